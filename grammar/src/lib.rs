@@ -1,5 +1,34 @@
 //! TorqueScript source bytes to a syntax tree, and back.
 //!
+//! `torquescript.pest` matches one top-level statement at a time, `build` turns the match into
+//! the [`ast`], and `errors` puts what went wrong in a scripter's words.
+//!
 //! This crate is internal to `tscript` and makes no promise of stability.
 
 pub mod ast;
+pub mod escape;
+pub mod visit;
+
+mod build;
+mod errors;
+mod matcher;
+mod operators;
+mod options;
+mod parse;
+mod print;
+mod scan;
+mod source;
+mod words;
+
+pub use errors::{SyntaxError, SyntaxErrorKind};
+pub use options::{ColorCodes, DocComments, Keywords, Options};
+pub use parse::{Parsed, all_errors, parse, parse_expression};
+pub use print::print;
+pub use scan::{Token, TokenKind, tokens};
+pub use source::{LineIndex, decode};
+pub use words::{is_identifier, is_keyword, is_variable_name};
+
+/// Runs one level of a recursion over a tree, on a new stack if this one is nearly used up.
+pub fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 2 << 20, level)
+}

@@ -1,0 +1,126 @@
+//! Turns the grammar's match into the syntax tree, and checks what the grammar leaves open.
+//!
+//! The builder never stops. Where a part is missing it uses a placeholder: a fault has been
+//! recorded for it, so the statement is thrown away.
+
+mod expressions;
+mod literals;
+mod objects;
+mod statements;
+
+use std::borrow::Cow;
+
+use crate::ast::{Block, Expr, ExprKind, Name, Scope, Span, Variable};
+use crate::errors::{Fault, Problem};
+use crate::matcher::{Node, Nodes, Rule};
+use crate::{Options, with_stack};
+
+pub(crate) struct Builder<'s> {
+    source: &'s [u8],
+    /// The source, if it is valid UTF-8, so that names need no further check.
+    text: Option<&'s str>,
+    options: Options,
+    pub(crate) faults: Vec<Fault>,
+    /// The level of the node being built.
+    depth: usize,
+    /// The deepest level in the operand being built. It grows when the operand is wrapped.
+    peak: usize,
+    /// Statements that a `///` pushed out of a body. They follow the statement being built.
+    displaced: Block<'s>,
+}
+
+impl<'s> Builder<'s> {
+    pub(crate) fn new(source: &'s [u8], text: Option<&'s str>, options: Options) -> Self {
+        Self {
+            source,
+            text,
+            options,
+            faults: Vec::new(),
+            depth: 0,
+            peak: 0,
+            displaced: Vec::new(),
+        }
+    }
+
+    pub(crate) fn placeholder(span: Span) -> Expr<'s> {
+        let kind = ExprKind::Bool(false);
+        Expr { kind, span }
+    }
+
+    fn fault(&mut self, problem: Problem, span: Span) {
+        self.faults.push(Fault { problem, span });
+    }
+
+    /// Builds something one level down, unless that is too deep.
+    fn nested<T>(&mut self, span: Span, build: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if !self.reach(self.depth + 1, span) {
+            return None;
+        }
+        self.depth += 1;
+        // A few levels fit in the room that each check leaves.
+        let built = if self.depth % 4 == 1 {
+            with_stack(|| build(self))
+        } else {
+            build(self)
+        };
+        self.depth -= 1;
+        Some(built)
+    }
+
+    /// Pushes the operand built so far one level down. Returns whether there is room.
+    fn wrap(&mut self, span: Span) -> bool {
+        self.reach(self.peak + 1, span)
+    }
+
+    fn reach(&mut self, level: usize, span: Span) -> bool {
+        let limit = self.options.max_nesting;
+        if level > limit {
+            self.fault(Problem::TooDeep(limit), span);
+            return false;
+        }
+        self.peak = self.peak.max(level);
+        true
+    }
+
+    fn bytes(&self, span: Span) -> &'s [u8] {
+        &self.source[span.start as usize..span.end as usize]
+    }
+
+    fn word(&self, span: Span) -> Cow<'s, str> {
+        match self.text {
+            Some(text) => text[span.start as usize..span.end as usize].into(),
+            None => String::from_utf8_lossy(self.bytes(span)),
+        }
+    }
+
+    fn name_at(&self, span: Span) -> Name<'s> {
+        let text = self.word(span);
+        Name { text, span }
+    }
+
+    fn optional_name(&self, nodes: &mut Nodes<'_>, rule: Rule) -> Option<Name<'s>> {
+        nodes.accept(rule).map(|node| self.name_at(node.span))
+    }
+
+    fn name(&self, nodes: &mut Nodes<'_>, rule: Rule) -> Name<'s> {
+        self.name_at(nodes.accept(rule).map(|node| node.span).unwrap_or_default())
+    }
+
+    fn variable(&self, node: Node<'_>) -> Variable<'s> {
+        let span = node.span;
+        let scope = match self.bytes(span) {
+            [b'$', ..] => Scope::Global,
+            _ => Scope::Local,
+        };
+        let start = span.start + 1;
+        let text = self.word(Span { start, ..span });
+        let name = Name { text, span };
+        Variable { scope, name }
+    }
+}
+
+/// From the start of `first` to the end of `last`.
+fn across(first: Span, last: Span) -> Span {
+    let (start, end) = (first.start, last.end);
+    Span { start, end }
+}

@@ -1,0 +1,131 @@
+//! The tokens of a source with their lines, indentation and brackets.
+
+use crate::ast::Span;
+use crate::source::offset;
+use crate::{TokenKind, tokens};
+
+/// A token other than a comment, or the end of the source.
+#[derive(Clone, Copy)]
+pub(super) struct Item<'s> {
+    /// `None` at the end of the source.
+    pub(super) kind: Option<TokenKind>,
+    pub(super) text: &'s [u8],
+    pub(super) span: Span,
+    pub(super) starts_line: bool,
+    /// The white space at the start of its line.
+    pub(super) indent: &'s [u8],
+    /// For a bracket, the index of the one that pairs with it.
+    pub(super) partner: Option<usize>,
+}
+
+pub(super) struct Layout<'s> {
+    pub(super) source: &'s [u8],
+    /// Never empty: the last item is the end of the source.
+    items: Vec<Item<'s>>,
+}
+
+impl<'s> Layout<'s> {
+    pub(super) fn new(source: &'s [u8]) -> Self {
+        let source = &source[..memchr::memchr(0, source).unwrap_or(source.len())];
+        let end = offset(source.len());
+        let code = tokens(source)
+            .filter(|token| !matches!(token.kind, TokenKind::Comment | TokenKind::DocComment))
+            .map(|token| (Some(token.kind), token.span))
+            .chain([(None, Span { start: end, end })]);
+
+        let mut items: Vec<Item<'s>> = Vec::new();
+        let mut open = [Vec::new(), Vec::new(), Vec::new()];
+        for (index, (kind, span)) in code.enumerate() {
+            let previous = items.last();
+            let gap =
+                &source[previous.map_or(0, |item| item.span.end as usize)..span.start as usize];
+            let line_end = memchr::memrchr2(b'\n', b'\r', gap);
+            let indent = match (line_end, previous) {
+                (Some(line_end), _) => &gap[line_end + 1..],
+                (None, Some(previous)) => previous.indent,
+                (None, None) => gap,
+            };
+            let starts_line = line_end.is_some() || previous.is_none();
+            let text = &source[span.start as usize..span.end as usize];
+            let among = |brackets: &[u8; 3]| brackets.iter().position(|&bracket| text == [bracket]);
+            if let Some(shape) = among(b"([{") {
+                open[shape].push(index);
+            }
+            let partner = among(b")]}").and_then(|shape| open[shape].pop());
+            if let Some(opener) = partner {
+                items[opener].partner = Some(index);
+            }
+            items.push(Item {
+                kind,
+                text,
+                span,
+                starts_line,
+                indent,
+                partner,
+            });
+        }
+        Self { source, items }
+    }
+
+    /// The index of the item at or after `position`.
+    pub(super) fn index_at(&self, position: u32) -> usize {
+        let index = self.items.partition_point(|item| item.span.end <= position);
+        index.min(self.items.len() - 1)
+    }
+
+    /// The item at `index`, or the end of the source if there is none.
+    pub(super) fn item(&self, index: usize) -> Item<'s> {
+        self.items[index.min(self.items.len() - 1)]
+    }
+
+    pub(super) fn before(&self, index: usize) -> Item<'s> {
+        self.item(index.wrapping_sub(1))
+    }
+
+    pub(super) fn from(&self, index: usize) -> impl Iterator<Item = (usize, &Item<'s>)> {
+        (index..).zip(self.items.get(index..).unwrap_or_default())
+    }
+
+    pub(super) fn ends_in_brackets(&self) -> bool {
+        let mut openers = self
+            .items
+            .iter()
+            .filter(|item| matches!(item.text, b"(" | b"[" | b"{"));
+        openers.any(|item| item.partner.is_none())
+    }
+
+    /// The `{` that lacks a `}`, given that the one at `outer` is still open at `end`. An inner
+    /// block takes the brace of the block around it, which shows in the indentation.
+    pub(super) fn unclosed_brace(&self, outer: usize, end: usize) -> Item<'s> {
+        let mut open: Vec<&Item<'s>> = Vec::new();
+        for (_, item) in self.from(outer).take(end.saturating_sub(outer)) {
+            if item.text == b"{" {
+                open.push(item);
+            } else if item.text == b"}"
+                && let Some(opener) = open.pop()
+                && item.starts_line
+                && item.indent.len() < opener.indent.len()
+                && open
+                    .last()
+                    .is_some_and(|around| around.indent == item.indent)
+            {
+                return *opener;
+            }
+        }
+        self.item(outer)
+    }
+
+    /// The first bracket from `index` on that is inside `limit` others, or else that item.
+    pub(super) fn too_deep(&self, index: usize, limit: usize) -> Item<'s> {
+        let mut depth = 0_usize;
+        for (_, item) in self.from(index) {
+            match item.text {
+                b"(" | b"[" | b"{" if depth == limit => return *item,
+                b"(" | b"[" | b"{" => depth += 1,
+                b")" | b"]" | b"}" => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+        }
+        self.item(index)
+    }
+}

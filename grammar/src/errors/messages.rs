@@ -1,0 +1,467 @@
+//! The words for each fault.
+
+use super::layout::{Item, Layout};
+use super::{Fault, Problem, SyntaxError, SyntaxErrorKind};
+use crate::TokenKind;
+use crate::ast::Span;
+use crate::matcher::Rule;
+
+const LONGEST_QUOTE: usize = 32;
+
+fn invalid(span: Span, message: impl Into<String>) -> SyntaxError {
+    let (message, kind) = (message.into(), SyntaxErrorKind::Invalid);
+    SyntaxError {
+        message,
+        span,
+        kind,
+    }
+}
+
+/// An item as a message names it.
+fn quote(item: Item<'_>) -> String {
+    match (item.kind, item.text) {
+        (None, _) => "the end of the script".into(),
+        (Some(TokenKind::Text), _) => "a string".into(),
+        (_, [byte]) if !byte.is_ascii_graphic() => format!("the byte 0x{byte:02X}"),
+        (_, text) => {
+            let shown = String::from_utf8_lossy(&text[..text.len().min(LONGEST_QUOTE)]);
+            let more = if text.len() > LONGEST_QUOTE {
+                "..."
+            } else {
+                ""
+            };
+            format!("`{shown}{more}`")
+        }
+    }
+}
+
+/// The error for a file that opens as C# does and TorqueScript cannot.
+pub(super) fn csharp(layout: &Layout<'_>) -> Option<SyntaxError> {
+    let [first, second] = [layout.item(0), layout.item(1)];
+    let opens = match first.text {
+        b"using" | b"namespace" | b"public" | b"internal" | b"static" | b"partial" | b"class"
+        | b"global" => second.kind == Some(TokenKind::Word),
+        b"[" => second.text == b"assembly",
+        b"#" => matches!(second.text, b"region" | b"nullable" | b"pragma"),
+        _ => false,
+    };
+    opens.then(|| invalid(first.span, "this looks like C#, not TorqueScript"))
+}
+
+pub(super) fn explain(fault: &Fault, layout: &Layout<'_>) -> SyntaxError {
+    let site = Site::new(layout, fault.span.start);
+    let too_deep = |span, limit| SyntaxError {
+        kind: SyntaxErrorKind::TooDeep,
+        ..invalid(
+            span,
+            format!("the code nests more than {limit} levels deep"),
+        )
+    };
+    let at_token = |message: &str| invalid(site.found.span, message);
+    match fault.problem {
+        Problem::Grammar {
+            rule,
+            parent,
+            parent_start,
+        } => (site.bad_token())
+            .unwrap_or_else(|| site.mistake(rule, parent, layout.index_at(parent_start))),
+        Problem::NoBody if site.found.text == b";" => {
+            at_token("a `;` cannot be a body; remove it, or write `{}` for an empty one")
+        }
+        Problem::NoBody => site
+            .bad_token()
+            .unwrap_or_else(|| site.expected("a statement or `{`")),
+        Problem::AssignsToWord => {
+            let word = quote(site.last);
+            invalid(
+                site.last.span,
+                format!("{word} is not a variable: it lacks a `%` or a `$`"),
+            )
+        }
+        Problem::NotAssignable => {
+            let operator = quote(site.found);
+            at_token(&format!(
+                "{operator} needs a variable or a field on its left"
+            ))
+        }
+        Problem::BadEscape => match layout.source.get(fault.span.start as usize + 1) {
+            Some(b'x') => invalid(
+                fault.span,
+                "`\\x` takes two hexadecimal digits; a backslash is written `\\\\`",
+            ),
+            _ => invalid(
+                fault.span,
+                "`\\c` takes a digit, `r`, `p` or `o`; a backslash is written `\\\\`",
+            ),
+        },
+        Problem::NoEffect => invalid(
+            fault.span,
+            "this value is not used; only a call, an assignment or a new object can be a statement",
+        ),
+        Problem::FieldTypeAsValue => at_token(&format!(
+            "{} names a field type in Torque3D; put it in quotes",
+            quote(site.found)
+        )),
+        Problem::ChildOfDatablock => at_token("a datablock cannot hold other objects"),
+        Problem::EmptyPackage => at_token("a package needs at least one function"),
+        Problem::FieldAfterChild => {
+            at_token("an object's fields must come before the objects inside it")
+        }
+        Problem::LabelAfterDefault => at_token("`default` must be the last label of a `switch`"),
+        Problem::MisplacedList => {
+            at_token("a list in braces can only be assigned to a field: `%object.field = {1, 2}`")
+        }
+        Problem::NoFirstCase => at_token("the body of a `switch` must start with a `case`"),
+        Problem::NotOneClass => {
+            at_token("expected one class, then the object's name in parentheses")
+        }
+        Problem::SecondSource => at_token("a datablock can copy only one other"),
+        Problem::Nul => invalid(
+            fault.span,
+            "a NUL byte cannot be part of a script; is the file binary, or UTF-16 without a byte order mark?",
+        ),
+        Problem::TooLong => invalid(fault.span, "the script is longer than 4 GB"),
+        Problem::TooDeep(limit) => too_deep(site.found.span, limit),
+        Problem::TooDeepToMatch(limit) => too_deep(layout.too_deep(site.index, limit).span, limit),
+    }
+}
+
+/// The tokens on either side of a fault.
+struct Site<'l, 's> {
+    layout: &'l Layout<'s>,
+    index: usize,
+    found: Item<'s>,
+    last: Item<'s>,
+}
+
+impl<'l, 's> Site<'l, 's> {
+    fn new(layout: &'l Layout<'s>, position: u32) -> Self {
+        let index = layout.index_at(position);
+        let (found, last) = (layout.item(index), layout.before(index));
+        Self {
+            layout,
+            index,
+            found,
+            last,
+        }
+    }
+
+    fn at_end(&self) -> bool {
+        self.found.kind.is_none()
+    }
+
+    /// Whether the token found is on the same line as the one before.
+    fn in_line(&self) -> bool {
+        !self.at_end() && !self.found.starts_line
+    }
+
+    fn touches_last(&self) -> bool {
+        !self.at_end() && self.last.span.end == self.found.span.start
+    }
+
+    fn after_last(&self) -> Span {
+        let end = self.last.span.end;
+        Span { start: end, end }
+    }
+
+    /// An error that more source could mend, if the source ends here.
+    fn unfinished(&self, span: Span, message: impl Into<String>) -> SyntaxError {
+        let mut error = invalid(span, message);
+        if self.at_end() && self.index > 0 {
+            error.kind = SyntaxErrorKind::Incomplete;
+        }
+        error
+    }
+
+    fn expected(&self, wanted: &str) -> SyntaxError {
+        let span = if self.in_line() || self.index == 0 {
+            self.found.span
+        } else {
+            self.after_last()
+        };
+        let after = if self.index > 0 {
+            format!(" after {}", quote(self.last))
+        } else {
+            String::new()
+        };
+        self.unfinished(
+            span,
+            format!("expected {wanted}{after}, found {}", quote(self.found)),
+        )
+    }
+
+    /// The error for a token that is wrong wherever it stands.
+    fn bad_token(&self) -> Option<SyntaxError> {
+        let span = self.found.span;
+        Some(match (self.found.kind?, self.found.text) {
+            (TokenKind::UnclosedComment, _) => SyntaxError {
+                kind: SyntaxErrorKind::Incomplete,
+                ..invalid(
+                    Span {
+                        end: span.start + 2,
+                        ..span
+                    },
+                    "this comment is never closed with `*/`",
+                )
+            },
+            (TokenKind::UnclosedText, _) => {
+                invalid(span, "this string is not closed before the end of its line")
+            }
+            (TokenKind::Unknown, b"$") => invalid(
+                span,
+                "a variable's name must follow `$` directly and start with a letter or `_`",
+            ),
+            (TokenKind::Unknown, b"\xE2\x80\x9C" | b"\xE2\x80\x9D" | b"\x93" | b"\x94") => {
+                invalid(span, "a curly quote cannot enclose a string; use `\"`")
+            }
+            (TokenKind::Unknown, b"\xC2\xA0" | b"\xA0") => {
+                invalid(span, "this is a no-break space; use an ordinary one")
+            }
+            (TokenKind::Unknown, _) => invalid(
+                span,
+                format!(
+                    "{} can only stand in a string or a comment",
+                    quote(self.found)
+                ),
+            ),
+            _ => return None,
+        })
+    }
+
+    /// The error for a mistake `rule` inside a `parent` that starts at item `opener`.
+    fn mistake(&self, rule: Rule, parent: Rule, opener: usize) -> SyntaxError {
+        let here = |message: &str| invalid(self.found.span, message);
+        match rule {
+            Rule::no_semicolon => self
+                .habit()
+                .unwrap_or_else(|| self.no_semicolon(parent, opener)),
+            Rule::no_close_paren => self
+                .habit()
+                .unwrap_or_else(|| self.unclosed(")", parent, opener)),
+            Rule::no_close_bracket => self
+                .habit()
+                .unwrap_or_else(|| self.unclosed("]", parent, opener)),
+            Rule::no_close_brace if parent == Rule::list => self.unclosed("}", parent, opener),
+            Rule::no_close_brace
+                if !self.at_end() && self.layout.item(opener).partner.is_some() =>
+            {
+                here(&format!(
+                    "a {} cannot be declared inside braces",
+                    quote(self.found)
+                ))
+            }
+            Rule::no_close_brace => {
+                let brace = self.layout.unclosed_brace(opener, self.index);
+                self.unfinished(brace.span, "this `{` is never closed")
+            }
+            Rule::no_value => self.no_value(),
+            Rule::no_name if self.found.kind == Some(TokenKind::Keyword) && self.in_line() => here(
+                &format!("{} is a keyword and cannot be a name", quote(self.found)),
+            ),
+            Rule::no_name
+                if self.last.text == b"."
+                    && self.layout.before(self.index - 1).kind == Some(TokenKind::Number) =>
+            {
+                invalid(self.last.span, "a decimal point needs a digit after it")
+            }
+            Rule::no_name => self.expected("a name"),
+            Rule::no_variable => self.expected("a variable such as `%name`"),
+            Rule::no_arguments if self.found.text == b"::" => {
+                here("a function has only one namespace")
+            }
+            Rule::no_arguments => invalid(
+                self.last.span,
+                "a name with `::` must be called; as a value, put it in quotes",
+            ),
+            Rule::no_colon if parent == Rule::branch => self.expected("the `:` of this `?`"),
+            Rule::no_colon => self.expected("`:`"),
+            Rule::no_equals => self.expected("`=` and the field's value"),
+            Rule::no_for_separator => self.expected("`;` between the parts of this `for`"),
+            Rule::no_in => self.expected("`in`"),
+            Rule::no_open_brace => self.expected("`{`"),
+            Rule::no_open_paren => self.expected("`(`"),
+            Rule::no_while => self.expected("the `while` of this `do`"),
+            Rule::no_end => self.habit().unwrap_or_else(|| self.expected("an operator")),
+            Rule::not_a_field
+                if self.found.kind == Some(TokenKind::Keyword)
+                    && self.layout.item(self.index + 1).text == b"=" =>
+            {
+                here(&format!(
+                    "{} is a keyword and cannot be a field's name",
+                    quote(self.found)
+                ))
+            }
+            Rule::not_a_field => self.misplaced(
+                opener,
+                "an object holds only `field = value;` and `new` objects",
+            ),
+            Rule::not_a_function => self.misplaced(opener, "a package holds only functions"),
+            _ => self.stray(),
+        }
+    }
+
+    /// Something that cannot be in the braces at `opener`, perhaps because they should have ended.
+    fn misplaced(&self, opener: usize, rule: &str) -> SyntaxError {
+        let brace = self.layout.item(opener);
+        if self.found.starts_line
+            && self.found.indent.len() <= brace.indent.len()
+            && self.found.text != b";"
+        {
+            let brace = self.layout.unclosed_brace(opener, self.index);
+            return invalid(brace.span, "this `{` is never closed");
+        }
+        invalid(
+            self.found.span,
+            format!("{rule}, not {}", quote(self.found)),
+        )
+    }
+
+    /// A form from another language, where an operator or an end was due.
+    fn habit(&self) -> Option<SyntaxError> {
+        let message = match (
+            self.last.kind?,
+            self.last.text,
+            self.found.kind?,
+            self.found.text,
+        ) {
+            _ if !self.in_line() => return None,
+            (TokenKind::Number, _, TokenKind::Word, _) if self.touches_last() => {
+                "a number cannot have letters after it"
+            }
+            (_, b"]", _, b"[") => "indices share one pair of brackets: `[1, 2]`",
+            (_, _, TokenKind::Word, b"and" | b"AND") => "`and` is written `&&`",
+            (_, _, _, b"or" | b"OR") => "outside a `case`, `or` is written `||`",
+            (TokenKind::Text, _, TokenKind::Text | TokenKind::Variable, _)
+            | (TokenKind::Variable, _, TokenKind::Text, _) => {
+                "missing an operator such as `@`, or a `,`, before this"
+            }
+            _ => return None,
+        };
+        Some(invalid(self.found.span, message))
+    }
+
+    fn no_semicolon(&self, parent: Rule, start: usize) -> SyntaxError {
+        let (first, second) = (self.layout.item(start), self.layout.item(start + 1));
+        let is_lone_word = parent == Rule::simple
+            && first.kind == Some(TokenKind::Word)
+            && self.index == start + 1;
+        if is_lone_word && self.in_line() {
+            return invalid(
+                first.span,
+                format!(
+                    "{} does not start a statement{}",
+                    quote(first),
+                    keyword_hint(first)
+                ),
+            );
+        }
+        if parent == Rule::simple
+            && first.kind == Some(TokenKind::Word)
+            && second.text == b"("
+            && self.found.text == b"{"
+        {
+            return invalid(
+                first.span,
+                format!(
+                    "a call of {} cannot have a block{}",
+                    quote(first),
+                    keyword_hint(first)
+                ),
+            );
+        }
+        if self.in_line() && matches!(self.found.text, b")" | b"]") {
+            return self.stray();
+        }
+        if self.in_line() && self.found.kind == Some(TokenKind::Symbol) && self.found.text != b"}" {
+            return self.expected("`;`");
+        }
+        let mut statement = self
+            .layout
+            .from(start)
+            .take(self.index.saturating_sub(start));
+        let what = match parent {
+            Rule::field => "field",
+            Rule::child => "object",
+            Rule::datablock => "datablock",
+            Rule::package => "package",
+            Rule::simple if self.last.text == b"}" || first.text == b"new" => "object",
+            Rule::simple if statement.any(|(_, item)| item.text == b"=") => "assignment",
+            Rule::simple if self.last.text == b")" => "call",
+            _ => "statement",
+        };
+        let mut error = invalid(self.after_last(), format!("missing `;` after this {what}"));
+        if self.at_end() && self.layout.ends_in_brackets() {
+            error.kind = SyntaxErrorKind::Incomplete;
+        }
+        error
+    }
+
+    fn unclosed(&self, closer: &str, parent: Rule, opener: usize) -> SyntaxError {
+        let bracket = self.layout.item(opener);
+        if self.at_end()
+            || matches!(self.found.text, b";" | b"{" | b"}")
+            || bracket.partner.is_none()
+        {
+            let message = format!("this {} is never closed", quote(bracket));
+            return self.unfinished(bracket.span, message);
+        }
+        match parent {
+            Rule::arguments | Rule::parameters | Rule::indices | Rule::list => {
+                self.expected(&format!("`,` or `{closer}`"))
+            }
+            _ => self.expected(&format!("an operator or `{closer}`")),
+        }
+    }
+
+    fn no_value(&self) -> SyntaxError {
+        let message = match (self.last.text, self.found.text) {
+            (_, b"++" | b"--") => return self.stray(),
+            (_, b"+") => "there is no unary `+`".into(),
+            (b"@", b"=") => "there is no `@=`; write `%text = %text @ ...`".into(),
+            (b"==" | b"!=", b"=") => {
+                "numbers are compared with `==` and `!=`, text with `$=` and `!$=`".into()
+            }
+            _ if self.found.kind == Some(TokenKind::Keyword) && self.in_line() => {
+                format!(
+                    "{} is a keyword; as a value, put it in quotes",
+                    quote(self.found)
+                )
+            }
+            _ => return self.expected("a value"),
+        };
+        invalid(self.found.span, message)
+    }
+
+    fn stray(&self) -> SyntaxError {
+        let found = quote(self.found);
+        let message = match self.found.text {
+            b";" if self.last.text == b"}" => {
+                "no `;` follows the `}` of a function or a block".into()
+            }
+            b";" if self.last.text == b")" => "no `;` follows `do ... while (...)`".into(),
+            b";" => "this `;` ends no statement".into(),
+            b"{" => "a block must belong to a function, an `if` or a loop".into(),
+            b"}" | b")" | b"]" => format!("this {found} closes nothing"),
+            b"else" => "this `else` follows no `if`".into(),
+            b"case" | b"default" => format!("this {found} is not directly inside a `switch`"),
+            b"++" | b"--" => format!("{found} goes after its variable"),
+            _ => format!("a statement cannot start with {found}"),
+        };
+        invalid(self.found.span, message)
+    }
+}
+
+/// What to write instead of a word that was probably meant as a keyword.
+fn keyword_hint(word: Item<'_>) -> String {
+    let lower = word.text.to_ascii_lowercase();
+    match &*lower {
+        b"elseif" | b"elif" => "; write `else if`".into(),
+        b"var" | b"let" | b"local" | b"int" | b"float" | b"bool" | b"string" => {
+            "; variables need no declaration".into()
+        }
+        _ if crate::words::is_reserved(&lower) => {
+            format!("; the keyword is `{}`", String::from_utf8_lossy(&lower))
+        }
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,185 @@
+//! Runs the pest grammar, and flattens its match into a list that is cheap to walk.
+
+use pest::{Parser, Token};
+
+use crate::ast::Span;
+use crate::errors::{Fault, Problem};
+use crate::source::offset;
+
+mod generated {
+    #![allow(unreachable_pub)]
+
+    #[derive(pest_derive::Parser)]
+    #[grammar = "torquescript.pest"]
+    pub(super) struct Grammar;
+}
+
+pub(crate) use generated::Rule;
+
+/// More than the generated parser needs for one level of nesting.
+const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) {
+    48 << 10
+} else {
+    8 << 10
+};
+const SPARE_STACK: usize = 1 << 20;
+const MAX_STACK: usize = 1 << 30;
+
+/// A matched rule. Its descendants follow it in the list.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    rule: Rule,
+    span: Span,
+    descendants: usize,
+}
+
+/// A matched rule with its children.
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'t> {
+    pub(crate) rule: Rule,
+    pub(crate) span: Span,
+    pub(crate) children: Nodes<'t>,
+}
+
+/// Siblings, in source order.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Nodes<'t>(&'t [Entry]);
+
+impl<'t> Nodes<'t> {
+    pub(crate) fn peek(&self) -> Option<Node<'t>> {
+        let (entry, rest) = self.0.split_first()?;
+        Some(Node {
+            rule: entry.rule,
+            span: entry.span,
+            children: Nodes(&rest[..entry.descendants]),
+        })
+    }
+
+    /// Takes the next node if it is a `rule`.
+    pub(crate) fn accept(&mut self, rule: Rule) -> Option<Node<'t>> {
+        if self.0.first()?.rule == rule {
+            self.next()
+        } else {
+            None
+        }
+    }
+
+    /// Takes the children of the next node if it is a `rule`.
+    pub(crate) fn inside(&mut self, rule: Rule) -> Self {
+        self.accept(rule)
+            .map(|node| node.children)
+            .unwrap_or_default()
+    }
+}
+
+impl<'t> Iterator for Nodes<'t> {
+    type Item = Node<'t>;
+
+    fn next(&mut self) -> Option<Node<'t>> {
+        let node = self.peek()?;
+        self.0 = &self.0[1 + node.children.0.len()..];
+        Some(node)
+    }
+}
+
+/// The latest match. Its buffers serve one statement after another.
+#[derive(Default)]
+pub(crate) struct Matcher {
+    entries: Vec<Entry>,
+    open: Vec<usize>,
+}
+
+impl Matcher {
+    /// Matches `rule` at `start`, and adds a fault for each mistake that the grammar found.
+    /// The grammar matches any text, so `None` means that it nests too deeply.
+    pub(crate) fn run(
+        &mut self,
+        rule: Rule,
+        (text, start): (&str, usize),
+        max_nesting: usize,
+        faults: &mut Vec<Fault>,
+    ) -> Option<Node<'_>> {
+        let attempt = || generated::Grammar::parse(rule, &text[start..]).ok();
+        let pairs = attempt().or_else(|| {
+            let needed = max_nesting.saturating_mul(STACK_PER_LEVEL).min(MAX_STACK);
+            stacker::grow(needed + SPARE_STACK, attempt)
+        })?;
+
+        self.entries.clear();
+        let tokens = pairs.tokens();
+        self.entries.reserve(tokens.len() / 2);
+        for token in tokens {
+            match token {
+                Token::Start { rule, pos } => self.begin(rule, offset(start + pos.pos())),
+                Token::End { pos, .. } => self.end(offset(start + pos.pos()), faults),
+            }
+        }
+        Nodes(&self.entries).next()
+    }
+
+    fn begin(&mut self, rule: Rule, start: u32) {
+        self.open.push(self.entries.len());
+        self.entries.push(Entry {
+            rule,
+            span: Span { start, end: start },
+            descendants: 0,
+        });
+    }
+
+    fn end(&mut self, end: u32, faults: &mut Vec<Fault>) {
+        let Some(index) = self.open.pop() else { return };
+        let descendants = self.entries.len() - index - 1;
+        let entry = &mut self.entries[index];
+        entry.span.end = end;
+        entry.descendants = descendants;
+        let Entry { rule, span, .. } = *entry;
+
+        if is_mistake(rule)
+            && let Some(&parent) = self.open.last()
+        {
+            let problem = Problem::Grammar {
+                rule,
+                parent: self.entries[parent].rule,
+                parent_start: self.entries[parent].span.start,
+            };
+            faults.push(Fault { problem, span });
+            if !stands_in(rule) {
+                self.entries.truncate(index);
+            }
+        }
+    }
+}
+
+/// The rules that match a mistake. `no_body` is one only sometimes, which the builder decides.
+fn is_mistake(rule: Rule) -> bool {
+    use Rule::*;
+    stands_in(rule)
+        || matches!(
+            rule,
+            no_arguments
+                | no_close_brace
+                | no_close_bracket
+                | no_close_paren
+                | no_colon
+                | no_end
+                | no_equals
+                | no_for_separator
+                | no_in
+                | no_name
+                | no_open_brace
+                | no_open_paren
+                | no_semicolon
+                | no_variable
+                | no_while
+                | not_a_field
+                | not_a_function
+                | stray
+                | stray_brace
+                | unclosed_comment
+        )
+}
+
+/// The mistakes that stay in the list, in the place of an operand.
+fn stands_in(rule: Rule) -> bool {
+    matches!(rule, Rule::no_value | Rule::unclosed_text)
+}
