@@ -1,0 +1,28 @@
+//! The state of a Torque simulation: values, names, variables, objects, namespaces and events.
+//! Nothing here runs script.
+//!
+//! This crate is internal to `tscript` and makes no promise of stability.
+
+mod events;
+mod members;
+mod name;
+mod namespace;
+pub mod number;
+mod numbered;
+mod object;
+mod object_table;
+mod registry;
+mod slots;
+mod table;
+mod text;
+mod value;
+
+pub use events::{Event, EventId, Events, Ties};
+pub use members::{Members, Removal};
+pub use name::{Name, Names};
+pub use namespace::{Definition, FunctionId, Layer, NamespaceId, Namespaces, PackageId, Stamp};
+pub use object::{ClassId, Extras, Flag, Object, ObjectId, Stage};
+pub use registry::{IdSyntax, Registry, RegistryRules};
+pub use table::{Index, Key, Table};
+pub use text::{Short, Text};
+pub use value::{Form, IntWidth, Number, NumberRules, Precision, Value};

@@ -1,0 +1,207 @@
+//! Identifiers, interned without regard to case.
+//!
+//! A name carries what it currently stands for (an object, a namespace, a function), so code
+//! that holds the name needs neither a lookup nor a cache. Scripts compute names without end,
+//! so one that nothing holds is freed.
+
+use std::cell::Cell;
+use std::fmt;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use hashbrown::HashTable;
+use string_interner::DefaultSymbol;
+
+use crate::namespace::NamespaceId;
+use crate::object::ObjectId;
+use crate::text::{Text, fold, word};
+
+/// An identifier. Two are equal if they differ at most in case.
+#[derive(Clone)]
+pub struct Name(pub(crate) Rc<NameData>);
+
+pub(crate) struct NameData {
+    spelling: Text,
+    hash: u32,
+    hint: Cell<u32>,
+    builtin_field: Cell<bool>,
+    pub(crate) object: Cell<Option<ObjectId>>,
+    pub(crate) namespace: Cell<Option<NamespaceId>>,
+    pub(crate) function: Cell<Option<DefaultSymbol>>,
+}
+
+impl Name {
+    /// The spelling that was interned first.
+    #[inline]
+    pub fn text(&self) -> &Text {
+        &self.0.spelling
+    }
+
+    /// The object that took this name last.
+    #[inline(always)]
+    pub fn object(&self) -> Option<ObjectId> {
+        self.0.object.get()
+    }
+
+    /// The namespace of this name.
+    #[inline]
+    pub fn namespace(&self) -> Option<NamespaceId> {
+        self.0.namespace.get()
+    }
+
+    /// Whether any namespace ever had a function of this name.
+    #[inline]
+    pub fn names_a_function(&self) -> bool {
+        self.0.function.get().is_some()
+    }
+
+    /// Whether any class has a built-in field of this name.
+    #[inline(always)]
+    pub fn names_a_builtin_field(&self) -> bool {
+        self.0.builtin_field.get()
+    }
+
+    /// Records that some class has a built-in field of this name.
+    pub fn mark_builtin_field(&self) {
+        self.0.builtin_field.set(true);
+    }
+
+    /// Where in a table this name was found last, for users that have no hint of their own.
+    #[inline]
+    pub fn hint(&self) -> &Cell<u32> {
+        &self.0.hint
+    }
+
+    #[inline]
+    pub(crate) fn table_hash(&self) -> u64 {
+        spread(self.0.hash)
+    }
+}
+
+/// A hash table wants good bits at both ends.
+#[inline]
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl PartialEq for Name {
+    #[inline(always)]
+    fn eq(&self, other: &Name) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Name {}
+
+impl Hash for Name {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.0.hash);
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.text(), f)
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self.text(), f)
+    }
+}
+
+/// The interner.
+pub struct Names {
+    table: HashTable<Name>,
+    hasher: foldhash::fast::RandomState,
+    /// Bytes interned since the last sweep, and how many of those call for the next one.
+    fresh_bytes: usize,
+    sweep_at: usize,
+}
+
+/// Enough for all the names of a large game, so that their first spellings stand.
+const FIRST_SWEEP: usize = 4 << 20;
+const BYTES_PER_NAME: usize = 80;
+
+impl Default for Names {
+    fn default() -> Names {
+        let table = HashTable::with_capacity(1024);
+        Names {
+            table,
+            hasher: Default::default(),
+            fresh_bytes: 0,
+            sweep_at: FIRST_SWEEP,
+        }
+    }
+}
+
+impl Names {
+    #[inline]
+    fn hash(&self, text: &[u8]) -> u32 {
+        let mut hasher = self.hasher.build_hasher();
+        for chunk in text.chunks(8) {
+            hasher.write_u64(fold(word(chunk)));
+        }
+        hasher.finish() as u32
+    }
+
+    #[inline]
+    fn find(&self, text: &[u8], hash: u32) -> Option<&Name> {
+        self.table.find(spread(hash), |name| {
+            let same = |(a, b)| fold(word(a)) == fold(word(b));
+            let spelling = name.text();
+            spelling.len() == text.len() && spelling.chunks(8).zip(text.chunks(8)).all(same)
+        })
+    }
+
+    /// The name with this spelling, if it is known.
+    #[inline]
+    pub fn get(&self, text: &[u8]) -> Option<&Name> {
+        self.find(text, self.hash(text))
+    }
+
+    /// The name with this spelling.
+    pub fn intern(&mut self, text: &[u8]) -> Name {
+        let hash = self.hash(text);
+        if let Some(name) = self.find(text, hash) {
+            return name.clone();
+        }
+        self.fresh_bytes += BYTES_PER_NAME + text.len();
+        if self.fresh_bytes > self.sweep_at {
+            self.sweep();
+        }
+        let name = Name(Rc::new(NameData {
+            spelling: text.into(),
+            hash,
+            hint: Cell::new(0),
+            builtin_field: Cell::new(false),
+            object: Cell::new(None),
+            namespace: Cell::new(None),
+            function: Cell::new(None),
+        }));
+        self.table
+            .insert_unique(spread(hash), name.clone(), Name::table_hash);
+        name
+    }
+
+    /// Frees the names that nothing holds. Gives the memory that the others take.
+    pub fn sweep(&mut self) -> usize {
+        self.table
+            .retain(|name| Rc::strong_count(&name.0) > 1 || name.names_a_function());
+        let live = self
+            .table
+            .iter()
+            .map(|name| BYTES_PER_NAME + name.text().heap_bytes())
+            .sum();
+        self.fresh_bytes = 0;
+        self.sweep_at = FIRST_SWEEP.max(live);
+        live
+    }
+
+    /// Every known name, in no order.
+    pub fn iter(&self) -> impl Iterator<Item = &Name> {
+        self.table.iter()
+    }
+}

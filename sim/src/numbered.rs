@@ -1,0 +1,151 @@
+//! The elements of an array: a dense vector, with a sparse map behind it.
+
+use foldhash::HashMap;
+
+use crate::value::Value;
+
+/// An item whose default stands for "no element here".
+pub(crate) trait Element: Default {
+    fn is_present(&self) -> bool;
+    fn heap_bytes(&self) -> usize;
+}
+
+impl Element for Value {
+    #[inline(always)]
+    fn is_present(&self) -> bool {
+        self.is_set()
+    }
+
+    fn heap_bytes(&self) -> usize {
+        Value::heap_bytes(self)
+    }
+}
+
+impl<T: Element> Element for Numbered<T> {
+    #[inline(always)]
+    fn is_present(&self) -> bool {
+        self.count > 0
+    }
+
+    fn heap_bytes(&self) -> usize {
+        let sparse = self
+            .sparse
+            .as_ref()
+            .map_or(0, |sparse| 64 + sparse.capacity() * size_of::<(u64, T)>());
+        self.dense.capacity() * size_of::<T>()
+            + sparse
+            + self
+                .iter()
+                .map(|(_, item)| item.heap_bytes())
+                .sum::<usize>()
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Numbered<T> {
+    dense: Vec<T>,
+    /// Only numbers past the end of `dense`. Boxed because few arrays need it.
+    #[allow(clippy::box_collection)]
+    sparse: Option<Box<HashMap<u32, T>>>,
+    count: usize,
+}
+
+impl<T: Element> Numbered<T> {
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, number: u32) -> Option<&T> {
+        match self.dense.get(number as usize) {
+            Some(item) => item.is_present().then_some(item),
+            None => self.get_sparse(number),
+        }
+    }
+
+    #[inline(never)]
+    fn get_sparse(&self, number: u32) -> Option<&T> {
+        self.sparse.as_ref()?.get(&number)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_mut(&mut self, number: u32) -> Option<&mut T> {
+        if number as usize >= self.dense.len() {
+            return self.get_sparse_mut(number);
+        }
+        Some(&mut self.dense[number as usize]).filter(|item| item.is_present())
+    }
+
+    #[inline(never)]
+    fn get_sparse_mut(&mut self, number: u32) -> Option<&mut T> {
+        self.sparse.as_mut()?.get_mut(&number)
+    }
+
+    /// The place of an element, which the caller must leave present.
+    #[inline]
+    pub(crate) fn entry(&mut self, number: u32) -> &mut T {
+        let index = number as usize;
+        if self.get(number).is_none() {
+            self.count += 1;
+            if index == self.dense.len() && self.sparse.is_none() {
+                self.dense.push(T::default());
+            } else if index >= self.dense.len() {
+                self.make_room(number);
+            }
+        }
+        match self.dense.get_mut(index) {
+            Some(item) => item,
+            None => self
+                .sparse
+                .get_or_insert_default()
+                .entry(number)
+                .or_default(),
+        }
+    }
+
+    /// Grows the vector when about a quarter of it would be in use.
+    fn make_room(&mut self, number: u32) {
+        let worth_it = |number: u32| (number as usize) < 4 * self.count + 8;
+        let last = match &self.sparse {
+            _ if worth_it(number) => number,
+            // Filled from the top, or by object id: the map may have become dense by now.
+            Some(sparse) if self.count.is_power_of_two() && sparse.len() * 2 >= self.count => {
+                match sparse.keys().max() {
+                    Some(&highest) if worth_it(highest) => highest,
+                    _ => return,
+                }
+            }
+            _ => return,
+        };
+        for next in self.dense.len() as u32..=last {
+            let item = self.sparse.as_mut().and_then(|sparse| sparse.remove(&next));
+            self.dense.push(item.unwrap_or_default());
+        }
+        self.sparse.take_if(|sparse| sparse.is_empty());
+    }
+
+    /// Forgets an element that was present, or has just stopped being so.
+    pub(crate) fn discard(&mut self, number: u32) {
+        match (self.dense.get_mut(number as usize), &mut self.sparse) {
+            (Some(item), _) => *item = T::default(),
+            (None, Some(sparse)) => drop(sparse.remove(&number)),
+            (None, None) => return,
+        }
+        self.count -= 1;
+    }
+
+    /// The elements, by rising number.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+        let mut sparse: Vec<_> = self
+            .sparse
+            .iter()
+            .flat_map(|sparse| sparse.iter())
+            .map(|(&number, item)| (number, item))
+            .collect();
+        sparse.sort_unstable_by_key(|&(number, _)| number);
+        (0..)
+            .zip(&self.dense)
+            .filter(|(_, item)| item.is_present())
+            .chain(sparse)
+    }
+}

@@ -1,0 +1,120 @@
+//! Objects by id.
+//!
+//! Ids are consecutive, so their low bits make a nearly perfect hash. The few objects that land
+//! on the place of an older one go to a map.
+
+use foldhash::HashMap;
+
+use crate::object::{Object, ObjectId};
+
+pub(crate) struct ObjectTable {
+    /// Its length is a power of two.
+    direct: Vec<Option<Box<Object>>>,
+    displaced: HashMap<ObjectId, Box<Object>>,
+    count: usize,
+}
+
+fn vacant(len: usize) -> Vec<Option<Box<Object>>> {
+    std::iter::repeat_with(|| None).take(len).collect()
+}
+
+impl ObjectTable {
+    pub(crate) fn new() -> ObjectTable {
+        ObjectTable {
+            direct: vacant(1024),
+            displaced: HashMap::default(),
+            count: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn place(&self, id: u32) -> usize {
+        id as usize & self.direct.len().wrapping_sub(1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, id: u32) -> Option<&Object> {
+        match self.direct.get(self.place(id)) {
+            Some(Some(object)) if object.id.get() == id => Some(object),
+            _ => self.get_displaced(id),
+        }
+    }
+
+    #[inline(never)]
+    fn get_displaced(&self, id: u32) -> Option<&Object> {
+        self.displaced
+            .get(&ObjectId::new(id)?)
+            .map(|object| &**object)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_mut(&mut self, id: u32) -> Option<&mut Object> {
+        let place = self.place(id);
+        match self.direct.get_mut(place) {
+            Some(Some(object)) if object.id.get() == id => Some(object),
+            _ => get_displaced_mut(&mut self.displaced, id),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, object: Box<Object>) {
+        self.count += 1;
+        if self.count > self.direct.len() {
+            self.grow();
+        }
+        self.seat(object);
+    }
+
+    #[inline]
+    fn seat(&mut self, object: Box<Object>) {
+        let place = self.place(object.id.get());
+        match &mut self.direct[place] {
+            Some(_) => drop(self.displaced.insert(object.id, object)),
+            free => *free = Some(object),
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let larger = vacant(self.direct.len() * 2);
+        let direct = std::mem::replace(&mut self.direct, larger);
+        let displaced = std::mem::take(&mut self.displaced);
+        for object in direct.into_iter().flatten().chain(displaced.into_values()) {
+            self.seat(object);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, id: ObjectId) -> Option<Box<Object>> {
+        let place = self.place(id.get());
+        let object = self.direct[place]
+            .take_if(|object| object.id == id)
+            .or_else(|| self.displaced.remove(&id))?;
+        self.count -= 1;
+        Some(object)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Object> {
+        self.direct
+            .iter()
+            .flatten()
+            .chain(self.displaced.values())
+            .map(|object| &**object)
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        self.direct.len() * 8
+            + self.displaced.capacity() * 17
+            + self.iter().map(Object::heap_bytes).sum::<usize>()
+    }
+}
+
+#[inline(never)]
+fn get_displaced_mut(
+    displaced: &mut HashMap<ObjectId, Box<Object>>,
+    id: u32,
+) -> Option<&mut Object> {
+    displaced
+        .get_mut(&ObjectId::new(id)?)
+        .map(|object| &mut **object)
+}

@@ -1,0 +1,130 @@
+//! A map from names that is a short list until it needs to be more.
+
+use std::cell::Cell;
+
+use hashbrown::HashTable;
+
+use crate::name::Name;
+
+/// Up to this many entries, comparing pointers one by one beats hashing.
+const LINEAR: usize = 8;
+
+#[derive(Clone)]
+pub(crate) struct Slots<T> {
+    entries: Vec<(Name, T)>,
+    positions: Option<Box<HashTable<u32>>>,
+}
+
+impl<T> Default for Slots<T> {
+    #[inline]
+    fn default() -> Self {
+        Slots {
+            entries: Vec::new(),
+            positions: None,
+        }
+    }
+}
+
+impl<T> Slots<T> {
+    /// A hint is only a guess, checked against the key, so it never goes stale.
+    #[inline(always)]
+    pub(crate) fn get(&self, name: &Name, hint: &Cell<u32>) -> Option<&T> {
+        match self.entries.get(hint.get() as usize) {
+            Some((key, item)) if key == name => Some(item),
+            _ => self
+                .search(name, hint)
+                .map(|position| &self.entries[position].1),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_mut(&mut self, name: &Name, hint: &Cell<u32>) -> Option<&mut T> {
+        let guess = hint.get() as usize;
+        if self.entries.get(guess).is_some_and(|(key, _)| key == name) {
+            return Some(&mut self.entries[guess].1);
+        }
+        self.search(name, hint)
+            .map(|position| &mut self.entries[position].1)
+    }
+
+    #[inline(never)]
+    fn search(&self, name: &Name, hint: &Cell<u32>) -> Option<usize> {
+        let position = match &self.positions {
+            None => self.entries.iter().position(|(key, _)| key == name)?,
+            Some(positions) => *positions.find(name.table_hash(), |&at| {
+                self.entries[at as usize].0 == *name
+            })? as usize,
+        };
+        hint.set(position as u32);
+        Some(position)
+    }
+
+    /// Adds an entry for a name that has none.
+    #[inline]
+    pub(crate) fn push(&mut self, name: &Name, item: T) -> &mut T {
+        let position = self.entries.len();
+        if position == self.entries.capacity() {
+            // Most objects have few fields, and there may be millions of them.
+            self.entries.reserve_exact(position.max(2));
+        }
+        self.entries.push((name.clone(), item));
+        if position >= LINEAR || self.positions.is_some() {
+            self.index_new_entries();
+        }
+        &mut self.entries[position].1
+    }
+
+    fn index_new_entries(&mut self) {
+        let positions = self.positions.get_or_insert_default();
+        let hash_at = |at: &u32| self.entries[*at as usize].0.table_hash();
+        for at in positions.len() as u32..self.entries.len() as u32 {
+            positions.insert_unique(hash_at(&at), at, hash_at);
+        }
+    }
+
+    pub(crate) fn remove(&mut self, name: &Name) -> Option<T> {
+        let position = self.search(name, name.hint())?;
+        let (_, item) = self.entries.swap_remove(position);
+        if let Some(positions) = &mut self.positions {
+            if let Ok(entry) =
+                positions.find_entry(name.table_hash(), |&at| at as usize == position)
+            {
+                entry.remove();
+            }
+            let last = self.entries.len();
+            if let Some((moved, _)) = self.entries.get(position)
+                && let Some(at) = positions.find_mut(moved.table_hash(), |&at| at as usize == last)
+            {
+                *at = position as u32;
+            }
+        }
+        Some(item)
+    }
+
+    #[inline]
+    pub(crate) fn entries(&self) -> &[(Name, T)] {
+        &self.entries
+    }
+
+    /// Empties it, and keeps a small allocation for the next use.
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        if self.positions.take().is_some() {
+            self.entries = Vec::new();
+        }
+        self.entries.clear();
+    }
+
+    pub(crate) fn heap_bytes(&self, of_item: impl Fn(&T) -> usize) -> usize {
+        self.entries.capacity() * size_of::<(Name, T)>()
+            + self
+                .positions
+                .as_ref()
+                .map_or(0, |positions| positions.allocation_size())
+            + self
+                .entries
+                .iter()
+                .map(|(_, item)| of_item(item))
+                .sum::<usize>()
+    }
+}

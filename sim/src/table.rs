@@ -1,0 +1,294 @@
+//! Variables and dynamic fields.
+//!
+//! Arrays are only names: `$a[1]` is `$a1`, and `$a[1, 2]` is `$a1_2`. Every name is split the
+//! same way into a stem and up to two trailing integers, so aliases meet by construction, and an
+//! access with integer indices need not build the name.
+
+use std::cell::Cell;
+
+use crate::name::{Name, Names};
+use crate::number::write_int;
+use crate::numbered::{Element, Numbered};
+use crate::slots::Slots;
+use crate::value::Value;
+
+/// The integers that a name ends in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Index {
+    /// `a`
+    None,
+    /// `a1`
+    One(u32),
+    /// `a1_2`
+    Two(u32, u32),
+}
+
+impl Index {
+    /// Splits a name into its stem and its index. Leading zeros stay in the stem.
+    #[inline]
+    pub fn split(name: &[u8]) -> (&[u8], Index) {
+        let Some((stem, last)) = split_integer(name) else {
+            return (name, Index::None);
+        };
+        match stem.strip_suffix(b"_").and_then(split_integer) {
+            Some((stem, first)) => (stem, Index::Two(first, last)),
+            None => (stem, Index::One(last)),
+        }
+    }
+
+    /// Whether this name is the stem of whatever integer indices are joined to it.
+    pub fn is_stem(name: &[u8]) -> bool {
+        !name
+            .strip_suffix(b"_")
+            .unwrap_or(name)
+            .last()
+            .is_some_and(u8::is_ascii_digit)
+    }
+}
+
+#[inline]
+fn split_integer(name: &[u8]) -> Option<(&[u8], u32)> {
+    let digits = name
+        .iter()
+        .rev()
+        .take_while(|byte| byte.is_ascii_digit())
+        .count();
+    let run = &name[name.len() - digits..];
+    let zeros = run
+        .split_last()?
+        .1
+        .iter()
+        .take_while(|&&digit| digit == b'0')
+        .count();
+    let (stem, figures) = name.split_at(name.len() - digits + zeros);
+    (figures.len() <= 9).then(|| {
+        (
+            stem,
+            figures
+                .iter()
+                .fold(0, |n, digit| n * 10 + u32::from(digit - b'0')),
+        )
+    })
+}
+
+/// The whole name of a variable or a dynamic field.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Key {
+    /// The name without its trailing integers.
+    pub stem: Name,
+    /// Those integers.
+    pub index: Index,
+}
+
+impl Key {
+    /// The key of a name.
+    #[inline]
+    pub fn intern(name: &[u8], names: &mut Names) -> Key {
+        let (stem, index) = Index::split(name);
+        Key {
+            stem: names.intern(stem),
+            index,
+        }
+    }
+
+    /// The key of a name, if any table can have it.
+    #[inline]
+    pub fn find(name: &[u8], names: &Names) -> Option<Key> {
+        let (stem, index) = Index::split(name);
+        Some(Key {
+            stem: names.get(stem)?.clone(),
+            index,
+        })
+    }
+
+    /// The name as text.
+    pub fn spell(&self) -> Vec<u8> {
+        let mut name = self.stem.text().to_vec();
+        match self.index {
+            Index::None => {}
+            Index::One(number) => write_int(&mut name, number),
+            Index::Two(first, second) => {
+                write_int(&mut name, first);
+                name.push(b'_');
+                write_int(&mut name, second);
+            }
+        }
+        name
+    }
+}
+
+#[derive(Clone, Default)]
+struct Array {
+    row: Numbered<Value>,
+    grid: Numbered<Numbered<Value>>,
+}
+
+/// Values by name. Each `hint` is where the caller found that stem last.
+#[derive(Clone, Default)]
+pub struct Table {
+    plain: Slots<Value>,
+    arrays: Option<Box<Slots<Array>>>,
+}
+
+impl Table {
+    /// The value of this name, if it has one.
+    #[inline(always)]
+    pub fn at(&self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&Value> {
+        match index {
+            Index::None => self.plain.get(stem, hint),
+            Index::One(number) => self.arrays.as_ref()?.get(stem, hint)?.row.get(number),
+            Index::Two(first, second) => self
+                .arrays
+                .as_ref()?
+                .get(stem, hint)?
+                .grid
+                .get(first)?
+                .get(second),
+        }
+    }
+
+    /// The value of this name, if it has one. It must not be made [`Value::Unset`].
+    #[inline(always)]
+    pub fn at_mut(&mut self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&mut Value> {
+        match index {
+            Index::None => self.plain.get_mut(stem, hint),
+            Index::One(number) => self
+                .arrays
+                .as_mut()?
+                .get_mut(stem, hint)?
+                .row
+                .get_mut(number),
+            Index::Two(first, second) => self
+                .arrays
+                .as_mut()?
+                .get_mut(stem, hint)?
+                .grid
+                .get_mut(first)?
+                .get_mut(second),
+        }
+    }
+
+    /// Gives a name a value.
+    #[inline]
+    pub fn put(&mut self, stem: &Name, index: Index, hint: &Cell<u32>, value: Value) {
+        let value = if value.is_set() { value } else { Value::EMPTY };
+        let (first, second) = match index {
+            Index::None => {
+                return match self.plain.get_mut(stem, hint) {
+                    Some(old) => *old = value,
+                    None => _ = self.plain.push(stem, value),
+                };
+            }
+            Index::One(number) => (number, None),
+            Index::Two(first, second) => (first, Some(second)),
+        };
+        let arrays = self.arrays.get_or_insert_default();
+        let array = match arrays.get_mut(stem, hint) {
+            Some(array) => array,
+            None => arrays.push(stem, Array::default()),
+        };
+        match second {
+            None => *array.row.entry(first) = value,
+            Some(second) => *array.grid.entry(first).entry(second) = value,
+        }
+    }
+
+    /// The value of this key, if it has one.
+    pub fn get(&self, key: &Key) -> Option<&Value> {
+        self.at(&key.stem, key.index, key.stem.hint())
+    }
+
+    /// Gives a key a value.
+    pub fn set(&mut self, key: &Key, value: Value) {
+        self.put(&key.stem, key.index, key.stem.hint(), value);
+    }
+
+    /// Forgets a key.
+    pub fn remove(&mut self, key: &Key) {
+        if self.get(key).is_none() {
+            return;
+        }
+        let Key { stem, index } = key;
+        let array = self
+            .arrays
+            .as_mut()
+            .and_then(|arrays| arrays.get_mut(stem, stem.hint()));
+        let array = match (*index, array) {
+            (Index::One(number), Some(array)) => {
+                array.row.discard(number);
+                array
+            }
+            (Index::Two(first, second), Some(array)) => {
+                let row = array.grid.entry(first);
+                row.discard(second);
+                if !row.is_present() {
+                    array.grid.discard(first);
+                }
+                array
+            }
+            _ => return drop(self.plain.remove(stem)),
+        };
+        if !array.row.is_present() && !array.grid.is_present() {
+            self.arrays.as_mut().and_then(|arrays| arrays.remove(stem));
+        }
+    }
+
+    fn arrays(&self) -> &[(Name, Array)] {
+        self.arrays.as_ref().map_or(&[], |arrays| arrays.entries())
+    }
+
+    /// How many names have a value.
+    pub fn count(&self) -> usize {
+        let in_array = |array: &Array| {
+            array.row.count() + array.grid.iter().map(|(_, row)| row.count()).sum::<usize>()
+        };
+        self.plain.entries().len()
+            + self
+                .arrays()
+                .iter()
+                .map(|(_, array)| in_array(array))
+                .sum::<usize>()
+    }
+
+    /// Every key with its value: the plain names, then the arrays.
+    pub fn iter(&self) -> impl Iterator<Item = (Key, &Value)> {
+        let key = |stem: &Name, index| Key {
+            stem: stem.clone(),
+            index,
+        };
+        let plain = self
+            .plain
+            .entries()
+            .iter()
+            .map(move |(stem, value)| (key(stem, Index::None), value));
+        plain.chain(self.arrays().iter().flat_map(move |(stem, array)| {
+            let row = array
+                .row
+                .iter()
+                .map(|(number, value)| (Index::One(number), value));
+            let grid = array.grid.iter().flat_map(|(first, row)| {
+                row.iter()
+                    .map(move |(second, value)| (Index::Two(first, second), value))
+            });
+            row.chain(grid)
+                .map(move |(index, value)| (key(stem, index), value))
+        }))
+    }
+
+    /// Forgets every key.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.plain.clear();
+        self.arrays = None;
+    }
+
+    /// The memory that it points to.
+    pub fn heap_bytes(&self) -> usize {
+        let of_array = |array: &Array| array.row.heap_bytes() + array.grid.heap_bytes();
+        self.plain.heap_bytes(Value::heap_bytes)
+            + self
+                .arrays
+                .as_ref()
+                .map_or(0, |arrays| 48 + arrays.heap_bytes(of_array))
+    }
+}

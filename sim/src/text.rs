@@ -1,0 +1,193 @@
+//! Strings of bytes that are cheap to copy.
+
+use std::fmt;
+use std::ops::Deref;
+use std::rc::Rc;
+
+/// Text that fits inside a value. The bytes past its length are zero.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Short {
+    len: u8,
+    bytes: [u8; Short::CAPACITY],
+}
+
+impl Short {
+    /// The most bytes that it holds.
+    pub const CAPACITY: usize = 14;
+    /// The empty string.
+    pub const EMPTY: Short = Short {
+        len: 0,
+        bytes: [0; Short::CAPACITY],
+    };
+
+    /// `None` if the text is too long.
+    #[inline]
+    pub fn new(text: &[u8]) -> Option<Short> {
+        if text.len() > Short::CAPACITY {
+            return None;
+        }
+        let (head, tail) = text.split_at(text.len().min(8));
+        let mut bytes = [0; Short::CAPACITY];
+        bytes[..8].copy_from_slice(&word(head).to_le_bytes());
+        bytes[8..].copy_from_slice(&word(tail).to_le_bytes()[..6]);
+        Some(Short {
+            len: text.len() as u8,
+            bytes,
+        })
+    }
+
+    /// Compares as `$=` does.
+    #[inline]
+    pub fn eq_ignore_case(&self, other: &Short) -> bool {
+        let folded = |text: &Short| (fold(word(&text.bytes[..8])), fold(word(&text.bytes[6..])));
+        self.len == other.len && folded(self) == folded(other)
+    }
+}
+
+impl Deref for Short {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.bytes[..usize::from(self.len).min(Short::CAPACITY)]
+    }
+}
+
+impl fmt::Debug for Short {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{}\"", self.escape_ascii())
+    }
+}
+
+/// Up to eight bytes as a little-endian word. Overlapping loads beat a call to `memcpy`.
+#[inline]
+pub(crate) fn word(bytes: &[u8]) -> u64 {
+    let len = bytes.len();
+    if let Some(all) = bytes.first_chunk() {
+        u64::from_le_bytes(*all)
+    } else if let (Some(low), Some(high)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        u64::from(u32::from_le_bytes(*low))
+            | u64::from(u32::from_le_bytes(*high)) << (8 * (len - 4))
+    } else if len > 0 {
+        let at = |index: usize| u64::from(bytes[index]) << (8 * index);
+        at(0) | at(len / 2) | at(len - 1)
+    } else {
+        0
+    }
+}
+
+/// Lowers the ASCII capitals among eight bytes.
+#[inline]
+pub(crate) fn fold(word: u64) -> u64 {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let ascii = word & (0x7f * EACH);
+    let from_a = ascii + (0x80 - b'A' as u64) * EACH;
+    let past_z = ascii + (0x7f - b'Z' as u64) * EACH;
+    word | (from_a & !past_z & !word & (0x80 * EACH)) >> 2
+}
+
+/// An immutable string of bytes.
+#[derive(Clone)]
+pub enum Text {
+    /// Held inline.
+    Short(Short),
+    /// Longer than [`Short::CAPACITY`]. A `Vec` keeps the pointer thin and lets an only owner append.
+    Shared(Rc<Vec<u8>>),
+}
+
+impl Text {
+    /// This text's share of the heap memory that it points to.
+    pub fn heap_bytes(&self) -> usize {
+        match self {
+            Text::Short(_) => 0,
+            Text::Shared(bytes) => shared_bytes(bytes),
+        }
+    }
+}
+
+pub(crate) fn shared_bytes(bytes: &Rc<Vec<u8>>) -> usize {
+    const OVERHEAD: usize = 64;
+    (bytes.capacity() + OVERHEAD).div_ceil(Rc::strong_count(bytes))
+}
+
+impl Default for Text {
+    fn default() -> Text {
+        Text::Short(Short::EMPTY)
+    }
+}
+
+impl Deref for Text {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Text::Short(short) => short,
+            Text::Shared(bytes) => bytes,
+        }
+    }
+}
+
+impl AsRef<[u8]> for Text {
+    fn as_ref(&self) -> &[u8] {
+        self
+    }
+}
+
+impl From<&[u8]> for Text {
+    #[inline]
+    fn from(bytes: &[u8]) -> Text {
+        Short::new(bytes).map_or_else(|| Text::Shared(Rc::new(bytes.to_vec())), Text::Short)
+    }
+}
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Text {
+        Text::from(text.as_bytes())
+    }
+}
+
+impl From<Vec<u8>> for Text {
+    #[inline]
+    fn from(bytes: Vec<u8>) -> Text {
+        Short::new(&bytes).map_or_else(|| Text::Shared(Rc::new(bytes)), Text::Short)
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Text {
+        Text::from(text.into_bytes())
+    }
+}
+
+impl PartialEq for Text {
+    fn eq(&self, other: &Text) -> bool {
+        **self == **other
+    }
+}
+
+impl Eq for Text {}
+
+impl std::hash::Hash for Text {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (**self).hash(state);
+    }
+}
+
+impl std::borrow::Borrow<[u8]> for Text {
+    fn borrow(&self) -> &[u8] {
+        self
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{}\"", self.escape_ascii())
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&String::from_utf8_lossy(self))
+    }
+}

@@ -1,0 +1,601 @@
+//! The tagged value.
+//!
+//! To a script everything is a float, an integer or text. Much of that text is a number or a
+//! vector that was only printed to be read again, so those are kept unprinted: they give every
+//! answer that their text would, without it ever being made.
+
+use std::rc::Rc;
+
+use crate::number::{self, Buffer, Decimal, Sink, exact_int};
+use crate::text::{self, Short, Text};
+
+/// How many significant digits a float is printed with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Precision {
+    /// `%g`
+    Six = 6,
+    /// `%.9g`
+    Nine = 9,
+}
+
+impl Precision {
+    /// The first whole float that prints with an exponent, or that a 32-bit float may not hold.
+    #[inline(always)]
+    pub fn whole_limit(self) -> u32 {
+        match self {
+            Precision::Six => 1_000_000,
+            Precision::Nine => Number::SMALL,
+        }
+    }
+}
+
+/// What the integer operators work in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IntWidth {
+    /// `u32`
+    Unsigned32,
+    /// `i64`
+    Signed64,
+}
+
+/// A dialect's rules for converting between floats, integers and text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NumberRules {
+    /// Digits of a float as text.
+    pub precision: Precision,
+    /// What the integer operators work in.
+    pub width: IntWidth,
+    /// An integer result is read as a float through 32 bits.
+    pub int_result_reads_as_single: bool,
+    /// An integer result prints all 64 bits, and an integer in a 32-bit variable prints unsigned.
+    pub ints_print_wide: bool,
+    /// A variable's text is read as an integer through a 32-bit float.
+    pub variable_text_int_through_float: bool,
+    /// A variable's text of 256 bytes or more is 0 as a number.
+    pub long_variable_is_zero: bool,
+    /// Negative text from a field, join or call is an unsigned 32-bit integer.
+    pub result_text_int_is_unsigned: bool,
+}
+
+/// What a [`Number`] is to a script. The first two read as their `int` everywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub enum Form {
+    /// The integer `int`.
+    Int,
+    /// The text of `int`, whose size is at most [`Number::SMALL`].
+    Digits,
+    /// A float.
+    Float,
+    /// The integer `int`, which prints unsigned.
+    Unsigned,
+    /// The text of a larger `int`.
+    LongDigits,
+    /// The `%g` text of `int * 10^exponent`.
+    Printed6,
+    /// The `%.9g` text of `int * 10^exponent`.
+    Printed9,
+}
+
+/// A value whose reading as a float is at hand, so that arithmetic checks one tag.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Number {
+    /// What it is to a script.
+    pub form: Form,
+    /// See [`Form`].
+    pub exponent: i8,
+    /// See [`Form`].
+    pub int: i32,
+    /// Its reading as a float.
+    pub float: f64,
+}
+
+impl Number {
+    /// Integers from 0 to this read the same in every dialect, as a result or in a variable.
+    pub const SMALL: u32 = 1 << 24;
+
+    /// A float.
+    #[inline(always)]
+    pub fn float(float: f64) -> Number {
+        Number {
+            form: Form::Float,
+            exponent: 0,
+            int: 0,
+            float,
+        }
+    }
+
+    /// An integer that reads as its exact, signed value.
+    #[inline(always)]
+    pub fn int(int: i32) -> Number {
+        Number {
+            form: Form::Int,
+            exponent: 0,
+            int,
+            float: f64::from(int),
+        }
+    }
+
+    /// The text of an integer.
+    #[inline(always)]
+    pub fn digits(int: i32) -> Number {
+        let form = if int.unsigned_abs() <= Number::SMALL {
+            Form::Digits
+        } else {
+            Form::LongDigits
+        };
+        Number {
+            form,
+            exponent: 0,
+            int,
+            float: f64::from(int as f32),
+        }
+    }
+
+    /// The text of a float, if that is a small whole number.
+    #[inline(always)]
+    pub fn print_whole(float: f64, precision: Precision) -> Option<Number> {
+        let int = exact_int(float).filter(|int| int.unsigned_abs() < precision.whole_limit())?;
+        Some(Number {
+            form: Form::Digits,
+            exponent: 0,
+            int,
+            float,
+        })
+    }
+
+    /// The text of a float, unless it is out of the range of a [`Decimal`].
+    #[inline]
+    pub fn print(float: f64, precision: Precision) -> Option<Number> {
+        Number::print_whole(float, precision).or_else(|| {
+            Some(Number::printed(
+                Decimal::round(float, precision as u8)?,
+                precision,
+            ))
+        })
+    }
+
+    #[inline]
+    fn printed(decimal: Decimal, precision: Precision) -> Number {
+        let form = match precision {
+            Precision::Six => Form::Printed6,
+            Precision::Nine => Form::Printed9,
+        };
+        let float = f64::from(decimal.to_f64() as f32);
+        Number {
+            form,
+            exponent: decimal.exponent,
+            int: decimal.mantissa,
+            float,
+        }
+    }
+
+    /// Whether it is an integer, or the text of one, from 0 to [`Number::SMALL`].
+    #[inline(always)]
+    pub fn is_small(self) -> bool {
+        self.form <= Form::Digits && self.int as u32 <= Number::SMALL
+    }
+
+    /// Whether a script takes it for text.
+    #[inline(always)]
+    pub fn is_text(self) -> bool {
+        self.form == Form::Digits || self.form >= Form::LongDigits
+    }
+
+    #[inline]
+    fn decimal(self) -> Decimal {
+        Decimal {
+            mantissa: self.int,
+            exponent: self.exponent,
+        }
+    }
+
+    #[inline]
+    fn write(self, out: &mut impl Sink, rules: &NumberRules) {
+        match self.form {
+            Form::Int | Form::Digits | Form::LongDigits => number::write_int(out, self.int),
+            Form::Unsigned => number::write_int(out, self.int as u32),
+            Form::Float => number::write_general(out, self.float, rules.precision as u8),
+            Form::Printed6 => self.decimal().write(out, 6),
+            Form::Printed9 => self.decimal().write(out, 9),
+        }
+    }
+}
+
+/// What a variable, a field or a slot of the stack holds.
+#[derive(Clone, Debug, Default)]
+#[repr(u8)]
+pub enum Value {
+    /// The parts of a [`Number`], spread out so that they share a word with the tag.
+    #[allow(missing_docs)]
+    Number {
+        form: Form,
+        exponent: i8,
+        int: i32,
+        float: f64,
+    },
+    /// Never assigned. It reads as empty text.
+    #[default]
+    Unset,
+    /// Text of up to 14 bytes.
+    Short(Short),
+    /// The result of an integer operator, when it is negative or above [`Number::SMALL`].
+    Wide(i64),
+    /// Such a result in a variable that keeps 64 bits.
+    Long(i64),
+    /// The text `"x y z"`, printed with `%g`. The components are what that text reads back as.
+    Vector([f32; 3]),
+    /// Longer text.
+    Shared(Rc<Vec<u8>>),
+}
+
+const _: () = assert!(size_of::<Value>() == 16);
+
+impl From<Number> for Value {
+    #[inline(always)]
+    fn from(
+        Number {
+            form,
+            exponent,
+            int,
+            float,
+        }: Number,
+    ) -> Value {
+        Value::Number {
+            form,
+            exponent,
+            int,
+            float,
+        }
+    }
+}
+
+impl From<Text> for Value {
+    #[inline]
+    fn from(text: Text) -> Value {
+        match text {
+            Text::Short(short) => Value::Short(short),
+            Text::Shared(bytes) => Value::Shared(bytes),
+        }
+    }
+}
+
+impl From<&[u8]> for Value {
+    #[inline]
+    fn from(bytes: &[u8]) -> Value {
+        Text::from(bytes).into()
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Value {
+        Text::from(text).into()
+    }
+}
+
+impl Value {
+    /// Empty text.
+    pub const EMPTY: Value = Value::Short(Short::EMPTY);
+
+    /// A float.
+    #[inline(always)]
+    pub fn from_float(float: f64) -> Value {
+        Number::float(float).into()
+    }
+
+    /// A signed integer, as built-ins return them.
+    #[inline(always)]
+    pub fn from_int(int: i32) -> Value {
+        Number::int(int).into()
+    }
+
+    /// The result of an integer operator.
+    #[inline]
+    pub fn from_int_result(int: i64, rules: &NumberRules) -> Value {
+        let int = match rules.width {
+            IntWidth::Unsigned32 => i64::from(int as u32),
+            IntWidth::Signed64 => int,
+        };
+        if int as u64 <= u64::from(Number::SMALL) {
+            Value::from_int(int as i32)
+        } else {
+            Value::Wide(int)
+        }
+    }
+
+    /// The text of a vector.
+    #[inline]
+    pub fn from_vector([x, y, z]: [f32; 3]) -> Value {
+        let round = number::through_six_digits;
+        let vector = [round(x), round(y), round(z)];
+        // Six digits only survive a round trip through floats of full precision.
+        if vector.iter().any(|component| component.is_subnormal()) {
+            return Buffer::default()
+                .fill(|out| write_vector(out, [x, y, z]))
+                .into();
+        }
+        Value::Vector(vector)
+    }
+
+    /// The text of a float.
+    #[inline]
+    pub fn print_float(float: f64, precision: Precision) -> Value {
+        match Number::print(float, precision) {
+            Some(number) => number.into(),
+            None => Buffer::default()
+                .fill(|out| number::write_general(out, float, precision as u8))
+                .into(),
+        }
+    }
+
+    /// Text, kept unprinted if it is just how a number or a vector prints.
+    pub fn recognize(text: &[u8]) -> Value {
+        let scan = |text| Decimal::scan_canonical(text, 6);
+        let vector = |x: Decimal, rest: &[u8]| {
+            let (y, rest) = Decimal::scan_canonical(rest.strip_prefix(b" ")?, 6)?;
+            let (z, rest) = Decimal::scan_canonical(rest.strip_prefix(b" ")?, 6)?;
+            rest.is_empty()
+                .then(|| Value::Vector([x, y, z].map(|part| part.to_f64() as f32)))
+        };
+        match scan(text) {
+            Some((whole, [])) if whole.exponent == 0 => Number::digits(whole.mantissa).into(),
+            Some((decimal, [])) => Number::printed(decimal, Precision::Six).into(),
+            Some((x, rest)) => vector(x, rest).unwrap_or_else(|| text.into()),
+            None => text.into(),
+        }
+    }
+
+    /// The number that it is, if its reading as a float is at hand.
+    #[inline(always)]
+    pub fn number(&self) -> Option<Number> {
+        match *self {
+            Value::Number {
+                form,
+                exponent,
+                int,
+                float,
+            } => Some(Number {
+                form,
+                exponent,
+                int,
+                float,
+            }),
+            _ => None,
+        }
+    }
+
+    /// The number that its text spells, if that is small, whole and known without printing.
+    #[inline(always)]
+    pub fn small_whole(&self, precision: Precision) -> Option<u32> {
+        let number = self.number()?;
+        match number.form {
+            Form::Int | Form::Digits => {
+                (number.int as u32 <= Number::SMALL).then_some(number.int as u32)
+            }
+            Form::Float => {
+                Some(exact_int(number.float)? as u32).filter(|&n| n < precision.whole_limit())
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it was ever assigned.
+    #[inline(always)]
+    pub fn is_set(&self) -> bool {
+        !matches!(self, Value::Unset)
+    }
+
+    /// Whether its text is empty.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Value::Unset => true,
+            Value::Short(short) => short.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// Whether a script takes it for text rather than for a float or an integer.
+    #[inline]
+    pub fn is_text(&self) -> bool {
+        self.number().map_or(
+            !matches!(self, Value::Wide(_) | Value::Long(_)),
+            Number::is_text,
+        )
+    }
+
+    /// Its text, if that exists already.
+    #[inline(always)]
+    pub fn spelled(&self) -> Option<&[u8]> {
+        match self {
+            Value::Short(short) => Some(short),
+            Value::Shared(bytes) => Some(bytes),
+            Value::Unset => Some(&[]),
+            _ => None,
+        }
+    }
+
+    /// Its text, printed into `buffer` if need be.
+    #[inline]
+    pub fn bytes<'a>(&'a self, buffer: &'a mut Buffer, rules: &NumberRules) -> &'a [u8] {
+        match self.spelled() {
+            Some(bytes) => bytes,
+            None => buffer.fill(|out| self.write(out, rules)),
+        }
+    }
+
+    /// Appends its text.
+    pub fn write(&self, out: &mut impl Sink, rules: &NumberRules) {
+        match *self {
+            Value::Number {
+                form,
+                exponent,
+                int,
+                float,
+            } => Number {
+                form,
+                exponent,
+                int,
+                float,
+            }
+            .write(out, rules),
+            Value::Wide(int) | Value::Long(int) if rules.ints_print_wide => {
+                number::write_int(out, int)
+            }
+            Value::Wide(int) | Value::Long(int) => number::write_int(out, int as i32),
+            Value::Vector(vector) => write_vector(out, vector),
+            Value::Unset => {}
+            Value::Short(ref short) => out.put(short),
+            Value::Shared(ref bytes) => out.put(bytes),
+        }
+    }
+
+    /// Its text.
+    #[inline]
+    pub fn to_text(&self, rules: &NumberRules) -> Text {
+        match self {
+            Value::Short(short) => Text::Short(*short),
+            Value::Shared(bytes) => Text::Shared(bytes.clone()),
+            _ => self.print_now(rules),
+        }
+    }
+
+    #[inline(never)]
+    fn print_now(&self, rules: &NumberRules) -> Text {
+        self.bytes(&mut Buffer::default(), rules).into()
+    }
+
+    /// Its text, left unprinted where that is possible.
+    #[inline]
+    pub fn printed(&self, rules: &NumberRules) -> Value {
+        match *self {
+            Value::Number {
+                form: Form::Float,
+                float,
+                ..
+            } => Value::print_float(float, rules.precision),
+            Value::Number {
+                form: Form::Int,
+                int,
+                ..
+            } => Number::digits(int).into(),
+            Value::Wide(int) | Value::Long(int)
+                if !rules.ints_print_wide || i32::try_from(int).is_ok() =>
+            {
+                Number::digits(int as i32).into()
+            }
+            Value::Number {
+                form: Form::Unsigned,
+                ..
+            }
+            | Value::Wide(_)
+            | Value::Long(_) => self.print_now(rules).into(),
+            Value::Unset => Value::EMPTY,
+            _ => self.clone(),
+        }
+    }
+
+    /// The text of one component of an unprinted vector.
+    #[inline]
+    pub fn component(&self, index: usize) -> Option<Value> {
+        let Value::Vector(vector) = self else {
+            return None;
+        };
+        Some(vector.get(index).map_or(Value::EMPTY, |&x| {
+            Value::print_float(x.into(), Precision::Six)
+        }))
+    }
+
+    /// Reads it as a float. Text gives its numeric prefix, rounded to 32 bits.
+    #[inline]
+    pub fn to_float(&self, rules: &NumberRules) -> f64 {
+        match *self {
+            Value::Number { float, .. } => float,
+            Value::Wide(int) if rules.int_result_reads_as_single => f64::from(int as f32),
+            Value::Wide(int) | Value::Long(int) => int as f64,
+            Value::Vector([x, ..]) => x.into(),
+            _ => f64::from(number::parse_float(self.spelled().unwrap_or_default()) as f32),
+        }
+    }
+
+    /// Reads it as a float, without rounding text to 32 bits.
+    #[inline]
+    pub fn to_double(&self, rules: &NumberRules) -> f64 {
+        match self.number() {
+            Some(number) if number.form >= Form::LongDigits => number.decimal().to_f64(),
+            Some(number) => number.float,
+            None => number::parse_float(self.bytes(&mut Buffer::default(), rules)),
+        }
+    }
+
+    /// What `atoi` reads from its text.
+    #[inline]
+    pub fn prefix_int(&self, rules: &NumberRules) -> i32 {
+        match self.number() {
+            Some(Number {
+                form: Form::Int | Form::Digits | Form::LongDigits,
+                int,
+                ..
+            }) => int,
+            // No exponent is printed in this range.
+            Some(number)
+                if number.form >= Form::Printed6 && (1e-3..1e5).contains(&number.float.abs()) =>
+            {
+                number.decimal().to_f64() as i32
+            }
+            _ => number::parse_int(self.bytes(&mut Buffer::default(), rules)),
+        }
+    }
+
+    /// Reads it as a vector.
+    #[inline]
+    pub fn to_vector(&self, rules: &NumberRules) -> [f32; 3] {
+        match self {
+            Value::Vector(vector) => *vector,
+            _ => number::parse_vector(self.bytes(&mut Buffer::default(), rules)),
+        }
+    }
+
+    /// Compares as `$=` does.
+    #[inline]
+    pub fn text_eq(&self, other: &Value, rules: &NumberRules) -> bool {
+        match (self, other) {
+            (Value::Short(a), Value::Short(b)) => a.eq_ignore_case(b),
+            _ => self.mixed_text_eq(other, rules),
+        }
+    }
+
+    fn mixed_text_eq(&self, other: &Value, rules: &NumberRules) -> bool {
+        if self.is_empty() || other.is_empty() {
+            return self.is_empty() && other.is_empty();
+        }
+        if let (Some(a), Some(b)) = (
+            self.small_whole(rules.precision),
+            other.small_whole(rules.precision),
+        ) {
+            return a == b;
+        }
+        let (mut left, mut right) = (Buffer::default(), Buffer::default());
+        self.bytes(&mut left, rules)
+            .eq_ignore_ascii_case(other.bytes(&mut right, rules))
+    }
+
+    /// This value's share of the heap memory that it points to.
+    #[inline]
+    pub fn heap_bytes(&self) -> usize {
+        match self {
+            Value::Shared(bytes) => text::shared_bytes(bytes),
+            _ => 0,
+        }
+    }
+}
+
+fn write_vector(out: &mut impl Sink, vector: [f32; 3]) {
+    for (index, component) in vector.into_iter().enumerate() {
+        if index > 0 {
+            out.put(b" ");
+        }
+        number::write_general(out, component.into(), 6);
+    }
+}
