@@ -23,7 +23,7 @@ mod words;
 pub use errors::{SyntaxError, SyntaxErrorKind};
 pub use options::{ColorCodes, DocComments, Keywords, Options};
 pub use parse::{Parsed, all_errors, parse, parse_expression};
-pub use print::print;
+pub use print::{print, print_expression};
 pub use scan::{Token, TokenKind, tokens};
 pub use source::{LineIndex, decode};
 pub use words::{is_identifier, is_keyword, is_variable_name};

@@ -175,7 +175,6 @@ fn is_mistake(rule: Rule) -> bool {
                 | not_a_function
                 | stray
                 | stray_brace
-                | unclosed_comment
         )
 }
 

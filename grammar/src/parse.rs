@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::ast::{Block, Expr, Span};
 use crate::build::Builder;
-use crate::errors::{Explainer, Fault, Problem};
+use crate::errors::{self, Fault, Problem};
 use crate::matcher::{Matcher, Rule};
 use crate::source::offset;
 use crate::{Options, SyntaxError};
@@ -42,7 +42,7 @@ pub fn all_errors(source: &[u8], options: Options) -> Vec<SyntaxError> {
     if reader.builder.faults.is_empty() {
         return Vec::new();
     }
-    Explainer::new(source).all(reader.builder.faults).collect()
+    errors::explain(source, reader.builder.faults).collect()
 }
 
 /// Parses a source that is one expression, without a `;`.
@@ -138,6 +138,6 @@ impl<'s> Reader<'s> {
         }
         self.check_end();
         let faults = std::mem::take(&mut self.builder.faults);
-        Explainer::new(self.source).all(faults).next()
+        errors::explain(self.source, faults).next()
     }
 }

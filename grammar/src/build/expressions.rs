@@ -55,8 +55,10 @@ impl<'s> Builder<'s> {
             expr.kind,
             ExprKind::Call(_) | ExprKind::Assign(_) | ExprKind::Object(_) | ExprKind::Assert { .. }
         );
-        if !acts || written != expr.span {
-            self.fault(Problem::NoEffect, written);
+        if matches!(expr.kind, ExprKind::Lambda { .. }) {
+            self.fault(Problem::UnnamedFunction, written);
+        } else if !acts || written != expr.span {
+            self.fault(Problem::NoEffect, node.span);
         }
         expr
     }

@@ -75,7 +75,7 @@ impl<'s> Builder<'s> {
                 let body = parts.accept(Rule::functions)?;
                 let functions: Vec<_> = body.children.map(|node| self.function(node)).collect();
                 if functions.is_empty() {
-                    self.fault(Problem::EmptyPackage, closing(body.span));
+                    self.fault(Problem::EmptyPackage, self.closing(body.span));
                 }
                 StmtKind::Package { name, functions }
             }
@@ -217,7 +217,7 @@ impl<'s> Builder<'s> {
         match body.children.peek() {
             Some(first) if first.rule == Rule::case_label => {}
             first => {
-                let span = first.map_or(closing(body.span), |first| first.span);
+                let span = first.map_or(self.closing(body.span), |first| first.span);
                 self.fault(Problem::NoFirstCase, span);
             }
         }
@@ -243,10 +243,10 @@ impl<'s> Builder<'s> {
             }
         }
     }
-}
 
-/// The `}` of a body.
-fn closing(body: Span) -> Span {
-    let start = body.end - 1;
-    Span { start, ..body }
+    /// The `}` of a body, or the place where it is missing.
+    fn closing(&self, body: Span) -> Span {
+        let start = body.end - u32::from(self.bytes(body).ends_with(b"}"));
+        Span { start, ..body }
+    }
 }

@@ -18,6 +18,18 @@ pub(super) struct Item<'s> {
     pub(super) partner: Option<usize>,
 }
 
+impl Item<'_> {
+    /// Whether a declaration starts here, at the left margin.
+    pub(super) fn starts_declaration(&self) -> bool {
+        self.starts_line
+            && self.indent.is_empty()
+            && matches!(
+                self.text,
+                b"function" | b"package" | b"datablock" | b"singleton"
+            )
+    }
+}
+
 pub(super) struct Layout<'s> {
     pub(super) source: &'s [u8],
     /// Never empty: the last item is the end of the source.
@@ -113,6 +125,24 @@ impl<'s> Layout<'s> {
             }
         }
         self.item(outer)
+    }
+
+    /// The `}` that lacks a `{`, given that the one at `extra` closes nothing. An earlier one may
+    /// have taken the brace of the block around it.
+    pub(super) fn unopened_brace(&self, extra: usize) -> Item<'s> {
+        let last = self.item(extra);
+        let declaration = self.items[..extra]
+            .iter()
+            .rev()
+            .take_while(|item| !item.starts_declaration());
+        let indented_further = |item: &&Item<'s>| {
+            item.text == b"}"
+                && item.starts_line
+                && item
+                    .partner
+                    .is_some_and(|opener| self.item(opener).indent.len() < item.indent.len())
+        };
+        *declaration.filter(indented_further).last().unwrap_or(&last)
     }
 
     /// The first bracket from `index` on that is inside `limit` others, or else that item.

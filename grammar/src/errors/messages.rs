@@ -35,6 +35,13 @@ fn quote(item: Item<'_>) -> String {
     }
 }
 
+fn not_a_variable(word: Item<'_>) -> SyntaxError {
+    invalid(
+        word.span,
+        format!("{} is not a variable: it lacks a `%` or a `$`", quote(word)),
+    )
+}
+
 /// The error for a file that opens as C# does and TorqueScript cannot.
 pub(super) fn csharp(layout: &Layout<'_>) -> Option<SyntaxError> {
     let [first, second] = [layout.item(0), layout.item(1)];
@@ -71,13 +78,7 @@ pub(super) fn explain(fault: &Fault, layout: &Layout<'_>) -> SyntaxError {
         Problem::NoBody => site
             .bad_token()
             .unwrap_or_else(|| site.expected("a statement or `{`")),
-        Problem::AssignsToWord => {
-            let word = quote(site.last);
-            invalid(
-                site.last.span,
-                format!("{word} is not a variable: it lacks a `%` or a `$`"),
-            )
-        }
+        Problem::AssignsToWord => not_a_variable(site.last),
         Problem::NotAssignable => {
             let operator = quote(site.found);
             at_token(&format!(
@@ -94,8 +95,12 @@ pub(super) fn explain(fault: &Fault, layout: &Layout<'_>) -> SyntaxError {
                 "`\\c` takes a digit, `r`, `p` or `o`; a backslash is written `\\\\`",
             ),
         },
+        // The match of an expression includes the white space after it.
         Problem::NoEffect => invalid(
-            fault.span,
+            Span {
+                end: layout.before(layout.index_at(fault.span.end)).span.end,
+                ..fault.span
+            },
             "this value is not used; only a call, an assignment or a new object can be a statement",
         ),
         Problem::FieldTypeAsValue => at_token(&format!(
@@ -120,6 +125,7 @@ pub(super) fn explain(fault: &Fault, layout: &Layout<'_>) -> SyntaxError {
             fault.span,
             "a NUL byte cannot be part of a script; is the file binary, or UTF-16 without a byte order mark?",
         ),
+        Problem::UnnamedFunction => at_token("this function has no name"),
         Problem::TooLong => invalid(fault.span, "the script is longer than 4 GB"),
         Problem::TooDeep(limit) => too_deep(site.found.span, limit),
         Problem::TooDeepToMatch(limit) => too_deep(layout.too_deep(site.index, limit).span, limit),
@@ -242,14 +248,9 @@ impl<'l, 's> Site<'l, 's> {
                 .habit()
                 .unwrap_or_else(|| self.unclosed("]", parent, opener)),
             Rule::no_close_brace if parent == Rule::list => self.unclosed("}", parent, opener),
-            Rule::no_close_brace
-                if !self.at_end() && self.layout.item(opener).partner.is_some() =>
-            {
-                here(&format!(
-                    "a {} cannot be declared inside braces",
-                    quote(self.found)
-                ))
-            }
+            Rule::no_close_brace if !self.at_end() && !self.should_have_closed(opener) => here(
+                &format!("a {} cannot be declared inside braces", quote(self.found)),
+            ),
             Rule::no_close_brace => {
                 let brace = self.layout.unclosed_brace(opener, self.index);
                 self.unfinished(brace.span, "this `{` is never closed")
@@ -295,18 +296,32 @@ impl<'l, 's> Site<'l, 's> {
                 opener,
                 "an object holds only `field = value;` and `new` objects",
             ),
+            Rule::stray_brace => {
+                let brace = self.layout.unopened_brace(self.index);
+                invalid(brace.span, "this `}` has no `{`")
+            }
             Rule::not_a_function => self.misplaced(opener, "a package holds only functions"),
             _ => self.stray(),
         }
     }
 
+    /// Whether the braces at `opener` were meant to end before here.
+    fn should_have_closed(&self, opener: usize) -> bool {
+        let brace = self.layout.item(opener);
+        let is_outdented = self.found.starts_line && self.found.indent.len() <= brace.indent.len();
+        match brace.partner {
+            None => is_outdented || matches!(self.found.text, b"function" | b"package"),
+            Some(closer) => {
+                is_outdented
+                    && (self.found.starts_declaration()
+                        || self.layout.item(closer).indent != brace.indent)
+            }
+        }
+    }
+
     /// Something that cannot be in the braces at `opener`, perhaps because they should have ended.
     fn misplaced(&self, opener: usize, rule: &str) -> SyntaxError {
-        let brace = self.layout.item(opener);
-        if self.found.starts_line
-            && self.found.indent.len() <= brace.indent.len()
-            && self.found.text != b";"
-        {
+        if self.should_have_closed(opener) {
             let brace = self.layout.unclosed_brace(opener, self.index);
             return invalid(brace.span, "this `{` is never closed");
         }
@@ -345,6 +360,9 @@ impl<'l, 's> Site<'l, 's> {
         let is_lone_word = parent == Rule::simple
             && first.kind == Some(TokenKind::Word)
             && self.index == start + 1;
+        if is_lone_word && self.found.text == b"[" {
+            return not_a_variable(first);
+        }
         if is_lone_word && self.in_line() {
             return invalid(
                 first.span,
@@ -384,7 +402,11 @@ impl<'l, 's> Site<'l, 's> {
             Rule::child => "object",
             Rule::datablock => "datablock",
             Rule::package => "package",
-            Rule::simple if self.last.text == b"}" || first.text == b"new" => "object",
+            Rule::simple
+                if self.last.text == b"}" || matches!(first.text, b"new" | b"singleton") =>
+            {
+                "object"
+            }
             Rule::simple if statement.any(|(_, item)| item.text == b"=") => "assignment",
             Rule::simple if self.last.text == b")" => "call",
             _ => "statement",
@@ -441,7 +463,7 @@ impl<'l, 's> Site<'l, 's> {
             b";" if self.last.text == b")" => "no `;` follows `do ... while (...)`".into(),
             b";" => "this `;` ends no statement".into(),
             b"{" => "a block must belong to a function, an `if` or a loop".into(),
-            b"}" | b")" | b"]" => format!("this {found} closes nothing"),
+            b")" | b"]" => format!("this {found} closes nothing"),
             b"else" => "this `else` follows no `if`".into(),
             b"case" | b"default" => format!("this {found} is not directly inside a `switch`"),
             b"++" | b"--" => format!("{found} goes after its variable"),

@@ -75,6 +75,7 @@ pub(crate) enum Problem {
     /// pest ran out of stack in the statement after this place.
     TooDeepToMatch(usize),
     TooLong,
+    UnnamedFunction,
 }
 
 impl Fault {
@@ -82,6 +83,16 @@ impl Fault {
         match self.problem {
             Problem::Grammar { rule, .. } => Some(rule),
             _ => None,
+        }
+    }
+
+    /// Of the faults at one token, the least vague is reported.
+    fn vagueness(&self) -> u8 {
+        match (self.problem, self.rule()) {
+            (Problem::Nul, _) => 0,
+            (Problem::NoEffect | Problem::NoBody, _) => 2,
+            (_, Some(Rule::stray | Rule::stray_brace)) => 3,
+            _ => 1,
         }
     }
 
@@ -94,37 +105,16 @@ impl Fault {
     }
 }
 
-pub(crate) struct Explainer<'s> {
-    layout: Layout<'s>,
-}
-
-impl<'s> Explainer<'s> {
-    pub(crate) fn new(source: &'s [u8]) -> Self {
-        let layout = Layout::new(source);
-        Self { layout }
+/// The errors worth reporting, in order. The first fault is always one.
+pub(crate) fn explain(source: &[u8], mut faults: Vec<Fault>) -> impl Iterator<Item = SyntaxError> {
+    let layout = Layout::new(source);
+    faults.sort_by_cached_key(|fault| (layout.index_at(fault.noticed_at()), fault.vagueness()));
+    let foreign = messages::csharp(&layout);
+    if foreign.is_some() {
+        faults.clear();
     }
-
-    /// The errors worth reporting. The first fault is always one.
-    pub(crate) fn all(self, mut faults: Vec<Fault>) -> impl Iterator<Item = SyntaxError> + 's {
-        let layout = self.layout;
-        // At one token, what the grammar found says more than what the builder made of it.
-        faults.sort_by_cached_key(|fault| {
-            let is_vague = matches!(fault.problem, Problem::NoEffect | Problem::NoBody);
-            (
-                layout.index_at(fault.noticed_at()),
-                fault.problem != Problem::Nul,
-                is_vague,
-            )
-        });
-        let foreign = messages::csharp(&layout);
-        if foreign.is_some() {
-            faults.clear();
-        }
-        let mut filter = noise::Filter::default();
-        foreign
-            .into_iter()
-            .chain(faults.into_iter().filter_map(move |fault| {
-                (filter.admits(&fault, &layout)).then(|| messages::explain(&fault, &layout))
-            }))
-    }
+    let mut filter = noise::Filter::default();
+    faults.retain(|fault| filter.admits(fault, &layout));
+    let explain = move |fault| messages::explain(&fault, &layout);
+    foreign.into_iter().chain(faults.into_iter().map(explain))
 }

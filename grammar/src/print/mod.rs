@@ -12,13 +12,12 @@ const MAX_INDENTS: usize = 40;
 
 /// Indented source that parses back to `statements`, with only the parentheses that it needs.
 pub fn print(statements: &[Stmt<'_>], colors: ColorCodes) -> Vec<u8> {
-    let mut printer = Printer {
-        out: Vec::new(),
-        level: 0,
-        colors,
-    };
-    printer.statements(statements);
-    printer.out
+    Printer::run(colors, |printer| printer.statements(statements))
+}
+
+/// The source of one expression.
+pub fn print_expression(expression: &Expr<'_>, colors: ColorCodes) -> Vec<u8> {
+    Printer::run(colors, |printer| printer.expression(expression))
 }
 
 struct Printer {
@@ -28,6 +27,16 @@ struct Printer {
 }
 
 impl Printer {
+    fn run(colors: ColorCodes, write: impl FnOnce(&mut Self)) -> Vec<u8> {
+        let mut printer = Self {
+            out: Vec::new(),
+            level: 0,
+            colors,
+        };
+        write(&mut printer);
+        printer.out
+    }
+
     fn write(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());
     }

@@ -1,0 +1,83 @@
+//! Encodings, lines, escapes, words and tokens.
+
+use tscript_grammar::ast::ExprKind;
+use tscript_grammar::*;
+
+#[test]
+fn files_are_decoded_as_people_save_them() {
+    for (file, source) in [
+        (&b"\xEF\xBB\xBFa"[..], &b"a"[..]),
+        (b"\xFF\xFEa\0\xE9\0\x1A\0", "aé".as_bytes()),
+        (b"\xFE\xFF\0a\xD8\x3D\xDE\x00\0", "a😀".as_bytes()),
+        (b"caf\xE9\r\n\x1A\0\0", b"caf\xE9\r\n"),
+        (b"a\0b", b"a\0b"),
+        (b"", b""),
+    ] {
+        assert_eq!(decode(file), source);
+    }
+}
+
+#[test]
+fn literals_keep_bytes_that_are_not_utf8() {
+    let parsed = parse_expression(b"// \x93\r\"caf\xE9\"", Options::default());
+    assert_eq!(parsed.unwrap().kind, ExprKind::Text(b"caf\xE9".into()));
+}
+
+#[test]
+fn any_line_end_ends_a_line() {
+    let lines = LineIndex::new(b"a\nb\r\nc\rd");
+    assert_eq!(
+        [0, 1, 2, 4, 5, 7, 99].map(|at| lines.line(at)),
+        [1, 1, 2, 2, 3, 4, 4]
+    );
+    assert_eq!(
+        [0, 1, 2, 3, 4, 5].map(|line| lines.line_start(line)),
+        [0, 0, 2, 5, 7, 8]
+    );
+}
+
+#[test]
+fn escapes_depend_on_the_color_codes() {
+    let body = br"\c0\c0\c6\c7\co\x41\q\t\xZ\t";
+    assert_eq!(
+        *escape::decode(body, ColorCodes::Tge),
+        *b"\x02\x02\x08\x0B\x11Aq\t\\xZ\\t"
+    );
+    assert_eq!(
+        *escape::decode(body, ColorCodes::Modern),
+        *b"\x02\x01\x01\x07\x0B\x11Aq\t\\xZ\\t"
+    );
+}
+
+#[test]
+fn words_are_classified() {
+    assert!(is_identifier(b"_a1") && !is_identifier(b"1a") && !is_identifier(b""));
+    assert!(is_variable_name(b"a:::1") && !is_variable_name(b"a:") && !is_variable_name(b":a"));
+    assert!(is_keyword(b"default") && is_keyword(b"TypeF32") && !is_keyword(b"Default"));
+}
+
+#[test]
+fn tokens_have_kinds() {
+    use TokenKind::*;
+    let source = b"switch$ (%a:b: !$= 1.5e3.x) /// d\r'\\'' # \"open\n/* open";
+    let found: Vec<_> = tokens(source)
+        .map(|token| (token.kind, token.text(source)))
+        .collect();
+    let expected: [(_, &[u8]); 14] = [
+        (Keyword, b"switch$"),
+        (Symbol, b"("),
+        (Variable, b"%a:b"),
+        (Symbol, b":"),
+        (Symbol, b"!$="),
+        (Number, b"1.5e3"),
+        (Symbol, b"."),
+        (Word, b"x"),
+        (Symbol, b")"),
+        (DocComment, b"/// d"),
+        (Text, br"'\''"),
+        (Unknown, b"#"),
+        (UnclosedText, b"\"open"),
+        (UnclosedComment, b"/* open"),
+    ];
+    assert_eq!(found, expected);
+}

@@ -1,0 +1,110 @@
+//! Deep and long sources, on a small stack.
+
+use tscript_grammar::{Options, SyntaxErrorKind, all_errors, parse, print};
+
+/// Each way to nest: what comes first, what opens a level, the core, what closes one, the end.
+const NESTS: [[&str; 5]; 16] = [
+    ["f(", "(", "1", ")", ");"],
+    ["", "f(", "1", ")", ";"],
+    ["", "f(1 + ", "1", ")", ";"],
+    ["%a = ", "%a[", "1", "]", ";"],
+    ["", "if (1) {", "f();", "}", ""],
+    ["", "while (1) ", "f();", "", ""],
+    ["", "switch (1) { case 1: ", "", "}", ""],
+    ["", "new A() {", "", "};", ""],
+    ["", "new A() { b = ", "1;", "};", ""],
+    ["", "return function() {", "", "};", ""],
+    ["%a = ", "!", "1", "", ";"],
+    ["", "%a = ", "1", "", ";"],
+    ["%a = ", "1 ? 2 : ", "3", "", ";"],
+    ["%a = ", "1 ? ", "2", " : 3", ";"],
+    ["%a", "", "", ".b()", ";"],
+    ["%a = ", "(", "a", ").b", ";"],
+];
+
+fn nest([first, open, core, close, last]: [&str; 5], levels: usize) -> String {
+    let (open, close) = (open.repeat(levels), close.repeat(levels));
+    format!("f(); function g() {{ {first}{open}{core}{close}{last} }}")
+}
+
+fn on_small_stack(test: impl FnOnce() + Send + 'static) {
+    let thread = std::thread::Builder::new().stack_size(2 << 20).spawn(test);
+    thread.unwrap().join().unwrap();
+}
+
+#[test]
+fn a_thousand_levels_parse_and_print() {
+    on_small_stack(|| {
+        for form in NESTS {
+            let source = nest(form, 1_000);
+            let parsed = parse(source.as_bytes(), Options::default());
+            assert_eq!(parsed.error, None, "{form:?}");
+            assert!(!print(&parsed.statements, Default::default()).is_empty());
+        }
+    });
+}
+
+#[test]
+fn the_deepest_tree_can_be_dropped() {
+    on_small_stack(|| {
+        let levels = Options::default().max_nesting - 4;
+        for form in [NESTS[1], NESTS[4], NESTS[6], NESTS[8], NESTS[14]] {
+            let source = nest(form, levels);
+            assert_eq!(
+                parse(source.as_bytes(), Options::default()).error,
+                None,
+                "{form:?}"
+            );
+        }
+    });
+}
+
+#[test]
+fn deeper_nests_are_refused() {
+    on_small_stack(|| {
+        let options = Options {
+            max_nesting: 100,
+            ..Options::default()
+        };
+        for form in NESTS {
+            for levels in [101, 4_000] {
+                let source = nest(form, levels);
+                let parsed = parse(source.as_bytes(), options);
+                assert_eq!(parsed.statements.len(), 1);
+                let error = parsed.error.unwrap();
+                assert_eq!(error.kind, SyntaxErrorKind::TooDeep, "{form:?}");
+                assert_eq!(all_errors(source.as_bytes(), options), [error]);
+            }
+        }
+    });
+}
+
+#[test]
+fn chains_do_not_nest() {
+    let options = Options {
+        max_nesting: 5,
+        ..Options::default()
+    };
+    for [first, link, last] in [
+        ["%a = 1", " + 2 * 3", ";"],
+        ["f(1", ", 2", ");"],
+        ["if (1) f();", " else if (2) g();", ""],
+        ["switch (1) {", " case 1 or 2: f();", "}"],
+    ] {
+        let source = format!("{first}{}{last}", link.repeat(5_000));
+        assert_eq!(parse(source.as_bytes(), options).error, None, "{link}");
+    }
+}
+
+/// A parser that tried nested text twice would never finish these.
+#[test]
+fn unfinished_nests_fail_once() {
+    for [first, open, ..] in NESTS {
+        let source = format!("{first}{}", open.repeat(200));
+        assert_eq!(
+            all_errors(source.as_bytes(), Options::default()).len(),
+            1,
+            "{open}"
+        );
+    }
+}

@@ -1,0 +1,29 @@
+//! Tests of the parser and the printer, through the crate's interface.
+
+mod errors;
+mod lexical;
+mod limits;
+mod properties;
+mod syntax;
+
+use tscript_grammar::ast::Stmt;
+use tscript_grammar::{Options, parse};
+
+/// The tree as text, without its spans.
+fn shape(statements: &[Stmt<'_>]) -> String {
+    let text = format!("{statements:?}");
+    let pieces = text.split("Span { start: ").enumerate();
+    pieces
+        .map(|(index, piece)| match piece.split_once('}') {
+            Some((_, rest)) if index > 0 => rest,
+            _ => piece,
+        })
+        .collect()
+}
+
+#[track_caller]
+fn parsed(source: &str, options: Options) -> Vec<Stmt<'_>> {
+    let parsed = parse(source.as_bytes(), options);
+    assert_eq!(parsed.error, None, "{source}");
+    parsed.statements
+}
