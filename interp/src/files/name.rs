@@ -1,0 +1,85 @@
+//! File names: their bytes, their letter case and their parts.
+
+/// A byte that is not UTF-8 is held as this private-use character plus the byte.
+const RAW_BYTES: u32 = 0xF700;
+
+fn raw_byte(character: char) -> Option<u8> {
+    let byte = u8::try_from(u32::from(character).checked_sub(RAW_BYTES)?).ok()?;
+    (!byte.is_ascii()).then_some(byte)
+}
+
+/// A path as text. [`encode`] gives its bytes back.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    let escape = |&byte: &u8| char::from_u32(RAW_BYTES + u32::from(byte));
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            if raw_byte(character).is_some() {
+                let mut buffer = [0; 4];
+                let spelled = character.encode_utf8(&mut buffer).as_bytes();
+                text.extend(spelled.iter().filter_map(escape));
+            } else {
+                text.push(character);
+            }
+        }
+        text.extend(chunk.invalid().iter().filter_map(escape));
+    }
+    text
+}
+
+/// A path as scripts and the operating system spell it.
+pub(crate) fn encode(path: &str) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(path.len());
+    for character in path.chars() {
+        match raw_byte(character) {
+            Some(byte) => bytes.push(byte),
+            None => bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
+        }
+    }
+    bytes
+}
+
+/// The characters by which names are compared. Raw bytes count as Latin-1, so that an old script
+/// still finds a file whose name was converted to UTF-8 when the game was unpacked.
+pub(super) fn folded(name: &str) -> impl Iterator<Item = char> {
+    name.chars()
+        .map(|character| raw_byte(character).map_or(character, char::from))
+        .flat_map(char::to_lowercase)
+}
+
+pub(crate) fn fold(name: &str) -> String {
+    folded(name).collect()
+}
+
+pub(crate) fn same(a: &str, b: &str) -> bool {
+    folded(a).eq(folded(b))
+}
+
+pub(crate) fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{folder}/{name}")
+    }
+}
+
+/// The folder and the last part of a path.
+pub(crate) fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// What follows `folder` in `path`, without the slash, if `path` is that folder or inside it.
+pub(crate) fn below<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
+    let (start, rest) = path.split_at_checked(folder.len())?;
+    let rest = if rest.is_empty() {
+        rest
+    } else {
+        rest.strip_prefix('/')?
+    };
+    same(start, folder).then_some(rest)
+}
+
+/// Whether a path has the form that [`FileSystem`](super::FileSystem) asks for.
+pub(super) fn is_normal(path: &str) -> bool {
+    path.is_empty() || path.split('/').all(|part| !matches!(part, "" | "." | ".."))
+}

@@ -1,0 +1,152 @@
+//! File systems laid over one another.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::io::{self, ErrorKind};
+
+use super::system::locate_new;
+use super::{FileEntry, FileMetadata, FileSystem, name};
+
+/// Layers of files, such as a game, a mod and a place for what the scripts write. A file hides
+/// those of the same path, in any letter case, in the layers below it; folders are merged.
+///
+/// Only the top layer is ever changed. A lower file that a script deletes is merely hidden.
+///
+/// ```no_run
+/// use tscript::{Folder, MemoryFiles, Overlay};
+///
+/// let files = Overlay::new(Folder::new("game")?).layer(MemoryFiles::new());
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub struct Overlay {
+    top: Box<dyn FileSystem>,
+    /// From the highest down.
+    lower: Vec<Box<dyn FileSystem>>,
+    /// Folded paths that the lower layers no longer show.
+    deleted: RefCell<HashSet<String>>,
+}
+
+impl Overlay {
+    /// Starts with the bottom layer.
+    pub fn new(bottom: impl FileSystem + 'static) -> Self {
+        Self {
+            top: Box::new(bottom),
+            lower: Vec::new(),
+            deleted: RefCell::default(),
+        }
+    }
+
+    /// Lays `files` over the layers so far.
+    #[must_use]
+    pub fn layer(mut self, files: impl FileSystem + 'static) -> Self {
+        self.lower
+            .insert(0, std::mem::replace(&mut self.top, Box::new(files)));
+        self
+    }
+
+    fn is_deleted(&self, path: &str) -> bool {
+        let deleted = self.deleted.borrow();
+        !deleted.is_empty() && deleted.contains(&name::fold(path))
+    }
+
+    /// Each layer that has `path`, from the top down, with its spelling there.
+    fn holders(&self, path: &str) -> impl Iterator<Item = (&dyn FileSystem, String)> {
+        let lower = if self.is_deleted(path) {
+            &[]
+        } else {
+            &self.lower[..]
+        };
+        let layers = std::iter::once(&self.top).chain(lower);
+        layers.filter_map(move |layer| Some((&**layer, layer.locate(path)?)))
+    }
+
+    fn holder(&self, path: &str) -> io::Result<(&dyn FileSystem, String)> {
+        self.holders(path).next().ok_or(ErrorKind::NotFound.into())
+    }
+}
+
+impl FileSystem for Overlay {
+    fn read(&self, path: &str, max_bytes: usize) -> io::Result<Vec<u8>> {
+        let (layer, path) = self.holder(path)?;
+        layer.read(&path, max_bytes)
+    }
+
+    fn metadata(&self, path: &str) -> io::Result<FileMetadata> {
+        let (layer, path) = self.holder(path)?;
+        layer.metadata(&path)
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<FileEntry>> {
+        if !self.metadata(folder)?.is_folder() {
+            return Err(ErrorKind::NotADirectory.into());
+        }
+        let mut entries = Vec::new();
+        let mut hidden = HashSet::new();
+        for (layer, spelled) in self.holders(folder) {
+            let mut found = layer.list(&spelled).unwrap_or_default();
+            found.retain(|entry| {
+                let path = name::join(folder, entry.name());
+                !hidden.contains(&name::fold(entry.name()))
+                    && (!self.is_deleted(&path) || self.top.locate(&path).is_some())
+            });
+            hidden.extend(found.iter().map(|entry| name::fold(entry.name())));
+            entries.append(&mut found);
+        }
+        Ok(entries)
+    }
+
+    fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        if self.metadata(path).is_ok_and(|old| old.is_folder()) {
+            return Err(ErrorKind::IsADirectory.into());
+        }
+        self.top.write(&locate_new(&*self.top, path), bytes)
+    }
+
+    fn append(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        if let Some(path) = self.top.locate(path) {
+            return self.top.append(&path, bytes);
+        }
+        let mut whole = match self.holder(path) {
+            Ok((layer, path)) => layer.read(&path, usize::MAX)?,
+            Err(_) => Vec::new(),
+        };
+        whole.extend_from_slice(bytes);
+        self.write(path, &whole)
+    }
+
+    fn remove(&self, path: &str) -> io::Result<()> {
+        if !self.is_writable() {
+            return Err(ErrorKind::ReadOnlyFilesystem.into());
+        }
+        if path.is_empty() || self.metadata(path)?.is_folder() && !self.list(path)?.is_empty() {
+            return Err(ErrorKind::DirectoryNotEmpty.into());
+        }
+        if let Some(path) = self.top.locate(path) {
+            self.top.remove(&path)?;
+        }
+        if self.holder(path).is_ok() {
+            self.deleted.borrow_mut().insert(name::fold(path));
+        }
+        Ok(())
+    }
+
+    fn create_folder(&self, path: &str) -> io::Result<()> {
+        self.top.create_folder(&locate_new(&*self.top, path))
+    }
+
+    fn is_writable(&self) -> bool {
+        self.top.is_writable()
+    }
+
+    fn memory_used(&self) -> usize {
+        self.lower
+            .iter()
+            .chain([&self.top])
+            .map(|layer| layer.memory_used())
+            .sum()
+    }
+
+    fn locate(&self, path: &str) -> Option<String> {
+        self.holders(path).next().map(|(_, path)| path)
+    }
+}

@@ -1,0 +1,166 @@
+//! What the paths in a script mean: `./`, `../`, `~/`, `^name/` and full paths.
+
+use super::{FileError, name};
+use crate::Dialect;
+
+/// The full path of the game root as scripts see it, so that the host's own paths stay unknown.
+pub(crate) const ROOT: &str = "/GameRoot";
+/// Torque3D's name for the same folder.
+const ROOT_VOLUME: &str = "game:";
+pub(super) const MAX_PATH_BYTES: usize = 4096;
+
+/// How a dialect reads the start of a path.
+#[derive(Clone, Copy)]
+struct Prefixes {
+    /// `../` starts at the script's folder; otherwise at the game root, and so finds nothing.
+    parent_of_script: bool,
+    /// `~/` is the top folder of the script; otherwise it is an ordinary name.
+    tilde: bool,
+}
+
+impl Prefixes {
+    fn of(dialect: Dialect) -> Self {
+        match dialect {
+            Dialect::Tge => Self {
+                parent_of_script: true,
+                tilde: true,
+            },
+            Dialect::T2d => Self {
+                parent_of_script: true,
+                tilde: false,
+            },
+            Dialect::T3d3 | Dialect::T3d4 => Self {
+                parent_of_script: false,
+                tilde: true,
+            },
+        }
+    }
+}
+
+/// A `^name` and the folder that it stands for.
+pub(crate) struct Expando {
+    pub(crate) name: String,
+    pub(crate) folder: String,
+}
+
+/// Turns the paths of scripts into those of a [`FileSystem`](super::FileSystem).
+pub(crate) struct Paths {
+    prefixes: Prefixes,
+    /// By folded name, oldest first.
+    expandos: indexmap::IndexMap<String, Expando>,
+    /// The folder at which plain paths start.
+    pub(crate) current: String,
+}
+
+impl Paths {
+    pub(super) fn new(dialect: Dialect) -> Self {
+        Self {
+            prefixes: Prefixes::of(dialect),
+            expandos: indexmap::IndexMap::new(),
+            current: String::new(),
+        }
+    }
+
+    pub(crate) fn expandos(&self) -> &indexmap::IndexMap<String, Expando> {
+        &self.expandos
+    }
+
+    pub(crate) fn expando(&self, name: &str) -> Option<&str> {
+        Some(&self.expandos.get(&name::fold(name))?.folder)
+    }
+
+    pub(crate) fn set_expando(&mut self, name: &str, folder: &str) {
+        let expando = Expando {
+            name: name.to_owned(),
+            folder: folder.trim_end_matches('/').to_owned(),
+        };
+        self.expandos.insert(name::fold(name), expando);
+    }
+
+    pub(crate) fn remove_expando(&mut self, name: &str) {
+        self.expandos.shift_remove(&name::fold(name));
+    }
+
+    /// Replaces the prefix of `path`, if it has one, and leaves the rest as it is.
+    pub(crate) fn replace_prefix(&self, path: &str, script: Option<&str>) -> Option<String> {
+        let script = script.unwrap_or_default();
+        let folder = name::split(script).0;
+        if let Some(rest) = path.strip_prefix("./") {
+            Some(name::join(folder, rest))
+        } else if path.starts_with("../") && self.prefixes.parent_of_script {
+            Some(name::join(folder, path))
+        } else if let Some(rest) = path.strip_prefix("~/").filter(|_| self.prefixes.tilde) {
+            Some(name::join(
+                script.split_once('/').unwrap_or_default().0,
+                rest,
+            ))
+        } else {
+            let path = path.strip_prefix('^')?;
+            let (key, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
+            // Without a definition, `^tools/a` is `tools/a` under the root.
+            Some(match self.expando(key) {
+                Some(folder) => format!("{folder}{rest}"),
+                None => full(path),
+            })
+        }
+    }
+
+    /// The root-relative form of `path`, as written in the file `script`.
+    pub(crate) fn expand(&self, path: &[u8], script: Option<&str>) -> Result<String, FileError> {
+        if path.len() > MAX_PATH_BYTES {
+            return Err(FileError::PathTooLong);
+        }
+        let given = forward_slashes(path);
+        let path = match self.replace_prefix(&given, script) {
+            Some(path) => path,
+            None if is_full(&given) => given.clone(),
+            None => name::join(&self.current, &given),
+        };
+        let path = match name::below(&path, ROOT_VOLUME) {
+            Some(rest) => full(rest),
+            None => path,
+        };
+        let path = simplify(&path);
+        match name::below(&path, ROOT) {
+            Some(inside) => Ok(inside.to_owned()),
+            None if is_full(&path) || name::below(&path, "..").is_some() => {
+                Err(FileError::OutsideRoot(given))
+            }
+            None => Ok(path),
+        }
+    }
+}
+
+/// A script's path as text, with `/` for each backslash.
+pub(crate) fn forward_slashes(path: &[u8]) -> String {
+    name::decode(path).replace('\\', "/")
+}
+
+/// The full form of a root-relative path.
+pub(crate) fn full(path: &str) -> String {
+    if path.is_empty() {
+        ROOT.to_owned()
+    } else {
+        format!("{ROOT}/{path}")
+    }
+}
+
+/// Whether a path starts with a slash, a drive or a volume.
+pub(crate) fn is_full(path: &str) -> bool {
+    let first = path.split('/').next().unwrap_or_default();
+    path.starts_with('/') || first.ends_with(':') || first.as_bytes().get(1) == Some(&b':')
+}
+
+/// Drops empty parts, `.`, and each `..` with the part before it. Those with none stay in front.
+pub(crate) fn simplify(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|&last| last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    let start = if path.starts_with('/') { "/" } else { "" };
+    start.to_owned() + &parts.join("/")
+}

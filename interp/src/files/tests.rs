@@ -1,0 +1,226 @@
+use std::fs;
+use std::io::ErrorKind;
+
+use super::*;
+use crate::Dialect;
+
+fn game(system: impl FileSystem + 'static) -> GameFiles {
+    GameFiles::new(Some(Box::new(system)), Dialect::T3d3, 1000)
+}
+
+fn filled<F: FileSystem>(system: F, files: &[(&str, &str)]) -> F {
+    for (path, text) in files {
+        system.write(path, text.as_bytes()).unwrap();
+    }
+    system
+}
+
+fn text(files: &GameFiles, path: &str) -> String {
+    String::from_utf8(files.read(path).unwrap().1).unwrap()
+}
+
+fn tree(files: &GameFiles) -> String {
+    let entries = files.walk("", usize::MAX);
+    entries
+        .iter()
+        .map(FileEntry::name)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// Runs a test on a folder on disk and on memory.
+fn on_each_system(files: &[(&str, &str)], test: impl Fn(GameFiles)) {
+    let disk = tempfile::tempdir().unwrap();
+    test(game(filled(Folder::new(&disk).unwrap(), files)));
+    test(game(filled(MemoryFiles::new(), files)));
+}
+
+#[test]
+fn prefixes_follow_the_dialect() {
+    let expand = |dialect, path: &str| {
+        let mut files = GameFiles::new(None, dialect, 0);
+        files.paths.set_expando("Art", "/GameRoot/base/art/");
+        files.expand(path.as_bytes(), Some("base/sub/a.cs")).ok()
+    };
+    for (dialect, path, expanded) in [
+        (Dialect::T3d3, "./b.cs", Some("base/sub/b.cs")),
+        (Dialect::T3d3, ".\\x\\..\\b.cs", Some("base/sub/b.cs")),
+        (Dialect::T3d3, "~/b.cs", Some("base/b.cs")),
+        (Dialect::T3d3, "../b.cs", None),
+        (Dialect::T3d3, "^tools/b.cs", Some("tools/b.cs")),
+        (Dialect::T3d3, "game:/b.cs", Some("b.cs")),
+        (Dialect::T2d, "../b.cs", Some("base/b.cs")),
+        (Dialect::T2d, "~/b.cs", Some("~/b.cs")),
+        (Dialect::T2d, "^art/b.png", Some("base/art/b.png")),
+        (Dialect::T2d, "/GameRoot//base/b.cs", Some("base/b.cs")),
+        (Dialect::T2d, "/GameRoot/../b.cs", None),
+        (Dialect::T2d, "/GameRootless/b.cs", None),
+        (Dialect::T2d, "./../../../b.cs", None),
+        (Dialect::T2d, "/b.cs", None),
+        (Dialect::T2d, "C:\\b.cs", None),
+    ] {
+        assert_eq!(
+            expand(dialect, path).as_deref(),
+            expanded,
+            "{path} in {dialect:?}"
+        );
+    }
+}
+
+#[test]
+fn letter_case_does_not_matter() {
+    on_each_system(&[("Base/Main.cs", "old")], |files| {
+        assert_eq!(files.read("base/MAIN.CS").unwrap().0, "Base/Main.cs");
+        files.write("BASE/main.cs", b"new").unwrap();
+        files.write("BASE/Other.cs", b"").unwrap();
+        assert_eq!(tree(&files), "Base Base/Main.cs Base/Other.cs");
+        assert_eq!(text(&files, "Base/Main.cs"), "new");
+    });
+}
+
+#[test]
+fn files_come_before_folders_in_name_order() {
+    let files = [
+        ("b/z", ""),
+        ("b/a/x", ""),
+        ("A/y", ""),
+        ("c", ""),
+        ("D", ""),
+    ];
+    on_each_system(&files, |files| {
+        assert_eq!(tree(&files), "c D A A/y b b/z b/a b/a/x")
+    });
+}
+
+#[test]
+fn a_latin_1_name_finds_its_utf_8_twin() {
+    on_each_system(&[("café.cs", "found")], |files| {
+        assert_eq!(
+            text(&files, &files.expand(b"CAF\xc9.cs", None).unwrap()),
+            "found"
+        );
+    });
+}
+
+#[test]
+fn any_bytes_survive_as_a_name() {
+    for bytes in [
+        &b"caf\xe9"[..],
+        "é\u{f7e9}\u{f72f}".as_bytes(),
+        b"\xff\xef\x9f",
+    ] {
+        assert_eq!(name::encode(&name::decode(bytes)), bytes);
+    }
+}
+
+#[test]
+fn appended_text_is_seen_at_once() {
+    on_each_system(&[("a", "1")], |files| {
+        files.append("a", b"2");
+        files.append("b", b"x");
+        files.append("A", b"3");
+        assert_eq!(
+            (text(&files, "a"), text(&files, "b")),
+            ("123".into(), "x".into())
+        );
+    });
+}
+
+#[test]
+fn a_file_cannot_pass_the_size_limit() {
+    on_each_system(&[("big", &"x".repeat(1001)), ("small", "old")], |files| {
+        assert!(matches!(files.read("big"), Err(FileError::TooLarge { .. })));
+        assert!(matches!(
+            files.write("small", &[0; 1001]),
+            Err(FileError::TooLarge { .. })
+        ));
+        files.append("small", &[0; 998]);
+        assert!(matches!(files.flush(), Err(FileError::TooLarge { .. })));
+        assert_eq!(text(&files, "small"), "old");
+    });
+}
+
+#[test]
+fn full_memory_keeps_the_old_file_and_frees_what_is_removed() {
+    let files = filled(MemoryFiles::with_capacity(500), &[("a", "old")]);
+    assert_eq!(
+        files.write("a", &[0; 500]).unwrap_err().kind(),
+        ErrorKind::StorageFull
+    );
+    assert_eq!(files.read("a", 10).unwrap(), b"old");
+    files.append("a", b"er").unwrap();
+    files.remove("A").unwrap();
+    assert_eq!(files.memory_used(), 0);
+}
+
+#[test]
+fn a_read_only_folder_refuses_changes() {
+    let disk = tempfile::tempdir().unwrap();
+    let folder = filled(Folder::new(&disk).unwrap(), &[("a", "old")]).read_only();
+    let results = [
+        folder.write("a", b""),
+        folder.append("a", b"x"),
+        folder.remove("a"),
+        folder.create_folder("b"),
+    ];
+    for result in results {
+        assert_eq!(result.unwrap_err().kind(), ErrorKind::ReadOnlyFilesystem);
+    }
+}
+
+#[test]
+fn an_overlay_changes_only_its_top_layer() {
+    let base = filled(
+        MemoryFiles::new(),
+        &[("D/a", "base"), ("D/b", "b"), ("D/c", "c")],
+    );
+    let modded = filled(MemoryFiles::new(), &[("d/A", "mod")]);
+    let files = game(
+        Overlay::new(base.clone())
+            .layer(modded)
+            .layer(MemoryFiles::new()),
+    );
+    files.append("D/b", b"+");
+    files.remove("d/C").unwrap();
+    assert_eq!(text(&files, "D/a") + &text(&files, "d/b"), "modb+");
+    assert_eq!(tree(&files), "D D/A D/b");
+    files.write("D/c", b"again").unwrap();
+    assert_eq!(tree(&files), "D D/A D/b D/c");
+    let base = game(base);
+    assert_eq!(text(&base, "D/b") + &text(&base, "D/c"), "bc");
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_escapes_a_folder() {
+    use std::os::unix::fs::symlink;
+
+    let disk = tempfile::tempdir().unwrap();
+    let (root, beside) = (disk.path().join("root"), disk.path().join("beside"));
+    fs::create_dir_all(root.join("inner")).unwrap();
+    fs::write(&beside, "kept").unwrap();
+    fs::write(root.join("inner/file"), "inside").unwrap();
+    symlink(&beside, root.join("out")).unwrap();
+    symlink("..", root.join("up")).unwrap();
+    symlink("../new", root.join("dangling")).unwrap();
+    symlink("inner", root.join("link")).unwrap();
+    symlink("..", root.join("inner/loop")).unwrap();
+
+    let folder = Folder::new(&root).unwrap();
+    for path in [
+        "out",
+        "up/beside",
+        "up/new",
+        "dangling",
+        "../beside",
+        beside.to_str().unwrap(),
+    ] {
+        assert!(folder.read(path, 100).is_err(), "{path}");
+        assert!(folder.write(path, b"").is_err(), "{path}");
+        assert!(folder.append(path, b"x").is_err(), "{path}");
+        assert!(folder.remove(path).is_err(), "{path}");
+    }
+    assert_eq!(fs::read(&beside).unwrap(), b"kept");
+    assert_eq!(fs::read_dir(&disk).unwrap().count(), 2);
+    assert_eq!(tree(&game(folder)), "inner inner/file link link/file");
+}
