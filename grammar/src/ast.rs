@@ -141,6 +141,16 @@ pub struct Expr<'s> {
     pub span: Span,
 }
 
+impl Expr<'_> {
+    /// Whether the expression can be a statement.
+    pub fn has_effect(&self) -> bool {
+        matches!(
+            self.kind,
+            ExprKind::Call(_) | ExprKind::Assign(_) | ExprKind::Object(_) | ExprKind::Assert { .. }
+        )
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum ExprKind<'s> {
     /// A decimal integer, saturated at `i64::MAX`. The dialect narrows it to 32 bits.

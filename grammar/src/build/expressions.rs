@@ -51,13 +51,9 @@ impl<'s> Builder<'s> {
     /// The expression of a statement, which must have an effect.
     pub(super) fn effect(&mut self, mut node: Node<'_>) -> Expr<'s> {
         let Operand { expr, written } = self.right_side(&mut node.children, CONDITIONAL, node.span);
-        let acts = matches!(
-            expr.kind,
-            ExprKind::Call(_) | ExprKind::Assign(_) | ExprKind::Object(_) | ExprKind::Assert { .. }
-        );
         if matches!(expr.kind, ExprKind::Lambda { .. }) {
             self.fault(Problem::UnnamedFunction, written);
-        } else if !acts || written != expr.span {
+        } else if !expr.has_effect() || written != expr.span {
             self.fault(Problem::NoEffect, node.span);
         }
         expr
