@@ -1,0 +1,263 @@
+//! A file taken apart: its constants, its instructions, and the names and lines that go with them.
+//!
+//! Every number is a little-endian `u32`, and each part starts with its count. After the version
+//! come four tables of constants, the code, a line for each statement, and the places of each name.
+
+use std::cell::Cell;
+
+use super::error::{Fault, Read};
+use super::format::{Format, Op, Operand, Table};
+
+/// A word of code is one byte, or this byte and then four.
+const WIDE: u8 = 0xFF;
+
+/// Strings are stored once, so a small file could stand for a huge script. Its text may be this
+/// many times its size, beyond a fixed allowance.
+const TEXT_PER_BYTE: usize = 100;
+const TEXT_ALLOWANCE: usize = 1 << 20;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Constants<'b> {
+    strings: &'b [u8],
+    floats: &'b [[u8; 8]],
+}
+
+/// A word of code, and what is known about it.
+#[derive(Clone, Copy, Default)]
+struct Word {
+    value: u32,
+    /// The instruction that starts here.
+    op: Option<Op>,
+    /// The name that belongs here, as an offset in the file's strings.
+    name: Option<u32>,
+}
+
+pub(super) struct Code<'b> {
+    pub(super) format: &'static Format,
+    /// For the code outside functions, and for all names.
+    pub(super) file: Constants<'b>,
+    pub(super) functions: Constants<'b>,
+    words: Vec<Word>,
+    /// Where a statement starts, and its line; in the order of the code.
+    lines: Vec<(usize, u32)>,
+    text_budget: Cell<usize>,
+}
+
+/// An instruction whose operands all lie inside the code.
+#[derive(Clone, Copy)]
+pub(super) struct Instruction {
+    pub(super) op: Op,
+    pub(super) at: usize,
+    /// Where the next one starts.
+    pub(super) end: usize,
+}
+
+struct Input<'b>(&'b [u8]);
+
+impl<'b> Input<'b> {
+    fn chunks<const N: usize>(&mut self, count: usize, part: &'static str) -> Read<&'b [[u8; N]]> {
+        let taken = self.0.split_off(..count.saturating_mul(N));
+        Ok(taken.ok_or(Fault::Truncated(part))?.as_chunks().0)
+    }
+
+    fn number(&mut self, part: &'static str) -> Read<u32> {
+        Ok(u32::from_le_bytes(self.chunks(1, part)?[0]))
+    }
+
+    fn count(&mut self, part: &'static str) -> Read<usize> {
+        Ok(self.number(part)? as usize)
+    }
+
+    fn counted<const N: usize>(&mut self, part: &'static str) -> Read<&'b [[u8; N]]> {
+        let count = self.count(part)?;
+        self.chunks(count, part)
+    }
+
+    fn strings(&mut self) -> Read<&'b [u8]> {
+        Ok(self.counted::<1>("strings")?.as_flattened())
+    }
+
+    fn word(&mut self) -> Read<u32> {
+        match self.chunks(1, "code")?[0] {
+            [WIDE] => self.number("code"),
+            [byte] => Ok(byte.into()),
+        }
+    }
+}
+
+impl<'b> Code<'b> {
+    pub(super) fn read(bytes: &'b [u8], format: &'static Format) -> Read<Self> {
+        let text_budget = bytes.len().saturating_mul(TEXT_PER_BYTE);
+        let mut code = Self {
+            format,
+            file: Constants::default(),
+            functions: Constants::default(),
+            words: Vec::new(),
+            lines: Vec::new(),
+            text_budget: Cell::new(text_budget.saturating_add(TEXT_ALLOWANCE)),
+        };
+        let mut input = Input(bytes);
+        input.number("version")?;
+        for table in format.tables {
+            match table {
+                Table::FileStrings => code.file.strings = input.strings()?,
+                Table::FileFloats => code.file.floats = input.counted("floats")?,
+                Table::FunctionStrings => code.functions.strings = input.strings()?,
+                Table::FunctionFloats => code.functions.floats = input.counted("floats")?,
+            }
+        }
+        // No count is trusted with an allocation: the lists grow as their entries are read.
+        let (words, lines) = (input.count("code")?, input.count("code")?);
+        for _ in 0..words {
+            let value = input.word()?;
+            code.words.push(Word { value, ..Word::default() });
+        }
+        for _ in 0..lines {
+            let (line, at) = (input.number("lines")?, input.count("lines")?);
+            if at >= words {
+                return Err(Fault::Tables("a line number belongs to no code"));
+            }
+            code.lines.push((at, line));
+        }
+        code.lines.sort_by_key(|&(at, _)| at);
+        code.read_names(&mut input)?;
+        if input.0.iter().any(|&byte| byte != 0) {
+            return Err(Fault::Tables("more bytes follow its last table"));
+        }
+        code.find_instructions()?;
+        Ok(code)
+    }
+
+    fn read_names(&mut self, input: &mut Input<'_>) -> Read<()> {
+        for _ in 0..input.count("names")? {
+            let offset = input.number("names")?;
+            for &place in input.counted("names")? {
+                let word = self.words.get_mut(u32::from_le_bytes(place) as usize);
+                word.ok_or(Fault::Tables("a name belongs to no code"))?.name = Some(offset);
+            }
+        }
+        Ok(())
+    }
+
+    fn find_instructions(&mut self) -> Read<()> {
+        let opcodes = self.format.opcodes.concat();
+        let mut at = 0;
+        while let Some(word) = self.words.get_mut(at) {
+            let op = opcodes.get(word.value as usize).copied();
+            word.op = op.filter(|&op| op != Op::Unused && word.name.is_none());
+            if word.op.is_none() {
+                return Err(Fault::Code(at, "an unknown instruction"));
+            }
+            let instruction = self.instruction(at);
+            at = instruction.ok_or(Fault::Code(at, "an unfinished instruction"))?.end;
+        }
+        Ok(())
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    /// The instruction that starts at `at`, if one does.
+    pub(super) fn instruction(&self, at: usize) -> Option<Instruction> {
+        let op = self.words.get(at)?.op?;
+        let mut end = at + 1;
+        for &operand in self.format.operands(op) {
+            let mut width = self.format.width(operand);
+            if operand == Operand::Parameters {
+                let count = self.words.get(end)?.value as usize;
+                width = count.checked_mul(self.format.name_words)?.checked_add(width)?;
+            }
+            end = end.checked_add(width)?;
+        }
+        (end <= self.len()).then_some(Instruction { op, at, end })
+    }
+
+    /// The instruction of `width` words that ends at `end`, if it is an `op`.
+    pub(super) fn ending_at(&self, end: usize, width: usize, op: Op) -> Option<Instruction> {
+        (self.instruction(end.checked_sub(width)?)).filter(|found| found.op == op)
+    }
+
+    pub(super) fn instructions(&self) -> impl Iterator<Item = Instruction> {
+        std::iter::successors(self.instruction(0), |last| self.instruction(last.end))
+    }
+
+    /// Where the operands of one kind are, in order.
+    fn places(&self, of: Instruction, wanted: Operand) -> impl Iterator<Item = usize> {
+        let mut next = of.at + 1;
+        (self.format.operands(of.op).iter()).filter_map(move |&operand| {
+            let at = next;
+            next += self.format.width(operand);
+            (operand == wanted).then_some(at)
+        })
+    }
+
+    /// The value of an operand; 0 in a format that lacks it.
+    pub(super) fn operand(&self, of: Instruction, wanted: Operand) -> u32 {
+        (self.places(of, wanted).next()).map_or(0, |at| self.words[at].value)
+    }
+
+    pub(super) fn target(&self, of: Instruction) -> usize {
+        self.operand(of, Operand::Target) as usize
+    }
+
+    /// An instruction's name number `index`; empty if there is none.
+    pub(super) fn name(&self, of: Instruction, index: usize) -> Read<&'b [u8]> {
+        (self.places(of, Operand::Name).nth(index)).map_or(Ok(&[]), |at| self.name_at(at))
+    }
+
+    /// The names of a function's parameters.
+    pub(super) fn parameters(&self, of: Instruction) -> impl Iterator<Item = Read<&'b [u8]>> {
+        let count = self.places(of, Operand::Parameters).next();
+        (count.map_or(of.end, |at| at + 1)..of.end)
+            .step_by(self.format.name_words)
+            .map(|at| self.name_at(at))
+    }
+
+    fn name_at(&self, at: usize) -> Read<&'b [u8]> {
+        match self.words[at].name {
+            // Older compilers leave out the name of a parameter that nothing uses.
+            Some(offset) if (offset as usize) < self.file.strings.len() => {
+                self.string(self.file, offset, at)
+            }
+            _ => Ok(&[]),
+        }
+    }
+
+    /// Every string outside functions, which includes every name.
+    pub(super) fn all_names(&self) -> impl Iterator<Item = &'b [u8]> + use<'b> {
+        self.file.strings.split(|&byte| byte == 0)
+    }
+
+    /// The string that an instruction's number refers to.
+    pub(super) fn text(&self, constants: Constants<'b>, of: Instruction) -> Read<&'b [u8]> {
+        self.string(constants, self.operand(of, Operand::Number), of.at)
+    }
+
+    fn string(&self, constants: Constants<'b>, offset: u32, at: usize) -> Read<&'b [u8]> {
+        let rest = constants.strings.get(offset as usize..).unwrap_or_default();
+        let length = memchr::memchr(0, rest).ok_or(Fault::Code(at, "a missing string"))?;
+        let left = self.text_budget.get().checked_sub(length);
+        self.text_budget.set(left.ok_or(Fault::TooMuchText)?);
+        Ok(&rest[..length])
+    }
+
+    /// The float that an instruction's number refers to.
+    pub(super) fn float(&self, constants: Constants<'b>, of: Instruction) -> Read<f64> {
+        let bytes = constants.floats.get(self.operand(of, Operand::Number) as usize);
+        Ok(f64::from_le_bytes(*bytes.ok_or(Fault::Code(of.at, "a missing float"))?))
+    }
+
+    /// The line of the last statement that is recorded to start inside `range`.
+    pub(super) fn last_line_in(&self, range: std::ops::Range<usize>) -> Option<u32> {
+        let before = self.lines.partition_point(|&(at, _)| at < range.end);
+        let &(at, line) = self.lines[..before].last()?;
+        (at >= range.start).then_some(line)
+    }
+
+    /// The line of the statement that is recorded to start at `at`. Format 33 records none
+    /// outside functions.
+    pub(super) fn line(&self, at: usize) -> Option<u32> {
+        self.last_line_in(at..at + 1)
+    }
+}

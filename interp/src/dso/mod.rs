@@ -1,0 +1,46 @@
+//! Compiled scripts (`.dso` files) back to syntax trees.
+//!
+//! An engine's compiler writes each tree in postfix order and does not optimise, so one pass over
+//! the code finds the tree again. [`format`] says what the numbers of each version mean, [`code`]
+//! takes a file apart, and [`tree`] runs the instructions on pieces of syntax instead of values.
+//!
+//! There is no source for a span to point into: both of its ends are the line that the file
+//! records, or 0 where it records none.
+
+mod code;
+mod error;
+mod format;
+mod literals;
+mod names;
+#[cfg(test)]
+mod tests;
+mod tidy;
+mod tree;
+
+use tscript_grammar::ast::Block;
+
+pub(crate) use error::DsoError;
+pub(crate) use format::Format;
+
+/// The format number that `bytes` start with, if they start as a DSO does.
+pub(crate) fn version(bytes: &[u8]) -> Option<u32> {
+    let version = u32::from_le_bytes(*bytes.first_chunk()?);
+    (1..=u16::MAX.into()).contains(&version).then_some(version)
+}
+
+/// The format of a DSO, if it is one that can be read.
+pub(crate) fn format(bytes: &[u8]) -> Result<&'static Format, DsoError> {
+    match version(bytes) {
+        Some(version) => Format::of(version).ok_or(DsoError::UnknownVersion(version)),
+        None if bytes.is_empty() => Err(DsoError::Empty),
+        None => Err(DsoError::NotCompiled),
+    }
+}
+
+/// The statements of a DSO, as a tree of at most `max_nesting` levels.
+pub(crate) fn read(bytes: &[u8], max_nesting: usize) -> Result<Block<'_>, DsoError> {
+    let format = format(bytes)?;
+    code::Code::read(bytes, format)
+        .and_then(|code| tree::build(&code, max_nesting))
+        .map_err(|fault| DsoError::Unreadable(format.version, fault))
+}

@@ -1,0 +1,70 @@
+//! Names that can be written as source.
+//!
+//! An engine keeps one spelling of each name, whatever its letter case, so a script's `Default`
+//! may be stored as `default`.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use tscript_grammar::ast::{ExprKind, Name, Scope, Span, Variable};
+use tscript_grammar::{is_identifier, is_keyword, is_variable_name};
+
+/// The name of a function, field, namespace or object; `None` if no script could hold it.
+pub(super) fn name(word: &[u8], span: Span) -> Option<Name<'_>> {
+    let mut text = String::from_utf8_lossy(word);
+    if is_keyword(word) || word == b"assert" {
+        let (first, rest) = text.split_at(1);
+        text = match word[0].is_ascii_lowercase() {
+            true => first.to_ascii_uppercase() + rest,
+            false => first.to_ascii_lowercase() + rest,
+        }
+        .into();
+    }
+    is_identifier(word).then_some(Name { text, span })
+}
+
+/// A bare word, or a string where the word is reserved.
+pub(super) fn word(word: &[u8]) -> Option<ExprKind<'_>> {
+    is_identifier(word).then(|| match is_keyword(word) {
+        true => ExprKind::Text(word.into()),
+        false => ExprKind::Word(String::from_utf8_lossy(word)),
+    })
+}
+
+/// The variable that `word`, with its `%` or `$`, names.
+pub(super) fn variable(word: &[u8], span: Span) -> Option<Variable<'_>> {
+    let (scope, name) = match word {
+        [b'%', name @ ..] => (Scope::Local, name),
+        [b'$', name @ ..] => (Scope::Global, name),
+        _ => return None,
+    };
+    let text = String::from_utf8_lossy(name);
+    is_variable_name(name).then_some(Variable { scope, name: Name { text, span } })
+}
+
+/// Names for the parameters that a file leaves without one: `%unused1`, `%unused2` and so on.
+pub(super) struct SpareNames {
+    /// The numbers that the file's own variables have taken.
+    taken: HashSet<usize>,
+}
+
+impl SpareNames {
+    const STEM: &str = "%unused";
+
+    pub(super) fn avoiding<'b>(names: impl Iterator<Item = &'b [u8]>) -> Self {
+        let number = |name: &[u8]| {
+            let (stem, digits) = name.split_at_checked(Self::STEM.len())?;
+            stem.eq_ignore_ascii_case(Self::STEM.as_bytes())
+                .then(|| str::from_utf8(digits).ok()?.parse().ok())?
+        };
+        let taken = names.filter_map(number).collect();
+        Self { taken }
+    }
+
+    /// The name for the parameter at `position`, counted from 1.
+    pub(super) fn parameter(&self, position: usize, span: Span) -> Variable<'static> {
+        let tail = if self.taken.contains(&position) { "_parameter" } else { "" };
+        let text = Cow::Owned(format!("{}{position}{tail}", &Self::STEM[1..]));
+        Variable { scope: Scope::Local, name: Name { text, span } }
+    }
+}

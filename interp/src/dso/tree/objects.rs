@@ -1,0 +1,101 @@
+//! `new`, `singleton` and `datablock`.
+//!
+//! A declaration is a 0 that will become the object's id, then the class, name and arguments as
+//! for a call, `CreateObject`, the fields, `AddObject`, the children without a 0, and `EndObject`.
+
+use tscript_grammar::ast::*;
+
+use super::{Builder, Piece, line_span};
+use crate::dso::code::Instruction;
+use crate::dso::error::Read;
+use crate::dso::format::{Kind, Op, Operand};
+
+impl Builder<'_, '_> {
+    pub(super) fn create_object(&mut self, create: Instruction) -> Read<()> {
+        let code = self.code;
+        let flag = |operand| code.operand(create, operand) != 0;
+        if flag(Operand::Line) {
+            self.span = line_span(code.operand(create, Operand::Line));
+        }
+        let mut values = self.arguments()?.into_iter();
+        let (Some(class), Some(name)) = (values.next(), values.next()) else {
+            return Err(self.corrupt("an object without a class"));
+        };
+        let mut arguments: Vec<_> = values.collect();
+        arguments.iter_mut().for_each(|value| self.passed(value));
+        let object = Object {
+            keyword: match (flag(Operand::IsDatablock), flag(Operand::IsSingleton)) {
+                (true, _) => ObjectKeyword::Datablock,
+                (_, true) => ObjectKeyword::Singleton,
+                _ => ObjectKeyword::New,
+            },
+            class,
+            name: match &name.kind {
+                ExprKind::Text(text) if text.is_empty() => None,
+                _ if flag(Operand::IsInternal) => Some(ObjectName::Internal(name)),
+                _ => Some(ObjectName::Global(name)),
+            },
+            source: self.optional_name(create, 0)?,
+            arguments,
+            fields: Vec::new(),
+            children: Vec::new(),
+        };
+        self.push(Piece::Created(Box::new(object), self.span))
+    }
+
+    pub(super) fn initialise_field(&mut self) -> Read<()> {
+        let (mut name, indices) = self.field_name()?;
+        // The one keyword that is a field's name here.
+        if name.text == "Datablock" && indices.is_empty() {
+            name.text = "datablock".into();
+        }
+        self.require(Op::TakeBack)?;
+        self.require(Op::SaveField(Kind::Text))?;
+        let mut type_name = None;
+        if let Some(next) = self.peek().filter(|_| self.accept(&[Op::FieldType])) {
+            let text = self.code.format.field_type(self.code.operand(next, Operand::Number));
+            type_name = text.map(|text| Name { text: text.into(), span: self.span });
+        }
+        self.require(Op::Discard(Kind::Text))?;
+        let value = self.take_back()?;
+        let Piece::Created(mut object, span) = self.pop()? else {
+            return self.misplaced();
+        };
+        object.fields.push(FieldInit { type_name, name, indices, value });
+        self.push(Piece::Created(object, span))
+    }
+
+    pub(super) fn add_object(&mut self) -> Read<()> {
+        match self.pop()? {
+            Piece::Created(object, span) => self.push(Piece::Added(object, span)),
+            _ => self.misplaced(),
+        }
+    }
+
+    pub(super) fn end_object(&mut self) -> Read<()> {
+        self.accept(&[Op::FinishObject]);
+        let Piece::Added(object, span) = self.pop()? else {
+            return self.misplaced();
+        };
+        let is_datablock = object.keyword == ObjectKeyword::Datablock;
+        if is_datablock && !object.children.is_empty() {
+            return self.misplaced();
+        }
+        self.deepen()?;
+        let object = Expr { kind: ExprKind::Object(object), span };
+        match self.pop()? {
+            Piece::Added(mut parent, span) if !is_datablock => {
+                parent.children.push(object);
+                self.push(Piece::Added(parent, span))
+            }
+            Piece::Value(Kind::Int, Expr { kind: ExprKind::Decimal(0), .. }) if is_datablock => {
+                self.require(Op::Discard(Kind::Int))?;
+                self.statement(StmtKind::Expr(object))
+            }
+            Piece::Value(Kind::Int, Expr { kind: ExprKind::Decimal(0), .. }) => {
+                self.push(Piece::Value(Kind::Int, object))
+            }
+            _ => self.misplaced(),
+        }
+    }
+}
