@@ -222,8 +222,6 @@ pub enum Value {
     Short(Short),
     /// The result of an integer operator, when it is negative or above [`Number::SMALL`].
     Wide(i64),
-    /// Such a result in a variable that keeps 64 bits.
-    Long(i64),
     /// The text `"x y z"`, printed with `%g`. The components are what that text reads back as.
     Vector([f32; 3]),
     /// Longer text.
@@ -400,7 +398,7 @@ impl Value {
     #[inline]
     pub fn is_text(&self) -> bool {
         self.number().map_or(
-            !matches!(self, Value::Wide(_) | Value::Long(_)),
+            !matches!(self, Value::Wide(_)),
             Number::is_text,
         )
     }
@@ -440,10 +438,10 @@ impl Value {
                 float,
             }
             .write(out, rules),
-            Value::Wide(int) | Value::Long(int) if rules.ints_print_wide => {
+            Value::Wide(int) if rules.ints_print_wide => {
                 number::write_int(out, int)
             }
-            Value::Wide(int) | Value::Long(int) => number::write_int(out, int as i32),
+            Value::Wide(int) => number::write_int(out, int as i32),
             Value::Vector(vector) => write_vector(out, vector),
             Value::Unset => {}
             Value::Short(ref short) => out.put(short),
@@ -480,7 +478,7 @@ impl Value {
                 int,
                 ..
             } => Number::digits(int).into(),
-            Value::Wide(int) | Value::Long(int)
+            Value::Wide(int)
                 if !rules.ints_print_wide || i32::try_from(int).is_ok() =>
             {
                 Number::digits(int as i32).into()
@@ -489,8 +487,7 @@ impl Value {
                 form: Form::Unsigned,
                 ..
             }
-            | Value::Wide(_)
-            | Value::Long(_) => self.print_now(rules).into(),
+            | Value::Wide(_) => self.print_now(rules).into(),
             Value::Unset => Value::EMPTY,
             _ => self.clone(),
         }
@@ -513,7 +510,7 @@ impl Value {
         match *self {
             Value::Number { float, .. } => float,
             Value::Wide(int) if rules.int_result_reads_as_single => f64::from(int as f32),
-            Value::Wide(int) | Value::Long(int) => int as f64,
+            Value::Wide(int) => int as f64,
             Value::Vector([x, ..]) => x.into(),
             _ => f64::from(number::parse_float(self.spelled().unwrap_or_default()) as f32),
         }

@@ -6,6 +6,7 @@ mod memory;
 pub(crate) mod name;
 mod overlay;
 pub(crate) mod paths;
+mod read_only;
 mod system;
 #[cfg(test)]
 mod tests;
@@ -14,4 +15,5 @@ pub use folder::Folder;
 pub(crate) use game::{FileError, GameFiles};
 pub use memory::MemoryFiles;
 pub use overlay::Overlay;
+pub(crate) use read_only::ReadOnly;
 pub use system::{FileEntry, FileMetadata, FileSystem};

@@ -1,0 +1,112 @@
+//! Making an interpreter.
+
+use std::rc::Rc;
+
+use crate::files::{GameFiles, ReadOnly};
+use crate::world::{Surroundings, World};
+use crate::{Clock, Dialect, FileAccess, FileSystem, Interpreter, Level, Limits, MemoryFiles, Output, Overlay, Policy};
+
+/// The settings of a new [`Interpreter`]. By default it has no files, no clock and no output.
+#[derive(Default)]
+#[must_use]
+pub struct Builder {
+    dialect: Dialect,
+    limits: Limits,
+    policy: Policy,
+    files: Option<Rc<dyn FileSystem>>,
+    output: Option<Box<dyn Output>>,
+    clock: Option<Box<dyn Clock>>,
+    plain: bool,
+}
+
+impl Builder {
+    /// The engine whose results to give.
+    pub fn dialect(self, dialect: Dialect) -> Builder {
+        Builder { dialect, ..self }
+    }
+
+    /// How much scripts may take.
+    pub fn limits(self, limits: Limits) -> Builder {
+        Builder { limits, ..self }
+    }
+
+    /// What scripts may do.
+    pub fn policy(self, policy: Policy) -> Builder {
+        Builder { policy, ..self }
+    }
+
+    /// The game's files. Scripts reach nothing else.
+    pub fn files(self, files: impl FileSystem + 'static) -> Builder {
+        Builder { files: Some(Rc::new(files)), ..self }
+    }
+
+    /// Where lines and warnings go.
+    pub fn output(self, output: impl Output + 'static) -> Builder {
+        Builder { output: Some(Box::new(output)), ..self }
+    }
+
+    /// Where the date comes from. With no clock it is 1 January 2000 plus the simulated time.
+    pub fn clock(self, clock: impl Clock + 'static) -> Builder {
+        Builder { clock: Some(Box::new(clock)), ..self }
+    }
+
+    /// Uses real text everywhere and no caches. That is slow and gives the same results, so it
+    /// serves to check the usual mode.
+    pub fn plain(self, plain: bool) -> Builder {
+        Builder { plain, ..self }
+    }
+
+    /// Makes the interpreter.
+    pub fn build(self) -> Interpreter {
+        let files = self.files.and_then(|files| -> Option<Box<dyn FileSystem>> {
+            match self.policy.files {
+                FileAccess::None => None,
+                FileAccess::ReadOnly => Some(Box::new(ReadOnly(files))),
+                FileAccess::WriteToMemory => Some(Box::new(Overlay::new(files).layer(MemoryFiles::new()))),
+                FileAccess::Full => Some(Box::new(files)),
+            }
+        });
+        let host = Surroundings {
+            files: GameFiles::new(files, self.dialect, self.limits.file_bytes),
+            output: self.output.unwrap_or_else(|| Box::new(|_: Level, _: &[u8]| {})),
+            clock: self.clock,
+        };
+        let mut world = World::new(self.dialect.rules(), self.limits, self.policy, host);
+        world.plain = self.plain;
+        crate::library::install(&mut world);
+        Interpreter::with_world(world)
+    }
+}
+
+impl Default for Interpreter {
+    fn default() -> Interpreter {
+        Interpreter::new()
+    }
+}
+
+impl Interpreter {
+    /// An interpreter with the settings of a new [`Builder`].
+    pub fn new() -> Interpreter {
+        Interpreter::builder().build()
+    }
+
+    /// Starts the settings of an interpreter.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// The engine whose results it gives.
+    pub fn dialect(&self) -> Dialect {
+        self.world.rules.dialect
+    }
+
+    /// How much scripts may take.
+    pub fn limits(&self) -> Limits {
+        self.world.limits
+    }
+
+    /// Changes the limits. A new limit of steps holds from the next job.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.world.set_limits(limits);
+    }
+}

@@ -1,0 +1,141 @@
+//! The host's classes.
+
+use std::any::Any;
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use tscript_sim::{ClassId, Value as Raw};
+
+use crate::native::{HostBody, Receiver};
+use crate::world::{HostField, Storage, Subject, World};
+use crate::{Error, ErrorKind, FromValue, Interpreter, NativeMethod, Object, Result, Value};
+
+/// What a method of [`Class`] does to the class once it exists.
+type Addition = Box<dyn FnOnce(&mut Interpreter, ClassId) -> Result<()>>;
+
+/// A native class, for [`Interpreter::register_class`]. Each of its objects carries a `T`, beside
+/// the data of its base classes. Scripts can add methods to it, and override them in packages.
+#[must_use]
+pub struct Class<T = ()> {
+    name: String,
+    parent: String,
+    additions: Vec<Addition>,
+    data: PhantomData<T>,
+}
+
+impl Class {
+    /// A class whose objects carry no data of their own.
+    pub fn plain(name: &str) -> Class {
+        Class::empty(name)
+    }
+}
+
+impl<T: 'static> Class<T> {
+    fn empty(name: &str) -> Class<T> {
+        Class { name: name.to_owned(), parent: "SimObject".into(), additions: Vec::new(), data: PhantomData }
+    }
+
+    /// A class whose objects start with what `make` gives.
+    pub fn new(name: &str, make: impl Fn() -> T + 'static) -> Class<T> {
+        Class::empty(name).with(|world, class| world.classes[class].data_makers.push(Rc::new(move || Box::new(make()) as Box<dyn Any>)))
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut World, ClassId) + 'static) -> Class<T> {
+        self.additions.push(Box::new(|vm, class| {
+            change(&mut vm.world, class);
+            Ok(())
+        }));
+        self
+    }
+
+    /// Derives it from a class other than SimObject, such as SimGroup or SimDataBlock.
+    pub fn parent(self, parent: &str) -> Class<T> {
+        Class { parent: parent.to_owned(), ..self }
+    }
+
+    /// Adds a field that the data keeps.
+    pub fn field<V: FromValue + Into<Value>>(self, name: &str, get: impl Fn(&T) -> V + 'static, set: impl Fn(&mut T, V) + 'static) -> Class<T> {
+        self.array_field(name, 1, move |data, _| get(data), move |data, _, value| set(data, value))
+    }
+
+    /// Adds a field of `count` elements. The index that the closures get is below that.
+    pub fn array_field<V: FromValue + Into<Value>>(self, name: &str, count: u32, get: impl Fn(&T, usize) -> V + 'static, set: impl Fn(&mut T, usize, V) + 'static) -> Class<T> {
+        let field = HostField {
+            get: Box::new(move |object, index| object.data().map_or(Raw::EMPTY, |data| get(data, index).into().into_raw())),
+            set: Box::new(move |world, subject: Subject, index, value| {
+                let value = V::read(value, world).ok_or(V::EXPECTED)?;
+                if let Some(data) = world.subject_mut(subject).and_then(|object| object.data_mut()) {
+                    set(data, index, value);
+                }
+                Ok(())
+            }),
+        };
+        let name = name.to_owned();
+        self.with(move |world, class| world.add_field(class, &name, V::TYPE_NAME, count, Storage::Host(field)))
+    }
+
+    /// Adds a built-in field that the interpreter keeps as text. `type_name` is what
+    /// `getFieldType` gives; a `TypeBool` reads as 0 or 1. An inherited field that the interpreter
+    /// acts on, such as `name`, stays as it is.
+    pub fn stored_field(self, name: &str, type_name: &str, count: u32, default: &str) -> Class<T> {
+        let (name, type_name, default) = (name.to_owned(), type_name.to_owned(), Raw::from(default));
+        self.with(move |world, class| {
+            let inherited = world.names.get(name.as_bytes()).and_then(|name| world.classes.field(class, name));
+            if inherited.is_none_or(|field| matches!(field.storage, Storage::Text(_))) {
+                world.add_field(class, &name, type_name, count, Storage::Text(default));
+            }
+        })
+    }
+
+    /// Adds a method that acts on the data. `signature` is `name(first, second)`. One that needs
+    /// the interpreter goes through [`Interpreter::register_method`] instead.
+    pub fn method<M, F: NativeMethod<T, M>>(mut self, signature: &str, help: &str, body: F) -> Class<T> {
+        let (signature, help) = (format!("{}::{signature}", self.name), help.to_owned());
+        let body: HostBody = Box::new(move |vm, this, arguments| body.call(vm, this, arguments));
+        self.additions.push(Box::new(move |vm, class| vm.define_native(&signature, &help, F::ARITY, Receiver::OfClass(class), body)));
+        self
+    }
+
+    /// Runs when an object has its fields and its id, before the script's `onAdd`.
+    pub fn on_add(self, hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) -> Class<T> {
+        self.with(|world, class| world.classes[class].add_hooks.push(Rc::new(move |vm, id| hook(vm, Object(id)))))
+    }
+
+    /// Runs when an object is deleted, after the script's `onRemove`.
+    pub fn on_remove(self, hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) -> Class<T> {
+        self.with(|world, class| world.classes[class].remove_hooks.push(Rc::new(move |vm, id| hook(vm, Object(id)))))
+    }
+
+    /// Has its objects call the script's `onAdd` and `onRemove`, in every dialect.
+    pub fn script_callbacks(self) -> Class<T> {
+        self.with(|world, class| world.classes[class].has_callbacks = true)
+    }
+
+    /// Has an object's name, `class` and `superClass` be its namespaces, in every dialect.
+    pub fn script_namespaces(self) -> Class<T> {
+        self.with(|world, class| {
+            world.link_script_classes(class);
+            world.classes[class].linking = Some(crate::dialect::Linking::Live);
+        })
+    }
+}
+
+impl Interpreter {
+    /// Adds a class. It fails if the name is taken, or the parent does not exist.
+    pub fn register_class<T>(&mut self, class: Class<T>) -> Result<()> {
+        let parent = self.world.class_named(class.parent.as_bytes());
+        let parent = parent.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}` for `{}` to derive from", class.parent, class.name)))?;
+        let id = self.world.add_class(&class.name, Some(parent))?;
+        class.additions.into_iter().try_for_each(|add| add(self, id))
+    }
+
+    /// Whether a native class exists.
+    pub fn has_class(&self, name: &str) -> bool {
+        self.world.class_named(name.as_bytes()).is_some()
+    }
+
+    /// Runs when a declaration names a class that does not exist. It may register one.
+    pub fn on_unknown_class(&mut self, fallback: impl Fn(&mut Interpreter, &str) -> Result<()> + 'static) {
+        self.fallbacks.class = Some(Rc::new(fallback));
+    }
+}

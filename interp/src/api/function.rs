@@ -1,0 +1,205 @@
+//! The host's functions, methods and globals.
+
+use std::rc::Rc;
+
+use tscript_sim::{Layer, NamespaceId, ObjectId, Value as Raw};
+
+use super::convert::sealed::Parameter;
+use crate::native::{Arity, HostBody, HostFailure, HostFunction, Receiver, Signature};
+use crate::world::{BoundGlobal, Function, World, id_value};
+use crate::{DiagnosticKind, Error, ErrorKind, FromValue, Interpreter, IntoResult, Object, Result, Value};
+
+#[allow(unreachable_pub, private_interfaces)]
+pub(super) mod sealed {
+    use super::{Arity, HostFailure, Interpreter, ObjectId, Raw};
+
+    pub trait Function<Marker>: 'static {
+        const ARITY: Arity;
+
+        fn call(&self, vm: &mut Interpreter, arguments: &[Raw]) -> Result<Raw, HostFailure>;
+    }
+
+    pub trait Method<T, Marker>: 'static {
+        const ARITY: Arity;
+
+        fn call(&self, vm: &mut Interpreter, this: Option<ObjectId>, arguments: &[Raw]) -> Result<Raw, HostFailure>;
+    }
+
+    pub struct WithInterpreter;
+}
+
+/// A closure that scripts can call. It takes up to eight arguments that are [`FromValue`], after
+/// a `&mut Interpreter` if it needs one, and returns something that is [`IntoResult`].
+pub trait NativeFunction<Marker>: sealed::Function<Marker> {}
+
+impl<F: sealed::Function<Marker>, Marker> NativeFunction<Marker> for F {}
+
+/// As [`NativeFunction`], but it starts with the `&mut T` of its object.
+pub trait NativeMethod<T, Marker>: sealed::Method<T, Marker> {}
+
+impl<F: sealed::Method<T, Marker>, T, Marker> NativeMethod<T, Marker> for F {}
+
+fn take<P: Parameter>(left: &mut &[Raw], count: usize, world: &World) -> Result<P, HostFailure> {
+    P::take(left, world).map_err(|expected| HostFailure::Argument { index: count - left.len(), expected })
+}
+
+fn give(result: impl IntoResult) -> Result<Raw, HostFailure> {
+    result.into_result().map(Value::into_raw).map_err(HostFailure::Error)
+}
+
+/// Implements the traits for closures of these parameters and of each shorter list.
+macro_rules! closures {
+    () => { closures!(@one); };
+    ($first:ident $($rest:ident)*) => {
+        closures!(@one $first $($rest)*);
+        closures!($($rest)*);
+    };
+    (@one $($parameter:ident)*) => {
+        #[allow(non_snake_case, unused_mut, unused_variables, private_interfaces)]
+        const _: () = {
+            impl<Func, R: IntoResult, $($parameter: Parameter),*> sealed::Function<($($parameter,)*)> for Func
+            where
+                Func: Fn($($parameter),*) -> R + 'static,
+            {
+                const ARITY: Arity = Arity::NONE$(.plus($parameter::ARITY))*;
+
+                fn call(&self, vm: &mut Interpreter, mut arguments: &[Raw]) -> Result<Raw, HostFailure> {
+                    let count = arguments.len();
+                    give(self($(take::<$parameter>(&mut arguments, count, &vm.world)?),*))
+                }
+            }
+
+            impl<Func, R: IntoResult, $($parameter: Parameter),*> sealed::Function<(sealed::WithInterpreter, $($parameter,)*)> for Func
+            where
+                Func: Fn(&mut Interpreter, $($parameter),*) -> R + 'static,
+            {
+                const ARITY: Arity = Arity::NONE$(.plus($parameter::ARITY))*;
+
+                fn call(&self, vm: &mut Interpreter, mut arguments: &[Raw]) -> Result<Raw, HostFailure> {
+                    let count = arguments.len();
+                    $(let $parameter = take::<$parameter>(&mut arguments, count, &vm.world)?;)*
+                    give(self(vm, $($parameter),*))
+                }
+            }
+
+            impl<Func, T: 'static, R: IntoResult, $($parameter: Parameter),*> sealed::Method<T, ($($parameter,)*)> for Func
+            where
+                Func: Fn(&mut T, $($parameter),*) -> R + 'static,
+            {
+                const ARITY: Arity = Arity::NONE$(.plus($parameter::ARITY))*;
+
+                fn call(&self, vm: &mut Interpreter, this: Option<ObjectId>, mut arguments: &[Raw]) -> Result<Raw, HostFailure> {
+                    let count = arguments.len();
+                    $(let $parameter = take::<$parameter>(&mut arguments, count, &vm.world)?;)*
+                    let data = this.and_then(|id| vm.data_mut(Object(id)));
+                    data.map_or(Ok(Raw::EMPTY), |data| give(self(data, $($parameter),*)))
+                }
+            }
+        };
+    };
+}
+
+closures!(A B C D E F G H);
+
+/// A call of a function or a method that does not exist.
+#[derive(Clone, Debug)]
+pub struct UnknownCall {
+    namespace: Option<String>,
+    name: String,
+    object: Option<Object>,
+    args: Vec<Value>,
+}
+
+impl UnknownCall {
+    pub(crate) fn new(namespace: Option<String>, name: String, this: Option<ObjectId>, args: Vec<Value>) -> UnknownCall {
+        UnknownCall { namespace, name, object: this.map(Object), args }
+    }
+
+    /// What stands before `::`, which may be `Parent`.
+    pub fn namespace(&self) -> Option<&str> {
+        self.namespace.as_deref()
+    }
+
+    /// The name that was called.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The object, if it was called as a method.
+    pub fn object(&self) -> Option<Object> {
+        self.object
+    }
+
+    /// The arguments, without that object.
+    pub fn args(&self) -> &[Value] {
+        &self.args
+    }
+}
+
+impl Interpreter {
+    /// Adds or replaces a function. `signature` is `name(first, second)` or `Space::name(first)`;
+    /// messages and help show it. A call with the wrong arguments is a warning, and does not run.
+    pub fn register_function<M, F: NativeFunction<M>>(&mut self, signature: &str, help: &str, body: F) -> Result<()> {
+        self.define_native(signature, help, F::ARITY, Receiver::None, Box::new(move |vm, _, arguments| body.call(vm, arguments)))
+    }
+
+    /// Adds or replaces a method of a native class or of any other namespace. `signature` is
+    /// `Class::name(first, second)`, and the closure takes the [`Object`] before those.
+    pub fn register_method<M, F: NativeFunction<M>>(&mut self, signature: &str, help: &str, body: F) -> Result<()> {
+        let (Some(namespace), Some(least)) = (Signature::parse(signature).namespace, F::ARITY.least.checked_sub(1)) else {
+            return Err(Error::of(ErrorKind::Usage, format!("the method `{signature}` needs a class in its name, and its object as an argument")));
+        };
+        let receiver = self.world.class_named(namespace.as_bytes()).map_or(Receiver::Any, Receiver::OfClass);
+        let body: HostBody = Box::new(move |vm, this, arguments| {
+            let arguments: smallvec::SmallVec<[Raw; 6]> = this.map(id_value).into_iter().chain(arguments.iter().cloned()).collect();
+            body.call(vm, &arguments).map_err(|failure| match failure {
+                HostFailure::Argument { index, expected } => HostFailure::Argument { index: index.saturating_sub(1), expected },
+                other => other,
+            })
+        });
+        self.define_native(signature, help, Arity { least, most: F::ARITY.most.map(|most| most - 1) }, receiver, body)
+    }
+
+    pub(super) fn define_native(&mut self, signature: &str, help: &str, arity: Arity, receiver: Receiver, body: HostBody) -> Result<()> {
+        let Signature { namespace, name, .. } = Signature::parse(signature);
+        let is_word = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        if !is_word(name) || !namespace.is_none_or(is_word) {
+            return Err(Error::of(ErrorKind::Usage, format!("`{signature}` is no signature such as `name(first, second)`")));
+        }
+        let world = &mut self.world;
+        let namespace = namespace.map(|namespace| world.names.intern(namespace.as_bytes()));
+        let namespace = namespace.map_or(NamespaceId::GLOBAL, |name| world.namespaces.open(&name));
+        let function = HostFunction { signature: signature.to_owned(), help: help.to_owned(), arity, receiver, body };
+        world.namespaces.define(Layer { namespace, package: None }, &world.names.intern(name.as_bytes()), Function::Host(Rc::new(function)));
+        Ok(())
+    }
+
+    /// Answers calls of what does not exist. If it gives `None`, the usual warning follows.
+    pub fn on_unknown_function(&mut self, fallback: impl Fn(&mut Interpreter, &UnknownCall) -> Result<Option<Value>> + 'static) {
+        self.fallbacks.function = Some(Rc::new(fallback));
+    }
+
+    /// The value of a global, named with or without its `$`. It is empty if it was never set.
+    pub fn global(&self, name: &str) -> Value {
+        self.export(self.world.global(name.as_bytes()).ok().flatten().unwrap_or_default())
+    }
+
+    /// Sets a global. That can only fail if it is bound, and its setter panics.
+    pub fn set_global(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
+        self.world.set_global(name.as_bytes(), self.world.printed(&value.into().into_raw()))
+    }
+
+    /// Makes a global stand for something that the host keeps.
+    pub fn bind_global<T: FromValue + Into<Value>>(&mut self, name: &str, get: impl Fn() -> T + 'static, set: impl Fn(T) + 'static) {
+        let shown = format!("${}", name.trim_start_matches('$'));
+        let set = move |world: &mut World, value: &Raw| match T::read(value, world) {
+            Some(value) => set(value),
+            None => {
+                let given = crate::diagnostic::shown(&world.text(value));
+                world.warn(DiagnosticKind::Arguments, format!("`{shown}` takes {}, not \"{given}\"", T::EXPECTED));
+            }
+        };
+        let get = move |world: &World| world.printed(&get().into().into_raw());
+        self.world.bind_global(name.as_bytes(), BoundGlobal { get: Box::new(get), set: Box::new(set) });
+    }
+}

@@ -1,0 +1,255 @@
+//! Lists of what an interpreter holds, for consoles and tools.
+
+use std::time::Duration;
+
+use tscript_sim::{Definition, Name};
+
+use crate::bytecode::Role;
+use crate::native::{Arity, Callable};
+use crate::world::{Action, Function, Subject};
+use crate::{Interpreter, Location, Object, Value};
+
+/// A function or a method.
+#[derive(Clone, Debug)]
+pub struct FunctionInfo {
+    name: String,
+    namespace: Option<String>,
+    package: Option<String>,
+    signature: String,
+    help: String,
+    section: Option<&'static str>,
+    arity: Arity,
+    location: Option<Location>,
+}
+
+impl FunctionInfo {
+    /// Its name, without the namespace.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its namespace or class.
+    pub fn namespace(&self) -> Option<&str> {
+        self.namespace.as_deref()
+    }
+
+    /// The package that defines it.
+    pub fn package(&self) -> Option<&str> {
+        self.package.as_deref()
+    }
+
+    /// Its full name and its parameters.
+    pub fn signature(&self) -> &str {
+        &self.signature
+    }
+
+    /// A native's line of help.
+    pub fn help(&self) -> &str {
+        &self.help
+    }
+
+    /// A built-in's heading in the library reference.
+    pub fn section(&self) -> Option<&str> {
+        self.section
+    }
+
+    /// Whether it is a built-in or the host's.
+    pub fn is_native(&self) -> bool {
+        self.location.is_none()
+    }
+
+    /// The fewest arguments that it takes, without a native method's object.
+    pub fn min_args(&self) -> usize {
+        self.arity.least
+    }
+
+    /// The most arguments that it takes, if there is a limit.
+    pub fn max_args(&self) -> Option<usize> {
+        self.arity.most
+    }
+
+    /// Where a script defined it.
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_ref()
+    }
+}
+
+/// A field of an object, or one element of it.
+#[derive(Clone, Debug)]
+pub struct FieldInfo {
+    name: String,
+    value: Value,
+    is_dynamic: bool,
+}
+
+impl FieldInfo {
+    /// Its name, as [`Interpreter::field`] takes it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its value.
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+
+    /// Whether a script added it; otherwise its class has it.
+    pub fn is_dynamic(&self) -> bool {
+        self.is_dynamic
+    }
+}
+
+/// A package that is defined.
+#[derive(Clone, Debug)]
+pub struct PackageInfo {
+    name: String,
+    is_active: bool,
+}
+
+impl PackageInfo {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether its functions are in effect.
+    pub fn is_active(&self) -> bool {
+        self.is_active
+    }
+}
+
+/// An event that is pending.
+#[derive(Clone, Debug)]
+pub struct EventInfo {
+    id: u32,
+    delay: Duration,
+    object: Option<Object>,
+    description: String,
+}
+
+impl EventInfo {
+    /// The number that `cancel` takes.
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    /// How long it is until it runs.
+    pub fn delay(&self) -> Duration {
+        self.delay
+    }
+
+    /// The object whose deletion would cancel it.
+    pub fn object(&self) -> Option<Object> {
+        self.object
+    }
+
+    /// The call that it will make, for people to read.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+}
+
+impl Interpreter {
+    pub(crate) fn describe_function(&self, definition: &Definition<Function>) -> FunctionInfo {
+        let namespaces = &self.world.namespaces;
+        let (signature, help, section, arity, location) = match &definition.function {
+            Function::Builtin(index) => {
+                let builtin = &self.world.builtins[*index];
+                (builtin.signature.to_owned(), builtin.help, Some(builtin.section), builtin.arity, None)
+            }
+            Function::Host(host) => (host.signature.clone(), &*host.help, None, host.arity, None),
+            Function::Script(code) => {
+                let parameters = code.locals.keys.iter().take(code.parameter_count as usize);
+                let parameters: Vec<_> = parameters.map(|key| String::from_utf8_lossy(&key.spell()).into_owned()).collect();
+                let span = if let Role::Function(heading) = &code.role { heading.span } else { Default::default() };
+                (format!("{}({})", code.title(), parameters.join(", ")), "", None, Arity::ANY, Some(code.source.place(span)))
+            }
+        };
+        FunctionInfo {
+            name: definition.name.to_string(),
+            namespace: namespaces.name(definition.layer.namespace).map(Name::to_string),
+            package: definition.layer.package.and_then(|package| namespaces.package_name(package)).map(Name::to_string),
+            signature,
+            help: help.to_owned(),
+            section,
+            arity,
+            location,
+        }
+    }
+
+    /// Every function and method, those of packages that are not active included.
+    pub fn functions(&self) -> Vec<FunctionInfo> {
+        self.world.namespaces.definitions().iter().map(|definition| self.describe_function(definition)).collect()
+    }
+
+    /// Whether `name` or `Space::name` can be called.
+    pub fn has_function(&self, name: &str) -> bool {
+        matches!(Callable::qualified(name.into()), Callable::Function(namespace, name) if self.world.function(namespace.as_deref(), &name).is_some())
+    }
+
+    /// Whether an object has a method.
+    pub fn has_method(&self, object: Object, name: &str) -> bool {
+        self.world.method_named(object.0, name.as_bytes()).is_some()
+    }
+
+    /// The namespaces in which an object's methods are looked for, in that order.
+    pub fn namespaces(&self, object: Object) -> Vec<String> {
+        let chain = self.world.objects.get(object.0).into_iter().flat_map(|object| self.world.namespaces.chain(object.namespace));
+        chain.filter_map(|namespace| self.world.namespaces.name(namespace)).map(Name::to_string).collect()
+    }
+
+    /// An object's built-in fields, and then its dynamic ones.
+    pub fn fields(&self, object: Object) -> Vec<FieldInfo> {
+        let Some(found) = self.world.objects.get(object.0) else { return Vec::new() };
+        let mut fields = Vec::new();
+        for field in self.world.classes.fields(found.class) {
+            for index in 0..field.count {
+                let name = if field.count == 1 { field.name.to_string() } else { format!("{}[{index}]", field.name) };
+                let value = self.world.read_builtin(Subject::Registered(object.0), &field, index as i32);
+                fields.push(FieldInfo { name, value: self.export(value.unwrap_or_default()), is_dynamic: false });
+            }
+        }
+        fields.extend(found.fields.iter().map(|(key, value)| {
+            FieldInfo { name: String::from_utf8_lossy(&key.spell()).into_owned(), value: self.export(value.clone()), is_dynamic: true }
+        }));
+        fields
+    }
+
+    /// Every object, by id.
+    pub fn objects(&self) -> Vec<Object> {
+        let mut objects: Vec<_> = self.world.objects.iter().map(|object| Object(object.id())).collect();
+        objects.sort_unstable();
+        objects
+    }
+
+    /// The name, with its `$`, of every global that is set.
+    pub fn globals(&self) -> Vec<String> {
+        self.world.global_keys().map(|key| String::from_utf8_lossy(&key.spell()).into_owned()).collect()
+    }
+
+    /// The active packages in the order of their activation, and then the others.
+    pub fn packages(&self) -> Vec<PackageInfo> {
+        let namespaces = &self.world.namespaces;
+        let inactive = namespaces.defined_packages().filter(|name| !namespaces.is_active(name)).cloned();
+        let all = namespaces.active_packages().into_iter().chain(inactive);
+        all.map(|name| PackageInfo { name: name.to_string(), is_active: namespaces.is_active(&name) }).collect()
+    }
+
+    /// The pending events, in the order in which they will run.
+    pub fn events(&self) -> Vec<EventInfo> {
+        let world = &self.world;
+        let describe = |(id, event): (tscript_sim::EventId, &tscript_sim::Event<Action>)| {
+            let description = match &event.action {
+                Action::Function(name, arguments) | Action::Method(name, arguments) => {
+                    let arguments: Vec<_> = arguments.iter().map(|argument| format!("{:?}", self.export(argument.clone()))).collect();
+                    let owner = event.owner.filter(|_| matches!(event.action, Action::Method(..)));
+                    format!("{}{name}({})", owner.map_or(String::new(), |id| format!("{id}.")), arguments.join(", "))
+                }
+                Action::Native(_) => "a timer".into(),
+                Action::Task(_) => "a job of the host's".into(),
+            };
+            EventInfo { id: id.0, delay: Duration::from_millis(event.due.saturating_sub(world.time)), object: event.owner.map(Object), description }
+        };
+        world.events.list(&world.objects).into_iter().map(describe).collect()
+    }
+}

@@ -1,0 +1,24 @@
+//! The public API, split by task. Most of it is methods of [`Interpreter`](crate::Interpreter).
+
+mod builder;
+mod class;
+mod convert;
+mod function;
+mod host;
+mod inspect;
+mod job;
+mod object;
+mod run;
+mod sandbox;
+mod value;
+
+pub use builder::Builder;
+pub use class::Class;
+pub use convert::{FromValue, IntoArgs, IntoResult, Rest};
+pub use function::{NativeFunction, NativeMethod, UnknownCall};
+pub use host::{Capture, Clock, Level, Output, SystemClock};
+pub use inspect::{EventInfo, FieldInfo, FunctionInfo, PackageInfo};
+pub use job::{Interrupter, Job, Progress};
+pub use object::{NewObject, Object};
+pub use sandbox::{Feature, FileAccess, Limits, Policy};
+pub use value::Value;

@@ -1,0 +1,190 @@
+//! Objects as the host makes, finds and changes them.
+
+use std::any::Any;
+use std::fmt;
+
+use tscript_grammar::ast::ObjectKeyword;
+use tscript_sim::{ObjectId, Value as Raw};
+
+use crate::world::{Arrival, Container, Deletion, Opening, Subject, split_element};
+use crate::{Error, ErrorKind, Interpreter, Result, Value};
+
+/// A handle of an object. Ids are never used again, so a handle of a deleted object finds
+/// nothing: see [`Interpreter::exists`].
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Object(pub(crate) ObjectId);
+
+impl Object {
+    /// The number by which scripts know it.
+    pub fn id(self) -> u32 {
+        self.0.get()
+    }
+}
+
+impl fmt::Display for Object {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.id().fmt(f)
+    }
+}
+
+impl fmt::Debug for Object {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Object({self})")
+    }
+}
+
+/// What [`Interpreter::create`] makes, as a script's `new` would.
+#[must_use]
+pub struct NewObject {
+    class: String,
+    name: String,
+    fields: Vec<(String, Value)>,
+    data: Vec<Box<dyn Any>>,
+    group: Option<Object>,
+}
+
+impl NewObject {
+    /// An object of a native class.
+    pub fn new(class: &str) -> NewObject {
+        NewObject { class: class.to_owned(), name: String::new(), fields: Vec::new(), data: Vec::new(), group: None }
+    }
+
+    /// Gives it a name.
+    pub fn name(self, name: &str) -> NewObject {
+        NewObject { name: name.to_owned(), ..self }
+    }
+
+    /// Sets a field before `onAdd` runs. An element is named as `slot[2]`.
+    pub fn field(mut self, name: &str, value: impl Into<Value>) -> NewObject {
+        self.fields.push((name.to_owned(), value.into()));
+        self
+    }
+
+    /// Hands over data that exists already, in place of what its class would make of that type.
+    pub fn data(mut self, data: impl Any) -> NewObject {
+        self.data.push(Box::new(data));
+        self
+    }
+
+    /// Puts it in a group or a set.
+    pub fn group(self, group: Object) -> NewObject {
+        NewObject { group: Some(group), ..self }
+    }
+}
+
+impl Interpreter {
+    /// Makes an object, and runs its hooks and `onAdd`.
+    pub fn create(&mut self, new: NewObject) -> Result<Object> {
+        let class = self.class_or_fallback(new.class.as_bytes())?;
+        let class = class.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}`", new.class)))?;
+        let name = self.world.optional_name(new.name.as_bytes());
+        loop {
+            match self.world.open_declaration(ObjectKeyword::New, class, name.clone(), None)? {
+                Opening::Begun => break,
+                Opening::Replaces(old) => self.delete(Object(old))?,
+                Opening::Refused => return Err(Error::of(ErrorKind::Usage, format!("a {} cannot be named `{}`", new.class, new.name))),
+            }
+        }
+        let outer = self.world.declared.len() - 1;
+        let arrival = self.furnish(new).inspect_err(|_| self.world.declared.truncate(outer))?;
+        let object = Object(arrival.id());
+        self.run_task(Box::new(arrival))?;
+        Ok(object)
+    }
+
+    fn furnish(&mut self, new: NewObject) -> Result<Arrival> {
+        for data in new.data {
+            if let Some(kept) = self.world.subject_mut(Subject::New).map(|object| &mut object.extras_mut().data) {
+                kept.retain(|made| (**made).type_id() != (*data).type_id());
+                kept.push(data);
+            }
+        }
+        for (name, value) in new.fields {
+            let (name, index) = split_element(name.as_bytes());
+            self.world.set_field(Subject::New, name, index, &value.into_raw())?;
+        }
+        self.world.close_declaration(new.group.map(|group| group.0))
+    }
+
+    pub(super) fn require_object(&self, object: Object) -> Result<ObjectId> {
+        self.exists(object).then_some(object.0).ok_or_else(|| Error::of(ErrorKind::NotFound, format!("object {object} has been deleted")))
+    }
+
+    /// Deletes an object with all that it owns, as its `delete` does.
+    pub fn delete(&mut self, object: Object) -> Result<()> {
+        self.run_task(Box::new(Deletion::of(self.require_object(object)?))).map(drop)
+    }
+
+    /// The object of an id, a name or a path.
+    pub fn find(&self, reference: &str) -> Option<Object> {
+        self.world.find(&Raw::from(reference)).map(Object)
+    }
+
+    /// RootGroup.
+    pub fn root(&self) -> Object {
+        Object(ObjectId::ROOT)
+    }
+
+    /// Whether an object has not been deleted.
+    pub fn exists(&self, object: Object) -> bool {
+        self.world.objects.get(object.0).is_some()
+    }
+
+    /// An object's name, if it has one.
+    pub fn name(&self, object: Object) -> Option<String> {
+        Some(self.world.objects.get(object.0)?.name()?.to_string())
+    }
+
+    /// An object's native class.
+    pub fn class_name(&self, object: Object) -> Option<String> {
+        Some(self.world.class_of(object.0)?.name.to_string())
+    }
+
+    /// Whether an object's native class is this one, or derives from it.
+    pub fn is_a(&self, object: Object, class: &str) -> bool {
+        let (object, base) = (self.world.objects.get(object.0), self.world.class_named(class.as_bytes()));
+        object.zip(base).is_some_and(|(object, base)| self.world.classes.is_a(object.class, base))
+    }
+
+    /// The value of a field, or of an element such as `slot[2]`. It is empty if there is none.
+    pub fn field(&self, object: Object, name: &str) -> Value {
+        let (name, index) = split_element(name.as_bytes());
+        self.export(self.world.field(Subject::Registered(object.0), name, index).unwrap_or_default())
+    }
+
+    /// Sets a field, or an element such as `slot[2]`.
+    pub fn set_field(&mut self, object: Object, name: &str, value: impl Into<Value>) -> Result<()> {
+        let (name, index) = split_element(name.as_bytes());
+        self.world.set_field(Subject::Registered(self.require_object(object)?), name, index, &value.into().into_raw())
+    }
+
+    /// The data of this type that an object carries.
+    pub fn data<T: Any>(&self, object: Object) -> Option<&T> {
+        self.world.objects.get(object.0)?.data()
+    }
+
+    /// The data of this type that an object carries, to change it.
+    pub fn data_mut<T: Any>(&mut self, object: Object) -> Option<&mut T> {
+        self.world.objects.get_mut(object.0)?.data_mut()
+    }
+
+    /// The group that owns an object.
+    pub fn group(&self, object: Object) -> Option<Object> {
+        self.world.objects.get(object.0)?.group().map(Object)
+    }
+
+    /// The members of a set or a group, in order.
+    pub fn members(&self, set: Object) -> Vec<Object> {
+        self.world.objects.members(set.0).map(Object).collect()
+    }
+
+    /// Adds an object to a set, or moves it to a group.
+    pub fn add(&mut self, set: Object, member: Object) -> Result<()> {
+        let (set, member) = (self.require_object(set)?, self.require_object(member)?);
+        if self.world.container(set) == Container::None {
+            return Err(Error::of(ErrorKind::Usage, format!("{} is no set", self.world.describe(set))));
+        }
+        let notices = self.world.add_member(set, member);
+        self.run_task(Box::new(notices)).map(drop)
+    }
+}

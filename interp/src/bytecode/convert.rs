@@ -1,0 +1,161 @@
+//! The ways in which a value is narrowed or changes type. `compiler/precision.rs` chooses them.
+
+use tscript_sim::{Form, IntWidth, Number, NumberRules, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Convert {
+    Keep,
+    /// Into a variable: 32 bits, and an integer reads as unsigned.
+    Variable,
+    /// To text, which may stay unprinted.
+    Text,
+    /// An argument or a result in 32 bits, where an integer stays signed.
+    Narrow,
+    /// A variable that will be read as a float.
+    VariableFloat,
+    /// A field that will be read as a 64-bit float.
+    FieldDouble,
+    /// To a float.
+    Float,
+    /// A variable, to an integer.
+    VariableInt,
+    /// Any other value, to an integer.
+    Int,
+    /// To an integer by way of a 32-bit float.
+    IntThroughFloat,
+    /// A 64-bit local's integer, to its low 32 bits.
+    Low32,
+    /// To text that is printed now.
+    Spell,
+}
+
+/// Text of this length in a variable is 0 to some dialects.
+const LONG_TEXT: usize = 256;
+
+impl Convert {
+    /// Converts the numbers that need no more than a new form or a rounding.
+    #[inline(always)]
+    pub(crate) fn number(self, number: Number, rules: &NumberRules) -> Option<Number> {
+        if self == Convert::Keep {
+            return Some(number);
+        }
+        match number.form {
+            Form::Float => self.float(number.float, rules),
+            _ if self == Convert::Text && number.form != Form::Unsigned => {
+                let digits = number.form == Form::Int;
+                Some(if digits { Number::digits(number.int) } else { number })
+            }
+            _ if self == Convert::Float || self == Convert::Spell => None,
+            _ if number.is_small() => Some(number),
+            _ => matches!(self, Convert::Variable | Convert::Narrow | Convert::VariableFloat).then_some(number),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn float(self, float: f64, rules: &NumberRules) -> Option<Number> {
+        match self {
+            Convert::Keep | Convert::VariableFloat => Some(Number::float(float)),
+            Convert::Variable | Convert::Narrow => Some(Number::float(f64::from(float as f32))),
+            Convert::Text => Number::print_whole(float, rules.precision),
+            _ => None,
+        }
+    }
+
+    /// `dst = convert(src)`, with the common cases inline.
+    #[inline(always)]
+    pub(crate) fn apply(self, src: &Value, rules: &NumberRules) -> Value {
+        match src.number().and_then(|number| self.number(number, rules)) {
+            Some(number) => number.into(),
+            None => self.apply_to_any(src, rules),
+        }
+    }
+
+    /// As [`apply`](Self::apply), without a copy of text.
+    #[inline(always)]
+    pub(crate) fn apply_owned(self, value: Value, rules: &NumberRules) -> Value {
+        match value {
+            Value::Short(_) | Value::Vector(_) | Value::Shared(_) if matches!(self, Convert::Keep | Convert::Text) => value,
+            _ => self.apply(&value, rules),
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn apply_to_any(self, value: &Value, rules: &NumberRules) -> Value {
+        let int = |int: i64| Value::from_int_result(int, rules);
+        match (self, value) {
+            (Convert::Text, _) => value.printed(rules),
+            (Convert::Spell, _) => value.to_text(rules).into(),
+            (Convert::VariableFloat, _) => Value::from_float(variable_float(value, rules)),
+            (Convert::FieldDouble, _) => Value::from_float(value.to_double(rules)),
+            (Convert::Float, _) => Value::from_float(value.to_float(rules)),
+            (Convert::VariableInt, _) => int(variable_int(value, rules)),
+            (Convert::Int, _) => int(result_int(value, rules)),
+            (Convert::IntThroughFloat, _) => int((value.to_float(rules) as f32 as i64 as u32).into()),
+            (Convert::Low32, &Value::Wide(wide)) => int((wide as i32).into()),
+            (Convert::Variable, &Value::Wide(wide)) => Number {
+                form: if rules.ints_print_wide { Form::Unsigned } else { Form::Int },
+                float: f64::from(wide as u32 as f32),
+                ..Number::int(wide as i32)
+            }
+            .into(),
+            (Convert::Narrow, &Value::Wide(wide)) => Number {
+                float: f64::from(wide as i32 as f32),
+                ..Number::int(wide as i32)
+            }
+            .into(),
+            (Convert::Variable | Convert::Narrow, &Value::Number { form: Form::Float, float, .. }) => {
+                Value::from_float(f64::from(float as f32))
+            }
+            (_, Value::Unset) => Value::EMPTY,
+            _ => value.clone(),
+        }
+    }
+
+    /// What to use in its place on the result of a native function, whose integers are exact.
+    #[inline(always)]
+    pub(crate) fn for_native(self) -> Convert {
+        match self {
+            Convert::IntThroughFloat => Convert::Int,
+            other => other,
+        }
+    }
+}
+
+fn is_too_long(value: &Value, rules: &NumberRules) -> bool {
+    rules.long_variable_is_zero && value.spelled().is_some_and(|text| text.len() >= LONG_TEXT)
+}
+
+/// A variable as a float.
+pub(crate) fn variable_float(value: &Value, rules: &NumberRules) -> f64 {
+    if is_too_long(value, rules) { 0.0 } else { value.to_float(rules) }
+}
+
+/// A variable as an integer of the dialect's width.
+pub(crate) fn variable_int(value: &Value, rules: &NumberRules) -> i64 {
+    let int = match *value {
+        Value::Wide(int) => int as i32,
+        Value::Number { form: Form::Int | Form::Unsigned, int, .. } => int,
+        _ if is_too_long(value, rules) => 0,
+        _ if value.is_text() && !rules.variable_text_int_through_float => value.prefix_int(rules),
+        _ => value.to_float(rules) as i64 as i32,
+    };
+    in_width(int.into(), rules)
+}
+
+fn in_width(int: i64, rules: &NumberRules) -> i64 {
+    match rules.width {
+        IntWidth::Unsigned32 => (int as u32).into(),
+        IntWidth::Signed64 => int,
+    }
+}
+
+/// Any other value as an integer of the dialect's width.
+pub(crate) fn result_int(value: &Value, rules: &NumberRules) -> i64 {
+    let int = match *value {
+        Value::Wide(int) => int,
+        Value::Number { form: Form::Float, float, .. } => float as i64,
+        _ if value.is_text() && rules.result_text_int_is_unsigned => (value.prefix_int(rules) as u32).into(),
+        _ => value.prefix_int(rules).into(),
+    };
+    in_width(int, rules)
+}

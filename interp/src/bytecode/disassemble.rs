@@ -1,0 +1,183 @@
+//! Bytecode as text. Locals go by their names, temporaries are `t0`, `t1` and so on.
+
+use std::fmt::Write;
+
+use tscript_grammar::ast::Search;
+use tscript_sim::{NumberRules, Value};
+
+use super::{Arithmetic, BitOperator, Callee, Code, Convert, Op, Operand, Owner, Place, Slot, Target};
+use crate::diagnostic::shown;
+
+impl Code {
+    /// This code, and then the functions that it defines.
+    pub(crate) fn disassemble(&self, rules: &NumberRules) -> String {
+        let mut listing = String::new();
+        let mut pending = vec![self];
+        while let Some(code) = pending.pop() {
+            let gap = if listing.is_empty() { "" } else { "\n" };
+            let _ = writeln!(listing, "{gap}{}:", code.title());
+            for (at, (op, &span)) in code.ops.iter().zip(&code.spans).enumerate() {
+                let text = Lister { code, rules }.op(op);
+                let _ = writeln!(listing, "{at:>4}  {text:<52} // line {}", code.source.line(span));
+            }
+            pending.extend(code.ops.iter().rev().filter_map(|op| match op {
+                Op::Define { function } => Some(&**function),
+                _ => None,
+            }));
+        }
+        listing
+    }
+}
+
+struct Lister<'c> {
+    code: &'c Code,
+    rules: &'c NumberRules,
+}
+
+fn converted(convert: Convert, value: String) -> String {
+    match convert {
+        Convert::Keep => value,
+        _ => format!("{convert:?}({value})"),
+    }
+}
+
+fn jump(when: bool, test: String, target: Target) -> String {
+    format!("{} {test} goto {}", if when { "if" } else { "unless" }, target.0)
+}
+
+fn bit_symbol(operator: BitOperator) -> &'static str {
+    match operator {
+        BitOperator::Remainder => "%",
+        BitOperator::And => "&",
+        BitOperator::Or => "|",
+        BitOperator::Xor => "^",
+        BitOperator::ShiftLeft => "<<",
+        BitOperator::ShiftRight => ">>",
+    }
+}
+
+impl Lister<'_> {
+    fn slot(&self, slot: Slot) -> String {
+        match self.code.locals.keys.get(slot.index()) {
+            Some(key) => shown(&key.spell()),
+            None => format!("t{}", slot.0 - self.code.local_count),
+        }
+    }
+
+    fn value(&self, value: &Value) -> String {
+        let text = shown(&value.to_text(self.rules));
+        if value.is_text() { format!("\"{text}\"") } else { text }
+    }
+
+    fn operand(&self, operand: &Operand) -> String {
+        match operand {
+            Operand::Slot(slot) => self.slot(*slot),
+            Operand::Constant(value) => self.value(value),
+        }
+    }
+
+    fn list(&self, operands: &[Operand], separator: &str) -> String {
+        let items: Vec<_> = operands.iter().map(|item| self.operand(item)).collect();
+        items.join(separator)
+    }
+
+    fn place(&self, place: &Place) -> String {
+        let owner = match &place.owner {
+            Owner::Globals | Owner::Locals => String::new(),
+            Owner::Object(slot) => self.slot(*slot) + ".",
+            Owner::Named(name) => format!("{name}."),
+            Owner::Declared => "new.".into(),
+        };
+        match &*place.indices {
+            [] => format!("{owner}{}", place.name),
+            indices => format!("{owner}{}[{}]", place.name, self.list(indices, ", ")),
+        }
+    }
+
+    #[rustfmt::skip]
+    fn op(&self, op: &Op) -> String {
+        let s = |slot: &Slot| self.slot(*slot);
+        let set = |dst, convert: &Convert, value| format!("{} = {}", s(dst), converted(*convert, value));
+        let test = |when: &bool, left, symbol, right: String, target: &Target| {
+            jump(*when, format!("{} {symbol} {right}", s(left)), *target)
+        };
+        let step = |inclusive: &bool, counter, limit: String, target: &Target| {
+            format!("step {} {} {limit} goto {}", s(counter), if *inclusive { "<=" } else { "<" }, target.0)
+        };
+        match op {
+            Op::Load { dst, value } => set(dst, &Convert::Keep, self.value(value)),
+            Op::Move { convert, dst, src } => set(dst, convert, s(src)),
+            Op::Add { convert, dst, left, right } => set(dst, convert, format!("{} + {}", s(left), s(right))),
+            Op::Subtract { convert, dst, left, right } => set(dst, convert, format!("{} - {}", s(left), s(right))),
+            Op::Multiply { convert, dst, left, right } => set(dst, convert, format!("{} * {}", s(left), s(right))),
+            Op::Divide { convert, dst, left, right } => set(dst, convert, format!("{} / {}", s(left), s(right))),
+            Op::AddK { convert, dst, left, k } => set(dst, convert, format!("{} + {k}", s(left))),
+            Op::MultiplyK { convert, dst, left, k } => set(dst, convert, format!("{} * {k}", s(left))),
+            Op::DivideK { convert, dst, left, k } => set(dst, convert, format!("{} / {k}", s(left))),
+            Op::KSubtract { convert, dst, right, k } => set(dst, convert, format!("{k} - {}", s(right))),
+            Op::KDivide { convert, dst, right, k } => set(dst, convert, format!("{k} / {}", s(right))),
+            Op::Bits { operator, convert, dst, left, right } => set(dst, convert, format!("{} {} {}", s(left), bit_symbol(*operator), s(right))),
+            Op::BitsK { operator, convert, dst, left, k } => set(dst, convert, format!("{} {} {k}", s(left), bit_symbol(*operator))),
+            Op::Jump { target } => format!("goto {}", target.0),
+            Op::JumpFloat { when, src, target } => jump(*when, s(src), *target),
+            Op::JumpInt { when, src, target } => jump(*when, format!("Int({})", s(src)), *target),
+            Op::JumpLess { when, left, right, target } => test(when, left, "<", s(right), target),
+            Op::JumpLessEqual { when, left, right, target } => test(when, left, "<=", s(right), target),
+            Op::JumpEqual { when, left, right, target } => test(when, left, "==", s(right), target),
+            Op::JumpLessK { when, left, target, k } => test(when, left, "<", k.to_string(), target),
+            Op::JumpLessEqualK { when, left, target, k } => test(when, left, "<=", k.to_string(), target),
+            Op::JumpGreaterK { when, left, target, k } => test(when, left, ">", k.to_string(), target),
+            Op::JumpGreaterEqualK { when, left, target, k } => test(when, left, ">=", k.to_string(), target),
+            Op::JumpEqualK { when, left, target, k } => test(when, left, "==", k.to_string(), target),
+            Op::JumpSame { when, left, right, target } => test(when, left, "$=", s(right), target),
+            Op::JumpSameK { when, left, target, k } => test(when, left, "$=", self.value(k), target),
+            Op::JumpEmpty { when, src, target } => test(when, src, "$=", "\"\"".into(), target),
+            Op::JumpObject { when, src, target } => jump(*when, format!("object {}", s(src)), *target),
+            Op::Step { inclusive, counter, limit, target, .. } => step(inclusive, counter, s(limit), target),
+            Op::StepK { inclusive, counter, target, k, .. } => step(inclusive, counter, k.to_string(), target),
+            Op::EnterSet { set } => format!("enter set {}", s(set)),
+            Op::NextMember { dst, list, target } => jump(true, format!("{} = next member of {}", s(dst), s(list)), *target),
+            Op::NextWord { dst, list, target } => jump(true, format!("{} = next word of {}", s(dst), s(list)), *target),
+            Op::Get { convert, dst, place } => set(dst, convert, self.place(place)),
+            Op::Set { convert, src, place } => format!("{} = {}", self.place(place), converted(*convert, s(src))),
+            Op::SetK { place, k } => format!("{} = {}", self.place(place), self.value(k)),
+            Op::Update { operator, convert, place, amount, .. } => {
+                let symbol = match operator {
+                    Arithmetic::Add => '+',
+                    Arithmetic::Subtract => '-',
+                    Arithmetic::Multiply => '*',
+                    Arithmetic::Divide => '/',
+                };
+                converted(*convert, format!("{} {symbol}= {}", self.place(place), self.operand(amount)))
+            }
+            Op::Append { place, join } => format!("{} = {}", self.place(place), self.list(&join.parts, " @ ")),
+            Op::Join { dst, join } => set(dst, &Convert::Keep, self.list(&join.parts, " @ ")),
+            Op::SetWord { word, list, src } => format!("word {word} of {} = {}", s(list), s(src)),
+            Op::Tag { dst, text } => set(dst, &Convert::Keep, format!("tag {}", self.value(text))),
+            Op::Call { site } | Op::CallMethod { site } => {
+                let mut arguments: Vec<_> = (0..site.count).map(|n| s(&Slot(site.arguments.0 + n))).collect();
+                let prefix = match &site.callee {
+                    Callee::Function => String::new(),
+                    Callee::Namespace(namespace) => format!("{namespace}::"),
+                    Callee::Parent => "Parent::".into(),
+                    Callee::Method(_) => arguments.remove(0) + ".",
+                };
+                set(&site.dst, &site.convert, format!("{prefix}{}({})", site.name, arguments.join(", ")))
+            }
+            Op::Return { convert, src } => format!("return {}", converted(*convert, s(src))),
+            Op::ReturnK { value } => format!("return {}", self.value(value)),
+            Op::Resume => "resume".into(),
+            Op::Define { function } => format!("define {}", function.title()),
+            Op::DefinePackage { name } => format!("define package {name}"),
+            Op::Declare { target, declaration, .. } => {
+                let (class, name) = (self.operand(&declaration.class), self.operand(&declaration.name));
+                jump(false, format!("declare {class}({name})"), *target)
+            }
+            Op::Register { dst, parent: Some(parent) } => format!("{} = register in {}", s(dst), s(parent)),
+            Op::Register { dst, parent: None } => format!("{} = register", s(dst)),
+            Op::Child { search, dst, set, name } => {
+                format!("{} = {}{}{}", s(dst), s(set), if *search == Search::Members { "->" } else { "-->" }, s(name))
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Calls, returns and definitions.
+
+use std::cell::Cell;
+
+use tscript_grammar::ast::{self, Call, Expr, ExprKind, Function, Stmt, Variable};
+use tscript_sim::{Name, Value};
+
+use super::precision::{Origin, Route, Type, Want};
+use super::{Compiler, Selection};
+use crate::Feature;
+use crate::bytecode::{CallSite, Callee, Heading, Op, Operand, Slot};
+
+impl Compiler<'_> {
+    pub(super) fn call(&mut self, call: &Call, want: Want, dst: Option<Slot>) -> Operand {
+        let arguments = self.mark();
+        let callee = match &call.callee {
+            ast::Callee::Function => Callee::Function,
+            ast::Callee::Namespace(namespace) => Callee::Namespace(self.name(&namespace.text)),
+            ast::Callee::Parent => Callee::Parent,
+            ast::Callee::Method(object) => {
+                let this = self.temporary();
+                self.expression(object, Want::TEXT, Some(this));
+                Callee::Method(self.written_name(object))
+            }
+        };
+        let name = self.name(&call.name.text);
+        if matches!(callee, Callee::Function) && call.name.text.eq_ignore_ascii_case("eval") {
+            self.require(Feature::Eval, call.name.span);
+        }
+        let mut narrows_ints = false;
+        for argument in &call.arguments {
+            let (slot, want) = (self.temporary(), self.passing(argument, Route::Argument));
+            narrows_ints |= self.is_narrowed_on_entry(argument, want);
+            self.expression(argument, want, Some(slot));
+        }
+        let count = self.mark().0 - arguments.0;
+        self.release(arguments);
+        if self.selection == Selection::NoCalls {
+            return self.settle(Operand::Constant(Value::EMPTY), Origin::Computed(Type::Text), want, dst);
+        }
+        let outer_span = std::mem::replace(&mut self.body.span, call.name.span);
+        let result = self.produce(Origin::Call, want, dst, |dst, convert| {
+            let cache = Cell::default();
+            let site = Box::new(CallSite { callee, name, arguments, count, dst, convert, narrows_ints, cache });
+            match site.callee {
+                Callee::Method(_) => Op::CallMethod { site },
+                _ => Op::Call { site },
+            }
+        });
+        self.body.span = outer_span;
+        result
+    }
+
+    pub(super) fn return_value(&mut self, value: &Expr) {
+        let want = self.passing(value, Route::Result);
+        self.return_as(value, want);
+    }
+
+    pub(super) fn return_as(&mut self, value: &Expr, want: Want) {
+        if let ExprKind::Conditional(choice) = &value.kind {
+            let otherwise = self.label();
+            self.test(&choice.test, false, otherwise);
+            tscript_grammar::with_stack(|| {
+                self.return_as(&choice.then, want);
+                self.bind(otherwise);
+                self.return_as(&choice.otherwise, want);
+            });
+            return;
+        }
+        let mark = self.mark();
+        match self.converted(value, want) {
+            (Operand::Slot(src), convert) => self.emit(Op::Return { convert, src }),
+            (Operand::Constant(value), _) => self.emit(Op::ReturnK { value }),
+        }
+        self.release(mark);
+    }
+
+    pub(super) fn define_named(&mut self, function: &Function, package: Option<Name>) {
+        let namespace = function.namespace.as_ref().map(|namespace| self.name(&namespace.text));
+        let heading = Heading { package, namespace, name: self.name(&function.name.text), span: function.name.span };
+        self.define(heading, &function.parameters, &function.body);
+    }
+
+    pub(super) fn define(&mut self, heading: Heading, parameters: &[Variable], body: &[Stmt]) {
+        if self.selection != Selection::NoCalls {
+            let (span, outer) = (heading.span, std::mem::replace(&mut self.selection, Selection::All));
+            let function = self.function(heading, parameters, body);
+            self.selection = outer;
+            self.emit_at(span, Op::Define { function });
+        }
+    }
+}

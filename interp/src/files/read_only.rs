@@ -1,0 +1,25 @@
+//! A file system with its writing taken away.
+
+use std::io;
+
+use super::{FileEntry, FileMetadata, FileSystem};
+
+pub(crate) struct ReadOnly<F>(pub(crate) F);
+
+impl<F: FileSystem> FileSystem for ReadOnly<F> {
+    fn read(&self, path: &str, max_bytes: usize) -> io::Result<Vec<u8>> {
+        self.0.read(path, max_bytes)
+    }
+
+    fn metadata(&self, path: &str) -> io::Result<FileMetadata> {
+        self.0.metadata(path)
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<FileEntry>> {
+        self.0.list(folder)
+    }
+
+    fn locate(&self, path: &str) -> Option<String> {
+        self.0.locate(path)
+    }
+}

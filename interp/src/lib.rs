@@ -1,0 +1,33 @@
+//! A TorqueScript interpreter that gives the results of four Torque engines.
+//!
+//! ```
+//! use tscript::Interpreter;
+//!
+//! let mut vm = Interpreter::new();
+//! vm.register_function("twice(number)", "Doubles a number.", |number: f32| number * 2.0)?;
+//! vm.eval("function greet(%name) { return \"Hello,\" SPC %name SPC twice(21); }")?;
+//! assert_eq!(vm.call("greet", ("Torque",))?.to_string(), "Hello, Torque 42");
+//! # Ok::<(), tscript::Error>(())
+//! ```
+
+mod api;
+mod bytecode;
+mod compiler;
+mod diagnostic;
+mod dialect;
+mod error;
+mod files;
+mod library;
+mod load;
+mod native;
+mod source;
+mod vm;
+mod wildcard;
+mod world;
+
+pub use api::*;
+pub use diagnostic::{Diagnostic, DiagnosticKind, Location, Severity, StackFrame};
+pub use dialect::Dialect;
+pub use error::{Error, ErrorKind, Result};
+pub use files::{FileEntry, FileMetadata, FileSystem, Folder, MemoryFiles, Overlay};
+pub use vm::Interpreter;

@@ -1,0 +1,73 @@
+//! The built-in functions and classes. Each is declared once, with its help line.
+
+pub(crate) mod objects;
+mod script;
+pub(crate) mod sort;
+pub(crate) mod tags;
+
+use tscript_sim::{ClassId, Layer, NamespaceId};
+
+pub(crate) use crate::Result as Outcome;
+use crate::dialect::Rules;
+use crate::native::{Body, Builtin, Signature};
+pub(crate) use crate::native::{Env, Reference, Rest, This};
+use crate::world::{Function, World};
+
+/// Gives a new world its classes, its functions and its first objects.
+pub(crate) fn install(world: &mut World) {
+    const ROOM: usize = 700;
+    let mut lib = Library { world, builtins: Vec::with_capacity(ROOM), section: "" };
+    objects::register(&mut lib);
+    script::register(&mut lib);
+    let builtins = lib.builtins;
+    world.builtins = builtins.into();
+    if let Some(group) = world.class_named(b"SimGroup") {
+        world.make_first_groups(group);
+    }
+}
+
+/// Takes the declarations.
+pub(crate) struct Library<'w> {
+    pub(crate) world: &'w mut World,
+    builtins: Vec<Builtin>,
+    section: &'static str,
+}
+
+impl Library<'_> {
+    pub(crate) fn rules(&self) -> &'static Rules {
+        self.world.rules
+    }
+
+    /// The heading in the reference of what is declared next.
+    pub(crate) fn section(&mut self, title: &'static str) {
+        self.section = title;
+    }
+
+    pub(crate) fn class(&mut self, name: &str, parent: &str) -> ClassId {
+        let parent = self.world.class_named(parent.as_bytes());
+        self.world.add_class(name, parent).expect("each built-in class is declared once")
+    }
+
+    /// `signature` is `name(a, b)`.
+    pub(crate) fn function<M>(&mut self, signature: &'static str, help: &'static str, body: impl Body<M>) {
+        self.add(Builtin::new(signature, help, self.section, false, body));
+    }
+
+    /// `signature` is `Class::name(a, b)`. The body may take a [`This`].
+    pub(crate) fn method<M>(&mut self, signature: &'static str, help: &'static str, body: impl Body<M>) {
+        self.add(Builtin::new(signature, help, self.section, true, body));
+    }
+
+    fn add(&mut self, builtin: Builtin) {
+        let world = &mut *self.world;
+        if world.policy.removes(builtin.signature) {
+            return;
+        }
+        let Signature { namespace, name, .. } = Signature::parse(builtin.signature);
+        let namespace = namespace.map(|namespace| world.names.intern(namespace.as_bytes()));
+        let namespace = namespace.map_or(NamespaceId::GLOBAL, |name| world.namespaces.open(&name));
+        let name = world.names.intern(name.as_bytes());
+        world.namespaces.define(Layer { namespace, package: None }, &name, Function::Builtin(self.builtins.len()));
+        self.builtins.push(builtin);
+    }
+}

@@ -1,0 +1,22 @@
+//! Calling a method on each of several objects.
+
+use tscript_sim::{ObjectId, Text, Value};
+
+use crate::library::{Env, Outcome};
+use crate::native::{Callable, Step};
+use crate::world::id_value;
+
+/// Ends a built-in with these calls and then `result`. It leaves out an object that is gone by
+/// its turn, or has no such method.
+pub(super) fn broadcast(env: &mut Env, calls: Vec<(ObjectId, Text)>, arguments: Vec<Value>, result: Value) -> Outcome<Value> {
+    env.charge_steps(64 * calls.len());
+    env.charge(24 * calls.len());
+    let mut calls = calls.into_iter();
+    env.finish_with(move |env: &mut Env, _| {
+        let next = calls.find_map(|(id, method)| Some((id, env.method_named(id, &method)?)));
+        Ok(next.map_or(Step::Done(result.clone()), |(id, function)| {
+            let arguments = std::iter::once(id_value(id)).chain(arguments.iter().cloned());
+            Step::Call(Callable::Known(function, Some(id)), arguments.collect())
+        }))
+    })
+}

@@ -1,0 +1,68 @@
+//! Copying objects and their fields.
+
+use tscript_grammar::ast::ObjectKeyword;
+use tscript_sim::{ObjectId, Value};
+
+use super::identity::without_number;
+use crate::dialect::ObjectModel;
+use crate::library::{Env, Library, Outcome, Reference, This};
+use crate::native::Step;
+use crate::world::{Arrival, Container, Copying, Subject};
+
+/// Registers a copy. The task completes it, in `parent` if there is one.
+fn copy(env: &mut Env, original: ObjectId, copying: Copying, parent: Option<ObjectId>) -> Outcome<Option<Arrival>> {
+    let Some(object) = env.objects.get(original) else { return Ok(None) };
+    let (class, name, origin) = (object.class, object.name().cloned(), object.origin);
+    let name = name.filter(|_| env.rules.objects == ObjectModel::Torque3d).and_then(|name| {
+        let (stem, number) = without_number(name.text());
+        env.numbered_name(stem, number.unwrap_or(1).saturating_add(1))
+    });
+    env.begin_object(ObjectKeyword::New, class, name)?;
+    env.copy_fields(original, Subject::New, copying)?;
+    env.subject_mut(Subject::New).into_iter().for_each(|object| object.origin = origin);
+    env.close_declaration(parent).map(Some)
+}
+
+fn group_of_copy(env: &Env, original: ObjectId) -> Option<ObjectId> {
+    env.objects.get(original)?.group().filter(|_| env.rules.objects == ObjectModel::Torque3d)
+}
+
+fn deep_clone(env: &mut Env, This(top): This) -> Outcome<Value> {
+    let mut pending = vec![(top, group_of_copy(env, top))];
+    let (mut last, mut result) = (None, None);
+    env.finish_with(move |env: &mut Env, made: Value| {
+        if let Some(original) = last.take() {
+            let made = env.find(&made);
+            result = result.or(made);
+            if made.is_some() && env.container(original) == Container::Group {
+                pending.extend(env.objects.members(original).rev().filter(|&member| Some(member) != result).map(|member| (member, made)));
+            }
+        }
+        while let Some((original, parent)) = pending.pop() {
+            if let Some(arrival) = copy(env, original, Copying::All, parent)? {
+                last = Some(original);
+                return Ok(Step::Task(Box::new(arrival)));
+            }
+        }
+        Ok(Step::Done(env.object_result(result)))
+    })
+}
+
+pub(super) fn register(lib: &mut Library) {
+    lib.method("SimObject::clone(withDynamicFields)", "Makes a copy without its members. Torque2D copies dynamic fields only if asked.", |env: &mut Env, This(id): This, all: Option<bool>| {
+        let copying = if all.unwrap_or(env.rules.objects == ObjectModel::Torque3d) { Copying::All } else { Copying::Builtin };
+        copy(env, id, copying, group_of_copy(env, id))?.map(|arrival| env.finish_with(arrival)).transpose()
+    });
+    lib.method("SimObject::deepClone()", "Makes a copy, with copies of all that it owns.", deep_clone);
+    lib.method("SimObject::assignFieldsFrom(source)", "Copies another object's fields to it.", |env: &mut Env, This(id): This, source: Reference| {
+        let Some((source, target)) = source.0.and_then(|source| env.objects.get(source)).zip(env.objects.get(id)) else { return Ok(()) };
+        let (from, name) = (source.id(), source.name().cloned());
+        if env.rules.objects == ObjectModel::Torque2d {
+            if source.class != target.class {
+                return Ok(());
+            }
+            env.rename(id, name);
+        }
+        env.copy_fields(from, Subject::Registered(id), Copying::All)
+    });
+}

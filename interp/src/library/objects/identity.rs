@@ -1,0 +1,154 @@
+//! An object's id, names, class and group.
+
+use tscript_sim::{ClassId, Flag, Name, Object, ObjectId, Text, Value};
+
+use crate::dialect::ObjectModel;
+use crate::library::{Env, Library, Reference, Rest, This};
+use crate::native::{Callable, Step, call_once};
+use crate::world::{Deletion, Storage, Subject, id_value};
+use crate::Level;
+
+fn text_of(name: Option<&Name>) -> Option<Text> {
+    name.map(|name| name.text().clone())
+}
+
+fn is_a(env: &Env, class: Option<ClassId>, base: &[u8]) -> bool {
+    class.zip(env.class_named(base)).is_some_and(|(class, base)| env.classes.is_a(class, base))
+}
+
+fn class_names(env: &Env, classes: impl Iterator<Item = ClassId>, separator: u8) -> Vec<u8> {
+    classes.map(|class| &env.classes[class].name.text()[..]).collect::<Vec<_>>().join(&separator)
+}
+
+pub(super) fn functions(lib: &mut Library) {
+    lib.function("isObject(object)", "Whether an id, a name or a path finds an object.", |object: Reference| object.0.is_some());
+    lib.function("nameToID(object)", "The id of an object, or -1.", |object: Reference| object.0.map_or(-1, |id| id.get() as i32));
+    lib.function("isClass(name)", "Whether a native class of this name exists.", |env: &mut Env, name: Text| env.class_named(&name).is_some());
+    lib.function("isMemberOfClass(class, base)", "Whether one native class is another, or derives from it.", |env: &mut Env, class: Text, base: Text| {
+        is_a(env, env.class_named(&class), &base)
+    });
+    lib.function("getClassHierarchy(class)", "A native class and its bases, as fields.", |env: &mut Env, class: Text| {
+        env.class_named(&class).map(|class| class_names(env, env.classes.chain(class), b'\t'))
+    });
+    lib.function("enumerateConsoleClasses(base)", "The native classes, or those that derive from one, as fields.", |env: &mut Env, base: Option<Text>| {
+        let all = env.classes.iter().filter_map(|class| env.classes.named(&class.name));
+        let mut classes: Vec<_> = all.filter(|&class| base.as_ref().is_none_or(|base| base.is_empty() || is_a(env, Some(class), base))).collect();
+        classes.sort_by_key(|&class| env.classes[class].name.text().to_ascii_lowercase());
+        class_names(env, classes.into_iter(), b'\t')
+    });
+    lib.function("getUniqueName(stem)", "The name, with a number after it if it is taken.", |env: &mut Env, stem: Text| {
+        match env.names.get(&stem).and_then(Name::object) {
+            Some(_) => text_of(env.numbered_name(without_number(&stem).0, 1).as_ref()),
+            None => Some(stem),
+        }
+    });
+    lib.function("isValidObjectName(name)", "Whether a name starts with a letter or `_`, and holds only those and digits.", |name: Text| {
+        name.first().is_none_or(|first| !first.is_ascii_digit()) && name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    });
+}
+
+/// A name's stem, and the number that it ends in.
+pub(super) fn without_number(name: &[u8]) -> (&[u8], Option<u32>) {
+    let (stem, digits) = name.split_at(name.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1));
+    (stem, str::from_utf8(digits).ok().and_then(|digits| digits.parse().ok()))
+}
+
+pub(super) fn methods(lib: &mut Library) {
+    lib.method("SimObject::getId()", "Its id.", |This(id): This| id.get() as i32);
+    lib.method("SimObject::delete()", "Deletes it at once, with all that it owns.", |env: &mut Env, This(id): This| env.finish_with(Deletion::of(id)));
+    lib.method("SimObject::getClassName()", "Its native class.", |env: &mut Env, This(id): This| text_of(env.class_of(id).map(|class| &class.name)));
+    lib.method("SimObject::isMemberOfClass(class)", "Whether its native class is this one, or derives from it.", |env: &mut Env, This(id): This, base: Text| {
+        is_a(env, env.objects.get(id).map(|object| object.class), &base)
+    });
+    lib.method("SimObject::dumpClassHierarchy()", "Prints its native class and the bases of that.", |env: &mut Env, This(id): This| {
+        let Some(class) = env.objects.get(id).map(|object| object.class) else { return };
+        for class in env.classes.chain(class).collect::<Vec<_>>() {
+            let line = format!("{} ->", env.classes[class].name);
+            env.print(Level::Info, line.as_bytes());
+        }
+    });
+    names(lib);
+    lib.method("SimObject::isInNamespaceHierarchy(namespace)", "Whether its methods are looked for in this namespace.", |env: &mut Env, This(id): This, name: Text| {
+        let wanted = env.names.get(&name).and_then(Name::namespace);
+        env.objects.get(id).is_some_and(|object| env.namespaces.chain(object.namespace).any(|namespace| Some(namespace) == wanted))
+    });
+    lib.method("SimObject::isMethod(name)", "Whether it has a method.", |env: &mut Env, This(id): This, name: Text| env.method_named(id, &name).is_some());
+    lib.method("SimObject::call(method, arguments...)", "Calls its method of this name.", |env: &mut Env, This(id): This, method: Text, arguments: Rest| {
+        let arguments = std::iter::once(id_value(id)).chain(arguments.0).collect();
+        env.finish_with(call_once(Step::Call(Callable::Method(id, method), arguments)))
+    });
+    lib.method("SimObject::getGroup()", "The group that owns it.", |env: &mut Env, This(id): This| env.object_result(env.objects.get(id).and_then(Object::group)));
+    lib.method("SimObject::isChildOfGroup(group)", "Whether it is this group, or is owned by it at any depth.", |env: &mut Env, This(id): This, group: Value| {
+        let group = match env.rules.objects {
+            ObjectModel::Torque3d => env.find(&group),
+            _ => ObjectId::new(group.prefix_int(&env.rules.numbers) as u32),
+        };
+        group.is_some_and(|group| env.encloses(group, id))
+    });
+    origin(lib);
+    flags(lib);
+}
+
+fn names(lib: &mut Library) {
+    type Getter = fn(&Object) -> Option<&Name>;
+    let getters: [(_, _, Getter); 4] = [
+        ("SimObject::getName()", "Its name.", Object::name),
+        ("SimObject::getInternalName()", "The name by which `->` finds it in its group.", Object::internal_name),
+        ("SimObject::getClassNamespace()", "Its script class.", |object| object.script_class.as_ref()),
+        ("SimObject::getSuperClassNamespace()", "The parent of its script class.", Object::super_class),
+    ];
+    for (signature, help, get) in getters {
+        lib.method(signature, help, move |env: &mut Env, This(id): This| text_of(env.objects.get(id).and_then(get)));
+    }
+    for (signature, help, which) in [
+        ("SimObject::setName(name)", "Renames it.", Storage::Name),
+        ("SimObject::setInternalName(name)", "Sets its internal name.", Storage::InternalName),
+        ("SimObject::setClassNamespace(class)", "Sets its script class.", Storage::Class),
+        ("SimObject::setSuperClassNamespace(class)", "Sets the parent of its script class.", Storage::SuperClass),
+    ] {
+        lib.method(signature, help, move |env: &mut Env, This(id): This, name: Option<Text>| {
+            let name = env.optional_name(&name.unwrap_or_default());
+            env.write_name(Subject::Registered(id), &which, name);
+        });
+    }
+}
+
+fn origin(lib: &mut Library) {
+    for signature in ["SimObject::getFilename()", "SimObject::getProgenitorFile()"] {
+        lib.method(signature, "The file that declared it.", |env: &mut Env, This(id): This| env.origin(id).map(|(file, _)| crate::files::name::encode(file)));
+    }
+    for signature in ["SimObject::setFilename(path)", "SimObject::setProgenitorFile(path)"] {
+        lib.method(signature, "Sets the file that it counts as declared in.", |env: &mut Env, This(id): This, path: Text| {
+            let line = env.origin(id).map_or(0, |&(_, line)| line);
+            let origin = env.origin_number(path.to_string().into(), line);
+            env.objects.get_mut(id).into_iter().for_each(|object| object.origin = origin);
+        });
+    }
+    lib.method("SimObject::getDeclarationLine()", "The line that declared it.", |env: &mut Env, This(id): This| env.origin(id).map_or(0, |&(_, line)| line as i32));
+}
+
+fn flags(lib: &mut Library) {
+    // The last of each row is what the method means while the flag is off.
+    for (signature, help, flag, when_off) in [
+        ("SimObject::getCanSave()", "Whether `save` writes it.", Flag::NotSaved, true),
+        ("SimObject::isSelected()", "Whether an editor has selected it.", Flag::Selected, false),
+        ("SimObject::isExpanded()", "Whether an editor shows its members.", Flag::Expanded, false),
+        ("SimObject::isEditorOnly()", "Whether it belongs to an editor.", Flag::EditorOnly, false),
+        ("SimObject::isNameChangeAllowed()", "Whether an editor may rename it.", Flag::NameFixed, true),
+    ] {
+        lib.method(signature, help, move |env: &mut Env, This(id): This| env.objects.get(id).is_some_and(|object| object.flag(flag) != when_off));
+    }
+    for (signature, help, flag, when_off) in [
+        ("SimObject::setCanSave(on)", "Sets whether `save` writes it.", Flag::NotSaved, true),
+        ("SimObject::setIsSelected(on)", "Sets whether it is selected.", Flag::Selected, false),
+        ("SimObject::setIsExpanded(on)", "Sets whether an editor shows its members.", Flag::Expanded, false),
+        ("SimObject::setEditorOnly(on)", "Sets whether it belongs to an editor.", Flag::EditorOnly, false),
+        ("SimObject::setNameChangeAllowed(on)", "Sets whether an editor may rename it.", Flag::NameFixed, true),
+        ("SimObject::setHidden(on)", "Sets its field `hidden`.", Flag::Hidden, false),
+        ("SimObject::setLocked(on)", "Sets its field `locked`.", Flag::Locked, false),
+    ] {
+        lib.method(signature, help, move |env: &mut Env, This(id): This, on: Option<bool>| {
+            env.objects.get_mut(id).into_iter().for_each(|object| object.set_flag(flag, on.unwrap_or(true) != when_off));
+        });
+    }
+}

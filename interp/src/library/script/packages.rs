@@ -1,0 +1,47 @@
+//! Packages, and links between namespaces.
+
+use tscript_sim::{FunctionId, Text};
+
+use crate::library::{Env, Library};
+
+fn package_of(env: &Env, function: Option<FunctionId>) -> Option<Text> {
+    Some(env.namespaces.package_name(env.namespaces.definition(function?).layer.package?)?.text().clone())
+}
+
+pub(super) fn register(lib: &mut Library) {
+    lib.function("activatePackage(name)", "Lays a package's functions over those that exist.", |env: &mut Env, name: Text| {
+        if let Some(name) = env.optional_name(&name) {
+            env.note_top_layers();
+            env.namespaces.activate(&name);
+        }
+    });
+    lib.function("deactivatePackage(name)", "Takes a package's functions away again.", |env: &mut Env, name: Text| {
+        let Some(name) = env.names.get(&name).filter(|name| env.namespaces.is_active(name)).cloned() else { return };
+        env.note_top_layers();
+        let above = if env.rules.packages_are_a_stack { env.namespaces.active_packages() } else { Vec::new() };
+        for package in above.iter().rev().take_while(|&package| *package != name).chain([&name]) {
+            env.namespaces.deactivate(package);
+        }
+    });
+    lib.function("isPackage(name)", "Whether a package of this name is defined.", |env: &mut Env, name: Text| {
+        env.names.get(&name).is_some_and(|name| env.namespaces.is_package(name))
+    });
+    lib.function("getPackageList()", "The active packages, in the order of their activation.", |env: &mut Env| {
+        env.namespaces.active_packages().iter().map(|name| &name.text()[..]).collect::<Vec<_>>().join(&b' ')
+    });
+    lib.function("getFunctionPackage(name)", "The package that supplies a function, if one does.", |env: &mut Env, name: Text| {
+        package_of(env, env.function(None, &name))
+    });
+    lib.function("getMethodPackage(namespace, name)", "The package that supplies a method, if one does.", |env: &mut Env, namespace: Text, name: Text| {
+        package_of(env, env.function(Some(&namespace), &name))
+    });
+    lib.function("linkNamespaces(child, parent)", "Makes one namespace inherit from another, unless it has a parent.", |env: &mut Env, child: Text, parent: Text| {
+        let (Some(child), Some(parent)) = (env.optional_name(&child), env.optional_name(&parent)) else { return false };
+        let [child, parent] = [child, parent].map(|name| env.namespaces.open(&name));
+        let is_linked = env.namespaces.link(child, parent);
+        if is_linked {
+            env.namespaces.hold(child);
+        }
+        is_linked
+    });
+}

@@ -1,0 +1,89 @@
+//! Variables by name.
+
+use tscript_sim::{Text, Value};
+
+use crate::dialect::LocalKind;
+use crate::library::{Env, Library, Outcome};
+use crate::world::Subject;
+use crate::{Feature, wildcard};
+
+/// What a name stands for.
+enum Variable<'n> {
+    Global,
+    Local(&'n [u8]),
+    /// `object.field`, at the end of any chain of those, if the object exists.
+    Field(Option<Subject>, &'n [u8]),
+}
+
+fn resolve<'n>(env: &Env, name: &'n [u8]) -> Outcome<Variable<'n>> {
+    let Some(dot) = name.iter().rposition(|&byte| byte == b'.') else {
+        return Ok(name.strip_prefix(b"%").map_or(Variable::Global, Variable::Local));
+    };
+    let mut steps = name[..dot].split(|&byte| byte == b'.');
+    let mut reference = match steps.next().unwrap_or_default() {
+        [b'$', global @ ..] => env.global(global)?.unwrap_or_default(),
+        [b'%', local @ ..] => local_value(env, local).unwrap_or_default(),
+        object => object.into(),
+    };
+    for field in steps {
+        let Some(id) = env.find(&reference) else { break };
+        reference = env.field(Subject::Registered(id), field, b"")?;
+    }
+    Ok(Variable::Field(env.find(&reference).map(Subject::Registered), &name[dot + 1..]))
+}
+
+fn local_value(env: &Env, name: &[u8]) -> Option<Value> {
+    env.caller_local(name).filter(|_| env.rules.locals == LocalKind::Named).cloned()
+}
+
+fn read(env: &Env, name: &[u8]) -> Outcome<Option<Value>> {
+    match resolve(env, name)? {
+        Variable::Global => env.global(name),
+        Variable::Local(name) => Ok(local_value(env, name)),
+        Variable::Field(None, _) => Ok(None),
+        Variable::Field(Some(object), field) => Ok(Some(env.field(object, field, b"")?).filter(|value| !value.is_empty())),
+    }
+}
+
+fn write(env: &mut Env, name: &[u8], value: &Value) -> Outcome<()> {
+    let value = env.printed(value);
+    match resolve(env, name)? {
+        Variable::Global => env.policy.require(Feature::GlobalWrites).and_then(|()| env.set_global(name, value)),
+        Variable::Field(Some(object), field) => env.set_field(object, field, b"", &value),
+        Variable::Local(name) if env.rules.locals == LocalKind::Named => {
+            env.set_caller_local(name, value);
+            Ok(())
+        }
+        Variable::Local(_) | Variable::Field(None, _) => Ok(()),
+    }
+}
+
+pub(super) fn register(lib: &mut Library) {
+    lib.function("getVariable(name)", "The value of a global, or of `object.field`.", |env: &mut Env, name: Text| -> Outcome<_> {
+        let is_local = name.starts_with(b"%") && !name.contains(&b'.');
+        Ok(read(env, &name)?.filter(|_| !is_local).map(|value| env.printed(&value)))
+    });
+    lib.function("setVariable(name, value)", "Sets a global, or `object.field`.", |env: &mut Env, name: Text, value: Value| write(env, &name, &value));
+    lib.function("isDefined(name, default)", "Whether a variable, an object or `object.field` exists. If not, it is set to any default.", |env: &mut Env, name: Text, default: Option<Value>| {
+        if !matches!(name.first(), Some(b'$' | b'%')) && !name.contains(&b'.') {
+            return Ok(env.find(&name.into()).is_some());
+        }
+        let is_defined = read(env, &name)?.is_some();
+        match default {
+            Some(default) if !is_defined && !default.is_empty() => write(env, &name, &default).map(|()| false),
+            _ => Ok(is_defined),
+        }
+    });
+    lib.function("deleteVariables(pattern)", "Deletes the globals whose name, with its `$`, matches a pattern of `*` and `?`.", |env: &mut Env, pattern: Text| {
+        env.policy.require(Feature::GlobalWrites)?;
+        let doomed: Vec<_> = if pattern.iter().any(|byte| b"*?".contains(byte)) {
+            let count = env.globals.count();
+            env.charge_steps(64 * count);
+            env.globals.iter().map(|(key, _)| key).filter(|key| wildcard::matches(&pattern, &key.spell())).collect()
+        } else {
+            env.global_key(&pattern).filter(|_| pattern.starts_with(b"$")).into_iter().collect()
+        };
+        doomed.iter().for_each(|key| env.globals.remove(key));
+        Outcome::Ok(())
+    });
+}

@@ -1,0 +1,55 @@
+//! Sorting with a script function that compares.
+
+use smallvec::smallvec;
+use tscript_sim::{Text, Value};
+
+use super::{Env, Outcome};
+use crate::native::{Argument, Callable, Step, Task};
+
+/// Ends a built-in with a stable sort of `keys`. `finish` gets their indices in the new order.
+pub(crate) fn sort_by_script(env: &mut Env, function: Text, keys: Vec<Value>, finish: impl FnMut(&mut Env, &[usize]) + 'static) -> Outcome<Value> {
+    env.reserve(keys.len())?;
+    let order = (0..keys.len()).collect();
+    env.finish_with(MergeSort { function, keys, finish, order, merged: Vec::new(), width: 1, runs: [0..0, 0..0], is_comparing: false })
+}
+
+/// Merges runs of `width`, from the bottom up. It ends whatever the function answers.
+struct MergeSort<F> {
+    function: Text,
+    keys: Vec<Value>,
+    finish: F,
+    order: Vec<usize>,
+    merged: Vec<usize>,
+    width: usize,
+    /// What is left of the two runs that are being merged.
+    runs: [std::ops::Range<usize>; 2],
+    is_comparing: bool,
+}
+
+impl<F: FnMut(&mut Env, &[usize])> Task for MergeSort<F> {
+    fn resume(&mut self, env: &mut Env, answer: Value) -> Outcome<Step> {
+        if self.is_comparing {
+            let first = self.runs[usize::from(i32::read(&answer, env) > 0)].next();
+            self.merged.extend(first.map(|at| self.order[at]));
+        }
+        let count = self.order.len();
+        while self.runs.iter().any(|run| run.is_empty()) {
+            for run in &mut self.runs {
+                self.merged.extend(run.map(|at| self.order[at]));
+            }
+            if self.merged.len() == count {
+                self.order = std::mem::take(&mut self.merged);
+                self.width *= 2;
+            }
+            if self.width >= count {
+                (self.finish)(env, &self.order);
+                return Ok(Step::Done(Value::EMPTY));
+            }
+            let [start, middle, end] = [0, 1, 2].map(|runs| count.min(self.merged.len() + runs * self.width));
+            self.runs = [start..middle, middle..end];
+        }
+        self.is_comparing = true;
+        let [left, right] = [0, 1].map(|run| self.keys[self.order[self.runs[run].start]].clone());
+        Ok(Step::Call(Callable::qualified(self.function.clone()), smallvec![left, right]))
+    }
+}

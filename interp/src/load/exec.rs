@@ -1,0 +1,74 @@
+//! Running the files of a game.
+
+use std::rc::Rc;
+
+use crate::bytecode::Code;
+use crate::compiler::Selection;
+use crate::files::FileError;
+use crate::native::{Env, guarded};
+use crate::world::World;
+use crate::{DiagnosticKind, Error, ErrorKind, Result};
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Error {
+        Error::of(ErrorKind::File, error.to_string())
+    }
+}
+
+impl World {
+    /// The true path and the bytes of the script that a root-relative path stands for.
+    pub(crate) fn read_script(&mut self, path: &str) -> Result<(String, Vec<u8>), FileError> {
+        let extended = self.rules.default_extension.map(|extension| format!("{path}.{extension}"));
+        let wanted = extended.as_deref().filter(|longer| !self.files.is_file(path) && self.files.is_file(longer)).unwrap_or(path);
+        let (found, bytes) = self.files.read(wanted)?;
+        if found != wanted {
+            self.warn_about(DiagnosticKind::WrongCase, wanted.as_bytes(), |_| (format!("`{wanted}` is spelled `{found}`"), None));
+        }
+        Ok((found, bytes))
+    }
+
+    /// Tells the host that a file is about to run.
+    fn announce(&mut self, path: &str) -> Result<()> {
+        self.on_exec.as_mut().map_or(Ok(()), |hook| guarded(|| Ok(hook(path))))
+    }
+
+    fn warn_of_file(&mut self, error: FileError) {
+        match &error {
+            FileError::NotFound(path) => self.warn_about(DiagnosticKind::MissingFile, path.as_bytes(), |_| (error.to_string(), None)),
+            _ => self.warn(DiagnosticKind::File, error.to_string()),
+        }
+    }
+}
+
+impl Env<'_> {
+    /// The code for a script's `exec`. It warns if there is none.
+    pub(crate) fn code_to_exec(&mut self, path: &[u8], selection: Selection) -> Result<Option<Rc<Code>>> {
+        let path = self.files.expand(path, self.script_path().as_deref());
+        let (path, bytes) = match path.and_then(|path| self.read_script(&path)) {
+            Ok(script) => script,
+            Err(error) => {
+                self.warn_of_file(error);
+                return Ok(None);
+            }
+        };
+        self.announce(&path)?;
+        self.admit_script(bytes.len())?;
+        let compiled = self.compile_file(&path, &bytes, selection);
+        self.report_errors(&compiled.errors);
+        let runs = !bytes.is_empty() && (compiled.errors.is_empty() || self.rules.exec_runs_broken_files);
+        Ok(compiled.code.filter(|_| runs))
+    }
+
+    /// The code of a file that the host names, if nothing is wrong with it.
+    pub(crate) fn code_of_file(&mut self, path: &str, selection: Selection) -> Result<Rc<Code>> {
+        let path = self.files.expand(path.as_bytes(), self.script_path().as_deref())?;
+        let (path, bytes) = self.read_script(&path)?;
+        self.announce(&path)?;
+        self.code_of_source(&path, &bytes, selection)
+    }
+
+    pub(crate) fn code_of_source(&mut self, name: &str, bytes: &[u8], selection: Selection) -> Result<Rc<Code>> {
+        self.admit_script(bytes.len())?;
+        self.compile_file(name, bytes, selection).whole()
+    }
+}

@@ -1,0 +1,105 @@
+//! From the bytes of a script to its code.
+
+mod eval;
+mod exec;
+
+use std::rc::Rc;
+
+use tscript_grammar::{Options, SyntaxError, SyntaxErrorKind};
+use tscript_sim::Text;
+
+pub(crate) use eval::EvalCache;
+
+use crate::bytecode::{Code, Role};
+use crate::compiler::{Compiler, Scope, Selection};
+use crate::source::Source;
+use crate::world::World;
+use crate::{Error, ErrorKind, Result};
+
+/// What a byte of source may take as a syntax tree and as code, until the tree is dropped.
+const COMPILED_BYTES_PER_BYTE: usize = 16;
+
+/// A script, as far as it could be compiled.
+pub(crate) struct Compiled {
+    /// The statements before a syntax error. `None` if those cannot run either.
+    pub(crate) code: Option<Rc<Code>>,
+    pub(crate) errors: Vec<Error>,
+}
+
+impl Compiled {
+    /// The code, unless anything is wrong with the script.
+    pub(crate) fn whole(self) -> Result<Rc<Code>> {
+        match (self.errors.into_iter().next(), self.code) {
+            (Some(error), _) => Err(error),
+            (None, code) => code.ok_or_else(|| Error::of(ErrorKind::Syntax, "the script has no code")),
+        }
+    }
+}
+
+/// The text of a script file, however it was saved.
+pub(crate) fn file_source(path: &str, bytes: &[u8]) -> Rc<Source> {
+    Source::file(path, Some(Text::from(&*tscript_grammar::decode(bytes))))
+}
+
+fn syntax_error(error: SyntaxError, source: &Source) -> Error {
+    let kind = if error.kind == SyntaxErrorKind::TooDeep { ErrorKind::Limit } else { ErrorKind::Syntax };
+    let mut found = Error::of(kind, error.message);
+    found.diagnostic_mut().kind = crate::DiagnosticKind::Syntax;
+    found.diagnostic_mut().location = Some(source.excerpt(error.span));
+    found
+}
+
+impl World {
+    pub(crate) fn parse_options(&self) -> Options {
+        Options {
+            colors: self.rules.colors,
+            doc_comments: self.rules.doc_comments,
+            keywords: self.rules.keywords,
+            max_nesting: self.limits.nesting,
+        }
+    }
+
+    fn compile(&mut self, source: &Rc<Source>, role: Role, selection: Selection, scope: Scope) -> Compiled {
+        let text = source.text().map_or(&[][..], |text| text);
+        let parsed = tscript_grammar::parse(text, self.parse_options());
+        let compiled = Compiler::new(self, source.clone(), selection).script(&parsed.statements, role, scope);
+        let syntax = parsed.error.map(|error| syntax_error(error, source));
+        match compiled {
+            Ok(code) => Compiled { code: Some(code), errors: syntax.into_iter().collect() },
+            Err(errors) => Compiled { code: None, errors: errors.into_iter().chain(syntax).collect() },
+        }
+    }
+
+    pub(crate) fn compile_file(&mut self, path: &str, bytes: &[u8], selection: Selection) -> Compiled {
+        self.compile(&file_source(path, bytes), Role::File, selection, Scope::Own)
+    }
+
+    /// Every error of a script file, and not only those that stop it from running.
+    pub(crate) fn errors_in_file(&mut self, path: &str, bytes: &[u8]) -> Vec<Error> {
+        let errors = self.compile_file(path, bytes, Selection::All).errors;
+        if errors.is_empty() {
+            return errors;
+        }
+        let source = file_source(path, bytes);
+        let all = tscript_grammar::all_errors(source.text().map_or(&[][..], |text| text), self.parse_options());
+        if all.is_empty() { errors } else { all.into_iter().map(|error| syntax_error(error, &source)).collect() }
+    }
+
+    /// Reports errors after which the calling script goes on.
+    fn report_errors(&mut self, errors: &[Error]) {
+        for error in errors {
+            if self.is_news(error.diagnostic().kind(), error.to_string().as_bytes()) {
+                self.report(error.diagnostic().clone());
+            }
+        }
+    }
+}
+
+impl crate::native::Env<'_> {
+    /// Checks the limits before a script of this length is compiled, and pays for it.
+    pub(crate) fn admit_script(&mut self, bytes: usize) -> Result<()> {
+        let cost = bytes.saturating_mul(COMPILED_BYTES_PER_BYTE);
+        self.world.charge_steps(cost);
+        self.world.admit(cost, self.stack)
+    }
+}

@@ -1,0 +1,77 @@
+//! Native work that calls script, one call at a time.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+use tscript_sim::{FunctionId, ObjectId, Text, Value};
+
+use super::Env;
+use crate::bytecode::Code;
+use crate::world::{TableId, World};
+use crate::{Interpreter, Result};
+
+/// It runs as a frame of the VM. A closure is one.
+pub(crate) trait Task {
+    /// Goes on, given the result of the step that it asked for last.
+    fn resume(&mut self, env: &mut Env, result: Value) -> Result<Step>;
+
+    /// Leaves the world consistent when the run ends early.
+    fn abandon(&mut self, _world: &mut World) {}
+}
+
+impl<F: FnMut(&mut Env, Value) -> Result<Step>> Task for F {
+    fn resume(&mut self, env: &mut Env, result: Value) -> Result<Step> {
+        self(env, result)
+    }
+}
+
+/// Those of a method start with `%this`.
+pub(crate) type Arguments = SmallVec<[Value; 3]>;
+
+/// What a task wants next.
+pub(crate) enum Step {
+    Done(Value),
+    Call(Callable, Arguments),
+    Run(Rc<Code>, Option<Sharing>),
+    Task(Box<dyn Task>),
+    Host(HostStep),
+}
+
+type HostStep = Box<dyn FnOnce(&mut Interpreter) -> Result<()>>;
+
+/// One that does not exist gets the host's fallback or a warning, and gives "".
+pub(crate) enum Callable {
+    Known(FunctionId, Option<ObjectId>),
+    /// A namespace and a name.
+    Function(Option<Text>, Text),
+    Method(ObjectId, Text),
+}
+
+impl Callable {
+    /// `name` or `Namespace::name`.
+    pub(crate) fn qualified(name: Text) -> Callable {
+        match name.windows(2).position(|pair| pair == b"::") {
+            Some(at) => Callable::Function(Some(name[..at].into()), name[at + 2..].into()),
+            None => Callable::Function(None, name),
+        }
+    }
+}
+
+/// The locals of another frame, for code that was compiled to share them.
+#[derive(Clone, Copy)]
+pub(crate) struct Sharing {
+    pub(crate) base: usize,
+    pub(crate) table: TableId,
+}
+
+/// A task, and the step that it has asked for if that is yet to be taken.
+pub(crate) struct Running {
+    pub(crate) task: Box<dyn Task>,
+    pub(crate) step: Option<Step>,
+}
+
+/// The task that takes one step and gives its result, as text.
+pub(crate) fn call_once(step: Step) -> impl Task {
+    let mut step = Some(step);
+    move |env: &mut Env, result: Value| Ok(step.take().unwrap_or_else(|| Step::Done(env.printed(&result))))
+}

@@ -1,0 +1,317 @@
+//! Finding the function of a call, entering it and leaving it.
+
+use std::rc::Rc;
+
+use tscript_sim::{FunctionId, NamespaceId, Number, ObjectId, Value};
+
+use super::Interpreter;
+use super::unknown::Missing;
+use crate::bytecode::{CallSite, Callee, Code, Convert, Op, Role};
+use crate::diagnostic::shown;
+use crate::native::{Arity, Builtin, Env, HostFailure, HostFunction, Receiver, Signature, guarded};
+use crate::world::{Frame, Function, ParentStart, World, id_value};
+use crate::{DiagnosticKind, Error, ErrorKind, Level, Result};
+
+/// A call whose arguments are on the stack.
+#[derive(Clone, Copy)]
+pub(super) struct Invocation {
+    pub(super) this: Option<ObjectId>,
+    /// Where the arguments start. Those of a method start with `%this`.
+    pub(super) base: usize,
+    pub(super) count: usize,
+    /// Where the result goes, and how it is converted.
+    pub(super) result: usize,
+    pub(super) convert: Convert,
+    /// A native method that is not called on an object acts on the one whose method is running.
+    pub(super) prefers_running_object: bool,
+}
+
+/// The function and the object of a call, if its cache or the namespaces' has them.
+#[inline(always)]
+pub(super) fn cached(op: &Op, site: &CallSite, code: &Code, slots: &mut [Value], world: &World) -> Option<(FunctionId, Option<ObjectId>)> {
+    let (stamp, function) = site.cache.get();
+    let namespaces = &world.namespaces;
+    if let Op::CallMethod { .. } = op {
+        let object = match World::plain_id(&slots[site.arguments]) {
+            Some(id) => world.objects.numbered(id)?,
+            None => world.objects.get(receiver_by_name(site, slots, world)?)?,
+        };
+        let function = if namespaces.stamp(object.namespace) == stamp { function } else { other_method(site, object.namespace, world)? };
+        return Some((function, Some(object.id())));
+    }
+    let is_current = match &site.callee {
+        Callee::Namespace(name) => namespaces.stamp(name.namespace()?) == stamp,
+        Callee::Parent => world.frames.last()?.parent_start != ParentStart::Top && namespaces.stamp(code.layer.get()?.namespace) == stamp,
+        _ => namespaces.is_current_global(stamp),
+    };
+    is_current.then_some((function, None))
+}
+
+#[inline(never)]
+fn receiver_by_name(site: &CallSite, slots: &mut [Value], world: &World) -> Option<ObjectId> {
+    let id = match &site.callee {
+        Callee::Method(Some(name)) => name.object()?,
+        _ => world.find(&slots[site.arguments])?,
+    };
+    if world.rules.this_is_id {
+        slots[site.arguments] = id_value(id);
+    }
+    Some(id)
+}
+
+#[inline(never)]
+fn other_method(site: &CallSite, namespace: NamespaceId, world: &World) -> Option<FunctionId> {
+    let function = world.namespaces.find(namespace, &site.name).filter(|_| world.caches_calls())?;
+    site.cache.set((world.namespaces.stamp(namespace), function));
+    Some(function)
+}
+
+/// Enters a script function, unless that needs more room or has integers to narrow.
+#[inline(always)]
+pub(super) fn enter_quickly(callee: Rc<Code>, site: &CallSite, this: Option<ObjectId>, base: usize, slots: &mut [Value], world: &mut World) -> bool {
+    let Some(slots) = slots.get_mut(site.arguments.index()..site.arguments.index() + callee.slot_count as usize) else { return false };
+    if world.frames.len() >= world.limits.frames {
+        return false;
+    }
+    if site.narrows_ints {
+        narrow_ints(slots, site.count);
+    }
+    clear_locals(slots, &callee, site.count as usize);
+    world.frames.push(Frame::new(callee, base + site.arguments.index(), base + site.dst.index(), site.convert, this));
+    true
+}
+
+#[inline(always)]
+fn clear_locals(slots: &mut [Value], code: &Code, arguments: usize) {
+    let given = arguments.min(code.parameter_count as usize);
+    for local in slots.get_mut(given..code.local_count as usize).unwrap_or_default() {
+        *local = Value::Unset;
+    }
+}
+
+/// Torque3D 3 passes an integer through a 32-bit float. It garbles a negative one; we keep it.
+#[inline(never)]
+fn narrow_ints(slots: &mut [Value], count: u32) {
+    for argument in slots.iter_mut().take(count as usize) {
+        if let Value::Wide(wide) = *argument {
+            let float = wide as i32 as f32;
+            *argument = Number { float: float.into(), ..Number::int(float as i32) }.into();
+        }
+    }
+}
+
+/// A built-in's own arguments, if it can be called with them as they are.
+#[inline(always)]
+pub(super) fn accepted<'a>(builtin: &Builtin, this: Option<ObjectId>, arguments: &'a [Value]) -> Option<&'a [Value]> {
+    let own = match (builtin.is_method, this) {
+        (true, None) => return None,
+        (_, Some(_)) => arguments.get(1..)?,
+        (false, None) => arguments,
+    };
+    builtin.arity.allows(own.len()).then_some(own)
+}
+
+/// Built-ins pay for the bytes that they are given.
+pub(super) fn charge_arguments(world: &mut World, arguments: &[Value]) {
+    world.charge_steps(arguments.iter().filter_map(Value::spelled).map(<[u8]>::len).sum());
+}
+
+impl World {
+    /// In the plain mode and while tracing, every call takes the slow path.
+    #[inline]
+    fn caches_calls(&self) -> bool {
+        !self.plain && !self.tracing
+    }
+
+    /// The layer that the running function's `Parent::` starts beneath.
+    fn parent_function(&self, site: &CallSite, code: &Code) -> Option<(FunctionId, Option<NamespaceId>)> {
+        let own = code.layer.get()?;
+        let layer = match self.frames.last()?.parent_start {
+            ParentStart::Top => self.namespaces.top_layer(own.namespace),
+            ParentStart::Unmoved | ParentStart::Own => own,
+        };
+        Some((self.namespaces.find_beneath(layer, &site.name)?, (layer == own).then_some(own.namespace)))
+    }
+
+    fn trace(&mut self, verb: &str, code: &Code, detail: &[Value]) {
+        if let Role::Function(_) = code.role {
+            let values: Vec<_> = detail.iter().map(|value| shown(&self.text(value))).collect();
+            let indent = self.script_frames().take(40).count().saturating_sub(1) * 3;
+            let line = match verb {
+                "Leaving" => format!("{:indent$}Leaving {}() - return {}", "", code.title(), values.concat()),
+                _ => format!("{:indent$}{verb} {}({})", "", code.title(), values.join(", ")),
+            };
+            self.print(Level::Info, line.as_bytes());
+        }
+    }
+}
+
+impl Interpreter {
+    /// A call that its cache could not settle.
+    pub(super) fn call_site(&mut self, site: &CallSite, code: &Code, base: usize) -> Result<()> {
+        let world = &mut self.world;
+        let mut call = Invocation {
+            this: None,
+            base: base + site.arguments.index(),
+            count: site.count as usize,
+            result: base + site.dst.index(),
+            convert: site.convert,
+            prefers_running_object: !world.rules.parent_uses_argument,
+        };
+        let start_at = |world: &World, namespace| Some((world.function_in(namespace, &site.name)?, Some(namespace)));
+        let (found, missing) = match &site.callee {
+            Callee::Function => (start_at(world, NamespaceId::GLOBAL), Missing::Function(None)),
+            Callee::Namespace(name) => (name.namespace().and_then(|id| start_at(world, id)), Missing::Function(Some(name.text().clone()))),
+            Callee::Parent => (world.parent_function(site, code), Missing::Parent),
+            Callee::Method(_) => {
+                let Some(id) = receiver_by_name(site, &mut self.stack[base..], world) else {
+                    world.warn_of_missing_object(&world.text(&self.stack[call.base]), format_args!("to call `{}` on", site.name));
+                    return self.finish_native(Value::EMPTY, call.result, call.convert);
+                };
+                call.this = Some(id);
+                (world.objects.get(id).and_then(|object| start_at(world, object.namespace)), Missing::Method(id))
+            }
+        };
+        let Some((function, searched)) = found else { return self.call_missing(missing, site.name.text(), call) };
+        if let Some(namespace) = searched.filter(|_| world.caches_calls()) {
+            site.cache.set((world.namespaces.stamp(namespace), function));
+        }
+        if site.narrows_ints && matches!(world.namespaces.definition(function).function, Function::Script(_)) {
+            narrow_ints(&mut self.stack[call.base..], site.count);
+        }
+        self.invoke(function, call)
+    }
+
+    pub(super) fn invoke(&mut self, function: FunctionId, call: Invocation) -> Result<()> {
+        let result = match self.world.namespaces.definition(function).function.clone() {
+            Function::Script(code) => {
+                self.push_frame(Frame::new(code.clone(), call.base, call.result, call.convert, call.this))?;
+                if self.world.tracing {
+                    self.world.trace("Entering", &code, &self.stack[call.base..call.base + call.count]);
+                }
+                clear_locals(&mut self.stack[call.base..], &code, call.count);
+                return Ok(());
+            }
+            Function::Builtin(index) => self.call_builtin(index, call)?,
+            Function::Host(host) => self.call_host(&host, call)?,
+        };
+        self.finish_native(result, call.result, call.convert)
+    }
+
+    pub(super) fn push_frame(&mut self, frame: Frame) -> Result<()> {
+        if self.world.frames.len() >= self.world.limits.frames {
+            let message = format!("calls are nested deeper than the limit of {} frames", self.world.limits.frames);
+            let mut error = Error::of(ErrorKind::Limit, message);
+            error.diagnostic_mut().help = Some("is there a recursion that never ends?".into());
+            return Err(error);
+        }
+        self.grow_stack(frame.base + frame.code.slot_count as usize)?;
+        self.world.frames.push(frame);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn grow_stack(&mut self, slots: usize) -> Result<()> {
+        const SPARE_SLOTS: usize = 256;
+        if slots > self.stack.len() {
+            let added = slots + SPARE_SLOTS - self.stack.len();
+            self.world.admit(added * size_of::<Value>(), &self.stack)?;
+            self.stack.resize(slots + SPARE_SLOTS, Value::Unset);
+        }
+        Ok(())
+    }
+
+    /// Ends the innermost frame.
+    #[inline(always)]
+    pub(super) fn leave(&mut self, result: Value) {
+        if self.world.tracing {
+            self.trace_return(&result);
+        }
+        if let Some(frame) = self.world.pop_frame() {
+            self.stack[frame.result] = frame.convert.apply_owned(result, &self.world.rules.numbers);
+        }
+    }
+
+    #[cold]
+    fn trace_return(&mut self, result: &Value) {
+        if let Some(code) = self.world.frames.last().map(|frame| frame.code.clone()) {
+            self.world.trace("Leaving", &code, std::slice::from_ref(result));
+        }
+    }
+
+    /// Delivers a native function's result, or starts the task that it has handed over.
+    pub(super) fn finish_native(&mut self, value: Value, result: usize, convert: Convert) -> Result<()> {
+        if let Some(running) = self.world.handed_over.take() {
+            return self.push_task(running.task, running.step, result, convert.for_native());
+        }
+        let value = if self.world.plain && value.is_text() { self.world.printed(&value) } else { value };
+        self.stack[result] = convert.for_native().apply_owned(value, &self.world.rules.numbers);
+        if self.world.must_measure() { self.measure() } else { Ok(()) }
+    }
+
+    /// Finds the object and the own arguments of a native function, or warns.
+    fn prepare(&mut self, signature: &str, arity: Arity, receiver: Receiver, call: Invocation) -> Option<(Option<ObjectId>, std::ops::Range<usize>)> {
+        let world = &mut self.world;
+        let skipped = usize::from(receiver != Receiver::None || call.this.is_some()).min(call.count);
+        let suits = |&id: &ObjectId| match (world.objects.get(id), receiver) {
+            (Some(object), Receiver::OfClass(class)) => world.classes.is_a(object.class, class),
+            (object, _) => object.is_some(),
+        };
+        let this = call.this.filter(suits).or_else(|| {
+            let running = || world.frames.iter().rev().find_map(|frame| frame.this).filter(suits);
+            let argument = || self.stack[call.base..call.base + skipped].first().and_then(|first| world.find(first)).filter(suits);
+            match (receiver, call.this, call.prefers_running_object) {
+                (Receiver::None, ..) | (_, Some(_), _) => None,
+                (_, _, true) => running().or_else(argument),
+                (_, _, false) => argument().or_else(running),
+            }
+        });
+        let count = call.count - skipped;
+        let problem = if receiver != Receiver::None && this.is_none() {
+            "needs an object of its class".into()
+        } else if !arity.allows(count) {
+            format!("takes {arity}, but got {count}")
+        } else {
+            return Some((this, call.base + skipped..call.base + call.count));
+        };
+        self.warn_of_arguments(signature, &problem);
+        None
+    }
+
+    fn warn_of_arguments(&mut self, signature: &str, problem: &str) {
+        let name = signature.split('(').next().unwrap_or_default();
+        self.world.warn_about(DiagnosticKind::Arguments, name.as_bytes(), |_| {
+            (format!("`{name}` {problem}"), Some(format!("it is `{signature}`, and was not run")))
+        });
+    }
+
+    fn call_builtin(&mut self, index: usize, call: Invocation) -> Result<Value> {
+        let builtins = self.builtins.clone();
+        let builtin = &builtins[index];
+        let receiver = if builtin.is_method { Receiver::Any } else { Receiver::None };
+        let Some((this, own)) = self.prepare(builtin.signature, builtin.arity, receiver, call) else { return Ok(Value::EMPTY) };
+        let (stack, above) = self.stack.split_at_mut(own.start);
+        let arguments = &above[..own.len()];
+        charge_arguments(&mut self.world, arguments);
+        (builtin.body)(&mut Env { world: &mut self.world, stack, this }, arguments)
+    }
+
+    fn call_host(&mut self, host: &HostFunction, call: Invocation) -> Result<Value> {
+        let Some((this, own)) = self.prepare(&host.signature, host.arity, host.receiver, call) else { return Ok(Value::EMPTY) };
+        // The host may run script, which reuses the stack.
+        let arguments: smallvec::SmallVec<[Value; 6]> = self.stack[own].into();
+        match guarded(|| Ok((host.body)(self, this, &arguments)))? {
+            Ok(result) => {
+                self.world.charge(result.heap_bytes());
+                Ok(result)
+            }
+            Err(HostFailure::Error(error)) => Err(error),
+            Err(HostFailure::Argument { index, expected }) => {
+                let name = Signature::parse(&host.signature).parameter(index).map_or(String::new(), |name| format!(" (`{name}`)"));
+                let given = arguments.get(index).map_or(String::new(), |given| shown(&self.world.text(given)));
+                self.warn_of_arguments(&host.signature, &format!("needs {expected} as argument {}{name}, but got \"{given}\"", index + 1));
+                Ok(Value::EMPTY)
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The virtual machine.
+//!
+//! `dispatch` runs the common case of each instruction, and leaves the rest to `execute`.
+//! Script calls never recurse on the Rust stack, so a run can pause at any instruction.
+
+mod calls;
+mod dispatch;
+mod execute;
+mod jobs;
+mod operands;
+mod places;
+mod tasks;
+mod text;
+mod unknown;
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use tscript_sim::Value;
+
+pub(crate) use jobs::Started;
+pub(crate) use unknown::Fallbacks;
+
+use crate::bytecode::Code;
+use crate::native::{Builtin, Running};
+use crate::world::World;
+
+/// One TorqueScript world: its variables, objects, functions and events.
+///
+/// Interpreters share nothing, so any number can live side by side. Each stays on its thread.
+pub struct Interpreter {
+    pub(crate) world: World,
+    /// The slots of all frames.
+    pub(crate) stack: Vec<Value>,
+    /// The task of each frame that runs one.
+    tasks: Vec<Running>,
+    task_stub: Rc<Code>,
+    /// The world's, held here too so that one can run while the world is borrowed.
+    builtins: Rc<[Builtin]>,
+    /// The job that is paused, or is running in slices.
+    pub(crate) started: Option<Started>,
+    /// How many jobs are running on the Rust stack.
+    pub(crate) depth: usize,
+    /// The step at which the outermost running job reaches its limit.
+    step_limit: Option<u64>,
+    /// Whether steps are being counted.
+    counting: bool,
+    pub(crate) interrupt: Arc<AtomicBool>,
+    pub(crate) fallbacks: Fallbacks,
+}
+
+impl Interpreter {
+    pub(crate) fn with_world(world: World) -> Interpreter {
+        Interpreter {
+            builtins: world.builtins.clone(),
+            world,
+            stack: Vec::new(),
+            tasks: Vec::new(),
+            task_stub: Rc::new(Code::task_stub()),
+            started: None,
+            depth: 0,
+            step_limit: None,
+            counting: false,
+            interrupt: Arc::default(),
+            fallbacks: Fallbacks::default(),
+        }
+    }
+}

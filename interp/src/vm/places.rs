@@ -1,0 +1,200 @@
+//! Reading and writing the variables and fields that are kept by name.
+
+use tscript_sim::number::parse_int;
+use tscript_sim::{Index, Key, Table, Value};
+
+use super::text;
+use crate::Result;
+use crate::bytecode::{Convert, Owner, Place, Shape};
+use crate::dialect::LocalKind;
+use crate::world::{Subject, World, component_index};
+
+const NOTHING: &Value = &Value::EMPTY;
+
+/// The index part of a place's key, if that is known without building its name.
+#[inline(always)]
+fn index(place: &Place, slots: &[Value], world: &World) -> Option<Index> {
+    let whole = |slot| Value::small_whole(&slots[slot], world.rules.numbers.precision);
+    match place.shape {
+        Shape::Fixed(index) => Some(index),
+        Shape::One(slot) => Some(Index::One(whole(slot)?)),
+        Shape::Two(first, second) => Some(Index::Two(whole(first)?, whole(second)?)),
+        Shape::Spelled => None,
+    }
+}
+
+#[inline(always)]
+fn object_number(reference: &Value, world: &World) -> Option<u32> {
+    World::plain_id(reference).or_else(|| Some(world.find_for_field(reference)?.get()))
+}
+
+#[inline]
+pub(super) fn has_fields(reference: &Value, world: &World) -> bool {
+    object_number(reference, world).is_some_and(|id| world.objects.numbered(id).is_some())
+}
+
+/// What a place holds, unless finding that takes the slow path.
+#[inline(always)]
+pub(super) fn peek<'w>(place: &Place, slots: &[Value], world: &'w World) -> Option<&'w Value> {
+    let table = match place.owner {
+        Owner::Globals => &world.globals,
+        Owner::Locals => &world.tables[world.frames.last()?.table.index()],
+        _ if place.name.names_a_builtin_field() => return None,
+        Owner::Object(slot) => &world.objects.numbered(object_number(&slots[slot], world)?)?.fields,
+        Owner::Named(ref name) => &world.objects.get(name.object()?)?.fields,
+        Owner::Declared => return None,
+    };
+    // A local may have a slot instead, and a global may be the host's.
+    let is_missing = || !matches!(place.owner, Owner::Locals) && !place.stem.names_a_builtin_field();
+    table.at(&place.stem, index(place, slots, world)?, &place.hint).or_else(|| is_missing().then_some(NOTHING))
+}
+
+/// The value of a place that has one, unless finding that takes the slow path.
+#[inline(always)]
+pub(super) fn peek_mut<'w>(place: &Place, slots: &[Value], world: &'w mut World) -> Option<&'w mut Value> {
+    let index = index(place, slots, world)?;
+    let table = match place.owner {
+        Owner::Globals => &mut world.globals,
+        Owner::Locals => &mut world.tables[world.frames.last()?.table.index()],
+        _ if place.name.names_a_builtin_field() => return None,
+        Owner::Object(slot) => &mut world.objects.numbered_mut(object_number(&slots[slot], world)?)?.fields,
+        Owner::Named(ref name) => &mut world.objects.get_mut(name.object()?)?.fields,
+        Owner::Declared => return None,
+    };
+    table.at_mut(&place.stem, index, &place.hint)
+}
+
+/// Replaces the value of a place that has one. False if that takes the slow path.
+#[inline(always)]
+pub(super) fn overwrite(place: &Place, value: &Value, convert: Convert, slots: &[Value], world: &mut World) -> bool {
+    let rules = &world.rules.numbers;
+    // Empty text removes a field.
+    if value.is_empty() && !matches!(place.owner, Owner::Globals | Owner::Locals) {
+        return false;
+    }
+    peek_mut(place, slots, world).map(|old| *old = convert.apply(value, rules)).is_some()
+}
+
+/// Leaves a place's whole name in the scratch buffer.
+fn spell(place: &Place, slots: &[Value], world: &mut World) -> Result<()> {
+    world.scratch.clear();
+    world.scratch.extend_from_slice(place.name.text());
+    for (at, index) in place.indices.iter().enumerate() {
+        if at > 0 {
+            world.scratch.push(b'_');
+        }
+        index.get(slots).write(&mut world.scratch, &world.rules.numbers);
+        world.check_length(world.scratch.len())?;
+    }
+    world.charge_steps(world.scratch.len());
+    Ok(())
+}
+
+/// A place's key, unless no table can have it.
+#[inline]
+fn known_key(place: &Place, slots: &[Value], world: &mut World) -> Result<Option<Key>> {
+    if let Some(index) = index(place, slots, world) {
+        return Ok(Some(Key { stem: place.stem.clone(), index }));
+    }
+    spell(place, slots, world)?;
+    Ok(Key::find(&world.scratch, &world.names))
+}
+
+/// The element of a built-in field that a place means.
+fn element(place: &Place, slots: &[Value], world: &World) -> i32 {
+    place.indices.first().map_or(0, |index| parse_int(&world.text(index.get(slots))))
+}
+
+#[inline]
+fn subject(owner: &Owner, slots: &[Value], world: &World) -> Option<Subject> {
+    match owner {
+        Owner::Object(slot) => world.find_for_field(&slots[*slot]).map(Subject::Registered),
+        Owner::Named(name) => name.object().map(Subject::Registered),
+        _ => world.declared.last().map(|declared| declared.subject()),
+    }
+}
+
+/// The slot that a local kept by name is another name for.
+fn alias(key: &Key, world: &World) -> Option<usize> {
+    let frame = world.frames.last().filter(|_| world.rules.locals == LocalKind::Named)?;
+    Some(frame.code.locals.slot(key)?.index())
+}
+
+pub(super) fn get(place: &Place, slots: &[Value], world: &mut World) -> Result<Value> {
+    let from = |table: &Table, key| table.get(&key).cloned();
+    let value = match &place.owner {
+        Owner::Globals => known_key(place, slots, world)?.map(|key| world.global_at(&key)).transpose()?.flatten(),
+        Owner::Locals => known_key(place, slots, world)?.and_then(|key| match alias(&key, world) {
+            Some(slot) => Some(slots[slot].clone()),
+            None => from(&world.tables[world.frames.last()?.table.index()], key),
+        }),
+        owner => match subject(owner, slots, world) {
+            Some(subject) => match world.builtin_field(subject, &place.name) {
+                Some(field) => Some(world.read_builtin(subject, &field, element(place, slots, world))?),
+                None => known_key(place, slots, world)?.and_then(|key| from(&world.subject(subject)?.fields, key)),
+            },
+            None => component(place, slots, world),
+        },
+    };
+    Ok(value.unwrap_or(Value::EMPTY))
+}
+
+/// `list.x`, where `list` is no object.
+fn component(place: &Place, slots: &[Value], world: &World) -> Option<Value> {
+    let (Owner::Object(list), [], true) = (&place.owner, &*place.indices, world.rules.components) else { return None };
+    let (list, word) = (&slots[*list], component_index(place.name.text())?.into());
+    list.component(word).or_else(|| Some(text::word(&world.text(list), word).into()))
+}
+
+pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut World) -> Result<()> {
+    let key = |world: &mut World| -> Result<Key> {
+        Ok(known_key(place, slots, world)?.unwrap_or_else(|| {
+            world.charge(96 + world.scratch.len());
+            Key::intern(&world.scratch, &mut world.names)
+        }))
+    };
+    match &place.owner {
+        Owner::Globals => {
+            let key = key(world)?;
+            world.set_global_at(&key, value)?;
+        }
+        Owner::Locals => {
+            let key = key(world)?;
+            match alias(&key, world) {
+                Some(slot) => slots[slot] = value,
+                None => {
+                    let table = world.own_table(world.frames.len() - 1);
+                    world.charge(48);
+                    world.tables[table.index()].set(&key, value);
+                }
+            }
+        }
+        owner => match subject(owner, slots, world) {
+            Some(subject) => match world.builtin_field(subject, &place.name) {
+                Some(field) => world.write_builtin(subject, &field, element(place, slots, world), &value)?,
+                None => {
+                    let key = key(world)?;
+                    world.set_dynamic_field(subject, &key, value);
+                }
+            },
+            None => {
+                let reference = match owner {
+                    Owner::Object(slot) => world.text(&slots[*slot]),
+                    Owner::Named(name) => name.text().clone(),
+                    _ => return Ok(()),
+                };
+                world.warn_of_missing_object(&reference, format_args!("to set the field `{}` of", place.name));
+            }
+        },
+    }
+    Ok(())
+}
+
+/// Empties a place that is about to be overwritten, if it shares this text.
+pub(super) fn let_go(place: &Place, text: &Value, slots: &[Value], world: &mut World) {
+    if let (Some(old), Value::Shared(text)) = (peek_mut(place, slots, world), text)
+        && matches!(old, Value::Shared(held) if std::rc::Rc::ptr_eq(held, text))
+    {
+        *old = Value::EMPTY;
+    }
+}

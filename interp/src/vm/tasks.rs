@@ -1,0 +1,88 @@
+//! Running a task as a frame.
+
+use tscript_sim::Value;
+
+use super::Interpreter;
+use super::calls::Invocation;
+use super::unknown::Missing;
+use crate::Result;
+use crate::bytecode::Convert;
+use crate::native::{Arguments, Callable, Env, Running, Step, Task, guarded};
+use crate::world::Frame;
+
+impl Interpreter {
+    /// Starts a task above all that is on the stack. `step` is one that it has asked for already.
+    pub(super) fn push_task(&mut self, mut task: Box<dyn Task>, step: Option<Step>, result: usize, convert: Convert) -> Result<()> {
+        let base = self.world.stack_top();
+        if let Err(error) = self.push_frame(Frame::new(self.task_stub.clone(), base, result, convert, None)) {
+            task.abandon(&mut self.world);
+            return Err(error);
+        }
+        self.stack[base] = Value::EMPTY;
+        self.tasks.push(Running { task, step });
+        Ok(())
+    }
+
+    /// Takes the next step of the task whose frame starts at `base`. Results arrive in that slot.
+    pub(super) fn resume_task(&mut self, base: usize) -> Result<()> {
+        self.repeat_instruction();
+        let Some(running) = self.tasks.last_mut() else { return Ok(()) };
+        let step = match running.step.take() {
+            Some(step) => step,
+            None => {
+                let result = std::mem::replace(&mut self.stack[base], Value::EMPTY);
+                running.task.resume(&mut Env { world: &mut self.world, stack: &mut self.stack, this: None }, result)?
+            }
+        };
+        match step {
+            Step::Done(value) => {
+                self.tasks.pop();
+                self.leave(value);
+                Ok(())
+            }
+            Step::Call(callable, arguments) => self.call_for_task(callable, arguments, base),
+            Step::Run(code, sharing) => {
+                let mut frame = Frame::new(code, base + 1, base, Convert::Keep, None);
+                match sharing {
+                    Some(sharing) => (frame.base, frame.table) = (sharing.base, sharing.table),
+                    None => {
+                        let locals = frame.base..frame.base + frame.code.local_count as usize;
+                        self.grow_stack(locals.end)?;
+                        self.stack[locals].fill(Value::Unset);
+                    }
+                }
+                self.push_frame(frame)
+            }
+            Step::Task(task) => self.push_task(task, None, base, Convert::Keep),
+            Step::Host(host_code) => guarded(|| host_code(self)),
+        }
+    }
+
+    #[inline]
+    fn call_for_task(&mut self, callable: Callable, arguments: Arguments, base: usize) -> Result<()> {
+        let mut call = Invocation {
+            this: None,
+            base: base + 1,
+            count: arguments.len(),
+            result: base,
+            convert: Convert::Keep,
+            prefers_running_object: false,
+        };
+        self.grow_stack(call.base + call.count)?;
+        for (slot, argument) in self.stack[call.base..].iter_mut().zip(arguments) {
+            *slot = argument;
+        }
+        let (found, missing, name) = match callable {
+            Callable::Known(function, this) => return self.invoke(function, Invocation { this, ..call }),
+            Callable::Function(namespace, name) => (self.world.function(namespace.as_deref(), &name), Missing::Function(namespace), name),
+            Callable::Method(id, name) => {
+                call.this = Some(id);
+                (self.world.method_named(id, &name), Missing::Method(id), name)
+            }
+        };
+        match found {
+            Some(function) => self.invoke(function, call),
+            None => self.call_missing(missing, &name, call),
+        }
+    }
+}

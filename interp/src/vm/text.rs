@@ -1,0 +1,130 @@
+//! Joining text, and going through lists.
+
+use std::rc::Rc;
+
+use tscript_sim::number::is_blank;
+use tscript_sim::{Number, Value};
+
+use super::execute::id_in;
+use super::{Interpreter, places};
+use crate::Result;
+use crate::bytecode::{Join, Operand, Place, Slot};
+use crate::world::World;
+
+/// The most that a number or a vector prints as.
+const PRINTED_BYTES: usize = 48;
+/// Shorter text is cheaper to copy than to look for other holders of.
+const WORTH_UNSHARING: usize = 512;
+/// How many dead slots are searched for them.
+const SEARCHED_SLOTS: usize = 128;
+
+impl Interpreter {
+    /// `dst = join`. If `dst` is the first part, and the only holder of its text apart from
+    /// `place`, the rest is appended to it.
+    #[inline]
+    pub(super) fn join(&mut self, join: &Join, base: usize, dst: Slot, place: Option<&Place>) -> Result<()> {
+        let (world, slots) = (&mut self.world, &self.stack[base..]);
+        let (kept, parts) = match (&*join.parts, &slots[dst]) {
+            ([Operand::Slot(first), rest @ ..], Value::Shared(text)) if *first == dst && !world.plain => (text.len(), rest),
+            (all, _) => (0, all),
+        };
+        let spelled = |part: &Operand| part.get(slots).spelled().map_or(0, <[u8]>::len);
+        let known = parts.iter().map(spelled).fold(0, usize::saturating_add);
+        world.check_length(kept.saturating_add(known))?;
+        world.charge_steps(known);
+        world.admit(known + PRINTED_BYTES * parts.len(), &self.stack)?;
+
+        world.scratch.clear();
+        for part in parts {
+            part.get(slots).write(&mut world.scratch, &world.rules.numbers);
+        }
+        world.check_length(kept + world.scratch.len())?;
+        if kept > 0 {
+            return self.append(join, base, dst, place);
+        }
+        self.stack[base + dst.index()] = match world.scratch.len() {
+            // A large buffer is better given away than copied and kept.
+            0x10000.. => Value::Shared(Rc::new(std::mem::take(&mut world.scratch))),
+            _ => world.scratch[..].into(),
+        };
+        Ok(())
+    }
+
+    /// Appends the scratch buffer to the shared text in `dst`.
+    fn append(&mut self, join: &Join, base: usize, dst: Slot, place: Option<&Place>) -> Result<()> {
+        let (world, at) = (&mut self.world, base + dst.index());
+        let (live, dead) = self.stack.split_at_mut(base + join.first_dead.index());
+        let Value::Shared(text) = &live[at] else { return Ok(()) };
+        let holders = 1 + usize::from(place.is_some());
+        if Rc::strong_count(text) > holders && text.len() >= WORTH_UNSHARING {
+            for slot in dead.iter_mut().take(SEARCHED_SLOTS) {
+                if matches!(slot, Value::Shared(stale) if Rc::ptr_eq(stale, text)) {
+                    *slot = Value::Unset;
+                }
+            }
+        }
+        let added = std::mem::take(&mut world.scratch);
+        if Rc::strong_count(text) > holders || text.capacity() < text.len() + added.len() {
+            world.charge_steps(text.len());
+            world.admit(text.len() + added.len(), live)?;
+        }
+        if let Some(place) = place {
+            places::let_go(place, &live[at], &live[base..], world);
+        }
+        if let Value::Shared(text) = &mut live[at] {
+            match Rc::get_mut(text) {
+                Some(text) => text.extend_from_slice(&added),
+                None => *text = Rc::new([&text[..], &added].concat()),
+            }
+        }
+        world.scratch = added;
+        Ok(())
+    }
+}
+
+fn position(slots: &[Value], list: Slot) -> usize {
+    match slots[list.next()] {
+        Value::Wide(position) => position as usize,
+        _ => 0,
+    }
+}
+
+/// Sets are walked by index, so that members may come and go.
+pub(super) fn next_member(slots: &mut [Value], list: Slot, dst: Slot, world: &World) -> bool {
+    let at = position(slots, list);
+    let Some(member) = id_in(&slots[list]).and_then(|set| world.objects.get(set)?.members()?.get(at)) else {
+        return false;
+    };
+    slots[dst] = Number::digits(member.get() as i32).into();
+    slots[list.next()] = Value::Wide(at as i64 + 1);
+    true
+}
+
+pub(super) fn next_word(slots: &mut [Value], list: Slot, dst: Slot) -> bool {
+    let at = position(slots, list);
+    let rest = slots[list].spelled().and_then(|text| text.get(at..)).unwrap_or_default();
+    if rest.is_empty() {
+        return false;
+    }
+    let length = rest.iter().position(|&byte| is_blank(byte)).unwrap_or(rest.len());
+    slots[dst] = rest[..length].into();
+    slots[list.next()] = Value::Wide((at + length + 1) as i64);
+    true
+}
+
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| b" \t\n".contains(byte))
+}
+
+pub(super) fn word(text: &[u8], index: usize) -> &[u8] {
+    words(text).nth(index).unwrap_or_default()
+}
+
+/// The text with one word replaced, and blanks before it if the text is too short.
+pub(super) fn with_word(text: &[u8], index: usize, new: &[u8]) -> Vec<u8> {
+    let start: usize = words(text).take(index).map(|word| word.len() + 1).sum();
+    match words(text).nth(index) {
+        Some(old) => [&text[..start], new, &text[start + old.len()..]].concat(),
+        None => [text, &b" ".repeat(index + 1 - words(text).count()), new].concat(),
+    }
+}

@@ -1,0 +1,217 @@
+//! Native classes and their built-in fields.
+
+use std::any::Any;
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+use tscript_sim::{ClassId, Flag, Name, NamespaceId, Object, ObjectId, Value};
+
+use super::World;
+use crate::dialect::{Callbacks, Linking};
+use crate::{Error, ErrorKind, Interpreter, Result};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Container {
+    #[default]
+    None,
+    Set,
+    /// A set that owns its members.
+    Group,
+}
+
+pub(crate) type Hook = Rc<dyn Fn(&mut Interpreter, ObjectId) -> Result<()>>;
+
+/// All but `name`, `parent`, `namespace` and `fields` is inherited.
+#[derive(Clone)]
+pub(crate) struct Class {
+    pub(crate) name: Name,
+    pub(crate) parent: Option<ClassId>,
+    pub(crate) namespace: NamespaceId,
+    pub(crate) fields: IndexMap<Name, Rc<Field>, RandomState>,
+    pub(crate) container: Container,
+    pub(crate) is_datablock: bool,
+    /// It calls the script's `onAdd` and `onRemove`.
+    pub(crate) has_callbacks: bool,
+    /// When its `class` and `superClass` become namespaces, if they do.
+    pub(crate) linking: Option<Linking>,
+    /// Each of these lists starts with the base class.
+    pub(crate) data_makers: Vec<Rc<dyn Fn() -> Box<dyn Any>>>,
+    pub(crate) add_hooks: Vec<Hook>,
+    pub(crate) remove_hooks: Vec<Hook>,
+}
+
+pub(crate) struct Field {
+    pub(crate) name: Name,
+    pub(crate) type_name: Cow<'static, str>,
+    /// How many elements it has.
+    pub(crate) count: u32,
+    pub(crate) storage: Storage,
+}
+
+pub(crate) enum Storage {
+    Name,
+    Class,
+    SuperClass,
+    InternalName,
+    ParentGroup,
+    /// A flag, and what the field reads while that is off.
+    Flag(Flag, bool),
+    /// Kept as text, with this default.
+    Text(Value),
+    Host(HostField),
+}
+
+pub(crate) struct HostField {
+    pub(crate) get: HostGetter,
+    pub(crate) set: HostSetter,
+}
+
+type HostGetter = Box<dyn Fn(&Object, usize) -> Value>;
+/// It gives what it expected, if the value will not do.
+type HostSetter = Box<dyn Fn(&mut World, super::Subject, usize, &Value) -> Result<(), &'static str>>;
+
+#[derive(Default)]
+pub(crate) struct Classes {
+    all: Vec<Class>,
+    by_name: HashMap<Name, ClassId>,
+}
+
+impl std::ops::Index<ClassId> for Classes {
+    type Output = Class;
+
+    #[inline]
+    fn index(&self, id: ClassId) -> &Class {
+        &self.all[usize::from(id.0)]
+    }
+}
+
+impl std::ops::IndexMut<ClassId> for Classes {
+    fn index_mut(&mut self, id: ClassId) -> &mut Class {
+        &mut self.all[usize::from(id.0)]
+    }
+}
+
+impl Classes {
+    #[inline]
+    pub(crate) fn named(&self, name: &Name) -> Option<ClassId> {
+        self.by_name.get(name).copied()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Class> {
+        self.all.iter()
+    }
+
+    /// A class and its bases, nearest first.
+    #[inline]
+    pub(crate) fn chain(&self, id: ClassId) -> impl Iterator<Item = ClassId> {
+        std::iter::successors(Some(id), |&id| self[id].parent)
+    }
+
+    pub(crate) fn is_a(&self, id: ClassId, base: ClassId) -> bool {
+        self.chain(id).any(|id| id == base)
+    }
+
+    #[inline]
+    pub(crate) fn field(&self, id: ClassId, name: &Name) -> Option<&Rc<Field>> {
+        if !name.names_a_builtin_field() {
+            return None;
+        }
+        self.chain(id).find_map(|id| self[id].fields.get(name))
+    }
+
+    /// Every built-in field of a class, those of its bases first.
+    pub(crate) fn fields(&self, id: ClassId) -> Vec<Rc<Field>> {
+        let mut fields = IndexMap::<_, _, RandomState>::default();
+        for id in self.chain(id).collect::<Vec<_>>().into_iter().rev() {
+            fields.extend(&self[id].fields);
+        }
+        fields.into_values().cloned().collect()
+    }
+}
+
+impl World {
+    pub(crate) fn class_named(&self, name: &[u8]) -> Option<ClassId> {
+        self.classes.named(self.names.get(name)?)
+    }
+
+    /// Adds a class that is like its parent.
+    pub(crate) fn add_class(&mut self, name: &str, parent: Option<ClassId>) -> Result<ClassId> {
+        let refusal = |reason| Error::of(ErrorKind::Usage, format!("cannot add the class `{name}`: {reason}"));
+        let id = u16::try_from(self.classes.all.len()).map(ClassId).map_err(|_| refusal("there are too many"))?;
+        let name = self.names.intern(name.as_bytes());
+        if self.classes.named(&name).is_some() {
+            return Err(refusal("it exists already"));
+        }
+        let namespace = self.namespaces.open(&name);
+        let parent_class = parent.map(|parent| &self.classes[parent]);
+        if parent_class.is_some_and(|parent| !self.namespaces.link(namespace, parent.namespace)) {
+            return Err(refusal("an object uses that name for its namespace"));
+        }
+        self.namespaces.make_permanent(namespace);
+        self.classes.by_name.insert(name.clone(), id);
+        let class = match parent.map(|parent| &self.classes[parent]) {
+            Some(base) => Class {
+                name,
+                parent,
+                namespace,
+                fields: IndexMap::default(),
+                data_makers: base.data_makers.clone(),
+                add_hooks: base.add_hooks.clone(),
+                remove_hooks: base.remove_hooks.clone(),
+                ..*base
+            },
+            None => Class {
+                name,
+                parent,
+                namespace,
+                fields: IndexMap::default(),
+                container: Container::None,
+                is_datablock: false,
+                has_callbacks: self.rules.callbacks == Callbacks::AllClasses,
+                linking: Some(self.rules.linking).filter(|&linking| linking == Linking::Live),
+                data_makers: Vec::new(),
+                add_hooks: Vec::new(),
+                remove_hooks: Vec::new(),
+            },
+        };
+        self.classes.all.push(class);
+        Ok(id)
+    }
+
+    pub(crate) fn add_field(&mut self, class: ClassId, name: &str, type_name: impl Into<Cow<'static, str>>, count: u32, storage: Storage) {
+        let name = self.names.intern(name.as_bytes());
+        name.mark_builtin_field();
+        let field = Field { name: name.clone(), type_name: type_name.into(), count, storage };
+        self.classes[class].fields.insert(name, Rc::new(field));
+    }
+
+    /// Has the fields `class` and `superClass` of a class's objects name their namespaces.
+    pub(crate) fn link_script_classes(&mut self, class: ClassId) {
+        if self.classes[class].linking.replace(self.rules.linking).is_none() {
+            self.add_field(class, "class", "TypeString", 1, Storage::Class);
+            self.add_field(class, "superClass", "TypeString", 1, Storage::SuperClass);
+        }
+    }
+
+    /// An object's native data of this type, made when it is first used.
+    pub(crate) fn data_of<T: Any + Default>(&mut self, id: ObjectId) -> Option<&mut T> {
+        let object = self.objects.get_mut(id)?;
+        if object.data::<T>().is_none() {
+            object.extras_mut().data.push(Box::new(T::default()));
+        }
+        object.data_mut()
+    }
+
+    #[inline]
+    pub(crate) fn class_of(&self, id: ObjectId) -> Option<&Class> {
+        Some(&self.classes[self.objects.get(id)?.class])
+    }
+
+    #[inline]
+    pub(crate) fn container(&self, id: ObjectId) -> Container {
+        self.class_of(id).map_or(Container::None, |class| class.container)
+    }
+}

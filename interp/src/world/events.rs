@@ -1,0 +1,85 @@
+//! Scheduling events, and running those that fall due.
+
+use std::time::Duration;
+
+use tscript_sim::{Event, EventId, ObjectId, Text, Value};
+
+use super::{World, id_value};
+use crate::Result;
+use crate::native::{Arguments, Callable, Env, Step, Task};
+
+/// What an event does. Its function is looked up when it runs.
+pub(crate) enum Action {
+    Function(Text, Box<[Value]>),
+    /// A method of the event's owner.
+    Method(Text, Box<[Value]>),
+    /// Something that a built-in class does to the event's owner.
+    Native(fn(&mut World, ObjectId) -> Option<Step>),
+    /// A job of the host's.
+    Task(Box<dyn Task>),
+}
+
+impl Action {
+    pub(super) fn heap_bytes(&self) -> usize {
+        match self {
+            Action::Function(name, arguments) | Action::Method(name, arguments) => {
+                name.heap_bytes() + arguments.iter().map(|argument| 24 + argument.heap_bytes()).sum::<usize>()
+            }
+            Action::Native(_) | Action::Task(_) => 0,
+        }
+    }
+}
+
+impl World {
+    /// The millisecond that is this much later. What is left of one counts toward the next call,
+    /// so that frames of 1/60 s add up.
+    pub(crate) fn time_after(&mut self, time: Duration) -> u64 {
+        let total = time.saturating_add(self.part_of_millisecond);
+        self.part_of_millisecond = Duration::from_nanos((total.subsec_nanos() % 1_000_000).into());
+        self.time.saturating_add(total.as_millis().try_into().unwrap_or(u64::MAX))
+    }
+
+    pub(crate) fn schedule(&mut self, delay: u64, owner: Option<ObjectId>, action: Action) -> EventId {
+        self.charge(160 + action.heap_bytes());
+        let event = Event { start: self.time, due: self.time.saturating_add(delay), owner, action };
+        self.events.schedule(event, &self.objects)
+    }
+}
+
+/// Runs the events up to a time, unless a script quits.
+pub(crate) struct Advance {
+    pub(crate) until: u64,
+}
+
+impl Task for Advance {
+    fn resume(&mut self, env: &mut Env, _: Value) -> Result<Step> {
+        let world = &mut *env.world;
+        while world.quit_status.is_none() {
+            let Some(event) = world.events.pop_due(self.until, &world.objects) else {
+                world.time = world.time.max(self.until);
+                break;
+            };
+            world.time = world.time.max(event.due);
+            let step = match (event.action, event.owner) {
+                (Action::Function(name, arguments), _) => {
+                    let callable = match world.rules.schedules_namespaced_functions {
+                        true => Callable::qualified(name),
+                        false => Callable::Function(None, name),
+                    };
+                    Some(Step::Call(callable, Arguments::from_vec(arguments.into())))
+                }
+                (Action::Method(name, arguments), Some(id)) => {
+                    let arguments = std::iter::once(id_value(id)).chain(arguments).collect();
+                    Some(Step::Call(Callable::Method(id, name), arguments))
+                }
+                (Action::Native(act), Some(id)) => act(world, id),
+                (Action::Task(task), _) => Some(Step::Task(task)),
+                (_, None) => None,
+            };
+            if let Some(step) = step {
+                return Ok(step);
+            }
+        }
+        Ok(Step::Done(Value::EMPTY))
+    }
+}

@@ -1,0 +1,134 @@
+//! The running calls, and their locals that have no slot.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use tscript_grammar::ast::Span;
+use tscript_sim::{Layer, ObjectId, Table};
+
+use super::World;
+use crate::bytecode::{Code, Convert, Role};
+
+/// An index into [`World::tables`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct TableId(u32);
+
+impl TableId {
+    /// Stays empty. A frame gets a table of its own when it first writes to one.
+    pub(crate) const NONE: TableId = TableId(0);
+    /// The locals of the code that the host evaluates, which last.
+    pub(crate) const CONSOLE: TableId = TableId(1);
+    pub(super) const RESERVED: usize = 2;
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The layer that a running function's `Parent::` starts beneath.
+///
+/// The engines swap a package's functions into the namespace itself, so a function that was in
+/// the top layer stays "in the top layer" when the packages change under it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ParentStart {
+    /// Its own. No package has changed since the call.
+    Unmoved,
+    Own,
+    Top,
+}
+
+pub(crate) struct Frame {
+    pub(crate) code: Rc<Code>,
+    /// Where slot 0 is on the stack.
+    pub(crate) base: usize,
+    /// Where on the stack the result goes, and how it is converted.
+    pub(crate) result: usize,
+    pub(crate) convert: Convert,
+    /// The next instruction.
+    pub(crate) pc: u32,
+    /// The object, if this is a method call.
+    pub(crate) this: Option<ObjectId>,
+    pub(crate) table: TableId,
+    pub(crate) owns_table: bool,
+    pub(crate) parent_start: ParentStart,
+}
+
+impl Frame {
+    #[inline(always)]
+    pub(crate) fn new(code: Rc<Code>, base: usize, result: usize, convert: Convert, this: Option<ObjectId>) -> Frame {
+        Frame {
+            code,
+            base,
+            result,
+            convert,
+            pc: 0,
+            this,
+            table: TableId::NONE,
+            owns_table: false,
+            parent_start: ParentStart::Unmoved,
+        }
+    }
+
+    pub(crate) fn is_script(&self) -> bool {
+        !matches!(self.code.role, Role::Task)
+    }
+
+    /// The source of the instruction that is running.
+    pub(crate) fn span(&self) -> Span {
+        self.span_at(self.pc.saturating_sub(1))
+    }
+
+    pub(crate) fn span_at(&self, pc: u32) -> Span {
+        self.code.spans.get(pc as usize).copied().unwrap_or_default()
+    }
+}
+
+impl World {
+    /// The first slot of the stack that no frame uses.
+    pub(crate) fn stack_top(&self) -> usize {
+        self.frames.last().map_or(0, |frame| frame.base + frame.code.slot_count as usize)
+    }
+
+    /// The innermost frame of script in the current job.
+    pub(crate) fn caller(&self) -> Option<usize> {
+        (self.floor..self.frames.len()).rev().find(|&at| self.frames[at].is_script())
+    }
+
+    /// The file of the innermost code that has one.
+    pub(crate) fn script_path(&self) -> Option<Arc<str>> {
+        self.frames.iter().rev().find_map(|frame| frame.code.source.script.clone())
+    }
+
+    /// The table of a frame, which can be written.
+    pub(crate) fn own_table(&mut self, frame: usize) -> TableId {
+        let frame = &mut self.frames[frame];
+        if frame.table == TableId::NONE {
+            frame.owns_table = true;
+            frame.table = self.free_tables.pop().unwrap_or_else(|| {
+                self.tables.push(Table::default());
+                TableId(self.tables.len() as u32 - 1)
+            });
+        }
+        frame.table
+    }
+
+    pub(crate) fn pop_frame(&mut self) -> Option<Frame> {
+        let frame = self.frames.pop()?;
+        if frame.owns_table {
+            self.tables[frame.table.index()].clear();
+            self.free_tables.push(frame.table);
+        }
+        Some(frame)
+    }
+
+    /// Call this before packages are activated or deactivated.
+    pub(crate) fn note_top_layers(&mut self) {
+        // Frames below one that is noted are noted too.
+        let unnoted = self.frames.iter_mut().rev().take_while(|frame| frame.parent_start == ParentStart::Unmoved);
+        for frame in unnoted {
+            let is_top = |layer: Layer| self.namespaces.top_layer(layer.namespace) == layer;
+            frame.parent_start = if frame.code.layer.get().is_some_and(is_top) { ParentStart::Top } else { ParentStart::Own };
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Giving an object its chain of namespaces: name, class, superClass, native class.
+
+use tscript_sim::{Name, NamespaceId, ObjectId};
+
+use super::World;
+use crate::DiagnosticKind;
+use crate::diagnostic::shown;
+use crate::dialect::Linking;
+
+impl World {
+    pub(crate) fn rename(&mut self, id: ObjectId, name: Option<Name>) {
+        self.objects.rename(id, name);
+        self.relink(id);
+    }
+
+    /// Follows a change of an object's name, class or superClass.
+    pub(super) fn relink(&mut self, id: ObjectId) {
+        if let Some(object) = self.objects.get(id)
+            && self.classes[object.class].linking == Some(Linking::Live)
+        {
+            self.namespaces.release(object.namespace);
+            self.link(id);
+        }
+    }
+
+    /// Links an object that holds no namespace.
+    #[inline]
+    pub(super) fn link(&mut self, id: ObjectId) {
+        let Some(object) = self.objects.get(id) else { return };
+        let class = &self.classes[object.class];
+        let (native, linking) = (class.namespace, class.linking);
+        let (name, script_class, super_class) = (object.name().cloned(), object.script_class.clone(), object.super_class().cloned());
+        let namespace = match (linking, script_class) {
+            (Some(Linking::Live), script_class) => self.link_live(id, native, super_class, script_class, name),
+            (Some(Linking::AtCreation), Some(script_class)) => {
+                // The first link stands, whatever later objects ask for.
+                super_class.iter().chain([&script_class]).fold(native, |parent, name| {
+                    let namespace = self.namespaces.open(name);
+                    self.namespaces.link(namespace, parent);
+                    self.namespaces.make_permanent(namespace);
+                    namespace
+                })
+            }
+            _ => native,
+        };
+        self.namespaces.hold(namespace);
+        if let Some(object) = self.objects.get_mut(id) {
+            object.namespace = namespace;
+        }
+    }
+
+    #[inline]
+    fn link_live(&mut self, id: ObjectId, native: NamespaceId, super_class: Option<Name>, script_class: Option<Name>, name: Option<Name>) -> NamespaceId {
+        let mut parent = native;
+        let mut refused = Vec::new();
+        if let Some(name) = super_class {
+            let namespace = self.namespaces.open(&name);
+            if self.namespaces.link(namespace, parent) || self.rules.linked_class_can_be_super {
+                parent = namespace;
+            } else if let Some(object) = self.objects.get_mut(id) {
+                object.extras_mut().super_class = None;
+                refused.push((name, parent));
+            }
+        }
+        if let Some(name) = script_class {
+            let namespace = self.namespaces.open(&name);
+            if self.namespaces.link(namespace, parent) {
+                parent = namespace;
+            } else if let Some(object) = self.objects.get_mut(id) {
+                object.script_class = None;
+                refused.extend((namespace != parent).then_some((name, parent)));
+            }
+        }
+        if let Some(name) = name {
+            let namespace = self.namespaces.open(&name);
+            if self.namespaces.link(namespace, parent) {
+                parent = namespace;
+            }
+        }
+        for (class, wanted) in refused {
+            self.warn_of_refused_link(&class, wanted);
+        }
+        parent
+    }
+
+    #[cold]
+    fn warn_of_refused_link(&mut self, class: &Name, wanted: NamespaceId) {
+        self.warn_about(DiagnosticKind::Object, class.text(), |world| {
+            let name = |namespace: Option<NamespaceId>| {
+                let name = namespace.and_then(|namespace| world.namespaces.name(namespace));
+                name.map_or("nothing".into(), |name| format!("`{}`", shown(name.text())))
+            };
+            let current = name(class.namespace().and_then(|namespace| world.namespaces.parent(namespace)));
+            let message = format!("`{}` derives from {current} already, and cannot derive from {}", shown(class.text()), name(Some(wanted)));
+            (message, Some("the object does not get this class".into()))
+        });
+    }
+}
