@@ -144,10 +144,7 @@ pub struct Expr<'s> {
 impl Expr<'_> {
     /// Whether the expression can be a statement.
     pub fn has_effect(&self) -> bool {
-        matches!(
-            self.kind,
-            ExprKind::Call(_) | ExprKind::Assign(_) | ExprKind::Object(_) | ExprKind::Assert { .. }
-        )
+        matches!(self.kind, ExprKind::Call(_) | ExprKind::Assign(_) | ExprKind::Object(_) | ExprKind::Assert { .. })
     }
 }
 

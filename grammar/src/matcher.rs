@@ -17,11 +17,7 @@ mod generated {
 pub(crate) use generated::Rule;
 
 /// More than the generated parser needs for one level of nesting.
-const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) {
-    48 << 10
-} else {
-    8 << 10
-};
+const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) { 48 << 10 } else { 8 << 10 };
 const SPARE_STACK: usize = 1 << 20;
 const MAX_STACK: usize = 1 << 30;
 
@@ -48,27 +44,17 @@ pub(crate) struct Nodes<'t>(&'t [Entry]);
 impl<'t> Nodes<'t> {
     pub(crate) fn peek(&self) -> Option<Node<'t>> {
         let (entry, rest) = self.0.split_first()?;
-        Some(Node {
-            rule: entry.rule,
-            span: entry.span,
-            children: Nodes(&rest[..entry.descendants]),
-        })
+        Some(Node { rule: entry.rule, span: entry.span, children: Nodes(&rest[..entry.descendants]) })
     }
 
     /// Takes the next node if it is a `rule`.
     pub(crate) fn accept(&mut self, rule: Rule) -> Option<Node<'t>> {
-        if self.0.first()?.rule == rule {
-            self.next()
-        } else {
-            None
-        }
+        if self.0.first()?.rule == rule { self.next() } else { None }
     }
 
     /// Takes the children of the next node if it is a `rule`.
     pub(crate) fn inside(&mut self, rule: Rule) -> Self {
-        self.accept(rule)
-            .map(|node| node.children)
-            .unwrap_or_default()
+        self.accept(rule).map(|node| node.children).unwrap_or_default()
     }
 }
 
@@ -119,11 +105,7 @@ impl Matcher {
 
     fn begin(&mut self, rule: Rule, start: u32) {
         self.open.push(self.entries.len());
-        self.entries.push(Entry {
-            rule,
-            span: Span { start, end: start },
-            descendants: 0,
-        });
+        self.entries.push(Entry { rule, span: Span { start, end: start }, descendants: 0 });
     }
 
     fn end(&mut self, end: u32, faults: &mut Vec<Fault>) {

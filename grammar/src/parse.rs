@@ -87,10 +87,7 @@ impl<'s> Reader<'s> {
             return false;
         }
         let (input, faults) = ((&*self.text, self.position), &mut self.builder.faults);
-        let Some(unit) = self
-            .matcher
-            .run(Rule::unit, input, self.max_nesting, faults)
-        else {
+        let Some(unit) = self.matcher.run(Rule::unit, input, self.max_nesting, faults) else {
             self.too_deep();
             return false;
         };

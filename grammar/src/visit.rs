@@ -31,10 +31,7 @@ pub fn walk_block<'t, V: Visitor<'t> + ?Sized>(visitor: &mut V, block: &'t [Stmt
     }
 }
 
-fn walk_each<'t, V: Visitor<'t> + ?Sized>(
-    visitor: &mut V,
-    expressions: impl IntoIterator<Item = &'t Expr<'t>>,
-) {
+fn walk_each<'t, V: Visitor<'t> + ?Sized>(visitor: &mut V, expressions: impl IntoIterator<Item = &'t Expr<'t>>) {
     for expression in expressions {
         visitor.expression(expression);
     }
@@ -60,10 +57,7 @@ pub fn walk_statement<'t, V: Visitor<'t> + ?Sized>(visitor: &mut V, statement: &
             visitor.expression(test);
         }
         StmtKind::For(each) => {
-            walk_each(
-                visitor,
-                [&each.init, &each.test, &each.step].into_iter().flatten(),
-            );
+            walk_each(visitor, [&each.init, &each.test, &each.step].into_iter().flatten());
             walk_block(visitor, &each.body);
         }
         StmtKind::Foreach(each) => {
@@ -145,8 +139,6 @@ pub fn walk_place<'t, V: Visitor<'t> + ?Sized>(visitor: &mut V, place: &'t Place
     match place {
         Place::Variable(_) => {}
         Place::Element(element) => walk_each(visitor, &element.indices),
-        Place::Field(field) => {
-            walk_each(visitor, [&field.object].into_iter().chain(&field.indices))
-        }
+        Place::Field(field) => walk_each(visitor, [&field.object].into_iter().chain(&field.indices)),
     }
 }

@@ -28,8 +28,7 @@ pub(crate) fn is_reserved(word: &[u8]) -> bool {
 }
 
 pub(crate) fn is_field_type(word: &[u8]) -> bool {
-    word.strip_prefix(b"Type")
-        .is_some_and(|rest| lists(FIELD_TYPES, rest))
+    word.strip_prefix(b"Type").is_some_and(|rest| lists(FIELD_TYPES, rest))
 }
 
 /// Whether `word` has the shape of a name. It may still be a [keyword](is_keyword).

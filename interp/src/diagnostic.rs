@@ -228,10 +228,7 @@ pub(crate) fn shown(text: &[u8]) -> String {
 }
 
 /// Suggests the candidate that `name` is most likely a slip for.
-pub(crate) fn suggest<T: AsRef<[u8]>>(
-    name: &[u8],
-    candidates: impl IntoIterator<Item = T>,
-) -> Option<String> {
+pub(crate) fn suggest<T: AsRef<[u8]>>(name: &[u8], candidates: impl IntoIterator<Item = T>) -> Option<String> {
     let most_edits = (name.len() / 3).min(3);
     let folded = |text: &[u8]| String::from_utf8_lossy(text).to_ascii_lowercase();
     let wanted = folded(name.get(..100).map_or(name, |_| &[]));

@@ -210,11 +210,7 @@ const TGE: Rules = Rules {
     functions_yield_last_text: true,
     eval_yields_last_text: true,
     components: false,
-    registry: RegistryRules {
-        first_id: 1027,
-        id_syntax: IdSyntax::Lenient,
-        removal: Removal::LastFillsGap,
-    },
+    registry: RegistryRules { first_id: 1027, id_syntax: IdSyntax::Lenient, removal: Removal::LastFillsGap },
     objects: ObjectModel::Bare,
     linking: Linking::AtCreation,
     callbacks: Callbacks::None,
@@ -247,11 +243,7 @@ const T2D: Rules = Rules {
     literal_precision: Precision::Nine,
     decimals_saturate: false,
     components: true,
-    registry: RegistryRules {
-        first_id: 1091,
-        removal: Removal::KeepsOrder,
-        ..TGE.registry
-    },
+    registry: RegistryRules { first_id: 1091, removal: Removal::KeepsOrder, ..TGE.registry },
     objects: ObjectModel::Torque2d,
     linking: Linking::Live,
     callbacks: Callbacks::AllClasses,
@@ -265,21 +257,13 @@ const T2D: Rules = Rules {
 const T3D3: Rules = Rules {
     dialect: Dialect::T3d3,
     keywords: Keywords::Torque3d,
-    numbers: NumberRules {
-        precision: Precision::Six,
-        int_result_reads_as_single: true,
-        ..T2D.numbers
-    },
+    numbers: NumberRules { precision: Precision::Six, int_result_reads_as_single: true, ..T2D.numbers },
     passing: Passing::Narrow,
     literal_precision: Precision::Six,
     copies_keep_type: true,
     calls_convert_through_float: true,
     functions_yield_last_text: false,
-    registry: RegistryRules {
-        first_id: 16451,
-        id_syntax: IdSyntax::Strict,
-        ..T2D.registry
-    },
+    registry: RegistryRules { first_id: 16451, id_syntax: IdSyntax::Strict, ..T2D.registry },
     objects: ObjectModel::Torque3d,
     callbacks: Callbacks::ScriptClasses,
     linked_class_can_be_super: true,

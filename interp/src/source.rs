@@ -25,12 +25,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn new(name: Arc<str>, script: Option<Arc<str>>, text: Option<Text>) -> Rc<Source> {
-        Rc::new(Source {
-            name,
-            script,
-            text,
-            lines: OnceCell::new(),
-        })
+        Rc::new(Source { name, script, text, lines: OnceCell::new() })
     }
 
     /// A game file, or something that stands for one.
@@ -60,11 +55,7 @@ impl Source {
 
     /// A place, without the text of its line.
     pub(crate) fn place(&self, span: Span) -> Location {
-        Location {
-            file: self.name.clone(),
-            line: self.line(span),
-            excerpt: None,
-        }
+        Location { file: self.name.clone(), line: self.line(span), excerpt: None }
     }
 
     /// A place, with the text of its line.

@@ -57,13 +57,7 @@ const FIRST_SWEEP: usize = 1024;
 impl<T> Events<T> {
     /// An empty queue.
     pub fn new(ties: Ties) -> Self {
-        Events {
-            ties,
-            pending: HashMap::default(),
-            order: BinaryHeap::new(),
-            scheduled: 0,
-            sweep_at: FIRST_SWEEP,
-        }
+        Events { ties, pending: HashMap::default(), order: BinaryHeap::new(), scheduled: 0, sweep_at: FIRST_SWEEP }
     }
 
     /// Adds an event.
@@ -91,8 +85,7 @@ impl<T> Events<T> {
     fn sweep(&mut self, objects: &Registry) {
         self.pending.retain(|_, event| event.is_live(objects));
         if self.pending.len() < self.order.len() {
-            self.order
-                .retain(|Reverse((_, _, id))| self.pending.contains_key(id));
+            self.order.retain(|Reverse((_, _, id))| self.pending.contains_key(id));
         }
         self.sweep_at = FIRST_SWEEP.max(2 * self.order.len());
     }
@@ -137,10 +130,7 @@ impl<T> Events<T> {
     pub fn list(&self, objects: &Registry) -> Vec<(EventId, &Event<T>)> {
         let mut order: Vec<_> = self.order.iter().map(|entry| entry.0).collect();
         order.sort_unstable();
-        order
-            .into_iter()
-            .filter_map(|(_, _, id)| Some((id, self.get(id, objects)?)))
-            .collect()
+        order.into_iter().filter_map(|(_, _, id)| Some((id, self.get(id, objects)?))).collect()
     }
 
     /// The memory that the live events take.
@@ -148,10 +138,6 @@ impl<T> Events<T> {
         self.sweep(objects);
         self.pending.capacity() * size_of::<(EventId, Event<T>)>()
             + self.order.capacity() * 24
-            + self
-                .pending
-                .values()
-                .map(|event| of_action(&event.action))
-                .sum::<usize>()
+            + self.pending.values().map(|event| of_action(&event.action)).sum::<usize>()
     }
 }

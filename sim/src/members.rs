@@ -46,19 +46,13 @@ impl Members {
     /// The member at this index.
     #[inline]
     pub fn get(&self, index: usize) -> Option<ObjectId> {
-        if self.holes == 0 {
-            self.seats.get(index)?.1
-        } else {
-            self.walk_to(index)
-        }
+        if self.holes == 0 { self.seats.get(index)?.1 } else { self.walk_to(index) }
     }
 
     fn walk_to(&self, index: usize) -> Option<ObjectId> {
         let last = self.len().checked_sub(1).filter(|&last| index <= last)?;
         let starts = [self.cursor.get(), (0, 0), (self.seats.len() - 1, last)];
-        let (mut seat, mut before) = starts
-            .into_iter()
-            .min_by_key(|start| start.1.abs_diff(index))?;
+        let (mut seat, mut before) = starts.into_iter().min_by_key(|start| start.1.abs_diff(index))?;
         while before > index {
             seat -= 1;
             before -= usize::from(self.seats[seat].1.is_some());
@@ -95,9 +89,7 @@ impl Members {
         if self.seats[guess].0 == ticket {
             return Some(guess);
         }
-        self.seats
-            .binary_search_by_key(&ticket.0, |seat| seat.0.0)
-            .ok()
+        self.seats.binary_search_by_key(&ticket.0, |seat| seat.0.0).ok()
     }
 
     /// Gives the member that has taken over the ticket, if one has.
@@ -126,11 +118,7 @@ impl Members {
             self.seats.retain(|seat| seat.1.is_some());
             self.holes = 0;
         }
-        self.cursor.set(if self.holes > 0 && at < self.seats.len() {
-            (at, before)
-        } else {
-            (0, 0)
-        });
+        self.cursor.set(if self.holes > 0 && at < self.seats.len() { (at, before) } else { (0, 0) });
         None
     }
 

@@ -128,12 +128,7 @@ const BYTES_PER_NAME: usize = 80;
 impl Default for Names {
     fn default() -> Names {
         let table = HashTable::with_capacity(1024);
-        Names {
-            table,
-            hasher: Default::default(),
-            fresh_bytes: 0,
-            sweep_at: FIRST_SWEEP,
-        }
+        Names { table, hasher: Default::default(), fresh_bytes: 0, sweep_at: FIRST_SWEEP }
     }
 }
 
@@ -181,20 +176,14 @@ impl Names {
             namespace: Cell::new(None),
             function: Cell::new(None),
         }));
-        self.table
-            .insert_unique(spread(hash), name.clone(), Name::table_hash);
+        self.table.insert_unique(spread(hash), name.clone(), Name::table_hash);
         name
     }
 
     /// Frees the names that nothing holds. Gives the memory that the others take.
     pub fn sweep(&mut self) -> usize {
-        self.table
-            .retain(|name| Rc::strong_count(&name.0) > 1 || name.names_a_function());
-        let live = self
-            .table
-            .iter()
-            .map(|name| BYTES_PER_NAME + name.text().heap_bytes())
-            .sum();
+        self.table.retain(|name| Rc::strong_count(&name.0) > 1 || name.names_a_function());
+        let live = self.table.iter().map(|name| BYTES_PER_NAME + name.text().heap_bytes()).sum();
         self.fresh_bytes = 0;
         self.sweep_at = FIRST_SWEEP.max(live);
         live

@@ -106,10 +106,7 @@ pub struct Namespaces<F> {
 impl<F> Default for Namespaces<F> {
     fn default() -> Self {
         Namespaces {
-            spaces: vec![Namespace {
-                permanent: true,
-                ..Namespace::default()
-            }],
+            spaces: vec![Namespace { permanent: true, ..Namespace::default() }],
             free: Vec::new(),
             definitions: Vec::with_capacity(768),
             symbols: StringInterner::with_capacity(768),
@@ -222,10 +219,7 @@ impl<F> Namespaces<F> {
     /// The current stamp of a namespace.
     #[inline(always)]
     pub fn stamp(&self, id: NamespaceId) -> Stamp {
-        Stamp {
-            definitions: self.definitions_stamp,
-            link: self.space(id).link_stamp,
-        }
+        Stamp { definitions: self.definitions_stamp, link: self.space(id).link_stamp }
     }
 
     /// Whether a stamp that the global namespace gave is current.
@@ -246,10 +240,8 @@ impl<F> Namespaces<F> {
 
     /// Defines or replaces a function.
     pub fn define(&mut self, layer: Layer, name: &Name, function: F) {
-        let symbol = name.0.function.get().unwrap_or_else(|| {
-            self.symbols
-                .get_or_intern(String::from_utf8_lossy(name.text()))
-        });
+        let symbol =
+            name.0.function.get().unwrap_or_else(|| self.symbols.get_or_intern(String::from_utf8_lossy(name.text())));
         name.0.function.set(Some(symbol));
         let same_layer = |&id: &FunctionId| self.definition(id).layer == layer;
         let existing = self.siblings(layer.namespace, symbol).find(same_layer);
@@ -260,17 +252,8 @@ impl<F> Namespaces<F> {
         let id = FunctionId(self.definitions.len() as u32);
         let space = self.space_mut(layer.namespace);
         let sibling = space.functions.insert(symbol, id);
-        space.packages.extend(
-            layer
-                .package
-                .filter(|package| !space.packages.contains(package)),
-        );
-        self.definitions.push(Definition {
-            name: name.clone(),
-            layer,
-            function,
-            sibling,
-        });
+        space.packages.extend(layer.package.filter(|package| !space.packages.contains(package)));
+        self.definitions.push(Definition { name: name.clone(), layer, function, sibling });
         self.definitions_stamp = self.tick();
     }
 
@@ -306,11 +289,7 @@ impl<F> Namespaces<F> {
             return cached.found;
         }
         let found = self.find_uncached(start, name);
-        line.set(CacheLine {
-            stamp,
-            symbol: Some(symbol),
-            found,
-        });
+        line.set(CacheLine { stamp, symbol: Some(symbol), found });
         found
     }
 
@@ -328,19 +307,9 @@ impl<F> Namespaces<F> {
         let symbol = name.0.function.get()?;
         self.chain(start).find_map(|id| {
             let ceiling = std::mem::replace(&mut ceiling, u64::MAX);
-            let ranked = |function| {
-                Some((
-                    self.rank(self.definition(function).layer.package)?,
-                    function,
-                ))
-            };
-            let visible = self
-                .siblings(id, symbol)
-                .filter_map(ranked)
-                .filter(|&(rank, _)| rank < ceiling);
-            visible
-                .max_by_key(|&(rank, _)| rank)
-                .map(|(_, function)| function)
+            let ranked = |function| Some((self.rank(self.definition(function).layer.package)?, function));
+            let visible = self.siblings(id, symbol).filter_map(ranked).filter(|&(rank, _)| rank < ceiling);
+            visible.max_by_key(|&(rank, _)| rank).map(|(_, function)| function)
         })
     }
 
@@ -350,15 +319,8 @@ impl<F> Namespaces<F> {
 
     /// The layer of a namespace where lookups start.
     pub fn top_layer(&self, namespace: NamespaceId) -> Layer {
-        let active = self
-            .space(namespace)
-            .packages
-            .iter()
-            .filter_map(|&id| Some((self.rank(Some(id))?, id)));
-        Layer {
-            namespace,
-            package: active.max_by_key(|&(rank, _)| rank).map(|(_, id)| id),
-        }
+        let active = self.space(namespace).packages.iter().filter_map(|&id| Some((self.rank(Some(id))?, id)));
+        Layer { namespace, package: active.max_by_key(|&(rank, _)| rank).map(|(_, id)| id) }
     }
 
     fn package(&mut self, name: &Name) -> (PackageId, &mut Package) {
@@ -380,16 +342,12 @@ impl<F> Namespaces<F> {
 
     /// Whether a package of this name has been defined.
     pub fn is_package(&self, name: &Name) -> bool {
-        self.packages
-            .get(name)
-            .is_some_and(|package| package.defined)
+        self.packages.get(name).is_some_and(|package| package.defined)
     }
 
     /// Whether a package is active.
     pub fn is_active(&self, name: &Name) -> bool {
-        self.packages
-            .get(name)
-            .is_some_and(|package| package.rank.is_some())
+        self.packages.get(name).is_some_and(|package| package.rank.is_some())
     }
 
     /// Puts a package on top, unless it is active. It need not be defined yet.
@@ -402,33 +360,22 @@ impl<F> Namespaces<F> {
 
     /// Takes a package away, and leaves those above it.
     pub fn deactivate(&mut self, name: &Name) {
-        if self
-            .packages
-            .get_mut(name)
-            .and_then(|package| package.rank.take())
-            .is_some()
-        {
+        if self.packages.get_mut(name).and_then(|package| package.rank.take()).is_some() {
             self.definitions_stamp = self.tick();
         }
     }
 
     /// The active packages, oldest first.
     pub fn active_packages(&self) -> Vec<Name> {
-        let mut active: Vec<_> = self
-            .packages
-            .iter()
-            .filter_map(|(name, package)| Some((package.rank?, name)))
-            .collect();
+        let mut active: Vec<_> =
+            self.packages.iter().filter_map(|(name, package)| Some((package.rank?, name))).collect();
         active.sort_unstable_by_key(|&(rank, _)| rank);
         active.into_iter().map(|(_, name)| name.clone()).collect()
     }
 
     /// The defined packages, oldest first.
     pub fn defined_packages(&self) -> impl Iterator<Item = &Name> {
-        self.packages
-            .iter()
-            .filter(|(_, package)| package.defined)
-            .map(|(name, _)| name)
+        self.packages.iter().filter(|(_, package)| package.defined).map(|(name, _)| name)
     }
 
     /// The memory that they take, apart from what the functions point to.

@@ -2,8 +2,8 @@
 
 /// Every power of ten that an `f64` holds exactly.
 const POWERS: [f64; 23] = [
-    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
-    1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
+    1e21, 1e22,
 ];
 
 /// Adding this to a number below 2^51 rounds it to an integer, which lands in the low bits.
@@ -44,10 +44,7 @@ impl Decimal {
             rounded = settle_half(size, scaled, exponent).unwrap_or(rounded);
         }
         let mantissa = (rounded.copysign(x) + INTEGER_SHIFT).to_bits() as i32;
-        Some(Decimal {
-            mantissa,
-            exponent: exponent as i8,
-        })
+        Some(Decimal { mantissa, exponent: exponent as i8 })
     }
 
     /// What `atof` reads from the printed number: one exact operation rounds correctly.
@@ -63,12 +60,7 @@ impl Decimal {
         }
         let mut buffer = itoa::Buffer::new();
         let figures = buffer.format(self.mantissa.unsigned_abs()).as_bytes();
-        write_figures(
-            out,
-            figures,
-            figures.len() as i32 - 1 + i32::from(self.exponent),
-            digits,
-        );
+        write_figures(out, figures, figures.len() as i32 - 1 + i32::from(self.exponent), digits);
     }
 
     /// Reads text that `%g` with `digits` digits would print again unchanged and without an
@@ -93,18 +85,9 @@ impl Decimal {
         if significant > usize::from(digits) || (negative && significant == 0) {
             return None;
         }
-        let size = whole
-            .iter()
-            .chain(fraction)
-            .fold(0, |n, digit| n * 10 + i32::from(digit - b'0'));
+        let size = whole.iter().chain(fraction).fold(0, |n, digit| n * 10 + i32::from(digit - b'0'));
         let mantissa = if negative { -size } else { size };
-        Some((
-            Decimal {
-                mantissa,
-                exponent: -(fraction.len() as i8),
-            },
-            rest,
-        ))
+        Some((Decimal { mantissa, exponent: -(fraction.len() as i8) }, rest))
     }
 }
 
@@ -118,11 +101,7 @@ fn scale(x: f64, exponent: i32) -> Option<f64> {
 #[cold]
 fn settle_half(size: f64, scaled: f64, exponent: i32) -> Option<f64> {
     let power = *POWERS.get(exponent.unsigned_abs() as usize)?;
-    let error = if exponent <= 0 {
-        size.mul_add(power, -scaled)
-    } else {
-        (-scaled).mul_add(power, size)
-    };
+    let error = if exponent <= 0 { size.mul_add(power, -scaled) } else { (-scaled).mul_add(power, size) };
     (error != 0.0).then(|| scaled + 0.5f64.copysign(error))
 }
 
@@ -148,10 +127,7 @@ pub struct Buffer {
 impl Default for Buffer {
     #[inline]
     fn default() -> Buffer {
-        Buffer {
-            len: 0,
-            bytes: [0; 48],
-        }
+        Buffer { len: 0, bytes: [0; 48] }
     }
 }
 
@@ -203,12 +179,7 @@ pub fn write_general(out: &mut impl Sink, x: f64, digits: u8) {
     match scientific.split_once('e') {
         Some((figures, exponent)) => {
             let figures = figures.replace('.', "");
-            write_figures(
-                out,
-                figures.as_bytes(),
-                exponent.parse().unwrap_or(0),
-                digits,
-            );
+            write_figures(out, figures.as_bytes(), exponent.parse().unwrap_or(0), digits);
         }
         None => out.put(b"inf"),
     }
@@ -216,21 +187,14 @@ pub fn write_general(out: &mut impl Sink, x: f64, digits: u8) {
 
 /// Lays out significant figures, of which the first counts `10^magnitude`.
 fn write_figures(out: &mut impl Sink, figures: &[u8], magnitude: i32, digits: u8) {
-    let kept = figures
-        .iter()
-        .rposition(|&figure| figure != b'0')
-        .map_or(1, |last| last + 1);
+    let kept = figures.iter().rposition(|&figure| figure != b'0').map_or(1, |last| last + 1);
     let figures = &figures[..kept];
     let scientific = magnitude < -4 || magnitude >= i32::from(digits);
     if !scientific && magnitude < 0 {
         out.put(&b"0.000"[..(1 - magnitude) as usize]);
         return out.put(figures);
     }
-    let before_point = if scientific {
-        1
-    } else {
-        magnitude as usize + 1
-    };
+    let before_point = if scientific { 1 } else { magnitude as usize + 1 };
     let (whole, fraction) = figures.split_at(before_point.min(kept));
     out.put(whole);
     for _ in whole.len()..before_point {
@@ -272,18 +236,11 @@ fn split_sign(text: &[u8]) -> (bool, &[u8]) {
 pub fn scan_float(text: &[u8]) -> Option<(f64, usize)> {
     let (negative, unsigned) = split_sign(text);
     let (size, used) = match unsigned {
-        [b'0', b'x' | b'X', rest @ ..] => {
-            scan_hex(rest).map_or((0.0, 1), |(size, used)| (size, used + 2))
-        }
-        [b'0'..=b'9' | b'.' | b'i' | b'I' | b'n' | b'N', ..] => {
-            fast_float2::parse_partial(unsigned).ok()?
-        }
+        [b'0', b'x' | b'X', rest @ ..] => scan_hex(rest).map_or((0.0, 1), |(size, used)| (size, used + 2)),
+        [b'0'..=b'9' | b'.' | b'i' | b'I' | b'n' | b'N', ..] => fast_float2::parse_partial(unsigned).ok()?,
         _ => return None,
     };
-    Some((
-        if negative { -size } else { size },
-        text.len() - unsigned.len() + used,
-    ))
+    Some((if negative { -size } else { size }, text.len() - unsigned.len() + used))
 }
 
 /// Reads what follows `0x`: digits, a fraction and a binary exponent.
@@ -325,14 +282,8 @@ pub fn parse_float(text: &[u8]) -> f64 {
 pub fn parse_int(text: &[u8]) -> i32 {
     let (negative, unsigned) = split_sign(text);
     let digits = unsigned.iter().take_while(|byte| byte.is_ascii_digit());
-    let size = digits.fold(0u64, |n, digit| {
-        n.saturating_mul(10).saturating_add((digit - b'0').into())
-    });
-    (if negative {
-        0i64.saturating_sub_unsigned(size)
-    } else {
-        0i64.saturating_add_unsigned(size)
-    }) as i32
+    let size = digits.fold(0u64, |n, digit| n.saturating_mul(10).saturating_add((digit - b'0').into()));
+    (if negative { 0i64.saturating_sub_unsigned(size) } else { 0i64.saturating_add_unsigned(size) }) as i32
 }
 
 /// Up to three numbers between blanks. Reading stops at the first thing that is not a number.

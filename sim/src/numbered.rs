@@ -28,16 +28,8 @@ impl<T: Element> Element for Numbered<T> {
     }
 
     fn heap_bytes(&self) -> usize {
-        let sparse = self
-            .sparse
-            .as_ref()
-            .map_or(0, |sparse| 64 + sparse.capacity() * size_of::<(u64, T)>());
-        self.dense.capacity() * size_of::<T>()
-            + sparse
-            + self
-                .iter()
-                .map(|(_, item)| item.heap_bytes())
-                .sum::<usize>()
+        let sparse = self.sparse.as_ref().map_or(0, |sparse| 64 + sparse.capacity() * size_of::<(u64, T)>());
+        self.dense.capacity() * size_of::<T>() + sparse + self.iter().map(|(_, item)| item.heap_bytes()).sum::<usize>()
     }
 }
 
@@ -95,11 +87,7 @@ impl<T: Element> Numbered<T> {
         }
         match self.dense.get_mut(index) {
             Some(item) => item,
-            None => self
-                .sparse
-                .get_or_insert_default()
-                .entry(number)
-                .or_default(),
+            None => self.sparse.get_or_insert_default().entry(number).or_default(),
         }
     }
 
@@ -136,16 +124,9 @@ impl<T: Element> Numbered<T> {
 
     /// The elements, by rising number.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
-        let mut sparse: Vec<_> = self
-            .sparse
-            .iter()
-            .flat_map(|sparse| sparse.iter())
-            .map(|(&number, item)| (number, item))
-            .collect();
+        let mut sparse: Vec<_> =
+            self.sparse.iter().flat_map(|sparse| sparse.iter()).map(|(&number, item)| (number, item)).collect();
         sparse.sort_unstable_by_key(|&(number, _)| number);
-        (0..)
-            .zip(&self.dense)
-            .filter(|(_, item)| item.is_present())
-            .chain(sparse)
+        (0..).zip(&self.dense).filter(|(_, item)| item.is_present()).chain(sparse)
     }
 }

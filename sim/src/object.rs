@@ -201,38 +201,21 @@ impl Object {
 
     /// Its native data of this type.
     pub fn data<T: Any>(&self) -> Option<&T> {
-        self.extras()?
-            .data
-            .iter()
-            .find_map(|data| data.downcast_ref())
+        self.extras()?.data.iter().find_map(|data| data.downcast_ref())
     }
 
     /// Its native data of this type.
     pub fn data_mut<T: Any>(&mut self) -> Option<&mut T> {
-        self.extras
-            .as_mut()?
-            .data
-            .iter_mut()
-            .find_map(|data| data.downcast_mut())
+        self.extras.as_mut()?.data.iter_mut().find_map(|data| data.downcast_mut())
     }
 
     /// The memory that it takes, apart from what its native data points to.
     pub(crate) fn heap_bytes(&self) -> usize {
         const ALLOCATOR_OVERHEAD: usize = 24;
         let of_extras = |extras: &Extras| {
-            let data = extras
-                .data
-                .iter()
-                .map(|data| size_of_val(&**data) + 64)
-                .sum::<usize>();
-            size_of::<Extras>()
-                + extras.members.heap_bytes()
-                + extras.builtin_fields.heap_bytes()
-                + data
+            let data = extras.data.iter().map(|data| size_of_val(&**data) + 64).sum::<usize>();
+            size_of::<Extras>() + extras.members.heap_bytes() + extras.builtin_fields.heap_bytes() + data
         };
-        size_of::<Object>()
-            + ALLOCATOR_OVERHEAD
-            + self.fields.heap_bytes()
-            + self.extras().map_or(0, of_extras)
+        size_of::<Object>() + ALLOCATOR_OVERHEAD + self.fields.heap_bytes() + self.extras().map_or(0, of_extras)
     }
 }

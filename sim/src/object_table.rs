@@ -20,11 +20,7 @@ fn vacant(len: usize) -> Vec<Option<Box<Object>>> {
 
 impl ObjectTable {
     pub(crate) fn new() -> ObjectTable {
-        ObjectTable {
-            direct: vacant(1024),
-            displaced: HashMap::default(),
-            count: 0,
-        }
+        ObjectTable { direct: vacant(1024), displaced: HashMap::default(), count: 0 }
     }
 
     #[inline(always)]
@@ -42,9 +38,7 @@ impl ObjectTable {
 
     #[inline(never)]
     fn get_displaced(&self, id: u32) -> Option<&Object> {
-        self.displaced
-            .get(&ObjectId::new(id)?)
-            .map(|object| &**object)
+        self.displaced.get(&ObjectId::new(id)?).map(|object| &**object)
     }
 
     #[inline(always)]
@@ -87,34 +81,21 @@ impl ObjectTable {
     #[inline]
     pub(crate) fn remove(&mut self, id: ObjectId) -> Option<Box<Object>> {
         let place = self.place(id.get());
-        let object = self.direct[place]
-            .take_if(|object| object.id == id)
-            .or_else(|| self.displaced.remove(&id))?;
+        let object = self.direct[place].take_if(|object| object.id == id).or_else(|| self.displaced.remove(&id))?;
         self.count -= 1;
         Some(object)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Object> {
-        self.direct
-            .iter()
-            .flatten()
-            .chain(self.displaced.values())
-            .map(|object| &**object)
+        self.direct.iter().flatten().chain(self.displaced.values()).map(|object| &**object)
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        self.direct.len() * 8
-            + self.displaced.capacity() * 17
-            + self.iter().map(Object::heap_bytes).sum::<usize>()
+        self.direct.len() * 8 + self.displaced.capacity() * 17 + self.iter().map(Object::heap_bytes).sum::<usize>()
     }
 }
 
 #[inline(never)]
-fn get_displaced_mut(
-    displaced: &mut HashMap<ObjectId, Box<Object>>,
-    id: u32,
-) -> Option<&mut Object> {
-    displaced
-        .get_mut(&ObjectId::new(id)?)
-        .map(|object| &mut **object)
+fn get_displaced_mut(displaced: &mut HashMap<ObjectId, Box<Object>>, id: u32) -> Option<&mut Object> {
+    displaced.get_mut(&ObjectId::new(id)?).map(|object| &mut **object)
 }

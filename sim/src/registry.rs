@@ -59,10 +59,7 @@ impl Registry {
     /// An object that is yet to be registered.
     #[inline]
     pub fn blank(&mut self, class: ClassId) -> Box<Object> {
-        let mut object = self
-            .spares
-            .pop()
-            .unwrap_or_else(|| Box::new(Object::blank()));
+        let mut object = self.spares.pop().unwrap_or_else(|| Box::new(Object::blank()));
         object.class = class;
         object
     }
@@ -98,21 +95,14 @@ impl Registry {
     /// Removes an object from everything. Its members are let go, not deleted.
     pub fn destroy(&mut self, id: ObjectId) {
         let Some(object) = self.get(id) else { return };
-        let (named, has_members) = (
-            object.name.is_some(),
-            object.members().is_some_and(|all| !all.is_empty()),
-        );
+        let (named, has_members) = (object.name.is_some(), object.members().is_some_and(|all| !all.is_empty()));
         if has_members {
             self.clear(id);
         }
         if named {
             self.rename(id, None);
         }
-        while let Some((&(_, set), _)) = self
-            .set_tickets
-            .range((id, ObjectId::LOWEST)..=(id, ObjectId::ROOT))
-            .next()
-        {
+        while let Some((&(_, set), _)) = self.set_tickets.range((id, ObjectId::LOWEST)..=(id, ObjectId::ROOT)).next() {
             self.remove(set, id);
         }
         self.leave_group(id);
@@ -165,10 +155,7 @@ impl Registry {
             }
             name => names.get(name)?.object()?,
         };
-        steps.try_fold(start, |set, step| {
-            self.holders(names.get(step)?)
-                .find(|&holder| self.contains(set, holder))
-        })
+        steps.try_fold(start, |set, step| self.holders(names.get(step)?).find(|&holder| self.contains(set, holder)))
     }
 
     /// The objects with this name, newest first.
@@ -212,16 +199,12 @@ impl Registry {
 
     /// The members of a set or a group, in order.
     pub fn members(&self, set: ObjectId) -> impl DoubleEndedIterator<Item = ObjectId> {
-        self.get(set)
-            .and_then(Object::members)
-            .into_iter()
-            .flat_map(Members::iter)
+        self.get(set).and_then(Object::members).into_iter().flat_map(Members::iter)
     }
 
     /// Whether an object is a direct member of a set or a group.
     pub fn contains(&self, set: ObjectId, member: ObjectId) -> bool {
-        self.get(member)
-            .is_some_and(|object| object.group == Some(set))
+        self.get(member).is_some_and(|object| object.group == Some(set))
             || self.set_tickets.contains_key(&(member, set))
     }
 
@@ -230,9 +213,7 @@ impl Registry {
         if self.contains(set, member) || self.get(member).is_none() {
             return false;
         }
-        self.seat(set, member)
-            .map(|ticket| self.set_tickets.insert((member, set), ticket))
-            .is_some()
+        self.seat(set, member).map(|ticket| self.set_tickets.insert((member, set), ticket)).is_some()
     }
 
     /// Moves an object to a group. False if it was there already.
@@ -253,14 +234,10 @@ impl Registry {
 
     #[inline]
     fn seat(&mut self, set: ObjectId, member: ObjectId) -> Option<Ticket> {
-        self.get_mut(set)?
-            .extras_mut()
-            .members
-            .push(member)
-            .or_else(|| {
-                self.reorder(set, |_| {});
-                self.get_mut(set)?.extras_mut().members.push(member)
-            })
+        self.get_mut(set)?.extras_mut().members.push(member).or_else(|| {
+            self.reorder(set, |_| {});
+            self.get_mut(set)?.extras_mut().members.push(member)
+        })
     }
 
     /// Takes a member out of a set or a group. False if it was none.
@@ -287,10 +264,7 @@ impl Registry {
     #[inline]
     fn unseat(&mut self, set: ObjectId, ticket: Ticket) {
         let removal = self.rules.removal;
-        if let Some(heir) = self
-            .get_mut(set)
-            .and_then(|set| set.extras_mut().members.remove(ticket, removal))
-        {
+        if let Some(heir) = self.get_mut(set).and_then(|set| set.extras_mut().members.remove(ticket, removal)) {
             self.hand_ticket(set, heir, ticket);
         }
     }
@@ -337,32 +311,20 @@ impl Registry {
         let mut seats = 0;
         for object in self.iter() {
             let id = object.id;
-            if object
-                .name()
-                .is_some_and(|name| !self.holders(name).any(|holder| holder == id))
-            {
+            if object.name().is_some_and(|name| !self.holders(name).any(|holder| holder == id)) {
                 return Err(format!("{id} does not hold its name"));
             }
-            if object
-                .group
-                .is_some_and(|group| !self.members(group).any(|member| member == id))
-            {
+            if object.group.is_some_and(|group| !self.members(group).any(|member| member == id)) {
                 return Err(format!("{id} is not a member of its group"));
             }
-            if let Some(stray) = self
-                .members(id)
-                .find(|&member| self.get(member).is_none() || !self.contains(id, member))
+            if let Some(stray) =
+                self.members(id).find(|&member| self.get(member).is_none() || !self.contains(id, member))
             {
                 return Err(format!("{id} lists {stray}, which is not its member"));
             }
             seats += self.members(id).count();
         }
-        let tickets =
-            self.set_tickets.len() + self.iter().filter(|object| object.group.is_some()).count();
-        if seats == tickets {
-            Ok(())
-        } else {
-            Err(format!("{seats} seats for {tickets} tickets"))
-        }
+        let tickets = self.set_tickets.len() + self.iter().filter(|object| object.group.is_some()).count();
+        if seats == tickets { Ok(()) } else { Err(format!("{seats} seats for {tickets} tickets")) }
     }
 }

@@ -18,10 +18,7 @@ pub(crate) struct Slots<T> {
 impl<T> Default for Slots<T> {
     #[inline]
     fn default() -> Self {
-        Slots {
-            entries: Vec::new(),
-            positions: None,
-        }
+        Slots { entries: Vec::new(), positions: None }
     }
 }
 
@@ -31,9 +28,7 @@ impl<T> Slots<T> {
     pub(crate) fn get(&self, name: &Name, hint: &Cell<u32>) -> Option<&T> {
         match self.entries.get(hint.get() as usize) {
             Some((key, item)) if key == name => Some(item),
-            _ => self
-                .search(name, hint)
-                .map(|position| &self.entries[position].1),
+            _ => self.search(name, hint).map(|position| &self.entries[position].1),
         }
     }
 
@@ -43,17 +38,14 @@ impl<T> Slots<T> {
         if self.entries.get(guess).is_some_and(|(key, _)| key == name) {
             return Some(&mut self.entries[guess].1);
         }
-        self.search(name, hint)
-            .map(|position| &mut self.entries[position].1)
+        self.search(name, hint).map(|position| &mut self.entries[position].1)
     }
 
     #[inline(never)]
     fn search(&self, name: &Name, hint: &Cell<u32>) -> Option<usize> {
         let position = match &self.positions {
             None => self.entries.iter().position(|(key, _)| key == name)?,
-            Some(positions) => *positions.find(name.table_hash(), |&at| {
-                self.entries[at as usize].0 == *name
-            })? as usize,
+            Some(positions) => *positions.find(name.table_hash(), |&at| self.entries[at as usize].0 == *name)? as usize,
         };
         hint.set(position as u32);
         Some(position)
@@ -86,9 +78,7 @@ impl<T> Slots<T> {
         let position = self.search(name, name.hint())?;
         let (_, item) = self.entries.swap_remove(position);
         if let Some(positions) = &mut self.positions {
-            if let Ok(entry) =
-                positions.find_entry(name.table_hash(), |&at| at as usize == position)
-            {
+            if let Ok(entry) = positions.find_entry(name.table_hash(), |&at| at as usize == position) {
                 entry.remove();
             }
             let last = self.entries.len();
@@ -117,14 +107,7 @@ impl<T> Slots<T> {
 
     pub(crate) fn heap_bytes(&self, of_item: impl Fn(&T) -> usize) -> usize {
         self.entries.capacity() * size_of::<(Name, T)>()
-            + self
-                .positions
-                .as_ref()
-                .map_or(0, |positions| positions.allocation_size())
-            + self
-                .entries
-                .iter()
-                .map(|(_, item)| of_item(item))
-                .sum::<usize>()
+            + self.positions.as_ref().map_or(0, |positions| positions.allocation_size())
+            + self.entries.iter().map(|(_, item)| of_item(item)).sum::<usize>()
     }
 }

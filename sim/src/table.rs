@@ -38,37 +38,17 @@ impl Index {
 
     /// Whether this name is the stem of whatever integer indices are joined to it.
     pub fn is_stem(name: &[u8]) -> bool {
-        !name
-            .strip_suffix(b"_")
-            .unwrap_or(name)
-            .last()
-            .is_some_and(u8::is_ascii_digit)
+        !name.strip_suffix(b"_").unwrap_or(name).last().is_some_and(u8::is_ascii_digit)
     }
 }
 
 #[inline]
 fn split_integer(name: &[u8]) -> Option<(&[u8], u32)> {
-    let digits = name
-        .iter()
-        .rev()
-        .take_while(|byte| byte.is_ascii_digit())
-        .count();
+    let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     let run = &name[name.len() - digits..];
-    let zeros = run
-        .split_last()?
-        .1
-        .iter()
-        .take_while(|&&digit| digit == b'0')
-        .count();
+    let zeros = run.split_last()?.1.iter().take_while(|&&digit| digit == b'0').count();
     let (stem, figures) = name.split_at(name.len() - digits + zeros);
-    (figures.len() <= 9).then(|| {
-        (
-            stem,
-            figures
-                .iter()
-                .fold(0, |n, digit| n * 10 + u32::from(digit - b'0')),
-        )
-    })
+    (figures.len() <= 9).then(|| (stem, figures.iter().fold(0, |n, digit| n * 10 + u32::from(digit - b'0'))))
 }
 
 /// The whole name of a variable or a dynamic field.
@@ -85,20 +65,14 @@ impl Key {
     #[inline]
     pub fn intern(name: &[u8], names: &mut Names) -> Key {
         let (stem, index) = Index::split(name);
-        Key {
-            stem: names.intern(stem),
-            index,
-        }
+        Key { stem: names.intern(stem), index }
     }
 
     /// The key of a name, if any table can have it.
     #[inline]
     pub fn find(name: &[u8], names: &Names) -> Option<Key> {
         let (stem, index) = Index::split(name);
-        Some(Key {
-            stem: names.get(stem)?.clone(),
-            index,
-        })
+        Some(Key { stem: names.get(stem)?.clone(), index })
     }
 
     /// The name as text.
@@ -137,13 +111,7 @@ impl Table {
         match index {
             Index::None => self.plain.get(stem, hint),
             Index::One(number) => self.arrays.as_ref()?.get(stem, hint)?.row.get(number),
-            Index::Two(first, second) => self
-                .arrays
-                .as_ref()?
-                .get(stem, hint)?
-                .grid
-                .get(first)?
-                .get(second),
+            Index::Two(first, second) => self.arrays.as_ref()?.get(stem, hint)?.grid.get(first)?.get(second),
         }
     }
 
@@ -152,19 +120,10 @@ impl Table {
     pub fn at_mut(&mut self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&mut Value> {
         match index {
             Index::None => self.plain.get_mut(stem, hint),
-            Index::One(number) => self
-                .arrays
-                .as_mut()?
-                .get_mut(stem, hint)?
-                .row
-                .get_mut(number),
-            Index::Two(first, second) => self
-                .arrays
-                .as_mut()?
-                .get_mut(stem, hint)?
-                .grid
-                .get_mut(first)?
-                .get_mut(second),
+            Index::One(number) => self.arrays.as_mut()?.get_mut(stem, hint)?.row.get_mut(number),
+            Index::Two(first, second) => {
+                self.arrays.as_mut()?.get_mut(stem, hint)?.grid.get_mut(first)?.get_mut(second)
+            }
         }
     }
 
@@ -209,10 +168,7 @@ impl Table {
             return;
         }
         let Key { stem, index } = key;
-        let array = self
-            .arrays
-            .as_mut()
-            .and_then(|arrays| arrays.get_mut(stem, stem.hint()));
+        let array = self.arrays.as_mut().and_then(|arrays| arrays.get_mut(stem, stem.hint()));
         let array = match (*index, array) {
             (Index::One(number), Some(array)) => {
                 array.row.discard(number);
@@ -239,39 +195,21 @@ impl Table {
 
     /// How many names have a value.
     pub fn count(&self) -> usize {
-        let in_array = |array: &Array| {
-            array.row.count() + array.grid.iter().map(|(_, row)| row.count()).sum::<usize>()
-        };
-        self.plain.entries().len()
-            + self
-                .arrays()
-                .iter()
-                .map(|(_, array)| in_array(array))
-                .sum::<usize>()
+        let in_array = |array: &Array| array.row.count() + array.grid.iter().map(|(_, row)| row.count()).sum::<usize>();
+        self.plain.entries().len() + self.arrays().iter().map(|(_, array)| in_array(array)).sum::<usize>()
     }
 
     /// Every key with its value: the plain names, then the arrays.
     pub fn iter(&self) -> impl Iterator<Item = (Key, &Value)> {
-        let key = |stem: &Name, index| Key {
-            stem: stem.clone(),
-            index,
-        };
-        let plain = self
-            .plain
-            .entries()
-            .iter()
-            .map(move |(stem, value)| (key(stem, Index::None), value));
+        let key = |stem: &Name, index| Key { stem: stem.clone(), index };
+        let plain = self.plain.entries().iter().map(move |(stem, value)| (key(stem, Index::None), value));
         plain.chain(self.arrays().iter().flat_map(move |(stem, array)| {
-            let row = array
-                .row
+            let row = array.row.iter().map(|(number, value)| (Index::One(number), value));
+            let grid = array
+                .grid
                 .iter()
-                .map(|(number, value)| (Index::One(number), value));
-            let grid = array.grid.iter().flat_map(|(first, row)| {
-                row.iter()
-                    .map(move |(second, value)| (Index::Two(first, second), value))
-            });
-            row.chain(grid)
-                .map(move |(index, value)| (key(stem, index), value))
+                .flat_map(|(first, row)| row.iter().map(move |(second, value)| (Index::Two(first, second), value)));
+            row.chain(grid).map(move |(index, value)| (key(stem, index), value))
         }))
     }
 
@@ -286,9 +224,6 @@ impl Table {
     pub fn heap_bytes(&self) -> usize {
         let of_array = |array: &Array| array.row.heap_bytes() + array.grid.heap_bytes();
         self.plain.heap_bytes(Value::heap_bytes)
-            + self
-                .arrays
-                .as_ref()
-                .map_or(0, |arrays| 48 + arrays.heap_bytes(of_array))
+            + self.arrays.as_ref().map_or(0, |arrays| 48 + arrays.heap_bytes(of_array))
     }
 }

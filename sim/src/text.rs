@@ -15,10 +15,7 @@ impl Short {
     /// The most bytes that it holds.
     pub const CAPACITY: usize = 14;
     /// The empty string.
-    pub const EMPTY: Short = Short {
-        len: 0,
-        bytes: [0; Short::CAPACITY],
-    };
+    pub const EMPTY: Short = Short { len: 0, bytes: [0; Short::CAPACITY] };
 
     /// `None` if the text is too long.
     #[inline]
@@ -30,10 +27,7 @@ impl Short {
         let mut bytes = [0; Short::CAPACITY];
         bytes[..8].copy_from_slice(&word(head).to_le_bytes());
         bytes[8..].copy_from_slice(&word(tail).to_le_bytes()[..6]);
-        Some(Short {
-            len: text.len() as u8,
-            bytes,
-        })
+        Some(Short { len: text.len() as u8, bytes })
     }
 
     /// Compares as `$=` does.
@@ -66,8 +60,7 @@ pub(crate) fn word(bytes: &[u8]) -> u64 {
     if let Some(all) = bytes.first_chunk() {
         u64::from_le_bytes(*all)
     } else if let (Some(low), Some(high)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        u64::from(u32::from_le_bytes(*low))
-            | u64::from(u32::from_le_bytes(*high)) << (8 * (len - 4))
+        u64::from(u32::from_le_bytes(*low)) | u64::from(u32::from_le_bytes(*high)) << (8 * (len - 4))
     } else if len > 0 {
         let at = |index: usize| u64::from(bytes[index]) << (8 * index);
         at(0) | at(len / 2) | at(len - 1)

@@ -98,62 +98,34 @@ impl Number {
     /// A float.
     #[inline(always)]
     pub fn float(float: f64) -> Number {
-        Number {
-            form: Form::Float,
-            exponent: 0,
-            int: 0,
-            float,
-        }
+        Number { form: Form::Float, exponent: 0, int: 0, float }
     }
 
     /// An integer that reads as its exact, signed value.
     #[inline(always)]
     pub fn int(int: i32) -> Number {
-        Number {
-            form: Form::Int,
-            exponent: 0,
-            int,
-            float: f64::from(int),
-        }
+        Number { form: Form::Int, exponent: 0, int, float: f64::from(int) }
     }
 
     /// The text of an integer.
     #[inline(always)]
     pub fn digits(int: i32) -> Number {
-        let form = if int.unsigned_abs() <= Number::SMALL {
-            Form::Digits
-        } else {
-            Form::LongDigits
-        };
-        Number {
-            form,
-            exponent: 0,
-            int,
-            float: f64::from(int as f32),
-        }
+        let form = if int.unsigned_abs() <= Number::SMALL { Form::Digits } else { Form::LongDigits };
+        Number { form, exponent: 0, int, float: f64::from(int as f32) }
     }
 
     /// The text of a float, if that is a small whole number.
     #[inline(always)]
     pub fn print_whole(float: f64, precision: Precision) -> Option<Number> {
         let int = exact_int(float).filter(|int| int.unsigned_abs() < precision.whole_limit())?;
-        Some(Number {
-            form: Form::Digits,
-            exponent: 0,
-            int,
-            float,
-        })
+        Some(Number { form: Form::Digits, exponent: 0, int, float })
     }
 
     /// The text of a float, unless it is out of the range of a [`Decimal`].
     #[inline]
     pub fn print(float: f64, precision: Precision) -> Option<Number> {
-        Number::print_whole(float, precision).or_else(|| {
-            Some(Number::printed(
-                Decimal::round(float, precision as u8)?,
-                precision,
-            ))
-        })
+        Number::print_whole(float, precision)
+            .or_else(|| Some(Number::printed(Decimal::round(float, precision as u8)?, precision)))
     }
 
     #[inline]
@@ -163,12 +135,7 @@ impl Number {
             Precision::Nine => Form::Printed9,
         };
         let float = f64::from(decimal.to_f64() as f32);
-        Number {
-            form,
-            exponent: decimal.exponent,
-            int: decimal.mantissa,
-            float,
-        }
+        Number { form, exponent: decimal.exponent, int: decimal.mantissa, float }
     }
 
     /// Whether it is an integer, or the text of one, from 0 to [`Number::SMALL`].
@@ -185,10 +152,7 @@ impl Number {
 
     #[inline]
     fn decimal(self) -> Decimal {
-        Decimal {
-            mantissa: self.int,
-            exponent: self.exponent,
-        }
+        Decimal { mantissa: self.int, exponent: self.exponent }
     }
 
     #[inline]
@@ -209,12 +173,7 @@ impl Number {
 pub enum Value {
     /// The parts of a [`Number`], spread out so that they share a word with the tag.
     #[allow(missing_docs)]
-    Number {
-        form: Form,
-        exponent: i8,
-        int: i32,
-        float: f64,
-    },
+    Number { form: Form, exponent: i8, int: i32, float: f64 },
     /// Never assigned. It reads as empty text.
     #[default]
     Unset,
@@ -232,20 +191,8 @@ const _: () = assert!(size_of::<Value>() == 16);
 
 impl From<Number> for Value {
     #[inline(always)]
-    fn from(
-        Number {
-            form,
-            exponent,
-            int,
-            float,
-        }: Number,
-    ) -> Value {
-        Value::Number {
-            form,
-            exponent,
-            int,
-            float,
-        }
+    fn from(Number { form, exponent, int, float }: Number) -> Value {
+        Value::Number { form, exponent, int, float }
     }
 }
 
@@ -295,11 +242,7 @@ impl Value {
             IntWidth::Unsigned32 => i64::from(int as u32),
             IntWidth::Signed64 => int,
         };
-        if int as u64 <= u64::from(Number::SMALL) {
-            Value::from_int(int as i32)
-        } else {
-            Value::Wide(int)
-        }
+        if int as u64 <= u64::from(Number::SMALL) { Value::from_int(int as i32) } else { Value::Wide(int) }
     }
 
     /// The text of a vector.
@@ -309,9 +252,7 @@ impl Value {
         let vector = [round(x), round(y), round(z)];
         // Six digits only survive a round trip through floats of full precision.
         if vector.iter().any(|component| component.is_subnormal()) {
-            return Buffer::default()
-                .fill(|out| write_vector(out, [x, y, z]))
-                .into();
+            return Buffer::default().fill(|out| write_vector(out, [x, y, z])).into();
         }
         Value::Vector(vector)
     }
@@ -321,9 +262,7 @@ impl Value {
     pub fn print_float(float: f64, precision: Precision) -> Value {
         match Number::print(float, precision) {
             Some(number) => number.into(),
-            None => Buffer::default()
-                .fill(|out| number::write_general(out, float, precision as u8))
-                .into(),
+            None => Buffer::default().fill(|out| number::write_general(out, float, precision as u8)).into(),
         }
     }
 
@@ -333,8 +272,7 @@ impl Value {
         let vector = |x: Decimal, rest: &[u8]| {
             let (y, rest) = Decimal::scan_canonical(rest.strip_prefix(b" ")?, 6)?;
             let (z, rest) = Decimal::scan_canonical(rest.strip_prefix(b" ")?, 6)?;
-            rest.is_empty()
-                .then(|| Value::Vector([x, y, z].map(|part| part.to_f64() as f32)))
+            rest.is_empty().then(|| Value::Vector([x, y, z].map(|part| part.to_f64() as f32)))
         };
         match scan(text) {
             Some((whole, [])) if whole.exponent == 0 => Number::digits(whole.mantissa).into(),
@@ -348,17 +286,7 @@ impl Value {
     #[inline(always)]
     pub fn number(&self) -> Option<Number> {
         match *self {
-            Value::Number {
-                form,
-                exponent,
-                int,
-                float,
-            } => Some(Number {
-                form,
-                exponent,
-                int,
-                float,
-            }),
+            Value::Number { form, exponent, int, float } => Some(Number { form, exponent, int, float }),
             _ => None,
         }
     }
@@ -368,12 +296,8 @@ impl Value {
     pub fn small_whole(&self, precision: Precision) -> Option<u32> {
         let number = self.number()?;
         match number.form {
-            Form::Int | Form::Digits => {
-                (number.int as u32 <= Number::SMALL).then_some(number.int as u32)
-            }
-            Form::Float => {
-                Some(exact_int(number.float)? as u32).filter(|&n| n < precision.whole_limit())
-            }
+            Form::Int | Form::Digits => (number.int as u32 <= Number::SMALL).then_some(number.int as u32),
+            Form::Float => Some(exact_int(number.float)? as u32).filter(|&n| n < precision.whole_limit()),
             _ => None,
         }
     }
@@ -397,10 +321,7 @@ impl Value {
     /// Whether a script takes it for text rather than for a float or an integer.
     #[inline]
     pub fn is_text(&self) -> bool {
-        self.number().map_or(
-            !matches!(self, Value::Wide(_)),
-            Number::is_text,
-        )
+        self.number().map_or(!matches!(self, Value::Wide(_)), Number::is_text)
     }
 
     /// Its text, if that exists already.
@@ -426,21 +347,8 @@ impl Value {
     /// Appends its text.
     pub fn write(&self, out: &mut impl Sink, rules: &NumberRules) {
         match *self {
-            Value::Number {
-                form,
-                exponent,
-                int,
-                float,
-            } => Number {
-                form,
-                exponent,
-                int,
-                float,
-            }
-            .write(out, rules),
-            Value::Wide(int) if rules.ints_print_wide => {
-                number::write_int(out, int)
-            }
+            Value::Number { form, exponent, int, float } => Number { form, exponent, int, float }.write(out, rules),
+            Value::Wide(int) if rules.ints_print_wide => number::write_int(out, int),
             Value::Wide(int) => number::write_int(out, int as i32),
             Value::Vector(vector) => write_vector(out, vector),
             Value::Unset => {}
@@ -468,26 +376,12 @@ impl Value {
     #[inline]
     pub fn printed(&self, rules: &NumberRules) -> Value {
         match *self {
-            Value::Number {
-                form: Form::Float,
-                float,
-                ..
-            } => Value::print_float(float, rules.precision),
-            Value::Number {
-                form: Form::Int,
-                int,
-                ..
-            } => Number::digits(int).into(),
-            Value::Wide(int)
-                if !rules.ints_print_wide || i32::try_from(int).is_ok() =>
-            {
+            Value::Number { form: Form::Float, float, .. } => Value::print_float(float, rules.precision),
+            Value::Number { form: Form::Int, int, .. } => Number::digits(int).into(),
+            Value::Wide(int) if !rules.ints_print_wide || i32::try_from(int).is_ok() => {
                 Number::digits(int as i32).into()
             }
-            Value::Number {
-                form: Form::Unsigned,
-                ..
-            }
-            | Value::Wide(_) => self.print_now(rules).into(),
+            Value::Number { form: Form::Unsigned, .. } | Value::Wide(_) => self.print_now(rules).into(),
             Value::Unset => Value::EMPTY,
             _ => self.clone(),
         }
@@ -499,9 +393,7 @@ impl Value {
         let Value::Vector(vector) = self else {
             return None;
         };
-        Some(vector.get(index).map_or(Value::EMPTY, |&x| {
-            Value::print_float(x.into(), Precision::Six)
-        }))
+        Some(vector.get(index).map_or(Value::EMPTY, |&x| Value::print_float(x.into(), Precision::Six)))
     }
 
     /// Reads it as a float. Text gives its numeric prefix, rounded to 32 bits.
@@ -530,15 +422,9 @@ impl Value {
     #[inline]
     pub fn prefix_int(&self, rules: &NumberRules) -> i32 {
         match self.number() {
-            Some(Number {
-                form: Form::Int | Form::Digits | Form::LongDigits,
-                int,
-                ..
-            }) => int,
+            Some(Number { form: Form::Int | Form::Digits | Form::LongDigits, int, .. }) => int,
             // No exponent is printed in this range.
-            Some(number)
-                if number.form >= Form::Printed6 && (1e-3..1e5).contains(&number.float.abs()) =>
-            {
+            Some(number) if number.form >= Form::Printed6 && (1e-3..1e5).contains(&number.float.abs()) => {
                 number.decimal().to_f64() as i32
             }
             _ => number::parse_int(self.bytes(&mut Buffer::default(), rules)),
@@ -567,15 +453,11 @@ impl Value {
         if self.is_empty() || other.is_empty() {
             return self.is_empty() && other.is_empty();
         }
-        if let (Some(a), Some(b)) = (
-            self.small_whole(rules.precision),
-            other.small_whole(rules.precision),
-        ) {
+        if let (Some(a), Some(b)) = (self.small_whole(rules.precision), other.small_whole(rules.precision)) {
             return a == b;
         }
         let (mut left, mut right) = (Buffer::default(), Buffer::default());
-        self.bytes(&mut left, rules)
-            .eq_ignore_ascii_case(other.bytes(&mut right, rules))
+        self.bytes(&mut left, rules).eq_ignore_ascii_case(other.bytes(&mut right, rules))
     }
 
     /// This value's share of the heap memory that it points to.

@@ -44,8 +44,7 @@ impl<'s> Builder<'s> {
     }
 
     pub(super) fn expression(&mut self, mut node: Node<'_>) -> Expr<'s> {
-        self.right_side(&mut node.children, CONDITIONAL, node.span)
-            .expr
+        self.right_side(&mut node.children, CONDITIONAL, node.span).expr
     }
 
     /// The expression of a statement, which must have an effect.
@@ -130,11 +129,7 @@ impl<'s> Builder<'s> {
         let then = self.value(&mut nodes.inside(Rule::branch));
         let otherwise = self.right_side(nodes, CONDITIONAL + 1, at);
         let span = across(test.written, otherwise.written);
-        let conditional = Conditional {
-            test: test.expr,
-            then,
-            otherwise: otherwise.expr,
-        };
+        let conditional = Conditional { test: test.expr, then, otherwise: otherwise.expr };
         Operand::new(ExprKind::Conditional(Box::new(conditional)), span)
     }
 
@@ -194,11 +189,7 @@ impl<'s> Builder<'s> {
             _ => Search::Descendants,
         };
         let span = across(object.written, nodes.peek().map_or(at, |node| node.span));
-        let child = Child {
-            object: object.expr,
-            name: self.word_or_group(nodes),
-            search,
-        };
+        let child = Child { object: object.expr, name: self.word_or_group(nodes), search };
         Operand::new(ExprKind::Child(Box::new(child)), span)
     }
 
@@ -264,10 +255,7 @@ impl<'s> Builder<'s> {
                     }
                 })
             }
-            Rule::name => match (
-                nodes.accept(Rule::in_namespace),
-                nodes.accept(Rule::arguments),
-            ) {
+            Rule::name => match (nodes.accept(Rule::in_namespace), nodes.accept(Rule::arguments)) {
                 (name, Some(arguments)) => {
                     span.end = arguments.span.end;
                     let name = name.map(|name| self.name_at(name.span));
@@ -277,10 +265,7 @@ impl<'s> Builder<'s> {
             },
             Rule::group => {
                 let expr = self.value(&mut node.children);
-                return Operand {
-                    expr,
-                    written: span,
-                };
+                return Operand { expr, written: span };
             }
             Rule::object | Rule::late_object => self.object(node),
             Rule::lambda => {
@@ -305,9 +290,7 @@ impl<'s> Builder<'s> {
         arguments: Nodes<'_>,
     ) -> ExprKind<'s> {
         match second {
-            Some(name) if first.text.eq_ignore_ascii_case("parent") => {
-                self.call(Callee::Parent, name, arguments)
-            }
+            Some(name) if first.text.eq_ignore_ascii_case("parent") => self.call(Callee::Parent, name, arguments),
             Some(name) => self.call(Callee::Namespace(first), name, arguments),
             None if first.text == "assert" && self.options.keywords == Keywords::Torque3d => {
                 assertion(first, self.values(arguments))
@@ -318,11 +301,7 @@ impl<'s> Builder<'s> {
 
     fn call(&mut self, callee: Callee<'s>, name: Name<'s>, arguments: Nodes<'_>) -> ExprKind<'s> {
         let arguments = self.values(arguments);
-        ExprKind::Call(Box::new(Call {
-            callee,
-            name,
-            arguments,
-        }))
+        ExprKind::Call(Box::new(Call { callee, name, arguments }))
     }
 }
 
@@ -330,20 +309,10 @@ impl<'s> Builder<'s> {
 fn assertion<'s>(name: Name<'s>, mut arguments: Vec<Expr<'s>>) -> ExprKind<'s> {
     let message = match arguments.as_mut_slice() {
         [_] => None,
-        [
-            _,
-            Expr {
-                kind: ExprKind::Text(message),
-                ..
-            },
-        ] => Some(std::mem::take(message)),
+        [_, Expr { kind: ExprKind::Text(message), .. }] => Some(std::mem::take(message)),
         _ => {
             let callee = Callee::Function;
-            return ExprKind::Call(Box::new(Call {
-                callee,
-                name,
-                arguments,
-            }));
+            return ExprKind::Call(Box::new(Call { callee, name, arguments }));
         }
     };
     let test = Box::new(arguments.swap_remove(0));

@@ -15,8 +15,7 @@ impl<'s> Builder<'s> {
                 ExprKind::Hex(digits.iter().fold(0, |sum, byte| sum << 4 | digit(byte)))
             }
             digits if digits.iter().all(u8::is_ascii_digit) => {
-                let append =
-                    |sum: i64, byte| sum.saturating_mul(10).saturating_add(digit(byte).into());
+                let append = |sum: i64, byte| sum.saturating_mul(10).saturating_add(digit(byte).into());
                 ExprKind::Decimal(digits.iter().fold(0, append).unsigned_abs())
             }
             _ => ExprKind::Float(self.word(span).parse().unwrap_or_default()),

@@ -31,15 +31,7 @@ pub(crate) struct Builder<'s> {
 
 impl<'s> Builder<'s> {
     pub(crate) fn new(source: &'s [u8], text: Option<&'s str>, options: Options) -> Self {
-        Self {
-            source,
-            text,
-            options,
-            faults: Vec::new(),
-            depth: 0,
-            peak: 0,
-            displaced: Vec::new(),
-        }
+        Self { source, text, options, faults: Vec::new(), depth: 0, peak: 0, displaced: Vec::new() }
     }
 
     pub(crate) fn placeholder(span: Span) -> Expr<'s> {
@@ -58,11 +50,7 @@ impl<'s> Builder<'s> {
         }
         self.depth += 1;
         // A few levels fit in the room that each check leaves.
-        let built = if self.depth % 4 == 1 {
-            with_stack(|| build(self))
-        } else {
-            build(self)
-        };
+        let built = if self.depth % 4 == 1 { with_stack(|| build(self)) } else { build(self) };
         self.depth -= 1;
         Some(built)
     }

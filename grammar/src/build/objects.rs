@@ -32,8 +32,7 @@ impl<'s> Builder<'s> {
         let mut header = parts.inside(Rule::object_header);
         let name = match header.inside(Rule::internal_name).next() {
             Some(name) => Some(ObjectName::Internal(self.expression(name))),
-            None => (header.accept(Rule::expression))
-                .map(|name| ObjectName::Global(self.expression(name))),
+            None => (header.accept(Rule::expression)).map(|name| ObjectName::Global(self.expression(name))),
         };
         let source = self.optional_name(&mut header, Rule::member);
         let older_source = self.optional_name(&mut parts, Rule::member);

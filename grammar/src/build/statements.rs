@@ -36,17 +36,11 @@ impl<'s> Builder<'s> {
     }
 
     fn statement(&mut self, node: Node<'_>) -> Option<Stmt<'s>> {
-        let Node {
-            span,
-            children: mut parts,
-            ..
-        } = node;
+        let Node { span, children: mut parts, .. } = node;
         let kind = match node.rule {
             Rule::simple => StmtKind::Expr(self.effect(parts.next()?)),
             Rule::if_else => return self.if_else(node),
-            Rule::return_value => {
-                StmtKind::Return(parts.next().map(|value| self.expression(value)))
-            }
+            Rule::return_value => StmtKind::Return(parts.next().map(|value| self.expression(value))),
             Rule::break_loop => StmtKind::Break,
             Rule::continue_loop => StmtKind::Continue,
             Rule::while_loop => {
@@ -54,10 +48,7 @@ impl<'s> Builder<'s> {
                 StmtKind::While { test, body }
             }
             Rule::do_loop => {
-                let keyword = Span {
-                    end: span.start + 2,
-                    ..span
-                };
+                let keyword = Span { end: span.start + 2, ..span };
                 let body = self.body(parts.next()?, keyword, Position::Inner);
                 let test = self.value(&mut parts.inside(Rule::group));
                 StmtKind::DoWhile { body, test }
@@ -93,13 +84,7 @@ impl<'s> Builder<'s> {
         };
         let (parameters, body) = self.definition(parts);
         let span = node.span;
-        Function {
-            namespace,
-            name,
-            parameters,
-            body,
-            span,
-        }
+        Function { namespace, name, parameters, body, span }
     }
 
     pub(super) fn definition(&mut self, mut parts: Nodes<'_>) -> (Vec<Variable<'s>>, Block<'s>) {
@@ -128,9 +113,7 @@ impl<'s> Builder<'s> {
             self.fault(Problem::NoBody, node.span);
         }
         let earlier = self.displaced.len();
-        let statement = self
-            .nested(node.span, |this| this.statement(node))
-            .flatten();
+        let statement = self.nested(node.span, |this| this.statement(node)).flatten();
         if position == Position::Last && self.doc_comment_is_body(header, node.span) {
             self.displaced.splice(earlier..earlier, statement);
             return Vec::new();
@@ -186,12 +169,7 @@ impl<'s> Builder<'s> {
         let mut part = || header.children.inside(Rule::for_part).next();
         let [init, test, step] = [part(), part(), part()].map(|node| Some(self.expression(node?)));
         let body = self.body(parts.next()?, header.span, Position::Last);
-        Some(Box::new(For {
-            init,
-            test,
-            step,
-            body,
-        }))
+        Some(Box::new(For { init, test, step, body }))
     }
 
     fn foreach(&mut self, mut parts: Nodes<'_>) -> Option<Box<Foreach<'s>>> {
@@ -231,14 +209,11 @@ impl<'s> Builder<'s> {
                 (Rule::case_label | Rule::default_label, Some(_), _) => {
                     self.fault(Problem::LabelAfterDefault, item.span);
                 }
-                (Rule::case_label, ..) => switch.cases.push(Case {
-                    labels: self.values(item.children),
-                    body: Vec::new(),
-                }),
-                (Rule::default_label, ..) => switch.default = Some(Vec::new()),
-                (_, Some(body), _) | (_, _, Some(Case { body, .. })) => {
-                    self.statement_into(item, body)
+                (Rule::case_label, ..) => {
+                    switch.cases.push(Case { labels: self.values(item.children), body: Vec::new() })
                 }
+                (Rule::default_label, ..) => switch.default = Some(Vec::new()),
+                (_, Some(body), _) | (_, _, Some(Case { body, .. })) => self.statement_into(item, body),
                 _ => {}
             }
         }

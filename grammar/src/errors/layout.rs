@@ -23,10 +23,7 @@ impl Item<'_> {
     pub(super) fn starts_declaration(&self) -> bool {
         self.starts_line
             && self.indent.is_empty()
-            && matches!(
-                self.text,
-                b"function" | b"package" | b"datablock" | b"singleton"
-            )
+            && matches!(self.text, b"function" | b"package" | b"datablock" | b"singleton")
     }
 }
 
@@ -49,8 +46,7 @@ impl<'s> Layout<'s> {
         let mut open = [Vec::new(), Vec::new(), Vec::new()];
         for (index, (kind, span)) in code.enumerate() {
             let previous = items.last();
-            let gap =
-                &source[previous.map_or(0, |item| item.span.end as usize)..span.start as usize];
+            let gap = &source[previous.map_or(0, |item| item.span.end as usize)..span.start as usize];
             let line_end = memchr::memrchr2(b'\n', b'\r', gap);
             let indent = match (line_end, previous) {
                 (Some(line_end), _) => &gap[line_end + 1..],
@@ -67,14 +63,7 @@ impl<'s> Layout<'s> {
             if let Some(opener) = partner {
                 items[opener].partner = Some(index);
             }
-            items.push(Item {
-                kind,
-                text,
-                span,
-                starts_line,
-                indent,
-                partner,
-            });
+            items.push(Item { kind, text, span, starts_line, indent, partner });
         }
         Self { source, items }
     }
@@ -99,10 +88,7 @@ impl<'s> Layout<'s> {
     }
 
     pub(super) fn ends_in_brackets(&self) -> bool {
-        let mut openers = self
-            .items
-            .iter()
-            .filter(|item| matches!(item.text, b"(" | b"[" | b"{"));
+        let mut openers = self.items.iter().filter(|item| matches!(item.text, b"(" | b"[" | b"{"));
         openers.any(|item| item.partner.is_none())
     }
 
@@ -117,9 +103,7 @@ impl<'s> Layout<'s> {
                 && let Some(opener) = open.pop()
                 && item.starts_line
                 && item.indent.len() < opener.indent.len()
-                && open
-                    .last()
-                    .is_some_and(|around| around.indent == item.indent)
+                && open.last().is_some_and(|around| around.indent == item.indent)
             {
                 return *opener;
             }
@@ -131,16 +115,11 @@ impl<'s> Layout<'s> {
     /// have taken the brace of the block around it.
     pub(super) fn unopened_brace(&self, extra: usize) -> Item<'s> {
         let last = self.item(extra);
-        let declaration = self.items[..extra]
-            .iter()
-            .rev()
-            .take_while(|item| !item.starts_declaration());
+        let declaration = self.items[..extra].iter().rev().take_while(|item| !item.starts_declaration());
         let indented_further = |item: &&Item<'s>| {
             item.text == b"}"
                 && item.starts_line
-                && item
-                    .partner
-                    .is_some_and(|opener| self.item(opener).indent.len() < item.indent.len())
+                && item.partner.is_some_and(|opener| self.item(opener).indent.len() < item.indent.len())
         };
         *declaration.filter(indented_further).last().unwrap_or(&last)
     }

@@ -10,11 +10,7 @@ const LONGEST_QUOTE: usize = 32;
 
 fn invalid(span: Span, message: impl Into<String>) -> SyntaxError {
     let (message, kind) = (message.into(), SyntaxErrorKind::Invalid);
-    SyntaxError {
-        message,
-        span,
-        kind,
-    }
+    SyntaxError { message, span, kind }
 }
 
 /// An item as a message names it.
@@ -25,29 +21,23 @@ fn quote(item: Item<'_>) -> String {
         (_, [byte]) if !byte.is_ascii_graphic() => format!("the byte 0x{byte:02X}"),
         (_, text) => {
             let shown = String::from_utf8_lossy(&text[..text.len().min(LONGEST_QUOTE)]);
-            let more = if text.len() > LONGEST_QUOTE {
-                "..."
-            } else {
-                ""
-            };
+            let more = if text.len() > LONGEST_QUOTE { "..." } else { "" };
             format!("`{shown}{more}`")
         }
     }
 }
 
 fn not_a_variable(word: Item<'_>) -> SyntaxError {
-    invalid(
-        word.span,
-        format!("{} is not a variable: it lacks a `%` or a `$`", quote(word)),
-    )
+    invalid(word.span, format!("{} is not a variable: it lacks a `%` or a `$`", quote(word)))
 }
 
 /// The error for a file that opens as C# does and TorqueScript cannot.
 pub(super) fn csharp(layout: &Layout<'_>) -> Option<SyntaxError> {
     let [first, second] = [layout.item(0), layout.item(1)];
     let opens = match first.text {
-        b"using" | b"namespace" | b"public" | b"internal" | b"static" | b"partial" | b"class"
-        | b"global" => second.kind == Some(TokenKind::Word),
+        b"using" | b"namespace" | b"public" | b"internal" | b"static" | b"partial" | b"class" | b"global" => {
+            second.kind == Some(TokenKind::Word)
+        }
         b"[" => second.text == b"assembly",
         b"#" => matches!(second.text, b"region" | b"nullable" | b"pragma"),
         _ => false,
@@ -59,67 +49,43 @@ pub(super) fn explain(fault: &Fault, layout: &Layout<'_>) -> SyntaxError {
     let site = Site::new(layout, fault.span.start);
     let too_deep = |span, limit| SyntaxError {
         kind: SyntaxErrorKind::TooDeep,
-        ..invalid(
-            span,
-            format!("the code nests more than {limit} levels deep"),
-        )
+        ..invalid(span, format!("the code nests more than {limit} levels deep"))
     };
     let at_token = |message: &str| invalid(site.found.span, message);
     match fault.problem {
-        Problem::Grammar {
-            rule,
-            parent,
-            parent_start,
-        } => (site.bad_token())
-            .unwrap_or_else(|| site.mistake(rule, parent, layout.index_at(parent_start))),
+        Problem::Grammar { rule, parent, parent_start } => {
+            (site.bad_token()).unwrap_or_else(|| site.mistake(rule, parent, layout.index_at(parent_start)))
+        }
         Problem::NoBody if site.found.text == b";" => {
             at_token("a `;` cannot be a body; remove it, or write `{}` for an empty one")
         }
-        Problem::NoBody => site
-            .bad_token()
-            .unwrap_or_else(|| site.expected("a statement or `{`")),
+        Problem::NoBody => site.bad_token().unwrap_or_else(|| site.expected("a statement or `{`")),
         Problem::AssignsToWord => not_a_variable(site.last),
         Problem::NotAssignable => {
             let operator = quote(site.found);
-            at_token(&format!(
-                "{operator} needs a variable or a field on its left"
-            ))
+            at_token(&format!("{operator} needs a variable or a field on its left"))
         }
         Problem::BadEscape => match layout.source.get(fault.span.start as usize + 1) {
-            Some(b'x') => invalid(
-                fault.span,
-                "`\\x` takes two hexadecimal digits; a backslash is written `\\\\`",
-            ),
-            _ => invalid(
-                fault.span,
-                "`\\c` takes a digit, `r`, `p` or `o`; a backslash is written `\\\\`",
-            ),
+            Some(b'x') => invalid(fault.span, "`\\x` takes two hexadecimal digits; a backslash is written `\\\\`"),
+            _ => invalid(fault.span, "`\\c` takes a digit, `r`, `p` or `o`; a backslash is written `\\\\`"),
         },
         // The match of an expression includes the white space after it.
         Problem::NoEffect => invalid(
-            Span {
-                end: layout.before(layout.index_at(fault.span.end)).span.end,
-                ..fault.span
-            },
+            Span { end: layout.before(layout.index_at(fault.span.end)).span.end, ..fault.span },
             "this value is not used; only a call, an assignment or a new object can be a statement",
         ),
-        Problem::FieldTypeAsValue => at_token(&format!(
-            "{} names a field type in Torque3D; put it in quotes",
-            quote(site.found)
-        )),
+        Problem::FieldTypeAsValue => {
+            at_token(&format!("{} names a field type in Torque3D; put it in quotes", quote(site.found)))
+        }
         Problem::ChildOfDatablock => at_token("a datablock cannot hold other objects"),
         Problem::EmptyPackage => at_token("a package needs at least one function"),
-        Problem::FieldAfterChild => {
-            at_token("an object's fields must come before the objects inside it")
-        }
+        Problem::FieldAfterChild => at_token("an object's fields must come before the objects inside it"),
         Problem::LabelAfterDefault => at_token("`default` must be the last label of a `switch`"),
         Problem::MisplacedList => {
             at_token("a list in braces can only be assigned to a field: `%object.field = {1, 2}`")
         }
         Problem::NoFirstCase => at_token("the body of a `switch` must start with a `case`"),
-        Problem::NotOneClass => {
-            at_token("expected one class, then the object's name in parentheses")
-        }
+        Problem::NotOneClass => at_token("expected one class, then the object's name in parentheses"),
         Problem::SecondSource => at_token("a datablock can copy only one other"),
         Problem::Nul => invalid(
             fault.span,
@@ -144,12 +110,7 @@ impl<'l, 's> Site<'l, 's> {
     fn new(layout: &'l Layout<'s>, position: u32) -> Self {
         let index = layout.index_at(position);
         let (found, last) = (layout.item(index), layout.before(index));
-        Self {
-            layout,
-            index,
-            found,
-            last,
-        }
+        Self { layout, index, found, last }
     }
 
     fn at_end(&self) -> bool {
@@ -180,20 +141,9 @@ impl<'l, 's> Site<'l, 's> {
     }
 
     fn expected(&self, wanted: &str) -> SyntaxError {
-        let span = if self.in_line() || self.index == 0 {
-            self.found.span
-        } else {
-            self.after_last()
-        };
-        let after = if self.index > 0 {
-            format!(" after {}", quote(self.last))
-        } else {
-            String::new()
-        };
-        self.unfinished(
-            span,
-            format!("expected {wanted}{after}, found {}", quote(self.found)),
-        )
+        let span = if self.in_line() || self.index == 0 { self.found.span } else { self.after_last() };
+        let after = if self.index > 0 { format!(" after {}", quote(self.last)) } else { String::new() };
+        self.unfinished(span, format!("expected {wanted}{after}, found {}", quote(self.found)))
     }
 
     /// The error for a token that is wrong wherever it stands.
@@ -202,34 +152,21 @@ impl<'l, 's> Site<'l, 's> {
         Some(match (self.found.kind?, self.found.text) {
             (TokenKind::UnclosedComment, _) => SyntaxError {
                 kind: SyntaxErrorKind::Incomplete,
-                ..invalid(
-                    Span {
-                        end: span.start + 2,
-                        ..span
-                    },
-                    "this comment is never closed with `*/`",
-                )
+                ..invalid(Span { end: span.start + 2, ..span }, "this comment is never closed with `*/`")
             },
-            (TokenKind::UnclosedText, _) => {
-                invalid(span, "this string is not closed before the end of its line")
+            (TokenKind::UnclosedText, _) => invalid(span, "this string is not closed before the end of its line"),
+            (TokenKind::Unknown, b"$") => {
+                invalid(span, "a variable's name must follow `$` directly and start with a letter or `_`")
             }
-            (TokenKind::Unknown, b"$") => invalid(
-                span,
-                "a variable's name must follow `$` directly and start with a letter or `_`",
-            ),
             (TokenKind::Unknown, b"\xE2\x80\x9C" | b"\xE2\x80\x9D" | b"\x93" | b"\x94") => {
                 invalid(span, "a curly quote cannot enclose a string; use `\"`")
             }
             (TokenKind::Unknown, b"\xC2\xA0" | b"\xA0") => {
                 invalid(span, "this is a no-break space; use an ordinary one")
             }
-            (TokenKind::Unknown, _) => invalid(
-                span,
-                format!(
-                    "{} can only stand in a string or a comment",
-                    quote(self.found)
-                ),
-            ),
+            (TokenKind::Unknown, _) => {
+                invalid(span, format!("{} can only stand in a string or a comment", quote(self.found)))
+            }
             _ => return None,
         })
     }
@@ -238,42 +175,32 @@ impl<'l, 's> Site<'l, 's> {
     fn mistake(&self, rule: Rule, parent: Rule, opener: usize) -> SyntaxError {
         let here = |message: &str| invalid(self.found.span, message);
         match rule {
-            Rule::no_semicolon => self
-                .habit()
-                .unwrap_or_else(|| self.no_semicolon(parent, opener)),
-            Rule::no_close_paren => self
-                .habit()
-                .unwrap_or_else(|| self.unclosed(")", parent, opener)),
-            Rule::no_close_bracket => self
-                .habit()
-                .unwrap_or_else(|| self.unclosed("]", parent, opener)),
+            Rule::no_semicolon => self.habit().unwrap_or_else(|| self.no_semicolon(parent, opener)),
+            Rule::no_close_paren => self.habit().unwrap_or_else(|| self.unclosed(")", parent, opener)),
+            Rule::no_close_bracket => self.habit().unwrap_or_else(|| self.unclosed("]", parent, opener)),
             Rule::no_close_brace if parent == Rule::list => self.unclosed("}", parent, opener),
-            Rule::no_close_brace if !self.at_end() && !self.should_have_closed(opener) => here(
-                &format!("a {} cannot be declared inside braces", quote(self.found)),
-            ),
+            Rule::no_close_brace if !self.at_end() && !self.should_have_closed(opener) => {
+                here(&format!("a {} cannot be declared inside braces", quote(self.found)))
+            }
             Rule::no_close_brace => {
                 let brace = self.layout.unclosed_brace(opener, self.index);
                 self.unfinished(brace.span, "this `{` is never closed")
             }
             Rule::no_value => self.no_value(),
-            Rule::no_name if self.found.kind == Some(TokenKind::Keyword) && self.in_line() => here(
-                &format!("{} is a keyword and cannot be a name", quote(self.found)),
-            ),
+            Rule::no_name if self.found.kind == Some(TokenKind::Keyword) && self.in_line() => {
+                here(&format!("{} is a keyword and cannot be a name", quote(self.found)))
+            }
             Rule::no_name
-                if self.last.text == b"."
-                    && self.layout.before(self.index - 1).kind == Some(TokenKind::Number) =>
+                if self.last.text == b"." && self.layout.before(self.index - 1).kind == Some(TokenKind::Number) =>
             {
                 invalid(self.last.span, "a decimal point needs a digit after it")
             }
             Rule::no_name => self.expected("a name"),
             Rule::no_variable => self.expected("a variable such as `%name`"),
-            Rule::no_arguments if self.found.text == b"::" => {
-                here("a function has only one namespace")
+            Rule::no_arguments if self.found.text == b"::" => here("a function has only one namespace"),
+            Rule::no_arguments => {
+                invalid(self.last.span, "a name with `::` must be called; as a value, put it in quotes")
             }
-            Rule::no_arguments => invalid(
-                self.last.span,
-                "a name with `::` must be called; as a value, put it in quotes",
-            ),
             Rule::no_colon if parent == Rule::branch => self.expected("the `:` of this `?`"),
             Rule::no_colon => self.expected("`:`"),
             Rule::no_equals => self.expected("`=` and the field's value"),
@@ -284,18 +211,11 @@ impl<'l, 's> Site<'l, 's> {
             Rule::no_while => self.expected("the `while` of this `do`"),
             Rule::no_end => self.habit().unwrap_or_else(|| self.expected("an operator")),
             Rule::not_a_field
-                if self.found.kind == Some(TokenKind::Keyword)
-                    && self.layout.item(self.index + 1).text == b"=" =>
+                if self.found.kind == Some(TokenKind::Keyword) && self.layout.item(self.index + 1).text == b"=" =>
             {
-                here(&format!(
-                    "{} is a keyword and cannot be a field's name",
-                    quote(self.found)
-                ))
+                here(&format!("{} is a keyword and cannot be a field's name", quote(self.found)))
             }
-            Rule::not_a_field => self.misplaced(
-                opener,
-                "an object holds only `field = value;` and `new` objects",
-            ),
+            Rule::not_a_field => self.misplaced(opener, "an object holds only `field = value;` and `new` objects"),
             Rule::stray_brace => {
                 let brace = self.layout.unopened_brace(self.index);
                 invalid(brace.span, "this `}` has no `{`")
@@ -312,9 +232,7 @@ impl<'l, 's> Site<'l, 's> {
         match brace.partner {
             None => is_outdented || matches!(self.found.text, b"function" | b"package"),
             Some(closer) => {
-                is_outdented
-                    && (self.found.starts_declaration()
-                        || self.layout.item(closer).indent != brace.indent)
+                is_outdented && (self.found.starts_declaration() || self.layout.item(closer).indent != brace.indent)
             }
         }
     }
@@ -325,20 +243,12 @@ impl<'l, 's> Site<'l, 's> {
             let brace = self.layout.unclosed_brace(opener, self.index);
             return invalid(brace.span, "this `{` is never closed");
         }
-        invalid(
-            self.found.span,
-            format!("{rule}, not {}", quote(self.found)),
-        )
+        invalid(self.found.span, format!("{rule}, not {}", quote(self.found)))
     }
 
     /// A form from another language, where an operator or an end was due.
     fn habit(&self) -> Option<SyntaxError> {
-        let message = match (
-            self.last.kind?,
-            self.last.text,
-            self.found.kind?,
-            self.found.text,
-        ) {
+        let message = match (self.last.kind?, self.last.text, self.found.kind?, self.found.text) {
             _ if !self.in_line() => return None,
             (TokenKind::Number, _, TokenKind::Word, _) if self.touches_last() => {
                 "a number cannot have letters after it"
@@ -347,9 +257,7 @@ impl<'l, 's> Site<'l, 's> {
             (_, _, TokenKind::Word, b"and" | b"AND") => "`and` is written `&&`",
             (_, _, _, b"or" | b"OR") => "outside a `case`, `or` is written `||`",
             (TokenKind::Text, _, TokenKind::Text | TokenKind::Variable, _)
-            | (TokenKind::Variable, _, TokenKind::Text, _) => {
-                "missing an operator such as `@`, or a `,`, before this"
-            }
+            | (TokenKind::Variable, _, TokenKind::Text, _) => "missing an operator such as `@`, or a `,`, before this",
             _ => return None,
         };
         Some(invalid(self.found.span, message))
@@ -357,21 +265,12 @@ impl<'l, 's> Site<'l, 's> {
 
     fn no_semicolon(&self, parent: Rule, start: usize) -> SyntaxError {
         let (first, second) = (self.layout.item(start), self.layout.item(start + 1));
-        let is_lone_word = parent == Rule::simple
-            && first.kind == Some(TokenKind::Word)
-            && self.index == start + 1;
+        let is_lone_word = parent == Rule::simple && first.kind == Some(TokenKind::Word) && self.index == start + 1;
         if is_lone_word && self.found.text == b"[" {
             return not_a_variable(first);
         }
         if is_lone_word && self.in_line() {
-            return invalid(
-                first.span,
-                format!(
-                    "{} does not start a statement{}",
-                    quote(first),
-                    keyword_hint(first)
-                ),
-            );
+            return invalid(first.span, format!("{} does not start a statement{}", quote(first), keyword_hint(first)));
         }
         if parent == Rule::simple
             && first.kind == Some(TokenKind::Word)
@@ -380,11 +279,7 @@ impl<'l, 's> Site<'l, 's> {
         {
             return invalid(
                 first.span,
-                format!(
-                    "a call of {} cannot have a block{}",
-                    quote(first),
-                    keyword_hint(first)
-                ),
+                format!("a call of {} cannot have a block{}", quote(first), keyword_hint(first)),
             );
         }
         if self.in_line() && matches!(self.found.text, b")" | b"]") {
@@ -393,20 +288,13 @@ impl<'l, 's> Site<'l, 's> {
         if self.in_line() && self.found.kind == Some(TokenKind::Symbol) && self.found.text != b"}" {
             return self.expected("`;`");
         }
-        let mut statement = self
-            .layout
-            .from(start)
-            .take(self.index.saturating_sub(start));
+        let mut statement = self.layout.from(start).take(self.index.saturating_sub(start));
         let what = match parent {
             Rule::field => "field",
             Rule::child => "object",
             Rule::datablock => "datablock",
             Rule::package => "package",
-            Rule::simple
-                if self.last.text == b"}" || matches!(first.text, b"new" | b"singleton") =>
-            {
-                "object"
-            }
+            Rule::simple if self.last.text == b"}" || matches!(first.text, b"new" | b"singleton") => "object",
             Rule::simple if statement.any(|(_, item)| item.text == b"=") => "assignment",
             Rule::simple if self.last.text == b")" => "call",
             _ => "statement",
@@ -420,10 +308,7 @@ impl<'l, 's> Site<'l, 's> {
 
     fn unclosed(&self, closer: &str, parent: Rule, opener: usize) -> SyntaxError {
         let bracket = self.layout.item(opener);
-        if self.at_end()
-            || matches!(self.found.text, b";" | b"{" | b"}")
-            || bracket.partner.is_none()
-        {
+        if self.at_end() || matches!(self.found.text, b";" | b"{" | b"}") || bracket.partner.is_none() {
             let message = format!("this {} is never closed", quote(bracket));
             return self.unfinished(bracket.span, message);
         }
@@ -440,14 +325,9 @@ impl<'l, 's> Site<'l, 's> {
             (_, b"++" | b"--") => return self.stray(),
             (_, b"+") => "there is no unary `+`".into(),
             (b"@", b"=") => "there is no `@=`; write `%text = %text @ ...`".into(),
-            (b"==" | b"!=", b"=") => {
-                "numbers are compared with `==` and `!=`, text with `$=` and `!$=`".into()
-            }
+            (b"==" | b"!=", b"=") => "numbers are compared with `==` and `!=`, text with `$=` and `!$=`".into(),
             _ if self.found.kind == Some(TokenKind::Keyword) && self.in_line() => {
-                format!(
-                    "{} is a keyword; as a value, put it in quotes",
-                    quote(self.found)
-                )
+                format!("{} is a keyword; as a value, put it in quotes", quote(self.found))
             }
             _ => return self.expected("a value"),
         };
@@ -457,9 +337,7 @@ impl<'l, 's> Site<'l, 's> {
     fn stray(&self) -> SyntaxError {
         let found = quote(self.found);
         let message = match self.found.text {
-            b";" if self.last.text == b"}" => {
-                "no `;` follows the `}` of a function or a block".into()
-            }
+            b";" if self.last.text == b"}" => "no `;` follows the `}` of a function or a block".into(),
             b";" if self.last.text == b")" => "no `;` follows `do ... while (...)`".into(),
             b";" => "this `;` ends no statement".into(),
             b"{" => "a block must belong to a function, an `if` or a loop".into(),

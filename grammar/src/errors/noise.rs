@@ -30,9 +30,7 @@ pub(super) struct Filter {
 impl Filter {
     pub(super) fn admits(&mut self, fault: &Fault, layout: &Layout<'_>) -> bool {
         let at = layout.index_at(fault.noticed_at());
-        let mut since_latest = layout
-            .from(self.latest)
-            .take(at.saturating_sub(self.latest));
+        let mut since_latest = layout.from(self.latest).take(at.saturating_sub(self.latest));
         if since_latest.any(|(_, item)| item.starts_declaration()) {
             self.damage = Damage::None;
         }
@@ -73,27 +71,16 @@ impl Filter {
             | Problem::FieldAfterChild
             | Problem::LabelAfterDefault
             | Problem::NoFirstCase => structure,
-            Problem::Grammar {
-                rule, parent_start, ..
-            } => {
+            Problem::Grammar { rule, parent_start, .. } => {
                 let start = layout.index_at(parent_start);
                 let holds_a_mistake = self.latest_serious.is_some_and(|serious| start <= serious);
                 match rule {
-                    Rule::no_close_brace | Rule::no_close_paren | Rule::no_semicolon
-                        if holds_a_mistake =>
-                    {
-                        true
-                    }
-                    Rule::no_semicolon => {
-                        any && last.kind == Some(TokenKind::Word) && found.text == b"["
-                    }
+                    Rule::no_close_brace | Rule::no_close_paren | Rule::no_semicolon if holds_a_mistake => true,
+                    Rule::no_semicolon => any && last.kind == Some(TokenKind::Word) && found.text == b"[",
                     Rule::not_a_field | Rule::not_a_function => structure || holds_a_mistake,
                     Rule::no_equals => structure || any && start <= self.latest,
                     Rule::stray_brace => structure,
-                    Rule::stray => {
-                        structure
-                            && matches!(found.text, b"else" | b"case" | b"default" | b";" | b")")
-                    }
+                    Rule::stray => structure && matches!(found.text, b"else" | b"case" | b"default" | b";" | b")"),
                     _ => false,
                 }
             }
@@ -104,9 +91,7 @@ impl Filter {
 
 /// The first line after item `at` that can be expected to start a statement.
 fn next_fresh_line(at: usize, layout: &Layout<'_>) -> usize {
-    let starts = layout
-        .from(at + 1)
-        .filter(|(_, item)| item.starts_line && item.kind.is_some());
+    let starts = layout.from(at + 1).filter(|(_, item)| item.starts_line && item.kind.is_some());
     for (index, _) in starts {
         let last = layout.before(index);
         let is_text = last.kind == Some(TokenKind::UnclosedText);

@@ -23,9 +23,7 @@ fn binding(expression: &Expr<'_>) -> Binding {
             _ => Binding::Assignment,
         },
         ExprKind::Conditional(_) => Binding::Conditional,
-        ExprKind::Chain(chain) => {
-            Binding::Binary(chain.rest.first().map_or(0, |(op, _)| op.level()))
-        }
+        ExprKind::Chain(chain) => Binding::Binary(chain.rest.first().map_or(0, |(op, _)| op.level())),
         ExprKind::Unary(..) => Binding::Unary,
         _ => Binding::Primary,
     }
@@ -87,9 +85,7 @@ impl Printer {
                 self.write(op.symbol());
                 match (op, &operand.kind) {
                     // Two minus signs together would be a decrement.
-                    (UnaryOp::Negate, ExprKind::Unary(UnaryOp::Negate, _)) => {
-                        self.operand(operand, Binding::Unary)
-                    }
+                    (UnaryOp::Negate, ExprKind::Unary(UnaryOp::Negate, _)) => self.operand(operand, Binding::Unary),
                     _ => self.operand(operand, Binding::Binary(u8::MAX)),
                 }
             }
@@ -209,11 +205,7 @@ impl Printer {
             self.write(if object.name.is_some() { " : " } else { ": " });
             self.write(&source.text);
         }
-        let open = if object.arguments.is_empty() {
-            ""
-        } else {
-            ", "
-        };
+        let open = if object.arguments.is_empty() { "" } else { ", " };
         self.list(open, &object.arguments, ")");
         if has_body(object) {
             self.braces(|this| this.object_body(object));

@@ -28,11 +28,7 @@ struct Printer {
 
 impl Printer {
     fn run(colors: ColorCodes, write: impl FnOnce(&mut Self)) -> Vec<u8> {
-        let mut printer = Self {
-            out: Vec::new(),
-            level: 0,
-            colors,
-        };
+        let mut printer = Self { out: Vec::new(), level: 0, colors };
         write(&mut printer);
         printer.out
     }
@@ -234,7 +230,5 @@ fn is_long(statement: &Stmt<'_>) -> bool {
 }
 
 fn has_body(object: &Object<'_>) -> bool {
-    object.keyword == ObjectKeyword::Datablock
-        || !object.fields.is_empty()
-        || !object.children.is_empty()
+    object.keyword == ObjectKeyword::Datablock || !object.fields.is_empty() || !object.children.is_empty()
 }

@@ -11,10 +11,7 @@ fn messages(marked: &str) -> Vec<String> {
         found.insert(error.span.start as usize, '»');
     }
     assert_eq!(found, marked, "{errors:?}");
-    assert_eq!(
-        parse(source.as_bytes(), Options::default()).error.as_ref(),
-        errors.first()
-    );
+    assert_eq!(parse(source.as_bytes(), Options::default()).error.as_ref(), errors.first());
     errors.into_iter().map(|error| error.message).collect()
 }
 
@@ -25,26 +22,11 @@ fn each_mistake_is_named_at_its_place() {
         ("%a = f()» }", "missing `;` after this assignment"),
         ("new A() { b = 1» };", "missing `;` after this field"),
         ("new A() {}»\nf();", "missing `;` after this object"),
-        (
-            "package P { function f() {} }»",
-            "missing `;` after this package",
-        ),
-        (
-            "function f() »{\n   a();\nfunction g() {}",
-            "this `{` is never closed",
-        ),
-        (
-            "function f()\n{\n   if (1) »{\n      a();\n}\n",
-            "this `{` is never closed",
-        ),
-        (
-            "function f()\n{\n   if (1)\n      a();\n   »}\n}\n",
-            "this `}` has no `{`",
-        ),
-        (
-            "function f() { »function g() {} }",
-            "cannot be declared inside braces",
-        ),
+        ("package P { function f() {} }»", "missing `;` after this package"),
+        ("function f() »{\n   a();\nfunction g() {}", "this `{` is never closed"),
+        ("function f()\n{\n   if (1) »{\n      a();\n}\n", "this `{` is never closed"),
+        ("function f()\n{\n   if (1)\n      a();\n   »}\n}\n", "this `}` has no `{`"),
+        ("function f() { »function g() {} }", "cannot be declared inside braces"),
         ("»function () {}", "has no name"),
         ("function f(»a) {}", "expected a variable"),
         ("function »new() {}", "`new` is a keyword"),
@@ -91,10 +73,7 @@ fn each_mistake_is_named_at_its_place() {
         ("f(1 »/* a);", "comment is never closed"),
         ("f(\"»\0\");", "NUL"),
         ("switch (1) {»}", "must start with a `case`"),
-        (
-            "switch (1) { case 1: default: »case 2: }",
-            "must be the last",
-        ),
+        ("switch (1) { case 1: default: »case 2: }", "must be the last"),
         ("switch »$ (1) { case 1: }", "`$`"),
         ("new A() { new B(); »c = 1; };", "fields must come before"),
         ("new A() { »%c = 1; };", "an object holds only"),
@@ -120,12 +99,7 @@ fn every_mistake_is_reported_once() {
 
 #[test]
 fn only_a_source_that_ends_early_is_incomplete() {
-    let kind = |source: &str| {
-        parse(source.as_bytes(), Options::default())
-            .error
-            .unwrap()
-            .kind
-    };
+    let kind = |source: &str| parse(source.as_bytes(), Options::default()).error.unwrap().kind;
     for source in [
         "f(1,",
         "f(1",
@@ -151,9 +125,5 @@ fn only_a_source_that_ends_early_is_incomplete() {
 fn an_expression_must_be_the_whole_source() {
     let parses = |source: &str| parse_expression(source.as_bytes(), Options::default()).is_ok();
     assert!(parses(" 1 + %a // sum"));
-    assert!(
-        !["", "1;", "1 2", "1 /*", "1\0", "if"]
-            .into_iter()
-            .any(parses)
-    );
+    assert!(!["", "1;", "1 2", "1 /*", "1\0", "if"].into_iter().any(parses));
 }

@@ -26,27 +26,15 @@ fn literals_keep_bytes_that_are_not_utf8() {
 #[test]
 fn any_line_end_ends_a_line() {
     let lines = LineIndex::new(b"a\nb\r\nc\rd");
-    assert_eq!(
-        [0, 1, 2, 4, 5, 7, 99].map(|at| lines.line(at)),
-        [1, 1, 2, 2, 3, 4, 4]
-    );
-    assert_eq!(
-        [0, 1, 2, 3, 4, 5].map(|line| lines.line_start(line)),
-        [0, 0, 2, 5, 7, 8]
-    );
+    assert_eq!([0, 1, 2, 4, 5, 7, 99].map(|at| lines.line(at)), [1, 1, 2, 2, 3, 4, 4]);
+    assert_eq!([0, 1, 2, 3, 4, 5].map(|line| lines.line_start(line)), [0, 0, 2, 5, 7, 8]);
 }
 
 #[test]
 fn escapes_depend_on_the_color_codes() {
     let body = br"\c0\c0\c6\c7\co\x41\q\t\xZ\t";
-    assert_eq!(
-        *escape::decode(body, ColorCodes::Tge),
-        *b"\x02\x02\x08\x0B\x11Aq\t\\xZ\\t"
-    );
-    assert_eq!(
-        *escape::decode(body, ColorCodes::Modern),
-        *b"\x02\x01\x01\x07\x0B\x11Aq\t\\xZ\\t"
-    );
+    assert_eq!(*escape::decode(body, ColorCodes::Tge), *b"\x02\x02\x08\x0B\x11Aq\t\\xZ\\t");
+    assert_eq!(*escape::decode(body, ColorCodes::Modern), *b"\x02\x01\x01\x07\x0B\x11Aq\t\\xZ\\t");
 }
 
 #[test]
@@ -60,9 +48,7 @@ fn words_are_classified() {
 fn tokens_have_kinds() {
     use TokenKind::*;
     let source = b"switch$ (%a:b: !$= 1.5e3.x) /// d\r'\\'' # \"open\n/* open";
-    let found: Vec<_> = tokens(source)
-        .map(|token| (token.kind, token.text(source)))
-        .collect();
+    let found: Vec<_> = tokens(source).map(|token| (token.kind, token.text(source))).collect();
     let expected: [(_, &[u8]); 14] = [
         (Keyword, b"switch$"),
         (Symbol, b"("),

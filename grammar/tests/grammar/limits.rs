@@ -50,11 +50,7 @@ fn the_deepest_tree_can_be_dropped() {
         let levels = Options::default().max_nesting - 4;
         for form in [NESTS[1], NESTS[4], NESTS[6], NESTS[8], NESTS[14]] {
             let source = nest(form, levels);
-            assert_eq!(
-                parse(source.as_bytes(), Options::default()).error,
-                None,
-                "{form:?}"
-            );
+            assert_eq!(parse(source.as_bytes(), Options::default()).error, None, "{form:?}");
         }
     });
 }
@@ -62,10 +58,7 @@ fn the_deepest_tree_can_be_dropped() {
 #[test]
 fn deeper_nests_are_refused() {
     on_small_stack(|| {
-        let options = Options {
-            max_nesting: 100,
-            ..Options::default()
-        };
+        let options = Options { max_nesting: 100, ..Options::default() };
         for form in NESTS {
             for levels in [101, 4_000] {
                 let source = nest(form, levels);
@@ -81,10 +74,7 @@ fn deeper_nests_are_refused() {
 
 #[test]
 fn chains_do_not_nest() {
-    let options = Options {
-        max_nesting: 5,
-        ..Options::default()
-    };
+    let options = Options { max_nesting: 5, ..Options::default() };
     for [first, link, last] in [
         ["%a = 1", " + 2 * 3", ";"],
         ["f(1", ", 2", ");"],
@@ -101,10 +91,6 @@ fn chains_do_not_nest() {
 fn unfinished_nests_fail_once() {
     for [first, open, ..] in NESTS {
         let source = format!("{first}{}", open.repeat(200));
-        assert_eq!(
-            all_errors(source.as_bytes(), Options::default()).len(),
-            1,
-            "{open}"
-        );
+        assert_eq!(all_errors(source.as_bytes(), Options::default()).len(), 1, "{open}");
     }
 }

@@ -15,28 +15,14 @@ use crate::shape;
 type Expression = BoxedStrategy<Expr<'static>>;
 
 const SPAN: Span = Span { start: 0, end: 0 };
-const WORDS: &[&str] = &[
-    "a",
-    "e3",
-    "x1F",
-    "_b",
-    "do",
-    "in",
-    "foreach",
-    "singleton",
-    "Typed",
-];
+const WORDS: &[&str] = &["a", "e3", "x1F", "_b", "do", "in", "foreach", "singleton", "Typed"];
 
 fn name() -> impl Strategy<Value = Name<'static>> + Clone {
-    select(WORDS).prop_map(|word| Name {
-        text: word.into(),
-        span: SPAN,
-    })
+    select(WORDS).prop_map(|word| Name { text: word.into(), span: SPAN })
 }
 
 fn variable() -> impl Strategy<Value = Variable<'static>> + Clone {
-    (select(&[Scope::Local, Scope::Global]), name())
-        .prop_map(|(scope, name)| Variable { scope, name })
+    (select(&[Scope::Local, Scope::Global]), name()).prop_map(|(scope, name)| Variable { scope, name })
 }
 
 fn text() -> impl Strategy<Value = Cow<'static, [u8]>> {
@@ -75,13 +61,8 @@ fn place(inner: &Expression) -> impl Strategy<Value = Place<'static>> + use<> {
         variable().prop_map(Place::Variable),
         (variable(), vec(inner.clone(), 1..3))
             .prop_map(|(array, indices)| Place::Element(Box::new(Element { array, indices }))),
-        (inner.clone(), name(), vec(inner.clone(), 0..2)).prop_map(|(object, name, indices)| {
-            Place::Field(Box::new(Field {
-                object,
-                name,
-                indices,
-            }))
-        }),
+        (inner.clone(), name(), vec(inner.clone(), 0..2))
+            .prop_map(|(object, name, indices)| { Place::Field(Box::new(Field { object, name, indices })) }),
     ]
 }
 
@@ -89,10 +70,7 @@ fn place(inner: &Expression) -> impl Strategy<Value = Place<'static>> + use<> {
 fn effect(inner: &Expression) -> Expression {
     let change = prop_oneof![
         inner.clone().prop_map(Change::Set),
-        (
-            select(&[BinaryOp::Sub, BinaryOp::Rem, BinaryOp::Shr]),
-            inner.clone()
-        )
+        (select(&[BinaryOp::Sub, BinaryOp::Rem, BinaryOp::Shr]), inner.clone())
             .prop_map(|(op, value)| Change::Update(op, value)),
         select(vec![Change::Increment, Change::Decrement]),
     ];
@@ -101,43 +79,24 @@ fn effect(inner: &Expression) -> Expression {
         name().prop_map(Callee::Namespace),
         inner.clone().prop_map(Callee::Method),
     ];
-    let field =
-        (name(), vec(inner.clone(), 0..2), inner.clone()).prop_map(|(name, indices, value)| {
-            FieldInit {
-                type_name: None,
-                name,
-                indices,
-                value,
-            }
-        });
-    let object_name = prop_oneof![
-        inner.clone().prop_map(ObjectName::Global),
-        inner.clone().prop_map(ObjectName::Internal),
-    ];
+    let field = (name(), vec(inner.clone(), 0..2), inner.clone()).prop_map(|(name, indices, value)| FieldInit {
+        type_name: None,
+        name,
+        indices,
+        value,
+    });
+    let object_name =
+        prop_oneof![inner.clone().prop_map(ObjectName::Global), inner.clone().prop_map(ObjectName::Internal),];
     let header = (inner.clone(), option::of(object_name), option::of(name()));
     let keyword = select(&[ObjectKeyword::New, ObjectKeyword::Singleton]);
     node(prop_oneof![
-        (place(inner), change)
-            .prop_map(|(place, change)| ExprKind::Assign(Box::new(Assign { place, change }))),
-        (callee, name(), vec(inner.clone(), 0..3)).prop_map(|(callee, name, arguments)| {
-            ExprKind::Call(Box::new(Call {
-                callee,
-                name,
-                arguments,
-            }))
-        }),
+        (place(inner), change).prop_map(|(place, change)| ExprKind::Assign(Box::new(Assign { place, change }))),
+        (callee, name(), vec(inner.clone(), 0..3))
+            .prop_map(|(callee, name, arguments)| { ExprKind::Call(Box::new(Call { callee, name, arguments })) }),
         (keyword, header, vec(inner.clone(), 0..2), vec(field, 0..2)).prop_map(
             |(keyword, (class, name, source), arguments, fields)| {
                 let children = Vec::new();
-                ExprKind::Object(Box::new(Object {
-                    keyword,
-                    class,
-                    name,
-                    source,
-                    arguments,
-                    fields,
-                    children,
-                }))
+                ExprKind::Object(Box::new(Object { keyword, class, name, source, arguments, fields, children }))
             }
         ),
     ])
@@ -183,50 +142,26 @@ fn statement() -> impl Strategy<Value = Stmt<'static>> {
     leaf.prop_map(at).prop_recursive(2, 6, 2, move |inner| {
         let (block, part) = (vec(inner, 0..3), option::of(value.clone()));
         let arm = (value.clone(), block.clone()).prop_map(|(test, body)| Arm { test, body });
-        let case = (vec(value.clone(), 1..3), block.clone())
-            .prop_map(|(labels, body)| Case { labels, body });
+        let case = (vec(value.clone(), 1..3), block.clone()).prop_map(|(labels, body)| Case { labels, body });
         let kind = prop_oneof![
             (vec(arm.clone(), 1..3), option::of(block.clone()))
                 .prop_map(|(arms, otherwise)| StmtKind::If { arms, otherwise }),
-            arm.clone()
-                .prop_map(|Arm { test, body }| StmtKind::While { test, body }),
-            arm.clone()
-                .prop_map(|Arm { test, body }| StmtKind::DoWhile { test, body }),
-            ([part.clone(), part.clone(), part], block.clone()).prop_map(
-                |([init, test, step], body)| StmtKind::For(Box::new(For {
-                    init,
-                    test,
-                    step,
-                    body
-                }))
+            arm.clone().prop_map(|Arm { test, body }| StmtKind::While { test, body }),
+            arm.clone().prop_map(|Arm { test, body }| StmtKind::DoWhile { test, body }),
+            ([part.clone(), part.clone(), part], block.clone())
+                .prop_map(|([init, test, step], body)| StmtKind::For(Box::new(For { init, test, step, body }))),
+            (select(&[ForeachKind::Members, ForeachKind::Words]), variable(), arm).prop_map(
+                |(kind, variable, Arm { test: source, body })| {
+                    StmtKind::Foreach(Box::new(Foreach { kind, variable, source, body }))
+                }
             ),
-            (
-                select(&[ForeachKind::Members, ForeachKind::Words]),
-                variable(),
-                arm
-            )
-                .prop_map(|(kind, variable, Arm { test: source, body })| {
-                    StmtKind::Foreach(Box::new(Foreach {
-                        kind,
-                        variable,
-                        source,
-                        body,
-                    }))
-                }),
-            (
-                select(&[SwitchKind::Number, SwitchKind::Text]),
-                value.clone(),
-                vec(case, 1..3),
-                option::of(block)
-            )
-                .prop_map(|(kind, subject, cases, default)| StmtKind::Switch(
-                    Box::new(Switch {
-                        kind,
-                        subject,
-                        cases,
-                        default
-                    })
-                )),
+            (select(&[SwitchKind::Number, SwitchKind::Text]), value.clone(), vec(case, 1..3), option::of(block))
+                .prop_map(|(kind, subject, cases, default)| StmtKind::Switch(Box::new(Switch {
+                    kind,
+                    subject,
+                    cases,
+                    default
+                }))),
         ];
         kind.prop_map(at)
     })

@@ -8,11 +8,7 @@ use crate::{parsed, shape};
 
 #[track_caller]
 fn assert_same(source: &str, plain: &str, options: Options) {
-    assert_eq!(
-        shape(&parsed(source, options)),
-        shape(&parsed(plain, options)),
-        "{source}"
-    );
+    assert_eq!(shape(&parsed(source, options)), shape(&parsed(plain, options)), "{source}");
 }
 
 fn expression(source: &str, options: Options) -> ExprKind<'_> {
@@ -72,25 +68,14 @@ fn literals_have_their_values() {
 
 #[test]
 fn later_keywords_are_also_names() {
-    for word in [
-        "do",
-        "foreach",
-        "in",
-        "singleton",
-        "assert",
-        "newmsg",
-        "namespace",
-    ] {
+    for word in ["do", "foreach", "in", "singleton", "assert", "newmsg", "namespace"] {
         let source = format!(
             "function {word}(%a) {{ {word}(%a, 2, 3); {word}.{word} = {word}; {word}::{word}(); }}
              new {word}({word} : {word}) {{ {word} = 1; }};"
         );
         let printed = print(&parsed(&source, Options::default()), ColorCodes::Modern);
         let squeeze = |text: &str| text.split_whitespace().collect::<String>();
-        assert_eq!(
-            squeeze(&String::from_utf8_lossy(&printed)),
-            squeeze(&source)
-        );
+        assert_eq!(squeeze(&String::from_utf8_lossy(&printed)), squeeze(&source));
     }
 }
 
@@ -101,10 +86,7 @@ fn forms_of_different_engines_mean_the_same() {
         ("newmsg A(B) { c = 1; };", "new A(B) { c = 1; };"),
         ("parent :: f();", "Parent::f();"),
         ("new A([]) {};", "new A();"),
-        (
-            "if (1) if (2) a(); else b();",
-            "if (1) { if (2) { a(); } else { b(); } }",
-        ),
+        ("if (1) if (2) a(); else b();", "if (1) { if (2) { a(); } else { b(); } }"),
         ("do a(); while (1) b();", "do { a(); } while (1)\rb();"),
     ] {
         assert_same(one, other, Options::default());
@@ -113,53 +95,29 @@ fn forms_of_different_engines_mean_the_same() {
 
 #[test]
 fn keywords_depend_on_the_dialect() {
-    let classic = Options {
-        keywords: Keywords::Classic,
-        ..Options::default()
-    };
+    let classic = Options { keywords: Keywords::Classic, ..Options::default() };
     let assertion = "assert(1, \"no\")";
     assert!(matches!(expression(assertion, classic), ExprKind::Call(_)));
-    assert!(matches!(
-        expression(assertion, Options::default()),
-        ExprKind::Assert { .. }
-    ));
-    assert_eq!(
-        expression("TypeF32", classic),
-        ExprKind::Word("TypeF32".into())
-    );
+    assert!(matches!(expression(assertion, Options::default()), ExprKind::Assert { .. }));
+    assert_eq!(expression("TypeF32", classic), ExprKind::Word("TypeF32".into()));
     assert!(parse_expression(b"TypeF32", Options::default()).is_err());
 }
 
 #[test]
 fn a_doc_comment_can_be_a_body() {
-    let ignored = Options {
-        doc_comments: DocComments::Ignored,
-        ..Options::default()
-    };
+    let ignored = Options { doc_comments: DocComments::Ignored, ..Options::default() };
     assert_same("if (0) /// d\n a();", "if (0) a();", ignored);
     for (source, plain) in [
         ("if (0) /// d\n a();", "if (0) {} a();"),
         ("if (0) //// d\n a();", "if (0) a();"),
-        (
-            "while (1) if (0) ///\n a(); b();",
-            "while (1) { if (0) {} } a(); b();",
-        ),
+        ("while (1) if (0) ///\n a(); b();", "while (1) { if (0) {} } a(); b();"),
         ("if (0) ///\n if (1) ///\n a();", "if (0) {} if (1) {} a();"),
-        (
-            "if (0) a(); else ///\n if (1) b(); else c();",
-            "if (0) a(); if (1) b(); else c();",
-        ),
-        (
-            "function f() { for (;;) /// d\n }",
-            "function f() { for (;;) {} }",
-        ),
+        ("if (0) a(); else ///\n if (1) b(); else c();", "if (0) a(); if (1) b(); else c();"),
+        ("function f() { for (;;) /// d\n }", "function f() { for (;;) {} }"),
         ("if (0) /// d\n else a();", "if (0) {} else a();"),
         // No engine accepts these, so the comment is only a comment.
         ("if (0) /// d\n a(); else b();", "if (0) a(); else b();"),
-        (
-            "if (0) /// d\n { a(); } /// e\n else b(/// f\n);",
-            "if (0) a(); else b();",
-        ),
+        ("if (0) /// d\n { a(); } /// e\n else b(/// f\n);", "if (0) a(); else b();"),
     ] {
         assert_same(source, plain, Options::default());
     }

@@ -37,7 +37,9 @@ impl<T: 'static> Class<T> {
 
     /// A class whose objects start with what `make` gives.
     pub fn new(name: &str, make: impl Fn() -> T + 'static) -> Class<T> {
-        Class::empty(name).with(|world, class| world.classes[class].data_makers.push(Rc::new(move || Box::new(make()) as Box<dyn Any>)))
+        Class::empty(name).with(|world, class| {
+            world.classes[class].data_makers.push(Rc::new(move || Box::new(make()) as Box<dyn Any>))
+        })
     }
 
     fn with(mut self, change: impl FnOnce(&mut World, ClassId) + 'static) -> Class<T> {
@@ -54,14 +56,27 @@ impl<T: 'static> Class<T> {
     }
 
     /// Adds a field that the data keeps.
-    pub fn field<V: FromValue + Into<Value>>(self, name: &str, get: impl Fn(&T) -> V + 'static, set: impl Fn(&mut T, V) + 'static) -> Class<T> {
+    pub fn field<V: FromValue + Into<Value>>(
+        self,
+        name: &str,
+        get: impl Fn(&T) -> V + 'static,
+        set: impl Fn(&mut T, V) + 'static,
+    ) -> Class<T> {
         self.array_field(name, 1, move |data, _| get(data), move |data, _, value| set(data, value))
     }
 
     /// Adds a field of `count` elements. The index that the closures get is below that.
-    pub fn array_field<V: FromValue + Into<Value>>(self, name: &str, count: u32, get: impl Fn(&T, usize) -> V + 'static, set: impl Fn(&mut T, usize, V) + 'static) -> Class<T> {
+    pub fn array_field<V: FromValue + Into<Value>>(
+        self,
+        name: &str,
+        count: u32,
+        get: impl Fn(&T, usize) -> V + 'static,
+        set: impl Fn(&mut T, usize, V) + 'static,
+    ) -> Class<T> {
         let field = HostField {
-            get: Box::new(move |object, index| object.data().map_or(Raw::EMPTY, |data| get(data, index).into().into_raw())),
+            get: Box::new(move |object, index| {
+                object.data().map_or(Raw::EMPTY, |data| get(data, index).into().into_raw())
+            }),
             set: Box::new(move |world, subject: Subject, index, value| {
                 let value = V::read(value, world).ok_or(V::EXPECTED)?;
                 if let Some(data) = world.subject_mut(subject).and_then(|object| object.data_mut()) {
@@ -92,7 +107,9 @@ impl<T: 'static> Class<T> {
     pub fn method<M, F: NativeMethod<T, M>>(mut self, signature: &str, help: &str, body: F) -> Class<T> {
         let (signature, help) = (format!("{}::{signature}", self.name), help.to_owned());
         let body: HostBody = Box::new(move |vm, this, arguments| body.call(vm, this, arguments));
-        self.additions.push(Box::new(move |vm, class| vm.define_native(&signature, &help, F::ARITY, Receiver::OfClass(class), body)));
+        self.additions.push(Box::new(move |vm, class| {
+            vm.define_native(&signature, &help, F::ARITY, Receiver::OfClass(class), body)
+        }));
         self
     }
 
@@ -124,7 +141,12 @@ impl Interpreter {
     /// Adds a class. It fails if the name is taken, or the parent does not exist.
     pub fn register_class<T>(&mut self, class: Class<T>) -> Result<()> {
         let parent = self.world.class_named(class.parent.as_bytes());
-        let parent = parent.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}` for `{}` to derive from", class.parent, class.name)))?;
+        let parent = parent.ok_or_else(|| {
+            Error::of(
+                ErrorKind::NotFound,
+                format!("there is no class `{}` for `{}` to derive from", class.parent, class.name),
+            )
+        })?;
         let id = self.world.add_class(&class.name, Some(parent))?;
         class.additions.into_iter().try_for_each(|add| add(self, id))
     }

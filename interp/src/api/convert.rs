@@ -1,7 +1,7 @@
 //! How the arguments and the result of a host's closure convert.
 
-use tscript_sim::number::{is_blank, scan_float};
 use tscript_sim::Value as Raw;
+use tscript_sim::number::{is_blank, scan_float};
 
 use crate::native::Arity;
 use crate::world::World;
@@ -132,7 +132,9 @@ impl<T: Read> Parameter for Option<T> {
         let Some(first) = arguments.first() else { return Ok(None) };
         T::take(arguments, world).map(Some).or_else(|expected| {
             // These are how scripts say "no object".
-            matches!(&*world.text(first), b"" | b"0" | b"-1").then(|| arguments.split_off_first().and(None)).ok_or(expected)
+            matches!(&*world.text(first), b"" | b"0" | b"-1")
+                .then(|| arguments.split_off_first().and(None))
+                .ok_or(expected)
         })
     }
 }

@@ -111,7 +111,12 @@ pub struct UnknownCall {
 }
 
 impl UnknownCall {
-    pub(crate) fn new(namespace: Option<String>, name: String, this: Option<ObjectId>, args: Vec<Value>) -> UnknownCall {
+    pub(crate) fn new(
+        namespace: Option<String>,
+        name: String,
+        this: Option<ObjectId>,
+        args: Vec<Value>,
+    ) -> UnknownCall {
         UnknownCall { namespace, name, object: this.map(Object), args }
     }
 
@@ -140,42 +145,73 @@ impl Interpreter {
     /// Adds or replaces a function. `signature` is `name(first, second)` or `Space::name(first)`;
     /// messages and help show it. A call with the wrong arguments is a warning, and does not run.
     pub fn register_function<M, F: NativeFunction<M>>(&mut self, signature: &str, help: &str, body: F) -> Result<()> {
-        self.define_native(signature, help, F::ARITY, Receiver::None, Box::new(move |vm, _, arguments| body.call(vm, arguments)))
+        self.define_native(
+            signature,
+            help,
+            F::ARITY,
+            Receiver::None,
+            Box::new(move |vm, _, arguments| body.call(vm, arguments)),
+        )
     }
 
     /// Adds or replaces a method of a native class or of any other namespace. `signature` is
     /// `Class::name(first, second)`, and the closure takes the [`Object`] before those.
     pub fn register_method<M, F: NativeFunction<M>>(&mut self, signature: &str, help: &str, body: F) -> Result<()> {
-        let (Some(namespace), Some(least)) = (Signature::parse(signature).namespace, F::ARITY.least.checked_sub(1)) else {
-            return Err(Error::of(ErrorKind::Usage, format!("the method `{signature}` needs a class in its name, and its object as an argument")));
+        let (Some(namespace), Some(least)) = (Signature::parse(signature).namespace, F::ARITY.least.checked_sub(1))
+        else {
+            return Err(Error::of(
+                ErrorKind::Usage,
+                format!("the method `{signature}` needs a class in its name, and its object as an argument"),
+            ));
         };
         let receiver = self.world.class_named(namespace.as_bytes()).map_or(Receiver::Any, Receiver::OfClass);
         let body: HostBody = Box::new(move |vm, this, arguments| {
-            let arguments: smallvec::SmallVec<[Raw; 6]> = this.map(id_value).into_iter().chain(arguments.iter().cloned()).collect();
+            let arguments: smallvec::SmallVec<[Raw; 6]> =
+                this.map(id_value).into_iter().chain(arguments.iter().cloned()).collect();
             body.call(vm, &arguments).map_err(|failure| match failure {
-                HostFailure::Argument { index, expected } => HostFailure::Argument { index: index.saturating_sub(1), expected },
+                HostFailure::Argument { index, expected } => {
+                    HostFailure::Argument { index: index.saturating_sub(1), expected }
+                }
                 other => other,
             })
         });
         self.define_native(signature, help, Arity { least, most: F::ARITY.most.map(|most| most - 1) }, receiver, body)
     }
 
-    pub(super) fn define_native(&mut self, signature: &str, help: &str, arity: Arity, receiver: Receiver, body: HostBody) -> Result<()> {
+    pub(super) fn define_native(
+        &mut self,
+        signature: &str,
+        help: &str,
+        arity: Arity,
+        receiver: Receiver,
+        body: HostBody,
+    ) -> Result<()> {
         let Signature { namespace, name, .. } = Signature::parse(signature);
-        let is_word = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let is_word =
+            |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         if !is_word(name) || !namespace.is_none_or(is_word) {
-            return Err(Error::of(ErrorKind::Usage, format!("`{signature}` is no signature such as `name(first, second)`")));
+            return Err(Error::of(
+                ErrorKind::Usage,
+                format!("`{signature}` is no signature such as `name(first, second)`"),
+            ));
         }
         let world = &mut self.world;
         let namespace = namespace.map(|namespace| world.names.intern(namespace.as_bytes()));
         let namespace = namespace.map_or(NamespaceId::GLOBAL, |name| world.namespaces.open(&name));
         let function = HostFunction { signature: signature.to_owned(), help: help.to_owned(), arity, receiver, body };
-        world.namespaces.define(Layer { namespace, package: None }, &world.names.intern(name.as_bytes()), Function::Host(Rc::new(function)));
+        world.namespaces.define(
+            Layer { namespace, package: None },
+            &world.names.intern(name.as_bytes()),
+            Function::Host(Rc::new(function)),
+        );
         Ok(())
     }
 
     /// Answers calls of what does not exist. If it gives `None`, the usual warning follows.
-    pub fn on_unknown_function(&mut self, fallback: impl Fn(&mut Interpreter, &UnknownCall) -> Result<Option<Value>> + 'static) {
+    pub fn on_unknown_function(
+        &mut self,
+        fallback: impl Fn(&mut Interpreter, &UnknownCall) -> Result<Option<Value>> + 'static,
+    ) {
         self.fallbacks.function = Some(Rc::new(fallback));
     }
 
@@ -190,7 +226,12 @@ impl Interpreter {
     }
 
     /// Makes a global stand for something that the host keeps.
-    pub fn bind_global<T: FromValue + Into<Value>>(&mut self, name: &str, get: impl Fn() -> T + 'static, set: impl Fn(T) + 'static) {
+    pub fn bind_global<T: FromValue + Into<Value>>(
+        &mut self,
+        name: &str,
+        get: impl Fn() -> T + 'static,
+        set: impl Fn(T) + 'static,
+    ) {
         let shown = format!("${}", name.trim_start_matches('$'));
         let set = move |world: &mut World, value: &Raw| match T::read(value, world) {
             Some(value) => set(value),

@@ -160,9 +160,16 @@ impl Interpreter {
             Function::Host(host) => (host.signature.clone(), &*host.help, None, host.arity, None),
             Function::Script(code) => {
                 let parameters = code.locals.keys.iter().take(code.parameter_count as usize);
-                let parameters: Vec<_> = parameters.map(|key| String::from_utf8_lossy(&key.spell()).into_owned()).collect();
+                let parameters: Vec<_> =
+                    parameters.map(|key| String::from_utf8_lossy(&key.spell()).into_owned()).collect();
                 let span = if let Role::Function(heading) = &code.role { heading.span } else { Default::default() };
-                (format!("{}({})", code.title(), parameters.join(", ")), "", None, Arity::ANY, Some(code.source.place(span)))
+                (
+                    format!("{}({})", code.title(), parameters.join(", ")),
+                    "",
+                    None,
+                    Arity::ANY,
+                    Some(code.source.place(span)),
+                )
             }
         };
         FunctionInfo {
@@ -194,7 +201,12 @@ impl Interpreter {
 
     /// The namespaces in which an object's methods are looked for, in that order.
     pub fn namespaces(&self, object: Object) -> Vec<String> {
-        let chain = self.world.objects.get(object.0).into_iter().flat_map(|object| self.world.namespaces.chain(object.namespace));
+        let chain = self
+            .world
+            .objects
+            .get(object.0)
+            .into_iter()
+            .flat_map(|object| self.world.namespaces.chain(object.namespace));
         chain.filter_map(|namespace| self.world.namespaces.name(namespace)).map(Name::to_string).collect()
     }
 
@@ -209,8 +221,10 @@ impl Interpreter {
                 fields.push(FieldInfo { name, value: self.export(value.unwrap_or_default()), is_dynamic: false });
             }
         }
-        fields.extend(found.fields.iter().map(|(key, value)| {
-            FieldInfo { name: String::from_utf8_lossy(&key.spell()).into_owned(), value: self.export(value.clone()), is_dynamic: true }
+        fields.extend(found.fields.iter().map(|(key, value)| FieldInfo {
+            name: String::from_utf8_lossy(&key.spell()).into_owned(),
+            value: self.export(value.clone()),
+            is_dynamic: true,
         }));
         fields
     }
@@ -241,14 +255,20 @@ impl Interpreter {
         let describe = |(id, event): (tscript_sim::EventId, &tscript_sim::Event<Action>)| {
             let description = match &event.action {
                 Action::Function(name, arguments) | Action::Method(name, arguments) => {
-                    let arguments: Vec<_> = arguments.iter().map(|argument| format!("{:?}", self.export(argument.clone()))).collect();
+                    let arguments: Vec<_> =
+                        arguments.iter().map(|argument| format!("{:?}", self.export(argument.clone()))).collect();
                     let owner = event.owner.filter(|_| matches!(event.action, Action::Method(..)));
                     format!("{}{name}({})", owner.map_or(String::new(), |id| format!("{id}.")), arguments.join(", "))
                 }
                 Action::Native(_) => "a timer".into(),
                 Action::Task(_) => "a job of the host's".into(),
             };
-            EventInfo { id: id.0, delay: Duration::from_millis(event.due.saturating_sub(world.time)), object: event.owner.map(Object), description }
+            EventInfo {
+                id: id.0,
+                delay: Duration::from_millis(event.due.saturating_sub(world.time)),
+                object: event.owner.map(Object),
+                description,
+            }
         };
         world.events.list(&world.objects).into_iter().map(describe).collect()
     }

@@ -72,7 +72,9 @@ impl Job {
             Work::Source(name, script) => Step::Run(env.code_of_source(&name, &script, Selection::All)?, None),
             Work::Eval(code) => env.host_eval_step(code, None)?,
             Work::Call(name, args) => Step::Call(Callable::qualified(name), args.into()),
-            Work::Method(Object(id), name, args) => Step::Call(Callable::Method(id, name), std::iter::once(id_value(id)).chain(args).collect()),
+            Work::Method(Object(id), name, args) => {
+                Step::Call(Callable::Method(id, name), std::iter::once(id_value(id)).chain(args).collect())
+            }
             Work::Advance(time) => Step::Task(Box::new(Advance { until: env.time_after(time) })),
         })
     }
@@ -114,7 +116,9 @@ impl Interpreter {
         let world = &self.world;
         let missing = match &job.0 {
             Work::Call(name, _) => match Callable::qualified(name.clone()) {
-                Callable::Function(namespace, bare) if world.function(namespace.as_deref(), &bare).is_none() => Some(format!("there is no function `{name}`")),
+                Callable::Function(namespace, bare) if world.function(namespace.as_deref(), &bare).is_none() => {
+                    Some(format!("there is no function `{name}`"))
+                }
                 _ => None,
             },
             Work::Method(object, name, _) => {

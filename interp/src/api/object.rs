@@ -76,13 +76,16 @@ impl Interpreter {
     /// Makes an object, and runs its hooks and `onAdd`.
     pub fn create(&mut self, new: NewObject) -> Result<Object> {
         let class = self.class_or_fallback(new.class.as_bytes())?;
-        let class = class.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}`", new.class)))?;
+        let class =
+            class.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}`", new.class)))?;
         let name = self.world.optional_name(new.name.as_bytes());
         loop {
             match self.world.open_declaration(ObjectKeyword::New, class, name.clone(), None)? {
                 Opening::Begun => break,
                 Opening::Replaces(old) => self.delete(Object(old))?,
-                Opening::Refused => return Err(Error::of(ErrorKind::Usage, format!("a {} cannot be named `{}`", new.class, new.name))),
+                Opening::Refused => {
+                    return Err(Error::of(ErrorKind::Usage, format!("a {} cannot be named `{}`", new.class, new.name)));
+                }
             }
         }
         let outer = self.world.declared.len() - 1;
@@ -107,7 +110,9 @@ impl Interpreter {
     }
 
     pub(super) fn require_object(&self, object: Object) -> Result<ObjectId> {
-        self.exists(object).then_some(object.0).ok_or_else(|| Error::of(ErrorKind::NotFound, format!("object {object} has been deleted")))
+        self.exists(object)
+            .then_some(object.0)
+            .ok_or_else(|| Error::of(ErrorKind::NotFound, format!("object {object} has been deleted")))
     }
 
     /// Deletes an object with all that it owns, as its `delete` does.

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use crate::compiler::Selection;
-use crate::{Diagnostic, DiagnosticKind, Interpreter, IntoArgs, Job, Level, Location, Object, Result, StackFrame, Value};
+use crate::{
+    Diagnostic, DiagnosticKind, Interpreter, IntoArgs, Job, Level, Location, Object, Result, StackFrame, Value,
+};
 
 impl Interpreter {
     /// Runs [`Job::eval`].

@@ -113,10 +113,16 @@ impl Policy {
 
     /// Refuses a built-in that would do what a forbidden feature does.
     pub(crate) fn require(&self, feature: Feature) -> crate::Result<()> {
-        if self.forbids(feature) { Err(crate::Error::of(crate::ErrorKind::Forbidden, feature.refusal())) } else { Ok(()) }
+        if self.forbids(feature) {
+            Err(crate::Error::of(crate::ErrorKind::Forbidden, feature.refusal()))
+        } else {
+            Ok(())
+        }
     }
 
     pub(crate) fn removes(&self, signature: &str) -> bool {
-        self.removed.iter().any(|removed| signature.split('(').next().is_some_and(|name| name.eq_ignore_ascii_case(removed)))
+        self.removed
+            .iter()
+            .any(|removed| signature.split('(').next().is_some_and(|name| name.eq_ignore_ascii_case(removed)))
     }
 }

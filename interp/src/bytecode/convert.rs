@@ -74,7 +74,9 @@ impl Convert {
     #[inline(always)]
     pub(crate) fn apply_owned(self, value: Value, rules: &NumberRules) -> Value {
         match value {
-            Value::Short(_) | Value::Vector(_) | Value::Shared(_) if matches!(self, Convert::Keep | Convert::Text) => value,
+            Value::Short(_) | Value::Vector(_) | Value::Shared(_) if matches!(self, Convert::Keep | Convert::Text) => {
+                value
+            }
             _ => self.apply(&value, rules),
         }
     }
@@ -98,11 +100,9 @@ impl Convert {
                 ..Number::int(wide as i32)
             }
             .into(),
-            (Convert::Narrow, &Value::Wide(wide)) => Number {
-                float: f64::from(wide as i32 as f32),
-                ..Number::int(wide as i32)
+            (Convert::Narrow, &Value::Wide(wide)) => {
+                Number { float: f64::from(wide as i32 as f32), ..Number::int(wide as i32) }.into()
             }
-            .into(),
             (Convert::Variable | Convert::Narrow, &Value::Number { form: Form::Float, float, .. }) => {
                 Value::from_float(f64::from(float as f32))
             }

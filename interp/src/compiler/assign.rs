@@ -20,7 +20,9 @@ impl Compiler<'_> {
         let one = Operand::Constant(Value::from_float(1.0));
         match &assign.change {
             Change::Set(value) => match &value.kind {
-                ExprKind::Chain(chain) if !is_threatened && self.appends(place, chain) => self.append(place, chain, outer),
+                ExprKind::Chain(chain) if !is_threatened && self.appends(place, chain) => {
+                    self.append(place, chain, outer)
+                }
                 _ if matches!(place, Place::Field(_)) => self.set_field(place, std::slice::from_ref(value), outer),
                 _ => self.set_variable(place, value, outer, is_threatened),
             },
@@ -34,7 +36,13 @@ impl Compiler<'_> {
         }
     }
 
-    fn set_variable(&mut self, place: &Place, value: &Expr, outer: Option<Want>, is_threatened: bool) -> (Operand, Origin) {
+    fn set_variable(
+        &mut self,
+        place: &Place,
+        value: &Expr,
+        outer: Option<Want>,
+        is_threatened: bool,
+    ) -> (Operand, Origin) {
         let (narrow, assigned) = (self.storing(place), self.static_type(value));
         let local = match place {
             Place::Variable(variable) => self.slot_of(variable),
@@ -141,7 +149,13 @@ impl Compiler<'_> {
         result
     }
 
-    fn update_in_place(&mut self, place: Box<bytecode::Place>, operator: Arithmetic, amount: Operand, convert: Convert) {
+    fn update_in_place(
+        &mut self,
+        place: Box<bytecode::Place>,
+        operator: Arithmetic,
+        amount: Operand,
+        convert: Convert,
+    ) {
         let steps = self.conversions(place::origin(&place), Want::Read(Type::Float));
         let read = steps.first().copied().unwrap_or(Convert::Keep);
         self.emit(Op::Update { operator, read, convert, place, amount: Box::new(amount) });

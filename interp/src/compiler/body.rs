@@ -37,12 +37,7 @@ pub(super) struct LoopLabels {
 
 impl Body {
     pub(super) fn sharing(locals: Rc<Locals>, first_temporary: u32) -> Body {
-        Body {
-            locals,
-            next_temporary: first_temporary,
-            slot_count: first_temporary,
-            ..Body::default()
-        }
+        Body { locals, next_temporary: first_temporary, slot_count: first_temporary, ..Body::default() }
     }
 
     pub(super) fn finish(mut self, role: Role, source: Rc<Source>) -> Rc<Code> {

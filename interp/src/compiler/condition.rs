@@ -39,7 +39,9 @@ impl Compiler<'_> {
             _ => match (self.read_as(test, request), request) {
                 (Operand::Slot(src), Type::Int) => self.emit(Op::JumpInt { when, src, target }),
                 (Operand::Slot(src), _) => self.emit(Op::JumpFloat { when, src, target }),
-                (Operand::Constant(k), Type::Int) => self.jump_if((result_int(&k, &self.rules.numbers) != 0) == when, target),
+                (Operand::Constant(k), Type::Int) => {
+                    self.jump_if((result_int(&k, &self.rules.numbers) != 0) == when, target)
+                }
                 (Operand::Constant(k), _) => self.jump_if((k.to_float(&self.rules.numbers) != 0.0) == when, target),
             },
         });
@@ -86,13 +88,23 @@ impl Compiler<'_> {
                 return self.jump_if(holds == when, target);
             }
             (Lt, Slot(left), Slot(right)) | (Gt, Slot(right), Slot(left)) => Op::JumpLess { when, left, right, target },
-            (Le, Slot(left), Slot(right)) | (Ge, Slot(right), Slot(left)) => Op::JumpLessEqual { when, left, right, target },
+            (Le, Slot(left), Slot(right)) | (Ge, Slot(right), Slot(left)) => {
+                Op::JumpLessEqual { when, left, right, target }
+            }
             (Eq, Slot(left), Slot(right)) => Op::JumpEqual { when, left, right, target },
             (_, Slot(left), Slot(right)) => Op::JumpSame { when, left, right, target },
-            (Lt, Slot(left), Constant(k)) | (Gt, Constant(k), Slot(left)) => Op::JumpLessK { when, left, target, k: k.to_float(rules) },
-            (Le, Slot(left), Constant(k)) | (Ge, Constant(k), Slot(left)) => Op::JumpLessEqualK { when, left, target, k: k.to_float(rules) },
-            (Gt, Slot(left), Constant(k)) | (Lt, Constant(k), Slot(left)) => Op::JumpGreaterK { when, left, target, k: k.to_float(rules) },
-            (Ge, Slot(left), Constant(k)) | (Le, Constant(k), Slot(left)) => Op::JumpGreaterEqualK { when, left, target, k: k.to_float(rules) },
+            (Lt, Slot(left), Constant(k)) | (Gt, Constant(k), Slot(left)) => {
+                Op::JumpLessK { when, left, target, k: k.to_float(rules) }
+            }
+            (Le, Slot(left), Constant(k)) | (Ge, Constant(k), Slot(left)) => {
+                Op::JumpLessEqualK { when, left, target, k: k.to_float(rules) }
+            }
+            (Gt, Slot(left), Constant(k)) | (Lt, Constant(k), Slot(left)) => {
+                Op::JumpGreaterK { when, left, target, k: k.to_float(rules) }
+            }
+            (Ge, Slot(left), Constant(k)) | (Le, Constant(k), Slot(left)) => {
+                Op::JumpGreaterEqualK { when, left, target, k: k.to_float(rules) }
+            }
             (_, Slot(left), Constant(k)) | (_, Constant(k), Slot(left)) => match op {
                 Eq => Op::JumpEqualK { when, left, target, k: k.to_float(rules) },
                 _ if k.is_empty() => Op::JumpEmpty { when, src: left, target },
@@ -103,7 +115,12 @@ impl Compiler<'_> {
     }
 
     /// The 1 or 0 of a test, which `branch` compiles.
-    pub(super) fn truth(&mut self, want: Want, dst: Option<Slot>, branch: impl FnOnce(&mut Self, bool, Target)) -> Operand {
+    pub(super) fn truth(
+        &mut self,
+        want: Want,
+        dst: Option<Slot>,
+        branch: impl FnOnce(&mut Self, bool, Target),
+    ) -> Operand {
         let (fails, end) = (self.label(), self.label());
         branch(self, false, fails);
         let (dst, origin) = (Some(self.or_temporary(dst)), Origin::Computed(Type::Int));

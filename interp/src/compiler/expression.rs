@@ -131,7 +131,13 @@ impl Compiler<'_> {
     }
 
     /// Emits an instruction that converts its own result.
-    pub(super) fn produce(&mut self, origin: Origin, want: Want, dst: Option<Slot>, op: impl FnOnce(Slot, Convert) -> Op) -> Operand {
+    pub(super) fn produce(
+        &mut self,
+        origin: Origin,
+        want: Want,
+        dst: Option<Slot>,
+        op: impl FnOnce(Slot, Convert) -> Op,
+    ) -> Operand {
         let dst = self.or_temporary(dst);
         let mut steps = self.conversions(origin, want).into_iter();
         self.emit(op(dst, steps.next().unwrap_or(Convert::Keep)));

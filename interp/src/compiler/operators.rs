@@ -119,7 +119,8 @@ impl Compiler<'_> {
                 evaluated.push(self.operand(operand, request, turn < threatened));
             }
         }
-        let mut take = |compiler: &mut Self, at| evaluated.pop().unwrap_or_else(|| compiler.read_as(nth(at).0, nth(at).1));
+        let mut take =
+            |compiler: &mut Self, at| evaluated.pop().unwrap_or_else(|| compiler.read_as(nth(at).0, nth(at).1));
         let mut left = take(self, 0);
         let mut at = 1;
         loop {
@@ -143,7 +144,14 @@ impl Compiler<'_> {
     }
 
     /// One operation on operands that are evaluated. Their temporaries may be released already.
-    pub(super) fn binary(&mut self, op: BinaryOp, left: Operand, right: Operand, want: Want, dst: Option<Slot>) -> Operand {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: Operand,
+        right: Operand,
+        want: Want,
+        dst: Option<Slot>,
+    ) -> Operand {
         match (arithmetic(op), bit_operator(op)) {
             (Some(operator), _) => self.arithmetic(operator, left, right, want, dst),
             (_, Some(operator)) => self.bits(operator, left, right, want, dst),
@@ -151,7 +159,14 @@ impl Compiler<'_> {
         }
     }
 
-    fn arithmetic(&mut self, operator: Arithmetic, left: Operand, right: Operand, want: Want, dst: Option<Slot>) -> Operand {
+    fn arithmetic(
+        &mut self,
+        operator: Arithmetic,
+        left: Operand,
+        right: Operand,
+        want: Want,
+        dst: Option<Slot>,
+    ) -> Operand {
         use {Arithmetic::*, Operand::*};
         let (origin, rules) = (Origin::Computed(Type::Float), self.rules);
         let float = |value: &Value| value.to_float(&rules.numbers);

@@ -151,7 +151,9 @@ impl Compiler<'_> {
     pub(super) fn storing(&self, place: &Place) -> Convert {
         match place {
             Place::Field(_) => self.to_text(),
-            Place::Variable(Variable { scope: Scope::Local, .. }) if self.rules.locals == LocalKind::Register => Convert::Keep,
+            Place::Variable(Variable { scope: Scope::Local, .. }) if self.rules.locals == LocalKind::Register => {
+                Convert::Keep
+            }
             _ => Convert::Variable,
         }
     }
@@ -198,7 +200,9 @@ impl Compiler<'_> {
             (_, Type::Int) => Convert::Int,
         });
         match want {
-            Want::Hold(Type::Float, narrow) if origin != Origin::Computed(Type::Float) => steps.extend([Convert::Float, narrow]),
+            Want::Hold(Type::Float, narrow) if origin != Origin::Computed(Type::Float) => {
+                steps.extend([Convert::Float, narrow])
+            }
             Want::Hold(Type::Text, _) | Want::Read(_) => {}
             Want::Hold(_, narrow) | Want::Copy(narrow) => steps.push(narrow),
         }

@@ -21,7 +21,8 @@ enum Position {
 impl Compiler<'_> {
     pub(super) fn whole_body(&mut self, statements: &[Stmt]) {
         if self.selection == Selection::Definitions {
-            let is_definition = |statement: &&Stmt| matches!(statement.kind, StmtKind::Function(_) | StmtKind::Package { .. });
+            let is_definition =
+                |statement: &&Stmt| matches!(statement.kind, StmtKind::Function(_) | StmtKind::Package { .. });
             for statement in statements.iter().filter(is_definition) {
                 self.statement(statement, Position::Earlier);
             }
@@ -47,7 +48,9 @@ impl Compiler<'_> {
     fn statement(&mut self, statement: &Stmt, position: Position) {
         self.body.span = statement.span;
         match &statement.kind {
-            StmtKind::Expr(last) if position == Position::Last && self.leaves_text(last) => self.return_as(last, Want::TEXT),
+            StmtKind::Expr(last) if position == Position::Last && self.leaves_text(last) => {
+                self.return_as(last, Want::TEXT)
+            }
             StmtKind::Expr(expression) => self.discard(expression),
             StmtKind::If { arms, otherwise } => self.if_chain(arms, otherwise.as_deref(), position),
             StmtKind::While { test, body } => self.test_first_loop(Some(test), None, body),
@@ -144,14 +147,22 @@ impl Compiler<'_> {
         let (ExprKind::Assign(step), ExprKind::Chain(test), false) = (&step.kind, &test.kind, self.plain) else {
             return None;
         };
-        let (Change::Increment, Place::Variable(variable), [(op @ (BinaryOp::Lt | BinaryOp::Le), limit)]) = (&step.change, &step.place, &test.rest[..]) else {
+        let (Change::Increment, Place::Variable(variable), [(op @ (BinaryOp::Lt | BinaryOp::Le), limit)]) =
+            (&step.change, &step.place, &test.rest[..])
+        else {
             return None;
         };
         let counter = self.slot_of(variable).filter(|&slot| self.lone_local(&test.first) == Some(slot))?;
         let (convert, inclusive) = (self.storing(&step.place), *op == BinaryOp::Le);
         Some(match self.number_literal(&limit.kind) {
             Some(k) => Op::StepK { convert, inclusive, counter, target, k },
-            None => Op::Step { convert, inclusive, counter, limit: self.lone_local(limit).filter(|&limit| limit != counter)?, target },
+            None => Op::Step {
+                convert,
+                inclusive,
+                counter,
+                limit: self.lone_local(limit).filter(|&limit| limit != counter)?,
+                target,
+            },
         })
     }
 
@@ -189,7 +200,8 @@ impl Compiler<'_> {
         };
         let (mark, subject, end) = (self.mark(), &switch.subject, self.label());
         let mut tested = switch.cases.iter().flat_map(|case| &case.labels).chain([subject]);
-        let steady: Option<Operand> = tested.all(|part| effects::of(part) == Effect::None).then(|| self.read_as(subject, request));
+        let steady: Option<Operand> =
+            tested.all(|part| effects::of(part) == Effect::None).then(|| self.read_as(subject, request));
         let bodies: Vec<_> = switch.cases.iter().map(|_| self.label()).collect();
         for (case, &body) in switch.cases.iter().zip(&bodies) {
             for label in &case.labels {

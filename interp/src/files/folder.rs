@@ -23,19 +23,13 @@ impl Folder {
         if !root.is_dir() {
             return Err(ErrorKind::NotADirectory.into());
         }
-        Ok(Self {
-            root,
-            writable: true,
-        })
+        Ok(Self { root, writable: true })
     }
 
     /// Refuses every change.
     #[must_use]
     pub fn read_only(self) -> Self {
-        Self {
-            writable: false,
-            ..self
-        }
+        Self { writable: false, ..self }
     }
 
     /// The game path of a file on disk, if it exists and is inside this folder.
@@ -43,9 +37,7 @@ impl Folder {
         let path = path.as_ref();
         // Only the folder is resolved, so that a link keeps its own name.
         let full = match (path.parent(), path.file_name()) {
-            (Some(folder), Some(file)) if path.is_file() => {
-                Path::new(".").join(folder).canonicalize().ok()?.join(file)
-            }
+            (Some(folder), Some(file)) if path.is_file() => Path::new(".").join(folder).canonicalize().ok()?.join(file),
             _ => path.canonicalize().ok()?,
         };
         let parts = full.strip_prefix(&self.root).ok()?.iter();
@@ -102,9 +94,7 @@ impl Folder {
     fn follow(&self, folder: &str, link: &str) -> Option<fs::FileType> {
         let target = self.disk_path(&name::join(folder, link)).ok()?;
         let ends = folder.match_indices('/').map(|(slash, _)| slash);
-        let mut way = ends
-            .chain([folder.len()])
-            .map(|end| self.disk_path(&folder[..end]));
+        let mut way = ends.chain([folder.len()]).map(|end| self.disk_path(&folder[..end]));
         if way.any(|step| step.is_ok_and(|step| step.starts_with(&target))) {
             return None;
         }
@@ -125,9 +115,7 @@ impl FileSystem for Folder {
         }
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(metadata.len() as usize)?;
-        File::open(full)?
-            .take(limit.saturating_add(1))
-            .read_to_end(&mut bytes)?;
+        File::open(full)?.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
         if bytes.len() > max_bytes {
             return Err(ErrorKind::FileTooLarge.into());
         }
@@ -141,10 +129,7 @@ impl FileSystem for Folder {
             kind if kind.is_file() => FileMetadata::file(found.len()),
             _ => return Err(not_a_file()),
         };
-        let modified = found
-            .modified()
-            .ok()
-            .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        let modified = found.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         Ok(modified.map_or(metadata, |time| metadata.with_modified(time)))
     }
 
@@ -174,11 +159,9 @@ impl FileSystem for Folder {
             None => Ok(()),
         });
         drop(file);
-        written
-            .and_then(|()| fs::rename(&draft, &full))
-            .inspect_err(|_| {
-                let _ = fs::remove_file(&draft);
-            })
+        written.and_then(|()| fs::rename(&draft, &full)).inspect_err(|_| {
+            let _ = fs::remove_file(&draft);
+        })
     }
 
     fn append(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
@@ -197,11 +180,7 @@ impl FileSystem for Folder {
         self.path_to_change(path)?;
         let (folder, name) = name::split(path);
         let full = self.disk_path(folder)?.join(disk_name(name));
-        if full.symlink_metadata()?.is_dir() {
-            fs::remove_dir(full)
-        } else {
-            fs::remove_file(full)
-        }
+        if full.symlink_metadata()?.is_dir() { fs::remove_dir(full) } else { fs::remove_file(full) }
     }
 
     fn create_folder(&self, path: &str) -> io::Result<()> {
@@ -226,10 +205,7 @@ fn create_draft(file: &Path) -> io::Result<(PathBuf, File)> {
 }
 
 fn outside() -> io::Error {
-    io::Error::new(
-        ErrorKind::PermissionDenied,
-        "it leads outside the game root",
-    )
+    io::Error::new(ErrorKind::PermissionDenied, "it leads outside the game root")
 }
 
 fn not_a_file() -> io::Error {

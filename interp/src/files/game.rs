@@ -22,11 +22,7 @@ pub(crate) enum FileError {
     #[error("a path is longer than the limit of {MAX_PATH_BYTES} bytes")]
     PathTooLong,
     #[error("cannot {action} `{path}`: {cause}")]
-    Other {
-        action: &'static str,
-        path: String,
-        cause: io::Error,
-    },
+    Other { action: &'static str, path: String, cause: io::Error },
 }
 
 /// Every path here is root-relative, as [`GameFiles::expand`] gives it, in any letter case.
@@ -49,11 +45,7 @@ struct Appended {
 }
 
 impl GameFiles {
-    pub(crate) fn new(
-        system: Option<Box<dyn FileSystem>>,
-        dialect: Dialect,
-        max_file_bytes: usize,
-    ) -> Self {
+    pub(crate) fn new(system: Option<Box<dyn FileSystem>>, dialect: Dialect, max_file_bytes: usize) -> Self {
         Self {
             is_writable: system.as_ref().is_some_and(|system| system.is_writable()),
             system: system.unwrap_or_else(|| Box::new(MemoryFiles::with_capacity(0))),
@@ -111,11 +103,7 @@ impl GameFiles {
             entries.sort_unstable();
             pending.extend(entries.iter().rev().map(|entry| {
                 let path = name::join(folder, entry.name());
-                let place = if entry.is_folder() {
-                    FileEntry::folder
-                } else {
-                    FileEntry::file
-                };
+                let place = if entry.is_folder() { FileEntry::folder } else { FileEntry::file };
                 (place(path), level)
             }));
         };
@@ -168,11 +156,7 @@ impl GameFiles {
     /// Passes on what was appended. It is called whenever control goes back to the host.
     pub(crate) fn flush(&self) -> Result<(), FileError> {
         self.settled();
-        self.appended
-            .borrow_mut()
-            .failure
-            .take()
-            .map_or(Ok(()), Err)
+        self.appended.borrow_mut().failure.take().map_or(Ok(()), Err)
     }
 
     /// Removes a file or an empty folder.
@@ -202,17 +186,9 @@ impl GameFiles {
     /// The file system, with everything that was appended in it.
     fn settled(&self) -> &dyn FileSystem {
         if !self.appended.borrow().bytes.is_empty() {
-            let Appended {
-                path,
-                bytes,
-                failure,
-            } = self.appended.take();
+            let Appended { path, bytes, failure } = self.appended.take();
             let outcome = self.append_now(&path, &bytes);
-            *self.appended.borrow_mut() = Appended {
-                path,
-                bytes: Vec::new(),
-                failure: failure.or(outcome.err()),
-            };
+            *self.appended.borrow_mut() = Appended { path, bytes: Vec::new(), failure: failure.or(outcome.err()) };
         }
         &*self.system
     }
@@ -221,15 +197,8 @@ impl GameFiles {
         let path = path.to_owned();
         match cause.kind() {
             ErrorKind::NotFound => FileError::NotFound(path),
-            ErrorKind::FileTooLarge => FileError::TooLarge {
-                path,
-                limit: self.max_file_bytes,
-            },
-            _ => FileError::Other {
-                action,
-                path,
-                cause,
-            },
+            ErrorKind::FileTooLarge => FileError::TooLarge { path, limit: self.max_file_bytes },
+            _ => FileError::Other { action, path, cause },
         }
     }
 }

@@ -50,11 +50,7 @@ impl MemoryFiles {
 
     /// An empty store in which a write past `bytes`, names included, fails as on a full disk.
     pub fn with_capacity(bytes: usize) -> Self {
-        let store = Store {
-            nodes: BTreeMap::new(),
-            used: 0,
-            capacity: bytes,
-        };
+        let store = Store { nodes: BTreeMap::new(), used: 0, capacity: bytes };
         Self(Rc::new(RefCell::new(store)))
     }
 }
@@ -82,9 +78,7 @@ impl Store {
     fn children(&self, folder: &str) -> impl Iterator<Item = &Node> {
         let folder = name::fold(folder);
         let from_first = self.nodes.range((folder.clone(), String::new())..);
-        from_first
-            .take_while(move |(key, _)| key.0 == folder)
-            .map(|(_, node)| node)
+        from_first.take_while(move |(key, _)| key.0 == folder).map(|(_, node)| node)
     }
 
     fn check_room(&self, bytes: usize) -> io::Result<()> {
@@ -100,13 +94,7 @@ impl Store {
         let cost = entry_cost(&path) + bytes.as_ref().map_or(0, Vec::len);
         self.check_room(cost)?;
         self.used += cost;
-        self.nodes.insert(
-            key(&path),
-            Node {
-                path: path.clone(),
-                bytes,
-            },
-        );
+        self.nodes.insert(key(&path), Node { path: path.clone(), bytes });
         Ok(path)
     }
 
@@ -127,17 +115,11 @@ impl Store {
         if path.is_empty() || !name::is_normal(path) {
             return Err(ErrorKind::InvalidInput.into());
         }
-        let old = self
-            .node(path)
-            .ok()
-            .and_then(|node| node.bytes.as_ref())
-            .map_or(0, Vec::len);
+        let old = self.node(path).ok().and_then(|node| node.bytes.as_ref()).map_or(0, Vec::len);
         let dropped = old.saturating_sub(keep);
         self.check_room(bytes.len().saturating_sub(dropped))?;
         match self.nodes.get_mut(&key(path)) {
-            Some(Node {
-                bytes: Some(file), ..
-            }) => {
+            Some(Node { bytes: Some(file), .. }) => {
                 if dropped > 0 {
                     file.truncate(keep);
                     file.shrink_to_fit();

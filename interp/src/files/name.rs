@@ -42,9 +42,7 @@ pub(crate) fn encode(path: &str) -> Vec<u8> {
 /// The characters by which names are compared. Raw bytes count as Latin-1, so that an old script
 /// still finds a file whose name was converted to UTF-8 when the game was unpacked.
 pub(super) fn folded(name: &str) -> impl Iterator<Item = char> {
-    name.chars()
-        .map(|character| raw_byte(character).map_or(character, char::from))
-        .flat_map(char::to_lowercase)
+    name.chars().map(|character| raw_byte(character).map_or(character, char::from)).flat_map(char::to_lowercase)
 }
 
 pub(crate) fn fold(name: &str) -> String {
@@ -56,11 +54,7 @@ pub(crate) fn same(a: &str, b: &str) -> bool {
 }
 
 pub(crate) fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() {
-        name.to_owned()
-    } else {
-        format!("{folder}/{name}")
-    }
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
 
 /// The folder and the last part of a path.
@@ -71,11 +65,7 @@ pub(crate) fn split(path: &str) -> (&str, &str) {
 /// What follows `folder` in `path`, without the slash, if `path` is that folder or inside it.
 pub(crate) fn below<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
     let (start, rest) = path.split_at_checked(folder.len())?;
-    let rest = if rest.is_empty() {
-        rest
-    } else {
-        rest.strip_prefix('/')?
-    };
+    let rest = if rest.is_empty() { rest } else { rest.strip_prefix('/')? };
     same(start, folder).then_some(rest)
 }
 

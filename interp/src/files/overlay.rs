@@ -29,18 +29,13 @@ pub struct Overlay {
 impl Overlay {
     /// Starts with the bottom layer.
     pub fn new(bottom: impl FileSystem + 'static) -> Self {
-        Self {
-            top: Box::new(bottom),
-            lower: Vec::new(),
-            deleted: RefCell::default(),
-        }
+        Self { top: Box::new(bottom), lower: Vec::new(), deleted: RefCell::default() }
     }
 
     /// Lays `files` over the layers so far.
     #[must_use]
     pub fn layer(mut self, files: impl FileSystem + 'static) -> Self {
-        self.lower
-            .insert(0, std::mem::replace(&mut self.top, Box::new(files)));
+        self.lower.insert(0, std::mem::replace(&mut self.top, Box::new(files)));
         self
     }
 
@@ -51,11 +46,7 @@ impl Overlay {
 
     /// Each layer that has `path`, from the top down, with its spelling there.
     fn holders(&self, path: &str) -> impl Iterator<Item = (&dyn FileSystem, String)> {
-        let lower = if self.is_deleted(path) {
-            &[]
-        } else {
-            &self.lower[..]
-        };
+        let lower = if self.is_deleted(path) { &[] } else { &self.lower[..] };
         let layers = std::iter::once(&self.top).chain(lower);
         layers.filter_map(move |layer| Some((&**layer, layer.locate(path)?)))
     }
@@ -139,11 +130,7 @@ impl FileSystem for Overlay {
     }
 
     fn memory_used(&self) -> usize {
-        self.lower
-            .iter()
-            .chain([&self.top])
-            .map(|layer| layer.memory_used())
-            .sum()
+        self.lower.iter().chain([&self.top]).map(|layer| layer.memory_used()).sum()
     }
 
     fn locate(&self, path: &str) -> Option<String> {

@@ -21,18 +21,9 @@ struct Prefixes {
 impl Prefixes {
     fn of(dialect: Dialect) -> Self {
         match dialect {
-            Dialect::Tge => Self {
-                parent_of_script: true,
-                tilde: true,
-            },
-            Dialect::T2d => Self {
-                parent_of_script: true,
-                tilde: false,
-            },
-            Dialect::T3d3 | Dialect::T3d4 => Self {
-                parent_of_script: false,
-                tilde: true,
-            },
+            Dialect::Tge => Self { parent_of_script: true, tilde: true },
+            Dialect::T2d => Self { parent_of_script: true, tilde: false },
+            Dialect::T3d3 | Dialect::T3d4 => Self { parent_of_script: false, tilde: true },
         }
     }
 }
@@ -54,11 +45,7 @@ pub(crate) struct Paths {
 
 impl Paths {
     pub(super) fn new(dialect: Dialect) -> Self {
-        Self {
-            prefixes: Prefixes::of(dialect),
-            expandos: indexmap::IndexMap::new(),
-            current: String::new(),
-        }
+        Self { prefixes: Prefixes::of(dialect), expandos: indexmap::IndexMap::new(), current: String::new() }
     }
 
     pub(crate) fn expandos(&self) -> &indexmap::IndexMap<String, Expando> {
@@ -70,10 +57,7 @@ impl Paths {
     }
 
     pub(crate) fn set_expando(&mut self, name: &str, folder: &str) {
-        let expando = Expando {
-            name: name.to_owned(),
-            folder: folder.trim_end_matches('/').to_owned(),
-        };
+        let expando = Expando { name: name.to_owned(), folder: folder.trim_end_matches('/').to_owned() };
         self.expandos.insert(name::fold(name), expando);
     }
 
@@ -90,10 +74,7 @@ impl Paths {
         } else if path.starts_with("../") && self.prefixes.parent_of_script {
             Some(name::join(folder, path))
         } else if let Some(rest) = path.strip_prefix("~/").filter(|_| self.prefixes.tilde) {
-            Some(name::join(
-                script.split_once('/').unwrap_or_default().0,
-                rest,
-            ))
+            Some(name::join(script.split_once('/').unwrap_or_default().0, rest))
         } else {
             let path = path.strip_prefix('^')?;
             let (key, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
@@ -123,9 +104,7 @@ impl Paths {
         let path = simplify(&path);
         match name::below(&path, ROOT) {
             Some(inside) => Ok(inside.to_owned()),
-            None if is_full(&path) || name::below(&path, "..").is_some() => {
-                Err(FileError::OutsideRoot(given))
-            }
+            None if is_full(&path) || name::below(&path, "..").is_some() => Err(FileError::OutsideRoot(given)),
             None => Ok(path),
         }
     }
@@ -138,11 +117,7 @@ pub(crate) fn forward_slashes(path: &[u8]) -> String {
 
 /// The full form of a root-relative path.
 pub(crate) fn full(path: &str) -> String {
-    if path.is_empty() {
-        ROOT.to_owned()
-    } else {
-        format!("{ROOT}/{path}")
-    }
+    if path.is_empty() { ROOT.to_owned() } else { format!("{ROOT}/{path}") }
 }
 
 /// Whether a path starts with a slash, a drive or a volume.

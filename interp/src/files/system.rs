@@ -71,9 +71,7 @@ pub trait FileSystem {
             let mut matches = Vec::new();
             for folder in &found {
                 let entries = self.list(folder).unwrap_or_default();
-                let alike = entries
-                    .iter()
-                    .filter(|entry| name::same(entry.name(), part));
+                let alike = entries.iter().filter(|entry| name::same(entry.name(), part));
                 matches.extend(alike.map(|entry| name::join(folder, entry.name())));
             }
             if matches.is_empty() {
@@ -139,29 +137,18 @@ pub struct FileMetadata {
 impl FileMetadata {
     /// A file of `size` bytes.
     pub fn file(size: u64) -> Self {
-        Self {
-            is_folder: false,
-            size,
-            modified: None,
-        }
+        Self { is_folder: false, size, modified: None }
     }
 
     /// A folder.
     pub fn folder() -> Self {
-        Self {
-            is_folder: true,
-            size: 0,
-            modified: None,
-        }
+        Self { is_folder: true, size: 0, modified: None }
     }
 
     /// Adds the time of the last change, since the Unix epoch.
     #[must_use]
     pub fn with_modified(self, time: Duration) -> Self {
-        Self {
-            modified: Some(time),
-            ..self
-        }
+        Self { modified: Some(time), ..self }
     }
 
     /// Whether it is a folder.
@@ -191,18 +178,12 @@ pub struct FileEntry {
 impl FileEntry {
     /// A file called `name`.
     pub fn file(name: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            is_folder: false,
-        }
+        Self { name: name.into(), is_folder: false }
     }
 
     /// A folder called `name`.
     pub fn folder(name: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            is_folder: true,
-        }
+        Self { name: name.into(), is_folder: true }
     }
 
     /// The name, without its folder.

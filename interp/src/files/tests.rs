@@ -21,11 +21,7 @@ fn text(files: &GameFiles, path: &str) -> String {
 
 fn tree(files: &GameFiles) -> String {
     let entries = files.walk("", usize::MAX);
-    entries
-        .iter()
-        .map(FileEntry::name)
-        .collect::<Vec<_>>()
-        .join(" ")
+    entries.iter().map(FileEntry::name).collect::<Vec<_>>().join(" ")
 }
 
 /// Runs a test on a folder on disk and on memory.
@@ -59,11 +55,7 @@ fn prefixes_follow_the_dialect() {
         (Dialect::T2d, "/b.cs", None),
         (Dialect::T2d, "C:\\b.cs", None),
     ] {
-        assert_eq!(
-            expand(dialect, path).as_deref(),
-            expanded,
-            "{path} in {dialect:?}"
-        );
+        assert_eq!(expand(dialect, path).as_deref(), expanded, "{path} in {dialect:?}");
     }
 }
 
@@ -80,35 +72,20 @@ fn letter_case_does_not_matter() {
 
 #[test]
 fn files_come_before_folders_in_name_order() {
-    let files = [
-        ("b/z", ""),
-        ("b/a/x", ""),
-        ("A/y", ""),
-        ("c", ""),
-        ("D", ""),
-    ];
-    on_each_system(&files, |files| {
-        assert_eq!(tree(&files), "c D A A/y b b/z b/a b/a/x")
-    });
+    let files = [("b/z", ""), ("b/a/x", ""), ("A/y", ""), ("c", ""), ("D", "")];
+    on_each_system(&files, |files| assert_eq!(tree(&files), "c D A A/y b b/z b/a b/a/x"));
 }
 
 #[test]
 fn a_latin_1_name_finds_its_utf_8_twin() {
     on_each_system(&[("café.cs", "found")], |files| {
-        assert_eq!(
-            text(&files, &files.expand(b"CAF\xc9.cs", None).unwrap()),
-            "found"
-        );
+        assert_eq!(text(&files, &files.expand(b"CAF\xc9.cs", None).unwrap()), "found");
     });
 }
 
 #[test]
 fn any_bytes_survive_as_a_name() {
-    for bytes in [
-        &b"caf\xe9"[..],
-        "é\u{f7e9}\u{f72f}".as_bytes(),
-        b"\xff\xef\x9f",
-    ] {
+    for bytes in [&b"caf\xe9"[..], "é\u{f7e9}\u{f72f}".as_bytes(), b"\xff\xef\x9f"] {
         assert_eq!(name::encode(&name::decode(bytes)), bytes);
     }
 }
@@ -119,10 +96,7 @@ fn appended_text_is_seen_at_once() {
         files.append("a", b"2");
         files.append("b", b"x");
         files.append("A", b"3");
-        assert_eq!(
-            (text(&files, "a"), text(&files, "b")),
-            ("123".into(), "x".into())
-        );
+        assert_eq!((text(&files, "a"), text(&files, "b")), ("123".into(), "x".into()));
     });
 }
 
@@ -130,10 +104,7 @@ fn appended_text_is_seen_at_once() {
 fn a_file_cannot_pass_the_size_limit() {
     on_each_system(&[("big", &"x".repeat(1001)), ("small", "old")], |files| {
         assert!(matches!(files.read("big"), Err(FileError::TooLarge { .. })));
-        assert!(matches!(
-            files.write("small", &[0; 1001]),
-            Err(FileError::TooLarge { .. })
-        ));
+        assert!(matches!(files.write("small", &[0; 1001]), Err(FileError::TooLarge { .. })));
         files.append("small", &[0; 998]);
         assert!(matches!(files.flush(), Err(FileError::TooLarge { .. })));
         assert_eq!(text(&files, "small"), "old");
@@ -143,10 +114,7 @@ fn a_file_cannot_pass_the_size_limit() {
 #[test]
 fn full_memory_keeps_the_old_file_and_frees_what_is_removed() {
     let files = filled(MemoryFiles::with_capacity(500), &[("a", "old")]);
-    assert_eq!(
-        files.write("a", &[0; 500]).unwrap_err().kind(),
-        ErrorKind::StorageFull
-    );
+    assert_eq!(files.write("a", &[0; 500]).unwrap_err().kind(), ErrorKind::StorageFull);
     assert_eq!(files.read("a", 10).unwrap(), b"old");
     files.append("a", b"er").unwrap();
     files.remove("A").unwrap();
@@ -157,12 +125,7 @@ fn full_memory_keeps_the_old_file_and_frees_what_is_removed() {
 fn a_read_only_folder_refuses_changes() {
     let disk = tempfile::tempdir().unwrap();
     let folder = filled(Folder::new(&disk).unwrap(), &[("a", "old")]).read_only();
-    let results = [
-        folder.write("a", b""),
-        folder.append("a", b"x"),
-        folder.remove("a"),
-        folder.create_folder("b"),
-    ];
+    let results = [folder.write("a", b""), folder.append("a", b"x"), folder.remove("a"), folder.create_folder("b")];
     for result in results {
         assert_eq!(result.unwrap_err().kind(), ErrorKind::ReadOnlyFilesystem);
     }
@@ -170,16 +133,9 @@ fn a_read_only_folder_refuses_changes() {
 
 #[test]
 fn an_overlay_changes_only_its_top_layer() {
-    let base = filled(
-        MemoryFiles::new(),
-        &[("D/a", "base"), ("D/b", "b"), ("D/c", "c")],
-    );
+    let base = filled(MemoryFiles::new(), &[("D/a", "base"), ("D/b", "b"), ("D/c", "c")]);
     let modded = filled(MemoryFiles::new(), &[("d/A", "mod")]);
-    let files = game(
-        Overlay::new(base.clone())
-            .layer(modded)
-            .layer(MemoryFiles::new()),
-    );
+    let files = game(Overlay::new(base.clone()).layer(modded).layer(MemoryFiles::new()));
     files.append("D/b", b"+");
     files.remove("d/C").unwrap();
     assert_eq!(text(&files, "D/a") + &text(&files, "d/b"), "modb+");
@@ -207,14 +163,7 @@ fn nothing_escapes_a_folder() {
     symlink("..", root.join("inner/loop")).unwrap();
 
     let folder = Folder::new(&root).unwrap();
-    for path in [
-        "out",
-        "up/beside",
-        "up/new",
-        "dangling",
-        "../beside",
-        beside.to_str().unwrap(),
-    ] {
+    for path in ["out", "up/beside", "up/new", "dangling", "../beside", beside.to_str().unwrap()] {
         assert!(folder.read(path, 100).is_err(), "{path}");
         assert!(folder.write(path, b"").is_err(), "{path}");
         assert!(folder.append(path, b"x").is_err(), "{path}");

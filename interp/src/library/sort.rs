@@ -7,10 +7,24 @@ use super::{Env, Outcome};
 use crate::native::{Argument, Callable, Step, Task};
 
 /// Ends a built-in with a stable sort of `keys`. `finish` gets their indices in the new order.
-pub(crate) fn sort_by_script(env: &mut Env, function: Text, keys: Vec<Value>, finish: impl FnMut(&mut Env, &[usize]) + 'static) -> Outcome<Value> {
+pub(crate) fn sort_by_script(
+    env: &mut Env,
+    function: Text,
+    keys: Vec<Value>,
+    finish: impl FnMut(&mut Env, &[usize]) + 'static,
+) -> Outcome<Value> {
     env.reserve(keys.len())?;
     let order = (0..keys.len()).collect();
-    env.finish_with(MergeSort { function, keys, finish, order, merged: Vec::new(), width: 1, runs: [0..0, 0..0], is_comparing: false })
+    env.finish_with(MergeSort {
+        function,
+        keys,
+        finish,
+        order,
+        merged: Vec::new(),
+        width: 1,
+        runs: [0..0, 0..0],
+        is_comparing: false,
+    })
 }
 
 /// Merges runs of `width`, from the bottom up. It ends whatever the function answers.

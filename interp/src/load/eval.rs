@@ -34,7 +34,9 @@ impl EvalCache {
         let (code, cached_scope) = self.entries.get(text)?;
         let is_same_scope = match (scope, cached_scope) {
             (Scope::Own, Scope::Own) => true,
-            (Scope::Shared(locals, first), Scope::Shared(cached, cached_first)) => Rc::ptr_eq(locals, cached) && first == cached_first,
+            (Scope::Shared(locals, first), Scope::Shared(cached, cached_first)) => {
+                Rc::ptr_eq(locals, cached) && first == cached_first
+            }
             _ => false,
         };
         (is_same_scope && code.source.script == *script).then(|| code.clone())

@@ -19,10 +19,15 @@ impl World {
     /// The true path and the bytes of the script that a root-relative path stands for.
     pub(crate) fn read_script(&mut self, path: &str) -> Result<(String, Vec<u8>), FileError> {
         let extended = self.rules.default_extension.map(|extension| format!("{path}.{extension}"));
-        let wanted = extended.as_deref().filter(|longer| !self.files.is_file(path) && self.files.is_file(longer)).unwrap_or(path);
+        let wanted = extended
+            .as_deref()
+            .filter(|longer| !self.files.is_file(path) && self.files.is_file(longer))
+            .unwrap_or(path);
         let (found, bytes) = self.files.read(wanted)?;
         if found != wanted {
-            self.warn_about(DiagnosticKind::WrongCase, wanted.as_bytes(), |_| (format!("`{wanted}` is spelled `{found}`"), None));
+            self.warn_about(DiagnosticKind::WrongCase, wanted.as_bytes(), |_| {
+                (format!("`{wanted}` is spelled `{found}`"), None)
+            });
         }
         Ok((found, bytes))
     }
@@ -34,7 +39,9 @@ impl World {
 
     fn warn_of_file(&mut self, error: FileError) {
         match &error {
-            FileError::NotFound(path) => self.warn_about(DiagnosticKind::MissingFile, path.as_bytes(), |_| (error.to_string(), None)),
+            FileError::NotFound(path) => {
+                self.warn_about(DiagnosticKind::MissingFile, path.as_bytes(), |_| (error.to_string(), None))
+            }
             _ => self.warn(DiagnosticKind::File, error.to_string()),
         }
     }

@@ -20,7 +20,13 @@ pub(crate) struct Builtin {
 }
 
 impl Builtin {
-    pub(crate) fn new<M, B: Body<M>>(signature: &'static str, help: &'static str, section: &'static str, is_method: bool, body: B) -> Builtin {
+    pub(crate) fn new<M, B: Body<M>>(
+        signature: &'static str,
+        help: &'static str,
+        section: &'static str,
+        is_method: bool,
+        body: B,
+    ) -> Builtin {
         let body = Box::new(move |env: &mut Env, arguments: &[Value]| body.call(env, arguments));
         Builtin { signature, help, section, arity: B::ARITY, is_method, body }
     }

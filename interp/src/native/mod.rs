@@ -101,7 +101,10 @@ pub(crate) type HostBody = Box<dyn Fn(&mut Interpreter, Option<ObjectId>, &[Valu
 
 pub(crate) enum HostFailure {
     /// The function did not run, and the script goes on.
-    Argument { index: usize, expected: &'static str },
+    Argument {
+        index: usize,
+        expected: &'static str,
+    },
     Error(Error),
 }
 

@@ -28,7 +28,13 @@ pub(super) struct Invocation {
 
 /// The function and the object of a call, if its cache or the namespaces' has them.
 #[inline(always)]
-pub(super) fn cached(op: &Op, site: &CallSite, code: &Code, slots: &mut [Value], world: &World) -> Option<(FunctionId, Option<ObjectId>)> {
+pub(super) fn cached(
+    op: &Op,
+    site: &CallSite,
+    code: &Code,
+    slots: &mut [Value],
+    world: &World,
+) -> Option<(FunctionId, Option<ObjectId>)> {
     let (stamp, function) = site.cache.get();
     let namespaces = &world.namespaces;
     if let Op::CallMethod { .. } = op {
@@ -36,12 +42,19 @@ pub(super) fn cached(op: &Op, site: &CallSite, code: &Code, slots: &mut [Value],
             Some(id) => world.objects.numbered(id)?,
             None => world.objects.get(receiver_by_name(site, slots, world)?)?,
         };
-        let function = if namespaces.stamp(object.namespace) == stamp { function } else { other_method(site, object.namespace, world)? };
+        let function = if namespaces.stamp(object.namespace) == stamp {
+            function
+        } else {
+            other_method(site, object.namespace, world)?
+        };
         return Some((function, Some(object.id())));
     }
     let is_current = match &site.callee {
         Callee::Namespace(name) => namespaces.stamp(name.namespace()?) == stamp,
-        Callee::Parent => world.frames.last()?.parent_start != ParentStart::Top && namespaces.stamp(code.layer.get()?.namespace) == stamp,
+        Callee::Parent => {
+            world.frames.last()?.parent_start != ParentStart::Top
+                && namespaces.stamp(code.layer.get()?.namespace) == stamp
+        }
         _ => namespaces.is_current_global(stamp),
     };
     is_current.then_some((function, None))
@@ -68,8 +81,17 @@ fn other_method(site: &CallSite, namespace: NamespaceId, world: &World) -> Optio
 
 /// Enters a script function, unless that needs more room or has integers to narrow.
 #[inline(always)]
-pub(super) fn enter_quickly(callee: Rc<Code>, site: &CallSite, this: Option<ObjectId>, base: usize, slots: &mut [Value], world: &mut World) -> bool {
-    let Some(slots) = slots.get_mut(site.arguments.index()..site.arguments.index() + callee.slot_count as usize) else { return false };
+pub(super) fn enter_quickly(
+    callee: Rc<Code>,
+    site: &CallSite,
+    this: Option<ObjectId>,
+    base: usize,
+    slots: &mut [Value],
+    world: &mut World,
+) -> bool {
+    let Some(slots) = slots.get_mut(site.arguments.index()..site.arguments.index() + callee.slot_count as usize) else {
+        return false;
+    };
     if world.frames.len() >= world.limits.frames {
         return false;
     }
@@ -161,11 +183,16 @@ impl Interpreter {
         let start_at = |world: &World, namespace| Some((world.function_in(namespace, &site.name)?, Some(namespace)));
         let (found, missing) = match &site.callee {
             Callee::Function => (start_at(world, NamespaceId::GLOBAL), Missing::Function(None)),
-            Callee::Namespace(name) => (name.namespace().and_then(|id| start_at(world, id)), Missing::Function(Some(name.text().clone()))),
+            Callee::Namespace(name) => {
+                (name.namespace().and_then(|id| start_at(world, id)), Missing::Function(Some(name.text().clone())))
+            }
             Callee::Parent => (world.parent_function(site, code), Missing::Parent),
             Callee::Method(_) => {
                 let Some(id) = receiver_by_name(site, &mut self.stack[base..], world) else {
-                    world.warn_of_missing_object(&world.text(&self.stack[call.base]), format_args!("to call `{}` on", site.name));
+                    world.warn_of_missing_object(
+                        &world.text(&self.stack[call.base]),
+                        format_args!("to call `{}` on", site.name),
+                    );
                     return self.finish_native(Value::EMPTY, call.result, call.convert);
                 };
                 call.this = Some(id);
@@ -250,7 +277,13 @@ impl Interpreter {
     }
 
     /// Finds the object and the own arguments of a native function, or warns.
-    fn prepare(&mut self, signature: &str, arity: Arity, receiver: Receiver, call: Invocation) -> Option<(Option<ObjectId>, std::ops::Range<usize>)> {
+    fn prepare(
+        &mut self,
+        signature: &str,
+        arity: Arity,
+        receiver: Receiver,
+        call: Invocation,
+    ) -> Option<(Option<ObjectId>, std::ops::Range<usize>)> {
         let world = &mut self.world;
         let skipped = usize::from(receiver != Receiver::None || call.this.is_some()).min(call.count);
         let suits = |&id: &ObjectId| match (world.objects.get(id), receiver) {
@@ -259,7 +292,8 @@ impl Interpreter {
         };
         let this = call.this.filter(suits).or_else(|| {
             let running = || world.frames.iter().rev().find_map(|frame| frame.this).filter(suits);
-            let argument = || self.stack[call.base..call.base + skipped].first().and_then(|first| world.find(first)).filter(suits);
+            let argument =
+                || self.stack[call.base..call.base + skipped].first().and_then(|first| world.find(first)).filter(suits);
             match (receiver, call.this, call.prefers_running_object) {
                 (Receiver::None, ..) | (_, Some(_), _) => None,
                 (_, _, true) => running().or_else(argument),
@@ -289,7 +323,9 @@ impl Interpreter {
         let builtins = self.builtins.clone();
         let builtin = &builtins[index];
         let receiver = if builtin.is_method { Receiver::Any } else { Receiver::None };
-        let Some((this, own)) = self.prepare(builtin.signature, builtin.arity, receiver, call) else { return Ok(Value::EMPTY) };
+        let Some((this, own)) = self.prepare(builtin.signature, builtin.arity, receiver, call) else {
+            return Ok(Value::EMPTY);
+        };
         let (stack, above) = self.stack.split_at_mut(own.start);
         let arguments = &above[..own.len()];
         charge_arguments(&mut self.world, arguments);
@@ -297,7 +333,9 @@ impl Interpreter {
     }
 
     fn call_host(&mut self, host: &HostFunction, call: Invocation) -> Result<Value> {
-        let Some((this, own)) = self.prepare(&host.signature, host.arity, host.receiver, call) else { return Ok(Value::EMPTY) };
+        let Some((this, own)) = self.prepare(&host.signature, host.arity, host.receiver, call) else {
+            return Ok(Value::EMPTY);
+        };
         // The host may run script, which reuses the stack.
         let arguments: smallvec::SmallVec<[Value; 6]> = self.stack[own].into();
         match guarded(|| Ok((host.body)(self, this, &arguments)))? {
@@ -307,9 +345,14 @@ impl Interpreter {
             }
             Err(HostFailure::Error(error)) => Err(error),
             Err(HostFailure::Argument { index, expected }) => {
-                let name = Signature::parse(&host.signature).parameter(index).map_or(String::new(), |name| format!(" (`{name}`)"));
+                let name = Signature::parse(&host.signature)
+                    .parameter(index)
+                    .map_or(String::new(), |name| format!(" (`{name}`)"));
                 let given = arguments.get(index).map_or(String::new(), |given| shown(&self.world.text(given)));
-                self.warn_of_arguments(&host.signature, &format!("needs {expected} as argument {}{name}, but got \"{given}\"", index + 1));
+                self.warn_of_arguments(
+                    &host.signature,
+                    &format!("needs {expected} as argument {}{name}, but got \"{given}\"", index + 1),
+                );
                 Ok(Value::EMPTY)
             }
         }

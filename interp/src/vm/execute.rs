@@ -18,7 +18,9 @@ impl Interpreter {
         let (world, slots) = (&mut self.world, &mut self.stack[base..]);
         let rules = &world.rules.numbers;
         match *op {
-            Op::Get { convert, dst, ref place } => slots[dst] = convert.apply_owned(places::get(place, slots, world)?, rules),
+            Op::Get { convert, dst, ref place } => {
+                slots[dst] = convert.apply_owned(places::get(place, slots, world)?, rules)
+            }
             Op::Set { convert, src, ref place } => places::set(place, convert.apply(&slots[src], rules), slots, world)?,
             Op::SetK { ref place, ref k } => places::set(place, (**k).clone(), slots, world)?,
             Op::Update { operator, read, convert, ref place, ref amount } => {
@@ -27,7 +29,12 @@ impl Interpreter {
                     Operand::Constant(ref k) => k.to_float(rules),
                 };
                 let old = read.apply(&places::get(place, slots, world)?, rules).to_float(rules);
-                places::set(place, convert.apply(&Value::from_float(operator.apply(old, amount)), rules), slots, world)?;
+                places::set(
+                    place,
+                    convert.apply(&Value::from_float(operator.apply(old, amount)), rules),
+                    slots,
+                    world,
+                )?;
             }
             Op::Join { dst, ref join } => self.join(join, base, dst, None)?,
             Op::Append { ref place, ref join } => {
@@ -44,7 +51,9 @@ impl Interpreter {
                 slots[list] = if world.plain { changed[..].into() } else { Value::recognize(&changed) };
             }
             Op::Tag { dst, ref text } => slots[dst] = crate::library::tags::tag_literal(world, &world.text(text)),
-            Op::EnterSet { set } => slots[set] = Value::from_int(world.enter_set(&slots[set]).map_or(0, |id| id.get() as i32)),
+            Op::EnterSet { set } => {
+                slots[set] = Value::from_int(world.enter_set(&slots[set]).map_or(0, |id| id.get() as i32))
+            }
             Op::Call { ref site } | Op::CallMethod { ref site } => self.call_site(site, code, base)?,
             Op::Resume => self.resume_task(base)?,
             Op::Define { ref function } => world.define(function),
@@ -67,7 +76,14 @@ impl Interpreter {
         Ok(())
     }
 
-    fn declare(&mut self, declaration: &Declaration, code: &Code, base: usize, dst: Slot, failed: Target) -> Result<()> {
+    fn declare(
+        &mut self,
+        declaration: &Declaration,
+        code: &Code,
+        base: usize,
+        dst: Slot,
+        failed: Target,
+    ) -> Result<()> {
         let class = declaration.class_name.as_ref().and_then(|name| self.world.classes.named(name));
         let class = match class {
             Some(class) => Some(class),
@@ -144,7 +160,8 @@ impl World {
     fn enter_set(&mut self, reference: &Value) -> Option<ObjectId> {
         let set = self.find_or_warn(reference, "for `foreach` to go through")?;
         if self.container(set) == Container::None {
-            let message = format!("`foreach` needs a set, and {} is none; `foreach$` goes through words", self.describe(set));
+            let message =
+                format!("`foreach` needs a set, and {} is none; `foreach$` goes through words", self.describe(set));
             self.warn(DiagnosticKind::Object, message);
         }
         Some(set)
@@ -154,7 +171,8 @@ impl World {
     #[inline]
     fn furnish(&mut self, declaration: &Declaration, code: &Code, internal_name: Option<tscript_sim::Name>) {
         let origin = declaration.origin.get().unwrap_or_else(|| {
-            let line = self.frames.last().filter(|_| code.source.is_file()).map_or(0, |frame| code.source.line(frame.span()));
+            let line =
+                self.frames.last().filter(|_| code.source.is_file()).map_or(0, |frame| code.source.line(frame.span()));
             code.source.script.clone().map_or(0, |file| self.origin_number(file, line))
         });
         declaration.origin.set(Some(origin));

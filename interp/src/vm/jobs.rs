@@ -77,17 +77,22 @@ impl Interpreter {
 
     fn drive(&mut self, slice: Option<u64>) -> Result<Stop> {
         if self.depth > self.world.limits.host_depth {
-            let message = format!("the host and script call each other deeper than the limit of {}", self.world.limits.host_depth);
+            let message = format!(
+                "the host and script call each other deeper than the limit of {}",
+                self.world.limits.host_depth
+            );
             return Err(Error::of(ErrorKind::Limit, message));
         }
         if !self.counting {
             return self.dispatch::<false>(u64::MAX);
         }
         let limit = self.step_limit.unwrap_or(u64::MAX);
-        let stop = self.dispatch::<true>(slice.map_or(limit, |slice| limit.min(self.world.steps.saturating_add(slice))))?;
+        let stop =
+            self.dispatch::<true>(slice.map_or(limit, |slice| limit.min(self.world.steps.saturating_add(slice))))?;
         if matches!(stop, Stop::OutOfSteps) && self.world.steps >= limit {
             let most = self.world.limits.steps.unwrap_or(limit);
-            let mut error = Error::of(ErrorKind::Limit, format!("the script ran for more than the limit of {most} steps"));
+            let mut error =
+                Error::of(ErrorKind::Limit, format!("the script ran for more than the limit of {most} steps"));
             error.diagnostic_mut().help = Some("is there a loop that never ends?".into());
             return Err(error);
         }

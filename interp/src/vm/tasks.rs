@@ -12,7 +12,13 @@ use crate::world::Frame;
 
 impl Interpreter {
     /// Starts a task above all that is on the stack. `step` is one that it has asked for already.
-    pub(super) fn push_task(&mut self, mut task: Box<dyn Task>, step: Option<Step>, result: usize, convert: Convert) -> Result<()> {
+    pub(super) fn push_task(
+        &mut self,
+        mut task: Box<dyn Task>,
+        step: Option<Step>,
+        result: usize,
+        convert: Convert,
+    ) -> Result<()> {
         let base = self.world.stack_top();
         if let Err(error) = self.push_frame(Frame::new(self.task_stub.clone(), base, result, convert, None)) {
             task.abandon(&mut self.world);
@@ -74,7 +80,9 @@ impl Interpreter {
         }
         let (found, missing, name) = match callable {
             Callable::Known(function, this) => return self.invoke(function, Invocation { this, ..call }),
-            Callable::Function(namespace, name) => (self.world.function(namespace.as_deref(), &name), Missing::Function(namespace), name),
+            Callable::Function(namespace, name) => {
+                (self.world.function(namespace.as_deref(), &name), Missing::Function(namespace), name)
+            }
             Callable::Method(id, name) => {
                 call.this = Some(id);
                 (self.world.method_named(id, &name), Missing::Method(id), name)

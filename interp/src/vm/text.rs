@@ -25,7 +25,9 @@ impl Interpreter {
     pub(super) fn join(&mut self, join: &Join, base: usize, dst: Slot, place: Option<&Place>) -> Result<()> {
         let (world, slots) = (&mut self.world, &self.stack[base..]);
         let (kept, parts) = match (&*join.parts, &slots[dst]) {
-            ([Operand::Slot(first), rest @ ..], Value::Shared(text)) if *first == dst && !world.plain => (text.len(), rest),
+            ([Operand::Slot(first), rest @ ..], Value::Shared(text)) if *first == dst && !world.plain => {
+                (text.len(), rest)
+            }
             (all, _) => (0, all),
         };
         let spelled = |part: &Operand| part.get(slots).spelled().map_or(0, <[u8]>::len);

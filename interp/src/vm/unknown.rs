@@ -71,7 +71,8 @@ impl World {
     /// Suggests a function that a search from this namespace would find.
     pub(crate) fn suggest_function(&self, start: Option<NamespaceId>, name: &[u8]) -> Option<String> {
         let chain: Vec<_> = self.namespaces.chain(start?).collect();
-        let nearby = self.namespaces.definitions().iter().filter(|definition| chain.contains(&definition.layer.namespace));
+        let nearby =
+            self.namespaces.definitions().iter().filter(|definition| chain.contains(&definition.layer.namespace));
         let mut inactive = nearby.clone().filter(|definition| definition.name.text().eq_ignore_ascii_case(name));
         if let Some(package) = inactive.find_map(|definition| self.namespaces.package_name(definition.layer.package?)) {
             return Some(format!("it is in the package `{package}`, which is not active"));
@@ -82,7 +83,9 @@ impl World {
     fn warn_of_missing_function(&mut self, missing: &Missing, name: &[u8]) {
         let (kind, subject) = match missing {
             Missing::Function(None) => (DiagnosticKind::UnknownFunction, name.to_vec()),
-            Missing::Function(Some(namespace)) => (DiagnosticKind::UnknownFunction, [namespace, &b"::"[..], name].concat()),
+            Missing::Function(Some(namespace)) => {
+                (DiagnosticKind::UnknownFunction, [namespace, &b"::"[..], name].concat())
+            }
             Missing::Parent => (DiagnosticKind::UnknownFunction, [b"Parent::", name].concat()),
             Missing::Method(_) => (DiagnosticKind::UnknownMethod, name.to_vec()),
         };

@@ -181,7 +181,14 @@ impl World {
         Ok(id)
     }
 
-    pub(crate) fn add_field(&mut self, class: ClassId, name: &str, type_name: impl Into<Cow<'static, str>>, count: u32, storage: Storage) {
+    pub(crate) fn add_field(
+        &mut self,
+        class: ClassId,
+        name: &str,
+        type_name: impl Into<Cow<'static, str>>,
+        count: u32,
+        storage: Storage,
+    ) {
         let name = self.names.intern(name.as_bytes());
         name.mark_builtin_field();
         let field = Field { name: name.clone(), type_name: type_name.into(), count, storage };

@@ -43,7 +43,13 @@ impl Declared {
 }
 
 impl World {
-    pub(crate) fn open_declaration(&mut self, keyword: ObjectKeyword, class: ClassId, mut name: Option<Name>, source: Option<&Name>) -> Result<Opening> {
+    pub(crate) fn open_declaration(
+        &mut self,
+        keyword: ObjectKeyword,
+        class: ClassId,
+        mut name: Option<Name>,
+        source: Option<&Name>,
+    ) -> Result<Opening> {
         let is_strict = self.rules.objects == ObjectModel::Torque3d;
         if keyword == ObjectKeyword::Datablock && !self.classes[class].is_datablock {
             return Ok(self.refuse(format!("`{}` is not a class of datablock", self.classes[class].name)));
@@ -93,7 +99,11 @@ impl World {
 
     fn reopen(&mut self, old: ObjectId, class: ClassId, source: Option<&Name>) -> Result<Opening> {
         if self.objects.get(old).is_some_and(|object| object.class != class) {
-            return Ok(self.refuse(format!("{} cannot be declared again as {}", self.describe(old), self.classes[class].name)));
+            return Ok(self.refuse(format!(
+                "{} cannot be declared again as {}",
+                self.describe(old),
+                self.classes[class].name
+            )));
         }
         let copies = self.rules.reopened_datablock_copies_source && self.classes[class].is_datablock;
         if let Some(original) = source.and_then(Name::object).filter(|_| copies) {
@@ -107,7 +117,8 @@ impl World {
     fn other_name(&mut self, taken: &Name, holder: ObjectId) -> Result<Result<Option<Name>, Opening>> {
         let setting = |name: &[u8]| Ok::<_, Error>(self.text(&self.global(name)?.unwrap_or_default()));
         let (behavior, postfix) = (setting(b"Con::redefineBehavior")?, setting(b"Con::redefineBehaviorPostfix")?);
-        let can_be_deleted = holder != ObjectId::ROOT && self.objects.get(holder).is_some_and(|old| old.stage == Stage::Alive);
+        let can_be_deleted =
+            holder != ObjectId::ROOT && self.objects.get(holder).is_some_and(|old| old.stage == Stage::Alive);
         Ok(Ok(match &behavior.to_ascii_lowercase()[..] {
             b"replaceexisting" if can_be_deleted => return Ok(Err(Opening::Replaces(holder))),
             b"renamenew" => self.numbered_name(taken.text(), 1),
@@ -115,7 +126,9 @@ impl World {
             other => {
                 let longer = [&taken.text()[..], &postfix].concat();
                 if other != b"postfixnew" || self.is_name_taken(&longer) {
-                    return Ok(Err(self.refuse(format!("the name `{}` is taken by object {holder}", shown(taken.text())))));
+                    return Ok(Err(
+                        self.refuse(format!("the name `{}` is taken by object {holder}", shown(taken.text())))
+                    ));
                 }
                 self.optional_name(&longer)
             }
@@ -134,7 +147,9 @@ impl World {
     }
 
     pub(crate) fn refuse(&mut self, reason: String) -> Opening {
-        self.warn_about(DiagnosticKind::Object, reason.as_bytes(), |_| (reason.clone(), Some("the object is not made".into())));
+        self.warn_about(DiagnosticKind::Object, reason.as_bytes(), |_| {
+            (reason.clone(), Some("the object is not made".into()))
+        });
         Opening::Refused
     }
 

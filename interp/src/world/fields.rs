@@ -162,7 +162,10 @@ impl World {
             Storage::Host(host) => {
                 if let Err(expected) = guarded(|| Ok((host.set)(self, subject, index as usize, value)))? {
                     let given = crate::diagnostic::shown(&self.text(value));
-                    self.warn(DiagnosticKind::Arguments, format!("the field `{}` takes {expected}, not \"{given}\"", field.name));
+                    self.warn(
+                        DiagnosticKind::Arguments,
+                        format!("the field `{}` takes {expected}, not \"{given}\"", field.name),
+                    );
                 }
             }
         }
@@ -176,7 +179,9 @@ impl World {
             (Storage::Name, Subject::Registered(id)) => return self.rename(id, name),
             (Storage::Class, _) if object.script_class != name => object.script_class = name,
             (Storage::SuperClass, _) if object.super_class() != name.as_ref() => object.extras_mut().super_class = name,
-            (Storage::InternalName, _) if object.internal_name() != name.as_ref() => return object.extras_mut().internal_name = name,
+            (Storage::InternalName, _) if object.internal_name() != name.as_ref() => {
+                return object.extras_mut().internal_name = name;
+            }
             _ => return,
         }
         if let Subject::Registered(id) = subject {
@@ -203,10 +208,14 @@ impl World {
             fields.sort_by_key(|field| !matches!(field.storage, Storage::SuperClass));
             let stored = source.extras().map(|extras| extras.builtin_fields.clone()).unwrap_or_default();
             self.charge(stored.heap_bytes());
-            if let Some(target) = self.subject_mut(to).filter(|target| stored.count() > 0 || target.extras().is_some()) {
+            if let Some(target) = self.subject_mut(to).filter(|target| stored.count() > 0 || target.extras().is_some())
+            {
                 target.extras_mut().builtin_fields = stored;
             }
-            for field in fields.iter().filter(|field| !matches!(field.storage, Storage::Name | Storage::ParentGroup | Storage::Text(_))) {
+            for field in fields
+                .iter()
+                .filter(|field| !matches!(field.storage, Storage::Name | Storage::ParentGroup | Storage::Text(_)))
+            {
                 for index in 0..field.count as i32 {
                     let value = self.read_builtin(Subject::Registered(from), field, index)?;
                     self.write_builtin(to, field, index, &value)?;

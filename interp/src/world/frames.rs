@@ -128,7 +128,8 @@ impl World {
         let unnoted = self.frames.iter_mut().rev().take_while(|frame| frame.parent_start == ParentStart::Unmoved);
         for frame in unnoted {
             let is_top = |layer: Layer| self.namespaces.top_layer(layer.namespace) == layer;
-            frame.parent_start = if frame.code.layer.get().is_some_and(is_top) { ParentStart::Top } else { ParentStart::Own };
+            frame.parent_start =
+                if frame.code.layer.get().is_some_and(is_top) { ParentStart::Top } else { ParentStart::Own };
         }
     }
 }

@@ -74,7 +74,9 @@ impl Task for Arrival {
                 ArrivalStep::JoinSet => {
                     self.next = ArrivalStep::End;
                     match self.home {
-                        Home::Parent(set) if env.container(set) == Container::Set => env.add_member(set, id).into_step(),
+                        Home::Parent(set) if env.container(set) == Container::Set => {
+                            env.add_member(set, id).into_step()
+                        }
                         _ => None,
                     }
                 }
@@ -124,7 +126,9 @@ impl Deletion {
     /// Queues what a group owns, the newest id last. False if there is nothing to delete.
     fn queue_members(&mut self, world: &World, group: ObjectId) -> bool {
         let start = self.pending.len();
-        let is_alive = |&id: &ObjectId| id != ObjectId::ROOT && world.objects.get(id).is_some_and(|member| member.stage == Stage::Alive);
+        let is_alive = |&id: &ObjectId| {
+            id != ObjectId::ROOT && world.objects.get(id).is_some_and(|member| member.stage == Stage::Alive)
+        };
         let members = world.objects.members(group).filter(is_alive);
         self.pending.extend(members.map(|id| (id, DeletionStep::Begin(Some(group)))));
         self.pending[start..].sort_unstable_by_key(|&(id, _)| id);
@@ -138,10 +142,14 @@ impl Task for Deletion {
         while let Some((id, step)) = self.pending.pop() {
             let Some(class) = env.class_of(id) else { continue };
             match step {
-                DeletionStep::Begin(_) if id == ObjectId::ROOT => env.warn(DiagnosticKind::Object, "RootGroup cannot be deleted"),
+                DeletionStep::Begin(_) if id == ObjectId::ROOT => {
+                    env.warn(DiagnosticKind::Object, "RootGroup cannot be deleted")
+                }
                 DeletionStep::Begin(Some(set)) if !env.objects.contains(set, id) => {}
                 DeletionStep::Begin(_) => {
-                    let Some(object) = env.objects.get_mut(id).filter(|object| object.stage == Stage::Alive) else { continue };
+                    let Some(object) = env.objects.get_mut(id).filter(|object| object.stage == Stage::Alive) else {
+                        continue;
+                    };
                     object.stage = Stage::Dying;
                     self.pending.push((id, DeletionStep::Hook(0)));
                     if let Some(call) = env.life_callback(id, &env.words.on_remove) {

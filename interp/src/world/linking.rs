@@ -29,7 +29,8 @@ impl World {
         let Some(object) = self.objects.get(id) else { return };
         let class = &self.classes[object.class];
         let (native, linking) = (class.namespace, class.linking);
-        let (name, script_class, super_class) = (object.name().cloned(), object.script_class.clone(), object.super_class().cloned());
+        let (name, script_class, super_class) =
+            (object.name().cloned(), object.script_class.clone(), object.super_class().cloned());
         let namespace = match (linking, script_class) {
             (Some(Linking::Live), script_class) => self.link_live(id, native, super_class, script_class, name),
             (Some(Linking::AtCreation), Some(script_class)) => {
@@ -50,7 +51,14 @@ impl World {
     }
 
     #[inline]
-    fn link_live(&mut self, id: ObjectId, native: NamespaceId, super_class: Option<Name>, script_class: Option<Name>, name: Option<Name>) -> NamespaceId {
+    fn link_live(
+        &mut self,
+        id: ObjectId,
+        native: NamespaceId,
+        super_class: Option<Name>,
+        script_class: Option<Name>,
+        name: Option<Name>,
+    ) -> NamespaceId {
         let mut parent = native;
         let mut refused = Vec::new();
         if let Some(name) = super_class {
@@ -91,7 +99,11 @@ impl World {
                 name.map_or("nothing".into(), |name| format!("`{}`", shown(name.text())))
             };
             let current = name(class.namespace().and_then(|namespace| world.namespaces.parent(namespace)));
-            let message = format!("`{}` derives from {current} already, and cannot derive from {}", shown(class.text()), name(Some(wanted)));
+            let message = format!(
+                "`{}` derives from {current} already, and cannot derive from {}",
+                shown(class.text()),
+                name(Some(wanted))
+            );
             (message, Some("the object does not get this class".into()))
         });
     }

@@ -39,7 +39,9 @@ impl World {
     #[inline(never)]
     fn find_by_text(&self, reference: &Value) -> Option<ObjectId> {
         match *reference {
-            Value::Number { form: Form::LongDigits, int, .. } => Some(self.objects.numbered(int.try_into().ok()?)?.id()),
+            Value::Number { form: Form::LongDigits, int, .. } => {
+                Some(self.objects.numbered(int.try_into().ok()?)?.id())
+            }
             _ => self.objects.find(reference.bytes(&mut Buffer::default(), &self.rules.numbers), &self.names),
         }
     }

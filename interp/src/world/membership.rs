@@ -36,7 +36,10 @@ impl Task for Notices {
 impl World {
     #[inline]
     fn notice(&self, notices: &mut Notices, set: ObjectId, callback: &Name, member: ObjectId) {
-        if callback.names_a_function() && self.rules.objects == ObjectModel::Torque3d && self.method(set, callback).is_some() {
+        if callback.names_a_function()
+            && self.rules.objects == ObjectModel::Torque3d
+            && self.method(set, callback).is_some()
+        {
             notices.0.push((set, callback.clone(), member));
         }
     }

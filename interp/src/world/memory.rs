@@ -58,7 +58,10 @@ impl World {
 
     #[cold]
     fn too_long(&self) -> Error {
-        Error::of(ErrorKind::Limit, format!("a string would be longer than the limit of {}", size(self.limits.string_bytes)))
+        Error::of(
+            ErrorKind::Limit,
+            format!("a string would be longer than the limit of {}", size(self.limits.string_bytes)),
+        )
     }
 
     /// Pays for memory before it is taken, if the limit allows it.
@@ -80,7 +83,10 @@ impl World {
             Some(left) => self.allowance = isize::try_from((left / 2).max(limit / 16)).unwrap_or(isize::MAX),
             None => {
                 self.allowance = if used / 2 < limit { GRACE } else { 0 };
-                return Err(Error::of(ErrorKind::Limit, format!("the script needs more than the memory limit of {}", size(limit))));
+                return Err(Error::of(
+                    ErrorKind::Limit,
+                    format!("the script needs more than the memory limit of {}", size(limit)),
+                ));
             }
         }
         Ok(())

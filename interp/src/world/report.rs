@@ -35,7 +35,12 @@ impl World {
 
     /// Warns about a name or a path. `describe` gives the message and the help, if they are needed.
     #[cold]
-    pub(crate) fn warn_about(&mut self, kind: DiagnosticKind, subject: &[u8], describe: impl FnOnce(&World) -> (String, Option<String>)) {
+    pub(crate) fn warn_about(
+        &mut self,
+        kind: DiagnosticKind,
+        subject: &[u8],
+        describe: impl FnOnce(&World) -> (String, Option<String>),
+    ) {
         if self.is_news(kind, subject) {
             let (message, help) = describe(self);
             let subject = String::from_utf8_lossy(&subject[..subject.len().min(4096)]);
@@ -59,7 +64,8 @@ impl World {
 
     pub(crate) fn is_news(&mut self, kind: DiagnosticKind, subject: &[u8]) -> bool {
         let frame = self.blamed_frame();
-        let place = (frame.map(|frame| frame.code.source.name.clone()), frame.map_or(0, |frame| frame.span().start), kind);
+        let place =
+            (frame.map(|frame| frame.code.source.name.clone()), frame.map_or(0, |frame| frame.span().start), kind);
         let most = match kind {
             _ if frame.is_none() => MOST_FILES,
             DiagnosticKind::MissingFile | DiagnosticKind::WrongCase | DiagnosticKind::Syntax => MOST_FILES,

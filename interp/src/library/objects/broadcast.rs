@@ -8,7 +8,12 @@ use crate::world::id_value;
 
 /// Ends a built-in with these calls and then `result`. It leaves out an object that is gone by
 /// its turn, or has no such method.
-pub(super) fn broadcast(env: &mut Env, calls: Vec<(ObjectId, Text)>, arguments: Vec<Value>, result: Value) -> Outcome<Value> {
+pub(super) fn broadcast(
+    env: &mut Env,
+    calls: Vec<(ObjectId, Text)>,
+    arguments: Vec<Value>,
+    result: Value,
+) -> Outcome<Value> {
     env.charge_steps(64 * calls.len());
     env.charge(24 * calls.len());
     let mut calls = calls.into_iter();

@@ -35,7 +35,13 @@ fn deep_clone(env: &mut Env, This(top): This) -> Outcome<Value> {
             let made = env.find(&made);
             result = result.or(made);
             if made.is_some() && env.container(original) == Container::Group {
-                pending.extend(env.objects.members(original).rev().filter(|&member| Some(member) != result).map(|member| (member, made)));
+                pending.extend(
+                    env.objects
+                        .members(original)
+                        .rev()
+                        .filter(|&member| Some(member) != result)
+                        .map(|member| (member, made)),
+                );
             }
         }
         while let Some((original, parent)) = pending.pop() {
@@ -49,20 +55,32 @@ fn deep_clone(env: &mut Env, This(top): This) -> Outcome<Value> {
 }
 
 pub(super) fn register(lib: &mut Library) {
-    lib.method("SimObject::clone(withDynamicFields)", "Makes a copy without its members. Torque2D copies dynamic fields only if asked.", |env: &mut Env, This(id): This, all: Option<bool>| {
-        let copying = if all.unwrap_or(env.rules.objects == ObjectModel::Torque3d) { Copying::All } else { Copying::Builtin };
-        copy(env, id, copying, group_of_copy(env, id))?.map(|arrival| env.finish_with(arrival)).transpose()
-    });
+    lib.method(
+        "SimObject::clone(withDynamicFields)",
+        "Makes a copy without its members. Torque2D copies dynamic fields only if asked.",
+        |env: &mut Env, This(id): This, all: Option<bool>| {
+            let copying =
+                if all.unwrap_or(env.rules.objects == ObjectModel::Torque3d) { Copying::All } else { Copying::Builtin };
+            copy(env, id, copying, group_of_copy(env, id))?.map(|arrival| env.finish_with(arrival)).transpose()
+        },
+    );
     lib.method("SimObject::deepClone()", "Makes a copy, with copies of all that it owns.", deep_clone);
-    lib.method("SimObject::assignFieldsFrom(source)", "Copies another object's fields to it.", |env: &mut Env, This(id): This, source: Reference| {
-        let Some((source, target)) = source.0.and_then(|source| env.objects.get(source)).zip(env.objects.get(id)) else { return Ok(()) };
-        let (from, name) = (source.id(), source.name().cloned());
-        if env.rules.objects == ObjectModel::Torque2d {
-            if source.class != target.class {
+    lib.method(
+        "SimObject::assignFieldsFrom(source)",
+        "Copies another object's fields to it.",
+        |env: &mut Env, This(id): This, source: Reference| {
+            let Some((source, target)) = source.0.and_then(|source| env.objects.get(source)).zip(env.objects.get(id))
+            else {
                 return Ok(());
+            };
+            let (from, name) = (source.id(), source.name().cloned());
+            if env.rules.objects == ObjectModel::Torque2d {
+                if source.class != target.class {
+                    return Ok(());
+                }
+                env.rename(id, name);
             }
-            env.rename(id, name);
-        }
-        env.copy_fields(from, Subject::Registered(id), Copying::All)
-    });
+            env.copy_fields(from, Subject::Registered(id), Copying::All)
+        },
+    );
 }

@@ -38,42 +38,79 @@ fn field_type(env: &Env, id: ObjectId, name: &[u8]) -> Outcome<Option<Text>> {
 }
 
 pub(super) fn register(lib: &mut Library) {
-    lib.method("SimObject::getFieldValue(name, index)", "The value of a field, or of one of its elements.", |env: &mut Env, This(id): This, name: Text, index: Option<Text>| {
-        let (name, index) = element(env, &name, &index);
-        env.field(Subject::Registered(id), name, index)
-    });
-    for signature in ["SimObject::setFieldValue(name, value, index)", "SimObject::setEditFieldValue(name, value, index)"] {
-        lib.method(signature, "Sets a field, or one of its elements.", |env: &mut Env, This(id): This, name: Text, value: Value, index: Option<Text>| {
+    lib.method(
+        "SimObject::getFieldValue(name, index)",
+        "The value of a field, or of one of its elements.",
+        |env: &mut Env, This(id): This, name: Text, index: Option<Text>| {
             let (name, index) = element(env, &name, &index);
-            env.set_field(Subject::Registered(id), name, index, &value).map(|()| true)
-        });
+            env.field(Subject::Registered(id), name, index)
+        },
+    );
+    for signature in
+        ["SimObject::setFieldValue(name, value, index)", "SimObject::setEditFieldValue(name, value, index)"]
+    {
+        lib.method(
+            signature,
+            "Sets a field, or one of its elements.",
+            |env: &mut Env, This(id): This, name: Text, value: Value, index: Option<Text>| {
+                let (name, index) = element(env, &name, &index);
+                env.set_field(Subject::Registered(id), name, index, &value).map(|()| true)
+            },
+        );
     }
-    lib.method("SimObject::isField(name)", "Whether it has a built-in or a dynamic field of this name.", |env: &mut Env, This(id): This, name: Text| {
-        field_type(env, id, &name).map(|kind| kind.is_some())
-    });
-    lib.method("SimObject::getFieldType(name)", "The type of a field, such as `TypeString`.", |env: &mut Env, This(id): This, name: Text| field_type(env, id, &name));
-    lib.method("SimObject::setFieldType(name, type)", "Notes the type of a dynamic field.", |env: &mut Env, This(id): This, name: Text, kind: Text| {
-        if let (Some(name), Some(kind), Some(object)) = (env.optional_name(&name), env.optional_name(&kind), env.objects.get_mut(id)) {
-            set_field_type(object, name, kind);
-        }
-    });
-    let builtin = |env: &Env, id| env.objects.get(id).map(|object| env.classes.fields(object.class)).unwrap_or_default();
-    lib.method("SimObject::getFieldCount()", "How many built-in fields it has.", move |env: &mut Env, This(id): This| builtin(env, id).len() as i32);
-    lib.method("SimObject::getField(index)", "The name of a built-in field.", move |env: &mut Env, This(id): This, index: i32| {
-        builtin(env, id).get(index as usize).map(|field| field.name.text().clone())
-    });
-    lib.method("SimObject::getDynamicFieldCount()", "How many dynamic fields it has.", |env: &mut Env, This(id): This| {
-        env.objects.get(id).map_or(0, |object| object.fields.count() as i32)
-    });
-    lib.method("SimObject::getDynamicField(index)", "The name of a dynamic field. In Torque3D, a tab and its value follow.", |env: &mut Env, This(id): This, index: i32| {
-        let index = usize::try_from(index).ok()?;
-        env.charge_steps(index);
-        let (key, value) = env.objects.get(id)?.fields.iter().nth(index)?;
-        let mut entry = key.spell();
-        if env.rules.objects == ObjectModel::Torque3d {
-            entry.push(b'\t');
-            value.write(&mut entry, &env.rules.numbers);
-        }
-        Some(entry)
-    });
+    lib.method(
+        "SimObject::isField(name)",
+        "Whether it has a built-in or a dynamic field of this name.",
+        |env: &mut Env, This(id): This, name: Text| field_type(env, id, &name).map(|kind| kind.is_some()),
+    );
+    lib.method(
+        "SimObject::getFieldType(name)",
+        "The type of a field, such as `TypeString`.",
+        |env: &mut Env, This(id): This, name: Text| field_type(env, id, &name),
+    );
+    lib.method(
+        "SimObject::setFieldType(name, type)",
+        "Notes the type of a dynamic field.",
+        |env: &mut Env, This(id): This, name: Text, kind: Text| {
+            if let (Some(name), Some(kind), Some(object)) =
+                (env.optional_name(&name), env.optional_name(&kind), env.objects.get_mut(id))
+            {
+                set_field_type(object, name, kind);
+            }
+        },
+    );
+    let builtin =
+        |env: &Env, id| env.objects.get(id).map(|object| env.classes.fields(object.class)).unwrap_or_default();
+    lib.method(
+        "SimObject::getFieldCount()",
+        "How many built-in fields it has.",
+        move |env: &mut Env, This(id): This| builtin(env, id).len() as i32,
+    );
+    lib.method(
+        "SimObject::getField(index)",
+        "The name of a built-in field.",
+        move |env: &mut Env, This(id): This, index: i32| {
+            builtin(env, id).get(index as usize).map(|field| field.name.text().clone())
+        },
+    );
+    lib.method(
+        "SimObject::getDynamicFieldCount()",
+        "How many dynamic fields it has.",
+        |env: &mut Env, This(id): This| env.objects.get(id).map_or(0, |object| object.fields.count() as i32),
+    );
+    lib.method(
+        "SimObject::getDynamicField(index)",
+        "The name of a dynamic field. In Torque3D, a tab and its value follow.",
+        |env: &mut Env, This(id): This, index: i32| {
+            let index = usize::try_from(index).ok()?;
+            env.charge_steps(index);
+            let (key, value) = env.objects.get(id)?.fields.iter().nth(index)?;
+            let mut entry = key.spell();
+            if env.rules.objects == ObjectModel::Torque3d {
+                entry.push(b'\t');
+                value.write(&mut entry, &env.rules.numbers);
+            }
+            Some(entry)
+        },
+    );
 }

@@ -2,11 +2,11 @@
 
 use tscript_sim::{ClassId, Flag, Name, Object, ObjectId, Text, Value};
 
+use crate::Level;
 use crate::dialect::ObjectModel;
 use crate::library::{Env, Library, Reference, Rest, This};
 use crate::native::{Callable, Step, call_once};
 use crate::world::{Deletion, Storage, Subject, id_value};
-use crate::Level;
 
 fn text_of(name: Option<&Name>) -> Option<Text> {
     name.map(|name| name.text().clone())
@@ -21,30 +21,55 @@ fn class_names(env: &Env, classes: impl Iterator<Item = ClassId>, separator: u8)
 }
 
 pub(super) fn functions(lib: &mut Library) {
-    lib.function("isObject(object)", "Whether an id, a name or a path finds an object.", |object: Reference| object.0.is_some());
-    lib.function("nameToID(object)", "The id of an object, or -1.", |object: Reference| object.0.map_or(-1, |id| id.get() as i32));
-    lib.function("isClass(name)", "Whether a native class of this name exists.", |env: &mut Env, name: Text| env.class_named(&name).is_some());
-    lib.function("isMemberOfClass(class, base)", "Whether one native class is another, or derives from it.", |env: &mut Env, class: Text, base: Text| {
-        is_a(env, env.class_named(&class), &base)
+    lib.function("isObject(object)", "Whether an id, a name or a path finds an object.", |object: Reference| {
+        object.0.is_some()
     });
-    lib.function("getClassHierarchy(class)", "A native class and its bases, as fields.", |env: &mut Env, class: Text| {
-        env.class_named(&class).map(|class| class_names(env, env.classes.chain(class), b'\t'))
+    lib.function("nameToID(object)", "The id of an object, or -1.", |object: Reference| {
+        object.0.map_or(-1, |id| id.get() as i32)
     });
-    lib.function("enumerateConsoleClasses(base)", "The native classes, or those that derive from one, as fields.", |env: &mut Env, base: Option<Text>| {
-        let all = env.classes.iter().filter_map(|class| env.classes.named(&class.name));
-        let mut classes: Vec<_> = all.filter(|&class| base.as_ref().is_none_or(|base| base.is_empty() || is_a(env, Some(class), base))).collect();
-        classes.sort_by_key(|&class| env.classes[class].name.text().to_ascii_lowercase());
-        class_names(env, classes.into_iter(), b'\t')
+    lib.function("isClass(name)", "Whether a native class of this name exists.", |env: &mut Env, name: Text| {
+        env.class_named(&name).is_some()
     });
-    lib.function("getUniqueName(stem)", "The name, with a number after it if it is taken.", |env: &mut Env, stem: Text| {
-        match env.names.get(&stem).and_then(Name::object) {
+    lib.function(
+        "isMemberOfClass(class, base)",
+        "Whether one native class is another, or derives from it.",
+        |env: &mut Env, class: Text, base: Text| is_a(env, env.class_named(&class), &base),
+    );
+    lib.function(
+        "getClassHierarchy(class)",
+        "A native class and its bases, as fields.",
+        |env: &mut Env, class: Text| {
+            env.class_named(&class).map(|class| class_names(env, env.classes.chain(class), b'\t'))
+        },
+    );
+    lib.function(
+        "enumerateConsoleClasses(base)",
+        "The native classes, or those that derive from one, as fields.",
+        |env: &mut Env, base: Option<Text>| {
+            let all = env.classes.iter().filter_map(|class| env.classes.named(&class.name));
+            let mut classes: Vec<_> = all
+                .filter(|&class| base.as_ref().is_none_or(|base| base.is_empty() || is_a(env, Some(class), base)))
+                .collect();
+            classes.sort_by_key(|&class| env.classes[class].name.text().to_ascii_lowercase());
+            class_names(env, classes.into_iter(), b'\t')
+        },
+    );
+    lib.function(
+        "getUniqueName(stem)",
+        "The name, with a number after it if it is taken.",
+        |env: &mut Env, stem: Text| match env.names.get(&stem).and_then(Name::object) {
             Some(_) => text_of(env.numbered_name(without_number(&stem).0, 1).as_ref()),
             None => Some(stem),
-        }
-    });
-    lib.function("isValidObjectName(name)", "Whether a name starts with a letter or `_`, and holds only those and digits.", |name: Text| {
-        name.first().is_none_or(|first| !first.is_ascii_digit()) && name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
-    });
+        },
+    );
+    lib.function(
+        "isValidObjectName(name)",
+        "Whether a name starts with a letter or `_`, and holds only those and digits.",
+        |name: Text| {
+            name.first().is_none_or(|first| !first.is_ascii_digit())
+                && name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        },
+    );
 }
 
 /// A name's stem, and the number that it ends in.
@@ -55,36 +80,64 @@ pub(super) fn without_number(name: &[u8]) -> (&[u8], Option<u32>) {
 
 pub(super) fn methods(lib: &mut Library) {
     lib.method("SimObject::getId()", "Its id.", |This(id): This| id.get() as i32);
-    lib.method("SimObject::delete()", "Deletes it at once, with all that it owns.", |env: &mut Env, This(id): This| env.finish_with(Deletion::of(id)));
-    lib.method("SimObject::getClassName()", "Its native class.", |env: &mut Env, This(id): This| text_of(env.class_of(id).map(|class| &class.name)));
-    lib.method("SimObject::isMemberOfClass(class)", "Whether its native class is this one, or derives from it.", |env: &mut Env, This(id): This, base: Text| {
-        is_a(env, env.objects.get(id).map(|object| object.class), &base)
+    lib.method("SimObject::delete()", "Deletes it at once, with all that it owns.", |env: &mut Env, This(id): This| {
+        env.finish_with(Deletion::of(id))
     });
-    lib.method("SimObject::dumpClassHierarchy()", "Prints its native class and the bases of that.", |env: &mut Env, This(id): This| {
-        let Some(class) = env.objects.get(id).map(|object| object.class) else { return };
-        for class in env.classes.chain(class).collect::<Vec<_>>() {
-            let line = format!("{} ->", env.classes[class].name);
-            env.print(Level::Info, line.as_bytes());
-        }
+    lib.method("SimObject::getClassName()", "Its native class.", |env: &mut Env, This(id): This| {
+        text_of(env.class_of(id).map(|class| &class.name))
     });
+    lib.method(
+        "SimObject::isMemberOfClass(class)",
+        "Whether its native class is this one, or derives from it.",
+        |env: &mut Env, This(id): This, base: Text| is_a(env, env.objects.get(id).map(|object| object.class), &base),
+    );
+    lib.method(
+        "SimObject::dumpClassHierarchy()",
+        "Prints its native class and the bases of that.",
+        |env: &mut Env, This(id): This| {
+            let Some(class) = env.objects.get(id).map(|object| object.class) else { return };
+            for class in env.classes.chain(class).collect::<Vec<_>>() {
+                let line = format!("{} ->", env.classes[class].name);
+                env.print(Level::Info, line.as_bytes());
+            }
+        },
+    );
     names(lib);
-    lib.method("SimObject::isInNamespaceHierarchy(namespace)", "Whether its methods are looked for in this namespace.", |env: &mut Env, This(id): This, name: Text| {
-        let wanted = env.names.get(&name).and_then(Name::namespace);
-        env.objects.get(id).is_some_and(|object| env.namespaces.chain(object.namespace).any(|namespace| Some(namespace) == wanted))
+    lib.method(
+        "SimObject::isInNamespaceHierarchy(namespace)",
+        "Whether its methods are looked for in this namespace.",
+        |env: &mut Env, This(id): This, name: Text| {
+            let wanted = env.names.get(&name).and_then(Name::namespace);
+            env.objects
+                .get(id)
+                .is_some_and(|object| env.namespaces.chain(object.namespace).any(|namespace| Some(namespace) == wanted))
+        },
+    );
+    lib.method("SimObject::isMethod(name)", "Whether it has a method.", |env: &mut Env, This(id): This, name: Text| {
+        env.method_named(id, &name).is_some()
     });
-    lib.method("SimObject::isMethod(name)", "Whether it has a method.", |env: &mut Env, This(id): This, name: Text| env.method_named(id, &name).is_some());
-    lib.method("SimObject::call(method, arguments...)", "Calls its method of this name.", |env: &mut Env, This(id): This, method: Text, arguments: Rest| {
-        let arguments = std::iter::once(id_value(id)).chain(arguments.0).collect();
-        env.finish_with(call_once(Step::Call(Callable::Method(id, method), arguments)))
+    lib.method(
+        "SimObject::call(method, arguments...)",
+        "Calls its method of this name.",
+        |env: &mut Env, This(id): This, method: Text, arguments: Rest| {
+            let arguments = std::iter::once(id_value(id)).chain(arguments.0).collect();
+            env.finish_with(call_once(Step::Call(Callable::Method(id, method), arguments)))
+        },
+    );
+    lib.method("SimObject::getGroup()", "The group that owns it.", |env: &mut Env, This(id): This| {
+        env.object_result(env.objects.get(id).and_then(Object::group))
     });
-    lib.method("SimObject::getGroup()", "The group that owns it.", |env: &mut Env, This(id): This| env.object_result(env.objects.get(id).and_then(Object::group)));
-    lib.method("SimObject::isChildOfGroup(group)", "Whether it is this group, or is owned by it at any depth.", |env: &mut Env, This(id): This, group: Value| {
-        let group = match env.rules.objects {
-            ObjectModel::Torque3d => env.find(&group),
-            _ => ObjectId::new(group.prefix_int(&env.rules.numbers) as u32),
-        };
-        group.is_some_and(|group| env.encloses(group, id))
-    });
+    lib.method(
+        "SimObject::isChildOfGroup(group)",
+        "Whether it is this group, or is owned by it at any depth.",
+        |env: &mut Env, This(id): This, group: Value| {
+            let group = match env.rules.objects {
+                ObjectModel::Torque3d => env.find(&group),
+                _ => ObjectId::new(group.prefix_int(&env.rules.numbers) as u32),
+            };
+            group.is_some_and(|group| env.encloses(group, id))
+        },
+    );
     origin(lib);
     flags(lib);
 }
@@ -115,16 +168,24 @@ fn names(lib: &mut Library) {
 
 fn origin(lib: &mut Library) {
     for signature in ["SimObject::getFilename()", "SimObject::getProgenitorFile()"] {
-        lib.method(signature, "The file that declared it.", |env: &mut Env, This(id): This| env.origin(id).map(|(file, _)| crate::files::name::encode(file)));
-    }
-    for signature in ["SimObject::setFilename(path)", "SimObject::setProgenitorFile(path)"] {
-        lib.method(signature, "Sets the file that it counts as declared in.", |env: &mut Env, This(id): This, path: Text| {
-            let line = env.origin(id).map_or(0, |&(_, line)| line);
-            let origin = env.origin_number(path.to_string().into(), line);
-            env.objects.get_mut(id).into_iter().for_each(|object| object.origin = origin);
+        lib.method(signature, "The file that declared it.", |env: &mut Env, This(id): This| {
+            env.origin(id).map(|(file, _)| crate::files::name::encode(file))
         });
     }
-    lib.method("SimObject::getDeclarationLine()", "The line that declared it.", |env: &mut Env, This(id): This| env.origin(id).map_or(0, |&(_, line)| line as i32));
+    for signature in ["SimObject::setFilename(path)", "SimObject::setProgenitorFile(path)"] {
+        lib.method(
+            signature,
+            "Sets the file that it counts as declared in.",
+            |env: &mut Env, This(id): This, path: Text| {
+                let line = env.origin(id).map_or(0, |&(_, line)| line);
+                let origin = env.origin_number(path.to_string().into(), line);
+                env.objects.get_mut(id).into_iter().for_each(|object| object.origin = origin);
+            },
+        );
+    }
+    lib.method("SimObject::getDeclarationLine()", "The line that declared it.", |env: &mut Env, This(id): This| {
+        env.origin(id).map_or(0, |&(_, line)| line as i32)
+    });
 }
 
 fn flags(lib: &mut Library) {
@@ -136,7 +197,9 @@ fn flags(lib: &mut Library) {
         ("SimObject::isEditorOnly()", "Whether it belongs to an editor.", Flag::EditorOnly, false),
         ("SimObject::isNameChangeAllowed()", "Whether an editor may rename it.", Flag::NameFixed, true),
     ] {
-        lib.method(signature, help, move |env: &mut Env, This(id): This| env.objects.get(id).is_some_and(|object| object.flag(flag) != when_off));
+        lib.method(signature, help, move |env: &mut Env, This(id): This| {
+            env.objects.get(id).is_some_and(|object| object.flag(flag) != when_off)
+        });
     }
     for (signature, help, flag, when_off) in [
         ("SimObject::setCanSave(on)", "Sets whether `save` writes it.", Flag::NotSaved, true),
@@ -148,7 +211,10 @@ fn flags(lib: &mut Library) {
         ("SimObject::setLocked(on)", "Sets its field `locked`.", Flag::Locked, false),
     ] {
         lib.method(signature, help, move |env: &mut Env, This(id): This, on: Option<bool>| {
-            env.objects.get_mut(id).into_iter().for_each(|object| object.set_flag(flag, on.unwrap_or(true) != when_off));
+            env.objects
+                .get_mut(id)
+                .into_iter()
+                .for_each(|object| object.set_flag(flag, on.unwrap_or(true) != when_off));
         });
     }
 }

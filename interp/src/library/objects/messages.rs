@@ -5,9 +5,9 @@ use indexmap::IndexMap;
 use tscript_sim::{Name, ObjectId, Text, Value};
 
 use super::broadcast::broadcast;
+use crate::Level;
 use crate::library::{Env, Library, Reference, This};
 use crate::world::{Storage, World};
-use crate::Level;
 
 /// Who listens to an object, in order.
 #[derive(Default)]
@@ -76,67 +76,116 @@ fn listeners(lib: &mut Library) {
         ("SimObject::startListening(speaker)", "Listens to the events that another object posts.", true),
         ("SimObject::stopListening(speaker)", "No longer listens to an object.", false),
     ] {
-        lib.method(signature, help, move |env: &mut Env, This(id): This, other: Reference| listen(env, other.0, Some(id), is_listening));
+        lib.method(signature, help, move |env: &mut Env, This(id): This, other: Reference| {
+            listen(env, other.0, Some(id), is_listening)
+        });
     }
     for (signature, help, is_listening) in [
         ("SimObject::addListener(listener)", "Has another object listen to its events.", true),
         ("SimObject::removeListener(listener)", "Stops an object from listening to it.", false),
     ] {
-        lib.method(signature, help, move |env: &mut Env, This(id): This, other: Reference| listen(env, Some(id), other.0, is_listening));
+        lib.method(signature, help, move |env: &mut Env, This(id): This, other: Reference| {
+            listen(env, Some(id), other.0, is_listening)
+        });
     }
-    lib.method("SimObject::removeAllListeners()", "Stops all objects from listening to it.", |env: &mut Env, this: This| env.data::<Listeners>(this).0.clear());
-    lib.method("SimObject::postEvent(event, data)", "Calls `on` and the event's name on each listener.", |env: &mut Env, this: This, event: Text, data: Option<Value>| {
-        let method = handler(&event);
-        let calls = env.data::<Listeners>(this).0.iter().map(|&id| (id, method.clone())).collect();
-        broadcast(env, calls, vec![data.unwrap_or(Value::EMPTY)], Value::EMPTY)
-    });
+    lib.method(
+        "SimObject::removeAllListeners()",
+        "Stops all objects from listening to it.",
+        |env: &mut Env, this: This| env.data::<Listeners>(this).0.clear(),
+    );
+    lib.method(
+        "SimObject::postEvent(event, data)",
+        "Calls `on` and the event's name on each listener.",
+        |env: &mut Env, this: This, event: Text, data: Option<Value>| {
+            let method = handler(&event);
+            let calls = env.data::<Listeners>(this).0.iter().map(|&id| (id, method.clone())).collect();
+            broadcast(env, calls, vec![data.unwrap_or(Value::EMPTY)], Value::EMPTY)
+        },
+    );
 }
 
 fn event_manager(lib: &mut Library) {
     let class = lib.class("EventManager", "SimObject");
     lib.world.add_field(class, "queue", "TypeString", 1, Storage::Text(Value::EMPTY));
-    lib.method("EventManager::registerEvent(event)", "Makes an event known. False if it was.", |env: &mut Env, this: This, event: Text| {
-        let event = env.optional_name(&event);
-        env.data::<Topics>(this).open(event)
-    });
-    lib.method("EventManager::unregisterEvent(event)", "Forgets an event and its subscribers.", |env: &mut Env, this: This, event: Text| {
-        let event = env.optional_name(&event);
-        env.data::<Topics>(this).close(event);
-    });
-    lib.method("EventManager::isRegisteredEvent(event)", "Whether an event is known.", |env: &mut Env, this: This, event: Text| {
-        let event = env.optional_name(&event);
-        env.data::<Topics>(this).listeners(event).is_some()
-    });
-    lib.method("EventManager::subscribe(listener, event, method)", "Has a known event call a method: by default `on` and its name.", |env: &mut Env, this: This, listener: Reference, event: Text, method: Option<Text>| {
-        let method = method.filter(|method| !method.is_empty()).unwrap_or_else(|| handler(&event));
-        let event = env.optional_name(&event);
-        env.data::<Topics>(this).subscribe(event, listener.0, method)
-    });
-    lib.method("EventManager::remove(listener, event)", "Ends a subscription.", |env: &mut Env, this: This, listener: Reference, event: Text| {
-        let event = env.optional_name(&event);
-        env.data::<Topics>(this).unsubscribe(event, listener.0);
-    });
-    lib.method("EventManager::removeAll(listener)", "Ends all of an object's subscriptions.", |env: &mut Env, this: This, listener: Reference| {
-        env.data::<Topics>(this).0.values_mut().for_each(|listeners| listeners.retain(|(known, _)| Some(*known) != listener.0));
-    });
-    lib.method("EventManager::postEvent(event, data)", "Calls the subscribers of an event.", |env: &mut Env, this: This, event: Text, data: Option<Value>| {
-        let event = env.optional_name(&event);
-        let calls = env.data::<Topics>(this).listeners(event).cloned().unwrap_or_default();
-        broadcast(env, calls, vec![data.unwrap_or(Value::EMPTY)], Value::from_int(1))
-    });
+    lib.method(
+        "EventManager::registerEvent(event)",
+        "Makes an event known. False if it was.",
+        |env: &mut Env, this: This, event: Text| {
+            let event = env.optional_name(&event);
+            env.data::<Topics>(this).open(event)
+        },
+    );
+    lib.method(
+        "EventManager::unregisterEvent(event)",
+        "Forgets an event and its subscribers.",
+        |env: &mut Env, this: This, event: Text| {
+            let event = env.optional_name(&event);
+            env.data::<Topics>(this).close(event);
+        },
+    );
+    lib.method(
+        "EventManager::isRegisteredEvent(event)",
+        "Whether an event is known.",
+        |env: &mut Env, this: This, event: Text| {
+            let event = env.optional_name(&event);
+            env.data::<Topics>(this).listeners(event).is_some()
+        },
+    );
+    lib.method(
+        "EventManager::subscribe(listener, event, method)",
+        "Has a known event call a method: by default `on` and its name.",
+        |env: &mut Env, this: This, listener: Reference, event: Text, method: Option<Text>| {
+            let method = method.filter(|method| !method.is_empty()).unwrap_or_else(|| handler(&event));
+            let event = env.optional_name(&event);
+            env.data::<Topics>(this).subscribe(event, listener.0, method)
+        },
+    );
+    lib.method(
+        "EventManager::remove(listener, event)",
+        "Ends a subscription.",
+        |env: &mut Env, this: This, listener: Reference, event: Text| {
+            let event = env.optional_name(&event);
+            env.data::<Topics>(this).unsubscribe(event, listener.0);
+        },
+    );
+    lib.method(
+        "EventManager::removeAll(listener)",
+        "Ends all of an object's subscriptions.",
+        |env: &mut Env, this: This, listener: Reference| {
+            env.data::<Topics>(this)
+                .0
+                .values_mut()
+                .for_each(|listeners| listeners.retain(|(known, _)| Some(*known) != listener.0));
+        },
+    );
+    lib.method(
+        "EventManager::postEvent(event, data)",
+        "Calls the subscribers of an event.",
+        |env: &mut Env, this: This, event: Text, data: Option<Value>| {
+            let event = env.optional_name(&event);
+            let calls = env.data::<Topics>(this).listeners(event).cloned().unwrap_or_default();
+            broadcast(env, calls, vec![data.unwrap_or(Value::EMPTY)], Value::from_int(1))
+        },
+    );
     lib.method("EventManager::dumpEvents()", "Prints the known events.", |env: &mut Env, this: This| {
         for event in env.data::<Topics>(this).0.keys().cloned().collect::<Vec<_>>() {
             env.print(Level::Info, event.text());
         }
     });
-    lib.method("EventManager::dumpSubscribers(event)", "Prints the subscribers of an event, or of all.", |env: &mut Env, this: This, wanted: Option<Text>| {
-        let wanted = env.optional_name(&wanted.unwrap_or_default());
-        for (event, listeners) in env.data::<Topics>(this).0.clone() {
-            for (id, method) in listeners.into_iter().filter(|_| wanted.as_ref().is_none_or(|wanted| *wanted == event)) {
-                env.print(Level::Info, format!("{event}: {id}.{method}").as_bytes());
+    lib.method(
+        "EventManager::dumpSubscribers(event)",
+        "Prints the subscribers of an event, or of all.",
+        |env: &mut Env, this: This, wanted: Option<Text>| {
+            let wanted = env.optional_name(&wanted.unwrap_or_default());
+            for (event, listeners) in env.data::<Topics>(this).0.clone() {
+                for (id, method) in
+                    listeners.into_iter().filter(|_| wanted.as_ref().is_none_or(|wanted| *wanted == event))
+                {
+                    env.print(Level::Info, format!("{event}: {id}.{method}").as_bytes());
+                }
             }
-        }
-    });
+        },
+    );
 }
 
 fn queues(lib: &mut Library) {
@@ -148,18 +197,30 @@ fn queues(lib: &mut Library) {
         let queue = env.optional_name(&queue);
         env.state::<Topics>().close(queue);
     });
-    lib.function("registerMessageListener(queue, listener)", "Has a queue call an object's `onMessageReceived(queue, message, data)`.", |env: &mut Env, queue: Text, listener: Reference| {
-        let queue = env.optional_name(&queue);
-        env.state::<Topics>().open(queue.clone());
-        env.state::<Topics>().subscribe(queue, listener.0, "onMessageReceived".into())
-    });
-    lib.function("unregisterMessageListener(queue, listener)", "Stops an object from listening to a queue.", |env: &mut Env, queue: Text, listener: Reference| {
-        let queue = env.optional_name(&queue);
-        env.state::<Topics>().unsubscribe(queue, listener.0);
-    });
-    lib.function("dispatchMessage(queue, message, data)", "Tells the listeners of a queue.", |env: &mut Env, queue: Text, message: Value, data: Option<Value>| {
-        let name = env.optional_name(&queue);
-        let calls = env.state::<Topics>().listeners(name).cloned().unwrap_or_default();
-        broadcast(env, calls, vec![queue.into(), message, data.unwrap_or(Value::EMPTY)], Value::from_int(1))
-    });
+    lib.function(
+        "registerMessageListener(queue, listener)",
+        "Has a queue call an object's `onMessageReceived(queue, message, data)`.",
+        |env: &mut Env, queue: Text, listener: Reference| {
+            let queue = env.optional_name(&queue);
+            env.state::<Topics>().open(queue.clone());
+            env.state::<Topics>().subscribe(queue, listener.0, "onMessageReceived".into())
+        },
+    );
+    lib.function(
+        "unregisterMessageListener(queue, listener)",
+        "Stops an object from listening to a queue.",
+        |env: &mut Env, queue: Text, listener: Reference| {
+            let queue = env.optional_name(&queue);
+            env.state::<Topics>().unsubscribe(queue, listener.0);
+        },
+    );
+    lib.function(
+        "dispatchMessage(queue, message, data)",
+        "Tells the listeners of a queue.",
+        |env: &mut Env, queue: Text, message: Value, data: Option<Value>| {
+            let name = env.optional_name(&queue);
+            let calls = env.state::<Topics>().listeners(name).cloned().unwrap_or_default();
+            broadcast(env, calls, vec![queue.into(), message, data.unwrap_or(Value::EMPTY)], Value::from_int(1))
+        },
+    );
 }

@@ -39,7 +39,9 @@ fn classes(lib: &mut Library) {
     lib.world.classes[group].container = Container::Group;
     let datablock = lib.class("SimDataBlock", "SimObject");
     lib.world.classes[datablock].is_datablock = true;
-    for (name, parent) in [("ScriptObject", "SimObject"), ("ScriptGroup", "SimGroup"), ("ScriptMsgListener", "SimObject")] {
+    for (name, parent) in
+        [("ScriptObject", "SimObject"), ("ScriptGroup", "SimGroup"), ("ScriptMsgListener", "SimObject")]
+    {
         let (class, rules) = (lib.class(name, parent), lib.rules());
         lib.world.classes[class].has_callbacks = rules.callbacks != Callbacks::None;
         lib.world.link_script_classes(class);

@@ -24,7 +24,13 @@ fn snapshot(env: &mut Env, set: ObjectId) -> Vec<ObjectId> {
 
 /// Applies a change to each object in turn, with the set's callbacks in between.
 #[inline]
-fn change_each(env: &mut Env, set: ObjectId, objects: impl Iterator<Item = Value> + 'static, purpose: Option<&'static str>, change: fn(&mut World, ObjectId, ObjectId) -> Notices) -> Outcome<Value> {
+fn change_each(
+    env: &mut Env,
+    set: ObjectId,
+    objects: impl Iterator<Item = Value> + 'static,
+    purpose: Option<&'static str>,
+    change: fn(&mut World, ObjectId, ObjectId) -> Notices,
+) -> Outcome<Value> {
     let mut objects = objects;
     env.finish_with(move |env: &mut Env, _| {
         for reference in objects.by_ref() {
@@ -57,21 +63,39 @@ pub(super) fn register(lib: &mut Library) {
     membership(lib);
     queries(lib);
     order(lib);
-    lib.method("SimSet::callOnChildren(method, arguments...)", "Calls a method on each member that has it, and on theirs.", |env: &mut Env, This(set): This, method: Text, arguments: Rest| {
-        let calls = env.descendants(set).map(|id| (id, method.clone())).collect();
-        broadcast(env, calls, arguments.0, Value::EMPTY)
-    });
-    lib.method("SimSet::callOnChildrenNoRecurse(method, arguments...)", "Calls a method on each member that has it.", |env: &mut Env, This(set): This, method: Text, arguments: Rest| {
-        let calls = env.objects.members(set).map(|id| (id, method.clone())).collect();
-        broadcast(env, calls, arguments.0, Value::EMPTY)
-    });
+    lib.method(
+        "SimSet::callOnChildren(method, arguments...)",
+        "Calls a method on each member that has it, and on theirs.",
+        |env: &mut Env, This(set): This, method: Text, arguments: Rest| {
+            let calls = env.descendants(set).map(|id| (id, method.clone())).collect();
+            broadcast(env, calls, arguments.0, Value::EMPTY)
+        },
+    );
+    lib.method(
+        "SimSet::callOnChildrenNoRecurse(method, arguments...)",
+        "Calls a method on each member that has it.",
+        |env: &mut Env, This(set): This, method: Text, arguments: Rest| {
+            let calls = env.objects.members(set).map(|id| (id, method.clone())).collect();
+            broadcast(env, calls, arguments.0, Value::EMPTY)
+        },
+    );
 }
 
 fn membership(lib: &mut Library) {
     type Change = fn(&mut World, ObjectId, ObjectId) -> Notices;
     let changes: [(_, _, _, Change); 3] = [
-        ("SimSet::add(object, ...)", "Adds objects. A group takes them from their old group.", Some("to add to a set"), World::add_member),
-        ("SimSet::remove(object, ...)", "Takes objects out, without deleting them.", Some("to remove from a set"), World::remove_member),
+        (
+            "SimSet::add(object, ...)",
+            "Adds objects. A group takes them from their old group.",
+            Some("to add to a set"),
+            World::add_member,
+        ),
+        (
+            "SimSet::remove(object, ...)",
+            "Takes objects out, without deleting them.",
+            Some("to remove from a set"),
+            World::remove_member,
+        ),
         ("SimSet::removeIfMember(object, ...)", "As `remove`, without warnings.", None, World::remove_member),
     ];
     for (signature, help, purpose, change) in changes {
@@ -79,17 +103,25 @@ fn membership(lib: &mut Library) {
             change_each(env, set, std::iter::once(first).chain(rest.0), purpose, change)
         });
     }
-    lib.method("SimSet::clear()", "Takes all members out. A group of Torque3D deletes them.", |env: &mut Env, This(set): This| {
-        let members = snapshot(env, set).into_iter();
-        if env.rules.objects == ObjectModel::Torque3d && env.container(set) == Container::Group {
-            return env.finish_with(Deletion::of_members(set, members));
-        }
-        change_each(env, set, members.rev().map(id_value), None, World::remove_member)
-    });
-    lib.method("SimSet::deleteAllObjects()", "Deletes all members, the last first.", |env: &mut Env, This(set): This| {
-        let members = snapshot(env, set);
-        env.finish_with(Deletion::of_members(set, members.into_iter()))
-    });
+    lib.method(
+        "SimSet::clear()",
+        "Takes all members out. A group of Torque3D deletes them.",
+        |env: &mut Env, This(set): This| {
+            let members = snapshot(env, set).into_iter();
+            if env.rules.objects == ObjectModel::Torque3d && env.container(set) == Container::Group {
+                return env.finish_with(Deletion::of_members(set, members));
+            }
+            change_each(env, set, members.rev().map(id_value), None, World::remove_member)
+        },
+    );
+    lib.method(
+        "SimSet::deleteAllObjects()",
+        "Deletes all members, the last first.",
+        |env: &mut Env, This(set): This| {
+            let members = snapshot(env, set);
+            env.finish_with(Deletion::of_members(set, members.into_iter()))
+        },
+    );
     lib.method("SimSet::deleteObjects()", "Deletes all members, the first first.", |env: &mut Env, This(set): This| {
         let members = snapshot(env, set);
         env.finish_with(Deletion::of_members(set, members.into_iter().rev()))
@@ -97,54 +129,94 @@ fn membership(lib: &mut Library) {
 }
 
 fn queries(lib: &mut Library) {
-    lib.method("SimSet::getCount()", "How many members it has.", |env: &mut Env, This(set): This| members(env, set).map_or(0, Members::len) as i32);
+    lib.method("SimSet::getCount()", "How many members it has.", |env: &mut Env, This(set): This| {
+        members(env, set).map_or(0, Members::len) as i32
+    });
     lib.method("SimSet::getFullCount()", "How many members it has, with theirs.", |env: &mut Env, This(set): This| {
         let count = env.descendants(set).count();
         env.charge_steps(16 * count);
         count as i32
     });
-    lib.method("SimSet::getObject(index)", "A member, counted from 0.", |env: &mut Env, This(set): This, index: i32| {
-        let member = members(env, set).and_then(|members| members.get(usize::try_from(index).ok()?));
-        if member.is_none() {
-            env.warn_about(DiagnosticKind::Object, b"getObject", |world| (format!("{} has no member {index}", world.describe(set)), None));
-        }
-        env.object_result(member)
+    lib.method(
+        "SimSet::getObject(index)",
+        "A member, counted from 0.",
+        |env: &mut Env, This(set): This, index: i32| {
+            let member = members(env, set).and_then(|members| members.get(usize::try_from(index).ok()?));
+            if member.is_none() {
+                env.warn_about(DiagnosticKind::Object, b"getObject", |world| {
+                    (format!("{} has no member {index}", world.describe(set)), None)
+                });
+            }
+            env.object_result(member)
+        },
+    );
+    lib.method(
+        "SimSet::getObjectIndex(object)",
+        "Where a member is, or -1.",
+        |env: &mut Env, This(set): This, member: Reference| position(env, set, member).map_or(-1, |at| at as i32),
+    );
+    lib.method(
+        "SimSet::isMember(object)",
+        "Whether an object is directly in it.",
+        |env: &mut Env, This(set): This, member: Reference| {
+            member.0.is_some_and(|member| env.objects.contains(set, member))
+        },
+    );
+    lib.method("SimSet::acceptsAsChild(object)", "Whether an object could be added.", |member: Reference| {
+        member.0.is_some()
     });
-    lib.method("SimSet::getObjectIndex(object)", "Where a member is, or -1.", |env: &mut Env, This(set): This, member: Reference| {
-        position(env, set, member).map_or(-1, |at| at as i32)
-    });
-    lib.method("SimSet::isMember(object)", "Whether an object is directly in it.", |env: &mut Env, This(set): This, member: Reference| {
-        member.0.is_some_and(|member| env.objects.contains(set, member))
-    });
-    lib.method("SimSet::acceptsAsChild(object)", "Whether an object could be added.", |member: Reference| member.0.is_some());
-    lib.method("SimSet::findObjectByInternalName(name, deep)", "The first member with an internal name; if `deep`, at any depth.", |env: &mut Env, This(set): This, name: Text, deep: Option<bool>| {
-        match env.find_by_internal_name(set, &name, if deep == Some(true) { Search::Descendants } else { Search::Members }) {
+    lib.method(
+        "SimSet::findObjectByInternalName(name, deep)",
+        "The first member with an internal name; if `deep`, at any depth.",
+        |env: &mut Env, This(set): This, name: Text, deep: Option<bool>| match env.find_by_internal_name(
+            set,
+            &name,
+            if deep == Some(true) { Search::Descendants } else { Search::Members },
+        ) {
             None if env.rules.objects != ObjectModel::Torque3d => Value::from_int(0),
             found => env.object_result(found),
-        }
-    });
+        },
+    );
 }
 
 fn order(lib: &mut Library) {
-    lib.method("SimSet::bringToFront(object)", "Makes a member the first.", |env: &mut Env, This(set): This, member: Reference| {
-        position(env, set, member).into_iter().for_each(|at| reorder(env, set, |ids| ids[..=at].rotate_right(1)));
-    });
-    lib.method("SimSet::pushToBack(object)", "Makes a member the last.", |env: &mut Env, This(set): This, member: Reference| {
-        position(env, set, member).into_iter().for_each(|at| reorder(env, set, |ids| ids[at..].rotate_left(1)));
-    });
-    lib.method("SimSet::reorderChild(object, next)", "Moves a member to just before another.", |env: &mut Env, This(set): This, member: Reference, next: Reference| {
-        match (position(env, set, member), position(env, set, next)) {
+    lib.method(
+        "SimSet::bringToFront(object)",
+        "Makes a member the first.",
+        |env: &mut Env, This(set): This, member: Reference| {
+            position(env, set, member).into_iter().for_each(|at| reorder(env, set, |ids| ids[..=at].rotate_right(1)));
+        },
+    );
+    lib.method(
+        "SimSet::pushToBack(object)",
+        "Makes a member the last.",
+        |env: &mut Env, This(set): This, member: Reference| {
+            position(env, set, member).into_iter().for_each(|at| reorder(env, set, |ids| ids[at..].rotate_left(1)));
+        },
+    );
+    lib.method(
+        "SimSet::reorderChild(object, next)",
+        "Moves a member to just before another.",
+        |env: &mut Env, This(set): This, member: Reference, next: Reference| match (
+            position(env, set, member),
+            position(env, set, next),
+        ) {
             (Some(from), Some(to)) if from < to => reorder(env, set, |ids| ids[from..to].rotate_left(1)),
             (Some(from), Some(to)) => reorder(env, set, |ids| ids[to..=from].rotate_right(1)),
             _ => {}
-        }
-    });
-    lib.method("SimSet::sort(function)", "Sorts its members. The function gives a positive number if its first argument goes last.", |env: &mut Env, This(set): This, function: Text| {
-        let before = snapshot(env, set);
-        sort_by_script(env, function, before.iter().copied().map(id_value).collect(), move |env, order| {
-            // The function may have changed the members. New ones go last.
-            let ranks: foldhash::HashMap<_, _> = order.iter().enumerate().map(|(rank, &at)| (before[at], rank)).collect();
-            reorder(env, set, |ids| ids.sort_by_key(|id| ranks.get(id).copied().unwrap_or(usize::MAX)));
-        })
-    });
+        },
+    );
+    lib.method(
+        "SimSet::sort(function)",
+        "Sorts its members. The function gives a positive number if its first argument goes last.",
+        |env: &mut Env, This(set): This, function: Text| {
+            let before = snapshot(env, set);
+            sort_by_script(env, function, before.iter().copied().map(id_value).collect(), move |env, order| {
+                // The function may have changed the members. New ones go last.
+                let ranks: foldhash::HashMap<_, _> =
+                    order.iter().enumerate().map(|(rank, &at)| (before[at], rank)).collect();
+                reorder(env, set, |ids| ids.sort_by_key(|id| ranks.get(id).copied().unwrap_or(usize::MAX)));
+            })
+        },
+    );
 }

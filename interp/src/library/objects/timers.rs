@@ -53,28 +53,40 @@ fn set_ticking(world: &mut World, id: ObjectId, on: bool) -> Option<()> {
 fn tick(world: &mut World, id: ObjectId) -> Option<Step> {
     world.data_of::<Ticks>(id)?.0 = None;
     set_ticking(world, id, true);
-    let wants_time = world.field(crate::world::Subject::Registered(id), b"callOnAdvanceTime", b"").ok()?.to_float(&world.rules.numbers) != 0.0;
+    let wants_time = world
+        .field(crate::world::Subject::Registered(id), b"callOnAdvanceTime", b"")
+        .ok()?
+        .to_float(&world.rules.numbers)
+        != 0.0;
     let seconds = Value::from_float(TICK_MILLISECONDS as f64 / 1000.0);
     let mut calls = [("onProcessTick", None)].into_iter().chain(wants_time.then_some(("onAdvanceTime", Some(seconds))));
     Some(Step::Task(Box::new(move |env: &mut Env, _| {
-        let next = calls.find_map(|(name, argument)| env.callback(id, env.names.get(name.as_bytes())?, argument.into_iter().collect()));
+        let next = calls.find_map(|(name, argument)| {
+            env.callback(id, env.names.get(name.as_bytes())?, argument.into_iter().collect())
+        });
         Ok(next.unwrap_or(Step::Done(Value::EMPTY)))
     })))
 }
 
 pub(super) fn register(lib: &mut Library) {
-    lib.method("SimObject::startTimer(method, period, count)", "Calls a method every `period` milliseconds, for ever or `count` times.", |env: &mut Env, this: This, method: Text, period: i32, count: Option<i32>| {
-        if period < 1 || env.method_named(this.0, &method).is_none() {
-            return false;
-        }
-        stop_timer(env, this);
-        let event = Some(env.schedule(period as u64, Some(this.0), Action::Native(ring)));
-        let calls_left = count.filter(|&count| count > 0).map(|count| count as u32);
-        *env.data(this) = Timer { event, method, period: period as u64, calls_left };
-        true
-    });
+    lib.method(
+        "SimObject::startTimer(method, period, count)",
+        "Calls a method every `period` milliseconds, for ever or `count` times.",
+        |env: &mut Env, this: This, method: Text, period: i32, count: Option<i32>| {
+            if period < 1 || env.method_named(this.0, &method).is_none() {
+                return false;
+            }
+            stop_timer(env, this);
+            let event = Some(env.schedule(period as u64, Some(this.0), Action::Native(ring)));
+            let calls_left = count.filter(|&count| count > 0).map(|count| count as u32);
+            *env.data(this) = Timer { event, method, period: period as u64, calls_left };
+            true
+        },
+    );
     lib.method("SimObject::stopTimer()", "Stops its timer.", stop_timer);
-    lib.method("SimObject::isTimerActive()", "Whether its timer is running.", |env: &mut Env, this: This| env.data::<Timer>(this).event.is_some());
+    lib.method("SimObject::isTimerActive()", "Whether its timer is running.", |env: &mut Env, this: This| {
+        env.data::<Timer>(this).event.is_some()
+    });
 
     let class = lib.class("ScriptTickObject", "ScriptObject");
     lib.world.add_field(class, "callOnAdvanceTime", "TypeBool", 1, Storage::Text("0".into()));
@@ -82,8 +94,14 @@ pub(super) fn register(lib: &mut Library) {
         set_ticking(&mut vm.world, id, true);
         Ok(())
     }));
-    lib.method("ScriptTickObject::setProcessTicks(on)", "Starts or stops the calls of `onProcessTick`, one every 32 milliseconds.", |env: &mut Env, This(id): This, on: bool| {
-        set_ticking(env, id, on);
+    lib.method(
+        "ScriptTickObject::setProcessTicks(on)",
+        "Starts or stops the calls of `onProcessTick`, one every 32 milliseconds.",
+        |env: &mut Env, This(id): This, on: bool| {
+            set_ticking(env, id, on);
+        },
+    );
+    lib.method("ScriptTickObject::isProcessingTicks()", "Whether it gets ticks.", |env: &mut Env, this: This| {
+        env.data::<Ticks>(this).0.is_some()
     });
-    lib.method("ScriptTickObject::isProcessingTicks()", "Whether it gets ticks.", |env: &mut Env, this: This| env.data::<Ticks>(this).0.is_some());
 }

@@ -8,7 +8,8 @@ use crate::native::{Argument, Callable, Step, call_once};
 use crate::world::{BoundGlobal, World};
 
 fn exec(env: &mut Env, path: Text, no_calls: Option<Value>, _journal: Option<Value>) -> Outcome<Value> {
-    let is_on = |flag: &Value| if env.rules.exec_flag_is_boolean { bool::read(flag, env) } else { i32::read(flag, env) != 0 };
+    let is_on =
+        |flag: &Value| if env.rules.exec_flag_is_boolean { bool::read(flag, env) } else { i32::read(flag, env) != 0 };
     let selection = if no_calls.as_ref().is_some_and(is_on) { Selection::NoCalls } else { Selection::All };
     let Some(code) = env.code_to_exec(&path, selection)? else { return Ok(Value::from_int(0)) };
     let mut step = Some(Step::Run(code, None));
@@ -25,24 +26,41 @@ fn bind_path(lib: &mut Library, name: &str, part: fn(&str) -> &str) {
 }
 
 pub(super) fn register(lib: &mut Library) {
-    lib.function("call(name, arguments...)", "Calls the function of this name.", |env: &mut Env, name: Text, arguments: Rest| {
-        env.finish_with(call_once(Step::Call(Callable::Function(None, name), arguments.0.into())))
-    });
+    lib.function(
+        "call(name, arguments...)",
+        "Calls the function of this name.",
+        |env: &mut Env, name: Text, arguments: Rest| {
+            env.finish_with(call_once(Step::Call(Callable::Function(None, name), arguments.0.into())))
+        },
+    );
     lib.function("eval(code)", "Runs text as statements, and gives what they return.", |env: &mut Env, code: Text| {
         env.eval_step(code)?.map(|step| env.finish_with(call_once(step))).transpose()
     });
-    lib.function("exec(path, noCalls, journal)", "Runs a file, and says whether it could. With `noCalls`, only its assignments.", exec);
-    lib.function("execPrefs(path, noCalls, journal)", "As `exec`, but a missing file is no failure.", |env: &mut Env, path: Text, no_calls: Option<Value>, journal: Option<Value>| {
-        match env.files.expand(&path, env.script_path().as_deref()) {
+    lib.function(
+        "exec(path, noCalls, journal)",
+        "Runs a file, and says whether it could. With `noCalls`, only its assignments.",
+        exec,
+    );
+    lib.function(
+        "execPrefs(path, noCalls, journal)",
+        "As `exec`, but a missing file is no failure.",
+        |env: &mut Env, path: Text, no_calls: Option<Value>, journal: Option<Value>| match env
+            .files
+            .expand(&path, env.script_path().as_deref())
+        {
             _ if path.is_empty() => Ok(Value::from_int(0)),
             Ok(file) if !env.files.is_file(&file) => Ok(Value::from_int(1)),
             _ => exec(env, path, no_calls, journal),
-        }
+        },
+    );
+    lib.function("isFunction(name)", "Whether a function of this name can be called.", |env: &mut Env, name: Text| {
+        env.function(None, &name).is_some()
     });
-    lib.function("isFunction(name)", "Whether a function of this name can be called.", |env: &mut Env, name: Text| env.function(None, &name).is_some());
-    lib.function("isMethod(namespace, name)", "Whether a namespace has a function, or inherits it.", |env: &mut Env, namespace: Text, name: Text| {
-        env.function(Some(&namespace), &name).is_some()
-    });
+    lib.function(
+        "isMethod(namespace, name)",
+        "Whether a namespace has a function, or inherits it.",
+        |env: &mut Env, namespace: Text, name: Text| env.function(Some(&namespace), &name).is_some(),
+    );
     bind_path(lib, "$Con::File", |path| path);
     bind_path(lib, "$Con::Root", |path| path.split_once('/').map_or("", |(root, _)| root));
 }

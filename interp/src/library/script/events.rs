@@ -27,27 +27,41 @@ fn query(lib: &mut Library, signature: &'static str, help: &'static str, measure
 }
 
 pub(super) fn register(lib: &mut Library) {
-    lib.function("schedule(delay, object, function, arguments...)", "Calls a function after some milliseconds, unless the object (0 for none) is gone. Gives the event.", |env: &mut Env, delay: f64, owner: Value, function: Text, arguments: Rest| {
-        let found = env.find(&owner);
-        if found.is_none() && !env.text(&owner).starts_with(b"0") {
-            let reference = env.text(&owner);
-            env.warn_of_missing_object(&reference, "for the event to depend on; give 0 for none");
-            return 0;
-        }
-        let action = Action::Function(function, captured(env, arguments));
-        schedule(env, delay, found, action)
+    lib.function(
+        "schedule(delay, object, function, arguments...)",
+        "Calls a function after some milliseconds, unless the object (0 for none) is gone. Gives the event.",
+        |env: &mut Env, delay: f64, owner: Value, function: Text, arguments: Rest| {
+            let found = env.find(&owner);
+            if found.is_none() && !env.text(&owner).starts_with(b"0") {
+                let reference = env.text(&owner);
+                env.warn_of_missing_object(&reference, "for the event to depend on; give 0 for none");
+                return 0;
+            }
+            let action = Action::Function(function, captured(env, arguments));
+            schedule(env, delay, found, action)
+        },
+    );
+    lib.method(
+        "SimObject::schedule(delay, method, arguments...)",
+        "Calls a method after some milliseconds. Gives the event.",
+        |env: &mut Env, This(id): This, delay: f64, method: Text, arguments: Rest| {
+            let action = Action::Method(method, captured(env, arguments));
+            schedule(env, delay, Some(id), action)
+        },
+    );
+    lib.function("cancel(event)", "Drops an event, if it is pending.", |env: &mut Env, id: f64| {
+        env.events.cancel(event_id(id))
     });
-    lib.method("SimObject::schedule(delay, method, arguments...)", "Calls a method after some milliseconds. Gives the event.", |env: &mut Env, This(id): This, delay: f64, method: Text, arguments: Rest| {
-        let action = Action::Method(method, captured(env, arguments));
-        schedule(env, delay, Some(id), action)
-    });
-    lib.function("cancel(event)", "Drops an event, if it is pending.", |env: &mut Env, id: f64| env.events.cancel(event_id(id)));
     lib.function("cancelAll(object)", "Drops every event of an object.", |env: &mut Env, object: Reference| {
         object.0.into_iter().for_each(|id| env.events.cancel_owned(id));
     });
     query(lib, "isEventPending(event)", "Whether an event is still to come.", |_, _| 1);
-    query(lib, "getEventTimeLeft(event)", "The milliseconds until an event.", |event, now| event.due.saturating_sub(now));
+    query(lib, "getEventTimeLeft(event)", "The milliseconds until an event.", |event, now| {
+        event.due.saturating_sub(now)
+    });
     query(lib, "getScheduleDuration(event)", "The delay that an event was given.", |event, _| event.due - event.start);
-    query(lib, "getTimeSinceStart(event)", "The milliseconds since an event was scheduled.", |event, now| now - event.start);
+    query(lib, "getTimeSinceStart(event)", "The milliseconds since an event was scheduled.", |event, now| {
+        now - event.start
+    });
     lib.function("getSimTime()", "The milliseconds of simulated time so far.", |env: &mut Env| env.time as i32);
 }

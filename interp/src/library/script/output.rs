@@ -25,21 +25,31 @@ pub(super) fn register(lib: &mut Library) {
         ("logWarning(text, ...)", "As `warn`.", Level::Warning),
         ("logError(text, ...)", "As `error`.", Level::Error),
     ] {
-        lib.function(signature, help, move |env: &mut Env, first: Value, rest: Rest| print(env, level, &first, &rest.0));
+        lib.function(signature, help, move |env: &mut Env, first: Value, rest: Rest| {
+            print(env, level, &first, &rest.0)
+        });
     }
     lib.function("debugv(name)", "Prints a global's name and value.", |env: &mut Env, name: Text| {
         let value = env.global(&name)?.unwrap_or_default();
         print(env, Level::Error, &name.into(), &[" = ".into(), value])
     });
-    lib.function("Assert(condition, message)", "Warns if the condition is false.", |env: &mut Env, holds: bool, message: Text| {
-        if !holds {
-            env.warn(DiagnosticKind::Other, format!("assertion failed: {}", crate::diagnostic::shown(&message)));
-        }
-    });
-    lib.function("trace(on)", "Prints each call of a script function, and its result.", |env: &mut Env, on: Option<bool>| {
-        env.tracing = on.unwrap_or(true);
-        env.namespaces.outdate_stamps();
-    });
+    lib.function(
+        "Assert(condition, message)",
+        "Warns if the condition is false.",
+        |env: &mut Env, holds: bool, message: Text| {
+            if !holds {
+                env.warn(DiagnosticKind::Other, format!("assertion failed: {}", crate::diagnostic::shown(&message)));
+            }
+        },
+    );
+    lib.function(
+        "trace(on)",
+        "Prints each call of a script function, and its result.",
+        |env: &mut Env, on: Option<bool>| {
+            env.tracing = on.unwrap_or(true);
+            env.namespaces.outdate_stamps();
+        },
+    );
     lib.function("backtrace()", "Prints the calls that are running, innermost first.", |env: &mut Env| {
         for frame in env.short_backtrace() {
             env.print(Level::Warning, format!("in {frame}").as_bytes());
@@ -53,8 +63,12 @@ pub(super) fn register(lib: &mut Library) {
     lib.function("quitWithStatus(status)", "As `quit`, with an exit status.", |env: &mut Env, status: Option<i32>| {
         env.quit_status = Some(status.unwrap_or(0));
     });
-    lib.function("quitWithErrorMessage(message, status)", "Prints an error and quits, with status 1 unless another is given.", |env: &mut Env, message: Value, status: Option<i32>| {
-        env.quit_status = Some(status.unwrap_or(1));
-        print(env, Level::Error, &message, &[])
-    });
+    lib.function(
+        "quitWithErrorMessage(message, status)",
+        "Prints an error and quits, with status 1 unless another is given.",
+        |env: &mut Env, message: Value, status: Option<i32>| {
+            env.quit_status = Some(status.unwrap_or(1));
+            print(env, Level::Error, &message, &[])
+        },
+    );
 }

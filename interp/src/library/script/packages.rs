@@ -9,12 +9,16 @@ fn package_of(env: &Env, function: Option<FunctionId>) -> Option<Text> {
 }
 
 pub(super) fn register(lib: &mut Library) {
-    lib.function("activatePackage(name)", "Lays a package's functions over those that exist.", |env: &mut Env, name: Text| {
-        if let Some(name) = env.optional_name(&name) {
-            env.note_top_layers();
-            env.namespaces.activate(&name);
-        }
-    });
+    lib.function(
+        "activatePackage(name)",
+        "Lays a package's functions over those that exist.",
+        |env: &mut Env, name: Text| {
+            if let Some(name) = env.optional_name(&name) {
+                env.note_top_layers();
+                env.namespaces.activate(&name);
+            }
+        },
+    );
     lib.function("deactivatePackage(name)", "Takes a package's functions away again.", |env: &mut Env, name: Text| {
         let Some(name) = env.names.get(&name).filter(|name| env.namespaces.is_active(name)).cloned() else { return };
         env.note_top_layers();
@@ -29,19 +33,29 @@ pub(super) fn register(lib: &mut Library) {
     lib.function("getPackageList()", "The active packages, in the order of their activation.", |env: &mut Env| {
         env.namespaces.active_packages().iter().map(|name| &name.text()[..]).collect::<Vec<_>>().join(&b' ')
     });
-    lib.function("getFunctionPackage(name)", "The package that supplies a function, if one does.", |env: &mut Env, name: Text| {
-        package_of(env, env.function(None, &name))
-    });
-    lib.function("getMethodPackage(namespace, name)", "The package that supplies a method, if one does.", |env: &mut Env, namespace: Text, name: Text| {
-        package_of(env, env.function(Some(&namespace), &name))
-    });
-    lib.function("linkNamespaces(child, parent)", "Makes one namespace inherit from another, unless it has a parent.", |env: &mut Env, child: Text, parent: Text| {
-        let (Some(child), Some(parent)) = (env.optional_name(&child), env.optional_name(&parent)) else { return false };
-        let [child, parent] = [child, parent].map(|name| env.namespaces.open(&name));
-        let is_linked = env.namespaces.link(child, parent);
-        if is_linked {
-            env.namespaces.hold(child);
-        }
-        is_linked
-    });
+    lib.function(
+        "getFunctionPackage(name)",
+        "The package that supplies a function, if one does.",
+        |env: &mut Env, name: Text| package_of(env, env.function(None, &name)),
+    );
+    lib.function(
+        "getMethodPackage(namespace, name)",
+        "The package that supplies a method, if one does.",
+        |env: &mut Env, namespace: Text, name: Text| package_of(env, env.function(Some(&namespace), &name)),
+    );
+    lib.function(
+        "linkNamespaces(child, parent)",
+        "Makes one namespace inherit from another, unless it has a parent.",
+        |env: &mut Env, child: Text, parent: Text| {
+            let (Some(child), Some(parent)) = (env.optional_name(&child), env.optional_name(&parent)) else {
+                return false;
+            };
+            let [child, parent] = [child, parent].map(|name| env.namespaces.open(&name));
+            let is_linked = env.namespaces.link(child, parent);
+            if is_linked {
+                env.namespaces.hold(child);
+            }
+            is_linked
+        },
+    );
 }

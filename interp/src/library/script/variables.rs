@@ -41,7 +41,9 @@ fn read(env: &Env, name: &[u8]) -> Outcome<Option<Value>> {
         Variable::Global => env.global(name),
         Variable::Local(name) => Ok(local_value(env, name)),
         Variable::Field(None, _) => Ok(None),
-        Variable::Field(Some(object), field) => Ok(Some(env.field(object, field, b"")?).filter(|value| !value.is_empty())),
+        Variable::Field(Some(object), field) => {
+            Ok(Some(env.field(object, field, b"")?).filter(|value| !value.is_empty()))
+        }
     }
 }
 
@@ -59,31 +61,47 @@ fn write(env: &mut Env, name: &[u8], value: &Value) -> Outcome<()> {
 }
 
 pub(super) fn register(lib: &mut Library) {
-    lib.function("getVariable(name)", "The value of a global, or of `object.field`.", |env: &mut Env, name: Text| -> Outcome<_> {
-        let is_local = name.starts_with(b"%") && !name.contains(&b'.');
-        Ok(read(env, &name)?.filter(|_| !is_local).map(|value| env.printed(&value)))
-    });
-    lib.function("setVariable(name, value)", "Sets a global, or `object.field`.", |env: &mut Env, name: Text, value: Value| write(env, &name, &value));
-    lib.function("isDefined(name, default)", "Whether a variable, an object or `object.field` exists. If not, it is set to any default.", |env: &mut Env, name: Text, default: Option<Value>| {
-        if !matches!(name.first(), Some(b'$' | b'%')) && !name.contains(&b'.') {
-            return Ok(env.find(&name.into()).is_some());
-        }
-        let is_defined = read(env, &name)?.is_some();
-        match default {
-            Some(default) if !is_defined && !default.is_empty() => write(env, &name, &default).map(|()| false),
-            _ => Ok(is_defined),
-        }
-    });
-    lib.function("deleteVariables(pattern)", "Deletes the globals whose name, with its `$`, matches a pattern of `*` and `?`.", |env: &mut Env, pattern: Text| {
-        env.policy.require(Feature::GlobalWrites)?;
-        let doomed: Vec<_> = if pattern.iter().any(|byte| b"*?".contains(byte)) {
-            let count = env.globals.count();
-            env.charge_steps(64 * count);
-            env.globals.iter().map(|(key, _)| key).filter(|key| wildcard::matches(&pattern, &key.spell())).collect()
-        } else {
-            env.global_key(&pattern).filter(|_| pattern.starts_with(b"$")).into_iter().collect()
-        };
-        doomed.iter().for_each(|key| env.globals.remove(key));
-        Outcome::Ok(())
-    });
+    lib.function(
+        "getVariable(name)",
+        "The value of a global, or of `object.field`.",
+        |env: &mut Env, name: Text| -> Outcome<_> {
+            let is_local = name.starts_with(b"%") && !name.contains(&b'.');
+            Ok(read(env, &name)?.filter(|_| !is_local).map(|value| env.printed(&value)))
+        },
+    );
+    lib.function(
+        "setVariable(name, value)",
+        "Sets a global, or `object.field`.",
+        |env: &mut Env, name: Text, value: Value| write(env, &name, &value),
+    );
+    lib.function(
+        "isDefined(name, default)",
+        "Whether a variable, an object or `object.field` exists. If not, it is set to any default.",
+        |env: &mut Env, name: Text, default: Option<Value>| {
+            if !matches!(name.first(), Some(b'$' | b'%')) && !name.contains(&b'.') {
+                return Ok(env.find(&name.into()).is_some());
+            }
+            let is_defined = read(env, &name)?.is_some();
+            match default {
+                Some(default) if !is_defined && !default.is_empty() => write(env, &name, &default).map(|()| false),
+                _ => Ok(is_defined),
+            }
+        },
+    );
+    lib.function(
+        "deleteVariables(pattern)",
+        "Deletes the globals whose name, with its `$`, matches a pattern of `*` and `?`.",
+        |env: &mut Env, pattern: Text| {
+            env.policy.require(Feature::GlobalWrites)?;
+            let doomed: Vec<_> = if pattern.iter().any(|byte| b"*?".contains(byte)) {
+                let count = env.globals.count();
+                env.charge_steps(64 * count);
+                env.globals.iter().map(|(key, _)| key).filter(|key| wildcard::matches(&pattern, &key.spell())).collect()
+            } else {
+                env.global_key(&pattern).filter(|_| pattern.starts_with(b"$")).into_iter().collect()
+            };
+            doomed.iter().for_each(|key| env.globals.remove(key));
+            Outcome::Ok(())
+        },
+    );
 }
