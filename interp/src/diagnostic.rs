@@ -158,7 +158,7 @@ impl Location {
         &self.file
     }
 
-    /// The line, counted from 1.
+    /// The line, counted from 1. It is 0 where a compiled script records none.
     pub fn line(&self) -> u32 {
         self.line
     }
@@ -176,7 +176,10 @@ impl Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
+        match self.line {
+            0 => f.write_str(&self.file),
+            line => write!(f, "{}:{line}", self.file),
+        }
     }
 }
 

@@ -15,6 +15,7 @@ mod bytecode;
 mod compiler;
 mod diagnostic;
 mod dialect;
+mod dso;
 mod error;
 mod files;
 mod library;

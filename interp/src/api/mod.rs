@@ -3,6 +3,7 @@
 mod builder;
 mod class;
 mod convert;
+mod dso;
 mod function;
 mod host;
 mod inspect;
@@ -15,6 +16,7 @@ mod value;
 pub use builder::Builder;
 pub use class::Class;
 pub use convert::{FromValue, IntoArgs, IntoResult, Rest};
+pub use dso::decompile;
 pub use function::{NativeFunction, NativeMethod, UnknownCall};
 pub use host::{Capture, Clock, Level, Output, SystemClock};
 pub use inspect::{EventInfo, FieldInfo, FunctionInfo, PackageInfo};

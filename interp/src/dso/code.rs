@@ -209,17 +209,13 @@ impl<'b> Code<'b> {
     /// The names of a function's parameters.
     pub(super) fn parameters(&self, of: Instruction) -> impl Iterator<Item = Read<&'b [u8]>> {
         let count = self.places(of, Operand::Parameters).next();
-        (count.map_or(of.end, |at| at + 1)..of.end)
-            .step_by(self.format.name_words)
-            .map(|at| self.name_at(at))
+        (count.map_or(of.end, |at| at + 1)..of.end).step_by(self.format.name_words).map(|at| self.name_at(at))
     }
 
     fn name_at(&self, at: usize) -> Read<&'b [u8]> {
         match self.words[at].name {
             // Older compilers leave out the name of a parameter that nothing uses.
-            Some(offset) if (offset as usize) < self.file.strings.len() => {
-                self.string(self.file, offset, at)
-            }
+            Some(offset) if (offset as usize) < self.file.strings.len() => self.string(self.file, offset, at),
             _ => Ok(&[]),
         }
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::format::{FORMATS, engine_of};
+use crate::{DiagnosticKind, Error, ErrorKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DsoError {
@@ -27,10 +28,12 @@ pub(crate) enum Fault {
 
 pub(super) type Read<T> = Result<T, Fault>;
 
-impl DsoError {
-    /// Whether the file may be sound, and is only beyond a limit.
-    pub(crate) fn is_limit(self) -> bool {
-        matches!(self, Self::Unreadable(_, Fault::TooDeep(_) | Fault::TooMuchText))
+impl From<DsoError> for Error {
+    fn from(error: DsoError) -> Error {
+        let is_limit = matches!(error, DsoError::Unreadable(_, Fault::TooDeep(_) | Fault::TooMuchText));
+        let mut error = Error::of(if is_limit { ErrorKind::Limit } else { ErrorKind::Syntax }, error.to_string());
+        error.diagnostic_mut().kind = DiagnosticKind::Syntax;
+        error
     }
 }
 

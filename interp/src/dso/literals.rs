@@ -100,8 +100,7 @@ fn number_that_prints_as(text: &[u8], largest: i32, format: &Format) -> Option<E
     };
     let printed = format!("{stored:.*e}", format.float_digits - 1);
     // Anything smaller is printed with an exponent.
-    (value >= 1e-4 && printed.parse() == Ok(value))
-        .then(|| ExprKind::Float(shortened(stored).unwrap_or(value)))
+    (value >= 1e-4 && printed.parse() == Ok(value)).then(|| ExprKind::Float(shortened(stored).unwrap_or(value)))
 }
 
 fn parse<T: std::str::FromStr>(text: &[u8]) -> Option<T> {

@@ -22,8 +22,17 @@ use tscript_grammar::ast::Block;
 pub(crate) use error::DsoError;
 pub(crate) use format::Format;
 
+/// What an engine adds to the name of a script that it compiles.
+pub(crate) const ENDING: &str = ".dso";
+
+/// Whether a file is meant to be a DSO. No script starts as a known format does.
+pub(crate) fn is_compiled(path: &str, bytes: &[u8]) -> bool {
+    let ending = path.len().checked_sub(ENDING.len()).and_then(|start| path.get(start..));
+    ending.is_some_and(|ending| ending.eq_ignore_ascii_case(ENDING)) || format(bytes).is_ok()
+}
+
 /// The format number that `bytes` start with, if they start as a DSO does.
-pub(crate) fn version(bytes: &[u8]) -> Option<u32> {
+fn version(bytes: &[u8]) -> Option<u32> {
     let version = u32::from_le_bytes(*bytes.first_chunk()?);
     (1..=u16::MAX.into()).contains(&version).then_some(version)
 }

@@ -54,8 +54,7 @@ impl SpareNames {
     pub(super) fn avoiding<'b>(names: impl Iterator<Item = &'b [u8]>) -> Self {
         let number = |name: &[u8]| {
             let (stem, digits) = name.split_at_checked(Self::STEM.len())?;
-            stem.eq_ignore_ascii_case(Self::STEM.as_bytes())
-                .then(|| str::from_utf8(digits).ok()?.parse().ok())?
+            stem.eq_ignore_ascii_case(Self::STEM.as_bytes()).then(|| str::from_utf8(digits).ok()?.parse().ok())?
         };
         let taken = names.filter_map(number).collect();
         Self { taken }

@@ -216,11 +216,8 @@ fn deep_nests_are_refused() {
     let nots = [Do(Unary(UnaryOp::Not, Int, Int))].repeat(LEVELS);
     let ifs = [&test[..], &[Do(JumpUnless(Float)), To(0)]].concat().repeat(LEVELS);
     let loops = [&test[..], &[Do(JumpIf(Float)), To(0)]].concat().repeat(LEVELS);
-    let programs: [&[&[Code]]; 3] = [
-        &[&get("$a", Int), &nots, &[Do(Return(Int))]],
-        &[&ifs, &[Label(0)]],
-        &[&[Label(0)], &loops],
-    ];
+    let programs: [&[&[Code]]; 3] =
+        [&[&get("$a", Int), &nots, &[Do(Return(Int))]], &[&ifs, &[Label(0)]], &[&[Label(0)], &loops]];
     for program in programs {
         let error = read(&assemble(48, program), 2_500).err();
         assert_eq!(error, Some(DsoError::Unreadable(48, Fault::TooDeep(2_500))));

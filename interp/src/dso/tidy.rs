@@ -65,9 +65,8 @@ fn common_subject<'b>(arms: &[Arm<'b>]) -> Option<(SwitchKind, Expr<'b>)> {
         return None;
     }
     let fits = |test| {
-        comparison(test).is_some_and(|(other_kind, other, label)| {
-            other_kind == kind && is_small(label) && same(subject, other)
-        })
+        comparison(test)
+            .is_some_and(|(other_kind, other, label)| other_kind == kind && is_small(label) && same(subject, other))
     };
     tests().all(fits).then(|| (kind, subject.clone()))
 }

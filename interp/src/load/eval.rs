@@ -97,10 +97,8 @@ impl Env<'_> {
         let code = match tscript_grammar::parse_expression(&text, self.parse_options()) {
             Ok(expression) => {
                 let statement = Stmt { span: expression.span, kind: StmtKind::Return(Some(expression)) };
-                match Compiler::new(self, source, Selection::All).script(&[statement], Role::Eval, scope) {
-                    Ok(code) => code,
-                    Err(errors) => super::Compiled { code: None, errors }.whole()?,
-                }
+                let compiler = Compiler::new(self, source, Selection::All);
+                super::Compiled::from(compiler.script(&[statement], Role::Eval, scope)).whole()?
             }
             Err(_) => self.compile(&source, Role::Eval, Selection::All, scope).whole()?,
         };

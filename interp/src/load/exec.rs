@@ -7,7 +7,7 @@ use crate::compiler::Selection;
 use crate::files::FileError;
 use crate::native::{Env, guarded};
 use crate::world::World;
-use crate::{DiagnosticKind, Error, ErrorKind, Result};
+use crate::{DiagnosticKind, Error, ErrorKind, Result, dso};
 
 impl From<FileError> for Error {
     fn from(error: FileError) -> Error {
@@ -16,13 +16,14 @@ impl From<FileError> for Error {
 }
 
 impl World {
-    /// The true path and the bytes of the script that a root-relative path stands for.
+    /// The true path and the bytes of the script that a root-relative path stands for. Source
+    /// wins over a compiled copy.
     pub(crate) fn read_script(&mut self, path: &str) -> Result<(String, Vec<u8>), FileError> {
         let extended = self.rules.default_extension.map(|extension| format!("{path}.{extension}"));
-        let wanted = extended
-            .as_deref()
-            .filter(|longer| !self.files.is_file(path) && self.files.is_file(longer))
-            .unwrap_or(path);
+        let sources = std::iter::once(path.to_owned()).chain(extended);
+        let compiled = sources.clone().map(|source| source + dso::ENDING);
+        let present = sources.chain(compiled).find(|candidate| self.files.is_file(candidate));
+        let wanted = present.as_deref().unwrap_or(path);
         let (found, bytes) = self.files.read(wanted)?;
         if found != wanted {
             self.warn_about(DiagnosticKind::WrongCase, wanted.as_bytes(), |_| {

@@ -5,6 +5,7 @@ mod exec;
 
 use std::rc::Rc;
 
+use tscript_grammar::ast::Span;
 use tscript_grammar::{Options, SyntaxError, SyntaxErrorKind};
 use tscript_sim::Text;
 
@@ -14,7 +15,7 @@ use crate::bytecode::{Code, Role};
 use crate::compiler::{Compiler, Scope, Selection};
 use crate::source::Source;
 use crate::world::World;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, dso};
 
 /// What a byte of source may take as a syntax tree and as code, until the tree is dropped.
 const COMPILED_BYTES_PER_BYTE: usize = 16;
@@ -32,6 +33,15 @@ impl Compiled {
         match (self.errors.into_iter().next(), self.code) {
             (Some(error), _) => Err(error),
             (None, code) => code.ok_or_else(|| Error::of(ErrorKind::Syntax, "the script has no code")),
+        }
+    }
+}
+
+impl From<Result<Rc<Code>, Vec<Error>>> for Compiled {
+    fn from(outcome: Result<Rc<Code>, Vec<Error>>) -> Compiled {
+        match outcome {
+            Ok(code) => Compiled { code: Some(code), errors: Vec::new() },
+            Err(errors) => Compiled { code: None, errors },
         }
     }
 }
@@ -62,22 +72,35 @@ impl World {
     fn compile(&mut self, source: &Rc<Source>, role: Role, selection: Selection, scope: Scope) -> Compiled {
         let text = source.text().map_or(&[][..], |text| text);
         let parsed = tscript_grammar::parse(text, self.parse_options());
-        let compiled = Compiler::new(self, source.clone(), selection).script(&parsed.statements, role, scope);
-        let syntax = parsed.error.map(|error| syntax_error(error, source));
-        match compiled {
-            Ok(code) => Compiled { code: Some(code), errors: syntax.into_iter().collect() },
-            Err(errors) => Compiled { code: None, errors: errors.into_iter().chain(syntax).collect() },
+        let mut compiled =
+            Compiled::from(Compiler::new(self, source.clone(), selection).script(&parsed.statements, role, scope));
+        compiled.errors.extend(parsed.error.map(|error| syntax_error(error, source)));
+        compiled
+    }
+
+    fn compile_dso(&mut self, path: &str, bytes: &[u8], selection: Selection) -> Compiled {
+        let source = Source::file(path, None);
+        match dso::read(bytes, self.limits.nesting) {
+            Ok(statements) => Compiler::new(self, source, selection).script(&statements, Role::File, Scope::Own).into(),
+            Err(cause) => {
+                let mut error = Error::from(cause);
+                error.diagnostic_mut().location = Some(source.place(Span::default()));
+                Compiled { code: None, errors: vec![error] }
+            }
         }
     }
 
     pub(crate) fn compile_file(&mut self, path: &str, bytes: &[u8], selection: Selection) -> Compiled {
+        if dso::is_compiled(path, bytes) {
+            return self.compile_dso(path, bytes, selection);
+        }
         self.compile(&file_source(path, bytes), Role::File, selection, Scope::Own)
     }
 
     /// Every error of a script file, and not only those that stop it from running.
     pub(crate) fn errors_in_file(&mut self, path: &str, bytes: &[u8]) -> Vec<Error> {
         let errors = self.compile_file(path, bytes, Selection::All).errors;
-        if errors.is_empty() {
+        if errors.is_empty() || dso::is_compiled(path, bytes) {
             return errors;
         }
         let source = file_source(path, bytes);

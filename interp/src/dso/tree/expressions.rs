@@ -207,9 +207,7 @@ impl<'b> Builder<'_, 'b> {
     fn write_variable(&mut self, place: Place<'b>) -> Read<()> {
         let (kind, change) = match self.next()?.op {
             Op::SaveVariable(kind) => (kind, Change::Set(self.typed(kind)?)),
-            Op::TakeBack if self.accept(&[Op::SaveVariable(Kind::Text)]) => {
-                (Kind::Text, Change::Set(self.held()?))
-            }
+            Op::TakeBack if self.accept(&[Op::SaveVariable(Kind::Text)]) => (Kind::Text, Change::Set(self.held()?)),
             Op::LoadVariable(kind) => match self.update(kind, Op::SaveVariable(kind))? {
                 Some(change) => (kind, change),
                 None => return self.misplaced(),

@@ -77,13 +77,11 @@ impl<'b> Builder<'_, 'b> {
         let jump = self.code.ending_at(second, JUMP_WORDS, Op::Jump)?;
         let end = self.code.target(jump);
         // Otherwise the jump is a `break` or a `continue`, or belongs to an `if` inside this one.
-        let fits = (second..=self.region.end).contains(&end)
-            && self.jumps.last_forward.get(&second) == Some(&test.at);
+        let fits = (second..=self.region.end).contains(&end) && self.jumps.last_forward.get(&second) == Some(&test.at);
         // `if (a) continue; b;` is `if (a) {} else b;` but for the line of the `continue`.
         let continues = self.code.line(jump.at).is_some()
             && self.loops.last().is_some_and(|targets| {
-                targets.resume.is_none_or(|resume| resume == end)
-                    && self.code.last_line_in(end..targets.exit).is_none()
+                targets.resume.is_none_or(|resume| resume == end) && self.code.last_line_in(end..targets.exit).is_none()
             });
         (fits && !continues).then_some(jump)
     }

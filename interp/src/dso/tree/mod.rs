@@ -117,9 +117,7 @@ impl<'b> Builder<'_, 'b> {
             Op::EachMember => self.open_foreach(next, ForeachKind::Members),
             Op::EachWord => self.open_foreach(next, ForeachKind::Words),
             Op::Jump => self.break_or_continue(next),
-            Op::Return(Kind::Text) | Op::ReturnNothing if self.is_idle() => {
-                self.statement(StmtKind::Return(None))
-            }
+            Op::Return(Kind::Text) | Op::ReturnNothing if self.is_idle() => self.statement(StmtKind::Return(None)),
             Op::Return(kind) => {
                 let mut value = self.typed(kind)?;
                 self.passed(&mut value);

@@ -78,8 +78,7 @@ impl<'b> Builder<'_, 'b> {
         let last = [Op::ReturnNothing, Op::Return(Kind::Text)]
             .into_iter()
             .find_map(|op| code.ending_at(code.target(header), 1, op));
-        let Some(last) = last.filter(|last| self.outer.is_empty() && last.at < self.region.end)
-        else {
+        let Some(last) = last.filter(|last| self.outer.is_empty() && last.at < self.region.end) else {
             return self.misplaced();
         };
         self.span = line_span(match code.operand(header, Operand::FunctionLine) >> 1 {
@@ -132,8 +131,8 @@ impl<'b> Builder<'_, 'b> {
     /// A jump that is too short lands inside the right side of its `&&` or `||`. That is a
     /// miscompilation, so the side is read on to its real end.
     pub(super) fn reached_end(&mut self) -> bool {
-        let complete = self.stack.len() == self.region.base + 1
-            && matches!(self.top(), Some(Piece::Value(Kind::Int, _)));
+        let complete =
+            self.stack.len() == self.region.base + 1 && matches!(self.top(), Some(Piece::Value(Kind::Int, _)));
         if self.at >= self.region.end
             && !complete
             && self.code.format.short_jumps
@@ -180,9 +179,7 @@ impl<'b> Builder<'_, 'b> {
                 let choice = Conditional { test, then, otherwise };
                 self.produce(kind, ExprKind::Conditional(Box::new(choice)))
             }
-            (Role::Logic(left, op), Some((Kind::Int, right))) => {
-                self.link(Kind::Int, (left, header.depth), op, right)
-            }
+            (Role::Logic(left, op), Some((Kind::Int, right))) => self.link(Kind::Int, (left, header.depth), op, right),
             (Role::Loop(back), Some((kind, test))) if back.op == Op::JumpIf(kind) => {
                 self.at = back.end;
                 self.close_loop(drafts, (kind, test), value_start)
@@ -202,10 +199,11 @@ impl<'b> Builder<'_, 'b> {
         self.span = function.span;
         match (package, self.region.drafts.last_mut()) {
             (None, _) => self.statement(StmtKind::Function(Box::new(function)))?,
-            (
-                Some(package),
-                Some((Draft::Done(Stmt { kind: StmtKind::Package { name, functions }, .. }), _)),
-            ) if name.text == package.text => functions.push(function),
+            (Some(package), Some((Draft::Done(Stmt { kind: StmtKind::Package { name, functions }, .. }), _)))
+                if name.text == package.text =>
+            {
+                functions.push(function)
+            }
             (Some(name), _) => {
                 let functions = vec![function];
                 self.statement(StmtKind::Package { name, functions })?;
@@ -217,9 +215,7 @@ impl<'b> Builder<'_, 'b> {
 
     fn close_if(&mut self, test: Expr<'b>, mut drafts: Drafts<'b>) -> Read<()> {
         // A `while` is compiled as `if (test) do { .. } while (test)`.
-        let guards = |(draft, _): &mut (Draft<'b>, Extent)| {
-            matches!(draft, Draft::Loop(inner) if tidy::same(&inner.test, &test))
-        };
+        let guards = |(draft, _): &mut (Draft<'b>, Extent)| matches!(draft, Draft::Loop(inner) if tidy::same(&inner.test, &test));
         if drafts.len() == 1
             && let Some((Draft::Loop(inner), extent)) = drafts.pop_if(guards)
         {
