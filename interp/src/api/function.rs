@@ -186,6 +186,11 @@ impl Interpreter {
         receiver: Receiver,
         body: HostBody,
     ) -> Result<()> {
+        let function = HostFunction { signature: signature.to_owned(), help: help.to_owned(), arity, receiver, body };
+        self.define(signature, Function::Host(Rc::new(function)))
+    }
+
+    fn define(&mut self, signature: &str, function: Function) -> Result<()> {
         let Signature { namespace, name, .. } = Signature::parse(signature);
         let is_word =
             |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
@@ -198,13 +203,17 @@ impl Interpreter {
         let world = &mut self.world;
         let namespace = namespace.map(|namespace| world.names.intern(namespace.as_bytes()));
         let namespace = namespace.map_or(NamespaceId::GLOBAL, |name| world.namespaces.open(&name));
-        let function = HostFunction { signature: signature.to_owned(), help: help.to_owned(), arity, receiver, body };
-        world.namespaces.define(
-            Layer { namespace, package: None },
-            &world.names.intern(name.as_bytes()),
-            Function::Host(Rc::new(function)),
-        );
+        world.namespaces.define(Layer { namespace, package: None }, &world.names.intern(name.as_bytes()), function);
         Ok(())
+    }
+
+    /// Gives the function `name` or `Space::name` a second name. That keeps this definition when
+    /// the first name is defined anew, so a native can wrap a script's function.
+    pub fn alias_function(&mut self, name: &str, alias: &str) -> Result<()> {
+        let Signature { namespace, name: bare, .. } = Signature::parse(name);
+        let found = self.world.function(namespace.map(str::as_bytes), bare.as_bytes());
+        let found = found.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no function `{name}`")))?;
+        self.define(alias, self.world.namespaces.definition(found).function.clone())
     }
 
     /// Answers calls of what does not exist. If it gives `None`, the usual warning follows.

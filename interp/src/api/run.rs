@@ -49,9 +49,9 @@ impl Interpreter {
         Ok(self.world.compile_file(name, script, Selection::All).whole()?.disassemble(&self.world.rules.numbers))
     }
 
-    /// Hears the path of each file that is about to run.
+    /// Hears the path of each file that is about to run, after the hooks so far.
     pub fn on_exec(&mut self, hook: impl FnMut(&str) + 'static) {
-        self.world.on_exec = Some(Box::new(hook));
+        self.world.on_exec.push(Box::new(hook));
     }
 
     /// A path as the running script means it, from the game's root.

@@ -35,7 +35,10 @@ impl World {
 
     /// Tells the host that a file is about to run.
     fn announce(&mut self, path: &str) -> Result<()> {
-        self.on_exec.as_mut().map_or(Ok(()), |hook| guarded(|| Ok(hook(path))))
+        guarded(|| {
+            self.on_exec.iter_mut().for_each(|hook| hook(path));
+            Ok(())
+        })
     }
 
     fn warn_of_file(&mut self, error: FileError) {

@@ -102,7 +102,7 @@ pub(crate) struct World {
     pub(crate) gauges: Vec<fn(&World) -> usize>,
 
     pub(crate) files: GameFiles,
-    pub(crate) on_exec: Option<ExecHook>,
+    pub(crate) on_exec: Vec<ExecHook>,
     /// The files and lines that have declared objects.
     origins: IndexSet<(Arc<str>, u32), RandomState>,
     pub(crate) evals: crate::load::EvalCache,
@@ -163,7 +163,7 @@ impl World {
             steps: 0,
             gauges: Vec::new(),
             files: host.files,
-            on_exec: None,
+            on_exec: Vec::new(),
             origins: IndexSet::default(),
             evals: Default::default(),
             lambdas: 0,
