@@ -1,0 +1,244 @@
+//! What each engine offers to scripts, read from the tables in `data/`.
+
+use indexmap::IndexMap;
+use tscript::Dialect;
+
+use crate::engine::usage::{Kind, NativeName};
+use crate::key;
+use crate::profile::Profile;
+
+/// The classes, functions and methods of a dialect's engine. Names ignore case.
+///
+/// ```
+/// use tscript::Dialect;
+/// use tscript_headless::EngineApi;
+///
+/// let api = EngineApi::of(Dialect::T3d3);
+/// let inherited = api.method("Player", "setTransform").unwrap();
+/// assert_eq!(inherited.class(), Some("SceneObject"));
+/// assert_eq!((inherited.min_args(), inherited.max_args()), (1, Some(1)));
+/// ```
+#[derive(Debug)]
+pub struct EngineApi {
+    classes: IndexMap<String, EngineClass>,
+    functions: IndexMap<String, Native>,
+    /// By name alone, since scripts seldom say what class their object has.
+    methods: IndexMap<String, Vec<Native>>,
+}
+
+/// A function or method of an engine.
+#[derive(Clone, Copy, Debug)]
+pub struct Native {
+    class: Option<&'static str>,
+    name: &'static str,
+    min_args: usize,
+    max_args: Option<usize>,
+    pub(crate) returns: Returns,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Returns {
+    Void,
+    Bool,
+    Int,
+    Float,
+    String,
+}
+
+#[derive(Debug)]
+pub(crate) struct EngineClass {
+    pub(crate) name: &'static str,
+    pub(crate) parent: Option<&'static str>,
+    pub(crate) fields: Vec<EngineField>,
+}
+
+#[derive(Debug)]
+pub(crate) struct EngineField {
+    pub(crate) name: &'static str,
+    pub(crate) type_name: &'static str,
+    pub(crate) count: u32,
+    pub(crate) default: String,
+}
+
+/// The size given to an array field whose real size the table lacks: more than any has.
+const UNKNOWN_COUNT: u32 = 64;
+
+impl EngineApi {
+    /// The engine that `dialect` was recorded from.
+    pub fn of(dialect: Dialect) -> Self {
+        let mut api = Self { classes: IndexMap::new(), functions: IndexMap::new(), methods: IndexMap::new() };
+        // Rows are sorted, so every class comes before its fields.
+        for row in rows(Profile::of(dialect).table) {
+            api.add(&row);
+        }
+        api
+    }
+
+    fn add(&mut self, row: &[&'static str]) {
+        match *row {
+            ["class", name, parent] => {
+                let class =
+                    EngineClass { name, parent: Some(parent).filter(|parent| !parent.is_empty()), fields: Vec::new() };
+                self.classes.insert(key(name), class);
+            }
+            ["field", class, name, type_name, count, default] => {
+                if let Some(class) = self.classes.get_mut(&key(class)) {
+                    class.fields.push(EngineField {
+                        name,
+                        type_name,
+                        count: count.parse().unwrap_or(UNKNOWN_COUNT),
+                        default: unescape(if default == "?" { "" } else { default }),
+                    });
+                }
+            }
+            ["function", name, min, max, returns] => {
+                let function = Native::new(None, name, min, max, returns);
+                self.functions.insert(key(name), function);
+            }
+            ["method", class, name, min, max, returns] => {
+                let method = Native::new(Some(class), name, min, max, returns);
+                self.methods.entry(key(name)).or_default().push(method);
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether the engine has this class.
+    pub fn has_class(&self, name: &str) -> bool {
+        self.class(name).is_some()
+    }
+
+    /// The names of all classes.
+    pub fn classes(&self) -> impl Iterator<Item = &str> {
+        self.classes.values().map(|class| class.name)
+    }
+
+    /// The class itself, then its parent, and so on to the root. Empty for an unknown class.
+    pub fn lineage<'a>(&'a self, class: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        std::iter::successors(self.class(class), |class| self.class(class.parent?)).map(|class| class.name)
+    }
+
+    /// A function, or a static method given as `Class::name`.
+    pub fn function(&self, name: &str) -> Option<&Native> {
+        self.functions.get(&key(name))
+    }
+
+    /// All functions and static methods.
+    pub fn functions(&self) -> impl Iterator<Item = &Native> {
+        self.functions.values()
+    }
+
+    /// The method that an object of `class` has under this name, its own or inherited.
+    pub fn method(&self, class: &str, name: &str) -> Option<&Native> {
+        let candidates = self.methods_named(name);
+        let declared_by = |class: &str| {
+            let is_owner = |owner: &str| owner.eq_ignore_ascii_case(class);
+            candidates.iter().find(|m| m.class.is_some_and(is_owner))
+        };
+        declared_by(class).or_else(|| self.lineage(class).find_map(declared_by))
+    }
+
+    /// The methods of this name, one for each class that declares it.
+    pub fn methods_named(&self, name: &str) -> &[Native] {
+        self.methods.get(&key(name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// All methods of all classes.
+    pub fn methods(&self) -> impl Iterator<Item = &Native> {
+        self.methods.values().flatten()
+    }
+
+    pub(crate) fn class(&self, name: &str) -> Option<&EngineClass> {
+        self.classes.get(&key(name))
+    }
+
+    /// A built-in field of a class, its own or inherited.
+    pub(crate) fn field(&self, class: &str, name: &str) -> Option<&EngineField> {
+        let classes = self.lineage(class).filter_map(|class| self.class(class));
+        let mut fields = classes.flat_map(|class| &class.fields);
+        fields.find(|field| field.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The row of a function or method. Where a method's class is not known, any of its name.
+    pub(crate) fn native(&self, native: &NativeName) -> Option<&Native> {
+        match (native.kind, &native.class) {
+            (Kind::Class, _) => None,
+            (Kind::Function, _) => self.function(&native.name),
+            (Kind::Method, Some(class)) => self.method(class, &native.name),
+            (Kind::Method, None) => self.methods_named(&native.name).first(),
+        }
+    }
+}
+
+impl Native {
+    fn new(class: Option<&'static str>, name: &'static str, min: &str, max: &str, returns: &str) -> Self {
+        Self {
+            class,
+            name,
+            min_args: min.parse().unwrap_or(0),
+            max_args: max.parse().ok(),
+            returns: match returns {
+                "void" => Returns::Void,
+                "bool" => Returns::Bool,
+                "int" => Returns::Int,
+                "float" => Returns::Float,
+                _ => Returns::String,
+            },
+        }
+    }
+
+    /// The class that declares a method; `None` for a function.
+    pub fn class(&self) -> Option<&str> {
+        self.class
+    }
+
+    /// Its name. That of a static method is `Class::name`.
+    pub fn name(&self) -> &str {
+        self.name
+    }
+
+    /// The fewest arguments that it takes, not counting `%this`.
+    pub fn min_args(&self) -> usize {
+        self.min_args
+    }
+
+    /// The most arguments that it takes; `None` if there is no limit, or none is known.
+    pub fn max_args(&self) -> Option<usize> {
+        self.max_args
+    }
+}
+
+/// The rows of a file in `data/`, split into columns.
+pub(crate) fn rows(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
+    table.lines().map(|row| row.split('\t').collect())
+}
+
+/// Undoes the escapes of a table's value.
+pub(crate) fn unescape(value: &str) -> String {
+    let parts: Vec<_> = value.split("\\\\").map(|part| part.replace("\\t", "\t").replace("\\n", "\n")).collect();
+    parts.join("\\")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_of_every_table_is_read() {
+        for dialect in Dialect::ALL {
+            let api = EngineApi::of(dialect);
+            let fields: usize = api.classes.values().map(|class| class.fields.len()).sum();
+            let read = api.classes.len() + fields + api.functions.len() + api.methods().count();
+            assert_eq!(read, rows(Profile::of(dialect).table).count(), "{dialect}");
+        }
+    }
+
+    #[test]
+    fn dialects_have_their_own_natives() {
+        let (old, new) = (EngineApi::of(Dialect::Tge), EngineApi::of(Dialect::T3d4));
+        assert!(old.has_class("audioprofile") && !new.has_class("AudioProfile"));
+        assert!(old.function("getScene").is_none() && new.function("GETSCENE").is_some());
+        assert!(new.method("GuiControl", "setTransform").is_none());
+    }
+}

@@ -1,0 +1,206 @@
+//! Zip and vl2 archives, shown as folders.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
+use std::io::{self, BufReader, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use tscript::{FileEntry, FileMetadata, FileSystem};
+use zip::ZipArchive;
+
+use crate::{MAX_FOLDER_DEPTH, join_path, key, split_path};
+
+/// The most files and folders that all archives of one game or mod may hold together.
+const MAX_ENTRIES: usize = 500_000;
+const MAX_NAME_BYTES: usize = 1024;
+
+type Zip = ZipArchive<BufReader<File>>;
+
+/// The contents of a folder's archives, as a layer to put under its loose files.
+#[derive(Default)]
+pub(crate) struct Archives {
+    /// Where each archive is on disk. A game can have more of them than a process has handles.
+    sources: Vec<PathBuf>,
+    last_read: RefCell<Option<(usize, Zip)>>,
+    /// By [`key`] of the path.
+    nodes: HashMap<String, Node>,
+    /// The keys of files, by the key that they would have in the other [`Layout`].
+    aliases: HashMap<String, String>,
+}
+
+struct Node {
+    path: String,
+    content: Content,
+}
+
+enum Content {
+    File(Packed),
+    Folder(BTreeMap<String, FileEntry>),
+}
+
+#[derive(Clone, Copy)]
+struct Packed {
+    source: usize,
+    index: usize,
+    size: u64,
+}
+
+/// Where an archive's files show. Each engine was built for one layout, and a game does not say
+/// for which, so files are listed in the usual one and also answer to their path in the other.
+#[derive(Clone, Copy)]
+pub(crate) enum Layout {
+    /// In a folder with the archive's name: `Add-Ons/Gun.zip` is `Add-Ons/Gun/`.
+    OwnFolder,
+    /// Beside the archive: `base/scripts.vl2` is part of `base/`.
+    Beside,
+}
+
+impl Layout {
+    /// The usual layout of the archive at `path`, if it is one.
+    pub(crate) fn of(path: &str) -> Option<Self> {
+        match key(path.rsplit_once('.')?.1).as_str() {
+            "zip" => Some(Self::OwnFolder),
+            "vl2" => Some(Self::Beside),
+            _ => None,
+        }
+    }
+}
+
+fn open(path: &Path) -> io::Result<Zip> {
+    Ok(ZipArchive::new(BufReader::new(File::open(path)?))?)
+}
+
+impl Archives {
+    /// Adds the archive whose game path is `path`. Its files hide those of earlier archives.
+    pub(crate) fn mount(&mut self, path: &str, on_disk: &Path, layout: Layout) -> io::Result<()> {
+        let mut zip = open(on_disk)?;
+        let too_many = || io::Error::other(format!("archives hold over {MAX_ENTRIES} entries"));
+        if self.nodes.len() + zip.len() > MAX_ENTRIES {
+            return Err(too_many());
+        }
+        let mut entries = Vec::new();
+        for index in 0..zip.len() {
+            let entry = zip.by_index_raw(index)?;
+            let name = crate::xml::decode(entry.name_raw());
+            if !name.ends_with(['/', '\\']) {
+                let source = self.sources.len();
+                let size = entry.size();
+                entries.push((checked_name(&name)?, Packed { source, index, size }));
+            }
+        }
+        self.sources.push(on_disk.to_owned());
+
+        let beside = split_path(path).0;
+        let own = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+        // Zipping a folder, rather than its contents, puts its name before every entry.
+        let wrapper = format!("{}/", key(split_path(own).1));
+        let is_wrapped = entries.iter().all(|(name, _)| key(name).starts_with(&wrapper));
+        let (listed, other) = match layout {
+            Layout::OwnFolder if !is_wrapped => (own, beside),
+            _ => (beside, own),
+        };
+        for (name, packed) in entries {
+            if let (Some(path), Some(alias)) = (join_path(listed, &name), join_path(other, &name)) {
+                self.aliases.insert(key(&alias), key(&path));
+                self.insert(&path, packed);
+            }
+            if self.nodes.len() > MAX_ENTRIES {
+                return Err(too_many());
+            }
+        }
+        Ok(())
+    }
+
+    fn insert(&mut self, path: &str, packed: Packed) {
+        let node = |path: &str, content| Node { path: path.to_owned(), content };
+        let old = self.nodes.get(&key(path));
+        if old.is_some_and(|old| matches!(old.content, Content::Folder(_))) {
+            return;
+        }
+        self.nodes.insert(key(path), node(path, Content::File(packed)));
+        let (mut folder, name) = split_path(path);
+        let mut entry = FileEntry::file(name);
+        loop {
+            let empty = || node(folder, Content::Folder(BTreeMap::new()));
+            let parent = self.nodes.entry(key(folder)).or_insert_with(empty);
+            let Content::Folder(entries) = &mut parent.content else {
+                // A folder wins over a file of its name, since it may hold many.
+                *parent = empty();
+                continue;
+            };
+            let was_listed = !entries.is_empty();
+            entries.insert(key(entry.name()), entry);
+            if was_listed || folder.is_empty() {
+                return;
+            }
+            let (above, name) = split_path(folder);
+            (folder, entry) = (above, FileEntry::folder(name));
+        }
+    }
+
+    fn node(&self, path: &str) -> io::Result<&Node> {
+        let path = key(path);
+        let node = self.nodes.get(&path);
+        node.or_else(|| self.nodes.get(self.aliases.get(&path)?)).ok_or(ErrorKind::NotFound.into())
+    }
+}
+
+fn checked_name(name: &str) -> io::Result<String> {
+    let refusal = |cause: String| Err(io::Error::other(cause));
+    if name.len() > MAX_NAME_BYTES {
+        return refusal(format!("an entry's name is over {MAX_NAME_BYTES} bytes"));
+    }
+    match join_path("", name) {
+        Some(name) if name.split('/').count() > MAX_FOLDER_DEPTH => {
+            refusal(format!("its folders nest more than {MAX_FOLDER_DEPTH} deep"))
+        }
+        Some(name) if !name.is_empty() => Ok(name),
+        _ => refusal(format!("the entry {name:?} lies outside it")),
+    }
+}
+
+impl FileSystem for Archives {
+    fn read(&self, path: &str, max_bytes: usize) -> io::Result<Vec<u8>> {
+        let Content::File(packed) = self.node(path)?.content else {
+            return Err(ErrorKind::IsADirectory.into());
+        };
+        if packed.size > max_bytes as u64 {
+            return Err(ErrorKind::FileTooLarge.into());
+        }
+        let mut zip = match self.last_read.take() {
+            Some((source, zip)) if source == packed.source => zip,
+            _ => open(&self.sources[packed.source])?,
+        };
+        // The stated size may be a lie, so it bounds the unpacking rather than being trusted.
+        let mut bytes = Vec::new();
+        let entry = zip.by_index(packed.index)?;
+        entry.take(packed.size.saturating_add(1)).read_to_end(&mut bytes)?;
+        self.last_read.replace(Some((packed.source, zip)));
+        if bytes.len() as u64 > packed.size {
+            return Err(io::Error::other("it is larger than its archive says"));
+        }
+        Ok(bytes)
+    }
+
+    fn metadata(&self, path: &str) -> io::Result<FileMetadata> {
+        Ok(match self.node(path)?.content {
+            Content::File(packed) => FileMetadata::file(packed.size),
+            Content::Folder(_) => FileMetadata::folder(),
+        })
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<FileEntry>> {
+        match &self.node(folder)?.content {
+            Content::Folder(entries) => Ok(entries.values().cloned().collect()),
+            Content::File(_) => Err(ErrorKind::NotADirectory.into()),
+        }
+    }
+
+    fn locate(&self, path: &str) -> Option<String> {
+        match self.nodes.get(&key(path)) {
+            Some(node) => Some(node.path.clone()),
+            None => self.aliases.contains_key(&key(path)).then(|| path.into()),
+        }
+    }
+}

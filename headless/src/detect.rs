@@ -1,0 +1,138 @@
+//! Works out where a game's root is, how it starts and which engine it was written for.
+
+use std::collections::HashSet;
+
+use tscript::{Dialect, FileSystem, SymbolKind};
+
+use crate::survey::{MAX_SCRIPT_BYTES, Survey, locate_script};
+use crate::{EngineApi, key, split_path};
+
+/// What engines run first. The `.in` files are templates, which a build copies to the plain name.
+const MAIN_SCRIPTS: [&str; 5] =
+    ["main.tscript", "main.cs", crate::search_path::MAIN_SCRIPT, "main.tscript.in", "main.cs.in"];
+
+/// How many folders below the one given a main script is looked for.
+const ROOT_DEPTH: usize = 2;
+
+/// How a game starts.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Start {
+    Script(String),
+    /// A project whose main script came with the engine: its modules are loaded.
+    Modules,
+    /// A mod or add-on without its game: every script is run.
+    AllScripts,
+}
+
+impl Start {
+    pub(crate) fn of(files: &dyn FileSystem, survey: &Survey) -> Self {
+        let has_modules = survey.files.iter().any(|file| is_module(file));
+        match main_script(files, "") {
+            Some(main) => Self::Script(main),
+            None if has_modules => Self::Modules,
+            None => Self::AllScripts,
+        }
+    }
+}
+
+pub(crate) fn is_module(path: &str) -> bool {
+    let path = key(path);
+    path.ends_with("module.taml") || path.ends_with(".module")
+}
+
+fn main_script(files: &dyn FileSystem, folder: &str) -> Option<String> {
+    let path = |name| crate::join_path(folder, name);
+    MAIN_SCRIPTS.iter().find_map(|name| locate_script(files, &path(name)?))
+}
+
+/// The folder that is the game's real root, where that is below the one given: the only one with
+/// a main script, or else the one from which most of the paths given to `exec` lead to a file.
+pub(crate) fn inner_root(files: &dyn FileSystem, survey: &Survey) -> Option<String> {
+    if main_script(files, "").is_some() {
+        return None;
+    }
+    let mut folders: Vec<&str> = Vec::new();
+    for script in &survey.scripts {
+        let ends = script.path.match_indices('/').take(ROOT_DEPTH);
+        folders.extend(ends.map(|(end, _)| &script.path[..end]));
+    }
+    folders.sort_unstable();
+    folders.dedup();
+
+    let has_module = |folder: &str| {
+        let mut modules = survey.files.iter().filter(|file| is_module(file));
+        modules.any(|file| split_path(file).0 == folder)
+    };
+    for depth in 0..ROOT_DEPTH {
+        let level = folders.iter().filter(|f| f.matches('/').count() == depth);
+        let mut games = level.filter(|f| main_script(files, f).is_some() && !has_module(f));
+        match (games.next(), games.next()) {
+            (Some(only), None) => return Some((*only).to_owned()),
+            (Some(_), Some(_)) => break,
+            _ => {}
+        }
+    }
+
+    let scripts: HashSet<_> = survey.scripts.iter().map(|s| key(&s.path)).collect();
+    let targets: HashSet<_> = survey.execs().map(|(_, _, path)| key(&path)).collect();
+    let (found, lost): (Vec<_>, Vec<_>) = targets.iter().partition(|t| scripts.contains(*t));
+    let found_from = |folder: &str| {
+        let folder = key(folder);
+        let is_there = |target: &&&String| scripts.contains(&format!("{folder}/{target}"));
+        lost.iter().filter(is_there).count()
+    };
+    let best = folders.into_iter().rev().max_by_key(|f| found_from(f))?;
+    (found_from(best) > found.len()).then(|| best.to_owned())
+}
+
+/// The dialect, and the evidence for it in words.
+pub(crate) fn dialect(files: &dyn FileSystem, survey: &Survey, start: &Start) -> (Dialect, String) {
+    let is_tscript = |path: &str| key(path).contains(".tscript");
+    let count = survey.scripts.iter().filter(|s| is_tscript(&s.path)).count();
+    if matches!(start, Start::Script(main) if is_tscript(main)) || count * 2 > survey.scripts.len() {
+        return (Dialect::T3d4, "its scripts are .tscript files".into());
+    }
+    by_natives(survey)
+        .or_else(|| by_compiled_scripts(files, survey))
+        .unwrap_or_else(|| (Dialect::default(), "nothing points to another".into()))
+}
+
+/// The engine that has the most of the functions and classes which the scripts use.
+fn by_natives(survey: &Survey) -> Option<(Dialect, String)> {
+    let (mut functions, mut classes) = (HashSet::new(), HashSet::new());
+    for (_, symbol) in survey.symbols() {
+        match symbol.kind() {
+            SymbolKind::Call => functions.insert(symbol.name()),
+            SymbolKind::Object | SymbolKind::Datablock => classes.insert(symbol.name()),
+            _ => false,
+        };
+    }
+    functions.retain(|name| !survey.defines(name));
+    // Torque3D 4 is nearly a superset of 3, and is told by its files' extension. Of equals, the
+    // last wins.
+    let scores = [Dialect::Tge, Dialect::T2d, Dialect::T3d3].map(|dialect| {
+        let api = EngineApi::of(dialect);
+        let functions = functions.iter().filter(|name| api.function(name).is_some());
+        let classes = classes.iter().filter(|name| api.has_class(name));
+        // A class is the stronger evidence: later releases of each engine gained many functions.
+        (functions.count() + CLASS_WEIGHT * classes.count(), dialect)
+    });
+    let (best, dialect) = scores.into_iter().max_by_key(|(score, _)| *score)?;
+    let evidence = "its engine has the most of the natives that the scripts use";
+    let is_telling = scores.iter().any(|(score, _)| *score < best);
+    is_telling.then(|| (dialect, evidence.into()))
+}
+
+const CLASS_WEIGHT: usize = 4;
+
+fn by_compiled_scripts(files: &dyn FileSystem, survey: &Survey) -> Option<(Dialect, String)> {
+    let file = survey.files.iter().find(|file| key(file).ends_with(".dso"))?;
+    let bytes = files.read(file, MAX_SCRIPT_BYTES).ok()?;
+    let format = u32::from_le_bytes(*bytes.first_chunk()?);
+    let dialect = match format {
+        42..=44 => Dialect::T2d,
+        45..=49 => Dialect::T3d3,
+        _ => Dialect::Tge,
+    };
+    Some((dialect, format!("its scripts are compiled in format {format}")))
+}

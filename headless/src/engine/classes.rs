@@ -1,0 +1,141 @@
+//! The engine's classes, and what it does when one of their objects comes or goes.
+
+use std::rc::Rc;
+
+use tscript::{Class, Interpreter, NewObject, Object, Result, SymbolKind, Value};
+
+use super::usage::{Kind, NativeName, Provider};
+use super::{Call, Engine, modules, network, scene};
+use crate::key;
+
+/// Classes whose objects get `onAdd` and `onRemove` themselves.
+const WITH_CALLBACKS: [&str; 5] = ["GuiControl", "PostEffect", "ScriptMsgListener", "ScriptTickObject", "SpawnSphere"];
+
+/// Classes whose objects' names are namespaces even in the first engines.
+const WITH_NAMESPACES: [&str; 4] = ["AITask", "GameBaseData", "GuiControl", "TCPObject"];
+
+/// The start-up sets, each with the class whose objects join it.
+#[derive(Default)]
+struct Collectors(Vec<(Object, &'static str)>);
+
+/// Whether the start-up objects are there, so that any other is the game's.
+#[derive(Default)]
+struct Started(bool);
+
+pub(super) fn register_all(engine: &Rc<Engine>, vm: &mut Interpreter) -> Result<()> {
+    for class in engine.api.classes() {
+        let lineage: Vec<_> = engine.api.lineage(class).collect();
+        for class in lineage.into_iter().rev() {
+            register(engine, vm, class)?;
+        }
+    }
+    let engine = Rc::clone(engine);
+    vm.on_unknown_class(move |vm, name| register(&engine, vm, name));
+    Ok(())
+}
+
+fn register(engine: &Rc<Engine>, vm: &mut Interpreter, name: &str) -> Result<()> {
+    if vm.has_class(name) || !is_identifier(name) {
+        return Ok(());
+    }
+    let parent = parent_of(engine, name);
+    register(engine, vm, parent)?;
+    engine.classes.borrow_mut().insert(key(name));
+    let mut class = Class::plain(name).parent(parent);
+    for field in engine.api.class(name).map_or(&[][..], |class| &class.fields) {
+        class = class.stored_field(field.name, field.type_name, field.count, &field.default);
+    }
+    if WITH_CALLBACKS.contains(&name) {
+        class = class.script_callbacks();
+    }
+    if WITH_NAMESPACES.contains(&name) {
+        class = class.script_namespaces();
+    }
+    // The hooks of every class in an object's chain run, so only its own class acts.
+    let hook = |act: fn(&mut Call) -> Result<()>| {
+        let (engine, name) = (Rc::clone(engine), name.to_owned());
+        move |vm: &mut Interpreter, object: Object| match vm.class_name(object) {
+            Some(class) if class.eq_ignore_ascii_case(&name) => act(&mut Call::new(&engine, vm).on(object)),
+            _ => Ok(()),
+        }
+    };
+    vm.register_class(class.on_add(hook(added)).on_remove(hook(removed)))
+}
+
+pub(crate) fn is_identifier(name: &str) -> bool {
+    let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(is_letter)
+}
+
+/// The parent of a class. For one that only this game's engine had, it is guessed from its name
+/// and from how scripts declare its objects.
+pub(crate) fn parent_of(engine: &Engine, name: &str) -> &'static str {
+    if let Some(known) = engine.api.class(name) {
+        return known.parent.unwrap_or("SimObject");
+    }
+    let (mut is_datablock, mut fields) = (false, Vec::new());
+    for (_, symbol) in engine.game.survey.symbols() {
+        let kind = symbol.kind();
+        if matches!(kind, SymbolKind::Object | SymbolKind::Datablock) && symbol.name().eq_ignore_ascii_case(name) {
+            is_datablock |= kind == SymbolKind::Datablock;
+            fields.extend(symbol.fields());
+        }
+    }
+    let has = |field| fields.iter().any(|own| own.eq_ignore_ascii_case(field));
+    let name = key(name);
+    let guesses = [
+        ("GameBaseData", is_datablock && has("className")),
+        ("SimDataBlock", is_datablock),
+        ("GuiControlProfile", name.starts_with("gui") && name.ends_with("profile")),
+        ("GuiControl", name.starts_with("gui") || name.ends_with("ctrl") || has("extent")),
+        ("GameBase", has("dataBlock")),
+        ("SceneObject", has("position")),
+        ("GameConnection", name.ends_with("connection")),
+    ];
+    let mut guesses = guesses.into_iter();
+    let guess = guesses.find(|(parent, fits)| *fits && engine.api.has_class(parent));
+    // A group can be used as a plain object too, and keeps any children that it is given.
+    guess.map_or("SimGroup", |(parent, _)| parent)
+}
+
+/// Makes the objects that are there before the main script.
+pub(super) fn create_objects(call: &mut Call) -> Result<()> {
+    let engine = call.engine;
+    for row in engine.rows_for_dialect(include_str!("../../data/objects.tsv")) {
+        let object = match call.vm.find(row[2]) {
+            Some(object) => object,
+            None => call.vm.create(NewObject::new(row[1]).name(row[2]))?,
+        };
+        if !row[3].is_empty() {
+            call.shared(|sets: &mut Collectors| sets.0.push((object, row[3])));
+        }
+    }
+    modules::link_databases(call);
+    call.shared(|started: &mut Started| started.0 = true);
+    Ok(())
+}
+
+fn added(call: &mut Call) -> Result<()> {
+    let object = call.this;
+    if call.shared(|started: &mut Started| started.0) {
+        let class = call.vm.class_name(object).unwrap_or_default();
+        let name = call.vm.name(object).filter(|name| !name.is_empty());
+        let name = name.map(Value::from);
+        let native = NativeName::new(Kind::Class, None, &class);
+        (call.engine).record(call.vm, &native, Provider::StandIn, name.as_slice())?;
+    }
+    for (set, class) in call.shared(|sets: &mut Collectors| sets.0.clone()) {
+        let is_placed = call.vm.is_a(set, "SimGroup") && call.vm.group(object).is_some();
+        if call.vm.is_a(object, class) && call.vm.exists(set) && !is_placed {
+            call.vm.add(set, object)?;
+        }
+    }
+    scene::added(call)
+}
+
+fn removed(call: &mut Call) -> Result<()> {
+    scene::removed(call)?;
+    network::removed(call)?;
+    call.engine.state.borrow_mut().remove(&call.this.id());
+    Ok(())
+}

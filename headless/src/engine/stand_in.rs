@@ -1,0 +1,69 @@
+//! Answers for the natives that have no model.
+
+use std::collections::HashMap;
+
+use tscript::{Result, Value};
+
+use super::call::ok;
+use super::usage::NativeName;
+use super::{Call, Engine};
+use crate::api::Returns;
+use crate::key;
+
+/// What an object's `setX` methods were last given, for its `getX` and `isX` methods.
+#[derive(Default)]
+struct Properties(HashMap<String, Value>);
+
+pub(super) fn answer(call: &mut Call, native: &NativeName) -> Result<Value> {
+    if native.class.is_some() {
+        let name = key(&native.name);
+        let getter = name.strip_prefix("get").or(name.strip_prefix("is"));
+        if let Some(property) = name.strip_prefix("set") {
+            set(call, property)?;
+        } else if let Some(value) = getter.and_then(|property| get(call, property)) {
+            return Ok(value);
+        }
+    }
+    ok(default_result(call.engine, native))
+}
+
+/// What a stand-in gives when it has nothing to remember.
+pub(crate) fn default_result<'e>(engine: &'e Engine, native: &NativeName) -> &'e str {
+    if let Some(answer) = engine.inherited(&engine.answers, native) {
+        return answer;
+    }
+    match engine.api.native(native).map(|known| known.returns) {
+        Some(Returns::Bool | Returns::Int | Returns::Float) => "0",
+        _ => "",
+    }
+}
+
+fn is_field(call: &Call, property: &str) -> bool {
+    let class = call.vm.class_name(call.this).unwrap_or_default();
+    call.engine.api.field(&class, property).is_some()
+}
+
+fn set(call: &mut Call, property: &str) -> Result<()> {
+    // Numbers are the parts of one point or color. After anything else come options.
+    let words: Vec<_> = call.args.iter().map(Value::to_string).collect();
+    let value = match call.args {
+        [] => return Ok(()),
+        [_, _, ..] if words.iter().all(|word| word.parse::<f64>().is_ok()) => words.join(" ").into(),
+        [first, ..] => first.clone(),
+    };
+    if is_field(call, property) {
+        return call.vm.set_field(call.this, property, value);
+    }
+    call.own(|known: &mut Properties| known.0.insert(property.into(), value));
+    Ok(())
+}
+
+fn get(call: &Call, property: &str) -> Option<Value> {
+    if !call.args.is_empty() {
+        None
+    } else if is_field(call, property) {
+        Some(call.vm.field(call.this, property)).filter(|value| !value.as_bytes().is_empty())
+    } else {
+        call.own(|known: &mut Properties| known.0.get(property).cloned())
+    }
+}

@@ -1,0 +1,153 @@
+//! The record of which natives a game used, and where.
+
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use tscript::Location;
+
+use crate::{Native, key};
+
+const MAX_SAMPLES: usize = 3;
+const MAX_SITES: usize = 5;
+const MAX_SAMPLE_ARGUMENTS: usize = 20;
+const MAX_ARGUMENT_CHARS: usize = 80;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    Class,
+    Function,
+    Method,
+}
+
+/// What plays a native's part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Provider {
+    StandIn,
+    /// Enough of the real behaviour for a game to go on.
+    Model,
+    Shim,
+}
+
+/// The name of a native. A method's class is `None` where it cannot be told.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(crate) struct NativeName {
+    pub(crate) kind: Kind,
+    pub(crate) class: Option<String>,
+    pub(crate) name: String,
+}
+
+impl NativeName {
+    pub(crate) fn new(kind: Kind, class: Option<&str>, name: &str) -> Self {
+        let (class, name) = (class.map(Into::into), name.into());
+        Self { kind, class, name }
+    }
+
+    pub(crate) fn key(&self) -> (Kind, String) {
+        (self.kind, key(&self.to_string()))
+    }
+}
+
+impl From<&Native> for NativeName {
+    fn from(native: &Native) -> Self {
+        let kind = native.class().map_or(Kind::Function, |_| Kind::Method);
+        Self::new(kind, native.class(), native.name())
+    }
+}
+
+impl std::fmt::Display for NativeName {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.class {
+            Some(class) => write!(f, "{class}::{}", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(crate) struct Site {
+    pub(crate) file: String,
+    pub(crate) line: u32,
+}
+
+impl Site {
+    pub(crate) fn new(file: &str, line: u32) -> Self {
+        let file = file.to_owned();
+        Self { file, line }
+    }
+}
+
+impl From<&Location> for Site {
+    fn from(location: &Location) -> Self {
+        Self::new(location.file(), location.line())
+    }
+}
+
+impl std::fmt::Display for Site {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// The first few different arguments and places with which a native was met.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Examples {
+    pub(crate) samples: Vec<Vec<String>>,
+    pub(crate) sites: Vec<Site>,
+}
+
+impl Examples {
+    pub(crate) fn add(&mut self, arguments: impl Iterator<Item = String>, site: impl FnOnce() -> Option<Site>) {
+        if self.samples.len() < MAX_SAMPLES {
+            let sample: Vec<_> = arguments.take(MAX_SAMPLE_ARGUMENTS).map(short).collect();
+            if !sample.is_empty() && !self.samples.contains(&sample) {
+                self.samples.push(sample);
+            }
+        }
+        if self.sites.len() < MAX_SITES {
+            let site = site().filter(|site| !self.sites.contains(site));
+            self.sites.extend(site);
+        }
+    }
+}
+
+fn short(text: String) -> String {
+    match text.char_indices().nth(MAX_ARGUMENT_CHARS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Use {
+    pub(crate) native: NativeName,
+    pub(crate) provider: Provider,
+    pub(crate) calls: u64,
+    pub(crate) examples: Examples,
+    /// The simulated time of the latest call, and how many calls there were at that time.
+    pub(super) burst: (Duration, u64),
+}
+
+#[derive(Default)]
+pub(crate) struct Usage(IndexMap<(Kind, String), Use>);
+
+impl Usage {
+    pub(super) fn count(&mut self, native: &NativeName, by: Provider, now: Duration) -> &mut Use {
+        let used = self.0.entry(native.key()).or_insert_with(|| Use {
+            native: native.clone(),
+            provider: by,
+            calls: 0,
+            examples: Examples::default(),
+            burst: (now, 0),
+        });
+        used.calls += 1;
+        used.burst = (now, if used.burst.0 == now { used.burst.1 + 1 } else { 1 });
+        used
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Use> {
+        self.0.values()
+    }
+}

@@ -1,0 +1,91 @@
+//! Boots a Torque game without its engine, and reports what a new engine must supply.
+//!
+//! A [`Game`] is a folder with its mods. Its [`Boot`] is an interpreter in which every native of
+//! the game's engine has a stand-in. Real natives that a host registers take their place, one at a
+//! time, and the [`Report`] lists those that are left.
+//!
+//! ```no_run
+//! use std::time::Duration;
+//! use tscript::{Capture, Interpreter};
+//! use tscript_headless::Game;
+//!
+//! let game = Game::new("MyGame").args(["-dedicated"]);
+//! let mut boot = game.prepare(Interpreter::builder(), Capture::default())?;
+//! let vm = boot.interpreter();
+//! vm.register_function("setNetPort(port)", "Opens a port.", |port: i32| port >= 1024)?;
+//! boot.run(Duration::from_secs(60))?;
+//! std::fs::write("report.html", boot.report().to_html())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! This crate uses only the public interface of [`tscript`].
+
+mod api;
+mod archive;
+mod boot;
+mod detect;
+mod engine;
+mod game;
+mod journal;
+mod profile;
+mod report;
+mod search_path;
+mod survey;
+mod xml;
+
+pub use api::{EngineApi, Native};
+pub use boot::Boot;
+pub use engine::taml::check_taml;
+pub use game::Game;
+pub use report::Report;
+
+/// The form in which names and paths are compared.
+fn key(name: &str) -> String {
+    name.to_lowercase()
+}
+
+/// The folder of a game path, and its last part.
+fn split_path(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// `path` as seen from `folder`, without empty parts, `.` and `..`. `None` if it leaves the root.
+fn join_path(folder: &str, path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            part => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+/// The paths of the files in `folder` and up to `depth` folders below it, in the order of
+/// `findFirstFile`.
+fn walk(files: &dyn tscript::FileSystem, folder: &str, depth: usize) -> Vec<String> {
+    let mut found = Vec::new();
+    let mut pending = vec![(files.locate(folder).unwrap_or_else(|| folder.into()), 0)];
+    while let Some((folder, level)) = pending.pop() {
+        let mut entries = files.list(&folder).unwrap_or_default();
+        entries.sort_unstable();
+        let first = pending.len();
+        for entry in entries {
+            let path = match folder.as_str() {
+                "" => entry.name().to_owned(),
+                folder => format!("{folder}/{}", entry.name()),
+            };
+            if !entry.is_folder() {
+                found.push(path);
+            } else if level < depth && !entry.name().starts_with('.') {
+                pending.push((path, level + 1));
+            }
+        }
+        pending[first..].reverse();
+    }
+    found
+}
+
+/// How many folders deep a game is searched.
+const MAX_FOLDER_DEPTH: usize = 64;

@@ -1,0 +1,187 @@
+//! What a boot found. The structures here are the JSON form, which `docs/port-report.md` specifies.
+
+mod files;
+mod html;
+mod natives;
+mod rust;
+mod summary;
+
+use serde::Serialize;
+use tscript::{DiagnosticKind, Interpreter, Object};
+
+use crate::detect::Start;
+use crate::engine::Engine;
+use crate::engine::usage::Site;
+use crate::journal::Journal;
+use files::Files;
+use natives::Entry;
+
+/// Raised when a key changes its meaning or goes. Keys may be added without.
+const FORMAT_VERSION: u32 = 1;
+
+/// What a game needs from an engine. Its `Display` form is a short summary.
+#[derive(Debug)]
+pub struct Report(Findings);
+
+#[derive(Debug, Serialize)]
+struct Findings {
+    version: u32,
+    game: GameFacts,
+    ending: Ending,
+    simulated_ms: u128,
+    natives: Vec<Entry>,
+    files: Files,
+    warnings: Vec<Warning>,
+    objects: Vec<TreeNode>,
+    /// Each class that the skeleton registers, with its parent, parents first.
+    #[serde(skip)]
+    class_tree: Vec<(String, &'static str)>,
+}
+
+#[derive(Debug, Serialize)]
+struct GameFacts {
+    root: String,
+    dialect: &'static str,
+    dialect_reason: String,
+    start: &'static str,
+    main: Option<String>,
+    args: Vec<String>,
+}
+
+/// Why a boot stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Ending {
+    Quit,
+    Idle,
+    Time,
+    Error,
+    /// The host runs the game itself, or has not begun to.
+    Unfinished,
+}
+
+#[derive(Debug, Serialize)]
+struct Warning {
+    severity: String,
+    kind: &'static str,
+    message: String,
+    site: Option<Site>,
+    count: u64,
+}
+
+/// An object. The tree is kept flat, in the order of a depth-first walk, since it may be deep.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct TreeNode {
+    id: u32,
+    class: String,
+    name: String,
+    group: Option<u32>,
+    depth: usize,
+}
+
+impl TreeNode {
+    pub(crate) fn all(vm: &Interpreter) -> Vec<Self> {
+        let mut nodes = Vec::new();
+        let mut pending: Vec<(Object, Option<u32>, usize)> = vec![(vm.root(), None, 0)];
+        while let Some((object, group, depth)) = pending.pop() {
+            let members = vm.members(object).into_iter().rev();
+            let owned = members.filter(|m| vm.group(*m) == Some(object) && *m != vm.root());
+            pending.extend(owned.map(|member| (member, Some(object.id()), depth + 1)));
+            nodes.push(Self {
+                id: object.id(),
+                class: vm.class_name(object).unwrap_or_default(),
+                name: vm.name(object).unwrap_or_default(),
+                group,
+                depth,
+            });
+        }
+        nodes
+    }
+}
+
+impl Report {
+    pub(crate) fn new(
+        engine: &Engine,
+        vm: &Interpreter,
+        journal: &Journal,
+        ending: Ending,
+        objects: Vec<TreeNode>,
+    ) -> Self {
+        let game = &engine.game;
+        let (start, main) = match &game.start {
+            Start::Script(main) => ("script", Some(main.clone())),
+            Start::Modules => ("modules", None),
+            Start::AllScripts => ("all-scripts", None),
+        };
+        let warnings = journal.warnings.values().map(|(warning, count)| Warning {
+            severity: warning.severity().to_string(),
+            kind: kind_name(warning.kind()),
+            message: warning.message().to_owned(),
+            site: warning.location().map(Site::from),
+            count: *count,
+        });
+        let natives = natives::list(engine, vm);
+        Self(Findings {
+            version: FORMAT_VERSION,
+            game: GameFacts {
+                root: game.root.display().to_string(),
+                dialect: game.dialect.name(),
+                dialect_reason: game.dialect_reason.clone(),
+                start,
+                main,
+                args: game.args.clone(),
+            },
+            ending,
+            simulated_ms: vm.time().as_millis(),
+            class_tree: rust::class_tree(engine, &natives),
+            natives,
+            files: Files::of(game, journal),
+            warnings: warnings.collect(),
+            objects,
+        })
+    }
+
+    /// All of it, as JSON.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(&self.0).expect("every key of a report is text") + "\n"
+    }
+
+    /// All of it, as one page that needs no other file.
+    pub fn to_html(&self) -> String {
+        html::page(&self.0)
+    }
+
+    /// A Rust module that registers the natives, with bodies to fill in.
+    pub fn to_rust(&self) -> String {
+        rust::skeleton(&self.0)
+    }
+}
+
+fn kind_name(kind: DiagnosticKind) -> &'static str {
+    match kind {
+        DiagnosticKind::Syntax => "syntax",
+        DiagnosticKind::UnknownFunction => "unknown-function",
+        DiagnosticKind::UnknownMethod => "unknown-method",
+        DiagnosticKind::UnknownClass => "unknown-class",
+        DiagnosticKind::MissingObject => "missing-object",
+        DiagnosticKind::Arguments => "arguments",
+        DiagnosticKind::Object => "object",
+        DiagnosticKind::MissingFile => "missing-file",
+        DiagnosticKind::WrongCase => "wrong-case",
+        DiagnosticKind::File => "file",
+        DiagnosticKind::Fatal => "fatal",
+        _ => "other",
+    }
+}
+
+/// Text for one line of a terminal, a page or a comment: control characters are spelled out.
+fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for character in text.chars() {
+        match character {
+            '"' | '\'' | '\\' => shown.push(character),
+            _ => shown.extend(character.escape_debug()),
+        }
+    }
+    shown
+}

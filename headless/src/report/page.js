@@ -1,0 +1,57 @@
+const tabs = [...document.querySelectorAll("nav a")];
+const filter = document.querySelector("nav input");
+const sectionOf = (tab) => document.getElementById(tab.hash.slice(1));
+const rowsOf = (section) => [...section.querySelector("tbody").rows];
+
+function show(hash) {
+  const shown = tabs.find((tab) => tab.hash === hash) ?? tabs[0];
+  for (const tab of tabs) {
+    sectionOf(tab).hidden = tab !== shown;
+    tab.setAttribute("aria-current", tab === shown);
+  }
+}
+
+for (const tab of tabs) {
+  tab.addEventListener("click", (event) => {
+    event.preventDefault();
+    history.replaceState(null, "", tab.hash);
+    show(tab.hash);
+  });
+}
+show(location.hash);
+
+// A row stays if it holds every word. Each tab counts the rows that stay.
+filter.addEventListener("input", () => {
+  const words = filter.value.toLowerCase().split(/\s+/);
+  for (const tab of tabs) {
+    const rows = rowsOf(sectionOf(tab));
+    for (const row of rows) {
+      row.words ??= [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
+      row.hidden = !words.every((word) => row.words.includes(word));
+    }
+    tab.querySelector("span").textContent = rows.filter((row) => !row.hidden).length;
+  }
+});
+
+// A heading sorts one way, then the other, then gives the first order back.
+const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
+for (const section of tabs.map(sectionOf)) {
+  const firstOrder = rowsOf(section);
+  const headings = [...section.querySelectorAll("th")];
+  headings.forEach((heading, column) => heading.addEventListener("click", () => {
+    const cycle = ["ascending", "descending"];
+    if (heading.classList.contains("number")) cycle.reverse();
+    const order = cycle[cycle.indexOf(heading.getAttribute("aria-sort")) + 1];
+    headings.forEach((other) => other.removeAttribute("aria-sort"));
+    const rows = [...firstOrder];
+    if (order) {
+      heading.setAttribute("aria-sort", order);
+      const sign = order === "ascending" ? 1 : -1;
+      const text = (row) => row.cells[column].textContent;
+      rows.sort((a, b) => sign * collator.compare(text(a), text(b)));
+    }
+    const body = section.querySelector("tbody");
+    body.replaceChildren();
+    rows.forEach((row) => body.append(row));
+  }));
+}

@@ -1,0 +1,71 @@
+//! Tribes 2's files: a path is looked for in each active mod's folder, and then in `base`.
+
+use std::io;
+use std::rc::Rc;
+
+use tscript::{FileEntry, FileMetadata, FileSystem, Overlay};
+
+use crate::survey::locate_script;
+
+/// The main script of the engine that has a search path.
+pub(crate) const MAIN_SCRIPT: &str = "console_start.cs";
+const BASE: &str = "base";
+
+/// The folders that are searched, the last resort first. Empty for a game of another layout.
+pub(crate) fn folders(files: &dyn FileSystem, args: &[String]) -> Vec<String> {
+    if locate_script(files, MAIN_SCRIPT).is_none() || files.locate(BASE).is_none() {
+        return Vec::new();
+    }
+    let lists = args.windows(2).filter(|pair| pair[0].eq_ignore_ascii_case("-mod"));
+    let mods = lists.flat_map(|pair| pair[1].rsplit(';'));
+    let names = std::iter::once(BASE).chain(mods);
+    let paths = names.filter_map(|name| crate::join_path("", name).filter(|path| !path.is_empty()));
+    paths.filter_map(|path| files.locate(&path)).collect()
+}
+
+/// `files`, with the contents of `folders` showing at the root too.
+pub(crate) fn merge(files: Overlay, folders: &[String]) -> Overlay {
+    let Some((base, mods)) = folders.split_first() else {
+        return files;
+    };
+    let files = Rc::new(files);
+    let inside = |folder: &String| Subfolder { files: Rc::clone(&files), folder: folder.clone() };
+    // The root is over `base`, since a mod that the host adds lies there.
+    let merged = Overlay::new(inside(base)).layer(Rc::clone(&files));
+    mods.iter().map(inside).fold(merged, Overlay::layer)
+}
+
+/// A folder, as the root of a file system.
+struct Subfolder {
+    files: Rc<Overlay>,
+    folder: String,
+}
+
+impl Subfolder {
+    fn outer(&self, path: &str) -> String {
+        match path {
+            "" => self.folder.clone(),
+            _ => format!("{}/{path}", self.folder),
+        }
+    }
+}
+
+impl FileSystem for Subfolder {
+    fn read(&self, path: &str, max_bytes: usize) -> io::Result<Vec<u8>> {
+        self.files.read(&self.outer(path), max_bytes)
+    }
+
+    fn metadata(&self, path: &str) -> io::Result<FileMetadata> {
+        self.files.metadata(&self.outer(path))
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<FileEntry>> {
+        self.files.list(&self.outer(folder))
+    }
+
+    fn locate(&self, path: &str) -> Option<String> {
+        let outer = self.files.locate(&self.outer(path))?;
+        let inner = outer.split('/').skip(self.folder.split('/').count());
+        Some(inner.collect::<Vec<_>>().join("/"))
+    }
+}

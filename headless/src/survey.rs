@@ -1,0 +1,105 @@
+//! What a game's scripts define and mention, read without running them.
+
+use std::collections::HashSet;
+
+use tscript::{FileSystem, Symbol, SymbolKind};
+
+use crate::{MAX_FOLDER_DEPTH, join_path, key, split_path, walk};
+
+const SCRIPT_EXTENSIONS: [&str; 5] = [".cs", ".tscript", ".gui", ".mis", ".ts"];
+pub(crate) const MAX_SCRIPT_BYTES: usize = 64 << 20;
+
+pub(crate) struct Survey {
+    /// Every file of the game, in the order of `findFirstFile`.
+    pub(crate) files: Vec<String>,
+    pub(crate) scripts: Vec<Script>,
+    /// The keys of `f` and `Namespace::f`.
+    defined: HashSet<String>,
+    /// The keys of functions in any namespace, without it.
+    defined_methods: HashSet<String>,
+}
+
+pub(crate) struct Script {
+    /// Without `.dso`, as scripts name it.
+    pub(crate) path: String,
+    /// Empty if it is there only in compiled form.
+    pub(crate) symbols: Vec<Symbol>,
+}
+
+impl Survey {
+    /// What is in the `searched` folders is taken where it shows at the root, and not twice.
+    pub(crate) fn of(system: &dyn FileSystem, searched: &[String]) -> Self {
+        let mut files = walk(system, "", MAX_FOLDER_DEPTH);
+        for folder in searched.iter().map(|folder| key(folder) + "/") {
+            files.retain(|file| !key(file).starts_with(&folder));
+        }
+        let mut seen = HashSet::new();
+        let mut scripts = Vec::new();
+        for file in &files {
+            let path = without_dso(file);
+            let name = key(path);
+            if SCRIPT_EXTENSIONS.iter().any(|end| name.ends_with(end)) && seen.insert(name) {
+                let source = system.read(path, MAX_SCRIPT_BYTES).unwrap_or_default();
+                let (path, symbols) = (path.to_owned(), tscript::outline(&source));
+                scripts.push(Script { path, symbols });
+            }
+        }
+        let symbols = scripts.iter().flat_map(|script| &script.symbols);
+        let defined: HashSet<_> =
+            symbols.filter(|symbol| symbol.kind() == SymbolKind::Function).map(|symbol| key(symbol.name())).collect();
+        let methods = defined.iter().filter_map(|name| name.split_once("::"));
+        Self { defined_methods: methods.map(|(_, name)| name.to_owned()).collect(), files, scripts, defined }
+    }
+
+    /// Each symbol, with the path of its script.
+    pub(crate) fn symbols(&self) -> impl Iterator<Item = (&str, &Symbol)> {
+        self.scripts.iter().flat_map(|script| {
+            let path = script.path.as_str();
+            script.symbols.iter().map(move |symbol| (path, symbol))
+        })
+    }
+
+    /// Whether some script defines `f` or `Namespace::f`.
+    pub(crate) fn defines(&self, name: &str) -> bool {
+        self.defined.contains(&key(name))
+    }
+
+    /// Whether some script defines a method of this name, in any namespace.
+    pub(crate) fn defines_method(&self, name: &str) -> bool {
+        self.defined_methods.contains(&key(name))
+    }
+
+    /// Each `exec` of a literal path: its script, its line, and the path from the game root.
+    pub(crate) fn execs(&self) -> impl Iterator<Item = (&str, u32, String)> {
+        let execs = self.symbols().filter(|(_, s)| s.kind() == SymbolKind::Exec);
+        execs.filter_map(|(script, exec)| Some((script, exec.line(), exec_target(script, exec.name())?)))
+    }
+}
+
+pub(crate) fn without_dso(path: &str) -> &str {
+    match path.rsplit_once('.') {
+        Some((source, extension)) if extension.eq_ignore_ascii_case("dso") => source,
+        _ => path,
+    }
+}
+
+/// `None` where only a run can tell, as for `^Module/file.cs`.
+fn exec_target(script: &str, written: &str) -> Option<String> {
+    match written.as_bytes() {
+        [] | [b'^' | b'/', ..] => None,
+        [b'.', ..] => join_path(split_path(script).0, written),
+        [b'~', ..] => {
+            let first_folder = script.split_once('/').map_or("", |(first, _)| first);
+            join_path(first_folder, &written[1..])
+        }
+        _ => join_path("", written),
+    }
+}
+
+/// The spelling of the script that `exec(path)` would run, in source or compiled form.
+pub(crate) fn locate_script(files: &dyn FileSystem, path: &str) -> Option<String> {
+    let endings = ["", ".dso", ".tscript", ".tscript.dso"].into_iter();
+    let mut found = endings.filter_map(|ending| files.locate(&format!("{path}{ending}")));
+    let file = found.find(|file| files.metadata(file).is_ok_and(|file| !file.is_folder()))?;
+    Some(without_dso(&file).to_owned())
+}

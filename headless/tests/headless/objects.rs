@@ -1,0 +1,112 @@
+//! The stand-ins for an engine's classes.
+
+use tscript::Dialect;
+
+use crate::{Run, Tree};
+
+#[test]
+fn classes_have_their_fields_and_defaults() {
+    let main = r#"new GuiControl(Hud) { own = 1; extent = "9 9"; new GuiTextCtrl(Label); };
+        echo(Hud.getCount() SPC Hud.getDynamicFieldCount() SPC Hud.getGroup().getName());
+        echo(Label.visible SPC Label.position SPC Label.isMemberOfClass(GuiControl));
+        datablock ItemData(Gem) { mass = 3; };
+        echo(DataBlockGroup.getObject(0).getName() SPC Gem.getDynamicFieldCount());"#;
+    let run = Run::of_main(Dialect::T3d3, main);
+    assert_eq!(run.lines(), ["1 1 GuiGroup", "1 0 0 1", "Gem 0"]);
+}
+
+#[test]
+fn a_game_object_calls_its_datablock() {
+    let main = r#"function Pickup::onAdd(%this, %item) { echo("add" SPC %this.getName() SPC %item.getName()); }
+        function Gem::onRemove(%this, %item) { echo("remove" SPC %item.getDataBlock().getName()); }
+        datablock ItemData(Gem) { className = "Pickup"; };
+        new Item(Ruby) { dataBlock = Gem; };
+        Ruby.delete();"#;
+    for dialect in [Dialect::Tge, Dialect::T3d3, Dialect::T3d4] {
+        assert_eq!(Run::of_main(dialect, main).lines(), ["add Gem Ruby", "remove Gem"], "{dialect}");
+    }
+}
+
+#[test]
+fn a_games_own_classes_get_a_likely_parent() {
+    let main = r#"function Glass::onAdd(%this, %marble) { echo("rolls"); }
+        datablock MarbleData(Glass) {};
+        new Marble(Mine) { dataBlock = Glass; };
+        new ShellPane(Pane) { extent = "1 1"; new ShellPane(); };
+        echo(Pane.getCount() SPC DataBlockGroup.isMember(Glass) SPC "[" @ Mine.setPad(3) @ "]");"#;
+    let run = Run::of_main(Dialect::T3d3, main);
+    assert_eq!(run.lines(), ["rolls", "1 1 []"]);
+    for (class, parent) in [("MarbleData", "SimDataBlock"), ("Marble", "GameBase"), ("ShellPane", "GuiControl")] {
+        assert_eq!(run.native(class)["parent"], parent);
+        assert_eq!(run.native(class)["known"], false);
+    }
+    assert_eq!(run.native("setPad")["class"], "Marble");
+}
+
+#[test]
+fn getters_give_back_what_setters_were_given() {
+    let main = r#"new Player(P); new GuiControl(G);
+        P.setEnergyLevel(40); G.setVisible(false); G.setExtent(3, 4);
+        echo(P.getEnergyLevel() SPC P.getDamageLevel() SPC G.visible SPC G.isVisible() SPC G.extent);
+        P.setTransform("1 2 3 0 0 1 1.5");
+        echo(P.getPosition() @ ", " @ P.getTransform());"#;
+    let run = Run::of_main(Dialect::T3d3, main);
+    assert_eq!(run.lines(), ["40 0 0 0 3 4", "1 2 3, 1 2 3 0 0 1 1.5"]);
+}
+
+#[test]
+fn screens_wake_and_sleep_on_the_canvas() {
+    let main = r#"function GuiControl::onWake(%this) { echo("wake" SPC %this.getName()); }
+        function GuiControl::onSleep(%this) { echo("sleep" SPC %this.getName()); }
+        createCanvas("Title");
+        new GuiControl(Menu) { new GuiControl(Logo); }; new GuiControl(Play); new GuiControl(Ask);
+        Canvas.setContent(Menu); Canvas.pushDialog(Ask); Canvas.popDialog(Ask); Canvas.setContent(Play);
+        echo(Canvas.getContent().getName() SPC Menu.isAwake() SPC Play.isAwake());"#;
+    let expected = "wake Logo,wake Menu,wake Ask,sleep Ask,sleep Logo,sleep Menu,wake Play,Play 0 1";
+    assert_eq!(Run::of_main(Dialect::Tge, main).lines().join(","), expected);
+}
+
+#[test]
+fn selecting_a_row_calls_the_script() {
+    let main = r#"function Levels::onSelect(%this, %id, %text) { echo(%id SPC %text); %this.setSelected(%id); }
+        new GuiPopUpMenuCtrl(Levels);
+        Levels.add("Cave", 7); Levels.add("Hill", 9);
+        Levels.setSelected(Levels.findText("hill"));
+        echo(Levels.size() SPC Levels.getText());"#;
+    assert_eq!(Run::of_main(Dialect::T3d3, main).lines(), ["9 Hill", "2 Hill"]);
+}
+
+#[test]
+fn objects_are_spawned() {
+    let main = r#"datablock ItemData(Gem) {}; new SimGroup(MissionCleanup);
+        new SpawnSphere() { autoSpawn = 1; spawnClass = Item; spawnDatablock = Gem; spawnProperties = "worth = 5;"; };
+        echo(MissionCleanup.getObject(0).worth SPC spawnObject(Item, Gem, Ruby).getName());"#;
+    assert_eq!(Run::of_main(Dialect::T3d3, main).lines(), ["5 Ruby"]);
+}
+
+#[test]
+fn torque2d_scenes_hold_objects_with_behaviors_and_listeners() {
+    let main = r#"function Spin::onBehaviorAdd(%this) { echo(%this.owner.getName() SPC %this.speed); }
+        function Spin::faster(%this) { return %this.speed++; }
+        function Ear::onBang(%this, %size) { echo("bang" SPC %size); }
+        new BehaviorTemplate(Spin); Spin.addBehaviorField(speed, "", int, 4);
+        new Scene(World); World.add(new Sprite(Ball));
+        Ball.addBehavior(Spin.createInstance());
+        new ScriptObject(Ear); Ear.startListening(Ball); Ball.postEvent("Bang", Ball.faster());
+        echo(World.getCount()); World.delete(); echo(isObject(Ball));"#;
+    assert_eq!(Run::of_main(Dialect::T2d, main).lines(), ["Ball 4", "bang 5", "1", "0"]);
+}
+
+#[test]
+fn settings_are_read_and_read_back() {
+    let main = r#"new Settings(Options) { file = "options.xml"; };
+        Options.read(); Options.setDefaultValue("Video/Depth", 32);
+        echo(Options.value("Video/Width") SPC Options.value("Video/Depth") SPC Options.value("None", 1));
+        Options.beginGroup("A<b>"); Options.setValue("c/\"d", "</Setting> &amp;"); Options.endGroup();
+        Options.write();
+        new Settings(Again) { file = "options.xml"; }; Again.read();
+        echo(Again.value("A<b>/c/\"d") SPC Again.findFirstValue("Video") @ Again.findNextValue());"#;
+    let xml = r#"<Options><Group name="Video"><Setting name="Width">800</Setting></Group></Options>"#;
+    let tree = Tree::new(&[("main.cs", main), ("options.xml", xml)]);
+    assert_eq!(Run::of(&tree.game()).lines(), ["800 32 1", "</Setting> &amp; Video/Width"]);
+}

@@ -1,0 +1,106 @@
+//! The report in its three forms.
+
+use std::path::Path;
+
+use serde_json::json;
+use tscript::Interpreter;
+
+use crate::{MINUTE, Run, Tree};
+
+/// What `to_rust` gives for [`sample`], compiled as part of these tests.
+#[rustfmt::skip]
+#[path = "sample/natives.rs"]
+mod natives;
+
+const MAIN: &str = r#"exec("./Scripts/a.cs"); exec("gone.cs"); exec("scripts/a.cs");
+setNetPort(28000);
+setNetPort("</td><script>alert(1)</script>\n*/ \"");
+new SimGroup(World) { new Player(Ann); new Rocket("<img src=x>"); };
+Ann.setEnergyLevel(5); Ann.getTransform();
+call("odd\"); name"); inLateScript();
+function unused(%player) { %player.getDamageLevel(); playJournal("a" @ %b); steamInit(); exec("never.cs"); new Item(); }
+"#;
+
+fn sample() -> Tree {
+    Tree::new(&[
+        ("main.cs", MAIN),
+        ("scripts/a.cs", "echo(strlen(a));"),
+        ("scripts/late.cs", "function inLateScript() {}"),
+    ])
+}
+
+#[test]
+fn natives_are_split_into_needed_and_mentioned() {
+    let run = Run::of(&sample().game());
+    let port = run.native("setNetPort");
+    assert_eq!((&port["needed"], &port["calls"]), (&json!(true), &json!(2)));
+    assert_eq!(port["samples"][0], json!(["28000"]));
+    assert_eq!(port["sites"][1], json!({"file": "main.cs", "line": 3}));
+    assert_eq!(run.native("setEnergyLevel")["class"], "ShapeBase");
+    assert_eq!(run.native("getTransform")["provider"], "model");
+    assert_eq!(run.native("Player")["calls"], 1);
+    for name in ["getDamageLevel", "playJournal", "steamInit", "Item"] {
+        let native = run.native(name);
+        assert_eq!((&native["needed"], &native["mentions"]), (&json!(false), &json!(1)), "{name}");
+        assert_eq!(native["known"], name != "steamInit");
+    }
+    assert_eq!(run.native("playJournal")["samples"], json!([["\"a\" @ %b"]]));
+    for not_native in ["strlen", "SimGroup", "inLateScript"] {
+        assert!(run.native(not_native).is_null(), "{not_native}");
+    }
+    assert!(run.warnings().contains("inLateScript"));
+}
+
+#[test]
+fn files_and_objects_are_listed() {
+    let report = Run::of(&sample().game()).json();
+    let site = |line| json!([{"file": "main.cs", "line": line}]);
+    let expected = json!({
+        "run": ["main.cs", "scripts/a.cs", "scripts/a.cs"],
+        "never_reached": ["scripts/late.cs"],
+        "missing": [
+            {"path": "gone.cs", "needed": true, "sites": site(1)},
+            {"path": "never.cs", "needed": false, "sites": site(7)},
+        ],
+        "wrong_case": [{"path": "Scripts/a.cs", "actual": "scripts/a.cs", "needed": true, "sites": site(1)}],
+    });
+    assert_eq!((&report["version"], &report["files"]), (&json!(1), &expected));
+    let objects = report["objects"].as_array().unwrap();
+    let named = |name| objects.iter().find(|object| object["name"] == name).unwrap();
+    assert_eq!(named("Ann")["group"], named("World")["id"]);
+    assert_eq!(named("<img src=x>")["depth"], 2);
+}
+
+#[test]
+fn a_games_text_stays_text_in_the_page() {
+    let page = Run::of(&sample().game()).boot.report().to_html();
+    assert_eq!(page.matches("<script").count(), 1);
+    assert!(!page.contains("<img") && page.contains("&lt;img src=x&gt;"));
+    assert!(page.contains("&lt;script&gt;alert(1)") && !page.contains("http"));
+}
+
+/// Set `UPDATE_SKELETON` to accept a change.
+#[test]
+fn the_skeleton_is_the_one_that_is_compiled_here() {
+    let skeleton = Run::of(&sample().game()).boot.report().to_rust();
+    if std::env::var_os("UPDATE_SKELETON").is_some() {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/headless/sample/natives.rs");
+        std::fs::write(path, &skeleton).unwrap();
+    }
+    assert_eq!(skeleton, include_str!("sample/natives.rs"));
+}
+
+#[test]
+fn the_skeleton_registers_the_natives_with_or_without_the_stand_ins() {
+    let mut bare = Interpreter::new();
+    natives::register(&mut bare).unwrap();
+    let code = "return setNetPort(1) SPC (new Player()).getDamageLevel() SPC isFunction(steamInit);";
+    assert_eq!(bare.eval(code).unwrap().to_string(), "1 0 1");
+
+    let tree = sample();
+    let mut run = Run::prepared(&tree.game());
+    natives::register(run.boot.interpreter()).unwrap();
+    run.boot.run(MINUTE).unwrap();
+    assert!(run.native("setNetPort").is_null() && run.native("steamInit").is_null());
+    assert_eq!(run.native("getTransform")["calls"], 1);
+}

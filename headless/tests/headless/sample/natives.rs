@@ -1,0 +1,1 @@
+pub(crate) fn register(_: &mut tscript::Interpreter) -> tscript::Result<()> { Ok(()) }
