@@ -1,9 +1,13 @@
 //! The built-in functions and classes. Each is declared once, with its help line.
 
+mod array;
+mod math;
 pub(crate) mod objects;
 mod script;
 pub(crate) mod sort;
+mod switches;
 pub(crate) mod tags;
+mod text;
 
 use tscript_sim::{ClassId, Layer, NamespaceId};
 
@@ -19,6 +23,10 @@ pub(crate) fn install(world: &mut World) {
     let mut lib = Library { world, builtins: Vec::with_capacity(ROOM), section: "" };
     objects::register(&mut lib);
     script::register(&mut lib);
+    text::register(&mut lib);
+    tags::register(&mut lib);
+    math::register(&mut lib);
+    array::register(&mut lib);
     let builtins = lib.builtins;
     world.builtins = builtins.into();
     if let Some(group) = world.class_named(b"SimGroup") {
@@ -56,6 +64,13 @@ impl Library<'_> {
     /// `signature` is `Class::name(a, b)`. The body may take a [`This`].
     pub(crate) fn method<M>(&mut self, signature: &'static str, help: &'static str, body: impl Body<M>) {
         self.add(Builtin::new(signature, help, self.section, true, body));
+    }
+
+    /// Declares one method under two signatures.
+    pub(crate) fn methods<M>(&mut self, signatures: [&'static str; 2], help: &'static str, body: impl Body<M> + Clone) {
+        for signature in signatures {
+            self.method(signature, help, body.clone());
+        }
     }
 
     fn add(&mut self, builtin: Builtin) {

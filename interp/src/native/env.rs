@@ -105,6 +105,7 @@ impl Env<'_> {
             self.set_caller_local(name.strip_prefix(b"%").unwrap_or(name), value);
             return Ok(());
         }
+        self.policy.require(crate::Feature::GlobalWrites)?;
         self.set_global(name, value)
     }
 }

@@ -101,8 +101,8 @@ fn known_key(place: &Place, slots: &[Value], world: &mut World) -> Result<Option
 }
 
 /// The element of a built-in field that a place means.
-fn element(place: &Place, slots: &[Value], world: &World) -> i32 {
-    place.indices.first().map_or(0, |index| parse_int(&world.text(index.get(slots))))
+fn element(place: &Place, slots: &[Value], world: &World) -> tscript_sim::Text {
+    place.indices.first().map(|index| world.text(index.get(slots))).unwrap_or_default()
 }
 
 #[inline]
@@ -130,7 +130,7 @@ pub(super) fn get(place: &Place, slots: &[Value], world: &mut World) -> Result<V
         }),
         owner => match subject(owner, slots, world) {
             Some(subject) => match world.builtin_field(subject, &place.name) {
-                Some(field) => Some(world.read_builtin(subject, &field, element(place, slots, world))?),
+                Some(field) => Some(world.read_builtin(subject, &field, parse_int(&element(place, slots, world)))?),
                 None => known_key(place, slots, world)?.and_then(|key| from(&world.subject(subject)?.fields, key)),
             },
             None => component(place, slots, world),
@@ -171,7 +171,7 @@ pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut 
         }
         owner => match subject(owner, slots, world) {
             Some(subject) => match world.builtin_field(subject, &place.name) {
-                Some(field) => world.write_builtin(subject, &field, element(place, slots, world), &value)?,
+                Some(field) => world.write_element(subject, &field, &element(place, slots, world), &value)?,
                 None => {
                     let key = key(world)?;
                     world.set_dynamic_field(subject, &key, value);

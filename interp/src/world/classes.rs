@@ -7,7 +7,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
-use tscript_sim::{ClassId, Flag, Name, NamespaceId, Object, ObjectId, Value};
+use tscript_sim::{ClassId, Flag, Name, NamespaceId, Object, ObjectId, Text, Value};
 
 use super::World;
 use crate::dialect::{Callbacks, Linking};
@@ -62,6 +62,8 @@ pub(crate) enum Storage {
     /// Kept as text, with this default.
     Text(Value),
     Host(HostField),
+    /// It reads as empty. A write goes to this function, with its index as text.
+    Keyed(fn(&mut Object, Text, Text)),
 }
 
 pub(crate) struct HostField {

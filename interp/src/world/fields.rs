@@ -83,7 +83,7 @@ impl World {
     pub(crate) fn set_field(&mut self, subject: Subject, name: &[u8], index: &[u8], value: &Value) -> Result<()> {
         let value = self.printed(value);
         match self.names.get(name).and_then(|name| self.builtin_field(subject, name)) {
-            Some(field) => self.write_builtin(subject, &field, parse_int(index), &value),
+            Some(field) => self.write_element(subject, &field, index, &value),
             None => {
                 let key = self.intern_key(&[name, index].concat());
                 self.set_dynamic_field(subject, &key, value);
@@ -126,8 +126,22 @@ impl World {
                 let key = element_key(field, index);
                 object.extras().and_then(|extras| extras.builtin_fields.get(&key)).unwrap_or(default).clone()
             }
+            Storage::Keyed(_) => Value::EMPTY,
             Storage::Host(host) => self.printed(&guarded(|| Ok((host.get)(object, index as usize)))?),
         })
+    }
+
+    /// Writes a built-in field at an index as a script gives it.
+    pub(crate) fn write_element(&mut self, subject: Subject, field: &Field, index: &[u8], value: &Value) -> Result<()> {
+        let Storage::Keyed(write) = field.storage else {
+            return self.write_builtin(subject, field, parse_int(index), value);
+        };
+        self.charge(128 + index.len());
+        let value = self.text(value);
+        if let Some(object) = self.subject_mut(subject) {
+            write(object, index.into(), value);
+        }
+        Ok(())
     }
 
     pub(crate) fn write_builtin(&mut self, subject: Subject, field: &Field, index: i32, value: &Value) -> Result<()> {
@@ -159,6 +173,7 @@ impl World {
                     object.extras_mut().builtin_fields.set(&element_key(field, index), value);
                 }
             }
+            Storage::Keyed(_) => {}
             Storage::Host(host) => {
                 if let Err(expected) = guarded(|| Ok((host.set)(self, subject, index as usize, value)))? {
                     let given = crate::diagnostic::shown(&self.text(value));

@@ -1,0 +1,305 @@
+//! Torque3D's ArrayObject and Torque2D's Array: lists of keys and values, with a cursor.
+
+mod pairs;
+mod sort;
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use tscript_sim::{Key, Object, Text};
+
+use self::pairs::{Pair, Pairs, Side};
+use super::Library;
+use super::text::{Case, int, position};
+use crate::native::{Env, Reference, This, is_true};
+use crate::world::{Field, Storage, World};
+use crate::{DiagnosticKind, Level, Result};
+
+/// The signatures of a method in both classes.
+macro_rules! both {
+    ($method:literal) => {
+        [concat!("ArrayObject::", $method), concat!("Array::", $method)]
+    };
+}
+use both;
+
+pub(super) fn register(lib: &mut Library) {
+    lib.section("Arrays");
+    classes(lib);
+    reading(lib);
+    adding(lib);
+    removing(lib);
+    combining(lib);
+    cursor(lib);
+    sort::register(lib);
+}
+
+fn classes(lib: &mut Library) {
+    let (modern, classic) = (lib.class("ArrayObject", "SimObject"), lib.class("Array", "SimObject"));
+    let world = &mut *lib.world;
+    world.add_field(modern, "caseSensitive", "TypeBool", 1, Storage::Text("0".into()));
+    let key = world.names.intern(b"key");
+    let field = Field {
+        name: key.clone(),
+        type_name: "TypeCaseString".into(),
+        count: 1,
+        storage: Storage::Keyed(add_by_field),
+    };
+    world.classes[modern].fields.insert(key.clone(), Rc::new(field));
+    world.classes[modern].data_makers.push(Rc::new(move || {
+        // Marking a name slows every field of that name, and this one is common: so not before need.
+        key.mark_builtin_field();
+        Box::new(Pairs::default())
+    }));
+    world.classes[classic].data_makers.push(Rc::new(|| Box::new(Pairs::default())));
+    world.gauges.push(memory_used);
+}
+
+/// Assigning to `key[name]` adds a pair.
+fn add_by_field(object: &mut Object, key: Text, value: Text) {
+    if let Some(pairs) = object.data_mut::<Pairs>() {
+        pairs.list.push_back(Pair { key, value });
+    }
+}
+
+fn memory_used(world: &World) -> usize {
+    let lists = world.objects.iter().filter_map(|object| object.data::<Pairs>());
+    lists.map(Pairs::heap_bytes).sum()
+}
+
+fn pairs<'a>(env: &'a mut Env, this: This) -> &'a mut Pairs {
+    env.data(this)
+}
+
+/// The pairs for an operation that visits them all, which pays for that, and their rule of case.
+fn visit<'a>(env: &'a mut Env, this: This) -> (&'a mut Pairs, Case) {
+    let is_exact = || {
+        let key = Key::find(b"caseSensitive", &env.names)?;
+        let flag = env.objects.get(this.0)?.extras()?.builtin_fields.get(&key)?;
+        Some(is_true(flag, &env.rules.numbers))
+    };
+    let case = Case::matters(is_exact());
+    let count = pairs(env, this).list.len();
+    env.charge_steps(count * size_of::<Pair>());
+    (pairs(env, this), case)
+}
+
+fn reading(lib: &mut Library) {
+    lib.methods(both!("count()"), "How many pairs there are.", |env: &mut Env, this: This| {
+        int(pairs(env, this).list.len())
+    });
+    let get = |side| move |env: &mut Env, this: This, index: i32| pairs(env, this).get(index as usize, side);
+    lib.methods(both!("getKey(index)"), "The key of a pair.", get(Side::Key));
+    lib.methods(both!("getValue(index)"), "The value of a pair.", get(Side::Value));
+    let find = |side| {
+        move |env: &mut Env, this: This, wanted: Text| {
+            let (pairs, case) = visit(env, this);
+            position(pairs.find(side, &wanted, case))
+        }
+    };
+    lib.methods(
+        both!("getIndexFromKey(key)"),
+        "The first pair with a key, from the cursor on and around, or -1.",
+        find(Side::Key),
+    );
+    lib.methods(
+        both!("getIndexFromValue(value)"),
+        "The first pair with a value, from the cursor on and around, or -1.",
+        find(Side::Value),
+    );
+    let look_up = |side, other| {
+        move |env: &mut Env, this: This, wanted: Text| {
+            let (pairs, case) = visit(env, this);
+            pairs.get(pairs.find(side, &wanted, case)?, other)
+        }
+    };
+    lib.method(
+        "ArrayObject::getValueFromKey(key)",
+        "The value of the pair that `getIndexFromKey` finds.",
+        look_up(Side::Key, Side::Value),
+    );
+    lib.method(
+        "ArrayObject::getKeyFromValue(value)",
+        "The key of the pair that `getIndexFromValue` finds.",
+        look_up(Side::Value, Side::Key),
+    );
+    let count = |side| {
+        move |env: &mut Env, this: This, wanted: Text| {
+            let (pairs, case) = visit(env, this);
+            int(pairs.count(side, &wanted, case))
+        }
+    };
+    lib.methods(both!("countKey(key)"), "How many pairs have a key.", count(Side::Key));
+    lib.methods(both!("countValue(value)"), "How many pairs have a value.", count(Side::Value));
+    lib.method("ArrayObject::echo()", "Prints the pairs.", |env: &mut Env, this: This| {
+        list(env, this, "ArrayObject", "      ")
+    });
+    lib.method("Array::echo()", "Prints the pairs.", |env: &mut Env, this: This| list(env, this, "Array", "    "));
+}
+
+fn list(env: &mut Env, this: This, class: &str, gap: &str) {
+    env.print(Level::Info, format!("{class} Listing:").as_bytes());
+    env.print(Level::Info, b"Index   Key       Value");
+    for (index, Pair { key, value }) in visit(env, this).0.list.clone().into_iter().enumerate() {
+        let line = [format!("{index}{gap}[").as_bytes(), &key, b"]    =>    ", &value].concat();
+        env.charge_steps(line.len());
+        env.print(Level::Info, &line);
+    }
+}
+
+fn adding(lib: &mut Library) {
+    let at = |index| {
+        move |env: &mut Env, this: This, key: Text, value: Option<Text>| {
+            insert(env, this, key, value.unwrap_or_default(), index)
+        }
+    };
+    lib.methods(both!("add(key, value)"), "Adds a pair at the end.", at(usize::MAX));
+    lib.methods(both!("push_back(key, value)"), "Adds a pair at the end.", at(usize::MAX));
+    lib.methods(both!("push_front(key, value)"), "Adds a pair at the start.", at(0));
+    lib.method(
+        "ArrayObject::insert(key, value, index)",
+        "Adds a pair before another, or at the end.",
+        |env: &mut Env, this: This, key: Text, value: Text, index: i32| {
+            insert(env, this, key, value, index.max(0) as usize)
+        },
+    );
+    lib.method(
+        "Array::insert(key, value, index)",
+        "Adds a pair before another; at the latest, before the last.",
+        |env: &mut Env, this: This, key: Text, value: Text, index: i32| {
+            let index = index.min(pairs(env, this).last_index());
+            insert(env, this, key, value, index.max(0) as usize)
+        },
+    );
+    let set = |side: Side| {
+        move |env: &mut Env, this: This, text: Text, index: i32| {
+            if let Some(pair) = pairs(env, this).list.get_mut(index as usize) {
+                *side.of_mut(pair) = text;
+            }
+        }
+    };
+    lib.methods(both!("setKey(key, index)"), "Changes the key of a pair.", set(Side::Key));
+    lib.methods(both!("setValue(value, index)"), "Changes the value of a pair.", set(Side::Value));
+}
+
+fn insert(env: &mut Env, this: This, key: Text, value: Text, index: usize) -> Result<()> {
+    make_room(env, this, 1)?;
+    let list = &mut pairs(env, this).list;
+    let index = index.min(list.len());
+    let moved = index.min(list.len() - index);
+    list.insert(index, Pair { key, value });
+    env.charge_steps(moved * size_of::<Pair>());
+    Ok(())
+}
+
+/// Checks the memory limit before the list grows.
+fn make_room(env: &mut Env, this: This, added: usize) -> Result<()> {
+    let list = &pairs(env, this).list;
+    let wanted = list.len() + added;
+    if wanted > list.capacity() {
+        let capacity = wanted.max(2 * list.capacity());
+        env.world.admit(capacity * size_of::<Pair>(), env.stack)?;
+        pairs(env, this).list.reserve(added);
+    }
+    Ok(())
+}
+
+fn removing(lib: &mut Library) {
+    lib.methods(both!("pop_back()"), "Removes the last pair.", |env: &mut Env, this: This| {
+        pairs(env, this).pop(VecDeque::pop_back)
+    });
+    lib.methods(both!("pop_front()"), "Removes the first pair.", |env: &mut Env, this: This| {
+        pairs(env, this).pop(VecDeque::pop_front)
+    });
+    lib.methods(both!("erase(index)"), "Removes a pair.", |env: &mut Env, this: This, index: i32| {
+        visit(env, this).0.list.remove(index as usize);
+    });
+    lib.methods(both!("empty()"), "Removes all pairs.", |env: &mut Env, this: This| {
+        *pairs(env, this) = Pairs::default()
+    });
+    lib.methods(both!("uniqueKey()"), "Keeps the first pair of each key.", unique([Side::Key]));
+    lib.methods(both!("uniqueValue()"), "Keeps the first pair of each value.", unique([Side::Value]));
+    lib.method("ArrayObject::uniquePair()", "Keeps the first of equal pairs.", unique([Side::Key, Side::Value]));
+}
+
+fn unique<const N: usize>(sides: [Side; N]) -> impl Fn(&mut Env, This) + Clone {
+    move |env, this| {
+        let (pairs, case) = visit(env, this);
+        pairs.drop_repeats(sides, case);
+    }
+}
+
+fn combining(lib: &mut Library) {
+    lib.methods(
+        both!("duplicate(other)"),
+        "Becomes a copy of another array; false if there is none.",
+        with_other(|own, other, _| *own = other),
+    );
+    lib.methods(
+        both!("append(other)"),
+        "Adds the pairs of another array; false if there is none.",
+        with_other(|own, other, _| own.list.extend(other.list)),
+    );
+    lib.methods(
+        both!("crop(other)"),
+        "Removes the pairs whose keys another array has; false if there is none.",
+        with_other(Pairs::drop_keys_of),
+    );
+}
+
+fn with_other(combine: fn(&mut Pairs, Pairs, Case)) -> impl Fn(&mut Env, This, Reference) -> Result<bool> + Clone {
+    move |env, this, Reference(other)| {
+        let Some(other) =
+            other.filter(|&other| env.objects.get(other).and_then(Object::data::<Pairs>).is_some()).map(This)
+        else {
+            return Ok(false);
+        };
+        let count = visit(env, other).0.list.len();
+        env.world.admit(count * size_of::<Pair>(), env.stack)?;
+        make_room(env, this, count)?;
+        let copy = pairs(env, other).clone();
+        let (own, case) = visit(env, this);
+        combine(own, copy, case);
+        Ok(true)
+    }
+}
+
+fn cursor(lib: &mut Library) {
+    let jump = |place: fn(&Pairs) -> i32| {
+        move |env: &mut Env, this: This| {
+            let pairs = pairs(env, this);
+            pairs.cursor = place(pairs);
+            pairs.cursor
+        }
+    };
+    lib.methods(both!("moveFirst()"), "Moves the cursor to the first pair, and gives 0.", jump(|_| 0));
+    lib.method(
+        "ArrayObject::moveLast()",
+        "Moves the cursor to the last pair, and gives its index or 0.",
+        jump(|pairs| pairs.last_index().max(0)),
+    );
+    lib.method(
+        "Array::moveLast()",
+        "Moves the cursor to the last pair, and gives its index or -1.",
+        jump(Pairs::last_index),
+    );
+    lib.methods(
+        both!("moveNext()"),
+        "Moves the cursor on and gives it, or gives -1 at the end.",
+        |env: &mut Env, this: This| pairs(env, this).step(1),
+    );
+    lib.methods(
+        both!("movePrev()"),
+        "Moves the cursor back and gives it, or gives -1 at the start.",
+        |env: &mut Env, this: This| pairs(env, this).step(-1),
+    );
+    lib.methods(both!("getCurrent()"), "The cursor.", |env: &mut Env, this: This| pairs(env, this).cursor);
+    lib.methods(both!("setCurrent(index)"), "Moves the cursor to a pair.", |env: &mut Env, this: This, index: i32| {
+        let pairs = pairs(env, this);
+        if (0..=pairs.last_index()).contains(&index) {
+            pairs.cursor = index;
+        } else {
+            env.warn(DiagnosticKind::Arguments, format!("the array has no pair {index} to move the cursor to"));
+        }
+    });
+}

@@ -1,0 +1,130 @@
+//! Sorting an array. Equal pairs keep their order.
+
+use std::cmp::Ordering;
+
+use tscript_sim::{Text, Value};
+
+use super::pairs::{Pair, Side};
+use super::{both, pairs, visit};
+use crate::Result;
+use crate::library::Library;
+use crate::library::sort::sort_by_script;
+use crate::library::text::{Case, natural_order, plain_order};
+use crate::native::{Env, This};
+
+#[derive(Clone, Copy)]
+pub(super) enum Direction {
+    Ascending,
+    Descending,
+}
+
+impl Direction {
+    fn apply(self, order: Ordering) -> Ordering {
+        match self {
+            Direction::Ascending => order,
+            Direction::Descending => order.reverse(),
+        }
+    }
+}
+
+use Direction::{Ascending, Descending};
+
+#[derive(Clone, Copy)]
+enum Order {
+    Text,
+    Numbers,
+}
+
+/// What the two classes do differently.
+#[derive(Clone, Copy)]
+struct Manner {
+    text_order: fn(&[u8], &[u8], Case) -> Ordering,
+    /// The directions without and with the flag of `sort`.
+    directions: [Direction; 2],
+}
+
+/// In the order of [`both`].
+const MANNERS: [Manner; 2] = [
+    Manner { text_order: natural_order, directions: [Descending, Ascending] },
+    Manner { text_order: plain_order, directions: [Ascending, Descending] },
+];
+
+pub(super) fn register(lib: &mut Library) {
+    for (signatures, help, side, order) in [
+        (
+            both!("sort(flip)"),
+            "Sorts by value as text. ArrayObject: descending in natural order; Array: ascending. `flip` reverses that.",
+            Side::Value,
+            Order::Text,
+        ),
+        (both!("sortk(flip)"), "As `sort`, by key.", Side::Key, Order::Text),
+        (both!("sortn(flip)"), "As `sort`, by value as a number.", Side::Value, Order::Numbers),
+        (both!("sortnk(flip)"), "As `sort`, by key as a number.", Side::Key, Order::Numbers),
+    ] {
+        for (signature, manner) in signatures.into_iter().zip(MANNERS) {
+            lib.method(signature, help, move |env: &mut Env, this: This, flip: Option<bool>| {
+                manner.sort(env, this, side, order, manner.directions[usize::from(flip == Some(true))]);
+            });
+        }
+    }
+    for (signatures, help, side, order, direction) in [
+        (both!("sorta()"), "Sorts by value as text, ascending.", Side::Value, Order::Text, Ascending),
+        (both!("sortd()"), "Sorts by value as text, descending.", Side::Value, Order::Text, Descending),
+        (both!("sortka()"), "Sorts by key as text, ascending.", Side::Key, Order::Text, Ascending),
+        (both!("sortkd()"), "Sorts by key as text, descending.", Side::Key, Order::Text, Descending),
+        (both!("sortna()"), "Sorts by value as a number, ascending.", Side::Value, Order::Numbers, Ascending),
+        (both!("sortnd()"), "Sorts by value as a number, descending.", Side::Value, Order::Numbers, Descending),
+        (both!("sortnka()"), "Sorts by key as a number, ascending.", Side::Key, Order::Numbers, Ascending),
+        (both!("sortnkd()"), "Sorts by key as a number, descending.", Side::Key, Order::Numbers, Descending),
+    ] {
+        for (signature, manner) in signatures.into_iter().zip(MANNERS) {
+            lib.method(signature, help, move |env: &mut Env, this: This| {
+                manner.sort(env, this, side, order, direction)
+            });
+        }
+    }
+    for (signature, help, side, direction) in [
+        (
+            "ArrayObject::sortf(function)",
+            "Sorts by value, with a function that gives below 0 if its first argument goes first.",
+            Side::Value,
+            Ascending,
+        ),
+        ("ArrayObject::sortfd(function)", "As `sortf`, descending.", Side::Value, Descending),
+        ("ArrayObject::sortfk(function)", "As `sortf`, by key.", Side::Key, Ascending),
+        ("ArrayObject::sortfkd(function)", "As `sortf`, by key, descending.", Side::Key, Descending),
+    ] {
+        lib.method(signature, help, move |env: &mut Env, this: This, function: Text| {
+            sort_with_function(env, this, function, side, direction)
+        });
+    }
+}
+
+impl Manner {
+    fn sort(self, env: &mut Env, this: This, side: Side, order: Order, direction: Direction) {
+        let (pairs, case) = visit(env, this);
+        match order {
+            Order::Text => pairs.sort_as_text(side, |a, b| direction.apply((self.text_order)(a, b, case))),
+            Order::Numbers => pairs.sort_as_numbers(side, direction),
+        }
+    }
+}
+
+/// The function may change or delete the array, so it is a copy that gets sorted.
+fn sort_with_function(env: &mut Env, this: This, function: Text, side: Side, direction: Direction) -> Result<Value> {
+    let count = visit(env, this).0.list.len();
+    env.reserve(count * size_of::<Pair>())?;
+    let mut copy: Vec<Pair> = pairs(env, this).list.iter().cloned().collect();
+    // Reversing before and after keeps equal pairs in their order.
+    if let Descending = direction {
+        copy.reverse();
+    }
+    let keys = copy.iter().map(|pair| side.of(pair).clone().into()).collect();
+    sort_by_script(env, function, keys, move |env, order| {
+        let sorted = order.iter().map(|&index| copy[index].clone());
+        pairs(env, this).list = match direction {
+            Ascending => sorted.collect(),
+            Descending => sorted.rev().collect(),
+        };
+    })
+}

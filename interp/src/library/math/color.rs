@@ -1,0 +1,177 @@
+//! Conversions between the forms of a colour.
+
+use tscript_sim::Text;
+
+use super::list;
+use super::stock_colors::{self, Rgba};
+use crate::DiagnosticKind;
+use crate::library::Library;
+use crate::library::switches::{ColorCurve, Switches};
+use crate::native::Env;
+
+const WHITE: Rgba = [255; 4];
+
+pub(super) fn register(lib: &mut Library) {
+    let switches = Switches::of(lib);
+    let curve = switches.color_curve;
+    lib.function(
+        "ColorFloatToInt(color)",
+        "Converts a colour from 0 to 1 into one from 0 to 255 (t3d4: by the sRGB curve).",
+        move |env: &mut Env, color: Text| {
+            let named = named(env, &color, switches);
+            write(named.unwrap_or_else(|| to_bytes(list::read(&color, [0.0, 0.0, 0.0, 1.0]), curve)))
+        },
+    );
+    lib.function(
+        "ColorIntToFloat(color)",
+        "Converts a colour from 0 to 255 into one from 0 to 1 (t3d4: by the sRGB curve).",
+        move |env: &mut Env, color: Text| list::write(&to_fractions(read(env, &color, switches), curve)),
+    );
+    lib.function("ColorRGBToHEX(color)", "A colour as six hexadecimal digits.", move |env: &mut Env, color: Text| {
+        let [red, green, blue, _] = read(env, &color, switches);
+        format!("{red:02X}{green:02X}{blue:02X}")
+    });
+    lib.function(
+        "ColorHEXToRGB(hex)",
+        "The colour of six hexadecimal digits (t3d3 reads them as blue, green, red).",
+        move |hex: Text| write(if switches.hex_color_reversed { from_hex_number(&hex) } else { from_hex_pairs(&hex) }),
+    );
+    lib.function(
+        "ColorRGBToHSB(color)",
+        "The hue (to 360), saturation and lightness (to 100) of a colour.",
+        move |env: &mut Env, color: Text| to_hsl(read(env, &color, switches)),
+    );
+    lib.function(
+        "ColorHSBToRGB(hsl)",
+        "The colour of a hue (to 360), saturation and lightness (to 100).",
+        |hsl: Text| write(from_hsl(list::read_integers(&hsl, [0; 3]))),
+    );
+
+    let stock =
+        move |name: &[u8]| stock_colors::find(name, switches).or(switches.unknown_color_is_white.then_some(WHITE));
+    lib.function("getStockColorCount()", "How many named colours there are.", || stock_colors::COUNT as i32);
+    lib.function("getStockColorName(index)", "The name of the named colour with this index.", |index: i32| {
+        stock_colors::name(index as usize)
+    });
+    lib.function("isStockColor(name)", "Whether a colour has this name.", move |name: Text| {
+        stock_colors::find(&name, switches).is_some()
+    });
+    lib.function("getStockColorI(name)", "A named colour, from 0 to 255.", move |name: Text| stock(&name).map(write));
+    lib.function("getStockColorF(name)", "A named colour, from 0 to 1.", move |name: Text| {
+        stock(&name).map(|color| list::write(&to_fractions(color, curve)))
+    });
+}
+
+/// A single word is the name of a colour.
+fn named(env: &mut Env, text: &[u8], switches: &Switches) -> Option<Rgba> {
+    if text.is_empty() || text.contains(&b' ') {
+        return None;
+    }
+    Some(stock_colors::find(text, switches).unwrap_or_else(|| {
+        env.warn(
+            DiagnosticKind::Arguments,
+            "a colour is three or four numbers, or the name of a stock colour; using white",
+        );
+        WHITE
+    }))
+}
+
+fn read(env: &mut Env, text: &[u8], switches: &Switches) -> Rgba {
+    named(env, text, switches).unwrap_or_else(|| list::read_integers(text, [0, 0, 0, 255]).map(|part| part as u8))
+}
+
+fn write(color: Rgba) -> Vec<u8> {
+    list::write(&color.map(f32::from))
+}
+
+fn to_bytes(mut color: [f32; 4], curve: ColorCurve) -> Rgba {
+    if curve == ColorCurve::Srgb {
+        color[3] = color[3].clamp(0.0, 1.0);
+        for part in &mut color[..3] {
+            *part = if *part < 0.003_130_8 { 12.92 * *part } else { 1.055 * part.powf(1.0 / 2.4) - 0.055 };
+        }
+    }
+    // Parts out of range wrap around, as they do in the engines.
+    color.map(|part| (f64::from(part * 255.0) + 0.5) as i32 as u8)
+}
+
+fn to_fractions(color: Rgba, curve: ColorCurve) -> [f32; 4] {
+    let mut fractions = color.map(|part| f32::from(part) * (1.0 / 255.0));
+    if curve == ColorCurve::Srgb {
+        for (fraction, part) in fractions[..3].iter_mut().zip(color) {
+            let encoded = f64::from(part) / 255.0;
+            let linear = if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) };
+            // The engine keeps six decimals of the curve.
+            *fraction = ((linear * 1e6).round() / 1e6) as f32;
+        }
+    }
+    fractions
+}
+
+fn hex_digit(byte: u8) -> Option<u8> {
+    char::from(byte).to_digit(16).map(|digit| digit as u8)
+}
+
+fn from_hex_pairs(hex: &[u8]) -> Rgba {
+    let mut color = [0, 0, 0, 255];
+    let pairs = hex.strip_prefix(b"#").unwrap_or(hex).chunks(2);
+    for (part, pair) in color[..3].iter_mut().zip(pairs) {
+        *part = pair.iter().fold(0, |value, &digit| value << 4 | hex_digit(digit).unwrap_or(0));
+    }
+    color
+}
+
+fn from_hex_number(hex: &[u8]) -> Rgba {
+    let hex = hex.trim_ascii_start();
+    let hex = hex.strip_prefix(b"0x").or(hex.strip_prefix(b"0X")).unwrap_or(hex);
+    let digits = hex.iter().map_while(|&digit| hex_digit(digit));
+    let [red, green, blue, _] = digits.fold(0_u32, |value, digit| value << 4 | u32::from(digit)).to_le_bytes();
+    [red, green, blue, 255]
+}
+
+fn to_hsl(color: Rgba) -> [f32; 3] {
+    let [red, green, blue, _] = color.map(|part| f64::from(part) / 255.0);
+    let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+    let (chroma, lightness) = (most - least, (most + least) / 2.0);
+    let (sextant, saturation) = if chroma == 0.0 {
+        (0.0, 0.0)
+    } else {
+        let sextant = if most == blue {
+            4.0 + (red - green) / chroma
+        } else if most == green {
+            2.0 + (blue - red) / chroma
+        } else {
+            (green - blue) / chroma
+        };
+        (sextant, chroma / if lightness < 0.5 { most + least } else { 2.0 - most - least })
+    };
+    [(sextant * 60.0).rem_euclid(360.0), saturation * 100.0, lightness * 100.0].map(|part| part.trunc() as f32)
+}
+
+/// The engines' thirds have five decimals, and each part passes through a whole percentage.
+fn from_hsl([hue, saturation, lightness]: [i32; 3]) -> Rgba {
+    const THIRD: f64 = 0.33333;
+    let (turn, strength, light) = (f64::from(hue) / 360.0, f64::from(saturation) / 100.0, f64::from(lightness) / 100.0);
+    let most = if light < 0.5 { light * (1.0 + strength) } else { light + strength - light * strength };
+    let least = 2.0 * light - most;
+    let part = |turn: f64| {
+        let level = if turn * 6.0 < 1.0 {
+            least + (most - least) * 6.0 * turn
+        } else if turn * 2.0 < 1.0 {
+            most
+        } else if turn * 3.0 < 2.0 {
+            least + (most - least) * (2.0 * THIRD - turn) * 6.0
+        } else {
+            least
+        };
+        let percent = if saturation == 0 { f64::from(lightness) } else { (level * 100.0).trunc() };
+        (percent / 100.0 * 255.0) as i64 as u8
+    };
+    let (ahead, behind) = (turn + THIRD, turn - THIRD);
+    [
+        part(if ahead > 1.0 { ahead - 1.0 } else { ahead }),
+        part(turn),
+        part(if behind < 0.0 { behind + 1.0 } else { behind }),
+        255,
+    ]
+}

@@ -1,0 +1,55 @@
+//! Torque2D's easing curves.
+
+use std::f32::consts::{PI, TAU};
+
+use tscript_sim::Text;
+
+use super::scalar::clamp;
+use crate::library::Library;
+
+type Curve = fn(f32) -> f32;
+
+const CURVES: [(&str, Curve); 12] = [
+    ("easeIn", |t| 1.0 - (t * PI / 2.0).cos()),
+    ("easeOut", |t| (t * PI / 2.0).sin()),
+    ("easeInOut", |t| -((PI * t).cos() - 1.0) / 2.0),
+    ("easeInBack", |t| overshoot(t, 2.70158, -1.70158) as f32),
+    ("easeOutBack", |t| (1.0 + overshoot(t - 1.0, 2.70158, 1.70158)) as f32),
+    ("easeInOutBack", |t| match t {
+        ..0.5 => (2.0 * overshoot(t, 7.0, -2.5)) as f32,
+        _ => (1.0 + 2.0 * overshoot(t - 1.0, 7.0, 2.5)) as f32,
+    }),
+    ("easeInElastic", |t| -spring(10.0 * t - 10.0, t * 10.0, 10.75, 3.0) as f32),
+    ("easeOutElastic", |t| (spring(-10.0 * t, t * 10.0, 0.75, 3.0) + 1.0) as f32),
+    ("easeInOutElastic", |t| match t {
+        ..0.5 => (-spring(20.0 * t - 10.0, t * 20.0, 11.125, 4.5) / 2.0) as f32,
+        _ => (spring(10.0 - 20.0 * t, t * 20.0, 11.125, 4.5) / 2.0 + 1.0) as f32,
+    }),
+    ("easeInBounce", |t| (6.0 * (t - 1.0)).exp2() * (t * PI * 3.5).sin().abs()),
+    ("easeOutBounce", |t| 1.0 - (-6.0 * t).exp2() * (t * PI * 3.5).cos().abs()),
+    ("easeInOutBounce", |t| {
+        let bounce = |decay: f32| 8.0 * (8.0 * decay).exp2() * (t * PI * 7.0).sin().abs();
+        if t < 0.5 { bounce(t - 1.0) } else { 1.0 - bounce(-t) }
+    }),
+];
+
+pub(super) fn register(lib: &mut Library) {
+    lib.function(
+        "mEase(curve, progress)",
+        "Eases a progress from 0 to 1 by easeIn, easeOut or easeInOut, plain or with Back, Elastic or Bounce appended; otherwise linear.",
+        |name: Text, progress: f32| {
+            let progress = clamp(progress, 0.0, 1.0);
+            let curve = CURVES.iter().find(|(known, _)| name.eq_ignore_ascii_case(known.as_bytes()));
+            curve.map_or(progress, |(_, curve)| curve(progress))
+        },
+    );
+}
+
+fn overshoot(t: f32, cubic: f64, square: f64) -> f64 {
+    f64::from(t * t) * (cubic * f64::from(t) + square)
+}
+
+/// A sine wave of the given period, scaled by two to the power of `growth`.
+fn spring(growth: f32, time: f32, delay: f64, period: f32) -> f64 {
+    f64::from(growth.exp2()) * ((f64::from(time) - delay) * f64::from(TAU / period)).sin()
+}

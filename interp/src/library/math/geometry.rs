@@ -1,0 +1,128 @@
+//! Conversions between angles, axes and matrices, in Torque's convention: a positive angle turns
+//! clockwise, so that a quarter turn about +z takes +x to -y.
+
+use glam::{Mat3, Quat, Vec3};
+
+use super::list;
+use crate::library::switches::Geometry;
+
+/// A squared part of a vector up to this size counts as zero in Torque3D.
+pub(super) const NEGLIGIBLE: f32 = 1e-4;
+
+pub(super) fn to_radians(degrees: f32, geometry: Geometry) -> f32 {
+    match geometry {
+        Geometry::Classic => (f64::from(degrees) * std::f64::consts::PI / 180.0) as f32,
+        Geometry::Revised => degrees * std::f32::consts::PI / 180.0,
+    }
+}
+
+pub(super) fn to_degrees(radians: f32, geometry: Geometry) -> f32 {
+    match geometry {
+        Geometry::Classic => (f64::from(radians) * 180.0 / std::f64::consts::PI) as f32,
+        Geometry::Revised => radians * 180.0 / std::f32::consts::PI,
+    }
+}
+
+pub(super) fn is_negligible(vector: Vec3) -> bool {
+    (vector * vector).cmple(Vec3::splat(NEGLIGIBLE)).all()
+}
+
+pub(super) fn normalize_or_up(vector: Vec3) -> Vec3 {
+    if vector.length_squared() == 0.0 { Vec3::Z } else { vector * vector.length_recip() }
+}
+
+/// A turn in radians about an axis, which scripts need not have normalised.
+#[derive(Clone, Copy)]
+pub(super) struct AxisAngle {
+    pub(super) axis: Vec3,
+    pub(super) angle: f32,
+}
+
+impl AxisAngle {
+    pub(super) fn new(axis: Vec3, angle: f32) -> Self {
+        Self { axis, angle }
+    }
+
+    /// Reads "x y z angle", leaving the angle in the unit that the text uses.
+    pub(super) fn read(text: &[u8]) -> Self {
+        let [x, y, z, angle] = list::read(text, [0.0; 4]);
+        Self::new(Vec3::new(x, y, z), angle)
+    }
+
+    pub(super) fn map_angle(self, convert: impl FnOnce(f32) -> f32) -> Self {
+        Self::new(self.axis, convert(self.angle))
+    }
+
+    pub(super) fn from_quaternion(turn: Quat, geometry: Geometry) -> Self {
+        // Rounding can take w past 1, where the engines give NaN.
+        let cosine = turn.w.clamp(-1.0, 1.0);
+        let sine = match geometry {
+            Geometry::Classic => (1.0 - cosine * cosine).sqrt(),
+            Geometry::Revised => turn.xyz().length(),
+        };
+        let axis = if sine == 0.0 { Vec3::X } else { turn.xyz() / sine };
+        Self::new(axis, 2.0 * cosine.acos())
+    }
+
+    pub(super) fn from_matrix(matrix: Mat3, geometry: Geometry) -> Self {
+        let turn = matrix_quaternion(matrix);
+        match geometry {
+            Geometry::Classic => {
+                let turn = Self::from_quaternion(turn, geometry);
+                Self::new(normalize_or_up(turn.axis), turn.angle)
+            }
+            Geometry::Revised => {
+                let length = (turn.xyz().length_squared() + turn.w * turn.w).sqrt();
+                Self::from_quaternion(turn / length, geometry)
+            }
+        }
+    }
+
+    pub(super) fn quaternion(self) -> Quat {
+        let (sine, cosine) = (self.angle * 0.5).sin_cos();
+        Quat::from_vec4((self.axis * sine).extend(cosine))
+    }
+
+    pub(super) fn matrix(self) -> Mat3 {
+        let turn = self.quaternion();
+        if turn.xyz().length_squared() < 1e-19 { Mat3::IDENTITY } else { Mat3::from_quat(turn).transpose() }
+    }
+
+    pub(super) fn to_array(self) -> [f32; 4] {
+        self.axis.extend(self.angle).to_array()
+    }
+}
+
+/// The turn of `MatrixCreateFromEuler`. The two families compose the angles differently.
+pub(super) fn euler_quaternion(angles: Vec3, geometry: Geometry) -> Quat {
+    let (half, handedness) = match geometry {
+        Geometry::Classic => (-0.5, -1.0),
+        Geometry::Revised => (0.5, 1.0),
+    };
+    let [(sx, cx), (sy, cy), (sz, cz)] = (angles * half).to_array().map(f32::sin_cos);
+    Quat::from_xyzw(
+        cy * cz * sx + sy * sz * cx,
+        sy * cz * cx + handedness * (cy * sz * sx),
+        cy * sz * cx - sy * cz * sx,
+        cy * cz * cx - handedness * (sy * sz * sx),
+    )
+}
+
+/// Shoemake's conversion. glam's picks other branches, which shows in the sign of the axis.
+fn matrix_quaternion(matrix: Mat3) -> Quat {
+    let at = |row: usize, column: usize| matrix.col(column)[row];
+    let skew = Vec3::new(at(1, 2) - at(2, 1), at(2, 0) - at(0, 2), at(0, 1) - at(1, 0));
+    let trace = at(0, 0) + at(1, 1) + at(2, 2);
+    if trace > 0.0 {
+        let root = (trace + 1.0).sqrt();
+        return Quat::from_vec4((skew * (0.5 / root)).extend(root * 0.5));
+    }
+    let larger = |best: usize, other: usize| if at(other, other) > at(best, best) { other } else { best };
+    let main = larger(larger(0, 1), 2);
+    let (next, last) = ((main + 1) % 3, (main + 2) % 3);
+    let root = (at(main, main) - (at(next, next) + at(last, last)) + 1.0).sqrt();
+    let scale = 0.5 / root;
+    let mut axis = (matrix.row(main) + matrix.col(main)) * scale;
+    axis[main] = root * 0.5;
+    Quat::from_vec4(axis.extend(skew[main] * scale))
+}

@@ -1,0 +1,38 @@
+//! Mathematics. The engines compute in 32-bit floats, and scripts can see the last digit, so the
+//! width and the order of the operations here are part of the behaviour.
+
+mod bits;
+mod color;
+mod ease;
+mod geometry;
+mod list;
+mod random;
+mod rotation;
+mod scalar;
+mod solve;
+mod stock_colors;
+mod transform;
+mod vector;
+mod vector2;
+
+use super::Library;
+
+pub(super) fn register(lib: &mut Library) {
+    lib.section("Mathematics");
+    scalar::register(lib);
+    solve::register(lib);
+    ease::register(lib);
+    lib.section("Integers and bits");
+    bits::register(lib);
+    lib.section("Random numbers");
+    random::register(lib);
+    lib.section("Vectors");
+    vector::register(lib);
+    lib.section("Two-dimensional vectors");
+    vector2::register(lib);
+    lib.section("Transforms and rotations");
+    transform::register(lib);
+    rotation::register(lib);
+    lib.section("Colours");
+    color::register(lib);
+}

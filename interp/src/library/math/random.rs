@@ -1,0 +1,156 @@
+//! Random numbers. Games that share a seed between machines rely on the exact sequence.
+
+use std::cell::Cell;
+use std::f64::consts::TAU;
+use std::rc::Rc;
+
+use glam::Vec3;
+
+use super::geometry::{AxisAngle, normalize_or_up};
+use crate::library::Library;
+use crate::library::switches::Switches;
+use crate::native::Env;
+
+/// Where Torque3D starts the separate sequence behind its random directions and points.
+const GEOMETRY_SEED: i32 = 0xdead_beef_u32 as i32;
+/// How often a draw outside the wanted range is repeated before giving up.
+const ATTEMPTS: usize = 1000;
+
+/// The "minimal standard" generator of Park and Miller. Clones share their state.
+#[derive(Clone)]
+struct Generator {
+    state: Rc<Cell<i32>>,
+    negative_wraps: bool,
+}
+
+impl Generator {
+    const MULTIPLIER: i32 = 16807;
+
+    fn new(seed: i32, switches: &Switches) -> Self {
+        Self { state: Rc::new(Cell::new(seed)), negative_wraps: switches.negative_seed_wraps }
+    }
+
+    /// Seeds are not checked, so the states that the generator was not made for step too.
+    fn draw(&self) -> u32 {
+        let next = match self.state.get() {
+            i32::MAX => i32::MAX,
+            state @ ..0 if self.negative_wraps => state.wrapping_mul(Self::MULTIPLIER) % i32::MAX,
+            state => (i64::from(state) * i64::from(Self::MULTIPLIER) % i64::from(i32::MAX)) as i32,
+        };
+        self.state.set(next);
+        next as u32
+    }
+
+    fn fraction(&self) -> f32 {
+        self.draw() as f32 * (1.0 / i32::MAX as f32)
+    }
+
+    fn between(&self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.fraction()
+    }
+
+    fn integer(&self, low: i32, high: i32) -> i32 {
+        let count = high.wrapping_sub(low).wrapping_add(1) as u32;
+        let draw = self.draw();
+        low.wrapping_add(draw.checked_rem(count).unwrap_or(draw) as i32)
+    }
+}
+
+/// The source of what the engines draw from the clock. It leaves the seeded sequence alone.
+#[derive(Default)]
+struct Entropy(Option<fastrand::Rng>);
+
+fn entropy<'a>(env: &'a mut Env) -> &'a mut fastrand::Rng {
+    let now = env.now().as_nanos() as u64;
+    env.state::<Entropy>().0.get_or_insert_with(|| fastrand::Rng::with_seed(now))
+}
+
+pub(super) fn register(lib: &mut Library) {
+    let switches = Switches::of(lib);
+    let shared = Generator::new(switches.first_seed, switches);
+
+    let random = shared.clone();
+    lib.function(
+        "getRandom(a, b)",
+        "A fraction from 0 to 1; with one argument an integer from 0 to a; with two an integer from a to b.",
+        move |a: Option<i32>, b: Option<i32>| match (a, b) {
+            (Some(a), Some(b)) => random.integer(a.min(b), a.max(b)) as f32,
+            (Some(a), None) if switches.random_bound_clamped => random.integer(0, a.max(0)) as f32,
+            (Some(a), None) => random.integer(0, a) as f32,
+            (None, _) => random.fraction(),
+        },
+    );
+    let random = shared.clone();
+    lib.function(
+        "getRandomF(a, b)",
+        "A number from a to b; with one argument from 0 to a; with none from 0 to 1.",
+        move |a: Option<f32>, b: Option<f32>| {
+            let (a, b) = (a.unwrap_or(1.0), b.unwrap_or(0.0));
+            random.between(a.min(b), a.max(b))
+        },
+    );
+    let random = shared.clone();
+    lib.function(
+        "setRandomSeed(seed)",
+        "Restarts the random sequence, from the clock if no seed is given.",
+        move |env: &mut Env, seed: Option<i32>| {
+            let seed = seed.filter(|&seed| !(seed == -1 && switches.seed_minus_one_is_clock));
+            let clock = || (env.now().as_millis() % (i32::MAX as u128 - 1)) as i32 + 1;
+            random.state.set(seed.unwrap_or_else(clock));
+        },
+    );
+    lib.function(
+        "getRandomSeed()",
+        "The state of the random sequence, from which setRandomSeed resumes it.",
+        move || shared.state.get(),
+    );
+    lib.function("getRandomBell(a, b, mean, deviation)", "A normally distributed integer from a to b.", bell);
+
+    let geometric = Generator::new(GEOMETRY_SEED, switches);
+    let random = geometric.clone();
+    lib.function(
+        "mRandomDir(axis, minAngle, maxAngle)",
+        "A random direction within a range of degrees from an axis.",
+        move |axis: [f32; 3], least: f32, most: f32| {
+            let axis = Vec3::from(axis);
+            let side = axis.cross(Vec3::Z);
+            let side = normalize_or_up(if side == Vec3::ZERO { Vec3::X } else { side });
+            let tilt = AxisAngle::new(side, random.between(least, most).to_radians());
+            let spin = AxisAngle::new(axis, random.between(0.0, 360.0).to_radians());
+            (spin.matrix() * (tilt.matrix() * axis)).to_array()
+        },
+    );
+    lib.function(
+        "mRandomPointInSphere(radius)",
+        "A random point inside a sphere around the origin.",
+        move |radius: f32| {
+            let candidate = || Vec3::from([(); 3].map(|()| geometric.between(-radius, radius)));
+            let mut candidates = std::iter::repeat_with(candidate).take(ATTEMPTS);
+            candidates.find(|point| point.length_squared() < radius * radius).unwrap_or_default().to_array()
+        },
+    );
+    for signature in ["generateUUID()", "createUUID()"] {
+        lib.function(signature, "A random identifier in the form of a version 4 UUID.", uuid);
+    }
+}
+
+fn bell(env: &mut Env, a: i32, b: i32, mean: Option<i32>, deviation: Option<i32>) -> i32 {
+    let (low, high) = (f64::from(a.min(b)), f64::from(a.max(b)));
+    let mean = mean.map_or(((low + high) / 2.0).trunc(), f64::from).clamp(low, high);
+    let deviation = deviation.map_or(((high - low) / 6.0).trunc(), f64::from);
+    let random = entropy(env);
+    // The Box-Muller transform.
+    let mut normal = || (-2.0 * (1.0 - random.f64()).ln()).sqrt() * (TAU * random.f64()).cos();
+    let mut draws = (0..ATTEMPTS).map(|_| (mean + deviation * normal()).round());
+    draws.find(|draw| (low..=high).contains(draw)).unwrap_or(mean) as i32
+}
+
+fn uuid(env: &mut Env) -> String {
+    const VERSION_AND_VARIANT: u128 = 0xf000_c000 << 48;
+    const VERSION_4: u128 = 0x4000_8000 << 48;
+    let mut text = format!("{:032x}", entropy(env).u128(..) & !VERSION_AND_VARIANT | VERSION_4);
+    for dash in [20, 16, 12, 8] {
+        text.insert(dash, '-');
+    }
+    text
+}

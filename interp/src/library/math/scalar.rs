@@ -1,0 +1,182 @@
+//! Functions of plain numbers: rounding, powers, trigonometry, ranges.
+
+use std::f32::consts::{PI, TAU};
+
+use tscript_sim::{Text, Value};
+
+use super::geometry::{to_degrees, to_radians};
+use super::list;
+use crate::DiagnosticKind;
+use crate::library::Library;
+use crate::library::switches::{AngleUnit, Switches};
+use crate::native::Env;
+
+pub(super) fn register(lib: &mut Library) {
+    rounding(lib);
+    powers(lib);
+    trigonometry(lib);
+    ranges(lib);
+}
+
+fn rounding(lib: &mut Library) {
+    lib.function("mFloor(x)", "The largest integer that is not above x.", floor);
+    lib.function("mCeil(x)", "The smallest integer that is not below x.", |x: f32| floor(-x).wrapping_neg());
+    let (round, help) = ("mRound(x)", "The nearest integer. Halves go up; in t2d, away from zero.");
+    if Switches::of(lib).rounds_away_from_zero {
+        lib.function(round, help, |x: f32| if x > 0.0 { (x + 0.5).floor() } else { (x - 0.5).ceil() });
+    } else {
+        lib.function(round, help, |x: f32| floor(x + 0.5));
+    }
+    lib.function(
+        "mRoundColour(x, places)",
+        "Rounds x to a number of decimal places (default 0).",
+        |x: f32, places: Option<i32>| match places.unwrap_or(0) {
+            ..=0 => floor(x + 0.5) as f32,
+            places => {
+                let scale = 10_f32.powi(places.min(9));
+                (f64::from(x * scale) + 0.5).floor() as f32 / scale
+            }
+        },
+    );
+    lib.function(
+        "mRoundDelta(x, step)",
+        "Rounds x to a multiple of a whole step (default 1).",
+        |x: Option<f32>, step: Option<i32>| {
+            let step = step.unwrap_or(1);
+            let steps = (f64::from(x.unwrap_or(0.0) / step as f32) + 0.5).floor();
+            floor((steps * f64::from(step)) as f32)
+        },
+    );
+    lib.function(
+        "mFloatLength(x, places)",
+        "Prints x with a fixed number of decimal places, at most nine.",
+        |x: f32, places: i32| {
+            let places = (places as u32).min(9) as usize;
+            if x.is_nan() { "nan".to_owned() } else { format!("{x:.places$}") }
+        },
+    );
+    lib.function("mAbs(x)", "The absolute value of x.", |x: f32| x.abs());
+    lib.function("mFMod(x, divisor)", "The remainder of a division, with the sign of x.", |x: f32, divisor: f32| {
+        x % divisor
+    });
+}
+
+fn powers(lib: &mut Library) {
+    lib.function("mSqrt(x)", "The square root of x.", |x: f32| x.sqrt());
+    lib.function("mPow(x, power)", "Raises x to a power.", |x: f32, power: f32| x.powf(power));
+    lib.function("mLog(x)", "The natural logarithm of x.", |x: f32| x.ln());
+}
+
+fn trigonometry(lib: &mut Library) {
+    let switches = Switches::of(lib);
+    let geometry = switches.geometry;
+    let angle_in = move |angle: f32| match switches.angles {
+        AngleUnit::Radians => angle,
+        AngleUnit::Degrees => to_radians(angle, geometry),
+    };
+    let angle_out = move |radians: f32| match switches.angles {
+        AngleUnit::Radians => radians,
+        AngleUnit::Degrees => to_degrees(radians, geometry),
+    };
+    lib.function("mSin(angle)", "The sine of an angle in radians (t2d: degrees).", move |angle: f32| {
+        angle_in(angle).sin()
+    });
+    lib.function("mCos(angle)", "The cosine of an angle in radians (t2d: degrees).", move |angle: f32| {
+        angle_in(angle).cos()
+    });
+    lib.function("mTan(angle)", "The tangent of an angle in radians (t2d: degrees).", move |angle: f32| {
+        angle_in(angle).tan()
+    });
+    lib.function("mAsin(x)", "The angle whose sine is x, in radians (t2d: degrees).", move |x: f32| {
+        angle_out(x.asin())
+    });
+    lib.function("mAcos(x)", "The angle whose cosine is x, in radians (t2d: degrees).", move |x: f32| {
+        angle_out(x.acos())
+    });
+    lib.function(
+        "mAtan(y, x)",
+        "The angle of a direction in radians. t2d takes (x, y) and gives degrees. One argument is a vector \"x y\".",
+        move |env: &mut Env, first: Value, second: Option<f32>| {
+            let (y, x) = match second {
+                Some(second) if switches.atan_takes_x_first => (second, env.float_argument(&first)),
+                Some(second) => (env.float_argument(&first), second),
+                None => {
+                    let text: Text = env.text(&first);
+                    let [x, y, extra] = list::read(&text, [f32::NAN; 3]);
+                    if y.is_nan() || !extra.is_nan() {
+                        env.warn(DiagnosticKind::Arguments, "mAtan needs two numbers, or one vector \"x y\"");
+                        return 0.0;
+                    }
+                    (y, x)
+                }
+            };
+            angle_out(y.atan2(x))
+        },
+    );
+    lib.function("mDegToRad(degrees)", "Converts degrees to radians.", move |degrees: f32| {
+        to_radians(degrees, geometry)
+    });
+    lib.function("mRadToDeg(radians)", "Converts radians to degrees.", move |radians: f32| {
+        to_degrees(radians, geometry)
+    });
+    lib.function("mPi()", "The number pi.", || PI);
+    lib.function("m2Pi()", "Twice the number pi.", || TAU);
+}
+
+fn ranges(lib: &mut Library) {
+    for signature in ["getMin(a, b)", "mGetMin(a, b)"] {
+        lib.function(signature, "The smaller of two numbers.", min);
+    }
+    for signature in ["getMax(a, b)", "mGetMax(a, b)"] {
+        lib.function(signature, "The larger of two numbers.", max);
+    }
+    lib.function("mClamp(x, low, high)", "Limits x to a range.", clamp);
+    lib.function("mSaturate(x)", "Limits x to the range 0 to 1.", |x: f32| clamp(x, 0.0, 1.0));
+    lib.function(
+        "mLerp(from, to, fraction)",
+        "The number that lies a fraction of the way between two others.",
+        |from: f32, to: f32, fraction: f32| from * (1.0 - fraction) + to * fraction,
+    );
+    lib.function(
+        "mInvLerp(from, to, x)",
+        "How far x lies between two numbers, as a fraction.",
+        |from: f32, to: f32, x: f32| (x - from) / (to - from),
+    );
+    lib.function(
+        "mWrap(x, low, high)",
+        "`low` plus the integer x modulo the size of the range.",
+        |x: i32, low: i32, high: i32| low.wrapping_add(x.checked_rem_euclid(high.wrapping_sub(low)).unwrap_or(0)),
+    );
+    lib.function(
+        "mWrapF(x, low, high)",
+        "Wraps x around into the range from `low` up to `high`.",
+        |x: f32, low: f32, high: f32| {
+            let offset = (x - low) % (high - low);
+            offset + if offset < 0.0 { high } else { low }
+        },
+    );
+}
+
+/// Rounds down. What does not fit becomes the lowest integer, as it does on the engines' x86.
+fn floor(x: f32) -> i32 {
+    if x.abs() < 2_147_483_648.0 {
+        // `f32::floor` would be a library call on baseline x86-64.
+        let truncated = x as i32;
+        truncated - i32::from(truncated as f32 > x)
+    } else {
+        i32::MIN
+    }
+}
+
+// `f32::min` and `f32::max` treat NaN and the two zeros differently from the engines.
+fn min(a: f32, b: f32) -> f32 {
+    if a > b { b } else { a }
+}
+
+fn max(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+pub(super) fn clamp(x: f32, low: f32, high: f32) -> f32 {
+    max(min(x, high), low)
+}

@@ -1,0 +1,104 @@
+//! Three-dimensional vectors. They pass from one function to the next without being printed.
+
+use glam::Vec3;
+use tscript_sim::{Precision, Text, Value};
+
+use super::geometry::{is_negligible, normalize_or_up};
+use super::list;
+use crate::DiagnosticKind;
+use crate::library::Library;
+use crate::library::switches::{Geometry, Switches};
+use crate::native::Env;
+
+type Vector = [f32; 3];
+
+pub(super) fn register(lib: &mut Library) {
+    let switches = Switches::of(lib);
+    lib.function("VectorAdd(a, b)", "The sum of two vectors.", combine(|a, b| a + b));
+    lib.function("VectorSub(a, b)", "The difference of two vectors.", combine(|a, b| a - b));
+    lib.function("VectorMul(a, b)", "Multiplies two vectors part by part.", combine(|a, b| a * b));
+    lib.function(
+        "VectorDiv(a, b)",
+        "Divides two vectors part by part; a divisor of 0 counts as 0.000001.",
+        combine(|a, b| a / b.map(|part| if part == 0.0 { 1e-6 } else { part })),
+    );
+    lib.function("VectorScale(vector, factor)", "Multiplies a vector by a number.", |vector: Vector, factor: f32| {
+        vector.map(|part| part * factor)
+    });
+    lib.function("VectorCross(a, b)", "The cross product of two vectors.", combine(Vec3::cross));
+    lib.function("VectorDot(a, b)", "The dot product of two vectors.", measure(Vec3::dot));
+    lib.function("VectorDist(a, b)", "The distance between two points.", measure(Vec3::distance));
+    let (signature, help) = ("VectorLen(vector)", "The length of a vector.");
+    let length = |vector: Vector| Vec3::from(vector).length();
+    if switches.vector_length_is_text {
+        lib.function(signature, help, move |vector: Vector| Value::print_float(length(vector).into(), Precision::Six));
+    } else {
+        lib.function(signature, help, length);
+    }
+    lib.function(
+        "VectorNormalize(vector)",
+        "Scales a vector to length 1. Torque3D leaves one alone whose parts are all within 0.01 of zero.",
+        move |parts: Vector| {
+            let vector = Vec3::from(parts);
+            let too_short = match switches.geometry {
+                Geometry::Classic => vector.length_squared() == 0.0,
+                Geometry::Revised => is_negligible(vector),
+            };
+            if too_short { parts } else { normalize_or_up(vector).to_array() }
+        },
+    );
+    lib.function("VectorMidPoint(a, b)", "The point halfway between two others.", combine(|a, b| (a + b) * 0.5));
+    lib.function(
+        "VectorLerp(from, to, fraction)",
+        "The point that lies a fraction of the way between two others.",
+        |from: Vector, to: Vector, fraction: f32| {
+            (Vec3::from(from) * (1.0 - fraction) + Vec3::from(to) * fraction).to_array()
+        },
+    );
+    lib.function(
+        "VectorRot(vector, radians)",
+        "Turns a vector anticlockwise about the z axis.",
+        |[x, y, z]: Vector, radians: f32| {
+            let (sine, cosine) = radians.sin_cos();
+            [x * cosine - y * sine, x * sine + y * cosine, z]
+        },
+    );
+    lib.function(
+        "VectorReflect(vector, normal)",
+        "Reflects a vector off the plane with the given normal.",
+        combine(|vector, normal| vector.reflect(normalize_or_up(normal))),
+    );
+    lib.function("mGetAngleBetweenVectors(a, b)", "The angle between two vectors, in radians.", measure(angle_between));
+    lib.function(
+        "mGetSignedAngleBetweenVectors(a, b, normal)",
+        "The angle from a to b in radians, negative if it turns clockwise about the normal.",
+        |env: &mut Env, a: Option<Vector>, b: Option<Vector>, normal: Option<Vector>| {
+            let [a, b, normal] = [a, b, normal].map(|vector| Vec3::from(vector.unwrap_or_default()));
+            if [a, b, normal].into_iter().any(is_negligible) {
+                env.warn(
+                    DiagnosticKind::Arguments,
+                    "mGetSignedAngleBetweenVectors needs three vectors that are not zero",
+                );
+                return 0.0;
+            }
+            let side = normal.dot(a.cross(b));
+            if side == 0.0 { 0.0 } else { angle_between(a, b) * side.signum() }
+        },
+    );
+    lib.function("getBoxCenter(box)", "The centre of a box given by two corners, as six numbers.", |corners: Text| {
+        let corners = list::read(&corners, [0.0; 6]);
+        [0, 1, 2].map(|axis| (corners[axis] + corners[axis + 3]) * 0.5)
+    });
+}
+
+fn combine(operation: impl Fn(Vec3, Vec3) -> Vec3) -> impl Fn(Vector, Vector) -> Vector {
+    move |a, b| operation(a.into(), b.into()).to_array()
+}
+
+fn measure(operation: impl Fn(Vec3, Vec3) -> f32) -> impl Fn(Vector, Vector) -> f32 {
+    move |a, b| operation(a.into(), b.into())
+}
+
+fn angle_between(a: Vec3, b: Vec3) -> f32 {
+    (a.dot(b) / (a.length_squared() * b.length_squared()).sqrt()).acos()
+}

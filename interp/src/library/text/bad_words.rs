@@ -1,0 +1,99 @@
+//! Torque3D's chat filter. It sees only letters, so punctuation and accents hide no word from it.
+
+use std::collections::BTreeSet;
+use std::ops::Bound;
+
+use tscript_sim::Text;
+
+use crate::Result;
+use crate::library::Library;
+use crate::native::Env;
+
+const LONGEST_WORD: usize = 32;
+const WORD_BYTES: usize = LONGEST_WORD + 2 * size_of::<Vec<u8>>();
+/// The words that the engine starts with, in ROT13 to spare the reader.
+const STOCK_WORDS: &str = "FUVG SHPX PBPX OVGPU PHAG AVTTRE ONFGNEQ QVPX JUBER TBQQNZA NFFUBYR";
+const STOCK_MASK: &[u8] = b"knqwrtlzs";
+
+pub(super) fn register(lib: &mut Library) {
+    lib.world.gauges.push(|world| world.existing_state().map_or(0, |Filter(words)| words.len() * WORD_BYTES));
+    lib.function("addBadWord(word)", "Adds a word to the chat filter; false if it is covered or not a word.", add);
+    lib.function(
+        "containsBadWords(text)",
+        "Whether the chat filter would mask any of a text.",
+        |env: &mut Env, text: Text| {
+            let (filter, letters) = (env.state::<Filter>(), letters(&text));
+            (0..letters.len()).any(|start| filter.word_at(&letters[start..]).is_some())
+        },
+    );
+    lib.function("filterString(text, mask)", "Overwrites the letters of bad words with bytes of `mask`.", mask);
+}
+
+/// Words in capitals.
+struct Filter(BTreeSet<Vec<u8>>);
+
+impl Default for Filter {
+    fn default() -> Filter {
+        let rotate = |letter: u8| (letter - b'A' + 13) % 26 + b'A';
+        Filter(STOCK_WORDS.split(' ').map(|word| word.bytes().map(rotate).collect()).collect())
+    }
+}
+
+impl Filter {
+    /// The length of the shortest word with which `letters` start.
+    fn word_at(&self, letters: &[u8]) -> Option<usize> {
+        for length in 1..=letters.len() {
+            let start = &letters[..length];
+            let mut later = self.0.range::<[u8], _>((Bound::Included(start), Bound::Unbounded));
+            if later.next().filter(|word| word.starts_with(start))?.len() == length {
+                return Some(length);
+            }
+        }
+        None
+    }
+}
+
+/// The capital that a byte of Latin-1 looks like.
+fn letter(byte: u8) -> Option<u8> {
+    const ACCENTED: &[u8; 32] = b"AAAAAAACEEEEIIIIDNOOOOOXOUUUUYDB";
+    match byte {
+        b'0' => Some(b'O'),
+        b'1' => Some(b'I'),
+        0xf7 => None,
+        0xff => Some(b'Y'),
+        0xc0.. => Some(ACCENTED[usize::from(byte % 32)]),
+        _ => byte.is_ascii_alphabetic().then_some(byte.to_ascii_uppercase()),
+    }
+}
+
+fn letters(text: &[u8]) -> Vec<u8> {
+    text.iter().copied().filter_map(letter).collect()
+}
+
+fn add(env: &mut Env, text: Text) -> Result<bool> {
+    let word = letters(&text);
+    if word.len() != text.len() || word.len() > LONGEST_WORD || env.state::<Filter>().word_at(&word).is_some() {
+        return Ok(false);
+    }
+    env.charge(WORD_BYTES);
+    env.state::<Filter>().0.insert(word);
+    Ok(true)
+}
+
+fn mask(env: &mut Env, text: Option<Text>, mask: Option<Text>) -> Vec<u8> {
+    let mut text = text.unwrap_or_default().to_vec();
+    let mut mask = mask.as_deref().filter(|mask| !mask.is_empty()).unwrap_or(STOCK_MASK).iter().cycle();
+    let (filter, letters) = (env.state::<Filter>(), letters(&text));
+    let mut masked_to = 0;
+    for (index, byte) in text.iter_mut().filter(|byte| letter(**byte).is_some()).enumerate() {
+        if index >= masked_to {
+            masked_to = index + filter.word_at(&letters[index..]).unwrap_or(0);
+        }
+        if index < masked_to
+            && let Some(&cover) = mask.next()
+        {
+            *byte = cover;
+        }
+    }
+    text
+}

@@ -1,0 +1,108 @@
+//! The orders of text.
+
+use std::cmp::Ordering;
+
+use tscript_sim::Text;
+use tscript_sim::number::is_blank;
+
+use super::{is_digit, leading, trim_start};
+use crate::library::Library;
+use crate::library::switches::Switches;
+
+/// Whether capitals differ from small letters.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::library) enum Case {
+    Exact,
+    Ignored,
+}
+
+impl Case {
+    /// From a script's flag, which is off by default.
+    pub(in crate::library) fn matters(flag: Option<bool>) -> Case {
+        if flag == Some(true) { Case::Exact } else { Case::Ignored }
+    }
+
+    #[inline]
+    pub(in crate::library) fn same(self, a: &[u8], b: &[u8]) -> bool {
+        match self {
+            Case::Exact => a == b,
+            Case::Ignored => a.eq_ignore_ascii_case(b),
+        }
+    }
+
+    #[inline]
+    pub(in crate::library) fn fold(self, byte: u8) -> u8 {
+        match self {
+            Case::Exact => byte,
+            Case::Ignored => byte.to_ascii_lowercase(),
+        }
+    }
+}
+
+pub(super) fn register(lib: &mut Library) {
+    let switches = Switches::of(lib);
+    let compare = |case: Case| {
+        move |a: Text, b: Text| {
+            let difference = difference(&a, &b, case);
+            if switches.compare_gives_sign { difference.signum() } else { difference }
+        }
+    };
+    lib.function("strcmp(a, b)", "Negative, 0 or positive as a sorts before, with or after b.", compare(Case::Exact));
+    lib.function("stricmp(a, b)", "As `strcmp`, ignoring case.", compare(Case::Ignored));
+    lib.function(
+        "strnatcmp(a, b)",
+        "-1, 0 or 1 in natural order, in which \"a9\" is before \"a10\".",
+        |a: Text, b: Text| natural_order(&a, &b, Case::Exact) as i32,
+    );
+    lib.function("strinatcmp(a, b)", "As `strnatcmp`, ignoring case.", |a: Text, b: Text| {
+        natural_order(&a, &b, Case::Ignored) as i32
+    });
+}
+
+/// The difference of the first bytes that differ. The end of a text counts as 0.
+fn difference(a: &[u8], b: &[u8], case: Case) -> i32 {
+    let shared = a.iter().zip(b).take_while(|&(&a, &b)| case.fold(a) == case.fold(b)).count();
+    let next = |text: &[u8]| text.get(shared).map_or(0, |&byte| i32::from(case.fold(byte)));
+    next(a) - next(b)
+}
+
+pub(in crate::library) fn plain_order(a: &[u8], b: &[u8], case: Case) -> Ordering {
+    difference(a, b, case).cmp(&0).then(a.len().cmp(&b.len()))
+}
+
+/// Blanks are skipped, and runs of digits compare as numbers; as fractions if they start with 0.
+pub(in crate::library) fn natural_order(mut a: &[u8], mut b: &[u8], case: Case) -> Ordering {
+    loop {
+        let (left, right) = (Piece::take(&mut a, case), Piece::take(&mut b, case));
+        if left != right || left == Piece::END {
+            return left.cmp(&right);
+        }
+    }
+}
+
+/// A byte or a run of digits. The fields are in the order of their weight.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Piece<'a> {
+    /// Signed, as the engine's characters are. Every run counts as '0'.
+    byte: i8,
+    magnitude: usize,
+    digits: &'a [u8],
+}
+
+impl<'a> Piece<'a> {
+    const END: Piece<'static> = Piece { byte: 0, magnitude: 0, digits: &[] };
+
+    fn take(text: &mut &'a [u8], case: Case) -> Piece<'a> {
+        let start = trim_start(text, is_blank);
+        let (digits, rest) = start.split_at(leading(start, is_digit));
+        *text = rest;
+        if let [first, ..] = digits {
+            let magnitude = if *first == b'0' { 0 } else { digits.len() };
+            return Piece { byte: b'0' as i8, magnitude, digits };
+        }
+        let byte = text
+            .split_off_first()
+            .map_or(0, |&byte| if case == Case::Exact { byte } else { byte.to_ascii_uppercase() });
+        Piece { byte: byte as i8, ..Piece::END }
+    }
+}

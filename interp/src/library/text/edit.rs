@@ -1,0 +1,80 @@
+//! Trimming, replacing and repeating.
+
+use memchr::memmem;
+use tscript_sim::{Short, Text};
+
+use super::units::{Separators, WORDS};
+use super::{ByteSet, part, trim_end, trim_start, without};
+use crate::Result;
+use crate::library::Library;
+use crate::native::Env;
+
+pub(super) fn register(lib: &mut Library) {
+    let blank = |byte| WORDS.contains(byte);
+    lib.function("trim(text)", "Removes spaces, tabs and newlines from both ends.", move |text: Text| {
+        part(&text, trim_end(trim_start(&text, blank), blank))
+    });
+    lib.function("ltrim(text)", "Removes spaces, tabs and newlines from the start.", move |text: Text| {
+        part(&text, trim_start(&text, blank))
+    });
+    lib.function("rtrim(text)", "Removes spaces, tabs and newlines from the end.", move |text: Text| {
+        part(&text, trim_end(&text, blank))
+    });
+    lib.function("stripTrailingSpaces(text)", "Removes spaces and underscores from the end.", |text: Text| {
+        part(&text, trim_end(&text, |byte| matches!(byte, b' ' | b'_')))
+    });
+    lib.function(
+        "stripChars(text, characters)",
+        "Removes every byte that is among `characters`.",
+        |text: Text, characters: Text| {
+            let unwanted = ByteSet::new(&characters);
+            without(&text, |byte| unwanted.has(byte))
+        },
+    );
+    lib.function("strlwr(text)", "The text in small letters.", |text: Text| recase(&text, u8::to_ascii_lowercase));
+    lib.function("strupr(text)", "The text in capitals.", |text: Text| recase(&text, u8::to_ascii_uppercase));
+    lib.function("strreplace(text, from, to)", "Replaces every match, left to right. Case matters.", replace);
+    lib.function(
+        "strrepeat(text, count, prefix)",
+        "Repeats a text. `prefix` goes before every copy, the first included.",
+        |env: &mut Env, text: Text, count: i32, prefix: Option<Text>| -> Result<Vec<u8>> {
+            let (prefix, count) = (prefix.unwrap_or_default(), count.max(0) as usize);
+            env.reserve((prefix.len() + text.len()).saturating_mul(count))?;
+            Ok([&*prefix, &*text].concat().repeat(count))
+        },
+    );
+}
+
+#[inline]
+fn recase(text: &[u8], change: impl Fn(&u8) -> u8) -> Text {
+    let mut buffer = [0; Short::CAPACITY];
+    let Some(short) = buffer.get_mut(..text.len()) else {
+        return text.iter().map(change).collect::<Vec<_>>().into();
+    };
+    for (place, byte) in short.iter_mut().zip(text) {
+        *place = change(byte);
+    }
+    Text::from(&*short)
+}
+
+fn replace(env: &mut Env, text: Text, from: Text, to: Text) -> Result<Text> {
+    if from.is_empty() || from.len() > text.len() {
+        return Ok(text);
+    }
+    let finder = memmem::Finder::new(&from);
+    let count = finder.find_iter(&text).count();
+    if count == 0 {
+        return Ok(text);
+    }
+    let length = (text.len() - count * from.len()).saturating_add(count.saturating_mul(to.len()));
+    env.reserve(length)?;
+    let mut result = Vec::with_capacity(length);
+    let mut copied = 0;
+    for found in finder.find_iter(&text) {
+        result.extend_from_slice(&text[copied..found]);
+        result.extend_from_slice(&to);
+        copied = found + from.len();
+    }
+    result.extend_from_slice(&text[copied..]);
+    Ok(result.into())
+}

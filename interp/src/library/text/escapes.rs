@@ -1,0 +1,53 @@
+//! Escape sequences, as scripts convert them at run time.
+
+use tscript_grammar::{ColorCodes, escape};
+use tscript_sim::Text;
+
+use crate::Result;
+use crate::library::Library;
+use crate::native::Env;
+
+pub(super) fn register(lib: &mut Library) {
+    lib.function("expandEscape(text)", "Writes quotes, backslashes and control bytes as escapes.", expand);
+    lib.function(
+        "collapseEscape(text)",
+        "Turns escapes into the bytes that they stand for.",
+        |env: &mut Env, text: Text| escape::decode(&text, env.rules.colors).into_owned(),
+    );
+}
+
+fn expand(env: &mut Env, text: Text) -> Result<Vec<u8>> {
+    let colors = env.rules.colors;
+    let length = text.iter().map(|&byte| spell(byte, colors).1).sum();
+    env.reserve(length)?;
+    let mut expanded = Vec::with_capacity(length);
+    for &byte in text.iter() {
+        let (spelling, length) = spell(byte, colors);
+        expanded.extend_from_slice(&spelling[..length]);
+    }
+    Ok(expanded)
+}
+
+/// The escape of a byte, and its length. The engines never write `\cp` or `\co`.
+fn spell(byte: u8, colors: ColorCodes) -> ([u8; 4], usize) {
+    let color_zero = match colors {
+        ColorCodes::Tge => 2,
+        ColorCodes::Modern => 1,
+    };
+    let named = |name| ([b'\\', name, 0, 0], 2);
+    let color = |name| ([b'\\', b'c', name, 0], 3);
+    let hex = |digit: u8| b"0123456789ABCDEF"[usize::from(digit)];
+    match byte {
+        b'"' | b'\'' | b'\\' => named(byte),
+        b' '.. => ([byte, 0, 0, 0], 1),
+        b'\t' => named(b't'),
+        b'\n' => named(b'n'),
+        b'\r' => named(b'r'),
+        11 => color(b'7'),
+        12 => color(b'8'),
+        14 => color(b'9'),
+        15 => color(b'r'),
+        _ if (color_zero..color_zero + 7).contains(&byte) => color(b'0' + byte - color_zero),
+        _ => ([b'\\', b'x', hex(byte >> 4), hex(byte & 15)], 4),
+    }
+}

@@ -1,0 +1,241 @@
+//! The functions of words, fields, records and tokens, which differ only in their separators.
+
+use std::rc::Rc;
+
+use tscript_sim::{Text, Value};
+
+use super::units::{self, Bookmark, FIELDS, RECORDS, Separators, WORDS};
+use super::{ByteSet, int, leading, part, trim_start};
+use crate::Result;
+use crate::library::Library;
+use crate::library::switches::Switches;
+use crate::native::Env;
+use crate::{DiagnosticKind, Feature};
+
+pub(super) fn register(lib: &mut Library) {
+    words(lib);
+    readers(
+        lib,
+        FIELDS,
+        [
+            ("getField(text, index)", "One field, counted from 0. A tab or a newline ends a field."),
+            ("getFieldCount(text)", "How many fields a text has."),
+        ],
+    );
+    editors(
+        lib,
+        FIELDS,
+        [
+            ("getFields(text, first, last)", "A range of fields; without `last`, to the end."),
+            ("setField(text, index, field)", "Replaces a field, adding empty ones if need be."),
+            ("removeField(text, index)", "Removes a field and one separator."),
+        ],
+    );
+    readers(
+        lib,
+        RECORDS,
+        [
+            ("getRecord(text, index)", "One line, counted from 0."),
+            ("getRecordCount(text)", "How many lines a text has."),
+        ],
+    );
+    editors(
+        lib,
+        RECORDS,
+        [
+            ("getRecords(text, first, last)", "A range of lines; without `last`, to the end."),
+            ("setRecord(text, index, line)", "Replaces a line, adding empty ones if need be."),
+            ("removeRecord(text, index)", "Removes a line and one newline."),
+        ],
+    );
+    tokens(lib);
+}
+
+/// A signature and its help.
+type Declaration = (&'static str, &'static str);
+
+fn words(lib: &mut Library) {
+    let shared = Rc::new(Bookmark::default());
+    let bookmark = shared.clone();
+    lib.function(
+        "getWord(text, index)",
+        "One word, counted from 0. Each space, tab or newline ends a word.",
+        move |env: &mut Env, list: Value, index: i32| {
+            // The parts of a vector are picked without printing it.
+            list.component(index as usize).unwrap_or_else(|| get(&bookmark, &env.text(&list), index, WORDS).into())
+        },
+    );
+    lib.function("getWordCount(text)", "How many words a text has.", move |env: &mut Env, list: Value| match list {
+        Value::Vector(parts) => int(parts.len()),
+        _ => int(shared.count(&env.text(&list), WORDS)),
+    });
+    editors(
+        lib,
+        WORDS,
+        [
+            ("getWords(text, first, last)", "A range of words; without `last`, to the end."),
+            ("setWord(text, index, word)", "Replaces a word, adding empty ones if need be."),
+            ("removeWord(text, index)", "Removes a word and one separator."),
+        ],
+    );
+    let switches = Switches::of(lib);
+    let first_length = move |text: &[u8]| match switches.first_word_ends_at_space_only {
+        true => leading(text, |byte| byte != b' '),
+        false => leading(text, |byte| !WORDS.contains(byte)),
+    };
+    lib.function("firstWord(text)", "The first word. In tge and t2d only a space ends it.", move |text: Text| {
+        part(&text, &text[..first_length(&text)])
+    });
+    lib.function("restWords(text)", "What follows the first word and its separator.", move |text: Text| {
+        text.get(first_length(&text) + 1..).map(Text::from)
+    });
+    lib.function("t2dGetCommonElements(a, b)", "The words of a, once for each time that they are in b.", common_words);
+}
+
+fn readers(lib: &mut Library, separators: impl Separators, [one, count]: [Declaration; 2]) {
+    let shared = Rc::new(Bookmark::default());
+    let bookmark = shared.clone();
+    lib.function(one.0, one.1, move |text: Text, index: i32| get(&bookmark, &text, index, separators));
+    lib.function(count.0, count.1, move |text: Text| int(shared.count(&text, separators)));
+}
+
+fn editors(lib: &mut Library, separators: impl Separators, [several, setter, remover]: [Declaration; 3]) {
+    let switches = Switches::of(lib);
+    lib.function(several.0, several.1, move |text: Text, first: i32, last: Option<i32>| {
+        range(&text, first, last, separators, switches)
+    });
+    lib.function(setter.0, setter.1, move |env: &mut Env, text: Text, index: i32, unit: Text| {
+        set(env, &text, index, &unit, separators)
+    });
+    lib.function(remover.0, remover.1, move |text: Text, index: i32| remove(&text, index, separators, switches));
+}
+
+fn tokens(lib: &mut Library) {
+    let switches = Switches::of(lib);
+    let get = |text: Text, separators: Text, index: i32| {
+        let span = units::find(&text, index.try_into().ok()?, ByteSet::new(&separators))?;
+        Some(part(&text, &text[span]))
+    };
+    let help = "One token, counted from 0. Each byte of `separators` ends a token.";
+    lib.function("getToken(text, separators, index)", help, get);
+    lib.function("getUnit(text, index, separators)", help, move |text: Text, index: i32, separators: Text| {
+        get(text, separators, index)
+    });
+    for signature in ["getTokenCount(text, separators)", "getUnitCount(text, separators)"] {
+        lib.function(signature, "How many tokens a text has.", |text: Text, separators: Text| {
+            int(units::count(&text, ByteSet::new(&separators)))
+        });
+    }
+    lib.function(
+        "getTokens(text, separators, first, last)",
+        "A range of tokens; without `last`, to the end.",
+        move |text: Text, separators: Text, first: i32, last: Option<i32>| {
+            range(&text, first, last, ByteSet::new(&separators), switches)
+        },
+    );
+    let help = "Replaces a token, adding empty ones with the first separator if need be.";
+    lib.function(
+        "setToken(text, separators, index, token)",
+        help,
+        |env: &mut Env, text: Text, separators: Text, index: i32, token: Text| {
+            set(env, &text, index, &token, ByteSet::new(&separators))
+        },
+    );
+    lib.function(
+        "setUnit(text, index, token, separators)",
+        help,
+        |env: &mut Env, text: Text, index: i32, token: Text, separators: Text| {
+            set(env, &text, index, &token, ByteSet::new(&separators))
+        },
+    );
+    lib.function(
+        "removeToken(text, separators, index)",
+        "Removes a token and one separator.",
+        move |text: Text, separators: Text, index: i32| remove(&text, index, ByteSet::new(&separators), switches),
+    );
+    lib.function(
+        "nextToken(text, variable, separators)",
+        "Stores the first token in the named local (t3d4: global), and gives the rest.",
+        move |env: &mut Env, text: Text, variable: Text, separators: Text| {
+            let separators = ByteSet::new(&separators);
+            let is_separator = |byte| separators.has(byte);
+            let rest = trim_start(&text, is_separator);
+            let (token, rest) = rest.split_at(leading(rest, |byte| !is_separator(byte)));
+            if text.is_empty() && !switches.next_token_clears {
+                return Ok(text);
+            } else if switches.next_token_is_global {
+                env.policy.require(Feature::GlobalWrites)?;
+                env.set_global(&variable, token.into())?;
+            } else {
+                env.set_caller_variable(&variable, token.into())?;
+            }
+            Ok(Text::from(trim_start(rest, is_separator)))
+        },
+    );
+}
+
+#[inline]
+fn get(bookmark: &Bookmark, text: &Text, index: i32, separators: impl Separators) -> Text {
+    let span = usize::try_from(index).ok().and_then(|index| bookmark.find(text, index, separators));
+    span.map_or_else(Text::default, |span| part(text, &text[span]))
+}
+
+fn range(text: &Text, first: i32, last: Option<i32>, separators: impl Separators, switches: &Switches) -> Option<Text> {
+    let last = last.filter(|&last| last >= 0 || !switches.negative_range_end_is_open);
+    let first = usize::try_from(first).ok()?;
+    let count = usize::try_from(last.unwrap_or(i32::MAX)).ok()?.checked_sub(first)? + 1;
+    let mut span = units::span(text, units::start(text, first, separators).ok()?, count, separators);
+    if switches.range_keeps_final_separator && span.end + 1 == text.len() {
+        span.end += 1;
+    }
+    Some(part(text, &text[span]))
+}
+
+fn set(env: &mut Env, text: &Text, index: i32, unit: &[u8], separators: impl Separators) -> Result<Text> {
+    let Ok(index) = usize::try_from(index) else {
+        env.warn(DiagnosticKind::Arguments, format!("cannot set item {index} of a list: the first is 0"));
+        return Ok(text.clone());
+    };
+    let (span, lacking) = match units::start(text, index, separators) {
+        Ok(from) => (units::span(text, from, 1, separators), 0),
+        Err(lacking) => (text.len()..text.len(), lacking),
+    };
+    let Some(padding) = separators.padding().or((lacking == 0).then_some(0)) else {
+        return Ok(text.clone());
+    };
+    let length = text.len() - span.len() + lacking + unit.len();
+    env.reserve(length)?;
+    let mut result = Vec::with_capacity(length);
+    result.extend_from_slice(&text[..span.start]);
+    result.resize(span.start + lacking, padding);
+    result.extend_from_slice(unit);
+    result.extend_from_slice(&text[span.end..]);
+    Ok(result.into())
+}
+
+fn remove(text: &Text, index: i32, separators: impl Separators, switches: &Switches) -> Text {
+    match usize::try_from(index).ok().and_then(|index| units::find(text, index, separators)) {
+        Some(span) if span.end < text.len() => [&text[..span.start], &text[span.end + 1..]].concat().into(),
+        Some(span) if !span.is_empty() || switches.removes_final_separator => {
+            text[..span.start.saturating_sub(1)].into()
+        }
+        _ => text.clone(),
+    }
+}
+
+fn common_words(env: &mut Env, a: Text, b: Text) -> Result<Vec<u8>> {
+    env.reserve(units::word_count(&b) * size_of::<&[u8]>())?;
+    let mut others: Vec<_> = units::words(&b).collect();
+    others.sort_unstable();
+    let times =
+        |word: &[u8]| others.partition_point(|&other| other <= word) - others.partition_point(|&other| other < word);
+    let sizes = units::words(&a).map(|word| (word.len() + 1).saturating_mul(times(word)));
+    env.reserve(sizes.fold(0, usize::saturating_add))?;
+    let mut common = Vec::new();
+    for word in units::words(&a).flat_map(|word| std::iter::repeat_n(word, times(word))) {
+        common.extend_from_slice(word);
+        common.push(b' ');
+    }
+    common.pop();
+    Ok(common)
+}

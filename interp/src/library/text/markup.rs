@@ -1,0 +1,67 @@
+//! Removing what only a text control understands.
+
+use tscript_sim::Text;
+
+use super::{leading, without};
+use crate::library::Library;
+
+/// The tags of TorqueML that the engine strips. `*` is an argument, `#` one of six bytes.
+const TAGS: [&str; 20] = [
+    "<font:*:*>",
+    "<tag:*>",
+    "<color:#>",
+    "<bitmap:*>",
+    "<spush>",
+    "<spop>",
+    "<sbreak>",
+    "<just:left>",
+    "<just:right>",
+    "<just:center>",
+    "<a:*>",
+    "</a>",
+    "<lmargin%:*>",
+    "<lmargin:*>",
+    "<rmargin%:*>",
+    "<rmargin:*>",
+    "<clip:*>",
+    "</clip>",
+    "<div:*>",
+    "<tab:*>",
+];
+
+pub(super) fn register(lib: &mut Library) {
+    lib.function("stripColorCodes(text)", "Removes the bytes of the `\\c` escapes.", |text: Text| {
+        without(&text, |byte| matches!(byte, 1..=7 | 11 | 12 | 14..=17))
+    });
+    lib.function("StripMLControlChars(text)", "Removes TorqueML tags and control bytes.", strip_tags);
+}
+
+fn strip_tags(text: Text) -> Vec<u8> {
+    let mut plain = Vec::with_capacity(text.len());
+    let mut rest = &*text;
+    while let [byte, after @ ..] = rest {
+        if *byte == b'<'
+            && let Some(after) = TAGS.iter().find_map(|tag| after_tag(rest, tag))
+        {
+            rest = after;
+            continue;
+        }
+        if *byte >= b' ' {
+            plain.push(*byte);
+        }
+        rest = after;
+    }
+    plain
+}
+
+fn after_tag<'a>(text: &'a [u8], tag: &str) -> Option<&'a [u8]> {
+    tag.bytes().try_fold(text, |text, wanted| {
+        let argument = || leading(text, |byte| !matches!(byte, b':' | b'>' | b'\n'));
+        let length = match wanted {
+            b'*' => Some(argument()).filter(|&length| length > 0),
+            b'#' => Some(argument()).filter(|&length| length == 6),
+            _ => text.first()?.eq_ignore_ascii_case(&wanted).then_some(1),
+        };
+        Some(&text[length?..])
+    })
+}

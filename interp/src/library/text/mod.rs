@@ -1,0 +1,104 @@
+//! Functions of text. Text is bytes: offsets count bytes, and only ASCII has a case.
+
+mod bad_words;
+mod classify;
+mod compare;
+mod edit;
+mod escapes;
+mod format;
+mod hash;
+mod lists;
+mod markup;
+mod names;
+mod search;
+mod units;
+
+use tscript_sim::Text;
+
+pub(super) use compare::{Case, natural_order, plain_order};
+pub(super) use units::{word_count, words};
+
+use super::Library;
+
+pub(super) fn register(lib: &mut Library) {
+    lib.section("Searching and comparing text");
+    search::register(lib);
+    compare::register(lib);
+    classify::register(lib);
+    hash::register(lib);
+    lib.section("Changing text");
+    edit::register(lib);
+    escapes::register(lib);
+    format::register(lib);
+    markup::register(lib);
+    names::register(lib);
+    bad_words::register(lib);
+    lib.section("Words, fields, records and tokens");
+    lists::register(lib);
+}
+
+/// `piece`, a slice of `text`, as a text of its own. All of it is shared and not copied.
+#[inline]
+fn part(text: &Text, piece: &[u8]) -> Text {
+    if piece.len() == text.len() { text.clone() } else { piece.into() }
+}
+
+/// A length or an offset as scripts see it.
+#[inline]
+pub(super) fn int(count: usize) -> i32 {
+    i32::try_from(count).unwrap_or(i32::MAX)
+}
+
+/// An offset, or -1 for none.
+#[inline]
+pub(super) fn position(found: Option<usize>) -> i32 {
+    found.map_or(-1, int)
+}
+
+/// The bytes of a text, for testing membership in constant time.
+#[derive(Clone, Copy)]
+struct ByteSet {
+    bits: [u64; 4],
+    first: Option<u8>,
+}
+
+impl ByteSet {
+    fn new(bytes: &[u8]) -> ByteSet {
+        let mut bits = [0; 4];
+        for &byte in bytes {
+            bits[usize::from(byte / 64)] |= 1 << (byte % 64);
+        }
+        ByteSet { bits, first: bytes.first().copied() }
+    }
+
+    #[inline]
+    fn has(self, byte: u8) -> bool {
+        self.bits[usize::from(byte / 64)] >> (byte % 64) & 1 == 1
+    }
+}
+
+/// How many bytes at the start of `text` pass a test.
+#[inline]
+fn leading(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
+    text.iter().take_while(|&&byte| test(byte)).count()
+}
+
+#[inline]
+fn trim_start(text: &[u8], unwanted: impl Fn(u8) -> bool) -> &[u8] {
+    &text[leading(text, unwanted)..]
+}
+
+#[inline]
+fn trim_end(text: &[u8], unwanted: impl Fn(u8) -> bool) -> &[u8] {
+    &text[..text.iter().rposition(|&byte| !unwanted(byte)).map_or(0, |last| last + 1)]
+}
+
+fn without(text: &[u8], unwanted: impl Fn(u8) -> bool) -> Vec<u8> {
+    let mut kept = text.to_vec();
+    kept.retain(|&byte| !unwanted(byte));
+    kept
+}
+
+fn is_digit(byte: u8) -> bool {
+    byte.is_ascii_digit()
+}

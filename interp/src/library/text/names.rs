@@ -1,0 +1,140 @@
+//! Taking names apart, tidying them, and the names of months and days.
+
+use std::ops::Range;
+
+use memchr::memmem;
+use tscript_sim::Text;
+use tscript_sim::number::{is_blank, parse_int};
+
+use super::{is_digit, leading, part, trim_end, trim_start};
+use crate::Result;
+use crate::library::Library;
+use crate::library::switches::Switches;
+use crate::native::{Env, Rest};
+
+const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+const PLAYER_NAME_BYTES: usize = 16;
+
+pub(super) fn register(lib: &mut Library) {
+    let switches = Switches::of(lib);
+    lib.function(
+        "getTrailingNumber(name)",
+        "The number that ends a name (negative after `-` or `_`), or -1.",
+        move |name: Text| split_number(&name, switches).map_or(-1, |(_, number)| number),
+    );
+    lib.function("stripTrailingNumber(name)", "A name without the number that ends it.", move |name: Text| {
+        part(&name, split_number(&name, switches).map_or(&name, |(stem, _)| stem))
+    });
+    lib.function(
+        "addCaseSensitiveStrings(text, more)",
+        "Has nothing to do: text always keeps its case here.",
+        |_: Text, _: Rest| {},
+    );
+    lib.function("getFirstNumber(text)", "The first number in a text, with its sign and fraction.", |text: Text| {
+        first_number(&text).map(|span| Text::from(&text[span]))
+    });
+    lib.function("sanitizeString(text)", "Makes a name of a text: no leading number, spaces or punctuation.", sanitize);
+    lib.function(
+        "strToPlayerName(text)",
+        "Makes a name of up to 16 bytes without doubled spaces or `,.'`.",
+        player_name,
+    );
+    lib.function(
+        "strToggleCaseToWords(text)",
+        "Puts a space before each capital but the first byte.",
+        split_at_capitals,
+    );
+    lib.function(
+        "monthNumToStr(month, abbreviate)",
+        "The English name of a month from 1 to 12.",
+        |month: i32, short: Option<bool>| calendar_name(&MONTHS, month.wrapping_sub(1), short),
+    );
+    lib.function(
+        "weekdayNumToStr(day, abbreviate)",
+        "The English name of a day from 0 (Sunday) to 6.",
+        |day: i32, short: Option<bool>| calendar_name(&WEEKDAYS, day, short),
+    );
+}
+
+fn calendar_name(names: &[&'static str], index: i32, short: Option<bool>) -> Option<&'static str> {
+    names.get(index as usize).map(|name| if short == Some(true) { &name[..3] } else { name })
+}
+
+fn is_minus(byte: u8) -> bool {
+    matches!(byte, b'-' | b'_')
+}
+
+fn split_number<'a>(name: &'a [u8], switches: &Switches) -> Option<(&'a [u8], i32)> {
+    let name = trim_end(name, is_blank);
+    let stem = trim_end(name, is_digit);
+    let number = parse_int(Some(&name[stem.len()..]).filter(|digits| !digits.is_empty())?);
+    let (stem, number) = match stem {
+        [stem @ .., sign] if is_minus(*sign) => (stem, number.wrapping_neg()),
+        [_] if switches.trailing_number_eats_short_stem => (&[][..], parse_int(name)),
+        _ => (stem, number),
+    };
+    Some((trim_end(stem, is_blank), number))
+}
+
+fn first_number(text: &[u8]) -> Option<Range<usize>> {
+    let digits = text.iter().position(|&byte| is_digit(byte))?;
+    let mut start = trim_end(&text[..digits], |byte| byte == b'.').len();
+    let mut end = digits + leading(&text[digits..], is_digit);
+    if start == digits {
+        end += leading(&text[end..], |byte| byte == b'.');
+        end += leading(&text[end..], is_digit);
+    }
+    if text[..start].last().is_some_and(|&byte| is_minus(byte)) {
+        start -= 1;
+    }
+    Some(start..end)
+}
+
+fn sanitize(text: Text) -> Vec<u8> {
+    let mut name = Vec::with_capacity(text.len());
+    let mut copied = 0;
+    // A leading number goes wherever it occurs, as in the engine.
+    if let Some(number) = first_number(&text).filter(|span| span.start == 0) {
+        for found in memmem::find_iter(&text, &text[..number.end]) {
+            name.extend_from_slice(&text[copied..found]);
+            copied = found + number.end;
+        }
+    }
+    name.extend_from_slice(&text[copied..]);
+    name.retain(|byte| !br##"!"#$%&()*+,-./:;<=>?[\]^{|}~"##.contains(byte));
+    name.into_iter().map(|byte| if byte == b' ' { b'_' } else { byte }).collect()
+}
+
+fn player_name(text: Text) -> Vec<u8> {
+    let is_gap = |byte: u8| matches!(byte, b' ' | b'_');
+    let mut after_gap = false;
+    let legal = trim_start(&text, is_gap).iter().copied().filter(|byte| *byte >= b' ' && !b",.'`".contains(byte));
+    let single = legal.filter(|&byte| !(std::mem::replace(&mut after_gap, is_gap(byte)) && after_gap));
+    single.take(PLAYER_NAME_BYTES).collect()
+}
+
+fn split_at_capitals(env: &mut Env, text: Text) -> Result<Vec<u8>> {
+    env.reserve(text.len() + text.iter().filter(|byte| byte.is_ascii_uppercase()).count())?;
+    let mut spaced = Vec::with_capacity(text.len());
+    for &byte in text.iter() {
+        if byte.is_ascii_uppercase() && !spaced.is_empty() {
+            spaced.push(b' ');
+        }
+        spaced.push(byte);
+    }
+    Ok(spaced)
+}

@@ -1,0 +1,165 @@
+//! Measuring text and finding one text in another.
+
+use memchr::{memchr, memmem, memrchr};
+use tscript_sim::Text;
+
+use super::{Case, int, part, position};
+use crate::DiagnosticKind;
+use crate::library::Library;
+use crate::library::switches::Switches;
+use crate::native::Env;
+use crate::wildcard;
+
+pub(super) fn register(lib: &mut Library) {
+    measures(lib);
+    substrings(lib);
+    single_bytes(lib);
+    patterns(lib);
+}
+
+fn measures(lib: &mut Library) {
+    lib.function("strlen(text)", "The length of a text in bytes.", |text: Text| int(text.len()));
+    lib.function(
+        "strlenskip(text, open, close)",
+        "The length of a text without the parts from `open` to `close`.",
+        |text: Text, open: Text, close: Text| {
+            let mut hidden = false;
+            let shown = text.iter().filter(|&byte| {
+                let was_hidden = hidden;
+                hidden = if hidden { Some(byte) != close.first() } else { Some(byte) == open.first() };
+                !was_hidden && !hidden
+            });
+            int(shown.count())
+        },
+    );
+    lib.function("strasc(text)", "The code point of the first character of UTF-8 text.", |text: Text| {
+        let start = String::from_utf8_lossy(&text[..text.len().min(4)]);
+        // The engine knows only the basic plane.
+        let known = |first: char| if first.len_utf16() == 1 { first } else { char::REPLACEMENT_CHARACTER };
+        start.chars().next().map_or(0, |first| known(first) as i32)
+    });
+}
+
+fn substrings(lib: &mut Library) {
+    let switches = Switches::of(lib);
+    lib.function(
+        "getSubStr(text, start, length)",
+        "Up to `length` bytes from an offset. Without a length (Torque3D: or -1), all.",
+        move |env: &mut Env, text: Text, start: i32, length: Option<i32>| {
+            let length =
+                length.filter(|&length| length != -1 || !switches.substring_length_may_be_open).unwrap_or(i32::MAX);
+            if start < 0 || length < 0 {
+                negative_substring(env);
+                return Text::default();
+            }
+            let rest = text.get(start as usize..).unwrap_or_default();
+            part(&text, &rest[..rest.len().min(length as usize)])
+        },
+    );
+    lib.function(
+        "strstr(text, needle)",
+        "The offset of the first match, or -1. Case matters.",
+        |text: Text, needle: Text| position(find(&text, &needle)),
+    );
+    lib.function(
+        "strpos(text, needle, offset)",
+        "The offset of the first match from an offset on, or -1. Case matters.",
+        |text: Text, needle: Text, offset: Option<i32>| {
+            position(from_offset(&text, offset, |rest| find(rest, &needle)))
+        },
+    );
+    lib.function(
+        "strposr(text, needle, offset)",
+        "The offset of the last match that starts `offset` or more from the end, or -1.",
+        |text: Text, needle: Text, offset: Option<i32>| {
+            let latest = text.len().checked_sub(offset.unwrap_or(0) as usize);
+            position(latest.and_then(|latest| memmem::rfind(&text[..text.len().min(latest + needle.len())], &needle)))
+        },
+    );
+    lib.function(
+        "startsWith(text, prefix, caseSensitive)",
+        "Whether a text starts with another.",
+        |text: Text, prefix: Text, exact: Option<bool>| {
+            text.get(..prefix.len()).is_some_and(|start| Case::matters(exact).same(start, &prefix))
+        },
+    );
+    lib.function(
+        "endsWith(text, suffix, caseSensitive)",
+        "Whether a text ends with another.",
+        |text: Text, suffix: Text, exact: Option<bool>| {
+            text.len().checked_sub(suffix.len()).is_some_and(|from| Case::matters(exact).same(&text[from..], &suffix))
+        },
+    );
+}
+
+#[cold]
+fn negative_substring(env: &mut Env) {
+    env.warn(DiagnosticKind::Arguments, "the start and the length of getSubStr must not be negative");
+}
+
+fn single_bytes(lib: &mut Library) {
+    // An empty character is C's terminator, which is found at the end.
+    let first = |text: &[u8], wanted: &[u8]| wanted.first().map_or(Some(text.len()), |&byte| memchr(byte, text));
+    let last = |text: &[u8], wanted: &[u8]| wanted.first().map_or(Some(text.len()), |&byte| memrchr(byte, text));
+    lib.function(
+        "strchr(text, character)",
+        "The text from the first occurrence of a byte on.",
+        move |text: Text, wanted: Text| first(&text, &wanted).map(|at| part(&text, &text[at..])),
+    );
+    lib.function(
+        "strrchr(text, character)",
+        "The text from the last occurrence of a byte on.",
+        move |text: Text, wanted: Text| last(&text, &wanted).map(|at| part(&text, &text[at..])),
+    );
+    lib.function(
+        "strchrpos(text, character, offset)",
+        "The offset of the first such byte from an offset on, or -1.",
+        move |text: Text, wanted: Text, offset: Option<i32>| {
+            position(from_offset(&text, offset, |rest| first(rest, &wanted)))
+        },
+    );
+    lib.function(
+        "strrchrpos(text, character, offset)",
+        "The offset of the last such byte from an offset on, or -1.",
+        move |text: Text, wanted: Text, offset: Option<i32>| {
+            position(from_offset(&text, offset, |rest| last(rest, &wanted)))
+        },
+    );
+}
+
+fn patterns(lib: &mut Library) {
+    lib.function(
+        "strIsMatchExpr(pattern, text, caseSensitive)",
+        "Whether a pattern with `*` and `?` covers a text. Case never matters.",
+        |pattern: Text, text: Text, _: Option<bool>| wildcard::matches(&pattern, &text),
+    );
+    lib.function(
+        "strIsMatchMultipleExpr(patterns, text, caseSensitive)",
+        "Whether any of several patterns, separated by tabs, covers a text.",
+        |patterns: Text, text: Text, _: Option<bool>| {
+            patterns
+                .split(|&byte| byte == b'\t')
+                .any(|pattern| !pattern.is_empty() && wildcard::matches(pattern, &text))
+        },
+    );
+}
+
+#[inline]
+fn from_offset(text: &[u8], offset: Option<i32>, search: impl FnOnce(&[u8]) -> Option<usize>) -> Option<usize> {
+    let offset = usize::try_from(offset.unwrap_or(0)).ok()?;
+    Some(offset + search(text.get(offset..)?)?)
+}
+
+#[inline]
+fn find(text: &[u8], needle: &[u8]) -> Option<usize> {
+    /// Below this length, preparing a searcher costs more than the search.
+    const SHORT: usize = 32;
+    match needle {
+        [] => Some(0),
+        _ if text.len() < SHORT => {
+            text.windows(needle.len()).position(|window| window.iter().zip(needle).all(|(a, b)| a == b))
+        }
+        [byte] => memchr(*byte, text),
+        _ => memmem::find(text, needle),
+    }
+}
