@@ -237,7 +237,7 @@ mod tests {
     #[test]
     fn dialects_have_their_own_natives() {
         let (old, new) = (EngineApi::of(Dialect::Tge), EngineApi::of(Dialect::T3d4));
-        assert!(old.has_class("audioprofile") && !new.has_class("AudioProfile"));
+        assert!(new.has_class("sfxprofile") && !old.has_class("SFXProfile"));
         assert!(old.function("getScene").is_none() && new.function("GETSCENE").is_some());
         assert!(new.method("GuiControl", "setTransform").is_none());
     }

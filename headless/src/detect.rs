@@ -128,11 +128,5 @@ const CLASS_WEIGHT: usize = 4;
 fn by_compiled_scripts(files: &dyn FileSystem, survey: &Survey) -> Option<(Dialect, String)> {
     let file = survey.files.iter().find(|file| key(file).ends_with(".dso"))?;
     let bytes = files.read(file, MAX_SCRIPT_BYTES).ok()?;
-    let format = u32::from_le_bytes(*bytes.first_chunk()?);
-    let dialect = match format {
-        42..=44 => Dialect::T2d,
-        45..=49 => Dialect::T3d3,
-        _ => Dialect::Tge,
-    };
-    Some((dialect, format!("its scripts are compiled in format {format}")))
+    Some((Dialect::of_dso(&bytes)?, format!("that is the format of `{file}`")))
 }

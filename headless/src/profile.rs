@@ -13,6 +13,9 @@ pub(crate) struct Profile {
     pub(crate) module_needs_script: bool,
     /// Whether events that fall due together run in the order in which they were scheduled.
     pub(crate) events_keep_order: bool,
+    /// Whether games expect the namespaces and callbacks of later releases than the one recorded:
+    /// those of script objects, and a datablock's `className`.
+    pub(crate) gains_namespaces: bool,
 }
 
 const T3D3: Profile = Profile {
@@ -21,6 +24,7 @@ const T3D3: Profile = Profile {
     module_class: None,
     module_needs_script: true,
     events_keep_order: true,
+    gains_namespaces: false,
 };
 
 const T3D4: Profile = Profile {
@@ -37,7 +41,8 @@ const T2D: Profile = Profile {
     ..T3D3
 };
 
-const TGE: Profile = Profile { table: include_str!("../data/tge.tsv"), events_keep_order: false, ..T3D3 };
+const TGE: Profile =
+    Profile { table: include_str!("../data/tge.tsv"), events_keep_order: false, gains_namespaces: true, ..T3D3 };
 
 impl Profile {
     pub(crate) fn of(dialect: Dialect) -> &'static Self {

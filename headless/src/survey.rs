@@ -22,7 +22,6 @@ pub(crate) struct Survey {
 pub(crate) struct Script {
     /// Without `.dso`, as scripts name it.
     pub(crate) path: String,
-    /// Empty if it is there only in compiled form.
     pub(crate) symbols: Vec<Symbol>,
 }
 
@@ -39,7 +38,8 @@ impl Survey {
             let path = without_dso(file);
             let name = key(path);
             if SCRIPT_EXTENSIONS.iter().any(|end| name.ends_with(end)) && seen.insert(name) {
-                let source = system.read(path, MAX_SCRIPT_BYTES).unwrap_or_default();
+                // A source is listed before its compiled form.
+                let source = system.read(file, MAX_SCRIPT_BYTES).unwrap_or_default();
                 let (path, symbols) = (path.to_owned(), tscript::outline(&source));
                 scripts.push(Script { path, symbols });
             }

@@ -72,7 +72,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 fn read_root(reader: &mut Reader<&[u8]>) -> Result<Element, String> {
     let mut open: Vec<Element> = Vec::new();
     loop {
-        let text = match reader.read_event().map_err(|error| error.to_string())? {
+        let text = match reader.read_event().map_err(cause)? {
             Event::Start(_) if open.len() == MAX_DEPTH => {
                 return Err(format!("elements nest more than {MAX_DEPTH} deep"));
             }
@@ -103,6 +103,11 @@ fn read_root(reader: &mut Reader<&[u8]>) -> Result<Element, String> {
             element.text.push_str(&text);
         }
     }
+}
+
+/// The reader's own error only says what sort it is.
+fn cause(error: quick_xml::Error) -> String {
+    std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string)
 }
 
 fn element(tag: &BytesStart) -> Result<Element, String> {

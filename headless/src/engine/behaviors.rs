@@ -12,27 +12,29 @@ pub(super) const MODELS: Models = &[
     }),
     ("BehaviorTemplate::createInstance", |c| {
         let template = c.vm.name(c.this).unwrap_or_default();
-        let mut new = NewObject::new("BehaviorInstance").field("class", template);
+        let mut new = NewObject::new("BehaviorInstance");
         for (field, default) in c.own(|fields: &mut Defaults| fields.0.clone()) {
             new = new.field(&field, default);
         }
-        ok(c.vm.create(new)?)
+        let instance = c.vm.create(new)?;
+        c.state(instance, |own: &mut Template| own.0 = template);
+        ok(instance)
     }),
-    ("BehaviorInstance::getTemplateName", |c| ok(c.field(c.this, "class"))),
+    ("BehaviorInstance::getTemplateName", |c| ok(template(c, c.this))),
     ("BehaviorComponent::addBehavior", |c| {
         let Some(behavior) = c.object(0) else {
             return ok(false);
         };
         c.own(|all: &mut Attached| all.0.push(behavior));
         c.vm.set_field(behavior, "owner", c.this)?;
-        c.callback(behavior, "onBehaviorAdd", &[]).and(ok(true))
+        send(c, behavior, "onBehaviorAdd", &[]).and(ok(true))
     }),
     ("BehaviorComponent::removeBehavior", |c| {
         let Some(behavior) = c.object(0).filter(|b| attached(c).contains(b)) else {
             return ok(false);
         };
         c.own(|all: &mut Attached| all.0.retain(|other| *other != behavior));
-        c.callback(behavior, "onBehaviorRemove", &[])?;
+        send(c, behavior, "onBehaviorRemove", &[])?;
         if c.flag(1, true) {
             c.delete(behavior)?;
         }
@@ -41,7 +43,7 @@ pub(super) const MODELS: Models = &[
     ("BehaviorComponent::getBehaviorCount", |c| count(attached(c).len())),
     ("BehaviorComponent::getBehaviorByIndex", |c| id_or(c.index(0).and_then(|at| attached(c).get(at).copied()), 0)),
     ("BehaviorComponent::getBehavior", |c| {
-        let is_named = |b: &Object| c.field(*b, "class").eq_ignore_ascii_case(&c.text(0));
+        let is_named = |b: &Object| template(c, *b).eq_ignore_ascii_case(&c.text(0));
         id_or(attached(c).into_iter().find(is_named), 0)
     }),
 ];
@@ -49,6 +51,10 @@ pub(super) const MODELS: Models = &[
 /// The fields of a template, with the values that its instances start with.
 #[derive(Default)]
 struct Defaults(Vec<(String, Value)>);
+
+/// The name of the template that made a behavior.
+#[derive(Default)]
+struct Template(String);
 
 #[derive(Default)]
 struct Attached(Vec<Object>);
@@ -60,9 +66,26 @@ fn attached(call: &Call) -> Vec<Object> {
     })
 }
 
-/// A method that an object lacks is answered by the last of its behaviors that has it.
-pub(super) fn forward(call: &mut Call, owner: Object, sent: &UnknownCall) -> Result<Option<Value>> {
-    let mut behaviors = attached(&call.on(owner)).into_iter();
-    let behavior = behaviors.rfind(|behavior| call.vm.has_method(*behavior, sent.name()));
-    (behavior.map(|behavior| call.vm.call_method(behavior, sent.name(), sent.args()))).transpose()
+fn template(call: &Call, behavior: Object) -> String {
+    call.state(behavior, |own: &mut Template| own.0.clone())
+}
+
+/// Calls the function of this name in a behavior's template, if it has one.
+fn send(call: &mut Call, behavior: Object, name: &str, args: &[Value]) -> Result<Option<Value>> {
+    let function = format!("{}::{name}", template(call, behavior));
+    if !call.vm.is_a(behavior, "BehaviorInstance") || !call.vm.has_function(&function) {
+        return Ok(None);
+    }
+    call.vm.call(&function, [&[behavior.into()], args].concat()).map(Some)
+}
+
+/// A behavior has the methods of its template. One that any other object lacks is answered by the
+/// last of its behaviors that has it.
+pub(super) fn forward(call: &mut Call, object: Object, sent: &UnknownCall) -> Result<Option<Value>> {
+    for behavior in attached(&call.on(object)).into_iter().chain([object]).rev() {
+        if let Some(result) = send(call, behavior, sent.name(), sent.args())? {
+            return Ok(Some(result));
+        }
+    }
+    Ok(None)
 }

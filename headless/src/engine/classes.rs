@@ -23,6 +23,9 @@ struct Collectors(Vec<(Object, &'static str)>);
 struct Started(bool);
 
 pub(super) fn register_all(engine: &Rc<Engine>, vm: &mut Interpreter) -> Result<()> {
+    for class in ["ScriptObject", "ScriptGroup"].into_iter().filter(|_| engine.profile.gains_namespaces) {
+        vm.extend_class(Class::plain(class).script_callbacks().script_namespaces())?;
+    }
     for class in engine.api.classes() {
         let lineage: Vec<_> = engine.api.lineage(class).collect();
         for class in lineage.into_iter().rev() {
@@ -122,7 +125,10 @@ fn added(call: &mut Call) -> Result<()> {
         let name = call.vm.name(object).filter(|name| !name.is_empty());
         let name = name.map(Value::from);
         let native = NativeName::new(Kind::Class, None, &class);
-        (call.engine).record(call.vm, &native, Provider::StandIn, name.as_slice())?;
+        (call.engine).record(call.vm, &native, Provider::StandIn, name.as_slice());
+    }
+    if call.engine.profile.gains_namespaces && call.vm.is_a(object, "GameBaseData") {
+        call.vm.set_field(object, "class", call.vm.field(object, "className"))?;
     }
     for (set, class) in call.shared(|sets: &mut Collectors| sets.0.clone()) {
         let is_placed = call.vm.is_a(set, "SimGroup") && call.vm.group(object).is_some();

@@ -25,7 +25,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use tscript::{Error, Interpreter, Object, Rest, Result, UnknownCall, Value};
+use tscript::{Interpreter, Object, Rest, Result, UnknownCall, Value};
 
 pub(crate) use call::Call;
 pub(crate) use classes::{is_identifier, parent_of};
@@ -39,10 +39,6 @@ use crate::{EngineApi, key};
 
 /// The help text of every native registered here, by which a host's own are told from them.
 pub(crate) const HELP: &str = "Stands in for a native of the engine.";
-
-/// A script that calls one native this often while no time passes is taken to wait for a result
-/// that the stand-in never gives.
-const MAX_BURST: u64 = 2_000_000;
 
 /// The behaviour of a native that a game cannot do without.
 type Model = fn(&mut Call) -> Result<Value>;
@@ -164,34 +160,22 @@ impl Engine {
     fn answer(&self, vm: &mut Interpreter, native: &NativeName, this: Option<Object>, args: &[Value]) -> Result<Value> {
         let model = self.model(native);
         let provider = model.map_or(Provider::StandIn, |_| Provider::Model);
-        self.record(vm, native, provider, args)?;
+        let burst = self.record(vm, native, provider, args);
         let this = this.unwrap_or(vm.root());
         let mut call = Call { engine: self, vm, this, args };
         match model {
             Some(model) => model(&mut call),
-            None => stand_in::answer(&mut call, native),
+            None => stand_in::answer(&mut call, native, burst),
         }
     }
 
-    pub(crate) fn record(
-        &self,
-        vm: &Interpreter,
-        native: &NativeName,
-        provider: Provider,
-        args: &[Value],
-    ) -> Result<()> {
+    /// Notes a call, and gives the number of calls of that native since time last passed.
+    fn record(&self, vm: &Interpreter, native: &NativeName, provider: Provider, args: &[Value]) -> u64 {
         let mut usage = self.usage.borrow_mut();
         let used = usage.count(native, provider, vm.time());
         let site = || vm.location().as_ref().map(Into::into);
         used.examples.add(args.iter().map(Value::to_string), site);
-        if used.burst.1 > MAX_BURST && provider == Provider::StandIn {
-            used.burst.1 = 0;
-            return Err(Error::new(format!(
-                "the stand-in for `{native}` was called {MAX_BURST} times with no time passing: \
-                 a loop seems to wait for another result, which a shim can give"
-            )));
-        }
-        Ok(())
+        used.burst.1
     }
 
     /// Whether a class is one of ours, and not the library's or the host's.

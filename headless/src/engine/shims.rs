@@ -43,7 +43,7 @@ pub(crate) fn run_all(engine: &Rc<Engine>, vm: &mut Interpreter) -> Result<()> {
 fn count_calls(engine: &Rc<Engine>, vm: &mut Interpreter, native: NativeName, alias: String) -> Result<()> {
     let engine = Rc::clone(engine);
     register(vm, native, move |vm, native, this: Option<Object>, args| {
-        engine.record(vm, native, Provider::Shim, args)?;
+        engine.record(vm, native, Provider::Shim, args);
         let this = this.map(Value::from).into_iter();
         vm.call(&alias, this.chain(args.iter().cloned()).collect::<Vec<_>>())
     })

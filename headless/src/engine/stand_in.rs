@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tscript::{Result, Value};
+use tscript::{Error, Result, Value};
 
 use super::call::ok;
 use super::usage::NativeName;
@@ -14,7 +14,19 @@ use crate::key;
 #[derive(Default)]
 struct Properties(HashMap<String, Value>);
 
-pub(super) fn answer(call: &mut Call, native: &NativeName) -> Result<Value> {
+/// A script that calls one stand-in this often while no time passes seems to wait for another result.
+const PATIENCE: u64 = 50_000;
+/// What such a loop is offered, each for as many calls again.
+const OTHER_RESULTS: [&str; 4] = ["1", "-1", "0", ""];
+const MAX_BURST: u64 = 1_000_000;
+
+/// `burst` is the number of calls of this native since time last passed.
+pub(super) fn answer(call: &mut Call, native: &NativeName, burst: u64) -> Result<Value> {
+    if burst >= PATIENCE
+        && let Some(result) = end_loop(call, native, burst)?
+    {
+        return ok(result);
+    }
     if native.class.is_some() {
         let name = key(&native.name);
         let getter = name.strip_prefix("get").or(name.strip_prefix("is"));
@@ -25,6 +37,21 @@ pub(super) fn answer(call: &mut Call, native: &NativeName) -> Result<Value> {
         }
     }
     ok(default_result(call.engine, native))
+}
+
+fn end_loop(call: &mut Call, native: &NativeName, burst: u64) -> Result<Option<&'static str>> {
+    let complaint = || format!("the stand-in for `{native}` was called {burst} times with no time passing");
+    if burst == MAX_BURST {
+        return Err(Error::new(complaint() + ": a loop seems to wait for a result that only a shim can give"));
+    }
+    if call.engine.api.native(native).is_some_and(|known| known.returns == Returns::Void) {
+        return Ok(None);
+    }
+    let result = OTHER_RESULTS.get((burst / PATIENCE - 1) as usize).copied();
+    if let Some(result) = result.filter(|_| burst.is_multiple_of(PATIENCE)) {
+        call.fail(&format!("{}, so it now gives \"{result}\", in case a loop waits for that", complaint()))?;
+    }
+    Ok(result)
 }
 
 /// What a stand-in gives when it has nothing to remember.

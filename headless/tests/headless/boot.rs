@@ -84,8 +84,15 @@ fn a_boot_stops_at_quit_when_idle_or_in_time() {
 }
 
 #[test]
-fn a_loop_that_waits_on_a_stand_in_is_stopped_and_reported() {
-    let tree = Tree::new(&[("main.cs", "\nwhile (!steamIsReady()) {}")]);
+fn a_loop_that_waits_on_a_stand_in_is_offered_other_results() {
+    let run = Run::of_main(Dialect::T3d3, "while (!steamIsReady()) {} while (nextFriend() != -1) {} echo(through);");
+    assert_eq!(run.lines(), ["through"]);
+    assert!(run.warnings().contains("`nextFriend` was called 100000 times"), "{}", run.warnings());
+}
+
+#[test]
+fn a_loop_that_no_result_ends_is_stopped_and_reported() {
+    let tree = Tree::new(&[("main.cs", "\nwhile (steamIsReady() !$= \"yes\") {}")]);
     let mut run = Run::prepared(&tree.game());
     let error = run.boot.run(MINUTE).unwrap_err().to_string();
     assert!(error.contains("main.cs:2") && error.contains("`steamIsReady`"), "{error}");

@@ -59,10 +59,10 @@ fn screens_wake_and_sleep_on_the_canvas() {
     let main = r#"function GuiControl::onWake(%this) { echo("wake" SPC %this.getName()); }
         function GuiControl::onSleep(%this) { echo("sleep" SPC %this.getName()); }
         createCanvas("Title");
-        new GuiControl(Menu) { new GuiControl(Logo); }; new GuiControl(Play); new GuiControl(Ask);
-        Canvas.setContent(Menu); Canvas.pushDialog(Ask); Canvas.popDialog(Ask); Canvas.setContent(Play);
-        echo(Canvas.getContent().getName() SPC Menu.isAwake() SPC Play.isAwake());"#;
-    let expected = "wake Logo,wake Menu,wake Ask,sleep Ask,sleep Logo,sleep Menu,wake Play,Play 0 1";
+        new GuiControl(Menu) { new GuiControl(Logo); }; new GuiControl(Arena); new GuiControl(Ask);
+        Canvas.setContent(Menu); Canvas.pushDialog(Ask); Canvas.popDialog(Ask); Canvas.setContent(Arena);
+        echo(Canvas.getContent().getName() SPC Menu.isAwake() SPC Arena.isAwake());"#;
+    let expected = "wake Logo,wake Menu,wake Ask,sleep Ask,sleep Logo,sleep Menu,wake Arena,Arena 0 1";
     assert_eq!(Run::of_main(Dialect::Tge, main).lines().join(","), expected);
 }
 

@@ -151,6 +151,14 @@ impl Interpreter {
         class.additions.into_iter().try_for_each(|add| add(self, id))
     }
 
+    /// Adds fields, methods and hooks to a class that exists, such as a built-in one. Its parent
+    /// stays. Do so before any class derives from it, and before it has objects.
+    pub fn extend_class<T>(&mut self, class: Class<T>) -> Result<()> {
+        let id = self.world.class_named(class.name.as_bytes());
+        let id = id.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}`", class.name)))?;
+        class.additions.into_iter().try_for_each(|add| add(self, id))
+    }
+
     /// Whether a native class exists.
     pub fn has_class(&self, name: &str) -> bool {
         self.world.class_named(name.as_bytes()).is_some()

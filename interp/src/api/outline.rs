@@ -4,7 +4,9 @@ use tscript_grammar::ast::{
     BinaryOp, Call, Callee, Expr, ExprKind, Function, Object, ObjectKeyword, Place, Scope, Span,
 };
 use tscript_grammar::visit::{Visitor, walk_block, walk_expression};
-use tscript_grammar::{LineIndex, Options, decode, parse};
+use tscript_grammar::{ColorCodes, LineIndex, Options, decode, parse, print_expression};
+
+use crate::dso;
 
 /// An argument may hold other calls, so whole ones would take quadratic room.
 const MAX_ARGUMENT_BYTES: usize = 256;
@@ -64,8 +66,8 @@ impl Symbol {
     }
 }
 
-/// The symbols in the bytes of a script file, as far as its first syntax error. Names that only a
-/// run can tell, as in `new (%class)()` and `Parent::name()`, are left out.
+/// The symbols in a script file, compiled or not, as far as its first syntax error. Names that only
+/// a run can tell, as in `new (%class)()` and `Parent::name()`, are left out.
 ///
 /// ```
 /// use tscript::SymbolKind;
@@ -76,28 +78,35 @@ impl Symbol {
 /// assert_eq!(symbols[1].arguments(), ["\"Hello\" SPC %name"]);
 /// ```
 pub fn outline(script: &[u8]) -> Vec<Symbol> {
-    let source = decode(script);
-    let statements = parse(&source, Options::default()).statements;
-    let mut outliner = Outliner { source: &source, lines: LineIndex::new(&source), symbols: Vec::new() };
+    let (source, options) = (decode(script), Options::default());
+    let (statements, text) = match dso::read(script, options.max_nesting) {
+        Ok(statements) => (statements, None),
+        Err(_) => (parse(&source, options).statements, Some((&*source, LineIndex::new(&source)))),
+    };
+    let mut outliner = Outliner { text, symbols: Vec::new() };
     walk_block(&mut outliner, &statements);
     outliner.symbols
 }
 
 struct Outliner<'s> {
-    source: &'s [u8],
-    lines: LineIndex,
+    /// `None` for a compiled script, whose spans are line numbers.
+    text: Option<(&'s [u8], LineIndex)>,
     symbols: Vec<Symbol>,
 }
 
 impl Outliner<'_> {
     fn symbol(&self, kind: SymbolKind, name: String, span: Span) -> Symbol {
-        Symbol { kind, name, line: self.lines.line(span.start), arguments: Vec::new(), fields: Vec::new() }
+        let line = self.text.as_ref().map_or(span.start, |(_, lines)| lines.line(span.start));
+        Symbol { kind, name, line, arguments: Vec::new(), fields: Vec::new() }
     }
 
     fn written(&self, expression: &Expr) -> String {
-        let start = expression.span.start as usize;
-        let end = (expression.span.end as usize).min(start + MAX_ARGUMENT_BYTES);
-        String::from_utf8_lossy(self.source.get(start..end).unwrap_or_default()).into_owned()
+        let short = |text: &[u8]| String::from_utf8_lossy(&text[..text.len().min(MAX_ARGUMENT_BYTES)]).into_owned();
+        let Span { start, end } = expression.span;
+        match self.text {
+            Some((source, _)) => short(source.get(start as usize..end as usize).unwrap_or_default()),
+            None => short(&print_expression(expression, ColorCodes::default())),
+        }
     }
 
     fn call(&mut self, call: &Call) {
