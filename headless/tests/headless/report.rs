@@ -9,6 +9,7 @@ use crate::{MINUTE, Run, Tree};
 
 /// What `to_rust` gives for [`sample`], compiled as part of these tests.
 #[rustfmt::skip]
+#[allow(unreachable_pub)]
 #[path = "sample/natives.rs"]
 mod natives;
 
