@@ -1,0 +1,29 @@
+//! Conformance cases: scripts, each with the output that the real engines gave for it.
+//!
+//! A [`Suite`] finds the [`Case`]s in files and folders, a [`Runner`] runs each in its dialects,
+//! and a [`Report`] holds the outcomes. `docs/conformance.md` describes the format.
+//!
+//! ```
+//! use tscript::Dialect;
+//! use tscript_conformance::{Case, Runner};
+//!
+//! let case = Case::parse("sum.cs", b"echo(1 + 2);\n//--- tge t3d4\n//> 3\n")?;
+//! assert!(Runner::new().check(&case, Dialect::Tge).is_ok());
+//! # Ok::<(), tscript_conformance::Error>(())
+//! ```
+
+mod case;
+mod departures;
+mod error;
+mod failure;
+mod junit;
+mod report;
+mod runner;
+mod suite;
+
+pub use case::Case;
+pub use error::Error;
+pub use failure::Failure;
+pub use report::Report;
+pub use runner::Runner;
+pub use suite::Suite;

@@ -1,0 +1,155 @@
+//! The outcomes of a suite, and their text form.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use tscript::Dialect;
+
+use crate::Failure;
+use crate::failure::printable;
+
+/// The outcome of every run of a [`Suite`](crate::Suite). It displays as a diff for each failure
+/// and a table by area and dialect; `{:#}` adds a terminal's colours.
+#[derive(Debug)]
+pub struct Report {
+    pub(crate) runs: Vec<Run>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Run {
+    pub(crate) path: PathBuf,
+    pub(crate) area: String,
+    pub(crate) name: String,
+    /// A case that cannot be read counts as one failed run with no dialect.
+    pub(crate) dialect: Option<Dialect>,
+    pub(crate) outcome: Outcome,
+    pub(crate) time: Duration,
+}
+
+#[derive(Debug)]
+pub(crate) enum Outcome {
+    Passed,
+    Failed(Failure),
+    /// With the listed reason.
+    Departed(String),
+}
+
+#[derive(Default)]
+pub(crate) struct Counts {
+    passed: usize,
+    pub(crate) failed: usize,
+    pub(crate) departed: usize,
+}
+
+impl Counts {
+    pub(crate) fn of<'r>(runs: impl IntoIterator<Item = &'r Run>) -> Self {
+        let mut counts = Self::default();
+        for run in runs {
+            *match run.outcome {
+                Outcome::Passed => &mut counts.passed,
+                Outcome::Failed(_) => &mut counts.failed,
+                Outcome::Departed(_) => &mut counts.departed,
+            } += 1;
+        }
+        counts
+    }
+
+    fn cell(&self) -> String {
+        match self.passed + self.failed {
+            0 => "-".to_owned(),
+            judged => format!("{}/{judged}", self.passed),
+        }
+    }
+}
+
+impl Run {
+    /// `subject`, and the dialect in brackets.
+    pub(crate) fn label(&self, subject: impl fmt::Display) -> String {
+        printable(&match self.dialect {
+            Some(dialect) => format!("{subject} [{dialect}]"),
+            None => subject.to_string(),
+        })
+    }
+}
+
+impl Report {
+    /// The number of runs that printed what their case expects.
+    pub fn passed(&self) -> usize {
+        Counts::of(&self.runs).passed
+    }
+
+    /// The number of runs that failed, and of cases that could not be read.
+    pub fn failed(&self) -> usize {
+        Counts::of(&self.runs).failed
+    }
+
+    /// The number of runs that differ as a list of departures says they do.
+    pub fn departed(&self) -> usize {
+        Counts::of(&self.runs).departed
+    }
+
+    pub(crate) fn areas(&self) -> BTreeMap<&str, Vec<&Run>> {
+        let mut areas = BTreeMap::<_, Vec<_>>::new();
+        for run in &self.runs {
+            areas.entry(run.area.as_str()).or_default().push(run);
+        }
+        areas
+    }
+
+    fn write_table(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_run = |&dialect: &Dialect| self.runs.iter().any(|run| run.dialect == Some(dialect));
+        let dialects: Vec<_> = Dialect::ALL.into_iter().filter(is_run).collect();
+        let mut rows: Vec<_> = self.areas().into_iter().collect();
+        rows.push(("total", self.runs.iter().collect()));
+        let first = rows.iter().map(|(area, _)| area.chars().count()).max().unwrap_or(0);
+        let width = Counts::of(&self.runs).cell().len().max(5) + 2;
+
+        write!(out, "{:first$}", "area")?;
+        for dialect in &dialects {
+            write!(out, "{:>width$}", dialect.name())?;
+        }
+        writeln!(out, "{:>width$}", "all")?;
+        for (area, runs) in rows {
+            write!(out, "{:first$}", printable(area))?;
+            for &dialect in &dialects {
+                let runs = runs.iter().copied().filter(|run| run.dialect == Some(dialect));
+                write!(out, "{:>width$}", Counts::of(runs).cell())?;
+            }
+            writeln!(out, "{:>width$}", Counts::of(runs).cell())?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [red, yellow, green] = [AnsiColor::Red, AnsiColor::Yellow, AnsiColor::Green]
+            .map(|color| if out.alternate() { color.on_default().bold() } else { Style::new() });
+        for run in &self.runs {
+            let label = run.label(run.path.display());
+            match &run.outcome {
+                Outcome::Passed => continue,
+                Outcome::Failed(failure) => {
+                    write!(out, "{red}FAIL{red:#} {label}: ")?;
+                    failure.fmt(out)?;
+                }
+                Outcome::Departed(reason) => {
+                    writeln!(out, "{yellow}DEPARTURE{yellow:#} {label}: {}", printable(reason))?;
+                }
+            }
+            writeln!(out)?;
+        }
+        self.write_table(out)?;
+        let Counts { passed, failed, departed } = Counts::of(&self.runs);
+        let style = if failed == 0 { green } else { red };
+        write!(out, "\n{style}{passed} passed, {failed} failed{style:#}")?;
+        match departed {
+            0 => writeln!(out),
+            1 => writeln!(out, ", 1 known departure"),
+            _ => writeln!(out, ", {departed} known departures"),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Running one case in one dialect.
+
+use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
+use std::time::Duration;
+
+use tscript::{Diagnostic, Dialect, FileSystem, Interpreter, Job, Level, Limits, MemoryFiles, Output, Progress};
+
+use crate::{Case, Failure};
+
+const SIMULATED_TIME: Duration = Duration::from_millis(700);
+const DEFAULT_STEPS: u64 = 100_000_000;
+const DEFAULT_MEMORY: usize = 1 << 30;
+const MAX_WARNINGS: usize = 10;
+/// How much more than the expected output is kept for the diff.
+const MAX_EXTRA_BYTES: usize = 64 << 10;
+
+/// How cases are run. Each run gets a new interpreter and an empty game root in memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Runner {
+    slice: Option<u64>,
+    plain: bool,
+    max_steps: u64,
+    max_memory: usize,
+}
+
+impl Default for Runner {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Runner {
+    /// Runs each case without a pause, for at most 100 million steps and in at most 1 GB.
+    pub fn new() -> Self {
+        Self { slice: None, plain: false, max_steps: DEFAULT_STEPS, max_memory: DEFAULT_MEMORY }
+    }
+
+    /// Pauses and resumes after every `steps` steps.
+    #[must_use]
+    pub fn slice(self, steps: u64) -> Self {
+        Self { slice: Some(steps.max(1)), ..self }
+    }
+
+    /// Chooses the interpreter's plain mode, which has no caches and no lazy values.
+    #[must_use]
+    pub fn plain(self, plain: bool) -> Self {
+        Self { plain, ..self }
+    }
+
+    /// Fails a run that takes more steps than this.
+    #[must_use]
+    pub fn max_steps(self, max_steps: u64) -> Self {
+        Self { max_steps, ..self }
+    }
+
+    /// Fails a run that needs more bytes than this.
+    #[must_use]
+    pub fn max_memory(self, max_memory: usize) -> Self {
+        Self { max_memory, ..self }
+    }
+
+    /// Runs a case, and compares what it prints with its block for `dialect`.
+    pub fn check(&self, case: &Case, dialect: Dialect) -> Result<(), Failure> {
+        let Some(expected) = case.expected(dialect) else {
+            return Err(Failure::new(format!("the case has no block for {dialect}")));
+        };
+        let recorder = Recorder { record: Rc::default(), max_bytes: expected.len() + MAX_EXTRA_BYTES };
+        let record = Rc::clone(&recorder.record);
+        let ended = panic::catch_unwind(AssertUnwindSafe(|| self.run(case, dialect, recorder)));
+        let Record { printed, warnings } = record.take();
+        let summary = match ended {
+            Ok(Ok(())) if printed == expected => return Ok(()),
+            Ok(Ok(())) => "the output differs (- expected, + printed)".to_owned(),
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "the interpreter panicked".to_owned(),
+        };
+        Err(Failure { summary, expected: expected.to_vec(), printed, warnings })
+    }
+
+    fn run(&self, case: &Case, dialect: Dialect, output: Recorder) -> tscript::Result<()> {
+        let files = MemoryFiles::new();
+        let stored = files.write(case.game_path, &case.script);
+        stored.map_err(|cause| tscript::Error::new(cause.to_string()))?;
+        let mut limits = Limits::default();
+        limits.steps = Some(self.max_steps);
+        limits.memory = Some(self.max_memory);
+        let mut vm = Interpreter::builder()
+            .dialect(dialect)
+            .files(files)
+            .output(output)
+            .limits(limits)
+            .plain(self.plain)
+            .build();
+        self.finish(&mut vm, Job::file(case.game_path))?;
+        if vm.quit_status().is_none() {
+            self.finish(&mut vm, Job::advance(SIMULATED_TIME))?;
+        }
+        Ok(())
+    }
+
+    fn finish(&self, vm: &mut Interpreter, job: Job) -> tscript::Result<()> {
+        let Some(steps) = self.slice else {
+            return vm.run(job).map(drop);
+        };
+        vm.start(job)?;
+        while let Progress::Paused = vm.resume(steps)? {}
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+struct Record {
+    printed: Vec<u8>,
+    warnings: Vec<String>,
+}
+
+/// Keeps a bounded part of the output, so that a case that prints without end does no harm.
+struct Recorder {
+    record: Rc<RefCell<Record>>,
+    max_bytes: usize,
+}
+
+impl Output for Recorder {
+    fn print(&mut self, level: Level, line: &[u8]) {
+        let printed = &mut self.record.borrow_mut().printed;
+        if level == Level::Info && printed.len() < self.max_bytes {
+            printed.extend_from_slice(&line[..line.len().min(self.max_bytes)]);
+            printed.push(b'\n');
+        }
+    }
+
+    fn diagnostic(&mut self, diagnostic: &Diagnostic) {
+        let warnings = &mut self.record.borrow_mut().warnings;
+        if warnings.len() < MAX_WARNINGS {
+            warnings.push(diagnostic.to_string());
+        }
+    }
+}

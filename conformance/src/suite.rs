@@ -1,0 +1,167 @@
+//! Finding cases, choosing among them, and running them side by side.
+
+use std::collections::HashSet;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Instant;
+
+use tscript::Dialect;
+use walkdir::WalkDir;
+
+use crate::case::has_extension;
+use crate::departures::{Departure, Departures};
+use crate::report::{Outcome, Run};
+use crate::{Case, Error, Failure, Report, Runner};
+
+/// As much as a main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
+/// The cases of some files and folders.
+#[derive(Debug)]
+pub struct Suite {
+    entries: Vec<Entry>,
+    dialects: Vec<Dialect>,
+}
+
+#[derive(Debug)]
+struct Entry {
+    path: PathBuf,
+    area: String,
+    /// The area and the file's name without its extension.
+    name: String,
+    case: Result<Case, Error>,
+    departures: Vec<Departure>,
+}
+
+impl Suite {
+    /// Reads each file, and each `.cs` and `.tscript` file at any depth in each folder.
+    /// A case that is malformed does not stop the others: it fails when the suite runs.
+    pub fn find(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
+        let mut entries = Vec::new();
+        let mut departures = Departures::default();
+        let mut seen = HashSet::new();
+        for root in paths.iter().map(AsRef::as_ref) {
+            for path in case_files(root)? {
+                let full = path.canonicalize().unwrap_or_else(|_| path.clone());
+                if !seen.insert(full.clone()) {
+                    continue;
+                }
+                let area = area(root, &path, &full);
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+                entries.push(Entry {
+                    name: format!("{area}/{stem}"),
+                    area,
+                    case: Case::read(&path),
+                    departures: departures.of(&full)?,
+                    path,
+                });
+            }
+        }
+        Ok(Self { entries, dialects: Dialect::ALL.to_vec() })
+    }
+
+    /// The name of each case: its area, a slash, and its file's name without the extension.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|entry| entry.name.as_str())
+    }
+
+    /// Keeps only the cases whose name is `wanted`.
+    pub fn retain(&mut self, wanted: impl Fn(&str) -> bool) {
+        self.entries.retain(|entry| wanted(&entry.name));
+    }
+
+    /// Keeps only the runs in these dialects.
+    pub fn retain_dialects(&mut self, dialects: &[Dialect]) {
+        self.dialects.retain(|dialect| dialects.contains(dialect));
+    }
+
+    /// Each case as a suite of its own.
+    pub fn split(self) -> impl Iterator<Item = Suite> {
+        self.entries.into_iter().map(move |entry| Self { entries: vec![entry], dialects: self.dialects.clone() })
+    }
+
+    /// Runs every case in each of its dialects. The report's order does not depend on `threads`.
+    pub fn run(&self, runner: &Runner, threads: NonZeroUsize) -> Report {
+        let results: Vec<_> = self.entries.iter().map(|_| OnceLock::new()).collect();
+        let next = AtomicUsize::new(0);
+        let work = || loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(entry) = self.entries.get(index) else { break };
+            results[index].get_or_init(|| entry.run(runner, &self.dialects));
+        };
+        thread::scope(|scope| {
+            for _ in 1..threads.get().min(self.entries.len()) {
+                // If the system has no thread to give, the others do its share.
+                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+            }
+            work();
+        });
+        Report { runs: results.into_iter().filter_map(OnceLock::into_inner).flatten().collect() }
+    }
+}
+
+impl Entry {
+    fn run(&self, runner: &Runner, dialects: &[Dialect]) -> Vec<Run> {
+        let timed = |dialect, outcome: &dyn Fn() -> Outcome| {
+            let start = Instant::now();
+            Run {
+                path: self.path.clone(),
+                area: self.area.clone(),
+                name: self.name.clone(),
+                dialect,
+                outcome: outcome(),
+                time: start.elapsed(),
+            }
+        };
+        match &self.case {
+            Ok(case) => (case.dialects().filter(|dialect| dialects.contains(dialect)))
+                .map(|dialect| timed(Some(dialect), &|| self.judge(runner, case, dialect)))
+                .collect(),
+            Err(error) => vec![timed(None, &|| Outcome::Failed(Failure::new(error)))],
+        }
+    }
+
+    fn judge(&self, runner: &Runner, case: &Case, dialect: Dialect) -> Outcome {
+        let departure = self.departures.iter().find(|listed| listed.dialect == dialect);
+        match (runner.check(case, dialect), departure) {
+            (Ok(()), None) => Outcome::Passed,
+            (Ok(()), Some(_)) => {
+                Outcome::Failed(Failure::new("it passes, but is listed as a known departure: take it off the list"))
+            }
+            (Err(failure), None) => Outcome::Failed(failure),
+            (Err(_), Some(departure)) => Outcome::Departed(departure.reason.clone()),
+        }
+    }
+}
+
+fn case_files(root: &Path) -> Result<Vec<PathBuf>, Error> {
+    let is_hidden =
+        |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut files = Vec::new();
+    for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|e| !is_hidden(e)) {
+        let entry = entry.map_err(|error| Error::Unreadable {
+            path: error.path().unwrap_or(root).to_owned(),
+            cause: error.into_io_error().unwrap_or(std::io::ErrorKind::Other.into()),
+        })?;
+        let path = entry.path();
+        let is_script = has_extension(path, "cs") || has_extension(path, "tscript");
+        let was_named = entry.depth() == 0 && !path.is_dir();
+        if was_named || is_script && path.is_file() {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(files)
+}
+
+/// The folders between `root` and the case; if there are none, the name of the case's folder.
+fn area(root: &Path, case: &Path, full: &Path) -> String {
+    let between = case.strip_prefix(root).ok().and_then(Path::parent);
+    let folder = match between.filter(|between| between.iter().next().is_some()) {
+        Some(between) => between.as_os_str(),
+        None => full.parent().and_then(Path::file_name).unwrap_or_default(),
+    };
+    folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

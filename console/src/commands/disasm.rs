@@ -1,0 +1,24 @@
+use std::path::PathBuf;
+
+use tscript::Interpreter;
+
+use crate::exit::Outcome;
+use crate::options::{self, DialectOption};
+use crate::terminal::{self, Terminal};
+
+/// Show the bytecode of a script, without running it
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A script or a .dso file; - is standard input
+    file: PathBuf,
+
+    #[command(flatten)]
+    dialect: DialectOption,
+}
+
+pub(super) fn execute(args: Args) -> Outcome {
+    let (name, bytes) = (options::script_name(&args.file), options::read_script(&args.file)?);
+    let mut vm = Interpreter::builder().dialect(args.dialect.for_path(&name)).build();
+    let listing = vm.disassemble(&name, &bytes);
+    terminal::print(listing.map_err(|error| Terminal::new("").report(&error))?)
+}

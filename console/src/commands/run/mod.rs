@@ -1,0 +1,102 @@
+//! `tscript run`: the entry script, then its events.
+
+mod entry;
+mod session;
+mod watch;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use tscript::{Interpreter, Job};
+
+use crate::exit::{Outcome, Stop};
+use crate::notice::plural;
+use crate::options::{self, Budgets, DialectOption};
+use crate::terminal::Terminal;
+use entry::Entry;
+use session::{Pace, Session, WallClock};
+
+const CODE_NAME: &str = "<command line>";
+
+/// Run a script, and then the events that it schedules
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A script, a .dso file, or a folder with a main script; - is standard input
+    #[arg(required_unless_present = "code")]
+    path: Option<PathBuf>,
+
+    /// Run this code, after PATH if there is one; may be repeated
+    #[arg(short = 'e', long = "eval", value_name = "CODE", allow_hyphen_values = true)]
+    code: Vec<OsString>,
+
+    #[command(flatten)]
+    dialect: DialectOption,
+
+    /// The game root, which confines all file access [default: the folder of PATH]
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+
+    /// Jump from event to event instead of waiting in real time
+    #[arg(long)]
+    fast: bool,
+
+    /// Stop at this simulated time, such as 700ms or 5s [default: at quit(), or when no event is pending]
+    #[arg(long = "for", value_name = "TIME", value_parser = options::duration)]
+    end: Option<Duration>,
+
+    /// Exit with 1 if there was a run-time warning
+    #[arg(long)]
+    strict: bool,
+
+    /// Keep running, and reload the functions of each executed file when it is saved
+    #[arg(long)]
+    watch: bool,
+
+    #[command(flatten)]
+    budgets: Budgets,
+
+    /// What scripts see as $Game::argv1, $Game::argv2 and so on
+    #[arg(last = true, value_name = "ARGS")]
+    arguments: Vec<OsString>,
+}
+
+pub(super) fn execute(args: Args) -> Outcome {
+    let entry = Entry::find(args.path.as_deref(), args.root.as_deref())?;
+    let terminal = Terminal::new(&entry.root);
+    let clock = WallClock::default();
+    let mut vm = Interpreter::builder()
+        .dialect(args.dialect.for_path(&entry.name))
+        .files(entry.files.clone())
+        .output(terminal.clone())
+        .clock(clock.clone())
+        .limits(args.budgets.limits())
+        .build();
+    set_arguments(&mut vm, &entry.name, &args.arguments).map_err(|error| terminal.report(&error))?;
+
+    let mut session = Session::new(vm, terminal.clone());
+    if args.watch {
+        session.watch(entry.files, entry.root)?;
+    }
+    let code = args.code.iter().map(|code| Job::source(CODE_NAME, code.as_encoded_bytes().to_vec()));
+    let pace = if args.fast { Pace::Fast(clock) } else { Pace::Real };
+    let ran = session.run(entry.job.into_iter().chain(code), &pace, args.end);
+    // Freeing every object one by one would only delay the exit.
+    std::mem::forget(session);
+    terminal.flush()?;
+    ran?;
+    match terminal.warnings() {
+        count @ 1.. if args.strict => Err(Stop::Failed(format!("{} under --strict", plural(count, "warning")))),
+        _ => Ok(()),
+    }
+}
+
+fn set_arguments(vm: &mut Interpreter, script: &str, arguments: &[OsString]) -> tscript::Result<()> {
+    let arguments = arguments.iter().map(|argument| argument.as_encoded_bytes());
+    let mut count = 0;
+    for argument in std::iter::once(script.as_bytes()).chain(arguments) {
+        vm.set_global(&format!("$Game::argv{count}"), argument)?;
+        count += 1;
+    }
+    vm.set_global("$Game::argc", count)
+}

@@ -1,0 +1,141 @@
+//! The event loop: it keeps simulated time in step with real time, or jumps ahead of it.
+
+use std::cell::Cell;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use tscript::{Clock, Folder, Interpreter, Job, SystemClock};
+
+use super::watch::Watcher;
+use crate::exit::{self, Outcome, Stop};
+use crate::terminal::Terminal;
+
+pub(super) enum Pace {
+    Real,
+    Fast(WallClock),
+}
+
+/// The time of day, plus the waits that `--fast` has skipped.
+#[derive(Clone, Default)]
+pub(super) struct WallClock {
+    skipped: Rc<Cell<Duration>>,
+}
+
+impl Clock for WallClock {
+    fn now(&self) -> Duration {
+        SystemClock.now().saturating_add(self.skipped.get())
+    }
+}
+
+/// What ends a wait early.
+pub(super) enum Wake {
+    Interrupt,
+    Saved(PathBuf),
+}
+
+pub(super) struct Session {
+    vm: Interpreter,
+    terminal: Terminal,
+    watcher: Option<Watcher>,
+    waker: Sender<Wake>,
+    wakes: Receiver<Wake>,
+}
+
+impl Session {
+    pub(super) fn new(vm: Interpreter, terminal: Terminal) -> Self {
+        terminal.attend(vm.interrupter());
+        let (waker, wakes) = mpsc::channel();
+        let (interrupter, handler_waker) = (vm.interrupter(), waker.clone());
+        let mut was_pressed = false;
+        // Without the handler Ctrl-C still ends the process, only without a backtrace.
+        let _ = ctrlc::try_set_handler(move || {
+            // A second Ctrl-C is for a process that is stuck outside the script, as on a full pipe.
+            if std::mem::replace(&mut was_pressed, true) {
+                std::process::exit(exit::INTERRUPTED.into());
+            }
+            interrupter.interrupt();
+            let _ = handler_waker.send(Wake::Interrupt);
+        });
+        Self { vm, terminal, watcher: None, waker, wakes }
+    }
+
+    pub(super) fn watch(&mut self, files: Folder, root: PathBuf) -> Outcome {
+        self.watcher = Some(Watcher::start(&mut self.vm, files, root, self.waker.clone())?);
+        Ok(())
+    }
+
+    /// Runs the jobs, and then the events up to the simulated time `end`.
+    pub(super) fn run(&mut self, jobs: impl Iterator<Item = Job>, pace: &Pace, end: Option<Duration>) -> Outcome {
+        for job in jobs {
+            if self.vm.quit_status().is_none() {
+                self.finish(job)?;
+            }
+        }
+        if let Some(watcher) = &self.watcher {
+            self.terminal.flush()?;
+            watcher.announce();
+        }
+        self.run_events(pace, end)?;
+        match self.vm.quit_status() {
+            None | Some(0) => Ok(()),
+            Some(status) => Err(Stop::Status(status)),
+        }
+    }
+
+    fn run_events(&mut self, pace: &Pace, end: Option<Duration>) -> Outcome {
+        let start = Instant::now();
+        while self.vm.quit_status().is_none() {
+            let now = self.vm.time();
+            let due = self.vm.next_event().map(|delay| now.saturating_add(delay));
+            if due.is_none() && self.watcher.is_none() {
+                break;
+            }
+            let goal = due.into_iter().chain(end).min().unwrap_or(Duration::MAX);
+            let step = goal.saturating_sub(now);
+            let wait = match pace {
+                Pace::Fast(_) if due.is_some() || end.is_some() => Duration::ZERO,
+                _ => goal.saturating_sub(start.elapsed()),
+            };
+            if self.sleep(wait)? {
+                continue;
+            }
+            if let Pace::Fast(clock) = pace {
+                clock.skipped.update(|skipped| skipped.saturating_add(step));
+            }
+            self.finish(Job::advance(step))?;
+            if end == Some(goal) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Waits, and says whether a saved file cut the wait short.
+    fn sleep(&mut self, time: Duration) -> Outcome<bool> {
+        let wake = if time.is_zero() {
+            self.wakes.try_recv().ok()
+        } else {
+            self.terminal.flush()?;
+            self.wakes.recv_timeout(time).ok()
+        };
+        match (wake, &self.watcher) {
+            (Some(Wake::Interrupt), _) => Err(Stop::Interrupted),
+            (Some(Wake::Saved(path)), Some(watcher)) => {
+                watcher.reload(&mut self.vm, path, &self.wakes, &self.terminal)?;
+                Ok(true)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    fn finish(&mut self, job: Job) -> Outcome {
+        self.vm.run(job).map_err(|error| self.terminal.report(&error))?;
+        // The interpreter's limit is for one job, but the user's is for all of them together.
+        if let Some(most) = self.vm.limits().steps.filter(|&most| self.vm.steps() > most) {
+            return Err(Stop::Failed(format!("the script and its events ran for more than the limit of {most} steps")));
+        }
+        self.terminal.check()
+    }
+}

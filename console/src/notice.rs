@@ -1,0 +1,166 @@
+//! Errors and warnings as the user sees them: the cause, the line, a caret, a backtrace.
+
+use std::io::Write;
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use tscript::{Diagnostic, Location, Severity};
+
+/// A longer line is generated data, which nobody wants to see.
+const MAX_SHOWN_LINE_BYTES: usize = 10_000;
+
+pub(crate) struct Notice {
+    pub(crate) severity: Severity,
+    /// The name of the lint that raised it.
+    pub(crate) lint: Option<&'static str>,
+    pub(crate) message: String,
+    pub(crate) help: Option<String>,
+    pub(crate) place: Option<Place>,
+    pub(crate) backtrace: Vec<String>,
+}
+
+pub(crate) struct Place {
+    pub(crate) file: String,
+    pub(crate) line: u32,
+    /// In characters, counted from 1.
+    pub(crate) column: Option<usize>,
+    /// The line, and the part of it to mark.
+    excerpt: Option<(String, Range<usize>)>,
+}
+
+impl Place {
+    /// `marked` is a range of bytes in `text`, the line as the file has it.
+    pub(crate) fn new(file: String, line: u32, text: &[u8], marked: Option<Range<usize>>) -> Self {
+        let indent = text.len() - text.trim_ascii_start().len();
+        let marked = marked.unwrap_or(indent..text.trim_ascii_end().len());
+        let start = marked.start.min(text.len());
+        let end = marked.end.clamp(start, text.len());
+        if text.len() > MAX_SHOWN_LINE_BYTES {
+            return Self { file, line, column: Some(start + 1), excerpt: None };
+        }
+        let [before, inside, after] = [&text[..start], &text[start..end], &text[end..]].map(readable);
+        Self {
+            file,
+            line,
+            column: Some(before.chars().count() + 1),
+            excerpt: Some((format!("{before}{inside}{after}"), before.len()..before.len() + inside.len())),
+        }
+    }
+
+    fn of(location: &Location, root: &Path) -> Self {
+        let (file, line) = (shown_path(location.file(), root), location.line());
+        match location.source_line() {
+            Some(text) => Self::new(file, line, text, location.columns()),
+            None => Self { file, line, column: None, excerpt: None },
+        }
+    }
+}
+
+/// Bytes that are not UTF-8 are most likely Latin-1.
+fn readable(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
+    }
+    text.replace(|c: char| c.is_control() && !c.is_ascii(), "\u{fffd}")
+}
+
+/// A game path as seen from the working directory, so that an editor can open it.
+pub(crate) fn shown_path(file: &str, root: &Path) -> String {
+    let on_disk = root.join(file);
+    if on_disk.is_file() { on_disk.display().to_string() } else { file.to_owned() }
+}
+
+impl Notice {
+    pub(crate) fn new(severity: Severity, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { severity, lint: None, message, help: None, place: None, backtrace: Vec::new() }
+    }
+
+    pub(crate) fn error(message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, message)
+    }
+
+    /// `root` is the game root as the user named it.
+    pub(crate) fn of(diagnostic: &Diagnostic, root: &Path) -> Self {
+        Self {
+            help: diagnostic.help().map(str::to_owned),
+            place: diagnostic.location().map(|location| Place::of(location, root)),
+            backtrace: backtrace(diagnostic, root),
+            ..Self::new(diagnostic.severity(), diagnostic.message())
+        }
+    }
+
+    /// Writes it to standard error. If that fails there is nobody left to tell.
+    pub(crate) fn print(&self) {
+        let _ = anstream::stderr().write_all(self.render().as_bytes());
+    }
+
+    /// Its text, with a terminal's colours.
+    pub(crate) fn render(&self) -> String {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            _ => Level::NOTE,
+        };
+        let title = level.primary_title(&self.message);
+        let mut group = Group::with_title(match self.lint {
+            Some(lint) => title.id(lint),
+            None => title,
+        });
+        if let Some(Place { file, line, column, excerpt }) = &self.place {
+            let (file, line) = (inert(file), *line as usize);
+            group = match (excerpt, column) {
+                (Some((text, marked)), _) => {
+                    let mark = AnnotationKind::Primary.span(marked.clone());
+                    group.element(Snippet::source(text).path(file).line_start(line).annotation(mark))
+                }
+                (None, Some(column)) => group.element(Origin::path(file).line(line).char_column(*column)),
+                (None, None) => group.element(Origin::path(file).line(line)),
+            };
+        }
+        if let Some(help) = &self.help {
+            group = group.element(Level::HELP.message(inert(help)));
+        }
+        if !self.backtrace.is_empty() {
+            let calls: Vec<_> = self.backtrace.iter().map(|call| inert(call)).collect();
+            group = group.element(Level::NOTE.with_name("backtrace").message(calls.join("\n")));
+        }
+        let gap = if self.place.is_some() { "\n\n" } else { "\n" };
+        Renderer::styled().render(&[group]) + gap
+    }
+}
+
+/// Text from a script must not steer the terminal.
+fn inert(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+/// The calls, innermost first, with repeats counted.
+fn backtrace(diagnostic: &Diagnostic, root: &Path) -> Vec<String> {
+    let frames: Vec<_> = (diagnostic.backtrace().iter())
+        .map(|frame| (frame.function(), frame.location().map(|at| (at.file(), at.line()))))
+        .collect();
+    if frames.len() < 2 {
+        return Vec::new();
+    }
+    let describe = |repeats: &[(&str, Option<(&str, u32)>)]| {
+        let (function, place) = repeats[0];
+        let mut line = function.to_owned();
+        if let Some((file, number)) = place {
+            line += &format!(" at {}:{number}", shown_path(file, root));
+        }
+        if repeats.len() > 1 {
+            line += &format!(" ({} times)", repeats.len());
+        }
+        line
+    };
+    frames.chunk_by(|a, b| a == b).map(describe).collect()
+}
+
+/// `1 file`, `2 files`.
+pub(crate) fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,124 @@
+//! What several commands take from the command line.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tscript::{Dialect, Limits};
+
+use crate::exit::{Outcome, Stop};
+
+#[derive(clap::Args)]
+pub(crate) struct DialectOption {
+    /// The engine to behave as [default: t3d4 for .tscript files, else t3d3]
+    #[arg(long, value_name = "NAME", value_parser = dialect())]
+    pub(crate) dialect: Option<Dialect>,
+}
+
+impl DialectOption {
+    pub(crate) fn for_path(&self, path: &str) -> Dialect {
+        self.dialect.unwrap_or_else(|| Dialect::of_path(path))
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Budgets {
+    /// Stop with an error after this many steps
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub(crate) max_steps: Option<u64>,
+
+    /// Stop with an error when scripts need more memory than this, such as 64MB
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub(crate) max_memory: Option<usize>,
+}
+
+impl Budgets {
+    pub(crate) fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        limits.steps = self.max_steps.or(limits.steps);
+        limits.memory = self.max_memory.or(limits.memory);
+        limits
+    }
+}
+
+pub(crate) fn dialect() -> impl TypedValueParser<Value = Dialect> {
+    PossibleValuesParser::new(Dialect::ALL.map(|dialect| dialect.name())).try_map(|name| name.parse::<Dialect>())
+}
+
+/// Reads `700ms`, `1.5s`, `10m` or `2h`. A bare number is milliseconds, as in `schedule`.
+pub(crate) fn duration(text: &str) -> Result<Duration, &'static str> {
+    let units = [("", 1e6), ("ms", 1e6), ("s", 1e9), ("m", 60e9), ("min", 60e9), ("h", 3600e9)];
+    let nanoseconds = quantity(text, &units).ok_or("expected a time such as 700ms, 5s, 10m or 2h")?;
+    Ok(Duration::from_nanos(nanoseconds))
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let [k, m, g] = [1, 2, 3].map(|power| 1024_f64.powi(power));
+    let units = [("", 1.0), ("k", k), ("ki", k), ("m", m), ("mi", m), ("g", g), ("gi", g)];
+    let bytes = quantity(text.strip_suffix(['b', 'B']).unwrap_or(text), &units);
+    let bytes = bytes.ok_or("expected a size such as 512KB, 64MB or 2GB")?;
+    Ok(usize::try_from(bytes).unwrap_or(usize::MAX))
+}
+
+pub(crate) fn count(text: &str) -> Result<u64, &'static str> {
+    quantity(text, &[("", 1.0)]).ok_or("expected a number such as 5000, 1_000_000 or 1e9")
+}
+
+/// A number that is not negative, times the unit that follows it.
+fn quantity(text: &str, units: &[(&str, f64)]) -> Option<u64> {
+    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let (_, scale) = units.iter().find(|(unit, _)| unit.eq_ignore_ascii_case(&text[number.len()..]))?;
+    let number: f64 = number.trim().replace('_', "").parse().ok()?;
+    (number >= 0.0).then(|| (number * scale).round() as u64)
+}
+
+/// The bytes of a script that the command line names; `-` is standard input.
+pub(crate) fn read_script(path: &Path) -> Outcome<Vec<u8>> {
+    let limit = Limits::default().file_bytes;
+    let read = |source: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+        if bytes.len() > limit {
+            let cause = format!("it is larger than the limit of {} MB for a file", limit >> 20);
+            return Err(io::Error::other(cause));
+        }
+        Ok(bytes)
+    };
+    let bytes =
+        if is_stdin(path) { read(&mut io::stdin()) } else { File::open(path).and_then(|mut file| read(&mut file)) };
+    bytes.map_err(|cause| Stop::unreadable(path, &cause))
+}
+
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// What messages call a script that the command line names.
+pub(crate) fn script_name(path: &Path) -> String {
+    if is_stdin(path) { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantities_take_their_units() {
+        for (text, milliseconds) in [("700ms", 700), ("700", 700), ("1.5s", 1500), ("2 m", 120_000)] {
+            assert_eq!(duration(text), Ok(Duration::from_millis(milliseconds)));
+        }
+        for (text, bytes) in [("64MB", 64 << 20), ("1.5k", 1536), ("1GiB", 1 << 30), ("9b", 9)] {
+            assert_eq!(size(text), Ok(bytes));
+        }
+        assert_eq!((count("1e6"), count("1_000")), (Ok(1_000_000), Ok(1000)));
+    }
+
+    #[test]
+    fn nonsense_is_refused() {
+        for text in ["", "s", "-1", "inf", "nan", "5 weeks", "1,5", "é"] {
+            assert!(duration(text).is_err() && size(text).is_err() && count(text).is_err(), "{text}");
+        }
+    }
+}

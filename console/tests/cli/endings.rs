@@ -1,0 +1,71 @@
+//! Every way in which a run can end, and its exit status.
+
+use std::io::{BufRead, BufReader};
+
+use crate::{Game, Ran, eval};
+
+#[test]
+fn wrong_usage_is_2() {
+    let game = Game::new(&[("empty/readme.txt", "")]);
+    game.tscript(&["run"]).ended(2, "required");
+    game.tscript(&["run", "none.cs"]).ended(2, "cannot read `none.cs`");
+    game.tscript(&["run", "empty"]).ended(2, "has no main.cs");
+    eval("", &["--root", "none"]).ended(2, "cannot read `none`");
+    eval("", &["--for", "soon"]).ended(2, "such as 700ms");
+    eval("", &["--dialect", "t4d"]).ended(2, "tge, t2d, t3d3, t3d4");
+}
+
+#[test]
+fn a_limit_is_1_and_keeps_the_output_so_far() {
+    let ran = eval("echo(1); while (1) {}", &["--max-steps", "1e5"]).ended(1, "steps");
+    assert_eq!(ran.stdout, "1\n");
+    eval("while (1) $a[$n++] = $n;", &["--max-memory", "2MB"]).ended(1, "memory");
+    let ran = eval("function f() { f(); } f();", &[]).ended(1, " times)");
+    assert!(ran.stderr.lines().count() < 30, "{ran:#?}");
+}
+
+#[test]
+fn the_step_budget_covers_all_events_together() {
+    let code = "function f() { schedule(1, 0, f); } f();";
+    eval(code, &["--fast", "--for", "1000s", "--max-steps", "10000"]).ended(1, "steps");
+}
+
+#[test]
+fn a_script_can_choose_its_status() {
+    eval("quitWithStatus(7);", &[]).ended(7, "");
+    eval("quitWithStatus(256);", &[]).ended(1, "");
+}
+
+#[test]
+fn a_closed_pipe_ends_an_endless_script_in_silence() {
+    let game = Game::new(&[]);
+    let mut child = game.command(&["run", "-e", "while (1) echo(1);"]).spawn().unwrap();
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+    let ran = Ran::from(child.wait_with_output().unwrap());
+    assert_eq!((ran.status, &*ran.stderr), (Some(141), ""));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    for arguments in [&["run", "-e", "echo(1);"][..], &["completions", "bash"]] {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        let output = Game::new(&[]).command(arguments).stdout(full).output().unwrap();
+        Ran::from(output).ended(1, "cannot write the output: No space left");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_loop_or_a_wait_and_keeps_what_was_written() {
+    let start = r#"$f = new FileObject(); $f.openForWrite("log"); $f.writeLine(1); echo("ready");"#;
+    for rest in ["while (1) {}", "schedule(600000, 0, quit);"] {
+        let game = Game::new(&[]);
+        let mut child = game.command(&["run", "-e", &format!("{start}{rest}")]).spawn().unwrap();
+        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        let kill = format!("kill -INT {}", child.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        Ran::from(child.wait_with_output().unwrap()).ended(130, "");
+        assert_eq!(game.read("log"), "1\r\n");
+    }
+}

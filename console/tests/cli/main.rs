@@ -1,0 +1,83 @@
+//! The `tscript` binary, as a user meets it.
+
+mod endings;
+mod other_commands;
+mod run;
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+/// A temporary working directory with some files in it.
+struct Game(tempfile::TempDir);
+
+#[derive(Debug)]
+struct Ran {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Game {
+    fn new(files: &[(&str, &str)]) -> Self {
+        let game = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| game.write(name, text));
+        game
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tscript"));
+        command.args(arguments).current_dir(&self.0).env("NO_COLOR", "1");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    fn tscript(&self, arguments: &[&str]) -> Ran {
+        self.tscript_with_input(arguments, "")
+    }
+
+    fn tscript_with_input(&self, arguments: &[&str], input: &str) -> Ran {
+        let mut child = self.command(arguments).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child.wait_with_output().unwrap().into()
+    }
+}
+
+impl From<std::process::Output> for Ran {
+    fn from(output: std::process::Output) -> Self {
+        Self {
+            status: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
+    }
+}
+
+impl Ran {
+    /// The output of a run that must succeed and say nothing else.
+    #[track_caller]
+    fn clean(self) -> String {
+        assert_eq!((self.status, &*self.stderr), (Some(0), ""), "{self:#?}");
+        self.stdout
+    }
+
+    #[track_caller]
+    fn ended(self, status: i32, message: &str) -> Self {
+        assert!(self.status == Some(status) && self.stderr.contains(message), "{self:#?}");
+        self
+    }
+}
+
+fn eval(code: &str, options: &[&str]) -> Ran {
+    Game::new(&[]).tscript(&[&["run", "-e", code], options].concat())
+}
