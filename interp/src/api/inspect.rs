@@ -189,9 +189,26 @@ impl Interpreter {
         self.world.namespaces.definitions().iter().map(|definition| self.describe_function(definition)).collect()
     }
 
+    fn definition_named(&self, name: &str) -> Option<&Definition<Function>> {
+        let Callable::Function(namespace, name) = Callable::qualified(name.into()) else { return None };
+        Some(self.world.namespaces.definition(self.world.function(namespace.as_deref(), &name)?))
+    }
+
+    /// What a call of `name` or `Space::name` would run.
+    pub fn function(&self, name: &str) -> Option<FunctionInfo> {
+        self.definition_named(name).map(|definition| self.describe_function(definition))
+    }
+
+    /// The bytecode of the script function `name` or `Space::name`, as
+    /// [`disassemble`](Self::disassemble) gives it.
+    pub fn disassemble_function(&self, name: &str) -> Option<String> {
+        let Function::Script(code) = &self.definition_named(name)?.function else { return None };
+        Some(code.disassemble(&self.world.rules.numbers))
+    }
+
     /// Whether `name` or `Space::name` can be called.
     pub fn has_function(&self, name: &str) -> bool {
-        matches!(Callable::qualified(name.into()), Callable::Function(namespace, name) if self.world.function(namespace.as_deref(), &name).is_some())
+        self.definition_named(name).is_some()
     }
 
     /// Whether an object has a method.

@@ -75,6 +75,11 @@ impl Interpreter {
         self.world.quit_status
     }
 
+    /// As [`quit_status`](Self::quit_status), but takes the `quit` back, so that events run again.
+    pub fn take_quit_status(&mut self) -> Option<i32> {
+        self.world.quit_status.take()
+    }
+
     /// The line that is calling a native, or at which a job is paused.
     pub fn location(&self) -> Option<Location> {
         match self.world.frames.last().filter(|frame| self.is_paused() && frame.is_script()) {

@@ -20,12 +20,17 @@ impl Code {
                 let text = Lister { code, rules }.op(op);
                 let _ = writeln!(listing, "{at:>4}  {text:<52} // line {}", code.source.line(span));
             }
-            pending.extend(code.ops.iter().rev().filter_map(|op| match op {
-                Op::Define { function } => Some(&**function),
-                _ => None,
-            }));
+            pending.extend(code.functions().rev());
         }
         listing
+    }
+
+    /// The functions that this code defines.
+    pub(crate) fn functions(&self) -> impl DoubleEndedIterator<Item = &Code> {
+        self.ops.iter().filter_map(|op| match op {
+            Op::Define { function } => Some(&**function),
+            _ => None,
+        })
     }
 }
 

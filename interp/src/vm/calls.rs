@@ -6,11 +6,11 @@ use tscript_sim::{FunctionId, NamespaceId, Number, ObjectId, Value};
 
 use super::Interpreter;
 use super::unknown::Missing;
-use crate::bytecode::{CallSite, Callee, Code, Convert, Op, Role};
+use crate::bytecode::{CallSite, Callee, Code, Convert, Op};
 use crate::diagnostic::shown;
 use crate::native::{Arity, Builtin, Env, HostFailure, HostFunction, Receiver, Signature, guarded};
 use crate::world::{Frame, Function, ParentStart, World, id_value};
-use crate::{DiagnosticKind, Error, ErrorKind, Level, Result};
+use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
 /// A call whose arguments are on the stack.
 #[derive(Clone, Copy)]
@@ -154,18 +154,6 @@ impl World {
         };
         Some((self.namespaces.find_beneath(layer, &site.name)?, (layer == own).then_some(own.namespace)))
     }
-
-    fn trace(&mut self, verb: &str, code: &Code, detail: &[Value]) {
-        if let Role::Function(_) = code.role {
-            let values: Vec<_> = detail.iter().map(|value| shown(&self.text(value))).collect();
-            let indent = self.script_frames().take(40).count().saturating_sub(1) * 3;
-            let line = match verb {
-                "Leaving" => format!("{:indent$}Leaving {}() - return {}", "", code.title(), values.concat()),
-                _ => format!("{:indent$}{verb} {}({})", "", code.title(), values.join(", ")),
-            };
-            self.print(Level::Info, line.as_bytes());
-        }
-    }
 }
 
 impl Interpreter {
@@ -214,7 +202,7 @@ impl Interpreter {
             Function::Script(code) => {
                 self.push_frame(Frame::new(code.clone(), call.base, call.result, call.convert, call.this))?;
                 if self.world.tracing {
-                    self.world.trace("Entering", &code, &self.stack[call.base..call.base + call.count]);
+                    self.world.trace_entry(&self.stack[call.base..call.base + call.count]);
                 }
                 clear_locals(&mut self.stack[call.base..], &code, call.count);
                 return Ok(());
@@ -252,17 +240,10 @@ impl Interpreter {
     #[inline(always)]
     pub(super) fn leave(&mut self, result: Value) {
         if self.world.tracing {
-            self.trace_return(&result);
+            self.world.trace_return(&result);
         }
         if let Some(frame) = self.world.pop_frame() {
             self.stack[frame.result] = frame.convert.apply_owned(result, &self.world.rules.numbers);
-        }
-    }
-
-    #[cold]
-    fn trace_return(&mut self, result: &Value) {
-        if let Some(code) = self.world.frames.last().map(|frame| frame.code.clone()) {
-            self.world.trace("Leaving", &code, std::slice::from_ref(result));
         }
     }
 

@@ -11,7 +11,7 @@ use crate::native::Env;
 use crate::world::Function;
 
 /// Why the loop stopped.
-pub(super) enum Stop {
+pub(crate) enum Stop {
     Finished,
     OutOfSteps,
 }
@@ -19,7 +19,7 @@ pub(super) enum Stop {
 impl Interpreter {
     /// Runs the innermost job. If `COUNTED`, each instruction is a step, up to step `stop_at`.
     #[rustfmt::skip]
-    pub(super) fn dispatch<const COUNTED: bool>(&mut self, stop_at: u64) -> Result<Stop> {
+    pub(crate) fn dispatch<const COUNTED: bool>(&mut self, stop_at: u64) -> Result<Stop> {
         let interrupt = self.interrupt.clone();
         'frames: loop {
             let world = &mut self.world;

@@ -83,12 +83,13 @@ impl Interpreter {
             );
             return Err(Error::of(ErrorKind::Limit, message));
         }
-        if !self.counting {
+        let is_debugged = self.is_debugged();
+        if !self.counting && !is_debugged {
             return self.dispatch::<false>(u64::MAX);
         }
         let limit = self.step_limit.unwrap_or(u64::MAX);
-        let stop =
-            self.dispatch::<true>(slice.map_or(limit, |slice| limit.min(self.world.steps.saturating_add(slice))))?;
+        let stop_at = slice.map_or(limit, |slice| limit.min(self.world.steps.saturating_add(slice)));
+        let stop = if is_debugged { self.dispatch_debugged(stop_at)? } else { self.dispatch::<true>(stop_at)? };
         if matches!(stop, Stop::OutOfSteps) && self.world.steps >= limit {
             let most = self.world.limits.steps.unwrap_or(limit);
             let mut error =
@@ -112,6 +113,9 @@ impl Interpreter {
     pub(crate) fn unwind(&mut self, job: &Started) {
         if let Some(mut running) = self.world.handed_over.take() {
             running.task.abandon(&mut self.world);
+        }
+        if let Some(profiler) = &mut self.world.tracers.profiler {
+            profiler.leave(job.floor);
         }
         while self.world.frames.len() > job.floor {
             if self.world.pop_frame().is_some_and(|frame| !frame.is_script())

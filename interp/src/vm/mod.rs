@@ -19,6 +19,7 @@ use std::sync::atomic::AtomicBool;
 
 use tscript_sim::Value;
 
+pub(crate) use dispatch::Stop;
 pub(crate) use jobs::Started;
 pub(crate) use unknown::Fallbacks;
 
@@ -48,6 +49,7 @@ pub struct Interpreter {
     counting: bool,
     pub(crate) interrupt: Arc<AtomicBool>,
     pub(crate) fallbacks: Fallbacks,
+    pub(crate) debugging: Option<Box<crate::api::Debugging>>,
 }
 
 impl Interpreter {
@@ -64,6 +66,7 @@ impl Interpreter {
             counting: false,
             interrupt: Arc::default(),
             fallbacks: Fallbacks::default(),
+            debugging: None,
         }
     }
 }

@@ -15,6 +15,7 @@ mod lookup;
 mod membership;
 mod memory;
 mod report;
+mod tracing;
 
 use std::any::{Any, TypeId};
 use std::rc::Rc;
@@ -92,8 +93,11 @@ pub(crate) struct World {
     pub(crate) declared: Vec<Declared>,
     /// The task with which the built-in that has just returned goes on.
     pub(crate) handed_over: Option<Running>,
-    /// Calls take the slow path, where they are printed.
+    /// Calls take the slow path, where the tracers see them.
     pub(crate) tracing: bool,
+    pub(crate) tracers: tracing::Tracers,
+    /// For a debugger to stop at, once the instruction has ended.
+    pub(crate) last_warning: Option<crate::Diagnostic>,
     /// The steps of all runs that counted them.
     pub(crate) steps: u64,
     /// How many more bytes may be taken before memory is measured again.
@@ -109,7 +113,7 @@ pub(crate) struct World {
     pub(crate) lambdas: u32,
     output: Box<dyn Output>,
     clock: Option<Box<dyn Clock>>,
-    warned: report::Warned,
+    pub(crate) warned: report::Warned,
     states: Vec<(TypeId, Box<dyn Any>)>,
     /// Room to build text in.
     pub(crate) scratch: Vec<u8>,
@@ -160,6 +164,8 @@ impl World {
             declared: Vec::new(),
             handed_over: None,
             tracing: false,
+            tracers: Default::default(),
+            last_warning: None,
             steps: 0,
             gauges: Vec::new(),
             files: host.files,

@@ -19,7 +19,7 @@ const MOST_PLACES: usize = 20_000;
 const BACKTRACE_ENDS: usize = 16;
 
 /// The subjects that each place has warned about.
-pub(super) type Warned = HashMap<(Option<Arc<str>>, u32, DiagnosticKind), HashSet<u64>>;
+pub(crate) type Warned = HashMap<(Option<Arc<str>>, u32, DiagnosticKind), HashSet<u64>>;
 
 impl World {
     pub(crate) fn print(&mut self, level: Level, line: &[u8]) {
@@ -87,6 +87,9 @@ impl World {
     pub(crate) fn report(&mut self, mut diagnostic: Diagnostic) {
         self.locate(&mut diagnostic);
         self.output.diagnostic(&diagnostic);
+        if diagnostic.severity != crate::Severity::Note {
+            self.last_warning = Some(diagnostic);
+        }
     }
 
     pub(crate) fn locate(&self, diagnostic: &mut Diagnostic) {

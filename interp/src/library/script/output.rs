@@ -46,8 +46,7 @@ pub(super) fn register(lib: &mut Library) {
         "trace(on)",
         "Prints each call of a script function, and its result.",
         |env: &mut Env, on: Option<bool>| {
-            env.tracing = on.unwrap_or(true);
-            env.namespaces.outdate_stamps();
+            env.change_tracers(|tracers| tracers.prints = on.unwrap_or(true));
         },
     );
     lib.function("backtrace()", "Prints the calls that are running, innermost first.", |env: &mut Env| {
