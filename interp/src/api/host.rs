@@ -85,9 +85,14 @@ impl Output for Capture {
 pub trait Clock {
     /// The time since 1 January 1970, UTC.
     fn now(&self) -> Duration;
+
+    /// The seconds by which local time is ahead of UTC. By default, none.
+    fn utc_offset(&self) -> i32 {
+        0
+    }
 }
 
-/// The operating system's clock.
+/// The operating system's clock, in UTC.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SystemClock;
 

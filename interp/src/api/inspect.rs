@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use tscript_sim::{Definition, Name};
 
-use crate::bytecode::Role;
 use crate::native::{Arity, Callable};
 use crate::world::{Action, Function, Subject};
 use crate::{Interpreter, Location, Object, Value};
@@ -158,19 +157,7 @@ impl Interpreter {
                 (builtin.signature.to_owned(), builtin.help, Some(builtin.section), builtin.arity, None)
             }
             Function::Host(host) => (host.signature.clone(), &*host.help, None, host.arity, None),
-            Function::Script(code) => {
-                let parameters = code.locals.keys.iter().take(code.parameter_count as usize);
-                let parameters: Vec<_> =
-                    parameters.map(|key| String::from_utf8_lossy(&key.spell()).into_owned()).collect();
-                let span = if let Role::Function(heading) = &code.role { heading.span } else { Default::default() };
-                (
-                    format!("{}({})", code.title(), parameters.join(", ")),
-                    "",
-                    None,
-                    Arity::ANY,
-                    Some(code.source.place(span)),
-                )
-            }
+            Function::Script(code) => (code.signature(), "", None, Arity::ANY, code.place_of_definition()),
         };
         FunctionInfo {
             name: definition.name.to_string(),

@@ -16,6 +16,7 @@ pub(crate) use convert::{Convert, result_int, variable_float, variable_int};
 pub(crate) use op::{Arithmetic, BitOperator, Op, Operand, Slot, Target};
 pub(crate) use site::{CallSite, Callee, Declaration, Join, Owner, Place, Shape};
 
+use crate::Location;
 use crate::source::Source;
 
 /// A compiled function, file or `eval`.
@@ -96,6 +97,19 @@ impl Code {
             Role::Eval => "eval".into(),
             Role::File | Role::Task => "top level".into(),
         }
+    }
+
+    /// `Space::name(%a, %b)`
+    pub(crate) fn signature(&self) -> String {
+        let parameters = self.locals.keys.iter().take(self.parameter_count as usize);
+        let parameters: Vec<_> = parameters.map(|key| String::from_utf8_lossy(&key.spell()).into_owned()).collect();
+        format!("{}({})", self.title(), parameters.join(", "))
+    }
+
+    /// Where it was written, if it is a function.
+    pub(crate) fn place_of_definition(&self) -> Option<Location> {
+        let Role::Function(heading) = &self.role else { return None };
+        Some(self.source.place(heading.span))
     }
 
     /// This owner's share of the memory that it takes, roughly.

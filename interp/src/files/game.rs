@@ -76,6 +76,12 @@ impl GameFiles {
         system.metadata(&system.locate(path)?).ok()
     }
 
+    /// The size of a file, unless [`GameFiles::read`] would refuse it.
+    pub(crate) fn readable_size(&self, path: &str) -> Option<usize> {
+        let size = usize::try_from(self.metadata(path)?.size()).ok()?;
+        (size <= self.max_file_bytes).then_some(size)
+    }
+
     pub(crate) fn is_file(&self, path: &str) -> bool {
         self.metadata(path).is_some_and(|found| !found.is_folder())
     }
@@ -162,6 +168,29 @@ impl GameFiles {
     /// Removes a file or an empty folder.
     pub(crate) fn remove(&self, path: &str) -> Result<(), FileError> {
         self.change("delete", path, |system, path| system.remove(path))
+    }
+
+    /// Removes a folder, other than the root, with all that is in it.
+    pub(crate) fn remove_tree(&self, folder: &str) -> Result<(), FileError> {
+        if folder.is_empty() {
+            return Err(self.error("delete", ".", ErrorKind::PermissionDenied.into()));
+        }
+        if !self.is_folder(folder) {
+            return Err(FileError::NotFound(folder.to_owned()));
+        }
+        // Each folder is tried before it is entered, so that a link goes and its target stays.
+        let mut pending = vec![(folder.to_owned(), false)];
+        while let Some((path, was_emptied)) = pending.pop() {
+            match self.remove(&path) {
+                Err(_) if !was_emptied && self.is_folder(&path) => {
+                    let entries = self.walk(&path, 0);
+                    pending.push((path, true));
+                    pending.extend(entries.iter().map(|entry| (entry.name().to_owned(), false)));
+                }
+                removed => removed?,
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn create_folder(&self, path: &str) -> Result<(), FileError> {

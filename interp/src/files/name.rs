@@ -69,6 +69,12 @@ pub(crate) fn below<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
     same(start, folder).then_some(rest)
 }
 
+/// A path from a walk of `folder`, without that folder, however it is spelled.
+pub(crate) fn inside<'p>(path: &'p str, folder: &str) -> &'p str {
+    let depth = folder.split_terminator('/').count();
+    path.splitn(depth + 1, '/').last().unwrap_or(path)
+}
+
 /// Whether a path has the form that [`FileSystem`](super::FileSystem) asks for.
 pub(super) fn is_normal(path: &str) -> bool {
     path.is_empty() || path.split('/').all(|part| !matches!(part, "" | "." | ".."))

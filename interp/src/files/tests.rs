@@ -173,3 +173,15 @@ fn nothing_escapes_a_folder() {
     assert_eq!(fs::read_dir(&disk).unwrap().count(), 2);
     assert_eq!(tree(&game(folder)), "inner inner/file link link/file");
 }
+
+#[cfg(unix)]
+#[test]
+fn removing_a_tree_spares_what_its_links_lead_to() {
+    let disk = tempfile::tempdir().unwrap();
+    let contents = [("old/a/b", ""), ("old/c", ""), ("kept/d", "")];
+    let files = game(filled(Folder::new(&disk).unwrap(), &contents));
+    std::os::unix::fs::symlink("../kept", disk.path().join("old/link")).unwrap();
+    assert!(files.remove_tree("").is_err());
+    files.remove_tree("OLD").unwrap();
+    assert_eq!(tree(&files), "kept kept/d");
+}

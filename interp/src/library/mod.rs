@@ -1,6 +1,7 @@
 //! The built-in functions and classes. Each is declared once, with its help line.
 
 mod array;
+mod io;
 mod math;
 pub(crate) mod objects;
 mod script;
@@ -27,6 +28,7 @@ pub(crate) fn install(world: &mut World) {
     tags::register(&mut lib);
     math::register(&mut lib);
     array::register(&mut lib);
+    io::register(&mut lib);
     let builtins = lib.builtins;
     world.builtins = builtins.into();
     if let Some(group) = world.class_named(b"SimGroup") {

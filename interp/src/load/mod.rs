@@ -20,6 +20,9 @@ use crate::{Error, ErrorKind, Result, dso};
 /// What a byte of source may take as a syntax tree and as code, until the tree is dropped.
 const COMPILED_BYTES_PER_BYTE: usize = 16;
 
+/// Starts the copy of a source that `compile` leaves in place of bytecode. It adds no line.
+pub(crate) const COPY_MARK: &[u8] = b"/* copied by tscript */ ";
+
 /// A script, as far as it could be compiled.
 pub(crate) struct Compiled {
     /// The statements before a syntax error. `None` if those cannot run either.
@@ -44,6 +47,10 @@ impl From<Result<Rc<Code>, Vec<Error>>> for Compiled {
             Err(errors) => Compiled { code: None, errors },
         }
     }
+}
+
+fn is_bytecode(path: &str, bytes: &[u8]) -> bool {
+    dso::is_compiled(path, bytes) && !bytes.starts_with(COPY_MARK)
 }
 
 /// The text of a script file, however it was saved.
@@ -91,7 +98,7 @@ impl World {
     }
 
     pub(crate) fn compile_file(&mut self, path: &str, bytes: &[u8], selection: Selection) -> Compiled {
-        if dso::is_compiled(path, bytes) {
+        if is_bytecode(path, bytes) {
             return self.compile_dso(path, bytes, selection);
         }
         self.compile(&file_source(path, bytes), Role::File, selection, Scope::Own)
@@ -100,7 +107,7 @@ impl World {
     /// Every error of a script file, and not only those that stop it from running.
     pub(crate) fn errors_in_file(&mut self, path: &str, bytes: &[u8]) -> Vec<Error> {
         let errors = self.compile_file(path, bytes, Selection::All).errors;
-        if errors.is_empty() || dso::is_compiled(path, bytes) {
+        if errors.is_empty() || is_bytecode(path, bytes) {
             return errors;
         }
         let source = file_source(path, bytes);
@@ -109,7 +116,7 @@ impl World {
     }
 
     /// Reports errors after which the calling script goes on.
-    fn report_errors(&mut self, errors: &[Error]) {
+    pub(crate) fn report_errors(&mut self, errors: &[Error]) {
         for error in errors {
             if self.is_news(error.diagnostic().kind(), error.to_string().as_bytes()) {
                 self.report(error.diagnostic().clone());

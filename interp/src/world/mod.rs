@@ -20,6 +20,7 @@ mod tracing;
 use std::any::{Any, TypeId};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
@@ -40,6 +41,9 @@ use crate::dialect::Rules;
 use crate::files::GameFiles;
 use crate::native::{Builtin, HostFunction, Running};
 use crate::{Clock, Limits, Output, Policy};
+
+/// 1 January 2000.
+const CLOCKLESS_START: Duration = Duration::from_secs(946_684_800);
 
 /// What a namespace holds.
 #[derive(Clone)]
@@ -81,6 +85,8 @@ pub(crate) struct World {
     /// Simulated milliseconds.
     pub(crate) time: u64,
     part_of_millisecond: std::time::Duration,
+    /// What [`World::now`] was at first.
+    pub(crate) made_at: Duration,
     pub(crate) quit_status: Option<i32>,
 
     pub(crate) frames: Vec<Frame>,
@@ -155,6 +161,7 @@ impl World {
             builtins: Rc::new([]),
             events: Events::new(rules.ties),
             time: 0,
+            made_at: host.clock.as_ref().map_or(CLOCKLESS_START, |clock| clock.now()),
             part_of_millisecond: Default::default(),
             quit_status: None,
             frames: Vec::new(),
@@ -220,11 +227,14 @@ impl World {
     }
 
     /// The time since the Unix epoch. With no clock, the simulation starts on 1 January 2000.
-    pub(crate) fn now(&self) -> std::time::Duration {
-        const START: u64 = 946_684_800_000;
+    pub(crate) fn now(&self) -> Duration {
         match &self.clock {
             Some(clock) => clock.now(),
-            None => std::time::Duration::from_millis(START.saturating_add(self.time)),
+            None => CLOCKLESS_START.saturating_add(Duration::from_millis(self.time)),
         }
+    }
+
+    pub(crate) fn utc_offset(&self) -> i32 {
+        self.clock.as_ref().map_or(0, |clock| clock.utc_offset())
     }
 }

@@ -27,6 +27,10 @@ impl Clock for WallClock {
     fn now(&self) -> Duration {
         SystemClock.now().saturating_add(self.skipped.get())
     }
+
+    fn utc_offset(&self) -> i32 {
+        chrono::Local::now().offset().local_minus_utc()
+    }
 }
 
 /// What ends a wait early.

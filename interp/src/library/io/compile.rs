@@ -1,0 +1,57 @@
+//! `compile`: checking a script without running it.
+
+use tscript_sim::Text;
+
+use super::switches::Switches;
+use super::{Env, Library, expand, if_present, or_warn, search};
+use crate::compiler::Selection;
+use crate::library::Outcome;
+use crate::load::COPY_MARK;
+
+pub(super) fn register(lib: &mut Library) {
+    let switches = Switches::of(lib);
+    lib.function(
+        "compile(path, overrideNoDSO)",
+        "Reports a script's syntax errors without running it. In tge and t2d it leaves a copy as a `.dso` file.",
+        move |env: &mut Env, path: Text, _: Option<bool>| {
+            let path = expand(env, &path);
+            or_warn(env, path).map_or(Ok(false), |path| compile(env, switches, &path))
+        },
+    );
+    lib.function(
+        "compilePath(pattern)",
+        "Compiles each file that matches, and gives the number of failures and of files.",
+        move |env: &mut Env, pattern: Text| {
+            let paths = search::matching_paths(env, &[&pattern], true)?;
+            let mut failures = 0;
+            for path in &paths {
+                failures += usize::from(!compile(env, switches, path)?);
+            }
+            Outcome::Ok(format!("{failures} {}", paths.len()))
+        },
+    );
+}
+
+fn compile(env: &mut Env, switches: &Switches, path: &str) -> Outcome<bool> {
+    let script = env.read_script(path);
+    let Some((path, bytes)) = if_present(env, script) else { return Ok(false) };
+    env.admit_script(bytes.len())?;
+    let errors = env.compile_file(&path, &bytes, Selection::All).errors;
+    env.report_errors(&errors);
+    if !errors.is_empty() {
+        return Ok(switches.compile_passes_broken_files);
+    }
+    if switches.compile_leaves_copy && !path.to_ascii_lowercase().ends_with(".dso") {
+        leave_copy(env, &format!("{path}.dso"), &bytes);
+    }
+    Ok(true)
+}
+
+/// A real engine's bytecode is never replaced: it may be all that the engine can run.
+fn leave_copy(env: &mut Env, path: &str, script: &[u8]) {
+    let is_ours = !env.files.is_file(path) || env.files.read(path).is_ok_and(|(_, old)| old.starts_with(COPY_MARK));
+    if is_ours {
+        let written = env.files.write(path, &[COPY_MARK, &tscript_grammar::decode(script)].concat());
+        or_warn(env, written);
+    }
+}

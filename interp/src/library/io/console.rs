@@ -1,0 +1,18 @@
+//! The switches of an engine's console window and log file. Here the host decides about both.
+
+use tscript_sim::Text;
+
+use super::{Env, Library};
+use crate::Level;
+use crate::library::Rest;
+
+pub(super) fn register(lib: &mut Library) {
+    lib.function("echoSeparator(ignored)", "Prints a line of 80 dashes.", |env: &mut Env, _: Rest| {
+        env.print(Level::Info, &[b'-'; 80]);
+    });
+    lib.function("cls()", "Does nothing: there is no console window to clear.", || {});
+    lib.function("setLogMode(mode)", "Does nothing: the host decides where output goes.", |_: Text| {});
+    for signature in ["setEchoFileLoads(on)", "setScriptExecEcho(on)"] {
+        lib.function(signature, "Does nothing: `tscript port` lists the files that run.", |_: Text| {});
+    }
+}

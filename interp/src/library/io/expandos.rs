@@ -1,0 +1,94 @@
+//! The folders that `^name` stands for, and the list of mods.
+
+use tscript_sim::Text;
+
+use super::paths::expand_to_full;
+use super::{Env, Library};
+use crate::files::name::{self, decode, encode};
+use crate::files::paths::{Expando, forward_slashes};
+use crate::library::Outcome;
+
+/// What an expando takes besides its text.
+const ENTRY_BYTES: usize = 200;
+
+/// The text that was given to `setModPaths`. Every folder of the game is searched in any case.
+#[derive(Default)]
+struct ModPaths(Text);
+
+pub(super) fn register(lib: &mut Library) {
+    lib.world.gauges.push(|world| world.files.paths.expandos().values().map(heap_bytes).sum());
+    const SET: &str = "Makes `^name` stand for a folder.";
+    lib.function("addPathExpando(name, folder)", SET, set);
+    lib.function(
+        "setScriptPathExpando(name, folder, toolsOnly)",
+        SET,
+        |env: &mut Env, name: Text, folder: Text, _: Option<bool>| set(env, name, folder),
+    );
+    for signature in ["removePathExpando(name)", "removeScriptPathExpando(name)"] {
+        lib.function(signature, "Forgets what `^name` stands for.", |env: &mut Env, name: Text| {
+            env.files.paths.remove_expando(&decode(&name));
+        });
+    }
+    for signature in ["isPathExpando(name)", "isScriptPathExpando(name)"] {
+        lib.function(signature, "Whether `^name` stands for a folder.", |env: &mut Env, name: Text| {
+            env.files.paths.expando(&decode(&name)).is_some()
+        });
+    }
+    lib.function("getPathExpandoCount()", "The number of `^name` expandos.", |env: &mut Env| {
+        env.files.paths.expandos().len() as i32
+    });
+    lib.function(
+        "getPathExpandoKey(index)",
+        "The name of an expando, counted from the oldest.",
+        |env: &mut Env, index: i32| nth(env, index).map(|expando| encode(&expando.name)),
+    );
+    lib.function(
+        "getPathExpandoValue(index)",
+        "The folder of an expando, counted from the oldest.",
+        |env: &mut Env, index: i32| nth(env, index).map(|expando| encode(&expando.folder)),
+    );
+    lib.function(
+        "collapsePath(path)",
+        "Shortens a full path with the expando that covers most of it.",
+        |env: &mut Env, path: Text| encode(&collapse(env, &forward_slashes(&path))),
+    );
+
+    lib.function(
+        "setModPaths(mods)",
+        "Records the list of mods. All folders of the game are searched, listed or not.",
+        |env: &mut Env, mods: Text| {
+            env.state::<ModPaths>().0 = mods;
+        },
+    );
+    lib.function("getModPaths()", "What was given to `setModPaths`.", |env: &mut Env| {
+        env.state::<ModPaths>().0.clone()
+    });
+    const NEEDLESS: &str = "Does nothing: all folders of the game are searched.";
+    lib.function("addResPath(folder, ignoreZips)", NEEDLESS, |_: Text, _: Option<bool>| {});
+    lib.function("removeResPath(pattern)", NEEDLESS, |_: Text| {});
+}
+
+fn set(env: &mut Env, name: Text, folder: Text) -> Outcome<()> {
+    env.reserve(ENTRY_BYTES + 2 * name.len() + folder.len())?;
+    let folder = expand_to_full(env, &folder);
+    env.files.paths.set_expando(&decode(&name), &folder);
+    Ok(())
+}
+
+fn heap_bytes(expando: &Expando) -> usize {
+    ENTRY_BYTES + 2 * expando.name.len() + expando.folder.len()
+}
+
+fn nth<'e>(env: &'e Env, index: i32) -> Option<&'e Expando> {
+    Some(env.files.paths.expandos().get_index(usize::try_from(index).ok()?)?.1)
+}
+
+fn collapse(env: &Env, path: &str) -> String {
+    let expandos = env.files.paths.expandos().values();
+    let covering = expandos.filter_map(|expando| Some((expando, name::below(path, &expando.folder)?)));
+    match covering.min_by_key(|(_, rest)| rest.len()) {
+        Some((expando, "")) => format!("^{}", expando.name),
+        Some((expando, rest)) => format!("^{}/{rest}", expando.name),
+        None => path.to_owned(),
+    }
+}

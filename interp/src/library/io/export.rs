@@ -1,0 +1,73 @@
+//! `export`: globals as the script that assigns them again.
+
+use tscript_sim::{Precision, Text, Value};
+
+use super::file_object::LINE_END;
+use super::script_text::{self, quoted};
+use super::{Env, Library, expand, or_warn};
+use crate::library::Outcome;
+use crate::{Level, wildcard};
+
+pub(super) fn register(lib: &mut Library) {
+    lib.function(
+        "export(pattern, path, append)",
+        "Writes the globals that match, such as `$pref::*`, as assignments; with no path, prints them.",
+        export,
+    );
+}
+
+fn export(env: &mut Env, pattern: Text, path: Option<Text>, append: Option<bool>) -> Outcome<()> {
+    let lines = assignments(env, &pattern)?;
+    match path.filter(|path| !path.is_empty()) {
+        None => lines.iter().for_each(|line| env.print(Level::Info, line)),
+        Some(_) if lines.is_empty() => {}
+        Some(path) => {
+            let mut script = lines.join(LINE_END);
+            script.extend(LINE_END);
+            let written = expand(env, &path).and_then(|path| match append {
+                Some(true) => env.files.append_now(&path, &script),
+                _ => env.files.write(&path, &script),
+            });
+            or_warn(env, written);
+        }
+    }
+    Ok(())
+}
+
+fn assignments(env: &mut Env, pattern: &[u8]) -> Outcome<Vec<Vec<u8>>> {
+    let (mut globals, mut total) = (Vec::new(), 0);
+    for key in env.global_keys().collect::<Vec<_>>() {
+        let name = key.spell();
+        env.charge_steps(64 + name.len());
+        if wildcard::matches(pattern, &name)
+            && let Some(value) = env.global_at(&key)?
+        {
+            let line = assignment(env, &name, &value);
+            total += line.len();
+            script_text::reserve_more(env, line.len(), total)?;
+            globals.push((name.to_ascii_lowercase(), line));
+        }
+    }
+    globals.sort_unstable();
+    Ok(globals.into_iter().map(|(_, line)| line).collect())
+}
+
+fn assignment(env: &Env, name: &[u8], value: &Value) -> Vec<u8> {
+    let (colors, value) = (env.rules.colors, literal(env, value));
+    match script_text::variable(name.strip_prefix(b"$").unwrap_or(name), colors) {
+        Some(variable) => [b"$", &*variable, b" = ", &value, b";"].concat(),
+        None => [b"setVariable(", &*quoted(name, colors), b", ", &value, b");"].concat(),
+    }
+}
+
+/// Numbers stand bare, and floats have six digits in every dialect.
+fn literal(env: &Env, value: &Value) -> Vec<u8> {
+    let text = match value.number() {
+        Some(number) if number.form == tscript_sim::Form::Float => {
+            env.text(&Value::print_float(number.float, Precision::Six))
+        }
+        _ => env.text(value),
+    };
+    let is_number = !value.is_text() && text.last().is_some_and(u8::is_ascii_digit);
+    if is_number { text.to_vec() } else { quoted(&text, env.rules.colors) }
+}

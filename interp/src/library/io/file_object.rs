@@ -1,0 +1,134 @@
+//! FileObject: reading and writing a file line by line.
+
+use tscript_sim::Text;
+
+use super::switches::Switches;
+use super::{Env, Library, expand, files, or_warn, save};
+use crate::DiagnosticKind;
+use crate::library::{Outcome, Reference, This};
+
+pub(super) const LINE_END: &[u8] = b"\r\n";
+
+#[derive(Default)]
+enum OpenFile {
+    #[default]
+    Closed,
+    /// The whole file, and where its next line starts.
+    Reading(Vec<u8>, usize),
+    /// The root-relative path.
+    Writing(String),
+}
+
+impl OpenFile {
+    fn heap_bytes(&self) -> usize {
+        match self {
+            OpenFile::Closed => 0,
+            OpenFile::Reading(bytes, _) => bytes.capacity(),
+            OpenFile::Writing(path) => path.capacity(),
+        }
+    }
+
+    fn unread(&self) -> &[u8] {
+        match self {
+            OpenFile::Reading(bytes, position) => &bytes[*position..],
+            _ => &[],
+        }
+    }
+}
+
+/// The first line of a text, and what follows its CRLF, LF or CR.
+pub(super) fn split_line(text: &[u8]) -> (&[u8], &[u8]) {
+    let (line, rest) = text.split_at(memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len()));
+    (line, rest.strip_prefix(LINE_END).or(rest.get(1..)).unwrap_or_default())
+}
+
+pub(super) fn register(lib: &mut Library) {
+    let switches = Switches::of(lib);
+    lib.class("FileObject", "SimObject");
+    lib.world
+        .gauges
+        .push(|world| world.objects.iter().filter_map(|object| object.data()).map(OpenFile::heap_bytes).sum());
+    lib.method(
+        "FileObject::openForRead(path)",
+        "Reads a whole file, to give it out by line.",
+        move |env: &mut Env, this: This, path: Text| {
+            close(env, this);
+            let bytes = files::read(env, &path)?.filter(|bytes| switches.opens_empty_files || !bytes.is_empty());
+            let Some(bytes) = bytes else { return Outcome::Ok(false) };
+            *env.data::<OpenFile>(this) = OpenFile::Reading(bytes, 0);
+            Ok(true)
+        },
+    );
+    for (signature, help, keeps_old) in [
+        ("FileObject::openForWrite(path)", "Starts a file afresh, and makes its folders.", false),
+        ("FileObject::openForAppend(path)", "Opens a file to add to its end, or makes it.", true),
+    ] {
+        lib.method(signature, help, move |env: &mut Env, this: This, path: Text| {
+            close(env, this);
+            let path = if switches.writes_beside_script { expand(env, &path) } else { env.files.expand(&path, None) };
+            let opened = path.and_then(|path| {
+                let started = if keeps_old { env.files.append_now(&path, b"") } else { env.files.write(&path, b"") };
+                started.map(|()| OpenFile::Writing(path))
+            });
+            or_warn(env, opened).map(|file| *env.data::<OpenFile>(this) = file).is_some()
+        });
+    }
+    lib.method("FileObject::close()", "Finishes with the file.", close);
+    lib.method("FileObject::isEOF()", "Whether there is no line left to read.", |env: &mut Env, this: This| {
+        env.data::<OpenFile>(this).unread().is_empty()
+    });
+    lib.method("FileObject::readLine()", "The next line, without its CRLF, LF or CR.", |env: &mut Env, this: This| {
+        let OpenFile::Reading(bytes, position) = env.data::<OpenFile>(this) else { return Outcome::Ok(None) };
+        let (line, rest) = split_line(&bytes[*position..]);
+        *position = bytes.len() - rest.len();
+        let line = Text::from(line);
+        env.reserve(line.len()).map(|()| Some(line))
+    });
+    lib.method(
+        "FileObject::peekLine(skip)",
+        "The next line, or that `skip` lines later, without moving on.",
+        |env: &mut Env, this: This, skip: Option<i32>| {
+            let unread = env.data::<OpenFile>(this).unread();
+            let rests = std::iter::successors(Some(unread), |rest| (!rest.is_empty()).then(|| split_line(rest).1));
+            let (line, rest) = split_line({ rests }.nth(skip.unwrap_or(0).max(0) as usize).unwrap_or_default());
+            let (line, passed) = (Text::from(line), unread.len() - rest.len());
+            env.reserve(passed).map(|()| line)
+        },
+    );
+    lib.method(
+        "FileObject::writeLine(text)",
+        "Writes the text and a CRLF.",
+        |env: &mut Env, this: This, text: Text| write(env, this, &[&text, LINE_END]),
+    );
+    lib.method(
+        "FileObject::writeObject(object, prefix)",
+        "Writes the script that would make an object again, after `prefix`.",
+        move |env: &mut Env, this: This, object: Reference, prefix: Option<Text>| {
+            let Some(object) = object.0 else {
+                env.warn(DiagnosticKind::MissingObject, "there is no such object to write");
+                return Ok(());
+            };
+            let Some(script) = save::declaration(env, switches, object, save::Members::All)? else { return Ok(()) };
+            write(env, this, &[prefix.as_deref().unwrap_or(LINE_END), &script])
+        },
+    );
+}
+
+fn close(env: &mut Env, this: This) {
+    if let OpenFile::Writing(_) = std::mem::take(env.data::<OpenFile>(this)) {
+        let flushed = env.files.flush();
+        or_warn(env, flushed);
+    }
+}
+
+fn write(env: &mut Env, this: This, parts: &[&[u8]]) -> Outcome<()> {
+    env.reserve(parts.iter().map(|part| part.len()).sum())?;
+    match env.data::<OpenFile>(this) {
+        OpenFile::Writing(path) => {
+            let path = path.clone();
+            parts.iter().for_each(|part| env.files.append(&path, part));
+        }
+        _ => env.warn(DiagnosticKind::File, "this FileObject is not open for writing"),
+    }
+    Ok(())
+}

@@ -1,0 +1,65 @@
+//! The built-ins that reach beyond the interpreter: paths, files, the clock and the console.
+
+mod build;
+mod compile;
+mod console;
+mod dump;
+mod expandos;
+mod export;
+mod file_object;
+mod files;
+mod paths;
+mod save;
+mod script_text;
+mod search;
+mod switches;
+mod time;
+
+use super::{Env, Library};
+use crate::DiagnosticKind;
+use crate::files::FileError;
+
+pub(super) fn register(lib: &mut Library) {
+    lib.section("Paths");
+    paths::register(lib);
+    expandos::register(lib);
+    lib.section("Files");
+    files::register(lib);
+    search::register(lib);
+    compile::register(lib);
+    lib.section("FileObject");
+    file_object::register(lib);
+    lib.section("Saving and inspecting");
+    export::register(lib);
+    save::register(lib);
+    dump::register(lib);
+    lib.section("Time");
+    time::register(lib);
+    lib.section("The log");
+    console::register(lib);
+    lib.section("The engine's build");
+    build::register(lib);
+}
+
+/// The root-relative form of a path in the calling script.
+fn expand(env: &Env, path: &[u8]) -> Result<String, FileError> {
+    env.files.expand(path, env.script_path().as_deref())
+}
+
+/// Warns of a failure, after which the script goes on.
+fn or_warn<T>(env: &mut Env, result: Result<T, FileError>) -> Option<T> {
+    result.map_err(|error| env.warn(DiagnosticKind::File, error.to_string())).ok()
+}
+
+/// As [`or_warn`], but trying a file is how scripts ask whether it is there.
+fn if_present<T>(env: &mut Env, result: Result<T, FileError>) -> Option<T> {
+    match result {
+        Err(FileError::NotFound(_)) => None,
+        result => or_warn(env, result),
+    }
+}
+
+/// Paths as one text, with a tab between them.
+fn tab_separated<'p>(paths: impl Iterator<Item = &'p str>) -> Vec<u8> {
+    crate::files::name::encode(&paths.collect::<Vec<_>>().join("\t"))
+}

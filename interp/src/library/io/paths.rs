@@ -1,0 +1,190 @@
+//! Taking paths apart and putting them together, as text.
+
+use tscript_sim::Text;
+
+use super::switches::Switches;
+use super::{Env, Library, expand, or_warn};
+use crate::files::name::{self, encode};
+use crate::files::paths::{ROOT, forward_slashes, full, is_full, simplify};
+use crate::library::{Outcome, Rest};
+
+/// Folders that an engine would ask the system for. Scripts cannot leave the root, so they are in it.
+const USER_FOLDER: &str = "user";
+const TEMPORARY_FOLDER: &str = "temp";
+
+#[derive(Default)]
+struct TemporaryNames(u32);
+
+pub(super) fn register(lib: &mut Library) {
+    parts(lib);
+    combinations(lib);
+    places(lib);
+}
+
+fn parts(lib: &mut Library) {
+    let backslash_separates = Switches::of(lib).backslash_separates;
+    let split = move |path: &[u8]| {
+        let slash = |&byte: &u8| if byte == b'\\' && backslash_separates { b'/' } else { byte };
+        let mut folder: Vec<u8> = path.iter().map(slash).collect();
+        let file = folder.split_off(memchr::memrchr(b'/', &folder).map_or(0, |at| at + 1));
+        folder.pop();
+        (folder, file)
+    };
+    lib.function("fileExt(path)", "The text from the last dot on.", |path: Text| {
+        memchr::memrchr(b'.', &path).map(|dot| Text::from(&path[dot..]))
+    });
+    lib.function("fileBase(path)", "The file's name, without its folder and its last extension.", move |path: Text| {
+        let (_, mut file) = split(&path);
+        file.truncate(memchr::memrchr(b'.', &file).unwrap_or(file.len()));
+        file
+    });
+    lib.function("fileName(path)", "The file's name, without its folder.", move |path: Text| split(&path).1);
+    lib.function("filePath(path)", "The file's folder, without a final slash.", move |path: Text| split(&path).0);
+    lib.function(
+        "getDSOPath(script)",
+        "The folder for a script's compiled copy, which is its own.",
+        move |path: Text| split(&path).0,
+    );
+    lib.function("getModNameFromPath(path)", "The first folder of a path in the game.", |path: Text| {
+        let path = forward_slashes(&path);
+        name::below(&path, ROOT).unwrap_or(&path).split_once('/').map(|(first, _)| encode(first))
+    });
+}
+
+fn combinations(lib: &mut Library) {
+    for (signature, help) in [
+        ("expandFilename(path)", "Replaces a leading `./`, `~/` or `^name/` by its folder."),
+        ("expandOldFilename(path)", "The same as `expandFilename`."),
+    ] {
+        lib.function(signature, help, |env: &mut Env, path: Text| encode(&without_prefix(env, &name::decode(&path))));
+    }
+    lib.function(
+        "expandPath(path)",
+        "The full path for one that may start with `./`, `../` or `^name/`.",
+        |env: &mut Env, path: Text| encode(&expand_to_full(env, &path)),
+    );
+    lib.function("collapseFilename(path)", "A full path in the game, made relative to the game root.", |path: Text| {
+        let path = name::decode(&path);
+        encode(name::below(&path, ROOT).unwrap_or(&path))
+    });
+    lib.function(
+        "makeFullPath(path, folder)",
+        "The full path for one that starts at `folder`, or at the current directory.",
+        |env: &mut Env, path: Option<Text>, folder: Option<Text>| {
+            encode(&resolve(&base(env, folder), &path.unwrap_or_default()))
+        },
+    );
+    lib.function(
+        "makeRelativePath(path, folder)",
+        "The way to `path` from `folder`, or from the current directory.",
+        |env: &mut Env, path: Option<Text>, folder: Option<Text>| {
+            let path = resolve(&base(env, None), &path.unwrap_or_default());
+            encode(&relative(&path, &resolve(&base(env, None), &encode(&base(env, folder)))))
+        },
+    );
+    lib.function(
+        "pathConcat(folder, paths)",
+        "Joins paths with slashes, and resolves `..`.",
+        |env: &mut Env, folder: Option<Text>, paths: Rest| {
+            let mut joined = folder.unwrap_or_default().to_vec();
+            for path in paths.0 {
+                let path = env.text(&path);
+                env.reserve(joined.len() + path.len() + 1)?;
+                if !joined.is_empty() && !path.is_empty() {
+                    joined.push(b'/');
+                }
+                joined.extend_from_slice(&path);
+            }
+            Outcome::Ok(encode(&resolve("", &joined)))
+        },
+    );
+}
+
+fn places(lib: &mut Library) {
+    lib.function("getMainDotCsDir()", "The game root, which scripts know as `/GameRoot`.", || ROOT);
+    lib.function("setMainDotCsDir(folder)", "Does nothing: only the host chooses the game root.", |_: Text| {});
+    for signature in ["getCurrentDirectory()", "getWorkingDirectory()"] {
+        lib.function(signature, "The folder at which plain paths start; at first the game root.", |env: &mut Env| {
+            encode(&base(env, None))
+        });
+    }
+    lib.function(
+        "setCurrentDirectory(folder)",
+        "Makes plain paths start at an existing folder of the game.",
+        |env: &mut Env, folder: Text| {
+            let folder = expand(env, &folder);
+            let folder = or_warn(env, folder).filter(|folder| env.files.is_folder(folder));
+            folder.map(|folder| env.files.paths.current = folder).is_some()
+        },
+    );
+    lib.function("getExecutableName()", "`tscript`.", || "tscript");
+    lib.function(
+        "getPrefsPath(file)",
+        "Where a file of preferences belongs: in the game root.",
+        |file: Option<Text>| file,
+    );
+    for signature in ["getUserHomeDirectory()", "getUserDataDirectory()"] {
+        lib.function(signature, "The folder `user` in the game root.", || full(USER_FOLDER));
+    }
+    lib.function("getTemporaryDirectory()", "The folder `temp` in the game root.", || full(TEMPORARY_FOLDER));
+    lib.function("getTemporaryFileName()", "A path in the temporary folder that no file has.", |env: &mut Env| {
+        loop {
+            let count = &mut env.state::<TemporaryNames>().0;
+            *count = count.wrapping_add(1);
+            let path = format!("{TEMPORARY_FOLDER}/{count}.tmp");
+            if env.files.metadata(&path).is_none() {
+                return full(&path);
+            }
+        }
+    });
+    lib.function(
+        "isCurrentScriptToolScript()",
+        "Whether the running script is in the folder `tools`.",
+        |env: &mut Env| env.script_path().is_some_and(|script| name::below(&script, "tools").is_some()),
+    );
+}
+
+fn without_prefix(env: &Env, path: &str) -> String {
+    let replaced = env.files.paths.replace_prefix(path, env.script_path().as_deref());
+    replaced.unwrap_or_else(|| path.to_owned())
+}
+
+/// The full form of a path in the calling script, with any `..` left in it.
+pub(super) fn expand_to_full(env: &Env, path: &[u8]) -> String {
+    let given = forward_slashes(path);
+    match env.files.paths.replace_prefix(&given, env.script_path().as_deref()) {
+        Some(path) if is_full(&path) => path,
+        Some(path) => full(&path),
+        None if is_full(&given) => given,
+        None => full(&name::join(&env.files.paths.current, &given)),
+    }
+}
+
+/// The given folder or, if there is none, the current directory.
+fn base(env: &Env, folder: Option<Text>) -> String {
+    match folder.filter(|folder| !folder.is_empty()) {
+        Some(folder) => forward_slashes(&folder),
+        None => full(&env.files.paths.current),
+    }
+}
+
+/// `path` as seen from `folder`, without `.` and `..`. A final slash stays.
+fn resolve(folder: &str, path: &[u8]) -> String {
+    let path = forward_slashes(path);
+    let mut resolved = simplify(&if is_full(&path) { path.clone() } else { name::join(folder, &path) });
+    if path.ends_with('/') && !resolved.ends_with('/') {
+        resolved.push('/');
+    }
+    resolved
+}
+
+/// The way from one full path to another. Those with no folder in common have none.
+fn relative(path: &str, folder: &str) -> String {
+    let parts: Vec<_> = path.split('/').collect();
+    let folders: Vec<_> = folder.trim_end_matches('/').split('/').collect();
+    let common = parts.iter().zip(&folders).take_while(|(a, b)| name::same(a, b)).count();
+    if parts[..common].iter().all(|part| part.is_empty()) {
+        return path.to_owned();
+    }
+    "../".repeat(folders.len() - common) + &parts[common..].join("/")
+}

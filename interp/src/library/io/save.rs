@@ -1,0 +1,238 @@
+//! `save`: an object and its members as the declaration that makes them again.
+
+use foldhash::HashSet;
+use tscript_sim::{Flag, ObjectId, Text};
+
+use super::file_object::{LINE_END, split_line};
+use super::script_text::{self, quoted, word_or_quoted};
+use super::switches::Switches;
+use super::{Env, Library, expand, or_warn};
+use crate::DiagnosticKind;
+use crate::files::FileError;
+use crate::library::{Outcome, This};
+use crate::world::{Field, Storage, Subject};
+
+const BEGIN: &[u8] = b"//--- OBJECT WRITE BEGIN ---";
+const END: &[u8] = b"//--- OBJECT WRITE END ---";
+const INDENT: &[u8] = b"   ";
+/// Holds the new object while the fields that no declaration can name are set.
+const HOLDER: &str = "$Saved::object";
+/// The levels of source nesting that a field's value needs beyond those of its object.
+const VALUE_NESTING: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Members {
+    All,
+    Selected,
+}
+
+pub(super) fn register(lib: &mut Library) {
+    let switches = Switches::of(lib);
+    lib.method("SimObject::save(path, selectedOnly, prefix)", "Writes the script that would make it and its members again. Code outside the marker comments of an older file stays.", move |env: &mut Env, This(id): This, path: Text, selected_only: Option<bool>, prefix: Option<Text>| {
+        let members = if selected_only == Some(true) { Members::Selected } else { Members::All };
+        let Some(script) = declaration(env, switches, id, members)? else { return Outcome::Ok(false) };
+        let written = expand(env, &path).and_then(|path| {
+            let old = match env.files.read(&path) {
+                Err(FileError::NotFound(_)) => Vec::new(),
+                old => old?.1,
+            };
+            let prefix = prefix.filter(|_| !script.is_empty()).unwrap_or_default();
+            env.files.write(&path, &between_markers(&tscript_grammar::decode(&old), &[&prefix, &script]))
+        });
+        Ok(or_warn(env, written).is_some())
+    });
+}
+
+/// `old` with these parts in place of what its markers enclose, or after it if it has none.
+fn between_markers(mut old: &[u8], parts: &[&[u8]]) -> Vec<u8> {
+    let mut lines = std::iter::from_fn(|| {
+        let (line, rest) = split_line(Some(old).filter(|old| !old.is_empty())?);
+        old = rest;
+        Some(line)
+    });
+    let before = lines.by_ref().take_while(|line| line.trim_ascii() != BEGIN);
+    let mut new: Vec<&[u8]> = before.chain([BEGIN]).flat_map(|line| [line, LINE_END]).collect();
+    new.extend(parts);
+    let after = lines.skip_while(|line| line.trim_ascii() != END).skip(1);
+    new.extend([END].into_iter().chain(after).flat_map(|line| [line, LINE_END]));
+    new.concat()
+}
+
+/// The script for an object. If it would not read back, there is a warning instead.
+pub(super) fn declaration(
+    env: &mut Env,
+    switches: &Switches,
+    id: ObjectId,
+    members: Members,
+) -> Outcome<Option<Vec<u8>>> {
+    let mut writer = Writer {
+        env,
+        switches,
+        members,
+        script: Vec::new(),
+        late_fields: Vec::new(),
+        statement_start: 0,
+        path: Vec::new(),
+    };
+    // A set can hold itself, or a set that holds it.
+    let mut entered = HashSet::default();
+    let mut pending = vec![Visit::Enter(id)];
+    while let Some(visit) = pending.pop() {
+        match visit {
+            Visit::Enter(id) if writer.is_left_out(id) || !entered.insert(id) => {}
+            Visit::Enter(id) => {
+                if writer.path.len() + VALUE_NESTING > writer.env.limits.nesting {
+                    writer
+                        .env
+                        .warn(DiagnosticKind::File, "nothing is written: the objects nest too deeply to be read back");
+                    return Ok(None);
+                }
+                writer.open(id)?;
+                pending.push(Visit::Leave(id));
+                pending.extend(writer.env.objects.members(id).rev().map(Visit::Enter));
+            }
+            Visit::Leave(id) => {
+                entered.remove(&id);
+                writer.close(id)?;
+            }
+        }
+    }
+    Ok(Some(writer.script))
+}
+
+enum Visit {
+    Enter(ObjectId),
+    Leave(ObjectId),
+}
+
+struct Writer<'w, 'v> {
+    env: &'w mut Env<'v>,
+    switches: &'w Switches,
+    members: Members,
+    script: Vec<u8>,
+    /// The statements that follow the outermost open declaration.
+    late_fields: Vec<u8>,
+    /// Where that declaration starts in the script.
+    statement_start: usize,
+    /// For each open declaration, how many members it has been given.
+    path: Vec<usize>,
+}
+
+impl Writer<'_, '_> {
+    fn has(&self, id: ObjectId, flag: Flag) -> bool {
+        self.env.objects.get(id).is_some_and(|object| object.flag(flag))
+    }
+
+    fn is_left_out(&self, id: ObjectId) -> bool {
+        self.switches.obeys_can_save && self.has(id, Flag::NotSaved)
+    }
+
+    /// Its members may be written even if it is not.
+    fn is_written(&self, id: ObjectId) -> bool {
+        self.members == Members::All || self.has(id, Flag::Selected)
+    }
+
+    fn line(&mut self, extra_indent: usize, parts: &[&[u8]]) -> Outcome<()> {
+        let line = [&INDENT.repeat(self.path.len() + extra_indent)[..], &parts.concat(), LINE_END].concat();
+        self.reserve(line.len())?;
+        self.script.extend(line);
+        Ok(())
+    }
+
+    fn reserve(&mut self, bytes: usize) -> Outcome<()> {
+        script_text::reserve_more(self.env, bytes, self.script.len() + self.late_fields.len() + bytes)
+    }
+
+    fn open(&mut self, id: ObjectId) -> Outcome<()> {
+        self.env.charge_steps(64);
+        let Some(object) = self.env.objects.get(id).filter(|_| self.is_written(id)) else { return Ok(()) };
+        let (colors, class) = (self.env.rules.colors, &self.env.classes[object.class]);
+        let name = word_or_quoted(object.name().map_or(b"", |name| name.text()), colors);
+        let (class_name, fields) = (class.name.text().clone(), self.env.classes.fields(object.class));
+        match self.path.last_mut() {
+            Some(members) => *members += 1,
+            None => self.statement_start = self.script.len(),
+        }
+        if script_text::is_word(&class_name) {
+            self.line(0, &[b"new ", &class_name, b"(", &name, b") {"])?;
+        } else {
+            self.line(0, &[b"new (", &quoted(&class_name, colors), b")(", &name, b") {"])?;
+        }
+        self.path.push(0);
+        let mut has_class = false;
+        for field in &fields {
+            // `className` is a second name for `class`.
+            if !(matches!(field.storage, Storage::Class) && std::mem::replace(&mut has_class, true)) {
+                self.builtin_field(id, field)?;
+            }
+        }
+        if !self.has(id, Flag::DynamicFieldsNotSaved) {
+            self.dynamic_fields(id)?;
+        }
+        if self.env.objects.members(id).next().is_some() {
+            self.script.extend(LINE_END);
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, id: ObjectId) -> Outcome<()> {
+        if !self.is_written(id) {
+            return Ok(());
+        }
+        self.path.pop();
+        self.line(0, &[b"};"])?;
+        if self.path.is_empty() && !self.late_fields.is_empty() {
+            self.script.splice(self.statement_start..self.statement_start, format!("{HOLDER} = ").bytes());
+            self.script.append(&mut self.late_fields);
+            self.line(0, &[format!("deleteVariables(\"{HOLDER}\");").as_bytes()])?;
+        }
+        Ok(())
+    }
+
+    fn builtin_field(&mut self, id: ObjectId, field: &Field) -> Outcome<()> {
+        let name = field.name.text();
+        let is_always_saved =
+            self.switches.always_saved.iter().any(|always| always.as_bytes().eq_ignore_ascii_case(name));
+        let default = match &field.storage {
+            Storage::ParentGroup | Storage::Keyed(_) => return Ok(()),
+            Storage::Name if !is_always_saved => return Ok(()),
+            Storage::Flag(_, when_off) if !is_always_saved => Some(Text::from(if *when_off { "1" } else { "0" })),
+            Storage::Text(default) => Some(self.env.text(default)),
+            Storage::Host(_) => None,
+            _ => Some(Text::default()),
+        };
+        for index in 0..field.count {
+            let value = self.env.text(&self.env.read_builtin(Subject::Registered(id), field, index as i32)?);
+            if default.as_ref() != Some(&value) {
+                let index = if field.count > 1 { format!("[{index}]") } else { String::new() };
+                self.line(0, &[name, index.as_bytes(), b" = ", &quoted(&value, self.env.rules.colors), b";"])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn dynamic_fields(&mut self, id: ObjectId) -> Outcome<()> {
+        let colors = self.env.rules.colors;
+        for (name, value) in super::dump::dynamic_fields(self.env, id) {
+            let is_builtin = |stem: &[u8]| {
+                self.env
+                    .names
+                    .get(stem)
+                    .is_some_and(|stem| self.env.builtin_field(Subject::Registered(id), stem).is_some())
+            };
+            let value = quoted(&value, colors);
+            match script_text::field(&name, colors, is_builtin) {
+                Some(field) => self.line(1, &[&field, b" = ", &value, b";"])?,
+                None => {
+                    let outer = &self.path[..self.path.len() - 1];
+                    let way: String = outer.iter().map(|members| format!(".getObject({})", members - 1)).collect();
+                    let start = format!("{HOLDER}{way}.setFieldValue(");
+                    let statement = [start.as_bytes(), &quoted(&name, colors), b", ", &value, b");", LINE_END].concat();
+                    self.reserve(statement.len())?;
+                    self.late_fields.extend(statement);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,151 @@
+//! Finding files by pattern, and listing folders.
+
+use tscript_sim::Text;
+
+use super::switches::{Patterns, Switches};
+use super::{Env, Library, expand, tab_separated};
+use crate::files::name::{self, encode};
+use crate::files::paths::{forward_slashes, full, is_full};
+use crate::library::Outcome;
+use crate::{FileEntry, wildcard};
+
+/// What looking at one entry of a folder costs, as a number of bytes handled.
+const ENTRY_COST: usize = 256;
+
+/// What the last `findFirstFile` found and `findNextFile` has not yet given.
+#[derive(Default)]
+struct Search(std::vec::IntoIter<Vec<u8>>);
+
+#[derive(Clone, Copy)]
+struct Query {
+    patterns: Patterns,
+    /// The text holds several patterns, with tabs between them.
+    is_list: bool,
+}
+
+pub(super) fn register(lib: &mut Library) {
+    let patterns = Switches::of(lib).patterns;
+    for (is_list, [first, next, count]) in [
+        (
+            false,
+            [
+                (
+                    "findFirstFile(pattern, recurse)",
+                    "Starts a search with `*` and `?`, and gives the first file. A folder's files come in name order, before its folders.",
+                ),
+                ("findNextFile(pattern)", "The next file of the latest search; empty after the last."),
+                ("getFileCount(pattern, recurse)", "The number of files that match."),
+            ],
+        ),
+        (
+            true,
+            [
+                (
+                    "findFirstFileMultiExpr(patterns, recurse)",
+                    "As `findFirstFile`, for patterns with tabs between them.",
+                ),
+                ("findNextFileMultiExpr(patterns)", "The same as `findNextFile`."),
+                ("getFileCountMultiExpr(patterns, recurse)", "As `getFileCount`, for patterns with tabs between them."),
+            ],
+        ),
+    ] {
+        let query = Query { patterns, is_list };
+        lib.function(first.0, first.1, move |env: &mut Env, text: Option<Text>, recurse: Option<bool>| {
+            let mut found = query.find(env, &text.unwrap_or_default(), recurse)?.into_iter();
+            let first = found.next();
+            env.state::<Search>().0 = found;
+            Outcome::Ok(first)
+        });
+        lib.function(next.0, next.1, |env: &mut Env, _: Option<Text>| env.state::<Search>().0.next());
+        lib.function(count.0, count.1, move |env: &mut Env, text: Option<Text>, recurse: Option<bool>| {
+            Outcome::Ok(query.count(env, &text.unwrap_or_default(), recurse)? as i32)
+        });
+    }
+    lib.function(
+        "getFileList(folder)",
+        "The names of the files in a folder, with tabs between them.",
+        |env: &mut Env, folder: Text| list(env, &folder, 0, |entry| !entry.is_folder()),
+    );
+    lib.function(
+        "getDirectoryList(folder, depth)",
+        "The folders in a folder and `depth` levels further (-1: all), with tabs between them.",
+        |env: &mut Env, folder: Option<Text>, depth: Option<i32>| {
+            let depth = usize::try_from(depth.unwrap_or(0)).unwrap_or(usize::MAX);
+            list(env, &folder.filter(|folder| **folder != *b"/").unwrap_or_default(), depth, FileEntry::is_folder)
+        },
+    );
+}
+
+/// Everything up to `depth` folders below `folder`, paid for in steps.
+pub(super) fn walk(env: &mut Env, folder: &str, depth: usize) -> Outcome<Vec<FileEntry>> {
+    let entries = env.files.walk(folder, depth);
+    env.reserve(entries.len() * ENTRY_COST)?;
+    Ok(entries)
+}
+
+fn list(env: &mut Env, folder: &[u8], depth: usize, wanted: fn(&FileEntry) -> bool) -> Outcome<Vec<u8>> {
+    let Ok(folder) = expand(env, folder) else { return Ok(Vec::new()) };
+    let entries = walk(env, &folder, depth)?;
+    let entries = entries.iter().filter(|entry| wanted(entry));
+    Ok(tab_separated(entries.map(|entry| name::inside(entry.name(), &folder))))
+}
+
+/// The root-relative paths of the files whose whole path matches one of the patterns.
+pub(super) fn matching_paths(env: &mut Env, patterns: &[&[u8]], recurse: bool) -> Outcome<Vec<String>> {
+    let patterns: Vec<_> = patterns.iter().filter_map(|pattern| expand(env, pattern).ok()).collect();
+    let (folder, depth) = match &patterns[..] {
+        [] => return Ok(Vec::new()),
+        [only] => (name::split(&only[..only.find(['*', '?']).unwrap_or(only.len())]).0, recurse),
+        _ => ("", true),
+    };
+    let patterns: Vec<_> = patterns.iter().map(|pattern| encode(pattern)).collect();
+    files_in(env, folder, depth, |path| patterns.iter().any(|pattern| wildcard::matches(pattern, &encode(path))))
+}
+
+fn files_in(env: &mut Env, folder: &str, recurse: bool, wanted: impl Fn(&str) -> bool) -> Outcome<Vec<String>> {
+    let entries = walk(env, folder, if recurse { usize::MAX } else { 0 })?;
+    let files = entries.iter().filter(|entry| !entry.is_folder()).map(FileEntry::name);
+    Ok(files.filter(|path| wanted(path)).map(str::to_owned).collect())
+}
+
+impl Query {
+    fn split(self, text: &[u8]) -> Vec<&[u8]> {
+        text.split(|&byte| self.is_list && byte == b'\t').filter(|part| !part.is_empty()).collect()
+    }
+
+    fn find(self, env: &mut Env, text: &[u8], recurse: Option<bool>) -> Outcome<Vec<Vec<u8>>> {
+        let recurse = recurse.unwrap_or(true);
+        let (paths, in_full) = match self.patterns {
+            Patterns::FolderAndName => {
+                let given = forward_slashes(text);
+                (self.matching_names(env, text, recurse)?, is_full(&given) || given.starts_with('^'))
+            }
+            whole => (matching_paths(env, &self.split(text), recurse)?, whole == Patterns::FullPath),
+        };
+        Ok(paths.into_iter().map(|path| encode(&if in_full { full(&path) } else { path })).collect())
+    }
+
+    fn count(self, env: &mut Env, text: &[u8], recurse: Option<bool>) -> Outcome<usize> {
+        if self.patterns != Patterns::FullPath {
+            return Ok(self.find(env, text, recurse)?.len());
+        }
+        let patterns = self.split(text);
+        let matches = |path: &str| patterns.iter().any(|pattern| wildcard::matches(pattern, &encode(&full(path))));
+        Ok(files_in(env, "", true, matches)?.len())
+    }
+
+    fn matching_names(self, env: &mut Env, text: &[u8], recurse: bool) -> Outcome<Vec<String>> {
+        let patterns = self.split(text);
+        let slash = |pattern: &[u8]| pattern.iter().rposition(|byte| b"/\\".contains(byte)).map_or(0, |at| at + 1);
+        // In a list, the folder of the first pattern is that of all.
+        let Some(Ok(folder)) = patterns.first().map(|first| expand(env, &first[..slash(first)])) else {
+            return Ok(Vec::new());
+        };
+        // `*/*.cs` and `data/*/*.cs` search the folder before the star.
+        let folder = folder.strip_suffix('*').map_or(&*folder, |rest| rest.trim_end_matches('/'));
+        files_in(env, folder, recurse, |path| {
+            let file = encode(name::split(path).1);
+            patterns.iter().any(|pattern| wildcard::matches(&pattern[slash(pattern)..], &file))
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! The time of day and stopwatches, by the host's clock.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use chrono::{DateTime, Datelike, NaiveDateTime, Timelike};
+
+use super::switches::{LocalTime, Switches};
+use super::{Env, Library};
+
+/// Past this many, a new stopwatch ends the oldest, so that forgotten ones do not pile up.
+const MOST_TIMERS: usize = 4096;
+
+#[derive(Default)]
+struct Timers {
+    last_id: i32,
+    starts: BTreeMap<i32, Duration>,
+}
+
+pub(super) fn register(lib: &mut Library) {
+    stopwatches(lib);
+    calendar(lib);
+}
+
+fn stopwatches(lib: &mut Library) {
+    lib.function("getRealTime()", "The milliseconds of real time since the interpreter was made.", |env: &mut Env| {
+        milliseconds_since(env, env.made_at)
+    });
+    lib.function("startPrecisionTimer()", "Starts a stopwatch, and gives its number.", |env: &mut Env| {
+        let now = env.now();
+        let timers = env.state::<Timers>();
+        if timers.starts.len() == MOST_TIMERS {
+            timers.starts.pop_first();
+        }
+        timers.last_id = timers.last_id.wrapping_add(1);
+        timers.starts.insert(timers.last_id, now);
+        timers.last_id
+    });
+    lib.function(
+        "stopPrecisionTimer(timer)",
+        "Ends a stopwatch, and gives its milliseconds; -1 if there is none.",
+        |env: &mut Env, id: i32| {
+            let start = env.state::<Timers>().starts.remove(&id);
+            start.map_or(-1, |start| milliseconds_since(env, start))
+        },
+    );
+    lib.function("getInitTime()", "0: there is no engine to start.", || 0);
+    lib.function("resetTimeStamp()", "Does nothing: output has no time stamps.", || {});
+}
+
+fn calendar(lib: &mut Library) {
+    let layout = Switches::of(lib).local_time;
+    lib.function(
+        "getLocalTime()",
+        "`weekday month day year hh mm ss`; in tge and t2d `month/day/year hh:mm:ss`.",
+        move |env: &mut Env| {
+            let now = local(env, env.now());
+            let [year, month, day, hour, minute, second] = parts(now);
+            let weekday = now.weekday().num_days_from_sunday();
+            match layout {
+                LocalTime::DateAndTime => date_and_time(env, Some(env.now())),
+                LocalTime::Words => format!("{weekday} {month} {day} {year} {hour:02} {minute:02} {second:02}"),
+            }
+        },
+    );
+    lib.function(
+        "getCurrentDate(yearFirst)",
+        "`month/day/year:h:m:s`, or `year/month/day:h:m:s`.",
+        |env: &mut Env, year_first: bool| {
+            let [year, month, day, hour, minute, second] = parts(local(env, env.now()));
+            let date = if year_first { format!("{year}/{month}/{day}") } else { format!("{month}/{day}/{year}") };
+            format!("{date}:{hour}:{minute}:{second}")
+        },
+    );
+    lib.function("getTimestamp()", "`year-month-day_h-m-s`, which suits a file's name.", |env: &mut Env| {
+        let [year, month, day, hour, minute, second] = parts(local(env, env.now()));
+        format!("{year}-{month}-{day}_{hour}-{minute}-{second}")
+    });
+}
+
+/// It wraps after 24 days, as the engines' counter does.
+fn milliseconds_since(env: &Env, start: Duration) -> i32 {
+    env.now().saturating_sub(start).as_millis() as i32
+}
+
+/// A time since the Unix epoch. A file system that keeps none gets the interpreter's own start.
+pub(super) fn date_and_time(env: &Env, time: Option<Duration>) -> String {
+    let [year, month, day, hour, minute, second] = parts(local(env, time.unwrap_or(env.made_at)));
+    format!("{month}/{day}/{year} {hour:02}:{minute:02}:{second:02}")
+}
+
+fn local(env: &Env, time: Duration) -> NaiveDateTime {
+    let seconds = i64::try_from(time.as_secs()).unwrap_or(i64::MAX).saturating_add(env.utc_offset().into());
+    DateTime::from_timestamp(seconds, 0).unwrap_or_default().naive_utc()
+}
+
+fn parts(time: NaiveDateTime) -> [u32; 6] {
+    [time.year_ce().1, time.month(), time.day(), time.hour(), time.minute(), time.second()]
+}
