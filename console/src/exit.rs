@@ -4,6 +4,8 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
+use tscript::Interrupter;
+
 use crate::notice::Notice;
 
 /// What a shell reports for a process that SIGINT or SIGPIPE ended.
@@ -50,6 +52,20 @@ impl Stop {
             _ => Self::Failed(format!("cannot write the output: {cause}")),
         }
     }
+}
+
+/// Has Ctrl-C interrupt the script, and then call `wake`.
+pub(crate) fn on_ctrl_c(interrupter: Interrupter, wake: impl Fn() + Send + 'static) {
+    let mut was_pressed = false;
+    // Without the handler Ctrl-C still ends the process, only without a backtrace.
+    let _ = ctrlc::try_set_handler(move || {
+        // A second Ctrl-C is for a process that is stuck outside the script, as on a full pipe.
+        if std::mem::replace(&mut was_pressed, true) {
+            std::process::exit(INTERRUPTED.into());
+        }
+        interrupter.interrupt();
+        wake();
+    });
 }
 
 /// Says what is left to say about an outcome, and gives its exit code.

@@ -2,6 +2,7 @@
 
 mod commands;
 mod exit;
+mod game;
 mod notice;
 mod options;
 mod terminal;

@@ -1,6 +1,6 @@
 //! Where the output of scripts goes: `echo` to standard output, all else to standard error.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use std::time::Duration;
 use tscript::{Diagnostic, Error, ErrorKind, Interrupter, Level, Output, Severity};
 
 use crate::exit::{Outcome, Stop};
-use crate::notice::Notice;
+use crate::notice::{Notice, plural};
 
 /// How long output may wait in the buffer while a script keeps busy.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
@@ -23,7 +23,7 @@ pub(crate) struct Terminal {
     /// A person is reading, and wants each line at once.
     is_interactive: bool,
     /// The game root as the user named it.
-    root: Rc<Path>,
+    root: Rc<RefCell<PathBuf>>,
     warnings: Rc<Cell<usize>>,
 }
 
@@ -41,9 +41,14 @@ impl Terminal {
         Self {
             stdout: Arc::new(Mutex::new(stdout)),
             is_interactive: io::stdout().is_terminal(),
-            root: root.into().into(),
+            root: Rc::new(RefCell::new(root.into())),
             warnings: Rc::default(),
         }
+    }
+
+    /// For a game whose root turns out to be elsewhere than the user said.
+    pub(crate) fn set_root(&self, root: &Path) {
+        self.root.replace(root.to_owned());
     }
 
     /// Lets a script run without a pause: its output still reaches a pipe in time, and it is
@@ -71,9 +76,17 @@ impl Terminal {
         lock(&self.stdout).failure.as_ref().map(Stop::output).map_or(Ok(()), Err)
     }
 
-    /// The number of warnings and errors that the interpreter has raised.
-    pub(crate) fn warnings(&self) -> usize {
-        self.warnings.get()
+    /// Counts a diagnostic among the warnings, without showing it.
+    pub(crate) fn count(&self, diagnostic: &Diagnostic) {
+        self.warnings.update(|count| count + usize::from(diagnostic.severity() != Severity::Note));
+    }
+
+    /// Fails if the interpreter has raised a warning or an error, as `--strict` asks.
+    pub(crate) fn refuse_warnings(&self) -> Outcome {
+        match self.warnings.get() {
+            0 => Ok(()),
+            count => Err(Stop::Failed(format!("{} under --strict", plural(count, "warning")))),
+        }
     }
 
     /// Prints a notice after the output so far.
@@ -88,7 +101,7 @@ impl Terminal {
         if was_interrupted && let Err(lost_output) = self.check() {
             return lost_output;
         }
-        self.notice(&Notice::of(error.diagnostic(), &self.root));
+        self.notice(&Notice::of(error.diagnostic(), &self.root.borrow()));
         if was_interrupted { Stop::Interrupted } else { Stop::Reported }
     }
 }
@@ -127,8 +140,8 @@ impl Output for Terminal {
     }
 
     fn diagnostic(&mut self, diagnostic: &Diagnostic) {
-        self.warnings.update(|count| count + usize::from(diagnostic.severity() != Severity::Note));
-        self.notice(&Notice::of(diagnostic, &self.root));
+        self.count(diagnostic);
+        self.notice(&Notice::of(diagnostic, &self.root.borrow()));
     }
 }
 

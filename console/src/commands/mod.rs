@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod disasm;
+mod port;
 mod run;
 mod test;
 
@@ -13,6 +14,7 @@ pub(crate) enum Command {
     Run(run::Args),
     Check(check::Args),
     Test(test::Args),
+    Port(port::Args),
     Disasm(disasm::Args),
     Completions(completions::Args),
 }
@@ -23,6 +25,7 @@ impl Command {
             Self::Run(args) => run::execute(args),
             Self::Check(args) => check::execute(args),
             Self::Test(args) => test::execute(args),
+            Self::Port(args) => port::execute(args),
             Self::Disasm(args) => disasm::execute(args),
             Self::Completions(args) => completions::execute(args),
         }

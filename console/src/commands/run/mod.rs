@@ -10,8 +10,7 @@ use std::time::Duration;
 
 use tscript::{Interpreter, Job};
 
-use crate::exit::{Outcome, Stop};
-use crate::notice::plural;
+use crate::exit::Outcome;
 use crate::options::{self, Budgets, DialectOption};
 use crate::terminal::Terminal;
 use entry::Entry;
@@ -85,10 +84,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     std::mem::forget(session);
     terminal.flush()?;
     ran?;
-    match terminal.warnings() {
-        count @ 1.. if args.strict => Err(Stop::Failed(format!("{} under --strict", plural(count, "warning")))),
-        _ => Ok(()),
-    }
+    if args.strict { terminal.refuse_warnings() } else { Ok(()) }
 }
 
 fn set_arguments(vm: &mut Interpreter, script: &str, arguments: &[OsString]) -> tscript::Result<()> {

@@ -51,17 +51,8 @@ impl Session {
     pub(super) fn new(vm: Interpreter, terminal: Terminal) -> Self {
         terminal.attend(vm.interrupter());
         let (waker, wakes) = mpsc::channel();
-        let (interrupter, handler_waker) = (vm.interrupter(), waker.clone());
-        let mut was_pressed = false;
-        // Without the handler Ctrl-C still ends the process, only without a backtrace.
-        let _ = ctrlc::try_set_handler(move || {
-            // A second Ctrl-C is for a process that is stuck outside the script, as on a full pipe.
-            if std::mem::replace(&mut was_pressed, true) {
-                std::process::exit(exit::INTERRUPTED.into());
-            }
-            interrupter.interrupt();
-            let _ = handler_waker.send(Wake::Interrupt);
-        });
+        let handler_waker = waker.clone();
+        exit::on_ctrl_c(vm.interrupter(), move || _ = handler_waker.send(Wake::Interrupt));
         Self { vm, terminal, watcher: None, waker, wakes }
     }
 

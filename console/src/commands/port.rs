@@ -1,0 +1,150 @@
+//! `tscript port`: boots a game without its engine, and reports what a new engine must supply.
+
+use std::collections::HashSet;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use tscript::{Diagnostic, Dialect, FileSystem, Folder, Interpreter, Level, Output, Severity};
+use tscript_headless::{Boot, Report};
+
+use crate::exit::{self, Outcome, Stop};
+use crate::game::GameOptions;
+use crate::options::{self, Budgets};
+use crate::terminal::{self, Terminal};
+
+/// A real boot takes some millions. A loop that waits for the engine ends with a report.
+const DEFAULT_STEPS: u64 = 1_000_000_000;
+
+/// Boot a game without its engine, and report what a new engine must supply
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The game's folder, an archive of it, or its main script; it is never written
+    #[arg(value_name = "GAME")]
+    path: PathBuf,
+
+    /// Write the report to this .html or .json file; may be repeated
+    #[arg(long = "report", value_name = "FILE", value_parser = report_file)]
+    reports: Vec<Product>,
+
+    /// Write a Rust module that registers the natives
+    #[arg(long, value_name = "FILE")]
+    emit_rust: Option<PathBuf>,
+
+    /// The engine to behave as [default: worked out]
+    #[arg(long, value_name = "NAME", value_parser = options::dialect())]
+    dialect: Option<Dialect>,
+
+    /// Stop at this simulated time, if not before at quit() or when no event is pending
+    #[arg(long = "for", value_name = "TIME", default_value = "60s", value_parser = options::duration)]
+    end: Duration,
+
+    /// Show each warning as it arises, and not only in the report
+    #[arg(long)]
+    verbose: bool,
+
+    /// Exit with 1 if there was a run-time warning
+    #[arg(long)]
+    strict: bool,
+
+    #[command(flatten)]
+    budgets: Budgets,
+
+    #[command(flatten)]
+    game: GameOptions,
+}
+
+/// A file to write, and the form that the report takes in it.
+#[derive(Clone)]
+struct Product {
+    path: PathBuf,
+    render: fn(&Report) -> String,
+}
+
+fn report_file(text: &str) -> Result<Product, &'static str> {
+    let path = PathBuf::from(text);
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let render = match extension.to_str() {
+        Some("html" | "htm") => Report::to_html,
+        Some("json") => Report::to_json,
+        _ => return Err("expected a name that ends in .html or .json"),
+    };
+    Ok(Product { path, render })
+}
+
+pub(super) fn execute(args: Args) -> Outcome {
+    let terminal = Terminal::new(&args.path);
+    let bar = ProgressBar::no_length();
+    let output = BootOutput { terminal: terminal.clone(), bar: bar.clone(), verbose: args.verbose };
+    let mut limits = args.budgets.limits();
+    limits.steps.get_or_insert(DEFAULT_STEPS);
+    let builder = Interpreter::builder().limits(limits);
+    let mut boot = args.game.prepare(&args.path, args.dialect, builder, &terminal, output)?;
+    terminal.attend(boot.interpreter().interrupter());
+    exit::on_ctrl_c(boot.interpreter().interrupter(), || {});
+    show_progress(&mut boot, &bar);
+
+    let ran = boot.run(args.end);
+    bar.finish_and_clear();
+    let ran = ran.map_err(|error| terminal.report(&error));
+    let flushed = terminal.flush();
+    let report = boot.report();
+    // Freeing every object one by one would only delay the exit.
+    std::mem::forget(boot);
+    terminal::say(&report.to_string());
+    let skeleton = args.emit_rust.map(|path| Product { path, render: Report::to_rust });
+    for Product { path, render } in args.reports.into_iter().chain(skeleton) {
+        replace(&path, &render(&report)).map_err(|cause| Stop::unwritable(&path, &cause))?;
+        terminal::say(&format!("{:>12}  {}", "Wrote", path.display()));
+    }
+    ran.and(flushed)?;
+    if args.strict { terminal.refuse_warnings() } else { Ok(()) }
+}
+
+/// The bar counts the game's scripts as they run. It only shows on a terminal.
+fn show_progress(boot: &mut Boot, bar: &ProgressBar) {
+    if let Ok(style) = ProgressStyle::with_template("     Booting  [{bar:24}] {pos}/{len} {wide_msg}") {
+        bar.set_style(style.progress_chars("=> "));
+    }
+    bar.set_length(boot.script_count() as u64);
+    let (bar, mut seen) = (bar.clone(), HashSet::new());
+    boot.interpreter().on_exec(move |path| {
+        if seen.insert(path.to_owned()) {
+            bar.set_message(path.escape_debug().to_string());
+            bar.inc(1);
+        }
+    });
+}
+
+/// A failure leaves the old file whole.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let name = path.file_name().and_then(|name| name.to_str());
+    match path.parent().zip(name) {
+        Some((folder, name)) if path.is_file() || !path.exists() => Folder::new(folder)?.write(name, text.as_bytes()),
+        // A device or a pipe cannot be replaced.
+        _ => std::fs::write(path, text),
+    }
+}
+
+/// Keeps lines clear of the progress bar, and leaves warnings to the report.
+struct BootOutput {
+    terminal: Terminal,
+    bar: ProgressBar,
+    verbose: bool,
+}
+
+impl Output for BootOutput {
+    fn print(&mut self, level: Level, line: &[u8]) {
+        self.bar.suspend(|| self.terminal.print(level, line));
+    }
+
+    fn diagnostic(&mut self, diagnostic: &Diagnostic) {
+        if self.verbose || diagnostic.severity() == Severity::Error {
+            self.bar.suspend(|| self.terminal.diagnostic(diagnostic));
+        } else {
+            self.terminal.count(diagnostic);
+        }
+    }
+}

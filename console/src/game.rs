@@ -1,0 +1,57 @@
+//! The options that say which game to boot against stand-ins for its engine, and how.
+
+use std::path::{Path, PathBuf};
+
+use tscript::{Builder, Dialect, Output};
+use tscript_headless::{Boot, Game};
+
+use crate::exit::{Outcome, Stop};
+use crate::terminal::Terminal;
+
+#[derive(clap::Args)]
+pub(crate) struct GameOptions {
+    /// Lay this folder or archive over the game; may be repeated, and the last wins
+    #[arg(long = "mod", value_name = "DIR")]
+    mods: Vec<PathBuf>,
+
+    /// Run this script first; its functions replace natives; may be repeated
+    #[arg(long = "shim", value_name = "FILE")]
+    shims: Vec<PathBuf>,
+
+    /// Keep what the game writes in this folder [default: in memory]
+    #[arg(long, value_name = "DIR")]
+    writes: Option<PathBuf>,
+
+    /// The main script, by its path in the game [default: worked out]
+    #[arg(long, value_name = "PATH")]
+    main: Option<String>,
+
+    /// The game's own command line, from $Game::argv1 on
+    #[arg(last = true, value_name = "ARGS")]
+    arguments: Vec<String>,
+}
+
+impl GameOptions {
+    /// Makes the game at `path` ready to run. `output` is `terminal`, or passes things on to it.
+    pub(crate) fn prepare(
+        &self,
+        path: &Path,
+        dialect: Option<Dialect>,
+        builder: Builder,
+        terminal: &Terminal,
+        output: impl Output + 'static,
+    ) -> Outcome<Boot> {
+        for input in self.mods.iter().chain(&self.shims).map(|p| &**p).chain([path]) {
+            (input.metadata()).map_err(|cause| Stop::unreadable(input, &cause))?;
+        }
+        let mut game = Game::new(path).args(&self.arguments);
+        game = self.mods.iter().fold(game, Game::add_mod);
+        game = self.shims.iter().fold(game, Game::add_shim);
+        game = self.writes.iter().fold(game, Game::writes);
+        game = self.main.iter().fold(game, Game::main);
+        game = dialect.into_iter().fold(game, Game::dialect);
+        let boot = game.prepare(builder, output).map_err(|error| terminal.report(&error))?;
+        terminal.set_root(boot.root());
+        Ok(boot)
+    }
+}
