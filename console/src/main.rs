@@ -3,6 +3,7 @@
 mod commands;
 mod exit;
 mod game;
+mod lint;
 mod notice;
 mod options;
 mod terminal;

@@ -1,14 +1,17 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use tscript::Interpreter;
-use walkdir::WalkDir;
+use serde_json::json;
+use tscript::Severity;
 
 use crate::exit::{Outcome, Stop};
+use crate::lint::{self, Lint, Project, Settings, Target};
 use crate::notice::{Notice, plural};
-use crate::options::{self, DialectOption};
+use crate::options::DialectOption;
 use crate::terminal;
 
-/// Find syntax errors, without running anything
+const JSON_VERSION: u32 = 1;
+
+/// Find syntax errors and likely mistakes, without running anything
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Scripts, or folders of .cs, .tscript, .gui and .mis files; - is standard input
@@ -17,29 +20,82 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     dialect: DialectOption,
+
+    /// The game that the paths belong to: its scripts count as definitions, but are not reported
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+
+    /// Also list what breaks on moving to this engine
+    #[arg(long, value_name = "NAME")]
+    target: Option<Target>,
+
+    /// Silence a lint; may be repeated
+    #[arg(long, value_name = "LINT", value_delimiter = ',')]
+    allow: Vec<Lint>,
+
+    /// Report syntax errors only
+    #[arg(long, conflicts_with = "target")]
+    syntax_only: bool,
+
+    /// Exit with 1 on a warning too
+    #[arg(long)]
+    strict: bool,
+
+    /// How to report: text goes to standard error, JSON to standard output
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
 }
 
 pub(super) fn execute(args: Args) -> Outcome {
-    let (mut files, mut errors) = (0, 0);
-    for path in args.paths.iter().flat_map(|path| scripts(path)) {
-        let name = options::script_name(&path);
-        let mut vm = Interpreter::builder().dialect(args.dialect.for_path(&name)).build();
-        let found = vm.check(&name, &options::read_script(&path)?);
-        found.iter().for_each(|error| Notice::of(error, Path::new("")).print());
-        (files, errors) = (files + 1, errors + found.len());
+    let project = Project::load(&args.paths, args.root.as_deref())?;
+    let files = project.reported_files();
+    if files == 0 {
+        return Err(Stop::Failed("found no .cs, .tscript, .gui or .mis file to check".to_owned()));
     }
-    terminal::say(&format!("checked {}: {}", plural(files, "file"), plural(errors, "error")));
-    if errors > 0 { Err(Stop::Reported) } else { Ok(()) }
+    let settings = Settings { dialect: args.dialect.dialect, target: args.target, allowed: args.allow };
+    let mut notices = lint::syntax_errors(&project, &settings);
+    let errors = notices.len();
+    if !args.syntax_only {
+        // Errors come last, where they are not scrolled away.
+        notices.splice(..0, lint::warnings(&project, &settings));
+    }
+    let warnings = notices.len() - errors;
+    match args.format {
+        Format::Text => {
+            notices.iter().for_each(Notice::print);
+            let [files, errors, warnings] =
+                [(files, "file"), (errors, "error"), (warnings, "warning")].map(|(count, noun)| plural(count, noun));
+            terminal::say(&format!("checked {files}: {errors}, {warnings}"));
+        }
+        Format::Json => {
+            let report = json!({
+                "version": JSON_VERSION,
+                "files": files,
+                "errors": errors,
+                "warnings": warnings,
+                "findings": notices.iter().map(finding).collect::<Vec<_>>(),
+            });
+            terminal::print(format!("{report:#}\n"))?;
+        }
+    }
+    if errors > 0 || args.strict && warnings > 0 { Err(Stop::Reported) } else { Ok(()) }
 }
 
-fn scripts(path: &Path) -> Vec<PathBuf> {
-    if !path.is_dir() {
-        return vec![path.to_owned()];
-    }
-    let is_script = |path: &PathBuf| {
-        let extension = path.extension().unwrap_or_default();
-        ["cs", "tscript", "gui", "mis"].iter().any(|known| extension.eq_ignore_ascii_case(known)) && path.is_file()
-    };
-    let entries = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
-    entries.map(walkdir::DirEntry::into_path).filter(is_script).collect()
+fn finding(notice: &Notice) -> serde_json::Value {
+    let place = notice.place.as_ref();
+    json!({
+        "severity": if notice.severity == Severity::Error { "error" } else { "warning" },
+        "lint": notice.lint,
+        "message": notice.message,
+        "help": notice.help,
+        "file": place.map(|place| &place.file),
+        "line": place.map(|place| place.line),
+        "column": place.and_then(|place| place.column),
+    })
 }

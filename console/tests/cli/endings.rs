@@ -69,3 +69,29 @@ fn ctrl_c_ends_a_loop_or_a_wait_and_keeps_what_was_written() {
         assert_eq!(game.read("log"), "1\r\n");
     }
 }
+
+#[test]
+fn endless_growth_is_1_and_names_the_limit() {
+    for statement in [
+        "$s = $s @ $s @ x;",
+        "new ScriptObject();",
+        "$a[$n++, x] = 1;",
+        "RootGroup.a[$n++] = 1;",
+        "schedule(1000, 0, quit);",
+    ] {
+        eval(&format!("while (true) {statement}"), &["--max-memory", "8MB"]).ended(1, "memory limit of 8 MB");
+    }
+    eval("while (true) $s = $s @ $s @ x;", &[]).ended(1, "longer than the limit of 256 MB");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_is_a_warning_and_keeps_the_old_file() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let game = Game::new(&[("locked.cs", "old"), ("plain", "")]);
+    std::fs::set_permissions(game.0.path().join("locked.cs"), PermissionsExt::from_mode(0o444)).unwrap();
+    let code = r#"$a = 1; export("$a", "locked.cs"); echo(RootGroup.save("plain/a.cs"));"#;
+    let ran = game.tscript(&["run", "-e", code]).ended(0, "cannot write `locked.cs`").ended(0, "`plain/a.cs`");
+    assert_eq!((&*ran.stdout, &*game.read("locked.cs")), ("0\n", "old"));
+}

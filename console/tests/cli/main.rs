@@ -1,5 +1,6 @@
 //! The `tscript` binary, as a user meets it.
 
+mod check;
 mod endings;
 mod other_commands;
 mod run;

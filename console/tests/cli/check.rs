@@ -1,0 +1,138 @@
+use crate::Game;
+
+/// Each finding as `file:line lint`, with `error` for the lint of an error.
+fn findings(game: &Game, arguments: &[&str]) -> Vec<String> {
+    let ran = game.tscript(&[&["check", "--format", "json"], arguments].concat());
+    let report: serde_json::Value = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
+    assert_eq!(ran.status, Some(i32::from(report["errors"] != 0)));
+    let describe = |found: &serde_json::Value| {
+        let file = found["file"].as_str().unwrap().trim_start_matches("./");
+        format!("{file}:{} {}", found["line"], found["lint"].as_str().unwrap_or("error"))
+    };
+    report["findings"].as_array().unwrap().iter().map(describe).collect()
+}
+
+/// Checks that a script raises exactly the lints that its `//! LINT` comments name.
+#[track_caller]
+fn assert_lints(script: &str, other_files: &[(&str, &str)], options: &[&str]) {
+    let game = Game::new(other_files);
+    game.write("main.cs", script);
+    let marked = script
+        .lines()
+        .zip(1..)
+        .filter_map(|(line, number)| Some(format!("main.cs:{number} {}", line.split_once("//! ")?.1)));
+    assert_eq!(findings(&game, &[&["."], options].concat()), marked.collect::<Vec<_>>());
+}
+
+#[test]
+fn every_syntax_error_of_every_script_is_reported() {
+    let game = Game::new(&[
+        ("a.cs", "echo(1)\necho(2);\n%a = ;\nfunction late() {}"),
+        ("ui/b.GUI", "new GuiControl() {"),
+        ("c.tscript", "late();"),
+        ("notes.txt", "not a script"),
+    ]);
+    assert_eq!(findings(&game, &["."]), ["a.cs:1 error", "a.cs:3 error", "ui/b.GUI:1 error"]);
+    game.tscript(&["check", "."]).ended(1, "checked 3 files: 3 errors, 0 warnings");
+    game.tscript(&["check", "none"]).ended(2, "cannot read `none`");
+}
+
+#[test]
+fn warnings_are_rendered_and_fail_only_strict() {
+    let game = Game::new(&[("a.cs", "function spawnPlayer() {}\nspawnPlayr();\nspawnPlayr();\n")]);
+    insta::assert_snapshot!("lint", game.tscript(&["check", "a.cs"]).ended(0, "").stderr);
+    game.tscript(&["check", "a.cs", "--strict"]).ended(1, "1 warning");
+    game.tscript(&["check", "a.cs", "--strict", "--syntax-only"]).ended(0, "0 warnings");
+}
+
+#[test]
+fn calls_are_judged_against_the_project_and_the_engine() {
+    let script = r#"
+        helper(1, 2); $a.method(); commandToServer('Go'); $a.setTransform("0 0 0");
+        nothing(); //! undefined-function
+        $a.nothing(); //! undefined-method
+        if (isFunction("maybe")) maybe();
+        eval("function made() {}"); made();
+        strlen("a", "b"); //! argument-count
+        $a.getClassName(1); //! argument-count
+        SimObject::getClassName($a); strupr(1, 2);
+        function twice() {}
+        function TWICE() {} //! duplicate-function
+        package P { function twice() { Parent::twice(); } };
+    "#;
+    let library = "function helper() {} function A::method() {} function strupr() {}";
+    assert_lints(script, &[("lib/a.cs", library)], &[]);
+    assert_lints("getScene(0); //! undefined-function", &[], &["--dialect", "tge"]);
+}
+
+#[test]
+fn a_lone_file_sees_what_it_runs_and_the_root() {
+    let game = Game::new(&[
+        ("a.cs", "exec(\"./b.cs\"); b();\nc();"),
+        ("b.cs", "function b() { unreported(); }"),
+        ("c.cs", "function c() {}"),
+    ]);
+    assert_eq!(findings(&game, &["a.cs"]), ["a.cs:2 undefined-function"]);
+    assert_eq!(findings(&game, &["a.cs", "--root", "."]), [""; 0]);
+}
+
+#[test]
+fn locals_and_comparisons() {
+    let script = r#"
+        function f(%given) {
+            %count++; %row[1] = 1; %cell2 = 1; foreach (%each in %given) {}
+            nextToken(%given, token, " "); eval("%made = 1;");
+            echo(%COUNT, %row1, %cell[2], %each, %token, %made);
+            echo(%givne); //! unassigned-local
+            echo(%list[0]); //! unassigned-local
+            if (%given == "word") {} //! text-comparison
+            if ("" != %given) {} //! text-comparison
+            if (%given == "-1.5" || %given == "true" || %given $= "word") {}
+            switch (%given) { case 1 or "two": return; } //! text-comparison
+            switch$ (%given) { case "two": return; }
+        }
+    "#;
+    assert_lints(script, &[], &[]);
+}
+
+#[test]
+fn exec_paths() {
+    let script = r#"
+        exec("./lib/A.cs"); exec("lib\\A.cs"); exec("lib/compiled.cs"); exec("./lib/new");
+        exec("./lib/a.cs"); //! wrong-case
+        exec("./lib/" @ "gone.cs"); //! missing-file
+        if (isFile("./optional.cs")) exec("./optional.cs");
+        exec("prefs.cs"); export("$pref::*", "prefs.cs"); exec($computed @ ".cs");
+    "#;
+    assert_lints(script, &[("lib/A.cs", ""), ("lib/compiled.cs.dso", ""), ("lib/new.tscript", "")], &[]);
+}
+
+#[test]
+fn a_target_adds_what_the_move_breaks() {
+    let script = r#"
+        %top = 1; //! top-level-local
+        function f(%value) {
+            eval("$a = " @ %value @ "; %own = 1;");
+            eval("$a = %value;"); //! eval-local
+            %slot[1] = 1;
+            echo(%slot1); //! local-array-alias
+            setModPaths("base"); //! removed-function
+        }
+    "#;
+    assert_lints(script, &[], &["--target", "t3d4"]);
+    assert_lints(&script.replace("//!", "//"), &[], &[]);
+}
+
+#[test]
+fn lints_can_be_silenced() {
+    let script = r#"
+        // tscript: allow-file(text-comparison)
+        a($x == "a"); // tscript: allow(argument-count, undefined-function)
+        b(); //! undefined-function
+        // tscript: allow(undefined-function)
+        c();
+        d("// tscript: allow(undefined-function)"); //! undefined-function
+        $x.e();
+    "#;
+    assert_lints(script, &[], &["--allow", "undefined-method"]);
+}
