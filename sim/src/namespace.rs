@@ -57,6 +57,8 @@ pub struct Definition<F> {
     pub function: F,
     /// Another definition of the same name in the same namespace.
     sibling: Option<FunctionId>,
+    /// Lookups pass it by, until it is defined again.
+    is_withdrawn: bool,
 }
 
 #[derive(Default)]
@@ -246,14 +248,18 @@ impl<F> Namespaces<F> {
         let same_layer = |&id: &FunctionId| self.definition(id).layer == layer;
         let existing = self.siblings(layer.namespace, symbol).find(same_layer);
         if let Some(id) = existing {
-            self.definitions[id.0 as usize].function = function;
+            let definition = &mut self.definitions[id.0 as usize];
+            definition.function = function;
+            if std::mem::take(&mut definition.is_withdrawn) {
+                self.definitions_stamp = self.tick();
+            }
             return;
         }
         let id = FunctionId(self.definitions.len() as u32);
         let space = self.space_mut(layer.namespace);
         let sibling = space.functions.insert(symbol, id);
         space.packages.extend(layer.package.filter(|package| !space.packages.contains(package)));
-        self.definitions.push(Definition { name: name.clone(), layer, function, sibling });
+        self.definitions.push(Definition { name: name.clone(), layer, function, sibling, is_withdrawn: false });
         self.definitions_stamp = self.tick();
     }
 
@@ -264,17 +270,14 @@ impl<F> Namespaces<F> {
     }
 
     /// Every function, active or not, oldest first.
-    pub fn definitions(&self) -> &[Definition<F>] {
-        &self.definitions
+    pub fn definitions(&self) -> impl Iterator<Item = &Definition<F>> + Clone {
+        self.definitions.iter().filter(|definition| !definition.is_withdrawn)
     }
 
-    /// Hides the functions that `unwanted` picks, wherever they are the only layer of their name.
-    pub fn hide(&mut self, unwanted: impl Fn(&Definition<F>) -> bool) {
-        for space in &mut self.spaces {
-            space.functions.retain(|_, id| {
-                let definition = &self.definitions[id.0 as usize];
-                definition.sibling.is_some() || !unwanted(definition)
-            });
+    /// Takes back the functions that `unwanted` picks, so that what they hid shows again.
+    pub fn withdraw(&mut self, unwanted: impl Fn(&Definition<F>) -> bool) {
+        for definition in &mut self.definitions {
+            definition.is_withdrawn |= unwanted(definition);
         }
         self.definitions_stamp = self.tick();
     }
@@ -308,7 +311,11 @@ impl<F> Namespaces<F> {
         self.chain(start).find_map(|id| {
             let ceiling = std::mem::replace(&mut ceiling, u64::MAX);
             let ranked = |function| Some((self.rank(self.definition(function).layer.package)?, function));
-            let visible = self.siblings(id, symbol).filter_map(ranked).filter(|&(rank, _)| rank < ceiling);
+            let visible = self
+                .siblings(id, symbol)
+                .filter(|&id| !self.definition(id).is_withdrawn)
+                .filter_map(ranked)
+                .filter(|&(rank, _)| rank < ceiling);
             visible.max_by_key(|&(rank, _)| rank).map(|(_, function)| function)
         })
     }

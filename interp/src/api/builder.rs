@@ -7,6 +7,17 @@ use crate::world::{Surroundings, World};
 use crate::{Clock, Dialect, FileAccess, FileSystem, Interpreter, Level, Limits, MemoryFiles, Output, Overlay, Policy};
 
 /// The settings of a new [`Interpreter`]. By default it has no files, no clock and no output.
+///
+/// ```
+/// use tscript::{Capture, Dialect, FileSystem, Interpreter, MemoryFiles};
+///
+/// let (files, output) = (MemoryFiles::new(), Capture::default());
+/// files.write("main.cs", b"echo(1 / 3);")?;
+/// let mut vm = Interpreter::builder().dialect(Dialect::T2d).files(files).output(output.clone()).build();
+/// vm.exec("main.cs")?;
+/// assert_eq!(output.stdout(), "0.333333333\n");
+/// # Ok::<(), tscript::Error>(())
+/// ```
 #[derive(Default)]
 #[must_use]
 pub struct Builder {

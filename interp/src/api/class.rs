@@ -1,6 +1,5 @@
 //! The host's classes.
 
-use std::any::Any;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
@@ -15,31 +14,59 @@ type Addition = Box<dyn FnOnce(&mut Interpreter, ClassId) -> Result<()>>;
 
 /// A native class, for [`Interpreter::register_class`]. Each of its objects carries a `T`, beside
 /// the data of its base classes. Scripts can add methods to it, and override them in packages.
+///
+/// ```
+/// use tscript::{Class, Interpreter};
+///
+/// #[derive(Default)]
+/// struct Door {
+///     angle: f32,
+/// }
+///
+/// let mut vm = Interpreter::new();
+/// vm.register_class(
+///     Class::new("Door", Door::default)
+///         .field("angle", |door| door.angle, |door, angle| door.angle = angle)
+///         .method("push(degrees)", "Swings it.", |door: &mut Door, degrees: f32| door.angle += degrees),
+/// )?;
+/// vm.eval("new Door(Gate) { angle = 10; }; Gate.push(35);")?;
+/// let gate = vm.find("Gate").unwrap();
+/// assert_eq!(vm.data::<Door>(gate).unwrap().angle, 45.0);
+/// # Ok::<(), tscript::Error>(())
+/// ```
 #[must_use]
 pub struct Class<T = ()> {
     name: String,
     parent: String,
     additions: Vec<Addition>,
+    /// Why it cannot be registered, found before anything is changed.
+    fault: Option<Error>,
     data: PhantomData<T>,
 }
 
 impl Class {
     /// A class whose objects carry no data of their own.
     pub fn plain(name: &str) -> Class {
-        Class::empty(name)
+        Class::inheriting(name)
     }
 }
 
 impl<T: 'static> Class<T> {
-    fn empty(name: &str) -> Class<T> {
-        Class { name: name.to_owned(), parent: "SimObject".into(), additions: Vec::new(), data: PhantomData }
+    /// A class whose objects start with what `make` gives, even if a base class makes a `T` too.
+    pub fn new(name: &str, make: impl Fn() -> T + 'static) -> Class<T> {
+        Class::inheriting(name).with(|world, class| world.classes[class].carry(make))
     }
 
-    /// A class whose objects start with what `make` gives.
-    pub fn new(name: &str, make: impl Fn() -> T + 'static) -> Class<T> {
-        Class::empty(name).with(|world, class| {
-            world.classes[class].data_makers.push(Rc::new(move || Box::new(make()) as Box<dyn Any>))
-        })
+    /// A class whose fields and methods use the `T` that a base class makes, or that the host hands
+    /// over with [`NewObject::data`](crate::NewObject::data). On an object with none they do nothing.
+    pub fn inheriting(name: &str) -> Class<T> {
+        Class {
+            name: name.to_owned(),
+            parent: "SimObject".into(),
+            additions: Vec::new(),
+            fault: None,
+            data: PhantomData,
+        }
     }
 
     fn with(mut self, change: impl FnOnce(&mut World, ClassId) + 'static) -> Class<T> {
@@ -106,6 +133,7 @@ impl<T: 'static> Class<T> {
     /// the interpreter goes through [`Interpreter::register_method`] instead.
     pub fn method<M, F: NativeMethod<T, M>>(mut self, signature: &str, help: &str, body: F) -> Class<T> {
         let (signature, help) = (format!("{}::{signature}", self.name), help.to_owned());
+        self.fault = self.fault.or(super::function::checked(&signature).err());
         let body: HostBody = Box::new(move |vm, this, arguments| body.call(vm, this, arguments));
         self.additions.push(Box::new(move |vm, class| {
             vm.define_native(&signature, &help, F::ARITY, Receiver::OfClass(class), body)
@@ -138,8 +166,9 @@ impl<T: 'static> Class<T> {
 }
 
 impl Interpreter {
-    /// Adds a class. It fails if the name is taken, or the parent does not exist.
+    /// Adds a class. It fails if the name is taken, the parent does not exist, or a signature is wrong.
     pub fn register_class<T>(&mut self, class: Class<T>) -> Result<()> {
+        class.fault.map_or(Ok(()), Err)?;
         let parent = self.world.class_named(class.parent.as_bytes());
         let parent = parent.ok_or_else(|| {
             Error::of(

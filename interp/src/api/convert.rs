@@ -17,8 +17,14 @@ pub(super) mod sealed {
         const EXPECTED: &'static str;
         /// What `getFieldType` calls it.
         const TYPE_NAME: &'static str;
+        const ARITY: Arity = Arity::REQUIRED;
 
         fn read(value: &Raw, world: &World) -> Option<Self>;
+
+        /// What it is when the argument is left out.
+        fn absent() -> Option<Self> {
+            None
+        }
     }
 
     pub trait Parameter: Sized {
@@ -32,10 +38,11 @@ pub(super) mod sealed {
 use sealed::{Parameter, Read};
 
 /// A type that a native can take: `i32`, `u32`, `i64`, `usize`, `f32`, `f64`, `bool`, `String`,
-/// `Vec<u8>`, `[f32; N]`, [`Object`] or [`Value`].
+/// `Vec<u8>`, `[f32; N]`, [`Object`], [`Value`], or an `Option` of one of these.
 ///
-/// A number must be at the start of the text, and empty text is 0. An object must exist. A native
-/// can also take an `Option` of any of these, which may be left out, and last a [`Rest`].
+/// A number must be at the start of the text, and empty text is 0. An object must exist. An
+/// `Option` may be left out, and `Option<Object>` is also `None` for "", 0 and -1. A native can take a
+/// [`Rest`] last.
 pub trait FromValue: Read {}
 
 impl<T: Read> FromValue for T {}
@@ -114,28 +121,29 @@ impl<T> std::ops::Deref for Rest<T> {
 
 #[allow(private_interfaces)]
 impl<T: Read> Parameter for T {
-    const ARITY: Arity = Arity::REQUIRED;
+    const ARITY: Arity = <T as Read>::ARITY;
 
     #[inline]
     fn take(arguments: &mut &[Raw], world: &World) -> Result<T, &'static str> {
-        let value = arguments.first().and_then(|value| T::read(value, world)).ok_or(T::EXPECTED)?;
+        let value = arguments.first().map_or_else(T::absent, |value| T::read(value, world)).ok_or(T::EXPECTED)?;
         arguments.split_off_first();
         Ok(value)
     }
 }
 
 #[allow(private_interfaces)]
-impl<T: Read> Parameter for Option<T> {
+impl<T: Read> Read for Option<T> {
+    const EXPECTED: &'static str = T::EXPECTED;
+    const TYPE_NAME: &'static str = T::TYPE_NAME;
     const ARITY: Arity = Arity::OPTIONAL;
 
-    fn take(arguments: &mut &[Raw], world: &World) -> Result<Option<T>, &'static str> {
-        let Some(first) = arguments.first() else { return Ok(None) };
-        T::take(arguments, world).map(Some).or_else(|expected| {
-            // These are how scripts say "no object".
-            matches!(&*world.text(first), b"" | b"0" | b"-1")
-                .then(|| arguments.split_off_first().and(None))
-                .ok_or(expected)
-        })
+    fn read(value: &Raw, world: &World) -> Option<Option<T>> {
+        // These are how scripts say "no object".
+        T::read(value, world).map(Some).or_else(|| matches!(&*world.text(value), b"" | b"0" | b"-1").then_some(None))
+    }
+
+    fn absent() -> Option<Option<T>> {
+        Some(None)
     }
 }
 

@@ -43,6 +43,19 @@ fn take<P: Parameter>(left: &mut &[Raw], count: usize, world: &World) -> Result<
     P::take(left, world).map_err(|expected| HostFailure::Argument { index: count - left.len(), expected })
 }
 
+pub(super) fn checked(signature: &str) -> Result<Signature<'_>> {
+    let parsed = Signature::parse(signature);
+    let is_word =
+        |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if !is_word(parsed.name) || !parsed.namespace.is_none_or(is_word) {
+        return Err(Error::of(
+            ErrorKind::Usage,
+            format!("`{signature}` is no signature such as `name(first, second)`"),
+        ));
+    }
+    Ok(parsed)
+}
+
 fn give(result: impl IntoResult) -> Result<Raw, HostFailure> {
     result.into_result().map(Value::into_raw).map_err(HostFailure::Error)
 }
@@ -143,7 +156,20 @@ impl UnknownCall {
 
 impl Interpreter {
     /// Adds or replaces a function. `signature` is `name(first, second)` or `Space::name(first)`;
-    /// messages and help show it. A call with the wrong arguments is a warning, and does not run.
+    /// messages and help show it. With the wrong arguments it does not run: a script gets a warning
+    /// and goes on, and the host gets [`ErrorKind::Argument`].
+    ///
+    /// ```
+    /// use tscript::{Interpreter, Object, Rest};
+    ///
+    /// let mut vm = Interpreter::new();
+    /// vm.register_function("sum(numbers)", "Adds numbers.", |numbers: Rest<f32>| numbers.iter().sum::<f32>())?;
+    /// vm.register_function("heal(who, amount)", "Heals.", |vm: &mut Interpreter, who: Object, amount: Option<i32>| {
+    ///     vm.set_field(who, "health", amount.unwrap_or(100))
+    /// })?;
+    /// assert_eq!(vm.eval("heal(new ScriptObject(Ann), sum(1, 2, 3)); return Ann.health;")?, "6");
+    /// # Ok::<(), tscript::Error>(())
+    /// ```
     pub fn register_function<M, F: NativeFunction<M>>(&mut self, signature: &str, help: &str, body: F) -> Result<()> {
         self.define_native(
             signature,
@@ -191,15 +217,7 @@ impl Interpreter {
     }
 
     fn define(&mut self, signature: &str, function: Function) -> Result<()> {
-        let Signature { namespace, name, .. } = Signature::parse(signature);
-        let is_word =
-            |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        if !is_word(name) || !namespace.is_none_or(is_word) {
-            return Err(Error::of(
-                ErrorKind::Usage,
-                format!("`{signature}` is no signature such as `name(first, second)`"),
-            ));
-        }
+        let Signature { namespace, name, .. } = checked(signature)?;
         let world = &mut self.world;
         let namespace = namespace.map(|namespace| world.names.intern(namespace.as_bytes()));
         let namespace = namespace.map_or(NamespaceId::GLOBAL, |name| world.namespaces.open(&name));
@@ -235,6 +253,18 @@ impl Interpreter {
     }
 
     /// Makes a global stand for something that the host keeps.
+    ///
+    /// ```
+    /// use std::{cell::Cell, rc::Rc};
+    ///
+    /// let mut vm = tscript::Interpreter::new();
+    /// let gravity = Rc::new(Cell::new(9.5_f32));
+    /// let (read, written) = (gravity.clone(), gravity.clone());
+    /// vm.bind_global("$gravity", move || read.get(), move |value| written.set(value));
+    /// vm.eval("$gravity *= 2;")?;
+    /// assert_eq!(gravity.get(), 19.0);
+    /// # Ok::<(), tscript::Error>(())
+    /// ```
     pub fn bind_global<T: FromValue + Into<Value>>(
         &mut self,
         name: &str,

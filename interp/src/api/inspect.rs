@@ -173,7 +173,7 @@ impl Interpreter {
 
     /// Every function and method, those of packages that are not active included.
     pub fn functions(&self) -> Vec<FunctionInfo> {
-        self.world.namespaces.definitions().iter().map(|definition| self.describe_function(definition)).collect()
+        self.world.namespaces.definitions().map(|definition| self.describe_function(definition)).collect()
     }
 
     fn definition_named(&self, name: &str) -> Option<&Definition<Function>> {

@@ -12,6 +12,21 @@ use crate::world::{Action, Advance, id_value};
 use crate::{Error, ErrorKind, Interpreter, IntoArgs, Object, Result, Value};
 
 /// Something to run, whole with [`Interpreter::run`] or in slices with [`Interpreter::start`].
+///
+/// ```
+/// use tscript::{Interpreter, Job, Progress};
+///
+/// let mut vm = Interpreter::new();
+/// vm.start(Job::eval("for (%i = 0; %i < 1000; %i++) $sum += %i; return $sum;"))?;
+/// let sum = loop {
+///     match vm.resume(100)? {
+///         Progress::Paused => { /* draw a frame */ }
+///         Progress::Done(sum) => break sum,
+///     }
+/// };
+/// assert_eq!(sum.as_i32(), 499_500);
+/// # Ok::<(), tscript::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Job(Work);
 
@@ -68,7 +83,7 @@ impl Job {
     fn first_step(self, env: &mut Env) -> Result<Step> {
         Ok(match self.0 {
             Work::File(path) => Step::Run(env.code_of_file(&path, Selection::All)?, None),
-            Work::Reload(path) => Step::Run(env.code_of_file(&path, Selection::Definitions)?, None),
+            Work::Reload(path) => Step::Run(env.code_to_reload(&path)?, None),
             Work::Source(name, script) => Step::Run(env.code_of_source(&name, &script, Selection::All)?, None),
             Work::Eval(code) => env.host_eval_step(code, None)?,
             Work::Call(name, args) => Step::Call(Callable::qualified(name), args.into()),
@@ -95,6 +110,15 @@ pub enum Progress {
 }
 
 /// Stops a run from another thread.
+///
+/// ```
+/// use tscript::{ErrorKind, Interpreter};
+///
+/// let mut vm = Interpreter::new();
+/// let interrupter = vm.interrupter();
+/// std::thread::spawn(move || interrupter.interrupt());
+/// assert_eq!(vm.eval("while (true) {}").unwrap_err().kind(), ErrorKind::Interrupted);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Interrupter(Arc<AtomicBool>);
 

@@ -34,6 +34,17 @@ impl fmt::Debug for Object {
 }
 
 /// What [`Interpreter::create`] makes, as a script's `new` would.
+///
+/// ```
+/// use tscript::{Interpreter, NewObject};
+///
+/// let mut vm = Interpreter::new();
+/// let chest = vm.create(NewObject::new("ScriptObject").name("Chest").field("gold", 12))?;
+/// assert_eq!(vm.eval("Chest.gold")?, "12");
+/// vm.eval("Chest.delete();")?;
+/// assert!(!vm.exists(chest));
+/// # Ok::<(), tscript::Error>(())
+/// ```
 #[must_use]
 pub struct NewObject {
     class: String,
@@ -123,6 +134,11 @@ impl Interpreter {
     /// The object of an id, a name or a path.
     pub fn find(&self, reference: &str) -> Option<Object> {
         self.world.find(&Raw::from(reference)).map(Object)
+    }
+
+    /// The object of an [`Object::id`], if it exists.
+    pub fn object(&self, id: u32) -> Option<Object> {
+        ObjectId::new(id).map(Object).filter(|&object| self.exists(object))
     }
 
     /// RootGroup.

@@ -34,7 +34,8 @@ impl Interpreter {
     }
 
     /// Defines a file's functions and packages anew, and runs none of its other statements.
-    /// Objects, globals and events stay. A file with a syntax error changes nothing.
+    /// Objects, globals and events stay. A file with a syntax error changes nothing. A function that
+    /// was deleted from the file stays defined, unless it was in a package.
     pub fn reload(&mut self, path: &str) -> Result<()> {
         self.run(Job::reload(path)).map(drop)
     }

@@ -2,6 +2,15 @@
 
 /// How much a script may take. Past a limit, the run ends with
 /// [`ErrorKind::Limit`](crate::ErrorKind::Limit), and the interpreter stays usable.
+///
+/// ```
+/// use tscript::{ErrorKind, Interpreter, Limits};
+///
+/// let mut limits = Limits::default();
+/// limits.steps = Some(10_000);
+/// let mut vm = Interpreter::builder().limits(limits).build();
+/// assert_eq!(vm.eval("while (true) {}").unwrap_err().kind(), ErrorKind::Limit);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
@@ -81,6 +90,15 @@ impl Feature {
 
 /// What untrusted scripts may do. The default allows everything; no script can ever open a
 /// socket or start a process.
+///
+/// ```
+/// use tscript::{ErrorKind, Feature, FileAccess, Interpreter, Policy};
+///
+/// let policy = Policy::default().files(FileAccess::ReadOnly).forbid(Feature::Loops).without_function("quit");
+/// let mut vm = Interpreter::builder().policy(policy).build();
+/// assert_eq!(vm.eval("while (true) {}").unwrap_err().kind(), ErrorKind::Forbidden);
+/// assert!(!vm.has_function("quit"));
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Policy {
@@ -124,5 +142,14 @@ impl Policy {
         self.removed
             .iter()
             .any(|removed| signature.split('(').next().is_some_and(|name| name.eq_ignore_ascii_case(removed)))
+    }
+}
+
+impl crate::Interpreter {
+    /// Forbids a feature from now on, as [`Policy::forbid`] does from the start. Functions that are
+    /// defined already keep their statements, so a game can load its own scripts and then a player's.
+    pub fn forbid(&mut self, feature: Feature) {
+        self.world.policy.forbidden.push(feature);
+        self.world.evals.clear();
     }
 }

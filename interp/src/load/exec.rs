@@ -6,7 +6,7 @@ use crate::bytecode::Code;
 use crate::compiler::Selection;
 use crate::files::FileError;
 use crate::native::{Env, guarded};
-use crate::world::World;
+use crate::world::{Function, World};
 use crate::{DiagnosticKind, Error, ErrorKind, Result, dso};
 
 impl From<FileError> for Error {
@@ -76,6 +76,16 @@ impl Env<'_> {
         let (path, bytes) = self.read_script(&path)?;
         self.announce(&path)?;
         self.code_of_source(&path, &bytes, selection)
+    }
+
+    /// The definitions of a file, once the functions that it gave to packages are taken back.
+    pub(crate) fn code_to_reload(&mut self, path: &str) -> Result<Rc<Code>> {
+        let code = self.code_of_file(path, Selection::Definitions)?;
+        self.namespaces.withdraw(|definition| {
+            definition.layer.package.is_some()
+                && matches!(&definition.function, Function::Script(old) if old.source.name == code.source.name)
+        });
+        Ok(code)
     }
 
     pub(crate) fn code_of_source(&mut self, name: &str, bytes: &[u8], selection: Selection) -> Result<Rc<Code>> {

@@ -24,6 +24,8 @@ pub(super) struct Invocation {
     pub(super) convert: Convert,
     /// A native method that is not called on an object acts on the one whose method is running.
     pub(super) prefers_running_object: bool,
+    /// It is the call of a host's job, for which wrong arguments are an error.
+    pub(super) is_from_host: bool,
 }
 
 /// The function and the object of a call, if its cache or the namespaces' has them.
@@ -167,6 +169,7 @@ impl Interpreter {
             result: base + site.dst.index(),
             convert: site.convert,
             prefers_running_object: !world.rules.parent_uses_argument,
+            is_from_host: false,
         };
         let start_at = |world: &World, namespace| Some((world.function_in(namespace, &site.name)?, Some(namespace)));
         let (found, missing) = match &site.callee {
@@ -264,7 +267,7 @@ impl Interpreter {
         arity: Arity,
         receiver: Receiver,
         call: Invocation,
-    ) -> Option<(Option<ObjectId>, std::ops::Range<usize>)> {
+    ) -> Result<Option<(Option<ObjectId>, std::ops::Range<usize>)>> {
         let world = &mut self.world;
         let skipped = usize::from(receiver != Receiver::None || call.this.is_some()).min(call.count);
         let suits = |&id: &ObjectId| match (world.objects.get(id), receiver) {
@@ -287,24 +290,27 @@ impl Interpreter {
         } else if !arity.allows(count) {
             format!("takes {arity}, but got {count}")
         } else {
-            return Some((this, call.base + skipped..call.base + call.count));
+            return Ok(Some((this, call.base + skipped..call.base + call.count)));
         };
-        self.warn_of_arguments(signature, &problem);
-        None
+        self.refuse_arguments(signature, &problem, call).map(|()| None)
     }
 
-    fn warn_of_arguments(&mut self, signature: &str, problem: &str) {
+    fn refuse_arguments(&mut self, signature: &str, problem: &str, call: Invocation) -> Result<()> {
         let name = signature.split('(').next().unwrap_or_default();
+        if call.is_from_host {
+            return Err(Error::of(ErrorKind::Argument, format!("`{name}` {problem}")));
+        }
         self.world.warn_about(DiagnosticKind::Arguments, name.as_bytes(), |_| {
             (format!("`{name}` {problem}"), Some(format!("it is `{signature}`, and was not run")))
         });
+        Ok(())
     }
 
     fn call_builtin(&mut self, index: usize, call: Invocation) -> Result<Value> {
         let builtins = self.builtins.clone();
         let builtin = &builtins[index];
         let receiver = if builtin.is_method { Receiver::Any } else { Receiver::None };
-        let Some((this, own)) = self.prepare(builtin.signature, builtin.arity, receiver, call) else {
+        let Some((this, own)) = self.prepare(builtin.signature, builtin.arity, receiver, call)? else {
             return Ok(Value::EMPTY);
         };
         let (stack, above) = self.stack.split_at_mut(own.start);
@@ -314,7 +320,7 @@ impl Interpreter {
     }
 
     fn call_host(&mut self, host: &HostFunction, call: Invocation) -> Result<Value> {
-        let Some((this, own)) = self.prepare(&host.signature, host.arity, host.receiver, call) else {
+        let Some((this, own)) = self.prepare(&host.signature, host.arity, host.receiver, call)? else {
             return Ok(Value::EMPTY);
         };
         // The host may run script, which reuses the stack.
@@ -330,10 +336,11 @@ impl Interpreter {
                     .parameter(index)
                     .map_or(String::new(), |name| format!(" (`{name}`)"));
                 let given = arguments.get(index).map_or(String::new(), |given| shown(&self.world.text(given)));
-                self.warn_of_arguments(
+                self.refuse_arguments(
                     &host.signature,
                     &format!("needs {expected} as argument {}{name}, but got \"{given}\"", index + 1),
-                );
+                    call,
+                )?;
                 Ok(Value::EMPTY)
             }
         }

@@ -71,6 +71,9 @@ impl Interpreter {
                 Err(error)
             }
         };
+        if self.depth == 0 && !matches!(outcome, Ok(None)) && std::mem::take(&mut self.was_interrupted) {
+            self.interrupt.store(false, Ordering::Relaxed);
+        }
         self.tidy();
         outcome
     }
@@ -103,9 +106,7 @@ impl Interpreter {
     /// The request stands until the outermost job has ended, whatever the host does in between.
     #[cold]
     pub(super) fn interrupted(&mut self) -> Error {
-        if self.depth <= 1 {
-            self.interrupt.store(false, Ordering::Relaxed);
-        }
+        self.was_interrupted = true;
         Error::of(ErrorKind::Interrupted, "the script was interrupted")
     }
 

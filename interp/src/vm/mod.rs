@@ -48,6 +48,8 @@ pub struct Interpreter {
     /// Whether steps are being counted.
     counting: bool,
     pub(crate) interrupt: Arc<AtomicBool>,
+    /// The outermost job, or one inside it, has met that request.
+    was_interrupted: bool,
     pub(crate) fallbacks: Fallbacks,
     pub(crate) debugging: Option<Box<crate::api::Debugging>>,
 }
@@ -65,6 +67,7 @@ impl Interpreter {
             step_limit: None,
             counting: false,
             interrupt: Arc::default(),
+            was_interrupted: false,
             fallbacks: Fallbacks::default(),
             debugging: None,
         }

@@ -73,6 +73,7 @@ impl Interpreter {
             result: base,
             convert: Convert::Keep,
             prefers_running_object: false,
+            is_from_host: self.world.frames.len() == self.world.floor + 1 && !matches!(callable, Callable::Known(..)),
         };
         self.grow_stack(call.base + call.count)?;
         for (slot, argument) in self.stack[call.base..].iter_mut().zip(arguments) {

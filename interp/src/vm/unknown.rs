@@ -71,8 +71,7 @@ impl World {
     /// Suggests a function that a search from this namespace would find.
     pub(crate) fn suggest_function(&self, start: Option<NamespaceId>, name: &[u8]) -> Option<String> {
         let chain: Vec<_> = self.namespaces.chain(start?).collect();
-        let nearby =
-            self.namespaces.definitions().iter().filter(|definition| chain.contains(&definition.layer.namespace));
+        let nearby = self.namespaces.definitions().filter(|definition| chain.contains(&definition.layer.namespace));
         let mut inactive = nearby.clone().filter(|definition| definition.name.text().eq_ignore_ascii_case(name));
         if let Some(package) = inactive.find_map(|definition| self.namespaces.package_name(definition.layer.package?)) {
             return Some(format!("it is in the package `{package}`, which is not active"));

@@ -1,6 +1,6 @@
 //! Native classes and their built-in fields.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::borrow::Cow;
 use std::rc::Rc;
 
@@ -38,9 +38,19 @@ pub(crate) struct Class {
     /// When its `class` and `superClass` become namespaces, if they do.
     pub(crate) linking: Option<Linking>,
     /// Each of these lists starts with the base class.
-    pub(crate) data_makers: Vec<Rc<dyn Fn() -> Box<dyn Any>>>,
+    pub(crate) data_makers: Vec<(TypeId, DataMaker)>,
     pub(crate) add_hooks: Vec<Hook>,
     pub(crate) remove_hooks: Vec<Hook>,
+}
+
+type DataMaker = Rc<dyn Fn() -> Box<dyn Any>>;
+
+impl Class {
+    /// Gives each object data, in place of any of that type that a base class gives it.
+    pub(crate) fn carry<T: Any>(&mut self, make: impl Fn() -> T + 'static) {
+        self.data_makers.retain(|(kind, _)| *kind != TypeId::of::<T>());
+        self.data_makers.push((TypeId::of::<T>(), Rc::new(move || Box::new(make()))));
+    }
 }
 
 pub(crate) struct Field {

@@ -190,7 +190,7 @@ impl World {
     #[inline]
     pub(crate) fn instantiate(&mut self, class: ClassId) -> Box<Object> {
         let mut object = self.objects.blank(class);
-        for make in &self.classes[class].data_makers {
+        for (_, make) in &self.classes[class].data_makers {
             object.extras_mut().data.push(make());
         }
         self.charge(if object.extras().is_some() { 400 } else { 160 });

@@ -111,7 +111,7 @@ impl World {
             self.objects.heap_bytes(),
             self.events.heap_bytes(&self.objects, Action::heap_bytes),
             self.namespaces.heap_bytes(),
-            self.namespaces.definitions().iter().map(|definition| of_function(&definition.function)).sum(),
+            self.namespaces.definitions().map(|definition| of_function(&definition.function)).sum(),
             self.names.sweep(),
             self.origins.iter().map(|(file, _)| 64 + file.len()).sum(),
             self.files.memory_used(),

@@ -46,12 +46,12 @@ fn classes(lib: &mut Library) {
         storage: Storage::Keyed(add_by_field),
     };
     world.classes[modern].fields.insert(key.clone(), Rc::new(field));
-    world.classes[modern].data_makers.push(Rc::new(move || {
+    world.classes[modern].carry(move || {
         // Marking a name slows every field of that name, and this one is common: so not before need.
         key.mark_builtin_field();
-        Box::new(Pairs::default())
-    }));
-    world.classes[classic].data_makers.push(Rc::new(|| Box::new(Pairs::default())));
+        Pairs::default()
+    });
+    world.classes[classic].carry(Pairs::default);
     world.gauges.push(memory_used);
 }
 

@@ -110,8 +110,7 @@ pub(super) fn dynamic_fields(env: &Env, id: ObjectId) -> Vec<(Vec<u8>, Text)> {
 /// The functions that a call finds from a namespace, in name order.
 fn reachable(env: &Env, start: NamespaceId) -> Vec<Entry> {
     let chain: Vec<_> = env.namespaces.chain(start).collect();
-    let definitions =
-        env.namespaces.definitions().iter().filter(|definition| chain.contains(&definition.layer.namespace));
+    let definitions = env.namespaces.definitions().filter(|definition| chain.contains(&definition.layer.namespace));
     let names: BTreeMap<_, _> =
         definitions.map(|definition| (definition.name.text().to_ascii_lowercase(), &definition.name)).collect();
     let found = names.values().filter_map(|name| env.namespaces.find(start, name));
