@@ -1,0 +1,155 @@
+//! Running in slices, and interrupting. The recorded cases are also all run in slices.
+
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use tscript::{ErrorKind, Interpreter, Job, Limits, Progress, Value};
+
+use crate::{failure, files, value};
+
+/// The result, and how often the job paused.
+fn in_slices(vm: &mut Interpreter, job: Job, steps: u64) -> (Value, u64) {
+    vm.start(job).unwrap();
+    let mut pauses = 0;
+    loop {
+        match vm.resume(steps).unwrap() {
+            Progress::Paused => pauses += 1,
+            Progress::Done(result) => return (result, pauses),
+        }
+    }
+}
+
+#[test]
+fn the_result_and_the_steps_are_the_same_at_any_slice_size() {
+    let script = r#"
+        function order(%a, %b) { return %a - %b; }
+        function Item::onAdd(%this) { eval("$log = $log @" SPC %this.n @ ";"); }
+        %list = new ArrayObject();
+        for (%i = 0; %i < 9; %i++) %list.add(%i, new ScriptObject() { class = Item; n = %i * 5 % 9; }.n);
+        %list.sortf(order);
+        return $log SPC %list.getKey(1) SPC strlen(strrepeat("x", 5000));"#;
+    let run = |steps| {
+        let mut vm = Interpreter::new();
+        (in_slices(&mut vm, Job::eval(script), steps).0.to_string(), vm.steps())
+    };
+    let whole = run(u64::MAX);
+    assert_eq!(whole.0, "051627384 2 5000");
+    for steps in [1, 2, 7, 1000] {
+        assert_eq!(run(steps), whole, "in slices of {steps}");
+    }
+}
+
+#[test]
+fn single_steps_show_each_line() {
+    let mut vm = Interpreter::new();
+    vm.start(Job::source("a.cs", "function f() {\n $b = 2;\n}\n$a = 1;\nf();\n$c = 3;")).unwrap();
+    let mut lines = Vec::new();
+    while vm.resume(1).unwrap() == Progress::Paused {
+        lines.extend(vm.location().map(|place| place.line()));
+        assert!(lines.last() != Some(&4) || vm.global("b").is_empty());
+    }
+    lines.retain(|line| ![1, 3].contains(line));
+    lines.dedup();
+    assert!(lines.starts_with(&[4, 5, 2]) && lines.contains(&6), "{lines:?}");
+}
+
+#[test]
+fn a_job_pauses_inside_whatever_runs_script() {
+    for entry in [
+        r#"eval("spin();");"#,
+        r#"exec("a.cs");"#,
+        "call(spin);",
+        "new ScriptObject(Slow);",
+        "new ScriptObject(Last).delete();",
+        "new ArrayObject() { key[a] = 1; key[b] = 2; }.sortf(spin);",
+        "schedule(1, 0, spin);",
+    ] {
+        let mut vm = Interpreter::builder().files(files(&[("a.cs", "spin();")])).build();
+        vm.eval("function spin() { for (%i = 0; %i < 500; %i++) {} } function Slow::onAdd() { spin(); } function Last::onRemove() { spin(); }").unwrap();
+        let pauses =
+            [Job::eval(entry), Job::advance(Duration::from_millis(1))].map(|job| in_slices(&mut vm, job, 10).1);
+        assert!(pauses.iter().sum::<u64>() >= 40, "{entry}: {pauses:?}");
+    }
+}
+
+#[test]
+fn a_pause_waits_for_a_native_that_calls_script() {
+    let mut vm = Interpreter::new();
+    vm.register_function("host()", "", |vm: &mut Interpreter| {
+        assert_eq!(vm.resume(1).unwrap_err().kind(), ErrorKind::Usage);
+        vm.eval("for ($i = 0; $i < 500; $i++) {}")
+    })
+    .unwrap();
+    vm.start(Job::eval("host(); $after = 1;")).unwrap();
+    while vm.global("i").is_empty() {
+        assert_eq!(vm.resume(1).unwrap(), Progress::Paused);
+    }
+    assert_eq!(value(&mut vm, "$i @ $after"), "500");
+}
+
+#[test]
+fn the_host_may_change_anything_under_a_paused_job() {
+    let mut vm = Interpreter::new();
+    vm.eval("function A::wait(%this, %kept) { while (!$go) {} return %kept @ isObject(%this) @ later(); }").unwrap();
+    let object = vm.eval("new ScriptObject(A)").map(|id| vm.find(&id.to_string())).unwrap().unwrap();
+    vm.start(Job::method(object, "wait", ("kept",))).unwrap();
+    assert_eq!(vm.resume(100).unwrap(), Progress::Paused);
+    assert_eq!(vm.start(Job::eval("1")).unwrap_err().kind(), ErrorKind::Usage);
+    vm.eval("function A::wait() {} function later() { return 5; } A.delete(); $go = true;").unwrap();
+    assert!(vm.eval("function deep() { deep(); } deep();").is_err());
+    assert_eq!(vm.resume(100).unwrap(), Progress::Done("kept05".into()));
+    assert_eq!(vm.resume(1).unwrap_err().kind(), ErrorKind::Usage);
+}
+
+#[test]
+fn a_job_can_be_aborted_at_any_step() {
+    let script = "
+        function Part::onAdd() { $n++; } function Part::onRemove() { $n--; }
+        new SimGroup(G) { new ScriptObject() { class = Part; }; new SimGroup() { new ScriptObject() { class = Part; }; }; };
+        G.delete();";
+    for steps in 1.. {
+        let mut vm = Interpreter::new();
+        let objects = vm.objects();
+        vm.start(Job::eval(script)).unwrap();
+        let progress = vm.resume(steps).unwrap();
+        vm.abort();
+        assert!(!vm.is_paused() && vm.backtrace().is_empty());
+        vm.eval("if (isObject(G)) G.delete();").unwrap();
+        assert_eq!(vm.objects(), objects, "after {steps} steps");
+        if progress != Progress::Paused {
+            break;
+        }
+    }
+}
+
+#[test]
+fn the_limit_of_steps_spans_the_slices_of_one_job() {
+    let mut limits = Limits::default();
+    limits.steps = Some(1000);
+    let mut vm = Interpreter::builder().limits(limits).build();
+    vm.start(Job::eval("while (1) {}")).unwrap();
+    let slices = (0..100).take_while(|_| vm.resume(100).is_ok()).count();
+    assert_eq!((slices, vm.is_paused()), (9, false));
+}
+
+#[test]
+fn another_thread_interrupts_any_kind_of_endless_work() {
+    for code in [
+        "while (1) {}",
+        "for (%i = 0; %i < 1; %i += 0) {}",
+        "do {} while (!$never)",
+        "function wide(%n) { if (%n) { wide(%n - 1); wide(%n - 1); } } wide(99);",
+        r#"while (1) attempt("while (1) {}");"#,
+        "function again() { schedule(1, 0, again); } again(); passAges();",
+    ] {
+        let mut vm = Interpreter::new();
+        let (started, has_started) = mpsc::channel();
+        vm.register_function("started()", "", move || started.send(()).is_ok()).unwrap();
+        vm.register_function("attempt(code)", "", |vm: &mut Interpreter, code: String| vm.eval(code).is_ok()).unwrap();
+        vm.register_function("passAges()", "", |vm: &mut Interpreter| vm.advance(Duration::MAX)).unwrap();
+        let interrupter = vm.interrupter();
+        thread::spawn(move || has_started.recv().map(|()| interrupter.interrupt()));
+        failure(&mut vm, &format!("started(); {code}"), ErrorKind::Interrupted);
+    }
+}

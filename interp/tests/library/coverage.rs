@@ -1,0 +1,26 @@
+//! Every general-purpose function of the engines exists, in every dialect.
+
+use std::collections::HashMap;
+
+use tscript::{Dialect, Interpreter};
+
+use crate::full_name;
+
+#[test]
+fn each_function_takes_what_any_engine_allows() {
+    for dialect in Dialect::ALL {
+        let functions = Interpreter::builder().dialect(dialect).build().functions();
+        let by_name: HashMap<_, _> =
+            functions.iter().map(|function| (full_name(function).to_lowercase(), function)).collect();
+        assert_eq!(by_name.len(), functions.len(), "a built-in is declared twice");
+        let is_wrong = |line: &&str| {
+            let [name, least, most] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+            by_name.get(&name.to_lowercase()).is_none_or(|function| {
+                let most = most.parse().unwrap_or(usize::MAX);
+                function.min_args() > least.parse().unwrap() || function.max_args().is_some_and(|ours| ours < most)
+            })
+        };
+        let lines = include_str!("engine_functions.txt").lines().filter(|line| !line.starts_with('#'));
+        assert_eq!(lines.filter(is_wrong).collect::<Vec<_>>(), [""; 0], "in {dialect}");
+    }
+}

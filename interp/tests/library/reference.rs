@@ -1,0 +1,72 @@
+//! `docs/library.md` is written from the declarations.
+
+use std::fmt::Write;
+use std::{env, fs};
+
+use indexmap::IndexMap;
+use tscript::{FunctionInfo, Interpreter};
+
+use crate::full_name;
+
+const INTRODUCTION: &str = "\
+# Built-in library
+
+<!-- Generated from the declarations: INSTA_UPDATE=always cargo test -p tscript --test library -->
+
+Every dialect has every general-purpose function of the four engines. Where they differ, the dialect decides. A function
+that makes no sense outside an engine exists too, and its line says what it does here.
+
+In a signature, `[a]` may be left out and `a...` stands for further arguments. A call with too few or too many is a
+warning: the function does not run, and the script goes on.
+
+Text is bytes: lengths and offsets count bytes from 0, and only ASCII letters have a case. Numbers are 32 bits wide.
+";
+
+fn signature(function: &FunctionInfo) -> String {
+    let (_, parameters) = function.signature().trim_end_matches(')').split_once('(').unwrap();
+    let parameters: Vec<_> = parameters.split(", ").filter(|name| !name.is_empty()).collect();
+    let count = parameters.len();
+    assert!(
+        function.max_args().map_or(count > 0, |most| most == count),
+        "{} misnames its parameters",
+        function.signature()
+    );
+    let show = |(index, name): (usize, &&str)| match function.max_args() {
+        None if index + 1 == count => format!("{}...", name.trim_end_matches('.')),
+        _ if index >= function.min_args() => format!("[{name}]"),
+        _ => name.to_string(),
+    };
+    format!("`{}({})`", full_name(function), parameters.iter().enumerate().map(show).collect::<Vec<_>>().join(", "))
+}
+
+fn reference() -> String {
+    let functions = Interpreter::new().functions();
+    let mut sections = IndexMap::<_, Vec<(Vec<String>, &str)>>::new();
+    for function in &functions {
+        assert!(function.help().ends_with('.'), "{} needs a sentence of help", function.signature());
+        let rows = sections.entry(function.section().unwrap()).or_default();
+        match rows.last_mut().filter(|(_, help)| *help == function.help()) {
+            Some((alike, _)) => alike.push(signature(function)),
+            None => rows.push((vec![signature(function)], function.help())),
+        }
+    }
+    let link = |title: &&str| format!("[{title}](#{})", title.to_lowercase().replace(',', "").replace(' ', "-"));
+    let mut page = format!("{INTRODUCTION}\n{}\n", sections.keys().map(link).collect::<Vec<_>>().join(" ·\n"));
+    for (title, rows) in sections {
+        write!(page, "\n## {title}\n\n| Function | What it does |\n|---|---|\n").unwrap();
+        for (signatures, help) in rows {
+            writeln!(page, "| {} | {} |", signatures.join("<br>"), help.replace('|', "\\|")).unwrap();
+        }
+    }
+    page
+}
+
+#[test]
+fn the_reference_is_current() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/library.md");
+    if env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+        fs::write(path, reference()).unwrap();
+    }
+    let kept = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    assert!(kept == reference(), "docs/library.md is out of date: test again with INSTA_UPDATE=always");
+}

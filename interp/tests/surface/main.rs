@@ -1,0 +1,169 @@
+//! The public Rust surface is a promise, so a change to it must show in a diff.
+//!
+//! The `unreachable_pub` lint makes `pub` mean "exported", so the surface can be read off the
+//! sources on a stable toolchain. Impls that a macro writes are not seen. Record a deliberate
+//! change with `INSTA_UPDATE=always`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use quote::ToTokens;
+use syn::{Attribute, Fields, ImplItem, Item, ItemImpl, TraitItem, Type, Visibility, parse_quote};
+
+#[test]
+fn tscript() {
+    check("interp", "tscript");
+}
+
+#[test]
+fn tscript_headless() {
+    check("headless", "tscript-headless");
+}
+
+#[test]
+fn tscript_conformance() {
+    check("conformance", "tscript-conformance");
+}
+
+fn check(folder: &str, name: &str) {
+    let mut items = Vec::new();
+    read_items(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder).join("src"), &mut items);
+    insta::assert_snapshot!(name, surface(items));
+}
+
+fn read_items(folder: &Path, items: &mut Vec<Item>) {
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            read_items(&path, items);
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            items.extend(syn::parse_file(&fs::read_to_string(path).unwrap()).unwrap().items);
+        }
+    }
+}
+
+/// One declaration a line, grouped by name, so that moving code changes nothing.
+fn surface(items: Vec<Item>) -> String {
+    let mut groups = BTreeMap::<String, (BTreeSet<String>, BTreeSet<String>)>::new();
+    let mut impls = Vec::new();
+    let mut private = BTreeSet::new();
+    for item in items {
+        match (name_of(&item), item) {
+            (_, Item::Impl(block)) => impls.push(block),
+            (Some((Visibility::Public(_), name)), item) => {
+                _ = groups.entry(name).or_default().0.insert(declaration(item))
+            }
+            (Some((_, name)), Item::Trait(_) | Item::Struct(_) | Item::Enum(_)) => _ = private.insert(name),
+            _ => {}
+        }
+    }
+    for block in impls {
+        let of_trait = block.trait_.as_ref().map(|(_, path, _)| last_name(path));
+        let of_type = match &*block.self_ty {
+            Type::Path(named) => Some(last_name(&named.path)),
+            _ => None,
+        };
+        let header = print(ItemImpl { attrs: Vec::new(), items: Vec::new(), ..block.clone() }.into());
+        let mut words = header.split(|letter: char| !letter.is_alphanumeric());
+        let is_private = words.any(|word| private.contains(word) && !groups.contains_key(word));
+        let owner = of_type.into_iter().chain(of_trait).find(|name| groups.contains_key(name));
+        if let Some(owner) = owner.filter(|_| !is_private) {
+            groups.entry(owner).or_default().1.extend(members(block));
+        }
+    }
+    let show =
+        |(heads, members): (BTreeSet<String>, BTreeSet<String>)| heads.into_iter().chain(members).collect::<String>();
+    groups.into_values().map(show).collect::<Vec<_>>().join("\n")
+}
+
+fn last_name(path: &syn::Path) -> String {
+    path.segments.last().unwrap().ident.to_string()
+}
+
+fn name_of(item: &Item) -> Option<(Visibility, String)> {
+    let (visibility, name) = match item {
+        Item::Const(item) => (&item.vis, &item.ident),
+        Item::Enum(item) => (&item.vis, &item.ident),
+        Item::Fn(item) => (&item.vis, &item.sig.ident),
+        Item::Mod(item) => (&item.vis, &item.ident),
+        Item::Static(item) => (&item.vis, &item.ident),
+        Item::Struct(item) => (&item.vis, &item.ident),
+        Item::Trait(item) => (&item.vis, &item.ident),
+        Item::Type(item) => (&item.vis, &item.ident),
+        _ => return None,
+    };
+    Some((visibility.clone(), name.to_string()))
+}
+
+fn keep_promises(attributes: &mut Vec<Attribute>) {
+    attributes
+        .retain(|attribute| ["derive", "non_exhaustive", "repr"].iter().any(|name| attribute.path().is_ident(name)));
+}
+
+fn hide_private(fields: &mut Fields, are_all_public: bool) {
+    let is_public = |field: &syn::Field| are_all_public || matches!(field.vis, Visibility::Public(_));
+    let list = match fields {
+        Fields::Named(fields) => &mut fields.named,
+        Fields::Unnamed(fields) => &mut fields.unnamed,
+        Fields::Unit => return,
+    };
+    *list = std::mem::take(list).into_iter().filter(is_public).collect();
+    list.iter_mut().for_each(|field| field.attrs.clear());
+}
+
+fn declaration(mut item: Item) -> String {
+    match &mut item {
+        Item::Struct(item) => {
+            keep_promises(&mut item.attrs);
+            hide_private(&mut item.fields, false);
+        }
+        Item::Enum(item) => {
+            keep_promises(&mut item.attrs);
+            for variant in &mut item.variants {
+                keep_promises(&mut variant.attrs);
+                hide_private(&mut variant.fields, true);
+            }
+        }
+        Item::Trait(item) => {
+            item.attrs.clear();
+            for member in &mut item.items {
+                match member {
+                    TraitItem::Fn(method) => {
+                        method.attrs.clear();
+                        method.default.iter_mut().for_each(|body| body.stmts.clear());
+                    }
+                    TraitItem::Const(constant) => constant.attrs.clear(),
+                    TraitItem::Type(alias) => alias.attrs.clear(),
+                    _ => {}
+                }
+            }
+        }
+        Item::Fn(item) => {
+            item.attrs.clear();
+            item.block.stmts.clear();
+        }
+        Item::Const(item) => (item.attrs, *item.expr) = (Vec::new(), parse_quote!(_)),
+        Item::Static(item) => (item.attrs, *item.expr) = (Vec::new(), parse_quote!(_)),
+        Item::Mod(item) => item.attrs.clear(),
+        Item::Type(item) => item.attrs.clear(),
+        _ => {}
+    }
+    print(item)
+}
+
+fn members(mut block: ItemImpl) -> Vec<String> {
+    block.attrs.clear();
+    let members = std::mem::take(&mut block.items);
+    if block.trait_.is_some() {
+        return vec![print(block.into())];
+    }
+    let as_items = members.iter().filter(|member| matches!(member, ImplItem::Fn(_) | ImplItem::Const(_)));
+    let as_items = as_items.map(|member| syn::parse2::<Item>(member.to_token_stream()).unwrap());
+    let public = as_items.filter(|item| matches!(name_of(item), Some((Visibility::Public(_), _))));
+    public.map(|item| declaration(item).lines().map(|line| format!("    {line}\n")).collect()).collect()
+}
+
+fn print(item: Item) -> String {
+    prettyplease::unparse(&parse_quote!(#item))
+}
