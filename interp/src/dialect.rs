@@ -85,7 +85,7 @@ pub(crate) enum Passing {
 /// What a plain `%local` is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum LocalKind {
-    /// A variable like a global, which `eval` and `%a[1]` reach by name.
+    /// A variable like a global, which `eval`, `exec` and `%a[1]` reach by name.
     Named,
     /// A 64-bit register that has the static type of its first assignment.
     Register,

@@ -64,12 +64,18 @@ impl Env<'_> {
         (Scope::Shared(frame.code.locals.clone(), (task_top - frame.base) as u32), Sharing { base: frame.base, table })
     }
 
+    /// The locals of what `eval` or `exec` runs, from a task that is yet to start.
+    pub(super) fn scope_of_caller(&mut self) -> (Scope, Option<Sharing>) {
+        let caller = self.caller().filter(|_| self.rules.locals == LocalKind::Named);
+        let (scope, sharing) = caller.map(|caller| self.share(caller, self.stack_top() + 1)).unzip();
+        (scope.unwrap_or(Scope::Own), sharing)
+    }
+
     /// The step that runs the argument of a script's `eval`, from a task that is yet to start.
     pub(crate) fn eval_step(&mut self, text: Text) -> Result<Option<Step>> {
         self.policy.require(Feature::Eval)?;
-        let caller = self.caller().filter(|_| self.rules.locals == LocalKind::Named);
-        let (scope, sharing) = caller.map(|caller| self.share(caller, self.stack_top() + 1)).unzip();
-        let (scope, script) = (scope.unwrap_or(Scope::Own), self.script_path());
+        let (scope, sharing) = self.scope_of_caller();
+        let script = self.script_path();
         if let Some(code) = self.evals.get(&text, &scope, &script) {
             return Ok(Some(Step::Run(code, sharing)));
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::bytecode::Code;
 use crate::compiler::Selection;
 use crate::files::FileError;
-use crate::native::{Env, guarded};
+use crate::native::{Env, Step, guarded};
 use crate::world::{Function, World};
 use crate::{DiagnosticKind, Error, ErrorKind, Result, dso};
 
@@ -52,8 +52,8 @@ impl World {
 }
 
 impl Env<'_> {
-    /// The code for a script's `exec`. It warns if there is none.
-    pub(crate) fn code_to_exec(&mut self, path: &[u8], selection: Selection) -> Result<Option<Rc<Code>>> {
+    /// The step for a script's `exec`. It warns if there is none.
+    pub(crate) fn exec_step(&mut self, path: &[u8], selection: Selection) -> Result<Option<Step>> {
         let path = self.files.expand(path, self.script_path().as_deref());
         let (path, bytes) = match path.and_then(|path| self.read_script(&path)) {
             Ok(script) => script,
@@ -64,10 +64,11 @@ impl Env<'_> {
         };
         self.announce(&path)?;
         self.admit_script(bytes.len())?;
-        let compiled = self.compile_file(&path, &bytes, selection);
+        let (scope, sharing) = self.scope_of_caller();
+        let compiled = self.compile_file_in(&path, &bytes, selection, scope);
         self.report_errors(&compiled.errors);
         let runs = !bytes.is_empty() && (compiled.errors.is_empty() || self.rules.exec_runs_broken_files);
-        Ok(compiled.code.filter(|_| runs))
+        Ok(compiled.code.filter(|_| runs).map(|code| Step::Run(code, sharing)))
     }
 
     /// The code of a file that the host names, if nothing is wrong with it.

@@ -85,10 +85,10 @@ impl World {
         compiled
     }
 
-    fn compile_dso(&mut self, path: &str, bytes: &[u8], selection: Selection) -> Compiled {
+    fn compile_dso(&mut self, path: &str, bytes: &[u8], selection: Selection, scope: Scope) -> Compiled {
         let source = Source::file(path, None);
         match dso::read(bytes, self.limits.nesting) {
-            Ok(statements) => Compiler::new(self, source, selection).script(&statements, Role::File, Scope::Own).into(),
+            Ok(statements) => Compiler::new(self, source, selection).script(&statements, Role::File, scope).into(),
             Err(cause) => {
                 let mut error = Error::from(cause);
                 error.diagnostic_mut().location = Some(source.place(Span::default()));
@@ -98,10 +98,14 @@ impl World {
     }
 
     pub(crate) fn compile_file(&mut self, path: &str, bytes: &[u8], selection: Selection) -> Compiled {
+        self.compile_file_in(path, bytes, selection, Scope::Own)
+    }
+
+    fn compile_file_in(&mut self, path: &str, bytes: &[u8], selection: Selection, scope: Scope) -> Compiled {
         if is_bytecode(path, bytes) {
-            return self.compile_dso(path, bytes, selection);
+            return self.compile_dso(path, bytes, selection, scope);
         }
-        self.compile(&file_source(path, bytes), Role::File, selection, Scope::Own)
+        self.compile(&file_source(path, bytes), Role::File, selection, scope)
     }
 
     /// Every error of a script file, and not only those that stop it from running.

@@ -11,8 +11,8 @@ fn exec(env: &mut Env, path: Text, no_calls: Option<Value>, _journal: Option<Val
     let is_on =
         |flag: &Value| if env.rules.exec_flag_is_boolean { bool::read(flag, env) } else { i32::read(flag, env) != 0 };
     let selection = if no_calls.as_ref().is_some_and(is_on) { Selection::NoCalls } else { Selection::All };
-    let Some(code) = env.code_to_exec(&path, selection)? else { return Ok(Value::from_int(0)) };
-    let mut step = Some(Step::Run(code, None));
+    let Some(step) = env.exec_step(&path, selection)? else { return Ok(Value::from_int(0)) };
+    let mut step = Some(step);
     env.finish_with(move |_: &mut Env, _| Ok(step.take().unwrap_or(Step::Done(Value::from_int(1)))))
 }
 
@@ -53,9 +53,13 @@ pub(super) fn register(lib: &mut Library) {
             _ => exec(env, path, no_calls, journal),
         },
     );
-    lib.function("isFunction(name)", "Whether a function of this name can be called.", |env: &mut Env, name: Text| {
-        env.function(None, &name).is_some()
-    });
+    lib.function(
+        "isFunction(name, method)",
+        "Whether a function of this name can be called. With `method`, Blockland's form of `isMethod`.",
+        |env: &mut Env, name: Text, method: Option<Text>| {
+            method.map_or_else(|| env.function(None, &name), |method| env.function(Some(&name), &method)).is_some()
+        },
+    );
     lib.function(
         "isMethod(namespace, name)",
         "Whether a namespace has a function, or inherits it.",

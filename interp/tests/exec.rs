@@ -1,0 +1,17 @@
+//! What a file has in common with the code that runs it.
+
+use tscript::{Dialect, FileSystem, Interpreter, MemoryFiles};
+
+/// Editors load a `.gui` file this way, and find its object in `%guiContent`.
+#[test]
+fn a_file_shares_the_locals_of_its_caller_except_in_torque3d_4() {
+    for dialect in Dialect::ALL {
+        let files = MemoryFiles::new();
+        files.write("outer.cs", br#"%own = "b"; exec("./inner.cs");"#).unwrap();
+        files.write("inner.cs", b"%made = %given @ %own; function other() { return %given; }").unwrap();
+        let mut vm = Interpreter::builder().dialect(dialect).files(files).build();
+        vm.eval(r#"function load(%given) { return "<" @ exec("outer.cs") @ %made @ other() @ ">"; }"#).unwrap();
+        let expected = if dialect == Dialect::T3d4 { "<1>" } else { "<1ab>" };
+        assert_eq!(vm.call("load", ("a",)).unwrap().to_string(), expected, "{dialect}");
+    }
+}
