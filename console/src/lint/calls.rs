@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use tscript::Dialect;
-use tscript_grammar::ast::Span;
+use tscript_grammar::TokenKind;
 
 use super::natives::{Known, Names, Natives};
 use super::project::{Project, Script};
@@ -17,9 +17,10 @@ pub(super) struct Judge<'p> {
     known: Natives,
     /// What the engine of `--target` has.
     target: Option<Natives>,
+    engine_is_named: bool,
     optional: HashSet<String>,
     /// The first definition of each function.
-    first: HashMap<String, (&'p Script, Span)>,
+    first: HashMap<String, (&'p Script, &'p Definition)>,
     /// By message, since a search of all names is slow.
     suggestions: RefCell<HashMap<String, Option<String>>>,
 }
@@ -35,6 +36,7 @@ impl<'p> Judge<'p> {
                 natives.add_engine(Dialect::T3d4);
                 natives
             }),
+            engine_is_named: settings.dialect.is_some(),
             optional: HashSet::new(),
             first: HashMap::new(),
             suggestions: RefCell::default(),
@@ -43,8 +45,8 @@ impl<'p> Judge<'p> {
             judge.optional.extend(script.survey.optional_names.iter().map(|name| name.to_ascii_lowercase()));
             for definition in &script.survey.definitions {
                 judge.known.entry(definition.namespace.is_some(), &definition.name).counts.clear();
-                if let Some(span) = definition.span {
-                    judge.first.entry(key(definition)).or_insert((script, span));
+                if definition.span.is_some() {
+                    judge.first.entry(key(definition)).or_insert((script, definition));
                 }
             }
         }
@@ -76,7 +78,8 @@ impl<'p> Judge<'p> {
             let message = format!("Torque3D 4 has no function `{}`", known.spelling);
             return Some(Finding::new(Lint::RemovedFunction, call.span, message));
         }
-        wrong_count(call, known)
+        // Many games changed their engine's natives, so those count only if the user names it.
+        wrong_count(call, known).filter(|_| known.is_builtin || self.engine_is_named)
     }
 
     fn undefined(&self, call: &CallSite, names: &Names, lint: Lint, message: String) -> Finding {
@@ -87,12 +90,15 @@ impl<'p> Judge<'p> {
 
     fn repeat(&self, script: &Script, definition: &Definition) -> Option<Finding> {
         let span = definition.span?;
-        let &(first_script, first_span) = self.first.get(&key(definition))?;
-        if std::ptr::eq(first_script, script) && first_span == span {
+        let &(first_script, first) = self.first.get(&key(definition))?;
+        // Which of two copies runs last makes no difference.
+        if std::ptr::eq(first, definition)
+            || !std::ptr::eq(first_script, script) && code(first_script, first).eq(code(script, definition))
+        {
             return None;
         }
         let message = format!("`{}` is defined twice, and only the one that runs last counts", full_name(definition));
-        let help = format!("the other definition is at {}", first_script.position(first_span));
+        let help = format!("the other definition is at {}", first_script.position(first.span?));
         Some(Finding::new(Lint::DuplicateFunction, span, message).help(help))
     }
 }
@@ -116,6 +122,15 @@ fn wrong_count(call: &CallSite, known: &Known) -> Option<Finding> {
     let message = format!("`{}` takes {takes}, not {}", known.spelling, given[1]);
     let help = "the engine skips a call with the wrong number of arguments".to_owned();
     Some(Finding::new(Lint::ArgumentCount, call.span, message).help(help))
+}
+
+/// The tokens of a definition, without its comments.
+fn code<'s>(script: &'s Script, definition: &Definition) -> impl Iterator<Item = &'s [u8]> {
+    let text = script.source.get(definition.whole.start as usize..definition.whole.end as usize).unwrap_or_default();
+    let tokens = tscript_grammar::tokens(text);
+    tokens
+        .filter(|token| !matches!(token.kind, TokenKind::Comment | TokenKind::DocComment))
+        .map(|token| token.text(text))
 }
 
 fn full_name(Definition { namespace, name, .. }: &Definition) -> String {

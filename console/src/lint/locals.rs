@@ -8,25 +8,63 @@ use tscript_grammar::ast::{
 };
 use tscript_grammar::visit::{self, Visitor};
 
+use super::project::{Project, Script};
 use super::{Finding, Lint, suggest};
 
-pub(super) fn in_function(parameters: &[Variable], body: &[Stmt]) -> Vec<Finding> {
-    let mut locals = Locals::default();
-    parameters.iter().for_each(|parameter| locals.variable(parameter, Access::Write));
-    visit::walk_block(&mut locals, body);
-    locals.findings()
+/// What the locals of one script show.
+#[derive(Default)]
+pub(super) struct Usage {
+    findings: Vec<Finding>,
+    /// A file shares its top-level locals with the caller of `exec`. Such scopes assign these,
+    shared_assigned: HashSet<String>,
+    /// and read these without assigning them.
+    shared_unassigned: Vec<(String, Finding)>,
 }
 
-pub(super) fn at_top_level(statements: &[Stmt]) -> Vec<Finding> {
-    let mut locals = Locals::default();
-    visit::walk_block(&mut locals, statements);
-    let mut findings = locals.findings();
-    for local in locals.plain.values().chain(locals.arrays.values()) {
-        let message = format!("Torque3D 4 does not allow the local `%{}` outside a function", local.spelling);
-        let help = "use a global, or move this code into a function".to_owned();
-        findings.push(Finding::new(Lint::TopLevelLocal, local.first, message).help(help));
+impl Usage {
+    pub(super) fn add_function(&mut self, parameters: &[Variable], body: &[Stmt]) {
+        let mut locals = Locals::default();
+        parameters.iter().for_each(|parameter| locals.variable(parameter, Access::Write));
+        visit::walk_block(&mut locals, body);
+        self.add(&locals);
     }
-    findings
+
+    pub(super) fn add_top_level(&mut self, statements: &[Stmt]) {
+        let mut locals = Locals { is_shared: true, ..Locals::default() };
+        visit::walk_block(&mut locals, statements);
+        self.add(&locals);
+        for (_, local) in locals.all() {
+            let message = format!("Torque3D 4 does not allow the local `%{}` outside a function", local.spelling);
+            let help = "use a global, or move this code into a function".to_owned();
+            self.findings.push(Finding::new(Lint::TopLevelLocal, local.first, message).help(help));
+        }
+    }
+
+    fn add(&mut self, locals: &Locals) {
+        self.findings.extend(locals.lost_in_torque3d_4());
+        if locals.is_shared {
+            let assigned = locals.all().filter(|(_, local)| local.is_assigned);
+            self.shared_assigned.extend(assigned.map(|(name, _)| name.clone()));
+            self.shared_unassigned.extend(locals.never_assigned());
+        } else {
+            self.findings.extend(locals.never_assigned().into_iter().map(|(_, finding)| finding));
+        }
+    }
+}
+
+/// The shared locals that any script of the project assigns.
+pub(super) struct Judge<'p>(HashSet<&'p String>);
+
+impl<'p> Judge<'p> {
+    pub(super) fn new(project: &'p Project) -> Self {
+        Self(project.scripts.iter().flat_map(|script| &script.survey.locals.shared_assigned).collect())
+    }
+
+    pub(super) fn findings(&self, script: &Script) -> Vec<Finding> {
+        let usage = &script.survey.locals;
+        let shared = usage.shared_unassigned.iter().filter(|(name, _)| !self.0.contains(name));
+        usage.findings.iter().chain(shared.map(|(_, finding)| finding)).cloned().collect()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,6 +91,8 @@ struct Locals {
     /// Each `%name` in a literal that may reach `eval`.
     evaluated: Vec<(String, Span)>,
     calls_eval: bool,
+    /// It is the top level of a file, or calls `exec`.
+    is_shared: bool,
 }
 
 impl Locals {
@@ -76,6 +116,7 @@ impl Locals {
             return;
         }
         self.calls_eval |= call.name.text.eq_ignore_ascii_case("eval");
+        self.is_shared |= call.name.text.eq_ignore_ascii_case("exec");
         if call.name.text.eq_ignore_ascii_case("nextToken") {
             self.named_in_text.extend(match call.arguments.get(1).map(|name| &name.kind) {
                 Some(ExprKind::Text(name)) => Some(String::from_utf8_lossy(name).to_ascii_lowercase()),
@@ -98,14 +139,22 @@ impl Locals {
         }
     }
 
-    fn findings(&self) -> Vec<Finding> {
+    fn all(&self) -> impl Iterator<Item = (&String, &Local)> {
+        self.plain.iter().chain(&self.arrays)
+    }
+
+    fn never_assigned(&self) -> Vec<(String, Finding)> {
         let mut findings = Vec::new();
         for (is_array, locals) in [(false, &self.plain), (true, &self.arrays)] {
             let unassigned =
                 locals.iter().filter(|(name, local)| !local.is_assigned && !self.may_be_assigned(name, is_array));
-            findings.extend(unassigned.map(|(_, local)| self.unassigned(local)));
+            findings.extend(unassigned.map(|(name, local)| (name.clone(), self.unassigned(local))));
         }
-        findings.extend(self.plain.iter().filter_map(|(name, local)| self.alias(name, local)));
+        findings
+    }
+
+    fn lost_in_torque3d_4(&self) -> Vec<Finding> {
+        let mut findings: Vec<_> = self.plain.iter().filter_map(|(name, local)| self.alias(name, local)).collect();
         if self.calls_eval {
             let mut reported = HashSet::new();
             for (name, span) in &self.evaluated {
@@ -137,7 +186,7 @@ impl Locals {
 
     fn unassigned(&self, local: &Local) -> Finding {
         const MAX_COMPARED: usize = 200;
-        let assigned = self.plain.values().chain(self.arrays.values()).take(MAX_COMPARED);
+        let assigned = self.all().map(|(_, local)| local).take(MAX_COMPARED);
         let assigned =
             assigned.filter(|other| other.is_assigned && !other.spelling.eq_ignore_ascii_case(&local.spelling));
         let message = format!("`%{}` is never assigned, so it is always empty", local.spelling);

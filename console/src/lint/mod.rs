@@ -1,7 +1,7 @@
 //! The linter behind `tscript check`.
 //!
 //! A [`Project`] holds the scripts. `survey` reads each for its definitions, calls and paths, which
-//! `calls` and `files` then judge across the project; `locals` and `comparisons` need one script.
+//! `calls`, `files` and `locals` then judge across the project; `comparisons` needs one script.
 
 mod calls;
 mod comparisons;
@@ -134,9 +134,10 @@ pub(crate) fn syntax_errors(project: &Project, settings: &Settings) -> Vec<Notic
 pub(crate) fn warnings(project: &Project, settings: &Settings) -> Vec<Notice> {
     let calls = calls::Judge::new(project, settings);
     let files = files::Judge::new(project);
+    let locals = locals::Judge::new(project);
     let mut kept = Vec::new();
     for script in project.scripts.iter().filter(|script| script.is_reported) {
-        let across = [calls.findings(script), files.findings(script)];
+        let across = [calls.findings(script), files.findings(script), locals.findings(script)];
         let silenced = silence::Silenced::of(script);
         let mut findings: Vec<_> = (script.survey.findings.iter().cloned())
             .chain(across.into_iter().flatten())
@@ -185,8 +186,12 @@ fn merge_repeats(findings: Vec<(&project::Script, Finding)>) -> Vec<Notice> {
 /// Suggests the known name that `name` is most likely a slip for.
 fn suggest<'k>(name: &str, sigil: &str, known: impl Iterator<Item = &'k str>) -> Option<String> {
     let name = name.to_ascii_lowercase();
-    let most = (name.len() / 4).clamp(1, 2);
+    let most = if name.len() < 10 { 1 } else { 2 };
+    // `%game` is no slip for `%name`, nor `setShape` for `getShape`.
+    let starts_alike =
+        |known: &&str| known.bytes().next().map(|first| first.to_ascii_lowercase()) == name.bytes().next();
     let near = known
+        .filter(starts_alike)
         .filter(|known| name.len() > 2 && known.len().abs_diff(name.len()) <= most)
         .map(|known| (strsim::osa_distance(&name, &known.to_ascii_lowercase()), known))
         .filter(|&(distance, _)| distance <= most);

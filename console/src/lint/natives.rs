@@ -9,6 +9,8 @@ use tscript_headless::EngineApi;
 /// A name, and every count of arguments that some native of that name takes.
 pub(super) struct Known {
     pub(super) spelling: String,
+    /// tscript's own library has it.
+    pub(super) is_builtin: bool,
     /// Empty for a name that a script defines, which takes any count.
     pub(super) counts: Vec<RangeInclusive<usize>>,
 }
@@ -30,7 +32,7 @@ impl Natives {
             natives.add_engine(dialect);
             for function in Interpreter::builder().dialect(dialect).build().functions() {
                 let counts = (function.min_args(), function.max_args());
-                natives.add(function.namespace().is_some(), function.name(), counts);
+                natives.add(function.namespace().is_some(), function.name(), counts).is_builtin = true;
             }
         }
         natives
@@ -45,13 +47,15 @@ impl Natives {
         }
     }
 
-    fn add(&mut self, is_method: bool, name: &str, (min, max): (usize, Option<usize>)) {
-        self.entry(is_method, name).counts.push(min..=max.unwrap_or(usize::MAX));
+    fn add(&mut self, is_method: bool, name: &str, (min, max): (usize, Option<usize>)) -> &mut Known {
+        let known = self.entry(is_method, name);
+        known.counts.push(min..=max.unwrap_or(usize::MAX));
+        known
     }
 
     pub(super) fn entry(&mut self, is_method: bool, name: &str) -> &mut Known {
         let names = if is_method { &mut self.methods } else { &mut self.functions };
-        let known = || Known { spelling: name.to_owned(), counts: Vec::new() };
+        let known = || Known { spelling: name.to_owned(), is_builtin: false, counts: Vec::new() };
         names.entry(name.to_ascii_lowercase()).or_insert_with(known)
     }
 }

@@ -15,6 +15,7 @@ pub(super) struct Survey {
     pub(super) optional_names: Vec<String>,
     /// The paths that it tests or writes: they need not exist yet.
     pub(super) optional_paths: Vec<String>,
+    pub(super) locals: locals::Usage,
     /// The mistakes that show in this script alone.
     pub(super) findings: Vec<Finding>,
 }
@@ -25,6 +26,8 @@ pub(super) struct Definition {
     pub(super) name: String,
     /// Its name. One that was only guessed, from an `eval` or past a syntax error, has none.
     pub(super) span: Option<Span>,
+    /// All of it.
+    pub(super) whole: Span,
 }
 
 pub(super) struct CallSite {
@@ -66,7 +69,7 @@ impl Survey {
             survey.guess_definitions(source);
         }
         visit::walk_block(&mut survey, &parsed.statements);
-        survey.findings.extend(locals::at_top_level(&parsed.statements));
+        survey.locals.add_top_level(&parsed.statements);
         survey
     }
 
@@ -77,6 +80,7 @@ impl Survey {
             namespace: function.namespace.as_ref().map(|name| name.text.to_string()),
             name: function.name.text.to_string(),
             span: Some(Span { start, end: function.name.span.end }),
+            whole: function.span,
         });
     }
 
@@ -92,7 +96,13 @@ impl Survey {
                 ["function", name, "(", ..] => (None, name),
                 _ => continue,
             };
-            self.definitions.push(Definition { package: None, namespace, name: name.to_owned(), span: None });
+            self.definitions.push(Definition {
+                package: None,
+                namespace,
+                name: name.to_owned(),
+                span: None,
+                whole: Span::default(),
+            });
         }
     }
 
@@ -131,7 +141,7 @@ impl<'t> Visitor<'t> for Survey {
     }
 
     fn function(&mut self, function: &'t Function<'t>) {
-        self.findings.extend(locals::in_function(&function.parameters, &function.body));
+        self.locals.add_function(&function.parameters, &function.body);
         visit::walk_block(self, &function.body);
     }
 
@@ -139,7 +149,7 @@ impl<'t> Visitor<'t> for Survey {
         match &expression.kind {
             ExprKind::Call(call) => self.call(call),
             ExprKind::Chain(chain) => self.findings.extend(comparisons::in_chain(chain)),
-            ExprKind::Lambda { parameters, body } => self.findings.extend(locals::in_function(parameters, body)),
+            ExprKind::Lambda { parameters, body } => self.locals.add_function(parameters, body),
             ExprKind::Text(text) if text.windows(9).any(|word| word == b"function ") => self.guess_definitions(text),
             _ => {}
         }

@@ -63,6 +63,25 @@ fn calls_are_judged_against_the_project_and_the_engine() {
     let library = "function helper() {} function A::method() {} function strupr() {}";
     assert_lints(script, &[("lib/a.cs", library)], &[]);
     assert_lints("getScene(0); //! undefined-function", &[], &["--dialect", "tge"]);
+    assert_lints("$a.setTransform(); //! argument-count", &[], &["--dialect", "t3d3"]);
+    assert_lints("$a.setTransform();", &[], &[]);
+}
+
+#[test]
+fn a_definition_in_another_file_counts_unless_it_is_a_copy() {
+    let library = "function same() { echo(1); } function other() { echo(1); }";
+    let script = "function same() { /* again */ echo( 1 ); }\nfunction other() { echo(2); } //! duplicate-function";
+    assert_lints(script, &[("a.cs", library)], &[]);
+}
+
+#[test]
+fn a_file_and_its_caller_assign_each_others_locals() {
+    let script = r#"
+        function load(%given) { exec("./a.gui"); echo(%guiContent); }
+        function reload() { exec("./a.gui"); echo(%guiContnet); } //! unassigned-local
+        function other() { echo(%guiContent); } //! unassigned-local
+    "#;
+    assert_lints(script, &[("a.gui", "%guiContent = %given;")], &[]);
 }
 
 #[test]
