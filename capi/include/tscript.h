@@ -3,8 +3,8 @@
 // Pointers
 // - What you pass in stays yours, and is only read during the call, unless its comment says more.
 // - Text ends in NUL. Names and paths are UTF-8; values are any bytes.
-// - What an interpreter gives out is its own. Do not free it, and copy it before the next call on
-//   that interpreter.
+// - What an interpreter gives out is its own. Do not free it. It lasts until the next call on that
+//   interpreter, other than tscript_result*, tscript_current_* and tscript_last_error.
 // - NULL for an interpreter or for required text is TSCRIPT_ERROR_USAGE.
 //
 // An interpreter stays on the thread that made it, except for tscript_interrupt. Callbacks must
@@ -30,7 +30,7 @@
 #define TSCRIPT_FIELD_VECTOR 3
 
 // As `max_args`: no limit.
-#define TSCRIPT_ANY_ARGS 4294967295
+#define TSCRIPT_ANY_ARGS UINT32_MAX
 
 // A line of `echo`.
 #define TSCRIPT_LEVEL_INFO 0
@@ -67,7 +67,7 @@
 
 // As the `steps` of a job: run it to its end. This also works in a native, and while another job
 // is paused. With any other number the job may give TSCRIPT_PAUSED; one job can be paused at a time.
-#define TSCRIPT_TO_END 0
+#define TSCRIPT_TO_END UINT64_MAX
 
 // An interpreter.
 typedef struct tscript_vm tscript_vm;
@@ -265,7 +265,8 @@ double tscript_result_number(struct tscript_vm *vm);
 //
 // `name` may be NULL. `fields` is NULL, or names and values in turn up to a NULL; they are set
 // before the hooks run. `data` is NULL, or a struct of the class to use in place of a new one: it
-// stays yours, is never passed to `destroy`, and must last as long as the object.
+// stays yours, is never passed to `destroy`, and must last as long as the object. If a hook fails,
+// the object exists all the same, and is not stored.
 tscript_status tscript_create(struct tscript_vm *vm,
                               const char *class_name,
                               const char *name,
@@ -287,7 +288,7 @@ bool tscript_exists(struct tscript_vm *vm, tscript_object object);
 // which any script that runs may do.
 void *tscript_data(struct tscript_vm *vm, tscript_object object, const char *class_name);
 
-// Reads a field, or an element such as "slot[2]", into tscript_result.
+// Reads a field, or an element such as `slot[2]`, into tscript_result.
 tscript_status tscript_get_field(struct tscript_vm *vm, tscript_object object, const char *name);
 
 // Sets a field or an element.
@@ -345,7 +346,7 @@ tscript_status tscript_reload(struct tscript_vm *vm, const char *path);
 // The file in which a job is paused or is calling a native, or NULL. The interpreter owns it.
 const char *tscript_current_file(struct tscript_vm *vm);
 
-// The line in that file, from 1; or 0. It leaves the file's text valid.
+// The line in that file, from 1; or 0.
 uint32_t tscript_current_line(struct tscript_vm *vm);
 
 // Whether a script has called `quit`. No more events run after that.

@@ -10,7 +10,7 @@ use crate::text::{self, to_c};
 use crate::{TSCRIPT_ERROR_HOST, TSCRIPT_ERROR_USAGE, TSCRIPT_OK, tscript_object, tscript_status, tscript_vm};
 
 /// As `max_args`: no limit.
-pub const TSCRIPT_ANY_ARGS: u32 = 0xffff_ffff;
+pub const TSCRIPT_ANY_ARGS: u32 = u32::MAX;
 
 /// A function or a method that scripts call. `object` is 0 for a function. `argv` and its texts
 /// last for the call. It may use `vm` freely. Any status but TSCRIPT_OK ends the script's run:

@@ -5,14 +5,14 @@
 //! interpreter puts its own borrow there. In any other callback there is none, and calls fail.
 
 use std::cell::{Cell, RefCell};
-use std::ffi::{CString, c_char};
+use std::ffi::c_char;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::{self, NonNull};
 
 use tscript::{Error, Interpreter, Interrupter, Value};
 
 use crate::status::{Failure, Outcome, Report};
-use crate::text::to_c;
+use crate::text::GivenText;
 use crate::{TSCRIPT_ERROR_INTERNAL, TSCRIPT_ERROR_USAGE, TSCRIPT_OK, tscript_error, tscript_status};
 
 /// An interpreter.
@@ -27,8 +27,8 @@ pub struct tscript_vm {
     result: RefCell<Value>,
     /// What the running native has given to `tscript_return`.
     pub(crate) returned: Cell<Value>,
-    /// The text that was given out last.
-    text: RefCell<CString>,
+    result_text: GivenText,
+    pub(crate) file: GivenText,
     report: RefCell<Option<Report>>,
 }
 
@@ -43,7 +43,8 @@ impl tscript_vm {
             interrupter,
             result: RefCell::default(),
             returned: Cell::default(),
-            text: RefCell::default(),
+            result_text: GivenText::default(),
+            file: GivenText::default(),
             report: RefCell::default(),
         }))
     }
@@ -57,12 +58,6 @@ impl tscript_vm {
     pub(crate) fn set_result(&self, value: Value) -> tscript_status {
         self.result.replace(value);
         TSCRIPT_OK
-    }
-
-    /// Keeps a text until the next one.
-    pub(crate) fn give_out(&self, text: impl Into<Vec<u8>>) -> *const c_char {
-        self.text.replace(to_c(text));
-        self.text.borrow().as_ptr()
     }
 
     /// Runs a callback that may call back in. Gives what it returned to the script.
@@ -162,7 +157,7 @@ pub unsafe extern "C" fn tscript_last_error(vm: *mut tscript_vm) -> *const tscri
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_result(vm: *mut tscript_vm) -> *const c_char {
     // SAFETY: the header's rules.
-    unsafe { vm.as_ref() }.map_or(c"".as_ptr(), |handle| handle.give_out(handle.result.borrow().as_bytes()))
+    unsafe { vm.as_ref() }.map_or(c"".as_ptr(), |handle| handle.result_text.give_out(handle.result.borrow().as_bytes()))
 }
 
 /// The leading number of that value, or 0.

@@ -20,7 +20,8 @@ pub(crate) fn require(interpreter: &Interpreter, id: tscript_object) -> Outcome<
 ///
 /// `name` may be NULL. `fields` is NULL, or names and values in turn up to a NULL; they are set
 /// before the hooks run. `data` is NULL, or a struct of the class to use in place of a new one: it
-/// stays yours, is never passed to `destroy`, and must last as long as the object.
+/// stays yours, is never passed to `destroy`, and must last as long as the object. If a hook fails,
+/// the object exists all the same, and is not stored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_create(
     vm: *mut tscript_vm,
@@ -96,7 +97,7 @@ pub unsafe extern "C" fn tscript_data(
     unsafe { ask(vm, body) }.unwrap_or_default()
 }
 
-/// Reads a field, or an element such as "slot[2]", into tscript_result.
+/// Reads a field, or an element such as `slot[2]`, into tscript_result.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_get_field(
     vm: *mut tscript_vm,

@@ -12,10 +12,10 @@ use crate::{TSCRIPT_OK, TSCRIPT_PAUSED, text, tscript_object, tscript_status, ts
 
 /// As the `steps` of a job: run it to its end. This also works in a native, and while another job
 /// is paused. With any other number the job may give TSCRIPT_PAUSED; one job can be paused at a time.
-pub const TSCRIPT_TO_END: u64 = 0;
+pub const TSCRIPT_TO_END: u64 = u64::MAX;
 
 fn resume(handle: &tscript_vm, interpreter: &mut Interpreter, steps: u64) -> Outcome<tscript_status> {
-    Ok(match interpreter.resume(if steps == TSCRIPT_TO_END { u64::MAX } else { steps })? {
+    Ok(match interpreter.resume(steps)? {
         Progress::Paused => TSCRIPT_PAUSED,
         Progress::Done(value) => handle.set_result(value),
     })
@@ -135,11 +135,11 @@ pub unsafe extern "C" fn tscript_reload(vm: *mut tscript_vm, path: *const c_char
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_current_file(vm: *mut tscript_vm) -> *const c_char {
     // SAFETY: the header's rules.
-    unsafe { ask(vm, |handle, interpreter| Ok(interpreter.location().map(|place| handle.give_out(place.file())))) }
+    unsafe { ask(vm, |handle, interpreter| Ok(interpreter.location().map(|place| handle.file.give_out(place.file())))) }
         .unwrap_or_default()
 }
 
-/// The line in that file, from 1; or 0. It leaves the file's text valid.
+/// The line in that file, from 1; or 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_current_line(vm: *mut tscript_vm) -> u32 {
     // SAFETY: the header's rules.

@@ -1,5 +1,6 @@
 //! Text and arrays on their way in and out.
 
+use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 
 use tscript::Value;
@@ -11,6 +12,21 @@ pub(crate) fn to_c(text: impl Into<Vec<u8>>) -> CString {
     let mut bytes = text.into();
     bytes.truncate(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
     CString::new(bytes).unwrap_or_default()
+}
+
+/// Keeps the text that C was given last.
+#[derive(Default)]
+pub(crate) struct GivenText(RefCell<CString>);
+
+impl GivenText {
+    /// Asking twice for the same text leaves the first pointer valid.
+    pub(crate) fn give_out(&self, text: impl Into<Vec<u8>>) -> *const c_char {
+        let (text, mut kept) = (to_c(text), self.0.borrow_mut());
+        if *kept != text {
+            *kept = text;
+        }
+        kept.as_ptr()
+    }
 }
 
 /// A copy of required text. Copies matter: the text may be a result that the call will replace.

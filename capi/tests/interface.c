@@ -82,6 +82,7 @@ static void values_and_output(void) {
     CHECK(tscript_set_global(vm, "$a", "2.5 caf\xe9") == TSCRIPT_OK);
     CHECK(tscript_get_global(vm, "a") == TSCRIPT_OK && tscript_result_number(vm) == 2.5);
     const char *earlier = tscript_result(vm);
+    CHECK(tscript_result(vm) == earlier);
     CHECK(tscript_call(vm, "strupr", 1, &earlier, TSCRIPT_TO_END) == TSCRIPT_OK);
     SAME(tscript_result(vm), "2.5 CAF\xe9");
     run("error(\"oh\");");
@@ -200,6 +201,7 @@ static void *interrupt(void *target) {
 static void stepping(void) {
     CHECK(tscript_resume(vm, 1) == TSCRIPT_ERROR_USAGE && !tscript_current_file(vm));
     CHECK(tscript_eval(vm, "while (!$stop) {} return 5;", 100) == TSCRIPT_PAUSED);
+    CHECK(tscript_resume(vm, 0) == TSCRIPT_PAUSED);
     CHECK(tscript_eval(vm, "1", 100) == TSCRIPT_ERROR_USAGE);
     CHECK(run("$stop = true;") == TSCRIPT_OK && tscript_resume(vm, TSCRIPT_TO_END) == TSCRIPT_OK);
     SAME(tscript_result(vm), "5");

@@ -9,6 +9,16 @@
 //! assert_eq!(vm.call("greet", ("Torque",))?.to_string(), "Hello, Torque 42");
 //! # Ok::<(), tscript::Error>(())
 //! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Choose a dialect, files, output and a clock | [`Builder`], [`FileSystem`], [`Output`], [`Clock`] |
+//! | Run script, whole or in slices | [`Interpreter::eval`], [`Interpreter::call`], [`Job`] |
+//! | Give scripts functions, classes and globals | [`Interpreter::register_function`], [`Class`], [`Interpreter::bind_global`] |
+//! | Make and hold objects | [`NewObject`], [`Object`] |
+//! | Contain a script | [`Limits`], [`Policy`], [`Interrupter`] |
+//! | Change code while it runs | [`Interpreter::reload`] |
+//! | Show what went wrong | [`Error`], [`Diagnostic`] |
 
 mod api;
 mod bytecode;
@@ -32,3 +42,8 @@ pub use dialect::Dialect;
 pub use error::{Error, ErrorKind, Result};
 pub use files::{FileEntry, FileMetadata, FileSystem, Folder, MemoryFiles, Overlay};
 pub use vm::Interpreter;
+
+/// Compiles the examples of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct Manual;

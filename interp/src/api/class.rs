@@ -183,6 +183,7 @@ impl Interpreter {
     /// Adds fields, methods and hooks to a class that exists, such as a built-in one. Its parent
     /// stays. Do so before any class derives from it, and before it has objects.
     pub fn extend_class<T>(&mut self, class: Class<T>) -> Result<()> {
+        class.fault.map_or(Ok(()), Err)?;
         let id = self.world.class_named(class.name.as_bytes());
         let id = id.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}`", class.name)))?;
         class.additions.into_iter().try_for_each(|add| add(self, id))

@@ -191,7 +191,8 @@ fn look_along(direction: Vec3, up: Vec3) -> Mat3 {
 
 /// Interpolates along the shorter arc, in 64 bits; glam's is an approximation in 32.
 fn slerp(from: Quat, to: Quat, fraction: f32) -> Quat {
-    let cosine = f64::from(from.dot(to));
+    // `dot` would add in an order that depends on the processor.
+    let cosine = f64::from(from.xyz().dot(to.xyz()) + from.w * to.w);
     let arc = cosine.abs().acos();
     let weight = |share: f64| if 1.0 - cosine.abs() > 1e-5 { (share * arc).sin() / arc.sin() } else { share };
     let near = weight(1.0 - f64::from(fraction));
