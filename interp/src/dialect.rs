@@ -180,6 +180,8 @@ pub(crate) struct Rules {
     pub(crate) exec_flag_is_boolean: bool,
     /// What `exec` adds to a name that finds no file.
     pub(crate) default_extension: Option<&'static str>,
+    /// The built-in classes that only other engines have, so that its games use their names freely.
+    pub(crate) foreign_classes: &'static [&'static str],
 }
 
 const TGE: Rules = Rules {
@@ -226,6 +228,7 @@ const TGE: Rules = Rules {
     exec_runs_broken_files: false,
     exec_flag_is_boolean: false,
     default_extension: None,
+    foreign_classes: &["Array", "ArrayObject", "EventManager", "ScriptTickObject"],
 };
 
 const T2D: Rules = Rules {
@@ -251,6 +254,7 @@ const T2D: Rules = Rules {
     linked_class_can_be_super: false,
     ties: Ties::OldestFirst,
     schedules_namespaced_functions: true,
+    foreign_classes: &["ArrayObject", "ScriptTickObject"],
     ..TGE
 };
 
@@ -271,6 +275,7 @@ const T3D3: Rules = Rules {
     packages_are_a_stack: false,
     exec_runs_broken_files: true,
     exec_flag_is_boolean: true,
+    foreign_classes: &["Array"],
     ..T2D
 };
 

@@ -193,6 +193,17 @@ impl<F> Namespaces<F> {
         self.space_mut(id).permanent = true;
     }
 
+    /// Drops even a permanent link, unless something holds it.
+    pub fn unlink_if_unused(&mut self, id: NamespaceId) -> bool {
+        let space = self.space_mut(id);
+        let is_unused = space.users == 0;
+        if is_unused {
+            space.permanent = false;
+            self.release(id);
+        }
+        is_unused
+    }
+
     /// Counts one more user of a namespace's link.
     #[inline]
     pub fn hold(&mut self, id: NamespaceId) {

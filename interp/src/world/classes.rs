@@ -9,7 +9,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use tscript_sim::{ClassId, Flag, Name, NamespaceId, Object, ObjectId, Text, Value};
 
-use super::World;
+use super::{Function, World};
 use crate::dialect::{Callbacks, Linking};
 use crate::{Error, ErrorKind, Interpreter, Result};
 
@@ -147,6 +147,23 @@ impl Classes {
 impl World {
     pub(crate) fn class_named(&self, name: &[u8]) -> Option<ClassId> {
         self.classes.named(self.names.get(name)?)
+    }
+
+    /// Removes the class of this name, if the dialect's engine has none and it has no objects:
+    /// a script wants the name for a class of its own.
+    #[cold]
+    pub(super) fn give_up_foreign_class(&mut self, name: &Name) -> bool {
+        let is_foreign =
+            self.rules.foreign_classes.iter().any(|class| class.as_bytes().eq_ignore_ascii_case(name.text()));
+        let Some(class) = self.classes.named(name).filter(|_| is_foreign) else { return false };
+        let namespace = self.classes[class].namespace;
+        if !self.namespaces.unlink_if_unused(namespace) {
+            return false;
+        }
+        self.classes.by_name.remove(name);
+        self.namespaces
+            .withdraw(|old| old.layer.namespace == namespace && matches!(old.function, Function::Builtin(_)));
+        true
     }
 
     /// Adds a class that is like its parent.

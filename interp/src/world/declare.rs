@@ -61,7 +61,10 @@ impl World {
                     Ok(other) => name = other,
                     Err(opening) => return Ok(opening),
                 },
-                _ if is_strict && self.classes.named(&taken).is_some() => {
+                _ if is_strict
+                    && self.classes.named(&taken).is_some()
+                    && (self.classes.named(&taken) == Some(class) || !self.give_up_foreign_class(&taken)) =>
+                {
                     return Ok(self.refuse(format!("an object cannot be called `{taken}`, which is a class")));
                 }
                 _ => {}

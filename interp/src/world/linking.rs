@@ -37,7 +37,7 @@ impl World {
                 // The first link stands, whatever later objects ask for.
                 super_class.iter().chain([&script_class]).fold(native, |parent, name| {
                     let namespace = self.namespaces.open(name);
-                    self.namespaces.link(namespace, parent);
+                    self.link_named(name, namespace, parent);
                     self.namespaces.make_permanent(namespace);
                     namespace
                 })
@@ -63,7 +63,7 @@ impl World {
         let mut refused = Vec::new();
         if let Some(name) = super_class {
             let namespace = self.namespaces.open(&name);
-            if self.namespaces.link(namespace, parent) || self.rules.linked_class_can_be_super {
+            if self.link_named(&name, namespace, parent) || self.rules.linked_class_can_be_super {
                 parent = namespace;
             } else if let Some(object) = self.objects.get_mut(id) {
                 object.extras_mut().super_class = None;
@@ -72,7 +72,7 @@ impl World {
         }
         if let Some(name) = script_class {
             let namespace = self.namespaces.open(&name);
-            if self.namespaces.link(namespace, parent) {
+            if self.link_named(&name, namespace, parent) {
                 parent = namespace;
             } else if let Some(object) = self.objects.get_mut(id) {
                 object.script_class = None;
@@ -81,7 +81,7 @@ impl World {
         }
         if let Some(name) = name {
             let namespace = self.namespaces.open(&name);
-            if self.namespaces.link(namespace, parent) {
+            if self.link_named(&name, namespace, parent) {
                 parent = namespace;
             }
         }
@@ -89,6 +89,12 @@ impl World {
             self.warn_of_refused_link(&class, wanted);
         }
         parent
+    }
+
+    #[inline]
+    fn link_named(&mut self, name: &Name, namespace: NamespaceId, parent: NamespaceId) -> bool {
+        self.namespaces.link(namespace, parent)
+            || namespace != parent && self.give_up_foreign_class(name) && self.namespaces.link(namespace, parent)
     }
 
     #[cold]
