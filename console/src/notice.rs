@@ -118,6 +118,7 @@ impl Notice {
                     group.element(Snippet::source(text).path(file).line_start(line).annotation(mark))
                 }
                 (None, Some(column)) => group.element(Origin::path(file).line(line).char_column(*column)),
+                (None, None) if line == 0 => group.element(Origin::path(file)),
                 (None, None) => group.element(Origin::path(file).line(line)),
             };
         }
@@ -150,7 +151,8 @@ fn backtrace(diagnostic: &Diagnostic, root: &Path) -> Vec<String> {
         let (function, place) = repeats[0];
         let mut line = function.to_owned();
         if let Some((file, number)) = place {
-            line += &format!(" at {}:{number}", shown_path(file, root));
+            line += &format!(" at {}", shown_path(file, root));
+            line.extend((number > 0).then(|| format!(":{number}")));
         }
         if repeats.len() > 1 {
             line += &format!(" ({} times)", repeats.len());

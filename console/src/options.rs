@@ -12,14 +12,15 @@ use crate::exit::{Outcome, Stop};
 
 #[derive(clap::Args)]
 pub(crate) struct DialectOption {
-    /// The engine to behave as [default: t3d4 for .tscript files, else t3d3]
+    /// The engine to behave as [default: by the format of a .dso, t3d4 for .tscript, else t3d3]
     #[arg(long, value_name = "NAME", value_parser = dialect())]
     pub(crate) dialect: Option<Dialect>,
 }
 
 impl DialectOption {
-    pub(crate) fn for_path(&self, path: &str) -> Dialect {
-        self.dialect.unwrap_or_else(|| Dialect::of_path(path))
+    /// `of_dso` is the dialect that compiled files point to.
+    pub(crate) fn for_script(&self, path: &str, of_dso: Option<Dialect>) -> Dialect {
+        self.dialect.or(of_dso).unwrap_or_else(|| Dialect::of_path(path))
     }
 }
 
@@ -72,6 +73,20 @@ fn quantity(text: &str, units: &[(&str, f64)]) -> Option<u64> {
     let (_, scale) = units.iter().find(|(unit, _)| unit.eq_ignore_ascii_case(&text[number.len()..]))?;
     let number: f64 = number.trim().replace('_', "").parse().ok()?;
     (number >= 0.0).then(|| (number * scale).round() as u64)
+}
+
+pub(crate) fn is_compiled(path: &Path) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case("dso"))
+}
+
+/// Whether a file is compiled and has no source beside it, so that `exec` would run it.
+pub(crate) fn is_only_compiled(path: &Path) -> bool {
+    is_compiled(path) && !path.with_extension("").is_file()
+}
+
+/// The source of the compiled script at `path`.
+pub(crate) fn decompile(path: &Path, compiled: &[u8]) -> Outcome<Vec<u8>> {
+    tscript::decompile(compiled).map_err(|cause| Stop::Failed(format!("cannot read `{}`: {cause}", script_name(path))))
 }
 
 /// The bytes of a script that the command line names; `-` is standard input.

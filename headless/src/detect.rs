@@ -92,8 +92,14 @@ pub(crate) fn dialect(files: &dyn FileSystem, survey: &Survey, start: &Start) ->
     if matches!(start, Start::Script(main) if is_tscript(main)) || count * 2 > survey.scripts.len() {
         return (Dialect::T3d4, "its scripts are .tscript files".into());
     }
-    by_natives(survey)
-        .or_else(|| by_compiled_scripts(files, survey))
+    // Compiled copies beside their sources may be left over from another engine.
+    let sources: HashSet<_> = survey.files.iter().map(|file| key(file)).collect();
+    let is_shipped = survey.scripts.iter().filter(|script| !sources.contains(&key(&script.path))).count() * 2
+        >= survey.scripts.len();
+    let by_format = by_compiled_scripts(files, survey);
+    (by_format.clone().filter(|_| is_shipped))
+        .or_else(|| by_natives(survey))
+        .or(by_format)
         .unwrap_or_else(|| (Dialect::default(), "nothing points to another".into()))
 }
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod decompile;
 mod disasm;
 mod port;
 mod run;
@@ -15,6 +16,7 @@ pub(crate) enum Command {
     Check(check::Args),
     Test(test::Args),
     Port(port::Args),
+    Decompile(decompile::Args),
     Disasm(disasm::Args),
     Completions(completions::Args),
 }
@@ -26,6 +28,7 @@ impl Command {
             Self::Check(args) => check::execute(args),
             Self::Test(args) => test::execute(args),
             Self::Port(args) => port::execute(args),
+            Self::Decompile(args) => decompile::execute(args),
             Self::Disasm(args) => disasm::execute(args),
             Self::Completions(args) => completions::execute(args),
         }

@@ -121,9 +121,9 @@ pub(crate) fn syntax_errors(project: &Project, settings: &Settings) -> Vec<Notic
     let mut interpreters = HashMap::new();
     let mut errors: Vec<_> = project.unreadable.iter().map(Notice::error).collect();
     for script in project.scripts.iter().filter(|script| script.is_reported) {
-        let dialect = settings.dialect.unwrap_or_else(|| Dialect::of_path(&script.name));
+        let dialect = settings.dialect.unwrap_or(script.dialect);
         let vm = interpreters.entry(dialect).or_insert_with(|| Interpreter::builder().dialect(dialect).build());
-        let found = vm.check(&script.name, &script.source);
+        let found = vm.check(&script.source_name(), &script.source);
         let found = found.iter().filter(|found| found.severity() == Severity::Error);
         errors.extend(found.map(|error| Notice::of(error, Path::new(""))));
     }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use tscript::Dialect;
 use tscript_grammar::LineIndex;
 use tscript_grammar::ast::Span;
 use walkdir::{DirEntry, WalkDir};
@@ -27,6 +28,8 @@ pub(super) struct Script {
     /// Its path as the user would type it.
     pub(super) name: String,
     pub(super) path: PathBuf,
+    /// The default for this file.
+    pub(super) dialect: Dialect,
     /// The folder at which its game's paths start.
     pub(super) root: PathBuf,
     /// Otherwise it is only there for its definitions.
@@ -79,9 +82,7 @@ impl Project {
             let root = script.root.clone();
             let found: Vec<_> = script.survey.execs.iter().filter_map(|exec| files::find(script, &exec.path)).collect();
             for Found { path, .. } in found {
-                if path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("dso")) {
-                    self.add(&path, &root, false);
-                }
+                self.add(&path, &root, false);
             }
             next += 1;
         }
@@ -91,12 +92,11 @@ impl Project {
         if !self.seen.insert(path.canonicalize().unwrap_or(path.to_owned())) {
             return;
         }
-        match options::read_script(path) {
-            Ok(bytes) => {
-                let is_compiled = path.extension().is_some_and(|found| found.eq_ignore_ascii_case("dso"));
-                let source = if is_compiled { bytes } else { tscript_grammar::decode(&bytes).into_owned() };
+        match read_source(path) {
+            Ok((source, dialect)) => {
                 self.scripts.push(Script {
                     name: options::script_name(path),
+                    dialect,
                     path: path.to_owned(),
                     root: root.to_owned(),
                     is_reported,
@@ -111,19 +111,36 @@ impl Project {
     }
 }
 
+/// A script's source, decompiled if need be, and the dialect that the file points to.
+fn read_source(path: &Path) -> Outcome<(Vec<u8>, Dialect)> {
+    let bytes = options::read_script(path)?;
+    let dso_dialect = Dialect::of_dso(&bytes);
+    let source = match dso_dialect.is_some() || options::is_compiled(path) {
+        true => options::decompile(path, &bytes)?,
+        false => tscript_grammar::decode(&bytes).into_owned(),
+    };
+    Ok((source, dso_dialect.unwrap_or_else(|| Dialect::of_path(&options::script_name(path)))))
+}
+
 fn is_script(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    SCRIPT_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) && path.is_file()
+    let is_source = SCRIPT_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+    (is_source || options::is_only_compiled(path)) && path.is_file()
 }
 
 impl Script {
+    /// What to call the text that is checked. That of a compiled script exists in no file.
+    pub(super) fn source_name(&self) -> String {
+        if options::is_compiled(&self.path) { format!("{} (decompiled)", self.name) } else { self.name.clone() }
+    }
+
     pub(super) fn line(&self, span: Span) -> u32 {
         self.lines.line(span.start)
     }
 
     /// `file:line`
     pub(super) fn position(&self, span: Span) -> String {
-        format!("{}:{}", self.name, self.line(span))
+        format!("{}:{}", self.source_name(), self.line(span))
     }
 
     pub(super) fn place(&self, span: Span) -> Place {
@@ -131,6 +148,6 @@ impl Script {
         let (start, end) = (self.lines.line_start(line), self.lines.line_start(line + 1));
         let text = self.source[start as usize..end as usize].trim_ascii_end();
         let marked = (span.start - start) as usize..(span.end - start) as usize;
-        Place::new(self.name.clone(), line, text, Some(marked))
+        Place::new(self.source_name(), line, text, Some(marked))
     }
 }

@@ -1,6 +1,7 @@
 //! The `tscript` binary, as a user meets it.
 
 mod check;
+mod compiled;
 mod endings;
 mod other_commands;
 mod run;

@@ -12,6 +12,9 @@ use crate::{Dialect, Limits, Result, dso};
 /// assert!(error.to_string().starts_with("DSO format 210, probably from Blockland"));
 /// ```
 pub fn decompile(compiled: &[u8]) -> Result<Vec<u8>> {
+    if let Some(source) = compiled.strip_prefix(dso::COPY_MARK) {
+        return Ok(source.to_vec());
+    }
     let colors = dso::format(compiled)?.dialect.rules().colors;
     Ok(tscript_grammar::print(&dso::read(compiled, Limits::default().nesting)?, colors))
 }

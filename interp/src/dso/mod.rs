@@ -25,10 +25,14 @@ pub(crate) use format::Format;
 /// What an engine adds to the name of a script that it compiles.
 pub(crate) const ENDING: &str = ".dso";
 
-/// Whether a file is meant to be a DSO. No script starts as a known format does.
+/// Starts the copy of a source that `compile` leaves in place of bytecode. It adds no line.
+pub(crate) const COPY_MARK: &[u8] = b"/* copied by tscript */ ";
+
+/// Whether a file is meant to hold an engine's bytecode. No script starts as a known format does.
 pub(crate) fn is_compiled(path: &str, bytes: &[u8]) -> bool {
     let ending = path.len().checked_sub(ENDING.len()).and_then(|start| path.get(start..));
-    ending.is_some_and(|ending| ending.eq_ignore_ascii_case(ENDING)) || format(bytes).is_ok()
+    let is_named_so = ending.is_some_and(|ending| ending.eq_ignore_ascii_case(ENDING));
+    is_named_so && !bytes.starts_with(COPY_MARK) || format(bytes).is_ok()
 }
 
 /// The format number that `bytes` start with, if they start as a DSO does.

@@ -7,7 +7,7 @@ use crate::compiler::Selection;
 use crate::files::FileError;
 use crate::native::{Env, Step, guarded};
 use crate::world::{Function, World};
-use crate::{DiagnosticKind, Error, ErrorKind, Result, dso};
+use crate::{Diagnostic, DiagnosticKind, Dialect, Error, ErrorKind, Result, Severity, dso};
 
 impl From<FileError> for Error {
     fn from(error: FileError) -> Error {
@@ -41,6 +41,16 @@ impl World {
         })
     }
 
+    fn note_foreign_dso(&mut self, path: &str, bytes: &[u8]) {
+        let ours = self.rules.dialect;
+        if let Some(theirs) = Dialect::of_dso(bytes).filter(|&theirs| theirs != ours)
+            && !std::mem::replace(&mut self.noted_foreign_dso, true)
+        {
+            let message = format!("`{path}` was compiled by a {theirs} engine, and runs in the dialect {ours}");
+            self.report(Diagnostic { severity: Severity::Note, ..Diagnostic::new(DiagnosticKind::Other, message) });
+        }
+    }
+
     fn warn_of_file(&mut self, error: FileError) {
         match &error {
             FileError::NotFound(path) => {
@@ -63,6 +73,7 @@ impl Env<'_> {
             }
         };
         self.announce(&path)?;
+        self.note_foreign_dso(&path, &bytes);
         self.admit_script(bytes.len())?;
         let (scope, sharing) = self.scope_of_caller();
         let compiled = self.compile_file_in(&path, &bytes, selection, scope);

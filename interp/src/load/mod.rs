@@ -20,9 +20,6 @@ use crate::{Error, ErrorKind, Result, dso};
 /// What a byte of source may take as a syntax tree and as code, until the tree is dropped.
 const COMPILED_BYTES_PER_BYTE: usize = 16;
 
-/// Starts the copy of a source that `compile` leaves in place of bytecode. It adds no line.
-pub(crate) const COPY_MARK: &[u8] = b"/* copied by tscript */ ";
-
 /// A script, as far as it could be compiled.
 pub(crate) struct Compiled {
     /// The statements before a syntax error. `None` if those cannot run either.
@@ -47,10 +44,6 @@ impl From<Result<Rc<Code>, Vec<Error>>> for Compiled {
             Err(errors) => Compiled { code: None, errors },
         }
     }
-}
-
-fn is_bytecode(path: &str, bytes: &[u8]) -> bool {
-    dso::is_compiled(path, bytes) && !bytes.starts_with(COPY_MARK)
 }
 
 /// The text of a script file, however it was saved.
@@ -102,7 +95,7 @@ impl World {
     }
 
     fn compile_file_in(&mut self, path: &str, bytes: &[u8], selection: Selection, scope: Scope) -> Compiled {
-        if is_bytecode(path, bytes) {
+        if dso::is_compiled(path, bytes) {
             return self.compile_dso(path, bytes, selection, scope);
         }
         self.compile(&file_source(path, bytes), Role::File, selection, scope)
@@ -111,7 +104,7 @@ impl World {
     /// Every error of a script file, and not only those that stop it from running.
     pub(crate) fn errors_in_file(&mut self, path: &str, bytes: &[u8]) -> Vec<Error> {
         let errors = self.compile_file(path, bytes, Selection::All).errors;
-        if errors.is_empty() || is_bytecode(path, bytes) {
+        if errors.is_empty() || dso::is_compiled(path, bytes) {
             return errors;
         }
         let source = file_source(path, bytes);

@@ -120,6 +120,8 @@ pub(crate) struct World {
     output: Box<dyn Output>,
     clock: Option<Box<dyn Clock>>,
     pub(crate) warned: report::Warned,
+    /// A script that another engine compiled has been pointed out.
+    pub(crate) noted_foreign_dso: bool,
     states: Vec<(TypeId, Box<dyn Any>)>,
     /// Room to build text in.
     pub(crate) scratch: Vec<u8>,
@@ -183,6 +185,7 @@ impl World {
             output: host.output,
             clock: host.clock,
             warned: Default::default(),
+            noted_foreign_dso: false,
             states: Vec::new(),
             scratch: Vec::new(),
         }

@@ -1,13 +1,19 @@
 //! From PATH and `--root` to a game root and the script that starts it.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use tscript::{FileSystem, Folder, Job};
+use tscript::{Dialect, FileSystem, Folder, Job};
+use walkdir::WalkDir;
 
 use crate::exit::{Outcome, Stop};
 use crate::options;
 
 const MAIN_SCRIPTS: [&str; 4] = ["main.cs", "main.tscript", "main.cs.dso", "main.tscript.dso"];
+
+/// How many folders deep a game is searched for a compiled script.
+const DSO_SEARCH_DEPTH: usize = 3;
 
 pub(super) struct Entry {
     /// The game root as the user named it. It is empty for the working directory.
@@ -15,28 +21,46 @@ pub(super) struct Entry {
     pub(super) files: Folder,
     pub(super) name: String,
     pub(super) job: Option<Job>,
+    /// The dialect of the script if it is compiled, or of the compiled scripts of a game's folder.
+    pub(super) dso_dialect: Option<Dialect>,
 }
 
 impl Entry {
     pub(super) fn find(path: Option<&Path>, root: Option<&Path>) -> Outcome<Self> {
+        let game_folder = path.filter(|path| path.is_dir());
         let path = path.map(|path| script_path(path, root)).transpose()?;
         let own_folder = path.as_deref().and_then(home);
         let root = root.or(own_folder).unwrap_or(Path::new("")).to_owned();
         let files = open(&root)?;
         let Some(path) = path else {
-            return Ok(Self { root, files, name: super::CODE_NAME.to_owned(), job: None });
+            return Ok(Self { root, files, name: super::CODE_NAME.to_owned(), job: None, dso_dialect: None });
         };
         let game_path = files.game_path(&path).filter(|name| files.metadata(name).is_ok());
-        let (name, job) = match game_path {
-            Some(name) if !options::is_stdin(&path) => (name.clone(), Job::file(&name)),
+        let (name, job, dso_dialect) = match game_path {
+            Some(name) if !options::is_stdin(&path) => (name.clone(), Job::file(&name), dialect_of_file(&path)),
             // Standard input, a pipe, or a driver that lives outside the game.
             _ => {
                 let name = options::script_name(&path);
-                (name.clone(), Job::source(&name, options::read_script(&path)?))
+                let script = options::read_script(&path)?;
+                let dso_dialect = Dialect::of_dso(&script);
+                (name.clone(), Job::source(&name, script), dso_dialect)
             }
         };
-        Ok(Self { root, files, name, job: Some(job) })
+        let dso_dialect = dso_dialect.or_else(|| dialect_of_folder(game_folder?));
+        Ok(Self { root, files, name, job: Some(job), dso_dialect })
     }
+}
+
+fn dialect_of_file(path: &Path) -> Option<Dialect> {
+    let mut start = [0; 4];
+    path.is_file().then(|| File::open(path).and_then(|mut file| file.read_exact(&mut start)))?.ok()?;
+    Dialect::of_dso(&start)
+}
+
+/// Shipped games keep their main script as source, and compile the rest.
+fn dialect_of_folder(game: &Path) -> Option<Dialect> {
+    let entries = WalkDir::new(game).max_depth(DSO_SEARCH_DEPTH).sort_by_file_name().into_iter().flatten();
+    entries.filter(|entry| options::is_only_compiled(entry.path())).find_map(|entry| dialect_of_file(entry.path()))
 }
 
 /// The folder of a script, unless it is a stream that only seems to have one.
@@ -53,7 +77,9 @@ fn script_path(path: &Path, root: Option<&Path>) -> Outcome<PathBuf> {
     let in_root = root.map(|root| root.join(path));
     let path = in_root.filter(|in_root| !path.exists() && in_root.exists()).unwrap_or(path.to_owned());
     if !path.is_dir() {
-        return Ok(path);
+        let mut compiled = path.clone().into_os_string();
+        compiled.push(".dso");
+        return Ok(Some(PathBuf::from(compiled)).filter(|dso| !path.exists() && dso.is_file()).unwrap_or(path));
     }
     let folder = open(&path)?;
     let main = MAIN_SCRIPTS.iter().find_map(|name| folder.locate(name));

@@ -65,7 +65,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     let terminal = Terminal::new(&entry.root);
     let clock = WallClock::default();
     let mut vm = Interpreter::builder()
-        .dialect(args.dialect.for_path(&entry.name))
+        .dialect(args.dialect.for_script(&entry.name, entry.dso_dialect))
         .files(entry.files.clone())
         .output(terminal.clone())
         .clock(clock.clone())

@@ -5,8 +5,8 @@ use tscript_sim::Text;
 use super::switches::Switches;
 use super::{Env, Library, expand, if_present, or_warn, search};
 use crate::compiler::Selection;
+use crate::dso::COPY_MARK;
 use crate::library::Outcome;
-use crate::load::COPY_MARK;
 
 pub(super) fn register(lib: &mut Library) {
     let switches = Switches::of(lib);

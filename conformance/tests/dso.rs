@@ -1,0 +1,50 @@
+//! One test for each case that an engine compiled. The DSO, with no source beside it, and its
+//! decompiled source must both print what the engine printed.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use tscript::Dialect;
+use tscript_conformance::{Case, Runner};
+use walkdir::WalkDir;
+
+/// The runs in which the source, too, is known to print something else.
+const DEPARTURES: &str = include_str!("../departures.txt");
+
+fn main() -> ExitCode {
+    let cases: HashMap<_, _> = files("cases").map(|path| (path.file_name().unwrap().to_owned(), path)).collect();
+    let trial = |dso: PathBuf| {
+        let name = dso.file_stem().unwrap();
+        let dialect: Dialect = dso.parent().and_then(Path::file_name).unwrap().to_str().unwrap().parse().unwrap();
+        let case = cases[name].clone();
+        let listed = format!("{} {dialect}:", case.file_stem().unwrap().display());
+        Trial::test(format!("{dialect}/{}", name.display()), move || in_both_forms(&case, &dso, dialect))
+            .with_ignored_flag(DEPARTURES.contains(&listed))
+    };
+    let trials: Vec<_> = files("dso").map(trial).collect();
+    assert!(!trials.is_empty());
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn files(folder: &str) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).sort_by_file_name();
+    entries.into_iter().map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file())
+}
+
+fn in_both_forms(case: &Path, dso: &Path, dialect: Dialect) -> Result<(), Failed> {
+    let (recorded, compiled) = (fs::read(case)?, fs::read(dso)?);
+    assert_eq!(Dialect::of_dso(&compiled), Some(dialect));
+    let source = tscript::decompile(&compiled)?;
+    let blocks = recorded.split_inclusive(|&byte| byte == b'\n').skip_while(|line| !line.starts_with(b"//--- "));
+    let decompiled = [source, blocks.collect::<Vec<_>>().concat()].concat();
+    for (form, case) in [
+        ("compiled", Case::parse(case, &recorded)?.compiled(compiled)),
+        ("decompiled", Case::parse(case, &decompiled)?),
+    ] {
+        Runner::new().check(&case, dialect).map_err(|failure| format!("{form}: {failure}"))?;
+    }
+    Ok(())
+}
