@@ -129,6 +129,12 @@ impl<T: 'static> Class<T> {
         })
     }
 
+    /// Takes away a built-in field that it would inherit. Scripts can still set it, as a dynamic one.
+    pub fn without_field(self, name: &str) -> Class<T> {
+        let name = name.to_owned();
+        self.with(move |world, class| world.add_field(class, &name, "", 0, Storage::Withdrawn))
+    }
+
     /// Adds a method that acts on the data. `signature` is `name(first, second)`. One that needs
     /// the interpreter goes through [`Interpreter::register_method`] instead.
     pub fn method<M, F: NativeMethod<T, M>>(mut self, signature: &str, help: &str, body: F) -> Class<T> {

@@ -5,8 +5,10 @@ use crate::Dialect;
 
 /// The full path of the game root as scripts see it, so that the host's own paths stay unknown.
 pub(crate) const ROOT: &str = "/GameRoot";
-/// Torque3D's name for the same folder.
-const ROOT_VOLUME: &str = "game:";
+/// Stands for the user's own folders, which lie outside the game in an engine.
+pub(crate) const USER_FOLDER: &str = "user";
+/// Torque3D's names for the root and for the user's folders.
+const VOLUMES: [(&str, &str); 3] = [("game:", ""), ("home:", USER_FOLDER), ("data:", USER_FOLDER)];
 pub(super) const MAX_PATH_BYTES: usize = 4096;
 
 /// How a dialect reads the start of a path.
@@ -61,6 +63,11 @@ impl Paths {
         self.expandos.insert(name::fold(name), expando);
     }
 
+    /// Torque Game Builder has mods, and `~/` for the script's own. Torque2D's games have neither.
+    pub(crate) fn use_mods(&mut self) {
+        self.prefixes.tilde = true;
+    }
+
     pub(crate) fn remove_expando(&mut self, name: &str) {
         self.expandos.shift_remove(&name::fold(name));
     }
@@ -97,10 +104,8 @@ impl Paths {
             None if is_full(&given) => given.clone(),
             None => name::join(&self.current, &given),
         };
-        let path = match name::below(&path, ROOT_VOLUME) {
-            Some(rest) => full(rest),
-            None => path,
-        };
+        let on_volume = |(volume, folder)| Some(full(&name::join(folder, name::below(&path, volume)?)));
+        let path = VOLUMES.into_iter().find_map(on_volume).unwrap_or(path);
         let path = simplify(&path);
         match name::below(&path, ROOT) {
             Some(inside) => Ok(inside.to_owned()),

@@ -61,6 +61,13 @@ pub(crate) struct Field {
     pub(crate) storage: Storage,
 }
 
+impl Field {
+    #[inline]
+    fn is_withdrawn(&self) -> bool {
+        matches!(self.storage, Storage::Withdrawn)
+    }
+}
+
 pub(crate) enum Storage {
     Name,
     Class,
@@ -72,6 +79,8 @@ pub(crate) enum Storage {
     /// Kept as text, with this default.
     Text(Value),
     Host(HostField),
+    /// Hides the field of a base class, so that the name is dynamic here.
+    Withdrawn,
     /// It reads as empty. A write goes to this function, with its index as text.
     Keyed(fn(&mut Object, Text, Text)),
 }
@@ -131,7 +140,7 @@ impl Classes {
         if !name.names_a_builtin_field() {
             return None;
         }
-        self.chain(id).find_map(|id| self[id].fields.get(name))
+        self.chain(id).find_map(|id| self[id].fields.get(name)).filter(|field| !field.is_withdrawn())
     }
 
     /// Every built-in field of a class, those of its bases first.
@@ -140,7 +149,7 @@ impl Classes {
         for id in self.chain(id).collect::<Vec<_>>().into_iter().rev() {
             fields.extend(&self[id].fields);
         }
-        fields.into_values().cloned().collect()
+        fields.into_values().filter(|field| !field.is_withdrawn()).cloned().collect()
     }
 }
 

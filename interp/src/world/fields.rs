@@ -126,7 +126,7 @@ impl World {
                 let key = element_key(field, index);
                 object.extras().and_then(|extras| extras.builtin_fields.get(&key)).unwrap_or(default).clone()
             }
-            Storage::Keyed(_) => Value::EMPTY,
+            Storage::Keyed(_) | Storage::Withdrawn => Value::EMPTY,
             Storage::Host(host) => self.printed(&guarded(|| Ok((host.get)(object, index as usize)))?),
         })
     }
@@ -173,7 +173,7 @@ impl World {
                     object.extras_mut().builtin_fields.set(&element_key(field, index), value);
                 }
             }
-            Storage::Keyed(_) => {}
+            Storage::Keyed(_) | Storage::Withdrawn => {}
             Storage::Host(host) => {
                 if let Err(expected) = guarded(|| Ok((host.set)(self, subject, index as usize, value)))? {
                     let given = crate::diagnostic::shown(&self.text(value));

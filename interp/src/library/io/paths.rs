@@ -5,11 +5,10 @@ use tscript_sim::Text;
 use super::switches::Switches;
 use super::{Env, Library, expand, or_warn};
 use crate::files::name::{self, encode};
-use crate::files::paths::{ROOT, forward_slashes, full, is_full, simplify};
+use crate::files::paths::{ROOT, USER_FOLDER, forward_slashes, full, is_full, simplify};
 use crate::library::{Outcome, Rest};
 
 /// Folders that an engine would ask the system for. Scripts cannot leave the root, so they are in it.
-const USER_FOLDER: &str = "user";
 const TEMPORARY_FOLDER: &str = "temp";
 
 #[derive(Default)]
