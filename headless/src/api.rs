@@ -75,6 +75,31 @@ impl EngineApi {
         api
     }
 
+    /// The same engine, with what it lacks taken from its relatives. Few games were made with the
+    /// very release that was recorded.
+    pub(crate) fn widened(dialect: Dialect) -> Self {
+        let mut api = Self::of(dialect);
+        let tables = Profile::of(dialect).kin.iter().map(|kin| Profile::of(*kin).table);
+        for table in tables.chain([include_str!("../data/kin.tsv")]) {
+            let own_classes = api.classes.len();
+            for row in rows(table) {
+                let is_lacking = match row[..] {
+                    ["class", name, ..] => !api.has_class(name),
+                    ["field", class, ..] => api.classes.get_index_of(&key(class)) >= Some(own_classes),
+                    ["function", name, ..] => api.function(name).is_none(),
+                    ["method", class, name, ..] => {
+                        api.classes.get_index_of(&key(class)) >= Some(own_classes) || api.method(class, name).is_none()
+                    }
+                    _ => false,
+                };
+                if is_lacking {
+                    api.add(&row);
+                }
+            }
+        }
+        api
+    }
+
     fn add(&mut self, row: &[&'static str]) {
         match *row {
             ["class", name, parent] => {

@@ -48,6 +48,13 @@ impl Boot {
             vm.register_function(&format!("{START_FUNCTION}()"), "Starts the game.", start)?;
         }
         shims::run_all(&engine, &mut vm)?;
+        if engine.game.start == Start::AllScripts {
+            // Only the missing game knows their order, so each script may call any other's functions.
+            for script in &engine.game.survey.scripts {
+                // A faulty script is reported when it runs.
+                _ = vm.reload(&script.path);
+            }
+        }
         let runs = Rc::clone(&journal);
         vm.on_exec(move |path: &str| runs.borrow_mut().add_run(without_dso(path)));
         Ok(Self { vm, engine, journal, has_started: false, ending: Ending::Unfinished, last_objects: None })

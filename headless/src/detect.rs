@@ -114,18 +114,25 @@ fn by_natives(survey: &Survey) -> Option<(Dialect, String)> {
         };
     }
     functions.retain(|name| !survey.defines(name));
+    if classes.iter().any(|class| key(class).starts_with("t2d")) {
+        return Some((Dialect::T2d, "it uses the classes of Torque Game Builder".into()));
+    }
+    // The engines between TGE and Torque3D have most natives of the later one, but the objects of
+    // the earlier. They still have this function.
+    let is_before_torque3d = functions.iter().any(|name| name.eq_ignore_ascii_case("setModPaths"));
     // Torque3D 4 is nearly a superset of 3, and is told by its files' extension. Of equals, the
     // last wins.
-    let scores = [Dialect::Tge, Dialect::T2d, Dialect::T3d3].map(|dialect| {
+    let scores = [Dialect::T2d, Dialect::Tge, Dialect::T3d3].map(|dialect| {
         let api = EngineApi::of(dialect);
         let functions = functions.iter().filter(|name| api.function(name).is_some());
         let classes = classes.iter().filter(|name| api.has_class(name));
         // A class is the stronger evidence: later releases of each engine gained many functions.
         (functions.count() + CLASS_WEIGHT * classes.count(), dialect)
     });
-    let (best, dialect) = scores.into_iter().max_by_key(|(score, _)| *score)?;
+    let candidates = scores.into_iter().filter(|(_, dialect)| !is_before_torque3d || *dialect != Dialect::T3d3);
+    let (best, dialect) = candidates.max_by_key(|(score, _)| *score)?;
     let evidence = "its engine has the most of the natives that the scripts use";
-    let is_telling = scores.iter().any(|(score, _)| *score < best);
+    let is_telling = is_before_torque3d || scores.iter().any(|(score, _)| *score < best);
     is_telling.then(|| (dialect, evidence.into()))
 }
 

@@ -5,6 +5,8 @@ use tscript::Dialect;
 pub(crate) struct Profile {
     /// The rows of its [`EngineApi`](crate::EngineApi).
     pub(crate) table: &'static str,
+    /// The engines whose natives its games may have too, the nearest first.
+    pub(crate) kin: &'static [Dialect],
     /// The variable that holds the command line, without `::argc` and `::argv`.
     pub(crate) command_line: &'static [&'static str],
     /// The class namespace of the set that stands for a loaded module.
@@ -20,6 +22,7 @@ pub(crate) struct Profile {
 
 const T3D3: Profile = Profile {
     table: include_str!("../data/t3d3.tsv"),
+    kin: &[Dialect::T3d4, Dialect::Tge],
     command_line: &["Game"],
     module_class: None,
     module_needs_script: true,
@@ -29,6 +32,7 @@ const T3D3: Profile = Profile {
 
 const T3D4: Profile = Profile {
     table: include_str!("../data/t3d4.tsv"),
+    kin: &[Dialect::T3d3],
     module_class: Some("ModuleRoot"),
     module_needs_script: false,
     ..T3D3
@@ -36,13 +40,19 @@ const T3D4: Profile = Profile {
 
 const T2D: Profile = Profile {
     table: include_str!("../data/t2d.tsv"),
+    kin: &[Dialect::Tge, Dialect::T3d3],
     // Torque Game Builder used the first name, Torque2D the second.
     command_line: &["Game", "GameProject"],
     ..T3D3
 };
 
-const TGE: Profile =
-    Profile { table: include_str!("../data/tge.tsv"), events_keep_order: false, gains_namespaces: true, ..T3D3 };
+const TGE: Profile = Profile {
+    table: include_str!("../data/tge.tsv"),
+    kin: &[Dialect::T3d3, Dialect::T2d],
+    events_keep_order: false,
+    gains_namespaces: true,
+    ..T3D3
+};
 
 impl Profile {
     pub(crate) fn of(dialect: Dialect) -> &'static Self {

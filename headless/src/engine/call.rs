@@ -1,8 +1,9 @@
 //! What a model works with: the call that it answers, the interpreter, and its own state.
 
 use std::any::TypeId;
+use std::time::Duration;
 
-use tscript::{DiagnosticKind, Interpreter, Object, Result, Value};
+use tscript::{DiagnosticKind, Interpreter, Job, Object, Result, Value};
 
 use super::Engine;
 
@@ -106,6 +107,11 @@ impl<'a> Call<'a> {
         } else {
             ok(())
         }
+    }
+
+    /// The same, as an event. Gives its id, if there is such a method.
+    pub(super) fn callback_after(&mut self, delay: Duration, to: Object, name: &str, args: Vec<Value>) -> Option<u32> {
+        self.vm.has_method(to, name).then(|| self.vm.schedule(delay, Job::method(to, name, args)))
     }
 
     /// Runs a file as a script's `exec` does, to which a missing or faulty file is a warning.

@@ -102,6 +102,7 @@ fn set_awake(call: &mut Call, control: Object, awake: bool) -> Result<()> {
     for control in controls.into_iter().rev() {
         let change = |state: &mut Awake| std::mem::replace(&mut state.0, awake) != awake;
         if call.vm.exists(control) && call.state(control, change) {
+            super::delays::set_awake(&mut call.on(control), awake)?;
             call.callback(control, if awake { "onWake" } else { "onSleep" }, &[])?;
         }
     }

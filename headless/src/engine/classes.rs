@@ -1,5 +1,6 @@
 //! The engine's classes, and what it does when one of their objects comes or goes.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use tscript::{Class, Interpreter, NewObject, Object, Result, SymbolKind, Value};
@@ -26,11 +27,8 @@ pub(super) fn register_all(engine: &Rc<Engine>, vm: &mut Interpreter) -> Result<
     for class in ["ScriptObject", "ScriptGroup"].into_iter().filter(|_| engine.profile.gains_namespaces) {
         vm.extend_class(Class::plain(class).script_callbacks().script_namespaces())?;
     }
-    for class in engine.api.classes() {
-        let lineage: Vec<_> = engine.api.lineage(class).collect();
-        for class in lineage.into_iter().rev() {
-            register(engine, vm, class)?;
-        }
+    for class in engine.stock.classes() {
+        register(engine, vm, class)?;
     }
     let engine = Rc::clone(engine);
     vm.on_unknown_class(move |vm, name| register(&engine, vm, name));
@@ -41,6 +39,7 @@ fn register(engine: &Rc<Engine>, vm: &mut Interpreter, name: &str) -> Result<()>
     if vm.has_class(name) || !is_identifier(name) {
         return Ok(());
     }
+    let name = engine.api.class(name).map_or(name, |class| class.name);
     let parent = parent_of(engine, name);
     register(engine, vm, parent)?;
     engine.classes.borrow_mut().insert(key(name));
@@ -48,10 +47,16 @@ fn register(engine: &Rc<Engine>, vm: &mut Interpreter, name: &str) -> Result<()>
     for field in engine.api.class(name).map_or(&[][..], |class| &class.fields) {
         class = class.stored_field(field.name, field.type_name, field.count, &field.default);
     }
+    for row in engine.rows_for_dialect(include_str!("../../data/removed.tsv")) {
+        if row[1].eq_ignore_ascii_case(name) {
+            class = row[2].split(' ').fold(class, Class::without_field);
+        }
+    }
+    let is_stock = engine.stock.has_class(name);
     if WITH_CALLBACKS.contains(&name) {
         class = class.script_callbacks();
     }
-    if WITH_NAMESPACES.contains(&name) {
+    if WITH_NAMESPACES.contains(&name) || !is_stock {
         class = class.script_namespaces();
     }
     // The hooks of every class in an object's chain run, so only its own class acts.
@@ -62,7 +67,20 @@ fn register(engine: &Rc<Engine>, vm: &mut Interpreter, name: &str) -> Result<()>
             _ => Ok(()),
         }
     };
-    vm.register_class(class.on_add(hook(added)).on_remove(hook(removed)))
+    vm.register_class(class.on_add(hook(added)).on_remove(hook(removed)))?;
+    if is_stock {
+        return Ok(());
+    }
+    // A borrowed class has its methods from the start, as they may hide a parent's. What the
+    // scripts or the host have put there stays.
+    let is_own = |class: Option<&str>| class.is_some_and(|class| class.eq_ignore_ascii_case(name));
+    let mut methods: Vec<_> = engine.api.methods().filter(|method| is_own(method.class())).collect();
+    if !methods.is_empty() {
+        let defined = vm.functions().into_iter().filter(|f| is_own(f.namespace()) && f.package().is_none());
+        let defined: HashSet<_> = defined.map(|function| key(function.name())).collect();
+        methods.retain(|method| !defined.contains(&key(method.name())));
+    }
+    methods.into_iter().try_for_each(|method| engine.stand_in_for(vm, method.into()))
 }
 
 pub(crate) fn is_identifier(name: &str) -> bool {
@@ -88,7 +106,7 @@ pub(crate) fn parent_of(engine: &Engine, name: &str) -> &'static str {
     let name = key(name);
     let guesses = [
         ("GameBaseData", is_datablock && has("className")),
-        ("SimDataBlock", is_datablock),
+        ("SimDataBlock", is_datablock || name.ends_with("datablock")),
         ("GuiControlProfile", name.starts_with("gui") && name.ends_with("profile")),
         ("GuiControl", name.starts_with("gui") || name.ends_with("ctrl") || has("extent")),
         ("GameBase", has("dataBlock")),
@@ -96,7 +114,7 @@ pub(crate) fn parent_of(engine: &Engine, name: &str) -> &'static str {
         ("GameConnection", name.ends_with("connection")),
     ];
     let mut guesses = guesses.into_iter();
-    let guess = guesses.find(|(parent, fits)| *fits && engine.api.has_class(parent));
+    let guess = guesses.find(|(parent, fits)| *fits && engine.stock.has_class(parent));
     // A group can be used as a plain object too, and keeps any children that it is given.
     guess.map_or("SimGroup", |(parent, _)| parent)
 }

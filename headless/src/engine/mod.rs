@@ -9,6 +9,7 @@ mod behaviors;
 mod call;
 mod canvas;
 mod classes;
+mod delays;
 mod listeners;
 mod lists;
 pub(crate) mod modules;
@@ -45,8 +46,9 @@ type Model = fn(&mut Call) -> Result<Value>;
 /// Models by the name of their native. That of a method also serves the classes below its own.
 type Models = &'static [(&'static str, Model)];
 
-const MODELS: [Models; 10] = [
+const MODELS: &[Models] = &[
     assets::MODELS,
+    delays::MODELS,
     behaviors::MODELS,
     canvas::MODELS,
     listeners::MODELS,
@@ -63,6 +65,9 @@ type States = HashMap<TypeId, Box<dyn Any>>;
 
 pub(crate) struct Engine {
     pub(crate) game: Opened,
+    /// What the dialect's own engine has.
+    pub(crate) stock: EngineApi,
+    /// That, and what its relatives have.
     pub(crate) api: EngineApi,
     pub(crate) usage: RefCell<Usage>,
     profile: &'static Profile,
@@ -76,10 +81,11 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn new(game: Opened) -> Self {
-        let models = MODELS.into_iter().flatten();
+        let models = MODELS.iter().copied().flatten();
         let answers = rows(include_str!("../../data/answers.tsv"));
         Self {
-            api: EngineApi::of(game.dialect),
+            stock: EngineApi::of(game.dialect),
+            api: EngineApi::widened(game.dialect),
             profile: Profile::of(game.dialect),
             models: models.map(|(name, model)| (key(name), *model)).collect(),
             answers: answers.map(|row| (key(row[0]), unescape(row[1]))).collect(),
@@ -94,17 +100,21 @@ impl Engine {
     pub(crate) fn install(self: &Rc<Self>, vm: &mut Interpreter) -> Result<()> {
         // The library has the natives that need no engine. Its classes are asked before the engine's
         // are there, so that a menu's `add` is not taken for that of a set.
-        let natives = self.api.functions().chain(self.api.methods()).map(NativeName::from);
+        let natives = self.stock.functions().chain(self.stock.methods()).map(NativeName::from);
         let lacking: Vec<_> = natives.filter(|native| !vm.has_function(&native.to_string())).collect();
         classes::register_all(self, vm)?;
         for native in lacking {
-            let engine = Rc::clone(self);
-            register(vm, native, move |vm, native, this, args| engine.answer(vm, native, this, args))?;
+            self.stand_in_for(vm, native)?;
         }
         let engine = Rc::clone(self);
         vm.on_unknown_function(move |vm, call| engine.unknown_call(vm, call));
         self.set_globals(vm)?;
         classes::create_objects(&mut Call::new(self, vm))
+    }
+
+    fn stand_in_for(self: &Rc<Self>, vm: &mut Interpreter, native: NativeName) -> Result<()> {
+        let engine = Rc::clone(self);
+        register(vm, native, move |vm, native, this, args| engine.answer(vm, native, this, args))
     }
 
     fn set_globals(&self, vm: &mut Interpreter) -> Result<()> {
@@ -141,7 +151,7 @@ impl Engine {
                 let known = self.api.method(&class, name).and_then(|m| m.class());
                 let namespaces = vm.namespaces(object);
                 let is_scripted = |namespace| survey.defines(&format!("{namespace}::{name}"));
-                if known.is_none() && namespaces.iter().any(is_scripted) {
+                if self.stock.method(&class, name).is_none() && namespaces.iter().any(is_scripted) {
                     return Ok(None);
                 }
                 NativeName::new(Kind::Method, Some(known.unwrap_or(&class)), name)

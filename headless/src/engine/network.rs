@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tscript::{Job, NewObject, Object, Result, Value};
+use tscript::{DiagnosticKind, Job, NewObject, Object, Result, Value};
 
 use super::call::{id_or, ok};
 use super::{Call, Models};
@@ -23,6 +23,19 @@ pub(super) const MODELS: Models = &[
     ("GameConnection::isAIControlled", |c| ok(c.vm.is_a(c.this, "AIConnection"))),
     ("GameConnection::transmitDataBlocks", |c| reply(c, c.this, "onDataBlocksDone", vec![c.arg(0)])),
     ("GameConnection::activateGhosting", |c| reply(c, c.this, "onGhostAlwaysObjectsReceived", Vec::new())),
+    ("GameConnection::setControlObject", |c| {
+        let (object, peer) = (c.object(0), c.own(|end: &mut End| end.peer));
+        let before = c.own(|end: &mut End| std::mem::replace(&mut end.control, object));
+        if let (None, Some(_), Some(peer)) = (before, object, peer) {
+            reply(c, peer, "initialControlSet", Vec::new())?;
+        }
+        ok(object.is_some())
+    }),
+    ("GameConnection::getControlObject", |c| {
+        let (own, peer) = c.own(|end: &mut End| (end.control, end.peer));
+        let control = own.or_else(|| c.state(peer?, |end: &mut End| end.control));
+        id_or(control.filter(|control| c.vm.exists(*control)), 0)
+    }),
     ("commandToServer", |c| {
         let client = match client(c) {
             Some(client) => client,
@@ -49,6 +62,7 @@ struct End {
     peer: Option<Object>,
     /// Whether this is the server's end, which its scripts know as the client.
     is_server: bool,
+    control: Option<Object>,
     connect_args: Vec<Value>,
     parting_words: String,
 }
@@ -118,9 +132,7 @@ pub(super) fn removed(call: &mut Call) -> Result<()> {
 
 /// Calls a connection back, as the engine does once the other end has answered.
 fn reply(call: &mut Call, to: Object, callback: &str, args: Vec<Value>) -> Result<Value> {
-    if call.vm.exists(to) && call.vm.has_method(to, callback) {
-        deliver(call, Job::method(to, callback, args));
-    }
+    call.callback_after(next_delay(call), to, callback, args);
     ok(())
 }
 
@@ -143,13 +155,20 @@ fn send(call: &mut Call, prefix: &str, sender: Option<Object>, words: &[Value]) 
             args[index] = [tag, b" ", &text.as_bytes()].concat().into();
         }
     }
+    let function = format!("{prefix}{command}");
+    // Said now, the warning has the sender's line.
+    if !call.vm.has_function(&function) && !call.engine.game.survey.defines(&function) {
+        let message = format!("there is no function `{function}` to take the command");
+        call.vm.warn(DiagnosticKind::UnknownFunction, &function, &message);
+        return ok(());
+    }
     args.splice(..0, sender.map(Value::from));
-    deliver(call, Job::call(&format!("{prefix}{command}"), args));
+    call.vm.schedule(next_delay(call), Job::call(&function, args));
     ok(())
 }
 
 /// Messages arrive in the order in which they were sent.
-fn deliver(call: &mut Call, job: Job) {
+fn next_delay(call: &Call) -> Duration {
     let now = call.vm.time();
     let due = call.shared(|loopback: &mut Loopback| {
         let last = &mut loopback.last_delivery;
@@ -157,5 +176,5 @@ fn deliver(call: &mut Call, job: Job) {
         *last = LATENCY + if keeps_order { now } else { now.max(*last) };
         *last
     });
-    call.vm.schedule(due - now, job);
+    due - now
 }

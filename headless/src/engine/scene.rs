@@ -7,6 +7,10 @@ use super::call::{count, id_or, ok};
 use super::{Call, Models};
 
 pub(super) const MODELS: Models = &[
+    ("deleteDataBlocks", |c| {
+        let datablocks = c.vm.find("DataBlockGroup").map(|group| c.vm.members(group));
+        datablocks.into_iter().flatten().rev().try_for_each(|datablock| c.delete(datablock)).and(ok(()))
+    }),
     ("GameBase::getDataBlock", |c| id_or(datablock(c), 0)),
     ("GameBase::setDataBlock", set_datablock),
     ("SceneObject::getTransform", |c| {
@@ -110,7 +114,7 @@ fn tell_datablock(call: &mut Call, callback: &str) -> Result<()> {
         return Ok(());
     }
     let class = call.vm.class_name(call.this).unwrap_or_default();
-    let is_games_own = !call.engine.api.has_class(&class);
+    let is_games_own = !call.engine.stock.has_class(&class);
     let calls = is("ShapeBase") || is("Trigger") || is("CollisionTrigger") || is_games_own;
     if let Some(datablock) = datablock(call).filter(|_| calls) {
         call.callback(datablock, callback, &[call.this.into()])?;

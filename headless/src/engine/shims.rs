@@ -31,7 +31,7 @@ pub(crate) fn run_all(engine: &Rc<Engine>, vm: &mut Interpreter) -> Result<()> {
             _ => NativeName::new(Kind::Function, None, &full),
         };
         let is_lacking = called.contains(&key(name)) && !engine.game.survey.defines(&full);
-        if engine.api.native(&native).is_some() || is_lacking {
+        if engine.stock.native(&native).is_some() || is_lacking {
             let alias = NativeName::new(Kind::Function, space, &format!("{PREFIX}{name}")).to_string();
             vm.alias_function(&full, &alias)?;
             count_calls(engine, vm, native, alias)?;

@@ -49,7 +49,7 @@ impl Entry {
         let (known, shape) = match native.kind {
             Kind::Class => {
                 let parent = engine::parent_of(engine, &native.name);
-                (engine.api.has_class(&native.name), Shape::Class { parent })
+                (engine.stock.has_class(&native.name), Shape::Class { parent })
             }
             _ => {
                 let shape = Shape::Callable {
@@ -58,7 +58,7 @@ impl Entry {
                     returns: row.map(|row| row.returns),
                     result: engine::default_result(engine, &native).to_owned(),
                 };
-                (row.is_some(), shape)
+                (engine.stock.native(&native).is_some(), shape)
             }
         };
         Self {
@@ -149,7 +149,7 @@ impl<'a> MentionReader<'a> {
     }
 
     fn native(&self, symbol: &Symbol) -> Option<NativeName> {
-        let (api, survey, name) = (&self.engine.api, &self.engine.game.survey, symbol.name());
+        let (api, survey, name) = (&self.engine.stock, &self.engine.game.survey, symbol.name());
         match (symbol.kind(), name.split_once("::")) {
             (SymbolKind::Object | SymbolKind::Datablock, _) => {
                 let is_supplied = self.vm.has_class(name) && !self.engine.stands_in_for_class(name);
@@ -188,7 +188,7 @@ impl<'a> MentionReader<'a> {
         if let Some(used) = called.max_by_key(|used| used.calls) {
             return Some(used.native.clone());
         }
-        let all = self.engine.api.methods_named(name);
+        let all = self.engine.stock.methods_named(name);
         let is_used = |class: &str| self.classes.contains(&key(class));
         let used: Vec<_> = all.iter().filter(|m| m.class().is_some_and(is_used)).collect();
         let (class, name) = match (&used[..], all) {
