@@ -159,6 +159,8 @@ pub(crate) struct Rules {
     pub(crate) objects: ObjectModel,
     pub(crate) linking: Linking,
     pub(crate) callbacks: Callbacks,
+    /// The class of a declaration must be spelled in its own case, unless it is a bare word.
+    pub(crate) computed_classes_keep_case: bool,
     /// A word list that starts with an id has no fields.
     pub(crate) word_lists_have_no_fields: bool,
     /// A class that is linked already can be another's `superClass`.
@@ -216,6 +218,7 @@ const TGE: Rules = Rules {
     objects: ObjectModel::Bare,
     linking: Linking::AtCreation,
     callbacks: Callbacks::None,
+    computed_classes_keep_case: true,
     word_lists_have_no_fields: false,
     linked_class_can_be_super: true,
     this_is_id: false,
@@ -250,6 +253,7 @@ const T2D: Rules = Rules {
     objects: ObjectModel::Torque2d,
     linking: Linking::Live,
     callbacks: Callbacks::AllClasses,
+    computed_classes_keep_case: false,
     word_lists_have_no_fields: true,
     linked_class_can_be_super: false,
     ties: Ties::OldestFirst,

@@ -24,5 +24,5 @@ pub use namespace::{Definition, FunctionId, Layer, NamespaceId, Namespaces, Pack
 pub use object::{ClassId, Extras, Flag, Object, ObjectId, Stage};
 pub use registry::{IdSyntax, Registry, RegistryRules};
 pub use table::{Index, Key, Table};
-pub use text::{Short, Text};
+pub use text::{Packed, Short, Text};
 pub use value::{Form, IntWidth, Number, NumberRules, Precision, Value};

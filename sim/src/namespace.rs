@@ -241,11 +241,6 @@ impl<F> Namespaces<F> {
         stamp.definitions == self.definitions_stamp
     }
 
-    /// Makes every stamp out of date.
-    pub fn outdate_stamps(&mut self) {
-        self.definitions_stamp = self.tick();
-    }
-
     fn siblings(&self, id: NamespaceId, symbol: DefaultSymbol) -> impl Iterator<Item = FunctionId> {
         let first = self.space(id).functions.get(&symbol).copied();
         std::iter::successors(first, |&function| self.definition(function).sibling)

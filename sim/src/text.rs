@@ -38,6 +38,59 @@ impl Short {
     }
 }
 
+/// Short text as one integer, so that joining it takes a shift instead of a copy through memory.
+#[derive(Clone, Copy, Default)]
+pub struct Packed {
+    bits: u128,
+    len: usize,
+}
+
+impl Packed {
+    /// The digits of a number below 100,000,000.
+    #[inline]
+    pub(crate) fn digits(mut number: u32) -> Packed {
+        let (mut bits, mut len) = (0u64, 0);
+        loop {
+            (bits, len) = (bits << 8 | u64::from(b'0' + (number % 10) as u8), len + 1);
+            number /= 10;
+            if number == 0 {
+                return Packed { bits: bits.into(), len };
+            }
+        }
+    }
+
+    /// This text and then another, if both together are still short.
+    #[inline(always)]
+    pub fn join(self, next: Packed) -> Option<Packed> {
+        let len = self.len + next.len;
+        (len <= Short::CAPACITY).then(|| Packed { bits: self.bits | next.bits << (8 * self.len), len })
+    }
+
+    /// Appends the text.
+    #[inline(always)]
+    pub fn write(self, out: &mut Vec<u8>) {
+        let end = out.len() + self.len;
+        out.extend_from_slice(&self.bits.to_le_bytes());
+        out.truncate(end);
+    }
+}
+
+impl From<&Short> for Packed {
+    #[inline(always)]
+    fn from(short: &Short) -> Packed {
+        let (low, high) = (word(&short.bytes[..8]), word(&short.bytes[6..]) >> 16);
+        Packed { bits: u128::from(high) << 64 | u128::from(low), len: short.len.into() }
+    }
+}
+
+impl From<Packed> for Short {
+    #[inline(always)]
+    fn from(packed: Packed) -> Short {
+        let [bytes @ .., _, _] = packed.bits.to_le_bytes();
+        Short { len: packed.len as u8, bytes }
+    }
+}
+
 impl Deref for Short {
     type Target = [u8];
 

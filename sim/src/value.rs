@@ -7,7 +7,7 @@
 use std::rc::Rc;
 
 use crate::number::{self, Buffer, Decimal, Sink, exact_int};
-use crate::text::{self, Short, Text};
+use crate::text::{self, Packed, Short, Text};
 
 /// How many significant digits a float is printed with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +84,7 @@ pub struct Number {
     /// What it is to a script.
     pub form: Form,
     /// See [`Form`].
-    pub exponent: i8,
+    pub exponent: i16,
     /// See [`Form`].
     pub int: i32,
     /// Its reading as a float.
@@ -135,7 +135,7 @@ impl Number {
             Precision::Nine => Form::Printed9,
         };
         let float = f64::from(decimal.to_f64() as f32);
-        Number { form, exponent: decimal.exponent, int: decimal.mantissa, float }
+        Number { form, exponent: decimal.exponent.into(), int: decimal.mantissa, float }
     }
 
     /// Whether it is an integer, or the text of one, from 0 to [`Number::SMALL`].
@@ -152,7 +152,7 @@ impl Number {
 
     #[inline]
     fn decimal(self) -> Decimal {
-        Decimal { mantissa: self.int, exponent: self.exponent }
+        Decimal { mantissa: self.int, exponent: self.exponent as i8 }
     }
 
     #[inline]
@@ -171,9 +171,9 @@ impl Number {
 #[derive(Clone, Debug, Default)]
 #[repr(u8)]
 pub enum Value {
-    /// The parts of a [`Number`], spread out so that they share a word with the tag.
+    /// The parts of a [`Number`], spread out so that they fill a word with the tag.
     #[allow(missing_docs)]
-    Number { form: Form, exponent: i8, int: i32, float: f64 },
+    Number { form: Form, exponent: i16, int: i32, float: f64 },
     /// Never assigned. It reads as empty text.
     #[default]
     Unset,
@@ -332,6 +332,15 @@ impl Value {
             Value::Shared(bytes) => Some(bytes),
             Value::Unset => Some(&[]),
             _ => None,
+        }
+    }
+
+    /// Its text, if that is short and takes no formatting.
+    #[inline(always)]
+    pub fn packed(&self, precision: Precision) -> Option<Packed> {
+        match self {
+            Value::Short(short) => Some(short.into()),
+            _ => self.small_whole(precision).map(Packed::digits),
         }
     }
 

@@ -200,7 +200,7 @@ impl Interpreter {
         }
     }
 
-    /// The steps so far. They are only counted under a limit of steps, and in `resume`.
+    /// The steps of all jobs so far.
     pub fn steps(&self) -> u64 {
         self.world.steps
     }

@@ -2,21 +2,20 @@
 
 use tscript_sim::{Form, IntWidth, Number, NumberRules, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Those that leave more values as they are come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Convert {
     Keep,
     /// Into a variable: 32 bits, and an integer reads as unsigned.
     Variable,
-    /// To text, which may stay unprinted.
-    Text,
     /// An argument or a result in 32 bits, where an integer stays signed.
     Narrow,
+    /// To text, which may stay unprinted.
+    Text,
     /// A variable that will be read as a float.
     VariableFloat,
     /// A field that will be read as a 64-bit float.
     FieldDouble,
-    /// To a float.
-    Float,
     /// A variable, to an integer.
     VariableInt,
     /// Any other value, to an integer.
@@ -25,6 +24,8 @@ pub(crate) enum Convert {
     IntThroughFloat,
     /// A 64-bit local's integer, to its low 32 bits.
     Low32,
+    /// To a float.
+    Float,
     /// To text that is printed now.
     Spell,
 }
@@ -39,25 +40,31 @@ impl Convert {
         if self == Convert::Keep {
             return Some(number);
         }
-        match number.form {
-            Form::Float => self.float(number.float, rules),
-            _ if self == Convert::Text && number.form != Form::Unsigned => {
-                let digits = number.form == Form::Int;
-                Some(if digits { Number::digits(number.int) } else { number })
-            }
-            _ if self == Convert::Float || self == Convert::Spell => None,
-            _ if number.is_small() => Some(number),
-            _ => matches!(self, Convert::Variable | Convert::Narrow | Convert::VariableFloat).then_some(number),
+        if number.form == Form::Float {
+            return self.float(number.float, rules);
         }
+        if self == Convert::Text {
+            return match number.form {
+                Form::Int if number.is_small() => Some(Number { form: Form::Digits, ..number }),
+                Form::Int | Form::Unsigned => None,
+                _ => Some(number),
+            };
+        }
+        if self <= Convert::VariableFloat {
+            return Some(number);
+        }
+        (number.is_small() && self < Convert::Float).then_some(Number { form: Form::Int, ..number })
     }
 
+    // Tests in turn are quicker here than the table of jumps that a `match` would be.
     #[inline(always)]
     pub(crate) fn float(self, float: f64, rules: &NumberRules) -> Option<Number> {
-        match self {
-            Convert::Keep | Convert::VariableFloat => Some(Number::float(float)),
-            Convert::Variable | Convert::Narrow => Some(Number::float(f64::from(float as f32))),
-            Convert::Text => Number::print_whole(float, rules.precision),
-            _ => None,
+        if self <= Convert::Narrow {
+            Some(Number::float(if self == Convert::Keep { float } else { f64::from(float as f32) }))
+        } else if self == Convert::Text {
+            Number::print_whole(float, rules.precision)
+        } else {
+            (self == Convert::VariableFloat).then_some(Number::float(float))
         }
     }
 
@@ -74,7 +81,7 @@ impl Convert {
     #[inline(always)]
     pub(crate) fn apply_owned(self, value: Value, rules: &NumberRules) -> Value {
         match value {
-            Value::Short(_) | Value::Vector(_) | Value::Shared(_) if matches!(self, Convert::Keep | Convert::Text) => {
+            Value::Short(_) | Value::Vector(_) | Value::Shared(_) if self <= Convert::Text => {
                 value
             }
             _ => self.apply(&value, rules),

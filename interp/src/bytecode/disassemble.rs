@@ -5,7 +5,7 @@ use std::fmt::Write;
 use tscript_grammar::ast::Search;
 use tscript_sim::{NumberRules, Value};
 
-use super::{Arithmetic, BitOperator, Callee, Code, Convert, Op, Operand, Owner, Place, Slot, Target};
+use super::{Arithmetic, BitOperator, Callee, Code, Comparison, Convert, Op, Operand, Owner, Place, Slot, Target};
 use crate::diagnostic::shown;
 
 impl Code {
@@ -48,6 +48,24 @@ fn converted(convert: Convert, value: String) -> String {
 
 fn jump(when: bool, test: String, target: Target) -> String {
     format!("{} {test} goto {}", if when { "if" } else { "unless" }, target.0)
+}
+
+fn symbol(operator: Arithmetic) -> char {
+    match operator {
+        Arithmetic::Add => '+',
+        Arithmetic::Subtract => '-',
+        Arithmetic::Multiply => '*',
+        Arithmetic::Divide => '/',
+    }
+}
+
+fn test_symbol(comparison: Comparison) -> &'static str {
+    match comparison {
+        Comparison::Less => "<",
+        Comparison::LessEqual => "<=",
+        Comparison::Equal => "==",
+        Comparison::Same => "$=",
+    }
 }
 
 fn bit_symbol(operator: BitOperator) -> &'static str {
@@ -103,63 +121,28 @@ impl Lister<'_> {
     fn op(&self, op: &Op) -> String {
         let s = |slot: &Slot| self.slot(*slot);
         let set = |dst, convert: &Convert, value| format!("{} = {}", s(dst), converted(*convert, value));
-        let test = |when: &bool, left, symbol, right: String, target: &Target| {
-            jump(*when, format!("{} {symbol} {right}", s(left)), *target)
-        };
-        let step = |inclusive: &bool, counter, limit: String, target: &Target| {
-            format!("step {} {} {limit} goto {}", s(counter), if *inclusive { "<=" } else { "<" }, target.0)
-        };
+        let o = |operand| self.operand(operand);
         match op {
             Op::Load { dst, value } => set(dst, &Convert::Keep, self.value(value)),
             Op::Move { convert, dst, src } => set(dst, convert, s(src)),
-            Op::Add { convert, dst, left, right } => set(dst, convert, format!("{} + {}", s(left), s(right))),
-            Op::Subtract { convert, dst, left, right } => set(dst, convert, format!("{} - {}", s(left), s(right))),
-            Op::Multiply { convert, dst, left, right } => set(dst, convert, format!("{} * {}", s(left), s(right))),
-            Op::Divide { convert, dst, left, right } => set(dst, convert, format!("{} / {}", s(left), s(right))),
-            Op::AddK { convert, dst, left, k } => set(dst, convert, format!("{} + {k}", s(left))),
-            Op::MultiplyK { convert, dst, left, k } => set(dst, convert, format!("{} * {k}", s(left))),
-            Op::DivideK { convert, dst, left, k } => set(dst, convert, format!("{} / {k}", s(left))),
-            Op::KSubtract { convert, dst, right, k } => set(dst, convert, format!("{k} - {}", s(right))),
-            Op::KDivide { convert, dst, right, k } => set(dst, convert, format!("{k} / {}", s(right))),
-            Op::Bits { operator, convert, dst, left, right } => set(dst, convert, format!("{} {} {}", s(left), bit_symbol(*operator), s(right))),
-            Op::BitsK { operator, convert, dst, left, k } => set(dst, convert, format!("{} {} {k}", s(left), bit_symbol(*operator))),
+            Op::Arithmetic { operator, convert, dst, left, right } => set(dst, convert, format!("{} {} {}", o(left), symbol(*operator), o(right))),
+            Op::Bits { operator, convert, dst, left, right } => set(dst, convert, format!("{} {} {}", o(left), bit_symbol(*operator), o(right))),
             Op::Jump { target } => format!("goto {}", target.0),
             Op::JumpFloat { when, src, target } => jump(*when, s(src), *target),
             Op::JumpInt { when, src, target } => jump(*when, format!("Int({})", s(src)), *target),
-            Op::JumpLess { when, left, right, target } => test(when, left, "<", s(right), target),
-            Op::JumpLessEqual { when, left, right, target } => test(when, left, "<=", s(right), target),
-            Op::JumpEqual { when, left, right, target } => test(when, left, "==", s(right), target),
-            Op::JumpLessK { when, left, target, k } => test(when, left, "<", k.to_string(), target),
-            Op::JumpLessEqualK { when, left, target, k } => test(when, left, "<=", k.to_string(), target),
-            Op::JumpGreaterK { when, left, target, k } => test(when, left, ">", k.to_string(), target),
-            Op::JumpGreaterEqualK { when, left, target, k } => test(when, left, ">=", k.to_string(), target),
-            Op::JumpEqualK { when, left, target, k } => test(when, left, "==", k.to_string(), target),
-            Op::JumpSame { when, left, right, target } => test(when, left, "$=", s(right), target),
-            Op::JumpSameK { when, left, target, k } => test(when, left, "$=", self.value(k), target),
-            Op::JumpEmpty { when, src, target } => test(when, src, "$=", "\"\"".into(), target),
+            Op::Compare { comparison, when, target, left, right } => jump(*when, format!("{} {} {}", o(left), test_symbol(*comparison), o(right)), *target),
             Op::JumpObject { when, src, target } => jump(*when, format!("object {}", s(src)), *target),
-            Op::Step { inclusive, counter, limit, target, .. } => step(inclusive, counter, s(limit), target),
-            Op::StepK { inclusive, counter, target, k, .. } => step(inclusive, counter, k.to_string(), target),
             Op::EnterSet { set } => format!("enter set {}", s(set)),
             Op::NextMember { dst, list, target } => jump(true, format!("{} = next member of {}", s(dst), s(list)), *target),
             Op::NextWord { dst, list, target } => jump(true, format!("{} = next word of {}", s(dst), s(list)), *target),
             Op::Get { convert, dst, place } => set(dst, convert, self.place(place)),
-            Op::Set { convert, src, place } => format!("{} = {}", self.place(place), converted(*convert, s(src))),
-            Op::SetK { place, k } => format!("{} = {}", self.place(place), self.value(k)),
-            Op::Update { operator, convert, place, amount, .. } => {
-                let symbol = match operator {
-                    Arithmetic::Add => '+',
-                    Arithmetic::Subtract => '-',
-                    Arithmetic::Multiply => '*',
-                    Arithmetic::Divide => '/',
-                };
-                converted(*convert, format!("{} {symbol}= {}", self.place(place), self.operand(amount)))
-            }
+            Op::Set { convert, src, place } => format!("{} = {}", self.place(place), converted(*convert, o(src))),
+            Op::Update { operator, convert, place, amount, .. } => converted(*convert, format!("{} {}= {}", self.place(place), symbol(*operator), s(amount))),
             Op::Append { place, join } => format!("{} = {}", self.place(place), self.list(&join.parts, " @ ")),
             Op::Join { dst, join } => set(dst, &Convert::Keep, self.list(&join.parts, " @ ")),
             Op::SetWord { word, list, src } => format!("word {word} of {} = {}", s(list), s(src)),
             Op::Tag { dst, text } => set(dst, &Convert::Keep, format!("tag {}", self.value(text))),
-            Op::Call { site } | Op::CallMethod { site } => {
+            Op::Call { site } => {
                 let mut arguments: Vec<_> = (0..site.count).map(|n| s(&Slot(site.arguments.0 + n))).collect();
                 let prefix = match &site.callee {
                     Callee::Function => String::new(),
@@ -169,8 +152,7 @@ impl Lister<'_> {
                 };
                 set(&site.dst, &site.convert, format!("{prefix}{}({})", site.name, arguments.join(", ")))
             }
-            Op::Return { convert, src } => format!("return {}", converted(*convert, s(src))),
-            Op::ReturnK { value } => format!("return {}", self.value(value)),
+            Op::Return { convert, src } => format!("return {}", converted(*convert, o(src))),
             Op::Resume => "resume".into(),
             Op::Define { function } => format!("define {}", function.title()),
             Op::DefinePackage { name } => format!("define package {name}"),

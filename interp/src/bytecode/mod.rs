@@ -3,9 +3,11 @@
 mod convert;
 mod disassemble;
 mod op;
+mod quick;
+mod specialise;
 mod site;
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -13,7 +15,8 @@ use tscript_grammar::ast::Span;
 use tscript_sim::{Key, Layer, Name};
 
 pub(crate) use convert::{Convert, result_int, variable_float, variable_int};
-pub(crate) use op::{Arithmetic, BitOperator, Op, Operand, Slot, Target};
+pub(crate) use op::{Arithmetic, BitOperator, Comparison, Op, Operand, Slot, Target};
+pub(crate) use quick::{Binary, Branch, Lookup, Quick, Reg, WINDOW, Window};
 pub(crate) use site::{CallSite, Callee, Declaration, Join, Owner, Place, Shape};
 
 use crate::Location;
@@ -22,6 +25,8 @@ use crate::source::Source;
 /// A compiled function, file or `eval`.
 pub(crate) struct Code {
     pub(crate) ops: Box<[Op]>,
+    /// A short cut for each of those, made when the code first runs.
+    pub(crate) quick: OnceCell<Box<[Quick]>>,
     /// The source of each instruction.
     pub(crate) spans: Box<[Span]>,
     /// The first slots hold the parameters, the next the other locals, and the rest temporaries.
@@ -76,6 +81,7 @@ impl Code {
     pub(crate) fn task_stub() -> Code {
         Code {
             ops: Box::new([Op::Resume]),
+            quick: OnceCell::new(),
             spans: Box::default(),
             parameter_count: 0,
             local_count: 0,
@@ -114,7 +120,7 @@ impl Code {
 
     /// This owner's share of the memory that it takes, roughly.
     pub(crate) fn heap_bytes(self: &Rc<Code>) -> usize {
-        const PER_INSTRUCTION: usize = 96;
+        const PER_INSTRUCTION: usize = 128;
         (400 + self.ops.len() * PER_INSTRUCTION + self.source.heap_bytes()) / Rc::strong_count(self)
     }
 }

@@ -114,7 +114,28 @@ impl BitOperator {
     }
 }
 
-/// One instruction. `k` is a constant. A conditional jump is taken if its test gives `when`.
+/// What a conditional jump tests of two operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Comparison {
+    Less,
+    LessEqual,
+    Equal,
+    /// `$=`. The others compare floats.
+    Same,
+}
+
+impl Comparison {
+    #[inline(always)]
+    pub(crate) fn of_floats(self, left: f64, right: f64) -> bool {
+        match self {
+            Comparison::Less => left < right,
+            Comparison::LessEqual => left <= right,
+            Comparison::Equal | Comparison::Same => left == right,
+        }
+    }
+}
+
+/// One instruction. A conditional jump is taken if its test gives `when`.
 #[rustfmt::skip]
 #[repr(u8)]
 pub(crate) enum Op {
@@ -122,47 +143,21 @@ pub(crate) enum Op {
     Load { dst: Slot, value: Value },
     /// `dst = src`
     Move { convert: Convert, dst: Slot, src: Slot },
-
-    /// `dst = left + right`, and its kin, in 64-bit floats.
-    Add { convert: Convert, dst: Slot, left: Slot, right: Slot },
-    Subtract { convert: Convert, dst: Slot, left: Slot, right: Slot },
-    Multiply { convert: Convert, dst: Slot, left: Slot, right: Slot },
-    Divide { convert: Convert, dst: Slot, left: Slot, right: Slot },
-    AddK { convert: Convert, dst: Slot, left: Slot, k: f64 },
-    MultiplyK { convert: Convert, dst: Slot, left: Slot, k: f64 },
-    DivideK { convert: Convert, dst: Slot, left: Slot, k: f64 },
-    KSubtract { convert: Convert, dst: Slot, right: Slot, k: f64 },
-    KDivide { convert: Convert, dst: Slot, right: Slot, k: f64 },
+    /// `dst = left operator right`, in 64-bit floats.
+    Arithmetic { operator: Arithmetic, convert: Convert, dst: Slot, left: Operand, right: Operand },
     /// `dst = left operator right`, in the dialect's integers.
-    Bits { operator: BitOperator, convert: Convert, dst: Slot, left: Slot, right: Slot },
-    BitsK { operator: BitOperator, convert: Convert, dst: Slot, left: Slot, k: i64 },
+    Bits { operator: BitOperator, convert: Convert, dst: Slot, left: Operand, right: Operand },
 
     Jump { target: Target },
     /// Tests that `src` is not 0, as a float.
     JumpFloat { when: bool, src: Slot, target: Target },
     /// Tests that `src` is not 0, as an integer.
     JumpInt { when: bool, src: Slot, target: Target },
-    /// Tests `left < right`, and its kin, as floats.
-    JumpLess { when: bool, left: Slot, right: Slot, target: Target },
-    JumpLessEqual { when: bool, left: Slot, right: Slot, target: Target },
-    JumpEqual { when: bool, left: Slot, right: Slot, target: Target },
-    JumpLessK { when: bool, left: Slot, target: Target, k: f64 },
-    JumpLessEqualK { when: bool, left: Slot, target: Target, k: f64 },
-    JumpGreaterK { when: bool, left: Slot, target: Target, k: f64 },
-    JumpGreaterEqualK { when: bool, left: Slot, target: Target, k: f64 },
-    JumpEqualK { when: bool, left: Slot, target: Target, k: f64 },
-    /// Tests `left $= right`.
-    JumpSame { when: bool, left: Slot, right: Slot, target: Target },
-    JumpSameK { when: bool, left: Slot, target: Target, k: Box<Value> },
-    /// Tests `src $= ""`.
-    JumpEmpty { when: bool, src: Slot, target: Target },
+    /// Tests `left comparison right`.
+    Compare { comparison: Comparison, when: bool, target: Target, left: Operand, right: Operand },
     /// Tests that `src` refers to an object that has fields.
     JumpObject { when: bool, src: Slot, target: Target },
 
-    /// A short cut for the two instructions after it, which are `counter++` and a jump if
-    /// `counter < limit` (or `<=`). It does nothing unless both are numbers.
-    Step { convert: Convert, inclusive: bool, counter: Slot, limit: Slot, target: Target },
-    StepK { convert: Convert, inclusive: bool, counter: Slot, target: Target, k: f64 },
     /// Turns `set` into the id of the set that it refers to, or into 0.
     EnterSet { set: Slot },
     /// If `list` has an item at the position in the slot after it: `dst = item`, and jump.
@@ -170,28 +165,24 @@ pub(crate) enum Op {
     NextWord { dst: Slot, list: Slot, target: Target },
 
     /// `dst = place`
-    Get { convert: Convert, dst: Slot, place: Box<Place> },
+    Get { convert: Convert, dst: Slot, place: Rc<Place> },
     /// `place = src`
-    Set { convert: Convert, src: Slot, place: Box<Place> },
-    SetK { place: Box<Place>, k: Box<Value> },
+    Set { convert: Convert, src: Operand, place: Rc<Place> },
     /// `place += amount` and its kin. `read` is how the place becomes a float.
-    Update { operator: Arithmetic, read: Convert, convert: Convert, place: Box<Place>, amount: Box<Operand> },
+    Update { operator: Arithmetic, read: Convert, convert: Convert, amount: Slot, place: Rc<Place> },
     /// `place = join`, in place if the first part is what the place holds. That part's
     /// temporary gets the result too.
-    Append { place: Box<Place>, join: Box<Join> },
+    Append { place: Rc<Place>, join: Rc<Join> },
     /// `dst = join`, in place if the first part is `dst`.
-    Join { dst: Slot, join: Box<Join> },
+    Join { dst: Slot, join: Rc<Join> },
     /// Replaces one word of `list`.
     SetWord { word: u8, list: Slot, src: Slot },
     /// `dst = 'text'`
-    Tag { dst: Slot, text: Box<Value> },
+    Tag { dst: Slot, text: Value },
 
-    /// Calls a function, also one with a namespace or `Parent::`.
-    Call { site: Box<CallSite> },
-    /// Calls a method of the first argument.
-    CallMethod { site: Box<CallSite> },
-    Return { convert: Convert, src: Slot },
-    ReturnK { value: Value },
+    /// Calls a function or a method.
+    Call { site: Rc<CallSite> },
+    Return { convert: Convert, src: Operand },
     /// Goes on with the task of this frame, giving it slot 0.
     Resume,
 
@@ -207,7 +198,7 @@ pub(crate) enum Op {
     Child { search: Search, dst: Slot, set: Slot, name: Slot },
 }
 
-const _: () = assert!(size_of::<Op>() <= 24);
+const _: () = assert!(size_of::<Op>() <= 40);
 
 impl Op {
     pub(crate) fn target_mut(&mut self) -> Option<&mut Target> {
@@ -215,20 +206,8 @@ impl Op {
             Op::Jump { target }
             | Op::JumpFloat { target, .. }
             | Op::JumpInt { target, .. }
-            | Op::JumpLess { target, .. }
-            | Op::JumpLessEqual { target, .. }
-            | Op::JumpEqual { target, .. }
-            | Op::JumpLessK { target, .. }
-            | Op::JumpLessEqualK { target, .. }
-            | Op::JumpGreaterK { target, .. }
-            | Op::JumpGreaterEqualK { target, .. }
-            | Op::JumpEqualK { target, .. }
-            | Op::JumpSame { target, .. }
-            | Op::JumpSameK { target, .. }
-            | Op::JumpEmpty { target, .. }
+            | Op::Compare { target, .. }
             | Op::JumpObject { target, .. }
-            | Op::Step { target, .. }
-            | Op::StepK { target, .. }
             | Op::NextMember { target, .. }
             | Op::NextWord { target, .. }
             | Op::Declare { target, .. } => Some(target),

@@ -21,6 +21,20 @@ pub(crate) struct Place {
     pub(crate) indices: Box<[Operand]>,
 }
 
+impl Place {
+    /// Every slot that finding it reads.
+    pub(super) fn slots(&self) -> impl Iterator<Item = Slot> {
+        let object = if let Owner::Object(slot) = self.owner { Some(slot) } else { None };
+        let shaped = match self.shape {
+            Shape::One(index) => [Some(index), None],
+            Shape::Two(first, second) => [Some(first), Some(second)],
+            Shape::Fixed(_) | Shape::Spelled => [None, None],
+        };
+        let written = self.indices.iter().map(|index| if let Operand::Slot(slot) = index { Some(*slot) } else { None });
+        written.chain(shaped).chain([object]).flatten()
+    }
+}
+
 #[derive(Clone)]
 pub(crate) enum Owner {
     Globals,

@@ -151,14 +151,15 @@ impl Compiler<'_> {
 
     fn update_in_place(
         &mut self,
-        place: Box<bytecode::Place>,
+        place: std::rc::Rc<bytecode::Place>,
         operator: Arithmetic,
         amount: Operand,
         convert: Convert,
     ) {
         let steps = self.conversions(place::origin(&place), Want::Read(Type::Float));
         let read = steps.first().copied().unwrap_or(Convert::Keep);
-        self.emit(Op::Update { operator, read, convert, place, amount: Box::new(amount) });
+        let amount = self.in_slot(amount);
+        self.emit(Op::Update { operator, read, convert, amount, place });
     }
 
     fn update_in_steps(&mut self, location: Location, op: BinaryOp, amount: Operand, narrow: Convert) -> Operand {

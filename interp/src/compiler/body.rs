@@ -46,6 +46,7 @@ impl Body {
         }
         Rc::new(Code {
             ops: self.ops.into(),
+            quick: Default::default(),
             spans: self.spans.into(),
             parameter_count: self.parameter_count,
             local_count: self.locals.keys.len() as u32,

@@ -1,6 +1,7 @@
 //! Calls, returns and definitions.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use tscript_grammar::ast::{self, Call, Expr, ExprKind, Function, Stmt, Variable};
 use tscript_sim::{Name, Value};
@@ -41,11 +42,7 @@ impl Compiler<'_> {
         let outer_span = std::mem::replace(&mut self.body.span, call.name.span);
         let result = self.produce(Origin::Call, want, dst, |dst, convert| {
             let cache = Cell::default();
-            let site = Box::new(CallSite { callee, name, arguments, count, dst, convert, narrows_ints, cache });
-            match site.callee {
-                Callee::Method(_) => Op::CallMethod { site },
-                _ => Op::Call { site },
-            }
+            Op::Call { site: Rc::new(CallSite { callee, name, arguments, count, dst, convert, narrows_ints, cache }) }
         });
         self.body.span = outer_span;
         result
@@ -68,10 +65,8 @@ impl Compiler<'_> {
             return;
         }
         let mark = self.mark();
-        match self.converted(value, want) {
-            (Operand::Slot(src), convert) => self.emit(Op::Return { convert, src }),
-            (Operand::Constant(value), _) => self.emit(Op::ReturnK { value }),
-        }
+        let (src, convert) = self.converted(value, want);
+        self.emit(Op::Return { convert, src });
         self.release(mark);
     }
 

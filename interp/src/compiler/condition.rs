@@ -7,7 +7,7 @@ use tscript_sim::Value;
 use super::Compiler;
 use super::operators::{TextChain, is_comparison, last_operator, operands};
 use super::precision::{Origin, Type, Want};
-use crate::bytecode::{Op, Operand, Slot, Target, result_int};
+use crate::bytecode::{Comparison, Op, Operand, Slot, Target, result_int};
 
 impl Compiler<'_> {
     /// Jumps if the test of an `if`, a loop or `?:` gives `when`.
@@ -70,48 +70,16 @@ impl Compiler<'_> {
 
     /// Jumps if a comparison of operands that are evaluated gives `when`.
     pub(super) fn compare(&mut self, op: BinaryOp, left: Operand, right: Operand, when: bool, target: Target) {
-        use {BinaryOp::*, Operand::*};
-        let rules = &self.rules.numbers;
-        let op = match (op, left, right) {
-            (Ne, left, right) => return self.compare(Eq, left, right, !when, target),
-            (TextNe, left, right) => return self.compare(TextEq, left, right, !when, target),
-            (_, Constant(left), Constant(right)) => {
-                let (a, b) = (left.to_float(rules), right.to_float(rules));
-                let holds = match op {
-                    Lt => a < b,
-                    Le => a <= b,
-                    Gt => a > b,
-                    Ge => a >= b,
-                    Eq => a == b,
-                    _ => left.text_eq(&right, rules),
-                };
-                return self.jump_if(holds == when, target);
-            }
-            (Lt, Slot(left), Slot(right)) | (Gt, Slot(right), Slot(left)) => Op::JumpLess { when, left, right, target },
-            (Le, Slot(left), Slot(right)) | (Ge, Slot(right), Slot(left)) => {
-                Op::JumpLessEqual { when, left, right, target }
-            }
-            (Eq, Slot(left), Slot(right)) => Op::JumpEqual { when, left, right, target },
-            (_, Slot(left), Slot(right)) => Op::JumpSame { when, left, right, target },
-            (Lt, Slot(left), Constant(k)) | (Gt, Constant(k), Slot(left)) => {
-                Op::JumpLessK { when, left, target, k: k.to_float(rules) }
-            }
-            (Le, Slot(left), Constant(k)) | (Ge, Constant(k), Slot(left)) => {
-                Op::JumpLessEqualK { when, left, target, k: k.to_float(rules) }
-            }
-            (Gt, Slot(left), Constant(k)) | (Lt, Constant(k), Slot(left)) => {
-                Op::JumpGreaterK { when, left, target, k: k.to_float(rules) }
-            }
-            (Ge, Slot(left), Constant(k)) | (Le, Constant(k), Slot(left)) => {
-                Op::JumpGreaterEqualK { when, left, target, k: k.to_float(rules) }
-            }
-            (_, Slot(left), Constant(k)) | (_, Constant(k), Slot(left)) => match op {
-                Eq => Op::JumpEqualK { when, left, target, k: k.to_float(rules) },
-                _ if k.is_empty() => Op::JumpEmpty { when, src: left, target },
-                _ => Op::JumpSameK { when, left, target, k: Box::new(k) },
-            },
+        let (comparison, left, right) = match op {
+            BinaryOp::Lt => (Comparison::Less, left, right),
+            BinaryOp::Gt => (Comparison::Less, right, left),
+            BinaryOp::Le => (Comparison::LessEqual, left, right),
+            BinaryOp::Ge => (Comparison::LessEqual, right, left),
+            BinaryOp::Eq | BinaryOp::Ne => (Comparison::Equal, left, right),
+            _ => (Comparison::Same, left, right),
         };
-        self.emit(op);
+        let when = when != matches!(op, BinaryOp::Ne | BinaryOp::TextNe);
+        self.emit(Op::Compare { comparison, when, target, left, right });
     }
 
     /// The 1 or 0 of a test, which `branch` compiles.

@@ -76,7 +76,7 @@ impl Compiler<'_> {
             }
             ExprKind::Tagged(text) => {
                 let dst = self.or_temporary(dst);
-                self.emit(Op::Tag { dst, text: Box::new(until_nul(text).into()) });
+                self.emit(Op::Tag { dst, text: until_nul(text).into() });
                 Operand::Slot(dst)
             }
             ExprKind::Lambda { parameters, body } => {

@@ -1,5 +1,7 @@
 //! Chains of binary operators.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 use tscript_grammar::ast::*;
 use tscript_sim::Value;
@@ -167,58 +169,21 @@ impl Compiler<'_> {
         want: Want,
         dst: Option<Slot>,
     ) -> Operand {
-        use {Arithmetic::*, Operand::*};
-        let (origin, rules) = (Origin::Computed(Type::Float), self.rules);
-        let float = |value: &Value| value.to_float(&rules.numbers);
-        match (left, right) {
-            (Constant(left), Constant(right)) => {
-                let result = Value::from_float(operator.apply(float(&left), float(&right)));
-                self.settle(Constant(result), origin, want, dst)
-            }
-            (Slot(left), Slot(right)) => self.produce(origin, want, dst, |dst, convert| match operator {
-                Add => Op::Add { convert, dst, left, right },
-                Subtract => Op::Subtract { convert, dst, left, right },
-                Multiply => Op::Multiply { convert, dst, left, right },
-                Divide => Op::Divide { convert, dst, left, right },
-            }),
-            (Slot(left), Constant(k)) => self.produce(origin, want, dst, |dst, convert| match (operator, float(&k)) {
-                (Add, k) => Op::AddK { convert, dst, left, k },
-                (Subtract, k) => Op::AddK { convert, dst, left, k: -k },
-                (Multiply, k) => Op::MultiplyK { convert, dst, left, k },
-                (Divide, k) => Op::DivideK { convert, dst, left, k },
-            }),
-            (Constant(k), Slot(right)) => self.produce(origin, want, dst, |dst, convert| match (operator, float(&k)) {
-                (Add, k) => Op::AddK { convert, dst, left: right, k },
-                (Subtract, k) => Op::KSubtract { convert, dst, right, k },
-                (Multiply, k) => Op::MultiplyK { convert, dst, left: right, k },
-                (Divide, k) => Op::KDivide { convert, dst, right, k },
-            }),
+        let (origin, rules) = (Origin::Computed(Type::Float), &self.rules.numbers);
+        if let (Operand::Constant(left), Operand::Constant(right)) = (&left, &right) {
+            let result = operator.apply(left.to_float(rules), right.to_float(rules));
+            return self.settle(Operand::Constant(Value::from_float(result)), origin, want, dst);
         }
+        self.produce(origin, want, dst, |dst, convert| Op::Arithmetic { operator, convert, dst, left, right })
     }
 
     fn bits(&mut self, operator: BitOperator, left: Operand, right: Operand, want: Want, dst: Option<Slot>) -> Operand {
         let (origin, rules) = (Origin::Computed(Type::Int), &self.rules.numbers);
-        let commutes = matches!(operator, BitOperator::And | BitOperator::Or | BitOperator::Xor);
-        let (left, right) = match (left, right) {
-            (Operand::Constant(left), Operand::Constant(right)) => {
-                let result = operator.apply(result_int(&left, rules), result_int(&right, rules), rules.width);
-                return self.settle(Operand::Constant(Value::from_int_result(result, rules)), origin, want, dst);
-            }
-            (Operand::Slot(left), right) => (left, right),
-            (k, Operand::Slot(left)) if commutes => (left, k),
-            (k, Operand::Slot(right)) => {
-                // The constant must not land on the right operand, which may be released.
-                let mark = self.mark();
-                self.release(mark.max(right.next()));
-                let left = self.in_slot(k);
-                self.release(mark);
-                (left, Operand::Slot(right))
-            }
-        };
-        self.produce(origin, want, dst, |dst, convert| match right {
-            Operand::Slot(right) => Op::Bits { operator, convert, dst, left, right },
-            Operand::Constant(k) => Op::BitsK { operator, convert, dst, left, k: result_int(&k, rules) },
-        })
+        if let (Operand::Constant(left), Operand::Constant(right)) = (&left, &right) {
+            let result = operator.apply(result_int(left, rules), result_int(right, rules), rules.width);
+            return self.settle(Operand::Constant(Value::from_int_result(result, rules)), origin, want, dst);
+        }
+        self.produce(origin, want, dst, |dst, convert| Op::Bits { operator, convert, dst, left, right })
     }
 
     pub(super) fn text_chain(&mut self, chain: &Chain) -> TextChain {
@@ -273,8 +238,8 @@ impl Compiler<'_> {
         merged
     }
 
-    pub(super) fn join_site(&self, parts: Vec<Operand>) -> Box<Join> {
-        Box::new(Join { parts: parts.into(), first_dead: self.mark() })
+    pub(super) fn join_site(&self, parts: Vec<Operand>) -> Rc<Join> {
+        Rc::new(Join { parts: parts.into(), first_dead: self.mark() })
     }
 
     fn join(&mut self, mut parts: Vec<Operand>, dst: Option<Slot>) -> Operand {

@@ -1,9 +1,10 @@
 //! Finding, reading and writing variables and fields.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use tscript_grammar::ast::{self, Expr, ExprKind, Scope};
-use tscript_sim::{Index, Key, Name, Value};
+use tscript_sim::{Index, Key, Name};
 
 use super::precision::{Origin, Type, Want};
 use super::{Compiler, effects};
@@ -15,14 +16,14 @@ use crate::world::component_index;
 #[derive(Clone)]
 pub(super) enum Location {
     Local(Slot),
-    Named(Box<Place>),
+    Named(Rc<Place>),
     Component(Box<Component>),
 }
 
 /// `list.x`: a field if `list` refers to an object, and otherwise a word of `list`.
 #[derive(Clone)]
 pub(super) struct Component {
-    pub(super) field: Box<Place>,
+    pub(super) field: Rc<Place>,
     word: u8,
     pub(super) list: Slot,
     /// Where `list` was read from.
@@ -115,9 +116,9 @@ impl Compiler<'_> {
         indices.iter().enumerate().map(evaluate).collect()
     }
 
-    pub(super) fn place(&mut self, owner: Owner, name: Name, indices: Vec<Operand>) -> Box<Place> {
+    pub(super) fn place(&mut self, owner: Owner, name: Name, indices: Vec<Operand>) -> Rc<Place> {
         let (stem, shape) = self.shape(&name, &indices).unwrap_or_else(|| (name.clone(), Shape::Spelled));
-        Box::new(Place { owner, shape, stem, hint: Cell::new(0), name, indices: indices.into() })
+        Rc::new(Place { owner, shape, stem, hint: Cell::new(0), name, indices: indices.into() })
     }
 
     fn shape(&mut self, name: &Name, indices: &[Operand]) -> Option<(Name, Shape)> {
@@ -169,15 +170,12 @@ impl Compiler<'_> {
     pub(super) fn write(&mut self, location: Location, value: Operand, convert: Convert) {
         match (location, value) {
             (Location::Local(dst), Operand::Slot(src)) => self.emit(Op::Move { convert, dst, src }),
-            (Location::Named(place), Operand::Slot(src)) => self.emit(Op::Set { convert, src, place }),
+            (Location::Local(dst), Operand::Constant(value)) => self.emit(Op::Load { dst, value: convert.apply(&value, &self.rules.numbers) }),
             (Location::Component(component), value) => self.write_component(*component, value, convert),
-            (location, Operand::Constant(value)) => {
-                let value: Value = convert.apply(&value, &self.rules.numbers);
-                match location {
-                    Location::Local(dst) => self.emit(Op::Load { dst, value }),
-                    Location::Named(place) => self.emit(Op::SetK { place, k: Box::new(value) }),
-                    Location::Component(_) => {}
-                }
+            (Location::Named(place), src) if matches!(place.owner, Owner::Declared) => self.emit(Op::Set { convert, src, place }),
+            (Location::Named(place), value) => {
+                let src = Operand::Slot(self.in_slot(value));
+                self.emit(Op::Set { convert, src, place });
             }
         }
     }

@@ -11,6 +11,8 @@ use super::{Compiler, Selection};
 use crate::Feature;
 use crate::bytecode::{Convert, Op, Operand, Target};
 
+const RETURN_NOTHING: Op = Op::Return { convert: Convert::Keep, src: Operand::Constant(Value::EMPTY) };
+
 /// Whether a statement is the last that its function runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Position {
@@ -29,7 +31,7 @@ impl Compiler<'_> {
         } else {
             self.block(statements, Position::Last);
         }
-        self.emit(Op::ReturnK { value: Value::EMPTY });
+        self.emit(RETURN_NOTHING);
     }
 
     fn block(&mut self, statements: &[Stmt], position: Position) {
@@ -74,7 +76,7 @@ impl Compiler<'_> {
                 }
             }
             StmtKind::Return(Some(value)) => self.return_value(value),
-            StmtKind::Return(None) => self.emit(Op::ReturnK { value: Value::EMPTY }),
+            StmtKind::Return(None) => self.emit(RETURN_NOTHING),
             StmtKind::Function(function) => self.define_named(function, None),
             StmtKind::Package { .. } if self.selection == Selection::NoCalls => {}
             StmtKind::Package { name, functions } => {
@@ -129,9 +131,6 @@ impl Compiler<'_> {
         self.jump(first_test);
         let (start, end) = self.loop_body(|compiler| compiler.block(body, Position::Earlier));
         if let Some(step) = step {
-            if let Some(short_cut) = test.and_then(|test| self.counting_step(step, test, start)) {
-                self.emit(short_cut);
-            }
             self.discard(step);
         }
         self.bind(first_test);
@@ -140,30 +139,6 @@ impl Compiler<'_> {
             None => self.jump(start),
         }
         self.bind(end);
-    }
-
-    /// The short cut for `%i++` and `%i < limit`, where each is one instruction.
-    fn counting_step(&mut self, step: &Expr, test: &Expr, target: Target) -> Option<Op> {
-        let (ExprKind::Assign(step), ExprKind::Chain(test), false) = (&step.kind, &test.kind, self.plain) else {
-            return None;
-        };
-        let (Change::Increment, Place::Variable(variable), [(op @ (BinaryOp::Lt | BinaryOp::Le), limit)]) =
-            (&step.change, &step.place, &test.rest[..])
-        else {
-            return None;
-        };
-        let counter = self.slot_of(variable).filter(|&slot| self.lone_local(&test.first) == Some(slot))?;
-        let (convert, inclusive) = (self.storing(&step.place), *op == BinaryOp::Le);
-        Some(match self.number_literal(&limit.kind) {
-            Some(k) => Op::StepK { convert, inclusive, counter, target, k },
-            None => Op::Step {
-                convert,
-                inclusive,
-                counter,
-                limit: self.lone_local(limit).filter(|&limit| limit != counter)?,
-                target,
-            },
-        })
     }
 
     fn foreach(&mut self, each: &Foreach) {

@@ -1,14 +1,13 @@
 //! Finding the function of a call, entering it and leaving it.
 
-use std::rc::Rc;
-
 use tscript_sim::{FunctionId, NamespaceId, Number, ObjectId, Value};
 
 use super::Interpreter;
+use super::operands::put;
 use super::unknown::Missing;
-use crate::bytecode::{CallSite, Callee, Code, Convert, Op};
+use crate::bytecode::{CallSite, Callee, Code, Convert, WINDOW};
 use crate::diagnostic::shown;
-use crate::native::{Arity, Builtin, Env, HostFailure, HostFunction, Receiver, Signature, guarded};
+use crate::native::{Arity, Env, HostFailure, HostFunction, Receiver, Signature, guarded};
 use crate::world::{Frame, Function, ParentStart, World, id_value};
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
@@ -28,42 +27,8 @@ pub(super) struct Invocation {
     pub(super) is_from_host: bool,
 }
 
-/// The function and the object of a call, if its cache or the namespaces' has them.
-#[inline(always)]
-pub(super) fn cached(
-    op: &Op,
-    site: &CallSite,
-    code: &Code,
-    slots: &mut [Value],
-    world: &World,
-) -> Option<(FunctionId, Option<ObjectId>)> {
-    let (stamp, function) = site.cache.get();
-    let namespaces = &world.namespaces;
-    if let Op::CallMethod { .. } = op {
-        let object = match World::plain_id(&slots[site.arguments]) {
-            Some(id) => world.objects.numbered(id)?,
-            None => world.objects.get(receiver_by_name(site, slots, world)?)?,
-        };
-        let function = if namespaces.stamp(object.namespace) == stamp {
-            function
-        } else {
-            other_method(site, object.namespace, world)?
-        };
-        return Some((function, Some(object.id())));
-    }
-    let is_current = match &site.callee {
-        Callee::Namespace(name) => namespaces.stamp(name.namespace()?) == stamp,
-        Callee::Parent => {
-            world.frames.last()?.parent_start != ParentStart::Top
-                && namespaces.stamp(code.layer.get()?.namespace) == stamp
-        }
-        _ => namespaces.is_current_global(stamp),
-    };
-    is_current.then_some((function, None))
-}
-
 #[inline(never)]
-fn receiver_by_name(site: &CallSite, slots: &mut [Value], world: &World) -> Option<ObjectId> {
+pub(super) fn receiver_by_name(site: &CallSite, slots: &mut [Value], world: &World) -> Option<ObjectId> {
     let id = match &site.callee {
         Callee::Method(Some(name)) => name.object()?,
         _ => world.find(&slots[site.arguments])?,
@@ -74,48 +39,17 @@ fn receiver_by_name(site: &CallSite, slots: &mut [Value], world: &World) -> Opti
     Some(id)
 }
 
-#[inline(never)]
-fn other_method(site: &CallSite, namespace: NamespaceId, world: &World) -> Option<FunctionId> {
-    let function = world.namespaces.find(namespace, &site.name).filter(|_| world.caches_calls())?;
-    site.cache.set((world.namespaces.stamp(namespace), function));
-    Some(function)
-}
-
-/// Enters a script function, unless that needs more room or has integers to narrow.
 #[inline(always)]
-pub(super) fn enter_quickly(
-    callee: Rc<Code>,
-    site: &CallSite,
-    this: Option<ObjectId>,
-    base: usize,
-    slots: &mut [Value],
-    world: &mut World,
-) -> bool {
-    let Some(slots) = slots.get_mut(site.arguments.index()..site.arguments.index() + callee.slot_count as usize) else {
-        return false;
-    };
-    if world.frames.len() >= world.limits.frames {
-        return false;
-    }
-    if site.narrows_ints {
-        narrow_ints(slots, site.count);
-    }
-    clear_locals(slots, &callee, site.count as usize);
-    world.frames.push(Frame::new(callee, base + site.arguments.index(), base + site.dst.index(), site.convert, this));
-    true
-}
-
-#[inline(always)]
-fn clear_locals(slots: &mut [Value], code: &Code, arguments: usize) {
+pub(super) fn clear_locals(slots: &mut [Value], code: &Code, arguments: usize) {
     let given = arguments.min(code.parameter_count as usize);
     for local in slots.get_mut(given..code.local_count as usize).unwrap_or_default() {
-        *local = Value::Unset;
+        put(local, Value::Unset);
     }
 }
 
 /// Torque3D 3 passes an integer through a 32-bit float. It garbles a negative one; we keep it.
 #[inline(never)]
-fn narrow_ints(slots: &mut [Value], count: u32) {
+pub(super) fn narrow_ints(slots: &mut [Value], count: u32) {
     for argument in slots.iter_mut().take(count as usize) {
         if let Value::Wide(wide) = *argument {
             let float = wide as i32 as f32;
@@ -124,29 +58,17 @@ fn narrow_ints(slots: &mut [Value], count: u32) {
     }
 }
 
-/// A built-in's own arguments, if it can be called with them as they are.
-#[inline(always)]
-pub(super) fn accepted<'a>(builtin: &Builtin, this: Option<ObjectId>, arguments: &'a [Value]) -> Option<&'a [Value]> {
-    let own = match (builtin.is_method, this) {
-        (true, None) => return None,
-        (_, Some(_)) => arguments.get(1..)?,
-        (false, None) => arguments,
-    };
-    builtin.arity.allows(own.len()).then_some(own)
-}
-
 /// Built-ins pay for the bytes that they are given.
+#[inline(always)]
 pub(super) fn charge_arguments(world: &mut World, arguments: &[Value]) {
-    world.charge_steps(arguments.iter().filter_map(Value::spelled).map(<[u8]>::len).sum());
+    for argument in arguments {
+        if let Value::Shared(text) = argument {
+            world.charge_steps(text.len());
+        }
+    }
 }
 
 impl World {
-    /// In the plain mode and while tracing, every call takes the slow path.
-    #[inline]
-    fn caches_calls(&self) -> bool {
-        !self.plain && !self.tracing
-    }
-
     /// The layer that the running function's `Parent::` starts beneath.
     fn parent_function(&self, site: &CallSite, code: &Code) -> Option<(FunctionId, Option<NamespaceId>)> {
         let own = code.layer.get()?;
@@ -191,7 +113,7 @@ impl Interpreter {
             }
         };
         let Some((function, searched)) = found else { return self.call_missing(missing, site.name.text(), call) };
-        if let Some(namespace) = searched.filter(|_| world.caches_calls()) {
+        if let Some(namespace) = searched {
             site.cache.set((world.namespaces.stamp(namespace), function));
         }
         if site.narrows_ints && matches!(world.namespaces.definition(function).function, Function::Script(_)) {
@@ -223,7 +145,7 @@ impl Interpreter {
             error.diagnostic_mut().help = Some("is there a recursion that never ends?".into());
             return Err(error);
         }
-        self.grow_stack(frame.base + frame.code.slot_count as usize)?;
+        self.grow_stack(frame.base + WINDOW.max(frame.code.slot_count as usize))?;
         self.world.frames.push(frame);
         Ok(())
     }

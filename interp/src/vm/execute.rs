@@ -1,4 +1,4 @@
-//! The instructions, and the cases of instructions, that the dispatch loop leaves out.
+//! What each instruction does, in every case.
 
 use std::rc::Rc;
 
@@ -6,35 +6,58 @@ use tscript_sim::{Layer, NamespaceId, ObjectId, Value};
 
 use super::operands::Operands;
 use super::{Interpreter, places, text};
-use crate::bytecode::{Code, Convert, Declaration, Op, Operand, Role, Slot, Target};
+use crate::bytecode::{Code, Comparison, Convert, Declaration, Op, Operand, Role, Slot, Target};
 use crate::native::Env;
 use crate::world::{Container, Deletion, Function, Opening, Storage, World};
 use crate::{DiagnosticKind, Result};
 
 impl Interpreter {
-    /// Finishes an instruction of the innermost frame, which starts at `base`.
-    #[inline(never)]
-    pub(super) fn execute(&mut self, op: &Op, code: &Code, base: usize) -> Result<()> {
+    /// Runs the next instruction of the innermost frame.
+    pub(super) fn step(&mut self) -> Result<()> {
+        let Some(frame) = self.world.frames.last_mut() else { return Ok(()) };
+        let (code, base, pc) = (frame.code.clone(), frame.base, frame.pc as usize);
+        frame.pc += 1;
+        self.world.steps += 1;
+        self.execute(&code.ops[pc], &code, base)
+    }
+
+    #[inline(always)]
+    fn execute(&mut self, op: &Op, code: &Code, base: usize) -> Result<()> {
         let (world, slots) = (&mut self.world, &mut self.stack[base..]);
         let rules = &world.rules.numbers;
+        let read = Operands { code, rules };
         match *op {
-            Op::Get { convert, dst, ref place } => {
-                slots[dst] = convert.apply_owned(places::get(place, slots, world)?, rules)
+            Op::Load { dst, ref value } => slots[dst] = value.clone(),
+            Op::Move { convert, dst, src } => slots[dst] = convert.apply(&slots[src], rules),
+            Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
+                let result = operator.apply(read.float(left, slots), read.float(right, slots));
+                slots[dst] = convert.apply(&Value::from_float(result), rules);
             }
-            Op::Set { convert, src, ref place } => places::set(place, convert.apply(&slots[src], rules), slots, world)?,
-            Op::SetK { ref place, ref k } => places::set(place, (**k).clone(), slots, world)?,
-            Op::Update { operator, read, convert, ref place, ref amount } => {
-                let amount = match **amount {
-                    Operand::Slot(slot) => Operands { code, rules }.float(slots, slot),
-                    Operand::Constant(ref k) => k.to_float(rules),
-                };
-                let old = read.apply(&places::get(place, slots, world)?, rules).to_float(rules);
-                places::set(
-                    place,
-                    convert.apply(&Value::from_float(operator.apply(old, amount)), rules),
-                    slots,
-                    world,
-                )?;
+            Op::Bits { operator, convert, dst, ref left, ref right } => {
+                let result = operator.apply(read.int(left, slots), read.int(right, slots), rules.width);
+                slots[dst] = convert.apply(&Value::from_int_result(result, rules), rules);
+            }
+
+            Op::Jump { target } => world.jump_if(true, target),
+            Op::JumpFloat { when, src, target } => world.jump_if((read.float(&Operand::Slot(src), slots) != 0.0) == when, target),
+            Op::JumpInt { when, src, target } => world.jump_if((read.int(&Operand::Slot(src), slots) != 0) == when, target),
+            Op::Compare { comparison: Comparison::Same, when, target, ref left, ref right } => {
+                let is_same = text::same(left.get(slots), right.get(slots), world);
+                world.jump_if(is_same == when, target);
+            }
+            Op::Compare { comparison, when, target, ref left, ref right } => {
+                world.jump_if(comparison.of_floats(read.float(left, slots), read.float(right, slots)) == when, target);
+            }
+            Op::JumpObject { when, src, target } => world.jump_if(places::has_fields(&slots[src], world) == when, target),
+            Op::NextMember { dst, list, target } => world.jump_if(text::next_member(slots, list, dst, world), target),
+            Op::NextWord { dst, list, target } => world.jump_if(text::next_word(slots, list, dst), target),
+
+            Op::Get { convert, dst, ref place } => slots[dst] = convert.apply_owned(places::get(place, slots, world)?, rules),
+            Op::Set { convert, ref src, ref place } => places::set(place, convert.apply(src.get(slots), rules), slots, world)?,
+            Op::Update { operator, read: as_float, convert, amount, ref place } => {
+                let old = as_float.apply(&places::get(place, slots, world)?, rules).to_float(rules);
+                let new = Value::from_float(operator.apply(old, read.float(&Operand::Slot(amount), slots)));
+                places::set(place, convert.apply(&new, rules), slots, world)?;
             }
             Op::Join { dst, ref join } => self.join(join, base, dst, None)?,
             Op::Append { ref place, ref join } => {
@@ -54,7 +77,11 @@ impl Interpreter {
             Op::EnterSet { set } => {
                 slots[set] = Value::from_int(world.enter_set(&slots[set]).map_or(0, |id| id.get() as i32))
             }
-            Op::Call { ref site } | Op::CallMethod { ref site } => self.call_site(site, code, base)?,
+            Op::Call { ref site } => self.call_site(site, code, base)?,
+            Op::Return { convert, ref src } => {
+                let result = convert.apply(src.get(slots), rules);
+                self.leave(result);
+            }
             Op::Resume => self.resume_task(base)?,
             Op::Define { ref function } => world.define(function),
             Op::DefinePackage { ref name } => _ = world.namespaces.define_package(name),
@@ -70,8 +97,6 @@ impl Interpreter {
                 let child = set.and_then(|set| world.find_by_internal_name(set, &name, search));
                 slots[dst] = Value::from_int(child.map_or(0, |id| id.get() as i32));
             }
-            // The dispatch loop finishes all the others.
-            _ => {}
         }
         Ok(())
     }
@@ -135,6 +160,13 @@ impl World {
     pub(super) fn save_pc(&mut self, pc: usize) {
         if let Some(frame) = self.frames.last_mut() {
             frame.pc = pc as u32;
+        }
+    }
+
+    #[inline(always)]
+    fn jump_if(&mut self, is_taken: bool, target: Target) {
+        if is_taken {
+            self.save_pc(target.0 as usize);
         }
     }
 

@@ -50,10 +50,9 @@ impl Interpreter {
 
     /// Runs the innermost job for a slice of steps, or to its end. Gives its result if it ended.
     pub(crate) fn continue_job(&mut self, job: &mut Started, slice: Option<u64>) -> Result<Option<Value>> {
-        let outer = (self.world.floor, self.step_limit, self.counting);
+        let outer = (self.world.floor, self.step_limit);
         if self.depth == 0 {
             self.step_limit = job.steps_left.map(|left| self.world.steps.saturating_add(left));
-            self.counting = self.step_limit.is_some() || slice.is_some();
         }
         self.world.floor = job.floor;
         self.depth += 1;
@@ -61,7 +60,7 @@ impl Interpreter {
         let outcome = guarded(|| tscript_grammar::with_stack(|| self.drive(slice)));
         self.depth -= 1;
         job.steps_left = self.step_limit.map(|limit| limit.saturating_sub(self.world.steps));
-        (self.world.floor, self.step_limit, self.counting) = outer;
+        (self.world.floor, self.step_limit) = outer;
         let outcome = match outcome {
             Ok(Stop::OutOfSteps) => Ok(None),
             Ok(Stop::Finished) => Ok(Some(std::mem::take(&mut self.stack[job.result]))),
@@ -86,13 +85,9 @@ impl Interpreter {
             );
             return Err(Error::of(ErrorKind::Limit, message));
         }
-        let is_debugged = self.is_debugged();
-        if !self.counting && !is_debugged {
-            return self.dispatch::<false>(u64::MAX);
-        }
         let limit = self.step_limit.unwrap_or(u64::MAX);
         let stop_at = slice.map_or(limit, |slice| limit.min(self.world.steps.saturating_add(slice)));
-        let stop = if is_debugged { self.dispatch_debugged(stop_at)? } else { self.dispatch::<true>(stop_at)? };
+        let stop = if self.is_debugged() { self.dispatch_debugged(stop_at)? } else { self.dispatch(stop_at)? };
         if matches!(stop, Stop::OutOfSteps) && self.world.steps >= limit {
             let most = self.world.limits.steps.unwrap_or(limit);
             let mut error =

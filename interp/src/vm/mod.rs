@@ -1,6 +1,6 @@
 //! The virtual machine.
 //!
-//! `dispatch` runs the common case of each instruction, and leaves the rest to `execute`.
+//! `execute` says what each instruction does. `dispatch` takes short cuts for the common cases.
 //! Script calls never recurse on the Rust stack, so a run can pause at any instruction.
 
 mod calls;
@@ -9,6 +9,8 @@ mod execute;
 mod jobs;
 mod operands;
 mod places;
+mod quick_calls;
+mod quick_places;
 mod tasks;
 mod text;
 mod unknown;
@@ -45,8 +47,6 @@ pub struct Interpreter {
     pub(crate) depth: usize,
     /// The step at which the outermost running job reaches its limit.
     step_limit: Option<u64>,
-    /// Whether steps are being counted.
-    counting: bool,
     pub(crate) interrupt: Arc<AtomicBool>,
     /// The outermost job, or one inside it, has met that request.
     was_interrupted: bool,
@@ -65,7 +65,6 @@ impl Interpreter {
             started: None,
             depth: 0,
             step_limit: None,
-            counting: false,
             interrupt: Arc::default(),
             was_interrupted: false,
             fallbacks: Fallbacks::default(),

@@ -5,11 +5,11 @@ use tscript_sim::{Index, Key, Table, Value};
 
 use super::text;
 use crate::Result;
-use crate::bytecode::{Convert, Owner, Place, Shape};
+use crate::bytecode::{Owner, Place, Shape};
 use crate::dialect::LocalKind;
 use crate::world::{Subject, World, component_index};
 
-const NOTHING: &Value = &Value::EMPTY;
+pub(super) const NOTHING: &Value = &Value::EMPTY;
 
 /// The index part of a place's key, if that is known without building its name.
 #[inline(always)]
@@ -24,7 +24,7 @@ fn index(place: &Place, slots: &[Value], world: &World) -> Option<Index> {
 }
 
 #[inline(always)]
-fn object_number(reference: &Value, world: &World) -> Option<u32> {
+pub(super) fn object_number(reference: &Value, world: &World) -> Option<u32> {
     World::plain_id(reference).or_else(|| Some(world.find_for_field(reference)?.get()))
 }
 
@@ -62,17 +62,6 @@ pub(super) fn peek_mut<'w>(place: &Place, slots: &[Value], world: &'w mut World)
         Owner::Declared => return None,
     };
     table.at_mut(&place.stem, index, &place.hint)
-}
-
-/// Replaces the value of a place that has one. False if that takes the slow path.
-#[inline(always)]
-pub(super) fn overwrite(place: &Place, value: &Value, convert: Convert, slots: &[Value], world: &mut World) -> bool {
-    let rules = &world.rules.numbers;
-    // Empty text removes a field.
-    if value.is_empty() && !matches!(place.owner, Owner::Globals | Owner::Locals) {
-        return false;
-    }
-    peek_mut(place, slots, world).map(|old| *old = convert.apply(value, rules)).is_some()
 }
 
 /// Leaves a place's whole name in the scratch buffer.

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use tscript_sim::number::is_blank;
-use tscript_sim::{Number, Value};
+use tscript_sim::{Number, Packed, Short, Value};
 
 use super::execute::id_in;
+use super::operands::put;
 use super::{Interpreter, places};
 use crate::Result;
-use crate::bytecode::{Join, Operand, Place, Slot};
+use crate::bytecode::{Join, Operand, Place, Reg, Slot, Window};
 use crate::world::World;
 
 /// The most that a number or a vector prints as.
@@ -82,6 +83,63 @@ impl Interpreter {
         world.scratch = added;
         Ok(())
     }
+}
+
+/// The short cut for `dst = join`, where no long text has to be copied.
+#[inline(never)]
+pub(super) fn join_short(join: &Join, dst: Reg, slots: &mut Window, world: &mut World) -> Option<()> {
+    let rules = &world.rules.numbers;
+    let (kept, parts) = match (&*join.parts, &slots[dst]) {
+        ([Operand::Slot(first), rest @ ..], Value::Shared(text)) if first.index() == dst.index() && Rc::strong_count(text) == 1 => (text.len(), rest),
+        (all, _) => (0, all),
+    };
+    // The text so far is what the scratch buffer holds, and then `tail`.
+    let (mut tail, head) = (Packed::default(), &mut world.scratch);
+    head.clear();
+    for part in parts {
+        let value = part.get(slots);
+        let packed = value.packed(rules.precision);
+        tail = match packed.and_then(|packed| tail.join(packed)) {
+            Some(longer) => longer,
+            None if head.len() + value.spelled().map_or(0, <[u8]>::len) >= WORTH_UNSHARING => return None,
+            None => {
+                tail.write(head);
+                packed.unwrap_or_else(|| {
+                    value.write(head, rules);
+                    Packed::default()
+                })
+            }
+        };
+    }
+    if head.is_empty() && kept == 0 && world.limits.string_bytes >= Short::CAPACITY {
+        put(&mut slots[dst], Value::Short(tail.into()));
+        return Some(());
+    }
+    tail.write(head);
+    let added = head.len();
+    // A buffer that nothing else holds is kept, for its text or just for its room.
+    let buffer = if let Value::Shared(text) = &mut slots[dst] { Rc::get_mut(text) } else { None };
+    match buffer.filter(|buffer| kept > 0 || (added > Short::CAPACITY && buffer.capacity() <= 2 * added)) {
+        Some(buffer) => {
+            world.afford(if buffer.capacity() < kept + added { kept + added } else { 0 }, kept + added)?;
+            buffer.truncate(kept);
+            buffer.extend_from_slice(&world.scratch);
+        }
+        None => {
+            world.afford(PRINTED_BYTES + added, added)?;
+            put(&mut slots[dst], world.scratch[..].into());
+        }
+    }
+    Some(())
+}
+
+/// `left $= right`, paid for.
+#[inline(always)]
+pub(super) fn same(left: &Value, right: &Value, world: &mut World) -> bool {
+    if let Value::Shared(text) = left {
+        world.charge_steps(text.len());
+    }
+    left.text_eq(right, &world.rules.numbers)
 }
 
 fn position(slots: &[Value], list: Slot) -> usize {

@@ -44,6 +44,15 @@ impl World {
         self.allowance < 0
     }
 
+    /// Pays for text that grows by `added` bytes to `length`, if no limit is near.
+    #[inline(always)]
+    pub(crate) fn afford(&mut self, added: usize, length: usize) -> Option<()> {
+        (length <= self.limits.string_bytes && self.allowance >= added as isize).then(|| {
+            self.allowance -= added as isize;
+            self.charge_steps(added);
+        })
+    }
+
     pub(crate) fn set_limits(&mut self, limits: Limits) {
         if limits.memory != self.limits.memory {
             self.allowance = 0;

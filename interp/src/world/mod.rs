@@ -104,8 +104,10 @@ pub(crate) struct World {
     pub(crate) tracers: tracing::Tracers,
     /// For a debugger to stop at, once the instruction has ended.
     pub(crate) last_warning: Option<crate::Diagnostic>,
-    /// The steps of all runs that counted them.
+    /// The steps of all runs.
     pub(crate) steps: u64,
+    /// The step at which the short cuts stop, so that limits and interrupts are looked at.
+    pub(crate) checkpoint: u64,
     /// How many more bytes may be taken before memory is measured again.
     allowance: isize,
     /// These measure the memory that built-ins keep for themselves.
@@ -176,6 +178,7 @@ impl World {
             tracers: Default::default(),
             last_warning: None,
             steps: 0,
+            checkpoint: 0,
             gauges: Vec::new(),
             files: host.files,
             on_exec: Vec::new(),

@@ -92,7 +92,7 @@ impl World {
     pub(crate) fn change_tracers<T>(&mut self, change: impl FnOnce(&mut Tracers) -> T) -> T {
         let result = change(&mut self.tracers);
         self.tracing = self.tracers.prints || self.tracers.profiler.is_some();
-        self.namespaces.outdate_stamps();
+        self.checkpoint = 0;
         result
     }
 

@@ -101,14 +101,14 @@ impl Interpreter {
         }
         while self.world.steps < stop_at {
             self.before_step();
-            let Some(debugging) = &mut self.debugging else { return self.dispatch::<true>(stop_at) };
+            let Some(debugging) = &mut self.debugging else { return self.dispatch(stop_at) };
             debugging.is_unwinding = false;
             let mut until = self.world.steps + 1;
             if !debugging.watches_each_step() {
                 debugging.trail.forget();
                 until = debugging.next_poll.clamp(until, stop_at.max(until));
             }
-            match self.dispatch::<true>(until) {
+            match self.dispatch(until) {
                 Ok(Stop::OutOfSteps) => self.stop_for_warning(),
                 Ok(Stop::Finished) => return Ok(Stop::Finished),
                 Err(mut error) => {

@@ -10,7 +10,7 @@ use crate::native::Step;
 use crate::world::{Arrival, Container, Copying, Subject};
 
 /// Registers a copy. The task completes it, in `parent` if there is one.
-fn copy(env: &mut Env, original: ObjectId, copying: Copying, parent: Option<ObjectId>) -> Outcome<Option<Arrival>> {
+fn copy(env: &mut Env, original: ObjectId, copying: Option<Copying>, parent: Option<ObjectId>) -> Outcome<Option<Arrival>> {
     env.policy.require(crate::Feature::Objects)?;
     let Some(object) = env.objects.get(original) else { return Ok(None) };
     let (class, name, origin) = (object.class, object.name().cloned(), object.origin);
@@ -19,7 +19,7 @@ fn copy(env: &mut Env, original: ObjectId, copying: Copying, parent: Option<Obje
         env.numbered_name(stem, number.unwrap_or(1).saturating_add(1))
     });
     env.begin_object(ObjectKeyword::New, class, name)?;
-    env.copy_fields(original, Subject::New, copying)?;
+    copying.map_or(Ok(()), |copying| env.copy_fields(original, Subject::New, copying))?;
     env.subject_mut(Subject::New).into_iter().for_each(|object| object.origin = origin);
     env.close_declaration(parent).map(Some)
 }
@@ -46,7 +46,7 @@ fn deep_clone(env: &mut Env, This(top): This) -> Outcome<Value> {
             }
         }
         while let Some((original, parent)) = pending.pop() {
-            if let Some(arrival) = copy(env, original, Copying::All, parent)? {
+            if let Some(arrival) = copy(env, original, Some(Copying::All), parent)? {
                 last = Some(original);
                 return Ok(Step::Task(Box::new(arrival)));
             }
@@ -60,9 +60,17 @@ pub(super) fn register(lib: &mut Library) {
         "SimObject::clone(withDynamicFields)",
         "Makes a copy without its members. Torque2D copies dynamic fields only if asked.",
         |env: &mut Env, This(id): This, all: Option<bool>| {
-            let copying =
-                if all.unwrap_or(env.rules.objects == ObjectModel::Torque3d) { Copying::All } else { Copying::Builtin };
-            copy(env, id, copying, group_of_copy(env, id))?.map(|arrival| env.finish_with(arrival)).transpose()
+            let is_torque3d = env.rules.objects == ObjectModel::Torque3d;
+            let copying = if all.unwrap_or(is_torque3d) { Copying::All } else { Copying::Builtin };
+            // Torque2D adds a blank object, and only then gives it the fields.
+            let arrival = copy(env, id, is_torque3d.then_some(copying), group_of_copy(env, id))?;
+            let mut step = arrival.map(|arrival| Step::Task(Box::new(arrival)));
+            env.finish_with(move |env: &mut Env, made: Value| {
+                if let Some(made) = env.find(&made).filter(|_| !is_torque3d) {
+                    env.copy_fields(id, Subject::Registered(made), copying)?;
+                }
+                Ok(step.take().unwrap_or(Step::Done(made)))
+            })
         },
     );
     lib.method("SimObject::deepClone()", "Makes a copy, with copies of all that it owns.", deep_clone);
