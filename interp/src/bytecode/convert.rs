@@ -81,9 +81,7 @@ impl Convert {
     #[inline(always)]
     pub(crate) fn apply_owned(self, value: Value, rules: &NumberRules) -> Value {
         match value {
-            Value::Short(_) | Value::Vector(_) | Value::Shared(_) if self <= Convert::Text => {
-                value
-            }
+            Value::Short(_) | Value::Vector(_) | Value::Shared(_) if self <= Convert::Text => value,
             _ => self.apply(&value, rules),
         }
     }

@@ -4,8 +4,8 @@ mod convert;
 mod disassemble;
 mod op;
 mod quick;
-mod specialise;
 mod site;
+mod specialise;
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;

@@ -5,7 +5,10 @@ use std::rc::Rc;
 
 use tscript_sim::{Index, NumberRules};
 
-use super::{Arithmetic, Binary, BitOperator, Branch, Callee, Code, Comparison, Convert, Lookup, Op, Operand, Owner, Place, Quick, Reg, Shape, Slot, Target, result_int};
+use super::{
+    Arithmetic, Binary, BitOperator, Branch, Callee, Code, Comparison, Convert, Lookup, Op, Operand, Owner, Place,
+    Quick, Reg, Shape, Slot, Target, result_int,
+};
 use Operand::{Constant, Slot as InSlot};
 
 impl Code {
@@ -29,7 +32,10 @@ fn operand(operand: &Operand) -> Option<Reg> {
 
 /// `%i++`, with the test of its loop if that comes next.
 fn counting(op: &Op, next: Option<&Op>, rules: &NumberRules) -> Option<Quick> {
-    let &Op::Arithmetic { operator: Arithmetic::Add, convert, dst, left: InSlot(left), right: Constant(ref step) } = op else { return None };
+    let &Op::Arithmetic { operator: Arithmetic::Add, convert, dst, left: InSlot(left), right: Constant(ref step) } = op
+    else {
+        return None;
+    };
     let counter = reg(dst).filter(|_| dst == left && convert <= Convert::Variable && step.to_float(rules) == 1.0)?;
     let Some(&Op::Compare { comparison, when: true, target, left: InSlot(left), ref right }) = next else {
         return Some(Quick::Increment { convert, counter });
@@ -38,12 +44,16 @@ fn counting(op: &Op, next: Option<&Op>, rules: &NumberRules) -> Option<Quick> {
     Some(match right {
         _ if left != dst || !(inclusive || comparison == Comparison::Less) => Quick::Increment { convert, counter },
         Constant(limit) => Quick::LoopK { convert, inclusive, counter, target, limit: limit.to_float(rules) },
-        InSlot(limit) => Quick::Loop { convert, inclusive, counter, target, limit: reg(*limit).filter(|&limit| limit != counter)? },
+        InSlot(limit) => {
+            Quick::Loop { convert, inclusive, counter, target, limit: reg(*limit).filter(|&limit| limit != counter)? }
+        }
     })
 }
 
 fn specialise(op: &Op, rules: &NumberRules) -> Option<Quick> {
-    let binary = |convert, dst, left, right| Some(Binary { convert, dst: reg(dst)?, left: operand(left)?, right: operand(right)? });
+    let binary = |convert, dst, left, right| {
+        Some(Binary { convert, dst: reg(dst)?, left: operand(left)?, right: operand(right)? })
+    };
     let test = |when, src, target| Some(Branch { when, left: reg(src)?, right: Reg(0), target });
     Some(match *op {
         Op::Load { dst, ref value } => match value.number() {
@@ -51,19 +61,34 @@ fn specialise(op: &Op, rules: &NumberRules) -> Option<Quick> {
             None => Quick::Load { dst: reg(dst)?, value: value.clone() },
         },
         Op::Move { convert, dst, src } => Quick::Move { convert, dst: reg(dst)?, src: reg(src)? },
-        Op::Arithmetic { operator, convert, dst, ref left, ref right } => arithmetic(operator, binary(convert, dst, left, right)?, left, right, rules)?,
-        Op::Bits { operator, convert, dst, ref left, ref right } => bits(operator, binary(convert, dst, left, right)?, left, right, rules)?,
+        Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
+            arithmetic(operator, binary(convert, dst, left, right)?, left, right, rules)?
+        }
+        Op::Bits { operator, convert, dst, ref left, ref right } => {
+            bits(operator, binary(convert, dst, left, right)?, left, right, rules)?
+        }
         Op::Jump { target } => Quick::Jump(target),
         Op::JumpFloat { when, src, target } => Quick::JumpFloat(test(when, src, target)?),
         Op::JumpInt { when, src, target } => Quick::JumpInt(test(when, src, target)?),
         Op::JumpObject { when, src, target } => Quick::HasFields(test(when, src, target)?),
-        Op::Compare { comparison, when, target, ref left, ref right } => compare(comparison, when, target, left, right, rules)?,
-        Op::NextMember { dst, list, target } => Quick::NextMember { dst: reg(dst).and(Some(dst))?, list: reg(list.next()).and(Some(list))?, target },
-        Op::NextWord { dst, list, target } => Quick::NextWord { dst: reg(dst).and(Some(dst))?, list: reg(list.next()).and(Some(list))?, target },
+        Op::Compare { comparison, when, target, ref left, ref right } => {
+            compare(comparison, when, target, left, right, rules)?
+        }
+        Op::NextMember { dst, list, target } => {
+            Quick::NextMember { dst: reg(dst).and(Some(dst))?, list: reg(list.next()).and(Some(list))?, target }
+        }
+        Op::NextWord { dst, list, target } => {
+            Quick::NextWord { dst: reg(dst).and(Some(dst))?, list: reg(list.next()).and(Some(list))?, target }
+        }
         Op::Get { convert, dst, ref place } => get(convert, reg(dst)?, place)?,
         Op::Set { convert, src: InSlot(src), ref place } => set(convert, reg(src)?, place)?,
-        Op::Update { operator, read, convert, amount, ref place } => update(operator, read, convert, reg(amount)?, place)?,
-        Op::Join { dst, ref join } => Quick::Join { dst: reg(dst).filter(|_| join.parts.iter().all(|part| operand(part).is_some()))?, join: join.clone() },
+        Op::Update { operator, read, convert, amount, ref place } => {
+            update(operator, read, convert, reg(amount)?, place)?
+        }
+        Op::Join { dst, ref join } => Quick::Join {
+            dst: reg(dst).filter(|_| join.parts.iter().all(|part| operand(part).is_some()))?,
+            join: join.clone(),
+        },
         Op::Call { ref site } => {
             let (arguments, dst, site) = (reg(site.arguments)?, reg(site.dst)?, site.clone());
             let count = reg(Slot(site.arguments.0 + site.count))?.0 - arguments.0;
@@ -118,7 +143,14 @@ fn bits(operator: BitOperator, op: Binary, left: &Operand, right: &Operand, rule
     })
 }
 
-fn compare(comparison: Comparison, when: bool, target: Target, left: &Operand, right: &Operand, rules: &NumberRules) -> Option<Quick> {
+fn compare(
+    comparison: Comparison,
+    when: bool,
+    target: Target,
+    left: &Operand,
+    right: &Operand,
+    rules: &NumberRules,
+) -> Option<Quick> {
     use Comparison::*;
     let (slot, k, is_reversed) = match (left, right) {
         (&InSlot(left), &InSlot(right)) => {
@@ -159,7 +191,9 @@ fn sort(place: &Rc<Place>) -> Option<Sort> {
     Some(match (&place.owner, place.shape) {
         (Owner::Globals, Shape::Fixed(Index::None)) => Sort::Global(lookup()),
         (Owner::Globals, Shape::One(index)) => Sort::Element(reg(index)?, lookup()),
-        (&Owner::Object(object), Shape::Fixed(Index::None)) if place.indices.is_empty() => Sort::Field(reg(object)?, lookup()),
+        (&Owner::Object(object), Shape::Fixed(Index::None)) if place.indices.is_empty() => {
+            Sort::Field(reg(object)?, lookup())
+        }
         _ => place.slots().all(|slot| reg(slot).is_some()).then(|| Sort::Other(place.clone()))?,
     })
 }
@@ -186,7 +220,9 @@ fn update(operator: Arithmetic, read: Convert, convert: Convert, amount: Reg, pl
     let is_in_reach = place.slots().all(|slot| reg(slot).is_some());
     Some(match (operator, sort(place).filter(|_| is_in_reach)?) {
         (Arithmetic::Add, Sort::Global(global)) => Quick::AddToGlobal { convert, amount, global },
-        (Arithmetic::Add, Sort::Field(object, field)) if convert == Convert::Text => Quick::AddToField { read, amount, object, field },
+        (Arithmetic::Add, Sort::Field(object, field)) if convert == Convert::Text => {
+            Quick::AddToField { read, amount, object, field }
+        }
         _ => Quick::Update { operator, read, convert, amount, place: place.clone() },
     })
 }

@@ -170,9 +170,13 @@ impl Compiler<'_> {
     pub(super) fn write(&mut self, location: Location, value: Operand, convert: Convert) {
         match (location, value) {
             (Location::Local(dst), Operand::Slot(src)) => self.emit(Op::Move { convert, dst, src }),
-            (Location::Local(dst), Operand::Constant(value)) => self.emit(Op::Load { dst, value: convert.apply(&value, &self.rules.numbers) }),
+            (Location::Local(dst), Operand::Constant(value)) => {
+                self.emit(Op::Load { dst, value: convert.apply(&value, &self.rules.numbers) })
+            }
             (Location::Component(component), value) => self.write_component(*component, value, convert),
-            (Location::Named(place), src) if matches!(place.owner, Owner::Declared) => self.emit(Op::Set { convert, src, place }),
+            (Location::Named(place), src) if matches!(place.owner, Owner::Declared) => {
+                self.emit(Op::Set { convert, src, place })
+            }
             (Location::Named(place), value) => {
                 let src = Operand::Slot(self.in_slot(value));
                 self.emit(Op::Set { convert, src, place });

@@ -39,8 +39,12 @@ impl Interpreter {
             }
 
             Op::Jump { target } => world.jump_if(true, target),
-            Op::JumpFloat { when, src, target } => world.jump_if((read.float(&Operand::Slot(src), slots) != 0.0) == when, target),
-            Op::JumpInt { when, src, target } => world.jump_if((read.int(&Operand::Slot(src), slots) != 0) == when, target),
+            Op::JumpFloat { when, src, target } => {
+                world.jump_if((read.float(&Operand::Slot(src), slots) != 0.0) == when, target)
+            }
+            Op::JumpInt { when, src, target } => {
+                world.jump_if((read.int(&Operand::Slot(src), slots) != 0) == when, target)
+            }
             Op::Compare { comparison: Comparison::Same, when, target, ref left, ref right } => {
                 let is_same = text::same(left.get(slots), right.get(slots), world);
                 world.jump_if(is_same == when, target);
@@ -48,12 +52,18 @@ impl Interpreter {
             Op::Compare { comparison, when, target, ref left, ref right } => {
                 world.jump_if(comparison.of_floats(read.float(left, slots), read.float(right, slots)) == when, target);
             }
-            Op::JumpObject { when, src, target } => world.jump_if(places::has_fields(&slots[src], world) == when, target),
+            Op::JumpObject { when, src, target } => {
+                world.jump_if(places::has_fields(&slots[src], world) == when, target)
+            }
             Op::NextMember { dst, list, target } => world.jump_if(text::next_member(slots, list, dst, world), target),
             Op::NextWord { dst, list, target } => world.jump_if(text::next_word(slots, list, dst), target),
 
-            Op::Get { convert, dst, ref place } => slots[dst] = convert.apply_owned(places::get(place, slots, world)?, rules),
-            Op::Set { convert, ref src, ref place } => places::set(place, convert.apply(src.get(slots), rules), slots, world)?,
+            Op::Get { convert, dst, ref place } => {
+                slots[dst] = convert.apply_owned(places::get(place, slots, world)?, rules)
+            }
+            Op::Set { convert, ref src, ref place } => {
+                places::set(place, convert.apply(src.get(slots), rules), slots, world)?
+            }
             Op::Update { operator, read: as_float, convert, amount, ref place } => {
                 let old = as_float.apply(&places::get(place, slots, world)?, rules).to_float(rules);
                 let new = Value::from_float(operator.apply(old, read.float(&Operand::Slot(amount), slots)));

@@ -137,6 +137,7 @@ pub(super) fn count(counter: &mut Value, convert: Convert) -> Option<f64> {
     }
     let sum = if convert == Convert::Keep { *float + 1.0 } else { f64::from((*float + 1.0) as f32) };
     let whole = tscript_sim::number::exact_int(sum).filter(|&whole| whole as u32 <= PRINTS_IN_FULL);
-    Number { form: *form, exponent: *exponent, int: *int, float: *float } = whole.map_or(Number::float(sum), Number::int);
+    Number { form: *form, exponent: *exponent, int: *int, float: *float } =
+        whole.map_or(Number::float(sum), Number::int);
     Some(sum)
 }

@@ -17,14 +17,22 @@ pub(super) fn function(site: &CallSite, code: &Code, world: &World) -> Option<Fu
     let is_current = match &site.callee {
         Callee::Function => namespaces.is_current_global(stamp),
         Callee::Namespace(name) => namespaces.stamp(name.namespace()?) == stamp,
-        _ => world.frames.last()?.parent_start != ParentStart::Top && namespaces.stamp(code.layer.get()?.namespace) == stamp,
+        _ => {
+            world.frames.last()?.parent_start != ParentStart::Top
+                && namespaces.stamp(code.layer.get()?.namespace) == stamp
+        }
     };
     is_current.then_some(function)
 }
 
 /// The function and the object of a method's call.
 #[inline(always)]
-pub(super) fn method(site: &CallSite, receiver: Reg, slots: &mut Window, world: &World) -> Option<(FunctionId, Option<ObjectId>)> {
+pub(super) fn method(
+    site: &CallSite,
+    receiver: Reg,
+    slots: &mut Window,
+    world: &World,
+) -> Option<(FunctionId, Option<ObjectId>)> {
     let object = match World::plain_id(&slots[receiver]) {
         Some(id) => world.objects.numbered(id)?,
         None => world.objects.get(receiver_by_name(site, slots, world)?)?,
@@ -43,7 +51,14 @@ fn other_method(site: &CallSite, namespace: NamespaceId, world: &World) -> Optio
 
 /// The frame of a call of script, with its locals ready. The caller's starts at `base`.
 #[inline(always)]
-pub(super) fn enter(callee: &Rc<Code>, site: &CallSite, this: Option<ObjectId>, base: usize, stack: &mut [Value], world: &World) -> Option<Frame> {
+pub(super) fn enter(
+    callee: &Rc<Code>,
+    site: &CallSite,
+    this: Option<ObjectId>,
+    base: usize,
+    stack: &mut [Value],
+    world: &World,
+) -> Option<Frame> {
     let start = base + site.arguments.index();
     let slots = stack.get_mut(start..start + WINDOW)?;
     if callee.slot_count as usize > WINDOW || world.frames.len() >= world.limits.frames {

@@ -14,7 +14,11 @@ pub(super) fn global<'w>(world: &'w World, Lookup { name, hint }: &Lookup, index
 }
 
 #[inline(always)]
-pub(super) fn global_mut<'w>(world: &'w mut World, Lookup { name, hint }: &Lookup, index: Index) -> Option<&'w mut Value> {
+pub(super) fn global_mut<'w>(
+    world: &'w mut World,
+    Lookup { name, hint }: &Lookup,
+    index: Index,
+) -> Option<&'w mut Value> {
     world.globals.at_mut(name, index, hint)
 }
 
@@ -30,15 +34,26 @@ pub(super) fn field<'w>(world: &'w World, object: &Value, Lookup { name, hint }:
 }
 
 #[inline(always)]
-pub(super) fn field_mut<'w>(world: &'w mut World, object: &Value, Lookup { name, hint }: &Lookup) -> Option<&'w mut Value> {
+pub(super) fn field_mut<'w>(
+    world: &'w mut World,
+    object: &Value,
+    Lookup { name, hint }: &Lookup,
+) -> Option<&'w mut Value> {
     let id = object_number(object, world).filter(|_| !name.names_a_builtin_field())?;
     world.objects.numbered_mut(id)?.fields.at_mut(name, Index::None, hint)
 }
 
 /// `*value = convert(read(*value) operator amount)`
 #[inline(always)]
-pub(super) fn combine(value: &mut Value, operator: Arithmetic, amount: &Value, [read, convert]: [Convert; 2], rules: &tscript_sim::NumberRules) -> Option<()> {
-    let old = if read == Convert::FieldDouble { value.number().map(|_| value.to_double(rules))? } else { float(value)? };
+pub(super) fn combine(
+    value: &mut Value,
+    operator: Arithmetic,
+    amount: &Value,
+    [read, convert]: [Convert; 2],
+    rules: &tscript_sim::NumberRules,
+) -> Option<()> {
+    let old =
+        if read == Convert::FieldDouble { value.number().map(|_| value.to_double(rules))? } else { float(value)? };
     put_float(value, operator.apply(old, float(amount)?), convert, rules);
     Some(())
 }
@@ -62,7 +77,14 @@ pub(super) fn set(place: &Place, src: Reg, convert: Convert, slots: &Window, wor
 }
 
 #[inline(never)]
-pub(super) fn update(place: &Place, operator: Arithmetic, amount: Reg, converts: [Convert; 2], slots: &Window, world: &mut World) -> Option<()> {
+pub(super) fn update(
+    place: &Place,
+    operator: Arithmetic,
+    amount: Reg,
+    converts: [Convert; 2],
+    slots: &Window,
+    world: &mut World,
+) -> Option<()> {
     let rules = &world.rules.numbers;
     combine(places::peek_mut(place, slots, world)?, operator, &slots[amount], converts, rules)
 }

@@ -90,7 +90,11 @@ impl Interpreter {
 pub(super) fn join_short(join: &Join, dst: Reg, slots: &mut Window, world: &mut World) -> Option<()> {
     let rules = &world.rules.numbers;
     let (kept, parts) = match (&*join.parts, &slots[dst]) {
-        ([Operand::Slot(first), rest @ ..], Value::Shared(text)) if first.index() == dst.index() && Rc::strong_count(text) == 1 => (text.len(), rest),
+        ([Operand::Slot(first), rest @ ..], Value::Shared(text))
+            if first.index() == dst.index() && Rc::strong_count(text) == 1 =>
+        {
+            (text.len(), rest)
+        }
         (all, _) => (0, all),
     };
     // The text so far is what the scratch buffer holds, and then `tail`.

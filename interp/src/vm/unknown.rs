@@ -59,7 +59,9 @@ impl Interpreter {
 
     /// As that, with a warning if there is none.
     pub(super) fn find_class(&mut self, name: &[u8]) -> Result<Option<ClassId>> {
-        let is_spelled = |world: &World, class: ClassId| !world.rules.computed_classes_keep_case || **world.classes[class].name.text() == *name;
+        let is_spelled = |world: &World, class: ClassId| {
+            !world.rules.computed_classes_keep_case || **world.classes[class].name.text() == *name
+        };
         let class = self.class_or_fallback(name)?.filter(|&class| is_spelled(&self.world, class));
         if class.is_none() {
             self.world.warn_of_unknown_class(name);

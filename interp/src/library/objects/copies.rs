@@ -10,7 +10,12 @@ use crate::native::Step;
 use crate::world::{Arrival, Container, Copying, Subject};
 
 /// Registers a copy. The task completes it, in `parent` if there is one.
-fn copy(env: &mut Env, original: ObjectId, copying: Option<Copying>, parent: Option<ObjectId>) -> Outcome<Option<Arrival>> {
+fn copy(
+    env: &mut Env,
+    original: ObjectId,
+    copying: Option<Copying>,
+    parent: Option<ObjectId>,
+) -> Outcome<Option<Arrival>> {
     env.policy.require(crate::Feature::Objects)?;
     let Some(object) = env.objects.get(original) else { return Ok(None) };
     let (class, name, origin) = (object.class, object.name().cloned(), object.origin);
