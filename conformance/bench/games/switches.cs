@@ -18,12 +18,13 @@ function main()
 {
    %state = "idle";
    %attacks = 0;
-   for (%turn = 0; %turn < 2500000; %turn++)
-   {
-      %state = next(%state, %turn);
-      if (%state $= "attack")
-         %attacks++;
-   }
+   for (%round = 0; %round < 5; %round++)
+      for (%turn = 0; %turn < 500000; %turn++)
+      {
+         %state = next(%state, %turn);
+         if (%state $= "attack")
+            %attacks++;
+      }
    echo(%attacks SPC %state);
 }
 main();

@@ -9,8 +9,10 @@ function nextState(state, turn)
   else return "idle" end
 end
 local state, attacks = "idle", 0
-for turn = 0, 2499999 do
-  state = nextState(state, turn)
-  if state == "attack" then attacks = attacks + 1 end
+for _ = 1, 5 do
+  for turn = 0, 499999 do
+    state = nextState(state, turn)
+    if state == "attack" then attacks = attacks + 1 end
+  end
 end
 print(attacks .. " " .. state)
