@@ -21,7 +21,7 @@ pub(super) fn register(lib: &mut Library) {
         ("echo(text, ...)", "Prints its arguments as one line.", Level::Info),
         ("warn(text, ...)", "Prints its arguments as a warning.", Level::Warning),
         ("error(text, ...)", "Prints its arguments as an error. The script goes on.", Level::Error),
-        ("log(text, ...)", "As `echo`.", Level::Info),
+        ("log(text, ...)", "Prints a line to the log, where the warnings go.", Level::Warning),
         ("logWarning(text, ...)", "As `warn`.", Level::Warning),
         ("logError(text, ...)", "As `error`.", Level::Error),
     ] {
