@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Instant;
 
@@ -22,7 +22,7 @@ const STACK_BYTES: usize = 8 << 20;
 /// The cases of some files and folders.
 #[derive(Debug)]
 pub struct Suite {
-    entries: Vec<Entry>,
+    entries: Vec<Arc<Entry>>,
     dialects: Vec<Dialect>,
 }
 
@@ -51,24 +51,20 @@ impl Suite {
                 }
                 let area = area(root, &path, &full);
                 let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-                entries.push(Entry {
+                entries.push(Arc::new(Entry {
                     name: format!("{area}/{stem}"),
                     area,
                     case: Case::read(&path),
                     departures: departures.of(&full)?,
                     path,
-                });
+                }));
             }
         }
         Ok(Self { entries, dialects: Dialect::ALL.to_vec() })
     }
 
-    /// The name of each case: its area, a slash, and its file's name without the extension.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.entries.iter().map(|entry| entry.name.as_str())
-    }
-
-    /// Keeps only the cases whose name is `wanted`.
+    /// Keeps only the cases whose name is `wanted`. A name is the area, a slash, and the file's name
+    /// without its extension.
     pub fn retain(&mut self, wanted: impl Fn(&str) -> bool) {
         self.entries.retain(|entry| wanted(&entry.name));
     }
@@ -78,9 +74,20 @@ impl Suite {
         self.dialects.retain(|dialect| dialects.contains(dialect));
     }
 
-    /// Each case as a suite of its own.
-    pub fn split(self) -> impl Iterator<Item = Suite> {
-        self.entries.into_iter().map(move |entry| Self { entries: vec![entry], dialects: self.dialects.clone() })
+    /// Each run as a suite of its own, with a name such as `library/strlen::t2d`.
+    pub fn split(&self) -> Vec<(String, Suite)> {
+        let mut runs = Vec::new();
+        for entry in &self.entries {
+            let is_tested =
+                |&dialect: &Dialect| entry.case.as_ref().map_or(true, |case| case.expected(dialect).is_some());
+            runs.extend(self.dialects.iter().copied().filter(is_tested).map(|dialect| {
+                (
+                    format!("{}::{dialect}", entry.name),
+                    Self { entries: vec![Arc::clone(entry)], dialects: vec![dialect] },
+                )
+            }));
+        }
+        runs
     }
 
     /// Runs every case in each of its dialects. The report's order does not depend on `threads`.

@@ -1,4 +1,4 @@
-//! One test for each recorded case. It must pass in one go, in slices, and in the plain mode.
+//! One test for each recorded case in each of its dialects. It must pass in one go, in slices, and in the plain mode.
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -8,10 +8,9 @@ use tscript_conformance::{Runner, Suite};
 
 fn main() -> ExitCode {
     let suite = Suite::find(&[concat!(env!("CARGO_MANIFEST_DIR"), "/cases")]).unwrap();
-    let names: Vec<_> = suite.names().map(str::to_owned).collect();
-    assert!(!names.is_empty());
     let trial = |(name, case)| Trial::test(name, move || in_every_mode(&case));
-    let trials = names.into_iter().zip(suite.split()).map(trial).collect();
+    let trials: Vec<_> = suite.split().into_iter().map(trial).collect();
+    assert!(!trials.is_empty());
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 

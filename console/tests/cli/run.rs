@@ -97,3 +97,15 @@ fn watch_reloads_functions_and_keeps_state() {
     std::fs::rename(game.0.path().join("new.tmp"), game.0.path().join("lib.cs")).unwrap();
     assert_eq!(child.wait_with_output().unwrap().stdout, b"kept\n");
 }
+
+#[test]
+fn an_event_that_cannot_run_is_blamed_on_the_line_that_scheduled_it() {
+    let game = Game::new(&[("a.cs", "function tick() {}\nschedule(1, 0, tik);\nRootGroup.schedule(1, getId, 1, 2);")]);
+    game.tscript(&["run", "a.cs"]).ended(0, "`tik`\n --> a.cs:2:1").ended(0, "but got 2\n --> a.cs:3:11");
+}
+
+#[test]
+fn a_missing_file_gets_a_near_name() {
+    let game = Game::new(&[("a.cs", r#"exec("./lib/wepons.cs");"#), ("lib/weapons.cs", "")]);
+    game.tscript(&["run", "a.cs"]).ended(0, "did you mean `weapons.cs`?");
+}

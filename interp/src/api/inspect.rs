@@ -258,7 +258,7 @@ impl Interpreter {
         let world = &self.world;
         let describe = |(id, event): (tscript_sim::EventId, &tscript_sim::Event<Action>)| {
             let description = match &event.action {
-                Action::Function(name, arguments) | Action::Method(name, arguments) => {
+                Action::Function(name, arguments, _) | Action::Method(name, arguments, _) => {
                     let arguments: Vec<_> =
                         arguments.iter().map(|argument| format!("{:?}", self.export(argument.clone()))).collect();
                     let owner = event.owner.filter(|_| matches!(event.action, Action::Method(..)));

@@ -213,7 +213,7 @@ impl Interpreter {
     /// Runs a job as an event, after some simulated time. Gives the id that scripts can `cancel`.
     pub fn schedule(&mut self, delay: Duration, job: Job) -> u32 {
         let (owner, action) = match job.0 {
-            Work::Method(object, name, args) => (Some(object.0), Action::Method(name, args.into())),
+            Work::Method(object, name, args) => (Some(object.0), Action::Method(name, args.into(), None)),
             _ => (None, Action::Task(job.into_task())),
         };
         self.world.schedule(delay.as_millis().try_into().unwrap_or(u64::MAX), owner, action).0

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use crate::bytecode::Code;
 use crate::compiler::Selection;
-use crate::files::FileError;
+use crate::diagnostic::suggest;
+use crate::files::{FileError, name};
 use crate::native::{Env, Step, guarded};
 use crate::world::{Function, World};
 use crate::{Diagnostic, DiagnosticKind, Dialect, Error, ErrorKind, Result, Severity, dso};
@@ -51,11 +52,17 @@ impl World {
         }
     }
 
+    fn suggest_file(&self, missing: &str) -> Option<String> {
+        let (folder, file) = name::split(missing);
+        let neighbours = self.files.walk(folder, 0);
+        suggest(file.as_bytes(), neighbours.iter().map(|entry| name::split(entry.name()).1))
+    }
+
     fn warn_of_file(&mut self, error: FileError) {
         match &error {
-            FileError::NotFound(path) => {
-                self.warn_about(DiagnosticKind::MissingFile, path.as_bytes(), |_| (error.to_string(), None))
-            }
+            FileError::NotFound(path) => self.warn_about(DiagnosticKind::MissingFile, path.as_bytes(), |world| {
+                (error.to_string(), world.suggest_file(path))
+            }),
             _ => self.warn(DiagnosticKind::File, error.to_string()),
         }
     }

@@ -1,18 +1,24 @@
 //! Scheduling events, and running those that fall due.
 
+use std::rc::Rc;
 use std::time::Duration;
 
+use tscript_grammar::ast::Span;
 use tscript_sim::{Event, EventId, ObjectId, Text, Value};
 
 use super::{World, id_value};
 use crate::Result;
 use crate::native::{Arguments, Callable, Env, Step, Task};
+use crate::source::Source;
+
+/// The call that scheduled an event, if a script did.
+pub(crate) type Origin = Option<(Rc<Source>, Span)>;
 
 /// What an event does. Its function is looked up when it runs.
 pub(crate) enum Action {
-    Function(Text, Box<[Value]>),
+    Function(Text, Box<[Value]>, Origin),
     /// A method of the event's owner.
-    Method(Text, Box<[Value]>),
+    Method(Text, Box<[Value]>, Origin),
     /// Something that a built-in class does to the event's owner.
     Native(fn(&mut World, ObjectId) -> Option<Step>),
     /// A job of the host's.
@@ -22,7 +28,7 @@ pub(crate) enum Action {
 impl Action {
     pub(super) fn heap_bytes(&self) -> usize {
         match self {
-            Action::Function(name, arguments) | Action::Method(name, arguments) => {
+            Action::Function(name, arguments, _) | Action::Method(name, arguments, _) => {
                 name.heap_bytes() + arguments.iter().map(|argument| 24 + argument.heap_bytes()).sum::<usize>()
             }
             Action::Native(_) | Action::Task(_) => 0,
@@ -54,6 +60,7 @@ pub(crate) struct Advance {
 impl Task for Advance {
     fn resume(&mut self, env: &mut Env, _: Value) -> Result<Step> {
         let world = &mut *env.world;
+        world.event_origin = None;
         while world.quit_status.is_none() {
             let Some(event) = world.events.pop_due(self.until, &world.objects) else {
                 world.time = world.time.max(self.until);
@@ -61,14 +68,16 @@ impl Task for Advance {
             };
             world.time = world.time.max(event.due);
             let step = match (event.action, event.owner) {
-                (Action::Function(name, arguments), _) => {
+                (Action::Function(name, arguments, origin), _) => {
+                    world.event_origin = origin;
                     let callable = match world.rules.schedules_namespaced_functions {
                         true => Callable::qualified(name),
                         false => Callable::Function(None, name),
                     };
                     Some(Step::Call(callable, Arguments::from_vec(arguments.into())))
                 }
-                (Action::Method(name, arguments), Some(id)) => {
+                (Action::Method(name, arguments, origin), Some(id)) => {
+                    world.event_origin = origin;
                     let arguments = std::iter::once(id_value(id)).chain(arguments).collect();
                     Some(Step::Call(Callable::Method(id, name), arguments))
                 }
@@ -81,5 +90,9 @@ impl Task for Advance {
             }
         }
         Ok(Step::Done(Value::EMPTY))
+    }
+
+    fn abandon(&mut self, world: &mut World) {
+        world.event_origin = None;
     }
 }

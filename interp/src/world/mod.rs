@@ -82,6 +82,8 @@ pub(crate) struct World {
     pub(crate) namespaces: Namespaces<Function>,
     pub(crate) builtins: Rc<[Builtin]>,
     pub(crate) events: Events<Action>,
+    /// Where the running event was scheduled. It is blamed if no script is running.
+    event_origin: events::Origin,
     /// Simulated milliseconds.
     pub(crate) time: u64,
     part_of_millisecond: std::time::Duration,
@@ -164,6 +166,7 @@ impl World {
             namespaces: Namespaces::default(),
             builtins: Rc::new([]),
             events: Events::new(rules.ties),
+            event_origin: None,
             time: 0,
             made_at: host.clock.as_ref().map_or(CLOCKLESS_START, |clock| clock.now()),
             part_of_millisecond: Default::default(),

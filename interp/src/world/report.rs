@@ -109,7 +109,13 @@ impl World {
     }
 
     pub(crate) fn location(&self) -> Option<Location> {
-        self.blamed_frame().map(|frame| frame.code.source.excerpt(frame.span()))
+        let (source, span) = self.blamed_place().or_else(|| self.event_origin.clone())?;
+        Some(source.excerpt(span))
+    }
+
+    #[inline]
+    pub(crate) fn blamed_place(&self) -> super::events::Origin {
+        self.blamed_frame().map(|frame| (frame.code.source.clone(), frame.span()))
     }
 
     /// The frames of script, innermost first.

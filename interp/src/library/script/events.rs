@@ -37,7 +37,7 @@ pub(super) fn register(lib: &mut Library) {
                 env.warn_of_missing_object(&reference, "for the event to depend on; give 0 for none");
                 return 0;
             }
-            let action = Action::Function(function, captured(env, arguments));
+            let action = Action::Function(function, captured(env, arguments), env.blamed_place());
             schedule(env, delay, found, action)
         },
     );
@@ -45,7 +45,7 @@ pub(super) fn register(lib: &mut Library) {
         "SimObject::schedule(delay, method, arguments...)",
         "Calls a method after some milliseconds. Gives the event.",
         |env: &mut Env, This(id): This, delay: f64, method: Text, arguments: Rest| {
-            let action = Action::Method(method, captured(env, arguments));
+            let action = Action::Method(method, captured(env, arguments), env.blamed_place());
             schedule(env, delay, Some(id), action)
         },
     );
