@@ -13,10 +13,12 @@ const MAX_SHOWN_LINE_BYTES: usize = 10_000;
 pub(crate) struct Notice {
     pub(crate) severity: Severity,
     /// The name of the lint that raised it.
-    pub(crate) lint: Option<&'static str>,
+    pub(crate) lint: Option<String>,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
     pub(crate) place: Option<Place>,
+    /// The file that it is about as a whole.
+    pub(crate) file: Option<String>,
     pub(crate) backtrace: Vec<String>,
 }
 
@@ -76,7 +78,7 @@ pub(crate) fn shown_path(file: &str, root: &Path) -> String {
 impl Notice {
     pub(crate) fn new(severity: Severity, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { severity, lint: None, message, help: None, place: None, backtrace: Vec::new() }
+        Self { severity, lint: None, message, help: None, place: None, file: None, backtrace: Vec::new() }
     }
 
     pub(crate) fn error(message: impl Into<String>) -> Self {
@@ -106,7 +108,7 @@ impl Notice {
             _ => Level::NOTE,
         };
         let title = level.primary_title(&self.message);
-        let mut group = Group::with_title(match self.lint {
+        let mut group = Group::with_title(match &self.lint {
             Some(lint) => title.id(lint),
             None => title,
         });

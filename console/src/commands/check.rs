@@ -58,7 +58,12 @@ pub(super) fn execute(args: Args) -> Outcome {
     if files == 0 {
         return Err(Stop::Failed("found no .cs, .tscript, .gui or .mis file to check".to_owned()));
     }
-    let settings = Settings { dialect: args.dialect.dialect, target: args.target, allowed: args.allow };
+    let settings = Settings {
+        dialect: args.dialect.dialect,
+        target: args.target,
+        allowed: args.allow,
+        merges_repeats: matches!(args.format, Format::Text),
+    };
     let mut notices = lint::syntax_errors(&project, &settings);
     let errors = notices.len();
     if !args.syntax_only {
@@ -94,7 +99,7 @@ fn finding(notice: &Notice) -> serde_json::Value {
         "lint": notice.lint,
         "message": notice.message,
         "help": notice.help,
-        "file": place.map(|place| &place.file),
+        "file": place.map(|place| &place.file).or(notice.file.as_ref()),
         "line": place.map(|place| place.line),
         "column": place.and_then(|place| place.column),
     })

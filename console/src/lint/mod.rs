@@ -15,14 +15,15 @@ mod survey;
 use std::collections::HashMap;
 use std::path::Path;
 
-use clap::builder::PossibleValue;
+use clap::ValueEnum;
 use tscript::{Dialect, Interpreter, Severity};
 use tscript_grammar::ast::Span;
 
 use crate::notice::Notice;
+use crate::options;
 pub(crate) use project::Project;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
 pub(crate) enum Lint {
     UndefinedFunction,
     UndefinedMethod,
@@ -39,21 +40,8 @@ pub(crate) enum Lint {
 }
 
 impl Lint {
-    fn name(self) -> &'static str {
-        match self {
-            Self::UndefinedFunction => "undefined-function",
-            Self::UndefinedMethod => "undefined-method",
-            Self::ArgumentCount => "argument-count",
-            Self::UnassignedLocal => "unassigned-local",
-            Self::TextComparison => "text-comparison",
-            Self::MissingFile => "missing-file",
-            Self::WrongCase => "wrong-case",
-            Self::DuplicateFunction => "duplicate-function",
-            Self::EvalLocal => "eval-local",
-            Self::TopLevelLocal => "top-level-local",
-            Self::LocalArrayAlias => "local-array-alias",
-            Self::RemovedFunction => "removed-function",
-        }
+    fn name(self) -> Option<String> {
+        Some(self.to_possible_value()?.get_name().to_owned())
     }
 
     /// Whether it is raised only under `--target`.
@@ -62,31 +50,8 @@ impl Lint {
     }
 }
 
-impl clap::ValueEnum for Lint {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[
-            Self::UndefinedFunction,
-            Self::UndefinedMethod,
-            Self::ArgumentCount,
-            Self::UnassignedLocal,
-            Self::TextComparison,
-            Self::MissingFile,
-            Self::WrongCase,
-            Self::DuplicateFunction,
-            Self::EvalLocal,
-            Self::TopLevelLocal,
-            Self::LocalArrayAlias,
-            Self::RemovedFunction,
-        ]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()))
-    }
-}
-
 /// An engine to which a game can be moved.
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Target {
     T3d4,
 }
@@ -95,6 +60,8 @@ pub(crate) struct Settings {
     pub(crate) dialect: Option<Dialect>,
     pub(crate) target: Option<Target>,
     pub(crate) allowed: Vec<Lint>,
+    /// A game's own natives are called all over it, and a reader wants each missing name once.
+    pub(crate) merges_repeats: bool,
 }
 
 /// A likely mistake in some script.
@@ -119,7 +86,11 @@ impl Finding {
 /// Every syntax error, by the same compiler that runs scripts.
 pub(crate) fn syntax_errors(project: &Project, settings: &Settings) -> Vec<Notice> {
     let mut interpreters = HashMap::new();
-    let mut errors: Vec<_> = project.unreadable.iter().map(Notice::error).collect();
+    let mut errors: Vec<_> = project
+        .unreadable
+        .iter()
+        .map(|(path, cause)| Notice { file: Some(options::script_name(path)), ..Notice::error(cause) })
+        .collect();
     for script in project.scripts.iter().filter(|script| script.is_reported) {
         let dialect = settings.dialect.unwrap_or(script.dialect);
         let vm = interpreters.entry(dialect).or_insert_with(|| Interpreter::builder().dialect(dialect).build());
@@ -148,16 +119,17 @@ pub(crate) fn warnings(project: &Project, settings: &Settings) -> Vec<Notice> {
         findings.sort_by_key(|found| found.span.start);
         kept.extend(findings.into_iter().map(|found| (script, found)));
     }
-    merge_repeats(kept)
+    notices(kept, settings)
 }
 
-/// A game's own natives are called all over it, so each missing name is reported once.
-fn merge_repeats(findings: Vec<(&project::Script, Finding)>) -> Vec<Notice> {
+fn notices(findings: Vec<(&project::Script, Finding)>, settings: &Settings) -> Vec<Notice> {
     const LISTED_PLACES: usize = 3;
     let mut groups: Vec<(_, Finding, Vec<String>)> = Vec::new();
     let mut by_message = HashMap::new();
     for (script, found) in findings {
-        if matches!(found.lint, Lint::UndefinedFunction | Lint::UndefinedMethod | Lint::RemovedFunction) {
+        if settings.merges_repeats
+            && matches!(found.lint, Lint::UndefinedFunction | Lint::UndefinedMethod | Lint::RemovedFunction)
+        {
             let group = *by_message.entry(found.message.to_ascii_lowercase()).or_insert(groups.len());
             if let Some((_, _, others)) = groups.get_mut(group) {
                 others.push(script.position(found.span));
@@ -174,7 +146,7 @@ fn merge_repeats(findings: Vec<(&project::Script, Finding)>) -> Vec<Notice> {
             (listed, more) => Some(format!("also called at {listed} and {more} more")),
         };
         Notice {
-            lint: Some(found.lint.name()),
+            lint: found.lint.name(),
             help: found.help.into_iter().chain(also).reduce(|a, b| format!("{a} It is {b}")),
             place: Some(script.place(found.span)),
             ..Notice::new(Severity::Warning, found.message)

@@ -20,7 +20,7 @@ const SCRIPT_EXTENSIONS: [&str; 4] = ["cs", "tscript", "gui", "mis"];
 pub(crate) struct Project {
     pub(super) scripts: Vec<Script>,
     /// Why each file that is not among the scripts could not be read.
-    pub(super) unreadable: Vec<String>,
+    pub(super) unreadable: Vec<(PathBuf, String)>,
     seen: HashSet<PathBuf>,
 }
 
@@ -69,7 +69,9 @@ impl Project {
         for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
             match entry {
                 Ok(entry) if is_script(entry.path()) => self.add(entry.path(), root, is_reported),
-                Err(error) if is_reported => self.unreadable.push(error.to_string()),
+                Err(error) if is_reported => {
+                    self.unreadable.push((error.path().unwrap_or(folder).to_owned(), error.to_string()))
+                }
                 _ => {}
             }
         }
@@ -105,7 +107,9 @@ impl Project {
                     source,
                 });
             }
-            Err(Stop::Usage(cause) | Stop::Failed(cause)) if is_reported => self.unreadable.push(cause),
+            Err(Stop::Usage(cause) | Stop::Failed(cause)) if is_reported => {
+                self.unreadable.push((path.to_owned(), cause))
+            }
             Err(_) => {}
         }
     }

@@ -41,6 +41,7 @@ fn every_syntax_error_of_every_script_is_reported() {
 fn warnings_are_rendered_and_fail_only_strict() {
     let game = Game::new(&[("a.cs", "function spawnPlayer() {}\nspawnPlayr();\nspawnPlayr();\n")]);
     insta::assert_snapshot!("lint", game.tscript(&["check", "a.cs"]).ended(0, "").stderr);
+    assert_eq!(findings(&game, &["a.cs"]), ["a.cs:2 undefined-function", "a.cs:3 undefined-function"]);
     game.tscript(&["check", "a.cs", "--strict"]).ended(1, "1 warning");
     game.tscript(&["check", "a.cs", "--strict", "--syntax-only"]).ended(0, "0 warnings");
 }
@@ -118,12 +119,15 @@ fn locals_and_comparisons() {
 fn exec_paths() {
     let script = r#"
         exec("./lib/A.cs"); exec("lib\\A.cs"); exec("lib/compiled.cs"); exec("./lib/new");
-        exec("./lib/a.cs"); //! wrong-case
-        exec("./lib/" @ "gone.cs"); //! missing-file
+        exec("./lib/a.cs");
+        exec("./lib/" @ "gone.cs");
         if (isFile("./optional.cs")) exec("./optional.cs");
         exec("prefs.cs"); export("$pref::*", "prefs.cs"); exec($computed @ ".cs");
     "#;
-    assert_lints(script, &[("lib/A.cs", ""), ("lib/compiled.cs.dso", ""), ("lib/new.tscript", "")], &[]);
+    let game =
+        Game::new(&[("main.cs", script), ("lib/A.cs", ""), ("lib/compiled.cs.dso", ""), ("lib/new.tscript", "")]);
+    assert_eq!(findings(&game, &["main.cs"]), ["main.cs:3 wrong-case", "main.cs:4 missing-file"]);
+    assert_eq!(findings(&game, &["lib"]), ["lib/compiled.cs.dso:null error"]);
 }
 
 #[test]
