@@ -8,27 +8,27 @@ use tscript_headless::{Boot, Game};
 use crate::exit::{Outcome, Stop};
 use crate::terminal::Terminal;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(crate) struct GameOptions {
     /// Lay this folder or archive over the game; may be repeated, and the last wins
     #[arg(long = "mod", value_name = "DIR")]
-    mods: Vec<PathBuf>,
+    pub(crate) mods: Vec<PathBuf>,
 
     /// Run this script first; its functions replace natives; may be repeated
     #[arg(long = "shim", value_name = "FILE")]
-    shims: Vec<PathBuf>,
+    pub(crate) shims: Vec<PathBuf>,
 
     /// Keep what the game writes in this folder [default: in memory]
     #[arg(long, value_name = "DIR")]
-    writes: Option<PathBuf>,
+    pub(crate) writes: Option<PathBuf>,
 
     /// The main script, by its path in the game [default: worked out]
     #[arg(long, value_name = "PATH")]
-    main: Option<String>,
+    pub(crate) main: Option<String>,
 
     /// The game's own command line, from $Game::argv1 on
     #[arg(last = true, value_name = "ARGS")]
-    arguments: Vec<String>,
+    pub(crate) arguments: Vec<String>,
 }
 
 impl GameOptions {
@@ -41,6 +41,12 @@ impl GameOptions {
         terminal: &Terminal,
         output: impl Output + 'static,
     ) -> Outcome<Boot> {
+        let boot = self.game(path, dialect)?.prepare(builder, output).map_err(|error| terminal.report(&error))?;
+        terminal.set_root(boot.root());
+        Ok(boot)
+    }
+
+    pub(crate) fn game(&self, path: &Path, dialect: Option<Dialect>) -> Outcome<Game> {
         for input in self.mods.iter().chain(&self.shims).map(|p| &**p).chain([path]) {
             (input.metadata()).map_err(|cause| Stop::unreadable(input, &cause))?;
         }
@@ -49,9 +55,6 @@ impl GameOptions {
         game = self.shims.iter().fold(game, Game::add_shim);
         game = self.writes.iter().fold(game, Game::writes);
         game = self.main.iter().fold(game, Game::main);
-        game = dialect.into_iter().fold(game, Game::dialect);
-        let boot = game.prepare(builder, output).map_err(|error| terminal.report(&error))?;
-        terminal.set_root(boot.root());
-        Ok(boot)
+        Ok(dialect.into_iter().fold(game, Game::dialect))
     }
 }

@@ -1,11 +1,16 @@
 //! The `tscript` command. Each subcommand is a module of [`commands`].
 
 mod commands;
+mod complete;
+mod dap;
+mod describe;
 mod exit;
 mod game;
 mod lint;
 mod notice;
 mod options;
+mod program;
+mod repl;
 mod terminal;
 
 use std::process::ExitCode;
@@ -17,9 +22,9 @@ use clap::Parser;
 #[command(name = "tscript", bin_name = "tscript", version)]
 struct Cli {
     #[command(subcommand)]
-    command: commands::Command,
+    command: Option<commands::Command>,
 }
 
 fn main() -> ExitCode {
-    exit::code(Cli::parse().command.execute())
+    exit::code(Cli::parse().command.unwrap_or_default().execute())
 }

@@ -10,7 +10,7 @@ use tscript::{Dialect, Limits};
 
 use crate::exit::{Outcome, Stop};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(crate) struct DialectOption {
     /// The engine to behave as [default: by the format of a .dso, t3d4 for .tscript, else t3d3]
     #[arg(long, value_name = "NAME", value_parser = dialect())]
@@ -24,7 +24,7 @@ impl DialectOption {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(crate) struct Budgets {
     /// Stop with an error after this many steps
     #[arg(long, value_name = "N", value_parser = count)]

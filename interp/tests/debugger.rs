@@ -42,7 +42,7 @@ fn stops(script: &str, breakpoints: &[Breakpoint], ways: &'static [Proceed]) -> 
         let lines = note_stops(&mut vm, ways, line);
         vm.set_breakpoints(breakpoints.to_vec());
         if breakpoints.is_empty() {
-            vm.request_stop();
+            vm.request_stop(true);
         }
         vm.run(Job::source("a.cs", script)).unwrap();
         vm.advance(Duration::from_secs(1)).unwrap();
@@ -118,7 +118,7 @@ fn frames_show_and_change_their_locals() {
         let mut vm = Interpreter::builder().dialect(dialect).build();
         let notes = note_stops(&mut vm, &[Proceed::Continue], |vm, _| {
             let locals = [0, 1].map(|frame| format!("{:?}", vm.locals(Some(frame)).unwrap()));
-            vm.set_local(0, "%n", 5).unwrap();
+            vm.set_local(Some(0), "%n", 5).unwrap();
             assert_eq!(vm.evaluate(Some(1), "%kept = %kept @ inner(4)").unwrap(), "k8");
             assert_eq!(vm.locals(Some(3)).unwrap_err().kind(), ErrorKind::NotFound);
             locals
@@ -159,7 +159,7 @@ fn an_endless_loop_can_be_stopped_and_ended() {
 
         fn poll(&mut self, vm: &mut Interpreter) {
             if vm.global("turns").as_i32() > 0 {
-                vm.request_stop();
+                vm.request_stop(true);
             }
         }
     }
@@ -174,7 +174,7 @@ fn an_endless_loop_can_be_stopped_and_ended() {
 fn a_job_in_slices_stops_at_the_same_lines() {
     let mut vm = Interpreter::new();
     let lines = note_stops(&mut vm, &[Proceed::StepIn], line);
-    vm.request_stop();
+    vm.request_stop(true);
     vm.start(Job::source("a.cs", CALLS)).unwrap();
     while vm.resume(2).unwrap() == Progress::Paused {}
     assert_eq!(lines.take(), [9, 6, 2, 3, 7, 10]);

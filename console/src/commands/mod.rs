@@ -2,34 +2,48 @@
 
 mod check;
 mod completions;
+mod dap;
 mod decompile;
 mod disasm;
 mod port;
+mod repl;
 mod run;
 mod test;
+
+pub(crate) use run::{Entry, WallClock, set_arguments};
 
 use crate::exit::Outcome;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    Repl(repl::Args),
     Run(run::Args),
     Check(check::Args),
     Test(test::Args),
     Port(port::Args),
     Decompile(decompile::Args),
     Disasm(disasm::Args),
+    Dap(dap::Args),
     Completions(completions::Args),
+}
+
+impl Default for Command {
+    fn default() -> Self {
+        Self::Repl(repl::Args::default())
+    }
 }
 
 impl Command {
     pub(crate) fn execute(self) -> Outcome {
         match self {
+            Self::Repl(args) => repl::execute(args),
             Self::Run(args) => run::execute(args),
             Self::Check(args) => check::execute(args),
             Self::Test(args) => test::execute(args),
             Self::Port(args) => port::execute(args),
             Self::Decompile(args) => decompile::execute(args),
             Self::Disasm(args) => disasm::execute(args),
+            Self::Dap(args) => dap::execute(args),
             Self::Completions(args) => completions::execute(args),
         }
     }

@@ -2,8 +2,12 @@
 
 mod check;
 mod compiled;
+mod dap;
 mod endings;
 mod other_commands;
+mod repl;
+#[cfg(unix)]
+mod repl_terminal;
 mod run;
 
 use std::fs;

@@ -233,6 +233,11 @@ impl Interpreter {
         fields
     }
 
+    /// The name of every native class.
+    pub fn classes(&self) -> Vec<String> {
+        self.world.classes.iter().map(|class| class.name.to_string()).collect()
+    }
+
     /// Every object, by id.
     pub fn objects(&self) -> Vec<Object> {
         let mut objects: Vec<_> = self.world.objects.iter().map(|object| Object(object.id())).collect();

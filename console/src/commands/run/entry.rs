@@ -15,18 +15,18 @@ const MAIN_SCRIPTS: [&str; 4] = ["main.cs", "main.tscript", "main.cs.dso", "main
 /// How many folders deep a game is searched for a compiled script.
 const DSO_SEARCH_DEPTH: usize = 3;
 
-pub(super) struct Entry {
+pub(crate) struct Entry {
     /// The game root as the user named it. It is empty for the working directory.
-    pub(super) root: PathBuf,
-    pub(super) files: Folder,
-    pub(super) name: String,
-    pub(super) job: Option<Job>,
+    pub(crate) root: PathBuf,
+    pub(crate) files: Folder,
+    pub(crate) name: String,
+    pub(crate) job: Option<Job>,
     /// The dialect of the script if it is compiled, or of the compiled scripts of a game's folder.
-    pub(super) dso_dialect: Option<Dialect>,
+    pub(crate) dso_dialect: Option<Dialect>,
 }
 
 impl Entry {
-    pub(super) fn find(path: Option<&Path>, root: Option<&Path>) -> Outcome<Self> {
+    pub(crate) fn find(path: Option<&Path>, root: Option<&Path>) -> Outcome<Self> {
         let game_folder = path.filter(|path| path.is_dir());
         let path = path.map(|path| script_path(path, root)).transpose()?;
         let own_folder = path.as_deref().and_then(home);

@@ -1,6 +1,7 @@
 //! `tscript run`: the entry script, then its events.
 
 mod entry;
+mod profile;
 mod session;
 mod watch;
 
@@ -13,8 +14,9 @@ use tscript::{Interpreter, Job};
 use crate::exit::Outcome;
 use crate::options::{self, Budgets, DialectOption};
 use crate::terminal::Terminal;
-use entry::Entry;
-use session::{Pace, Session, WallClock};
+pub(crate) use entry::Entry;
+pub(crate) use session::WallClock;
+use session::{Pace, Session};
 
 const CODE_NAME: &str = "<command line>";
 
@@ -52,6 +54,10 @@ pub(crate) struct Args {
     #[arg(long)]
     watch: bool,
 
+    /// At the end, print the calls and the time of each script function
+    #[arg(long)]
+    profile: bool,
+
     #[command(flatten)]
     budgets: Budgets,
 
@@ -73,13 +79,20 @@ pub(super) fn execute(args: Args) -> Outcome {
         .build();
     set_arguments(&mut vm, &entry.name, &args.arguments).map_err(|error| terminal.report(&error))?;
 
+    if args.profile {
+        vm.start_profile();
+    }
     let mut session = Session::new(vm, terminal.clone());
     if args.watch {
-        session.watch(entry.files, entry.root)?;
+        session.watch(entry.files, entry.root.clone())?;
     }
     let code = args.code.iter().map(|code| Job::source(CODE_NAME, code.as_encoded_bytes().to_vec()));
     let pace = if args.fast { Pace::Fast(clock) } else { Pace::Real };
     let ran = session.run(entry.job.into_iter().chain(code), &pace, args.end);
+    if args.profile {
+        terminal.flush()?;
+        profile::print(&session.vm.finish_profile(), &entry.root);
+    }
     // Freeing every object one by one would only delay the exit.
     std::mem::forget(session);
     terminal.flush()?;
@@ -87,7 +100,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     if args.strict { terminal.refuse_warnings() } else { Ok(()) }
 }
 
-fn set_arguments(vm: &mut Interpreter, script: &str, arguments: &[OsString]) -> tscript::Result<()> {
+pub(crate) fn set_arguments(vm: &mut Interpreter, script: &str, arguments: &[OsString]) -> tscript::Result<()> {
     let arguments = arguments.iter().map(|argument| argument.as_encoded_bytes());
     let mut count = 0;
     for argument in std::iter::once(script.as_bytes()).chain(arguments) {

@@ -19,7 +19,7 @@ pub(super) enum Pace {
 
 /// The time of day, plus the waits that `--fast` has skipped.
 #[derive(Clone, Default)]
-pub(super) struct WallClock {
+pub(crate) struct WallClock {
     skipped: Rc<Cell<Duration>>,
 }
 
@@ -40,7 +40,7 @@ pub(super) enum Wake {
 }
 
 pub(super) struct Session {
-    vm: Interpreter,
+    pub(super) vm: Interpreter,
     terminal: Terminal,
     watcher: Option<Watcher>,
     waker: Sender<Wake>,

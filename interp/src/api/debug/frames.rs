@@ -43,9 +43,13 @@ impl Interpreter {
     }
 
     /// Sets a local of a frame, named with or without its `%`.
-    pub fn set_local(&mut self, frame: usize, name: &str, value: impl Into<Value>) -> Result<()> {
-        let (at, value) = (self.frame_index(frame)?, self.world.printed(&value.into().into_raw()));
+    pub fn set_local(&mut self, frame: Option<usize>, name: &str, value: impl Into<Value>) -> Result<()> {
+        let value = self.world.printed(&value.into().into_raw());
         let key = self.world.intern_key(format!("%{}", name.trim_start_matches('%')).as_bytes());
+        let Some(at) = frame.map(|frame| self.frame_index(frame)).transpose()? else {
+            self.world.tables[TableId::CONSOLE.index()].set(&key, value);
+            return Ok(());
+        };
         let frame = &self.world.frames[at];
         match frame.code.locals.slot(&key) {
             Some(slot) => self.stack[frame.base + slot.index()] = value,

@@ -139,10 +139,10 @@ impl Interpreter {
         }
     }
 
-    /// Makes the attached debugger stop at the next line that runs.
-    pub fn request_stop(&mut self) {
+    /// Makes the attached debugger stop at the next line that runs, or takes that request back.
+    pub fn request_stop(&mut self, is_wanted: bool) {
         if let Some(debugging) = &mut self.debugging {
-            debugging.is_stop_requested = true;
+            debugging.is_stop_requested = is_wanted;
         }
     }
 }

@@ -1,0 +1,73 @@
+//! The protocol's framing, and the limits of what is read.
+
+use std::io::{self, BufRead, Read};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+const MOST_HEADER_BYTES: u64 = 4 << 10;
+const MOST_BODY_BYTES: usize = 4 << 20;
+
+#[derive(Debug, Deserialize)]
+pub(super) struct Request {
+    pub(super) seq: i64,
+    pub(super) command: String,
+    #[serde(default)]
+    arguments: Json,
+}
+
+impl Request {
+    /// serde_json refuses what nests deeper than 127 levels.
+    pub(super) fn parse(body: &[u8]) -> Result<Request, String> {
+        serde_json::from_slice(body).map_err(|cause| match cause.to_string() {
+            cause if cause.starts_with("recursion limit") => "it nests deeper than the limit of 127 levels".into(),
+            cause => cause,
+        })
+    }
+
+    pub(super) fn arguments<T: DeserializeOwned>(&self) -> Result<T, String> {
+        let none = Json::Object(Default::default());
+        let arguments = if self.arguments.is_null() { &none } else { &self.arguments };
+        T::deserialize(arguments).map_err(|cause| format!("wrong arguments for `{}`: {cause}", self.command))
+    }
+}
+
+/// The body of the next message, unless the input has ended. After an error, the start of the
+/// next message cannot be found.
+pub(super) fn read_body(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let (mut header, mut length, mut has_fields) = (input.take(MOST_HEADER_BYTES), None, false);
+    loop {
+        let mut line = Vec::new();
+        header.read_until(b'\n', &mut line)?;
+        let field = String::from_utf8_lossy(line.trim_ascii());
+        match field.split_once(':') {
+            _ if header.limit() == 0 => return refuse("a header is longer than the limit of 4 KB"),
+            Some((name, value)) if name.eq_ignore_ascii_case("Content-Length") => length = value.trim().parse().ok(),
+            Some(_) => {}
+            None if !field.is_empty() => return refuse("expected a header such as `Content-Length: 100`"),
+            None if has_fields => break,
+            None if line.is_empty() => return Ok(None),
+            None => continue,
+        }
+        has_fields = true;
+    }
+    let mut body = match length {
+        None => return refuse("a header has no number for Content-Length"),
+        Some(length @ ..=MOST_BODY_BYTES) => vec![0; length],
+        Some(length) => return refuse(&format!("a message of {length} bytes is longer than the limit of 4 MB")),
+    };
+    match input.read_exact(&mut body) {
+        Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => refuse("the input ended inside a message"),
+        read => read.map(|()| Some(body)),
+    }
+}
+
+fn refuse<T>(cause: &str) -> io::Result<T> {
+    Err(io::Error::new(io::ErrorKind::InvalidData, cause))
+}
+
+pub(super) fn framed(message: &Json) -> String {
+    let body = message.to_string();
+    format!("Content-Length: {}\r\n\r\n{body}", body.len())
+}

@@ -1,0 +1,118 @@
+//! What the REPL and the debugger work on: a script, or a game with stand-ins for its engine.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use tscript::{FileEntry, FileSystem, Folder, Interpreter, Job, Limits, Output};
+use tscript_headless::Boot;
+
+use crate::commands::{Entry, WallClock, set_arguments};
+use crate::exit::{Outcome, Stop};
+use crate::game::GameOptions;
+use crate::options::DialectOption;
+
+pub(crate) struct Launch {
+    pub(crate) target: Target,
+    pub(crate) dialect: DialectOption,
+    pub(crate) limits: Limits,
+    /// A script takes only the arguments of these.
+    pub(crate) options: GameOptions,
+}
+
+pub(crate) enum Target {
+    Script { path: Option<PathBuf>, root: Option<PathBuf> },
+    Game(PathBuf),
+}
+
+pub(crate) struct Program {
+    host: Host,
+    /// What starts it, until that has been taken.
+    pub(crate) main: Option<Job>,
+    pub(crate) sources: Sources,
+}
+
+enum Host {
+    Script(Box<Interpreter>),
+    Game(Box<Boot>),
+}
+
+impl Launch {
+    /// Makes the interpreter. Nothing but a game's shims runs yet.
+    pub(crate) fn prepare(self, output: impl Output + 'static) -> Outcome<Program> {
+        let builder = Interpreter::builder().limits(self.limits).clock(WallClock::default());
+        let failed = |error: tscript::Error| Stop::Failed(error.to_string());
+        let GameOptions { mods, shims, writes, main, arguments } = &self.options;
+        match self.target {
+            Target::Script { .. } if !mods.is_empty() || !shims.is_empty() || writes.is_some() || main.is_some() => {
+                Err(Stop::Usage("mods, shims, a folder for writes and a main script are only for a game".into()))
+            }
+            Target::Script { path, root } => {
+                let entry = Entry::find(path.as_deref(), root.as_deref())?;
+                let dialect = self.dialect.for_script(&entry.name, entry.dso_dialect);
+                let mut vm = builder.dialect(dialect).files(entry.files.clone()).output(output).build();
+                let arguments: Vec<_> = arguments.iter().map(OsString::from).collect();
+                set_arguments(&mut vm, &entry.name, &arguments).map_err(failed)?;
+                let sources = Sources { root: entry.root, folders: vec![entry.files] };
+                Ok(Program { host: Host::Script(Box::new(vm)), main: entry.job, sources })
+            }
+            Target::Game(path) => {
+                let mut boot =
+                    self.options.game(&path, self.dialect.dialect)?.prepare(builder, output).map_err(failed)?;
+                let root = boot.root().to_owned();
+                // An archive is no folder: its scripts run, but no editor can open them.
+                let folders = mods.iter().rev().chain([&root]).filter_map(|path| Folder::new(path).ok()).collect();
+                let main = Some(boot.take_main_job());
+                Ok(Program { host: Host::Game(Box::new(boot)), main, sources: Sources { root, folders } })
+            }
+        }
+    }
+}
+
+impl Program {
+    pub(crate) fn vm(&mut self) -> &mut Interpreter {
+        match &mut self.host {
+            Host::Script(vm) => vm,
+            Host::Game(boot) => boot.interpreter(),
+        }
+    }
+
+    /// Does what follows a script's `quit()`, which for a game is to run its `onExit`.
+    pub(crate) fn shut_down(&mut self) -> tscript::Result<()> {
+        let (has_quit, now) = (self.vm().quit_status().is_some(), self.vm().time());
+        match &mut self.host {
+            Host::Game(boot) if has_quit => boot.run(now),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Where the files that scripts name are on disk.
+#[derive(Clone, Default)]
+pub(crate) struct Sources {
+    /// The game root as the user named it.
+    pub(crate) root: PathBuf,
+    /// The last mod first, and the game last.
+    folders: Vec<Folder>,
+}
+
+impl Sources {
+    /// The file on disk of a game path, or of a script outside the game, which goes by its own path.
+    pub(crate) fn on_disk(&self, name: &str) -> Option<PathBuf> {
+        let inside = self.folders.iter().filter_map(|folder| folder.disk_path(name).ok());
+        let found = inside.chain(std::path::absolute(name)).find(|path| path.is_file())?;
+        // An editor knows the file by the user's way to it, which may lead through links.
+        let as_named = std::path::absolute(self.root.join(name)).ok();
+        Some(as_named.filter(|path| path.canonicalize().is_ok_and(|path| path == found)).unwrap_or(found))
+    }
+
+    /// What scripts call a file on disk.
+    pub(crate) fn name_of(&self, path: &Path) -> String {
+        let inside = self.folders.iter().find_map(|folder| folder.game_path(path));
+        inside.unwrap_or_else(|| path.display().to_string())
+    }
+
+    pub(crate) fn list(&self, folder: &str) -> Vec<FileEntry> {
+        let list = |files: &Folder| files.list(&files.locate(folder)?).ok();
+        self.folders.iter().filter_map(list).flatten().collect()
+    }
+}

@@ -1,0 +1,198 @@
+//! The entries that start with a colon.
+
+use std::time::Instant;
+
+use tscript::{Job, Object};
+
+use super::{Session, listings, modified};
+use crate::complete::{Completions, Scope};
+use crate::exit::{Outcome, Stop};
+use crate::notice::Notice;
+use crate::options;
+
+struct Command {
+    name: &'static str,
+    /// In brackets if it may be left out.
+    argument: &'static str,
+    help: &'static str,
+    run: fn(&mut Session, &str) -> Outcome,
+}
+
+#[rustfmt::skip]
+const COMMANDS: [Command; 10] = [
+    Command { name: "help", argument: "[name]", help: "Describe a function or a method, or search their names", run: Session::help },
+    Command { name: "tree", argument: "[object]", help: "Show a group and all that is in it", run: Session::tree },
+    Command { name: "inspect", argument: "object", help: "Show an object's fields, namespaces and methods", run: Session::inspect },
+    Command { name: "packages", argument: "", help: "List the packages, the active ones first", run: Session::packages },
+    Command { name: "events", argument: "", help: "List the pending events", run: Session::events },
+    Command { name: "advance", argument: "time", help: "Let simulated time pass, such as 700ms or 5s", run: Session::advance },
+    Command { name: "reload", argument: "[file]", help: "Redefine the functions of the files that have changed", run: Session::reload },
+    Command { name: "disasm", argument: "function", help: "Show a function's bytecode", run: Session::disasm },
+    Command { name: "time", argument: "code", help: "Run code and say how long it took", run: Session::time },
+    Command { name: "quit", argument: "", help: "Leave, as Ctrl-D does", run: |_, _| Err(Stop::Status(0)) },
+];
+
+/// The command of this name, or the only one that starts so.
+fn find(name: &str) -> Option<&'static Command> {
+    let mut found = COMMANDS.iter().filter(|command| command.name.starts_with(name));
+    found.next().filter(|_| found.next().is_none())
+}
+
+impl Command {
+    fn usage(&self) -> String {
+        format!(":{} {}", self.name, self.argument).trim_end().to_owned()
+    }
+
+    fn summary(&self) -> String {
+        format!("{:<18} {}", self.usage(), self.help)
+    }
+}
+
+/// Completes a command or code.
+pub(super) fn complete(scope: &Scope, entry: &str) -> Completions {
+    let Some(command) = entry.trim_start().strip_prefix(':') else { return scope.complete(entry) };
+    let Some((name, argument)) = command.split_once(' ') else {
+        let names = COMMANDS.iter().map(|command| format!(":{} ", command.name));
+        return Completions::matching(entry, entry.len() - command.len() - 1, names);
+    };
+    match find(name).map(|command| command.name) {
+        Some("reload") => scope.paths(entry, entry.len() - argument.trim_start().len()),
+        Some("help" | "disasm") => {
+            let mut found = scope.complete(entry);
+            found.candidates.iter_mut().for_each(|name| name.truncate(name.trim_end_matches('(').len()));
+            found
+        }
+        _ => scope.complete(entry),
+    }
+}
+
+fn refuse<T>(message: String) -> Outcome<T> {
+    Err(Stop::Usage(message))
+}
+
+impl Session {
+    /// Runs a command, given without its colon. Only `:quit` ends the console.
+    pub(super) fn command(&mut self, entry: &str) -> Outcome {
+        let (name, argument) = entry.split_once(char::is_whitespace).unwrap_or((entry, ""));
+        let outcome = match (find(name), argument.trim()) {
+            (None, _) => refuse(format!("there is no command `:{}`; `:help` lists them", name.escape_debug())),
+            (Some(command), given)
+                if given.is_empty() != command.argument.is_empty() && !command.argument.starts_with('[') =>
+            {
+                refuse(format!("the command is `{}`", command.usage()))
+            }
+            (Some(command), given) => (command.run)(self, given),
+        };
+        match outcome {
+            Err(Stop::Usage(message)) => self.screen.notice(&Notice::error(message)),
+            Err(Stop::Reported) => {}
+            other => return other,
+        }
+        Ok(())
+    }
+
+    fn show(&self, lines: Vec<String>) -> Outcome {
+        lines.iter().for_each(|line| self.screen.say(line));
+        Ok(())
+    }
+
+    /// The object of an id, a name, a path or an expression.
+    fn object(&mut self, given: &str) -> Outcome<Object> {
+        let is_reference = given.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '/'));
+        let reference = match is_reference {
+            true => given.to_owned(),
+            false => self.run(Job::eval(given.trim_end_matches(';'))).ok_or(Stop::Reported)?.to_string(),
+        };
+        self.program.vm().find(&reference).map_or_else(|| refuse(format!("there is no object {reference:?}")), Ok)
+    }
+
+    /// `name` or `Space::name`, for either of those or for `object.name`.
+    fn function_name(&mut self, given: &str) -> Outcome<String> {
+        let given = given.trim_end_matches(['(', ')', ';']);
+        let Some((object, name)) = given.rsplit_once('.') else { return Ok(given.to_owned()) };
+        let object = self.object(object)?;
+        Ok(format!("{}::{name}", self.program.vm().namespaces(object).first().map_or("", String::as_str)))
+    }
+
+    fn help(&mut self, topic: &str) -> Outcome {
+        if topic.is_empty() {
+            let introduction = "Enter statements, or an expression to see its value. Tab completes, Ctrl-R searches\n\
+                                the history, Ctrl-C stops a script, and Ctrl-D leaves.\n";
+            return self.show([introduction.to_owned()].into_iter().chain(COMMANDS.map(|it| it.summary())).collect());
+        }
+        if let Some(command) = topic.strip_prefix(':').and_then(find) {
+            return self.show(vec![command.summary()]);
+        }
+        let name = self.function_name(topic)?;
+        match listings::help(self.program.vm(), &name) {
+            lines if lines.is_empty() => refuse(format!("no function has {name:?} in its name")),
+            lines => self.show(lines),
+        }
+    }
+
+    fn tree(&mut self, top: &str) -> Outcome {
+        let top = if top.is_empty() { self.program.vm().root() } else { self.object(top)? };
+        let lines = listings::tree(self.program.vm(), top);
+        self.show(lines)
+    }
+
+    fn inspect(&mut self, object: &str) -> Outcome {
+        let object = self.object(object)?;
+        let lines = listings::inspection(self.program.vm(), object);
+        self.show(lines)
+    }
+
+    fn packages(&mut self, _: &str) -> Outcome {
+        let lines = listings::packages(self.program.vm());
+        self.show(lines)
+    }
+
+    fn events(&mut self, _: &str) -> Outcome {
+        let lines = listings::events(self.program.vm());
+        self.show(lines)
+    }
+
+    fn advance(&mut self, time: &str) -> Outcome {
+        self.pass(options::duration(time).or_else(|expected| refuse(expected.to_owned()))?);
+        Ok(())
+    }
+
+    fn reload(&mut self, file: &str) -> Outcome {
+        let mut files = vec![file.trim_matches('"').to_owned()];
+        if file.is_empty() {
+            let executed = self.executed.borrow();
+            let changed = executed.iter().filter(|(name, then)| modified(&self.program.sources, name) != *then);
+            files = changed.map(|(name, _)| name.clone()).collect();
+        }
+        if files.is_empty() {
+            self.screen.say("no file has changed since it ran");
+        }
+        for file in files {
+            match self.program.vm().reload(&file) {
+                Ok(()) => self.screen.say(format!("reloaded {file}")),
+                Err(error) => {
+                    self.screen.error(&error);
+                    // Its old functions stay, so it still differs from what has been loaded.
+                    self.executed.borrow_mut().iter_mut().filter(|known| known.0 == file).for_each(|it| it.1 = None);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn disasm(&mut self, function: &str) -> Outcome {
+        let name = self.function_name(function)?;
+        let vm = self.program.vm();
+        match vm.disassemble_function(&name) {
+            Some(listing) => self.show(vec![listing.trim_end().to_owned()]),
+            None if vm.has_function(&name) => refuse(format!("`{name}` is native, and has no bytecode")),
+            None => refuse(format!("there is no function {name:?}")),
+        }
+    }
+
+    fn time(&mut self, code: &str) -> Outcome {
+        let start = Instant::now();
+        self.evaluate(code.as_bytes());
+        self.show(vec![format!("took {:.2?}", start.elapsed())])
+    }
+}

@@ -1,0 +1,152 @@
+//! Entries from a terminal, through rustyline.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+
+use rustyline::completion::Completer;
+use rustyline::error::ReadlineError;
+use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::hint::{Hint, Hinter};
+use rustyline::history::MemHistory;
+use rustyline::validate::{ValidationContext, ValidationResult, Validator};
+use rustyline::{ColorMode, CompletionType, Config, Context, Editor, ExternalPrinter};
+
+use super::history::{self, History};
+use super::screen::{self, Queue};
+use super::{Link, Message, colour, commands, entry};
+use crate::complete::{self, Scope};
+use crate::exit::{Outcome, Stop};
+
+const PROMPT: &str = "==> ";
+const INDENT: &str = "   ";
+
+/// How long a key may wait for an interpreter that is busy with an event.
+const HINT_PATIENCE: Duration = Duration::from_millis(100);
+const COMPLETION_PATIENCE: Duration = Duration::from_secs(2);
+
+pub(super) fn read(link: &Link, queue: Arc<Queue>) -> Outcome {
+    let failed = |cause| Stop::Failed(format!("cannot use the terminal: {cause}"));
+    let config = Config::builder().max_history_size(history::MOST_ENTRIES).map_err(failed)?;
+    let config = config.completion_type(CompletionType::List).completion_show_all_if_ambiguous(true);
+    let config = config.color_mode(if screen::has_colour() { ColorMode::Forced } else { ColorMode::Disabled }).build();
+    let mut editor = Editor::with_history(config.clone(), MemHistory::with_config(&config)).map_err(failed)?;
+    editor.set_helper(Some(Assistant { messages: link.messages.clone(), marks_brackets: Cell::new(false) }));
+    let mut history = History::of_user();
+    for entry in history.load() {
+        let _ = editor.add_history_entry(entry);
+    }
+    // A dumb terminal has no printer, and no line to draw again.
+    let has_printer = editor.create_external_printer().is_ok_and(|mut printer| {
+        let queue = queue.clone();
+        std::thread::Builder::new().spawn(move || while printer.print(queue.take()).is_ok() {}).is_ok()
+    });
+
+    let prompt = (PROMPT, colour::prompt(PROMPT));
+    while link.turns.recv().is_ok() {
+        let entry = loop {
+            queue.set_editing(has_printer);
+            let read = editor.readline(&prompt);
+            queue.set_editing(false);
+            match read {
+                Ok(entry) => break entry,
+                Err(ReadlineError::Interrupted) => {
+                    link.interrupter.interrupt();
+                    let _ = link.messages.send(Message::Interrupt);
+                }
+                Err(ReadlineError::Io(cause)) if cause.kind() == std::io::ErrorKind::InvalidData => {
+                    crate::notice::Notice::error("that is not UTF-8; write other bytes as \\xHH").print();
+                }
+                Err(cause) => {
+                    // An event may be stuck in a loop.
+                    link.interrupter.interrupt();
+                    return if matches!(cause, ReadlineError::Eof) { Ok(()) } else { Err(failed(cause)) };
+                }
+            }
+        };
+        if !entry.trim().is_empty() && editor.add_history_entry(entry.trim_end()).unwrap_or(false) {
+            history.add(entry.trim_end());
+        }
+        let _ = link.messages.send(Message::Entry(entry.into_bytes()));
+    }
+    Ok(())
+}
+
+struct Assistant {
+    messages: Sender<Message>,
+    marks_brackets: Cell<bool>,
+}
+
+impl Assistant {
+    /// Asks the interpreter's thread about the code before the cursor.
+    fn ask<T: Send + 'static>(&self, code: &str, patience: Duration, question: fn(&Scope, &str) -> T) -> Option<T> {
+        let ((sender, answer), code) = (mpsc::channel(), code.to_owned());
+        self.messages.send(Message::Question(Box::new(move |scope| drop(sender.send(question(scope, &code)))))).ok()?;
+        answer.recv_timeout(patience).ok()
+    }
+}
+
+impl rustyline::Helper for Assistant {}
+
+impl Completer for Assistant {
+    type Candidate = String;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
+        let code = &line[..cursor];
+        if code.rsplit('\n').next().unwrap_or_default().trim().is_empty() {
+            return Ok((cursor, vec![INDENT.to_owned()]));
+        }
+        let found = self.ask(code, COMPLETION_PATIENCE, commands::complete).unwrap_or_default();
+        Ok((found.start, found.candidates))
+    }
+}
+
+/// Unlike text, it is not put into the line by the right arrow.
+struct Signature(String);
+
+impl Hint for Signature {
+    fn display(&self) -> &str {
+        &self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
+    }
+}
+
+impl Hinter for Assistant {
+    type Hint = Signature;
+
+    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Signature> {
+        if cursor < line.len() || !complete::is_in_call(line) {
+            return None;
+        }
+        let signature =
+            |scope: &Scope, code: &str| Some(Signature(format!("  // {}", scope.callee(code)?.signature())));
+        self.ask(line, HINT_PATIENCE, signature)?
+    }
+}
+
+impl Highlighter for Assistant {
+    fn highlight<'l>(&self, line: &'l str, cursor: usize) -> Cow<'l, str> {
+        colour::code(line, self.marks_brackets.get().then_some(cursor)).into()
+    }
+
+    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
+        colour::hint(hint).into()
+    }
+
+    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
+        self.marks_brackets.set(kind != CmdKind::ForcedRefresh);
+        true
+    }
+}
+
+impl Validator for Assistant {
+    fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
+        let is_incomplete = entry::is_incomplete(context.input().as_bytes());
+        Ok(if is_incomplete { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
+    }
+}

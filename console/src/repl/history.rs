@@ -1,0 +1,120 @@
+//! The entries of earlier runs: a file with one JSON string on each line, oldest first.
+//!
+//! Each entry is added as it is made, so consoles can share the file. A line that is no such
+//! string is skipped, so a damaged file still opens.
+
+use std::env;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use tscript::Severity;
+
+use crate::notice::Notice;
+
+pub(super) const MOST_ENTRIES: usize = 10_000;
+/// A longer entry is a pasted file, and lasts only for its own run.
+const MOST_ENTRY_BYTES: usize = 64 << 10;
+/// A file of twice this size is cut down to it.
+const KEPT_BYTES: u64 = 2 << 20;
+
+pub(super) struct History {
+    /// `None` if nothing is to be kept, or nothing can be.
+    path: Option<PathBuf>,
+}
+
+fn usual_path() -> Option<PathBuf> {
+    let folder = |name| env::var_os(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
+    let state = folder("XDG_STATE_HOME").or_else(|| folder("LOCALAPPDATA"));
+    Some(state.or_else(|| Some(folder("HOME")?.join(".local/state")))?.join("tscript/history"))
+}
+
+/// Entries may hold passwords, so a new file is for its owner alone.
+fn private() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+impl History {
+    pub(super) fn of_user() -> Self {
+        let path = env::var_os("TSCRIPT_HISTORY").map(PathBuf::from).or_else(usual_path);
+        Self { path: path.filter(|path| !path.as_os_str().is_empty()) }
+    }
+
+    pub(super) fn load(&self) -> Vec<String> {
+        let tail = self.path.as_deref().and_then(|path| read_tail(path).ok()).unwrap_or_default();
+        let text = String::from_utf8_lossy(&tail);
+        text.trim_start_matches('\u{feff}').lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+    }
+
+    pub(super) fn add(&mut self, entry: &str) {
+        if let Some(path) = self.path.as_deref().filter(|_| entry.len() <= MOST_ENTRY_BYTES)
+            && let Err(cause) = append(path, entry)
+        {
+            Notice::new(Severity::Warning, format!("cannot keep the history in `{}`: {cause}", path.display())).print();
+            self.path = None;
+        }
+    }
+}
+
+fn read_tail(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut tail) = (File::open(path)?, Vec::new());
+    let length = file.metadata()?.len();
+    file.seek(SeekFrom::Start(length.saturating_sub(KEPT_BYTES)))?;
+    file.take(length).read_to_end(&mut tail)?;
+    if length > KEPT_BYTES {
+        tail.drain(..tail.iter().position(|&byte| byte == b'\n').map_or(0, |at| at + 1));
+    }
+    Ok(tail)
+}
+
+fn append(path: &Path, entry: &str) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    if path.metadata().is_ok_and(|file| file.len() > 2 * KEPT_BYTES) {
+        let shorter = path.with_extension(format!("{}.new", std::process::id()));
+        private().write(true).create_new(true).open(&shorter)?.write_all(&read_tail(path)?)?;
+        fs::rename(shorter, path)?;
+    }
+    let mut file = private().read(true).append(true).create(true).open(path)?;
+    // A write that was cut short must not spoil this line too.
+    let mut last = *b"\n";
+    let _ = file.seek(SeekFrom::End(-1)).and_then(|_| file.read_exact(&mut last));
+    let gap = if last == *b"\n" { "" } else { "\n" };
+    file.write_all(format!("{gap}{}\n", serde_json::Value::from(entry)).as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn history(stored: &[u8]) -> (tempfile::TempDir, History) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("history");
+        fs::write(&path, stored).unwrap();
+        (folder, History { path: Some(path) })
+    }
+
+    /// Users have such files: these bytes must give these entries in every release.
+    #[test]
+    fn the_stored_form_keeps_opening() {
+        let (_folder, history) = history(b"\"1 + 1\"\n\"function f() {\\n   echo(\\\"\xc3\xa9\\\\n\\\");\\n}\"\n");
+        assert_eq!(history.load(), ["1 + 1", "function f() {\n   echo(\"é\\n\");\n}"]);
+    }
+
+    #[test]
+    fn damage_costs_only_its_own_lines() {
+        let (_folder, mut history) = history(b"\xef\xbb\xbf\"first\"\r\n\xff\0\n{\"later\": 1}\n\"cut sh");
+        history.add("two\nlines");
+        assert_eq!(history.load(), ["first", "two\nlines"]);
+    }
+
+    #[test]
+    fn a_long_file_loses_its_oldest_entries() {
+        let (folder, mut history) = history("\"old entry\"\n".repeat(400_000).as_bytes());
+        history.add("new");
+        assert!(folder.path().join("history").metadata().unwrap().len() < KEPT_BYTES + 100);
+        assert!(matches!(&history.load()[..], [first, .., last] if first == "old entry" && last == "new"));
+    }
+}

@@ -1,0 +1,140 @@
+//! The REPL's output. While a line is being edited, it goes above that line, through the editor.
+
+use std::cell::{Cell, RefCell};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+use anstream::{AutoStream, ColorChoice};
+use tscript::{Diagnostic, Error, Interrupter, Level, Output, Severity};
+
+use crate::exit::Outcome;
+use crate::notice::Notice;
+use crate::terminal::Terminal;
+
+/// An event that prints more than this waits for the editor to catch up.
+const MOST_QUEUED_BYTES: usize = 64 << 10;
+
+/// Clones share their state.
+#[derive(Clone)]
+pub(super) struct Screen {
+    terminal: Terminal,
+    queue: Arc<Queue>,
+    root: Rc<RefCell<PathBuf>>,
+    /// How many warnings have been hidden, while they are.
+    hidden: Rc<Cell<Option<usize>>>,
+}
+
+/// The lines that the editor is yet to print.
+#[derive(Default)]
+pub(super) struct Queue {
+    state: Mutex<Queued>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct Queued {
+    is_editing: bool,
+    text: String,
+}
+
+pub(super) fn has_colour() -> bool {
+    AutoStream::choice(&std::io::stdout()) != ColorChoice::Never
+}
+
+impl Queue {
+    fn when(&self, is_ready: impl Fn(&Queued) -> bool) -> MutexGuard<'_, Queued> {
+        let state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let state = self.changed.wait_while(state, |state| !is_ready(state)).unwrap_or_else(PoisonError::into_inner);
+        // The others look once the caller has made its change and let go.
+        self.changed.notify_all();
+        state
+    }
+
+    pub(super) fn set_editing(&self, is_editing: bool) {
+        self.when(|_| true).is_editing = is_editing;
+    }
+
+    /// Waits for lines to print above the one that is being edited.
+    pub(super) fn take(&self) -> String {
+        std::mem::take(&mut self.when(|state| state.is_editing && !state.text.is_empty()).text)
+    }
+}
+
+impl Screen {
+    pub(super) fn new() -> Self {
+        Self { terminal: Terminal::new(""), queue: Arc::default(), root: Rc::default(), hidden: Rc::default() }
+    }
+
+    pub(super) fn attend(&self, root: &Path, interrupter: Interrupter) {
+        self.root.replace(root.to_owned());
+        self.terminal.attend(interrupter);
+    }
+
+    pub(super) fn hide_warnings(&self) {
+        self.hidden.set(Some(0));
+    }
+
+    /// Gives the number of those that were hidden.
+    pub(super) fn show_warnings(&self) -> usize {
+        self.hidden.take().unwrap_or(0)
+    }
+
+    pub(super) fn queue(&self) -> Arc<Queue> {
+        self.queue.clone()
+    }
+
+    /// Queues the text if a line is being edited. If not, prints what is left from that time.
+    fn is_queued(&self, text: impl FnOnce() -> String) -> bool {
+        let mut queued = self.queue.when(|state| !state.is_editing || state.text.len() < MOST_QUEUED_BYTES);
+        if queued.is_editing {
+            queued.text += &text();
+        } else if let Some(left) = std::mem::take(&mut queued.text).strip_suffix('\n') {
+            self.terminal.clone().print(Level::Info, left.as_bytes());
+        }
+        queued.is_editing
+    }
+
+    pub(super) fn say(&self, line: impl AsRef<[u8]>) {
+        self.clone().print(Level::Info, line.as_ref());
+    }
+
+    pub(super) fn notice(&self, notice: &Notice) {
+        let plain = || anstream::adapter::strip_str(&notice.render()).to_string();
+        if !self.is_queued(|| if has_colour() { notice.render() } else { plain() }) {
+            self.terminal.notice(notice);
+        }
+    }
+
+    pub(super) fn error(&self, error: &Error) {
+        // Output that is lost interrupts the script, and is reported on its own.
+        if self.check().is_ok() {
+            self.notice(&Notice::of(error.diagnostic(), &self.root.borrow()));
+        }
+    }
+
+    /// Fails if any output was lost.
+    pub(super) fn check(&self) -> Outcome {
+        self.terminal.check()
+    }
+
+    pub(super) fn flush(&self) -> Outcome {
+        self.is_queued(String::new);
+        self.terminal.flush()
+    }
+}
+
+impl Output for Screen {
+    fn print(&mut self, level: Level, line: &[u8]) {
+        if !self.is_queued(|| String::from_utf8_lossy(line).into_owned() + "\n") {
+            self.terminal.print(level, line);
+        }
+    }
+
+    fn diagnostic(&mut self, diagnostic: &Diagnostic) {
+        match self.hidden.get().filter(|_| diagnostic.severity() != Severity::Error) {
+            Some(count) => self.hidden.set(Some(count + 1)),
+            None => self.notice(&Notice::of(diagnostic, &self.root.borrow())),
+        }
+    }
+}

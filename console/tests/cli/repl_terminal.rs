@@ -1,0 +1,156 @@
+//! The REPL on a pseudo-terminal, judged by what an emulator of a terminal shows.
+
+use std::io::{Read, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use super::Game;
+
+/// Only a test that fails waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+const CTRL_C: &str = "\x03";
+
+struct Console {
+    child: Box<dyn Child + Send + Sync>,
+    keyboard: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    terminal: vt100::Parser,
+    _pty: Box<dyn MasterPty>,
+}
+
+impl Console {
+    fn open(game: &Game, environment: &[(&str, &str)]) -> Self {
+        let pty = native_pty_system().openpty(PtySize { rows: 50, cols: 120, ..Default::default() }).unwrap();
+        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_tscript"));
+        command.cwd(game.0.path());
+        command.env_clear();
+        command.env("TERM", "xterm");
+        command.env("HOME", game.0.path());
+        environment.iter().for_each(|(name, value)| command.env(name, value));
+        let child = pty.slave.spawn_command(command).unwrap();
+        let ((sender, output), mut reader) = (mpsc::channel(), pty.master.try_clone_reader().unwrap());
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = reader.read(&mut bytes) {
+                let _ = sender.send(bytes[..count].to_vec());
+            }
+        });
+        let (keyboard, terminal) = (pty.master.take_writer().unwrap(), vt100::Parser::new(50, 120, 0));
+        let mut console = Self { child, keyboard, output, terminal, _pty: pty.master };
+        console.press("", "\n==>");
+        console
+    }
+
+    fn text(&self) -> String {
+        let rows: Vec<_> = self.terminal.screen().rows(0, 120).map(|row| row.trim_end().to_owned()).collect();
+        rows.join("\n").trim_end().to_owned()
+    }
+
+    /// Presses keys, and waits until the screen ends so.
+    #[track_caller]
+    fn press(&mut self, keys: &str, end: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        while !self.text().ends_with(end) {
+            let Ok(bytes) = self.output.recv_timeout(PATIENCE) else { panic!("no {end:?} after\n{}", self.text()) };
+            self.terminal.process(&bytes);
+        }
+        self
+    }
+
+    fn leave(mut self) {
+        self.keyboard.write_all(b"\x04").unwrap();
+        assert!(self.child.wait().unwrap().success());
+    }
+
+    /// The cell of the cursor's row in a column.
+    fn cell(&self, column: u16) -> &vt100::Cell {
+        self.terminal.screen().cell(self.terminal.screen().cursor_position().0, column).unwrap()
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        if let Ok(None) = self.child.try_wait() {
+            let _ = self.child.kill();
+        }
+    }
+}
+
+#[test]
+fn tab_completes_from_the_live_interpreter() {
+    let script = "function Dog::fetch(%this, %what) { return %what; } $Kennel::dog[1] = \
+                  new ScriptObject(Rexford) { class = Dog; friendliness = 9; };";
+    let game = Game::new(&[("scripts/dog.cs", script)]);
+    let mut console = Console::open(&game, &[]);
+    console.press("exe", "exe").press("c(\"./scr\t", "exec(\"./scripts/  // exec(path, noCalls, journal)");
+    console.press("d\t\")\r", "exec(\"./scripts/dog.cs\")\n1\n==>");
+    console.press("rexf\t.fr\t\r", "==> Rexford.friendliness\n9\n==>");
+    console.press("%mine = $kenn\t;\r", "==> %mine = $Kennel::dog1;\n==>");
+    console.press("%mi\t.fet\t", "==> %mine.fetch(  // Dog::fetch(%this, %what)").press("7)\r", "\n7\n==>");
+    console.press("$Kennel::dog[1].fri\t\r", "friendliness\n9\n==>");
+    console.press("getSimT\t)\x15:insp\tDog::\t", "==> :inspect Dog::fetch(  // Dog::fetch(%this, %what)");
+    console.press("\x15new ScriptO\t", "==> new ScriptObject").press("\x15", "\n==>");
+    console.leave();
+}
+
+#[test]
+fn an_open_bracket_continues_and_a_paste_is_one_entry() {
+    let game = Game::new(&[]);
+    let mut console = Console::open(&game, &[]);
+    console.press("function f(%n)\r{\r\treturn %n * 2; /* a\r*/\r}\r", "{\n   return %n * 2; /* a\n*/\n}\n==>");
+    console.press("f(\r21)\r", "21)\n42\n==>");
+    let paste = "if (f(1) == 3)\r\techo(\"no\");\relse\r\techo(\"pasted\");\r";
+    console.press(&format!("\x1b[200~{paste}\x1b[201~\r"), "\npasted\n==>");
+    console.press("1 + 1\r2 + 2\r", "==> 1 + 1\n2\n==> 2 + 2\n4\n==>");
+    console.leave();
+}
+
+#[test]
+fn ctrl_c_stops_a_script_or_an_event_and_keeps_the_state() {
+    let game = Game::new(&[]);
+    let mut console = Console::open(&game, &[]);
+    console.press("function spin() { echo(spinning); while (true) {} }\r", "}\n==>");
+    console.press("%kept = 5; spin();\r", "\nspinning").press(CTRL_C, "\n==>");
+    console.press("half a line", "line").press(CTRL_C, "line\n==>");
+    console.press("schedule(0, 0, spin);\r", "\nspinning\n==>").press(CTRL_C, "\n\n==>");
+    console.press("%kept + 1\r", "\n6\n==>");
+    assert_eq!(console.text().matches("the script was interrupted").count(), 2, "{}", console.text());
+    console.leave();
+}
+
+#[test]
+fn an_event_prints_above_the_line_that_is_being_typed() {
+    let game = Game::new(&[]);
+    let mut console = Console::open(&game, &[]);
+    let poll = "function poll() { if (exec(\"go.cs\")) echo(\"event\"); else schedule(10, 0, poll); }";
+    game.write("go.cs", "");
+    console.press(&format!("{poll} poll();\r"), "poll();\n==>").press("40 +", "==> 40 +");
+    game.write("go.cs", "$went = true;");
+    console.press("", "poll();\nevent\n==> 40 +").press(" 2\r", "event\n==> 40 + 2\n42\n==>");
+    console.leave();
+}
+
+#[test]
+fn history_lasts_and_can_be_searched() {
+    let game = Game::new(&[]);
+    let mut console = Console::open(&game, &[]);
+    console.press("100 +\r23\r", "\n123\n==>").press("7\r", "7\n7\n==>");
+    console.leave();
+    assert_eq!(game.read(".local/state/tscript/history"), "\"100 +\\n23\"\n\"7\"\n");
+    let mut console = Console::open(&game, &[]);
+    console.press("\x1b[A\r", "==> 7\n7\n==>").press("\x12100\r", "\n123\n==>");
+    console.leave();
+}
+
+#[test]
+fn code_is_coloured_unless_no_color_is_set() {
+    for (environment, is_coloured) in [(&[][..], true), (&[("NO_COLOR", "1")][..], false)] {
+        let game = Game::new(&[]);
+        let mut console = Console::open(&game, environment);
+        console.press("(%a)", "==> (%a)");
+        assert_eq!(console.cell(5).fgcolor() != vt100::Color::Default, is_coloured);
+        assert_eq!(console.cell(4).underline(), is_coloured);
+    }
+}
