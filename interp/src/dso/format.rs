@@ -101,7 +101,7 @@ pub(super) enum Table {
     FunctionFloats,
 }
 
-/// A version of the format. Builds for 32 and for 64 bits write the same bytes.
+/// A version of the format. Builds for 32 and for 64 bits have the same layout.
 #[derive(Debug)]
 pub(crate) struct Format {
     pub(super) version: u32,

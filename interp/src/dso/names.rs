@@ -42,7 +42,7 @@ pub(super) fn variable(word: &[u8], span: Span) -> Option<Variable<'_>> {
     is_variable_name(name).then_some(Variable { scope, name: Name { text, span } })
 }
 
-/// Names for the parameters that a file leaves without one: `%unused1`, `%unused2` and so on.
+/// Names for the variables that a file leaves without one: `%unused1`, `%unused2` and so on.
 pub(super) struct SpareNames {
     /// The numbers that the file's own variables have taken.
     taken: HashSet<usize>,
@@ -60,8 +60,7 @@ impl SpareNames {
         Self { taken }
     }
 
-    /// The name for the parameter at `position`, counted from 1.
-    pub(super) fn parameter(&self, position: usize, span: Span) -> Variable<'static> {
+    pub(super) fn at(&self, position: usize, span: Span) -> Variable<'static> {
         let tail = if self.taken.contains(&position) { "_parameter" } else { "" };
         let text = Cow::Owned(format!("{}{position}{tail}", &Self::STEM[1..]));
         Variable { scope: Scope::Local, name: Name { text, span } }

@@ -166,6 +166,16 @@ fn a_parameter_without_a_name_gets_a_free_one() {
     assert_eq!(source(33, program), expected);
 }
 
+#[test]
+fn a_loop_variable_without_a_name_gets_one() {
+    let program: &[&[Code]] = &[
+        &get("$set", Text),
+        &[Do(EachMember), Name(""), To(2), Label(0), Do(EachNext), To(1)],
+        &[Do(Jump), To(0), Label(1), Do(EachEnd), Label(2)],
+    ];
+    assert_eq!(source(46, program), "foreach (%unused0 in $set) { }");
+}
+
 /// `while ($a) { if ($b) continue; f(); step(); }`, with `continue` going to a label.
 fn looping(resume: usize, lines: bool) -> String {
     let line = |line| if lines { Line(line) } else { Label(0) };

@@ -222,7 +222,7 @@ impl<'b> Builder<'_, 'b> {
     /// After `begin` come `EachNext`, the body, a jump back to `EachNext`, and `EachEnd`.
     pub(super) fn open_foreach(&mut self, begin: Instruction, kind: ForeachKind) -> Read<()> {
         let code = self.code;
-        let variable = self.variable(code.name(begin, 0)?)?;
+        let variable = self.declared(code.name(begin, 0)?, 0)?;
         let source = self.value(Kind::Text)?;
         let next = self.require(Op::EachNext)?;
         let exit = code.target(next);

@@ -194,6 +194,11 @@ impl<'b> Builder<'_, 'b> {
         self.well_formed(names::variable(word, self.span))
     }
 
+    /// A parameter, or at position 0 the variable of a `foreach`. It has no name if nothing uses it.
+    fn declared(&self, word: &'b [u8], position: usize) -> Read<Variable<'b>> {
+        if word.is_empty() { Ok(self.spare_names.at(position, self.span)) } else { self.variable(word) }
+    }
+
     fn well_formed<T>(&self, name: Option<T>) -> Read<T> {
         name.ok_or(self.corrupt("a malformed name"))
     }

@@ -85,10 +85,7 @@ impl<'b> Builder<'_, 'b> {
             0 => code.line(header.end).unwrap_or(0),
             line => line,
         });
-        let parameters = code.parameters(header).zip(1..).map(|(name, position)| match name? {
-            [] => Ok(self.spare_names.parameter(position, self.span)),
-            name => self.variable(name),
-        });
+        let parameters = code.parameters(header).zip(1..).map(|(name, position)| self.declared(name?, position));
         let function = Function {
             name: self.name(header, 0)?,
             namespace: self.optional_name(header, 1)?,
