@@ -20,7 +20,7 @@ fn main() -> ExitCode {
         let name = dso.file_stem().unwrap();
         let dialect: Dialect = dso.parent().and_then(Path::file_name).unwrap().to_str().unwrap().parse().unwrap();
         let case = cases[name].clone();
-        let listed = format!("{} {dialect}:", case.file_stem().unwrap().display());
+        let listed = format!("/{} {dialect}:", name.display());
         Trial::test(format!("{dialect}/{}", name.display()), move || in_both_forms(&case, &dso, dialect))
             .with_ignored_flag(DEPARTURES.contains(&listed))
     };

@@ -8,7 +8,7 @@ use tscript_grammar::LineIndex;
 use tscript_grammar::ast::Span;
 use tscript_sim::Text;
 
-use crate::Location;
+use crate::{Location, dso};
 
 /// How much of a line is kept on each side of the place that it shows.
 const EXCERPT_REACH: usize = 240;
@@ -21,17 +21,19 @@ pub(crate) struct Source {
     /// `None` for a compiled file, whose spans start at their line number.
     text: Option<Text>,
     lines: OnceCell<LineIndex>,
+    is_file: bool,
 }
 
 impl Source {
     pub(crate) fn new(name: Arc<str>, script: Option<Arc<str>>, text: Option<Text>) -> Rc<Source> {
-        Rc::new(Source { name, script, text, lines: OnceCell::new() })
+        Rc::new(Source { name, script, text, lines: OnceCell::new(), is_file: false })
     }
 
     /// A game file, or something that stands for one.
     pub(crate) fn file(path: &str, text: Option<Text>) -> Rc<Source> {
-        let name = Arc::<str>::from(path);
-        Source::new(name.clone(), Some(name), text)
+        // As in the engines, a compiled script goes by the path of its source.
+        let script = Some(dso::source_path(path).unwrap_or(path).into());
+        Rc::new(Source { name: path.into(), script, text, lines: OnceCell::new(), is_file: true })
     }
 
     pub(crate) fn text(&self) -> Option<&Text> {
@@ -39,7 +41,7 @@ impl Source {
     }
 
     pub(crate) fn is_file(&self) -> bool {
-        self.script.as_ref() == Some(&self.name)
+        self.is_file
     }
 
     fn lines(&self, text: &[u8]) -> &LineIndex {

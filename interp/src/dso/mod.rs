@@ -28,11 +28,15 @@ pub(crate) const ENDING: &str = ".dso";
 /// Starts the copy of a source that `compile` leaves in place of bytecode. It adds no line.
 pub(crate) const COPY_MARK: &[u8] = b"/* copied by tscript */ ";
 
+/// `a.cs` for `a.cs.dso`.
+pub(crate) fn source_path(path: &str) -> Option<&str> {
+    let (source, ending) = path.split_at_checked(path.len().checked_sub(ENDING.len())?)?;
+    ending.eq_ignore_ascii_case(ENDING).then_some(source)
+}
+
 /// Whether a file is meant to hold an engine's bytecode. No script starts as a known format does.
 pub(crate) fn is_compiled(path: &str, bytes: &[u8]) -> bool {
-    let ending = path.len().checked_sub(ENDING.len()).and_then(|start| path.get(start..));
-    let is_named_so = ending.is_some_and(|ending| ending.eq_ignore_ascii_case(ENDING));
-    is_named_so && !bytes.starts_with(COPY_MARK) || format(bytes).is_ok()
+    source_path(path).is_some() && !bytes.starts_with(COPY_MARK) || format(bytes).is_ok()
 }
 
 /// The format number that `bytes` start with, if they start as a DSO does.
