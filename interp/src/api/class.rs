@@ -186,13 +186,15 @@ impl Interpreter {
         class.additions.into_iter().try_for_each(|add| add(self, id))
     }
 
-    /// Adds fields, methods and hooks to a class that exists, such as a built-in one. Its parent
-    /// stays. Do so before any class derives from it, and before it has objects.
+    /// Adds data, fields, methods and hooks to a class that exists, and so to those that derive
+    /// from it. Its parent stays, and objects that were made before get no data.
     pub fn extend_class<T>(&mut self, class: Class<T>) -> Result<()> {
-        class.fault.map_or(Ok(()), Err)?;
         let id = self.world.class_named(class.name.as_bytes());
         let id = id.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}`", class.name)))?;
-        class.additions.into_iter().try_for_each(|add| add(self, id))
+        let before = self.world.classes[id].clone();
+        let added = class.additions.into_iter().try_for_each(|add| add(self, id));
+        self.world.classes.hand_down(id, &before);
+        added
     }
 
     /// Whether a native class exists.

@@ -143,6 +143,26 @@ impl Classes {
         self.chain(id).find_map(|id| self[id].fields.get(name)).filter(|field| !field.is_withdrawn())
     }
 
+    /// Gives the classes below `id` what it has gained since it was as `before`.
+    pub(crate) fn hand_down(&mut self, id: ClassId, before: &Class) {
+        fn insert_new<T: Clone>(below: &mut Vec<T>, now: &[T], before: &[T]) {
+            below.splice(before.len()..before.len(), now[before.len()..].iter().cloned());
+        }
+        let now = self[id].clone();
+        for other in (0..=u16::MAX).take(self.all.len()).map(ClassId) {
+            if other != id && self.is_a(other, id) {
+                let below = &mut self[other];
+                insert_new(&mut below.data_makers, &now.data_makers, &before.data_makers);
+                insert_new(&mut below.add_hooks, &now.add_hooks, &before.add_hooks);
+                insert_new(&mut below.remove_hooks, &now.remove_hooks, &before.remove_hooks);
+                below.has_callbacks |= now.has_callbacks;
+                if now.linking != before.linking {
+                    below.linking = now.linking;
+                }
+            }
+        }
+    }
+
     /// Every built-in field of a class, those of its bases first.
     pub(crate) fn fields(&self, id: ClassId) -> Vec<Rc<Field>> {
         let mut fields = IndexMap::<_, _, RandomState>::default();
