@@ -39,7 +39,7 @@ impl Boot {
         let mut vm = builder.output(output).build();
         let engine = Rc::new(Engine::new(game));
         engine.install(&mut vm)?;
-        for refusal in &engine.game.refusals {
+        for refusal in engine.game.refusals.iter().chain(&engine.game.survey.shortfall()) {
             vm.warn(tscript::DiagnosticKind::File, "", refusal);
         }
         if !matches!(engine.game.start, Start::Script(_)) {

@@ -5,11 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use tscript::{Builder, Dialect, Error, FileSystem, Folder, MemoryFiles, Output, Overlay, Result};
+use tscript::{Builder, Dialect, Error, FileSystem, Folder, Limits, MemoryFiles, Output, Overlay, Result};
 
 use crate::archive::{Archives, Layout};
 use crate::detect::{self, Start};
-use crate::survey::{MAX_SCRIPT_BYTES, Survey, locate_script};
+use crate::survey::{Survey, locate_script};
 use crate::{Boot, MAX_FOLDER_DEPTH, search_path, walk};
 
 /// A game to boot, and how. Nothing is read until [`prepare`](Self::prepare).
@@ -199,7 +199,7 @@ fn read_shim(path: &Path) -> Result<(String, Vec<u8>)> {
         let whole = path.canonicalize()?;
         let folder = Folder::new(whole.parent().unwrap_or(&whole))?;
         let name = folder.game_path(&whole).ok_or(io::ErrorKind::NotFound)?;
-        folder.read(&name, MAX_SCRIPT_BYTES)
+        folder.read(&name, Limits::default().file_bytes)
     };
     let source = read().map_err(|cause| refusal(path, cause))?;
     Ok((path.display().to_string(), source))

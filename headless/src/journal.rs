@@ -10,8 +10,8 @@ use tscript::{Diagnostic, Level, Output};
 use crate::engine::usage::Site;
 use crate::key;
 
-/// The most runs and different warnings that are kept. A game may go on for weeks.
-const MAX_ENTRIES: usize = 20_000;
+/// The most runs, different warnings and natives that are kept. A game may go on for weeks.
+pub(crate) const MAX_ENTRIES: usize = 20_000;
 
 #[derive(Default)]
 pub(crate) struct Journal {

@@ -7,12 +7,17 @@ use tscript::{FileSystem, Symbol, SymbolKind};
 use crate::{MAX_FOLDER_DEPTH, join_path, key, split_path, walk};
 
 const SCRIPT_EXTENSIONS: [&str; 5] = [".cs", ".tscript", ".gui", ".mis", ".ts"];
-pub(crate) const MAX_SCRIPT_BYTES: usize = 64 << 20;
+/// Far more than any real game has. A small archive can unpack to any size.
+pub(crate) const MAX_SCRIPT_BYTES: usize = 8 << 20;
+const MAX_TOTAL_BYTES: usize = 256 << 20;
+const MAX_SYMBOLS: usize = 2_000_000;
 
 pub(crate) struct Survey {
     /// Every file of the game, in the order of `findFirstFile`.
     pub(crate) files: Vec<String>,
     pub(crate) scripts: Vec<Script>,
+    /// The scripts that have no symbols here, as they are past a limit.
+    unread: Vec<String>,
     /// The keys of `f` and `Namespace::f`.
     defined: HashSet<String>,
     /// The keys of functions in any namespace, without it.
@@ -33,22 +38,41 @@ impl Survey {
             files.retain(|file| !key(file).starts_with(&folder));
         }
         let mut seen = HashSet::new();
-        let mut scripts = Vec::new();
+        let (mut scripts, mut unread) = (Vec::new(), Vec::new());
+        let (mut bytes, mut symbol_count) = (0, 0);
         for file in &files {
             let path = without_dso(file);
             let name = key(path);
             if SCRIPT_EXTENSIONS.iter().any(|end| name.ends_with(end)) && seen.insert(name) {
                 // A source is listed before its compiled form.
-                let source = system.read(file, MAX_SCRIPT_BYTES).unwrap_or_default();
-                let (path, symbols) = (path.to_owned(), tscript::outline(&source));
-                scripts.push(Script { path, symbols });
+                let size = system.metadata(file).map_or(0, |file| file.size()).try_into().unwrap_or(usize::MAX);
+                let mut symbols = Vec::new();
+                if size > MAX_SCRIPT_BYTES || bytes + size > MAX_TOTAL_BYTES || symbol_count > MAX_SYMBOLS {
+                    unread.push(file.clone());
+                } else {
+                    symbols = tscript::outline(&system.read(file, MAX_SCRIPT_BYTES).unwrap_or_default());
+                    (bytes, symbol_count) = (bytes + size, symbol_count + symbols.len());
+                }
+                scripts.push(Script { path: path.to_owned(), symbols });
             }
         }
         let symbols = scripts.iter().flat_map(|script| &script.symbols);
         let defined: HashSet<_> =
             symbols.filter(|symbol| symbol.kind() == SymbolKind::Function).map(|symbol| key(symbol.name())).collect();
         let methods = defined.iter().filter_map(|name| name.split_once("::"));
-        Self { defined_methods: methods.map(|(_, name)| name.to_owned()).collect(), files, scripts, defined }
+        Self { defined_methods: methods.map(|(_, name)| name.to_owned()).collect(), files, scripts, unread, defined }
+    }
+
+    /// Says which scripts were not read, if any.
+    pub(crate) fn shortfall(&self) -> Option<String> {
+        let (first, more) = self.unread.split_first()?;
+        Some(format!(
+            "the report lacks what `{first}` and {} more scripts mention: the limits are {} MB a script, \
+             {} MB in all and {MAX_SYMBOLS} names",
+            more.len(),
+            MAX_SCRIPT_BYTES >> 20,
+            MAX_TOTAL_BYTES >> 20,
+        ))
     }
 
     /// Each symbol, with the path of its script.

@@ -8,6 +8,7 @@ mod other_commands;
 mod repl;
 #[cfg(unix)]
 mod repl_terminal;
+mod port;
 mod run;
 
 use std::fs;

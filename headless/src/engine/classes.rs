@@ -42,7 +42,7 @@ fn register(engine: &Rc<Engine>, vm: &mut Interpreter, name: &str) -> Result<()>
     let name = engine.api.class(name).map_or(name, |class| class.name);
     let parent = parent_of(engine, name);
     register(engine, vm, parent)?;
-    engine.classes.borrow_mut().insert(key(name));
+    engine.classes.borrow_mut().insert(key(name), name.to_owned());
     let mut class = Class::plain(name).parent(parent);
     for field in engine.api.class(name).map_or(&[][..], |class| &class.fields) {
         class = class.stored_field(field.name, field.type_name, field.count, &field.default);
@@ -139,7 +139,7 @@ pub(super) fn create_objects(call: &mut Call) -> Result<()> {
 fn added(call: &mut Call) -> Result<()> {
     let object = call.this;
     if call.shared(|started: &mut Started| started.0) {
-        let class = call.vm.class_name(object).unwrap_or_default();
+        let class = call.engine.class_of(call.vm, object);
         let name = call.vm.name(object).filter(|name| !name.is_empty());
         let name = name.map(Value::from);
         let native = NativeName::new(Kind::Class, None, &class);

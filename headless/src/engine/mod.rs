@@ -23,7 +23,7 @@ pub(crate) mod usage;
 
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use tscript::{Interpreter, Object, Rest, Result, UnknownCall, Value};
@@ -73,8 +73,8 @@ pub(crate) struct Engine {
     profile: &'static Profile,
     models: HashMap<String, Model>,
     answers: HashMap<String, String>,
-    /// The keys of the classes that were registered here.
-    classes: RefCell<HashSet<String>>,
+    /// The spelling of each class that was registered here, by its key.
+    classes: RefCell<HashMap<String, String>>,
     /// By the id of their object.
     state: RefCell<HashMap<u32, States>>,
 }
@@ -147,7 +147,7 @@ impl Engine {
                 if let Some(result) = behaviors::forward(&mut Call::new(self, vm), object, call)? {
                     return Ok(Some(result));
                 }
-                let class = vm.class_name(object).unwrap_or_default();
+                let class = self.class_of(vm, object);
                 let known = self.api.method(&class, name).and_then(|m| m.class());
                 let namespaces = vm.namespaces(object);
                 let is_scripted = |namespace| survey.defines(&format!("{namespace}::{name}"));
@@ -182,7 +182,7 @@ impl Engine {
     /// Notes a call, and gives the number of calls of that native since time last passed.
     fn record(&self, vm: &Interpreter, native: &NativeName, provider: Provider, args: &[Value]) -> u64 {
         let mut usage = self.usage.borrow_mut();
-        let used = usage.count(native, provider, vm.time());
+        let Some(used) = usage.count(native, provider, vm.time()) else { return 0 };
         let site = || vm.location().as_ref().map(Into::into);
         used.examples.add(args.iter().map(Value::to_string), site);
         used.burst.1
@@ -190,7 +190,13 @@ impl Engine {
 
     /// Whether a class is one of ours, and not the library's or the host's.
     pub(crate) fn stands_in_for_class(&self, name: &str) -> bool {
-        self.classes.borrow().contains(&key(name))
+        self.classes.borrow().contains_key(&key(name))
+    }
+
+    /// An object's class. The interpreter spells a name as it first met it, perhaps as a field's.
+    fn class_of(&self, vm: &Interpreter, object: Object) -> String {
+        let class = vm.class_name(object).unwrap_or_default();
+        self.classes.borrow().get(&key(&class)).cloned().unwrap_or(class)
     }
 
     fn model(&self, native: &NativeName) -> Option<Model> {

@@ -36,6 +36,13 @@ pub(super) const MODELS: Models = &[
         let control = own.or_else(|| c.state(peer?, |end: &mut End| end.control));
         id_or(control.filter(|control| c.vm.exists(*control)), 0)
     }),
+    ("aiConnect", |c| {
+        let bot = c.vm.create(NewObject::new("AIConnection"))?;
+        join(c, bot)?;
+        // Tribes 2 calls the first, and later engines the second.
+        let callback = if c.vm.has_method(bot, "onAIConnect") { "onAIConnect" } else { "onConnect" };
+        c.callback(bot, callback, c.args).and(ok(bot))
+    }),
     ("commandToServer", |c| {
         let client = match client(c) {
             Some(client) => client,
@@ -106,10 +113,15 @@ fn connect_local(call: &mut Call) -> Result<Value> {
     call.state(far, |end: &mut End| (end.peer, end.is_server) = (Some(near), true));
     call.shared(|loopback: &mut Loopback| loopback.client = Some(far));
     call.callback(near, "onConnectionAccepted", &[])?;
-    if let Some(clients) = call.vm.find("ClientGroup").filter(|_| call.vm.exists(far)) {
-        call.vm.add(clients, far)?;
-    }
+    join(call, far)?;
     call.callback(far, "onConnect", &args).and(ok(""))
+}
+
+fn join(call: &mut Call, client: Object) -> Result<()> {
+    match call.vm.find("ClientGroup") {
+        Some(clients) if call.vm.exists(client) => call.vm.add(clients, client),
+        _ => Ok(()),
+    }
 }
 
 pub(super) fn removed(call: &mut Call) -> Result<()> {

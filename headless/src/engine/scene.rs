@@ -1,7 +1,7 @@
 //! Objects in the world: their datablocks, their places, spawning, and the scenes that hold them.
 
 use indexmap::IndexMap;
-use tscript::{Object, Result, Value};
+use tscript::{Job, NewObject, Object, Result, Value};
 
 use super::call::{count, id_or, ok};
 use super::{Call, Models};
@@ -21,6 +21,8 @@ pub(super) const MODELS: Models = &[
     }),
     ("SceneObject::setTransform", |c| set_transform(c, &c.text(0))),
     ("SceneObject::getWorldBoxCenter", |c| ok(c.field(c.this, "position"))),
+    ("ParticleAsset::createEmitter", |c| ok(c.vm.create(NewObject::new("ParticleAssetEmitter"))?)),
+    ("sfxCreateSource", |c| ok(c.vm.create(NewObject::new("SFXSound"))?)),
     ("spawnObject", |c| {
         let made = spawn(c, [0, 1, 2, 3, 4].map(|index| c.text(index)))?;
         id_or(made, -1)
@@ -34,6 +36,10 @@ pub(super) const MODELS: Models = &[
     ("Scene::add", |c| match c.object(0) {
         Some(object) => add_to_scene(c, object).and(ok(())),
         None => ok(()),
+    }),
+    ("Scene::create", |c| {
+        let made = super::taml::create_or_warn(c, NewObject::new(&c.text(0)))?;
+        made.map_or(ok(()), |object| add_to_scene(c, object).and(ok(object)))
     }),
     ("Scene::remove", |c| {
         c.object(0).inspect(|object| leave_scene(c, *object));
@@ -55,7 +61,7 @@ pub(super) const MODELS: Models = &[
     }),
     ("SceneObject::getScene", |c| id_or(c.own(|home: &mut Home| home.0), 0)),
     ("SceneObject::safeDelete", |c| {
-        let deletion = tscript::Job::method(c.this, "delete", ());
+        let deletion = Job::method(c.this, "delete", ());
         c.vm.schedule(std::time::Duration::ZERO, deletion);
         ok(())
     }),

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use tscript::Location;
 
+use crate::journal::MAX_ENTRIES;
 use crate::{Native, key};
 
 const MAX_SAMPLES: usize = 3;
@@ -134,8 +135,13 @@ pub(crate) struct Use {
 pub(crate) struct Usage(IndexMap<(Kind, String), Use>);
 
 impl Usage {
-    pub(super) fn count(&mut self, native: &NativeName, by: Provider, now: Duration) -> &mut Use {
-        let used = self.0.entry(native.key()).or_insert_with(|| Use {
+    /// `None` for a new native when there is no more room.
+    pub(super) fn count(&mut self, native: &NativeName, by: Provider, now: Duration) -> Option<&mut Use> {
+        let key = native.key();
+        if self.0.len() >= MAX_ENTRIES && !self.0.contains_key(&key) {
+            return None;
+        }
+        let used = self.0.entry(key).or_insert_with(|| Use {
             native: native.clone(),
             provider: by,
             calls: 0,
@@ -144,7 +150,7 @@ impl Usage {
         });
         used.calls += 1;
         used.burst = (now, if used.burst.0 == now { used.burst.1 + 1 } else { 1 });
-        used
+        Some(used)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Use> {

@@ -31,7 +31,7 @@ pub fn register(vm: &mut Interpreter) -> Result<()> {
     mentioned(vm)
 }
 
-/// To give a class data, fields or hooks of its own, register it with `Class::new` first.
+/// To give a class data, fields or hooks of its own, pass a `Class::new` to `extend_class`.
 fn classes(vm: &mut Interpreter) -> Result<()> {
     for (name, parent) in CLASSES {
         if !vm.has_class(name) {

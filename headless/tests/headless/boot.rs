@@ -1,7 +1,7 @@
 //! How a game is recognised, started, steered and stopped.
 
 use serde_json::json;
-use tscript::{Dialect, Value};
+use tscript::{Class, Dialect, Value};
 
 use crate::{MINUTE, Run, Tree, refusal};
 
@@ -25,6 +25,8 @@ fn the_dialect_is_worked_out() {
         ("main.cs", "new SFXProfile(A); new GuiControl(B);", Dialect::T3d3),
         ("main.cs", "new AudioProfile(A); new GuiControl(B);", Dialect::Tge),
         ("main.cs", "new Sprite(A); new GuiControl(B);", Dialect::T2d),
+        ("main.cs", "setModPaths(a); new SFXProfile(A); new GuiControl(B);", Dialect::Tge),
+        ("main.cs", "new t2dStaticSprite(A); new GuiMLTextCtrl(B);", Dialect::T2d),
         ("main.tscript", "echo(1);", Dialect::T3d4),
         ("main.tscript.in", "echo(1);", Dialect::T3d4),
     ] {
@@ -54,8 +56,8 @@ fn the_main_script_is_found_or_named() {
 #[test]
 fn a_mod_without_its_game_runs_every_script_once() {
     let tree = Tree::new(&[
-        ("Mod/scripts/a.cs", r#"echo("a" SPC $ready);"#),
-        ("Mod/scripts/b.cs", r#"$ready = 1; exec("scripts/a.cs"); exec("scripts/base.cs"); fromBase();"#),
+        ("Mod/scripts/a.cs", r#"function inA() { return 1; } echo("a" SPC $ready);"#),
+        ("Mod/scripts/b.cs", r#"$ready = inA(); exec("scripts/a.cs"); exec("scripts/base.cs"); fromBase();"#),
     ]);
     let run = Run::of(&tree.game());
     assert_eq!(run.lines(), ["a 1"]);
@@ -130,6 +132,20 @@ fn a_host_replaces_stand_ins_one_at_a_time() {
     assert_eq!(run.lines(), ["0"]);
     assert!(run.native("setNetPort").is_null());
     assert_eq!(run.native("allowConnections")["calls"], 1);
+}
+
+#[test]
+fn a_host_gives_a_stand_in_class_data_of_its_own() {
+    let tree = Tree::new(&[("main.cs", "new AIPlayer(Bot) { health = 7; }; echo(Bot.hurt(2) SPC Bot.health);")]);
+    let mut run = Run::prepared(&tree.game());
+    let class = Class::new("ShapeBase", || 100).field("health", |health| *health, |health, new: i32| *health = new);
+    let class = class.method("hurt(damage)", "", |health: &mut i32, damage: i32| {
+        *health -= damage;
+        *health
+    });
+    run.boot.interpreter().extend_class(class).unwrap();
+    run.boot.run(MINUTE).unwrap();
+    assert_eq!(run.lines(), ["5 5"]);
 }
 
 #[test]

@@ -88,3 +88,38 @@ fn the_game_folder_is_never_written() {
         assert!(refusal(&tree.game().writes(tree.path().join(inside))).contains("apart from the game"));
     }
 }
+
+#[test]
+fn tribes_2_searches_its_mods_and_then_base() {
+    let tree = Tree::new(&[
+        ("console_start.cs", r#"exec("scripts/a.cs"); exec("scripts/b.cs");"#),
+        ("Classic/scripts/a.cs", "echo(classic);"),
+    ]);
+    tree.write("base/scripts.vl2", zip(&[("scripts/a.cs", "echo(a);"), ("scripts/b.cs", "echo(b);")]));
+    assert_eq!(Run::of(&tree.game()).lines(), ["a", "b"]);
+    let run = Run::of(&tree.game().args(["-mod", "classic"]));
+    assert_eq!(run.lines(), ["classic", "b"]);
+    assert_eq!(run.json()["files"]["never_reached"], serde_json::json!([]));
+}
+
+#[test]
+fn the_paths_of_older_and_newer_engines_lead_into_the_game() {
+    let tree = Tree::new(&[
+        (
+            "main.cs",
+            r#"setModPaths("game"); exec("game/a/a.cs"); $a = 1; export("$a", "home:/prefs.cs");
+            echo(isFile(getUserHomeDirectory() @ "/prefs.cs"));"#,
+        ),
+        ("game/a/a.cs", r#"exec("~/b.cs");"#),
+        ("game/b.cs", "echo(b);"),
+    ]);
+    assert_eq!(Run::of(&tree.game().dialect(tscript::Dialect::T2d)).lines(), ["b", "1"]);
+}
+
+#[test]
+fn a_huge_script_is_not_unpacked_for_the_report() {
+    let tree = Tree::new(&[("main.cs", "echo(1);")]);
+    tree.write("pack.zip", zip(&[("huge.cs", &" ".repeat(9 << 20))]));
+    let warnings = Run::of(&tree.game()).warnings();
+    assert!(warnings.contains("`pack/huge.cs`") && warnings.contains("8 MB a script"), "{warnings}");
+}

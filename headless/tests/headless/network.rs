@@ -51,3 +51,13 @@ fn commands_need_no_connection_and_an_unanswered_one_is_a_warning() {
     assert!(run.warnings().contains("clientCmdPong"));
     assert!(run.native("clientCmdPong").is_null());
 }
+
+#[test]
+fn the_client_hears_of_its_first_control_object_and_bots_join() {
+    let main = r#"function GameConnection::onConnect(%this, %name) { %this.setControlObject(new Camera(Eye @ %name)); }
+        function GameConnection::initialControlSet(%this) {
+            aiConnect("Bot");
+            echo(%this.getControlObject().getName() SPC ClientGroup.getCount() SPC isObject(EyeBot));
+        }"#;
+    assert_eq!(Run::of_main(Dialect::T3d3, &format!("{main}{CONNECT}")).lines(), ["[]", "EyeAnn 2 1"]);
+}

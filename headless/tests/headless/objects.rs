@@ -30,17 +30,17 @@ fn a_game_object_calls_its_datablock() {
 #[test]
 fn a_games_own_classes_get_a_likely_parent() {
     let main = r#"function Glass::onAdd(%this, %marble) { echo("rolls"); }
-        datablock MarbleData(Glass) {};
-        new Marble(Mine) { dataBlock = Glass; };
+        datablock PebbleData(Glass) {};
+        new Pebble(Mine) { dataBlock = Glass; };
         new ShellPane(Pane) { extent = "1 1"; new ShellPane(); };
         echo(Pane.getCount() SPC DataBlockGroup.isMember(Glass) SPC "[" @ Mine.setPad(3) @ "]");"#;
     let run = Run::of_main(Dialect::T3d3, main);
     assert_eq!(run.lines(), ["rolls", "1 1 []"]);
-    for (class, parent) in [("MarbleData", "SimDataBlock"), ("Marble", "GameBase"), ("ShellPane", "GuiControl")] {
+    for (class, parent) in [("PebbleData", "SimDataBlock"), ("Pebble", "GameBase"), ("ShellPane", "GuiControl")] {
         assert_eq!(run.native(class)["parent"], parent);
         assert_eq!(run.native(class)["known"], false);
     }
-    assert_eq!(run.native("setPad")["class"], "Marble");
+    assert_eq!(run.native("setPad")["class"], "Pebble");
 }
 
 #[test]
@@ -109,4 +109,50 @@ fn settings_are_read_and_read_back() {
     let xml = r#"<Options><Group name="Video"><Setting name="Width">800</Setting></Group></Options>"#;
     let tree = Tree::new(&[("main.cs", main), ("options.xml", xml)]);
     assert_eq!(Run::of(&tree.game()).lines(), ["800 32 1", "</Setting> &amp; Video/Width"]);
+}
+
+#[test]
+fn a_field_that_a_class_withdraws_is_dynamic() {
+    let main = r#"new GroundPlane(Floor) { scale = "2 2 2"; }; new Item(Gem) { scale = "2 2 2"; };
+        echo(Floor.getDynamicField(0) SPC Gem.getDynamicFieldCount());"#;
+    assert_eq!(Run::of_main(Dialect::T3d3, main).lines(), ["scale\t2 2 2 0"]);
+}
+
+#[test]
+fn a_class_that_only_a_related_engine_has_is_borrowed() {
+    let main = r#"function GuiPopUpMenuCtrl::size() { return "own"; }
+        function t2dSceneObject::hello(%this) { return %this.getName(); }
+        new GuiPopUpMenuCtrl(Levels); Levels.add("Cave", 7); new t2dStaticSprite(Ball);
+        echo(Levels.findText("cave") SPC Levels.size() SPC Ball.hello());"#;
+    let run = Run::of_main(Dialect::T2d, main);
+    assert_eq!(run.lines(), ["7 own Ball"]);
+    assert_eq!(run.native("GuiPopUpMenuCtrl")["known"], false);
+}
+
+#[test]
+fn script_objects_are_those_of_later_tge_releases() {
+    let main = r#"function Rules::onAdd(%this) { echo("add"); } function Game::play(%this) { echo("play"); }
+        new ScriptObject(Game) { class = Rules; }; Game.play();"#;
+    assert_eq!(Run::of_main(Dialect::Tge, main).lines(), ["add", "play"]);
+}
+
+#[test]
+fn datablocks_are_deleted_together() {
+    let main = "datablock ItemData(Gem) {}; deleteDataBlocks(); echo(isObject(Gem) SPC DataBlockGroup.getCount());";
+    assert_eq!(Run::of_main(Dialect::T3d3, main).lines(), ["0 0"]);
+}
+
+#[test]
+fn what_a_game_waits_for_comes() {
+    let main = r#"function Intro::onDone(%this) { echo("done" SPC %this.done SPC getSimTime()); }
+        function Skipped::onDone(%this) { echo("never"); }
+        function lit() { echo("lit"); }
+        function News::onDNSFailed(%this) { echo("offline"); }
+        new GuiCanvas(Canvas);
+        Canvas.setContent(new GuiFadeinBitmapCtrl(Skipped));
+        Canvas.setContent(new GuiFadeinBitmapCtrl(Intro) { fadeInTime = 100; waitTime = 200; fadeOutTime = 0; });
+        new HTTPObject(News); News.get("news.invalid:80", "/"); lightScene("lit", "");"#;
+    for dialect in [Dialect::Tge, Dialect::T3d3] {
+        assert_eq!(Run::of_main(dialect, main).lines(), ["lit", "done 1 301", "offline"], "{dialect}");
+    }
 }

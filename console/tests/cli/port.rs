@@ -1,0 +1,53 @@
+//! `tscript port`.
+
+use crate::Game;
+
+fn game() -> Game {
+    Game::new(&[
+        ("game/main.cs", "echo($Game::argv1 SPC setNetPort(28000)); exec(\"a.cs\"); schedule(90000, 0, echo, late);"),
+        ("game/a.cs", "nobody.greet();"),
+        ("mod/a.cs", "echo(modded); $kept = 1; export(\"$kept\", \"prefs.cs\");"),
+        ("shim.cs", "function setNetPort() { return 0; }"),
+    ])
+}
+
+#[test]
+fn it_boots_a_game_and_writes_the_reports() {
+    let game = game();
+    let reports = ["--report", "r.json", "--report", "r.HTML", "--emit-rust", "natives.rs"];
+    let ran = game.tscript(&[&["port", "game"], &reports[..], &["--", "-dedicated"]].concat());
+    assert_eq!(ran.stdout, "-dedicated 1\n");
+    assert!(!ran.stderr.contains("nobody"), "{ran:#?}");
+    ran.ended(0, "at the time limit, after 60 s").ended(0, "Warnings  1");
+    assert!(game.read("r.json").starts_with('{') && game.read("r.json").contains("nobody"));
+    assert!(game.read("r.HTML").starts_with("<!DOCTYPE html>"));
+    assert!(game.read("natives.rs").contains("\"setNetPort(arg1, arg2)\""));
+}
+
+#[test]
+fn its_options_steer_the_boot() {
+    let game = game();
+    let options = ["--mod", "mod", "--shim", "shim.cs", "--writes", "out", "--for", "2m", "--dialect", "tge"];
+    let ran = game.tscript(&[&["port", "game", "--strict"], &options[..]].concat()).ended(0, "tge: it was asked for");
+    assert_eq!(ran.stdout, " 0\nmodded\nlate\n");
+    assert!(game.read("out/prefs.cs").contains("$kept"));
+    game.tscript(&["port", "game", "--main", "a.cs", "--verbose"]).ended(0, "a.cs:1");
+    game.tscript(&["port", "game", "--strict"]).ended(1, "1 warning under --strict");
+}
+
+#[test]
+fn a_boot_that_fails_still_has_its_report() {
+    let game = Game::new(&[("game/main.cs", "setNetPort(1);\nwhile (true) {}")]);
+    game.tscript(&["port", "game", "--max-steps", "1000", "--report", "r.json"]).ended(1, "main.cs:2");
+    assert!(game.read("r.json").contains("setNetPort") && game.read("r.json").contains("\"ending\": \"error\""));
+}
+
+#[test]
+fn wrong_usage_is_named() {
+    let game = game();
+    game.tscript(&["port", "none"]).ended(2, "cannot read `none`");
+    game.tscript(&["port", "game", "--shim", "none.cs"]).ended(2, "cannot read `none.cs`");
+    game.tscript(&["port", "game", "--report", "r.txt"]).ended(2, ".html or .json");
+    game.tscript(&["port", "game", "--writes", "game/saves"]).ended(1, "apart from the game");
+    game.tscript(&["port", "game", "--report", "none/r.json"]).ended(1, "cannot write `none/r.json`");
+}
