@@ -1,0 +1,40 @@
+//! How fast a game's scripts are parsed and compiled, on one core.
+//!
+//!     cargo bench -p tscript-conformance --bench compile -- /path/to/game
+//!
+//! Without a folder it takes the conformance cases.
+
+use std::error::Error;
+use std::time::{Duration, Instant};
+
+use tscript::Interpreter;
+use walkdir::WalkDir;
+
+const ROUNDS: usize = 30;
+const EXTENSIONS: [&str; 4] = ["cs", "gui", "mis", "tscript"];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let folder = std::env::args().skip(1).find(|argument| !argument.starts_with("--"));
+    let mut scripts = Vec::new();
+    for entry in WalkDir::new(folder.as_deref().unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/cases"))) {
+        let path = entry?.into_path();
+        if EXTENSIONS.iter().any(|known| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(known))) {
+            scripts.push((path.display().to_string(), std::fs::read(path)?));
+        }
+    }
+    if scripts.is_empty() {
+        return Err("found no scripts".into());
+    }
+    let (mut best, mut errors) = (Duration::MAX, 0);
+    for _ in 0..ROUNDS {
+        // A new one each round, since an interpreter remembers names.
+        let mut vm = Interpreter::new();
+        let start = Instant::now();
+        errors = scripts.iter().map(|(name, script)| vm.check(name, script).len()).sum();
+        best = best.min(start.elapsed());
+    }
+    let megabytes = scripts.iter().map(|(_, script)| script.len()).sum::<usize>() as f64 / 1e6;
+    let speed = megabytes / best.as_secs_f64();
+    println!("{} scripts, {megabytes:.2} MB, {errors} errors: {speed:.1} MB/s (best of {ROUNDS})", scripts.len());
+    Ok(())
+}

@@ -1,0 +1,20 @@
+//! Any bytes are refused, or decompile to source that parses and does what they do.
+
+#![no_main]
+
+use libfuzzer_sys::fuzz_target;
+use tscript::{Dialect, decompile};
+use tscript_fuzz::{Sandbox, assert_same};
+
+fuzz_target!(|compiled: &[u8]| {
+    let Ok(source) = decompile(compiled) else { return };
+    let dialect = Dialect::of_dso(compiled).unwrap();
+    let mut runs = [compiled, &source].map(|script| {
+        let mut sandbox = Sandbox::new(dialect);
+        sandbox.play(script, u64::MAX);
+        sandbox
+    });
+    let errors = [compiled, &source].map(|script| runs[0].vm.check("case.cs", script));
+    assert_eq!(errors[0].is_empty(), errors[1].is_empty(), "{errors:?}\n{}", String::from_utf8_lossy(&source));
+    assert_same(&runs);
+});

@@ -1,0 +1,14 @@
+//! A script prints the same in the fast mode as in the plain mode.
+
+#![no_main]
+
+use libfuzzer_sys::{fuzz_mutator, fuzz_target};
+use tscript_fuzz::{Sandbox, assert_same, dialect_of, mutate_script};
+
+fuzz_target!(|script: &[u8]| {
+    let mut modes = Sandbox::both_modes(dialect_of(script));
+    modes.iter_mut().for_each(|sandbox| sandbox.play(script, u64::MAX));
+    assert_same(&modes);
+});
+
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| { mutate_script(data, size, max_size, seed) });
