@@ -1,8 +1,8 @@
 //! Trimming, replacing and repeating.
 
-use memchr::memmem;
 use tscript_sim::{Short, Text};
 
+use super::search::find;
 use super::units::{Separators, WORDS};
 use super::{ByteSet, part, trim_end, trim_start, without};
 use crate::Result;
@@ -58,19 +58,22 @@ fn recase(text: &[u8], change: impl Fn(&u8) -> u8) -> Text {
 }
 
 fn replace(env: &mut Env, text: Text, from: Text, to: Text) -> Result<Text> {
-    if from.is_empty() || from.len() > text.len() {
-        return Ok(text);
-    }
-    let finder = memmem::Finder::new(&from);
-    let count = finder.find_iter(&text).count();
-    if count == 0 {
-        return Ok(text);
-    }
-    let length = (text.len() - count * from.len()).saturating_add(count.saturating_mul(to.len()));
-    env.reserve(length)?;
-    let mut result = Vec::with_capacity(length);
+    let Some(first) = find(&text, &from).filter(|_| !from.is_empty()) else { return Ok(text) };
+    let matches = std::iter::successors(Some(first), |last| {
+        let after = last + from.len();
+        Some(after + find(&text[after..], &from)?)
+    });
+    // Only a result that can be longer needs a pass to measure it.
+    let growth = to
+        .len()
+        .checked_sub(from.len())
+        .filter(|&each| each > 0)
+        .map_or(0, |each| each.saturating_mul(matches.clone().count()));
+    let most = text.len().saturating_add(growth);
+    env.reserve(most)?;
+    let mut result = Vec::with_capacity(most);
     let mut copied = 0;
-    for found in finder.find_iter(&text) {
+    for found in matches {
         result.extend_from_slice(&text[copied..found]);
         result.extend_from_slice(&to);
         copied = found + from.len();

@@ -151,15 +151,28 @@ fn from_offset(text: &[u8], offset: Option<i32>, search: impl FnOnce(&[u8]) -> O
 }
 
 #[inline]
-fn find(text: &[u8], needle: &[u8]) -> Option<usize> {
-    /// Below this length, preparing a searcher costs more than the search.
-    const SHORT: usize = 32;
-    match needle {
-        [] => Some(0),
-        _ if text.len() < SHORT => {
-            text.windows(needle.len()).position(|window| window.iter().zip(needle).all(|(a, b)| a == b))
+pub(super) fn find(text: &[u8], needle: &[u8]) -> Option<usize> {
+    /// After this many, it pays to prepare a searcher.
+    const FALSE_STARTS: usize = 6;
+    let Some((&first, rest)) = needle.split_first() else { return Some(0) };
+    let starts = text.get(..text.len().checked_sub(rest.len())?)?;
+    let mut from = 0;
+    for _ in 0..FALSE_STARTS {
+        let at = from + memchr(first, &starts[from..])?;
+        if text[at + 1..].iter().zip(rest).all(|(a, b)| a == b) {
+            return Some(at);
         }
-        [byte] => memchr(*byte, text),
-        _ => memmem::find(text, needle),
+        from = at + 1;
+    }
+    Some(from + memmem::find(&text[from..], needle)?)
+}
+
+#[cfg(test)]
+mod tests {
+    proptest::proptest! {
+        #[test]
+        fn finds_what_the_standard_library_does(text in "[ab]{0,150}", needle in "[ab]{0,7}") {
+            proptest::prop_assert_eq!(super::find(text.as_bytes(), needle.as_bytes()), text.find(&needle));
+        }
     }
 }
