@@ -33,6 +33,8 @@ pub(crate) struct GameFiles {
     max_file_bytes: usize,
     pub(crate) paths: Paths,
     appended: RefCell<Appended>,
+    /// The memory that files took at the last [`GameFiles::take_growth`].
+    memory_seen: usize,
 }
 
 /// Text that was added to a file and is not yet in it: a system call a line would be slow.
@@ -52,6 +54,7 @@ impl GameFiles {
             max_file_bytes,
             paths: Paths::new(dialect),
             appended: RefCell::default(),
+            memory_seen: 0,
         }
     }
 
@@ -96,6 +99,12 @@ impl GameFiles {
 
     pub(crate) fn memory_used(&self) -> usize {
         self.system.memory_used()
+    }
+
+    /// How much more memory files take than when this was last asked.
+    pub(crate) fn take_growth(&mut self) -> usize {
+        let used = self.memory_used();
+        used.saturating_sub(std::mem::replace(&mut self.memory_seen, used))
     }
 
     /// Everything up to `depth` folders below `folder`, named by root-relative path. Each folder

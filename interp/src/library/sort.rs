@@ -7,24 +7,29 @@ use super::{Env, Outcome};
 use crate::native::{Argument, Callable, Step, Task};
 
 /// Ends a built-in with a stable sort of `keys`. `finish` gets their indices in the new order.
+/// `held` is the memory that `finish` owns.
 pub(crate) fn sort_by_script(
     env: &mut Env,
     function: Text,
     keys: Vec<Value>,
+    held: usize,
     finish: impl FnMut(&mut Env, &[usize]) + 'static,
 ) -> Outcome<Value> {
-    env.reserve(keys.len())?;
+    let held = held + keys.len() * (size_of::<Value>() + 2 * size_of::<usize>());
     let order = (0..keys.len()).collect();
-    env.finish_with(MergeSort {
-        function,
-        keys,
-        finish,
-        order,
-        merged: Vec::new(),
-        width: 1,
-        runs: [0..0, 0..0],
-        is_comparing: false,
-    })
+    env.finish_holding(
+        held,
+        MergeSort {
+            function,
+            keys,
+            finish,
+            order,
+            merged: Vec::new(),
+            width: 1,
+            runs: [0..0, 0..0],
+            is_comparing: false,
+        },
+    )
 }
 
 /// Merges runs of `width`, from the bottom up. It ends whatever the function answers.

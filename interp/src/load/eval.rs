@@ -79,7 +79,7 @@ impl Env<'_> {
         if let Some(code) = self.evals.get(&text, &scope, &script) {
             return Ok(Some(Step::Run(code, sharing)));
         }
-        self.admit_script(text.len())?;
+        self.admit_script(&text)?;
         let source = self.evals.source(text.clone(), script);
         let compiled = self.compile(&source, Role::Eval, Selection::All, scope.clone());
         self.report_errors(&compiled.errors);
@@ -92,7 +92,7 @@ impl Env<'_> {
     /// The step that runs the host's expression or statements, from a task that is running.
     /// They use the locals of `frame`, or else those that last from one evaluation to the next.
     pub(crate) fn host_eval_step(&mut self, text: Text, frame: Option<usize>) -> Result<Step> {
-        self.admit_script(text.len())?;
+        self.admit_script(&text)?;
         let top = self.stack_top();
         let (scope, sharing) = match frame {
             Some(frame) => self.share(frame, top),

@@ -81,7 +81,7 @@ impl Env<'_> {
         };
         self.announce(&path)?;
         self.note_foreign_dso(&path, &bytes);
-        self.admit_script(bytes.len())?;
+        self.admit_script(&bytes)?;
         let (scope, sharing) = self.scope_of_caller();
         let compiled = self.compile_file_in(&path, &bytes, selection, scope);
         self.report_errors(&compiled.errors);
@@ -108,7 +108,7 @@ impl Env<'_> {
     }
 
     pub(crate) fn code_of_source(&mut self, name: &str, bytes: &[u8], selection: Selection) -> Result<Rc<Code>> {
-        self.admit_script(bytes.len())?;
+        self.admit_script(bytes)?;
         self.compile_file(name, bytes, selection).whole()
     }
 }

@@ -17,8 +17,9 @@ use crate::source::Source;
 use crate::world::World;
 use crate::{Error, ErrorKind, Result, dso};
 
-/// What a byte of source may take as a syntax tree and as code, until the tree is dropped.
-const COMPILED_BYTES_PER_BYTE: usize = 16;
+/// What a token takes as a syntax tree and as code, until the tree is dropped. Source with no
+/// comments and no long names takes up to two and a half times this.
+const BYTES_PER_TOKEN: usize = 48;
 
 /// A script, as far as it could be compiled.
 pub(crate) struct Compiled {
@@ -123,10 +124,18 @@ impl World {
 }
 
 impl crate::native::Env<'_> {
-    /// Checks the limits before a script of this length is compiled, and pays for it.
-    pub(crate) fn admit_script(&mut self, bytes: usize) -> Result<()> {
-        let cost = bytes.saturating_mul(COMPILED_BYTES_PER_BYTE);
+    /// Checks the limits before a script is compiled, and pays for it.
+    pub(crate) fn admit_script(&mut self, script: &[u8]) -> Result<()> {
+        let cost =
+            rough_token_count(script).saturating_mul(BYTES_PER_TOKEN).saturating_add(script.len().saturating_mul(4));
         self.world.charge_steps(cost);
         self.world.admit(cost, self.stack)
     }
+}
+
+/// Counts words and marks, in comments and literals too.
+fn rough_token_count(script: &[u8]) -> usize {
+    let word_ends =
+        script.windows(2).filter(|pair| pair[0].is_ascii_alphanumeric() && !pair[1].is_ascii_alphanumeric());
+    word_ends.count() + script.iter().filter(|byte| byte.is_ascii_punctuation()).count()
 }

@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use tscript_sim::{Key, ObjectId, Value};
 
+use super::task::Holding;
 use super::{Running, Step, Task, This};
 use crate::Result;
 use crate::bytecode::Role;
@@ -74,6 +75,20 @@ impl Env<'_> {
                 Ok(Value::EMPTY)
             }
         }
+    }
+
+    /// As [`finish_with`](Self::finish_with), for a task that owns this much memory. That counts
+    /// toward the limit until it ends, since the script that it calls may start another like it.
+    #[inline]
+    pub(crate) fn finish_holding(&mut self, bytes: usize, task: impl Task + 'static) -> Result<Value> {
+        // The limit of frames bounds this much.
+        const TRIFLE: usize = 256;
+        if bytes <= TRIFLE {
+            return self.finish_with(task);
+        }
+        self.world.admit(bytes, self.stack)?;
+        let task = Holding::new(task, bytes, self.held_by_tasks.clone());
+        self.finish_with(task)
     }
 
     /// The caller's local of this name, which has no `%`.

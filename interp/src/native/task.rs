@@ -1,5 +1,6 @@
 //! Native work that calls script, one call at a time.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
@@ -74,4 +75,34 @@ pub(crate) struct Running {
 pub(crate) fn call_once(step: Step) -> impl Task {
     let mut step = Some(step);
     move |env: &mut Env, result: Value| Ok(step.take().unwrap_or_else(|| Step::Done(env.printed(&result))))
+}
+
+/// A task whose memory is part of a total for as long as it lives.
+pub(super) struct Holding<T> {
+    task: T,
+    bytes: usize,
+    total: Rc<Cell<usize>>,
+}
+
+impl<T> Holding<T> {
+    pub(super) fn new(task: T, bytes: usize, total: Rc<Cell<usize>>) -> Holding<T> {
+        total.set(total.get() + bytes);
+        Holding { task, bytes, total }
+    }
+}
+
+impl<T> Drop for Holding<T> {
+    fn drop(&mut self) {
+        self.total.set(self.total.get() - self.bytes);
+    }
+}
+
+impl<T: Task> Task for Holding<T> {
+    fn resume(&mut self, env: &mut Env, result: Value) -> Result<Step> {
+        self.task.resume(env, result)
+    }
+
+    fn abandon(&mut self, world: &mut World) {
+        self.task.abandon(world);
+    }
 }

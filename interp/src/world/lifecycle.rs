@@ -123,6 +123,10 @@ impl Deletion {
         Deletion { pending: members.map(|id| (id, DeletionStep::Begin(Some(set)))).collect() }
     }
 
+    pub(crate) fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.pending)
+    }
+
     /// Queues what a group owns, the newest id last. False if there is nothing to delete.
     fn queue_members(&mut self, world: &World, group: ObjectId) -> bool {
         let start = self.pending.len();

@@ -124,6 +124,7 @@ impl World {
             self.names.sweep(),
             self.origins.iter().map(|(file, _)| 64 + file.len()).sum(),
             self.files.memory_used(),
+            self.held_by_tasks.get(),
             self.gauges.iter().map(|gauge| gauge(self)).sum(),
         ];
         parts.into_iter().fold(0, usize::saturating_add)

@@ -114,6 +114,8 @@ pub(crate) struct World {
     allowance: isize,
     /// These measure the memory that built-ins keep for themselves.
     pub(crate) gauges: Vec<fn(&World) -> usize>,
+    /// The memory that running tasks own.
+    pub(crate) held_by_tasks: Rc<std::cell::Cell<usize>>,
 
     pub(crate) files: GameFiles,
     pub(crate) on_exec: Vec<ExecHook>,
@@ -183,6 +185,7 @@ impl World {
             steps: 0,
             checkpoint: 0,
             gauges: Vec::new(),
+            held_by_tasks: Rc::default(),
             files: host.files,
             on_exec: Vec::new(),
             origins: IndexSet::default(),

@@ -98,6 +98,30 @@ fn everything_that_scripts_keep_counts_as_memory() {
 }
 
 #[test]
+fn what_running_built_ins_hold_counts_as_memory() {
+    for recursion in [
+        "function f() { List.sortf(f); } f();",
+        "function f() { Set.sort(f); } f();",
+        "function Part::f() { Set.callOnChildren(f); } Part::f();",
+        "function Part::onRemove(%this) { Set.deleteAllObjects(); } Set.deleteAllObjects();",
+        "function Set::onObjectRemoved() { Set.clear(); } Set.clear();",
+    ] {
+        let mut vm = limited(|limits| limits.memory = Some(3 << 20));
+        vm.eval("new ArrayObject(List); new SimSet(Set);").unwrap();
+        vm.eval("while (List.count() < 2000) List.add(1, Set.add(new ScriptObject() { class = Part; }));").unwrap();
+        assert!(failure(&mut vm, recursion, ErrorKind::Limit).contains("memory limit"), "{recursion}");
+        assert_eq!(value(&mut vm, r#"strlen(strrepeat("x", 1000000))"#), "1000000");
+    }
+}
+
+#[test]
+fn source_is_refused_before_its_syntax_tree_outgrows_the_limit() {
+    let mut vm = limited(|limits| limits.memory = Some(4 << 20));
+    failure(&mut vm, r#"eval("return " @ strrepeat("1+", 100000) @ "1;");"#, ErrorKind::Limit);
+    assert_eq!(value(&mut vm, r#"eval("return strlen(\"" @ strrepeat("11", 100000) @ "\");")"#), "200000");
+}
+
+#[test]
 fn a_script_can_free_memory_after_the_limit_and_go_on() {
     let mut vm = limited(|limits| limits.memory = Some(1 << 20));
     for _ in 0..3 {

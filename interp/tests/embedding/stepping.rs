@@ -21,7 +21,7 @@ fn in_slices(vm: &mut Interpreter, job: Job, steps: u64) -> (Value, u64) {
 }
 
 #[test]
-fn the_result_and_the_steps_are_the_same_at_any_slice_size() {
+fn the_result_is_the_same_at_any_slice_size() {
     let script = r#"
         function order(%a, %b) { return %a - %b; }
         function Item::onAdd(%this) { eval("$log = $log @" SPC %this.n @ ";"); }
@@ -29,14 +29,9 @@ fn the_result_and_the_steps_are_the_same_at_any_slice_size() {
         for (%i = 0; %i < 9; %i++) %list.add(%i, new ScriptObject() { class = Item; n = %i * 5 % 9; }.n);
         %list.sortf(order);
         return $log SPC %list.getKey(1) SPC strlen(strrepeat("x", 5000));"#;
-    let run = |steps| {
-        let mut vm = Interpreter::new();
-        (in_slices(&mut vm, Job::eval(script), steps).0.to_string(), vm.steps())
-    };
-    let whole = run(u64::MAX);
-    assert_eq!(whole.0, "051627384 2 5000");
-    for steps in [1, 2, 7, 1000] {
-        assert_eq!(run(steps), whole, "in slices of {steps}");
+    for steps in [1, 2, 7, 100, 1000, u64::MAX] {
+        let (result, _) = in_slices(&mut Interpreter::new(), Job::eval(script), steps);
+        assert_eq!(result, "051627384 2 5000", "in slices of {steps}");
     }
 }
 

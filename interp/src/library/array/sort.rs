@@ -112,15 +112,14 @@ impl Manner {
 
 /// The function may change or delete the array, so it is a copy that gets sorted.
 fn sort_with_function(env: &mut Env, this: This, function: Text, side: Side, direction: Direction) -> Result<Value> {
-    let count = visit(env, this).0.list.len();
-    env.reserve(count * size_of::<Pair>())?;
+    let held = visit(env, this).0.heap_bytes();
     let mut copy: Vec<Pair> = pairs(env, this).list.iter().cloned().collect();
     // Reversing before and after keeps equal pairs in their order.
     if let Descending = direction {
         copy.reverse();
     }
     let keys = copy.iter().map(|pair| side.of(pair).clone().into()).collect();
-    sort_by_script(env, function, keys, move |env, order| {
+    sort_by_script(env, function, keys, held, move |env, order| {
         let sorted = order.iter().map(|&index| copy[index].clone());
         pairs(env, this).list = match direction {
             Ascending => sorted.collect(),

@@ -35,7 +35,7 @@ pub(super) fn register(lib: &mut Library) {
 fn compile(env: &mut Env, switches: &Switches, path: &str) -> Outcome<bool> {
     let script = env.read_script(path);
     let Some((path, bytes)) = if_present(env, script) else { return Ok(false) };
-    env.admit_script(bytes.len())?;
+    env.admit_script(&bytes)?;
     let errors = env.compile_file(&path, &bytes, Selection::All).errors;
     env.report_errors(&errors);
     if !errors.is_empty() {

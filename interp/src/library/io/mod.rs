@@ -46,8 +46,10 @@ fn expand(env: &Env, path: &[u8]) -> Result<String, FileError> {
     env.files.expand(path, env.script_path().as_deref())
 }
 
-/// Warns of a failure, after which the script goes on.
+/// Pays for what a file operation has stored, and warns of a failure, after which the script goes on.
 fn or_warn<T>(env: &mut Env, result: Result<T, FileError>) -> Option<T> {
+    let stored = env.files.take_growth();
+    env.charge(stored);
     result.map_err(|error| env.warn(DiagnosticKind::File, error.to_string())).ok()
 }
 

@@ -15,9 +15,10 @@ pub(super) fn broadcast(
     result: Value,
 ) -> Outcome<Value> {
     env.charge_steps(64 * calls.len());
-    env.charge(24 * calls.len());
+    let held =
+        size_of_val(&*calls) + arguments.iter().map(|value| size_of::<Value>() + value.heap_bytes()).sum::<usize>();
     let mut calls = calls.into_iter();
-    env.finish_with(move |env: &mut Env, _| {
+    env.finish_holding(held, move |env: &mut Env, _| {
         let next = calls.find_map(|(id, method)| Some((id, env.method_named(id, &method)?)));
         Ok(next.map_or(Step::Done(result.clone()), |(id, function)| {
             let arguments = std::iter::once(id_value(id)).chain(arguments.iter().cloned());

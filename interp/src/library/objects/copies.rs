@@ -36,7 +36,8 @@ fn group_of_copy(env: &Env, original: ObjectId) -> Option<ObjectId> {
 fn deep_clone(env: &mut Env, This(top): This) -> Outcome<Value> {
     let mut pending = vec![(top, group_of_copy(env, top))];
     let (mut last, mut result) = (None, None);
-    env.finish_with(move |env: &mut Env, made: Value| {
+    let most_pending = env.descendants(top).count();
+    env.finish_holding(most_pending * size_of_val(&pending[0]), move |env: &mut Env, made: Value| {
         if let Some(original) = last.take() {
             let made = env.find(&made);
             result = result.or(made);

@@ -22,6 +22,11 @@ fn snapshot(env: &mut Env, set: ObjectId) -> Vec<ObjectId> {
     members
 }
 
+fn delete_members(env: &mut Env, set: ObjectId, members: impl Iterator<Item = ObjectId>) -> Outcome<Value> {
+    let deletion = Deletion::of_members(set, members);
+    env.finish_holding(deletion.heap_bytes(), deletion)
+}
+
 /// Applies a change to each object in turn, with the set's callbacks in between.
 #[inline]
 fn change_each(
@@ -32,7 +37,7 @@ fn change_each(
     change: fn(&mut World, ObjectId, ObjectId) -> Notices,
 ) -> Outcome<Value> {
     let mut objects = objects;
-    env.finish_with(move |env: &mut Env, _| {
+    env.finish_holding(objects.size_hint().0 * size_of::<ObjectId>(), move |env: &mut Env, _| {
         for reference in objects.by_ref() {
             let member = match purpose {
                 Some(purpose) => env.find_or_warn(&reference, purpose),
@@ -109,7 +114,7 @@ fn membership(lib: &mut Library) {
         |env: &mut Env, This(set): This| {
             let members = snapshot(env, set).into_iter();
             if env.rules.objects == ObjectModel::Torque3d && env.container(set) == Container::Group {
-                return env.finish_with(Deletion::of_members(set, members));
+                return delete_members(env, set, members);
             }
             change_each(env, set, members.rev().map(id_value), None, World::remove_member)
         },
@@ -119,12 +124,12 @@ fn membership(lib: &mut Library) {
         "Deletes all members, the last first.",
         |env: &mut Env, This(set): This| {
             let members = snapshot(env, set);
-            env.finish_with(Deletion::of_members(set, members.into_iter()))
+            delete_members(env, set, members.into_iter())
         },
     );
     lib.method("SimSet::deleteObjects()", "Deletes all members, the first first.", |env: &mut Env, This(set): This| {
         let members = snapshot(env, set);
-        env.finish_with(Deletion::of_members(set, members.into_iter().rev()))
+        delete_members(env, set, members.into_iter().rev())
     });
 }
 
@@ -211,12 +216,18 @@ fn order(lib: &mut Library) {
         "Sorts its members. The function gives a positive number if its first argument goes last.",
         |env: &mut Env, This(set): This, function: Text| {
             let before = snapshot(env, set);
-            sort_by_script(env, function, before.iter().copied().map(id_value).collect(), move |env, order| {
-                // The function may have changed the members. New ones go last.
-                let ranks: foldhash::HashMap<_, _> =
-                    order.iter().enumerate().map(|(rank, &at)| (before[at], rank)).collect();
-                reorder(env, set, |ids| ids.sort_by_key(|id| ranks.get(id).copied().unwrap_or(usize::MAX)));
-            })
+            sort_by_script(
+                env,
+                function,
+                before.iter().copied().map(id_value).collect(),
+                size_of_val(&*before),
+                move |env, order| {
+                    // The function may have changed the members. New ones go last.
+                    let ranks: foldhash::HashMap<_, _> =
+                        order.iter().enumerate().map(|(rank, &at)| (before[at], rank)).collect();
+                    reorder(env, set, |ids| ids.sort_by_key(|id| ranks.get(id).copied().unwrap_or(usize::MAX)));
+                },
+            )
         },
     );
 }
