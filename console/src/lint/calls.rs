@@ -12,6 +12,9 @@ use super::survey::{CallKind, CallSite, Definition};
 use super::{Finding, Lint, Settings, Target, suggest};
 use crate::notice::plural;
 
+/// What the engines have only on some platforms or in some builds, and their tables therefore lack.
+const OPTIONAL_NATIVES: &str = include_str!("optional_natives.txt");
+
 pub(super) struct Judge<'p> {
     /// The natives, and over them what the scripts define.
     known: Natives,
@@ -37,7 +40,7 @@ impl<'p> Judge<'p> {
                 natives
             }),
             engine_is_named: settings.dialect.is_some(),
-            optional: HashSet::new(),
+            optional: OPTIONAL_NATIVES.split_whitespace().map(str::to_ascii_lowercase).collect(),
             first: HashMap::new(),
             suggestions: RefCell::default(),
         };

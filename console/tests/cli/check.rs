@@ -50,6 +50,7 @@ fn warnings_are_rendered_and_fail_only_strict() {
 fn calls_are_judged_against_the_project_and_the_engine() {
     let script = r#"
         helper(1, 2); $a.method(); commandToServer('Go'); $a.setTransform("0 0 0");
+        shellExecute("a");
         nothing(); //! undefined-function
         $a.nothing(); //! undefined-method
         if (isFunction("maybe")) maybe();
