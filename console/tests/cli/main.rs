@@ -5,10 +5,10 @@ mod compiled;
 mod dap;
 mod endings;
 mod other_commands;
+mod port;
 mod repl;
 #[cfg(unix)]
 mod repl_terminal;
-mod port;
 mod run;
 
 use std::fs;

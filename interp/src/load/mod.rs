@@ -128,8 +128,7 @@ impl crate::native::Env<'_> {
     pub(crate) fn admit_script(&mut self, script: &[u8]) -> Result<()> {
         let cost =
             rough_token_count(script).saturating_mul(BYTES_PER_TOKEN).saturating_add(script.len().saturating_mul(4));
-        self.world.charge_steps(cost);
-        self.world.admit(cost, self.stack)
+        self.reserve_for_work(cost)
     }
 }
 

@@ -44,6 +44,12 @@ impl Env<'_> {
     #[inline]
     pub(crate) fn reserve(&mut self, bytes: usize) -> Result<()> {
         self.world.check_length(bytes)?;
+        self.reserve_for_work(bytes)
+    }
+
+    /// The same, for memory that is not one text.
+    #[inline]
+    pub(crate) fn reserve_for_work(&mut self, bytes: usize) -> Result<()> {
         self.world.charge_steps(bytes);
         self.world.admit(bytes, self.stack)
     }

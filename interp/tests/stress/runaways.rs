@@ -36,6 +36,20 @@ fn text_that_doubles() {
 }
 
 #[test]
+fn work_that_takes_many_times_its_text_is_refused_before_it_starts() {
+    let mut limits = Limits::default();
+    limits.memory = Some(2 << 20);
+    for script in [
+        r#"eval("$a = " @ strrepeat("1+", 30000) @ "1;");"#,
+        r#"makeFullPath(strrepeat("a/", 100000));"#,
+        r#"$a = strrepeat("\x1f", 300000); export("$a", "a.cs");"#,
+        r#"RootGroup.a = strrepeat("\x1f", 300000); RootGroup.save("a.cs");"#,
+    ] {
+        refused_under(limits, script, "memory limit of 2 MB");
+    }
+}
+
+#[test]
 fn growth_under_a_memory_limit() {
     let mut limits = Limits::default();
     limits.memory = Some(2 << 20);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tscript_grammar::ast::ObjectKeyword;
 use tscript_sim::{Definition, NamespaceId, ObjectId, Text, Value};
 
-use super::script_text::quoted;
+use super::script_text::{quoted, reserve_quoted};
 use super::{Env, Library};
 use crate::library::{Outcome, This};
 use crate::native::{Arity, Callable, Step};
@@ -162,6 +162,7 @@ fn print_functions(env: &mut Env, functions: Vec<Entry>, detailed: bool) -> Outc
 }
 
 fn print_field(env: &mut Env, name: &[u8], value: &[u8]) -> Outcome<()> {
+    reserve_quoted(env, &[value])?;
     print_all(env, [[b"  ", name, b" = ", &quoted(value, env.rules.colors)].concat()])
 }
 

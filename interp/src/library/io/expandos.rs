@@ -3,7 +3,7 @@
 use tscript_sim::Text;
 
 use super::paths::expand_to_full;
-use super::{Env, Library};
+use super::{Env, Library, reserve_for_paths};
 use crate::files::name::{self, decode, encode};
 use crate::files::paths::{Expando, forward_slashes};
 use crate::library::Outcome;
@@ -26,12 +26,12 @@ pub(super) fn register(lib: &mut Library) {
     );
     for signature in ["removePathExpando(name)", "removeScriptPathExpando(name)"] {
         lib.function(signature, "Forgets what `^name` stands for.", |env: &mut Env, name: Text| {
-            env.files.paths.remove_expando(&decode(&name));
+            reserve_for_paths(env, &[&name]).map(|()| env.files.paths.remove_expando(&decode(&name)))
         });
     }
     for signature in ["isPathExpando(name)", "isScriptPathExpando(name)"] {
         lib.function(signature, "Whether `^name` stands for a folder.", |env: &mut Env, name: Text| {
-            env.files.paths.expando(&decode(&name)).is_some()
+            reserve_for_paths(env, &[&name]).map(|()| env.files.paths.expando(&decode(&name)).is_some())
         });
     }
     lib.function("getPathExpandoCount()", "The number of `^name` expandos.", |env: &mut Env| {
@@ -50,7 +50,10 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "collapsePath(path)",
         "Shortens a full path with the expando that covers most of it.",
-        |env: &mut Env, path: Text| encode(&collapse(env, &forward_slashes(&path))),
+        |env: &mut Env, path: Text| {
+            reserve_for_paths(env, &[&path])?;
+            Outcome::Ok(encode(&collapse(env, &forward_slashes(&path))))
+        },
     );
 
     lib.function(
@@ -70,8 +73,9 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 fn set(env: &mut Env, name: Text, folder: Text) -> Outcome<()> {
-    env.reserve(ENTRY_BYTES + 2 * name.len() + folder.len())?;
+    reserve_for_paths(env, &[&name, &folder])?;
     let folder = expand_to_full(env, &folder);
+    env.reserve(ENTRY_BYTES + folder.len())?;
     env.files.paths.set_expando(&decode(&name), &folder);
     Ok(())
 }

@@ -15,7 +15,7 @@ mod search;
 mod switches;
 mod time;
 
-use super::{Env, Library};
+use super::{Env, Library, Outcome};
 use crate::DiagnosticKind;
 use crate::files::FileError;
 
@@ -44,6 +44,12 @@ pub(super) fn register(lib: &mut Library) {
 /// The root-relative form of a path in the calling script.
 fn expand(env: &Env, path: &[u8]) -> Result<String, FileError> {
     env.files.expand(path, env.script_path().as_deref())
+}
+
+/// Checks the limits before paths of any length are decoded and taken apart.
+fn reserve_for_paths(env: &mut Env, paths: &[&[u8]]) -> Outcome<()> {
+    const BYTES_PER_BYTE: usize = 32;
+    env.reserve_for_work(paths.iter().map(|path| path.len()).sum::<usize>().saturating_mul(BYTES_PER_BYTE))
 }
 
 /// Pays for what a file operation has stored, and warns of a failure, after which the script goes on.

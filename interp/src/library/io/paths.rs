@@ -3,12 +3,12 @@
 use tscript_sim::Text;
 
 use super::switches::Switches;
-use super::{Env, Library, expand, or_warn};
+use super::{Env, Library, expand, or_warn, reserve_for_paths};
 use crate::files::name::{self, encode};
 use crate::files::paths::{ROOT, USER_FOLDER, forward_slashes, full, is_full, simplify};
 use crate::library::{Outcome, Rest};
 
-/// Folders that an engine would ask the system for. Scripts cannot leave the root, so they are in it.
+/// Scripts cannot leave the root, so this is in it.
 const TEMPORARY_FOLDER: &str = "temp";
 
 #[derive(Default)]
@@ -44,9 +44,10 @@ fn parts(lib: &mut Library) {
         "The folder for a script's compiled copy, which is its own.",
         move |path: Text| split(&path).0,
     );
-    lib.function("getModNameFromPath(path)", "The first folder of a path in the game.", |path: Text| {
+    lib.function("getModNameFromPath(path)", "The first folder of a path in the game.", |env: &mut Env, path: Text| {
+        reserve_for_paths(env, &[&path])?;
         let path = forward_slashes(&path);
-        name::below(&path, ROOT).unwrap_or(&path).split_once('/').map(|(first, _)| encode(first))
+        Outcome::Ok(name::below(&path, ROOT).unwrap_or(&path).split_once('/').map(|(first, _)| encode(first)))
     });
 }
 
@@ -55,30 +56,45 @@ fn combinations(lib: &mut Library) {
         ("expandFilename(path)", "Replaces a leading `./`, `~/` or `^name/` by its folder."),
         ("expandOldFilename(path)", "The same as `expandFilename`."),
     ] {
-        lib.function(signature, help, |env: &mut Env, path: Text| encode(&without_prefix(env, &name::decode(&path))));
+        lib.function(signature, help, |env: &mut Env, path: Text| {
+            reserve_for_paths(env, &[&path])?;
+            Outcome::Ok(encode(&without_prefix(env, &name::decode(&path))))
+        });
     }
     lib.function(
         "expandPath(path)",
         "The full path for one that may start with `./`, `../` or `^name/`.",
-        |env: &mut Env, path: Text| encode(&expand_to_full(env, &path)),
+        |env: &mut Env, path: Text| {
+            reserve_for_paths(env, &[&path])?;
+            Outcome::Ok(encode(&expand_to_full(env, &path)))
+        },
     );
-    lib.function("collapseFilename(path)", "A full path in the game, made relative to the game root.", |path: Text| {
-        let path = name::decode(&path);
-        encode(name::below(&path, ROOT).unwrap_or(&path))
-    });
+    lib.function(
+        "collapseFilename(path)",
+        "A full path in the game, made relative to the game root.",
+        |env: &mut Env, path: Text| {
+            reserve_for_paths(env, &[&path])?;
+            let path = name::decode(&path);
+            Outcome::Ok(encode(name::below(&path, ROOT).unwrap_or(&path)))
+        },
+    );
     lib.function(
         "makeFullPath(path, folder)",
         "The full path for one that starts at `folder`, or at the current directory.",
         |env: &mut Env, path: Option<Text>, folder: Option<Text>| {
-            encode(&resolve(&base(env, folder), &path.unwrap_or_default()))
+            let (path, folder) = (path.unwrap_or_default(), folder.unwrap_or_default());
+            reserve_for_paths(env, &[&path, &folder])?;
+            Outcome::Ok(encode(&resolve(&base(env, &folder), &path)))
         },
     );
     lib.function(
         "makeRelativePath(path, folder)",
         "The way to `path` from `folder`, or from the current directory.",
         |env: &mut Env, path: Option<Text>, folder: Option<Text>| {
-            let path = resolve(&base(env, None), &path.unwrap_or_default());
-            encode(&relative(&path, &resolve(&base(env, None), &encode(&base(env, folder)))))
+            let (path, folder) = (path.unwrap_or_default(), folder.unwrap_or_default());
+            reserve_for_paths(env, &[&path, &folder])?;
+            let current = base(env, b"");
+            Outcome::Ok(encode(&relative(&resolve(&current, &path), &resolve(&current, &folder))))
         },
     );
     lib.function(
@@ -94,6 +110,7 @@ fn combinations(lib: &mut Library) {
                 }
                 joined.extend_from_slice(&path);
             }
+            reserve_for_paths(env, &[&joined])?;
             Outcome::Ok(encode(&resolve("", &joined)))
         },
     );
@@ -104,7 +121,7 @@ fn places(lib: &mut Library) {
     lib.function("setMainDotCsDir(folder)", "Does nothing: only the host chooses the game root.", |_: Text| {});
     for signature in ["getCurrentDirectory()", "getWorkingDirectory()"] {
         lib.function(signature, "The folder at which plain paths start; at first the game root.", |env: &mut Env| {
-            encode(&base(env, None))
+            encode(&base(env, b""))
         });
     }
     lib.function(
@@ -160,11 +177,8 @@ pub(super) fn expand_to_full(env: &Env, path: &[u8]) -> String {
 }
 
 /// The given folder or, if there is none, the current directory.
-fn base(env: &Env, folder: Option<Text>) -> String {
-    match folder.filter(|folder| !folder.is_empty()) {
-        Some(folder) => forward_slashes(&folder),
-        None => full(&env.files.paths.current),
-    }
+fn base(env: &Env, folder: &[u8]) -> String {
+    if folder.is_empty() { full(&env.files.paths.current) } else { forward_slashes(folder) }
 }
 
 /// `path` as seen from `folder`, without `.` and `..`. A final slash stays.

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use tscript_sim::{Flag, ObjectId, Text};
 
 use super::file_object::{LINE_END, split_line};
-use super::script_text::{self, quoted, word_or_quoted};
+use super::script_text::{self, quoted, reserve_quoted, word_or_quoted};
 use super::switches::Switches;
 use super::{Env, Library, expand, or_warn};
 use crate::DiagnosticKind;
@@ -147,8 +147,10 @@ impl Writer<'_, '_> {
         self.env.charge_steps(64);
         let Some(object) = self.env.objects.get(id).filter(|_| self.is_written(id)) else { return Ok(()) };
         let (colors, class) = (self.env.rules.colors, &self.env.classes[object.class]);
-        let name = word_or_quoted(object.name().map_or(b"", |name| name.text()), colors);
+        let name = object.name().map(|name| name.text().clone()).unwrap_or_default();
         let (class_name, fields) = (class.name.text().clone(), self.env.classes.fields(object.class));
+        reserve_quoted(self.env, &[&name])?;
+        let name = word_or_quoted(&name, colors);
         match self.path.last_mut() {
             Some(members) => *members += 1,
             None => self.statement_start = self.script.len(),
@@ -204,6 +206,7 @@ impl Writer<'_, '_> {
         for index in 0..field.count {
             let value = self.env.text(&self.env.read_builtin(Subject::Registered(id), field, index as i32)?);
             if default.as_ref() != Some(&value) {
+                reserve_quoted(self.env, &[&value])?;
                 let index = if field.count > 1 { format!("[{index}]") } else { String::new() };
                 self.line(0, &[name, index.as_bytes(), b" = ", &quoted(&value, self.env.rules.colors), b";"])?;
             }
@@ -214,6 +217,7 @@ impl Writer<'_, '_> {
     fn dynamic_fields(&mut self, id: ObjectId) -> Outcome<()> {
         let colors = self.env.rules.colors;
         for (name, value) in super::dump::dynamic_fields(self.env, id) {
+            reserve_quoted(self.env, &[&name, &value])?;
             let is_builtin = |stem: &[u8]| {
                 self.env
                     .names

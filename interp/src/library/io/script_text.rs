@@ -56,3 +56,11 @@ pub(super) fn reserve_more(env: &mut Env, piece: usize, total: usize) -> Outcome
     // The script so far is in no value, where measuring would find it.
     if env.must_measure() { env.world.measure(total, env.stack) } else { Ok(()) }
 }
+
+/// Checks the limits before these texts are quoted and put into a line.
+pub(super) fn reserve_quoted(env: &mut Env, texts: &[&[u8]]) -> Outcome<()> {
+    const COPIES: usize = 2;
+    const LONGEST_ESCAPE: usize = 4;
+    let width = |&byte: &u8| if byte.is_ascii_control() || b"\\\"'".contains(&byte) { LONGEST_ESCAPE } else { 1 };
+    env.reserve_for_work(texts.iter().copied().flatten().map(width).sum::<usize>().saturating_mul(COPIES))
+}

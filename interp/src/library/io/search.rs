@@ -3,7 +3,7 @@
 use tscript_sim::Text;
 
 use super::switches::{Patterns, Switches};
-use super::{Env, Library, expand, tab_separated};
+use super::{Env, Library, expand, reserve_for_paths, tab_separated};
 use crate::files::name::{self, encode};
 use crate::files::paths::{forward_slashes, full, is_full};
 use crate::library::Outcome;
@@ -114,6 +114,7 @@ impl Query {
     }
 
     fn find(self, env: &mut Env, text: &[u8], recurse: Option<bool>) -> Outcome<Vec<Vec<u8>>> {
+        reserve_for_paths(env, &[text])?;
         let recurse = recurse.unwrap_or(true);
         let (paths, in_full) = match self.patterns {
             Patterns::FolderAndName => {
@@ -129,6 +130,7 @@ impl Query {
         if self.patterns != Patterns::FullPath {
             return Ok(self.find(env, text, recurse)?.len());
         }
+        reserve_for_paths(env, &[text])?;
         let patterns = self.split(text);
         let matches = |path: &str| patterns.iter().any(|pattern| wildcard::matches(pattern, &encode(&full(path))));
         Ok(files_in(env, "", true, matches)?.len())
