@@ -7,16 +7,16 @@ use crate::engine::usage::{Kind, NativeName};
 use crate::key;
 use crate::profile::Profile;
 
-/// The classes, functions and methods of a dialect's engine. Names ignore case.
+/// The functions and methods of a dialect's engine.
 ///
 /// ```
 /// use tscript::Dialect;
 /// use tscript_headless::EngineApi;
 ///
 /// let api = EngineApi::of(Dialect::T3d3);
-/// let inherited = api.method("Player", "setTransform").unwrap();
-/// assert_eq!(inherited.class(), Some("SceneObject"));
-/// assert_eq!((inherited.min_args(), inherited.max_args()), (1, Some(1)));
+/// let method = api.methods().find(|method| method.name() == "setEnergyLevel").unwrap();
+/// assert_eq!(method.class(), Some("ShapeBase"));
+/// assert_eq!((method.min_args(), method.max_args()), (1, Some(1)));
 /// ```
 #[derive(Debug)]
 pub struct EngineApi {
@@ -130,22 +130,22 @@ impl EngineApi {
     }
 
     /// Whether the engine has this class.
-    pub fn has_class(&self, name: &str) -> bool {
+    pub(crate) fn has_class(&self, name: &str) -> bool {
         self.class(name).is_some()
     }
 
     /// The names of all classes.
-    pub fn classes(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn classes(&self) -> impl Iterator<Item = &str> {
         self.classes.values().map(|class| class.name)
     }
 
     /// The class itself, then its parent, and so on to the root. Empty for an unknown class.
-    pub fn lineage<'a>(&'a self, class: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    pub(crate) fn lineage<'a>(&'a self, class: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         std::iter::successors(self.class(class), |class| self.class(class.parent?)).map(|class| class.name)
     }
 
     /// A function, or a static method given as `Class::name`.
-    pub fn function(&self, name: &str) -> Option<&Native> {
+    pub(crate) fn function(&self, name: &str) -> Option<&Native> {
         self.functions.get(&key(name))
     }
 
@@ -155,7 +155,7 @@ impl EngineApi {
     }
 
     /// The method that an object of `class` has under this name, its own or inherited.
-    pub fn method(&self, class: &str, name: &str) -> Option<&Native> {
+    pub(crate) fn method(&self, class: &str, name: &str) -> Option<&Native> {
         let candidates = self.methods_named(name);
         let declared_by = |class: &str| {
             let is_owner = |owner: &str| owner.eq_ignore_ascii_case(class);
@@ -165,7 +165,7 @@ impl EngineApi {
     }
 
     /// The methods of this name, one for each class that declares it.
-    pub fn methods_named(&self, name: &str) -> &[Native] {
+    pub(crate) fn methods_named(&self, name: &str) -> &[Native] {
         self.methods.get(&key(name)).map_or(&[], Vec::as_slice)
     }
 
@@ -265,5 +265,6 @@ mod tests {
         assert!(new.has_class("sfxprofile") && !old.has_class("SFXProfile"));
         assert!(old.function("getScene").is_none() && new.function("GETSCENE").is_some());
         assert!(new.method("GuiControl", "setTransform").is_none());
+        assert_eq!(new.method("Player", "setTransform").unwrap().class(), Some("SceneObject"));
     }
 }

@@ -45,34 +45,39 @@ fn main_script(files: &dyn FileSystem, folder: &str) -> Option<String> {
     MAIN_SCRIPTS.iter().find_map(|name| locate_script(files, &path(name)?))
 }
 
-/// The folder that is the game's real root, where that is below the one given: the only one with
-/// a main script, or else the one from which most of the paths given to `exec` lead to a file.
-pub(crate) fn inner_root(files: &dyn FileSystem, survey: &Survey) -> Option<String> {
-    if main_script(files, "").is_some() {
-        return None;
-    }
-    let mut folders: Vec<&str> = Vec::new();
+/// The folders near the root that hold scripts.
+fn upper_folders(survey: &Survey) -> Vec<&str> {
+    let mut folders = Vec::new();
     for script in &survey.scripts {
         let ends = script.path.match_indices('/').take(ROOT_DEPTH);
         folders.extend(ends.map(|(end, _)| &script.path[..end]));
     }
     folders.sort_unstable();
     folders.dedup();
+    folders
+}
 
-    let has_module = |folder: &str| {
-        let mut modules = survey.files.iter().filter(|file| is_module(file));
-        modules.any(|file| split_path(file).0 == folder)
-    };
-    for depth in 0..ROOT_DEPTH {
-        let level = folders.iter().filter(|f| f.matches('/').count() == depth);
-        let mut games = level.filter(|f| main_script(files, f).is_some() && !has_module(f));
-        match (games.next(), games.next()) {
-            (Some(only), None) => return Some((*only).to_owned()),
-            (Some(_), Some(_)) => break,
-            _ => {}
-        }
+/// The folders nearest to the root that have a main script which is not a module's.
+pub(crate) fn inner_games<'s>(files: &dyn FileSystem, survey: &'s Survey) -> Vec<&'s str> {
+    let modules = survey.files.iter().filter(|file| is_module(file));
+    let modules: HashSet<_> = modules.map(|file| split_path(file).0).collect();
+    let mut games = upper_folders(survey);
+    games.retain(|folder| !modules.contains(folder) && main_script(files, folder).is_some());
+    let depth = |folder: &&str| folder.matches('/').count();
+    let nearest = games.iter().map(depth).min();
+    games.retain(|folder| Some(depth(folder)) == nearest);
+    games
+}
+
+/// The folder that is the game's real root, where that is below the one given: the only one with
+/// a main script, or else the one from which most of the paths given to `exec` lead to a file.
+pub(crate) fn inner_root(files: &dyn FileSystem, survey: &Survey) -> Option<String> {
+    if main_script(files, "").is_some() {
+        return None;
     }
-
+    if let [only] = inner_games(files, survey)[..] {
+        return Some(only.to_owned());
+    }
     let scripts: HashSet<_> = survey.scripts.iter().map(|s| key(&s.path)).collect();
     let targets: HashSet<_> = survey.execs().map(|(_, _, path)| key(&path)).collect();
     let (found, lost): (Vec<_>, Vec<_>) = targets.iter().partition(|t| scripts.contains(*t));
@@ -81,7 +86,7 @@ pub(crate) fn inner_root(files: &dyn FileSystem, survey: &Survey) -> Option<Stri
         let is_there = |target: &&&String| scripts.contains(&format!("{folder}/{target}"));
         lost.iter().filter(is_there).count()
     };
-    let best = folders.into_iter().rev().max_by_key(|f| found_from(f))?;
+    let best = upper_folders(survey).into_iter().rev().max_by_key(|f| found_from(f))?;
     (found_from(best) > found.len()).then(|| best.to_owned())
 }
 

@@ -44,6 +44,9 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Element, Malformed> {
         return refusal(too_large());
     }
     let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    if text.trim().is_empty() {
+        return refusal("it is empty".into());
+    }
     if !text.trim_start().starts_with('<') {
         return refusal("it is not XML (binary and JSON TAML are not read)".into());
     }
@@ -181,7 +184,7 @@ mod tests {
             ("<A>\n", 2, "<A> is never closed"),
             ("\n<A b></A>", 2, "in <A>"),
             ("{\"A\": {}}", 1, "not XML"),
-            ("", 1, "not XML"),
+            ("", 1, "it is empty"),
             (&deep, 1, "more than 128 deep"),
             (&large, 1, "larger than 16 MB"),
         ] {

@@ -31,7 +31,7 @@ use tscript::{Interpreter, Object, Rest, Result, UnknownCall, Value};
 pub(crate) use call::Call;
 pub(crate) use classes::{is_identifier, parent_of};
 pub(crate) use stand_in::default_result;
-use usage::{Kind, NativeName, Provider, Usage};
+use usage::{Burst, Kind, NativeName, Provider, Usage};
 
 use crate::api::{rows, unescape};
 use crate::game::Opened;
@@ -179,13 +179,13 @@ impl Engine {
         }
     }
 
-    /// Notes a call, and gives the number of calls of that native since time last passed.
-    fn record(&self, vm: &Interpreter, native: &NativeName, provider: Provider, args: &[Value]) -> u64 {
+    fn record(&self, vm: &Interpreter, native: &NativeName, provider: Provider, args: &[Value]) -> Burst {
         let mut usage = self.usage.borrow_mut();
-        let Some(used) = usage.count(native, provider, vm.time()) else { return 0 };
+        let Some(used) = usage.entry(native, provider) else { return Burst::default() };
+        used.count(vm.time(), args);
         let site = || vm.location().as_ref().map(Into::into);
         used.examples.add(args.iter().map(Value::to_string), site);
-        used.burst.1
+        used.burst
     }
 
     /// Whether a class is one of ours, and not the library's or the host's.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use tscript::{Error, Result, Value};
 
 use super::call::ok;
-use super::usage::NativeName;
+use super::usage::{Burst, NativeName};
 use super::{Call, Engine};
 use crate::api::Returns;
 use crate::key;
@@ -18,11 +18,11 @@ struct Properties(HashMap<String, Value>);
 const PATIENCE: u64 = 50_000;
 /// What such a loop is offered, each for as many calls again.
 const OTHER_RESULTS: [&str; 4] = ["1", "-1", "0", ""];
-const MAX_BURST: u64 = 1_000_000;
+/// A loop that asks the same thing this often, and took none of those, will not end.
+const MAX_REPEATS: u64 = 300_000;
 
-/// `burst` is the number of calls of this native since time last passed.
-pub(super) fn answer(call: &mut Call, native: &NativeName, burst: u64) -> Result<Value> {
-    if burst >= PATIENCE
+pub(super) fn answer(call: &mut Call, native: &NativeName, burst: Burst) -> Result<Value> {
+    if burst.calls >= PATIENCE
         && let Some(result) = end_loop(call, native, burst)?
     {
         return ok(result);
@@ -39,16 +39,17 @@ pub(super) fn answer(call: &mut Call, native: &NativeName, burst: u64) -> Result
     ok(default_result(call.engine, native))
 }
 
-fn end_loop(call: &mut Call, native: &NativeName, burst: u64) -> Result<Option<&'static str>> {
-    let complaint = || format!("the stand-in for `{native}` was called {burst} times with no time passing");
-    if burst == MAX_BURST {
+fn end_loop(call: &mut Call, native: &NativeName, burst: Burst) -> Result<Option<&'static str>> {
+    let Burst { calls, repeats } = burst;
+    let complaint = || format!("the stand-in for `{native}` was called {calls} times with no time passing");
+    if repeats == MAX_REPEATS {
         return Err(Error::new(complaint() + ": a loop seems to wait for a result that only a shim can give"));
     }
     if call.engine.api.native(native).is_some_and(|known| known.returns == Returns::Void) {
         return Ok(None);
     }
-    let result = OTHER_RESULTS.get((burst / PATIENCE - 1) as usize).copied();
-    if let Some(result) = result.filter(|_| burst.is_multiple_of(PATIENCE)) {
+    let result = OTHER_RESULTS.get((calls / PATIENCE - 1) as usize).copied();
+    if let Some(result) = result.filter(|_| calls.is_multiple_of(PATIENCE)) {
         call.fail(&format!("{}, so it now gives \"{result}\", in case a loop waits for that", complaint()))?;
     }
     Ok(result)

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use tscript::Location;
+use tscript::{Location, Value};
 
 use crate::journal::MAX_ENTRIES;
 use crate::{Native, key};
@@ -127,8 +127,31 @@ pub(crate) struct Use {
     pub(crate) provider: Provider,
     pub(crate) calls: u64,
     pub(crate) examples: Examples,
-    /// The simulated time of the latest call, and how many calls there were at that time.
-    pub(super) burst: (Duration, u64),
+    pub(super) burst: Burst,
+    /// The simulated time and the arguments of the latest call.
+    latest: (Duration, Vec<Value>),
+}
+
+/// The calls of one native since time last passed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Burst {
+    pub(super) calls: u64,
+    /// How many of the last had the same arguments.
+    pub(super) repeats: u64,
+}
+
+impl Use {
+    pub(super) fn count(&mut self, now: Duration, args: &[Value]) {
+        if self.latest.0 != now {
+            (self.latest.0, self.burst) = (now, Burst::default());
+        }
+        if self.latest.1 != args {
+            (self.latest.1, self.burst.repeats) = (args.to_vec(), 0);
+        }
+        self.calls += 1;
+        self.burst.calls += 1;
+        self.burst.repeats += 1;
+    }
 }
 
 #[derive(Default)]
@@ -136,21 +159,19 @@ pub(crate) struct Usage(IndexMap<(Kind, String), Use>);
 
 impl Usage {
     /// `None` for a new native when there is no more room.
-    pub(super) fn count(&mut self, native: &NativeName, by: Provider, now: Duration) -> Option<&mut Use> {
+    pub(super) fn entry(&mut self, native: &NativeName, by: Provider) -> Option<&mut Use> {
         let key = native.key();
         if self.0.len() >= MAX_ENTRIES && !self.0.contains_key(&key) {
             return None;
         }
-        let used = self.0.entry(key).or_insert_with(|| Use {
+        Some(self.0.entry(key).or_insert_with(|| Use {
             native: native.clone(),
             provider: by,
             calls: 0,
             examples: Examples::default(),
-            burst: (now, 0),
-        });
-        used.calls += 1;
-        used.burst = (now, if used.burst.0 == now { used.burst.1 + 1 } else { 1 });
-        Some(used)
+            burst: Burst::default(),
+            latest: Default::default(),
+        }))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Use> {

@@ -9,7 +9,7 @@ mod summary;
 use serde::Serialize;
 use tscript::{DiagnosticKind, Interpreter, Object};
 
-use crate::detect::Start;
+use crate::detect::{Start, inner_games};
 use crate::engine::Engine;
 use crate::engine::usage::Site;
 use crate::journal::Journal;
@@ -46,6 +46,9 @@ struct GameFacts {
     start: &'static str,
     main: Option<String>,
     args: Vec<String>,
+    /// Where the porter may have meant to point, if there is no main script.
+    #[serde(skip)]
+    inner_games: Vec<String>,
 }
 
 /// Why a boot stopped.
@@ -113,6 +116,7 @@ impl Report {
             Start::Modules => ("modules", None),
             Start::AllScripts => ("all-scripts", None),
         };
+        let inner_games = if main.is_none() { inner_games(&*game.files, &game.survey) } else { Vec::new() };
         let warnings = journal.warnings.values().map(|(warning, count)| Warning {
             severity: warning.severity().to_string(),
             kind: kind_name(warning.kind()),
@@ -130,6 +134,7 @@ impl Report {
                 start,
                 main,
                 args: game.args.clone(),
+                inner_games: inner_games.into_iter().map(Into::into).collect(),
             },
             ending,
             simulated_ms: vm.time().as_millis(),

@@ -43,6 +43,7 @@ pub(super) fn lines(report: &Findings) -> Vec<(&'static str, String)> {
         ("Game", game.root.clone()),
         ("Dialect", format!("{}: {}", game.dialect, game.dialect_reason)),
         ("Main script", start.to_owned()),
+        ("Games inside", names(game.inner_games.iter().cloned())),
         ("Stopped", format!("{ending}, after {seconds} s of simulated time")),
         ("Scripts", format!("{} run, {} never reached", distinct.len(), files.never_reached.len())),
         ("Objects", report.objects.len().to_string()),

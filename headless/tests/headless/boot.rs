@@ -54,6 +54,12 @@ fn the_main_script_is_found_or_named() {
 }
 
 #[test]
+fn several_games_in_one_folder_are_named() {
+    let summary = Run::of(&Tree::new(&[("One/main.cs", ""), ("Two/main.cs", "")]).game()).boot.report().to_string();
+    assert!(summary.contains("Games inside  One, Two"), "{summary}");
+}
+
+#[test]
 fn a_mod_without_its_game_runs_every_script_once() {
     let tree = Tree::new(&[
         ("Mod/scripts/a.cs", r#"function inA() { return 1; } echo("a" SPC $ready);"#),
