@@ -72,8 +72,9 @@ impl Name {
         &self.0.hint
     }
 
+    /// A hash of its text, in any case.
     #[inline]
-    pub(crate) fn table_hash(&self) -> u64 {
+    pub fn table_hash(&self) -> u64 {
         spread(self.0.hash)
     }
 }

@@ -55,6 +55,21 @@ impl<T: Element> Numbered<T> {
         }
     }
 
+    /// The place of an element, or that there is none, if finding that out takes no hashing.
+    #[inline(always)]
+    pub(crate) fn glance(&self, number: u32) -> Option<Option<&T>> {
+        match self.dense.get(number as usize) {
+            None if self.sparse.is_some() => None,
+            place => Some(place),
+        }
+    }
+
+    /// The place of an element in the vector, which may be absent.
+    #[inline(always)]
+    pub(crate) fn dense_mut(&mut self, number: u32) -> Option<&mut T> {
+        self.dense.get_mut(number as usize)
+    }
+
     #[inline(never)]
     fn get_sparse(&self, number: u32) -> Option<&T> {
         self.sparse.as_ref()?.get(&number)

@@ -112,6 +112,18 @@ impl Registry {
         }
     }
 
+    /// The object with this number, if finding it takes no hashing, as it seldom does.
+    #[inline(always)]
+    pub fn glance(&self, id: u32) -> Option<&Object> {
+        self.table.glance(id)
+    }
+
+    /// As [`glance`](Self::glance).
+    #[inline(always)]
+    pub fn glance_mut(&mut self, id: u32) -> Option<&mut Object> {
+        self.table.glance_mut(id)
+    }
+
     /// The object with this id.
     #[inline(always)]
     pub fn get(&self, id: ObjectId) -> Option<&Object> {

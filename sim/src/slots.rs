@@ -41,6 +41,31 @@ impl<T> Slots<T> {
         self.search(name, hint).map(|position| &mut self.entries[position].1)
     }
 
+    /// The item of a name, or that there is none, if finding that out takes no hashing.
+    #[inline(always)]
+    pub(crate) fn glance(&self, name: &Name, hint: &Cell<u32>) -> Option<Option<&T>> {
+        if let Some((key, item)) = self.entries.get(hint.get() as usize)
+            && key == name
+        {
+            return Some(Some(item));
+        }
+        if self.positions.is_some() {
+            return None;
+        }
+        let Some((position, (_, item))) = (0..).zip(&self.entries).find(|(_, (key, _))| key == name) else {
+            return Some(None);
+        };
+        hint.set(position);
+        Some(Some(item))
+    }
+
+    /// The item that a hint is right about.
+    #[inline(always)]
+    pub(crate) fn hinted_mut(&mut self, name: &Name, hint: &Cell<u32>) -> Option<&mut T> {
+        let (key, item) = self.entries.get_mut(hint.get() as usize)?;
+        if key == name { Some(item) } else { None }
+    }
+
     #[inline(never)]
     fn search(&self, name: &Name, hint: &Cell<u32>) -> Option<usize> {
         let position = match &self.positions {

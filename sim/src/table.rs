@@ -127,6 +127,38 @@ impl Table {
         }
     }
 
+    /// The value of this name, or [`Value::Unset`], if finding that out takes no hashing and no call.
+    #[inline(always)]
+    pub fn glance(&self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&Value> {
+        const UNSET: &Value = &Value::Unset;
+        let found = match (index, &self.arrays) {
+            (Index::None, _) => self.plain.glance(stem, hint)?,
+            (_, None) => None,
+            (Index::One(number), Some(arrays)) => match arrays.glance(stem, hint)? {
+                Some(array) => array.row.glance(number)?,
+                None => None,
+            },
+            (Index::Two(first, second), Some(arrays)) => match arrays.glance(stem, hint)??.grid.glance(first)? {
+                Some(row) => row.glance(second)?,
+                None => None,
+            },
+        };
+        Some(found.unwrap_or(UNSET))
+    }
+
+    /// As [`at_mut`](Self::at_mut), but only if the hint is right and finding it takes no call.
+    #[inline(always)]
+    pub fn glance_mut(&mut self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&mut Value> {
+        let element = match index {
+            Index::None => return self.plain.hinted_mut(stem, hint),
+            Index::One(number) => self.arrays.as_mut()?.hinted_mut(stem, hint)?.row.dense_mut(number)?,
+            Index::Two(first, second) => {
+                self.arrays.as_mut()?.hinted_mut(stem, hint)?.grid.dense_mut(first)?.dense_mut(second)?
+            }
+        };
+        if element.is_set() { Some(element) } else { None }
+    }
+
     /// Gives a name a value.
     #[inline]
     pub fn put(&mut self, stem: &Name, index: Index, hint: &Cell<u32>, value: Value) {

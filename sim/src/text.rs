@@ -34,7 +34,7 @@ impl Short {
     #[inline]
     pub fn eq_ignore_case(&self, other: &Short) -> bool {
         let folded = |text: &Short| (fold(word(&text.bytes[..8])), fold(word(&text.bytes[6..])));
-        self.len == other.len && folded(self) == folded(other)
+        self.len == other.len && (self.bytes == other.bytes || folded(self) == folded(other))
     }
 }
 
@@ -64,6 +64,12 @@ impl Packed {
     pub fn join(self, next: Packed) -> Option<Packed> {
         let len = self.len + next.len;
         (len <= Short::CAPACITY).then(|| Packed { bits: self.bits | next.bits << (8 * self.len), len })
+    }
+
+    /// One number for each text.
+    #[inline(always)]
+    pub fn identity(self) -> u128 {
+        self.bits | (self.len as u128) << 120
     }
 
     /// Appends the text.

@@ -2,9 +2,11 @@
 
 use tscript_sim::{Form, IntWidth, Number, NumberRules, Value};
 
-/// Those that leave more values as they are come first.
+/// They are in an order that lets the common cases be told by a comparison or two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Convert {
+    /// A variable that will be read as a float.
+    VariableFloat,
     Keep,
     /// Into a variable: 32 bits, and an integer reads as unsigned.
     Variable,
@@ -12,8 +14,6 @@ pub(crate) enum Convert {
     Narrow,
     /// To text, which may stay unprinted.
     Text,
-    /// A variable that will be read as a float.
-    VariableFloat,
     /// A field that will be read as a 64-bit float.
     FieldDouble,
     /// A variable, to an integer.
@@ -37,35 +37,44 @@ impl Convert {
     /// Converts the numbers that need no more than a new form or a rounding.
     #[inline(always)]
     pub(crate) fn number(self, number: Number, rules: &NumberRules) -> Option<Number> {
-        if self == Convert::Keep {
+        if self <= Convert::Keep {
             return Some(number);
         }
         if number.form == Form::Float {
             return self.float(number.float, rules);
         }
-        if self == Convert::Text {
-            return match number.form {
-                Form::Int if number.is_small() => Some(Number { form: Form::Digits, ..number }),
-                Form::Int | Form::Unsigned => None,
-                _ => Some(number),
-            };
-        }
-        if self <= Convert::VariableFloat {
+        if self <= Convert::Narrow || (self == Convert::Text && number.is_text()) {
             return Some(number);
         }
-        (number.is_small() && self < Convert::Float).then_some(Number { form: Form::Int, ..number })
+        self.small(number)
     }
 
-    // Tests in turn are quicker here than the table of jumps that a `match` would be.
     #[inline(always)]
     pub(crate) fn float(self, float: f64, rules: &NumberRules) -> Option<Number> {
         if self <= Convert::Narrow {
-            Some(Number::float(if self == Convert::Keep { float } else { f64::from(float as f32) }))
-        } else if self == Convert::Text {
-            Number::print_whole(float, rules.precision)
-        } else {
-            (self == Convert::VariableFloat).then_some(Number::float(float))
+            return Some(Number::float(self.narrow(float)));
         }
+        let digits = Number::print_whole(float, rules.precision)?;
+        if self == Convert::Text { Some(digits) } else { self.small(digits) }
+    }
+
+    /// For those up to `Narrow`.
+    #[inline(always)]
+    pub(crate) fn narrow(self, float: f64) -> f64 {
+        if self <= Convert::Keep { float } else { f64::from(float as f32) }
+    }
+
+    /// For those from `Text` on.
+    #[inline(always)]
+    fn small(self, number: Number) -> Option<Number> {
+        let form = if self == Convert::Text { Form::Digits } else { Form::Int };
+        if number.is_small() && self < Convert::Float { Some(Number { form, ..number }) } else { None }
+    }
+
+    /// Whether it leaves text as it is.
+    #[inline(always)]
+    pub(crate) fn keeps_text(self) -> bool {
+        self >= Convert::Keep && self <= Convert::Text
     }
 
     /// `dst = convert(src)`, with the common cases inline.
@@ -77,11 +86,25 @@ impl Convert {
         }
     }
 
+    /// `*dst = convert(src)`, without a value in between.
+    #[inline(never)]
+    pub(crate) fn store(self, src: &Value, dst: &mut Value, rules: &NumberRules) {
+        match *src {
+            Value::Number { form: Form::Float, float, .. } if self == Convert::Text => {
+                *dst = Value::print_float(float, rules.precision)
+            }
+            Value::Short(text) if self.keeps_text() => *dst = Value::Short(text),
+            Value::Vector(vector) if self.keeps_text() => *dst = Value::Vector(vector),
+            Value::Shared(ref text) if self.keeps_text() => *dst = Value::Shared(text.clone()),
+            _ => *dst = self.apply(src, rules),
+        }
+    }
+
     /// As [`apply`](Self::apply), without a copy of text.
     #[inline(always)]
     pub(crate) fn apply_owned(self, value: Value, rules: &NumberRules) -> Value {
         match value {
-            Value::Short(_) | Value::Vector(_) | Value::Shared(_) if self <= Convert::Text => value,
+            Value::Short(_) | Value::Vector(_) | Value::Shared(_) if self.keeps_text() => value,
             _ => self.apply(&value, rules),
         }
     }

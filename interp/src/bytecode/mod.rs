@@ -3,30 +3,30 @@
 mod convert;
 mod disassemble;
 mod op;
-mod quick;
 mod site;
-mod specialise;
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use tscript_grammar::ast::Span;
-use tscript_sim::{Key, Layer, Name};
+use tscript_sim::{Index, Key, Layer, Name};
 
 pub(crate) use convert::{Convert, result_int, variable_float, variable_int};
 pub(crate) use op::{Arithmetic, BitOperator, Comparison, Op, Operand, Slot, Target};
-pub(crate) use quick::{Binary, Branch, Lookup, Quick, Reg, WINDOW, Window};
 pub(crate) use site::{CallSite, Callee, Declaration, Join, Owner, Place, Shape};
 
 use crate::Location;
 use crate::source::Source;
+use crate::vm::Link;
 
 /// A compiled function, file or `eval`.
 pub(crate) struct Code {
     pub(crate) ops: Box<[Op]>,
-    /// A short cut for each of those, made when the code first runs.
-    pub(crate) quick: OnceCell<Box<[Quick]>>,
+    /// A link for each of those, once the code is hot.
+    pub(crate) links: OnceCell<Box<[Link]>>,
+    /// How many of its instructions have run without links.
+    pub(crate) heat: Cell<usize>,
     /// The source of each instruction.
     pub(crate) spans: Box<[Span]>,
     /// The first slots hold the parameters, the next the other locals, and the rest temporaries.
@@ -61,6 +61,8 @@ pub(crate) struct Heading {
 pub(crate) struct Locals {
     pub(crate) keys: Vec<Key>,
     slots: HashMap<Key, Slot>,
+    /// The stems of those whose name ends in a number, as an element's does.
+    numbered: HashSet<Name>,
 }
 
 impl Locals {
@@ -68,9 +70,15 @@ impl Locals {
         self.slots.get(key).copied()
     }
 
+    /// Whether one of them may be an element of this array.
+    pub(crate) fn has_element_of(&self, stem: &Name) -> bool {
+        self.numbered.contains(stem)
+    }
+
     /// Of two parameters with one name, the later has it.
     pub(crate) fn push(&mut self, key: Key) -> Slot {
         let slot = Slot(self.keys.len() as u32);
+        self.numbered.extend((key.index != Index::None).then(|| key.stem.clone()));
         self.slots.insert(key.clone(), slot);
         self.keys.push(key);
         slot
@@ -81,7 +89,8 @@ impl Code {
     pub(crate) fn task_stub() -> Code {
         Code {
             ops: Box::new([Op::Resume]),
-            quick: OnceCell::new(),
+            links: OnceCell::new(),
+            heat: Cell::new(0),
             spans: Box::default(),
             parameter_count: 0,
             local_count: 0,

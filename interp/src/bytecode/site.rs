@@ -16,23 +16,11 @@ pub(crate) struct Place {
     pub(crate) stem: Name,
     /// Where the stem was found last.
     pub(crate) hint: Cell<u32>,
+    /// It may turn out to be a local that has a slot.
+    pub(crate) may_have_slot: bool,
     /// The name as written, with a variable's sigil, and the indices after it.
     pub(crate) name: Name,
     pub(crate) indices: Box<[Operand]>,
-}
-
-impl Place {
-    /// Every slot that finding it reads.
-    pub(super) fn slots(&self) -> impl Iterator<Item = Slot> {
-        let object = if let Owner::Object(slot) = self.owner { Some(slot) } else { None };
-        let shaped = match self.shape {
-            Shape::One(index) => [Some(index), None],
-            Shape::Two(first, second) => [Some(first), Some(second)],
-            Shape::Fixed(_) | Shape::Spelled => [None, None],
-        };
-        let written = self.indices.iter().map(|index| if let Operand::Slot(slot) = index { Some(*slot) } else { None });
-        written.chain(shaped).chain([object]).flatten()
-    }
 }
 
 #[derive(Clone)]

@@ -46,7 +46,8 @@ impl Body {
         }
         Rc::new(Code {
             ops: self.ops.into(),
-            quick: Default::default(),
+            links: Default::default(),
+            heat: Cell::new(0),
             spans: self.spans.into(),
             parameter_count: self.parameter_count,
             local_count: self.locals.keys.len() as u32,

@@ -118,7 +118,9 @@ impl Compiler<'_> {
 
     pub(super) fn place(&mut self, owner: Owner, name: Name, indices: Vec<Operand>) -> Rc<Place> {
         let (stem, shape) = self.shape(&name, &indices).unwrap_or_else(|| (name.clone(), Shape::Spelled));
-        Rc::new(Place { owner, shape, stem, hint: Cell::new(0), name, indices: indices.into() })
+        let may_have_slot = matches!(owner, Owner::Locals)
+            && (matches!(shape, Shape::Spelled) || self.body.locals.has_element_of(&stem));
+        Rc::new(Place { owner, shape, stem, may_have_slot, hint: Cell::new(0), name, indices: indices.into() })
     }
 
     fn shape(&mut self, name: &Name, indices: &[Operand]) -> Option<(Name, Shape)> {

@@ -9,12 +9,13 @@ use super::task::Holding;
 use super::{Running, Step, Task, This};
 use crate::Result;
 use crate::bytecode::Role;
-use crate::world::World;
+use crate::world::{Stack, World};
 
 pub(crate) struct Env<'v> {
     pub(crate) world: &'v mut World,
-    /// The stack below the arguments.
-    pub(crate) stack: &'v mut [Value],
+    /// The stack below the arguments: from the caller's frame on at least, and all beneath that.
+    pub(crate) slots: &'v mut [Value],
+    pub(crate) beneath: &'v Stack<'v>,
     /// The object of a method call.
     pub(crate) this: Option<ObjectId>,
 }
@@ -51,7 +52,18 @@ impl Env<'_> {
     #[inline]
     pub(crate) fn reserve_for_work(&mut self, bytes: usize) -> Result<()> {
         self.world.charge_steps(bytes);
-        self.world.admit(bytes, self.stack)
+        self.admit(bytes)
+    }
+
+    /// Pays for memory before it is taken, if the limit allows it.
+    #[inline]
+    pub(crate) fn admit(&mut self, bytes: usize) -> Result<()> {
+        self.world.admit(bytes, &self.beneath.with(self.slots))
+    }
+
+    /// Checks that this much more memory is within the limit.
+    pub(crate) fn measure(&mut self, wanted: usize) -> Result<()> {
+        self.world.measure(wanted, &self.beneath.with(self.slots))
     }
 
     /// A value as a built-in's float argument reads it.
@@ -92,16 +104,21 @@ impl Env<'_> {
         if bytes <= TRIFLE {
             return self.finish_with(task);
         }
-        self.world.admit(bytes, self.stack)?;
+        self.admit(bytes)?;
         let task = Holding::new(task, bytes, self.held_by_tasks.clone());
         self.finish_with(task)
+    }
+
+    /// Where a slot of the whole stack is in `slots`.
+    fn position(&self, on_stack: usize) -> Option<usize> {
+        on_stack.checked_sub(self.beneath.parts().map(<[Value]>::len).sum())
     }
 
     /// The caller's local of this name, which has no `%`.
     pub(crate) fn caller_local(&self, name: &[u8]) -> Option<&Value> {
         let (frame, key) = (&self.frames[self.caller()?], Key::find(&[b"%", name].concat(), &self.names)?);
         match frame.code.locals.slot(&key) {
-            Some(slot) => self.stack.get(frame.base + slot.index()).filter(|value| value.is_set()),
+            Some(slot) => self.slots.get(self.position(frame.base + slot.index())?).filter(|value| value.is_set()),
             None => self.tables[frame.table.index()].get(&key),
         }
     }
@@ -111,7 +128,11 @@ impl Env<'_> {
         let key = self.intern_key(&[b"%", name].concat());
         let frame = &self.world.frames[caller];
         match frame.code.locals.slot(&key) {
-            Some(slot) => self.stack[frame.base + slot.index()] = value,
+            Some(slot) => {
+                if let Some(local) = self.position(frame.base + slot.index()).and_then(|at| self.slots.get_mut(at)) {
+                    *local = value;
+                }
+            }
             None => {
                 let table = self.own_table(caller);
                 self.tables[table.index()].set(&key, value);

@@ -3,12 +3,11 @@
 use tscript_sim::{FunctionId, NamespaceId, Number, ObjectId, Value};
 
 use super::Interpreter;
-use super::operands::put;
 use super::unknown::Missing;
-use crate::bytecode::{CallSite, Callee, Code, Convert, WINDOW};
+use crate::bytecode::{CallSite, Callee, Code, Convert};
 use crate::diagnostic::shown;
 use crate::native::{Arity, Env, HostFailure, HostFunction, Receiver, Signature, guarded};
-use crate::world::{Frame, Function, ParentStart, World, id_value};
+use crate::world::{Frame, Function, ParentStart, Stack, World, id_value};
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
 /// A call whose arguments are on the stack.
@@ -43,7 +42,7 @@ pub(super) fn receiver_by_name(site: &CallSite, slots: &mut [Value], world: &Wor
 pub(super) fn clear_locals(slots: &mut [Value], code: &Code, arguments: usize) {
     let given = arguments.min(code.parameter_count as usize);
     for local in slots.get_mut(given..code.local_count as usize).unwrap_or_default() {
-        put(local, Value::Unset);
+        *local = Value::Unset;
     }
 }
 
@@ -145,7 +144,7 @@ impl Interpreter {
             error.diagnostic_mut().help = Some("is there a recursion that never ends?".into());
             return Err(error);
         }
-        self.grow_stack(frame.base + WINDOW.max(frame.code.slot_count as usize))?;
+        self.grow_stack(frame.base + frame.code.slot_count as usize)?;
         self.world.frames.push(frame);
         Ok(())
     }
@@ -155,7 +154,7 @@ impl Interpreter {
         const SPARE_SLOTS: usize = 256;
         if slots > self.stack.len() {
             let added = slots + SPARE_SLOTS - self.stack.len();
-            self.world.admit(added * size_of::<Value>(), &self.stack)?;
+            self.world.admit(added * size_of::<Value>(), &Stack::of(&self.stack))?;
             self.stack.resize(slots + SPARE_SLOTS, Value::Unset);
         }
         Ok(())
@@ -167,9 +166,10 @@ impl Interpreter {
         if self.world.tracing {
             self.world.trace_return(&result);
         }
-        if let Some(frame) = self.world.pop_frame() {
+        if let Some(frame) = self.world.frames.last() {
             self.stack[frame.result] = frame.convert.apply_owned(result, &self.world.rules.numbers);
         }
+        self.world.pop_frame();
     }
 
     /// Delivers a native function's result, or starts the task that it has handed over.
@@ -238,7 +238,7 @@ impl Interpreter {
         let (stack, above) = self.stack.split_at_mut(own.start);
         let arguments = &above[..own.len()];
         charge_arguments(&mut self.world, arguments);
-        (builtin.body)(&mut Env { world: &mut self.world, stack, this }, arguments)
+        (builtin.body)(&mut Env { world: &mut self.world, slots: stack, beneath: Stack::EMPTY, this }, arguments)
     }
 
     fn call_host(&mut self, host: &HostFunction, call: Invocation) -> Result<Value> {

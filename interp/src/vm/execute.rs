@@ -2,14 +2,154 @@
 
 use std::rc::Rc;
 
-use tscript_sim::{Layer, NamespaceId, ObjectId, Value};
+use tscript_grammar::ast::ObjectKeyword;
+use tscript_sim::{Layer, NamespaceId, NumberRules, ObjectId, Value};
 
-use super::operands::Operands;
-use super::{Interpreter, places, text};
-use crate::bytecode::{Code, Comparison, Convert, Declaration, Op, Operand, Role, Slot, Target};
+use super::{Interpreter, places, spot, text};
+use crate::bytecode::{
+    Code, Comparison, Convert, Declaration, Op, Operand, Role, Slot, Target, result_int, variable_float, variable_int,
+};
 use crate::native::Env;
-use crate::world::{Container, Deletion, Function, Opening, Storage, World};
+use crate::world::{Container, Deletion, Function, Opening, Stack, Storage, World};
 use crate::{DiagnosticKind, Result};
+
+/// How an instruction went on.
+pub(super) enum Flow {
+    Next,
+    Jump(Target),
+    /// The world holds a task, whose result is the instruction's.
+    HandedOver(Slot),
+    /// It has done nothing, since it needs more than its frame.
+    Unfinished,
+}
+
+fn jump_if(is_taken: bool, target: Target) -> Flow {
+    if is_taken { Flow::Jump(target) } else { Flow::Next }
+}
+
+impl Code {
+    /// A local is read by the rules for variables, and any other operand as it stands.
+    fn is_local(&self, operand: &Operand) -> bool {
+        matches!(operand, Operand::Slot(slot) if slot.0 < self.local_count)
+    }
+
+    fn float(&self, operand: &Operand, slots: &[Value], rules: &NumberRules) -> f64 {
+        let value = operand.get(slots);
+        if self.is_local(operand) { variable_float(value, rules) } else { value.to_float(rules) }
+    }
+
+    fn int(&self, operand: &Operand, slots: &[Value], rules: &NumberRules) -> i64 {
+        let value = operand.get(slots);
+        if self.is_local(operand) { variable_int(value, rules) } else { result_int(value, rules) }
+    }
+}
+
+/// Runs an instruction within its frame, which has `slots` and stands on the stack `beneath`.
+#[inline(never)]
+pub(super) fn perform(op: &Op, code: &Code, beneath: &Stack, slots: &mut [Value], world: &mut World) -> Result<Flow> {
+    let rules = &world.rules.numbers;
+    match *op {
+        Op::Load { dst, ref value } => slots[dst] = value.clone(),
+        Op::Move { convert, dst, src } => slots[dst] = convert.apply(&slots[src], rules),
+        Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
+            let result = operator.apply(code.float(left, slots, rules), code.float(right, slots, rules));
+            slots[dst] = convert.apply(&Value::from_float(result), rules);
+        }
+        Op::Bits { operator, convert, dst, ref left, ref right } => {
+            let result = operator.apply(code.int(left, slots, rules), code.int(right, slots, rules), rules.width);
+            slots[dst] = convert.apply(&Value::from_int_result(result, rules), rules);
+        }
+
+        Op::Jump { target } => return Ok(Flow::Jump(target)),
+        Op::JumpFloat { when, src, target } => {
+            return Ok(jump_if((code.float(&Operand::Slot(src), slots, rules) != 0.0) == when, target));
+        }
+        Op::JumpInt { when, src, target } => {
+            return Ok(jump_if((code.int(&Operand::Slot(src), slots, rules) != 0) == when, target));
+        }
+        Op::Compare { comparison, when, target, ref left, ref right } => {
+            let holds = match comparison {
+                Comparison::Same => text::same(left.get(slots), right.get(slots), world),
+                _ => comparison.of_floats(code.float(left, slots, rules), code.float(right, slots, rules)),
+            };
+            return Ok(jump_if(holds == when, target));
+        }
+        Op::JumpObject { when, src, target } => {
+            return Ok(jump_if(places::has_fields(&slots[src], world) == when, target));
+        }
+        Op::EnterSet { set } => {
+            slots[set] = Value::from_int(world.enter_set(&slots[set]).map_or(0, |id| id.get() as i32))
+        }
+        Op::NextMember { dst, list, target } => return Ok(jump_if(text::next_member(slots, list, dst, world), target)),
+        Op::NextWord { dst, list, target } => return Ok(jump_if(text::next_word(slots, list, dst), target)),
+
+        Op::Get { convert, dst, ref place } => {
+            if spot::get(place, dst, convert, slots, world).is_none() {
+                slots[dst] = convert.apply_owned(places::get(place, slots, world)?, rules);
+            }
+        }
+        Op::Set { convert, ref src, ref place } => {
+            if spot::set(place, src.get(slots), convert, slots, world).is_none() {
+                places::set(place, convert.apply(src.get(slots), rules), slots, world)?;
+            }
+        }
+        Op::Update { operator, read, convert, amount, ref place } => {
+            let amount = code.float(&Operand::Slot(amount), slots, rules);
+            let updated = |old: &Value| {
+                convert.apply(&Value::from_float(operator.apply(read.apply(old, rules).to_float(rules), amount)), rules)
+            };
+            match spot::value_mut(place, slots, world) {
+                Some(value) => *value = updated(value),
+                None => places::set(place, updated(&places::get(place, slots, world)?), slots, world)?,
+            }
+        }
+        Op::Join { dst, ref join } => {
+            if text::join_short(join, dst, slots, world).is_none() {
+                text::join(join, dst, None, beneath, slots, world)?;
+            }
+        }
+        Op::Append { ref place, ref join } => {
+            if let Some(&Operand::Slot(first)) = join.parts.first() {
+                text::join(join, first, Some(place), beneath, slots, world)?;
+                places::set(place, slots[first].clone(), slots, world)?;
+            }
+        }
+        Op::SetWord { word, list, src } => {
+            let changed = text::with_word(&world.text(&slots[list]), word.into(), &world.text(&slots[src]));
+            world.check_length(changed.len())?;
+            world.charge(changed.len());
+            slots[list] = if world.plain { changed[..].into() } else { Value::recognize(&changed) };
+        }
+        Op::Tag { dst, ref text } => slots[dst] = crate::library::tags::tag_literal(world, &world.text(text)),
+
+        Op::Define { ref function } => world.define(function),
+        Op::DefinePackage { ref name } => _ = world.namespaces.define_package(name),
+        Op::Declare { ref declaration, .. } => {
+            // A declaration with no name and no source cannot be refused.
+            let is_simple =
+                declaration.name.get(slots).is_empty() && declaration.source.is_none() && !declaration.has_arguments;
+            let class = declaration.class_name.as_ref().and_then(|name| world.classes.named(name));
+            let Some(class) = class.filter(|_| is_simple && declaration.keyword == ObjectKeyword::New) else {
+                return Ok(Flow::Unfinished);
+            };
+            world.begin_object(ObjectKeyword::New, class, None)?;
+            world.furnish(declaration, code, None);
+        }
+        Op::Register { dst, parent } => {
+            let arrival = world.close_declaration(parent.and_then(|parent| id_in(&slots[parent])))?;
+            slots[dst] = Env { world, slots, beneath, this: None }.finish_with(arrival)?;
+            return Ok(if world.handed_over.is_some() { Flow::HandedOver(dst) } else { Flow::Next });
+        }
+        Op::Child { search, dst, set, name } => {
+            let name = world.text(&slots[name]);
+            let set = world.find_or_warn(&slots[set], "to look for a child in");
+            let child = set.and_then(|set| world.find_by_internal_name(set, &name, search));
+            slots[dst] = Value::from_int(child.map_or(0, |id| id.get() as i32));
+        }
+        Op::Call { .. } | Op::Return { .. } | Op::Resume => return Ok(Flow::Unfinished),
+    }
+    Ok(Flow::Next)
+}
 
 impl Interpreter {
     /// Runs the next instruction of the innermost frame.
@@ -18,96 +158,23 @@ impl Interpreter {
         let (code, base, pc) = (frame.code.clone(), frame.base, frame.pc as usize);
         frame.pc += 1;
         self.world.steps += 1;
-        self.execute(&code.ops[pc], &code, base)
-    }
-
-    #[inline(always)]
-    fn execute(&mut self, op: &Op, code: &Code, base: usize) -> Result<()> {
-        let (world, slots) = (&mut self.world, &mut self.stack[base..]);
-        let rules = &world.rules.numbers;
-        let read = Operands { code, rules };
-        match *op {
-            Op::Load { dst, ref value } => slots[dst] = value.clone(),
-            Op::Move { convert, dst, src } => slots[dst] = convert.apply(&slots[src], rules),
-            Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
-                let result = operator.apply(read.float(left, slots), read.float(right, slots));
-                slots[dst] = convert.apply(&Value::from_float(result), rules);
+        match code.ops[pc] {
+            Op::Resume => return self.resume_task(base),
+            Op::Call { ref site } => self.call_site(site, &code, base)?,
+            Op::Return { convert, ref src } => {
+                self.leave(convert.apply(src.get(&self.stack[base..]), &self.world.rules.numbers))
             }
-            Op::Bits { operator, convert, dst, ref left, ref right } => {
-                let result = operator.apply(read.int(left, slots), read.int(right, slots), rules.width);
-                slots[dst] = convert.apply(&Value::from_int_result(result, rules), rules);
-            }
-
-            Op::Jump { target } => world.jump_if(true, target),
-            Op::JumpFloat { when, src, target } => {
-                world.jump_if((read.float(&Operand::Slot(src), slots) != 0.0) == when, target)
-            }
-            Op::JumpInt { when, src, target } => {
-                world.jump_if((read.int(&Operand::Slot(src), slots) != 0) == when, target)
-            }
-            Op::Compare { comparison: Comparison::Same, when, target, ref left, ref right } => {
-                let is_same = text::same(left.get(slots), right.get(slots), world);
-                world.jump_if(is_same == when, target);
-            }
-            Op::Compare { comparison, when, target, ref left, ref right } => {
-                world.jump_if(comparison.of_floats(read.float(left, slots), read.float(right, slots)) == when, target);
-            }
-            Op::JumpObject { when, src, target } => {
-                world.jump_if(places::has_fields(&slots[src], world) == when, target)
-            }
-            Op::NextMember { dst, list, target } => world.jump_if(text::next_member(slots, list, dst, world), target),
-            Op::NextWord { dst, list, target } => world.jump_if(text::next_word(slots, list, dst), target),
-
-            Op::Get { convert, dst, ref place } => {
-                slots[dst] = convert.apply_owned(places::get(place, slots, world)?, rules)
-            }
-            Op::Set { convert, ref src, ref place } => {
-                places::set(place, convert.apply(src.get(slots), rules), slots, world)?
-            }
-            Op::Update { operator, read: as_float, convert, amount, ref place } => {
-                let old = as_float.apply(&places::get(place, slots, world)?, rules).to_float(rules);
-                let new = Value::from_float(operator.apply(old, read.float(&Operand::Slot(amount), slots)));
-                places::set(place, convert.apply(&new, rules), slots, world)?;
-            }
-            Op::Join { dst, ref join } => self.join(join, base, dst, None)?,
-            Op::Append { ref place, ref join } => {
-                if let Some(&Operand::Slot(first)) = join.parts.first() {
-                    self.join(join, base, first, Some(place))?;
-                    let slots = &mut self.stack[base..];
-                    places::set(place, slots[first].clone(), slots, &mut self.world)?;
+            Op::Declare { dst, target, ref declaration } => self.declare(declaration, &code, base, dst, target)?,
+            ref op => {
+                let (beneath, slots) = self.stack.split_at_mut(base);
+                match perform(op, &code, &Stack::of(beneath), slots, &mut self.world)? {
+                    Flow::Jump(target) => self.world.save_pc(target.0 as usize),
+                    Flow::HandedOver(dst) => self.finish_native(Value::EMPTY, base + dst.index(), Convert::Keep)?,
+                    Flow::Next | Flow::Unfinished => {}
                 }
             }
-            Op::SetWord { word, list, src } => {
-                let changed = text::with_word(&world.text(&slots[list]), word.into(), &world.text(&slots[src]));
-                world.check_length(changed.len())?;
-                world.charge(changed.len());
-                slots[list] = if world.plain { changed[..].into() } else { Value::recognize(&changed) };
-            }
-            Op::Tag { dst, ref text } => slots[dst] = crate::library::tags::tag_literal(world, &world.text(text)),
-            Op::EnterSet { set } => {
-                slots[set] = Value::from_int(world.enter_set(&slots[set]).map_or(0, |id| id.get() as i32))
-            }
-            Op::Call { ref site } => self.call_site(site, code, base)?,
-            Op::Return { convert, ref src } => {
-                let result = convert.apply(src.get(slots), rules);
-                self.leave(result);
-            }
-            Op::Resume => self.resume_task(base)?,
-            Op::Define { ref function } => world.define(function),
-            Op::DefinePackage { ref name } => _ = world.namespaces.define_package(name),
-            Op::Declare { dst, target, ref declaration } => self.declare(declaration, code, base, dst, target)?,
-            Op::Register { dst, parent } => {
-                let arrival = world.close_declaration(parent.and_then(|parent| id_in(&slots[parent])))?;
-                let id = Env { world, stack: &mut self.stack, this: None }.finish_with(arrival)?;
-                self.finish_native(id, base + dst.index(), Convert::Keep)?;
-            }
-            Op::Child { search, dst, set, name } => {
-                let name = world.text(&slots[name]);
-                let set = world.find_or_warn(&slots[set], "to look for a child in");
-                let child = set.and_then(|set| world.find_by_internal_name(set, &name, search));
-                slots[dst] = Value::from_int(child.map_or(0, |id| id.get() as i32));
-            }
         }
+        code.warm(&self.world);
         Ok(())
     }
 
@@ -157,7 +224,7 @@ impl Interpreter {
     pub(super) fn measure(&mut self) -> Result<()> {
         let top = self.world.stack_top().min(self.stack.len());
         self.stack[top..].fill(Value::Unset);
-        self.world.measure(0, &self.stack)
+        self.world.measure(0, &Stack::of(&self.stack))
     }
 }
 
@@ -168,15 +235,8 @@ pub(super) fn id_in(value: &Value) -> Option<ObjectId> {
 impl World {
     #[inline(always)]
     pub(super) fn save_pc(&mut self, pc: usize) {
-        if let Some(frame) = self.frames.last_mut() {
+        if let [.., frame] = &mut self.frames[..] {
             frame.pc = pc as u32;
-        }
-    }
-
-    #[inline(always)]
-    fn jump_if(&mut self, is_taken: bool, target: Target) {
-        if is_taken {
-            self.save_pc(target.0 as usize);
         }
     }
 

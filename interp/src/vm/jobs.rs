@@ -113,10 +113,10 @@ impl Interpreter {
         if let Some(profiler) = &mut self.world.tracers.profiler {
             profiler.leave(job.floor);
         }
-        while self.world.frames.len() > job.floor {
-            if self.world.pop_frame().is_some_and(|frame| !frame.is_script())
-                && let Some(mut running) = self.tasks.pop()
-            {
+        while let Some(frame) = self.world.frames.get(job.floor..).and_then(<[_]>::last) {
+            let running = if frame.is_script() { None } else { self.tasks.pop() };
+            self.world.pop_frame();
+            if let Some(mut running) = running {
                 running.task.abandon(&mut self.world);
             }
         }

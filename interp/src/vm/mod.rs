@@ -1,16 +1,17 @@
 //! The virtual machine.
 //!
-//! `execute` says what each instruction does. `dispatch` takes short cuts for the common cases.
+//! `execute` says what each instruction does. Hot code also gets `links`, which do the common
+//! cases faster, and `dispatch` chooses between the two.
 //! Script calls never recurse on the Rust stack, so a run can pause at any instruction.
 
 mod calls;
 mod dispatch;
 mod execute;
 mod jobs;
-mod operands;
+mod keys;
+mod links;
 mod places;
-mod quick_calls;
-mod quick_places;
+mod spot;
 mod tasks;
 mod text;
 mod unknown;
@@ -23,6 +24,8 @@ use tscript_sim::Value;
 
 pub(crate) use dispatch::Stop;
 pub(crate) use jobs::Started;
+pub(crate) use keys::KeyCache;
+pub(crate) use links::Link;
 pub(crate) use unknown::Fallbacks;
 
 use crate::bytecode::Code;

@@ -9,11 +9,9 @@ use crate::bytecode::{Owner, Place, Shape};
 use crate::dialect::LocalKind;
 use crate::world::{Subject, World, component_index};
 
-pub(super) const NOTHING: &Value = &Value::EMPTY;
-
 /// The index part of a place's key, if that is known without building its name.
 #[inline(always)]
-fn index(place: &Place, slots: &[Value], world: &World) -> Option<Index> {
+pub(super) fn index(place: &Place, slots: &[Value], world: &World) -> Option<Index> {
     let whole = |slot| Value::small_whole(&slots[slot], world.rules.numbers.precision);
     match place.shape {
         Shape::Fixed(index) => Some(index),
@@ -33,39 +31,8 @@ pub(super) fn has_fields(reference: &Value, world: &World) -> bool {
     object_number(reference, world).is_some_and(|id| world.objects.numbered(id).is_some())
 }
 
-/// What a place holds, unless finding that takes the slow path.
-#[inline(always)]
-pub(super) fn peek<'w>(place: &Place, slots: &[Value], world: &'w World) -> Option<&'w Value> {
-    let table = match place.owner {
-        Owner::Globals => &world.globals,
-        Owner::Locals => &world.tables[world.frames.last()?.table.index()],
-        _ if place.name.names_a_builtin_field() => return None,
-        Owner::Object(slot) => &world.objects.numbered(object_number(&slots[slot], world)?)?.fields,
-        Owner::Named(ref name) => &world.objects.get(name.object()?)?.fields,
-        Owner::Declared => return None,
-    };
-    // A local may have a slot instead, and a global may be the host's.
-    let is_missing = || !matches!(place.owner, Owner::Locals) && !place.stem.names_a_builtin_field();
-    table.at(&place.stem, index(place, slots, world)?, &place.hint).or_else(|| is_missing().then_some(NOTHING))
-}
-
-/// The value of a place that has one, unless finding that takes the slow path.
-#[inline(always)]
-pub(super) fn peek_mut<'w>(place: &Place, slots: &[Value], world: &'w mut World) -> Option<&'w mut Value> {
-    let index = index(place, slots, world)?;
-    let table = match place.owner {
-        Owner::Globals => &mut world.globals,
-        Owner::Locals => &mut world.tables[world.frames.last()?.table.index()],
-        _ if place.name.names_a_builtin_field() => return None,
-        Owner::Object(slot) => &mut world.objects.numbered_mut(object_number(&slots[slot], world)?)?.fields,
-        Owner::Named(ref name) => &mut world.objects.get_mut(name.object()?)?.fields,
-        Owner::Declared => return None,
-    };
-    table.at_mut(&place.stem, index, &place.hint)
-}
-
 /// Leaves a place's whole name in the scratch buffer.
-fn spell(place: &Place, slots: &[Value], world: &mut World) -> Result<()> {
+pub(super) fn spell(place: &Place, slots: &[Value], world: &mut World) -> Result<()> {
     world.scratch.clear();
     world.scratch.extend_from_slice(place.name.text());
     for (at, index) in place.indices.iter().enumerate() {
@@ -181,7 +148,7 @@ pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut 
 
 /// Empties a place that is about to be overwritten, if it shares this text.
 pub(super) fn let_go(place: &Place, text: &Value, slots: &[Value], world: &mut World) {
-    if let (Some(old), Value::Shared(text)) = (peek_mut(place, slots, world), text)
+    if let (Some(old), Value::Shared(text)) = (super::spot::value_mut(place, slots, world), text)
         && matches!(old, Value::Shared(held) if std::rc::Rc::ptr_eq(held, text))
     {
         *old = Value::EMPTY;

@@ -8,7 +8,7 @@ use super::unknown::Missing;
 use crate::Result;
 use crate::bytecode::Convert;
 use crate::native::{Arguments, Callable, Env, Running, Step, Task, guarded};
-use crate::world::Frame;
+use crate::world::{Frame, Stack};
 
 impl Interpreter {
     /// Starts a task above all that is on the stack. `step` is one that it has asked for already.
@@ -37,7 +37,10 @@ impl Interpreter {
             Some(step) => step,
             None => {
                 let result = std::mem::replace(&mut self.stack[base], Value::EMPTY);
-                running.task.resume(&mut Env { world: &mut self.world, stack: &mut self.stack, this: None }, result)?
+                running.task.resume(
+                    &mut Env { world: &mut self.world, slots: &mut self.stack, beneath: Stack::EMPTY, this: None },
+                    result,
+                )?
             }
         };
         match step {

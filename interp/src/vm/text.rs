@@ -6,11 +6,10 @@ use tscript_sim::number::is_blank;
 use tscript_sim::{Number, Packed, Short, Value};
 
 use super::execute::id_in;
-use super::operands::put;
-use super::{Interpreter, places};
+use super::places;
 use crate::Result;
-use crate::bytecode::{Join, Operand, Place, Reg, Slot, Window};
-use crate::world::World;
+use crate::bytecode::{Join, Operand, Place, Slot};
+use crate::world::{Stack, World};
 
 /// The most that a number or a vector prints as.
 const PRINTED_BYTES: usize = 48;
@@ -19,80 +18,88 @@ const WORTH_UNSHARING: usize = 512;
 /// How many dead slots are searched for them.
 const SEARCHED_SLOTS: usize = 128;
 
-impl Interpreter {
-    /// `dst = join`. If `dst` is the first part, and the only holder of its text apart from
-    /// `place`, the rest is appended to it.
-    #[inline]
-    pub(super) fn join(&mut self, join: &Join, base: usize, dst: Slot, place: Option<&Place>) -> Result<()> {
-        let (world, slots) = (&mut self.world, &self.stack[base..]);
-        let (kept, parts) = match (&*join.parts, &slots[dst]) {
-            ([Operand::Slot(first), rest @ ..], Value::Shared(text)) if *first == dst && !world.plain => {
-                (text.len(), rest)
-            }
-            (all, _) => (0, all),
-        };
-        let spelled = |part: &Operand| part.get(slots).spelled().map_or(0, <[u8]>::len);
-        let known = parts.iter().map(spelled).fold(0, usize::saturating_add);
-        world.check_length(kept.saturating_add(known))?;
-        world.charge_steps(known);
-        world.admit(known + PRINTED_BYTES * parts.len(), &self.stack)?;
+/// `dst = join`. If `dst` is the first part, and the only holder of its text apart from `place`,
+/// the rest is appended to it.
+pub(super) fn join(
+    join: &Join,
+    dst: Slot,
+    place: Option<&Place>,
+    beneath: &Stack,
+    slots: &mut [Value],
+    world: &mut World,
+) -> Result<()> {
+    let (kept, parts) = match (&*join.parts, &slots[dst]) {
+        ([Operand::Slot(first), rest @ ..], Value::Shared(text)) if *first == dst && !world.plain => (text.len(), rest),
+        (all, _) => (0, all),
+    };
+    let spelled = |part: &Operand| part.get(slots).spelled().map_or(0, <[u8]>::len);
+    let known = parts.iter().map(spelled).fold(0, usize::saturating_add);
+    world.check_length(kept.saturating_add(known))?;
+    world.charge_steps(known);
+    world.admit(known + PRINTED_BYTES * parts.len(), &beneath.with(slots))?;
 
-        world.scratch.clear();
-        for part in parts {
-            part.get(slots).write(&mut world.scratch, &world.rules.numbers);
-        }
-        world.check_length(kept + world.scratch.len())?;
-        if kept > 0 {
-            return self.append(join, base, dst, place);
-        }
-        self.stack[base + dst.index()] = match world.scratch.len() {
-            // A large buffer is better given away than copied and kept.
-            0x10000.. => Value::Shared(Rc::new(std::mem::take(&mut world.scratch))),
-            _ => world.scratch[..].into(),
-        };
-        Ok(())
+    world.scratch.clear();
+    for part in parts {
+        part.get(slots).write(&mut world.scratch, &world.rules.numbers);
     }
-
-    /// Appends the scratch buffer to the shared text in `dst`.
-    fn append(&mut self, join: &Join, base: usize, dst: Slot, place: Option<&Place>) -> Result<()> {
-        let (world, at) = (&mut self.world, base + dst.index());
-        let (live, dead) = self.stack.split_at_mut(base + join.first_dead.index());
-        let Value::Shared(text) = &live[at] else { return Ok(()) };
-        let holders = 1 + usize::from(place.is_some());
-        if Rc::strong_count(text) > holders && text.len() >= WORTH_UNSHARING {
-            for slot in dead.iter_mut().take(SEARCHED_SLOTS) {
-                if matches!(slot, Value::Shared(stale) if Rc::ptr_eq(stale, text)) {
-                    *slot = Value::Unset;
-                }
-            }
-        }
-        let added = std::mem::take(&mut world.scratch);
-        if Rc::strong_count(text) > holders || text.capacity() < text.len() + added.len() {
-            world.charge_steps(text.len());
-            world.admit(text.len() + added.len(), live)?;
-        }
-        if let Some(place) = place {
-            places::let_go(place, &live[at], &live[base..], world);
-        }
-        if let Value::Shared(text) = &mut live[at] {
-            match Rc::get_mut(text) {
-                Some(text) => text.extend_from_slice(&added),
-                None => *text = Rc::new([&text[..], &added].concat()),
-            }
-        }
-        world.scratch = added;
-        Ok(())
+    world.check_length(kept + world.scratch.len())?;
+    if kept > 0 {
+        return append(join, dst, place, beneath, slots, world);
     }
+    slots[dst] = match world.scratch.len() {
+        // A large buffer is better given away than copied and kept.
+        0x10000.. => Value::Shared(Rc::new(std::mem::take(&mut world.scratch))),
+        _ => world.scratch[..].into(),
+    };
+    Ok(())
 }
 
-/// The short cut for `dst = join`, where no long text has to be copied.
-#[inline(never)]
-pub(super) fn join_short(join: &Join, dst: Reg, slots: &mut Window, world: &mut World) -> Option<()> {
+/// Appends the scratch buffer to the shared text in `dst`.
+fn append(
+    join: &Join,
+    dst: Slot,
+    place: Option<&Place>,
+    beneath: &Stack,
+    slots: &mut [Value],
+    world: &mut World,
+) -> Result<()> {
+    let (live, dead) = slots.split_at_mut(join.first_dead.index());
+    let Value::Shared(text) = &live[dst] else { return Ok(()) };
+    let holders = 1 + usize::from(place.is_some());
+    if Rc::strong_count(text) > holders && text.len() >= WORTH_UNSHARING {
+        for slot in dead.iter_mut().take(SEARCHED_SLOTS) {
+            if matches!(slot, Value::Shared(stale) if Rc::ptr_eq(stale, text)) {
+                *slot = Value::Unset;
+            }
+        }
+    }
+    let added = std::mem::take(&mut world.scratch);
+    if Rc::strong_count(text) > holders || text.capacity() < text.len() + added.len() {
+        world.charge_steps(text.len());
+        world.admit(text.len() + added.len(), &beneath.with(live))?;
+    }
+    if let Some(place) = place {
+        places::let_go(place, &live[dst], live, world);
+    }
+    if let Value::Shared(text) = &mut live[dst] {
+        match Rc::get_mut(text) {
+            Some(text) => text.extend_from_slice(&added),
+            None => *text = Rc::new([&text[..], &added].concat()),
+        }
+    }
+    world.scratch = added;
+    Ok(())
+}
+
+/// The same, unless long text has to be copied or a limit is near.
+#[inline(always)]
+pub(super) fn join_short(join: &Join, dst: Slot, slots: &mut [Value], world: &mut World) -> Option<()> {
+    if world.plain {
+        return None;
+    }
     let rules = &world.rules.numbers;
     let (kept, parts) = match (&*join.parts, &slots[dst]) {
-        ([Operand::Slot(first), rest @ ..], Value::Shared(text))
-            if first.index() == dst.index() && Rc::strong_count(text) == 1 =>
-        {
+        ([Operand::Slot(first), rest @ ..], Value::Shared(text)) if *first == dst && Rc::strong_count(text) == 1 => {
             (text.len(), rest)
         }
         (all, _) => (0, all),
@@ -116,7 +123,7 @@ pub(super) fn join_short(join: &Join, dst: Reg, slots: &mut Window, world: &mut 
         };
     }
     if head.is_empty() && kept == 0 && world.limits.string_bytes >= Short::CAPACITY {
-        put(&mut slots[dst], Value::Short(tail.into()));
+        slots[dst] = Value::Short(tail.into());
         return Some(());
     }
     tail.write(head);
@@ -131,7 +138,7 @@ pub(super) fn join_short(join: &Join, dst: Reg, slots: &mut Window, world: &mut 
         }
         None => {
             world.afford(PRINTED_BYTES + added, added)?;
-            put(&mut slots[dst], world.scratch[..].into());
+            slots[dst] = world.scratch[..].into();
         }
     }
     Some(())

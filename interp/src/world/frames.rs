@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use tscript_grammar::ast::Span;
-use tscript_sim::{Layer, ObjectId, Table};
+use tscript_sim::{Layer, ObjectId, Table, Value};
 
 use super::World;
 use crate::bytecode::{Code, Convert, Role};
@@ -36,6 +36,31 @@ pub(crate) enum ParentStart {
     Unmoved,
     Own,
     Top,
+}
+
+/// The lower part of the value stack, for reading. Each caller lends its own slots.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Stack<'s> {
+    slots: &'s [Value],
+    beneath: Option<&'s Stack<'s>>,
+}
+
+impl<'s> Stack<'s> {
+    pub(crate) const EMPTY: &'static Stack<'static> = &Stack { slots: &[], beneath: None };
+
+    #[inline(always)]
+    pub(crate) fn of(slots: &'s [Value]) -> Stack<'s> {
+        Stack { slots, beneath: None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn with(&'s self, slots: &'s [Value]) -> Stack<'s> {
+        Stack { slots, beneath: Some(self) }
+    }
+
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &[Value]> {
+        std::iter::successors(Some(self), |stack| stack.beneath).map(|stack| stack.slots)
+    }
 }
 
 pub(crate) struct Frame {
@@ -113,13 +138,21 @@ impl World {
         frame.table
     }
 
-    pub(crate) fn pop_frame(&mut self) -> Option<Frame> {
-        let frame = self.frames.pop()?;
-        if frame.owns_table {
-            self.tables[frame.table.index()].clear();
-            self.free_tables.push(frame.table);
+    #[inline(always)]
+    pub(crate) fn pop_frame(&mut self) {
+        if let Some(Frame { code, table, owns_table, .. }) = self.frames.pop() {
+            drop(code);
+            if owns_table {
+                self.free_table(table);
+            }
         }
-        Some(frame)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn free_table(&mut self, table: TableId) {
+        self.tables[table.index()].clear();
+        self.free_tables.push(table);
     }
 
     /// Call this before packages are activated or deactivated.

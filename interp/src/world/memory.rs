@@ -3,9 +3,9 @@
 //! Whatever allocates pays a rough price out of an allowance, and nothing is paid back. When the
 //! allowance is spent, the live memory is measured, and the next one is what the limit leaves.
 
-use tscript_sim::{Table, Value};
+use tscript_sim::Table;
 
-use super::{Action, Declared, Function, World};
+use super::{Action, Declared, Function, Stack, World};
 use crate::{Error, ErrorKind, Limits, Result};
 
 /// A built-in pays one step for this many bytes.
@@ -75,13 +75,13 @@ impl World {
 
     /// Pays for memory before it is taken, if the limit allows it.
     #[inline]
-    pub(crate) fn admit(&mut self, bytes: usize, stack: &[Value]) -> Result<()> {
+    pub(crate) fn admit(&mut self, bytes: usize, stack: &Stack) -> Result<()> {
         self.charge(bytes);
         if self.must_measure() { self.measure(bytes, stack) } else { Ok(()) }
     }
 
     #[cold]
-    pub(crate) fn measure(&mut self, wanted: usize, stack: &[Value]) -> Result<()> {
+    pub(crate) fn measure(&mut self, wanted: usize, stack: &Stack) -> Result<()> {
         let Some(limit) = self.limits.memory else {
             self.allowance = isize::MAX;
             return Ok(());
@@ -101,7 +101,7 @@ impl World {
         Ok(())
     }
 
-    pub(crate) fn memory_used(&mut self, stack: &[Value]) -> usize {
+    pub(crate) fn memory_used(&mut self, stack: &Stack) -> usize {
         self.evals.clear();
         self.scratch.shrink_to(4096);
         let of_function = |function: &Function| match function {
@@ -113,7 +113,7 @@ impl World {
             Declared::Again(_) => 0,
         };
         let parts = [
-            size_of_val(stack) + stack.iter().map(Value::heap_bytes).sum::<usize>(),
+            stack.parts().flatten().map(|slot| size_of_val(slot) + slot.heap_bytes()).sum(),
             self.frames.iter().map(|frame| size_of_val(frame) + frame.code.heap_bytes()).sum(),
             self.tables.iter().chain([&self.globals]).map(Table::heap_bytes).sum(),
             self.declared.iter().map(of_declared).sum(),

@@ -30,7 +30,7 @@ pub(crate) use classes::{Classes, Container, Field, Hook, HostField, Storage};
 pub(crate) use declare::{Declared, Opening};
 pub(crate) use events::{Action, Advance};
 pub(crate) use fields::{Copying, Subject, component_index, split_element};
-pub(crate) use frames::{Frame, ParentStart, TableId};
+pub(crate) use frames::{Frame, ParentStart, Stack, TableId};
 pub(crate) use globals::BoundGlobal;
 pub(crate) use lifecycle::{Arrival, Deletion, Home};
 pub(crate) use lookup::id_value;
@@ -108,8 +108,14 @@ pub(crate) struct World {
     pub(crate) last_warning: Option<crate::Diagnostic>,
     /// The steps of all runs.
     pub(crate) steps: u64,
-    /// The step at which the short cuts stop, so that limits and interrupts are looked at.
+    /// The step at which links stop, so that limits and interrupts are looked at.
     pub(crate) checkpoint: u64,
+    /// While links run, the steps that are left to them, plus the index of the instruction.
+    pub(crate) fuel: isize,
+    /// How many frames there may be before a call must leave the links.
+    pub(crate) frame_ceiling: usize,
+    /// The error at which links have stopped.
+    pub(crate) failure: Option<crate::Error>,
     /// How many more bytes may be taken before memory is measured again.
     allowance: isize,
     /// These measure the memory that built-ins keep for themselves.
@@ -122,6 +128,7 @@ pub(crate) struct World {
     /// The files and lines that have declared objects.
     origins: IndexSet<(Arc<str>, u32), RandomState>,
     pub(crate) evals: crate::load::EvalCache,
+    pub(crate) keys: crate::vm::KeyCache,
     pub(crate) lambdas: u32,
     output: Box<dyn Output>,
     clock: Option<Box<dyn Clock>>,
@@ -184,12 +191,16 @@ impl World {
             last_warning: None,
             steps: 0,
             checkpoint: 0,
+            fuel: 0,
+            frame_ceiling: 0,
+            failure: None,
             gauges: Vec::new(),
             held_by_tasks: Rc::default(),
             files: host.files,
             on_exec: Vec::new(),
             origins: IndexSet::default(),
             evals: Default::default(),
+            keys: Default::default(),
             lambdas: 0,
             output: host.output,
             clock: host.clock,

@@ -198,7 +198,7 @@ fn make_room(env: &mut Env, this: This, added: usize) -> Result<()> {
     let wanted = list.len() + added;
     if wanted > list.capacity() {
         let capacity = wanted.max(2 * list.capacity());
-        env.world.admit(capacity * size_of::<Pair>(), env.stack)?;
+        env.admit(capacity * size_of::<Pair>())?;
         pairs(env, this).list.reserve(added);
     }
     Ok(())
@@ -255,7 +255,7 @@ fn with_other(combine: fn(&mut Pairs, Pairs, Case)) -> impl Fn(&mut Env, This, R
             return Ok(false);
         };
         let count = visit(env, other).0.list.len();
-        env.world.admit(count * size_of::<Pair>(), env.stack)?;
+        env.admit(count * size_of::<Pair>())?;
         make_room(env, this, count)?;
         let copy = pairs(env, other).clone();
         let (own, case) = visit(env, this);

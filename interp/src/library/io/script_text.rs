@@ -54,7 +54,7 @@ pub(super) fn reserve_more(env: &mut Env, piece: usize, total: usize) -> Outcome
     env.charge_steps(piece);
     env.charge(piece);
     // The script so far is in no value, where measuring would find it.
-    if env.must_measure() { env.world.measure(total, env.stack) } else { Ok(()) }
+    if env.must_measure() { env.measure(total) } else { Ok(()) }
 }
 
 /// Checks the limits before these texts are quoted and put into a line.

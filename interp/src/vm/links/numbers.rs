@@ -1,0 +1,107 @@
+//! Links that move and compute.
+
+use tscript_sim::{Form, Number, Value};
+
+use super::window::{Conversion, Reg, Source, copy, copy_within, put, with_conversion};
+use super::{Link, Rules};
+use crate::bytecode::{Arithmetic, BitOperator, Convert, Op, Operand, result_int};
+use Operand::{Constant, Slot};
+
+pub(super) fn link(op: &Op, rules: Rules) -> Option<Link> {
+    Some(match *op {
+        Op::Load { dst, ref value } => load(Reg::of(dst), value.clone(), rules),
+        Op::Move { convert, dst, src } => {
+            let (dst, src) = (Reg::of(dst), Reg::of(src));
+            with_conversion!(convert => Link::doing(move |slots, _| copy_within(slots, dst.index(), src.index(), convert.get(), rules)))
+        }
+        Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
+            let out = Out { dst: Reg::of(dst), convert, rules };
+            match (left, right) {
+                (Slot(left), Slot(right)) => out.arithmetic(operator, Reg::of(*left), Reg::of(*right)),
+                (Slot(left), Constant(right)) => out.arithmetic(operator, Reg::of(*left), right.to_float(rules)),
+                (Constant(left), Slot(right)) => out.arithmetic(operator, left.to_float(rules), Reg::of(*right)),
+                (Constant(_), Constant(_)) => return None,
+            }
+        }
+        Op::Bits { operator, convert, dst, ref left, ref right } => {
+            let out = Out { dst: Reg::of(dst), convert, rules };
+            match (left, right) {
+                _ if convert > Convert::Text => return None,
+                (Slot(left), Slot(right)) => out.bits(operator, Reg::of(*left), Reg::of(*right)),
+                (Slot(left), Constant(right)) => out.bits(operator, Reg::of(*left), result_int(right, rules)),
+                (Constant(left), Slot(right)) => out.bits(operator, result_int(left, rules), Reg::of(*right)),
+                (Constant(_), Constant(_)) => return None,
+            }
+        }
+        _ => return None,
+    })
+}
+
+fn load(dst: Reg, value: Value, rules: Rules) -> Link {
+    match (value.number(), value) {
+        (Some(number), _) => Link::doing(move |slots, _| put(&mut slots[dst], || number.into())),
+        (_, Value::Short(text)) => Link::doing(move |slots, _| put(&mut slots[dst], || Value::Short(text))),
+        (_, value) => Link::doing(move |slots, _| copy(&mut slots[dst], &value, Convert::Keep, rules)),
+    }
+}
+
+/// An instruction, and where and how its result is stored.
+struct Out {
+    dst: Reg,
+    convert: Convert,
+    rules: Rules,
+}
+
+impl Out {
+    fn arithmetic(self, operator: Arithmetic, left: impl Source<f64>, right: impl Source<f64>) -> Link {
+        match operator {
+            Arithmetic::Add => self.float(left, right, |a, b| a + b),
+            Arithmetic::Subtract => self.float(left, right, |a, b| a - b),
+            Arithmetic::Multiply => self.float(left, right, |a, b| a * b),
+            Arithmetic::Divide => self.float(left, right, |a, b| a / b),
+        }
+    }
+
+    fn float(self, left: impl Source<f64>, right: impl Source<f64>, apply: impl Fn(f64, f64) -> f64 + 'static) -> Link {
+        let Out { dst, convert, rules } = self;
+        with_conversion!(convert => Link::doing(move |slots, _| {
+            let number = convert.get().float(apply(left.read(slots)?, right.read(slots)?), rules)?;
+            put(&mut slots[dst], || number.into())
+        }))
+    }
+
+    fn bits(self, operator: BitOperator, left: impl Source<i64>, right: impl Source<i64>) -> Link {
+        let width = self.rules.width;
+        match operator {
+            BitOperator::Remainder => {
+                self.int(left, right, |a, b| Some(u32::try_from(a).ok()?.checked_rem(b.try_into().ok()?)?.into()))
+            }
+            BitOperator::And => self.int(left, right, |a, b| Some(a & b)),
+            BitOperator::Or => self.int(left, right, |a, b| Some(a | b)),
+            BitOperator::Xor => self.int(left, right, |a, b| Some(a ^ b)),
+            BitOperator::ShiftLeft => {
+                self.int(left, right, move |a, b| Some(BitOperator::ShiftLeft.apply(a, b, width)))
+            }
+            BitOperator::ShiftRight => {
+                self.int(left, right, move |a, b| Some(BitOperator::ShiftRight.apply(a, b, width)))
+            }
+        }
+    }
+
+    fn int(
+        self,
+        left: impl Source<i64>,
+        right: impl Source<i64>,
+        apply: impl Fn(i64, i64) -> Option<i64> + 'static,
+    ) -> Link {
+        let Out { dst, convert, rules } = self;
+        let form = if convert == Convert::Text { Form::Digits } else { Form::Int };
+        Link::doing(move |slots, _| match apply(left.read(slots)?, right.read(slots)?)? {
+            int if int as u64 <= Number::SMALL.into() => {
+                put(&mut slots[dst], || Number { form, ..Number::int(int as i32) }.into())
+            }
+            int if convert == Convert::Keep => put(&mut slots[dst], || Value::from_int_result(int, rules)),
+            _ => None,
+        })
+    }
+}

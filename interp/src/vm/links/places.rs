@@ -1,0 +1,221 @@
+//! Links for the variables and fields whose indices are small whole numbers.
+
+use std::rc::Rc;
+
+use tscript_sim::{Form, Index, Name, Number, Table, Value};
+
+use super::window::{Conversion, Reg, Source, Window, copy, put, with_conversion};
+use super::{Link, Rules};
+use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Place, Shape};
+use crate::world::World;
+
+/// What has a place's table.
+trait Holder: Clone + 'static {
+    /// Empty text removes a field, and a built-in field hides a dynamic one.
+    const IS_OBJECT: bool;
+
+    fn table<'w>(&self, slots: &Window, world: &'w World) -> Option<&'w Table>;
+    fn table_mut<'w>(&self, slots: &Window, world: &'w mut World) -> Option<&'w mut Table>;
+}
+
+#[derive(Clone)]
+struct Globals;
+
+impl Holder for Globals {
+    const IS_OBJECT: bool = false;
+
+    #[inline(always)]
+    fn table<'w>(&self, _: &Window, world: &'w World) -> Option<&'w Table> {
+        Some(&world.globals)
+    }
+
+    #[inline(always)]
+    fn table_mut<'w>(&self, _: &Window, world: &'w mut World) -> Option<&'w mut Table> {
+        Some(&mut world.globals)
+    }
+}
+
+#[derive(Clone)]
+struct Locals;
+
+impl Holder for Locals {
+    const IS_OBJECT: bool = false;
+
+    #[inline(always)]
+    fn table<'w>(&self, _: &Window, world: &'w World) -> Option<&'w Table> {
+        world.tables.get(world.frames.last()?.table.index())
+    }
+
+    #[inline(always)]
+    fn table_mut<'w>(&self, _: &Window, world: &'w mut World) -> Option<&'w mut Table> {
+        world.tables.get_mut(world.frames.last()?.table.index())
+    }
+}
+
+/// What refers to an object: a slot with its id, or its name.
+trait Reference: Clone + 'static {
+    fn id(&self, slots: &Window) -> Option<u32>;
+}
+
+impl Reference for Reg {
+    #[inline(always)]
+    fn id(&self, slots: &Window) -> Option<u32> {
+        World::plain_id(&slots[*self])
+    }
+}
+
+impl Reference for Name {
+    #[inline(always)]
+    fn id(&self, _: &Window) -> Option<u32> {
+        Some(self.object()?.get())
+    }
+}
+
+impl<R: Reference> Holder for R {
+    const IS_OBJECT: bool = true;
+
+    #[inline(always)]
+    fn table<'w>(&self, slots: &Window, world: &'w World) -> Option<&'w Table> {
+        Some(&world.objects.glance(self.id(slots)?)?.fields)
+    }
+
+    #[inline(always)]
+    fn table_mut<'w>(&self, slots: &Window, world: &'w mut World) -> Option<&'w mut Table> {
+        Some(&mut world.objects.glance_mut(self.id(slots)?)?.fields)
+    }
+}
+
+/// What gives a place's index.
+trait Indexing: Copy + 'static {
+    fn index(self, slots: &Window, rules: Rules) -> Option<Index>;
+}
+
+impl Indexing for () {
+    #[inline(always)]
+    fn index(self, _: &Window, _: Rules) -> Option<Index> {
+        Some(Index::None)
+    }
+}
+
+impl Indexing for u32 {
+    #[inline(always)]
+    fn index(self, _: &Window, _: Rules) -> Option<Index> {
+        Some(Index::One(self))
+    }
+}
+
+impl Indexing for [Reg; 1] {
+    #[inline(always)]
+    fn index(self, slots: &Window, rules: Rules) -> Option<Index> {
+        Some(Index::One(slots[self[0]].small_whole(rules.precision)?))
+    }
+}
+
+impl Indexing for [Reg; 2] {
+    #[inline(always)]
+    fn index(self, slots: &Window, rules: Rules) -> Option<Index> {
+        Some(Index::Two(slots[self[0]].small_whole(rules.precision)?, slots[self[1]].small_whole(rules.precision)?))
+    }
+}
+
+/// A place of one sort.
+struct Access<H, I> {
+    holder: H,
+    indexing: I,
+    place: Rc<Place>,
+    rules: Rules,
+}
+
+impl<H: Holder, I: Indexing> Access<H, I> {
+    #[inline(always)]
+    fn value<'w>(&self, slots: &Window, world: &'w World) -> Option<&'w Value> {
+        let place = &*self.place;
+        if H::IS_OBJECT && place.name.names_a_builtin_field() {
+            return None;
+        }
+        let value = self.holder.table(slots, world)?.glance(
+            &place.stem,
+            self.indexing.index(slots, self.rules)?,
+            &place.hint,
+        )?;
+        // A variable that is not there may have a slot, or be the host's.
+        let may_be_elsewhere = || !H::IS_OBJECT && (place.may_have_slot || place.stem.names_a_builtin_field());
+        if !value.is_set() && may_be_elsewhere() { None } else { Some(value) }
+    }
+
+    #[inline(always)]
+    fn value_mut<'w>(&self, slots: &Window, world: &'w mut World) -> Option<&'w mut Value> {
+        let place = &*self.place;
+        if H::IS_OBJECT && place.name.names_a_builtin_field() {
+            return None;
+        }
+        self.holder.table_mut(slots, world)?.glance_mut(
+            &place.stem,
+            self.indexing.index(slots, self.rules)?,
+            &place.hint,
+        )
+    }
+
+    fn link(self, op: &Op) -> Option<Link> {
+        let rules = self.rules;
+        Some(match *op {
+            Op::Get { convert: Convert::Keep, dst, .. } => self.get(Reg::of(dst), super::window::Keep),
+            Op::Get { convert, dst, .. } => self.get(Reg::of(dst), convert),
+            Op::Set { convert, src: Operand::Slot(src), .. } => {
+                let src = Reg::of(src);
+                with_conversion!(convert => Link::doing(move |slots, world| {
+                    if H::IS_OBJECT && slots[src].is_empty() {
+                        return None;
+                    }
+                    copy(self.value_mut(slots, world)?, &slots[src], convert.get(), rules)
+                }))
+            }
+            Op::Update { operator: Arithmetic::Add, read, convert, amount, .. } => {
+                self.update([read, convert], Reg::of(amount), |a, b| a + b)
+            }
+            Op::Update { operator, read, convert, amount, .. } => {
+                self.update([read, convert], Reg::of(amount), move |a, b| operator.apply(a, b))
+            }
+            _ => return None,
+        })
+    }
+
+    fn get(self, dst: Reg, convert: impl Conversion) -> Link {
+        Link::doing(move |slots, world| {
+            let value = self.value(slots, world)?;
+            copy(&mut slots[dst], value, convert.get(), self.rules)
+        })
+    }
+
+    fn update(self, [read, convert]: [Convert; 2], amount: Reg, apply: impl Fn(f64, f64) -> f64 + 'static) -> Link {
+        Link::doing(move |slots, world| {
+            let value = self.value_mut(slots, world)?;
+            let old: Number =
+                value.number().filter(|old| read != Convert::FieldDouble || old.form < Form::LongDigits)?;
+            let convert = if H::IS_OBJECT { Convert::Text } else { convert };
+            let new = convert.float(apply(old.float, amount.read(slots)?), self.rules)?;
+            put(value, || new.into())
+        })
+    }
+}
+
+pub(super) fn link(op: &Op, rules: Rules) -> Option<Link> {
+    let (Op::Get { place, .. } | Op::Set { place, .. } | Op::Update { place, .. }) = op else { return None };
+    match &place.owner {
+        Owner::Globals => by_shape(Globals, place.clone(), op, rules),
+        Owner::Locals => by_shape(Locals, place.clone(), op, rules),
+        Owner::Object(slot) => by_shape(Reg::of(*slot), place.clone(), op, rules),
+        Owner::Named(name) => by_shape(name.clone(), place.clone(), op, rules),
+        Owner::Declared => None,
+    }
+}
+
+fn by_shape(holder: impl Holder, place: Rc<Place>, op: &Op, rules: Rules) -> Option<Link> {
+    match place.shape {
+        Shape::Fixed(Index::None) => Access { holder, indexing: (), place, rules }.link(op),
+        Shape::Fixed(Index::One(indexing)) => Access { holder, indexing, place, rules }.link(op),
+        Shape::One(index) => Access { holder, indexing: [Reg::of(index)], place, rules }.link(op),
+        Shape::Two(first, second) => Access { holder, indexing: [first, second].map(Reg::of), place, rules }.link(op),
+        Shape::Fixed(Index::Two(..)) | Shape::Spelled => None,
+    }
+}

@@ -1,0 +1,95 @@
+//! Reaching variables and fields without building their names. Each function gives `None` where
+//! that will not do, and [`places`] must.
+
+use std::cell::Cell;
+
+use tscript_sim::{Index, Name, Table, Value};
+
+use super::keys;
+use super::places::{self, object_number};
+use crate::bytecode::{Convert, Owner, Place, Slot};
+use crate::world::{TableId, World};
+
+/// What a new variable or field is charged.
+const ENTRY_BYTES: usize = 96;
+
+/// Where any place is, or would be.
+struct Spot<'w> {
+    table: &'w mut Table,
+    stem: &'w Name,
+    index: Index,
+    hint: &'w Cell<u32>,
+}
+
+impl<'w> Spot<'w> {
+    #[inline(always)]
+    fn of(place: &'w Place, slots: &[Value], world: &'w mut World) -> Option<Spot<'w>> {
+        let object = match place.owner {
+            _ if world.plain => return None,
+            Owner::Globals | Owner::Locals => 0,
+            _ if place.name.names_a_builtin_field() => return None,
+            Owner::Object(slot) => object_number(&slots[slot], world)?,
+            Owner::Named(ref name) => name.object()?.get(),
+            Owner::Declared => return None,
+        };
+        let (stem, index, hint) = match places::index(place, slots, world) {
+            Some(index) => (&place.stem, index, &place.hint),
+            None => {
+                let at = keys::find(place, slots, world)?;
+                let line = world.keys.line(at)?;
+                (&line.key.stem, line.key.index, &line.hint)
+            }
+        };
+        let table = match place.owner {
+            Owner::Globals => &mut world.globals,
+            Owner::Locals => world.tables.get_mut(world.frames.last()?.table.index())?,
+            _ => &mut world.objects.numbered_mut(object)?.fields,
+        };
+        Some(Spot { table, stem, index, hint })
+    }
+
+    /// Whether a value that the table lacks is nowhere else: not in a slot, and not the host's.
+    #[inline(always)]
+    fn is_only_home(&self, place: &Place) -> bool {
+        let is_spelled_local = matches!(place.owner, Owner::Locals) && *self.stem != place.stem;
+        !place.may_have_slot && !is_spelled_local && !self.stem.names_a_builtin_field()
+    }
+}
+
+/// The value of a place that has one.
+pub(super) fn value_mut<'w>(place: &'w Place, slots: &[Value], world: &'w mut World) -> Option<&'w mut Value> {
+    let spot = Spot::of(place, slots, world)?;
+    spot.table.at_mut(spot.stem, spot.index, spot.hint)
+}
+
+#[inline(always)]
+pub(super) fn get(place: &Place, dst: Slot, convert: Convert, slots: &mut [Value], world: &mut World) -> Option<()> {
+    let rules = &world.rules.numbers;
+    let spot = Spot::of(place, slots, world)?;
+    match spot.table.at(spot.stem, spot.index, spot.hint) {
+        Some(value) => convert.store(value, &mut slots[dst], rules),
+        None if spot.is_only_home(place) => convert.store(&Value::EMPTY, &mut slots[dst], rules),
+        None => return None,
+    }
+    Some(())
+}
+
+#[inline(always)]
+pub(super) fn set(place: &Place, value: &Value, convert: Convert, slots: &[Value], world: &mut World) -> Option<()> {
+    let (rules, is_variable) = (&world.rules.numbers, matches!(place.owner, Owner::Globals | Owner::Locals));
+    // Empty text removes a field.
+    if value.is_empty() && !is_variable {
+        return None;
+    }
+    let has_table = !matches!(place.owner, Owner::Locals) || world.frames.last()?.table != TableId::NONE;
+    let spot = Spot::of(place, slots, world)?;
+    if let Some(old) = spot.table.at_mut(spot.stem, spot.index, spot.hint) {
+        convert.store(value, old, rules);
+    } else if has_table && spot.is_only_home(place) {
+        spot.table.put(spot.stem, spot.index, spot.hint, convert.apply(value, rules));
+        world.charge(ENTRY_BYTES);
+    } else {
+        return None;
+    }
+    Some(())
+}
