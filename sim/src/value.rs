@@ -117,7 +117,11 @@ impl Number {
     /// The text of a float, if that is a small whole number.
     #[inline(always)]
     pub fn print_whole(float: f64, precision: Precision) -> Option<Number> {
-        let int = exact_int(float).filter(|int| int.unsigned_abs() < precision.whole_limit())?;
+        let int = exact_int(float)?;
+        // Most are small enough for any precision, which then need not be looked at.
+        if int as u32 >= Precision::Six.whole_limit() && int.unsigned_abs() >= precision.whole_limit() {
+            return None;
+        }
         Some(Number { form: Form::Digits, exponent: 0, int, float })
     }
 

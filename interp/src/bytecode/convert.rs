@@ -40,13 +40,13 @@ impl Convert {
         if self <= Convert::Keep {
             return Some(number);
         }
+        if self >= Convert::Text && number.is_small() {
+            return self.small(number);
+        }
         if number.form == Form::Float {
             return self.float(number.float, rules);
         }
-        if self <= Convert::Narrow || (self == Convert::Text && number.is_text()) {
-            return Some(number);
-        }
-        self.small(number)
+        if self <= Convert::Narrow || (self == Convert::Text && number.is_text()) { Some(number) } else { None }
     }
 
     #[inline(always)]
@@ -68,7 +68,7 @@ impl Convert {
     #[inline(always)]
     fn small(self, number: Number) -> Option<Number> {
         let form = if self == Convert::Text { Form::Digits } else { Form::Int };
-        if number.is_small() && self < Convert::Float { Some(Number { form, ..number }) } else { None }
+        if number.is_small() && self < Convert::Float { Some(Number { form, exponent: 0, ..number }) } else { None }
     }
 
     /// Whether it leaves text as it is.

@@ -153,7 +153,6 @@ impl Lister<'_> {
                 set(&site.dst, &site.convert, format!("{prefix}{}({})", site.name, arguments.join(", ")))
             }
             Op::Return { convert, src } => format!("return {}", converted(*convert, o(src))),
-            Op::Resume => "resume".into(),
             Op::Define { function } => format!("define {}", function.title()),
             Op::DefinePackage { name } => format!("define package {name}"),
             Op::Declare { target, declaration, .. } => {

@@ -88,7 +88,7 @@ impl Locals {
 impl Code {
     pub(crate) fn task_stub() -> Code {
         Code {
-            ops: Box::new([Op::Resume]),
+            ops: Box::default(),
             links: OnceCell::new(),
             heat: Cell::new(0),
             spans: Box::default(),

@@ -183,15 +183,13 @@ pub(crate) enum Op {
     /// Calls a function or a method.
     Call { site: Rc<CallSite> },
     Return { convert: Convert, src: Operand },
-    /// Goes on with the task of this frame, giving it slot 0.
-    Resume,
 
     /// Defines a function under its own heading.
     Define { function: Rc<Code> },
     /// Makes a package known, which may have no functions.
     DefinePackage { name: Name },
     /// Begins an object, whose fields the next instructions set. If that fails: `dst = 0`, and jump.
-    Declare { dst: Slot, target: Target, declaration: Box<Declaration> },
+    Declare { dst: Slot, target: Target, declaration: Rc<Declaration> },
     /// Registers that object as a child of `parent`, or at the top level: `dst = id`.
     Register { dst: Slot, parent: Option<Slot> },
     /// `dst = set->name`

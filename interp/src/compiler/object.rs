@@ -21,7 +21,7 @@ impl Compiler<'_> {
             return dst;
         }
         let outer_span = std::mem::replace(&mut self.body.span, object.class.span);
-        let declaration = Box::new(self.head(object));
+        let declaration = std::rc::Rc::new(self.head(object));
         self.emit(Op::Declare { dst, target: failed, declaration });
         for field in &object.fields {
             self.release(dst.next());

@@ -90,6 +90,7 @@ impl Env<'_> {
             Step::Done(value) => Ok(value),
             step => {
                 self.world.handed_over = Some(Running { task: Box::new(task), step: Some(step) });
+                self.world.checkpoint = 0;
                 Ok(Value::EMPTY)
             }
         }

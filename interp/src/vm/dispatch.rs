@@ -25,13 +25,14 @@ impl Interpreter {
     /// Runs the innermost job, up to about step `stop_at`.
     pub(crate) fn dispatch(&mut self, stop_at: u64) -> Result<Stop> {
         while let Some(frame) = self.world.frames.get(self.world.floor..).and_then(<[_]>::last) {
-            let has_links = frame.code.links.get().is_some();
+            let (has_links, task) = (frame.code.links.get().is_some(), (!frame.is_script()).then_some(frame.base));
             if self.interrupt.load(Ordering::Relaxed) {
                 return Err(self.interrupted());
             }
-            match stop_at.saturating_sub(self.world.steps) {
-                0 => return Ok(Stop::OutOfSteps),
-                left if has_links && left >= FEW_STEPS && !self.world.tracing => {
+            match (stop_at.saturating_sub(self.world.steps), task) {
+                (0, _) => return Ok(Stop::OutOfSteps),
+                (_, Some(base)) => self.resume_task(base)?,
+                (left, _) if has_links && left >= FEW_STEPS && !self.world.tracing => {
                     self.run_links(left.min(STEPS_BETWEEN_CHECKS))?
                 }
                 _ => self.step()?,
@@ -61,6 +62,9 @@ impl Interpreter {
                 Exit::Returned => {
                     let result = std::mem::take(&mut slots[0]);
                     self.leave(result);
+                    if self.world.frames.last().is_some_and(|frame| !frame.is_script()) {
+                        break Exit::Returned;
+                    }
                 }
                 exit => break exit,
             }
@@ -72,6 +76,7 @@ impl Interpreter {
         self.world.steps += (steps as isize - self.world.fuel) as u64;
         match exit {
             Exit::General(_) => self.step(),
+            Exit::Returned => Ok(()),
             _ => self.attend(),
         }
     }

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use tscript_grammar::ast::ObjectKeyword;
 use tscript_sim::{Layer, NamespaceId, NumberRules, ObjectId, Value};
 
 use super::{Interpreter, places, spot, text};
@@ -124,17 +123,6 @@ pub(super) fn perform(op: &Op, code: &Code, beneath: &Stack, slots: &mut [Value]
 
         Op::Define { ref function } => world.define(function),
         Op::DefinePackage { ref name } => _ = world.namespaces.define_package(name),
-        Op::Declare { ref declaration, .. } => {
-            // A declaration with no name and no source cannot be refused.
-            let is_simple =
-                declaration.name.get(slots).is_empty() && declaration.source.is_none() && !declaration.has_arguments;
-            let class = declaration.class_name.as_ref().and_then(|name| world.classes.named(name));
-            let Some(class) = class.filter(|_| is_simple && declaration.keyword == ObjectKeyword::New) else {
-                return Ok(Flow::Unfinished);
-            };
-            world.begin_object(ObjectKeyword::New, class, None)?;
-            world.furnish(declaration, code, None);
-        }
         Op::Register { dst, parent } => {
             let arrival = world.close_declaration(parent.and_then(|parent| id_in(&slots[parent])))?;
             slots[dst] = Env { world, slots, beneath, this: None }.finish_with(arrival)?;
@@ -146,7 +134,7 @@ pub(super) fn perform(op: &Op, code: &Code, beneath: &Stack, slots: &mut [Value]
             let child = set.and_then(|set| world.find_by_internal_name(set, &name, search));
             slots[dst] = Value::from_int(child.map_or(0, |id| id.get() as i32));
         }
-        Op::Call { .. } | Op::Return { .. } | Op::Resume => return Ok(Flow::Unfinished),
+        Op::Declare { .. } | Op::Call { .. } | Op::Return { .. } => return Ok(Flow::Unfinished),
     }
     Ok(Flow::Next)
 }
@@ -159,7 +147,6 @@ impl Interpreter {
         frame.pc += 1;
         self.world.steps += 1;
         match code.ops[pc] {
-            Op::Resume => return self.resume_task(base),
             Op::Call { ref site } => self.call_site(site, &code, base)?,
             Op::Return { convert, ref src } => {
                 self.leave(convert.apply(src.get(&self.stack[base..]), &self.world.rules.numbers))
@@ -271,7 +258,7 @@ impl World {
 
     /// Gives the object that is being declared what its head says about it.
     #[inline]
-    fn furnish(&mut self, declaration: &Declaration, code: &Code, internal_name: Option<tscript_sim::Name>) {
+    pub(super) fn furnish(&mut self, declaration: &Declaration, code: &Code, internal_name: Option<tscript_sim::Name>) {
         let origin = declaration.origin.get().unwrap_or_else(|| {
             let line =
                 self.frames.last().filter(|_| code.source.is_file()).map_or(0, |frame| code.source.line(frame.span()));

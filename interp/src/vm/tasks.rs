@@ -30,8 +30,9 @@ impl Interpreter {
     }
 
     /// Takes the next step of the task whose frame starts at `base`. Results arrive in that slot.
+    #[inline(never)]
     pub(super) fn resume_task(&mut self, base: usize) -> Result<()> {
-        self.repeat_instruction();
+        self.world.steps += 1;
         let Some(running) = self.tasks.last_mut() else { return Ok(()) };
         let step = match running.step.take() {
             Some(step) => step,

@@ -1,9 +1,10 @@
 //! What happens when an object has been registered, and when it is deleted.
 
 use smallvec::{SmallVec, smallvec};
+use tscript_grammar::ast::ObjectKeyword;
 use tscript_sim::{ClassId, Index, Name, Object, ObjectId, Stage, Value};
 
-use super::{Container, Hook, Notices, World, id_value};
+use super::{Container, Declared, Hook, Notices, World, id_value};
 use crate::dialect::Callbacks;
 use crate::native::{Arguments, Callable, Env, Step, Task};
 use crate::{DiagnosticKind, Result};
@@ -213,6 +214,29 @@ impl World {
             self.namespaces.release(object.namespace);
             self.objects.destroy(id);
         }
+    }
+
+    /// Registers the new object that is being declared and puts it in the usual group, if no
+    /// script and no host is to hear of that. Otherwise it does nothing.
+    #[inline]
+    pub(crate) fn arrive_unheard(&mut self) -> Option<ObjectId> {
+        let Some(Declared::New { object, name: None, group: None, keyword: ObjectKeyword::New }) = self.declared.last()
+        else {
+            return None;
+        };
+        let class = &self.classes[object.class];
+        if !class.add_hooks.is_empty()
+            || self.words.on_object_added.names_a_function()
+            || (class.has_callbacks && self.words.on_add.names_a_function())
+        {
+            return None;
+        }
+        let id = self.objects.take_id()?;
+        if let Some(Declared::New { object, .. }) = self.declared.pop() {
+            self.enrol(object, id, None);
+            let _ = self.join_group(id, Home::Usual);
+        }
+        Some(id)
     }
 
     /// The call of a script's method, if the object has it. `%this` goes before the arguments.

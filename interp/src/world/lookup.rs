@@ -9,12 +9,18 @@ use crate::diagnostic::shown;
 use crate::dialect::ObjectModel;
 
 /// The text that refers to an object. RootGroup's is unsigned, or it would not.
-#[inline]
+#[inline(always)]
 pub(crate) fn id_value(id: ObjectId) -> Value {
     match i32::try_from(id.get()) {
         Ok(id) => Number::digits(id).into(),
-        Err(_) => id.to_string().as_str().into(),
+        Err(_) => long_id(id),
     }
+}
+
+#[cold]
+#[inline(never)]
+fn long_id(id: ObjectId) -> Value {
+    id.to_string().as_str().into()
 }
 
 impl World {

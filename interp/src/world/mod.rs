@@ -108,7 +108,8 @@ pub(crate) struct World {
     pub(crate) last_warning: Option<crate::Diagnostic>,
     /// The steps of all runs.
     pub(crate) steps: u64,
-    /// The step at which links stop, so that limits and interrupts are looked at.
+    /// The step at which links stop, so that limits and interrupts are looked at. A built-in that
+    /// leaves more to do sets it to 0.
     pub(crate) checkpoint: u64,
     /// While links run, the steps that are left to them, plus the index of the instruction.
     pub(crate) fuel: isize,

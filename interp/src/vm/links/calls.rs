@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use tscript_sim::{FunctionId, NamespaceId, ObjectId, Value};
 
-use super::window::{Conversion, Reg, WINDOW, copy_within, with_conversion};
+use super::window::{Conversion, Reg, WINDOW, copy, copy_within, put, with_conversion};
 use super::{Exit, Link, Machine, Rules};
 use crate::bytecode::{CallSite, Callee, Code, Convert, Operand, Slot};
 use crate::native::Env;
@@ -15,16 +15,19 @@ use crate::world::{Frame, Function, ParentStart, World};
 type Found = (FunctionId, Option<ObjectId>);
 
 pub(super) fn link(site: &Rc<CallSite>, world: &World) -> Link {
-    // What the site has called so far, or else any function of that name, is a good guess.
+    // What the site has called so far is a good guess, or else what it would call on a group.
     let (stamp, function) = site.cache.get();
-    let guess = if stamp == Default::default() {
-        world.namespaces.find(NamespaceId::GLOBAL, &site.name)
-    } else {
-        Some(function)
-    };
+    let group = world.class_named(b"SimGroup").filter(|_| matches!(site.callee, Callee::Method(_)));
+    let namespace = group.map_or(NamespaceId::GLOBAL, |group| world.classes[group].namespace);
+    let guess = if stamp == Default::default() { world.namespaces.find(namespace, &site.name) } else { Some(function) };
     let is_builtin =
         guess.is_some_and(|function| matches!(world.namespaces.definition(function).function, Function::Builtin(_)));
-    let call = Call { site: site.clone(), start: Reg::of(site.arguments), dst: Reg::of(site.dst) };
+    let call = Call {
+        site: site.clone(),
+        start: Reg::of(site.arguments),
+        dst: Reg::of(site.dst),
+        native_convert: site.convert.for_native(),
+    };
     match site.callee {
         Callee::Function => call.link(is_builtin, |site, _, world| self::function(site, world)),
         Callee::Namespace(_) | Callee::Parent => call.link(is_builtin, |site, _, world| function_in_space(site, world)),
@@ -76,6 +79,7 @@ struct Call {
     site: Rc<CallSite>,
     start: Reg,
     dst: Reg,
+    native_convert: Convert,
 }
 
 impl Call {
@@ -174,23 +178,25 @@ impl Call {
         world.save_pc(pc as usize + 1);
         charge_arguments(world, arguments);
         let result = (builtin.body)(&mut Env { world, slots: below, beneath: &machine.beneath, this }, arguments);
-        let (dst, convert, rules) = (&mut slots[self.dst], site.convert.for_native(), &world.rules.numbers);
-        match result {
-            Ok(Value::Short(text)) if convert.keeps_text() => *dst = Value::Short(text),
-            Ok(Value::Vector(vector)) if convert.keeps_text() => *dst = Value::Vector(vector),
-            Ok(result) => match result.number().and_then(|number| convert.number(number, rules)) {
-                Some(number) => {
-                    std::mem::forget(result);
-                    *dst = number.into();
-                }
-                None => *dst = convert.apply_owned(result, rules),
-            },
-            Err(error) => {
-                world.failure = Some(error);
-                return Exit::Attention(pc + 1);
-            }
+        let (dst, rules) = (&mut slots[self.dst], &world.rules.numbers);
+        let is_stored = match result {
+            Ok(Value::Shared(_)) | Err(_) => None,
+            Ok(ref value) => copy(dst, value, self.native_convert, rules),
+        };
+        match is_stored {
+            // It owns nothing.
+            Some(()) => std::mem::forget(result),
+            None => deliver(result, dst, self.native_convert, world),
         }
         if world.needs_attention() { Exit::Attention(pc + 1) } else { Exit::GoTo(pc + 1) }
+    }
+}
+
+#[inline(never)]
+fn deliver(result: crate::Result<Value>, dst: &mut Value, convert: Convert, world: &mut World) {
+    match result {
+        Ok(value) => *dst = convert.apply_owned(value, &world.rules.numbers),
+        Err(error) => world.fail(error),
     }
 }
 
@@ -230,8 +236,15 @@ pub(super) fn leave(convert: Convert, src: &Operand, rules: Rules) -> Link {
             }
         })),
         Operand::Constant(ref value) => match convert.apply(value, rules) {
-            Value::Short(text) => ending(move |slots| slots[0] = Value::Short(text)),
-            value => ending(move |slots| Convert::Keep.store(&value, &mut slots[0], rules)),
+            value if value.is_empty() => ending(|slots| match &mut slots[0] {
+                Value::Shared(_) => slots[0] = Value::EMPTY,
+                result => _ = put(result, || Value::EMPTY),
+            }),
+            value => ending(move |slots| {
+                if copy(&mut slots[0], &value, Convert::Keep, rules).is_none() {
+                    Convert::Keep.store(&value, &mut slots[0], rules);
+                }
+            }),
         },
     }
 }

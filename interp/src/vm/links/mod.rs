@@ -13,6 +13,7 @@ mod calls;
 mod counters;
 mod jumps;
 mod numbers;
+mod objects;
 mod places;
 mod window;
 
@@ -24,7 +25,7 @@ pub(super) use window::WINDOW;
 use window::Window;
 
 use super::execute::{Flow, perform};
-use crate::bytecode::{Code, Op, Role, Target};
+use crate::bytecode::{Code, Op, Owner, Role, Target};
 use crate::native::Builtin;
 use crate::world::{Stack, World};
 
@@ -155,8 +156,8 @@ impl<'m> Machine<'m> {
             }
             Ok(Flow::Unfinished) => return Exit::General(pc),
             Err(error) => {
-                self.world.failure = Some(error);
-                return Exit::Attention(pc + 1);
+                self.world.fail(error);
+                pc + 1
             }
         };
         if self.world.needs_attention() { Exit::Attention(next) } else { Exit::GoTo(next) }
@@ -166,7 +167,11 @@ impl<'m> Machine<'m> {
 impl World {
     #[inline(always)]
     fn needs_attention(&self) -> bool {
-        self.handed_over.is_some() || self.must_measure() || self.steps >= self.checkpoint
+        self.must_measure() || self.steps >= self.checkpoint
+    }
+
+    fn fail(&mut self, error: crate::Error) {
+        (self.failure, self.checkpoint) = (Some(error), 0);
     }
 }
 
@@ -188,6 +193,8 @@ impl Code {
             Op::Arithmetic { .. } => {
                 counters::link(op, self.ops.get(pc + 1), pc, rules).or_else(|| numbers::link(op, rules))
             }
+            Op::Declare { .. } | Op::Register { .. } => objects::link(op, world),
+            Op::Set { place, .. } if matches!(place.owner, Owner::Declared) => objects::link(op, world),
             Op::Get { .. } | Op::Set { .. } | Op::Update { .. } => places::link(op, rules),
             Op::Call { site } => Some(calls::link(site, world)),
             // Other code may share its first slot with its caller.

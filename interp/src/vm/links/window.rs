@@ -87,6 +87,11 @@ impl Source<i64> for i64 {
     }
 }
 
+/// Marks a path as the rarer one, which keeps the test for the other out of a table of jumps.
+#[cold]
+#[inline(always)]
+fn unlikely() {}
+
 /// `*dst = value`, unless the old value would have to be dropped.
 #[inline(always)]
 pub(super) fn put(dst: &mut Value, value: impl FnOnce() -> Value) -> Option<()> {
@@ -164,6 +169,7 @@ pub(super) fn copy(dst: &mut Value, src: &Value, convert: Convert, rules: &Numbe
         let number = convert.number(number, rules)?;
         return put(dst, || number.into());
     }
+    unlikely();
     if !convert.keeps_text() {
         // Empty text is 0 to every conversion that makes a number.
         let is_zero = src.is_empty() && convert != Convert::Low32 && convert < Convert::Float;
@@ -197,6 +203,7 @@ pub(super) fn copy_within(
         let number: Number = convert.number(number, rules)?;
         return put(slots.get_mut(dst)?, || number.into());
     }
+    unlikely();
     if dst == src {
         return (convert.keeps_text() && matches!(slots[src], Value::Short(_) | Value::Vector(_) | Value::Shared(_)))
             .then_some(());

@@ -1,0 +1,30 @@
+//! Generated programs: the fast mode against the plain mode, and the invariants of objects.
+//! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` give a longer or another run.
+
+mod compare;
+mod program;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tscript::Dialect;
+
+fn config() -> ProptestConfig {
+    let given = ProptestConfig::default();
+    let rng_seed = if given.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { given.rng_seed };
+    ProptestConfig { rng_seed, failure_persistence: None, max_shrink_iters: 4000, ..given }
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn the_fast_mode_gives_what_the_plain_mode_gives(bytes in vec(any::<u8>(), 0..1500), dialect in 0..4usize) {
+        compare::assert_modes_agree(&program::program(&bytes), Dialect::ALL[dialect]);
+    }
+
+    #[test]
+    fn objects_stay_consistent(bytes in vec(any::<u8>(), 0..300), dialect in 0..4usize) {
+        compare::assert_modes_agree(&program::object_program(&bytes), Dialect::ALL[dialect]);
+    }
+}

@@ -1,0 +1,56 @@
+//! An element is only a name: a table must act as a map from whole names, in any case.
+
+use std::collections::BTreeMap;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tscript_sim::{Index, Key, Names, Table, Value};
+
+/// A name and its indices, with many ways to spell the same whole name.
+fn element() -> impl Strategy<Value = (String, Vec<u32>)> {
+    let index = prop_oneof![4 => 0..3u32, 2 => 0..40u32, 1 => 0..=(1u32 << 24)];
+    ("[aA][012_]{0,3}|a9{9,10}", vec(index, 0..4))
+}
+
+/// The key as compiled code finds it: without building the name, where that is possible.
+fn key(name: &str, indices: &[u32], names: &mut Names) -> Key {
+    let index = match *indices {
+        [only] => Index::One(only),
+        [first, second] => Index::Two(first, second),
+        _ => Index::None,
+    };
+    match index != Index::None && Index::is_stem(name.as_bytes()) {
+        true => Key { stem: names.intern(name.as_bytes()), index },
+        false => Key::intern(whole_name(name, indices).as_bytes(), names),
+    }
+}
+
+fn whole_name(name: &str, indices: &[u32]) -> String {
+    name.to_lowercase() + &indices.iter().map(u32::to_string).collect::<Vec<_>>().join("_")
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn every_spelling_of_a_name_reaches_one_value(changes in vec((element(), proptest::option::weighted(0.8, any::<i32>())), 0..200)) {
+        let (mut names, mut table, mut model) = (Names::default(), Table::default(), BTreeMap::new());
+        let int = |value: &Value| value.number().map(|number| number.int);
+        for ((name, indices), change) in changes {
+            let (key, whole) = (key(&name, &indices, &mut names), whole_name(&name, &indices));
+            prop_assert_eq!(&key, &Key::intern(whole.as_bytes(), &mut names));
+            prop_assert_eq!(table.get(&key).and_then(int), model.get(&whole).copied());
+            if let Some(glanced) = table.glance(&key.stem, key.index, key.stem.hint()) {
+                prop_assert_eq!(int(glanced), model.get(&whole).copied());
+            }
+            match change {
+                Some(new) => _ = (table.set(&key, Value::from_int(new)), model.insert(whole, new)),
+                None => _ = (table.remove(&key), model.remove(&whole)),
+            }
+        }
+        let spelled = |key: Key| String::from_utf8_lossy(&key.spell()).to_lowercase();
+        prop_assert_eq!(table.count(), model.len());
+        prop_assert_eq!(table.iter().filter_map(|(key, value)| Some((spelled(key), int(value)?))).collect::<BTreeMap<_, _>>(), model);
+    }
+}
