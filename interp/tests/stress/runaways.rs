@@ -41,6 +41,7 @@ fn work_that_takes_many_times_its_text_is_refused_before_it_starts() {
     limits.memory = Some(2 << 20);
     for script in [
         r#"eval("$a = " @ strrepeat("1+", 30000) @ "1;");"#,
+        r#"$b = strrepeat(x, 50000); for ($i = 0; $i < 100; $i++) $v[$i] = $b; export("$v*", "a.cs");"#,
         r#"makeFullPath(strrepeat("a/", 100000));"#,
         r#"$a = strrepeat("\x1f", 300000); export("$a", "a.cs");"#,
         r#"RootGroup.a = strrepeat("\x1f", 300000); RootGroup.save("a.cs");"#,

@@ -162,7 +162,7 @@ fn print_functions(env: &mut Env, functions: Vec<Entry>, detailed: bool) -> Outc
 }
 
 fn print_field(env: &mut Env, name: &[u8], value: &[u8]) -> Outcome<()> {
-    reserve_quoted(env, &[value])?;
+    reserve_quoted(env, &[value], 0)?;
     print_all(env, [[b"  ", name, b" = ", &quoted(value, env.rules.colors)].concat()])
 }
 

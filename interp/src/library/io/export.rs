@@ -42,10 +42,9 @@ fn assignments(env: &mut Env, pattern: &[u8]) -> Outcome<Vec<Vec<u8>>> {
         if wildcard::matches(pattern, &name)
             && let Some(value) = env.global_at(&key)?
         {
-            script_text::reserve_quoted(env, &[&name, &env.text(&value)])?;
+            script_text::reserve_quoted(env, &[&name, &env.text(&value)], total)?;
             let line = assignment(env, &name, &value);
             total += line.len();
-            script_text::reserve_more(env, line.len(), total)?;
             globals.push((name.to_ascii_lowercase(), line));
         }
     }

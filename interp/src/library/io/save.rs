@@ -149,7 +149,7 @@ impl Writer<'_, '_> {
         let (colors, class) = (self.env.rules.colors, &self.env.classes[object.class]);
         let name = object.name().map(|name| name.text().clone()).unwrap_or_default();
         let (class_name, fields) = (class.name.text().clone(), self.env.classes.fields(object.class));
-        reserve_quoted(self.env, &[&name])?;
+        reserve_quoted(self.env, &[&name], self.script.len() + self.late_fields.len())?;
         let name = word_or_quoted(&name, colors);
         match self.path.last_mut() {
             Some(members) => *members += 1,
@@ -206,7 +206,7 @@ impl Writer<'_, '_> {
         for index in 0..field.count {
             let value = self.env.text(&self.env.read_builtin(Subject::Registered(id), field, index as i32)?);
             if default.as_ref() != Some(&value) {
-                reserve_quoted(self.env, &[&value])?;
+                reserve_quoted(self.env, &[&value], self.script.len() + self.late_fields.len())?;
                 let index = if field.count > 1 { format!("[{index}]") } else { String::new() };
                 self.line(0, &[name, index.as_bytes(), b" = ", &quoted(&value, self.env.rules.colors), b";"])?;
             }
@@ -217,7 +217,7 @@ impl Writer<'_, '_> {
     fn dynamic_fields(&mut self, id: ObjectId) -> Outcome<()> {
         let colors = self.env.rules.colors;
         for (name, value) in super::dump::dynamic_fields(self.env, id) {
-            reserve_quoted(self.env, &[&name, &value])?;
+            reserve_quoted(self.env, &[&name, &value], self.script.len() + self.late_fields.len())?;
             let is_builtin = |stem: &[u8]| {
                 self.env
                     .names

@@ -57,10 +57,11 @@ pub(super) fn reserve_more(env: &mut Env, piece: usize, total: usize) -> Outcome
     if env.must_measure() { env.measure(total) } else { Ok(()) }
 }
 
-/// Checks the limits before these texts are quoted and put into a line.
-pub(super) fn reserve_quoted(env: &mut Env, texts: &[&[u8]]) -> Outcome<()> {
+/// Checks the limits before these texts are quoted and added to a script of `so_far` bytes.
+pub(super) fn reserve_quoted(env: &mut Env, texts: &[&[u8]], so_far: usize) -> Outcome<()> {
     const COPIES: usize = 2;
     const LONGEST_ESCAPE: usize = 4;
     let width = |&byte: &u8| if byte.is_ascii_control() || b"\\\"'".contains(&byte) { LONGEST_ESCAPE } else { 1 };
-    env.reserve_for_work(texts.iter().copied().flatten().map(width).sum::<usize>().saturating_mul(COPIES))
+    let bytes = texts.iter().copied().flatten().map(width).sum::<usize>().saturating_mul(COPIES);
+    reserve_more(env, bytes, so_far.saturating_add(bytes))
 }
