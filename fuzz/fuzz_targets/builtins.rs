@@ -3,14 +3,15 @@
 #![no_main]
 
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use libfuzzer_sys::fuzz_target;
-use tscript::{Dialect, FunctionInfo, Interpreter};
+use tscript::{Dialect, FunctionInfo, Interpreter, Job};
 use tscript_fuzz::{EDGE_VALUES, Sandbox, assert_same};
 use tscript_grammar::{ColorCodes, escape};
 
-const MAX_CALLS: usize = 12;
+const MAX_CALLS: usize = 100;
 const MAX_ARGUMENTS: usize = 8;
 
 const SETUP: &str = r#"
@@ -55,20 +56,25 @@ fn call(input: &mut Unstructured, result: usize) -> Result<Vec<u8>> {
             format!("{class}::{name}")
         }
     };
-    Ok([format!("echo($r{result} = {start}(").as_bytes(), &arguments.join(&b','), b"));\n"].concat())
+    Ok([format!("echo($r{result} = {start}(").as_bytes(), &arguments.join(&b','), b"));"].concat())
 }
 
 fuzz_target!(|bytes: &[u8]| {
     let input = &mut Unstructured::new(bytes);
     let Ok(&dialect) = input.choose(&Dialect::ALL) else { return };
-    let mut script = SETUP.as_bytes().to_vec();
+    let mut modes = Sandbox::both_modes(dialect);
+    // Each call is a job of its own, so that the rest go on after one has reached a limit.
+    let mut run = |job: Job| {
+        modes.iter_mut().for_each(|sandbox| sandbox.run(job.clone(), u64::MAX));
+        assert_same(&modes);
+    };
+    run(Job::eval(SETUP));
     for turn in 0..MAX_CALLS {
         if !input.is_empty() {
-            script.extend(call(input, turn % 3).unwrap_or_default());
+            let script = call(input, turn % 3).unwrap_or_default();
+            tscript_fuzz::show(dialect, &script);
+            run(Job::source("base/case.cs", script));
         }
     }
-    tscript_fuzz::show(dialect, &script);
-    let mut modes = Sandbox::both_modes(dialect);
-    modes.iter_mut().for_each(|sandbox| sandbox.play(&script, u64::MAX));
-    assert_same(&modes);
+    run(Job::advance(Duration::from_secs(1)));
 });

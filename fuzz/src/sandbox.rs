@@ -75,12 +75,12 @@ impl Sandbox {
     }
 }
 
-/// Checks that both printed the same, unless one was cut short.
+/// Checks that both printed the same since the last check, unless one was cut short.
 pub fn assert_same([a, b]: &[Sandbox; 2]) {
     if a.reached_limit || b.reached_limit {
         return;
     }
-    let [a, b] = [a, b].map(|sandbox| sandbox.printed.0.borrow().escape_ascii().to_string());
+    let [a, b] = [a, b].map(|sandbox| sandbox.printed.0.take().escape_ascii().to_string());
     for (a, b) in a.split("\\n").zip(b.split("\\n")) {
         assert_eq!(a, b);
     }

@@ -10,6 +10,9 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
     match bytes {
         [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes).into(),
         [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be_bytes).into(),
+        // No script holds a NUL, so these are two characters of UTF-16 without a mark.
+        [1..0x80, 0, 1..0x80, 0, ..] => from_utf16(bytes, u16::from_le_bytes).into(),
+        [0, 1..0x80, 0, 1..0x80, ..] => from_utf16(bytes, u16::from_be_bytes).into(),
         [0xEF, 0xBB, 0xBF, rest @ ..] | rest => without_padding(rest).into(),
     }
 }
@@ -25,8 +28,9 @@ fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Vec<u8> {
     without_padding(text.as_bytes()).to_vec()
 }
 
+/// An editor may have added a line ending after the padding.
 fn without_padding(mut bytes: &[u8]) -> &[u8] {
-    while let [rest @ .., 0 | CTRL_Z] = bytes {
+    while let [rest @ .., 0 | CTRL_Z] = bytes.trim_ascii_end() {
         bytes = rest;
     }
     bytes

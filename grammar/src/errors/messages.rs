@@ -87,10 +87,7 @@ pub(super) fn explain(fault: &Fault, layout: &Layout<'_>) -> SyntaxError {
         Problem::NoFirstCase => at_token("the body of a `switch` must start with a `case`"),
         Problem::NotOneClass => at_token("expected one class, then the object's name in parentheses"),
         Problem::SecondSource => at_token("a datablock can copy only one other"),
-        Problem::Nul => invalid(
-            fault.span,
-            "a NUL byte cannot be part of a script; is the file binary, or UTF-16 without a byte order mark?",
-        ),
+        Problem::Nul => invalid(fault.span, "a NUL byte cannot be part of a script; is the file binary?"),
         Problem::UnnamedFunction => at_token("this function has no name"),
         Problem::TooLong => invalid(fault.span, "the script is longer than 4 GB"),
         Problem::TooDeep(limit) => too_deep(site.found.span, limit),
@@ -163,6 +160,9 @@ impl<'l, 's> Site<'l, 's> {
             }
             (TokenKind::Unknown, b"\xC2\xA0" | b"\xA0") => {
                 invalid(span, "this is a no-break space; use an ordinary one")
+            }
+            (TokenKind::Unknown, b"\xEF\xBB\xBF") => {
+                invalid(span, "an invisible byte order mark stands here; were two files joined?")
             }
             (TokenKind::Unknown, _) => {
                 invalid(span, format!("{} can only stand in a string or a comment", quote(self.found)))

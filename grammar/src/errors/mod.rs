@@ -89,7 +89,6 @@ impl Fault {
     /// Of the faults at one token, the least vague is reported.
     fn vagueness(&self) -> u8 {
         match (self.problem, self.rule()) {
-            (Problem::Nul, _) => 0,
             (Problem::NoEffect | Problem::NoBody, _) => 2,
             (_, Some(Rule::stray | Rule::stray_brace)) => 3,
             _ => 1,
@@ -107,6 +106,10 @@ impl Fault {
 
 /// The errors worth reporting, in order. The first fault is always one.
 pub(crate) fn explain(source: &[u8], mut faults: Vec<Fault>) -> impl Iterator<Item = SyntaxError> {
+    // What comes before a NUL is cut short, or is no text at all.
+    if let Some(nul) = faults.iter().position(|fault| matches!(fault.problem, Problem::Nul)) {
+        faults = vec![faults.swap_remove(nul)];
+    }
     let layout = Layout::new(source);
     faults.sort_by_cached_key(|fault| (layout.index_at(fault.noticed_at()), fault.vagueness()));
     let foreign = messages::csharp(&layout);

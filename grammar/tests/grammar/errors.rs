@@ -67,6 +67,7 @@ fn each_mistake_is_named_at_its_place() {
         ("»$1a = 1;", "start with a letter"),
         ("$caf»é = 1;", "`é` can only stand in a string"),
         ("f(»“a”);", "curly quote"),
+        ("f();»\u{FEFF}g();", "byte order mark"),
         ("f(»\"a);\ng();", "string is not closed"),
         ("f(\"a»\\x4\");", "two hexadecimal digits"),
         ("f(\"»\\cz\");", "takes a digit"),

@@ -10,6 +10,9 @@ fn files_are_decoded_as_people_save_them() {
         (b"\xFF\xFEa\0\xE9\0\x1A\0", "aé".as_bytes()),
         (b"\xFE\xFF\0a\xD8\x3D\xDE\x00\0", "a😀".as_bytes()),
         (b"caf\xE9\r\n\x1A\0\0", b"caf\xE9\r\n"),
+        (b"a;\x1A\r\n", b"a;"),
+        (b"a\0;\0", b"a;"),
+        (b"\0a\0;", b"a;"),
         (b"a\0b", b"a\0b"),
         (b"", b""),
     ] {
