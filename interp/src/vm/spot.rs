@@ -19,6 +19,7 @@ struct Spot<'w> {
     stem: &'w Name,
     index: Index,
     hint: &'w Cell<u32>,
+    may_have_slot: bool,
 }
 
 impl<'w> Spot<'w> {
@@ -32,12 +33,12 @@ impl<'w> Spot<'w> {
             Owner::Named(ref name) => name.object()?.get(),
             Owner::Declared => return None,
         };
-        let (stem, index, hint) = match places::index(place, slots, world) {
-            Some(index) => (&place.stem, index, &place.hint),
+        let (stem, index, hint, may_have_slot) = match places::index(place, slots, world) {
+            Some(index) => (&place.stem, index, &place.hint, place.may_have_slot),
             None => {
                 let at = keys::find(place, slots, world)?;
                 let line = world.keys.line(at)?;
-                (&line.key.stem, line.key.index, &line.hint)
+                (&line.key.stem, line.key.index, &line.hint, matches!(place.owner, Owner::Locals))
             }
         };
         let table = match place.owner {
@@ -45,14 +46,13 @@ impl<'w> Spot<'w> {
             Owner::Locals => world.tables.get_mut(world.frames.last()?.table.index())?,
             _ => &mut world.objects.numbered_mut(object)?.fields,
         };
-        Some(Spot { table, stem, index, hint })
+        Some(Spot { table, stem, index, hint, may_have_slot })
     }
 
     /// Whether a value that the table lacks is nowhere else: not in a slot, and not the host's.
     #[inline(always)]
-    fn is_only_home(&self, place: &Place) -> bool {
-        let is_spelled_local = matches!(place.owner, Owner::Locals) && *self.stem != place.stem;
-        !place.may_have_slot && !is_spelled_local && !self.stem.names_a_builtin_field()
+    fn is_only_home(&self) -> bool {
+        !self.may_have_slot && !self.stem.names_a_builtin_field()
     }
 }
 
@@ -68,7 +68,7 @@ pub(super) fn get(place: &Place, dst: Slot, convert: Convert, slots: &mut [Value
     let spot = Spot::of(place, slots, world)?;
     match spot.table.at(spot.stem, spot.index, spot.hint) {
         Some(value) => convert.store(value, &mut slots[dst], rules),
-        None if spot.is_only_home(place) => convert.store(&Value::EMPTY, &mut slots[dst], rules),
+        None if spot.is_only_home() => convert.store(&Value::EMPTY, &mut slots[dst], rules),
         None => return None,
     }
     Some(())
@@ -85,7 +85,7 @@ pub(super) fn set(place: &Place, value: &Value, convert: Convert, slots: &[Value
     let spot = Spot::of(place, slots, world)?;
     if let Some(old) = spot.table.at_mut(spot.stem, spot.index, spot.hint) {
         convert.store(value, old, rules);
-    } else if has_table && spot.is_only_home(place) {
+    } else if has_table && spot.is_only_home() {
         spot.table.put(spot.stem, spot.index, spot.hint, convert.apply(value, rules));
         world.charge(ENTRY_BYTES);
     } else {

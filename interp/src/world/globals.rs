@@ -52,7 +52,9 @@ impl World {
     #[inline]
     pub(crate) fn set_global_at(&mut self, key: &Key, value: Value) -> Result<()> {
         match self.binding(key) {
-            Some(bound) => guarded(|| Ok((bound.set)(self, &value))),
+            Some(bound) => guarded(|| {
+ (bound.set)(self, &value);
+ Ok(()) }),
             None => {
                 self.charge(48);
                 self.globals.set(key, value);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tscript::{Capture, Dialect, Interpreter, Job, Object, Progress};
+use tscript::{Capture, Dialect, Interpreter, Job, Limits, Object, Progress};
 
 #[derive(Clone, Copy)]
 enum Mode {
@@ -14,8 +14,10 @@ enum Mode {
 /// What a program prints and leaves behind.
 fn transcript(program: &str, dialect: Dialect, mode: Mode) -> String {
     let output = Capture::default();
+    let mut limits = Limits::default();
+    limits.steps = Some(10_000_000);
     let mut vm =
-        Interpreter::builder().dialect(dialect).plain(matches!(mode, Mode::Plain)).output(output.clone()).build();
+        Interpreter::builder().dialect(dialect).plain(matches!(mode, Mode::Plain)).limits(limits).output(output.clone()).build();
     for job in [Job::source("main.cs", program), Job::advance(Duration::from_millis(100))] {
         vm.start(job).expect("no other job is paused");
         let steps = if let Mode::Sliced(steps) = mode { steps } else { u64::MAX };

@@ -12,7 +12,7 @@ use tscript::Dialect;
 fn config() -> ProptestConfig {
     let given = ProptestConfig::default();
     let rng_seed = if given.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { given.rng_seed };
-    ProptestConfig { rng_seed, failure_persistence: None, max_shrink_iters: 4000, ..given }
+    ProptestConfig { rng_seed, failure_persistence: None, max_shrink_iters: 500, ..given }
 }
 
 proptest! {
@@ -27,4 +27,12 @@ proptest! {
     fn objects_stay_consistent(bytes in vec(any::<u8>(), 0..300), dialect in 0..4usize) {
         compare::assert_modes_agree(&program::object_program(&bytes), Dialect::ALL[dialect]);
     }
+}
+
+#[test]
+fn an_empty_index_is_the_plain_local() {
+    let output = tscript::Capture::default();
+    let mut vm = tscript::Interpreter::builder().output(output.clone()).build();
+    vm.eval("function f(%a) { return %a[%none]; } for ($i = 0; $i < 20; $i++) $all = $all @ f(7); echo($all);").unwrap();
+    assert_eq!(output.stdout(), "7".repeat(20) + "\n");
 }

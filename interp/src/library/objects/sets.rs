@@ -11,7 +11,7 @@ use crate::library::{Env, Library, Outcome, Reference, Rest, This};
 use crate::native::Step;
 use crate::world::{Container, Deletion, Notices, World, id_value};
 
-fn members<'w>(world: &'w World, set: ObjectId) -> Option<&'w Members> {
+fn members(world: &World, set: ObjectId) -> Option<&Members> {
     world.objects.get(set).and_then(Object::members)
 }
 

@@ -31,11 +31,7 @@ pub(super) fn link(site: &Rc<CallSite>, world: &World) -> Link {
     match site.callee {
         Callee::Function => call.link(is_builtin, |site, _, world| self::function(site, world)),
         Callee::Namespace(_) | Callee::Parent => call.link(is_builtin, |site, _, world| function_in_space(site, world)),
-        Callee::Method(_) => call.link(
-            is_builtin,
-            #[inline(always)]
-            |site, slots, world| method(site, slots, world),
-        ),
+        Callee::Method(_) => call.link(is_builtin, method),
     }
 }
 
