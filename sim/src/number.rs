@@ -6,6 +6,17 @@ const POWERS: [f64; 23] = [
     1e21, 1e22,
 ];
 
+const LEAST_MAGNITUDE: i32 = -22;
+/// The nearest floats to the powers of ten, from 10^`LEAST_MAGNITUDE` on.
+const MAGNITUDES: [f64; 45] = {
+    let (mut magnitudes, mut power) = ([1.0; 45], 0);
+    while power < POWERS.len() {
+        (magnitudes[22 - power], magnitudes[22 + power]) = (1.0 / POWERS[power], POWERS[power]);
+        power += 1;
+    }
+    magnitudes
+};
+
 /// Adding this to a number below 2^51 rounds it to an integer, which lands in the low bits.
 const INTEGER_SHIFT: f64 = (3u64 << 51) as f64;
 
@@ -30,25 +41,37 @@ impl Decimal {
     /// `None` for zero and for what is too small, too large or not finite.
     #[inline]
     pub fn round(x: f64, digits: u8) -> Option<Decimal> {
+        Decimal::round_with(x, digits, |size, scaled, exponent, even| {
+            Some(settle_half(size, scaled, exponent).unwrap_or(even))
+        })
+    }
+
+    /// The same without any call, but also `None` for what is about halfway between two results.
+    #[inline(always)]
+    pub fn round_quickly(x: f64, digits: u8) -> Option<Decimal> {
+        Decimal::round_with(x, digits, |_, _, _, _| None)
+    }
+
+    #[inline(always)]
+    fn round_with(x: f64, digits: u8, settle: impl Fn(f64, f64, i32, f64) -> Option<f64>) -> Option<Decimal> {
         let size = x.abs();
         let binary_exponent = (size.to_bits() >> 52) as i32 - 1023;
-        // 78913 / 2^18 is log10(2). The estimate is right or one too low.
-        let mut exponent = ((binary_exponent * 78913) >> 18) + 1 - i32::from(digits);
-        let mut scaled = scale(size, -exponent)?;
-        if scaled >= *POWERS.get(usize::from(digits))? {
-            exponent += 1;
-            scaled = scale(size, -exponent)?;
-        }
+        // 78913 / 2^18 is log10(2). The estimate is right or one too low. Where a power of ten is
+        // not exact, the numbers next to it round to it with either exponent.
+        let estimate = (binary_exponent * 78913) >> 18;
+        let next_power = *MAGNITUDES.get((estimate + 1 - LEAST_MAGNITUDE) as usize)?;
+        let exponent = estimate + i32::from(size >= next_power) + 1 - i32::from(digits);
+        let scaled = scale(size, -exponent)?;
         let mut rounded = (scaled + INTEGER_SHIFT) - INTEGER_SHIFT;
         if (scaled - rounded).abs() == 0.5 {
-            rounded = settle_half(size, scaled, exponent).unwrap_or(rounded);
+            rounded = settle(size, scaled, exponent, rounded)?;
         }
         let mantissa = (rounded.copysign(x) + INTEGER_SHIFT).to_bits() as i32;
         Some(Decimal { mantissa, exponent: exponent as i8 })
     }
 
     /// What `atof` reads from the printed number: one exact operation rounds correctly.
-    #[inline]
+    #[inline(always)]
     pub fn to_f64(self) -> f64 {
         scale(f64::from(self.mantissa), i32::from(self.exponent)).unwrap_or(f64::NAN)
     }
@@ -300,15 +323,20 @@ pub fn parse_vector(mut text: &[u8]) -> [f32; 3] {
 }
 
 /// What a 32-bit float reads back as after it was printed with `%g`.
-#[inline]
+#[inline(always)]
 pub fn through_six_digits(x: f32) -> f32 {
+    #[inline(never)]
+    fn any(x: f64) -> f32 {
+        match Decimal::round(x, 6) {
+            Some(decimal) => decimal.to_f64() as f32,
+            None => parse_float(Buffer::default().fill(|out| write_general(out, x, 6))) as f32,
+        }
+    }
+
     let wide = f64::from(x);
     // A multiple of a quarter below 10,000 has at most six digits.
     if x.abs() < 1e4 && (wide * 4.0 + INTEGER_SHIFT) - INTEGER_SHIFT == wide * 4.0 {
         return x;
     }
-    match Decimal::round(wide, 6) {
-        Some(decimal) => decimal.to_f64() as f32,
-        None => parse_float(Buffer::default().fill(|out| write_general(out, wide, 6))) as f32,
-    }
+    Decimal::round_quickly(wide, 6).map_or_else(|| any(wide), |decimal| decimal.to_f64() as f32)
 }

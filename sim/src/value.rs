@@ -132,7 +132,22 @@ impl Number {
             .or_else(|| Some(Number::printed(Decimal::round(float, precision as u8)?, precision)))
     }
 
-    #[inline]
+    /// The same without any call, for nearly all floats.
+    #[inline(always)]
+    pub fn print_quickly(float: f64, precision: Precision) -> Option<Number> {
+        match Number::print_whole(float, precision) {
+            None => Some(Number::printed(Decimal::round_quickly(float, precision as u8)?, precision)),
+            whole => whole,
+        }
+    }
+
+    /// Its reading as a float, without rounding text to 32 bits.
+    #[inline(always)]
+    pub fn double(self) -> f64 {
+        if self.form >= Form::LongDigits { self.decimal().to_f64() } else { self.float }
+    }
+
+    #[inline(always)]
     fn printed(decimal: Decimal, precision: Precision) -> Number {
         let form = match precision {
             Precision::Six => Form::Printed6,
@@ -154,7 +169,7 @@ impl Number {
         self.form == Form::Digits || self.form >= Form::LongDigits
     }
 
-    #[inline]
+    #[inline(always)]
     fn decimal(self) -> Decimal {
         Decimal { mantissa: self.int, exponent: self.exponent as i8 }
     }
@@ -250,13 +265,13 @@ impl Value {
     }
 
     /// The text of a vector.
-    #[inline]
+    #[inline(always)]
     pub fn from_vector([x, y, z]: [f32; 3]) -> Value {
         let round = number::through_six_digits;
         let vector = [round(x), round(y), round(z)];
         // Six digits only survive a round trip through floats of full precision.
         if vector.iter().any(|component| component.is_subnormal()) {
-            return Buffer::default().fill(|out| write_vector(out, [x, y, z])).into();
+            return print_vector([x, y, z]);
         }
         Value::Vector(vector)
     }
@@ -425,8 +440,7 @@ impl Value {
     #[inline]
     pub fn to_double(&self, rules: &NumberRules) -> f64 {
         match self.number() {
-            Some(number) if number.form >= Form::LongDigits => number.decimal().to_f64(),
-            Some(number) => number.float,
+            Some(number) => number.double(),
             None => number::parse_float(self.bytes(&mut Buffer::default(), rules)),
         }
     }
@@ -481,6 +495,12 @@ impl Value {
             _ => 0,
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn print_vector(vector: [f32; 3]) -> Value {
+    Buffer::default().fill(|out| write_vector(out, vector)).into()
 }
 
 fn write_vector(out: &mut impl Sink, vector: [f32; 3]) {

@@ -46,6 +46,9 @@ impl Convert {
         if number.form == Form::Float {
             return self.float(number.float, rules);
         }
+        if self == Convert::FieldDouble {
+            return Some(Number::float(number.double()));
+        }
         if self <= Convert::Narrow || (self == Convert::Text && number.is_text()) { Some(number) } else { None }
     }
 
@@ -54,8 +57,10 @@ impl Convert {
         if self <= Convert::Narrow {
             return Some(Number::float(self.narrow(float)));
         }
-        let digits = Number::print_whole(float, rules.precision)?;
-        if self == Convert::Text { Some(digits) } else { self.small(digits) }
+        if self == Convert::Text {
+            return Number::print_quickly(float, rules.precision);
+        }
+        self.small(Number::print_whole(float, rules.precision)?)
     }
 
     /// For those up to `Narrow`.

@@ -137,7 +137,7 @@ impl Lister<'_> {
             Op::NextWord { dst, list, target } => jump(true, format!("{} = next word of {}", s(dst), s(list)), *target),
             Op::Get { convert, dst, place } => set(dst, convert, self.place(place)),
             Op::Set { convert, src, place } => format!("{} = {}", self.place(place), converted(*convert, o(src))),
-            Op::Update { operator, convert, place, amount, .. } => converted(*convert, format!("{} {}= {}", self.place(place), symbol(*operator), s(amount))),
+            Op::Update { operator, convert, place, amount, .. } => converted(*convert, format!("{} {}= {}", self.place(place), symbol(*operator), o(amount))),
             Op::Append { place, join } => format!("{} = {}", self.place(place), self.list(&join.parts, " @ ")),
             Op::Join { dst, join } => set(dst, &Convert::Keep, self.list(&join.parts, " @ ")),
             Op::SetWord { word, list, src } => format!("word {word} of {} = {}", s(list), s(src)),

@@ -169,7 +169,7 @@ pub(crate) enum Op {
     /// `place = src`
     Set { convert: Convert, src: Operand, place: Rc<Place> },
     /// `place += amount` and its kin. `read` is how the place becomes a float.
-    Update { operator: Arithmetic, read: Convert, convert: Convert, amount: Slot, place: Rc<Place> },
+    Update { operator: Arithmetic, read: Convert, convert: Convert, amount: Operand, place: Rc<Place> },
     /// `place = join`, in place if the first part is what the place holds. That part's
     /// temporary gets the result too.
     Append { place: Rc<Place>, join: Rc<Join> },

@@ -158,7 +158,6 @@ impl Compiler<'_> {
     ) {
         let steps = self.conversions(place::origin(&place), Want::Read(Type::Float));
         let read = steps.first().copied().unwrap_or(Convert::Keep);
-        let amount = self.in_slot(amount);
         self.emit(Op::Update { operator, read, convert, amount, place });
     }
 

@@ -176,13 +176,7 @@ impl Compiler<'_> {
                 self.emit(Op::Load { dst, value: convert.apply(&value, &self.rules.numbers) })
             }
             (Location::Component(component), value) => self.write_component(*component, value, convert),
-            (Location::Named(place), src) if matches!(place.owner, Owner::Declared) => {
-                self.emit(Op::Set { convert, src, place })
-            }
-            (Location::Named(place), value) => {
-                let src = Operand::Slot(self.in_slot(value));
-                self.emit(Op::Set { convert, src, place });
-            }
+            (Location::Named(place), src) => self.emit(Op::Set { convert, src, place }),
         }
     }
 

@@ -134,7 +134,13 @@ impl crate::native::Env<'_> {
 
 /// Counts words and marks, in comments and literals too.
 fn rough_token_count(script: &[u8]) -> usize {
-    let word_ends =
-        script.windows(2).filter(|pair| pair[0].is_ascii_alphanumeric() && !pair[1].is_ascii_alphanumeric());
-    word_ends.count() + script.iter().filter(|byte| byte.is_ascii_punctuation()).count()
+    // Sums of bytes over short pieces are done many at a time.
+    let ends_token = |(byte, next): (&u8, &u8)| {
+        byte.is_ascii_punctuation() | (byte.is_ascii_alphanumeric() & !next.is_ascii_alphanumeric())
+    };
+    let pieces = script.chunks(128).zip(script.get(1..).unwrap_or_default().chunks(128));
+    pieces
+        .map(|(bytes, next)| bytes.iter().zip(next).fold(0u8, |count, pair| count + u8::from(ends_token(pair))))
+        .map(usize::from)
+        .sum()
 }

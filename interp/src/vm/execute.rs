@@ -92,8 +92,8 @@ pub(super) fn perform(op: &Op, code: &Code, beneath: &Stack, slots: &mut [Value]
                 places::set(place, convert.apply(src.get(slots), rules), slots, world)?;
             }
         }
-        Op::Update { operator, read, convert, amount, ref place } => {
-            let amount = code.float(&Operand::Slot(amount), slots, rules);
+        Op::Update { operator, read, convert, ref amount, ref place } => {
+            let amount = code.float(amount, slots, rules);
             let updated = |old: &Value| {
                 convert.apply(&Value::from_float(operator.apply(read.apply(old, rules).to_float(rules), amount)), rules)
             };

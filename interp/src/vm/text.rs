@@ -160,14 +160,21 @@ fn position(slots: &[Value], list: Slot) -> usize {
     }
 }
 
+fn advance(slots: &mut [Value], list: Slot, to: usize) {
+    if let Value::Wide(position) = &mut slots[list.next()] {
+        *position = to as i64;
+    }
+}
+
 /// Sets are walked by index, so that members may come and go.
+#[inline(always)]
 pub(super) fn next_member(slots: &mut [Value], list: Slot, dst: Slot, world: &World) -> bool {
     let at = position(slots, list);
     let Some(member) = id_in(&slots[list]).and_then(|set| world.objects.get(set)?.members()?.get(at)) else {
         return false;
     };
+    advance(slots, list, at + 1);
     slots[dst] = Number::digits(member.get() as i32).into();
-    slots[list.next()] = Value::Wide(at as i64 + 1);
     true
 }
 
@@ -179,7 +186,7 @@ pub(super) fn next_word(slots: &mut [Value], list: Slot, dst: Slot) -> bool {
     }
     let length = rest.iter().position(|&byte| is_blank(byte)).unwrap_or(rest.len());
     slots[dst] = rest[..length].into();
-    slots[list.next()] = Value::Wide((at + length + 1) as i64);
+    advance(slots, list, at + length + 1);
     true
 }
 

@@ -53,8 +53,9 @@ impl World {
     pub(crate) fn set_global_at(&mut self, key: &Key, value: Value) -> Result<()> {
         match self.binding(key) {
             Some(bound) => guarded(|| {
- (bound.set)(self, &value);
- Ok(()) }),
+                (bound.set)(self, &value);
+                Ok(())
+            }),
             None => {
                 self.charge(48);
                 self.globals.set(key, value);

@@ -16,8 +16,12 @@ fn transcript(program: &str, dialect: Dialect, mode: Mode) -> String {
     let output = Capture::default();
     let mut limits = Limits::default();
     limits.steps = Some(10_000_000);
-    let mut vm =
-        Interpreter::builder().dialect(dialect).plain(matches!(mode, Mode::Plain)).limits(limits).output(output.clone()).build();
+    let mut vm = Interpreter::builder()
+        .dialect(dialect)
+        .plain(matches!(mode, Mode::Plain))
+        .limits(limits)
+        .output(output.clone())
+        .build();
     for job in [Job::source("main.cs", program), Job::advance(Duration::from_millis(100))] {
         vm.start(job).expect("no other job is paused");
         let steps = if let Mode::Sliced(steps) = mode { steps } else { u64::MAX };

@@ -33,6 +33,7 @@ proptest! {
 fn an_empty_index_is_the_plain_local() {
     let output = tscript::Capture::default();
     let mut vm = tscript::Interpreter::builder().output(output.clone()).build();
-    vm.eval("function f(%a) { return %a[%none]; } for ($i = 0; $i < 20; $i++) $all = $all @ f(7); echo($all);").unwrap();
+    vm.eval("function f(%a) { return %a[%none]; } for ($i = 0; $i < 20; $i++) $all = $all @ f(7); echo($all);")
+        .unwrap();
     assert_eq!(output.stdout(), "7".repeat(20) + "\n");
 }

@@ -1,32 +1,103 @@
-//! Links for `%i++`, together with the test of its loop if that comes next.
+//! Links for `%i++` and `%i += step`, together with the test of a loop if that comes next.
 
 use tscript_sim::{Form, Number, Value, number};
 
-use super::window::{Reg, Source, put};
+use super::window::{Reg, Source, Window, put};
 use super::{Exit, Leap, Link, Rules};
 use crate::bytecode::Operand::{Constant, Slot};
-use crate::bytecode::{Arithmetic, Comparison, Convert, Op, Target};
+use crate::bytecode::{self, Arithmetic, Comparison, Convert, Op};
 
-pub(super) fn link(op: &Op, next: Option<&Op>, pc: usize, rules: Rules) -> Option<Link> {
-    let &Op::Arithmetic { operator: Arithmetic::Add, convert, dst, left: Slot(left), right: Constant(ref step) } = op
+pub(super) fn link(op: &Op, next: &Op, pc: usize, rules: Rules) -> Option<Link> {
+    let &Op::Arithmetic {
+        operator,
+        convert: convert @ (Convert::Keep | Convert::Variable),
+        dst,
+        left: Slot(left),
+        ref right,
+    } = op
     else {
         return None;
     };
-    if dst != left || step.to_float(rules) != 1.0 || !matches!(convert, Convert::Keep | Convert::Variable) {
-        return None;
+    let counter = Counter { slot: Reg::of(Some(dst).filter(|&dst| dst == left)?), convert };
+    let test = Test { op: next, counter: dst, pc, rules };
+    match (operator, right) {
+        (Arithmetic::Add, Constant(step)) if step.to_float(rules) == 1.0 => {
+            let increment = move |slots: &mut Window| counter.increment(&mut slots[counter.slot]);
+            Some(test.after(increment).unwrap_or_else(|| Link::doing(move |slots, _| increment(slots).map(drop))))
+        }
+        (Arithmetic::Add, &Slot(step)) => test.after(counter.adding(Reg::of(step))),
+        (Arithmetic::Add, Constant(step)) => test.after(counter.adding(step.to_float(rules))),
+        (Arithmetic::Subtract, Constant(step)) => test.after(counter.adding(-step.to_float(rules))),
+        _ => None,
     }
-    let counter = Counter { slot: Reg::of(dst), convert };
-    let Some(&Op::Compare { comparison, when: true, target, left: Slot(left), ref right }) = next else {
-        return Some(counter.alone());
-    };
-    let leaps = [target, Target(pc as u32 + 2)].map(|target| Leap::new(pc, target));
-    Some(match (comparison, right) {
-        _ if left != dst => counter.alone(),
-        (Comparison::Less, Constant(limit)) => counter.looping(leaps, limit.to_float(rules), |a, b| a < b),
-        (Comparison::LessEqual, Constant(limit)) => counter.looping(leaps, limit.to_float(rules), |a, b| a <= b),
-        (Comparison::Less, &Slot(limit)) if limit != dst => counter.looping(leaps, Reg::of(limit), |a, b| a < b),
-        (Comparison::LessEqual, &Slot(limit)) if limit != dst => counter.looping(leaps, Reg::of(limit), |a, b| a <= b),
-        _ => counter.alone(),
+}
+
+/// The instruction after a counter's change.
+struct Test<'o> {
+    op: &'o Op,
+    counter: bytecode::Slot,
+    /// That of the change.
+    pc: usize,
+    rules: Rules,
+}
+
+/// Changes a counter, and gives its new value.
+trait Change: Fn(&mut Window) -> Option<f64> + 'static {}
+
+impl<F: Fn(&mut Window) -> Option<f64> + 'static> Change for F {}
+
+impl Test<'_> {
+    /// The link for both, if this compares the counter with a limit.
+    fn after(&self, change: impl Change) -> Option<Link> {
+        let &Op::Compare { comparison, when: true, target, ref left, ref right } = self.op else { return None };
+        let is_counter = |operand| matches!(operand, &Slot(slot) if slot == self.counter);
+        let (limit, counts_up) = match (is_counter(left), is_counter(right)) {
+            (true, false) => (right, true),
+            (false, true) => (left, false),
+            _ => return None,
+        };
+        let leap = Leap::new(self.pc + 1, target);
+        match limit {
+            &Slot(limit) => by_comparison(change, leap, Reg::of(limit), comparison, counts_up),
+            Constant(limit) => by_comparison(change, leap, limit.to_float(self.rules), comparison, counts_up),
+        }
+    }
+}
+
+fn by_comparison(
+    change: impl Change,
+    leap: Leap,
+    limit: impl Source<f64>,
+    comparison: Comparison,
+    counts_up: bool,
+) -> Option<Link> {
+    Some(match (comparison, counts_up) {
+        (Comparison::Less, true) => looping(change, leap, limit, |count, limit| count < limit),
+        (Comparison::LessEqual, true) => looping(change, leap, limit, |count, limit| count <= limit),
+        (Comparison::Less, false) => looping(change, leap, limit, |count, limit| count > limit),
+        (Comparison::LessEqual, false) => looping(change, leap, limit, |count, limit| count >= limit),
+        _ => return None,
+    })
+}
+
+fn looping(
+    change: impl Change,
+    leap: Leap,
+    limit: impl Source<f64>,
+    goes_on: impl Fn(f64, f64) -> bool + 'static,
+) -> Link {
+    Link::new(move |pc, slots, machine| {
+        if let Some(window) = slots.first_chunk_mut()
+            && let Some(limit) = limit.read(window)
+            && let Some(count) = change(window)
+        {
+            return if goes_on(count, limit) {
+                leap.take(pc + 1, slots, machine)
+            } else {
+                machine.go_to(pc + 2, slots)
+            };
+        }
+        Exit::GiveUp(pc as u32)
     })
 }
 
@@ -37,37 +108,18 @@ struct Counter {
 }
 
 impl Counter {
-    fn alone(self) -> Link {
-        Link::doing(move |slots, _| self.count(&mut slots[self.slot]).map(drop))
-    }
-
-    fn looping(
-        self,
-        [again, end]: [Leap; 2],
-        limit: impl Source<f64>,
-        goes_on: impl Fn(f64, f64) -> bool + 'static,
-    ) -> Link {
-        Link::new(move |pc, slots, machine| {
-            if let Some(window) = slots.first_chunk_mut()
-                && let Some(limit) = limit.read(window)
-                && let Some(count) = self.count(&mut window[self.slot])
-            {
-                // The test is a step too.
-                machine.world.fuel -= 1;
-                return if goes_on(count, limit) {
-                    again.take(pc, slots, machine)
-                } else {
-                    end.take(pc, slots, machine)
-                };
-            }
-            Exit::GiveUp(pc as u32)
-        })
+    fn adding(self, step: impl Source<f64>) -> impl Change {
+        move |slots: &mut Window| {
+            let old: f64 = self.slot.read(slots)?;
+            let sum = self.convert.narrow(old + step.read(slots)?);
+            put(&mut slots[self.slot], || Value::from_float(sum)).and(Some(sum))
+        }
     }
 
     /// Adds 1, and gives the sum. A small whole counter becomes an integer, which reads the same
     /// and is quicker to index with.
     #[inline(always)]
-    fn count(self, counter: &mut Value) -> Option<f64> {
+    fn increment(self, counter: &mut Value) -> Option<f64> {
         const PRINTS_IN_FULL: u32 = 999_999;
         let Value::Number { form, int, float, .. } = counter else { return None };
         if *form == Form::Int && (*int as u32) < PRINTS_IN_FULL {

@@ -15,6 +15,7 @@ mod jumps;
 mod numbers;
 mod objects;
 mod places;
+mod products;
 mod window;
 
 use std::rc::Rc;
@@ -29,8 +30,10 @@ use crate::bytecode::{Code, Op, Owner, Role, Target};
 use crate::native::Builtin;
 use crate::world::{Stack, World};
 
-// These two bound the Rust stack that links take, which is far more without optimisation.
-/// How many links run before one returns.
+// These bound the Rust stack that links take, which is far more without optimisation.
+/// How many steps a chain may take by jumping back.
+const LOOPED_STEPS: isize = if cfg!(debug_assertions) { 16 } else { 256 };
+/// How far ahead of its start a chain may go.
 const LONGEST_CHAIN: usize = if cfg!(debug_assertions) { 16 } else { 64 };
 /// How many calls of script nest before the dispatch loop takes over their frames.
 pub(super) const DEEPEST_CALLS: usize = if cfg!(debug_assertions) { 4 } else { 48 };
@@ -48,6 +51,8 @@ pub(super) struct Machine<'m> {
     world: &'m mut World,
     /// The frame's links, as far as this chain may go.
     links: &'m [Link],
+    /// The chain ends when no more steps than these are left.
+    reserve: isize,
     beneath: Stack<'m>,
     builtins: &'m Rc<[Builtin]>,
 }
@@ -107,15 +112,19 @@ impl Leap {
     fn take(self, pc: usize, slots: &mut [Value], machine: &mut Machine) -> Exit {
         machine.world.fuel += self.0;
         let target = (pc + 1).wrapping_add_signed(self.0);
-        // A jump back returns to the loop that looks at the steps.
-        if self.0 < 0 { Exit::GoTo(target as u32) } else { machine.go_to(target, slots) }
+        // Only a jump back can keep a chain going, so only that looks at the steps.
+        if self.0 < 0 && machine.world.fuel <= machine.reserve + target as isize {
+            Exit::GoTo(target as u32)
+        } else {
+            machine.go_to(target, slots)
+        }
     }
 }
 
 impl<'m> Machine<'m> {
     #[inline(always)]
     pub(super) fn new(world: &'m mut World, beneath: Stack<'m>, builtins: &'m Rc<[Builtin]>) -> Machine<'m> {
-        Machine { world, links: &[], beneath, builtins }
+        Machine { world, links: &[], reserve: 0, beneath, builtins }
     }
 
     #[inline(always)]
@@ -132,6 +141,7 @@ impl<'m> Machine<'m> {
         let Some(links) = code.links.get() else { return Exit::Attention(pc) };
         while self.world.fuel > pc as isize {
             self.links = &links[..links.len().min(pc as usize + LONGEST_CHAIN)];
+            self.reserve = (self.world.fuel - pc as isize - LOOPED_STEPS).max(0);
             let mut exit = self.go_to(pc as usize, slots);
             if let Exit::GiveUp(pc) = exit {
                 exit = self.perform(code, pc, slots);
@@ -191,7 +201,8 @@ impl Code {
         let special = match op {
             Op::Load { .. } | Op::Move { .. } | Op::Bits { .. } => numbers::link(op, rules),
             Op::Arithmetic { .. } => {
-                counters::link(op, self.ops.get(pc + 1), pc, rules).or_else(|| numbers::link(op, rules))
+                let pair = |next| counters::link(op, next, pc, rules).or_else(|| products::link(op, next, self, rules));
+                self.ops.get(pc + 1).and_then(pair).or_else(|| numbers::link(op, rules))
             }
             Op::Declare { .. } | Op::Register { .. } => objects::link(op, world),
             Op::Set { place, .. } if matches!(place.owner, Owner::Declared) => objects::link(op, world),

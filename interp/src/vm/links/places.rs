@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use tscript_sim::{Form, Index, Name, Number, Table, Value};
+use tscript_sim::{Index, Name, Number, Table, Value};
 
-use super::window::{Conversion, Reg, Source, Window, copy, put, with_conversion};
+use super::window::{AsFloat, Conversion, Keep, Reg, Source, Window, copy, put, with_conversion};
 use super::{Link, Rules};
 use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Place, Shape};
 use crate::world::World;
@@ -159,7 +159,8 @@ impl<H: Holder, I: Indexing> Access<H, I> {
     fn link(self, op: &Op) -> Option<Link> {
         let rules = self.rules;
         Some(match *op {
-            Op::Get { convert: Convert::Keep, dst, .. } => self.get(Reg::of(dst), super::window::Keep),
+            Op::Get { convert: Convert::Keep, dst, .. } => self.get(Reg::of(dst), Keep),
+            Op::Get { convert: Convert::VariableFloat, dst, .. } if !H::IS_OBJECT => self.get(Reg::of(dst), AsFloat),
             Op::Get { convert, dst, .. } => self.get(Reg::of(dst), convert),
             Op::Set { convert, src: Operand::Slot(src), .. } => {
                 let src = Reg::of(src);
@@ -170,12 +171,24 @@ impl<H: Holder, I: Indexing> Access<H, I> {
                     copy(self.value_mut(slots, world)?, &slots[src], convert.get(), rules)
                 }))
             }
-            Op::Update { operator: Arithmetic::Add, read, convert, amount, .. } => {
-                self.update([read, convert], Reg::of(amount), |a, b| a + b)
+            Op::Set { convert, src: Operand::Constant(ref value), .. } => {
+                let value = Some(convert.apply(value, rules)).filter(|value| !(H::IS_OBJECT && value.is_empty()))?;
+                Link::doing(move |slots, world| copy(self.value_mut(slots, world)?, &value, Convert::Keep, rules))
             }
-            Op::Update { operator, read, convert, amount, .. } => {
-                self.update([read, convert], Reg::of(amount), move |a, b| operator.apply(a, b))
-            }
+            Op::Update { operator, read, convert, ref amount, .. } => match (operator, amount) {
+                (Arithmetic::Add, Operand::Slot(amount)) => {
+                    self.update([read, convert], Reg::of(*amount), |a, b| a + b)
+                }
+                (Arithmetic::Add, Operand::Constant(amount)) => {
+                    self.update([read, convert], amount.to_float(rules), |a, b| a + b)
+                }
+                (_, Operand::Slot(amount)) => {
+                    self.update([read, convert], Reg::of(*amount), move |a, b| operator.apply(a, b))
+                }
+                (_, Operand::Constant(amount)) => {
+                    self.update([read, convert], amount.to_float(rules), move |a, b| operator.apply(a, b))
+                }
+            },
             _ => return None,
         })
     }
@@ -187,13 +200,19 @@ impl<H: Holder, I: Indexing> Access<H, I> {
         })
     }
 
-    fn update(self, [read, convert]: [Convert; 2], amount: Reg, apply: impl Fn(f64, f64) -> f64 + 'static) -> Link {
+    fn update(
+        self,
+        [read, convert]: [Convert; 2],
+        amount: impl Source<f64>,
+        apply: impl Fn(f64, f64) -> f64 + 'static,
+    ) -> Link {
         Link::doing(move |slots, world| {
             let value = self.value_mut(slots, world)?;
-            let old: Number =
-                value.number().filter(|old| read != Convert::FieldDouble || old.form < Form::LongDigits)?;
-            let convert = if H::IS_OBJECT { Convert::Text } else { convert };
-            let new = convert.float(apply(old.float, amount.read(slots)?), self.rules)?;
+            let old = value.number()?;
+            let old = if H::IS_OBJECT && read == Convert::FieldDouble { old.double() } else { old.float };
+            let new = apply(old, amount.read(slots)?);
+            let new =
+                if H::IS_OBJECT { Convert::Text.float(new, self.rules)? } else { Number::float(convert.narrow(new)) };
             put(value, || new.into())
         })
     }

@@ -114,6 +114,8 @@ pub(super) struct Keep;
 pub(super) struct Single;
 #[derive(Clone, Copy)]
 pub(super) struct AsText;
+#[derive(Clone, Copy)]
+pub(super) struct AsFloat;
 
 impl Conversion for Keep {
     fn get(self) -> Convert {
@@ -130,6 +132,12 @@ impl Conversion for Single {
 impl Conversion for AsText {
     fn get(self) -> Convert {
         Convert::Text
+    }
+}
+
+impl Conversion for AsFloat {
+    fn get(self) -> Convert {
+        Convert::VariableFloat
     }
 }
 
