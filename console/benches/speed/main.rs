@@ -1,0 +1,42 @@
+//! Measures the `tscript` binary: `cargo bench -p tscript-console [-- PART...]`.
+//! `docs/performance.md` says what each part does. With no part, all but `soak` run.
+
+mod growth;
+mod process;
+mod reload;
+mod workloads;
+
+use std::process::ExitCode;
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+type Part = fn() -> Outcome;
+
+const PARTS: [(&str, Part); 6] = [
+    ("workloads", workloads::standard),
+    ("games", workloads::games),
+    ("startup", workloads::startup),
+    ("growth", growth::growth),
+    ("reload", reload::reload),
+    ("soak", growth::soak),
+];
+
+fn main() -> ExitCode {
+    // Cargo passes `--bench`.
+    let asked: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if let Some(unknown) = asked.iter().find(|word| PARTS.iter().all(|(name, _)| name != word)) {
+        eprintln!("there is no part `{unknown}`; the parts are {}", PARTS.map(|(name, _)| name).join(", "));
+        return ExitCode::from(2);
+    }
+    let mut status = ExitCode::SUCCESS;
+    for (name, run) in PARTS {
+        if asked.iter().any(|word| word == name) || (asked.is_empty() && name != "soak") {
+            println!("\n## {name}\n");
+            if let Err(error) = run() {
+                eprintln!("{name}: {error}");
+                status = ExitCode::FAILURE;
+            }
+        }
+    }
+    status
+}
