@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
@@ -15,10 +14,10 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{ColorMode, CompletionType, Config, Context, Editor, ExternalPrinter};
 
 use super::history::{self, History};
-use super::screen::{self, Queue};
-use super::{Link, Message, colour, commands, entry};
+use super::{Link, Message, colour, commands, entry, screen};
 use crate::complete::{self, Scope};
 use crate::exit::{Outcome, Stop};
+use crate::notice::Notice;
 
 const PROMPT: &str = "==> ";
 const INDENT: &str = "   ";
@@ -27,7 +26,7 @@ const INDENT: &str = "   ";
 const HINT_PATIENCE: Duration = Duration::from_millis(100);
 const COMPLETION_PATIENCE: Duration = Duration::from_secs(2);
 
-pub(super) fn read(link: &Link, queue: Arc<Queue>) -> Outcome {
+pub(super) fn read(link: &Link) -> Outcome {
     let failed = |cause| Stop::Failed(format!("cannot use the terminal: {cause}"));
     let config = Config::builder().max_history_size(history::MOST_ENTRIES).map_err(failed)?;
     let config = config.completion_type(CompletionType::List).completion_show_all_if_ambiguous(true);
@@ -40,16 +39,16 @@ pub(super) fn read(link: &Link, queue: Arc<Queue>) -> Outcome {
     }
     // A dumb terminal has no printer, and no line to draw again.
     let has_printer = editor.create_external_printer().is_ok_and(|mut printer| {
-        let queue = queue.clone();
+        let queue = link.queue.clone();
         std::thread::Builder::new().spawn(move || while printer.print(queue.take()).is_ok() {}).is_ok()
     });
 
     let prompt = (PROMPT, colour::prompt(PROMPT));
     while link.turns.recv().is_ok() {
         let entry = loop {
-            queue.set_editing(has_printer);
+            link.queue.set_editing(has_printer);
             let read = editor.readline(&prompt);
-            queue.set_editing(false);
+            link.queue.set_editing(false);
             match read {
                 Ok(entry) => break entry,
                 Err(ReadlineError::Interrupted) => {
@@ -57,7 +56,7 @@ pub(super) fn read(link: &Link, queue: Arc<Queue>) -> Outcome {
                     let _ = link.messages.send(Message::Interrupt);
                 }
                 Err(ReadlineError::Io(cause)) if cause.kind() == std::io::ErrorKind::InvalidData => {
-                    crate::notice::Notice::error("that is not UTF-8; write other bytes as \\xHH").print();
+                    Notice::error("that is not UTF-8; write other bytes as \\xHH").print();
                 }
                 Err(cause) => {
                     // An event may be stuck in a loop.

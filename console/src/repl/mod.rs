@@ -1,5 +1,5 @@
-//! The REPL. The interpreter stays on the main thread, where events run while a second thread
-//! waits for the next entry: `editor` on a terminal, and `piped` on anything else.
+//! The REPL. Events run on the interpreter's thread while another waits for the next entry:
+//! `editor` on a terminal, and `piped` on anything else.
 
 mod colour;
 mod commands;
@@ -13,7 +13,9 @@ mod screen;
 use std::cell::RefCell;
 use std::io::{self, IsTerminal};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use tscript::{Interrupter, Job, Severity, Value};
@@ -24,7 +26,11 @@ use crate::describe;
 use crate::exit::{Outcome, Stop};
 use crate::notice::{Notice, plural};
 use crate::program::{Launch, Program, Sources};
-use screen::Screen;
+use crate::terminal;
+use screen::{Queue, Screen};
+
+/// What a main thread usually has.
+const STACK_BYTES: usize = 8 << 20;
 
 /// With piped input, the clock runs only when no line has come for this long. So a file of
 /// entries gives the same output each time.
@@ -62,6 +68,13 @@ struct Link {
     /// Says that the last entry is done with.
     turns: Receiver<()>,
     interrupter: Interrupter,
+    queue: Arc<Queue>,
+}
+
+impl Link {
+    fn end(&self, outcome: Outcome) {
+        let _ = self.messages.send(Message::End(outcome));
+    }
 }
 
 /// The files that have run, and when each had last been changed then.
@@ -76,16 +89,42 @@ struct Session {
 }
 
 pub(crate) fn run(launch: Launch, start: Start, pace: Pace) -> Outcome {
+    let no_thread = |cause| Stop::Failed(format!("cannot start a thread: {cause}"));
+    if !is_interactive() {
+        let read = |link: Link| thread::Builder::new().spawn(move || link.end(piped::read(&link)));
+        return interpret(launch, start, pace, |link| read(link).map(drop).map_err(no_thread));
+    }
+    // The editor has the main thread, which takes the signal of Ctrl-Z. On another, it would
+    // set the terminal up again before the process stops, and not after.
+    let (sender, links) = mpsc::channel();
+    let session = move || interpret(launch, start, pace, |link| sender.send(link).map_err(|_| Stop::Reported));
+    let session = thread::Builder::new().stack_size(STACK_BYTES).spawn(session).map_err(no_thread)?;
+    if let Ok(link) = links.recv() {
+        link.end(editor::read(&link));
+    }
+    session.join().unwrap_or(Err(Stop::Reported))
+}
+
+fn is_interactive() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+/// Starts the program, has `start_reading` find the entries, and obeys them.
+fn interpret(launch: Launch, start: Start, pace: Pace, start_reading: impl FnOnce(Link) -> Outcome) -> Outcome {
     let screen = Screen::new();
     if start.hides_warnings {
         screen.hide_warnings();
     }
     let mut session = Session::new(launch.prepare(screen.clone())?, screen, pace);
     let ((sender, messages), (next_turn, turns)) = (mpsc::channel(), mpsc::channel());
-    let link = Link { messages: sender.clone(), turns, interrupter: session.program.vm().interrupter() };
-    let interrupter = link.interrupter.clone();
+    let (interrupter, queue) = (session.program.vm().interrupter(), session.screen.queue());
+    let link = Link { messages: sender.clone(), turns, interrupter: interrupter.clone(), queue };
     // Without the handler, Ctrl-C ends the process.
     let _ = ctrlc::try_set_handler(move || {
+        if is_interactive() {
+            // The terminal has shown `^C`.
+            terminal::say("");
+        }
         interrupter.interrupt();
         let _ = sender.send(Message::Interrupt);
     });
@@ -95,13 +134,7 @@ pub(crate) fn run(launch: Launch, start: Start, pace: Pace) -> Outcome {
         session.screen.say(format!("tscript {version}, dialect {dialect}. :help lists the commands; Ctrl-D leaves."));
     }
     session.start(start.until);
-    let (queue, is_interactive) = (session.screen.queue(), session.is_interactive);
-    let read = move || {
-        let outcome = if is_interactive { editor::read(&link, queue) } else { piped::read(&link) };
-        let _ = link.messages.send(Message::End(outcome));
-    };
-    std::thread::Builder::new().spawn(read).map_err(|cause| Stop::Failed(format!("cannot read input: {cause}")))?;
-
+    start_reading(link)?;
     let outcome = session.converse(&messages, &next_turn);
     let flushed = session.screen.flush();
     // Freeing every object one by one would only delay the exit.
@@ -124,8 +157,7 @@ impl Session {
             files.retain(|(known, _)| known != name);
             files.push((name.to_owned(), modified(&sources, name)));
         });
-        let is_interactive = io::stdin().is_terminal() && io::stdout().is_terminal();
-        Self { program, screen, executed, pace, is_interactive }
+        Self { program, screen, executed, pace, is_interactive: is_interactive() }
     }
 
     /// Runs the main script, and its events until none is left or the clock reads `boot_time`.
@@ -149,7 +181,11 @@ impl Session {
     fn converse(&mut self, messages: &Receiver<Message>, next_turn: &Sender<()>) -> Outcome {
         loop {
             // A Ctrl-C that stopped the last entry is done with.
-            messages.try_iter().for_each(drop);
+            for message in messages.try_iter() {
+                if let Message::End(outcome) = message {
+                    return outcome;
+                }
+            }
             self.program.vm().interrupter().reset();
             if self.pace == Pace::Real && !self.is_interactive {
                 self.pass(Duration::ZERO);
