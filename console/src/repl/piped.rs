@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Duration;
 
 use tscript::Limits;
-use tscript_grammar::{TokenKind, decode, tokens};
+use tscript_grammar::{Token, TokenKind, decode, tokens};
 
 use super::{Link, Message, entry};
 use crate::exit::{Outcome, Stop};
@@ -21,7 +21,7 @@ pub(super) fn read(link: &Link) -> Outcome {
     let (sender, lines) = mpsc::sync_channel(LINES_READ_AHEAD);
     let reader = move || send_lines(&sender).or_else(|cause| sender.send(Err(cause)).map_err(drop));
     std::thread::Builder::new().spawn(reader).map_err(unreadable)?;
-    let mut entries = Entries { lines, ahead: Vec::new() };
+    let mut entries = Entries { lines, ahead: None };
     while link.turns.recv().is_ok()
         && let Some(entry) = entries.next().map_err(unreadable)?
     {
@@ -56,27 +56,33 @@ fn send_lines(lines: &SyncSender<Line>) -> io::Result<()> {
 
 struct Entries {
     lines: Receiver<Line>,
-    /// The line that was read to see whether the last entry goes on.
-    ahead: Vec<u8>,
+    /// The line that was read to see whether an entry goes on.
+    ahead: Option<Vec<u8>>,
 }
 
 impl Entries {
+    fn line(&mut self) -> io::Result<Option<Vec<u8>>> {
+        self.ahead.take().map(Ok).or_else(|| self.lines.recv().ok()).transpose()
+    }
+
     fn next(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let mut entry = std::mem::take(&mut self.ahead);
-        if entry.is_empty() {
-            let Ok(line) = self.lines.recv() else { return Ok(None) };
-            entry = line?;
-        }
-        let mut braces = Braces::default();
+        let Some(mut entry) = self.line()? else { return Ok(None) };
+        let (mut outline, mut is_first_line) = (Outline::default(), true);
         loop {
-            // Parsing a long function anew for each of its lines would take quadratic time.
-            let is_inside = braces.are_open(&entry);
-            let next = match is_inside || entry::is_incomplete(&entry) {
-                true => self.lines.recv().ok().transpose()?,
-                false => self.continuation(&entry)?,
+            outline.extend(&entry);
+            // Parsing a long entry anew for each line would take quadratic time, so that comes
+            // last. But a mistake in the first line must not take the next ones with it.
+            let next = if outline.is_in_comment || (outline.is_unfinished() && !is_first_line) {
+                self.line()?
+            } else if let Some(line) = self.continuation(&outline)? {
+                Some(line)
+            } else if entry::is_incomplete(&entry) {
+                self.line()?
+            } else {
+                None
             };
             let Some(next) = next else { return Ok(Some(entry)) };
-            braces.is_followed = true;
+            is_first_line = false;
             entry.push(b'\n');
             entry.extend(next);
             if entry.len() > Limits::default().file_bytes {
@@ -85,27 +91,23 @@ impl Entries {
         }
     }
 
-    /// The next line of code, if it can only be more of an entry that is complete without it.
-    fn continuation(&mut self, entry: &[u8]) -> io::Result<Option<Vec<u8>>> {
-        let code: Vec<_> = code_tokens(entry).collect();
-        let is_open_ended = code.last().is_some_and(|last| *last != b";");
-        if code.first().is_some_and(|first| *first == b":") || !(is_open_ended || code.contains(&&b"if"[..])) {
-            return Ok(None);
-        }
+    /// The next line of code, if it can only be more of the entry.
+    fn continuation(&mut self, entry: &Outline) -> io::Result<Option<Vec<u8>>> {
+        let is_open_ended = !matches!(&*entry.last, b"" | b";");
         let mut skipped = Vec::new();
-        while let Ok(line) = self.lines.recv_timeout(PATIENCE) {
+        while (is_open_ended || entry.has_if)
+            && !entry.is_command
+            && let Ok(line) = self.lines.recv_timeout(PATIENCE)
+        {
             let line = line?;
-            let goes_on = code_tokens(&line).next().map(|first| match first {
+            let goes_on = code_tokens(&line).next().map(|first| match first.text(&line) {
                 b"else" => true,
-                b"{" | b";" | b"." | b"@" | b"SPC" | b"TAB" | b"NL" | b"+" | b"*" | b"/" | b"?" | b"&&" | b"||" => {
-                    is_open_ended
-                }
-                _ => false,
+                first => is_open_ended && (matches!(first, b"{" | b";") || is_infix(first)),
             });
             match goes_on {
                 Some(true) => return Ok(Some([skipped, line].concat())),
                 Some(false) => {
-                    self.ahead = line;
+                    self.ahead = Some(line);
                     break;
                 }
                 None => skipped.push(b'\n'),
@@ -115,33 +117,46 @@ impl Entries {
     }
 }
 
-fn code_tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let code = tokens(text).filter(|token| !matches!(token.kind, TokenKind::Comment | TokenKind::DocComment));
-    code.map(|token| token.text(text))
+fn code_tokens(text: &[u8]) -> impl Iterator<Item = Token> {
+    tokens(text).filter(|token| !matches!(token.kind, TokenKind::Comment | TokenKind::DocComment))
 }
 
-/// Counts the braces of a text that grows.
+/// Whether a token can neither start nor end an entry.
+fn is_infix(token: &[u8]) -> bool {
+    matches!(token, b"." | b"," | b"@" | b"SPC" | b"TAB" | b"NL" | b"+" | b"*" | b"/" | b"?" | b"&&" | b"||")
+}
+
+/// What the tokens of an entry say about it, as it grows.
 #[derive(Default)]
-struct Braces {
-    open: usize,
-    counted: usize,
-    /// The text has more than one line. A mistake in the first is reported at once.
-    is_followed: bool,
+struct Outline {
+    scanned: usize,
+    open_braces: usize,
+    last: Vec<u8>,
+    has_if: bool,
+    is_command: bool,
+    is_in_comment: bool,
 }
 
-impl Braces {
-    fn are_open(&mut self, text: &[u8]) -> bool {
-        let rest = &text[self.counted..];
-        let mut length = rest.len();
-        for token in tokens(rest) {
+impl Outline {
+    fn extend(&mut self, entry: &[u8]) {
+        let (start, rest) = (self.scanned, &entry[self.scanned..]);
+        (self.scanned, self.is_in_comment) = (entry.len(), false);
+        self.is_command = entry.trim_ascii_start().starts_with(b":");
+        for token in code_tokens(rest) {
             match token.text(rest) {
-                b"{" => self.open += 1,
-                b"}" => self.open = self.open.saturating_sub(1),
-                _ if token.kind == TokenKind::UnclosedComment => length = token.span.start as usize,
-                _ => {}
+                _ if token.kind == TokenKind::UnclosedComment => {
+                    (self.scanned, self.is_in_comment) = (start + token.span.start as usize, !self.is_command);
+                    return;
+                }
+                b"{" => self.open_braces += 1,
+                b"}" => self.open_braces = self.open_braces.saturating_sub(1),
+                text => self.has_if |= text == b"if",
             }
+            token.text(rest).clone_into(&mut self.last);
         }
-        self.counted += length;
-        self.is_followed && self.open > 0
+    }
+
+    fn is_unfinished(&self) -> bool {
+        self.open_braces > 0 || is_infix(&self.last)
     }
 }
