@@ -41,33 +41,33 @@ impl Decimal {
     /// `None` for zero and for what is too small, too large or not finite.
     #[inline]
     pub fn round(x: f64, digits: u8) -> Option<Decimal> {
-        Decimal::round_with(x, digits, |size, scaled, exponent, even| {
-            Some(settle_half(size, scaled, exponent).unwrap_or(even))
-        })
-    }
-
-    /// The same without any call, but also `None` for what is about halfway between two results.
-    #[inline(always)]
-    pub fn round_quickly(x: f64, digits: u8) -> Option<Decimal> {
-        Decimal::round_with(x, digits, |_, _, _, _| None)
-    }
-
-    #[inline(always)]
-    fn round_with(x: f64, digits: u8, settle: impl Fn(f64, f64, i32, f64) -> Option<f64>) -> Option<Decimal> {
         let size = x.abs();
-        let binary_exponent = (size.to_bits() >> 52) as i32 - 1023;
-        // 78913 / 2^18 is log10(2). The estimate is right or one too low. Where a power of ten is
-        // not exact, the numbers next to it round to it with either exponent.
-        let estimate = (binary_exponent * 78913) >> 18;
-        let next_power = *MAGNITUDES.get((estimate + 1 - LEAST_MAGNITUDE) as usize)?;
-        let exponent = estimate + i32::from(size >= next_power) + 1 - i32::from(digits);
+        let exponent = magnitude(size)? + 1 - i32::from(digits);
         let scaled = scale(size, -exponent)?;
         let mut rounded = (scaled + INTEGER_SHIFT) - INTEGER_SHIFT;
         if (scaled - rounded).abs() == 0.5 {
-            rounded = settle(size, scaled, exponent, rounded)?;
+            rounded = settle_half(size, scaled, exponent).unwrap_or(rounded);
         }
         let mantissa = (rounded.copysign(x) + INTEGER_SHIFT).to_bits() as i32;
         Some(Decimal { mantissa, exponent: exponent as i8 })
+    }
+
+    /// The same, and what that reads back as in 32 bits, with no call and no division. It is also
+    /// `None` for a number of more whole digits, and where either rounding is too close to call.
+    #[inline(always)]
+    pub fn round_quickly(x: f64, digits: u8) -> Option<(Decimal, f32)> {
+        /// The bits that a 64-bit float has beyond a 32-bit one, at their midpoint.
+        const HALF: u64 = 1 << 28;
+        let places = i32::from(digits) - 1 - magnitude(x.abs())?;
+        let scaled = x * POWERS.get(places as usize)?;
+        let shifted = scaled + INTEGER_SHIFT;
+        let rounded = shifted - INTEGER_SHIFT;
+        // This is within two units of its last place of the exact quotient.
+        let back = rounded * MAGNITUDES[(-places - LEAST_MAGNITUDE) as usize];
+        if (scaled - rounded).abs() == 0.5 || back.to_bits().wrapping_sub(HALF - 4) % (2 * HALF) <= 8 {
+            return None;
+        }
+        Some((Decimal { mantissa: shifted.to_bits() as i32, exponent: -places as i8 }, back as f32))
     }
 
     /// What `atof` reads from the printed number: one exact operation rounds correctly.
@@ -112,6 +112,16 @@ impl Decimal {
         let mantissa = if negative { -size } else { size };
         Some((Decimal { mantissa, exponent: -(fraction.len() as i8) }, rest))
     }
+}
+
+/// The power of ten of a positive number's first digit. Where a power is not exact, the numbers
+/// next to it may get either, and round to it with both.
+#[inline(always)]
+fn magnitude(size: f64) -> Option<i32> {
+    let binary_exponent = (size.to_bits() >> 52) as i32 - 1023;
+    // 78913 / 2^18 is log10(2). The estimate is right or one too low.
+    let estimate = (binary_exponent * 78913) >> 18;
+    Some(estimate + i32::from(size >= *MAGNITUDES.get((estimate + 1 - LEAST_MAGNITUDE) as usize)?))
 }
 
 #[inline(always)]
@@ -338,5 +348,5 @@ pub fn through_six_digits(x: f32) -> f32 {
     if x.abs() < 1e4 && (wide * 4.0 + INTEGER_SHIFT) - INTEGER_SHIFT == wide * 4.0 {
         return x;
     }
-    Decimal::round_quickly(wide, 6).map_or_else(|| any(wide), |decimal| decimal.to_f64() as f32)
+    Decimal::round_quickly(wide, 6).map_or_else(|| any(wide), |(_, rounded)| rounded)
 }

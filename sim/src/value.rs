@@ -128,17 +128,18 @@ impl Number {
     /// The text of a float, unless it is out of the range of a [`Decimal`].
     #[inline]
     pub fn print(float: f64, precision: Precision) -> Option<Number> {
-        Number::print_whole(float, precision)
+        Number::print_quickly(float, precision)
             .or_else(|| Some(Number::printed(Decimal::round(float, precision as u8)?, precision)))
     }
 
     /// The same without any call, for nearly all floats.
     #[inline(always)]
     pub fn print_quickly(float: f64, precision: Precision) -> Option<Number> {
-        match Number::print_whole(float, precision) {
-            None => Some(Number::printed(Decimal::round_quickly(float, precision as u8)?, precision)),
-            whole => whole,
+        if let whole @ Some(_) = Number::print_whole(float, precision) {
+            return whole;
         }
+        let (decimal, single) = Decimal::round_quickly(float, precision as u8)?;
+        Some(Number::printed_as(decimal, precision, single))
     }
 
     /// Its reading as a float, without rounding text to 32 bits.
@@ -149,11 +150,16 @@ impl Number {
 
     #[inline(always)]
     fn printed(decimal: Decimal, precision: Precision) -> Number {
+        Number::printed_as(decimal, precision, decimal.to_f64() as f32)
+    }
+
+    #[inline(always)]
+    fn printed_as(decimal: Decimal, precision: Precision, single: f32) -> Number {
         let form = match precision {
             Precision::Six => Form::Printed6,
             Precision::Nine => Form::Printed9,
         };
-        let float = f64::from(decimal.to_f64() as f32);
+        let float = single.into();
         Number { form, exponent: decimal.exponent.into(), int: decimal.mantissa, float }
     }
 

@@ -27,41 +27,59 @@ pub(super) fn link(site: &Rc<CallSite>, world: &World) -> Link {
         start: Reg::of(site.arguments),
         dst: Reg::of(site.dst),
         native_convert: site.convert.for_native(),
+        converts_result: site.dst != site.arguments || site.convert != Convert::Keep,
     };
     match site.callee {
-        Callee::Function => call.link(is_builtin, |site, _, world| self::function(site, world)),
-        Callee::Namespace(_) | Callee::Parent => call.link(is_builtin, |site, _, world| function_in_space(site, world)),
-        Callee::Method(_) => call.link(is_builtin, method),
+        Callee::Function => call.link::<Plain>(is_builtin),
+        Callee::Namespace(_) | Callee::Parent => call.link::<InSpace>(is_builtin),
+        Callee::Method(_) => call.link::<Method>(is_builtin),
     }
 }
 
-#[inline(always)]
-fn function(site: &CallSite, world: &World) -> Option<Found> {
-    let (stamp, function) = site.cache.get();
-    if world.namespaces.is_current_global(stamp) { Some((function, None)) } else { None }
+/// Finds the function of one sort of call, if a cache has it.
+trait Finder {
+    fn find(site: &CallSite, slots: &mut [Value], world: &World) -> Option<Found>;
 }
 
-/// For `Space::name()` and `Parent::name()`.
-#[inline(always)]
-fn function_in_space(site: &CallSite, world: &World) -> Option<Found> {
-    let namespace = match (&site.callee, &world.frames[..]) {
-        (Callee::Namespace(name), _) => name.namespace()?,
-        (_, [.., frame]) if frame.parent_start != ParentStart::Top => frame.code.layer.get()?.namespace,
-        _ => return None,
-    };
-    let (stamp, function) = site.cache.get();
-    if world.namespaces.stamp(namespace) == stamp { Some((function, None)) } else { None }
+struct Plain;
+
+impl Finder for Plain {
+    #[inline(always)]
+    fn find(site: &CallSite, _: &mut [Value], world: &World) -> Option<Found> {
+        let (stamp, function) = site.cache.get();
+        if world.namespaces.is_current_global(stamp) { Some((function, None)) } else { None }
+    }
 }
 
-#[inline(always)]
-fn method(site: &CallSite, slots: &mut [Value], world: &World) -> Option<Found> {
-    let id = match World::plain_id(slots.get(site.arguments.index())?) {
-        Some(id) => id,
-        None => receiver_by_name(site, slots, world)?.get(),
-    };
-    let (object, (stamp, function)) = (world.objects.numbered(id)?, site.cache.get());
-    let is_current = world.namespaces.stamp(object.namespace) == stamp;
-    Some((if is_current { function } else { other_method(site, object.namespace, world)? }, Some(object.id())))
+/// `Space::name()` and `Parent::name()`
+struct InSpace;
+
+impl Finder for InSpace {
+    #[inline(always)]
+    fn find(site: &CallSite, _: &mut [Value], world: &World) -> Option<Found> {
+        let namespace = match (&site.callee, &world.frames[..]) {
+            (Callee::Namespace(name), _) => name.namespace()?,
+            (_, [.., frame]) if frame.parent_start != ParentStart::Top => frame.code.layer.get()?.namespace,
+            _ => return None,
+        };
+        let (stamp, function) = site.cache.get();
+        if world.namespaces.stamp(namespace) == stamp { Some((function, None)) } else { None }
+    }
+}
+
+struct Method;
+
+impl Finder for Method {
+    #[inline(always)]
+    fn find(site: &CallSite, slots: &mut [Value], world: &World) -> Option<Found> {
+        let id = match World::plain_id(slots.get(site.arguments.index())?) {
+            Some(id) => id,
+            None => receiver_by_name(site, slots, world)?.get(),
+        };
+        let (object, (stamp, function)) = (world.objects.numbered(id)?, site.cache.get());
+        let is_current = world.namespaces.stamp(object.namespace) == stamp;
+        Some((if is_current { function } else { other_method(site, object.namespace, world)? }, Some(object.id())))
+    }
 }
 
 #[inline(never)]
@@ -76,18 +94,16 @@ struct Call {
     start: Reg,
     dst: Reg,
     native_convert: Convert,
+    /// A script function leaves its result where its arguments start, and this one needs more.
+    converts_result: bool,
 }
 
 impl Call {
     /// The link has the code for the sort of function that it expects, and calls the other.
-    fn link(
-        self,
-        expects_builtin: bool,
-        find: impl Fn(&CallSite, &mut [Value], &World) -> Option<Found> + 'static,
-    ) -> Link {
+    fn link<F: Finder>(self, expects_builtin: bool) -> Link {
         if expects_builtin {
             return Link::new(move |pc, slots, machine| {
-                let Some(found @ (function, this)) = find(&self.site, slots, machine.world) else {
+                let Some(found @ (function, this)) = F::find(&self.site, slots, machine.world) else {
                     return Exit::General(pc as u32);
                 };
                 match machine.world.namespaces.definition(function).function {
@@ -97,7 +113,7 @@ impl Call {
             });
         }
         Link::new(move |pc, slots, machine| {
-            let Some(found @ (function, this)) = find(&self.site, slots, machine.world) else {
+            let Some(found @ (function, this)) = F::find(&self.site, slots, machine.world) else {
                 return Exit::General(pc as u32);
             };
             match machine.world.namespaces.definition(function).function {
@@ -147,13 +163,13 @@ impl Call {
         if !matches!(exit, Exit::Returned) {
             return exit;
         }
-        let (site, world) = (&*self.site, &mut *machine.world);
+        let world = &mut *machine.world;
         world.pop_frame();
         world.fuel += pc as isize + 1;
-        if self.dst.index() != self.start.index() || site.convert != Convert::Keep {
-            convert_slot(slots, self.dst.index(), self.start.index(), site.convert, &world.rules.numbers);
+        if self.converts_result {
+            convert_slot(slots, self.dst.index(), self.start.index(), self.site.convert, &world.rules.numbers);
         }
-        Exit::GoTo(pc + 1)
+        Exit::Next(pc + 1)
     }
 
     #[inline(always)]
@@ -184,7 +200,7 @@ impl Call {
             Some(()) => std::mem::forget(result),
             None => deliver(result, dst, self.native_convert, world),
         }
-        if world.needs_attention() { Exit::Attention(pc + 1) } else { Exit::GoTo(pc + 1) }
+        if world.needs_attention() { Exit::Attention(pc + 1) } else { Exit::Next(pc + 1) }
     }
 }
 

@@ -61,6 +61,9 @@ pub(super) struct Machine<'m> {
 #[derive(Clone, Copy)]
 #[repr(u32)]
 pub(super) enum Exit {
+    /// The chain goes on there. A link that cannot jump to the next returns this instead.
+    Next(u32),
+    /// A new chain starts there, if steps are left.
     GoTo(u32),
     /// The function has ended, and left its result in its first slot.
     Returned,
@@ -83,6 +86,16 @@ impl Link {
             match slots.first_chunk_mut().and_then(|slots| action(slots, machine.world)) {
                 Some(()) => machine.go_to(pc + 1, slots),
                 None => Exit::GiveUp(pc as u32),
+            }
+        })
+    }
+
+    /// The link that tries `action` before this one. The less that does, the fewer registers it needs.
+    fn after(self, action: impl Fn(&mut Window, &mut World) -> Option<()> + 'static) -> Link {
+        Link::new(move |pc, slots, machine| {
+            match slots.first_chunk_mut().and_then(|slots| action(slots, machine.world)) {
+                Some(()) => machine.go_to(pc + 1, slots),
+                None => self.0(pc, slots, machine),
             }
         })
     }
@@ -143,13 +156,17 @@ impl<'m> Machine<'m> {
             self.links = &links[..links.len().min(pc as usize + LONGEST_CHAIN)];
             self.reserve = (self.world.fuel - pc as isize - LOOPED_STEPS).max(0);
             let mut exit = self.go_to(pc as usize, slots);
-            if let Exit::GiveUp(pc) = exit {
-                exit = self.perform(code, pc, slots);
-            }
-            match exit {
-                Exit::GoTo(next) => pc = next,
-                exit => return exit,
-            }
+            pc = loop {
+                if let Exit::Next(next) = exit {
+                    exit = self.go_to(next as usize, slots);
+                    continue;
+                }
+                match exit {
+                    Exit::GoTo(next) => break next,
+                    Exit::GiveUp(pc) => exit = self.perform(code, pc, slots),
+                    _ => return exit,
+                }
+            };
         }
         Exit::Attention(pc)
     }
@@ -159,6 +176,7 @@ impl<'m> Machine<'m> {
     fn perform(&mut self, code: &Code, pc: u32, slots: &mut [Value]) -> Exit {
         self.world.save_pc(pc as usize + 1);
         let next = match perform(&code.ops[pc as usize], code, &self.beneath, slots, self.world) {
+            Ok(Flow::Next) if !self.world.needs_attention() => return Exit::Next(pc + 1),
             Ok(Flow::Next | Flow::HandedOver(_)) => pc + 1,
             Ok(Flow::Jump(target)) => {
                 self.world.fuel += Leap::new(pc as usize, target).0;

@@ -12,7 +12,17 @@ pub(super) fn link(op: &Op, rules: Rules) -> Option<Link> {
         Op::Load { dst, ref value } => load(Reg::of(dst), value.clone(), rules),
         Op::Move { convert, dst, src } => {
             let (dst, src) = (Reg::of(dst), Reg::of(src));
-            with_conversion!(convert => Link::doing(move |slots, _| copy_within(slots, dst.index(), src.index(), convert.get(), rules)))
+            let any = with_conversion!(convert => Link::doing(move |slots, _| copy_within(slots, dst.index(), src.index(), convert.get(), rules)));
+            if convert != Convert::Text {
+                return Some(any);
+            }
+            // Most arguments are ids and small counts.
+            any.after(move |slots, _| match slots[src] {
+                Value::Number { form: Form::Int | Form::Digits, int, float, .. } if int as u32 <= Number::SMALL => {
+                    put(&mut slots[dst], || Value::Number { form: Form::Digits, exponent: 0, int, float })
+                }
+                _ => None,
+            })
         }
         Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
             let out = Out { dst: Reg::of(dst), convert, rules };

@@ -119,6 +119,7 @@ impl Indexing for [Reg; 2] {
 }
 
 /// A place of one sort.
+#[derive(Clone)]
 struct Access<H, I> {
     holder: H,
     indexing: I,
@@ -159,8 +160,10 @@ impl<H: Holder, I: Indexing> Access<H, I> {
     fn link(self, op: &Op) -> Option<Link> {
         let rules = self.rules;
         Some(match *op {
-            Op::Get { convert: Convert::Keep, dst, .. } => self.get(Reg::of(dst), Keep),
-            Op::Get { convert: Convert::VariableFloat, dst, .. } if !H::IS_OBJECT => self.get(Reg::of(dst), AsFloat),
+            Op::Get { convert: Convert::Keep, dst, .. } => self.get_as_it_is(Reg::of(dst), Keep),
+            Op::Get { convert: Convert::VariableFloat, dst, .. } if !H::IS_OBJECT => {
+                self.get_as_it_is(Reg::of(dst), AsFloat)
+            }
             Op::Get { convert, dst, .. } => self.get(Reg::of(dst), convert),
             Op::Set { convert, src: Operand::Slot(src), .. } => {
                 let src = Reg::of(src);
@@ -190,6 +193,14 @@ impl<H: Holder, I: Indexing> Access<H, I> {
                 }
             },
             _ => return None,
+        })
+    }
+
+    /// For a conversion that leaves numbers as they are.
+    fn get_as_it_is(self, dst: Reg, convert: impl Conversion) -> Link {
+        self.clone().get(dst, convert).after(move |slots, world| {
+            let number = self.value_mut(slots, world)?.number()?;
+            put(&mut slots[dst], || number.into())
         })
     }
 
