@@ -141,6 +141,8 @@ pub(crate) struct Rules {
     pub(crate) decimals_saturate: bool,
     /// The static type of `c ? a : b` is text; otherwise it is that of `a`.
     pub(crate) conditionals_are_text: bool,
+    /// `&&` and `||` give a call, a sum or a join as it is, until that is stored or tested.
+    pub(crate) logic_keeps_results: bool,
     /// A variable modulo a literal 2, 4 or 8 is a bit mask.
     pub(crate) masks_small_modulo: bool,
     /// The statement `a = b;` keeps the type of a lone variable, and reads it last.
@@ -207,6 +209,7 @@ const TGE: Rules = Rules {
     folds_literals: false,
     decimals_saturate: true,
     conditionals_are_text: false,
+    logic_keeps_results: false,
     masks_small_modulo: false,
     copies_keep_type: false,
     fields_read_as_double: false,
@@ -295,6 +298,7 @@ const T3D4: Rules = Rules {
     locals: LocalKind::Register,
     folds_literals: true,
     conditionals_are_text: true,
+    logic_keeps_results: true,
     masks_small_modulo: true,
     copies_keep_type: false,
     fields_read_as_double: true,

@@ -26,3 +26,34 @@ fn a_class_that_only_other_engines_have_gives_way_to_a_script() {
         assert_eq!(vm.eval("$count SPC $own.size()").unwrap().to_string(), "1 1", "{dialect}");
     }
 }
+
+fn value_in(dialect: Dialect, setup: &str, expression: &str) -> String {
+    let mut vm = Interpreter::builder().dialect(dialect).build();
+    vm.eval(setup).unwrap();
+    vm.eval(expression).unwrap().to_string()
+}
+
+#[test]
+fn torque3d_4_keeps_a_deciding_call_until_it_is_stored_or_tested() {
+    let setup = "function id(%x) { return %x; } $stored = 0 || id(word); $half = 0.5;";
+    let expression = r#"id(0 || id(word)) SPC (1 && $half * 3) + 1 SPC $stored SPC (1 && id(0.5) ? "yes" : "no")"#;
+    assert_eq!(value_in(Dialect::T3d4, setup, expression), "word 2.5 0 no");
+    assert_eq!(value_in(Dialect::T3d3, setup, expression), "0 2 0 no");
+}
+
+#[test]
+fn a_cleared_group_lets_each_member_go_before_it_is_deleted() {
+    let setup = r#"
+        function Leaf::onRemove(%this) { $log = $log @ %this.getName() @ Tree.getCount() @ " "; }
+        function Tree::onObjectRemoved(%this, %leaf) { $log = $log @ "-"; }
+        new SimGroup(Tree) { new ScriptObject(A) { class = Leaf; }; new ScriptObject(B) { class = Leaf; }; };
+        Tree.clear();"#;
+    assert_eq!(value_in(Dialect::T3d3, setup, "$log @ isObject(A)"), "-B1 -A0 0");
+}
+
+#[test]
+fn a_unique_name_counts_on_and_a_fixed_name_stays() {
+    let setup = "new SimObject(Tree); new SimObject(Rock7); Tree.setNameChangeAllowed(false); Tree.setName(Bush);";
+    let expression = "getUniqueName(Tree) SPC getUniqueName(Rock7) SPC getUniqueName(Bush)";
+    assert_eq!(value_in(Dialect::T3d3, setup, expression), "Tree2 Rock8 Bush");
+}

@@ -59,8 +59,14 @@ impl Compiler<'_> {
             return self.truth(want, dst, |compiler, when, target| compiler.branch(whole, Type::Int, when, target));
         }
         if matches!(last, BinaryOp::And | BinaryOp::Or) {
-            let deciding = self.deciding_operand(chain, last == BinaryOp::Or);
-            return self.settle(Operand::Slot(deciding), Origin::Computed(Type::Int), want, dst);
+            let deciding = self.deciding_operand(chain, last == BinaryOp::Or, want.request());
+            let is_int = want.request() == Type::Int || !self.keeps_deciding_operand(whole);
+            return self.settle(
+                Operand::Slot(deciding),
+                if is_int { Origin::Computed(Type::Int) } else { Origin::Call },
+                want,
+                dst,
+            );
         }
         if Type::of_operands(last) == Type::Text {
             let parts = self.join_parts(chain);
@@ -77,20 +83,23 @@ impl Compiler<'_> {
     }
 
     /// The value of `&&` or `||`.
-    fn deciding_operand(&mut self, chain: &Chain, stops_when: bool) -> Slot {
+    fn deciding_operand(&mut self, chain: &Chain, stops_when: bool, request: Type) -> Slot {
         let (src, target) = (self.temporary(), self.label());
         for (at, operand) in operands(chain).enumerate() {
             if at > 0 {
                 self.emit(Op::JumpInt { when: stops_when, src, target });
             }
-            self.expression(operand, Want::Hold(Type::Int, crate::bytecode::Convert::Keep), Some(src));
+            let is_kept = request != Type::Int && self.is_kept_by_logic(operand);
+            let want =
+                if is_kept { Want::Read(request) } else { Want::Hold(Type::Int, crate::bytecode::Convert::Keep) };
+            self.expression(operand, want, Some(src));
         }
         self.bind(target);
         src
     }
 
     /// The first operation of a chain, where the dialect folds that into a literal.
-    fn folded_start(&self, chain: &Chain) -> Option<f64> {
+    pub(super) fn folded_start(&self, chain: &Chain) -> Option<f64> {
         let (op, second) = chain.rest.first().filter(|_| self.rules.folds_literals)?;
         let (left, right) = (self.number_literal(&chain.first.kind)?, self.number_literal(&second.kind)?);
         Some(match arithmetic(*op)? {

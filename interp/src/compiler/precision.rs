@@ -8,6 +8,7 @@ use tscript_grammar::ast::*;
 use tscript_sim::{Number, Precision, Value, number};
 
 use super::Compiler;
+use super::operators::{last_operator, operands};
 use crate::bytecode::{Convert, Slot};
 use crate::dialect::{LocalKind, Passing};
 
@@ -123,8 +124,28 @@ impl Compiler<'_> {
         }
     }
 
+    /// Whether `&&` and `||` give this operand as it is, and not as an integer.
+    pub(super) fn is_kept_by_logic(&self, operand: &Expr) -> bool {
+        self.rules.logic_keeps_results
+            && match &operand.kind {
+                ExprKind::Call(_) | ExprKind::Unary(UnaryOp::Negate, _) => true,
+                ExprKind::Chain(chain) if Type::of_result(last_operator(chain)) == Type::Int => {
+                    self.keeps_deciding_operand(operand)
+                }
+                ExprKind::Chain(chain) => chain.rest.len() > 1 || self.folded_start(chain).is_none(),
+                _ => false,
+            }
+    }
+
+    /// Whether it is an `&&` or an `||` that may give something other than an integer.
+    pub(super) fn keeps_deciding_operand(&self, expression: &Expr) -> bool {
+        let ExprKind::Chain(chain) = &expression.kind else { return false };
+        matches!(last_operator(chain), BinaryOp::And | BinaryOp::Or)
+            && tscript_grammar::with_stack(|| operands(chain).any(|operand| self.is_kept_by_logic(operand)))
+    }
+
     pub(super) fn passing(&mut self, value: &Expr, route: Route) -> Want {
-        if self.rules.passing == Passing::AsText {
+        if self.rules.passing == Passing::AsText || self.keeps_deciding_operand(value) {
             return Want::TEXT;
         }
         match (self.static_type(value), self.rules.passing) {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use tscript_sim::number::parse_int;
-use tscript_sim::{Index, Key, Name, Number, Object, ObjectId, Value};
+use tscript_sim::{Flag, Index, Key, Name, Number, Object, ObjectId, Value};
 
 use super::{Container, Declared, Field, Storage, World, id_value};
 use crate::native::{guarded, is_true};
@@ -191,6 +191,10 @@ impl World {
     pub(crate) fn write_name(&mut self, subject: Subject, which: &Storage, name: Option<Name>) {
         let Some(object) = self.subject_mut(subject) else { return };
         match (which, subject) {
+            (Storage::Name, Subject::Registered(id)) if object.name().is_some() && object.flag(Flag::NameFixed) => {
+                return self
+                    .warn(DiagnosticKind::Object, format!("{} does not allow its name to change", self.describe(id)));
+            }
             (Storage::Name, Subject::Registered(id)) => return self.rename(id, name),
             (Storage::Class, _) if object.script_class != name => object.script_class = name,
             (Storage::SuperClass, _) if object.super_class() != name.as_ref() => object.extras_mut().super_class = name,

@@ -3,7 +3,7 @@
 use tscript_grammar::ast::ObjectKeyword;
 use tscript_sim::{ObjectId, Value};
 
-use super::identity::without_number;
+use super::identity::next_free_name;
 use crate::dialect::ObjectModel;
 use crate::library::{Env, Library, Outcome, Reference, This};
 use crate::native::Step;
@@ -19,10 +19,8 @@ fn copy(
     env.policy.require(crate::Feature::Objects)?;
     let Some(object) = env.objects.get(original) else { return Ok(None) };
     let (class, name, origin) = (object.class, object.name().cloned(), object.origin);
-    let name = name.filter(|_| env.rules.objects == ObjectModel::Torque3d).and_then(|name| {
-        let (stem, number) = without_number(name.text());
-        env.numbered_name(stem, number.unwrap_or(1).saturating_add(1))
-    });
+    let name =
+        name.filter(|_| env.rules.objects == ObjectModel::Torque3d).and_then(|name| next_free_name(env, name.text()));
     env.begin_object(ObjectKeyword::New, class, name)?;
     copying.map_or(Ok(()), |copying| env.copy_fields(original, Subject::New, copying))?;
     env.subject_mut(Subject::New).into_iter().for_each(|object| object.origin = origin);

@@ -58,7 +58,7 @@ pub(super) fn functions(lib: &mut Library) {
         "getUniqueName(stem)",
         "The name, with a number after it if it is taken.",
         |env: &mut Env, stem: Text| match env.names.get(&stem).and_then(Name::object) {
-            Some(_) => text_of(env.numbered_name(without_number(&stem).0, 1).as_ref()),
+            Some(_) => text_of(next_free_name(env, &stem).as_ref()),
             None => Some(stem),
         },
     );
@@ -72,10 +72,11 @@ pub(super) fn functions(lib: &mut Library) {
     );
 }
 
-/// A name's stem, and the number that it ends in.
-pub(super) fn without_number(name: &[u8]) -> (&[u8], Option<u32>) {
+/// The first free name that counts on from this one, as `Tree2` does from `Tree`.
+pub(super) fn next_free_name(env: &mut Env, name: &[u8]) -> Option<Name> {
     let (stem, digits) = name.split_at(name.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1));
-    (stem, str::from_utf8(digits).ok().and_then(|digits| digits.parse().ok()))
+    let number = str::from_utf8(digits).ok().and_then(|digits| digits.parse::<u32>().ok());
+    env.numbered_name(stem, number.unwrap_or(1).saturating_add(1))
 }
 
 pub(super) fn methods(lib: &mut Library) {

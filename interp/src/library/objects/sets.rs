@@ -64,6 +64,20 @@ fn reorder(env: &mut Env, set: ObjectId, permute: impl FnOnce(&mut [ObjectId])) 
     env.objects.reorder(set, permute);
 }
 
+/// Each member leaves, the last first, and only then is deleted.
+fn clear_group(env: &mut Env, group: ObjectId, members: std::vec::IntoIter<ObjectId>) -> Outcome<Value> {
+    let (bytes, mut members, mut leaving) = (size_of_val(members.as_slice()), members, None);
+    env.finish_holding(bytes, move |env: &mut Env, _| {
+        if leaving.is_none() {
+            leaving = members.rfind(|&member| env.objects.contains(group, member));
+            if let Some(step) = leaving.and_then(|member| env.remove_member(group, member).into_step()) {
+                return Ok(step);
+            }
+        }
+        Ok(leaving.take().map_or(Step::Done(Value::EMPTY), |member| Step::Task(Box::new(Deletion::of(member)))))
+    })
+}
+
 pub(super) fn register(lib: &mut Library) {
     membership(lib);
     queries(lib);
@@ -114,7 +128,7 @@ fn membership(lib: &mut Library) {
         |env: &mut Env, This(set): This| {
             let members = snapshot(env, set).into_iter();
             if env.rules.objects == ObjectModel::Torque3d && env.container(set) == Container::Group {
-                return delete_members(env, set, members);
+                return clear_group(env, set, members);
             }
             change_each(env, set, members.rev().map(id_value), None, World::remove_member)
         },
