@@ -39,6 +39,9 @@ fn a_chain_of_joins_is_one_instruction() {
 
 #[test]
 fn the_right_operand_goes_first_and_a_local_that_may_change_is_copied() {
-    let instructions = compiled(Dialect::T3d3, "return g() - %a;");
-    assert_eq!(instructions, ["t0 = VariableFloat(%a)", "t1 = g()", "t0 = Narrow(t1 - t0)", "return t0"]);
+    let instructions = compiled(Dialect::T3d3, r#"return eval("%a++;") - %a;"#);
+    assert_eq!(
+        instructions,
+        ["t0 = VariableFloat(%a)", r#"t1 = "%a++;""#, "t1 = eval(t1)", "t0 = Narrow(t1 - t0)", "return t0"]
+    );
 }

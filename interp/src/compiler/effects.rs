@@ -12,7 +12,7 @@ pub(super) enum Effect {
 }
 
 /// The built-ins that reach their caller's locals.
-const LOCAL_WRITERS: [&str; 4] = ["eval", "call", "nextToken", "isDefined"];
+const LOCAL_WRITERS: [&str; 7] = ["eval", "exec", "execPrefs", "setVariable", "call", "nextToken", "isDefined"];
 
 /// A larger expression is taken to do anything, which keeps compiling linear.
 const MOST_NODES: u32 = 64;
