@@ -146,7 +146,9 @@ fn backtrace(diagnostic: &Diagnostic, root: &Path) -> Vec<String> {
     let frames: Vec<_> = (diagnostic.backtrace().iter())
         .map(|frame| (frame.function(), frame.location().map(|at| (at.file(), at.line()))))
         .collect();
-    if frames.len() < 2 {
+    // A lone call adds nothing, unless the place is in a text or a file that it was loading.
+    let place = diagnostic.location().map(|at| (at.file(), at.line()));
+    if frames.len() < 2 && frames.iter().all(|&(_, reached)| reached == place) {
         return Vec::new();
     }
     let describe = |repeats: &[(&str, Option<(&str, u32)>)]| {

@@ -17,13 +17,13 @@ fn operators_name_their_slots_and_the_dialect_is_in_the_conversions() {
     let body = "%a = %a * %b + 1; return %a - 2;";
     assert_eq!(
         compiled(Dialect::Tge, body),
-        ["t0 = %a * %b", "%a = Variable(t0 + 1)", "t0 = Text(%a - 2)", "return t0"]
+        ["t0 = %a * %b", "%a = Variable(t0 + 1)", "%a = Text(%a - 2)", "return %a"]
     );
     assert_eq!(
         compiled(Dialect::T3d3, body),
-        ["t0 = %a * %b", "%a = Variable(t0 + 1)", "t0 = Narrow(%a - 2)", "return t0"]
+        ["t0 = %a * %b", "%a = Variable(t0 + 1)", "%a = Narrow(%a - 2)", "return %a"]
     );
-    assert_eq!(compiled(Dialect::T3d4, body), ["t0 = %a * %b", "%a = t0 + 1", "t0 = %a - 2", "return t0"]);
+    assert_eq!(compiled(Dialect::T3d4, body), ["t0 = %a * %b", "%a = t0 + 1", "%a = %a - 2", "return %a"]);
 }
 
 #[test]
@@ -42,6 +42,6 @@ fn the_right_operand_goes_first_and_a_local_that_may_change_is_copied() {
     let instructions = compiled(Dialect::T3d3, r#"return eval("%a++;") - %a;"#);
     assert_eq!(
         instructions,
-        ["t0 = VariableFloat(%a)", r#"t1 = "%a++;""#, "t1 = eval(t1)", "t0 = Narrow(t1 - t0)", "return t0"]
+        ["t0 = VariableFloat(%a)", r#"t1 = "%a++;""#, "t1 = eval(t1)", "%a = Narrow(t1 - t0)", "return %a"]
     );
 }

@@ -137,6 +137,14 @@ impl<T: Element> Numbered<T> {
         self.count -= 1;
     }
 
+    /// Forgets every element, and keeps a small vector for the next use.
+    pub(crate) fn clear(&mut self) {
+        const KEPT: usize = 64;
+        self.dense.clear();
+        self.dense.shrink_to(KEPT);
+        (self.sparse, self.count) = (None, 0);
+    }
+
     /// The elements, by rising number.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
         let mut sparse: Vec<_> =

@@ -121,6 +121,10 @@ impl<T> Slots<T> {
         &self.entries
     }
 
+    pub(crate) fn items_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.entries.iter_mut().map(|(_, item)| item)
+    }
+
     /// Empties it, and keeps a small allocation for the next use.
     #[inline]
     pub(crate) fn clear(&mut self) {

@@ -245,6 +245,17 @@ impl Table {
         }))
     }
 
+    /// Forgets every key. A few small arrays stay, empty, since the next call is likely to use them.
+    pub fn recycle(&mut self) {
+        const KEPT_ARRAYS: usize = 4;
+        self.plain.clear();
+        self.arrays.take_if(|arrays| arrays.entries().len() > KEPT_ARRAYS);
+        for array in self.arrays.iter_mut().flat_map(|arrays| arrays.items_mut()) {
+            array.row.clear();
+            array.grid.clear();
+        }
+    }
+
     /// Forgets every key.
     #[inline]
     pub fn clear(&mut self) {

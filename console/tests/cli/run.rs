@@ -85,6 +85,11 @@ fn a_warning_has_a_backtrace_comes_once_and_fails_only_strict() {
 }
 
 #[test]
+fn a_syntax_error_in_eval_names_the_line_that_called_it() {
+    Game::new(&[("a.cs", "\n\neval(\"%x = ;\");")]).tscript(&["run", "a.cs"]).ended(0, "top level at a.cs:3");
+}
+
+#[test]
 fn watch_reloads_functions_and_keeps_state() {
     let main = r#"exec("./lib.cs"); $kept = "kept"; function poll() { step(); schedule(5, 0, poll); } poll();"#;
     let game = Game::new(&[("main.cs", main), ("lib.cs", "function step() {}")]);

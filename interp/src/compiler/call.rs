@@ -6,10 +6,11 @@ use std::rc::Rc;
 use tscript_grammar::ast::{self, Call, Expr, ExprKind, Function, Stmt, Variable};
 use tscript_sim::{Name, Value};
 
+use super::operators::{arithmetic, last_operator};
 use super::precision::{Origin, Route, Type, Want};
 use super::{Compiler, Selection};
 use crate::Feature;
-use crate::bytecode::{CallSite, Callee, Heading, Op, Operand, Slot};
+use crate::bytecode::{CallSite, Callee, Convert, Heading, Op, Operand, Slot};
 
 impl Compiler<'_> {
     pub(super) fn call(&mut self, call: &Call, want: Want, dst: Option<Slot>) -> Operand {
@@ -65,7 +66,12 @@ impl Compiler<'_> {
             return;
         }
         let mark = self.mark();
-        let (src, convert) = self.converted(value, want);
+        // A function leaves its result in its first slot, so a sum may as well go there at once.
+        let is_sum = matches!(&value.kind, ExprKind::Chain(chain) if arithmetic(last_operator(chain)).is_some());
+        let (src, convert) = match is_sum && self.body.parameter_count > 0 {
+            true => (self.expression(value, want, Some(Slot(0))), Convert::Keep),
+            false => self.converted(value, want),
+        };
         self.emit(Op::Return { convert, src });
         self.release(mark);
     }

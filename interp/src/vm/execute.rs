@@ -104,12 +104,12 @@ pub(super) fn perform(op: &Op, code: &Code, beneath: &Stack, slots: &mut [Value]
         }
         Op::Join { dst, ref join } => {
             if text::join_short(join, dst, slots, world).is_none() {
-                text::join(join, dst, None, beneath, slots, world)?;
+                text::join(join, (dst, None), beneath, slots, world)?;
             }
         }
         Op::Append { ref place, ref join } => {
             if let Some(&Operand::Slot(first)) = join.parts.first() {
-                text::join(join, first, Some(place), beneath, slots, world)?;
+                text::join(join, (first, Some(place)), beneath, slots, world)?;
                 places::set(place, slots[first].clone(), slots, world)?;
             }
         }

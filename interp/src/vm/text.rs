@@ -18,12 +18,14 @@ const WORTH_UNSHARING: usize = 512;
 /// How many dead slots are searched for them.
 const SEARCHED_SLOTS: usize = 128;
 
+/// A slot, and the place that gets the same text afterwards.
+type Destination<'p> = (Slot, Option<&'p Place>);
+
 /// `dst = join`. If `dst` is the first part, and the only holder of its text apart from `place`,
 /// the rest is appended to it.
 pub(super) fn join(
     join: &Join,
-    dst: Slot,
-    place: Option<&Place>,
+    (dst, place): Destination,
     beneath: &Stack,
     slots: &mut [Value],
     world: &mut World,
@@ -44,7 +46,7 @@ pub(super) fn join(
     }
     world.check_length(kept + world.scratch.len())?;
     if kept > 0 {
-        return append(join, dst, place, beneath, slots, world);
+        return append(join, (dst, place), beneath, slots, world);
     }
     slots[dst] = match world.scratch.len() {
         // A large buffer is better given away than copied and kept.
@@ -57,8 +59,7 @@ pub(super) fn join(
 /// Appends the scratch buffer to the shared text in `dst`.
 fn append(
     join: &Join,
-    dst: Slot,
-    place: Option<&Place>,
+    (dst, place): Destination,
     beneath: &Stack,
     slots: &mut [Value],
     world: &mut World,

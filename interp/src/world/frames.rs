@@ -151,7 +151,7 @@ impl World {
     #[cold]
     #[inline(never)]
     fn free_table(&mut self, table: TableId) {
-        self.tables[table.index()].clear();
+        self.tables[table.index()].recycle();
         self.free_tables.push(table);
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tscript_sim::{FunctionId, NamespaceId, ObjectId, Value};
+use tscript_sim::{Form, FunctionId, NamespaceId, Number, ObjectId, Value};
 
 use super::window::{Conversion, Reg, WINDOW, copy, copy_within, put, with_conversion};
 use super::{Exit, Link, Machine, Rules};
@@ -166,10 +166,18 @@ impl Call {
         let world = &mut *machine.world;
         world.pop_frame();
         world.fuel += pc as isize + 1;
-        if self.converts_result {
+        if self.converts_result && self.keep_whole(slots, &world.rules.numbers).is_none() {
             convert_slot(slots, self.dst.index(), self.start.index(), self.site.convert, &world.rules.numbers);
         }
         Exit::Next(pc + 1)
+    }
+
+    /// Stores a result that is a small whole number and is wanted as text, as most are.
+    #[inline(always)]
+    fn keep_whole(&self, slots: &mut [Value], rules: Rules) -> Option<()> {
+        let float = slots.get(self.start.index())?.number().filter(|result| result.form <= Form::Float)?.float;
+        let digits = Number::print_whole(float, rules.precision).filter(|_| self.site.convert == Convert::Text)?;
+        put(slots.get_mut(self.dst.index())?, || digits.into())
     }
 
     #[inline(always)]

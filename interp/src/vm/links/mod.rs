@@ -224,7 +224,7 @@ impl Code {
             }
             Op::Declare { .. } | Op::Register { .. } => objects::link(op, world),
             Op::Set { place, .. } if matches!(place.owner, Owner::Declared) => objects::link(op, world),
-            Op::Get { .. } | Op::Set { .. } | Op::Update { .. } => places::link(op, rules),
+            Op::Get { .. } | Op::Set { .. } | Op::Update { .. } => places::link(op, world),
             Op::Call { site } => Some(calls::link(site, world)),
             // Other code may share its first slot with its caller.
             Op::Return { convert, src } => {

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use tscript_sim::{Index, Name, Number, Table, Value};
+use tscript_sim::{Index, Name, Number, Precision, Table, Value};
 
 use super::window::{AsFloat, Conversion, Keep, Reg, Source, Window, copy, put, with_conversion};
 use super::{Link, Rules};
 use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Place, Shape};
-use crate::world::World;
+use crate::world::{World, component_index};
 
 /// What has a place's table.
 trait Holder: Clone + 'static {
@@ -229,7 +229,22 @@ impl<H: Holder, I: Indexing> Access<H, I> {
     }
 }
 
-pub(super) fn link(op: &Op, rules: Rules) -> Option<Link> {
+pub(super) fn link(op: &Op, world: &World) -> Option<Link> {
+    let field = by_owner(op, &world.rules.numbers)?;
+    let &Op::Get { convert, dst, ref place } = op else { return Some(field) };
+    let word = component_index(place.name.text()).filter(|_| world.rules.components && place.indices.is_empty());
+    let (&Owner::Object(list), Some(word)) = (&place.owner, word) else { return Some(field) };
+    // `%vector.x`
+    let (list, dst, rules) = (Reg::of(list), Reg::of(dst), &world.rules.numbers);
+    Some(field.after(move |slots, _| {
+        let Value::Vector(vector) = &slots[list] else { return None };
+        let text = Number::print_quickly((*vector.get(usize::from(word))?).into(), Precision::Six)?;
+        let number = convert.number(text, rules)?;
+        put(&mut slots[dst], || number.into())
+    }))
+}
+
+fn by_owner(op: &Op, rules: Rules) -> Option<Link> {
     let (Op::Get { place, .. } | Op::Set { place, .. } | Op::Update { place, .. }) = op else { return None };
     match &place.owner {
         Owner::Globals => by_shape(Globals, place.clone(), op, rules),
