@@ -33,6 +33,8 @@ pub(crate) type Arguments = SmallVec<[Value; 3]>;
 pub(crate) enum Step {
     Done(Value),
     Call(Callable, Arguments),
+    /// Calls `onAdd` or `onRemove`, whose only argument is the object.
+    Notify(FunctionId, ObjectId),
     Run(Rc<Code>, Option<Sharing>),
     Task(Box<dyn Task>),
     Host(HostStep),

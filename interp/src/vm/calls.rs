@@ -137,16 +137,25 @@ impl Interpreter {
         self.finish_native(result, call.result, call.convert)
     }
 
+    #[inline(always)]
     pub(super) fn push_frame(&mut self, frame: Frame) -> Result<()> {
+        let top = frame.base + frame.code.slot_count as usize;
+        if self.world.frames.len() >= self.world.limits.frames || top > self.stack.len() {
+            self.make_room_for_frame(top)?;
+        }
+        self.world.frames.extend(std::iter::once(frame));
+        Ok(())
+    }
+
+    #[cold]
+    fn make_room_for_frame(&mut self, top: usize) -> Result<()> {
         if self.world.frames.len() >= self.world.limits.frames {
             let message = format!("calls are nested deeper than the limit of {} frames", self.world.limits.frames);
             let mut error = Error::of(ErrorKind::Limit, message);
             error.diagnostic_mut().help = Some("is there a recursion that never ends?".into());
             return Err(error);
         }
-        self.grow_stack(frame.base + frame.code.slot_count as usize)?;
-        self.world.frames.push(frame);
-        Ok(())
+        self.grow_stack(top)
     }
 
     #[inline]

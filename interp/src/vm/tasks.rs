@@ -1,17 +1,27 @@
 //! Running a task as a frame.
 
-use tscript_sim::Value;
+use tscript_sim::{FunctionId, ObjectId, Value};
 
 use super::Interpreter;
 use super::calls::Invocation;
 use super::unknown::Missing;
 use crate::Result;
 use crate::bytecode::Convert;
+use crate::dialect::Callbacks;
 use crate::native::{Arguments, Callable, Env, Running, Step, Task, guarded};
-use crate::world::{Frame, Stack};
+use crate::world::{Frame, Stack, id_value};
+
+impl Invocation {
+    /// A call by the task whose frame starts at `base`.
+    fn of_task(base: usize, count: usize) -> Invocation {
+        let (this, result, convert) = (None, base, Convert::Keep);
+        Invocation { this, base: base + 1, count, result, convert, prefers_running_object: false, is_from_host: false }
+    }
+}
 
 impl Interpreter {
     /// Starts a task above all that is on the stack. `step` is one that it has asked for already.
+    #[inline(always)]
     pub(super) fn push_task(
         &mut self,
         mut task: Box<dyn Task>,
@@ -51,6 +61,7 @@ impl Interpreter {
                 Ok(())
             }
             Step::Call(callable, arguments) => self.call_for_task(callable, arguments, base),
+            Step::Notify(function, id) => self.notify(function, id, base),
             Step::Run(code, sharing) => {
                 let mut frame = Frame::new(code, base + 1, base, Convert::Keep, None);
                 match sharing {
@@ -68,16 +79,21 @@ impl Interpreter {
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn notify(&mut self, function: FunctionId, id: ObjectId, base: usize) -> Result<()> {
+        // Torque3D passes the id twice.
+        let count = if self.world.rules.callbacks == Callbacks::ScriptClasses { 2 } else { 1 };
+        let call = Invocation { this: Some(id), ..Invocation::of_task(base, count) };
+        self.grow_stack(call.base + count)?;
+        self.stack[call.base..call.base + count].iter_mut().for_each(|argument| *argument = id_value(id));
+        self.invoke(function, call)
+    }
+
+    #[inline(never)]
     fn call_for_task(&mut self, callable: Callable, arguments: Arguments, base: usize) -> Result<()> {
         let mut call = Invocation {
-            this: None,
-            base: base + 1,
-            count: arguments.len(),
-            result: base,
-            convert: Convert::Keep,
-            prefers_running_object: false,
             is_from_host: self.world.frames.len() == self.world.floor + 1 && !matches!(callable, Callable::Known(..)),
+            ..Invocation::of_task(base, arguments.len())
         };
         self.grow_stack(call.base + call.count)?;
         for (slot, argument) in self.stack[call.base..].iter_mut().zip(arguments) {

@@ -5,7 +5,6 @@ use tscript_grammar::ast::ObjectKeyword;
 use tscript_sim::{ClassId, Index, Name, Object, ObjectId, Stage, Value};
 
 use super::{Container, Declared, Hook, Notices, World, id_value};
-use crate::dialect::Callbacks;
 use crate::native::{Arguments, Callable, Env, Step, Task};
 use crate::{DiagnosticKind, Result};
 
@@ -247,17 +246,12 @@ impl World {
         Some(Step::Call(Callable::Known(function, Some(id)), arguments))
     }
 
-    #[inline]
+    #[inline(always)]
     fn life_callback(&self, id: ObjectId, name: &Name) -> Option<Step> {
         if !name.names_a_function() || !self.class_of(id)?.has_callbacks {
             return None;
         }
-        let function = self.method(id, name)?;
-        let mut arguments: Arguments = smallvec![id_value(id)];
-        if self.rules.callbacks == Callbacks::ScriptClasses {
-            arguments.push(id_value(id));
-        }
-        Some(Step::Call(Callable::Known(function, Some(id)), arguments))
+        Some(Step::Notify(self.method(id, name)?, id))
     }
 
     #[inline]
