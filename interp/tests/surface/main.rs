@@ -66,7 +66,9 @@ fn surface(items: Vec<Item>) -> String {
         };
         let header = print(ItemImpl { attrs: Vec::new(), items: Vec::new(), ..block.clone() }.into());
         let mut words = header.split(|letter: char| !letter.is_alphanumeric());
-        let is_private = words.any(|word| private.contains(word) && !groups.contains_key(word));
+        // A private type elsewhere may have the name of a sealed trait.
+        let is_private =
+            !header.contains("sealed::") && words.any(|word| private.contains(word) && !groups.contains_key(word));
         let owner = of_type.into_iter().chain(of_trait).find(|name| groups.contains_key(name));
         if let Some(owner) = owner.filter(|_| !is_private) {
             groups.entry(owner).or_default().1.extend(members(block));
