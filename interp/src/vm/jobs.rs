@@ -6,6 +6,7 @@ use tscript_sim::Value;
 
 use super::Interpreter;
 use super::dispatch::Stop;
+use super::links::STACK_BYTES;
 use crate::bytecode::Convert;
 use crate::native::{Task, guarded};
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
@@ -57,7 +58,7 @@ impl Interpreter {
         self.world.floor = job.floor;
         self.depth += 1;
         // A panic here is in the host's output, clock or files, or a fault of ours.
-        let outcome = guarded(|| tscript_grammar::with_stack(|| self.drive(slice)));
+        let outcome = guarded(|| stacker::maybe_grow(STACK_BYTES, 8 * STACK_BYTES, || self.drive(slice)));
         self.depth -= 1;
         job.steps_left = self.step_limit.map(|limit| limit.saturating_sub(self.world.steps));
         (self.world.floor, self.step_limit) = outer;

@@ -37,3 +37,21 @@ fn an_empty_index_is_the_plain_local() {
         .unwrap();
     assert_eq!(output.stdout(), "7".repeat(20) + "\n");
 }
+
+/// The fast form reaches 256 slots, and a call with no arguments starts just past the last one.
+#[test]
+fn a_call_leaves_the_locals_alone_however_many_there_are() {
+    for count in 250..260 {
+        let locals: String = (0..count).map(|number| format!("%v{number}x = 1; ")).collect();
+        let program = format!(
+            "function g() {{ %own = 7; return %own; }} function f(%first) {{ {locals} %v0x = g(); return %first; }}"
+        );
+        let mut vm = tscript::Interpreter::new();
+        vm.eval(program).unwrap();
+        assert_eq!(
+            vm.eval("for (%i = 0; %i < 9; %i++) %all = %all @ f(2); return %all;").unwrap(),
+            "222222222",
+            "{count}"
+        );
+    }
+}

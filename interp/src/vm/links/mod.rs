@@ -32,11 +32,13 @@ use crate::world::{Stack, World};
 
 // These bound the Rust stack that links take, which is far more without optimisation.
 /// How many steps a chain may take by jumping back.
-const LOOPED_STEPS: isize = if cfg!(debug_assertions) { 16 } else { 256 };
+const LOOPED_STEPS: isize = if cfg!(debug_assertions) { 16 } else { 64 };
 /// How far ahead of its start a chain may go.
 const LONGEST_CHAIN: usize = if cfg!(debug_assertions) { 16 } else { 64 };
 /// How many calls of script nest before the dispatch loop takes over their frames.
-pub(super) const DEEPEST_CALLS: usize = if cfg!(debug_assertions) { 4 } else { 48 };
+pub(super) const DEEPEST_CALLS: usize = if cfg!(debug_assertions) { 4 } else { 32 };
+/// What they may take at worst, where no last call has become a jump.
+pub(super) const STACK_BYTES: usize = 512 << 10;
 
 type Rules = &'static NumberRules;
 
@@ -209,7 +211,7 @@ impl Code {
     #[inline]
     pub(super) fn warm(&self, world: &World) {
         self.heat.set(self.heat.get() + 1);
-        if self.heat.get() == self.ops.len() + 1 && self.slot_count as usize <= WINDOW && !world.plain {
+        if self.heat.get() == self.ops.len() + 1 && (self.slot_count as usize) < WINDOW && !world.plain {
             self.links.get_or_init(|| (0..self.ops.len()).map(|pc| self.link(pc, world)).collect());
         }
     }

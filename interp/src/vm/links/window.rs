@@ -6,7 +6,7 @@ use tscript_sim::{Form, Number, NumberRules, Value, number};
 
 use crate::bytecode::{Convert, Slot};
 
-/// Code with more slots than this gets no links.
+/// Only code with fewer slots than this gets links.
 pub(in crate::vm) const WINDOW: usize = 256;
 
 /// The slots of a frame. No [`Reg`] is out of their bounds, so none is checked.
