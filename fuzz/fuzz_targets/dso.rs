@@ -7,8 +7,7 @@ use tscript::{Dialect, decompile};
 use tscript_fuzz::{Sandbox, assert_same};
 
 fuzz_target!(|compiled: &[u8]| {
-    let Ok(source) = decompile(compiled) else { return };
-    let dialect = Dialect::of_dso(compiled).unwrap();
+    let (Ok(source), Some(dialect)) = (decompile(compiled), Dialect::of_dso(compiled)) else { return };
     let mut runs = [compiled, &source].map(|script| {
         let mut sandbox = Sandbox::new(dialect);
         sandbox.play(script, u64::MAX);

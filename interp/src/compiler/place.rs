@@ -40,7 +40,14 @@ impl Compiler<'_> {
             ast::Place::Element(element) => (&element.array, &element.indices[..]),
             ast::Place::Field(field) => {
                 let indices = self.indices(&field.indices, Some(&field.object));
-                let owner = match self.written_name(&field.object) {
+                let named = match &field.object.kind {
+                    // A bare word is never a list, not even in the plain mode.
+                    ExprKind::Word(word) if component_index(field.name.text.as_bytes()).is_some() => {
+                        Some(self.name(word))
+                    }
+                    _ => self.written_name(&field.object),
+                };
+                let owner = match named {
                     Some(name) => Owner::Named(name),
                     None => {
                         let object = self.read_as(&field.object, Type::Text);

@@ -55,3 +55,11 @@ fn a_call_leaves_the_locals_alone_however_many_there_are() {
         );
     }
 }
+
+#[test]
+fn the_name_of_a_missing_object_has_no_components() {
+    for plain in [false, true] {
+        let mut vm = tscript::Interpreter::builder().plain(plain).build();
+        assert_eq!(vm.eval(r#"%list = "Ash"; return Ash.x @ "|" @ Ash.r @ "|" @ %list.x;"#).unwrap(), "||Ash");
+    }
+}
