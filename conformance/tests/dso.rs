@@ -24,8 +24,9 @@ fn main() -> ExitCode {
         Trial::test(format!("{dialect}/{}", name.display()), move || in_both_forms(&case, &dso, dialect))
             .with_ignored_flag(DEPARTURES.contains(&listed))
     };
-    let trials: Vec<_> = files("dso").map(trial).collect();
+    let mut trials: Vec<_> = files("dso").map(trial).collect();
     assert!(!trials.is_empty());
+    trials.push(Trial::test("damaged files", damaged_files_are_refused_or_give_source));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
@@ -45,6 +46,24 @@ fn in_both_forms(case: &Path, dso: &Path, dialect: Dialect) -> Result<(), Failed
         ("decompiled", Case::parse(case, &decompiled)?),
     ] {
         Runner::new().check(&case, dialect).map_err(|failure| format!("{form}: {failure}"))?;
+    }
+    Ok(())
+}
+
+/// A short form of the fuzz target: every truncation, and two changes of every byte.
+fn damaged_files_are_refused_or_give_source() -> Result<(), Failed> {
+    for path in files("dso").filter(|path| path.ends_with("control_loops.cs.dso")) {
+        let whole = fs::read(&path)?;
+        for at in 0..whole.len() {
+            assert!(tscript::decompile(&whole[..at]).is_err(), "{} cut at {at}", path.display());
+            for change in [1, 0xFF] {
+                let mut damaged = whole.clone();
+                damaged[at] ^= change;
+                let source = tscript::decompile(&damaged).unwrap_or_default();
+                let error = tscript_grammar::parse(&source, Default::default()).error;
+                assert_eq!(error, None, "{} changed at {at}", path.display());
+            }
+        }
     }
     Ok(())
 }

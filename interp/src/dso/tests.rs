@@ -244,12 +244,13 @@ fn a_small_file_cannot_stand_for_a_huge_script() {
 
 #[test]
 fn code_that_no_compiler_writes_is_refused() {
-    let programs: [(&[&[Code]], &str); 6] = [
+    let programs: [(&[&[Code]], &str); 7] = [
         (&[&[Number(200)]], "an unknown instruction at word 0"),
         (&[DROP_TEXT], "a missing operand"),
         (&[&get("$a", Int)], "an unfinished expression"),
         (&[&[Label(0), Do(Jump), To(0)]], "a jump to a wrong place"),
         (&[&call("f(); g"), DROP_TEXT], "a malformed name"),
+        (&[&[Do(StartArguments), Do(Call), Name("f"), Name("Parent"), Number(0)]], "an unknown kind of call"),
         (&[&[Do(Literal(Float)), Number(7)]], "a missing float"),
     ];
     for (program, problem) in programs {

@@ -287,7 +287,7 @@ impl<'b> Builder<'_, 'b> {
         let mut arguments = self.arguments()?;
         let callee = match (style, self.optional_name(call, 1)?) {
             (FUNCTION, None) => Callee::Function,
-            (FUNCTION, Some(namespace)) => Callee::Namespace(namespace),
+            (FUNCTION, Some(space)) if !space.text.eq_ignore_ascii_case("parent") => Callee::Namespace(space),
             (METHOD, _) if !arguments.is_empty() => Callee::Method(arguments.remove(0)),
             (PARENT, _) => Callee::Parent,
             _ => return Err(self.corrupt("an unknown kind of call")),
