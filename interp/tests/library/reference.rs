@@ -50,7 +50,8 @@ fn reference() -> String {
             None => rows.push((vec![signature(function)], function.help())),
         }
     }
-    let link = |title: &&str| format!("[{title}](#{})", title.to_lowercase().replace(',', "").replace(' ', "-"));
+    let link =
+        |title: &&str| format!("[{title}](#{})", title.to_lowercase().replace([',', '\''], "").replace(' ', "-"));
     let mut page = format!("{INTRODUCTION}\n{}\n", sections.keys().map(link).collect::<Vec<_>>().join(" ·\n"));
     for (title, rows) in sections {
         write!(page, "\n## {title}\n\n| Function | What it does |\n|---|---|\n").unwrap();
