@@ -272,15 +272,18 @@ impl<'l, 's> Site<'l, 's> {
         if is_lone_word && self.in_line() {
             return invalid(first.span, format!("{} does not start a statement{}", quote(first), keyword_hint(first)));
         }
-        if parent == Rule::simple
-            && first.kind == Some(TokenKind::Word)
-            && second.text == b"("
-            && self.found.text == b"{"
-        {
-            return invalid(
-                first.span,
-                format!("a call of {} cannot have a block{}", quote(first), keyword_hint(first)),
-            );
+        if parent == Rule::simple && first.kind == Some(TokenKind::Word) && second.text == b"(" {
+            let body = match self.found.kind {
+                _ if self.found.text == b"{" => Some("block"),
+                Some(TokenKind::Word | TokenKind::Keyword | TokenKind::Variable) if is_like_a_heading(first) => {
+                    Some("body")
+                }
+                _ => None,
+            };
+            if let Some(body) = body {
+                let (name, hint) = (quote(first), keyword_hint(first));
+                return invalid(first.span, format!("a call of {name} cannot have a {body}{hint}"));
+            }
         }
         if self.in_line() && matches!(self.found.text, b")" | b"]") {
             return self.stray();
@@ -313,6 +316,8 @@ impl<'l, 's> Site<'l, 's> {
             return self.unfinished(bracket.span, message);
         }
         match parent {
+            // The last part of a `for` and the first argument may be left out, so the grammar wanted the closer.
+            _ if parent != Rule::parameters && matches!(self.last.text, b"(" | b";") => self.no_value(),
             Rule::arguments | Rule::parameters | Rule::indices | Rule::list => {
                 self.expected(&format!("`,` or `{closer}`"))
             }
@@ -349,6 +354,11 @@ impl<'l, 's> Site<'l, 's> {
         };
         invalid(self.found.span, message)
     }
+}
+
+/// Whether a word before parentheses was probably meant to start a branch or a loop.
+fn is_like_a_heading(word: Item<'_>) -> bool {
+    matches!(&*word.text.to_ascii_lowercase(), b"if" | b"elseif" | b"elif" | b"while")
 }
 
 /// What to write instead of a word that was probably meant as a keyword.
