@@ -13,9 +13,11 @@ mod program;
 mod repl;
 mod terminal;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
+use clap::error::{ContextKind, ContextValue};
 
 /// Runs, checks and ports TorqueScript, with the results of the real engines.
 #[derive(Parser)]
@@ -26,5 +28,17 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    exit::code(Cli::parse().command.unwrap_or_default().execute())
+    let cli = Cli::try_parse().unwrap_or_else(|error| suggest_run(error).exit());
+    exit::code(cli.command.unwrap_or_default().execute())
+}
+
+/// Other interpreters take a script with no command before it, so people try that first.
+fn suggest_run(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+        && Path::new(word).exists()
+    {
+        let tip = format!("to run it, use 'tscript run {word}'");
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }

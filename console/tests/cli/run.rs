@@ -21,6 +21,11 @@ fn a_script_comes_from_a_file_a_folder_stdin_or_the_command_line() {
 }
 
 #[test]
+fn a_script_in_place_of_a_command_gets_a_tip() {
+    Game::new(&[("a.cs", "")]).tscript(&["a.cs"]).ended(2, "tscript run a.cs");
+}
+
+#[test]
 fn the_extension_chooses_the_dialect_unless_the_option_does() {
     let game = Game::new(&[("a.cs", "echo(1 / 3);"), ("b/main.tscript", "echo(1 / 3);")]);
     assert_eq!(game.tscript(&["run", "a.cs"]).clean(), "0.333333\n");
@@ -76,7 +81,8 @@ fn a_syntax_error_shows_its_line_and_nothing_runs() {
 
 #[test]
 fn a_warning_has_a_backtrace_comes_once_and_fails_only_strict() {
-    let script = "function greet() {}\nfunction outer()\n{\n   for (%i = 0; %i < 1000; %i++)\n      gret();\n}\nouter();\necho(\"on\");";
+    let script = "function greet() {}\nfunction outer()\n{\n   for (%i = 0; %i < 1000; %i++)\n      gret();\n}\n\
+                  outer();\necho(\"on\");";
     let game = Game::new(&[("a.cs", script)]);
     let ran = game.tscript(&["run", "a.cs"]).ended(0, "");
     assert_eq!(ran.stdout, "on\n");
