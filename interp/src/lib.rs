@@ -14,7 +14,8 @@
 //! |---|---|
 //! | Choose a dialect, files, output and a clock | [`Builder`], [`FileSystem`], [`Output`], [`Clock`] |
 //! | Run script, whole or in slices | [`Interpreter::eval`], [`Interpreter::call`], [`Job`] |
-//! | Give scripts functions, classes and globals | [`Interpreter::register_function`], [`Class`], [`Interpreter::bind_global`] |
+//! | Give scripts functions and classes | [`Interpreter::register_function`], [`Class`] |
+//! | Give scripts globals | [`Interpreter::bind_global`] |
 //! | Make and hold objects | [`NewObject`], [`Object`] |
 //! | Contain a script | [`Limits`], [`Policy`], [`Interrupter`] |
 //! | Change code while it runs | [`Interpreter::reload`] |

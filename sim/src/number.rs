@@ -55,7 +55,7 @@ impl Decimal {
     /// The same, and what that reads back as in 32 bits, with no call and no division. It is also
     /// `None` for a number of more whole digits, and where either rounding is too close to call.
     #[inline(always)]
-    pub fn round_quickly(x: f64, digits: u8) -> Option<(Decimal, f32)> {
+    pub(crate) fn round_quickly(x: f64, digits: u8) -> Option<(Decimal, f32)> {
         /// The bits that a 64-bit float has beyond a 32-bit one, at their midpoint.
         const HALF: u64 = 1 << 28;
         let places = i32::from(digits) - 1 - magnitude(x.abs())?;
@@ -72,7 +72,7 @@ impl Decimal {
 
     /// What `atof` reads from the printed number: one exact operation rounds correctly.
     #[inline(always)]
-    pub fn to_f64(self) -> f64 {
+    pub(crate) fn to_f64(self) -> f64 {
         scale(f64::from(self.mantissa), i32::from(self.exponent)).unwrap_or(f64::NAN)
     }
 
@@ -88,7 +88,7 @@ impl Decimal {
 
     /// Reads text that `%g` with `digits` digits would print again unchanged and without an
     /// exponent. Gives the number and the text after it.
-    pub fn scan_canonical(text: &[u8], digits: u8) -> Option<(Decimal, &[u8])> {
+    pub(crate) fn scan_canonical(text: &[u8], digits: u8) -> Option<(Decimal, &[u8])> {
         let unsigned = text.strip_prefix(b"-").unwrap_or(text);
         let (whole, rest) = unsigned.split_at(count_digits(unsigned));
         let (fraction, rest) = match rest.strip_prefix(b".") {
@@ -320,7 +320,7 @@ pub fn parse_int(text: &[u8]) -> i32 {
 }
 
 /// Up to three numbers between blanks. Reading stops at the first thing that is not a number.
-pub fn parse_vector(mut text: &[u8]) -> [f32; 3] {
+pub(crate) fn parse_vector(mut text: &[u8]) -> [f32; 3] {
     let mut vector = [0.0; 3];
     for component in &mut vector {
         let Some((x, used)) = scan_float(text) else {
@@ -334,7 +334,7 @@ pub fn parse_vector(mut text: &[u8]) -> [f32; 3] {
 
 /// What a 32-bit float reads back as after it was printed with `%g`.
 #[inline(always)]
-pub fn through_six_digits(x: f32) -> f32 {
+pub(crate) fn through_six_digits(x: f32) -> f32 {
     #[inline(never)]
     fn any(x: f64) -> f32 {
         match Decimal::round(x, 6) {

@@ -317,26 +317,4 @@ impl Registry {
     pub fn heap_bytes(&self) -> usize {
         self.table.heap_bytes() + self.set_tickets.len() * 28
     }
-
-    /// Describes the first inconsistency between names, members and tickets, for tests.
-    pub fn audit(&self) -> Result<(), String> {
-        let mut seats = 0;
-        for object in self.iter() {
-            let id = object.id;
-            if object.name().is_some_and(|name| !self.holders(name).any(|holder| holder == id)) {
-                return Err(format!("{id} does not hold its name"));
-            }
-            if object.group.is_some_and(|group| !self.members(group).any(|member| member == id)) {
-                return Err(format!("{id} is not a member of its group"));
-            }
-            if let Some(stray) =
-                self.members(id).find(|&member| self.get(member).is_none() || !self.contains(id, member))
-            {
-                return Err(format!("{id} lists {stray}, which is not its member"));
-            }
-            seats += self.members(id).count();
-        }
-        let tickets = self.set_tickets.len() + self.iter().filter(|object| object.group.is_some()).count();
-        if seats == tickets { Ok(()) } else { Err(format!("{seats} seats for {tickets} tickets")) }
-    }
 }

@@ -15,7 +15,7 @@ pub enum Precision {
 impl Precision {
     /// The first whole float that prints with an exponent, or that a 32-bit float may not hold.
     #[inline(always)]
-    pub fn whole_limit(self) -> u32 {
+    pub(crate) fn whole_limit(self) -> u32 {
         match self {
             Precision::Six => 1_000_000,
             Precision::Nine => Number::SMALL,

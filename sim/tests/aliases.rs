@@ -31,10 +31,16 @@ fn whole_name(name: &str, indices: &[u32]) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
-    fn every_spelling_of_a_name_reaches_one_value(changes in vec((element(), proptest::option::weighted(0.8, any::<i32>())), 0..200)) {
+    fn every_spelling_of_a_name_reaches_one_value(
+        changes in vec((element(), proptest::option::weighted(0.8, any::<i32>())), 0..200),
+    ) {
         let (mut names, mut table, mut model) = (Names::default(), Table::default(), BTreeMap::new());
         let int = |value: &Value| value.number().map(|number| number.int);
         for ((name, indices), change) in changes {
@@ -51,6 +57,7 @@ proptest! {
         }
         let spelled = |key: Key| String::from_utf8_lossy(&key.spell()).to_lowercase();
         prop_assert_eq!(table.count(), model.len());
-        prop_assert_eq!(table.iter().filter_map(|(key, value)| Some((spelled(key), int(value)?))).collect::<BTreeMap<_, _>>(), model);
+        let entries = table.iter().filter_map(|(key, value)| Some((spelled(key), int(value)?)));
+        prop_assert_eq!(entries.collect::<BTreeMap<_, _>>(), model);
     }
 }

@@ -6,11 +6,16 @@ use proptest::test_runner::RngSeed;
 use tscript_sim::{Event, EventId, Events, IdSyntax, Registry, RegistryRules, Removal, Ties};
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn events_run_by_time_and_then_by_the_order_of_ties(steps in vec((0..4, 0..40u32), 0..200), newest_first: bool) {
-        let objects = Registry::new(RegistryRules { first_id: 10, id_syntax: IdSyntax::Strict, removal: Removal::KeepsOrder });
+        let rules = RegistryRules { first_id: 10, id_syntax: IdSyntax::Strict, removal: Removal::KeepsOrder };
+        let objects = Registry::new(rules);
         let mut events = Events::new(if newest_first { Ties::NewestFirst } else { Ties::OldestFirst });
         let mut model: Vec<(u64, EventId)> = Vec::new();
         for (step, number) in steps {

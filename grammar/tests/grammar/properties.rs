@@ -119,7 +119,8 @@ fn expression() -> Expression {
         let pure = node(prop_oneof![
             2 => chain(&inner),
             1 => place(&inner).prop_map(ExprKind::Read),
-            1 => (select(unary.to_vec()), inner.clone()).prop_map(|(op, operand)| ExprKind::Unary(op, Box::new(operand))),
+            1 => (select(unary.to_vec()), inner.clone())
+                .prop_map(|(op, operand)| ExprKind::Unary(op, Box::new(operand))),
             1 => [inner.clone(), inner.clone(), inner.clone()].prop_map(|[test, then, otherwise]| {
                 ExprKind::Conditional(Box::new(Conditional { test, then, otherwise }))
             }),

@@ -82,7 +82,8 @@ macro_rules! closures {
                 }
             }
 
-            impl<Func, R: IntoResult, $($parameter: Parameter),*> sealed::Function<(sealed::WithInterpreter, $($parameter,)*)> for Func
+            impl<Func, R: IntoResult, $($parameter: Parameter),*>
+                sealed::Function<(sealed::WithInterpreter, $($parameter,)*)> for Func
             where
                 Func: Fn(&mut Interpreter, $($parameter),*) -> R + 'static,
             {
@@ -95,13 +96,19 @@ macro_rules! closures {
                 }
             }
 
-            impl<Func, T: 'static, R: IntoResult, $($parameter: Parameter),*> sealed::Method<T, ($($parameter,)*)> for Func
+            impl<Func, T: 'static, R: IntoResult, $($parameter: Parameter),*>
+                sealed::Method<T, ($($parameter,)*)> for Func
             where
                 Func: Fn(&mut T, $($parameter),*) -> R + 'static,
             {
                 const ARITY: Arity = Arity::NONE$(.plus($parameter::ARITY))*;
 
-                fn call(&self, vm: &mut Interpreter, this: Option<ObjectId>, mut arguments: &[Raw]) -> Result<Raw, HostFailure> {
+                fn call(
+                    &self,
+                    vm: &mut Interpreter,
+                    this: Option<ObjectId>,
+                    mut arguments: &[Raw],
+                ) -> Result<Raw, HostFailure> {
                     let count = arguments.len();
                     $(let $parameter = take::<$parameter>(&mut arguments, count, &vm.world)?;)*
                     let data = this.and_then(|id| vm.data_mut(Object(id)));

@@ -117,7 +117,6 @@ impl Lister<'_> {
         }
     }
 
-    #[rustfmt::skip]
     fn op(&self, op: &Op) -> String {
         let s = |slot: &Slot| self.slot(*slot);
         let set = |dst, convert: &Convert, value| format!("{} = {}", s(dst), converted(*convert, value));
@@ -125,19 +124,29 @@ impl Lister<'_> {
         match op {
             Op::Load { dst, value } => set(dst, &Convert::Keep, self.value(value)),
             Op::Move { convert, dst, src } => set(dst, convert, s(src)),
-            Op::Arithmetic { operator, convert, dst, left, right } => set(dst, convert, format!("{} {} {}", o(left), symbol(*operator), o(right))),
-            Op::Bits { operator, convert, dst, left, right } => set(dst, convert, format!("{} {} {}", o(left), bit_symbol(*operator), o(right))),
+            Op::Arithmetic { operator, convert, dst, left, right } => {
+                set(dst, convert, format!("{} {} {}", o(left), symbol(*operator), o(right)))
+            }
+            Op::Bits { operator, convert, dst, left, right } => {
+                set(dst, convert, format!("{} {} {}", o(left), bit_symbol(*operator), o(right)))
+            }
             Op::Jump { target } => format!("goto {}", target.0),
             Op::JumpFloat { when, src, target } => jump(*when, s(src), *target),
             Op::JumpInt { when, src, target } => jump(*when, format!("Int({})", s(src)), *target),
-            Op::Compare { comparison, when, target, left, right } => jump(*when, format!("{} {} {}", o(left), test_symbol(*comparison), o(right)), *target),
+            Op::Compare { comparison, when, target, left, right } => {
+                jump(*when, format!("{} {} {}", o(left), test_symbol(*comparison), o(right)), *target)
+            }
             Op::JumpObject { when, src, target } => jump(*when, format!("object {}", s(src)), *target),
             Op::EnterSet { set } => format!("enter set {}", s(set)),
-            Op::NextMember { dst, list, target } => jump(true, format!("{} = next member of {}", s(dst), s(list)), *target),
+            Op::NextMember { dst, list, target } => {
+                jump(true, format!("{} = next member of {}", s(dst), s(list)), *target)
+            }
             Op::NextWord { dst, list, target } => jump(true, format!("{} = next word of {}", s(dst), s(list)), *target),
             Op::Get { convert, dst, place } => set(dst, convert, self.place(place)),
             Op::Set { convert, src, place } => format!("{} = {}", self.place(place), converted(*convert, o(src))),
-            Op::Update { operator, convert, place, amount, .. } => converted(*convert, format!("{} {}= {}", self.place(place), symbol(*operator), o(amount))),
+            Op::Update { operator, convert, place, amount, .. } => {
+                converted(*convert, format!("{} {}= {}", self.place(place), symbol(*operator), o(amount)))
+            }
             Op::Append { place, join } => format!("{} = {}", self.place(place), self.list(&join.parts, " @ ")),
             Op::Join { dst, join } => set(dst, &Convert::Keep, self.list(&join.parts, " @ ")),
             Op::SetWord { word, list, src } => format!("word {word} of {} = {}", s(list), s(src)),

@@ -157,7 +157,8 @@ impl Compiler<'_> {
                 Index::is_stem(name.text()).then(|| name.clone())?
             }
         };
-        let is_text = |index: &Operand| matches!(index, Operand::Constant(k) if k.small_whole(self.rules.numbers.precision).is_none());
+        let precision = self.rules.numbers.precision;
+        let is_text = |index: &Operand| matches!(index, Operand::Constant(k) if k.small_whole(precision).is_none());
         let shape = match rest {
             _ if rest.iter().any(is_text) => return None,
             [only] => Shape::One(self.in_slot(only.clone())),

@@ -152,7 +152,8 @@ fn nothing_escapes_the_root() {
             let read = r#"
                 %p = $path; addPathExpando("up", "../outside"); setCurrentDirectory("..");
                 exec(%p); %file = new FileObject(); %file.openForRead(%p); pathCopy(%p, "copy.cs");
-                return $read @ %file.readLine() @ findFirstFile("*secret*") @ isFile("copy.cs") @ (getFileCRC(%p) != -1);"#;
+                return $read @ %file.readLine() @ findFirstFile("*secret*")
+                    @ isFile("copy.cs") @ (getFileCRC(%p) != -1);"#;
             assert_eq!(value(&mut vm, read), "00", "{path} in {dialect}");
             vm.eval(format!("%p = $path; {WRITE} fileDelete(%p); directoryDelete(filePath(%p) @ \"/\");")).unwrap();
             assert_eq!(fs::read_dir(&outside).unwrap().count(), 1, "{path} in {dialect}");

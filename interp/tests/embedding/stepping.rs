@@ -61,7 +61,8 @@ fn a_job_pauses_inside_whatever_runs_script() {
         "schedule(1, 0, spin);",
     ] {
         let mut vm = Interpreter::builder().files(files(&[("a.cs", "spin();")])).build();
-        vm.eval("function spin() { for (%i = 0; %i < 500; %i++) {} } function Slow::onAdd() { spin(); } function Last::onRemove() { spin(); }").unwrap();
+        vm.eval("function spin() { for (%i = 0; %i < 500; %i++) {} }").unwrap();
+        vm.eval("function Slow::onAdd() { spin(); } function Last::onRemove() { spin(); }").unwrap();
         let pauses =
             [Job::eval(entry), Job::advance(Duration::from_millis(1))].map(|job| in_slices(&mut vm, job, 10).1);
         assert!(pauses.iter().sum::<u64>() >= 40, "{entry}: {pauses:?}");
@@ -101,7 +102,10 @@ fn the_host_may_change_anything_under_a_paused_job() {
 fn a_job_can_be_aborted_at_any_step() {
     let script = "
         function Part::onAdd() { $n++; } function Part::onRemove() { $n--; }
-        new SimGroup(G) { new ScriptObject() { class = Part; }; new SimGroup() { new ScriptObject() { class = Part; }; }; };
+        new SimGroup(G) {
+            new ScriptObject() { class = Part; };
+            new SimGroup() { new ScriptObject() { class = Part; }; };
+        };
         G.delete();";
     for steps in 1.. {
         let mut vm = Interpreter::new();

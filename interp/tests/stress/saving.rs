@@ -65,22 +65,36 @@ fn round_trip(dialect: Dialect, make_and_write: &str, forget: &str, show: &str) 
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn variables_read_back(dialect in dialect(), name in awkward_literal(), value in awkward_literal()) {
         let make = format!(r#"setVariable("$" @ {name}, {value}); export("$" @ {name}, "saved.cs");"#);
-        round_trip(dialect, &make, &format!(r#"deleteVariables("$" @ {name});"#), &format!(r#"echo(getVariable("$" @ {name}), ".");"#));
+        let forget = format!(r#"deleteVariables("$" @ {name});"#);
+        round_trip(dialect, &make, &forget, &format!(r#"echo(getVariable("$" @ {name}), ".");"#));
     }
 
     #[test]
-    fn objects_read_back(dialect in dialect(), name in awkward_literal(), field in awkward_literal(), value in awkward_literal()) {
+    fn objects_read_back(
+        dialect in dialect(),
+        name in awkward_literal(),
+        field in awkward_literal(),
+        value in awkward_literal(),
+    ) {
         let inner = "Top.getObject(1).getObject(0)";
         let make = format!(
-            r#"new SimGroup(Top) {{ new SimObject(); new SimGroup() {{ new SimObject({name}) {{ internalName = {value}; cla["ss"] = 1; }}; }}; }};
+            r#"new SimGroup(Top) {{ new SimObject(); new SimGroup() {{
+            new SimObject({name}) {{ internalName = {value}; cla["ss"] = 1; }}; }}; }};
             {inner}.setFieldValue({field}, {value}); Top.save("saved.cs"); Top.save("saved.cs");"#
         );
-        let show = format!(r#"$o = {inner}; echo($o.getName(), $o.internalName, $o.cla["ss"], $o.getFieldValue({field}), ".");"#);
+        let show = format!(
+            r#"$o = {inner}; echo($o.getName(), $o.internalName, $o.cla["ss"], $o.getFieldValue({field}), ".");"#
+        );
         round_trip(dialect, &make, "Top.delete();", &show);
     }
 }

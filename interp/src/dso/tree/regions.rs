@@ -212,7 +212,10 @@ impl<'b> Builder<'_, 'b> {
 
     fn close_if(&mut self, test: Expr<'b>, mut drafts: Drafts<'b>) -> Read<()> {
         // A `while` is compiled as `if (test) do { .. } while (test)`.
-        let guards = |(draft, _): &mut (Draft<'b>, Extent)| matches!(draft, Draft::Loop(inner) if tidy::same(&inner.test, &test));
+        let guards = |(draft, _): &mut (Draft<'b>, Extent)| match draft {
+            Draft::Loop(inner) => tidy::same(&inner.test, &test),
+            _ => false,
+        };
         if drafts.len() == 1
             && let Some((Draft::Loop(inner), extent)) = drafts.pop_if(guards)
         {

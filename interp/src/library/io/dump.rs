@@ -29,7 +29,12 @@ pub(super) fn register(lib: &mut Library) {
         "Prints its class, fields and methods; if `detailed`, with each method's help or place.",
         dump,
     );
-    lib.method("SimObject::dumpMethods()", "An ArrayObject of its methods. Each value has a line for the least and the most arguments, the parameters, file, line and help.", dump_methods);
+    lib.method(
+        "SimObject::dumpMethods()",
+        "An ArrayObject of its methods. Each value has a line for the least and the most arguments, \
+         the parameters, file, line and help.",
+        dump_methods,
+    );
     lib.method(
         "SimObject::dumpClassHierarchy()",
         "Prints its native class and each base class.",

@@ -58,7 +58,8 @@ pub(super) fn register(lib: &mut Library) {
 
     lib.function(
         "setModPaths(mods)",
-        "Records the list of mods, and has `~/` work in every dialect. All folders of the game are searched, listed or not.",
+        "Records the list of mods, and has `~/` work in every dialect. \
+         All folders of the game are searched, listed or not.",
         |env: &mut Env, mods: Text| {
             env.files.paths.use_mods();
             env.state::<ModPaths>().0 = mods;

@@ -28,19 +28,24 @@ pub(super) enum Members {
 
 pub(super) fn register(lib: &mut Library) {
     let switches = Switches::of(lib);
-    lib.method("SimObject::save(path, selectedOnly, prefix)", "Writes the script that would make it and its members again. Code outside the marker comments of an older file stays.", move |env: &mut Env, This(id): This, path: Text, selected_only: Option<bool>, prefix: Option<Text>| {
-        let members = if selected_only == Some(true) { Members::Selected } else { Members::All };
-        let Some(script) = declaration(env, switches, id, members)? else { return Outcome::Ok(false) };
-        let written = expand(env, &path).and_then(|path| {
-            let old = match env.files.read(&path) {
-                Err(FileError::NotFound(_)) => Vec::new(),
-                old => old?.1,
-            };
-            let prefix = prefix.filter(|_| !script.is_empty()).unwrap_or_default();
-            env.files.write(&path, &between_markers(&tscript_grammar::decode(&old), &[&prefix, &script]))
-        });
-        Ok(or_warn(env, written).is_some())
-    });
+    lib.method(
+        "SimObject::save(path, selectedOnly, prefix)",
+        "Writes the script that would make it and its members again. \
+         Code outside the marker comments of an older file stays.",
+        move |env: &mut Env, This(id): This, path: Text, selected_only: Option<bool>, prefix: Option<Text>| {
+            let members = if selected_only == Some(true) { Members::Selected } else { Members::All };
+            let Some(script) = declaration(env, switches, id, members)? else { return Outcome::Ok(false) };
+            let written = expand(env, &path).and_then(|path| {
+                let old = match env.files.read(&path) {
+                    Err(FileError::NotFound(_)) => Vec::new(),
+                    old => old?.1,
+                };
+                let prefix = prefix.filter(|_| !script.is_empty()).unwrap_or_default();
+                env.files.write(&path, &between_markers(&tscript_grammar::decode(&old), &[&prefix, &script]))
+            });
+            Ok(or_warn(env, written).is_some())
+        },
+    );
 }
 
 /// `old` with these parts in place of what its markers enclose, or after it if it has none.

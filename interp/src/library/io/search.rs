@@ -31,7 +31,8 @@ pub(super) fn register(lib: &mut Library) {
             [
                 (
                     "findFirstFile(pattern, recurse)",
-                    "Starts a search with `*` and `?`, and gives the first file. A folder's files come in name order, before its folders.",
+                    "Starts a search with `*` and `?`, and gives the first file. \
+                     A folder's files come in name order, before its folders.",
                 ),
                 ("findNextFile(pattern)", "The next file of the latest search; empty after the last."),
                 ("getFileCount(pattern, recurse)", "The number of files that match."),

@@ -12,7 +12,8 @@ pub(super) fn register(lib: &mut Library) {
     let solver = Solver(Switches::of(lib));
     lib.function(
         "mSolveQuadratic(a, b, c)",
-        "The number of real roots of a quadratic, then two places for them. A double root is negated, as in the engines.",
+        "The number of real roots of a quadratic, then two places for them. \
+         A double root is negated, as in the engines.",
         move |a: f32, b: f32, c: f32| report(solver.quadratic(a, b, c), 2),
     );
     lib.function(
