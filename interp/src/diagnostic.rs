@@ -163,7 +163,8 @@ impl Location {
         self.line
     }
 
-    /// The text of the line, or of the part of a very long line that matters.
+    /// The text of the line from its start. A long line is cut some way after the place, and a place that is more
+    /// than 10,000 bytes into its line has none.
     pub fn source_line(&self) -> Option<&[u8]> {
         self.excerpt.as_ref().map(|(line, _)| &**line)
     }

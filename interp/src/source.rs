@@ -10,8 +10,11 @@ use tscript_sim::Text;
 
 use crate::{Location, dso};
 
-/// How much of a line is kept on each side of the place that it shows.
-const EXCERPT_REACH: usize = 240;
+/// An excerpt begins where its line does, so that its columns are true. A place further in than this gets none.
+const EXCERPT_BEFORE: usize = 10_000;
+
+/// How much of a line is kept after the place that it shows.
+const EXCERPT_AFTER: usize = 240;
 
 pub(crate) struct Source {
     /// What messages call it.
@@ -65,11 +68,11 @@ impl Source {
         let mut location = self.place(span);
         location.excerpt = self.text.as_ref().and_then(|text| {
             let at = (span.start as usize).min(text.len());
-            let line_start = self.lines(text).line_start(location.line) as usize;
-            let start = line_start.max(at.saturating_sub(EXCERPT_REACH));
-            let rest = text.get(at..text.len().min(at + EXCERPT_REACH))?;
+            let start = self.lines(text).line_start(location.line) as usize;
+            let column = at.checked_sub(start).filter(|&column| column <= EXCERPT_BEFORE)?;
+            let rest = text.get(at..text.len().min(at + EXCERPT_AFTER))?;
             let end = at + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-            let columns = at.checked_sub(start)?..(span.end as usize).clamp(at, end) - start;
+            let columns = column..(span.end as usize).clamp(at, end) - start;
             Some((text.get(start..end)?.into(), columns))
         });
         location

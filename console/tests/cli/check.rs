@@ -160,3 +160,11 @@ fn lints_can_be_silenced() {
     "#;
     assert_lints(script, &[], &["--allow", "undefined-method"]);
 }
+
+#[test]
+fn an_error_in_a_long_line_has_its_true_column_or_none() {
+    let line = |statements: usize| "$a=1;".repeat(statements) + "f(1 1);";
+    let game = Game::new(&[("long.cs", &line(300)), ("endless.cs", &line(3000))]);
+    game.tscript(&["check", "long.cs"]).ended(1, "long.cs:1:1505\n");
+    game.tscript(&["check", "endless.cs"]).ended(1, "endless.cs:1\n");
+}
