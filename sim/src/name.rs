@@ -189,9 +189,4 @@ impl Names {
         self.sweep_at = FIRST_SWEEP.max(live);
         live
     }
-
-    /// Every known name, in no order.
-    pub fn iter(&self) -> impl Iterator<Item = &Name> {
-        self.table.iter()
-    }
 }

@@ -169,7 +169,7 @@ impl<F> Namespaces<F> {
 
     /// Whether a namespace's place in the tree is taken.
     #[inline]
-    pub fn is_linked(&self, id: NamespaceId) -> bool {
+    pub(crate) fn is_linked(&self, id: NamespaceId) -> bool {
         let space = self.space(id);
         space.permanent || space.parent.is_some()
     }

@@ -40,7 +40,7 @@ impl Decimal {
     /// Rounds `x` to `digits` significant digits (1 to 9) as printing would, without making text.
     /// `None` for zero and for what is too small, too large or not finite.
     #[inline]
-    pub fn round(x: f64, digits: u8) -> Option<Decimal> {
+    pub(crate) fn round(x: f64, digits: u8) -> Option<Decimal> {
         let size = x.abs();
         let exponent = magnitude(size)? + 1 - i32::from(digits);
         let scaled = scale(size, -exponent)?;
@@ -77,7 +77,7 @@ impl Decimal {
     }
 
     /// Prints it as `%g` would with this many digits.
-    pub fn write(self, out: &mut impl Sink, digits: u8) {
+    pub(crate) fn write(self, out: &mut impl Sink, digits: u8) {
         if self.mantissa < 0 {
             out.put(b"-");
         }

@@ -289,7 +289,7 @@ impl Registry {
     }
 
     /// Takes every member out of a set or a group.
-    pub fn clear(&mut self, set: ObjectId) {
+    pub(crate) fn clear(&mut self, set: ObjectId) {
         loop {
             let Some(last) = self.members(set).next_back() else {
                 return;

@@ -26,7 +26,7 @@ pub enum Index {
 impl Index {
     /// Splits a name into its stem and its index. Leading zeros stay in the stem.
     #[inline]
-    pub fn split(name: &[u8]) -> (&[u8], Index) {
+    pub(crate) fn split(name: &[u8]) -> (&[u8], Index) {
         let Some((stem, last)) = split_integer(name) else {
             return (name, Index::None);
         };
@@ -258,7 +258,7 @@ impl Table {
 
     /// Forgets every key.
     #[inline]
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.plain.clear();
         self.arrays = None;
     }

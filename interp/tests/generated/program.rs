@@ -128,7 +128,8 @@ pub(crate) fn program(bytes: &[u8]) -> String {
     let state = VARIABLES.iter().map(|variable| format!("{variable}, \"|\", ")).collect::<String>();
     text + PRELUDE
         + &format!(
-            "function main() {{ %o = $two; for (%turn = 0; %turn < 12; %turn++) {{\n{body}echo({state}%turn); }} }}\nmain();\n"
+            "function main() {{ %o = $two; for (%turn = 0; %turn < 12; %turn++) {{\n\
+             {body}echo({state}%turn); }} }}\nmain();\n"
         )
 }
 
@@ -201,7 +202,8 @@ impl Writer<'_> {
                     (format!("%i{}", self.loops), self.pick(&["0", "1", "0.5", "\"\"", "-2", "999997"]));
                 let (test, body) = (self.pick(&["<", "<="]), self.block(depth - 1, 3));
                 format!(
-                    "%end{counter_number} = {start} + 3; for ({counter} = {start}; {counter} {test} %end{counter_number}; {counter}++) {{ %c = {counter};\n{body}}}",
+                    "%end{counter_number} = {start} + 3; \
+                     for ({counter} = {start}; {counter} {test} %end{counter_number}; {counter}++) {{ %c = {counter};\n{body}}}",
                     counter_number = &counter[2..]
                 )
             }
