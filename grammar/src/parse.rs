@@ -55,7 +55,7 @@ pub fn parse_expression(source: &[u8], options: Options) -> Result<Expr<'_>, Syn
 /// Reads one top-level statement at a time, so that pest's token queue stays small.
 struct Reader<'s> {
     source: &'s [u8],
-    /// What pest reads: the source up to any NUL, with the same offsets, as valid UTF-8.
+    /// What pest reads: the source up to any NUL, with the same offsets, as valid UTF-8 with no lone CR.
     text: Cow<'s, str>,
     position: usize,
     max_nesting: usize,
@@ -70,9 +70,13 @@ impl<'s> Reader<'s> {
         let valid = str::from_utf8(readable).ok();
         // Like the byte that it hides, a `#` can only stand in a literal or a comment.
         let mask = |&byte: &u8| if byte.is_ascii() { byte as char } else { '#' };
+        let mut text = valid.map_or_else(|| readable.iter().map(mask).collect(), Cow::Borrowed);
+        if memchr::memchr_iter(b'\r', readable).any(|at| readable.get(at + 1) != Some(&b'\n')) {
+            text = text.replace('\r', "\n").into();
+        }
         Self {
             source,
-            text: valid.map_or_else(|| readable.iter().map(mask).collect(), Cow::Borrowed),
+            text,
             position: 0,
             max_nesting: options.max_nesting,
             matcher: Matcher::default(),

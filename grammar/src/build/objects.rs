@@ -81,7 +81,10 @@ impl<'s> Builder<'s> {
             type_name: self.optional_name(&mut parts, Rule::type_name),
             name: self.name(&mut parts, Rule::field_name),
             indices: self.values(parts.inside(Rule::indices)),
-            value: self.value(&mut parts),
+            value: match parts.accept(Rule::text) {
+                Some(Node { span, .. }) => Expr { kind: self.text(span), span },
+                None => self.value(&mut parts),
+            },
         }
     }
 }
