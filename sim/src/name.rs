@@ -79,6 +79,15 @@ impl Name {
     }
 }
 
+/// Up to sixteen bytes in lower case.
+#[inline(always)]
+fn folded(bytes: &[u8]) -> u128 {
+    match bytes.split_at_checked(8) {
+        Some((low, high)) => u128::from(fold(word(high))) << 64 | u128::from(fold(word(low))),
+        None => fold(word(bytes)).into(),
+    }
+}
+
 /// A hash table wants good bits at both ends.
 #[inline]
 fn spread(hash: u32) -> u64 {
@@ -134,22 +143,22 @@ impl Default for Names {
 }
 
 impl Names {
-    #[inline]
+    #[inline(always)]
     fn hash(&self, text: &[u8]) -> u32 {
         let mut hasher = self.hasher.build_hasher();
-        for chunk in text.chunks(8) {
-            hasher.write_u64(fold(word(chunk)));
+        let (blocks, rest) = text.as_chunks::<16>();
+        for block in blocks {
+            hasher.write_u128(folded(block));
         }
+        hasher.write_u128(folded(rest));
         hasher.finish() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, text: &[u8], hash: u32) -> Option<&Name> {
-        self.table.find(spread(hash), |name| {
-            let same = |(a, b)| fold(word(a)) == fold(word(b));
-            let spelling = name.text();
-            spelling.len() == text.len() && spelling.chunks(8).zip(text.chunks(8)).all(same)
-        })
+        // Most names are spelled one way throughout.
+        let is_it = |spelling: &[u8]| spelling == text || spelling.eq_ignore_ascii_case(text);
+        self.table.find(spread(hash), |name| is_it(name.text()))
     }
 
     /// The name with this spelling, if it is known.
