@@ -68,7 +68,7 @@ impl Packed {
 
     /// One number for each text.
     #[inline(always)]
-    pub fn identity(self) -> u128 {
+    pub(crate) fn identity(self) -> u128 {
         self.bits | (self.len as u128) << 120
     }
 

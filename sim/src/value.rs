@@ -187,6 +187,26 @@ impl Value {
         }
     }
 
+    /// A number that no value of another text has, unless the text is shared. It is never all ones.
+    #[inline(always)]
+    pub fn identity(&self) -> Option<u128> {
+        // Short text has its length where the others have their sort.
+        let pack = |sort: u8, high: u64, low: u64| u128::from(sort) << 120 | u128::from(high) << 64 | u128::from(low);
+        Some(match *self {
+            Value::Short(ref short) => Packed::from(short).identity(),
+            Value::Number { form, exponent, int, float } => {
+                pack(32 + form as u8, u64::from(exponent as u16) << 32 | u64::from(int as u32), float.to_bits())
+            }
+            Value::Unset => 0,
+            Value::Wide(int) => pack(16, 0, int as u64),
+            Value::Vector(vector) => {
+                let [x, y, z] = vector.map(|component| u64::from(component.to_bits()));
+                pack(17, x, y << 32 | z)
+            }
+            Value::Shared(_) => return None,
+        })
+    }
+
     /// Its text, printed into `buffer` if need be.
     #[inline]
     pub fn bytes<'a>(&'a self, buffer: &'a mut Buffer, rules: &NumberRules) -> &'a [u8] {
@@ -246,6 +266,30 @@ impl Value {
             return None;
         };
         Some(vector.get(index).map_or(Value::EMPTY, |&x| Value::print_float(x.into(), Precision::Six)))
+    }
+
+    /// The component of an unprinted vector that has the same text as this, if there is one.
+    #[inline(always)]
+    pub fn as_component(&self, precision: Precision) -> Option<f32> {
+        let text = match self.number()? {
+            Number { form: Form::Float, float, .. } => Number::print_quickly(float, precision)?,
+            text => text,
+        };
+        let prints_in_full = |float: f64| float.abs() < f64::from(Precision::Six.whole_limit());
+        match text.form {
+            Form::Int | Form::Digits => prints_in_full(text.int.into()).then_some(text.int as f32),
+            Form::Printed6 => Some(text.float as f32),
+            Form::Printed9 if text.int % 1000 == 0 && prints_in_full(text.float) => Some(text.float as f32),
+            _ => None,
+        }
+    }
+
+    /// An unprinted vector with one word replaced, if that can stay unprinted.
+    #[inline]
+    pub fn with_component(&self, index: usize, word: &Value, precision: Precision) -> Option<Value> {
+        let &Value::Vector(mut vector) = self else { return None };
+        *vector.get_mut(index)? = word.as_component(precision)?;
+        Some(Value::Vector(vector))
     }
 
     /// Reads it as a float. Text gives its numeric prefix, rounded to 32 bits.

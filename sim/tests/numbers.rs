@@ -103,6 +103,19 @@ proptest! {
     }
 
     #[test]
+    fn a_component_has_the_text_of_its_number(x in number(), as_text in any::<bool>(), precision in precision()) {
+        let value = if as_text { Value::print_float(x, precision) } else { Value::from_float(x) };
+        if let Some(vector) = Value::recognize(b"1 2 3").with_component(0, &value, precision) {
+            assert_reads_as(&vector, &format!("{} 2 3", reference(x, precision as usize)), precision);
+        }
+    }
+
+    #[test]
+    fn decimals_of_any_length_read_correctly_rounded(text in "-?[0-9]{1,18}(\\.[0-9]{0,18})?(e-?[0-9])?") {
+        prop_assert_eq!(parse_float(text.as_bytes()).to_bits(), text.parse::<f64>().unwrap().to_bits());
+    }
+
+    #[test]
     fn text_that_only_looks_like_a_number_stays_as_it_is(text in "[-+ 0-9.e]{0,12}", precision in precision()) {
         assert_reads_as(&Value::recognize(text.as_bytes()), &text, precision);
     }

@@ -91,6 +91,25 @@ impl Convert {
         }
     }
 
+    /// Converts the result of arithmetic.
+    #[inline(always)]
+    pub(crate) fn apply_to_float(self, float: f64, rules: &NumberRules) -> Value {
+        match self.float(float, rules) {
+            Some(number) => number.into(),
+            None => self.apply_to_any(&Value::from_float(float), rules),
+        }
+    }
+
+    /// Converts the result of an integer operator.
+    #[inline(always)]
+    pub(crate) fn apply_to_int(self, int: i64, rules: &NumberRules) -> Value {
+        match (self, Value::from_int_result(int, rules)) {
+            (Convert::Keep, value) => value,
+            (Convert::Variable, Value::Wide(wide)) => wide_variable(wide, rules).into(),
+            (_, value) => self.apply(&value, rules),
+        }
+    }
+
     /// `*dst = convert(src)`, without a value in between.
     #[inline(never)]
     pub(crate) fn store(self, src: &Value, dst: &mut Value, rules: &NumberRules) {
@@ -127,12 +146,7 @@ impl Convert {
             (Convert::Int, _) => int(result_int(value, rules)),
             (Convert::IntThroughFloat, _) => int((value.to_float(rules) as f32 as i64 as u32).into()),
             (Convert::Low32, &Value::Wide(wide)) => int((wide as i32).into()),
-            (Convert::Variable, &Value::Wide(wide)) => Number {
-                form: if rules.ints_print_wide { Form::Unsigned } else { Form::Int },
-                float: f64::from(wide as u32 as f32),
-                ..Number::int(wide as i32)
-            }
-            .into(),
+            (Convert::Variable, &Value::Wide(wide)) => wide_variable(wide, rules).into(),
             (Convert::Narrow, &Value::Wide(wide)) => {
                 Number { float: f64::from(wide as i32 as f32), ..Number::int(wide as i32) }.into()
             }
@@ -154,6 +168,13 @@ impl Convert {
     }
 }
 
+/// What a 32-bit variable keeps of an integer.
+#[inline(always)]
+fn wide_variable(wide: i64, rules: &NumberRules) -> Number {
+    let form = if rules.ints_print_wide { Form::Unsigned } else { Form::Int };
+    Number { form, float: f64::from(wide as u32 as f32), ..Number::int(wide as i32) }
+}
+
 fn is_too_long(value: &Value, rules: &NumberRules) -> bool {
     rules.long_variable_is_zero && value.spelled().is_some_and(|text| text.len() >= LONG_TEXT)
 }
@@ -164,15 +185,23 @@ pub(crate) fn variable_float(value: &Value, rules: &NumberRules) -> f64 {
 }
 
 /// A variable as an integer of the dialect's width.
+#[inline(always)]
 pub(crate) fn variable_int(value: &Value, rules: &NumberRules) -> i64 {
     let int = match *value {
         Value::Wide(int) => int as i32,
         Value::Number { form: Form::Int | Form::Unsigned, int, .. } => int,
-        _ if is_too_long(value, rules) => 0,
-        _ if value.is_text() && !rules.variable_text_int_through_float => value.prefix_int(rules),
-        _ => value.to_float(rules) as i64 as i32,
+        Value::Number { form: Form::Float, float, .. } => float as i64 as i32,
+        _ => variable_text_int(value, rules),
     };
     in_width(int.into(), rules)
+}
+
+fn variable_text_int(text: &Value, rules: &NumberRules) -> i32 {
+    match rules.variable_text_int_through_float {
+        _ if is_too_long(text, rules) => 0,
+        true => text.to_float(rules) as i64 as i32,
+        false => text.prefix_int(rules),
+    }
 }
 
 fn in_width(int: i64, rules: &NumberRules) -> i64 {
@@ -183,9 +212,11 @@ fn in_width(int: i64, rules: &NumberRules) -> i64 {
 }
 
 /// Any other value as an integer of the dialect's width.
+#[inline(always)]
 pub(crate) fn result_int(value: &Value, rules: &NumberRules) -> i64 {
     let int = match *value {
         Value::Wide(int) => int,
+        Value::Number { form: Form::Int, int, .. } => int.into(),
         Value::Number { form: Form::Float, float, .. } => float as i64,
         _ if value.is_text() && rules.result_text_int_is_unsigned => (value.prefix_int(rules) as u32).into(),
         _ => value.prefix_int(rules).into(),

@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use tscript_sim::{Layer, NamespaceId, NumberRules, ObjectId, Value};
+use tscript_sim::{Layer, NamespaceId, ObjectId, Value};
 
+use super::reader::Reader;
 use super::{Interpreter, places, spot, text};
-use crate::bytecode::{
-    Code, Comparison, Convert, Declaration, Op, Operand, Role, Slot, Target, result_int, variable_float, variable_int,
-};
+use crate::bytecode::{Code, Comparison, Convert, Declaration, Op, Operand, Role, Slot, Target};
 use crate::native::Env;
 use crate::world::{Container, Deletion, Function, Opening, Stack, Storage, World};
 use crate::{DiagnosticKind, Result};
@@ -26,50 +25,34 @@ fn jump_if(is_taken: bool, target: Target) -> Flow {
     if is_taken { Flow::Jump(target) } else { Flow::Next }
 }
 
-impl Code {
-    /// A local is read by the rules for variables, and any other operand as it stands.
-    fn is_local(&self, operand: &Operand) -> bool {
-        matches!(operand, Operand::Slot(slot) if slot.0 < self.local_count)
-    }
-
-    fn float(&self, operand: &Operand, slots: &[Value], rules: &NumberRules) -> f64 {
-        let value = operand.get(slots);
-        if self.is_local(operand) { variable_float(value, rules) } else { value.to_float(rules) }
-    }
-
-    fn int(&self, operand: &Operand, slots: &[Value], rules: &NumberRules) -> i64 {
-        let value = operand.get(slots);
-        if self.is_local(operand) { variable_int(value, rules) } else { result_int(value, rules) }
-    }
-}
-
 /// Runs an instruction within its frame, which has `slots` and stands on the stack `beneath`.
 #[inline(never)]
 pub(super) fn perform(op: &Op, code: &Code, beneath: &Stack, slots: &mut [Value], world: &mut World) -> Result<Flow> {
     let rules = &world.rules.numbers;
+    let reader = Reader::new(code, rules);
     match *op {
         Op::Load { dst, ref value } => slots[dst] = value.clone(),
         Op::Move { convert, dst, src } => slots[dst] = convert.apply(&slots[src], rules),
         Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
-            let result = operator.apply(code.float(left, slots, rules), code.float(right, slots, rules));
-            slots[dst] = convert.apply(&Value::from_float(result), rules);
+            let result = operator.apply(reader.float(left, slots), reader.float(right, slots));
+            slots[dst] = convert.apply_to_float(result, rules);
         }
         Op::Bits { operator, convert, dst, ref left, ref right } => {
-            let result = operator.apply(code.int(left, slots, rules), code.int(right, slots, rules), rules.width);
-            slots[dst] = convert.apply(&Value::from_int_result(result, rules), rules);
+            let result = operator.apply(reader.int(left, slots), reader.int(right, slots), rules.width);
+            slots[dst] = convert.apply_to_int(result, rules);
         }
 
         Op::Jump { target } => return Ok(Flow::Jump(target)),
         Op::JumpFloat { when, src, target } => {
-            return Ok(jump_if((code.float(&Operand::Slot(src), slots, rules) != 0.0) == when, target));
+            return Ok(jump_if((reader.float(&Operand::Slot(src), slots) != 0.0) == when, target));
         }
         Op::JumpInt { when, src, target } => {
-            return Ok(jump_if((code.int(&Operand::Slot(src), slots, rules) != 0) == when, target));
+            return Ok(jump_if((reader.int(&Operand::Slot(src), slots) != 0) == when, target));
         }
         Op::Compare { comparison, when, target, ref left, ref right } => {
             let holds = match comparison {
                 Comparison::Same => text::same(left.get(slots), right.get(slots), world),
-                _ => comparison.of_floats(code.float(left, slots, rules), code.float(right, slots, rules)),
+                _ => comparison.of_floats(reader.float(left, slots), reader.float(right, slots)),
             };
             return Ok(jump_if(holds == when, target));
         }
@@ -93,13 +76,10 @@ pub(super) fn perform(op: &Op, code: &Code, beneath: &Stack, slots: &mut [Value]
             }
         }
         Op::Update { operator, read, convert, ref amount, ref place } => {
-            let amount = code.float(amount, slots, rules);
-            let updated = |old: &Value| {
-                convert.apply(&Value::from_float(operator.apply(read.apply(old, rules).to_float(rules), amount)), rules)
-            };
-            match spot::value_mut(place, slots, world) {
-                Some(value) => *value = updated(value),
-                None => places::set(place, updated(&places::get(place, slots, world)?), slots, world)?,
+            let amount = reader.float(amount, slots);
+            let updated = |old: &Value| reader.updated(old, [read, convert], operator, amount);
+            if spot::change(place, slots, world, |value| *value = updated(value)).is_none() {
+                places::set(place, updated(&places::get(place, slots, world)?), slots, world)?;
             }
         }
         Op::Join { dst, ref join } => {
@@ -114,6 +94,10 @@ pub(super) fn perform(op: &Op, code: &Code, beneath: &Stack, slots: &mut [Value]
             }
         }
         Op::SetWord { word, list, src } => {
+            if let Some(vector) = slots[list].with_component(word.into(), &slots[src], rules.precision) {
+                slots[list] = vector;
+                return Ok(Flow::Next);
+            }
             let changed = text::with_word(&world.text(&slots[list]), word.into(), &world.text(&slots[src]));
             world.check_length(changed.len())?;
             world.charge(changed.len());

@@ -11,6 +11,7 @@ mod jobs;
 mod keys;
 mod links;
 mod places;
+mod reader;
 mod spot;
 mod tasks;
 mod text;

@@ -56,6 +56,12 @@ fn known_key(place: &Place, slots: &[Value], world: &mut World) -> Result<Option
     Ok(Key::find(&world.scratch, &world.names))
 }
 
+/// The key of the name in the scratch buffer.
+pub(super) fn new_key(world: &mut World) -> Key {
+    world.charge(96 + world.scratch.len());
+    Key::intern(&world.scratch, &mut world.names)
+}
+
 /// The element of a built-in field that a place means.
 fn element(place: &Place, slots: &[Value], world: &World) -> tscript_sim::Text {
     place.indices.first().map(|index| world.text(index.get(slots))).unwrap_or_default()
@@ -103,12 +109,8 @@ fn component(place: &Place, slots: &[Value], world: &World) -> Option<Value> {
 }
 
 pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut World) -> Result<()> {
-    let key = |world: &mut World| -> Result<Key> {
-        Ok(known_key(place, slots, world)?.unwrap_or_else(|| {
-            world.charge(96 + world.scratch.len());
-            Key::intern(&world.scratch, &mut world.names)
-        }))
-    };
+    let key =
+        |world: &mut World| -> Result<Key> { Ok(known_key(place, slots, world)?.unwrap_or_else(|| new_key(world))) };
     match &place.owner {
         Owner::Globals => {
             let key = key(world)?;

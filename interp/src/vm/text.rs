@@ -12,7 +12,7 @@ use crate::bytecode::{Join, Operand, Place, Slot};
 use crate::world::{Stack, World};
 
 /// The most that a number or a vector prints as.
-const PRINTED_BYTES: usize = 48;
+pub(super) const PRINTED_BYTES: usize = 48;
 /// Shorter text is cheaper to copy than to look for other holders of.
 const WORTH_UNSHARING: usize = 512;
 /// How many dead slots are searched for them.

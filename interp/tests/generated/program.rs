@@ -78,6 +78,11 @@ const BUILTINS: &[&str] = &[
     "getSubStr(#, 1, 3)",
     "strstr(#, #)",
     "strcmp(#, #)",
+    "(# / 3 SPC (0 - #) SPC 0.5)",
+    "(\"1 \" @ # * 0.25 SPC # % 7)",
+    "getSubStr(%a SPC %b SPC #, 0, 40)",
+    "setWord(\"1 2.5 3\", # % 5, #)",
+    "setField(\"1 2.5 3\", 1, #)",
     "VectorAdd(#, #)",
     "VectorScale(#, #)",
     "VectorLen(#)",
@@ -273,7 +278,7 @@ impl Writer<'_> {
 
     fn index(&mut self, depth: usize) -> String {
         match self.below(4) {
-            0 => self.pick(&["1", "2", "0", "%turn", "%turn % 3", "%c", "%b", "\"abc\""]).into(),
+            0 => self.pick(&["1", "2", "0", "%turn", "%turn % 3", "-%turn", "\"-1\"", "%c", "%b", "\"abc\""]).into(),
             1 => "%turn % 2 + 1".into(),
             _ => self.expression(depth.min(1)),
         }

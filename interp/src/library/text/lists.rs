@@ -104,8 +104,11 @@ fn editors(lib: &mut Library, separators: impl Separators, [several, setter, rem
     lib.function(several.0, several.1, move |text: Text, first: i32, last: Option<i32>| {
         range(&text, first, last, separators, switches)
     });
-    lib.function(setter.0, setter.1, move |env: &mut Env, text: Text, index: i32, unit: Text| {
-        set(env, &text, index, &unit, separators)
+    lib.function(setter.0, setter.1, move |env: &mut Env, list: Value, index: i32, unit: Value| {
+        match list.with_component(index as usize, &unit, env.rules.numbers.precision) {
+            Some(vector) if separators.contains(b' ') => Ok(vector),
+            _ => set(env, &env.text(&list), index, &env.text(&unit), separators).map(Value::from),
+        }
     });
     lib.function(remover.0, remover.1, move |text: Text, index: i32| remove(&text, index, separators, switches));
 }

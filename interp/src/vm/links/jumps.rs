@@ -48,10 +48,6 @@ pub(super) fn link(op: &Op, pc: usize, rules: Rules) -> Option<Link> {
         Op::NextWord { dst, list, target } => {
             Link::branch(true, Leap::new(pc, target), move |slots, _| Some(text::next_word(slots, list, dst)))
         }
-        Op::Join { dst, ref join } => {
-            let join = join.clone();
-            Link::doing(move |slots, world| text::join_short(&join, dst, slots, world))
-        }
         _ => return None,
     })
 }

@@ -11,6 +11,7 @@
 
 mod calls;
 mod counters;
+mod joins;
 mod jumps;
 mod numbers;
 mod objects;
@@ -26,6 +27,7 @@ pub(super) use window::WINDOW;
 use window::Window;
 
 use super::execute::{Flow, perform};
+use super::reader::Reader;
 use crate::bytecode::{Code, Op, Owner, Role, Target};
 use crate::native::Builtin;
 use crate::world::{Stack, World};
@@ -218,15 +220,17 @@ impl Code {
 
     fn link(&self, pc: usize, world: &World) -> Link {
         let (op, rules) = (&self.ops[pc], &world.rules.numbers);
+        let reader = Reader::new(self, rules);
         let special = match op {
-            Op::Load { .. } | Op::Move { .. } | Op::Bits { .. } => numbers::link(op, rules),
+            Op::Load { .. } | Op::Move { .. } | Op::Bits { .. } => numbers::link(op, reader, rules),
             Op::Arithmetic { .. } => {
                 let pair = |next| counters::link(op, next, pc, rules).or_else(|| products::link(op, next, self, rules));
-                self.ops.get(pc + 1).and_then(pair).or_else(|| numbers::link(op, rules))
+                self.ops.get(pc + 1).and_then(pair).or_else(|| numbers::link(op, reader, rules))
             }
             Op::Declare { .. } | Op::Register { .. } => objects::link(op, world),
             Op::Set { place, .. } if matches!(place.owner, Owner::Declared) => objects::link(op, world),
-            Op::Get { .. } | Op::Set { .. } | Op::Update { .. } => places::link(op, world),
+            Op::Get { .. } | Op::Set { .. } | Op::Update { .. } => places::link(op, reader, world),
+            Op::Join { dst, join } => Some(joins::link(*dst, join, rules)),
             Op::Call { site } => Some(calls::link(site, world)),
             // Other code may share its first slot with its caller.
             Op::Return { convert, src } => {

@@ -5,9 +5,10 @@ use tscript_sim::{Form, Number, Value};
 use super::window::{Conversion, Reg, Source, copy, copy_within, put, with_conversion};
 use super::{Link, Rules};
 use crate::bytecode::{Arithmetic, BitOperator, Convert, Op, Operand, result_int};
+use crate::vm::reader::Reader;
 use Operand::{Constant, Slot};
 
-pub(super) fn link(op: &Op, rules: Rules) -> Option<Link> {
+pub(super) fn link(op: &Op, reader: Reader, rules: Rules) -> Option<Link> {
     Some(match *op {
         Op::Load { dst, ref value } => load(Reg::of(dst), value.clone(), rules),
         Op::Move { convert, dst, src } => {
@@ -25,7 +26,13 @@ pub(super) fn link(op: &Op, rules: Rules) -> Option<Link> {
             })
         }
         Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
-            let out = Out { dst: Reg::of(dst), convert, rules };
+            let (dst, operands) = (Reg::of(dst), [left.clone(), right.clone()]);
+            let any = Link::doing(move |slots, _| {
+                let result = operator.apply(reader.float(&operands[0], slots), reader.float(&operands[1], slots));
+                slots[dst] = convert.apply_to_float(result, rules);
+                Some(())
+            });
+            let out = Out { dst, convert, rules, any };
             match (left, right) {
                 (Slot(left), Slot(right)) => out.arithmetic(operator, Reg::of(*left), Reg::of(*right)),
                 (Slot(left), Constant(right)) => out.arithmetic(operator, Reg::of(*left), right.to_float(rules)),
@@ -34,9 +41,15 @@ pub(super) fn link(op: &Op, rules: Rules) -> Option<Link> {
             }
         }
         Op::Bits { operator, convert, dst, ref left, ref right } => {
-            let out = Out { dst: Reg::of(dst), convert, rules };
+            let (dst, operands) = (Reg::of(dst), [left.clone(), right.clone()]);
+            let any = Link::doing(move |slots, _| {
+                let (left, right) = (reader.int(&operands[0], slots), reader.int(&operands[1], slots));
+                slots[dst] = convert.apply_to_int(operator.apply(left, right, rules.width), rules);
+                Some(())
+            });
+            let out = Out { dst, convert, rules, any };
             match (left, right) {
-                _ if convert > Convert::Text => return None,
+                _ if convert > Convert::Text => out.any,
                 (Slot(left), Slot(right)) => out.bits(operator, Reg::of(*left), Reg::of(*right)),
                 (Slot(left), Constant(right)) => out.bits(operator, Reg::of(*left), result_int(right, rules)),
                 (Constant(left), Slot(right)) => out.bits(operator, result_int(left, rules), Reg::of(*right)),
@@ -60,6 +73,8 @@ struct Out {
     dst: Reg,
     convert: Convert,
     rules: Rules,
+    /// The link for operands of any type.
+    any: Link,
 }
 
 impl Out {
@@ -73,8 +88,8 @@ impl Out {
     }
 
     fn float(self, left: impl Source<f64>, right: impl Source<f64>, apply: impl Fn(f64, f64) -> f64 + 'static) -> Link {
-        let Out { dst, convert, rules } = self;
-        with_conversion!(convert => Link::doing(move |slots, _| {
+        let Out { dst, convert, rules, any } = self;
+        with_conversion!(convert => any.after(move |slots, _| {
             let number = convert.get().float(apply(left.read(slots)?, right.read(slots)?), rules)?;
             put(&mut slots[dst], || number.into())
         }))
@@ -104,9 +119,9 @@ impl Out {
         right: impl Source<i64>,
         apply: impl Fn(i64, i64) -> Option<i64> + 'static,
     ) -> Link {
-        let Out { dst, convert, rules } = self;
+        let Out { dst, convert, rules, any } = self;
         let form = if convert == Convert::Text { Form::Digits } else { Form::Int };
-        Link::doing(move |slots, _| match apply(left.read(slots)?, right.read(slots)?)? {
+        any.after(move |slots, _| match apply(left.read(slots)?, right.read(slots)?)? {
             int if int as u64 <= Number::SMALL.into() => {
                 put(&mut slots[dst], || Number { form, ..Number::int(int as i32) }.into())
             }

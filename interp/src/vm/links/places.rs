@@ -1,4 +1,4 @@
-//! Links for the variables and fields whose indices are small whole numbers.
+//! Links for variables and fields. The quickest are for indices that are small whole numbers.
 
 use std::rc::Rc;
 
@@ -7,6 +7,8 @@ use tscript_sim::{Index, Name, Number, Precision, Table, Value};
 use super::window::{AsFloat, Conversion, Keep, Reg, Source, Window, copy, put, with_conversion};
 use super::{Link, Rules};
 use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Place, Shape};
+use crate::vm::reader::Reader;
+use crate::vm::spot;
 use crate::world::{World, component_index};
 
 /// What has a place's table.
@@ -157,55 +159,58 @@ impl<H: Holder, I: Indexing> Access<H, I> {
         )
     }
 
-    fn link(self, op: &Op) -> Option<Link> {
+    /// `any` is for the cases that this link gives up.
+    fn link(self, op: &Op, any: Link) -> Link {
         let rules = self.rules;
-        Some(match *op {
-            Op::Get { convert: Convert::Keep, dst, .. } => self.get_as_it_is(Reg::of(dst), Keep),
+        match *op {
+            Op::Get { convert: Convert::Keep, dst, .. } => self.get_as_it_is(Reg::of(dst), Keep, any),
             Op::Get { convert: Convert::VariableFloat, dst, .. } if !H::IS_OBJECT => {
-                self.get_as_it_is(Reg::of(dst), AsFloat)
+                self.get_as_it_is(Reg::of(dst), AsFloat, any)
             }
-            Op::Get { convert, dst, .. } => self.get(Reg::of(dst), convert),
+            Op::Get { convert, dst, .. } => self.get(Reg::of(dst), convert, any),
             Op::Set { convert, src: Operand::Slot(src), .. } => {
                 let src = Reg::of(src);
-                with_conversion!(convert => Link::doing(move |slots, world| {
+                with_conversion!(convert => any.after(move |slots, world| {
                     if H::IS_OBJECT && slots[src].is_empty() {
                         return None;
                     }
                     copy(self.value_mut(slots, world)?, &slots[src], convert.get(), rules)
                 }))
             }
-            Op::Set { convert, src: Operand::Constant(ref value), .. } => {
-                let value = Some(convert.apply(value, rules)).filter(|value| !(H::IS_OBJECT && value.is_empty()))?;
-                Link::doing(move |slots, world| copy(self.value_mut(slots, world)?, &value, Convert::Keep, rules))
-            }
-            Op::Update { operator, read, convert, ref amount, .. } => match (operator, amount) {
-                (Arithmetic::Add, Operand::Slot(amount)) => {
-                    self.update([read, convert], Reg::of(*amount), |a, b| a + b)
-                }
-                (Arithmetic::Add, Operand::Constant(amount)) => {
-                    self.update([read, convert], amount.to_float(rules), |a, b| a + b)
-                }
-                (_, Operand::Slot(amount)) => {
-                    self.update([read, convert], Reg::of(*amount), move |a, b| operator.apply(a, b))
-                }
-                (_, Operand::Constant(amount)) => {
-                    self.update([read, convert], amount.to_float(rules), move |a, b| operator.apply(a, b))
+            Op::Set { convert, src: Operand::Constant(ref value), .. } => match convert.apply(value, rules) {
+                value if H::IS_OBJECT && value.is_empty() => any,
+                value => {
+                    any.after(move |slots, world| copy(self.value_mut(slots, world)?, &value, Convert::Keep, rules))
                 }
             },
-            _ => return None,
-        })
+            Op::Update { operator, read, convert, ref amount, .. } => match (operator, amount) {
+                (Arithmetic::Add, Operand::Slot(amount)) => {
+                    self.update([read, convert], Reg::of(*amount), any, |a, b| a + b)
+                }
+                (Arithmetic::Add, Operand::Constant(amount)) => {
+                    self.update([read, convert], amount.to_float(rules), any, |a, b| a + b)
+                }
+                (_, Operand::Slot(amount)) => {
+                    self.update([read, convert], Reg::of(*amount), any, move |a, b| operator.apply(a, b))
+                }
+                (_, Operand::Constant(amount)) => {
+                    self.update([read, convert], amount.to_float(rules), any, move |a, b| operator.apply(a, b))
+                }
+            },
+            _ => any,
+        }
     }
 
     /// For a conversion that leaves numbers as they are.
-    fn get_as_it_is(self, dst: Reg, convert: impl Conversion) -> Link {
-        self.clone().get(dst, convert).after(move |slots, world| {
+    fn get_as_it_is(self, dst: Reg, convert: impl Conversion, any: Link) -> Link {
+        self.clone().get(dst, convert, any).after(move |slots, world| {
             let number = self.value_mut(slots, world)?.number()?;
             put(&mut slots[dst], || number.into())
         })
     }
 
-    fn get(self, dst: Reg, convert: impl Conversion) -> Link {
-        Link::doing(move |slots, world| {
+    fn get(self, dst: Reg, convert: impl Conversion, any: Link) -> Link {
+        any.after(move |slots, world| {
             let value = self.value(slots, world)?;
             copy(&mut slots[dst], value, convert.get(), self.rules)
         })
@@ -215,9 +220,10 @@ impl<H: Holder, I: Indexing> Access<H, I> {
         self,
         [read, convert]: [Convert; 2],
         amount: impl Source<f64>,
+        any: Link,
         apply: impl Fn(f64, f64) -> f64 + 'static,
     ) -> Link {
-        Link::doing(move |slots, world| {
+        any.after(move |slots, world| {
             let value = self.value_mut(slots, world)?;
             let old = value.number()?;
             let old = if H::IS_OBJECT && read == Convert::FieldDouble { old.double() } else { old.float };
@@ -229,8 +235,8 @@ impl<H: Holder, I: Indexing> Access<H, I> {
     }
 }
 
-pub(super) fn link(op: &Op, world: &World) -> Option<Link> {
-    let field = by_owner(op, &world.rules.numbers)?;
+pub(super) fn link(op: &Op, reader: Reader, world: &World) -> Option<Link> {
+    let field = by_owner(op, any_index(op, reader)?, &world.rules.numbers)?;
     let &Op::Get { convert, dst, ref place } = op else { return Some(field) };
     let word = component_index(place.name.text()).filter(|_| world.rules.components && place.indices.is_empty());
     let (&Owner::Object(list), Some(word)) = (&place.owner, word) else { return Some(field) };
@@ -244,23 +250,54 @@ pub(super) fn link(op: &Op, world: &World) -> Option<Link> {
     }))
 }
 
-fn by_owner(op: &Op, rules: Rules) -> Option<Link> {
-    let (Op::Get { place, .. } | Op::Set { place, .. } | Op::Update { place, .. }) = op else { return None };
-    match &place.owner {
-        Owner::Globals => by_shape(Globals, place.clone(), op, rules),
-        Owner::Locals => by_shape(Locals, place.clone(), op, rules),
-        Owner::Object(slot) => by_shape(Reg::of(*slot), place.clone(), op, rules),
-        Owner::Named(name) => by_shape(name.clone(), place.clone(), op, rules),
-        Owner::Declared => None,
+/// The link for a place with any index, be it sparse or text.
+fn any_index(op: &Op, reader: Reader) -> Option<Link> {
+    /// These links may be charged. The next one leaves it to the general form to look at the limits.
+    #[inline(always)]
+    fn within_limits(world: &mut World) -> Option<&mut World> {
+        if world.needs_attention() { None } else { Some(world) }
     }
+
+    Some(match *op {
+        Op::Get { convert, dst, ref place } => {
+            let place = place.clone();
+            Link::doing(move |slots, world| spot::get(&place, dst, convert, slots, within_limits(world)?))
+        }
+        Op::Set { convert, ref src, ref place } => {
+            let (src, place) = (src.clone(), place.clone());
+            Link::doing(move |slots, world| spot::set(&place, src.get(slots), convert, slots, within_limits(world)?))
+        }
+        Op::Update { operator, read, convert, ref amount, ref place } => {
+            let (amount, place) = (amount.clone(), place.clone());
+            Link::doing(move |slots, world| {
+                let amount = reader.float(&amount, slots);
+                let update = |value: &mut Value| *value = reader.updated(value, [read, convert], operator, amount);
+                spot::change(&place, slots, within_limits(world)?, update)
+            })
+        }
+        _ => return None,
+    })
 }
 
-fn by_shape(holder: impl Holder, place: Rc<Place>, op: &Op, rules: Rules) -> Option<Link> {
+fn by_owner(op: &Op, any: Link, rules: Rules) -> Option<Link> {
+    let (Op::Get { place, .. } | Op::Set { place, .. } | Op::Update { place, .. }) = op else { return None };
+    Some(match &place.owner {
+        Owner::Globals => by_shape(Globals, place.clone(), op, any, rules),
+        Owner::Locals => by_shape(Locals, place.clone(), op, any, rules),
+        Owner::Object(slot) => by_shape(Reg::of(*slot), place.clone(), op, any, rules),
+        Owner::Named(name) => by_shape(name.clone(), place.clone(), op, any, rules),
+        Owner::Declared => return None,
+    })
+}
+
+fn by_shape(holder: impl Holder, place: Rc<Place>, op: &Op, any: Link, rules: Rules) -> Link {
     match place.shape {
-        Shape::Fixed(Index::None) => Access { holder, indexing: (), place, rules }.link(op),
-        Shape::Fixed(Index::One(indexing)) => Access { holder, indexing, place, rules }.link(op),
-        Shape::One(index) => Access { holder, indexing: [Reg::of(index)], place, rules }.link(op),
-        Shape::Two(first, second) => Access { holder, indexing: [first, second].map(Reg::of), place, rules }.link(op),
-        Shape::Fixed(Index::Two(..)) | Shape::Spelled => None,
+        Shape::Fixed(Index::None) => Access { holder, indexing: (), place, rules }.link(op, any),
+        Shape::Fixed(Index::One(indexing)) => Access { holder, indexing, place, rules }.link(op, any),
+        Shape::One(index) => Access { holder, indexing: [Reg::of(index)], place, rules }.link(op, any),
+        Shape::Two(first, second) => {
+            Access { holder, indexing: [first, second].map(Reg::of), place, rules }.link(op, any)
+        }
+        Shape::Fixed(Index::Two(..)) | Shape::Spelled => any,
     }
 }

@@ -1,0 +1,51 @@
+//! Reading an operand of any type as a number.
+
+use tscript_sim::{NumberRules, Value};
+
+use crate::bytecode::{Arithmetic, Code, Convert, Operand, result_int, variable_float, variable_int};
+
+/// It reads a local by the rules for variables, and any other operand as it stands.
+#[derive(Clone, Copy)]
+pub(super) struct Reader {
+    local_count: u32,
+    rules: &'static NumberRules,
+}
+
+impl Reader {
+    #[inline(always)]
+    pub(super) fn new(code: &Code, rules: &'static NumberRules) -> Reader {
+        Reader { local_count: code.local_count, rules }
+    }
+
+    #[inline(always)]
+    fn is_local(self, operand: &Operand) -> bool {
+        matches!(operand, Operand::Slot(slot) if slot.0 < self.local_count)
+    }
+
+    #[inline(always)]
+    pub(super) fn float(self, operand: &Operand, slots: &[Value]) -> f64 {
+        match operand.get(slots) {
+            &Value::Number { float, .. } => float,
+            value if self.is_local(operand) => variable_float(value, self.rules),
+            value => value.to_float(self.rules),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn int(self, operand: &Operand, slots: &[Value]) -> i64 {
+        let value = operand.get(slots);
+        if self.is_local(operand) { variable_int(value, self.rules) } else { result_int(value, self.rules) }
+    }
+
+    /// What `old += amount` and its kin leave in a place.
+    #[inline(always)]
+    pub(super) fn updated(
+        self,
+        old: &Value,
+        [read, convert]: [Convert; 2],
+        operator: Arithmetic,
+        amount: f64,
+    ) -> Value {
+        convert.apply_to_float(operator.apply(read.apply(old, self.rules).to_float(self.rules), amount), self.rules)
+    }
+}
