@@ -1,6 +1,6 @@
 //! How fast a game's scripts are parsed and compiled, on one core.
 //!
-//!     cargo bench -p tscript-conformance --bench compile -- /path/to/game
+//!     cargo bench --bench compile -- /path/to/game
 //!
 //! Without a folder it takes the conformance cases.
 

@@ -1,4 +1,4 @@
-//! Measures the `tscript` binary: `cargo bench -p tscript-console [-- PART...]`.
+//! Measures the `tscript` binary: `cargo bench --bench speed [-- PART...]`.
 //! `docs/performance.md` says what each part does. With no part, all but `soak` run.
 
 mod growth;
