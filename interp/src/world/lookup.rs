@@ -45,9 +45,8 @@ impl World {
     #[inline(never)]
     fn find_by_text(&self, reference: &Value) -> Option<ObjectId> {
         match *reference {
-            Value::Number { form: Form::LongDigits, int, .. } => {
-                Some(self.objects.numbered(int.try_into().ok()?)?.id())
-            }
+            // The text of a negative number is a name.
+            Value::Number { form: Form::LongDigits, int: id @ 0.., .. } => Some(self.objects.numbered(id as u32)?.id()),
             _ => self.objects.find(reference.bytes(&mut Buffer::default(), &self.rules.numbers), &self.names),
         }
     }

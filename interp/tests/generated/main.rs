@@ -63,3 +63,12 @@ fn the_name_of_a_missing_object_has_no_components() {
         assert_eq!(vm.eval(r#"%list = "Ash"; return Ash.x @ "|" @ Ash.r @ "|" @ %list.x;"#).unwrap(), "||Ash");
     }
 }
+
+#[test]
+fn a_negative_number_of_any_size_can_name_an_object() {
+    for (name, plain) in ["-5", "-20000000", "-2147483647"].into_iter().flat_map(|name| [(name, false), (name, true)]) {
+        let mut vm = tscript::Interpreter::builder().dialect(tscript::Dialect::T2d).plain(plain).build();
+        let script = format!(r#"%o = new SimObject(); %o.setName("{name}"); return isObject({name} | 0);"#);
+        assert_eq!(vm.eval(script).unwrap(), "1", "{name}");
+    }
+}
