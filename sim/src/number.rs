@@ -266,44 +266,14 @@ fn split_sign(text: &[u8]) -> (bool, &[u8]) {
 }
 
 /// The number that `text` starts with, and the offset of its end, as `strtod` finds them.
-#[inline]
 pub fn scan_float(text: &[u8]) -> Option<(f64, usize)> {
     let (negative, unsigned) = split_sign(text);
-    let (size, used) = scan_plain(unsigned).or_else(|| scan_any(unsigned))?;
-    Some((if negative { -size } else { size }, text.len() - unsigned.len() + used))
-}
-
-/// Reads a few digits with at most a point, for which one division rounds correctly.
-#[inline(always)]
-fn scan_plain(text: &[u8]) -> Option<(f64, usize)> {
-    const EXACT_DIGITS: usize = 15;
-    let (mut mantissa, mut used) = (0i64, 0);
-    let mut read_digits = |used: &mut usize| {
-        while let Some(&digit @ b'0'..=b'9') = text.get(*used) {
-            mantissa = mantissa.wrapping_mul(10).wrapping_add((digit - b'0').into());
-            *used += 1;
-        }
+    let (size, used) = match unsigned {
+        [b'0', b'x' | b'X', rest @ ..] => scan_hex(rest).map_or((0.0, 1), |(size, used)| (size, used + 2)),
+        [b'0'..=b'9' | b'.' | b'i' | b'I' | b'n' | b'N', ..] => fast_float2::parse_partial(unsigned).ok()?,
+        _ => return None,
     };
-    read_digits(&mut used);
-    let (whole, mut places) = (used, 0);
-    if text.get(used) == Some(&b'.') {
-        used += 1;
-        read_digits(&mut used);
-        places = used - whole - 1;
-    }
-    if whole == 0 || whole + places > EXACT_DIGITS || text.get(used).is_some_and(|&next| next > b'9') {
-        return None;
-    }
-    Some((if places == 0 { mantissa as f64 } else { mantissa as f64 / POWERS[places] }, used))
-}
-
-#[inline(never)]
-fn scan_any(text: &[u8]) -> Option<(f64, usize)> {
-    match text {
-        [b'0', b'x' | b'X', rest @ ..] => Some(scan_hex(rest).map_or((0.0, 1), |(size, used)| (size, used + 2))),
-        [b'0'..=b'9' | b'.' | b'i' | b'I' | b'n' | b'N', ..] => fast_float2::parse_partial(text).ok(),
-        _ => None,
-    }
+    Some((if negative { -size } else { size }, text.len() - unsigned.len() + used))
 }
 
 /// Reads what follows `0x`: digits, a fraction and a binary exponent.
