@@ -2,7 +2,7 @@
 //!
 //! `execute` says what each instruction does. Hot code also gets `links`, which do the common
 //! cases faster, and `dispatch` chooses between the two.
-//! Script calls never recurse on the Rust stack, so a run can pause at any instruction.
+//! Every call of script has its frame in the world, so a run can pause at any instruction.
 
 mod calls;
 mod dispatch;

@@ -3,8 +3,8 @@
 //! Each closure is made for its instruction's operator, conversion and sort of operands, so it
 //! tests little but the tags of values. It calls nothing else, so that it saves no registers, and
 //! the compiler turns its last call into a jump. For any case but the common one it gives up
-//! before it has changed anything, and [`perform`] does the instruction. So either form can take
-//! over at any instruction.
+//! before it has changed anything. A second link for operands of any type, which may make calls, or
+//! else [`perform`] then does the instruction. So either form can take over at any instruction.
 //!
 //! A link calls a script function as Rust would, to a small depth. It pushes the frame all the
 //! same, so that the dispatch loop can go on with any of them after a pause.
