@@ -8,7 +8,7 @@ mod script;
 pub(crate) mod sort;
 mod switches;
 pub(crate) mod tags;
-mod text;
+pub(crate) mod text;
 
 use tscript_sim::{ClassId, Layer, NamespaceId};
 

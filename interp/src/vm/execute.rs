@@ -7,6 +7,7 @@ use tscript_sim::{Layer, NamespaceId, ObjectId, Value};
 use super::reader::Reader;
 use super::{Interpreter, places, spot, text};
 use crate::bytecode::{Code, Comparison, Convert, Declaration, Op, Operand, Role, Slot, Target};
+use crate::library::text::with_word;
 use crate::native::Env;
 use crate::world::{Container, Deletion, Function, Opening, Stack, Storage, World};
 use crate::{DiagnosticKind, Result};
@@ -34,12 +35,10 @@ pub(super) fn perform(op: &Op, code: &Code, beneath: &Stack, slots: &mut [Value]
         Op::Load { dst, ref value } => slots[dst] = value.clone(),
         Op::Move { convert, dst, src } => slots[dst] = convert.apply(&slots[src], rules),
         Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
-            let result = operator.apply(reader.float(left, slots), reader.float(right, slots));
-            slots[dst] = convert.apply_to_float(result, rules);
+            slots[dst] = reader.arithmetic(operator, convert, [left, right], slots)
         }
         Op::Bits { operator, convert, dst, ref left, ref right } => {
-            let result = operator.apply(reader.int(left, slots), reader.int(right, slots), rules.width);
-            slots[dst] = convert.apply_to_int(result, rules);
+            slots[dst] = reader.bits(operator, convert, [left, right], slots)
         }
 
         Op::Jump { target } => return Ok(Flow::Jump(target)),
@@ -98,7 +97,7 @@ pub(super) fn perform(op: &Op, code: &Code, beneath: &Stack, slots: &mut [Value]
                 slots[list] = vector;
                 return Ok(Flow::Next);
             }
-            let changed = text::with_word(&world.text(&slots[list]), word.into(), &world.text(&slots[src]));
+            let changed = with_word(&world.text(&slots[list]), word.into(), &world.text(&slots[src]));
             world.check_length(changed.len())?;
             world.charge(changed.len());
             slots[list] = if world.plain { changed[..].into() } else { Value::recognize(&changed) };

@@ -3,10 +3,10 @@
 use tscript_sim::number::parse_int;
 use tscript_sim::{Index, Key, Table, Value};
 
-use super::text;
 use crate::Result;
 use crate::bytecode::{Owner, Place, Shape};
 use crate::dialect::LocalKind;
+use crate::library::text;
 use crate::world::{Subject, World, component_index};
 
 /// The index part of a place's key, if that is known without building its name.

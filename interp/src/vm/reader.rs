@@ -1,8 +1,8 @@
-//! Reading an operand of any type as a number.
+//! Reading an operand of any type as a number, and computing with it.
 
 use tscript_sim::{NumberRules, Value};
 
-use crate::bytecode::{Arithmetic, Code, Convert, Operand, result_int, variable_float, variable_int};
+use crate::bytecode::{Arithmetic, BitOperator, Code, Convert, Operand, result_int, variable_float, variable_int};
 
 /// It reads a local by the rules for variables, and any other operand as it stands.
 #[derive(Clone, Copy)]
@@ -35,6 +35,29 @@ impl Reader {
     pub(super) fn int(self, operand: &Operand, slots: &[Value]) -> i64 {
         let value = operand.get(slots);
         if self.is_local(operand) { variable_int(value, self.rules) } else { result_int(value, self.rules) }
+    }
+
+    #[inline(always)]
+    pub(super) fn arithmetic(
+        self,
+        operator: Arithmetic,
+        convert: Convert,
+        [left, right]: [&Operand; 2],
+        slots: &[Value],
+    ) -> Value {
+        convert.apply_to_float(operator.apply(self.float(left, slots), self.float(right, slots)), self.rules)
+    }
+
+    #[inline(always)]
+    pub(super) fn bits(
+        self,
+        operator: BitOperator,
+        convert: Convert,
+        [left, right]: [&Operand; 2],
+        slots: &[Value],
+    ) -> Value {
+        convert
+            .apply_to_int(operator.apply(self.int(left, slots), self.int(right, slots), self.rules.width), self.rules)
     }
 
     /// What `old += amount` and its kin leave in a place.

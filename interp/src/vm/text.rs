@@ -190,20 +190,3 @@ pub(super) fn next_word(slots: &mut [Value], list: Slot, dst: Slot) -> bool {
     advance(slots, list, at + length + 1);
     true
 }
-
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|byte| b" \t\n".contains(byte))
-}
-
-pub(super) fn word(text: &[u8], index: usize) -> &[u8] {
-    words(text).nth(index).unwrap_or_default()
-}
-
-/// The text with one word replaced, and blanks before it if the text is too short.
-pub(super) fn with_word(text: &[u8], index: usize, new: &[u8]) -> Vec<u8> {
-    let start: usize = words(text).take(index).map(|word| word.len() + 1).sum();
-    match words(text).nth(index) {
-        Some(old) => [&text[..start], new, &text[start + old.len()..]].concat(),
-        None => [text, &b" ".repeat(index + 1 - words(text).count()), new].concat(),
-    }
-}

@@ -199,21 +199,12 @@ fn set(env: &mut Env, text: &Text, index: i32, unit: &[u8], separators: impl Sep
         env.warn(DiagnosticKind::Arguments, format!("cannot set item {index} of a list: the first is 0"));
         return Ok(text.clone());
     };
-    let (span, lacking) = match units::start(text, index, separators) {
-        Ok(from) => (units::span(text, from, 1, separators), 0),
-        Err(lacking) => (text.len()..text.len(), lacking),
-    };
+    let (span, lacking) = units::room(text, index, separators);
     let Some(padding) = separators.padding().or((lacking == 0).then_some(0)) else {
         return Ok(text.clone());
     };
-    let length = text.len() - span.len() + lacking + unit.len();
-    env.reserve(length)?;
-    let mut result = Vec::with_capacity(length);
-    result.extend_from_slice(&text[..span.start]);
-    result.resize(span.start + lacking, padding);
-    result.extend_from_slice(unit);
-    result.extend_from_slice(&text[span.end..]);
-    Ok(result.into())
+    env.reserve(text.len() - span.len() + lacking + unit.len())?;
+    Ok(units::filled(text, (span, lacking), padding, unit).into())
 }
 
 fn remove(text: &Text, index: i32, separators: impl Separators, switches: &Switches) -> Text {

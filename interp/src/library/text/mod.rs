@@ -16,6 +16,7 @@ mod units;
 use tscript_sim::Text;
 
 pub(super) use compare::{Case, natural_order, plain_order};
+pub(crate) use units::{with_word, word};
 pub(super) use units::{word_count, words};
 
 use super::Library;

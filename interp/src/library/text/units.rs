@@ -88,12 +88,38 @@ pub(super) fn find(text: &[u8], index: usize, separators: impl Separators) -> Op
     Some(span(text, start(text, index, separators).ok()?, 1, separators))
 }
 
+/// Where unit `index` lies, or else the end of the text and how many separators are lacking.
+pub(super) fn room(text: &[u8], index: usize, separators: impl Separators) -> (Range<usize>, usize) {
+    match start(text, index, separators) {
+        Ok(from) => (span(text, from, 1, separators), 0),
+        Err(lacking) => (text.len()..text.len(), lacking),
+    }
+}
+
+/// The text with `unit` in the [`room`] that was found for it.
+pub(super) fn filled(text: &[u8], (span, lacking): (Range<usize>, usize), padding: u8, unit: &[u8]) -> Vec<u8> {
+    let mut result = Vec::with_capacity(text.len() - span.len() + lacking + unit.len());
+    result.extend_from_slice(&text[..span.start]);
+    result.resize(span.start + lacking, padding);
+    result.extend_from_slice(unit);
+    result.extend_from_slice(&text[span.end..]);
+    result
+}
+
 /// A final separator does not start another unit.
 pub(super) fn count(text: &[u8], separators: impl Separators) -> usize {
     let (blocks, rest) = text.as_chunks();
     let in_blocks: usize = blocks.iter().map(|block| in_block(block, separators)).sum();
     let in_rest = rest.iter().filter(|&&byte| separators.contains(byte)).count();
     in_blocks + in_rest + usize::from(text.last().is_some_and(|&last| !separators.contains(last)))
+}
+
+pub(crate) fn word(text: &[u8], index: usize) -> &[u8] {
+    &text[room(text, index, WORDS).0]
+}
+
+pub(crate) fn with_word(text: &[u8], index: usize, new: &[u8]) -> Vec<u8> {
+    filled(text, room(text, index, WORDS), b' ', new)
 }
 
 pub(in crate::library) fn word_count(text: &[u8]) -> usize {

@@ -28,8 +28,7 @@ pub(super) fn link(op: &Op, reader: Reader, rules: Rules) -> Option<Link> {
         Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
             let (dst, operands) = (Reg::of(dst), [left.clone(), right.clone()]);
             let any = Link::doing(move |slots, _| {
-                let result = operator.apply(reader.float(&operands[0], slots), reader.float(&operands[1], slots));
-                slots[dst] = convert.apply_to_float(result, rules);
+                slots[dst] = reader.arithmetic(operator, convert, operands.each_ref(), slots);
                 Some(())
             });
             let out = Out { dst, convert, rules, any };
@@ -43,8 +42,7 @@ pub(super) fn link(op: &Op, reader: Reader, rules: Rules) -> Option<Link> {
         Op::Bits { operator, convert, dst, ref left, ref right } => {
             let (dst, operands) = (Reg::of(dst), [left.clone(), right.clone()]);
             let any = Link::doing(move |slots, _| {
-                let (left, right) = (reader.int(&operands[0], slots), reader.int(&operands[1], slots));
-                slots[dst] = convert.apply_to_int(operator.apply(left, right, rules.width), rules);
+                slots[dst] = reader.bits(operator, convert, operands.each_ref(), slots);
                 Some(())
             });
             let out = Out { dst, convert, rules, any };
