@@ -60,7 +60,7 @@ fn damaged_files_are_refused_or_give_source() -> Result<(), Failed> {
                 let mut damaged = whole.clone();
                 damaged[at] ^= change;
                 let source = tscript::decompile(&damaged).unwrap_or_default();
-                let error = tscript_grammar::parse(&source, Default::default()).error;
+                let error = tscript_grammar::parse_until_error(&source, Default::default()).error;
                 assert_eq!(error, None, "{} changed at {at}", path.display());
             }
         }

@@ -20,8 +20,8 @@ fuzz_target!(|file: &[u8]| {
         _ => Options::default(),
     };
     let source = decode(file);
-    let parsed = parse(&source, options);
-    let errors = all_errors(&source, options);
+    let parsed = parse_until_error(&source, options);
+    let errors = parse(&source, options).errors;
     assert_eq!(parsed.error.is_some(), !errors.is_empty());
     for error in errors.iter().chain(&parsed.error) {
         assert!(error.span.start <= error.span.end, "{error:?}");
@@ -30,7 +30,7 @@ fuzz_target!(|file: &[u8]| {
     tokens(&source).for_each(drop);
 
     let printed = print(&parsed.statements, options.colors);
-    let again = parse(&printed, options);
+    let again = parse_until_error(&printed, options);
     match again.error {
         // The printer's parentheses and braces count as levels.
         Some(error) => assert_eq!(error.kind, SyntaxErrorKind::TooDeep, "{error:?}"),

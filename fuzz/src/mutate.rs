@@ -64,7 +64,7 @@ pub fn mutate_script(data: &mut [u8], size: usize, max_size: usize, seed: u32) -
 
 fn mutated(script: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
     let mut parts = Parts::default();
-    walk_block(&mut parts, &tscript_grammar::parse(script, Default::default()).statements);
+    walk_block(&mut parts, &tscript_grammar::parse_until_error(script, Default::default()).statements);
     let way = rng.u8(..8);
     let pool = if way < 5 { &parts.expressions } else { &parts.statements };
     let (place, other) = (rng.choice(pool)?.clone(), &script[rng.choice(pool)?.clone()]);

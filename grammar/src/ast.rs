@@ -180,6 +180,8 @@ pub enum ExprKind<'s> {
         test: Box<Expr<'s>>,
         message: Option<Cow<'s, [u8]>>,
     },
+    /// Stands where an expression is missing or malformed. Only a parse with errors has one.
+    Error,
 }
 
 /// Something that can be read and assigned.

@@ -22,10 +22,10 @@ mod words;
 
 pub use errors::{SyntaxError, SyntaxErrorKind};
 pub use options::{ColorCodes, DocComments, Keywords, Options};
-pub use parse::{Parsed, all_errors, parse, parse_expression};
+pub use parse::{Parsed, ValidPrefix, parse, parse_expression, parse_until_error};
 pub use print::{print, print_expression};
 pub use scan::{Token, TokenKind, tokens};
-pub use source::{LineIndex, decode};
+pub use source::{LineIndex, decode, lossy_text};
 pub use words::{is_identifier, is_keyword, is_variable_name};
 
 /// Runs one level of a recursion over a tree, on a new stack if this one is nearly used up.

@@ -9,9 +9,9 @@ use crate::matcher::{Matcher, Rule};
 use crate::source::offset;
 use crate::{Options, SyntaxError};
 
-/// The result of [`parse`].
+/// The result of [`parse_until_error`].
 #[derive(Clone, Debug, PartialEq)]
-pub struct Parsed<'s> {
+pub struct ValidPrefix<'s> {
     /// The complete top-level statements, up to the error if there is one.
     pub statements: Block<'s>,
     /// The first error.
@@ -19,7 +19,7 @@ pub struct Parsed<'s> {
 }
 
 /// Parses a script as far as its first error.
-pub fn parse(source: &[u8], options: Options) -> Parsed<'_> {
+pub fn parse_until_error(source: &[u8], options: Options) -> ValidPrefix<'_> {
     let mut reader = Reader::new(source, options);
     let mut statements = Vec::new();
     loop {
@@ -30,19 +30,28 @@ pub fn parse(source: &[u8], options: Options) -> Parsed<'_> {
             statements.truncate(complete);
         }
         if error.is_some() || !more {
-            return Parsed { statements, error };
+            return ValidPrefix { statements, error };
         }
     }
 }
 
-/// Every syntax error of a script, in order, without those that only follow from an earlier one.
-pub fn all_errors(source: &[u8], options: Options) -> Vec<SyntaxError> {
+/// The result of [`parse`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parsed<'s> {
+    /// The tree. Where an expression is missing or malformed, it has an [`ExprKind::Error`](crate::ast::ExprKind::Error).
+    pub statements: Block<'s>,
+    /// Every syntax error, in order, without those that only follow from an earlier one.
+    pub errors: Vec<SyntaxError>,
+}
+
+/// Parses a whole script. Parsing never fails: a script with errors still gives a tree.
+pub fn parse(source: &[u8], options: Options) -> Parsed<'_> {
     let mut reader = Reader::new(source, options);
-    while reader.statement(&mut Vec::new()) {}
-    if reader.builder.faults.is_empty() {
-        return Vec::new();
-    }
-    errors::explain(source, reader.builder.faults).collect()
+    let mut statements = Vec::new();
+    while reader.statement(&mut statements) {}
+    let faults = reader.builder.faults;
+    let errors = if faults.is_empty() { Vec::new() } else { errors::explain(source, faults).collect() };
+    Parsed { statements, errors }
 }
 
 /// Parses a source that is one expression, without a `;`.

@@ -17,6 +17,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
+/// Shows bytes as text. Whatever is not UTF-8 becomes U+FFFD.
+pub fn lossy_text(bytes: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(bytes)
+}
+
 fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Vec<u8> {
     let (pairs, odd) = bytes.as_chunks();
     let mut text: String = char::decode_utf16(pairs.iter().map(|&pair| unit(pair)))

@@ -92,7 +92,8 @@ pub fn walk_expression<'t, V: Visitor<'t> + ?Sized>(visitor: &mut V, expression:
         | ExprKind::Float(_)
         | ExprKind::Text(_)
         | ExprKind::Tagged(_)
-        | ExprKind::Word(_) => {}
+        | ExprKind::Word(_)
+        | ExprKind::Error => {}
         ExprKind::Read(place) => walk_place(visitor, place),
         ExprKind::Assign(assign) => {
             walk_place(visitor, &assign.place);

@@ -50,12 +50,12 @@ pub fn is_keyword(word: &[u8]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Options, parse};
+    use crate::{Options, parse_until_error};
 
     #[test]
     fn the_grammar_reserves_the_listed_words() {
         for word in super::RESERVED.split(' ') {
-            let error = |source: String| parse(source.as_bytes(), Options::default()).error;
+            let error = |source: String| parse_until_error(source.as_bytes(), Options::default()).error;
             assert!(error(format!("%a.{word} = 1;")).is_some(), "{word}");
             assert!(error(format!("%a.{word}s = {word}_;")).is_none(), "{word}");
         }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use tscript_grammar::ast::Expr;
-use tscript_grammar::{Options, SyntaxError, SyntaxErrorKind, TokenKind, parse, parse_expression, tokens};
+use tscript_grammar::{Options, SyntaxError, SyntaxErrorKind, TokenKind, parse_expression, parse_until_error, tokens};
 
 /// Statements, and then an expression. Either may be empty.
 pub(crate) struct Code<'t> {
@@ -12,7 +12,7 @@ pub(crate) struct Code<'t> {
 }
 
 fn error_as_statements(text: &[u8]) -> Option<SyntaxError> {
-    parse(text, Options::default()).error
+    parse_until_error(text, Options::default()).error
 }
 
 fn error_as_expression(text: &[u8]) -> Option<SyntaxError> {

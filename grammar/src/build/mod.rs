@@ -35,7 +35,7 @@ impl<'s> Builder<'s> {
     }
 
     pub(crate) fn placeholder(span: Span) -> Expr<'s> {
-        let kind = ExprKind::Bool(false);
+        let kind = ExprKind::Error;
         Expr { kind, span }
     }
 

@@ -79,6 +79,7 @@ impl Printer {
             ExprKind::Text(text) => self.quoted(b'"', text),
             ExprKind::Tagged(text) => self.quoted(b'\'', text),
             ExprKind::Word(word) => self.write(word),
+            ExprKind::Error => {}
             ExprKind::Read(place) => self.place(place),
             ExprKind::Assign(assign) => self.assignment(assign),
             ExprKind::Unary(op, operand) => {

@@ -1,17 +1,17 @@
 //! What is refused, in which words, and where. A `»` marks the place of each error.
 
-use tscript_grammar::{Options, SyntaxErrorKind, all_errors, parse, parse_expression};
+use tscript_grammar::{Options, SyntaxErrorKind, parse, parse_expression, parse_until_error};
 
 #[track_caller]
 fn messages(marked: &str) -> Vec<String> {
     let source = marked.replace('»', "");
-    let errors = all_errors(source.as_bytes(), Options::default());
+    let errors = parse(source.as_bytes(), Options::default()).errors;
     let mut found = source.clone();
     for error in errors.iter().rev() {
         found.insert(error.span.start as usize, '»');
     }
     assert_eq!(found, marked, "{errors:?}");
-    assert_eq!(parse(source.as_bytes(), Options::default()).error.as_ref(), errors.first());
+    assert_eq!(parse_until_error(source.as_bytes(), Options::default()).error.as_ref(), errors.first());
     errors.into_iter().map(|error| error.message).collect()
 }
 
@@ -106,7 +106,7 @@ fn every_mistake_is_reported_once() {
 
 #[test]
 fn only_a_source_that_ends_early_is_incomplete() {
-    let kind = |source: &str| parse(source.as_bytes(), Options::default()).error.unwrap().kind;
+    let kind = |source: &str| parse_until_error(source.as_bytes(), Options::default()).error.unwrap().kind;
     for source in [
         "f(1,",
         "f(1",

@@ -1,6 +1,6 @@
 //! Deep and long sources, on a small stack.
 
-use tscript_grammar::{Options, SyntaxErrorKind, all_errors, parse, print};
+use tscript_grammar::{Options, SyntaxErrorKind, parse, parse_until_error, print};
 
 /// Each way to nest: what comes first, what opens a level, the core, what closes one, the end.
 const NESTS: [[&str; 5]; 16] = [
@@ -37,7 +37,7 @@ fn a_thousand_levels_parse_and_print() {
     on_small_stack(|| {
         for form in NESTS {
             let source = nest(form, 1_000);
-            let parsed = parse(source.as_bytes(), Options::default());
+            let parsed = parse_until_error(source.as_bytes(), Options::default());
             assert_eq!(parsed.error, None, "{form:?}");
             assert!(!print(&parsed.statements, Default::default()).is_empty());
         }
@@ -50,7 +50,7 @@ fn the_deepest_tree_can_be_dropped() {
         let levels = Options::default().max_nesting - 4;
         for form in [NESTS[1], NESTS[4], NESTS[6], NESTS[8], NESTS[14]] {
             let source = nest(form, levels);
-            assert_eq!(parse(source.as_bytes(), Options::default()).error, None, "{form:?}");
+            assert_eq!(parse_until_error(source.as_bytes(), Options::default()).error, None, "{form:?}");
         }
     });
 }
@@ -62,11 +62,11 @@ fn deeper_nests_are_refused() {
         for form in NESTS {
             for levels in [101, 4_000] {
                 let source = nest(form, levels);
-                let parsed = parse(source.as_bytes(), options);
+                let parsed = parse_until_error(source.as_bytes(), options);
                 assert_eq!(parsed.statements.len(), 1);
                 let error = parsed.error.unwrap();
                 assert_eq!(error.kind, SyntaxErrorKind::TooDeep, "{form:?}");
-                assert_eq!(all_errors(source.as_bytes(), options), [error]);
+                assert_eq!(parse(source.as_bytes(), options).errors, [error]);
             }
         }
     });
@@ -82,7 +82,7 @@ fn chains_do_not_nest() {
         ["switch (1) {", " case 1 or 2: f();", "}"],
     ] {
         let source = format!("{first}{}{last}", link.repeat(5_000));
-        assert_eq!(parse(source.as_bytes(), options).error, None, "{link}");
+        assert_eq!(parse_until_error(source.as_bytes(), options).error, None, "{link}");
     }
 }
 
@@ -91,6 +91,6 @@ fn chains_do_not_nest() {
 fn unfinished_nests_fail_once() {
     for [first, open, ..] in NESTS {
         let source = format!("{first}{}", open.repeat(200));
-        assert_eq!(all_errors(source.as_bytes(), Options::default()).len(), 1, "{open}");
+        assert_eq!(parse(source.as_bytes(), Options::default()).errors.len(), 1, "{open}");
     }
 }

@@ -7,7 +7,7 @@ mod properties;
 mod syntax;
 
 use tscript_grammar::ast::Stmt;
-use tscript_grammar::{Options, parse};
+use tscript_grammar::{Options, parse_until_error};
 
 /// The tree as text, without its spans.
 fn shape(statements: &[Stmt<'_>]) -> String {
@@ -23,7 +23,7 @@ fn shape(statements: &[Stmt<'_>]) -> String {
 
 #[track_caller]
 fn parsed(source: &str, options: Options) -> Vec<Stmt<'_>> {
-    let parsed = parse(source.as_bytes(), options);
+    let parsed = parse_until_error(source.as_bytes(), options);
     assert_eq!(parsed.error, None, "{source}");
     parsed.statements
 }

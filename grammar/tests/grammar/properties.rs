@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use tscript_grammar::ast::*;
-use tscript_grammar::{ColorCodes, Options, all_errors, escape, parse, print, tokens};
+use tscript_grammar::{ColorCodes, Options, escape, parse, parse_until_error, print, tokens};
 
 use crate::shape;
 
@@ -194,7 +194,7 @@ proptest! {
     #[test]
     fn a_printed_tree_parses_back(statements in vec(statement(), 1..3), colors in colors()) {
         let source = print(&statements, colors);
-        let parsed = parse(&source, Options { colors, ..Options::default() });
+        let parsed = parse_until_error(&source, Options { colors, ..Options::default() });
         prop_assert_eq!(parsed.error, None, "{}", String::from_utf8_lossy(&source));
         prop_assert_eq!(shape(&parsed.statements), shape(&statements));
     }
@@ -207,8 +207,8 @@ proptest! {
 
     #[test]
     fn any_source_gets_a_tree_or_an_error(source in soup()) {
-        let errors = all_errors(&source, Options::default());
-        let parsed = parse(&source, Options::default());
+        let errors = parse(&source, Options::default()).errors;
+        let parsed = parse_until_error(&source, Options::default());
         prop_assert_eq!(parsed.error.as_ref(), errors.first());
         for span in errors.iter().map(|error| error.span).chain(tokens(&source).map(|token| token.span)) {
             prop_assert!(span.start <= span.end && span.end as usize <= source.len());

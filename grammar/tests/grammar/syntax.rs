@@ -2,7 +2,7 @@
 
 use tscript_grammar::ast::*;
 use tscript_grammar::visit::{Visitor, walk_block, walk_expression};
-use tscript_grammar::{ColorCodes, DocComments, Keywords, Options, parse, parse_expression, print};
+use tscript_grammar::{ColorCodes, DocComments, Keywords, Options, parse_expression, parse_until_error, print};
 
 use crate::{parsed, shape};
 
@@ -132,7 +132,7 @@ fn statements_before_an_error_are_kept() {
         ("a(); /* open", 1),
         ("a();\0b();", 1),
     ] {
-        let parsed = parse(source.as_bytes(), Options::default());
+        let parsed = parse_until_error(source.as_bytes(), Options::default());
         assert!(parsed.error.is_some(), "{source}");
         assert_eq!(parsed.statements.len(), kept, "{source}");
     }

@@ -4,7 +4,7 @@ use tscript_grammar::ast::{
     BinaryOp, Call, Callee, Expr, ExprKind, Function, Object, ObjectKeyword, Place, Scope, Span,
 };
 use tscript_grammar::visit::{Visitor, walk_block, walk_expression};
-use tscript_grammar::{ColorCodes, LineIndex, Options, decode, parse, print_expression};
+use tscript_grammar::{ColorCodes, LineIndex, Options, decode, parse_until_error, print_expression};
 
 use crate::dso;
 
@@ -81,7 +81,7 @@ pub fn outline(script: &[u8]) -> Vec<Symbol> {
     let (source, options) = (decode(script), Options::default());
     let (statements, text) = match dso::read(script, options.max_nesting) {
         Ok(statements) => (statements, None),
-        Err(_) => (parse(&source, options).statements, Some((&*source, LineIndex::new(&source)))),
+        Err(_) => (parse_until_error(&source, options).statements, Some((&*source, LineIndex::new(&source)))),
     };
     let mut outliner = Outliner { text, symbols: Vec::new() };
     walk_block(&mut outliner, &statements);

@@ -72,7 +72,7 @@ impl World {
 
     fn compile(&mut self, source: &Rc<Source>, role: Role, selection: Selection, scope: Scope) -> Compiled {
         let text = source.text().map_or(&[][..], |text| text);
-        let parsed = tscript_grammar::parse(text, self.parse_options());
+        let parsed = tscript_grammar::parse_until_error(text, self.parse_options());
         let mut compiled =
             Compiled::from(Compiler::new(self, source.clone(), selection).script(&parsed.statements, role, scope));
         compiled.errors.extend(parsed.error.map(|error| syntax_error(error, source)));
@@ -109,7 +109,7 @@ impl World {
             return errors;
         }
         let source = file_source(path, bytes);
-        let all = tscript_grammar::all_errors(source.text().map_or(&[][..], |text| text), self.parse_options());
+        let all = tscript_grammar::parse(source.text().map_or(&[][..], |text| text), self.parse_options()).errors;
         if all.is_empty() { errors } else { all.into_iter().map(|error| syntax_error(error, &source)).collect() }
     }
 
