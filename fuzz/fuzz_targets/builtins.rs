@@ -33,7 +33,7 @@ fn argument(input: &mut Unstructured) -> Result<Vec<u8>> {
         5 => input.arbitrary::<i8>()?.to_string().into(),
         _ => {
             let length = input.int_in_range(0..=24)?.min(input.len());
-            [&b"\""[..], &escape::encode(input.bytes(length)?, ColorCodes::Modern), b"\""].concat()
+            [&b"\""[..], &escape::encode(input.bytes(length)?, ColorCodes::FromByte1), b"\""].concat()
         }
     })
 }

@@ -7,9 +7,9 @@ use libfuzzer_sys::fuzz_target;
 use tscript_grammar::*;
 
 const CLASSIC: Options = Options {
-    colors: ColorCodes::Tge,
+    colors: ColorCodes::FromByte2,
     doc_comments: DocComments::Ignored,
-    keywords: Keywords::Classic,
+    keywords: Keywords::Basic,
     max_nesting: 200,
 };
 

@@ -12,8 +12,8 @@ const LEADING_COLOR_ZERO: [u8; 2] = [2, 1];
 
 fn color_bytes(colors: ColorCodes) -> &'static [u8; 13] {
     match colors {
-        ColorCodes::Tge => &[2, 3, 4, 5, 6, 7, 8, 11, 12, 14, 15, 16, 17],
-        ColorCodes::Modern => &[1, 2, 3, 4, 5, 6, 7, 11, 12, 14, 15, 16, 17],
+        ColorCodes::FromByte2 => &[2, 3, 4, 5, 6, 7, 8, 11, 12, 14, 15, 16, 17],
+        ColorCodes::FromByte1 => &[1, 2, 3, 4, 5, 6, 7, 11, 12, 14, 15, 16, 17],
     }
 }
 
@@ -34,7 +34,7 @@ pub(crate) fn decode_prefix(body: &[u8], colors: ColorCodes) -> (Cow<'_, [u8]>, 
     }
     let mut text = Vec::with_capacity(body.len());
     let mut rest = body;
-    if colors == ColorCodes::Modern
+    if colors == ColorCodes::FromByte1
         && let Some(after) = body.strip_prefix(br"\c0")
     {
         text.extend(LEADING_COLOR_ZERO);
@@ -71,7 +71,7 @@ pub fn encode(text: &[u8], colors: ColorCodes) -> Vec<u8> {
 
 /// Appends the body of a literal, in which only the given `quotes` are escaped.
 pub(crate) fn encode_into(out: &mut Vec<u8>, mut text: &[u8], colors: ColorCodes, quotes: &[u8]) {
-    if colors == ColorCodes::Modern {
+    if colors == ColorCodes::FromByte1 {
         if let Some(rest) = text.strip_prefix(&LEADING_COLOR_ZERO) {
             out.extend(br"\c0");
             text = rest;

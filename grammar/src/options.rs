@@ -28,10 +28,10 @@ impl Default for Options {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ColorCodes {
     /// `\c0` to `\c6` are bytes 2 to 8.
-    Tge,
+    FromByte2,
     /// `\c0` to `\c6` are bytes 1 to 7, and a leading `\c0` is 2, 1.
     #[default]
-    Modern,
+    FromByte1,
 }
 
 /// What a `///` comment is. Either way it may stand anywhere.
@@ -48,8 +48,8 @@ pub enum DocComments {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Keywords {
     /// `assert(test)` calls a function, and `TypeF32` and its kin are bare words.
-    Classic,
+    Basic,
     /// `assert(test)` is an assertion, and `TypeF32` and its kin are not values.
     #[default]
-    Torque3d,
+    WithAssertAndTypes,
 }

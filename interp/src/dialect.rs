@@ -190,9 +190,9 @@ pub(crate) struct Rules {
 
 const TGE: Rules = Rules {
     dialect: Dialect::Tge,
-    colors: ColorCodes::Tge,
+    colors: ColorCodes::FromByte2,
     doc_comments: DocComments::Ignored,
-    keywords: Keywords::Classic,
+    keywords: Keywords::Basic,
     numbers: NumberRules {
         precision: Precision::Six,
         width: IntWidth::Unsigned32,
@@ -239,7 +239,7 @@ const TGE: Rules = Rules {
 
 const T2D: Rules = Rules {
     dialect: Dialect::T2d,
-    colors: ColorCodes::Modern,
+    colors: ColorCodes::FromByte1,
     doc_comments: DocComments::Statements,
     numbers: NumberRules {
         precision: Precision::Nine,
@@ -267,7 +267,7 @@ const T2D: Rules = Rules {
 
 const T3D3: Rules = Rules {
     dialect: Dialect::T3d3,
-    keywords: Keywords::Torque3d,
+    keywords: Keywords::WithAssertAndTypes,
     numbers: NumberRules { precision: Precision::Six, int_result_reads_as_single: true, ..T2D.numbers },
     passing: Passing::Narrow,
     literal_precision: Precision::Six,

@@ -53,10 +53,8 @@ impl Survey {
         let mut parsed = tscript_grammar::parse_until_error(source, Options::default());
         if parsed.error.is_some() {
             // The older engines reserve fewer words, so this gets at least as far.
-            parsed = tscript_grammar::parse_until_error(
-                source,
-                Options { keywords: Keywords::Classic, ..Options::default() },
-            );
+            parsed =
+                tscript_grammar::parse_until_error(source, Options { keywords: Keywords::Basic, ..Options::default() });
         }
         let mut survey = Self::default();
         for statement in &parsed.statements {

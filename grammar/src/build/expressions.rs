@@ -292,7 +292,7 @@ impl<'s> Builder<'s> {
         match second {
             Some(name) if first.text.eq_ignore_ascii_case("parent") => self.call(Callee::Parent, name, arguments),
             Some(name) => self.call(Callee::Namespace(first), name, arguments),
-            None if first.text == "assert" && self.options.keywords == Keywords::Torque3d => {
+            None if first.text == "assert" && self.options.keywords == Keywords::WithAssertAndTypes => {
                 assertion(first, self.values(arguments))
             }
             None => self.call(Callee::Function, first, arguments),

@@ -44,7 +44,7 @@ impl<'s> Builder<'s> {
     }
 
     pub(super) fn bare_word(&mut self, span: Span) -> ExprKind<'s> {
-        if self.options.keywords == Keywords::Torque3d && words::is_field_type(self.bytes(span)) {
+        if self.options.keywords == Keywords::WithAssertAndTypes && words::is_field_type(self.bytes(span)) {
             self.fault(Problem::FieldTypeAsValue, span);
         }
         ExprKind::Word(self.word(span))

@@ -36,8 +36,8 @@ fn any_line_end_ends_a_line() {
 #[test]
 fn escapes_depend_on_the_color_codes() {
     let body = br"\c0\c0\c6\c7\co\x41\q\t\xZ\t";
-    assert_eq!(*escape::decode(body, ColorCodes::Tge), *b"\x02\x02\x08\x0B\x11Aq\t\\xZ\\t");
-    assert_eq!(*escape::decode(body, ColorCodes::Modern), *b"\x02\x01\x01\x07\x0B\x11Aq\t\\xZ\\t");
+    assert_eq!(*escape::decode(body, ColorCodes::FromByte2), *b"\x02\x02\x08\x0B\x11Aq\t\\xZ\\t");
+    assert_eq!(*escape::decode(body, ColorCodes::FromByte1), *b"\x02\x01\x01\x07\x0B\x11Aq\t\\xZ\\t");
 }
 
 #[test]

@@ -169,7 +169,7 @@ fn statement() -> impl Strategy<Value = Stmt<'static>> {
 }
 
 fn colors() -> impl Strategy<Value = ColorCodes> {
-    select(&[ColorCodes::Tge, ColorCodes::Modern])
+    select(&[ColorCodes::FromByte2, ColorCodes::FromByte1])
 }
 
 /// Pieces of scripts in any order, and some bytes that belong in none.

@@ -73,7 +73,7 @@ fn later_keywords_are_also_names() {
             "function {word}(%a) {{ {word}(%a, 2, 3); {word}.{word} = {word}; {word}::{word}(); }}
              new {word}({word} : {word}) {{ {word} = 1; }};"
         );
-        let printed = print(&parsed(&source, Options::default()), ColorCodes::Modern);
+        let printed = print(&parsed(&source, Options::default()), ColorCodes::FromByte1);
         let squeeze = |text: &str| text.split_whitespace().collect::<String>();
         assert_eq!(squeeze(&String::from_utf8_lossy(&printed)), squeeze(&source));
     }
@@ -95,7 +95,7 @@ fn forms_of_different_engines_mean_the_same() {
 
 #[test]
 fn keywords_depend_on_the_dialect() {
-    let classic = Options { keywords: Keywords::Classic, ..Options::default() };
+    let classic = Options { keywords: Keywords::Basic, ..Options::default() };
     let assertion = "assert(1, \"no\")";
     assert!(matches!(expression(assertion, classic), ExprKind::Call(_)));
     assert!(matches!(expression(assertion, Options::default()), ExprKind::Assert { .. }));
@@ -175,7 +175,7 @@ else if (%b-->c)
    break;
 }
 "#;
-    let printed = print(&parsed(source, Options::default()), ColorCodes::Modern);
+    let printed = print(&parsed(source, Options::default()), ColorCodes::FromByte1);
     assert_eq!(String::from_utf8_lossy(&printed), source);
 }
 

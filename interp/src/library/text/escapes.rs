@@ -31,8 +31,8 @@ fn expand(env: &mut Env, text: Text) -> Result<Vec<u8>> {
 /// The escape of a byte, and its length. The engines never write `\cp` or `\co`.
 fn spell(byte: u8, colors: ColorCodes) -> ([u8; 4], usize) {
     let color_zero = match colors {
-        ColorCodes::Tge => 2,
-        ColorCodes::Modern => 1,
+        ColorCodes::FromByte2 => 2,
+        ColorCodes::FromByte1 => 1,
     };
     let named = |name| ([b'\\', name, 0, 0], 2);
     let color = |name| ([b'\\', b'c', name, 0], 3);
