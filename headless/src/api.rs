@@ -5,7 +5,7 @@ use tscript::Dialect;
 
 use crate::engine::usage::{Kind, NativeName};
 use crate::key;
-use crate::profile::Profile;
+use tscript_engines::{NativeTable, Rules};
 
 /// The functions and methods of a dialect's engine.
 ///
@@ -64,12 +64,21 @@ pub(crate) struct EngineField {
 /// The size given to an array field whose real size the table lacks: more than any has.
 const UNKNOWN_COUNT: u32 = 64;
 
+fn text_of(table: NativeTable) -> &'static str {
+    match table {
+        NativeTable::Tge => include_str!("../data/tge.tsv"),
+        NativeTable::T2d => include_str!("../data/t2d.tsv"),
+        NativeTable::T3d3 => include_str!("../data/t3d3.tsv"),
+        NativeTable::T3d4 => include_str!("../data/t3d4.tsv"),
+    }
+}
+
 impl EngineApi {
     /// The engine that `dialect` was recorded from.
     pub fn of(dialect: Dialect) -> Self {
         let mut api = Self { classes: IndexMap::new(), functions: IndexMap::new(), methods: IndexMap::new() };
         // Rows are sorted, so every class comes before its fields.
-        for row in rows(Profile::of(dialect).table) {
+        for row in rows(text_of(Rules::of(dialect.into()).game.natives)) {
             api.add(&row);
         }
         api
@@ -79,7 +88,7 @@ impl EngineApi {
     /// very release that was recorded.
     pub(crate) fn widened(dialect: Dialect) -> Self {
         let mut api = Self::of(dialect);
-        let tables = Profile::of(dialect).kin.iter().map(|kin| Profile::of(*kin).table);
+        let tables = Rules::of(dialect.into()).game.related_natives.iter().copied().map(text_of);
         for table in tables.chain([include_str!("../data/kin.tsv")]) {
             let own_classes = api.classes.len();
             for row in rows(table) {
@@ -255,7 +264,7 @@ mod tests {
             let api = EngineApi::of(dialect);
             let fields: usize = api.classes.values().map(|class| class.fields.len()).sum();
             let read = api.classes.len() + fields + api.functions.len() + api.methods().count();
-            assert_eq!(read, rows(Profile::of(dialect).table).count(), "{dialect}");
+            assert_eq!(read, rows(text_of(Rules::of(dialect.into()).game.natives)).count(), "{dialect}");
         }
     }
 

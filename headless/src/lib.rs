@@ -27,7 +27,6 @@ mod detect;
 mod engine;
 mod game;
 mod journal;
-mod profile;
 mod report;
 mod search_path;
 mod survey;

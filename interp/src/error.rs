@@ -58,6 +58,11 @@ impl Error {
         Error(Box::new((kind, diagnostic)))
     }
 
+    pub(crate) fn of_dso(error: tscript_dso::DsoError) -> Error {
+        let kind = if error.is_limit() { ErrorKind::Limit } else { ErrorKind::Syntax };
+        Error::from_diagnostic(kind, Diagnostic::new(DiagnosticKind::Syntax, error.to_string()))
+    }
+
     /// What sort of error it is.
     pub fn kind(&self) -> ErrorKind {
         self.0.0
@@ -83,6 +88,12 @@ impl std::error::Error for Error {}
 
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Error {
+        Error::of(ErrorKind::File, error.to_string())
+    }
+}
+
+impl From<tscript_files::FileError> for Error {
+    fn from(error: tscript_files::FileError) -> Error {
         Error::of(ErrorKind::File, error.to_string())
     }
 }

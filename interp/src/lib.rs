@@ -12,7 +12,7 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Choose a dialect, files, output and a clock | [`Builder`], [`FileSystem`], [`Output`], [`Clock`] |
+//! | Choose an engine, files, output and a clock | [`Builder`], [`Engine`], [`FileSystem`], [`Output`], [`Clock`] |
 //! | Run script, whole or in slices | [`Interpreter::eval`], [`Interpreter::call`], [`Job`] |
 //! | Give scripts functions and classes | [`Interpreter::register_function`], [`Class`] |
 //! | Give scripts globals | [`Interpreter::bind_global`] |
@@ -25,10 +25,7 @@ mod api;
 mod bytecode;
 mod compiler;
 mod diagnostic;
-mod dialect;
-mod dso;
 mod error;
-mod files;
 mod library;
 mod load;
 mod native;
@@ -39,9 +36,9 @@ mod world;
 
 pub use api::*;
 pub use diagnostic::{Diagnostic, DiagnosticKind, Location, Severity, StackFrame};
-pub use dialect::Dialect;
 pub use error::{Error, ErrorKind, Result};
-pub use files::{FileEntry, FileMetadata, FileSystem, Folder, MemoryFiles, Overlay};
+pub use tscript_engines::{Engine, UnknownEngine};
+pub use tscript_files::{FileEntry, FileMetadata, FileSystem, Folder, MemoryFiles, Overlay};
 pub use vm::Interpreter;
 
 /// Compiles the examples of the manual.

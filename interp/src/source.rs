@@ -8,7 +8,7 @@ use tscript_grammar::LineIndex;
 use tscript_grammar::ast::Span;
 use tscript_sim::Text;
 
-use crate::{Location, dso};
+use crate::Location;
 
 /// An excerpt begins where its line does, so that its columns are true. A place further in than this gets none.
 const EXCERPT_BEFORE: usize = 10_000;
@@ -35,7 +35,7 @@ impl Source {
     /// A game file, or something that stands for one.
     pub(crate) fn file(path: &str, text: Option<Text>) -> Rc<Source> {
         // As in the engines, a compiled script goes by the path of its source.
-        let script = Some(dso::source_path(path).unwrap_or(path).into());
+        let script = Some(tscript_dso::source_path(path).unwrap_or(path).into());
         Rc::new(Source { name: path.into(), script, text, lines: OnceCell::new(), is_file: true })
     }
 

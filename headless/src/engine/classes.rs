@@ -24,7 +24,7 @@ struct Collectors(Vec<(Object, &'static str)>);
 struct Started(bool);
 
 pub(super) fn register_all(engine: &Rc<Engine>, vm: &mut Interpreter) -> Result<()> {
-    for class in ["ScriptObject", "ScriptGroup"].into_iter().filter(|_| engine.profile.gains_namespaces) {
+    for class in ["ScriptObject", "ScriptGroup"].into_iter().filter(|_| engine.rules.game.gains_namespaces) {
         vm.extend_class(Class::plain(class).script_callbacks().script_namespaces())?;
     }
     for class in engine.stock.classes() {
@@ -145,7 +145,7 @@ fn added(call: &mut Call) -> Result<()> {
         let native = NativeName::new(Kind::Class, None, &class);
         (call.engine).record(call.vm, &native, Provider::StandIn, name.as_slice());
     }
-    if call.engine.profile.gains_namespaces && call.vm.is_a(object, "GameBaseData") {
+    if call.engine.rules.game.gains_namespaces && call.vm.is_a(object, "GameBaseData") {
         call.vm.set_field(object, "class", call.vm.field(object, "className"))?;
     }
     for (set, class) in call.shared(|sets: &mut Collectors| sets.0.clone()) {

@@ -35,8 +35,8 @@ use usage::{Burst, Kind, NativeName, Provider, Usage};
 
 use crate::api::{rows, unescape};
 use crate::game::Opened;
-use crate::profile::Profile;
 use crate::{EngineApi, key};
+use tscript_engines::Rules;
 
 /// The help text of every native registered here, by which a host's own are told from them.
 pub(crate) const HELP: &str = "Stands in for a native of the engine.";
@@ -70,7 +70,7 @@ pub(crate) struct Engine {
     /// That, and what its relatives have.
     pub(crate) api: EngineApi,
     pub(crate) usage: RefCell<Usage>,
-    profile: &'static Profile,
+    rules: &'static Rules,
     models: HashMap<String, Model>,
     answers: HashMap<String, String>,
     /// The spelling of each class that was registered here, by its key.
@@ -86,7 +86,7 @@ impl Engine {
         Self {
             stock: EngineApi::of(game.dialect),
             api: EngineApi::widened(game.dialect),
-            profile: Profile::of(game.dialect),
+            rules: Rules::of(game.dialect.into()),
             models: models.map(|(name, model)| (key(name), *model)).collect(),
             answers: answers.map(|row| (key(row[0]), unescape(row[1]))).collect(),
             classes: RefCell::default(),
@@ -123,7 +123,7 @@ impl Engine {
         }
         let program = std::iter::once("tscript");
         let words: Vec<_> = program.chain(self.game.args.iter().map(|a| &**a)).collect();
-        for prefix in self.profile.command_line {
+        for prefix in self.rules.game.command_line {
             vm.set_global(&format!("{prefix}::argc"), words.len())?;
             for (index, word) in words.iter().enumerate() {
                 vm.set_global(&format!("{prefix}::argv{index}"), *word)?;

@@ -184,7 +184,7 @@ fn next_delay(call: &Call) -> Duration {
     let now = call.vm.time();
     let due = call.shared(|loopback: &mut Loopback| {
         let last = &mut loopback.last_delivery;
-        let keeps_order = call.engine.profile.events_keep_order;
+        let keeps_order = call.engine.rules.events.ties == tscript_engines::Ties::OldestFirst;
         *last = LATENCY + if keeps_order { now } else { now.max(*last) };
         *last
     });

@@ -2,9 +2,12 @@
 
 use std::rc::Rc;
 
-use crate::files::{GameFiles, ReadOnly};
 use crate::world::{Surroundings, World};
-use crate::{Clock, Dialect, FileAccess, FileSystem, Interpreter, Level, Limits, MemoryFiles, Output, Overlay, Policy};
+use crate::{
+    Clock, Dialect, Engine, FileAccess, FileSystem, Interpreter, Level, Limits, MemoryFiles, Output, Overlay, Policy,
+};
+use tscript_engines::Rules;
+use tscript_files::{GameFiles, ReadOnly};
 
 /// The settings of a new [`Interpreter`]. By default it has no files, no clock and no output.
 ///
@@ -21,7 +24,7 @@ use crate::{Clock, Dialect, FileAccess, FileSystem, Interpreter, Level, Limits, 
 #[derive(Default)]
 #[must_use]
 pub struct Builder {
-    dialect: Dialect,
+    engine: Engine,
     limits: Limits,
     policy: Policy,
     files: Option<Rc<dyn FileSystem>>,
@@ -31,9 +34,14 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// The engine whose results to give.
+    /// Sets the engine whose results to give.
+    pub fn engine(self, engine: Engine) -> Builder {
+        Builder { engine, ..self }
+    }
+
+    /// Sets the engine to the one that stands for a family.
     pub fn dialect(self, dialect: Dialect) -> Builder {
-        Builder { dialect, ..self }
+        self.engine(dialect.into())
     }
 
     /// How much scripts may take.
@@ -78,11 +86,11 @@ impl Builder {
             }
         });
         let host = Surroundings {
-            files: GameFiles::new(files, self.dialect, self.limits.file_bytes),
+            files: GameFiles::new(files, self.engine, self.limits.file_bytes),
             output: self.output.unwrap_or_else(|| Box::new(|_: Level, _: &[u8]| {})),
             clock: self.clock,
         };
-        let mut world = World::new(self.dialect.rules(), self.limits, self.policy, host);
+        let mut world = World::new(Rules::of(self.engine), self.limits, self.policy, host);
         world.plain = self.plain;
         crate::library::install(&mut world);
         Interpreter::with_world(world)
@@ -106,9 +114,14 @@ impl Interpreter {
         Builder::default()
     }
 
-    /// The engine whose results it gives.
+    /// Returns the engine whose results the interpreter gives.
+    pub fn engine(&self) -> Engine {
+        self.world.rules.engine()
+    }
+
+    /// Returns the family of the interpreter's engine.
     pub fn dialect(&self) -> Dialect {
-        self.world.rules.dialect
+        Dialect::of_engine(self.engine())
     }
 
     /// How much scripts may take.

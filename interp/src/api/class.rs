@@ -166,7 +166,7 @@ impl<T: 'static> Class<T> {
     pub fn script_namespaces(self) -> Class<T> {
         self.with(|world, class| {
             world.link_script_classes(class);
-            world.classes[class].linking = Some(crate::dialect::Linking::Live);
+            world.classes[class].linking = Some(tscript_engines::Linking::Live);
         })
     }
 }

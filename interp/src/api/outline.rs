@@ -6,8 +6,6 @@ use tscript_grammar::ast::{
 use tscript_grammar::visit::{Visitor, walk_block, walk_expression};
 use tscript_grammar::{ColorCodes, LineIndex, Options, decode, parse_until_error, print_expression};
 
-use crate::dso;
-
 /// An argument may hold other calls, so whole ones would take quadratic room.
 const MAX_ARGUMENT_BYTES: usize = 256;
 
@@ -79,7 +77,7 @@ impl Symbol {
 /// ```
 pub fn outline(script: &[u8]) -> Vec<Symbol> {
     let (source, options) = (decode(script), Options::default());
-    let (statements, text) = match dso::read(script, options.max_nesting) {
+    let (statements, text) = match tscript_dso::read(script, options.max_nesting) {
         Ok(statements) => (statements, None),
         Err(_) => (parse_until_error(&source, options).statements, Some((&*source, LineIndex::new(&source)))),
     };

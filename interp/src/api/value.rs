@@ -5,7 +5,8 @@ use std::fmt;
 
 use tscript_sim::{NumberRules, Text, Value as Raw};
 
-use crate::{Dialect, Interpreter, Object};
+use crate::{Engine, Interpreter, Object};
+use tscript_engines::Rules;
 
 /// A script's value. To scripts every value is text, so each can be read as any type.
 ///
@@ -18,7 +19,7 @@ pub struct Value {
 
 impl Value {
     fn of(raw: Raw) -> Value {
-        Value { raw, rules: &Dialect::default().rules().numbers }
+        Value { raw, rules: &Rules::of(Engine::default()).numbers }
     }
 
     pub(crate) fn new(raw: Raw, rules: &'static NumberRules) -> Value {

@@ -61,7 +61,7 @@ impl Compiler<'_> {
             }
         } else {
             let want = self.assigning(value, None, narrow);
-            let reads_last = matches!(want, Want::Copy(_)) && self.rules.copies_keep_type;
+            let reads_last = matches!(want, Want::Copy(_)) && self.rules.language.copies_keep_type;
             let (value, convert) = match local {
                 None if reads_last || !is_threatened => self.converted(value, want),
                 _ => (self.expression(value, want, local), Convert::Keep),

@@ -10,7 +10,7 @@ use super::Compiler;
 use super::body::Body;
 use super::precision::Type;
 use crate::bytecode::{Locals, Slot};
-use crate::dialect::LocalKind;
+use tscript_engines::LocalKind;
 
 /// What is known of a [register](LocalKind::Register) local.
 #[derive(Clone, Copy, Default)]
@@ -100,7 +100,7 @@ impl Compiler<'_> {
         let Collector { locals, types, .. } = collector;
         let mut body = Body::sharing(Rc::new(locals), types.len() as u32);
         body.parameter_count = parameters.len() as u32;
-        if self.rules.locals == LocalKind::Register {
+        if self.rules.language.locals == LocalKind::Register {
             body.local_types = types;
         }
         body

@@ -22,10 +22,10 @@ use tscript_grammar::ast::{Span, Stmt, Variable};
 use tscript_sim::{Name, Names};
 
 use crate::bytecode::{Code, Heading, Locals, Role};
-use crate::dialect::Rules;
 use crate::source::Source;
 use crate::{Error, ErrorKind, Feature, Policy};
 use body::Body;
+use tscript_engines::Rules;
 
 /// Which statements of a script to keep.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,7 +87,7 @@ impl<'w> Compiler<'w> {
             Scope::Own => self.new_body(&[], statements),
             Scope::Shared(locals, first_temporary) => Body::sharing(locals, first_temporary),
         };
-        self.body.yields_last_text = matches!(role, Role::Eval) && self.rules.eval_yields_last_text;
+        self.body.yields_last_text = matches!(role, Role::Eval) && self.rules.language.eval_yields_last_text;
         self.body.span = statements.first().map(|first| first.span).unwrap_or_default();
         self.whole_body(statements);
         let code = std::mem::take(&mut self.body).finish(role, self.source);
@@ -98,7 +98,7 @@ impl<'w> Compiler<'w> {
         self.require(Feature::Functions, heading.span);
         let body = self.new_body(parameters, statements);
         let outer = std::mem::replace(&mut self.body, body);
-        self.body.yields_last_text = self.rules.functions_yield_last_text;
+        self.body.yields_last_text = self.rules.language.functions_yield_last_text;
         self.body.span = heading.span;
         self.store_global_parameters(parameters);
         self.whole_body(statements);

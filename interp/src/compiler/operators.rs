@@ -100,7 +100,7 @@ impl Compiler<'_> {
 
     /// The first operation of a chain, where the dialect folds that into a literal.
     pub(super) fn folded_start(&self, chain: &Chain) -> Option<f64> {
-        let (op, second) = chain.rest.first().filter(|_| self.rules.folds_literals)?;
+        let (op, second) = chain.rest.first().filter(|_| self.rules.language.folds_literals)?;
         let (left, right) = (self.number_literal(&chain.first.kind)?, self.number_literal(&second.kind)?);
         Some(match arithmetic(*op)? {
             Arithmetic::Divide if right == 0.0 => 0.0,
@@ -109,7 +109,7 @@ impl Compiler<'_> {
     }
 
     fn is_masked_start(&self, chain: &Chain) -> bool {
-        self.rules.masks_small_modulo
+        self.rules.language.masks_small_modulo
             && matches!(chain.first.kind, ExprKind::Read(Place::Variable(_) | Place::Element(_)))
             && matches!(chain.rest.first(), Some((BinaryOp::Rem, Expr { kind: ExprKind::Decimal(2 | 4 | 8), .. })))
     }

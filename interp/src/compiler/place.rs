@@ -9,8 +9,8 @@ use tscript_sim::{Index, Key, Name};
 use super::precision::{Origin, Type, Want};
 use super::{Compiler, effects};
 use crate::bytecode::{Convert, Op, Operand, Owner, Place, Shape, Slot};
-use crate::dialect::LocalKind;
 use crate::world::component_index;
+use tscript_engines::LocalKind;
 
 /// A place whose object and indices are evaluated.
 #[derive(Clone)]
@@ -65,7 +65,8 @@ impl Compiler<'_> {
             Scope::Global => self.place(Owner::Globals, name, indices),
             Scope::Local => self.place(Owner::Locals, name, indices),
         };
-        if let (Owner::Locals, Shape::Fixed(index), LocalKind::Named) = (&place.owner, place.shape, self.rules.locals)
+        if let (Owner::Locals, Shape::Fixed(index), LocalKind::Named) =
+            (&place.owner, place.shape, self.rules.language.locals)
             && let Some(alias) = self.body.locals.slot(&Key { stem: place.stem.clone(), index })
         {
             return Location::Local(alias);
@@ -80,7 +81,7 @@ impl Compiler<'_> {
             self.check_write(&element.array);
         } else if let ast::Place::Field(field) = place
             && let (ExprKind::Read(home), []) = (&field.object.kind, &field.indices[..])
-            && let Some(word) = component_index(field.name.text.as_bytes()).filter(|_| self.rules.components)
+            && let Some(word) = component_index(field.name.text.as_bytes()).filter(|_| self.rules.language.components)
             && !self.is_protected(home)
         {
             let home = self.locate(home);

@@ -10,7 +10,7 @@ use tscript_sim::{Number, Precision, Value, number};
 use super::Compiler;
 use super::operators::{last_operator, operands};
 use crate::bytecode::{Convert, Slot};
-use crate::dialect::{LocalKind, Passing};
+use tscript_engines::{LocalKind, Passing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Type {
@@ -89,9 +89,9 @@ impl Compiler<'_> {
                 ExprKind::Float(_) | ExprKind::Unary(UnaryOp::Negate, _) => Type::Float,
                 ExprKind::Unary(..) => Type::Int,
                 ExprKind::Chain(chain) => Type::of_result(chain.rest.last()?.0),
-                ExprKind::Read(_) if self.rules.locals == LocalKind::Named => return None,
+                ExprKind::Read(_) if self.rules.language.locals == LocalKind::Named => return None,
                 ExprKind::Read(_) => return self.lone_local(expression).and_then(|slot| self.local_type(slot)),
-                ExprKind::Conditional(choice) if !self.rules.conditionals_are_text => {
+                ExprKind::Conditional(choice) if !self.rules.language.conditionals_are_text => {
                     expression = &choice.then;
                     continue;
                 }
@@ -126,7 +126,7 @@ impl Compiler<'_> {
 
     /// Whether `&&` and `||` give this operand as it is, and not as an integer.
     pub(super) fn is_kept_by_logic(&self, operand: &Expr) -> bool {
-        self.rules.logic_keeps_results
+        self.rules.language.logic_keeps_results
             && match &operand.kind {
                 ExprKind::Call(_) | ExprKind::Unary(UnaryOp::Negate, _) => true,
                 ExprKind::Chain(chain) if Type::of_result(last_operator(chain)) == Type::Int => {
@@ -145,10 +145,10 @@ impl Compiler<'_> {
     }
 
     pub(super) fn passing(&mut self, value: &Expr, route: Route) -> Want {
-        if self.rules.passing == Passing::AsText || self.keeps_deciding_operand(value) {
+        if self.rules.language.passing == Passing::AsText || self.keeps_deciding_operand(value) {
             return Want::TEXT;
         }
-        match (self.static_type(value), self.rules.passing) {
+        match (self.static_type(value), self.rules.language.passing) {
             (None, _) => Want::TEXT,
             _ if matches!(value.kind, ExprKind::Read(_)) => Want::Copy(Convert::Keep),
             (Some(Type::Text), _) => Want::TEXT,
@@ -165,14 +165,16 @@ impl Compiler<'_> {
             ExprKind::Decimal(number) => *number <= Number::SMALL.into(),
             other => matches!(other, ExprKind::Bool(_) | ExprKind::Object(_)),
         };
-        self.rules.passing == Passing::Narrow && want.request() == Type::Int && !is_small
+        self.rules.language.passing == Passing::Narrow && want.request() == Type::Int && !is_small
     }
 
     /// What a variable keeps of a number.
     pub(super) fn storing(&self, place: &Place) -> Convert {
         match place {
             Place::Field(_) => self.to_text(),
-            Place::Variable(Variable { scope: Scope::Local, .. }) if self.rules.locals == LocalKind::Register => {
+            Place::Variable(Variable { scope: Scope::Local, .. })
+                if self.rules.language.locals == LocalKind::Register =>
+            {
                 Convert::Keep
             }
             _ => Convert::Variable,
@@ -187,7 +189,7 @@ impl Compiler<'_> {
             (Some(_), _) if is_variable => Want::Copy(narrow),
             (Some(known), _) => Want::Hold(known, narrow),
             (None, Some(outer)) => Want::Hold(outer.request(), narrow),
-            (None, None) if is_variable && self.rules.copies_keep_type => Want::Copy(Convert::Keep),
+            (None, None) if is_variable && self.rules.language.copies_keep_type => Want::Copy(Convert::Keep),
             (None, None) => Want::TEXT,
         }
     }
@@ -213,11 +215,11 @@ impl Compiler<'_> {
             (Origin::Field, Type::Text) => Convert::Keep,
             (_, Type::Text) if is_held => self.to_text(),
             (_, Type::Float) if is_variable => Convert::VariableFloat,
-            (Origin::Field, Type::Float) if self.rules.fields_read_as_double => Convert::FieldDouble,
+            (Origin::Field, Type::Float) if self.rules.language.fields_read_as_double => Convert::FieldDouble,
             (_, Type::Text | Type::Float) => Convert::Keep,
             (_, Type::Int) if is_variable => Convert::VariableInt,
             (Origin::Computed(Type::Float), Type::Int) if !is_held => Convert::Keep,
-            (Origin::Call, Type::Int) if self.rules.calls_convert_through_float => Convert::IntThroughFloat,
+            (Origin::Call, Type::Int) if self.rules.language.calls_convert_through_float => Convert::IntThroughFloat,
             (_, Type::Int) => Convert::Int,
         });
         match want {
@@ -233,7 +235,7 @@ impl Compiler<'_> {
 
     fn integer_bits(&self, literal: &ExprKind) -> Option<u32> {
         Some(match *literal {
-            ExprKind::Decimal(number) if self.rules.decimals_saturate => number.min(i32::MAX as u64) as u32,
+            ExprKind::Decimal(number) if self.rules.language.decimals_saturate => number.min(i32::MAX as u64) as u32,
             ExprKind::Decimal(number) => number as u32,
             ExprKind::Hex(bits) => bits,
             ExprKind::Bool(truth) => truth.into(),
@@ -244,7 +246,7 @@ impl Compiler<'_> {
     /// The value of a number literal, as a float.
     pub(super) fn number_literal(&self, literal: &ExprKind) -> Option<f64> {
         match *literal {
-            ExprKind::Float(float) if self.rules.float_literals_are_single => Some((float as f32).into()),
+            ExprKind::Float(float) if self.rules.language.float_literals_are_single => Some((float as f32).into()),
             ExprKind::Float(float) => Some(float),
             _ => Some((self.integer_bits(literal)? as i32).into()),
         }
@@ -280,7 +282,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn float_literal(&self, float: f64, request: Type) -> Value {
-        let precision: Precision = self.rules.literal_precision;
+        let precision: Precision = self.rules.language.literal_precision;
         match request {
             Type::Int => Value::from_int_result((float as i64 as u32).into(), &self.rules.numbers),
             Type::Float => Value::from_float(float),

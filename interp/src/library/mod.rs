@@ -6,17 +6,16 @@ mod math;
 pub(crate) mod objects;
 mod script;
 pub(crate) mod sort;
-mod switches;
 pub(crate) mod tags;
 pub(crate) mod text;
 
 use tscript_sim::{ClassId, Layer, NamespaceId};
 
 pub(crate) use crate::Result as Outcome;
-use crate::dialect::Rules;
 use crate::native::{Body, Builtin, Signature};
 pub(crate) use crate::native::{Env, Reference, Rest, This};
 use crate::world::{Function, World};
+use tscript_engines::Rules;
 
 /// Gives a new world its classes, its functions and its first objects.
 pub(crate) fn install(world: &mut World) {

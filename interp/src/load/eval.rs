@@ -9,11 +9,11 @@ use tscript_sim::Text;
 
 use crate::bytecode::{Code, Locals, Role};
 use crate::compiler::{Compiler, Scope, Selection};
-use crate::dialect::LocalKind;
 use crate::native::{Env, Sharing, Step};
 use crate::source::Source;
 use crate::world::TableId;
 use crate::{Feature, Result};
+use tscript_engines::LocalKind;
 
 const MOST_CACHED: usize = 512;
 const LONGEST_CACHED: usize = 2048;
@@ -66,7 +66,7 @@ impl Env<'_> {
 
     /// The locals of what `eval` or `exec` runs, from a task that is yet to start.
     pub(super) fn scope_of_caller(&mut self) -> (Scope, Option<Sharing>) {
-        let caller = self.caller().filter(|_| self.rules.locals == LocalKind::Named);
+        let caller = self.caller().filter(|_| self.rules.language.locals == LocalKind::Named);
         let (scope, sharing) = caller.map(|caller| self.share(caller, self.stack_top() + 1)).unzip();
         (scope.unwrap_or(Scope::Own), sharing)
     }

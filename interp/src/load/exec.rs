@@ -5,24 +5,18 @@ use std::rc::Rc;
 use crate::bytecode::Code;
 use crate::compiler::Selection;
 use crate::diagnostic::suggest;
-use crate::files::{FileError, name};
 use crate::native::{Env, Step, guarded};
 use crate::world::{Function, World};
-use crate::{Diagnostic, DiagnosticKind, Dialect, Error, ErrorKind, Result, Severity, dso};
-
-impl From<FileError> for Error {
-    fn from(error: FileError) -> Error {
-        Error::of(ErrorKind::File, error.to_string())
-    }
-}
+use crate::{Diagnostic, DiagnosticKind, Engine, Result, Severity};
+use tscript_files::{FileError, name};
 
 impl World {
     /// The true path and the bytes of the script that a root-relative path stands for. Source
     /// wins over a compiled copy.
     pub(crate) fn read_script(&mut self, path: &str) -> Result<(String, Vec<u8>), FileError> {
-        let extended = self.rules.default_extension.map(|extension| format!("{path}.{extension}"));
+        let extended = self.rules.scripts.own_extension.map(|extension| format!("{path}.{extension}"));
         let sources = std::iter::once(path.to_owned()).chain(extended);
-        let compiled = sources.clone().map(|source| source + dso::ENDING);
+        let compiled = sources.clone().map(|source| source + tscript_dso::ENDING);
         let present = sources.chain(compiled).find(|candidate| self.files.is_file(candidate));
         let wanted = present.as_deref().unwrap_or(path);
         let (found, bytes) = self.files.read(wanted)?;
@@ -43,8 +37,8 @@ impl World {
     }
 
     fn note_foreign_dso(&mut self, path: &str, bytes: &[u8]) {
-        let ours = self.rules.dialect;
-        if let Some(theirs) = Dialect::of_dso(bytes).filter(|&theirs| theirs != ours)
+        let ours = self.rules.engine();
+        if let Some(theirs) = Engine::of_dso(bytes).filter(|&theirs| theirs != ours)
             && !std::mem::replace(&mut self.noted_foreign_dso, true)
         {
             let message = format!("`{path}` was compiled by a {theirs} engine, and runs in the dialect {ours}");
@@ -85,7 +79,7 @@ impl Env<'_> {
         let (scope, sharing) = self.scope_of_caller();
         let compiled = self.compile_file_in(&path, &bytes, selection, scope);
         self.report_errors(&compiled.errors);
-        let runs = !bytes.is_empty() && (compiled.errors.is_empty() || self.rules.exec_runs_broken_files);
+        let runs = !bytes.is_empty() && (compiled.errors.is_empty() || self.rules.scripts.exec_runs_broken_files);
         Ok(compiled.code.filter(|_| runs).map(|code| Step::Run(code, sharing)))
     }
 

@@ -15,7 +15,7 @@ use crate::bytecode::{Code, Role};
 use crate::compiler::{Compiler, Scope, Selection};
 use crate::source::Source;
 use crate::world::World;
-use crate::{Error, ErrorKind, Result, dso};
+use crate::{Error, ErrorKind, Result};
 
 /// What a token takes as a syntax tree and as code, until the tree is dropped. Source with no
 /// comments and no long names takes up to two and a half times this.
@@ -62,12 +62,7 @@ fn syntax_error(error: SyntaxError, source: &Source) -> Error {
 
 impl World {
     pub(crate) fn parse_options(&self) -> Options {
-        Options {
-            colors: self.rules.colors,
-            doc_comments: self.rules.doc_comments,
-            keywords: self.rules.keywords,
-            max_nesting: self.limits.nesting,
-        }
+        Options { max_nesting: self.limits.nesting, ..self.rules.syntax.options() }
     }
 
     fn compile(&mut self, source: &Rc<Source>, role: Role, selection: Selection, scope: Scope) -> Compiled {
@@ -81,10 +76,10 @@ impl World {
 
     fn compile_dso(&mut self, path: &str, bytes: &[u8], selection: Selection, scope: Scope) -> Compiled {
         let source = Source::file(path, None);
-        match dso::read(bytes, self.limits.nesting) {
+        match tscript_dso::read(bytes, self.limits.nesting) {
             Ok(statements) => Compiler::new(self, source, selection).script(&statements, Role::File, scope).into(),
             Err(cause) => {
-                let mut error = Error::from(cause);
+                let mut error = Error::of_dso(cause);
                 error.diagnostic_mut().location = Some(source.place(Span::default()));
                 Compiled { code: None, errors: vec![error] }
             }
@@ -96,7 +91,7 @@ impl World {
     }
 
     fn compile_file_in(&mut self, path: &str, bytes: &[u8], selection: Selection, scope: Scope) -> Compiled {
-        if dso::is_compiled(path, bytes) {
+        if tscript_dso::is_compiled(path, bytes) {
             return self.compile_dso(path, bytes, selection, scope);
         }
         self.compile(&file_source(path, bytes), Role::File, selection, scope)
@@ -105,7 +100,7 @@ impl World {
     /// Every error of a script file, and not only those that stop it from running.
     pub(crate) fn errors_in_file(&mut self, path: &str, bytes: &[u8]) -> Vec<Error> {
         let errors = self.compile_file(path, bytes, Selection::All).errors;
-        if errors.is_empty() || dso::is_compiled(path, bytes) {
+        if errors.is_empty() || tscript_dso::is_compiled(path, bytes) {
             return errors;
         }
         let source = file_source(path, bytes);

@@ -84,7 +84,7 @@ fn read_any_int(value: &Value, env: &Env) -> i32 {
     match *value {
         Value::Wide(int) => int as i32,
         Value::Number { form: Form::Unsigned, int, .. } => int,
-        _ if value.is_text() && !env.rules.calls_convert_through_float => value.prefix_int(rules),
+        _ if value.is_text() && !env.rules.language.calls_convert_through_float => value.prefix_int(rules),
         _ => value.to_float(rules) as i64 as i32,
     }
 }

@@ -32,7 +32,7 @@ pub(super) fn receiver_by_name(site: &CallSite, slots: &mut [Value], world: &Wor
         Callee::Method(Some(name)) => name.object()?,
         _ => world.find(&slots[site.arguments])?,
     };
-    if world.rules.this_is_id {
+    if world.rules.language.this_is_id {
         slots[site.arguments] = id_value(id);
     }
     Some(id)
@@ -89,7 +89,7 @@ impl Interpreter {
             count: site.count as usize,
             result: base + site.dst.index(),
             convert: site.convert,
-            prefers_running_object: !world.rules.parent_uses_argument,
+            prefers_running_object: !world.rules.language.parent_uses_argument,
             is_from_host: false,
         };
         let start_at = |world: &World, namespace| Some((world.function_in(namespace, &site.name)?, Some(namespace)));

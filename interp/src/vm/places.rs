@@ -5,9 +5,9 @@ use tscript_sim::{Index, Key, Table, Value};
 
 use crate::Result;
 use crate::bytecode::{Owner, Place, Shape};
-use crate::dialect::LocalKind;
 use crate::library::text;
 use crate::world::{Subject, World, component_index};
+use tscript_engines::LocalKind;
 
 /// The index part of a place's key, if that is known without building its name.
 #[inline(always)]
@@ -78,7 +78,7 @@ fn subject(owner: &Owner, slots: &[Value], world: &World) -> Option<Subject> {
 
 /// The slot that a local kept by name is another name for.
 fn alias(key: &Key, world: &World) -> Option<usize> {
-    let frame = world.frames.last().filter(|_| world.rules.locals == LocalKind::Named)?;
+    let frame = world.frames.last().filter(|_| world.rules.language.locals == LocalKind::Named)?;
     Some(frame.code.locals.slot(key)?.index())
 }
 
@@ -103,7 +103,9 @@ pub(super) fn get(place: &Place, slots: &[Value], world: &mut World) -> Result<V
 
 /// `list.x`, where `list` is no object.
 fn component(place: &Place, slots: &[Value], world: &World) -> Option<Value> {
-    let (Owner::Object(list), [], true) = (&place.owner, &*place.indices, world.rules.components) else { return None };
+    let (Owner::Object(list), [], true) = (&place.owner, &*place.indices, world.rules.language.components) else {
+        return None;
+    };
     let (list, word) = (&slots[*list], component_index(place.name.text())?.into());
     list.component(word).or_else(|| Some(text::word(&world.text(list), word).into()))
 }

@@ -7,9 +7,9 @@ use super::calls::Invocation;
 use super::unknown::Missing;
 use crate::Result;
 use crate::bytecode::Convert;
-use crate::dialect::Callbacks;
 use crate::native::{Arguments, Callable, Env, Running, Step, Task, guarded};
 use crate::world::{Frame, Stack, id_value};
+use tscript_engines::Callbacks;
 
 impl Invocation {
     /// A call by the task whose frame starts at `base`.
@@ -82,7 +82,7 @@ impl Interpreter {
     #[inline(always)]
     fn notify(&mut self, function: FunctionId, id: ObjectId, base: usize) -> Result<()> {
         // Torque3D passes the id twice.
-        let count = if self.world.rules.callbacks == Callbacks::ScriptClasses { 2 } else { 1 };
+        let count = if self.world.rules.objects.callbacks == Callbacks::ScriptClasses { 2 } else { 1 };
         let call = Invocation { this: Some(id), ..Invocation::of_task(base, count) };
         self.grow_stack(call.base + count)?;
         self.stack[call.base..call.base + count].iter_mut().for_each(|argument| *argument = id_value(id));

@@ -60,7 +60,7 @@ impl Interpreter {
     /// As that, with a warning if there is none.
     pub(super) fn find_class(&mut self, name: &[u8]) -> Result<Option<ClassId>> {
         let is_spelled = |world: &World, class: ClassId| {
-            !world.rules.computed_classes_keep_case || **world.classes[class].name.text() == *name
+            !world.rules.objects.computed_classes_keep_case || **world.classes[class].name.text() == *name
         };
         let class = self.class_or_fallback(name)?.filter(|&class| is_spelled(&self.world, class));
         if class.is_none() {

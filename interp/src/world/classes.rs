@@ -10,8 +10,8 @@ use indexmap::IndexMap;
 use tscript_sim::{ClassId, Flag, Name, NamespaceId, Object, ObjectId, Text, Value};
 
 use super::{Function, World};
-use crate::dialect::{Callbacks, Linking};
 use crate::{Error, ErrorKind, Interpreter, Result};
+use tscript_engines::{Callbacks, Linking};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Container {
@@ -183,7 +183,7 @@ impl World {
     #[cold]
     pub(super) fn give_up_foreign_class(&mut self, name: &Name) -> bool {
         let is_foreign =
-            self.rules.foreign_classes.iter().any(|class| class.as_bytes().eq_ignore_ascii_case(name.text()));
+            self.rules.objects.foreign_classes.iter().any(|class| class.as_bytes().eq_ignore_ascii_case(name.text()));
         let Some(class) = self.classes.named(name).filter(|_| is_foreign) else { return false };
         let namespace = self.classes[class].namespace;
         if !self.namespaces.unlink_if_unused(namespace) {
@@ -228,8 +228,8 @@ impl World {
                 fields: IndexMap::default(),
                 container: Container::None,
                 is_datablock: false,
-                has_callbacks: self.rules.callbacks == Callbacks::AllClasses,
-                linking: Some(self.rules.linking).filter(|&linking| linking == Linking::Live),
+                has_callbacks: self.rules.objects.callbacks == Callbacks::AllClasses,
+                linking: Some(self.rules.objects.linking).filter(|&linking| linking == Linking::Live),
                 data_makers: Vec::new(),
                 add_hooks: Vec::new(),
                 remove_hooks: Vec::new(),
@@ -255,7 +255,7 @@ impl World {
 
     /// Has the fields `class` and `superClass` of a class's objects name their namespaces.
     pub(crate) fn link_script_classes(&mut self, class: ClassId) {
-        if self.classes[class].linking.replace(self.rules.linking).is_none() {
+        if self.classes[class].linking.replace(self.rules.objects.linking).is_none() {
             self.add_field(class, "class", "TypeString", 1, Storage::Class);
             self.add_field(class, "superClass", "TypeString", 1, Storage::SuperClass);
         }

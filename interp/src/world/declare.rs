@@ -7,7 +7,6 @@ use tscript_sim::{ClassId, Name, Object, ObjectId, Stage};
 
 use super::{Arrival, Copying, Home, Subject, World};
 use crate::diagnostic::{shown, suggest};
-use crate::dialect::ObjectModel;
 use crate::native::guarded;
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
@@ -50,18 +49,17 @@ impl World {
         mut name: Option<Name>,
         source: Option<&Name>,
     ) -> Result<Opening> {
-        let is_strict = self.rules.objects == ObjectModel::Torque3d;
         if keyword == ObjectKeyword::Datablock && !self.classes[class].is_datablock {
             return Ok(self.refuse(format!("`{}` is not a class of datablock", self.classes[class].name)));
         }
         if let Some(taken) = name.clone() {
             match taken.object() {
                 Some(old) if keyword != ObjectKeyword::New => return self.reopen(old, class, source),
-                Some(old) if self.rules.names_are_unique => match self.other_name(&taken, old)? {
+                Some(old) if self.rules.objects.names_are_unique => match self.other_name(&taken, old)? {
                     Ok(other) => name = other,
                     Err(opening) => return Ok(opening),
                 },
-                _ if is_strict
+                _ if self.rules.objects.class_names_are_reserved
                     && self.classes.named(&taken).is_some()
                     && (self.classes.named(&taken) == Some(class) || !self.give_up_foreign_class(&taken)) =>
                 {
@@ -73,14 +71,14 @@ impl World {
         let original = source.and_then(Name::object);
         if let (Some(source), None) = (source, original) {
             self.warn_of_missing_object(source.text(), "to copy fields from");
-            if is_strict {
+            if self.rules.objects.copy_source_is_required {
                 return Ok(Opening::Refused);
             }
         }
         self.begin_object(keyword, class, name)?;
         if let Some(original) = original {
             self.copy_fields(original, Subject::New, Copying::All)?;
-            if self.rules.objects == ObjectModel::Torque2d
+            if self.rules.objects.copy_joins_source_group
                 && let Some(original) = self.objects.get(original).filter(|original| original.class == class)
             {
                 self.set_parent_group(Subject::New, original.group().filter(|&group| group != ObjectId::ROOT));
@@ -108,7 +106,7 @@ impl World {
                 self.classes[class].name
             )));
         }
-        let copies = self.rules.reopened_datablock_copies_source && self.classes[class].is_datablock;
+        let copies = self.rules.objects.reopened_datablock_copies_source && self.classes[class].is_datablock;
         if let Some(original) = source.and_then(Name::object).filter(|_| copies) {
             self.copy_fields(original, Subject::Registered(old), Copying::All)?;
         }

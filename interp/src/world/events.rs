@@ -70,7 +70,7 @@ impl Task for Advance {
             let step = match (event.action, event.owner) {
                 (Action::Function(name, arguments, origin), _) => {
                     world.event_origin = origin;
-                    let callable = match world.rules.schedules_namespaced_functions {
+                    let callable = match world.rules.events.schedules_namespaced_functions {
                         true => Callable::qualified(name),
                         false => Callable::Function(None, name),
                     };

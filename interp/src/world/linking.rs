@@ -5,7 +5,7 @@ use tscript_sim::{Name, NamespaceId, ObjectId};
 use super::World;
 use crate::DiagnosticKind;
 use crate::diagnostic::shown;
-use crate::dialect::Linking;
+use tscript_engines::Linking;
 
 impl World {
     pub(crate) fn rename(&mut self, id: ObjectId, name: Option<Name>) {
@@ -63,7 +63,7 @@ impl World {
         let mut refused = Vec::new();
         if let Some(name) = super_class {
             let namespace = self.namespaces.open(&name);
-            if self.link_named(&name, namespace, parent) || self.rules.linked_class_can_be_super {
+            if self.link_named(&name, namespace, parent) || self.rules.objects.linked_class_can_be_super {
                 parent = namespace;
             } else if let Some(object) = self.objects.get_mut(id) {
                 object.extras_mut().super_class = None;

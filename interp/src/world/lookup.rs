@@ -6,7 +6,6 @@ use tscript_sim::{Form, FunctionId, Name, NamespaceId, Number, ObjectId, Value};
 
 use super::World;
 use crate::diagnostic::shown;
-use crate::dialect::ObjectModel;
 
 /// The text that refers to an object. RootGroup's is unsigned, or it would not.
 #[inline(always)]
@@ -58,16 +57,16 @@ impl World {
             Some(text) => text.first().is_some_and(u8::is_ascii_digit) && text.contains(&b' '),
             None => matches!(reference, Value::Vector(_)),
         };
-        if is_word_list && self.rules.word_lists_have_no_fields { None } else { self.find(reference) }
+        if is_word_list && self.rules.objects.word_lists_have_no_fields { None } else { self.find(reference) }
     }
 
     /// How a built-in gives an object that may be missing.
     #[inline]
     pub(crate) fn object_result(&self, id: Option<ObjectId>) -> Value {
-        match (id, self.rules.objects) {
-            (Some(id), ObjectModel::Torque3d) => id_value(id),
-            (None, ObjectModel::Torque3d) => Value::EMPTY,
-            (id, _) => Value::from_int(id.map_or(-1, |id| id.get() as i32)),
+        match (id, self.rules.objects.returns_objects_as_text) {
+            (Some(id), true) => id_value(id),
+            (None, true) => Value::EMPTY,
+            (id, false) => Value::from_int(id.map_or(-1, |id| id.get() as i32)),
         }
     }
 

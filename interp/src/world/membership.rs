@@ -4,7 +4,6 @@ use smallvec::{SmallVec, smallvec};
 use tscript_sim::{Name, ObjectId, Value};
 
 use super::{Container, World, id_value};
-use crate::dialect::ObjectModel;
 use crate::native::{Env, Step, Task};
 use crate::{DiagnosticKind, Result};
 
@@ -36,9 +35,7 @@ impl Task for Notices {
 impl World {
     #[inline]
     fn notice(&self, notices: &mut Notices, set: ObjectId, callback: &Name, member: ObjectId) {
-        if callback.names_a_function()
-            && self.rules.objects == ObjectModel::Torque3d
-            && self.method(set, callback).is_some()
+        if callback.names_a_function() && self.rules.objects.sets_report_changes && self.method(set, callback).is_some()
         {
             notices.0.push((set, callback.clone(), member));
         }
@@ -50,7 +47,7 @@ impl World {
         let mut notices = Notices::default();
         let is_added = match self.container(set) {
             Container::None => false,
-            Container::Set if set == member && self.rules.objects == ObjectModel::Torque3d => false,
+            Container::Set if set == member && !self.rules.objects.set_can_hold_itself => false,
             Container::Set => self.objects.add_to_set(set, member),
             Container::Group if self.encloses(member, set) => {
                 let message = format!("{} cannot go inside itself", self.describe(member));

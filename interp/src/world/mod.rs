@@ -37,10 +37,10 @@ pub(crate) use lookup::id_value;
 pub(crate) use membership::Notices;
 
 use crate::bytecode::Code;
-use crate::dialect::Rules;
-use crate::files::GameFiles;
 use crate::native::{Builtin, HostFunction, Running};
 use crate::{Clock, Limits, Output, Policy};
+use tscript_engines::Rules;
+use tscript_files::GameFiles;
 
 /// 1 January 2000.
 const CLOCKLESS_START: Duration = Duration::from_secs(946_684_800);
@@ -170,12 +170,12 @@ impl World {
             words,
             globals: Table::default(),
             bound_globals: Default::default(),
-            objects: Registry::new(rules.registry),
+            objects: Registry::new(rules.objects.registry),
             datablock_group: None,
             classes: Classes::default(),
             namespaces: Namespaces::default(),
             builtins: Rc::new([]),
-            events: Events::new(rules.ties),
+            events: Events::new(rules.events.ties),
             event_origin: None,
             time: 0,
             made_at: host.clock.as_ref().map_or(CLOCKLESS_START, |clock| clock.now()),

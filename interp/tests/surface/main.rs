@@ -1,7 +1,7 @@
 //! The public Rust surface is a promise, so a change to it must show in a diff.
 //!
 //! The `unreachable_pub` lint makes `pub` mean "exported", so the surface can be read off the
-//! sources on a stable toolchain. Impls that a macro writes are not seen. Record a deliberate
+//! sources on a stable toolchain. Of an internal crate, only the items that are re-exported count. Impls that a macro writes are not seen. Record a deliberate
 //! change with `INSTA_UPDATE=always`.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,7 +9,10 @@ use std::fs;
 use std::path::Path;
 
 use quote::ToTokens;
-use syn::{Attribute, Fields, ImplItem, Item, ItemImpl, TraitItem, Type, Visibility, parse_quote};
+use syn::{
+    Attribute, Fields, ImplItem, Item, ItemEnum, ItemImpl, ItemStruct, ItemUse, TraitItem, Type, UseTree, Visibility,
+    parse_quote,
+};
 
 #[test]
 fn tscript() {
@@ -27,9 +30,36 @@ fn tscript_conformance() {
 }
 
 fn check(folder: &str, name: &str) {
+    let mut items = items_of(folder);
+    let re_exported: Vec<_> = items.iter().flat_map(re_exported_items).collect();
+    items.extend(re_exported);
+    insta::assert_snapshot!(name, surface(items));
+}
+
+fn items_of(folder: &str) -> Vec<Item> {
     let mut items = Vec::new();
     read_items(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder).join("src"), &mut items);
-    insta::assert_snapshot!(name, surface(items));
+    items
+}
+
+/// For `pub use tscript_files::{A, B}`, the declarations of `A` and `B` and their impls.
+fn re_exported_items(item: &Item) -> Vec<Item> {
+    let Item::Use(ItemUse { vis: Visibility::Public(_), tree: UseTree::Path(path), .. }) = item else { return vec![] };
+    let Some(mut items) = path.ident.to_string().strip_prefix("tscript_").map(items_of) else { return vec![] };
+    let names = path.tree.to_token_stream().to_string();
+    let is_exported =
+        |name: &str| names.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == name);
+    items.retain_mut(|item| match (name_of(item), item) {
+        (Some((_, name)), _) if is_exported(&name) => true,
+        // The other types stay as private ones, which hides the impls that mention them.
+        (_, Item::Struct(ItemStruct { vis, .. }) | Item::Enum(ItemEnum { vis, .. })) => {
+            *vis = Visibility::Inherited;
+            true
+        }
+        (_, Item::Impl(block)) => block.trait_.is_some() || is_exported(&block.self_ty.to_token_stream().to_string()),
+        _ => false,
+    });
+    items
 }
 
 fn read_items(folder: &Path, items: &mut Vec<Item>) {

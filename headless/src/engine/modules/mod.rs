@@ -240,10 +240,10 @@ fn load_all(call: &mut Call, order: &[Module]) -> Result<Value> {
 
 /// A loaded module is a set of its name, on which its create and destroy functions are called.
 fn load(call: &mut Call, module: &Module) -> Result<()> {
-    let (definition, profile) = (module.definition, call.engine.profile);
+    let (definition, rules) = (module.definition, call.engine.rules.game);
     call.vm.call("addPathExpando", (module.id.as_str(), module.folder.as_str()))?;
     let scope = NewObject::new("SimSet").name(&module.id);
-    let scope = scope.field("class", profile.module_class.unwrap_or_default());
+    let scope = scope.field("class", rules.module_class.unwrap_or_default());
     let Some(scope) = taml::create_or_warn(call, scope)? else {
         return Ok(());
     };
@@ -251,7 +251,7 @@ fn load(call: &mut Call, module: &Module) -> Result<()> {
     notify(call, "onModulePreLoad", definition)?;
     let script = call.field(definition, "ModuleScriptFilePath");
     let has_run = !script.is_empty() && call.exec(&script)?;
-    if has_run || !profile.module_needs_script {
+    if has_run || !rules.module_needs_script {
         call.callback(scope, &call.field(definition, "CreateFunction"), &[])?;
     }
     notify(call, "onModulePostLoad", definition)

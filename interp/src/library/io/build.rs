@@ -2,10 +2,9 @@
 //! of the dialect's engine, without its editors.
 
 use super::Library;
-use super::switches::Switches;
 
 pub(super) fn register(lib: &mut Library) {
-    let engine = Switches::of(lib);
+    let engine = &lib.rules().release;
     lib.function("isDebugBuild()", "Always false.", || false);
     lib.function("isShippingBuild()", "Always false.", || false);
     lib.function("isToolBuild()", "Always false, so that games do not load their editors.", || false);

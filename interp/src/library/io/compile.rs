@@ -2,20 +2,20 @@
 
 use tscript_sim::Text;
 
-use super::switches::Switches;
 use super::{Env, Library, expand, if_present, or_warn, search};
 use crate::compiler::Selection;
-use crate::dso::COPY_MARK;
 use crate::library::Outcome;
+use tscript_dso::COPY_MARK;
+use tscript_engines::ScriptRules;
 
 pub(super) fn register(lib: &mut Library) {
-    let switches = Switches::of(lib);
+    let rules = &lib.rules().scripts;
     lib.function(
         "compile(path, overrideNoDSO)",
         "Reports a script's syntax errors without running it. In tge and t2d it leaves a copy as a `.dso` file.",
         move |env: &mut Env, path: Text, _: Option<bool>| {
             let path = expand(env, &path);
-            or_warn(env, path).map_or(Ok(false), |path| compile(env, switches, &path))
+            or_warn(env, path).map_or(Ok(false), |path| compile(env, rules, &path))
         },
     );
     lib.function(
@@ -25,23 +25,23 @@ pub(super) fn register(lib: &mut Library) {
             let paths = search::matching_paths(env, &[&pattern], true)?;
             let mut failures = 0;
             for path in &paths {
-                failures += usize::from(!compile(env, switches, path)?);
+                failures += usize::from(!compile(env, rules, path)?);
             }
             Outcome::Ok(format!("{failures} {}", paths.len()))
         },
     );
 }
 
-fn compile(env: &mut Env, switches: &Switches, path: &str) -> Outcome<bool> {
+fn compile(env: &mut Env, rules: &ScriptRules, path: &str) -> Outcome<bool> {
     let script = env.read_script(path);
     let Some((path, bytes)) = if_present(env, script) else { return Ok(false) };
     env.admit_script(&bytes)?;
     let errors = env.compile_file(&path, &bytes, Selection::All).errors;
     env.report_errors(&errors);
     if !errors.is_empty() {
-        return Ok(switches.compile_passes_broken_files);
+        return Ok(rules.compile_passes_broken_files);
     }
-    if switches.compile_leaves_copy && !path.to_ascii_lowercase().ends_with(".dso") {
+    if rules.compile_leaves_copy && !path.to_ascii_lowercase().ends_with(".dso") {
         leave_copy(env, &format!("{path}.dso"), &bytes);
     }
     Ok(true)

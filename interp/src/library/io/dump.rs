@@ -168,7 +168,7 @@ fn print_functions(env: &mut Env, functions: Vec<Entry>, detailed: bool) -> Outc
 
 fn print_field(env: &mut Env, name: &[u8], value: &[u8]) -> Outcome<()> {
     reserve_quoted(env, &[value], 0)?;
-    print_all(env, [[b"  ", name, b" = ", &quoted(value, env.rules.colors)].concat()])
+    print_all(env, [[b"  ", name, b" = ", &quoted(value, env.rules.syntax.colors)].concat()])
 }
 
 fn print_all(env: &mut Env, lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Outcome<()> {

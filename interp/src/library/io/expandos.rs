@@ -4,9 +4,9 @@ use tscript_sim::Text;
 
 use super::paths::expand_to_full;
 use super::{Env, Library, reserve_for_paths};
-use crate::files::name::{self, decode, encode};
-use crate::files::paths::{Expando, forward_slashes};
 use crate::library::Outcome;
+use tscript_files::name::{self, decode, encode};
+use tscript_files::paths::{Expando, forward_slashes};
 
 /// What an expando takes besides its text.
 const ENTRY_BYTES: usize = 200;

@@ -53,7 +53,7 @@ fn assignments(env: &mut Env, pattern: &[u8]) -> Outcome<Vec<Vec<u8>>> {
 }
 
 fn assignment(env: &Env, name: &[u8], value: &Value) -> Vec<u8> {
-    let (colors, value) = (env.rules.colors, literal(env, value));
+    let (colors, value) = (env.rules.syntax.colors, literal(env, value));
     match script_text::variable(name.strip_prefix(b"$").unwrap_or(name), colors) {
         Some(variable) => [b"$", &*variable, b" = ", &value, b";"].concat(),
         None => [b"setVariable(", &*quoted(name, colors), b", ", &value, b");"].concat(),
@@ -69,5 +69,5 @@ fn literal(env: &Env, value: &Value) -> Vec<u8> {
         _ => env.text(value),
     };
     let is_number = !value.is_text() && text.last().is_some_and(u8::is_ascii_digit);
-    if is_number { text.to_vec() } else { quoted(&text, env.rules.colors) }
+    if is_number { text.to_vec() } else { quoted(&text, env.rules.syntax.colors) }
 }

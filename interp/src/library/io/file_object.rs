@@ -2,7 +2,6 @@
 
 use tscript_sim::Text;
 
-use super::switches::Switches;
 use super::{Env, Library, expand, files, or_warn, save};
 use crate::DiagnosticKind;
 use crate::library::{Outcome, Reference, This};
@@ -43,7 +42,7 @@ pub(super) fn split_line(text: &[u8]) -> (&[u8], &[u8]) {
 }
 
 pub(super) fn register(lib: &mut Library) {
-    let switches = Switches::of(lib);
+    let rules = &lib.rules().files;
     lib.class("FileObject", "SimObject");
     lib.world
         .gauges
@@ -53,7 +52,7 @@ pub(super) fn register(lib: &mut Library) {
         "Reads a whole file, to give it out by line.",
         move |env: &mut Env, this: This, path: Text| {
             close(env, this);
-            let bytes = files::read(env, &path)?.filter(|bytes| switches.opens_empty_files || !bytes.is_empty());
+            let bytes = files::read(env, &path)?.filter(|bytes| rules.opens_empty_files || !bytes.is_empty());
             let Some(bytes) = bytes else { return Outcome::Ok(false) };
             *env.data::<OpenFile>(this) = OpenFile::Reading(bytes, 0);
             Ok(true)
@@ -65,7 +64,7 @@ pub(super) fn register(lib: &mut Library) {
     ] {
         lib.method(signature, help, move |env: &mut Env, this: This, path: Text| {
             close(env, this);
-            let path = if switches.writes_beside_script { expand(env, &path) } else { env.files.expand(&path, None) };
+            let path = if rules.writes_beside_script { expand(env, &path) } else { env.files.expand(&path, None) };
             let opened = path.and_then(|path| {
                 let started = if keeps_old { env.files.append_now(&path, b"") } else { env.files.write(&path, b"") };
                 started.map(|()| OpenFile::Writing(path))
@@ -108,7 +107,7 @@ pub(super) fn register(lib: &mut Library) {
                 env.warn(DiagnosticKind::MissingObject, "there is no such object to write");
                 return Ok(());
             };
-            let Some(script) = save::declaration(env, switches, object, save::Members::All)? else { return Ok(()) };
+            let Some(script) = save::declaration(env, rules, object, save::Members::All)? else { return Ok(()) };
             write(env, this, &[prefix.as_deref().unwrap_or(LINE_END), &script])
         },
     );

@@ -2,11 +2,10 @@
 
 use tscript_sim::Text;
 
-use super::switches::Switches;
 use super::{Env, Library, expand, if_present, or_warn, time};
 use crate::FileMetadata;
-use crate::files::{FileError, name};
 use crate::library::Outcome;
+use tscript_files::{FileError, name};
 
 const SCRIPT_ENDINGS: [&str; 4] = ["", ".dso", ".tscript", ".tscript.dso"];
 
@@ -16,7 +15,7 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 fn questions(lib: &mut Library) {
-    let size_expands_path = Switches::of(lib).size_expands_path;
+    let size_expands_path = lib.rules().files.size_expands_path;
     lib.function("isFile(path)", "Whether a file exists.", |env: &mut Env, path: Text| {
         metadata(env, &path).is_some_and(|found| !found.is_folder())
     });

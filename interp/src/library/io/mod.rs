@@ -12,12 +12,11 @@ mod paths;
 mod save;
 mod script_text;
 mod search;
-mod switches;
 mod time;
 
 use super::{Env, Library, Outcome};
 use crate::DiagnosticKind;
-use crate::files::FileError;
+use tscript_files::FileError;
 
 pub(super) fn register(lib: &mut Library) {
     lib.section("Paths");
@@ -69,5 +68,5 @@ fn if_present<T>(env: &mut Env, result: Result<T, FileError>) -> Option<T> {
 
 /// Paths as one text, with a tab between them.
 fn tab_separated<'p>(paths: impl Iterator<Item = &'p str>) -> Vec<u8> {
-    crate::files::name::encode(&paths.collect::<Vec<_>>().join("\t"))
+    tscript_files::name::encode(&paths.collect::<Vec<_>>().join("\t"))
 }

@@ -2,11 +2,10 @@
 
 use tscript_sim::Text;
 
-use super::switches::Switches;
 use super::{Env, Library, expand, or_warn, reserve_for_paths};
-use crate::files::name::{self, encode};
-use crate::files::paths::{ROOT, USER_FOLDER, forward_slashes, full, is_full, simplify};
 use crate::library::{Outcome, Rest};
+use tscript_files::name::{self, encode};
+use tscript_files::paths::{ROOT, USER_FOLDER, forward_slashes, full, is_full, simplify};
 
 /// Scripts cannot leave the root, so this is in it.
 const TEMPORARY_FOLDER: &str = "temp";
@@ -21,7 +20,7 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 fn parts(lib: &mut Library) {
-    let backslash_separates = Switches::of(lib).backslash_separates;
+    let backslash_separates = lib.rules().files.backslash_separates;
     let split = move |path: &[u8]| {
         let slash = |&byte: &u8| if byte == b'\\' && backslash_separates { b'/' } else { byte };
         let mut folder: Vec<u8> = path.iter().map(slash).collect();

@@ -5,12 +5,12 @@ use tscript_sim::{Flag, ObjectId, Text};
 
 use super::file_object::{LINE_END, split_line};
 use super::script_text::{self, quoted, reserve_quoted, word_or_quoted};
-use super::switches::Switches;
 use super::{Env, Library, expand, or_warn};
 use crate::DiagnosticKind;
-use crate::files::FileError;
 use crate::library::{Outcome, This};
 use crate::world::{Field, Storage, Subject};
+use tscript_engines::FileRules;
+use tscript_files::FileError;
 
 const BEGIN: &[u8] = b"//--- OBJECT WRITE BEGIN ---";
 const END: &[u8] = b"//--- OBJECT WRITE END ---";
@@ -27,14 +27,14 @@ pub(super) enum Members {
 }
 
 pub(super) fn register(lib: &mut Library) {
-    let switches = Switches::of(lib);
+    let rules = &lib.rules().files;
     lib.method(
         "SimObject::save(path, selectedOnly, prefix)",
         "Writes the script that would make it and its members again. \
          Code outside the marker comments of an older file stays.",
         move |env: &mut Env, This(id): This, path: Text, selected_only: Option<bool>, prefix: Option<Text>| {
             let members = if selected_only == Some(true) { Members::Selected } else { Members::All };
-            let Some(script) = declaration(env, switches, id, members)? else { return Outcome::Ok(false) };
+            let Some(script) = declaration(env, rules, id, members)? else { return Outcome::Ok(false) };
             let written = expand(env, &path).and_then(|path| {
                 let old = match env.files.read(&path) {
                     Err(FileError::NotFound(_)) => Vec::new(),
@@ -66,13 +66,13 @@ fn between_markers(mut old: &[u8], parts: &[&[u8]]) -> Vec<u8> {
 /// The script for an object. If it would not read back, there is a warning instead.
 pub(super) fn declaration(
     env: &mut Env,
-    switches: &Switches,
+    rules: &FileRules,
     id: ObjectId,
     members: Members,
 ) -> Outcome<Option<Vec<u8>>> {
     let mut writer = Writer {
         env,
-        switches,
+        rules,
         members,
         script: Vec::new(),
         late_fields: Vec::new(),
@@ -112,7 +112,7 @@ enum Visit {
 
 struct Writer<'w, 'v> {
     env: &'w mut Env<'v>,
-    switches: &'w Switches,
+    rules: &'w FileRules,
     members: Members,
     script: Vec<u8>,
     /// The statements that follow the outermost open declaration.
@@ -129,7 +129,7 @@ impl Writer<'_, '_> {
     }
 
     fn is_left_out(&self, id: ObjectId) -> bool {
-        self.switches.obeys_can_save && self.has(id, Flag::NotSaved)
+        self.rules.obeys_can_save && self.has(id, Flag::NotSaved)
     }
 
     /// Its members may be written even if it is not.
@@ -151,7 +151,7 @@ impl Writer<'_, '_> {
     fn open(&mut self, id: ObjectId) -> Outcome<()> {
         self.env.charge_steps(64);
         let Some(object) = self.env.objects.get(id).filter(|_| self.is_written(id)) else { return Ok(()) };
-        let (colors, class) = (self.env.rules.colors, &self.env.classes[object.class]);
+        let (colors, class) = (self.env.rules.syntax.colors, &self.env.classes[object.class]);
         let name = object.name().map(|name| name.text().clone()).unwrap_or_default();
         let (class_name, fields) = (class.name.text().clone(), self.env.classes.fields(object.class));
         reserve_quoted(self.env, &[&name], self.script.len() + self.late_fields.len())?;
@@ -198,8 +198,7 @@ impl Writer<'_, '_> {
 
     fn builtin_field(&mut self, id: ObjectId, field: &Field) -> Outcome<()> {
         let name = field.name.text();
-        let is_always_saved =
-            self.switches.always_saved.iter().any(|always| always.as_bytes().eq_ignore_ascii_case(name));
+        let is_always_saved = self.rules.always_saved.iter().any(|always| always.as_bytes().eq_ignore_ascii_case(name));
         let default = match &field.storage {
             Storage::ParentGroup | Storage::Keyed(_) => return Ok(()),
             Storage::Name if !is_always_saved => return Ok(()),
@@ -213,14 +212,14 @@ impl Writer<'_, '_> {
             if default.as_ref() != Some(&value) {
                 reserve_quoted(self.env, &[&value], self.script.len() + self.late_fields.len())?;
                 let index = if field.count > 1 { format!("[{index}]") } else { String::new() };
-                self.line(0, &[name, index.as_bytes(), b" = ", &quoted(&value, self.env.rules.colors), b";"])?;
+                self.line(0, &[name, index.as_bytes(), b" = ", &quoted(&value, self.env.rules.syntax.colors), b";"])?;
             }
         }
         Ok(())
     }
 
     fn dynamic_fields(&mut self, id: ObjectId) -> Outcome<()> {
-        let colors = self.env.rules.colors;
+        let colors = self.env.rules.syntax.colors;
         for (name, value) in super::dump::dynamic_fields(self.env, id) {
             reserve_quoted(self.env, &[&name, &value], self.script.len() + self.late_fields.len())?;
             let is_builtin = |stem: &[u8]| {

@@ -2,12 +2,12 @@
 
 use tscript_sim::Text;
 
-use super::switches::{Patterns, Switches};
 use super::{Env, Library, expand, reserve_for_paths, tab_separated};
-use crate::files::name::{self, encode};
-use crate::files::paths::{forward_slashes, full, is_full};
 use crate::library::Outcome;
 use crate::{FileEntry, wildcard};
+use tscript_engines::Patterns;
+use tscript_files::name::{self, encode};
+use tscript_files::paths::{forward_slashes, full, is_full};
 
 /// What looking at one entry of a folder costs, as a number of bytes handled.
 const ENTRY_COST: usize = 256;
@@ -24,7 +24,7 @@ struct Query {
 }
 
 pub(super) fn register(lib: &mut Library) {
-    let patterns = Switches::of(lib).patterns;
+    let patterns = lib.rules().files.patterns;
     for (is_list, [first, next, count]) in [
         (
             false,

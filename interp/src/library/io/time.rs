@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use chrono::{DateTime, Datelike, NaiveDateTime, Timelike};
 
-use super::switches::{LocalTime, Switches};
 use super::{Env, Library};
+use tscript_engines::LocalTime;
 
 /// Past this many, a new stopwatch ends the oldest, so that forgotten ones do not pile up.
 const MOST_TIMERS: usize = 4096;
@@ -49,7 +49,7 @@ fn stopwatches(lib: &mut Library) {
 }
 
 fn calendar(lib: &mut Library) {
-    let layout = Switches::of(lib).local_time;
+    let layout = lib.rules().release.local_time;
     lib.function(
         "getLocalTime()",
         "`weekday month day year hh mm ss`; in tge and t2d `month/day/year hh:mm:ss`.",

@@ -6,40 +6,40 @@ use super::list;
 use super::stock_colors::{self, Rgba};
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::library::switches::{ColorCurve, Switches};
 use crate::native::Env;
+use tscript_engines::{ColorCurve, MathRules};
 
 const WHITE: Rgba = [255; 4];
 
 pub(super) fn register(lib: &mut Library) {
-    let switches = Switches::of(lib);
-    let curve = switches.color_curve;
+    let rules = &lib.rules().math;
+    let curve = rules.color_curve;
     lib.function(
         "ColorFloatToInt(color)",
         "Converts a colour from 0 to 1 into one from 0 to 255 (t3d4: by the sRGB curve).",
         move |env: &mut Env, color: Text| {
-            let named = named(env, &color, switches);
+            let named = named(env, &color, rules);
             write(named.unwrap_or_else(|| to_bytes(list::read(&color, [0.0, 0.0, 0.0, 1.0]), curve)))
         },
     );
     lib.function(
         "ColorIntToFloat(color)",
         "Converts a colour from 0 to 255 into one from 0 to 1 (t3d4: by the sRGB curve).",
-        move |env: &mut Env, color: Text| list::write(&to_fractions(read(env, &color, switches), curve)),
+        move |env: &mut Env, color: Text| list::write(&to_fractions(read(env, &color, rules), curve)),
     );
     lib.function("ColorRGBToHEX(color)", "A colour as six hexadecimal digits.", move |env: &mut Env, color: Text| {
-        let [red, green, blue, _] = read(env, &color, switches);
+        let [red, green, blue, _] = read(env, &color, rules);
         format!("{red:02X}{green:02X}{blue:02X}")
     });
     lib.function(
         "ColorHEXToRGB(hex)",
         "The colour of six hexadecimal digits (t3d3 reads them as blue, green, red).",
-        move |hex: Text| write(if switches.hex_color_reversed { from_hex_number(&hex) } else { from_hex_pairs(&hex) }),
+        move |hex: Text| write(if rules.hex_color_reversed { from_hex_number(&hex) } else { from_hex_pairs(&hex) }),
     );
     lib.function(
         "ColorRGBToHSB(color)",
         "The hue (to 360), saturation and lightness (to 100) of a colour.",
-        move |env: &mut Env, color: Text| to_hsl(read(env, &color, switches)),
+        move |env: &mut Env, color: Text| to_hsl(read(env, &color, rules)),
     );
     lib.function(
         "ColorHSBToRGB(hsl)",
@@ -47,14 +47,13 @@ pub(super) fn register(lib: &mut Library) {
         |hsl: Text| write(from_hsl(list::read_integers(&hsl, [0; 3]))),
     );
 
-    let stock =
-        move |name: &[u8]| stock_colors::find(name, switches).or(switches.unknown_color_is_white.then_some(WHITE));
+    let stock = move |name: &[u8]| stock_colors::find(name, rules).or(rules.unknown_color_is_white.then_some(WHITE));
     lib.function("getStockColorCount()", "How many named colours there are.", || stock_colors::COUNT as i32);
     lib.function("getStockColorName(index)", "The name of the named colour with this index.", |index: i32| {
         stock_colors::name(index as usize)
     });
     lib.function("isStockColor(name)", "Whether a colour has this name.", move |name: Text| {
-        stock_colors::find(&name, switches).is_some()
+        stock_colors::find(&name, rules).is_some()
     });
     lib.function("getStockColorI(name)", "A named colour, from 0 to 255.", move |name: Text| stock(&name).map(write));
     lib.function("getStockColorF(name)", "A named colour, from 0 to 1.", move |name: Text| {
@@ -63,11 +62,11 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 /// A single word is the name of a colour.
-fn named(env: &mut Env, text: &[u8], switches: &Switches) -> Option<Rgba> {
+fn named(env: &mut Env, text: &[u8], rules: &MathRules) -> Option<Rgba> {
     if text.is_empty() || text.contains(&b' ') {
         return None;
     }
-    Some(stock_colors::find(text, switches).unwrap_or_else(|| {
+    Some(stock_colors::find(text, rules).unwrap_or_else(|| {
         env.warn(
             DiagnosticKind::Arguments,
             "a colour is three or four numbers, or the name of a stock colour; using white",
@@ -76,8 +75,8 @@ fn named(env: &mut Env, text: &[u8], switches: &Switches) -> Option<Rgba> {
     }))
 }
 
-fn read(env: &mut Env, text: &[u8], switches: &Switches) -> Rgba {
-    named(env, text, switches).unwrap_or_else(|| list::read_integers(text, [0, 0, 0, 255]).map(|part| part as u8))
+fn read(env: &mut Env, text: &[u8], rules: &MathRules) -> Rgba {
+    named(env, text, rules).unwrap_or_else(|| list::read_integers(text, [0, 0, 0, 255]).map(|part| part as u8))
 }
 
 fn write(color: Rgba) -> Vec<u8> {

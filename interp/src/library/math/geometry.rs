@@ -4,22 +4,22 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::list;
-use crate::library::switches::Geometry;
+use tscript_engines::{AxisMethod, EulerTurn, FloatWidth};
 
 /// A squared part of a vector up to this size counts as zero in Torque3D.
 pub(super) const NEGLIGIBLE: f32 = 1e-4;
 
-pub(super) fn to_radians(degrees: f32, geometry: Geometry) -> f32 {
-    match geometry {
-        Geometry::Classic => (f64::from(degrees) * std::f64::consts::PI / 180.0) as f32,
-        Geometry::Revised => degrees * std::f32::consts::PI / 180.0,
+pub(super) fn to_radians(degrees: f32, width: FloatWidth) -> f32 {
+    match width {
+        FloatWidth::Double => (f64::from(degrees) * std::f64::consts::PI / 180.0) as f32,
+        FloatWidth::Single => degrees * std::f32::consts::PI / 180.0,
     }
 }
 
-pub(super) fn to_degrees(radians: f32, geometry: Geometry) -> f32 {
-    match geometry {
-        Geometry::Classic => (f64::from(radians) * 180.0 / std::f64::consts::PI) as f32,
-        Geometry::Revised => radians * 180.0 / std::f32::consts::PI,
+pub(super) fn to_degrees(radians: f32, width: FloatWidth) -> f32 {
+    match width {
+        FloatWidth::Double => (f64::from(radians) * 180.0 / std::f64::consts::PI) as f32,
+        FloatWidth::Single => radians * 180.0 / std::f32::consts::PI,
     }
 }
 
@@ -53,27 +53,27 @@ impl AxisAngle {
         Self::new(self.axis, convert(self.angle))
     }
 
-    pub(super) fn from_quaternion(turn: Quat, geometry: Geometry) -> Self {
+    pub(super) fn from_quaternion(turn: Quat, method: AxisMethod) -> Self {
         // Rounding can take w past 1, where the engines give NaN.
         let cosine = turn.w.clamp(-1.0, 1.0);
-        let sine = match geometry {
-            Geometry::Classic => (1.0 - cosine * cosine).sqrt(),
-            Geometry::Revised => turn.xyz().length(),
+        let sine = match method {
+            AxisMethod::FromCosine => (1.0 - cosine * cosine).sqrt(),
+            AxisMethod::FromLength => turn.xyz().length(),
         };
         let axis = if sine == 0.0 { Vec3::X } else { turn.xyz() / sine };
         Self::new(axis, 2.0 * cosine.acos())
     }
 
-    pub(super) fn from_matrix(matrix: Mat3, geometry: Geometry) -> Self {
+    pub(super) fn from_matrix(matrix: Mat3, method: AxisMethod) -> Self {
         let turn = matrix_quaternion(matrix);
-        match geometry {
-            Geometry::Classic => {
-                let turn = Self::from_quaternion(turn, geometry);
+        match method {
+            AxisMethod::FromCosine => {
+                let turn = Self::from_quaternion(turn, method);
                 Self::new(normalize_or_up(turn.axis), turn.angle)
             }
-            Geometry::Revised => {
+            AxisMethod::FromLength => {
                 let length = (turn.xyz().length_squared() + turn.w * turn.w).sqrt();
-                Self::from_quaternion(turn / length, geometry)
+                Self::from_quaternion(turn / length, method)
             }
         }
     }
@@ -93,11 +93,11 @@ impl AxisAngle {
     }
 }
 
-/// The turn of `MatrixCreateFromEuler`. The two families compose the angles differently.
-pub(super) fn euler_quaternion(angles: Vec3, geometry: Geometry) -> Quat {
-    let (half, handedness) = match geometry {
-        Geometry::Classic => (-0.5, -1.0),
-        Geometry::Revised => (0.5, 1.0),
+/// The turn of `MatrixCreateFromEuler`.
+pub(super) fn euler_quaternion(angles: Vec3, turn: EulerTurn) -> Quat {
+    let (half, handedness) = match turn {
+        EulerTurn::Clockwise => (-0.5, -1.0),
+        EulerTurn::Anticlockwise => (0.5, 1.0),
     };
     let [(sx, cx), (sy, cy), (sz, cz)] = (angles * half).to_array().map(f32::sin_cos);
     Quat::from_xyzw(

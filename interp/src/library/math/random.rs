@@ -8,8 +8,8 @@ use glam::Vec3;
 
 use super::geometry::{AxisAngle, normalize_or_up};
 use crate::library::Library;
-use crate::library::switches::Switches;
 use crate::native::Env;
+use tscript_engines::MathRules;
 
 /// Where Torque3D starts the separate sequence behind its random directions and points.
 const GEOMETRY_SEED: i32 = 0xdead_beef_u32 as i32;
@@ -26,8 +26,8 @@ struct Generator {
 impl Generator {
     const MULTIPLIER: i32 = 16807;
 
-    fn new(seed: i32, switches: &Switches) -> Self {
-        Self { state: Rc::new(Cell::new(seed)), negative_wraps: switches.negative_seed_wraps }
+    fn new(seed: i32, rules: &MathRules) -> Self {
+        Self { state: Rc::new(Cell::new(seed)), negative_wraps: rules.negative_seed_wraps }
     }
 
     /// Seeds are not checked, so the states that the generator was not made for step too.
@@ -66,8 +66,8 @@ fn entropy<'a>(env: &'a mut Env) -> &'a mut fastrand::Rng {
 }
 
 pub(super) fn register(lib: &mut Library) {
-    let switches = Switches::of(lib);
-    let shared = Generator::new(switches.first_seed, switches);
+    let rules = &lib.rules().math;
+    let shared = Generator::new(rules.first_seed, rules);
 
     let random = shared.clone();
     lib.function(
@@ -75,7 +75,7 @@ pub(super) fn register(lib: &mut Library) {
         "A fraction from 0 to 1; with one argument an integer from 0 to a; with two an integer from a to b.",
         move |a: Option<i32>, b: Option<i32>| match (a, b) {
             (Some(a), Some(b)) => random.integer(a.min(b), a.max(b)) as f32,
-            (Some(a), None) if switches.random_bound_clamped => random.integer(0, a.max(0)) as f32,
+            (Some(a), None) if rules.random_bound_clamped => random.integer(0, a.max(0)) as f32,
             (Some(a), None) => random.integer(0, a) as f32,
             (None, _) => random.fraction(),
         },
@@ -94,7 +94,7 @@ pub(super) fn register(lib: &mut Library) {
         "setRandomSeed(seed)",
         "Restarts the random sequence, from the clock if no seed is given.",
         move |env: &mut Env, seed: Option<i32>| {
-            let seed = seed.filter(|&seed| !(seed == -1 && switches.seed_minus_one_is_clock));
+            let seed = seed.filter(|&seed| !(seed == -1 && rules.seed_minus_one_is_clock));
             let clock = || (env.now().as_millis() % (i32::MAX as u128 - 1)) as i32 + 1;
             random.state.set(seed.unwrap_or_else(clock));
         },
@@ -106,7 +106,7 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function("getRandomBell(a, b, mean, deviation)", "A normally distributed integer from a to b.", bell);
 
-    let geometric = Generator::new(GEOMETRY_SEED, switches);
+    let geometric = Generator::new(GEOMETRY_SEED, rules);
     let random = geometric.clone();
     lib.function(
         "mRandomDir(axis, minAngle, maxAngle)",

@@ -11,8 +11,8 @@ use tscript_sim::Text;
 use super::geometry::{self, AxisAngle, NEGLIGIBLE, normalize_or_up};
 use super::list;
 use crate::library::Library;
-use crate::library::switches::Geometry;
 use crate::library::text::word_count;
+use tscript_engines::{AxisMethod, EulerTurn, FloatWidth};
 
 pub(super) fn register(lib: &mut Library) {
     lib.function(
@@ -40,7 +40,7 @@ pub(super) fn register(lib: &mut Library) {
         "The rotation that lies a fraction of the way between two others.",
         |from: Text, to: Text, fraction: f32| {
             let turn = slerp(Rotation::read(&from).quaternion(), Rotation::read(&to).quaternion(), fraction);
-            Rotation::Axis(AxisAngle::from_quaternion(turn, Geometry::Revised)).write()
+            Rotation::Axis(AxisAngle::from_quaternion(turn, AxisMethod::FromLength)).write()
         },
     );
     lib.function(
@@ -92,11 +92,11 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 fn radians(degrees: f32) -> f32 {
-    geometry::to_radians(degrees, Geometry::Revised)
+    geometry::to_radians(degrees, FloatWidth::Single)
 }
 
 fn degrees(radians: f32) -> f32 {
-    geometry::to_degrees(radians, Geometry::Revised)
+    geometry::to_degrees(radians, FloatWidth::Single)
 }
 
 /// A rotation in radians.
@@ -140,7 +140,7 @@ impl Rotation {
 
     fn quaternion(self) -> Quat {
         match self {
-            Self::Euler(angles) => geometry::euler_quaternion(angles, Geometry::Revised),
+            Self::Euler(angles) => geometry::euler_quaternion(angles, EulerTurn::Anticlockwise),
             Self::Axis(turn) => turn.quaternion(),
         }
     }
@@ -160,8 +160,8 @@ fn matrix_to_euler(matrix: Mat3) -> Vec3 {
 }
 
 fn euler_to_axis(angles: Vec3) -> AxisAngle {
-    let turn = geometry::euler_quaternion(angles, Geometry::Revised);
-    let normalized = AxisAngle::from_quaternion(turn, Geometry::Revised);
+    let turn = geometry::euler_quaternion(angles, EulerTurn::Anticlockwise);
+    let normalized = AxisAngle::from_quaternion(turn, AxisMethod::FromLength);
     if turn.xyz().length_squared() < NEGLIGIBLE { AxisAngle::new(turn.xyz(), normalized.angle) } else { normalized }
 }
 

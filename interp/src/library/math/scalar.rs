@@ -8,8 +8,8 @@ use super::geometry::{to_degrees, to_radians};
 use super::list;
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::library::switches::{AngleUnit, Switches};
 use crate::native::Env;
+use tscript_engines::AngleUnit;
 
 pub(super) fn register(lib: &mut Library) {
     rounding(lib);
@@ -22,7 +22,7 @@ fn rounding(lib: &mut Library) {
     lib.function("mFloor(x)", "The largest integer that is not above x.", floor);
     lib.function("mCeil(x)", "The smallest integer that is not below x.", |x: f32| floor(-x).wrapping_neg());
     let (round, help) = ("mRound(x)", "The nearest integer. Halves go up; in t2d, away from zero.");
-    if Switches::of(lib).rounds_away_from_zero {
+    if lib.rules().math.rounds_away_from_zero {
         lib.function(round, help, |x: f32| if x > 0.0 { (x + 0.5).floor() } else { (x - 0.5).ceil() });
     } else {
         lib.function(round, help, |x: f32| floor(x + 0.5));
@@ -68,15 +68,15 @@ fn powers(lib: &mut Library) {
 }
 
 fn trigonometry(lib: &mut Library) {
-    let switches = Switches::of(lib);
-    let geometry = switches.geometry;
-    let angle_in = move |angle: f32| match switches.angles {
+    let rules = &lib.rules().math;
+    let width = rules.angle_conversion;
+    let angle_in = move |angle: f32| match rules.angles {
         AngleUnit::Radians => angle,
-        AngleUnit::Degrees => to_radians(angle, geometry),
+        AngleUnit::Degrees => to_radians(angle, width),
     };
-    let angle_out = move |radians: f32| match switches.angles {
+    let angle_out = move |radians: f32| match rules.angles {
         AngleUnit::Radians => radians,
-        AngleUnit::Degrees => to_degrees(radians, geometry),
+        AngleUnit::Degrees => to_degrees(radians, width),
     };
     lib.function("mSin(angle)", "The sine of an angle in radians (t2d: degrees).", move |angle: f32| {
         angle_in(angle).sin()
@@ -98,7 +98,7 @@ fn trigonometry(lib: &mut Library) {
         "The angle of a direction in radians. t2d takes (x, y) and gives degrees. One argument is a vector \"x y\".",
         move |env: &mut Env, first: Value, second: Option<f32>| {
             let (y, x) = match second {
-                Some(second) if switches.atan_takes_x_first => (second, env.float_argument(&first)),
+                Some(second) if rules.atan_takes_x_first => (second, env.float_argument(&first)),
                 Some(second) => (env.float_argument(&first), second),
                 None => {
                     let text: Text = env.text(&first);
@@ -113,12 +113,8 @@ fn trigonometry(lib: &mut Library) {
             angle_out(y.atan2(x))
         },
     );
-    lib.function("mDegToRad(degrees)", "Converts degrees to radians.", move |degrees: f32| {
-        to_radians(degrees, geometry)
-    });
-    lib.function("mRadToDeg(radians)", "Converts radians to degrees.", move |radians: f32| {
-        to_degrees(radians, geometry)
-    });
+    lib.function("mDegToRad(degrees)", "Converts degrees to radians.", move |degrees: f32| to_radians(degrees, width));
+    lib.function("mRadToDeg(radians)", "Converts radians to degrees.", move |radians: f32| to_degrees(radians, width));
     lib.function("mPi()", "The number pi.", || PI);
     lib.function("m2Pi()", "Twice the number pi.", || TAU);
 }

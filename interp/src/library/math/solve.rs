@@ -4,12 +4,12 @@ use std::f64::consts::FRAC_PI_3;
 
 use super::list;
 use crate::library::Library;
-use crate::library::switches::Switches;
+use tscript_engines::MathRules;
 
 const THIRD: f32 = 1.0 / 3.0;
 
 pub(super) fn register(lib: &mut Library) {
-    let solver = Solver(Switches::of(lib));
+    let solver = Solver(&lib.rules().math);
     lib.function(
         "mSolveQuadratic(a, b, c)",
         "The number of real roots of a quadratic, then two places for them. \
@@ -44,7 +44,7 @@ fn shifted(roots: Vec<f32>, by: f32) -> Vec<f32> {
 }
 
 #[derive(Clone, Copy)]
-struct Solver(&'static Switches);
+struct Solver(&'static MathRules);
 
 impl Solver {
     fn is_zero(self, x: f32) -> bool {

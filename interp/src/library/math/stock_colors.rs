@@ -1,6 +1,6 @@
 //! The named colours: those of the web, with the engines' order and their few deviations.
 
-use crate::library::switches::Switches;
+use tscript_engines::MathRules;
 
 pub(super) type Rgba = [u8; 4];
 
@@ -10,11 +10,11 @@ pub(super) fn name(index: usize) -> Option<&'static str> {
     COLORS.get(index).map(|(name, _)| *name)
 }
 
-pub(super) fn find(wanted: &[u8], switches: &Switches) -> Option<Rgba> {
+pub(super) fn find(wanted: &[u8], rules: &MathRules) -> Option<Rgba> {
     let (name, color) = COLORS.iter().find(|(name, _)| wanted.eq_ignore_ascii_case(name.as_bytes()))?;
     let mut color = color.to_be_bytes();
     if *name == "Pink" {
-        color[0] = switches.pink_red;
+        color[0] = rules.pink_red;
     }
     Some(color)
 }

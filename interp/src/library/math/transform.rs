@@ -6,11 +6,11 @@ use tscript_sim::Text;
 use super::geometry::{AxisAngle, euler_quaternion, to_radians};
 use super::list;
 use crate::library::Library;
-use crate::library::switches::{Geometry, Switches};
+use tscript_engines::AngleUnit;
 
 pub(super) fn register(lib: &mut Library) {
-    let geometry = Switches::of(lib).geometry;
-    let in_radians = move |turn: AxisAngle| turn.map_angle(|degrees| to_radians(degrees, geometry));
+    let rules = &lib.rules().math;
+    let in_radians = move |turn: AxisAngle| turn.map_angle(|degrees| to_radians(degrees, rules.angle_conversion));
     lib.function(
         "MatrixCreate(position, rotation)",
         "The transform of a position and a rotation \"x y z degrees\".",
@@ -20,7 +20,10 @@ pub(super) fn register(lib: &mut Library) {
         "MatrixCreateFromEuler(angles)",
         "The transform that turns by three angles in radians.",
         move |angles: [f32; 3]| {
-            write(Vec3::ZERO, AxisAngle::from_quaternion(euler_quaternion(angles.into(), geometry), geometry))
+            write(
+                Vec3::ZERO,
+                AxisAngle::from_quaternion(euler_quaternion(angles.into(), rules.euler_turn), rules.axis_method),
+            )
         },
     );
     lib.function(
@@ -30,7 +33,7 @@ pub(super) fn register(lib: &mut Library) {
             let (left, right) = (Transform::read(&left), Transform::read(&right));
             // The engines multiply 4×4 matrices, whose last term turns each -0 into 0.
             let rotation = left.rotation * right.rotation + Mat3::ZERO;
-            write(left.point(right.position), AxisAngle::from_matrix(rotation, geometry))
+            write(left.point(right.position), AxisAngle::from_matrix(rotation, rules.axis_method))
         },
     );
     lib.function(
@@ -47,9 +50,9 @@ pub(super) fn register(lib: &mut Library) {
         "VectorOrthoBasis(rotation)",
         "The three axes of a rotation \"x y z angle\", in degrees (tge and t2d: radians).",
         move |rotation: Text| {
-            let turn = match geometry {
-                Geometry::Classic => AxisAngle::read(&rotation),
-                Geometry::Revised => in_radians(AxisAngle::read(&rotation)),
+            let turn = match rules.basis_angles {
+                AngleUnit::Radians => AxisAngle::read(&rotation),
+                AngleUnit::Degrees => in_radians(AxisAngle::read(&rotation)),
             };
             list::write(&turn.matrix().to_cols_array())
         },

@@ -7,13 +7,12 @@ use super::geometry::{is_negligible, normalize_or_up};
 use super::list;
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::library::switches::{Geometry, Switches};
 use crate::native::Env;
 
 type Vector = [f32; 3];
 
 pub(super) fn register(lib: &mut Library) {
-    let switches = Switches::of(lib);
+    let rules = &lib.rules().math;
     lib.function("VectorAdd(a, b)", "The sum of two vectors.", combine(|a, b| a + b));
     lib.function("VectorSub(a, b)", "The difference of two vectors.", combine(|a, b| a - b));
     lib.function("VectorMul(a, b)", "Multiplies two vectors part by part.", combine(|a, b| a * b));
@@ -30,7 +29,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function("VectorDist(a, b)", "The distance between two points.", measure(Vec3::distance));
     let (signature, help) = ("VectorLen(vector)", "The length of a vector.");
     let length = |vector: Vector| Vec3::from(vector).length();
-    if switches.vector_length_is_text {
+    if rules.vector_length_is_text {
         lib.function(signature, help, move |vector: Vector| Value::print_float(length(vector).into(), Precision::Six));
     } else {
         lib.function(signature, help, length);
@@ -40,9 +39,9 @@ pub(super) fn register(lib: &mut Library) {
         "Scales a vector to length 1. Torque3D leaves one alone whose parts are all within 0.01 of zero.",
         move |parts: Vector| {
             let vector = Vec3::from(parts);
-            let too_short = match switches.geometry {
-                Geometry::Classic => vector.length_squared() == 0.0,
-                Geometry::Revised => is_negligible(vector),
+            let too_short = match rules.normalizes_tiny_vectors {
+                true => vector.length_squared() == 0.0,
+                false => is_negligible(vector),
             };
             if too_short { parts } else { normalize_or_up(vector).to_array() }
         },

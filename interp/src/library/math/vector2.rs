@@ -7,9 +7,9 @@ use super::geometry::{to_degrees, to_radians};
 use super::list;
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::library::switches::Geometry;
 use crate::library::text::words;
 use crate::native::Env;
+use tscript_engines::FloatWidth;
 
 pub(super) fn register(lib: &mut Library) {
     lib.function("Vector2Add(a, b)", "The sum of two vectors.", binary(|a, b| write(a + b)));
@@ -50,17 +50,17 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "Vector2AngleBetween(a, b)",
         "The angle between two vectors, in degrees.",
-        binary(|a, b| to_degrees(normalize(a).dot(normalize(b)).acos(), Geometry::Classic)),
+        binary(|a, b| to_degrees(normalize(a).dot(normalize(b)).acos(), FloatWidth::Double)),
     );
     lib.function(
         "Vector2AngleToPoint(from, to)",
         "The direction from one point to another, in degrees anticlockwise from +x.",
-        binary(|from, to| to_degrees((to - from).to_angle(), Geometry::Classic)),
+        binary(|from, to| to_degrees((to - from).to_angle(), FloatWidth::Double)),
     );
     lib.function(
         "Vector2Direction(degrees, length)",
         "The vector with a given direction and length.",
-        |degrees: f32, length: f32| write(Vec2::from_angle(to_radians(degrees, Geometry::Classic)) * length),
+        |degrees: f32, length: f32| write(Vec2::from_angle(to_radians(degrees, FloatWidth::Double)) * length),
     );
     lib.function(
         "Vector2AreaNormalize(a, b)",

@@ -4,7 +4,6 @@ use tscript_grammar::ast::ObjectKeyword;
 use tscript_sim::{ObjectId, Value};
 
 use super::identity::next_free_name;
-use crate::dialect::ObjectModel;
 use crate::library::{Env, Library, Outcome, Reference, This};
 use crate::native::Step;
 use crate::world::{Arrival, Container, Copying, Subject};
@@ -19,8 +18,7 @@ fn copy(
     env.policy.require(crate::Feature::Objects)?;
     let Some(object) = env.objects.get(original) else { return Ok(None) };
     let (class, name, origin) = (object.class, object.name().cloned(), object.origin);
-    let name =
-        name.filter(|_| env.rules.objects == ObjectModel::Torque3d).and_then(|name| next_free_name(env, name.text()));
+    let name = name.filter(|_| env.rules.objects.clone_is_named).and_then(|name| next_free_name(env, name.text()));
     env.begin_object(ObjectKeyword::New, class, name)?;
     copying.map_or(Ok(()), |copying| env.copy_fields(original, Subject::New, copying))?;
     env.subject_mut(Subject::New).into_iter().for_each(|object| object.origin = origin);
@@ -28,7 +26,7 @@ fn copy(
 }
 
 fn group_of_copy(env: &Env, original: ObjectId) -> Option<ObjectId> {
-    env.objects.get(original)?.group().filter(|_| env.rules.objects == ObjectModel::Torque3d)
+    env.objects.get(original)?.group().filter(|_| env.rules.objects.clone_joins_group)
 }
 
 fn deep_clone(env: &mut Env, This(top): This) -> Outcome<Value> {
@@ -64,13 +62,16 @@ pub(super) fn register(lib: &mut Library) {
         "SimObject::clone(withDynamicFields)",
         "Makes a copy without its members. Torque2D copies dynamic fields only if asked.",
         |env: &mut Env, This(id): This, all: Option<bool>| {
-            let is_torque3d = env.rules.objects == ObjectModel::Torque3d;
-            let copying = if all.unwrap_or(is_torque3d) { Copying::All } else { Copying::Builtin };
-            // Torque2D adds a blank object, and only then gives it the fields.
-            let arrival = copy(env, id, is_torque3d.then_some(copying), group_of_copy(env, id))?;
+            let copies_first = env.rules.objects.clone_has_fields_on_add;
+            let copying = if all.unwrap_or(env.rules.objects.clone_copies_dynamic_fields) {
+                Copying::All
+            } else {
+                Copying::Builtin
+            };
+            let arrival = copy(env, id, copies_first.then_some(copying), group_of_copy(env, id))?;
             let mut step = arrival.map(|arrival| Step::Task(Box::new(arrival)));
             env.finish_with(move |env: &mut Env, made: Value| {
-                if let Some(made) = env.find(&made).filter(|_| !is_torque3d) {
+                if let Some(made) = env.find(&made).filter(|_| !copies_first) {
                     env.copy_fields(id, Subject::Registered(made), copying)?;
                 }
                 Ok(step.take().unwrap_or(Step::Done(made)))
@@ -87,10 +88,10 @@ pub(super) fn register(lib: &mut Library) {
                 return Ok(());
             };
             let (from, name) = (source.id(), source.name().cloned());
-            if env.rules.objects == ObjectModel::Torque2d {
-                if source.class != target.class {
-                    return Ok(());
-                }
+            if env.rules.objects.assign_needs_same_class && source.class != target.class {
+                return Ok(());
+            }
+            if env.rules.objects.assign_copies_name {
                 env.rename(id, name);
             }
             env.copy_fields(from, Subject::Registered(id), Copying::All)

@@ -3,7 +3,6 @@
 use foldhash::HashMap;
 use tscript_sim::{Name, Object, ObjectId, Text, Value};
 
-use crate::dialect::ObjectModel;
 use crate::library::{Env, Library, Outcome, This};
 use crate::world::{Subject, World, split_element};
 
@@ -22,7 +21,7 @@ pub(crate) fn set_field_type(object: &mut Object, field: Name, kind: Name) {
 fn element<'t>(world: &World, name: &'t Text, index: &'t Option<Text>) -> (&'t [u8], &'t [u8]) {
     match index {
         Some(index) if !index.starts_with(b"-") => (name, index),
-        _ if world.rules.objects == ObjectModel::Torque3d => split_element(name),
+        _ if world.rules.objects.field_names_take_index => split_element(name),
         _ => (name, b""),
     }
 }
@@ -106,7 +105,7 @@ pub(super) fn register(lib: &mut Library) {
             env.charge_steps(index);
             let (key, value) = env.objects.get(id)?.fields.iter().nth(index)?;
             let mut entry = key.spell();
-            if env.rules.objects == ObjectModel::Torque3d {
+            if env.rules.objects.dynamic_field_has_value {
                 entry.push(b'\t');
                 value.write(&mut entry, &env.rules.numbers);
             }

@@ -3,7 +3,6 @@
 use tscript_sim::{ClassId, Flag, Name, Object, ObjectId, Text, Value};
 
 use crate::Level;
-use crate::dialect::ObjectModel;
 use crate::library::{Env, Library, Reference, Rest, This};
 use crate::native::{Callable, Step, call_once};
 use crate::world::{Deletion, Storage, Subject, id_value};
@@ -132,9 +131,9 @@ pub(super) fn methods(lib: &mut Library) {
         "SimObject::isChildOfGroup(group)",
         "Whether it is this group, or is owned by it at any depth.",
         |env: &mut Env, This(id): This, group: Value| {
-            let group = match env.rules.objects {
-                ObjectModel::Torque3d => env.find(&group),
-                _ => ObjectId::new(group.prefix_int(&env.rules.numbers) as u32),
+            let group = match env.rules.objects.child_test_takes_name {
+                true => env.find(&group),
+                false => ObjectId::new(group.prefix_int(&env.rules.numbers) as u32),
             };
             group.is_some_and(|group| env.encloses(group, id))
         },
@@ -170,7 +169,7 @@ fn names(lib: &mut Library) {
 fn origin(lib: &mut Library) {
     for signature in ["SimObject::getFilename()", "SimObject::getProgenitorFile()"] {
         lib.method(signature, "The file that declared it.", |env: &mut Env, This(id): This| {
-            env.origin(id).map(|(file, _)| crate::files::name::encode(file))
+            env.origin(id).map(|(file, _)| tscript_files::name::encode(file))
         });
     }
     for signature in ["SimObject::setFilename(path)", "SimObject::setProgenitorFile(path)"] {

@@ -11,8 +11,8 @@ mod timers;
 use tscript_sim::{ClassId, Flag};
 
 use super::Library;
-use crate::dialect::{Callbacks, ObjectModel};
 use crate::world::{Container, Storage};
+use tscript_engines::{BaseField, Callbacks};
 
 pub(super) fn register(lib: &mut Library) {
     classes(lib);
@@ -43,31 +43,25 @@ fn classes(lib: &mut Library) {
         [("ScriptObject", "SimObject"), ("ScriptGroup", "SimGroup"), ("ScriptMsgListener", "SimObject")]
     {
         let (class, rules) = (lib.class(name, parent), lib.rules());
-        lib.world.classes[class].has_callbacks = rules.callbacks != Callbacks::None;
+        lib.world.classes[class].has_callbacks = rules.objects.callbacks != Callbacks::None;
         lib.world.link_script_classes(class);
     }
 }
 
 fn base_fields(lib: &mut Library, class: ClassId) {
-    use ObjectModel::{Torque2d, Torque3d};
-    const BOTH: &[ObjectModel] = &[Torque2d, Torque3d];
-    let fields: [(_, _, _, &[ObjectModel]); 12] = [
-        ("Name", "TypeName", Storage::Name, BOTH),
-        ("internalName", "TypeString", Storage::InternalName, BOTH),
-        ("parentGroup", "TypeSimObject", Storage::ParentGroup, BOTH),
-        ("class", "TypeString", Storage::Class, BOTH),
-        ("superClass", "TypeString", Storage::SuperClass, &[Torque3d]),
-        ("superclass", "TypeString", Storage::SuperClass, &[Torque2d]),
-        ("className", "TypeString", Storage::Class, &[Torque3d]),
-        ("hidden", "TypeBool", Storage::Flag(Flag::Hidden, false), BOTH),
-        ("locked", "TypeBool", Storage::Flag(Flag::Locked, false), BOTH),
-        ("canSave", "TypeBool", Storage::Flag(Flag::NotSaved, true), &[Torque3d]),
-        ("canSaveDynamicFields", "TypeBool", Storage::Flag(Flag::DynamicFieldsNotSaved, true), BOTH),
-        ("persistentId", "TypePID", Storage::Text(tscript_sim::Value::EMPTY), &[Torque3d]),
-    ];
-    for (name, type_name, storage, models) in fields {
-        if models.contains(&lib.rules().objects) {
-            lib.world.add_field(class, name, type_name, 1, storage);
-        }
+    for &(name, field) in lib.rules().objects.base_fields {
+        let (type_name, storage) = match field {
+            BaseField::Name => ("TypeName", Storage::Name),
+            BaseField::InternalName => ("TypeString", Storage::InternalName),
+            BaseField::ParentGroup => ("TypeSimObject", Storage::ParentGroup),
+            BaseField::Class => ("TypeString", Storage::Class),
+            BaseField::SuperClass => ("TypeString", Storage::SuperClass),
+            BaseField::Hidden => ("TypeBool", Storage::Flag(Flag::Hidden, false)),
+            BaseField::Locked => ("TypeBool", Storage::Flag(Flag::Locked, false)),
+            BaseField::CanSave => ("TypeBool", Storage::Flag(Flag::NotSaved, true)),
+            BaseField::CanSaveDynamicFields => ("TypeBool", Storage::Flag(Flag::DynamicFieldsNotSaved, true)),
+            BaseField::PersistentId => ("TypePID", Storage::Text(tscript_sim::Value::EMPTY)),
+        };
+        lib.world.add_field(class, name, type_name, 1, storage);
     }
 }

@@ -5,7 +5,6 @@ use tscript_sim::{Members, Object, ObjectId, Text, Value};
 
 use super::broadcast::broadcast;
 use crate::DiagnosticKind;
-use crate::dialect::ObjectModel;
 use crate::library::sort::sort_by_script;
 use crate::library::{Env, Library, Outcome, Reference, Rest, This};
 use crate::native::Step;
@@ -127,7 +126,7 @@ fn membership(lib: &mut Library) {
         "Takes all members out. A group of Torque3D deletes them.",
         |env: &mut Env, This(set): This| {
             let members = snapshot(env, set).into_iter();
-            if env.rules.objects == ObjectModel::Torque3d && env.container(set) == Container::Group {
+            if env.rules.objects.group_clear_deletes && env.container(set) == Container::Group {
                 return clear_group(env, set, members);
             }
             change_each(env, set, members.rev().map(id_value), None, World::remove_member)
@@ -192,7 +191,7 @@ fn queries(lib: &mut Library) {
             &name,
             if deep == Some(true) { Search::Descendants } else { Search::Members },
         ) {
-            None if env.rules.objects != ObjectModel::Torque3d => Value::from_int(0),
+            None if env.rules.objects.missing_child_is_zero => Value::from_int(0),
             found => env.object_result(found),
         },
     );

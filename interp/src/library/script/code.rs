@@ -8,8 +8,9 @@ use crate::native::{Argument, Callable, Step, call_once};
 use crate::world::{BoundGlobal, World};
 
 fn exec(env: &mut Env, path: Text, no_calls: Option<Value>, _journal: Option<Value>) -> Outcome<Value> {
-    let is_on =
-        |flag: &Value| if env.rules.exec_flag_is_boolean { bool::read(flag, env) } else { i32::read(flag, env) != 0 };
+    let is_on = |flag: &Value| {
+        if env.rules.scripts.exec_flag_is_boolean { bool::read(flag, env) } else { i32::read(flag, env) != 0 }
+    };
     let selection = if no_calls.as_ref().is_some_and(is_on) { Selection::NoCalls } else { Selection::All };
     let Some(step) = env.exec_step(&path, selection)? else { return Ok(Value::from_int(0)) };
     let mut step = Some(step);
@@ -20,7 +21,7 @@ fn exec(env: &mut Env, path: Text, no_calls: Option<Value>, _journal: Option<Val
 fn bind_path(lib: &mut Library, name: &str, part: fn(&str) -> &str) {
     let get = move |world: &World| {
         let path = world.script_path();
-        Text::from(crate::files::name::encode(part(path.as_deref().unwrap_or_default()))).into()
+        Text::from(tscript_files::name::encode(part(path.as_deref().unwrap_or_default()))).into()
     };
     lib.world.bind_global(name.as_bytes(), BoundGlobal { get: Box::new(get), set: Box::new(|_, _| {}) });
 }

@@ -22,7 +22,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function("deactivatePackage(name)", "Takes a package's functions away again.", |env: &mut Env, name: Text| {
         let Some(name) = env.names.get(&name).filter(|name| env.namespaces.is_active(name)).cloned() else { return };
         env.note_top_layers();
-        let above = if env.rules.packages_are_a_stack { env.namespaces.active_packages() } else { Vec::new() };
+        let above = if env.rules.language.packages_are_a_stack { env.namespaces.active_packages() } else { Vec::new() };
         for package in above.iter().rev().take_while(|&package| *package != name).chain([&name]) {
             env.namespaces.deactivate(package);
         }

@@ -2,10 +2,10 @@
 
 use tscript_sim::{Text, Value};
 
-use crate::dialect::LocalKind;
 use crate::library::{Env, Library, Outcome};
 use crate::world::Subject;
 use crate::{Feature, wildcard};
+use tscript_engines::LocalKind;
 
 /// What a name stands for.
 enum Variable<'n> {
@@ -33,7 +33,7 @@ fn resolve<'n>(env: &Env, name: &'n [u8]) -> Outcome<Variable<'n>> {
 }
 
 fn local_value(env: &Env, name: &[u8]) -> Option<Value> {
-    env.caller_local(name).filter(|_| env.rules.locals == LocalKind::Named).cloned()
+    env.caller_local(name).filter(|_| env.rules.language.locals == LocalKind::Named).cloned()
 }
 
 fn read(env: &Env, name: &[u8]) -> Outcome<Option<Value>> {
@@ -52,7 +52,7 @@ fn write(env: &mut Env, name: &[u8], value: &Value) -> Outcome<()> {
     match resolve(env, name)? {
         Variable::Global => env.policy.require(Feature::GlobalWrites).and_then(|()| env.set_global(name, value)),
         Variable::Field(Some(object), field) => env.set_field(object, field, b"", &value),
-        Variable::Local(name) if env.rules.locals == LocalKind::Named => {
+        Variable::Local(name) if env.rules.language.locals == LocalKind::Named => {
             env.set_caller_local(name, value);
             Ok(())
         }

@@ -7,7 +7,6 @@ use tscript_sim::number::is_blank;
 
 use super::{is_digit, leading, trim_start};
 use crate::library::Library;
-use crate::library::switches::Switches;
 
 /// Whether capitals differ from small letters.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,11 +39,11 @@ impl Case {
 }
 
 pub(super) fn register(lib: &mut Library) {
-    let switches = Switches::of(lib);
+    let rules = &lib.rules().text;
     let compare = |case: Case| {
         move |a: Text, b: Text| {
             let difference = difference(&a, &b, case);
-            if switches.compare_gives_sign { difference.signum() } else { difference }
+            if rules.compare_gives_sign { difference.signum() } else { difference }
         }
     };
     lib.function("strcmp(a, b)", "Negative, 0 or positive as a sorts before, with or after b.", compare(Case::Exact));

@@ -12,12 +12,12 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "collapseEscape(text)",
         "Turns escapes into the bytes that they stand for.",
-        |env: &mut Env, text: Text| escape::decode(&text, env.rules.colors).into_owned(),
+        |env: &mut Env, text: Text| escape::decode(&text, env.rules.syntax.colors).into_owned(),
     );
 }
 
 fn expand(env: &mut Env, text: Text) -> Result<Vec<u8>> {
-    let colors = env.rules.colors;
+    let colors = env.rules.syntax.colors;
     let length = text.iter().map(|&byte| spell(byte, colors).1).sum();
     env.reserve(length)?;
     let mut expanded = Vec::with_capacity(length);

@@ -8,9 +8,9 @@ use super::units::{self, Bookmark, FIELDS, RECORDS, Separators, WORDS};
 use super::{ByteSet, int, leading, part, trim_start};
 use crate::Result;
 use crate::library::Library;
-use crate::library::switches::Switches;
 use crate::native::Env;
 use crate::{DiagnosticKind, Feature};
+use tscript_engines::TextRules;
 
 pub(super) fn register(lib: &mut Library) {
     words(lib);
@@ -78,8 +78,8 @@ fn words(lib: &mut Library) {
             ("removeWord(text, index)", "Removes a word and one separator."),
         ],
     );
-    let switches = Switches::of(lib);
-    let first_length = move |text: &[u8]| match switches.first_word_ends_at_space_only {
+    let rules = &lib.rules().text;
+    let first_length = move |text: &[u8]| match rules.first_word_ends_at_space_only {
         true => leading(text, |byte| byte != b' '),
         false => leading(text, |byte| !WORDS.contains(byte)),
     };
@@ -100,9 +100,9 @@ fn readers(lib: &mut Library, separators: impl Separators, [one, count]: [Declar
 }
 
 fn editors(lib: &mut Library, separators: impl Separators, [several, setter, remover]: [Declaration; 3]) {
-    let switches = Switches::of(lib);
+    let rules = &lib.rules().text;
     lib.function(several.0, several.1, move |text: Text, first: i32, last: Option<i32>| {
-        range(&text, first, last, separators, switches)
+        range(&text, first, last, separators, rules)
     });
     lib.function(setter.0, setter.1, move |env: &mut Env, list: Value, index: i32, unit: Value| {
         match list.with_component(index as usize, &unit, env.rules.numbers.precision) {
@@ -110,11 +110,11 @@ fn editors(lib: &mut Library, separators: impl Separators, [several, setter, rem
             _ => set(env, &env.text(&list), index, &env.text(&unit), separators).map(Value::from),
         }
     });
-    lib.function(remover.0, remover.1, move |text: Text, index: i32| remove(&text, index, separators, switches));
+    lib.function(remover.0, remover.1, move |text: Text, index: i32| remove(&text, index, separators, rules));
 }
 
 fn tokens(lib: &mut Library) {
-    let switches = Switches::of(lib);
+    let rules = &lib.rules().text;
     let get = |text: Text, separators: Text, index: i32| {
         let span = units::find(&text, index.try_into().ok()?, ByteSet::new(&separators))?;
         Some(part(&text, &text[span]))
@@ -133,7 +133,7 @@ fn tokens(lib: &mut Library) {
         "getTokens(text, separators, first, last)",
         "A range of tokens; without `last`, to the end.",
         move |text: Text, separators: Text, first: i32, last: Option<i32>| {
-            range(&text, first, last, ByteSet::new(&separators), switches)
+            range(&text, first, last, ByteSet::new(&separators), rules)
         },
     );
     let help = "Replaces a token, adding empty ones with the first separator if need be.";
@@ -154,7 +154,7 @@ fn tokens(lib: &mut Library) {
     lib.function(
         "removeToken(text, separators, index)",
         "Removes a token and one separator.",
-        move |text: Text, separators: Text, index: i32| remove(&text, index, ByteSet::new(&separators), switches),
+        move |text: Text, separators: Text, index: i32| remove(&text, index, ByteSet::new(&separators), rules),
     );
     lib.function(
         "nextToken(text, variable, separators)",
@@ -164,9 +164,9 @@ fn tokens(lib: &mut Library) {
             let is_separator = |byte| separators.has(byte);
             let rest = trim_start(&text, is_separator);
             let (token, rest) = rest.split_at(leading(rest, |byte| !is_separator(byte)));
-            if text.is_empty() && !switches.next_token_clears {
+            if text.is_empty() && !rules.next_token_clears {
                 return Ok(text);
-            } else if switches.next_token_is_global {
+            } else if rules.next_token_is_global {
                 env.policy.require(Feature::GlobalWrites)?;
                 env.set_global(&variable, token.into())?;
             } else {
@@ -183,12 +183,12 @@ fn get(bookmark: &Bookmark, text: &Text, index: i32, separators: impl Separators
     span.map_or_else(Text::default, |span| part(text, &text[span]))
 }
 
-fn range(text: &Text, first: i32, last: Option<i32>, separators: impl Separators, switches: &Switches) -> Option<Text> {
-    let last = last.filter(|&last| last >= 0 || !switches.negative_range_end_is_open);
+fn range(text: &Text, first: i32, last: Option<i32>, separators: impl Separators, rules: &TextRules) -> Option<Text> {
+    let last = last.filter(|&last| last >= 0 || !rules.negative_range_end_is_open);
     let first = usize::try_from(first).ok()?;
     let count = usize::try_from(last.unwrap_or(i32::MAX)).ok()?.checked_sub(first)? + 1;
     let mut span = units::span(text, units::start(text, first, separators).ok()?, count, separators);
-    if switches.range_keeps_final_separator && span.end + 1 == text.len() {
+    if rules.range_keeps_final_separator && span.end + 1 == text.len() {
         span.end += 1;
     }
     Some(part(text, &text[span]))
@@ -207,12 +207,10 @@ fn set(env: &mut Env, text: &Text, index: i32, unit: &[u8], separators: impl Sep
     Ok(units::filled(text, (span, lacking), padding, unit).into())
 }
 
-fn remove(text: &Text, index: i32, separators: impl Separators, switches: &Switches) -> Text {
+fn remove(text: &Text, index: i32, separators: impl Separators, rules: &TextRules) -> Text {
     match usize::try_from(index).ok().and_then(|index| units::find(text, index, separators)) {
         Some(span) if span.end < text.len() => [&text[..span.start], &text[span.end + 1..]].concat().into(),
-        Some(span) if !span.is_empty() || switches.removes_final_separator => {
-            text[..span.start.saturating_sub(1)].into()
-        }
+        Some(span) if !span.is_empty() || rules.removes_final_separator => text[..span.start.saturating_sub(1)].into(),
         _ => text.clone(),
     }
 }

@@ -9,8 +9,8 @@ use tscript_sim::number::{is_blank, parse_int};
 use super::{is_digit, leading, part, trim_end, trim_start};
 use crate::Result;
 use crate::library::Library;
-use crate::library::switches::Switches;
 use crate::native::{Env, Rest};
+use tscript_engines::TextRules;
 
 const MONTHS: [&str; 12] = [
     "January",
@@ -30,14 +30,14 @@ const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursd
 const PLAYER_NAME_BYTES: usize = 16;
 
 pub(super) fn register(lib: &mut Library) {
-    let switches = Switches::of(lib);
+    let rules = &lib.rules().text;
     lib.function(
         "getTrailingNumber(name)",
         "The number that ends a name (negative after `-` or `_`), or -1.",
-        move |name: Text| split_number(&name, switches).map_or(-1, |(_, number)| number),
+        move |name: Text| split_number(&name, rules).map_or(-1, |(_, number)| number),
     );
     lib.function("stripTrailingNumber(name)", "A name without the number that ends it.", move |name: Text| {
-        part(&name, split_number(&name, switches).map_or(&name, |(stem, _)| stem))
+        part(&name, split_number(&name, rules).map_or(&name, |(stem, _)| stem))
     });
     lib.function(
         "addCaseSensitiveStrings(text, more)",
@@ -78,13 +78,13 @@ fn is_minus(byte: u8) -> bool {
     matches!(byte, b'-' | b'_')
 }
 
-fn split_number<'a>(name: &'a [u8], switches: &Switches) -> Option<(&'a [u8], i32)> {
+fn split_number<'a>(name: &'a [u8], rules: &TextRules) -> Option<(&'a [u8], i32)> {
     let name = trim_end(name, is_blank);
     let stem = trim_end(name, is_digit);
     let number = parse_int(Some(&name[stem.len()..]).filter(|digits| !digits.is_empty())?);
     let (stem, number) = match stem {
         [stem @ .., sign] if is_minus(*sign) => (stem, number.wrapping_neg()),
-        [_] if switches.trailing_number_eats_short_stem => (&[][..], parse_int(name)),
+        [_] if rules.trailing_number_eats_short_stem => (&[][..], parse_int(name)),
         _ => (stem, number),
     };
     Some((trim_end(stem, is_blank), number))

@@ -6,7 +6,6 @@ use tscript_sim::Text;
 use super::{Case, int, part, position};
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::library::switches::Switches;
 use crate::native::Env;
 use crate::wildcard;
 
@@ -41,13 +40,13 @@ fn measures(lib: &mut Library) {
 }
 
 fn substrings(lib: &mut Library) {
-    let switches = Switches::of(lib);
+    let rules = &lib.rules().text;
     lib.function(
         "getSubStr(text, start, length)",
         "Up to `length` bytes from an offset. Without a length (Torque3D: or -1), all.",
         move |env: &mut Env, text: Text, start: i32, length: Option<i32>| {
             let length =
-                length.filter(|&length| length != -1 || !switches.substring_length_may_be_open).unwrap_or(i32::MAX);
+                length.filter(|&length| length != -1 || !rules.substring_length_may_be_open).unwrap_or(i32::MAX);
             if start < 0 || length < 0 {
                 negative_substring(env);
                 return Text::default();

@@ -238,7 +238,8 @@ impl<H: Holder, I: Indexing> Access<H, I> {
 pub(super) fn link(op: &Op, reader: Reader, world: &World) -> Option<Link> {
     let field = by_owner(op, any_index(op, reader)?, &world.rules.numbers)?;
     let &Op::Get { convert, dst, ref place } = op else { return Some(field) };
-    let word = component_index(place.name.text()).filter(|_| world.rules.components && place.indices.is_empty());
+    let word =
+        component_index(place.name.text()).filter(|_| world.rules.language.components && place.indices.is_empty());
     let (&Owner::Object(list), Some(word)) = (&place.owner, word) else { return Some(field) };
     // `%vector.x`
     let (list, dst, rules) = (Reg::of(list), Reg::of(dst), &world.rules.numbers);

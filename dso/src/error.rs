@@ -3,39 +3,45 @@
 use std::fmt;
 
 use super::format::{FORMATS, engine_of};
-use crate::{DiagnosticKind, Error, ErrorKind};
 
+/// Why a DSO cannot be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum DsoError {
+pub enum DsoError {
+    /// The file has no bytes.
     Empty,
+    /// The file does not start with a format number.
     NotCompiled,
+    /// The format number is not a supported one.
     UnknownVersion(u32),
     /// The version is known, and the rest does not fit it.
     Unreadable(u32, Fault),
 }
 
+/// What is wrong with a file of a known format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub enum Fault {
     /// The file ends inside the named part.
     Truncated(&'static str),
     /// What is wrong with the tables around the code.
     Tables(&'static str),
     /// What is wrong at a word of the code.
     Code(usize, &'static str),
+    /// The tree would have more levels than this limit.
     TooDeep(usize),
+    /// The tree would hold far more text than the file does.
     TooMuchText,
 }
 
 pub(super) type Read<T> = Result<T, Fault>;
 
-impl From<DsoError> for Error {
-    fn from(error: DsoError) -> Error {
-        let is_limit = matches!(error, DsoError::Unreadable(_, Fault::TooDeep(_) | Fault::TooMuchText));
-        let mut error = Error::of(if is_limit { ErrorKind::Limit } else { ErrorKind::Syntax }, error.to_string());
-        error.diagnostic_mut().kind = DiagnosticKind::Syntax;
-        error
+impl DsoError {
+    /// Whether the file was refused for its size, and not because it is malformed.
+    pub fn is_limit(self) -> bool {
+        matches!(self, DsoError::Unreadable(_, Fault::TooDeep(_) | Fault::TooMuchText))
     }
 }
+
+impl std::error::Error for DsoError {}
 
 impl fmt::Display for DsoError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

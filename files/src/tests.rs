@@ -2,10 +2,10 @@ use std::fs;
 use std::io::ErrorKind;
 
 use super::*;
-use crate::Dialect;
+use tscript_engines::{T2D, T3D3};
 
 fn game(system: impl FileSystem + 'static) -> GameFiles {
-    GameFiles::new(Some(Box::new(system)), Dialect::T3d3, 1000)
+    GameFiles::new(Some(Box::new(system)), T3D3.engine(), 1000)
 }
 
 fn filled<F: FileSystem>(system: F, files: &[(&str, &str)]) -> F {
@@ -32,30 +32,30 @@ fn on_each_system(files: &[(&str, &str)], test: impl Fn(GameFiles)) {
 }
 
 #[test]
-fn prefixes_follow_the_dialect() {
-    let expand = |dialect, path: &str| {
-        let mut files = GameFiles::new(None, dialect, 0);
+fn prefixes_follow_the_engine() {
+    let expand = |engine, path: &str| {
+        let mut files = GameFiles::new(None, engine, 0);
         files.paths.set_expando("Art", "/GameRoot/base/art/");
         files.expand(path.as_bytes(), Some("base/sub/a.cs")).ok()
     };
-    for (dialect, path, expanded) in [
-        (Dialect::T3d3, "./b.cs", Some("base/sub/b.cs")),
-        (Dialect::T3d3, ".\\x\\..\\b.cs", Some("base/sub/b.cs")),
-        (Dialect::T3d3, "~/b.cs", Some("base/b.cs")),
-        (Dialect::T3d3, "../b.cs", None),
-        (Dialect::T3d3, "^tools/b.cs", Some("tools/b.cs")),
-        (Dialect::T3d3, "game:/b.cs", Some("b.cs")),
-        (Dialect::T2d, "../b.cs", Some("base/b.cs")),
-        (Dialect::T2d, "~/b.cs", Some("~/b.cs")),
-        (Dialect::T2d, "^art/b.png", Some("base/art/b.png")),
-        (Dialect::T2d, "/GameRoot//base/b.cs", Some("base/b.cs")),
-        (Dialect::T2d, "/GameRoot/../b.cs", None),
-        (Dialect::T2d, "/GameRootless/b.cs", None),
-        (Dialect::T2d, "./../../../b.cs", None),
-        (Dialect::T2d, "/b.cs", None),
-        (Dialect::T2d, "C:\\b.cs", None),
+    for (engine, path, expanded) in [
+        (T3D3.engine(), "./b.cs", Some("base/sub/b.cs")),
+        (T3D3.engine(), ".\\x\\..\\b.cs", Some("base/sub/b.cs")),
+        (T3D3.engine(), "~/b.cs", Some("base/b.cs")),
+        (T3D3.engine(), "../b.cs", None),
+        (T3D3.engine(), "^tools/b.cs", Some("tools/b.cs")),
+        (T3D3.engine(), "game:/b.cs", Some("b.cs")),
+        (T2D.engine(), "../b.cs", Some("base/b.cs")),
+        (T2D.engine(), "~/b.cs", Some("~/b.cs")),
+        (T2D.engine(), "^art/b.png", Some("base/art/b.png")),
+        (T2D.engine(), "/GameRoot//base/b.cs", Some("base/b.cs")),
+        (T2D.engine(), "/GameRoot/../b.cs", None),
+        (T2D.engine(), "/GameRootless/b.cs", None),
+        (T2D.engine(), "./../../../b.cs", None),
+        (T2D.engine(), "/b.cs", None),
+        (T2D.engine(), "C:\\b.cs", None),
     ] {
-        assert_eq!(expand(dialect, path).as_deref(), expanded, "{path} in {dialect:?}");
+        assert_eq!(expand(engine, path).as_deref(), expanded, "{path} in {engine:?}");
     }
 }
 

@@ -269,3 +269,11 @@ fn spans_hold_lines() {
     };
     assert_eq!((statements[0].span.start, call.span.start), (12, 12));
 }
+
+#[test]
+fn the_engines_claim_exactly_the_formats_that_can_be_read() {
+    for version in 0..=u32::from(u16::MAX) {
+        let engine = tscript_engines::Engine::of_dso(&version.to_le_bytes());
+        assert_eq!(engine.is_some(), super::Format::of(version).is_some(), "format {version}");
+    }
+}

@@ -2,8 +2,6 @@
 
 use tscript_grammar::ast::{BinaryOp, UnaryOp};
 
-use crate::Dialect;
-
 /// The form in which an instruction takes or leaves a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -105,7 +103,6 @@ pub(super) enum Table {
 #[derive(Debug)]
 pub(crate) struct Format {
     pub(super) version: u32,
-    pub(crate) dialect: Dialect,
     pub(super) tables: [Table; 4],
     /// The instructions in the order of their numbers.
     pub(super) opcodes: &'static [&'static [Op]],
@@ -131,7 +128,6 @@ use {Kind::*, Op::*, Operand::*, Table::*};
 #[rustfmt::skip]
 const TGE_1_0: Format = Format {
     version: 33,
-    dialect: Dialect::Tge,
     tables: [FileStrings, FileFloats, FunctionStrings, FunctionFloats],
     opcodes: &[
         &[Function, CreateObject, Unused, Unused, AddObject, EndObject],
@@ -166,7 +162,6 @@ const TGE_1_4: Format = Format {
 #[rustfmt::skip]
 const GAME_BUILDER: Format = Format {
     version: 41,
-    dialect: Dialect::T2d,
     opcodes: &[
         &[Function, CreateObject, AddObject, EndObject],
         JUMPS, OPERATORS, VARIABLES, SAVES, &[Owner, NewOwner, Child, Field, FieldIndex],
@@ -182,7 +177,6 @@ const GAME_BUILDER: Format = Format {
 #[rustfmt::skip]
 const T3D_1: Format = Format {
     version: 46,
-    dialect: Dialect::T3d3,
     opcodes: &[
         &[Function, CreateObject, AddObject, EndObject, FinishObject],
         JUMPS, &[ReturnNothing], OPERATORS, VARIABLES, SAVES,

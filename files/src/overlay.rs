@@ -13,6 +13,7 @@ use super::{FileEntry, FileMetadata, FileSystem, name};
 /// Only the top layer is ever changed. A lower file that a script deletes is merely hidden.
 ///
 /// ```no_run
+/// # use tscript_files as tscript;
 /// use tscript::{Folder, MemoryFiles, Overlay};
 ///
 /// let files = Overlay::new(Folder::new("game")?).layer(MemoryFiles::new());

@@ -9,7 +9,7 @@ fn raw_byte(character: char) -> Option<u8> {
 }
 
 /// A path as text. [`encode`] gives its bytes back.
-pub(crate) fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: &[u8]) -> String {
     let escape = |&byte: &u8| char::from_u32(RAW_BYTES + u32::from(byte));
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
@@ -28,7 +28,7 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 }
 
 /// A path as scripts and the operating system spell it.
-pub(crate) fn encode(path: &str) -> Vec<u8> {
+pub fn encode(path: &str) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(path.len());
     for character in path.chars() {
         match raw_byte(character) {
@@ -45,32 +45,32 @@ pub(super) fn folded(name: &str) -> impl Iterator<Item = char> {
     name.chars().map(|character| raw_byte(character).map_or(character, char::from)).flat_map(char::to_lowercase)
 }
 
-pub(crate) fn fold(name: &str) -> String {
+pub fn fold(name: &str) -> String {
     folded(name).collect()
 }
 
-pub(crate) fn same(a: &str, b: &str) -> bool {
+pub fn same(a: &str, b: &str) -> bool {
     folded(a).eq(folded(b))
 }
 
-pub(crate) fn join(folder: &str, name: &str) -> String {
+pub fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
 
 /// The folder and the last part of a path.
-pub(crate) fn split(path: &str) -> (&str, &str) {
+pub fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
 
 /// What follows `folder` in `path`, without the slash, if `path` is that folder or inside it.
-pub(crate) fn below<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
+pub fn below<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
     let (start, rest) = path.split_at_checked(folder.len())?;
     let rest = if rest.is_empty() { rest } else { rest.strip_prefix('/')? };
     same(start, folder).then_some(rest)
 }
 
 /// A path from a walk of `folder`, without that folder, however it is spelled.
-pub(crate) fn inside<'p>(path: &'p str, folder: &str) -> &'p str {
+pub fn inside<'p>(path: &'p str, folder: &str) -> &'p str {
     let depth = folder.split_terminator('/').count();
     path.splitn(depth + 1, '/').last().unwrap_or(path)
 }

@@ -15,6 +15,7 @@ const ENTRY_BYTES: usize = 160;
 /// add scripts and to read what they wrote.
 ///
 /// ```
+/// # use tscript_files as tscript;
 /// use tscript::{FileSystem, MemoryFiles};
 ///
 /// let files = MemoryFiles::new();

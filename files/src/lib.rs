@@ -1,19 +1,21 @@
 //! Game files. A [`FileSystem`] stores them; [`GameFiles`] gives scripts Torque's view of it.
+//!
+//! This crate is internal to `tscript` and makes no promise of stability, except for what `tscript` re-exports.
 
 mod folder;
 mod game;
 mod memory;
-pub(crate) mod name;
+pub mod name;
 mod overlay;
-pub(crate) mod paths;
+pub mod paths;
 mod read_only;
 mod system;
 #[cfg(test)]
 mod tests;
 
 pub use folder::Folder;
-pub(crate) use game::{FileError, GameFiles};
+pub use game::{FileError, GameFiles};
 pub use memory::MemoryFiles;
 pub use overlay::Overlay;
-pub(crate) use read_only::ReadOnly;
+pub use read_only::ReadOnly;
 pub use system::{FileEntry, FileMetadata, FileSystem};

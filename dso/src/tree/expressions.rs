@@ -3,10 +3,10 @@
 use tscript_grammar::ast::*;
 
 use super::{Builder, Piece};
-use crate::dso::code::Instruction;
-use crate::dso::error::Read;
-use crate::dso::format::{Kind, Op, Operand};
-use crate::dso::{literals, names, tidy};
+use crate::code::Instruction;
+use crate::error::Read;
+use crate::format::{Kind, Op, Operand};
+use crate::{literals, names, tidy};
 
 impl<'b> Builder<'_, 'b> {
     pub(super) fn expression(&mut self, next: Instruction) -> Read<()> {

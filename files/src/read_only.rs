@@ -4,7 +4,7 @@ use std::io;
 
 use super::{FileEntry, FileMetadata, FileSystem};
 
-pub(crate) struct ReadOnly<F>(pub(crate) F);
+pub struct ReadOnly<F>(pub F);
 
 impl<F: FileSystem> FileSystem for ReadOnly<F> {
     fn read(&self, path: &str, max_bytes: usize) -> io::Result<Vec<u8>> {

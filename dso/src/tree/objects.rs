@@ -6,9 +6,9 @@
 use tscript_grammar::ast::*;
 
 use super::{Builder, Piece, line_span};
-use crate::dso::code::Instruction;
-use crate::dso::error::Read;
-use crate::dso::format::{Kind, Op, Operand};
+use crate::code::Instruction;
+use crate::error::Read;
+use crate::format::{Kind, Op, Operand};
 
 impl Builder<'_, '_> {
     pub(super) fn create_object(&mut self, create: Instruction) -> Read<()> {

@@ -10,10 +10,10 @@ use tscript_grammar::ast::*;
 
 use super::regions::{Drafts, JUMP_WORDS};
 use super::{Builder, Draft, Role};
-use crate::dso::code::{Code, Instruction};
-use crate::dso::error::Read;
-use crate::dso::format::{Kind, Op};
-use crate::dso::{literals, tidy};
+use crate::code::{Code, Instruction};
+use crate::error::Read;
+use crate::format::{Kind, Op};
+use crate::{literals, tidy};
 
 /// What the pass needs to know of the jumps that lie ahead of it.
 #[derive(Default)]

@@ -1,86 +1,67 @@
 //! What the paths in a script mean: `./`, `../`, `~/`, `^name/` and full paths.
 
 use super::{FileError, name};
-use crate::Dialect;
+use tscript_engines::{Engine, FileRules, Rules};
 
 /// The full path of the game root as scripts see it, so that the host's own paths stay unknown.
-pub(crate) const ROOT: &str = "/GameRoot";
+pub const ROOT: &str = "/GameRoot";
 /// Stands for the user's own folders, which lie outside the game in an engine.
-pub(crate) const USER_FOLDER: &str = "user";
+pub const USER_FOLDER: &str = "user";
 /// Torque3D's names for the root and for the user's folders.
 const VOLUMES: [(&str, &str); 3] = [("game:", ""), ("home:", USER_FOLDER), ("data:", USER_FOLDER)];
 pub(super) const MAX_PATH_BYTES: usize = 4096;
 
-/// How a dialect reads the start of a path.
-#[derive(Clone, Copy)]
-struct Prefixes {
-    /// `../` starts at the script's folder; otherwise at the game root, and so finds nothing.
-    parent_of_script: bool,
-    /// `~/` is the top folder of the script; otherwise it is an ordinary name.
-    tilde: bool,
-}
-
-impl Prefixes {
-    fn of(dialect: Dialect) -> Self {
-        match dialect {
-            Dialect::Tge => Self { parent_of_script: true, tilde: true },
-            Dialect::T2d => Self { parent_of_script: true, tilde: false },
-            Dialect::T3d3 | Dialect::T3d4 => Self { parent_of_script: false, tilde: true },
-        }
-    }
-}
-
 /// A `^name` and the folder that it stands for.
-pub(crate) struct Expando {
-    pub(crate) name: String,
-    pub(crate) folder: String,
+pub struct Expando {
+    pub name: String,
+    pub folder: String,
 }
 
 /// Turns the paths of scripts into those of a [`FileSystem`](super::FileSystem).
-pub(crate) struct Paths {
-    prefixes: Prefixes,
+pub struct Paths {
+    rules: FileRules,
     /// By folded name, oldest first.
     expandos: indexmap::IndexMap<String, Expando>,
     /// The folder at which plain paths start.
-    pub(crate) current: String,
+    pub current: String,
 }
 
 impl Paths {
-    pub(super) fn new(dialect: Dialect) -> Self {
-        Self { prefixes: Prefixes::of(dialect), expandos: indexmap::IndexMap::new(), current: String::new() }
+    pub(super) fn new(engine: Engine) -> Self {
+        Self { rules: Rules::of(engine).files, expandos: indexmap::IndexMap::new(), current: String::new() }
     }
 
-    pub(crate) fn expandos(&self) -> &indexmap::IndexMap<String, Expando> {
+    pub fn expandos(&self) -> &indexmap::IndexMap<String, Expando> {
         &self.expandos
     }
 
-    pub(crate) fn expando(&self, name: &str) -> Option<&str> {
+    pub fn expando(&self, name: &str) -> Option<&str> {
         Some(&self.expandos.get(&name::fold(name))?.folder)
     }
 
-    pub(crate) fn set_expando(&mut self, name: &str, folder: &str) {
+    pub fn set_expando(&mut self, name: &str, folder: &str) {
         let expando = Expando { name: name.to_owned(), folder: folder.trim_end_matches('/').to_owned() };
         self.expandos.insert(name::fold(name), expando);
     }
 
     /// Torque Game Builder has mods, and `~/` for the script's own. Torque2D's games have neither.
-    pub(crate) fn use_mods(&mut self) {
-        self.prefixes.tilde = true;
+    pub fn use_mods(&mut self) {
+        self.rules.tilde_is_mod_folder = true;
     }
 
-    pub(crate) fn remove_expando(&mut self, name: &str) {
+    pub fn remove_expando(&mut self, name: &str) {
         self.expandos.shift_remove(&name::fold(name));
     }
 
     /// Replaces the prefix of `path`, if it has one, and leaves the rest as it is.
-    pub(crate) fn replace_prefix(&self, path: &str, script: Option<&str>) -> Option<String> {
+    pub fn replace_prefix(&self, path: &str, script: Option<&str>) -> Option<String> {
         let script = script.unwrap_or_default();
         let folder = name::split(script).0;
         if let Some(rest) = path.strip_prefix("./") {
             Some(name::join(folder, rest))
-        } else if path.starts_with("../") && self.prefixes.parent_of_script {
+        } else if path.starts_with("../") && self.rules.parent_starts_at_script {
             Some(name::join(folder, path))
-        } else if let Some(rest) = path.strip_prefix("~/").filter(|_| self.prefixes.tilde) {
+        } else if let Some(rest) = path.strip_prefix("~/").filter(|_| self.rules.tilde_is_mod_folder) {
             Some(name::join(script.split_once('/').unwrap_or_default().0, rest))
         } else {
             let path = path.strip_prefix('^')?;
@@ -94,7 +75,7 @@ impl Paths {
     }
 
     /// The root-relative form of `path`, as written in the file `script`.
-    pub(crate) fn expand(&self, path: &[u8], script: Option<&str>) -> Result<String, FileError> {
+    pub fn expand(&self, path: &[u8], script: Option<&str>) -> Result<String, FileError> {
         if path.len() > MAX_PATH_BYTES {
             return Err(FileError::PathTooLong);
         }
@@ -116,23 +97,23 @@ impl Paths {
 }
 
 /// A script's path as text, with `/` for each backslash.
-pub(crate) fn forward_slashes(path: &[u8]) -> String {
+pub fn forward_slashes(path: &[u8]) -> String {
     name::decode(path).replace('\\', "/")
 }
 
 /// The full form of a root-relative path.
-pub(crate) fn full(path: &str) -> String {
+pub fn full(path: &str) -> String {
     if path.is_empty() { ROOT.to_owned() } else { format!("{ROOT}/{path}") }
 }
 
 /// Whether a path starts with a slash, a drive or a volume.
-pub(crate) fn is_full(path: &str) -> bool {
+pub fn is_full(path: &str) -> bool {
     let first = path.split('/').next().unwrap_or_default();
     path.starts_with('/') || first.ends_with(':') || first.as_bytes().get(1) == Some(&b':')
 }
 
 /// Drops empty parts, `.`, and each `..` with the part before it. Those with none stay in front.
-pub(crate) fn simplify(path: &str) -> String {
+pub fn simplify(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split('/') {
         match part {

@@ -5,10 +5,10 @@ use tscript_grammar::ast::*;
 
 use super::loops::Loop;
 use super::{Builder, Extent, Piece, line_span};
-use crate::dso::code::Instruction;
-use crate::dso::error::Read;
-use crate::dso::format::{Kind, Op, Operand};
-use crate::dso::tidy;
+use crate::code::Instruction;
+use crate::error::Read;
+use crate::format::{Kind, Op, Operand};
+use crate::tidy;
 
 /// The words of a jump and its target.
 pub(super) const JUMP_WORDS: usize = 2;

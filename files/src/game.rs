@@ -6,13 +6,13 @@ use std::io::{self, ErrorKind};
 use super::paths::{MAX_PATH_BYTES, Paths};
 use super::system::locate_new;
 use super::{FileEntry, FileMetadata, FileSystem, MemoryFiles, name};
-use crate::Dialect;
+use tscript_engines::Engine;
 
 /// Appended text is passed on in pieces of about this size.
 const APPEND_BUFFER_BYTES: usize = 64 << 10;
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum FileError {
+pub enum FileError {
     #[error("there is no file `{0}`")]
     NotFound(String),
     #[error("`{0}` is outside the game root")]
@@ -26,12 +26,12 @@ pub(crate) enum FileError {
 }
 
 /// Every path here is root-relative, as [`GameFiles::expand`] gives it, in any letter case.
-pub(crate) struct GameFiles {
+pub struct GameFiles {
     /// Reach it through [`GameFiles::settled`], so that appended text is seen.
     system: Box<dyn FileSystem>,
     is_writable: bool,
     max_file_bytes: usize,
-    pub(crate) paths: Paths,
+    pub paths: Paths,
     appended: RefCell<Appended>,
     /// The memory that files took at the last [`GameFiles::take_growth`].
     memory_seen: usize,
@@ -47,24 +47,24 @@ struct Appended {
 }
 
 impl GameFiles {
-    pub(crate) fn new(system: Option<Box<dyn FileSystem>>, dialect: Dialect, max_file_bytes: usize) -> Self {
+    pub fn new(system: Option<Box<dyn FileSystem>>, engine: Engine, max_file_bytes: usize) -> Self {
         Self {
             is_writable: system.as_ref().is_some_and(|system| system.is_writable()),
             system: system.unwrap_or_else(|| Box::new(MemoryFiles::with_capacity(0))),
             max_file_bytes,
-            paths: Paths::new(dialect),
+            paths: Paths::new(engine),
             appended: RefCell::default(),
             memory_seen: 0,
         }
     }
 
     /// The root-relative form of `path`, as written in the file `script`.
-    pub(crate) fn expand(&self, path: &[u8], script: Option<&str>) -> Result<String, FileError> {
+    pub fn expand(&self, path: &[u8], script: Option<&str>) -> Result<String, FileError> {
         self.paths.expand(path, script)
     }
 
     /// The true spelling of a file, and its bytes.
-    pub(crate) fn read(&self, path: &str) -> Result<(String, Vec<u8>), FileError> {
+    pub fn read(&self, path: &str) -> Result<(String, Vec<u8>), FileError> {
         let system = self.settled();
         // With no match, the system's own error says why: a link that leads outside, for one.
         let path = system.locate(path).unwrap_or_else(|| path.to_owned());
@@ -74,42 +74,42 @@ impl GameFiles {
         }
     }
 
-    pub(crate) fn metadata(&self, path: &str) -> Option<FileMetadata> {
+    pub fn metadata(&self, path: &str) -> Option<FileMetadata> {
         let system = self.settled();
         system.metadata(&system.locate(path)?).ok()
     }
 
     /// The size of a file, unless [`GameFiles::read`] would refuse it.
-    pub(crate) fn readable_size(&self, path: &str) -> Option<usize> {
+    pub fn readable_size(&self, path: &str) -> Option<usize> {
         let size = usize::try_from(self.metadata(path)?.size()).ok()?;
         (size <= self.max_file_bytes).then_some(size)
     }
 
-    pub(crate) fn is_file(&self, path: &str) -> bool {
+    pub fn is_file(&self, path: &str) -> bool {
         self.metadata(path).is_some_and(|found| !found.is_folder())
     }
 
-    pub(crate) fn is_folder(&self, path: &str) -> bool {
+    pub fn is_folder(&self, path: &str) -> bool {
         self.metadata(path).is_some_and(|found| found.is_folder())
     }
 
-    pub(crate) fn is_writable(&self) -> bool {
+    pub fn is_writable(&self) -> bool {
         self.is_writable
     }
 
-    pub(crate) fn memory_used(&self) -> usize {
+    pub fn memory_used(&self) -> usize {
         self.system.memory_used()
     }
 
     /// How much more memory files take than when this was last asked.
-    pub(crate) fn take_growth(&mut self) -> usize {
+    pub fn take_growth(&mut self) -> usize {
         let used = self.memory_used();
         used.saturating_sub(std::mem::replace(&mut self.memory_seen, used))
     }
 
     /// Everything up to `depth` folders below `folder`, named by root-relative path. Each folder
     /// gives its files in name order, then each of its folders with all that is inside.
-    pub(crate) fn walk(&self, folder: &str, depth: usize) -> Vec<FileEntry> {
+    pub fn walk(&self, folder: &str, depth: usize) -> Vec<FileEntry> {
         let system = self.settled();
         let mut found = Vec::new();
         let mut pending = Vec::new();
@@ -135,7 +135,7 @@ impl GameFiles {
     }
 
     /// Creates or replaces a file, or fails and leaves the old one whole.
-    pub(crate) fn write(&self, path: &str, bytes: &[u8]) -> Result<(), FileError> {
+    pub fn write(&self, path: &str, bytes: &[u8]) -> Result<(), FileError> {
         self.change("write", path, |system, path| {
             if bytes.len() > self.max_file_bytes {
                 return Err(ErrorKind::FileTooLarge.into());
@@ -146,7 +146,7 @@ impl GameFiles {
 
     /// Adds to a file, or creates it. The text may wait for [`GameFiles::flush`], which reports
     /// whether it arrived.
-    pub(crate) fn append(&self, path: &str, bytes: &[u8]) {
+    pub fn append(&self, path: &str, bytes: &[u8]) {
         if self.appended.borrow().path != path {
             self.settled();
             path.clone_into(&mut self.appended.borrow_mut().path);
@@ -158,7 +158,7 @@ impl GameFiles {
     }
 
     /// Adds to a file at once, or creates it.
-    pub(crate) fn append_now(&self, path: &str, bytes: &[u8]) -> Result<(), FileError> {
+    pub fn append_now(&self, path: &str, bytes: &[u8]) -> Result<(), FileError> {
         self.change("write", path, |system, path| {
             let old = system.metadata(path).map_or(0, |old| old.size());
             if old.saturating_add(bytes.len() as u64) > self.max_file_bytes as u64 {
@@ -169,18 +169,18 @@ impl GameFiles {
     }
 
     /// Passes on what was appended. It is called whenever control goes back to the host.
-    pub(crate) fn flush(&self) -> Result<(), FileError> {
+    pub fn flush(&self) -> Result<(), FileError> {
         self.settled();
         self.appended.borrow_mut().failure.take().map_or(Ok(()), Err)
     }
 
     /// Removes a file or an empty folder.
-    pub(crate) fn remove(&self, path: &str) -> Result<(), FileError> {
+    pub fn remove(&self, path: &str) -> Result<(), FileError> {
         self.change("delete", path, |system, path| system.remove(path))
     }
 
     /// Removes a folder, other than the root, with all that is in it.
-    pub(crate) fn remove_tree(&self, folder: &str) -> Result<(), FileError> {
+    pub fn remove_tree(&self, folder: &str) -> Result<(), FileError> {
         if folder.is_empty() {
             return Err(self.error("delete", ".", ErrorKind::PermissionDenied.into()));
         }
@@ -202,7 +202,7 @@ impl GameFiles {
         Ok(())
     }
 
-    pub(crate) fn create_folder(&self, path: &str) -> Result<(), FileError> {
+    pub fn create_folder(&self, path: &str) -> Result<(), FileError> {
         self.change("create", path, |system, path| system.create_folder(path))
     }
 

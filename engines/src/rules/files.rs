@@ -1,0 +1,52 @@
+//! Behaviours of script files, paths and the file built-ins.
+
+/// How script files are found, run and compiled.
+#[derive(Clone, Copy)]
+pub struct ScriptRules {
+    /// The extension that marks a script as this engine's. `exec` adds it to a name that finds no file.
+    pub own_extension: Option<&'static str>,
+    /// The DSO formats that run as this engine. If several rows list a format, the first row has it.
+    pub dso_formats: &'static [u32],
+    /// `exec` runs a file with a syntax error up to that error, and reports success.
+    pub exec_runs_broken_files: bool,
+    /// The second argument of `exec` may be the word "true".
+    pub exec_flag_is_boolean: bool,
+    /// `compile` leaves a `.dso` file beside the script.
+    pub compile_leaves_copy: bool,
+    /// `compile` returns 1 for a file with a syntax error.
+    pub compile_passes_broken_files: bool,
+}
+
+/// How `findFirstFile` and the other searches read a pattern.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Patterns {
+    /// The pattern matches the whole path from the game root.
+    RelativePath,
+    /// The pattern matches the whole full path, which is also the result. `getFileCount` does not expand it.
+    FullPath,
+    /// The pattern is a literal folder, and then a pattern for the names of the files at any depth in it.
+    FolderAndName,
+}
+
+/// How paths are read, and how the file built-ins behave.
+#[derive(Clone, Copy)]
+pub struct FileRules {
+    /// `../` starts at the script's folder. Otherwise it starts at the game root, and so finds nothing.
+    pub parent_starts_at_script: bool,
+    /// `~/` is the top folder of the script. Otherwise `~` is an ordinary name.
+    pub tilde_is_mod_folder: bool,
+    /// `fileBase`, `fileName` and `filePath` treat a backslash as a slash.
+    pub backslash_separates: bool,
+    /// How searches read a pattern.
+    pub patterns: Patterns,
+    /// `./` in the path of a file to write starts at the script. Otherwise it starts at the game root.
+    pub writes_beside_script: bool,
+    /// `fileSize` expands `./` and `~/`.
+    pub size_expands_path: bool,
+    /// `openForRead` succeeds on an empty file.
+    pub opens_empty_files: bool,
+    /// The built-in fields that `save` writes even when they have their default value.
+    pub always_saved: &'static [&'static str],
+    /// `save` leaves out an object whose `canSave` is off.
+    pub obeys_can_save: bool,
+}

@@ -1,0 +1,383 @@
+//! The engines, one row each. To add an engine, write its row and list it in [`TABLE`].
+
+use tscript_grammar::{ColorCodes, DocComments, Keywords};
+use tscript_sim::{IdSyntax, IntWidth, NumberRules, Precision, RegistryRules, Removal};
+
+use crate::rules::*;
+
+/// Every engine, in the order in which lists show them.
+pub(crate) static TABLE: &[Rules] = &[TGE, T2D, T3D3, T3D4];
+
+pub(crate) static DEFAULT: &Rules = &T3D3;
+
+/// Torque Game Engine 1.0, the base of all other rows.
+pub const TGE: Rules = Rules {
+    name: "tge",
+    family: Family::Tge,
+    release: Release {
+        engine_name: "Torque Game Engine",
+        version_number: 1000,
+        version: "1.0",
+        local_time: LocalTime::DateAndTime,
+    },
+    syntax: Syntax { colors: ColorCodes::FromByte2, doc_comments: DocComments::Ignored, keywords: Keywords::Basic },
+    numbers: NumberRules {
+        precision: Precision::Six,
+        width: IntWidth::Unsigned32,
+        int_result_reads_as_single: false,
+        ints_print_wide: false,
+        variable_text_int_through_float: true,
+        long_variable_is_zero: false,
+        result_text_int_is_unsigned: true,
+    },
+    language: LanguageRules {
+        passing: Passing::AsText,
+        locals: LocalKind::Named,
+        float_literals_are_single: false,
+        literal_precision: Precision::Six,
+        folds_literals: false,
+        decimals_saturate: true,
+        conditionals_are_text: false,
+        logic_keeps_results: false,
+        masks_small_modulo: false,
+        copies_keep_type: false,
+        fields_read_as_double: false,
+        calls_convert_through_float: false,
+        functions_yield_last_text: true,
+        eval_yields_last_text: true,
+        components: false,
+        this_is_id: false,
+        parent_uses_argument: false,
+        packages_are_a_stack: true,
+    },
+    objects: ObjectRules {
+        registry: RegistryRules { first_id: 1027, id_syntax: IdSyntax::Lenient, removal: Removal::LastFillsGap },
+        base_fields: &[],
+        foreign_classes: &["Array", "ArrayObject", "EventManager", "ScriptTickObject"],
+        linking: Linking::AtCreation,
+        linked_class_can_be_super: true,
+        callbacks: Callbacks::None,
+        returns_objects_as_text: false,
+        word_lists_have_no_fields: false,
+        computed_classes_keep_case: true,
+        names_are_unique: false,
+        class_names_are_reserved: false,
+        copy_source_is_required: false,
+        copy_joins_source_group: false,
+        reopened_datablock_copies_source: false,
+        clone_is_named: false,
+        clone_joins_group: false,
+        clone_copies_dynamic_fields: false,
+        clone_has_fields_on_add: false,
+        assign_needs_same_class: false,
+        assign_copies_name: false,
+        field_names_take_index: false,
+        dynamic_field_has_value: false,
+        sets_report_changes: false,
+        set_can_hold_itself: true,
+        group_clear_deletes: false,
+        child_test_takes_name: false,
+        missing_child_is_zero: true,
+    },
+    events: EventRules { ties: Ties::NewestFirst, schedules_namespaced_functions: false },
+    scripts: ScriptRules {
+        own_extension: None,
+        dso_formats: &[33, 36],
+        exec_runs_broken_files: false,
+        exec_flag_is_boolean: false,
+        compile_leaves_copy: true,
+        compile_passes_broken_files: false,
+    },
+    files: FileRules {
+        parent_starts_at_script: true,
+        tilde_is_mod_folder: true,
+        backslash_separates: false,
+        patterns: Patterns::RelativePath,
+        writes_beside_script: true,
+        size_expands_path: true,
+        opens_empty_files: true,
+        always_saved: &[],
+        obeys_can_save: false,
+    },
+    text: TextRules {
+        first_word_ends_at_space_only: true,
+        negative_range_end_is_open: true,
+        range_keeps_final_separator: true,
+        removes_final_separator: false,
+        next_token_is_global: false,
+        next_token_clears: true,
+        substring_length_may_be_open: false,
+        compare_gives_sign: true,
+        trailing_number_eats_short_stem: false,
+    },
+    math: MathRules {
+        angles: AngleUnit::Radians,
+        angle_conversion: FloatWidth::Double,
+        atan_takes_x_first: false,
+        rounds_away_from_zero: false,
+        quadratic_roots_negated: true,
+        solver_epsilon: 1e-8,
+        vector_length_is_text: true,
+        normalizes_tiny_vectors: true,
+        basis_angles: AngleUnit::Radians,
+        euler_turn: EulerTurn::Clockwise,
+        axis_method: AxisMethod::FromCosine,
+        first_seed: 29377,
+        random_bound_clamped: false,
+        seed_minus_one_is_clock: false,
+        negative_seed_wraps: true,
+        color_curve: ColorCurve::Linear,
+        hex_color_reversed: false,
+        unknown_color_is_white: false,
+        pink_red: 255,
+    },
+    game: GameRules {
+        natives: NativeTable::Tge,
+        related_natives: &[NativeTable::T3d3, NativeTable::T2d],
+        command_line: &["Game"],
+        module_class: None,
+        module_needs_script: true,
+        gains_namespaces: true,
+    },
+};
+
+/// Torque2D 4.
+pub const T2D: Rules = Rules {
+    name: "t2d",
+    family: Family::T2d,
+    release: Release { engine_name: "Torque 2D", version_number: 4000, version: "v4.0.0", ..TGE.release },
+    syntax: Syntax { colors: ColorCodes::FromByte1, doc_comments: DocComments::Statements, ..TGE.syntax },
+    numbers: NumberRules {
+        precision: Precision::Nine,
+        width: IntWidth::Signed64,
+        variable_text_int_through_float: false,
+        long_variable_is_zero: true,
+        ..TGE.numbers
+    },
+    language: LanguageRules {
+        float_literals_are_single: true,
+        literal_precision: Precision::Nine,
+        decimals_saturate: false,
+        components: true,
+        ..TGE.language
+    },
+    objects: ObjectRules {
+        registry: RegistryRules { first_id: 1091, removal: Removal::KeepsOrder, ..TGE.objects.registry },
+        base_fields: &[
+            ("Name", BaseField::Name),
+            ("internalName", BaseField::InternalName),
+            ("parentGroup", BaseField::ParentGroup),
+            ("class", BaseField::Class),
+            ("superclass", BaseField::SuperClass),
+            ("hidden", BaseField::Hidden),
+            ("locked", BaseField::Locked),
+            ("canSaveDynamicFields", BaseField::CanSaveDynamicFields),
+        ],
+        foreign_classes: &["ArrayObject", "ScriptTickObject"],
+        linking: Linking::Live,
+        linked_class_can_be_super: false,
+        callbacks: Callbacks::AllClasses,
+        word_lists_have_no_fields: true,
+        computed_classes_keep_case: false,
+        copy_joins_source_group: true,
+        assign_needs_same_class: true,
+        assign_copies_name: true,
+        ..TGE.objects
+    },
+    events: EventRules { ties: Ties::OldestFirst, schedules_namespaced_functions: true },
+    scripts: ScriptRules { dso_formats: &[41, 43, 44], ..TGE.scripts },
+    files: FileRules {
+        tilde_is_mod_folder: false,
+        backslash_separates: true,
+        patterns: Patterns::FullPath,
+        always_saved: &["Name"],
+        ..TGE.files
+    },
+    text: TextRules {
+        negative_range_end_is_open: false,
+        removes_final_separator: true,
+        compare_gives_sign: false,
+        ..TGE.text
+    },
+    math: MathRules {
+        angles: AngleUnit::Degrees,
+        atan_takes_x_first: true,
+        rounds_away_from_zero: true,
+        quadratic_roots_negated: false,
+        solver_epsilon: f32::EPSILON,
+        vector_length_is_text: false,
+        first_seed: 15336,
+        random_bound_clamped: true,
+        negative_seed_wraps: false,
+        ..TGE.math
+    },
+    game: GameRules {
+        natives: NativeTable::T2d,
+        related_natives: &[NativeTable::Tge, NativeTable::T3d3],
+        // Torque Game Builder used the first name, and Torque2D the second.
+        command_line: &["Game", "GameProject"],
+        gains_namespaces: false,
+        ..TGE.game
+    },
+};
+
+/// Torque3D 3.10.
+pub const T3D3: Rules = Rules {
+    name: "t3d3",
+    family: Family::T3d3,
+    release: Release {
+        engine_name: "Torque 3D",
+        // Release 3.10.1 still calls itself 3.9.
+        version_number: 3900,
+        version: "3.9.0",
+        local_time: LocalTime::Words,
+    },
+    syntax: Syntax { keywords: Keywords::WithAssertAndTypes, ..T2D.syntax },
+    numbers: NumberRules { precision: Precision::Six, int_result_reads_as_single: true, ..T2D.numbers },
+    language: LanguageRules {
+        passing: Passing::Narrow,
+        literal_precision: Precision::Six,
+        copies_keep_type: true,
+        calls_convert_through_float: true,
+        functions_yield_last_text: false,
+        packages_are_a_stack: false,
+        ..T2D.language
+    },
+    objects: ObjectRules {
+        registry: RegistryRules { first_id: 16451, id_syntax: IdSyntax::Strict, ..T2D.objects.registry },
+        base_fields: &[
+            ("Name", BaseField::Name),
+            ("internalName", BaseField::InternalName),
+            ("parentGroup", BaseField::ParentGroup),
+            ("class", BaseField::Class),
+            ("superClass", BaseField::SuperClass),
+            ("className", BaseField::Class),
+            ("hidden", BaseField::Hidden),
+            ("locked", BaseField::Locked),
+            ("canSave", BaseField::CanSave),
+            ("canSaveDynamicFields", BaseField::CanSaveDynamicFields),
+            ("persistentId", BaseField::PersistentId),
+        ],
+        foreign_classes: &["Array"],
+        linked_class_can_be_super: true,
+        callbacks: Callbacks::ScriptClasses,
+        returns_objects_as_text: true,
+        names_are_unique: true,
+        class_names_are_reserved: true,
+        copy_source_is_required: true,
+        copy_joins_source_group: false,
+        clone_is_named: true,
+        clone_joins_group: true,
+        clone_copies_dynamic_fields: true,
+        clone_has_fields_on_add: true,
+        assign_needs_same_class: false,
+        assign_copies_name: false,
+        field_names_take_index: true,
+        dynamic_field_has_value: true,
+        sets_report_changes: true,
+        set_can_hold_itself: false,
+        group_clear_deletes: true,
+        child_test_takes_name: true,
+        missing_child_is_zero: false,
+        ..T2D.objects
+    },
+    scripts: ScriptRules {
+        dso_formats: &[46, 47, 48],
+        exec_runs_broken_files: true,
+        exec_flag_is_boolean: true,
+        compile_leaves_copy: false,
+        compile_passes_broken_files: true,
+        ..T2D.scripts
+    },
+    files: FileRules {
+        parent_starts_at_script: false,
+        tilde_is_mod_folder: true,
+        patterns: Patterns::FolderAndName,
+        writes_beside_script: false,
+        opens_empty_files: false,
+        always_saved: &["canSave", "canSaveDynamicFields"],
+        obeys_can_save: true,
+        ..T2D.files
+    },
+    text: TextRules {
+        first_word_ends_at_space_only: false,
+        negative_range_end_is_open: true,
+        range_keeps_final_separator: false,
+        next_token_clears: false,
+        substring_length_may_be_open: true,
+        trailing_number_eats_short_stem: true,
+        ..T2D.text
+    },
+    math: MathRules {
+        angles: AngleUnit::Radians,
+        angle_conversion: FloatWidth::Single,
+        atan_takes_x_first: false,
+        rounds_away_from_zero: false,
+        solver_epsilon: 1e-6,
+        normalizes_tiny_vectors: false,
+        basis_angles: AngleUnit::Degrees,
+        euler_turn: EulerTurn::Anticlockwise,
+        axis_method: AxisMethod::FromLength,
+        first_seed: 29377,
+        seed_minus_one_is_clock: true,
+        negative_seed_wraps: true,
+        hex_color_reversed: true,
+        pink_red: 55,
+        ..T2D.math
+    },
+    game: GameRules {
+        natives: NativeTable::T3d3,
+        related_natives: &[NativeTable::T3d4, NativeTable::Tge],
+        command_line: &["Game"],
+        ..T2D.game
+    },
+    ..T2D
+};
+
+/// Torque3D 4.
+pub const T3D4: Rules = Rules {
+    name: "t3d4",
+    family: Family::T3d4,
+    release: Release { version_number: 4003, version: "4.0.3", ..T3D3.release },
+    numbers: NumberRules {
+        precision: Precision::Nine,
+        int_result_reads_as_single: false,
+        ints_print_wide: true,
+        long_variable_is_zero: false,
+        result_text_int_is_unsigned: false,
+        ..T3D3.numbers
+    },
+    language: LanguageRules {
+        passing: Passing::Wide,
+        locals: LocalKind::Register,
+        folds_literals: true,
+        conditionals_are_text: true,
+        logic_keeps_results: true,
+        masks_small_modulo: true,
+        copies_keep_type: false,
+        fields_read_as_double: true,
+        calls_convert_through_float: false,
+        eval_yields_last_text: false,
+        this_is_id: true,
+        parent_uses_argument: true,
+        ..T3D3.language
+    },
+    objects: ObjectRules { names_are_unique: false, reopened_datablock_copies_source: true, ..T3D3.objects },
+    scripts: ScriptRules { own_extension: Some("tscript"), dso_formats: &[], ..T3D3.scripts },
+    files: FileRules { size_expands_path: false, always_saved: &[], ..T3D3.files },
+    text: TextRules { next_token_is_global: true, trailing_number_eats_short_stem: false, ..T3D3.text },
+    math: MathRules {
+        color_curve: ColorCurve::Srgb,
+        hex_color_reversed: false,
+        unknown_color_is_white: true,
+        ..T3D3.math
+    },
+    game: GameRules {
+        natives: NativeTable::T3d4,
+        related_natives: &[NativeTable::T3d3],
+        module_class: Some("ModuleRoot"),
+        module_needs_script: false,
+        ..T3D3.game
+    },
+    ..T3D3
+};
