@@ -13,6 +13,13 @@ pub struct Span {
     pub end: u32,
 }
 
+impl Span {
+    /// Returns the empty span at the end of this span.
+    pub(crate) fn after(self) -> Self {
+        Self { start: self.end, ..self }
+    }
+}
+
 /// An identifier as it was spelled. A variable's name has no `%` or `$`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Name<'s> {

@@ -10,22 +10,29 @@ pub mod escape;
 pub mod visit;
 
 mod build;
+mod comments;
+mod encoding;
 mod errors;
+mod layout;
 mod matcher;
 mod operators;
 mod options;
 mod parse;
 mod print;
+mod reader;
+mod recovery;
 mod scan;
 mod source;
 mod words;
 
+pub use comments::{Comment, CommentKind};
+pub use encoding::{Encoding, decode, lossy_text};
 pub use errors::{SyntaxError, SyntaxErrorKind};
 pub use options::{ColorCodes, DocComments, Keywords, Options};
 pub use parse::{Parsed, ValidPrefix, parse, parse_expression, parse_until_error};
 pub use print::{print, print_expression};
 pub use scan::{Token, TokenKind, tokens};
-pub use source::{LineIndex, decode, lossy_text};
+pub use source::LineIndex;
 pub use words::{is_identifier, is_keyword, is_variable_name};
 
 /// Runs one level of a recursion over a tree, on a new stack if this one is nearly used up.

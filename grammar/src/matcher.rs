@@ -1,5 +1,7 @@
 //! Runs the pest grammar, and flattens its match into a list that is cheap to walk.
 
+use std::borrow::Cow;
+
 use pest::{Parser, Token};
 
 use crate::ast::Span;
@@ -20,6 +22,29 @@ pub(crate) use generated::Rule;
 const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) { 48 << 10 } else { 8 << 10 };
 const SPARE_STACK: usize = 1 << 20;
 const MAX_STACK: usize = 1 << 30;
+
+/// A source in the form that pest can read.
+pub(crate) struct Input<'s> {
+    /// The source as valid UTF-8 with no lone CR, and with the same offsets. It ends where a
+    /// [`Span`] can address no more.
+    pub(crate) text: Cow<'s, str>,
+    /// The unchanged source, if it is valid UTF-8.
+    pub(crate) valid: Option<&'s str>,
+}
+
+impl<'s> Input<'s> {
+    pub(crate) fn new(source: &'s [u8]) -> Self {
+        let source = &source[..source.len().min(u32::MAX as usize)];
+        let valid = str::from_utf8(source).ok();
+        // A `#` is valid only in a literal or a comment, like the non-ASCII byte that it replaces.
+        let mask = |&byte: &u8| if byte.is_ascii() { byte as char } else { '#' };
+        let mut text = valid.map_or_else(|| source.iter().map(mask).collect(), Cow::Borrowed);
+        if memchr::memchr_iter(b'\r', source).any(|at| source.get(at + 1) != Some(&b'\n')) {
+            text = text.replace('\r', "\n").into();
+        }
+        Self { text, valid }
+    }
+}
 
 /// A matched rule. Its descendants follow it in the list.
 #[derive(Clone, Copy, Debug)]

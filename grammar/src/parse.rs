@@ -1,13 +1,10 @@
 //! The parser's entry points.
 
-use std::borrow::Cow;
-
 use crate::ast::{Block, Expr, Span};
-use crate::build::Builder;
-use crate::errors::{self, Fault, Problem};
-use crate::matcher::{Matcher, Rule};
-use crate::source::offset;
-use crate::{Options, SyntaxError};
+use crate::comments::comments;
+use crate::reader::Reader;
+use crate::recovery::{Damage, recover};
+use crate::{Comment, Options, SyntaxError, errors};
 
 /// The result of [`parse_until_error`].
 #[derive(Clone, Debug, PartialEq)]
@@ -42,16 +39,44 @@ pub struct Parsed<'s> {
     pub statements: Block<'s>,
     /// Every syntax error, in order, without those that only follow from an earlier one.
     pub errors: Vec<SyntaxError>,
+    /// Every comment, in order.
+    pub comments: Vec<Comment>,
+    damage: Damage,
 }
 
-/// Parses a whole script. Parsing never fails: a script with errors still gives a tree.
+impl Parsed<'_> {
+    /// Whether `span` overlaps code that a syntax error makes unreliable, which a tool should not
+    /// lint or rewrite. The answer is always `false` for a script without errors.
+    ///
+    /// An error damages the whole function or top-level statement that contains it, even if
+    /// [`errors`](Self::errors) omits the error or points elsewhere. The place that a reported
+    /// error points at is damaged too. A package overlaps its functions, so ask about each function.
+    pub fn is_damaged(&self, span: Span) -> bool {
+        self.damage.overlaps(span)
+    }
+}
+
+/// Parses a whole script. Parsing never fails: an error costs at most the function or top-level
+/// statement that contains it, and a broken function keeps its name and parameters.
+///
+/// There are two exceptions. An unclosed `/*` hides the rest of the script, and an unclosed quote
+/// hides the rest of its line. Also, the end of a block with unbalanced braces is inferred from
+/// indentation, so without indentation the top-level statements after it may count as part of it.
 pub fn parse(source: &[u8], options: Options) -> Parsed<'_> {
+    let comments = comments(source);
     let mut reader = Reader::new(source, options);
     let mut statements = Vec::new();
     while reader.statement(&mut statements) {}
     let faults = reader.builder.faults;
-    let errors = if faults.is_empty() { Vec::new() } else { errors::explain(source, faults).collect() };
-    Parsed { statements, errors }
+    if faults.is_empty() {
+        return Parsed { statements, errors: Vec::new(), comments, damage: Damage::default() };
+    }
+    drop(statements);
+    // The errors come from the first pass, so that they agree with `parse_until_error`.
+    let errors: Vec<_> = errors::explain(source, faults).collect();
+    let (statements, damaged) = recover(source, options);
+    let damage = Damage::new(errors.iter().map(|error| error.span).chain(damaged));
+    Parsed { statements, errors, comments, damage }
 }
 
 /// Parses a source that is one expression, without a `;`.
@@ -59,95 +84,4 @@ pub fn parse_expression(source: &[u8], options: Options) -> Result<Expr<'_>, Syn
     let mut reader = Reader::new(source, options);
     let expression = reader.expression();
     reader.first_error().map_or(Ok(expression), Err)
-}
-
-/// Reads one top-level statement at a time, so that pest's token queue stays small.
-struct Reader<'s> {
-    source: &'s [u8],
-    /// What pest reads: the source up to any NUL, with the same offsets, as valid UTF-8 with no lone CR.
-    text: Cow<'s, str>,
-    position: usize,
-    max_nesting: usize,
-    matcher: Matcher,
-    builder: Builder<'s>,
-}
-
-impl<'s> Reader<'s> {
-    fn new(source: &'s [u8], options: Options) -> Self {
-        let addressable = &source[..source.len().min(u32::MAX as usize)];
-        let readable = &source[..memchr::memchr(0, addressable).unwrap_or(addressable.len())];
-        let valid = str::from_utf8(readable).ok();
-        // Like the byte that it hides, a `#` can only stand in a literal or a comment.
-        let mask = |&byte: &u8| if byte.is_ascii() { byte as char } else { '#' };
-        let mut text = valid.map_or_else(|| readable.iter().map(mask).collect(), Cow::Borrowed);
-        if memchr::memchr_iter(b'\r', readable).any(|at| readable.get(at + 1) != Some(&b'\n')) {
-            text = text.replace('\r', "\n").into();
-        }
-        Self {
-            source,
-            text,
-            position: 0,
-            max_nesting: options.max_nesting,
-            matcher: Matcher::default(),
-            builder: Builder::new(source, valid, options),
-        }
-    }
-
-    /// Reads the next statement into `out`. Returns whether there may be more.
-    fn statement(&mut self, out: &mut Block<'s>) -> bool {
-        if self.text[self.position..].trim_ascii_start().is_empty() {
-            self.check_end();
-            return false;
-        }
-        let (input, faults) = ((&*self.text, self.position), &mut self.builder.faults);
-        let Some(unit) = self.matcher.run(Rule::unit, input, self.max_nesting, faults) else {
-            self.too_deep();
-            return false;
-        };
-        self.position = unit.span.end as usize;
-        self.builder.statements(unit.children, out);
-        true
-    }
-
-    fn expression(&mut self) -> Expr<'s> {
-        let (input, faults) = ((&*self.text, 0), &mut self.builder.faults);
-        let rule = Rule::only_expression;
-        let expression = match self.matcher.run(rule, input, self.max_nesting, faults) {
-            Some(mut only) => self.builder.value(&mut only.children),
-            None => {
-                self.too_deep();
-                Builder::placeholder(Span::default())
-            }
-        };
-        self.check_end();
-        expression
-    }
-
-    fn too_deep(&mut self) {
-        let problem = Problem::TooDeepToMatch(self.max_nesting);
-        self.fault_at(self.position, problem);
-    }
-
-    fn check_end(&mut self) {
-        match self.source.get(self.text.len()) {
-            None => {}
-            Some(0) => self.fault_at(self.text.len(), Problem::Nul),
-            Some(_) => self.fault_at(0, Problem::TooLong),
-        }
-    }
-
-    fn fault_at(&mut self, position: usize, problem: Problem) {
-        let (start, end) = (offset(position), offset(position + 1));
-        let span = Span { start, end };
-        self.builder.faults.push(Fault { problem, span });
-    }
-
-    fn first_error(&mut self) -> Option<SyntaxError> {
-        if self.builder.faults.is_empty() {
-            return None;
-        }
-        self.check_end();
-        let faults = std::mem::take(&mut self.builder.faults);
-        errors::explain(self.source, faults).next()
-    }
 }

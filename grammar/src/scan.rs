@@ -1,6 +1,7 @@
 //! A scanner that accepts any bytes, for explaining errors and for coloring code.
 
 use crate::ast::Span;
+use crate::comments::{CommentKind, comments};
 use crate::source::offset;
 use crate::words::{is_letter, is_reserved, is_tail};
 
@@ -54,9 +55,20 @@ const LONG_SYMBOLS: [&str; 25] = [
 
 /// The tokens of `source`, comments included. Every byte outside white space is in one.
 pub fn tokens(source: &[u8]) -> impl Iterator<Item = Token> + '_ {
+    let mut comments = comments(source).into_iter().peekable();
     let mut at = 0;
     std::iter::from_fn(move || {
         let start = run(source, at, |byte| matches!(byte, b' ' | b'\t'..=b'\r'));
+        // The grammar alone says what a comment is.
+        if let Some(comment) = comments.next_if(|comment| comment.span.start as usize == start) {
+            let kind = match comment.kind {
+                CommentKind::Line | CommentKind::Block => TokenKind::Comment,
+                CommentKind::Doc => TokenKind::DocComment,
+                CommentKind::UnclosedBlock => TokenKind::UnclosedComment,
+            };
+            at = comment.span.end as usize;
+            return Some(Token { kind, span: comment.span });
+        }
         let (kind, length) = first_token(&source[start..])?;
         at = start + length;
         let (start, end) = (offset(start), offset(at));
@@ -79,13 +91,6 @@ fn first_token(text: &[u8]) -> Option<(TokenKind, usize)> {
     use TokenKind::*;
     Some(match *text {
         [] => return None,
-        [b'/', b'/', b'/', b'/', ..] => (Comment, run(text, 0, is_in_line)),
-        [b'/', b'/', b'/', ..] => (DocComment, run(text, 0, is_in_line)),
-        [b'/', b'/', ..] => (Comment, run(text, 0, is_in_line)),
-        [b'/', b'*', ..] => match memchr::memmem::find(&text[2..], b"*/") {
-            Some(length) => (Comment, length + 4),
-            None => (UnclosedComment, text.len()),
-        },
         [quote @ (b'"' | b'\''), ..] => quoted(text, quote),
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Number, number_length(text)),
         [b'%' | b'$', first, ..] if is_letter(first) => {

@@ -1,45 +1,4 @@
-//! From the bytes of a file to source, and from offsets to lines.
-
-use std::borrow::Cow;
-
-const CTRL_Z: u8 = 0x1A;
-
-/// The source in a file: without a byte order mark or trailing Ctrl-Z and NUL padding, and as
-/// UTF-8 if it was UTF-16. Any other bytes are kept as they are.
-pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes).into(),
-        [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be_bytes).into(),
-        // No script holds a NUL, so these are two characters of UTF-16 without a mark.
-        [1..0x80, 0, 1..0x80, 0, ..] => from_utf16(bytes, u16::from_le_bytes).into(),
-        [0, 1..0x80, 0, 1..0x80, ..] => from_utf16(bytes, u16::from_be_bytes).into(),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => without_padding(rest).into(),
-    }
-}
-
-/// Shows bytes as text. Whatever is not UTF-8 becomes U+FFFD.
-pub fn lossy_text(bytes: &[u8]) -> Cow<'_, str> {
-    String::from_utf8_lossy(bytes)
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Vec<u8> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text: String = char::decode_utf16(pairs.iter().map(|&pair| unit(pair)))
-        .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
-        .collect();
-    if !without_padding(odd).is_empty() {
-        text.push(char::REPLACEMENT_CHARACTER);
-    }
-    without_padding(text.as_bytes()).to_vec()
-}
-
-/// An editor may have added a line ending after the padding.
-fn without_padding(mut bytes: &[u8]) -> &[u8] {
-    while let [rest @ .., 0 | CTRL_Z] = bytes.trim_ascii_end() {
-        bytes = rest;
-    }
-    bytes
-}
+//! Byte offsets and line numbers.
 
 /// Where the lines of a source start. A line ends at LF, CRLF or a lone CR.
 #[derive(Clone, Debug)]

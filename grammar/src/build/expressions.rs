@@ -245,7 +245,7 @@ impl<'s> Builder<'s> {
             Rule::boolean => ExprKind::Bool(self.bytes(span) == b"true"),
             Rule::break_word => ExprKind::Word(self.word(span)),
             Rule::variable => {
-                let array = self.variable(node);
+                let array = self.variable_at(span);
                 ExprKind::Read(match nodes.accept(Rule::indices) {
                     None => Place::Variable(array),
                     Some(indices) => {

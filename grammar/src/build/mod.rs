@@ -12,8 +12,8 @@ use std::borrow::Cow;
 
 use crate::ast::{Block, Expr, ExprKind, Name, Scope, Span, Variable};
 use crate::errors::{Fault, Problem};
-use crate::matcher::{Node, Nodes, Rule};
-use crate::{Options, with_stack};
+use crate::matcher::{Nodes, Rule};
+use crate::{Options, lossy_text, with_stack};
 
 pub(crate) struct Builder<'s> {
     source: &'s [u8],
@@ -77,11 +77,11 @@ impl<'s> Builder<'s> {
     fn word(&self, span: Span) -> Cow<'s, str> {
         match self.text {
             Some(text) => text[span.start as usize..span.end as usize].into(),
-            None => String::from_utf8_lossy(self.bytes(span)),
+            None => lossy_text(self.bytes(span)),
         }
     }
 
-    fn name_at(&self, span: Span) -> Name<'s> {
+    pub(crate) fn name_at(&self, span: Span) -> Name<'s> {
         let text = self.word(span);
         Name { text, span }
     }
@@ -94,8 +94,7 @@ impl<'s> Builder<'s> {
         self.name_at(nodes.accept(rule).map(|node| node.span).unwrap_or_default())
     }
 
-    fn variable(&self, node: Node<'_>) -> Variable<'s> {
-        let span = node.span;
+    pub(crate) fn variable_at(&self, span: Span) -> Variable<'s> {
         let scope = match self.bytes(span) {
             [b'$', ..] => Scope::Global,
             _ => Scope::Local,

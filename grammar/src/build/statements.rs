@@ -2,9 +2,10 @@
 
 use super::{Builder, across};
 use crate::ast::*;
+use crate::comments::comments;
 use crate::errors::Problem;
 use crate::matcher::{Node, Nodes, Rule};
-use crate::{DocComments, TokenKind, tokens};
+use crate::{CommentKind, DocComments};
 
 /// Whether the rest of a statement follows a body, as `else` or the `while` of a `do` does.
 #[derive(Clone, Copy, PartialEq)]
@@ -89,14 +90,16 @@ impl<'s> Builder<'s> {
 
     pub(super) fn definition(&mut self, mut parts: Nodes<'_>) -> (Vec<Variable<'s>>, Block<'s>) {
         let parameters = parts.inside(Rule::parameters);
-        let parameters = parameters.map(|node| self.variable(node)).collect();
+        let parameters = parameters.map(|node| self.variable_at(node.span)).collect();
         (parameters, self.block(parts.accept(Rule::block)))
     }
 
     fn has_doc_comment(&self, after: Span, before: Span) -> bool {
         let (start, end) = (after.end, before.start);
         let gap = self.bytes(Span { start, end });
-        gap.contains(&b'/') && tokens(gap).any(|token| token.kind == TokenKind::DocComment)
+        // Almost no gap has three slashes, and counting them is much cheaper than running the grammar.
+        let slashes = gap.iter().filter(|&&byte| byte == b'/').count();
+        slashes >= 3 && comments(gap).iter().any(|comment| comment.kind == CommentKind::Doc)
     }
 
     fn doc_comment_is_body(&self, header: Span, next: Span) -> bool {
@@ -177,7 +180,7 @@ impl<'s> Builder<'s> {
         let mut header = parts.accept(Rule::foreach_header)?;
         Some(Box::new(Foreach {
             kind: dollar.map_or(ForeachKind::Members, |_| ForeachKind::Words),
-            variable: self.variable(header.children.accept(Rule::variable)?),
+            variable: self.variable_at(header.children.accept(Rule::variable)?.span),
             source: self.value(&mut header.children),
             body: self.body(parts.next()?, header.span, Position::Last),
         }))

@@ -1,10 +1,10 @@
 //! The words for each fault.
 
-use super::layout::{Item, Layout};
 use super::{Fault, Problem, SyntaxError, SyntaxErrorKind};
-use crate::TokenKind;
 use crate::ast::Span;
+use crate::layout::{Item, Layout};
 use crate::matcher::Rule;
+use crate::{TokenKind, lossy_text};
 
 const LONGEST_QUOTE: usize = 32;
 
@@ -20,7 +20,7 @@ fn quote(item: Item<'_>) -> String {
         (Some(TokenKind::Text), _) => "a string".into(),
         (_, [byte]) if !byte.is_ascii_graphic() => format!("the byte 0x{byte:02X}"),
         (_, text) => {
-            let shown = String::from_utf8_lossy(&text[..text.len().min(LONGEST_QUOTE)]);
+            let shown = lossy_text(&text[..text.len().min(LONGEST_QUOTE)]);
             let more = if text.len() > LONGEST_QUOTE { "..." } else { "" };
             format!("`{shown}{more}`")
         }
@@ -124,8 +124,7 @@ impl<'l, 's> Site<'l, 's> {
     }
 
     fn after_last(&self) -> Span {
-        let end = self.last.span.end;
-        Span { start: end, end }
+        self.last.span.after()
     }
 
     /// An error that more source could mend, if the source ends here.
@@ -370,7 +369,7 @@ fn keyword_hint(word: Item<'_>) -> String {
             "; variables need no declaration".into()
         }
         _ if crate::words::is_reserved(&lower) => {
-            format!("; the keyword is `{}`", String::from_utf8_lossy(&lower))
+            format!("; the keyword is `{}`", lossy_text(&lower))
         }
         _ => String::new(),
     }

@@ -1,15 +1,14 @@
 //! Syntax errors. The grammar and the builder record terse [`Fault`]s; `messages` words them, and
 //! `noise` leaves out those that only follow from an earlier one.
 
-mod layout;
 mod messages;
 mod noise;
 
 use std::fmt;
 
 use crate::ast::Span;
+use crate::layout::Layout;
 use crate::matcher::Rule;
-use layout::Layout;
 
 /// What is wrong with a script, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,7 +109,7 @@ pub(crate) fn explain(source: &[u8], mut faults: Vec<Fault>) -> impl Iterator<It
     if let Some(nul) = faults.iter().position(|fault| matches!(fault.problem, Problem::Nul)) {
         faults = vec![faults.swap_remove(nul)];
     }
-    let layout = Layout::new(source);
+    let layout = Layout::new(&source[..memchr::memchr(0, source).unwrap_or(source.len())]);
     faults.sort_by_cached_key(|fault| (layout.index_at(fault.noticed_at()), fault.vagueness()));
     let foreign = messages::csharp(&layout);
     if foreign.is_some() {

@@ -1,8 +1,8 @@
 //! Tells new mistakes from the aftermath of an earlier one.
 
-use super::layout::Layout;
 use super::{Fault, Problem};
 use crate::TokenKind;
+use crate::layout::Layout;
 use crate::matcher::Rule;
 
 /// How far the structure of the current declaration can be trusted.

@@ -4,6 +4,7 @@ mod errors;
 mod lexical;
 mod limits;
 mod properties;
+mod recovery;
 mod syntax;
 
 use tscript_grammar::ast::Stmt;

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use tscript_grammar::ast::*;
-use tscript_grammar::{ColorCodes, Options, escape, parse, parse_until_error, print, tokens};
+use tscript_grammar::{ColorCodes, Options, escape, lossy_text, parse, parse_until_error, print, tokens};
 
 use crate::shape;
 
@@ -132,7 +132,7 @@ fn expression() -> Expression {
     tree.boxed()
 }
 
-fn statement() -> impl Strategy<Value = Stmt<'static>> {
+pub(crate) fn statement() -> impl Strategy<Value = Stmt<'static>> {
     let value = expression();
     let at = |kind| Stmt { kind, span: SPAN };
     let leaf = prop_oneof![
@@ -195,7 +195,7 @@ proptest! {
     fn a_printed_tree_parses_back(statements in vec(statement(), 1..3), colors in colors()) {
         let source = print(&statements, colors);
         let parsed = parse_until_error(&source, Options { colors, ..Options::default() });
-        prop_assert_eq!(parsed.error, None, "{}", String::from_utf8_lossy(&source));
+        prop_assert_eq!(parsed.error, None, "{}", lossy_text(&source));
         prop_assert_eq!(shape(&parsed.statements), shape(&statements));
     }
 
