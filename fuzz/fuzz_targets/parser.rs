@@ -1,5 +1,5 @@
-//! Any bytes get a tree or errors that point into the source, and a tree prints as source that
-//! gives the same tree.
+//! Checks that any bytes parse to a tree, with errors and comments that lie within the source, and
+//! that a valid tree prints as source that parses to the same tree.
 
 #![no_main]
 
@@ -14,20 +14,28 @@ const CLASSIC: Options = Options {
 };
 
 fuzz_target!(|file: &[u8]| {
-    // The length picks the options, so that a script is a seed as it stands.
+    // The length picks the options, so that any script can be a seed unchanged.
     let options = match file.len() % 2 {
         0 => CLASSIC,
         _ => Options::default(),
     };
     let source = decode(file);
     let parsed = parse_until_error(&source, options);
-    let errors = parse(&source, options).errors;
+    let whole = parse(&source, options);
+    let errors = &whole.errors;
     assert_eq!(parsed.error.is_some(), !errors.is_empty());
     for error in errors.iter().chain(&parsed.error) {
         assert!(error.span.start <= error.span.end, "{error:?}");
         assert!(error.span.end as usize <= source.len(), "{error:?}");
     }
-    tokens(&source).for_each(drop);
+    assert!(errors.iter().all(|error| whole.is_damaged(error.span)));
+    if errors.is_empty() {
+        assert!(!whole.statements.iter().any(|statement| whole.is_damaged(statement.span)));
+    }
+    // Each comment is also a token, in the same order.
+    let mut spans = tokens(&source).map(|token| token.span);
+    assert!(whole.comments.iter().all(|comment| spans.any(|span| span == comment.span)));
+    spans.for_each(drop);
 
     let printed = print(&parsed.statements, options.colors);
     let again = parse_until_error(&printed, options);

@@ -1,5 +1,5 @@
-//! The syntax tree. It borrows its text from the source, and chains are flat, so that the
-//! depth of the tree is the real nesting of the script. Parentheses leave no node.
+//! The syntax tree, which borrows its text from the source. Operator chains and `else if` chains are
+//! flat, so the depth of the tree is the real nesting of the script. Parentheses leave no node.
 
 // A node's variants and fields are named after the syntax that its comment shows.
 #![allow(missing_docs)]
@@ -159,7 +159,7 @@ impl Expr<'_> {
 pub enum ExprKind<'s> {
     /// A decimal integer, saturated at `i64::MAX`. The dialect narrows it to 32 bits.
     Decimal(u64),
-    /// `0x1F`: the low 32 bits.
+    /// The low 32 bits of a hexadecimal integer such as `0x1F`.
     Hex(u32),
     Bool(bool),
     Float(f64),
@@ -187,11 +187,11 @@ pub enum ExprKind<'s> {
         test: Box<Expr<'s>>,
         message: Option<Cow<'s, [u8]>>,
     },
-    /// Stands where an expression is missing or malformed. Only a parse with errors has one.
+    /// A placeholder for a missing or malformed expression. Only a script with errors has one.
     Error,
 }
 
-/// Something that can be read and assigned.
+/// A variable, array element or field, which can be read and assigned.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Place<'s> {
     Variable(Variable<'s>),
@@ -226,7 +226,7 @@ pub enum Change<'s> {
     Set(Expr<'s>),
     /// `= {a, b}`, on a field without indices.
     SetList(Vec<Expr<'s>>),
-    /// `+= value` and its kin.
+    /// A compound assignment, such as `+= value`.
     Update(BinaryOp, Expr<'s>),
     Increment,
     Decrement,
@@ -327,13 +327,13 @@ pub enum Search {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object<'s> {
     pub keyword: ObjectKeyword,
-    /// A [`ExprKind::Word`], unless it was written `(expression)`.
+    /// An [`ExprKind::Word`], unless the class was written `(expression)`.
     pub class: Expr<'s>,
     pub name: Option<ObjectName<'s>>,
     pub source: Option<Name<'s>>,
     pub arguments: Vec<Expr<'s>>,
     pub fields: Vec<FieldInit<'s>>,
-    /// Each is an [`ExprKind::Object`].
+    /// The nested objects, each an [`ExprKind::Object`].
     pub children: Vec<Expr<'s>>,
 }
 

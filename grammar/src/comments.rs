@@ -30,6 +30,9 @@ pub enum CommentKind {
 
 /// Returns the comments of `source`, in order.
 pub(crate) fn comments(source: &[u8]) -> Vec<Comment> {
+    if !source.contains(&b'/') {
+        return Vec::new();
+    }
     let mut matcher = Matcher::default();
     let all = matcher.run(Rule::comments, (&Input::new(source).text, 0), 0, &mut Vec::new());
     all.into_iter().flat_map(|all| all.children).filter_map(comment).collect()

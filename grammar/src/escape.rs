@@ -1,13 +1,13 @@
-//! The escapes of string literals.
+//! Escape sequences in string literals.
 
 use std::borrow::Cow;
 
 use crate::ColorCodes;
 
-/// What can follow `\c`.
+/// The characters that can follow `\c`.
 const COLOR_NAMES: &[u8; 13] = b"0123456789rpo";
 
-/// A leading `\c0`. Byte 1 alone would mark the text as a tagged string.
+/// The bytes of a leading `\c0`. Byte 1 alone would mark the text as a tagged string.
 const LEADING_COLOR_ZERO: [u8; 2] = [2, 1];
 
 fn color_bytes(colors: ColorCodes) -> &'static [u8; 13] {
@@ -17,8 +17,8 @@ fn color_bytes(colors: ColorCodes) -> &'static [u8; 13] {
     }
 }
 
-/// The bytes that the body of a literal stands for. From a malformed `\x` or `\c` on, the text is
-/// left as it is.
+/// Decodes the escapes in the body of a literal. From the first malformed `\x` or `\c` onward, the
+/// text is left unchanged.
 pub fn decode(body: &[u8], colors: ColorCodes) -> Cow<'_, [u8]> {
     let (mut text, rest) = decode_prefix(body, colors);
     if !rest.is_empty() {
@@ -27,7 +27,7 @@ pub fn decode(body: &[u8], colors: ColorCodes) -> Cow<'_, [u8]> {
     text
 }
 
-/// Decodes up to the first malformed escape, and returns the rest beside the result.
+/// Decodes up to the first malformed escape, and returns the decoded text and the remaining input.
 pub(crate) fn decode_prefix(body: &[u8], colors: ColorCodes) -> (Cow<'_, [u8]>, &[u8]) {
     if !body.contains(&b'\\') {
         return (body.into(), &[]);
@@ -62,7 +62,7 @@ fn translate<const N: usize>(byte: u8, from: &[u8; N], to: &[u8; N]) -> Option<u
     Some(to[from.iter().position(|&known| known == byte)?])
 }
 
-/// The body of a literal, for either kind of quotes, that [`decode`] turns back into `text`.
+/// Returns a literal body that [`decode`] turns back into `text`, valid in either kind of quotes.
 pub fn encode(text: &[u8], colors: ColorCodes) -> Vec<u8> {
     let mut body = Vec::with_capacity(text.len());
     encode_into(&mut body, text, colors, b"\"'");

@@ -16,11 +16,11 @@ pub(crate) struct Item<'s> {
     pub(crate) text: &'s [u8],
     pub(crate) span: Span,
     pub(crate) starts_line: bool,
-    /// The white space at the start of its line.
+    /// The white space at the start of the token's line.
     pub(crate) indent: &'s [u8],
     /// The width of `indent`.
     pub(crate) indent_width: usize,
-    /// For a bracket, the index of the one that pairs with it.
+    /// For a bracket, the index of the matching bracket.
     pub(crate) partner: Option<usize>,
 }
 
@@ -53,7 +53,7 @@ impl Item<'_> {
 
 pub(crate) struct Layout<'s> {
     pub(crate) source: &'s [u8],
-    /// Never empty: the last item is the end of the source.
+    /// The tokens, then one item for the end of the source, so the list is never empty.
     items: Vec<Item<'s>>,
 }
 
@@ -82,11 +82,11 @@ impl<'s> Layout<'s> {
                 _ => indent.iter().map(|&byte| if byte == b'\t' { TAB_WIDTH } else { 1 }).sum(),
             };
             let text = &source[span.start as usize..span.end as usize];
-            let among = |brackets: &[u8; 3]| brackets.iter().position(|&bracket| text == [bracket]);
-            if let Some(shape) = among(b"([{") {
+            let shape_in = |brackets: &[u8; 3]| brackets.iter().position(|&bracket| text == [bracket]);
+            if let Some(shape) = shape_in(b"([{") {
                 open[shape].push(index);
             }
-            let partner = among(b")]}").and_then(|shape| open[shape].pop());
+            let partner = shape_in(b")]}").and_then(|shape| open[shape].pop());
             if let Some(opener) = partner {
                 items[opener].partner = Some(index);
             }
@@ -95,13 +95,13 @@ impl<'s> Layout<'s> {
         Self { source, items }
     }
 
-    /// The index of the item at or after `position`.
+    /// Returns the index of the item at or after `position`.
     pub(crate) fn index_at(&self, position: u32) -> usize {
         let index = self.items.partition_point(|item| item.span.end <= position);
         index.min(self.items.len() - 1)
     }
 
-    /// The item at `index`, or the end of the source if there is none.
+    /// Returns the item at `index`, or the end of the source if there is none.
     pub(crate) fn item(&self, index: usize) -> Item<'s> {
         self.items[index.min(self.items.len() - 1)]
     }
@@ -152,8 +152,8 @@ impl<'s> Layout<'s> {
         openers.any(|item| item.partner.is_none())
     }
 
-    /// The `{` that lacks a `}`, given that the one at `outer` is still open at `end`. An inner
-    /// block takes the brace of the block around it, which shows in the indentation.
+    /// Returns the `{` that lacks a `}`, given that the brace at `outer` is still open at `end`. An unclosed
+    /// inner block takes the `}` of the enclosing block, which the indentation reveals.
     pub(crate) fn unclosed_brace(&self, outer: usize, end: usize) -> Item<'s> {
         let mut open: Vec<&Item<'s>> = Vec::new();
         for (_, item) in self.from(outer).take(end.saturating_sub(outer)) {
@@ -171,8 +171,8 @@ impl<'s> Layout<'s> {
         self.item(outer)
     }
 
-    /// The `}` that lacks a `{`, given that the one at `extra` closes nothing. An earlier one may
-    /// have taken the brace of the block around it.
+    /// Returns the `}` that lacks a `{`, given that the brace at `extra` closes nothing. The real culprit
+    /// may be an earlier `}` that closed the enclosing block.
     pub(crate) fn unopened_brace(&self, extra: usize) -> Item<'s> {
         let last = self.item(extra);
         let declaration = self.items[..extra].iter().rev().take_while(|item| !item.starts_declaration());
@@ -184,7 +184,7 @@ impl<'s> Layout<'s> {
         *declaration.filter(indented_further).last().unwrap_or(&last)
     }
 
-    /// The first bracket from `index` on that is inside `limit` others, or else that item.
+    /// Returns the first bracket from `index` onward that is inside `limit` others, or else the item at `index`.
     pub(crate) fn too_deep(&self, index: usize, limit: usize) -> Item<'s> {
         let mut depth = 0_usize;
         for (_, item) in self.from(index) {

@@ -1,7 +1,8 @@
-//! TorqueScript source bytes to a syntax tree, and back.
+//! Parses TorqueScript source into a syntax tree, and prints a tree as source.
 //!
 //! `torquescript.pest` matches one top-level statement at a time, `build` turns the match into
-//! the [`ast`], and `errors` puts what went wrong in a scripter's words.
+//! the [`ast`], and `errors` writes the error messages. For a script with errors, `recovery` builds
+//! a tree in which each error affects only its own function or statement.
 //!
 //! This crate is internal to `tscript` and makes no promise of stability.
 
@@ -35,7 +36,7 @@ pub use scan::{Token, TokenKind, tokens};
 pub use source::LineIndex;
 pub use words::{is_identifier, is_keyword, is_variable_name};
 
-/// Runs one level of a recursion over a tree, on a new stack if this one is nearly used up.
+/// Runs one level of a recursion over a tree, on a new stack if the current stack is nearly used up.
 pub fn with_stack<T>(level: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 << 10, 2 << 20, level)
 }

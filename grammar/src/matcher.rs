@@ -18,7 +18,7 @@ mod generated {
 
 pub(crate) use generated::Rule;
 
-/// More than the generated parser needs for one level of nesting.
+/// An upper bound on the stack that the generated parser uses for one level of nesting.
 const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) { 48 << 10 } else { 8 << 10 };
 const SPARE_STACK: usize = 1 << 20;
 const MAX_STACK: usize = 1 << 30;
@@ -62,7 +62,7 @@ pub(crate) struct Node<'t> {
     pub(crate) children: Nodes<'t>,
 }
 
-/// Siblings, in source order.
+/// Sibling nodes, in source order.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Nodes<'t>(&'t [Entry]);
 
@@ -78,7 +78,7 @@ impl<'t> Nodes<'t> {
     }
 
     /// Takes the children of the next node if it is a `rule`.
-    pub(crate) fn inside(&mut self, rule: Rule) -> Self {
+    pub(crate) fn children_of(&mut self, rule: Rule) -> Self {
         self.accept(rule).map(|node| node.children).unwrap_or_default()
     }
 }
@@ -93,7 +93,7 @@ impl<'t> Iterator for Nodes<'t> {
     }
 }
 
-/// The latest match. Its buffers serve one statement after another.
+/// Holds the latest match. The buffers are reused for each statement.
 #[derive(Default)]
 pub(crate) struct Matcher {
     entries: Vec<Entry>,
@@ -101,8 +101,8 @@ pub(crate) struct Matcher {
 }
 
 impl Matcher {
-    /// Matches `rule` at `start`, and adds a fault for each mistake that the grammar found.
-    /// The grammar matches any text, so `None` means that it nests too deeply.
+    /// Matches `rule` at `start`, and adds a fault for each error rule that matched.
+    /// The grammar matches any text, so `None` means that the text nests too deeply.
     pub(crate) fn run(
         &mut self,
         rule: Rule,
@@ -141,7 +141,7 @@ impl Matcher {
         entry.descendants = descendants;
         let Entry { rule, span, .. } = *entry;
 
-        if is_mistake(rule)
+        if is_error_rule(rule)
             && let Some(&parent) = self.open.last()
         {
             let problem = Problem::Grammar {
@@ -150,17 +150,17 @@ impl Matcher {
                 parent_start: self.entries[parent].span.start,
             };
             faults.push(Fault { problem, span });
-            if !stands_in(rule) {
+            if !replaces_operand(rule) {
                 self.entries.truncate(index);
             }
         }
     }
 }
 
-/// The rules that match a mistake. `no_body` is one only sometimes, which the builder decides.
-fn is_mistake(rule: Rule) -> bool {
+/// Whether `rule` matches a syntax error. `no_body` is not always an error, so the builder decides that case.
+fn is_error_rule(rule: Rule) -> bool {
     use Rule::*;
-    stands_in(rule)
+    replaces_operand(rule)
         || matches!(
             rule,
             no_arguments
@@ -185,7 +185,7 @@ fn is_mistake(rule: Rule) -> bool {
         )
 }
 
-/// The mistakes that stay in the list, in the place of an operand.
-fn stands_in(rule: Rule) -> bool {
+/// Whether `rule` is an error rule that stays in the list in place of an operand.
+fn replaces_operand(rule: Rule) -> bool {
     matches!(rule, Rule::no_value | Rule::unclosed_text)
 }

@@ -3,7 +3,7 @@
 use crate::ast::{BinaryOp, UnaryOp};
 
 impl BinaryOp {
-    /// The operator as it is written.
+    /// Returns the operator as it is written.
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Mul => "*",
@@ -63,7 +63,7 @@ impl BinaryOp {
         })
     }
 
-    /// From 1 for `||` to 11 for `*`. The operators of one chain share a level.
+    /// Returns the precedence, from 1 for `||` to 11 for `*`. The operators of one chain share a level.
     pub fn level(self) -> u8 {
         match self {
             Self::Or => 1,
@@ -83,7 +83,7 @@ impl BinaryOp {
 }
 
 impl UnaryOp {
-    /// The operator as it is written.
+    /// Returns the operator as it is written.
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Negate => "-",

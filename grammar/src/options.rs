@@ -1,6 +1,6 @@
-//! The switches for forms that have two meanings.
+//! Options for the syntax that engines interpret differently.
 
-/// How to read a script. The default is Torque3D 3's way.
+/// How to parse a script. The default matches Torque3D 3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
     /// What `\c0` to `\c6` stand for.
@@ -34,12 +34,12 @@ pub enum ColorCodes {
     FromByte1,
 }
 
-/// What a `///` comment is. Either way it may stand anywhere.
+/// How a `///` comment is treated. With either setting, the comment may appear anywhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DocComments {
     /// A comment like any other.
     Ignored,
-    /// An empty statement: the code after it is not the body of a braceless `if` or loop.
+    /// An empty statement: the code after the comment is not the body of a braceless `if` or loop.
     #[default]
     Statements,
 }
@@ -47,9 +47,9 @@ pub enum DocComments {
 /// Words that are ordinary names in one engine and not in another, in the same position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Keywords {
-    /// `assert(test)` calls a function, and `TypeF32` and its kin are bare words.
+    /// `assert(test)` calls a function, and field types such as `TypeF32` are bare words.
     Basic,
-    /// `assert(test)` is an assertion, and `TypeF32` and its kin are not values.
+    /// `assert(test)` is an assertion, and field types such as `TypeF32` are not values.
     #[default]
     WithAssertAndTypes,
 }

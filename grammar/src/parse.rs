@@ -35,9 +35,9 @@ pub fn parse_until_error(source: &[u8], options: Options) -> ValidPrefix<'_> {
 /// The result of [`parse`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parsed<'s> {
-    /// The tree. Where an expression is missing or malformed, it has an [`ExprKind::Error`](crate::ast::ExprKind::Error).
+    /// The tree. A missing or malformed expression is an [`ExprKind::Error`](crate::ast::ExprKind::Error).
     pub statements: Block<'s>,
-    /// Every syntax error, in order, without those that only follow from an earlier one.
+    /// Every syntax error, in order, except those that an earlier error causes.
     pub errors: Vec<SyntaxError>,
     /// Every comment, in order.
     pub comments: Vec<Comment>,
@@ -59,7 +59,7 @@ impl Parsed<'_> {
 /// Parses a whole script. Parsing never fails: an error costs at most the function or top-level
 /// statement that contains it, and a broken function keeps its name and parameters.
 ///
-/// There are two exceptions. An unclosed `/*` hides the rest of the script, and an unclosed quote
+/// There are exceptions. An unclosed `/*` hides the rest of the script, and an unclosed quote
 /// hides the rest of its line. Also, the end of a block with unbalanced braces is inferred from
 /// indentation, so without indentation the top-level statements after it may count as part of it.
 pub fn parse(source: &[u8], options: Options) -> Parsed<'_> {

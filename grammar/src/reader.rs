@@ -56,7 +56,7 @@ impl<'s> Reader<'s> {
         }
         let (input, faults) = ((&*self.text, self.position), &mut self.builder.faults);
         let Some(unit) = self.matcher.run(Rule::unit, input, self.max_nesting, faults) else {
-            self.too_deep();
+            self.report_too_deep();
             return false;
         };
         self.position = unit.span.end as usize;
@@ -80,7 +80,7 @@ impl<'s> Reader<'s> {
         let expression = match self.matcher.run(rule, input, self.max_nesting, faults) {
             Some(mut only) => self.builder.value(&mut only.children),
             None => {
-                self.too_deep();
+                self.report_too_deep();
                 Builder::placeholder(Span::default())
             }
         };
@@ -88,11 +88,12 @@ impl<'s> Reader<'s> {
         expression
     }
 
-    fn too_deep(&mut self) {
+    fn report_too_deep(&mut self) {
         let problem = Problem::TooDeepToMatch(self.max_nesting);
         self.fault_at(self.position, problem);
     }
 
+    /// Records a fault if a NUL or the size limit cut the source short.
     fn check_end(&mut self) {
         match self.source.get(self.text.len()) {
             None => {}

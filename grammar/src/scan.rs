@@ -3,14 +3,14 @@
 use crate::ast::Span;
 use crate::comments::{CommentKind, comments};
 use crate::source::offset;
-use crate::words::{is_letter, is_reserved, is_tail};
+use crate::words::{is_identifier_byte, is_letter, is_reserved};
 
 /// A piece of source other than white space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
-    /// What it is.
+    /// The token's kind.
     pub kind: TokenKind,
-    /// Where it is.
+    /// The token's position in the source.
     pub span: Span,
 }
 
@@ -27,7 +27,7 @@ pub enum TokenKind {
     Text,
     /// A quote and the rest of its line.
     UnclosedText,
-    /// An integer or a fraction.
+    /// An integer or a floating-point number.
     Number,
     /// `%name` or `$name`
     Variable,
@@ -42,7 +42,7 @@ pub enum TokenKind {
 }
 
 impl Token {
-    /// The token's bytes in the `source` that it came from.
+    /// Returns the token's bytes in the `source` that it came from.
     pub fn text<'s>(&self, source: &'s [u8]) -> &'s [u8] {
         &source[self.span.start as usize..self.span.end as usize]
     }
@@ -53,13 +53,13 @@ const LONG_SYMBOLS: [&str; 25] = [
     "-=", "*=", "/=", "%=", "&=", "|=", "^=",
 ];
 
-/// The tokens of `source`, comments included. Every byte outside white space is in one.
+/// Returns the tokens of `source`, comments included. Every byte other than white space is in a token.
 pub fn tokens(source: &[u8]) -> impl Iterator<Item = Token> + '_ {
     let mut comments = comments(source).into_iter().peekable();
     let mut at = 0;
     std::iter::from_fn(move || {
         let start = run(source, at, |byte| matches!(byte, b' ' | b'\t'..=b'\r'));
-        // The grammar alone says what a comment is.
+        // Only the grammar defines what a comment is.
         if let Some(comment) = comments.next_if(|comment| comment.span.start as usize == start) {
             let kind = match comment.kind {
                 CommentKind::Line | CommentKind::Block => TokenKind::Comment,
@@ -77,7 +77,7 @@ pub fn tokens(source: &[u8]) -> impl Iterator<Item = Token> + '_ {
     })
 }
 
-/// The end of the run of wanted bytes that starts at `from`.
+/// Returns the end of the run of `wanted` bytes that starts at `from`.
 fn run(text: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> usize {
     let rest = text.iter().skip(from);
     from + rest.take_while(|&&byte| wanted(byte)).count()
@@ -94,11 +94,11 @@ fn first_token(text: &[u8]) -> Option<(TokenKind, usize)> {
         [quote @ (b'"' | b'\''), ..] => quoted(text, quote),
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Number, number_length(text)),
         [b'%' | b'$', first, ..] if is_letter(first) => {
-            let name = &text[..run(text, 1, |byte| is_tail(byte) || byte == b':')];
+            let name = &text[..run(text, 1, |byte| is_identifier_byte(byte) || byte == b':')];
             let colons = name.iter().rev().take_while(|&&byte| byte == b':').count();
             (Variable, name.len() - colons)
         }
-        [first, ..] if is_letter(first) => match text.split_at(run(text, 0, is_tail)) {
+        [first, ..] if is_letter(first) => match text.split_at(run(text, 0, is_identifier_byte)) {
             (word @ (b"switch" | b"foreach"), [b'$', ..]) => (Keyword, word.len() + 1),
             (word, _) if is_reserved(word) => (Keyword, word.len()),
             (word, _) => (Word, word.len()),

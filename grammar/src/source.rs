@@ -1,6 +1,6 @@
 //! Byte offsets and line numbers.
 
-/// Where the lines of a source start. A line ends at LF, CRLF or a lone CR.
+/// The offsets at which the lines of a source start. A line ends at LF, CRLF or a lone CR.
 #[derive(Clone, Debug)]
 pub struct LineIndex {
     /// The start of each line after the first.
@@ -19,12 +19,12 @@ impl LineIndex {
         Self { starts, length }
     }
 
-    /// The line, counted from 1, that holds the byte at `offset`.
+    /// Returns the line, counted from 1, that contains the byte at `offset`.
     pub fn line(&self, offset: u32) -> u32 {
         self.starts.partition_point(|&start| start <= offset) as u32 + 1
     }
 
-    /// The offset at which `line` starts; past the last line, the length of the source.
+    /// Returns the offset at which `line` starts, or the length of the source if there is no such line.
     pub fn line_start(&self, line: u32) -> u32 {
         match (line as usize).checked_sub(2) {
             None => 0,
@@ -33,7 +33,7 @@ impl LineIndex {
     }
 }
 
-/// A position as a span holds it.
+/// Converts a position to the offset type of a span, saturating at the maximum.
 pub(crate) fn offset(position: usize) -> u32 {
     u32::try_from(position).unwrap_or(u32::MAX)
 }

@@ -1,19 +1,19 @@
 //! Walking a tree in source order.
 //!
 //! A [`Visitor`] overrides the methods for the nodes that it cares about, and calls the matching
-//! `walk_*` function to go on into their children. The walk grows the stack as needed.
+//! `walk_*` function to continue into their children. The walk grows the stack as needed.
 
 use crate::ast::*;
 use crate::with_stack;
 
-/// Something that looks at the nodes of a tree that lives for `'t`.
+/// Callbacks for the nodes of a tree that lives for `'t`.
 pub trait Visitor<'t> {
     /// Called for every statement.
     fn statement(&mut self, statement: &'t Stmt<'t>) {
         walk_statement(self, statement);
     }
 
-    /// Called for every named function, also in a package.
+    /// Called for every named function, including those in packages.
     fn function(&mut self, function: &'t Function<'t>) {
         walk_block(self, &function.body);
     }

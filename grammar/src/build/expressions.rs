@@ -1,4 +1,4 @@
-//! Gives the flat list of operands and operators its structure.
+//! Builds expression trees from the flat list of operands and operators, by precedence climbing.
 
 use super::{Builder, across};
 use crate::Keywords;
@@ -6,7 +6,7 @@ use crate::ast::*;
 use crate::errors::Problem;
 use crate::matcher::{Node, Nodes, Rule};
 
-/// The level of `?:`, below that of every binary operator.
+/// The precedence of `?:`, below that of every binary operator.
 const CONDITIONAL: u8 = 0;
 
 /// An expression with its span as written, parentheses included.
@@ -29,7 +29,7 @@ impl<'s> From<Expr<'s>> for Operand<'s> {
 }
 
 impl<'s> Builder<'s> {
-    /// Takes the next node as an expression, one level down.
+    /// Takes the next node as an expression, one nesting level deeper.
     pub(crate) fn value(&mut self, nodes: &mut Nodes<'_>) -> Expr<'s> {
         match nodes.next() {
             Some(node) => self.expression(node),
@@ -47,7 +47,7 @@ impl<'s> Builder<'s> {
         self.right_side(&mut node.children, CONDITIONAL, node.span).expr
     }
 
-    /// The expression of a statement, which must have an effect.
+    /// Builds the expression of a statement, which must have an effect.
     pub(super) fn effect(&mut self, mut node: Node<'_>) -> Expr<'s> {
         let Operand { expr, written } = self.right_side(&mut node.children, CONDITIONAL, node.span);
         if matches!(expr.kind, ExprKind::Lambda { .. }) {
@@ -58,12 +58,12 @@ impl<'s> Builder<'s> {
         expr
     }
 
-    /// What follows the operator at `after`, as far as operators of at least `level` reach.
+    /// Builds the operand that follows the operator at `after`, taking operators of precedence `level` or higher.
     fn right_side(&mut self, nodes: &mut Nodes<'_>, level: u8, after: Span) -> Operand<'s> {
-        self.deeper(nodes, after, |this, nodes| this.binary(nodes, level))
+        self.nested_operand(nodes, after, |this, nodes| this.binary(nodes, level))
     }
 
-    fn deeper<'t>(
+    fn nested_operand<'t>(
         &mut self,
         nodes: &mut Nodes<'t>,
         at: Span,
@@ -78,7 +78,7 @@ impl<'s> Builder<'s> {
         built.unwrap_or_else(|| Self::abandon(nodes, at))
     }
 
-    /// Gives up on an expression that is too deep.
+    /// Replaces the rest of an expression that is too deep with a placeholder.
     fn abandon(nodes: &mut Nodes<'_>, at: Span) -> Operand<'s> {
         *nodes = Nodes::default();
         Self::placeholder(at).into()
@@ -126,7 +126,7 @@ impl<'s> Builder<'s> {
     }
 
     fn conditional(&mut self, test: Operand<'s>, nodes: &mut Nodes<'_>, at: Span) -> Operand<'s> {
-        let then = self.value(&mut nodes.inside(Rule::branch));
+        let then = self.value(&mut nodes.children_of(Rule::branch));
         let otherwise = self.right_side(nodes, CONDITIONAL + 1, at);
         let span = across(test.written, otherwise.written);
         let conditional = Conditional { test: test.expr, then, otherwise: otherwise.expr };
@@ -142,12 +142,12 @@ impl<'s> Builder<'s> {
             b"!" => UnaryOp::Not,
             _ => UnaryOp::Complement,
         };
-        let operand = self.deeper(nodes, prefix.span, Self::unary);
+        let operand = self.nested_operand(nodes, prefix.span, Self::unary);
         let span = across(prefix.span, operand.written);
         Operand::new(ExprKind::Unary(op, Box::new(operand.expr)), span)
     }
 
-    /// A primary and its suffixes. An assignment is one: it takes everything to its right.
+    /// Builds a primary and its suffixes. An assignment counts as a suffix that takes everything to its right.
     fn term(&mut self, nodes: &mut Nodes<'_>) -> Operand<'s> {
         let mut left = self.primary(nodes);
         while let Some(next) = nodes.peek() {
@@ -193,11 +193,11 @@ impl<'s> Builder<'s> {
         Operand::new(ExprKind::Child(Box::new(child)), span)
     }
 
-    /// A class, or the name after an arrow.
+    /// Builds a class, or the name after an arrow.
     pub(super) fn word_or_group(&mut self, nodes: &mut Nodes<'_>) -> Expr<'s> {
         match nodes.accept(Rule::name) {
             Some(Node { span, .. }) => Operand::new(ExprKind::Word(self.word(span)), span).expr,
-            None => self.value(&mut nodes.inside(Rule::group)),
+            None => self.value(&mut nodes.children_of(Rule::group)),
         }
     }
 
@@ -282,7 +282,7 @@ impl<'s> Builder<'s> {
         Operand::new(kind, span)
     }
 
-    /// `first(arguments)` or `first::second(arguments)`
+    /// Builds `first(arguments)` or `first::second(arguments)`.
     pub(super) fn function_call(
         &mut self,
         first: Name<'s>,
@@ -305,7 +305,7 @@ impl<'s> Builder<'s> {
     }
 }
 
-/// An assertion, or a call where the arguments do not fit one.
+/// Builds an assertion, or an ordinary call if the arguments do not fit an assertion.
 fn assertion<'s>(name: Name<'s>, mut arguments: Vec<Expr<'s>>) -> ExprKind<'s> {
     let message = match arguments.as_mut_slice() {
         [_] => None,

@@ -1,7 +1,7 @@
-//! Turns the grammar's match into the syntax tree, and checks what the grammar leaves open.
+//! Turns the grammar's match into the syntax tree, and checks the rules that the grammar does not.
 //!
-//! The builder never stops. Where a part is missing it uses a placeholder: a fault has been
-//! recorded for it, so the statement is thrown away.
+//! The builder never stops. Where a part is missing, a fault has been recorded, and the builder
+//! uses a placeholder or omits the statement.
 
 mod expressions;
 mod literals;
@@ -21,11 +21,11 @@ pub(crate) struct Builder<'s> {
     text: Option<&'s str>,
     options: Options,
     pub(crate) faults: Vec<Fault>,
-    /// The level of the node being built.
+    /// The nesting level of the node being built.
     depth: usize,
-    /// The deepest level in the operand being built. It grows when the operand is wrapped.
+    /// The deepest level in the operand being built, which grows when the operand is wrapped in another node.
     peak: usize,
-    /// Statements that a `///` pushed out of a body. They follow the statement being built.
+    /// Statements that a `///` displaced from a body, to be placed after the statement being built.
     displaced: Block<'s>,
 }
 
@@ -43,24 +43,24 @@ impl<'s> Builder<'s> {
         self.faults.push(Fault { problem, span });
     }
 
-    /// Builds something one level down, unless that is too deep.
+    /// Runs `build` one level deeper, or returns `None` if that exceeds the nesting limit.
     fn nested<T>(&mut self, span: Span, build: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if !self.reach(self.depth + 1, span) {
+        if !self.check_depth(self.depth + 1, span) {
             return None;
         }
         self.depth += 1;
-        // A few levels fit in the room that each check leaves.
+        // Each stack check leaves room for several levels.
         let built = if self.depth % 4 == 1 { with_stack(|| build(self)) } else { build(self) };
         self.depth -= 1;
         Some(built)
     }
 
-    /// Pushes the operand built so far one level down. Returns whether there is room.
+    /// Moves the operand built so far one level deeper. Returns whether it is still within the limit.
     fn wrap(&mut self, span: Span) -> bool {
-        self.reach(self.peak + 1, span)
+        self.check_depth(self.peak + 1, span)
     }
 
-    fn reach(&mut self, level: usize, span: Span) -> bool {
+    fn check_depth(&mut self, level: usize, span: Span) -> bool {
         let limit = self.options.max_nesting;
         if level > limit {
             self.fault(Problem::TooDeep(limit), span);
@@ -106,7 +106,7 @@ impl<'s> Builder<'s> {
     }
 }
 
-/// From the start of `first` to the end of `last`.
+/// Returns the span from the start of `first` to the end of `last`.
 fn across(first: Span, last: Span) -> Span {
     let (start, end) = (first.start, last.end);
     Span { start, end }

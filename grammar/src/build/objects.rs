@@ -1,4 +1,4 @@
-//! `new`, `singleton` and `datablock`.
+//! Object declarations: `new`, `singleton` and `datablock`.
 
 use super::Builder;
 use crate::ast::*;
@@ -29,26 +29,26 @@ impl<'s> Builder<'s> {
             }
         };
 
-        let mut header = parts.inside(Rule::object_header);
-        let name = match header.inside(Rule::internal_name).next() {
+        let mut header = parts.children_of(Rule::object_header);
+        let name = match header.children_of(Rule::internal_name).next() {
             Some(name) => Some(ObjectName::Internal(self.expression(name))),
             None => (header.accept(Rule::expression)).map(|name| ObjectName::Global(self.expression(name))),
         };
         let source = self.optional_name(&mut header, Rule::member);
-        let older_source = self.optional_name(&mut parts, Rule::member);
-        if let (Some(_), Some(second)) = (&source, &older_source) {
+        let trailing_source = self.optional_name(&mut parts, Rule::member);
+        if let (Some(_), Some(second)) = (&source, &trailing_source) {
             self.fault(Problem::SecondSource, second.span);
         }
         let mut object = Box::new(Object {
             keyword,
             class,
             name,
-            source: source.or(older_source),
-            arguments: self.values(header.inside(Rule::extra_values)),
+            source: source.or(trailing_source),
+            arguments: self.values(header.children_of(Rule::extra_values)),
             fields: Vec::new(),
             children: Vec::new(),
         });
-        self.object_body(parts.inside(Rule::object_body), &mut object);
+        self.object_body(parts.children_of(Rule::object_body), &mut object);
         ExprKind::Object(object)
     }
 
@@ -80,7 +80,7 @@ impl<'s> Builder<'s> {
         FieldInit {
             type_name: self.optional_name(&mut parts, Rule::type_name),
             name: self.name(&mut parts, Rule::field_name),
-            indices: self.values(parts.inside(Rule::indices)),
+            indices: self.values(parts.children_of(Rule::indices)),
             value: match parts.accept(Rule::text) {
                 Some(Node { span, .. }) => Expr { kind: self.text(span), span },
                 None => self.value(&mut parts),

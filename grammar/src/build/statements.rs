@@ -51,7 +51,7 @@ impl<'s> Builder<'s> {
             Rule::do_loop => {
                 let keyword = Span { end: span.start + 2, ..span };
                 let body = self.body(parts.next()?, keyword, Position::Inner);
-                let test = self.value(&mut parts.inside(Rule::group));
+                let test = self.value(&mut parts.children_of(Rule::group));
                 StmtKind::DoWhile { body, test }
             }
             Rule::for_loop => StmtKind::For(self.for_loop(parts)?),
@@ -67,7 +67,7 @@ impl<'s> Builder<'s> {
                 let body = parts.accept(Rule::functions)?;
                 let functions: Vec<_> = body.children.map(|node| self.function(node)).collect();
                 if functions.is_empty() {
-                    self.fault(Problem::EmptyPackage, self.closing(body.span));
+                    self.fault(Problem::EmptyPackage, self.closing_brace(body.span));
                 }
                 StmtKind::Package { name, functions }
             }
@@ -89,7 +89,7 @@ impl<'s> Builder<'s> {
     }
 
     pub(super) fn definition(&mut self, mut parts: Nodes<'_>) -> (Vec<Variable<'s>>, Block<'s>) {
-        let parameters = parts.inside(Rule::parameters);
+        let parameters = parts.children_of(Rule::parameters);
         let parameters = parameters.map(|node| self.variable_at(node.span)).collect();
         (parameters, self.block(parts.accept(Rule::block)))
     }
@@ -106,8 +106,8 @@ impl<'s> Builder<'s> {
         self.options.doc_comments == DocComments::Statements && self.has_doc_comment(header, next)
     }
 
-    /// The body that follows `header`. A `///` takes its place only where the engines would
-    /// accept the result; anywhere else it is just a comment.
+    /// Builds the body that follows `header`. A `///` replaces the body only where the engines would
+    /// accept the result. Anywhere else the `///` is an ordinary comment.
     fn body(&mut self, node: Node<'_>, header: Span, position: Position) -> Block<'s> {
         if node.rule == Rule::block {
             return self.block(Some(node));
@@ -143,7 +143,7 @@ impl<'s> Builder<'s> {
         first
     }
 
-    /// Takes the arms of an `if`: all of them, unless a `///` is the body of an `else`.
+    /// Builds an `if` from its arms, stopping early where a `///` is the body of an `else`.
     fn if_chain(&mut self, parts: &mut Nodes<'_>) -> Option<Stmt<'s>> {
         let mut span = parts.peek()?.span;
         let mut arms = Vec::with_capacity(1);
@@ -169,7 +169,7 @@ impl<'s> Builder<'s> {
 
     fn for_loop(&mut self, mut parts: Nodes<'_>) -> Option<Box<For<'s>>> {
         let mut header = parts.accept(Rule::for_header)?;
-        let mut part = || header.children.inside(Rule::for_part).next();
+        let mut part = || header.children.children_of(Rule::for_part).next();
         let [init, test, step] = [part(), part(), part()].map(|node| Some(self.expression(node?)));
         let body = self.body(parts.next()?, header.span, Position::Last);
         Some(Box::new(For { init, test, step, body }))
@@ -190,7 +190,7 @@ impl<'s> Builder<'s> {
         let dollar = parts.accept(Rule::dollar);
         let mut switch = Box::new(Switch {
             kind: dollar.map_or(SwitchKind::Number, |_| SwitchKind::Text),
-            subject: self.value(&mut parts.inside(Rule::group)),
+            subject: self.value(&mut parts.children_of(Rule::group)),
             cases: Vec::new(),
             default: None,
         });
@@ -198,7 +198,7 @@ impl<'s> Builder<'s> {
         match body.children.peek() {
             Some(first) if first.rule == Rule::case_label => {}
             first => {
-                let span = first.map_or(self.closing(body.span), |first| first.span);
+                let span = first.map_or(self.closing_brace(body.span), |first| first.span);
                 self.fault(Problem::NoFirstCase, span);
             }
         }
@@ -222,8 +222,8 @@ impl<'s> Builder<'s> {
         }
     }
 
-    /// The `}` of a body, or the place where it is missing.
-    fn closing(&self, body: Span) -> Span {
+    /// Returns the span of the `}` of a body, or the place where it is missing.
+    fn closing_brace(&self, body: Span) -> Span {
         let start = body.end - u32::from(self.bytes(body).ends_with(b"}"));
         Span { start, ..body }
     }

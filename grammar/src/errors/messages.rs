@@ -1,4 +1,4 @@
-//! The words for each fault.
+//! The message for each fault.
 
 use super::{Fault, Problem, SyntaxError, SyntaxErrorKind};
 use crate::ast::Span;
@@ -6,22 +6,22 @@ use crate::layout::{Item, Layout};
 use crate::matcher::Rule;
 use crate::{TokenKind, lossy_text};
 
-const LONGEST_QUOTE: usize = 32;
+const MAX_QUOTE_LENGTH: usize = 32;
 
 fn invalid(span: Span, message: impl Into<String>) -> SyntaxError {
     let (message, kind) = (message.into(), SyntaxErrorKind::Invalid);
     SyntaxError { message, span, kind }
 }
 
-/// An item as a message names it.
+/// Describes an item for use in a message.
 fn quote(item: Item<'_>) -> String {
     match (item.kind, item.text) {
         (None, _) => "the end of the script".into(),
         (Some(TokenKind::Text), _) => "a string".into(),
         (_, [byte]) if !byte.is_ascii_graphic() => format!("the byte 0x{byte:02X}"),
         (_, text) => {
-            let shown = lossy_text(&text[..text.len().min(LONGEST_QUOTE)]);
-            let more = if text.len() > LONGEST_QUOTE { "..." } else { "" };
+            let shown = lossy_text(&text[..text.len().min(MAX_QUOTE_LENGTH)]);
+            let more = if text.len() > MAX_QUOTE_LENGTH { "..." } else { "" };
             format!("`{shown}{more}`")
         }
     }
@@ -31,10 +31,10 @@ fn not_a_variable(word: Item<'_>) -> SyntaxError {
     invalid(word.span, format!("{} is not a variable: it lacks a `%` or a `$`", quote(word)))
 }
 
-/// The error for a file that opens as C# does and TorqueScript cannot.
+/// Returns an error if the file starts in a way that is valid in C# but not in TorqueScript.
 pub(super) fn csharp(layout: &Layout<'_>) -> Option<SyntaxError> {
     let [first, second] = [layout.item(0), layout.item(1)];
-    let opens = match first.text {
+    let is_csharp = match first.text {
         b"using" | b"namespace" | b"public" | b"internal" | b"static" | b"partial" | b"class" | b"global" => {
             second.kind == Some(TokenKind::Word)
         }
@@ -42,7 +42,7 @@ pub(super) fn csharp(layout: &Layout<'_>) -> Option<SyntaxError> {
         b"#" => matches!(second.text, b"region" | b"nullable" | b"pragma"),
         _ => false,
     };
-    opens.then(|| invalid(first.span, "this looks like C#, not TorqueScript"))
+    is_csharp.then(|| invalid(first.span, "this looks like C#, not TorqueScript"))
 }
 
 pub(super) fn explain(fault: &Fault, layout: &Layout<'_>) -> SyntaxError {
@@ -54,13 +54,13 @@ pub(super) fn explain(fault: &Fault, layout: &Layout<'_>) -> SyntaxError {
     let at_token = |message: &str| invalid(site.found.span, message);
     match fault.problem {
         Problem::Grammar { rule, parent, parent_start } => {
-            (site.bad_token()).unwrap_or_else(|| site.mistake(rule, parent, layout.index_at(parent_start)))
+            (site.bad_token()).unwrap_or_else(|| site.rule_error(rule, parent, layout.index_at(parent_start)))
         }
         Problem::NoBody if site.found.text == b";" => {
             at_token("a `;` cannot be a body; remove it, or write `{}` for an empty one")
         }
         Problem::NoBody => site.bad_token().unwrap_or_else(|| site.expected("a statement or `{`")),
-        Problem::AssignsToWord => not_a_variable(site.last),
+        Problem::AssignsToWord => not_a_variable(site.previous),
         Problem::NotAssignable => {
             let operator = quote(site.found);
             at_token(&format!("{operator} needs a variable or a field on its left"))
@@ -100,35 +100,35 @@ struct Site<'l, 's> {
     layout: &'l Layout<'s>,
     index: usize,
     found: Item<'s>,
-    last: Item<'s>,
+    previous: Item<'s>,
 }
 
 impl<'l, 's> Site<'l, 's> {
     fn new(layout: &'l Layout<'s>, position: u32) -> Self {
         let index = layout.index_at(position);
-        let (found, last) = (layout.item(index), layout.before(index));
-        Self { layout, index, found, last }
+        let (found, previous) = (layout.item(index), layout.before(index));
+        Self { layout, index, found, previous }
     }
 
     fn at_end(&self) -> bool {
         self.found.kind.is_none()
     }
 
-    /// Whether the token found is on the same line as the one before.
-    fn in_line(&self) -> bool {
+    /// Whether the token found is on the same line as the previous token.
+    fn on_same_line(&self) -> bool {
         !self.at_end() && !self.found.starts_line
     }
 
-    fn touches_last(&self) -> bool {
-        !self.at_end() && self.last.span.end == self.found.span.start
+    fn touches_previous(&self) -> bool {
+        !self.at_end() && self.previous.span.end == self.found.span.start
     }
 
-    fn after_last(&self) -> Span {
-        self.last.span.after()
+    fn after_previous(&self) -> Span {
+        self.previous.span.after()
     }
 
-    /// An error that more source could mend, if the source ends here.
-    fn unfinished(&self, span: Span, message: impl Into<String>) -> SyntaxError {
+    /// Returns an error that is `Incomplete` if the source ends here, since more input could fix it.
+    fn maybe_incomplete(&self, span: Span, message: impl Into<String>) -> SyntaxError {
         let mut error = invalid(span, message);
         if self.at_end() && self.index > 0 {
             error.kind = SyntaxErrorKind::Incomplete;
@@ -137,12 +137,12 @@ impl<'l, 's> Site<'l, 's> {
     }
 
     fn expected(&self, wanted: &str) -> SyntaxError {
-        let span = if self.in_line() || self.index == 0 { self.found.span } else { self.after_last() };
-        let after = if self.index > 0 { format!(" after {}", quote(self.last)) } else { String::new() };
-        self.unfinished(span, format!("expected {wanted}{after}, found {}", quote(self.found)))
+        let span = if self.on_same_line() || self.index == 0 { self.found.span } else { self.after_previous() };
+        let after = if self.index > 0 { format!(" after {}", quote(self.previous)) } else { String::new() };
+        self.maybe_incomplete(span, format!("expected {wanted}{after}, found {}", quote(self.found)))
     }
 
-    /// The error for a token that is wrong wherever it stands.
+    /// Returns an error if the token found is invalid in any position.
     fn bad_token(&self) -> Option<SyntaxError> {
         let span = self.found.span;
         Some(match (self.found.kind?, self.found.text) {
@@ -170,35 +170,35 @@ impl<'l, 's> Site<'l, 's> {
         })
     }
 
-    /// The error for a mistake `rule` inside a `parent` that starts at item `opener`.
-    fn mistake(&self, rule: Rule, parent: Rule, opener: usize) -> SyntaxError {
+    /// Returns the error for the error `rule`, matched inside a `parent` that starts at item `opener`.
+    fn rule_error(&self, rule: Rule, parent: Rule, opener: usize) -> SyntaxError {
         let here = |message: &str| invalid(self.found.span, message);
         match rule {
-            Rule::no_semicolon => self.habit().unwrap_or_else(|| self.no_semicolon(parent, opener)),
-            Rule::no_close_paren => self.habit().unwrap_or_else(|| self.unclosed(")", parent, opener)),
-            Rule::no_close_bracket => self.habit().unwrap_or_else(|| self.unclosed("]", parent, opener)),
+            Rule::no_semicolon => self.foreign_syntax().unwrap_or_else(|| self.no_semicolon(parent, opener)),
+            Rule::no_close_paren => self.foreign_syntax().unwrap_or_else(|| self.unclosed(")", parent, opener)),
+            Rule::no_close_bracket => self.foreign_syntax().unwrap_or_else(|| self.unclosed("]", parent, opener)),
             Rule::no_close_brace if parent == Rule::list => self.unclosed("}", parent, opener),
             Rule::no_close_brace if !self.at_end() && !self.should_have_closed(opener) => {
                 here(&format!("a {} cannot be declared inside braces", quote(self.found)))
             }
             Rule::no_close_brace => {
                 let brace = self.layout.unclosed_brace(opener, self.index);
-                self.unfinished(brace.span, "this `{` is never closed")
+                self.maybe_incomplete(brace.span, "this `{` is never closed")
             }
             Rule::no_value => self.no_value(),
-            Rule::no_name if self.found.kind == Some(TokenKind::Keyword) && self.in_line() => {
+            Rule::no_name if self.found.kind == Some(TokenKind::Keyword) && self.on_same_line() => {
                 here(&format!("{} is a keyword and cannot be a name", quote(self.found)))
             }
             Rule::no_name
-                if self.last.text == b"." && self.layout.before(self.index - 1).kind == Some(TokenKind::Number) =>
+                if self.previous.text == b"." && self.layout.before(self.index - 1).kind == Some(TokenKind::Number) =>
             {
-                invalid(self.last.span, "a decimal point needs a digit after it")
+                invalid(self.previous.span, "a decimal point needs a digit after it")
             }
             Rule::no_name => self.expected("a name"),
             Rule::no_variable => self.expected("a variable such as `%name`"),
             Rule::no_arguments if self.found.text == b"::" => here("a function has only one namespace"),
             Rule::no_arguments => {
-                invalid(self.last.span, "a name with `::` must be called; as a value, put it in quotes")
+                invalid(self.previous.span, "a name with `::` must be called; as a value, put it in quotes")
             }
             Rule::no_colon if parent == Rule::branch => self.expected("the `:` of this `?`"),
             Rule::no_colon => self.expected("`:`"),
@@ -208,7 +208,7 @@ impl<'l, 's> Site<'l, 's> {
             Rule::no_open_brace => self.expected("`{`"),
             Rule::no_open_paren => self.expected("`(`"),
             Rule::no_while => self.expected("the `while` of this `do`"),
-            Rule::no_end => self.habit().unwrap_or_else(|| self.expected("an operator")),
+            Rule::no_end => self.foreign_syntax().unwrap_or_else(|| self.expected("an operator")),
             Rule::not_a_field
                 if self.found.kind == Some(TokenKind::Keyword) && self.layout.item(self.index + 1).text == b"=" =>
             {
@@ -236,7 +236,7 @@ impl<'l, 's> Site<'l, 's> {
         }
     }
 
-    /// Something that cannot be in the braces at `opener`, perhaps because they should have ended.
+    /// Returns the error for code that is not allowed in the braces at `opener`, which may only lack their `}`.
     fn misplaced(&self, opener: usize, rule: &str) -> SyntaxError {
         if self.should_have_closed(opener) {
             let brace = self.layout.unclosed_brace(opener, self.index);
@@ -245,11 +245,11 @@ impl<'l, 's> Site<'l, 's> {
         invalid(self.found.span, format!("{rule}, not {}", quote(self.found)))
     }
 
-    /// A form from another language, where an operator or an end was due.
-    fn habit(&self) -> Option<SyntaxError> {
-        let message = match (self.last.kind?, self.last.text, self.found.kind?, self.found.text) {
-            _ if !self.in_line() => return None,
-            (TokenKind::Number, _, TokenKind::Word, _) if self.touches_last() => {
+    /// Returns an error for syntax from another language, found where an operator or a terminator was expected.
+    fn foreign_syntax(&self) -> Option<SyntaxError> {
+        let message = match (self.previous.kind?, self.previous.text, self.found.kind?, self.found.text) {
+            _ if !self.on_same_line() => return None,
+            (TokenKind::Number, _, TokenKind::Word, _) if self.touches_previous() => {
                 "a number cannot have letters after it"
             }
             (_, b"]", _, b"[") => "indices share one pair of brackets: `[1, 2]`",
@@ -268,13 +268,15 @@ impl<'l, 's> Site<'l, 's> {
         if is_lone_word && self.found.text == b"[" {
             return not_a_variable(first);
         }
-        if is_lone_word && self.in_line() {
+        if is_lone_word && self.on_same_line() {
             return invalid(first.span, format!("{} does not start a statement{}", quote(first), keyword_hint(first)));
         }
         if parent == Rule::simple && first.kind == Some(TokenKind::Word) && second.text == b"(" {
             let body = match self.found.kind {
                 _ if self.found.text == b"{" => Some("block"),
-                Some(TokenKind::Word | TokenKind::Keyword | TokenKind::Variable) if is_like_a_heading(first) => {
+                Some(TokenKind::Word | TokenKind::Keyword | TokenKind::Variable)
+                    if resembles_control_keyword(first) =>
+                {
                     Some("body")
                 }
                 _ => None,
@@ -284,10 +286,10 @@ impl<'l, 's> Site<'l, 's> {
                 return invalid(first.span, format!("a call of {name} cannot have a {body}{hint}"));
             }
         }
-        if self.in_line() && matches!(self.found.text, b")" | b"]") {
+        if self.on_same_line() && matches!(self.found.text, b")" | b"]") {
             return self.stray();
         }
-        if self.in_line() && self.found.kind == Some(TokenKind::Symbol) && self.found.text != b"}" {
+        if self.on_same_line() && self.found.kind == Some(TokenKind::Symbol) && self.found.text != b"}" {
             return self.expected("`;`");
         }
         let mut statement = self.layout.from(start).take(self.index.saturating_sub(start));
@@ -296,12 +298,12 @@ impl<'l, 's> Site<'l, 's> {
             Rule::child => "object",
             Rule::datablock => "datablock",
             Rule::package => "package",
-            Rule::simple if self.last.text == b"}" || matches!(first.text, b"new" | b"singleton") => "object",
+            Rule::simple if self.previous.text == b"}" || matches!(first.text, b"new" | b"singleton") => "object",
             Rule::simple if statement.any(|(_, item)| item.text == b"=") => "assignment",
-            Rule::simple if self.last.text == b")" => "call",
+            Rule::simple if self.previous.text == b")" => "call",
             _ => "statement",
         };
-        let mut error = invalid(self.after_last(), format!("missing `;` after this {what}"));
+        let mut error = invalid(self.after_previous(), format!("missing `;` after this {what}"));
         if self.at_end() && self.layout.ends_in_brackets() {
             error.kind = SyntaxErrorKind::Incomplete;
         }
@@ -312,11 +314,11 @@ impl<'l, 's> Site<'l, 's> {
         let bracket = self.layout.item(opener);
         if self.at_end() || matches!(self.found.text, b";" | b"{" | b"}") || bracket.partner.is_none() {
             let message = format!("this {} is never closed", quote(bracket));
-            return self.unfinished(bracket.span, message);
+            return self.maybe_incomplete(bracket.span, message);
         }
         match parent {
-            // The last part of a `for` and the first argument may be left out, so the grammar wanted the closer.
-            _ if parent != Rule::parameters && matches!(self.last.text, b"(" | b";") => self.no_value(),
+            // The last part of a `for` and the first argument may be left out, so the grammar expected the closing bracket.
+            _ if parent != Rule::parameters && matches!(self.previous.text, b"(" | b";") => self.no_value(),
             Rule::arguments | Rule::parameters | Rule::indices | Rule::list => {
                 self.expected(&format!("`,` or `{closer}`"))
             }
@@ -325,12 +327,12 @@ impl<'l, 's> Site<'l, 's> {
     }
 
     fn no_value(&self) -> SyntaxError {
-        let message = match (self.last.text, self.found.text) {
+        let message = match (self.previous.text, self.found.text) {
             (_, b"++" | b"--") => return self.stray(),
             (_, b"+") => "there is no unary `+`".into(),
             (b"@", b"=") => "there is no `@=`; write `%text = %text @ ...`".into(),
             (b"==" | b"!=", b"=") => "numbers are compared with `==` and `!=`, text with `$=` and `!$=`".into(),
-            _ if self.found.kind == Some(TokenKind::Keyword) && self.in_line() => {
+            _ if self.found.kind == Some(TokenKind::Keyword) && self.on_same_line() => {
                 format!("{} is a keyword; as a value, put it in quotes", quote(self.found))
             }
             _ => return self.expected("a value"),
@@ -341,8 +343,8 @@ impl<'l, 's> Site<'l, 's> {
     fn stray(&self) -> SyntaxError {
         let found = quote(self.found);
         let message = match self.found.text {
-            b";" if self.last.text == b"}" => "no `;` follows the `}` of a function or a block".into(),
-            b";" if self.last.text == b")" => "no `;` follows `do ... while (...)`".into(),
+            b";" if self.previous.text == b"}" => "no `;` follows the `}` of a function or a block".into(),
+            b";" if self.previous.text == b")" => "no `;` follows `do ... while (...)`".into(),
             b";" => "this `;` ends no statement".into(),
             b"{" => "a block must belong to a function, an `if` or a loop".into(),
             b")" | b"]" => format!("this {found} closes nothing"),
@@ -356,11 +358,11 @@ impl<'l, 's> Site<'l, 's> {
 }
 
 /// Whether a word before parentheses was probably meant to start a branch or a loop.
-fn is_like_a_heading(word: Item<'_>) -> bool {
+fn resembles_control_keyword(word: Item<'_>) -> bool {
     matches!(&*word.text.to_ascii_lowercase(), b"if" | b"elseif" | b"elif" | b"while")
 }
 
-/// What to write instead of a word that was probably meant as a keyword.
+/// Suggests what to write instead of a word that was probably meant as a keyword.
 fn keyword_hint(word: Item<'_>) -> String {
     let lower = word.text.to_ascii_lowercase();
     match &*lower {

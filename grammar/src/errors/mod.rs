@@ -1,8 +1,8 @@
-//! Syntax errors. The grammar and the builder record terse [`Fault`]s; `messages` words them, and
-//! `noise` leaves out those that only follow from an earlier one.
+//! Syntax errors. The grammar and the builder record each as a compact [`Fault`]. `messages`
+//! writes the text, and `cascade` suppresses the faults that an earlier fault causes.
 
+mod cascade;
 mod messages;
-mod noise;
 
 use std::fmt;
 
@@ -13,21 +13,21 @@ use crate::matcher::Rule;
 /// What is wrong with a script, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
-    /// The cause, in a scripter's words.
+    /// The cause, worded for the author of the script.
     pub message: String,
-    /// The place to point at. It is empty where something is missing.
+    /// The place to point at. The span is empty where something is missing.
     pub span: Span,
-    /// What sort of error it is.
+    /// The kind of error.
     pub kind: SyntaxErrorKind,
 }
 
-/// The sorts of [`SyntaxError`].
+/// The kinds of [`SyntaxError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SyntaxErrorKind {
     /// The script is wrong.
     Invalid,
     /// The source ended inside a bracket or a comment, or before a body or an operand.
-    /// More lines could complete it. A last statement that only lacks its `;` is `Invalid`.
+    /// More lines could complete the source. A last statement that only lacks its `;` is `Invalid`.
     Incomplete,
     /// The script nests deeper than [`Options::max_nesting`](crate::Options::max_nesting).
     TooDeep,
@@ -41,6 +41,7 @@ impl fmt::Display for SyntaxError {
 
 impl std::error::Error for SyntaxError {}
 
+/// A syntax error before it has a message.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fault {
     pub(crate) problem: Problem,
@@ -49,7 +50,7 @@ pub(crate) struct Fault {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Problem {
-    /// One of the grammar's rules for mistakes matched inside `parent`.
+    /// An error rule of the grammar matched inside `parent`.
     Grammar {
         rule: Rule,
         parent: Rule,
@@ -71,7 +72,7 @@ pub(crate) enum Problem {
     Nul,
     SecondSource,
     TooDeep(usize),
-    /// pest ran out of stack in the statement after this place.
+    /// pest ran out of stack in the statement that follows the fault's position.
     TooDeepToMatch(usize),
     TooLong,
     UnnamedFunction,
@@ -85,7 +86,7 @@ impl Fault {
         }
     }
 
-    /// Of the faults at one token, the least vague is reported.
+    /// Ranks the faults at one token. Only the least vague is reported.
     fn vagueness(&self) -> u8 {
         match (self.problem, self.rule()) {
             (Problem::NoEffect | Problem::NoBody, _) => 2,
@@ -94,8 +95,8 @@ impl Fault {
         }
     }
 
-    /// Where a reader going from left to right would know of the fault.
-    fn noticed_at(&self) -> u32 {
+    /// Returns the offset at which a left-to-right parser would detect the fault.
+    fn detected_at(&self) -> u32 {
         match self.problem {
             Problem::NoEffect => self.span.end,
             _ => self.span.start,
@@ -103,20 +104,20 @@ impl Fault {
     }
 }
 
-/// The errors worth reporting, in order. The first fault is always one.
+/// Returns the errors worth reporting, in order. The first fault is always reported.
 pub(crate) fn explain(source: &[u8], mut faults: Vec<Fault>) -> impl Iterator<Item = SyntaxError> {
-    // What comes before a NUL is cut short, or is no text at all.
+    // The text before a NUL is truncated or binary, so its other faults mean nothing.
     if let Some(nul) = faults.iter().position(|fault| matches!(fault.problem, Problem::Nul)) {
         faults = vec![faults.swap_remove(nul)];
     }
     let layout = Layout::new(&source[..memchr::memchr(0, source).unwrap_or(source.len())]);
-    faults.sort_by_cached_key(|fault| (layout.index_at(fault.noticed_at()), fault.vagueness()));
-    let foreign = messages::csharp(&layout);
-    if foreign.is_some() {
+    faults.sort_by_cached_key(|fault| (layout.index_at(fault.detected_at()), fault.vagueness()));
+    let csharp_error = messages::csharp(&layout);
+    if csharp_error.is_some() {
         faults.clear();
     }
-    let mut filter = noise::Filter::default();
-    faults.retain(|fault| filter.admits(fault, &layout));
+    let mut filter = cascade::Filter::default();
+    faults.retain(|fault| filter.should_report(fault, &layout));
     let explain = move |fault| messages::explain(&fault, &layout);
-    foreign.into_iter().chain(faults.into_iter().map(explain))
+    csharp_error.into_iter().chain(faults.into_iter().map(explain))
 }

@@ -1,10 +1,10 @@
-//! Expressions, and the parentheses that they need.
+//! Prints expressions, with the parentheses that they need.
 
 use super::{Printer, has_body};
 use crate::ast::*;
 use crate::{escape, with_stack};
 
-/// How tightly an expression holds together, from the loosest.
+/// How tightly an expression binds, from loosest to tightest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Binding {
     Assignment,
@@ -31,7 +31,7 @@ fn binding(expression: &Expr<'_>) -> Binding {
 
 impl Printer {
     pub(super) fn expression(&mut self, expression: &Expr<'_>) {
-        with_stack(|| self.bare(expression));
+        with_stack(|| self.unparenthesized(expression));
     }
 
     /// Writes an operand, in parentheses unless it binds more tightly than `around`.
@@ -69,7 +69,7 @@ impl Printer {
         self.write(&variable.name.text);
     }
 
-    fn bare(&mut self, expression: &Expr<'_>) {
+    fn unparenthesized(&mut self, expression: &Expr<'_>) {
         match &expression.kind {
             ExprKind::Decimal(value) => self.write(&value.to_string()),
             ExprKind::Hex(value) => self.write(&format!("0x{value:X}")),
@@ -99,7 +99,7 @@ impl Printer {
                 }
             }
             ExprKind::Conditional(choice) => {
-                // `?:` groups to the left, which no reader expects, so nested ones are enclosed.
+                // `?:` groups to the left, which no reader expects, so a nested conditional gets parentheses.
                 self.operand(&choice.test, Binding::Conditional);
                 self.write(" ? ");
                 self.operand(&choice.then, Binding::Conditional);

@@ -1,4 +1,4 @@
-//! A tree as source, in the layout of Torque's own scripts.
+//! Prints a tree as source, in the layout of Torque's own scripts.
 
 mod expressions;
 
@@ -7,15 +7,15 @@ use crate::{ColorCodes, with_stack};
 
 const INDENT: &str = "   ";
 
-/// Deeper levels are not indented further, which keeps the output in step with the tree's size.
+/// The deepest indentation. The limit keeps the size of the output proportional to the size of the tree.
 const MAX_INDENTS: usize = 40;
 
-/// Indented source that parses back to `statements`, with only the parentheses that it needs.
+/// Returns indented source that parses back to `statements`, with only the parentheses that it needs.
 pub fn print(statements: &[Stmt<'_>], colors: ColorCodes) -> Vec<u8> {
     Printer::run(colors, |printer| printer.statements(statements))
 }
 
-/// The source of one expression.
+/// Returns the source of one expression.
 pub fn print_expression(expression: &Expr<'_>, colors: ColorCodes) -> Vec<u8> {
     Printer::run(colors, |printer| printer.expression(expression))
 }

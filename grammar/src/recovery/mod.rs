@@ -3,8 +3,7 @@
 //! The grammar recovers from an error within a statement, but one unbalanced brace shifts all the
 //! code after it into or out of a function or a package. So a script with errors is parsed again,
 //! in sections. `outline` finds the sections from keywords, brackets and indentation, and `section`
-//! runs the grammar on each in isolation. Indentation matters only next to an error, and no text
-//! is matched more than twice.
+//! runs the grammar on each in isolation. Indentation matters only next to an error.
 
 mod damage;
 mod outline;
@@ -22,7 +21,7 @@ use outline::{Package, Part};
 pub(crate) fn recover(source: &[u8], options: Options) -> (Block<'_>, Vec<Span>) {
     let reader = Reader::including_nuls(source, options);
     let layout = Layout::new(reader.readable());
-    let mut recovery = Recovery { reader, layout: &layout, damaged: Vec::new() };
+    let mut recovery = Recovery { reader, layout: &layout, damaged: Vec::new(), too_deep_count: 0 };
     let mut statements = Vec::new();
     for part in outline::parts(&layout) {
         match part {
@@ -37,6 +36,8 @@ struct Recovery<'l, 's> {
     reader: Reader<'s>,
     layout: &'l Layout<'s>,
     damaged: Vec<Span>,
+    /// The number of statements so far that nested too deeply for pest to match.
+    too_deep_count: usize,
 }
 
 impl<'s> Recovery<'_, 's> {

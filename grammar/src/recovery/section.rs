@@ -6,13 +6,17 @@ use super::outline::Section;
 use crate::TokenKind;
 use crate::ast::{Block, Expr, ExprKind, Function, Span, Stmt, StmtKind};
 
+/// How many statements that are too deep to match are skipped one at a time. After that, each costs
+/// the rest of its section. A failed match may have read the whole section, so the limit keeps the time linear.
+const MAX_TOO_DEEP: usize = 4;
+
 /// A function or a top-level statement, or a fragment of either.
 struct Unit<'s> {
     /// The unit's tokens, as indices into the layout.
     tokens: Section,
     span: Span,
     statements: Block<'s>,
-    /// The number of `{` less the number of `}`.
+    /// The number of `{` minus the number of `}`.
     open_braces: isize,
     is_damaged: bool,
 }
@@ -102,7 +106,9 @@ impl<'s> Recovery<'_, 's> {
             read
         } else {
             // The statement nests too deeply to match, so only a function's header is read.
-            let after = self.layout.next_statement(index..limit);
+            self.too_deep_count += 1;
+            let after =
+                if self.too_deep_count > MAX_TOO_DEEP { limit } else { self.layout.next_statement(index..limit) };
             if first.text == b"function" {
                 let body = self.layout.range(index..after).find(|(_, item)| item.text == b"{");
                 read_up_to(body.map_or(after, |(brace, _)| brace));

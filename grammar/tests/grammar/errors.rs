@@ -1,4 +1,4 @@
-//! What is refused, in which words, and where. A `»` marks the place of each error.
+//! The messages and positions of syntax errors. A `»` marks the place of each error.
 
 use tscript_grammar::{Options, SyntaxErrorKind, parse, parse_expression, parse_until_error};
 
@@ -16,7 +16,7 @@ fn messages(marked: &str) -> Vec<String> {
 }
 
 #[test]
-fn each_mistake_is_named_at_its_place() {
+fn each_error_has_its_message_and_position() {
     for (marked, words) in [
         ("echo(1)» // one\necho(2);", "missing `;` after this call"),
         ("%a = f()» }", "missing `;` after this assignment"),
@@ -94,7 +94,7 @@ fn each_mistake_is_named_at_its_place() {
 }
 
 #[test]
-fn every_mistake_is_reported_once() {
+fn every_error_is_reported_once() {
     messages(
         "function a()\n{\n   one()»\n   two()»\n   %b = »;\n   %c = 1 + »* 2;\n   f(»\"x);\n   g();\n}\n\
          function b()\n{\n   if (%a »%b) {\n      c();\n   }\n   else\n      d(»,);\n}\n\

@@ -1,4 +1,4 @@
-//! Encodings, lines, escapes, words and tokens.
+//! Encodings, lines, escapes, words, comments and tokens.
 
 use tscript_grammar::ast::ExprKind;
 use tscript_grammar::*;
@@ -13,11 +13,46 @@ fn files_are_decoded_as_people_save_them() {
         (b"a;\x1A\r\n", b"a;"),
         (b"a\0;\0", b"a;"),
         (b"\0a\0;", b"a;"),
+        (b"\xFF\xFE\x00\xD8a\0b", "\u{FFFD}a\u{FFFD}".as_bytes()),
         (b"a\0b", b"a\0b"),
         (b"", b""),
     ] {
         assert_eq!(decode(file), source);
     }
+}
+
+#[test]
+fn encodings_are_detected() {
+    for (file, encoding) in [
+        (&b""[..], Encoding::Utf8),
+        ("café".as_bytes(), Encoding::Utf8),
+        (b"\xEF\xBB\xBFcaf\xE9", Encoding::Utf8),
+        (b"caf\xE9", Encoding::Windows1252),
+        (b"\xFF\xFE<\0", Encoding::Utf16Le),
+        (b"<\0a\0", Encoding::Utf16Le),
+        (b"\xFE\xFF\0<", Encoding::Utf16Be),
+        (b"\0<\0a", Encoding::Utf16Be),
+    ] {
+        assert_eq!(Encoding::of(file), encoding, "{file:?}");
+    }
+}
+
+#[test]
+fn each_comment_is_collected_once() {
+    use CommentKind::*;
+    let source = b"/// a\r\nif (1 / 2) /* b // \" */ f(\"// \\\" /*\", '/*'); //// \xE9\r\
+        g(\"open // \n\0 /**/ } //\n/*/ open\nh();";
+    let comments = parse(source, Options::default()).comments;
+    let text = |comment: &Comment| &source[comment.span.start as usize..comment.span.end as usize];
+    let expected: [(_, &[u8]); 6] = [
+        (Doc, b"/// a"),
+        (Block, b"/* b // \" */"),
+        (Line, b"//// \xE9"),
+        (Block, b"/**/"),
+        (Line, b"//"),
+        (UnclosedBlock, b"/*/ open\nh();"),
+    ];
+    assert_eq!(comments.iter().map(|comment| (comment.kind, text(comment))).collect::<Vec<_>>(), expected);
 }
 
 #[test]

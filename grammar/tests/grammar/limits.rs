@@ -2,8 +2,8 @@
 
 use tscript_grammar::{Options, SyntaxErrorKind, parse, parse_until_error, print};
 
-/// Each way to nest: what comes first, what opens a level, the core, what closes one, the end.
-const NESTS: [[&str; 5]; 16] = [
+/// The ways to nest. Each has a prefix, a level's opening text, the innermost text, a level's closing text and a suffix.
+const NESTINGS: [[&str; 5]; 16] = [
     ["f(", "(", "1", ")", ");"],
     ["", "f(", "1", ")", ";"],
     ["", "f(1 + ", "1", ")", ";"],
@@ -35,7 +35,7 @@ fn on_small_stack(test: impl FnOnce() + Send + 'static) {
 #[test]
 fn a_thousand_levels_parse_and_print() {
     on_small_stack(|| {
-        for form in NESTS {
+        for form in NESTINGS {
             let source = nest(form, 1_000);
             let parsed = parse_until_error(source.as_bytes(), Options::default());
             assert_eq!(parsed.error, None, "{form:?}");
@@ -48,7 +48,7 @@ fn a_thousand_levels_parse_and_print() {
 fn the_deepest_tree_can_be_dropped() {
     on_small_stack(|| {
         let levels = Options::default().max_nesting - 4;
-        for form in [NESTS[1], NESTS[4], NESTS[6], NESTS[8], NESTS[14]] {
+        for form in [NESTINGS[1], NESTINGS[4], NESTINGS[6], NESTINGS[8], NESTINGS[14]] {
             let source = nest(form, levels);
             assert_eq!(parse_until_error(source.as_bytes(), Options::default()).error, None, "{form:?}");
         }
@@ -56,10 +56,10 @@ fn the_deepest_tree_can_be_dropped() {
 }
 
 #[test]
-fn deeper_nests_are_refused() {
+fn deeper_nesting_is_rejected() {
     on_small_stack(|| {
         let options = Options { max_nesting: 100, ..Options::default() };
-        for form in NESTS {
+        for form in NESTINGS {
             for levels in [101, 4_000] {
                 let source = nest(form, levels);
                 let parsed = parse_until_error(source.as_bytes(), options);
@@ -75,21 +75,21 @@ fn deeper_nests_are_refused() {
 #[test]
 fn chains_do_not_nest() {
     let options = Options { max_nesting: 5, ..Options::default() };
-    for [first, link, last] in [
+    for [first, repeated, last] in [
         ["%a = 1", " + 2 * 3", ";"],
         ["f(1", ", 2", ");"],
         ["if (1) f();", " else if (2) g();", ""],
         ["switch (1) {", " case 1 or 2: f();", "}"],
     ] {
-        let source = format!("{first}{}{last}", link.repeat(5_000));
-        assert_eq!(parse_until_error(source.as_bytes(), options).error, None, "{link}");
+        let source = format!("{first}{}{last}", repeated.repeat(5_000));
+        assert_eq!(parse_until_error(source.as_bytes(), options).error, None, "{repeated}");
     }
 }
 
-/// A parser that tried nested text twice would never finish these.
+/// A parser that backtracked over nested text would take exponential time on these sources.
 #[test]
-fn unfinished_nests_fail_once() {
-    for [first, open, ..] in NESTS {
+fn unfinished_nesting_reports_one_error() {
+    for [first, open, ..] in NESTINGS {
         let source = format!("{first}{}", open.repeat(200));
         assert_eq!(parse(source.as_bytes(), Options::default()).errors.len(), 1, "{open}");
     }

@@ -1,4 +1,4 @@
-//! Tests of the parser and the printer, through the crate's interface.
+//! Tests of the parser and the printer, through the crate's public API.
 
 mod errors;
 mod lexical;
@@ -10,7 +10,7 @@ mod syntax;
 use tscript_grammar::ast::Stmt;
 use tscript_grammar::{Options, parse_until_error};
 
-/// The tree as text, without its spans.
+/// Returns the tree as text, without its spans.
 fn shape(statements: &[Stmt<'_>]) -> String {
     let text = format!("{statements:?}");
     let pieces = text.split("Span { start: ").enumerate();

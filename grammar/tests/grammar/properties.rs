@@ -48,10 +48,10 @@ fn chain(inner: &Expression) -> impl Strategy<Value = ExprKind<'static>> + use<>
         &[And],
         &[Or],
     ];
-    let links = vec((any::<usize>(), inner.clone()), 1..3);
-    (select(LEVELS), inner.clone(), links).prop_map(|(level, first, links)| {
-        let link = |(choice, operand)| (level[choice % level.len()], operand);
-        let rest = links.into_iter().map(link).collect();
+    let operands = vec((any::<usize>(), inner.clone()), 1..3);
+    (select(LEVELS), inner.clone(), operands).prop_map(|(level, first, operands)| {
+        let with_operator = |(choice, operand)| (level[choice % level.len()], operand);
+        let rest = operands.into_iter().map(with_operator).collect();
         ExprKind::Chain(Box::new(Chain { first, rest }))
     })
 }
@@ -66,7 +66,7 @@ fn place(inner: &Expression) -> impl Strategy<Value = Place<'static>> + use<> {
     ]
 }
 
-/// An expression that can be a statement.
+/// Generates an expression that can be a statement.
 fn effect(inner: &Expression) -> Expression {
     let change = prop_oneof![
         inner.clone().prop_map(Change::Set),
@@ -172,9 +172,9 @@ fn colors() -> impl Strategy<Value = ColorCodes> {
     select(&[ColorCodes::FromByte2, ColorCodes::FromByte1])
 }
 
-/// Pieces of scripts in any order, and some bytes that belong in none.
-fn soup() -> impl Strategy<Value = Vec<u8>> {
-    let pieces = "( ) [ ] { } ; , : :: ? . = += ++ - -> ! @ %a $b a 1 .5 \"s\" ' \\ /* */ // /// \n \
+/// Generates tokens in random order, mixed with a few arbitrary bytes.
+fn random_tokens() -> impl Strategy<Value = Vec<u8>> {
+    let pieces = "( ) [ ] { } ; , : :: ? . = += ++ - -> ! @ %a $b a 1 .5 \"s\" ' \\ /* */ // /// \n \" \
         if else do while for foreach foreach$ in switch$ case or default function package new \
         singleton datablock return break f(); TypeS32 é";
     let piece = prop_oneof![
@@ -206,11 +206,16 @@ proptest! {
     }
 
     #[test]
-    fn any_source_gets_a_tree_or_an_error(source in soup()) {
-        let errors = parse(&source, Options::default()).errors;
+    fn any_source_gets_a_tree_or_an_error(source in random_tokens()) {
+        let whole = parse(&source, Options::default());
+        let errors = &whole.errors;
+        prop_assert!(errors.iter().all(|error| whole.is_damaged(error.span)));
+        // The scanner and the grammar must agree on where strings end, or a comment is not a token.
+        let spans: Vec<_> = tokens(&source).map(|token| token.span).collect();
+        prop_assert!(whole.comments.iter().all(|comment| spans.contains(&comment.span)));
         let parsed = parse_until_error(&source, Options::default());
         prop_assert_eq!(parsed.error.as_ref(), errors.first());
-        for span in errors.iter().map(|error| error.span).chain(tokens(&source).map(|token| token.span)) {
+        for span in errors.iter().map(|error| error.span).chain(spans) {
             prop_assert!(span.start <= span.end && span.end as usize <= source.len());
         }
     }

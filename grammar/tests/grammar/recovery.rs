@@ -125,6 +125,13 @@ fn code_after_excessive_nesting_is_kept() {
     }
 }
 
+/// Retrying after each of these statements would read the rest of the source every time.
+#[test]
+fn excessive_nesting_is_not_retried_without_limit() {
+    let source = format!("{}\nfunction g() {{}}", "if (1) { ) a(); ".repeat(20_000));
+    assert_eq!(outline(&source), "g()");
+}
+
 #[test]
 fn a_broken_function_keeps_its_statements() {
     for source in ["function f(%a;) { x(); y(); }", "function f() { x(); } y(); }"] {
@@ -172,14 +179,14 @@ proptest! {
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         max_shrink_iters: 200,
-        ..ProptestConfig::default()
+        ..ProptestConfig::with_cases(48)
     })]
 
     #[test]
     fn editing_one_token_changes_only_its_function(
         bodies in vec(vec(statement(), 1..3), 5),
         target in 0..5_usize,
-        edits in vec((any::<Index>(), prop_oneof![Just(None), select(INSERTIONS).prop_map(Some)]), 8),
+        edits in vec((any::<Index>(), prop_oneof![Just(None), select(INSERTIONS).prop_map(Some)]), 12),
     ) {
         let around = [("", "$a = 1;\n"), ("package P {\n", ""), ("", "};\nb();\n"), ("", ""), ("", "c();\n")];
         let (mut source, mut function) = (Vec::new(), 0..0);

@@ -1,4 +1,4 @@
-//! What is accepted, and how it groups.
+//! The syntax that is accepted, and the trees that it produces.
 
 use tscript_grammar::ast::*;
 use tscript_grammar::visit::{Visitor, walk_block, walk_expression};
@@ -115,7 +115,7 @@ fn a_doc_comment_can_be_a_body() {
         ("if (0) a(); else ///\n if (1) b(); else c();", "if (0) a(); if (1) b(); else c();"),
         ("function f() { for (;;) /// d\n }", "function f() { for (;;) {} }"),
         ("if (0) /// d\n else a();", "if (0) {} else a();"),
-        // No engine accepts these, so the comment is only a comment.
+        // No engine accepts the sources below, so the `///` is an ordinary comment.
         ("if (0) /// d\n a(); else b();", "if (0) a(); else b();"),
         ("if (0) /// d\n { a(); } /// e\n else b(/// f\n);", "if (0) a(); else b();"),
     ] {

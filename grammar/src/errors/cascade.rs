@@ -1,13 +1,13 @@
-//! Tells new mistakes from the aftermath of an earlier one.
+//! Suppresses cascading errors, which are only the result of an earlier error.
 
 use super::{Fault, Problem};
 use crate::TokenKind;
 use crate::layout::Layout;
 use crate::matcher::Rule;
 
-/// How far the structure of the current declaration can be trusted.
+/// How badly the errors so far have broken the current declaration.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-enum Damage {
+enum Severity {
     #[default]
     None,
     /// Only semicolons at the ends of lines are missing.
@@ -16,54 +16,55 @@ enum Damage {
     Structure,
 }
 
-/// Sees the faults in source order. Positions are indices into the layout.
+/// Decides which faults to report, given them in source order. Positions are indices into the layout.
 #[derive(Default)]
 pub(super) struct Filter {
-    /// Faults before this item are part of the latest mistake.
-    quiet_until: usize,
-    damage: Damage,
+    /// Faults before this item are part of the latest error.
+    suppress_until: usize,
+    severity: Severity,
+    /// The latest fault.
     latest: usize,
     /// The latest fault that was more than a missing semicolon.
     latest_serious: Option<usize>,
 }
 
 impl Filter {
-    pub(super) fn admits(&mut self, fault: &Fault, layout: &Layout<'_>) -> bool {
-        let at = layout.index_at(fault.noticed_at());
+    pub(super) fn should_report(&mut self, fault: &Fault, layout: &Layout<'_>) -> bool {
+        let at = layout.index_at(fault.detected_at());
         let mut since_latest = layout.from(self.latest).take(at.saturating_sub(self.latest));
         if since_latest.any(|(_, item)| item.starts_declaration()) {
-            self.damage = Damage::None;
+            self.severity = Severity::None;
         }
-        let is_fresh = at >= self.quiet_until;
-        let is_new = is_fresh && !self.is_aftermath(fault, at, layout);
+        let is_past_suppressed = at >= self.suppress_until;
+        let is_new = is_past_suppressed && !self.is_cascade(fault, at, layout);
         let ends_line = fault.rule() == Some(Rule::no_semicolon) && layout.item(at).starts_line;
 
         if matches!(fault.problem, Problem::TooDeep(_)) && is_new {
-            self.quiet_until = usize::MAX;
+            self.suppress_until = usize::MAX;
         } else if is_new && ends_line {
-            self.quiet_until = at + 1;
-            if self.damage == Damage::None {
-                self.damage = Damage::Semicolons;
+            self.suppress_until = at + 1;
+            if self.severity == Severity::None {
+                self.severity = Severity::Semicolons;
             }
-        } else if is_fresh || self.damage != Damage::Structure {
-            self.quiet_until = self.quiet_until.max(next_fresh_line(at, layout));
-            self.damage = Damage::Structure;
+        } else if is_past_suppressed || self.severity != Severity::Structure {
+            self.suppress_until = self.suppress_until.max(next_statement_line(at, layout));
+            self.severity = Severity::Structure;
             self.latest_serious = Some(at);
         }
-        // Nothing is known about the inside of a block or statement that should not be there.
+        // Faults inside a misplaced block or statement are not reliable.
         if let Some(Rule::stray | Rule::not_a_field | Rule::not_a_function) = fault.rule() {
-            self.quiet_until = self.quiet_until.max(layout.index_at(fault.span.end));
+            self.suppress_until = self.suppress_until.max(layout.index_at(fault.span.end));
         }
         self.latest = at;
         is_new
     }
 
-    /// Whether the fault is of a sort that the mistakes so far would cause.
-    fn is_aftermath(&self, fault: &Fault, at: usize, layout: &Layout<'_>) -> bool {
+    /// Whether the fault is of a kind that the errors so far would cause.
+    fn is_cascade(&self, fault: &Fault, at: usize, layout: &Layout<'_>) -> bool {
         let (found, last) = (layout.item(at), layout.before(at));
-        let (any, structure) = (self.damage > Damage::None, self.damage == Damage::Structure);
+        let (any, structure) = (self.severity > Severity::None, self.severity == Severity::Structure);
         match fault.problem {
-            // Fields outside their object, or the tail of a broken line.
+            // These faults come from fields outside their object, or from the rest of a broken line.
             Problem::AssignsToWord => any,
             Problem::NoEffect => any && layout.index_at(fault.span.start) <= self.latest,
             Problem::ChildOfDatablock
@@ -73,11 +74,11 @@ impl Filter {
             | Problem::NoFirstCase => structure,
             Problem::Grammar { rule, parent_start, .. } => {
                 let start = layout.index_at(parent_start);
-                let holds_a_mistake = self.latest_serious.is_some_and(|serious| start <= serious);
+                let contains_error = self.latest_serious.is_some_and(|serious| start <= serious);
                 match rule {
-                    Rule::no_close_brace | Rule::no_close_paren | Rule::no_semicolon if holds_a_mistake => true,
+                    Rule::no_close_brace | Rule::no_close_paren | Rule::no_semicolon if contains_error => true,
                     Rule::no_semicolon => any && last.kind == Some(TokenKind::Word) && found.text == b"[",
-                    Rule::not_a_field | Rule::not_a_function => structure || holds_a_mistake,
+                    Rule::not_a_field | Rule::not_a_function => structure || contains_error,
                     Rule::no_equals => structure || any && start <= self.latest,
                     Rule::stray_brace => structure,
                     Rule::stray => structure && matches!(found.text, b"else" | b"case" | b"default" | b";" | b")"),
@@ -89,14 +90,14 @@ impl Filter {
     }
 }
 
-/// The first line after item `at` that can be expected to start a statement.
-fn next_fresh_line(at: usize, layout: &Layout<'_>) -> usize {
+/// Returns the start of the first line after item `at` that can be expected to start a statement.
+fn next_statement_line(at: usize, layout: &Layout<'_>) -> usize {
     let starts = layout.from(at + 1).filter(|(_, item)| item.starts_line && item.kind.is_some());
     for (index, _) in starts {
         let last = layout.before(index);
         let is_text = last.kind == Some(TokenKind::UnclosedText);
         if let [.., b';' | b'{' | b'}'] = last.text.trim_ascii_end() {
-            // A statement whose end is inside a string fails once more, where the next one starts.
+            // A statement whose end is inside a string causes one more fault, where the next statement starts.
             return index + usize::from(is_text);
         }
     }
