@@ -75,7 +75,7 @@ fn later_keywords_are_also_names() {
         );
         let printed = print(&parsed(&source, Options::default()), ColorCodes::FromByte1);
         let squeeze = |text: &str| text.split_whitespace().collect::<String>();
-        assert_eq!(squeeze(&String::from_utf8_lossy(&printed)), squeeze(&source));
+        assert_eq!(squeeze(&tscript_grammar::lossy_text(&printed)), squeeze(&source));
     }
 }
 
@@ -176,7 +176,7 @@ else if (%b-->c)
 }
 "#;
     let printed = print(&parsed(source, Options::default()), ColorCodes::FromByte1);
-    assert_eq!(String::from_utf8_lossy(&printed), source);
+    assert_eq!(tscript_grammar::lossy_text(&printed), source);
 }
 
 #[test]
