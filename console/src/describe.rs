@@ -35,7 +35,7 @@ fn quoted(text: &[u8]) -> String {
     const MOST_BYTES: usize = 10_000;
     let body = escape::encode(&text[..text.len().min(MOST_BYTES)], ColorCodes::default());
     let rest = if text.len() > MOST_BYTES { format!("... ({} bytes)", text.len()) } else { String::new() };
-    format!("\"{}\"{rest}", String::from_utf8_lossy(&body).replace("\\'", "'"))
+    format!("\"{}\"{rest}", tscript_grammar::lossy_text(&body).replace("\\'", "'"))
 }
 
 /// The object whose id or name is exactly this value. Scripts also take `3 4 5` for object 3.

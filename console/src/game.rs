@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tscript::{Builder, Dialect, Output};
+use tscript::{Builder, Engine, Output};
 use tscript_headless::{Boot, Game};
 
 use crate::exit::{Outcome, Stop};
@@ -36,7 +36,7 @@ impl GameOptions {
     pub(crate) fn prepare(
         &self,
         path: &Path,
-        dialect: Option<Dialect>,
+        dialect: Option<Engine>,
         builder: Builder,
         terminal: &Terminal,
         output: impl Output + 'static,
@@ -46,7 +46,7 @@ impl GameOptions {
         Ok(boot)
     }
 
-    pub(crate) fn game(&self, path: &Path, dialect: Option<Dialect>) -> Outcome<Game> {
+    pub(crate) fn game(&self, path: &Path, dialect: Option<Engine>) -> Outcome<Game> {
         for input in self.mods.iter().chain(&self.shims).map(|p| &**p).chain([path]) {
             (input.metadata()).map_err(|cause| Stop::unreadable(input, &cause))?;
         }
@@ -55,6 +55,6 @@ impl GameOptions {
         game = self.shims.iter().fold(game, Game::add_shim);
         game = self.writes.iter().fold(game, Game::writes);
         game = self.main.iter().fold(game, Game::main);
-        Ok(dialect.into_iter().fold(game, Game::dialect))
+        Ok(dialect.into_iter().fold(game, Game::engine))
     }
 }

@@ -1,12 +1,12 @@
 //! The `tscript` command. Each subcommand is a module of [`commands`].
 
 mod commands;
-mod complete;
 mod dap;
 mod describe;
 mod exit;
 mod game;
 mod lint;
+mod names;
 mod notice;
 mod options;
 mod program;

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use tscript::{Diagnostic, Location, Severity};
+pub(crate) use tscript_analysis::plural;
+use tscript_grammar::lossy_text;
 
 /// A longer line is generated data, which nobody wants to see.
 const MAX_SHOWN_LINE_BYTES: usize = 10_000;
@@ -59,13 +61,12 @@ impl Place {
     }
 }
 
-/// Bytes that are not UTF-8 are most likely Latin-1.
+/// Shows part of a line. Each byte that is not UTF-8 is shown on its own, so that every character of a line in
+/// Windows-1252 takes one column.
 fn readable(bytes: &[u8]) -> String {
-    let mut text = String::new();
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-    }
+    let pieces =
+        bytes.utf8_chunks().flat_map(|chunk| [chunk.valid().as_bytes()].into_iter().chain(chunk.invalid().chunks(1)));
+    let text: String = pieces.map(lossy_text).collect();
     text.replace(|c: char| c.is_control() && !c.is_ascii(), "\u{fffd}")
 }
 
@@ -164,9 +165,4 @@ fn backtrace(diagnostic: &Diagnostic, root: &Path) -> Vec<String> {
         line
     };
     frames.chunk_by(|a, b| a == b).map(describe).collect()
-}
-
-/// `1 file`, `2 files`.
-pub(crate) fn plural(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

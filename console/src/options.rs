@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tscript::{Dialect, Limits};
+use tscript::{Engine, Limits};
 
 use crate::exit::{Outcome, Stop};
 
@@ -14,13 +14,13 @@ use crate::exit::{Outcome, Stop};
 pub(crate) struct DialectOption {
     /// The engine to behave as [default: by the format of a .dso, t3d4 for .tscript, else t3d3]
     #[arg(long, value_name = "NAME", value_parser = dialect())]
-    pub(crate) dialect: Option<Dialect>,
+    pub(crate) dialect: Option<Engine>,
 }
 
 impl DialectOption {
-    /// `of_dso` is the dialect that compiled files point to.
-    pub(crate) fn for_script(&self, path: &str, of_dso: Option<Dialect>) -> Dialect {
-        self.dialect.or(of_dso).unwrap_or_else(|| Dialect::of_path(path))
+    /// `of_dso` is the engine that compiled files point to.
+    pub(crate) fn for_script(&self, path: &str, of_dso: Option<Engine>) -> Engine {
+        self.dialect.or(of_dso).unwrap_or_else(|| Engine::of_path(path))
     }
 }
 
@@ -44,8 +44,8 @@ impl Budgets {
     }
 }
 
-pub(crate) fn dialect() -> impl TypedValueParser<Value = Dialect> {
-    PossibleValuesParser::new(Dialect::ALL.map(|dialect| dialect.name())).try_map(|name| name.parse::<Dialect>())
+pub(crate) fn dialect() -> impl TypedValueParser<Value = Engine> {
+    PossibleValuesParser::new(Engine::all().map(Engine::name)).try_map(|name| name.parse::<Engine>())
 }
 
 /// Reads `700ms`, `1.5s`, `10m` or `2h`. A bare number is milliseconds, as in `schedule`.

@@ -48,8 +48,8 @@ impl Launch {
             }
             Target::Script { path, root } => {
                 let entry = Entry::find(path.as_deref(), root.as_deref())?;
-                let dialect = self.dialect.for_script(&entry.name, entry.dso_dialect);
-                let mut vm = builder.dialect(dialect).files(entry.files.clone()).output(output).build();
+                let dialect = self.dialect.for_script(&entry.name, entry.dso_engine);
+                let mut vm = builder.engine(dialect).files(entry.files.clone()).output(output).build();
                 let arguments: Vec<_> = arguments.iter().map(OsString::from).collect();
                 set_arguments(&mut vm, &entry.name, &arguments).map_err(failed)?;
                 let sources = Sources { root: entry.root, folders: vec![entry.files] };

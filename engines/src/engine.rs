@@ -61,6 +61,15 @@ pub fn dso_version(bytes: &[u8]) -> Option<u32> {
     (1..=u16::MAX.into()).contains(&version).then_some(version)
 }
 
+/// Returns each extension that marks a script as one engine's, once, such as `tscript`.
+pub fn own_extensions() -> impl Iterator<Item = &'static str> + Clone {
+    let all = TABLE.iter().filter_map(|rules| rules.scripts.own_extension);
+    let is_first = |&(at, own): &(usize, &str)| {
+        TABLE.iter().filter_map(|rules| rules.scripts.own_extension).take(at).all(|earlier| earlier != own)
+    };
+    all.enumerate().filter(is_first).map(|(_, own)| own)
+}
+
 // These are not methods of `Engine`, so that rows stay out of the public API.
 impl Rules {
     /// Returns an engine's row.

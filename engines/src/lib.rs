@@ -9,6 +9,6 @@ mod engine;
 mod rules;
 mod table;
 
-pub use engine::{Engine, UnknownEngine, dso_version};
+pub use engine::{Engine, UnknownEngine, dso_version, own_extensions};
 pub use rules::*;
 pub use table::{T2D, T3D3, T3D4, TGE};

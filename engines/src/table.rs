@@ -138,6 +138,9 @@ pub const TGE: Rules = Rules {
         module_class: None,
         module_needs_script: true,
         gains_namespaces: true,
+        extension_variable: None,
+        target_title: None,
+        detection: Detection { class_prefix: None, rank_by_natives: Some(2), ruled_out_by: &[] },
     },
 };
 
@@ -217,6 +220,11 @@ pub const T2D: Rules = Rules {
         // Torque Game Builder used the first name, and Torque2D the second.
         command_line: &["Game", "GameProject"],
         gains_namespaces: false,
+        detection: Detection {
+            class_prefix: Some(ClassPrefix { prefix: "t2d", product: "Torque Game Builder" }),
+            rank_by_natives: Some(1),
+            ruled_out_by: &[],
+        },
         ..TGE.game
     },
 };
@@ -329,6 +337,9 @@ pub const T3D3: Rules = Rules {
         natives: NativeTable::T3d3,
         related_natives: &[NativeTable::T3d4, NativeTable::Tge],
         command_line: &["Game"],
+        // The engines between TGE and Torque3D have most natives of the later one, but the objects of the
+        // earlier one. They still have `setModPaths`.
+        detection: Detection { class_prefix: None, rank_by_natives: Some(3), ruled_out_by: &["setModPaths"] },
         ..T2D.game
     },
     ..T2D
@@ -377,6 +388,10 @@ pub const T3D4: Rules = Rules {
         related_natives: &[NativeTable::T3d3],
         module_class: Some("ModuleRoot"),
         module_needs_script: false,
+        extension_variable: Some("TorqueScriptFileExtension"),
+        target_title: Some("Torque3D 4"),
+        // The natives are nearly a superset of Torque3D 3's, so only the extension of its files tells the two apart.
+        detection: Detection { rank_by_natives: None, ..T3D3.game.detection },
         ..T3D3.game
     },
     ..T3D3

@@ -1,13 +1,13 @@
 //! What each engine offers to scripts, read from the tables in `data/`.
 
 use indexmap::IndexMap;
-use tscript::Dialect;
+use tscript::{Dialect, Engine};
 
-use crate::engine::usage::{Kind, NativeName};
+use crate::emulator::usage::{Kind, NativeName};
 use crate::key;
 use tscript_engines::{NativeTable, Rules};
 
-/// The functions and methods of a dialect's engine.
+/// The functions and methods of an engine.
 ///
 /// ```
 /// use tscript::Dialect;
@@ -74,21 +74,26 @@ fn text_of(table: NativeTable) -> &'static str {
 }
 
 impl EngineApi {
-    /// The engine that `dialect` was recorded from.
+    /// Returns the natives of the engine that `dialect` was recorded from.
     pub fn of(dialect: Dialect) -> Self {
+        Self::of_engine(dialect.into())
+    }
+
+    /// Returns the natives of an engine.
+    pub fn of_engine(engine: Engine) -> Self {
         let mut api = Self { classes: IndexMap::new(), functions: IndexMap::new(), methods: IndexMap::new() };
         // Rows are sorted, so every class comes before its fields.
-        for row in rows(text_of(Rules::of(dialect.into()).game.natives)) {
+        for row in rows(text_of(Rules::of(engine).game.natives)) {
             api.add(&row);
         }
         api
     }
 
-    /// The same engine, with what it lacks taken from its relatives. Few games were made with the
+    /// Returns the natives of an engine, with what it lacks taken from its relatives. Few games were made with the
     /// very release that was recorded.
-    pub(crate) fn widened(dialect: Dialect) -> Self {
-        let mut api = Self::of(dialect);
-        let tables = Rules::of(dialect.into()).game.related_natives.iter().copied().map(text_of);
+    pub(crate) fn widened(engine: Engine) -> Self {
+        let mut api = Self::of_engine(engine);
+        let tables = Rules::of(engine).game.related_natives.iter().copied().map(text_of);
         for table in tables.chain([include_str!("../data/kin.tsv")]) {
             let own_classes = api.classes.len();
             for row in rows(table) {
@@ -260,11 +265,11 @@ mod tests {
 
     #[test]
     fn every_row_of_every_table_is_read() {
-        for dialect in Dialect::ALL {
-            let api = EngineApi::of(dialect);
+        for engine in Engine::all() {
+            let api = EngineApi::of_engine(engine);
             let fields: usize = api.classes.values().map(|class| class.fields.len()).sum();
             let read = api.classes.len() + fields + api.functions.len() + api.methods().count();
-            assert_eq!(read, rows(text_of(Rules::of(dialect.into()).game.natives)).count(), "{dialect}");
+            assert_eq!(read, rows(text_of(Rules::of(engine).game.natives)).count(), "{engine}");
         }
     }
 

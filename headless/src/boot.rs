@@ -6,14 +6,14 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
-use tscript::{Builder, Dialect, Interpreter, Job, Output, Result};
+use tscript::{Builder, Dialect, Engine, Interpreter, Job, Output, Result};
 
 use crate::detect::Start;
-use crate::engine::{Call, Engine, modules, shims};
+use crate::emulator::{Call, Emulator, modules, shims};
 use crate::game::Opened;
+use crate::inventory::without_dso;
 use crate::journal::{Journal, Recorder};
 use crate::report::{Ending, TreeNode};
-use crate::survey::{Script, without_dso};
 use crate::{Report, key};
 
 /// The native that starts a game which has no main script.
@@ -23,7 +23,7 @@ const START_FUNCTION: &str = "startWithoutMainScript";
 /// [`Game::prepare`](crate::Game::prepare).
 pub struct Boot {
     vm: Interpreter,
-    engine: Rc<Engine>,
+    emulator: Rc<Emulator>,
     journal: Rc<RefCell<Journal>>,
     has_started: bool,
     ending: Ending,
@@ -35,29 +35,29 @@ impl Boot {
     pub(crate) fn new(game: Opened, builder: Builder, output: impl Output + 'static) -> Result<Self> {
         let journal = Rc::new(RefCell::new(Journal::default()));
         let output = Recorder::new(output, &journal);
-        let builder = builder.dialect(game.dialect).files(Rc::clone(&game.files));
+        let builder = builder.engine(game.engine).files(Rc::clone(&game.files));
         let mut vm = builder.output(output).build();
-        let engine = Rc::new(Engine::new(game));
-        engine.install(&mut vm)?;
-        for refusal in engine.game.refusals.iter().chain(&engine.game.survey.shortfall()) {
+        let emulator = Rc::new(Emulator::new(game));
+        emulator.install(&mut vm)?;
+        for refusal in emulator.game.refusals.iter().chain(&emulator.game.inventory.shortfall()) {
             vm.warn(tscript::DiagnosticKind::File, "", refusal);
         }
-        if !matches!(engine.game.start, Start::Script(_)) {
-            let (engine, journal) = (Rc::clone(&engine), Rc::clone(&journal));
-            let start = move |vm: &mut Interpreter| start_without_main(&engine, &journal, vm);
+        if !matches!(emulator.game.start, Start::Script(_)) {
+            let (emulator, journal) = (Rc::clone(&emulator), Rc::clone(&journal));
+            let start = move |vm: &mut Interpreter| start_without_main(&emulator, &journal, vm);
             vm.register_function(&format!("{START_FUNCTION}()"), "Starts the game.", start)?;
         }
-        shims::run_all(&engine, &mut vm)?;
-        if engine.game.start == Start::AllScripts {
+        shims::run_all(&emulator, &mut vm)?;
+        if emulator.game.start == Start::AllScripts {
             // Only the missing game knows their order, so each script may call any other's functions.
-            for script in &engine.game.survey.scripts {
+            for script in emulator.game.inventory.scripts() {
                 // A faulty script is reported when it runs.
-                _ = vm.reload(&script.path);
+                _ = vm.reload(script);
             }
         }
         let runs = Rc::clone(&journal);
         vm.on_exec(move |path: &str| runs.borrow_mut().add_run(without_dso(path)));
-        Ok(Self { vm, engine, journal, has_started: false, ending: Ending::Unfinished, last_objects: None })
+        Ok(Self { vm, emulator, journal, has_started: false, ending: Ending::Unfinished, last_objects: None })
     }
 
     /// The interpreter. A native that is registered on it replaces its stand-in, and leaves the
@@ -71,26 +71,31 @@ impl Boot {
         self.vm
     }
 
-    /// The dialect that was asked for or worked out.
+    /// Returns the engine that was asked for or detected.
+    pub fn engine(&self) -> Engine {
+        self.emulator.game.engine
+    }
+
+    /// Returns the family of [`engine`](Self::engine).
     pub fn dialect(&self) -> Dialect {
-        self.engine.game.dialect
+        Dialect::of_engine(self.engine())
     }
 
     /// The folder or archive from which the game's paths start.
     pub fn root(&self) -> &Path {
-        &self.engine.game.root
+        &self.emulator.game.root
     }
 
     /// How many script files the game has.
     pub fn script_count(&self) -> usize {
-        self.engine.game.survey.scripts.len()
+        self.emulator.game.inventory.scripts().count()
     }
 
     /// The job that starts the game, for a host that runs it itself, such as a debugger. After
     /// this, [`run`](Self::run) only runs events.
     pub fn take_main_job(&mut self) -> Job {
         self.has_started = true;
-        match &self.engine.game.start {
+        match &self.emulator.game.start {
             Start::Script(main) => Job::file(main),
             Start::Modules | Start::AllScripts => Job::call(START_FUNCTION, ()),
         }
@@ -139,23 +144,23 @@ impl Boot {
     pub fn report(&self) -> Report {
         let objects = self.last_objects.clone();
         let objects = objects.unwrap_or_else(|| TreeNode::all(&self.vm));
-        Report::new(&self.engine, &self.vm, &self.journal.borrow(), self.ending, objects)
+        Report::new(&self.emulator, &self.vm, &self.journal.borrow(), self.ending, objects)
     }
 }
 
-fn start_without_main(engine: &Engine, journal: &RefCell<Journal>, vm: &mut Interpreter) -> Result<()> {
-    if engine.game.start == Start::Modules {
-        return modules::load_project(&mut Call::new(engine, vm));
+fn start_without_main(emulator: &Emulator, journal: &RefCell<Journal>, vm: &mut Interpreter) -> Result<()> {
+    if emulator.game.start == Start::Modules {
+        return modules::load_project(&mut Call::new(emulator, vm));
     }
     // Scripts that others run come last, so that those others get to run them in their own order.
-    let survey = &engine.game.survey;
-    let called: HashSet<_> = survey.execs().map(|(_, _, path)| key(&path)).collect();
-    let mut scripts: Vec<&Script> = survey.scripts.iter().collect();
-    scripts.retain(|script| !key(&script.path).ends_with(".mis"));
-    scripts.sort_by_key(|script| called.contains(&key(&script.path)));
-    for Script { path, .. } in scripts {
+    let inventory = &emulator.game.inventory;
+    let called: HashSet<_> = inventory.execs().map(|(_, _, path)| key(&path)).collect();
+    let mut scripts: Vec<_> = inventory.scripts().collect();
+    scripts.retain(|script| !key(script).ends_with(".mis"));
+    scripts.sort_by_key(|script| called.contains(&key(script)));
+    for path in scripts {
         if vm.quit_status().is_none() && !journal.borrow().has_run(path) {
-            Call::new(engine, vm).exec(path)?;
+            Call::new(emulator, vm).exec(path)?;
         }
     }
     Ok(())

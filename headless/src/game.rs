@@ -5,11 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use tscript::{Builder, Dialect, Error, FileSystem, Folder, Limits, MemoryFiles, Output, Overlay, Result};
+use tscript::{Builder, Dialect, Engine, Error, FileSystem, Folder, Limits, MemoryFiles, Output, Overlay, Result};
 
 use crate::archive::{Archives, Layout};
 use crate::detect::{self, Start};
-use crate::survey::{Survey, locate_script};
+use crate::inventory::{Inventory, locate_script};
 use crate::{Boot, MAX_FOLDER_DEPTH, search_path, walk};
 
 /// A game to boot, and how. Nothing is read until [`prepare`](Self::prepare).
@@ -20,7 +20,7 @@ pub struct Game {
     mods: Vec<PathBuf>,
     shims: Vec<PathBuf>,
     writes: Option<PathBuf>,
-    dialect: Option<Dialect>,
+    engine: Option<Engine>,
     main: Option<String>,
     args: Vec<String>,
 }
@@ -29,10 +29,11 @@ pub struct Game {
 pub(crate) struct Opened {
     pub(crate) root: PathBuf,
     pub(crate) files: Rc<Overlay>,
-    pub(crate) survey: Survey,
+    pub(crate) inventory: Inventory,
     pub(crate) start: Start,
-    pub(crate) dialect: Dialect,
-    pub(crate) dialect_reason: String,
+    pub(crate) engine: Engine,
+    /// The evidence for the engine, in words.
+    pub(crate) engine_reason: String,
     pub(crate) args: Vec<String>,
     /// The name and the source of each.
     pub(crate) shims: Vec<(String, Vec<u8>)>,
@@ -48,7 +49,7 @@ impl Game {
             mods: Vec::new(),
             shims: Vec::new(),
             writes: None,
-            dialect: None,
+            engine: None,
             main: None,
             args: Vec::new(),
         }
@@ -72,9 +73,15 @@ impl Game {
         self
     }
 
-    /// Sets the dialect, which is otherwise worked out from the scripts.
+    /// Sets the engine, which is otherwise detected from the scripts.
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.engine = Some(engine);
+        self
+    }
+
+    /// Sets the engine to the one that stands for a family.
     pub fn dialect(mut self, dialect: Dialect) -> Self {
-        self.dialect = Some(dialect);
+        self.engine = Some(dialect.into());
         self
     }
 
@@ -92,7 +99,7 @@ impl Game {
 
     /// Makes an interpreter with the game's files and its engine's stand-ins, and runs the shims.
     ///
-    /// `builder` gives limits, a policy or a clock. Its dialect, files and output are replaced.
+    /// `builder` gives limits, a policy or a clock. Its engine, files and output are replaced.
     pub fn prepare(&self, builder: Builder, output: impl Output + 'static) -> Result<Boot> {
         Boot::new(self.open()?, builder, output)
     }
@@ -110,46 +117,46 @@ impl Game {
 
     fn open(&self) -> Result<Opened> {
         let (mut root, main) = self.root_and_main();
-        let (mut files, mut survey, mut refusals) = self.look_at(&root)?;
+        let (mut files, mut inventory, mut refusals) = self.look_at(&root)?;
         if main.is_none()
-            && let Some(inner) = detect::inner_root(&files, &survey).map(|inner| root.join(inner))
+            && let Some(inner) = detect::inner_root(&files, &inventory).map(|inner| root.join(inner))
             && inner.is_dir()
         {
             root = inner;
-            (files, survey, refusals) = self.look_at(&root)?;
+            (files, inventory, refusals) = self.look_at(&root)?;
         }
         let start = match main {
             Some(main) => crate::join_path("", &main)
                 .and_then(|main| locate_script(&files, &main))
                 .map(Start::Script)
                 .ok_or_else(|| refusal(&root, format!("it has no script `{main}`")))?,
-            None => Start::of(&files, &survey),
+            None => Start::of(&files, &inventory),
         };
-        if start == Start::AllScripts && survey.scripts.is_empty() {
+        if start == Start::AllScripts && inventory.scripts().next().is_none() {
             let causes = refusals.iter().map(|cause| format!("; {cause}"));
             let causes: String = causes.collect();
             return Err(refusal(&root, format!("it holds no scripts{causes}")));
         }
-        let (dialect, dialect_reason) = match self.dialect {
-            Some(dialect) => (dialect, "it was asked for".into()),
-            None => detect::dialect(&files, &survey, &start),
+        let (engine, engine_reason) = match self.engine {
+            Some(engine) => (engine, "it was asked for".into()),
+            None => detect::engine(&files, &inventory, &start),
         };
         Ok(Opened {
             shims: self.shims.iter().map(|s| read_shim(s)).collect::<Result<_>>()?,
             files: Rc::new(self.writable(files)?),
             args: self.args.clone(),
             root,
-            survey,
+            inventory,
             start,
-            dialect,
-            dialect_reason,
+            engine,
+            engine_reason,
             refusals,
         })
     }
 
     /// The game and its mods, each with its loose files over its archives; what is in them; and
     /// why any archive was left out.
-    fn look_at(&self, root: &Path) -> Result<(Overlay, Survey, Vec<String>)> {
+    fn look_at(&self, root: &Path) -> Result<(Overlay, Inventory, Vec<String>)> {
         let mut refusals = Vec::new();
         let mut layer = |path: &Path| layer(path, &mut refusals).map_err(|e| refusal(path, e));
         let mut files = layer(root)?;
@@ -158,8 +165,8 @@ impl Game {
         }
         let searched = search_path::folders(&files, &self.args);
         let files = search_path::merge(files, &searched);
-        let survey = Survey::of(&files, &searched);
-        Ok((files, survey, refusals))
+        let inventory = Inventory::of(&files, &searched);
+        Ok((files, inventory, refusals))
     }
 
     fn writable(&self, files: Overlay) -> Result<Overlay> {

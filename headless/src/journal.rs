@@ -7,7 +7,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use tscript::{Diagnostic, Level, Output};
 
-use crate::engine::usage::Site;
+use crate::emulator::usage::Site;
 use crate::key;
 
 /// The most runs, different warnings and natives that are kept. A game may go on for weeks.

@@ -18,23 +18,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! This crate uses only the public interface of [`tscript`].
+//! This crate reaches the interpreter only through the public interface of [`tscript`].
 
 mod api;
 mod archive;
 mod boot;
 mod detect;
-mod engine;
+mod emulator;
 mod game;
+mod inventory;
 mod journal;
 mod report;
 mod search_path;
-mod survey;
 mod xml;
 
 pub use api::{EngineApi, Native};
 pub use boot::Boot;
-pub use engine::taml::check_taml;
+pub use emulator::taml::check_taml;
 pub use game::Game;
 pub use report::Report;
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use tscript::{FileEntry, FileMetadata, FileSystem, Overlay};
 
-use crate::survey::locate_script;
+use crate::inventory::locate_script;
 
 /// The main script of the engine that has a search path.
 pub(crate) const MAIN_SCRIPT: &str = "console_start.cs";

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
+use tscript_grammar::Encoding;
 
 pub(crate) const MAX_BYTES: usize = 16 << 20;
 pub(crate) const MAX_DEPTH: usize = 128;
@@ -64,12 +64,15 @@ pub(crate) fn too_large() -> String {
     format!("it is larger than {} MB", MAX_BYTES >> 20)
 }
 
-/// By its byte order mark, or else as UTF-8 if it is that, or else as Windows-1252.
+/// Returns the text of a file, without its byte order mark.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match (Encoding::for_bom(bytes), str::from_utf8(bytes)) {
-        (None, Ok(text)) => text.into(),
-        _ => WINDOWS_1252.decode(bytes).0,
-    }
+    let encoding = match Encoding::of(bytes) {
+        Encoding::Utf8 => encoding_rs::UTF_8,
+        Encoding::Utf16Le => encoding_rs::UTF_16LE,
+        Encoding::Utf16Be => encoding_rs::UTF_16BE,
+        Encoding::Windows1252 => encoding_rs::WINDOWS_1252,
+    };
+    encoding.decode_with_bom_removal(bytes).0
 }
 
 fn read_root(reader: &mut Reader<&[u8]>) -> Result<Element, String> {
@@ -159,7 +162,7 @@ mod tests {
             format!("\u{feff}{SAMPLE}").into_bytes(),
             format!("{SAMPLE}\x1a").into_bytes(),
             format!("{SAMPLE}\0\0\0").into_bytes(),
-            WINDOWS_1252.encode(SAMPLE).0.into_owned(),
+            encoding_rs::WINDOWS_1252.encode(SAMPLE).0.into_owned(),
             utf16(u16::to_le_bytes),
             utf16(u16::to_be_bytes),
         ] {

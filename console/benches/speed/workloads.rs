@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use tscript::Dialect;
+use tscript::{Dialect, Engine};
 use tscript_conformance::Case;
 
 use crate::Outcome;
 use crate::process::{lua, median, run, run_checked, tscript};
 
-/// Lua and each dialect take turns, so that a busy moment slows them alike.
+/// Lua and each engine take turns, so that a busy moment slows them alike.
 const ROUNDS: usize = 7;
 const STARTS: usize = 301;
 
@@ -28,42 +28,42 @@ fn table(folder: &Path) -> Outcome {
     let mut scripts = std::fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Outcome<Vec<_>>>()?;
     scripts.retain(|path| path.extension().is_some_and(|extension| extension == "cs"));
     scripts.sort();
-    let row = |name: &str, lua: String, cells: [String; 4]| {
-        println!("| {name:14} | {lua:>7} | {} |", cells.map(|cell| format!("{cell:>5}")).join(" | "))
+    let row = |name: &str, lua: String, cells: Vec<String>| {
+        let cells: Vec<_> = cells.iter().map(|cell| format!("{cell:>5}")).collect();
+        println!("| {name:14} | {lua:>7} | {} |", cells.join(" | "))
     };
-    row("Workload", "Lua, ms".into(), Dialect::ALL.map(|dialect| dialect.to_string()));
-    println!("|---|--:|--:|--:|--:|--:|");
-    let mut products = [1.0; 4];
+    row("Workload", "Lua, ms".into(), Engine::all().map(|engine| engine.to_string()).collect());
+    println!("|---|--:|{}", "--:|".repeat(Engine::all().count()));
+    let mut products = vec![1.0; Engine::all().count()];
     for script in &scripts {
         let (lua_seconds, ratios) = measure(script)?;
         let name = script.file_stem().unwrap_or_default().display().to_string();
-        row(&name, format!("{:.0}", lua_seconds * 1e3), ratios.map(|ratio| format!("{ratio:.2}")));
+        row(&name, format!("{:.0}", lua_seconds * 1e3), ratios.iter().map(|ratio| format!("{ratio:.2}")).collect());
         products.iter_mut().zip(ratios).for_each(|(product, ratio)| *product *= ratio);
     }
-    row(
-        "geometric mean",
-        String::new(),
-        products.map(|product: f64| format!("{:.2}", product.powf(1.0 / scripts.len() as f64))),
-    );
+    let mean = |product: f64| format!("{:.2}", product.powf(1.0 / scripts.len() as f64));
+    row("geometric mean", String::new(), products.into_iter().map(mean).collect());
     Ok(())
 }
 
-/// Lua's time, and each dialect's multiple of it. A script must print what the engines were
+/// Returns Lua's time, and each engine's multiple of it. A script must print what the engines were
 /// recorded to print, or else what its twin prints.
-fn measure(script: &Path) -> Outcome<(f64, [f64; 4])> {
-    let (case, mut lua_times, mut ratios) = (Case::read(script).ok(), Vec::new(), [const { Vec::new() }; 4]);
+fn measure(script: &Path) -> Outcome<(f64, Vec<f64>)> {
+    let (case, mut lua_times) = (Case::read(script).ok(), Vec::new());
+    let mut ratios = vec![Vec::new(); Engine::all().count()];
     for _ in 0..ROUNDS {
         let twin = run(lua().arg(script.with_extension("lua")))?;
-        for (dialect, ratios) in Dialect::ALL.into_iter().zip(&mut ratios) {
-            let expected = case.as_ref().and_then(|case| case.expected(dialect)).unwrap_or(&twin.output);
-            ratios.push(
-                run_checked(tscript().args(["--dialect", dialect.name()]).arg(script), expected)?.seconds
-                    / twin.seconds,
-            );
+        for (engine, ratios) in Engine::all().zip(&mut ratios) {
+            let recorded = case.as_ref().and_then(|case| case.expected(Dialect::of_engine(engine)));
+            let ours = run_checked(
+                tscript().args(["--dialect", engine.name()]).arg(script),
+                recorded.unwrap_or(&twin.output),
+            )?;
+            ratios.push(ours.seconds / twin.seconds);
         }
         lua_times.push(twin.seconds);
     }
-    Ok((median(lua_times), ratios.map(median)))
+    Ok((median(lua_times), ratios.into_iter().map(median).collect()))
 }
 
 pub(crate) fn startup() -> Outcome {

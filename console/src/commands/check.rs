@@ -1,10 +1,12 @@
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
-use tscript::Severity;
+use tscript::{Engine, Severity};
+use tscript_analysis::lint::{Lint, Target};
 
 use crate::exit::{Outcome, Stop};
-use crate::lint::{self, Lint, Project, Settings, Target};
+use crate::lint::{self, DiskProject};
 use crate::notice::{Notice, plural};
 use crate::options::DialectOption;
 use crate::terminal;
@@ -26,11 +28,11 @@ pub(crate) struct Args {
     root: Option<PathBuf>,
 
     /// Also list what breaks on moving to this engine
-    #[arg(long, value_name = "NAME")]
-    target: Option<Target>,
+    #[arg(long, value_name = "NAME", value_parser = target())]
+    target: Option<Engine>,
 
     /// Silence a lint; may be repeated
-    #[arg(long, value_name = "LINT", value_delimiter = ',')]
+    #[arg(long, value_name = "LINT", value_parser = lint(), value_delimiter = ',')]
     allow: Vec<Lint>,
 
     /// Report syntax errors only
@@ -52,23 +54,31 @@ enum Format {
     Json,
 }
 
+fn target() -> impl TypedValueParser<Value = Engine> {
+    PossibleValuesParser::new(Target::engines().map(Engine::name)).try_map(|name| name.parse::<Engine>())
+}
+
+fn lint() -> impl TypedValueParser<Value = Lint> {
+    PossibleValuesParser::new(Lint::all().map(Lint::name)).try_map(|name| Lint::named(&name).ok_or("no such lint"))
+}
+
 pub(super) fn execute(args: Args) -> Outcome {
-    let project = Project::load(&args.paths, args.root.as_deref())?;
+    let project = DiskProject::load(&args.paths, args.root.as_deref())?;
     let files = project.reported_files();
     if files == 0 {
         return Err(Stop::Failed("found no .cs, .tscript, .gui or .mis file to check".to_owned()));
     }
-    let settings = Settings {
-        dialect: args.dialect.dialect,
+    let options = lint::Options {
+        engine: args.dialect.dialect,
         target: args.target,
         allowed: args.allow,
         merges_repeats: matches!(args.format, Format::Text),
     };
-    let mut notices = lint::syntax_errors(&project, &settings);
+    let mut notices = lint::syntax_errors(&project, options.engine);
     let errors = notices.len();
     if !args.syntax_only {
         // Errors come last, where they are not scrolled away.
-        notices.splice(..0, lint::warnings(&project, &settings));
+        notices.splice(..0, lint::warnings(&project, options));
     }
     let warnings = notices.len() - errors;
     match args.format {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
-use tscript::Dialect;
+use tscript::Engine;
 use walkdir::WalkDir;
 
 use crate::exit::{Outcome, Stop};
@@ -38,7 +38,7 @@ struct Tally {
     written: usize,
     unchanged: usize,
     failed: usize,
-    dialects: Vec<Dialect>,
+    dialects: Vec<Engine>,
 }
 
 pub(super) fn execute(args: Args) -> Outcome {
@@ -109,9 +109,9 @@ fn source_path(compiled: &Path) -> PathBuf {
     }
 }
 
-fn source_of(path: &Path) -> Outcome<(Vec<u8>, Option<Dialect>)> {
+fn source_of(path: &Path) -> Outcome<(Vec<u8>, Option<Engine>)> {
     let compiled = options::read_script(path)?;
-    Ok((options::decompile(path, &compiled)?, Dialect::of_dso(&compiled)))
+    Ok((options::decompile(path, &compiled)?, Engine::of_dso(&compiled)))
 }
 
 impl Task {
@@ -162,7 +162,7 @@ impl Tally {
         self.dialects.sort();
         self.dialects.dedup();
         if let [dialect] = *self.dialects
-            && dialect != Dialect::default()
+            && dialect != Engine::default()
         {
             terminal::say(&format!("run the source with --dialect {dialect}"));
         }

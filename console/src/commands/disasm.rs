@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use tscript::{Dialect, Interpreter};
+use tscript::{Engine, Interpreter};
 
 use crate::exit::Outcome;
 use crate::options::{self, DialectOption};
@@ -18,7 +18,7 @@ pub(crate) struct Args {
 
 pub(super) fn execute(args: Args) -> Outcome {
     let (name, bytes) = (options::script_name(&args.file), options::read_script(&args.file)?);
-    let mut vm = Interpreter::builder().dialect(args.dialect.for_script(&name, Dialect::of_dso(&bytes))).build();
+    let mut vm = Interpreter::builder().engine(args.dialect.for_script(&name, Engine::of_dso(&bytes))).build();
     let listing = vm.disassemble(&name, &bytes);
     terminal::print(listing.map_err(|error| Terminal::new("").report(&error))?)
 }

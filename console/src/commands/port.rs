@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tscript::{Diagnostic, Dialect, FileSystem, Folder, Interpreter, Level, Output, Severity};
+use tscript::{Diagnostic, Engine, FileSystem, Folder, Interpreter, Level, Output, Severity};
 use tscript_headless::{Boot, Report};
 
 use crate::exit::{self, Outcome, Stop};
@@ -34,7 +34,7 @@ pub(crate) struct Args {
 
     /// The engine to behave as [default: worked out]
     #[arg(long, value_name = "NAME", value_parser = options::dialect())]
-    dialect: Option<Dialect>,
+    dialect: Option<Engine>,
 
     /// Stop at this simulated time, if not before at quit() or when no event is pending
     #[arg(long = "for", value_name = "TIME", default_value = "60s", value_parser = options::duration)]

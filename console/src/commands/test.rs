@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::thread;
 
 use anstream::{AutoStream, ColorChoice};
-use tscript::Dialect;
+use tscript::{Dialect, Engine};
 use tscript_conformance::{Error, Runner, Suite};
 
 use crate::exit::{Outcome, Stop};
@@ -30,7 +30,7 @@ pub(crate) struct Args {
 
     /// Only runs in this dialect; may be repeated
     #[arg(long, value_name = "NAME", value_parser = options::dialect(), value_delimiter = ',')]
-    dialect: Vec<Dialect>,
+    dialect: Vec<Engine>,
 
     /// Also write the results to this file as JUnit XML
     #[arg(long, value_name = "FILE")]
@@ -82,7 +82,7 @@ impl Args {
             suite.retain(|name| filters.iter().any(|text| name.to_lowercase().contains(text)));
         }
         if !self.dialect.is_empty() {
-            suite.retain_dialects(&self.dialect);
+            suite.retain_dialects(&self.dialect.iter().copied().map(Dialect::of_engine).collect::<Vec<_>>());
         }
         Ok(suite)
     }

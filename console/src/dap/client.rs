@@ -92,7 +92,7 @@ pub(super) struct ScriptOutput(pub(super) Rc<Client>);
 
 impl Output for ScriptOutput {
     fn print(&mut self, level: Level, line: &[u8]) {
-        self.0.output(if level == Level::Info { "stdout" } else { "stderr" }, &String::from_utf8_lossy(line));
+        self.0.output(if level == Level::Info { "stdout" } else { "stderr" }, &tscript_grammar::lossy_text(line));
     }
 
     fn diagnostic(&mut self, diagnostic: &Diagnostic) {

@@ -3,12 +3,13 @@
 use serde::Deserialize;
 use serde_json::json;
 use tscript::{Interpreter, Object, Value};
+use tscript_analysis::completion;
 
 use super::requests::Answer;
 use super::variables::{self, Node};
 use super::{Adapter, Phase};
-use crate::complete::Scope;
 use crate::describe;
+use crate::names::Scope;
 use crate::repl::entry::Code;
 
 #[derive(Deserialize)]
@@ -149,7 +150,7 @@ impl Adapter {
         let units = line.unwrap_or_default().encode_utf16().take(wanted.column.saturating_sub(first_column));
         let code = String::from_utf16_lossy(&units.collect::<Vec<_>>());
         let scope = Scope { vm, frame: self.frame(wanted.frame, vm), sources: &self.client.sources.borrow() };
-        let found = scope.complete(&code);
+        let found = completion::complete(&code, &scope);
         let length = code[found.start..].encode_utf16().count();
         // Editors disagree on where `start` counts from. Without it, `length` reaches back from the cursor.
         let targets = found.candidates.iter().map(|label| json!({"label": label, "length": length}));

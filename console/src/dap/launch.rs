@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Deserialize;
-use tscript::{Dialect, Limits, Output};
+use tscript::{Engine, Limits, Output};
 
 use crate::exit::Stop;
 use crate::game::GameOptions;
@@ -49,7 +49,7 @@ impl Configuration {
             (None, Some(path)) => Target::Game(path),
             _ => return Err("the configuration needs either `program` (a script) or `game` (a folder)".into()),
         };
-        let dialect = self.dialect.map(|name| name.parse::<Dialect>()).transpose();
+        let dialect = self.dialect.map(|name| name.parse::<Engine>()).transpose();
         let end = self.end.as_deref().map(options::duration).transpose().map_err(|cause| format!("`for`: {cause}"))?;
         let Self { mods, shims, writes, main, args: arguments, .. } = self;
         let launch = Launch {

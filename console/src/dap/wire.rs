@@ -40,7 +40,7 @@ pub(super) fn read_body(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>>
     loop {
         let mut line = Vec::new();
         header.read_until(b'\n', &mut line)?;
-        let field = String::from_utf8_lossy(line.trim_ascii());
+        let field = tscript_grammar::lossy_text(line.trim_ascii());
         match field.split_once(':') {
             _ if header.limit() == 0 => return refuse("a header is longer than the limit of 4 KB"),
             Some((name, value)) if name.eq_ignore_ascii_case("Content-Length") => length = value.trim().parse().ok(),

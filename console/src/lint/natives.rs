@@ -1,61 +1,42 @@
-//! The functions and methods that scripts get from tscript's library and from the engines.
+//! Describes tscript's library and the engines' natives to the linter.
 
-use std::collections::HashMap;
-use std::ops::RangeInclusive;
-
-use tscript::{Dialect, Interpreter};
+use tscript::{Engine, Interpreter};
+use tscript_analysis::{Natives, Provider, Signature};
 use tscript_headless::EngineApi;
 
-/// A name, and every count of arguments that some native of that name takes.
-pub(super) struct Known {
-    pub(super) spelling: String,
-    /// tscript's own library has it.
-    pub(super) is_builtin: bool,
-    /// Empty for a name that a script defines, which takes any count.
-    pub(super) counts: Vec<RangeInclusive<usize>>,
-}
+/// The natives that engines have only on some platforms or in some builds, and that their tables therefore lack.
+const OPTIONAL_NATIVES: &str = include_str!("optional_natives.txt");
 
-/// By lower-case name.
-pub(super) type Names = HashMap<String, Known>;
-
-#[derive(Default)]
-pub(super) struct Natives {
-    pub(super) functions: Names,
-    /// Scripts seldom say what class an object has, so all classes are taken together.
-    pub(super) methods: Names,
-}
-
-impl Natives {
-    pub(super) fn of(dialects: &[Dialect]) -> Self {
-        let mut natives = Self::default();
-        for &dialect in dialects {
-            natives.add_engine(dialect);
-            for function in Interpreter::builder().dialect(dialect).build().functions() {
-                let counts = (function.min_args(), function.max_args());
-                natives.add(function.namespace().is_some(), function.name(), counts).is_builtin = true;
-            }
-        }
-        natives
-    }
-
-    pub(super) fn add_engine(&mut self, dialect: Dialect) {
-        let api = EngineApi::of(dialect);
-        for native in api.functions().chain(api.methods()) {
-            let static_name = native.name().split_once("::").map(|(_, name)| name);
-            let is_method = native.class().is_some() || static_name.is_some();
-            self.add(is_method, static_name.unwrap_or(native.name()), (native.min_args(), native.max_args()));
+/// Returns everything that a script can call in any of the engines.
+pub(super) fn callable_in(engines: &[Engine]) -> Natives {
+    let mut natives = Natives::default();
+    for &engine in engines {
+        add_engine(&mut natives, engine);
+        for function in Interpreter::builder().engine(engine).build().functions() {
+            let (namespace, name) = (function.namespace(), function.name());
+            let (min_args, max_args) = (function.min_args(), function.max_args());
+            natives.add(Provider::Library, Signature { namespace, name, min_args, max_args });
         }
     }
+    OPTIONAL_NATIVES.split_whitespace().for_each(|name| natives.add_optional(name));
+    natives
+}
 
-    fn add(&mut self, is_method: bool, name: &str, (min, max): (usize, Option<usize>)) -> &mut Known {
-        let known = self.entry(is_method, name);
-        known.counts.push(min..=max.unwrap_or(usize::MAX));
-        known
-    }
+/// Returns the natives of the real engine, without tscript's library.
+pub(super) fn of_engine(engine: Engine) -> Natives {
+    let mut natives = Natives::default();
+    add_engine(&mut natives, engine);
+    natives
+}
 
-    pub(super) fn entry(&mut self, is_method: bool, name: &str) -> &mut Known {
-        let names = if is_method { &mut self.methods } else { &mut self.functions };
-        let known = || Known { spelling: name.to_owned(), is_builtin: false, counts: Vec::new() };
-        names.entry(name.to_ascii_lowercase()).or_insert_with(known)
+fn add_engine(natives: &mut Natives, engine: Engine) {
+    let api = EngineApi::of_engine(engine);
+    for native in api.functions().chain(api.methods()) {
+        let (namespace, name) = match native.name().split_once("::") {
+            Some((class, name)) => (Some(class), name),
+            None => (native.class(), native.name()),
+        };
+        let (min_args, max_args) = (native.min_args(), native.max_args());
+        natives.add(Provider::Engine, Signature { namespace, name, min_args, max_args });
     }
 }

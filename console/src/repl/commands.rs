@@ -3,10 +3,11 @@
 use std::time::Instant;
 
 use tscript::{Job, Object};
+use tscript_analysis::completion::{self, Completions};
 
 use super::{Session, listings, modified};
-use crate::complete::{Completions, Scope};
 use crate::exit::{Outcome, Stop};
+use crate::names::Scope;
 use crate::notice::Notice;
 use crate::options;
 
@@ -50,19 +51,19 @@ impl Command {
 
 /// Completes a command or code.
 pub(super) fn complete(scope: &Scope, entry: &str) -> Completions {
-    let Some(command) = entry.trim_start().strip_prefix(':') else { return scope.complete(entry) };
+    let Some(command) = entry.trim_start().strip_prefix(':') else { return completion::complete(entry, scope) };
     let Some((name, argument)) = command.split_once(' ') else {
         let names = COMMANDS.iter().map(|command| format!(":{} ", command.name));
         return Completions::matching(entry, entry.len() - command.len() - 1, names);
     };
     match find(name).map(|command| command.name) {
-        Some("reload") => scope.paths(entry, entry.len() - argument.trim_start().len()),
+        Some("reload") => completion::complete_path(entry, entry.len() - argument.trim_start().len(), scope),
         Some("help" | "disasm") => {
-            let mut found = scope.complete(entry);
+            let mut found = completion::complete(entry, scope);
             found.candidates.iter_mut().for_each(|name| name.truncate(name.trim_end_matches('(').len()));
             found
         }
-        _ => scope.complete(entry),
+        _ => completion::complete(entry, scope),
     }
 }
 

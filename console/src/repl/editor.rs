@@ -12,11 +12,12 @@ use rustyline::hint::{Hint, Hinter};
 use rustyline::history::MemHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{ColorMode, CompletionType, Config, Context, Editor, ExternalPrinter};
+use tscript_analysis::completion::Callee;
 
 use super::history::{self, History};
 use super::{Link, Message, colour, commands, entry, screen};
-use crate::complete::{self, Scope};
 use crate::exit::{Outcome, Stop};
+use crate::names::Scope;
 use crate::notice::Notice;
 
 const PROMPT: &str = "==> ";
@@ -119,7 +120,7 @@ impl Hinter for Assistant {
     type Hint = Signature;
 
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Signature> {
-        if cursor < line.len() || !complete::is_in_call(line) {
+        if cursor < line.len() || Callee::at_end_of(line).is_none() {
             return None;
         }
         let signature =

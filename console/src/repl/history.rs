@@ -45,7 +45,7 @@ impl History {
 
     pub(super) fn load(&self) -> Vec<String> {
         let tail = self.path.as_deref().and_then(|path| read_tail(path).ok()).unwrap_or_default();
-        let text = String::from_utf8_lossy(&tail);
+        let text = tscript_grammar::lossy_text(&tail);
         text.trim_start_matches('\u{feff}').lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
     }
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use tscript::{FunctionInfo, Interpreter, Object};
 
-use crate::complete::methods;
 use crate::describe::{self, title};
+use crate::names::methods;
 use crate::notice::plural;
 
 const WIDTH: usize = 100;

@@ -21,9 +21,9 @@ use std::time::{Duration, Instant, SystemTime};
 use tscript::{Interrupter, Job, Severity, Value};
 use tscript_grammar::ast::ExprKind;
 
-use crate::complete::Scope;
 use crate::describe;
 use crate::exit::{Outcome, Stop};
+use crate::names::Scope;
 use crate::notice::{Notice, plural};
 use crate::program::{Launch, Program, Sources};
 use crate::terminal;
@@ -130,7 +130,7 @@ fn interpret(launch: Launch, start: Start, pace: Pace, start_reading: impl FnOnc
     });
 
     if session.is_interactive {
-        let (version, dialect) = (env!("CARGO_PKG_VERSION"), session.program.vm().dialect().name());
+        let (version, dialect) = (env!("CARGO_PKG_VERSION"), session.program.vm().engine().name());
         session.screen.say(format!("tscript {version}, dialect {dialect}. :help lists the commands; Ctrl-D leaves."));
     }
     session.start(start.until);
@@ -255,7 +255,7 @@ impl Session {
 
     fn obey(&mut self, entry: &[u8]) -> Outcome {
         match entry.trim_ascii_start().strip_prefix(b":") {
-            Some(command) => return self.command(&String::from_utf8_lossy(command)),
+            Some(command) => return self.command(&tscript_grammar::lossy_text(command)),
             None => self.evaluate(entry),
         }
         Ok(())

@@ -126,7 +126,7 @@ impl Screen {
 
 impl Output for Screen {
     fn print(&mut self, level: Level, line: &[u8]) {
-        if !self.is_queued(|| String::from_utf8_lossy(line).into_owned() + "\n") {
+        if !self.is_queued(|| tscript_grammar::lossy_text(line).into_owned() + "\n") {
             self.terminal.print(level, line);
         }
     }

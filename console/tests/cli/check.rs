@@ -38,6 +38,38 @@ fn every_syntax_error_of_every_script_is_reported() {
 }
 
 #[test]
+fn a_file_with_a_syntax_error_is_linted_but_does_not_run() {
+    let script = r#"
+        before(); //! undefined-function
+        function broken(%a) {
+            %b = hidden(%a; //! error
+            echo(%b);
+        }
+        function later() { broken(); echo(%typo); } //! unassigned-local
+    "#;
+    let game = Game::new(&[("main.cs", script)]);
+    let expected = ["main.cs:2 undefined-function", "main.cs:7 unassigned-local", "main.cs:4 error"];
+    assert_eq!(findings(&game, &["."]), expected);
+    assert_eq!(game.tscript(&["run", "main.cs"]).ended(1, "main.cs:4").stdout, "");
+}
+
+#[test]
+fn each_windows_1252_character_takes_one_column() {
+    let game = Game::new(&[]);
+    // The first two bytes also start a character of UTF-8.
+    game.write("a.cs", b"$a = \"\xE9\x92\xE8\"; gone();");
+    let ran = game.tscript(&["check", "a.cs"]);
+    ran.ended(0, "a.cs:1:13\n").ended(0, "1 | $a = \"\u{fffd}\u{fffd}\u{fffd}\"; gone();\n  |             ^^^^\n");
+}
+
+#[test]
+fn a_parent_path_starts_at_the_script() {
+    let script = "exec(\"../b.cs\");\nexec(\"../top.cs\");";
+    let game = Game::new(&[("one/two/a.cs", script), ("one/b.cs", ""), ("top.cs", "")]);
+    assert_eq!(findings(&game, &["."]), ["one/two/a.cs:2 missing-file"]);
+}
+
+#[test]
 fn warnings_are_rendered_and_fail_only_strict() {
     let game = Game::new(&[("a.cs", "function spawnPlayer() {}\nspawnPlayr();\nspawnPlayr();\n")]);
     insta::assert_snapshot!("lint", game.tscript(&["check", "a.cs"]).ended(0, "").stderr);

@@ -64,8 +64,8 @@ impl From<std::process::Output> for Ran {
     fn from(output: std::process::Output) -> Self {
         Self {
             status: output.status.code(),
-            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+            stdout: tscript_grammar::lossy_text(&output.stdout).into_owned(),
+            stderr: tscript_grammar::lossy_text(&output.stderr).into_owned(),
         }
     }
 }

@@ -13,6 +13,42 @@ pub enum NativeTable {
     T3d4,
 }
 
+impl NativeTable {
+    /// Returns the name of the table. The tables of globals and objects use it to say which engines a row is for.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tge => "tge",
+            Self::T2d => "t2d",
+            Self::T3d3 => "t3d3",
+            Self::T3d4 => "t3d4",
+        }
+    }
+}
+
+/// The signs by which a game is detected as this engine's, besides its extension and its DSO format.
+///
+/// If several rows fit a game equally, the first row wins. So a row that inherits these fields does not take
+/// games away from its base.
+#[derive(Clone, Copy)]
+pub struct Detection {
+    /// The prefix of class names that settles the engine at once.
+    pub class_prefix: Option<ClassPrefix>,
+    /// Among the engines that have equally many of the natives that a game uses, the highest rank wins. An engine
+    /// without a rank is never detected by its natives.
+    pub rank_by_natives: Option<u8>,
+    /// The functions whose use shows that a game is not for this engine, however many natives match.
+    pub ruled_out_by: &'static [&'static str],
+}
+
+/// The start of the class names of one product.
+#[derive(Clone, Copy)]
+pub struct ClassPrefix {
+    /// The prefix, in lower case.
+    pub prefix: &'static str,
+    /// What a report calls the product.
+    pub product: &'static str,
+}
+
 /// What a whole game expects of its engine.
 #[derive(Clone, Copy)]
 pub struct GameRules {
@@ -29,4 +65,10 @@ pub struct GameRules {
     /// Games expect the namespaces and callbacks of later releases than the recorded one: those of script
     /// objects, and a datablock's `className`.
     pub gains_namespaces: bool,
+    /// The global, without its `$`, that holds the engine's own extension. Games end their paths with it.
+    pub extension_variable: Option<&'static str>,
+    /// What lints call the engine, if `check --target` offers it as an engine to move a game to.
+    pub target_title: Option<&'static str>,
+    /// How a game is detected as this engine's.
+    pub detection: Detection,
 }

@@ -7,7 +7,7 @@ mod library;
 mod objects;
 
 pub use files::{FileRules, Patterns, ScriptRules};
-pub use game::{GameRules, NativeTable};
+pub use game::{ClassPrefix, Detection, GameRules, NativeTable};
 pub use language::{LanguageRules, LocalKind, Passing, Syntax};
 pub use library::{AngleUnit, AxisMethod, ColorCurve, EulerTurn, FloatWidth, LocalTime, MathRules, Release, TextRules};
 pub use objects::{BaseField, Callbacks, EventRules, Linking, ObjectRules};

@@ -3,12 +3,13 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 use tscript::{DiagnosticKind, FileSystem};
+use tscript_analysis::find_script;
 
-use crate::engine::usage::Site;
+use crate::emulator::usage::Site;
 use crate::game::Opened;
+use crate::inventory::{locate_script, without_dso};
 use crate::journal::Journal;
 use crate::key;
-use crate::survey::locate_script;
 
 #[derive(Debug, Serialize)]
 pub(super) struct Files {
@@ -54,17 +55,18 @@ impl Files {
                 _ => {}
             }
         }
-        for (script, line, path) in game.survey.execs() {
-            let actual = locate_script(files, &path);
-            if !actual.as_ref().is_some_and(|actual| actual.starts_with(&path)) {
+        for (script, line, path) in game.inventory.execs() {
+            let found = find_script(files, &path);
+            if found.as_ref().is_none_or(|found| found.is_wrong_case) {
+                let actual = found.map(|found| without_dso(&found.path).to_owned());
                 add(&path, actual, false, Some(Site::new(script, line)));
             }
         }
         let (wrong_case, missing) = bad.into_values().partition(|bad| bad.actual.is_some());
-        let scripts = game.survey.scripts.iter().map(|script| &script.path);
+        let scripts = game.inventory.scripts();
         Self {
             run: journal.runs.clone(),
-            never_reached: scripts.filter(|path| !journal.has_run(path)).cloned().collect(),
+            never_reached: scripts.filter(|path| !journal.has_run(path)).map(str::to_owned).collect(),
             missing,
             wrong_case,
         }

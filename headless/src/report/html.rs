@@ -7,7 +7,7 @@ use quick_xml::escape::escape;
 use super::files::BadPath;
 use super::natives::{Entry, Shape};
 use super::{Findings, printable, summary};
-use crate::engine::usage::{Kind, Provider};
+use crate::emulator::usage::{Kind, Provider};
 
 /// Deeper objects are indented no further.
 const MAX_INDENT: usize = 24;

@@ -10,8 +10,8 @@ use serde::Serialize;
 use tscript::{DiagnosticKind, Interpreter, Object};
 
 use crate::detect::{Start, inner_games};
-use crate::engine::Engine;
-use crate::engine::usage::Site;
+use crate::emulator::Emulator;
+use crate::emulator::usage::Site;
 use crate::journal::Journal;
 use files::Files;
 use natives::Entry;
@@ -104,19 +104,19 @@ impl TreeNode {
 
 impl Report {
     pub(crate) fn new(
-        engine: &Engine,
+        emulator: &Emulator,
         vm: &Interpreter,
         journal: &Journal,
         ending: Ending,
         objects: Vec<TreeNode>,
     ) -> Self {
-        let game = &engine.game;
+        let game = &emulator.game;
         let (start, main) = match &game.start {
             Start::Script(main) => ("script", Some(main.clone())),
             Start::Modules => ("modules", None),
             Start::AllScripts => ("all-scripts", None),
         };
-        let inner_games = if main.is_none() { inner_games(&*game.files, &game.survey) } else { Vec::new() };
+        let inner_games = if main.is_none() { inner_games(&*game.files, &game.inventory) } else { Vec::new() };
         let warnings = journal.warnings.values().map(|(warning, count)| Warning {
             severity: warning.severity().to_string(),
             kind: kind_name(warning.kind()),
@@ -124,13 +124,13 @@ impl Report {
             site: warning.location().map(Site::from),
             count: *count,
         });
-        let natives = natives::list(engine, vm);
+        let natives = natives::list(emulator, vm);
         Self(Findings {
             version: FORMAT_VERSION,
             game: GameFacts {
                 root: game.root.display().to_string(),
-                dialect: game.dialect.name(),
-                dialect_reason: game.dialect_reason.clone(),
+                dialect: game.engine.name(),
+                dialect_reason: game.engine_reason.clone(),
                 start,
                 main,
                 args: game.args.clone(),
@@ -138,7 +138,7 @@ impl Report {
             },
             ending,
             simulated_ms: vm.time().as_millis(),
-            class_tree: rust::class_tree(engine, &natives),
+            class_tree: rust::class_tree(emulator, &natives),
             natives,
             files: Files::of(game, journal),
             warnings: warnings.collect(),

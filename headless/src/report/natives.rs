@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use tscript::{Interpreter, Symbol, SymbolKind};
+use tscript::Interpreter;
+use tscript_analysis::{Mention, MentionKind};
 
 use crate::api::Returns;
-use crate::engine::usage::{Examples, Kind, NativeName, Provider, Site};
-use crate::engine::{self, Engine};
+use crate::emulator::usage::{Examples, Kind, NativeName, Provider, Site};
+use crate::emulator::{self, Emulator};
 use crate::key;
 
 #[derive(Debug, Serialize)]
@@ -17,7 +18,7 @@ pub(super) struct Entry {
     pub(super) native: NativeName,
     /// Whether the boot used it. Otherwise only other code mentions it.
     pub(super) needed: bool,
-    /// Whether the dialect's stock engine has it.
+    /// Whether the stock engine has it.
     pub(super) known: bool,
     pub(super) provider: Provider,
     pub(super) calls: u64,
@@ -44,25 +45,25 @@ pub(super) enum Shape {
 }
 
 impl Entry {
-    fn new(engine: &Engine, native: NativeName) -> Self {
-        let row = engine.api.native(&native);
+    fn new(emulator: &Emulator, native: NativeName) -> Self {
+        let row = emulator.api.native(&native);
         let (known, shape) = match native.kind {
             Kind::Class => {
-                let parent = engine::parent_of(engine, &native.name);
-                (engine.stock.has_class(&native.name), Shape::Class { parent })
+                let parent = emulator::parent_of(emulator, &native.name);
+                (emulator.stock.has_class(&native.name), Shape::Class { parent })
             }
             _ => {
                 let shape = Shape::Callable {
                     min_args: row.map(|row| row.min_args()),
                     max_args: row.and_then(|row| row.max_args()),
                     returns: row.map(|row| row.returns),
-                    result: engine::default_result(engine, &native).to_owned(),
+                    result: emulator::default_result(emulator, &native).to_owned(),
                 };
-                (engine.stock.native(&native).is_some(), shape)
+                (emulator.stock.native(&native).is_some(), shape)
             }
         };
         Self {
-            provider: engine.provider(&native),
+            provider: emulator.provider(&native),
             native,
             needed: false,
             known,
@@ -86,34 +87,34 @@ impl Entry {
 }
 
 /// Those that the boot needs come first, then each kind by name.
-pub(super) fn list(engine: &Engine, vm: &Interpreter) -> Vec<Entry> {
+pub(super) fn list(emulator: &Emulator, vm: &Interpreter) -> Vec<Entry> {
     let mut entries = IndexMap::new();
-    for used in engine.usage.borrow().iter() {
+    for used in emulator.usage.borrow().iter() {
         let entry = Entry {
             needed: true,
             provider: used.provider,
             calls: used.calls,
             examples: used.examples.clone(),
-            ..Entry::new(engine, used.native.clone())
+            ..Entry::new(emulator, used.native.clone())
         };
         entries.insert(used.native.key(), entry);
     }
-    let reader = MentionReader::new(engine, vm);
+    let reader = MentionReader::new(emulator, vm);
     // Scripts repeat a few thousand names many times over.
     let mut meanings = HashMap::new();
-    for (script, symbol) in engine.game.survey.symbols() {
-        let meaning = meanings.entry((symbol.kind(), symbol.name())).or_insert_with(|| {
-            let native = reader.native(symbol)?;
+    for (file, mention) in emulator.game.inventory.project.mentions() {
+        let meaning = meanings.entry((mention.kind, &mention.name)).or_insert_with(|| {
+            let native = reader.native(mention)?;
             let entry = entries.entry(native.key());
             let index = entry.index();
-            entry.or_insert_with(|| Entry::new(engine, native));
+            entry.or_insert_with(|| Entry::new(emulator, native));
             Some(index)
         });
         if let Some(entry) = meaning.map(|index| &mut entries[index]) {
             entry.mentions += 1;
             if !entry.needed {
-                let site = || Some(Site::new(script, symbol.line()));
-                entry.examples.add(symbol.arguments().iter().cloned(), site);
+                let site = || Some(Site::new(file.path(), file.line(mention.span)));
+                entry.examples.add(file.arguments(mention), site);
             }
         }
     }
@@ -123,7 +124,7 @@ pub(super) fn list(engine: &Engine, vm: &Interpreter) -> Vec<Entry> {
 
 /// Tells which native, if any, a name in a script stands for.
 struct MentionReader<'a> {
-    engine: &'a Engine,
+    emulator: &'a Emulator,
     vm: &'a Interpreter,
     /// The keys of functions that the interpreter's library or the host has, as `f` and `::f`.
     supplied: HashSet<String>,
@@ -132,45 +133,44 @@ struct MentionReader<'a> {
 }
 
 impl<'a> MentionReader<'a> {
-    fn new(engine: &'a Engine, vm: &'a Interpreter) -> Self {
+    fn new(emulator: &'a Emulator, vm: &'a Interpreter) -> Self {
         let mut supplied = HashSet::new();
         for function in vm.functions() {
-            if function.is_native() && function.help() != engine::HELP {
+            if function.is_native() && function.help() != emulator::HELP {
                 let separator = function.namespace().map_or("", |_| "::");
                 supplied.insert(key(&format!("{separator}{}", function.name())));
             }
         }
-        let symbols = engine.game.survey.symbols().map(|(_, symbol)| symbol);
-        let declared = symbols.filter(|s| matches!(s.kind(), SymbolKind::Object | SymbolKind::Datablock));
-        let declared: HashSet<_> = declared.map(Symbol::name).collect();
-        let classes = declared.into_iter().flat_map(|class| engine.api.lineage(class));
+        let declared = emulator.game.inventory.project.mentions().filter(|(_, mention)| mention.kind.is_class());
+        let declared: HashSet<_> = declared.map(|(_, class)| class.name.as_str()).collect();
+        let classes = declared.into_iter().flat_map(|class| emulator.api.lineage(class));
         let classes = classes.map(key).collect();
-        Self { engine, vm, supplied, classes }
+        Self { emulator, vm, supplied, classes }
     }
 
-    fn native(&self, symbol: &Symbol) -> Option<NativeName> {
-        let (api, survey, name) = (&self.engine.stock, &self.engine.game.survey, symbol.name());
-        match (symbol.kind(), name.split_once("::")) {
-            (SymbolKind::Object | SymbolKind::Datablock, _) => {
-                let is_supplied = self.vm.has_class(name) && !self.engine.stands_in_for_class(name);
+    fn native(&self, mention: &Mention) -> Option<NativeName> {
+        let (api, project, name) = (&self.emulator.stock, &self.emulator.game.inventory.project, mention.name.as_str());
+        match (mention.kind, name.split_once("::")) {
+            (MentionKind::Object | MentionKind::Datablock, _) => {
+                let is_supplied = self.vm.has_class(name) && !self.emulator.stands_in_for_class(name);
                 let name = api.class(name).map_or(name, |class| class.name);
                 (!is_supplied).then(|| NativeName::new(Kind::Class, None, name))
             }
-            (SymbolKind::Call, _) if survey.defines(name) => None,
-            (SymbolKind::Call, Some((class, method))) if api.function(name).is_none() => {
+            (MentionKind::Call, _) if project.defines(name) => None,
+            (MentionKind::Call, Some((class, method))) if api.function(name).is_none() => {
                 match api.method(class, method) {
                     Some(known) if !self.has_method(method) => {
                         Some(NativeName::new(Kind::Method, known.class(), known.name()))
                     }
-                    _ if survey.defines_method(method) || self.has_method(method) => None,
+                    _ if project.defines_method(method) || self.has_method(method) => None,
                     _ => Some(NativeName::new(Kind::Function, None, name)),
                 }
             }
-            (SymbolKind::Call, _) if !self.supplied.contains(&key(name)) => {
+            (MentionKind::Call, _) if !self.supplied.contains(&key(name)) => {
                 let name = api.function(name).map_or(name, |known| known.name());
                 Some(NativeName::new(Kind::Function, None, name))
             }
-            (SymbolKind::MethodCall, _) if !self.has_method(name) => self.method(name),
+            (MentionKind::MethodCall, _) if !self.has_method(name) => self.method(name),
             _ => None,
         }
     }
@@ -182,17 +182,17 @@ impl<'a> MentionReader<'a> {
     /// Scripts do not say what class an object has. A method is taken for the one of its name that
     /// the boot called most, or else for that of the only class that can be meant.
     fn method(&self, name: &str) -> Option<NativeName> {
-        let usage = self.engine.usage.borrow();
+        let usage = self.emulator.usage.borrow();
         let called =
             usage.iter().filter(|used| used.native.kind == Kind::Method && used.native.name.eq_ignore_ascii_case(name));
         if let Some(used) = called.max_by_key(|used| used.calls) {
             return Some(used.native.clone());
         }
-        let all = self.engine.stock.methods_named(name);
+        let all = self.emulator.stock.methods_named(name);
         let is_used = |class: &str| self.classes.contains(&key(class));
         let used: Vec<_> = all.iter().filter(|m| m.class().is_some_and(is_used)).collect();
         let (class, name) = match (&used[..], all) {
-            ([], _) if self.engine.game.survey.defines_method(name) => return None,
+            ([], _) if self.emulator.game.inventory.project.defines_method(name) => return None,
             (&[only], _) | ([], [only]) => (only.class(), only.name()),
             (_, [first, ..]) => (None, first.name()),
             (_, []) => (None, name),

@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 use super::natives::{Entry, Shape};
 use super::{Findings, printable};
 use crate::api::Returns;
-use crate::engine::usage::{Kind, Provider};
-use crate::engine::{Engine, is_identifier, parent_of};
+use crate::emulator::usage::{Kind, Provider};
+use crate::emulator::{Emulator, is_identifier, parent_of};
 use crate::key;
 
 /// A closure that is a native has at most seven parameters, of which two are `vm` and `this`.
@@ -43,16 +43,16 @@ fn classes(vm: &mut Interpreter) -> Result<()> {
 "#;
 
 /// The classes that `natives` need, each with its parent, parents first.
-pub(super) fn class_tree(engine: &Engine, natives: &[Entry]) -> Vec<(String, &'static str)> {
+pub(super) fn class_tree(emulator: &Emulator, natives: &[Entry]) -> Vec<(String, &'static str)> {
     let mut tree = IndexMap::new();
     for Entry { native, .. } in natives {
         let own = (native.kind == Kind::Class).then_some(&native.name);
         let first = own.or(native.class.as_ref()).map(String::as_str);
         let first = first.filter(|class| is_identifier(class));
-        let chain = std::iter::successors(first, |class| Some(parent_of(engine, class)));
+        let chain = std::iter::successors(first, |class| Some(parent_of(emulator, class)));
         let is_new = |class: &&str| *class != ROOT_CLASS && !tree.contains_key(&key(class));
         for class in chain.take_while(is_new).collect::<Vec<_>>().into_iter().rev() {
-            tree.insert(key(class), (class.to_owned(), parent_of(engine, class)));
+            tree.insert(key(class), (class.to_owned(), parent_of(emulator, class)));
         }
     }
     tree.into_values().collect()

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::natives::Entry;
 use super::{Ending, Findings, Report, printable};
-use crate::engine::usage::Kind;
+use crate::emulator::usage::Kind;
 
 /// How many names a line shows.
 const MOST_NAMES: usize = 8;

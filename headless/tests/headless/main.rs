@@ -4,6 +4,7 @@ mod boot;
 mod files;
 mod modules;
 mod network;
+mod new_engine;
 mod objects;
 mod report;
 

@@ -105,3 +105,37 @@ fn the_skeleton_registers_the_natives_with_or_without_the_stand_ins() {
     assert!(run.native("setNetPort").is_null() && run.native("steamInit").is_null());
     assert_eq!(run.native("getTransform")["calls"], 1);
 }
+
+/// The paths in one list of the report's `files`.
+fn paths(run: &Run, list: &str) -> Vec<String> {
+    let report = run.json();
+    report["files"][list].as_array().unwrap().iter().map(|bad| bad["path"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn the_report_sees_past_a_syntax_error() {
+    let broken = "function broken() { inside(1; }\nfunction late() { after(); }";
+    let run = Run::of(&Tree::new(&[("main.cs", "function f() { late(); broken(); }"), ("a.cs", broken)]).game());
+    assert!(run.native("late").is_null() && run.native("broken").is_null());
+    assert_eq!((&run.native("inside")["mentions"], &run.native("after")["mentions"]), (&1.into(), &1.into()));
+}
+
+#[test]
+fn a_function_that_eval_defines_is_not_a_native() {
+    let main = r#"function f() { eval("function made() {}"); made(); error("function lost() failed"); lost(); }"#;
+    let run = Run::of(&Tree::new(&[("main.cs", main)]).game());
+    assert!(run.native("made").is_null());
+    assert_eq!(run.native("lost")["mentions"], 1);
+}
+
+#[test]
+fn paths_are_reported_as_exec_reads_them() {
+    let main = r#"
+        exec("./gone." @ $TorqueScriptFileExtension);
+        function f() { exec("lib/" @ "joined.cs"); exec("game:/lib/a.cs"); exec("lib/b.cs.dso"); }
+    "#;
+    let tree = Tree::new(&[("main.tscript", main), ("lib/a.cs", ""), ("lib/b.cs.dso", "")]);
+    let run = Run::of(&tree.game());
+    assert_eq!(paths(&run, "missing"), ["gone.tscript", "lib/joined.cs"]);
+    assert_eq!(paths(&run, "wrong_case"), [""; 0]);
+}

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use tscript::{Dialect, FileSystem, Folder, Job};
+use tscript::{Engine, FileSystem, Folder, Job};
 use walkdir::WalkDir;
 
 use crate::exit::{Outcome, Stop};
@@ -21,8 +21,8 @@ pub(crate) struct Entry {
     pub(crate) files: Folder,
     pub(crate) name: String,
     pub(crate) job: Option<Job>,
-    /// The dialect of the script if it is compiled, or of the compiled scripts of a game's folder.
-    pub(crate) dso_dialect: Option<Dialect>,
+    /// The engine of the script if it is compiled, or of the compiled scripts of a game's folder.
+    pub(crate) dso_engine: Option<Engine>,
 }
 
 impl Entry {
@@ -33,34 +33,34 @@ impl Entry {
         let root = root.or(own_folder).unwrap_or(Path::new("")).to_owned();
         let files = open(&root)?;
         let Some(path) = path else {
-            return Ok(Self { root, files, name: super::CODE_NAME.to_owned(), job: None, dso_dialect: None });
+            return Ok(Self { root, files, name: super::CODE_NAME.to_owned(), job: None, dso_engine: None });
         };
         let game_path = files.game_path(&path).filter(|name| files.metadata(name).is_ok());
-        let (name, job, dso_dialect) = match game_path {
-            Some(name) if !options::is_stdin(&path) => (name.clone(), Job::file(&name), dialect_of_file(&path)),
+        let (name, job, dso_engine) = match game_path {
+            Some(name) if !options::is_stdin(&path) => (name.clone(), Job::file(&name), engine_of_file(&path)),
             // Standard input, a pipe, or a driver that lives outside the game.
             _ => {
                 let name = options::script_name(&path);
                 let script = options::read_script(&path)?;
-                let dso_dialect = Dialect::of_dso(&script);
-                (name.clone(), Job::source(&name, script), dso_dialect)
+                let dso_engine = Engine::of_dso(&script);
+                (name.clone(), Job::source(&name, script), dso_engine)
             }
         };
-        let dso_dialect = dso_dialect.or_else(|| dialect_of_folder(game_folder?));
-        Ok(Self { root, files, name, job: Some(job), dso_dialect })
+        let dso_engine = dso_engine.or_else(|| engine_of_folder(game_folder?));
+        Ok(Self { root, files, name, job: Some(job), dso_engine })
     }
 }
 
-fn dialect_of_file(path: &Path) -> Option<Dialect> {
+fn engine_of_file(path: &Path) -> Option<Engine> {
     let mut start = [0; 4];
     path.is_file().then(|| File::open(path).and_then(|mut file| file.read_exact(&mut start)))?.ok()?;
-    Dialect::of_dso(&start)
+    Engine::of_dso(&start)
 }
 
 /// Shipped games keep their main script as source, and compile the rest.
-fn dialect_of_folder(game: &Path) -> Option<Dialect> {
+fn engine_of_folder(game: &Path) -> Option<Engine> {
     let entries = WalkDir::new(game).max_depth(DSO_SEARCH_DEPTH).sort_by_file_name().into_iter().flatten();
-    entries.filter(|entry| options::is_only_compiled(entry.path())).find_map(|entry| dialect_of_file(entry.path()))
+    entries.filter(|entry| options::is_only_compiled(entry.path())).find_map(|entry| engine_of_file(entry.path()))
 }
 
 /// The folder of a script, unless it is a stream that only seems to have one.

@@ -71,7 +71,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     let terminal = Terminal::new(&entry.root);
     let clock = WallClock::default();
     let mut vm = Interpreter::builder()
-        .dialect(args.dialect.for_script(&entry.name, entry.dso_dialect))
+        .engine(args.dialect.for_script(&entry.name, entry.dso_engine))
         .files(entry.files.clone())
         .output(terminal.clone())
         .clock(clock.clone())

@@ -1,0 +1,109 @@
+//! The paths that scripts pass to `exec`, and the files that those paths stand for.
+
+use tscript_files::{FileSystem, name, paths};
+
+/// A constant path in a call of `exec`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ExecPath(String);
+
+/// The folder at which an [`ExecPath`] starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    /// The folder of the calling script, for `./a.cs` and `../a.cs`.
+    Script,
+    /// The top folder of the calling script, for `~/a.cs`.
+    Mod,
+    /// The game root, for `a.cs`.
+    Root,
+}
+
+impl ExecPath {
+    pub(crate) fn new(written: &[u8]) -> Self {
+        Self(name::decode(written))
+    }
+
+    /// Returns the path as the script spells it.
+    pub fn written(&self) -> &str {
+        &self.0
+    }
+
+    /// Returns the last part of the path, in the form in which file names are compared.
+    pub(crate) fn file_key(&self) -> String {
+        name::fold(self.0.rsplit(['/', '\\']).next().unwrap_or_default())
+    }
+
+    /// Returns where the path starts, and the way from there with forward slashes. The result is `None` if only a
+    /// run can tell: for an empty path, `^name/a.cs`, and a path that starts with a slash, a drive or a volume.
+    pub fn split(&self) -> Option<(Anchor, String)> {
+        let path = self.0.replace('\\', "/");
+        if path.is_empty() || path.starts_with(['^', '/']) || path.contains(':') {
+            None
+        } else if path.starts_with("./") || path.starts_with("../") {
+            Some((Anchor::Script, path))
+        } else if let Some(rest) = path.strip_prefix("~/") {
+            Some((Anchor::Mod, rest.to_owned()))
+        } else {
+            Some((Anchor::Root, path))
+        }
+    }
+
+    /// Returns the path from the game root, given that of the calling script. The result is `None` if only a run
+    /// can tell, or if the path leads out of the root.
+    pub fn resolve(&self, script: &str) -> Option<String> {
+        let (anchor, rest) = self.split()?;
+        let folder = match anchor {
+            Anchor::Script => name::split(script).0,
+            Anchor::Mod => script.split_once('/').unwrap_or_default().0,
+            Anchor::Root => "",
+        };
+        let path = paths::simplify(&name::join(folder, rest.trim_start_matches('/')));
+        name::below(&path, "..").is_none().then_some(path)
+    }
+}
+
+/// The result of [`find_script`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FoundScript {
+    /// The path of the file, as the file system spells it.
+    pub path: String,
+    /// Whether the caller spelled the path in another letter case.
+    pub is_wrong_case: bool,
+}
+
+/// Finds the file that `exec` runs for a path from the root. The path may lack an engine's own extension, and
+/// source wins over a compiled copy.
+pub fn find_script(files: &dyn FileSystem, path: &str) -> Option<FoundScript> {
+    let extended = tscript_engines::own_extensions().map(|extension| format!("{path}.{extension}"));
+    let sources = std::iter::once(path.to_owned()).chain(extended);
+    let compiled = sources.clone().map(|source| source + tscript_dso::ENDING);
+    sources.chain(compiled).find_map(|wanted| {
+        let path = files.locate(&wanted)?;
+        let is_file = files.metadata(&path).is_ok_and(|file| !file.is_folder());
+        is_file.then(|| FoundScript { is_wrong_case: path != wanted, path })
+    })
+}
+
+/// What a [`ScriptFinder`] knows about a path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Lookup {
+    /// The path stands for this file.
+    Found(FoundScript),
+    /// No file has the path.
+    Missing,
+    /// The finder cannot tell.
+    Unknown,
+}
+
+/// Looks up the files that scripts run. Every [`FileSystem`] is a finder for a project whose paths start at its root.
+pub trait ScriptFinder {
+    /// Looks up `path` as it is meant in the project's file `script`.
+    fn find(&self, script: &str, path: &ExecPath) -> Lookup;
+}
+
+impl<F: FileSystem> ScriptFinder for F {
+    fn find(&self, script: &str, path: &ExecPath) -> Lookup {
+        let Some(path) = path.resolve(script) else { return Lookup::Unknown };
+        find_script(self, &path).map_or(Lookup::Missing, Lookup::Found)
+    }
+}

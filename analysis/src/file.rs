@@ -1,0 +1,128 @@
+//! One script, parsed once.
+
+use tscript_engines::{Engine, Rules, dso_version};
+use tscript_grammar::ast::Span;
+use tscript_grammar::{LineIndex, Options, SyntaxError, decode, lossy_text, parse, parse_until_error};
+
+use crate::display_path;
+use crate::summary::{self, Argument, MAX_ARGUMENT_BYTES, Mention, Summary, Tree};
+
+/// A script and its summary.
+///
+/// A span in a source file is a range of bytes in [`File::text`]. A compiled file has no text, and both ends of its
+/// spans are the line that the compiler recorded. [`File::line`] reads both kinds.
+#[derive(Debug)]
+pub struct File {
+    path: String,
+    /// `None` for a compiled file.
+    source: Option<Source>,
+    errors: Vec<SyntaxError>,
+    summary: Summary,
+}
+
+#[derive(Debug)]
+struct Source {
+    text: Vec<u8>,
+    lines: LineIndex,
+}
+
+impl File {
+    /// Analyses the bytes of a file, which are a compiled script or source in any supported encoding.
+    pub fn new(path: impl Into<String>, bytes: &[u8]) -> Self {
+        // Error recovery would find names in the tables of a compiled script that cannot be read.
+        let is_binary = dso_version(bytes).is_some();
+        Self::read(path.into(), bytes, if is_binary { analyse_until_error } else { analyse })
+    }
+
+    /// Analyses only the statements before the first syntax error, in the default engine's syntax.
+    pub(crate) fn until_error(bytes: &[u8]) -> Self {
+        Self::read(String::new(), bytes, analyse_until_error)
+    }
+
+    fn read(path: String, bytes: &[u8], analyse: fn(&[u8]) -> (Summary, Vec<SyntaxError>)) -> Self {
+        if let Ok(statements) = tscript_dso::read(bytes, Options::default().max_nesting) {
+            return Self { path, source: None, errors: Vec::new(), summary: summary::of(Tree::Compiled(&statements)) };
+        }
+        let text = decode(bytes).into_owned();
+        let (summary, errors) = analyse(&text);
+        Self { path, source: Some(Source { lines: LineIndex::new(&text), text }), errors, summary }
+    }
+
+    /// Returns the path under which a project holds the file.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// Returns the source, without a byte order mark and converted from UTF-16. A compiled file has none.
+    pub fn text(&self) -> Option<&[u8]> {
+        Some(&self.source.as_ref()?.text)
+    }
+
+    /// Returns the syntax errors. A file that is valid in the syntax of any engine has none.
+    pub fn errors(&self) -> &[SyntaxError] {
+        &self.errors
+    }
+
+    /// Returns what the file defines and mentions.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// Returns the line, counted from 1, on which a span starts.
+    pub fn line(&self, span: Span) -> u32 {
+        self.source.as_ref().map_or(span.start, |source| source.lines.line(span.start))
+    }
+
+    /// Returns the span of a whole line of the source, with its line ending.
+    pub fn line_span(&self, line: u32) -> Option<Span> {
+        let lines = &self.source.as_ref()?.lines;
+        Some(Span { start: lines.line_start(line), end: lines.line_start(line.saturating_add(1)) })
+    }
+
+    /// Returns the source in a span.
+    pub fn slice(&self, span: Span) -> Option<&[u8]> {
+        self.text()?.get(span.start as usize..span.end as usize)
+    }
+
+    /// Returns `path:line`, for a message.
+    pub fn position(&self, span: Span) -> String {
+        format!("{}:{}", display_path(&self.path), self.line(span))
+    }
+
+    /// Returns the code of each argument of a call in this file, up to its 256th byte.
+    pub fn arguments<'f>(&'f self, call: &'f Mention) -> impl Iterator<Item = String> + 'f {
+        call.arguments.iter().map(|argument| {
+            let code = match argument {
+                Argument::Source(span) => self.slice(*span).unwrap_or_default(),
+                Argument::Printed(code) => code,
+            };
+            lossy_text(&code[..code.len().min(MAX_ARGUMENT_BYTES)]).into_owned()
+        })
+    }
+}
+
+fn analyse_until_error(text: &[u8]) -> (Summary, Vec<SyntaxError>) {
+    let prefix = parse_until_error(text, Options::default());
+    (summary::of(Tree::Valid(&prefix.statements)), prefix.error.into_iter().collect())
+}
+
+/// Summarises source in the first syntax that accepts it, or else in the syntax that gets furthest.
+///
+/// The engine is not a parameter, because a game's engine is detected from the summaries of its scripts.
+fn analyse(text: &[u8]) -> (Summary, Vec<SyntaxError>) {
+    let mut failures: Vec<(Options, u32)> = Vec::new();
+    for engine in std::iter::once(Engine::default()).chain(Engine::all()) {
+        // Color escapes never decide whether a script parses.
+        let options = Options { colors: Default::default(), ..Rules::of(engine).syntax.options() };
+        if failures.iter().all(|(tried, _)| *tried != options) {
+            let prefix = parse_until_error(text, options);
+            match prefix.error {
+                None => return (summary::of(Tree::Valid(&prefix.statements)), Vec::new()),
+                Some(error) => failures.push((options, error.span.start)),
+            }
+        }
+    }
+    let furthest = failures.into_iter().min_by_key(|(_, reached)| std::cmp::Reverse(*reached));
+    let parsed = parse(text, furthest.map(|(options, _)| options).unwrap_or_default());
+    (summary::of(Tree::Damaged(&parsed, text)), parsed.errors)
+}

@@ -1,0 +1,86 @@
+//! The project-wide index. Each file adds its entries when it is set, and takes them back when it changes.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::{Definition, Summary};
+
+/// Identifies a file for as long as a project holds it. Files that were added later have greater ids.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct FileId(pub(crate) u64);
+
+/// A file, and a position in one of the lists of its summary.
+pub(crate) type Site = (FileId, usize);
+
+/// The sites of each key, in the order of the project.
+#[derive(Debug, Default)]
+pub(crate) struct Sites(HashMap<String, BTreeSet<Site>>);
+
+impl Sites {
+    pub(crate) fn contains(&self, key: &str) -> bool {
+        self.0.contains_key(key)
+    }
+
+    pub(crate) fn get(&self, key: &str) -> impl Iterator<Item = Site> + use<'_> {
+        self.0.get(key).into_iter().flatten().copied()
+    }
+
+    /// Returns each key with its first site, in no particular order.
+    pub(crate) fn firsts(&self) -> impl Iterator<Item = (&str, Site)> {
+        self.0.iter().filter_map(|(key, sites)| Some((key.as_str(), *sites.first()?)))
+    }
+
+    fn insert(&mut self, key: String, site: Site) {
+        self.0.entry(key).or_default().insert(site);
+    }
+
+    fn remove(&mut self, key: String, site: Site) {
+        if let Some(sites) = self.0.get_mut(&key) {
+            sites.remove(&site);
+            if sites.is_empty() {
+                self.0.remove(&key);
+            }
+        }
+    }
+}
+
+/// What the files of a project say about each name. Every key is in lower case.
+#[derive(Debug, Default)]
+pub(crate) struct Index {
+    /// The definitions, by `name` or `namespace::name`.
+    pub(crate) definitions: Sites,
+    /// The definitions that have a namespace, by their name without it.
+    pub(crate) methods: Sites,
+    pub(crate) tested_names: Sites,
+    pub(crate) optional_files: Sites,
+    /// The locals that scopes assign where other files can see them.
+    pub(crate) shared_locals: Sites,
+}
+
+impl Index {
+    pub(crate) fn add(&mut self, file: FileId, summary: &Summary) {
+        self.apply(file, summary, Sites::insert);
+    }
+
+    pub(crate) fn remove(&mut self, file: FileId, summary: &Summary) {
+        self.apply(file, summary, Sites::remove);
+    }
+
+    /// Calls `change` for each entry of a file, so that adding and removing cannot disagree.
+    fn apply(&mut self, file: FileId, summary: &Summary, change: fn(&mut Sites, String, Site)) {
+        for (at, definition @ Definition { namespace, name, .. }) in summary.definitions.iter().enumerate() {
+            change(&mut self.definitions, definition.full_name().to_ascii_lowercase(), (file, at));
+            if namespace.is_some() {
+                change(&mut self.methods, name.to_ascii_lowercase(), (file, at));
+            }
+        }
+        for (at, name) in summary.tested_names.iter().enumerate() {
+            change(&mut self.tested_names, name.clone(), (file, at));
+        }
+        for (at, name) in summary.optional_files.iter().enumerate() {
+            change(&mut self.optional_files, name.clone(), (file, at));
+        }
+        for (at, scope) in summary.scopes.iter().enumerate() {
+            scope.shared_assignments().for_each(|name| change(&mut self.shared_locals, name.clone(), (file, at)));
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Calls, checked against the project's definitions and the natives.
+
+use super::suggest::suggest;
+use super::{Finding, Lint, Linter};
+use crate::natives::Overloads;
+use crate::{File, Mention, MentionKind, plural};
+
+pub(super) fn check<'a>(linter: &'a Linter, file: &'a File) -> impl Iterator<Item = Finding> + 'a {
+    let calls = file.summary().mentions.iter().filter(|mention| !mention.kind.is_class() && !mention.is_damaged);
+    calls.filter_map(|call| check_call(linter, call))
+}
+
+fn check_call(linter: &Linter, call: &Mention) -> Option<Finding> {
+    let (index, natives) = (&linter.project.index, linter.natives);
+    let qualified = call.name.split_once("::").map(|(_, name)| name);
+    let name = qualified.unwrap_or(&call.name);
+    // A namespace can inherit from any other, so `Namespace::name()` is looked up as a method is.
+    let is_method = qualified.is_some() || call.kind == MentionKind::MethodCall;
+    let (defined, known, lint, noun) = match is_method {
+        true => (&index.methods, &natives.methods, Lint::UndefinedMethod, "method"),
+        false => (&index.definitions, &natives.functions, Lint::UndefinedFunction, "function"),
+    };
+    let key = name.to_ascii_lowercase();
+    if defined.contains(&key) {
+        return None;
+    }
+    let is_optional = || natives.optional.contains(&key) || index.tested_names.contains(&key);
+    let Some(native) = known.get(&key) else {
+        if is_optional() {
+            return None;
+        }
+        let search = || {
+            let scripted = defined.firsts().filter(|(key, _)| !key.contains(':') && !known.contains_key(*key));
+            let scripted = scripted.filter_map(|(_, site)| Some(linter.project.definition_at(site)?.1.name.as_str()));
+            suggest(name, "", known.values().map(|native| native.spelling.as_str()).chain(scripted))
+        };
+        let help = linter.suggestions.borrow_mut().entry((lint, key)).or_insert_with(search).clone();
+        return Some(Finding::new(lint, call.span, format!("nothing defines the {noun} `{name}`")).help(help));
+    };
+    if let Some(target) = &linter.settings.target
+        && !is_method
+        && !is_optional()
+        && !target.natives.functions.contains_key(&key)
+    {
+        let message = format!("{} has no function `{}`", target.title(), native.spelling);
+        return Some(Finding::new(Lint::RemovedFunction, call.span, message));
+    }
+    let is_trusted = native.is_in_library || linter.settings.natives_are_exact;
+    is_trusted.then(|| wrong_count(call, qualified.is_some(), native))?
+}
+
+fn wrong_count(call: &Mention, is_qualified: bool, native: &Overloads) -> Option<Finding> {
+    // `Class::name(...)` passes the object too, unless the method is static.
+    let written = call.arguments.len();
+    let without_object = written.saturating_sub(usize::from(is_qualified));
+    if native.counts.iter().any(|counts| counts.contains(&written) || counts.contains(&without_object)) {
+        return None;
+    }
+    let min = native.counts.iter().map(|counts| *counts.start()).min()?;
+    let max = native.counts.iter().map(|counts| *counts.end()).max()?;
+    let takes = match max {
+        // Natives of the same name disagree, so no one count can be named.
+        _ if (min..=max).contains(&written) => return None,
+        usize::MAX => format!("at least {}", plural(min, "argument")),
+        _ if min == max => plural(min, "argument"),
+        _ => format!("{min} to {max} arguments"),
+    };
+    let message = format!("`{}` takes {takes}, not {without_object}", native.spelling);
+    let help = "the engine skips a call with the wrong number of arguments".to_owned();
+    Some(Finding::new(Lint::ArgumentCount, call.span, message).help(help))
+}

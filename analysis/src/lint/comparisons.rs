@@ -1,0 +1,17 @@
+//! Text in a numeric comparison, where all words are 0 and so all are equal.
+
+use super::{Finding, Lint};
+use crate::File;
+use crate::summary::Comparison;
+
+pub(super) fn check(file: &File) -> impl Iterator<Item = Finding> {
+    file.summary().text_comparisons.iter().map(|comparison| {
+        let (numeric, textual) = match comparison.operator {
+            Comparison::Equal => ("==", "$="),
+            Comparison::NotEqual => ("!=", "!$="),
+            Comparison::Switch => ("switch", "switch$"),
+        };
+        let message = format!("`{numeric}` compares numbers, and this text is 0, like any other word");
+        Finding::new(Lint::TextComparison, comparison.span, message).help(format!("compare text with `{textual}`"))
+    })
+}

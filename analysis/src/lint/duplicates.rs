@@ -1,0 +1,36 @@
+//! Functions that are defined twice, so that the order of loading decides which definition counts.
+
+use tscript_grammar::{TokenKind, tokens};
+
+use super::{Finding, Lint};
+use crate::{Definition, File, Origin, Project};
+
+pub(super) fn check<'a>(project: &'a Project, file: &'a File) -> impl Iterator<Item = Finding> + 'a {
+    let definitions = file.summary().definitions.iter().filter(|definition| definition.origin == Origin::Code);
+    definitions.filter_map(|definition| check_definition(project, file, definition))
+}
+
+fn check_definition(project: &Project, file: &File, definition: &Definition) -> Option<Finding> {
+    let name = definition.full_name();
+    let package = |definition: &Definition| definition.package.as_deref().map(str::to_ascii_lowercase);
+    let is_rival = |other: &Definition| other.origin == Origin::Code && package(other) == package(definition);
+    let (first_file, first) = project.definitions(&name).find(|(_, other)| is_rival(other))?;
+    if std::ptr::eq(first, definition) {
+        return None;
+    }
+    // Which of two copies in different files runs last makes no difference. A compiled file has no text to
+    // compare, and so may be a copy.
+    if !std::ptr::eq(first_file, file) && code(first_file, first)?.eq(code(file, definition)?) {
+        return None;
+    }
+    let message = format!("`{name}` is defined twice, and only the one that runs last counts");
+    let help = format!("the other definition is at {}", first_file.position(first.name_span));
+    Some(Finding::new(Lint::DuplicateFunction, definition.name_span, message).help(help))
+}
+
+/// Returns the tokens of a definition, without its comments.
+fn code<'f>(file: &'f File, definition: &Definition) -> Option<impl Iterator<Item = &'f [u8]>> {
+    let text = file.slice(definition.span)?;
+    let code = tokens(text).filter(|token| !matches!(token.kind, TokenKind::Comment | TokenKind::DocComment));
+    Some(code.map(|token| token.text(text)))
+}

@@ -1,0 +1,171 @@
+//! Lints: likely mistakes that are not syntax errors.
+//!
+//! Lints read the summaries and the index. Code that a syntax error damages is never reported, but what that code
+//! defines still counts.
+
+mod calls;
+mod comparisons;
+mod duplicates;
+mod files;
+mod locals;
+mod silence;
+mod suggest;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use tscript_engines::{Engine, Rules};
+use tscript_grammar::ast::Span;
+
+use crate::{File, Natives, Project, ScriptFinder};
+
+/// A kind of mistake. `docs/checking.md` describes each for users.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Lint {
+    /// A call of a function that nothing defines.
+    UndefinedFunction,
+    /// A call of a method that no namespace defines.
+    UndefinedMethod,
+    /// A call of a native with too few or too many arguments.
+    ArgumentCount,
+    /// A local that is read and never assigned.
+    UnassignedLocal,
+    /// Text in a numeric comparison.
+    TextComparison,
+    /// An `exec` of a path that does not exist.
+    MissingFile,
+    /// An `exec` of a path in another letter case than the file's.
+    WrongCase,
+    /// A second definition of a function in one package.
+    DuplicateFunction,
+    /// Text for `eval` that names a local, which the target does not share.
+    EvalLocal,
+    /// A local outside a function, which the target does not allow.
+    TopLevelLocal,
+    /// `%a1` and `%a[1]` used as one variable, which they are not in the target.
+    LocalArrayAlias,
+    /// A call of a native that the target lacks.
+    RemovedFunction,
+}
+
+const NAMES: &[(Lint, &str)] = &[
+    (Lint::UndefinedFunction, "undefined-function"),
+    (Lint::UndefinedMethod, "undefined-method"),
+    (Lint::ArgumentCount, "argument-count"),
+    (Lint::UnassignedLocal, "unassigned-local"),
+    (Lint::TextComparison, "text-comparison"),
+    (Lint::MissingFile, "missing-file"),
+    (Lint::WrongCase, "wrong-case"),
+    (Lint::DuplicateFunction, "duplicate-function"),
+    (Lint::EvalLocal, "eval-local"),
+    (Lint::TopLevelLocal, "top-level-local"),
+    (Lint::LocalArrayAlias, "local-array-alias"),
+    (Lint::RemovedFunction, "removed-function"),
+];
+
+impl Lint {
+    /// Returns every lint.
+    pub fn all() -> impl Iterator<Item = Lint> {
+        NAMES.iter().map(|(lint, _)| *lint)
+    }
+
+    /// Returns the name by which users silence the lint, such as `undefined-function`.
+    pub fn name(self) -> &'static str {
+        NAMES.iter().find(|(lint, _)| *lint == self).map_or("", |(_, name)| name)
+    }
+
+    /// Returns the lint that has a name, in any letter case.
+    pub fn named(name: &str) -> Option<Lint> {
+        Lint::all().find(|lint| lint.name().eq_ignore_ascii_case(name))
+    }
+}
+
+/// A likely mistake in a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The lint that found the mistake.
+    pub lint: Lint,
+    /// The code to point at.
+    pub span: Span,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about the mistake.
+    pub help: Option<String>,
+}
+
+impl Finding {
+    fn new(lint: Lint, span: Span, message: String) -> Self {
+        Self { lint, span, message, help: None }
+    }
+
+    fn help(self, help: impl Into<Option<String>>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+}
+
+/// What to lint for. The default runs every lint that needs only the texts.
+#[derive(Default)]
+pub struct Settings<'a> {
+    /// Whether the natives are those of the game's own engine, so that their argument counts can be trusted.
+    pub natives_are_exact: bool,
+    /// Where `exec` paths are looked up. Paths are not checked without a finder.
+    pub finder: Option<&'a dyn ScriptFinder>,
+    /// The engine that the game is to be moved to.
+    pub target: Option<Target>,
+    /// The lints that are silenced in the whole project.
+    pub allowed: Vec<Lint>,
+}
+
+/// An engine that a game is to be moved to.
+pub struct Target {
+    /// The engine.
+    pub engine: Engine,
+    /// The natives of that engine.
+    pub natives: Natives,
+}
+
+impl Target {
+    /// Returns the engines that the lints are written for.
+    pub fn engines() -> impl Iterator<Item = Engine> {
+        Engine::all().filter(|engine| Rules::of(*engine).game.target_title.is_some())
+    }
+
+    /// Returns what messages call the engine.
+    fn title(&self) -> &'static str {
+        Rules::of(self.engine).game.target_title.unwrap_or(self.engine.name())
+    }
+}
+
+/// Lints the files of a project. A linter is cheap to create, so make a new one after each change.
+pub struct Linter<'a> {
+    project: &'a Project,
+    natives: &'a Natives,
+    settings: &'a Settings<'a>,
+    /// The suggestion for each undefined name so far, because a search of all names is slow.
+    suggestions: RefCell<HashMap<(Lint, String), Option<String>>>,
+}
+
+impl<'a> Linter<'a> {
+    /// Creates a linter for a project that can call `natives`.
+    pub fn new(project: &'a Project, natives: &'a Natives, settings: &'a Settings<'a>) -> Self {
+        Self { project, natives, settings, suggestions: RefCell::default() }
+    }
+
+    /// Returns the findings that are not silenced in one of the project's files, in source order.
+    pub fn lint(&self, file: &File) -> Vec<Finding> {
+        let mut findings: Vec<_> = comparisons::check(file).collect();
+        findings.extend(calls::check(self, file));
+        findings.extend(duplicates::check(self.project, file));
+        findings.extend(files::check(self, file));
+        findings.extend(locals::check(self, file));
+        findings.retain(|finding| !self.settings.allowed.contains(&finding.lint));
+        if !findings.is_empty() {
+            let silenced = silence::Silenced::of(file);
+            findings.retain(|finding| !silenced.covers(finding.lint, file.line(finding.span)));
+        }
+        findings.sort_by_key(|finding| finding.span.start);
+        findings
+    }
+}

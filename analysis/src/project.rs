@@ -1,0 +1,79 @@
+//! A set of scripts that can see each other's definitions.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::index::{FileId, Index, Site};
+use crate::{Definition, File, Mention};
+
+/// Files by path, in the order in which they were first added, and an index of what they define.
+///
+/// A path is only a key, and is compared exactly. The names of functions ignore letter case, as in the language.
+#[derive(Debug, Default)]
+pub struct Project {
+    files: BTreeMap<FileId, File>,
+    ids: HashMap<String, FileId>,
+    next_id: FileId,
+    pub(crate) index: Index,
+}
+
+impl Project {
+    /// Adds a file, or replaces the file at that path. The bytes are source or a compiled script. No other file is
+    /// parsed again.
+    pub fn set(&mut self, path: &str, bytes: &[u8]) -> &File {
+        let id = *self.ids.entry(path.to_owned()).or_insert_with(|| {
+            self.next_id.0 += 1;
+            self.next_id
+        });
+        self.take(id);
+        let file = File::new(path, bytes);
+        self.index.add(id, file.summary());
+        self.files.entry(id).or_insert(file)
+    }
+
+    /// Removes a file, and returns it if the project had it.
+    pub fn remove(&mut self, path: &str) -> Option<File> {
+        let id = self.ids.remove(path)?;
+        self.take(id)
+    }
+
+    fn take(&mut self, id: FileId) -> Option<File> {
+        let file = self.files.remove(&id)?;
+        self.index.remove(id, file.summary());
+        Some(file)
+    }
+
+    /// Returns the file at a path.
+    pub fn file(&self, path: &str) -> Option<&File> {
+        self.files.get(self.ids.get(path)?)
+    }
+
+    /// Returns every file.
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        self.files.values()
+    }
+
+    /// Returns every mention, with its file.
+    pub fn mentions(&self) -> impl Iterator<Item = (&File, &Mention)> {
+        self.files().flat_map(|file| file.summary().mentions.iter().map(move |mention| (file, mention)))
+    }
+
+    /// Returns the definitions of `name` or `Namespace::name` in any package, each with its file.
+    pub fn definitions(&self, name: &str) -> impl Iterator<Item = (&File, &Definition)> + use<'_> {
+        self.index.definitions.get(&name.to_ascii_lowercase()).filter_map(|site| self.definition_at(site))
+    }
+
+    /// Whether some file defines `name` or `Namespace::name`.
+    pub fn defines(&self, name: &str) -> bool {
+        self.index.definitions.contains(&name.to_ascii_lowercase())
+    }
+
+    /// Whether some file defines a function of this name in any namespace.
+    pub fn defines_method(&self, name: &str) -> bool {
+        self.index.methods.contains(&name.to_ascii_lowercase())
+    }
+
+    pub(crate) fn definition_at(&self, (file, at): Site) -> Option<(&File, &Definition)> {
+        let file = self.files.get(&file)?;
+        Some((file, file.summary().definitions.get(at)?))
+    }
+}

@@ -1,0 +1,258 @@
+//! The visitor that builds a [`Summary`] in one walk over a tree.
+
+use std::collections::HashSet;
+
+use tscript_grammar::ast::{
+    BinaryOp, Call, Callee, Chain, Expr, ExprKind, Function, Object, ObjectKeyword, ObjectName, Place, Scope, Span,
+    Stmt, StmtKind, SwitchKind, Variable,
+};
+use tscript_grammar::visit::{self, Visitor};
+use tscript_grammar::{ColorCodes, is_identifier, lossy_text, print_expression};
+
+use super::headers::{self, Header};
+use super::scope::{Access, LocalScope};
+use super::{
+    Argument, Comparison, Definition, Exec, MAX_ARGUMENT_BYTES, Mention, MentionKind, Origin, Summary, TextComparison,
+    Tree, constants,
+};
+use crate::ExecPath;
+
+/// Summarises a tree.
+pub(crate) fn of(tree: Tree) -> Summary {
+    let statements = match tree {
+        Tree::Valid(statements) | Tree::Compiled(statements) => statements,
+        Tree::Damaged(parsed, _) => &parsed.statements,
+    };
+    let mut collector = Collector { tree, summary: Summary::default(), scope: LocalScope::default(), package: None };
+    visit::walk_block(&mut collector, statements);
+    if let Tree::Damaged(_, source) = tree {
+        if let Some(damaged) = collector.damage_outside_functions(statements) {
+            collector.scope.is_damaged = true;
+            collector.distrust_functions_within(damaged);
+        }
+        collector.add_hidden_definitions(source);
+    }
+    collector.summary.scopes.push(collector.scope);
+    collector.summary
+}
+
+struct Collector<'t> {
+    tree: Tree<'t>,
+    summary: Summary,
+    /// The scope of the code that is being visited.
+    scope: LocalScope,
+    package: Option<&'t str>,
+}
+
+impl<'t> Collector<'t> {
+    fn is_damaged(&self, span: Span) -> bool {
+        matches!(self.tree, Tree::Damaged(parsed, _) if parsed.is_damaged(span))
+    }
+
+    /// Returns the span from the end of the first damaged top-level code to the start of the last. This looks at
+    /// the gaps between declarations, because damaged code may have left no statement in the tree.
+    fn damage_outside_functions(&self, statements: &[Stmt]) -> Option<Span> {
+        let is_declaration =
+            |statement: &&Stmt| matches!(statement.kind, StmtKind::Function(_) | StmtKind::Package { .. });
+        let declarations = statements.iter().filter(is_declaration).map(|statement| statement.span);
+        let starts = std::iter::once(0).chain(declarations.clone().map(|span| span.end.saturating_add(1)));
+        let ends = declarations.map(|span| span.start.saturating_sub(1)).chain([u32::MAX]);
+        let gaps = starts.zip(ends).map(|(start, end)| Span { start, end });
+        let damaged: Vec<_> = gaps.filter(|gap| gap.start < gap.end && self.is_damaged(*gap)).collect();
+        Some(Span { start: damaged.first()?.end, end: damaged.last()?.start })
+    }
+
+    /// Marks the functions between two top-level errors, which may be the two ends of a broken package.
+    fn distrust_functions_within(&mut self, Span { start, end }: Span) {
+        for function in &mut self.summary.definitions {
+            if function.origin == Origin::Code
+                && function.package.is_none()
+                && (start..end).contains(&function.span.start)
+            {
+                function.origin = Origin::Damaged;
+            }
+        }
+    }
+
+    /// Adds the functions whose headers are in the source but not in the tree.
+    fn add_hidden_definitions(&mut self, source: &[u8]) {
+        let known: HashSet<_> = self.summary.definitions.iter().map(|definition| definition.name_span).collect();
+        for header in headers::in_damaged_source(source).into_iter().filter(|header| !known.contains(&header.span)) {
+            self.add_header(header, Origin::Damaged);
+        }
+    }
+
+    fn add_header(&mut self, Header { namespace, name, span }: Header, origin: Origin) {
+        let mentions_before = self.summary.mentions.len();
+        let definition = Definition { package: None, namespace, name, origin, name_span: span, span, mentions_before };
+        self.summary.definitions.push(definition);
+    }
+
+    /// Visits the body of a function or a lambda, which has locals of its own.
+    fn body(&mut self, span: Span, parameters: &[Variable], body: &'t [Stmt<'t>]) {
+        let inner = LocalScope::of_function(span, self.is_damaged(span));
+        let outer = std::mem::replace(&mut self.scope, inner);
+        parameters.iter().for_each(|parameter| self.variable(parameter, Access::Write));
+        visit::walk_block(self, body);
+        self.summary.scopes.push(std::mem::replace(&mut self.scope, outer));
+    }
+
+    fn variable(&mut self, variable: &Variable, access: Access) {
+        match (variable.scope, access) {
+            (Scope::Local, _) => self.scope.add_variable(&variable.name, access),
+            (Scope::Global, Access::Write) => self.summary.assigned_globals.push(variable.name.text.to_string()),
+            (Scope::Global, Access::Read) => {}
+        }
+    }
+
+    fn place(&mut self, place: &Place, access: Access) {
+        match place {
+            Place::Variable(variable) => self.variable(variable, access),
+            Place::Element(element) if element.array.scope == Scope::Local => self.scope.add_element(element, access),
+            Place::Element(element) => self.variable(&element.array, access),
+            Place::Field(_) => {}
+        }
+    }
+
+    fn mention(&self, kind: MentionKind, name: String, span: Span) -> Mention {
+        Mention { kind, name, span, fields: Vec::new(), is_damaged: self.is_damaged(span), arguments: Vec::new() }
+    }
+
+    fn call(&mut self, call: &Call) {
+        self.scope.add_call(call);
+        let own = &call.name.text;
+        let (kind, name) = match &call.callee {
+            _ if own.is_empty() => return,
+            Callee::Function => (MentionKind::Call, own.to_string()),
+            Callee::Namespace(namespace) => (MentionKind::Call, format!("{}::{own}", namespace.text)),
+            Callee::Method(_) => (MentionKind::MethodCall, own.to_string()),
+            Callee::Parent => return,
+        };
+        self.constant_arguments(call);
+        let arguments = call.arguments.iter().map(|argument| self.argument(argument)).collect();
+        self.summary.mentions.push(Mention { arguments, ..self.mention(kind, name, call.name.span) });
+    }
+
+    fn argument(&self, argument: &Expr) -> Argument {
+        let Tree::Compiled(_) = self.tree else { return Argument::Source(argument.span) };
+        let code = print_expression(argument, ColorCodes::default());
+        Argument::Printed(code[..code.len().min(MAX_ARGUMENT_BYTES)].into())
+    }
+
+    /// Records the names and paths that a call passes to the built-ins that look for functions and files.
+    fn constant_arguments(&mut self, call: &Call) {
+        let is_any = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(&call.name.text));
+        let mut texts = call.arguments.iter().filter_map(constants::text);
+        let file_name = |path: Vec<u8>| ExecPath::new(&path).file_key();
+        let summary = &mut self.summary;
+        if is_any(&["exec"]) && call.callee == Callee::Function {
+            summary.execs.extend(call.arguments.first().and_then(|path| {
+                Some(Exec {
+                    path: ExecPath::new(&constants::text(path)?),
+                    span: path.span,
+                    mention: summary.mentions.len(),
+                    literal: constants::script_literal(path).map(|literal| lossy_text(literal).into_owned()),
+                })
+            }));
+        } else if is_any(&["isFunction", "isMethod"]) {
+            summary.tested_names.extend(texts.map(|name| lossy_text(&name).to_ascii_lowercase()));
+        } else if is_any(&["isFile", "isScriptFile", "save", "openForWrite", "openForAppend"]) {
+            summary.optional_files.extend(texts.map(file_name));
+        } else if is_any(&["export", "pathCopy"]) {
+            summary.optional_files.extend(texts.next_back().map(file_name));
+        }
+    }
+
+    fn object(&mut self, object: &Object) {
+        if let Some(ObjectName::Global(name)) = &object.name {
+            let name = constants::text(name).filter(|name| is_identifier(name));
+            self.summary.object_names.extend(name.map(|name| lossy_text(&name).into_owned()));
+        }
+        let ExprKind::Word(class) = &object.class.kind else { return };
+        let kind = match object.keyword {
+            _ if class.is_empty() => return,
+            ObjectKeyword::Datablock => MentionKind::Datablock,
+            ObjectKeyword::New | ObjectKeyword::Singleton => MentionKind::Object,
+        };
+        let fields = object.fields.iter().map(|field| field.name.text.to_string()).collect();
+        self.summary.mentions.push(Mention { fields, ..self.mention(kind, class.to_string(), object.class.span) });
+    }
+
+    fn chain(&mut self, chain: &Chain) {
+        let mut left = Some(&chain.first);
+        for (operator, right) in &chain.rest {
+            let operator = match operator {
+                BinaryOp::Eq => Comparison::Equal,
+                BinaryOp::Ne => Comparison::NotEqual,
+                _ => continue,
+            };
+            if self.comparison(operator, left.take().into_iter().chain([right])) {
+                return;
+            }
+        }
+    }
+
+    /// Records the first operand that is not a number. Returns whether there is one.
+    fn comparison<'e>(&mut self, operator: Comparison, mut operands: impl Iterator<Item = &'e Expr<'e>>) -> bool {
+        let text = operands.find(|operand| constants::is_non_numeric(operand) && !self.is_damaged(operand.span));
+        self.summary.text_comparisons.extend(text.map(|text| TextComparison { operator, span: text.span }));
+        text.is_some()
+    }
+
+    fn literal(&mut self, text: &[u8], span: Span) {
+        self.scope.add_literal(text, span);
+        for header in headers::in_literal(text) {
+            self.add_header(Header { span, ..header }, Origin::Text);
+        }
+    }
+}
+
+impl<'t> Visitor<'t> for Collector<'t> {
+    fn statement(&mut self, statement: &'t Stmt<'t>) {
+        match &statement.kind {
+            StmtKind::Package { name, functions } => {
+                self.package = Some(&name.text);
+                functions.iter().for_each(|function| self.function(function));
+                self.package = None;
+                return;
+            }
+            StmtKind::Foreach(each) => self.variable(&each.variable, Access::Write),
+            StmtKind::Switch(switch) if switch.kind == SwitchKind::Number => {
+                self.comparison(Comparison::Switch, switch.cases.iter().flat_map(|case| &case.labels));
+            }
+            _ => {}
+        }
+        visit::walk_statement(self, statement);
+    }
+
+    fn function(&mut self, function: &'t Function<'t>) {
+        // A syntax error can leave a function without a name.
+        if !function.name.text.is_empty() {
+            let start = function.namespace.as_ref().unwrap_or(&function.name).span.start;
+            self.summary.definitions.push(Definition {
+                package: self.package.map(str::to_owned),
+                namespace: function.namespace.as_ref().map(|name| name.text.to_string()),
+                name: function.name.text.to_string(),
+                origin: if self.is_damaged(function.span) { Origin::Damaged } else { Origin::Code },
+                name_span: Span { start, end: function.name.span.end },
+                span: function.span,
+                mentions_before: self.summary.mentions.len(),
+            });
+        }
+        self.body(function.span, &function.parameters, &function.body);
+    }
+
+    fn expression(&mut self, expression: &'t Expr<'t>) {
+        match &expression.kind {
+            ExprKind::Lambda { parameters, body } => return self.body(expression.span, parameters, body),
+            ExprKind::Read(place) => self.place(place, Access::Read),
+            ExprKind::Assign(assign) => self.place(&assign.place, Access::Write),
+            ExprKind::Call(call) => self.call(call),
+            ExprKind::Object(object) => self.object(object),
+            ExprKind::Chain(chain) => self.chain(chain),
+            ExprKind::Text(text) => self.literal(text, expression.span),
+            _ => {}
+        }
+        visit::walk_expression(self, expression);
+    }
+}

@@ -1,0 +1,49 @@
+//! What can be known about an expression's value without running it.
+
+use tscript_engines::{Engine, Rules};
+use tscript_grammar::ast::{BinaryOp, Expr, ExprKind, Place, Scope};
+
+/// Returns the text of a literal, a bare word, an engine's extension variable, or a join of those.
+pub(super) fn text(expression: &Expr) -> Option<Vec<u8>> {
+    let ExprKind::Chain(chain) = &expression.kind else { return Some(operand(expression)?.to_vec()) };
+    let rest = chain.rest.iter().map(|(operator, next)| operand(next).filter(|_| *operator == BinaryOp::Join));
+    Some(std::iter::once(operand(&chain.first)).chain(rest).collect::<Option<Vec<_>>>()?.concat())
+}
+
+fn operand<'t>(expression: &'t Expr) -> Option<&'t [u8]> {
+    match &expression.kind {
+        ExprKind::Text(text) => Some(text),
+        ExprKind::Word(word) => Some(word.as_bytes()),
+        _ => extension(expression).map(str::as_bytes),
+    }
+}
+
+/// Returns the value of the global in which an engine keeps the extension of its scripts.
+fn extension(expression: &Expr) -> Option<&'static str> {
+    let ExprKind::Read(Place::Variable(variable)) = &expression.kind else { return None };
+    let is_named = |name: &str| variable.scope == Scope::Global && name.eq_ignore_ascii_case(&variable.name.text);
+    let rules = Engine::all().map(Rules::of).find(|rules| rules.game.extension_variable.is_some_and(is_named))?;
+    rules.scripts.own_extension
+}
+
+/// Returns the literal that names a script. `"file." @ $extension` runs the same script as `"file"`.
+pub(super) fn script_literal<'t>(path: &'t Expr) -> Option<&'t [u8]> {
+    match &path.kind {
+        ExprKind::Text(path) => Some(path),
+        ExprKind::Chain(chain) => match (&chain.first.kind, &chain.rest[..]) {
+            (ExprKind::Text(stem), [(BinaryOp::Join, last)]) if extension(last).is_some() => stem.strip_suffix(b"."),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Whether an expression is a literal that does not start with a number, and so is 0 in arithmetic.
+pub(super) fn is_non_numeric(expression: &Expr) -> bool {
+    let ExprKind::Text(text) = &expression.kind else { return false };
+    let is_number = matches!(
+        text.trim_ascii_start(),
+        [b'0'..=b'9', ..] | [b'-' | b'+' | b'.', b'0'..=b'9', ..] | [b'-' | b'+', b'.', b'0'..=b'9', ..]
+    );
+    !is_number && !text.eq_ignore_ascii_case(b"true") && !text.eq_ignore_ascii_case(b"false")
+}

@@ -1,0 +1,165 @@
+//! The engine's classes, and what it does when one of their objects comes or goes.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use tscript::{Class, Interpreter, NewObject, Object, Result, Value};
+use tscript_analysis::MentionKind;
+
+use super::usage::{Kind, NativeName, Provider};
+use super::{Call, Emulator, modules, network, scene};
+use crate::key;
+
+/// Classes whose objects get `onAdd` and `onRemove` themselves.
+const WITH_CALLBACKS: [&str; 5] = ["GuiControl", "PostEffect", "ScriptMsgListener", "ScriptTickObject", "SpawnSphere"];
+
+/// Classes whose objects' names are namespaces even in the first engines.
+const WITH_NAMESPACES: [&str; 4] = ["AITask", "GameBaseData", "GuiControl", "TCPObject"];
+
+/// The start-up sets, each with the class whose objects join it.
+#[derive(Default)]
+struct Collectors(Vec<(Object, &'static str)>);
+
+/// Whether the start-up objects are there, so that any other is the game's.
+#[derive(Default)]
+struct Started(bool);
+
+pub(super) fn register_all(emulator: &Rc<Emulator>, vm: &mut Interpreter) -> Result<()> {
+    for class in ["ScriptObject", "ScriptGroup"].into_iter().filter(|_| emulator.rules.game.gains_namespaces) {
+        vm.extend_class(Class::plain(class).script_callbacks().script_namespaces())?;
+    }
+    for class in emulator.stock.classes() {
+        register(emulator, vm, class)?;
+    }
+    let emulator = Rc::clone(emulator);
+    vm.on_unknown_class(move |vm, name| register(&emulator, vm, name));
+    Ok(())
+}
+
+fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result<()> {
+    if vm.has_class(name) || !is_identifier(name) {
+        return Ok(());
+    }
+    let name = emulator.api.class(name).map_or(name, |class| class.name);
+    let parent = parent_of(emulator, name);
+    register(emulator, vm, parent)?;
+    emulator.classes.borrow_mut().insert(key(name), name.to_owned());
+    let mut class = Class::plain(name).parent(parent);
+    for field in emulator.api.class(name).map_or(&[][..], |class| &class.fields) {
+        class = class.stored_field(field.name, field.type_name, field.count, &field.default);
+    }
+    for row in emulator.own_rows(include_str!("../../data/removed.tsv")) {
+        if row[1].eq_ignore_ascii_case(name) {
+            class = row[2].split(' ').fold(class, Class::without_field);
+        }
+    }
+    let is_stock = emulator.stock.has_class(name);
+    if WITH_CALLBACKS.contains(&name) {
+        class = class.script_callbacks();
+    }
+    if WITH_NAMESPACES.contains(&name) || !is_stock {
+        class = class.script_namespaces();
+    }
+    // The hooks of every class in an object's chain run, so only its own class acts.
+    let hook = |act: fn(&mut Call) -> Result<()>| {
+        let (emulator, name) = (Rc::clone(emulator), name.to_owned());
+        move |vm: &mut Interpreter, object: Object| match vm.class_name(object) {
+            Some(class) if class.eq_ignore_ascii_case(&name) => act(&mut Call::new(&emulator, vm).on(object)),
+            _ => Ok(()),
+        }
+    };
+    vm.register_class(class.on_add(hook(added)).on_remove(hook(removed)))?;
+    if is_stock {
+        return Ok(());
+    }
+    // A borrowed class has its methods from the start, as they may hide a parent's. What the
+    // scripts or the host have put there stays.
+    let is_own = |class: Option<&str>| class.is_some_and(|class| class.eq_ignore_ascii_case(name));
+    let mut methods: Vec<_> = emulator.api.methods().filter(|method| is_own(method.class())).collect();
+    if !methods.is_empty() {
+        let defined = vm.functions().into_iter().filter(|f| is_own(f.namespace()) && f.package().is_none());
+        let defined: HashSet<_> = defined.map(|function| key(function.name())).collect();
+        methods.retain(|method| !defined.contains(&key(method.name())));
+    }
+    methods.into_iter().try_for_each(|method| emulator.stand_in_for(vm, method.into()))
+}
+
+pub(crate) fn is_identifier(name: &str) -> bool {
+    let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(is_letter)
+}
+
+/// The parent of a class. For one that only this game's engine had, it is guessed from its name
+/// and from how scripts declare its objects.
+pub(crate) fn parent_of(emulator: &Emulator, name: &str) -> &'static str {
+    if let Some(known) = emulator.api.class(name) {
+        return known.parent.unwrap_or("SimObject");
+    }
+    let (mut is_datablock, mut fields) = (false, Vec::new());
+    for (_, mention) in emulator.game.inventory.project.mentions() {
+        if mention.kind.is_class() && mention.name.eq_ignore_ascii_case(name) {
+            is_datablock |= mention.kind == MentionKind::Datablock;
+            fields.extend(&mention.fields);
+        }
+    }
+    let has = |field| fields.iter().any(|own| own.eq_ignore_ascii_case(field));
+    let name = key(name);
+    let guesses = [
+        ("GameBaseData", is_datablock && has("className")),
+        ("SimDataBlock", is_datablock || name.ends_with("datablock")),
+        ("GuiControlProfile", name.starts_with("gui") && name.ends_with("profile")),
+        ("GuiControl", name.starts_with("gui") || name.ends_with("ctrl") || has("extent")),
+        ("GameBase", has("dataBlock")),
+        ("SceneObject", has("position")),
+        ("GameConnection", name.ends_with("connection")),
+    ];
+    let mut guesses = guesses.into_iter();
+    let guess = guesses.find(|(parent, fits)| *fits && emulator.stock.has_class(parent));
+    // A group can be used as a plain object too, and keeps any children that it is given.
+    guess.map_or("SimGroup", |(parent, _)| parent)
+}
+
+/// Makes the objects that are there before the main script.
+pub(super) fn create_objects(call: &mut Call) -> Result<()> {
+    let emulator = call.emulator;
+    for row in emulator.own_rows(include_str!("../../data/objects.tsv")) {
+        let object = match call.vm.find(row[2]) {
+            Some(object) => object,
+            None => call.vm.create(NewObject::new(row[1]).name(row[2]))?,
+        };
+        if !row[3].is_empty() {
+            call.shared(|sets: &mut Collectors| sets.0.push((object, row[3])));
+        }
+    }
+    modules::link_databases(call);
+    call.shared(|started: &mut Started| started.0 = true);
+    Ok(())
+}
+
+fn added(call: &mut Call) -> Result<()> {
+    let object = call.this;
+    if call.shared(|started: &mut Started| started.0) {
+        let class = call.emulator.class_of(call.vm, object);
+        let name = call.vm.name(object).filter(|name| !name.is_empty());
+        let name = name.map(Value::from);
+        let native = NativeName::new(Kind::Class, None, &class);
+        (call.emulator).record(call.vm, &native, Provider::StandIn, name.as_slice());
+    }
+    if call.emulator.rules.game.gains_namespaces && call.vm.is_a(object, "GameBaseData") {
+        call.vm.set_field(object, "class", call.vm.field(object, "className"))?;
+    }
+    for (set, class) in call.shared(|sets: &mut Collectors| sets.0.clone()) {
+        let is_placed = call.vm.is_a(set, "SimGroup") && call.vm.group(object).is_some();
+        if call.vm.is_a(object, class) && call.vm.exists(set) && !is_placed {
+            call.vm.add(set, object)?;
+        }
+    }
+    scene::added(call)
+}
+
+fn removed(call: &mut Call) -> Result<()> {
+    scene::removed(call)?;
+    network::removed(call)?;
+    call.emulator.state.borrow_mut().remove(&call.this.id());
+    Ok(())
+}

@@ -1,0 +1,192 @@
+//! A client and a server in one interpreter, joined without a socket.
+
+use std::time::Duration;
+
+use tscript::{DiagnosticKind, Job, NewObject, Object, Result, Value};
+
+use super::call::{id_or, ok};
+use super::{Call, Models};
+
+pub(super) const MODELS: Models = &[
+    ("NetConnection::connectLocal", connect_local),
+    ("GameConnection::setConnectArgs", |c| {
+        c.own(|end: &mut End| end.connect_args = c.args.to_vec());
+        ok(())
+    }),
+    ("GameConnection::delete", |c| {
+        c.own(|end: &mut End| end.parting_words = c.text(0));
+        c.delete(c.this).and(ok(()))
+    }),
+    ("GameConnection::getServerConnection", |c| {
+        id_or(client(c).and_then(|client| c.state(client, |end: &mut End| end.peer)), 0)
+    }),
+    ("GameConnection::isAIControlled", |c| ok(c.vm.is_a(c.this, "AIConnection"))),
+    ("GameConnection::transmitDataBlocks", |c| reply(c, c.this, "onDataBlocksDone", vec![c.arg(0)])),
+    ("GameConnection::activateGhosting", |c| reply(c, c.this, "onGhostAlwaysObjectsReceived", Vec::new())),
+    ("GameConnection::setControlObject", |c| {
+        let (object, peer) = (c.object(0), c.own(|end: &mut End| end.peer));
+        let before = c.own(|end: &mut End| std::mem::replace(&mut end.control, object));
+        if let (None, Some(_), Some(peer)) = (before, object, peer) {
+            reply(c, peer, "initialControlSet", Vec::new())?;
+        }
+        ok(object.is_some())
+    }),
+    ("GameConnection::getControlObject", |c| {
+        let (own, peer) = c.own(|end: &mut End| (end.control, end.peer));
+        let control = own.or_else(|| c.state(peer?, |end: &mut End| end.control));
+        id_or(control.filter(|control| c.vm.exists(*control)), 0)
+    }),
+    ("aiConnect", |c| {
+        let bot = c.vm.create(NewObject::new("AIConnection"))?;
+        join(c, bot)?;
+        // Tribes 2 calls the first, and later engines the second.
+        let callback = if c.vm.has_method(bot, "onAIConnect") { "onAIConnect" } else { "onConnect" };
+        c.callback(bot, callback, c.args).and(ok(bot))
+    }),
+    ("commandToServer", |c| {
+        let client = match client(c) {
+            Some(client) => client,
+            None => stand_by_client(c)?,
+        };
+        send(c, SERVER_PREFIX, Some(client), c.args)
+    }),
+    ("commandToClient", |c| match c.object(0) {
+        Some(client) if !c.vm.is_a(client, "AIConnection") => send(c, CLIENT_PREFIX, None, c.args_from(1)),
+        _ => ok(()),
+    }),
+];
+
+const SERVER_PREFIX: &str = "serverCmd";
+const CLIENT_PREFIX: &str = "clientCmd";
+/// Without a delay, two commands that answer each other would stop the clock.
+const LATENCY: Duration = Duration::from_millis(1);
+/// The first byte of a tagged string.
+const TAG: u8 = 1;
+
+/// One end of the connection.
+#[derive(Default)]
+struct End {
+    peer: Option<Object>,
+    /// Whether this is the server's end, which its scripts know as the client.
+    is_server: bool,
+    control: Option<Object>,
+    connect_args: Vec<Value>,
+    parting_words: String,
+}
+
+#[derive(Default)]
+struct Loopback {
+    /// The server's end.
+    client: Option<Object>,
+    last_delivery: Duration,
+}
+
+pub(super) fn is_command(function: &str) -> bool {
+    let start = function.get(..SERVER_PREFIX.len()).unwrap_or_default();
+    start.eq_ignore_ascii_case(SERVER_PREFIX) || start.eq_ignore_ascii_case(CLIENT_PREFIX)
+}
+
+fn client(call: &Call) -> Option<Object> {
+    let client = call.shared(|loopback: &mut Loopback| loopback.client);
+    client.filter(|client| call.vm.exists(*client))
+}
+
+/// For a game that never connects: a client of which the server's scripts are not told.
+fn stand_by_client(call: &mut Call) -> Result<Object> {
+    let client = call.vm.create(NewObject::new("GameConnection"))?;
+    call.shared(|loopback: &mut Loopback| loopback.client = Some(client));
+    Ok(client)
+}
+
+fn connect_local(call: &mut Call) -> Result<Value> {
+    let near = call.this;
+    let class = call.vm.class_name(near).unwrap_or_default();
+    let far = call.vm.create(NewObject::new(&class).name("LocalClientConnection"))?;
+    let args = call.own(|end: &mut End| end.connect_args.clone());
+    let request = [&["local".into()], &args[..]].concat();
+    let refusal = call.callback(far, "onConnectRequest", &request)?;
+    if !refusal.as_bytes().is_empty() {
+        call.callback(near, "onConnectRequestRejected", &[refusal])?;
+        return call.delete(far).and(ok("error"));
+    }
+    call.own(|end: &mut End| end.peer = Some(far));
+    call.state(far, |end: &mut End| (end.peer, end.is_server) = (Some(near), true));
+    call.shared(|loopback: &mut Loopback| loopback.client = Some(far));
+    call.callback(near, "onConnectionAccepted", &[])?;
+    join(call, far)?;
+    call.callback(far, "onConnect", &args).and(ok(""))
+}
+
+fn join(call: &mut Call, client: Object) -> Result<()> {
+    match call.vm.find("ClientGroup") {
+        Some(clients) if call.vm.exists(client) => call.vm.add(clients, client),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn removed(call: &mut Call) -> Result<()> {
+    if !call.vm.is_a(call.this, "NetConnection") {
+        return Ok(());
+    }
+    let end = call.own(std::mem::take::<End>);
+    let Some(peer) = end.peer else {
+        return Ok(());
+    };
+    let reason = Value::from(end.parting_words);
+    if end.is_server {
+        call.state(peer, |other: &mut End| other.peer = None);
+        reply(call, peer, "onConnectionDropped", vec![reason.clone()])?;
+        call.callback(call.this, "onDrop", &[reason]).map(drop)
+    } else {
+        call.delete(peer)
+    }
+}
+
+/// Calls a connection back, as the engine does once the other end has answered.
+fn reply(call: &mut Call, to: Object, callback: &str, args: Vec<Value>) -> Result<Value> {
+    call.callback_after(next_delay(call), to, callback, args);
+    ok(())
+}
+
+fn send(call: &mut Call, prefix: &str, sender: Option<Object>, words: &[Value]) -> Result<Value> {
+    let Some((command, args)) = words.split_first() else {
+        return ok(());
+    };
+    let is_tag = |value: &Value| value.as_bytes().first() == Some(&TAG);
+    if !is_tag(command) {
+        return call.fail(&format!("the command `{command}` must be a tagged string"));
+    }
+    let command = call.vm.call("getTaggedString", (command.clone(),))?;
+    // A tag arrives with its text, in which `%1` and so on are the arguments after it.
+    let mut args = args.to_vec();
+    for index in (0..args.len()).rev() {
+        if is_tag(&args[index]) {
+            let text = call.vm.call("buildTaggedString", &args[index..])?;
+            let tag = args[index].as_bytes();
+            let tag = tag.split(|byte| *byte == b' ').next().unwrap_or_default();
+            args[index] = [tag, b" ", &text.as_bytes()].concat().into();
+        }
+    }
+    let function = format!("{prefix}{command}");
+    // Said now, the warning has the sender's line.
+    if !call.vm.has_function(&function) && !call.emulator.game.inventory.project.defines(&function) {
+        let message = format!("there is no function `{function}` to take the command");
+        call.vm.warn(DiagnosticKind::UnknownFunction, &function, &message);
+        return ok(());
+    }
+    args.splice(..0, sender.map(Value::from));
+    call.vm.schedule(next_delay(call), Job::call(&function, args));
+    ok(())
+}
+
+/// Messages arrive in the order in which they were sent.
+fn next_delay(call: &Call) -> Duration {
+    let now = call.vm.time();
+    let due = call.shared(|loopback: &mut Loopback| {
+        let last = &mut loopback.last_delivery;
+        let keeps_order = call.emulator.rules.events.ties == tscript_engines::Ties::OldestFirst;
+        *last = LATENCY + if keeps_order { now } else { now.max(*last) };
+        *last
+    });
+    due - now
+}

@@ -1,0 +1,216 @@
+//! Objects in the world: their datablocks, their places, spawning, and the scenes that hold them.
+
+use indexmap::IndexMap;
+use tscript::{Job, NewObject, Object, Result, Value};
+
+use super::call::{count, id_or, ok};
+use super::{Call, Models};
+
+pub(super) const MODELS: Models = &[
+    ("deleteDataBlocks", |c| {
+        let datablocks = c.vm.find("DataBlockGroup").map(|group| c.vm.members(group));
+        datablocks.into_iter().flatten().rev().try_for_each(|datablock| c.delete(datablock)).and(ok(()))
+    }),
+    ("GameBase::getDataBlock", |c| id_or(datablock(c), 0)),
+    ("GameBase::setDataBlock", set_datablock),
+    ("SceneObject::getTransform", |c| {
+        let (position, rotation) = (c.field(c.this, "position"), c.field(c.this, "rotation"));
+        let [x, y, z] = numbers(&position, [0.0; 3]);
+        let [a, b, d, degrees] = numbers(&rotation, [1.0, 0.0, 0.0, 0.0]);
+        ok(words(&[x, y, z, a, b, d, degrees.to_radians()]))
+    }),
+    ("SceneObject::setTransform", |c| set_transform(c, &c.text(0))),
+    ("SceneObject::getWorldBoxCenter", |c| ok(c.field(c.this, "position"))),
+    ("ParticleAsset::createEmitter", |c| ok(c.vm.create(NewObject::new("ParticleAssetEmitter"))?)),
+    ("sfxCreateSource", |c| ok(c.vm.create(NewObject::new("SFXSound"))?)),
+    ("spawnObject", |c| {
+        let made = spawn(c, [0, 1, 2, 3, 4].map(|index| c.text(index)))?;
+        id_or(made, -1)
+    }),
+    ("SpawnSphere::spawnObject", |c| id_or(spawn_here(c)?, -1)),
+    // Torque3D's scenes are groups, which the engine lists.
+    ("getScene", |c| id_or(scene(c, c.index(0)), 0)),
+    ("getRootScene", |c| id_or(scene(c, Some(0)), 0)),
+    ("getSceneCount", |c| count(c.shared(|all: &mut Scenes| all.0.len()))),
+    // Torque2D's are not groups, and have these methods of their own.
+    ("Scene::add", |c| match c.object(0) {
+        Some(object) => add_to_scene(c, object).and(ok(())),
+        None => ok(()),
+    }),
+    ("Scene::create", |c| {
+        let made = super::taml::create_or_warn(c, NewObject::new(&c.text(0)))?;
+        made.map_or(ok(()), |object| add_to_scene(c, object).and(ok(object)))
+    }),
+    ("Scene::remove", |c| {
+        c.object(0).inspect(|object| leave_scene(c, *object));
+        ok(())
+    }),
+    ("Scene::clear", |c| clear_scene(c, c.flag(0, true)).and(ok(()))),
+    ("Scene::getCount", |c| count(c.own(|all: &mut Contents| all.0.len()))),
+    ("Scene::getObject", |c| {
+        let at = c.index(0).unwrap_or(usize::MAX);
+        id_or(c.own(|all: &mut Contents| all.0.get_index(at).map(|(_, o)| *o)), -1)
+    }),
+    ("Scene::getSceneObjectList", |c| {
+        let ids = |all: &mut Contents| all.0.keys().map(u32::to_string).collect::<Vec<_>>();
+        ok(c.own(ids).join(" "))
+    }),
+    ("SceneObject::addToScene", |c| match (c.object(0), c.this) {
+        (Some(scene), object) => add_to_scene(&mut c.on(scene), object).and(ok(())),
+        (None, _) => ok(()),
+    }),
+    ("SceneObject::getScene", |c| id_or(c.own(|home: &mut Home| home.0), 0)),
+    ("SceneObject::safeDelete", |c| {
+        let deletion = Job::method(c.this, "delete", ());
+        c.vm.schedule(std::time::Duration::ZERO, deletion);
+        ok(())
+    }),
+];
+
+#[derive(Default)]
+struct Scenes(Vec<Object>);
+
+/// The objects in a Torque2D scene, by id.
+#[derive(Default)]
+struct Contents(IndexMap<u32, Object>);
+
+/// The Torque2D scene that an object is in.
+#[derive(Default)]
+struct Home(Option<Object>);
+
+pub(super) fn added(call: &mut Call) -> Result<()> {
+    let object = call.this;
+    if call.vm.is_a(object, "Scene") {
+        call.shared(|all: &mut Scenes| all.0.push(object));
+    }
+    if call.vm.is_a(object, "SpawnSphere") && call.vm.field(object, "autoSpawn").as_bool() {
+        spawn_here(call)?;
+    }
+    tell_datablock(call, "onNewDataBlock")?;
+    tell_datablock(call, "onAdd")
+}
+
+pub(super) fn removed(call: &mut Call) -> Result<()> {
+    let object = call.this;
+    tell_datablock(call, "onRemove")?;
+    leave_scene(call, object);
+    if call.vm.is_a(object, "Scene") {
+        call.shared(|all: &mut Scenes| all.0.retain(|scene| *scene != object));
+        clear_scene(call, true)?;
+    }
+    Ok(())
+}
+
+fn datablock(call: &Call) -> Option<Object> {
+    call.vm.find(&call.field(call.this, "dataBlock"))
+}
+
+fn set_datablock(call: &mut Call) -> Result<Value> {
+    if call.object(0).is_none() {
+        return ok(false);
+    }
+    call.vm.set_field(call.this, "dataBlock", call.arg(0))?;
+    tell_datablock(call, "onNewDataBlock").and(ok(true))
+}
+
+/// Shapes and triggers call their datablock's script. Markers and effects do not.
+fn tell_datablock(call: &mut Call, callback: &str) -> Result<()> {
+    let is = |class| call.vm.is_a(call.this, class);
+    if !is("GameBase") || is("MissionMarker") {
+        return Ok(());
+    }
+    let class = call.vm.class_name(call.this).unwrap_or_default();
+    let is_games_own = !call.emulator.stock.has_class(&class);
+    let calls = is("ShapeBase") || is("Trigger") || is("CollisionTrigger") || is_games_own;
+    if let Some(datablock) = datablock(call).filter(|_| calls) {
+        call.callback(datablock, callback, &[call.this.into()])?;
+    }
+    Ok(())
+}
+
+/// The leading words of `text` as numbers, and the rest of `defaults`.
+fn numbers<const N: usize>(text: &str, mut defaults: [f32; N]) -> [f32; N] {
+    for (number, word) in defaults.iter_mut().zip(text.split_whitespace()) {
+        *number = Value::from(word).as_f64() as f32;
+    }
+    defaults
+}
+
+fn words(numbers: &[f32]) -> String {
+    let words: Vec<_> = numbers.iter().map(|n| Value::from(*n).to_string()).collect();
+    words.join(" ")
+}
+
+/// A transform's angle is in radians, and the `rotation` field's in degrees.
+fn set_transform(call: &mut Call, transform: &str) -> Result<Value> {
+    let [x, y, z, a, b, c, angle] = numbers(transform, [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0]);
+    call.vm.set_field(call.this, "position", words(&[x, y, z]))?;
+    if transform.split_whitespace().count() > 3 {
+        let rotation = words(&[a, b, c, angle.to_degrees()]);
+        call.vm.set_field(call.this, "rotation", rotation)?;
+    }
+    ok(())
+}
+
+/// The engines, too, paste these together as code: `properties` and `script` are script.
+fn spawn(call: &mut Call, parts: [String; 5]) -> Result<Option<Object>> {
+    let [class, datablock, name, properties, script] = parts;
+    if class.is_empty() {
+        return Ok(None);
+    }
+    let datablock = match crate::key(&datablock).as_str() {
+        "" | "none" => String::new(),
+        _ => format!("dataBlock = {datablock};"),
+    };
+    let code = format!("$SpawnObject = new {class}({name}) {{ {datablock} {properties} }};");
+    call.vm.call("eval", (code,))?;
+    let made = call.vm.find(&call.vm.global("SpawnObject").to_string());
+    call.vm.call("eval", (script,))?;
+    Ok(made.filter(|made| call.vm.exists(*made)))
+}
+
+fn spawn_here(call: &mut Call) -> Result<Option<Object>> {
+    let parts = ["Class", "Datablock", "Name", "Properties", "Script"];
+    let mut parts = parts.map(|part| call.field(call.this, &format!("spawn{part}")));
+    parts[3] += &call.text(0);
+    let Some(made) = spawn(call, parts)? else {
+        return Ok(None);
+    };
+    if call.vm.field(call.this, "spawnTransform").as_bool() {
+        for field in ["position", "rotation"] {
+            call.vm.set_field(made, field, call.vm.field(call.this, field))?;
+        }
+    }
+    if let Some(cleanup) = call.vm.find("MissionCleanup") {
+        call.vm.add(cleanup, made)?;
+    }
+    Ok(Some(made))
+}
+
+fn scene(call: &Call, index: Option<usize>) -> Option<Object> {
+    call.shared(|all: &mut Scenes| all.0.get(index?).copied())
+}
+
+pub(super) fn add_to_scene(call: &mut Call, object: Object) -> Result<()> {
+    let scene = call.this;
+    leave_scene(call, object);
+    call.state(object, |home: &mut Home| home.0 = Some(scene));
+    call.own(|all: &mut Contents| all.0.insert(object.id(), object));
+    call.callback(object, "onAddToScene", &[scene.into()]).map(drop)
+}
+
+fn leave_scene(call: &Call, object: Object) {
+    if let Some(scene) = call.state(object, |home: &mut Home| home.0.take()) {
+        call.state(scene, |all: &mut Contents| all.0.swap_remove(&object.id()));
+    }
+}
+
+fn clear_scene(call: &mut Call, delete: bool) -> Result<()> {
+    for object in call.own(std::mem::take::<Contents>).0.into_values() {
+        leave_scene(call, object);
+        if delete {
+            call.delete(object)?;
+        }
+    }
+    Ok(())
+}

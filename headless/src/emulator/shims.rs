@@ -1,0 +1,49 @@
+//! The porter's own scripts, whose functions replace natives.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use tscript::{Interpreter, Job, Object, Result, Value};
+
+use super::usage::{Kind, NativeName, Provider};
+use super::{Emulator, register};
+use crate::key;
+
+/// A shim's function goes by this before its name, once a native that counts its calls has the name.
+const PREFIX: &str = "shim_";
+
+/// Runs the shims. Those of their functions that play a native are reported as it.
+pub(crate) fn run_all(emulator: &Rc<Emulator>, vm: &mut Interpreter) -> Result<()> {
+    if emulator.game.shims.is_empty() {
+        return Ok(());
+    }
+    for (name, source) in &emulator.game.shims {
+        vm.run(Job::source(name, source.clone()))?;
+    }
+    let calls = emulator.game.inventory.project.mentions().filter(|(_, mention)| !mention.kind.is_class());
+    let called: HashSet<_> = calls.map(|(_, call)| key(&call.name)).collect();
+    for function in vm.functions().iter().filter(|f| !f.is_native() && f.package().is_none()) {
+        let (space, name) = (function.namespace(), function.name());
+        let full = NativeName::new(Kind::Function, space, name).to_string();
+        let native = match space {
+            Some(_) if emulator.api.function(&full).is_none() => NativeName::new(Kind::Method, space, name),
+            _ => NativeName::new(Kind::Function, None, &full),
+        };
+        let is_lacking = called.contains(&key(name)) && !emulator.game.inventory.project.defines(&full);
+        if emulator.stock.native(&native).is_some() || is_lacking {
+            let alias = NativeName::new(Kind::Function, space, &format!("{PREFIX}{name}")).to_string();
+            vm.alias_function(&full, &alias)?;
+            count_calls(emulator, vm, native, alias)?;
+        }
+    }
+    Ok(())
+}
+
+fn count_calls(emulator: &Rc<Emulator>, vm: &mut Interpreter, native: NativeName, alias: String) -> Result<()> {
+    let emulator = Rc::clone(emulator);
+    register(vm, native, move |vm, native, this: Option<Object>, args| {
+        emulator.record(vm, native, Provider::Shim, args);
+        let this = this.map(Value::from).into_iter();
+        vm.call(&alias, this.chain(args.iter().cloned()).collect::<Vec<_>>())
+    })
+}

@@ -1,0 +1,98 @@
+//! A game's files, and the analysis of its scripts within limits on size.
+
+use std::collections::HashSet;
+
+use tscript::FileSystem;
+use tscript_analysis::{Project, Summary, find_script};
+
+use crate::{MAX_FOLDER_DEPTH, key, walk};
+
+/// The extensions of scripts, besides those that are one engine's own.
+const COMMON_EXTENSIONS: [&str; 4] = ["cs", "gui", "mis", "ts"];
+/// Far more than any real game has. A small archive can unpack to any size.
+pub(crate) const MAX_SCRIPT_BYTES: usize = 8 << 20;
+const MAX_TOTAL_BYTES: usize = 256 << 20;
+const MAX_NAMES: usize = 2_000_000;
+
+pub(crate) struct Inventory {
+    /// Every file of the game, in the order of `findFirstFile`.
+    pub(crate) files: Vec<String>,
+    /// The scripts, by their paths without `.dso`.
+    pub(crate) project: Project,
+    /// The scripts that are past a limit. The project holds them as empty files.
+    unread: Vec<String>,
+}
+
+impl Inventory {
+    /// Lists and analyses a game. A file in one of the `searched` folders is listed only where it shows at the root.
+    pub(crate) fn of(system: &dyn FileSystem, searched: &[String]) -> Self {
+        let mut files = walk(system, "", MAX_FOLDER_DEPTH);
+        for folder in searched.iter().map(|folder| key(folder) + "/") {
+            files.retain(|file| !key(file).starts_with(&folder));
+        }
+        let (mut project, mut seen, mut unread) = (Project::default(), HashSet::new(), Vec::new());
+        let (mut total_bytes, mut names) = (0, 0);
+        for file in &files {
+            // A source is listed before its compiled form, and so wins.
+            let path = without_dso(file);
+            if !is_script(path) || !seen.insert(key(path)) {
+                continue;
+            }
+            let size = system.metadata(file).map_or(0, |file| file.size()).try_into().unwrap_or(usize::MAX);
+            if size > MAX_SCRIPT_BYTES || total_bytes + size > MAX_TOTAL_BYTES || names > MAX_NAMES {
+                unread.push(file.clone());
+                project.set(path, b"");
+            } else {
+                let bytes = system.read(file, MAX_SCRIPT_BYTES).unwrap_or_default();
+                let Summary { definitions, mentions, execs, .. } = project.set(path, &bytes).summary();
+                names += definitions.len() + mentions.len() + execs.len();
+                total_bytes += size;
+            }
+        }
+        Self { files, project, unread }
+    }
+
+    /// Returns a warning that names the scripts that were not read, if there are any.
+    pub(crate) fn shortfall(&self) -> Option<String> {
+        let (first, more) = self.unread.split_first()?;
+        Some(format!(
+            "the report lacks what `{first}` and {} more scripts mention: the limits are {} MB a script, \
+             {} MB in all and {MAX_NAMES} names",
+            more.len(),
+            MAX_SCRIPT_BYTES >> 20,
+            MAX_TOTAL_BYTES >> 20,
+        ))
+    }
+
+    /// Returns the path of each script, without `.dso`.
+    pub(crate) fn scripts(&self) -> impl Iterator<Item = &str> {
+        self.project.files().map(|file| file.path())
+    }
+
+    /// Returns each `exec` of a constant path: its script, its line, and the path from the game root.
+    pub(crate) fn execs(&self) -> impl Iterator<Item = (&str, u32, String)> {
+        self.project.files().flat_map(|file| {
+            file.summary().execs.iter().filter_map(move |exec| {
+                let line = file.line(file.summary().call_of(exec).span);
+                Some((file.path(), line, exec.path.resolve(file.path())?))
+            })
+        })
+    }
+}
+
+fn is_script(path: &str) -> bool {
+    let mut known = COMMON_EXTENSIONS.into_iter().chain(tscript_engines::own_extensions());
+    path.rsplit_once('.').is_some_and(|(_, extension)| known.any(|known| known.eq_ignore_ascii_case(extension)))
+}
+
+pub(crate) fn without_dso(path: &str) -> &str {
+    match path.rsplit_once('.') {
+        Some((source, extension)) if extension.eq_ignore_ascii_case("dso") => source,
+        _ => path,
+    }
+}
+
+/// Returns the spelling, without `.dso`, of the script that `exec(path)` would run.
+pub(crate) fn locate_script(files: &dyn FileSystem, path: &str) -> Option<String> {
+    Some(without_dso(&find_script(files, path)?.path).to_owned())
+}
