@@ -3,7 +3,8 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use tscript::{Dialect, Limits};
+use tscript::{Dialect, Engine, Limits};
+use tscript_grammar::lossy_text;
 
 use crate::Error;
 
@@ -21,7 +22,7 @@ pub struct Case {
 
 #[derive(Clone, Debug)]
 struct Block {
-    dialects: Vec<Dialect>,
+    engines: Vec<Engine>,
     output: Vec<u8>,
 }
 
@@ -52,15 +53,26 @@ impl Case {
         Self { game_path: "base/case.cs.dso", script: dso, ..self }
     }
 
-    /// The dialects that it tests.
+    /// Returns the engines for which the case has a block, in the order of [`Engine::all`].
+    pub fn engines(&self) -> impl Iterator<Item = Engine> {
+        Engine::all().filter(|&engine| self.expected_for(engine).is_some())
+    }
+
+    /// Returns the output that the case expects from an engine, with a newline after each line.
+    pub fn expected_for(&self, engine: Engine) -> Option<&[u8]> {
+        let block = self.blocks.iter().find(|block| block.engines.contains(&engine))?;
+        Some(&block.output)
+    }
+
+    /// Returns the dialects for which the case has a block. A block for any other engine of a dialect's family does
+    /// not count; [`Case::engines`] lists every engine.
     pub fn dialects(&self) -> impl Iterator<Item = Dialect> {
         Dialect::ALL.into_iter().filter(|&dialect| self.expected(dialect).is_some())
     }
 
-    /// What it prints in a dialect, with a newline after each line.
+    /// Returns the output that the case expects from the engine that `dialect` stands for.
     pub fn expected(&self, dialect: Dialect) -> Option<&[u8]> {
-        let block = self.blocks.iter().find(|block| block.dialects.contains(&dialect))?;
-        Some(&block.output)
+        self.expected_for(dialect.into())
     }
 }
 
@@ -90,14 +102,14 @@ fn blocks(source: &[u8]) -> Result<Vec<Block>, (usize, String)> {
     while let Some((line, number)) = lines.next() {
         let at_line = |cause| (number, cause);
         if let Some(names) = line.strip_prefix(HEADER) {
-            let names = String::from_utf8_lossy(names).to_lowercase();
+            let names = lossy_text(names).to_lowercase();
             let names: Vec<_> = names.split([' ', '\t', ',']).filter(|n| !n.is_empty()).collect();
             // Scripts use such lines as rulers too, as in `//--- OBJECT WRITE BEGIN ---`.
-            let is_header = names.iter().any(|name| name.parse::<Dialect>().is_ok())
+            let is_header = names.iter().any(|name| name.parse::<Engine>().is_ok())
                 || lines.peek().is_some_and(|(next, _)| next.starts_with(OUTPUT));
             if is_header {
-                let dialects = header(&names, &blocks).map_err(at_line)?;
-                blocks.push(Block { dialects, output: Vec::new() });
+                let engines = header(&names, &blocks).map_err(at_line)?;
+                blocks.push(Block { engines, output: Vec::new() });
             }
         } else if let Some(block) = blocks.last_mut() {
             if let Some(text) = line.strip_prefix(OUTPUT) {
@@ -112,30 +124,33 @@ fn blocks(source: &[u8]) -> Result<Vec<Block>, (usize, String)> {
         }
     }
     if blocks.is_empty() {
-        let cause = "this case has no expected output: end it with a line such as `//--- t3d3` \
-            and a `//> ` line for each line that it prints";
-        return Err((1, cause.to_owned()));
+        let cause = format!(
+            "this case has no expected output: end it with a line such as `//--- {}` \
+            and a `//> ` line for each line that it prints",
+            Engine::default()
+        );
+        return Err((1, cause));
     }
     Ok(blocks)
 }
 
-fn header(names: &[&str], earlier: &[Block]) -> Result<Vec<Dialect>, String> {
+fn header(names: &[&str], earlier: &[Block]) -> Result<Vec<Engine>, String> {
     if names.is_empty() {
         return Err("this block names no dialect".to_owned());
     }
     let parse = |name: &&str| {
-        let dialect = dialect(name)?;
-        if earlier.iter().any(|block| block.dialects.contains(&dialect)) {
-            return Err(format!("`{dialect}` already has a block"));
+        let engine = parse_engine(name)?;
+        if earlier.iter().any(|block| block.engines.contains(&engine)) {
+            return Err(format!("`{engine}` already has a block"));
         }
-        Ok(dialect)
+        Ok(engine)
     };
     names.iter().map(parse).collect()
 }
 
-pub(crate) fn dialect(name: &str) -> Result<Dialect, String> {
+pub(crate) fn parse_engine(name: &str) -> Result<Engine, String> {
     name.parse().map_err(|_| {
-        let known = Dialect::ALL.map(|dialect| dialect.name()).join(", ");
+        let known = Engine::all().map(Engine::name).collect::<Vec<_>>().join(", ");
         format!("`{}` is not a dialect; they are {known}", name.escape_debug())
     })
 }

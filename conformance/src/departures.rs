@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use tscript::Dialect;
+use tscript::Engine;
 
 use crate::{Error, case};
 
@@ -11,7 +11,7 @@ const FILE_NAME: &str = "departures.txt";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Departure {
-    pub(crate) dialect: Dialect,
+    pub(crate) engine: Engine,
     pub(crate) reason: String,
 }
 
@@ -44,7 +44,7 @@ fn read(folder: &Path) -> Result<Vec<(PathBuf, Departure)>, Error> {
     let bytes = case::read_file(&path)?;
     let mut list = Vec::new();
     for (text, line) in case::lines(&tscript_grammar::decode(&bytes)).zip(1..) {
-        let text = String::from_utf8_lossy(text.trim_ascii());
+        let text = tscript_grammar::lossy_text(text.trim_ascii());
         if !text.is_empty() && !text.starts_with('#') {
             list.push(parse(folder, &text).map_err(|cause| {
                 let path = path.clone();
@@ -58,8 +58,8 @@ fn read(folder: &Path) -> Result<Vec<(PathBuf, Departure)>, Error> {
 fn parse(folder: &Path, line: &str) -> Result<(PathBuf, Departure), String> {
     const FORM: &str = "expected `CASE DIALECT: REASON`";
     let (run, reason) = line.split_once(':').filter(|(_, why)| !why.is_empty()).ok_or(FORM)?;
-    let (case, dialect) = run.trim_end().rsplit_once([' ', '\t']).ok_or(FORM)?;
+    let (case, engine) = run.trim_end().rsplit_once([' ', '\t']).ok_or(FORM)?;
     let path = folder.join(case.trim_end().replace('\\', "/")).canonicalize();
-    let departure = Departure { dialect: case::dialect(dialect)?, reason: reason.trim().to_owned() };
+    let departure = Departure { engine: case::parse_engine(engine)?, reason: reason.trim().to_owned() };
     Ok((path.map_err(|_| format!("there is no case `{case}`"))?, departure))
 }

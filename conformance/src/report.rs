@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use tscript::Dialect;
+use tscript::Engine;
 
 use crate::Failure;
 use crate::failure::printable;
 
 /// The outcome of every run of a [`Suite`](crate::Suite). It displays as a diff for each failure
-/// and a table by area and dialect; `{:#}` adds a terminal's colours.
+/// and a table by area and engine; `{:#}` adds a terminal's colours.
 #[derive(Debug)]
 pub struct Report {
     pub(crate) runs: Vec<Run>,
@@ -23,8 +23,8 @@ pub(crate) struct Run {
     pub(crate) path: PathBuf,
     pub(crate) area: String,
     pub(crate) name: String,
-    /// A case that cannot be read counts as one failed run with no dialect.
-    pub(crate) dialect: Option<Dialect>,
+    /// A case that cannot be read counts as one failed run with no engine.
+    pub(crate) engine: Option<Engine>,
     pub(crate) outcome: Outcome,
     pub(crate) time: Duration,
 }
@@ -66,10 +66,10 @@ impl Counts {
 }
 
 impl Run {
-    /// `subject`, and the dialect in brackets.
+    /// `subject`, and the engine in brackets.
     pub(crate) fn label(&self, subject: impl fmt::Display) -> String {
-        printable(&match self.dialect {
-            Some(dialect) => format!("{subject} [{dialect}]"),
+        printable(&match self.engine {
+            Some(engine) => format!("{subject} [{engine}]"),
             None => subject.to_string(),
         })
     }
@@ -100,22 +100,23 @@ impl Report {
     }
 
     fn write_table(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_run = |&dialect: &Dialect| self.runs.iter().any(|run| run.dialect == Some(dialect));
-        let dialects: Vec<_> = Dialect::ALL.into_iter().filter(is_run).collect();
+        let is_run = |&engine: &Engine| self.runs.iter().any(|run| run.engine == Some(engine));
+        let engines: Vec<_> = Engine::all().filter(is_run).collect();
         let mut rows: Vec<_> = self.areas().into_iter().collect();
         rows.push(("total", self.runs.iter().collect()));
         let first = rows.iter().map(|(area, _)| area.chars().count()).max().unwrap_or(0);
-        let width = Counts::of(&self.runs).cell().len().max(5) + 2;
+        let longest_name = engines.iter().map(|engine| engine.name().len()).max().unwrap_or(0);
+        let width = Counts::of(&self.runs).cell().len().max(longest_name).max(5) + 2;
 
         write!(out, "{:first$}", "area")?;
-        for dialect in &dialects {
-            write!(out, "{:>width$}", dialect.name())?;
+        for engine in &engines {
+            write!(out, "{:>width$}", engine.name())?;
         }
         writeln!(out, "{:>width$}", "all")?;
         for (area, runs) in rows {
             write!(out, "{:first$}", printable(area))?;
-            for &dialect in &dialects {
-                let runs = runs.iter().copied().filter(|run| run.dialect == Some(dialect));
+            for &engine in &engines {
+                let runs = runs.iter().copied().filter(|run| run.engine == Some(engine));
                 write!(out, "{:>width$}", Counts::of(runs).cell())?;
             }
             writeln!(out, "{:>width$}", Counts::of(runs).cell())?;

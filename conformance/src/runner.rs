@@ -1,11 +1,13 @@
-//! Running one case in one dialect.
+//! Running one case in one engine.
 
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 use std::time::Duration;
 
-use tscript::{Diagnostic, Dialect, FileSystem, Interpreter, Job, Level, Limits, MemoryFiles, Output, Progress};
+use tscript::{
+    Diagnostic, Dialect, Engine, FileSystem, Interpreter, Job, Level, Limits, MemoryFiles, Output, Progress,
+};
 
 use crate::{Case, Failure};
 
@@ -61,14 +63,19 @@ impl Runner {
         Self { max_memory, ..self }
     }
 
-    /// Runs a case, and compares what it prints with its block for `dialect`.
+    /// Calls [`Runner::check_engine`] with the engine that `dialect` stands for.
     pub fn check(&self, case: &Case, dialect: Dialect) -> Result<(), Failure> {
-        let Some(expected) = case.expected(dialect) else {
-            return Err(Failure::new(format!("the case has no block for {dialect}")));
+        self.check_engine(case, dialect.into())
+    }
+
+    /// Runs a case, and compares what it prints with its block for `engine`.
+    pub fn check_engine(&self, case: &Case, engine: Engine) -> Result<(), Failure> {
+        let Some(expected) = case.expected_for(engine) else {
+            return Err(Failure::new(format!("the case has no block for {engine}")));
         };
         let recorder = Recorder { record: Rc::default(), max_bytes: expected.len() + MAX_EXTRA_BYTES };
         let record = Rc::clone(&recorder.record);
-        let ended = panic::catch_unwind(AssertUnwindSafe(|| self.run(case, dialect, recorder)));
+        let ended = panic::catch_unwind(AssertUnwindSafe(|| self.run(case, engine, recorder)));
         let Record { printed, warnings } = record.take();
         let summary = match ended {
             Ok(Ok(())) if printed == expected => return Ok(()),
@@ -79,20 +86,15 @@ impl Runner {
         Err(Failure { summary, expected: expected.to_vec(), printed, warnings })
     }
 
-    fn run(&self, case: &Case, dialect: Dialect, output: Recorder) -> tscript::Result<()> {
+    fn run(&self, case: &Case, engine: Engine, output: Recorder) -> tscript::Result<()> {
         let files = MemoryFiles::new();
         let stored = files.write(case.game_path, &case.script);
         stored.map_err(|cause| tscript::Error::new(cause.to_string()))?;
         let mut limits = Limits::default();
         limits.steps = Some(self.max_steps);
         limits.memory = Some(self.max_memory);
-        let mut vm = Interpreter::builder()
-            .dialect(dialect)
-            .files(files)
-            .output(output)
-            .limits(limits)
-            .plain(self.plain)
-            .build();
+        let mut vm =
+            Interpreter::builder().engine(engine).files(files).output(output).limits(limits).plain(self.plain).build();
         self.finish(&mut vm, Job::file(case.game_path))?;
         if vm.quit_status().is_none() {
             self.finish(&mut vm, Job::advance(SIMULATED_TIME))?;

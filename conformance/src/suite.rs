@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Instant;
 
-use tscript::Dialect;
+use tscript::{Dialect, Engine};
 use walkdir::WalkDir;
 
 use crate::case::has_extension;
@@ -23,7 +23,7 @@ const STACK_BYTES: usize = 8 << 20;
 #[derive(Debug)]
 pub struct Suite {
     entries: Vec<Arc<Entry>>,
-    dialects: Vec<Dialect>,
+    engines: Vec<Engine>,
 }
 
 #[derive(Debug)]
@@ -60,7 +60,7 @@ impl Suite {
                 }));
             }
         }
-        Ok(Self { entries, dialects: Dialect::ALL.to_vec() })
+        Ok(Self { entries, engines: Engine::all().collect() })
     }
 
     /// Keeps only the cases whose name is `wanted`. A name is the area, a slash, and the file's name
@@ -69,9 +69,14 @@ impl Suite {
         self.entries.retain(|entry| wanted(&entry.name));
     }
 
-    /// Keeps only the runs in these dialects.
+    /// Keeps only the runs on these engines.
+    pub fn retain_engines(&mut self, engines: &[Engine]) {
+        self.engines.retain(|engine| engines.contains(engine));
+    }
+
+    /// Keeps only the runs on the engines that these dialects stand for.
     pub fn retain_dialects(&mut self, dialects: &[Dialect]) {
-        self.dialects.retain(|dialect| dialects.contains(dialect));
+        self.retain_engines(&dialects.iter().copied().map(Engine::from).collect::<Vec<_>>());
     }
 
     /// Each run as a suite of its own, with a name such as `library/strlen::t2d`.
@@ -79,25 +84,22 @@ impl Suite {
         let mut runs = Vec::new();
         for entry in &self.entries {
             let is_tested =
-                |&dialect: &Dialect| entry.case.as_ref().map_or(true, |case| case.expected(dialect).is_some());
-            runs.extend(self.dialects.iter().copied().filter(is_tested).map(|dialect| {
-                (
-                    format!("{}::{dialect}", entry.name),
-                    Self { entries: vec![Arc::clone(entry)], dialects: vec![dialect] },
-                )
+                |&engine: &Engine| entry.case.as_ref().map_or(true, |case| case.expected_for(engine).is_some());
+            runs.extend(self.engines.iter().copied().filter(is_tested).map(|engine| {
+                (format!("{}::{engine}", entry.name), Self { entries: vec![Arc::clone(entry)], engines: vec![engine] })
             }));
         }
         runs
     }
 
-    /// Runs every case in each of its dialects. The report's order does not depend on `threads`.
+    /// Runs every case in each of its engines. The report's order does not depend on `threads`.
     pub fn run(&self, runner: &Runner, threads: NonZeroUsize) -> Report {
         let results: Vec<_> = self.entries.iter().map(|_| OnceLock::new()).collect();
         let next = AtomicUsize::new(0);
         let work = || loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(entry) = self.entries.get(index) else { break };
-            results[index].get_or_init(|| entry.run(runner, &self.dialects));
+            results[index].get_or_init(|| entry.run(runner, &self.engines));
         };
         thread::scope(|scope| {
             for _ in 1..threads.get().min(self.entries.len()) {
@@ -111,29 +113,29 @@ impl Suite {
 }
 
 impl Entry {
-    fn run(&self, runner: &Runner, dialects: &[Dialect]) -> Vec<Run> {
-        let timed = |dialect, outcome: &dyn Fn() -> Outcome| {
+    fn run(&self, runner: &Runner, engines: &[Engine]) -> Vec<Run> {
+        let timed = |engine, outcome: &dyn Fn() -> Outcome| {
             let start = Instant::now();
             Run {
                 path: self.path.clone(),
                 area: self.area.clone(),
                 name: self.name.clone(),
-                dialect,
+                engine,
                 outcome: outcome(),
                 time: start.elapsed(),
             }
         };
         match &self.case {
-            Ok(case) => (case.dialects().filter(|dialect| dialects.contains(dialect)))
-                .map(|dialect| timed(Some(dialect), &|| self.judge(runner, case, dialect)))
+            Ok(case) => (case.engines().filter(|engine| engines.contains(engine)))
+                .map(|engine| timed(Some(engine), &|| self.judge(runner, case, engine)))
                 .collect(),
             Err(error) => vec![timed(None, &|| Outcome::Failed(Failure::new(error)))],
         }
     }
 
-    fn judge(&self, runner: &Runner, case: &Case, dialect: Dialect) -> Outcome {
-        let departure = self.departures.iter().find(|listed| listed.dialect == dialect);
-        match (runner.check(case, dialect), departure) {
+    fn judge(&self, runner: &Runner, case: &Case, engine: Engine) -> Outcome {
+        let departure = self.departures.iter().find(|listed| listed.engine == engine);
+        match (runner.check_engine(case, engine), departure) {
             (Ok(()), None) => Outcome::Passed,
             (Ok(()), Some(_)) => {
                 Outcome::Failed(Failure::new("it passes, but is listed as a known departure: take it off the list"))

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use tscript::Dialect;
+use tscript::{Dialect, Engine};
 use tscript_conformance::{Case, Runner};
 use walkdir::WalkDir;
 
@@ -18,10 +18,10 @@ fn main() -> ExitCode {
     let cases: HashMap<_, _> = files("cases").map(|path| (path.file_name().unwrap().to_owned(), path)).collect();
     let trial = |dso: PathBuf| {
         let name = dso.file_stem().unwrap();
-        let dialect: Dialect = dso.parent().and_then(Path::file_name).unwrap().to_str().unwrap().parse().unwrap();
+        let engine: Engine = dso.parent().and_then(Path::file_name).unwrap().to_str().unwrap().parse().unwrap();
         let case = cases[name].clone();
-        let listed = format!("/{} {dialect}:", name.display());
-        Trial::test(format!("{dialect}/{}", name.display()), move || in_both_forms(&case, &dso, dialect))
+        let listed = format!("/{} {engine}:", name.display());
+        Trial::test(format!("{engine}/{}", name.display()), move || in_both_forms(&case, &dso, engine))
             .with_ignored_flag(DEPARTURES.contains(&listed))
     };
     let mut trials: Vec<_> = files("dso").map(trial).collect();
@@ -35,9 +35,9 @@ fn files(folder: &str) -> impl Iterator<Item = PathBuf> {
     entries.into_iter().map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file())
 }
 
-fn in_both_forms(case: &Path, dso: &Path, dialect: Dialect) -> Result<(), Failed> {
+fn in_both_forms(case: &Path, dso: &Path, engine: Engine) -> Result<(), Failed> {
     let (recorded, compiled) = (fs::read(case)?, fs::read(dso)?);
-    assert_eq!(Dialect::of_dso(&compiled), Some(dialect));
+    assert_eq!(Dialect::of_dso(&compiled), Some(Dialect::of_engine(engine)));
     let source = tscript::decompile(&compiled)?;
     let blocks = recorded.split_inclusive(|&byte| byte == b'\n').skip_while(|line| !line.starts_with(b"//--- "));
     let decompiled = [source, blocks.collect::<Vec<_>>().concat()].concat();
@@ -45,7 +45,7 @@ fn in_both_forms(case: &Path, dso: &Path, dialect: Dialect) -> Result<(), Failed
         ("compiled", Case::parse(case, &recorded)?.compiled(compiled)),
         ("decompiled", Case::parse(case, &decompiled)?),
     ] {
-        Runner::new().check(&case, dialect).map_err(|failure| format!("{form}: {failure}"))?;
+        Runner::new().check_engine(&case, engine).map_err(|failure| format!("{form}: {failure}"))?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::num::NonZeroUsize;
 
-use tscript::Dialect;
+use tscript::{Dialect, Engine};
 use tscript_conformance::{Case, Report, Runner, Suite};
 
 const PASSES: &str = "echo(1);\n//--- tge t2d\n//> 1\n";
@@ -48,6 +48,33 @@ total    1/2    1/1    2/3
 2 passed, 1 failed
 ";
     assert!(text.starts_with("FAIL ") && text.ends_with(end), "{text}");
+}
+
+#[test]
+fn every_engine_is_accepted_in_cases_departures_and_reports() {
+    for engine in Engine::all() {
+        let (passes, fails) = (format!("echo(1);\n//--- {engine}\n//> 1\n"), format!("echo(1);\n//--- {engine}\n"));
+        let case = Case::parse("a.cs", passes.as_bytes()).unwrap();
+        assert_eq!(case.engines().collect::<Vec<_>>(), [engine]);
+        assert_eq!(case.expected_for(engine), Some(&b"1\n"[..]));
+        assert!(case.dialects().all(|dialect| Engine::from(dialect) == engine));
+
+        let report = run(&[("a.cs", &passes), ("b.cs", &fails), ("departures.txt", &format!("b.cs {engine}: why"))]);
+        assert_eq!((report.passed(), report.failed(), report.departed()), (1, 0, 1));
+        let text = report.to_string();
+        let heading = text.lines().find(|line| line.starts_with("area")).unwrap();
+        assert_eq!(heading.split_whitespace().collect::<Vec<_>>(), ["area", engine.name(), "all"]);
+    }
+}
+
+#[test]
+fn a_suite_keeps_only_the_chosen_engines() {
+    let names = |suite: &Suite| suite.split().into_iter().map(|(name, _)| name).collect::<Vec<_>>();
+    let mut suite = Suite::find(&[folder(&[("x/a.cs", "//--- tge t2d t3d3")]).path()]).unwrap();
+    suite.retain_dialects(&[Dialect::Tge, Dialect::T2d]);
+    assert_eq!(names(&suite), ["x/a::tge", "x/a::t2d"]);
+    suite.retain_engines(&[Dialect::T2d.into(), Dialect::T3d3.into()]);
+    assert_eq!(names(&suite), ["x/a::t2d"]);
 }
 
 #[test]
