@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::panic::catch_unwind;
 
-use tscript::{Builder, Error, Feature, FileAccess, Folder, Interpreter, Level, Limits, Policy, SystemClock};
+use tscript::{Builder, Engine, Feature, FileAccess, Folder, Interpreter, Level, Limits, Policy, SystemClock};
 
 use crate::status::{Failure, Outcome};
 use crate::text::{self, to_c};
@@ -100,8 +100,8 @@ impl tscript_options {
         let read = |text, what| unsafe { text::optional_name(text, what) };
         let removed = read(self.removed_functions, "removed_functions")?.unwrap_or_default();
         let mut builder = Interpreter::builder().limits(self.limits()).policy(self.policy(&removed)?);
-        if let Some(dialect) = read(self.dialect, "the dialect")? {
-            builder = builder.dialect(dialect.parse().map_err(|error: Error| Failure::usage(error.to_string()))?);
+        if let Some(name) = read(self.dialect, "the dialect")? {
+            builder = builder.engine(name.parse::<Engine>().map_err(|error| Failure::usage(error.to_string()))?);
         }
         if let Some(root) = read(self.root, "the root")? {
             let refusal = |cause| Failure::new(TSCRIPT_ERROR_FILE, format!("cannot open the root `{root}`: {cause}"));
