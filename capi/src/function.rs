@@ -3,6 +3,7 @@
 use std::ffi::{c_char, c_void};
 
 use tscript::{DiagnosticKind, Interpreter, Object, Rest, Value};
+use tscript_grammar::lossy_text;
 
 use crate::handle::enter;
 use crate::status::{Failure, Outcome};
@@ -133,8 +134,8 @@ pub unsafe extern "C" fn tscript_return_number(vm: *mut tscript_vm, number: f64)
 pub unsafe extern "C" fn tscript_fail(vm: *mut tscript_vm, message: *const c_char) -> tscript_status {
     // SAFETY: the header's rules.
     let (handle, message) = unsafe { (vm.as_ref(), text::bytes(message, "the message")) };
-    let failure = message
-        .map_or_else(|failure| failure, |message| Failure::new(TSCRIPT_ERROR_HOST, String::from_utf8_lossy(&message)));
+    let failure =
+        message.map_or_else(|failure| failure, |message| Failure::new(TSCRIPT_ERROR_HOST, lossy_text(&message)));
     handle.map_or(TSCRIPT_ERROR_USAGE, |handle| handle.fail(failure))
 }
 

@@ -29,7 +29,7 @@ fn libraries() -> PathBuf {
 #[track_caller]
 fn stdout_of(command: &mut Command) -> String {
     let output = command.output().unwrap();
-    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
+    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|text| tscript_grammar::lossy_text(text));
     assert!(output.status.success() && stderr.is_empty(), "{command:?}\n{stdout}{stderr}");
     stdout.into_owned()
 }

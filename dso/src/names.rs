@@ -7,11 +7,11 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use tscript_grammar::ast::{ExprKind, Name, Scope, Span, Variable};
-use tscript_grammar::{is_identifier, is_keyword, is_variable_name};
+use tscript_grammar::{is_identifier, is_keyword, is_variable_name, lossy_text};
 
 /// The name of a function, field, namespace or object; `None` if no script could hold it.
 pub(super) fn name(word: &[u8], span: Span) -> Option<Name<'_>> {
-    let mut text = String::from_utf8_lossy(word);
+    let mut text = lossy_text(word);
     if is_keyword(word) || word == b"assert" {
         let (first, rest) = text.split_at(1);
         text = match word[0].is_ascii_lowercase() {
@@ -27,7 +27,7 @@ pub(super) fn name(word: &[u8], span: Span) -> Option<Name<'_>> {
 pub(super) fn word(word: &[u8]) -> Option<ExprKind<'_>> {
     is_identifier(word).then(|| match is_keyword(word) {
         true => ExprKind::Text(word.into()),
-        false => ExprKind::Word(String::from_utf8_lossy(word)),
+        false => ExprKind::Word(lossy_text(word)),
     })
 }
 
@@ -38,7 +38,7 @@ pub(super) fn variable(word: &[u8], span: Span) -> Option<Variable<'_>> {
         [b'$', name @ ..] => (Scope::Global, name),
         _ => return None,
     };
-    let text = String::from_utf8_lossy(name);
+    let text = lossy_text(name);
     is_variable_name(name).then_some(Variable { scope, name: Name { text, span } })
 }
 

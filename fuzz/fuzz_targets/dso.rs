@@ -14,6 +14,6 @@ fuzz_target!(|compiled: &[u8]| {
         sandbox
     });
     let errors = [compiled, &source].map(|script| runs[0].vm.check("case.cs", script));
-    assert_eq!(errors[0].is_empty(), errors[1].is_empty(), "{errors:?}\n{}", String::from_utf8_lossy(&source));
+    assert_eq!(errors[0].is_empty(), errors[1].is_empty(), "{errors:?}\n{}", tscript_grammar::lossy_text(&source));
     assert_same(&runs);
 });

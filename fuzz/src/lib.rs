@@ -9,7 +9,7 @@ pub use sandbox::{Sandbox, assert_same, dialect_of};
 /// Prints a generated script if `SHOW_SCRIPT` is set, so that a finding can be read.
 pub fn show(dialect: tscript::Dialect, script: &[u8]) {
     if std::env::var_os("SHOW_SCRIPT").is_some() {
-        eprintln!("// {dialect}\n{}", String::from_utf8_lossy(script));
+        eprintln!("// {dialect}\n{}", tscript_grammar::lossy_text(script));
     }
 }
 
