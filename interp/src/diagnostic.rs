@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use tscript_grammar::lossy_text;
+
 /// An error, a warning or a note about a script.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -214,9 +216,9 @@ impl fmt::Display for StackFrame {
 }
 
 /// A script's text as a message shows it: short, and without control characters.
-pub(crate) fn shown(text: &[u8]) -> String {
+pub(crate) fn abbreviated(text: &[u8]) -> String {
     const MOST_BYTES: usize = 100;
-    let start = String::from_utf8_lossy(&text[..text.len().min(MOST_BYTES)]);
+    let start = lossy_text(&text[..text.len().min(MOST_BYTES)]);
     let mut shown = String::new();
     for character in start.chars() {
         if character.is_control() {
@@ -234,7 +236,7 @@ pub(crate) fn shown(text: &[u8]) -> String {
 /// Suggests the candidate that `name` is most likely a slip for.
 pub(crate) fn suggest<T: AsRef<[u8]>>(name: &[u8], candidates: impl IntoIterator<Item = T>) -> Option<String> {
     let most_edits = (name.len() / 3).min(3);
-    let folded = |text: &[u8]| String::from_utf8_lossy(text).to_ascii_lowercase();
+    let folded = |text: &[u8]| lossy_text(text).to_ascii_lowercase();
     let wanted = folded(name.get(..100).map_or(name, |_| &[]));
     let (_, nearest) = candidates
         .into_iter()
@@ -244,7 +246,7 @@ pub(crate) fn suggest<T: AsRef<[u8]>>(name: &[u8], candidates: impl IntoIterator
             (edits, candidate)
         })
         .filter(|(edits, _)| (1..=most_edits).contains(edits) && !wanted.is_empty())
-        .map(|(edits, candidate)| (edits, shown(candidate.as_ref())))
+        .map(|(edits, candidate)| (edits, abbreviated(candidate.as_ref())))
         .min()?;
     Some(format!("did you mean `{nearest}`?"))
 }

@@ -26,20 +26,26 @@ mod bytecode;
 mod compiler;
 mod diagnostic;
 mod error;
+mod host;
 mod library;
-mod load;
-mod native;
+mod loader;
+mod mode;
+mod runtime;
+mod sandbox;
 mod source;
 mod vm;
 mod wildcard;
-mod world;
 
 pub use api::*;
 pub use diagnostic::{Diagnostic, DiagnosticKind, Location, Severity, StackFrame};
 pub use error::{Error, ErrorKind, Result};
+pub use host::{Capture, Clock, Level, Output, SystemClock};
+pub use mode::Mode;
+pub use runtime::FunctionProfile;
+pub use sandbox::{Feature, FileAccess, Limits, Policy};
 pub use tscript_engines::{Engine, UnknownEngine};
 pub use tscript_files::{FileEntry, FileMetadata, FileSystem, Folder, MemoryFiles, Overlay};
-pub use vm::Interpreter;
+pub use vm::{Breakpoint, Debugger, Interpreter, Proceed, StopReason};
 
 /// Compiles the examples of the manual.
 #[cfg(doctest)]

@@ -21,7 +21,7 @@ mod value;
 pub use events::{Event, EventId, Events, Ties};
 pub use members::{Members, Removal};
 pub use name::{Name, Names};
-pub use namespace::{Definition, FunctionId, Layer, NamespaceId, Namespaces, PackageId, Stamp};
+pub use namespace::{Definition, FunctionId, Layer, NamespaceId, Namespaces, PackageId, Version};
 pub use object::{ClassId, Extras, Flag, Object, ObjectId, Stage};
 pub use registry::{IdSyntax, Registry, RegistryRules};
 pub use scalar::{Form, IntWidth, Number, NumberRules, Precision};

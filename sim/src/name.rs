@@ -4,7 +4,7 @@
 //! that holds the name needs neither a lookup nor a cache. Scripts compute names without end,
 //! so one that nothing holds is freed.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
@@ -22,6 +22,9 @@ pub struct Name(pub(crate) Rc<NameData>);
 
 pub(crate) struct NameData {
     spelling: Text,
+    /// The spelling that replaced a provisional one, if the two differ.
+    respelling: OnceCell<Box<Text>>,
+    is_provisional: Cell<bool>,
     hash: u32,
     hint: Cell<u32>,
     builtin_field: Cell<bool>,
@@ -31,10 +34,25 @@ pub(crate) struct NameData {
 }
 
 impl Name {
-    /// The spelling that was interned first.
+    /// Returns the spelling that was interned first, not counting a provisional one.
     #[inline]
     pub fn text(&self) -> &Text {
-        &self.0.spelling
+        self.0.respelling.get().map_or(&self.0.spelling, |spelling| spelling)
+    }
+
+    /// Whether only [`Names::intern_provisional`] has seen this name. Call [`Names::intern`] with the real spelling
+    /// before storing such a name where a script can read it.
+    #[inline(always)]
+    pub fn is_provisional(&self) -> bool {
+        self.0.is_provisional.get()
+    }
+
+    #[cold]
+    fn settle_spelling(&self, text: &[u8]) {
+        self.0.is_provisional.set(false);
+        if *self.0.spelling != *text {
+            self.0.respelling.get_or_init(|| Box::new(text.into()));
+        }
     }
 
     /// The object that took this name last.
@@ -116,12 +134,6 @@ impl fmt::Debug for Name {
     }
 }
 
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self.text(), f)
-    }
-}
-
 /// The interner.
 pub struct Names {
     table: HashTable<Name>,
@@ -158,7 +170,7 @@ impl Names {
     fn find(&self, text: &[u8], hash: u32) -> Option<&Name> {
         // Most names are spelled one way throughout.
         let is_it = |spelling: &[u8]| spelling == text || spelling.eq_ignore_ascii_case(text);
-        self.table.find(spread(hash), |name| is_it(name.text()))
+        self.table.find(spread(hash), |name| is_it(&name.0.spelling))
     }
 
     /// The name with this spelling, if it is known.
@@ -170,15 +182,33 @@ impl Names {
     /// The name with this spelling.
     pub fn intern(&mut self, text: &[u8]) -> Name {
         let hash = self.hash(text);
-        if let Some(name) = self.find(text, hash) {
-            return name.clone();
+        let Some(name) = self.find(text, hash) else { return self.insert(text, hash) };
+        if name.is_provisional() {
+            name.settle_spelling(text);
         }
+        name.clone()
+    }
+
+    /// Returns the name with this spelling, and leaves the choice of its letter case to the next [`intern`](Self::intern).
+    /// The compiler uses this for a name that it computes ahead of time, so that doing so changes no result.
+    pub fn intern_provisional(&mut self, text: &[u8]) -> Name {
+        let hash = self.hash(text);
+        self.find(text, hash).cloned().unwrap_or_else(|| {
+            let name = self.insert(text, hash);
+            name.0.is_provisional.set(true);
+            name
+        })
+    }
+
+    fn insert(&mut self, text: &[u8], hash: u32) -> Name {
         self.fresh_bytes += BYTES_PER_NAME + text.len();
         if self.fresh_bytes > self.sweep_at {
             self.sweep();
         }
         let name = Name(Rc::new(NameData {
             spelling: text.into(),
+            respelling: OnceCell::new(),
+            is_provisional: Cell::new(false),
             hash,
             hint: Cell::new(0),
             builtin_field: Cell::new(false),

@@ -39,10 +39,10 @@ pub struct Layer {
     pub package: Option<PackageId>,
 }
 
-/// While a namespace's stamp is the same, lookups that start there give the same answers.
+/// While a namespace's version is the same, lookups that start there give the same answers.
 /// No two namespaces share one, and the default matches none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Stamp {
+pub struct Version {
     definitions: u64,
     link: u64,
 }
@@ -65,7 +65,7 @@ pub struct Definition<F> {
 struct Namespace {
     name: Option<Name>,
     parent: Option<NamespaceId>,
-    link_stamp: u64,
+    link_version: u64,
     /// The objects and the child namespaces that hold its link.
     users: usize,
     /// Its link is never dropped.
@@ -83,7 +83,7 @@ struct Package {
 
 #[derive(Clone, Copy, Default)]
 struct CacheLine {
-    stamp: Stamp,
+    version: Version,
     symbol: Option<DefaultSymbol>,
     found: Option<FunctionId>,
 }
@@ -98,9 +98,9 @@ pub struct Namespaces<F> {
     /// Only defined functions get a symbol, since neither is ever freed.
     symbols: StringInterner<BufferBackend, RandomState>,
     packages: IndexMap<Name, Package, RandomState>,
-    /// Counts the changes, and so gives stamps and ranks.
+    /// Counts the changes, and so gives versions and ranks.
     clock: u64,
-    definitions_stamp: u64,
+    definitions_version: u64,
     /// Behind the caches of the call sites, for sites that meet many namespaces.
     cache: Box<[Cell<CacheLine>]>,
 }
@@ -114,7 +114,7 @@ impl<F> Default for Namespaces<F> {
             symbols: StringInterner::with_capacity(768),
             packages: IndexMap::default(),
             clock: 1,
-            definitions_stamp: 1,
+            definitions_version: 1,
             cache: vec![Cell::default(); CACHE_LINES].into(),
         }
     }
@@ -143,9 +143,9 @@ impl<F> Namespaces<F> {
                 self.spaces.push(Namespace::default());
                 NamespaceId(self.spaces.len() as u32 - 1)
             });
-            let stamp = self.tick();
+            let version = self.tick();
             let space = self.space_mut(id);
-            (space.name, space.link_stamp) = (Some(name.clone()), stamp);
+            (space.name, space.link_version) = (Some(name.clone()), version);
             name.0.namespace.set(Some(id));
             id
         })
@@ -182,9 +182,9 @@ impl<F> Namespaces<F> {
             return self.parent(child) == Some(parent);
         }
         self.hold(parent);
-        let stamp = self.tick();
+        let version = self.tick();
         let space = self.space_mut(child);
-        (space.parent, space.link_stamp) = (Some(parent), stamp);
+        (space.parent, space.link_version) = (Some(parent), version);
         true
     }
 
@@ -225,20 +225,20 @@ impl<F> Namespaces<F> {
                 name.0.namespace.set(None);
                 self.free.push(id);
             }
-            self.space_mut(id).link_stamp = self.tick();
+            self.space_mut(id).link_version = self.tick();
         }
     }
 
-    /// The current stamp of a namespace.
+    /// The current version of a namespace.
     #[inline(always)]
-    pub fn stamp(&self, id: NamespaceId) -> Stamp {
-        Stamp { definitions: self.definitions_stamp, link: self.space(id).link_stamp }
+    pub fn version(&self, id: NamespaceId) -> Version {
+        Version { definitions: self.definitions_version, link: self.space(id).link_version }
     }
 
-    /// Whether a stamp that the global namespace gave is current.
+    /// Whether a version that the global namespace gave is current.
     #[inline(always)]
-    pub fn is_current_global(&self, stamp: Stamp) -> bool {
-        stamp.definitions == self.definitions_stamp
+    pub fn is_current_global(&self, version: Version) -> bool {
+        version.definitions == self.definitions_version
     }
 
     fn siblings(&self, id: NamespaceId, symbol: DefaultSymbol) -> impl Iterator<Item = FunctionId> {
@@ -248,8 +248,9 @@ impl<F> Namespaces<F> {
 
     /// Defines or replaces a function.
     pub fn define(&mut self, layer: Layer, name: &Name, function: F) {
-        let symbol =
-            name.0.function.get().unwrap_or_else(|| self.symbols.get_or_intern(String::from_utf8_lossy(name.text())));
+        // A function's name comes from a syntax tree or from the host, and both hold it as a `str`.
+        let intern = || self.symbols.get_or_intern(str::from_utf8(name.text()).unwrap_or_default());
+        let symbol = name.0.function.get().unwrap_or_else(intern);
         name.0.function.set(Some(symbol));
         let same_layer = |&id: &FunctionId| self.definition(id).layer == layer;
         let existing = self.siblings(layer.namespace, symbol).find(same_layer);
@@ -257,7 +258,7 @@ impl<F> Namespaces<F> {
             let definition = &mut self.definitions[id.0 as usize];
             definition.function = function;
             if std::mem::take(&mut definition.is_withdrawn) {
-                self.definitions_stamp = self.tick();
+                self.definitions_version = self.tick();
             }
             return;
         }
@@ -266,7 +267,7 @@ impl<F> Namespaces<F> {
         let sibling = space.functions.insert(symbol, id);
         space.packages.extend(layer.package.filter(|package| !space.packages.contains(package)));
         self.definitions.push(Definition { name: name.clone(), layer, function, sibling, is_withdrawn: false });
-        self.definitions_stamp = self.tick();
+        self.definitions_version = self.tick();
     }
 
     /// A function and where it is.
@@ -285,20 +286,20 @@ impl<F> Namespaces<F> {
         for definition in &mut self.definitions {
             definition.is_withdrawn |= unwanted(definition);
         }
-        self.definitions_stamp = self.tick();
+        self.definitions_version = self.tick();
     }
 
     /// Finds a function, starting at the top layer of a namespace.
     #[inline]
     pub fn find(&self, start: NamespaceId, name: &Name) -> Option<FunctionId> {
-        let (symbol, stamp) = (name.0.function.get()?, self.stamp(start));
+        let (symbol, version) = (name.0.function.get()?, self.version(start));
         let line = &self.cache[(start.0 as usize * 31 + symbol.to_usize()) % CACHE_LINES];
         let cached = line.get();
-        if cached.stamp == stamp && cached.symbol == Some(symbol) {
+        if cached.version == version && cached.symbol == Some(symbol) {
             return cached.found;
         }
         let found = self.find_uncached(start, name);
-        line.set(CacheLine { stamp, symbol: Some(symbol), found });
+        line.set(CacheLine { version, symbol: Some(symbol), found });
         found
     }
 
@@ -366,7 +367,7 @@ impl<F> Namespaces<F> {
     /// Puts a package on top, unless it is active. It need not be defined yet.
     pub fn activate(&mut self, name: &Name) {
         if !self.is_active(name) {
-            self.definitions_stamp = self.tick();
+            self.definitions_version = self.tick();
             self.package(name).1.rank = Some(self.clock);
         }
     }
@@ -374,7 +375,7 @@ impl<F> Namespaces<F> {
     /// Takes a package away, and leaves those above it.
     pub fn deactivate(&mut self, name: &Name) {
         if self.packages.get_mut(name).and_then(|package| package.rank.take()).is_some() {
-            self.definitions_stamp = self.tick();
+            self.definitions_version = self.tick();
         }
     }
 

@@ -57,7 +57,7 @@ impl<T: Element> Numbered<T> {
 
     /// The place of an element, or that there is none, if finding that out takes no hashing.
     #[inline(always)]
-    pub(crate) fn glance(&self, number: u32) -> Option<Option<&T>> {
+    pub(crate) fn probe(&self, number: u32) -> Option<Option<&T>> {
         match self.dense.get(number as usize) {
             None if self.sparse.is_some() => None,
             place => Some(place),

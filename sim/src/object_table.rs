@@ -38,12 +38,12 @@ impl ObjectTable {
 
     /// The object, unless it is one of the few that were displaced.
     #[inline(always)]
-    pub(crate) fn glance(&self, id: u32) -> Option<&Object> {
+    pub(crate) fn probe(&self, id: u32) -> Option<&Object> {
         self.direct.get(self.place(id))?.as_deref().filter(|object| object.id.get() == id)
     }
 
     #[inline(always)]
-    pub(crate) fn glance_mut(&mut self, id: u32) -> Option<&mut Object> {
+    pub(crate) fn probe_mut(&mut self, id: u32) -> Option<&mut Object> {
         let place = self.place(id);
         self.direct.get_mut(place)?.as_deref_mut().filter(|object| object.id.get() == id)
     }

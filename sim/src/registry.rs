@@ -114,14 +114,14 @@ impl Registry {
 
     /// The object with this number, if finding it takes no hashing, as it seldom does.
     #[inline(always)]
-    pub fn glance(&self, id: u32) -> Option<&Object> {
-        self.table.glance(id)
+    pub fn probe(&self, id: u32) -> Option<&Object> {
+        self.table.probe(id)
     }
 
-    /// As [`glance`](Self::glance).
+    /// As [`probe`](Self::probe).
     #[inline(always)]
-    pub fn glance_mut(&mut self, id: u32) -> Option<&mut Object> {
-        self.table.glance_mut(id)
+    pub fn probe_mut(&mut self, id: u32) -> Option<&mut Object> {
+        self.table.probe_mut(id)
     }
 
     /// The object with this id.

@@ -43,7 +43,7 @@ impl<T> Slots<T> {
 
     /// The item of a name, or that there is none, if finding that out takes no hashing.
     #[inline(always)]
-    pub(crate) fn glance(&self, name: &Name, hint: &Cell<u32>) -> Option<Option<&T>> {
+    pub(crate) fn probe(&self, name: &Name, hint: &Cell<u32>) -> Option<Option<&T>> {
         if let Some((key, item)) = self.entries.get(hint.get() as usize)
             && key == name
         {

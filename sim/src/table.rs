@@ -26,7 +26,7 @@ pub enum Index {
 impl Index {
     /// Splits a name into its stem and its index. Leading zeros stay in the stem.
     #[inline]
-    pub(crate) fn split(name: &[u8]) -> (&[u8], Index) {
+    pub fn split(name: &[u8]) -> (&[u8], Index) {
         let Some((stem, last)) = split_integer(name) else {
             return (name, Index::None);
         };
@@ -129,17 +129,17 @@ impl Table {
 
     /// The value of this name, or [`Value::Unset`], if finding that out takes no hashing and no call.
     #[inline(always)]
-    pub fn glance(&self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&Value> {
+    pub fn probe(&self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&Value> {
         const UNSET: &Value = &Value::Unset;
         let found = match (index, &self.arrays) {
-            (Index::None, _) => self.plain.glance(stem, hint)?,
+            (Index::None, _) => self.plain.probe(stem, hint)?,
             (_, None) => None,
-            (Index::One(number), Some(arrays)) => match arrays.glance(stem, hint)? {
-                Some(array) => array.row.glance(number)?,
+            (Index::One(number), Some(arrays)) => match arrays.probe(stem, hint)? {
+                Some(array) => array.row.probe(number)?,
                 None => None,
             },
-            (Index::Two(first, second), Some(arrays)) => match arrays.glance(stem, hint)??.grid.glance(first)? {
-                Some(row) => row.glance(second)?,
+            (Index::Two(first, second), Some(arrays)) => match arrays.probe(stem, hint)??.grid.probe(first)? {
+                Some(row) => row.probe(second)?,
                 None => None,
             },
         };
@@ -148,7 +148,7 @@ impl Table {
 
     /// As [`at_mut`](Self::at_mut), but only if the hint is right and finding it takes no call.
     #[inline(always)]
-    pub fn glance_mut(&mut self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&mut Value> {
+    pub fn probe_mut(&mut self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&mut Value> {
         let element = match index {
             Index::None => return self.plain.hinted_mut(stem, hint),
             Index::One(number) => self.arrays.as_mut()?.hinted_mut(stem, hint)?.row.dense_mut(number)?,

@@ -237,9 +237,3 @@ impl fmt::Debug for Text {
         write!(f, "\"{}\"", self.escape_ascii())
     }
 }
-
-impl fmt::Display for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&String::from_utf8_lossy(self))
-    }
-}

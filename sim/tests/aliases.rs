@@ -47,7 +47,7 @@ proptest! {
             let (key, whole) = (key(&name, &indices, &mut names), whole_name(&name, &indices));
             prop_assert_eq!(&key, &Key::intern(whole.as_bytes(), &mut names));
             prop_assert_eq!(table.get(&key).and_then(int), model.get(&whole).copied());
-            if let Some(glanced) = table.glance(&key.stem, key.index, key.stem.hint()) {
+            if let Some(glanced) = table.probe(&key.stem, key.index, key.stem.hint()) {
                 prop_assert_eq!(int(glanced), model.get(&whole).copied());
             }
             match change {

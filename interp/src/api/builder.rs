@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::world::{Surroundings, World};
+use crate::runtime::{Host, World};
 use crate::{
-    Clock, Dialect, Engine, FileAccess, FileSystem, Interpreter, Level, Limits, MemoryFiles, Output, Overlay, Policy,
+    Clock, Dialect, Engine, Feature, FileAccess, FileSystem, Interpreter, Level, Limits, MemoryFiles, Mode, Output,
+    Overlay, Policy,
 };
 use tscript_engines::Rules;
 use tscript_files::{GameFiles, ReadOnly};
@@ -30,7 +31,7 @@ pub struct Builder {
     files: Option<Rc<dyn FileSystem>>,
     output: Option<Box<dyn Output>>,
     clock: Option<Box<dyn Clock>>,
-    plain: bool,
+    mode: Mode,
 }
 
 impl Builder {
@@ -69,10 +70,14 @@ impl Builder {
         Builder { clock: Some(Box::new(clock)), ..self }
     }
 
-    /// Uses real text everywhere and no caches. That is slow and gives the same results, so it
-    /// serves to check the usual mode.
+    /// Sets how code is run. The modes other than the default serve to test the interpreter.
+    pub fn mode(self, mode: Mode) -> Builder {
+        Builder { mode, ..self }
+    }
+
+    /// Chooses [`Mode::Plain`] if `plain` is true, and otherwise the default mode.
     pub fn plain(self, plain: bool) -> Builder {
-        Builder { plain, ..self }
+        self.mode(if plain { Mode::Plain } else { Mode::default() })
     }
 
     /// Makes the interpreter.
@@ -85,13 +90,10 @@ impl Builder {
                 FileAccess::Full => Some(Box::new(files)),
             }
         });
-        let host = Surroundings {
-            files: GameFiles::new(files, self.engine, self.limits.file_bytes),
-            output: self.output.unwrap_or_else(|| Box::new(|_: Level, _: &[u8]| {})),
-            clock: self.clock,
-        };
-        let mut world = World::new(Rules::of(self.engine), self.limits, self.policy, host);
-        world.plain = self.plain;
+        let files = GameFiles::new(files, self.engine, self.limits.file_bytes);
+        let output = self.output.unwrap_or_else(|| Box::new(|_: Level, _: &[u8]| {}));
+        let host = Host::new(files, output, self.clock, self.policy);
+        let mut world = World::new(Rules::of(self.engine), self.mode, self.limits, host);
         crate::library::install(&mut world);
         Interpreter::with_world(world)
     }
@@ -126,11 +128,18 @@ impl Interpreter {
 
     /// How much scripts may take.
     pub fn limits(&self) -> Limits {
-        self.world.limits
+        self.world.budget.limits
     }
 
     /// Changes the limits. A new limit of steps holds from the next job.
     pub fn set_limits(&mut self, limits: Limits) {
-        self.world.set_limits(limits);
+        self.world.budget.set_limits(limits);
+    }
+
+    /// Forbids a feature from now on, as [`Policy::forbid`] does from the start. Functions that are
+    /// defined already keep their statements, so a game can load its own scripts and then a player's.
+    pub fn forbid(&mut self, feature: Feature) {
+        self.world.host.policy.add_forbidden(feature);
+        self.world.caches.evals.clear();
     }
 }

@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use tscript_sim::{ClassId, Value as Raw};
 
-use crate::native::{HostBody, Receiver};
-use crate::world::{HostField, Storage, Subject, World};
+use crate::runtime::{Hook, Receiver};
+use crate::runtime::{HostField, Storage, Subject, World};
+use crate::vm::{HostFailure, host_closure};
 use crate::{Error, ErrorKind, FromValue, Interpreter, NativeMethod, Object, Result, Value};
 
 /// What a method of [`Class`] does to the class once it exists.
@@ -54,7 +55,7 @@ impl Class {
 impl<T: 'static> Class<T> {
     /// A class whose objects start with what `make` gives, even if a base class makes a `T` too.
     pub fn new(name: &str, make: impl Fn() -> T + 'static) -> Class<T> {
-        Class::inheriting(name).with(|world, class| world.classes[class].carry(make))
+        Class::inheriting(name).with(|world, class| world.definitions.classes[class].carry(make))
     }
 
     /// A class whose fields and methods use the `T` that a base class makes, or that the host hands
@@ -122,7 +123,8 @@ impl<T: 'static> Class<T> {
     pub fn stored_field(self, name: &str, type_name: &str, count: u32, default: &str) -> Class<T> {
         let (name, type_name, default) = (name.to_owned(), type_name.to_owned(), Raw::from(default));
         self.with(move |world, class| {
-            let inherited = world.names.get(name.as_bytes()).and_then(|name| world.classes.field(class, name));
+            let inherited =
+                world.heap.names.get(name.as_bytes()).and_then(|name| world.definitions.classes.field(class, name));
             if inherited.is_none_or(|field| matches!(field.storage, Storage::Text(_))) {
                 world.add_field(class, &name, type_name, count, Storage::Text(default));
             }
@@ -140,7 +142,7 @@ impl<T: 'static> Class<T> {
     pub fn method<M, F: NativeMethod<T, M>>(mut self, signature: &str, help: &str, body: F) -> Class<T> {
         let (signature, help) = (format!("{}::{signature}", self.name), help.to_owned());
         self.fault = self.fault.or(super::function::checked(&signature).err());
-        let body: HostBody = Box::new(move |vm, this, arguments| body.call(vm, this, arguments));
+        let body = host_closure(move |vm, this, arguments| body.call(vm, this, arguments));
         self.additions.push(Box::new(move |vm, class| {
             vm.define_native(&signature, &help, F::ARITY, Receiver::OfClass(class), body)
         }));
@@ -149,26 +151,33 @@ impl<T: 'static> Class<T> {
 
     /// Runs when an object has its fields and its id, before the script's `onAdd`.
     pub fn on_add(self, hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) -> Class<T> {
-        self.with(|world, class| world.classes[class].add_hooks.push(Rc::new(move |vm, id| hook(vm, Object(id)))))
+        self.with(|world, class| world.definitions.classes[class].add_hooks.push(host_hook(hook)))
     }
 
     /// Runs when an object is deleted, after the script's `onRemove`.
     pub fn on_remove(self, hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) -> Class<T> {
-        self.with(|world, class| world.classes[class].remove_hooks.push(Rc::new(move |vm, id| hook(vm, Object(id)))))
+        self.with(|world, class| world.definitions.classes[class].remove_hooks.push(host_hook(hook)))
     }
 
     /// Has its objects call the script's `onAdd` and `onRemove`, in every dialect.
     pub fn script_callbacks(self) -> Class<T> {
-        self.with(|world, class| world.classes[class].has_callbacks = true)
+        self.with(|world, class| world.definitions.classes[class].has_callbacks = true)
     }
 
     /// Has an object's name, `class` and `superClass` be its namespaces, in every dialect.
     pub fn script_namespaces(self) -> Class<T> {
         self.with(|world, class| {
             world.link_script_classes(class);
-            world.classes[class].linking = Some(tscript_engines::Linking::Live);
+            world.definitions.classes[class].linking = Some(tscript_engines::Linking::Live);
         })
     }
+}
+
+fn host_hook(hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) -> Hook {
+    Hook::Host(host_closure(move |vm, this, _| {
+        this.map_or(Ok(()), |id| hook(vm, Object(id))).map_err(HostFailure::Error)?;
+        Ok(Raw::EMPTY)
+    }))
 }
 
 impl Interpreter {
@@ -191,9 +200,9 @@ impl Interpreter {
     pub fn extend_class<T>(&mut self, class: Class<T>) -> Result<()> {
         let id = self.world.class_named(class.name.as_bytes());
         let id = id.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}`", class.name)))?;
-        let before = self.world.classes[id].clone();
+        let before = self.world.definitions.classes[id].clone();
         let added = class.additions.into_iter().try_for_each(|add| add(self, id));
-        self.world.classes.hand_down(id, &before);
+        self.world.definitions.classes.hand_down(id, &before);
         added
     }
 

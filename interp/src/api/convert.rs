@@ -1,10 +1,11 @@
 //! How the arguments and the result of a host's closure convert.
 
+use tscript_grammar::lossy_text;
 use tscript_sim::Value as Raw;
 use tscript_sim::number::{is_blank, scan_float};
 
-use crate::native::Arity;
-use crate::world::World;
+use crate::runtime::Arity;
+use crate::runtime::World;
 use crate::{Object, Result, Value};
 
 /// What the public traits are made of. Other crates can neither name nor implement it.
@@ -77,7 +78,7 @@ readers! {
     i32, "TypeS32", "a number": |value, world| Some(i64::read(value, world)? as i32);
     u32, "TypeS32", "a number": |value, world| Some(i64::read(value, world)? as u32);
     usize, "TypeS32", "a number that is not negative": |value, world| i64::read(value, world)?.try_into().ok();
-    String, "TypeString", "text": |value, world| Some(world.text(value).to_string());
+    String, "TypeString", "text": |value, world| Some(lossy_text(&world.text(value)).into_owned());
     Vec<u8>, "TypeString", "text": |value, world| Some(world.text(value).to_vec());
     Object, "TypeSimObject", "an object": |value, world| world.find(value).map(Object);
     bool, "TypeBool", "true, false or a number": |value, world| match value.spelled() {

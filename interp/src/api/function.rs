@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use tscript_sim::{Layer, NamespaceId, ObjectId, Value as Raw};
+use tscript_sim::{ObjectId, Value as Raw};
 
 use super::convert::sealed::Parameter;
-use crate::native::{Arity, HostBody, HostFailure, HostFunction, Receiver, Signature};
-use crate::world::{BoundGlobal, Function, World, id_value};
+use crate::runtime::{Arity, HostClosure, HostFunction, Receiver, Signature};
+use crate::runtime::{BoundGlobal, Function, World, id_value};
+use crate::vm::{HostFailure, MissingCall, host_closure};
 use crate::{DiagnosticKind, Error, ErrorKind, FromValue, Interpreter, IntoResult, Object, Result, Value};
 
 #[allow(unreachable_pub, private_interfaces)]
@@ -131,15 +132,6 @@ pub struct UnknownCall {
 }
 
 impl UnknownCall {
-    pub(crate) fn new(
-        namespace: Option<String>,
-        name: String,
-        this: Option<ObjectId>,
-        args: Vec<Value>,
-    ) -> UnknownCall {
-        UnknownCall { namespace, name, object: this.map(Object), args }
-    }
-
     /// What stands before `::`, which may be `Parent`.
     pub fn namespace(&self) -> Option<&str> {
         self.namespace.as_deref()
@@ -183,7 +175,7 @@ impl Interpreter {
             help,
             F::ARITY,
             Receiver::None,
-            Box::new(move |vm, _, arguments| body.call(vm, arguments)),
+            host_closure(move |vm, _, arguments| body.call(vm, arguments)),
         )
     }
 
@@ -198,7 +190,7 @@ impl Interpreter {
             ));
         };
         let receiver = self.world.class_named(namespace.as_bytes()).map_or(Receiver::Any, Receiver::OfClass);
-        let body: HostBody = Box::new(move |vm, this, arguments| {
+        let body = host_closure(move |vm, this, arguments| {
             let arguments: smallvec::SmallVec<[Raw; 6]> =
                 this.map(id_value).into_iter().chain(arguments.iter().cloned()).collect();
             body.call(vm, &arguments).map_err(|failure| match failure {
@@ -217,18 +209,14 @@ impl Interpreter {
         help: &str,
         arity: Arity,
         receiver: Receiver,
-        body: HostBody,
+        body: HostClosure,
     ) -> Result<()> {
         let function = HostFunction { signature: signature.to_owned(), help: help.to_owned(), arity, receiver, body };
         self.define(signature, Function::Host(Rc::new(function)))
     }
 
     fn define(&mut self, signature: &str, function: Function) -> Result<()> {
-        let Signature { namespace, name, .. } = checked(signature)?;
-        let world = &mut self.world;
-        let namespace = namespace.map(|namespace| world.names.intern(namespace.as_bytes()));
-        let namespace = namespace.map_or(NamespaceId::GLOBAL, |name| world.namespaces.open(&name));
-        world.namespaces.define(Layer { namespace, package: None }, &world.names.intern(name.as_bytes()), function);
+        self.world.definitions.define(&mut self.world.heap.names, &checked(signature)?, function);
         Ok(())
     }
 
@@ -238,7 +226,7 @@ impl Interpreter {
         let Signature { namespace, name: bare, .. } = Signature::parse(name);
         let found = self.world.function(namespace.map(str::as_bytes), bare.as_bytes());
         let found = found.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no function `{name}`")))?;
-        self.define(alias, self.world.namespaces.definition(found).function.clone())
+        self.define(alias, self.world.definitions.namespaces.definition(found).function.clone())
     }
 
     /// Answers calls of what does not exist. If it gives `None`, the usual warning follows.
@@ -246,7 +234,11 @@ impl Interpreter {
         &mut self,
         fallback: impl Fn(&mut Interpreter, &UnknownCall) -> Result<Option<Value>> + 'static,
     ) {
-        self.fallbacks.function = Some(Rc::new(fallback));
+        self.fallbacks.function = Some(Rc::new(move |vm, MissingCall { namespace, name, this, arguments }| {
+            let args = arguments.into_iter().map(|argument| vm.export(argument)).collect();
+            let answer = fallback(vm, &UnknownCall { namespace, name, object: this.map(Object), args })?;
+            Ok(answer.map(Value::into_raw))
+        }));
     }
 
     /// The value of a global, named with or without its `$`. It is empty if it was never set.
@@ -282,7 +274,7 @@ impl Interpreter {
         let set = move |world: &mut World, value: &Raw| match T::read(value, world) {
             Some(value) => set(value),
             None => {
-                let given = crate::diagnostic::shown(&world.text(value));
+                let given = crate::diagnostic::abbreviated(&world.text(value));
                 world.warn(DiagnosticKind::Arguments, format!("`{shown}` takes {}, not \"{given}\"", T::EXPECTED));
             }
         };

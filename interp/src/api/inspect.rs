@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use tscript_sim::{Definition, Name};
+use tscript_grammar::lossy_text;
+use tscript_sim::Definition;
 
-use crate::native::{Arity, Callable};
-use crate::world::{Action, Function, Subject};
+use crate::runtime::{Action, Function, Subject};
+use crate::runtime::{Arity, Callable};
 use crate::{Interpreter, Location, Object, Value};
 
 /// A function or a method.
@@ -150,19 +151,23 @@ impl EventInfo {
 
 impl Interpreter {
     pub(crate) fn describe_function(&self, definition: &Definition<Function>) -> FunctionInfo {
-        let namespaces = &self.world.namespaces;
+        let namespaces = &self.world.definitions.namespaces;
         let (signature, help, section, arity, location) = match &definition.function {
             Function::Builtin(index) => {
-                let builtin = &self.world.builtins[*index];
+                let builtin = &self.world.definitions.builtins[*index];
                 (builtin.signature.to_owned(), builtin.help, Some(builtin.section), builtin.arity, None)
             }
             Function::Host(host) => (host.signature.clone(), &*host.help, None, host.arity, None),
             Function::Script(code) => (code.signature(), "", None, Arity::ANY, code.place_of_definition()),
         };
         FunctionInfo {
-            name: definition.name.to_string(),
-            namespace: namespaces.name(definition.layer.namespace).map(Name::to_string),
-            package: definition.layer.package.and_then(|package| namespaces.package_name(package)).map(Name::to_string),
+            name: lossy_text(definition.name.text()).into_owned(),
+            namespace: namespaces.name(definition.layer.namespace).map(|name| lossy_text(name.text()).into_owned()),
+            package: definition
+                .layer
+                .package
+                .and_then(|package| namespaces.package_name(package))
+                .map(|name| lossy_text(name.text()).into_owned()),
             signature,
             help: help.to_owned(),
             section,
@@ -173,12 +178,12 @@ impl Interpreter {
 
     /// Every function and method, those of packages that are not active included.
     pub fn functions(&self) -> Vec<FunctionInfo> {
-        self.world.namespaces.definitions().map(|definition| self.describe_function(definition)).collect()
+        self.world.definitions.namespaces.definitions().map(|definition| self.describe_function(definition)).collect()
     }
 
     fn definition_named(&self, name: &str) -> Option<&Definition<Function>> {
         let Callable::Function(namespace, name) = Callable::qualified(name.into()) else { return None };
-        Some(self.world.namespaces.definition(self.world.function(namespace.as_deref(), &name)?))
+        Some(self.world.definitions.namespaces.definition(self.world.function(namespace.as_deref(), &name)?))
     }
 
     /// What a call of `name` or `Space::name` would run.
@@ -207,26 +212,34 @@ impl Interpreter {
     pub fn namespaces(&self, object: Object) -> Vec<String> {
         let chain = self
             .world
+            .heap
             .objects
             .get(object.0)
             .into_iter()
-            .flat_map(|object| self.world.namespaces.chain(object.namespace));
-        chain.filter_map(|namespace| self.world.namespaces.name(namespace)).map(Name::to_string).collect()
+            .flat_map(|object| self.world.definitions.namespaces.chain(object.namespace));
+        chain
+            .filter_map(|namespace| self.world.definitions.namespaces.name(namespace))
+            .map(|name| lossy_text(name.text()).into_owned())
+            .collect()
     }
 
     /// An object's built-in fields, and then its dynamic ones.
     pub fn fields(&self, object: Object) -> Vec<FieldInfo> {
-        let Some(found) = self.world.objects.get(object.0) else { return Vec::new() };
+        let Some(found) = self.world.heap.objects.get(object.0) else { return Vec::new() };
         let mut fields = Vec::new();
-        for field in self.world.classes.fields(found.class) {
+        for field in self.world.definitions.classes.fields(found.class) {
             for index in 0..field.count {
-                let name = if field.count == 1 { field.name.to_string() } else { format!("{}[{index}]", field.name) };
+                let name = if field.count == 1 {
+                    lossy_text(field.name.text()).into_owned()
+                } else {
+                    format!("{}[{index}]", lossy_text(field.name.text()))
+                };
                 let value = self.world.read_builtin(Subject::Registered(object.0), &field, index as i32);
                 fields.push(FieldInfo { name, value: self.export(value.unwrap_or_default()), is_dynamic: false });
             }
         }
         fields.extend(found.fields.iter().map(|(key, value)| FieldInfo {
-            name: String::from_utf8_lossy(&key.spell()).into_owned(),
+            name: lossy_text(&key.spell()).into_owned(),
             value: self.export(value.clone()),
             is_dynamic: true,
         }));
@@ -235,27 +248,31 @@ impl Interpreter {
 
     /// The name of every native class.
     pub fn classes(&self) -> Vec<String> {
-        self.world.classes.iter().map(|class| class.name.to_string()).collect()
+        self.world.definitions.classes.iter().map(|class| lossy_text(class.name.text()).into_owned()).collect()
     }
 
     /// Every object, by id.
     pub fn objects(&self) -> Vec<Object> {
-        let mut objects: Vec<_> = self.world.objects.iter().map(|object| Object(object.id())).collect();
+        let mut objects: Vec<_> = self.world.heap.objects.iter().map(|object| Object(object.id())).collect();
         objects.sort_unstable();
         objects
     }
 
     /// The name, with its `$`, of every global that is set.
     pub fn globals(&self) -> Vec<String> {
-        self.world.global_keys().map(|key| String::from_utf8_lossy(&key.spell()).into_owned()).collect()
+        self.world.heap.global_keys().map(|key| lossy_text(&key.spell()).into_owned()).collect()
     }
 
     /// The active packages in the order of their activation, and then the others.
     pub fn packages(&self) -> Vec<PackageInfo> {
-        let namespaces = &self.world.namespaces;
+        let namespaces = &self.world.definitions.namespaces;
         let inactive = namespaces.defined_packages().filter(|name| !namespaces.is_active(name)).cloned();
         let all = namespaces.active_packages().into_iter().chain(inactive);
-        all.map(|name| PackageInfo { name: name.to_string(), is_active: namespaces.is_active(&name) }).collect()
+        all.map(|name| PackageInfo {
+            name: lossy_text(name.text()).into_owned(),
+            is_active: namespaces.is_active(&name),
+        })
+        .collect()
     }
 
     /// The pending events, in the order in which they will run.
@@ -267,18 +284,23 @@ impl Interpreter {
                     let arguments: Vec<_> =
                         arguments.iter().map(|argument| format!("{:?}", self.export(argument.clone()))).collect();
                     let owner = event.owner.filter(|_| matches!(event.action, Action::Method(..)));
-                    format!("{}{name}({})", owner.map_or(String::new(), |id| format!("{id}.")), arguments.join(", "))
+                    format!(
+                        "{}{}({})",
+                        owner.map_or(String::new(), |id| format!("{id}.")),
+                        lossy_text(name),
+                        arguments.join(", ")
+                    )
                 }
                 Action::Native(_) => "a timer".into(),
                 Action::Task(_) => "a job of the host's".into(),
             };
             EventInfo {
                 id: id.0,
-                delay: Duration::from_millis(event.due.saturating_sub(world.time)),
+                delay: Duration::from_millis(event.due.saturating_sub(world.scheduler.time)),
                 object: event.owner.map(Object),
                 description,
             }
         };
-        world.events.list(&world.objects).into_iter().map(describe).collect()
+        world.scheduler.events.list(&world.heap.objects).into_iter().map(describe).collect()
     }
 }

@@ -4,11 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use tscript_grammar::lossy_text;
 use tscript_sim::{Text, Value as Raw};
 
 use crate::compiler::Selection;
-use crate::native::{Callable, Env, Step, Task};
-use crate::world::{Action, Advance, id_value};
+use crate::runtime::World;
+use crate::runtime::{Action, Advance, id_value};
+use crate::runtime::{Callable, Env, Step, Task};
 use crate::{Error, ErrorKind, Interpreter, IntoArgs, Object, Result, Value};
 
 /// Something to run, whole with [`Interpreter::run`] or in slices with [`Interpreter::start`].
@@ -80,7 +82,7 @@ impl Job {
         Job(Work::Reload(path.to_owned()))
     }
 
-    fn first_step(self, env: &mut Env) -> Result<Step> {
+    fn first_step(self, env: &mut Env<World>) -> Result<Step> {
         Ok(match self.0 {
             Work::File(path) => Step::Run(env.code_of_file(&path, Selection::All)?, None),
             Work::Reload(path) => Step::Run(env.code_to_reload(&path)?, None),
@@ -90,13 +92,15 @@ impl Job {
             Work::Method(Object(id), name, args) => {
                 Step::Call(Callable::Method(id, name), std::iter::once(id_value(id)).chain(args).collect())
             }
-            Work::Advance(time) => Step::Task(Box::new(Advance { until: env.time_after(time) })),
+            Work::Advance(time) => Step::Task(Box::new(Advance { until: env.scheduler.time_after(time) })),
         })
     }
 
     fn into_task(self) -> Box<dyn Task> {
         let mut job = Some(self);
-        Box::new(move |env: &mut Env, result| job.take().map_or(Ok(Step::Done(result)), |job| job.first_step(env)))
+        Box::new(move |env: &mut Env<World>, result| {
+            job.take().map_or(Ok(Step::Done(result)), |job| job.first_step(env))
+        })
     }
 }
 
@@ -141,13 +145,16 @@ impl Interpreter {
         let missing = match &job.0 {
             Work::Call(name, _) => match Callable::qualified(name.clone()) {
                 Callable::Function(namespace, bare) if world.function(namespace.as_deref(), &bare).is_none() => {
-                    Some(format!("there is no function `{name}`"))
+                    Some(format!("there is no function `{}`", lossy_text(name)))
                 }
                 _ => None,
             },
             Work::Method(object, name, _) => {
                 let id = self.require_object(*object)?;
-                world.method_named(id, name).is_none().then(|| format!("{} has no method `{name}`", world.describe(id)))
+                world
+                    .method_named(id, name)
+                    .is_none()
+                    .then(|| format!("{} has no method `{}`", world.describe(id), lossy_text(name)))
             }
             _ => None,
         };
@@ -156,7 +163,7 @@ impl Interpreter {
         }
         // Each line at a console is the same place, but its warnings are news.
         if matches!(job.0, Work::Eval(_)) && !self.is_running() {
-            self.world.forget_warnings();
+            self.world.host.forget_warnings();
         }
         Ok(job.into_task())
     }
@@ -202,7 +209,7 @@ impl Interpreter {
 
     /// The steps of all jobs so far.
     pub fn steps(&self) -> u64 {
-        self.world.steps
+        self.world.budget.steps
     }
 
     /// A handle with which another thread can stop a run.

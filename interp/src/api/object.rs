@@ -4,9 +4,10 @@ use std::any::Any;
 use std::fmt;
 
 use tscript_grammar::ast::ObjectKeyword;
+use tscript_grammar::lossy_text;
 use tscript_sim::{ObjectId, Value as Raw};
 
-use crate::world::{Arrival, Container, Deletion, Opening, Subject, split_element};
+use crate::runtime::{Container, DeclarationStart, Deletion, Registration, Subject, split_element};
 use crate::{Error, ErrorKind, Interpreter, Result, Value};
 
 /// A handle of an object. Ids are never used again, so a handle of a deleted object finds
@@ -92,21 +93,21 @@ impl Interpreter {
         let name = self.world.optional_name(new.name.as_bytes());
         loop {
             match self.world.open_declaration(ObjectKeyword::New, class, name.clone(), None)? {
-                Opening::Begun => break,
-                Opening::Replaces(old) => self.delete(Object(old))?,
-                Opening::Refused => {
+                DeclarationStart::Begun => break,
+                DeclarationStart::Replaces(old) => self.delete(Object(old))?,
+                DeclarationStart::Refused => {
                     return Err(Error::of(ErrorKind::Usage, format!("a {} cannot be named `{}`", new.class, new.name)));
                 }
             }
         }
-        let outer = self.world.declared.len() - 1;
-        let arrival = self.furnish(new).inspect_err(|_| self.world.declared.truncate(outer))?;
-        let object = Object(arrival.id());
-        self.run_task(Box::new(arrival))?;
+        let outer = self.world.calls.declared.len() - 1;
+        let registration = self.initialize(new).inspect_err(|_| self.world.calls.declared.truncate(outer))?;
+        let object = Object(registration.id());
+        self.run_task(Box::new(registration))?;
         Ok(object)
     }
 
-    fn furnish(&mut self, new: NewObject) -> Result<Arrival> {
+    fn initialize(&mut self, new: NewObject) -> Result<Registration> {
         for data in new.data {
             if let Some(kept) = self.world.subject_mut(Subject::New).map(|object| &mut object.extras_mut().data) {
                 kept.retain(|made| (**made).type_id() != (*data).type_id());
@@ -148,23 +149,23 @@ impl Interpreter {
 
     /// Whether an object has not been deleted.
     pub fn exists(&self, object: Object) -> bool {
-        self.world.objects.get(object.0).is_some()
+        self.world.heap.objects.get(object.0).is_some()
     }
 
     /// An object's name, if it has one.
     pub fn name(&self, object: Object) -> Option<String> {
-        Some(self.world.objects.get(object.0)?.name()?.to_string())
+        Some(lossy_text(self.world.heap.objects.get(object.0)?.name()?.text()).into_owned())
     }
 
     /// An object's native class.
     pub fn class_name(&self, object: Object) -> Option<String> {
-        Some(self.world.class_of(object.0)?.name.to_string())
+        Some(lossy_text(self.world.class_of(object.0)?.name.text()).into_owned())
     }
 
     /// Whether an object's native class is this one, or derives from it.
     pub fn is_a(&self, object: Object, class: &str) -> bool {
-        let (object, base) = (self.world.objects.get(object.0), self.world.class_named(class.as_bytes()));
-        object.zip(base).is_some_and(|(object, base)| self.world.classes.is_a(object.class, base))
+        let (object, base) = (self.world.heap.objects.get(object.0), self.world.class_named(class.as_bytes()));
+        object.zip(base).is_some_and(|(object, base)| self.world.definitions.classes.is_a(object.class, base))
     }
 
     /// The value of a field, or of an element such as `slot[2]`. It is empty if there is none.
@@ -181,22 +182,22 @@ impl Interpreter {
 
     /// The data of this type that an object carries.
     pub fn data<T: Any>(&self, object: Object) -> Option<&T> {
-        self.world.objects.get(object.0)?.data()
+        self.world.heap.objects.get(object.0)?.data()
     }
 
     /// The data of this type that an object carries, to change it.
     pub fn data_mut<T: Any>(&mut self, object: Object) -> Option<&mut T> {
-        self.world.objects.get_mut(object.0)?.data_mut()
+        self.world.heap.objects.get_mut(object.0)?.data_mut()
     }
 
     /// The group that owns an object.
     pub fn group(&self, object: Object) -> Option<Object> {
-        self.world.objects.get(object.0)?.group().map(Object)
+        self.world.heap.objects.get(object.0)?.group().map(Object)
     }
 
     /// The members of a set or a group, in order.
     pub fn members(&self, set: Object) -> Vec<Object> {
-        self.world.objects.members(set.0).map(Object).collect()
+        self.world.heap.objects.members(set.0).map(Object).collect()
     }
 
     /// Adds an object to a set, or moves it to a group.

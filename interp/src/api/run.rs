@@ -52,51 +52,51 @@ impl Interpreter {
 
     /// Hears the path of each file that is about to run, after the hooks so far.
     pub fn on_exec(&mut self, hook: impl FnMut(&str) + 'static) {
-        self.world.on_exec.push(Box::new(hook));
+        self.world.host.on_exec.push(Box::new(hook));
     }
 
     /// A path as the running script means it, from the game's root.
     pub fn resolve_path(&self, path: &str) -> Result<String> {
-        Ok(self.world.files.expand(path.as_bytes(), self.world.script_path().as_deref())?)
+        Ok(self.world.host.files.expand(path.as_bytes(), self.world.calls.script_path().as_deref())?)
     }
 
     /// The simulated time so far.
     pub fn time(&self) -> Duration {
-        Duration::from_millis(self.world.time)
+        Duration::from_millis(self.world.scheduler.time)
     }
 
     /// How long it is until the next event, if one is pending.
     pub fn next_event(&mut self) -> Option<Duration> {
-        let due = self.world.events.next_due(&self.world.objects)?;
-        Some(Duration::from_millis(due.saturating_sub(self.world.time)))
+        let due = self.world.scheduler.events.next_due(&self.world.heap.objects)?;
+        Some(Duration::from_millis(due.saturating_sub(self.world.scheduler.time)))
     }
 
     /// The exit status, once a script has called `quit`. No more events run after that.
     pub fn quit_status(&self) -> Option<i32> {
-        self.world.quit_status
+        self.world.host.quit_status
     }
 
     /// As [`quit_status`](Self::quit_status), but takes the `quit` back, so that events run again.
     pub fn take_quit_status(&mut self) -> Option<i32> {
-        self.world.quit_status.take()
+        self.world.host.quit_status.take()
     }
 
     /// The line that is calling a native, or at which a job is paused.
     pub fn location(&self) -> Option<Location> {
-        match self.world.frames.last().filter(|frame| self.is_paused() && frame.is_script()) {
+        match self.world.calls.frames.last().filter(|frame| self.is_paused() && frame.is_script()) {
             Some(frame) => Some(frame.code.source.excerpt(frame.span_at(frame.pc))),
-            None => self.world.location(),
+            None => self.world.calls.location(),
         }
     }
 
     /// The calls that are running, innermost first.
     pub fn backtrace(&self) -> Vec<StackFrame> {
-        self.world.short_backtrace()
+        self.world.calls.short_backtrace()
     }
 
     /// Prints a line, as `echo`, `warn` and `error` do.
     pub fn print(&mut self, level: Level, line: impl AsRef<[u8]>) {
-        self.world.print(level, line.as_ref());
+        self.world.host.print(level, line.as_ref());
     }
 
     /// Reports a warning at the running line, unless that has given it before. `subject` is the

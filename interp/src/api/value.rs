@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use tscript_grammar::lossy_text;
 use tscript_sim::{NumberRules, Text, Value as Raw};
 
 use crate::{Engine, Interpreter, Object};
@@ -60,7 +61,7 @@ impl Value {
 
     /// Whether it is "true" or a number that is not 0.
     pub fn as_bool(&self) -> bool {
-        crate::native::is_true(&self.raw, self.rules)
+        crate::runtime::is_true(&self.raw, self.rules)
     }
 
     /// Its first three numbers. Those that are missing are 0.
@@ -84,7 +85,7 @@ impl Default for Value {
 /// Bytes that are not UTF-8 are replaced.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&String::from_utf8_lossy(&self.as_bytes()))
+        f.pad(&lossy_text(&self.as_bytes()))
     }
 }
 
@@ -136,7 +137,7 @@ value_from! {
     String: |text| Text::from(text).into();
     &[u8]: |text| text.into();
     Vec<u8>: |text| Text::from(text).into();
-    Object: |object| crate::world::id_value(object.0);
+    Object: |object| crate::runtime::id_value(object.0);
 }
 
 /// Numbers with a space between them, as positions and colours are.

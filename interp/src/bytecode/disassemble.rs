@@ -3,10 +3,11 @@
 use std::fmt::Write;
 
 use tscript_grammar::ast::Search;
+use tscript_grammar::lossy_text;
 use tscript_sim::{NumberRules, Value};
 
 use super::{Arithmetic, BitOperator, Callee, Code, Comparison, Convert, Op, Operand, Owner, Place, Slot, Target};
-use crate::diagnostic::shown;
+use crate::diagnostic::abbreviated;
 
 impl Code {
     /// This code, and then the functions that it defines.
@@ -82,13 +83,13 @@ fn bit_symbol(operator: BitOperator) -> &'static str {
 impl Lister<'_> {
     fn slot(&self, slot: Slot) -> String {
         match self.code.locals.keys.get(slot.index()) {
-            Some(key) => shown(&key.spell()),
+            Some(key) => abbreviated(&key.spell()),
             None => format!("t{}", slot.0 - self.code.local_count),
         }
     }
 
     fn value(&self, value: &Value) -> String {
-        let text = shown(&value.to_text(self.rules));
+        let text = abbreviated(&value.to_text(self.rules));
         if value.is_text() { format!("\"{text}\"") } else { text }
     }
 
@@ -108,12 +109,12 @@ impl Lister<'_> {
         let owner = match &place.owner {
             Owner::Globals | Owner::Locals => String::new(),
             Owner::Object(slot) => self.slot(*slot) + ".",
-            Owner::Named(name) => format!("{name}."),
+            Owner::Named(name) => format!("{}.", lossy_text(name.text())),
             Owner::Declared => "new.".into(),
         };
         match &*place.indices {
-            [] => format!("{owner}{}", place.name),
-            indices => format!("{owner}{}[{}]", place.name, self.list(indices, ", ")),
+            [] => format!("{owner}{}", lossy_text(place.name.text())),
+            indices => format!("{owner}{}[{}]", lossy_text(place.name.text()), self.list(indices, ", ")),
         }
     }
 
@@ -155,15 +156,19 @@ impl Lister<'_> {
                 let mut arguments: Vec<_> = (0..site.count).map(|n| s(&Slot(site.arguments.0 + n))).collect();
                 let prefix = match &site.callee {
                     Callee::Function => String::new(),
-                    Callee::Namespace(namespace) => format!("{namespace}::"),
+                    Callee::Namespace(namespace) => format!("{}::", lossy_text(namespace.text())),
                     Callee::Parent => "Parent::".into(),
                     Callee::Method(_) => arguments.remove(0) + ".",
                 };
-                set(&site.dst, &site.convert, format!("{prefix}{}({})", site.name, arguments.join(", ")))
+                set(
+                    &site.dst,
+                    &site.convert,
+                    format!("{prefix}{}({})", lossy_text(site.name.text()), arguments.join(", ")),
+                )
             }
             Op::Return { convert, src } => format!("return {}", converted(*convert, o(src))),
             Op::Define { function } => format!("define {}", function.title()),
-            Op::DefinePackage { name } => format!("define package {name}"),
+            Op::DefinePackage { name } => format!("define package {}", lossy_text(name.text())),
             Op::Declare { target, declaration, .. } => {
                 let (class, name) = (self.operand(&declaration.class), self.operand(&declaration.name));
                 jump(false, format!("declare {class}({name})"), *target)

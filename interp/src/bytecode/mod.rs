@@ -1,32 +1,28 @@
-//! What the compiler makes and the VM runs.
+//! What the compiler produces and the VM runs. Bytecode is immutable: the runtime keeps its caches, counters and
+//! threaded code beside it.
 
 mod convert;
 mod disassemble;
 mod op;
 mod site;
 
-use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 use tscript_grammar::ast::Span;
-use tscript_sim::{Index, Key, Layer, Name};
+use tscript_grammar::lossy_text;
+use tscript_sim::{Index, Key, Name};
 
 pub(crate) use convert::{Convert, result_int, variable_float, variable_int};
 pub(crate) use op::{Arithmetic, BitOperator, Comparison, Op, Operand, Slot, Target};
-pub(crate) use site::{CallSite, Callee, Declaration, Join, Owner, Place, Shape};
+pub(crate) use site::{CallSite, Callee, Declaration, Join, Owner, Place, Shape, component_index};
 
 use crate::Location;
 use crate::source::Source;
-use crate::vm::Link;
 
 /// A compiled function, file or `eval`.
 pub(crate) struct Code {
     pub(crate) ops: Box<[Op]>,
-    /// A link for each of those, once the code is hot.
-    pub(crate) links: OnceCell<Box<[Link]>>,
-    /// How many of its instructions have run without links.
-    pub(crate) heat: Cell<usize>,
     /// The source of each instruction.
     pub(crate) spans: Box<[Span]>,
     /// The first slots hold the parameters, the next the other locals, and the rest temporaries.
@@ -36,20 +32,26 @@ pub(crate) struct Code {
     pub(crate) locals: Rc<Locals>,
     pub(crate) role: Role,
     pub(crate) source: Rc<Source>,
-    /// Where a function was defined, which is where its `Parent::` starts.
-    pub(crate) layer: Cell<Option<Layer>>,
+}
+
+/// Whose locals the top level of a script uses.
+#[derive(Clone)]
+pub(crate) enum Scope {
+    Own,
+    /// Those of a running frame. Its temporaries start at this slot, above all that is in use.
+    Shared(Rc<Locals>, u32),
 }
 
 pub(crate) enum Role {
     File,
     Eval,
-    Function(Heading),
-    /// The stub that runs a [`Task`](crate::native::Task).
+    Function(FunctionHeader),
+    /// The stub that runs a task.
     Task,
 }
 
 /// What a function is called, and where it was written.
-pub(crate) struct Heading {
+pub(crate) struct FunctionHeader {
     pub(crate) package: Option<Name>,
     pub(crate) namespace: Option<Name>,
     pub(crate) name: Name,
@@ -89,8 +91,6 @@ impl Code {
     pub(crate) fn task_stub() -> Code {
         Code {
             ops: Box::default(),
-            links: OnceCell::new(),
-            heat: Cell::new(0),
             spans: Box::default(),
             parameter_count: 0,
             local_count: 0,
@@ -98,16 +98,15 @@ impl Code {
             locals: Rc::default(),
             role: Role::Task,
             source: Source::new("".into(), None, None),
-            layer: Cell::new(None),
         }
     }
 
     /// What a backtrace calls it.
     pub(crate) fn title(&self) -> String {
         match &self.role {
-            Role::Function(heading) => match &heading.namespace {
-                Some(namespace) => format!("{namespace}::{}", heading.name),
-                None => heading.name.to_string(),
+            Role::Function(header) => match &header.namespace {
+                Some(namespace) => format!("{}::{}", lossy_text(namespace.text()), lossy_text(header.name.text())),
+                None => lossy_text(header.name.text()).into_owned(),
             },
             Role::Eval => "eval".into(),
             Role::File | Role::Task => "top level".into(),
@@ -117,19 +116,13 @@ impl Code {
     /// `Space::name(%a, %b)`
     pub(crate) fn signature(&self) -> String {
         let parameters = self.locals.keys.iter().take(self.parameter_count as usize);
-        let parameters: Vec<_> = parameters.map(|key| String::from_utf8_lossy(&key.spell()).into_owned()).collect();
+        let parameters: Vec<_> = parameters.map(|key| lossy_text(&key.spell()).into_owned()).collect();
         format!("{}({})", self.title(), parameters.join(", "))
     }
 
     /// Where it was written, if it is a function.
     pub(crate) fn place_of_definition(&self) -> Option<Location> {
-        let Role::Function(heading) = &self.role else { return None };
-        Some(self.source.place(heading.span))
-    }
-
-    /// This owner's share of the memory that it takes, roughly.
-    pub(crate) fn heap_bytes(self: &Rc<Code>) -> usize {
-        const PER_INSTRUCTION: usize = 128;
-        (400 + self.ops.len() * PER_INSTRUCTION + self.source.heap_bytes()) / Rc::strong_count(self)
+        let Role::Function(header) = &self.role else { return None };
+        Some(self.source.place(header.span))
     }
 }

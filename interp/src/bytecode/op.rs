@@ -184,7 +184,7 @@ pub(crate) enum Op {
     Call { site: Rc<CallSite> },
     Return { convert: Convert, src: Operand },
 
-    /// Defines a function under its own heading.
+    /// Defines a function under its own header.
     Define { function: Rc<Code> },
     /// Makes a package known, which may have no functions.
     DefinePackage { name: Name },

@@ -1,9 +1,7 @@
-//! The operands that are too large for an instruction, with their caches.
-
-use std::cell::Cell;
+//! The operands that are too large for an instruction.
 
 use tscript_grammar::ast::ObjectKeyword;
-use tscript_sim::{FunctionId, Index, Name, Stamp};
+use tscript_sim::{Index, Name};
 
 use super::{Convert, Operand, Slot};
 
@@ -14,8 +12,6 @@ pub(crate) struct Place {
     pub(crate) shape: Shape,
     /// The stem of its key, unless the shape is [`Shape::Spelled`].
     pub(crate) stem: Name,
-    /// Where the stem was found last.
-    pub(crate) hint: Cell<u32>,
     /// It may turn out to be a local that has a slot.
     pub(crate) may_have_slot: bool,
     /// The name as written, with a variable's sigil, and the indices after it.
@@ -63,8 +59,6 @@ pub(crate) struct CallSite {
     pub(crate) convert: Convert,
     /// An argument may be an integer that a script function receives in 32 bits.
     pub(crate) narrows_ints: bool,
-    /// The function that was found, and the stamp of the namespace where the search began.
-    pub(crate) cache: Cell<(Stamp, FunctionId)>,
 }
 
 pub(crate) enum Callee {
@@ -87,6 +81,11 @@ pub(crate) struct Declaration {
     pub(crate) has_arguments: bool,
     /// The dynamic fields that are declared with a type, and those types.
     pub(crate) field_types: Box<[(Name, Name)]>,
-    /// The number of its file and line, once it has run.
-    pub(crate) origin: Cell<Option<u32>>,
+}
+
+/// The word that `.x` and its kin stand for.
+pub(crate) fn component_index(name: &[u8]) -> Option<u8> {
+    let [letter] = name else { return None };
+    let at = b"xyzwrgba".iter().position(|known| known.eq_ignore_ascii_case(letter))?;
+    Some(at as u8 % 4)
 }

@@ -1,6 +1,5 @@
 //! The code of one function while it is being made: instructions, labels and temporaries.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use tscript_grammar::ast::Span;
@@ -46,8 +45,6 @@ impl Body {
         }
         Rc::new(Code {
             ops: self.ops.into(),
-            links: Default::default(),
-            heat: Cell::new(0),
             spans: self.spans.into(),
             parameter_count: self.parameter_count,
             local_count: self.locals.keys.len() as u32,
@@ -55,7 +52,6 @@ impl Body {
             locals: self.locals,
             role,
             source,
-            layer: Cell::new(None),
         })
     }
 }

@@ -1,6 +1,5 @@
 //! Calls, returns and definitions.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use tscript_grammar::ast::{self, Call, Expr, ExprKind, Function, Stmt, Variable};
@@ -10,7 +9,7 @@ use super::operators::{arithmetic, last_operator};
 use super::precision::{Origin, Route, Type, Want};
 use super::{Compiler, Selection};
 use crate::Feature;
-use crate::bytecode::{CallSite, Callee, Convert, Heading, Op, Operand, Slot};
+use crate::bytecode::{CallSite, Callee, Convert, FunctionHeader, Op, Operand, Slot};
 
 impl Compiler<'_> {
     pub(super) fn call(&mut self, call: &Call, want: Want, dst: Option<Slot>) -> Operand {
@@ -41,9 +40,8 @@ impl Compiler<'_> {
             return self.settle(Operand::Constant(Value::EMPTY), Origin::Computed(Type::Text), want, dst);
         }
         let outer_span = std::mem::replace(&mut self.body.span, call.name.span);
-        let result = self.produce(Origin::Call, want, dst, |dst, convert| {
-            let cache = Cell::default();
-            Op::Call { site: Rc::new(CallSite { callee, name, arguments, count, dst, convert, narrows_ints, cache }) }
+        let result = self.produce(Origin::Call, want, dst, |dst, convert| Op::Call {
+            site: Rc::new(CallSite { callee, name, arguments, count, dst, convert, narrows_ints }),
         });
         self.body.span = outer_span;
         result
@@ -78,14 +76,15 @@ impl Compiler<'_> {
 
     pub(super) fn define_named(&mut self, function: &Function, package: Option<Name>) {
         let namespace = function.namespace.as_ref().map(|namespace| self.name(&namespace.text));
-        let heading = Heading { package, namespace, name: self.name(&function.name.text), span: function.name.span };
-        self.define(heading, &function.parameters, &function.body);
+        let header =
+            FunctionHeader { package, namespace, name: self.name(&function.name.text), span: function.name.span };
+        self.define(header, &function.parameters, &function.body);
     }
 
-    pub(super) fn define(&mut self, heading: Heading, parameters: &[Variable], body: &[Stmt]) {
+    pub(super) fn define(&mut self, header: FunctionHeader, parameters: &[Variable], body: &[Stmt]) {
         if self.selection != Selection::NoCalls {
-            let (span, outer) = (heading.span, std::mem::replace(&mut self.selection, Selection::All));
-            let function = self.function(heading, parameters, body);
+            let (span, outer) = (header.span, std::mem::replace(&mut self.selection, Selection::All));
+            let function = self.function(header, parameters, body);
             self.selection = outer;
             self.emit_at(span, Op::Define { function });
         }

@@ -6,7 +6,7 @@ use tscript_sim::Value;
 
 use super::Compiler;
 use super::precision::{Origin, Type, Want, until_nul};
-use crate::bytecode::{Convert, Heading, Op, Operand, Slot};
+use crate::bytecode::{Convert, FunctionHeader, Op, Operand, Slot};
 
 impl Compiler<'_> {
     /// Compiles an expression into `dst`. With no `dst`, the result is a constant, the slot of a
@@ -83,7 +83,11 @@ impl Compiler<'_> {
                 let name = self.name(&format!("__anonymous_function_{}", self.lambdas));
                 *self.lambdas = self.lambdas.wrapping_add(1);
                 let text = Operand::Constant(name.text().clone().into());
-                self.define(Heading { package: None, namespace: None, name, span: expression.span }, parameters, body);
+                self.define(
+                    FunctionHeader { package: None, namespace: None, name, span: expression.span },
+                    parameters,
+                    body,
+                );
                 self.settle(text, Origin::Computed(Type::Text), want, dst)
             }
             // What is left is `assert`, which release builds of the engines never evaluate.

@@ -21,9 +21,9 @@ use std::rc::Rc;
 use tscript_grammar::ast::{Span, Stmt, Variable};
 use tscript_sim::{Name, Names};
 
-use crate::bytecode::{Code, Heading, Locals, Role};
+use crate::bytecode::{Code, FunctionHeader, Role, Scope};
 use crate::source::Source;
-use crate::{Error, ErrorKind, Feature, Policy};
+use crate::{Error, ErrorKind, Feature, Limits, Mode, Policy};
 use body::Body;
 use tscript_engines::Rules;
 
@@ -37,12 +37,14 @@ pub(crate) enum Selection {
     NoCalls,
 }
 
-/// Whose locals the top level of a script uses.
-#[derive(Clone)]
-pub(crate) enum Scope {
-    Own,
-    /// Those of a running frame. Its temporaries start at this slot, above all that is in use.
-    Shared(Rc<Locals>, u32),
+/// What the compiler needs from the interpreter for which it compiles.
+pub(crate) struct Context<'w> {
+    pub(crate) rules: &'static Rules,
+    pub(crate) mode: Mode,
+    pub(crate) policy: &'w Policy,
+    pub(crate) limits: &'w Limits,
+    pub(crate) names: &'w mut Names,
+    pub(crate) lambda_count: &'w mut u32,
 }
 
 pub(crate) struct Compiler<'w> {
@@ -64,14 +66,15 @@ pub(crate) struct Compiler<'w> {
 }
 
 impl<'w> Compiler<'w> {
-    pub(crate) fn new(world: &'w mut crate::world::World, source: Rc<Source>, selection: Selection) -> Self {
-        let size = source.text().map_or(world.limits.file_bytes / 16, |text| text.len());
+    pub(crate) fn new(context: Context<'w>, source: Rc<Source>, selection: Selection) -> Self {
+        let Context { rules, mode, policy, limits, names, lambda_count } = context;
+        let size = source.text().map_or(limits.file_bytes / 16, |text| text.len());
         Compiler {
-            rules: world.rules,
-            policy: &world.policy,
-            names: &mut world.names,
-            lambdas: &mut world.lambdas,
-            plain: world.plain,
+            rules,
+            policy,
+            names,
+            lambdas: lambda_count,
+            plain: mode == Mode::Plain,
             selection,
             source,
             body: Body::default(),
@@ -94,15 +97,15 @@ impl<'w> Compiler<'w> {
         if self.errors.is_empty() { Ok(code) } else { Err(self.errors) }
     }
 
-    fn function(&mut self, heading: Heading, parameters: &[Variable], statements: &[Stmt]) -> Rc<Code> {
-        self.require(Feature::Functions, heading.span);
+    fn function(&mut self, header: FunctionHeader, parameters: &[Variable], statements: &[Stmt]) -> Rc<Code> {
+        self.require(Feature::Functions, header.span);
         let body = self.new_body(parameters, statements);
         let outer = std::mem::replace(&mut self.body, body);
         self.body.yields_last_text = self.rules.language.functions_yield_last_text;
-        self.body.span = heading.span;
+        self.body.span = header.span;
         self.store_global_parameters(parameters);
         self.whole_body(statements);
-        std::mem::replace(&mut self.body, outer).finish(Role::Function(heading), self.source.clone())
+        std::mem::replace(&mut self.body, outer).finish(Role::Function(header), self.source.clone())
     }
 
     fn name(&mut self, text: &str) -> Name {

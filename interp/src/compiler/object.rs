@@ -65,7 +65,6 @@ impl Compiler<'_> {
             name_is_internal: matches!(object.name, Some(ObjectName::Internal(_))),
             source: object.source.as_ref().map(|source| self.name(&source.text)),
             has_arguments: !object.arguments.is_empty(),
-            origin: Default::default(),
             field_types: typed.map(|(field, kind)| (self.name(&field.text), self.name(&kind.text))).collect(),
         }
     }

@@ -1,6 +1,5 @@
 //! Finding, reading and writing variables and fields.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use tscript_grammar::ast::{self, Expr, ExprKind, Scope};
@@ -8,8 +7,7 @@ use tscript_sim::{Index, Key, Name};
 
 use super::precision::{Origin, Type, Want};
 use super::{Compiler, effects};
-use crate::bytecode::{Convert, Op, Operand, Owner, Place, Shape, Slot};
-use crate::world::component_index;
+use crate::bytecode::{Convert, Op, Operand, Owner, Place, Shape, Slot, component_index};
 use tscript_engines::LocalKind;
 
 /// A place whose object and indices are evaluated.
@@ -128,7 +126,7 @@ impl Compiler<'_> {
         let (stem, shape) = self.shape(&name, &indices).unwrap_or_else(|| (name.clone(), Shape::Spelled));
         let may_have_slot = matches!(owner, Owner::Locals)
             && (matches!(shape, Shape::Spelled) || self.body.locals.has_element_of(&stem));
-        Rc::new(Place { owner, shape, stem, may_have_slot, hint: Cell::new(0), name, indices: indices.into() })
+        Rc::new(Place { owner, shape, stem, may_have_slot, name, indices: indices.into() })
     }
 
     fn shape(&mut self, name: &Name, indices: &[Operand]) -> Option<(Name, Shape)> {
@@ -148,11 +146,11 @@ impl Compiler<'_> {
             self.scratch.extend((!rest.is_empty()).then_some(b'_'));
         }
         if rest.is_empty() {
-            let Key { stem, index } = Key::intern(&self.scratch, self.names);
-            return Some((stem, Shape::Fixed(index)));
+            let (stem, index) = Index::split(&self.scratch);
+            return Some((self.names.intern_provisional(stem), Shape::Fixed(index)));
         }
         let stem = match Index::is_stem(&self.scratch) {
-            true => self.names.intern(&self.scratch),
+            true => self.names.intern_provisional(&self.scratch),
             false => {
                 rest = indices;
                 Index::is_stem(name.text()).then(|| name.clone())?

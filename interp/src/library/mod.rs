@@ -9,12 +9,13 @@ pub(crate) mod sort;
 pub(crate) mod tags;
 pub(crate) mod text;
 
-use tscript_sim::{ClassId, Layer, NamespaceId};
+use tscript_sim::ClassId;
 
 pub(crate) use crate::Result as Outcome;
-use crate::native::{Body, Builtin, Signature};
-pub(crate) use crate::native::{Env, Reference, Rest, This};
-use crate::world::{Function, World};
+use crate::runtime::Function;
+pub(crate) use crate::runtime::World;
+use crate::runtime::{Body, Builtin, Signature};
+pub(crate) use crate::runtime::{Env, Reference, Rest, This};
 use tscript_engines::Rules;
 
 /// Gives a new world its classes, its functions and its first objects.
@@ -29,7 +30,7 @@ pub(crate) fn install(world: &mut World) {
     array::register(&mut lib);
     io::register(&mut lib);
     let builtins = lib.builtins;
-    world.builtins = builtins.into();
+    world.definitions.builtins = builtins.into();
     if let Some(group) = world.class_named(b"SimGroup") {
         world.make_first_groups(group);
     }
@@ -76,14 +77,11 @@ impl Library<'_> {
 
     fn add(&mut self, builtin: Builtin) {
         let world = &mut *self.world;
-        if world.policy.removes(builtin.signature) {
+        if world.host.policy.removes(builtin.signature) {
             return;
         }
-        let Signature { namespace, name, .. } = Signature::parse(builtin.signature);
-        let namespace = namespace.map(|namespace| world.names.intern(namespace.as_bytes()));
-        let namespace = namespace.map_or(NamespaceId::GLOBAL, |name| world.namespaces.open(&name));
-        let name = world.names.intern(name.as_bytes());
-        world.namespaces.define(Layer { namespace, package: None }, &name, Function::Builtin(self.builtins.len()));
+        let (signature, function) = (Signature::parse(builtin.signature), Function::Builtin(self.builtins.len()));
+        world.definitions.define(&mut world.heap.names, &signature, function);
         self.builtins.push(builtin);
     }
 }

@@ -4,16 +4,17 @@ use smallvec::smallvec;
 use tscript_sim::{Text, Value};
 
 use super::{Env, Outcome};
-use crate::native::{Argument, Callable, Step, Task};
+use crate::runtime::World;
+use crate::runtime::{Argument, Callable, Step, Task};
 
 /// Ends a built-in with a stable sort of `keys`. `finish` gets their indices in the new order.
 /// `held` is the memory that `finish` owns.
 pub(crate) fn sort_by_script(
-    env: &mut Env,
+    env: &mut Env<World>,
     function: Text,
     keys: Vec<Value>,
     held: usize,
-    finish: impl FnMut(&mut Env, &[usize]) + 'static,
+    finish: impl FnMut(&mut Env<World>, &[usize]) + 'static,
 ) -> Outcome<Value> {
     let held = held + keys.len() * (size_of::<Value>() + 2 * size_of::<usize>());
     let order = (0..keys.len()).collect();
@@ -45,8 +46,8 @@ struct MergeSort<F> {
     is_comparing: bool,
 }
 
-impl<F: FnMut(&mut Env, &[usize])> Task for MergeSort<F> {
-    fn resume(&mut self, env: &mut Env, answer: Value) -> Outcome<Step> {
+impl<F: FnMut(&mut Env<World>, &[usize])> Task for MergeSort<F> {
+    fn resume(&mut self, env: &mut Env<World>, answer: Value) -> Outcome<Step> {
         if self.is_comparing {
             let first = self.runs[usize::from(i32::read(&answer, env) > 0)].next();
             self.merged.extend(first.map(|at| self.order[at]));

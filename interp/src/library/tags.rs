@@ -6,8 +6,9 @@ use tscript_sim::{Text, Value, number};
 
 use super::Library;
 use crate::Result;
-use crate::native::{Env, Rest};
-use crate::world::World;
+use crate::runtime::Heap;
+use crate::runtime::World;
+use crate::runtime::{Env, Rest};
 
 const MARK: u8 = 1;
 /// What an entry takes beside its text.
@@ -77,31 +78,37 @@ fn spell(number: usize) -> Text {
 
 /// The value of a literal in single quotes.
 pub(crate) fn tag_literal(world: &mut World, text: &[u8]) -> Value {
-    let (number, entry) = world.state::<Tags>().entry(text);
+    let (number, entry) = world.heap.state::<Tags>().entry(text);
     entry.is_literal = true;
     spell(number).into()
 }
 
 pub(super) fn register(lib: &mut Library) {
     lib.section("Tagged strings");
-    lib.world.gauges.push(|world| world.existing_state().map_or(0, Tags::heap_bytes));
+    lib.world.budget.memory_gauges.push(|world| world.heap.existing_state().map_or(0, Tags::heap_bytes));
     lib.function(
         "addTaggedString(text)",
         "The tag of a text, which is held until it is removed.",
-        |env: &mut Env, text: Option<Text>| -> Result<Text> {
+        |env: &mut Env<Heap>, text: Option<Text>| -> Result<Text> {
             let text = text.unwrap_or_default();
             env.reserve(ENTRY_BYTES + text.len())?;
-            let (number, entry) = env.state::<Tags>().entry(&text);
+            let (number, entry) = env.heap_mut().state::<Tags>().entry(&text);
             entry.holds += 1;
             Ok(spell(number))
         },
     );
-    lib.function("removeTaggedString(tag)", "Undoes one `addTaggedString`.", |env: &mut Env, tag: Option<Text>| {
-        env.state::<Tags>().release(&tag.unwrap_or_default());
-    });
-    lib.function("getTaggedString(tag)", "The text of a tag or of its number.", |env: &mut Env, tag: Option<Text>| {
-        env.state::<Tags>().text(&tag?)
-    });
+    lib.function(
+        "removeTaggedString(tag)",
+        "Undoes one `addTaggedString`.",
+        |env: &mut Env<Heap>, tag: Option<Text>| {
+            env.heap_mut().state::<Tags>().release(&tag.unwrap_or_default());
+        },
+    );
+    lib.function(
+        "getTaggedString(tag)",
+        "The text of a tag or of its number.",
+        |env: &mut Env<Heap>, tag: Option<Text>| env.heap_mut().state::<Tags>().text(&tag?),
+    );
     lib.function(
         "buildTaggedString(tag, arguments)",
         "The text of a tag, with the arguments in place of %1 to %9.",
@@ -121,8 +128,8 @@ fn received(text: &[u8]) -> Option<(&[u8], &[u8])> {
     Some((parts.next()?, parts.next().unwrap_or_default()))
 }
 
-fn build(env: &mut Env, tag: Text, Rest(arguments): Rest) -> Result<Vec<u8>> {
-    let format = env.state::<Tags>().text(&tag).unwrap_or_default();
+fn build(env: &mut Env<Heap>, tag: Text, Rest(arguments): Rest) -> Result<Vec<u8>> {
+    let format = env.heap_mut().state::<Tags>().text(&tag).unwrap_or_default();
     let arguments: Vec<Text> = arguments.iter().map(|argument| env.text(argument)).collect();
     env.reserve(pieces(&format, &arguments).map(<[u8]>::len).fold(0, usize::saturating_add))?;
     Ok(pieces(&format, &arguments).flatten().copied().collect())

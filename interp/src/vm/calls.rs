@@ -1,13 +1,14 @@
 //! Finding the function of a call, entering it and leaving it.
 
+use tscript_grammar::lossy_text;
 use tscript_sim::{FunctionId, NamespaceId, Number, ObjectId, Value};
 
-use super::Interpreter;
 use super::unknown::Missing;
+use super::{HostFailure, Interpreter};
 use crate::bytecode::{CallSite, Callee, Code, Convert};
-use crate::diagnostic::shown;
-use crate::native::{Arity, Env, HostFailure, HostFunction, Receiver, Signature, guarded};
-use crate::world::{Frame, Function, ParentStart, Stack, World, id_value};
+use crate::diagnostic::abbreviated;
+use crate::runtime::{Arity, Env, HostFunction, Receiver, Signature};
+use crate::runtime::{CalleeKind, CodeBlock, Frame, Function, ParentStart, Stack, World, id_value};
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
 /// A call whose arguments are on the stack.
@@ -62,26 +63,26 @@ pub(super) fn narrow_ints(slots: &mut [Value], count: u32) {
 pub(super) fn charge_arguments(world: &mut World, arguments: &[Value]) {
     for argument in arguments {
         if let Value::Shared(text) = argument {
-            world.charge_steps(text.len());
+            world.budget.charge_steps(text.len());
         }
     }
 }
 
 impl World {
-    /// The layer that the running function's `Parent::` starts beneath.
-    fn parent_function(&self, site: &CallSite, code: &Code) -> Option<(FunctionId, Option<NamespaceId>)> {
+    /// Finds the function that the running function's `Parent::` call reaches.
+    fn parent_function(&self, site: &CallSite, code: &CodeBlock) -> Option<FunctionId> {
         let own = code.layer.get()?;
-        let layer = match self.frames.last()?.parent_start {
-            ParentStart::Top => self.namespaces.top_layer(own.namespace),
+        let layer = match self.calls.frames.last()?.parent_start {
+            ParentStart::Top => self.definitions.namespaces.top_layer(own.namespace),
             ParentStart::Unmoved | ParentStart::Own => own,
         };
-        Some((self.namespaces.find_beneath(layer, &site.name)?, (layer == own).then_some(own.namespace)))
+        self.definitions.namespaces.find_beneath(layer, &site.name)
     }
 }
 
 impl Interpreter {
-    /// A call that its cache could not settle.
-    pub(super) fn call_site(&mut self, site: &CallSite, code: &Code, base: usize) -> Result<()> {
+    /// Runs the call at `pc`, with a full lookup.
+    pub(super) fn call_site(&mut self, site: &CallSite, code: &CodeBlock, pc: usize, base: usize) -> Result<()> {
         let world = &mut self.world;
         let mut call = Invocation {
             this: None,
@@ -92,7 +93,7 @@ impl Interpreter {
             prefers_running_object: !world.rules.language.parent_uses_argument,
             is_from_host: false,
         };
-        let start_at = |world: &World, namespace| Some((world.function_in(namespace, &site.name)?, Some(namespace)));
+        let start_at = |world: &World, namespace| world.function_in(namespace, &site.name);
         let (found, missing) = match &site.callee {
             Callee::Function => (start_at(world, NamespaceId::GLOBAL), Missing::Function(None)),
             Callee::Namespace(name) => {
@@ -103,29 +104,28 @@ impl Interpreter {
                 let Some(id) = receiver_by_name(site, &mut self.stack[base..], world) else {
                     world.warn_of_missing_object(
                         &world.text(&self.stack[call.base]),
-                        format_args!("to call `{}` on", site.name),
+                        format_args!("to call `{}` on", lossy_text(site.name.text())),
                     );
                     return self.finish_native(Value::EMPTY, call.result, call.convert);
                 };
                 call.this = Some(id);
-                (world.objects.get(id).and_then(|object| start_at(world, object.namespace)), Missing::Method(id))
+                (world.heap.objects.get(id).and_then(|object| start_at(world, object.namespace)), Missing::Method(id))
             }
         };
-        let Some((function, searched)) = found else { return self.call_missing(missing, site.name.text(), call) };
-        if let Some(namespace) = searched {
-            site.cache.set((world.namespaces.stamp(namespace), function));
-        }
-        if site.narrows_ints && matches!(world.namespaces.definition(function).function, Function::Script(_)) {
+        let Some(function) = found else { return self.call_missing(missing, site.name.text(), call) };
+        let callee = &world.definitions.namespaces.definition(function).function;
+        code.feedback(pc).callee.set(Some(CalleeKind::of(callee)));
+        if site.narrows_ints && matches!(callee, Function::Script(_)) {
             narrow_ints(&mut self.stack[call.base..], site.count);
         }
         self.invoke(function, call)
     }
 
     pub(super) fn invoke(&mut self, function: FunctionId, call: Invocation) -> Result<()> {
-        let result = match self.world.namespaces.definition(function).function.clone() {
+        let result = match self.world.definitions.namespaces.definition(function).function.clone() {
             Function::Script(code) => {
                 self.push_frame(Frame::new(code.clone(), call.base, call.result, call.convert, call.this))?;
-                if self.world.tracing {
+                if self.world.calls.tracing {
                     self.world.trace_entry(&self.stack[call.base..call.base + call.count]);
                 }
                 clear_locals(&mut self.stack[call.base..], &code, call.count);
@@ -140,17 +140,18 @@ impl Interpreter {
     #[inline(always)]
     pub(super) fn push_frame(&mut self, frame: Frame) -> Result<()> {
         let top = frame.base + frame.code.slot_count as usize;
-        if self.world.frames.len() >= self.world.limits.frames || top > self.stack.len() {
+        if self.world.calls.frames.len() >= self.world.budget.limits.frames || top > self.stack.len() {
             self.make_room_for_frame(top)?;
         }
-        self.world.frames.extend(std::iter::once(frame));
+        self.world.calls.frames.extend(std::iter::once(frame));
         Ok(())
     }
 
     #[cold]
     fn make_room_for_frame(&mut self, top: usize) -> Result<()> {
-        if self.world.frames.len() >= self.world.limits.frames {
-            let message = format!("calls are nested deeper than the limit of {} frames", self.world.limits.frames);
+        if self.world.calls.frames.len() >= self.world.budget.limits.frames {
+            let message =
+                format!("calls are nested deeper than the limit of {} frames", self.world.budget.limits.frames);
             let mut error = Error::of(ErrorKind::Limit, message);
             error.diagnostic_mut().help = Some("is there a recursion that never ends?".into());
             return Err(error);
@@ -172,23 +173,23 @@ impl Interpreter {
     /// Ends the innermost frame.
     #[inline(always)]
     pub(super) fn leave(&mut self, result: Value) {
-        if self.world.tracing {
+        if self.world.calls.tracing {
             self.world.trace_return(&result);
         }
-        if let Some(frame) = self.world.frames.last() {
+        if let Some(frame) = self.world.calls.frames.last() {
             self.stack[frame.result] = frame.convert.apply_owned(result, &self.world.rules.numbers);
         }
-        self.world.pop_frame();
+        self.world.calls.pop_frame();
     }
 
     /// Delivers a native function's result, or starts the task that it has handed over.
     pub(super) fn finish_native(&mut self, value: Value, result: usize, convert: Convert) -> Result<()> {
-        if let Some(running) = self.world.handed_over.take() {
+        if let Some(running) = self.world.calls.pending_task.take() {
             return self.push_task(running.task, running.step, result, convert.for_native());
         }
-        let value = if self.world.plain && value.is_text() { self.world.printed(&value) } else { value };
+        let value = if self.world.is_plain() && value.is_text() { self.world.printed(&value) } else { value };
         self.stack[result] = convert.for_native().apply_owned(value, &self.world.rules.numbers);
-        if self.world.must_measure() { self.measure() } else { Ok(()) }
+        if self.world.budget.must_measure() { self.measure() } else { Ok(()) }
     }
 
     /// Finds the object and the own arguments of a native function, or warns.
@@ -201,12 +202,12 @@ impl Interpreter {
     ) -> Result<Option<(Option<ObjectId>, std::ops::Range<usize>)>> {
         let world = &mut self.world;
         let skipped = usize::from(receiver != Receiver::None || call.this.is_some()).min(call.count);
-        let suits = |&id: &ObjectId| match (world.objects.get(id), receiver) {
-            (Some(object), Receiver::OfClass(class)) => world.classes.is_a(object.class, class),
+        let suits = |&id: &ObjectId| match (world.heap.objects.get(id), receiver) {
+            (Some(object), Receiver::OfClass(class)) => world.definitions.classes.is_a(object.class, class),
             (object, _) => object.is_some(),
         };
         let this = call.this.filter(suits).or_else(|| {
-            let running = || world.frames.iter().rev().find_map(|frame| frame.this).filter(suits);
+            let running = || world.calls.frames.iter().rev().find_map(|frame| frame.this).filter(suits);
             let argument =
                 || self.stack[call.base..call.base + skipped].first().and_then(|first| world.find(first)).filter(suits);
             match (receiver, call.this, call.prefers_running_object) {
@@ -247,7 +248,7 @@ impl Interpreter {
         let (stack, above) = self.stack.split_at_mut(own.start);
         let arguments = &above[..own.len()];
         charge_arguments(&mut self.world, arguments);
-        (builtin.body)(&mut Env { world: &mut self.world, slots: stack, beneath: Stack::EMPTY, this }, arguments)
+        (builtin.body)(&mut Env::new(&mut self.world, stack, Stack::EMPTY, this), arguments)
     }
 
     fn call_host(&mut self, host: &HostFunction, call: Invocation) -> Result<Value> {
@@ -256,9 +257,9 @@ impl Interpreter {
         };
         // The host may run script, which reuses the stack.
         let arguments: smallvec::SmallVec<[Value; 6]> = self.stack[own].into();
-        match guarded(|| Ok((host.body)(self, this, &arguments)))? {
+        match self.call_closure(&host.body, this, &arguments) {
             Ok(result) => {
-                self.world.charge(result.heap_bytes());
+                self.world.budget.charge(result.heap_bytes());
                 Ok(result)
             }
             Err(HostFailure::Error(error)) => Err(error),
@@ -266,7 +267,7 @@ impl Interpreter {
                 let name = Signature::parse(&host.signature)
                     .parameter(index)
                     .map_or(String::new(), |name| format!(" (`{name}`)"));
-                let given = arguments.get(index).map_or(String::new(), |given| shown(&self.world.text(given)));
+                let given = arguments.get(index).map_or(String::new(), |given| abbreviated(&self.world.text(given)));
                 self.refuse_arguments(
                     &host.signature,
                     &format!("needs {expected} as argument {}{name}, but got \"{given}\"", index + 1),

@@ -1,16 +1,16 @@
-//! The dispatch loop. It runs chains of links for as long as it can, then one general step.
+//! The dispatch loop. It runs chains of handlers for as long as it can, then one general step.
 
 use std::sync::atomic::Ordering;
 
 use tscript_sim::Value;
 
 use super::Interpreter;
-use super::links::{DEEPEST_CALLS, Exit, Machine, WINDOW};
-use crate::Result;
+use super::threaded::{DEEPEST_CALLS, Exit, Machine, WINDOW};
 use crate::bytecode::{Convert, Op};
-use crate::world::Stack;
+use crate::runtime::Stack;
+use crate::{Mode, Result};
 
-/// Links only stop at a jump or a call, so a budget of fewer steps is spent without them.
+/// Handlers only stop at a jump or a call, so a budget of fewer steps is spent without them.
 const FEW_STEPS: u64 = 64;
 /// An interrupt is noticed within about this many steps.
 const STEPS_BETWEEN_CHECKS: u64 = 10_000;
@@ -24,58 +24,60 @@ pub(crate) enum Stop {
 impl Interpreter {
     /// Runs the innermost job, up to about step `stop_at`.
     pub(crate) fn dispatch(&mut self, stop_at: u64) -> Result<Stop> {
-        while let Some(frame) = self.world.frames.get(self.world.floor..).and_then(<[_]>::last) {
-            let (has_links, task) = (frame.code.links.get().is_some(), (!frame.is_script()).then_some(frame.base));
+        while let Some(frame) = self.world.calls.frames.get(self.world.calls.first_frame..).and_then(<[_]>::last) {
+            let (has_handlers, task) =
+                (frame.code.handlers.get().is_some(), (!frame.is_script()).then_some(frame.base));
             if self.interrupt.load(Ordering::Relaxed) {
                 return Err(self.interrupted());
             }
-            match (stop_at.saturating_sub(self.world.steps), task) {
+            match (stop_at.saturating_sub(self.world.budget.steps), task) {
                 (0, _) => return Ok(Stop::OutOfSteps),
                 (_, Some(base)) => self.resume_task(base)?,
-                (left, _) if has_links && left >= FEW_STEPS && !self.world.tracing => {
-                    self.run_links(left.min(STEPS_BETWEEN_CHECKS))?
+                (left, _) if has_handlers && left >= FEW_STEPS && !self.world.calls.tracing => {
+                    self.run_threaded(left.min(STEPS_BETWEEN_CHECKS))?
                 }
+                _ if self.world.mode == Mode::Eager && frame.code.build_handlers(&self.world) => {}
                 _ => self.step()?,
             }
-            if self.world.must_measure() {
+            if self.world.budget.must_measure() {
                 self.measure()?;
             }
         }
         Ok(Stop::Finished)
     }
 
-    /// Runs about this many steps, or until something needs more than links.
+    /// Runs about this many steps, or until something needs more than handlers.
     #[inline(never)]
-    fn run_links(&mut self, steps: u64) -> Result<()> {
-        (self.world.checkpoint, self.world.fuel) = (self.world.steps + steps, steps as isize);
+    fn run_threaded(&mut self, steps: u64) -> Result<()> {
+        (self.world.budget.checkpoint, self.world.budget.fuel) = (self.world.budget.steps + steps, steps as isize);
         let exit = loop {
             let Interpreter { world, stack, builtins, .. } = self;
-            let Some(frame) = world.frames.last() else { return Ok(()) };
+            let Some(frame) = world.calls.frames.last() else { return Ok(()) };
             let (code, base, pc) = (frame.code.clone(), frame.base, frame.pc);
             let (beneath, slots) = stack.split_at_mut(base);
-            world.fuel += pc as isize;
+            world.budget.fuel += pc as isize;
             if slots.len() < WINDOW {
-                break Exit::Attention(pc);
+                break Exit::Dispatcher(pc);
             }
-            world.frame_ceiling = world.limits.frames.min(world.frames.len() + DEEPEST_CALLS);
+            world.budget.frame_ceiling = world.budget.limits.frames.min(world.calls.frames.len() + DEEPEST_CALLS);
             match Machine::new(world, Stack::of(beneath), builtins).run(&code, pc, slots) {
                 Exit::Returned => {
                     let result = std::mem::take(&mut slots[0]);
                     self.leave(result);
-                    if self.world.frames.last().is_some_and(|frame| !frame.is_script()) {
+                    if self.world.calls.frames.last().is_some_and(|frame| !frame.is_script()) {
                         break Exit::Returned;
                     }
                 }
                 exit => break exit,
             }
         };
-        if let Exit::General(pc) | Exit::Attention(pc) = exit {
-            self.world.fuel -= pc as isize;
-            self.world.save_pc(pc as usize);
+        if let Exit::Baseline(pc) | Exit::Dispatcher(pc) = exit {
+            self.world.budget.fuel -= pc as isize;
+            self.world.calls.save_pc(pc as usize);
         }
-        self.world.steps += (steps as isize - self.world.fuel) as u64;
+        self.world.budget.steps += (steps as isize - self.world.budget.fuel) as u64;
         match exit {
-            Exit::General(_) => self.step(),
+            Exit::Baseline(_) => self.step(),
             Exit::Returned => Ok(()),
             _ => self.attend(),
         }
@@ -84,11 +86,11 @@ impl Interpreter {
     /// Takes up the error or the task that the last instruction has left in the world, or makes
     /// room for a new frame.
     fn attend(&mut self) -> Result<()> {
-        if let Some(error) = self.world.failure.take() {
+        if let Some(error) = self.world.calls.failure.take() {
             return Err(error);
         }
-        let Some(frame) = self.world.frames.last() else { return Ok(()) };
-        if self.world.handed_over.is_none() {
+        let Some(frame) = self.world.calls.frames.last() else { return Ok(()) };
+        if self.world.calls.pending_task.is_none() {
             return self.grow_stack(frame.base + WINDOW.max(frame.code.slot_count as usize));
         }
         let (dst, convert) = match &frame.code.ops[frame.pc as usize - 1] {
@@ -97,5 +99,47 @@ impl Interpreter {
             _ => return Ok(()),
         };
         self.finish_native(Value::EMPTY, frame.base + dst.index(), convert)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use tscript_engines::Rules;
+    use tscript_files::GameFiles;
+
+    use super::*;
+    use crate::compiler::Selection;
+    use crate::runtime::{CodeBlock, Host, Step, World, call_once};
+    use crate::{Engine, Level, Limits, Policy};
+
+    /// Runs a script once, and returns its top level.
+    fn run(mode: Mode, script: &str) -> Rc<CodeBlock> {
+        let (engine, limits) = (Engine::default(), Limits::default());
+        let files = GameFiles::new(None, engine, limits.file_bytes);
+        let host = Host::new(files, Box::new(|_: Level, _: &[u8]| {}), None, Policy::default());
+        let mut vm = Interpreter::with_world(World::new(Rules::of(engine), mode, limits, host));
+        let code = vm.world.compile_file("a.cs", script.as_bytes(), Selection::All).whole().unwrap();
+        vm.run_task(Box::new(call_once(Step::Run(code.clone(), None)))).unwrap();
+        code
+    }
+
+    #[test]
+    fn the_eager_mode_runs_even_cold_code_as_threaded_code() {
+        let script = "function f(%a) { $b = %a * 2; return $b + 1; } $a = f(3);";
+        for (mode, is_threaded) in [(Mode::Eager, true), (Mode::Tiered, false), (Mode::Plain, false)] {
+            let top_level = run(mode, script);
+            let function = top_level.feedback(0).function.get().unwrap();
+            assert_eq!(top_level.handlers.get().is_some(), is_threaded, "{mode:?}");
+            assert_eq!(function.hotness.get() == 0, is_threaded, "{mode:?}");
+        }
+    }
+
+    #[test]
+    fn hot_code_becomes_threaded_code_except_in_the_plain_mode() {
+        let script = "for ($i = 0; $i < 100; $i++) {}";
+        assert!(run(Mode::Tiered, script).handlers.get().is_some());
+        assert!(run(Mode::Plain, script).handlers.get().is_none());
     }
 }

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use tscript_sim::{Layer, NamespaceId, ObjectId, Value};
 
 use super::reader::Reader;
-use super::{Interpreter, places, spot, text};
-use crate::bytecode::{Code, Comparison, Convert, Declaration, Op, Operand, Role, Slot, Target};
+use super::{Interpreter, cached_slot, places, text};
+use crate::bytecode::{Comparison, Convert, Declaration, Op, Operand, Role, Slot, Target};
 use crate::library::text::with_word;
-use crate::native::Env;
-use crate::world::{Container, Deletion, Function, Opening, Stack, Storage, World};
+use crate::runtime::Env;
+use crate::runtime::{CodeBlock, Container, DeclarationStart, Deletion, Function, Stack, Storage, World};
 use crate::{DiagnosticKind, Result};
 
 /// How an instruction went on.
@@ -17,7 +17,7 @@ pub(super) enum Flow {
     Next,
     Jump(Target),
     /// The world holds a task, whose result is the instruction's.
-    HandedOver(Slot),
+    TaskPending(Slot),
     /// It has done nothing, since it needs more than its frame.
     Unfinished,
 }
@@ -28,10 +28,17 @@ fn jump_if(is_taken: bool, target: Target) -> Flow {
 
 /// Runs an instruction within its frame, which has `slots` and stands on the stack `beneath`.
 #[inline(never)]
-pub(super) fn perform(op: &Op, code: &Code, beneath: &Stack, slots: &mut [Value], world: &mut World) -> Result<Flow> {
+pub(super) fn perform(
+    code: &CodeBlock,
+    pc: usize,
+    beneath: &Stack,
+    slots: &mut [Value],
+    world: &mut World,
+) -> Result<Flow> {
+    let hint = || &code.feedback(pc).hint;
     let rules = &world.rules.numbers;
     let reader = Reader::new(code, rules);
-    match *op {
+    match code.ops[pc] {
         Op::Load { dst, ref value } => slots[dst] = value.clone(),
         Op::Move { convert, dst, src } => slots[dst] = convert.apply(&slots[src], rules),
         Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
@@ -65,19 +72,19 @@ pub(super) fn perform(op: &Op, code: &Code, beneath: &Stack, slots: &mut [Value]
         Op::NextWord { dst, list, target } => return Ok(jump_if(text::next_word(slots, list, dst), target)),
 
         Op::Get { convert, dst, ref place } => {
-            if spot::get(place, dst, convert, slots, world).is_none() {
+            if cached_slot::get((place, hint()), dst, convert, slots, world).is_none() {
                 slots[dst] = convert.apply_owned(places::get(place, slots, world)?, rules);
             }
         }
         Op::Set { convert, ref src, ref place } => {
-            if spot::set(place, src.get(slots), convert, slots, world).is_none() {
+            if cached_slot::set((place, hint()), src.get(slots), convert, slots, world).is_none() {
                 places::set(place, convert.apply(src.get(slots), rules), slots, world)?;
             }
         }
         Op::Update { operator, read, convert, ref amount, ref place } => {
             let amount = reader.float(amount, slots);
             let updated = |old: &Value| reader.updated(old, [read, convert], operator, amount);
-            if spot::change(place, slots, world, |value| *value = updated(value)).is_none() {
+            if cached_slot::change((place, hint()), slots, world, |value| *value = updated(value)).is_none() {
                 places::set(place, updated(&places::get(place, slots, world)?), slots, world)?;
             }
         }
@@ -98,23 +105,25 @@ pub(super) fn perform(op: &Op, code: &Code, beneath: &Stack, slots: &mut [Value]
                 return Ok(Flow::Next);
             }
             let changed = with_word(&world.text(&slots[list]), word.into(), &world.text(&slots[src]));
-            world.check_length(changed.len())?;
-            world.charge(changed.len());
-            slots[list] = if world.plain { changed[..].into() } else { Value::recognize(&changed) };
+            world.budget.check_length(changed.len())?;
+            world.budget.charge(changed.len());
+            slots[list] = if world.is_plain() { changed[..].into() } else { Value::recognize(&changed) };
         }
         Op::Tag { dst, ref text } => slots[dst] = crate::library::tags::tag_literal(world, &world.text(text)),
 
-        Op::Define { ref function } => world.define(function),
-        Op::DefinePackage { ref name } => _ = world.namespaces.define_package(name),
+        Op::Define { ref function } => {
+            world.define(code.feedback(pc).function.get_or_init(|| CodeBlock::new(function.clone())))
+        }
+        Op::DefinePackage { ref name } => _ = world.definitions.namespaces.define_package(name),
         Op::Register { dst, parent } => {
             let arrival = world.close_declaration(parent.and_then(|parent| id_in(&slots[parent])))?;
-            slots[dst] = Env { world, slots, beneath, this: None }.finish_with(arrival)?;
-            return Ok(if world.handed_over.is_some() { Flow::HandedOver(dst) } else { Flow::Next });
+            slots[dst] = Env::new(world, slots, beneath, None).finish_with(arrival)?;
+            return Ok(if world.calls.pending_task.is_some() { Flow::TaskPending(dst) } else { Flow::Next });
         }
         Op::Child { search, dst, set, name } => {
             let name = world.text(&slots[name]);
             let set = world.find_or_warn(&slots[set], "to look for a child in");
-            let child = set.and_then(|set| world.find_by_internal_name(set, &name, search));
+            let child = set.and_then(|set| world.heap.find_by_internal_name(set, &name, search));
             slots[dst] = Value::from_int(child.map_or(0, |id| id.get() as i32));
         }
         Op::Declare { .. } | Op::Call { .. } | Op::Return { .. } => return Ok(Flow::Unfinished),
@@ -125,38 +134,40 @@ pub(super) fn perform(op: &Op, code: &Code, beneath: &Stack, slots: &mut [Value]
 impl Interpreter {
     /// Runs the next instruction of the innermost frame.
     pub(super) fn step(&mut self) -> Result<()> {
-        let Some(frame) = self.world.frames.last_mut() else { return Ok(()) };
+        let Some(frame) = self.world.calls.frames.last_mut() else { return Ok(()) };
         let (code, base, pc) = (frame.code.clone(), frame.base, frame.pc as usize);
         frame.pc += 1;
-        self.world.steps += 1;
+        self.world.budget.steps += 1;
         match code.ops[pc] {
-            Op::Call { ref site } => self.call_site(site, &code, base)?,
+            Op::Call { ref site } => self.call_site(site, &code, pc, base)?,
             Op::Return { convert, ref src } => {
                 self.leave(convert.apply(src.get(&self.stack[base..]), &self.world.rules.numbers))
             }
-            Op::Declare { dst, target, ref declaration } => self.declare(declaration, &code, base, dst, target)?,
-            ref op => {
+            Op::Declare { dst, target, ref declaration } => {
+                self.declare(declaration, (&code, pc), base, dst, target)?
+            }
+            _ => {
                 let (beneath, slots) = self.stack.split_at_mut(base);
-                match perform(op, &code, &Stack::of(beneath), slots, &mut self.world)? {
-                    Flow::Jump(target) => self.world.save_pc(target.0 as usize),
-                    Flow::HandedOver(dst) => self.finish_native(Value::EMPTY, base + dst.index(), Convert::Keep)?,
+                match perform(&code, pc, &Stack::of(beneath), slots, &mut self.world)? {
+                    Flow::Jump(target) => self.world.calls.save_pc(target.0 as usize),
+                    Flow::TaskPending(dst) => self.finish_native(Value::EMPTY, base + dst.index(), Convert::Keep)?,
                     Flow::Next | Flow::Unfinished => {}
                 }
             }
         }
-        code.warm(&self.world);
+        code.count_instruction(&self.world);
         Ok(())
     }
 
     fn declare(
         &mut self,
         declaration: &Declaration,
-        code: &Code,
+        (code, pc): (&CodeBlock, usize),
         base: usize,
         dst: Slot,
         failed: Target,
     ) -> Result<()> {
-        let class = declaration.class_name.as_ref().and_then(|name| self.world.classes.named(name));
+        let class = declaration.class_name.as_ref().and_then(|name| self.world.definitions.classes.named(name));
         let class = match class {
             Some(class) => Some(class),
             None => self.find_class(&self.world.text(declaration.class.get(&self.stack[base..])))?,
@@ -165,17 +176,20 @@ impl Interpreter {
         let name = world.optional_name(&world.text(declaration.name.get(&self.stack[base..])));
         let (name, internal_name) = if declaration.name_is_internal { (None, name) } else { (name, None) };
         let opening = match class {
-            None => Opening::Refused,
+            None => DeclarationStart::Refused,
             Some(_) if declaration.has_arguments => world.refuse("a declaration takes nothing but a name".into()),
             Some(class) => world.open_declaration(declaration.keyword, class, name, declaration.source.as_ref())?,
         };
         match opening {
-            Opening::Begun => world.furnish(declaration, code, internal_name),
-            Opening::Refused => {
-                self.stack[base + dst.index()] = Value::from_int(0);
-                world.save_pc(failed.0 as usize);
+            DeclarationStart::Begun => {
+                let origin = world.declaration_origin(code, pc);
+                world.initialize(declaration, origin, internal_name)
             }
-            Opening::Replaces(old) => {
+            DeclarationStart::Refused => {
+                self.stack[base + dst.index()] = Value::from_int(0);
+                world.calls.save_pc(failed.0 as usize);
+            }
+            DeclarationStart::Replaces(old) => {
                 self.repeat_instruction();
                 self.push_task(Box::new(Deletion::of(old)), None, base + dst.index(), Convert::Keep)?;
             }
@@ -184,7 +198,7 @@ impl Interpreter {
     }
 
     pub(super) fn repeat_instruction(&mut self) {
-        if let Some(frame) = self.world.frames.last_mut() {
+        if let Some(frame) = self.world.calls.frames.last_mut() {
             frame.pc -= 1;
         }
     }
@@ -192,7 +206,7 @@ impl Interpreter {
     /// Measures the memory, without what the unused part of the stack still holds.
     #[cold]
     pub(super) fn measure(&mut self) -> Result<()> {
-        let top = self.world.stack_top().min(self.stack.len());
+        let top = self.world.calls.stack_top().min(self.stack.len());
         self.stack[top..].fill(Value::Unset);
         self.world.measure(0, &Stack::of(&self.stack))
     }
@@ -203,30 +217,18 @@ pub(super) fn id_in(value: &Value) -> Option<ObjectId> {
 }
 
 impl World {
-    #[inline(always)]
-    pub(super) fn save_pc(&mut self, pc: usize) {
-        if let [.., frame] = &mut self.frames[..] {
-            frame.pc = pc as u32;
-        }
-    }
-
-    fn define(&mut self, function: &Rc<Code>) {
-        let Role::Function(heading) = &function.role else { return };
+    fn define(&mut self, function: &Rc<CodeBlock>) {
+        let Role::Function(header) = &function.role else { return };
         let layer = Layer {
-            namespace: heading.namespace.as_ref().map_or(NamespaceId::GLOBAL, |name| self.namespaces.open(name)),
-            package: heading.package.as_ref().map(|name| self.namespaces.define_package(name)),
+            namespace: header
+                .namespace
+                .as_ref()
+                .map_or(NamespaceId::GLOBAL, |name| self.definitions.namespaces.open(name)),
+            package: header.package.as_ref().map(|name| self.definitions.namespaces.define_package(name)),
         };
         function.layer.set(Some(layer));
-        self.charge(400);
-        self.namespaces.define(layer, &heading.name, Function::Script(function.clone()));
-    }
-
-    pub(crate) fn find_or_warn(&mut self, reference: &Value, purpose: &str) -> Option<ObjectId> {
-        let found = self.find(reference);
-        if found.is_none() {
-            self.warn_of_missing_object(&self.text(reference), purpose);
-        }
-        found
+        self.budget.charge(400);
+        self.definitions.namespaces.define(layer, &header.name, Function::Script(function.clone()));
     }
 
     fn enter_set(&mut self, reference: &Value) -> Option<ObjectId> {
@@ -239,16 +241,22 @@ impl World {
         Some(set)
     }
 
-    /// Gives the object that is being declared what its head says about it.
+    /// Returns the number under which the heap lists the file and the line of the declaration at `pc`.
     #[inline]
-    pub(super) fn furnish(&mut self, declaration: &Declaration, code: &Code, internal_name: Option<tscript_sim::Name>) {
-        let origin = declaration.origin.get().unwrap_or_else(|| {
-            let line =
-                self.frames.last().filter(|_| code.source.is_file()).map_or(0, |frame| code.source.line(frame.span()));
+    pub(super) fn declaration_origin(&mut self, code: &CodeBlock, pc: usize) -> u32 {
+        let cache = &code.feedback(pc).origin;
+        let origin = cache.get().unwrap_or_else(|| {
+            let line = if code.source.is_file() { code.source.line(code.spans[pc]) } else { 0 };
             code.source.script.clone().map_or(0, |file| self.origin_number(file, line))
         });
-        declaration.origin.set(Some(origin));
-        let Some(subject) = self.declared.last().map(|declared| declared.subject()) else { return };
+        cache.set(Some(origin));
+        origin
+    }
+
+    /// Gives the object that is being declared its origin, its internal name and the types of its fields.
+    #[inline]
+    fn initialize(&mut self, declaration: &Declaration, origin: u32, internal_name: Option<tscript_sim::Name>) {
+        let Some(subject) = self.calls.declared.last().map(|declared| declared.subject()) else { return };
         if internal_name.is_some() {
             self.write_name(subject, &Storage::InternalName, internal_name);
         }

@@ -1,39 +1,12 @@
 //! The keys of elements with text in their indices, so that `$a[%name]` seldom builds its name.
 
-use std::cell::Cell;
-
-use tscript_sim::{Key, Name, Value};
+use tscript_sim::{Key, Value};
 
 use super::places;
 use crate::bytecode::Place;
-use crate::world::World;
+use crate::runtime::{KeyCache, KeyLine, SPARE_LINE, World};
 
-const LINES: usize = 2048;
-/// It holds a key whose indices are too long or too many to be known again.
-const SPARE_LINE: usize = LINES;
-const MOST_INDICES: usize = 3;
-
-/// All ones where there is no index.
-type Identities = [u128; MOST_INDICES];
-
-/// A name and its indices always spell the same key, so no line ever goes stale.
-#[derive(Default)]
-pub(crate) struct KeyCache(Vec<Option<Line>>);
-
-#[derive(Clone)]
-pub(super) struct Line {
-    name: Name,
-    indices: Identities,
-    pub(super) key: Key,
-    pub(super) hint: Cell<u32>,
-}
-
-impl KeyCache {
-    #[inline(always)]
-    pub(super) fn line(&self, at: usize) -> Option<&Line> {
-        self.0.get(at)?.as_ref()
-    }
-}
+type Identities = [u128; KeyCache::MOST_INDICES];
 
 /// Only writing makes a name, since its first spelling is the one that stays.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,9 +25,9 @@ pub(super) enum Lookup {
 /// Finds a place's key, unless its name is too long.
 #[inline(always)]
 pub(super) fn find(place: &Place, intent: Intent, slots: &[Value], world: &mut World) -> Option<Lookup> {
-    let mut indices = [u128::MAX; MOST_INDICES];
+    let mut indices = [u128::MAX; KeyCache::MOST_INDICES];
     let at = identify(place, slots, &mut indices).unwrap_or(SPARE_LINE);
-    match world.keys.line(at) {
+    match world.caches.keys.line(at) {
         Some(line) if line.name == place.name && same(&line.indices, &indices) && at != SPARE_LINE => {
             Some(Lookup::Line(at))
         }
@@ -72,7 +45,7 @@ fn identify(place: &Place, slots: &[Value], identities: &mut Identities) -> Opti
         hash =
             (hash.rotate_left(26) ^ *identity as u64 ^ ((*identity >> 64) as u64).rotate_left(13)).wrapping_mul(SPREAD);
     }
-    Some((hash >> (u64::BITS - LINES.ilog2())) as usize)
+    Some((hash >> (u64::BITS - KeyCache::LINES.ilog2())) as usize)
 }
 
 /// `==` would call `memcmp`.
@@ -91,12 +64,11 @@ fn fill(
     world: &mut World,
 ) -> Option<Lookup> {
     places::spell(place, slots, world).ok()?;
-    let key = match Key::find(&world.scratch, &world.names) {
+    let key = match Key::find(&world.caches.scratch, &world.heap.names) {
         Some(key) => key,
         None if intent == Intent::Write => places::new_key(world),
         None => return Some(Lookup::Unknown),
     };
-    world.keys.0.resize(SPARE_LINE + 1, None);
-    world.keys.0[at] = Some(Line { name: place.name.clone(), indices, hint: key.stem.hint().clone(), key });
+    world.caches.keys.set_line(at, KeyLine { name: place.name.clone(), indices, hint: key.stem.hint().clone(), key });
     Some(Lookup::Line(at))
 }

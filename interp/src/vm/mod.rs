@@ -4,17 +4,19 @@
 //! cases faster, and `dispatch` chooses between the two.
 //! Every call of script has its frame in the world, so a run can pause at any instruction.
 
+mod cached_slot;
 mod calls;
+mod debug;
 mod dispatch;
 mod execute;
+mod host_closure;
 mod jobs;
 mod keys;
-mod links;
 mod places;
 mod reader;
-mod spot;
 mod tasks;
 mod text;
+mod threaded;
 mod unknown;
 
 use std::rc::Rc;
@@ -23,15 +25,15 @@ use std::sync::atomic::AtomicBool;
 
 use tscript_sim::Value;
 
+pub use debug::{Breakpoint, Debugger, Proceed, StopReason};
 pub(crate) use dispatch::Stop;
+pub(crate) use host_closure::{HostFailure, host_closure};
 pub(crate) use jobs::Started;
-pub(crate) use keys::KeyCache;
-pub(crate) use links::Link;
-pub(crate) use unknown::Fallbacks;
+pub(crate) use unknown::{Fallbacks, MissingCall};
 
 use crate::bytecode::Code;
-use crate::native::{Builtin, Running};
-use crate::world::World;
+use crate::runtime::World;
+use crate::runtime::{Builtin, CodeBlock, RunningTask};
 
 /// One TorqueScript world: its variables, objects, functions and events.
 ///
@@ -41,8 +43,8 @@ pub struct Interpreter {
     /// The slots of all frames.
     pub(crate) stack: Vec<Value>,
     /// The task of each frame that runs one.
-    tasks: Vec<Running>,
-    task_stub: Rc<Code>,
+    tasks: Vec<RunningTask>,
+    task_stub: Rc<CodeBlock>,
     /// The world's, held here too so that one can run while the world is borrowed.
     builtins: Rc<[Builtin]>,
     /// The job that is paused, or is running in slices.
@@ -55,17 +57,17 @@ pub struct Interpreter {
     /// The outermost job, or one inside it, has met that request.
     was_interrupted: bool,
     pub(crate) fallbacks: Fallbacks,
-    pub(crate) debugging: Option<Box<crate::api::Debugging>>,
+    pub(crate) debugging: Option<Box<debug::Debugging>>,
 }
 
 impl Interpreter {
     pub(crate) fn with_world(world: World) -> Interpreter {
         Interpreter {
-            builtins: world.builtins.clone(),
+            builtins: world.definitions.builtins.clone(),
             world,
             stack: Vec::new(),
             tasks: Vec::new(),
-            task_stub: Rc::new(Code::task_stub()),
+            task_stub: CodeBlock::new(Rc::new(Code::task_stub())),
             started: None,
             depth: 0,
             step_limit: None,

@@ -1,12 +1,13 @@
 //! Reading and writing the variables and fields that are kept by name.
 
+use tscript_grammar::lossy_text;
 use tscript_sim::number::parse_int;
 use tscript_sim::{Index, Key, Table, Value};
 
 use crate::Result;
-use crate::bytecode::{Owner, Place, Shape};
+use crate::bytecode::{Owner, Place, Shape, component_index};
 use crate::library::text;
-use crate::world::{Subject, World, component_index};
+use crate::runtime::{Subject, World, plain_id};
 use tscript_engines::LocalKind;
 
 /// The index part of a place's key, if that is known without building its name.
@@ -23,26 +24,26 @@ pub(super) fn index(place: &Place, slots: &[Value], world: &World) -> Option<Ind
 
 #[inline(always)]
 pub(super) fn object_number(reference: &Value, world: &World) -> Option<u32> {
-    World::plain_id(reference).or_else(|| Some(world.find_for_field(reference)?.get()))
+    plain_id(reference).or_else(|| Some(world.find_for_field(reference)?.get()))
 }
 
 #[inline]
 pub(super) fn has_fields(reference: &Value, world: &World) -> bool {
-    object_number(reference, world).is_some_and(|id| world.objects.numbered(id).is_some())
+    object_number(reference, world).is_some_and(|id| world.heap.objects.numbered(id).is_some())
 }
 
 /// Leaves a place's whole name in the scratch buffer.
 pub(super) fn spell(place: &Place, slots: &[Value], world: &mut World) -> Result<()> {
-    world.scratch.clear();
-    world.scratch.extend_from_slice(place.name.text());
+    world.caches.scratch.clear();
+    world.caches.scratch.extend_from_slice(place.name.text());
     for (at, index) in place.indices.iter().enumerate() {
         if at > 0 {
-            world.scratch.push(b'_');
+            world.caches.scratch.push(b'_');
         }
-        index.get(slots).write(&mut world.scratch, &world.rules.numbers);
-        world.check_length(world.scratch.len())?;
+        index.get(slots).write(&mut world.caches.scratch, &world.rules.numbers);
+        world.budget.check_length(world.caches.scratch.len())?;
     }
-    world.charge_steps(world.scratch.len());
+    world.budget.charge_steps(world.caches.scratch.len());
     Ok(())
 }
 
@@ -53,13 +54,24 @@ fn known_key(place: &Place, slots: &[Value], world: &mut World) -> Result<Option
         return Ok(Some(Key { stem: place.stem.clone(), index }));
     }
     spell(place, slots, world)?;
-    Ok(Key::find(&world.scratch, &world.names))
+    Ok(Key::find(&world.caches.scratch, &world.heap.names))
+}
+
+/// Returns the key under which to write a place. The first write decides the letter case of a new name.
+fn key_to_write(place: &Place, slots: &[Value], world: &mut World) -> Result<Key> {
+    match known_key(place, slots, world)? {
+        Some(key) if !key.stem.is_provisional() => return Ok(key),
+        Some(_) => spell(place, slots, world)?,
+        // `known_key` has left the name in the scratch buffer.
+        None => {}
+    }
+    Ok(new_key(world))
 }
 
 /// The key of the name in the scratch buffer.
 pub(super) fn new_key(world: &mut World) -> Key {
-    world.charge(96 + world.scratch.len());
-    Key::intern(&world.scratch, &mut world.names)
+    world.budget.charge(96 + world.caches.scratch.len());
+    Key::intern(&world.caches.scratch, &mut world.heap.names)
 }
 
 /// The element of a built-in field that a place means.
@@ -72,13 +84,13 @@ fn subject(owner: &Owner, slots: &[Value], world: &World) -> Option<Subject> {
     match owner {
         Owner::Object(slot) => world.find_for_field(&slots[*slot]).map(Subject::Registered),
         Owner::Named(name) => name.object().map(Subject::Registered),
-        _ => world.declared.last().map(|declared| declared.subject()),
+        _ => world.calls.declared.last().map(|declared| declared.subject()),
     }
 }
 
 /// The slot that a local kept by name is another name for.
 fn alias(key: &Key, world: &World) -> Option<usize> {
-    let frame = world.frames.last().filter(|_| world.rules.language.locals == LocalKind::Named)?;
+    let frame = world.calls.frames.last().filter(|_| world.rules.language.locals == LocalKind::Named)?;
     Some(frame.code.locals.slot(key)?.index())
 }
 
@@ -88,7 +100,7 @@ pub(super) fn get(place: &Place, slots: &[Value], world: &mut World) -> Result<V
         Owner::Globals => known_key(place, slots, world)?.map(|key| world.global_at(&key)).transpose()?.flatten(),
         Owner::Locals => known_key(place, slots, world)?.and_then(|key| match alias(&key, world) {
             Some(slot) => Some(slots[slot].clone()),
-            None => from(&world.tables[world.frames.last()?.table.index()], key),
+            None => from(&world.calls.tables[world.calls.frames.last()?.table.index()], key),
         }),
         owner => match subject(owner, slots, world) {
             Some(subject) => match world.builtin_field(subject, &place.name) {
@@ -111,21 +123,19 @@ fn component(place: &Place, slots: &[Value], world: &World) -> Option<Value> {
 }
 
 pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut World) -> Result<()> {
-    let key =
-        |world: &mut World| -> Result<Key> { Ok(known_key(place, slots, world)?.unwrap_or_else(|| new_key(world))) };
     match &place.owner {
         Owner::Globals => {
-            let key = key(world)?;
+            let key = key_to_write(place, slots, world)?;
             world.set_global_at(&key, value)?;
         }
         Owner::Locals => {
-            let key = key(world)?;
+            let key = key_to_write(place, slots, world)?;
             match alias(&key, world) {
                 Some(slot) => slots[slot] = value,
                 None => {
-                    let table = world.own_table(world.frames.len() - 1);
-                    world.charge(48);
-                    world.tables[table.index()].set(&key, value);
+                    let table = world.calls.own_table(world.calls.frames.len() - 1);
+                    world.budget.charge(48);
+                    world.calls.tables[table.index()].set(&key, value);
                 }
             }
         }
@@ -133,7 +143,7 @@ pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut 
             Some(subject) => match world.builtin_field(subject, &place.name) {
                 Some(field) => world.write_element(subject, &field, &element(place, slots, world), &value)?,
                 None => {
-                    let key = key(world)?;
+                    let key = key_to_write(place, slots, world)?;
                     world.set_dynamic_field(subject, &key, value);
                 }
             },
@@ -143,7 +153,10 @@ pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut 
                     Owner::Named(name) => name.text().clone(),
                     _ => return Ok(()),
                 };
-                world.warn_of_missing_object(&reference, format_args!("to set the field `{}` of", place.name));
+                world.warn_of_missing_object(
+                    &reference,
+                    format_args!("to set the field `{}` of", lossy_text(place.name.text())),
+                );
             }
         },
     }
@@ -152,7 +165,7 @@ pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut 
 
 /// Empties a place that is about to be overwritten, if it shares this text.
 pub(super) fn let_go(place: &Place, text: &Value, slots: &[Value], world: &mut World) {
-    if let (Some(old), Value::Shared(text)) = (super::spot::value_mut(place, slots, world), text)
+    if let (Some(old), Value::Shared(text)) = (super::cached_slot::value_mut(place, slots, world), text)
         && matches!(old, Value::Shared(held) if std::rc::Rc::ptr_eq(held, text))
     {
         *old = Value::EMPTY;

@@ -7,8 +7,8 @@ use super::calls::Invocation;
 use super::unknown::Missing;
 use crate::Result;
 use crate::bytecode::Convert;
-use crate::native::{Arguments, Callable, Env, Running, Step, Task, guarded};
-use crate::world::{Frame, Stack, id_value};
+use crate::runtime::{Arguments, Callable, Env, RunningTask, Step, Task};
+use crate::runtime::{Frame, Stack, id_value};
 use tscript_engines::Callbacks;
 
 impl Invocation {
@@ -29,29 +29,26 @@ impl Interpreter {
         result: usize,
         convert: Convert,
     ) -> Result<()> {
-        let base = self.world.stack_top();
+        let base = self.world.calls.stack_top();
         if let Err(error) = self.push_frame(Frame::new(self.task_stub.clone(), base, result, convert, None)) {
             task.abandon(&mut self.world);
             return Err(error);
         }
         self.stack[base] = Value::EMPTY;
-        self.tasks.push(Running { task, step });
+        self.tasks.push(RunningTask { task, step });
         Ok(())
     }
 
     /// Takes the next step of the task whose frame starts at `base`. Results arrive in that slot.
     #[inline(never)]
     pub(super) fn resume_task(&mut self, base: usize) -> Result<()> {
-        self.world.steps += 1;
+        self.world.budget.steps += 1;
         let Some(running) = self.tasks.last_mut() else { return Ok(()) };
         let step = match running.step.take() {
             Some(step) => step,
             None => {
                 let result = std::mem::replace(&mut self.stack[base], Value::EMPTY);
-                running.task.resume(
-                    &mut Env { world: &mut self.world, slots: &mut self.stack, beneath: Stack::EMPTY, this: None },
-                    result,
-                )?
+                running.task.resume(&mut Env::new(&mut self.world, &mut self.stack, Stack::EMPTY, None), result)?
             }
         };
         match step {
@@ -75,7 +72,7 @@ impl Interpreter {
                 self.push_frame(frame)
             }
             Step::Task(task) => self.push_task(task, None, base, Convert::Keep),
-            Step::Host(host_code) => guarded(|| host_code(self)),
+            Step::Hook(hook, id) => self.run_hook(&hook, id),
         }
     }
 
@@ -92,7 +89,8 @@ impl Interpreter {
     #[inline(never)]
     fn call_for_task(&mut self, callable: Callable, arguments: Arguments, base: usize) -> Result<()> {
         let mut call = Invocation {
-            is_from_host: self.world.frames.len() == self.world.floor + 1 && !matches!(callable, Callable::Known(..)),
+            is_from_host: self.world.calls.frames.len() == self.world.calls.first_frame + 1
+                && !matches!(callable, Callable::Known(..)),
             ..Invocation::of_task(base, arguments.len())
         };
         self.grow_stack(call.base + call.count)?;

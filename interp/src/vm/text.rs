@@ -9,7 +9,7 @@ use super::execute::id_in;
 use super::places;
 use crate::Result;
 use crate::bytecode::{Join, Operand, Place, Slot};
-use crate::world::{Stack, World};
+use crate::runtime::{Stack, World};
 
 /// The most that a number or a vector prints as.
 pub(super) const PRINTED_BYTES: usize = 48;
@@ -31,27 +31,29 @@ pub(super) fn join(
     world: &mut World,
 ) -> Result<()> {
     let (kept, parts) = match (&*join.parts, &slots[dst]) {
-        ([Operand::Slot(first), rest @ ..], Value::Shared(text)) if *first == dst && !world.plain => (text.len(), rest),
+        ([Operand::Slot(first), rest @ ..], Value::Shared(text)) if *first == dst && !world.is_plain() => {
+            (text.len(), rest)
+        }
         (all, _) => (0, all),
     };
     let spelled = |part: &Operand| part.get(slots).spelled().map_or(0, <[u8]>::len);
     let known = parts.iter().map(spelled).fold(0, usize::saturating_add);
-    world.check_length(kept.saturating_add(known))?;
-    world.charge_steps(known);
+    world.budget.check_length(kept.saturating_add(known))?;
+    world.budget.charge_steps(known);
     world.admit(known + PRINTED_BYTES * parts.len(), &beneath.with(slots))?;
 
-    world.scratch.clear();
+    world.caches.scratch.clear();
     for part in parts {
-        part.get(slots).write(&mut world.scratch, &world.rules.numbers);
+        part.get(slots).write(&mut world.caches.scratch, &world.rules.numbers);
     }
-    world.check_length(kept + world.scratch.len())?;
+    world.budget.check_length(kept + world.caches.scratch.len())?;
     if kept > 0 {
         return append(join, (dst, place), beneath, slots, world);
     }
-    slots[dst] = match world.scratch.len() {
+    slots[dst] = match world.caches.scratch.len() {
         // A large buffer is better given away than copied and kept.
-        0x10000.. => Value::Shared(Rc::new(std::mem::take(&mut world.scratch))),
-        _ => world.scratch[..].into(),
+        0x10000.. => Value::Shared(Rc::new(std::mem::take(&mut world.caches.scratch))),
+        _ => world.caches.scratch[..].into(),
     };
     Ok(())
 }
@@ -74,9 +76,9 @@ fn append(
             }
         }
     }
-    let added = std::mem::take(&mut world.scratch);
+    let added = std::mem::take(&mut world.caches.scratch);
     if Rc::strong_count(text) > holders || text.capacity() < text.len() + added.len() {
-        world.charge_steps(text.len());
+        world.budget.charge_steps(text.len());
         world.admit(text.len() + added.len(), &beneath.with(live))?;
     }
     if let Some(place) = place {
@@ -88,14 +90,14 @@ fn append(
             None => *text = Rc::new([&text[..], &added].concat()),
         }
     }
-    world.scratch = added;
+    world.caches.scratch = added;
     Ok(())
 }
 
 /// The same, unless long text has to be copied or a limit is near.
 #[inline(always)]
 pub(super) fn join_short(join: &Join, dst: Slot, slots: &mut [Value], world: &mut World) -> Option<()> {
-    if world.plain {
+    if world.is_plain() {
         return None;
     }
     let rules = &world.rules.numbers;
@@ -106,7 +108,7 @@ pub(super) fn join_short(join: &Join, dst: Slot, slots: &mut [Value], world: &mu
         (all, _) => (0, all),
     };
     // The text so far is what the scratch buffer holds, and then `tail`.
-    let (mut tail, head) = (Packed::default(), &mut world.scratch);
+    let (mut tail, head) = (Packed::default(), &mut world.caches.scratch);
     head.clear();
     for part in parts {
         let value = part.get(slots);
@@ -123,7 +125,7 @@ pub(super) fn join_short(join: &Join, dst: Slot, slots: &mut [Value], world: &mu
             }
         };
     }
-    if head.is_empty() && kept == 0 && world.limits.string_bytes >= Short::CAPACITY {
+    if head.is_empty() && kept == 0 && world.budget.limits.string_bytes >= Short::CAPACITY {
         slots[dst] = Value::Short(tail.into());
         return Some(());
     }
@@ -133,13 +135,13 @@ pub(super) fn join_short(join: &Join, dst: Slot, slots: &mut [Value], world: &mu
     let buffer = if let Value::Shared(text) = &mut slots[dst] { Rc::get_mut(text) } else { None };
     match buffer.filter(|buffer| kept > 0 || (added > Short::CAPACITY && buffer.capacity() <= 2 * added)) {
         Some(buffer) => {
-            world.afford(if buffer.capacity() < kept + added { kept + added } else { 0 }, kept + added)?;
+            world.budget.afford(if buffer.capacity() < kept + added { kept + added } else { 0 }, kept + added)?;
             buffer.truncate(kept);
-            buffer.extend_from_slice(&world.scratch);
+            buffer.extend_from_slice(&world.caches.scratch);
         }
         None => {
-            world.afford(PRINTED_BYTES + added, added)?;
-            slots[dst] = world.scratch[..].into();
+            world.budget.afford(PRINTED_BYTES + added, added)?;
+            slots[dst] = world.caches.scratch[..].into();
         }
     }
     Some(())
@@ -149,7 +151,7 @@ pub(super) fn join_short(join: &Join, dst: Slot, slots: &mut [Value], world: &mu
 #[inline(always)]
 pub(super) fn same(left: &Value, right: &Value, world: &mut World) -> bool {
     if let Value::Shared(text) = left {
-        world.charge_steps(text.len());
+        world.budget.charge_steps(text.len());
     }
     left.text_eq(right, &world.rules.numbers)
 }
@@ -171,7 +173,7 @@ fn advance(slots: &mut [Value], list: Slot, to: usize) {
 #[inline(always)]
 pub(super) fn next_member(slots: &mut [Value], list: Slot, dst: Slot, world: &World) -> bool {
     let at = position(slots, list);
-    let Some(member) = id_in(&slots[list]).and_then(|set| world.objects.get(set)?.members()?.get(at)) else {
+    let Some(member) = id_in(&slots[list]).and_then(|set| world.heap.objects.get(set)?.members()?.get(at)) else {
         return false;
     };
     advance(slots, list, at + 1);

@@ -2,22 +2,32 @@
 
 use std::rc::Rc;
 
+use tscript_grammar::lossy_text;
 use tscript_sim::{ClassId, NamespaceId, ObjectId, Text, Value};
 
 use super::Interpreter;
 use super::calls::Invocation;
-use crate::diagnostic::{shown, suggest};
-use crate::native::guarded;
-use crate::world::World;
-use crate::{DiagnosticKind, Result, UnknownCall};
+use crate::diagnostic::abbreviated;
+use crate::runtime::World;
+use crate::runtime::guarded;
+use crate::{DiagnosticKind, Result};
 
-type FunctionFallback = Rc<dyn Fn(&mut Interpreter, &UnknownCall) -> Result<Option<crate::Value>>>;
+type FunctionFallback = Rc<dyn Fn(&mut Interpreter, MissingCall) -> Result<Option<Value>>>;
 type ClassFallback = Rc<dyn Fn(&mut Interpreter, &str) -> Result<()>>;
 
 #[derive(Default)]
 pub(crate) struct Fallbacks {
     pub(crate) function: Option<FunctionFallback>,
     pub(crate) class: Option<ClassFallback>,
+}
+
+/// A call of a function that does not exist, as the host's fallback receives it.
+pub(crate) struct MissingCall {
+    pub(crate) namespace: Option<String>,
+    pub(crate) name: String,
+    pub(crate) this: Option<ObjectId>,
+    /// The arguments, without `%this`.
+    pub(crate) arguments: Vec<Value>,
 }
 
 /// Where a function was looked for.
@@ -34,14 +44,18 @@ impl Interpreter {
         let mut answer = None;
         if let Some(fallback) = self.fallbacks.function.clone() {
             let namespace = match &missing {
-                Missing::Function(namespace) => namespace.as_ref().map(Text::to_string),
+                Missing::Function(namespace) => namespace.as_ref().map(|name| lossy_text(name).into_owned()),
                 Missing::Parent => Some("Parent".into()),
                 Missing::Method(_) => None,
             };
             let arguments = self.stack[call.base..call.base + call.count].iter().skip(call.this.iter().count());
-            let arguments = arguments.map(|argument| self.export(argument.clone())).collect();
-            let unknown = UnknownCall::new(namespace, name.to_string(), call.this, arguments);
-            answer = guarded(|| fallback(self, &unknown))?.map(crate::Value::into_raw);
+            let arguments = arguments.cloned().collect();
+            answer = guarded(|| {
+                fallback(
+                    self,
+                    MissingCall { namespace, name: lossy_text(name).into_owned(), this: call.this, arguments },
+                )
+            })?;
         }
         if answer.is_none() {
             self.world.warn_of_missing_function(&missing, name);
@@ -52,7 +66,7 @@ impl Interpreter {
     /// A class, which the host's fallback may register now.
     pub(crate) fn class_or_fallback(&mut self, name: &[u8]) -> Result<Option<ClassId>> {
         if let (None, Some(fallback)) = (self.world.class_named(name), self.fallbacks.class.clone()) {
-            guarded(|| fallback(self, &String::from_utf8_lossy(name)))?;
+            guarded(|| fallback(self, &lossy_text(name)))?;
         }
         Ok(self.world.class_named(name))
     }
@@ -60,7 +74,7 @@ impl Interpreter {
     /// As that, with a warning if there is none.
     pub(super) fn find_class(&mut self, name: &[u8]) -> Result<Option<ClassId>> {
         let is_spelled = |world: &World, class: ClassId| {
-            !world.rules.objects.computed_classes_keep_case || **world.classes[class].name.text() == *name
+            !world.rules.objects.computed_classes_keep_case || **world.definitions.classes[class].name.text() == *name
         };
         let class = self.class_or_fallback(name)?.filter(|&class| is_spelled(&self.world, class));
         if class.is_none() {
@@ -71,17 +85,6 @@ impl Interpreter {
 }
 
 impl World {
-    /// Suggests a function that a search from this namespace would find.
-    pub(crate) fn suggest_function(&self, start: Option<NamespaceId>, name: &[u8]) -> Option<String> {
-        let chain: Vec<_> = self.namespaces.chain(start?).collect();
-        let nearby = self.namespaces.definitions().filter(|definition| chain.contains(&definition.layer.namespace));
-        let mut inactive = nearby.clone().filter(|definition| definition.name.text().eq_ignore_ascii_case(name));
-        if let Some(package) = inactive.find_map(|definition| self.namespaces.package_name(definition.layer.package?)) {
-            return Some(format!("it is in the package `{package}`, which is not active"));
-        }
-        suggest(name, nearby.map(|definition| definition.name.text()))
-    }
-
     fn warn_of_missing_function(&mut self, missing: &Missing, name: &[u8]) {
         let (kind, subject) = match missing {
             Missing::Function(None) => (DiagnosticKind::UnknownFunction, name.to_vec()),
@@ -94,15 +97,15 @@ impl World {
         self.warn_about(kind, &subject, |world| {
             let start = match missing {
                 Missing::Function(None) => Some(NamespaceId::GLOBAL),
-                Missing::Function(Some(namespace)) => world.names.get(namespace).and_then(|name| name.namespace()),
+                Missing::Function(Some(namespace)) => world.heap.names.get(namespace).and_then(|name| name.namespace()),
                 Missing::Parent => None,
-                Missing::Method(id) => world.objects.get(*id).map(|object| object.namespace),
+                Missing::Method(id) => world.heap.objects.get(*id).map(|object| object.namespace),
             };
             let message = match missing {
-                Missing::Method(id) => format!("{} has no method `{}`", world.describe(*id), shown(name)),
-                _ => format!("there is no function `{}`", shown(&subject)),
+                Missing::Method(id) => format!("{} has no method `{}`", world.describe(*id), abbreviated(name)),
+                _ => format!("there is no function `{}`", abbreviated(&subject)),
             };
-            (message, world.suggest_function(start, name))
+            (message, world.definitions.suggest_function(start, name))
         });
     }
 }

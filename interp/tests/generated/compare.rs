@@ -1,42 +1,39 @@
 //! What must hold of any program.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::time::Duration;
 
-use tscript::{Capture, Dialect, Interpreter, Job, Limits, Object, Progress};
+use tscript::{Engine, Interpreter, Job, Level, Limits, Mode, Object, Progress};
 
-#[derive(Clone, Copy)]
-enum Mode {
-    Plain,
-    Fast,
-    Sliced(u64),
-}
+/// The ways to run a program that are compared with the plain mode: a mode, and the steps of a slice.
+const RUNS: [(Mode, u64); 4] =
+    [(Mode::Tiered, u64::MAX), (Mode::Tiered, 97), (Mode::Eager, u64::MAX), (Mode::Eager, 97)];
 
-/// What a program prints and leaves behind.
-fn transcript(program: &str, dialect: Dialect, mode: Mode) -> String {
-    let output = Capture::default();
+/// Returns the lines and warnings that a program prints, and then the state that it leaves. No byte is lost.
+fn transcript(program: &str, engine: Engine, (mode, steps): (Mode, u64)) -> Vec<String> {
+    let printed = Rc::new(RefCell::new(Vec::new()));
+    let sink = printed.clone();
+    let output = move |level: Level, line: &[u8]| sink.borrow_mut().push(format!("{level:?} {}", line.escape_ascii()));
     let mut limits = Limits::default();
     limits.steps = Some(10_000_000);
-    let mut vm = Interpreter::builder()
-        .dialect(dialect)
-        .plain(matches!(mode, Mode::Plain))
-        .limits(limits)
-        .output(output.clone())
-        .build();
+    let mut vm = Interpreter::builder().engine(engine).mode(mode).limits(limits).output(output).build();
     for job in [Job::source("main.cs", program), Job::advance(Duration::from_millis(100))] {
         vm.start(job).expect("no other job is paused");
-        let steps = if let Mode::Sliced(steps) = mode { steps } else { u64::MAX };
         while let Progress::Paused = vm.resume(steps).unwrap_or_else(|error| panic!("{error} in\n{program}")) {}
     }
-    let mut state: Vec<_> = vm.globals().into_iter().map(|name| format!("{name} = {:?}", vm.global(&name))).collect();
+    let mut lines = printed.take();
+    lines.extend(
+        vm.globals().into_iter().map(|name| format!("{name} = {}", vm.global(&name).as_bytes().escape_ascii())),
+    );
     for object in vm.objects() {
         check_object(&vm, object, program);
-        state.extend(vm.fields(object).iter().map(|field| format!("{object}.{} = {:?}", field.name(), field.value())));
-        state.push(format!("{object} {:?} {:?}", vm.namespaces(object), vm.members(object)));
+        for field in vm.fields(object) {
+            lines.push(format!("{object}.{} = {}", field.name(), field.value().as_bytes().escape_ascii()));
+        }
+        lines.push(format!("{object} {:?} {:?}", vm.namespaces(object), vm.members(object)));
     }
-    // A name has the case of whatever used it first, and the modes build names at different times.
-    let mut state: Vec<_> = state.iter().map(|line| line.to_lowercase()).collect();
-    state.sort();
-    output.stdout() + &state.join("\n")
+    lines
 }
 
 /// The invariants of the registry, as a host sees them.
@@ -58,16 +55,16 @@ fn check_object(vm: &Interpreter, object: Object, program: &str) {
         (vm.namespaces(object).last().is_some_and(|base| base == "SimObject"), "its namespaces lead to SimObject"),
     ];
     for (holds, rule) in rules {
-        assert!(holds, "for object {object} in {} it is false that {rule}, after\n{program}", vm.dialect());
+        assert!(holds, "for object {object} in {} it is false that {rule}, after\n{program}", vm.engine());
     }
 }
 
-/// The fast mode, whole and in slices, must give what the plain mode gives.
-pub(crate) fn assert_modes_agree(program: &str, dialect: Dialect) {
-    let plain = transcript(program, dialect, Mode::Plain);
-    for mode in [Mode::Fast, Mode::Sliced(97)] {
-        let fast = transcript(program, dialect, mode);
-        let difference = plain.lines().zip(fast.lines()).enumerate().find(|(_, (plain, fast))| plain != fast);
-        assert!(plain == fast, "in {dialect}, (line, (plain, fast)) is {difference:?} for\n{program}");
+/// Every mode, whole and in slices, must give the same bytes as the plain mode.
+pub(crate) fn assert_modes_agree(program: &str, engine: Engine) {
+    let plain = transcript(program, engine, (Mode::Plain, u64::MAX));
+    for run in RUNS {
+        let other = transcript(program, engine, run);
+        let difference = plain.iter().zip(&other).enumerate().find(|(_, (plain, other))| plain != other);
+        assert!(plain == other, "in {engine}, (line, (plain, {run:?})) is {difference:?} for\n{program}");
     }
 }

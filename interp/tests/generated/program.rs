@@ -97,7 +97,7 @@ const BUILTINS: &[&str] = &[
 ];
 const VARIABLES: &[&str] = &["%a", "%b", "%c", "%a1", "%o", "$g", "$h", "$g1", "$g1_2"];
 const ARRAYS: &[&str] = &["%a", "%list", "$g", "$g1", "$g1_", "$list"];
-const FIELDS: &[&str] = &["f", "f1", "size", "x", "y", "internalName", "hidden"];
+const FIELDS: &[&str] = &["f", "f1", "G2", "g3", "size", "x", "y", "internalName", "hidden"];
 const OBJECTS: &[&str] = &["%o", "$one", "$two", "Ann", "Bob", "%this", "$list[1]", "\"Team/Bob\"", "%b"];
 const NAMES: &[&str] = &["Ann", "Bob", "Cat", "Dog", "\"\""];
 const CLASSES: &[&str] = &["Cat", "Dog", "Pet"];
@@ -129,7 +129,7 @@ pub(crate) fn program(bytes: &[u8]) -> String {
             (writer.function(&format!("f{level}")), writer.function(&format!("{class}::m{level}")));
         text += &format!("package {package} {{\n{function}{method}}};\n");
     }
-    // Code gets its fast form only after some turns.
+    // Code gets its threaded code only after some turns.
     let state = VARIABLES.iter().map(|variable| format!("{variable}, \"|\", ")).collect::<String>();
     text + PRELUDE
         + &format!(
@@ -278,7 +278,9 @@ impl Writer<'_> {
 
     fn index(&mut self, depth: usize) -> String {
         match self.below(4) {
-            0 => self.pick(&["1", "2", "0", "%turn", "%turn % 3", "-%turn", "\"-1\"", "%c", "%b", "\"abc\""]).into(),
+            0 => self
+                .pick(&["1", "2", "0", "%turn", "%turn % 3", "-%turn", "\"-1\"", "%c", "%b", "\"abc\"", "\"Abc\""])
+                .into(),
             1 => "%turn % 2 + 1".into(),
             _ => self.expression(depth.min(1)),
         }

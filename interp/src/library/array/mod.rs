@@ -11,8 +11,9 @@ use tscript_sim::{Key, Object, Text};
 use self::pairs::{Pair, Pairs, Side};
 use super::Library;
 use super::text::{Case, int, position};
-use crate::native::{Env, Reference, This, is_true};
-use crate::world::{Field, Storage, World};
+use crate::runtime::{Env, Reference, This, is_true};
+use crate::runtime::{Field, Storage, World};
+use crate::runtime::{Heap, Host, Uses};
 use crate::{DiagnosticKind, Level, Result};
 
 /// The signatures of a method in both classes.
@@ -38,21 +39,21 @@ fn classes(lib: &mut Library) {
     let (modern, classic) = (lib.class("ArrayObject", "SimObject"), lib.class("Array", "SimObject"));
     let world = &mut *lib.world;
     world.add_field(modern, "caseSensitive", "TypeBool", 1, Storage::Text("0".into()));
-    let key = world.names.intern(b"key");
+    let key = world.heap.names.intern(b"key");
     let field = Field {
         name: key.clone(),
         type_name: "TypeCaseString".into(),
         count: 1,
         storage: Storage::Keyed(add_by_field),
     };
-    world.classes[modern].fields.insert(key.clone(), Rc::new(field));
-    world.classes[modern].carry(move || {
+    world.definitions.classes[modern].fields.insert(key.clone(), Rc::new(field));
+    world.definitions.classes[modern].carry(move || {
         // Marking a name slows every field of that name, and this one is common: so not before need.
         key.mark_builtin_field();
         Pairs::default()
     });
-    world.classes[classic].carry(Pairs::default);
-    world.gauges.push(memory_used);
+    world.definitions.classes[classic].carry(Pairs::default);
+    world.budget.memory_gauges.push(memory_used);
 }
 
 /// Assigning to `key[name]` adds a pair.
@@ -63,36 +64,36 @@ fn add_by_field(object: &mut Object, key: Text, value: Text) {
 }
 
 fn memory_used(world: &World) -> usize {
-    let lists = world.objects.iter().filter_map(|object| object.data::<Pairs>());
+    let lists = world.heap.objects.iter().filter_map(|object| object.data::<Pairs>());
     lists.map(Pairs::heap_bytes).sum()
 }
 
-fn pairs<'a>(env: &'a mut Env, this: This) -> &'a mut Pairs {
+fn pairs<'a>(env: &'a mut Env<impl Uses<Heap>>, this: This) -> &'a mut Pairs {
     env.data(this)
 }
 
 /// The pairs for an operation that visits them all, which pays for that, and their rule of case.
-fn visit<'a>(env: &'a mut Env, this: This) -> (&'a mut Pairs, Case) {
+fn visit<'a>(env: &'a mut Env<impl Uses<Heap>>, this: This) -> (&'a mut Pairs, Case) {
     let is_exact = || {
-        let key = Key::find(b"caseSensitive", &env.names)?;
-        let flag = env.objects.get(this.0)?.extras()?.builtin_fields.get(&key)?;
-        Some(is_true(flag, &env.rules.numbers))
+        let key = Key::find(b"caseSensitive", &env.heap().names)?;
+        let flag = env.heap().objects.get(this.0)?.extras()?.builtin_fields.get(&key)?;
+        Some(is_true(flag, &env.rules().numbers))
     };
     let case = Case::matters(is_exact());
     let count = pairs(env, this).list.len();
-    env.charge_steps(count * size_of::<Pair>());
+    env.budget().charge_steps(count * size_of::<Pair>());
     (pairs(env, this), case)
 }
 
 fn reading(lib: &mut Library) {
-    lib.methods(both!("count()"), "How many pairs there are.", |env: &mut Env, this: This| {
+    lib.methods(both!("count()"), "How many pairs there are.", |env: &mut Env<Heap>, this: This| {
         int(pairs(env, this).list.len())
     });
-    let get = |side| move |env: &mut Env, this: This, index: i32| pairs(env, this).get(index as usize, side);
+    let get = |side| move |env: &mut Env<Heap>, this: This, index: i32| pairs(env, this).get(index as usize, side);
     lib.methods(both!("getKey(index)"), "The key of a pair.", get(Side::Key));
     lib.methods(both!("getValue(index)"), "The value of a pair.", get(Side::Value));
     let find = |side| {
-        move |env: &mut Env, this: This, wanted: Text| {
+        move |env: &mut Env<Heap>, this: This, wanted: Text| {
             let (pairs, case) = visit(env, this);
             position(pairs.find(side, &wanted, case))
         }
@@ -108,7 +109,7 @@ fn reading(lib: &mut Library) {
         find(Side::Value),
     );
     let look_up = |side, other| {
-        move |env: &mut Env, this: This, wanted: Text| {
+        move |env: &mut Env<Heap>, this: This, wanted: Text| {
             let (pairs, case) = visit(env, this);
             pairs.get(pairs.find(side, &wanted, case)?, other)
         }
@@ -124,32 +125,34 @@ fn reading(lib: &mut Library) {
         look_up(Side::Value, Side::Key),
     );
     let count = |side| {
-        move |env: &mut Env, this: This, wanted: Text| {
+        move |env: &mut Env<Heap>, this: This, wanted: Text| {
             let (pairs, case) = visit(env, this);
             int(pairs.count(side, &wanted, case))
         }
     };
     lib.methods(both!("countKey(key)"), "How many pairs have a key.", count(Side::Key));
     lib.methods(both!("countValue(value)"), "How many pairs have a value.", count(Side::Value));
-    lib.method("ArrayObject::echo()", "Prints the pairs.", |env: &mut Env, this: This| {
+    lib.method("ArrayObject::echo()", "Prints the pairs.", |env: &mut Env<(Heap, Host)>, this: This| {
         list(env, this, "ArrayObject", "      ")
     });
-    lib.method("Array::echo()", "Prints the pairs.", |env: &mut Env, this: This| list(env, this, "Array", "    "));
+    lib.method("Array::echo()", "Prints the pairs.", |env: &mut Env<(Heap, Host)>, this: This| {
+        list(env, this, "Array", "    ")
+    });
 }
 
-fn list(env: &mut Env, this: This, class: &str, gap: &str) {
+fn list(env: &mut Env<(Heap, Host)>, this: This, class: &str, gap: &str) {
     env.print(Level::Info, format!("{class} Listing:").as_bytes());
     env.print(Level::Info, b"Index   Key       Value");
     for (index, Pair { key, value }) in visit(env, this).0.list.clone().into_iter().enumerate() {
         let line = [format!("{index}{gap}[").as_bytes(), &key, b"]    =>    ", &value].concat();
-        env.charge_steps(line.len());
+        env.budget().charge_steps(line.len());
         env.print(Level::Info, &line);
     }
 }
 
 fn adding(lib: &mut Library) {
     let at = |index| {
-        move |env: &mut Env, this: This, key: Text, value: Option<Text>| {
+        move |env: &mut Env<Heap>, this: This, key: Text, value: Option<Text>| {
             insert(env, this, key, value.unwrap_or_default(), index)
         }
     };
@@ -159,20 +162,20 @@ fn adding(lib: &mut Library) {
     lib.method(
         "ArrayObject::insert(key, value, index)",
         "Adds a pair before another, or at the end.",
-        |env: &mut Env, this: This, key: Text, value: Text, index: i32| {
+        |env: &mut Env<Heap>, this: This, key: Text, value: Text, index: i32| {
             insert(env, this, key, value, index.max(0) as usize)
         },
     );
     lib.method(
         "Array::insert(key, value, index)",
         "Adds a pair before another; at the latest, before the last.",
-        |env: &mut Env, this: This, key: Text, value: Text, index: i32| {
+        |env: &mut Env<Heap>, this: This, key: Text, value: Text, index: i32| {
             let index = index.min(pairs(env, this).last_index());
             insert(env, this, key, value, index.max(0) as usize)
         },
     );
     let set = |side: Side| {
-        move |env: &mut Env, this: This, text: Text, index: i32| {
+        move |env: &mut Env<Heap>, this: This, text: Text, index: i32| {
             if let Some(pair) = pairs(env, this).list.get_mut(index as usize) {
                 *side.of_mut(pair) = text;
             }
@@ -182,18 +185,18 @@ fn adding(lib: &mut Library) {
     lib.methods(both!("setValue(value, index)"), "Changes the value of a pair.", set(Side::Value));
 }
 
-fn insert(env: &mut Env, this: This, key: Text, value: Text, index: usize) -> Result<()> {
+fn insert(env: &mut Env<Heap>, this: This, key: Text, value: Text, index: usize) -> Result<()> {
     make_room(env, this, 1)?;
     let list = &mut pairs(env, this).list;
     let index = index.min(list.len());
     let moved = index.min(list.len() - index);
     list.insert(index, Pair { key, value });
-    env.charge_steps(moved * size_of::<Pair>());
+    env.budget().charge_steps(moved * size_of::<Pair>());
     Ok(())
 }
 
 /// Checks the memory limit before the list grows.
-fn make_room(env: &mut Env, this: This, added: usize) -> Result<()> {
+fn make_room(env: &mut Env<Heap>, this: This, added: usize) -> Result<()> {
     let list = &pairs(env, this).list;
     let wanted = list.len() + added;
     if wanted > list.capacity() {
@@ -205,16 +208,16 @@ fn make_room(env: &mut Env, this: This, added: usize) -> Result<()> {
 }
 
 fn removing(lib: &mut Library) {
-    lib.methods(both!("pop_back()"), "Removes the last pair.", |env: &mut Env, this: This| {
+    lib.methods(both!("pop_back()"), "Removes the last pair.", |env: &mut Env<Heap>, this: This| {
         pairs(env, this).pop(VecDeque::pop_back)
     });
-    lib.methods(both!("pop_front()"), "Removes the first pair.", |env: &mut Env, this: This| {
+    lib.methods(both!("pop_front()"), "Removes the first pair.", |env: &mut Env<Heap>, this: This| {
         pairs(env, this).pop(VecDeque::pop_front)
     });
-    lib.methods(both!("erase(index)"), "Removes a pair.", |env: &mut Env, this: This, index: i32| {
+    lib.methods(both!("erase(index)"), "Removes a pair.", |env: &mut Env<Heap>, this: This, index: i32| {
         visit(env, this).0.list.remove(index as usize);
     });
-    lib.methods(both!("empty()"), "Removes all pairs.", |env: &mut Env, this: This| {
+    lib.methods(both!("empty()"), "Removes all pairs.", |env: &mut Env<Heap>, this: This| {
         *pairs(env, this) = Pairs::default()
     });
     lib.methods(both!("uniqueKey()"), "Keeps the first pair of each key.", unique([Side::Key]));
@@ -222,7 +225,7 @@ fn removing(lib: &mut Library) {
     lib.method("ArrayObject::uniquePair()", "Keeps the first of equal pairs.", unique([Side::Key, Side::Value]));
 }
 
-fn unique<const N: usize>(sides: [Side; N]) -> impl Fn(&mut Env, This) + Clone {
+fn unique<const N: usize>(sides: [Side; N]) -> impl Fn(&mut Env<Heap>, This) + Clone {
     move |env, this| {
         let (pairs, case) = visit(env, this);
         pairs.drop_repeats(sides, case);
@@ -247,10 +250,12 @@ fn combining(lib: &mut Library) {
     );
 }
 
-fn with_other(combine: fn(&mut Pairs, Pairs, Case)) -> impl Fn(&mut Env, This, Reference) -> Result<bool> + Clone {
+fn with_other(
+    combine: fn(&mut Pairs, Pairs, Case),
+) -> impl Fn(&mut Env<Heap>, This, Reference) -> Result<bool> + Clone {
     move |env, this, Reference(other)| {
         let Some(other) =
-            other.filter(|&other| env.objects.get(other).and_then(Object::data::<Pairs>).is_some()).map(This)
+            other.filter(|&other| env.heap().objects.get(other).and_then(Object::data::<Pairs>).is_some()).map(This)
         else {
             return Ok(false);
         };
@@ -266,7 +271,7 @@ fn with_other(combine: fn(&mut Pairs, Pairs, Case)) -> impl Fn(&mut Env, This, R
 
 fn cursor(lib: &mut Library) {
     let jump = |place: fn(&Pairs) -> i32| {
-        move |env: &mut Env, this: This| {
+        move |env: &mut Env<Heap>, this: This| {
             let pairs = pairs(env, this);
             pairs.cursor = place(pairs);
             pairs.cursor
@@ -286,20 +291,24 @@ fn cursor(lib: &mut Library) {
     lib.methods(
         both!("moveNext()"),
         "Moves the cursor on and gives it, or gives -1 at the end.",
-        |env: &mut Env, this: This| pairs(env, this).step(1),
+        |env: &mut Env<Heap>, this: This| pairs(env, this).step(1),
     );
     lib.methods(
         both!("movePrev()"),
         "Moves the cursor back and gives it, or gives -1 at the start.",
-        |env: &mut Env, this: This| pairs(env, this).step(-1),
+        |env: &mut Env<Heap>, this: This| pairs(env, this).step(-1),
     );
-    lib.methods(both!("getCurrent()"), "The cursor.", |env: &mut Env, this: This| pairs(env, this).cursor);
-    lib.methods(both!("setCurrent(index)"), "Moves the cursor to a pair.", |env: &mut Env, this: This, index: i32| {
-        let pairs = pairs(env, this);
-        if (0..=pairs.last_index()).contains(&index) {
-            pairs.cursor = index;
-        } else {
-            env.warn(DiagnosticKind::Arguments, format!("the array has no pair {index} to move the cursor to"));
-        }
-    });
+    lib.methods(both!("getCurrent()"), "The cursor.", |env: &mut Env<Heap>, this: This| pairs(env, this).cursor);
+    lib.methods(
+        both!("setCurrent(index)"),
+        "Moves the cursor to a pair.",
+        |env: &mut Env<Heap>, this: This, index: i32| {
+            let pairs = pairs(env, this);
+            if (0..=pairs.last_index()).contains(&index) {
+                pairs.cursor = index;
+            } else {
+                env.warn(DiagnosticKind::Arguments, format!("the array has no pair {index} to move the cursor to"));
+            }
+        },
+    );
 }

@@ -10,7 +10,9 @@ use crate::Result;
 use crate::library::Library;
 use crate::library::sort::sort_by_script;
 use crate::library::text::{Case, natural_order, plain_order};
-use crate::native::{Env, This};
+use crate::runtime::Heap;
+use crate::runtime::World;
+use crate::runtime::{Env, This};
 
 #[derive(Clone, Copy)]
 pub(super) enum Direction {
@@ -62,7 +64,7 @@ pub(super) fn register(lib: &mut Library) {
         (both!("sortnk(flip)"), "As `sort`, by key as a number.", Side::Key, Order::Numbers),
     ] {
         for (signature, manner) in signatures.into_iter().zip(MANNERS) {
-            lib.method(signature, help, move |env: &mut Env, this: This, flip: Option<bool>| {
+            lib.method(signature, help, move |env: &mut Env<Heap>, this: This, flip: Option<bool>| {
                 manner.sort(env, this, side, order, manner.directions[usize::from(flip == Some(true))]);
             });
         }
@@ -78,7 +80,7 @@ pub(super) fn register(lib: &mut Library) {
         (both!("sortnkd()"), "Sorts by key as a number, descending.", Side::Key, Order::Numbers, Descending),
     ] {
         for (signature, manner) in signatures.into_iter().zip(MANNERS) {
-            lib.method(signature, help, move |env: &mut Env, this: This| {
+            lib.method(signature, help, move |env: &mut Env<Heap>, this: This| {
                 manner.sort(env, this, side, order, direction)
             });
         }
@@ -94,14 +96,14 @@ pub(super) fn register(lib: &mut Library) {
         ("ArrayObject::sortfk(function)", "As `sortf`, by key.", Side::Key, Ascending),
         ("ArrayObject::sortfkd(function)", "As `sortf`, by key, descending.", Side::Key, Descending),
     ] {
-        lib.method(signature, help, move |env: &mut Env, this: This, function: Text| {
+        lib.method(signature, help, move |env: &mut Env<World>, this: This, function: Text| {
             sort_with_function(env, this, function, side, direction)
         });
     }
 }
 
 impl Manner {
-    fn sort(self, env: &mut Env, this: This, side: Side, order: Order, direction: Direction) {
+    fn sort(self, env: &mut Env<Heap>, this: This, side: Side, order: Order, direction: Direction) {
         let (pairs, case) = visit(env, this);
         match order {
             Order::Text => pairs.sort_as_text(side, |a, b| direction.apply((self.text_order)(a, b, case))),
@@ -111,7 +113,13 @@ impl Manner {
 }
 
 /// The function may change or delete the array, so it is a copy that gets sorted.
-fn sort_with_function(env: &mut Env, this: This, function: Text, side: Side, direction: Direction) -> Result<Value> {
+fn sort_with_function(
+    env: &mut Env<World>,
+    this: This,
+    function: Text,
+    side: Side,
+    direction: Direction,
+) -> Result<Value> {
     let held = visit(env, this).0.heap_bytes();
     let mut copy: Vec<Pair> = pairs(env, this).list.iter().cloned().collect();
     // Reversing before and after keeps equal pairs in their order.

@@ -5,6 +5,8 @@ use tscript_sim::Text;
 use super::{Env, Library, expand, if_present, or_warn, search};
 use crate::compiler::Selection;
 use crate::library::Outcome;
+use crate::runtime::World;
+use crate::runtime::{Host, Uses};
 use tscript_dso::COPY_MARK;
 use tscript_engines::ScriptRules;
 
@@ -13,7 +15,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "compile(path, overrideNoDSO)",
         "Reports a script's syntax errors without running it. In tge and t2d it leaves a copy as a `.dso` file.",
-        move |env: &mut Env, path: Text, _: Option<bool>| {
+        move |env: &mut Env<World>, path: Text, _: Option<bool>| {
             let path = expand(env, &path);
             or_warn(env, path).map_or(Ok(false), |path| compile(env, rules, &path))
         },
@@ -21,7 +23,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "compilePath(pattern)",
         "Compiles each file that matches, and gives the number of failures and of files.",
-        move |env: &mut Env, pattern: Text| {
+        move |env: &mut Env<World>, pattern: Text| {
             let paths = search::matching_paths(env, &[&pattern], true)?;
             let mut failures = 0;
             for path in &paths {
@@ -32,7 +34,7 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-fn compile(env: &mut Env, rules: &ScriptRules, path: &str) -> Outcome<bool> {
+fn compile(env: &mut Env<World>, rules: &ScriptRules, path: &str) -> Outcome<bool> {
     let script = env.read_script(path);
     let Some((path, bytes)) = if_present(env, script) else { return Ok(false) };
     env.admit_script(&bytes)?;
@@ -48,10 +50,11 @@ fn compile(env: &mut Env, rules: &ScriptRules, path: &str) -> Outcome<bool> {
 }
 
 /// A real engine's bytecode is never replaced: it may be all that the engine can run.
-fn leave_copy(env: &mut Env, path: &str, script: &[u8]) {
-    let is_ours = !env.files.is_file(path) || env.files.read(path).is_ok_and(|(_, old)| old.starts_with(COPY_MARK));
+fn leave_copy(env: &mut Env<impl Uses<Host>>, path: &str, script: &[u8]) {
+    let is_ours =
+        !env.host().files.is_file(path) || env.host().files.read(path).is_ok_and(|(_, old)| old.starts_with(COPY_MARK));
     if is_ours {
-        let written = env.files.write(path, &[COPY_MARK, &tscript_grammar::decode(script)].concat());
+        let written = env.host().files.write(path, &[COPY_MARK, &tscript_grammar::decode(script)].concat());
         or_warn(env, written);
     }
 }

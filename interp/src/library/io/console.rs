@@ -5,9 +5,10 @@ use tscript_sim::Text;
 use super::{Env, Library};
 use crate::Level;
 use crate::library::Rest;
+use crate::runtime::Host;
 
 pub(super) fn register(lib: &mut Library) {
-    lib.function("echoSeparator(ignored)", "Prints a line of 80 dashes.", |env: &mut Env, _: Rest| {
+    lib.function("echoSeparator(ignored)", "Prints a line of 80 dashes.", |env: &mut Env<Host>, _: Rest| {
         env.print(Level::Info, &[b'-'; 80]);
     });
     lib.function("cls()", "Does nothing: there is no console window to clear.", || {});

@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 
 use tscript_grammar::ast::ObjectKeyword;
+use tscript_grammar::lossy_text;
 use tscript_sim::{Definition, NamespaceId, ObjectId, Text, Value};
 
 use super::script_text::{quoted, reserve_quoted};
 use super::{Env, Library};
 use crate::library::{Outcome, This};
-use crate::native::{Arity, Callable, Step};
-use crate::world::{Container, Function, Subject, id_value};
+use crate::runtime::World;
+use crate::runtime::{Arity, Callable, Step};
+use crate::runtime::{Container, Function, Subject, id_value};
+use crate::runtime::{Definitions, Heap, Host, Uses};
 use crate::{Level, Location};
 
 /// A function, as a dump shows it.
@@ -38,19 +41,24 @@ pub(super) fn register(lib: &mut Library) {
     lib.method(
         "SimObject::dumpClassHierarchy()",
         "Prints its native class and each base class.",
-        |env: &mut Env, This(id): This| {
-            let chain = env.objects.get(id).into_iter().flat_map(|object| env.classes.chain(object.class));
-            let lines = chain.map(|class| format!("{} ->", env.classes[class].name)).collect::<Vec<_>>();
+        |env: &mut Env<(Heap, Definitions, Host)>, This(id): This| {
+            let chain =
+                env.heap().objects.get(id).into_iter().flat_map(|object| env.definitions().classes.chain(object.class));
+            let lines = chain
+                .map(|class| format!("{} ->", lossy_text(env.definitions().classes[class].name.text())))
+                .collect::<Vec<_>>();
             print_all(env, lines)
         },
     );
     lib.method(
         "SimObject::dumpGroupHierarchy()",
         "Prints it and each group above it.",
-        |env: &mut Env, This(id): This| {
-            let chain = std::iter::successors(env.objects.get(id), |object| env.objects.get(object.group()?));
+        |env: &mut Env<(Heap, Definitions, Host)>, This(id): This| {
+            let chain =
+                std::iter::successors(env.heap().objects.get(id), |object| env.heap().objects.get(object.group()?));
             let lines = chain.map(|object| {
-                let start = format!("[{}] {} - ", object.id(), env.classes[object.class].name);
+                let start =
+                    format!("[{}] {} - ", object.id(), lossy_text(env.definitions().classes[object.class].name.text()));
                 [start.as_bytes(), object.name().map_or(b"", |name| name.text()), b" ->"].concat()
             });
             let lines = lines.collect::<Vec<_>>();
@@ -60,14 +68,16 @@ pub(super) fn register(lib: &mut Library) {
     lib.method(
         "SimSet::listObjects()",
         "Prints the id, name and class of each member; `(g)` marks a set.",
-        |env: &mut Env, This(id): This| {
-            let lines = env.objects.members(id).filter_map(|member| env.objects.get(member)).map(|object| {
-                let class = &env.classes[object.class];
-                let name = object.name().map(|name| [b",\"", &name.text()[..], b"\""].concat());
-                let mark = if class.container == Container::None { "" } else { "(g)" };
-                let (start, end) = (format!("   {}", object.id()), format!(": {} {mark}", class.name));
-                [start.as_bytes(), &name.unwrap_or_default(), end.as_bytes()].concat()
-            });
+        |env: &mut Env<(Heap, Definitions, Host)>, This(id): This| {
+            let lines =
+                env.heap().objects.members(id).filter_map(|member| env.heap().objects.get(member)).map(|object| {
+                    let class = &env.definitions().classes[object.class];
+                    let name = object.name().map(|name| [b",\"", &name.text()[..], b"\""].concat());
+                    let mark = if class.container == Container::None { "" } else { "(g)" };
+                    let (start, end) =
+                        (format!("   {}", object.id()), format!(": {} {mark}", lossy_text(class.name.text())));
+                    [start.as_bytes(), &name.unwrap_or_default(), end.as_bytes()].concat()
+                });
             let lines = lines.collect::<Vec<_>>();
             print_all(env, lines)
         },
@@ -75,7 +85,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "dumpConsoleFunctions(script, native)",
         "Prints the script functions and the native ones, unless told not to.",
-        |env: &mut Env, script: Option<bool>, native: Option<bool>| {
+        |env: &mut Env<(Definitions, Host)>, script: Option<bool>, native: Option<bool>| {
             let mut functions = reachable(env, NamespaceId::GLOBAL);
             functions.retain(|entry| if entry.place.is_some() { script } else { native }.unwrap_or(true));
             print_functions(env, functions, true)
@@ -83,16 +93,23 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-fn dump(env: &mut Env, This(id): This, detailed: Option<bool>) -> Outcome<()> {
-    let Some(object) = env.objects.get(id) else { return Ok(()) };
+fn dump(env: &mut Env<(Heap, Definitions, Host)>, This(id): This, detailed: Option<bool>) -> Outcome<()> {
+    let Some(object) = env.heap().objects.get(id) else { return Ok(()) };
     let (class, namespace) = (object.class, object.namespace);
-    print_all(env, [format!("Class: {}", env.classes[class].name), "Static Fields:".to_owned()])?;
-    let mut fields = env.classes.fields(class);
+    print_all(
+        env,
+        [format!("Class: {}", lossy_text(env.definitions().classes[class].name.text())), "Static Fields:".to_owned()],
+    )?;
+    let mut fields = env.definitions().classes.fields(class);
     fields.sort_by_cached_key(|field| field.name.text().to_ascii_lowercase());
     for field in fields {
         for index in 0..field.count {
             let value = env.text(&env.read_builtin(Subject::Registered(id), &field, index as i32)?);
-            let name = if field.count > 1 { format!("{}[{index}]", field.name) } else { field.name.to_string() };
+            let name = if field.count > 1 {
+                format!("{}[{index}]", lossy_text(field.name.text()))
+            } else {
+                lossy_text(field.name.text()).into_owned()
+            };
             print_field(env, name.as_bytes(), &value)?;
         }
     }
@@ -105,27 +122,28 @@ fn dump(env: &mut Env, This(id): This, detailed: Option<bool>) -> Outcome<()> {
 }
 
 /// The names and values of an object's dynamic fields, in name order.
-pub(super) fn dynamic_fields(env: &Env, id: ObjectId) -> Vec<(Vec<u8>, Text)> {
-    let fields = env.objects.get(id).into_iter().flat_map(|object| object.fields.iter());
+pub(super) fn dynamic_fields(env: &Env<impl Uses<Heap>>, id: ObjectId) -> Vec<(Vec<u8>, Text)> {
+    let fields = env.heap().objects.get(id).into_iter().flat_map(|object| object.fields.iter());
     let mut fields: Vec<_> = fields.map(|(key, value)| (key.spell(), env.text(value))).collect();
     fields.sort_by_cached_key(|(name, _)| name.to_ascii_lowercase());
     fields
 }
 
 /// The functions that a call finds from a namespace, in name order.
-fn reachable(env: &Env, start: NamespaceId) -> Vec<Entry> {
-    let chain: Vec<_> = env.namespaces.chain(start).collect();
-    let definitions = env.namespaces.definitions().filter(|definition| chain.contains(&definition.layer.namespace));
+fn reachable(env: &Env<impl Uses<Definitions>>, start: NamespaceId) -> Vec<Entry> {
+    let chain: Vec<_> = env.definitions().namespaces.chain(start).collect();
+    let definitions =
+        env.definitions().namespaces.definitions().filter(|definition| chain.contains(&definition.layer.namespace));
     let names: BTreeMap<_, _> =
         definitions.map(|definition| (definition.name.text().to_ascii_lowercase(), &definition.name)).collect();
-    let found = names.values().filter_map(|name| env.namespaces.find(start, name));
-    found.map(|function| entry(env, env.namespaces.definition(function))).collect()
+    let found = names.values().filter_map(|name| env.definitions().namespaces.find(start, name));
+    found.map(|function| entry(env, env.definitions().namespaces.definition(function))).collect()
 }
 
-fn entry(env: &Env, definition: &Definition<Function>) -> Entry {
+fn entry(env: &Env<impl Uses<Definitions>>, definition: &Definition<Function>) -> Entry {
     let (signature, arity, help, place) = match &definition.function {
         Function::Builtin(index) => {
-            let builtin = &env.builtins[*index];
+            let builtin = &env.definitions().builtins[*index];
             (builtin.signature.to_owned(), builtin.arity, builtin.help, None)
         }
         Function::Host(host) => (host.signature.clone(), host.arity, &*host.help, None),
@@ -134,14 +152,14 @@ fn entry(env: &Env, definition: &Definition<Function>) -> Entry {
     Entry { name: definition.name.text().clone(), signature, arity, help: help.to_owned(), place }
 }
 
-fn dump_methods(env: &mut Env, This(id): This) -> Outcome<Value> {
-    let (Some(object), Some(class)) = (env.objects.get(id), env.class_named(b"ArrayObject")) else {
+fn dump_methods(env: &mut Env<World>, This(id): This) -> Outcome<Value> {
+    let (Some(object), Some(class)) = (env.heap().objects.get(id), env.class_named(b"ArrayObject")) else {
         return Ok(Value::EMPTY);
     };
     let mut methods = reachable(env, object.namespace).into_iter();
     env.begin_object(ObjectKeyword::New, class, None)?;
     let (mut arrival, mut array) = (Some(env.close_declaration(None)?), None);
-    env.finish_with(move |env: &mut Env, result: Value| {
+    env.finish_with(move |env: &mut Env<World>, result: Value| {
         if let Some(arrival) = arrival.take() {
             return Ok(Step::Task(Box::new(arrival)));
         }
@@ -157,7 +175,7 @@ fn dump_methods(env: &mut Env, This(id): This) -> Outcome<Value> {
     })
 }
 
-fn print_functions(env: &mut Env, functions: Vec<Entry>, detailed: bool) -> Outcome<()> {
+fn print_functions(env: &mut Env<impl Uses<Host>>, functions: Vec<Entry>, detailed: bool) -> Outcome<()> {
     for Entry { signature, help, place, .. } in functions {
         let detail = place.map_or(help, |place| place.to_string());
         let detail = (detailed && !detail.is_empty()).then(|| format!("    {detail}"));
@@ -166,12 +184,12 @@ fn print_functions(env: &mut Env, functions: Vec<Entry>, detailed: bool) -> Outc
     Ok(())
 }
 
-fn print_field(env: &mut Env, name: &[u8], value: &[u8]) -> Outcome<()> {
+fn print_field(env: &mut Env<impl Uses<Host>>, name: &[u8], value: &[u8]) -> Outcome<()> {
     reserve_quoted(env, &[value], 0)?;
-    print_all(env, [[b"  ", name, b" = ", &quoted(value, env.rules.syntax.colors)].concat()])
+    print_all(env, [[b"  ", name, b" = ", &quoted(value, env.rules().syntax.colors)].concat()])
 }
 
-fn print_all(env: &mut Env, lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Outcome<()> {
+fn print_all(env: &mut Env<impl Uses<Host>>, lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Outcome<()> {
     for line in lines {
         env.reserve(64 + line.as_ref().len())?;
         env.print(Level::Info, line.as_ref());

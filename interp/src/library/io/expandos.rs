@@ -5,6 +5,7 @@ use tscript_sim::Text;
 use super::paths::expand_to_full;
 use super::{Env, Library, reserve_for_paths};
 use crate::library::Outcome;
+use crate::runtime::{Heap, Host};
 use tscript_files::name::{self, decode, encode};
 use tscript_files::paths::{Expando, forward_slashes};
 
@@ -16,41 +17,41 @@ const ENTRY_BYTES: usize = 200;
 struct ModPaths(Text);
 
 pub(super) fn register(lib: &mut Library) {
-    lib.world.gauges.push(|world| world.files.paths.expandos().values().map(heap_bytes).sum());
+    lib.world.budget.memory_gauges.push(|world| world.host.files.paths.expandos().values().map(heap_bytes).sum());
     const SET: &str = "Makes `^name` stand for a folder.";
     lib.function("addPathExpando(name, folder)", SET, set);
     lib.function(
         "setScriptPathExpando(name, folder, toolsOnly)",
         SET,
-        |env: &mut Env, name: Text, folder: Text, _: Option<bool>| set(env, name, folder),
+        |env: &mut Env<Host>, name: Text, folder: Text, _: Option<bool>| set(env, name, folder),
     );
     for signature in ["removePathExpando(name)", "removeScriptPathExpando(name)"] {
-        lib.function(signature, "Forgets what `^name` stands for.", |env: &mut Env, name: Text| {
-            reserve_for_paths(env, &[&name]).map(|()| env.files.paths.remove_expando(&decode(&name)))
+        lib.function(signature, "Forgets what `^name` stands for.", |env: &mut Env<Host>, name: Text| {
+            reserve_for_paths(env, &[&name]).map(|()| env.host_mut().files.paths.remove_expando(&decode(&name)))
         });
     }
     for signature in ["isPathExpando(name)", "isScriptPathExpando(name)"] {
-        lib.function(signature, "Whether `^name` stands for a folder.", |env: &mut Env, name: Text| {
-            reserve_for_paths(env, &[&name]).map(|()| env.files.paths.expando(&decode(&name)).is_some())
+        lib.function(signature, "Whether `^name` stands for a folder.", |env: &mut Env<Host>, name: Text| {
+            reserve_for_paths(env, &[&name]).map(|()| env.host().files.paths.expando(&decode(&name)).is_some())
         });
     }
-    lib.function("getPathExpandoCount()", "The number of `^name` expandos.", |env: &mut Env| {
-        env.files.paths.expandos().len() as i32
+    lib.function("getPathExpandoCount()", "The number of `^name` expandos.", |env: &mut Env<Host>| {
+        env.host().files.paths.expandos().len() as i32
     });
     lib.function(
         "getPathExpandoKey(index)",
         "The name of an expando, counted from the oldest.",
-        |env: &mut Env, index: i32| nth(env, index).map(|expando| encode(&expando.name)),
+        |env: &mut Env<Host>, index: i32| nth(env, index).map(|expando| encode(&expando.name)),
     );
     lib.function(
         "getPathExpandoValue(index)",
         "The folder of an expando, counted from the oldest.",
-        |env: &mut Env, index: i32| nth(env, index).map(|expando| encode(&expando.folder)),
+        |env: &mut Env<Host>, index: i32| nth(env, index).map(|expando| encode(&expando.folder)),
     );
     lib.function(
         "collapsePath(path)",
         "Shortens a full path with the expando that covers most of it.",
-        |env: &mut Env, path: Text| {
+        |env: &mut Env<Host>, path: Text| {
             reserve_for_paths(env, &[&path])?;
             Outcome::Ok(encode(&collapse(env, &forward_slashes(&path))))
         },
@@ -60,24 +61,24 @@ pub(super) fn register(lib: &mut Library) {
         "setModPaths(mods)",
         "Records the list of mods, and has `~/` work in every dialect. \
          All folders of the game are searched, listed or not.",
-        |env: &mut Env, mods: Text| {
-            env.files.paths.use_mods();
-            env.state::<ModPaths>().0 = mods;
+        |env: &mut Env<(Heap, Host)>, mods: Text| {
+            env.host_mut().files.paths.use_mods();
+            env.heap_mut().state::<ModPaths>().0 = mods;
         },
     );
-    lib.function("getModPaths()", "What was given to `setModPaths`.", |env: &mut Env| {
-        env.state::<ModPaths>().0.clone()
+    lib.function("getModPaths()", "What was given to `setModPaths`.", |env: &mut Env<Heap>| {
+        env.heap_mut().state::<ModPaths>().0.clone()
     });
     const NEEDLESS: &str = "Does nothing: all folders of the game are searched.";
     lib.function("addResPath(folder, ignoreZips)", NEEDLESS, |_: Text, _: Option<bool>| {});
     lib.function("removeResPath(pattern)", NEEDLESS, |_: Text| {});
 }
 
-fn set(env: &mut Env, name: Text, folder: Text) -> Outcome<()> {
+fn set(env: &mut Env<Host>, name: Text, folder: Text) -> Outcome<()> {
     reserve_for_paths(env, &[&name, &folder])?;
     let folder = expand_to_full(env, &folder);
     env.reserve(ENTRY_BYTES + folder.len())?;
-    env.files.paths.set_expando(&decode(&name), &folder);
+    env.host_mut().files.paths.set_expando(&decode(&name), &folder);
     Ok(())
 }
 
@@ -85,12 +86,12 @@ fn heap_bytes(expando: &Expando) -> usize {
     ENTRY_BYTES + 2 * expando.name.len() + expando.folder.len()
 }
 
-fn nth<'e>(env: &'e Env, index: i32) -> Option<&'e Expando> {
-    Some(env.files.paths.expandos().get_index(usize::try_from(index).ok()?)?.1)
+fn nth<'e>(env: &'e Env<Host>, index: i32) -> Option<&'e Expando> {
+    Some(env.host().files.paths.expandos().get_index(usize::try_from(index).ok()?)?.1)
 }
 
-fn collapse(env: &Env, path: &str) -> String {
-    let expandos = env.files.paths.expandos().values();
+fn collapse(env: &Env<Host>, path: &str) -> String {
+    let expandos = env.host().files.paths.expandos().values();
     let covering = expandos.filter_map(|expando| Some((expando, name::below(path, &expando.folder)?)));
     match covering.min_by_key(|(_, rest)| rest.len()) {
         Some((expando, "")) => format!("^{}", expando.name),

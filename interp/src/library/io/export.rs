@@ -6,6 +6,7 @@ use super::file_object::LINE_END;
 use super::script_text::{self, quoted};
 use super::{Env, Library, expand, or_warn};
 use crate::library::Outcome;
+use crate::runtime::{Heap, Host, Parts, Uses};
 use crate::{Level, wildcard};
 
 pub(super) fn register(lib: &mut Library) {
@@ -16,7 +17,7 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-fn export(env: &mut Env, pattern: Text, path: Option<Text>, append: Option<bool>) -> Outcome<()> {
+fn export(env: &mut Env<(Heap, Host)>, pattern: Text, path: Option<Text>, append: Option<bool>) -> Outcome<()> {
     let lines = assignments(env, &pattern)?;
     match path.filter(|path| !path.is_empty()) {
         None => lines.iter().for_each(|line| env.print(Level::Info, line)),
@@ -25,8 +26,8 @@ fn export(env: &mut Env, pattern: Text, path: Option<Text>, append: Option<bool>
             let mut script = lines.join(LINE_END);
             script.extend(LINE_END);
             let written = expand(env, &path).and_then(|path| match append {
-                Some(true) => env.files.append_now(&path, &script),
-                _ => env.files.write(&path, &script),
+                Some(true) => env.host().files.append_now(&path, &script),
+                _ => env.host().files.write(&path, &script),
             });
             or_warn(env, written);
         }
@@ -34,11 +35,11 @@ fn export(env: &mut Env, pattern: Text, path: Option<Text>, append: Option<bool>
     Ok(())
 }
 
-fn assignments(env: &mut Env, pattern: &[u8]) -> Outcome<Vec<Vec<u8>>> {
+fn assignments(env: &mut Env<impl Uses<Heap>>, pattern: &[u8]) -> Outcome<Vec<Vec<u8>>> {
     let (mut globals, mut total) = (Vec::new(), 0);
-    for key in env.global_keys().collect::<Vec<_>>() {
+    for key in env.heap().global_keys().collect::<Vec<_>>() {
         let name = key.spell();
-        env.charge_steps(64 + name.len());
+        env.budget().charge_steps(64 + name.len());
         if wildcard::matches(pattern, &name)
             && let Some(value) = env.global_at(&key)?
         {
@@ -52,8 +53,8 @@ fn assignments(env: &mut Env, pattern: &[u8]) -> Outcome<Vec<Vec<u8>>> {
     Ok(globals.into_iter().map(|(_, line)| line).collect())
 }
 
-fn assignment(env: &Env, name: &[u8], value: &Value) -> Vec<u8> {
-    let (colors, value) = (env.rules.syntax.colors, literal(env, value));
+fn assignment(env: &Env<impl Parts>, name: &[u8], value: &Value) -> Vec<u8> {
+    let (colors, value) = (env.rules().syntax.colors, literal(env, value));
     match script_text::variable(name.strip_prefix(b"$").unwrap_or(name), colors) {
         Some(variable) => [b"$", &*variable, b" = ", &value, b";"].concat(),
         None => [b"setVariable(", &*quoted(name, colors), b", ", &value, b");"].concat(),
@@ -61,7 +62,7 @@ fn assignment(env: &Env, name: &[u8], value: &Value) -> Vec<u8> {
 }
 
 /// Numbers stand bare, and floats have six digits in every dialect.
-fn literal(env: &Env, value: &Value) -> Vec<u8> {
+fn literal(env: &Env<impl Parts>, value: &Value) -> Vec<u8> {
     let text = match value.number() {
         Some(number) if number.form == tscript_sim::Form::Float => {
             env.text(&Value::print_float(number.float, Precision::Six))
@@ -69,5 +70,5 @@ fn literal(env: &Env, value: &Value) -> Vec<u8> {
         _ => env.text(value),
     };
     let is_number = !value.is_text() && text.last().is_some_and(u8::is_ascii_digit);
-    if is_number { text.to_vec() } else { quoted(&text, env.rules.syntax.colors) }
+    if is_number { text.to_vec() } else { quoted(&text, env.rules().syntax.colors) }
 }

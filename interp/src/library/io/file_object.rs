@@ -5,6 +5,7 @@ use tscript_sim::Text;
 use super::{Env, Library, expand, files, or_warn, save};
 use crate::DiagnosticKind;
 use crate::library::{Outcome, Reference, This};
+use crate::runtime::{Definitions, Heap, Host, Uses};
 
 pub(super) const LINE_END: &[u8] = b"\r\n";
 
@@ -45,12 +46,13 @@ pub(super) fn register(lib: &mut Library) {
     let rules = &lib.rules().files;
     lib.class("FileObject", "SimObject");
     lib.world
-        .gauges
-        .push(|world| world.objects.iter().filter_map(|object| object.data()).map(OpenFile::heap_bytes).sum());
+        .budget
+        .memory_gauges
+        .push(|world| world.heap.objects.iter().filter_map(|object| object.data()).map(OpenFile::heap_bytes).sum());
     lib.method(
         "FileObject::openForRead(path)",
         "Reads a whole file, to give it out by line.",
-        move |env: &mut Env, this: This, path: Text| {
+        move |env: &mut Env<(Heap, Host)>, this: This, path: Text| {
             close(env, this);
             let bytes = files::read(env, &path)?.filter(|bytes| rules.opens_empty_files || !bytes.is_empty());
             let Some(bytes) = bytes else { return Outcome::Ok(false) };
@@ -62,31 +64,40 @@ pub(super) fn register(lib: &mut Library) {
         ("FileObject::openForWrite(path)", "Starts a file afresh, and makes its folders.", false),
         ("FileObject::openForAppend(path)", "Opens a file to add to its end, or makes it.", true),
     ] {
-        lib.method(signature, help, move |env: &mut Env, this: This, path: Text| {
+        lib.method(signature, help, move |env: &mut Env<(Heap, Host)>, this: This, path: Text| {
             close(env, this);
-            let path = if rules.writes_beside_script { expand(env, &path) } else { env.files.expand(&path, None) };
+            let path =
+                if rules.writes_beside_script { expand(env, &path) } else { env.host().files.expand(&path, None) };
             let opened = path.and_then(|path| {
-                let started = if keeps_old { env.files.append_now(&path, b"") } else { env.files.write(&path, b"") };
+                let started = if keeps_old {
+                    env.host().files.append_now(&path, b"")
+                } else {
+                    env.host().files.write(&path, b"")
+                };
                 started.map(|()| OpenFile::Writing(path))
             });
             or_warn(env, opened).map(|file| *env.data::<OpenFile>(this) = file).is_some()
         });
     }
     lib.method("FileObject::close()", "Finishes with the file.", close);
-    lib.method("FileObject::isEOF()", "Whether there is no line left to read.", |env: &mut Env, this: This| {
+    lib.method("FileObject::isEOF()", "Whether there is no line left to read.", |env: &mut Env<Heap>, this: This| {
         env.data::<OpenFile>(this).unread().is_empty()
     });
-    lib.method("FileObject::readLine()", "The next line, without its CRLF, LF or CR.", |env: &mut Env, this: This| {
-        let OpenFile::Reading(bytes, position) = env.data::<OpenFile>(this) else { return Outcome::Ok(None) };
-        let (line, rest) = split_line(&bytes[*position..]);
-        *position = bytes.len() - rest.len();
-        let line = Text::from(line);
-        env.reserve(line.len()).map(|()| Some(line))
-    });
+    lib.method(
+        "FileObject::readLine()",
+        "The next line, without its CRLF, LF or CR.",
+        |env: &mut Env<Heap>, this: This| {
+            let OpenFile::Reading(bytes, position) = env.data::<OpenFile>(this) else { return Outcome::Ok(None) };
+            let (line, rest) = split_line(&bytes[*position..]);
+            *position = bytes.len() - rest.len();
+            let line = Text::from(line);
+            env.reserve(line.len()).map(|()| Some(line))
+        },
+    );
     lib.method(
         "FileObject::peekLine(skip)",
         "The next line, or that `skip` lines later, without moving on.",
-        |env: &mut Env, this: This, skip: Option<i32>| {
+        |env: &mut Env<Heap>, this: This, skip: Option<i32>| {
             let unread = env.data::<OpenFile>(this).unread();
             let rests = std::iter::successors(Some(unread), |rest| (!rest.is_empty()).then(|| split_line(rest).1));
             let (line, rest) = split_line({ rests }.nth(skip.unwrap_or(0).max(0) as usize).unwrap_or_default());
@@ -97,12 +108,12 @@ pub(super) fn register(lib: &mut Library) {
     lib.method(
         "FileObject::writeLine(text)",
         "Writes the text and a CRLF.",
-        |env: &mut Env, this: This, text: Text| write(env, this, &[&text, LINE_END]),
+        |env: &mut Env<(Heap, Host)>, this: This, text: Text| write(env, this, &[&text, LINE_END]),
     );
     lib.method(
         "FileObject::writeObject(object, prefix)",
         "Writes the script that would make an object again, after `prefix`.",
-        move |env: &mut Env, this: This, object: Reference, prefix: Option<Text>| {
+        move |env: &mut Env<(Heap, Definitions, Host)>, this: This, object: Reference, prefix: Option<Text>| {
             let Some(object) = object.0 else {
                 env.warn(DiagnosticKind::MissingObject, "there is no such object to write");
                 return Ok(());
@@ -113,19 +124,19 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-fn close(env: &mut Env, this: This) {
+fn close(env: &mut Env<(Heap, Host)>, this: This) {
     if let OpenFile::Writing(_) = std::mem::take(env.data::<OpenFile>(this)) {
-        let flushed = env.files.flush();
+        let flushed = env.host().files.flush();
         or_warn(env, flushed);
     }
 }
 
-fn write(env: &mut Env, this: This, parts: &[&[u8]]) -> Outcome<()> {
+fn write(env: &mut Env<impl Uses<Heap> + Uses<Host>>, this: This, parts: &[&[u8]]) -> Outcome<()> {
     env.reserve(parts.iter().map(|part| part.len()).sum())?;
     match env.data::<OpenFile>(this) {
         OpenFile::Writing(path) => {
             let path = path.clone();
-            parts.iter().for_each(|part| env.files.append(&path, part));
+            parts.iter().for_each(|part| env.host().files.append(&path, part));
         }
         _ => env.warn(DiagnosticKind::File, "this FileObject is not open for writing"),
     }

@@ -5,6 +5,7 @@ use tscript_sim::Text;
 use super::{Env, Library, expand, if_present, or_warn, time};
 use crate::FileMetadata;
 use crate::library::Outcome;
+use crate::runtime::{Host, Uses};
 use tscript_files::{FileError, name};
 
 const SCRIPT_ENDINGS: [&str; 4] = ["", ".dso", ".tscript", ".tscript.dso"];
@@ -16,54 +17,56 @@ pub(super) fn register(lib: &mut Library) {
 
 fn questions(lib: &mut Library) {
     let size_expands_path = lib.rules().files.size_expands_path;
-    lib.function("isFile(path)", "Whether a file exists.", |env: &mut Env, path: Text| {
+    lib.function("isFile(path)", "Whether a file exists.", |env: &mut Env<Host>, path: Text| {
         metadata(env, &path).is_some_and(|found| !found.is_folder())
     });
-    lib.function("isDirectory(path)", "Whether a folder exists.", |env: &mut Env, path: Text| {
+    lib.function("isDirectory(path)", "Whether a folder exists.", |env: &mut Env<Host>, path: Text| {
         !path.is_empty() && metadata(env, &path).is_some_and(|found| found.is_folder())
     });
     lib.function(
         "isScriptFile(path)",
         "Whether a script exists, as it is named, compiled, or with `.tscript`.",
-        |env: &mut Env, path: Text| {
+        |env: &mut Env<Host>, path: Text| {
             let exists =
-                |path: String| SCRIPT_ENDINGS.iter().any(|ending| env.files.is_file(&format!("{path}{ending}")));
+                |path: String| SCRIPT_ENDINGS.iter().any(|ending| env.host().files.is_file(&format!("{path}{ending}")));
             expand(env, &path).is_ok_and(exists)
         },
     );
     lib.function(
         "isWriteableFileName(path)",
         "Whether scripts may write a file there.",
-        |env: &mut Env, path: Text| {
-            env.files.is_writable() && expand(env, &path).is_ok_and(|path| !env.files.is_folder(&path))
+        |env: &mut Env<Host>, path: Text| {
+            env.host().files.is_writable() && expand(env, &path).is_ok_and(|path| !env.host().files.is_folder(&path))
         },
     );
     lib.function(
         "fileSize(path)",
         "The number of bytes in a file; -1 if it is missing.",
-        move |env: &mut Env, path: Text| {
-            let path = if size_expands_path { expand(env, &path) } else { env.files.expand(&path, None) };
-            let file = path.ok().and_then(|path| env.files.metadata(&path)).filter(|found| !found.is_folder());
+        move |env: &mut Env<Host>, path: Text| {
+            let path = if size_expands_path { expand(env, &path) } else { env.host().files.expand(&path, None) };
+            let file = path.ok().and_then(|path| env.host().files.metadata(&path)).filter(|found| !found.is_folder());
             file.map_or(-1, |file| i32::try_from(file.size()).unwrap_or(i32::MAX))
         },
     );
     lib.function(
         "getFileCRC(path)",
         "A file's CRC-32, without the final inversion; -1 if it is missing.",
-        |env: &mut Env, path: Text| Outcome::Ok(read(env, &path)?.map_or(-1, |bytes| !crc32fast::hash(&bytes) as i32)),
+        |env: &mut Env<Host>, path: Text| {
+            Outcome::Ok(read(env, &path)?.map_or(-1, |bytes| !crc32fast::hash(&bytes) as i32))
+        },
     );
     for (signature, help) in [
         ("fileModifiedTime(path)", "The date and time of a file's last change; empty if it is missing."),
         ("fileCreatedTime(path)", "The same as `fileModifiedTime`: copying a game loses when its files were made."),
     ] {
-        lib.function(signature, help, |env: &mut Env, path: Text| {
+        lib.function(signature, help, |env: &mut Env<Host>, path: Text| {
             metadata(env, &path).map(|found| time::date_and_time(env, found.modified()))
         });
     }
     lib.function(
         "compareFileTimes(a, b)",
         "1 if file `a` changed later than `b`, -1 if earlier, else 0.",
-        |env: &mut Env, a: Option<Text>, b: Option<Text>| {
+        |env: &mut Env<Host>, a: Option<Text>, b: Option<Text>| {
             let modified = |path: Option<Text>| metadata(env, &path?)?.modified();
             modified(a).zip(modified(b)).map_or(0, |(a, b)| a.cmp(&b) as i32)
         },
@@ -74,15 +77,15 @@ fn changes(lib: &mut Library) {
     lib.function(
         "createPath(path)",
         "Makes the folders of a path, up to its last slash.",
-        |env: &mut Env, path: Text| {
+        |env: &mut Env<Host>, path: Text| {
             let folder = &path[..path.iter().rposition(|byte| b"/\\".contains(byte)).map_or(0, |at| at + 1)];
-            let created = expand(env, folder).and_then(|folder| env.files.create_folder(&folder));
+            let created = expand(env, folder).and_then(|folder| env.host().files.create_folder(&folder));
             or_warn(env, created).is_some()
         },
     );
-    lib.function("fileDelete(path)", "Deletes a file.", |env: &mut Env, path: Text| {
-        let deleted = expand(env, &path).and_then(|path| match env.files.is_file(&path) {
-            true => env.files.remove(&path),
+    lib.function("fileDelete(path)", "Deletes a file.", |env: &mut Env<Host>, path: Text| {
+        let deleted = expand(env, &path).and_then(|path| match env.host().files.is_file(&path) {
+            true => env.host().files.remove(&path),
             false => Err(FileError::NotFound(path)),
         });
         if_present(env, deleted).is_some()
@@ -91,8 +94,8 @@ fn changes(lib: &mut Library) {
         lib.function(
             signature,
             "Deletes a folder, other than the game root, with all that is in it.",
-            |env: &mut Env, path: Text| {
-                let deleted = expand(env, &path).and_then(|path| env.files.remove_tree(&path));
+            |env: &mut Env<Host>, path: Text| {
+                let deleted = expand(env, &path).and_then(|path| env.host().files.remove_tree(&path));
                 if_present(env, deleted).is_some()
             },
         );
@@ -104,38 +107,38 @@ fn changes(lib: &mut Library) {
     );
 }
 
-fn metadata(env: &Env, path: &[u8]) -> Option<FileMetadata> {
-    env.files.metadata(&expand(env, path).ok()?)
+fn metadata(env: &Env<Host>, path: &[u8]) -> Option<FileMetadata> {
+    env.host().files.metadata(&expand(env, path).ok()?)
 }
 
 /// The bytes of a file that a script names, paid for in steps.
-pub(super) fn read(env: &mut Env, path: &[u8]) -> Outcome<Option<Vec<u8>>> {
+pub(super) fn read(env: &mut Env<impl Uses<Host>>, path: &[u8]) -> Outcome<Option<Vec<u8>>> {
     let path = expand(env, path);
     let Some(path) = or_warn(env, path) else { return Ok(None) };
     read_expanded(env, &path)
 }
 
-pub(super) fn read_expanded(env: &mut Env, path: &str) -> Outcome<Option<Vec<u8>>> {
-    if let Some(size) = env.files.readable_size(path) {
+pub(super) fn read_expanded(env: &mut Env<impl Uses<Host>>, path: &str) -> Outcome<Option<Vec<u8>>> {
+    if let Some(size) = env.host().files.readable_size(path) {
         env.reserve(size)?;
     }
-    let bytes = env.files.read(path).map(|(_, bytes)| bytes);
+    let bytes = env.host().files.read(path).map(|(_, bytes)| bytes);
     Ok(if_present(env, bytes))
 }
 
-fn copy(env: &mut Env, from: Option<Text>, to: Option<Text>, keep_old: Option<bool>) -> Outcome<bool> {
+fn copy(env: &mut Env<Host>, from: Option<Text>, to: Option<Text>, keep_old: Option<bool>) -> Outcome<bool> {
     let (Some(from), Some(to)) = (from, to) else { return Ok(false) };
     let paths = expand(env, &from).and_then(|from| Ok((from, expand(env, &to)?)));
     let Some((from, to)) = or_warn(env, paths) else { return Ok(false) };
     let keep_old = keep_old.unwrap_or(true);
-    if !env.files.is_folder(&from) {
+    if !env.host().files.is_folder(&from) {
         return copy_file(env, &from, &to, keep_old);
     }
     let mut copied_all = true;
     for entry in super::search::walk(env, &from, usize::MAX)? {
         let target = name::join(&to, name::inside(entry.name(), &from));
         copied_all &= if entry.is_folder() {
-            let created = env.files.create_folder(&target);
+            let created = env.host().files.create_folder(&target);
             or_warn(env, created).is_some()
         } else {
             copy_file(env, entry.name(), &target, keep_old)?
@@ -144,11 +147,11 @@ fn copy(env: &mut Env, from: Option<Text>, to: Option<Text>, keep_old: Option<bo
     Ok(copied_all)
 }
 
-fn copy_file(env: &mut Env, from: &str, to: &str, keep_old: bool) -> Outcome<bool> {
-    if keep_old && env.files.is_file(to) {
+fn copy_file(env: &mut Env<Host>, from: &str, to: &str, keep_old: bool) -> Outcome<bool> {
+    if keep_old && env.host().files.is_file(to) {
         return Ok(false);
     }
     let Some(bytes) = read_expanded(env, from)? else { return Ok(false) };
-    let written = env.files.write(to, &bytes);
+    let written = env.host().files.write(to, &bytes);
     Ok(or_warn(env, written).is_some())
 }

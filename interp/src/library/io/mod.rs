@@ -16,6 +16,7 @@ mod time;
 
 use super::{Env, Library, Outcome};
 use crate::DiagnosticKind;
+use crate::runtime::{Host, Parts, Uses};
 use tscript_files::FileError;
 
 pub(super) fn register(lib: &mut Library) {
@@ -41,25 +42,25 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 /// The root-relative form of a path in the calling script.
-fn expand(env: &Env, path: &[u8]) -> Result<String, FileError> {
-    env.files.expand(path, env.script_path().as_deref())
+fn expand(env: &Env<impl Uses<Host>>, path: &[u8]) -> Result<String, FileError> {
+    env.host().files.expand(path, env.script_path().as_deref())
 }
 
 /// Checks the limits before paths of any length are decoded and taken apart.
-fn reserve_for_paths(env: &mut Env, paths: &[&[u8]]) -> Outcome<()> {
+fn reserve_for_paths(env: &mut Env<impl Parts>, paths: &[&[u8]]) -> Outcome<()> {
     const BYTES_PER_BYTE: usize = 32;
     env.reserve_for_work(paths.iter().map(|path| path.len()).sum::<usize>().saturating_mul(BYTES_PER_BYTE))
 }
 
 /// Pays for what a file operation has stored, and warns of a failure, after which the script goes on.
-fn or_warn<T>(env: &mut Env, result: Result<T, FileError>) -> Option<T> {
-    let stored = env.files.take_growth();
-    env.charge(stored);
+fn or_warn<T>(env: &mut Env<impl Uses<Host>>, result: Result<T, FileError>) -> Option<T> {
+    let stored = env.host_mut().files.take_growth();
+    env.budget().charge(stored);
     result.map_err(|error| env.warn(DiagnosticKind::File, error.to_string())).ok()
 }
 
 /// As [`or_warn`], but trying a file is how scripts ask whether it is there.
-fn if_present<T>(env: &mut Env, result: Result<T, FileError>) -> Option<T> {
+fn if_present<T>(env: &mut Env<impl Uses<Host>>, result: Result<T, FileError>) -> Option<T> {
     match result {
         Err(FileError::NotFound(_)) => None,
         result => or_warn(env, result),

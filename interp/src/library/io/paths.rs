@@ -4,6 +4,7 @@ use tscript_sim::Text;
 
 use super::{Env, Library, expand, or_warn, reserve_for_paths};
 use crate::library::{Outcome, Rest};
+use crate::runtime::{Budget, Heap, Host};
 use tscript_files::name::{self, encode};
 use tscript_files::paths::{ROOT, USER_FOLDER, forward_slashes, full, is_full, simplify};
 
@@ -43,11 +44,15 @@ fn parts(lib: &mut Library) {
         "The folder for a script's compiled copy, which is its own.",
         move |path: Text| split(&path).0,
     );
-    lib.function("getModNameFromPath(path)", "The first folder of a path in the game.", |env: &mut Env, path: Text| {
-        reserve_for_paths(env, &[&path])?;
-        let path = forward_slashes(&path);
-        Outcome::Ok(name::below(&path, ROOT).unwrap_or(&path).split_once('/').map(|(first, _)| encode(first)))
-    });
+    lib.function(
+        "getModNameFromPath(path)",
+        "The first folder of a path in the game.",
+        |env: &mut Env<Budget>, path: Text| {
+            reserve_for_paths(env, &[&path])?;
+            let path = forward_slashes(&path);
+            Outcome::Ok(name::below(&path, ROOT).unwrap_or(&path).split_once('/').map(|(first, _)| encode(first)))
+        },
+    );
 }
 
 fn combinations(lib: &mut Library) {
@@ -55,7 +60,7 @@ fn combinations(lib: &mut Library) {
         ("expandFilename(path)", "Replaces a leading `./`, `~/` or `^name/` by its folder."),
         ("expandOldFilename(path)", "The same as `expandFilename`."),
     ] {
-        lib.function(signature, help, |env: &mut Env, path: Text| {
+        lib.function(signature, help, |env: &mut Env<Host>, path: Text| {
             reserve_for_paths(env, &[&path])?;
             Outcome::Ok(encode(&without_prefix(env, &name::decode(&path))))
         });
@@ -63,7 +68,7 @@ fn combinations(lib: &mut Library) {
     lib.function(
         "expandPath(path)",
         "The full path for one that may start with `./`, `../` or `^name/`.",
-        |env: &mut Env, path: Text| {
+        |env: &mut Env<Host>, path: Text| {
             reserve_for_paths(env, &[&path])?;
             Outcome::Ok(encode(&expand_to_full(env, &path)))
         },
@@ -71,7 +76,7 @@ fn combinations(lib: &mut Library) {
     lib.function(
         "collapseFilename(path)",
         "A full path in the game, made relative to the game root.",
-        |env: &mut Env, path: Text| {
+        |env: &mut Env<Budget>, path: Text| {
             reserve_for_paths(env, &[&path])?;
             let path = name::decode(&path);
             Outcome::Ok(encode(name::below(&path, ROOT).unwrap_or(&path)))
@@ -80,7 +85,7 @@ fn combinations(lib: &mut Library) {
     lib.function(
         "makeFullPath(path, folder)",
         "The full path for one that starts at `folder`, or at the current directory.",
-        |env: &mut Env, path: Option<Text>, folder: Option<Text>| {
+        |env: &mut Env<Host>, path: Option<Text>, folder: Option<Text>| {
             let (path, folder) = (path.unwrap_or_default(), folder.unwrap_or_default());
             reserve_for_paths(env, &[&path, &folder])?;
             Outcome::Ok(encode(&resolve(&base(env, &folder), &path)))
@@ -89,7 +94,7 @@ fn combinations(lib: &mut Library) {
     lib.function(
         "makeRelativePath(path, folder)",
         "The way to `path` from `folder`, or from the current directory.",
-        |env: &mut Env, path: Option<Text>, folder: Option<Text>| {
+        |env: &mut Env<Host>, path: Option<Text>, folder: Option<Text>| {
             let (path, folder) = (path.unwrap_or_default(), folder.unwrap_or_default());
             reserve_for_paths(env, &[&path, &folder])?;
             let current = base(env, b"");
@@ -99,7 +104,7 @@ fn combinations(lib: &mut Library) {
     lib.function(
         "pathConcat(folder, paths)",
         "Joins paths with slashes, and resolves `..`.",
-        |env: &mut Env, folder: Option<Text>, paths: Rest| {
+        |env: &mut Env<Budget>, folder: Option<Text>, paths: Rest| {
             let mut joined = folder.unwrap_or_default().to_vec();
             for path in paths.0 {
                 let path = env.text(&path);
@@ -119,17 +124,19 @@ fn places(lib: &mut Library) {
     lib.function("getMainDotCsDir()", "The game root, which scripts know as `/GameRoot`.", || ROOT);
     lib.function("setMainDotCsDir(folder)", "Does nothing: only the host chooses the game root.", |_: Text| {});
     for signature in ["getCurrentDirectory()", "getWorkingDirectory()"] {
-        lib.function(signature, "The folder at which plain paths start; at first the game root.", |env: &mut Env| {
-            encode(&base(env, b""))
-        });
+        lib.function(
+            signature,
+            "The folder at which plain paths start; at first the game root.",
+            |env: &mut Env<Host>| encode(&base(env, b"")),
+        );
     }
     lib.function(
         "setCurrentDirectory(folder)",
         "Makes plain paths start at an existing folder of the game.",
-        |env: &mut Env, folder: Text| {
+        |env: &mut Env<Host>, folder: Text| {
             let folder = expand(env, &folder);
-            let folder = or_warn(env, folder).filter(|folder| env.files.is_folder(folder));
-            folder.map(|folder| env.files.paths.current = folder).is_some()
+            let folder = or_warn(env, folder).filter(|folder| env.host().files.is_folder(folder));
+            folder.map(|folder| env.host_mut().files.paths.current = folder).is_some()
         },
     );
     lib.function("getExecutableName()", "`tscript`.", || "tscript");
@@ -142,42 +149,46 @@ fn places(lib: &mut Library) {
         lib.function(signature, "The folder `user` in the game root.", || full(USER_FOLDER));
     }
     lib.function("getTemporaryDirectory()", "The folder `temp` in the game root.", || full(TEMPORARY_FOLDER));
-    lib.function("getTemporaryFileName()", "A path in the temporary folder that no file has.", |env: &mut Env| {
-        loop {
-            let count = &mut env.state::<TemporaryNames>().0;
-            *count = count.wrapping_add(1);
-            let path = format!("{TEMPORARY_FOLDER}/{count}.tmp");
-            if env.files.metadata(&path).is_none() {
-                return full(&path);
+    lib.function(
+        "getTemporaryFileName()",
+        "A path in the temporary folder that no file has.",
+        |env: &mut Env<(Heap, Host)>| {
+            loop {
+                let count = &mut env.heap_mut().state::<TemporaryNames>().0;
+                *count = count.wrapping_add(1);
+                let path = format!("{TEMPORARY_FOLDER}/{count}.tmp");
+                if env.host().files.metadata(&path).is_none() {
+                    return full(&path);
+                }
             }
-        }
-    });
+        },
+    );
     lib.function(
         "isCurrentScriptToolScript()",
         "Whether the running script is in the folder `tools`.",
-        |env: &mut Env| env.script_path().is_some_and(|script| name::below(&script, "tools").is_some()),
+        |env: &mut Env<Host>| env.script_path().is_some_and(|script| name::below(&script, "tools").is_some()),
     );
 }
 
-fn without_prefix(env: &Env, path: &str) -> String {
-    let replaced = env.files.paths.replace_prefix(path, env.script_path().as_deref());
+fn without_prefix(env: &Env<Host>, path: &str) -> String {
+    let replaced = env.host().files.paths.replace_prefix(path, env.script_path().as_deref());
     replaced.unwrap_or_else(|| path.to_owned())
 }
 
 /// The full form of a path in the calling script, with any `..` left in it.
-pub(super) fn expand_to_full(env: &Env, path: &[u8]) -> String {
+pub(super) fn expand_to_full(env: &Env<Host>, path: &[u8]) -> String {
     let given = forward_slashes(path);
-    match env.files.paths.replace_prefix(&given, env.script_path().as_deref()) {
+    match env.host().files.paths.replace_prefix(&given, env.script_path().as_deref()) {
         Some(path) if is_full(&path) => path,
         Some(path) => full(&path),
         None if is_full(&given) => given,
-        None => full(&name::join(&env.files.paths.current, &given)),
+        None => full(&name::join(&env.host().files.paths.current, &given)),
     }
 }
 
 /// The given folder or, if there is none, the current directory.
-fn base(env: &Env, folder: &[u8]) -> String {
-    if folder.is_empty() { full(&env.files.paths.current) } else { forward_slashes(folder) }
+fn base(env: &Env<Host>, folder: &[u8]) -> String {
+    if folder.is_empty() { full(&env.host().files.paths.current) } else { forward_slashes(folder) }
 }
 
 /// `path` as seen from `folder`, without `.` and `..`. A final slash stays.

@@ -8,7 +8,8 @@ use super::script_text::{self, quoted, reserve_quoted, word_or_quoted};
 use super::{Env, Library, expand, or_warn};
 use crate::DiagnosticKind;
 use crate::library::{Outcome, This};
-use crate::world::{Field, Storage, Subject};
+use crate::runtime::{Definitions, Heap, Host};
+use crate::runtime::{Field, Storage, Subject};
 use tscript_engines::FileRules;
 use tscript_files::FileError;
 
@@ -32,16 +33,20 @@ pub(super) fn register(lib: &mut Library) {
         "SimObject::save(path, selectedOnly, prefix)",
         "Writes the script that would make it and its members again. \
          Code outside the marker comments of an older file stays.",
-        move |env: &mut Env, This(id): This, path: Text, selected_only: Option<bool>, prefix: Option<Text>| {
+        move |env: &mut Env<(Heap, Definitions, Host)>,
+              This(id): This,
+              path: Text,
+              selected_only: Option<bool>,
+              prefix: Option<Text>| {
             let members = if selected_only == Some(true) { Members::Selected } else { Members::All };
             let Some(script) = declaration(env, rules, id, members)? else { return Outcome::Ok(false) };
             let written = expand(env, &path).and_then(|path| {
-                let old = match env.files.read(&path) {
+                let old = match env.host().files.read(&path) {
                     Err(FileError::NotFound(_)) => Vec::new(),
                     old => old?.1,
                 };
                 let prefix = prefix.filter(|_| !script.is_empty()).unwrap_or_default();
-                env.files.write(&path, &between_markers(&tscript_grammar::decode(&old), &[&prefix, &script]))
+                env.host().files.write(&path, &between_markers(&tscript_grammar::decode(&old), &[&prefix, &script]))
             });
             Ok(or_warn(env, written).is_some())
         },
@@ -65,7 +70,7 @@ fn between_markers(mut old: &[u8], parts: &[&[u8]]) -> Vec<u8> {
 
 /// The script for an object. If it would not read back, there is a warning instead.
 pub(super) fn declaration(
-    env: &mut Env,
+    env: &mut Env<(Heap, Definitions, Host)>,
     rules: &FileRules,
     id: ObjectId,
     members: Members,
@@ -86,7 +91,7 @@ pub(super) fn declaration(
         match visit {
             Visit::Enter(id) if writer.is_left_out(id) || !entered.insert(id) => {}
             Visit::Enter(id) => {
-                if writer.path.len() + VALUE_NESTING > writer.env.limits.nesting {
+                if writer.path.len() + VALUE_NESTING > writer.env.budget().limits.nesting {
                     writer
                         .env
                         .warn(DiagnosticKind::File, "nothing is written: the objects nest too deeply to be read back");
@@ -94,7 +99,7 @@ pub(super) fn declaration(
                 }
                 writer.open(id)?;
                 pending.push(Visit::Leave(id));
-                pending.extend(writer.env.objects.members(id).rev().map(Visit::Enter));
+                pending.extend(writer.env.heap().objects.members(id).rev().map(Visit::Enter));
             }
             Visit::Leave(id) => {
                 entered.remove(&id);
@@ -111,7 +116,7 @@ enum Visit {
 }
 
 struct Writer<'w, 'v> {
-    env: &'w mut Env<'v>,
+    env: &'w mut Env<'v, (Heap, Definitions, Host)>,
     rules: &'w FileRules,
     members: Members,
     script: Vec<u8>,
@@ -125,7 +130,7 @@ struct Writer<'w, 'v> {
 
 impl Writer<'_, '_> {
     fn has(&self, id: ObjectId, flag: Flag) -> bool {
-        self.env.objects.get(id).is_some_and(|object| object.flag(flag))
+        self.env.heap().objects.get(id).is_some_and(|object| object.flag(flag))
     }
 
     fn is_left_out(&self, id: ObjectId) -> bool {
@@ -149,11 +154,11 @@ impl Writer<'_, '_> {
     }
 
     fn open(&mut self, id: ObjectId) -> Outcome<()> {
-        self.env.charge_steps(64);
-        let Some(object) = self.env.objects.get(id).filter(|_| self.is_written(id)) else { return Ok(()) };
-        let (colors, class) = (self.env.rules.syntax.colors, &self.env.classes[object.class]);
+        self.env.budget().charge_steps(64);
+        let Some(object) = self.env.heap().objects.get(id).filter(|_| self.is_written(id)) else { return Ok(()) };
+        let (colors, class) = (self.env.rules().syntax.colors, &self.env.definitions().classes[object.class]);
         let name = object.name().map(|name| name.text().clone()).unwrap_or_default();
-        let (class_name, fields) = (class.name.text().clone(), self.env.classes.fields(object.class));
+        let (class_name, fields) = (class.name.text().clone(), self.env.definitions().classes.fields(object.class));
         reserve_quoted(self.env, &[&name], self.script.len() + self.late_fields.len())?;
         let name = word_or_quoted(&name, colors);
         match self.path.last_mut() {
@@ -176,7 +181,7 @@ impl Writer<'_, '_> {
         if !self.has(id, Flag::DynamicFieldsNotSaved) {
             self.dynamic_fields(id)?;
         }
-        if self.env.objects.members(id).next().is_some() {
+        if self.env.heap().objects.members(id).next().is_some() {
             self.script.extend(LINE_END);
         }
         Ok(())
@@ -212,18 +217,19 @@ impl Writer<'_, '_> {
             if default.as_ref() != Some(&value) {
                 reserve_quoted(self.env, &[&value], self.script.len() + self.late_fields.len())?;
                 let index = if field.count > 1 { format!("[{index}]") } else { String::new() };
-                self.line(0, &[name, index.as_bytes(), b" = ", &quoted(&value, self.env.rules.syntax.colors), b";"])?;
+                self.line(0, &[name, index.as_bytes(), b" = ", &quoted(&value, self.env.rules().syntax.colors), b";"])?;
             }
         }
         Ok(())
     }
 
     fn dynamic_fields(&mut self, id: ObjectId) -> Outcome<()> {
-        let colors = self.env.rules.syntax.colors;
+        let colors = self.env.rules().syntax.colors;
         for (name, value) in super::dump::dynamic_fields(self.env, id) {
             reserve_quoted(self.env, &[&name, &value], self.script.len() + self.late_fields.len())?;
             let is_builtin = |stem: &[u8]| {
                 self.env
+                    .heap()
                     .names
                     .get(stem)
                     .is_some_and(|stem| self.env.builtin_field(Subject::Registered(id), stem).is_some())

@@ -4,6 +4,7 @@ use tscript_sim::Text;
 
 use super::{Env, Library, expand, reserve_for_paths, tab_separated};
 use crate::library::Outcome;
+use crate::runtime::{Heap, Host, Uses};
 use crate::{FileEntry, wildcard};
 use tscript_engines::Patterns;
 use tscript_files::name::{self, encode};
@@ -51,26 +52,30 @@ pub(super) fn register(lib: &mut Library) {
         ),
     ] {
         let query = Query { patterns, is_list };
-        lib.function(first.0, first.1, move |env: &mut Env, text: Option<Text>, recurse: Option<bool>| {
-            let mut found = query.find(env, &text.unwrap_or_default(), recurse)?.into_iter();
-            let first = found.next();
-            env.state::<Search>().0 = found;
-            Outcome::Ok(first)
-        });
-        lib.function(next.0, next.1, |env: &mut Env, _: Option<Text>| env.state::<Search>().0.next());
-        lib.function(count.0, count.1, move |env: &mut Env, text: Option<Text>, recurse: Option<bool>| {
+        lib.function(
+            first.0,
+            first.1,
+            move |env: &mut Env<(Heap, Host)>, text: Option<Text>, recurse: Option<bool>| {
+                let mut found = query.find(env, &text.unwrap_or_default(), recurse)?.into_iter();
+                let first = found.next();
+                env.heap_mut().state::<Search>().0 = found;
+                Outcome::Ok(first)
+            },
+        );
+        lib.function(next.0, next.1, |env: &mut Env<Heap>, _: Option<Text>| env.heap_mut().state::<Search>().0.next());
+        lib.function(count.0, count.1, move |env: &mut Env<Host>, text: Option<Text>, recurse: Option<bool>| {
             Outcome::Ok(query.count(env, &text.unwrap_or_default(), recurse)? as i32)
         });
     }
     lib.function(
         "getFileList(folder)",
         "The names of the files in a folder, with tabs between them.",
-        |env: &mut Env, folder: Text| list(env, &folder, 0, |entry| !entry.is_folder()),
+        |env: &mut Env<Host>, folder: Text| list(env, &folder, 0, |entry| !entry.is_folder()),
     );
     lib.function(
         "getDirectoryList(folder, depth)",
         "The folders in a folder and `depth` levels further (-1: all), with tabs between them.",
-        |env: &mut Env, folder: Option<Text>, depth: Option<i32>| {
+        |env: &mut Env<Host>, folder: Option<Text>, depth: Option<i32>| {
             let depth = usize::try_from(depth.unwrap_or(0)).unwrap_or(usize::MAX);
             list(env, &folder.filter(|folder| **folder != *b"/").unwrap_or_default(), depth, FileEntry::is_folder)
         },
@@ -78,13 +83,13 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 /// Everything up to `depth` folders below `folder`, paid for in steps.
-pub(super) fn walk(env: &mut Env, folder: &str, depth: usize) -> Outcome<Vec<FileEntry>> {
-    let entries = env.files.walk(folder, depth);
+pub(super) fn walk(env: &mut Env<impl Uses<Host>>, folder: &str, depth: usize) -> Outcome<Vec<FileEntry>> {
+    let entries = env.host().files.walk(folder, depth);
     env.reserve(entries.len() * ENTRY_COST)?;
     Ok(entries)
 }
 
-fn list(env: &mut Env, folder: &[u8], depth: usize, wanted: fn(&FileEntry) -> bool) -> Outcome<Vec<u8>> {
+fn list(env: &mut Env<Host>, folder: &[u8], depth: usize, wanted: fn(&FileEntry) -> bool) -> Outcome<Vec<u8>> {
     let Ok(folder) = expand(env, folder) else { return Ok(Vec::new()) };
     let entries = walk(env, &folder, depth)?;
     let entries = entries.iter().filter(|entry| wanted(entry));
@@ -92,7 +97,11 @@ fn list(env: &mut Env, folder: &[u8], depth: usize, wanted: fn(&FileEntry) -> bo
 }
 
 /// The root-relative paths of the files whose whole path matches one of the patterns.
-pub(super) fn matching_paths(env: &mut Env, patterns: &[&[u8]], recurse: bool) -> Outcome<Vec<String>> {
+pub(super) fn matching_paths(
+    env: &mut Env<impl Uses<Host>>,
+    patterns: &[&[u8]],
+    recurse: bool,
+) -> Outcome<Vec<String>> {
     let patterns: Vec<_> = patterns.iter().filter_map(|pattern| expand(env, pattern).ok()).collect();
     let (folder, depth) = match &patterns[..] {
         [] => return Ok(Vec::new()),
@@ -103,7 +112,12 @@ pub(super) fn matching_paths(env: &mut Env, patterns: &[&[u8]], recurse: bool) -
     files_in(env, folder, depth, |path| patterns.iter().any(|pattern| wildcard::matches(pattern, &encode(path))))
 }
 
-fn files_in(env: &mut Env, folder: &str, recurse: bool, wanted: impl Fn(&str) -> bool) -> Outcome<Vec<String>> {
+fn files_in(
+    env: &mut Env<impl Uses<Host>>,
+    folder: &str,
+    recurse: bool,
+    wanted: impl Fn(&str) -> bool,
+) -> Outcome<Vec<String>> {
     let entries = walk(env, folder, if recurse { usize::MAX } else { 0 })?;
     let files = entries.iter().filter(|entry| !entry.is_folder()).map(FileEntry::name);
     Ok(files.filter(|path| wanted(path)).map(str::to_owned).collect())
@@ -114,7 +128,7 @@ impl Query {
         text.split(|&byte| self.is_list && byte == b'\t').filter(|part| !part.is_empty()).collect()
     }
 
-    fn find(self, env: &mut Env, text: &[u8], recurse: Option<bool>) -> Outcome<Vec<Vec<u8>>> {
+    fn find(self, env: &mut Env<impl Uses<Host>>, text: &[u8], recurse: Option<bool>) -> Outcome<Vec<Vec<u8>>> {
         reserve_for_paths(env, &[text])?;
         let recurse = recurse.unwrap_or(true);
         let (paths, in_full) = match self.patterns {
@@ -127,7 +141,7 @@ impl Query {
         Ok(paths.into_iter().map(|path| encode(&if in_full { full(&path) } else { path })).collect())
     }
 
-    fn count(self, env: &mut Env, text: &[u8], recurse: Option<bool>) -> Outcome<usize> {
+    fn count(self, env: &mut Env<Host>, text: &[u8], recurse: Option<bool>) -> Outcome<usize> {
         if self.patterns != Patterns::FullPath {
             return Ok(self.find(env, text, recurse)?.len());
         }
@@ -137,7 +151,7 @@ impl Query {
         Ok(files_in(env, "", true, matches)?.len())
     }
 
-    fn matching_names(self, env: &mut Env, text: &[u8], recurse: bool) -> Outcome<Vec<String>> {
+    fn matching_names(self, env: &mut Env<impl Uses<Host>>, text: &[u8], recurse: bool) -> Outcome<Vec<String>> {
         let patterns = self.split(text);
         let slash = |pattern: &[u8]| pattern.iter().rposition(|byte| b"/\\".contains(byte)).map_or(0, |at| at + 1);
         // In a list, the folder of the first pattern is that of all.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use chrono::{DateTime, Datelike, NaiveDateTime, Timelike};
 
 use super::{Env, Library};
+use crate::runtime::{Heap, Host, Uses};
 use tscript_engines::LocalTime;
 
 /// Past this many, a new stopwatch ends the oldest, so that forgotten ones do not pile up.
@@ -23,24 +24,30 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 fn stopwatches(lib: &mut Library) {
-    lib.function("getRealTime()", "The milliseconds of real time since the interpreter was made.", |env: &mut Env| {
-        milliseconds_since(env, env.made_at)
-    });
-    lib.function("startPrecisionTimer()", "Starts a stopwatch, and gives its number.", |env: &mut Env| {
-        let now = env.now();
-        let timers = env.state::<Timers>();
-        if timers.starts.len() == MOST_TIMERS {
-            timers.starts.pop_first();
-        }
-        timers.last_id = timers.last_id.wrapping_add(1);
-        timers.starts.insert(timers.last_id, now);
-        timers.last_id
-    });
+    lib.function(
+        "getRealTime()",
+        "The milliseconds of real time since the interpreter was made.",
+        |env: &mut Env<Host>| milliseconds_since(env, env.host().created_at),
+    );
+    lib.function(
+        "startPrecisionTimer()",
+        "Starts a stopwatch, and gives its number.",
+        |env: &mut Env<(Heap, Host)>| {
+            let now = env.now();
+            let timers = env.heap_mut().state::<Timers>();
+            if timers.starts.len() == MOST_TIMERS {
+                timers.starts.pop_first();
+            }
+            timers.last_id = timers.last_id.wrapping_add(1);
+            timers.starts.insert(timers.last_id, now);
+            timers.last_id
+        },
+    );
     lib.function(
         "stopPrecisionTimer(timer)",
         "Ends a stopwatch, and gives its milliseconds; -1 if there is none.",
-        |env: &mut Env, id: i32| {
-            let start = env.state::<Timers>().starts.remove(&id);
+        |env: &mut Env<(Heap, Host)>, id: i32| {
+            let start = env.heap_mut().state::<Timers>().starts.remove(&id);
             start.map_or(-1, |start| milliseconds_since(env, start))
         },
     );
@@ -53,7 +60,7 @@ fn calendar(lib: &mut Library) {
     lib.function(
         "getLocalTime()",
         "`weekday month day year hh mm ss`; in tge and t2d `month/day/year hh:mm:ss`.",
-        move |env: &mut Env| {
+        move |env: &mut Env<Host>| {
             let now = local(env, env.now());
             let [year, month, day, hour, minute, second] = parts(now);
             let weekday = now.weekday().num_days_from_sunday();
@@ -66,31 +73,31 @@ fn calendar(lib: &mut Library) {
     lib.function(
         "getCurrentDate(yearFirst)",
         "`month/day/year:h:m:s`, or `year/month/day:h:m:s`.",
-        |env: &mut Env, year_first: bool| {
+        |env: &mut Env<Host>, year_first: bool| {
             let [year, month, day, hour, minute, second] = parts(local(env, env.now()));
             let date = if year_first { format!("{year}/{month}/{day}") } else { format!("{month}/{day}/{year}") };
             format!("{date}:{hour}:{minute}:{second}")
         },
     );
-    lib.function("getTimestamp()", "`year-month-day_h-m-s`, which suits a file's name.", |env: &mut Env| {
+    lib.function("getTimestamp()", "`year-month-day_h-m-s`, which suits a file's name.", |env: &mut Env<Host>| {
         let [year, month, day, hour, minute, second] = parts(local(env, env.now()));
         format!("{year}-{month}-{day}_{hour}-{minute}-{second}")
     });
 }
 
 /// It wraps after 24 days, as the engines' counter does.
-fn milliseconds_since(env: &Env, start: Duration) -> i32 {
+fn milliseconds_since(env: &Env<impl Uses<Host>>, start: Duration) -> i32 {
     env.now().saturating_sub(start).as_millis() as i32
 }
 
 /// A time since the Unix epoch. A file system that keeps none gets the interpreter's own start.
-pub(super) fn date_and_time(env: &Env, time: Option<Duration>) -> String {
-    let [year, month, day, hour, minute, second] = parts(local(env, time.unwrap_or(env.made_at)));
+pub(super) fn date_and_time(env: &Env<Host>, time: Option<Duration>) -> String {
+    let [year, month, day, hour, minute, second] = parts(local(env, time.unwrap_or(env.host().created_at)));
     format!("{month}/{day}/{year} {hour:02}:{minute:02}:{second:02}")
 }
 
-fn local(env: &Env, time: Duration) -> NaiveDateTime {
-    let seconds = i64::try_from(time.as_secs()).unwrap_or(i64::MAX).saturating_add(env.utc_offset().into());
+fn local(env: &Env<Host>, time: Duration) -> NaiveDateTime {
+    let seconds = i64::try_from(time.as_secs()).unwrap_or(i64::MAX).saturating_add(env.host().utc_offset().into());
     DateTime::from_timestamp(seconds, 0).unwrap_or_default().naive_utc()
 }
 

@@ -5,7 +5,8 @@ use tscript_sim::{Text, number};
 use crate::DiagnosticKind;
 use crate::library::Library;
 use crate::library::text::words;
-use crate::native::Env;
+use crate::runtime::Budget;
+use crate::runtime::Env;
 
 pub(super) fn register(lib: &mut Library) {
     // These give text, which keeps every digit where a number would pass through a float.
@@ -15,7 +16,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "mDivS32(a, b)",
         "The quotient of two 32-bit integers, cut toward zero.",
-        |env: &mut Env, a: i32, b: i32| {
+        |env: &mut Env<Budget>, a: i32, b: i32| {
             if b == 0 {
                 env.warn(DiagnosticKind::Arguments, "mDivS32 divides by zero");
                 return digits(0);

@@ -6,7 +6,8 @@ use super::list;
 use super::stock_colors::{self, Rgba};
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::native::Env;
+use crate::runtime::Budget;
+use crate::runtime::Env;
 use tscript_engines::{ColorCurve, MathRules};
 
 const WHITE: Rgba = [255; 4];
@@ -17,7 +18,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "ColorFloatToInt(color)",
         "Converts a colour from 0 to 1 into one from 0 to 255 (t3d4: by the sRGB curve).",
-        move |env: &mut Env, color: Text| {
+        move |env: &mut Env<Budget>, color: Text| {
             let named = named(env, &color, rules);
             write(named.unwrap_or_else(|| to_bytes(list::read(&color, [0.0, 0.0, 0.0, 1.0]), curve)))
         },
@@ -25,12 +26,16 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "ColorIntToFloat(color)",
         "Converts a colour from 0 to 255 into one from 0 to 1 (t3d4: by the sRGB curve).",
-        move |env: &mut Env, color: Text| list::write(&to_fractions(read(env, &color, rules), curve)),
+        move |env: &mut Env<Budget>, color: Text| list::write(&to_fractions(read(env, &color, rules), curve)),
     );
-    lib.function("ColorRGBToHEX(color)", "A colour as six hexadecimal digits.", move |env: &mut Env, color: Text| {
-        let [red, green, blue, _] = read(env, &color, rules);
-        format!("{red:02X}{green:02X}{blue:02X}")
-    });
+    lib.function(
+        "ColorRGBToHEX(color)",
+        "A colour as six hexadecimal digits.",
+        move |env: &mut Env<Budget>, color: Text| {
+            let [red, green, blue, _] = read(env, &color, rules);
+            format!("{red:02X}{green:02X}{blue:02X}")
+        },
+    );
     lib.function(
         "ColorHEXToRGB(hex)",
         "The colour of six hexadecimal digits (t3d3 reads them as blue, green, red).",
@@ -39,7 +44,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "ColorRGBToHSB(color)",
         "The hue (to 360), saturation and lightness (to 100) of a colour.",
-        move |env: &mut Env, color: Text| to_hsl(read(env, &color, rules)),
+        move |env: &mut Env<Budget>, color: Text| to_hsl(read(env, &color, rules)),
     );
     lib.function(
         "ColorHSBToRGB(hsl)",
@@ -62,7 +67,7 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 /// A single word is the name of a colour.
-fn named(env: &mut Env, text: &[u8], rules: &MathRules) -> Option<Rgba> {
+fn named(env: &mut Env<Budget>, text: &[u8], rules: &MathRules) -> Option<Rgba> {
     if text.is_empty() || text.contains(&b' ') {
         return None;
     }
@@ -75,7 +80,7 @@ fn named(env: &mut Env, text: &[u8], rules: &MathRules) -> Option<Rgba> {
     }))
 }
 
-fn read(env: &mut Env, text: &[u8], rules: &MathRules) -> Rgba {
+fn read(env: &mut Env<Budget>, text: &[u8], rules: &MathRules) -> Rgba {
     named(env, text, rules).unwrap_or_else(|| list::read_integers(text, [0, 0, 0, 255]).map(|part| part as u8))
 }
 

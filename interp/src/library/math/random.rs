@@ -8,7 +8,8 @@ use glam::Vec3;
 
 use super::geometry::{AxisAngle, normalize_or_up};
 use crate::library::Library;
-use crate::native::Env;
+use crate::runtime::Env;
+use crate::runtime::{Heap, Host};
 use tscript_engines::MathRules;
 
 /// Where Torque3D starts the separate sequence behind its random directions and points.
@@ -60,9 +61,9 @@ impl Generator {
 #[derive(Default)]
 struct Entropy(Option<fastrand::Rng>);
 
-fn entropy<'a>(env: &'a mut Env) -> &'a mut fastrand::Rng {
+fn entropy<'a>(env: &'a mut Env<(Heap, Host)>) -> &'a mut fastrand::Rng {
     let now = env.now().as_nanos() as u64;
-    env.state::<Entropy>().0.get_or_insert_with(|| fastrand::Rng::with_seed(now))
+    env.heap_mut().state::<Entropy>().0.get_or_insert_with(|| fastrand::Rng::with_seed(now))
 }
 
 pub(super) fn register(lib: &mut Library) {
@@ -93,7 +94,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "setRandomSeed(seed)",
         "Restarts the random sequence, from the clock if no seed is given.",
-        move |env: &mut Env, seed: Option<i32>| {
+        move |env: &mut Env<Host>, seed: Option<i32>| {
             let seed = seed.filter(|&seed| !(seed == -1 && rules.seed_minus_one_is_clock));
             let clock = || (env.now().as_millis() % (i32::MAX as u128 - 1)) as i32 + 1;
             random.state.set(seed.unwrap_or_else(clock));
@@ -134,7 +135,7 @@ pub(super) fn register(lib: &mut Library) {
     }
 }
 
-fn bell(env: &mut Env, a: i32, b: i32, mean: Option<i32>, deviation: Option<i32>) -> i32 {
+fn bell(env: &mut Env<(Heap, Host)>, a: i32, b: i32, mean: Option<i32>, deviation: Option<i32>) -> i32 {
     let (low, high) = (f64::from(a.min(b)), f64::from(a.max(b)));
     let mean = mean.map_or(((low + high) / 2.0).trunc(), f64::from).clamp(low, high);
     let deviation = deviation.map_or(((high - low) / 6.0).trunc(), f64::from);
@@ -145,7 +146,7 @@ fn bell(env: &mut Env, a: i32, b: i32, mean: Option<i32>, deviation: Option<i32>
     draws.find(|draw| (low..=high).contains(draw)).unwrap_or(mean) as i32
 }
 
-fn uuid(env: &mut Env) -> String {
+fn uuid(env: &mut Env<(Heap, Host)>) -> String {
     const VERSION_AND_VARIANT: u128 = 0xf000_c000 << 48;
     const VERSION_4: u128 = 0x4000_8000 << 48;
     let mut text = format!("{:032x}", entropy(env).u128(..) & !VERSION_AND_VARIANT | VERSION_4);

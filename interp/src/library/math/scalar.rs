@@ -8,7 +8,8 @@ use super::geometry::{to_degrees, to_radians};
 use super::list;
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::native::Env;
+use crate::runtime::Budget;
+use crate::runtime::Env;
 use tscript_engines::AngleUnit;
 
 pub(super) fn register(lib: &mut Library) {
@@ -96,7 +97,7 @@ fn trigonometry(lib: &mut Library) {
     lib.function(
         "mAtan(y, x)",
         "The angle of a direction in radians. t2d takes (x, y) and gives degrees. One argument is a vector \"x y\".",
-        move |env: &mut Env, first: Value, second: Option<f32>| {
+        move |env: &mut Env<Budget>, first: Value, second: Option<f32>| {
             let (y, x) = match second {
                 Some(second) if rules.atan_takes_x_first => (second, env.float_argument(&first)),
                 Some(second) => (env.float_argument(&first), second),

@@ -7,7 +7,8 @@ use super::geometry::{is_negligible, normalize_or_up};
 use super::list;
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::native::Env;
+use crate::runtime::Budget;
+use crate::runtime::Env;
 
 type Vector = [f32; 3];
 
@@ -71,7 +72,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "mGetSignedAngleBetweenVectors(a, b, normal)",
         "The angle from a to b in radians, negative if it turns clockwise about the normal.",
-        |env: &mut Env, a: Option<Vector>, b: Option<Vector>, normal: Option<Vector>| {
+        |env: &mut Env<Budget>, a: Option<Vector>, b: Option<Vector>, normal: Option<Vector>| {
             let [a, b, normal] = [a, b, normal].map(|vector| Vec3::from(vector.unwrap_or_default()));
             if [a, b, normal].into_iter().any(is_negligible) {
                 env.warn(

@@ -8,7 +8,8 @@ use super::list;
 use crate::DiagnosticKind;
 use crate::library::Library;
 use crate::library::text::words;
-use crate::native::Env;
+use crate::runtime::Budget;
+use crate::runtime::Env;
 use tscript_engines::FloatWidth;
 
 pub(super) fn register(lib: &mut Library) {
@@ -23,7 +24,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "Vector2Scale(vector, factor)",
         "Multiplies a vector by a number.",
-        |env: &mut Env, vector: Text, factor: f32| read(env, &vector).map(|vector| write(vector * factor)),
+        |env: &mut Env<Budget>, vector: Text, factor: f32| read(env, &vector).map(|vector| write(vector * factor)),
     );
     lib.function("Vector2Normalize(vector)", "Scales a vector to length 1.", unary(|vector| write(normalize(vector))));
     lib.function("Vector2Inverse(vector)", "Negates a vector.", unary(|vector| write(-vector)));
@@ -43,7 +44,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "Vector2Compare(a, b, tolerance)",
         "Whether two points are no further apart than a tolerance.",
-        |env: &mut Env, a: Text, b: Text, tolerance: Option<f32>| {
+        |env: &mut Env<Budget>, a: Text, b: Text, tolerance: Option<f32>| {
             binary(|a, b| a.distance(b) <= tolerance.unwrap_or(f32::EPSILON))(env, a, b)
         },
     );
@@ -69,7 +70,7 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-fn read(env: &mut Env, text: &[u8]) -> Option<Vec2> {
+fn read(env: &mut Env<Budget>, text: &[u8]) -> Option<Vec2> {
     let mut parts = words(text).map(|word| number::parse_float(word) as f32);
     let vector = parts.next().zip(parts.next()).map(Vec2::from);
     if vector.is_none() {
@@ -87,11 +88,11 @@ fn normalize(vector: Vec2) -> Vec2 {
 }
 
 /// A function of one vector, which gives an empty or zero result if the vector is too short.
-fn unary<R: Default>(operation: impl Fn(Vec2) -> R) -> impl Fn(&mut Env, Text) -> R {
+fn unary<R: Default>(operation: impl Fn(Vec2) -> R) -> impl Fn(&mut Env<Budget>, Text) -> R {
     move |env, vector| read(env, &vector).map(&operation).unwrap_or_default()
 }
 
-fn binary<R: Default>(operation: impl Fn(Vec2, Vec2) -> R) -> impl Fn(&mut Env, Text, Text) -> R {
+fn binary<R: Default>(operation: impl Fn(Vec2, Vec2) -> R) -> impl Fn(&mut Env<Budget>, Text, Text) -> R {
     move |env, a, b| {
         let result = read(env, &a).and_then(|a| Some(operation(a, read(env, &b)?)));
         result.unwrap_or_default()

@@ -3,22 +3,23 @@
 use tscript_sim::{ObjectId, Text, Value};
 
 use crate::library::{Env, Outcome};
-use crate::native::{Callable, Step};
-use crate::world::id_value;
+use crate::runtime::World;
+use crate::runtime::id_value;
+use crate::runtime::{Callable, Step};
 
 /// Ends a built-in with these calls and then `result`. It leaves out an object that is gone by
 /// its turn, or has no such method.
 pub(super) fn broadcast(
-    env: &mut Env,
+    env: &mut Env<World>,
     calls: Vec<(ObjectId, Text)>,
     arguments: Vec<Value>,
     result: Value,
 ) -> Outcome<Value> {
-    env.charge_steps(64 * calls.len());
+    env.budget().charge_steps(64 * calls.len());
     let held =
         size_of_val(&*calls) + arguments.iter().map(|value| size_of::<Value>() + value.heap_bytes()).sum::<usize>();
     let mut calls = calls.into_iter();
-    env.finish_holding(held, move |env: &mut Env, _| {
+    env.finish_holding(held, move |env: &mut Env<World>, _| {
         let next = calls.find_map(|(id, method)| Some((id, env.method_named(id, &method)?)));
         Ok(next.map_or(Step::Done(result.clone()), |(id, function)| {
             let arguments = std::iter::once(id_value(id)).chain(arguments.iter().cloned());

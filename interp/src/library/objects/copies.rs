@@ -5,41 +5,44 @@ use tscript_sim::{ObjectId, Value};
 
 use super::identity::next_free_name;
 use crate::library::{Env, Library, Outcome, Reference, This};
-use crate::native::Step;
-use crate::world::{Arrival, Container, Copying, Subject};
+use crate::runtime::Step;
+use crate::runtime::World;
+use crate::runtime::{Container, Copying, Registration, Subject};
+use crate::runtime::{Heap, Uses};
 
 /// Registers a copy. The task completes it, in `parent` if there is one.
 fn copy(
-    env: &mut Env,
+    env: &mut Env<World>,
     original: ObjectId,
     copying: Option<Copying>,
     parent: Option<ObjectId>,
-) -> Outcome<Option<Arrival>> {
-    env.policy.require(crate::Feature::Objects)?;
-    let Some(object) = env.objects.get(original) else { return Ok(None) };
+) -> Outcome<Option<Registration>> {
+    env.require(crate::Feature::Objects)?;
+    let Some(object) = env.heap().objects.get(original) else { return Ok(None) };
     let (class, name, origin) = (object.class, object.name().cloned(), object.origin);
-    let name = name.filter(|_| env.rules.objects.clone_is_named).and_then(|name| next_free_name(env, name.text()));
+    let name = name.filter(|_| env.rules().objects.clone_is_named).and_then(|name| next_free_name(env, name.text()));
     env.begin_object(ObjectKeyword::New, class, name)?;
     copying.map_or(Ok(()), |copying| env.copy_fields(original, Subject::New, copying))?;
     env.subject_mut(Subject::New).into_iter().for_each(|object| object.origin = origin);
     env.close_declaration(parent).map(Some)
 }
 
-fn group_of_copy(env: &Env, original: ObjectId) -> Option<ObjectId> {
-    env.objects.get(original)?.group().filter(|_| env.rules.objects.clone_joins_group)
+fn group_of_copy(env: &Env<impl Uses<Heap>>, original: ObjectId) -> Option<ObjectId> {
+    env.heap().objects.get(original)?.group().filter(|_| env.rules().objects.clone_joins_group)
 }
 
-fn deep_clone(env: &mut Env, This(top): This) -> Outcome<Value> {
+fn deep_clone(env: &mut Env<World>, This(top): This) -> Outcome<Value> {
     let mut pending = vec![(top, group_of_copy(env, top))];
     let (mut last, mut result) = (None, None);
-    let most_pending = env.descendants(top).count();
-    env.finish_holding(most_pending * size_of_val(&pending[0]), move |env: &mut Env, made: Value| {
+    let most_pending = env.heap().descendants(top).count();
+    env.finish_holding(most_pending * size_of_val(&pending[0]), move |env: &mut Env<World>, made: Value| {
         if let Some(original) = last.take() {
             let made = env.find(&made);
             result = result.or(made);
             if made.is_some() && env.container(original) == Container::Group {
                 pending.extend(
-                    env.objects
+                    env.heap()
+                        .objects
                         .members(original)
                         .rev()
                         .filter(|&member| Some(member) != result)
@@ -48,9 +51,9 @@ fn deep_clone(env: &mut Env, This(top): This) -> Outcome<Value> {
             }
         }
         while let Some((original, parent)) = pending.pop() {
-            if let Some(arrival) = copy(env, original, Some(Copying::All), parent)? {
+            if let Some(registration) = copy(env, original, Some(Copying::All), parent)? {
                 last = Some(original);
-                return Ok(Step::Task(Box::new(arrival)));
+                return Ok(Step::Task(Box::new(registration)));
             }
         }
         Ok(Step::Done(env.object_result(result)))
@@ -61,16 +64,16 @@ pub(super) fn register(lib: &mut Library) {
     lib.method(
         "SimObject::clone(withDynamicFields)",
         "Makes a copy without its members. Torque2D copies dynamic fields only if asked.",
-        |env: &mut Env, This(id): This, all: Option<bool>| {
-            let copies_first = env.rules.objects.clone_has_fields_on_add;
-            let copying = if all.unwrap_or(env.rules.objects.clone_copies_dynamic_fields) {
+        |env: &mut Env<World>, This(id): This, all: Option<bool>| {
+            let copies_first = env.rules().objects.clone_has_fields_on_add;
+            let copying = if all.unwrap_or(env.rules().objects.clone_copies_dynamic_fields) {
                 Copying::All
             } else {
                 Copying::Builtin
             };
-            let arrival = copy(env, id, copies_first.then_some(copying), group_of_copy(env, id))?;
-            let mut step = arrival.map(|arrival| Step::Task(Box::new(arrival)));
-            env.finish_with(move |env: &mut Env, made: Value| {
+            let registration = copy(env, id, copies_first.then_some(copying), group_of_copy(env, id))?;
+            let mut step = registration.map(|registration| Step::Task(Box::new(registration)));
+            env.finish_with(move |env: &mut Env<World>, made: Value| {
                 if let Some(made) = env.find(&made).filter(|_| !copies_first) {
                     env.copy_fields(id, Subject::Registered(made), copying)?;
                 }
@@ -82,16 +85,17 @@ pub(super) fn register(lib: &mut Library) {
     lib.method(
         "SimObject::assignFieldsFrom(source)",
         "Copies another object's fields to it.",
-        |env: &mut Env, This(id): This, source: Reference| {
-            let Some((source, target)) = source.0.and_then(|source| env.objects.get(source)).zip(env.objects.get(id))
+        |env: &mut Env<World>, This(id): This, source: Reference| {
+            let Some((source, target)) =
+                source.0.and_then(|source| env.heap().objects.get(source)).zip(env.heap().objects.get(id))
             else {
                 return Ok(());
             };
             let (from, name) = (source.id(), source.name().cloned());
-            if env.rules.objects.assign_needs_same_class && source.class != target.class {
+            if env.rules().objects.assign_needs_same_class && source.class != target.class {
                 return Ok(());
             }
-            if env.rules.objects.assign_copies_name {
+            if env.rules().objects.assign_copies_name {
                 env.rename(id, name);
             }
             env.copy_fields(from, Subject::Registered(id), Copying::All)

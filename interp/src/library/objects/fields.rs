@@ -1,10 +1,12 @@
 //! Fields by name and by number.
 
 use foldhash::HashMap;
+use tscript_engines::Rules;
 use tscript_sim::{Name, Object, ObjectId, Text, Value};
 
 use crate::library::{Env, Library, Outcome, This};
-use crate::world::{Subject, World, split_element};
+use crate::runtime::{Definitions, Heap};
+use crate::runtime::{Subject, World, split_element};
 
 /// The types that an object's dynamic fields were declared with. They change no value.
 #[derive(Default)]
@@ -18,20 +20,20 @@ pub(crate) fn set_field_type(object: &mut Object, field: Name, kind: Name) {
 }
 
 /// The name and the index that the arguments of `getFieldValue` stand for.
-fn element<'t>(world: &World, name: &'t Text, index: &'t Option<Text>) -> (&'t [u8], &'t [u8]) {
+fn element<'t>(rules: &Rules, name: &'t Text, index: &'t Option<Text>) -> (&'t [u8], &'t [u8]) {
     match index {
         Some(index) if !index.starts_with(b"-") => (name, index),
-        _ if world.rules.objects.field_names_take_index => split_element(name),
+        _ if rules.objects.field_names_take_index => split_element(name),
         _ => (name, b""),
     }
 }
 
-fn field_type(env: &Env, id: ObjectId, name: &[u8]) -> Outcome<Option<Text>> {
-    let (subject, known) = (Subject::Registered(id), env.names.get(name));
+fn field_type(env: &Env<(Heap, Definitions)>, id: ObjectId, name: &[u8]) -> Outcome<Option<Text>> {
+    let (subject, known) = (Subject::Registered(id), env.heap().names.get(name));
     if let Some(field) = known.and_then(|name| env.builtin_field(subject, name)) {
         return Ok(Some(Text::from(&*field.type_name)));
     }
-    let declared = known.and_then(|name| env.objects.get(id)?.data::<FieldTypes>()?.0.get(name));
+    let declared = known.and_then(|name| env.heap().objects.get(id)?.data::<FieldTypes>()?.0.get(name));
     let kind = declared.map_or("TypeString".into(), |kind| kind.text().clone());
     Ok((!env.field(subject, name, b"")?.is_empty()).then_some(kind))
 }
@@ -40,8 +42,8 @@ pub(super) fn register(lib: &mut Library) {
     lib.method(
         "SimObject::getFieldValue(name, index)",
         "The value of a field, or of one of its elements.",
-        |env: &mut Env, This(id): This, name: Text, index: Option<Text>| {
-            let (name, index) = element(env, &name, &index);
+        |env: &mut Env<(Heap, Definitions)>, This(id): This, name: Text, index: Option<Text>| {
+            let (name, index) = element(env.rules(), &name, &index);
             env.field(Subject::Registered(id), name, index)
         },
     );
@@ -51,8 +53,8 @@ pub(super) fn register(lib: &mut Library) {
         lib.method(
             signature,
             "Sets a field, or one of its elements.",
-            |env: &mut Env, This(id): This, name: Text, value: Value, index: Option<Text>| {
-                let (name, index) = element(env, &name, &index);
+            |env: &mut Env<World>, This(id): This, name: Text, value: Value, index: Option<Text>| {
+                let (name, index) = element(env.rules(), &name, &index);
                 env.set_field(Subject::Registered(id), name, index, &value).map(|()| true)
             },
         );
@@ -60,54 +62,59 @@ pub(super) fn register(lib: &mut Library) {
     lib.method(
         "SimObject::isField(name)",
         "Whether it has a built-in or a dynamic field of this name.",
-        |env: &mut Env, This(id): This, name: Text| field_type(env, id, &name).map(|kind| kind.is_some()),
+        |env: &mut Env<(Heap, Definitions)>, This(id): This, name: Text| {
+            field_type(env, id, &name).map(|kind| kind.is_some())
+        },
     );
     lib.method(
         "SimObject::getFieldType(name)",
         "The type of a field, such as `TypeString`.",
-        |env: &mut Env, This(id): This, name: Text| field_type(env, id, &name),
+        |env: &mut Env<(Heap, Definitions)>, This(id): This, name: Text| field_type(env, id, &name),
     );
     lib.method(
         "SimObject::setFieldType(name, type)",
         "Notes the type of a dynamic field.",
-        |env: &mut Env, This(id): This, name: Text, kind: Text| {
+        |env: &mut Env<Heap>, This(id): This, name: Text, kind: Text| {
             if let (Some(name), Some(kind), Some(object)) =
-                (env.optional_name(&name), env.optional_name(&kind), env.objects.get_mut(id))
+                (env.optional_name(&name), env.optional_name(&kind), env.heap_mut().objects.get_mut(id))
             {
                 set_field_type(object, name, kind);
             }
         },
     );
-    let builtin =
-        |env: &Env, id| env.objects.get(id).map(|object| env.classes.fields(object.class)).unwrap_or_default();
+    let builtin = |env: &Env<(Heap, Definitions)>, id| {
+        env.heap().objects.get(id).map(|object| env.definitions().classes.fields(object.class)).unwrap_or_default()
+    };
     lib.method(
         "SimObject::getFieldCount()",
         "How many built-in fields it has.",
-        move |env: &mut Env, This(id): This| builtin(env, id).len() as i32,
+        move |env: &mut Env<(Heap, Definitions)>, This(id): This| builtin(env, id).len() as i32,
     );
     lib.method(
         "SimObject::getField(index)",
         "The name of a built-in field.",
-        move |env: &mut Env, This(id): This, index: i32| {
+        move |env: &mut Env<(Heap, Definitions)>, This(id): This, index: i32| {
             builtin(env, id).get(index as usize).map(|field| field.name.text().clone())
         },
     );
     lib.method(
         "SimObject::getDynamicFieldCount()",
         "How many dynamic fields it has.",
-        |env: &mut Env, This(id): This| env.objects.get(id).map_or(0, |object| object.fields.count() as i32),
+        |env: &mut Env<Heap>, This(id): This| {
+            env.heap().objects.get(id).map_or(0, |object| object.fields.count() as i32)
+        },
     );
     lib.method(
         "SimObject::getDynamicField(index)",
         "The name of a dynamic field. In Torque3D, a tab and its value follow.",
-        |env: &mut Env, This(id): This, index: i32| {
+        |env: &mut Env<Heap>, This(id): This, index: i32| {
             let index = usize::try_from(index).ok()?;
-            env.charge_steps(index);
-            let (key, value) = env.objects.get(id)?.fields.iter().nth(index)?;
+            env.budget().charge_steps(index);
+            let (key, value) = env.heap().objects.get(id)?.fields.iter().nth(index)?;
             let mut entry = key.spell();
-            if env.rules.objects.dynamic_field_has_value {
+            if env.rules().objects.dynamic_field_has_value {
                 entry.push(b'\t');
-                value.write(&mut entry, &env.rules.numbers);
+                value.write(&mut entry, &env.rules().numbers);
             }
             Some(entry)
         },

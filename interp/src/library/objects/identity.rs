@@ -1,22 +1,25 @@
 //! An object's id, names, class and group.
 
+use tscript_grammar::lossy_text;
 use tscript_sim::{ClassId, Flag, Name, Object, ObjectId, Text, Value};
 
 use crate::Level;
 use crate::library::{Env, Library, Reference, Rest, This};
-use crate::native::{Callable, Step, call_once};
-use crate::world::{Deletion, Storage, Subject, id_value};
+use crate::runtime::World;
+use crate::runtime::{Callable, Step, call_once};
+use crate::runtime::{Definitions, Heap, Host, Uses};
+use crate::runtime::{Deletion, Storage, Subject, id_value};
 
 fn text_of(name: Option<&Name>) -> Option<Text> {
     name.map(|name| name.text().clone())
 }
 
-fn is_a(env: &Env, class: Option<ClassId>, base: &[u8]) -> bool {
-    class.zip(env.class_named(base)).is_some_and(|(class, base)| env.classes.is_a(class, base))
+fn is_a(env: &Env<impl Uses<Definitions>>, class: Option<ClassId>, base: &[u8]) -> bool {
+    class.zip(env.class_named(base)).is_some_and(|(class, base)| env.definitions().classes.is_a(class, base))
 }
 
-fn class_names(env: &Env, classes: impl Iterator<Item = ClassId>, separator: u8) -> Vec<u8> {
-    classes.map(|class| &env.classes[class].name.text()[..]).collect::<Vec<_>>().join(&separator)
+fn class_names(env: &Env<Definitions>, classes: impl Iterator<Item = ClassId>, separator: u8) -> Vec<u8> {
+    classes.map(|class| &env.definitions().classes[class].name.text()[..]).collect::<Vec<_>>().join(&separator)
 }
 
 pub(super) fn functions(lib: &mut Library) {
@@ -26,37 +29,39 @@ pub(super) fn functions(lib: &mut Library) {
     lib.function("nameToID(object)", "The id of an object, or -1.", |object: Reference| {
         object.0.map_or(-1, |id| id.get() as i32)
     });
-    lib.function("isClass(name)", "Whether a native class of this name exists.", |env: &mut Env, name: Text| {
-        env.class_named(&name).is_some()
-    });
+    lib.function(
+        "isClass(name)",
+        "Whether a native class of this name exists.",
+        |env: &mut Env<Definitions>, name: Text| env.class_named(&name).is_some(),
+    );
     lib.function(
         "isMemberOfClass(class, base)",
         "Whether one native class is another, or derives from it.",
-        |env: &mut Env, class: Text, base: Text| is_a(env, env.class_named(&class), &base),
+        |env: &mut Env<Definitions>, class: Text, base: Text| is_a(env, env.class_named(&class), &base),
     );
     lib.function(
         "getClassHierarchy(class)",
         "A native class and its bases, as fields.",
-        |env: &mut Env, class: Text| {
-            env.class_named(&class).map(|class| class_names(env, env.classes.chain(class), b'\t'))
+        |env: &mut Env<Definitions>, class: Text| {
+            env.class_named(&class).map(|class| class_names(env, env.definitions().classes.chain(class), b'\t'))
         },
     );
     lib.function(
         "enumerateConsoleClasses(base)",
         "The native classes, or those that derive from one, as fields.",
-        |env: &mut Env, base: Option<Text>| {
-            let all = env.classes.iter().filter_map(|class| env.classes.named(&class.name));
+        |env: &mut Env<Definitions>, base: Option<Text>| {
+            let all = env.definitions().classes.iter().filter_map(|class| env.definitions().classes.named(&class.name));
             let mut classes: Vec<_> = all
                 .filter(|&class| base.as_ref().is_none_or(|base| base.is_empty() || is_a(env, Some(class), base)))
                 .collect();
-            classes.sort_by_key(|&class| env.classes[class].name.text().to_ascii_lowercase());
+            classes.sort_by_key(|&class| env.definitions().classes[class].name.text().to_ascii_lowercase());
             class_names(env, classes.into_iter(), b'\t')
         },
     );
     lib.function(
         "getUniqueName(stem)",
         "The name, with a number after it if it is taken.",
-        |env: &mut Env, stem: Text| match env.names.get(&stem).and_then(Name::object) {
+        |env: &mut Env<World>, stem: Text| match env.heap().names.get(&stem).and_then(Name::object) {
             Some(_) => text_of(next_free_name(env, &stem).as_ref()),
             None => Some(stem),
         },
@@ -72,7 +77,7 @@ pub(super) fn functions(lib: &mut Library) {
 }
 
 /// The first free name that counts on from this one, as `Tree2` does from `Tree`.
-pub(super) fn next_free_name(env: &mut Env, name: &[u8]) -> Option<Name> {
+pub(super) fn next_free_name(env: &mut Env<World>, name: &[u8]) -> Option<Name> {
     let (stem, digits) = name.split_at(name.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1));
     let number = str::from_utf8(digits).ok().and_then(|digits| digits.parse::<u32>().ok());
     env.numbered_name(stem, number.unwrap_or(1).saturating_add(1))
@@ -80,24 +85,30 @@ pub(super) fn next_free_name(env: &mut Env, name: &[u8]) -> Option<Name> {
 
 pub(super) fn methods(lib: &mut Library) {
     lib.method("SimObject::getId()", "Its id.", |This(id): This| id.get() as i32);
-    lib.method("SimObject::delete()", "Deletes it at once, with all that it owns.", |env: &mut Env, This(id): This| {
-        env.finish_with(Deletion::of(id))
-    });
-    lib.method("SimObject::getClassName()", "Its native class.", |env: &mut Env, This(id): This| {
-        text_of(env.class_of(id).map(|class| &class.name))
-    });
+    lib.method(
+        "SimObject::delete()",
+        "Deletes it at once, with all that it owns.",
+        |env: &mut Env<World>, This(id): This| env.finish_with(Deletion::of(id)),
+    );
+    lib.method(
+        "SimObject::getClassName()",
+        "Its native class.",
+        |env: &mut Env<(Heap, Definitions)>, This(id): This| text_of(env.class_of(id).map(|class| &class.name)),
+    );
     lib.method(
         "SimObject::isMemberOfClass(class)",
         "Whether its native class is this one, or derives from it.",
-        |env: &mut Env, This(id): This, base: Text| is_a(env, env.objects.get(id).map(|object| object.class), &base),
+        |env: &mut Env<(Heap, Definitions)>, This(id): This, base: Text| {
+            is_a(env, env.heap().objects.get(id).map(|object| object.class), &base)
+        },
     );
     lib.method(
         "SimObject::dumpClassHierarchy()",
         "Prints its native class and the bases of that.",
-        |env: &mut Env, This(id): This| {
-            let Some(class) = env.objects.get(id).map(|object| object.class) else { return };
-            for class in env.classes.chain(class).collect::<Vec<_>>() {
-                let line = format!("{} ->", env.classes[class].name);
+        |env: &mut Env<(Heap, Definitions, Host)>, This(id): This| {
+            let Some(class) = env.heap().objects.get(id).map(|object| object.class) else { return };
+            for class in env.definitions().classes.chain(class).collect::<Vec<_>>() {
+                let line = format!("{} ->", lossy_text(env.definitions().classes[class].name.text()));
                 env.print(Level::Info, line.as_bytes());
             }
         },
@@ -106,36 +117,38 @@ pub(super) fn methods(lib: &mut Library) {
     lib.method(
         "SimObject::isInNamespaceHierarchy(namespace)",
         "Whether its methods are looked for in this namespace.",
-        |env: &mut Env, This(id): This, name: Text| {
-            let wanted = env.names.get(&name).and_then(Name::namespace);
-            env.objects
-                .get(id)
-                .is_some_and(|object| env.namespaces.chain(object.namespace).any(|namespace| Some(namespace) == wanted))
+        |env: &mut Env<(Heap, Definitions)>, This(id): This, name: Text| {
+            let wanted = env.heap().names.get(&name).and_then(Name::namespace);
+            env.heap().objects.get(id).is_some_and(|object| {
+                env.definitions().namespaces.chain(object.namespace).any(|namespace| Some(namespace) == wanted)
+            })
         },
     );
-    lib.method("SimObject::isMethod(name)", "Whether it has a method.", |env: &mut Env, This(id): This, name: Text| {
-        env.method_named(id, &name).is_some()
-    });
+    lib.method(
+        "SimObject::isMethod(name)",
+        "Whether it has a method.",
+        |env: &mut Env<(Heap, Definitions)>, This(id): This, name: Text| env.method_named(id, &name).is_some(),
+    );
     lib.method(
         "SimObject::call(method, arguments...)",
         "Calls its method of this name.",
-        |env: &mut Env, This(id): This, method: Text, arguments: Rest| {
+        |env: &mut Env<World>, This(id): This, method: Text, arguments: Rest| {
             let arguments = std::iter::once(id_value(id)).chain(arguments.0).collect();
             env.finish_with(call_once(Step::Call(Callable::Method(id, method), arguments)))
         },
     );
-    lib.method("SimObject::getGroup()", "The group that owns it.", |env: &mut Env, This(id): This| {
-        env.object_result(env.objects.get(id).and_then(Object::group))
+    lib.method("SimObject::getGroup()", "The group that owns it.", |env: &mut Env<Heap>, This(id): This| {
+        env.object_result(env.heap().objects.get(id).and_then(Object::group))
     });
     lib.method(
         "SimObject::isChildOfGroup(group)",
         "Whether it is this group, or is owned by it at any depth.",
-        |env: &mut Env, This(id): This, group: Value| {
-            let group = match env.rules.objects.child_test_takes_name {
+        |env: &mut Env<Heap>, This(id): This, group: Value| {
+            let group = match env.rules().objects.child_test_takes_name {
                 true => env.find(&group),
-                false => ObjectId::new(group.prefix_int(&env.rules.numbers) as u32),
+                false => ObjectId::new(group.prefix_int(&env.rules().numbers) as u32),
             };
-            group.is_some_and(|group| env.encloses(group, id))
+            group.is_some_and(|group| env.heap().encloses(group, id))
         },
     );
     origin(lib);
@@ -151,7 +164,9 @@ fn names(lib: &mut Library) {
         ("SimObject::getSuperClassNamespace()", "The parent of its script class.", Object::super_class),
     ];
     for (signature, help, get) in getters {
-        lib.method(signature, help, move |env: &mut Env, This(id): This| text_of(env.objects.get(id).and_then(get)));
+        lib.method(signature, help, move |env: &mut Env<Heap>, This(id): This| {
+            text_of(env.heap().objects.get(id).and_then(get))
+        });
     }
     for (signature, help, which) in [
         ("SimObject::setName(name)", "Renames it.", Storage::Name),
@@ -159,7 +174,7 @@ fn names(lib: &mut Library) {
         ("SimObject::setClassNamespace(class)", "Sets its script class.", Storage::Class),
         ("SimObject::setSuperClassNamespace(class)", "Sets the parent of its script class.", Storage::SuperClass),
     ] {
-        lib.method(signature, help, move |env: &mut Env, This(id): This, name: Option<Text>| {
+        lib.method(signature, help, move |env: &mut Env<World>, This(id): This, name: Option<Text>| {
             let name = env.optional_name(&name.unwrap_or_default());
             env.write_name(Subject::Registered(id), &which, name);
         });
@@ -168,24 +183,26 @@ fn names(lib: &mut Library) {
 
 fn origin(lib: &mut Library) {
     for signature in ["SimObject::getFilename()", "SimObject::getProgenitorFile()"] {
-        lib.method(signature, "The file that declared it.", |env: &mut Env, This(id): This| {
-            env.origin(id).map(|(file, _)| tscript_files::name::encode(file))
+        lib.method(signature, "The file that declared it.", |env: &mut Env<Heap>, This(id): This| {
+            env.heap().origin(id).map(|(file, _)| tscript_files::name::encode(file))
         });
     }
     for signature in ["SimObject::setFilename(path)", "SimObject::setProgenitorFile(path)"] {
         lib.method(
             signature,
             "Sets the file that it counts as declared in.",
-            |env: &mut Env, This(id): This, path: Text| {
-                let line = env.origin(id).map_or(0, |&(_, line)| line);
-                let origin = env.origin_number(path.to_string().into(), line);
-                env.objects.get_mut(id).into_iter().for_each(|object| object.origin = origin);
+            |env: &mut Env<World>, This(id): This, path: Text| {
+                let line = env.heap().origin(id).map_or(0, |&(_, line)| line);
+                let origin = env.origin_number(lossy_text(&path).into_owned().into(), line);
+                env.heap_mut().objects.get_mut(id).into_iter().for_each(|object| object.origin = origin);
             },
         );
     }
-    lib.method("SimObject::getDeclarationLine()", "The line that declared it.", |env: &mut Env, This(id): This| {
-        env.origin(id).map_or(0, |&(_, line)| line as i32)
-    });
+    lib.method(
+        "SimObject::getDeclarationLine()",
+        "The line that declared it.",
+        |env: &mut Env<Heap>, This(id): This| env.heap().origin(id).map_or(0, |&(_, line)| line as i32),
+    );
 }
 
 fn flags(lib: &mut Library) {
@@ -197,8 +214,8 @@ fn flags(lib: &mut Library) {
         ("SimObject::isEditorOnly()", "Whether it belongs to an editor.", Flag::EditorOnly, false),
         ("SimObject::isNameChangeAllowed()", "Whether an editor may rename it.", Flag::NameFixed, true),
     ] {
-        lib.method(signature, help, move |env: &mut Env, This(id): This| {
-            env.objects.get(id).is_some_and(|object| object.flag(flag) != when_off)
+        lib.method(signature, help, move |env: &mut Env<Heap>, This(id): This| {
+            env.heap().objects.get(id).is_some_and(|object| object.flag(flag) != when_off)
         });
     }
     for (signature, help, flag, when_off) in [
@@ -210,8 +227,9 @@ fn flags(lib: &mut Library) {
         ("SimObject::setHidden(on)", "Sets its field `hidden`.", Flag::Hidden, false),
         ("SimObject::setLocked(on)", "Sets its field `locked`.", Flag::Locked, false),
     ] {
-        lib.method(signature, help, move |env: &mut Env, This(id): This, on: Option<bool>| {
-            env.objects
+        lib.method(signature, help, move |env: &mut Env<Heap>, This(id): This, on: Option<bool>| {
+            env.heap_mut()
+                .objects
                 .get_mut(id)
                 .into_iter()
                 .for_each(|object| object.set_flag(flag, on.unwrap_or(true) != when_off));

@@ -2,12 +2,14 @@
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
+use tscript_grammar::lossy_text;
 use tscript_sim::{Name, ObjectId, Text, Value};
 
 use super::broadcast::broadcast;
 use crate::Level;
 use crate::library::{Env, Library, Reference, This};
-use crate::world::{Storage, World};
+use crate::runtime::{Heap, Host};
+use crate::runtime::{Storage, World};
 
 /// Who listens to an object, in order.
 #[derive(Default)]
@@ -50,11 +52,11 @@ fn handler(event: &[u8]) -> Text {
     [b"on", event].concat().into()
 }
 
-fn listen(env: &mut Env, speaker: Option<ObjectId>, listener: Option<ObjectId>, is_listening: bool) {
+fn listen(env: &mut Env<Heap>, speaker: Option<ObjectId>, listener: Option<ObjectId>, is_listening: bool) {
     let Some((speaker, listener)) = speaker.zip(listener) else { return };
     let mut listeners = std::mem::take(&mut env.data::<Listeners>(This(speaker)).0);
-    env.charge_steps(16 * listeners.len());
-    listeners.retain(|&known| env.objects.get(known).is_some() && (is_listening || known != listener));
+    env.budget().charge_steps(16 * listeners.len());
+    listeners.retain(|&known| env.heap().objects.get(known).is_some() && (is_listening || known != listener));
     if is_listening && !listeners.contains(&listener) {
         listeners.push(listener);
     }
@@ -62,9 +64,9 @@ fn listen(env: &mut Env, speaker: Option<ObjectId>, listener: Option<ObjectId>, 
 }
 
 pub(super) fn register(lib: &mut Library) {
-    lib.world.gauges.push(|world: &World| {
-        let of_managers = world.objects.iter().filter_map(|object| object.data::<Topics>());
-        of_managers.chain(world.existing_state()).map(Topics::heap_bytes).sum()
+    lib.world.budget.memory_gauges.push(|world: &World| {
+        let of_managers = world.heap.objects.iter().filter_map(|object| object.data::<Topics>());
+        of_managers.chain(world.heap.existing_state()).map(Topics::heap_bytes).sum()
     });
     listeners(lib);
     event_manager(lib);
@@ -76,7 +78,7 @@ fn listeners(lib: &mut Library) {
         ("SimObject::startListening(speaker)", "Listens to the events that another object posts.", true),
         ("SimObject::stopListening(speaker)", "No longer listens to an object.", false),
     ] {
-        lib.method(signature, help, move |env: &mut Env, This(id): This, other: Reference| {
+        lib.method(signature, help, move |env: &mut Env<Heap>, This(id): This, other: Reference| {
             listen(env, other.0, Some(id), is_listening)
         });
     }
@@ -84,19 +86,19 @@ fn listeners(lib: &mut Library) {
         ("SimObject::addListener(listener)", "Has another object listen to its events.", true),
         ("SimObject::removeListener(listener)", "Stops an object from listening to it.", false),
     ] {
-        lib.method(signature, help, move |env: &mut Env, This(id): This, other: Reference| {
+        lib.method(signature, help, move |env: &mut Env<Heap>, This(id): This, other: Reference| {
             listen(env, Some(id), other.0, is_listening)
         });
     }
     lib.method(
         "SimObject::removeAllListeners()",
         "Stops all objects from listening to it.",
-        |env: &mut Env, this: This| env.data::<Listeners>(this).0.clear(),
+        |env: &mut Env<Heap>, this: This| env.data::<Listeners>(this).0.clear(),
     );
     lib.method(
         "SimObject::postEvent(event, data)",
         "Calls `on` and the event's name on each listener.",
-        |env: &mut Env, this: This, event: Text, data: Option<Value>| {
+        |env: &mut Env<World>, this: This, event: Text, data: Option<Value>| {
             let method = handler(&event);
             let calls = env.data::<Listeners>(this).0.iter().map(|&id| (id, method.clone())).collect();
             broadcast(env, calls, vec![data.unwrap_or(Value::EMPTY)], Value::EMPTY)
@@ -110,7 +112,7 @@ fn event_manager(lib: &mut Library) {
     lib.method(
         "EventManager::registerEvent(event)",
         "Makes an event known. False if it was.",
-        |env: &mut Env, this: This, event: Text| {
+        |env: &mut Env<Heap>, this: This, event: Text| {
             let event = env.optional_name(&event);
             env.data::<Topics>(this).open(event)
         },
@@ -118,7 +120,7 @@ fn event_manager(lib: &mut Library) {
     lib.method(
         "EventManager::unregisterEvent(event)",
         "Forgets an event and its subscribers.",
-        |env: &mut Env, this: This, event: Text| {
+        |env: &mut Env<Heap>, this: This, event: Text| {
             let event = env.optional_name(&event);
             env.data::<Topics>(this).close(event);
         },
@@ -126,7 +128,7 @@ fn event_manager(lib: &mut Library) {
     lib.method(
         "EventManager::isRegisteredEvent(event)",
         "Whether an event is known.",
-        |env: &mut Env, this: This, event: Text| {
+        |env: &mut Env<Heap>, this: This, event: Text| {
             let event = env.optional_name(&event);
             env.data::<Topics>(this).listeners(event).is_some()
         },
@@ -134,7 +136,7 @@ fn event_manager(lib: &mut Library) {
     lib.method(
         "EventManager::subscribe(listener, event, method)",
         "Has a known event call a method: by default `on` and its name.",
-        |env: &mut Env, this: This, listener: Reference, event: Text, method: Option<Text>| {
+        |env: &mut Env<Heap>, this: This, listener: Reference, event: Text, method: Option<Text>| {
             let method = method.filter(|method| !method.is_empty()).unwrap_or_else(|| handler(&event));
             let event = env.optional_name(&event);
             env.data::<Topics>(this).subscribe(event, listener.0, method)
@@ -143,7 +145,7 @@ fn event_manager(lib: &mut Library) {
     lib.method(
         "EventManager::remove(listener, event)",
         "Ends a subscription.",
-        |env: &mut Env, this: This, listener: Reference, event: Text| {
+        |env: &mut Env<Heap>, this: This, listener: Reference, event: Text| {
             let event = env.optional_name(&event);
             env.data::<Topics>(this).unsubscribe(event, listener.0);
         },
@@ -151,7 +153,7 @@ fn event_manager(lib: &mut Library) {
     lib.method(
         "EventManager::removeAll(listener)",
         "Ends all of an object's subscriptions.",
-        |env: &mut Env, this: This, listener: Reference| {
+        |env: &mut Env<Heap>, this: This, listener: Reference| {
             env.data::<Topics>(this)
                 .0
                 .values_mut()
@@ -161,13 +163,13 @@ fn event_manager(lib: &mut Library) {
     lib.method(
         "EventManager::postEvent(event, data)",
         "Calls the subscribers of an event.",
-        |env: &mut Env, this: This, event: Text, data: Option<Value>| {
+        |env: &mut Env<World>, this: This, event: Text, data: Option<Value>| {
             let event = env.optional_name(&event);
             let calls = env.data::<Topics>(this).listeners(event).cloned().unwrap_or_default();
             broadcast(env, calls, vec![data.unwrap_or(Value::EMPTY)], Value::from_int(1))
         },
     );
-    lib.method("EventManager::dumpEvents()", "Prints the known events.", |env: &mut Env, this: This| {
+    lib.method("EventManager::dumpEvents()", "Prints the known events.", |env: &mut Env<(Heap, Host)>, this: This| {
         for event in env.data::<Topics>(this).0.keys().cloned().collect::<Vec<_>>() {
             env.print(Level::Info, event.text());
         }
@@ -175,13 +177,16 @@ fn event_manager(lib: &mut Library) {
     lib.method(
         "EventManager::dumpSubscribers(event)",
         "Prints the subscribers of an event, or of all.",
-        |env: &mut Env, this: This, wanted: Option<Text>| {
+        |env: &mut Env<(Heap, Host)>, this: This, wanted: Option<Text>| {
             let wanted = env.optional_name(&wanted.unwrap_or_default());
             for (event, listeners) in env.data::<Topics>(this).0.clone() {
                 for (id, method) in
                     listeners.into_iter().filter(|_| wanted.as_ref().is_none_or(|wanted| *wanted == event))
                 {
-                    env.print(Level::Info, format!("{event}: {id}.{method}").as_bytes());
+                    env.print(
+                        Level::Info,
+                        format!("{}: {id}.{}", lossy_text(event.text()), lossy_text(&method)).as_bytes(),
+                    );
                 }
             }
         },
@@ -189,37 +194,37 @@ fn event_manager(lib: &mut Library) {
 }
 
 fn queues(lib: &mut Library) {
-    lib.function("registerMessageQueue(queue)", "Makes a message queue.", |env: &mut Env, queue: Text| {
+    lib.function("registerMessageQueue(queue)", "Makes a message queue.", |env: &mut Env<Heap>, queue: Text| {
         let queue = env.optional_name(&queue);
-        env.state::<Topics>().open(queue);
+        env.heap_mut().state::<Topics>().open(queue);
     });
-    lib.function("unregisterMessageQueue(queue)", "Drops a message queue.", |env: &mut Env, queue: Text| {
+    lib.function("unregisterMessageQueue(queue)", "Drops a message queue.", |env: &mut Env<Heap>, queue: Text| {
         let queue = env.optional_name(&queue);
-        env.state::<Topics>().close(queue);
+        env.heap_mut().state::<Topics>().close(queue);
     });
     lib.function(
         "registerMessageListener(queue, listener)",
         "Has a queue call an object's `onMessageReceived(queue, message, data)`.",
-        |env: &mut Env, queue: Text, listener: Reference| {
+        |env: &mut Env<Heap>, queue: Text, listener: Reference| {
             let queue = env.optional_name(&queue);
-            env.state::<Topics>().open(queue.clone());
-            env.state::<Topics>().subscribe(queue, listener.0, "onMessageReceived".into())
+            env.heap_mut().state::<Topics>().open(queue.clone());
+            env.heap_mut().state::<Topics>().subscribe(queue, listener.0, "onMessageReceived".into())
         },
     );
     lib.function(
         "unregisterMessageListener(queue, listener)",
         "Stops an object from listening to a queue.",
-        |env: &mut Env, queue: Text, listener: Reference| {
+        |env: &mut Env<Heap>, queue: Text, listener: Reference| {
             let queue = env.optional_name(&queue);
-            env.state::<Topics>().unsubscribe(queue, listener.0);
+            env.heap_mut().state::<Topics>().unsubscribe(queue, listener.0);
         },
     );
     lib.function(
         "dispatchMessage(queue, message, data)",
         "Tells the listeners of a queue.",
-        |env: &mut Env, queue: Text, message: Value, data: Option<Value>| {
+        |env: &mut Env<World>, queue: Text, message: Value, data: Option<Value>| {
             let name = env.optional_name(&queue);
-            let calls = env.state::<Topics>().listeners(name).cloned().unwrap_or_default();
+            let calls = env.heap_mut().state::<Topics>().listeners(name).cloned().unwrap_or_default();
             broadcast(env, calls, vec![queue.into(), message, data.unwrap_or(Value::EMPTY)], Value::from_int(1))
         },
     );

@@ -11,7 +11,7 @@ mod timers;
 use tscript_sim::{ClassId, Flag};
 
 use super::Library;
-use crate::world::{Container, Storage};
+use crate::runtime::{Container, Storage};
 use tscript_engines::{BaseField, Callbacks};
 
 pub(super) fn register(lib: &mut Library) {
@@ -34,16 +34,16 @@ fn classes(lib: &mut Library) {
     let object = lib.class("SimObject", "");
     base_fields(lib, object);
     let set = lib.class("SimSet", "SimObject");
-    lib.world.classes[set].container = Container::Set;
+    lib.world.definitions.classes[set].container = Container::Set;
     let group = lib.class("SimGroup", "SimSet");
-    lib.world.classes[group].container = Container::Group;
+    lib.world.definitions.classes[group].container = Container::Group;
     let datablock = lib.class("SimDataBlock", "SimObject");
-    lib.world.classes[datablock].is_datablock = true;
+    lib.world.definitions.classes[datablock].is_datablock = true;
     for (name, parent) in
         [("ScriptObject", "SimObject"), ("ScriptGroup", "SimGroup"), ("ScriptMsgListener", "SimObject")]
     {
         let (class, rules) = (lib.class(name, parent), lib.rules());
-        lib.world.classes[class].has_callbacks = rules.objects.callbacks != Callbacks::None;
+        lib.world.definitions.classes[class].has_callbacks = rules.objects.callbacks != Callbacks::None;
         lib.world.link_script_classes(class);
     }
 }

@@ -7,21 +7,22 @@ use super::broadcast::broadcast;
 use crate::DiagnosticKind;
 use crate::library::sort::sort_by_script;
 use crate::library::{Env, Library, Outcome, Reference, Rest, This};
-use crate::native::Step;
-use crate::world::{Container, Deletion, Notices, World, id_value};
+use crate::runtime::Step;
+use crate::runtime::{Container, Deletion, MemberCallbacks, World, id_value};
+use crate::runtime::{Heap, Uses};
 
-fn members(world: &World, set: ObjectId) -> Option<&Members> {
-    world.objects.get(set).and_then(Object::members)
+fn members(heap: &Heap, set: ObjectId) -> Option<&Members> {
+    heap.objects.get(set).and_then(Object::members)
 }
 
 /// The members now, paid for.
-fn snapshot(env: &mut Env, set: ObjectId) -> Vec<ObjectId> {
-    let members: Vec<_> = env.objects.members(set).collect();
-    env.charge_steps(4 * members.len());
+fn snapshot(env: &mut Env<impl Uses<Heap>>, set: ObjectId) -> Vec<ObjectId> {
+    let members: Vec<_> = env.heap().objects.members(set).collect();
+    env.budget().charge_steps(4 * members.len());
     members
 }
 
-fn delete_members(env: &mut Env, set: ObjectId, members: impl Iterator<Item = ObjectId>) -> Outcome<Value> {
+fn delete_members(env: &mut Env<World>, set: ObjectId, members: impl Iterator<Item = ObjectId>) -> Outcome<Value> {
     let deletion = Deletion::of_members(set, members);
     env.finish_holding(deletion.heap_bytes(), deletion)
 }
@@ -29,14 +30,14 @@ fn delete_members(env: &mut Env, set: ObjectId, members: impl Iterator<Item = Ob
 /// Applies a change to each object in turn, with the set's callbacks in between.
 #[inline]
 fn change_each(
-    env: &mut Env,
+    env: &mut Env<World>,
     set: ObjectId,
     objects: impl Iterator<Item = Value> + 'static,
     purpose: Option<&'static str>,
-    change: fn(&mut World, ObjectId, ObjectId) -> Notices,
+    change: fn(&mut World, ObjectId, ObjectId) -> MemberCallbacks,
 ) -> Outcome<Value> {
     let mut objects = objects;
-    env.finish_holding(objects.size_hint().0 * size_of::<ObjectId>(), move |env: &mut Env, _| {
+    env.finish_holding(objects.size_hint().0 * size_of::<ObjectId>(), move |env: &mut Env<World>, _| {
         for reference in objects.by_ref() {
             let member = match purpose {
                 Some(purpose) => env.find_or_warn(&reference, purpose),
@@ -50,25 +51,25 @@ fn change_each(
     })
 }
 
-fn position(env: &mut Env, set: ObjectId, member: Reference) -> Option<usize> {
-    let member = member.0.filter(|&member| env.objects.contains(set, member))?;
-    let at = env.objects.members(set).position(|id| id == member)?;
-    env.charge_steps(4 * at);
+fn position(env: &mut Env<Heap>, set: ObjectId, member: Reference) -> Option<usize> {
+    let member = member.0.filter(|&member| env.heap().objects.contains(set, member))?;
+    let at = env.heap().objects.members(set).position(|id| id == member)?;
+    env.budget().charge_steps(4 * at);
     Some(at)
 }
 
-fn reorder(env: &mut Env, set: ObjectId, permute: impl FnOnce(&mut [ObjectId])) {
-    let count = members(env, set).map_or(0, Members::len);
-    env.charge_steps(16 * count);
-    env.objects.reorder(set, permute);
+fn reorder(env: &mut Env<impl Uses<Heap>>, set: ObjectId, permute: impl FnOnce(&mut [ObjectId])) {
+    let count = members(env.heap(), set).map_or(0, Members::len);
+    env.budget().charge_steps(16 * count);
+    env.heap_mut().objects.reorder(set, permute);
 }
 
 /// Each member leaves, the last first, and only then is deleted.
-fn clear_group(env: &mut Env, group: ObjectId, members: std::vec::IntoIter<ObjectId>) -> Outcome<Value> {
+fn clear_group(env: &mut Env<World>, group: ObjectId, members: std::vec::IntoIter<ObjectId>) -> Outcome<Value> {
     let (bytes, mut members, mut leaving) = (size_of_val(members.as_slice()), members, None);
-    env.finish_holding(bytes, move |env: &mut Env, _| {
+    env.finish_holding(bytes, move |env: &mut Env<World>, _| {
         if leaving.is_none() {
-            leaving = members.rfind(|&member| env.objects.contains(group, member));
+            leaving = members.rfind(|&member| env.heap().objects.contains(group, member));
             if let Some(step) = leaving.and_then(|member| env.remove_member(group, member).into_step()) {
                 return Ok(step);
             }
@@ -84,23 +85,23 @@ pub(super) fn register(lib: &mut Library) {
     lib.method(
         "SimSet::callOnChildren(method, arguments...)",
         "Calls a method on each member that has it, and on theirs.",
-        |env: &mut Env, This(set): This, method: Text, arguments: Rest| {
-            let calls = env.descendants(set).map(|id| (id, method.clone())).collect();
+        |env: &mut Env<World>, This(set): This, method: Text, arguments: Rest| {
+            let calls = env.heap().descendants(set).map(|id| (id, method.clone())).collect();
             broadcast(env, calls, arguments.0, Value::EMPTY)
         },
     );
     lib.method(
         "SimSet::callOnChildrenNoRecurse(method, arguments...)",
         "Calls a method on each member that has it.",
-        |env: &mut Env, This(set): This, method: Text, arguments: Rest| {
-            let calls = env.objects.members(set).map(|id| (id, method.clone())).collect();
+        |env: &mut Env<World>, This(set): This, method: Text, arguments: Rest| {
+            let calls = env.heap().objects.members(set).map(|id| (id, method.clone())).collect();
             broadcast(env, calls, arguments.0, Value::EMPTY)
         },
     );
 }
 
 fn membership(lib: &mut Library) {
-    type Change = fn(&mut World, ObjectId, ObjectId) -> Notices;
+    type Change = fn(&mut World, ObjectId, ObjectId) -> MemberCallbacks;
     let changes: [(_, _, _, Change); 3] = [
         (
             "SimSet::add(object, ...)",
@@ -117,16 +118,16 @@ fn membership(lib: &mut Library) {
         ("SimSet::removeIfMember(object, ...)", "As `remove`, without warnings.", None, World::remove_member),
     ];
     for (signature, help, purpose, change) in changes {
-        lib.method(signature, help, move |env: &mut Env, This(set): This, first: Value, rest: Rest| {
+        lib.method(signature, help, move |env: &mut Env<World>, This(set): This, first: Value, rest: Rest| {
             change_each(env, set, std::iter::once(first).chain(rest.0), purpose, change)
         });
     }
     lib.method(
         "SimSet::clear()",
         "Takes all members out. A group of Torque3D deletes them.",
-        |env: &mut Env, This(set): This| {
+        |env: &mut Env<World>, This(set): This| {
             let members = snapshot(env, set).into_iter();
-            if env.rules.objects.group_clear_deletes && env.container(set) == Container::Group {
+            if env.rules().objects.group_clear_deletes && env.container(set) == Container::Group {
                 return clear_group(env, set, members);
             }
             change_each(env, set, members.rev().map(id_value), None, World::remove_member)
@@ -135,31 +136,39 @@ fn membership(lib: &mut Library) {
     lib.method(
         "SimSet::deleteAllObjects()",
         "Deletes all members, the last first.",
-        |env: &mut Env, This(set): This| {
+        |env: &mut Env<World>, This(set): This| {
             let members = snapshot(env, set);
             delete_members(env, set, members.into_iter())
         },
     );
-    lib.method("SimSet::deleteObjects()", "Deletes all members, the first first.", |env: &mut Env, This(set): This| {
-        let members = snapshot(env, set);
-        delete_members(env, set, members.into_iter().rev())
-    });
+    lib.method(
+        "SimSet::deleteObjects()",
+        "Deletes all members, the first first.",
+        |env: &mut Env<World>, This(set): This| {
+            let members = snapshot(env, set);
+            delete_members(env, set, members.into_iter().rev())
+        },
+    );
 }
 
 fn queries(lib: &mut Library) {
-    lib.method("SimSet::getCount()", "How many members it has.", |env: &mut Env, This(set): This| {
-        members(env, set).map_or(0, Members::len) as i32
+    lib.method("SimSet::getCount()", "How many members it has.", |env: &mut Env<Heap>, This(set): This| {
+        members(env.heap(), set).map_or(0, Members::len) as i32
     });
-    lib.method("SimSet::getFullCount()", "How many members it has, with theirs.", |env: &mut Env, This(set): This| {
-        let count = env.descendants(set).count();
-        env.charge_steps(16 * count);
-        count as i32
-    });
+    lib.method(
+        "SimSet::getFullCount()",
+        "How many members it has, with theirs.",
+        |env: &mut Env<Heap>, This(set): This| {
+            let count = env.heap().descendants(set).count();
+            env.budget().charge_steps(16 * count);
+            count as i32
+        },
+    );
     lib.method(
         "SimSet::getObject(index)",
         "A member, counted from 0.",
-        |env: &mut Env, This(set): This, index: i32| {
-            let member = members(env, set).and_then(|members| members.get(usize::try_from(index).ok()?));
+        |env: &mut Env<Heap>, This(set): This, index: i32| {
+            let member = members(env.heap(), set).and_then(|members| members.get(usize::try_from(index).ok()?));
             if member.is_none() {
                 env.warn_about(DiagnosticKind::Object, b"getObject", |world| {
                     (format!("{} has no member {index}", world.describe(set)), None)
@@ -171,13 +180,13 @@ fn queries(lib: &mut Library) {
     lib.method(
         "SimSet::getObjectIndex(object)",
         "Where a member is, or -1.",
-        |env: &mut Env, This(set): This, member: Reference| position(env, set, member).map_or(-1, |at| at as i32),
+        |env: &mut Env<Heap>, This(set): This, member: Reference| position(env, set, member).map_or(-1, |at| at as i32),
     );
     lib.method(
         "SimSet::isMember(object)",
         "Whether an object is directly in it.",
-        |env: &mut Env, This(set): This, member: Reference| {
-            member.0.is_some_and(|member| env.objects.contains(set, member))
+        |env: &mut Env<Heap>, This(set): This, member: Reference| {
+            member.0.is_some_and(|member| env.heap().objects.contains(set, member))
         },
     );
     lib.method("SimSet::acceptsAsChild(object)", "Whether an object could be added.", |member: Reference| {
@@ -186,12 +195,12 @@ fn queries(lib: &mut Library) {
     lib.method(
         "SimSet::findObjectByInternalName(name, deep)",
         "The first member with an internal name; if `deep`, at any depth.",
-        |env: &mut Env, This(set): This, name: Text, deep: Option<bool>| match env.find_by_internal_name(
+        |env: &mut Env<Heap>, This(set): This, name: Text, deep: Option<bool>| match env.heap().find_by_internal_name(
             set,
             &name,
             if deep == Some(true) { Search::Descendants } else { Search::Members },
         ) {
-            None if env.rules.objects.missing_child_is_zero => Value::from_int(0),
+            None if env.rules().objects.missing_child_is_zero => Value::from_int(0),
             found => env.object_result(found),
         },
     );
@@ -201,21 +210,21 @@ fn order(lib: &mut Library) {
     lib.method(
         "SimSet::bringToFront(object)",
         "Makes a member the first.",
-        |env: &mut Env, This(set): This, member: Reference| {
+        |env: &mut Env<Heap>, This(set): This, member: Reference| {
             position(env, set, member).into_iter().for_each(|at| reorder(env, set, |ids| ids[..=at].rotate_right(1)));
         },
     );
     lib.method(
         "SimSet::pushToBack(object)",
         "Makes a member the last.",
-        |env: &mut Env, This(set): This, member: Reference| {
+        |env: &mut Env<Heap>, This(set): This, member: Reference| {
             position(env, set, member).into_iter().for_each(|at| reorder(env, set, |ids| ids[at..].rotate_left(1)));
         },
     );
     lib.method(
         "SimSet::reorderChild(object, next)",
         "Moves a member to just before another.",
-        |env: &mut Env, This(set): This, member: Reference, next: Reference| match (
+        |env: &mut Env<Heap>, This(set): This, member: Reference, next: Reference| match (
             position(env, set, member),
             position(env, set, next),
         ) {
@@ -227,7 +236,7 @@ fn order(lib: &mut Library) {
     lib.method(
         "SimSet::sort(function)",
         "Sorts its members. The function gives a positive number if its first argument goes last.",
-        |env: &mut Env, This(set): This, function: Text| {
+        |env: &mut Env<World>, This(set): This, function: Text| {
             let before = snapshot(env, set);
             sort_by_script(
                 env,

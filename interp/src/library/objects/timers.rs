@@ -1,13 +1,12 @@
 //! Events that repeat: an object's timer, and the ticks of a ScriptTickObject.
 
-use std::rc::Rc;
-
 use smallvec::smallvec;
 use tscript_sim::{EventId, ObjectId, Text, Value};
 
 use crate::library::{Env, Library, This};
-use crate::native::{Callable, Step};
-use crate::world::{Action, Storage, World, id_value};
+use crate::runtime::{Action, Hook, Storage, World, id_value};
+use crate::runtime::{Callable, Step};
+use crate::runtime::{Definitions, Heap, Scheduler, Uses};
 
 const TICK_MILLISECONDS: u64 = 32;
 
@@ -25,44 +24,44 @@ struct Timer {
 struct Ticks(Option<EventId>);
 
 fn ring(world: &mut World, id: ObjectId) -> Option<Step> {
-    let timer = world.data_of::<Timer>(id)?;
+    let timer = world.heap.data_of::<Timer>(id)?;
     timer.calls_left = timer.calls_left.map(|left| left.saturating_sub(1));
     let (method, period, goes_on) = (timer.method.clone(), timer.period, timer.calls_left != Some(0));
     let event = goes_on.then(|| world.schedule(period, Some(id), Action::Native(ring)));
-    world.data_of::<Timer>(id)?.event = event;
+    world.heap.data_of::<Timer>(id)?.event = event;
     Some(Step::Call(Callable::Method(id, method), smallvec![id_value(id)]))
 }
 
-fn stop_timer(env: &mut Env, this: This) {
-    env.data::<Timer>(this).event.take().into_iter().for_each(|event| env.events.cancel(event));
+fn stop_timer(env: &mut Env<impl Uses<Heap> + Uses<Scheduler>>, this: This) {
+    env.data::<Timer>(this).event.take().into_iter().for_each(|event| env.scheduler_mut().events.cancel(event));
 }
 
 fn set_ticking(world: &mut World, id: ObjectId, on: bool) -> Option<()> {
-    let event = match (world.data_of::<Ticks>(id)?.0, on) {
+    let event = match (world.heap.data_of::<Ticks>(id)?.0, on) {
         (Some(event), false) => {
-            world.events.cancel(event);
+            world.scheduler.events.cancel(event);
             None
         }
         (None, true) => Some(world.schedule(TICK_MILLISECONDS, Some(id), Action::Native(tick))),
         (unchanged, _) => unchanged,
     };
-    world.data_of::<Ticks>(id)?.0 = event;
+    world.heap.data_of::<Ticks>(id)?.0 = event;
     Some(())
 }
 
 fn tick(world: &mut World, id: ObjectId) -> Option<Step> {
-    world.data_of::<Ticks>(id)?.0 = None;
+    world.heap.data_of::<Ticks>(id)?.0 = None;
     set_ticking(world, id, true);
     let wants_time = world
-        .field(crate::world::Subject::Registered(id), b"callOnAdvanceTime", b"")
+        .field(crate::runtime::Subject::Registered(id), b"callOnAdvanceTime", b"")
         .ok()?
         .to_float(&world.rules.numbers)
         != 0.0;
     let seconds = Value::from_float(TICK_MILLISECONDS as f64 / 1000.0);
     let mut calls = [("onProcessTick", None)].into_iter().chain(wants_time.then_some(("onAdvanceTime", Some(seconds))));
-    Some(Step::Task(Box::new(move |env: &mut Env, _| {
+    Some(Step::Task(Box::new(move |env: &mut Env<World>, _| {
         let next = calls.find_map(|(name, argument)| {
-            env.callback(id, env.names.get(name.as_bytes())?, argument.into_iter().collect())
+            env.callback(id, env.heap().names.get(name.as_bytes())?, argument.into_iter().collect())
         });
         Ok(next.unwrap_or(Step::Done(Value::EMPTY)))
     })))
@@ -72,7 +71,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.method(
         "SimObject::startTimer(method, period, count)",
         "Calls a method every `period` milliseconds, for ever or `count` times.",
-        |env: &mut Env, this: This, method: Text, period: i32, count: Option<i32>| {
+        |env: &mut Env<(Heap, Definitions, Scheduler)>, this: This, method: Text, period: i32, count: Option<i32>| {
             if period < 1 || env.method_named(this.0, &method).is_none() {
                 return false;
             }
@@ -83,25 +82,24 @@ pub(super) fn register(lib: &mut Library) {
             true
         },
     );
-    lib.method("SimObject::stopTimer()", "Stops its timer.", stop_timer);
-    lib.method("SimObject::isTimerActive()", "Whether its timer is running.", |env: &mut Env, this: This| {
+    lib.method("SimObject::stopTimer()", "Stops its timer.", |env: &mut Env<(Heap, Scheduler)>, this: This| {
+        stop_timer(env, this)
+    });
+    lib.method("SimObject::isTimerActive()", "Whether its timer is running.", |env: &mut Env<Heap>, this: This| {
         env.data::<Timer>(this).event.is_some()
     });
 
     let class = lib.class("ScriptTickObject", "ScriptObject");
     lib.world.add_field(class, "callOnAdvanceTime", "TypeBool", 1, Storage::Text("0".into()));
-    lib.world.classes[class].add_hooks.push(Rc::new(|vm, id| {
-        set_ticking(&mut vm.world, id, true);
-        Ok(())
-    }));
+    lib.world.definitions.classes[class].add_hooks.push(Hook::Builtin(|world, id| _ = set_ticking(world, id, true)));
     lib.method(
         "ScriptTickObject::setProcessTicks(on)",
         "Starts or stops the calls of `onProcessTick`, one every 32 milliseconds.",
-        |env: &mut Env, This(id): This, on: bool| {
+        |env: &mut Env<World>, This(id): This, on: bool| {
             set_ticking(env, id, on);
         },
     );
-    lib.method("ScriptTickObject::isProcessingTicks()", "Whether it gets ticks.", |env: &mut Env, this: This| {
+    lib.method("ScriptTickObject::isProcessingTicks()", "Whether it gets ticks.", |env: &mut Env<Heap>, this: This| {
         env.data::<Ticks>(this).0.is_some()
     });
 }

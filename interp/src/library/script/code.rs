@@ -4,23 +4,24 @@ use tscript_sim::{Text, Value};
 
 use crate::compiler::Selection;
 use crate::library::{Env, Library, Outcome, Rest};
-use crate::native::{Argument, Callable, Step, call_once};
-use crate::world::{BoundGlobal, World};
+use crate::runtime::Definitions;
+use crate::runtime::{Argument, Callable, Step, call_once};
+use crate::runtime::{BoundGlobal, World};
 
-fn exec(env: &mut Env, path: Text, no_calls: Option<Value>, _journal: Option<Value>) -> Outcome<Value> {
+fn exec(env: &mut Env<World>, path: Text, no_calls: Option<Value>, _journal: Option<Value>) -> Outcome<Value> {
     let is_on = |flag: &Value| {
-        if env.rules.scripts.exec_flag_is_boolean { bool::read(flag, env) } else { i32::read(flag, env) != 0 }
+        if env.rules().scripts.exec_flag_is_boolean { bool::read(flag, env) } else { i32::read(flag, env) != 0 }
     };
     let selection = if no_calls.as_ref().is_some_and(is_on) { Selection::NoCalls } else { Selection::All };
     let Some(step) = env.exec_step(&path, selection)? else { return Ok(Value::from_int(0)) };
     let mut step = Some(step);
-    env.finish_with(move |_: &mut Env, _| Ok(step.take().unwrap_or(Step::Done(Value::from_int(1)))))
+    env.finish_with(move |_: &mut Env<World>, _| Ok(step.take().unwrap_or(Step::Done(Value::from_int(1)))))
 }
 
 /// A global that gives a part of the running script's path, and ignores what is stored in it.
 fn bind_path(lib: &mut Library, name: &str, part: fn(&str) -> &str) {
     let get = move |world: &World| {
-        let path = world.script_path();
+        let path = world.calls.script_path();
         Text::from(tscript_files::name::encode(part(path.as_deref().unwrap_or_default()))).into()
     };
     lib.world.bind_global(name.as_bytes(), BoundGlobal { get: Box::new(get), set: Box::new(|_, _| {}) });
@@ -30,13 +31,17 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "call(name, arguments...)",
         "Calls the function of this name.",
-        |env: &mut Env, name: Text, arguments: Rest| {
+        |env: &mut Env<World>, name: Text, arguments: Rest| {
             env.finish_with(call_once(Step::Call(Callable::Function(None, name), arguments.0.into())))
         },
     );
-    lib.function("eval(code)", "Runs text as statements, and gives what they return.", |env: &mut Env, code: Text| {
-        env.eval_step(code)?.map(|step| env.finish_with(call_once(step))).transpose()
-    });
+    lib.function(
+        "eval(code)",
+        "Runs text as statements, and gives what they return.",
+        |env: &mut Env<World>, code: Text| {
+            env.eval_step(code)?.map(|step| env.finish_with(call_once(step))).transpose()
+        },
+    );
     lib.function(
         "exec(path, noCalls, journal)",
         "Runs a file, and says whether it could. With `noCalls`, only its assignments.",
@@ -45,26 +50,27 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "execPrefs(path, noCalls, journal)",
         "As `exec`, but a missing file is no failure.",
-        |env: &mut Env, path: Text, no_calls: Option<Value>, journal: Option<Value>| match env
+        |env: &mut Env<World>, path: Text, no_calls: Option<Value>, journal: Option<Value>| match env
+            .host()
             .files
             .expand(&path, env.script_path().as_deref())
         {
             _ if path.is_empty() => Ok(Value::from_int(0)),
-            Ok(file) if !env.files.is_file(&file) => Ok(Value::from_int(1)),
+            Ok(file) if !env.host().files.is_file(&file) => Ok(Value::from_int(1)),
             _ => exec(env, path, no_calls, journal),
         },
     );
     lib.function(
         "isFunction(name, method)",
         "Whether a function of this name can be called. With `method`, Blockland's form of `isMethod`.",
-        |env: &mut Env, name: Text, method: Option<Text>| {
+        |env: &mut Env<Definitions>, name: Text, method: Option<Text>| {
             method.map_or_else(|| env.function(None, &name), |method| env.function(Some(&name), &method)).is_some()
         },
     );
     lib.function(
         "isMethod(namespace, name)",
         "Whether a namespace has a function, or inherits it.",
-        |env: &mut Env, namespace: Text, name: Text| env.function(Some(&namespace), &name).is_some(),
+        |env: &mut Env<Definitions>, namespace: Text, name: Text| env.function(Some(&namespace), &name).is_some(),
     );
     bind_path(lib, "$Con::File", |path| path);
     bind_path(lib, "$Con::Root", |path| path.split_once('/').map_or("", |(root, _)| root));

@@ -3,15 +3,16 @@
 use tscript_sim::{Event, EventId, ObjectId, Text, Value};
 
 use crate::library::{Env, Library, Reference, Rest, This};
-use crate::world::Action;
+use crate::runtime::Action;
+use crate::runtime::{Heap, Parts, Scheduler, Uses};
 
 /// The arguments of an event are text, as they were when it was scheduled.
-fn captured(env: &Env, Rest(mut arguments): Rest) -> Box<[Value]> {
+fn captured(env: &Env<impl Parts>, Rest(mut arguments): Rest) -> Box<[Value]> {
     arguments.iter_mut().for_each(|argument| *argument = env.printed(argument));
     arguments.into()
 }
 
-fn schedule(env: &mut Env, delay: f64, owner: Option<ObjectId>, action: Action) -> i32 {
+fn schedule(env: &mut Env<impl Uses<Scheduler>>, delay: f64, owner: Option<ObjectId>, action: Action) -> i32 {
     env.schedule(delay as u64, owner, action).0 as i32
 }
 
@@ -21,8 +22,11 @@ fn event_id(number: f64) -> EventId {
 }
 
 fn query(lib: &mut Library, signature: &'static str, help: &'static str, measure: fn(&Event<Action>, u64) -> u64) {
-    lib.function(signature, help, move |env: &mut Env, id: f64| {
-        env.events.get(event_id(id), &env.objects).map_or(0, |event| measure(event, env.time) as i32)
+    lib.function(signature, help, move |env: &mut Env<(Heap, Scheduler)>, id: f64| {
+        env.scheduler()
+            .events
+            .get(event_id(id), &env.heap().objects)
+            .map_or(0, |event| measure(event, env.scheduler().time) as i32)
     });
 }
 
@@ -30,31 +34,35 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "schedule(delay, object, function, arguments...)",
         "Calls a function after some milliseconds, unless the object (0 for none) is gone. Gives the event.",
-        |env: &mut Env, delay: f64, owner: Value, function: Text, arguments: Rest| {
+        |env: &mut Env<(Heap, Scheduler)>, delay: f64, owner: Value, function: Text, arguments: Rest| {
             let found = env.find(&owner);
             if found.is_none() && !env.text(&owner).starts_with(b"0") {
                 let reference = env.text(&owner);
                 env.warn_of_missing_object(&reference, "for the event to depend on; give 0 for none");
                 return 0;
             }
-            let action = Action::Function(function, captured(env, arguments), env.blamed_place());
+            let action = Action::Function(function, captured(env, arguments), env.origin());
             schedule(env, delay, found, action)
         },
     );
     lib.method(
         "SimObject::schedule(delay, method, arguments...)",
         "Calls a method after some milliseconds. Gives the event.",
-        |env: &mut Env, This(id): This, delay: f64, method: Text, arguments: Rest| {
-            let action = Action::Method(method, captured(env, arguments), env.blamed_place());
+        |env: &mut Env<Scheduler>, This(id): This, delay: f64, method: Text, arguments: Rest| {
+            let action = Action::Method(method, captured(env, arguments), env.origin());
             schedule(env, delay, Some(id), action)
         },
     );
-    lib.function("cancel(event)", "Drops an event, if it is pending.", |env: &mut Env, id: f64| {
-        env.events.cancel(event_id(id))
+    lib.function("cancel(event)", "Drops an event, if it is pending.", |env: &mut Env<Scheduler>, id: f64| {
+        env.scheduler_mut().events.cancel(event_id(id))
     });
-    lib.function("cancelAll(object)", "Drops every event of an object.", |env: &mut Env, object: Reference| {
-        object.0.into_iter().for_each(|id| env.events.cancel_owned(id));
-    });
+    lib.function(
+        "cancelAll(object)",
+        "Drops every event of an object.",
+        |env: &mut Env<Scheduler>, object: Reference| {
+            object.0.into_iter().for_each(|id| env.scheduler_mut().events.cancel_owned(id));
+        },
+    );
     query(lib, "isEventPending(event)", "Whether an event is still to come.", |_, _| 1);
     query(lib, "getEventTimeLeft(event)", "The milliseconds until an event.", |event, now| {
         event.due.saturating_sub(now)
@@ -63,5 +71,7 @@ pub(super) fn register(lib: &mut Library) {
     query(lib, "getTimeSinceStart(event)", "The milliseconds since an event was scheduled.", |event, now| {
         now - event.start
     });
-    lib.function("getSimTime()", "The milliseconds of simulated time so far.", |env: &mut Env| env.time as i32);
+    lib.function("getSimTime()", "The milliseconds of simulated time so far.", |env: &mut Env<Scheduler>| {
+        env.scheduler().time as i32
+    });
 }

@@ -3,7 +3,9 @@
 use tscript_sim::{Text, Value};
 
 use crate::library::{Env, Library, Outcome};
-use crate::world::Subject;
+use crate::runtime::Heap;
+use crate::runtime::Subject;
+use crate::runtime::World;
 use crate::{Feature, wildcard};
 use tscript_engines::LocalKind;
 
@@ -15,7 +17,7 @@ enum Variable<'n> {
     Field(Option<Subject>, &'n [u8]),
 }
 
-fn resolve<'n>(env: &Env, name: &'n [u8]) -> Outcome<Variable<'n>> {
+fn resolve<'n>(env: &Env<World>, name: &'n [u8]) -> Outcome<Variable<'n>> {
     let Some(dot) = name.iter().rposition(|&byte| byte == b'.') else {
         return Ok(name.strip_prefix(b"%").map_or(Variable::Global, Variable::Local));
     };
@@ -32,11 +34,11 @@ fn resolve<'n>(env: &Env, name: &'n [u8]) -> Outcome<Variable<'n>> {
     Ok(Variable::Field(env.find(&reference).map(Subject::Registered), &name[dot + 1..]))
 }
 
-fn local_value(env: &Env, name: &[u8]) -> Option<Value> {
-    env.caller_local(name).filter(|_| env.rules.language.locals == LocalKind::Named).cloned()
+fn local_value(env: &Env<World>, name: &[u8]) -> Option<Value> {
+    env.caller_local(name).filter(|_| env.rules().language.locals == LocalKind::Named).cloned()
 }
 
-fn read(env: &Env, name: &[u8]) -> Outcome<Option<Value>> {
+fn read(env: &Env<World>, name: &[u8]) -> Outcome<Option<Value>> {
     match resolve(env, name)? {
         Variable::Global => env.global(name),
         Variable::Local(name) => Ok(local_value(env, name)),
@@ -47,12 +49,12 @@ fn read(env: &Env, name: &[u8]) -> Outcome<Option<Value>> {
     }
 }
 
-fn write(env: &mut Env, name: &[u8], value: &Value) -> Outcome<()> {
+fn write(env: &mut Env<World>, name: &[u8], value: &Value) -> Outcome<()> {
     let value = env.printed(value);
     match resolve(env, name)? {
-        Variable::Global => env.policy.require(Feature::GlobalWrites).and_then(|()| env.set_global(name, value)),
+        Variable::Global => env.require(Feature::GlobalWrites).and_then(|()| env.set_global(name, value)),
         Variable::Field(Some(object), field) => env.set_field(object, field, b"", &value),
-        Variable::Local(name) if env.rules.language.locals == LocalKind::Named => {
+        Variable::Local(name) if env.rules().language.locals == LocalKind::Named => {
             env.set_caller_local(name, value);
             Ok(())
         }
@@ -64,7 +66,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "getVariable(name)",
         "The value of a global, or of `object.field`.",
-        |env: &mut Env, name: Text| -> Outcome<_> {
+        |env: &mut Env<World>, name: Text| -> Outcome<_> {
             let is_local = name.starts_with(b"%") && !name.contains(&b'.');
             Ok(read(env, &name)?.filter(|_| !is_local).map(|value| env.printed(&value)))
         },
@@ -72,12 +74,12 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "setVariable(name, value)",
         "Sets a global, or `object.field`.",
-        |env: &mut Env, name: Text, value: Value| write(env, &name, &value),
+        |env: &mut Env<World>, name: Text, value: Value| write(env, &name, &value),
     );
     lib.function(
         "isDefined(name, default)",
         "Whether a variable, an object or `object.field` exists. If not, it is set to any default.",
-        |env: &mut Env, name: Text, default: Option<Value>| {
+        |env: &mut Env<World>, name: Text, default: Option<Value>| {
             if !matches!(name.first(), Some(b'$' | b'%')) && !name.contains(&b'.') {
                 return Ok(env.find(&name.into()).is_some());
             }
@@ -91,16 +93,21 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "deleteVariables(pattern)",
         "Deletes the globals whose name, with its `$`, matches a pattern of `*` and `?`.",
-        |env: &mut Env, pattern: Text| {
-            env.policy.require(Feature::GlobalWrites)?;
+        |env: &mut Env<Heap>, pattern: Text| {
+            env.require(Feature::GlobalWrites)?;
             let doomed: Vec<_> = if pattern.iter().any(|byte| b"*?".contains(byte)) {
-                let count = env.globals.count();
-                env.charge_steps(64 * count);
-                env.globals.iter().map(|(key, _)| key).filter(|key| wildcard::matches(&pattern, &key.spell())).collect()
+                let count = env.heap().globals.count();
+                env.budget().charge_steps(64 * count);
+                env.heap()
+                    .globals
+                    .iter()
+                    .map(|(key, _)| key)
+                    .filter(|key| wildcard::matches(&pattern, &key.spell()))
+                    .collect()
             } else {
-                env.global_key(&pattern).filter(|_| pattern.starts_with(b"$")).into_iter().collect()
+                env.heap().global_key(&pattern).filter(|_| pattern.starts_with(b"$")).into_iter().collect()
             };
-            doomed.iter().for_each(|key| env.globals.remove(key));
+            doomed.iter().for_each(|key| env.heap_mut().globals.remove(key));
             Outcome::Ok(())
         },
     );

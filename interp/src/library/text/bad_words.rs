@@ -7,7 +7,8 @@ use tscript_sim::Text;
 
 use crate::Result;
 use crate::library::Library;
-use crate::native::Env;
+use crate::runtime::Env;
+use crate::runtime::Heap;
 
 const LONGEST_WORD: usize = 32;
 const WORD_BYTES: usize = LONGEST_WORD + 2 * size_of::<Vec<u8>>();
@@ -16,13 +17,16 @@ const STOCK_WORDS: &str = "FUVG SHPX PBPX OVGPU PHAG AVTTRE ONFGNEQ QVPX JUBER T
 const STOCK_MASK: &[u8] = b"knqwrtlzs";
 
 pub(super) fn register(lib: &mut Library) {
-    lib.world.gauges.push(|world| world.existing_state().map_or(0, |Filter(words)| words.len() * WORD_BYTES));
+    lib.world
+        .budget
+        .memory_gauges
+        .push(|world| world.heap.existing_state().map_or(0, |Filter(words)| words.len() * WORD_BYTES));
     lib.function("addBadWord(word)", "Adds a word to the chat filter; false if it is covered or not a word.", add);
     lib.function(
         "containsBadWords(text)",
         "Whether the chat filter would mask any of a text.",
-        |env: &mut Env, text: Text| {
-            let (filter, letters) = (env.state::<Filter>(), letters(&text));
+        |env: &mut Env<Heap>, text: Text| {
+            let (filter, letters) = (env.heap_mut().state::<Filter>(), letters(&text));
             (0..letters.len()).any(|start| filter.word_at(&letters[start..]).is_some())
         },
     );
@@ -70,20 +74,23 @@ fn letters(text: &[u8]) -> Vec<u8> {
     text.iter().copied().filter_map(letter).collect()
 }
 
-fn add(env: &mut Env, text: Text) -> Result<bool> {
+fn add(env: &mut Env<Heap>, text: Text) -> Result<bool> {
     let word = letters(&text);
-    if word.len() != text.len() || word.len() > LONGEST_WORD || env.state::<Filter>().word_at(&word).is_some() {
+    if word.len() != text.len()
+        || word.len() > LONGEST_WORD
+        || env.heap_mut().state::<Filter>().word_at(&word).is_some()
+    {
         return Ok(false);
     }
-    env.charge(WORD_BYTES);
-    env.state::<Filter>().0.insert(word);
+    env.budget().charge(WORD_BYTES);
+    env.heap_mut().state::<Filter>().0.insert(word);
     Ok(true)
 }
 
-fn mask(env: &mut Env, text: Option<Text>, mask: Option<Text>) -> Vec<u8> {
+fn mask(env: &mut Env<Heap>, text: Option<Text>, mask: Option<Text>) -> Vec<u8> {
     let mut text = text.unwrap_or_default().to_vec();
     let mut mask = mask.as_deref().filter(|mask| !mask.is_empty()).unwrap_or(STOCK_MASK).iter().cycle();
-    let (filter, letters) = (env.state::<Filter>(), letters(&text));
+    let (filter, letters) = (env.heap_mut().state::<Filter>(), letters(&text));
     let mut masked_to = 0;
     for (index, byte) in text.iter_mut().filter(|byte| letter(**byte).is_some()).enumerate() {
         if index >= masked_to {

@@ -7,7 +7,8 @@ use super::units::{Separators, WORDS};
 use super::{ByteSet, part, trim_end, trim_start, without};
 use crate::Result;
 use crate::library::Library;
-use crate::native::Env;
+use crate::runtime::Budget;
+use crate::runtime::Env;
 
 pub(super) fn register(lib: &mut Library) {
     let blank = |byte| WORDS.contains(byte);
@@ -37,7 +38,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "strrepeat(text, count, prefix)",
         "Repeats a text. `prefix` goes before every copy, the first included.",
-        |env: &mut Env, text: Text, count: i32, prefix: Option<Text>| -> Result<Vec<u8>> {
+        |env: &mut Env<Budget>, text: Text, count: i32, prefix: Option<Text>| -> Result<Vec<u8>> {
             let (prefix, count) = (prefix.unwrap_or_default(), count.max(0) as usize);
             env.reserve((prefix.len() + text.len()).saturating_mul(count))?;
             Ok([&*prefix, &*text].concat().repeat(count))
@@ -57,7 +58,7 @@ fn recase(text: &[u8], change: impl Fn(&u8) -> u8) -> Text {
     Text::from(&*short)
 }
 
-fn replace(env: &mut Env, text: Text, from: Text, to: Text) -> Result<Text> {
+fn replace(env: &mut Env<Budget>, text: Text, from: Text, to: Text) -> Result<Text> {
     let Some(first) = find(&text, &from).filter(|_| !from.is_empty()) else { return Ok(text) };
     let matches = std::iter::successors(Some(first), |last| {
         let after = last + from.len();

@@ -5,19 +5,20 @@ use tscript_sim::Text;
 
 use crate::Result;
 use crate::library::Library;
-use crate::native::Env;
+use crate::runtime::Budget;
+use crate::runtime::Env;
 
 pub(super) fn register(lib: &mut Library) {
     lib.function("expandEscape(text)", "Writes quotes, backslashes and control bytes as escapes.", expand);
     lib.function(
         "collapseEscape(text)",
         "Turns escapes into the bytes that they stand for.",
-        |env: &mut Env, text: Text| escape::decode(&text, env.rules.syntax.colors).into_owned(),
+        |env: &mut Env<Budget>, text: Text| escape::decode(&text, env.rules().syntax.colors).into_owned(),
     );
 }
 
-fn expand(env: &mut Env, text: Text) -> Result<Vec<u8>> {
-    let colors = env.rules.syntax.colors;
+fn expand(env: &mut Env<Budget>, text: Text) -> Result<Vec<u8>> {
+    let colors = env.rules().syntax.colors;
     let length = text.iter().map(|&byte| spell(byte, colors).1).sum();
     env.reserve(length)?;
     let mut expanded = Vec::with_capacity(length);

@@ -6,7 +6,8 @@ use super::{is_digit, leading};
 use crate::DiagnosticKind;
 use crate::Result;
 use crate::library::Library;
-use crate::native::Env;
+use crate::runtime::Budget;
+use crate::runtime::Env;
 
 /// More digits than any float has.
 const MAX_PRECISION: usize = 1000;
@@ -19,7 +20,7 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-fn format(env: &mut Env, format: Text, value: Text) -> Result<Vec<u8>> {
+fn format(env: &mut Env<Budget>, format: Text, value: Text) -> Result<Vec<u8>> {
     let mut result = Vec::new();
     let rest = copy_literal(&mut result, &format);
     let Some((conversion, mut rest)) = Conversion::parse(rest) else {

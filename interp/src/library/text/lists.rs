@@ -8,7 +8,9 @@ use super::units::{self, Bookmark, FIELDS, RECORDS, Separators, WORDS};
 use super::{ByteSet, int, leading, part, trim_start};
 use crate::Result;
 use crate::library::Library;
-use crate::native::Env;
+use crate::runtime::Budget;
+use crate::runtime::Env;
+use crate::runtime::World;
 use crate::{DiagnosticKind, Feature};
 use tscript_engines::TextRules;
 
@@ -60,14 +62,16 @@ fn words(lib: &mut Library) {
     lib.function(
         "getWord(text, index)",
         "One word, counted from 0. Each space, tab or newline ends a word.",
-        move |env: &mut Env, list: Value, index: i32| {
+        move |env: &mut Env<Budget>, list: Value, index: i32| {
             // The parts of a vector are picked without printing it.
             list.component(index as usize).unwrap_or_else(|| get(&bookmark, &env.text(&list), index, WORDS).into())
         },
     );
-    lib.function("getWordCount(text)", "How many words a text has.", move |env: &mut Env, list: Value| match list {
-        Value::Vector(parts) => int(parts.len()),
-        _ => int(shared.count(&env.text(&list), WORDS)),
+    lib.function("getWordCount(text)", "How many words a text has.", move |env: &mut Env<Budget>, list: Value| {
+        match list {
+            Value::Vector(parts) => int(parts.len()),
+            _ => int(shared.count(&env.text(&list), WORDS)),
+        }
     });
     editors(
         lib,
@@ -104,8 +108,8 @@ fn editors(lib: &mut Library, separators: impl Separators, [several, setter, rem
     lib.function(several.0, several.1, move |text: Text, first: i32, last: Option<i32>| {
         range(&text, first, last, separators, rules)
     });
-    lib.function(setter.0, setter.1, move |env: &mut Env, list: Value, index: i32, unit: Value| {
-        match list.with_component(index as usize, &unit, env.rules.numbers.precision) {
+    lib.function(setter.0, setter.1, move |env: &mut Env<Budget>, list: Value, index: i32, unit: Value| {
+        match list.with_component(index as usize, &unit, env.rules().numbers.precision) {
             Some(vector) if separators.contains(b' ') => Ok(vector),
             _ => set(env, &env.text(&list), index, &env.text(&unit), separators).map(Value::from),
         }
@@ -140,14 +144,14 @@ fn tokens(lib: &mut Library) {
     lib.function(
         "setToken(text, separators, index, token)",
         help,
-        |env: &mut Env, text: Text, separators: Text, index: i32, token: Text| {
+        |env: &mut Env<Budget>, text: Text, separators: Text, index: i32, token: Text| {
             set(env, &text, index, &token, ByteSet::new(&separators))
         },
     );
     lib.function(
         "setUnit(text, index, token, separators)",
         help,
-        |env: &mut Env, text: Text, index: i32, token: Text, separators: Text| {
+        |env: &mut Env<Budget>, text: Text, index: i32, token: Text, separators: Text| {
             set(env, &text, index, &token, ByteSet::new(&separators))
         },
     );
@@ -159,7 +163,7 @@ fn tokens(lib: &mut Library) {
     lib.function(
         "nextToken(text, variable, separators)",
         "Stores the first token in the named local (t3d4: global), and gives the rest.",
-        move |env: &mut Env, text: Text, variable: Text, separators: Text| {
+        move |env: &mut Env<World>, text: Text, variable: Text, separators: Text| {
             let separators = ByteSet::new(&separators);
             let is_separator = |byte| separators.has(byte);
             let rest = trim_start(&text, is_separator);
@@ -167,7 +171,7 @@ fn tokens(lib: &mut Library) {
             if text.is_empty() && !rules.next_token_clears {
                 return Ok(text);
             } else if rules.next_token_is_global {
-                env.policy.require(Feature::GlobalWrites)?;
+                env.require(Feature::GlobalWrites)?;
                 env.set_global(&variable, token.into())?;
             } else {
                 env.set_caller_variable(&variable, token.into())?;
@@ -194,7 +198,7 @@ fn range(text: &Text, first: i32, last: Option<i32>, separators: impl Separators
     Some(part(text, &text[span]))
 }
 
-fn set(env: &mut Env, text: &Text, index: i32, unit: &[u8], separators: impl Separators) -> Result<Text> {
+fn set(env: &mut Env<Budget>, text: &Text, index: i32, unit: &[u8], separators: impl Separators) -> Result<Text> {
     let Ok(index) = usize::try_from(index) else {
         env.warn(DiagnosticKind::Arguments, format!("cannot set item {index} of a list: the first is 0"));
         return Ok(text.clone());
@@ -215,7 +219,7 @@ fn remove(text: &Text, index: i32, separators: impl Separators, rules: &TextRule
     }
 }
 
-fn common_words(env: &mut Env, a: Text, b: Text) -> Result<Vec<u8>> {
+fn common_words(env: &mut Env<Budget>, a: Text, b: Text) -> Result<Vec<u8>> {
     env.reserve(units::word_count(&b) * size_of::<&[u8]>())?;
     let mut others: Vec<_> = units::words(&b).collect();
     others.sort_unstable();

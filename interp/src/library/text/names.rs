@@ -9,7 +9,8 @@ use tscript_sim::number::{is_blank, parse_int};
 use super::{is_digit, leading, part, trim_end, trim_start};
 use crate::Result;
 use crate::library::Library;
-use crate::native::{Env, Rest};
+use crate::runtime::Budget;
+use crate::runtime::{Env, Rest};
 use tscript_engines::TextRules;
 
 const MONTHS: [&str; 12] = [
@@ -127,7 +128,7 @@ fn player_name(text: Text) -> Vec<u8> {
     single.take(PLAYER_NAME_BYTES).collect()
 }
 
-fn split_at_capitals(env: &mut Env, text: Text) -> Result<Vec<u8>> {
+fn split_at_capitals(env: &mut Env<Budget>, text: Text) -> Result<Vec<u8>> {
     env.reserve(text.len() + text.iter().filter(|byte| byte.is_ascii_uppercase()).count())?;
     let mut spaced = Vec::with_capacity(text.len());
     for &byte in text.iter() {

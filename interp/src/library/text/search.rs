@@ -1,12 +1,14 @@
 //! Measuring text and finding one text in another.
 
 use memchr::{memchr, memmem, memrchr};
+use tscript_grammar::lossy_text;
 use tscript_sim::Text;
 
 use super::{Case, int, part, position};
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::native::Env;
+use crate::runtime::Budget;
+use crate::runtime::Env;
 use crate::wildcard;
 
 pub(super) fn register(lib: &mut Library) {
@@ -32,7 +34,7 @@ fn measures(lib: &mut Library) {
         },
     );
     lib.function("strasc(text)", "The code point of the first character of UTF-8 text.", |text: Text| {
-        let start = String::from_utf8_lossy(&text[..text.len().min(4)]);
+        let start = lossy_text(&text[..text.len().min(4)]);
         // The engine knows only the basic plane.
         let known = |first: char| if first.len_utf16() == 1 { first } else { char::REPLACEMENT_CHARACTER };
         start.chars().next().map_or(0, |first| known(first) as i32)
@@ -44,7 +46,7 @@ fn substrings(lib: &mut Library) {
     lib.function(
         "getSubStr(text, start, length)",
         "Up to `length` bytes from an offset. Without a length (Torque3D: or -1), all.",
-        move |env: &mut Env, text: Text, start: i32, length: Option<i32>| {
+        move |env: &mut Env<Budget>, text: Text, start: i32, length: Option<i32>| {
             let length =
                 length.filter(|&length| length != -1 || !rules.substring_length_may_be_open).unwrap_or(i32::MAX);
             if start < 0 || length < 0 {
@@ -92,7 +94,7 @@ fn substrings(lib: &mut Library) {
 }
 
 #[cold]
-fn negative_substring(env: &mut Env) {
+fn negative_substring(env: &mut Env<Budget>) {
     env.warn(DiagnosticKind::Arguments, "the start and the length of getSubStr must not be negative");
 }
 

@@ -1,0 +1,69 @@
+//! Looking into the calls that are running. A frame is an index into the call stack; `None` stands
+//! for the locals that last from one [`Interpreter::eval`] to the next.
+
+use tscript_grammar::lossy_text;
+use tscript_sim::{Key, Value as Raw};
+
+use crate::runtime::{Frame, TableId};
+use crate::{Error, ErrorKind, Interpreter, Result, StackFrame, Value};
+
+impl Interpreter {
+    /// As [`backtrace`](Self::backtrace), with no call left out. An index into it names a frame.
+    pub fn call_stack(&self) -> Vec<StackFrame> {
+        self.world.calls.script_frames().map(Frame::describe).collect()
+    }
+
+    /// Where a frame of the call stack is among the VM's frames.
+    fn frame_index(&self, frame: usize) -> Result<usize> {
+        let frames = &self.world.calls.frames;
+        let found = (0..frames.len()).rev().filter(|&at| frames[at].is_script()).nth(frame);
+        found.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no frame {frame}")))
+    }
+
+    /// The parameters of a frame and its other locals that are set, each named with its `%`.
+    /// Those of `None` are the locals of [`eval`](Self::eval).
+    pub fn locals(&self, frame: Option<usize>) -> Result<Vec<(String, Value)>> {
+        let frame = frame.map(|frame| self.frame_index(frame)).transpose()?.map(|at| &self.world.calls.frames[at]);
+        let named = |key: &Key, value: &Raw| (lossy_text(&key.spell()).into_owned(), self.export(value.clone()));
+        let mut locals = Vec::new();
+        if let Some(Frame { code, base, .. }) = frame {
+            for (slot, (key, value)) in code.locals.keys.iter().zip(&self.stack[*base..]).enumerate() {
+                if value.is_set() || slot < code.parameter_count as usize {
+                    locals.push(named(key, value));
+                }
+            }
+        }
+        let table = &self.world.calls.tables[frame.map_or(TableId::CONSOLE, |frame| frame.table).index()];
+        locals.extend(table.iter().map(|(key, value)| named(&key, value)));
+        Ok(locals)
+    }
+
+    /// Sets a local of a frame, named with or without its `%`.
+    pub fn set_local(&mut self, frame: Option<usize>, name: &str, value: impl Into<Value>) -> Result<()> {
+        let value = self.world.printed(&value.into().into_raw());
+        let key = self.world.intern_key(format!("%{}", name.trim_start_matches('%')).as_bytes());
+        let Some(at) = frame.map(|frame| self.frame_index(frame)).transpose()? else {
+            self.world.calls.tables[TableId::CONSOLE.index()].set(&key, value);
+            return Ok(());
+        };
+        let frame = &self.world.calls.frames[at];
+        match frame.code.locals.slot(&key) {
+            Some(slot) => self.stack[frame.base + slot.index()] = value,
+            None => {
+                let table = self.world.calls.own_table(at);
+                self.world.calls.tables[table.index()].set(&key, value);
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`eval`](Self::eval), but with the locals of a frame, and without stopping at breakpoints.
+    pub fn evaluate(&mut self, frame: Option<usize>, code: impl AsRef<[u8]>) -> Result<Value> {
+        let frame = frame.map(|frame| self.frame_index(frame)).transpose()?;
+        // Its warnings are blamed on the stopped line, and must neither hide nor be hidden by that line's own.
+        let warned = std::mem::take(&mut self.world.host.warned);
+        let result = self.without_debugger(|vm, _| vm.run_in_frame(frame, code.as_ref()));
+        self.world.host.warned = warned;
+        result.map(|result| self.export(result))
+    }
+}

@@ -1,0 +1,100 @@
+//! Running the files of a game.
+
+use std::rc::Rc;
+
+use crate::compiler::Selection;
+use crate::diagnostic::suggest;
+use crate::runtime::CodeBlock;
+use crate::runtime::{Env, Step};
+use crate::runtime::{Function, World};
+use crate::{Diagnostic, DiagnosticKind, Engine, Result, Severity};
+use tscript_files::{FileError, name};
+
+impl World {
+    /// The true path and the bytes of the script that a root-relative path stands for. Source
+    /// wins over a compiled copy.
+    pub(crate) fn read_script(&mut self, path: &str) -> Result<(String, Vec<u8>), FileError> {
+        let extended = self.rules.scripts.own_extension.map(|extension| format!("{path}.{extension}"));
+        let sources = std::iter::once(path.to_owned()).chain(extended);
+        let compiled = sources.clone().map(|source| source + tscript_dso::ENDING);
+        let present = sources.chain(compiled).find(|candidate| self.host.files.is_file(candidate));
+        let wanted = present.as_deref().unwrap_or(path);
+        let (found, bytes) = self.host.files.read(wanted)?;
+        if found != wanted {
+            self.warn_about(DiagnosticKind::WrongCase, wanted.as_bytes(), |_| {
+                (format!("`{wanted}` is spelled `{found}`"), None)
+            });
+        }
+        Ok((found, bytes))
+    }
+
+    fn note_foreign_dso(&mut self, path: &str, bytes: &[u8]) {
+        let ours = self.rules.engine();
+        if let Some(theirs) = Engine::of_dso(bytes).filter(|&theirs| theirs != ours)
+            && !std::mem::replace(&mut self.host.noted_foreign_dso, true)
+        {
+            let message = format!("`{path}` was compiled by a {theirs} engine, and runs in the dialect {ours}");
+            self.report(Diagnostic { severity: Severity::Note, ..Diagnostic::new(DiagnosticKind::Other, message) });
+        }
+    }
+
+    fn suggest_file(&self, missing: &str) -> Option<String> {
+        let (folder, file) = name::split(missing);
+        let neighbours = self.host.files.walk(folder, 0);
+        suggest(file.as_bytes(), neighbours.iter().map(|entry| name::split(entry.name()).1))
+    }
+
+    fn warn_of_file(&mut self, error: FileError) {
+        match &error {
+            FileError::NotFound(path) => self.warn_about(DiagnosticKind::MissingFile, path.as_bytes(), |world| {
+                (error.to_string(), world.suggest_file(path))
+            }),
+            _ => self.warn(DiagnosticKind::File, error.to_string()),
+        }
+    }
+}
+
+impl Env<'_, World> {
+    /// The step for a script's `exec`. It warns if there is none.
+    pub(crate) fn exec_step(&mut self, path: &[u8], selection: Selection) -> Result<Option<Step>> {
+        let path = self.host.files.expand(path, self.script_path().as_deref());
+        let (path, bytes) = match path.and_then(|path| self.read_script(&path)) {
+            Ok(script) => script,
+            Err(error) => {
+                self.warn_of_file(error);
+                return Ok(None);
+            }
+        };
+        self.host.announce(&path)?;
+        self.note_foreign_dso(&path, &bytes);
+        self.admit_script(&bytes)?;
+        let (scope, sharing) = self.scope_of_caller();
+        let compiled = self.compile_file_in(&path, &bytes, selection, scope);
+        self.report_errors(&compiled.errors);
+        let runs = !bytes.is_empty() && (compiled.errors.is_empty() || self.rules.scripts.exec_runs_broken_files);
+        Ok(compiled.code.filter(|_| runs).map(|code| Step::Run(code, sharing)))
+    }
+
+    /// The code of a file that the host names, if nothing is wrong with it.
+    pub(crate) fn code_of_file(&mut self, path: &str, selection: Selection) -> Result<Rc<CodeBlock>> {
+        let path = self.host.files.expand(path.as_bytes(), self.script_path().as_deref())?;
+        let (path, bytes) = self.read_script(&path)?;
+        self.host.announce(&path)?;
+        self.code_of_source(&path, &bytes, selection)
+    }
+
+    /// The definitions of a file, once the functions that it gave to packages are taken back.
+    pub(crate) fn code_to_reload(&mut self, path: &str) -> Result<Rc<CodeBlock>> {
+        let code = self.code_of_file(path, Selection::Definitions)?;
+        self.definitions.namespaces.withdraw(|definition| {
+            definition.layer.package.is_some()
+                && matches!(&definition.function, Function::Script(old) if old.source.name == code.source.name)
+        });
+        Ok(code)
+    }
+
+    pub(crate) fn code_of_source(&mut self, name: &str, bytes: &[u8], selection: Selection) -> Result<Rc<CodeBlock>> {
+        self.admit_script(bytes)?;
+        self.compile_file(name, bytes, selection).whole()
+    }
+}

@@ -1,0 +1,299 @@
+//! Closures as built-ins: the types of a closure say how its arguments and its result convert.
+
+use std::marker::PhantomData;
+
+use tscript_sim::{Form, NumberRules, ObjectId, Text, Value};
+
+use super::{Arity, Env, Parts, World};
+use crate::Result;
+use crate::runtime::id_value;
+
+/// A built-in's declaration.
+pub(crate) struct Builtin {
+    /// `name(a, b)` or `Class::name(a, b)`.
+    pub(crate) signature: &'static str,
+    pub(crate) help: &'static str,
+    /// Its heading in the reference.
+    pub(crate) section: &'static str,
+    pub(crate) arity: Arity,
+    pub(crate) is_method: bool,
+    /// It is given as many arguments as its arity allows.
+    pub(crate) body: BuiltinBody,
+}
+
+impl Builtin {
+    pub(crate) fn new<M, B: Body<M>>(
+        signature: &'static str,
+        help: &'static str,
+        section: &'static str,
+        is_method: bool,
+        body: B,
+    ) -> Builtin {
+        let body = Box::new(move |env: &mut Env<World>, arguments: &[Value]| body.call(env, arguments));
+        Builtin { signature, help, section, arity: B::ARITY, is_method, body }
+    }
+}
+
+type BuiltinBody = Box<dyn Fn(&mut Env<World>, &[Value]) -> Result<Value>>;
+
+/// The object of a method.
+#[derive(Clone, Copy)]
+pub(crate) struct This(pub(crate) ObjectId);
+
+/// The object that an argument refers to.
+#[derive(Clone, Copy)]
+pub(crate) struct Reference(pub(crate) Option<ObjectId>);
+
+/// All the remaining arguments.
+pub(crate) struct Rest(pub(crate) Vec<Value>);
+
+/// "true", or a number that is not 0.
+pub(crate) fn is_true(value: &Value, rules: &NumberRules) -> bool {
+    value.spelled().is_some_and(|text| text.eq_ignore_ascii_case(b"true")) || value.to_float(rules) != 0.0
+}
+
+/// What any value can be read as, as the engines' built-ins read it.
+pub(crate) trait Argument: Sized {
+    fn read(value: &Value, env: &Env<World>) -> Self;
+}
+
+impl Argument for Value {
+    #[inline(always)]
+    fn read(value: &Value, _: &Env<World>) -> Value {
+        value.clone()
+    }
+}
+
+impl Argument for Text {
+    #[inline(always)]
+    fn read(value: &Value, env: &Env<World>) -> Text {
+        env.text(value)
+    }
+}
+
+impl Argument for i32 {
+    #[inline(always)]
+    fn read(value: &Value, env: &Env<World>) -> i32 {
+        match *value {
+            Value::Number { form: Form::Int | Form::Digits, int, .. } => int,
+            _ => read_any_int(value, env),
+        }
+    }
+}
+
+fn read_any_int(value: &Value, env: &Env<World>) -> i32 {
+    let rules = &env.rules.numbers;
+    match *value {
+        Value::Wide(int) => int as i32,
+        Value::Number { form: Form::Unsigned, int, .. } => int,
+        _ if value.is_text() && !env.rules.language.calls_convert_through_float => value.prefix_int(rules),
+        _ => value.to_float(rules) as i64 as i32,
+    }
+}
+
+impl Argument for f32 {
+    #[inline(always)]
+    fn read(value: &Value, env: &Env<World>) -> f32 {
+        env.float_argument(value)
+    }
+}
+
+impl Argument for f64 {
+    #[inline(always)]
+    fn read(value: &Value, env: &Env<World>) -> f64 {
+        value.to_double(&env.rules.numbers)
+    }
+}
+
+impl Argument for bool {
+    #[inline]
+    fn read(value: &Value, env: &Env<World>) -> bool {
+        is_true(value, &env.rules.numbers)
+    }
+}
+
+impl Argument for [f32; 3] {
+    #[inline(always)]
+    fn read(value: &Value, env: &Env<World>) -> [f32; 3] {
+        value.to_vector(&env.rules.numbers)
+    }
+}
+
+impl Argument for Reference {
+    #[inline(always)]
+    fn read(value: &Value, env: &Env<World>) -> Reference {
+        Reference(env.find(value))
+    }
+}
+
+/// What takes its share of the arguments.
+pub(crate) trait Parameter: Sized {
+    const ARITY: Arity;
+
+    fn take(arguments: &mut &[Value], env: &Env<World>) -> Self;
+}
+
+impl<T: Argument> Parameter for T {
+    const ARITY: Arity = Arity::REQUIRED;
+
+    #[inline(always)]
+    fn take(arguments: &mut &[Value], env: &Env<World>) -> T {
+        const MISSING: &Value = &Value::EMPTY;
+        T::read(arguments.split_off_first().unwrap_or(MISSING), env)
+    }
+}
+
+impl<T: Argument> Parameter for Option<T> {
+    const ARITY: Arity = Arity::OPTIONAL;
+
+    #[inline(always)]
+    fn take(arguments: &mut &[Value], env: &Env<World>) -> Option<T> {
+        arguments.split_off_first().map(|value| T::read(value, env))
+    }
+}
+
+impl Parameter for Rest {
+    const ARITY: Arity = Arity::ANY;
+
+    #[inline]
+    fn take(arguments: &mut &[Value], _: &Env<World>) -> Rest {
+        Rest(std::mem::take(arguments).to_vec())
+    }
+}
+
+impl Parameter for This {
+    const ARITY: Arity = Arity::NONE;
+
+    #[inline(always)]
+    fn take(_: &mut &[Value], env: &Env<World>) -> This {
+        // The VM calls no method without an object.
+        This(env.this.unwrap_or(ObjectId::ROOT))
+    }
+}
+
+/// What a built-in can return.
+pub(crate) trait Returned {
+    fn give(self, env: &mut Env<World>) -> Result<Value>;
+}
+
+/// Implements [`Returned`] for types that are a value as they stand.
+macro_rules! returned {
+    ($($kind:ty: $convert:expr;)*) => {$(
+        impl Returned for $kind {
+            #[inline(always)]
+            fn give(self, _: &mut Env<World>) -> Result<Value> {
+                let convert: fn($kind) -> Value = $convert;
+                Ok(convert(self))
+            }
+        }
+    )*};
+}
+
+returned! {
+    (): |()| Value::EMPTY;
+    bool: |truth| Value::from_int(truth.into());
+    i32: Value::from_int;
+    f32: |float| Value::from_float(float.into());
+    [f32; 3]: Value::from_vector;
+    ObjectId: id_value;
+    &'static str: Value::from;
+}
+
+impl Returned for Value {
+    #[inline(always)]
+    fn give(self, env: &mut Env<World>) -> Result<Value> {
+        if let Value::Shared(text) = &self {
+            env.budget.check_length(text.len())?;
+            env.budget.charge(64 + text.len());
+        }
+        Ok(self)
+    }
+}
+
+impl Returned for Text {
+    #[inline(always)]
+    fn give(self, env: &mut Env<World>) -> Result<Value> {
+        Value::from(self).give(env)
+    }
+}
+
+impl Returned for Vec<u8> {
+    #[inline]
+    fn give(self, env: &mut Env<World>) -> Result<Value> {
+        Text::from(self).give(env)
+    }
+}
+
+impl Returned for String {
+    fn give(self, env: &mut Env<World>) -> Result<Value> {
+        Text::from(self).give(env)
+    }
+}
+
+impl<T: Returned> Returned for Option<T> {
+    #[inline(always)]
+    fn give(self, env: &mut Env<World>) -> Result<Value> {
+        self.map_or(Ok(Value::EMPTY), |value| value.give(env))
+    }
+}
+
+impl<T: Returned> Returned for Result<T> {
+    #[inline(always)]
+    fn give(self, env: &mut Env<World>) -> Result<Value> {
+        self?.give(env)
+    }
+}
+
+/// A closure that can be a built-in. `Marker` only tells the implementations apart.
+pub(crate) trait Body<Marker>: 'static {
+    const ARITY: Arity;
+
+    fn call(&self, env: &mut Env<World>, arguments: &[Value]) -> Result<Value>;
+}
+
+/// Marks a closure whose first parameter is an `Env<P>`.
+pub(crate) struct WithEnv<P>(PhantomData<P>);
+
+/// Implements [`Body`] for closures of these parameters and of each shorter list.
+macro_rules! bodies {
+    () => { bodies!(@one); };
+    ($first:ident $($rest:ident)*) => {
+        bodies!(@one $first $($rest)*);
+        bodies!($($rest)*);
+    };
+    (@one $($parameter:ident)*) => {
+        #[allow(non_snake_case, unused_mut, unused_variables)]
+        impl<Func, R, $($parameter),*> Body<($($parameter,)*)> for Func
+        where
+            Func: Fn($($parameter),*) -> R + 'static,
+            R: Returned,
+            $($parameter: Parameter,)*
+        {
+            const ARITY: Arity = Arity::NONE$(.plus($parameter::ARITY))*;
+
+            #[inline(always)]
+            fn call(&self, env: &mut Env<World>, mut arguments: &[Value]) -> Result<Value> {
+                self($($parameter::take(&mut arguments, env)),*).give(env)
+            }
+        }
+
+        #[allow(non_snake_case, unused_mut, unused_variables)]
+        impl<Func, P: Parts, R, $($parameter),*> Body<(WithEnv<P>, $($parameter,)*)> for Func
+        where
+            Func: Fn(&mut Env<P>, $($parameter),*) -> R + 'static,
+            R: Returned,
+            $($parameter: Parameter,)*
+        {
+            const ARITY: Arity = Arity::NONE$(.plus($parameter::ARITY))*;
+
+            #[inline(always)]
+            fn call(&self, env: &mut Env<World>, mut arguments: &[Value]) -> Result<Value> {
+                $(let $parameter = $parameter::take(&mut arguments, env);)*
+                let result = self(&mut env.restrict(), $($parameter),*);
+                result.give(env)
+            }
+        }
+    };
+}
+
+bodies!(A B C D E F G);

@@ -1,0 +1,220 @@
+//! The running calls, and their locals that have no slot.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use tscript_grammar::ast::Span;
+use tscript_sim::{Layer, Namespaces, ObjectId, Table, Value};
+
+use super::scheduler::Origin;
+use super::tracing::Tracers;
+use super::{CodeBlock, Function, PendingObject, RunningTask};
+use crate::Error;
+use crate::bytecode::{Convert, Role};
+
+/// An index into [`CallStack::tables`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct TableId(u32);
+
+impl TableId {
+    /// Stays empty. A frame gets a table of its own when it first writes to one.
+    pub(crate) const NONE: TableId = TableId(0);
+    /// The locals of the code that the host evaluates, which last.
+    pub(crate) const CONSOLE: TableId = TableId(1);
+    const RESERVED: usize = 2;
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The layer that a running function's `Parent::` starts beneath.
+///
+/// The engines swap a package's functions into the namespace itself, so a function that was in
+/// the top layer stays "in the top layer" when the packages change under it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ParentStart {
+    /// Its own. No package has changed since the call.
+    Unmoved,
+    Own,
+    Top,
+}
+
+/// The lower part of the value stack, for reading. Each caller lends its own slots.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Stack<'s> {
+    slots: &'s [Value],
+    beneath: Option<&'s Stack<'s>>,
+}
+
+impl<'s> Stack<'s> {
+    pub(crate) const EMPTY: &'static Stack<'static> = &Stack { slots: &[], beneath: None };
+
+    #[inline(always)]
+    pub(crate) fn of(slots: &'s [Value]) -> Stack<'s> {
+        Stack { slots, beneath: None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn with(&'s self, slots: &'s [Value]) -> Stack<'s> {
+        Stack { slots, beneath: Some(self) }
+    }
+
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &[Value]> {
+        std::iter::successors(Some(self), |stack| stack.beneath).map(|stack| stack.slots)
+    }
+}
+
+pub(crate) struct Frame {
+    pub(crate) code: Rc<CodeBlock>,
+    /// Where slot 0 is on the stack.
+    pub(crate) base: usize,
+    /// Where on the stack the result goes, and how it is converted.
+    pub(crate) result: usize,
+    pub(crate) convert: Convert,
+    /// The next instruction.
+    pub(crate) pc: u32,
+    /// The object, if this is a method call.
+    pub(crate) this: Option<ObjectId>,
+    pub(crate) table: TableId,
+    pub(crate) owns_table: bool,
+    pub(crate) parent_start: ParentStart,
+}
+
+impl Frame {
+    #[inline(always)]
+    pub(crate) fn new(
+        code: Rc<CodeBlock>,
+        base: usize,
+        result: usize,
+        convert: Convert,
+        this: Option<ObjectId>,
+    ) -> Frame {
+        Frame {
+            code,
+            base,
+            result,
+            convert,
+            pc: 0,
+            this,
+            table: TableId::NONE,
+            owns_table: false,
+            parent_start: ParentStart::Unmoved,
+        }
+    }
+
+    pub(crate) fn is_script(&self) -> bool {
+        !matches!(self.code.role, Role::Task)
+    }
+
+    /// The source of the instruction that is running.
+    pub(crate) fn span(&self) -> Span {
+        self.span_at(self.pc.saturating_sub(1))
+    }
+
+    pub(crate) fn span_at(&self, pc: u32) -> Span {
+        self.code.spans.get(pc as usize).copied().unwrap_or_default()
+    }
+}
+
+/// The running calls, and the work that they have in progress. Their slots are on the VM's value stack.
+pub(crate) struct CallStack {
+    pub(crate) frames: Vec<Frame>,
+    /// The index of the first frame of the innermost job.
+    pub(crate) first_frame: usize,
+    /// The locals that have no slot, by [`TableId`].
+    pub(crate) tables: Vec<Table>,
+    free_tables: Vec<TableId>,
+    /// The objects whose fields are being set, innermost last.
+    pub(crate) declared: Vec<PendingObject>,
+    /// The task that continues the built-in which has just returned.
+    pub(crate) pending_task: Option<RunningTask>,
+    /// The error at which threaded code has stopped.
+    pub(crate) failure: Option<Error>,
+    /// Where the running event was scheduled. Warnings point there if no script is running.
+    pub(super) event_origin: Origin,
+    pub(crate) tracers: Tracers,
+    /// Whether a tracer is on. Calls then stay in the baseline interpreter, where the tracers see them.
+    pub(crate) tracing: bool,
+}
+
+impl CallStack {
+    pub(super) fn new() -> CallStack {
+        CallStack {
+            frames: Vec::new(),
+            first_frame: 0,
+            tables: vec![Table::default(); TableId::RESERVED],
+            free_tables: Vec::new(),
+            declared: Vec::new(),
+            pending_task: None,
+            failure: None,
+            event_origin: None,
+            tracers: Tracers::default(),
+            tracing: false,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn save_pc(&mut self, pc: usize) {
+        if let [.., frame] = &mut self.frames[..] {
+            frame.pc = pc as u32;
+        }
+    }
+
+    /// Call this before packages are activated or deactivated.
+    pub(crate) fn note_top_layers(&mut self, namespaces: &Namespaces<Function>) {
+        // Frames below one that is noted are noted too.
+        let unnoted = self.frames.iter_mut().rev().take_while(|frame| frame.parent_start == ParentStart::Unmoved);
+        for frame in unnoted {
+            let is_top = |layer: Layer| namespaces.top_layer(layer.namespace) == layer;
+            frame.parent_start =
+                if frame.code.layer.get().is_some_and(is_top) { ParentStart::Top } else { ParentStart::Own };
+        }
+    }
+
+    /// The first slot of the stack that no frame uses.
+    pub(crate) fn stack_top(&self) -> usize {
+        self.frames.last().map_or(0, |frame| frame.base + frame.code.slot_count as usize)
+    }
+
+    /// The innermost frame of script in the current job.
+    pub(crate) fn caller(&self) -> Option<usize> {
+        (self.first_frame..self.frames.len()).rev().find(|&at| self.frames[at].is_script())
+    }
+
+    /// The file of the innermost code that has one.
+    pub(crate) fn script_path(&self) -> Option<Arc<str>> {
+        self.frames.iter().rev().find_map(|frame| frame.code.source.script.clone())
+    }
+
+    /// The table of a frame, which can be written.
+    pub(crate) fn own_table(&mut self, frame: usize) -> TableId {
+        let frame = &mut self.frames[frame];
+        if frame.table == TableId::NONE {
+            frame.owns_table = true;
+            frame.table = self.free_tables.pop().unwrap_or_else(|| {
+                self.tables.push(Table::default());
+                TableId(self.tables.len() as u32 - 1)
+            });
+        }
+        frame.table
+    }
+
+    #[inline(always)]
+    pub(crate) fn pop_frame(&mut self) {
+        if let Some(Frame { code, table, owns_table, .. }) = self.frames.pop() {
+            drop(code);
+            if owns_table {
+                self.free_table(table);
+            }
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn free_table(&mut self, table: TableId) {
+        self.tables[table.index()].recycle();
+        self.free_tables.push(table);
+    }
+}

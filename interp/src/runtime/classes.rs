@@ -1,0 +1,281 @@
+//! Native classes and their built-in fields.
+
+use std::any::{Any, TypeId};
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+use tscript_sim::{ClassId, Flag, Name, NamespaceId, Object, ObjectId, Text, Value};
+
+use super::{Function, HostClosure, World};
+use crate::{Error, ErrorKind, Result};
+use tscript_engines::{Callbacks, Linking};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Container {
+    #[default]
+    None,
+    Set,
+    /// A set that owns its members.
+    Group,
+}
+
+/// Native code that runs when an object is added or removed.
+#[derive(Clone)]
+pub(crate) enum Hook {
+    Builtin(fn(&mut World, ObjectId)),
+    Host(HostClosure),
+}
+
+/// All but `name`, `parent`, `namespace` and `fields` is inherited.
+#[derive(Clone)]
+pub(crate) struct Class {
+    pub(crate) name: Name,
+    pub(crate) parent: Option<ClassId>,
+    pub(crate) namespace: NamespaceId,
+    pub(crate) fields: IndexMap<Name, Rc<Field>, RandomState>,
+    pub(crate) container: Container,
+    pub(crate) is_datablock: bool,
+    /// It calls the script's `onAdd` and `onRemove`.
+    pub(crate) has_callbacks: bool,
+    /// When its `class` and `superClass` become namespaces, if they do.
+    pub(crate) linking: Option<Linking>,
+    /// Each of these lists starts with the base class.
+    pub(crate) data_makers: Vec<(TypeId, DataMaker)>,
+    pub(crate) add_hooks: Vec<Hook>,
+    pub(crate) remove_hooks: Vec<Hook>,
+}
+
+type DataMaker = Rc<dyn Fn() -> Box<dyn Any>>;
+
+impl Class {
+    /// Gives each object data, in place of any of that type that a base class gives it.
+    pub(crate) fn carry<T: Any>(&mut self, make: impl Fn() -> T + 'static) {
+        self.data_makers.retain(|(kind, _)| *kind != TypeId::of::<T>());
+        self.data_makers.push((TypeId::of::<T>(), Rc::new(move || Box::new(make()))));
+    }
+}
+
+pub(crate) struct Field {
+    pub(crate) name: Name,
+    pub(crate) type_name: Cow<'static, str>,
+    /// How many elements it has.
+    pub(crate) count: u32,
+    pub(crate) storage: Storage,
+}
+
+impl Field {
+    #[inline]
+    fn is_withdrawn(&self) -> bool {
+        matches!(self.storage, Storage::Withdrawn)
+    }
+}
+
+pub(crate) enum Storage {
+    Name,
+    Class,
+    SuperClass,
+    InternalName,
+    ParentGroup,
+    /// A flag, and what the field reads while that is off.
+    Flag(Flag, bool),
+    /// Kept as text, with this default.
+    Text(Value),
+    Host(HostField),
+    /// Hides the field of a base class, so that the name is dynamic here.
+    Withdrawn,
+    /// It reads as empty. A write goes to this function, with its index as text.
+    Keyed(fn(&mut Object, Text, Text)),
+}
+
+pub(crate) struct HostField {
+    pub(crate) get: HostGetter,
+    pub(crate) set: HostSetter,
+}
+
+type HostGetter = Box<dyn Fn(&Object, usize) -> Value>;
+/// It gives what it expected, if the value will not do.
+type HostSetter = Box<dyn Fn(&mut World, super::Subject, usize, &Value) -> Result<(), &'static str>>;
+
+#[derive(Default)]
+pub(crate) struct Classes {
+    all: Vec<Class>,
+    by_name: HashMap<Name, ClassId>,
+}
+
+impl std::ops::Index<ClassId> for Classes {
+    type Output = Class;
+
+    #[inline]
+    fn index(&self, id: ClassId) -> &Class {
+        &self.all[usize::from(id.0)]
+    }
+}
+
+impl std::ops::IndexMut<ClassId> for Classes {
+    fn index_mut(&mut self, id: ClassId) -> &mut Class {
+        &mut self.all[usize::from(id.0)]
+    }
+}
+
+impl Classes {
+    #[inline]
+    pub(crate) fn named(&self, name: &Name) -> Option<ClassId> {
+        self.by_name.get(name).copied()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Class> {
+        self.all.iter()
+    }
+
+    /// A class and its bases, nearest first.
+    #[inline]
+    pub(crate) fn chain(&self, id: ClassId) -> impl Iterator<Item = ClassId> {
+        std::iter::successors(Some(id), |&id| self[id].parent)
+    }
+
+    pub(crate) fn is_a(&self, id: ClassId, base: ClassId) -> bool {
+        self.chain(id).any(|id| id == base)
+    }
+
+    #[inline]
+    pub(crate) fn field(&self, id: ClassId, name: &Name) -> Option<&Rc<Field>> {
+        if !name.names_a_builtin_field() {
+            return None;
+        }
+        self.chain(id).find_map(|id| self[id].fields.get(name)).filter(|field| !field.is_withdrawn())
+    }
+
+    /// Gives the classes below `id` what it has gained since it was as `before`.
+    pub(crate) fn hand_down(&mut self, id: ClassId, before: &Class) {
+        fn insert_new<T: Clone>(below: &mut Vec<T>, now: &[T], before: &[T]) {
+            below.splice(before.len()..before.len(), now[before.len()..].iter().cloned());
+        }
+        let now = self[id].clone();
+        for other in (0..=u16::MAX).take(self.all.len()).map(ClassId) {
+            if other != id && self.is_a(other, id) {
+                let below = &mut self[other];
+                insert_new(&mut below.data_makers, &now.data_makers, &before.data_makers);
+                insert_new(&mut below.add_hooks, &now.add_hooks, &before.add_hooks);
+                insert_new(&mut below.remove_hooks, &now.remove_hooks, &before.remove_hooks);
+                below.has_callbacks |= now.has_callbacks;
+                if now.linking != before.linking {
+                    below.linking = now.linking;
+                }
+            }
+        }
+    }
+
+    /// Every built-in field of a class, those of its bases first.
+    pub(crate) fn fields(&self, id: ClassId) -> Vec<Rc<Field>> {
+        let mut fields = IndexMap::<_, _, RandomState>::default();
+        for id in self.chain(id).collect::<Vec<_>>().into_iter().rev() {
+            fields.extend(&self[id].fields);
+        }
+        fields.into_values().filter(|field| !field.is_withdrawn()).cloned().collect()
+    }
+}
+
+impl World {
+    pub(crate) fn class_named(&self, name: &[u8]) -> Option<ClassId> {
+        self.definitions.classes.named(self.heap.names.get(name)?)
+    }
+
+    /// Removes the class of this name, if the dialect's engine has none and it has no objects:
+    /// a script wants the name for a class of its own.
+    #[cold]
+    pub(super) fn release_foreign_class(&mut self, name: &Name) -> bool {
+        let is_foreign =
+            self.rules.objects.foreign_classes.iter().any(|class| class.as_bytes().eq_ignore_ascii_case(name.text()));
+        let Some(class) = self.definitions.classes.named(name).filter(|_| is_foreign) else { return false };
+        let namespace = self.definitions.classes[class].namespace;
+        if !self.definitions.namespaces.unlink_if_unused(namespace) {
+            return false;
+        }
+        self.definitions.classes.by_name.remove(name);
+        self.definitions
+            .namespaces
+            .withdraw(|old| old.layer.namespace == namespace && matches!(old.function, Function::Builtin(_)));
+        true
+    }
+
+    /// Adds a class that is like its parent.
+    pub(crate) fn add_class(&mut self, name: &str, parent: Option<ClassId>) -> Result<ClassId> {
+        let refusal = |reason| Error::of(ErrorKind::Usage, format!("cannot add the class `{name}`: {reason}"));
+        let id = u16::try_from(self.definitions.classes.all.len())
+            .map(ClassId)
+            .map_err(|_| refusal("there are too many"))?;
+        let name = self.heap.names.intern(name.as_bytes());
+        if self.definitions.classes.named(&name).is_some() {
+            return Err(refusal("it exists already"));
+        }
+        let namespace = self.definitions.namespaces.open(&name);
+        let parent_class = parent.map(|parent| &self.definitions.classes[parent]);
+        if parent_class.is_some_and(|parent| !self.definitions.namespaces.link(namespace, parent.namespace)) {
+            return Err(refusal("an object uses that name for its namespace"));
+        }
+        self.definitions.namespaces.make_permanent(namespace);
+        self.definitions.classes.by_name.insert(name.clone(), id);
+        let class = match parent.map(|parent| &self.definitions.classes[parent]) {
+            Some(base) => Class {
+                name,
+                parent,
+                namespace,
+                fields: IndexMap::default(),
+                data_makers: base.data_makers.clone(),
+                add_hooks: base.add_hooks.clone(),
+                remove_hooks: base.remove_hooks.clone(),
+                ..*base
+            },
+            None => Class {
+                name,
+                parent,
+                namespace,
+                fields: IndexMap::default(),
+                container: Container::None,
+                is_datablock: false,
+                has_callbacks: self.rules.objects.callbacks == Callbacks::AllClasses,
+                linking: Some(self.rules.objects.linking).filter(|&linking| linking == Linking::Live),
+                data_makers: Vec::new(),
+                add_hooks: Vec::new(),
+                remove_hooks: Vec::new(),
+            },
+        };
+        self.definitions.classes.all.push(class);
+        Ok(id)
+    }
+
+    pub(crate) fn add_field(
+        &mut self,
+        class: ClassId,
+        name: &str,
+        type_name: impl Into<Cow<'static, str>>,
+        count: u32,
+        storage: Storage,
+    ) {
+        let name = self.heap.names.intern(name.as_bytes());
+        name.mark_builtin_field();
+        let field = Field { name: name.clone(), type_name: type_name.into(), count, storage };
+        self.definitions.classes[class].fields.insert(name, Rc::new(field));
+    }
+
+    /// Has the fields `class` and `superClass` of a class's objects name their namespaces.
+    pub(crate) fn link_script_classes(&mut self, class: ClassId) {
+        if self.definitions.classes[class].linking.replace(self.rules.objects.linking).is_none() {
+            self.add_field(class, "class", "TypeString", 1, Storage::Class);
+            self.add_field(class, "superClass", "TypeString", 1, Storage::SuperClass);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn class_of(&self, id: ObjectId) -> Option<&Class> {
+        Some(&self.definitions.classes[self.heap.objects.get(id)?.class])
+    }
+
+    #[inline]
+    pub(crate) fn container(&self, id: ObjectId) -> Container {
+        self.class_of(id).map_or(Container::None, |class| class.container)
+    }
+}

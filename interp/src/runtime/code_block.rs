@@ -1,0 +1,78 @@
+//! Bytecode together with what the VM learns and builds while it runs that bytecode.
+
+use std::cell::{Cell, OnceCell};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use tscript_sim::Layer;
+
+use super::Function;
+use super::threaded::Handler;
+use crate::bytecode::Code;
+
+/// A function, file or `eval` that has been loaded into an interpreter.
+pub(crate) struct CodeBlock {
+    code: Rc<Code>,
+    /// Where a function was defined, which is where its `Parent::` starts.
+    pub(crate) layer: Cell<Option<Layer>>,
+    /// How many instructions have run in the baseline interpreter.
+    pub(crate) hotness: Cell<usize>,
+    /// An entry for each instruction. Most functions of a game never run, so the entries are created on first use.
+    feedback: OnceCell<Box<[Feedback]>>,
+    /// The threaded code: a handler for each instruction, once the code is hot.
+    pub(crate) handlers: OnceCell<Box<[Handler]>>,
+}
+
+/// What earlier runs of one instruction have found out. Each kind of instruction uses one of the fields.
+#[derive(Default)]
+pub(crate) struct Feedback {
+    /// For a variable or a field: the position in its table at which it was found last.
+    pub(crate) hint: Cell<u32>,
+    /// For a call: the kind of function that was called last.
+    pub(crate) callee: Cell<Option<CalleeKind>>,
+    /// For a declaration: the number under which the heap lists its file and line.
+    pub(crate) origin: Cell<Option<u32>>,
+    /// For a definition: the function, so that defining it again keeps its threaded code.
+    pub(crate) function: OnceCell<Rc<CodeBlock>>,
+}
+
+/// The kinds of function for which a call has a specialised handler.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum CalleeKind {
+    Builtin,
+    Other,
+}
+
+impl CalleeKind {
+    #[inline]
+    pub(crate) fn of(function: &Function) -> CalleeKind {
+        if matches!(function, Function::Builtin(_)) { CalleeKind::Builtin } else { CalleeKind::Other }
+    }
+}
+
+impl CodeBlock {
+    pub(crate) fn new(code: Rc<Code>) -> Rc<CodeBlock> {
+        let (layer, hotness, feedback, handlers) = Default::default();
+        Rc::new(CodeBlock { code, layer, hotness, feedback, handlers })
+    }
+
+    #[inline]
+    pub(crate) fn feedback(&self, pc: usize) -> &Feedback {
+        &self.feedback.get_or_init(|| self.ops.iter().map(|_| Feedback::default()).collect())[pc]
+    }
+
+    /// Returns a rough figure for this owner's share of the memory that the code takes.
+    pub(crate) fn heap_bytes(self: &Rc<CodeBlock>) -> usize {
+        const PER_INSTRUCTION: usize = 128;
+        (400 + self.ops.len() * PER_INSTRUCTION + self.source.heap_bytes()) / Rc::strong_count(self)
+    }
+}
+
+impl Deref for CodeBlock {
+    type Target = Code;
+
+    #[inline(always)]
+    fn deref(&self) -> &Code {
+        &self.code
+    }
+}

@@ -1,0 +1,195 @@
+//! Beginning and ending the declaration of an object.
+
+use std::sync::Arc;
+
+use tscript_grammar::ast::ObjectKeyword;
+use tscript_grammar::lossy_text;
+use tscript_sim::{ClassId, Name, Object, ObjectId, Stage};
+
+use super::{Copying, Home, Registration, Subject, World};
+use crate::diagnostic::{abbreviated, suggest};
+use crate::runtime::guarded;
+use crate::{DiagnosticKind, Error, ErrorKind, Result};
+
+/// An object whose fields are being set.
+pub(crate) enum PendingObject {
+    New {
+        object: Box<Object>,
+        name: Option<Name>,
+        /// Its `parentGroup`.
+        group: Option<ObjectId>,
+        keyword: ObjectKeyword,
+    },
+    Again(ObjectId),
+}
+
+/// How the start of a declaration went.
+pub(crate) enum DeclarationStart {
+    Begun,
+    /// It was reported.
+    Refused,
+    /// Delete this object, and try again.
+    Replaces(ObjectId),
+}
+
+impl PendingObject {
+    #[inline]
+    pub(crate) fn subject(&self) -> Subject {
+        match self {
+            PendingObject::New { .. } => Subject::New,
+            PendingObject::Again(id) => Subject::Registered(*id),
+        }
+    }
+}
+
+impl World {
+    pub(crate) fn open_declaration(
+        &mut self,
+        keyword: ObjectKeyword,
+        class: ClassId,
+        mut name: Option<Name>,
+        source: Option<&Name>,
+    ) -> Result<DeclarationStart> {
+        if keyword == ObjectKeyword::Datablock && !self.definitions.classes[class].is_datablock {
+            return Ok(self.refuse(format!(
+                "`{}` is not a class of datablock",
+                lossy_text(self.definitions.classes[class].name.text())
+            )));
+        }
+        if let Some(taken) = name.clone() {
+            match taken.object() {
+                Some(old) if keyword != ObjectKeyword::New => return self.reopen(old, class, source),
+                Some(old) if self.rules.objects.names_are_unique => match self.other_name(&taken, old)? {
+                    Ok(other) => name = other,
+                    Err(opening) => return Ok(opening),
+                },
+                _ if self.rules.objects.class_names_are_reserved
+                    && self.definitions.classes.named(&taken).is_some()
+                    && (self.definitions.classes.named(&taken) == Some(class)
+                        || !self.release_foreign_class(&taken)) =>
+                {
+                    return Ok(self.refuse(format!(
+                        "an object cannot be called `{}`, which is a class",
+                        lossy_text(taken.text())
+                    )));
+                }
+                _ => {}
+            }
+        }
+        let original = source.and_then(Name::object);
+        if let (Some(source), None) = (source, original) {
+            self.warn_of_missing_object(source.text(), "to copy fields from");
+            if self.rules.objects.copy_source_is_required {
+                return Ok(DeclarationStart::Refused);
+            }
+        }
+        self.begin_object(keyword, class, name)?;
+        if let Some(original) = original {
+            self.copy_fields(original, Subject::New, Copying::All)?;
+            if self.rules.objects.copy_joins_source_group
+                && let Some(original) = self.heap.objects.get(original).filter(|original| original.class == class)
+            {
+                self.set_parent_group(Subject::New, original.group().filter(|&group| group != ObjectId::ROOT));
+            }
+        }
+        Ok(DeclarationStart::Begun)
+    }
+
+    /// Begins a new object without any checks.
+    #[inline]
+    pub(crate) fn begin_object(&mut self, keyword: ObjectKeyword, class: ClassId, name: Option<Name>) -> Result<()> {
+        let object = match self.definitions.classes[class].data_makers.is_empty() {
+            true => self.instantiate(class),
+            false => guarded(|| Ok(self.instantiate(class)))?,
+        };
+        self.calls.declared.push(PendingObject::New { object, name, group: None, keyword });
+        Ok(())
+    }
+
+    fn reopen(&mut self, old: ObjectId, class: ClassId, source: Option<&Name>) -> Result<DeclarationStart> {
+        if self.heap.objects.get(old).is_some_and(|object| object.class != class) {
+            return Ok(self.refuse(format!(
+                "{} cannot be declared again as {}",
+                self.describe(old),
+                lossy_text(self.definitions.classes[class].name.text())
+            )));
+        }
+        let copies =
+            self.rules.objects.reopened_datablock_copies_source && self.definitions.classes[class].is_datablock;
+        if let Some(original) = source.and_then(Name::object).filter(|_| copies) {
+            self.copy_fields(original, Subject::Registered(old), Copying::All)?;
+        }
+        self.calls.declared.push(PendingObject::Again(old));
+        Ok(DeclarationStart::Begun)
+    }
+
+    /// The name that `$Con::redefineBehavior` gives a new object instead of one that is taken.
+    fn other_name(&mut self, taken: &Name, holder: ObjectId) -> Result<Result<Option<Name>, DeclarationStart>> {
+        let setting = |name: &[u8]| Ok::<_, Error>(self.text(&self.global(name)?.unwrap_or_default()));
+        let (behavior, postfix) = (setting(b"Con::redefineBehavior")?, setting(b"Con::redefineBehaviorPostfix")?);
+        let can_be_deleted =
+            holder != ObjectId::ROOT && self.heap.objects.get(holder).is_some_and(|old| old.stage == Stage::Alive);
+        Ok(Ok(match &behavior.to_ascii_lowercase()[..] {
+            b"replaceexisting" if can_be_deleted => return Ok(Err(DeclarationStart::Replaces(holder))),
+            b"renamenew" => self.numbered_name(taken.text(), 1),
+            b"unnamenew" => None,
+            other => {
+                let longer = [&taken.text()[..], &postfix].concat();
+                if other != b"postfixnew" || self.heap.is_name_taken(&longer) {
+                    return Ok(Err(
+                        self.refuse(format!("the name `{}` is taken by object {holder}", abbreviated(taken.text())))
+                    ));
+                }
+                self.optional_name(&longer)
+            }
+        }))
+    }
+
+    /// The first free name that is a stem and a number.
+    pub(crate) fn numbered_name(&mut self, stem: &[u8], first: u32) -> Option<Name> {
+        let mut candidates = (first..u32::MAX).map(|number| [stem, number.to_string().as_bytes()].concat());
+        let free = candidates.find(|name| !self.heap.is_name_taken(name))?;
+        self.optional_name(&free)
+    }
+
+    pub(crate) fn refuse(&mut self, reason: String) -> DeclarationStart {
+        self.warn_about(DiagnosticKind::Object, reason.as_bytes(), |_| {
+            (reason.clone(), Some("the object is not made".into()))
+        });
+        DeclarationStart::Refused
+    }
+
+    pub(crate) fn warn_of_unknown_class(&mut self, class: &[u8]) {
+        self.warn_about(DiagnosticKind::UnknownClass, class, |world| {
+            let help = suggest(class, world.definitions.classes.iter().map(|class| class.name.text()));
+            (format!("there is no class `{}`", abbreviated(class)), help)
+        });
+    }
+
+    /// Registers the innermost declared object. The task completes it.
+    #[inline]
+    pub(crate) fn close_declaration(&mut self, parent: Option<ObjectId>) -> Result<Registration> {
+        let home = parent.map_or(Home::Usual, Home::Parent);
+        let (object, name, group, keyword) = match self.calls.declared.pop() {
+            Some(PendingObject::New { object, name, group, keyword }) => (object, name, group, keyword),
+            Some(PendingObject::Again(id)) => return Ok(Registration::again(id, home)),
+            None => return Err(Error::of(ErrorKind::Usage, "no object is being declared")),
+        };
+        let (id, home) = match keyword {
+            ObjectKeyword::Datablock => (self.heap.objects.take_datablock_id(), Home::Datablocks),
+            _ => (self.heap.objects.take_id(), home),
+        };
+        let id = id.ok_or_else(|| Error::of(ErrorKind::Limit, "all object ids are used up"))?;
+        self.register_object(object, id, name);
+        if group.is_some() {
+            self.set_parent_group(Subject::Registered(id), group);
+        }
+        Ok(Registration::new(id, home))
+    }
+
+    /// The number that objects keep for a file and a line.
+    pub(crate) fn origin_number(&mut self, file: Arc<str>, line: u32) -> u32 {
+        self.budget.charge(64 + file.len());
+        self.heap.origins.insert_full((file, line)).0 as u32 + 1
+    }
+}

@@ -1,0 +1,70 @@
+//! The classes, namespaces and functions that exist.
+
+use std::rc::Rc;
+
+use tscript_grammar::lossy_text;
+use tscript_sim::{Layer, Name, Names, NamespaceId, Namespaces};
+
+use super::{Builtin, Classes, CodeBlock, HostFunction, Signature};
+use crate::diagnostic::suggest;
+
+/// What a namespace holds under a name.
+#[derive(Clone)]
+pub(crate) enum Function {
+    Script(Rc<CodeBlock>),
+    /// An index into [`Definitions::builtins`].
+    Builtin(usize),
+    Host(Rc<HostFunction>),
+}
+
+/// The names that the interpreter itself looks for.
+pub(crate) struct KnownNames {
+    pub(crate) on_add: Name,
+    pub(crate) on_remove: Name,
+    pub(crate) on_object_added: Name,
+    pub(crate) on_object_removed: Name,
+    pub(crate) instant_group: Name,
+}
+
+/// The classes, namespaces, packages and functions that the library, the host and scripts have defined.
+pub(crate) struct Definitions {
+    pub(crate) classes: Classes,
+    pub(crate) namespaces: Namespaces<Function>,
+    pub(crate) builtins: Rc<[Builtin]>,
+    pub(super) known_names: KnownNames,
+    /// How many anonymous functions have been compiled. The count gives each of them its name.
+    pub(crate) lambda_count: u32,
+}
+
+impl Definitions {
+    pub(super) fn new(names: &mut Names) -> Definitions {
+        let mut name = |text: &str| names.intern(text.as_bytes());
+        let known_names = KnownNames {
+            on_add: name("onAdd"),
+            on_remove: name("onRemove"),
+            on_object_added: name("onObjectAdded"),
+            on_object_removed: name("onObjectRemoved"),
+            instant_group: name("$instantGroup"),
+        };
+        let (classes, namespaces) = Default::default();
+        Definitions { classes, namespaces, builtins: Rc::new([]), known_names, lambda_count: 0 }
+    }
+
+    /// Defines or replaces a function outside of any package.
+    pub(crate) fn define(&mut self, names: &mut Names, signature: &Signature, function: Function) {
+        let namespace = signature.namespace.map(|namespace| names.intern(namespace.as_bytes()));
+        let namespace = namespace.map_or(NamespaceId::GLOBAL, |name| self.namespaces.open(&name));
+        self.namespaces.define(Layer { namespace, package: None }, &names.intern(signature.name.as_bytes()), function);
+    }
+
+    /// Suggests a function that a search from this namespace would find.
+    pub(crate) fn suggest_function(&self, start: Option<NamespaceId>, name: &[u8]) -> Option<String> {
+        let chain: Vec<_> = self.namespaces.chain(start?).collect();
+        let nearby = self.namespaces.definitions().filter(|definition| chain.contains(&definition.layer.namespace));
+        let mut inactive = nearby.clone().filter(|definition| definition.name.text().eq_ignore_ascii_case(name));
+        if let Some(package) = inactive.find_map(|definition| self.namespaces.package_name(definition.layer.package?)) {
+            return Some(format!("it is in the package `{}`, which is not active", lossy_text(package.text())));
+        }
+        suggest(name, nearby.map(|definition| definition.name.text()))
+    }
+}

@@ -1,0 +1,117 @@
+//! What a built-in can do with the whole world: start a task, and use the locals of its caller.
+
+use super::Env;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use tscript_sim::{Key, ObjectId, Value};
+
+use crate::Result;
+use crate::bytecode::Role;
+use crate::runtime::task::Holding;
+use crate::runtime::{RunningTask, Stack, Step, Task, World};
+
+impl Deref for Env<'_, World> {
+    type Target = World;
+
+    #[inline(always)]
+    fn deref(&self) -> &World {
+        self.world
+    }
+}
+
+impl DerefMut for Env<'_, World> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut World {
+        self.world
+    }
+}
+
+impl<'v> Env<'v, World> {
+    #[inline(always)]
+    pub(crate) fn new(
+        world: &'v mut World,
+        slots: &'v mut [Value],
+        beneath: &'v Stack<'v>,
+        this: Option<ObjectId>,
+    ) -> Self {
+        Env { world, slots, beneath, this, parts: PhantomData }
+    }
+
+    /// Lends the parts that a built-in has named.
+    #[inline(always)]
+    pub(in crate::runtime) fn restrict<P>(&mut self) -> Env<'_, P> {
+        Env { world: self.world, slots: self.slots, beneath: self.beneath, this: self.this, parts: PhantomData }
+    }
+
+    /// Ends a built-in with a task, whose result is the built-in's. Return what this gives.
+    /// A task that needs no step costs no frame.
+    #[inline]
+    pub(crate) fn finish_with(&mut self, mut task: impl Task + 'static) -> Result<Value> {
+        match task.resume(self, Value::EMPTY)? {
+            Step::Done(value) => Ok(value),
+            step => {
+                self.world.calls.pending_task = Some(RunningTask { task: Box::new(task), step: Some(step) });
+                self.world.budget.request_dispatcher();
+                Ok(Value::EMPTY)
+            }
+        }
+    }
+
+    /// As [`finish_with`](Self::finish_with), for a task that owns this much memory. That counts
+    /// toward the limit until it ends, since the script that it calls may start another like it.
+    #[inline]
+    pub(crate) fn finish_holding(&mut self, bytes: usize, task: impl Task + 'static) -> Result<Value> {
+        // The limit of frames bounds this much.
+        const TRIFLE: usize = 256;
+        if bytes <= TRIFLE {
+            return self.finish_with(task);
+        }
+        self.admit(bytes)?;
+        let task = Holding::new(task, bytes, self.budget.held_by_tasks.clone());
+        self.finish_with(task)
+    }
+
+    /// Where a slot of the whole stack is in `slots`.
+    fn position(&self, on_stack: usize) -> Option<usize> {
+        on_stack.checked_sub(self.beneath.parts().map(<[Value]>::len).sum())
+    }
+
+    /// The caller's local of this name, which has no `%`.
+    pub(crate) fn caller_local(&self, name: &[u8]) -> Option<&Value> {
+        let (frame, key) =
+            (&self.calls.frames[self.calls.caller()?], Key::find(&[b"%", name].concat(), &self.heap.names)?);
+        match frame.code.locals.slot(&key) {
+            Some(slot) => self.slots.get(self.position(frame.base + slot.index())?).filter(|value| value.is_set()),
+            None => self.calls.tables[frame.table.index()].get(&key),
+        }
+    }
+
+    pub(crate) fn set_caller_local(&mut self, name: &[u8], value: Value) {
+        let Some(caller) = self.calls.caller() else { return };
+        let key = self.intern_key(&[b"%", name].concat());
+        let frame = &self.world.calls.frames[caller];
+        match frame.code.locals.slot(&key) {
+            Some(slot) => {
+                if let Some(local) = self.position(frame.base + slot.index()).and_then(|at| self.slots.get_mut(at)) {
+                    *local = value;
+                }
+            }
+            None => {
+                let table = self.calls.own_table(caller);
+                self.calls.tables[table.index()].set(&key, value);
+            }
+        }
+    }
+
+    /// Sets a local of the calling function, or a global if no function is calling.
+    pub(crate) fn set_caller_variable(&mut self, name: &[u8], value: Value) -> Result<()> {
+        let mut scripts = self.calls.frames[self.calls.first_frame..].iter().rev().map(|frame| &frame.code.role);
+        if let Some(Role::Function(_)) = scripts.find(|role| matches!(role, Role::Function(_) | Role::File)) {
+            self.set_caller_local(name.strip_prefix(b"%").unwrap_or(name), value);
+            return Ok(());
+        }
+        self.host.policy.require(crate::Feature::GlobalWrites)?;
+        self.set_global(name, value)
+    }
+}

@@ -1,0 +1,248 @@
+//! The fields of objects: built-in ones by their bare name, and then dynamic ones.
+
+use std::rc::Rc;
+
+use tscript_grammar::lossy_text;
+use tscript_sim::number::parse_int;
+use tscript_sim::{Flag, Index, Key, Name, Number, Object, ObjectId, Value};
+
+use super::{Container, Field, PendingObject, Storage, World, id_value};
+use crate::runtime::{guarded, is_true};
+use crate::{DiagnosticKind, Result};
+
+/// An object, which may not be registered yet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Registered(ObjectId),
+    /// The innermost new object that is being declared.
+    New,
+}
+
+/// Which fields to copy. The name and the group are never among them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Copying {
+    All,
+    Builtin,
+}
+
+/// `name[index]` taken apart.
+pub(crate) fn split_element(name: &[u8]) -> (&[u8], &[u8]) {
+    match (name.iter().position(|&byte| byte == b'['), name.strip_suffix(b"]")) {
+        (Some(open), Some(unclosed)) => (&name[..open], &unclosed[open + 1..]),
+        _ => (name, b""),
+    }
+}
+
+fn name_value(name: Option<&Name>) -> Value {
+    name.map_or(Value::EMPTY, |name| name.text().clone().into())
+}
+
+impl World {
+    #[inline]
+    pub(crate) fn subject(&self, subject: Subject) -> Option<&Object> {
+        match (subject, self.calls.declared.last()) {
+            (Subject::Registered(id), _) => self.heap.objects.get(id),
+            (Subject::New, Some(PendingObject::New { object, .. })) => Some(object),
+            (Subject::New, _) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn subject_mut(&mut self, subject: Subject) -> Option<&mut Object> {
+        match (subject, self.calls.declared.last_mut()) {
+            (Subject::Registered(id), _) => self.heap.objects.get_mut(id),
+            (Subject::New, Some(PendingObject::New { object, .. })) => Some(object),
+            (Subject::New, _) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn builtin_field(&self, subject: Subject, name: &Name) -> Option<Rc<Field>> {
+        self.definitions.classes.field(self.subject(subject)?.class, name).cloned()
+    }
+
+    /// Reads `object.name[index]`.
+    pub(crate) fn field(&self, subject: Subject, name: &[u8], index: &[u8]) -> Result<Value> {
+        match self.heap.names.get(name).and_then(|name| self.builtin_field(subject, name)) {
+            Some(field) => self.read_builtin(subject, &field, parse_int(index)),
+            None => {
+                let key = Key::find(&[name, index].concat(), &self.heap.names);
+                let value = key.and_then(|key| self.subject(subject)?.fields.get(&key).cloned());
+                Ok(value.unwrap_or(Value::EMPTY))
+            }
+        }
+    }
+
+    /// Writes `object.name[index]`.
+    pub(crate) fn set_field(&mut self, subject: Subject, name: &[u8], index: &[u8], value: &Value) -> Result<()> {
+        let value = self.printed(value);
+        match self.heap.names.get(name).and_then(|name| self.builtin_field(subject, name)) {
+            Some(field) => self.write_element(subject, &field, index, &value),
+            None => {
+                let key = self.intern_key(&[name, index].concat());
+                self.set_dynamic_field(subject, &key, value);
+                Ok(())
+            }
+        }
+    }
+
+    pub(crate) fn intern_key(&mut self, name: &[u8]) -> Key {
+        self.budget.charge(96 + name.len());
+        Key::intern(name, &mut self.heap.names)
+    }
+
+    /// The value must be text. Empty text removes the field.
+    #[inline]
+    pub(crate) fn set_dynamic_field(&mut self, subject: Subject, key: &Key, value: Value) {
+        self.budget.charge(if key.index == Index::None { 48 } else { 96 });
+        match self.subject_mut(subject) {
+            Some(object) if value.is_empty() => object.fields.remove(key),
+            Some(object) => object.fields.set(key, value),
+            None => {}
+        }
+    }
+
+    pub(crate) fn read_builtin(&self, subject: Subject, field: &Field, index: i32) -> Result<Value> {
+        let (Some(object), true) = (self.subject(subject), (index as u32) < field.count) else {
+            return Ok(Value::EMPTY);
+        };
+        Ok(match &field.storage {
+            Storage::Name => name_value(object.name()),
+            Storage::Class => name_value(object.script_class.as_ref()),
+            Storage::SuperClass => name_value(object.super_class()),
+            Storage::InternalName => name_value(object.internal_name()),
+            Storage::ParentGroup => match object.group().and_then(|group| self.heap.objects.get(group)) {
+                Some(group) if group.name().is_none() => id_value(group.id()),
+                group => name_value(group.and_then(Object::name)),
+            },
+            Storage::Flag(flag, when_off) => Number::digits((object.flag(*flag) != *when_off).into()).into(),
+            Storage::Text(default) => {
+                let key = element_key(field, index);
+                object.extras().and_then(|extras| extras.builtin_fields.get(&key)).unwrap_or(default).clone()
+            }
+            Storage::Keyed(_) | Storage::Withdrawn => Value::EMPTY,
+            Storage::Host(host) => self.printed(&guarded(|| Ok((host.get)(object, index as usize)))?),
+        })
+    }
+
+    /// Writes a built-in field at an index as a script gives it.
+    pub(crate) fn write_element(&mut self, subject: Subject, field: &Field, index: &[u8], value: &Value) -> Result<()> {
+        let Storage::Keyed(write) = field.storage else {
+            return self.write_builtin(subject, field, parse_int(index), value);
+        };
+        self.budget.charge(128 + index.len());
+        let value = self.text(value);
+        if let Some(object) = self.subject_mut(subject) {
+            write(object, index.into(), value);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn write_builtin(&mut self, subject: Subject, field: &Field, index: i32, value: &Value) -> Result<()> {
+        if index as u32 >= field.count {
+            return Ok(());
+        }
+        let rules = &self.rules.numbers;
+        match &field.storage {
+            Storage::Name | Storage::Class | Storage::SuperClass | Storage::InternalName => {
+                let name = self.optional_name(&self.text(value));
+                self.write_name(subject, &field.storage, name);
+            }
+            Storage::ParentGroup => {
+                let group = self.find(value).filter(|&group| self.container(group) == Container::Group);
+                self.set_parent_group(subject, group);
+            }
+            Storage::Flag(flag, when_off) => {
+                if let Some(object) = self.subject_mut(subject) {
+                    object.set_flag(*flag, is_true(value, rules) != *when_off);
+                }
+            }
+            Storage::Text(_) => {
+                let value = match &*field.type_name {
+                    "TypeBool" => Number::digits(is_true(value, rules).into()).into(),
+                    _ => value.clone(),
+                };
+                self.budget.charge(300);
+                if let Some(object) = self.subject_mut(subject) {
+                    object.extras_mut().builtin_fields.set(&element_key(field, index), value);
+                }
+            }
+            Storage::Keyed(_) | Storage::Withdrawn => {}
+            Storage::Host(host) => {
+                if let Err(expected) = guarded(|| Ok((host.set)(self, subject, index as usize, value)))? {
+                    let given = crate::diagnostic::abbreviated(&self.text(value));
+                    self.warn(
+                        DiagnosticKind::Arguments,
+                        format!("the field `{}` takes {expected}, not \"{given}\"", lossy_text(field.name.text())),
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets one of an object's names. In a declaration, only the head gives it its own name.
+    pub(crate) fn write_name(&mut self, subject: Subject, which: &Storage, name: Option<Name>) {
+        let Some(object) = self.subject_mut(subject) else { return };
+        match (which, subject) {
+            (Storage::Name, Subject::Registered(id)) if object.name().is_some() && object.flag(Flag::NameFixed) => {
+                return self
+                    .warn(DiagnosticKind::Object, format!("{} does not allow its name to change", self.describe(id)));
+            }
+            (Storage::Name, Subject::Registered(id)) => return self.rename(id, name),
+            (Storage::Class, _) if object.script_class != name => object.script_class = name,
+            (Storage::SuperClass, _) if object.super_class() != name.as_ref() => object.extras_mut().super_class = name,
+            (Storage::InternalName, _) if object.internal_name() != name.as_ref() => {
+                return object.extras_mut().internal_name = name;
+            }
+            _ => return,
+        }
+        if let Subject::Registered(id) = subject {
+            self.relink(id);
+        }
+    }
+
+    pub(crate) fn set_parent_group(&mut self, subject: Subject, parent: Option<ObjectId>) {
+        match (subject, self.calls.declared.last_mut(), parent) {
+            (Subject::New, Some(PendingObject::New { group, .. }), Some(_)) => *group = parent,
+            (Subject::Registered(id), _, Some(parent)) => _ = self.add_member(parent, id),
+            _ => {}
+        }
+    }
+
+    /// Lays an object's fields over another's. Built-in ones only pass within a native class.
+    pub(crate) fn copy_fields(&mut self, from: ObjectId, to: Subject, copying: Copying) -> Result<()> {
+        let (Some(source), Some(target)) = (self.heap.objects.get(from), self.subject(to)) else { return Ok(()) };
+        let dynamic = source.fields.iter().filter(|_| copying == Copying::All);
+        let dynamic: Vec<_> = dynamic.map(|(key, value)| (key, value.clone())).collect();
+        if source.class == target.class {
+            // A class is linked under the superClass that the object has at the time.
+            let mut fields = self.definitions.classes.fields(source.class);
+            fields.sort_by_key(|field| !matches!(field.storage, Storage::SuperClass));
+            let stored = source.extras().map(|extras| extras.builtin_fields.clone()).unwrap_or_default();
+            self.budget.charge(stored.heap_bytes());
+            if let Some(target) = self.subject_mut(to).filter(|target| stored.count() > 0 || target.extras().is_some())
+            {
+                target.extras_mut().builtin_fields = stored;
+            }
+            for field in fields
+                .iter()
+                .filter(|field| !matches!(field.storage, Storage::Name | Storage::ParentGroup | Storage::Text(_)))
+            {
+                for index in 0..field.count as i32 {
+                    let value = self.read_builtin(Subject::Registered(from), field, index)?;
+                    self.write_builtin(to, field, index, &value)?;
+                }
+            }
+        }
+        for (key, value) in dynamic {
+            self.set_dynamic_field(to, &key, value);
+        }
+        Ok(())
+    }
+}
+
+fn element_key(field: &Field, index: i32) -> Key {
+    let index = if field.count == 1 { Index::None } else { Index::One(index as u32) };
+    Key { stem: field.name.clone(), index }
+}

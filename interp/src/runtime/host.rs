@@ -1,0 +1,85 @@
+//! What the host supplies to an interpreter, and what the interpreter has to tell the host.
+
+use std::time::Duration;
+
+use tscript_files::GameFiles;
+
+use super::report::Warned;
+use super::{World, guarded};
+use crate::{Clock, Diagnostic, Level, Output, Policy, Result};
+
+/// The date at which an interpreter with no clock starts: 1 January 2000.
+const CLOCKLESS_START: Duration = Duration::from_secs(946_684_800);
+
+type ExecHook = Box<dyn FnMut(&str)>;
+
+/// The interpreter's only way to the outside: files, output and the clock, under the host's policy.
+pub(crate) struct Host {
+    pub(crate) files: GameFiles,
+    pub(super) output: Box<dyn Output>,
+    clock: Option<Box<dyn Clock>>,
+    pub(crate) policy: Policy,
+    pub(crate) on_exec: Vec<ExecHook>,
+    /// The time since the Unix epoch at which the interpreter was created.
+    pub(crate) created_at: Duration,
+    /// The exit status, once a script has called `quit`.
+    pub(crate) quit_status: Option<i32>,
+    /// The warnings that have been reported, so that none is repeated.
+    pub(crate) warned: Warned,
+    /// The warning at which a debugger may stop, once the instruction has ended.
+    pub(crate) last_warning: Option<Diagnostic>,
+    /// Whether a script that another engine compiled has been reported.
+    pub(crate) noted_foreign_dso: bool,
+}
+
+impl Host {
+    pub(crate) fn new(
+        files: GameFiles,
+        output: Box<dyn Output>,
+        clock: Option<Box<dyn Clock>>,
+        policy: Policy,
+    ) -> Host {
+        Host {
+            created_at: clock.as_ref().map_or(CLOCKLESS_START, |clock| clock.now()),
+            files,
+            output,
+            clock,
+            policy,
+            on_exec: Vec::new(),
+            quit_status: None,
+            warned: Warned::default(),
+            last_warning: None,
+            noted_foreign_dso: false,
+        }
+    }
+
+    pub(crate) fn print(&mut self, level: Level, line: &[u8]) {
+        self.output.print(level, line);
+    }
+
+    pub(crate) fn forget_warnings(&mut self) {
+        self.warned.clear();
+    }
+
+    /// Tells the host that a file is about to run.
+    pub(crate) fn announce(&mut self, path: &str) -> Result<()> {
+        guarded(|| {
+            self.on_exec.iter_mut().for_each(|hook| hook(path));
+            Ok(())
+        })
+    }
+
+    pub(crate) fn utc_offset(&self) -> i32 {
+        self.clock.as_ref().map_or(0, |clock| clock.utc_offset())
+    }
+}
+
+impl World {
+    /// Returns the time since the Unix epoch. With no clock, the date follows the simulated time.
+    pub(super) fn now(&self) -> Duration {
+        match &self.host.clock {
+            Some(clock) => clock.now(),
+            None => CLOCKLESS_START.saturating_add(Duration::from_millis(self.scheduler.time)),
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! What happens when an object has been registered, and when it is deleted.
+
+use smallvec::{SmallVec, smallvec};
+use tscript_grammar::ast::ObjectKeyword;
+use tscript_sim::{ClassId, Index, Name, Object, ObjectId, Stage, Value};
+
+use super::{Container, MemberCallbacks, PendingObject, World, id_value};
+use crate::runtime::{Arguments, Callable, Env, Step, Task};
+use crate::{DiagnosticKind, Result};
+
+/// The group that an object goes to after `onAdd`.
+#[derive(Clone, Copy)]
+pub(crate) enum Home {
+    /// Its parent in a declaration. It also goes to the usual group if that does not own it.
+    Parent(ObjectId),
+    /// Unless it has a group by then: that of datablocks, `$instantGroup`, or RootGroup.
+    Usual,
+    Datablocks,
+}
+
+/// Runs the host's hooks and `onAdd`, and puts the object in its group. Gives the id.
+pub(crate) struct Registration {
+    id: ObjectId,
+    home: Home,
+    next: RegistrationStep,
+}
+
+#[derive(Clone, Copy)]
+enum RegistrationStep {
+    Hook(usize),
+    JoinGroup,
+    JoinSet,
+    End,
+}
+
+impl Registration {
+    pub(crate) fn new(id: ObjectId, home: Home) -> Registration {
+        Registration { id, home, next: RegistrationStep::Hook(0) }
+    }
+
+    pub(crate) fn id(&self) -> ObjectId {
+        self.id
+    }
+
+    /// For an object that was declared again, and only goes to its place.
+    pub(crate) fn again(id: ObjectId, home: Home) -> Registration {
+        Registration { id, home, next: RegistrationStep::JoinGroup }
+    }
+}
+
+impl Task for Registration {
+    #[inline]
+    fn resume(&mut self, env: &mut Env<World>, _: Value) -> Result<Step> {
+        let id = self.id;
+        while let Some(class) = env.class_of(id) {
+            let step = match self.next {
+                RegistrationStep::Hook(at) if at < class.add_hooks.len() => {
+                    self.next = RegistrationStep::Hook(at + 1);
+                    Some(Step::Hook(class.add_hooks[at].clone(), id))
+                }
+                RegistrationStep::Hook(_) => {
+                    self.next = RegistrationStep::JoinGroup;
+                    env.life_callback(id, &env.definitions.known_names.on_add)
+                }
+                RegistrationStep::JoinGroup => {
+                    self.next = RegistrationStep::JoinSet;
+                    env.join_group(id, self.home).into_step()
+                }
+                RegistrationStep::JoinSet => {
+                    self.next = RegistrationStep::End;
+                    match self.home {
+                        Home::Parent(set) if env.container(set) == Container::Set => {
+                            env.add_member(set, id).into_step()
+                        }
+                        _ => None,
+                    }
+                }
+                RegistrationStep::End => break,
+            };
+            if let Some(step) = step {
+                return Ok(step);
+            }
+        }
+        Ok(Step::Done(Value::from_int(id.get() as i32)))
+    }
+
+    /// An object that nothing owns could never be found and deleted.
+    fn abandon(&mut self, world: &mut World) {
+        if matches!(self.next, RegistrationStep::Hook(_) | RegistrationStep::JoinGroup) {
+            let _ = world.join_group(self.id, self.home);
+        }
+    }
+}
+
+/// Deletes objects, and what they own, without recursion.
+pub(crate) struct Deletion {
+    /// The last is next.
+    pending: SmallVec<[(ObjectId, DeletionStep); 2]>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum DeletionStep {
+    /// Begins if it is still alive, and still in this set if there is one.
+    Begin(Option<ObjectId>),
+    /// How many of the host's hooks have run.
+    Hook(usize),
+    Members,
+}
+
+impl Deletion {
+    #[inline]
+    pub(crate) fn of(id: ObjectId) -> Deletion {
+        Deletion { pending: smallvec![(id, DeletionStep::Begin(None))] }
+    }
+
+    /// Deletes members of a set, the last first.
+    pub(crate) fn of_members(set: ObjectId, members: impl Iterator<Item = ObjectId>) -> Deletion {
+        Deletion { pending: members.map(|id| (id, DeletionStep::Begin(Some(set)))).collect() }
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.pending)
+    }
+
+    /// Queues what a group owns, the newest id last. False if there is nothing to delete.
+    fn queue_members(&mut self, world: &World, group: ObjectId) -> bool {
+        let start = self.pending.len();
+        let is_alive = |&id: &ObjectId| {
+            id != ObjectId::ROOT && world.heap.objects.get(id).is_some_and(|member| member.stage == Stage::Alive)
+        };
+        let members = world.heap.objects.members(group).filter(is_alive);
+        self.pending.extend(members.map(|id| (id, DeletionStep::Begin(Some(group)))));
+        self.pending[start..].sort_unstable_by_key(|&(id, _)| id);
+        self.pending.len() > start
+    }
+}
+
+impl Task for Deletion {
+    #[inline]
+    fn resume(&mut self, env: &mut Env<World>, _: Value) -> Result<Step> {
+        while let Some((id, step)) = self.pending.pop() {
+            let Some(class) = env.class_of(id) else { continue };
+            match step {
+                DeletionStep::Begin(_) if id == ObjectId::ROOT => {
+                    env.warn(DiagnosticKind::Object, "RootGroup cannot be deleted")
+                }
+                DeletionStep::Begin(Some(set)) if !env.heap.objects.contains(set, id) => {}
+                DeletionStep::Begin(_) => {
+                    let Some(object) = env.heap.objects.get_mut(id).filter(|object| object.stage == Stage::Alive)
+                    else {
+                        continue;
+                    };
+                    object.stage = Stage::Dying;
+                    self.pending.push((id, DeletionStep::Hook(0)));
+                    if let Some(call) = env.life_callback(id, &env.definitions.known_names.on_remove) {
+                        return Ok(call);
+                    }
+                }
+                DeletionStep::Hook(done) if done < class.remove_hooks.len() => {
+                    self.pending.push((id, DeletionStep::Hook(done + 1)));
+                    return Ok(Step::Hook(class.remove_hooks[class.remove_hooks.len() - 1 - done].clone(), id));
+                }
+                DeletionStep::Hook(_) if class.container != Container::Group => env.destroy(id),
+                DeletionStep::Hook(_) | DeletionStep::Members => {
+                    self.pending.push((id, DeletionStep::Members));
+                    if !self.queue_members(env, id) {
+                        self.pending.pop();
+                        env.destroy(id);
+                    }
+                }
+            }
+        }
+        Ok(Step::Done(Value::EMPTY))
+    }
+
+    /// A deletion that has begun cannot begin again, so it ends now, without more callbacks.
+    fn abandon(&mut self, world: &mut World) {
+        self.pending.retain(|(_, step)| !matches!(step, DeletionStep::Begin(_)));
+        while let Some((id, _)) = self.pending.pop() {
+            if world.container(id) == Container::Group {
+                self.queue_members(world, id);
+            }
+            world.destroy(id);
+        }
+    }
+}
+
+impl World {
+    /// Makes RootGroup and DataBlockGroup, once there are classes.
+    pub(crate) fn make_first_groups(&mut self, group_class: ClassId) {
+        self.heap.datablock_group = self.heap.objects.take_id();
+        for (id, name) in [(Some(ObjectId::ROOT), "RootGroup"), (self.heap.datablock_group, "DataBlockGroup")] {
+            let Some(id) = id else { continue };
+            let (group, name) = (self.instantiate(group_class), self.heap.names.intern(name.as_bytes()));
+            self.register_object(group, id, Some(name));
+            if id != ObjectId::ROOT {
+                self.heap.objects.add_to_group(ObjectId::ROOT, id);
+            }
+        }
+    }
+
+    /// An object of a class, with no id yet. Making the host's data may panic.
+    #[inline]
+    pub(crate) fn instantiate(&mut self, class: ClassId) -> Box<Object> {
+        let mut object = self.heap.objects.blank(class);
+        for (_, make) in &self.definitions.classes[class].data_makers {
+            object.extras_mut().data.push(make());
+        }
+        self.budget.charge(if object.extras().is_some() { 400 } else { 160 });
+        object
+    }
+
+    #[inline]
+    pub(super) fn register_object(&mut self, object: Box<Object>, id: ObjectId, name: Option<Name>) {
+        self.heap.objects.register(object, id, name);
+        self.link(id);
+    }
+
+    #[inline]
+    fn destroy(&mut self, id: ObjectId) {
+        if let Some(object) = self.heap.objects.get(id) {
+            self.definitions.namespaces.release(object.namespace);
+            self.heap.objects.destroy(id);
+        }
+    }
+
+    /// Registers the new object that is being declared and puts it in the usual group, if no
+    /// script and no host is to hear of that. Otherwise it does nothing.
+    #[inline]
+    pub(crate) fn register_without_callbacks(&mut self) -> Option<ObjectId> {
+        let Some(PendingObject::New { object, name: None, group: None, keyword: ObjectKeyword::New }) =
+            self.calls.declared.last()
+        else {
+            return None;
+        };
+        let class = &self.definitions.classes[object.class];
+        if !class.add_hooks.is_empty()
+            || self.definitions.known_names.on_object_added.names_a_function()
+            || (class.has_callbacks && self.definitions.known_names.on_add.names_a_function())
+        {
+            return None;
+        }
+        let id = self.heap.objects.take_id()?;
+        if let Some(PendingObject::New { object, .. }) = self.calls.declared.pop() {
+            self.register_object(object, id, None);
+            let _ = self.join_group(id, Home::Usual);
+        }
+        Some(id)
+    }
+
+    /// The call of a script's method, if the object has it. `%this` goes before the arguments.
+    #[inline]
+    pub(crate) fn callback(&self, id: ObjectId, name: &Name, mut arguments: Arguments) -> Option<Step> {
+        let function = self.method(id, name)?;
+        arguments.insert(0, id_value(id));
+        Some(Step::Call(Callable::Known(function, Some(id)), arguments))
+    }
+
+    #[inline(always)]
+    fn life_callback(&self, id: ObjectId, name: &Name) -> Option<Step> {
+        if !name.names_a_function() || !self.class_of(id)?.has_callbacks {
+            return None;
+        }
+        Some(Step::Notify(self.method(id, name)?, id))
+    }
+
+    #[inline]
+    fn join_group(&mut self, id: ObjectId, home: Home) -> MemberCallbacks {
+        let is_group = |&group: &ObjectId| self.container(group) == Container::Group && group != id;
+        let group = match home {
+            Home::Parent(parent) if is_group(&parent) => Some(parent),
+            _ if self.heap.objects.get(id).is_none_or(|object| object.group().is_some()) => {
+                return MemberCallbacks::default();
+            }
+            Home::Datablocks => self.heap.datablock_group.filter(is_group),
+            Home::Usual | Home::Parent(_) => {
+                let name = &self.definitions.known_names.instant_group;
+                self.heap.globals.at(name, Index::None, name.hint()).and_then(|group| self.find(group)).filter(is_group)
+            }
+        };
+        self.add_member(group.unwrap_or(ObjectId::ROOT), id)
+    }
+}

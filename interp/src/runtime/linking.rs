@@ -1,0 +1,118 @@
+//! Giving an object its chain of namespaces: name, class, superClass, native class.
+
+use tscript_sim::{Name, NamespaceId, ObjectId};
+
+use super::World;
+use crate::DiagnosticKind;
+use crate::diagnostic::abbreviated;
+use tscript_engines::Linking;
+
+impl World {
+    pub(crate) fn rename(&mut self, id: ObjectId, name: Option<Name>) {
+        self.heap.objects.rename(id, name);
+        self.relink(id);
+    }
+
+    /// Follows a change of an object's name, class or superClass.
+    pub(super) fn relink(&mut self, id: ObjectId) {
+        if let Some(object) = self.heap.objects.get(id)
+            && self.definitions.classes[object.class].linking == Some(Linking::Live)
+        {
+            self.definitions.namespaces.release(object.namespace);
+            self.link(id);
+        }
+    }
+
+    /// Links an object that holds no namespace.
+    #[inline]
+    pub(super) fn link(&mut self, id: ObjectId) {
+        let Some(object) = self.heap.objects.get(id) else { return };
+        let class = &self.definitions.classes[object.class];
+        let (native, linking) = (class.namespace, class.linking);
+        let (name, script_class, super_class) =
+            (object.name().cloned(), object.script_class.clone(), object.super_class().cloned());
+        let namespace = match (linking, script_class) {
+            (Some(Linking::Live), script_class) => self.link_live(id, native, super_class, script_class, name),
+            (Some(Linking::AtCreation), Some(script_class)) => {
+                // The first link stands, whatever later objects ask for.
+                super_class.iter().chain([&script_class]).fold(native, |parent, name| {
+                    let namespace = self.definitions.namespaces.open(name);
+                    self.link_named(name, namespace, parent);
+                    self.definitions.namespaces.make_permanent(namespace);
+                    namespace
+                })
+            }
+            _ => native,
+        };
+        self.definitions.namespaces.hold(namespace);
+        if let Some(object) = self.heap.objects.get_mut(id) {
+            object.namespace = namespace;
+        }
+    }
+
+    #[inline]
+    fn link_live(
+        &mut self,
+        id: ObjectId,
+        native: NamespaceId,
+        super_class: Option<Name>,
+        script_class: Option<Name>,
+        name: Option<Name>,
+    ) -> NamespaceId {
+        let mut parent = native;
+        let mut refused = Vec::new();
+        if let Some(name) = super_class {
+            let namespace = self.definitions.namespaces.open(&name);
+            if self.link_named(&name, namespace, parent) || self.rules.objects.linked_class_can_be_super {
+                parent = namespace;
+            } else if let Some(object) = self.heap.objects.get_mut(id) {
+                object.extras_mut().super_class = None;
+                refused.push((name, parent));
+            }
+        }
+        if let Some(name) = script_class {
+            let namespace = self.definitions.namespaces.open(&name);
+            if self.link_named(&name, namespace, parent) {
+                parent = namespace;
+            } else if let Some(object) = self.heap.objects.get_mut(id) {
+                object.script_class = None;
+                refused.extend((namespace != parent).then_some((name, parent)));
+            }
+        }
+        if let Some(name) = name {
+            let namespace = self.definitions.namespaces.open(&name);
+            if self.link_named(&name, namespace, parent) {
+                parent = namespace;
+            }
+        }
+        for (class, wanted) in refused {
+            self.warn_of_refused_link(&class, wanted);
+        }
+        parent
+    }
+
+    #[inline]
+    fn link_named(&mut self, name: &Name, namespace: NamespaceId, parent: NamespaceId) -> bool {
+        self.definitions.namespaces.link(namespace, parent)
+            || namespace != parent
+                && self.release_foreign_class(name)
+                && self.definitions.namespaces.link(namespace, parent)
+    }
+
+    #[cold]
+    fn warn_of_refused_link(&mut self, class: &Name, wanted: NamespaceId) {
+        self.warn_about(DiagnosticKind::Object, class.text(), |world| {
+            let name = |namespace: Option<NamespaceId>| {
+                let name = namespace.and_then(|namespace| world.definitions.namespaces.name(namespace));
+                name.map_or("nothing".into(), |name| format!("`{}`", abbreviated(name.text())))
+            };
+            let current = name(class.namespace().and_then(|namespace| world.definitions.namespaces.parent(namespace)));
+            let message = format!(
+                "`{}` derives from {current} already, and cannot derive from {}",
+                abbreviated(class.text()),
+                name(Some(wanted))
+            );
+            (message, Some("the object does not get this class".into()))
+        });
+    }
+}

@@ -1,0 +1,100 @@
+//! From what scripts write to objects and functions.
+
+use tscript_grammar::lossy_text;
+use tscript_sim::{Form, FunctionId, Name, NamespaceId, Number, ObjectId, Value};
+
+use super::World;
+use crate::diagnostic::abbreviated;
+
+/// The text that refers to an object. RootGroup's is unsigned, or it would not.
+#[inline(always)]
+pub(crate) fn id_value(id: ObjectId) -> Value {
+    match i32::try_from(id.get()) {
+        Ok(id) => Number::digits(id).into(),
+        Err(_) => long_id(id),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn long_id(id: ObjectId) -> Value {
+    id.to_string().as_str().into()
+}
+
+/// The id that a value is, if that shows without printing it. No object need have it.
+#[inline(always)]
+pub(crate) fn plain_id(value: &Value) -> Option<u32> {
+    match *value {
+        Value::Number { form: Form::Int | Form::Digits, int, .. } => u32::try_from(int).ok(),
+        _ => None,
+    }
+}
+
+impl World {
+    /// Returns the object that a value refers to.
+    #[inline]
+    pub(crate) fn find(&self, reference: &Value) -> Option<ObjectId> {
+        self.heap.find(reference, &self.rules.numbers)
+    }
+
+    pub(crate) fn find_or_warn(&mut self, reference: &Value, purpose: &str) -> Option<ObjectId> {
+        let found = self.find(reference);
+        if found.is_none() {
+            self.warn_of_missing_object(&self.text(reference), purpose);
+        }
+        found
+    }
+
+    /// The object whose fields a value has.
+    #[inline(never)]
+    pub(crate) fn find_for_field(&self, reference: &Value) -> Option<ObjectId> {
+        let is_word_list = match reference.spelled() {
+            Some(text) => text.first().is_some_and(u8::is_ascii_digit) && text.contains(&b' '),
+            None => matches!(reference, Value::Vector(_)),
+        };
+        if is_word_list && self.rules.objects.word_lists_have_no_fields { None } else { self.find(reference) }
+    }
+
+    /// An object as a message names it.
+    pub(crate) fn describe(&self, id: ObjectId) -> String {
+        let Some(object) = self.heap.objects.get(id) else { return format!("object {id}") };
+        let class = &self.definitions.classes[object.class].name;
+        match object.name() {
+            Some(name) => format!("{} `{}`", lossy_text(class.text()), abbreviated(name.text())),
+            None => format!("{} {id}", lossy_text(class.text())),
+        }
+    }
+
+    /// A name, unless the text is empty.
+    pub(crate) fn optional_name(&mut self, text: &[u8]) -> Option<Name> {
+        self.budget.charge(if text.is_empty() { 0 } else { 96 + text.len() });
+        (!text.is_empty()).then(|| self.heap.names.intern(text))
+    }
+
+    #[inline]
+    pub(crate) fn function_in(&self, namespace: NamespaceId, name: &Name) -> Option<FunctionId> {
+        if self.is_plain() {
+            self.definitions.namespaces.find_uncached(namespace, name)
+        } else {
+            self.definitions.namespaces.find(namespace, name)
+        }
+    }
+
+    /// A function by the text of its name, and of its namespace if it has one.
+    pub(crate) fn function(&self, namespace: Option<&[u8]>, name: &[u8]) -> Option<FunctionId> {
+        let namespace = match namespace {
+            Some(namespace) => self.heap.names.get(namespace)?.namespace()?,
+            None => NamespaceId::GLOBAL,
+        };
+        self.function_in(namespace, self.heap.names.get(name)?)
+    }
+
+    #[inline]
+    pub(crate) fn method(&self, id: ObjectId, name: &Name) -> Option<FunctionId> {
+        self.function_in(self.heap.objects.get(id)?.namespace, name)
+    }
+
+    pub(crate) fn method_named(&self, id: ObjectId, name: &[u8]) -> Option<FunctionId> {
+        self.method(id, self.heap.names.get(name)?)
+    }
+}

@@ -1,0 +1,105 @@
+//! The state of one interpreter, apart from its value stack, and the operations on that state.
+//!
+//! Nothing here runs script. An operation that must call script, such as deleting an object, is a [`Task`] that
+//! asks the VM for each call.
+
+mod budget;
+mod builtin;
+mod caches;
+mod call_stack;
+mod classes;
+mod code_block;
+mod declare;
+mod definitions;
+mod env;
+mod fields;
+mod globals;
+mod heap;
+mod host;
+mod lifecycle;
+mod linking;
+mod lookup;
+mod membership;
+mod memory;
+mod native;
+mod report;
+mod scheduler;
+mod task;
+pub(crate) mod threaded;
+mod tracing;
+
+use tscript_engines::Rules;
+use tscript_sim::{Text, Value};
+
+pub(crate) use budget::Budget;
+pub(crate) use builtin::{Argument, Body, Builtin, Reference, Rest, This, is_true};
+pub(crate) use caches::{Caches, KeyCache, KeyLine, SPARE_LINE};
+pub(crate) use call_stack::{CallStack, Frame, ParentStart, Stack, TableId};
+pub(crate) use classes::{Classes, Container, Field, Hook, HostField, Storage};
+pub(crate) use code_block::{CalleeKind, CodeBlock, Feedback};
+pub(crate) use declare::{DeclarationStart, PendingObject};
+pub(crate) use definitions::{Definitions, Function};
+pub(crate) use env::{Env, Parts, Uses};
+pub(crate) use fields::{Copying, Subject, split_element};
+pub(crate) use globals::BoundGlobal;
+pub(crate) use heap::Heap;
+pub(crate) use host::Host;
+pub(crate) use lifecycle::{Deletion, Home, Registration};
+pub(crate) use lookup::{id_value, plain_id};
+pub(crate) use membership::MemberCallbacks;
+pub(crate) use native::{Arity, HostClosure, HostFunction, Receiver, Signature, guarded};
+pub(crate) use scheduler::{Action, Advance, Scheduler};
+pub(crate) use task::{Arguments, Callable, RunningTask, Sharing, Step, Task, call_once};
+pub use tracing::FunctionProfile;
+
+use crate::{Limits, Mode};
+
+/// The state of one interpreter, as parts with one job each.
+///
+/// An operation on one part is a method of that part. Only an operation that spans several parts is a method of
+/// `World`. A built-in reaches the parts that it names in its [`Env`].
+pub(crate) struct World {
+    pub(crate) rules: &'static Rules,
+    pub(crate) mode: Mode,
+    pub(crate) heap: Heap,
+    pub(crate) definitions: Definitions,
+    pub(crate) scheduler: Scheduler,
+    pub(crate) calls: CallStack,
+    pub(crate) budget: Budget,
+    pub(crate) host: Host,
+    pub(crate) caches: Caches,
+}
+
+impl World {
+    /// Creates a world with no classes, functions or objects.
+    pub(crate) fn new(rules: &'static Rules, mode: Mode, limits: Limits, host: Host) -> World {
+        let mut heap = Heap::new(rules);
+        World {
+            rules,
+            mode,
+            definitions: Definitions::new(&mut heap.names),
+            heap,
+            scheduler: Scheduler::new(rules.events.ties),
+            calls: CallStack::new(),
+            budget: Budget::new(limits),
+            host,
+            caches: Caches::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.mode == Mode::Plain
+    }
+
+    /// Formats a value as text.
+    #[inline]
+    pub(crate) fn text(&self, value: &Value) -> Text {
+        value.to_text(&self.rules.numbers)
+    }
+
+    /// Converts a value to text that is lazily formatted, or in the plain mode to real text.
+    pub(crate) fn printed(&self, value: &Value) -> Value {
+        if self.is_plain() { self.text(value).into() } else { value.printed(&self.rules.numbers) }
+    }
+}

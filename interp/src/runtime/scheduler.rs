@@ -1,0 +1,112 @@
+//! Scheduling events, and running those that fall due.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use tscript_grammar::ast::Span;
+use tscript_sim::{Event, EventId, Events, ObjectId, Text, Ties, Value};
+
+use super::{World, id_value};
+use crate::Result;
+use crate::runtime::{Arguments, Callable, Env, Step, Task};
+use crate::source::Source;
+
+/// The call that scheduled an event, if a script did.
+pub(crate) type Origin = Option<(Rc<Source>, Span)>;
+
+/// What an event does. Its function is looked up when it runs.
+pub(crate) enum Action {
+    Function(Text, Box<[Value]>, Origin),
+    /// A method of the event's owner.
+    Method(Text, Box<[Value]>, Origin),
+    /// Something that a built-in class does to the event's owner.
+    Native(fn(&mut World, ObjectId) -> Option<Step>),
+    /// A job of the host's.
+    Task(Box<dyn Task>),
+}
+
+impl Action {
+    pub(super) fn heap_bytes(&self) -> usize {
+        match self {
+            Action::Function(name, arguments, _) | Action::Method(name, arguments, _) => {
+                name.heap_bytes() + arguments.iter().map(|argument| 24 + argument.heap_bytes()).sum::<usize>()
+            }
+            Action::Native(_) | Action::Task(_) => 0,
+        }
+    }
+}
+
+/// Simulated time, and the events that wait for it.
+pub(crate) struct Scheduler {
+    pub(crate) events: Events<Action>,
+    /// The simulated milliseconds so far.
+    pub(crate) time: u64,
+    part_of_millisecond: Duration,
+}
+
+impl Scheduler {
+    pub(super) fn new(ties: Ties) -> Scheduler {
+        Scheduler { events: Events::new(ties), time: 0, part_of_millisecond: Duration::ZERO }
+    }
+
+    /// The millisecond that is this much later. What is left of one counts toward the next call,
+    /// so that frames of 1/60 s add up.
+    pub(crate) fn time_after(&mut self, time: Duration) -> u64 {
+        let total = time.saturating_add(self.part_of_millisecond);
+        self.part_of_millisecond = Duration::from_nanos((total.subsec_nanos() % 1_000_000).into());
+        self.time.saturating_add(total.as_millis().try_into().unwrap_or(u64::MAX))
+    }
+}
+
+impl World {
+    pub(crate) fn schedule(&mut self, delay: u64, owner: Option<ObjectId>, action: Action) -> EventId {
+        self.budget.charge(160 + action.heap_bytes());
+        let event = Event { start: self.scheduler.time, due: self.scheduler.time.saturating_add(delay), owner, action };
+        self.scheduler.events.schedule(event, &self.heap.objects)
+    }
+}
+
+/// Runs the events up to a time, unless a script quits.
+pub(crate) struct Advance {
+    pub(crate) until: u64,
+}
+
+impl Task for Advance {
+    fn resume(&mut self, env: &mut Env<World>, _: Value) -> Result<Step> {
+        let world = &mut **env;
+        world.calls.event_origin = None;
+        while world.host.quit_status.is_none() {
+            let Some(event) = world.scheduler.events.pop_due(self.until, &world.heap.objects) else {
+                world.scheduler.time = world.scheduler.time.max(self.until);
+                break;
+            };
+            world.scheduler.time = world.scheduler.time.max(event.due);
+            let step = match (event.action, event.owner) {
+                (Action::Function(name, arguments, origin), _) => {
+                    world.calls.event_origin = origin;
+                    let callable = match world.rules.events.schedules_namespaced_functions {
+                        true => Callable::qualified(name),
+                        false => Callable::Function(None, name),
+                    };
+                    Some(Step::Call(callable, Arguments::from_vec(arguments.into())))
+                }
+                (Action::Method(name, arguments, origin), Some(id)) => {
+                    world.calls.event_origin = origin;
+                    let arguments = std::iter::once(id_value(id)).chain(arguments).collect();
+                    Some(Step::Call(Callable::Method(id, name), arguments))
+                }
+                (Action::Native(act), Some(id)) => act(world, id),
+                (Action::Task(task), _) => Some(Step::Task(task)),
+                (_, None) => None,
+            };
+            if let Some(step) = step {
+                return Ok(step);
+            }
+        }
+        Ok(Step::Done(Value::EMPTY))
+    }
+
+    fn abandon(&mut self, world: &mut World) {
+        world.calls.event_origin = None;
+    }
+}

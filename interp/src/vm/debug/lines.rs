@@ -1,0 +1,107 @@
+//! Which instructions start a line, and when a frame arrives at one.
+
+use std::collections::BTreeSet;
+
+use crate::bytecode::{Code, Op, Role};
+use crate::compiler::Selection;
+use crate::runtime::Frame;
+use crate::{Interpreter, Result};
+
+fn is_definition(op: &Op) -> bool {
+    matches!(op, Op::Define { .. } | Op::DefinePackage { .. })
+}
+
+impl Code {
+    fn line_at(&self, pc: usize) -> u32 {
+        self.spans.get(pc).map_or(0, |&span| self.source.line(span))
+    }
+
+    /// The line that an instruction starts. It is the order in the code that counts, not the order
+    /// of running: a jump that ends a block has the line before it, which may have been skipped.
+    /// A definition starts none, so that a breakpoint on a function's heading moves into its body.
+    fn line_started_at(&self, pc: usize) -> Option<u32> {
+        if is_definition(self.ops.get(pc)?) {
+            return None;
+        }
+        let Some(before) = pc.checked_sub(1) else { return Some(self.line_at(pc)) };
+        if is_definition(&self.ops[before]) {
+            return (pc + 1 < self.ops.len()).then(|| self.line_at(pc));
+        }
+        if self.spans.get(before) == self.spans.get(pc) {
+            return None;
+        }
+        Some(self.line_at(pc)).filter(|&line| line != self.line_at(before))
+    }
+}
+
+/// Follows each frame from instruction to instruction. A frame arrives at a line once in each turn
+/// of a loop, even if a statement of several lines comes back to its first.
+#[derive(Default)]
+pub(super) struct Trail {
+    frames: Vec<Visits>,
+    /// The lines that each frame has arrived at since it last jumped back.
+    lines: Vec<u32>,
+}
+
+struct Visits {
+    last_pc: Option<u32>,
+    /// Where its part of `lines` starts, and the greatest in that part.
+    first_line: usize,
+    greatest_line: u32,
+}
+
+pub(super) struct Arrival {
+    pub(super) line: u32,
+    /// It is the start of a call of a function.
+    pub(super) is_entry: bool,
+}
+
+impl Trail {
+    pub(super) fn forget(&mut self) {
+        self.frames.clear();
+        self.lines.clear();
+    }
+
+    /// Notes the instruction that is about to run.
+    pub(super) fn follow(&mut self, frames: &[Frame]) -> Option<Arrival> {
+        if let Some(ended) = self.frames.get(frames.len()) {
+            self.lines.truncate(ended.first_line);
+            self.frames.truncate(frames.len());
+        }
+        while self.frames.len() < frames.len() {
+            self.frames.push(Visits { last_pc: None, first_line: self.lines.len(), greatest_line: 0 });
+        }
+        let (frame, visits) = (frames.last().filter(|frame| frame.is_script())?, self.frames.last_mut()?);
+        let (code, pc, last_pc) = (&frame.code, frame.pc as usize, visits.last_pc.replace(frame.pc));
+        let is_entry = last_pc.is_none() && pc == 0 && matches!(code.role, Role::Function(_));
+        let has_jumped_back = last_pc.is_some_and(|last| frame.pc <= last);
+        if has_jumped_back {
+            self.lines.truncate(visits.first_line);
+            visits.greatest_line = 0;
+        }
+        let line = if has_jumped_back || is_entry { code.line_at(pc) } else { code.line_started_at(pc)? };
+        if line <= visits.greatest_line && self.lines[visits.first_line..].iter().rev().any(|&seen| seen == line) {
+            return None;
+        }
+        self.lines.push(line);
+        visits.greatest_line = visits.greatest_line.max(line);
+        Some(Arrival { line, is_entry })
+    }
+}
+
+impl Interpreter {
+    /// The lines of a script at which a run can stop, in order. The script does not run.
+    pub fn breakpoint_lines(&mut self, name: &str, script: &[u8]) -> Result<Vec<u32>> {
+        // Compiling numbers the anonymous functions, which scripts can see.
+        let lambdas = self.world.definitions.lambda_count;
+        let compiled = self.world.compile_file(name, script, Selection::All).whole();
+        self.world.definitions.lambda_count = lambdas;
+        let (top_level, mut lines) = (compiled?, BTreeSet::new());
+        let mut pending = vec![&**top_level];
+        while let Some(code) = pending.pop() {
+            lines.extend((0..code.ops.len()).filter_map(|pc| code.line_started_at(pc)));
+            pending.extend(code.functions());
+        }
+        Ok(lines.into_iter().collect())
+    }
+}

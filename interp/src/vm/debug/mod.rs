@@ -1,0 +1,148 @@
+//! A debugger's core, apart from any transport: breakpoints, stepping and the frames of a run.
+
+mod evaluate;
+mod lines;
+mod watch;
+
+pub(crate) use watch::Debugging;
+
+use crate::{Diagnostic, Interpreter};
+
+/// The host's side of a debugger. A run stops by calling it, so it stops anywhere, even in script
+/// that a native has called. Script that these methods run does not stop.
+///
+/// ```
+/// use tscript::{Breakpoint, Debugger, Interpreter, Job, Proceed, StopReason};
+///
+/// struct Doubler;
+///
+/// impl Debugger for Doubler {
+///     fn stopped(&mut self, vm: &mut Interpreter, _: StopReason) -> Proceed {
+///         assert_eq!(vm.call_stack()[0].to_string(), "heal at main.cs:2");
+///         vm.evaluate(Some(0), "%amount *= 2").unwrap();
+///         Proceed::Continue
+///     }
+/// }
+///
+/// let mut vm = Interpreter::new();
+/// vm.attach_debugger(Doubler);
+/// vm.set_breakpoints([Breakpoint::line("main.cs", 2).when("%amount > 5")]);
+/// vm.run(Job::source("main.cs", "function heal(%amount) {\n $health += %amount;\n} heal(1); heal(10);"))?;
+/// assert_eq!(vm.global("health"), "21");
+/// # Ok::<(), tscript::Error>(())
+/// ```
+pub trait Debugger {
+    /// The run has stopped, and goes on when this returns. To end it instead, use an
+    /// [`Interrupter`](crate::Interrupter).
+    fn stopped(&mut self, vm: &mut Interpreter, reason: StopReason) -> Proceed;
+
+    /// Called every few thousand steps of a run, so that the debugger can hear its user.
+    fn poll(&mut self, _vm: &mut Interpreter) {}
+}
+
+/// Why a run has stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StopReason {
+    /// It has reached the line or the function of the breakpoint with this index.
+    Breakpoint(usize),
+    /// It has just reported this.
+    Warning(Diagnostic),
+    /// This is about to end it.
+    Error(Diagnostic),
+    /// A step is done.
+    Step,
+    /// [`Interpreter::request_stop`] was called.
+    Requested,
+}
+
+/// How a stopped run goes on. A breakpoint ends a step early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Proceed {
+    /// To the next breakpoint.
+    Continue,
+    /// To the next line of a file.
+    StepIn,
+    /// To the next line that is not inside a call.
+    StepOver,
+    /// Back to the caller.
+    StepOut,
+}
+
+/// Where a run stops. Neither its file nor its function needs to be loaded yet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Breakpoint {
+    trigger: Trigger,
+    condition: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Trigger {
+    Line { line: u32, file: String },
+    Function { namespace: Option<String>, name: String },
+    Warnings,
+    Errors,
+}
+
+impl Breakpoint {
+    fn on(trigger: Trigger) -> Breakpoint {
+        Breakpoint { trigger, condition: None }
+    }
+
+    /// Before a line, which must be one of [`Interpreter::breakpoint_lines`]. `file` is a path
+    /// from the game root, in any letter case.
+    pub fn line(file: &str, line: u32) -> Breakpoint {
+        Breakpoint::on(Trigger::Line { line, file: file.to_owned() })
+    }
+
+    /// At the start of the script function `Space::name`, or of `name` in any namespace.
+    pub fn function(name: &str) -> Breakpoint {
+        let (namespace, name) = name.split_once("::").map_or((None, name), |(space, name)| (Some(space), name));
+        Breakpoint::on(Trigger::Function { namespace: namespace.map(str::to_owned), name: name.to_owned() })
+    }
+
+    /// After each warning that the interpreter reports.
+    pub fn warnings() -> Breakpoint {
+        Breakpoint::on(Trigger::Warnings)
+    }
+
+    /// Before an error, such as a limit, ends a run.
+    pub fn errors() -> Breakpoint {
+        Breakpoint::on(Trigger::Errors)
+    }
+
+    /// Stops only if this expression is true in the innermost frame, or fails.
+    #[must_use]
+    pub fn when(self, condition: &str) -> Breakpoint {
+        Breakpoint { condition: Some(condition.to_owned()), ..self }
+    }
+}
+
+impl Interpreter {
+    /// Attaches a debugger, with no breakpoints, from the next job on. Without one, nothing is
+    /// checked for debugging.
+    pub fn attach_debugger(&mut self, debugger: impl Debugger + 'static) {
+        self.debugging = Some(Box::new(Debugging::new(Box::new(debugger))));
+    }
+
+    /// Drops the debugger and its breakpoints.
+    pub fn detach_debugger(&mut self) {
+        self.debugging = None;
+    }
+
+    /// Replaces the breakpoints of the attached debugger. While there are any, script runs one
+    /// instruction at a time.
+    pub fn set_breakpoints(&mut self, breakpoints: impl IntoIterator<Item = Breakpoint>) {
+        if let Some(debugging) = &mut self.debugging {
+            debugging.breakpoints = breakpoints.into_iter().collect();
+        }
+    }
+
+    /// Makes the attached debugger stop at the next line that runs, or takes that request back.
+    pub fn request_stop(&mut self, is_wanted: bool) {
+        if let Some(debugging) = &mut self.debugging {
+            debugging.is_stop_requested = is_wanted;
+        }
+    }
+}

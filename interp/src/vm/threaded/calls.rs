@@ -1,0 +1,289 @@
+//! Handlers that call and return.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use tscript_sim::{Form, FunctionId, NamespaceId, Number, ObjectId, Value, Version};
+
+use super::window::{Conversion, Reg, WINDOW, copy, copy_within, put, with_conversion};
+use super::{Exit, Handler, Machine, Rules};
+use crate::bytecode::{CallSite, Callee, Code, Convert, Operand, Slot};
+use crate::runtime::Env;
+use crate::runtime::{CalleeKind, CodeBlock, Definitions, Feedback, Frame, Function, ParentStart, World, plain_id};
+use crate::vm::calls::{charge_arguments, narrow_ints, receiver_by_name};
+
+/// A function, and the object if it is called as a method.
+type Found = (FunctionId, Option<ObjectId>);
+
+pub(super) fn handler(site: &Rc<CallSite>, feedback: &Feedback, world: &World) -> Handler {
+    let expected = feedback.callee.get().unwrap_or_else(|| likely_callee(site, world));
+    let call = Call {
+        site: site.clone(),
+        cache: Cell::default(),
+        start: Reg::of(site.arguments),
+        dst: Reg::of(site.dst),
+        native_convert: site.convert.for_native(),
+        converts_result: site.dst != site.arguments || site.convert != Convert::Keep,
+    };
+    match site.callee {
+        Callee::Function => call.handler::<Plain>(expected),
+        Callee::Namespace(_) | Callee::Parent => call.handler::<InSpace>(expected),
+        Callee::Method(_) => call.handler::<Method>(expected),
+    }
+}
+
+/// Predicts the callee of a site that has not run yet. For a method, the prediction is what a SimGroup would call.
+fn likely_callee(site: &CallSite, world: &World) -> CalleeKind {
+    let Definitions { classes, namespaces, .. } = &world.definitions;
+    let group = world.class_named(b"SimGroup").filter(|_| matches!(site.callee, Callee::Method(_)));
+    let found = namespaces.find(group.map_or(NamespaceId::GLOBAL, |group| classes[group].namespace), &site.name);
+    found.map_or(CalleeKind::Other, |function| CalleeKind::of(&namespaces.definition(function).function))
+}
+
+/// Finds the function of one kind of call, through the call's inline cache.
+trait Finder {
+    fn find(call: &Call, slots: &mut [Value], world: &World) -> Option<Found>;
+}
+
+/// `name()`
+struct Plain;
+
+impl Finder for Plain {
+    #[inline(always)]
+    fn find(call: &Call, _: &mut [Value], world: &World) -> Option<Found> {
+        let (version, function) = call.cache.get();
+        let is_current = world.definitions.namespaces.is_current_global(version);
+        Some((if is_current { function } else { call.refill_cache(NamespaceId::GLOBAL, world)? }, None))
+    }
+}
+
+/// `Space::name()` and `Parent::name()`
+struct InSpace;
+
+impl Finder for InSpace {
+    #[inline(always)]
+    fn find(call: &Call, _: &mut [Value], world: &World) -> Option<Found> {
+        let namespace = match (&call.site.callee, &world.calls.frames[..]) {
+            (Callee::Namespace(name), _) => name.namespace()?,
+            (_, [.., frame]) if frame.parent_start != ParentStart::Top => frame.code.layer.get()?.namespace,
+            _ => return None,
+        };
+        Some((call.function_in(namespace, world)?, None))
+    }
+}
+
+/// `object.name()`
+struct Method;
+
+impl Finder for Method {
+    #[inline(always)]
+    fn find(call: &Call, slots: &mut [Value], world: &World) -> Option<Found> {
+        let id = match plain_id(slots.get(call.start.index())?) {
+            Some(id) => id,
+            None => receiver_by_name(&call.site, slots, world)?.get(),
+        };
+        let object = world.heap.objects.numbered(id)?;
+        Some((call.function_in(object.namespace, world)?, Some(object.id())))
+    }
+}
+
+struct Call {
+    site: Rc<CallSite>,
+    /// The inline cache: the version of the namespace where the last lookup began, and the function that it found.
+    cache: Cell<(Version, FunctionId)>,
+    start: Reg,
+    dst: Reg,
+    native_convert: Convert,
+    /// A script function leaves its result where its arguments start, and this one needs more.
+    converts_result: bool,
+}
+
+impl Call {
+    #[inline(always)]
+    fn function_in(&self, namespace: NamespaceId, world: &World) -> Option<FunctionId> {
+        let (version, function) = self.cache.get();
+        let is_current = world.definitions.namespaces.version(namespace) == version;
+        if is_current { Some(function) } else { self.refill_cache(namespace, world) }
+    }
+
+    #[inline(never)]
+    fn refill_cache(&self, namespace: NamespaceId, world: &World) -> Option<FunctionId> {
+        let (namespaces, name) = (&world.definitions.namespaces, &self.site.name);
+        let function = match self.site.callee {
+            Callee::Parent => namespaces.find_beneath(world.calls.frames.last()?.code.layer.get()?, name)?,
+            _ => namespaces.find(namespace, name)?,
+        };
+        self.cache.set((namespaces.version(namespace), function));
+        Some(function)
+    }
+
+    /// The handler has the code for the sort of function that it expects, and calls the other.
+    fn handler<F: Finder>(self, expected: CalleeKind) -> Handler {
+        if expected == CalleeKind::Builtin {
+            return Handler::new(move |pc, slots, machine| {
+                let Some(found @ (function, this)) = F::find(&self, slots, machine.world) else {
+                    return Exit::Baseline(pc as u32);
+                };
+                match machine.world.definitions.namespaces.definition(function).function {
+                    Function::Builtin(index) => self.builtin(index, this, pc as u32, slots, machine),
+                    _ => self.any(found, pc as u32, slots, machine),
+                }
+            });
+        }
+        Handler::new(move |pc, slots, machine| {
+            let Some(found @ (function, this)) = F::find(&self, slots, machine.world) else {
+                return Exit::Baseline(pc as u32);
+            };
+            match machine.world.definitions.namespaces.definition(function).function {
+                Function::Script(ref callee) => self.script(callee.clone(), this, pc as u32, slots, machine),
+                _ => self.any(found, pc as u32, slots, machine),
+            }
+        })
+    }
+
+    #[inline(never)]
+    fn any(&self, (function, this): Found, pc: u32, slots: &mut [Value], machine: &mut Machine) -> Exit {
+        match machine.world.definitions.namespaces.definition(function).function {
+            Function::Script(ref callee) => self.script(callee.clone(), this, pc, slots, machine),
+            Function::Builtin(index) => self.builtin(index, this, pc, slots, machine),
+            Function::Host(_) => Exit::Baseline(pc),
+        }
+    }
+
+    #[inline(always)]
+    fn script(
+        &self,
+        callee: Rc<CodeBlock>,
+        this: Option<ObjectId>,
+        pc: u32,
+        slots: &mut [Value],
+        machine: &mut Machine,
+    ) -> Exit {
+        let (site, world, start, dst) = (&*self.site, &mut *machine.world, self.start.index(), self.dst.index());
+        if slots.len() < start + WINDOW || world.calls.frames.len() >= world.budget.frame_ceiling {
+            return Exit::Baseline(pc);
+        }
+        let [.., caller] = &mut world.calls.frames[..] else { return Exit::Baseline(pc) };
+        caller.pc = pc + 1;
+        let base = caller.base;
+        let (below, above) = slots.split_at_mut(start);
+        if (site.narrows_ints || callee.local_count > site.count.min(callee.parameter_count))
+            && prepare(&callee, site, above).is_none()
+        {
+            return Exit::Baseline(pc);
+        }
+        // Unlike `push`, this writes the frame in its place.
+        world
+            .calls
+            .frames
+            .extend(std::iter::once_with(|| Frame::new(callee.clone(), base + start, base + dst, site.convert, this)));
+        world.budget.fuel -= pc as isize + 1;
+        let exit = Machine::new(world, machine.beneath.with(below), machine.builtins).run(&callee, 0, above);
+        if !matches!(exit, Exit::Returned) {
+            return exit;
+        }
+        let world = &mut *machine.world;
+        world.calls.pop_frame();
+        world.budget.fuel += pc as isize + 1;
+        if self.converts_result && self.keep_whole(slots, &world.rules.numbers).is_none() {
+            convert_slot(slots, self.dst.index(), self.start.index(), self.site.convert, &world.rules.numbers);
+        }
+        Exit::Next(pc + 1)
+    }
+
+    /// Stores a result that is a small whole number and is wanted as text, as most are.
+    #[inline(always)]
+    fn keep_whole(&self, slots: &mut [Value], rules: Rules) -> Option<()> {
+        let float = slots.get(self.start.index())?.number().filter(|result| result.form <= Form::Float)?.float;
+        let digits = Number::print_whole(float, rules.precision).filter(|_| self.site.convert == Convert::Text)?;
+        put(slots.get_mut(self.dst.index())?, || digits.into())
+    }
+
+    #[inline(always)]
+    fn builtin(
+        &self,
+        index: usize,
+        this: Option<ObjectId>,
+        pc: u32,
+        slots: &mut [Value],
+        machine: &mut Machine,
+    ) -> Exit {
+        let (site, builtin, world) = (&*self.site, &machine.builtins[index], &mut *machine.world);
+        let (below, above) = slots.split_at_mut(self.start.index());
+        let arguments = match above.get(usize::from(this.is_some())..site.count as usize) {
+            Some(own) if builtin.arity.allows(own.len()) && (this.is_some() || !builtin.is_method) => own,
+            _ => return Exit::Baseline(pc),
+        };
+        world.calls.save_pc(pc as usize + 1);
+        charge_arguments(world, arguments);
+        let result = (builtin.body)(&mut Env::new(world, below, &machine.beneath, this), arguments);
+        let (dst, rules) = (&mut slots[self.dst], &world.rules.numbers);
+        let is_stored = match result {
+            Ok(Value::Shared(_)) | Err(_) => None,
+            Ok(ref value) => copy(dst, value, self.native_convert, rules),
+        };
+        match is_stored {
+            // It owns nothing.
+            Some(()) => std::mem::forget(result),
+            None => deliver(result, dst, self.native_convert, world),
+        }
+        if world.budget.needs_dispatcher() { Exit::Dispatcher(pc + 1) } else { Exit::Next(pc + 1) }
+    }
+}
+
+#[inline(never)]
+fn deliver(result: crate::Result<Value>, dst: &mut Value, convert: Convert, world: &mut World) {
+    match result {
+        Ok(value) => *dst = convert.apply_owned(value, &world.rules.numbers),
+        Err(error) => world.fail(error),
+    }
+}
+
+/// Narrows the arguments, and clears the other locals.
+#[inline(never)]
+fn prepare(callee: &Code, site: &CallSite, slots: &mut [Value]) -> Option<()> {
+    let given = callee.parameter_count.min(site.count);
+    slots.get_mut(given as usize..callee.local_count as usize)?.iter_mut().for_each(|local| *local = Value::Unset);
+    if site.narrows_ints {
+        narrow_ints(slots, given);
+    }
+    Some(())
+}
+
+#[inline(never)]
+fn convert_slot(slots: &mut [Value], dst: usize, src: usize, convert: Convert, rules: Rules) {
+    if copy_within(slots, dst, src, convert, rules).is_none() {
+        slots[dst] = convert.apply_owned(std::mem::take(&mut slots[src]), rules);
+    }
+}
+
+/// The handler that ends a function.
+pub(super) fn leave(convert: Convert, src: &Operand, rules: Rules) -> Handler {
+    fn ending(store: impl Fn(&mut [Value]) + 'static) -> Handler {
+        Handler::new(move |pc, slots, machine| {
+            machine.world.budget.fuel -= pc as isize + 1;
+            store(slots);
+            Exit::Returned
+        })
+    }
+
+    match *src {
+        Operand::Slot(Slot(0)) if convert == Convert::Keep => ending(|_| {}),
+        Operand::Slot(src) => with_conversion!(convert => ending(move |slots| {
+            if copy_within(slots, 0, src.index(), convert.get(), rules).is_none() {
+                convert_slot(slots, 0, src.index(), convert.get(), rules);
+            }
+        })),
+        Operand::Constant(ref value) => match convert.apply(value, rules) {
+            value if value.is_empty() => ending(|slots| match &mut slots[0] {
+                Value::Shared(_) => slots[0] = Value::EMPTY,
+                result => _ = put(result, || Value::EMPTY),
+            }),
+            value => ending(move |slots| {
+                if copy(&mut slots[0], &value, Convert::Keep, rules).is_none() {
+                    Convert::Keep.store(&value, &mut slots[0], rules);
+                }
+            }),
+        },
+    }
+}

@@ -1,0 +1,135 @@
+//! Handlers for `%i++` and `%i += step`, together with the test of a loop if that comes next.
+
+use tscript_sim::{Form, Number, Value, number};
+
+use super::window::{Reg, Source, Window, put};
+use super::{Exit, Handler, JumpOffset, Rules};
+use crate::bytecode::Operand::{Constant, Slot};
+use crate::bytecode::{self, Arithmetic, Comparison, Convert, Op};
+
+pub(super) fn handler(op: &Op, next: &Op, pc: usize, rules: Rules) -> Option<Handler> {
+    let &Op::Arithmetic {
+        operator,
+        convert: convert @ (Convert::Keep | Convert::Variable),
+        dst,
+        left: Slot(left),
+        ref right,
+    } = op
+    else {
+        return None;
+    };
+    let counter = Counter { slot: Reg::of(Some(dst).filter(|&dst| dst == left)?), convert };
+    let test = Test { op: next, counter: dst, pc, rules };
+    match (operator, right) {
+        (Arithmetic::Add, Constant(step)) if step.to_float(rules) == 1.0 => {
+            let increment = move |slots: &mut Window| counter.increment(&mut slots[counter.slot]);
+            Some(test.after(increment).unwrap_or_else(|| Handler::doing(move |slots, _| increment(slots).map(drop))))
+        }
+        (Arithmetic::Add, &Slot(step)) => test.after(counter.adding(Reg::of(step))),
+        (Arithmetic::Add, Constant(step)) => test.after(counter.adding(step.to_float(rules))),
+        (Arithmetic::Subtract, Constant(step)) => test.after(counter.adding(-step.to_float(rules))),
+        _ => None,
+    }
+}
+
+/// The instruction after a counter's change.
+struct Test<'o> {
+    op: &'o Op,
+    counter: bytecode::Slot,
+    /// That of the change.
+    pc: usize,
+    rules: Rules,
+}
+
+/// Changes a counter, and gives its new value.
+trait Change: Fn(&mut Window) -> Option<f64> + 'static {}
+
+impl<F: Fn(&mut Window) -> Option<f64> + 'static> Change for F {}
+
+impl Test<'_> {
+    /// The handler for both, if this compares the counter with a limit.
+    fn after(&self, change: impl Change) -> Option<Handler> {
+        let &Op::Compare { comparison, when: true, target, ref left, ref right } = self.op else { return None };
+        let is_counter = |operand| matches!(operand, &Slot(slot) if slot == self.counter);
+        let (limit, counts_up) = match (is_counter(left), is_counter(right)) {
+            (true, false) => (right, true),
+            (false, true) => (left, false),
+            _ => return None,
+        };
+        let offset = JumpOffset::new(self.pc + 1, target);
+        match limit {
+            &Slot(limit) => by_comparison(change, offset, Reg::of(limit), comparison, counts_up),
+            Constant(limit) => by_comparison(change, offset, limit.to_float(self.rules), comparison, counts_up),
+        }
+    }
+}
+
+fn by_comparison(
+    change: impl Change,
+    offset: JumpOffset,
+    limit: impl Source<f64>,
+    comparison: Comparison,
+    counts_up: bool,
+) -> Option<Handler> {
+    Some(match (comparison, counts_up) {
+        (Comparison::Less, true) => looping(change, offset, limit, |count, limit| count < limit),
+        (Comparison::LessEqual, true) => looping(change, offset, limit, |count, limit| count <= limit),
+        (Comparison::Less, false) => looping(change, offset, limit, |count, limit| count > limit),
+        (Comparison::LessEqual, false) => looping(change, offset, limit, |count, limit| count >= limit),
+        _ => return None,
+    })
+}
+
+fn looping(
+    change: impl Change,
+    offset: JumpOffset,
+    limit: impl Source<f64>,
+    goes_on: impl Fn(f64, f64) -> bool + 'static,
+) -> Handler {
+    Handler::new(move |pc, slots, machine| {
+        if let Some(window) = slots.first_chunk_mut()
+            && let Some(limit) = limit.read(window)
+            && let Some(count) = change(window)
+        {
+            return if goes_on(count, limit) {
+                offset.take(pc + 1, slots, machine)
+            } else {
+                machine.go_to(pc + 2, slots)
+            };
+        }
+        Exit::SlowPath(pc as u32)
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Counter {
+    slot: Reg,
+    convert: Convert,
+}
+
+impl Counter {
+    fn adding(self, step: impl Source<f64>) -> impl Change {
+        move |slots: &mut Window| {
+            let old: f64 = self.slot.read(slots)?;
+            let sum = self.convert.narrow(old + step.read(slots)?);
+            put(&mut slots[self.slot], || Value::from_float(sum)).and(Some(sum))
+        }
+    }
+
+    /// Adds 1, and gives the sum. A small whole counter becomes an integer, which reads the same
+    /// and is quicker to index with.
+    #[inline(always)]
+    fn increment(self, counter: &mut Value) -> Option<f64> {
+        const PRINTS_IN_FULL: u32 = 999_999;
+        let Value::Number { form, int, float, .. } = counter else { return None };
+        if *form == Form::Int && (*int as u32) < PRINTS_IN_FULL {
+            *int += 1;
+            *float = f64::from(*int);
+            return Some(*float);
+        }
+        let sum = self.convert.narrow(*float + 1.0);
+        let whole = number::exact_int(sum).filter(|&whole| whole as u32 <= PRINTS_IN_FULL);
+        put(counter, || whole.map_or(Number::float(sum), Number::int).into())?;
+        Some(sum)
+    }
+}

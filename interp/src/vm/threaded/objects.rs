@@ -1,0 +1,99 @@
+//! Handlers for the declaration of an object that has no name and copies no other.
+
+use std::cell::OnceCell;
+
+use tscript_grammar::ast::ObjectKeyword;
+use tscript_sim::{Index, Value};
+
+use super::Handler;
+use super::window::Reg;
+use crate::bytecode::{Declaration, Op, Operand, Place, Shape};
+use crate::runtime::{PendingObject, Storage, World};
+
+/// What a new field is charged.
+const FIELD_BYTES: usize = 48;
+
+pub(super) fn handler(op: &Op, pc: usize, world: &World) -> Option<Handler> {
+    match op {
+        Op::Declare { declaration, .. } => begin(declaration, pc, world),
+        Op::Set { src, place, .. } => set_field(place, src.clone(), world),
+        &Op::Register { dst, parent: None } => {
+            let dst = Reg::of(dst);
+            Some(Handler::doing(move |slots, world| {
+                // Linking the object may warn, and the warning needs this line.
+                world.calls.save_pc(pc + 1);
+                slots[dst] = Value::from_int(world.register_without_callbacks()?.get() as i32);
+                Some(())
+            }))
+        }
+        _ => None,
+    }
+}
+
+fn begin(declaration: &Declaration, pc: usize, world: &World) -> Option<Handler> {
+    let Declaration {
+        keyword: ObjectKeyword::New,
+        name: Operand::Constant(name),
+        source: None,
+        has_arguments: false,
+        ..
+    } = declaration
+    else {
+        return None;
+    };
+    let class = world.definitions.classes.named(declaration.class_name.as_ref()?)?;
+    // The host's code, which makes its data, may panic.
+    let is_simple = name.is_empty()
+        && declaration.field_types.is_empty()
+        && world.definitions.classes[class].data_makers.is_empty();
+    is_simple.then(|| {
+        let cached_origin = OnceCell::new();
+        Handler::doing(move |_, world| {
+            if world.budget.must_measure() {
+                return None;
+            }
+            let origin = *cached_origin.get_or_init(|| {
+                let code = world.calls.frames.last().map(|frame| frame.code.clone());
+                code.map_or(0, |code| world.declaration_origin(&code, pc))
+            });
+            let mut object = world.instantiate(class);
+            object.origin = origin;
+            world.calls.declared.push(PendingObject::New {
+                object,
+                name: None,
+                group: None,
+                keyword: ObjectKeyword::New,
+            });
+            Some(())
+        })
+    })
+}
+
+fn set_field(place: &Place, src: Operand, world: &World) -> Option<Handler> {
+    let (Shape::Fixed(Index::None), []) = (place.shape, &*place.indices) else { return None };
+    let (name, rules) = (place.name.clone(), &world.rules.numbers);
+    if !name.names_a_builtin_field() {
+        return Some(Handler::doing(move |slots, world| {
+            let value = src.get(slots);
+            let Some(PendingObject::New { object, .. }) = world.calls.declared.last_mut() else { return None };
+            if value.is_empty() || name.names_a_builtin_field() {
+                return None;
+            }
+            object.fields.put(&name, Index::None, name.hint(), value.printed(rules));
+            world.budget.charge(FIELD_BYTES);
+            Some(())
+        }));
+    }
+    let Operand::Constant(constant) = &src else { return None };
+    let script_class = world
+        .heap
+        .names
+        .get(constant.spelled().filter(|text| !text.is_empty())?)
+        .filter(|name| !name.is_provisional())?
+        .clone();
+    Some(Handler::doing(move |_, world| {
+        let Some(PendingObject::New { object, .. }) = world.calls.declared.last_mut() else { return None };
+        let is_class = matches!(world.definitions.classes.field(object.class, &name)?.storage, Storage::Class);
+        is_class.then(|| object.script_class = Some(script_class.clone()))
+    }))
+}
