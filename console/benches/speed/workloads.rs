@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tscript::{Dialect, Engine};
+use tscript::Engine;
 use tscript_conformance::Case;
 
 use crate::Outcome;
@@ -54,7 +54,7 @@ fn measure(script: &Path) -> Outcome<(f64, Vec<f64>)> {
     for _ in 0..ROUNDS {
         let twin = run(lua().arg(script.with_extension("lua")))?;
         for (engine, ratios) in Engine::all().zip(&mut ratios) {
-            let recorded = case.as_ref().and_then(|case| case.expected(Dialect::of_engine(engine)));
+            let recorded = case.as_ref().and_then(|case| case.expected_for(engine));
             let ours = run_checked(
                 tscript().args(["--dialect", engine.name()]).arg(script),
                 recorded.unwrap_or(&twin.output),

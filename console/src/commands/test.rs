@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::thread;
 
 use anstream::{AutoStream, ColorChoice};
-use tscript::{Dialect, Engine};
+use tscript::Engine;
 use tscript_conformance::{Error, Runner, Suite};
 
 use crate::exit::{Outcome, Stop};
@@ -82,7 +82,7 @@ impl Args {
             suite.retain(|name| filters.iter().any(|text| name.to_lowercase().contains(text)));
         }
         if !self.dialect.is_empty() {
-            suite.retain_dialects(&self.dialect.iter().copied().map(Dialect::of_engine).collect::<Vec<_>>());
+            suite.retain_engines(&self.dialect);
         }
         Ok(suite)
     }
