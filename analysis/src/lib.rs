@@ -51,6 +51,6 @@ pub fn plural(count: usize, noun: &str) -> String {
 }
 
 /// Returns a path as a message shows it. Paths hold bytes that are not UTF-8 as `tscript_files::name` describes.
-fn display_path(path: &str) -> String {
+pub fn display_path(path: &str) -> String {
     tscript_grammar::lossy_text(&tscript_files::name::encode(path)).into_owned()
 }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 use tscript::{DiagnosticKind, FileSystem};
-use tscript_analysis::find_script;
+use tscript_analysis::{display_path, find_script};
 
 use crate::emulator::usage::Site;
 use crate::game::Opened;
@@ -59,7 +59,7 @@ impl Files {
             let found = find_script(files, &path);
             if found.as_ref().is_none_or(|found| found.is_wrong_case) {
                 let actual = found.map(|found| without_dso(&found.path).to_owned());
-                add(&path, actual, false, Some(Site::new(script, line)));
+                add(&display_path(&path), actual, false, Some(Site::new(script, line)));
             }
         }
         let (wrong_case, missing) = bad.into_values().partition(|bad| bad.actual.is_some());

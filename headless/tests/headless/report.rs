@@ -135,7 +135,8 @@ fn paths_are_reported_as_exec_reads_them() {
         function f() { exec("lib/" @ "joined.cs"); exec("game:/lib/a.cs"); exec("lib/b.cs.dso"); }
     "#;
     let tree = Tree::new(&[("main.tscript", main), ("lib/a.cs", ""), ("lib/b.cs.dso", "")]);
+    tree.write("old.cs", b"function g() { exec(\"th\xE9.cs\"); }");
     let run = Run::of(&tree.game());
-    assert_eq!(paths(&run, "missing"), ["gone.tscript", "lib/joined.cs"]);
+    assert_eq!(paths(&run, "missing"), ["gone.tscript", "lib/joined.cs", "th\u{fffd}.cs"]);
     assert_eq!(paths(&run, "wrong_case"), [""; 0]);
 }
