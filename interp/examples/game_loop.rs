@@ -1,4 +1,4 @@
-//! A game loop: native classes, a global bound to the game, and a budget of steps for each frame.
+//! A game loop with native classes, a global that is bound to the game's state, and a step budget for each frame.
 //!
 //!     cargo run -p tscript --example game_loop
 
@@ -16,7 +16,7 @@ function Ship::onAdd(%this) {
    %this.schedule(100, plan);
 }
 
-// More work than one frame allows. The game goes on while it runs.
+// This takes more steps than one frame allows. The game continues while it runs.
 function Ship::plan(%this) {
    %start = $frame;
    for (%i = 0; %i < 3000; %i++)
@@ -101,7 +101,7 @@ fn play(output: impl Output + 'static) -> Result<()> {
     let mut owed = Duration::ZERO;
     while !vm.members(scene).is_empty() {
         frame.set(frame.get() + 1);
-        // Time that passes while events overrun their frame is made up for afterwards.
+        // Time that passes while events overrun their frame is simulated afterwards.
         owed += FRAME;
         if !vm.is_paused() {
             vm.start(Job::advance(std::mem::take(&mut owed)))?;
@@ -112,6 +112,7 @@ fn play(output: impl Output + 'static) -> Result<()> {
     Ok(())
 }
 
+#[allow(clippy::disallowed_methods)]
 fn main() -> Result<()> {
     play(|_: Level, line: &[u8]| println!("{}", String::from_utf8_lossy(line)))
 }

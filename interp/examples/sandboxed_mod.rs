@@ -1,5 +1,4 @@
-//! Mods that nobody has vetted: each gets its own interpreter, limits and policy, and one function
-//! of the game.
+//! Running untrusted mods. Each mod gets its own interpreter, with limits, a policy and one of the game's functions.
 //!
 //!     cargo run -p tscript --example sandboxed_mod
 
@@ -15,7 +14,7 @@ const MODS: [(&str, &str); 7] = [
     ("nosy", r#"function bonus(%level) { quit(); return isFile("../saves/slot1") + fileDelete("main.cs"); }"#),
 ];
 
-/// A real game would pass `Folder::new("mods/name")?` as the files.
+/// Builds the interpreter for one mod. A real game would pass `Folder::new("mods/name")?` as the files.
 fn sandbox(files: impl FileSystem + 'static) -> Result<Interpreter> {
     let mut limits = Limits::default();
     limits.steps = Some(1_000_000);

@@ -1,4 +1,4 @@
-//! Messages about a script, with their place in it.
+//! Messages about a script, and their source locations.
 
 use std::fmt;
 use std::ops::Range;
@@ -22,40 +22,43 @@ pub struct Diagnostic {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DiagnosticKind {
-    /// A script is not well formed, or uses what is forbidden.
+    /// A script could not be compiled: it has a syntax error, is nested too deeply, is an unreadable `.dso` file, or
+    /// uses a forbidden feature. A built-in that the policy refuses at run time is also reported with this kind.
     Syntax,
-    /// No function has the name that was called.
+    /// A script called a function that does not exist.
     UnknownFunction,
-    /// The object has no method of the name that was called.
+    /// A script called a method that the object does not have.
     UnknownMethod,
     /// A declaration names a class that does not exist.
     UnknownClass,
-    /// A reference finds no object.
+    /// An id, a name or a path refers to no object.
     MissingObject,
-    /// A native function got the wrong number or type of arguments.
+    /// A native function received the wrong number or type of arguments, or a typed field or a bound global was
+    /// assigned a value of the wrong type.
     Arguments,
-    /// An object could not be made, named, linked or grouped.
+    /// An object could not be created, named, linked or grouped, or is of the wrong class for an operation.
     Object,
     /// A file does not exist.
     MissingFile,
-    /// A file was found only by ignoring the case of its path.
+    /// A file was found only by ignoring the letter case of its path.
     WrongCase,
-    /// Something else went wrong with a file.
+    /// A file operation failed for another reason.
     File,
-    /// Any other warning.
+    /// Any other warning or note.
     Other,
-    /// What ended a run.
+    /// An [`Error`](crate::Error) that is neither of kind `Syntax` nor of kind `Arguments` ended a job or failed a
+    /// request.
     Fatal,
 }
 
-/// How grave a [`Diagnostic`] is.
+/// How serious a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
-    /// It works, but may surprise.
+    /// The script works, but perhaps not as its author expects.
     Note,
-    /// Something was skipped, and the script went on.
+    /// An operation was skipped, and the script continued.
     Warning,
-    /// Code could not be compiled, or the run ended.
+    /// Code could not be compiled, or a job or a request failed.
     Error,
 }
 
@@ -86,6 +89,7 @@ impl Diagnostic {
         }
     }
 
+    /// Sets the subject.
     pub(crate) fn about(mut self, subject: impl ToString) -> Diagnostic {
         self.subject = Some(subject.to_string());
         self
@@ -96,38 +100,38 @@ impl Diagnostic {
         self
     }
 
-    /// What it is about.
+    /// Returns what the diagnostic is about.
     pub fn kind(&self) -> DiagnosticKind {
         self.kind
     }
 
-    /// How grave it is.
+    /// Returns how serious the diagnostic is.
     pub fn severity(&self) -> Severity {
         self.severity
     }
 
-    /// The cause, in one line.
+    /// Returns the message, without the location or the help.
     pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// What may mend it, such as a name that is nearly the same.
+    /// Returns a hint that may fix the problem, such as a similar name that does exist.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
     }
 
-    /// The name or the path concerned.
+    /// Returns the name or the path that the diagnostic concerns, if there is one.
     pub fn subject(&self) -> Option<&str> {
         self.subject.as_deref()
     }
 
-    /// Where in a script it arose.
+    /// Returns the location in a script at which the problem arose, if there is one.
     pub fn location(&self) -> Option<&Location> {
         self.location.as_ref()
     }
 
-    /// The calls that were running, innermost first. The middle of a very deep stack is one
-    /// entry without a location, which says how many calls it stands for.
+    /// Returns the calls that were running, innermost first. The middle of a stack of more than 32 calls is replaced by
+    /// one entry that has no location and says how many calls it stands for.
     pub fn backtrace(&self) -> &[StackFrame] {
         &self.backtrace
     }
@@ -146,7 +150,7 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// A place in a script.
+/// A location in a script.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
     pub(crate) file: Arc<str>,
@@ -155,23 +159,25 @@ pub struct Location {
 }
 
 impl Location {
-    /// The file's path from the game root, or a name such as `<eval>`.
+    /// Returns the file's path from the game root, or a name such as `<eval>`.
     pub fn file(&self) -> &str {
         &self.file
     }
 
-    /// The line, counted from 1. It is 0 where a compiled script records none.
+    /// Returns the line number, counted from 1. It is 0 where a compiled script records no line.
     pub fn line(&self) -> u32 {
         self.line
     }
 
-    /// The text of the line from its start. A long line is cut some way after the place, and a place that is more
-    /// than 10,000 bytes into its line has none.
+    /// Returns the text of the line from its start, up to at most 240 bytes past the start of the location.
+    ///
+    /// The result is `None` for a compiled script, for a location more than 10,000 bytes into its line, and for the
+    /// location of a [`StackFrame`] or of a function's definition.
     pub fn source_line(&self) -> Option<&[u8]> {
         self.excerpt.as_ref().map(|(line, _)| &**line)
     }
 
-    /// The bytes of [`source_line`](Self::source_line) to point at.
+    /// Returns the range of bytes in [`source_line`](Self::source_line) that the location covers.
     pub fn columns(&self) -> Option<Range<usize>> {
         self.excerpt.as_ref().map(|(_, columns)| columns.clone())
     }
@@ -186,7 +192,7 @@ impl fmt::Display for Location {
     }
 }
 
-/// One running call.
+/// One call in a backtrace.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StackFrame {
     pub(crate) function: String,
@@ -194,12 +200,13 @@ pub struct StackFrame {
 }
 
 impl StackFrame {
-    /// The function with its namespace, or `top level` or `eval`.
+    /// Returns the function's name with its namespace, or `top level` or `eval` for code outside a function. For the
+    /// entry that replaces the middle of a deep backtrace, returns text such as `... 100 more calls`.
     pub fn function(&self) -> &str {
         &self.function
     }
 
-    /// The place that it has reached.
+    /// Returns the location that the call has reached.
     pub fn location(&self) -> Option<&Location> {
         self.location.as_ref()
     }
@@ -215,10 +222,10 @@ impl fmt::Display for StackFrame {
     }
 }
 
-/// A script's text as a message shows it: short, and without control characters.
+/// Returns a script's text in the form that messages show: truncated, and with control characters escaped.
 pub(crate) fn abbreviated(text: &[u8]) -> String {
-    const MOST_BYTES: usize = 100;
-    let start = lossy_text(&text[..text.len().min(MOST_BYTES)]);
+    const MAX_BYTES: usize = 100;
+    let start = lossy_text(&text[..text.len().min(MAX_BYTES)]);
     let mut shown = String::new();
     for character in start.chars() {
         if character.is_control() {
@@ -227,25 +234,25 @@ pub(crate) fn abbreviated(text: &[u8]) -> String {
             shown.push(character);
         }
     }
-    if text.len() > MOST_BYTES {
+    if text.len() > MAX_BYTES {
         shown.push_str("...");
     }
     shown
 }
 
-/// Suggests the candidate that `name` is most likely a slip for.
+/// Returns help that suggests the candidate of which `name` is most likely a misspelling, if any is close enough.
 pub(crate) fn suggest<T: AsRef<[u8]>>(name: &[u8], candidates: impl IntoIterator<Item = T>) -> Option<String> {
-    let most_edits = (name.len() / 3).min(3);
+    let max_edits = (name.len() / 3).min(3);
     let folded = |text: &[u8]| lossy_text(text).to_ascii_lowercase();
     let wanted = folded(name.get(..100).map_or(name, |_| &[]));
     let (_, nearest) = candidates
         .into_iter()
-        .filter(|candidate| candidate.as_ref().len().abs_diff(wanted.len()) <= most_edits)
+        .filter(|candidate| candidate.as_ref().len().abs_diff(wanted.len()) <= max_edits)
         .map(|candidate| {
             let edits = strsim::osa_distance(&wanted, &folded(candidate.as_ref()));
             (edits, candidate)
         })
-        .filter(|(edits, _)| (1..=most_edits).contains(edits) && !wanted.is_empty())
+        .filter(|(edits, _)| (1..=max_edits).contains(edits) && !wanted.is_empty())
         .map(|(edits, candidate)| (edits, abbreviated(candidate.as_ref())))
         .min()?;
     Some(format!("did you mean `{nearest}`?"))

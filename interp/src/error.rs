@@ -1,56 +1,57 @@
-//! What ends a run, or a request of the host.
+//! The error that ends a job or fails a request from the host.
 
 use std::fmt;
 
 use crate::{Diagnostic, DiagnosticKind, Severity};
 
-/// The result of anything that can fail in this crate.
+/// The result type of this crate's fallible operations.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a run or a request failed. The interpreter is still usable afterwards.
+/// The reason that a job or a request failed. The interpreter is still usable afterwards.
 #[derive(Clone, Debug)]
 pub struct Error(Box<(ErrorKind, Diagnostic)>);
 
-/// The sorts of [`Error`].
+/// The kinds of [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// A script is not well formed.
+    /// A script has a syntax error, or a `.dso` file is corrupt or of an unknown format.
     Syntax,
-    /// A file could not be read.
+    /// A file could not be read, or a path is invalid. Any [`std::io::Error`] also converts to this kind.
     File,
-    /// One of the [`Limits`](crate::Limits) was reached.
+    /// A script exceeded one of the [`Limits`](crate::Limits), or a fixed limit such as the number of object ids.
     Limit,
-    /// An [`Interrupter`](crate::Interrupter) stopped the run.
+    /// An [`Interrupter`](crate::Interrupter) stopped the job.
     Interrupted,
-    /// The host named a function, a class or an object that does not exist.
+    /// The host named a function, a method, a class, an object or a stack frame that does not exist.
     NotFound,
-    /// A native function got the wrong number or type of arguments.
+    /// The host called a native function with the wrong number or type of arguments. A script that does so gets a
+    /// warning instead.
     Argument,
     /// A script uses something that the [`Policy`](crate::Policy) forbids.
     Forbidden,
-    /// The host's own code returned this error.
+    /// The host's own code created this error with [`Error::new`].
     Host,
-    /// The host's own code panicked.
+    /// Native code panicked, such as a function, a hook or an [`Output`](crate::Output) of the host.
     Panic,
-    /// The host asked for something that cannot be done, or not now.
+    /// The host made a request that is invalid, or is not valid in the interpreter's current state.
     Usage,
 }
 
 impl Error {
-    /// An error of the host's own. Returned from a native function, it ends the run.
+    /// Creates an error of kind [`ErrorKind::Host`]. A native function can return it to end the running job.
     pub fn new(message: impl Into<String>) -> Error {
         Error::of(ErrorKind::Host, message)
     }
 
     #[cold]
     pub(crate) fn of(kind: ErrorKind, message: impl Into<String>) -> Error {
-        let sort = match kind {
+        let diagnostic_kind = match kind {
             ErrorKind::Syntax | ErrorKind::Forbidden => DiagnosticKind::Syntax,
             ErrorKind::Argument => DiagnosticKind::Arguments,
             _ => DiagnosticKind::Fatal,
         };
-        Error::from_diagnostic(kind, Diagnostic::new(sort, message))
+        Error::from_diagnostic(kind, Diagnostic::new(diagnostic_kind, message))
     }
 
     pub(crate) fn from_diagnostic(kind: ErrorKind, mut diagnostic: Diagnostic) -> Error {
@@ -63,12 +64,12 @@ impl Error {
         Error::from_diagnostic(kind, Diagnostic::new(DiagnosticKind::Syntax, error.to_string()))
     }
 
-    /// What sort of error it is.
+    /// Returns the kind of the error.
     pub fn kind(&self) -> ErrorKind {
         self.0.0
     }
 
-    /// Its message, its place in the script and the script's backtrace.
+    /// Returns the error's message, its location and the script's backtrace.
     pub fn diagnostic(&self) -> &Diagnostic {
         &self.0.1
     }

@@ -1,29 +1,32 @@
-//! What a host supplies in place of an operating system, apart from files.
+//! The output and the clock, which a host supplies in place of an operating system.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
-use crate::Diagnostic;
 use tscript_grammar::lossy_text;
 
-/// How a script meant a line.
+use crate::Diagnostic;
+
+/// The level at which a script printed a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
-    /// `echo`, and whatever else a script asks to have printed.
+    /// Ordinary output, such as that of `echo`.
     Info,
-    /// `warn`
+    /// The output of `warn`, and by default the interpreter's diagnostics.
     Warning,
-    /// `error`
+    /// The output of `error`.
     Error,
 }
 
-/// Where lines and diagnostics go. A closure of a level and a line is one.
+/// The destination of printed lines and diagnostics. Any closure that takes a [`Level`] and a line implements this
+/// trait.
 pub trait Output {
-    /// Takes a line, without its ending. It need not be UTF-8.
+    /// Receives a printed line without its final line ending. The line need not be UTF-8.
     fn print(&mut self, level: Level, line: &[u8]);
 
-    /// Takes a warning after which the script goes on. By default it is printed as one line.
+    /// Receives a diagnostic after which the script continues: a note, a warning, or a compile error in code that a
+    /// script loads. The default implementation prints it as one line at [`Level::Warning`].
     fn diagnostic(&mut self, diagnostic: &Diagnostic) {
         self.print(Level::Warning, format!("{}: {diagnostic}", diagnostic.severity()).as_bytes());
     }
@@ -35,7 +38,7 @@ impl<F: FnMut(Level, &[u8])> Output for F {
     }
 }
 
-/// An [`Output`] that keeps everything. Its clones share what they keep.
+/// An [`Output`] that stores everything that it receives. Its clones share the same storage.
 #[derive(Clone, Debug, Default)]
 pub struct Capture(Rc<RefCell<Captured>>);
 
@@ -47,22 +50,22 @@ struct Captured {
 }
 
 impl Capture {
-    /// The lines of [`Level::Info`], each with a newline.
+    /// Returns the lines printed at [`Level::Info`], each followed by a newline. Invalid UTF-8 becomes U+FFFD.
     pub fn stdout(&self) -> String {
         self.0.borrow().stdout.clone()
     }
 
-    /// The lines of the other levels.
+    /// Returns the lines printed at the other levels, each followed by a newline. Invalid UTF-8 becomes U+FFFD.
     pub fn stderr(&self) -> String {
         self.0.borrow().stderr.clone()
     }
 
-    /// The interpreter's own warnings.
+    /// Returns the diagnostics that the interpreter has reported. They are not part of [`stderr`](Self::stderr).
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         self.0.borrow().diagnostics.clone()
     }
 
-    /// Forgets all that it has kept.
+    /// Discards all stored lines and diagnostics.
     pub fn clear(&self) {
         self.0.take();
     }
@@ -70,8 +73,8 @@ impl Capture {
 
 impl Output for Capture {
     fn print(&mut self, level: Level, line: &[u8]) {
-        let kept = &mut *self.0.borrow_mut();
-        let lines = if level == Level::Info { &mut kept.stdout } else { &mut kept.stderr };
+        let captured = &mut *self.0.borrow_mut();
+        let lines = if level == Level::Info { &mut captured.stdout } else { &mut captured.stderr };
         lines.push_str(&lossy_text(line));
         lines.push('\n');
     }
@@ -81,13 +84,13 @@ impl Output for Capture {
     }
 }
 
-/// The date, for `getRealTime` and its kin. Events follow
-/// [`Interpreter::advance`](crate::Interpreter::advance) instead.
+/// The source of the date and time for built-ins such as `getRealTime`. Scheduled events do not use it: they follow the
+/// simulated time of [`Interpreter::advance`](crate::Interpreter::advance).
 pub trait Clock {
-    /// The time since 1 January 1970, UTC.
+    /// Returns the time since 1 January 1970, UTC.
     fn now(&self) -> Duration;
 
-    /// The seconds by which local time is ahead of UTC. By default, none.
+    /// Returns the number of seconds by which local time is ahead of UTC. The default implementation returns 0.
     fn utc_offset(&self) -> i32 {
         0
     }

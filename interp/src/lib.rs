@@ -1,4 +1,4 @@
-//! A TorqueScript interpreter that gives the results of four Torque engines.
+//! A TorqueScript interpreter that reproduces the results of four Torque engines.
 //!
 //! ```
 //! use tscript::Interpreter;
@@ -10,16 +10,20 @@
 //! # Ok::<(), tscript::Error>(())
 //! ```
 //!
-//! | To | See |
+//! | Goal | See |
 //! |---|---|
 //! | Choose an engine, files, output and a clock | [`Builder`], [`Engine`], [`FileSystem`], [`Output`], [`Clock`] |
-//! | Run script, whole or in slices | [`Interpreter::eval`], [`Interpreter::call`], [`Job`] |
-//! | Give scripts functions and classes | [`Interpreter::register_function`], [`Class`] |
-//! | Give scripts globals | [`Interpreter::bind_global`] |
-//! | Make and hold objects | [`NewObject`], [`Object`] |
-//! | Contain a script | [`Limits`], [`Policy`], [`Interrupter`] |
+//! | Run scripts, to completion or in slices | [`Interpreter::eval`], [`Interpreter::call`], [`Job`] |
+//! | Provide functions and classes to scripts | [`Interpreter::register_function`], [`Class`] |
+//! | Bind a global to the host's data | [`Interpreter::bind_global`] |
+//! | Create objects and keep handles to them | [`NewObject`], [`Object`] |
+//! | Restrict a script | [`Limits`], [`Policy`], [`Interrupter`] |
 //! | Change code while it runs | [`Interpreter::reload`] |
 //! | Show what went wrong | [`Error`], [`Diagnostic`] |
+//! | Debug and profile scripts | [`Debugger`], [`Interpreter::start_profile`] |
+//!
+//! The *host* is the program that embeds the interpreter. A *native* is a function or a class that is not written in
+//! TorqueScript: either a *built-in*, which this crate provides, or one that the host registers.
 
 mod api;
 mod bytecode;
@@ -47,7 +51,7 @@ pub use tscript_engines::{Engine, UnknownEngine};
 pub use tscript_files::{FileEntry, FileMetadata, FileSystem, Folder, MemoryFiles, Overlay};
 pub use vm::{Breakpoint, Debugger, Interpreter, Proceed, StopReason};
 
-/// Compiles the examples of the manual.
+/// Makes doctests of the examples in the embedding manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/embedding.md")]
 struct Manual;

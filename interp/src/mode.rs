@@ -1,7 +1,7 @@
 //! The choice of how code is run.
 
-/// How an interpreter runs code. Every mode gives the same results, so the modes other than the default exist to
-/// test the interpreter.
+/// How an interpreter runs code. Every mode produces the same results, so the modes other than the default exist only
+/// to test the interpreter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mode {

@@ -1,7 +1,13 @@
-//! What scripts may use, and how much of it.
+//! The limits on what scripts may consume, and the policy on what they may do.
 
-/// How much a script may take. Past a limit, the run ends with
-/// [`ErrorKind::Limit`](crate::ErrorKind::Limit), and the interpreter stays usable.
+use crate::{Error, ErrorKind, Result};
+
+/// The resources that scripts may use. When a script exceeds a limit, the job ends with
+/// [`ErrorKind::Limit`], and the interpreter stays usable. The exceptions are
+/// [`nesting`](Self::nesting) and [`file_bytes`](Self::file_bytes).
+///
+/// Some work and some memory are not counted, so these limits alone do not contain a hostile script. `docs/limits.md`
+/// lists the known gaps.
 ///
 /// ```
 /// use tscript::{ErrorKind, Interpreter, Limits};
@@ -14,19 +20,22 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// The steps of one job, with all that it calls. No limit by default.
+    /// The most steps that one job may take, including any jobs that its natives run. There is no limit by default.
     pub steps: Option<u64>,
-    /// The bytes of all that scripts keep. 2 GB by default.
+    /// The most bytes that scripts may keep in memory. The default is 2 GB.
     pub memory: Option<usize>,
-    /// Running calls. 20,000 by default.
+    /// The greatest depth of calls. The default is 20,000.
     pub frames: usize,
-    /// How often host and script may call each other without returning. 256 by default.
+    /// The greatest depth to which the host and scripts may call each other. The default is 256.
     pub host_depth: usize,
-    /// Levels of brackets and statements in source. 2,500 by default.
+    /// The greatest depth of nested brackets and statements in source code. The default is 2,500. Deeper code is
+    /// rejected like a syntax error, so a script that passes it to `exec` or `eval` continues.
     pub nesting: usize,
-    /// The length of one string. 256 MB by default.
+    /// The greatest length of one string, in bytes. The default is 256 MB.
     pub string_bytes: usize,
-    /// The length of one file. 64 MB by default, and fixed once the interpreter is built.
+    /// The greatest size of one file, in bytes. The default is 64 MB, and it cannot be changed once the interpreter is
+    /// built. A script that reads or writes a larger file gets a warning and continues, and a job that runs one fails
+    /// with [`ErrorKind::File`].
     pub file_bytes: usize,
 }
 
@@ -48,36 +57,36 @@ impl Default for Limits {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FileAccess {
-    /// There are no files, for the host's jobs either.
+    /// No file exists, even for a job that the host runs.
     None,
     /// Every write fails.
     ReadOnly,
     /// Writes go to memory, where scripts can read them back.
     WriteToMemory,
-    /// Whatever the file system allows.
+    /// Scripts may do whatever the file system allows.
     #[default]
     Full,
 }
 
-/// A part of the language that a [`Policy`] can refuse.
+/// A part of the language that a [`Policy`] can forbid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Feature {
     /// `for`, `while`, `do` and `foreach`.
     Loops,
-    /// Defining functions and packages.
+    /// Defining functions, including anonymous functions and those in packages.
     Functions,
     /// `new`, `singleton` and `datablock`.
     Objects,
     /// Assigning to a `$global`.
     GlobalWrites,
-    /// `eval`
+    /// Calling `eval`.
     Eval,
 }
 
 impl Feature {
-    /// Says that it is forbidden.
-    pub(crate) fn refusal(self) -> &'static str {
+    /// Returns the message of the error for using this feature when it is forbidden.
+    pub(crate) fn forbidden_message(self) -> &'static str {
         match self {
             Feature::Loops => "loops are not allowed here",
             Feature::Functions => "defining functions is not allowed here",
@@ -88,8 +97,8 @@ impl Feature {
     }
 }
 
-/// What untrusted scripts may do. The default allows everything; no script can ever open a
-/// socket or start a process.
+/// The rules on what scripts may do. The default policy allows everything. Under any policy, no built-in opens a socket
+/// or starts a process.
 ///
 /// ```
 /// use tscript::{ErrorKind, Feature, FileAccess, Interpreter, Policy};
@@ -108,18 +117,19 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// Sets what may be done with files.
+    /// Sets what scripts may do with files.
     pub fn files(self, files: FileAccess) -> Policy {
         Policy { files, ..self }
     }
 
-    /// Makes a feature an error when a script is compiled.
+    /// Forbids a feature. A script that uses it does not compile, and a call of a built-in that has the same effect,
+    /// such as `clone` or `setVariable`, ends the job. Both are errors of kind [`ErrorKind::Forbidden`].
     pub fn forbid(mut self, feature: Feature) -> Policy {
         self.add_forbidden(feature);
         self
     }
 
-    /// Leaves out a built-in, named as `quit` or `SimObject::save`.
+    /// Removes a built-in, which is named as in `quit` or `SimObject::save`.
     pub fn without_function(mut self, name: &str) -> Policy {
         self.removed.push(name.to_owned());
         self
@@ -133,15 +143,12 @@ impl Policy {
         self.forbidden.contains(&feature)
     }
 
-    /// Refuses a built-in that would do what a forbidden feature does.
-    pub(crate) fn require(&self, feature: Feature) -> crate::Result<()> {
-        if self.forbids(feature) {
-            Err(crate::Error::of(crate::ErrorKind::Forbidden, feature.refusal()))
-        } else {
-            Ok(())
-        }
+    /// Fails if a feature is forbidden. A built-in calls this before it does what that feature does.
+    pub(crate) fn require(&self, feature: Feature) -> Result<()> {
+        if self.forbids(feature) { Err(Error::of(ErrorKind::Forbidden, feature.forbidden_message())) } else { Ok(()) }
     }
 
+    /// Returns whether the policy removes the built-in that has this signature.
     pub(crate) fn removes(&self, signature: &str) -> bool {
         self.removed
             .iter()

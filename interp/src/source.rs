@@ -1,4 +1,4 @@
-//! Where code came from, so that a place in it can be shown.
+//! The source of compiled code, which is kept so that messages can show a location in it.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -10,31 +10,34 @@ use tscript_sim::Text;
 
 use crate::Location;
 
-/// An excerpt begins where its line does, so that its columns are true. A place further in than this gets none.
+/// The most bytes that an excerpt keeps before its span. An excerpt begins at the start of its line so that its columns
+/// are correct, so a span that starts further into its line gets no excerpt.
 const EXCERPT_BEFORE: usize = 10_000;
 
-/// How much of a line is kept after the place that it shows.
+/// The most bytes that an excerpt keeps from the start of its span onward.
 const EXCERPT_AFTER: usize = 240;
 
+/// The name and the text of a file or an `eval`.
 pub(crate) struct Source {
-    /// What messages call it.
+    /// The name that messages show.
     pub(crate) name: Arc<str>,
-    /// The game file that `./` starts from. For `eval`, that of its caller.
+    /// The game file to which `./` paths are relative. For an `eval`, this is the caller's file.
     pub(crate) script: Option<Arc<str>>,
-    /// `None` for a compiled file, whose spans start at their line number.
+    /// The text, or `None` for a `.dso` file. A span in a `.dso` file holds a line number as its start.
     text: Option<Text>,
     lines: OnceCell<LineIndex>,
     is_file: bool,
 }
 
 impl Source {
+    /// Returns a source that is not a file, such as the text of an `eval`.
     pub(crate) fn new(name: Arc<str>, script: Option<Arc<str>>, text: Option<Text>) -> Rc<Source> {
         Rc::new(Source { name, script, text, lines: OnceCell::new(), is_file: false })
     }
 
-    /// A game file, or something that stands for one.
+    /// Returns the source of a game file, or of a script that the host runs as if it were one.
     pub(crate) fn file(path: &str, text: Option<Text>) -> Rc<Source> {
-        // As in the engines, a compiled script goes by the path of its source.
+        // As in the engines, a compiled script is known by the path of its source file.
         let script = Some(tscript_dso::source_path(path).unwrap_or(path).into());
         Rc::new(Source { name: path.into(), script, text, lines: OnceCell::new(), is_file: true })
     }
@@ -58,12 +61,12 @@ impl Source {
         }
     }
 
-    /// A place, without the text of its line.
+    /// Returns the location of a span, without the text of its line.
     pub(crate) fn place(&self, span: Span) -> Location {
         Location { file: self.name.clone(), line: self.line(span), excerpt: None }
     }
 
-    /// A place, with the text of its line.
+    /// Returns the location of a span, with the text of its line if that is available.
     pub(crate) fn excerpt(&self, span: Span) -> Location {
         let mut location = self.place(span);
         location.excerpt = self.text.as_ref().and_then(|text| {
@@ -78,7 +81,7 @@ impl Source {
         location
     }
 
-    /// This owner's share of the memory that it takes.
+    /// Returns the memory of the text divided by the number of owners, so that summing over them counts it once.
     pub(crate) fn heap_bytes(self: &Rc<Source>) -> usize {
         self.text.as_ref().map_or(0, Text::heap_bytes) / Rc::strong_count(self)
     }

@@ -1,6 +1,6 @@
-//! Torque's patterns: `*` is any text and `?` is any byte.
+//! Torque's wildcard patterns, in which `*` matches any text and `?` matches any one byte.
 
-/// Whether the pattern covers the whole text, without regard to ASCII case.
+/// Returns whether the pattern matches the whole text, ignoring ASCII case.
 pub(crate) fn matches(pattern: &[u8], text: &[u8]) -> bool {
     let fits = |piece: &[u8], part: &[u8]| {
         let same = |(wanted, byte): (&u8, &u8)| *wanted == b'?' || wanted.eq_ignore_ascii_case(byte);
@@ -16,7 +16,7 @@ pub(crate) fn matches(pattern: &[u8], text: &[u8]) -> bool {
     };
     let (start, rest) = text.split_at(first.len());
     let (mut middle, end) = rest.split_at(middle_length);
-    // The earliest place for each piece leaves the most room for the others.
+    // Matching each piece as early as possible leaves the most room for the rest, so no backtracking is needed.
     fits(first, start)
         && fits(last, end)
         && pieces.filter(|piece| !piece.is_empty()).all(|piece| {
@@ -30,7 +30,7 @@ mod tests {
     use super::matches;
 
     #[test]
-    fn covers_the_whole_text() {
+    fn a_pattern_must_match_the_whole_text() {
         assert!(matches(b"$Pref::*", b"$pref::Video::mode"));
         assert!(matches(b"*a?c*c", b"xxABCc"));
         assert!(matches(b"**", b""));

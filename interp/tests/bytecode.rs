@@ -1,8 +1,8 @@
-//! What the compiler makes of the forms whose speed or precision matters most.
+//! Tests of the bytecode for the constructs whose speed or precision matters most.
 
 use tscript::{Dialect, Interpreter};
 
-/// The instructions of a function with this body, without the last `return ""`.
+/// Returns the instructions of a function with this body, without the final `return ""`.
 fn compiled(dialect: Dialect, body: &str) -> Vec<String> {
     let script = format!("function f(%a, %b) {{ {body} }}");
     let listing = Interpreter::builder().dialect(dialect).build().disassemble("f.cs", script.as_bytes()).unwrap();
@@ -27,7 +27,7 @@ fn operators_name_their_slots_and_the_dialect_is_in_the_conversions() {
 }
 
 #[test]
-fn a_loop_takes_one_jump_a_turn_and_an_element_builds_no_name() {
+fn a_loop_takes_one_jump_per_iteration_and_an_element_builds_no_name() {
     let instructions = compiled(Dialect::T3d3, "for (; %a < %b; %a++) $grid[%a, %b] = 0;");
     assert_eq!(instructions, ["goto 3", "$grid[%a, %b] = 0", "%a = Variable(%a + 1)", "if %a < %b goto 1"]);
 }

@@ -1,4 +1,4 @@
-//! The debugger's core and the profiler, as a host uses them.
+//! Tests of the debugger and profiler APIs, as a host uses them.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -14,17 +14,18 @@ impl<F: FnMut(&mut Interpreter, StopReason) -> Proceed> Debugger for Scripted<F>
     }
 }
 
-/// Attaches a debugger that notes something at each stop, and goes on in the ways given, the last for ever.
+/// Attaches a debugger that records the result of `note` at each stop. It proceeds as each of `actions` says in turn,
+/// and then repeats the last one.
 fn note_stops<T: 'static>(
     vm: &mut Interpreter,
-    ways: &'static [Proceed],
+    actions: &'static [Proceed],
     note: impl Fn(&mut Interpreter, StopReason) -> T + 'static,
 ) -> Rc<RefCell<Vec<T>>> {
     let notes = Rc::new(RefCell::new(Vec::new()));
     let kept = notes.clone();
     vm.attach_debugger(Scripted(move |vm: &mut Interpreter, reason| {
         kept.borrow_mut().push(note(vm, reason));
-        ways[(kept.borrow().len() - 1).min(ways.len() - 1)]
+        actions[(kept.borrow().len() - 1).min(actions.len() - 1)]
     }));
     notes
 }
@@ -33,13 +34,13 @@ fn line(vm: &mut Interpreter, _: StopReason) -> u32 {
     vm.call_stack()[0].location().unwrap().line()
 }
 
-/// The lines at which a script and its events stop, which are the same in every dialect.
+/// Returns the lines at which a script and its events stop, and checks that they are the same in every dialect.
 #[track_caller]
-fn stops(script: &str, breakpoints: &[Breakpoint], ways: &'static [Proceed]) -> Vec<u32> {
+fn stops(script: &str, breakpoints: &[Breakpoint], actions: &'static [Proceed]) -> Vec<u32> {
     let [first, others @ ..] = Dialect::ALL.map(|dialect| {
         let mut vm = Interpreter::builder().dialect(dialect).build();
         vm.register_function("viaHost(name)", "", |vm: &mut Interpreter, name: String| vm.call(&name, ())).unwrap();
-        let lines = note_stops(&mut vm, ways, line);
+        let lines = note_stops(&mut vm, actions, line);
         vm.set_breakpoints(breakpoints.to_vec());
         if breakpoints.is_empty() {
             vm.request_stop(true);
@@ -77,13 +78,13 @@ fn steps_go_in_over_and_out() {
 }
 
 #[test]
-fn a_step_goes_on_in_the_next_event() {
+fn a_step_continues_in_the_next_event() {
     let script = "function tick() {\n$ticks++;\n}\nschedule(1, 0, tick); schedule(2, 0, tick);";
     assert_eq!(stops(script, &[], &[Proceed::StepOver]), [4, 2, 2]);
 }
 
 #[test]
-fn a_line_stops_once_in_each_turn_and_never_when_it_is_skipped() {
+fn a_line_stops_once_in_each_iteration_and_never_when_it_is_skipped() {
     let run = |script, line| stops(script, &[at(line)], &[Proceed::Continue]).len();
     assert_eq!(run("for (%i = 0; %i < 3; %i++)\n$sum += %i;", 2), 3);
     assert_eq!(run("%i = 0;\nwhile (%i < 3)\n%i++;", 2), 4);

@@ -1,4 +1,4 @@
-//! What real games count on, and no recorded case covers.
+//! Tests of behaviour that real games rely on and that no recorded case covers.
 
 use tscript::{Dialect, FileSystem, Interpreter, MemoryFiles};
 
@@ -17,7 +17,7 @@ fn a_file_shares_the_locals_of_its_caller_except_in_torque3d_4() {
 }
 
 #[test]
-fn a_class_that_only_other_engines_have_gives_way_to_a_script() {
+fn a_class_that_only_other_engines_have_can_be_a_script_class() {
     for dialect in [Dialect::Tge, Dialect::T3d3, Dialect::T3d4] {
         let mut vm = Interpreter::builder().dialect(dialect).build();
         vm.eval("$native = new Array(); $native.add(a, b); $count = $native.count(); $native.delete();").unwrap();
@@ -42,7 +42,7 @@ fn torque3d_4_keeps_a_deciding_call_until_it_is_stored_or_tested() {
 }
 
 #[test]
-fn a_cleared_group_lets_each_member_go_before_it_is_deleted() {
+fn a_cleared_group_removes_each_member_before_deleting_it() {
     let setup = r#"
         function Leaf::onRemove(%this) { $log = $log @ %this.getName() @ Tree.getCount() @ " "; }
         function Tree::onObjectRemoved(%this, %leaf) { $log = $log @ "-"; }
@@ -52,7 +52,7 @@ fn a_cleared_group_lets_each_member_go_before_it_is_deleted() {
 }
 
 #[test]
-fn a_unique_name_counts_on_and_a_fixed_name_stays() {
+fn a_unique_name_increments_its_suffix_and_a_fixed_name_stays() {
     let setup = "new SimObject(Tree); new SimObject(Rock7); Tree.setNameChangeAllowed(false); Tree.setName(Bush);";
     let expression = "getUniqueName(Tree) SPC getUniqueName(Rock7) SPC getUniqueName(Bush)";
     assert_eq!(value_in(Dialect::T3d3, setup, expression), "Tree2 Rock8 Bush");

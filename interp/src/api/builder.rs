@@ -1,16 +1,18 @@
-//! Making an interpreter.
+//! Creating and configuring an interpreter.
 
 use std::rc::Rc;
+
+use tscript_engines::Rules;
+use tscript_files::{GameFiles, ReadOnly};
 
 use crate::runtime::{Host, World};
 use crate::{
     Clock, Dialect, Engine, Feature, FileAccess, FileSystem, Interpreter, Level, Limits, MemoryFiles, Mode, Output,
     Overlay, Policy,
 };
-use tscript_engines::Rules;
-use tscript_files::{GameFiles, ReadOnly};
 
-/// The settings of a new [`Interpreter`]. By default it has no files, no clock and no output.
+/// The settings for a new [`Interpreter`]. By default, the interpreter has no files and no clock, and discards its
+/// output.
 ///
 /// ```
 /// use tscript::{Capture, Dialect, FileSystem, Interpreter, MemoryFiles};
@@ -35,37 +37,37 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// Sets the engine whose results to give.
+    /// Sets the engine whose results the interpreter reproduces.
     pub fn engine(self, engine: Engine) -> Builder {
         Builder { engine, ..self }
     }
 
-    /// Sets the engine to the one that stands for a family.
+    /// Sets the engine to the one that represents a family of engines.
     pub fn dialect(self, dialect: Dialect) -> Builder {
         self.engine(dialect.into())
     }
 
-    /// How much scripts may take.
+    /// Sets the limits on the resources that scripts may use.
     pub fn limits(self, limits: Limits) -> Builder {
         Builder { limits, ..self }
     }
 
-    /// What scripts may do.
+    /// Sets the policy on what scripts may do.
     pub fn policy(self, policy: Policy) -> Builder {
         Builder { policy, ..self }
     }
 
-    /// The game's files. Scripts reach nothing else.
+    /// Sets the file system that holds the game's files. Scripts can reach no other files.
     pub fn files(self, files: impl FileSystem + 'static) -> Builder {
         Builder { files: Some(Rc::new(files)), ..self }
     }
 
-    /// Where lines and warnings go.
+    /// Sets the destination of printed lines and diagnostics.
     pub fn output(self, output: impl Output + 'static) -> Builder {
         Builder { output: Some(Box::new(output)), ..self }
     }
 
-    /// Where the date comes from. With no clock it is 1 January 2000 plus the simulated time.
+    /// Sets the source of the date and time. With no clock, the date is 1 January 2000 plus the simulated time.
     pub fn clock(self, clock: impl Clock + 'static) -> Builder {
         Builder { clock: Some(Box::new(clock)), ..self }
     }
@@ -80,7 +82,7 @@ impl Builder {
         self.mode(if plain { Mode::Plain } else { Mode::default() })
     }
 
-    /// Makes the interpreter.
+    /// Creates the interpreter.
     pub fn build(self) -> Interpreter {
         let files = self.files.and_then(|files| -> Option<Box<dyn FileSystem>> {
             match self.policy.files {
@@ -106,17 +108,17 @@ impl Default for Interpreter {
 }
 
 impl Interpreter {
-    /// An interpreter with the settings of a new [`Builder`].
+    /// Creates an interpreter with the default settings of a [`Builder`].
     pub fn new() -> Interpreter {
         Interpreter::builder().build()
     }
 
-    /// Starts the settings of an interpreter.
+    /// Returns a [`Builder`] with the default settings.
     pub fn builder() -> Builder {
         Builder::default()
     }
 
-    /// Returns the engine whose results the interpreter gives.
+    /// Returns the engine whose results the interpreter reproduces.
     pub fn engine(&self) -> Engine {
         self.world.rules.engine()
     }
@@ -126,18 +128,22 @@ impl Interpreter {
         Dialect::of_engine(self.engine())
     }
 
-    /// How much scripts may take.
+    /// Returns the current limits.
     pub fn limits(&self) -> Limits {
         self.world.budget.limits
     }
 
-    /// Changes the limits. A new limit of steps holds from the next job.
+    /// Changes the limits. A new step limit applies from the next job on. The limit on the size of files stays as it
+    /// was when the interpreter was built.
     pub fn set_limits(&mut self, limits: Limits) {
         self.world.budget.set_limits(limits);
     }
 
-    /// Forbids a feature from now on, as [`Policy::forbid`] does from the start. Functions that are
-    /// defined already keep their statements, so a game can load its own scripts and then a player's.
+    /// Forbids a feature from now on, as [`Policy::forbid`] does from the start.
+    ///
+    /// Functions that are already defined keep their statements, so a game can load its own scripts and then restrict a
+    /// player's. The built-ins that have the feature's effect, such as `eval` and `setVariable`, are refused in those
+    /// functions too.
     pub fn forbid(&mut self, feature: Feature) {
         self.world.host.policy.add_forbidden(feature);
         self.world.caches.evals.clear();

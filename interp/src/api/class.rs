@@ -1,20 +1,23 @@
-//! The host's classes.
+//! Native classes that the host defines.
 
 use std::marker::PhantomData;
 use std::rc::Rc;
 
+use tscript_engines::Linking;
 use tscript_sim::{ClassId, Value as Raw};
 
-use crate::runtime::{Hook, Receiver};
-use crate::runtime::{HostField, Storage, Subject, World};
+use super::function::parse_signature;
+use crate::runtime::{Hook, HostField, Receiver, Storage, Subject, World};
 use crate::vm::{HostFailure, host_closure};
 use crate::{Error, ErrorKind, FromValue, Interpreter, NativeMethod, Object, Result, Value};
 
-/// What a method of [`Class`] does to the class once it exists.
-type Addition = Box<dyn FnOnce(&mut Interpreter, ClassId) -> Result<()>>;
+/// A change that a method of [`Class`] has queued, to be applied once the class exists.
+type Change = Box<dyn FnOnce(&mut Interpreter, ClassId) -> Result<()>>;
 
-/// A native class, for [`Interpreter::register_class`]. Each of its objects carries a `T`, beside
-/// the data of its base classes. Scripts can add methods to it, and override them in packages.
+/// The definition of a native class, for [`Interpreter::register_class`].
+///
+/// Each object of the class holds a `T`, which is its *data*, in addition to the data of its base classes. Scripts can
+/// add methods to the class, and can override its methods in packages.
 ///
 /// ```
 /// use tscript::{Class, Interpreter};
@@ -39,51 +42,47 @@ type Addition = Box<dyn FnOnce(&mut Interpreter, ClassId) -> Result<()>>;
 pub struct Class<T = ()> {
     name: String,
     parent: String,
-    additions: Vec<Addition>,
-    /// Why it cannot be registered, found before anything is changed.
-    fault: Option<Error>,
+    changes: Vec<Change>,
+    /// The first error in the definition. It is found early so that a failed registration changes nothing.
+    error: Option<Error>,
     data: PhantomData<T>,
 }
 
 impl Class {
-    /// A class whose objects carry no data of their own.
+    /// Defines a class whose objects hold no data of their own.
     pub fn plain(name: &str) -> Class {
         Class::inheriting(name)
     }
 }
 
 impl<T: 'static> Class<T> {
-    /// A class whose objects start with what `make` gives, even if a base class makes a `T` too.
+    /// Defines a class whose objects each start with the data that `make` returns. That data replaces any `T` that a
+    /// base class would create.
     pub fn new(name: &str, make: impl Fn() -> T + 'static) -> Class<T> {
-        Class::inheriting(name).with(|world, class| world.definitions.classes[class].carry(make))
+        Class::inheriting(name).with_change(|world, class| world.definitions.classes[class].carry(make))
     }
 
-    /// A class whose fields and methods use the `T` that a base class makes, or that the host hands
-    /// over with [`NewObject::data`](crate::NewObject::data). On an object with none they do nothing.
+    /// Defines a class whose fields and methods use the `T` that a base class creates, or that the host supplies with
+    /// [`NewObject::data`](crate::NewObject::data). On an object that has no `T`, the fields read as empty and ignore
+    /// writes, and the methods return empty text without running.
     pub fn inheriting(name: &str) -> Class<T> {
-        Class {
-            name: name.to_owned(),
-            parent: "SimObject".into(),
-            additions: Vec::new(),
-            fault: None,
-            data: PhantomData,
-        }
+        Class { name: name.to_owned(), parent: "SimObject".into(), changes: Vec::new(), error: None, data: PhantomData }
     }
 
-    fn with(mut self, change: impl FnOnce(&mut World, ClassId) + 'static) -> Class<T> {
-        self.additions.push(Box::new(|vm, class| {
+    fn with_change(mut self, change: impl FnOnce(&mut World, ClassId) + 'static) -> Class<T> {
+        self.changes.push(Box::new(|vm, class| {
             change(&mut vm.world, class);
             Ok(())
         }));
         self
     }
 
-    /// Derives it from a class other than SimObject, such as SimGroup or SimDataBlock.
+    /// Sets the parent class, such as `SimGroup` or `SimDataBlock`. The default is `SimObject`.
     pub fn parent(self, parent: &str) -> Class<T> {
         Class { parent: parent.to_owned(), ..self }
     }
 
-    /// Adds a field that the data keeps.
+    /// Adds a field that is stored in the object's data, and that scripts access through `get` and `set`.
     pub fn field<V: FromValue + Into<Value>>(
         self,
         name: &str,
@@ -93,7 +92,7 @@ impl<T: 'static> Class<T> {
         self.array_field(name, 1, move |data, _| get(data), move |data, _, value| set(data, value))
     }
 
-    /// Adds a field of `count` elements. The index that the closures get is below that.
+    /// Adds an array field of `count` elements. The index that the closures receive is always less than `count`.
     pub fn array_field<V: FromValue + Into<Value>>(
         self,
         name: &str,
@@ -114,15 +113,16 @@ impl<T: 'static> Class<T> {
             }),
         };
         let name = name.to_owned();
-        self.with(move |world, class| world.add_field(class, &name, V::TYPE_NAME, count, Storage::Host(field)))
+        self.with_change(move |world, class| world.add_field(class, &name, V::TYPE_NAME, count, Storage::Host(field)))
     }
 
-    /// Adds a built-in field that the interpreter keeps as text. `type_name` is what
-    /// `getFieldType` gives; a `TypeBool` reads as 0 or 1. An inherited field that the interpreter
-    /// acts on, such as `name`, stays as it is.
+    /// Adds a built-in field of `count` elements that the interpreter stores as text.
+    ///
+    /// `type_name` is what `getFieldType` returns, and a field of type `TypeBool` reads as 0 or 1. An inherited field
+    /// that is not stored as text, such as `name` or one that [`field`](Self::field) added, is left unchanged.
     pub fn stored_field(self, name: &str, type_name: &str, count: u32, default: &str) -> Class<T> {
         let (name, type_name, default) = (name.to_owned(), type_name.to_owned(), Raw::from(default));
-        self.with(move |world, class| {
+        self.with_change(move |world, class| {
             let inherited =
                 world.heap.names.get(name.as_bytes()).and_then(|name| world.definitions.classes.field(class, name));
             if inherited.is_none_or(|field| matches!(field.storage, Storage::Text(_))) {
@@ -131,44 +131,44 @@ impl<T: 'static> Class<T> {
         })
     }
 
-    /// Takes away a built-in field that it would inherit. Scripts can still set it, as a dynamic one.
+    /// Removes a built-in field that the class would inherit. Scripts can still set it as a dynamic field.
     pub fn without_field(self, name: &str) -> Class<T> {
         let name = name.to_owned();
-        self.with(move |world, class| world.add_field(class, &name, "", 0, Storage::Withdrawn))
+        self.with_change(move |world, class| world.add_field(class, &name, "", 0, Storage::Withdrawn))
     }
 
-    /// Adds a method that acts on the data. `signature` is `name(first, second)`. One that needs
-    /// the interpreter goes through [`Interpreter::register_method`] instead.
+    /// Adds a method that acts on the object's data. `signature` has the form `name(first, second)`. For a method that
+    /// needs the interpreter, use [`Interpreter::register_method`] instead.
     pub fn method<M, F: NativeMethod<T, M>>(mut self, signature: &str, help: &str, body: F) -> Class<T> {
         let (signature, help) = (format!("{}::{signature}", self.name), help.to_owned());
-        self.fault = self.fault.or(super::function::checked(&signature).err());
+        self.error = self.error.or(parse_signature(&signature).err());
         let body = host_closure(move |vm, this, arguments| body.call(vm, this, arguments));
-        self.additions.push(Box::new(move |vm, class| {
+        self.changes.push(Box::new(move |vm, class| {
             vm.define_native(&signature, &help, F::ARITY, Receiver::OfClass(class), body)
         }));
         self
     }
 
-    /// Runs when an object has its fields and its id, before the script's `onAdd`.
+    /// Adds a hook that runs once a new object has its fields and its id, before the script's `onAdd`.
     pub fn on_add(self, hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) -> Class<T> {
-        self.with(|world, class| world.definitions.classes[class].add_hooks.push(host_hook(hook)))
+        self.with_change(|world, class| world.definitions.classes[class].add_hooks.push(host_hook(hook)))
     }
 
-    /// Runs when an object is deleted, after the script's `onRemove`.
+    /// Adds a hook that runs when an object is deleted, after the script's `onRemove`.
     pub fn on_remove(self, hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) -> Class<T> {
-        self.with(|world, class| world.definitions.classes[class].remove_hooks.push(host_hook(hook)))
+        self.with_change(|world, class| world.definitions.classes[class].remove_hooks.push(host_hook(hook)))
     }
 
-    /// Has its objects call the script's `onAdd` and `onRemove`, in every dialect.
+    /// Makes the class's objects call the script's `onAdd` and `onRemove`, in every dialect.
     pub fn script_callbacks(self) -> Class<T> {
-        self.with(|world, class| world.definitions.classes[class].has_callbacks = true)
+        self.with_change(|world, class| world.definitions.classes[class].has_callbacks = true)
     }
 
-    /// Has an object's name, `class` and `superClass` be its namespaces, in every dialect.
+    /// Makes each object's name, `class` and `superClass` act as namespaces for its methods, in every dialect.
     pub fn script_namespaces(self) -> Class<T> {
-        self.with(|world, class| {
+        self.with_change(|world, class| {
             world.link_script_classes(class);
-            world.definitions.classes[class].linking = Some(tscript_engines::Linking::Live);
+            world.definitions.classes[class].linking = Some(Linking::Live);
         })
     }
 }
@@ -181,9 +181,10 @@ fn host_hook(hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) ->
 }
 
 impl Interpreter {
-    /// Adds a class. It fails if the name is taken, the parent does not exist, or a signature is wrong.
+    /// Registers a class. This fails if the name is taken, if the parent class does not exist, if a method's signature
+    /// is invalid, or if there are already 65,536 classes.
     pub fn register_class<T>(&mut self, class: Class<T>) -> Result<()> {
-        class.fault.map_or(Ok(()), Err)?;
+        class.error.map_or(Ok(()), Err)?;
         let parent = self.world.class_named(class.parent.as_bytes());
         let parent = parent.ok_or_else(|| {
             Error::of(
@@ -192,26 +193,30 @@ impl Interpreter {
             )
         })?;
         let id = self.world.add_class(&class.name, Some(parent))?;
-        class.additions.into_iter().try_for_each(|add| add(self, id))
+        class.changes.into_iter().try_for_each(|change| change(self, id))
     }
 
-    /// Adds data, fields, methods and hooks to a class that exists, and so to those that derive
-    /// from it. Its parent stays, and objects that were made before get no data.
+    /// Adds data, fields, methods and hooks to an existing class, and thus to the classes that derive from it. The
+    /// class keeps its parent, and objects that already exist get no new data.
+    ///
+    /// This fails if the class does not exist or a method's signature is invalid. In the second case, whatever was
+    /// listed before that method is still added.
     pub fn extend_class<T>(&mut self, class: Class<T>) -> Result<()> {
         let id = self.world.class_named(class.name.as_bytes());
         let id = id.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}`", class.name)))?;
         let before = self.world.definitions.classes[id].clone();
-        let added = class.additions.into_iter().try_for_each(|add| add(self, id));
+        let outcome = class.changes.into_iter().try_for_each(|change| change(self, id));
         self.world.definitions.classes.hand_down(id, &before);
-        added
+        outcome
     }
 
-    /// Whether a native class exists.
+    /// Returns whether a native class exists.
     pub fn has_class(&self, name: &str) -> bool {
         self.world.class_named(name.as_bytes()).is_some()
     }
 
-    /// Runs when a declaration names a class that does not exist. It may register one.
+    /// Sets the fallback that runs when a declaration or [`create`](Self::create) names a class that does not exist. If
+    /// the fallback registers that class, the object is created.
     pub fn on_unknown_class(&mut self, fallback: impl Fn(&mut Interpreter, &str) -> Result<()> + 'static) {
         self.fallbacks.class = Some(Rc::new(fallback));
     }

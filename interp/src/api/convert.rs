@@ -1,28 +1,28 @@
-//! How the arguments and the result of a host's closure convert.
+//! The conversions of the arguments and the result of a host's closure.
 
 use tscript_grammar::lossy_text;
 use tscript_sim::Value as Raw;
 use tscript_sim::number::{is_blank, scan_float};
 
-use crate::runtime::Arity;
-use crate::runtime::World;
+use crate::runtime::{Arity, World};
 use crate::{Object, Result, Value};
 
-/// What the public traits are made of. Other crates can neither name nor implement it.
+/// The implementation of the public traits. Other crates can neither name nor implement these traits.
 #[allow(unreachable_pub, private_interfaces)]
 pub(super) mod sealed {
     use super::{Arity, Raw, World};
 
     pub trait Read: Sized {
-        /// Completes "it needs ...".
+        /// The description of the type that completes the message "it needs ...".
         const EXPECTED: &'static str;
-        /// What `getFieldType` calls it.
+        /// The name that `getFieldType` returns for a field of this type.
         const TYPE_NAME: &'static str;
         const ARITY: Arity = Arity::REQUIRED;
 
+        /// Converts a value, or returns `None` if it is not of this type.
         fn read(value: &Raw, world: &World) -> Option<Self>;
 
-        /// What it is when the argument is left out.
+        /// Returns the value of an omitted argument, or `None` if the argument is required.
         fn absent() -> Option<Self> {
             None
         }
@@ -31,23 +31,30 @@ pub(super) mod sealed {
     pub trait Parameter: Sized {
         const ARITY: Arity;
 
-        /// Takes its share of the arguments, or says what it expected of the first that is left.
+        /// Removes this parameter's arguments from the front of the list. On failure, the offending argument is first
+        /// in the list, and the error describes what was expected.
         fn take(arguments: &mut &[Raw], world: &World) -> Result<Self, &'static str>;
     }
 }
 
 use sealed::{Parameter, Read};
 
-/// A type that a native can take: `i32`, `u32`, `i64`, `usize`, `f32`, `f64`, `bool`, `String`,
-/// `Vec<u8>`, `[f32; N]`, [`Object`], [`Value`], or an `Option` of one of these.
+/// A type that a native function can take as a parameter: `i32`, `u32`, `i64`, `usize`, `f32`, `f64`, `bool`, `String`,
+/// `Vec<u8>`, `[f32; N]`, [`Object`], [`Value`], or an `Option` of one of these. The last parameter can also be a
+/// [`Rest`].
 ///
-/// A number must be at the start of the text, and empty text is 0. An object must exist. An
-/// `Option` may be left out, and `Option<Object>` is also `None` for "", 0 and -1. A native can take a
-/// [`Rest`] last.
+/// - A number must be at the start of the text, and empty text is 0. A `usize` must not be negative.
+/// - A `bool` is `true`, `false` or a number.
+/// - A `String` has U+FFFD in place of bytes that are not UTF-8.
+/// - An `[f32; N]` takes the first `N` words as numbers, and missing numbers are 0.
+/// - An [`Object`] must exist.
+/// - An `Option<T>` may be omitted. It is also `None` for `""`, `0` or `-1` if that is not a valid `T`, which is how
+///   scripts pass "no object".
 pub trait FromValue: Read {}
 
 impl<T: Read> FromValue for T {}
 
+/// Returns the number at the start of a value, or `None` if the value is text that is neither empty nor a number.
 fn number(value: &Raw, world: &World) -> Option<f64> {
     let is_number = value.spelled().is_none_or(|text| text.is_empty() || scan_float(text).is_some());
     is_number.then(|| Value::new(value.clone(), &world.rules.numbers).as_f64())
@@ -74,7 +81,7 @@ readers! {
     f64, "TypeF32", "a number": number;
     f32, "TypeF32", "a number": |value, world| Some(number(value, world)? as f32);
     i64, "TypeS32", "a number": |value, world| Some(number(value, world)? as i64);
-    // Scripts write masks of 32 bits both with and without a sign.
+    // Scripts write 32-bit masks both as signed and as unsigned numbers, so these two conversions wrap.
     i32, "TypeS32", "a number": |value, world| Some(i64::read(value, world)? as i32);
     u32, "TypeS32", "a number": |value, world| Some(i64::read(value, world)? as u32);
     usize, "TypeS32", "a number that is not negative": |value, world| i64::read(value, world)?.try_into().ok();
@@ -108,7 +115,7 @@ impl<const N: usize> Read for [f32; N] {
     }
 }
 
-/// All the remaining arguments of a native.
+/// A last parameter that collects all the remaining arguments of a native function.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rest<T>(pub Vec<T>);
 
@@ -139,7 +146,7 @@ impl<T: Read> Read for Option<T> {
     const ARITY: Arity = Arity::OPTIONAL;
 
     fn read(value: &Raw, world: &World) -> Option<Option<T>> {
-        // These are how scripts say "no object".
+        // Scripts use these three values to mean "no object".
         T::read(value, world).map(Some).or_else(|| matches!(&*world.text(value), b"" | b"0" | b"-1").then_some(None))
     }
 
@@ -157,9 +164,9 @@ impl<T: Read> Parameter for Rest<T> {
     }
 }
 
-/// What a native can return: anything that converts to a [`Value`], or a [`Result`] of that.
+/// A type that a native function can return: anything that converts to a [`Value`], or a [`Result`] of such a type.
 pub trait IntoResult {
-    /// The value for the script, or the error that ends its run.
+    /// Returns the value for the script, or the error that ends the job.
     fn into_result(self) -> Result<Value>;
 }
 
@@ -175,9 +182,9 @@ impl<T: Into<Value>> IntoResult for Result<T> {
     }
 }
 
-/// The arguments of a call: a tuple of things that convert to a [`Value`], or a list of values.
+/// The arguments of a call: a tuple of up to eight items that convert to a [`Value`], or a vector or slice of values.
 pub trait IntoArgs {
-    /// The values, in order.
+    /// Returns the arguments in order.
     fn into_args(self) -> Vec<Value>;
 }
 

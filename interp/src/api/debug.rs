@@ -1,5 +1,7 @@
-//! Looking into the calls that are running. A frame is an index into the call stack; `None` stands
-//! for the locals that last from one [`Interpreter::eval`] to the next.
+//! Inspecting and changing the calls that are running.
+//!
+//! A frame is identified by its index in [`Interpreter::call_stack`]. `None` stands for the locals that persist from
+//! one [`Interpreter::eval`] to the next.
 
 use tscript_grammar::lossy_text;
 use tscript_sim::{Key, Value as Raw};
@@ -8,23 +10,25 @@ use crate::runtime::{Frame, TableId};
 use crate::{Error, ErrorKind, Interpreter, Result, StackFrame, Value};
 
 impl Interpreter {
-    /// As [`backtrace`](Self::backtrace), with no call left out. An index into it names a frame.
+    /// Returns every running call of script code, innermost first. Unlike [`backtrace`](Self::backtrace), this never
+    /// omits the middle of a deep stack. An index into the result identifies a frame to [`locals`](Self::locals),
+    /// [`set_local`](Self::set_local) and [`evaluate`](Self::evaluate).
     pub fn call_stack(&self) -> Vec<StackFrame> {
         self.world.calls.script_frames().map(Frame::describe).collect()
     }
 
-    /// Where a frame of the call stack is among the VM's frames.
+    /// Converts an index into [`call_stack`](Self::call_stack) to an index into the VM's frames, which include tasks.
     fn frame_index(&self, frame: usize) -> Result<usize> {
         let frames = &self.world.calls.frames;
         let found = (0..frames.len()).rev().filter(|&at| frames[at].is_script()).nth(frame);
         found.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no frame {frame}")))
     }
 
-    /// The parameters of a frame and its other locals that are set, each named with its `%`.
-    /// Those of `None` are the locals of [`eval`](Self::eval).
+    /// Returns the names and values of a frame's parameters, and of its other locals that are set. Each name includes
+    /// its sigil. With no frame, returns the locals of [`eval`](Self::eval).
     pub fn locals(&self, frame: Option<usize>) -> Result<Vec<(String, Value)>> {
         let frame = frame.map(|frame| self.frame_index(frame)).transpose()?.map(|at| &self.world.calls.frames[at]);
-        let named = |key: &Key, value: &Raw| (lossy_text(&key.spell()).into_owned(), self.export(value.clone()));
+        let named = |key: &Key, value: &Raw| (lossy_text(&key.spell()).into_owned(), self.host_value(value.clone()));
         let mut locals = Vec::new();
         if let Some(Frame { code, base, .. }) = frame {
             for (slot, (key, value)) in code.locals.keys.iter().zip(&self.stack[*base..]).enumerate() {
@@ -38,7 +42,7 @@ impl Interpreter {
         Ok(locals)
     }
 
-    /// Sets a local of a frame, named with or without its `%`.
+    /// Sets a local of a frame, or with no frame a local of [`eval`](Self::eval). The `%` of the name is optional.
     pub fn set_local(&mut self, frame: Option<usize>, name: &str, value: impl Into<Value>) -> Result<()> {
         let value = self.world.printed(&value.into().into_raw());
         let key = self.world.intern_key(format!("%{}", name.trim_start_matches('%')).as_bytes());
@@ -57,13 +61,15 @@ impl Interpreter {
         Ok(())
     }
 
-    /// As [`eval`](Self::eval), but with the locals of a frame, and without stopping at breakpoints.
+    /// Evaluates code as [`eval`](Self::eval) does, but with the locals of a frame if one is given, and without
+    /// stopping at breakpoints.
     pub fn evaluate(&mut self, frame: Option<usize>, code: impl AsRef<[u8]>) -> Result<Value> {
         let frame = frame.map(|frame| self.frame_index(frame)).transpose()?;
-        // Its warnings are blamed on the stopped line, and must neither hide nor be hidden by that line's own.
+        // The code's warnings are attributed to the stopped line, and a line reports each warning only once. A separate
+        // record keeps the two from suppressing each other's warnings.
         let warned = std::mem::take(&mut self.world.host.warned);
         let result = self.without_debugger(|vm, _| vm.run_in_frame(frame, code.as_ref()));
         self.world.host.warned = warned;
-        result.map(|result| self.export(result))
+        result.map(|result| self.host_value(result))
     }
 }

@@ -2,10 +2,10 @@
 
 use crate::{Error, Result};
 
-/// The source of a compiled script (a `.dso` file). With the engine of
-/// [`Engine::of_dso`](crate::Engine::of_dso), the source does what the compiled script does.
+/// Returns source code for a compiled script (a `.dso` file). When it runs with the engine that
+/// [`Engine::of_dso`](crate::Engine::of_dso) returns, the source does what the compiled script does.
 ///
-/// A file that is truncated, corrupt or of an unknown format is an error, never a partial result.
+/// A file that is truncated, corrupt or of an unknown format produces an error, never a partial result.
 ///
 /// ```
 /// let error = tscript::decompile(&210_u32.to_le_bytes()).unwrap_err();

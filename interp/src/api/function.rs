@@ -1,12 +1,13 @@
-//! The host's functions, methods and globals.
+//! The functions, methods and globals that the host provides to scripts.
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
 use tscript_sim::{ObjectId, Value as Raw};
 
 use super::convert::sealed::Parameter;
-use crate::runtime::{Arity, HostClosure, HostFunction, Receiver, Signature};
-use crate::runtime::{BoundGlobal, Function, World, id_value};
+use crate::diagnostic::abbreviated;
+use crate::runtime::{Arity, BoundGlobal, Function, HostClosure, HostFunction, Receiver, Signature, World, id_value};
 use crate::vm::{HostFailure, MissingCall, host_closure};
 use crate::{DiagnosticKind, Error, ErrorKind, FromValue, Interpreter, IntoResult, Object, Result, Value};
 
@@ -26,25 +27,32 @@ pub(super) mod sealed {
         fn call(&self, vm: &mut Interpreter, this: Option<ObjectId>, arguments: &[Raw]) -> Result<Raw, HostFailure>;
     }
 
+    /// Marks the closures that take a `&mut Interpreter`, so that their impls do not overlap with the others.
     pub struct WithInterpreter;
 }
 
-/// A closure that scripts can call. It takes up to eight arguments that are [`FromValue`], after
-/// a `&mut Interpreter` if it needs one, and returns something that is [`IntoResult`].
+/// A closure that scripts can call. It takes up to eight [`FromValue`] parameters, of which the last can be a
+/// [`Rest`](crate::Rest), and returns an [`IntoResult`]. If it needs the interpreter, it takes a `&mut Interpreter`
+/// before those parameters.
+///
+/// Rust infers `Marker` from the closure's parameters.
 pub trait NativeFunction<Marker>: sealed::Function<Marker> {}
 
 impl<F: sealed::Function<Marker>, Marker> NativeFunction<Marker> for F {}
 
-/// As [`NativeFunction`], but it starts with the `&mut T` of its object.
+/// A closure that scripts can call as a method. It is like a [`NativeFunction`], but its first parameter is the
+/// `&mut T` of its object, and it cannot take the interpreter.
 pub trait NativeMethod<T, Marker>: sealed::Method<T, Marker> {}
 
 impl<F: sealed::Method<T, Marker>, T, Marker> NativeMethod<T, Marker> for F {}
 
-fn take<P: Parameter>(left: &mut &[Raw], count: usize, world: &World) -> Result<P, HostFailure> {
-    P::take(left, world).map_err(|expected| HostFailure::Argument { index: count - left.len(), expected })
+/// Converts the next parameter. `count` is the number of all arguments, from which a failure gets its index.
+fn take_argument<P: Parameter>(remaining: &mut &[Raw], count: usize, world: &World) -> Result<P, HostFailure> {
+    P::take(remaining, world).map_err(|expected| HostFailure::Argument { index: count - remaining.len(), expected })
 }
 
-pub(super) fn checked(signature: &str) -> Result<Signature<'_>> {
+/// Parses a signature, and fails unless its name and its namespace consist of letters, digits and underscores.
+pub(super) fn parse_signature(signature: &str) -> Result<Signature<'_>> {
     let parsed = Signature::parse(signature);
     let is_word =
         |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
@@ -57,11 +65,11 @@ pub(super) fn checked(signature: &str) -> Result<Signature<'_>> {
     Ok(parsed)
 }
 
-fn give(result: impl IntoResult) -> Result<Raw, HostFailure> {
+fn raw_result(result: impl IntoResult) -> Result<Raw, HostFailure> {
     result.into_result().map(Value::into_raw).map_err(HostFailure::Error)
 }
 
-/// Implements the traits for closures of these parameters and of each shorter list.
+/// Implements the sealed traits for closures with these parameters, and with each shorter list of them.
 macro_rules! closures {
     () => { closures!(@one); };
     ($first:ident $($rest:ident)*) => {
@@ -79,7 +87,7 @@ macro_rules! closures {
 
                 fn call(&self, vm: &mut Interpreter, mut arguments: &[Raw]) -> Result<Raw, HostFailure> {
                     let count = arguments.len();
-                    give(self($(take::<$parameter>(&mut arguments, count, &vm.world)?),*))
+                    raw_result(self($(take_argument::<$parameter>(&mut arguments, count, &vm.world)?),*))
                 }
             }
 
@@ -92,8 +100,8 @@ macro_rules! closures {
 
                 fn call(&self, vm: &mut Interpreter, mut arguments: &[Raw]) -> Result<Raw, HostFailure> {
                     let count = arguments.len();
-                    $(let $parameter = take::<$parameter>(&mut arguments, count, &vm.world)?;)*
-                    give(self(vm, $($parameter),*))
+                    $(let $parameter = take_argument::<$parameter>(&mut arguments, count, &vm.world)?;)*
+                    raw_result(self(vm, $($parameter),*))
                 }
             }
 
@@ -111,9 +119,9 @@ macro_rules! closures {
                     mut arguments: &[Raw],
                 ) -> Result<Raw, HostFailure> {
                     let count = arguments.len();
-                    $(let $parameter = take::<$parameter>(&mut arguments, count, &vm.world)?;)*
+                    $(let $parameter = take_argument::<$parameter>(&mut arguments, count, &vm.world)?;)*
                     let data = this.and_then(|id| vm.data_mut(Object(id)));
-                    data.map_or(Ok(Raw::EMPTY), |data| give(self(data, $($parameter),*)))
+                    data.map_or(Ok(Raw::EMPTY), |data| raw_result(self(data, $($parameter),*)))
                 }
             }
         };
@@ -132,31 +140,33 @@ pub struct UnknownCall {
 }
 
 impl UnknownCall {
-    /// What stands before `::`, which may be `Parent`.
+    /// Returns the name before `::`, which may be `Parent`, if the call has one.
     pub fn namespace(&self) -> Option<&str> {
         self.namespace.as_deref()
     }
 
-    /// The name that was called.
+    /// Returns the name that was called, without its namespace.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The object, if it was called as a method.
+    /// Returns the object, if the call is a method call.
     pub fn object(&self) -> Option<Object> {
         self.object
     }
 
-    /// The arguments, without that object.
+    /// Returns the arguments, not including the object of a method call.
     pub fn args(&self) -> &[Value] {
         &self.args
     }
 }
 
 impl Interpreter {
-    /// Adds or replaces a function. `signature` is `name(first, second)` or `Space::name(first)`;
-    /// messages and help show it. With the wrong arguments it does not run: a script gets a warning
-    /// and goes on, and the host gets [`ErrorKind::Argument`].
+    /// Adds or replaces a function. `signature` has the form `name(first, second)` or `Space::name(first)`, and is
+    /// shown in messages and in help.
+    ///
+    /// If a call has the wrong arguments, the closure does not run. A calling script then gets a warning and continues,
+    /// and a calling host gets [`ErrorKind::Argument`].
     ///
     /// ```
     /// use tscript::{Interpreter, Object, Rest};
@@ -179,8 +189,8 @@ impl Interpreter {
         )
     }
 
-    /// Adds or replaces a method of a native class or of any other namespace. `signature` is
-    /// `Class::name(first, second)`, and the closure takes the [`Object`] before those.
+    /// Adds or replaces a method of a native class or of any other namespace. `signature` has the form
+    /// `Class::name(first, second)`, and the closure takes the [`Object`] before those parameters.
     pub fn register_method<M, F: NativeFunction<M>>(&mut self, signature: &str, help: &str, body: F) -> Result<()> {
         let (Some(namespace), Some(least)) = (Signature::parse(signature).namespace, F::ARITY.least.checked_sub(1))
         else {
@@ -191,7 +201,7 @@ impl Interpreter {
         };
         let receiver = self.world.class_named(namespace.as_bytes()).map_or(Receiver::Any, Receiver::OfClass);
         let body = host_closure(move |vm, this, arguments| {
-            let arguments: smallvec::SmallVec<[Raw; 6]> =
+            let arguments: SmallVec<[Raw; 6]> =
                 this.map(id_value).into_iter().chain(arguments.iter().cloned()).collect();
             body.call(vm, &arguments).map_err(|failure| match failure {
                 HostFailure::Argument { index, expected } => {
@@ -216,12 +226,12 @@ impl Interpreter {
     }
 
     fn define(&mut self, signature: &str, function: Function) -> Result<()> {
-        self.world.definitions.define(&mut self.world.heap.names, &checked(signature)?, function);
+        self.world.definitions.define(&mut self.world.heap.names, &parse_signature(signature)?, function);
         Ok(())
     }
 
-    /// Gives the function `name` or `Space::name` a second name. That keeps this definition when
-    /// the first name is defined anew, so a native can wrap a script's function.
+    /// Adds a second name for the function `name` or `Space::name`. The alias keeps the current definition when the
+    /// first name is redefined, so a native function can wrap a script function.
     pub fn alias_function(&mut self, name: &str, alias: &str) -> Result<()> {
         let Signature { namespace, name: bare, .. } = Signature::parse(name);
         let found = self.world.function(namespace.map(str::as_bytes), bare.as_bytes());
@@ -229,29 +239,33 @@ impl Interpreter {
         self.define(alias, self.world.definitions.namespaces.definition(found).function.clone())
     }
 
-    /// Answers calls of what does not exist. If it gives `None`, the usual warning follows.
+    /// Sets the fallback that handles calls of functions and methods that do not exist. The value that it returns is
+    /// the result of the call. If it returns `None`, the interpreter reports its usual warning.
     pub fn on_unknown_function(
         &mut self,
         fallback: impl Fn(&mut Interpreter, &UnknownCall) -> Result<Option<Value>> + 'static,
     ) {
         self.fallbacks.function = Some(Rc::new(move |vm, MissingCall { namespace, name, this, arguments }| {
-            let args = arguments.into_iter().map(|argument| vm.export(argument)).collect();
+            let args = arguments.into_iter().map(|argument| vm.host_value(argument)).collect();
             let answer = fallback(vm, &UnknownCall { namespace, name, object: this.map(Object), args })?;
             Ok(answer.map(Value::into_raw))
         }));
     }
 
-    /// The value of a global, named with or without its `$`. It is empty if it was never set.
+    /// Returns the value of a global, whose `$` is optional. The value is empty if the global was never set, or if it
+    /// is bound and its getter panics.
     pub fn global(&self, name: &str) -> Value {
-        self.export(self.world.global(name.as_bytes()).ok().flatten().unwrap_or_default())
+        self.host_value(self.world.global(name.as_bytes()).ok().flatten().unwrap_or_default())
     }
 
-    /// Sets a global. That can only fail if it is bound, and its setter panics.
+    /// Sets a global, whose `$` is optional. This fails only if the global is bound and the host's code panics while it
+    /// is being set.
     pub fn set_global(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
         self.world.set_global(name.as_bytes(), self.world.printed(&value.into().into_raw()))
     }
 
-    /// Makes a global stand for something that the host keeps.
+    /// Binds a global to data that the host owns, so that reading it calls `get` and assigning to it calls `set`. A
+    /// value that does not convert to `T` causes a warning, and `set` is not called.
     ///
     /// ```
     /// use std::{cell::Cell, rc::Rc};
@@ -274,7 +288,7 @@ impl Interpreter {
         let set = move |world: &mut World, value: &Raw| match T::read(value, world) {
             Some(value) => set(value),
             None => {
-                let given = crate::diagnostic::abbreviated(&world.text(value));
+                let given = abbreviated(&world.text(value));
                 world.warn(DiagnosticKind::Arguments, format!("`{shown}` takes {}, not \"{given}\"", T::EXPECTED));
             }
         };

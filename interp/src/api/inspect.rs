@@ -1,15 +1,14 @@
-//! Lists of what an interpreter holds, for consoles and tools.
+//! Listing what an interpreter holds, for consoles and other tools.
 
 use std::time::Duration;
 
 use tscript_grammar::lossy_text;
 use tscript_sim::Definition;
 
-use crate::runtime::{Action, Function, Subject};
-use crate::runtime::{Arity, Callable};
+use crate::runtime::{Action, Arity, Callable, Function, Subject};
 use crate::{Interpreter, Location, Object, Value};
 
-/// A function or a method.
+/// A description of a function or a method.
 #[derive(Clone, Debug)]
 pub struct FunctionInfo {
     name: String,
@@ -23,58 +22,60 @@ pub struct FunctionInfo {
 }
 
 impl FunctionInfo {
-    /// Its name, without the namespace.
+    /// Returns the function's name, without its namespace.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Its namespace or class.
+    /// Returns the function's namespace or class, if it has one.
     pub fn namespace(&self) -> Option<&str> {
         self.namespace.as_deref()
     }
 
-    /// The package that defines it.
+    /// Returns the package that defines the function, if there is one.
     pub fn package(&self) -> Option<&str> {
         self.package.as_deref()
     }
 
-    /// Its full name and its parameters.
+    /// Returns the function's full name and its parameters.
     pub fn signature(&self) -> &str {
         &self.signature
     }
 
-    /// A native's line of help.
+    /// Returns a native function's line of help. For a script function, the text is empty.
     pub fn help(&self) -> &str {
         &self.help
     }
 
-    /// A built-in's heading in the library reference.
+    /// Returns the heading under which the library reference lists a built-in, or `None` for any other function.
     pub fn section(&self) -> Option<&str> {
         self.section
     }
 
-    /// Whether it is a built-in or the host's.
+    /// Returns whether the function is a built-in or was registered by the host.
     pub fn is_native(&self) -> bool {
         self.location.is_none()
     }
 
-    /// The fewest arguments that it takes, without a native method's object.
+    /// Returns the fewest arguments that the function accepts, not counting a native method's object. For a script
+    /// function, this is 0.
     pub fn min_args(&self) -> usize {
         self.arity.least
     }
 
-    /// The most arguments that it takes, if there is a limit.
+    /// Returns the most arguments that the function accepts, not counting a native method's object. The result is
+    /// `None` if there is no limit, as for every script function.
     pub fn max_args(&self) -> Option<usize> {
         self.arity.most
     }
 
-    /// Where a script defined it.
+    /// Returns the location of a script function's definition, or `None` for a native function.
     pub fn location(&self) -> Option<&Location> {
         self.location.as_ref()
     }
 }
 
-/// A field of an object, or one element of it.
+/// A field of an object, or one element of an array field.
 #[derive(Clone, Debug)]
 pub struct FieldInfo {
     name: String,
@@ -83,23 +84,23 @@ pub struct FieldInfo {
 }
 
 impl FieldInfo {
-    /// Its name, as [`Interpreter::field`] takes it.
+    /// Returns the field's name, in the form that [`Interpreter::field`] accepts.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Its value.
+    /// Returns the field's value.
     pub fn value(&self) -> &Value {
         &self.value
     }
 
-    /// Whether a script added it; otherwise its class has it.
+    /// Returns whether the field was added to this object, as opposed to being built into its class.
     pub fn is_dynamic(&self) -> bool {
         self.is_dynamic
     }
 }
 
-/// A package that is defined.
+/// A description of a package that has been defined.
 #[derive(Clone, Debug)]
 pub struct PackageInfo {
     name: String,
@@ -107,18 +108,18 @@ pub struct PackageInfo {
 }
 
 impl PackageInfo {
-    /// Its name.
+    /// Returns the package's name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Whether its functions are in effect.
+    /// Returns whether the package is active, so that its functions are in effect.
     pub fn is_active(&self) -> bool {
         self.is_active
     }
 }
 
-/// An event that is pending.
+/// A description of a pending event.
 #[derive(Clone, Debug)]
 pub struct EventInfo {
     id: u32,
@@ -128,22 +129,22 @@ pub struct EventInfo {
 }
 
 impl EventInfo {
-    /// The number that `cancel` takes.
+    /// Returns the event's id, which scripts pass to `cancel`.
     pub fn id(&self) -> u32 {
         self.id
     }
 
-    /// How long it is until it runs.
+    /// Returns the simulated time that remains until the event runs.
     pub fn delay(&self) -> Duration {
         self.delay
     }
 
-    /// The object whose deletion would cancel it.
+    /// Returns the object whose deletion would cancel the event, if there is one.
     pub fn object(&self) -> Option<Object> {
         self.object
     }
 
-    /// The call that it will make, for people to read.
+    /// Returns a human-readable description of what the event will do.
     pub fn description(&self) -> &str {
         &self.description
     }
@@ -176,7 +177,7 @@ impl Interpreter {
         }
     }
 
-    /// Every function and method, those of packages that are not active included.
+    /// Returns every function and method, including those of inactive packages.
     pub fn functions(&self) -> Vec<FunctionInfo> {
         self.world.definitions.namespaces.definitions().map(|definition| self.describe_function(definition)).collect()
     }
@@ -186,29 +187,29 @@ impl Interpreter {
         Some(self.world.definitions.namespaces.definition(self.world.function(namespace.as_deref(), &name)?))
     }
 
-    /// What a call of `name` or `Space::name` would run.
+    /// Returns the function that a call of `name` or `Space::name` would run.
     pub fn function(&self, name: &str) -> Option<FunctionInfo> {
         self.definition_named(name).map(|definition| self.describe_function(definition))
     }
 
-    /// The bytecode of the script function `name` or `Space::name`, as
-    /// [`disassemble`](Self::disassemble) gives it.
+    /// Returns the bytecode of the script function `name` or `Space::name`, in the format of
+    /// [`disassemble`](Self::disassemble). The result is `None` if the function is native or does not exist.
     pub fn disassemble_function(&self, name: &str) -> Option<String> {
         let Function::Script(code) = &self.definition_named(name)?.function else { return None };
         Some(code.disassemble(&self.world.rules.numbers))
     }
 
-    /// Whether `name` or `Space::name` can be called.
+    /// Returns whether a call of `name` or `Space::name` would find a function, without the help of a fallback.
     pub fn has_function(&self, name: &str) -> bool {
         self.definition_named(name).is_some()
     }
 
-    /// Whether an object has a method.
+    /// Returns whether an object has a method of this name.
     pub fn has_method(&self, object: Object, name: &str) -> bool {
         self.world.method_named(object.0, name.as_bytes()).is_some()
     }
 
-    /// The namespaces in which an object's methods are looked for, in that order.
+    /// Returns the namespaces that are searched for an object's methods, in search order.
     pub fn namespaces(&self, object: Object) -> Vec<String> {
         let chain = self
             .world
@@ -223,7 +224,7 @@ impl Interpreter {
             .collect()
     }
 
-    /// An object's built-in fields, and then its dynamic ones.
+    /// Returns an object's built-in fields, followed by its dynamic fields. The list is empty for a deleted object.
     pub fn fields(&self, object: Object) -> Vec<FieldInfo> {
         let Some(found) = self.world.heap.objects.get(object.0) else { return Vec::new() };
         let mut fields = Vec::new();
@@ -235,35 +236,35 @@ impl Interpreter {
                     format!("{}[{index}]", lossy_text(field.name.text()))
                 };
                 let value = self.world.read_builtin(Subject::Registered(object.0), &field, index as i32);
-                fields.push(FieldInfo { name, value: self.export(value.unwrap_or_default()), is_dynamic: false });
+                fields.push(FieldInfo { name, value: self.host_value(value.unwrap_or_default()), is_dynamic: false });
             }
         }
         fields.extend(found.fields.iter().map(|(key, value)| FieldInfo {
             name: lossy_text(&key.spell()).into_owned(),
-            value: self.export(value.clone()),
+            value: self.host_value(value.clone()),
             is_dynamic: true,
         }));
         fields
     }
 
-    /// The name of every native class.
+    /// Returns the name of every native class.
     pub fn classes(&self) -> Vec<String> {
         self.world.definitions.classes.iter().map(|class| lossy_text(class.name.text()).into_owned()).collect()
     }
 
-    /// Every object, by id.
+    /// Returns every object, sorted by id.
     pub fn objects(&self) -> Vec<Object> {
         let mut objects: Vec<_> = self.world.heap.objects.iter().map(|object| Object(object.id())).collect();
         objects.sort_unstable();
         objects
     }
 
-    /// The name, with its `$`, of every global that is set.
+    /// Returns the name of every global that is set or bound. Each name includes its `$`.
     pub fn globals(&self) -> Vec<String> {
         self.world.heap.global_keys().map(|key| lossy_text(&key.spell()).into_owned()).collect()
     }
 
-    /// The active packages in the order of their activation, and then the others.
+    /// Returns the active packages in the order of their activation, followed by the inactive ones.
     pub fn packages(&self) -> Vec<PackageInfo> {
         let namespaces = &self.world.definitions.namespaces;
         let inactive = namespaces.defined_packages().filter(|name| !namespaces.is_active(name)).cloned();
@@ -275,14 +276,14 @@ impl Interpreter {
         .collect()
     }
 
-    /// The pending events, in the order in which they will run.
+    /// Returns the pending events, in the order in which they will run.
     pub fn events(&self) -> Vec<EventInfo> {
         let world = &self.world;
         let describe = |(id, event): (tscript_sim::EventId, &tscript_sim::Event<Action>)| {
             let description = match &event.action {
                 Action::Function(name, arguments, _) | Action::Method(name, arguments, _) => {
                     let arguments: Vec<_> =
-                        arguments.iter().map(|argument| format!("{:?}", self.export(argument.clone()))).collect();
+                        arguments.iter().map(|argument| format!("{:?}", self.host_value(argument.clone()))).collect();
                     let owner = event.owner.filter(|_| matches!(event.action, Action::Method(..)));
                     format!(
                         "{}{}({})",

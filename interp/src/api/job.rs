@@ -1,4 +1,4 @@
-//! Work for the interpreter, and running it a slice at a time.
+//! Jobs, which are the units of work that the host runs, either to completion or in slices.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,12 +8,11 @@ use tscript_grammar::lossy_text;
 use tscript_sim::{Text, Value as Raw};
 
 use crate::compiler::Selection;
-use crate::runtime::World;
-use crate::runtime::{Action, Advance, id_value};
-use crate::runtime::{Callable, Env, Step, Task};
+use crate::runtime::{Action, Advance, Callable, Env, Step, Task, World, id_value};
 use crate::{Error, ErrorKind, Interpreter, IntoArgs, Object, Result, Value};
 
-/// Something to run, whole with [`Interpreter::run`] or in slices with [`Interpreter::start`].
+/// A unit of work for the interpreter. [`Interpreter::run`] runs a job to completion, and [`Interpreter::start`]
+/// prepares it to run in slices.
 ///
 /// ```
 /// use tscript::{Interpreter, Job, Progress};
@@ -43,37 +42,41 @@ enum Work {
     Advance(Duration),
 }
 
-fn raw(args: impl IntoArgs) -> Vec<Raw> {
+fn raw_args(args: impl IntoArgs) -> Vec<Raw> {
     args.into_args().into_iter().map(Value::into_raw).collect()
 }
 
 impl Job {
-    /// Runs a file of the game. If it has a syntax error, none of it runs.
+    /// Creates a job that runs one of the game's script files. If the file has a syntax error, none of it runs.
     pub fn file(path: &str) -> Job {
         Job(Work::File(path.to_owned()))
     }
 
-    /// Runs a script as if it were the file `name`.
+    /// Creates a job that runs `script` as if it were the file `name`.
     pub fn source(name: &str, script: impl Into<Vec<u8>>) -> Job {
         Job(Work::Source(name.to_owned(), script.into()))
     }
 
-    /// Runs statements, or gives the value of an expression. Its `%locals` last until the next one.
+    /// Creates a job that runs statements or evaluates an expression. Its result is the value of the expression or of a
+    /// `return`. All such jobs of an interpreter share one set of `%locals`, which persist between them.
     pub fn eval(code: impl AsRef<[u8]>) -> Job {
         Job(Work::Eval(code.as_ref().into()))
     }
 
-    /// Calls `name` or `Space::name`.
+    /// Creates a job that calls the function `name` or `Space::name`. Running or starting it fails with
+    /// [`ErrorKind::NotFound`] if there is no such function and no [fallback](Interpreter::on_unknown_function).
     pub fn call(name: &str, args: impl IntoArgs) -> Job {
-        Job(Work::Call(name.into(), raw(args)))
+        Job(Work::Call(name.into(), raw_args(args)))
     }
 
-    /// Calls a method.
+    /// Creates a job that calls a method of an object. Running or starting it fails with [`ErrorKind::NotFound`] if the
+    /// object has been deleted, or if there is no such method and no [fallback](Interpreter::on_unknown_function).
     pub fn method(object: Object, name: &str, args: impl IntoArgs) -> Job {
-        Job(Work::Method(object, name.into(), raw(args)))
+        Job(Work::Method(object, name.into(), raw_args(args)))
     }
 
-    /// Lets simulated time pass and runs the events that fall due, unless a script quits.
+    /// Creates a job that advances simulated time and runs the events that become due. It ends early if a script calls
+    /// `quit`.
     pub fn advance(time: Duration) -> Job {
         Job(Work::Advance(time))
     }
@@ -84,9 +87,9 @@ impl Job {
 
     fn first_step(self, env: &mut Env<World>) -> Result<Step> {
         Ok(match self.0 {
-            Work::File(path) => Step::Run(env.code_of_file(&path, Selection::All)?, None),
-            Work::Reload(path) => Step::Run(env.code_to_reload(&path)?, None),
-            Work::Source(name, script) => Step::Run(env.code_of_source(&name, &script, Selection::All)?, None),
+            Work::File(path) => Step::Run(env.load_file(&path, Selection::All)?, None),
+            Work::Reload(path) => Step::Run(env.load_for_reload(&path)?, None),
+            Work::Source(name, script) => Step::Run(env.load_source(&name, &script, Selection::All)?, None),
             Work::Eval(code) => env.host_eval_step(code, None)?,
             Work::Call(name, args) => Step::Call(Callable::qualified(name), args.into()),
             Work::Method(Object(id), name, args) => {
@@ -104,16 +107,16 @@ impl Job {
     }
 }
 
-/// How far [`Interpreter::resume`] got.
+/// The state of a job after [`Interpreter::resume`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Progress {
-    /// The steps ran out. [`Interpreter::location`] says where.
+    /// The job used up its steps and is paused. [`Interpreter::location`] returns where.
     Paused,
-    /// The job ended with this result.
+    /// The job finished with this result.
     Done(Value),
 }
 
-/// Stops a run from another thread.
+/// A handle that can stop an interpreter's running job from another thread.
 ///
 /// ```
 /// use tscript::{ErrorKind, Interpreter};
@@ -127,19 +130,19 @@ pub enum Progress {
 pub struct Interrupter(Arc<AtomicBool>);
 
 impl Interrupter {
-    /// Ends the running job, or else the next one, with [`ErrorKind::Interrupted`].
+    /// Ends the running job with [`ErrorKind::Interrupted`]. If no job is running, the request applies to the next one.
     pub fn interrupt(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    /// Takes back a request that no job has met.
+    /// Withdraws a request that has not yet interrupted a job.
     pub fn reset(&self) {
         self.0.store(false, Ordering::Relaxed);
     }
 }
 
 impl Interpreter {
-    /// The task of a job, unless it calls what does not exist.
+    /// Returns the task that runs a job, or an error if the job calls something that does not exist.
     fn prepare_job(&mut self, job: Job) -> Result<Box<dyn Task>> {
         let world = &self.world;
         let missing = match &job.0 {
@@ -161,20 +164,22 @@ impl Interpreter {
         if let Some(message) = missing.filter(|_| self.fallbacks.function.is_none()) {
             return Err(Error::of(ErrorKind::NotFound, message));
         }
-        // Each line at a console is the same place, but its warnings are news.
+        // All lines typed at a console have the same location, so their warnings would be dropped as repeats.
         if matches!(job.0, Work::Eval(_)) && !self.is_running() {
             self.world.host.forget_warnings();
         }
         Ok(job.into_task())
     }
 
-    /// Runs a job to its end. This also works inside a native, and while another job is paused.
+    /// Runs a job to completion, and returns its result. This also works inside a native, and while another job is
+    /// paused.
     pub fn run(&mut self, job: Job) -> Result<Value> {
         let task = self.prepare_job(job)?;
-        self.run_task(task).map(|result| self.export(result))
+        self.run_task(task).map(|result| self.host_value(result))
     }
 
-    /// Makes a job the one that [`resume`](Self::resume) runs. There can be one at a time.
+    /// Prepares a job for [`resume`](Self::resume), without running any of it. This fails with [`ErrorKind::Usage`] if
+    /// another job is running or paused.
     pub fn start(&mut self, job: Job) -> Result<()> {
         if self.started.is_some() || self.is_running() {
             return Err(Error::of(ErrorKind::Usage, "a job cannot be started while another is running or paused"));
@@ -184,40 +189,45 @@ impl Interpreter {
         Ok(())
     }
 
-    /// Runs the started job for about this many steps. One step is one instruction, and built-ins
-    /// pay for their bytes. A pause waits until any native that has called script returns.
+    /// Runs the started job for about this many steps. This fails with [`ErrorKind::Usage`] if no job is paused.
+    ///
+    /// A step is one instruction, and a built-in also costs steps for the bytes that it processes. If one of the host's
+    /// natives has called the running script code, the pause waits until that native returns.
     pub fn resume(&mut self, steps: u64) -> Result<Progress> {
         let Some(mut job) = self.started.filter(|_| !self.is_running()) else {
             return Err(Error::of(ErrorKind::Usage, "no job is paused"));
         };
         let outcome = self.continue_job(&mut job, Some(steps));
         self.started = matches!(outcome, Ok(None)).then_some(job);
-        Ok(outcome?.map_or(Progress::Paused, |result| Progress::Done(self.export(result))))
+        Ok(outcome?.map_or(Progress::Paused, |result| Progress::Done(self.host_value(result))))
     }
 
-    /// Whether there is a job to resume.
+    /// Returns whether there is a job to resume. The result is false while any job is running.
     pub fn is_paused(&self) -> bool {
         self.started.is_some() && !self.is_running()
     }
 
-    /// Drops the paused job, if there is one. What it has done stays done.
+    /// Discards the paused job, if there is one, without undoing its effects. This does nothing while any job is
+    /// running.
     pub fn abort(&mut self) {
         if let Some(job) = self.started.take_if(|_| self.depth == 0) {
             self.unwind(&job);
         }
     }
 
-    /// The steps of all jobs so far.
+    /// Returns the total number of steps that all jobs have taken.
     pub fn steps(&self) -> u64 {
         self.world.budget.steps
     }
 
-    /// A handle with which another thread can stop a run.
+    /// Returns a handle with which another thread can stop the running job.
     pub fn interrupter(&self) -> Interrupter {
         Interrupter(self.interrupt.clone())
     }
 
-    /// Runs a job as an event, after some simulated time. Gives the id that scripts can `cancel`.
+    /// Schedules a job as an event that runs after a delay in simulated time, which is rounded down to milliseconds.
+    /// Returns the event's id, which scripts can pass to `cancel`. The event of a [`Job::method`] is cancelled if its
+    /// object is deleted.
     pub fn schedule(&mut self, delay: Duration, job: Job) -> u32 {
         let (owner, action) = match job.0 {
             Work::Method(object, name, args) => (Some(object.0), Action::Method(name, args.into(), None)),

@@ -1,4 +1,4 @@
-//! The public API, split by task. Most of it is methods of [`Interpreter`](crate::Interpreter).
+//! The public API, in one module for each topic. Most of it consists of methods of [`Interpreter`](crate::Interpreter).
 
 mod builder;
 mod class;

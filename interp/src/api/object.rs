@@ -1,4 +1,4 @@
-//! Objects as the host makes, finds and changes them.
+//! Creating, finding and changing objects from the host.
 
 use std::any::Any;
 use std::fmt;
@@ -10,13 +10,13 @@ use tscript_sim::{ObjectId, Value as Raw};
 use crate::runtime::{Container, DeclarationStart, Deletion, Registration, Subject, split_element};
 use crate::{Error, ErrorKind, Interpreter, Result, Value};
 
-/// A handle of an object. Ids are never used again, so a handle of a deleted object finds
-/// nothing: see [`Interpreter::exists`].
+/// A handle to an object. Ids are never reused, so the handle of a deleted object refers to nothing. See
+/// [`Interpreter::exists`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Object(pub(crate) ObjectId);
 
 impl Object {
-    /// The number by which scripts know it.
+    /// Returns the id by which scripts refer to the object.
     pub fn id(self) -> u32 {
         self.0.get()
     }
@@ -34,7 +34,7 @@ impl fmt::Debug for Object {
     }
 }
 
-/// What [`Interpreter::create`] makes, as a script's `new` would.
+/// A description of an object, which [`Interpreter::create`] creates as a script's `new` would.
 ///
 /// ```
 /// use tscript::{Interpreter, NewObject};
@@ -56,36 +56,36 @@ pub struct NewObject {
 }
 
 impl NewObject {
-    /// An object of a native class.
+    /// Describes an object of the native class `class`.
     pub fn new(class: &str) -> NewObject {
         NewObject { class: class.to_owned(), name: String::new(), fields: Vec::new(), data: Vec::new(), group: None }
     }
 
-    /// Gives it a name.
+    /// Sets the object's name.
     pub fn name(self, name: &str) -> NewObject {
         NewObject { name: name.to_owned(), ..self }
     }
 
-    /// Sets a field before `onAdd` runs. An element is named as `slot[2]`.
+    /// Sets a field before `onAdd` runs. An array element is named as in `slot[2]`.
     pub fn field(mut self, name: &str, value: impl Into<Value>) -> NewObject {
         self.fields.push((name.to_owned(), value.into()));
         self
     }
 
-    /// Hands over data that exists already, in place of what its class would make of that type.
+    /// Supplies data for the object. It replaces any data of the same type that the class would create.
     pub fn data(mut self, data: impl Any) -> NewObject {
         self.data.push(Box::new(data));
         self
     }
 
-    /// Puts it in a group or a set.
+    /// Adds the object to a group or a set when it is created.
     pub fn group(self, group: Object) -> NewObject {
         NewObject { group: Some(group), ..self }
     }
 }
 
 impl Interpreter {
-    /// Makes an object, and runs its hooks and `onAdd`.
+    /// Creates an object, and runs its hooks and its `onAdd` callback.
     pub fn create(&mut self, new: NewObject) -> Result<Object> {
         let class = self.class_or_fallback(new.class.as_bytes())?;
         let class =
@@ -107,11 +107,13 @@ impl Interpreter {
         Ok(object)
     }
 
+    /// Sets the data and the fields of the object that is being declared, and registers it. The returned task runs its
+    /// hooks and callbacks.
     fn initialize(&mut self, new: NewObject) -> Result<Registration> {
         for data in new.data {
-            if let Some(kept) = self.world.subject_mut(Subject::New).map(|object| &mut object.extras_mut().data) {
-                kept.retain(|made| (**made).type_id() != (*data).type_id());
-                kept.push(data);
+            if let Some(all_data) = self.world.subject_mut(Subject::New).map(|object| &mut object.extras_mut().data) {
+                all_data.retain(|existing| (**existing).type_id() != (*data).type_id());
+                all_data.push(data);
             }
         }
         for (name, value) in new.fields {
@@ -127,86 +129,90 @@ impl Interpreter {
             .ok_or_else(|| Error::of(ErrorKind::NotFound, format!("object {object} has been deleted")))
     }
 
-    /// Deletes an object with all that it owns, as its `delete` does.
+    /// Deletes an object and everything that it owns, as its `delete` method does. `RootGroup` is never deleted.
     pub fn delete(&mut self, object: Object) -> Result<()> {
         self.run_task(Box::new(Deletion::of(self.require_object(object)?))).map(drop)
     }
 
-    /// The object of an id, a name or a path.
+    /// Returns the object that an id, a name or a path refers to.
     pub fn find(&self, reference: &str) -> Option<Object> {
         self.world.find(&Raw::from(reference)).map(Object)
     }
 
-    /// The object of an [`Object::id`], if it exists.
+    /// Returns the object that has this [`Object::id`], if it exists.
     pub fn object(&self, id: u32) -> Option<Object> {
         ObjectId::new(id).map(Object).filter(|&object| self.exists(object))
     }
 
-    /// RootGroup.
+    /// Returns `RootGroup`, the root of the tree of groups.
     pub fn root(&self) -> Object {
         Object(ObjectId::ROOT)
     }
 
-    /// Whether an object has not been deleted.
+    /// Returns whether an object still exists.
     pub fn exists(&self, object: Object) -> bool {
         self.world.heap.objects.get(object.0).is_some()
     }
 
-    /// An object's name, if it has one.
+    /// Returns the object's name, or `None` if it has no name or has been deleted.
     pub fn name(&self, object: Object) -> Option<String> {
         Some(lossy_text(self.world.heap.objects.get(object.0)?.name()?.text()).into_owned())
     }
 
-    /// An object's native class.
+    /// Returns the name of the object's native class, or `None` if the object has been deleted.
     pub fn class_name(&self, object: Object) -> Option<String> {
         Some(lossy_text(self.world.class_of(object.0)?.name.text()).into_owned())
     }
 
-    /// Whether an object's native class is this one, or derives from it.
+    /// Returns whether the object's native class is `class` or derives from it.
     pub fn is_a(&self, object: Object, class: &str) -> bool {
         let (object, base) = (self.world.heap.objects.get(object.0), self.world.class_named(class.as_bytes()));
         object.zip(base).is_some_and(|(object, base)| self.world.definitions.classes.is_a(object.class, base))
     }
 
-    /// The value of a field, or of an element such as `slot[2]`. It is empty if there is none.
+    /// Returns the value of a field, or of an array element such as `slot[2]`. The value is empty if the field or the
+    /// object does not exist.
     pub fn field(&self, object: Object, name: &str) -> Value {
         let (name, index) = split_element(name.as_bytes());
-        self.export(self.world.field(Subject::Registered(object.0), name, index).unwrap_or_default())
+        self.host_value(self.world.field(Subject::Registered(object.0), name, index).unwrap_or_default())
     }
 
-    /// Sets a field, or an element such as `slot[2]`.
+    /// Sets a field, or an array element such as `slot[2]`. This fails if the object has been deleted. A value of the
+    /// wrong type for a native field causes a warning, not an error.
     pub fn set_field(&mut self, object: Object, name: &str, value: impl Into<Value>) -> Result<()> {
         let (name, index) = split_element(name.as_bytes());
         self.world.set_field(Subject::Registered(self.require_object(object)?), name, index, &value.into().into_raw())
     }
 
-    /// The data of this type that an object carries.
+    /// Returns the object's data of type `T`, or `None` if it has no such data or has been deleted.
     pub fn data<T: Any>(&self, object: Object) -> Option<&T> {
         self.world.heap.objects.get(object.0)?.data()
     }
 
-    /// The data of this type that an object carries, to change it.
+    /// Returns a mutable reference to the object's data of type `T`, or `None` if it has no such data or has been
+    /// deleted.
     pub fn data_mut<T: Any>(&mut self, object: Object) -> Option<&mut T> {
         self.world.heap.objects.get_mut(object.0)?.data_mut()
     }
 
-    /// The group that owns an object.
+    /// Returns the group that owns the object, if there is one.
     pub fn group(&self, object: Object) -> Option<Object> {
         self.world.heap.objects.get(object.0)?.group().map(Object)
     }
 
-    /// The members of a set or a group, in order.
+    /// Returns the members of a set or a group, in order. The list is empty for any other object.
     pub fn members(&self, set: Object) -> Vec<Object> {
         self.world.heap.objects.members(set.0).map(Object).collect()
     }
 
-    /// Adds an object to a set, or moves it to a group.
+    /// Adds an object to a set, or moves it to a group. This fails if either object has been deleted, or if `set` is
+    /// neither a set nor a group. Moving a group into itself causes a warning, not an error.
     pub fn add(&mut self, set: Object, member: Object) -> Result<()> {
         let (set, member) = (self.require_object(set)?, self.require_object(member)?);
         if self.world.container(set) == Container::None {
             return Err(Error::of(ErrorKind::Usage, format!("{} is no set", self.world.describe(set))));
         }
-        let notices = self.world.add_member(set, member);
-        self.run_task(Box::new(notices)).map(drop)
+        let callbacks = self.world.add_member(set, member);
+        self.run_task(Box::new(callbacks)).map(drop)
     }
 }

@@ -1,4 +1,4 @@
-//! The common ways to run script, and the state of a run.
+//! Shorthands for running the common jobs, and access to the state of the running script.
 
 use std::time::Duration;
 
@@ -8,80 +8,88 @@ use crate::{
 };
 
 impl Interpreter {
-    /// Runs [`Job::eval`].
+    /// Runs statements or evaluates an expression, and returns the result. See [`Job::eval`].
     pub fn eval(&mut self, code: impl AsRef<[u8]>) -> Result<Value> {
         self.run(Job::eval(code))
     }
 
-    /// Runs [`Job::file`].
+    /// Runs a script file. See [`Job::file`].
     pub fn exec(&mut self, path: &str) -> Result<()> {
         self.run(Job::file(path)).map(drop)
     }
 
-    /// Runs [`Job::call`].
+    /// Calls a function, and returns its result. See [`Job::call`].
     pub fn call(&mut self, name: &str, args: impl IntoArgs) -> Result<Value> {
         self.run(Job::call(name, args))
     }
 
-    /// Runs [`Job::method`].
+    /// Calls a method of an object, and returns its result. See [`Job::method`].
     pub fn call_method(&mut self, object: Object, name: &str, args: impl IntoArgs) -> Result<Value> {
         self.run(Job::method(object, name, args))
     }
 
-    /// Runs [`Job::advance`].
+    /// Advances simulated time, and runs the events that become due. See [`Job::advance`].
     pub fn advance(&mut self, time: Duration) -> Result<()> {
         self.run(Job::advance(time)).map(drop)
     }
 
-    /// Defines a file's functions and packages anew, and runs none of its other statements.
-    /// Objects, globals and events stay. A file with a syntax error changes nothing. A function that
-    /// was deleted from the file stays defined, unless it was in a package.
+    /// Redefines a file's functions and packages, and runs none of its other statements.
+    ///
+    /// Objects, globals and events are kept. A file with a syntax error changes nothing. A function that was deleted
+    /// from the file stays defined, unless it was in a package.
     pub fn reload(&mut self, path: &str) -> Result<()> {
         self.run(Job::reload(path)).map(drop)
     }
 
-    /// Compiles a script without running it, and gives every error in it.
+    /// Compiles a script without running it, and returns its errors.
+    ///
+    /// If the script has syntax errors, only those are returned. Otherwise the result holds up to 100 other compile
+    /// errors, such as uses of forbidden features.
     pub fn check(&mut self, name: &str, script: &[u8]) -> Vec<Diagnostic> {
         self.world.errors_in_file(name, script).iter().map(|error| error.diagnostic().clone()).collect()
     }
 
-    /// The bytecode of a script, for people to read. Its form may change in any release.
+    /// Compiles a script without running it, and returns a human-readable listing of its bytecode. The format may
+    /// change in any release.
     pub fn disassemble(&mut self, name: &str, script: &[u8]) -> Result<String> {
         Ok(self.world.compile_file(name, script, Selection::All).whole()?.disassemble(&self.world.rules.numbers))
     }
 
-    /// Hears the path of each file that is about to run, after the hooks so far.
+    /// Adds a hook that receives the path of each script file that is read in order to be run or reloaded. Hooks run in
+    /// the order in which they were added, before the file is compiled, so they also see a file that then fails to
+    /// compile. They do not see a [`Job::source`].
     pub fn on_exec(&mut self, hook: impl FnMut(&str) + 'static) {
         self.world.host.on_exec.push(Box::new(hook));
     }
 
-    /// A path as the running script means it, from the game's root.
+    /// Resolves a path as the running script would, and returns it relative to the game root.
     pub fn resolve_path(&self, path: &str) -> Result<String> {
         Ok(self.world.host.files.expand(path.as_bytes(), self.world.calls.script_path().as_deref())?)
     }
 
-    /// The simulated time so far.
+    /// Returns the simulated time that has passed, in whole milliseconds.
     pub fn time(&self) -> Duration {
         Duration::from_millis(self.world.scheduler.time)
     }
 
-    /// How long it is until the next event, if one is pending.
+    /// Returns the simulated time that remains until the next event, or `None` if no event is pending.
     pub fn next_event(&mut self) -> Option<Duration> {
         let due = self.world.scheduler.events.next_due(&self.world.heap.objects)?;
         Some(Duration::from_millis(due.saturating_sub(self.world.scheduler.time)))
     }
 
-    /// The exit status, once a script has called `quit`. No more events run after that.
+    /// Returns the exit status, if a script has called `quit`. No events run while the status is set.
     pub fn quit_status(&self) -> Option<i32> {
         self.world.host.quit_status
     }
 
-    /// As [`quit_status`](Self::quit_status), but takes the `quit` back, so that events run again.
+    /// Returns the [`quit_status`](Self::quit_status) and clears it, so that events run again.
     pub fn take_quit_status(&mut self) -> Option<i32> {
         self.world.host.quit_status.take()
     }
 
-    /// The line that is calling a native, or at which a job is paused.
+    /// Returns the location at which a job is paused, or the location of the script code that is calling a native. In
+    /// the second case, code in `eval` is attributed to the innermost running file, if there is one.
     pub fn location(&self) -> Option<Location> {
         match self.world.calls.frames.last().filter(|frame| self.is_paused() && frame.is_script()) {
             Some(frame) => Some(frame.code.source.excerpt(frame.span_at(frame.pc))),
@@ -89,7 +97,8 @@ impl Interpreter {
         }
     }
 
-    /// The calls that are running, innermost first.
+    /// Returns the running calls of script code, innermost first. The middle of a stack of more than 32 calls is
+    /// replaced by one entry; [`call_stack`](Self::call_stack) returns them all.
     pub fn backtrace(&self) -> Vec<StackFrame> {
         self.world.calls.short_backtrace()
     }
@@ -99,8 +108,11 @@ impl Interpreter {
         self.world.host.print(level, line.as_ref());
     }
 
-    /// Reports a warning at the running line, unless that has given it before. `subject` is the
-    /// name or the path concerned, or empty.
+    /// Reports a warning at the running script's location. `subject` is the name or the path that it concerns, or
+    /// empty.
+    ///
+    /// The warning is dropped if that location has already reported the same kind and subject (or message, if the
+    /// subject is empty), or has reached its limit on warnings. The kind decides the severity.
     pub fn warn(&mut self, kind: DiagnosticKind, subject: &str, message: &str) {
         match subject {
             "" => self.world.warn(kind, message),

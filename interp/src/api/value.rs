@@ -1,17 +1,19 @@
-//! Values as the host holds them.
+//! Script values as the host sees them.
 
 use std::borrow::Cow;
 use std::fmt;
 
-use tscript_grammar::lossy_text;
-use tscript_sim::{NumberRules, Text, Value as Raw};
-
-use crate::{Engine, Interpreter, Object};
 use tscript_engines::Rules;
+use tscript_grammar::lossy_text;
+use tscript_sim::{Form, Number, NumberRules, Text, Value as Raw};
 
-/// A script's value. To scripts every value is text, so each can be read as any type.
+use crate::runtime::{id_value, is_true};
+use crate::{Engine, Interpreter, Object};
+
+/// A script value. To scripts every value is text, so any value can be read as any type.
 ///
-/// A number that the host makes prints with six digits, until it has been through a script.
+/// When the host converts a number to a `Value`, an integer keeps all its digits, and a float is shown with six
+/// significant digits. A value that comes from an interpreter is shown with the precision of that interpreter's engine.
 #[derive(Clone)]
 pub struct Value {
     raw: Raw,
@@ -19,6 +21,7 @@ pub struct Value {
 }
 
 impl Value {
+    /// Wraps a value that the host created, which follows the default engine's rules for numbers.
     fn of(raw: Raw) -> Value {
         Value { raw, rules: &Rules::of(Engine::default()).numbers }
     }
@@ -31,47 +34,49 @@ impl Value {
         self.raw
     }
 
-    /// Its text, which need not be UTF-8.
+    /// Returns the value's text, which need not be UTF-8.
     pub fn as_bytes(&self) -> Cow<'_, [u8]> {
         self.raw.spelled().map_or_else(|| self.raw.to_text(self.rules).to_vec().into(), Cow::Borrowed)
     }
 
-    /// Whether its text is empty, as that of a variable that was never set.
+    /// Returns whether the value's text is empty, as it is for a variable that was never set.
     pub fn is_empty(&self) -> bool {
         self.raw.is_empty()
     }
 
-    /// Its leading number without the fraction, or 0.
+    /// Returns the number at the start of the value without its fraction, or 0 if there is none. A number that is
+    /// outside the range of `i32` but within that of `i64` wraps.
     pub fn as_i32(&self) -> i32 {
         self.as_f64() as i64 as i32
     }
 
-    /// Its leading number, or 0.
+    /// Returns the number at the start of the value as an `f32`, or 0 if there is none.
     pub fn as_f32(&self) -> f32 {
         self.as_f64() as f32
     }
 
-    /// Its leading number, or 0.
+    /// Returns the number at the start of the value, or 0 if there is none.
     pub fn as_f64(&self) -> f64 {
         match self.raw.number() {
-            Some(number) if number.form == tscript_sim::Form::Int => number.int.into(),
+            Some(number) if number.form == Form::Int => number.int.into(),
             _ => self.raw.to_double(self.rules),
         }
     }
 
-    /// Whether it is "true" or a number that is not 0.
+    /// Returns whether the value is `true`, in any letter case, or starts with a number other than 0.
     pub fn as_bool(&self) -> bool {
-        crate::runtime::is_true(&self.raw, self.rules)
+        is_true(&self.raw, self.rules)
     }
 
-    /// Its first three numbers. Those that are missing are 0.
+    /// Returns the value's first three numbers. Missing numbers are 0.
     pub fn as_vector(&self) -> [f32; 3] {
         self.raw.to_vector(self.rules)
     }
 }
 
 impl Interpreter {
-    pub(crate) fn export(&self, raw: Raw) -> Value {
+    /// Wraps a VM value for the host, with this interpreter's rules for numbers.
+    pub(crate) fn host_value(&self, raw: Raw) -> Value {
         Value::new(raw, &self.world.rules.numbers)
     }
 }
@@ -82,7 +87,7 @@ impl Default for Value {
     }
 }
 
-/// Bytes that are not UTF-8 are replaced.
+/// Shows the value's text. Bytes that are not UTF-8 become U+FFFD.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&lossy_text(&self.as_bytes()))
@@ -95,7 +100,7 @@ impl fmt::Debug for Value {
     }
 }
 
-/// Values are equal if their text is, in the same case.
+/// Two values are equal if their texts are, including letter case.
 impl PartialEq for Value {
     fn eq(&self, other: &Value) -> bool {
         self.as_bytes() == other.as_bytes()
@@ -119,17 +124,18 @@ macro_rules! value_from {
     )*};
 }
 
-fn whole(number: impl TryInto<i32> + ToString + Copy) -> Raw {
-    number.try_into().map_or_else(|_| number.to_string().as_str().into(), |int| tscript_sim::Number::digits(int).into())
+/// Converts an integer to its exact decimal text.
+fn integer(number: impl TryInto<i32> + ToString + Copy) -> Raw {
+    number.try_into().map_or_else(|_| number.to_string().as_str().into(), |int| Number::digits(int).into())
 }
 
 value_from! {
     (): |()| Raw::EMPTY;
     bool: |truth| Raw::from_int(truth.into());
-    i32: whole;
-    u32: whole;
-    i64: whole;
-    usize: whole;
+    i32: integer;
+    u32: integer;
+    i64: integer;
+    usize: integer;
     f32: |float| Raw::from_float(float.into());
     f64: Raw::from_float;
     &str: |text| text.into();
@@ -137,10 +143,10 @@ value_from! {
     String: |text| Text::from(text).into();
     &[u8]: |text| text.into();
     Vec<u8>: |text| Text::from(text).into();
-    Object: |object| crate::runtime::id_value(object.0);
+    Object: |object| id_value(object.0);
 }
 
-/// Numbers with a space between them, as positions and colours are.
+/// Joins the numbers with spaces, which is how scripts write positions and colours.
 impl<const N: usize> From<[f32; N]> for Value {
     fn from(numbers: [f32; N]) -> Value {
         if let [x, y, z] = numbers[..] {
@@ -156,7 +162,7 @@ impl From<&Value> for Value {
     }
 }
 
-/// `None` is empty text.
+/// Converts `None` to empty text.
 impl<T: Into<Value>> From<Option<T>> for Value {
     fn from(value: Option<T>) -> Value {
         value.map_or_else(Value::default, Into::into)

@@ -1,40 +1,48 @@
-//! The ways in which a value is narrowed or changes type. `compiler/precision.rs` chooses them.
+//! The conversions that narrow a value or change its type. `compiler/precision.rs` chooses among them.
+//!
+//! The engines lose precision when they store or pass a value, and scripts can observe the loss, so each instruction
+//! carries the conversion that reproduces it.
 
 use tscript_sim::{Form, IntWidth, Number, NumberRules, Value};
 
-/// They are in an order that lets the common cases be told by a comparison or two.
+/// A conversion that an instruction applies to a value.
+///
+/// The order of the variants matters, because it lets one or two comparisons select the common cases. Their names
+/// appear in disassembly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Convert {
-    /// A variable that will be read as a float.
+    /// Reads a variable as a float. Most numbers can be read that way already, and stay unchanged.
     VariableFloat,
+    /// Leaves the value unchanged.
     Keep,
-    /// Into a variable: 32 bits, and an integer reads as unsigned.
+    /// Stores into a variable: a number is narrowed to 32 bits, and arithmetic then reads an integer as unsigned.
     Variable,
-    /// An argument or a result in 32 bits, where an integer stays signed.
+    /// Passes an argument or a result: a number is narrowed to 32 bits, and an integer stays signed.
     Narrow,
-    /// To text, which may stay unprinted.
+    /// Converts to text, which may be lazily formatted.
     Text,
-    /// A field that will be read as a 64-bit float.
+    /// Reads a field as a 64-bit float.
     FieldDouble,
-    /// A variable, to an integer.
+    /// Reads a variable as an integer.
     VariableInt,
-    /// Any other value, to an integer.
+    /// Reads any value other than a variable as an integer.
     Int,
-    /// To an integer by way of a 32-bit float.
+    /// Converts to an integer by way of a 32-bit float.
     IntThroughFloat,
-    /// A 64-bit local's integer, to its low 32 bits.
+    /// Truncates the integer in a 64-bit local to its low 32 bits.
     Low32,
-    /// To a float.
+    /// Converts to a float.
     Float,
-    /// To text that is printed now.
+    /// Converts to text that is formatted at once, never lazily.
     Spell,
 }
 
-/// Text of this length in a variable is 0 to some dialects.
+/// Some engines read a variable as 0 if its text has this many bytes or more.
 const LONG_TEXT: usize = 256;
 
 impl Convert {
-    /// Converts the numbers that need no more than a new form or a rounding.
+    /// Converts a number on the fast path, where only its form changes or it is rounded. Returns `None` if the
+    /// conversion needs [`apply_to_any`](Self::apply_to_any).
     #[inline(always)]
     pub(crate) fn number(self, number: Number, rules: &NumberRules) -> Option<Number> {
         if self <= Convert::Keep {
@@ -52,6 +60,7 @@ impl Convert {
         if self <= Convert::Narrow || (self == Convert::Text && number.is_text()) { Some(number) } else { None }
     }
 
+    /// Converts a float on the fast path. Returns `None` if the conversion needs [`apply_to_any`](Self::apply_to_any).
     #[inline(always)]
     pub(crate) fn float(self, float: f64, rules: &NumberRules) -> Option<Number> {
         if self <= Convert::Narrow {
@@ -63,26 +72,26 @@ impl Convert {
         self.small(Number::print_whole(float, rules.precision)?)
     }
 
-    /// For those up to `Narrow`.
+    /// Rounds a float to 32 bits if the conversion does so. It is valid only for the variants up to `Narrow`.
     #[inline(always)]
     pub(crate) fn narrow(self, float: f64) -> f64 {
         if self <= Convert::Keep { float } else { f64::from(float as f32) }
     }
 
-    /// For those from `Text` on.
+    /// Converts a small whole number by changing its form. It is valid only for the variants from `Text` on.
     #[inline(always)]
     fn small(self, number: Number) -> Option<Number> {
         let form = if self == Convert::Text { Form::Digits } else { Form::Int };
         if number.is_small() && self < Convert::Float { Some(Number { form, exponent: 0, ..number }) } else { None }
     }
 
-    /// Whether it leaves text as it is.
+    /// Returns whether the conversion leaves text unchanged.
     #[inline(always)]
     pub(crate) fn keeps_text(self) -> bool {
         self >= Convert::Keep && self <= Convert::Text
     }
 
-    /// `dst = convert(src)`, with the common cases inline.
+    /// Converts a value, with the common cases inline.
     #[inline(always)]
     pub(crate) fn apply(self, src: &Value, rules: &NumberRules) -> Value {
         match src.number().and_then(|number| self.number(number, rules)) {
@@ -110,7 +119,7 @@ impl Convert {
         }
     }
 
-    /// `*dst = convert(src)`, without a value in between.
+    /// Converts `src` straight into `dst`, without an intermediate value.
     #[inline(never)]
     pub(crate) fn store(self, src: &Value, dst: &mut Value, rules: &NumberRules) {
         match *src {
@@ -124,7 +133,7 @@ impl Convert {
         }
     }
 
-    /// As [`apply`](Self::apply), without a copy of text.
+    /// Converts a value as [`apply`](Self::apply) does, but moves text instead of cloning it.
     #[inline(always)]
     pub(crate) fn apply_owned(self, value: Value, rules: &NumberRules) -> Value {
         match value {
@@ -133,6 +142,7 @@ impl Convert {
         }
     }
 
+    /// Converts any value. This is the slow path, and it defines what each conversion means.
     #[inline(never)]
     pub(crate) fn apply_to_any(self, value: &Value, rules: &NumberRules) -> Value {
         let int = |int: i64| Value::from_int_result(int, rules);
@@ -158,7 +168,7 @@ impl Convert {
         }
     }
 
-    /// What to use in its place on the result of a native function, whose integers are exact.
+    /// Returns the conversion to use instead if the callee is native, because a native's integer results are exact.
     #[inline(always)]
     pub(crate) fn for_native(self) -> Convert {
         match self {
@@ -168,7 +178,7 @@ impl Convert {
     }
 }
 
-/// What a 32-bit variable keeps of an integer.
+/// Returns the number that a 32-bit variable holds after an integer is stored in it.
 #[inline(always)]
 fn wide_variable(wide: i64, rules: &NumberRules) -> Number {
     let form = if rules.ints_print_wide { Form::Unsigned } else { Form::Int };
@@ -179,12 +189,12 @@ fn is_too_long(value: &Value, rules: &NumberRules) -> bool {
     rules.long_variable_is_zero && value.spelled().is_some_and(|text| text.len() >= LONG_TEXT)
 }
 
-/// A variable as a float.
+/// Reads a variable as a float.
 pub(crate) fn variable_float(value: &Value, rules: &NumberRules) -> f64 {
     if is_too_long(value, rules) { 0.0 } else { value.to_float(rules) }
 }
 
-/// A variable as an integer of the dialect's width.
+/// Reads a variable as an integer of the engine's width.
 #[inline(always)]
 pub(crate) fn variable_int(value: &Value, rules: &NumberRules) -> i64 {
     let int = match *value {
@@ -211,7 +221,7 @@ fn in_width(int: i64, rules: &NumberRules) -> i64 {
     }
 }
 
-/// Any other value as an integer of the dialect's width.
+/// Reads any value other than a variable as an integer of the engine's width.
 #[inline(always)]
 pub(crate) fn result_int(value: &Value, rules: &NumberRules) -> i64 {
     let int = match *value {

@@ -1,4 +1,5 @@
-//! Bytecode as text. Locals go by their names, temporaries are `t0`, `t1` and so on.
+//! The disassembler, which shows bytecode as text. Locals appear under their names, and temporaries as `t0`, `t1` and
+//! so on.
 
 use std::fmt::Write;
 
@@ -10,7 +11,7 @@ use super::{Arithmetic, BitOperator, Callee, Code, Comparison, Convert, Op, Oper
 use crate::diagnostic::abbreviated;
 
 impl Code {
-    /// This code, and then the functions that it defines.
+    /// Returns a listing of this code, followed by listings of the functions that it defines.
     pub(crate) fn disassemble(&self, rules: &NumberRules) -> String {
         let mut listing = String::new();
         let mut pending = vec![self];
@@ -18,7 +19,7 @@ impl Code {
             let gap = if listing.is_empty() { "" } else { "\n" };
             let _ = writeln!(listing, "{gap}{}:", code.title());
             for (at, (op, &span)) in code.ops.iter().zip(&code.spans).enumerate() {
-                let text = Lister { code, rules }.op(op);
+                let text = Disassembler { code, rules }.op(op);
                 let _ = writeln!(listing, "{at:>4}  {text:<52} // line {}", code.source.line(span));
             }
             pending.extend(code.functions().rev());
@@ -26,7 +27,7 @@ impl Code {
         listing
     }
 
-    /// The functions that this code defines.
+    /// Returns the functions that this code defines directly.
     pub(crate) fn functions(&self) -> impl DoubleEndedIterator<Item = &Code> {
         self.ops.iter().filter_map(|op| match op {
             Op::Define { function } => Some(&**function),
@@ -35,7 +36,7 @@ impl Code {
     }
 }
 
-struct Lister<'c> {
+struct Disassembler<'c> {
     code: &'c Code,
     rules: &'c NumberRules,
 }
@@ -80,7 +81,7 @@ fn bit_symbol(operator: BitOperator) -> &'static str {
     }
 }
 
-impl Lister<'_> {
+impl Disassembler<'_> {
     fn slot(&self, slot: Slot) -> String {
         match self.code.locals.keys.get(slot.index()) {
             Some(key) => abbreviated(&key.spell()),

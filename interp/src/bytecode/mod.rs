@@ -1,5 +1,7 @@
-//! What the compiler produces and the VM runs. Bytecode is immutable: the runtime keeps its caches, counters and
-//! threaded code beside it.
+//! The bytecode that the compiler produces and the VM runs.
+//!
+//! The bytecode is register-based: an [`Op`] names the [`Slot`]s of its frame that it reads and writes. It is also
+//! immutable, so the runtime keeps its inline caches, counters and threaded code beside it.
 
 mod convert;
 mod disassemble;
@@ -23,34 +25,39 @@ use crate::source::Source;
 /// A compiled function, file or `eval`.
 pub(crate) struct Code {
     pub(crate) ops: Box<[Op]>,
-    /// The source of each instruction.
+    /// The source span of each instruction.
     pub(crate) spans: Box<[Span]>,
-    /// The first slots hold the parameters, the next the other locals, and the rest temporaries.
+    /// The number of parameters, which occupy the first slots.
     pub(crate) parameter_count: u32,
+    /// The number of locals that have a slot, including the parameters. The slots after them hold temporaries.
     pub(crate) local_count: u32,
+    /// The size of a frame, in slots.
     pub(crate) slot_count: u32,
     pub(crate) locals: Rc<Locals>,
     pub(crate) role: Role,
     pub(crate) source: Rc<Source>,
 }
 
-/// Whose locals the top level of a script uses.
+/// The locals that the top level of a file or an `eval` uses.
 #[derive(Clone)]
 pub(crate) enum Scope {
+    /// The code has locals of its own.
     Own,
-    /// Those of a running frame. Its temporaries start at this slot, above all that is in use.
+    /// The code shares the locals of a running frame. The number is the slot of its first temporary, which lies above
+    /// every slot that is in use.
     Shared(Rc<Locals>, u32),
 }
 
+/// What a [`Code`] was compiled from.
 pub(crate) enum Role {
     File,
     Eval,
     Function(FunctionHeader),
-    /// The stub that runs a task.
+    /// The empty code in the frame of a task, which is a resumable built-in or a job of the host.
     Task,
 }
 
-/// What a function is called, and where it was written.
+/// The full name of a function, and the source span of its definition.
 pub(crate) struct FunctionHeader {
     pub(crate) package: Option<Name>,
     pub(crate) namespace: Option<Name>,
@@ -58,12 +65,13 @@ pub(crate) struct FunctionHeader {
     pub(crate) span: Span,
 }
 
-/// The names, with their sigil, of a frame's first slots.
+/// The names of the locals that have a slot. Each name includes its sigil.
 #[derive(Default)]
 pub(crate) struct Locals {
+    /// The names, in slot order.
     pub(crate) keys: Vec<Key>,
     slots: HashMap<Key, Slot>,
-    /// The stems of those whose name ends in a number, as an element's does.
+    /// The stems of the names that end in a number. Such a local is also an array element: `%a1` is `%a[1]`.
     numbered: HashSet<Name>,
 }
 
@@ -72,12 +80,12 @@ impl Locals {
         self.slots.get(key).copied()
     }
 
-    /// Whether one of them may be an element of this array.
+    /// Returns whether a local with a slot may be an element of the array named `stem`.
     pub(crate) fn has_element_of(&self, stem: &Name) -> bool {
         self.numbered.contains(stem)
     }
 
-    /// Of two parameters with one name, the later has it.
+    /// Assigns the next slot to a name. If two parameters have the same name, the name refers to the later one.
     pub(crate) fn push(&mut self, key: Key) -> Slot {
         let slot = Slot(self.keys.len() as u32);
         self.numbered.extend((key.index != Index::None).then(|| key.stem.clone()));
@@ -88,6 +96,7 @@ impl Locals {
 }
 
 impl Code {
+    /// Returns the code for the frames of tasks. It has no instructions.
     pub(crate) fn task_stub() -> Code {
         Code {
             ops: Box::default(),
@@ -101,7 +110,7 @@ impl Code {
         }
     }
 
-    /// What a backtrace calls it.
+    /// Returns the name that a backtrace shows for this code.
     pub(crate) fn title(&self) -> String {
         match &self.role {
             Role::Function(header) => match &header.namespace {
@@ -113,14 +122,14 @@ impl Code {
         }
     }
 
-    /// `Space::name(%a, %b)`
+    /// Returns the name and the parameters, as in `Space::name(%a, %b)`.
     pub(crate) fn signature(&self) -> String {
         let parameters = self.locals.keys.iter().take(self.parameter_count as usize);
         let parameters: Vec<_> = parameters.map(|key| lossy_text(&key.spell()).into_owned()).collect();
         format!("{}({})", self.title(), parameters.join(", "))
     }
 
-    /// Where it was written, if it is a function.
+    /// Returns the location of a function's definition, or `None` if this code is not a function.
     pub(crate) fn place_of_definition(&self) -> Option<Location> {
         let Role::Function(header) = &self.role else { return None };
         Some(self.source.place(header.span))

@@ -1,8 +1,8 @@
 //! The instruction set.
 //!
-//! Instructions name slots of their frame. One that yields a value passes it through its
-//! [`Convert`], which is how a dialect's precision rules reach the VM. An operand is read as what
-//! the instruction needs: a local by the rules for variables, a temporary as it stands.
+//! Instructions name slots of their frame. Most instructions that yield a value pass it through a [`Convert`], which is
+//! how an engine's precision rules reach the VM. An instruction converts its own operands to the type that it needs. It
+//! reads a local by the rules for variables, and a temporary or a constant by the rules for results.
 
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
@@ -12,7 +12,7 @@ use tscript_sim::{IntWidth, Name, Value};
 
 use super::{CallSite, Code, Convert, Declaration, Join, Place};
 
-/// A place in a frame.
+/// A virtual register: the index of a parameter, a local or a temporary in a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Slot(pub(crate) u32);
 
@@ -44,10 +44,11 @@ impl IndexMut<Slot> for [Value] {
     }
 }
 
-/// The instruction that a jump goes to. While compiling, the number of a label.
+/// The index of the instruction that a jump goes to. During compilation, it is the number of a label instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Target(pub(crate) u32);
 
+/// An input of an instruction.
 #[derive(Clone, Debug)]
 pub(crate) enum Operand {
     Slot(Slot),
@@ -64,6 +65,7 @@ impl Operand {
     }
 }
 
+/// The operators that work on floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Arithmetic {
     Add,
@@ -96,7 +98,8 @@ pub(crate) enum BitOperator {
 }
 
 impl BitOperator {
-    /// The operands are in the dialect's width; the result is yet to be cut to it.
+    /// Applies the operator to operands of the engine's integer width. The caller must truncate the result to that
+    /// width.
     #[inline(always)]
     pub(crate) fn apply(self, left: i64, right: i64, width: IntWidth) -> i64 {
         let count = || match width {
@@ -114,13 +117,14 @@ impl BitOperator {
     }
 }
 
-/// What a conditional jump tests of two operands.
+/// The test that [`Op::Compare`] applies. The compiler expresses `>`, `>=`, `!=` and `!$=` by swapping the operands or
+/// inverting the jump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Comparison {
     Less,
     LessEqual,
     Equal,
-    /// `$=`. The others compare floats.
+    /// Text equality, `$=`. The other comparisons work on floats.
     Same,
 }
 
@@ -135,7 +139,7 @@ impl Comparison {
     }
 }
 
-/// One instruction. A conditional jump is taken if its test gives `when`.
+/// An instruction. A conditional jump is taken if the result of its test equals `when`.
 #[rustfmt::skip]
 #[repr(u8)]
 pub(crate) enum Op {
@@ -145,7 +149,7 @@ pub(crate) enum Op {
     Move { convert: Convert, dst: Slot, src: Slot },
     /// `dst = left operator right`, in 64-bit floats.
     Arithmetic { operator: Arithmetic, convert: Convert, dst: Slot, left: Operand, right: Operand },
-    /// `dst = left operator right`, in the dialect's integers.
+    /// `dst = left operator right`, in the engine's integer width.
     Bits { operator: BitOperator, convert: Convert, dst: Slot, left: Operand, right: Operand },
 
     Jump { target: Target },
@@ -158,47 +162,51 @@ pub(crate) enum Op {
     /// Tests that `src` refers to an object that has fields.
     JumpObject { when: bool, src: Slot, target: Target },
 
-    /// Turns `set` into the id of the set that it refers to, or into 0.
+    /// Starts a `foreach`: replaces the reference in `set` with the id of its object, or with 0 if there is none.
     EnterSet { set: Slot },
-    /// If `list` has an item at the position in the slot after it: `dst = item`, and jump.
+    /// Advances a `foreach`, whose position is in the slot after `list`. If the set has another member, stores it in
+    /// `dst` and jumps.
     NextMember { dst: Slot, list: Slot, target: Target },
+    /// Advances a `foreach$`, whose position is in the slot after `list`. If the text has another word, stores it in
+    /// `dst` and jumps.
     NextWord { dst: Slot, list: Slot, target: Target },
 
     /// `dst = place`
     Get { convert: Convert, dst: Slot, place: Rc<Place> },
     /// `place = src`
     Set { convert: Convert, src: Operand, place: Rc<Place> },
-    /// `place += amount` and its kin. `read` is how the place becomes a float.
+    /// `place += amount`, or the same with `-`, `*` or `/`. `read` converts the old value to a float.
     Update { operator: Arithmetic, read: Convert, convert: Convert, amount: Operand, place: Rc<Place> },
-    /// `place = join`, in place if the first part is what the place holds. That part's
-    /// temporary gets the result too.
+    /// `place = join`, which appends in place if the first part is the text that `place` holds. The temporary of the
+    /// first part also receives the result.
     Append { place: Rc<Place>, join: Rc<Join> },
-    /// `dst = join`, in place if the first part is `dst`.
+    /// `dst = join`, which appends in place if the first part is `dst`.
     Join { dst: Slot, join: Rc<Join> },
-    /// Replaces one word of `list`.
+    /// Replaces the word at index `word` of `list` with `src`, as in `%v.x = 1`.
     SetWord { word: u8, list: Slot, src: Slot },
-    /// `dst = 'text'`
+    /// `dst = 'text'`, a tagged string.
     Tag { dst: Slot, text: Value },
 
     /// Calls a function or a method.
     Call { site: Rc<CallSite> },
     Return { convert: Convert, src: Operand },
 
-    /// Defines a function under its own header.
+    /// Defines a function under the name in its [`FunctionHeader`](super::FunctionHeader).
     Define { function: Rc<Code> },
-    /// Makes a package known, which may have no functions.
+    /// Defines a package, whose functions the next instructions define.
     DefinePackage { name: Name },
-    /// Begins an object, whose fields the next instructions set. If that fails: `dst = 0`, and jump.
+    /// Starts to declare an object, whose fields the next instructions set. On failure, sets `dst` to 0 and jumps.
     Declare { dst: Slot, target: Target, declaration: Rc<Declaration> },
-    /// Registers that object as a child of `parent`, or at the top level: `dst = id`.
+    /// Registers the object that is being declared, as a child of `parent` if there is one, and sets `dst` to its id.
     Register { dst: Slot, parent: Option<Slot> },
-    /// `dst = set->name`
+    /// `dst = set->name` or `dst = set-->name`
     Child { search: Search, dst: Slot, set: Slot, name: Slot },
 }
 
 const _: () = assert!(size_of::<Op>() <= 40);
 
 impl Op {
+    /// Returns the jump target, if the instruction has one.
     pub(crate) fn target_mut(&mut self) -> Option<&mut Target> {
         match self {
             Op::Jump { target }

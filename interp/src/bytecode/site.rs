@@ -1,89 +1,107 @@
-//! The operands that are too large for an instruction.
+//! The operands that are too large to store inside an [`Op`](super::Op), which points to them instead.
 
 use tscript_grammar::ast::ObjectKeyword;
 use tscript_sim::{Index, Name};
 
 use super::{Convert, Operand, Slot};
 
-/// A variable or a field that is kept by name.
+/// A variable or a field that is looked up by name at run time: anything but a local that is known to have a slot.
+///
+/// An index is part of a name, so `$a[1]` is `$a1`. A table's [`Key`](tscript_sim::Key) splits that name into a *stem*
+/// (`$a`) and up to two trailing integers, so that a lookup need not build the text.
 #[derive(Clone)]
 pub(crate) struct Place {
     pub(crate) owner: Owner,
     pub(crate) shape: Shape,
-    /// The stem of its key, unless the shape is [`Shape::Spelled`].
+    /// The stem of the key. It is not used if the shape is [`Shape::Spelled`].
     pub(crate) stem: Name,
-    /// It may turn out to be a local that has a slot.
+    /// Whether the name may turn out to be that of a local with a slot, as `%a[%i]` may be `%a1`.
     pub(crate) may_have_slot: bool,
-    /// The name as written, with a variable's sigil, and the indices after it.
+    /// The name as written, with a variable's sigil and without the indices.
     pub(crate) name: Name,
     pub(crate) indices: Box<[Operand]>,
 }
 
+/// The table or the object in which a [`Place`] is looked up.
 #[derive(Clone)]
 pub(crate) enum Owner {
     Globals,
-    /// The locals of this call that have no slot.
+    /// The locals of the running call that have no slot.
     Locals,
     /// The object that a slot refers to.
     Object(Slot),
-    /// The object of this name.
+    /// The object that has this name.
     Named(Name),
     /// The object that is being declared.
     Declared,
 }
 
-/// How to get from a place to its key without building the name.
+/// How the VM computes the key of a [`Place`], if possible without building its name as text.
 #[derive(Clone, Copy)]
 pub(crate) enum Shape {
+    /// The key is known at compile time.
     Fixed(Index),
-    /// One or two indices, if they turn out to be small whole numbers.
+    /// The key is the stem and the index in this slot, if that is a small whole number at run time.
     One(Slot),
+    /// The key is the stem and the indices in these slots, if both are small whole numbers at run time.
     Two(Slot, Slot),
-    /// The name must be built.
+    /// The full name must be built as text.
     Spelled,
 }
 
+/// A concatenation of any number of parts.
 pub(crate) struct Join {
     pub(crate) parts: Box<[Operand]>,
-    /// No slot from here on will be read again before it is written.
+    /// The first dead slot: from here on, no slot is read again before it is written. The VM may clear stale references
+    /// to a text from these slots, so that it can append to that text in place.
     pub(crate) first_dead: Slot,
 }
 
+/// The operands of a call.
 pub(crate) struct CallSite {
     pub(crate) callee: Callee,
     pub(crate) name: Name,
-    /// The arguments are the frame's last live slots, and become the callee's first.
+    /// The slot of the first argument. The arguments are the caller's last live slots, and become the callee's first
+    /// slots without being copied.
     pub(crate) arguments: Slot,
+    /// The number of arguments, including the receiver of a method.
     pub(crate) count: u32,
     pub(crate) dst: Slot,
     pub(crate) convert: Convert,
-    /// An argument may be an integer that a script function receives in 32 bits.
+    /// Whether an argument may be an integer that must be narrowed to 32 bits if the callee is a script function.
     pub(crate) narrows_ints: bool,
 }
 
+/// Where the function of a call is looked up.
 pub(crate) enum Callee {
+    /// `name()`
     Function,
+    /// `Space::name()`
     Namespace(Name),
+    /// `Parent::name()`
     Parent,
-    /// With the receiver's name, if it is written out.
+    /// `receiver.name()`. The variant holds the receiver's name if that is a bare word.
     Method(Option<Name>),
 }
 
-/// The head of `new`, `singleton` or `datablock`.
+/// The part of `new`, `singleton` or `datablock` that comes before the fields.
 pub(crate) struct Declaration {
     pub(crate) keyword: ObjectKeyword,
     pub(crate) class: Operand,
-    /// The class, if it is written out.
+    /// The name of the class, if it is a bare word.
     pub(crate) class_name: Option<Name>,
     pub(crate) name: Operand,
     pub(crate) name_is_internal: bool,
+    /// The object whose fields are copied, as in `new Class(Name : Source)`.
     pub(crate) source: Option<Name>,
+    /// Whether constructor arguments follow the name. The VM refuses such a declaration.
     pub(crate) has_arguments: bool,
-    /// The dynamic fields that are declared with a type, and those types.
+    /// The name and the type of each dynamic field that is declared with a type.
     pub(crate) field_types: Box<[(Name, Name)]>,
 }
 
-/// The word that `.x` and its kin stand for.
+/// Returns the index of the word that a component selects: 0 to 3 for `.x`, `.y`, `.z` and `.w`, or for `.r`, `.g`,
+/// `.b` and `.a`.
 pub(crate) fn component_index(name: &[u8]) -> Option<u8> {
     let [letter] = name else { return None };
     let at = b"xyzwrgba".iter().position(|known| known.eq_ignore_ascii_case(letter))?;

@@ -1,4 +1,4 @@
-//! The code of one function while it is being made: instructions, labels and temporaries.
+//! The code of one function while it is being compiled: its instructions, labels and temporaries.
 
 use std::rc::Rc;
 
@@ -10,35 +10,42 @@ use crate::ErrorKind;
 use crate::bytecode::{Code, Locals, Op, Operand, Role, Slot, Target};
 use crate::source::Source;
 
+/// A function or a top level under construction, which becomes a [`Code`].
 #[derive(Default)]
 pub(super) struct Body {
     ops: Vec<Op>,
     spans: Vec<Span>,
-    /// The instruction that each label stands before.
+    /// The index of the instruction to which each label is bound.
     labels: Vec<u32>,
     pub(super) locals: Rc<Locals>,
+    /// The static type of each local, by slot. The list is empty unless the locals are registers of this body.
     pub(super) local_types: Vec<LocalType>,
     pub(super) parameter_count: u32,
-    /// Temporaries are taken and released like a stack.
+    /// The first free slot. Temporaries are allocated and released in stack order.
     next_temporary: u32,
     slot_count: u32,
+    /// The enclosing loops, innermost last.
     pub(super) loops: Vec<LoopLabels>,
-    /// The source of the instructions that are being made.
+    /// The source span for the instructions that are being emitted.
     pub(super) span: Span,
+    /// Whether the code returns the text of its last call or assignment when it returns no value of its own.
     pub(super) yields_last_text: bool,
 }
 
+/// The labels to which `continue` and `break` jump.
 #[derive(Clone, Copy)]
 pub(super) struct LoopLabels {
-    pub(super) next_turn: Target,
-    pub(super) end: Target,
+    pub(super) continue_target: Target,
+    pub(super) break_target: Target,
 }
 
 impl Body {
+    /// Returns an empty body that uses these locals, and whose temporaries start at `first_temporary`.
     pub(super) fn sharing(locals: Rc<Locals>, first_temporary: u32) -> Body {
         Body { locals, next_temporary: first_temporary, slot_count: first_temporary, ..Body::default() }
     }
 
+    /// Replaces each label with the index of its instruction, and returns the finished code.
     pub(super) fn finish(mut self, role: Role, source: Rc<Source>) -> Rc<Code> {
         for target in self.ops.iter_mut().filter_map(Op::target_mut) {
             target.0 = self.labels[target.0 as usize];
@@ -64,23 +71,25 @@ impl Compiler<'_> {
     pub(super) fn emit_at(&mut self, span: Span, op: Op) {
         self.body.ops.push(op);
         self.body.spans.push(span);
-        self.spend(1);
+        self.charge_instructions(1);
     }
 
-    /// Counts work against the allowance.
-    pub(super) fn spend(&mut self, instructions: usize) {
-        if self.allowance > 0 && instructions >= self.allowance {
+    /// Deducts from the instruction budget, and records an error when it runs out.
+    pub(super) fn charge_instructions(&mut self, instructions: usize) {
+        if self.instruction_budget > 0 && instructions >= self.instruction_budget {
             let message = "this compiles to too much code; keep the subject of a `switch` in a variable";
             self.fail(ErrorKind::Limit, message.into(), self.body.span);
         }
-        self.allowance = self.allowance.saturating_sub(instructions);
+        self.instruction_budget = self.instruction_budget.saturating_sub(instructions);
     }
 
+    /// Creates a label, to which jumps can refer before it is bound.
     pub(super) fn label(&mut self) -> Target {
         self.body.labels.push(0);
         Target(self.body.labels.len() as u32 - 1)
     }
 
+    /// Binds a label to the next instruction that will be emitted.
     pub(super) fn bind(&mut self, label: Target) {
         self.body.labels[label.0 as usize] = self.body.ops.len() as u32;
     }
@@ -89,23 +98,24 @@ impl Compiler<'_> {
         self.emit(Op::Jump { target });
     }
 
-    /// The slot that the next temporary will have.
-    pub(super) fn mark(&self) -> Slot {
+    /// Returns the slot that the next temporary will get.
+    pub(super) fn temporary_top(&self) -> Slot {
         Slot(self.body.next_temporary)
     }
 
-    /// Gives back the temporaries taken since a mark.
-    pub(super) fn release(&mut self, mark: Slot) {
-        self.body.next_temporary = mark.0;
+    /// Frees the temporaries that were allocated since [`temporary_top`](Self::temporary_top) returned `top`.
+    pub(super) fn release_to(&mut self, top: Slot) {
+        self.body.next_temporary = top.0;
     }
 
     pub(super) fn temporary(&mut self) -> Slot {
-        let slot = self.mark();
+        let slot = self.temporary_top();
         self.body.next_temporary += 1;
         self.body.slot_count = self.body.slot_count.max(self.body.next_temporary);
         slot
     }
 
+    /// Returns `dst`, or a new temporary if there is none.
     pub(super) fn or_temporary(&mut self, dst: Option<Slot>) -> Slot {
         dst.unwrap_or_else(|| self.temporary())
     }
@@ -114,7 +124,7 @@ impl Compiler<'_> {
         slot.index() < self.body.locals.keys.len()
     }
 
-    /// Puts a constant into a temporary.
+    /// Returns the slot of an operand. A constant is first loaded into a temporary.
     pub(super) fn in_slot(&mut self, operand: Operand) -> Slot {
         match operand {
             Operand::Slot(slot) => slot,

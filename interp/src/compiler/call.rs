@@ -1,4 +1,4 @@
-//! Calls, returns and definitions.
+//! Calls, returns and function definitions.
 
 use std::rc::Rc;
 
@@ -6,22 +6,22 @@ use tscript_grammar::ast::{self, Call, Expr, ExprKind, Function, Stmt, Variable}
 use tscript_sim::{Name, Value};
 
 use super::operators::{arithmetic, last_operator};
-use super::precision::{Origin, Route, Type, Want};
+use super::precision::{Expected, PassedAs, Producer, Type};
 use super::{Compiler, Selection};
 use crate::Feature;
 use crate::bytecode::{CallSite, Callee, Convert, FunctionHeader, Op, Operand, Slot};
 
 impl Compiler<'_> {
-    pub(super) fn call(&mut self, call: &Call, want: Want, dst: Option<Slot>) -> Operand {
-        let arguments = self.mark();
+    pub(super) fn call(&mut self, call: &Call, expected: Expected, dst: Option<Slot>) -> Operand {
+        let arguments = self.temporary_top();
         let callee = match &call.callee {
             ast::Callee::Function => Callee::Function,
             ast::Callee::Namespace(namespace) => Callee::Namespace(self.name(&namespace.text)),
             ast::Callee::Parent => Callee::Parent,
             ast::Callee::Method(object) => {
                 let this = self.temporary();
-                self.expression(object, Want::TEXT, Some(this));
-                Callee::Method(self.written_name(object))
+                self.expression(object, Expected::TEXT, Some(this));
+                Callee::Method(self.literal_name(object))
             }
         };
         let name = self.name(&call.name.text);
@@ -30,17 +30,17 @@ impl Compiler<'_> {
         }
         let mut narrows_ints = false;
         for argument in &call.arguments {
-            let (slot, want) = (self.temporary(), self.passing(argument, Route::Argument));
-            narrows_ints |= self.is_narrowed_on_entry(argument, want);
-            self.expression(argument, want, Some(slot));
+            let (slot, expected) = (self.temporary(), self.expected_for_passing(argument, PassedAs::Argument));
+            narrows_ints |= self.is_narrowed_on_entry(argument, expected);
+            self.expression(argument, expected, Some(slot));
         }
-        let count = self.mark().0 - arguments.0;
-        self.release(arguments);
+        let count = self.temporary_top().0 - arguments.0;
+        self.release_to(arguments);
         if self.selection == Selection::NoCalls {
-            return self.settle(Operand::Constant(Value::EMPTY), Origin::Computed(Type::Text), want, dst);
+            return self.coerce(Operand::Constant(Value::EMPTY), Producer::Computed(Type::Text), expected, dst);
         }
         let outer_span = std::mem::replace(&mut self.body.span, call.name.span);
-        let result = self.produce(Origin::Call, want, dst, |dst, convert| Op::Call {
+        let result = self.emit_and_coerce(Producer::Call, expected, dst, |dst, convert| Op::Call {
             site: Rc::new(CallSite { callee, name, arguments, count, dst, convert, narrows_ints }),
         });
         self.body.span = outer_span;
@@ -48,30 +48,31 @@ impl Compiler<'_> {
     }
 
     pub(super) fn return_value(&mut self, value: &Expr) {
-        let want = self.passing(value, Route::Result);
-        self.return_as(value, want);
+        let expected = self.expected_for_passing(value, PassedAs::Result);
+        self.return_as(value, expected);
     }
 
-    pub(super) fn return_as(&mut self, value: &Expr, want: Want) {
+    /// Compiles a `return`. Each branch of a `?:` gets its own return instruction.
+    pub(super) fn return_as(&mut self, value: &Expr, expected: Expected) {
         if let ExprKind::Conditional(choice) = &value.kind {
             let otherwise = self.label();
             self.test(&choice.test, false, otherwise);
             tscript_grammar::with_stack(|| {
-                self.return_as(&choice.then, want);
+                self.return_as(&choice.then, expected);
                 self.bind(otherwise);
-                self.return_as(&choice.otherwise, want);
+                self.return_as(&choice.otherwise, expected);
             });
             return;
         }
-        let mark = self.mark();
-        // A function leaves its result in its first slot, so a sum may as well go there at once.
-        let is_sum = matches!(&value.kind, ExprKind::Chain(chain) if arithmetic(last_operator(chain)).is_some());
-        let (src, convert) = match is_sum && self.body.parameter_count > 0 {
-            true => (self.expression(value, want, Some(Slot(0))), Convert::Keep),
-            false => self.converted(value, want),
+        let top = self.temporary_top();
+        // A function leaves its result in its first slot, so arithmetic can write there directly.
+        let is_arithmetic = matches!(&value.kind, ExprKind::Chain(chain) if arithmetic(last_operator(chain)).is_some());
+        let (src, convert) = match is_arithmetic && self.body.parameter_count > 0 {
+            true => (self.expression(value, expected, Some(Slot(0))), Convert::Keep),
+            false => self.defer_conversion(value, expected),
         };
         self.emit(Op::Return { convert, src });
-        self.release(mark);
+        self.release_to(top);
     }
 
     pub(super) fn define_named(&mut self, function: &Function, package: Option<Name>) {
@@ -81,6 +82,7 @@ impl Compiler<'_> {
         self.define(header, &function.parameters, &function.body);
     }
 
+    /// Compiles a function, and emits the instruction that defines it when execution gets there.
     pub(super) fn define(&mut self, header: FunctionHeader, parameters: &[Variable], body: &[Stmt]) {
         if self.selection != Selection::NoCalls {
             let (span, outer) = (header.span, std::mem::replace(&mut self.selection, Selection::All));

@@ -1,4 +1,4 @@
-//! Tests, which compile to jumps.
+//! Conditions, which compile to conditional jumps.
 
 use tscript_grammar::ast::*;
 use tscript_grammar::with_stack;
@@ -6,21 +6,22 @@ use tscript_sim::Value;
 
 use super::Compiler;
 use super::operators::{TextChain, is_comparison, last_operator, operands};
-use super::precision::{Origin, Type, Want};
+use super::precision::{Expected, Producer, Type};
 use crate::bytecode::{Comparison, Op, Operand, Slot, Target, result_int};
 
 impl Compiler<'_> {
-    /// Jumps if the test of an `if`, a loop or `?:` gives `when`.
+    /// Compiles the condition of an `if`, a loop or `?:`, and jumps to `target` if its result equals `when`.
     pub(super) fn test(&mut self, test: &Expr, when: bool, target: Target) {
         let request = self.test_request(test);
         self.branch(test, request, when, target);
     }
 
-    /// Jumps if whether an expression is not 0, as the requested type, is `when`.
+    /// Compiles an expression as a condition, and jumps to `target` if its result equals `when`. The condition is true
+    /// if the value, read as the requested type, is not 0.
     pub(super) fn branch(&mut self, test: &Expr, request: Type, when: bool, target: Target) {
-        let mark = self.mark();
+        let top = self.temporary_top();
         with_stack(|| match &test.kind {
-            _ if self.allowance == 0 => {}
+            _ if self.instruction_budget == 0 => {}
             ExprKind::Unary(UnaryOp::Not, operand) => {
                 let request = self.not_request(operand);
                 self.branch(operand, request, !when, target);
@@ -45,9 +46,10 @@ impl Compiler<'_> {
                 (Operand::Constant(k), _) => self.jump_if((k.to_float(&self.rules.numbers) != 0.0) == when, target),
             },
         });
-        self.release(mark);
+        self.release_to(top);
     }
 
+    /// Emits the jump of a constant condition, if that jump is taken.
     fn jump_if(&mut self, known: bool, target: Target) {
         if known {
             self.jump(target);
@@ -68,7 +70,7 @@ impl Compiler<'_> {
         self.bind(end);
     }
 
-    /// Jumps if a comparison of operands that are evaluated gives `when`.
+    /// Compares operands that have been evaluated, and jumps to `target` if the result equals `when`.
     pub(super) fn compare(&mut self, op: BinaryOp, left: Operand, right: Operand, when: bool, target: Target) {
         let (comparison, left, right) = match op {
             BinaryOp::Lt => (Comparison::Less, left, right),
@@ -82,20 +84,20 @@ impl Compiler<'_> {
         self.emit(Op::Compare { comparison, when, target, left, right });
     }
 
-    /// The 1 or 0 of a test, which `branch` compiles.
-    pub(super) fn truth(
+    /// Turns a condition into the value 1 or 0. `branch` emits the condition's jump.
+    pub(super) fn materialize_condition(
         &mut self,
-        want: Want,
+        expected: Expected,
         dst: Option<Slot>,
         branch: impl FnOnce(&mut Self, bool, Target),
     ) -> Operand {
         let (fails, end) = (self.label(), self.label());
         branch(self, false, fails);
-        let (dst, origin) = (Some(self.or_temporary(dst)), Origin::Computed(Type::Int));
-        self.settle(Operand::Constant(Value::from_int(1)), origin, want, dst);
+        let (dst, producer) = (Some(self.or_temporary(dst)), Producer::Computed(Type::Int));
+        self.coerce(Operand::Constant(Value::from_int(1)), producer, expected, dst);
         self.jump(end);
         self.bind(fails);
-        let result = self.settle(Operand::Constant(Value::from_int(0)), origin, want, dst);
+        let result = self.coerce(Operand::Constant(Value::from_int(0)), producer, expected, dst);
         self.bind(end);
         result
     }

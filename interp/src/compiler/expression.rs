@@ -1,44 +1,44 @@
-//! Expressions in general, and how a result reaches its destination.
+//! The entry point for compiling an expression, and the code that converts a result and moves it to its destination.
 
 use tscript_grammar::ast::*;
 use tscript_grammar::with_stack;
 use tscript_sim::Value;
 
 use super::Compiler;
-use super::precision::{Origin, Type, Want, until_nul};
+use super::precision::{Expected, Producer, Type, until_nul};
 use crate::bytecode::{Convert, FunctionHeader, Op, Operand, Slot};
 
 impl Compiler<'_> {
-    /// Compiles an expression into `dst`. With no `dst`, the result is a constant, the slot of a
-    /// lone local, or a temporary that stays taken. `dst` is written only when all else is read.
-    pub(super) fn expression(&mut self, expression: &Expr, want: Want, dst: Option<Slot>) -> Operand {
-        if let Some(value) = self.literal(&expression.kind, want.request()) {
-            return self.constant(value, want, dst);
+    /// Compiles an expression into `dst`, which is written only after everything else has been read. With no `dst`, the
+    /// result is a constant, the slot of a lone local, or a temporary that stays allocated.
+    pub(super) fn expression(&mut self, expression: &Expr, expected: Expected, dst: Option<Slot>) -> Operand {
+        if let Some(value) = self.literal(&expression.kind, expected.requested_type()) {
+            return self.constant(value, expected, dst);
         }
-        if self.allowance == 0 {
-            return self.constant(Value::EMPTY, want, dst);
+        if self.instruction_budget == 0 {
+            return self.constant(Value::EMPTY, expected, dst);
         }
-        let mark = self.mark();
-        let result = with_stack(|| self.compound(expression, want, dst));
+        let top = self.temporary_top();
+        let result = with_stack(|| self.non_literal(expression, expected, dst));
         if dst.is_some() {
-            self.release(mark);
+            self.release_to(top);
         }
         result
     }
 
-    fn compound(&mut self, expression: &Expr, want: Want, dst: Option<Slot>) -> Operand {
-        let mark = self.mark();
+    fn non_literal(&mut self, expression: &Expr, expected: Expected, dst: Option<Slot>) -> Operand {
+        let top = self.temporary_top();
         match &expression.kind {
             ExprKind::Read(place) => {
-                let location = self.locate(place);
-                self.release(mark);
-                self.read(location, want, dst)
+                let lvalue = self.resolve(place);
+                self.release_to(top);
+                self.read(lvalue, expected, dst)
             }
             ExprKind::Assign(assign) => {
-                let (value, origin) = self.assign(assign, Some(want));
-                self.settle(value, origin, want, dst)
+                let (value, producer) = self.assign(assign, Some(expected));
+                self.coerce(value, producer, expected, dst)
             }
-            ExprKind::Unary(UnaryOp::Not, _) => self.truth(want, dst, |compiler, when, target| {
+            ExprKind::Unary(UnaryOp::Not, _) => self.materialize_condition(expected, dst, |compiler, when, target| {
                 compiler.branch(expression, Type::Int, when, target);
             }),
             ExprKind::Unary(op, operand) => {
@@ -47,32 +47,32 @@ impl Compiler<'_> {
                     _ => (BinaryOp::BitXor, Value::Wide(-1)),
                 };
                 let operand = self.read_as(operand, Type::of_operands(op));
-                self.release(mark);
-                self.binary(op, operand, Operand::Constant(all_ones), want, dst)
+                self.release_to(top);
+                self.binary(op, operand, Operand::Constant(all_ones), expected, dst)
             }
-            ExprKind::Chain(chain) => self.chain(expression, chain, want, dst),
+            ExprKind::Chain(chain) => self.chain(expression, chain, expected, dst),
             ExprKind::Conditional(choice) => {
                 let (dst, otherwise, end) = (self.or_temporary(dst), self.label(), self.label());
                 self.test(&choice.test, false, otherwise);
-                self.expression(&choice.then, want, Some(dst));
+                self.expression(&choice.then, expected, Some(dst));
                 self.jump(end);
                 self.bind(otherwise);
-                self.expression(&choice.otherwise, want, Some(dst));
+                self.expression(&choice.otherwise, expected, Some(dst));
                 self.bind(end);
                 Operand::Slot(dst)
             }
-            ExprKind::Call(call) => self.call(call, want, dst),
+            ExprKind::Call(call) => self.call(call, expected, dst),
             ExprKind::Object(object) => {
                 let id = self.declare(object, None);
-                self.settle(Operand::Slot(id), Origin::Computed(Type::Int), want, dst)
+                self.coerce(Operand::Slot(id), Producer::Computed(Type::Int), expected, dst)
             }
             ExprKind::Child(child) => {
                 let (set, name, search) = (self.temporary(), self.temporary(), child.search);
-                self.expression(&child.object, Want::Read(Type::Text), Some(set));
-                self.expression(&child.name, Want::Read(Type::Text), Some(name));
+                self.expression(&child.object, Expected::ReadAs(Type::Text), Some(set));
+                self.expression(&child.name, Expected::ReadAs(Type::Text), Some(name));
                 self.emit(Op::Child { search, dst: set, set, name });
-                self.release(name);
-                self.settle(Operand::Slot(set), Origin::Computed(Type::Int), want, dst)
+                self.release_to(name);
+                self.coerce(Operand::Slot(set), Producer::Computed(Type::Int), expected, dst)
             }
             ExprKind::Tagged(text) => {
                 let dst = self.or_temporary(dst);
@@ -80,70 +80,73 @@ impl Compiler<'_> {
                 Operand::Slot(dst)
             }
             ExprKind::Lambda { parameters, body } => {
-                let name = self.name(&format!("__anonymous_function_{}", self.lambdas));
-                *self.lambdas = self.lambdas.wrapping_add(1);
+                let name = self.name(&format!("__anonymous_function_{}", self.lambda_count));
+                *self.lambda_count = self.lambda_count.wrapping_add(1);
                 let text = Operand::Constant(name.text().clone().into());
                 self.define(
                     FunctionHeader { package: None, namespace: None, name, span: expression.span },
                     parameters,
                     body,
                 );
-                self.settle(text, Origin::Computed(Type::Text), want, dst)
+                self.coerce(text, Producer::Computed(Type::Text), expected, dst)
             }
-            // What is left is `assert`, which release builds of the engines never evaluate.
-            _ => self.settle(Operand::Constant(Value::EMPTY), Origin::Computed(Type::Text), want, dst),
+            // Only `assert` remains, which release builds of the engines never evaluate.
+            _ => self.coerce(Operand::Constant(Value::EMPTY), Producer::Computed(Type::Text), expected, dst),
         }
     }
 
+    /// Compiles an operand that its instruction will read as the requested type.
     pub(super) fn read_as(&mut self, expression: &Expr, request: Type) -> Operand {
-        self.expression(expression, Want::Read(request), None)
+        self.expression(expression, Expected::ReadAs(request), None)
     }
 
-    /// As [`read_as`](Self::read_as), but a local is copied if it may change before it is used.
-    pub(super) fn operand(&mut self, expression: &Expr, request: Type, is_threatened: bool) -> Operand {
-        let copy = (is_threatened && matches!(expression.kind, ExprKind::Read(_))).then(|| self.temporary());
-        self.expression(expression, Want::Read(request), copy)
+    /// Compiles an operand as [`read_as`](Self::read_as) does, but copies a local that may change before it is used.
+    pub(super) fn operand(&mut self, expression: &Expr, request: Type, may_be_clobbered: bool) -> Operand {
+        let copy = (may_be_clobbered && matches!(expression.kind, ExprKind::Read(_))).then(|| self.temporary());
+        self.expression(expression, Expected::ReadAs(request), copy)
     }
 
-    /// A value for an instruction that converts what it takes, which spares a local a copy.
-    pub(super) fn converted(&mut self, expression: &Expr, want: Want) -> (Operand, Convert) {
+    /// Compiles an operand for an instruction that converts its input, and returns the conversion that is left for that
+    /// instruction. This avoids copying a lone local.
+    pub(super) fn defer_conversion(&mut self, expression: &Expr, expected: Expected) -> (Operand, Convert) {
         if let Some(slot) = self.lone_local(expression) {
-            match *self.conversions(Origin::Local(slot), want) {
+            match *self.conversions(Producer::Local(slot), expected) {
                 [] => return (Operand::Slot(slot), Convert::Keep),
                 [only] => return (Operand::Slot(slot), only),
                 _ => {}
             }
         }
-        (self.expression(expression, want, None), Convert::Keep)
+        (self.expression(expression, expected, None), Convert::Keep)
     }
 
-    /// Evaluates an expression for its effects.
+    /// Compiles an expression for its side effects only.
     pub(super) fn discard(&mut self, expression: &Expr) {
-        let mark = self.mark();
+        let top = self.temporary_top();
         match &expression.kind {
             ExprKind::Assign(assign) => _ = self.assign(assign, None),
-            // The engines drop the indices and the object with the read.
+            // The engines omit an unused read, and do not evaluate its indices or its object.
             ExprKind::Read(_) => {}
             _ => _ = self.read_as(expression, Type::Text),
         }
-        self.release(mark);
+        self.release_to(top);
     }
 
-    /// A constant that is of the requested type already.
-    pub(super) fn constant(&mut self, value: Value, want: Want, dst: Option<Slot>) -> Operand {
-        self.settle(Operand::Constant(value), Origin::Computed(want.request()), want, dst)
+    /// Narrows a constant that already has the requested type, and loads it into `dst` if there is one.
+    pub(super) fn constant(&mut self, value: Value, expected: Expected, dst: Option<Slot>) -> Operand {
+        self.coerce(Operand::Constant(value), Producer::Computed(expected.requested_type()), expected, dst)
     }
 
-    /// Emits an instruction that converts its own result.
-    pub(super) fn produce(
+    /// Emits the instruction that `op` builds, which applies the first conversion to its own result. Each further
+    /// conversion takes a move.
+    pub(super) fn emit_and_coerce(
         &mut self,
-        origin: Origin,
-        want: Want,
+        producer: Producer,
+        expected: Expected,
         dst: Option<Slot>,
         op: impl FnOnce(Slot, Convert) -> Op,
     ) -> Operand {
         let dst = self.or_temporary(dst);
-        let mut steps = self.conversions(origin, want).into_iter();
+        let mut steps = self.conversions(producer, expected).into_iter();
         self.emit(op(dst, steps.next().unwrap_or(Convert::Keep)));
         for convert in steps {
             self.emit(Op::Move { convert, dst, src: dst });
@@ -151,9 +154,16 @@ impl Compiler<'_> {
         Operand::Slot(dst)
     }
 
-    /// Converts a result that exists, and moves it to `dst`.
-    pub(super) fn settle(&mut self, result: Operand, origin: Origin, want: Want, dst: Option<Slot>) -> Operand {
-        let steps = self.conversions(origin, want);
+    /// Converts an existing value to what the context expects, and moves it to `dst` if there is one. A constant is
+    /// converted at compile time.
+    pub(super) fn coerce(
+        &mut self,
+        result: Operand,
+        producer: Producer,
+        expected: Expected,
+        dst: Option<Slot>,
+    ) -> Operand {
+        let steps = self.conversions(producer, expected);
         match result {
             Operand::Constant(value) => {
                 let value = steps.iter().fold(value, |value, step| step.apply(&value, &self.rules.numbers));
@@ -162,8 +172,8 @@ impl Compiler<'_> {
                 Operand::Slot(dst)
             }
             Operand::Slot(src) => {
-                // Instructions read a local as a variable by themselves.
-                let is_readable = matches!(want, Want::Read(_)) && !steps.contains(&Convert::Low32);
+                // An instruction reads a local by the rules for variables, so the local needs no conversion here.
+                let is_readable = matches!(expected, Expected::ReadAs(_)) && !steps.contains(&Convert::Low32);
                 let stays = match dst {
                     None if self.is_local(src) => is_readable,
                     _ => steps.is_empty() && dst.is_none_or(|dst| dst == src),
@@ -172,7 +182,7 @@ impl Compiler<'_> {
                     return result;
                 }
                 let dst = dst.or((!self.is_local(src)).then_some(src));
-                self.produce(origin, want, dst, |dst, convert| Op::Move { convert, dst, src })
+                self.emit_and_coerce(producer, expected, dst, |dst, convert| Op::Move { convert, dst, src })
             }
         }
     }

@@ -1,7 +1,9 @@
-//! Giving slots to the locals of a function, before its code is made.
+//! The pass that assigns a slot to each local of a function before its code is emitted, and the tracking of those
+//! locals' static types.
 
 use std::rc::Rc;
 
+use tscript_engines::LocalKind;
 use tscript_grammar::ast::*;
 use tscript_grammar::visit::{self, Visitor};
 use tscript_sim::{Key, Number};
@@ -10,24 +12,27 @@ use super::Compiler;
 use super::body::Body;
 use super::precision::Type;
 use crate::bytecode::{Locals, Slot};
-use tscript_engines::LocalKind;
 
-/// What is known of a [register](LocalKind::Register) local.
+/// What the compiler knows about a [register](LocalKind::Register) local.
 #[derive(Clone, Copy, Default)]
 pub(super) struct LocalType {
     state: TypeState,
-    /// Somewhere it is given an integer that may not fit in 32 bits.
+    /// Whether any assignment in the function may store an integer that does not fit in 32 bits.
     pub(super) may_be_wide: bool,
 }
 
+/// The static type of a local, according to the assignments that have been compiled so far.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum TypeState {
     #[default]
     Unassigned,
+    /// Every assignment had this type.
     Always(Type),
-    Lost,
+    /// The local is a parameter, or its assignments had different or unknown types.
+    Unknown,
 }
 
+/// Collects the locals that a body mentions, without entering nested functions.
 struct Collector<'c, 'w> {
     compiler: &'c mut Compiler<'w>,
     locals: Locals,
@@ -35,6 +40,7 @@ struct Collector<'c, 'w> {
 }
 
 impl Collector<'_, '_> {
+    /// Assigns a slot to a local that has none yet, and returns its type. Returns `None` for a global.
     fn add(&mut self, variable: &Variable) -> Option<&mut LocalType> {
         if variable.scope == Scope::Global {
             return None;
@@ -66,7 +72,7 @@ impl<'t> Visitor<'t> for Collector<'_, '_> {
                 if let Place::Variable(variable) = &assign.place
                     && let Some(local) = self.add(variable)
                 {
-                    local.may_be_wide |= may_give_wide_int(&assign.change);
+                    local.may_be_wide |= may_assign_wide_int(&assign.change);
                 }
             }
             _ => {}
@@ -75,7 +81,7 @@ impl<'t> Visitor<'t> for Collector<'_, '_> {
     }
 }
 
-fn may_give_wide_int(change: &Change) -> bool {
+fn may_assign_wide_int(change: &Change) -> bool {
     match change {
         Change::Set(value) => match &value.kind {
             ExprKind::Decimal(number) => *number > Number::SMALL.into(),
@@ -89,12 +95,13 @@ fn may_give_wide_int(change: &Change) -> bool {
 }
 
 impl Compiler<'_> {
+    /// Returns an empty body with a slot for each parameter, and for each local that the statements mention.
     pub(super) fn new_body(&mut self, parameters: &[Variable], statements: &[Stmt]) -> Body {
         let mut locals = Locals::default();
         for parameter in parameters {
             locals.push(self.key(parameter));
         }
-        let untyped = LocalType { state: TypeState::Lost, may_be_wide: true };
+        let untyped = LocalType { state: TypeState::Unknown, may_be_wide: true };
         let mut collector = Collector { compiler: self, locals, types: vec![untyped; parameters.len()] };
         visit::walk_block(&mut collector, statements);
         let Collector { locals, types, .. } = collector;
@@ -106,9 +113,9 @@ impl Compiler<'_> {
         body
     }
 
-    /// Leaves a variable's name in the scratch buffer. It keeps its sigil, so that it is not a
-    /// spelling of the bare word.
-    pub(super) fn spell(&mut self, variable: &Variable) {
+    /// Writes a variable's name to the scratch buffer. The name keeps its sigil, so that interning it cannot decide the
+    /// letter case of the same bare word.
+    pub(super) fn write_name_to_scratch(&mut self, variable: &Variable) {
         self.scratch.clear();
         self.scratch.push(match variable.scope {
             Scope::Local => b'%',
@@ -118,11 +125,11 @@ impl Compiler<'_> {
     }
 
     fn key(&mut self, variable: &Variable) -> Key {
-        self.spell(variable);
+        self.write_name_to_scratch(variable);
         Key::intern(&self.scratch, self.names)
     }
 
-    /// The slot of a variable, if it has one.
+    /// Returns the slot of a variable, if it has one.
     pub(super) fn slot_of(&mut self, variable: &Variable) -> Option<Slot> {
         if variable.scope == Scope::Global {
             return None;
@@ -131,7 +138,7 @@ impl Compiler<'_> {
         self.body.locals.slot(&key)
     }
 
-    /// The slot of the local that an expression is, if it is nothing more.
+    /// Returns the slot of a local, if the expression only reads that local.
     pub(super) fn lone_local(&mut self, expression: &Expr) -> Option<Slot> {
         match &expression.kind {
             ExprKind::Read(Place::Variable(variable)) => self.slot_of(variable),
@@ -146,12 +153,13 @@ impl Compiler<'_> {
         }
     }
 
+    /// Updates the static type of a local after an assignment. `None` stands for an unknown type.
     pub(super) fn note_assignment(&mut self, slot: Slot, assigned: Option<Type>) {
         if let Some(LocalType { state, .. }) = self.body.local_types.get_mut(slot.index()) {
             *state = match (*state, assigned) {
                 (TypeState::Unassigned, Some(first)) => TypeState::Always(first),
                 (TypeState::Always(known), Some(same)) if known == same => *state,
-                _ => TypeState::Lost,
+                _ => TypeState::Unknown,
             };
         }
     }

@@ -1,7 +1,9 @@
-//! From a syntax tree to bytecode.
+//! The compiler from a syntax tree to bytecode.
 //!
-//! Each expression is compiled for what its context wants of it. `precision` holds every rule
-//! about what that does to a value; the other modules hold the order of evaluation.
+//! The compiler first assigns a slot to each local of a function (`locals`), and then emits the function's code in one
+//! pass. Each expression is compiled for the type that its context expects, because the engines choose their
+//! conversions that way. `precision` holds every rule about those conversions. The other modules hold the order of
+//! evaluation.
 
 mod assign;
 mod body;
@@ -18,6 +20,7 @@ mod statement;
 
 use std::rc::Rc;
 
+use tscript_engines::Rules;
 use tscript_grammar::ast::{Span, Stmt, Variable};
 use tscript_sim::{Name, Names};
 
@@ -25,15 +28,14 @@ use crate::bytecode::{Code, FunctionHeader, Role, Scope};
 use crate::source::Source;
 use crate::{Error, ErrorKind, Feature, Limits, Mode, Policy};
 use body::Body;
-use tscript_engines::Rules;
 
-/// Which statements of a script to keep.
+/// Which parts of a script to compile.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Selection {
     All,
-    /// Only functions and packages, for a reload.
+    /// Only the functions and packages, for a reload.
     Definitions,
-    /// No calls, declarations or definitions.
+    /// Everything but calls, object declarations and definitions, for the `noCalls` argument of `exec`.
     NoCalls,
 }
 
@@ -47,21 +49,24 @@ pub(crate) struct Context<'w> {
     pub(crate) lambda_count: &'w mut u32,
 }
 
+/// The state of compiling one file or `eval`, including the functions in it.
 pub(crate) struct Compiler<'w> {
     rules: &'static Rules,
     policy: &'w Policy,
     names: &'w mut Names,
-    /// Counts the anonymous functions, to name them.
-    lambdas: &'w mut u32,
-    /// Use no short cuts and no unprinted text.
+    /// The number of anonymous functions so far, from which each gets a unique name.
+    lambda_count: &'w mut u32,
+    /// Whether to compile for [`Mode::Plain`], with no specialized instructions and no lazily formatted text.
     plain: bool,
     selection: Selection,
     source: Rc<Source>,
+    /// The innermost function or top level that is being compiled.
     body: Body,
-    /// How many more instructions may be made. A `switch` repeats its subject, so that a small
-    /// script could otherwise make a huge one.
-    allowance: usize,
+    /// How many more instructions may be emitted. A `switch` repeats the code of its subject, so without this limit a
+    /// small script could compile to a huge amount of code.
+    instruction_budget: usize,
     errors: Vec<Error>,
+    /// A reusable buffer for building names.
     scratch: Vec<u8>,
 }
 
@@ -73,12 +78,12 @@ impl<'w> Compiler<'w> {
             rules,
             policy,
             names,
-            lambdas: lambda_count,
+            lambda_count,
             plain: mode == Mode::Plain,
             selection,
             source,
             body: Body::default(),
-            allowance: size.saturating_mul(4).saturating_add(1 << 20),
+            instruction_budget: size.saturating_mul(4).saturating_add(1 << 20),
             errors: Vec::new(),
             scratch: Vec::new(),
         }
@@ -92,11 +97,12 @@ impl<'w> Compiler<'w> {
         };
         self.body.yields_last_text = matches!(role, Role::Eval) && self.rules.language.eval_yields_last_text;
         self.body.span = statements.first().map(|first| first.span).unwrap_or_default();
-        self.whole_body(statements);
+        self.outermost_block(statements);
         let code = std::mem::take(&mut self.body).finish(role, self.source);
         if self.errors.is_empty() { Ok(code) } else { Err(self.errors) }
     }
 
+    /// Compiles a function, and then returns to the enclosing body.
     fn function(&mut self, header: FunctionHeader, parameters: &[Variable], statements: &[Stmt]) -> Rc<Code> {
         self.require(Feature::Functions, header.span);
         let body = self.new_body(parameters, statements);
@@ -104,7 +110,7 @@ impl<'w> Compiler<'w> {
         self.body.yields_last_text = self.rules.language.functions_yield_last_text;
         self.body.span = header.span;
         self.store_global_parameters(parameters);
-        self.whole_body(statements);
+        self.outermost_block(statements);
         std::mem::replace(&mut self.body, outer).finish(Role::Function(header), self.source.clone())
     }
 
@@ -112,15 +118,17 @@ impl<'w> Compiler<'w> {
         self.names.intern(text.as_bytes())
     }
 
+    /// Records an error if the policy forbids a feature.
     fn require(&mut self, feature: Feature, span: Span) {
         if self.policy.forbids(feature) {
-            self.fail(ErrorKind::Forbidden, feature.refusal().into(), span);
+            self.fail(ErrorKind::Forbidden, feature.forbidden_message().into(), span);
         }
     }
 
+    /// Records an error. Compilation continues, so that later errors are found too.
     fn fail(&mut self, kind: ErrorKind, message: String, span: Span) {
-        const MOST_ERRORS: usize = 100;
-        if self.errors.len() < MOST_ERRORS {
+        const MAX_ERRORS: usize = 100;
+        if self.errors.len() < MAX_ERRORS {
             let mut error = Error::of(kind, message);
             error.diagnostic_mut().location = Some(self.source.excerpt(span));
             self.errors.push(error);

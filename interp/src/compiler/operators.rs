@@ -1,4 +1,7 @@
-//! Chains of binary operators.
+//! Binary operators.
+//!
+//! The syntax tree holds a left-associative run such as `a + b - c` as one flat [`Chain`]. The compiler loops over it,
+//! so a long expression needs no deep recursion.
 
 use std::rc::Rc;
 
@@ -8,10 +11,10 @@ use tscript_sim::Value;
 
 use super::Compiler;
 use super::effects::{self, Effect};
-use super::precision::{Origin, Type, Want};
-use crate::bytecode::{Arithmetic, BitOperator, Join, Op, Operand, Slot, result_int};
+use super::precision::{Expected, Producer, Type};
+use crate::bytecode::{Arithmetic, BitOperator, Convert, Join, Op, Operand, Slot, result_int};
 
-/// A chain of the text operators, evaluated but for its last step.
+/// A chain of text operators that has been compiled except for its last operation, which the caller emits.
 pub(super) enum TextChain {
     Join(Vec<Operand>),
     Compare(BinaryOp, Operand, Operand),
@@ -53,36 +56,39 @@ pub(super) fn operands<'t>(chain: &'t Chain<'t>) -> impl DoubleEndedIterator<Ite
 }
 
 impl Compiler<'_> {
-    pub(super) fn chain(&mut self, whole: &Expr, chain: &Chain, want: Want, dst: Option<Slot>) -> Operand {
-        let (mark, last) = (self.mark(), last_operator(chain));
+    /// Compiles a chain for its value. `expression` is the node that holds `chain`.
+    pub(super) fn chain(&mut self, expression: &Expr, chain: &Chain, expected: Expected, dst: Option<Slot>) -> Operand {
+        let (top, last) = (self.temporary_top(), last_operator(chain));
         if is_comparison(last) {
-            return self.truth(want, dst, |compiler, when, target| compiler.branch(whole, Type::Int, when, target));
+            return self.materialize_condition(expected, dst, |compiler, when, target| {
+                compiler.branch(expression, Type::Int, when, target)
+            });
         }
         if matches!(last, BinaryOp::And | BinaryOp::Or) {
-            let deciding = self.deciding_operand(chain, last == BinaryOp::Or, want.request());
-            let is_int = want.request() == Type::Int || !self.keeps_deciding_operand(whole);
-            return self.settle(
+            let deciding = self.deciding_operand(chain, last == BinaryOp::Or, expected.requested_type());
+            let is_int = expected.requested_type() == Type::Int || !self.keeps_deciding_operand(expression);
+            return self.coerce(
                 Operand::Slot(deciding),
-                if is_int { Origin::Computed(Type::Int) } else { Origin::Call },
-                want,
+                if is_int { Producer::Computed(Type::Int) } else { Producer::Call },
+                expected,
                 dst,
             );
         }
         if Type::of_operands(last) == Type::Text {
             let parts = self.join_parts(chain);
-            self.release(mark);
+            self.release_to(top);
             let joined = self.join(parts, dst);
-            return self.settle(joined, Origin::Computed(Type::Text), want, dst);
+            return self.coerce(joined, Producer::Computed(Type::Text), expected, dst);
         }
-        if let ([_], Some(folded)) = (&chain.rest[..], self.folded_start(chain)) {
-            return self.constant(self.float_literal(folded, want.request()), want, dst);
+        if let ([_], Some(folded)) = (&chain.rest[..], self.folded_first_operation(chain)) {
+            return self.constant(self.float_literal(folded, expected.requested_type()), expected, dst);
         }
         let (op, left, right) = self.number_chain(chain);
-        self.release(mark);
-        self.binary(op, left, right, want, dst)
+        self.release_to(top);
+        self.binary(op, left, right, expected, dst)
     }
 
-    /// The value of `&&` or `||`.
+    /// Compiles `&&` or `||` for its value, which is that of the last operand that it evaluates.
     fn deciding_operand(&mut self, chain: &Chain, stops_when: bool, request: Type) -> Slot {
         let (src, target) = (self.temporary(), self.label());
         for (at, operand) in operands(chain).enumerate() {
@@ -90,16 +96,16 @@ impl Compiler<'_> {
                 self.emit(Op::JumpInt { when: stops_when, src, target });
             }
             let is_kept = request != Type::Int && self.is_kept_by_logic(operand);
-            let want =
-                if is_kept { Want::Read(request) } else { Want::Hold(Type::Int, crate::bytecode::Convert::Keep) };
-            self.expression(operand, want, Some(src));
+            let expected =
+                if is_kept { Expected::ReadAs(request) } else { Expected::Converted(Type::Int, Convert::Keep) };
+            self.expression(operand, expected, Some(src));
         }
         self.bind(target);
         src
     }
 
-    /// The first operation of a chain, where the dialect folds that into a literal.
-    pub(super) fn folded_start(&self, chain: &Chain) -> Option<f64> {
+    /// Returns the result of a chain's first operation, if the engine folds that operation into a literal.
+    pub(super) fn folded_first_operation(&self, chain: &Chain) -> Option<f64> {
         let (op, second) = chain.rest.first().filter(|_| self.rules.language.folds_literals)?;
         let (left, right) = (self.number_literal(&chain.first.kind)?, self.number_literal(&second.kind)?);
         Some(match arithmetic(*op)? {
@@ -108,26 +114,28 @@ impl Compiler<'_> {
         })
     }
 
-    fn is_masked_start(&self, chain: &Chain) -> bool {
+    /// Returns whether the chain starts with a `%` that the engine computes with a bit mask, which changes the result
+    /// for a negative number.
+    fn starts_with_masked_modulo(&self, chain: &Chain) -> bool {
         self.rules.language.masks_small_modulo
             && matches!(chain.first.kind, ExprKind::Read(Place::Variable(_) | Place::Element(_)))
             && matches!(chain.rest.first(), Some((BinaryOp::Rem, Expr { kind: ExprKind::Decimal(2 | 4 | 8), .. })))
     }
 
-    /// Evaluates a chain of the numeric operators but for its last step.
+    /// Compiles a chain of numeric operators except for its last operation, and returns that operator and its operands.
     pub(super) fn number_chain(&mut self, chain: &Chain) -> (BinaryOp, Operand, Operand) {
-        let (mark, count) = (self.mark(), chain.rest.len());
+        let (top, count) = (self.temporary_top(), chain.rest.len());
         let nth = |at: usize| match at.checked_sub(1) {
             Some(at) => (&chain.rest[at].1, Type::of_operands(chain.rest[at].0)),
             None => (&chain.first, Type::of_operands(chain.rest[0].0)),
         };
-        // The engines go from right to left, which only shows if an operand has an effect.
+        // The engines evaluate operands from right to left, which is observable only if one has a side effect.
         let mut evaluated = SmallVec::<[Operand; 4]>::new();
-        let order_shows = operands(chain).any(|operand| effects::of(operand) != Effect::None);
-        if order_shows {
-            let threatened = effects::threatened(operands(chain).rev());
-            for (turn, (operand, request)) in (0..=count).rev().map(nth).enumerate() {
-                evaluated.push(self.operand(operand, request, turn < threatened));
+        let order_is_observable = operands(chain).any(|operand| effects::of(operand) != Effect::None);
+        if order_is_observable {
+            let clobbered = effects::clobbered_count(operands(chain).rev());
+            for (position, (operand, request)) in (0..=count).rev().map(nth).enumerate() {
+                evaluated.push(self.operand(operand, request, position < clobbered));
             }
         }
         let mut take =
@@ -136,37 +144,39 @@ impl Compiler<'_> {
         let mut at = 1;
         loop {
             let (mut op, mut right) = (chain.rest[at - 1].0, take(self, at));
-            if let (1, true, Operand::Constant(divisor)) = (at, self.is_masked_start(chain), &right) {
+            if let (1, true, Operand::Constant(divisor)) = (at, self.starts_with_masked_modulo(chain), &right) {
                 let mask = Value::from_int(divisor.prefix_int(&self.rules.numbers) - 1);
                 (op, right) = (BinaryOp::BitAnd, Operand::Constant(mask));
             }
             if at == count {
                 return (op, left, right);
             }
-            if !order_shows {
-                self.release(mark);
+            if !order_is_observable {
+                self.release_to(top);
             }
-            left = match self.folded_start(chain).filter(|_| at == 1) {
+            left = match self.folded_first_operation(chain).filter(|_| at == 1) {
                 Some(folded) => Operand::Constant(Value::from_float(folded)),
-                None => self.binary(op, left, right, Want::Read(nth(at + 1).1), None),
+                None => self.binary(op, left, right, Expected::ReadAs(nth(at + 1).1), None),
             };
             at += 1;
         }
     }
 
-    /// One operation on operands that are evaluated. Their temporaries may be released already.
+    /// Emits one operation on operands that have been evaluated. Their temporaries may have been released already.
     pub(super) fn binary(
         &mut self,
         op: BinaryOp,
         left: Operand,
         right: Operand,
-        want: Want,
+        expected: Expected,
         dst: Option<Slot>,
     ) -> Operand {
         match (arithmetic(op), bit_operator(op)) {
-            (Some(operator), _) => self.arithmetic(operator, left, right, want, dst),
-            (_, Some(operator)) => self.bits(operator, left, right, want, dst),
-            _ => self.truth(want, dst, |compiler, when, target| compiler.compare(op, left, right, when, target)),
+            (Some(operator), _) => self.arithmetic(operator, left, right, expected, dst),
+            (_, Some(operator)) => self.bits(operator, left, right, expected, dst),
+            _ => self.materialize_condition(expected, dst, |compiler, when, target| {
+                compiler.compare(op, left, right, when, target)
+            }),
         }
     }
 
@@ -175,29 +185,43 @@ impl Compiler<'_> {
         operator: Arithmetic,
         left: Operand,
         right: Operand,
-        want: Want,
+        expected: Expected,
         dst: Option<Slot>,
     ) -> Operand {
-        let (origin, rules) = (Origin::Computed(Type::Float), &self.rules.numbers);
+        let (producer, rules) = (Producer::Computed(Type::Float), &self.rules.numbers);
         if let (Operand::Constant(left), Operand::Constant(right)) = (&left, &right) {
             let result = operator.apply(left.to_float(rules), right.to_float(rules));
-            return self.settle(Operand::Constant(Value::from_float(result)), origin, want, dst);
+            return self.coerce(Operand::Constant(Value::from_float(result)), producer, expected, dst);
         }
-        self.produce(origin, want, dst, |dst, convert| Op::Arithmetic { operator, convert, dst, left, right })
+        self.emit_and_coerce(producer, expected, dst, |dst, convert| Op::Arithmetic {
+            operator,
+            convert,
+            dst,
+            left,
+            right,
+        })
     }
 
-    fn bits(&mut self, operator: BitOperator, left: Operand, right: Operand, want: Want, dst: Option<Slot>) -> Operand {
-        let (origin, rules) = (Origin::Computed(Type::Int), &self.rules.numbers);
+    fn bits(
+        &mut self,
+        operator: BitOperator,
+        left: Operand,
+        right: Operand,
+        expected: Expected,
+        dst: Option<Slot>,
+    ) -> Operand {
+        let (producer, rules) = (Producer::Computed(Type::Int), &self.rules.numbers);
         if let (Operand::Constant(left), Operand::Constant(right)) = (&left, &right) {
             let result = operator.apply(result_int(left, rules), result_int(right, rules), rules.width);
-            return self.settle(Operand::Constant(Value::from_int_result(result, rules)), origin, want, dst);
+            return self.coerce(Operand::Constant(Value::from_int_result(result, rules)), producer, expected, dst);
         }
-        self.produce(origin, want, dst, |dst, convert| Op::Bits { operator, convert, dst, left, right })
+        self.emit_and_coerce(producer, expected, dst, |dst, convert| Op::Bits { operator, convert, dst, left, right })
     }
 
+    /// Compiles a chain of text operators from left to right, except for its last operation.
     pub(super) fn text_chain(&mut self, chain: &Chain) -> TextChain {
-        let (mark, threatened) = (self.mark(), effects::threatened(operands(chain)));
-        let mut parts = vec![self.operand(&chain.first, Type::Text, threatened > 0)];
+        let (top, clobbered) = (self.temporary_top(), effects::clobbered_count(operands(chain)));
+        let mut parts = vec![self.operand(&chain.first, Type::Text, clobbered > 0)];
         for (at, (op, operand)) in (1..).zip(&chain.rest) {
             if !is_comparison(*op) {
                 let separator = match op {
@@ -207,7 +231,7 @@ impl Compiler<'_> {
                     _ => "",
                 };
                 parts.extend((!separator.is_empty()).then(|| Operand::Constant(separator.into())));
-                parts.push(self.operand(operand, Type::Text, at < threatened));
+                parts.push(self.operand(operand, Type::Text, at < clobbered));
                 continue;
             }
             let left = if parts.len() == 1 { parts.remove(0) } else { self.join(parts, None) };
@@ -215,22 +239,22 @@ impl Compiler<'_> {
             if at == chain.rest.len() {
                 return TextChain::Compare(*op, left, right);
             }
-            self.release(mark);
-            parts = vec![self.binary(*op, left, right, Want::Read(Type::Text), None)];
+            self.release_to(top);
+            parts = vec![self.binary(*op, left, right, Expected::ReadAs(Type::Text), None)];
         }
         TextChain::Join(parts)
     }
 
-    /// The parts of a chain that ends in a join, with neighbouring constants as one.
+    /// Compiles the parts of a chain that ends in a concatenation, and merges adjacent constants.
     pub(super) fn join_parts(&mut self, chain: &Chain) -> Vec<Operand> {
         match self.text_chain(chain) {
-            TextChain::Join(parts) => self.merged(parts),
-            TextChain::Compare(op, left, right) => vec![self.binary(op, left, right, Want::TEXT, None)],
+            TextChain::Join(parts) => self.merge_constants(parts),
+            TextChain::Compare(op, left, right) => vec![self.binary(op, left, right, Expected::TEXT, None)],
         }
     }
 
-    fn merged(&mut self, parts: Vec<Operand>) -> Vec<Operand> {
-        self.spend(parts.len());
+    fn merge_constants(&mut self, parts: Vec<Operand>) -> Vec<Operand> {
+        self.charge_instructions(parts.len());
         let (mut merged, mut text) = (Vec::with_capacity(parts.len()), Vec::new());
         let flush = |text: &mut Vec<u8>| {
             let constant = (!text.is_empty()).then(|| Operand::Constant(text[..].into()));
@@ -248,9 +272,10 @@ impl Compiler<'_> {
     }
 
     pub(super) fn join_site(&self, parts: Vec<Operand>) -> Rc<Join> {
-        Rc::new(Join { parts: parts.into(), first_dead: self.mark() })
+        Rc::new(Join { parts: parts.into(), first_dead: self.temporary_top() })
     }
 
+    /// Emits a concatenation, unless its result is a constant.
     fn join(&mut self, mut parts: Vec<Operand>, dst: Option<Slot>) -> Operand {
         match parts[..] {
             [] => Operand::Constant(Value::EMPTY),

@@ -1,38 +1,44 @@
-//! Finding, reading and writing variables and fields.
+//! Resolving, reading and writing variables and fields.
 
 use std::rc::Rc;
 
+use tscript_engines::LocalKind;
 use tscript_grammar::ast::{self, Expr, ExprKind, Scope};
 use tscript_sim::{Index, Key, Name};
 
-use super::precision::{Origin, Type, Want};
+use super::precision::{Expected, Producer, Type};
 use super::{Compiler, effects};
+use crate::Feature;
 use crate::bytecode::{Convert, Op, Operand, Owner, Place, Shape, Slot, component_index};
-use tscript_engines::LocalKind;
 
-/// A place whose object and indices are evaluated.
+/// A variable or a field whose object and indices have been evaluated, so that it can be read and written without
+/// evaluating them again.
 #[derive(Clone)]
-pub(super) enum Location {
+pub(super) enum Lvalue {
+    /// A local that has a slot.
     Local(Slot),
+    /// A variable or a field that is looked up by name.
     Named(Rc<Place>),
     Component(Box<Component>),
 }
 
-/// `list.x`: a field if `list` refers to an object, and otherwise a word of `list`.
+/// An assignment target such as `list.x`. It is a field if `list` refers to an object at run time, and otherwise a word
+/// of `list`.
 #[derive(Clone)]
 pub(super) struct Component {
     pub(super) field: Rc<Place>,
     word: u8,
     pub(super) list: Slot,
-    /// Where `list` was read from.
-    home: Location,
+    /// The place that `list` was read from, to which the changed text is written back.
+    list_lvalue: Lvalue,
 }
 
 impl Compiler<'_> {
-    pub(super) fn locate(&mut self, place: &ast::Place) -> Location {
+    /// Compiles the indices and then the object of a place.
+    pub(super) fn resolve(&mut self, place: &ast::Place) -> Lvalue {
         let (variable, indices) = match place {
             ast::Place::Variable(variable) => match self.slot_of(variable) {
-                Some(slot) => return Location::Local(slot),
+                Some(slot) => return Lvalue::Local(slot),
                 None => (variable, &[][..]),
             },
             ast::Place::Element(element) => (&element.array, &element.indices[..]),
@@ -43,7 +49,7 @@ impl Compiler<'_> {
                     ExprKind::Word(word) if component_index(field.name.text.as_bytes()).is_some() => {
                         Some(self.name(word))
                     }
-                    _ => self.written_name(&field.object),
+                    _ => self.literal_name(&field.object),
                 };
                 let owner = match named {
                     Some(name) => Owner::Named(name),
@@ -53,11 +59,11 @@ impl Compiler<'_> {
                     }
                 };
                 let name = self.name(&field.name.text);
-                return Location::Named(self.place(owner, name, indices));
+                return Lvalue::Named(self.place(owner, name, indices));
             }
         };
         let indices = self.indices(indices, None);
-        self.spell(variable);
+        self.write_name_to_scratch(variable);
         let name = self.names.intern(&self.scratch);
         let place = match variable.scope {
             Scope::Global => self.place(Owner::Globals, name, indices),
@@ -67,58 +73,63 @@ impl Compiler<'_> {
             (&place.owner, place.shape, self.rules.language.locals)
             && let Some(alias) = self.body.locals.slot(&Key { stem: place.stem.clone(), index })
         {
-            return Location::Local(alias);
+            return Lvalue::Local(alias);
         }
-        Location::Named(place)
+        Lvalue::Named(place)
     }
 
-    pub(super) fn locate_for_writing(&mut self, place: &ast::Place) -> Location {
+    /// Resolves the target of an assignment, which may be a [`Component`], and checks it against the policy.
+    pub(super) fn resolve_for_writing(&mut self, place: &ast::Place) -> Lvalue {
         if let ast::Place::Variable(variable) = place {
             self.check_write(variable);
         } else if let ast::Place::Element(element) = place {
             self.check_write(&element.array);
         } else if let ast::Place::Field(field) = place
-            && let (ExprKind::Read(home), []) = (&field.object.kind, &field.indices[..])
+            && let (ExprKind::Read(list_lvalue), []) = (&field.object.kind, &field.indices[..])
             && let Some(word) = component_index(field.name.text.as_bytes()).filter(|_| self.rules.language.components)
-            && !self.is_protected(home)
+            && !self.is_protected(list_lvalue)
         {
-            let home = self.locate(home);
-            let list = self.read(home.clone(), Want::Read(Type::Text), None);
+            let list_lvalue = self.resolve(list_lvalue);
+            let list = self.read(list_lvalue.clone(), Expected::ReadAs(Type::Text), None);
             let (list, name) = (self.in_slot(list), self.name(&field.name.text));
             let field = self.place(Owner::Object(list), name, Vec::new());
-            return Location::Component(Box::new(Component { field, word, list, home }));
+            return Lvalue::Component(Box::new(Component { field, word, list, list_lvalue }));
         }
-        self.locate(place)
+        self.resolve(place)
     }
 
+    /// Records an error if the variable is a global and the policy forbids writing to globals.
     pub(super) fn check_write(&mut self, variable: &ast::Variable) {
         if variable.scope == Scope::Global {
-            self.require(crate::Feature::GlobalWrites, variable.name.span);
+            self.require(Feature::GlobalWrites, variable.name.span);
         }
     }
 
-    /// Whether it is a global that the policy keeps from changing, also word by word.
+    /// Returns whether a place is a global that the policy protects from changes, including changes to one of its
+    /// words.
     fn is_protected(&self, place: &ast::Place) -> bool {
         let scope = match place {
             ast::Place::Variable(variable) => variable.scope,
             ast::Place::Element(element) => element.array.scope,
             ast::Place::Field(_) => return false,
         };
-        scope == Scope::Global && self.policy.forbids(crate::Feature::GlobalWrites)
+        scope == Scope::Global && self.policy.forbids(Feature::GlobalWrites)
     }
 
-    /// The name of an object, if that is all that an expression is.
-    pub(super) fn written_name(&mut self, expression: &Expr) -> Option<Name> {
+    /// Returns the name if the expression is a bare word, so that the VM can skip a lookup by text. Always returns
+    /// `None` in the plain mode.
+    pub(super) fn literal_name(&mut self, expression: &Expr) -> Option<Name> {
         match &expression.kind {
             ExprKind::Word(word) if !self.plain => Some(self.name(word)),
             _ => None,
         }
     }
 
-    /// Evaluates indices, after which `next` will be evaluated.
+    /// Compiles the indices of a place. `next` is the expression that will be evaluated after them, and may clobber
+    /// them.
     pub(super) fn indices(&mut self, indices: &[Expr], next: Option<&Expr>) -> Vec<Operand> {
-        let threatened = effects::threatened(indices.iter().chain(next));
-        let evaluate = |(at, index)| self.operand(index, Type::Text, at < threatened);
+        let clobbered = effects::clobbered_count(indices.iter().chain(next));
+        let evaluate = |(at, index)| self.operand(index, Type::Text, at < clobbered);
         indices.iter().enumerate().map(evaluate).collect()
     }
 
@@ -129,6 +140,7 @@ impl Compiler<'_> {
         Rc::new(Place { owner, shape, stem, may_have_slot, name, indices: indices.into() })
     }
 
+    /// Splits a name and its indices into a stem and a [`Shape`]. Returns `None` if the VM must build the name as text.
     fn shape(&mut self, name: &Name, indices: &[Operand]) -> Option<(Name, Shape)> {
         if self.plain {
             return None;
@@ -167,42 +179,48 @@ impl Compiler<'_> {
         Some((stem, shape))
     }
 
-    pub(super) fn read(&mut self, location: Location, want: Want, dst: Option<Slot>) -> Operand {
-        let place = match location {
-            Location::Local(slot) => return self.settle(Operand::Slot(slot), Origin::Local(slot), want, dst),
-            Location::Named(place) => place,
-            Location::Component(component) => component.field,
+    pub(super) fn read(&mut self, lvalue: Lvalue, expected: Expected, dst: Option<Slot>) -> Operand {
+        let place = match lvalue {
+            Lvalue::Local(slot) => return self.coerce(Operand::Slot(slot), Producer::Local(slot), expected, dst),
+            Lvalue::Named(place) => place,
+            Lvalue::Component(component) => component.field,
         };
-        self.produce(origin(&place), want, dst, |dst, convert| Op::Get { convert, dst, place })
+        self.emit_and_coerce(producer(&place), expected, dst, |dst, convert| Op::Get { convert, dst, place })
     }
 
-    pub(super) fn write(&mut self, location: Location, value: Operand, convert: Convert) {
-        match (location, value) {
-            (Location::Local(dst), Operand::Slot(src)) => self.emit(Op::Move { convert, dst, src }),
-            (Location::Local(dst), Operand::Constant(value)) => {
+    pub(super) fn write(&mut self, lvalue: Lvalue, value: Operand, convert: Convert) {
+        match (lvalue, value) {
+            (Lvalue::Local(dst), Operand::Slot(src)) => self.emit(Op::Move { convert, dst, src }),
+            (Lvalue::Local(dst), Operand::Constant(value)) => {
                 self.emit(Op::Load { dst, value: convert.apply(&value, &self.rules.numbers) })
             }
-            (Location::Component(component), value) => self.write_component(*component, value, convert),
-            (Location::Named(place), src) => self.emit(Op::Set { convert, src, place }),
+            (Lvalue::Component(component), value) => self.write_component(*component, value, convert),
+            (Lvalue::Named(place), src) => self.emit(Op::Set { convert, src, place }),
         }
     }
 
-    fn write_component(&mut self, Component { field, word, list, home }: Component, value: Operand, convert: Convert) {
+    fn write_component(
+        &mut self,
+        Component { field, word, list, list_lvalue }: Component,
+        value: Operand,
+        convert: Convert,
+    ) {
         let (is_object, end) = (self.label(), self.label());
         self.emit(Op::JumpObject { when: true, src: list, target: is_object });
         let src = self.in_slot(value.clone());
         self.emit(Op::SetWord { word, list, src });
-        self.write(home, Operand::Slot(list), Convert::Keep);
+        self.write(list_lvalue, Operand::Slot(list), Convert::Keep);
         self.jump(end);
         self.bind(is_object);
-        self.write(Location::Named(field), value, convert);
+        self.write(Lvalue::Named(field), value, convert);
         self.bind(end);
     }
 }
 
-pub(super) fn origin(place: &Place) -> Origin {
+/// Returns whether reading a place produces a variable's value or a field's.
+pub(super) fn producer(place: &Place) -> Producer {
     match place.owner {
-        Owner::Globals | Owner::Locals => Origin::Variable,
-        Owner::Object(_) | Owner::Named(_) | Owner::Declared => Origin::Field,
+        Owner::Globals | Owner::Locals => Producer::Variable,
+        Owner::Object(_) | Owner::Named(_) | Owner::Declared => Producer::Field,
     }
 }

@@ -1,17 +1,18 @@
-//! Every rule about where a value is narrowed or passes through text.
+//! Every rule about where a value is narrowed or converted to text.
 //!
-//! The engines decide conversions when they compile, from the static type of an expression and
-//! the type that its context requests. `docs/language.md` describes what scripts see.
+//! The engines choose conversions at compile time, from the static type of an expression and the type that its context
+//! requests. This module makes the same choices. `docs/language.md` describes what scripts observe.
 
 use smallvec::SmallVec;
+use tscript_engines::{LocalKind, Passing};
 use tscript_grammar::ast::*;
 use tscript_sim::{Number, Precision, Value, number};
 
 use super::Compiler;
 use super::operators::{last_operator, operands};
 use crate::bytecode::{Convert, Slot};
-use tscript_engines::{LocalKind, Passing};
 
+/// The static type of an expression, or the type that a context requests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Type {
     Int,
@@ -20,7 +21,7 @@ pub(super) enum Type {
 }
 
 impl Type {
-    /// What an operator requests of its operands.
+    /// Returns the type that an operator requests of its operands.
     pub(super) fn of_operands(op: BinaryOp) -> Type {
         use BinaryOp::*;
         match op {
@@ -40,47 +41,52 @@ impl Type {
     }
 }
 
-/// What a context wants of an expression.
+/// What a context expects of an expression's value.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Want {
-    /// An operand, which its instruction will read as this type.
-    Read(Type),
-    /// A value that is of this type, and is then narrowed so.
-    Hold(Type, Convert),
-    /// A lone variable with whatever type it has, narrowed so.
+pub(super) enum Expected {
+    /// An operand that its instruction will read as this type. The value need not be converted beforehand if the
+    /// instruction would get the same result.
+    ReadAs(Type),
+    /// A value that has been converted to this type, and then narrowed by this conversion.
+    Converted(Type, Convert),
+    /// A copy of a lone variable, which keeps its run-time type and is narrowed by this conversion.
     Copy(Convert),
 }
 
-impl Want {
-    pub(super) const TEXT: Want = Want::Hold(Type::Text, Convert::Keep);
+impl Expected {
+    pub(super) const TEXT: Expected = Expected::Converted(Type::Text, Convert::Keep);
 
-    pub(super) fn request(self) -> Type {
+    pub(super) fn requested_type(self) -> Type {
         match self {
-            Want::Read(request) | Want::Hold(request, _) => request,
-            Want::Copy(_) => Type::Text,
+            Expected::ReadAs(request) | Expected::Converted(request, _) => request,
+            Expected::Copy(_) => Type::Text,
         }
     }
 }
 
-/// Where a value comes from, which decides how it is converted.
+/// What produced a value, which decides how the value is converted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
-    /// An operator or a literal.
+pub(super) enum Producer {
+    /// An operator or a literal, whose result has this type.
     Computed(Type),
+    /// A local that has a slot.
     Local(Slot),
+    /// A variable that is looked up by name.
     Variable,
     Field,
     Call,
 }
 
-/// Where a value is handed over.
+/// How a value passes between a caller and a callee.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Route {
+pub(super) enum PassedAs {
     Argument,
     Result,
 }
 
 impl Compiler<'_> {
+    /// Returns the type that the engines infer for an expression, or `None` if they infer none, as for most variables
+    /// and all fields.
     pub(super) fn static_type(&mut self, mut expression: &Expr) -> Option<Type> {
         loop {
             return Some(match &expression.kind {
@@ -109,14 +115,16 @@ impl Compiler<'_> {
         }
     }
 
-    /// What `if` and the loops request of their test. A local that has changed its type since
-    /// an earlier turn of a loop is not converted back, as Torque3D 4 would.
+    /// Returns the type that `if`, `?:` and the loops request of their condition.
+    ///
+    /// A lone local is always tested as a float. Torque3D 4 would convert it back to its static type if its type had
+    /// changed in an earlier iteration of a loop, and this compiler does not.
     pub(super) fn test_request(&mut self, test: &Expr) -> Type {
         let is_int = !matches!(test.kind, ExprKind::Read(_)) && self.static_type(test) == Some(Type::Int);
         if is_int { Type::Int } else { Type::Float }
     }
 
-    /// What `!` requests of its operand.
+    /// Returns the type that `!` requests of its operand.
     pub(super) fn not_request(&mut self, operand: &Expr) -> Type {
         match self.static_type(operand) {
             Some(Type::Float | Type::Text) => Type::Float,
@@ -124,7 +132,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Whether `&&` and `||` give this operand as it is, and not as an integer.
+    /// Returns whether `&&` and `||` yield this operand unchanged, instead of converting it to an integer.
     pub(super) fn is_kept_by_logic(&self, operand: &Expr) -> bool {
         self.rules.language.logic_keeps_results
             && match &operand.kind {
@@ -132,46 +140,47 @@ impl Compiler<'_> {
                 ExprKind::Chain(chain) if Type::of_result(last_operator(chain)) == Type::Int => {
                     self.keeps_deciding_operand(operand)
                 }
-                ExprKind::Chain(chain) => chain.rest.len() > 1 || self.folded_start(chain).is_none(),
+                ExprKind::Chain(chain) => chain.rest.len() > 1 || self.folded_first_operation(chain).is_none(),
                 _ => false,
             }
     }
 
-    /// Whether it is an `&&` or an `||` that may give something other than an integer.
+    /// Returns whether the expression is an `&&` or an `||` that may yield something other than an integer.
     pub(super) fn keeps_deciding_operand(&self, expression: &Expr) -> bool {
         let ExprKind::Chain(chain) = &expression.kind else { return false };
         matches!(last_operator(chain), BinaryOp::And | BinaryOp::Or)
             && tscript_grammar::with_stack(|| operands(chain).any(|operand| self.is_kept_by_logic(operand)))
     }
 
-    pub(super) fn passing(&mut self, value: &Expr, route: Route) -> Want {
+    /// Returns what a call expects of an argument, or what `return` expects of its value.
+    pub(super) fn expected_for_passing(&mut self, value: &Expr, passed_as: PassedAs) -> Expected {
         if self.rules.language.passing == Passing::AsText || self.keeps_deciding_operand(value) {
-            return Want::TEXT;
+            return Expected::TEXT;
         }
         match (self.static_type(value), self.rules.language.passing) {
-            (None, _) => Want::TEXT,
-            _ if matches!(value.kind, ExprKind::Read(_)) => Want::Copy(Convert::Keep),
-            (Some(Type::Text), _) => Want::TEXT,
-            // A built-in takes all the bits, so the call narrows these when it finds a script.
-            (Some(Type::Int), _) if route == Route::Argument => Want::Hold(Type::Int, Convert::Keep),
-            (Some(number), Passing::Narrow) => Want::Hold(number, Convert::Narrow),
-            (Some(number), _) => Want::Hold(number, Convert::Keep),
+            (None, _) => Expected::TEXT,
+            _ if matches!(value.kind, ExprKind::Read(_)) => Expected::Copy(Convert::Keep),
+            (Some(Type::Text), _) => Expected::TEXT,
+            // A built-in receives all the bits, so the call narrows an integer only if it finds a script function.
+            (Some(Type::Int), _) if passed_as == PassedAs::Argument => Expected::Converted(Type::Int, Convert::Keep),
+            (Some(number), Passing::Narrow) => Expected::Converted(number, Convert::Narrow),
+            (Some(number), _) => Expected::Converted(number, Convert::Keep),
         }
     }
 
-    /// Whether an argument may be an integer that its function must narrow.
-    pub(super) fn is_narrowed_on_entry(&self, argument: &Expr, want: Want) -> bool {
+    /// Returns whether an argument may be an integer that must be narrowed on entry to a script function.
+    pub(super) fn is_narrowed_on_entry(&self, argument: &Expr, expected: Expected) -> bool {
         let is_small = match &argument.kind {
             ExprKind::Decimal(number) => *number <= Number::SMALL.into(),
             other => matches!(other, ExprKind::Bool(_) | ExprKind::Object(_)),
         };
-        self.rules.language.passing == Passing::Narrow && want.request() == Type::Int && !is_small
+        self.rules.language.passing == Passing::Narrow && expected.requested_type() == Type::Int && !is_small
     }
 
-    /// What a variable keeps of a number.
-    pub(super) fn storing(&self, place: &Place) -> Convert {
+    /// Returns the conversion that applies to a number when it is stored in a place.
+    pub(super) fn store_conversion(&self, place: &Place) -> Convert {
         match place {
-            Place::Field(_) => self.to_text(),
+            Place::Field(_) => self.text_conversion(),
             Place::Variable(Variable { scope: Scope::Local, .. })
                 if self.rules.language.locals == LocalKind::Register =>
             {
@@ -181,58 +190,65 @@ impl Compiler<'_> {
         }
     }
 
-    /// What an assignment to a variable wants of its value. `outer` is what is wanted of the
-    /// assignment itself, unless it is a statement.
-    pub(super) fn assigning(&mut self, value: &Expr, outer: Option<Want>, narrow: Convert) -> Want {
+    /// Returns what an assignment to a variable expects of its value. `outer` is what is expected of the assignment
+    /// itself, or `None` if the assignment is a statement.
+    pub(super) fn expected_for_assignment(
+        &mut self,
+        value: &Expr,
+        outer: Option<Expected>,
+        narrow: Convert,
+    ) -> Expected {
         let is_variable = matches!(value.kind, ExprKind::Read(Place::Variable(_) | Place::Element(_)));
         match (self.static_type(value), outer) {
-            (Some(_), _) if is_variable => Want::Copy(narrow),
-            (Some(known), _) => Want::Hold(known, narrow),
-            (None, Some(outer)) => Want::Hold(outer.request(), narrow),
-            (None, None) if is_variable && self.rules.language.copies_keep_type => Want::Copy(Convert::Keep),
-            (None, None) => Want::TEXT,
+            (Some(_), _) if is_variable => Expected::Copy(narrow),
+            (Some(known), _) => Expected::Converted(known, narrow),
+            (None, Some(outer)) => Expected::Converted(outer.requested_type(), narrow),
+            (None, None) if is_variable && self.rules.language.copies_keep_type => Expected::Copy(Convert::Keep),
+            (None, None) => Expected::TEXT,
         }
     }
 
-    pub(super) fn to_text(&self) -> Convert {
+    /// Returns the conversion to text, which formats lazily except in the plain mode.
+    pub(super) fn text_conversion(&self) -> Convert {
         if self.plain { Convert::Spell } else { Convert::Text }
     }
 
-    /// The conversions, in order, that give a context what it wants.
-    pub(super) fn conversions(&self, origin: Origin, want: Want) -> SmallVec<[Convert; 4]> {
+    /// Returns the conversions, in order, that turn a producer's value into what the context expects.
+    pub(super) fn conversions(&self, producer: Producer, expected: Expected) -> SmallVec<[Convert; 4]> {
         let mut steps = SmallVec::new();
-        let is_variable = matches!(origin, Origin::Local(_) | Origin::Variable);
-        if let Origin::Local(slot) = origin
-            && want.request() == Type::Text
+        let is_variable = matches!(producer, Producer::Local(_) | Producer::Variable);
+        if let Producer::Local(slot) = producer
+            && expected.requested_type() == Type::Text
             && self.local_type(slot) == Some(Type::Int)
             && self.body.local_types[slot.index()].may_be_wide
         {
             steps.push(Convert::Low32);
         }
-        let is_held = matches!(want, Want::Hold(..));
-        steps.push(match (origin, want.request()) {
-            (Origin::Computed(made), requested) if made == requested => Convert::Keep,
-            (Origin::Field, Type::Text) => Convert::Keep,
-            (_, Type::Text) if is_held => self.to_text(),
+        let is_converted = matches!(expected, Expected::Converted(..));
+        steps.push(match (producer, expected.requested_type()) {
+            (Producer::Computed(computed), requested) if computed == requested => Convert::Keep,
+            (Producer::Field, Type::Text) => Convert::Keep,
+            (_, Type::Text) if is_converted => self.text_conversion(),
             (_, Type::Float) if is_variable => Convert::VariableFloat,
-            (Origin::Field, Type::Float) if self.rules.language.fields_read_as_double => Convert::FieldDouble,
+            (Producer::Field, Type::Float) if self.rules.language.fields_read_as_double => Convert::FieldDouble,
             (_, Type::Text | Type::Float) => Convert::Keep,
             (_, Type::Int) if is_variable => Convert::VariableInt,
-            (Origin::Computed(Type::Float), Type::Int) if !is_held => Convert::Keep,
-            (Origin::Call, Type::Int) if self.rules.language.calls_convert_through_float => Convert::IntThroughFloat,
+            (Producer::Computed(Type::Float), Type::Int) if !is_converted => Convert::Keep,
+            (Producer::Call, Type::Int) if self.rules.language.calls_convert_through_float => Convert::IntThroughFloat,
             (_, Type::Int) => Convert::Int,
         });
-        match want {
-            Want::Hold(Type::Float, narrow) if origin != Origin::Computed(Type::Float) => {
+        match expected {
+            Expected::Converted(Type::Float, narrow) if producer != Producer::Computed(Type::Float) => {
                 steps.extend([Convert::Float, narrow])
             }
-            Want::Hold(Type::Text, _) | Want::Read(_) => {}
-            Want::Hold(_, narrow) | Want::Copy(narrow) => steps.push(narrow),
+            Expected::Converted(Type::Text, _) | Expected::ReadAs(_) => {}
+            Expected::Converted(_, narrow) | Expected::Copy(narrow) => steps.push(narrow),
         }
         steps.retain(|step| *step != Convert::Keep);
         steps
     }
 
+    /// Returns the 32 bits of an integer or Boolean literal.
     fn integer_bits(&self, literal: &ExprKind) -> Option<u32> {
         Some(match *literal {
             ExprKind::Decimal(number) if self.rules.language.decimals_saturate => number.min(i32::MAX as u64) as u32,
@@ -243,7 +259,7 @@ impl Compiler<'_> {
         })
     }
 
-    /// The value of a number literal, as a float.
+    /// Returns the value of a number literal as a float.
     pub(super) fn number_literal(&self, literal: &ExprKind) -> Option<f64> {
         match *literal {
             ExprKind::Float(float) if self.rules.language.float_literals_are_single => Some((float as f32).into()),
@@ -252,7 +268,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// A literal or a bare word as the requested type. A tagged string is one only as a number.
+    /// Returns a literal or a bare word as a constant of the requested type, or `None` for any other expression. A
+    /// tagged string counts as a literal only when a number is requested.
     pub(super) fn literal(&mut self, literal: &ExprKind, request: Type) -> Option<Value> {
         if let Some(bits) = self.integer_bits(literal) {
             return Some(match request {
@@ -276,11 +293,12 @@ impl Compiler<'_> {
             Type::Text if self.plain => text.into(),
             Type::Text => Value::recognize(text),
             _ if text.eq_ignore_ascii_case(b"true") => self.float_literal(1.0, request),
-            // Adding 0 takes the sign from "-0".
+            // Adding 0 turns "-0" into positive zero.
             _ => self.float_literal(f64::from(number::parse_float(text) as f32) + 0.0, request),
         })
     }
 
+    /// Returns a float literal as a constant of the requested type.
     pub(super) fn float_literal(&self, float: f64, request: Type) -> Value {
         let precision: Precision = self.rules.language.literal_precision;
         match request {
@@ -291,11 +309,11 @@ impl Compiler<'_> {
     }
 
     fn text_constant(&self, text: Value) -> Value {
-        self.to_text().apply(&text, &self.rules.numbers)
+        self.text_conversion().apply(&text, &self.rules.numbers)
     }
 }
 
-/// The engines' strings end at a zero byte.
+/// Returns the text before the first zero byte, which is where the engines' strings end.
 pub(super) fn until_nul(text: &[u8]) -> &[u8] {
     &text[..memchr::memchr(0, text).unwrap_or(text.len())]
 }

@@ -1,4 +1,4 @@
-//! Statements.
+//! Statements and control flow.
 
 use tscript_grammar::ast::*;
 use tscript_grammar::with_stack;
@@ -6,14 +6,14 @@ use tscript_sim::Value;
 
 use super::body::LoopLabels;
 use super::effects::{self, Effect};
-use super::precision::{Type, Want};
+use super::precision::{Expected, Type};
 use super::{Compiler, Selection};
 use crate::Feature;
 use crate::bytecode::{Convert, Op, Operand, Target};
 
 const RETURN_NOTHING: Op = Op::Return { convert: Convert::Keep, src: Operand::Constant(Value::EMPTY) };
 
-/// Whether a statement is the last that its function runs.
+/// Whether a statement is in tail position, which means that it is the last one that its function runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Position {
     Last,
@@ -21,7 +21,8 @@ enum Position {
 }
 
 impl Compiler<'_> {
-    pub(super) fn whole_body(&mut self, statements: &[Stmt]) {
+    /// Compiles the statements of a function or a top level, followed by an implicit `return`.
+    pub(super) fn outermost_block(&mut self, statements: &[Stmt]) {
         if self.selection == Selection::Definitions {
             let is_definition =
                 |statement: &&Stmt| matches!(statement.kind, StmtKind::Function(_) | StmtKind::Package { .. });
@@ -41,9 +42,9 @@ impl Compiler<'_> {
                 Some(Stmt { kind: StmtKind::Return(None), .. }) => Position::Last,
                 Some(_) => Position::Earlier,
             };
-            let mark = self.mark();
+            let top = self.temporary_top();
             with_stack(|| self.statement(statement, position));
-            self.release(mark);
+            self.release_to(top);
         }
     }
 
@@ -51,7 +52,7 @@ impl Compiler<'_> {
         self.body.span = statement.span;
         match &statement.kind {
             StmtKind::Expr(last) if position == Position::Last && self.leaves_text(last) => {
-                self.return_as(last, Want::TEXT)
+                self.return_as(last, Expected::TEXT)
             }
             StmtKind::Expr(expression) => self.discard(expression),
             StmtKind::If { arms, otherwise } => self.if_chain(arms, otherwise.as_deref(), position),
@@ -71,8 +72,8 @@ impl Compiler<'_> {
             StmtKind::Foreach(each) => self.foreach(each),
             StmtKind::Switch(switch) => self.switch(switch, position),
             StmtKind::Break | StmtKind::Continue => {
-                if let Some(&LoopLabels { next_turn, end }) = self.body.loops.last() {
-                    self.jump(if statement.kind == StmtKind::Break { end } else { next_turn });
+                if let Some(&LoopLabels { continue_target, break_target }) = self.body.loops.last() {
+                    self.jump(if statement.kind == StmtKind::Break { break_target } else { continue_target });
                 }
             }
             StmtKind::Return(Some(value)) => self.return_value(value),
@@ -89,7 +90,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Whether a last statement leaves the text that some dialects take for the result.
+    /// Returns whether a statement in tail position leaves text that the engine uses as the result.
     fn leaves_text(&mut self, last: &Expr) -> bool {
         self.body.yields_last_text
             && matches!(last.kind, ExprKind::Call(_) | ExprKind::Assign(_))
@@ -112,20 +113,21 @@ impl Compiler<'_> {
         self.bind(end);
     }
 
-    /// Compiles one turn. Gives the label of its start, and the one for `break`, yet unbound.
-    fn loop_body(&mut self, turn: impl FnOnce(&mut Self)) -> (Target, Target) {
-        let (span, start, next_turn, end) = (self.body.span, self.label(), self.label(), self.label());
+    /// Compiles the body of a loop. Returns the label of its start and the label for `break`, which the caller must
+    /// bind.
+    fn loop_body(&mut self, compile_body: impl FnOnce(&mut Self)) -> (Target, Target) {
+        let (span, start, continue_target, end) = (self.body.span, self.label(), self.label(), self.label());
         self.require(Feature::Loops, span);
         self.bind(start);
-        self.body.loops.push(LoopLabels { next_turn, end });
-        turn(self);
+        self.body.loops.push(LoopLabels { continue_target, break_target: end });
+        compile_body(self);
         self.body.loops.pop();
-        self.bind(next_turn);
+        self.bind(continue_target);
         self.body.span = span;
         (start, end)
     }
 
-    /// The test stands after the body, so that a turn takes one jump.
+    /// Compiles a `while` or `for` loop. The condition is placed after the body, so that an iteration takes one jump.
     fn test_first_loop(&mut self, test: Option<&Expr>, step: Option<&Expr>, body: &[Stmt]) {
         let first_test = self.label();
         self.jump(first_test);
@@ -142,14 +144,14 @@ impl Compiler<'_> {
     }
 
     fn foreach(&mut self, each: &Foreach) {
-        let (list, position, first_turn) = (self.temporary(), self.temporary(), self.label());
-        self.expression(&each.source, Want::TEXT, Some(list));
+        let (list, position, fetch_next) = (self.temporary(), self.temporary(), self.label());
+        self.expression(&each.source, Expected::TEXT, Some(list));
         self.emit(Op::Load { dst: position, value: Value::Wide(0) });
         self.emit(match each.kind {
             ForeachKind::Members => Op::EnterSet { set: list },
             ForeachKind::Words => Op::Move { convert: Convert::Spell, dst: list, src: list },
         });
-        self.jump(first_turn);
+        self.jump(fetch_next);
         let local = self.slot_of(&each.variable);
         let dst = self.or_temporary(local);
         self.note_assignment(dst, None);
@@ -159,7 +161,7 @@ impl Compiler<'_> {
             }
             compiler.block(&each.body, Position::Earlier);
         });
-        self.bind(first_turn);
+        self.bind(fetch_next);
         self.emit(match each.kind {
             ForeachKind::Members => Op::NextMember { dst, list, target },
             ForeachKind::Words => Op::NextWord { dst, list, target },
@@ -167,30 +169,31 @@ impl Compiler<'_> {
         self.bind(end);
     }
 
-    /// The subject is evaluated for each label, unless nothing could tell.
+    /// Compiles a `switch`. The engines evaluate the subject again for each label, so it is evaluated just once only if
+    /// neither it nor any label has a side effect.
     fn switch(&mut self, switch: &Switch, position: Position) {
         let (request, op) = match switch.kind {
             SwitchKind::Number => (Type::Float, BinaryOp::Eq),
             SwitchKind::Text => (Type::Text, BinaryOp::TextEq),
         };
-        let (mark, subject, end) = (self.mark(), &switch.subject, self.label());
+        let (top, subject, end) = (self.temporary_top(), &switch.subject, self.label());
         let mut tested = switch.cases.iter().flat_map(|case| &case.labels).chain([subject]);
-        let steady: Option<Operand> =
+        let evaluated_subject: Option<Operand> =
             tested.all(|part| effects::of(part) == Effect::None).then(|| self.read_as(subject, request));
         let bodies: Vec<_> = switch.cases.iter().map(|_| self.label()).collect();
         for (case, &body) in switch.cases.iter().zip(&bodies) {
             for label in &case.labels {
-                let mark = self.mark();
-                let (left, right) = match (&steady, switch.kind) {
+                let top = self.temporary_top();
+                let (left, right) = match (&evaluated_subject, switch.kind) {
                     (Some(subject), _) => (subject.clone(), self.read_as(label, request)),
                     (None, SwitchKind::Number) => (self.operand(label, request, true), self.read_as(subject, request)),
                     (None, SwitchKind::Text) => (self.operand(subject, request, true), self.read_as(label, request)),
                 };
                 self.compare(op, left, right, true, body);
-                self.release(mark);
+                self.release_to(top);
             }
         }
-        self.release(mark);
+        self.release_to(top);
         self.block(switch.default.as_deref().unwrap_or_default(), position);
         for (case, body) in switch.cases.iter().zip(bodies) {
             self.jump(end);

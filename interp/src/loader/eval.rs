@@ -1,34 +1,36 @@
-//! Running text as code.
+//! Compiling text for a script's `eval` and for the host's.
 
 use std::rc::Rc;
 
+use tscript_engines::LocalKind;
 use tscript_grammar::ast::{Stmt, StmtKind};
 use tscript_sim::Text;
 
+use super::Compiled;
 use crate::bytecode::{Locals, Role, Scope};
 use crate::compiler::Selection;
-use crate::runtime::TableId;
-use crate::runtime::World;
-use crate::runtime::{Env, Sharing, Step};
+use crate::runtime::{Env, Sharing, Step, TableId, World};
 use crate::{Feature, Result};
-use tscript_engines::LocalKind;
 
 impl Env<'_, World> {
-    /// The locals of a frame, for code that a task above `task_top` runs.
-    fn share(&mut self, frame: usize, task_top: usize) -> (Scope, Sharing) {
+    /// Returns what code needs in order to use the locals of `frame`: a scope to compile it in, and the slots and table
+    /// to run it with. Its temporaries start at the stack index `task_top`, above the task that runs it.
+    fn share_locals(&mut self, frame: usize, task_top: usize) -> (Scope, Sharing) {
         let table = self.calls.own_table(frame);
         let frame = &self.calls.frames[frame];
         (Scope::Shared(frame.code.locals.clone(), (task_top - frame.base) as u32), Sharing { base: frame.base, table })
     }
 
-    /// The locals of what `eval` or `exec` runs, from a task that is yet to start.
+    /// Returns the scope for the code that `eval` or `exec` runs, which shares the caller's locals unless they are
+    /// registers. The task that will run the code must not have its frame yet.
     pub(super) fn scope_of_caller(&mut self) -> (Scope, Option<Sharing>) {
         let caller = self.calls.caller().filter(|_| self.rules.language.locals == LocalKind::Named);
-        let (scope, sharing) = caller.map(|caller| self.share(caller, self.calls.stack_top() + 1)).unzip();
+        let (scope, sharing) = caller.map(|caller| self.share_locals(caller, self.calls.stack_top() + 1)).unzip();
         (scope.unwrap_or(Scope::Own), sharing)
     }
 
-    /// The step that runs the argument of a script's `eval`, from a task that is yet to start.
+    /// Returns the step that runs the argument of a script's `eval`, or `None` if none of it can run. The task that
+    /// will run the code must not have its frame yet.
     pub(crate) fn eval_step(&mut self, text: Text) -> Result<Option<Step>> {
         self.host.policy.require(Feature::Eval)?;
         let (scope, sharing) = self.scope_of_caller();
@@ -46,13 +48,13 @@ impl Env<'_, World> {
         Ok(compiled.code.map(|code| Step::Run(code, sharing)))
     }
 
-    /// The step that runs the host's expression or statements, from a task that is running.
-    /// They use the locals of `frame`, or else those that last from one evaluation to the next.
+    /// Returns the step that runs an expression or statements for the host, from a task that already has its frame. The
+    /// code uses the locals of `frame`, or else the locals that persist from one evaluation to the next.
     pub(crate) fn host_eval_step(&mut self, text: Text, frame: Option<usize>) -> Result<Step> {
         self.admit_script(&text)?;
         let top = self.calls.stack_top();
         let (scope, sharing) = match frame {
-            Some(frame) => self.share(frame, top),
+            Some(frame) => self.share_locals(frame, top),
             None => (Scope::Shared(Rc::new(Locals::default()), 0), Sharing { base: top, table: TableId::CONSOLE }),
         };
         let script = self.script_path();
@@ -61,7 +63,7 @@ impl Env<'_, World> {
             Ok(expression) => {
                 let statement = Stmt { span: expression.span, kind: StmtKind::Return(Some(expression)) };
                 let compiler = self.compiler(source, Selection::All);
-                super::Compiled::from(compiler.script(&[statement], Role::Eval, scope)).whole()?
+                Compiled::from(compiler.script(&[statement], Role::Eval, scope)).whole()?
             }
             Err(_) => self.compile(&source, Role::Eval, Selection::All, scope).whole()?,
         };

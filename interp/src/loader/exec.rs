@@ -1,18 +1,17 @@
-//! Running the files of a game.
+//! Finding and compiling script files, for a script's `exec` and for the host.
 
 use std::rc::Rc;
 
-use crate::compiler::Selection;
-use crate::diagnostic::suggest;
-use crate::runtime::CodeBlock;
-use crate::runtime::{Env, Step};
-use crate::runtime::{Function, World};
-use crate::{Diagnostic, DiagnosticKind, Engine, Result, Severity};
 use tscript_files::{FileError, name};
 
+use crate::compiler::Selection;
+use crate::diagnostic::suggest;
+use crate::runtime::{CodeBlock, Env, Function, Step, World};
+use crate::{Diagnostic, DiagnosticKind, Engine, Result, Severity};
+
 impl World {
-    /// The true path and the bytes of the script that a root-relative path stands for. Source
-    /// wins over a compiled copy.
+    /// Reads the script at a path from the game root, and returns its actual path and its bytes. A source file takes
+    /// precedence over its compiled copy.
     pub(crate) fn read_script(&mut self, path: &str) -> Result<(String, Vec<u8>), FileError> {
         let extended = self.rules.scripts.own_extension.map(|extension| format!("{path}.{extension}"));
         let sources = std::iter::once(path.to_owned()).chain(extended);
@@ -28,6 +27,7 @@ impl World {
         Ok((found, bytes))
     }
 
+    /// Reports a note if a different engine compiled the script. Only the first such script is reported.
     fn note_foreign_dso(&mut self, path: &str, bytes: &[u8]) {
         let ours = self.rules.engine();
         if let Some(theirs) = Engine::of_dso(bytes).filter(|&theirs| theirs != ours)
@@ -44,7 +44,7 @@ impl World {
         suggest(file.as_bytes(), neighbours.iter().map(|entry| name::split(entry.name()).1))
     }
 
-    fn warn_of_file(&mut self, error: FileError) {
+    fn warn_of_file_error(&mut self, error: FileError) {
         match &error {
             FileError::NotFound(path) => self.warn_about(DiagnosticKind::MissingFile, path.as_bytes(), |world| {
                 (error.to_string(), world.suggest_file(path))
@@ -55,13 +55,14 @@ impl World {
 }
 
 impl Env<'_, World> {
-    /// The step for a script's `exec`. It warns if there is none.
+    /// Returns the step that runs a file for a script's `exec`, or `None` if the file is empty or cannot run. A file
+    /// that cannot be read or compiled is also reported.
     pub(crate) fn exec_step(&mut self, path: &[u8], selection: Selection) -> Result<Option<Step>> {
         let path = self.host.files.expand(path, self.script_path().as_deref());
         let (path, bytes) = match path.and_then(|path| self.read_script(&path)) {
             Ok(script) => script,
             Err(error) => {
-                self.warn_of_file(error);
+                self.warn_of_file_error(error);
                 return Ok(None);
             }
         };
@@ -75,17 +76,17 @@ impl Env<'_, World> {
         Ok(compiled.code.filter(|_| runs).map(|code| Step::Run(code, sharing)))
     }
 
-    /// The code of a file that the host names, if nothing is wrong with it.
-    pub(crate) fn code_of_file(&mut self, path: &str, selection: Selection) -> Result<Rc<CodeBlock>> {
+    /// Reads and compiles a file that the host names. Any error in the file fails the load.
+    pub(crate) fn load_file(&mut self, path: &str, selection: Selection) -> Result<Rc<CodeBlock>> {
         let path = self.host.files.expand(path.as_bytes(), self.script_path().as_deref())?;
         let (path, bytes) = self.read_script(&path)?;
         self.host.announce(&path)?;
-        self.code_of_source(&path, &bytes, selection)
+        self.load_source(&path, &bytes, selection)
     }
 
-    /// The definitions of a file, once the functions that it gave to packages are taken back.
-    pub(crate) fn code_to_reload(&mut self, path: &str) -> Result<Rc<CodeBlock>> {
-        let code = self.code_of_file(path, Selection::Definitions)?;
+    /// Compiles only the definitions of a file, and withdraws the functions that the file has put in packages before.
+    pub(crate) fn load_for_reload(&mut self, path: &str) -> Result<Rc<CodeBlock>> {
+        let code = self.load_file(path, Selection::Definitions)?;
         self.definitions.namespaces.withdraw(|definition| {
             definition.layer.package.is_some()
                 && matches!(&definition.function, Function::Script(old) if old.source.name == code.source.name)
@@ -93,7 +94,8 @@ impl Env<'_, World> {
         Ok(code)
     }
 
-    pub(crate) fn code_of_source(&mut self, name: &str, bytes: &[u8], selection: Selection) -> Result<Rc<CodeBlock>> {
+    /// Compiles bytes as the file `name`. Any error in them fails the load.
+    pub(crate) fn load_source(&mut self, name: &str, bytes: &[u8], selection: Selection) -> Result<Rc<CodeBlock>> {
         self.admit_script(bytes)?;
         self.compile_file(name, bytes, selection).whole()
     }

@@ -1,4 +1,4 @@
-//! From the bytes of a script to its code.
+//! The loader, which reads, parses and compiles scripts and returns code that is ready to run.
 
 mod eval;
 mod exec;
@@ -11,24 +11,23 @@ use tscript_sim::Text;
 
 use crate::bytecode::{Code, Role, Scope};
 use crate::compiler::{Compiler, Context, Selection};
-use crate::runtime::CodeBlock;
-use crate::runtime::World;
+use crate::runtime::{CodeBlock, Env, World};
 use crate::source::Source;
-use crate::{Error, ErrorKind, Result};
+use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
-/// What a token takes as a syntax tree and as code, until the tree is dropped. Source with no
-/// comments and no long names takes up to two and a half times this.
+/// An estimate of the memory that one token takes as a syntax tree and as bytecode, until the tree is dropped. Source
+/// with no comments and no long names takes up to two and a half times as much.
 const BYTES_PER_TOKEN: usize = 48;
 
-/// A script, as far as it could be compiled.
+/// The result of compiling a script that may have errors.
 pub(crate) struct Compiled {
-    /// The statements before a syntax error. `None` if those cannot run either.
+    /// The code of the statements before the first syntax error, or `None` if those cannot run either.
     pub(crate) code: Option<Rc<CodeBlock>>,
     pub(crate) errors: Vec<Error>,
 }
 
 impl Compiled {
-    /// The code, unless anything is wrong with the script.
+    /// Returns the code if the whole script compiled, and otherwise the first error.
     pub(crate) fn whole(self) -> Result<Rc<CodeBlock>> {
         match (self.errors.into_iter().next(), self.code) {
             (Some(error), _) => Err(error),
@@ -46,7 +45,7 @@ impl From<Result<Rc<Code>, Vec<Error>>> for Compiled {
     }
 }
 
-/// The text of a script file, however it was saved.
+/// Returns the source of a script file, decoded from the encoding in which it was saved.
 pub(crate) fn file_source(path: &str, bytes: &[u8]) -> Rc<Source> {
     Source::file(path, Some(Text::from(&*tscript_grammar::decode(bytes))))
 }
@@ -54,7 +53,7 @@ pub(crate) fn file_source(path: &str, bytes: &[u8]) -> Rc<Source> {
 fn syntax_error(error: SyntaxError, source: &Source) -> Error {
     let kind = if error.kind == SyntaxErrorKind::TooDeep { ErrorKind::Limit } else { ErrorKind::Syntax };
     let mut found = Error::of(kind, error.message);
-    found.diagnostic_mut().kind = crate::DiagnosticKind::Syntax;
+    found.diagnostic_mut().kind = DiagnosticKind::Syntax;
     found.diagnostic_mut().location = Some(source.excerpt(error.span));
     found
 }
@@ -76,6 +75,7 @@ impl World {
         Compiler::new(context, source, selection)
     }
 
+    /// Compiles the statements of a source text that come before its first syntax error.
     fn compile(&mut self, source: &Rc<Source>, role: Role, selection: Selection, scope: Scope) -> Compiled {
         let text = source.text().map_or(&[][..], |text| text);
         let parsed = tscript_grammar::parse_until_error(text, self.parse_options());
@@ -97,6 +97,7 @@ impl World {
         }
     }
 
+    /// Compiles a source file or a `.dso` file, with locals of its own.
     pub(crate) fn compile_file(&mut self, path: &str, bytes: &[u8], selection: Selection) -> Compiled {
         self.compile_file_in(path, bytes, selection, Scope::Own)
     }
@@ -108,7 +109,8 @@ impl World {
         self.compile(&file_source(path, bytes), Role::File, selection, scope)
     }
 
-    /// Every error of a script file, and not only those that stop it from running.
+    /// Returns the errors of a script file. Unlike compiling, this continues past the first syntax error. If there are
+    /// syntax errors, only they are returned.
     pub(crate) fn errors_in_file(&mut self, path: &str, bytes: &[u8]) -> Vec<Error> {
         let errors = self.compile_file(path, bytes, Selection::All).errors;
         if errors.is_empty() || tscript_dso::is_compiled(path, bytes) {
@@ -119,7 +121,7 @@ impl World {
         if all.is_empty() { errors } else { all.into_iter().map(|error| syntax_error(error, &source)).collect() }
     }
 
-    /// Reports errors after which the calling script goes on.
+    /// Reports compile errors as diagnostics, for a calling script that continues after them.
     pub(crate) fn report_errors(&mut self, errors: &[Error]) {
         for error in errors {
             if self.is_unreported(error.diagnostic().kind(), error.to_string().as_bytes()) {
@@ -129,8 +131,8 @@ impl World {
     }
 }
 
-impl crate::runtime::Env<'_, World> {
-    /// Checks the limits before a script is compiled, and pays for it.
+impl Env<'_, World> {
+    /// Charges the estimated steps and memory of compiling a script, and fails if the memory limit does not allow it.
     pub(crate) fn admit_script(&mut self, script: &[u8]) -> Result<()> {
         let cost =
             rough_token_count(script).saturating_mul(BYTES_PER_TOKEN).saturating_add(script.len().saturating_mul(4));
@@ -138,9 +140,9 @@ impl crate::runtime::Env<'_, World> {
     }
 }
 
-/// Counts words and marks, in comments and literals too.
+/// Counts words and punctuation characters, including those in comments and literals.
 fn rough_token_count(script: &[u8]) -> usize {
-    // Sums of bytes over short pieces are done many at a time.
+    // Summing into a `u8` over chunks that are too short to overflow it lets the loop be vectorized.
     let ends_token = |(byte, next): (&u8, &u8)| {
         byte.is_ascii_punctuation() | (byte.is_ascii_alphanumeric() & !next.is_ascii_alphanumeric())
     };

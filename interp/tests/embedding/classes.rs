@@ -1,4 +1,4 @@
-//! Native classes, and objects as the host holds them.
+//! Tests of native classes, and of the host's handles to objects.
 
 use std::rc::Rc;
 

@@ -1,4 +1,4 @@
-//! Errors and panics are values, and leave the interpreter sound.
+//! Tests that errors and panics are returned as values, and leave the interpreter usable.
 
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ fn faulty() -> Interpreter {
 }
 
 #[test]
-fn an_error_has_its_place_and_a_backtrace() {
+fn an_error_has_a_location_and_a_backtrace() {
     let mut vm = faulty();
     vm.run(Job::source("a.cs", "function inner() {\n fail();\n}\nfunction A::outer() {\n inner();\n}")).unwrap();
     let error = vm.call("A::outer", ()).unwrap_err();
@@ -26,7 +26,7 @@ fn an_error_has_its_place_and_a_backtrace() {
 }
 
 #[test]
-fn a_native_can_catch_an_error_and_its_caller_goes_on() {
+fn a_native_can_catch_an_error_and_its_caller_continues() {
     let mut vm = faulty();
     vm.register_function("attempt(name)", "", |vm: &mut Interpreter, name: String| vm.call(&name, ()).is_ok()).unwrap();
     let script = "
@@ -66,7 +66,7 @@ fn a_panic_in_any_of_the_hosts_code_is_an_error() {
 }
 
 #[test]
-fn a_failure_in_a_callback_leaves_objects_whole() {
+fn a_failure_in_a_callback_leaves_objects_consistent() {
     let mut vm = faulty();
     vm.eval("function Bad::onAdd() { fail(); } function Worse::onRemove() { explode(); }").unwrap();
     failure(

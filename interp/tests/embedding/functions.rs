@@ -1,4 +1,4 @@
-//! Closures as functions, globals, and what the host supplies.
+//! Tests of closures as functions, of bound globals, and of the output, clock and fallbacks that the host supplies.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -109,7 +109,7 @@ fn a_bound_global_is_the_hosts_however_it_is_reached() {
 }
 
 #[test]
-fn the_host_hears_levels_and_supplies_the_clock() {
+fn the_host_receives_levels_and_supplies_the_clock() {
     struct Fixed;
     impl Clock for Fixed {
         fn now(&self) -> Duration {
@@ -138,7 +138,7 @@ fn checking_runs_nothing() {
 }
 
 #[test]
-fn fallbacks_answer_for_what_is_unknown() {
+fn fallbacks_handle_unknown_functions_and_classes() {
     let (mut vm, output) = captured(Interpreter::builder());
     vm.on_unknown_function(|_, call| {
         Ok(call.name().starts_with("gl").then(|| format!("{} {:?}", call.object().is_some(), call.args()).into()))

@@ -1,4 +1,4 @@
-//! Whatever a script makes without end, a limit stops it.
+//! Tests that a limit stops each kind of unbounded work or growth.
 
 use std::time::Duration;
 
@@ -122,7 +122,7 @@ fn source_is_refused_before_its_syntax_tree_outgrows_the_limit() {
 }
 
 #[test]
-fn a_script_can_free_memory_after_the_limit_and_go_on() {
+fn a_script_can_free_memory_after_the_limit_and_continue() {
     let mut vm = limited(|limits| limits.memory = Some(1 << 20));
     for _ in 0..3 {
         failure(&mut vm, "$instantGroup = new SimGroup(G); while (1) new ScriptObject();", ErrorKind::Limit);

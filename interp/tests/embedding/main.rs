@@ -1,4 +1,4 @@
-//! The public API, as a host uses it.
+//! Tests of the public API, as a host uses it.
 
 mod classes;
 mod errors;
@@ -23,7 +23,7 @@ fn files(contents: &[(&str, &str)]) -> MemoryFiles {
     files
 }
 
-/// The messages of the warnings since the last call.
+/// Returns the messages of the warnings since the last call.
 fn warnings(output: &Capture) -> Vec<String> {
     let messages = output.diagnostics().iter().map(|diagnostic| diagnostic.message().to_owned()).collect();
     output.clear();
@@ -35,7 +35,7 @@ fn value(vm: &mut Interpreter, code: &str) -> String {
     vm.eval(code).unwrap_or_else(|error| panic!("{code}: {error}")).to_string()
 }
 
-/// The message with which the code fails. The interpreter must be idle and sound afterwards.
+/// Returns the message with which the code fails, and checks that the interpreter is idle and usable afterwards.
 #[track_caller]
 fn failure(vm: &mut Interpreter, code: &str, kind: ErrorKind) -> String {
     let error = vm.eval(code).expect_err(code);

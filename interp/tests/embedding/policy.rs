@@ -1,4 +1,4 @@
-//! What untrusted scripts cannot do.
+//! Tests of what a policy keeps untrusted scripts from doing.
 
 use std::fs;
 
@@ -74,7 +74,7 @@ fn the_games_own_functions_keep_what_is_forbidden_later() {
     vm.forbid(Feature::GlobalWrites);
     assert_eq!(value(&mut vm, "walk(3); return $x;"), "3");
     failure(&mut vm, "$x = 100;", ErrorKind::Forbidden);
-    // This may be the field of an object, so it compiles; but it changes no word of the global.
+    // The target may be a field of an object, so the assignment compiles. It must not change a word of the global.
     assert_eq!(value(&mut vm, "$x.y = 100; return $x;"), "3");
 }
 
@@ -88,7 +88,7 @@ fn a_removed_built_in_cannot_be_reached() {
     assert_eq!(warnings(&output).len(), 3);
 }
 
-/// Every built-in that writes, on the path `%p`.
+/// A script that calls every built-in that writes files, on the path `%p`.
 const WRITE: &str = r#"
     %file = new FileObject();
     if (%file.openForWrite(%p)) %file.writeLine("$new = 1;");

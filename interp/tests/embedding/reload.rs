@@ -1,4 +1,4 @@
-//! Hot reload.
+//! Tests of hot reload.
 
 use std::time::Duration;
 
@@ -59,7 +59,7 @@ fn a_file_with_a_syntax_error_changes_nothing() {
 }
 
 #[test]
-fn a_running_function_ends_as_it_began() {
+fn a_running_function_finishes_with_its_old_code() {
     let (mut vm, files) = running(Dialect::T3d3);
     vm.start(Job::call("wait", ())).unwrap();
     assert_eq!(vm.resume(50).unwrap(), Progress::Paused);

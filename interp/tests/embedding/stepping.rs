@@ -1,4 +1,4 @@
-//! Running in slices, and interrupting. The recorded cases are also all run in slices.
+//! Tests of running jobs in slices and of interrupting them. The conformance suite also runs every case in slices.
 
 use std::sync::mpsc;
 use std::thread;
@@ -8,7 +8,7 @@ use tscript::{ErrorKind, Interpreter, Job, Limits, Progress, Value};
 
 use crate::{failure, files, value};
 
-/// The result, and how often the job paused.
+/// Runs a job in slices, and returns its result and the number of times that it paused.
 fn in_slices(vm: &mut Interpreter, job: Job, steps: u64) -> (Value, u64) {
     vm.start(job).unwrap();
     let mut pauses = 0;

@@ -1,4 +1,5 @@
-//! Many of a thing, and objects that pull the ground from under themselves.
+//! Tests of large numbers of calls, objects, variables and events, and of objects and functions that are removed while
+//! in use.
 
 use crate::{in_function, numbered, prints};
 

@@ -1,4 +1,4 @@
-//! Scripts as other editors, older systems and interrupted saves leave them.
+//! Tests of script files as other editors, older systems and interrupted saves leave them.
 
 use tscript::{Dialect, FileSystem, Limits};
 

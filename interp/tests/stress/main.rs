@@ -1,5 +1,5 @@
-//! Heavy and awkward scripts. The sizes are past the real engines' buffers and past what a
-//! recursion on a test thread's stack survives.
+//! Tests of large and awkward scripts. The sizes exceed the real engines' buffers, and would overflow a test thread's
+//! stack if the interpreter handled them by recursion.
 
 mod counts;
 mod files;
@@ -13,6 +13,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use tscript::{Diagnostic, Dialect, Error, FileSystem, Interpreter, Job, Level, Limits, MemoryFiles, Output};
+use tscript_grammar::lossy_text;
 
 #[derive(Clone, Default)]
 struct Record {
@@ -43,13 +44,13 @@ impl Game {
         Game { vm: builder.files(files.clone()).output(record.clone()).build(), files, record }
     }
 
-    /// What a script prints when it runs as `main.cs`, with a second for its events.
+    /// Runs a script as `main.cs`, advances time by a second for its events, and returns what it printed.
     fn run(&mut self, script: impl AsRef<[u8]>) -> Result<String, Error> {
         self.files.write("main.cs", script.as_ref()).unwrap();
         self.record.printed.take();
         self.vm.run(Job::file("main.cs"))?;
         self.vm.run(Job::advance(Duration::from_secs(1)))?;
-        Ok(String::from_utf8_lossy(&self.record.printed.take()).trim_end().to_owned())
+        Ok(lossy_text(&self.record.printed.take()).trim_end().to_owned())
     }
 }
 
@@ -60,7 +61,7 @@ fn prints(script: impl AsRef<[u8]>, expected: impl ToString) {
     assert!(printed == expected.to_string(), "printed {start:?}");
 }
 
-/// The script must end with an error that names `cause`, and leave the interpreter usable.
+/// Checks that the script ends with an error that names `cause`, and leaves the interpreter usable.
 #[track_caller]
 fn refused_under(limits: Limits, script: impl AsRef<[u8]>, cause: &str) {
     let mut game = Game::new(Dialect::default(), limits);
@@ -75,7 +76,7 @@ fn refused(script: impl AsRef<[u8]>, cause: &str) {
     refused_under(Limits::default(), script, cause);
 }
 
-/// `count` copies of a template, with each one's number in place of `#`.
+/// Returns `count` copies of a template, each with its number in place of `#`.
 fn numbered(count: usize, template: &str, separator: &str) -> String {
     let copies = (0..count).map(|number| template.replace('#', &number.to_string()));
     copies.collect::<Vec<_>>().join(separator)

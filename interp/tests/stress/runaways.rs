@@ -1,4 +1,4 @@
-//! Scripts that never finish.
+//! Tests of scripts that never finish.
 
 use tscript::Limits;
 

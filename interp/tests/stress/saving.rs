@@ -1,8 +1,9 @@
-//! What `save` and `export` write reads back equal, whatever the names and values hold.
+//! Tests that the output of `save` and `export` reads back unchanged, whatever the names and values contain.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tscript::{Dialect, FileSystem, Limits};
+use tscript_grammar::lossy_text;
 
 use crate::Game;
 
@@ -41,7 +42,7 @@ const PIECES: &[&str] = &[
     "\n//--- OBJECT WRITE END ---\n",
 ];
 
-/// A literal that does not depend on the escaping under test.
+/// Generates a string literal without relying on the escaping that is under test.
 fn awkward_literal() -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(PIECES), 1..5).prop_map(|pieces| {
         let escaped: String = pieces.concat().bytes().map(|byte| format!("\\x{byte:02x}")).collect();
@@ -53,13 +54,13 @@ fn dialect() -> impl Strategy<Value = Dialect> {
     prop::sample::select(&Dialect::ALL[..])
 }
 
-/// What `show` prints before `forget`, and after `saved.cs` has run.
+/// Checks that `show` prints the same before `forget` runs as after `saved.cs` has restored the state.
 fn round_trip(dialect: Dialect, make_and_write: &str, forget: &str, show: &str) {
     let mut game = Game::new(dialect, Limits::default());
     let before = game.run(format!("{make_and_write} {show}")).unwrap();
     let after = game.run(format!("{forget} exec(\"saved.cs\"); {show}")).unwrap();
     let saved = game.files.read("saved.cs", usize::MAX).unwrap();
-    let context = (String::from_utf8_lossy(&saved), game.record.warnings.take());
+    let context = (lossy_text(&saved), game.record.warnings.take());
     assert_eq!((&after, &context.1[..]), (&before, &[][..]), "{}", context.0);
     assert_eq!(game.run("echo($ran);").unwrap(), "");
 }

@@ -1,4 +1,4 @@
-//! Depth and length in the source.
+//! Tests of very deep and very long source code.
 
 use crate::{in_function, numbered, prints, refused};
 

@@ -1,8 +1,8 @@
-//! The public Rust surface is a promise, so a change to it must show in a diff.
+//! Snapshots of the public Rust API, so that any change to it shows in a diff.
 //!
-//! The `unreachable_pub` lint makes `pub` mean "exported", so the surface can be read off the
-//! sources on a stable toolchain. Of an internal crate, only the items that are re-exported count. Impls that a macro writes are not seen. Record a deliberate
-//! change with `INSTA_UPDATE=always`.
+//! The `unreachable_pub` lint makes `pub` mean "exported", so the API can be read from the sources on a stable
+//! toolchain. Of an internal crate, only the re-exported items count. Impls that a macro generates are not seen. Record
+//! a deliberate change with `INSTA_UPDATE=always`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -42,7 +42,7 @@ fn items_of(folder: &str) -> Vec<Item> {
     items
 }
 
-/// For `pub use tscript_files::{A, B}`, the declarations of `A` and `B` and their impls.
+/// Returns the declarations and impls of `A` and `B` for an item such as `pub use tscript_files::{A, B}`.
 fn re_exported_items(item: &Item) -> Vec<Item> {
     let Item::Use(ItemUse { vis: Visibility::Public(_), tree: UseTree::Path(path), .. }) = item else { return vec![] };
     let Some(mut items) = path.ident.to_string().strip_prefix("tscript_").map(items_of) else { return vec![] };
@@ -51,7 +51,7 @@ fn re_exported_items(item: &Item) -> Vec<Item> {
         |name: &str| names.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == name);
     items.retain_mut(|item| match (name_of(item), item) {
         (Some((_, name)), _) if is_exported(&name) => true,
-        // The other types stay as private ones, which hides the impls that mention them.
+        // The other types are kept as private types, which hides the impls that mention them.
         (_, Item::Struct(ItemStruct { vis, .. }) | Item::Enum(ItemEnum { vis, .. })) => {
             *vis = Visibility::Inherited;
             true
@@ -73,7 +73,7 @@ fn read_items(folder: &Path, items: &mut Vec<Item>) {
     }
 }
 
-/// One declaration a line, grouped by name, so that moving code changes nothing.
+/// Lists one declaration on each line, grouped by name, so that moving code does not change the snapshot.
 fn surface(items: Vec<Item>) -> String {
     let mut groups = BTreeMap::<String, (BTreeSet<String>, BTreeSet<String>)>::new();
     let mut impls = Vec::new();
@@ -128,7 +128,8 @@ fn name_of(item: &Item) -> Option<(Visibility, String)> {
     Some((visibility.clone(), name.to_string()))
 }
 
-fn keep_promises(attributes: &mut Vec<Attribute>) {
+/// Removes every attribute that is not part of the public API.
+fn keep_api_attributes(attributes: &mut Vec<Attribute>) {
     attributes
         .retain(|attribute| ["derive", "non_exhaustive", "repr"].iter().any(|name| attribute.path().is_ident(name)));
 }
@@ -147,13 +148,13 @@ fn hide_private(fields: &mut Fields, are_all_public: bool) {
 fn declaration(mut item: Item) -> String {
     match &mut item {
         Item::Struct(item) => {
-            keep_promises(&mut item.attrs);
+            keep_api_attributes(&mut item.attrs);
             hide_private(&mut item.fields, false);
         }
         Item::Enum(item) => {
-            keep_promises(&mut item.attrs);
+            keep_api_attributes(&mut item.attrs);
             for variant in &mut item.variants {
-                keep_promises(&mut variant.attrs);
+                keep_api_attributes(&mut variant.attrs);
                 hide_private(&mut variant.fields, true);
             }
         }
