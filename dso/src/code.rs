@@ -1,18 +1,18 @@
-//! A file taken apart: its constants, its instructions, and the names and lines that go with them.
+//! Parses a file into its constants, its instructions, and their names and line numbers.
 //!
-//! Every number is a little-endian `u32`, and each part starts with its count. After the version
-//! come four tables of constants, the code, a line for each statement, and the places of each name.
+//! Every number is a little-endian `u32`, and each section starts with its count. The version is followed by four
+//! tables of constants, the code, a line number for each statement, and the positions at which each name is used.
 
 use std::cell::Cell;
 
 use super::error::{Fault, Read};
 use super::format::{Format, Op, Operand, Table};
 
-/// A word of code is one byte, or this byte and then four.
+/// The escape byte in the code. A word is stored as one byte, or as this byte followed by four bytes.
 const WIDE: u8 = 0xFF;
 
-/// Strings are stored once, so a small file could stand for a huge script. Its text may be this
-/// many times its size, beyond a fixed allowance.
+/// Strings are stored once, so a small file could expand to a huge script. The expanded text is limited to this many
+/// times the file's size, plus `TEXT_ALLOWANCE`.
 const TEXT_PER_BYTE: usize = 100;
 const TEXT_ALLOWANCE: usize = 1 << 20;
 
@@ -22,23 +22,23 @@ pub(super) struct Constants<'b> {
     floats: &'b [[u8; 8]],
 }
 
-/// A word of code, and what is known about it.
+/// A word of code, with its decoded meaning.
 #[derive(Clone, Copy, Default)]
 struct Word {
     value: u32,
     /// The instruction that starts here.
     op: Option<Op>,
-    /// The name that belongs here, as an offset in the file's strings.
+    /// The name that the table of names assigns to this word, as an offset in the file's strings.
     name: Option<u32>,
 }
 
 pub(super) struct Code<'b> {
     pub(super) format: &'static Format,
-    /// For the code outside functions, and for all names.
+    /// The constants of the code outside functions. These also hold all names.
     pub(super) file: Constants<'b>,
     pub(super) functions: Constants<'b>,
     words: Vec<Word>,
-    /// Where a statement starts, and its line; in the order of the code.
+    /// The position and line number of each statement, sorted by position.
     lines: Vec<(usize, u32)>,
     text_budget: Cell<usize>,
 }
@@ -48,7 +48,7 @@ pub(super) struct Code<'b> {
 pub(super) struct Instruction {
     pub(super) op: Op,
     pub(super) at: usize,
-    /// Where the next one starts.
+    /// The position of the next instruction.
     pub(super) end: usize,
 }
 
@@ -106,7 +106,7 @@ impl<'b> Code<'b> {
                 Table::FunctionFloats => code.functions.floats = input.counted("floats")?,
             }
         }
-        // No count is trusted with an allocation: the lists grow as their entries are read.
+        // A corrupt count could be huge, so nothing is preallocated. The lists grow as their entries are read.
         let (words, lines) = (input.count("code")?, input.count("code")?);
         for _ in 0..words {
             let value = input.word()?;
@@ -158,7 +158,7 @@ impl<'b> Code<'b> {
         self.words.len()
     }
 
-    /// The instruction that starts at `at`, if one does.
+    /// Returns the instruction that starts at `at`, if there is one.
     pub(super) fn instruction(&self, at: usize) -> Option<Instruction> {
         let op = self.words.get(at)?.op?;
         let mut end = at + 1;
@@ -173,7 +173,7 @@ impl<'b> Code<'b> {
         (end <= self.len()).then_some(Instruction { op, at, end })
     }
 
-    /// The instruction of `width` words that ends at `end`, if it is an `op`.
+    /// Returns the instruction of `width` words that ends at `end`, if its opcode is `op`.
     pub(super) fn ending_at(&self, end: usize, width: usize, op: Op) -> Option<Instruction> {
         (self.instruction(end.checked_sub(width)?)).filter(|found| found.op == op)
     }
@@ -182,8 +182,8 @@ impl<'b> Code<'b> {
         std::iter::successors(self.instruction(0), |last| self.instruction(last.end))
     }
 
-    /// Where the operands of one kind are, in order.
-    fn places(&self, of: Instruction, wanted: Operand) -> impl Iterator<Item = usize> {
+    /// Returns the positions of an instruction's operands of one kind, in order.
+    fn operand_offsets(&self, of: Instruction, wanted: Operand) -> impl Iterator<Item = usize> {
         let mut next = of.at + 1;
         (self.format.operands(of.op).iter()).filter_map(move |&operand| {
             let at = next;
@@ -192,23 +192,23 @@ impl<'b> Code<'b> {
         })
     }
 
-    /// The value of an operand; 0 in a format that lacks it.
+    /// Returns the value of an operand, or 0 if the format lacks that operand.
     pub(super) fn operand(&self, of: Instruction, wanted: Operand) -> u32 {
-        (self.places(of, wanted).next()).map_or(0, |at| self.words[at].value)
+        (self.operand_offsets(of, wanted).next()).map_or(0, |at| self.words[at].value)
     }
 
     pub(super) fn target(&self, of: Instruction) -> usize {
         self.operand(of, Operand::Target) as usize
     }
 
-    /// An instruction's name number `index`; empty if there is none.
+    /// Returns an instruction's name operand at `index`, or an empty name if there is none.
     pub(super) fn name(&self, of: Instruction, index: usize) -> Read<&'b [u8]> {
-        (self.places(of, Operand::Name).nth(index)).map_or(Ok(&[]), |at| self.name_at(at))
+        (self.operand_offsets(of, Operand::Name).nth(index)).map_or(Ok(&[]), |at| self.name_at(at))
     }
 
-    /// The names of a function's parameters.
+    /// Returns the names of a function's parameters.
     pub(super) fn parameters(&self, of: Instruction) -> impl Iterator<Item = Read<&'b [u8]>> {
-        let count = self.places(of, Operand::Parameters).next();
+        let count = self.operand_offsets(of, Operand::Parameters).next();
         (count.map_or(of.end, |at| at + 1)..of.end).step_by(self.format.name_words).map(|at| self.name_at(at))
     }
 
@@ -220,12 +220,12 @@ impl<'b> Code<'b> {
         }
     }
 
-    /// Every string outside functions, which includes every name.
+    /// Returns every string that is used outside functions, which includes every name.
     pub(super) fn all_names(&self) -> impl Iterator<Item = &'b [u8]> + use<'b> {
         self.file.strings.split(|&byte| byte == 0)
     }
 
-    /// The string that an instruction's number refers to.
+    /// Returns the string constant that an instruction's `Number` operand refers to.
     pub(super) fn text(&self, constants: Constants<'b>, of: Instruction) -> Read<&'b [u8]> {
         self.string(constants, self.operand(of, Operand::Number), of.at)
     }
@@ -238,21 +238,21 @@ impl<'b> Code<'b> {
         Ok(&rest[..length])
     }
 
-    /// The float that an instruction's number refers to.
+    /// Returns the float constant that an instruction's `Number` operand refers to.
     pub(super) fn float(&self, constants: Constants<'b>, of: Instruction) -> Read<f64> {
         let bytes = constants.floats.get(self.operand(of, Operand::Number) as usize);
         Ok(f64::from_le_bytes(*bytes.ok_or(Fault::Code(of.at, "a missing float"))?))
     }
 
-    /// The line of the last statement that is recorded to start inside `range`.
+    /// Returns the line of the last recorded statement that starts inside `range`.
     pub(super) fn last_line_in(&self, range: std::ops::Range<usize>) -> Option<u32> {
         let before = self.lines.partition_point(|&(at, _)| at < range.end);
         let &(at, line) = self.lines[..before].last()?;
         (at >= range.start).then_some(line)
     }
 
-    /// The line of the statement that is recorded to start at `at`. Format 33 records none
-    /// outside functions.
+    /// Returns the line of the recorded statement that starts at `at`. Format 33 records no statements outside
+    /// functions.
     pub(super) fn line(&self, at: usize) -> Option<u32> {
         self.last_line_in(at..at + 1)
     }

@@ -1,10 +1,10 @@
-//! Why a DSO cannot be read.
+//! The errors of reading a DSO.
 
 use std::fmt;
 
 use super::format::{FORMATS, engine_of};
 
-/// Why a DSO cannot be read.
+/// The reason that a DSO cannot be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DsoError {
     /// The file has no bytes.
@@ -13,18 +13,18 @@ pub enum DsoError {
     NotCompiled,
     /// The format number is not a supported one.
     UnknownVersion(u32),
-    /// The version is known, and the rest does not fit it.
+    /// The format number is supported, but the rest of the file cannot be read in that format.
     Unreadable(u32, Fault),
 }
 
-/// What is wrong with a file of a known format.
+/// The problem with a file whose format is supported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
-    /// The file ends inside the named part.
+    /// The file ends inside the named section.
     Truncated(&'static str),
-    /// What is wrong with the tables around the code.
+    /// The tables around the code have the described problem.
     Tables(&'static str),
-    /// What is wrong at a word of the code.
+    /// The code has the described problem at the given word.
     Code(usize, &'static str),
     /// The tree would have more levels than this limit.
     TooDeep(usize),
@@ -35,7 +35,7 @@ pub enum Fault {
 pub(super) type Read<T> = Result<T, Fault>;
 
 impl DsoError {
-    /// Whether the file was refused for its size, and not because it is malformed.
+    /// Returns whether the file was rejected because it exceeds a limit, and not because it is malformed.
     pub fn is_limit(self) -> bool {
         matches!(self, DsoError::Unreadable(_, Fault::TooDeep(_) | Fault::TooMuchText))
     }

@@ -1,21 +1,21 @@
-//! What each version of the format looks like. A new version is one more entry of [`FORMATS`].
+//! The layout of each version of the format. To support another version, add an entry to [`FORMATS`].
 
 use tscript_grammar::ast::{BinaryOp, UnaryOp};
 
-/// The form in which an instruction takes or leaves a value.
+/// The type in which an instruction consumes or produces a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Int,
     Float,
     Text,
-    /// A variable's value in whichever form it has.
+    /// A variable's value, in whichever type it currently has.
     Copy,
 }
 
-/// An instruction. Its operands are listed by [`Format::operands`].
+/// An opcode. [`Format::operands`] lists its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Op {
-    /// Has a number, but no compiler writes it.
+    /// An opcode that has a number, but that no compiler emits.
     Unused,
     Function,
     CreateObject,
@@ -23,14 +23,14 @@ pub(super) enum Op {
     EndObject,
     FinishObject,
     JumpUnless(Kind),
-    /// Only ever the jump back at the end of a loop.
+    /// The backward jump at the end of a loop. Compilers use this opcode for nothing else.
     JumpIf(Kind),
     /// Skips the right side of `&&` or `||`.
     ShortCircuit(BinaryOp),
     Jump,
     Return(Kind),
     ReturnNothing,
-    /// An operator, the form of its operands, and that of its result.
+    /// A binary operator, with the type of its operands and the type of its result.
     Binary(BinaryOp, Kind, Kind),
     Unary(UnaryOp, Kind, Kind),
     Variable,
@@ -39,10 +39,10 @@ pub(super) enum Op {
     ElementToWrite,
     LoadVariable(Kind),
     SaveVariable(Kind),
-    /// Makes a value the object of the field or `->` that follows.
-    Owner,
-    /// Makes the object under construction the owner.
-    NewOwner,
+    /// Sets the current object, to which the next field access or `->` applies.
+    SetObject,
+    /// Sets the current object to the object under construction.
+    SetNewObject,
     Child,
     Field,
     FieldIndex,
@@ -56,13 +56,13 @@ pub(super) enum Op {
     DocComment,
     Word,
     Call,
-    /// Sets text aside, to be joined to later text or taken back.
-    Hold,
-    HoldWithSeparator,
-    HoldIndex,
-    HoldToCompare,
+    /// Saves the current text on the engine's string stack, for a later `Join` or `PopText`.
+    PushText,
+    PushTextWithSeparator,
+    PushIndex,
+    PushTextToCompare,
     Join,
-    TakeBack,
+    PopText,
     CompareText,
     Argument(Kind),
     StartArguments,
@@ -76,13 +76,13 @@ pub(super) enum Op {
 /// A word of code that follows an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operand {
-    /// Filled in from the table of names; it may take two words.
+    /// A name, which the table of names fills in. Some formats use two words for it.
     Name,
     Target,
     Number,
-    /// A function's number of parameters. That many names follow.
+    /// A function's number of parameters, which is followed by their names.
     Parameters,
-    /// A function's line, above a bit that says whether it has a body.
+    /// A function's line number, shifted left by one. The low bit says whether the function has a body.
     FunctionLine,
     Line,
     IsDatablock,
@@ -90,7 +90,7 @@ pub(super) enum Operand {
     IsSingleton,
 }
 
-/// One of the tables of constants that open a file.
+/// A table of constants at the start of a file.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Table {
     FileStrings,
@@ -99,27 +99,28 @@ pub(super) enum Table {
     FunctionFloats,
 }
 
-/// A version of the format. Builds for 32 and for 64 bits have the same layout.
+/// A version of the format. 32-bit and 64-bit builds of an engine use the same layout.
 #[derive(Debug)]
 pub(crate) struct Format {
     pub(super) version: u32,
     pub(super) tables: [Table; 4],
-    /// The instructions in the order of their numbers.
+    /// The opcodes in numerical order, as slices to concatenate.
     pub(super) opcodes: &'static [&'static [Op]],
-    /// The words that a name takes in the code.
+    /// The number of words that a name takes in the code.
     pub(super) name_words: usize,
     function: &'static [Operand],
     object: &'static [Operand],
     /// Whether a float literal is rounded to `f32`.
     pub(super) narrow_floats: bool,
-    /// The digits of a float literal that is compiled as text.
+    /// The number of significant digits of a float literal that is compiled as text.
     pub(super) float_digits: usize,
-    /// Where all arguments and results are compiled as text, the largest whole number that means
-    /// the same without its quotes. `None` where they keep their static type.
-    pub(super) plain_arguments: Option<i32>,
-    /// Whether `&&` and `||` jump too short over a right side that is an assignment or a word.
+    /// In a format that compiles all arguments and results as text, the largest whole number that means the same
+    /// without its quotes. This is `None` in a format where they keep their static type.
+    pub(super) max_unquoted_argument: Option<i32>,
+    /// Whether the compiler has the defect that `&&` and `||` jump too short a distance over a right side that is an
+    /// assignment or a bare word.
     pub(super) short_jumps: bool,
-    /// The names of field types, and the number of the first.
+    /// The number of the first field type, and the names of the types in order.
     field_types: (u32, &'static [&'static str]),
 }
 
@@ -131,7 +132,7 @@ const TGE_1_0: Format = Format {
     tables: [FileStrings, FileFloats, FunctionStrings, FunctionFloats],
     opcodes: &[
         &[Function, CreateObject, Unused, Unused, AddObject, EndObject],
-        JUMPS, OPERATORS, VARIABLES, SAVES, &[Owner, NewOwner, Field, FieldIndex],
+        JUMPS, OPERATORS, VARIABLES, SAVES, &[SetObject, SetNewObject, Field, FieldIndex],
         FIELDS, CONVERSIONS, LITERALS, &[Word, Call, Call, Unused],
         TEXT, &[StartArguments],
     ],
@@ -140,7 +141,7 @@ const TGE_1_0: Format = Format {
     object: &[Name, IsDatablock, Target],
     narrow_floats: false,
     float_digits: 6,
-    plain_arguments: Some(i32::MAX),
+    max_unquoted_argument: Some(i32::MAX),
     short_jumps: false,
     field_types: (0, &[]),
 };
@@ -151,7 +152,7 @@ const TGE_1_4: Format = Format {
     tables: [FileStrings, FunctionStrings, FileFloats, FunctionFloats],
     opcodes: &[
         &[Function, CreateObject, AddObject, EndObject],
-        JUMPS, OPERATORS, VARIABLES, SAVES, &[Owner, NewOwner, Field, FieldIndex],
+        JUMPS, OPERATORS, VARIABLES, SAVES, &[SetObject, SetNewObject, Field, FieldIndex],
         FIELDS, CONVERSIONS, LITERALS, &[Word, Call, Call],
         TEXT, &[StartArguments],
     ],
@@ -164,11 +165,11 @@ const GAME_BUILDER: Format = Format {
     version: 41,
     opcodes: &[
         &[Function, CreateObject, AddObject, EndObject],
-        JUMPS, OPERATORS, VARIABLES, SAVES, &[Owner, NewOwner, Child, Field, FieldIndex],
+        JUMPS, OPERATORS, VARIABLES, SAVES, &[SetObject, SetNewObject, Child, Field, FieldIndex],
         FIELDS, CONVERSIONS, LITERALS, &[DocComment, Word, Call, Call],
         TEXT, &[StartArguments],
     ],
-    // The plain number marks `newmsg`, which is read as `new`.
+    // The `Number` operand marks `newmsg`, which is read as `new`.
     object: &[Name, IsDatablock, IsInternal, Number, Target],
     float_digits: 9,
     ..TGE_1_4
@@ -180,14 +181,14 @@ const T3D_1: Format = Format {
     opcodes: &[
         &[Function, CreateObject, AddObject, EndObject, FinishObject],
         JUMPS, &[ReturnNothing], OPERATORS, VARIABLES, SAVES,
-        &[Owner, NewOwner, Child, Field, FieldIndex, FieldType],
+        &[SetObject, SetNewObject, Child, Field, FieldIndex, FieldType],
         FIELDS, CONVERSIONS, LITERALS, &[DocComment, Word, Call, Call],
         TEXT, &[StartArguments], ASSERT_AND_FOREACH,
     ],
     function: &[Name, Name, Name, FunctionLine, Target, Parameters],
     object: &[Name, IsDatablock, IsInternal, IsSingleton, Line, Target],
-    // The dialect passes an int through `f32`.
-    plain_arguments: Some(1 << 24),
+    // This engine passes an integer through `f32`, which is exact only up to 2^24.
+    max_unquoted_argument: Some(1 << 24),
     ..TGE_1_4
 };
 
@@ -209,18 +210,18 @@ pub(super) const FORMATS: [&Format; 8] = [
             &[Function, CreateObject, AddObject, EndObject, FinishObject],
             JUMPS, &[ReturnNothing, Return(Float), Return(Int)],
             OPERATORS, VARIABLES, &[LoadVariable(Copy)], SAVES, &[SaveVariable(Copy)],
-            &[Owner, NewOwner, Child, Field, FieldIndex, FieldType],
+            &[SetObject, SetNewObject, Child, Field, FieldIndex, FieldType],
             FIELDS, CONVERSIONS, &[Discard(Copy)], LITERALS, &[DocComment, Word, Call, Call],
             TEXT, &[Argument(Int), Argument(Float), Unused, StartArguments], ASSERT_AND_FOREACH,
         ],
-        plain_arguments: None,
+        max_unquoted_argument: None,
         field_types: (267, FIELD_TYPES),
         ..T3D_3_6
     },
 ];
 
-/// Types are numbered as a program starts, so these keep their order in every build, but where
-/// they begin depends on what else is linked. The fixtures' build begins at 267.
+/// An engine numbers its types at startup. These types have the same order in every build, but the first number depends
+/// on what else is linked. In the build that compiled the fixtures, the first number is 267.
 #[rustfmt::skip]
 const FIELD_TYPES: &[&str] = &[
     "TypeString", "TypeCaseString", "TypeRealString", "TypeCommand", "TypeFilename",
@@ -231,7 +232,7 @@ const FIELD_TYPES: &[&str] = &[
     "TypeTerrainMaterialName", "TypeCubemapName", "TypeRectUV", "TypeUUID", "TypePID",
 ];
 
-// Runs of instructions that every version keeps together.
+// Sequences of opcodes that are consecutive in every version.
 
 #[rustfmt::skip]
 const JUMPS: &[Op] = &[
@@ -279,7 +280,7 @@ const LITERALS: &[Op] = &[Literal(Int), Literal(Float), Tagged, Literal(Text)];
 
 #[rustfmt::skip]
 const TEXT: &[Op] = &[
-    Hold, HoldWithSeparator, HoldIndex, HoldToCompare, Join, TakeBack, CompareText, Argument(Text),
+    PushText, PushTextWithSeparator, PushIndex, PushTextToCompare, Join, PopText, CompareText, Argument(Text),
 ];
 
 const ASSERT_AND_FOREACH: &[Op] = &[Assert, Unused, EachMember, EachWord, EachNext, EachEnd];
@@ -295,7 +296,7 @@ impl Format {
             CreateObject => self.object,
             JumpUnless(_) | JumpIf(_) | ShortCircuit(_) | Jump | EachNext => &[Target],
             Variable | VariableToWrite | Field | Word => &[Name],
-            AddObject | EndObject | Child | FieldType | HoldWithSeparator => &[Number],
+            AddObject | EndObject | Child | FieldType | PushTextWithSeparator => &[Number],
             Literal(_) | Tagged | DocComment | Assert => &[Number],
             Call => &[Name, Name, Number],
             EachMember | EachWord => &[Name, Target],
@@ -308,13 +309,13 @@ impl Format {
         names.get(number.checked_sub(first)? as usize).copied()
     }
 
-    /// The words of code that `operand` takes.
+    /// Returns the number of words that `operand` takes.
     pub(super) fn width(&self, operand: Operand) -> usize {
         if operand == Name { self.name_words } else { 1 }
     }
 }
 
-/// The engine that most likely wrote a version, whether or not it can be read.
+/// Returns the engine that most likely wrote a version, whether or not that version is supported.
 pub(super) fn engine_of(version: u32) -> &'static str {
     match version {
         ..=32 => "an early Torque Game Engine",

@@ -1,11 +1,11 @@
-//! Compiled scripts (`.dso` files) back to syntax trees.
+//! Reads compiled scripts (`.dso` files) into syntax trees.
 //!
-//! An engine's compiler writes each tree in postfix order and does not optimise, so one pass over
-//! the code finds the tree again. `format` says what the numbers of each version mean, `code`
-//! takes a file apart, and `tree` runs the instructions on pieces of syntax instead of values.
+//! An engine's compiler writes each tree in postfix order and does not optimise, so one pass over the code recovers the
+//! tree. `format` describes each version of the format, `code` parses a file into instructions and tables, and `tree`
+//! executes the instructions symbolically, on syntax nodes instead of values.
 //!
-//! There is no source for a span to point into: both of its ends are the line that the file
-//! records, or 0 where it records none.
+//! A span has no source to point into, so both of its ends hold the line number that the file records, or 0 if the file
+//! records none.
 //!
 //! This crate is internal to `tscript` and makes no promise of stability.
 
@@ -14,9 +14,9 @@ mod error;
 mod format;
 mod literals;
 mod names;
+mod resugar;
 #[cfg(test)]
 mod tests;
-mod tidy;
 mod tree;
 
 use tscript_engines::{Engine, Rules, dso_version};
@@ -25,24 +25,26 @@ use tscript_grammar::ast::Block;
 pub use error::{DsoError, Fault};
 use format::Format;
 
-/// What an engine adds to the name of a script that it compiles.
+/// The suffix that an engine adds to the name of a script that it compiles.
 pub const ENDING: &str = ".dso";
 
-/// Starts the copy of a source that `compile` leaves in place of bytecode. It adds no line.
+/// The prefix of the copy of the source that the `compile` built-in writes in place of bytecode. The prefix has no
+/// newline, so line numbers are unchanged.
 pub const COPY_MARK: &[u8] = b"/* copied by tscript */ ";
 
-/// `a.cs` for `a.cs.dso`.
+/// Returns the path of a DSO's source, such as `a.cs` for `a.cs.dso`, or `None` for any other path.
 pub fn source_path(path: &str) -> Option<&str> {
     let (source, ending) = path.split_at_checked(path.len().checked_sub(ENDING.len())?)?;
     ending.eq_ignore_ascii_case(ENDING).then_some(source)
 }
 
-/// Whether a file is meant to hold an engine's bytecode. No script starts as a known format does.
+/// Returns whether a file is meant to hold an engine's bytecode, judging by its name and its first bytes. No valid
+/// script starts with the number of a known format.
 pub fn is_compiled(path: &str, bytes: &[u8]) -> bool {
     source_path(path).is_some() && !bytes.starts_with(COPY_MARK) || format(bytes).is_ok()
 }
 
-/// The format of a DSO, if it is one that can be read.
+/// Returns the format of a DSO, if that format is supported.
 fn format(bytes: &[u8]) -> Result<&'static Format, DsoError> {
     match dso_version(bytes) {
         Some(version) => Format::of(version).ok_or(DsoError::UnknownVersion(version)),
@@ -51,7 +53,7 @@ fn format(bytes: &[u8]) -> Result<&'static Format, DsoError> {
     }
 }
 
-/// The statements of a DSO, as a tree of at most `max_nesting` levels.
+/// Returns the statements of a DSO, as a tree of at most `max_nesting` levels.
 pub fn read(bytes: &[u8], max_nesting: usize) -> Result<Block<'_>, DsoError> {
     let format = format(bytes)?;
     code::Code::read(bytes, format)

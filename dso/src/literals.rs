@@ -1,15 +1,16 @@
-//! Constants back to literals.
+//! Converts constants back to literals.
 //!
-//! The code holds a constant in the form that its context asked for, so `1`, `1.0` and `"1"` may
-//! all look alike. Each becomes the plainest literal that compiles to the same constant.
+//! The code holds a constant in the type that its context required, so `1`, `1.0` and `"1"` may be indistinguishable.
+//! Each constant becomes the simplest literal that compiles to it.
 
 use tscript_grammar::ast::{Expr, ExprKind, Span, UnaryOp};
 use tscript_grammar::with_stack;
 
 use super::format::Format;
 
-/// A float that takes this many characters was not written by a person.
-const UNWIELDY: usize = 15;
+/// A float that prints with this many characters is assumed to be the result of rounding, and not what the author
+/// wrote.
+const LONG_FLOAT_CHARS: usize = 15;
 
 pub(super) fn int(value: u32) -> ExprKind<'static> {
     match i32::try_from(value) {
@@ -32,21 +33,21 @@ pub(super) fn float(value: f64, format: &Format, span: Span) -> ExprKind<'static
     }
     match shortened(value) {
         Some(short) if format.narrow_floats => ExprKind::Float(short),
-        // Where literals are exact, it is a string that gives a rounded value.
-        Some(short) if value.to_string().len() >= UNWIELDY && value.fract() != 0.0 => {
+        // In a format with exact float literals, a value that was rounded to `f32` came from a string.
+        Some(short) if value.to_string().len() >= LONG_FLOAT_CHARS && value.fract() != 0.0 => {
             ExprKind::Text(short.to_string().into_bytes().into())
         }
         _ => ExprKind::Float(value),
     }
 }
 
-/// The number with the fewest digits that rounds to `value` as an `f32`.
+/// Returns the number with the fewest digits that rounds to `value` as an `f32`.
 fn shortened(value: f64) -> Option<f64> {
     let short: f64 = (value as f32).to_string().parse().ok()?;
     (f64::from(short as f32) == value).then_some(short)
 }
 
-/// Gives a float constant the static type float, for a context that goes by the static type.
+/// Rewrites a constant as a float literal, for a context whose instruction depends on the static type.
 pub(super) fn make_float(expression: &mut Expr<'_>) {
     let value = match &mut expression.kind {
         ExprKind::Conditional(choice) => return with_stack(|| make_float(&mut choice.then)),
@@ -59,14 +60,14 @@ pub(super) fn make_float(expression: &mut Expr<'_>) {
     }
 }
 
-/// Takes the quotes off a number, for a context that asks for text whatever the static type.
+/// Removes the quotes from a number, for a context that converts to text whatever the static type.
 pub(super) fn unquote(expression: &mut Expr<'_>, format: &Format) {
     unquote_up_to(i32::MAX, expression, format);
 }
 
-/// Takes the quotes off a number that is an argument or a result, where that changes nothing.
+/// Removes the quotes from a number that is an argument or a result, if that does not change its meaning.
 pub(super) fn unquote_passed(expression: &mut Expr<'_>, format: &Format) {
-    if let Some(largest) = format.plain_arguments {
+    if let Some(largest) = format.max_unquoted_argument {
         unquote_up_to(largest, expression, format);
     }
 }
@@ -99,7 +100,7 @@ fn number_that_prints_as(text: &[u8], largest: i32, format: &Format) -> Option<E
         false => value,
     };
     let printed = format!("{stored:.*e}", format.float_digits - 1);
-    // Anything smaller is printed with an exponent.
+    // A value below 1e-4 is printed with an exponent.
     (value >= 1e-4 && printed.parse() == Ok(value)).then(|| ExprKind::Float(shortened(stored).unwrap_or(value)))
 }
 

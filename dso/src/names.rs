@@ -1,7 +1,7 @@
-//! Names that can be written as source.
+//! Converts stored names to names that are valid in source.
 //!
-//! An engine keeps one spelling of each name, whatever its letter case, so a script's `Default`
-//! may be stored as `default`.
+//! An engine interns names without regard to letter case, so a script's `Default` may be stored as the keyword
+//! `default`.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -9,7 +9,8 @@ use std::collections::HashSet;
 use tscript_grammar::ast::{ExprKind, Name, Scope, Span, Variable};
 use tscript_grammar::{is_identifier, is_keyword, is_variable_name, lossy_text};
 
-/// The name of a function, field, namespace or object; `None` if no script could hold it.
+/// Returns the name of a function, field, namespace or object, or `None` if `word` is not an identifier. The first
+/// letter of a keyword changes case, so that the name parses as an identifier.
 pub(super) fn name(word: &[u8], span: Span) -> Option<Name<'_>> {
     let mut text = lossy_text(word);
     if is_keyword(word) || word == b"assert" {
@@ -23,7 +24,7 @@ pub(super) fn name(word: &[u8], span: Span) -> Option<Name<'_>> {
     is_identifier(word).then_some(Name { text, span })
 }
 
-/// A bare word, or a string where the word is reserved.
+/// Returns a bare word, or a string literal if the word is a keyword.
 pub(super) fn word(word: &[u8]) -> Option<ExprKind<'_>> {
     is_identifier(word).then(|| match is_keyword(word) {
         true => ExprKind::Text(word.into()),
@@ -31,7 +32,7 @@ pub(super) fn word(word: &[u8]) -> Option<ExprKind<'_>> {
     })
 }
 
-/// The variable that `word`, with its `%` or `$`, names.
+/// Returns the variable that `word` names. `word` includes the `%` or `$`.
 pub(super) fn variable(word: &[u8], span: Span) -> Option<Variable<'_>> {
     let (scope, name) = match word {
         [b'%', name @ ..] => (Scope::Local, name),
@@ -42,13 +43,13 @@ pub(super) fn variable(word: &[u8], span: Span) -> Option<Variable<'_>> {
     is_variable_name(name).then_some(Variable { scope, name: Name { text, span } })
 }
 
-/// Names for the variables that a file leaves without one: `%unused1`, `%unused2` and so on.
-pub(super) struct SpareNames {
-    /// The numbers that the file's own variables have taken.
+/// A source of names for the variables that a file leaves unnamed: `%unused1`, `%unused2` and so on.
+pub(super) struct GeneratedNames {
+    /// The numbers that the file's own variables already use after `%unused`.
     taken: HashSet<usize>,
 }
 
-impl SpareNames {
+impl GeneratedNames {
     const STEM: &str = "%unused";
 
     pub(super) fn avoiding<'b>(names: impl Iterator<Item = &'b [u8]>) -> Self {

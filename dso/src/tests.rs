@@ -1,4 +1,4 @@
-//! Code that the fixtures in `conformance/dso` do not hold, assembled by hand.
+//! Tests of code that the fixtures in `conformance/dso` do not contain, built with a small assembler.
 
 use tscript_grammar::ast::{BinaryOp, StmtKind, UnaryOp};
 
@@ -6,7 +6,7 @@ use super::error::Fault;
 use super::format::{FORMATS, Kind::*, Op, Op::*, Table};
 use super::*;
 
-/// A word of code, or a note about the next one.
+/// An item of assembly: a word of code, or a label or line number for the next word.
 #[derive(Clone, Copy)]
 enum Code {
     Do(Op),
@@ -14,14 +14,14 @@ enum Code {
     Name(&'static str),
     Str(&'static str),
     Real(f64),
-    /// The place of a label.
+    /// A jump target, which is the position of a label.
     To(usize),
     Label(usize),
     Line(u32),
 }
 use Code::{Do, Label, Line, Name, Number, Real, Str, To};
 
-/// A file of the given words and the return that ends every file.
+/// Assembles a file from `program` and the return that ends every file.
 fn assemble(version: u32, program: &[&[Code]]) -> Vec<u8> {
     let format = Format::of(version).unwrap();
     let opcodes = format.opcodes.concat();
@@ -73,7 +73,7 @@ fn assemble(version: u32, program: &[&[Code]]) -> Vec<u8> {
     parts.concat()
 }
 
-/// The source of a program, on one line.
+/// Decompiles a program to one line of source.
 fn source(version: u32, program: &[&[Code]]) -> String {
     let file = assemble(version, program);
     let printed = tscript_grammar::print(&read(&file, 100).unwrap(), Default::default());
@@ -104,8 +104,8 @@ fn every_format_reads_a_declaration() {
             &[Do(Word), Name("Item"), Do(Argument(Text))],
             &[Do(Word), Name("Gem"), Do(Argument(Text)), Do(CreateObject), Name("Base")],
             &vec![Number(0); operands - 1],
-            &[Do(Literal(Text)), Str("25"), Do(Hold), Do(NewOwner)],
-            &[Do(Field), Name("default"), Do(TakeBack), Do(SaveField(Text)), Do(Discard(Text))],
+            &[Do(Literal(Text)), Str("25"), Do(PushText), Do(SetNewObject)],
+            &[Do(Field), Name("default"), Do(PopText), Do(SaveField(Text)), Do(Discard(Text))],
             &[Do(AddObject), Number(1), Do(EndObject), Number(1), Do(Discard(Int))],
         ];
         let expected = "new Item(Gem : Base) { Default = 25; };";
@@ -129,9 +129,9 @@ fn a_jump_that_is_too_short_still_skips_the_assignment() {
         &a,
         &and,
         &call("f"),
-        &[Do(Hold), Do(Word), Name("$b"), Do(Hold)],
+        &[Do(PushText), Do(Word), Name("$b"), Do(PushText)],
         &get("$i", Text),
-        &[Label(1), Do(Join), Do(ElementToWrite), Do(TakeBack), Do(SaveVariable(Text))],
+        &[Label(1), Do(Join), Do(ElementToWrite), Do(PopText), Do(SaveVariable(Text))],
         &end,
     ];
     assert_eq!(source(48, program), "return $a && ($b[$i] = f());");
@@ -176,8 +176,8 @@ fn a_loop_variable_without_a_name_gets_one() {
     assert_eq!(source(46, program), "foreach (%unused0 in $set) { }");
 }
 
-/// `while ($a) { if ($b) continue; f(); step(); }`, with `continue` going to a label.
-fn looping(resume: usize, lines: bool) -> String {
+/// Decompiles `while ($a) { if ($b) continue; f(); step(); }`, in which `continue` jumps to the label `resume`.
+fn loop_source(resume: usize, lines: bool) -> String {
     let line = |line| if lines { Line(line) } else { Label(0) };
     let program: &[&[Code]] = &[
         &[line(1)],
@@ -198,29 +198,29 @@ fn looping(resume: usize, lines: bool) -> String {
 #[test]
 fn continue_goes_to_the_step_if_there_is_one() {
     let body = "if ($b) { continue; } f();";
-    assert_eq!(looping(4, true), format!("for (; $a; step()) {{ {body} }}"));
-    assert_eq!(looping(5, true), format!("while ($a) {{ {body} step(); }}"));
-    assert_eq!(looping(4, false), "while ($a) { if ($b) { } else { f(); } step(); }");
-    assert_eq!(looping(5, false), "while ($a) { if ($b) { } else { f(); step(); } }");
+    assert_eq!(loop_source(4, true), format!("for (; $a; step()) {{ {body} }}"));
+    assert_eq!(loop_source(5, true), format!("while ($a) {{ {body} step(); }}"));
+    assert_eq!(loop_source(4, false), "while ($a) { if ($b) { } else { f(); } step(); }");
+    assert_eq!(loop_source(5, false), "while ($a) { if ($b) { } else { f(); step(); } }");
 }
 
 #[test]
 fn long_chains_do_not_nest() {
-    const LINKS: usize = 5_000;
+    const LENGTH: usize = 5_000;
     let (mut arms, mut labels) = (Vec::new(), vec![Do(Literal(Int)), Number(0)]);
-    for label in 1..=LINKS {
+    for label in 1..=LENGTH {
         arms.extend(get("$a", Float));
         arms.extend([Do(JumpUnless(Float)), To(label), Do(Jump), To(0), Label(label)]);
         labels.extend([Do(ShortCircuit(BinaryOp::Or)), To(0), Do(Literal(Int)), Number(1)]);
     }
     let chain = source(48, &[&arms, &call("f"), DROP_TEXT, &[Label(0)]]);
-    assert_eq!(chain.matches("else if").count(), LINKS - 1);
+    assert_eq!(chain.matches("else if").count(), LENGTH - 1);
     let chain = source(48, &[&labels, &[Label(0), Do(Return(Int))]]);
-    assert_eq!(chain, format!("return 0{};", " || 1".repeat(LINKS)));
+    assert_eq!(chain, format!("return 0{};", " || 1".repeat(LENGTH)));
 }
 
 #[test]
-fn deep_nests_are_refused() {
+fn deep_nesting_is_refused() {
     const LEVELS: usize = 20_000;
     let test = get("$a", Float);
     let nots = [Do(Unary(UnaryOp::Not, Int, Int))].repeat(LEVELS);
@@ -235,7 +235,7 @@ fn deep_nests_are_refused() {
 }
 
 #[test]
-fn a_small_file_cannot_stand_for_a_huge_script() {
+fn a_small_file_cannot_expand_to_a_huge_script() {
     let long = "x".repeat(100_000).leak();
     let again = [Do(Literal(Text)), Number(0), Do(Return(Text))].repeat(1_000);
     let file = assemble(48, &[&[Do(Literal(Text)), Str(long), Do(Return(Text))], &again]);

@@ -8,8 +8,10 @@ use std::time::UNIX_EPOCH;
 
 use super::{FileEntry, FileMetadata, FileSystem, name};
 
-/// A folder on disk. Nothing outside it can be reached, by `..`, by an absolute path or by a
-/// symbolic link; links that stay inside are followed. Devices, pipes and sockets do not show.
+/// A [`FileSystem`] that is stored in a folder on disk.
+///
+/// Nothing outside the folder can be reached through `..`, an absolute path or a symbolic link. Links that stay inside
+/// are followed. Devices, pipes and sockets are hidden.
 #[derive(Clone, Debug)]
 pub struct Folder {
     root: PathBuf,
@@ -26,13 +28,13 @@ impl Folder {
         Ok(Self { root, writable: true })
     }
 
-    /// Refuses every change.
+    /// Makes the folder read-only, so that every change fails.
     #[must_use]
     pub fn read_only(self) -> Self {
         Self { writable: false, ..self }
     }
 
-    /// The game path of a file on disk, if it exists and is inside this folder.
+    /// Returns the root-relative path of a file on disk, if the file exists and is inside this folder.
     pub fn game_path(&self, path: impl AsRef<Path>) -> Option<String> {
         let path = path.as_ref();
         // Only the folder is resolved, so that a link keeps its own name.
@@ -44,7 +46,7 @@ impl Folder {
         Some(parts.map(game_name).collect::<Vec<_>>().join("/"))
     }
 
-    /// Where a game path is on disk, with its links resolved. It need not exist yet.
+    /// Returns the location on disk of a root-relative path, with symbolic links resolved. The file need not exist yet.
     pub fn disk_path(&self, path: &str) -> io::Result<PathBuf> {
         let mut full = self.root.clone();
         if path.is_empty() {
@@ -52,31 +54,33 @@ impl Folder {
         }
         for part in path.split('/') {
             let part = disk_name(part);
-            // This also refuses what only Windows reads as a path, such as `C:` and `a\b`.
+            // Requiring one normal component also rejects parts that only Windows reads as paths, such as `C:` and
+            // `a\b`.
             if Path::new(&part).components().ne([Component::Normal(&part)]) {
-                return Err(outside());
+                return Err(outside_root());
             }
             full.push(part);
             if full.is_symlink() {
-                full = full.canonicalize().map_err(|_| outside())?;
+                full = full.canonicalize().map_err(|_| outside_root())?;
                 if !full.starts_with(&self.root) {
-                    return Err(outside());
+                    return Err(outside_root());
                 }
             }
         }
         Ok(full)
     }
 
-    fn path_to_change(&self, path: &str) -> io::Result<PathBuf> {
+    fn writable_disk_path(&self, path: &str) -> io::Result<PathBuf> {
         if !self.writable {
             return Err(ErrorKind::ReadOnlyFilesystem.into());
         }
         self.disk_path(path)
     }
 
-    /// The place for a file that is about to be written, and the file that is there now.
-    fn file_to_write(&self, path: &str) -> io::Result<(PathBuf, Option<fs::Metadata>)> {
-        let full = self.path_to_change(path)?;
+    /// Checks that a file can be written, and creates its parent folders. Returns its location on disk, and the
+    /// metadata of the file that is there now.
+    fn prepare_write(&self, path: &str) -> io::Result<(PathBuf, Option<fs::Metadata>)> {
+        let full = self.writable_disk_path(path)?;
         let old = full.metadata().ok();
         match (&old, full.parent()) {
             (Some(old), _) if !old.is_file() => return Err(not_a_file()),
@@ -89,13 +93,13 @@ impl Folder {
         Ok((full, old))
     }
 
-    /// What a link in `folder` leads to. One that leads back to a folder on the way there is
-    /// left out, so that a walk of the tree ends.
-    fn follow(&self, folder: &str, link: &str) -> Option<fs::FileType> {
+    /// Returns the type of the target of a symbolic link in `folder`. The result is `None` for a link to `folder` or
+    /// one of its ancestors, so that a walk of the tree terminates.
+    fn link_target_type(&self, folder: &str, link: &str) -> Option<fs::FileType> {
         let target = self.disk_path(&name::join(folder, link)).ok()?;
         let ends = folder.match_indices('/').map(|(slash, _)| slash);
-        let mut way = ends.chain([folder.len()]).map(|end| self.disk_path(&folder[..end]));
-        if way.any(|step| step.is_ok_and(|step| step.starts_with(&target))) {
+        let mut ancestors = ends.chain([folder.len()]).map(|end| self.disk_path(&folder[..end]));
+        if ancestors.any(|ancestor| ancestor.is_ok_and(|ancestor| ancestor.starts_with(&target))) {
             return None;
         }
         Some(target.metadata().ok()?.file_type())
@@ -139,7 +143,7 @@ impl FileSystem for Folder {
             let entry = entry?;
             let name = game_name(&entry.file_name());
             let kind = match entry.file_type() {
-                Ok(kind) if kind.is_symlink() => self.follow(folder, &name),
+                Ok(kind) if kind.is_symlink() => self.link_target_type(folder, &name),
                 kind => kind.ok(),
             };
             match kind {
@@ -152,20 +156,20 @@ impl FileSystem for Folder {
     }
 
     fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        let (full, old) = self.file_to_write(path)?;
-        let (draft, mut file) = create_draft(&full)?;
+        let (full, old) = self.prepare_write(path)?;
+        let (temporary, mut file) = create_temporary(&full)?;
         let written = file.write_all(bytes).and_then(|()| match old {
             Some(old) => file.set_permissions(old.permissions()),
             None => Ok(()),
         });
         drop(file);
-        written.and_then(|()| fs::rename(&draft, &full)).inspect_err(|_| {
-            let _ = fs::remove_file(&draft);
+        written.and_then(|()| fs::rename(&temporary, &full)).inspect_err(|_| {
+            let _ = fs::remove_file(&temporary);
         })
     }
 
     fn append(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        let (full, old) = self.file_to_write(path)?;
+        let (full, old) = self.prepare_write(path)?;
         let mut file = OpenOptions::new().append(true).create(true).open(full)?;
         file.write_all(bytes).inspect_err(|_| {
             let _ = file.set_len(old.map_or(0, |old| old.len()));
@@ -176,15 +180,15 @@ impl FileSystem for Folder {
         if path.is_empty() {
             return Err(ErrorKind::PermissionDenied.into());
         }
-        // Removing a link must not remove what it leads to.
-        self.path_to_change(path)?;
+        // Only the parent folder is resolved, because removing a link must not remove its target.
+        self.writable_disk_path(path)?;
         let (folder, name) = name::split(path);
         let full = self.disk_path(folder)?.join(disk_name(name));
         if full.symlink_metadata()?.is_dir() { fs::remove_dir(full) } else { fs::remove_file(full) }
     }
 
     fn create_folder(&self, path: &str) -> io::Result<()> {
-        fs::create_dir_all(self.path_to_change(path)?)
+        fs::create_dir_all(self.writable_disk_path(path)?)
     }
 
     fn is_writable(&self) -> bool {
@@ -192,19 +196,19 @@ impl FileSystem for Folder {
     }
 }
 
-/// A new file beside `file`, which takes its place once it is complete.
-fn create_draft(file: &Path) -> io::Result<(PathBuf, File)> {
+/// Creates a temporary file beside `file`. The caller renames it to `file` once it is complete.
+fn create_temporary(file: &Path) -> io::Result<(PathBuf, File)> {
     let mut attempt = 0_u64;
     loop {
-        let draft = file.with_file_name(format!(".tscript-draft-{attempt}"));
-        match File::create_new(&draft) {
+        let temporary = file.with_file_name(format!(".tscript-draft-{attempt}"));
+        match File::create_new(&temporary) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
-            created => return Ok((draft, created?)),
+            created => return Ok((temporary, created?)),
         }
     }
 }
 
-fn outside() -> io::Error {
+fn outside_root() -> io::Error {
     io::Error::new(ErrorKind::PermissionDenied, "it leads outside the game root")
 }
 

@@ -1,4 +1,4 @@
-//! The files of a game as its scripts see them: any letter case, a fixed order, a size limit.
+//! A game's files as its scripts see them: case-insensitive, listed in a fixed order, and limited in size.
 
 use std::cell::RefCell;
 use std::io::{self, ErrorKind};
@@ -8,38 +8,59 @@ use super::system::locate_new;
 use super::{FileEntry, FileMetadata, FileSystem, MemoryFiles, name};
 use tscript_engines::Engine;
 
-/// Appended text is passed on in pieces of about this size.
+/// Buffered appends are written out once they reach this size.
 const APPEND_BUFFER_BYTES: usize = 64 << 10;
 
+/// The reason that a script's file operation failed.
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
+    /// No file has this path.
     #[error("there is no file `{0}`")]
     NotFound(String),
+    /// This path leads outside the game root.
     #[error("`{0}` is outside the game root")]
     OutsideRoot(String),
+    /// The file is, or would become, larger than the limit.
     #[error("`{path}` is larger than the limit of {limit} bytes for a file")]
-    TooLarge { path: String, limit: usize },
+    TooLarge {
+        /// The file's root-relative path.
+        path: String,
+        /// The limit in bytes.
+        limit: usize,
+    },
+    /// A path is longer than the limit.
     #[error("a path is longer than the limit of {MAX_PATH_BYTES} bytes")]
     PathTooLong,
+    /// The file system reported another error.
     #[error("cannot {action} `{path}`: {cause}")]
-    Other { action: &'static str, path: String, cause: io::Error },
+    Other {
+        /// The verb for the operation, such as `read`.
+        action: &'static str,
+        /// The file's root-relative path.
+        path: String,
+        /// The file system's error.
+        cause: io::Error,
+    },
 }
 
-/// Every path here is root-relative, as [`GameFiles::expand`] gives it, in any letter case.
+/// A [`FileSystem`] with the rules that scripts expect.
+///
+/// The methods take root-relative paths, as [`GameFiles::expand`] returns them, and ignore letter case.
 pub struct GameFiles {
-    /// Reach it through [`GameFiles::settled`], so that appended text is seen.
+    /// The storage. Access it through [`GameFiles::flushed_system`], so that buffered appends are visible.
     system: Box<dyn FileSystem>,
     is_writable: bool,
     max_file_bytes: usize,
+    /// The state that determines what a script's paths mean.
     pub paths: Paths,
-    appended: RefCell<Appended>,
-    /// The memory that files took at the last [`GameFiles::take_growth`].
-    memory_seen: usize,
+    append_buffer: RefCell<AppendBuffer>,
+    /// The memory that files used at the last call of [`GameFiles::take_growth`].
+    last_memory_used: usize,
 }
 
-/// Text that was added to a file and is not yet in it: a system call a line would be slow.
+/// Text that was appended to a file and is not yet written, because one system call for each line would be slow.
 #[derive(Default)]
-struct Appended {
+struct AppendBuffer {
     path: String,
     bytes: Vec<u8>,
     /// The first failure that [`GameFiles::flush`] has not reported.
@@ -47,26 +68,28 @@ struct Appended {
 }
 
 impl GameFiles {
+    /// Wraps `system`. With `None`, scripts see an empty, read-only game root.
     pub fn new(system: Option<Box<dyn FileSystem>>, engine: Engine, max_file_bytes: usize) -> Self {
         Self {
             is_writable: system.as_ref().is_some_and(|system| system.is_writable()),
             system: system.unwrap_or_else(|| Box::new(MemoryFiles::with_capacity(0))),
             max_file_bytes,
             paths: Paths::new(engine),
-            appended: RefCell::default(),
-            memory_seen: 0,
+            append_buffer: RefCell::default(),
+            last_memory_used: 0,
         }
     }
 
-    /// The root-relative form of `path`, as written in the file `script`.
+    /// Returns the root-relative form of a `path` that appears in the file `script`.
     pub fn expand(&self, path: &[u8], script: Option<&str>) -> Result<String, FileError> {
         self.paths.expand(path, script)
     }
 
-    /// The true spelling of a file, and its bytes.
+    /// Reads a file, and returns its path in the stored letter case together with its bytes.
     pub fn read(&self, path: &str) -> Result<(String, Vec<u8>), FileError> {
-        let system = self.settled();
-        // With no match, the system's own error says why: a link that leads outside, for one.
+        let system = self.flushed_system();
+        // If no file matches, the read is still attempted so that its error gives the reason, such as a link that leads
+        // outside the root.
         let path = system.locate(path).unwrap_or_else(|| path.to_owned());
         match system.read(&path, self.max_file_bytes) {
             Ok(bytes) => Ok((path, bytes)),
@@ -74,43 +97,48 @@ impl GameFiles {
         }
     }
 
+    /// Returns the metadata of a file or a folder, if it exists.
     pub fn metadata(&self, path: &str) -> Option<FileMetadata> {
-        let system = self.settled();
+        let system = self.flushed_system();
         system.metadata(&system.locate(path)?).ok()
     }
 
-    /// The size of a file, unless [`GameFiles::read`] would refuse it.
+    /// Returns the size of a file, or `None` if the file is missing or too large for [`GameFiles::read`].
     pub fn readable_size(&self, path: &str) -> Option<usize> {
         let size = usize::try_from(self.metadata(path)?.size()).ok()?;
         (size <= self.max_file_bytes).then_some(size)
     }
 
+    /// Returns whether `path` names a file.
     pub fn is_file(&self, path: &str) -> bool {
         self.metadata(path).is_some_and(|found| !found.is_folder())
     }
 
+    /// Returns whether `path` names a folder.
     pub fn is_folder(&self, path: &str) -> bool {
         self.metadata(path).is_some_and(|found| found.is_folder())
     }
 
+    /// Returns whether the file system accepts changes.
     pub fn is_writable(&self) -> bool {
         self.is_writable
     }
 
+    /// Returns the bytes of memory that the file system uses for written files.
     pub fn memory_used(&self) -> usize {
         self.system.memory_used()
     }
 
-    /// How much more memory files take than when this was last asked.
+    /// Returns how much the memory used by files has grown since the previous call.
     pub fn take_growth(&mut self) -> usize {
         let used = self.memory_used();
-        used.saturating_sub(std::mem::replace(&mut self.memory_seen, used))
+        used.saturating_sub(std::mem::replace(&mut self.last_memory_used, used))
     }
 
-    /// Everything up to `depth` folders below `folder`, named by root-relative path. Each folder
-    /// gives its files in name order, then each of its folders with all that is inside.
+    /// Lists `folder` recursively, descending at most `depth` levels. Each entry's name is a root-relative path. A
+    /// folder's files come first, in name order, and then each subfolder followed by its contents.
     pub fn walk(&self, folder: &str, depth: usize) -> Vec<FileEntry> {
-        let system = self.settled();
+        let system = self.flushed_system();
         let mut found = Vec::new();
         let mut pending = Vec::new();
         let enter = |folder: &str, level: usize, pending: &mut Vec<_>| {
@@ -118,8 +146,8 @@ impl GameFiles {
             entries.sort_unstable();
             pending.extend(entries.iter().rev().map(|entry| {
                 let path = name::join(folder, entry.name());
-                let place = if entry.is_folder() { FileEntry::folder } else { FileEntry::file };
-                (place(path), level)
+                let new_entry = if entry.is_folder() { FileEntry::folder } else { FileEntry::file };
+                (new_entry(path), level)
             }));
         };
         if let Some(folder) = system.locate(folder) {
@@ -134,7 +162,7 @@ impl GameFiles {
         found
     }
 
-    /// Creates or replaces a file, or fails and leaves the old one whole.
+    /// Creates or replaces a file. A failure leaves the old file intact.
     pub fn write(&self, path: &str, bytes: &[u8]) -> Result<(), FileError> {
         self.change("write", path, |system, path| {
             if bytes.len() > self.max_file_bytes {
@@ -144,20 +172,19 @@ impl GameFiles {
         })
     }
 
-    /// Adds to a file, or creates it. The text may wait for [`GameFiles::flush`], which reports
-    /// whether it arrived.
+    /// Appends to a file, creating it if necessary. The write is buffered, so [`GameFiles::flush`] reports any failure.
     pub fn append(&self, path: &str, bytes: &[u8]) {
-        if self.appended.borrow().path != path {
-            self.settled();
-            path.clone_into(&mut self.appended.borrow_mut().path);
+        if self.append_buffer.borrow().path != path {
+            self.flushed_system();
+            path.clone_into(&mut self.append_buffer.borrow_mut().path);
         }
-        self.appended.borrow_mut().bytes.extend_from_slice(bytes);
-        if self.appended.borrow().bytes.len() >= APPEND_BUFFER_BYTES {
-            self.settled();
+        self.append_buffer.borrow_mut().bytes.extend_from_slice(bytes);
+        if self.append_buffer.borrow().bytes.len() >= APPEND_BUFFER_BYTES {
+            self.flushed_system();
         }
     }
 
-    /// Adds to a file at once, or creates it.
+    /// Appends to a file without buffering, creating it if necessary.
     pub fn append_now(&self, path: &str, bytes: &[u8]) -> Result<(), FileError> {
         self.change("write", path, |system, path| {
             let old = system.metadata(path).map_or(0, |old| old.size());
@@ -168,10 +195,11 @@ impl GameFiles {
         })
     }
 
-    /// Passes on what was appended. It is called whenever control goes back to the host.
+    /// Writes out buffered appends, and returns the first unreported failure. The interpreter calls this whenever
+    /// control returns to the host.
     pub fn flush(&self) -> Result<(), FileError> {
-        self.settled();
-        self.appended.borrow_mut().failure.take().map_or(Ok(()), Err)
+        self.flushed_system();
+        self.append_buffer.borrow_mut().failure.take().map_or(Ok(()), Err)
     }
 
     /// Removes a file or an empty folder.
@@ -179,7 +207,7 @@ impl GameFiles {
         self.change("delete", path, |system, path| system.remove(path))
     }
 
-    /// Removes a folder, other than the root, with all that is in it.
+    /// Removes a folder and its contents. The root cannot be removed.
     pub fn remove_tree(&self, folder: &str) -> Result<(), FileError> {
         if folder.is_empty() {
             return Err(self.error("delete", ".", ErrorKind::PermissionDenied.into()));
@@ -187,7 +215,7 @@ impl GameFiles {
         if !self.is_folder(folder) {
             return Err(FileError::NotFound(folder.to_owned()));
         }
-        // Each folder is tried before it is entered, so that a link goes and its target stays.
+        // Removing a folder is attempted before entering it, so that a symbolic link is removed and its target is kept.
         let mut pending = vec![(folder.to_owned(), false)];
         while let Some((path, was_emptied)) = pending.pop() {
             match self.remove(&path) {
@@ -202,6 +230,7 @@ impl GameFiles {
         Ok(())
     }
 
+    /// Creates a folder and any missing parent folders.
     pub fn create_folder(&self, path: &str) -> Result<(), FileError> {
         self.change("create", path, |system, path| system.create_folder(path))
     }
@@ -213,7 +242,7 @@ impl GameFiles {
         change: impl FnOnce(&dyn FileSystem, &str) -> io::Result<()>,
     ) -> Result<(), FileError> {
         let changed = if self.is_writable {
-            let system = self.settled();
+            let system = self.flushed_system();
             change(system, &locate_new(system, path))
         } else {
             Err(ErrorKind::ReadOnlyFilesystem.into())
@@ -221,12 +250,13 @@ impl GameFiles {
         changed.map_err(|cause| self.error(action, path, cause))
     }
 
-    /// The file system, with everything that was appended in it.
-    fn settled(&self) -> &dyn FileSystem {
-        if !self.appended.borrow().bytes.is_empty() {
-            let Appended { path, bytes, failure } = self.appended.take();
+    /// Writes out buffered appends, and returns the file system.
+    fn flushed_system(&self) -> &dyn FileSystem {
+        if !self.append_buffer.borrow().bytes.is_empty() {
+            let AppendBuffer { path, bytes, failure } = self.append_buffer.take();
             let outcome = self.append_now(&path, &bytes);
-            *self.appended.borrow_mut() = Appended { path, bytes: Vec::new(), failure: failure.or(outcome.err()) };
+            *self.append_buffer.borrow_mut() =
+                AppendBuffer { path, bytes: Vec::new(), failure: failure.or(outcome.err()) };
         }
         &*self.system
     }
@@ -243,6 +273,6 @@ impl GameFiles {
 
 impl Drop for GameFiles {
     fn drop(&mut self) {
-        self.settled();
+        self.flushed_system();
     }
 }

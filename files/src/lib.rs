@@ -1,4 +1,5 @@
-//! Game files. A [`FileSystem`] stores them; [`GameFiles`] gives scripts Torque's view of it.
+//! Access to a game's files. A [`FileSystem`] stores them, and [`GameFiles`] applies Torque's rules for paths and
+//! letter case on behalf of scripts.
 //!
 //! This crate is internal to `tscript` and makes no promise of stability, except for what `tscript` re-exports.
 

@@ -1,4 +1,4 @@
-//! Files that live in memory.
+//! A file system in memory.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -8,11 +8,12 @@ use std::rc::Rc;
 use super::{FileEntry, FileMetadata, FileSystem, name};
 
 const DEFAULT_CAPACITY: usize = 256 << 20;
-/// What an entry costs besides its name and its bytes, so that empty files are not free.
+/// The bytes charged for an entry in addition to its name and contents, so that empty files count toward the capacity.
 const ENTRY_BYTES: usize = 160;
 
-/// Files kept in memory, in any letter case. Clones share the files, so a host can keep one to
-/// add scripts and to read what they wrote.
+/// A case-insensitive [`FileSystem`] that is stored in memory.
+///
+/// Clones share the same files, so a host can keep a clone to add scripts and to read what they wrote.
 ///
 /// ```
 /// # use tscript_files as tscript;
@@ -28,7 +29,7 @@ pub struct MemoryFiles(Rc<RefCell<Store>>);
 
 #[derive(Debug)]
 struct Store {
-    /// By folded folder and folded name, so that the entries of a folder are neighbours.
+    /// Files and folders, keyed by case-folded folder and name, so that the entries of a folder are adjacent.
     nodes: BTreeMap<Key, Node>,
     used: usize,
     capacity: usize,
@@ -39,17 +40,18 @@ type Key = (String, String);
 #[derive(Debug)]
 struct Node {
     path: String,
-    /// A folder has none.
+    /// The contents of a file, or `None` for a folder.
     bytes: Option<Vec<u8>>,
 }
 
 impl MemoryFiles {
-    /// An empty store that holds up to 256 MB.
+    /// Creates an empty file system that holds up to 256 MB.
     pub fn new() -> Self {
         Self::with_capacity(DEFAULT_CAPACITY)
     }
 
-    /// An empty store in which a write past `bytes`, names included, fails as on a full disk.
+    /// Creates an empty file system that holds up to `bytes`, including names. A write that would exceed the capacity
+    /// fails with [`ErrorKind::StorageFull`].
     pub fn with_capacity(bytes: usize) -> Self {
         let store = Store { nodes: BTreeMap::new(), used: 0, capacity: bytes };
         Self(Rc::new(RefCell::new(store)))
@@ -82,18 +84,18 @@ impl Store {
         from_first.take_while(move |(key, _)| key.0 == folder).map(|(_, node)| node)
     }
 
-    fn check_room(&self, bytes: usize) -> io::Result<()> {
+    fn check_capacity(&self, bytes: usize) -> io::Result<()> {
         if self.used.saturating_add(bytes) > self.capacity {
             return Err(ErrorKind::StorageFull.into());
         }
         Ok(())
     }
 
-    /// Adds an entry, spelled with its folder's own letter case, and returns that spelling.
+    /// Adds an entry and returns its path. `folder` must have its stored letter case.
     fn add(&mut self, folder: &str, name: &str, bytes: Option<Vec<u8>>) -> io::Result<String> {
         let path = name::join(folder, name);
         let cost = entry_cost(&path) + bytes.as_ref().map_or(0, Vec::len);
-        self.check_room(cost)?;
+        self.check_capacity(cost)?;
         self.used += cost;
         self.nodes.insert(key(&path), Node { path: path.clone(), bytes });
         Ok(path)
@@ -111,14 +113,14 @@ impl Store {
         Ok(folder)
     }
 
-    /// Puts `bytes` after the first `keep` bytes of a file.
-    fn put(&mut self, path: &str, keep: usize, bytes: &[u8]) -> io::Result<()> {
+    /// Truncates a file to at most `keep` bytes and appends `bytes`, creating the file if necessary.
+    fn write_after(&mut self, path: &str, keep: usize, bytes: &[u8]) -> io::Result<()> {
         if path.is_empty() || !name::is_normal(path) {
             return Err(ErrorKind::InvalidInput.into());
         }
         let old = self.node(path).ok().and_then(|node| node.bytes.as_ref()).map_or(0, Vec::len);
         let dropped = old.saturating_sub(keep);
-        self.check_room(bytes.len().saturating_sub(dropped))?;
+        self.check_capacity(bytes.len().saturating_sub(dropped))?;
         match self.nodes.get_mut(&key(path)) {
             Some(Node { bytes: Some(file), .. }) => {
                 if dropped > 0 {
@@ -170,11 +172,11 @@ impl FileSystem for MemoryFiles {
     }
 
     fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        self.0.borrow_mut().put(path, 0, bytes)
+        self.0.borrow_mut().write_after(path, 0, bytes)
     }
 
     fn append(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        self.0.borrow_mut().put(path, usize::MAX, bytes)
+        self.0.borrow_mut().write_after(path, usize::MAX, bytes)
     }
 
     fn remove(&self, path: &str) -> io::Result<()> {

@@ -1,4 +1,4 @@
-//! File systems laid over one another.
+//! A stack of file systems that appears as one.
 
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -7,10 +7,10 @@ use std::io::{self, ErrorKind};
 use super::system::locate_new;
 use super::{FileEntry, FileMetadata, FileSystem, name};
 
-/// Layers of files, such as a game, a mod and a place for what the scripts write. A file hides
-/// those of the same path, in any letter case, in the layers below it; folders are merged.
+/// A [`FileSystem`] made of layers, such as a game, a mod and a place for what scripts write. A file hides files with
+/// the same path, ignoring letter case, in the layers below it. Folders are merged.
 ///
-/// Only the top layer is ever changed. A lower file that a script deletes is merely hidden.
+/// Only the top layer is ever changed. Deleting a file of a lower layer only hides it.
 ///
 /// ```no_run
 /// # use tscript_files as tscript;
@@ -21,19 +21,19 @@ use super::{FileEntry, FileMetadata, FileSystem, name};
 /// ```
 pub struct Overlay {
     top: Box<dyn FileSystem>,
-    /// From the highest down.
+    /// The other layers, highest first.
     lower: Vec<Box<dyn FileSystem>>,
-    /// Folded paths that the lower layers no longer show.
+    /// The case-folded paths of deleted files, which are hidden in the lower layers.
     deleted: RefCell<HashSet<String>>,
 }
 
 impl Overlay {
-    /// Starts with the bottom layer.
+    /// Creates an overlay whose only layer is `bottom`.
     pub fn new(bottom: impl FileSystem + 'static) -> Self {
         Self { top: Box::new(bottom), lower: Vec::new(), deleted: RefCell::default() }
     }
 
-    /// Lays `files` over the layers so far.
+    /// Adds `files` as the new top layer.
     #[must_use]
     pub fn layer(mut self, files: impl FileSystem + 'static) -> Self {
         self.lower.insert(0, std::mem::replace(&mut self.top, Box::new(files)));
@@ -45,26 +45,26 @@ impl Overlay {
         !deleted.is_empty() && deleted.contains(&name::fold(path))
     }
 
-    /// Each layer that has `path`, from the top down, with its spelling there.
-    fn holders(&self, path: &str) -> impl Iterator<Item = (&dyn FileSystem, String)> {
+    /// Returns each layer that has `path`, highest first, together with the path in that layer's letter case.
+    fn layers_with(&self, path: &str) -> impl Iterator<Item = (&dyn FileSystem, String)> {
         let lower = if self.is_deleted(path) { &[] } else { &self.lower[..] };
         let layers = std::iter::once(&self.top).chain(lower);
         layers.filter_map(move |layer| Some((&**layer, layer.locate(path)?)))
     }
 
-    fn holder(&self, path: &str) -> io::Result<(&dyn FileSystem, String)> {
-        self.holders(path).next().ok_or(ErrorKind::NotFound.into())
+    fn highest_layer_with(&self, path: &str) -> io::Result<(&dyn FileSystem, String)> {
+        self.layers_with(path).next().ok_or(ErrorKind::NotFound.into())
     }
 }
 
 impl FileSystem for Overlay {
     fn read(&self, path: &str, max_bytes: usize) -> io::Result<Vec<u8>> {
-        let (layer, path) = self.holder(path)?;
+        let (layer, path) = self.highest_layer_with(path)?;
         layer.read(&path, max_bytes)
     }
 
     fn metadata(&self, path: &str) -> io::Result<FileMetadata> {
-        let (layer, path) = self.holder(path)?;
+        let (layer, path) = self.highest_layer_with(path)?;
         layer.metadata(&path)
     }
 
@@ -74,8 +74,8 @@ impl FileSystem for Overlay {
         }
         let mut entries = Vec::new();
         let mut hidden = HashSet::new();
-        for (layer, spelled) in self.holders(folder) {
-            let mut found = layer.list(&spelled).unwrap_or_default();
+        for (layer, stored_path) in self.layers_with(folder) {
+            let mut found = layer.list(&stored_path).unwrap_or_default();
             found.retain(|entry| {
                 let path = name::join(folder, entry.name());
                 !hidden.contains(&name::fold(entry.name()))
@@ -98,7 +98,7 @@ impl FileSystem for Overlay {
         if let Some(path) = self.top.locate(path) {
             return self.top.append(&path, bytes);
         }
-        let mut whole = match self.holder(path) {
+        let mut whole = match self.highest_layer_with(path) {
             Ok((layer, path)) => layer.read(&path, usize::MAX)?,
             Err(_) => Vec::new(),
         };
@@ -116,7 +116,7 @@ impl FileSystem for Overlay {
         if let Some(path) = self.top.locate(path) {
             self.top.remove(&path)?;
         }
-        if self.holder(path).is_ok() {
+        if self.highest_layer_with(path).is_ok() {
             self.deleted.borrow_mut().insert(name::fold(path));
         }
         Ok(())
@@ -135,6 +135,6 @@ impl FileSystem for Overlay {
     }
 
     fn locate(&self, path: &str) -> Option<String> {
-        self.holders(path).next().map(|(_, path)| path)
+        self.layers_with(path).next().map(|(_, path)| path)
     }
 }

@@ -1,28 +1,31 @@
-//! What the paths in a script mean: `./`, `../`, `~/`, `^name/` and full paths.
+//! Expansion of the paths in scripts: `./`, `../`, `~/`, `^name/` and absolute paths.
 
 use super::{FileError, name};
 use tscript_engines::{Engine, FileRules, Rules};
 
-/// The full path of the game root as scripts see it, so that the host's own paths stay unknown.
+/// The absolute path of the game root as scripts see it. The name is fictitious, so that scripts never learn the host's
+/// paths.
 pub const ROOT: &str = "/GameRoot";
-/// Stands for the user's own folders, which lie outside the game in an engine.
+/// The folder under the root that replaces the user's own folders, which a real engine keeps outside the game.
 pub const USER_FOLDER: &str = "user";
-/// Torque3D's names for the root and for the user's folders.
+/// Torque3D's volume names for the root and the user's folders, each with its root-relative folder.
 const VOLUMES: [(&str, &str); 3] = [("game:", ""), ("home:", USER_FOLDER), ("data:", USER_FOLDER)];
 pub(super) const MAX_PATH_BYTES: usize = 4096;
 
-/// A `^name` and the folder that it stands for.
+/// A path alias, which Torque calls an expando: `^name` at the start of a path stands for a folder.
 pub struct Expando {
+    /// The name as it was defined, without the `^`.
     pub name: String,
+    /// The folder that replaces `^name`, without a trailing slash.
     pub folder: String,
 }
 
-/// Turns the paths of scripts into those of a [`FileSystem`](super::FileSystem).
+/// The state that converts the paths in scripts to the paths of a [`FileSystem`](super::FileSystem).
 pub struct Paths {
     rules: FileRules,
-    /// By folded name, oldest first.
+    /// The expandos, keyed by case-folded name, oldest first.
     expandos: indexmap::IndexMap<String, Expando>,
-    /// The folder at which plain paths start.
+    /// The current folder, at which relative paths without a prefix start.
     pub current: String,
 }
 
@@ -31,29 +34,35 @@ impl Paths {
         Self { rules: Rules::of(engine).files, expandos: indexmap::IndexMap::new(), current: String::new() }
     }
 
+    /// Returns every expando, keyed by case-folded name, oldest first.
     pub fn expandos(&self) -> &indexmap::IndexMap<String, Expando> {
         &self.expandos
     }
 
+    /// Returns the folder that `^name` stands for.
     pub fn expando(&self, name: &str) -> Option<&str> {
         Some(&self.expandos.get(&name::fold(name))?.folder)
     }
 
+    /// Defines or redefines `^name`.
     pub fn set_expando(&mut self, name: &str, folder: &str) {
         let expando = Expando { name: name.to_owned(), folder: folder.trim_end_matches('/').to_owned() };
         self.expandos.insert(name::fold(name), expando);
     }
 
-    /// Torque Game Builder has mods, and `~/` for the script's own. Torque2D's games have neither.
+    /// Makes `~/` mean the script's own mod folder. Torque Game Builder needs this, although the Torque2D games that
+    /// share its dialect have neither mods nor `~/`.
     pub fn use_mods(&mut self) {
         self.rules.tilde_is_mod_folder = true;
     }
 
+    /// Removes the definition of `^name`, if there is one.
     pub fn remove_expando(&mut self, name: &str) {
         self.expandos.shift_remove(&name::fold(name));
     }
 
-    /// Replaces the prefix of `path`, if it has one, and leaves the rest as it is.
+    /// Expands a leading `./`, `../`, `~/` or `^name`, and leaves the rest of `path` unchanged. Returns `None` if
+    /// `path` has no prefix that the engine expands.
     pub fn replace_prefix(&self, path: &str, script: Option<&str>) -> Option<String> {
         let script = script.unwrap_or_default();
         let folder = name::split(script).0;
@@ -74,7 +83,7 @@ impl Paths {
         }
     }
 
-    /// The root-relative form of `path`, as written in the file `script`.
+    /// Returns the root-relative form of a `path` that appears in the file `script`.
     pub fn expand(&self, path: &[u8], script: Option<&str>) -> Result<String, FileError> {
         if path.len() > MAX_PATH_BYTES {
             return Err(FileError::PathTooLong);
@@ -96,23 +105,24 @@ impl Paths {
     }
 }
 
-/// A script's path as text, with `/` for each backslash.
+/// Decodes a script's path, and replaces each backslash with `/`.
 pub fn forward_slashes(path: &[u8]) -> String {
     name::decode(path).replace('\\', "/")
 }
 
-/// The full form of a root-relative path.
+/// Returns the absolute form of a root-relative path.
 pub fn full(path: &str) -> String {
     if path.is_empty() { ROOT.to_owned() } else { format!("{ROOT}/{path}") }
 }
 
-/// Whether a path starts with a slash, a drive or a volume.
+/// Returns whether a path is absolute, which means that it starts with a slash, a drive or a volume.
 pub fn is_full(path: &str) -> bool {
     let first = path.split('/').next().unwrap_or_default();
     path.starts_with('/') || first.ends_with(':') || first.as_bytes().get(1) == Some(&b':')
 }
 
-/// Drops empty parts, `.`, and each `..` with the part before it. Those with none stay in front.
+/// Removes empty components, `.`, and each `..` together with the component before it. A `..` with nothing before it is
+/// kept.
 pub fn simplify(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split('/') {

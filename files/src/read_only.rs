@@ -1,9 +1,10 @@
-//! A file system with its writing taken away.
+//! A read-only view of a file system.
 
 use std::io;
 
 use super::{FileEntry, FileMetadata, FileSystem};
 
+/// A wrapper that forwards reads to a [`FileSystem`] and rejects every change.
 pub struct ReadOnly<F>(pub F);
 
 impl<F: FileSystem> FileSystem for ReadOnly<F> {

@@ -1,4 +1,4 @@
-//! The storage that a host gives to its scripts.
+//! The trait for the storage that a host provides to scripts.
 
 use std::io::{self, ErrorKind};
 use std::rc::Rc;
@@ -6,31 +6,31 @@ use std::time::Duration;
 
 use super::name;
 
-/// Where a game's files are kept.
+/// The storage for a game's files.
 ///
-/// A path is relative to the game root, has `/` between its parts, and holds no empty part, no `.`
-/// and no `..`. The root itself is `""`. A byte of a name that is not UTF-8 is the character
-/// U+F700 plus that byte.
+/// A path is relative to the game root, has `/` between its components, and contains no empty component, no `.` and no
+/// `..`. The root itself is `""`. A byte of a name that is not valid UTF-8 appears as the character U+F700 plus that
+/// byte.
 ///
-/// The interpreter finds a path's spelling with [`locate`](Self::locate) before it uses it, so the
-/// other methods may match letter case exactly. The methods that change files refuse by default.
+/// The interpreter calls [`locate`](Self::locate) on a path before it uses the path, so the other methods may be
+/// case-sensitive. By default, the methods that change files fail with [`ErrorKind::ReadOnlyFilesystem`].
 pub trait FileSystem {
-    /// The bytes of a file. One that is longer than `max_bytes` is refused, unread, with
-    /// [`ErrorKind::FileTooLarge`].
+    /// Returns the contents of a file. If the file is longer than `max_bytes`, this must fail with
+    /// [`ErrorKind::FileTooLarge`] without reading it.
     fn read(&self, path: &str, max_bytes: usize) -> io::Result<Vec<u8>>;
 
-    /// What is at `path`.
+    /// Returns the metadata of the file or folder at `path`.
     fn metadata(&self, path: &str) -> io::Result<FileMetadata>;
 
-    /// The files and folders directly inside a folder, in any order.
+    /// Returns the files and folders directly inside a folder, in any order.
     fn list(&self, folder: &str) -> io::Result<Vec<FileEntry>>;
 
-    /// Creates or replaces a file, and the folders above it. A failure must leave the old file whole.
+    /// Creates or replaces a file, and creates any missing parent folders. A failure must leave the old file intact.
     fn write(&self, _path: &str, _bytes: &[u8]) -> io::Result<()> {
         Err(ErrorKind::ReadOnlyFilesystem.into())
     }
 
-    /// Adds to the end of a file, which it creates if need be. The default rewrites the whole file.
+    /// Appends to a file, creating it if necessary. The default implementation rewrites the whole file.
     fn append(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
         let mut whole = match self.read(path, usize::MAX) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
@@ -45,34 +45,34 @@ pub trait FileSystem {
         Err(ErrorKind::ReadOnlyFilesystem.into())
     }
 
-    /// Creates a folder and those above it. It is no error if it exists.
+    /// Creates a folder and any missing parent folders. The call succeeds if the folder already exists.
     fn create_folder(&self, _path: &str) -> io::Result<()> {
         Err(ErrorKind::ReadOnlyFilesystem.into())
     }
 
-    /// Whether files can be changed at all.
+    /// Returns whether the file system accepts changes. The default is `false`.
     fn is_writable(&self) -> bool {
         false
     }
 
-    /// The bytes of memory that written files take up. They count toward the memory limit.
+    /// Returns the bytes of memory that written files use, which count toward the interpreter's memory limit.
     fn memory_used(&self) -> usize {
         0
     }
 
-    /// The stored spelling of a path given in any letter case, if it exists. An exact match wins.
+    /// Looks up a path, ignoring letter case, and returns the path as it is stored. An exact match is preferred.
     fn locate(&self, path: &str) -> Option<String> {
         if self.metadata(path).is_ok() {
             return Some(path.to_owned());
         }
-        // Folders that differ only in case are one folder to a game, so each is searched.
+        // A game treats folders whose names differ only in case as one folder, so all of them are searched.
         let mut found = vec![String::new()];
         for part in path.split('/') {
             let mut matches = Vec::new();
             for folder in &found {
                 let entries = self.list(folder).unwrap_or_default();
-                let alike = entries.iter().filter(|entry| name::same(entry.name(), part));
-                matches.extend(alike.map(|entry| name::join(folder, entry.name())));
+                let matching = entries.iter().filter(|entry| name::same(entry.name(), part));
+                matches.extend(matching.map(|entry| name::join(folder, entry.name())));
             }
             if matches.is_empty() {
                 return None;
@@ -83,7 +83,7 @@ pub trait FileSystem {
     }
 }
 
-/// Lets a host keep a handle on the files that it gives to an interpreter.
+/// Lets a host share a file system with an interpreter.
 impl<T: FileSystem + ?Sized> FileSystem for Rc<T> {
     fn read(&self, path: &str, max_bytes: usize) -> io::Result<Vec<u8>> {
         T::read(self, path, max_bytes)
@@ -126,7 +126,7 @@ impl<T: FileSystem + ?Sized> FileSystem for Rc<T> {
     }
 }
 
-/// What a [`FileSystem`] knows about a file or a folder.
+/// The kind, size and modification time of a file or a folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileMetadata {
     is_folder: bool,
@@ -135,40 +135,41 @@ pub struct FileMetadata {
 }
 
 impl FileMetadata {
-    /// A file of `size` bytes.
+    /// Creates the metadata of a file of `size` bytes.
     pub fn file(size: u64) -> Self {
         Self { is_folder: false, size, modified: None }
     }
 
-    /// A folder.
+    /// Creates the metadata of a folder.
     pub fn folder() -> Self {
         Self { is_folder: true, size: 0, modified: None }
     }
 
-    /// Adds the time of the last change, since the Unix epoch.
+    /// Sets the modification time, measured from the Unix epoch.
     #[must_use]
     pub fn with_modified(self, time: Duration) -> Self {
         Self { modified: Some(time), ..self }
     }
 
-    /// Whether it is a folder.
+    /// Returns `true` for a folder, and `false` for a file.
     pub fn is_folder(&self) -> bool {
         self.is_folder
     }
 
-    /// The length of a file in bytes.
+    /// Returns the length of a file in bytes.
     pub fn size(&self) -> u64 {
         self.size
     }
 
-    /// The time of the last change, since the Unix epoch, if it is known.
+    /// Returns the modification time, measured from the Unix epoch, if it is known.
     pub fn modified(&self) -> Option<Duration> {
         self.modified
     }
 }
 
-/// One name in a folder. Entries sort as scripts see them: files before folders, each by name in
-/// any letter case.
+/// A file or a folder in a listing.
+///
+/// Entries sort in the order that scripts see: files before folders, and then by name, ignoring letter case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileEntry {
     name: String,
@@ -176,22 +177,22 @@ pub struct FileEntry {
 }
 
 impl FileEntry {
-    /// A file called `name`.
+    /// Creates an entry for a file called `name`.
     pub fn file(name: impl Into<String>) -> Self {
         Self { name: name.into(), is_folder: false }
     }
 
-    /// A folder called `name`.
+    /// Creates an entry for a folder called `name`.
     pub fn folder(name: impl Into<String>) -> Self {
         Self { name: name.into(), is_folder: true }
     }
 
-    /// The name, without its folder.
+    /// Returns the entry's name, without its folder.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Whether it is a folder.
+    /// Returns `true` for a folder, and `false` for a file.
     pub fn is_folder(&self) -> bool {
         self.is_folder
     }
@@ -211,7 +212,8 @@ impl PartialOrd for FileEntry {
     }
 }
 
-/// The spelling under which to create `path`: that of as much of it as exists, then the rest.
+/// Returns the path at which to create a file or a folder: the longest existing prefix of `path` in its stored letter
+/// case, followed by the rest of `path`.
 pub(super) fn locate_new(files: &dyn FileSystem, path: &str) -> String {
     let ends = path.rmatch_indices('/').map(|(slash, _)| slash);
     std::iter::once(path.len())

@@ -24,7 +24,7 @@ fn tree(files: &GameFiles) -> String {
     entries.iter().map(FileEntry::name).collect::<Vec<_>>().join(" ")
 }
 
-/// Runs a test on a folder on disk and on memory.
+/// Runs a test twice: with the files on disk, and with the files in memory.
 fn on_each_system(files: &[(&str, &str)], test: impl Fn(GameFiles)) {
     let disk = tempfile::tempdir().unwrap();
     test(game(filled(Folder::new(&disk).unwrap(), files)));
@@ -77,14 +77,14 @@ fn files_come_before_folders_in_name_order() {
 }
 
 #[test]
-fn a_latin_1_name_finds_its_utf_8_twin() {
+fn a_latin_1_name_finds_a_file_named_in_utf_8() {
     on_each_system(&[("café.cs", "found")], |files| {
         assert_eq!(text(&files, &files.expand(b"CAF\xc9.cs", None).unwrap()), "found");
     });
 }
 
 #[test]
-fn any_bytes_survive_as_a_name() {
+fn any_bytes_round_trip_as_a_name() {
     for bytes in [&b"caf\xe9"[..], "é\u{f7e9}\u{f72f}".as_bytes(), b"\xff\xef\x9f"] {
         assert_eq!(name::encode(&name::decode(bytes)), bytes);
     }
@@ -101,7 +101,7 @@ fn appended_text_is_seen_at_once() {
 }
 
 #[test]
-fn a_file_cannot_pass_the_size_limit() {
+fn a_file_cannot_exceed_the_size_limit() {
     on_each_system(&[("big", &"x".repeat(1001)), ("small", "old")], |files| {
         assert!(matches!(files.read("big"), Err(FileError::TooLarge { .. })));
         assert!(matches!(files.write("small", &[0; 1001]), Err(FileError::TooLarge { .. })));
@@ -176,7 +176,7 @@ fn nothing_escapes_a_folder() {
 
 #[cfg(unix)]
 #[test]
-fn removing_a_tree_spares_what_its_links_lead_to() {
+fn removing_a_tree_keeps_the_targets_of_its_links() {
     let disk = tempfile::tempdir().unwrap();
     let contents = [("old/a/b", ""), ("old/c", ""), ("kept/d", "")];
     let files = game(filled(Folder::new(&disk).unwrap(), &contents));

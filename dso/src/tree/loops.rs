@@ -1,26 +1,25 @@
 //! Loops, and the jumps out of them.
 //!
-//! `for (start; test; step) body` is compiled as `start; if (test) do { body step } while (test)`,
-//! with `continue` going to the step. Where the file records lines, the step and the first test
-//! are known by having none of their own.
+//! `for (init; test; step) body` is compiled as `init; if (test) do { body step } while (test)`, and `continue` jumps
+//! to the step. If the file records lines, the step and the first test are recognised by having no line of their own.
 
 use std::collections::HashMap;
 
 use tscript_grammar::ast::*;
 
-use super::regions::{Drafts, JUMP_WORDS};
-use super::{Builder, Draft, Role};
+use super::regions::{JUMP_WORDS, PendingStmts};
+use super::{Builder, PendingStmt, RegionKind};
 use crate::code::{Code, Instruction};
 use crate::error::Read;
 use crate::format::{Kind, Op};
-use crate::{literals, tidy};
+use crate::{literals, resugar};
 
-/// What the pass needs to know of the jumps that lie ahead of it.
+/// An index of the code's jumps, which lets the pass look ahead.
 #[derive(Default)]
 pub(super) struct Jumps {
-    /// The jumps back to each place, the innermost loop's first.
+    /// The backward jumps to each position, with the innermost loop's jump first.
     back: HashMap<usize, Vec<Instruction>>,
-    /// For each place, where the last jump that skips code to reach it is.
+    /// For each position, the position of the last jump that skips code to reach it.
     last_forward: HashMap<usize, usize>,
 }
 
@@ -39,46 +38,47 @@ impl Jumps {
         jumps
     }
 
-    /// The jump back of the outermost loop that starts at `at` and has not been entered.
+    /// Removes and returns the backward jump of the outermost loop that starts at `at` and has not been entered.
     pub(super) fn take_loop_from(&mut self, at: usize) -> Option<Instruction> {
         self.back.get_mut(&at)?.pop()
     }
 }
 
-/// Where `break` and `continue` go.
+/// The targets of `break` and `continue` in a loop.
 pub(super) struct LoopTargets {
     exit: usize,
-    /// For a loop with a test, this is only learnt from its first `continue`.
+    /// The target of `continue`. In a loop with a test, the target is unknown until the first `continue`.
     resume: Option<usize>,
 }
 
-/// A body with its test after it.
+/// A loop whose test follows its body.
 pub(super) struct Loop<'b> {
     pub(super) test: Expr<'b>,
     pub(super) span: Span,
-    /// All but the last statement.
+    /// Every statement of the body except `last`.
     body: Block<'b>,
-    last: Option<(Draft<'b>, Last)>,
+    last: Option<(PendingStmt<'b>, LastStmt)>,
 }
 
 /// Whether the last statement of a loop is the step of a `for`.
 #[derive(Clone, Copy, PartialEq)]
-enum Last {
+enum LastStmt {
     Step,
     Body,
-    /// Either reading has the same effect, and it has no line of its own.
+    /// The statement has no line of its own, and has the same effect as a step or as part of the body.
     Either,
 }
 
 impl<'b> Builder<'_, 'b> {
-    /// The jump that ends the first branch of `test`, if there is a second branch.
+    /// Returns the jump that ends the first branch of `test`, if there is a second branch.
     pub(super) fn jump_over_else(&self, test: Instruction) -> Option<Instruction> {
         let second = self.code.target(test);
         let jump = self.code.ending_at(second, JUMP_WORDS, Op::Jump)?;
         let end = self.code.target(jump);
-        // Otherwise the jump is a `break` or a `continue`, or belongs to an `if` inside this one.
+        // A jump that fails this check is a `break` or a `continue`, or belongs to a nested `if`.
         let fits = (second..=self.region.end).contains(&end) && self.jumps.last_forward.get(&second) == Some(&test.at);
-        // `if (a) continue; b;` is `if (a) {} else b;` but for the line of the `continue`.
+        // `if (a) continue; b;` and `if (a) {} else b;` compile to the same code, except that the `continue` has a
+        // line.
         let continues = self.code.line(jump.at).is_some()
             && self.loops.last().is_some_and(|targets| {
                 targets.resume.is_none_or(|resume| resume == end) && self.code.last_line_in(end..targets.exit).is_none()
@@ -94,22 +94,22 @@ impl<'b> Builder<'_, 'b> {
                 targets.resume = Some(target);
                 StmtKind::Continue
             }
-            _ => return self.stray_jump(),
+            _ => return self.bad_jump(),
         };
         self.statement(kind)
     }
 
     pub(super) fn open_loop(&mut self, back: Instruction) -> Read<()> {
         if back.end > self.region.end {
-            return self.stray_jump();
+            return self.bad_jump();
         }
         self.loops.push(LoopTargets { exit: back.end, resume: None });
-        self.open(Role::Loop(back), back.at)
+        self.open(RegionKind::Loop(back), back.at)
     }
 
     pub(super) fn close_loop(
         &mut self,
-        mut drafts: Drafts<'b>,
+        mut pending: PendingStmts<'b>,
         (kind, mut test): (Kind, Expr<'b>),
         test_start: usize,
     ) -> Read<()> {
@@ -117,49 +117,49 @@ impl<'b> Builder<'_, 'b> {
             literals::make_float(&mut test);
         }
         let resume = self.loops.pop().and_then(|targets| targets.resume);
-        let last_start = drafts.last().map(|(_, extent)| extent.start);
-        let role = match resume {
-            Some(resume) if resume == test_start => Last::Body,
-            Some(_) if resume == last_start => Last::Step,
-            Some(_) => return self.stray_jump(),
-            None if last_start.and_then(|at| self.code.line(at)).is_some() => Last::Body,
-            None => Last::Either,
+        let last_start = pending.last().map(|(_, extent)| extent.start);
+        let position = match resume {
+            Some(resume) if resume == test_start => LastStmt::Body,
+            Some(_) if resume == last_start => LastStmt::Step,
+            Some(_) => return self.bad_jump(),
+            None if last_start.and_then(|at| self.code.line(at)).is_some() => LastStmt::Body,
+            None => LastStmt::Either,
         };
-        // A loop stays in the body, so that drafts do not nest.
-        let last = drafts.pop_if(|(draft, _)| matches!(draft, Draft::Effect(_) | Draft::If(..)));
-        if role == Last::Step && last.is_none() {
+        // A nested loop stays in the body, so that pending statements do not nest.
+        let last = pending.pop_if(|(stmt, _)| matches!(stmt, PendingStmt::Effect(_) | PendingStmt::If(..)));
+        if position == LastStmt::Step && last.is_none() {
             return self.misplaced();
         }
         if let Some((_, extent)) = last {
             self.include(extent);
-            self.deepen()?;
+            self.add_level()?;
         }
         let inner = Loop {
             test,
-            span: self.code.line(self.taken.start).map_or(self.span, super::line_span),
-            body: self.block(drafts)?,
-            last: last.map(|(draft, _)| (draft, role)),
+            span: self.code.line(self.consumed.start).map_or(self.span, super::line_span),
+            body: self.block(pending)?,
+            last: last.map(|(stmt, _)| (stmt, position)),
         };
-        self.draft(Draft::Loop(Box::new(inner)))
+        self.add_pending(PendingStmt::Loop(Box::new(inner)))
     }
 
     pub(super) fn do_while(&self, inner: Loop<'b>) -> Read<StmtKind<'b>> {
         let Loop { test, mut body, last, .. } = inner;
         match last {
             None => {}
-            Some((_, Last::Step)) => return self.misplaced(),
+            Some((_, LastStmt::Step)) => return self.misplaced(),
             Some((last, _)) => body.push(self.finish(last)?),
         }
         Ok(StmtKind::DoWhile { body, test })
     }
 
-    /// A `while` or a `for`, from its first test and the loop that the test guards.
+    /// Builds a `while` or a `for` from its first test and the loop that the test guards.
     pub(super) fn close_while(&mut self, test: Expr<'b>, inner: Loop<'b>) -> Read<()> {
         let Loop { mut body, last, .. } = inner;
         let code = self.code;
-        let test_has_line = code.line(self.taken.start).is_some();
-        let before = match self.region.drafts.last() {
-            Some((Draft::Effect(before), extent)) if !test_has_line => Some((before, extent.start)),
+        let test_has_line = code.line(self.consumed.start).is_some();
+        let before = match self.region.pending.last() {
+            Some((PendingStmt::Effect(before), extent)) if !test_has_line => Some((before, extent.start)),
             _ => None,
         };
         let has_lines = test_has_line || before.is_some_and(|(_, at)| code.line(at).is_some());
@@ -167,11 +167,11 @@ impl<'b> Builder<'_, 'b> {
 
         let step = match last {
             None => None,
-            Some((step, Last::Step)) => Some(self.as_step(step)?),
-            Some((Draft::Effect(step), Last::Either))
+            Some((step, LastStmt::Step)) => Some(self.as_step(step)?),
+            Some((PendingStmt::Effect(step), LastStmt::Either))
                 if has_lines
                     || !step.has_effect()
-                    || before.is_some_and(|before| tidy::assign_one_variable(before, &step)) =>
+                    || before.is_some_and(|before| resugar::assign_one_variable(before, &step)) =>
             {
                 Some(step)
             }
@@ -180,13 +180,13 @@ impl<'b> Builder<'_, 'b> {
                 None
             }
         };
-        let starts = before.is_some_and(|before| {
+        let has_init = before.is_some_and(|before| {
             has_lines
                 || !before.has_effect()
-                || step.as_ref().is_some_and(|step| tidy::assign_one_variable(before, step))
+                || step.as_ref().is_some_and(|step| resugar::assign_one_variable(before, step))
         });
-        let init = match self.region.drafts.pop_if(|_| starts) {
-            Some((Draft::Effect(init), extent)) => {
+        let init = match self.region.pending.pop_if(|_| has_init) {
+            Some((PendingStmt::Effect(init), extent)) => {
                 self.include(extent);
                 Some(init)
             }
@@ -198,16 +198,16 @@ impl<'b> Builder<'_, 'b> {
         })
     }
 
-    /// The step of a `for`. If it is `test ? a : b`, it has been taken for an `if`.
-    fn as_step(&self, step: Draft<'b>) -> Read<Expr<'b>> {
+    /// Converts a statement to the step of a `for`. A step of the form `test ? a : b` was first read as an `if`.
+    fn as_step(&self, step: PendingStmt<'b>) -> Read<Expr<'b>> {
         let branch = |mut block: Block<'b>, span| match (block.pop(), block.is_empty()) {
             (None, _) => Ok(Expr { kind: ExprKind::Decimal(0), span }),
-            (Some(Stmt { kind: StmtKind::Expr(effect), .. }), true) if !tidy::is_datablock(&effect) => Ok(effect),
+            (Some(Stmt { kind: StmtKind::Expr(effect), .. }), true) if !resugar::is_datablock(&effect) => Ok(effect),
             _ => self.misplaced(),
         };
         match step {
-            Draft::Effect(step) => Ok(step),
-            Draft::If(mut arms, otherwise) if arms.len() == 1 => {
+            PendingStmt::Effect(step) => Ok(step),
+            PendingStmt::If(mut arms, otherwise) if arms.len() == 1 => {
                 let Arm { test, body } = arms.remove(0);
                 let span = test.span;
                 let then = branch(body, span)?;
@@ -219,7 +219,7 @@ impl<'b> Builder<'_, 'b> {
         }
     }
 
-    /// After `begin` come `EachNext`, the body, a jump back to `EachNext`, and `EachEnd`.
+    /// Opens a `foreach`. `begin` is followed by `EachNext`, the body, a jump back to `EachNext`, and `EachEnd`.
     pub(super) fn open_foreach(&mut self, begin: Instruction, kind: ForeachKind) -> Read<()> {
         let code = self.code;
         let variable = self.declared(code.name(begin, 0)?, 0)?;
@@ -230,11 +230,11 @@ impl<'b> Builder<'_, 'b> {
         let back = code.ending_at(exit, JUMP_WORDS, Op::Jump);
         let back = back.filter(|&back| code.target(back) == next.at);
         let (Some(back), true) = (back, end.is_some_and(|end| end.at == exit)) else {
-            return self.stray_jump();
+            return self.bad_jump();
         };
         self.loops.push(LoopTargets { exit, resume: Some(next.at) });
         let each = Foreach { kind, variable, source, body: Vec::new() };
-        self.open(Role::Foreach(Box::new(each)), back.at)
+        self.open(RegionKind::Foreach(Box::new(each)), back.at)
     }
 
     pub(super) fn close_foreach(&mut self, each: Box<Foreach<'b>>) -> Read<()> {

@@ -1,8 +1,8 @@
-//! Runs the code on pieces of syntax instead of values.
+//! Builds a syntax tree by executing the code symbolically, on syntax nodes instead of values.
 //!
-//! Each instruction takes its operands from one stack and leaves a larger piece there. A jump
-//! opens a region, which becomes part of a statement or an expression when the pass reaches its
-//! end. Nothing recurses, and code that no compiler writes is an error.
+//! Each instruction pops its operands from one stack and pushes a larger node. A jump opens a region, which becomes
+//! part of a statement or an expression when the pass reaches its end. The pass does not recurse, and it rejects code
+//! that no compiler emits.
 
 mod expressions;
 mod loops;
@@ -16,31 +16,31 @@ use super::error::{Fault, Read};
 use super::format::{Kind, Op};
 use super::{literals, names};
 use loops::{Jumps, LoopTargets};
-use regions::{Draft, Region, Role};
+use regions::{PendingStmt, Region, RegionKind};
 
-/// What waits on the stack.
-enum Piece<'b> {
+/// An entry of the stack: an expression, or an incomplete construct.
+enum StackItem<'b> {
     Value(Kind, Expr<'b>),
-    /// `i, j`
+    /// A list of indices: `i, j`.
     Indices(Vec<Expr<'b>>),
-    /// Text that is the left side of an operator. With `@`, it may be taken back instead.
-    Held(BinaryOp, Expr<'b>),
-    /// `i, j` set aside for a field.
-    HeldIndices(Vec<Expr<'b>>),
-    /// `i, j,`
+    /// Text that is the left side of an operator. If the operator is `@`, `PopText` may instead use the text alone.
+    PushedText(BinaryOp, Expr<'b>),
+    /// A list of indices that is saved for a field access.
+    PushedIndices(Vec<Expr<'b>>),
+    /// A list of indices that expects another: `i, j,`.
     OpenIndices(Vec<Expr<'b>>),
-    /// `%array[`
+    /// An array that expects its indices: `%array[`.
     Array(Variable<'b>),
-    /// `object->`
-    Owner(Expr<'b>),
+    /// An object that expects the name of a child: `object->`.
+    Parent(Expr<'b>),
     Arguments(Vec<Expr<'b>>),
-    /// An object that is taking its fields.
+    /// An object declaration whose fields are being read.
     Created(Box<Object<'b>>, Span),
-    /// An object that is taking its children.
+    /// An object declaration whose children are being read.
     Added(Box<Object<'b>>, Span),
 }
 
-/// Where the code of a piece starts, and the levels of its tree.
+/// The position at which a node's code starts, and the depth of its tree.
 #[derive(Clone, Copy, Default)]
 struct Extent {
     start: usize,
@@ -50,17 +50,17 @@ struct Extent {
 struct Builder<'c, 'b> {
     code: &'c Code<'b>,
     jumps: Jumps,
-    spare_names: names::SpareNames,
+    generated_names: names::GeneratedNames,
     max_nesting: usize,
     constants: Constants<'b>,
-    /// The next instruction.
+    /// The position of the next instruction.
     at: usize,
-    /// The line of the statement in hand.
+    /// The line of the current statement.
     span: Span,
-    /// The extent of everything that the instruction in hand has taken.
-    taken: Extent,
-    stack: Vec<(Piece<'b>, Extent)>,
-    /// The innermost region, and those around it.
+    /// The combined extent of everything that the current instruction has consumed.
+    consumed: Extent,
+    stack: Vec<(StackItem<'b>, Extent)>,
+    /// The innermost region. `outer` holds the regions that enclose it.
     region: Region<'b>,
     outer: Vec<Region<'b>>,
     loops: Vec<LoopTargets>,
@@ -72,27 +72,27 @@ pub(super) fn build<'b>(code: &Code<'b>, max_nesting: usize) -> Read<Block<'b>> 
     let mut builder = Builder {
         code,
         jumps: Jumps::find(code),
-        spare_names: names::SpareNames::avoiding(code.all_names()),
+        generated_names: names::GeneratedNames::avoiding(code.all_names()),
         max_nesting,
         constants: code.file,
         at: 0,
         span: Span::default(),
-        taken: Extent::default(),
+        consumed: Extent::default(),
         stack: Vec::new(),
-        region: Region::new(Role::File, last.at, 0),
+        region: Region::new(RegionKind::File, last.at, 0),
         outer: Vec::new(),
         loops: Vec::new(),
     };
     loop {
-        builder.taken = Extent { start: builder.at, depth: 0 };
+        builder.consumed = Extent { start: builder.at, depth: 0 };
         if !builder.reached_end() {
             builder.step()?;
         } else if let Some(outer) = builder.outer.pop() {
             builder.close(outer)?;
         } else {
-            builder.between_statements()?;
-            let drafts = std::mem::take(&mut builder.region.drafts);
-            return builder.block(drafts);
+            builder.require_empty_stack()?;
+            let pending = std::mem::take(&mut builder.region.pending);
+            return builder.block(pending);
         }
     }
 }
@@ -117,10 +117,12 @@ impl<'b> Builder<'_, 'b> {
             Op::EachMember => self.open_foreach(next, ForeachKind::Members),
             Op::EachWord => self.open_foreach(next, ForeachKind::Words),
             Op::Jump => self.break_or_continue(next),
-            Op::Return(Kind::Text) | Op::ReturnNothing if self.is_idle() => self.statement(StmtKind::Return(None)),
+            Op::Return(Kind::Text) | Op::ReturnNothing if self.stack_is_empty() => {
+                self.statement(StmtKind::Return(None))
+            }
             Op::Return(kind) => {
                 let mut value = self.typed(kind)?;
-                self.passed(&mut value);
+                self.unquote_passed(&mut value);
                 self.statement(StmtKind::Return(Some(value)))
             }
             Op::Discard(kind) => self.discard(kind),
@@ -128,11 +130,11 @@ impl<'b> Builder<'_, 'b> {
                 let test = Box::new(self.value(Kind::Int)?);
                 let message = Some(self.code.text(self.constants, next)?.into());
                 let assertion = self.node(ExprKind::Assert { test, message })?;
-                self.draft(Draft::Effect(assertion))
+                self.add_pending(PendingStmt::Effect(assertion))
             }
-            Op::DocComment => self.between_statements(),
+            Op::DocComment => self.require_empty_stack(),
             Op::CreateObject => self.create_object(next),
-            Op::NewOwner => self.initialise_field(),
+            Op::SetNewObject => self.initialise_field(),
             Op::AddObject => self.add_object(),
             Op::EndObject => self.end_object(),
             _ => self.expression(next),
@@ -147,24 +149,24 @@ impl<'b> Builder<'_, 'b> {
         Err(self.corrupt("an instruction out of place"))
     }
 
-    fn stray_jump<T>(&self) -> Read<T> {
+    fn bad_jump<T>(&self) -> Read<T> {
         Err(self.corrupt("a jump to a wrong place"))
     }
 
-    // The code
+    // Reading instructions
 
-    /// The next instruction, if it lies inside the region.
+    /// Returns the next instruction, if it lies inside the region.
     fn peek(&self) -> Option<Instruction> {
         (self.code.instruction(self.at)).filter(|next| next.end <= self.region.end)
     }
 
     fn next(&mut self) -> Read<Instruction> {
-        let Some(next) = self.peek() else { return self.stray_jump() };
+        let Some(next) = self.peek() else { return self.bad_jump() };
         self.at = next.end;
         Ok(next)
     }
 
-    /// Takes the next instructions if they are `ops`.
+    /// Consumes the next instructions if they are `ops`, and returns whether they were.
     fn accept(&mut self, ops: &[Op]) -> bool {
         let start = self.at;
         let found = (ops.iter()).all(|&op| self.next().is_ok_and(|next| next.op == op));
@@ -194,58 +196,59 @@ impl<'b> Builder<'_, 'b> {
         self.well_formed(names::variable(word, self.span))
     }
 
-    /// A parameter, or at position 0 the variable of a `foreach`. It has no name if nothing uses it.
+    /// Returns a parameter, or for position 0 the variable of a `foreach`. A compiler may omit the name of an unused
+    /// variable, which then gets a generated name.
     fn declared(&self, word: &'b [u8], position: usize) -> Read<Variable<'b>> {
-        if word.is_empty() { Ok(self.spare_names.at(position, self.span)) } else { self.variable(word) }
+        if word.is_empty() { Ok(self.generated_names.at(position, self.span)) } else { self.variable(word) }
     }
 
     fn well_formed<T>(&self, name: Option<T>) -> Read<T> {
         name.ok_or(self.corrupt("a malformed name"))
     }
 
-    // The stack
+    // Using the stack
 
-    /// Whether the region has nothing on the stack.
-    fn is_idle(&self) -> bool {
+    /// Returns whether the innermost region has nothing on the stack.
+    fn stack_is_empty(&self) -> bool {
         self.stack.len() == self.region.base
     }
 
-    fn between_statements(&self) -> Read<()> {
-        match self.is_idle() {
+    fn require_empty_stack(&self) -> Read<()> {
+        match self.stack_is_empty() {
             true => Ok(()),
             false => Err(self.corrupt("an unfinished expression")),
         }
     }
 
-    fn top(&self) -> Option<&Piece<'b>> {
-        self.stack[self.region.base..].last().map(|(piece, _)| piece)
+    fn top(&self) -> Option<&StackItem<'b>> {
+        self.stack[self.region.base..].last().map(|(item, _)| item)
     }
 
-    fn push(&mut self, piece: Piece<'b>) -> Read<()> {
-        self.stack.push((piece, self.taken));
+    fn push(&mut self, item: StackItem<'b>) -> Read<()> {
+        self.stack.push((item, self.consumed));
         Ok(())
     }
 
-    fn pop(&mut self) -> Read<Piece<'b>> {
-        let top = if self.is_idle() { None } else { self.stack.pop() };
-        let (piece, extent) = top.ok_or(self.corrupt("a missing operand"))?;
+    fn pop(&mut self) -> Read<StackItem<'b>> {
+        let top = if self.stack_is_empty() { None } else { self.stack.pop() };
+        let (item, extent) = top.ok_or(self.corrupt("a missing operand"))?;
         self.include(extent);
-        Ok(piece)
+        Ok(item)
     }
 
     fn include(&mut self, extent: Extent) {
-        self.taken.start = self.taken.start.min(extent.start);
-        self.taken.depth = self.taken.depth.max(extent.depth);
+        self.consumed.start = self.consumed.start.min(extent.start);
+        self.consumed.depth = self.consumed.depth.max(extent.depth);
     }
 
     fn value(&mut self, kind: Kind) -> Read<Expr<'b>> {
         match self.pop()? {
-            Piece::Value(found, value) if found == kind => Ok(value),
+            StackItem::Value(found, value) if found == kind => Ok(value),
             _ => self.misplaced(),
         }
     }
 
-    /// A value for a context whose instruction was chosen by the value's static type.
+    /// Pops a value for an instruction that the compiler chose by the value's static type.
     fn typed(&mut self, kind: Kind) -> Read<Expr<'b>> {
         let mut value = self.value(kind)?;
         if kind == Kind::Float {
@@ -254,33 +257,33 @@ impl<'b> Builder<'_, 'b> {
         Ok(value)
     }
 
-    /// Tidies an argument or a result.
-    fn passed(&self, value: &mut Expr<'b>) {
+    /// Removes needless quotes from an argument or a result.
+    fn unquote_passed(&self, value: &mut Expr<'b>) {
         literals::unquote_passed(value, self.code.format);
     }
 
-    /// Counts one level above everything taken.
-    fn deepen(&mut self) -> Read<()> {
-        self.taken.depth += 1;
-        match self.taken.depth > self.max_nesting {
+    /// Adds one level of nesting above everything consumed, and checks the limit.
+    fn add_level(&mut self) -> Read<()> {
+        self.consumed.depth += 1;
+        match self.consumed.depth > self.max_nesting {
             true => Err(Fault::TooDeep(self.max_nesting)),
             false => Ok(()),
         }
     }
 
     fn node(&mut self, kind: ExprKind<'b>) -> Read<Expr<'b>> {
-        self.deepen()?;
+        self.add_level()?;
         Ok(Expr { kind, span: self.span })
     }
 
-    /// Leaves a new expression on the stack.
-    fn produce(&mut self, form: Kind, kind: ExprKind<'b>) -> Read<()> {
+    /// Pushes a new expression node.
+    fn push_expression(&mut self, value_type: Kind, kind: ExprKind<'b>) -> Read<()> {
         let value = self.node(kind)?;
-        self.push(Piece::Value(form, value))
+        self.push(StackItem::Value(value_type, value))
     }
 
     fn discard(&mut self, kind: Kind) -> Read<()> {
         let value = self.value(kind)?;
-        self.draft(Draft::Effect(value))
+        self.add_pending(PendingStmt::Effect(value))
     }
 }

@@ -1,11 +1,11 @@
-//! `new`, `singleton` and `datablock`.
+//! Object declarations: `new`, `singleton` and `datablock`.
 //!
-//! A declaration is a 0 that will become the object's id, then the class, name and arguments as
-//! for a call, `CreateObject`, the fields, `AddObject`, the children without a 0, and `EndObject`.
+//! A declaration compiles to a placeholder 0 for the object's id; the class, name and arguments, as in a call;
+//! `CreateObject`; the fields; `AddObject`; the children, which have no placeholder; and `EndObject`.
 
 use tscript_grammar::ast::*;
 
-use super::{Builder, Piece, line_span};
+use super::{Builder, StackItem, line_span};
 use crate::code::Instruction;
 use crate::error::Read;
 use crate::format::{Kind, Op, Operand};
@@ -22,7 +22,7 @@ impl Builder<'_, '_> {
             return Err(self.corrupt("an object without a class"));
         };
         let mut arguments: Vec<_> = values.collect();
-        arguments.iter_mut().for_each(|value| self.passed(value));
+        arguments.iter_mut().for_each(|value| self.unquote_passed(value));
         let object = Object {
             keyword: match (flag(Operand::IsDatablock), flag(Operand::IsSingleton)) {
                 (true, _) => ObjectKeyword::Datablock,
@@ -40,16 +40,16 @@ impl Builder<'_, '_> {
             fields: Vec::new(),
             children: Vec::new(),
         };
-        self.push(Piece::Created(Box::new(object), self.span))
+        self.push(StackItem::Created(Box::new(object), self.span))
     }
 
     pub(super) fn initialise_field(&mut self) -> Read<()> {
         let (mut name, indices) = self.field_name()?;
-        // The one keyword that is a field's name here.
+        // `datablock` is the only keyword that can name a field in a declaration, so its letter case is restored.
         if name.text == "Datablock" && indices.is_empty() {
             name.text = "datablock".into();
         }
-        self.require(Op::TakeBack)?;
+        self.require(Op::PopText)?;
         self.require(Op::SaveField(Kind::Text))?;
         let mut type_name = None;
         if let Some(next) = self.peek().filter(|_| self.accept(&[Op::FieldType])) {
@@ -57,43 +57,43 @@ impl Builder<'_, '_> {
             type_name = text.map(|text| Name { text: text.into(), span: self.span });
         }
         self.require(Op::Discard(Kind::Text))?;
-        let value = self.take_back()?;
-        let Piece::Created(mut object, span) = self.pop()? else {
+        let value = self.pop_text_unquoted()?;
+        let StackItem::Created(mut object, span) = self.pop()? else {
             return self.misplaced();
         };
         object.fields.push(FieldInit { type_name, name, indices, value });
-        self.push(Piece::Created(object, span))
+        self.push(StackItem::Created(object, span))
     }
 
     pub(super) fn add_object(&mut self) -> Read<()> {
         match self.pop()? {
-            Piece::Created(object, span) => self.push(Piece::Added(object, span)),
+            StackItem::Created(object, span) => self.push(StackItem::Added(object, span)),
             _ => self.misplaced(),
         }
     }
 
     pub(super) fn end_object(&mut self) -> Read<()> {
         self.accept(&[Op::FinishObject]);
-        let Piece::Added(object, span) = self.pop()? else {
+        let StackItem::Added(object, span) = self.pop()? else {
             return self.misplaced();
         };
         let is_datablock = object.keyword == ObjectKeyword::Datablock;
         if is_datablock && !object.children.is_empty() {
             return self.misplaced();
         }
-        self.deepen()?;
+        self.add_level()?;
         let object = Expr { kind: ExprKind::Object(object), span };
         match self.pop()? {
-            Piece::Added(mut parent, span) if !is_datablock => {
+            StackItem::Added(mut parent, span) if !is_datablock => {
                 parent.children.push(object);
-                self.push(Piece::Added(parent, span))
+                self.push(StackItem::Added(parent, span))
             }
-            Piece::Value(Kind::Int, Expr { kind: ExprKind::Decimal(0), .. }) if is_datablock => {
+            StackItem::Value(Kind::Int, Expr { kind: ExprKind::Decimal(0), .. }) if is_datablock => {
                 self.require(Op::Discard(Kind::Int))?;
                 self.statement(StmtKind::Expr(object))
             }
-            Piece::Value(Kind::Int, Expr { kind: ExprKind::Decimal(0), .. }) => {
-                self.push(Piece::Value(Kind::Int, object))
+            StackItem::Value(Kind::Int, Expr { kind: ExprKind::Decimal(0), .. }) => {
+                self.push(StackItem::Value(Kind::Int, object))
             }
             _ => self.misplaced(),
         }

@@ -1,74 +1,74 @@
-//! Stretches of code that a jump skips: functions, the branches of `if` and `?:`, and the right
-//! sides of `&&` and `||`.
+//! Regions, which are ranges of code that a jump skips: functions, the branches of `if` and `?:`, and the right sides
+//! of `&&` and `||`.
 
 use tscript_grammar::ast::*;
 
 use super::loops::Loop;
-use super::{Builder, Extent, Piece, line_span};
+use super::{Builder, Extent, StackItem, line_span};
 use crate::code::Instruction;
 use crate::error::Read;
 use crate::format::{Kind, Op, Operand};
-use crate::tidy;
+use crate::resugar;
 
-/// The words of a jump and its target.
+/// The number of words in a jump, including its target.
 pub(super) const JUMP_WORDS: usize = 2;
 
 pub(super) struct Region<'b> {
-    role: Role<'b>,
+    region_kind: RegionKind<'b>,
     pub(super) end: usize,
     /// The height of the stack below the region.
     pub(super) base: usize,
-    /// Whether `end` is only a bound, and the region ends as soon as it holds an int.
+    /// Whether `end` is only an upper bound, and the region ends as soon as its stack holds one integer.
     open_ended: bool,
-    /// The extent of what the role holds.
+    /// The extent of the syntax that `region_kind` holds.
     header: Extent,
-    pub(super) drafts: Drafts<'b>,
+    pub(super) pending: PendingStmts<'b>,
 }
 
-pub(super) enum Role<'b> {
+pub(super) enum RegionKind<'b> {
     File,
-    /// A function that lacks its body, and its package.
+    /// The body of a function. The variant holds the function's header and its package.
     Function(Box<Function<'b>>, Option<Name<'b>>),
-    /// What a test guards, and where the other branch ends if there is one.
+    /// The first branch of a test. The variant holds the test, and the end of the second branch if there is one.
     Then(Expr<'b>, Option<usize>),
-    /// The other branch of an `if`.
+    /// The `else` branch of an `if`.
     Else(Arm<'b>),
-    /// The other branch of `test ? then :`.
+    /// The last operand of `test ? then : otherwise`.
     Otherwise(Expr<'b>, Kind, Expr<'b>),
     /// The right side of `left &&` or `left ||`.
     Logic(Expr<'b>, BinaryOp),
-    /// A body and the test after it, which the given jump follows.
+    /// A loop's body and test, which are followed by the given backward jump.
     Loop(Instruction),
     Foreach(Box<Foreach<'b>>),
 }
 
-/// A statement that the code around it may still make a part of another.
-pub(super) enum Draft<'b> {
-    /// An expression whose value is dropped. It may belong in the header of a `for`.
+/// A statement that may still become part of another statement, depending on the code around it.
+pub(super) enum PendingStmt<'b> {
+    /// An expression whose value is discarded, which may belong in the header of a `for`.
     Effect(Expr<'b>),
-    /// An `if` with its last arm first, since the arms before it are found later.
+    /// An `if` whose arms are in reverse order, since the earlier arms are completed later.
     If(Vec<Arm<'b>>, Option<Block<'b>>),
     Loop(Box<Loop<'b>>),
     Done(Stmt<'b>),
 }
 
-pub(super) type Drafts<'b> = Vec<(Draft<'b>, Extent)>;
+pub(super) type PendingStmts<'b> = Vec<(PendingStmt<'b>, Extent)>;
 
 impl<'b> Region<'b> {
-    pub(super) fn new(role: Role<'b>, end: usize, base: usize) -> Self {
-        let (header, drafts) = Default::default();
-        Self { role, end, base, open_ended: false, header, drafts }
+    pub(super) fn new(region_kind: RegionKind<'b>, end: usize, base: usize) -> Self {
+        let (header, pending) = Default::default();
+        Self { region_kind, end, base, open_ended: false, header, pending }
     }
 }
 
 impl<'b> Builder<'_, 'b> {
-    pub(super) fn open(&mut self, role: Role<'b>, end: usize) -> Read<()> {
+    pub(super) fn open(&mut self, region_kind: RegionKind<'b>, end: usize) -> Read<()> {
         let inside = (self.at..=self.region.end).contains(&end);
         if !inside || self.code.instruction(end).is_none() {
-            return self.stray_jump();
+            return self.bad_jump();
         }
-        let mut region = Region::new(role, end, self.stack.len());
-        region.header = self.taken;
+        let mut region = Region::new(region_kind, end, self.stack.len());
+        region.header = self.consumed;
         self.outer.push(std::mem::replace(&mut self.region, region));
         Ok(())
     }
@@ -95,21 +95,21 @@ impl<'b> Builder<'_, 'b> {
         };
         let package = self.optional_name(header, 2)?;
         self.constants = code.functions;
-        self.open(Role::Function(Box::new(function), package), last.at)
+        self.open(RegionKind::Function(Box::new(function), package), last.at)
     }
 
     pub(super) fn open_if(&mut self, jump: Instruction, kind: Kind) -> Read<()> {
         let test = self.typed(kind)?;
         match self.jump_over_else(jump) {
-            Some(over) => self.open(Role::Then(test, Some(self.code.target(over))), over.at),
-            None => self.open(Role::Then(test, None), self.code.target(jump)),
+            Some(over) => self.open(RegionKind::Then(test, Some(self.code.target(over))), over.at),
+            None => self.open(RegionKind::Then(test, None), self.code.target(jump)),
         }
     }
 
     pub(super) fn open_logic(&mut self, jump: Instruction, op: BinaryOp) -> Read<()> {
         let end = self.code.target(jump);
         // `a || (b || c)`, as the labels of a case are compiled, means `(a || b) || c`.
-        if matches!(self.region.role, Role::Logic(_, outer) if outer == op)
+        if matches!(self.region.region_kind, RegionKind::Logic(_, outer) if outer == op)
             && self.region.end == end
             && self.stack.len() == self.region.base + 1
             && let Some(outer) = self.outer.pop()
@@ -118,22 +118,22 @@ impl<'b> Builder<'_, 'b> {
         }
         let left = self.value(Kind::Int)?;
         match self.code.format.short_jumps && end == jump.at {
-            true => self.open(Role::Logic(left, op), self.at),
-            false => self.open(Role::Logic(left, op), end),
+            true => self.open(RegionKind::Logic(left, op), self.at),
+            false => self.open(RegionKind::Logic(left, op), end),
         }
     }
 
-    /// Whether the pass has come to the end of the innermost region.
+    /// Returns whether the pass has reached the end of the innermost region.
     ///
-    /// A jump that is too short lands inside the right side of its `&&` or `||`. That is a
-    /// miscompilation, so the side is read on to its real end.
+    /// Some compilers emit a jump that is too short, and that lands inside the right side of its `&&` or `||`. The pass
+    /// corrects this defect by reading that side to its real end.
     pub(super) fn reached_end(&mut self) -> bool {
         let complete =
-            self.stack.len() == self.region.base + 1 && matches!(self.top(), Some(Piece::Value(Kind::Int, _)));
+            self.stack.len() == self.region.base + 1 && matches!(self.top(), Some(StackItem::Value(Kind::Int, _)));
         if self.at >= self.region.end
             && !complete
             && self.code.format.short_jumps
-            && let (Role::Logic(..), Some(outer)) = (&self.region.role, self.outer.last())
+            && let (RegionKind::Logic(..), Some(outer)) = (&self.region.region_kind, self.outer.last())
         {
             self.region.end = outer.end;
             self.region.open_ended = true;
@@ -141,48 +141,50 @@ impl<'b> Builder<'_, 'b> {
         self.at >= self.region.end || (self.region.open_ended && complete)
     }
 
-    /// Ends the innermost region, and goes back to `outer`.
+    /// Ends the innermost region, and returns to `outer`.
     pub(super) fn close(&mut self, outer: Region<'b>) -> Read<()> {
-        let value = if self.is_idle() { None } else { Some(self.pop()?) };
-        self.between_statements()?;
-        let value_start = self.taken.start;
-        let Region { role, header, drafts, .. } = std::mem::replace(&mut self.region, outer);
-        self.taken.start = header.start;
-        let value = match (value, &role) {
+        let value = if self.stack_is_empty() { None } else { Some(self.pop()?) };
+        self.require_empty_stack()?;
+        let value_start = self.consumed.start;
+        let Region { region_kind, header, pending, .. } = std::mem::replace(&mut self.region, outer);
+        self.consumed.start = header.start;
+        let value = match (value, &region_kind) {
             (None, _) => None,
-            (Some(Piece::Value(kind, value)), Role::Loop(_)) => Some((kind, value)),
-            (Some(Piece::Value(kind, value)), _) if drafts.is_empty() => Some((kind, value)),
+            (Some(StackItem::Value(kind, value)), RegionKind::Loop(_)) => Some((kind, value)),
+            (Some(StackItem::Value(kind, value)), _) if pending.is_empty() => Some((kind, value)),
             _ => return self.misplaced(),
         };
-        if !matches!(role, Role::Logic(..)) {
+        if !matches!(region_kind, RegionKind::Logic(..)) {
             self.include(header);
         }
-        match (role, value) {
-            (Role::Function(mut function, package), None) => {
-                function.body = self.block(drafts)?;
+        match (region_kind, value) {
+            (RegionKind::Function(mut function, package), None) => {
+                function.body = self.block(pending)?;
                 self.close_function(*function, package)
             }
-            (Role::Then(test, None), None) => self.close_if(test, drafts),
-            (Role::Then(test, Some(end)), then) => {
+            (RegionKind::Then(test, None), None) => self.close_if(test, pending),
+            (RegionKind::Then(test, Some(end)), then) => {
                 self.at += JUMP_WORDS;
-                let role = match then {
-                    Some((kind, then)) => Role::Otherwise(test, kind, then),
-                    None => Role::Else(Arm { test, body: self.block(drafts)? }),
+                let region_kind = match then {
+                    Some((kind, then)) => RegionKind::Otherwise(test, kind, then),
+                    None => RegionKind::Else(Arm { test, body: self.block(pending)? }),
                 };
-                self.open(role, end)
+                self.open(region_kind, end)
             }
-            (Role::Else(arm), None) => self.close_else(arm, drafts),
-            (Role::Otherwise(test, kind, then), Some((other, otherwise))) if kind == other => {
+            (RegionKind::Else(arm), None) => self.close_else(arm, pending),
+            (RegionKind::Otherwise(test, kind, then), Some((other, otherwise))) if kind == other => {
                 let choice = Conditional { test, then, otherwise };
-                self.produce(kind, ExprKind::Conditional(Box::new(choice)))
+                self.push_expression(kind, ExprKind::Conditional(Box::new(choice)))
             }
-            (Role::Logic(left, op), Some((Kind::Int, right))) => self.link(Kind::Int, (left, header.depth), op, right),
-            (Role::Loop(back), Some((kind, test))) if back.op == Op::JumpIf(kind) => {
+            (RegionKind::Logic(left, op), Some((Kind::Int, right))) => {
+                self.push_binary(Kind::Int, (left, header.depth), op, right)
+            }
+            (RegionKind::Loop(back), Some((kind, test))) if back.op == Op::JumpIf(kind) => {
                 self.at = back.end;
-                self.close_loop(drafts, (kind, test), value_start)
+                self.close_loop(pending, (kind, test), value_start)
             }
-            (Role::Foreach(mut each), None) => {
-                each.body = self.block(drafts)?;
+            (RegionKind::Foreach(mut each), None) => {
+                each.body = self.block(pending)?;
                 self.close_foreach(each)
             }
             _ => self.misplaced(),
@@ -190,13 +192,13 @@ impl<'b> Builder<'_, 'b> {
     }
 
     fn close_function(&mut self, function: Function<'b>, package: Option<Name<'b>>) -> Read<()> {
-        // Past the return that ends every function.
+        // Skip the return that ends every function.
         self.at += 1;
         self.constants = self.code.file;
         self.span = function.span;
-        match (package, self.region.drafts.last_mut()) {
+        match (package, self.region.pending.last_mut()) {
             (None, _) => self.statement(StmtKind::Function(Box::new(function)))?,
-            (Some(package), Some((Draft::Done(Stmt { kind: StmtKind::Package { name, functions }, .. }), _)))
+            (Some(package), Some((PendingStmt::Done(Stmt { kind: StmtKind::Package { name, functions }, .. }), _)))
                 if name.text == package.text =>
             {
                 functions.push(function)
@@ -207,69 +209,69 @@ impl<'b> Builder<'_, 'b> {
             }
         }
         self.span = Span::default();
-        self.between_statements()
+        self.require_empty_stack()
     }
 
-    fn close_if(&mut self, test: Expr<'b>, mut drafts: Drafts<'b>) -> Read<()> {
+    fn close_if(&mut self, test: Expr<'b>, mut pending: PendingStmts<'b>) -> Read<()> {
         // A `while` is compiled as `if (test) do { .. } while (test)`.
-        let guards = |(draft, _): &mut (Draft<'b>, Extent)| match draft {
-            Draft::Loop(inner) => tidy::same(&inner.test, &test),
+        let guards = |(stmt, _): &mut (PendingStmt<'b>, Extent)| match stmt {
+            PendingStmt::Loop(inner) => resugar::same_ignoring_spans(&inner.test, &test),
             _ => false,
         };
-        if drafts.len() == 1
-            && let Some((Draft::Loop(inner), extent)) = drafts.pop_if(guards)
+        if pending.len() == 1
+            && let Some((PendingStmt::Loop(inner), extent)) = pending.pop_if(guards)
         {
             self.include(extent);
             return self.close_while(test, *inner);
         }
-        let body = self.block(drafts)?;
-        self.draft(Draft::If(vec![Arm { test, body }], None))
+        let body = self.block(pending)?;
+        self.add_pending(PendingStmt::If(vec![Arm { test, body }], None))
     }
 
-    fn close_else(&mut self, arm: Arm<'b>, mut drafts: Drafts<'b>) -> Read<()> {
-        if drafts.len() == 1
-            && let Some((Draft::If(mut arms, otherwise), extent)) =
-                drafts.pop_if(|(draft, _)| matches!(draft, Draft::If(..)))
+    fn close_else(&mut self, arm: Arm<'b>, mut pending: PendingStmts<'b>) -> Read<()> {
+        if pending.len() == 1
+            && let Some((PendingStmt::If(mut arms, otherwise), extent)) =
+                pending.pop_if(|(stmt, _)| matches!(stmt, PendingStmt::If(..)))
         {
             self.include(extent);
             arms.push(arm);
-            return self.draft(Draft::If(arms, otherwise));
+            return self.add_pending(PendingStmt::If(arms, otherwise));
         }
-        let otherwise = Some(self.block(drafts)?).filter(|block| !block.is_empty());
-        self.draft(Draft::If(vec![arm], otherwise))
+        let otherwise = Some(self.block(pending)?).filter(|block| !block.is_empty());
+        self.add_pending(PendingStmt::If(vec![arm], otherwise))
     }
 
-    pub(super) fn draft(&mut self, draft: Draft<'b>) -> Read<()> {
-        self.between_statements()?;
-        self.region.drafts.push((draft, self.taken));
+    pub(super) fn add_pending(&mut self, stmt: PendingStmt<'b>) -> Read<()> {
+        self.require_empty_stack()?;
+        self.region.pending.push((stmt, self.consumed));
         Ok(())
     }
 
     /// Adds a statement, at the line where its code starts.
     pub(super) fn statement(&mut self, kind: StmtKind<'b>) -> Read<()> {
-        let span = self.code.line(self.taken.start).map_or(self.span, line_span);
-        self.draft(Draft::Done(Stmt { kind, span }))
+        let span = self.code.line(self.consumed.start).map_or(self.span, line_span);
+        self.add_pending(PendingStmt::Done(Stmt { kind, span }))
     }
 
-    /// Finishes the statements of a block, which counts as taken.
-    pub(super) fn block(&mut self, drafts: Drafts<'b>) -> Read<Block<'b>> {
-        let deepest = drafts.iter().map(|(_, extent)| extent.depth).max();
-        let others = std::mem::replace(&mut self.taken.depth, deepest.unwrap_or(0));
-        self.deepen()?;
-        self.taken.depth = self.taken.depth.max(others);
-        (drafts.into_iter().map(|(draft, _)| self.finish(draft))).collect()
+    /// Finishes the statements of a block, and adds the block's depth to `self.consumed`.
+    pub(super) fn block(&mut self, pending: PendingStmts<'b>) -> Read<Block<'b>> {
+        let deepest = pending.iter().map(|(_, extent)| extent.depth).max();
+        let others = std::mem::replace(&mut self.consumed.depth, deepest.unwrap_or(0));
+        self.add_level()?;
+        self.consumed.depth = self.consumed.depth.max(others);
+        (pending.into_iter().map(|(stmt, _)| self.finish(stmt))).collect()
     }
 
-    pub(super) fn finish(&self, draft: Draft<'b>) -> Read<Stmt<'b>> {
-        let (span, kind) = match draft {
-            Draft::Done(statement) => return Ok(statement),
-            Draft::Effect(effect) if effect.has_effect() => (effect.span, StmtKind::Expr(effect)),
-            Draft::Effect(_) => return Err(self.corrupt("a statement without an effect")),
-            Draft::If(mut arms, otherwise) => {
+    pub(super) fn finish(&self, stmt: PendingStmt<'b>) -> Read<Stmt<'b>> {
+        let (span, kind) = match stmt {
+            PendingStmt::Done(statement) => return Ok(statement),
+            PendingStmt::Effect(effect) if effect.has_effect() => (effect.span, StmtKind::Expr(effect)),
+            PendingStmt::Effect(_) => return Err(self.corrupt("a statement without an effect")),
+            PendingStmt::If(mut arms, otherwise) => {
                 arms.reverse();
-                (arms[0].test.span, tidy::choice(arms, otherwise))
+                (arms[0].test.span, resugar::if_or_switch(arms, otherwise))
             }
-            Draft::Loop(inner) => (inner.span, self.do_while(*inner)?),
+            PendingStmt::Loop(inner) => (inner.span, self.do_while(*inner)?),
         };
         Ok(Stmt { kind, span })
     }

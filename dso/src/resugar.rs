@@ -1,21 +1,22 @@
-//! Forms that compile to the same code as plainer ones, and that a person would have written.
+//! Restores the syntactic sugar that compilation removes, such as `switch` and `++`, so that the output reads as a
+//! person would have written it.
 
 use tscript_grammar::ast::*;
 use tscript_grammar::{ColorCodes, print_expression};
 
-/// A chain with fewer comparisons reads as well with `if`.
+/// The fewest comparisons for which an `if` chain becomes a `switch`. A shorter chain reads as well with `if`.
 const MIN_LABELS: usize = 3;
 
-/// Whether two expressions are the same but for their lines.
-pub(super) fn same(a: &Expr<'_>, b: &Expr<'_>) -> bool {
+/// Returns whether two expressions are equal apart from their line numbers.
+pub(super) fn same_ignoring_spans(a: &Expr<'_>, b: &Expr<'_>) -> bool {
     let colors = ColorCodes::default();
     print_expression(a, colors) == print_expression(b, colors)
 }
 
-/// `left op right`, as one more link of `left` if that is a chain of the same level.
-pub(super) fn link<'b>(mut left: Expr<'b>, op: BinaryOp, right: Expr<'b>) -> Expr<'b> {
+/// Builds `left op right`. If `left` is an operator chain of the same precedence, the operand is appended to it.
+pub(super) fn binary<'b>(mut left: Expr<'b>, op: BinaryOp, right: Expr<'b>) -> Expr<'b> {
     let span = left.span;
-    if continues(&left, op)
+    if extends_chain(&left, op)
         && let ExprKind::Chain(chain) = &mut left.kind
     {
         chain.rest.push((op, right));
@@ -26,12 +27,12 @@ pub(super) fn link<'b>(mut left: Expr<'b>, op: BinaryOp, right: Expr<'b>) -> Exp
     Expr { kind, span }
 }
 
-/// Whether [`link`] adds to `left` rather than nesting it.
-pub(super) fn continues(left: &Expr<'_>, op: BinaryOp) -> bool {
+/// Returns whether [`binary`] appends to `left` instead of nesting it.
+pub(super) fn extends_chain(left: &Expr<'_>, op: BinaryOp) -> bool {
     matches!(&left.kind, ExprKind::Chain(chain) if chain.rest[0].0.level() == op.level())
 }
 
-/// `op= value`, or `++` or `--` where that says the same.
+/// Builds `op= value`, or `++` or `--` if that is equivalent.
 pub(super) fn update(op: BinaryOp, value: Expr<'_>) -> Change<'_> {
     match (op, &value.kind) {
         (BinaryOp::Add, ExprKind::Decimal(1)) => Change::Increment,
@@ -40,8 +41,8 @@ pub(super) fn update(op: BinaryOp, value: Expr<'_>) -> Change<'_> {
     }
 }
 
-/// An `if`, or a `switch` if every test compares one subject: the engines compile both alike.
-pub(super) fn choice<'b>(arms: Vec<Arm<'b>>, otherwise: Option<Block<'b>>) -> StmtKind<'b> {
+/// Builds an `if`, or a `switch` if every test compares the same subject. The engines compile both to the same code.
+pub(super) fn if_or_switch<'b>(arms: Vec<Arm<'b>>, otherwise: Option<Block<'b>>) -> StmtKind<'b> {
     let Some((kind, subject)) = common_subject(&arms) else {
         return StmtKind::If { arms, otherwise };
     };
@@ -65,22 +66,23 @@ fn common_subject<'b>(arms: &[Arm<'b>]) -> Option<(SwitchKind, Expr<'b>)> {
         return None;
     }
     let fits = |test| {
-        comparison(test)
-            .is_some_and(|(other_kind, other, label)| other_kind == kind && is_small(label) && same(subject, other))
+        comparison(test).is_some_and(|(other_kind, other, label)| {
+            other_kind == kind && is_small(label) && same_ignoring_spans(subject, other)
+        })
     };
     tests().all(fits).then(|| (kind, subject.clone()))
 }
 
-/// The operands of `a || b || c`, or the test itself.
+/// Returns the operands of `a || b || c`, or else the test itself.
 fn alternatives<'t, 'b>(test: &'t Expr<'b>) -> impl Iterator<Item = &'t Expr<'b>> {
     let (first, rest) = match &test.kind {
-        ExprKind::Chain(chain) if continues(test, BinaryOp::Or) => (&chain.first, &*chain.rest),
+        ExprKind::Chain(chain) if extends_chain(test, BinaryOp::Or) => (&chain.first, &*chain.rest),
         _ => (test, &[][..]),
     };
     std::iter::once(first).chain(rest.iter().map(|(_, operand)| operand))
 }
 
-/// The parts of `subject == label` or `subject $= label`.
+/// Splits `subject == label` or `subject $= label` into its kind, subject and label.
 fn comparison<'t, 'b>(test: &'t Expr<'b>) -> Option<(SwitchKind, &'t Expr<'b>, &'t Expr<'b>)> {
     let ExprKind::Chain(chain) = &test.kind else {
         return None;
@@ -93,30 +95,30 @@ fn comparison<'t, 'b>(test: &'t Expr<'b>) -> Option<(SwitchKind, &'t Expr<'b>, &
     is_small(&chain.first).then_some((kind, &chain.first, label))
 }
 
-/// Whether `expression` has as few parts as a subject or a label would, and is safe to clone.
+/// Returns whether `expression` is small enough to be a plausible subject or label, and so is safe to clone.
 fn is_small(expression: &Expr<'_>) -> bool {
     use tscript_grammar::visit::{Visitor, walk_expression};
 
-    const MAX_PARTS: usize = 32;
-    struct Parts(usize);
-    impl<'t> Visitor<'t> for Parts {
+    const MAX_NODES: usize = 32;
+    struct NodeCount(usize);
+    impl<'t> Visitor<'t> for NodeCount {
         fn expression(&mut self, expression: &'t Expr<'t>) {
             self.0 += 1;
-            if self.0 <= MAX_PARTS {
+            if self.0 <= MAX_NODES {
                 walk_expression(self, expression);
             }
         }
     }
-    let mut parts = Parts(0);
-    parts.expression(expression);
-    parts.0 <= MAX_PARTS
+    let mut nodes = NodeCount(0);
+    nodes.expression(expression);
+    nodes.0 <= MAX_NODES
 }
 
 pub(super) fn is_datablock(expression: &Expr<'_>) -> bool {
     matches!(&expression.kind, ExprKind::Object(object) if object.keyword == ObjectKeyword::Datablock)
 }
 
-/// Whether `a` and `b` both assign the same variable, as the start and step of a `for` do.
+/// Returns whether `a` and `b` assign the same variable, as the initialiser and the step of a `for` usually do.
 pub(super) fn assign_one_variable(a: &Expr<'_>, b: &Expr<'_>) -> bool {
     fn target<'t>(expression: &'t Expr<'_>) -> Option<(Scope, &'t str)> {
         match &expression.kind {
