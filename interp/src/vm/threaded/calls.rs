@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use tscript_sim::{Form, FunctionId, NamespaceId, Number, ObjectId, Value, Version};
+use tscript_sim::{Form, FunctionId, Layer, NamespaceId, Number, ObjectId, Value, Version};
 
 use super::window::{Conversion, Reg, WINDOW, copy, copy_within, put, with_conversion};
 use super::{Exit, Handler, Machine, Rules};
@@ -63,12 +63,15 @@ struct InSpace;
 impl Finder for InSpace {
     #[inline(always)]
     fn find(call: &Call, _: &mut [Value], world: &World) -> Option<Found> {
-        let namespace = match (&call.site.callee, &world.calls.frames[..]) {
-            (Callee::Namespace(name), _) => name.namespace()?,
-            (_, [.., frame]) if frame.parent_start != ParentStart::Top => frame.code.layer.get()?.namespace,
+        let function = match (&call.site.callee, &world.calls.frames[..]) {
+            (Callee::Namespace(name), _) => call.function_in(name.namespace()?, world)?,
+            (_, [.., frame]) if frame.parent_start != ParentStart::Top => {
+                let layer = frame.code.layer.get()?;
+                call.cached(layer.namespace, world).or_else(|| call.refill_parent_cache(layer, world))?
+            }
             _ => return None,
         };
-        Some((call.function_in(namespace, world)?, None))
+        Some((function, None))
     }
 }
 
@@ -99,21 +102,32 @@ struct Call {
 }
 
 impl Call {
+    /// Returns the cached function, if the cache is current for lookups that start at `namespace`.
+    #[inline(always)]
+    fn cached(&self, namespace: NamespaceId, world: &World) -> Option<FunctionId> {
+        let (version, function) = self.cache.get();
+        (world.definitions.namespaces.version(namespace) == version).then_some(function)
+    }
+
     #[inline(always)]
     fn function_in(&self, namespace: NamespaceId, world: &World) -> Option<FunctionId> {
-        let (version, function) = self.cache.get();
-        let is_current = world.definitions.namespaces.version(namespace) == version;
-        if is_current { Some(function) } else { self.refill_cache(namespace, world) }
+        self.cached(namespace, world).or_else(|| self.refill_cache(namespace, world))
     }
 
     #[inline(never)]
     fn refill_cache(&self, namespace: NamespaceId, world: &World) -> Option<FunctionId> {
-        let (namespaces, name) = (&world.definitions.namespaces, &self.site.name);
-        let function = match self.site.callee {
-            Callee::Parent => namespaces.find_beneath(world.calls.frames.last()?.code.layer.get()?, name)?,
-            _ => namespaces.find(namespace, name)?,
-        };
+        let namespaces = &world.definitions.namespaces;
+        let function = namespaces.find(namespace, &self.site.name)?;
         self.cache.set((namespaces.version(namespace), function));
+        Some(function)
+    }
+
+    /// Refills the cache of a `Parent::` call that a function in `layer` makes.
+    #[inline(never)]
+    fn refill_parent_cache(&self, layer: Layer, world: &World) -> Option<FunctionId> {
+        let namespaces = &world.definitions.namespaces;
+        let function = namespaces.find_beneath(layer, &self.site.name)?;
+        self.cache.set((namespaces.version(layer.namespace), function));
         Some(function)
     }
 
