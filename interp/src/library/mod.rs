@@ -9,14 +9,10 @@ pub(crate) mod sort;
 pub(crate) mod tags;
 pub(crate) mod text;
 
+use tscript_engines::Rules;
 use tscript_sim::ClassId;
 
-pub(crate) use crate::Result as Outcome;
-use crate::runtime::Function;
-pub(crate) use crate::runtime::World;
-use crate::runtime::{Body, Builtin, Signature};
-pub(crate) use crate::runtime::{Env, Reference, Rest, This};
-use tscript_engines::Rules;
+use crate::runtime::{Body, Builtin, Function, Signature, World};
 
 /// Gives a new world its classes, its functions and its first objects.
 pub(crate) fn install(world: &mut World) {

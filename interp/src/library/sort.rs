@@ -3,9 +3,8 @@
 use smallvec::smallvec;
 use tscript_sim::{Text, Value};
 
-use super::{Env, Outcome};
-use crate::runtime::World;
-use crate::runtime::{Argument, Callable, Step, Task};
+use crate::Result;
+use crate::runtime::{Argument, Callable, Env, Step, Task, World};
 
 /// Ends a built-in with a stable sort of `keys`. `finish` gets their indices in the new order.
 /// `held` is the memory that `finish` owns.
@@ -15,7 +14,7 @@ pub(crate) fn sort_by_script(
     keys: Vec<Value>,
     held: usize,
     finish: impl FnMut(&mut Env<World>, &[usize]) + 'static,
-) -> Outcome<Value> {
+) -> Result<Value> {
     let held = held + keys.len() * (size_of::<Value>() + 2 * size_of::<usize>());
     let order = (0..keys.len()).collect();
     env.finish_holding(
@@ -47,7 +46,7 @@ struct MergeSort<F> {
 }
 
 impl<F: FnMut(&mut Env<World>, &[usize])> Task for MergeSort<F> {
-    fn resume(&mut self, env: &mut Env<World>, answer: Value) -> Outcome<Step> {
+    fn resume(&mut self, env: &mut Env<World>, answer: Value) -> Result<Step> {
         if self.is_comparing {
             let first = self.runs[usize::from(i32::read(&answer, env) > 0)].next();
             self.merged.extend(first.map(|at| self.order[at]));

@@ -6,9 +6,7 @@ use tscript_sim::{Text, Value, number};
 
 use super::Library;
 use crate::Result;
-use crate::runtime::Heap;
-use crate::runtime::World;
-use crate::runtime::{Env, Rest};
+use crate::runtime::{Env, Heap, Rest, World};
 
 const MARK: u8 = 1;
 /// What an entry takes beside its text.

@@ -11,9 +11,7 @@ use tscript_sim::{Key, Object, Text};
 use self::pairs::{Pair, Pairs, Side};
 use super::Library;
 use super::text::{Case, int, position};
-use crate::runtime::{Env, Reference, This, is_true};
-use crate::runtime::{Field, Storage, World};
-use crate::runtime::{Heap, Host, Uses};
+use crate::runtime::{Env, Field, Heap, Host, Reference, Storage, This, Uses, World, is_true};
 use crate::{DiagnosticKind, Level, Result};
 
 /// The signatures of a method in both classes.

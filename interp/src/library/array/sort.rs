@@ -10,9 +10,7 @@ use crate::Result;
 use crate::library::Library;
 use crate::library::sort::sort_by_script;
 use crate::library::text::{Case, natural_order, plain_order};
-use crate::runtime::Heap;
-use crate::runtime::World;
-use crate::runtime::{Env, This};
+use crate::runtime::{Env, Heap, This, World};
 
 #[derive(Clone, Copy)]
 pub(super) enum Direction {

@@ -1,7 +1,7 @@
 //! What scripts ask about the engine that runs them. The answers are those of a release build
 //! of the dialect's engine, without its editors.
 
-use super::Library;
+use crate::library::Library;
 
 pub(super) fn register(lib: &mut Library) {
     let engine = &lib.rules().release;

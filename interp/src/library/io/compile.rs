@@ -1,14 +1,14 @@
 //! `compile`: checking a script without running it.
 
-use tscript_sim::Text;
-
-use super::{Env, Library, expand, if_present, or_warn, search};
-use crate::compiler::Selection;
-use crate::library::Outcome;
-use crate::runtime::World;
-use crate::runtime::{Host, Uses};
 use tscript_dso::COPY_MARK;
 use tscript_engines::ScriptRules;
+use tscript_sim::Text;
+
+use super::{expand, if_present, or_warn, search};
+use crate::Result;
+use crate::compiler::Selection;
+use crate::library::Library;
+use crate::runtime::{Env, Host, Uses, World};
 
 pub(super) fn register(lib: &mut Library) {
     let rules = &lib.rules().scripts;
@@ -29,12 +29,12 @@ pub(super) fn register(lib: &mut Library) {
             for path in &paths {
                 failures += usize::from(!compile(env, rules, path)?);
             }
-            Outcome::Ok(format!("{failures} {}", paths.len()))
+            Ok(format!("{failures} {}", paths.len()))
         },
     );
 }
 
-fn compile(env: &mut Env<World>, rules: &ScriptRules, path: &str) -> Outcome<bool> {
+fn compile(env: &mut Env<World>, rules: &ScriptRules, path: &str) -> Result<bool> {
     let script = env.read_script(path);
     let Some((path, bytes)) = if_present(env, script) else { return Ok(false) };
     env.admit_script(&bytes)?;

@@ -2,10 +2,9 @@
 
 use tscript_sim::Text;
 
-use super::{Env, Library};
 use crate::Level;
-use crate::library::Rest;
-use crate::runtime::Host;
+use crate::library::Library;
+use crate::runtime::{Env, Host, Rest};
 
 pub(super) fn register(lib: &mut Library) {
     lib.function("echoSeparator(ignored)", "Prints a line of 80 dashes.", |env: &mut Env<Host>, _: Rest| {

@@ -7,13 +7,11 @@ use tscript_grammar::lossy_text;
 use tscript_sim::{Definition, NamespaceId, ObjectId, Text, Value};
 
 use super::script_text::{quoted, reserve_quoted};
-use super::{Env, Library};
-use crate::library::{Outcome, This};
-use crate::runtime::World;
-use crate::runtime::{Arity, Callable, Step};
-use crate::runtime::{Container, Function, Subject, id_value};
-use crate::runtime::{Definitions, Heap, Host, Uses};
-use crate::{Level, Location};
+use crate::library::Library;
+use crate::runtime::{
+    Arity, Callable, Container, Definitions, Env, Function, Heap, Host, Step, Subject, This, Uses, World, id_value,
+};
+use crate::{Level, Location, Result};
 
 /// A function, as a dump shows it.
 struct Entry {
@@ -93,7 +91,7 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-fn dump(env: &mut Env<(Heap, Definitions, Host)>, This(id): This, detailed: Option<bool>) -> Outcome<()> {
+fn dump(env: &mut Env<(Heap, Definitions, Host)>, This(id): This, detailed: Option<bool>) -> Result<()> {
     let Some(object) = env.heap().objects.get(id) else { return Ok(()) };
     let (class, namespace) = (object.class, object.namespace);
     print_all(
@@ -152,7 +150,7 @@ fn entry(env: &Env<impl Uses<Definitions>>, definition: &Definition<Function>) -
     Entry { name: definition.name.text().clone(), signature, arity, help: help.to_owned(), place }
 }
 
-fn dump_methods(env: &mut Env<World>, This(id): This) -> Outcome<Value> {
+fn dump_methods(env: &mut Env<World>, This(id): This) -> Result<Value> {
     let (Some(object), Some(class)) = (env.heap().objects.get(id), env.class_named(b"ArrayObject")) else {
         return Ok(Value::EMPTY);
     };
@@ -175,7 +173,7 @@ fn dump_methods(env: &mut Env<World>, This(id): This) -> Outcome<Value> {
     })
 }
 
-fn print_functions(env: &mut Env<impl Uses<Host>>, functions: Vec<Entry>, detailed: bool) -> Outcome<()> {
+fn print_functions(env: &mut Env<impl Uses<Host>>, functions: Vec<Entry>, detailed: bool) -> Result<()> {
     for Entry { signature, help, place, .. } in functions {
         let detail = place.map_or(help, |place| place.to_string());
         let detail = (detailed && !detail.is_empty()).then(|| format!("    {detail}"));
@@ -184,12 +182,12 @@ fn print_functions(env: &mut Env<impl Uses<Host>>, functions: Vec<Entry>, detail
     Ok(())
 }
 
-fn print_field(env: &mut Env<impl Uses<Host>>, name: &[u8], value: &[u8]) -> Outcome<()> {
+fn print_field(env: &mut Env<impl Uses<Host>>, name: &[u8], value: &[u8]) -> Result<()> {
     reserve_quoted(env, &[value], 0)?;
     print_all(env, [[b"  ", name, b" = ", &quoted(value, env.rules().syntax.colors)].concat()])
 }
 
-fn print_all(env: &mut Env<impl Uses<Host>>, lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Outcome<()> {
+fn print_all(env: &mut Env<impl Uses<Host>>, lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
     for line in lines {
         env.reserve(64 + line.as_ref().len())?;
         env.print(Level::Info, line.as_ref());

@@ -1,13 +1,14 @@
 //! The folders that `^name` stands for, and the list of mods.
 
+use tscript_files::name::{self, decode, encode};
+use tscript_files::paths::{Expando, forward_slashes};
 use tscript_sim::Text;
 
 use super::paths::expand_to_full;
-use super::{Env, Library, reserve_for_paths};
-use crate::library::Outcome;
-use crate::runtime::{Heap, Host};
-use tscript_files::name::{self, decode, encode};
-use tscript_files::paths::{Expando, forward_slashes};
+use super::reserve_for_paths;
+use crate::Result;
+use crate::library::Library;
+use crate::runtime::{Env, Heap, Host};
 
 /// What an expando takes besides its text.
 const ENTRY_BYTES: usize = 200;
@@ -53,7 +54,7 @@ pub(super) fn register(lib: &mut Library) {
         "Shortens a full path with the expando that covers most of it.",
         |env: &mut Env<Host>, path: Text| {
             reserve_for_paths(env, &[&path])?;
-            Outcome::Ok(encode(&collapse(env, &forward_slashes(&path))))
+            Ok(encode(&collapse(env, &forward_slashes(&path))))
         },
     );
 
@@ -74,7 +75,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function("removeResPath(pattern)", NEEDLESS, |_: Text| {});
 }
 
-fn set(env: &mut Env<Host>, name: Text, folder: Text) -> Outcome<()> {
+fn set(env: &mut Env<Host>, name: Text, folder: Text) -> Result<()> {
     reserve_for_paths(env, &[&name, &folder])?;
     let folder = expand_to_full(env, &folder);
     env.reserve(ENTRY_BYTES + folder.len())?;

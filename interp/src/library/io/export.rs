@@ -4,10 +4,10 @@ use tscript_sim::{Precision, Text, Value};
 
 use super::file_object::LINE_END;
 use super::script_text::{self, quoted};
-use super::{Env, Library, expand, or_warn};
-use crate::library::Outcome;
-use crate::runtime::{Heap, Host, Parts, Uses};
-use crate::{Level, wildcard};
+use super::{expand, or_warn};
+use crate::library::Library;
+use crate::runtime::{Env, Heap, Host, Parts, Uses};
+use crate::{Level, Result, wildcard};
 
 pub(super) fn register(lib: &mut Library) {
     lib.function(
@@ -17,7 +17,7 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-fn export(env: &mut Env<(Heap, Host)>, pattern: Text, path: Option<Text>, append: Option<bool>) -> Outcome<()> {
+fn export(env: &mut Env<(Heap, Host)>, pattern: Text, path: Option<Text>, append: Option<bool>) -> Result<()> {
     let lines = assignments(env, &pattern)?;
     match path.filter(|path| !path.is_empty()) {
         None => lines.iter().for_each(|line| env.print(Level::Info, line)),
@@ -35,7 +35,7 @@ fn export(env: &mut Env<(Heap, Host)>, pattern: Text, path: Option<Text>, append
     Ok(())
 }
 
-fn assignments(env: &mut Env<impl Uses<Heap>>, pattern: &[u8]) -> Outcome<Vec<Vec<u8>>> {
+fn assignments(env: &mut Env<impl Uses<Heap>>, pattern: &[u8]) -> Result<Vec<Vec<u8>>> {
     let (mut globals, mut total) = (Vec::new(), 0);
     for key in env.heap().global_keys().collect::<Vec<_>>() {
         let name = key.spell();

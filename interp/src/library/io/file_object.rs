@@ -2,10 +2,10 @@
 
 use tscript_sim::Text;
 
-use super::{Env, Library, expand, files, or_warn, save};
-use crate::DiagnosticKind;
-use crate::library::{Outcome, Reference, This};
-use crate::runtime::{Definitions, Heap, Host, Uses};
+use super::{expand, files, or_warn, save};
+use crate::library::Library;
+use crate::runtime::{Definitions, Env, Heap, Host, Reference, This, Uses};
+use crate::{DiagnosticKind, Result};
 
 pub(super) const LINE_END: &[u8] = b"\r\n";
 
@@ -55,7 +55,7 @@ pub(super) fn register(lib: &mut Library) {
         move |env: &mut Env<(Heap, Host)>, this: This, path: Text| {
             close(env, this);
             let bytes = files::read(env, &path)?.filter(|bytes| rules.opens_empty_files || !bytes.is_empty());
-            let Some(bytes) = bytes else { return Outcome::Ok(false) };
+            let Some(bytes) = bytes else { return Ok(false) };
             *env.data::<OpenFile>(this) = OpenFile::Reading(bytes, 0);
             Ok(true)
         },
@@ -87,7 +87,7 @@ pub(super) fn register(lib: &mut Library) {
         "FileObject::readLine()",
         "The next line, without its CRLF, LF or CR.",
         |env: &mut Env<Heap>, this: This| {
-            let OpenFile::Reading(bytes, position) = env.data::<OpenFile>(this) else { return Outcome::Ok(None) };
+            let OpenFile::Reading(bytes, position) = env.data::<OpenFile>(this) else { return Ok(None) };
             let (line, rest) = split_line(&bytes[*position..]);
             *position = bytes.len() - rest.len();
             let line = Text::from(line);
@@ -131,7 +131,7 @@ fn close(env: &mut Env<(Heap, Host)>, this: This) {
     }
 }
 
-fn write(env: &mut Env<impl Uses<Heap> + Uses<Host>>, this: This, parts: &[&[u8]]) -> Outcome<()> {
+fn write(env: &mut Env<impl Uses<Heap> + Uses<Host>>, this: This, parts: &[&[u8]]) -> Result<()> {
     env.reserve(parts.iter().map(|part| part.len()).sum())?;
     match env.data::<OpenFile>(this) {
         OpenFile::Writing(path) => {

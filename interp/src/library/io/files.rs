@@ -1,12 +1,12 @@
 //! Asking about whole files and folders, and making, copying and deleting them.
 
+use tscript_files::{FileError, name};
 use tscript_sim::Text;
 
-use super::{Env, Library, expand, if_present, or_warn, time};
-use crate::FileMetadata;
-use crate::library::Outcome;
-use crate::runtime::{Host, Uses};
-use tscript_files::{FileError, name};
+use super::{expand, if_present, or_warn, time};
+use crate::library::Library;
+use crate::runtime::{Env, Host, Uses};
+use crate::{FileMetadata, Result};
 
 const SCRIPT_ENDINGS: [&str; 4] = ["", ".dso", ".tscript", ".tscript.dso"];
 
@@ -51,9 +51,7 @@ fn questions(lib: &mut Library) {
     lib.function(
         "getFileCRC(path)",
         "A file's CRC-32, without the final inversion; -1 if it is missing.",
-        |env: &mut Env<Host>, path: Text| {
-            Outcome::Ok(read(env, &path)?.map_or(-1, |bytes| !crc32fast::hash(&bytes) as i32))
-        },
+        |env: &mut Env<Host>, path: Text| Ok(read(env, &path)?.map_or(-1, |bytes| !crc32fast::hash(&bytes) as i32)),
     );
     for (signature, help) in [
         ("fileModifiedTime(path)", "The date and time of a file's last change; empty if it is missing."),
@@ -112,13 +110,13 @@ fn metadata(env: &Env<Host>, path: &[u8]) -> Option<FileMetadata> {
 }
 
 /// The bytes of a file that a script names, paid for in steps.
-pub(super) fn read(env: &mut Env<impl Uses<Host>>, path: &[u8]) -> Outcome<Option<Vec<u8>>> {
+pub(super) fn read(env: &mut Env<impl Uses<Host>>, path: &[u8]) -> Result<Option<Vec<u8>>> {
     let path = expand(env, path);
     let Some(path) = or_warn(env, path) else { return Ok(None) };
     read_expanded(env, &path)
 }
 
-pub(super) fn read_expanded(env: &mut Env<impl Uses<Host>>, path: &str) -> Outcome<Option<Vec<u8>>> {
+pub(super) fn read_expanded(env: &mut Env<impl Uses<Host>>, path: &str) -> Result<Option<Vec<u8>>> {
     if let Some(size) = env.host().files.readable_size(path) {
         env.reserve(size)?;
     }
@@ -126,7 +124,7 @@ pub(super) fn read_expanded(env: &mut Env<impl Uses<Host>>, path: &str) -> Outco
     Ok(if_present(env, bytes))
 }
 
-fn copy(env: &mut Env<Host>, from: Option<Text>, to: Option<Text>, keep_old: Option<bool>) -> Outcome<bool> {
+fn copy(env: &mut Env<Host>, from: Option<Text>, to: Option<Text>, keep_old: Option<bool>) -> Result<bool> {
     let (Some(from), Some(to)) = (from, to) else { return Ok(false) };
     let paths = expand(env, &from).and_then(|from| Ok((from, expand(env, &to)?)));
     let Some((from, to)) = or_warn(env, paths) else { return Ok(false) };
@@ -147,7 +145,7 @@ fn copy(env: &mut Env<Host>, from: Option<Text>, to: Option<Text>, keep_old: Opt
     Ok(copied_all)
 }
 
-fn copy_file(env: &mut Env<Host>, from: &str, to: &str, keep_old: bool) -> Outcome<bool> {
+fn copy_file(env: &mut Env<Host>, from: &str, to: &str, keep_old: bool) -> Result<bool> {
     if keep_old && env.host().files.is_file(to) {
         return Ok(false);
     }

@@ -14,10 +14,11 @@ mod script_text;
 mod search;
 mod time;
 
-use super::{Env, Library, Outcome};
-use crate::DiagnosticKind;
-use crate::runtime::{Host, Parts, Uses};
 use tscript_files::FileError;
+
+use super::Library;
+use crate::runtime::{Env, Host, Parts, Uses};
+use crate::{DiagnosticKind, Result};
 
 pub(super) fn register(lib: &mut Library) {
     lib.section("Paths");
@@ -47,7 +48,7 @@ fn expand(env: &Env<impl Uses<Host>>, path: &[u8]) -> Result<String, FileError> 
 }
 
 /// Checks the limits before paths of any length are decoded and taken apart.
-fn reserve_for_paths(env: &mut Env<impl Parts>, paths: &[&[u8]]) -> Outcome<()> {
+fn reserve_for_paths(env: &mut Env<impl Parts>, paths: &[&[u8]]) -> Result<()> {
     const BYTES_PER_BYTE: usize = 32;
     env.reserve_for_work(paths.iter().map(|path| path.len()).sum::<usize>().saturating_mul(BYTES_PER_BYTE))
 }

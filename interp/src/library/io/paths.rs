@@ -1,12 +1,12 @@
 //! Taking paths apart and putting them together, as text.
 
-use tscript_sim::Text;
-
-use super::{Env, Library, expand, or_warn, reserve_for_paths};
-use crate::library::{Outcome, Rest};
-use crate::runtime::{Budget, Heap, Host};
 use tscript_files::name::{self, encode};
 use tscript_files::paths::{ROOT, USER_FOLDER, forward_slashes, full, is_full, simplify};
+use tscript_sim::Text;
+
+use super::{expand, or_warn, reserve_for_paths};
+use crate::library::Library;
+use crate::runtime::{Budget, Env, Heap, Host, Rest};
 
 /// Scripts cannot leave the root, so this is in it.
 const TEMPORARY_FOLDER: &str = "temp";
@@ -50,7 +50,7 @@ fn parts(lib: &mut Library) {
         |env: &mut Env<Budget>, path: Text| {
             reserve_for_paths(env, &[&path])?;
             let path = forward_slashes(&path);
-            Outcome::Ok(name::below(&path, ROOT).unwrap_or(&path).split_once('/').map(|(first, _)| encode(first)))
+            Ok(name::below(&path, ROOT).unwrap_or(&path).split_once('/').map(|(first, _)| encode(first)))
         },
     );
 }
@@ -62,7 +62,7 @@ fn combinations(lib: &mut Library) {
     ] {
         lib.function(signature, help, |env: &mut Env<Host>, path: Text| {
             reserve_for_paths(env, &[&path])?;
-            Outcome::Ok(encode(&without_prefix(env, &name::decode(&path))))
+            Ok(encode(&without_prefix(env, &name::decode(&path))))
         });
     }
     lib.function(
@@ -70,7 +70,7 @@ fn combinations(lib: &mut Library) {
         "The full path for one that may start with `./`, `../` or `^name/`.",
         |env: &mut Env<Host>, path: Text| {
             reserve_for_paths(env, &[&path])?;
-            Outcome::Ok(encode(&expand_to_full(env, &path)))
+            Ok(encode(&expand_to_full(env, &path)))
         },
     );
     lib.function(
@@ -79,7 +79,7 @@ fn combinations(lib: &mut Library) {
         |env: &mut Env<Budget>, path: Text| {
             reserve_for_paths(env, &[&path])?;
             let path = name::decode(&path);
-            Outcome::Ok(encode(name::below(&path, ROOT).unwrap_or(&path)))
+            Ok(encode(name::below(&path, ROOT).unwrap_or(&path)))
         },
     );
     lib.function(
@@ -88,7 +88,7 @@ fn combinations(lib: &mut Library) {
         |env: &mut Env<Host>, path: Option<Text>, folder: Option<Text>| {
             let (path, folder) = (path.unwrap_or_default(), folder.unwrap_or_default());
             reserve_for_paths(env, &[&path, &folder])?;
-            Outcome::Ok(encode(&resolve(&base(env, &folder), &path)))
+            Ok(encode(&resolve(&base(env, &folder), &path)))
         },
     );
     lib.function(
@@ -98,7 +98,7 @@ fn combinations(lib: &mut Library) {
             let (path, folder) = (path.unwrap_or_default(), folder.unwrap_or_default());
             reserve_for_paths(env, &[&path, &folder])?;
             let current = base(env, b"");
-            Outcome::Ok(encode(&relative(&resolve(&current, &path), &resolve(&current, &folder))))
+            Ok(encode(&relative(&resolve(&current, &path), &resolve(&current, &folder))))
         },
     );
     lib.function(
@@ -115,7 +115,7 @@ fn combinations(lib: &mut Library) {
                 joined.extend_from_slice(&path);
             }
             reserve_for_paths(env, &[&joined])?;
-            Outcome::Ok(encode(&resolve("", &joined)))
+            Ok(encode(&resolve("", &joined)))
         },
     );
 }

@@ -1,17 +1,16 @@
 //! `save`: an object and its members as the declaration that makes them again.
 
 use foldhash::HashSet;
+use tscript_engines::FileRules;
+use tscript_files::FileError;
 use tscript_sim::{Flag, ObjectId, Text};
 
 use super::file_object::{LINE_END, split_line};
 use super::script_text::{self, quoted, reserve_quoted, word_or_quoted};
-use super::{Env, Library, expand, or_warn};
-use crate::DiagnosticKind;
-use crate::library::{Outcome, This};
-use crate::runtime::{Definitions, Heap, Host};
-use crate::runtime::{Field, Storage, Subject};
-use tscript_engines::FileRules;
-use tscript_files::FileError;
+use super::{expand, or_warn};
+use crate::library::Library;
+use crate::runtime::{Definitions, Env, Field, Heap, Host, Storage, Subject, This};
+use crate::{DiagnosticKind, Result};
 
 const BEGIN: &[u8] = b"//--- OBJECT WRITE BEGIN ---";
 const END: &[u8] = b"//--- OBJECT WRITE END ---";
@@ -39,7 +38,7 @@ pub(super) fn register(lib: &mut Library) {
               selected_only: Option<bool>,
               prefix: Option<Text>| {
             let members = if selected_only == Some(true) { Members::Selected } else { Members::All };
-            let Some(script) = declaration(env, rules, id, members)? else { return Outcome::Ok(false) };
+            let Some(script) = declaration(env, rules, id, members)? else { return Ok(false) };
             let written = expand(env, &path).and_then(|path| {
                 let old = match env.host().files.read(&path) {
                     Err(FileError::NotFound(_)) => Vec::new(),
@@ -74,7 +73,7 @@ pub(super) fn declaration(
     rules: &FileRules,
     id: ObjectId,
     members: Members,
-) -> Outcome<Option<Vec<u8>>> {
+) -> Result<Option<Vec<u8>>> {
     let mut writer = Writer {
         env,
         rules,
@@ -142,18 +141,18 @@ impl Writer<'_, '_> {
         self.members == Members::All || self.has(id, Flag::Selected)
     }
 
-    fn line(&mut self, extra_indent: usize, parts: &[&[u8]]) -> Outcome<()> {
+    fn line(&mut self, extra_indent: usize, parts: &[&[u8]]) -> Result<()> {
         let line = [&INDENT.repeat(self.path.len() + extra_indent)[..], &parts.concat(), LINE_END].concat();
         self.reserve(line.len())?;
         self.script.extend(line);
         Ok(())
     }
 
-    fn reserve(&mut self, bytes: usize) -> Outcome<()> {
+    fn reserve(&mut self, bytes: usize) -> Result<()> {
         script_text::reserve_more(self.env, bytes, self.script.len() + self.late_fields.len() + bytes)
     }
 
-    fn open(&mut self, id: ObjectId) -> Outcome<()> {
+    fn open(&mut self, id: ObjectId) -> Result<()> {
         self.env.budget().charge_steps(64);
         let Some(object) = self.env.heap().objects.get(id).filter(|_| self.is_written(id)) else { return Ok(()) };
         let (colors, class) = (self.env.rules().syntax.colors, &self.env.definitions().classes[object.class]);
@@ -187,7 +186,7 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
-    fn close(&mut self, id: ObjectId) -> Outcome<()> {
+    fn close(&mut self, id: ObjectId) -> Result<()> {
         if !self.is_written(id) {
             return Ok(());
         }
@@ -201,7 +200,7 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
-    fn builtin_field(&mut self, id: ObjectId, field: &Field) -> Outcome<()> {
+    fn builtin_field(&mut self, id: ObjectId, field: &Field) -> Result<()> {
         let name = field.name.text();
         let is_always_saved = self.rules.always_saved.iter().any(|always| always.as_bytes().eq_ignore_ascii_case(name));
         let default = match &field.storage {
@@ -223,7 +222,7 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
-    fn dynamic_fields(&mut self, id: ObjectId) -> Outcome<()> {
+    fn dynamic_fields(&mut self, id: ObjectId) -> Result<()> {
         let colors = self.env.rules().syntax.colors;
         for (name, value) in super::dump::dynamic_fields(self.env, id) {
             reserve_quoted(self.env, &[&name, &value], self.script.len() + self.late_fields.len())?;

@@ -2,9 +2,8 @@
 
 use tscript_grammar::{ColorCodes, escape, is_identifier, is_keyword, is_variable_name};
 
-use super::Env;
-use crate::library::Outcome;
-use crate::runtime::Parts;
+use crate::Result;
+use crate::runtime::{Env, Parts};
 
 pub(super) fn quoted(text: &[u8], colors: ColorCodes) -> Vec<u8> {
     [b"\"", &*escape::encode(text, colors), b"\""].concat()
@@ -50,7 +49,7 @@ fn split(name: &[u8], readable: usize, is_stem: impl Fn(&[u8]) -> bool, colors: 
 }
 
 /// Pays for a piece of a script that is being written, which has `total` bytes with it.
-pub(super) fn reserve_more(env: &mut Env<impl Parts>, piece: usize, total: usize) -> Outcome<()> {
+pub(super) fn reserve_more(env: &mut Env<impl Parts>, piece: usize, total: usize) -> Result<()> {
     env.budget().check_length(total)?;
     env.budget().charge_steps(piece);
     env.budget().charge(piece);
@@ -59,7 +58,7 @@ pub(super) fn reserve_more(env: &mut Env<impl Parts>, piece: usize, total: usize
 }
 
 /// Checks the limits before these texts are quoted and added to a script of `so_far` bytes.
-pub(super) fn reserve_quoted(env: &mut Env<impl Parts>, texts: &[&[u8]], so_far: usize) -> Outcome<()> {
+pub(super) fn reserve_quoted(env: &mut Env<impl Parts>, texts: &[&[u8]], so_far: usize) -> Result<()> {
     const COPIES: usize = 2;
     const LONGEST_ESCAPE: usize = 4;
     let width = |&byte: &u8| if byte.is_ascii_control() || b"\\\"'".contains(&byte) { LONGEST_ESCAPE } else { 1 };

@@ -1,14 +1,14 @@
 //! Finding files by pattern, and listing folders.
 
-use tscript_sim::Text;
-
-use super::{Env, Library, expand, reserve_for_paths, tab_separated};
-use crate::library::Outcome;
-use crate::runtime::{Heap, Host, Uses};
-use crate::{FileEntry, wildcard};
 use tscript_engines::Patterns;
 use tscript_files::name::{self, encode};
 use tscript_files::paths::{forward_slashes, full, is_full};
+use tscript_sim::Text;
+
+use super::{expand, reserve_for_paths, tab_separated};
+use crate::library::Library;
+use crate::runtime::{Env, Heap, Host, Uses};
+use crate::{FileEntry, Result, wildcard};
 
 /// What looking at one entry of a folder costs, as a number of bytes handled.
 const ENTRY_COST: usize = 256;
@@ -59,12 +59,12 @@ pub(super) fn register(lib: &mut Library) {
                 let mut found = query.find(env, &text.unwrap_or_default(), recurse)?.into_iter();
                 let first = found.next();
                 env.heap_mut().state::<Search>().0 = found;
-                Outcome::Ok(first)
+                Ok(first)
             },
         );
         lib.function(next.0, next.1, |env: &mut Env<Heap>, _: Option<Text>| env.heap_mut().state::<Search>().0.next());
         lib.function(count.0, count.1, move |env: &mut Env<Host>, text: Option<Text>, recurse: Option<bool>| {
-            Outcome::Ok(query.count(env, &text.unwrap_or_default(), recurse)? as i32)
+            Ok(query.count(env, &text.unwrap_or_default(), recurse)? as i32)
         });
     }
     lib.function(
@@ -83,13 +83,13 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 /// Everything up to `depth` folders below `folder`, paid for in steps.
-pub(super) fn walk(env: &mut Env<impl Uses<Host>>, folder: &str, depth: usize) -> Outcome<Vec<FileEntry>> {
+pub(super) fn walk(env: &mut Env<impl Uses<Host>>, folder: &str, depth: usize) -> Result<Vec<FileEntry>> {
     let entries = env.host().files.walk(folder, depth);
     env.reserve(entries.len() * ENTRY_COST)?;
     Ok(entries)
 }
 
-fn list(env: &mut Env<Host>, folder: &[u8], depth: usize, wanted: fn(&FileEntry) -> bool) -> Outcome<Vec<u8>> {
+fn list(env: &mut Env<Host>, folder: &[u8], depth: usize, wanted: fn(&FileEntry) -> bool) -> Result<Vec<u8>> {
     let Ok(folder) = expand(env, folder) else { return Ok(Vec::new()) };
     let entries = walk(env, &folder, depth)?;
     let entries = entries.iter().filter(|entry| wanted(entry));
@@ -97,11 +97,7 @@ fn list(env: &mut Env<Host>, folder: &[u8], depth: usize, wanted: fn(&FileEntry)
 }
 
 /// The root-relative paths of the files whose whole path matches one of the patterns.
-pub(super) fn matching_paths(
-    env: &mut Env<impl Uses<Host>>,
-    patterns: &[&[u8]],
-    recurse: bool,
-) -> Outcome<Vec<String>> {
+pub(super) fn matching_paths(env: &mut Env<impl Uses<Host>>, patterns: &[&[u8]], recurse: bool) -> Result<Vec<String>> {
     let patterns: Vec<_> = patterns.iter().filter_map(|pattern| expand(env, pattern).ok()).collect();
     let (folder, depth) = match &patterns[..] {
         [] => return Ok(Vec::new()),
@@ -117,7 +113,7 @@ fn files_in(
     folder: &str,
     recurse: bool,
     wanted: impl Fn(&str) -> bool,
-) -> Outcome<Vec<String>> {
+) -> Result<Vec<String>> {
     let entries = walk(env, folder, if recurse { usize::MAX } else { 0 })?;
     let files = entries.iter().filter(|entry| !entry.is_folder()).map(FileEntry::name);
     Ok(files.filter(|path| wanted(path)).map(str::to_owned).collect())
@@ -128,7 +124,7 @@ impl Query {
         text.split(|&byte| self.is_list && byte == b'\t').filter(|part| !part.is_empty()).collect()
     }
 
-    fn find(self, env: &mut Env<impl Uses<Host>>, text: &[u8], recurse: Option<bool>) -> Outcome<Vec<Vec<u8>>> {
+    fn find(self, env: &mut Env<impl Uses<Host>>, text: &[u8], recurse: Option<bool>) -> Result<Vec<Vec<u8>>> {
         reserve_for_paths(env, &[text])?;
         let recurse = recurse.unwrap_or(true);
         let (paths, in_full) = match self.patterns {
@@ -141,7 +137,7 @@ impl Query {
         Ok(paths.into_iter().map(|path| encode(&if in_full { full(&path) } else { path })).collect())
     }
 
-    fn count(self, env: &mut Env<Host>, text: &[u8], recurse: Option<bool>) -> Outcome<usize> {
+    fn count(self, env: &mut Env<Host>, text: &[u8], recurse: Option<bool>) -> Result<usize> {
         if self.patterns != Patterns::FullPath {
             return Ok(self.find(env, text, recurse)?.len());
         }
@@ -151,7 +147,7 @@ impl Query {
         Ok(files_in(env, "", true, matches)?.len())
     }
 
-    fn matching_names(self, env: &mut Env<impl Uses<Host>>, text: &[u8], recurse: bool) -> Outcome<Vec<String>> {
+    fn matching_names(self, env: &mut Env<impl Uses<Host>>, text: &[u8], recurse: bool) -> Result<Vec<String>> {
         let patterns = self.split(text);
         let slash = |pattern: &[u8]| pattern.iter().rposition(|byte| b"/\\".contains(byte)).map_or(0, |at| at + 1);
         // In a list, the folder of the first pattern is that of all.

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use chrono::{DateTime, Datelike, NaiveDateTime, Timelike};
-
-use super::{Env, Library};
-use crate::runtime::{Heap, Host, Uses};
 use tscript_engines::LocalTime;
+
+use crate::library::Library;
+use crate::runtime::{Env, Heap, Host, Uses};
 
 /// Past this many, a new stopwatch ends the oldest, so that forgotten ones do not pile up.
 const MOST_TIMERS: usize = 4096;

@@ -5,8 +5,7 @@ use tscript_sim::{Text, number};
 use crate::DiagnosticKind;
 use crate::library::Library;
 use crate::library::text::words;
-use crate::runtime::Budget;
-use crate::runtime::Env;
+use crate::runtime::{Budget, Env};
 
 pub(super) fn register(lib: &mut Library) {
     // These give text, which keeps every digit where a number would pass through a float.

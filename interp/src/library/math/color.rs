@@ -1,14 +1,13 @@
 //! Conversions between the forms of a colour.
 
+use tscript_engines::{ColorCurve, MathRules};
 use tscript_sim::Text;
 
 use super::list;
 use super::stock_colors::{self, Rgba};
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::runtime::Budget;
-use crate::runtime::Env;
-use tscript_engines::{ColorCurve, MathRules};
+use crate::runtime::{Budget, Env};
 
 const WHITE: Rgba = [255; 4];
 

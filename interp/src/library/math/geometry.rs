@@ -2,9 +2,9 @@
 //! clockwise, so that a quarter turn about +z takes +x to -y.
 
 use glam::{Mat3, Quat, Vec3};
+use tscript_engines::{AxisMethod, EulerTurn, FloatWidth};
 
 use super::list;
-use tscript_engines::{AxisMethod, EulerTurn, FloatWidth};
 
 /// A squared part of a vector up to this size counts as zero in Torque3D.
 pub(super) const NEGLIGIBLE: f32 = 1e-4;

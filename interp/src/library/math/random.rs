@@ -5,12 +5,11 @@ use std::f64::consts::TAU;
 use std::rc::Rc;
 
 use glam::Vec3;
+use tscript_engines::MathRules;
 
 use super::geometry::{AxisAngle, normalize_or_up};
 use crate::library::Library;
-use crate::runtime::Env;
-use crate::runtime::{Heap, Host};
-use tscript_engines::MathRules;
+use crate::runtime::{Env, Heap, Host};
 
 /// Where Torque3D starts the separate sequence behind its random directions and points.
 const GEOMETRY_SEED: i32 = 0xdead_beef_u32 as i32;

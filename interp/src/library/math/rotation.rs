@@ -6,13 +6,13 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Mat3, Quat, Vec3};
+use tscript_engines::{AxisMethod, EulerTurn, FloatWidth};
 use tscript_sim::Text;
 
 use super::geometry::{self, AxisAngle, NEGLIGIBLE, normalize_or_up};
 use super::list;
 use crate::library::Library;
 use crate::library::text::word_count;
-use tscript_engines::{AxisMethod, EulerTurn, FloatWidth};
 
 pub(super) fn register(lib: &mut Library) {
     lib.function(

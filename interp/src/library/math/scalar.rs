@@ -2,15 +2,14 @@
 
 use std::f32::consts::{PI, TAU};
 
+use tscript_engines::AngleUnit;
 use tscript_sim::{Text, Value};
 
 use super::geometry::{to_degrees, to_radians};
 use super::list;
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::runtime::Budget;
-use crate::runtime::Env;
-use tscript_engines::AngleUnit;
+use crate::runtime::{Budget, Env};
 
 pub(super) fn register(lib: &mut Library) {
     rounding(lib);

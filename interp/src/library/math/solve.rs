@@ -2,9 +2,10 @@
 
 use std::f64::consts::FRAC_PI_3;
 
+use tscript_engines::MathRules;
+
 use super::list;
 use crate::library::Library;
-use tscript_engines::MathRules;
 
 const THIRD: f32 = 1.0 / 3.0;
 

@@ -1,12 +1,12 @@
 //! Transforms: a position, an axis and an angle in radians, as seven numbers.
 
 use glam::{Mat3, Vec3};
+use tscript_engines::AngleUnit;
 use tscript_sim::Text;
 
 use super::geometry::{AxisAngle, euler_quaternion, to_radians};
 use super::list;
 use crate::library::Library;
-use tscript_engines::AngleUnit;
 
 pub(super) fn register(lib: &mut Library) {
     let rules = &lib.rules().math;

@@ -7,8 +7,7 @@ use super::geometry::{is_negligible, normalize_or_up};
 use super::list;
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::runtime::Budget;
-use crate::runtime::Env;
+use crate::runtime::{Budget, Env};
 
 type Vector = [f32; 3];
 

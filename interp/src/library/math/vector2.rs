@@ -1,6 +1,7 @@
 //! Torque2D's two-dimensional vectors, which print five digits and measure angles in degrees.
 
 use glam::Vec2;
+use tscript_engines::FloatWidth;
 use tscript_sim::{Text, number};
 
 use super::geometry::{to_degrees, to_radians};
@@ -8,9 +9,7 @@ use super::list;
 use crate::DiagnosticKind;
 use crate::library::Library;
 use crate::library::text::words;
-use crate::runtime::Budget;
-use crate::runtime::Env;
-use tscript_engines::FloatWidth;
+use crate::runtime::{Budget, Env};
 
 pub(super) fn register(lib: &mut Library) {
     lib.function("Vector2Add(a, b)", "The sum of two vectors.", binary(|a, b| write(a + b)));

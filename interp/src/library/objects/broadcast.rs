@@ -2,10 +2,8 @@
 
 use tscript_sim::{ObjectId, Text, Value};
 
-use crate::library::{Env, Outcome};
-use crate::runtime::World;
-use crate::runtime::id_value;
-use crate::runtime::{Callable, Step};
+use crate::Result;
+use crate::runtime::{Callable, Env, Step, World, id_value};
 
 /// Ends a built-in with these calls and then `result`. It leaves out an object that is gone by
 /// its turn, or has no such method.
@@ -14,7 +12,7 @@ pub(super) fn broadcast(
     calls: Vec<(ObjectId, Text)>,
     arguments: Vec<Value>,
     result: Value,
-) -> Outcome<Value> {
+) -> Result<Value> {
     env.budget().charge_steps(64 * calls.len());
     let held =
         size_of_val(&*calls) + arguments.iter().map(|value| size_of::<Value>() + value.heap_bytes()).sum::<usize>();

@@ -4,11 +4,9 @@ use tscript_grammar::ast::ObjectKeyword;
 use tscript_sim::{ObjectId, Value};
 
 use super::identity::next_free_name;
-use crate::library::{Env, Library, Outcome, Reference, This};
-use crate::runtime::Step;
-use crate::runtime::World;
-use crate::runtime::{Container, Copying, Registration, Subject};
-use crate::runtime::{Heap, Uses};
+use crate::Result;
+use crate::library::Library;
+use crate::runtime::{Container, Copying, Env, Heap, Reference, Registration, Step, Subject, This, Uses, World};
 
 /// Registers a copy. The task completes it, in `parent` if there is one.
 fn copy(
@@ -16,7 +14,7 @@ fn copy(
     original: ObjectId,
     copying: Option<Copying>,
     parent: Option<ObjectId>,
-) -> Outcome<Option<Registration>> {
+) -> Result<Option<Registration>> {
     env.require(crate::Feature::Objects)?;
     let Some(object) = env.heap().objects.get(original) else { return Ok(None) };
     let (class, name, origin) = (object.class, object.name().cloned(), object.origin);
@@ -31,7 +29,7 @@ fn group_of_copy(env: &Env<impl Uses<Heap>>, original: ObjectId) -> Option<Objec
     env.heap().objects.get(original)?.group().filter(|_| env.rules().objects.clone_joins_group)
 }
 
-fn deep_clone(env: &mut Env<World>, This(top): This) -> Outcome<Value> {
+fn deep_clone(env: &mut Env<World>, This(top): This) -> Result<Value> {
     let mut pending = vec![(top, group_of_copy(env, top))];
     let (mut last, mut result) = (None, None);
     let most_pending = env.heap().descendants(top).count();

@@ -4,9 +4,9 @@ use foldhash::HashMap;
 use tscript_engines::Rules;
 use tscript_sim::{Name, Object, ObjectId, Text, Value};
 
-use crate::library::{Env, Library, Outcome, This};
-use crate::runtime::{Definitions, Heap};
-use crate::runtime::{Subject, World, split_element};
+use crate::Result;
+use crate::library::Library;
+use crate::runtime::{Definitions, Env, Heap, Subject, This, World, split_element};
 
 /// The types that an object's dynamic fields were declared with. They change no value.
 #[derive(Default)]
@@ -28,7 +28,7 @@ fn element<'t>(rules: &Rules, name: &'t Text, index: &'t Option<Text>) -> (&'t [
     }
 }
 
-fn field_type(env: &Env<(Heap, Definitions)>, id: ObjectId, name: &[u8]) -> Outcome<Option<Text>> {
+fn field_type(env: &Env<(Heap, Definitions)>, id: ObjectId, name: &[u8]) -> Result<Option<Text>> {
     let (subject, known) = (Subject::Registered(id), env.heap().names.get(name));
     if let Some(field) = known.and_then(|name| env.builtin_field(subject, name)) {
         return Ok(Some(Text::from(&*field.type_name)));

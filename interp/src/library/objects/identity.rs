@@ -4,11 +4,11 @@ use tscript_grammar::lossy_text;
 use tscript_sim::{ClassId, Flag, Name, Object, ObjectId, Text, Value};
 
 use crate::Level;
-use crate::library::{Env, Library, Reference, Rest, This};
-use crate::runtime::World;
-use crate::runtime::{Callable, Step, call_once};
-use crate::runtime::{Definitions, Heap, Host, Uses};
-use crate::runtime::{Deletion, Storage, Subject, id_value};
+use crate::library::Library;
+use crate::runtime::{
+    Callable, Definitions, Deletion, Env, Heap, Host, Reference, Rest, Step, Storage, Subject, This, Uses, World,
+    call_once, id_value,
+};
 
 fn text_of(name: Option<&Name>) -> Option<Text> {
     name.map(|name| name.text().clone())

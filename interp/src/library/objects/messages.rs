@@ -7,9 +7,8 @@ use tscript_sim::{Name, ObjectId, Text, Value};
 
 use super::broadcast::broadcast;
 use crate::Level;
-use crate::library::{Env, Library, Reference, This};
-use crate::runtime::{Heap, Host};
-use crate::runtime::{Storage, World};
+use crate::library::Library;
+use crate::runtime::{Env, Heap, Host, Reference, Storage, This, World};
 
 /// Who listens to an object, in order.
 #[derive(Default)]

@@ -8,11 +8,11 @@ mod messages;
 mod sets;
 mod timers;
 
+use tscript_engines::{BaseField, Callbacks};
 use tscript_sim::{ClassId, Flag};
 
 use super::Library;
 use crate::runtime::{Container, Storage};
-use tscript_engines::{BaseField, Callbacks};
 
 pub(super) fn register(lib: &mut Library) {
     classes(lib);

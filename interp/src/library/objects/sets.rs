@@ -4,12 +4,12 @@ use tscript_grammar::ast::Search;
 use tscript_sim::{Members, Object, ObjectId, Text, Value};
 
 use super::broadcast::broadcast;
-use crate::DiagnosticKind;
+use crate::library::Library;
 use crate::library::sort::sort_by_script;
-use crate::library::{Env, Library, Outcome, Reference, Rest, This};
-use crate::runtime::Step;
-use crate::runtime::{Container, Deletion, MemberCallbacks, World, id_value};
-use crate::runtime::{Heap, Uses};
+use crate::runtime::{
+    Container, Deletion, Env, Heap, MemberCallbacks, Reference, Rest, Step, This, Uses, World, id_value,
+};
+use crate::{DiagnosticKind, Result};
 
 fn members(heap: &Heap, set: ObjectId) -> Option<&Members> {
     heap.objects.get(set).and_then(Object::members)
@@ -22,7 +22,7 @@ fn snapshot(env: &mut Env<impl Uses<Heap>>, set: ObjectId) -> Vec<ObjectId> {
     members
 }
 
-fn delete_members(env: &mut Env<World>, set: ObjectId, members: impl Iterator<Item = ObjectId>) -> Outcome<Value> {
+fn delete_members(env: &mut Env<World>, set: ObjectId, members: impl Iterator<Item = ObjectId>) -> Result<Value> {
     let deletion = Deletion::of_members(set, members);
     env.finish_holding(deletion.heap_bytes(), deletion)
 }
@@ -35,7 +35,7 @@ fn change_each(
     objects: impl Iterator<Item = Value> + 'static,
     purpose: Option<&'static str>,
     change: fn(&mut World, ObjectId, ObjectId) -> MemberCallbacks,
-) -> Outcome<Value> {
+) -> Result<Value> {
     let mut objects = objects;
     env.finish_holding(objects.size_hint().0 * size_of::<ObjectId>(), move |env: &mut Env<World>, _| {
         for reference in objects.by_ref() {
@@ -65,7 +65,7 @@ fn reorder(env: &mut Env<impl Uses<Heap>>, set: ObjectId, permute: impl FnOnce(&
 }
 
 /// Each member leaves, the last first, and only then is deleted.
-fn clear_group(env: &mut Env<World>, group: ObjectId, members: std::vec::IntoIter<ObjectId>) -> Outcome<Value> {
+fn clear_group(env: &mut Env<World>, group: ObjectId, members: std::vec::IntoIter<ObjectId>) -> Result<Value> {
     let (bytes, mut members, mut leaving) = (size_of_val(members.as_slice()), members, None);
     env.finish_holding(bytes, move |env: &mut Env<World>, _| {
         if leaving.is_none() {

@@ -3,10 +3,10 @@
 use smallvec::smallvec;
 use tscript_sim::{EventId, ObjectId, Text, Value};
 
-use crate::library::{Env, Library, This};
-use crate::runtime::{Action, Hook, Storage, World, id_value};
-use crate::runtime::{Callable, Step};
-use crate::runtime::{Definitions, Heap, Scheduler, Uses};
+use crate::library::Library;
+use crate::runtime::{
+    Action, Callable, Definitions, Env, Heap, Hook, Scheduler, Step, Storage, This, Uses, World, id_value,
+};
 
 const TICK_MILLISECONDS: u64 = 32;
 

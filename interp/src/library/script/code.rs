@@ -2,13 +2,12 @@
 
 use tscript_sim::{Text, Value};
 
+use crate::Result;
 use crate::compiler::Selection;
-use crate::library::{Env, Library, Outcome, Rest};
-use crate::runtime::Definitions;
-use crate::runtime::{Argument, Callable, Step, call_once};
-use crate::runtime::{BoundGlobal, World};
+use crate::library::Library;
+use crate::runtime::{Argument, BoundGlobal, Callable, Definitions, Env, Rest, Step, World, call_once};
 
-fn exec(env: &mut Env<World>, path: Text, no_calls: Option<Value>, _journal: Option<Value>) -> Outcome<Value> {
+fn exec(env: &mut Env<World>, path: Text, no_calls: Option<Value>, _journal: Option<Value>) -> Result<Value> {
     let is_on = |flag: &Value| {
         if env.rules().scripts.exec_flag_is_boolean { bool::read(flag, env) } else { i32::read(flag, env) != 0 }
     };

@@ -2,9 +2,8 @@
 
 use tscript_sim::{Event, EventId, ObjectId, Text, Value};
 
-use crate::library::{Env, Library, Reference, Rest, This};
-use crate::runtime::Action;
-use crate::runtime::{Heap, Parts, Scheduler, Uses};
+use crate::library::Library;
+use crate::runtime::{Action, Env, Heap, Parts, Reference, Rest, Scheduler, This, Uses};
 
 /// The arguments of an event are text, as they were when it was scheduled.
 fn captured(env: &Env<impl Parts>, Rest(mut arguments): Rest) -> Box<[Value]> {

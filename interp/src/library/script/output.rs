@@ -2,12 +2,11 @@
 
 use tscript_sim::{Text, Value};
 
-use crate::library::{Env, Library, Outcome, Rest};
-use crate::runtime::{Budget, Host};
-use crate::runtime::{Heap, Uses, World};
-use crate::{DiagnosticKind, Level};
+use crate::library::Library;
+use crate::runtime::{Budget, Env, Heap, Host, Rest, Uses, World};
+use crate::{DiagnosticKind, Level, Result};
 
-fn print(env: &mut Env<impl Uses<Host>>, level: Level, first: &Value, rest: &[Value]) -> Outcome<()> {
+fn print(env: &mut Env<impl Uses<Host>>, level: Level, first: &Value, rest: &[Value]) -> Result<()> {
     let parts = || std::iter::once(first).chain(rest);
     env.reserve(parts().filter_map(Value::spelled).map(<[u8]>::len).fold(0, usize::saturating_add))?;
     env.print_values(level, parts());

@@ -2,9 +2,8 @@
 
 use tscript_sim::{FunctionId, Text};
 
-use crate::library::{Env, Library};
-use crate::runtime::World;
-use crate::runtime::{Definitions, Heap};
+use crate::library::Library;
+use crate::runtime::{Definitions, Env, Heap, World};
 
 fn package_of(env: &Env<Definitions>, function: Option<FunctionId>) -> Option<Text> {
     Some(

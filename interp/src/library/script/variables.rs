@@ -1,13 +1,11 @@
 //! Variables by name.
 
+use tscript_engines::LocalKind;
 use tscript_sim::{Text, Value};
 
-use crate::library::{Env, Library, Outcome};
-use crate::runtime::Heap;
-use crate::runtime::Subject;
-use crate::runtime::World;
-use crate::{Feature, wildcard};
-use tscript_engines::LocalKind;
+use crate::library::Library;
+use crate::runtime::{Env, Heap, Subject, World};
+use crate::{Feature, Result, wildcard};
 
 /// What a name stands for.
 enum Variable<'n> {
@@ -17,7 +15,7 @@ enum Variable<'n> {
     Field(Option<Subject>, &'n [u8]),
 }
 
-fn resolve<'n>(env: &Env<World>, name: &'n [u8]) -> Outcome<Variable<'n>> {
+fn resolve<'n>(env: &Env<World>, name: &'n [u8]) -> Result<Variable<'n>> {
     let Some(dot) = name.iter().rposition(|&byte| byte == b'.') else {
         return Ok(name.strip_prefix(b"%").map_or(Variable::Global, Variable::Local));
     };
@@ -38,7 +36,7 @@ fn local_value(env: &Env<World>, name: &[u8]) -> Option<Value> {
     env.caller_local(name).filter(|_| env.rules().language.locals == LocalKind::Named).cloned()
 }
 
-fn read(env: &Env<World>, name: &[u8]) -> Outcome<Option<Value>> {
+fn read(env: &Env<World>, name: &[u8]) -> Result<Option<Value>> {
     match resolve(env, name)? {
         Variable::Global => env.global(name),
         Variable::Local(name) => Ok(local_value(env, name)),
@@ -49,7 +47,7 @@ fn read(env: &Env<World>, name: &[u8]) -> Outcome<Option<Value>> {
     }
 }
 
-fn write(env: &mut Env<World>, name: &[u8], value: &Value) -> Outcome<()> {
+fn write(env: &mut Env<World>, name: &[u8], value: &Value) -> Result<()> {
     let value = env.printed(value);
     match resolve(env, name)? {
         Variable::Global => env.require(Feature::GlobalWrites).and_then(|()| env.set_global(name, value)),
@@ -66,7 +64,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "getVariable(name)",
         "The value of a global, or of `object.field`.",
-        |env: &mut Env<World>, name: Text| -> Outcome<_> {
+        |env: &mut Env<World>, name: Text| -> Result<_> {
             let is_local = name.starts_with(b"%") && !name.contains(&b'.');
             Ok(read(env, &name)?.filter(|_| !is_local).map(|value| env.printed(&value)))
         },
@@ -108,7 +106,7 @@ pub(super) fn register(lib: &mut Library) {
                 env.heap().global_key(&pattern).filter(|_| pattern.starts_with(b"$")).into_iter().collect()
             };
             doomed.iter().for_each(|key| env.heap_mut().globals.remove(key));
-            Outcome::Ok(())
+            Ok(())
         },
     );
 }

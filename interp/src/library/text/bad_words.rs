@@ -7,8 +7,7 @@ use tscript_sim::Text;
 
 use crate::Result;
 use crate::library::Library;
-use crate::runtime::Env;
-use crate::runtime::Heap;
+use crate::runtime::{Env, Heap};
 
 const LONGEST_WORD: usize = 32;
 const WORD_BYTES: usize = LONGEST_WORD + 2 * size_of::<Vec<u8>>();

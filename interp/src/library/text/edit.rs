@@ -7,8 +7,7 @@ use super::units::{Separators, WORDS};
 use super::{ByteSet, part, trim_end, trim_start, without};
 use crate::Result;
 use crate::library::Library;
-use crate::runtime::Budget;
-use crate::runtime::Env;
+use crate::runtime::{Budget, Env};
 
 pub(super) fn register(lib: &mut Library) {
     let blank = |byte| WORDS.contains(byte);

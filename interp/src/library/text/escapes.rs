@@ -5,8 +5,7 @@ use tscript_sim::Text;
 
 use crate::Result;
 use crate::library::Library;
-use crate::runtime::Budget;
-use crate::runtime::Env;
+use crate::runtime::{Budget, Env};
 
 pub(super) fn register(lib: &mut Library) {
     lib.function("expandEscape(text)", "Writes quotes, backslashes and control bytes as escapes.", expand);

@@ -3,11 +3,9 @@
 use tscript_sim::{Text, number};
 
 use super::{is_digit, leading};
-use crate::DiagnosticKind;
-use crate::Result;
 use crate::library::Library;
-use crate::runtime::Budget;
-use crate::runtime::Env;
+use crate::runtime::{Budget, Env};
+use crate::{DiagnosticKind, Result};
 
 /// More digits than any float has.
 const MAX_PRECISION: usize = 1000;

@@ -2,17 +2,14 @@
 
 use std::rc::Rc;
 
+use tscript_engines::TextRules;
 use tscript_sim::{Text, Value};
 
 use super::units::{self, Bookmark, FIELDS, RECORDS, Separators, WORDS};
 use super::{ByteSet, int, leading, part, trim_start};
-use crate::Result;
 use crate::library::Library;
-use crate::runtime::Budget;
-use crate::runtime::Env;
-use crate::runtime::World;
-use crate::{DiagnosticKind, Feature};
-use tscript_engines::TextRules;
+use crate::runtime::{Budget, Env, World};
+use crate::{DiagnosticKind, Feature, Result};
 
 pub(super) fn register(lib: &mut Library) {
     words(lib);

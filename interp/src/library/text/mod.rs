@@ -15,11 +15,11 @@ mod units;
 
 use tscript_sim::Text;
 
+use super::Library;
+
 pub(super) use compare::{Case, natural_order, plain_order};
 pub(crate) use units::{with_word, word};
 pub(super) use units::{word_count, words};
-
-use super::Library;
 
 pub(super) fn register(lib: &mut Library) {
     lib.section("Searching and comparing text");

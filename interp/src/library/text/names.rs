@@ -3,15 +3,14 @@
 use std::ops::Range;
 
 use memchr::memmem;
+use tscript_engines::TextRules;
 use tscript_sim::Text;
 use tscript_sim::number::{is_blank, parse_int};
 
 use super::{is_digit, leading, part, trim_end, trim_start};
 use crate::Result;
 use crate::library::Library;
-use crate::runtime::Budget;
-use crate::runtime::{Env, Rest};
-use tscript_engines::TextRules;
+use crate::runtime::{Budget, Env, Rest};
 
 const MONTHS: [&str; 12] = [
     "January",

@@ -5,11 +5,9 @@ use tscript_grammar::lossy_text;
 use tscript_sim::Text;
 
 use super::{Case, int, part, position};
-use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::runtime::Budget;
-use crate::runtime::Env;
-use crate::wildcard;
+use crate::runtime::{Budget, Env};
+use crate::{DiagnosticKind, wildcard};
 
 pub(super) fn register(lib: &mut Library) {
     measures(lib);
