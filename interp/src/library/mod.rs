@@ -14,10 +14,10 @@ use tscript_sim::ClassId;
 
 use crate::runtime::{Body, Builtin, Function, Signature, World};
 
-/// Gives a new world its classes, its functions and its first objects.
+/// Registers the built-in classes and functions in a new world, and creates its initial groups.
 pub(crate) fn install(world: &mut World) {
-    const ROOM: usize = 700;
-    let mut lib = Library { world, builtins: Vec::with_capacity(ROOM), section: "" };
+    const EXPECTED_BUILTINS: usize = 700;
+    let mut lib = Library { world, builtins: Vec::with_capacity(EXPECTED_BUILTINS), section: "" };
     objects::register(&mut lib);
     script::register(&mut lib);
     text::register(&mut lib);
@@ -32,7 +32,7 @@ pub(crate) fn install(world: &mut World) {
     }
 }
 
-/// Takes the declarations.
+/// The builder through which each module declares its built-ins.
 pub(crate) struct Library<'w> {
     pub(crate) world: &'w mut World,
     builtins: Vec<Builtin>,
@@ -44,22 +44,24 @@ impl Library<'_> {
         self.world.rules
     }
 
-    /// The heading in the reference of what is declared next.
+    /// Sets the heading under which `docs/library.md` lists the built-ins that are declared next.
     pub(crate) fn section(&mut self, title: &'static str) {
         self.section = title;
     }
 
+    /// Declares a native class. An empty `parent` makes it a root class.
     pub(crate) fn class(&mut self, name: &str, parent: &str) -> ClassId {
         let parent = self.world.class_named(parent.as_bytes());
         self.world.add_class(name, parent).expect("each built-in class is declared once")
     }
 
-    /// `signature` is `name(a, b)`.
+    /// Declares a global function. `signature` has the form `name(a, b)`.
     pub(crate) fn function<M>(&mut self, signature: &'static str, help: &'static str, body: impl Body<M>) {
         self.add(Builtin::new(signature, help, self.section, false, body));
     }
 
-    /// `signature` is `Class::name(a, b)`. The body may take a [`This`].
+    /// Declares a method. `signature` has the form `Class::name(a, b)`, and the body may take a
+    /// [`This`](crate::runtime::This).
     pub(crate) fn method<M>(&mut self, signature: &'static str, help: &'static str, body: impl Body<M>) {
         self.add(Builtin::new(signature, help, self.section, true, body));
     }
@@ -71,6 +73,7 @@ impl Library<'_> {
         }
     }
 
+    /// Defines a built-in, unless the host's policy removes it.
     fn add(&mut self, builtin: Builtin) {
         let world = &mut *self.world;
         if world.host.policy.removes(builtin.signature) {

@@ -1,4 +1,4 @@
-//! Sorting with a script function that compares.
+//! Sorting with a comparison function that is written in script.
 
 use smallvec::smallvec;
 use tscript_sim::{Text, Value};
@@ -6,8 +6,8 @@ use tscript_sim::{Text, Value};
 use crate::Result;
 use crate::runtime::{Argument, Callable, Env, Step, Task, World};
 
-/// Ends a built-in with a stable sort of `keys`. `finish` gets their indices in the new order.
-/// `held` is the memory that `finish` owns.
+/// Finishes a built-in with a stable sort of `keys`. `finish` receives their indices in sorted order. `held` is the
+/// number of bytes that `finish` owns.
 pub(crate) fn sort_by_script(
     env: &mut Env<World>,
     function: Text,
@@ -32,23 +32,25 @@ pub(crate) fn sort_by_script(
     )
 }
 
-/// Merges runs of `width`, from the bottom up. It ends whatever the function answers.
+/// A resumable bottom-up merge sort. It terminates even if the comparison function is inconsistent.
 struct MergeSort<F> {
     function: Text,
     keys: Vec<Value>,
     finish: F,
     order: Vec<usize>,
     merged: Vec<usize>,
+    /// The length of the runs that the current pass merges.
     width: usize,
-    /// What is left of the two runs that are being merged.
+    /// The unmerged parts of the two current runs.
     runs: [std::ops::Range<usize>; 2],
+    /// Whether the next `resume` receives the result of a comparison.
     is_comparing: bool,
 }
 
 impl<F: FnMut(&mut Env<World>, &[usize])> Task for MergeSort<F> {
-    fn resume(&mut self, env: &mut Env<World>, answer: Value) -> Result<Step> {
+    fn resume(&mut self, env: &mut Env<World>, comparison: Value) -> Result<Step> {
         if self.is_comparing {
-            let first = self.runs[usize::from(i32::read(&answer, env) > 0)].next();
+            let first = self.runs[usize::from(i32::read(&comparison, env) > 0)].next();
             self.merged.extend(first.map(|at| self.order[at]));
         }
         let count = self.order.len();

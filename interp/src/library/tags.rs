@@ -1,5 +1,5 @@
-//! Tagged strings: texts that a game sends once over the network and then names by number.
-//! A tag is byte 1 followed by that number.
+//! Tagged strings, which a game sends over the network once and then refers to by number. A tag is the byte 1 followed
+//! by that number.
 
 use foldhash::HashMap;
 use tscript_sim::{Text, Value, number};
@@ -8,11 +8,11 @@ use super::Library;
 use crate::Result;
 use crate::runtime::{Env, Heap, Rest, World};
 
-const MARK: u8 = 1;
-/// What an entry takes beside its text.
+const TAG_PREFIX: u8 = 1;
+/// The memory that an entry uses in addition to its text.
 const ENTRY_BYTES: usize = 96;
 
-/// The table of tags. Numbers start at 1, and that of a removed tag is the next to be given out.
+/// The table of tags. Numbers start at 1, and the number of a removed tag is reused first.
 #[derive(Default)]
 struct Tags {
     entries: Vec<Option<Entry>>,
@@ -22,13 +22,14 @@ struct Tags {
 
 struct Entry {
     text: Text,
-    /// How often it was added and not yet removed.
-    holds: u64,
-    /// Compiled code names it, so it stays for good.
+    /// The number of `addTaggedString` calls that have not been undone.
+    references: u64,
+    /// Whether compiled code refers to the tag, in which case it is never removed.
     is_literal: bool,
 }
 
 impl Tags {
+    /// Returns the number and the entry of a text, adding it to the table if needed.
     fn entry(&mut self, text: &[u8]) -> (usize, &mut Entry) {
         let number = self.numbers.get(text).copied().or_else(|| self.free.pop()).unwrap_or_else(|| {
             self.entries.push(None);
@@ -37,27 +38,28 @@ impl Tags {
         let entry = self.entries[number - 1].get_or_insert_with(|| {
             let text = Text::from(text);
             self.numbers.insert(text.clone(), number);
-            Entry { text, holds: 0, is_literal: false }
+            Entry { text, references: 0, is_literal: false }
         });
         (number, entry)
     }
 
-    /// The index of a tag, which may be written with or without its mark.
+    /// Returns the index in `entries` of a tag, which may lack its leading byte.
     fn index(tag: &[u8]) -> usize {
-        (number::parse_int(tag.strip_prefix(&[MARK]).unwrap_or(tag)) as usize).wrapping_sub(1)
+        (number::parse_int(tag.strip_prefix(&[TAG_PREFIX]).unwrap_or(tag)) as usize).wrapping_sub(1)
     }
 
     fn text(&self, tag: &[u8]) -> Option<Text> {
         Some(self.entries.get(Tags::index(tag))?.as_ref()?.text.clone())
     }
 
+    /// Drops one reference to a tag, and frees the tag when nothing refers to it.
     fn release(&mut self, tag: &[u8]) -> Option<()> {
         let index = Tags::index(tag);
-        let gone = self.entries.get_mut(index)?.take_if(|entry| {
-            entry.holds = entry.holds.saturating_sub(1);
-            entry.holds == 0 && !entry.is_literal
+        let removed = self.entries.get_mut(index)?.take_if(|entry| {
+            entry.references = entry.references.saturating_sub(1);
+            entry.references == 0 && !entry.is_literal
         })?;
-        self.free.push(self.numbers.remove(&gone.text)?);
+        self.free.push(self.numbers.remove(&removed.text)?);
         Some(())
     }
 
@@ -67,18 +69,18 @@ impl Tags {
     }
 }
 
-fn spell(number: usize) -> Text {
+fn format_tag(number: usize) -> Text {
     Text::from(number::Buffer::default().fill(|out| {
-        number::Sink::put(out, &[MARK]);
+        number::Sink::put(out, &[TAG_PREFIX]);
         number::write_int(out, number);
     }))
 }
 
-/// The value of a literal in single quotes.
+/// Returns the tag for a single-quoted literal, and keeps that tag permanently.
 pub(crate) fn tag_literal(world: &mut World, text: &[u8]) -> Value {
     let (number, entry) = world.heap.state::<Tags>().entry(text);
     entry.is_literal = true;
-    spell(number).into()
+    format_tag(number).into()
 }
 
 pub(super) fn register(lib: &mut Library) {
@@ -91,8 +93,8 @@ pub(super) fn register(lib: &mut Library) {
             let text = text.unwrap_or_default();
             env.reserve(ENTRY_BYTES + text.len())?;
             let (number, entry) = env.heap_mut().state::<Tags>().entry(&text);
-            entry.holds += 1;
-            Ok(spell(number))
+            entry.references += 1;
+            Ok(format_tag(number))
         },
     );
     lib.function(
@@ -110,30 +112,31 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "buildTaggedString(tag, arguments)",
         "The text of a tag, with the arguments in place of %1 to %9.",
-        build,
+        build_tagged_string,
     );
     lib.function("getTag(text)", "The number of a tag. Other text is given back.", |text: Text| {
-        received(&text).map_or_else(|| text.clone(), |(number, _)| number.into())
+        split_received(&text).map_or_else(|| text.clone(), |(number, _)| number.into())
     });
     lib.function("detag(text)", "The text that follows a received tag. Other text is given back.", |text: Text| {
-        received(&text).map_or_else(|| text.clone(), |(_, text)| text.into())
+        split_received(&text).map_or_else(|| text.clone(), |(_, text)| text.into())
     });
 }
 
-/// A tag that came over the network has a space and its text after the number.
-fn received(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    let mut parts = text.strip_prefix(&[MARK])?.splitn(2, |&byte| byte == b' ');
+/// Splits a tag into its number and its text. A tag received over the network has a space and its text after the
+/// number.
+fn split_received(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let mut parts = text.strip_prefix(&[TAG_PREFIX])?.splitn(2, |&byte| byte == b' ');
     Some((parts.next()?, parts.next().unwrap_or_default()))
 }
 
-fn build(env: &mut Env<Heap>, tag: Text, Rest(arguments): Rest) -> Result<Vec<u8>> {
+fn build_tagged_string(env: &mut Env<Heap>, tag: Text, Rest(arguments): Rest) -> Result<Vec<u8>> {
     let format = env.heap_mut().state::<Tags>().text(&tag).unwrap_or_default();
     let arguments: Vec<Text> = arguments.iter().map(|argument| env.text(argument)).collect();
     env.reserve(pieces(&format, &arguments).map(<[u8]>::len).fold(0, usize::saturating_add))?;
     Ok(pieces(&format, &arguments).flatten().copied().collect())
 }
 
-/// The result ends at the first argument that is missing.
+/// Yields the pieces of `format` with `%1` to `%9` substituted, and stops at the first missing argument.
 fn pieces<'a>(mut format: &'a [u8], arguments: &'a [Text]) -> impl Iterator<Item = &'a [u8]> {
     std::iter::from_fn(move || match *format {
         [b'%', digit @ b'1'..=b'9', ref rest @ ..] => {

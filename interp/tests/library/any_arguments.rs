@@ -1,4 +1,4 @@
-//! No argument makes a built-in panic, and the plain mode agrees with the usual one.
+//! Checks that no argument makes a built-in panic, and that the plain mode agrees with the default mode.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -7,7 +7,7 @@ use tscript::{Capture, Dialect, ErrorKind, FunctionInfo, Interpreter, Limits, Me
 
 use crate::full_name;
 
-const AWKWARD: &[&str] = &[
+const EDGE_CASES: &[&str] = &[
     "0",
     "1",
     "-1",
@@ -57,27 +57,27 @@ const AWKWARD: &[&str] = &[
     r#""Box/Thing""#,
 ];
 
-const WORLD: &str = r#"
+const SETUP: &str = r#"
     function compare(%a, %b) { return %a < %b ? -1 : 1; }
     function remove(%a) { Target.delete(); }
     new SimGroup(Box) { new ScriptObject(Thing) { a = 1; internalName = "in"; }; };
     new ArrayObject(Pairs) { key[a] = 2; key[b] = 1; };
     new FileObject(Out).openForWrite("dir/a.cs"); Out.writeLine("$a = 1;"); Out.close();"#;
 
-/// An expression of script.
+/// Generates a script expression to pass as an argument.
 fn argument() -> impl Strategy<Value = String> {
     let quote =
         |bytes: Vec<u8>| format!("\"{}\"", bytes.iter().map(|byte| format!("\\x{byte:02x}")).collect::<String>());
     prop_oneof![
-        6 => select(AWKWARD).prop_map(str::to_owned),
+        6 => select(EDGE_CASES).prop_map(str::to_owned),
         2 => "[-0-9ae. \t%*/:<>\\\\_]{0,12}".prop_map(move |text| quote(text.into_bytes())),
         1 => prop::collection::vec(1..=255_u8, 0..40).prop_map(quote),
         1 => any::<i32>().prop_map(|number| number.to_string()),
     ]
 }
 
-/// What the calls print and give.
-fn outcome(
+/// Makes the calls in a new interpreter, and returns what they print, including their results.
+fn run_calls(
     dialect: Dialect,
     plain: bool,
     function: &FunctionInfo,
@@ -93,7 +93,7 @@ fn outcome(
         .files(MemoryFiles::new())
         .output(output.clone())
         .build();
-    vm.eval(WORLD).unwrap();
+    vm.eval(SETUP).unwrap();
     let mut callee = function.name().to_owned();
     if let Some(class) = function.namespace() {
         vm.eval(format!("new {class}(Target);")).unwrap();
@@ -110,7 +110,7 @@ fn outcome(
 
 #[test]
 fn every_built_in_takes_any_arguments() {
-    // PROPTEST_CASES asks for a longer search.
+    // Set PROPTEST_CASES for a longer search.
     let cases = if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { 2 };
     let mut failures = Vec::new();
     for (seed, function) in (0..).zip(Interpreter::new().functions()) {
@@ -124,7 +124,10 @@ fn every_built_in_takes_any_arguments() {
             ..Config::default()
         };
         let result = TestRunner::new(config).run(&(select(&Dialect::ALL[..]), calls), |(dialect, calls)| {
-            prop_assert_eq!(outcome(dialect, false, &function, &calls)?, outcome(dialect, true, &function, &calls)?);
+            prop_assert_eq!(
+                run_calls(dialect, false, &function, &calls)?,
+                run_calls(dialect, true, &function, &calls)?
+            );
             Ok(())
         });
         failures.extend(result.err().map(|failure| format!("{}: {failure}", full_name(&function))));

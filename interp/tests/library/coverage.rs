@@ -1,4 +1,4 @@
-//! Every general-purpose function of the engines exists, in every dialect.
+//! Checks that every dialect has each function in `engine_functions.txt`, and accepts the argument counts listed there.
 
 use std::collections::HashMap;
 

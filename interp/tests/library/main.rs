@@ -1,4 +1,4 @@
-//! The built-in library, beyond what the recorded cases pin.
+//! Tests of the built-in library, beyond what the recorded conformance cases check.
 
 mod any_arguments;
 mod coverage;
@@ -7,7 +7,7 @@ mod values;
 
 use tscript::FunctionInfo;
 
-/// The name of a function, with its class if it is a method.
+/// Returns the name of a function, with its class if it is a method.
 fn full_name(function: &FunctionInfo) -> String {
     match function.namespace() {
         Some(class) => format!("{class}::{}", function.name()),

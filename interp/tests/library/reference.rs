@@ -1,4 +1,4 @@
-//! `docs/library.md` is written from the declarations.
+//! Generates `docs/library.md` from the built-ins' declarations, and checks that the committed page is current.
 
 use std::fmt::Write;
 use std::{env, fs};
@@ -22,6 +22,7 @@ warning: the function does not run, and the script goes on.
 Text is bytes: lengths and offsets count bytes from 0, and only ASCII letters have a case. Numbers are 32 bits wide.
 ";
 
+/// Formats a signature, marking its optional and variadic parameters.
 fn signature(function: &FunctionInfo) -> String {
     let (_, parameters) = function.signature().trim_end_matches(')').split_once('(').unwrap();
     let parameters: Vec<_> = parameters.split(", ").filter(|name| !name.is_empty()).collect();
@@ -39,6 +40,7 @@ fn signature(function: &FunctionInfo) -> String {
     format!("`{}({})`", full_name(function), parameters.iter().enumerate().map(show).collect::<Vec<_>>().join(", "))
 }
 
+/// Returns the page. Adjacent functions with the same help text share a row.
 fn reference() -> String {
     let functions = Interpreter::new().functions();
     let mut sections = IndexMap::<_, Vec<(Vec<String>, &str)>>::new();
@@ -46,7 +48,7 @@ fn reference() -> String {
         assert!(function.help().ends_with('.'), "{} needs a sentence of help", function.signature());
         let rows = sections.entry(function.section().unwrap()).or_default();
         match rows.last_mut().filter(|(_, help)| *help == function.help()) {
-            Some((alike, _)) => alike.push(signature(function)),
+            Some((signatures, _)) => signatures.push(signature(function)),
             None => rows.push((vec![signature(function)], function.help())),
         }
     }
@@ -68,6 +70,6 @@ fn the_reference_is_current() {
     if env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
         fs::write(path, reference()).unwrap();
     }
-    let kept = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(kept == reference(), "docs/library.md is out of date: test again with INSTA_UPDATE=always");
+    let committed = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    assert!(committed == reference(), "docs/library.md is out of date: test again with INSTA_UPDATE=always");
 }

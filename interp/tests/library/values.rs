@@ -1,4 +1,4 @@
-//! Results that no recorded case holds. They follow from the engines' rules, or from C's.
+//! Results that no recorded case covers. The expected values follow from the engines' rules or from C's.
 
 use tscript::{Dialect, ErrorKind, Interpreter, Limits};
 
@@ -47,7 +47,7 @@ fn tokens_take_their_separators_second() {
 }
 
 #[test]
-fn a_list_that_grows_between_reads_is_read_anew() {
+fn appending_to_a_list_invalidates_its_cached_position() {
     let code = r#"
         function grow() {
            %list = strrepeat("word ", 20) @ "0";

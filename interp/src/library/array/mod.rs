@@ -14,7 +14,7 @@ use super::text::{Case, int, position};
 use crate::runtime::{Env, Field, Heap, Host, Reference, Storage, This, Uses, World, is_true};
 use crate::{DiagnosticKind, Level, Result};
 
-/// The signatures of a method in both classes.
+/// Expands to a method's signatures in `ArrayObject` and in `Array`.
 macro_rules! both {
     ($method:literal) => {
         [concat!("ArrayObject::", $method), concat!("Array::", $method)]
@@ -34,9 +34,9 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 fn classes(lib: &mut Library) {
-    let (modern, classic) = (lib.class("ArrayObject", "SimObject"), lib.class("Array", "SimObject"));
+    let (array_object, array) = (lib.class("ArrayObject", "SimObject"), lib.class("Array", "SimObject"));
     let world = &mut *lib.world;
-    world.add_field(modern, "caseSensitive", "TypeBool", 1, Storage::Text("0".into()));
+    world.add_field(array_object, "caseSensitive", "TypeBool", 1, Storage::Text("0".into()));
     let key = world.heap.names.intern(b"key");
     let field = Field {
         name: key.clone(),
@@ -44,17 +44,18 @@ fn classes(lib: &mut Library) {
         count: 1,
         storage: Storage::Keyed(add_by_field),
     };
-    world.definitions.classes[modern].fields.insert(key.clone(), Rc::new(field));
-    world.definitions.classes[modern].carry(move || {
-        // Marking a name slows every field of that name, and this one is common: so not before need.
+    world.definitions.classes[array_object].fields.insert(key.clone(), Rc::new(field));
+    world.definitions.classes[array_object].carry(move || {
+        // Marking a name slows down every field with that name, and `key` is a common one. So the name is marked only
+        // when the first ArrayObject is created.
         key.mark_builtin_field();
         Pairs::default()
     });
-    world.definitions.classes[classic].carry(Pairs::default);
+    world.definitions.classes[array].carry(Pairs::default);
     world.budget.memory_gauges.push(memory_used);
 }
 
-/// Assigning to `key[name]` adds a pair.
+/// Adds a pair when a script assigns to `key[name]`.
 fn add_by_field(object: &mut Object, key: Text, value: Text) {
     if let Some(pairs) = object.data_mut::<Pairs>() {
         pairs.list.push_back(Pair { key, value });
@@ -70,14 +71,14 @@ fn pairs<'a>(env: &'a mut Env<impl Uses<Heap>>, this: This) -> &'a mut Pairs {
     env.data(this)
 }
 
-/// The pairs for an operation that visits them all, which pays for that, and their rule of case.
-fn visit<'a>(env: &'a mut Env<impl Uses<Heap>>, this: This) -> (&'a mut Pairs, Case) {
+/// Charges the budget for a scan of all pairs, and returns them with the array's case sensitivity.
+fn pairs_for_scan<'a>(env: &'a mut Env<impl Uses<Heap>>, this: This) -> (&'a mut Pairs, Case) {
     let is_exact = || {
         let key = Key::find(b"caseSensitive", &env.heap().names)?;
         let flag = env.heap().objects.get(this.0)?.extras()?.builtin_fields.get(&key)?;
         Some(is_true(flag, &env.rules().numbers))
     };
-    let case = Case::matters(is_exact());
+    let case = Case::from_flag(is_exact());
     let count = pairs(env, this).list.len();
     env.budget().charge_steps(count * size_of::<Pair>());
     (pairs(env, this), case)
@@ -92,7 +93,7 @@ fn reading(lib: &mut Library) {
     lib.methods(both!("getValue(index)"), "The value of a pair.", get(Side::Value));
     let find = |side| {
         move |env: &mut Env<Heap>, this: This, wanted: Text| {
-            let (pairs, case) = visit(env, this);
+            let (pairs, case) = pairs_for_scan(env, this);
             position(pairs.find(side, &wanted, case))
         }
     };
@@ -108,7 +109,7 @@ fn reading(lib: &mut Library) {
     );
     let look_up = |side, other| {
         move |env: &mut Env<Heap>, this: This, wanted: Text| {
-            let (pairs, case) = visit(env, this);
+            let (pairs, case) = pairs_for_scan(env, this);
             pairs.get(pairs.find(side, &wanted, case)?, other)
         }
     };
@@ -124,24 +125,24 @@ fn reading(lib: &mut Library) {
     );
     let count = |side| {
         move |env: &mut Env<Heap>, this: This, wanted: Text| {
-            let (pairs, case) = visit(env, this);
+            let (pairs, case) = pairs_for_scan(env, this);
             int(pairs.count(side, &wanted, case))
         }
     };
     lib.methods(both!("countKey(key)"), "How many pairs have a key.", count(Side::Key));
     lib.methods(both!("countValue(value)"), "How many pairs have a value.", count(Side::Value));
     lib.method("ArrayObject::echo()", "Prints the pairs.", |env: &mut Env<(Heap, Host)>, this: This| {
-        list(env, this, "ArrayObject", "      ")
+        print_pairs(env, this, "ArrayObject", "      ")
     });
     lib.method("Array::echo()", "Prints the pairs.", |env: &mut Env<(Heap, Host)>, this: This| {
-        list(env, this, "Array", "    ")
+        print_pairs(env, this, "Array", "    ")
     });
 }
 
-fn list(env: &mut Env<(Heap, Host)>, this: This, class: &str, gap: &str) {
+fn print_pairs(env: &mut Env<(Heap, Host)>, this: This, class: &str, gap: &str) {
     env.print(Level::Info, format!("{class} Listing:").as_bytes());
     env.print(Level::Info, b"Index   Key       Value");
-    for (index, Pair { key, value }) in visit(env, this).0.list.clone().into_iter().enumerate() {
+    for (index, Pair { key, value }) in pairs_for_scan(env, this).0.list.clone().into_iter().enumerate() {
         let line = [format!("{index}{gap}[").as_bytes(), &key, b"]    =>    ", &value].concat();
         env.budget().charge_steps(line.len());
         env.print(Level::Info, &line);
@@ -184,7 +185,7 @@ fn adding(lib: &mut Library) {
 }
 
 fn insert(env: &mut Env<Heap>, this: This, key: Text, value: Text, index: usize) -> Result<()> {
-    make_room(env, this, 1)?;
+    reserve_pairs(env, this, 1)?;
     let list = &mut pairs(env, this).list;
     let index = index.min(list.len());
     let moved = index.min(list.len() - index);
@@ -193,8 +194,8 @@ fn insert(env: &mut Env<Heap>, this: This, key: Text, value: Text, index: usize)
     Ok(())
 }
 
-/// Checks the memory limit before the list grows.
-fn make_room(env: &mut Env<Heap>, this: This, added: usize) -> Result<()> {
+/// Reserves capacity for `added` more pairs, after checking the memory limit.
+fn reserve_pairs(env: &mut Env<Heap>, this: This, added: usize) -> Result<()> {
     let list = &pairs(env, this).list;
     let wanted = list.len() + added;
     if wanted > list.capacity() {
@@ -213,7 +214,7 @@ fn removing(lib: &mut Library) {
         pairs(env, this).pop(VecDeque::pop_front)
     });
     lib.methods(both!("erase(index)"), "Removes a pair.", |env: &mut Env<Heap>, this: This, index: i32| {
-        visit(env, this).0.list.remove(index as usize);
+        pairs_for_scan(env, this).0.list.remove(index as usize);
     });
     lib.methods(both!("empty()"), "Removes all pairs.", |env: &mut Env<Heap>, this: This| {
         *pairs(env, this) = Pairs::default()
@@ -225,7 +226,7 @@ fn removing(lib: &mut Library) {
 
 fn unique<const N: usize>(sides: [Side; N]) -> impl Fn(&mut Env<Heap>, This) + Clone {
     move |env, this| {
-        let (pairs, case) = visit(env, this);
+        let (pairs, case) = pairs_for_scan(env, this);
         pairs.drop_repeats(sides, case);
     }
 }
@@ -248,6 +249,8 @@ fn combining(lib: &mut Library) {
     );
 }
 
+/// Builds a method that combines the array with a copy of another. The method returns false if its argument is not an
+/// array.
 fn with_other(
     combine: fn(&mut Pairs, Pairs, Case),
 ) -> impl Fn(&mut Env<Heap>, This, Reference) -> Result<bool> + Clone {
@@ -257,34 +260,34 @@ fn with_other(
         else {
             return Ok(false);
         };
-        let count = visit(env, other).0.list.len();
+        let count = pairs_for_scan(env, other).0.list.len();
         env.admit(count * size_of::<Pair>())?;
-        make_room(env, this, count)?;
+        reserve_pairs(env, this, count)?;
         let copy = pairs(env, other).clone();
-        let (own, case) = visit(env, this);
+        let (own, case) = pairs_for_scan(env, this);
         combine(own, copy, case);
         Ok(true)
     }
 }
 
 fn cursor(lib: &mut Library) {
-    let jump = |place: fn(&Pairs) -> i32| {
+    let move_cursor = |target: fn(&Pairs) -> i32| {
         move |env: &mut Env<Heap>, this: This| {
             let pairs = pairs(env, this);
-            pairs.cursor = place(pairs);
+            pairs.cursor = target(pairs);
             pairs.cursor
         }
     };
-    lib.methods(both!("moveFirst()"), "Moves the cursor to the first pair, and gives 0.", jump(|_| 0));
+    lib.methods(both!("moveFirst()"), "Moves the cursor to the first pair, and gives 0.", move_cursor(|_| 0));
     lib.method(
         "ArrayObject::moveLast()",
         "Moves the cursor to the last pair, and gives its index or 0.",
-        jump(|pairs| pairs.last_index().max(0)),
+        move_cursor(|pairs| pairs.last_index().max(0)),
     );
     lib.method(
         "Array::moveLast()",
         "Moves the cursor to the last pair, and gives its index or -1.",
-        jump(Pairs::last_index),
+        move_cursor(Pairs::last_index),
     );
     lib.methods(
         both!("moveNext()"),

@@ -21,7 +21,7 @@ impl Pair {
     }
 }
 
-/// The half of each pair that an operation looks at.
+/// Selects the key or the value of each pair for an operation.
 #[derive(Clone, Copy)]
 pub(super) enum Side {
     Key,
@@ -48,7 +48,7 @@ impl Side {
 #[derive(Clone, Default)]
 pub(super) struct Pairs {
     pub(super) list: VecDeque<Pair>,
-    /// May lie outside the list: it is -1 after the last pair is popped.
+    /// The current index. It can be out of range: popping the only pair leaves it at -1.
     pub(super) cursor: i32,
 }
 
@@ -61,7 +61,7 @@ impl Pairs {
         self.list.get(index).map(|pair| side.of(pair).clone())
     }
 
-    /// The first match from the cursor on, wrapping around.
+    /// Returns the index of the first match, searching from the cursor and wrapping around.
     pub(super) fn find(&self, side: Side, wanted: &[u8], case: Case) -> Option<usize> {
         let start = (self.cursor.max(0) as usize).min(self.list.len());
         let matches = |pair: &Pair| case.same(side.of(pair), wanted);
@@ -79,7 +79,7 @@ impl Pairs {
         }
     }
 
-    /// Moves the cursor by one, or gives -1 at the end.
+    /// Moves the cursor by one and returns it, or returns -1 if the cursor is already at that end.
     pub(super) fn step(&mut self, by: i32) -> i32 {
         if by > 0 && self.cursor >= self.last_index() || by < 0 && self.cursor <= 0 {
             return -1;
@@ -88,7 +88,7 @@ impl Pairs {
         self.cursor
     }
 
-    /// Keeps the first of the pairs that agree on the given sides.
+    /// Removes each pair that equals an earlier pair on the given sides.
     pub(super) fn drop_repeats<const N: usize>(&mut self, sides: [Side; N], case: Case) {
         let mut seen = Set::default();
         self.list.retain(|pair| seen.insert(sides.map(|side| Folded(side.of(pair).clone(), case))));
@@ -105,7 +105,7 @@ impl Pairs {
 
     pub(super) fn sort_as_numbers(&mut self, side: Side, direction: Direction) {
         self.list.make_contiguous().sort_by_cached_key(|pair| {
-            // Floats sort as their sign and magnitude do, and so -0 equals 0.
+            // Ranking floats by sign and magnitude makes -0 equal to 0.
             let number = number::parse_float(side.of(pair)) as f32;
             let magnitude = number.abs().to_bits() as i32;
             let rank = if number.is_sign_negative() { -magnitude } else { magnitude };
@@ -123,7 +123,7 @@ impl Pairs {
 
 type Set<T> = HashSet<T, foldhash::fast::RandomState>;
 
-/// A text that hashes and compares under a rule of case.
+/// A text that is hashed and compared with the given case sensitivity.
 struct Folded(Text, Case);
 
 impl PartialEq for Folded {

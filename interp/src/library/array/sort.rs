@@ -1,11 +1,12 @@
-//! Sorting an array. Equal pairs keep their order.
+//! The sorting methods of arrays. All of them are stable.
 
 use std::cmp::Ordering;
 
 use tscript_sim::{Text, Value};
 
+use self::Direction::{Ascending, Descending};
 use super::pairs::{Pair, Side};
-use super::{both, pairs, visit};
+use super::{both, pairs, pairs_for_scan};
 use crate::Result;
 use crate::library::Library;
 use crate::library::sort::sort_by_script;
@@ -27,26 +28,24 @@ impl Direction {
     }
 }
 
-use Direction::{Ascending, Descending};
-
 #[derive(Clone, Copy)]
 enum Order {
     Text,
     Numbers,
 }
 
-/// What the two classes do differently.
+/// The ways in which sorting differs between `ArrayObject` and `Array`.
 #[derive(Clone, Copy)]
-struct Manner {
+struct SortRules {
     text_order: fn(&[u8], &[u8], Case) -> Ordering,
-    /// The directions without and with the flag of `sort`.
+    /// The direction of `sort` when its `flip` argument is false, and when it is true.
     directions: [Direction; 2],
 }
 
-/// In the order of [`both`].
-const MANNERS: [Manner; 2] = [
-    Manner { text_order: natural_order, directions: [Descending, Ascending] },
-    Manner { text_order: plain_order, directions: [Ascending, Descending] },
+/// The rules of `ArrayObject` and of `Array`, in the order in which [`both`] lists their signatures.
+const SORT_RULES: [SortRules; 2] = [
+    SortRules { text_order: natural_order, directions: [Descending, Ascending] },
+    SortRules { text_order: plain_order, directions: [Ascending, Descending] },
 ];
 
 pub(super) fn register(lib: &mut Library) {
@@ -61,9 +60,9 @@ pub(super) fn register(lib: &mut Library) {
         (both!("sortn(flip)"), "As `sort`, by value as a number.", Side::Value, Order::Numbers),
         (both!("sortnk(flip)"), "As `sort`, by key as a number.", Side::Key, Order::Numbers),
     ] {
-        for (signature, manner) in signatures.into_iter().zip(MANNERS) {
+        for (signature, rules) in signatures.into_iter().zip(SORT_RULES) {
             lib.method(signature, help, move |env: &mut Env<Heap>, this: This, flip: Option<bool>| {
-                manner.sort(env, this, side, order, manner.directions[usize::from(flip == Some(true))]);
+                rules.sort(env, this, side, order, rules.directions[usize::from(flip == Some(true))]);
             });
         }
     }
@@ -77,9 +76,9 @@ pub(super) fn register(lib: &mut Library) {
         (both!("sortnka()"), "Sorts by key as a number, ascending.", Side::Key, Order::Numbers, Ascending),
         (both!("sortnkd()"), "Sorts by key as a number, descending.", Side::Key, Order::Numbers, Descending),
     ] {
-        for (signature, manner) in signatures.into_iter().zip(MANNERS) {
+        for (signature, rules) in signatures.into_iter().zip(SORT_RULES) {
             lib.method(signature, help, move |env: &mut Env<Heap>, this: This| {
-                manner.sort(env, this, side, order, direction)
+                rules.sort(env, this, side, order, direction)
             });
         }
     }
@@ -100,9 +99,9 @@ pub(super) fn register(lib: &mut Library) {
     }
 }
 
-impl Manner {
+impl SortRules {
     fn sort(self, env: &mut Env<Heap>, this: This, side: Side, order: Order, direction: Direction) {
-        let (pairs, case) = visit(env, this);
+        let (pairs, case) = pairs_for_scan(env, this);
         match order {
             Order::Text => pairs.sort_as_text(side, |a, b| direction.apply((self.text_order)(a, b, case))),
             Order::Numbers => pairs.sort_as_numbers(side, direction),
@@ -110,7 +109,7 @@ impl Manner {
     }
 }
 
-/// The function may change or delete the array, so it is a copy that gets sorted.
+/// Sorts with a script's comparison function. That function may change or delete the array, so a copy is sorted.
 fn sort_with_function(
     env: &mut Env<World>,
     this: This,
@@ -118,7 +117,7 @@ fn sort_with_function(
     side: Side,
     direction: Direction,
 ) -> Result<Value> {
-    let held = visit(env, this).0.heap_bytes();
+    let held = pairs_for_scan(env, this).0.heap_bytes();
     let mut copy: Vec<Pair> = pairs(env, this).list.iter().cloned().collect();
     // Reversing before and after keeps equal pairs in their order.
     if let Descending = direction {

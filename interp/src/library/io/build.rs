@@ -1,5 +1,5 @@
-//! What scripts ask about the engine that runs them. The answers are those of a release build
-//! of the dialect's engine, without its editors.
+//! Functions that describe the engine's build. They answer as a release build of the dialect's engine without editors
+//! would.
 
 use crate::library::Library;
 

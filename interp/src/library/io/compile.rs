@@ -1,4 +1,4 @@
-//! `compile`: checking a script without running it.
+//! The `compile` functions, which check a script without running it.
 
 use tscript_dso::COPY_MARK;
 use tscript_engines::ScriptRules;
@@ -44,16 +44,17 @@ fn compile(env: &mut Env<World>, rules: &ScriptRules, path: &str) -> Result<bool
         return Ok(rules.compile_passes_broken_files);
     }
     if rules.compile_leaves_copy && !path.to_ascii_lowercase().ends_with(".dso") {
-        leave_copy(env, &format!("{path}.dso"), &bytes);
+        write_dso_copy(env, &format!("{path}.dso"), &bytes);
     }
     Ok(true)
 }
 
-/// A real engine's bytecode is never replaced: it may be all that the engine can run.
-fn leave_copy(env: &mut Env<impl Uses<Host>>, path: &str, script: &[u8]) {
-    let is_ours =
+/// Writes a marked copy of the source as a `.dso` file. Bytecode from a real engine is never overwritten, because it
+/// may be the only form that the engine can run.
+fn write_dso_copy(env: &mut Env<impl Uses<Host>>, path: &str, script: &[u8]) {
+    let may_overwrite =
         !env.host().files.is_file(path) || env.host().files.read(path).is_ok_and(|(_, old)| old.starts_with(COPY_MARK));
-    if is_ours {
+    if may_overwrite {
         let written = env.host().files.write(path, &[COPY_MARK, &tscript_grammar::decode(script)].concat());
         or_warn(env, written);
     }

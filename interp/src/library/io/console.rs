@@ -1,4 +1,4 @@
-//! The switches of an engine's console window and log file. Here the host decides about both.
+//! Functions that control an engine's console window and log file. Most do nothing, because the host controls output.
 
 use tscript_sim::Text;
 

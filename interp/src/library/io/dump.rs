@@ -1,4 +1,4 @@
-//! Printing what an object has, and which functions there are.
+//! Functions that print an object's fields and methods, and list the defined functions.
 
 use std::collections::BTreeMap;
 
@@ -13,14 +13,14 @@ use crate::runtime::{
 };
 use crate::{Level, Location, Result};
 
-/// A function, as a dump shows it.
+/// The description of a function in a dump.
 struct Entry {
     name: Text,
-    /// `Class::name(a, b)`
+    /// The signature, such as `Class::name(a, b)`.
     signature: String,
     arity: Arity,
     help: String,
-    /// Where a script defined it.
+    /// The location of the definition, for a script function.
     place: Option<Location>,
 }
 
@@ -84,7 +84,7 @@ pub(super) fn register(lib: &mut Library) {
         "dumpConsoleFunctions(script, native)",
         "Prints the script functions and the native ones, unless told not to.",
         |env: &mut Env<(Definitions, Host)>, script: Option<bool>, native: Option<bool>| {
-            let mut functions = reachable(env, NamespaceId::GLOBAL);
+            let mut functions = visible_functions(env, NamespaceId::GLOBAL);
             functions.retain(|entry| if entry.place.is_some() { script } else { native }.unwrap_or(true));
             print_functions(env, functions, true)
         },
@@ -116,10 +116,10 @@ fn dump(env: &mut Env<(Heap, Definitions, Host)>, This(id): This, detailed: Opti
         print_field(env, &name, &value)?;
     }
     print_all(env, ["Methods:"])?;
-    print_functions(env, reachable(env, namespace), detailed == Some(true))
+    print_functions(env, visible_functions(env, namespace), detailed == Some(true))
 }
 
-/// The names and values of an object's dynamic fields, in name order.
+/// Returns the names and values of an object's dynamic fields, sorted by name.
 pub(super) fn dynamic_fields(env: &Env<impl Uses<Heap>>, id: ObjectId) -> Vec<(Vec<u8>, Text)> {
     let fields = env.heap().objects.get(id).into_iter().flat_map(|object| object.fields.iter());
     let mut fields: Vec<_> = fields.map(|(key, value)| (key.spell(), env.text(value))).collect();
@@ -127,8 +127,8 @@ pub(super) fn dynamic_fields(env: &Env<impl Uses<Heap>>, id: ObjectId) -> Vec<(V
     fields
 }
 
-/// The functions that a call finds from a namespace, in name order.
-fn reachable(env: &Env<impl Uses<Definitions>>, start: NamespaceId) -> Vec<Entry> {
+/// Returns the functions that a namespace defines or inherits, sorted by name.
+fn visible_functions(env: &Env<impl Uses<Definitions>>, start: NamespaceId) -> Vec<Entry> {
     let chain: Vec<_> = env.definitions().namespaces.chain(start).collect();
     let definitions =
         env.definitions().namespaces.definitions().filter(|definition| chain.contains(&definition.layer.namespace));
@@ -150,16 +150,17 @@ fn entry(env: &Env<impl Uses<Definitions>>, definition: &Definition<Function>) -
     Entry { name: definition.name.text().clone(), signature, arity, help: help.to_owned(), place }
 }
 
+/// Creates an ArrayObject, and then calls its `add` method once for each method of the object.
 fn dump_methods(env: &mut Env<World>, This(id): This) -> Result<Value> {
     let (Some(object), Some(class)) = (env.heap().objects.get(id), env.class_named(b"ArrayObject")) else {
         return Ok(Value::EMPTY);
     };
-    let mut methods = reachable(env, object.namespace).into_iter();
+    let mut methods = visible_functions(env, object.namespace).into_iter();
     env.begin_object(ObjectKeyword::New, class, None)?;
-    let (mut arrival, mut array) = (Some(env.close_declaration(None)?), None);
+    let (mut registration, mut array) = (Some(env.close_declaration(None)?), None);
     env.finish_with(move |env: &mut Env<World>, result: Value| {
-        if let Some(arrival) = arrival.take() {
-            return Ok(Step::Task(Box::new(arrival)));
+        if let Some(registration) = registration.take() {
+            return Ok(Step::Task(Box::new(registration)));
         }
         array = array.or_else(|| env.find(&result));
         let Some((array, method)) = array.zip(methods.next()) else { return Ok(Step::Done(env.object_result(array))) };
@@ -167,8 +168,8 @@ fn dump_methods(env: &mut Env<World>, This(id): This) -> Result<Value> {
         let (file, line) =
             method.place.as_ref().map(|place| (place.file(), place.line().to_string())).unwrap_or_default();
         let Arity { least, most } = method.arity;
-        let about = format!("{least}\n{}\n{parameters}\n{file}\n{line}\n{}", most.unwrap_or(0), method.help);
-        let arguments = [id_value(array), method.name.into(), Text::from(about).into()];
+        let description = format!("{least}\n{}\n{parameters}\n{file}\n{line}\n{}", most.unwrap_or(0), method.help);
+        let arguments = [id_value(array), method.name.into(), Text::from(description).into()];
         Ok(Step::Call(Callable::Method(array, "add".into()), arguments.into()))
     })
 }

@@ -1,4 +1,4 @@
-//! The folders that `^name` stands for, and the list of mods.
+//! Path expandos (the folders that `^name` stands for) and the list of mods.
 
 use tscript_files::name::{self, decode, encode};
 use tscript_files::paths::{Expando, forward_slashes};
@@ -10,20 +10,20 @@ use crate::Result;
 use crate::library::Library;
 use crate::runtime::{Env, Heap, Host};
 
-/// What an expando takes besides its text.
+/// The memory that an expando uses in addition to its text.
 const ENTRY_BYTES: usize = 200;
 
-/// The text that was given to `setModPaths`. Every folder of the game is searched in any case.
+/// The argument of the last `setModPaths` call. It does not restrict file searches, which cover the whole game.
 #[derive(Default)]
 struct ModPaths(Text);
 
 pub(super) fn register(lib: &mut Library) {
     lib.world.budget.memory_gauges.push(|world| world.host.files.paths.expandos().values().map(heap_bytes).sum());
-    const SET: &str = "Makes `^name` stand for a folder.";
-    lib.function("addPathExpando(name, folder)", SET, set);
+    const SET_HELP: &str = "Makes `^name` stand for a folder.";
+    lib.function("addPathExpando(name, folder)", SET_HELP, set);
     lib.function(
         "setScriptPathExpando(name, folder, toolsOnly)",
-        SET,
+        SET_HELP,
         |env: &mut Env<Host>, name: Text, folder: Text, _: Option<bool>| set(env, name, folder),
     );
     for signature in ["removePathExpando(name)", "removeScriptPathExpando(name)"] {
@@ -70,9 +70,9 @@ pub(super) fn register(lib: &mut Library) {
     lib.function("getModPaths()", "What was given to `setModPaths`.", |env: &mut Env<Heap>| {
         env.heap_mut().state::<ModPaths>().0.clone()
     });
-    const NEEDLESS: &str = "Does nothing: all folders of the game are searched.";
-    lib.function("addResPath(folder, ignoreZips)", NEEDLESS, |_: Text, _: Option<bool>| {});
-    lib.function("removeResPath(pattern)", NEEDLESS, |_: Text| {});
+    const NO_EFFECT_HELP: &str = "Does nothing: all folders of the game are searched.";
+    lib.function("addResPath(folder, ignoreZips)", NO_EFFECT_HELP, |_: Text, _: Option<bool>| {});
+    lib.function("removeResPath(pattern)", NO_EFFECT_HELP, |_: Text| {});
 }
 
 fn set(env: &mut Env<Host>, name: Text, folder: Text) -> Result<()> {
@@ -91,6 +91,7 @@ fn nth<'e>(env: &'e Env<Host>, index: i32) -> Option<&'e Expando> {
     Some(env.host().files.paths.expandos().get_index(usize::try_from(index).ok()?)?.1)
 }
 
+/// Replaces the start of a path with the expando that covers most of it.
 fn collapse(env: &Env<Host>, path: &str) -> String {
     let expandos = env.host().files.paths.expandos().values();
     let covering = expandos.filter_map(|expando| Some((expando, name::below(path, &expando.folder)?)));

@@ -1,4 +1,4 @@
-//! `export`: globals as the script that assigns them again.
+//! The `export` function, which writes globals as script assignments.
 
 use tscript_sim::{Precision, Text, Value};
 
@@ -35,6 +35,7 @@ fn export(env: &mut Env<(Heap, Host)>, pattern: Text, path: Option<Text>, append
     Ok(())
 }
 
+/// Returns an assignment statement for each global that matches the pattern, sorted by name.
 fn assignments(env: &mut Env<impl Uses<Heap>>, pattern: &[u8]) -> Result<Vec<Vec<u8>>> {
     let (mut globals, mut total) = (Vec::new(), 0);
     for key in env.heap().global_keys().collect::<Vec<_>>() {
@@ -61,7 +62,7 @@ fn assignment(env: &Env<impl Parts>, name: &[u8], value: &Value) -> Vec<u8> {
     }
 }
 
-/// Numbers stand bare, and floats have six digits in every dialect.
+/// Formats a value as a script literal. Numbers are not quoted, and floats have six digits in every dialect.
 fn literal(env: &Env<impl Parts>, value: &Value) -> Vec<u8> {
     let text = match value.number() {
         Some(number) if number.form == tscript_sim::Form::Float => {

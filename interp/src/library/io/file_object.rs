@@ -1,4 +1,4 @@
-//! FileObject: reading and writing a file line by line.
+//! The FileObject class, which reads and writes a file line by line.
 
 use tscript_sim::Text;
 
@@ -13,9 +13,9 @@ pub(super) const LINE_END: &[u8] = b"\r\n";
 enum OpenFile {
     #[default]
     Closed,
-    /// The whole file, and where its next line starts.
+    /// The contents of the file, and the offset of the next line.
     Reading(Vec<u8>, usize),
-    /// The root-relative path.
+    /// The path of the file, relative to the game root.
     Writing(String),
 }
 
@@ -36,7 +36,7 @@ impl OpenFile {
     }
 }
 
-/// The first line of a text, and what follows its CRLF, LF or CR.
+/// Splits a text into its first line and whatever follows that line's CRLF, LF or CR.
 pub(super) fn split_line(text: &[u8]) -> (&[u8], &[u8]) {
     let (line, rest) = text.split_at(memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len()));
     (line, rest.strip_prefix(LINE_END).or(rest.get(1..)).unwrap_or_default())
@@ -60,7 +60,7 @@ pub(super) fn register(lib: &mut Library) {
             Ok(true)
         },
     );
-    for (signature, help, keeps_old) in [
+    for (signature, help, appends) in [
         ("FileObject::openForWrite(path)", "Starts a file afresh, and makes its folders.", false),
         ("FileObject::openForAppend(path)", "Opens a file to add to its end, or makes it.", true),
     ] {
@@ -69,11 +69,8 @@ pub(super) fn register(lib: &mut Library) {
             let path =
                 if rules.writes_beside_script { expand(env, &path) } else { env.host().files.expand(&path, None) };
             let opened = path.and_then(|path| {
-                let started = if keeps_old {
-                    env.host().files.append_now(&path, b"")
-                } else {
-                    env.host().files.write(&path, b"")
-                };
+                let started =
+                    if appends { env.host().files.append_now(&path, b"") } else { env.host().files.write(&path, b"") };
                 started.map(|()| OpenFile::Writing(path))
             });
             or_warn(env, opened).map(|file| *env.data::<OpenFile>(this) = file).is_some()

@@ -1,4 +1,4 @@
-//! Asking about whole files and folders, and making, copying and deleting them.
+//! Functions that query, create, copy and delete whole files and folders.
 
 use tscript_files::{FileError, name};
 use tscript_sim::Text;
@@ -8,14 +8,14 @@ use crate::library::Library;
 use crate::runtime::{Env, Host, Uses};
 use crate::{FileMetadata, Result};
 
-const SCRIPT_ENDINGS: [&str; 4] = ["", ".dso", ".tscript", ".tscript.dso"];
+const SCRIPT_SUFFIXES: [&str; 4] = ["", ".dso", ".tscript", ".tscript.dso"];
 
 pub(super) fn register(lib: &mut Library) {
-    questions(lib);
+    queries(lib);
     changes(lib);
 }
 
-fn questions(lib: &mut Library) {
+fn queries(lib: &mut Library) {
     let size_expands_path = lib.rules().files.size_expands_path;
     lib.function("isFile(path)", "Whether a file exists.", |env: &mut Env<Host>, path: Text| {
         metadata(env, &path).is_some_and(|found| !found.is_folder())
@@ -27,8 +27,9 @@ fn questions(lib: &mut Library) {
         "isScriptFile(path)",
         "Whether a script exists, as it is named, compiled, or with `.tscript`.",
         |env: &mut Env<Host>, path: Text| {
-            let exists =
-                |path: String| SCRIPT_ENDINGS.iter().any(|ending| env.host().files.is_file(&format!("{path}{ending}")));
+            let exists = |path: String| {
+                SCRIPT_SUFFIXES.iter().any(|suffix| env.host().files.is_file(&format!("{path}{suffix}")))
+            };
             expand(env, &path).is_ok_and(exists)
         },
     );
@@ -109,13 +110,14 @@ fn metadata(env: &Env<Host>, path: &[u8]) -> Option<FileMetadata> {
     env.host().files.metadata(&expand(env, path).ok()?)
 }
 
-/// The bytes of a file that a script names, paid for in steps.
+/// Reads the file at a path that a script supplied, and charges the budget for its size.
 pub(super) fn read(env: &mut Env<impl Uses<Host>>, path: &[u8]) -> Result<Option<Vec<u8>>> {
     let path = expand(env, path);
     let Some(path) = or_warn(env, path) else { return Ok(None) };
     read_expanded(env, &path)
 }
 
+/// Reads a file like [`read`], given a path that is already relative to the game root.
 pub(super) fn read_expanded(env: &mut Env<impl Uses<Host>>, path: &str) -> Result<Option<Vec<u8>>> {
     if let Some(size) = env.host().files.readable_size(path) {
         env.reserve(size)?;

@@ -42,25 +42,25 @@ pub(super) fn register(lib: &mut Library) {
     build::register(lib);
 }
 
-/// The root-relative form of a path in the calling script.
+/// Resolves a path from the calling script to one that is relative to the game root.
 fn expand(env: &Env<impl Uses<Host>>, path: &[u8]) -> Result<String, FileError> {
     env.host().files.expand(path, env.script_path().as_deref())
 }
 
-/// Checks the limits before paths of any length are decoded and taken apart.
+/// Checks the limits before decoding and splitting paths, which a script can make arbitrarily long.
 fn reserve_for_paths(env: &mut Env<impl Parts>, paths: &[&[u8]]) -> Result<()> {
-    const BYTES_PER_BYTE: usize = 32;
-    env.reserve_for_work(paths.iter().map(|path| path.len()).sum::<usize>().saturating_mul(BYTES_PER_BYTE))
+    const WORK_PER_PATH_BYTE: usize = 32;
+    env.reserve_for_work(paths.iter().map(|path| path.len()).sum::<usize>().saturating_mul(WORK_PER_PATH_BYTE))
 }
 
-/// Pays for what a file operation has stored, and warns of a failure, after which the script goes on.
+/// Charges the budget for the memory that a file operation used, and turns a failure into a warning.
 fn or_warn<T>(env: &mut Env<impl Uses<Host>>, result: Result<T, FileError>) -> Option<T> {
     let stored = env.host_mut().files.take_growth();
     env.budget().charge(stored);
     result.map_err(|error| env.warn(DiagnosticKind::File, error.to_string())).ok()
 }
 
-/// As [`or_warn`], but trying a file is how scripts ask whether it is there.
+/// Works like [`or_warn`], but does not warn about a missing file, because scripts test for a file by trying it.
 fn if_present<T>(env: &mut Env<impl Uses<Host>>, result: Result<T, FileError>) -> Option<T> {
     match result {
         Err(FileError::NotFound(_)) => None,
@@ -68,7 +68,7 @@ fn if_present<T>(env: &mut Env<impl Uses<Host>>, result: Result<T, FileError>) -
     }
 }
 
-/// Paths as one text, with a tab between them.
+/// Joins paths with tabs.
 fn tab_separated<'p>(paths: impl Iterator<Item = &'p str>) -> Vec<u8> {
     tscript_files::name::encode(&paths.collect::<Vec<_>>().join("\t"))
 }

@@ -1,4 +1,4 @@
-//! Taking paths apart and putting them together, as text.
+//! Functions that split, join and expand paths, and that return well-known folders.
 
 use tscript_files::name::{self, encode};
 use tscript_files::paths::{ROOT, USER_FOLDER, forward_slashes, full, is_full, simplify};
@@ -8,16 +8,17 @@ use super::{expand, or_warn, reserve_for_paths};
 use crate::library::Library;
 use crate::runtime::{Budget, Env, Heap, Host, Rest};
 
-/// Scripts cannot leave the root, so this is in it.
+/// The temporary folder. It is inside the game root, because scripts cannot reach files outside it.
 const TEMPORARY_FOLDER: &str = "temp";
 
+/// The number in the last temporary file name that was tried.
 #[derive(Default)]
 struct TemporaryNames(u32);
 
 pub(super) fn register(lib: &mut Library) {
     parts(lib);
     combinations(lib);
-    places(lib);
+    known_folders(lib);
 }
 
 fn parts(lib: &mut Library) {
@@ -62,7 +63,7 @@ fn combinations(lib: &mut Library) {
     ] {
         lib.function(signature, help, |env: &mut Env<Host>, path: Text| {
             reserve_for_paths(env, &[&path])?;
-            Ok(encode(&without_prefix(env, &name::decode(&path))))
+            Ok(encode(&expand_prefix(env, &name::decode(&path))))
         });
     }
     lib.function(
@@ -88,7 +89,7 @@ fn combinations(lib: &mut Library) {
         |env: &mut Env<Host>, path: Option<Text>, folder: Option<Text>| {
             let (path, folder) = (path.unwrap_or_default(), folder.unwrap_or_default());
             reserve_for_paths(env, &[&path, &folder])?;
-            Ok(encode(&resolve(&base(env, &folder), &path)))
+            Ok(encode(&resolve(&folder_or_current(env, &folder), &path)))
         },
     );
     lib.function(
@@ -97,7 +98,7 @@ fn combinations(lib: &mut Library) {
         |env: &mut Env<Host>, path: Option<Text>, folder: Option<Text>| {
             let (path, folder) = (path.unwrap_or_default(), folder.unwrap_or_default());
             reserve_for_paths(env, &[&path, &folder])?;
-            let current = base(env, b"");
+            let current = folder_or_current(env, b"");
             Ok(encode(&relative(&resolve(&current, &path), &resolve(&current, &folder))))
         },
     );
@@ -120,14 +121,14 @@ fn combinations(lib: &mut Library) {
     );
 }
 
-fn places(lib: &mut Library) {
+fn known_folders(lib: &mut Library) {
     lib.function("getMainDotCsDir()", "The game root, which scripts know as `/GameRoot`.", || ROOT);
     lib.function("setMainDotCsDir(folder)", "Does nothing: only the host chooses the game root.", |_: Text| {});
     for signature in ["getCurrentDirectory()", "getWorkingDirectory()"] {
         lib.function(
             signature,
             "The folder at which plain paths start; at first the game root.",
-            |env: &mut Env<Host>| encode(&base(env, b"")),
+            |env: &mut Env<Host>| encode(&folder_or_current(env, b"")),
         );
     }
     lib.function(
@@ -170,12 +171,12 @@ fn places(lib: &mut Library) {
     );
 }
 
-fn without_prefix(env: &Env<Host>, path: &str) -> String {
+fn expand_prefix(env: &Env<Host>, path: &str) -> String {
     let replaced = env.host().files.paths.replace_prefix(path, env.script_path().as_deref());
     replaced.unwrap_or_else(|| path.to_owned())
 }
 
-/// The full form of a path in the calling script, with any `..` left in it.
+/// Returns the full form of a path from the calling script, without resolving `..`.
 pub(super) fn expand_to_full(env: &Env<Host>, path: &[u8]) -> String {
     let given = forward_slashes(path);
     match env.host().files.paths.replace_prefix(&given, env.script_path().as_deref()) {
@@ -186,12 +187,12 @@ pub(super) fn expand_to_full(env: &Env<Host>, path: &[u8]) -> String {
     }
 }
 
-/// The given folder or, if there is none, the current directory.
-fn base(env: &Env<Host>, folder: &[u8]) -> String {
+/// Returns `folder`, or the current directory if `folder` is empty.
+fn folder_or_current(env: &Env<Host>, folder: &[u8]) -> String {
     if folder.is_empty() { full(&env.host().files.paths.current) } else { forward_slashes(folder) }
 }
 
-/// `path` as seen from `folder`, without `.` and `..`. A final slash stays.
+/// Resolves `path` against `folder`, removing `.` and `..` but keeping a final slash.
 fn resolve(folder: &str, path: &[u8]) -> String {
     let path = forward_slashes(path);
     let mut resolved = simplify(&if is_full(&path) { path.clone() } else { name::join(folder, &path) });
@@ -201,7 +202,7 @@ fn resolve(folder: &str, path: &[u8]) -> String {
     resolved
 }
 
-/// The way from one full path to another. Those with no folder in common have none.
+/// Returns the full path `path` relative to `folder`, or unchanged if the two have no folder in common.
 fn relative(path: &str, folder: &str) -> String {
     let parts: Vec<_> = path.split('/').collect();
     let folders: Vec<_> = folder.trim_end_matches('/').split('/').collect();

@@ -1,4 +1,4 @@
-//! `save`: an object and its members as the declaration that makes them again.
+//! The `save` method, which writes an object and its members as a declaration that recreates them.
 
 use foldhash::HashSet;
 use tscript_engines::FileRules;
@@ -15,8 +15,8 @@ use crate::{DiagnosticKind, Result};
 const BEGIN: &[u8] = b"//--- OBJECT WRITE BEGIN ---";
 const END: &[u8] = b"//--- OBJECT WRITE END ---";
 const INDENT: &[u8] = b"   ";
-/// Holds the new object while the fields that no declaration can name are set.
-const HOLDER: &str = "$Saved::object";
+/// The global through which a saved script sets the fields whose names cannot appear in a declaration.
+const OBJECT_VARIABLE: &str = "$Saved::object";
 /// The levels of source nesting that a field's value needs beyond those of its object.
 const VALUE_NESTING: usize = 8;
 
@@ -52,7 +52,8 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-/// `old` with these parts in place of what its markers enclose, or after it if it has none.
+/// Returns `old` with `parts` in place of the text between its markers. If `old` has no markers, appends a marked
+/// section.
 fn between_markers(mut old: &[u8], parts: &[&[u8]]) -> Vec<u8> {
     let mut lines = std::iter::from_fn(|| {
         let (line, rest) = split_line(Some(old).filter(|old| !old.is_empty())?);
@@ -67,7 +68,7 @@ fn between_markers(mut old: &[u8], parts: &[&[u8]]) -> Vec<u8> {
     new.concat()
 }
 
-/// The script for an object. If it would not read back, there is a warning instead.
+/// Returns the script that recreates an object. Warns and returns `None` if the script would nest too deeply to parse.
 pub(super) fn declaration(
     env: &mut Env<(Heap, Definitions, Host)>,
     rules: &FileRules,
@@ -79,11 +80,11 @@ pub(super) fn declaration(
         rules,
         members,
         script: Vec::new(),
-        late_fields: Vec::new(),
+        deferred_fields: Vec::new(),
         statement_start: 0,
         path: Vec::new(),
     };
-    // A set can hold itself, or a set that holds it.
+    // Track the open objects to break cycles: a set can contain itself, directly or indirectly.
     let mut entered = HashSet::default();
     let mut pending = vec![Visit::Enter(id)];
     while let Some(visit) = pending.pop() {
@@ -109,6 +110,7 @@ pub(super) fn declaration(
     Ok(Some(writer.script))
 }
 
+/// A step of the depth-first traversal of an object and its members.
 enum Visit {
     Enter(ObjectId),
     Leave(ObjectId),
@@ -119,11 +121,11 @@ struct Writer<'w, 'v> {
     rules: &'w FileRules,
     members: Members,
     script: Vec<u8>,
-    /// The statements that follow the outermost open declaration.
-    late_fields: Vec<u8>,
-    /// Where that declaration starts in the script.
+    /// The `setFieldValue` statements to write after the outermost open declaration.
+    deferred_fields: Vec<u8>,
+    /// The offset in `script` of the outermost open declaration.
     statement_start: usize,
-    /// For each open declaration, how many members it has been given.
+    /// The number of members written so far in each open declaration, outermost first.
     path: Vec<usize>,
 }
 
@@ -132,11 +134,12 @@ impl Writer<'_, '_> {
         self.env.heap().objects.get(id).is_some_and(|object| object.flag(flag))
     }
 
+    /// Returns whether an object is skipped together with all of its members.
     fn is_left_out(&self, id: ObjectId) -> bool {
         self.rules.obeys_can_save && self.has(id, Flag::NotSaved)
     }
 
-    /// Its members may be written even if it is not.
+    /// Returns whether an object's own declaration is written. Its members may be written even if it is not.
     fn is_written(&self, id: ObjectId) -> bool {
         self.members == Members::All || self.has(id, Flag::Selected)
     }
@@ -149,7 +152,7 @@ impl Writer<'_, '_> {
     }
 
     fn reserve(&mut self, bytes: usize) -> Result<()> {
-        script_text::reserve_more(self.env, bytes, self.script.len() + self.late_fields.len() + bytes)
+        script_text::reserve_more(self.env, bytes, self.script.len() + self.deferred_fields.len() + bytes)
     }
 
     fn open(&mut self, id: ObjectId) -> Result<()> {
@@ -158,7 +161,7 @@ impl Writer<'_, '_> {
         let (colors, class) = (self.env.rules().syntax.colors, &self.env.definitions().classes[object.class]);
         let name = object.name().map(|name| name.text().clone()).unwrap_or_default();
         let (class_name, fields) = (class.name.text().clone(), self.env.definitions().classes.fields(object.class));
-        reserve_quoted(self.env, &[&name], self.script.len() + self.late_fields.len())?;
+        reserve_quoted(self.env, &[&name], self.script.len() + self.deferred_fields.len())?;
         let name = word_or_quoted(&name, colors);
         match self.path.last_mut() {
             Some(members) => *members += 1,
@@ -192,10 +195,10 @@ impl Writer<'_, '_> {
         }
         self.path.pop();
         self.line(0, &[b"};"])?;
-        if self.path.is_empty() && !self.late_fields.is_empty() {
-            self.script.splice(self.statement_start..self.statement_start, format!("{HOLDER} = ").bytes());
-            self.script.append(&mut self.late_fields);
-            self.line(0, &[format!("deleteVariables(\"{HOLDER}\");").as_bytes()])?;
+        if self.path.is_empty() && !self.deferred_fields.is_empty() {
+            self.script.splice(self.statement_start..self.statement_start, format!("{OBJECT_VARIABLE} = ").bytes());
+            self.script.append(&mut self.deferred_fields);
+            self.line(0, &[format!("deleteVariables(\"{OBJECT_VARIABLE}\");").as_bytes()])?;
         }
         Ok(())
     }
@@ -214,7 +217,7 @@ impl Writer<'_, '_> {
         for index in 0..field.count {
             let value = self.env.text(&self.env.read_builtin(Subject::Registered(id), field, index as i32)?);
             if default.as_ref() != Some(&value) {
-                reserve_quoted(self.env, &[&value], self.script.len() + self.late_fields.len())?;
+                reserve_quoted(self.env, &[&value], self.script.len() + self.deferred_fields.len())?;
                 let index = if field.count > 1 { format!("[{index}]") } else { String::new() };
                 self.line(0, &[name, index.as_bytes(), b" = ", &quoted(&value, self.env.rules().syntax.colors), b";"])?;
             }
@@ -225,7 +228,7 @@ impl Writer<'_, '_> {
     fn dynamic_fields(&mut self, id: ObjectId) -> Result<()> {
         let colors = self.env.rules().syntax.colors;
         for (name, value) in super::dump::dynamic_fields(self.env, id) {
-            reserve_quoted(self.env, &[&name, &value], self.script.len() + self.late_fields.len())?;
+            reserve_quoted(self.env, &[&name, &value], self.script.len() + self.deferred_fields.len())?;
             let is_builtin = |stem: &[u8]| {
                 self.env
                     .heap()
@@ -238,11 +241,12 @@ impl Writer<'_, '_> {
                 Some(field) => self.line(1, &[&field, b" = ", &value, b";"])?,
                 None => {
                     let outer = &self.path[..self.path.len() - 1];
-                    let way: String = outer.iter().map(|members| format!(".getObject({})", members - 1)).collect();
-                    let start = format!("{HOLDER}{way}.setFieldValue(");
+                    let accessors: String =
+                        outer.iter().map(|members| format!(".getObject({})", members - 1)).collect();
+                    let start = format!("{OBJECT_VARIABLE}{accessors}.setFieldValue(");
                     let statement = [start.as_bytes(), &quoted(&name, colors), b", ", &value, b");", LINE_END].concat();
                     self.reserve(statement.len())?;
-                    self.late_fields.extend(statement);
+                    self.deferred_fields.extend(statement);
                 }
             }
         }

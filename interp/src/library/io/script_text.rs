@@ -1,4 +1,4 @@
-//! Names and values as script source that reads back the same, whatever bytes they hold.
+//! Formatting of names and values as script source that parses back to the same bytes.
 
 use tscript_grammar::{ColorCodes, escape, is_identifier, is_keyword, is_variable_name};
 
@@ -13,34 +13,39 @@ pub(super) fn is_word(name: &[u8]) -> bool {
     is_identifier(name) && !is_keyword(name)
 }
 
-/// An object's name, where a declaration takes an expression.
+/// Formats an object's name for a declaration, quoting it unless it is a plain identifier.
 pub(super) fn word_or_quoted(name: &[u8], colors: ColorCodes) -> Vec<u8> {
     if name.is_empty() || is_word(name) { name.to_vec() } else { quoted(name, colors) }
 }
 
-/// What follows the `$` of a variable.
+/// Formats a variable's name without its `$`. Returns `None` if the name cannot be written in source.
 pub(super) fn variable(name: &[u8], colors: ColorCodes) -> Option<Vec<u8>> {
-    let readable = name.iter().take_while(|&&byte| is_tail(byte) || byte == b':').count();
-    split(name, readable, is_variable_name, colors)
+    let readable = name.iter().take_while(|&&byte| is_name_byte(byte) || byte == b':').count();
+    stem_and_index(name, readable, is_variable_name, colors)
 }
 
-/// A dynamic field. `is_builtin` tells the names that would reach a built-in field instead.
+/// Formats the name of a dynamic field. `is_builtin` identifies the names that would refer to a built-in field instead.
 pub(super) fn field(name: &[u8], colors: ColorCodes, is_builtin: impl Fn(&[u8]) -> bool) -> Option<Vec<u8>> {
-    let readable = name.iter().take_while(|&&byte| is_tail(byte)).count();
-    split(name, readable, |stem| is_word(stem) && !is_builtin(stem), colors)
+    let readable = name.iter().take_while(|&&byte| is_name_byte(byte)).count();
+    stem_and_index(name, readable, |stem| is_word(stem) && !is_builtin(stem), colors)
 }
 
-fn is_tail(byte: u8) -> bool {
+fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
-/// Arrays are names, so what cannot be written as a name can be an index: `$a["b c"]` is `$ab c`.
-/// Only a name that does not start with a letter has no such form.
-fn split(name: &[u8], readable: usize, is_stem: impl Fn(&[u8]) -> bool, colors: ColorCodes) -> Option<Vec<u8>> {
+/// Writes a name as a stem and, if needed, a quoted index. An index is only a suffix of the name, so `$a["b c"]` is the
+/// variable `$ab c`. Returns `None` for a name that does not start as an identifier does.
+fn stem_and_index(
+    name: &[u8],
+    readable: usize,
+    is_stem: impl Fn(&[u8]) -> bool,
+    colors: ColorCodes,
+) -> Option<Vec<u8>> {
     if !is_identifier(name.get(..1)?) {
         return None;
     }
-    // Past a few tries only a long run of colons is left to skip, and one letter will do.
+    // If 64 tries fail, only a long run of colons remains to skip, and a one-letter stem works.
     let length = (1..=readable).rev().take(64).chain([1]).find(|&length| is_stem(&name[..length]))?;
     Some(match name.split_at(length) {
         (stem, []) => stem.to_vec(),
@@ -48,12 +53,12 @@ fn split(name: &[u8], readable: usize, is_stem: impl Fn(&[u8]) -> bool, colors: 
     })
 }
 
-/// Pays for a piece of a script that is being written, which has `total` bytes with it.
+/// Charges the budget for adding `piece` bytes to a generated script, which then has `total` bytes.
 pub(super) fn reserve_more(env: &mut Env<impl Parts>, piece: usize, total: usize) -> Result<()> {
     env.budget().check_length(total)?;
     env.budget().charge_steps(piece);
     env.budget().charge(piece);
-    // The script so far is in no value, where measuring would find it.
+    // The unfinished script is not stored in a value, so measuring memory would not count it.
     if env.budget().must_measure() { env.measure(total) } else { Ok(()) }
 }
 

@@ -10,17 +10,17 @@ use crate::library::Library;
 use crate::runtime::{Env, Heap, Host, Uses};
 use crate::{FileEntry, Result, wildcard};
 
-/// What looking at one entry of a folder costs, as a number of bytes handled.
+/// The cost of examining one folder entry, expressed as a number of bytes processed.
 const ENTRY_COST: usize = 256;
 
-/// What the last `findFirstFile` found and `findNextFile` has not yet given.
+/// The results of the last `findFirstFile` that `findNextFile` has not returned yet.
 #[derive(Default)]
 struct Search(std::vec::IntoIter<Vec<u8>>);
 
 #[derive(Clone, Copy)]
 struct Query {
     patterns: Patterns,
-    /// The text holds several patterns, with tabs between them.
+    /// Whether the text is a tab-separated list of patterns.
     is_list: bool,
 }
 
@@ -82,7 +82,7 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-/// Everything up to `depth` folders below `folder`, paid for in steps.
+/// Returns the entries up to `depth` levels below `folder`, and charges the budget for them.
 pub(super) fn walk(env: &mut Env<impl Uses<Host>>, folder: &str, depth: usize) -> Result<Vec<FileEntry>> {
     let entries = env.host().files.walk(folder, depth);
     env.reserve(entries.len() * ENTRY_COST)?;
@@ -96,7 +96,7 @@ fn list(env: &mut Env<Host>, folder: &[u8], depth: usize, wanted: fn(&FileEntry)
     Ok(tab_separated(entries.map(|entry| name::inside(entry.name(), &folder))))
 }
 
-/// The root-relative paths of the files whose whole path matches one of the patterns.
+/// Returns the root-relative paths of the files whose whole path matches one of the patterns.
 pub(super) fn matching_paths(env: &mut Env<impl Uses<Host>>, patterns: &[&[u8]], recurse: bool) -> Result<Vec<String>> {
     let patterns: Vec<_> = patterns.iter().filter_map(|pattern| expand(env, pattern).ok()).collect();
     let (folder, depth) = match &patterns[..] {
@@ -147,10 +147,11 @@ impl Query {
         Ok(files_in(env, "", true, matches)?.len())
     }
 
+    /// Returns the files below the pattern's folder whose file name matches the rest of the pattern.
     fn matching_names(self, env: &mut Env<impl Uses<Host>>, text: &[u8], recurse: bool) -> Result<Vec<String>> {
         let patterns = self.split(text);
         let slash = |pattern: &[u8]| pattern.iter().rposition(|byte| b"/\\".contains(byte)).map_or(0, |at| at + 1);
-        // In a list, the folder of the first pattern is that of all.
+        // The folder of the first pattern applies to all patterns in a list.
         let Some(Ok(folder)) = patterns.first().map(|first| expand(env, &first[..slash(first)])) else {
             return Ok(Vec::new());
         };

@@ -1,4 +1,4 @@
-//! The time of day and stopwatches, by the host's clock.
+//! The time of day and stopwatches, both read from the host's clock.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -9,8 +9,8 @@ use tscript_engines::LocalTime;
 use crate::library::Library;
 use crate::runtime::{Env, Heap, Host, Uses};
 
-/// Past this many, a new stopwatch ends the oldest, so that forgotten ones do not pile up.
-const MOST_TIMERS: usize = 4096;
+/// The maximum number of stopwatches. Starting another drops the oldest, so that forgotten ones do not accumulate.
+const MAX_TIMERS: usize = 4096;
 
 #[derive(Default)]
 struct Timers {
@@ -35,7 +35,7 @@ fn stopwatches(lib: &mut Library) {
         |env: &mut Env<(Heap, Host)>| {
             let now = env.now();
             let timers = env.heap_mut().state::<Timers>();
-            if timers.starts.len() == MOST_TIMERS {
+            if timers.starts.len() == MAX_TIMERS {
                 timers.starts.pop_first();
             }
             timers.last_id = timers.last_id.wrapping_add(1);
@@ -85,12 +85,13 @@ fn calendar(lib: &mut Library) {
     });
 }
 
-/// It wraps after 24 days, as the engines' counter does.
+/// Returns the elapsed milliseconds. The result wraps after 24 days, as the engines' counter does.
 fn milliseconds_since(env: &Env<impl Uses<Host>>, start: Duration) -> i32 {
     env.now().saturating_sub(start).as_millis() as i32
 }
 
-/// A time since the Unix epoch. A file system that keeps none gets the interpreter's own start.
+/// Formats a time since the Unix epoch. `None`, from a file system without times, is shown as the time at which the
+/// interpreter was created.
 pub(super) fn date_and_time(env: &Env<Host>, time: Option<Duration>) -> String {
     let [year, month, day, hour, minute, second] = parts(local(env, time.unwrap_or(env.host().created_at)));
     format!("{month}/{day}/{year} {hour:02}:{minute:02}:{second:02}")

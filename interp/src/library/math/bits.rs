@@ -8,7 +8,7 @@ use crate::library::text::words;
 use crate::runtime::{Budget, Env};
 
 pub(super) fn register(lib: &mut Library) {
-    // These give text, which keeps every digit where a number would pass through a float.
+    // These functions return text, which keeps every digit. A number would lose some by passing through a float.
     lib.function("mAddS32(a, b)", "The sum of two 32-bit integers.", |a: i32, b: i32| digits(a.wrapping_add(b)));
     lib.function("mSubS32(a, b)", "The difference of two 32-bit integers.", |a: i32, b: i32| digits(a.wrapping_sub(b)));
     lib.function("mMulS32(a, b)", "The product of two 32-bit integers.", |a: i32, b: i32| digits(a.wrapping_mul(b)));

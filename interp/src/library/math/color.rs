@@ -1,4 +1,4 @@
-//! Conversions between the forms of a colour.
+//! Conversions between colour formats.
 
 use tscript_engines::{ColorCurve, MathRules};
 use tscript_sim::Text;
@@ -65,7 +65,7 @@ pub(super) fn register(lib: &mut Library) {
     });
 }
 
-/// A single word is the name of a colour.
+/// Looks up a single word as a colour name, using white if it is unknown. Returns `None` for any other text.
 fn named(env: &mut Env<Budget>, text: &[u8], rules: &MathRules) -> Option<Rgba> {
     if text.is_empty() || text.contains(&b' ') {
         return None;
@@ -94,7 +94,7 @@ fn to_bytes(mut color: [f32; 4], curve: ColorCurve) -> Rgba {
             *part = if *part < 0.003_130_8 { 12.92 * *part } else { 1.055 * part.powf(1.0 / 2.4) - 0.055 };
         }
     }
-    // Parts out of range wrap around, as they do in the engines.
+    // Components that are out of range wrap around, as they do in the engines.
     color.map(|part| (f64::from(part * 255.0) + 0.5) as i32 as u8)
 }
 
@@ -115,6 +115,7 @@ fn hex_digit(byte: u8) -> Option<u8> {
     char::from(byte).to_digit(16).map(|digit| digit as u8)
 }
 
+/// Reads `RRGGBB`, with an optional leading `#`.
 fn from_hex_pairs(hex: &[u8]) -> Rgba {
     let mut color = [0, 0, 0, 255];
     let pairs = hex.strip_prefix(b"#").unwrap_or(hex).chunks(2);
@@ -124,6 +125,7 @@ fn from_hex_pairs(hex: &[u8]) -> Rgba {
     color
 }
 
+/// Reads one hexadecimal number whose lowest byte is red, that is `BBGGRR`.
 fn from_hex_number(hex: &[u8]) -> Rgba {
     let hex = hex.trim_ascii_start();
     let hex = hex.strip_prefix(b"0x").or(hex.strip_prefix(b"0X")).unwrap_or(hex);
@@ -134,38 +136,39 @@ fn from_hex_number(hex: &[u8]) -> Rgba {
 
 fn to_hsl(color: Rgba) -> [f32; 3] {
     let [red, green, blue, _] = color.map(|part| f64::from(part) / 255.0);
-    let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
-    let (chroma, lightness) = (most - least, (most + least) / 2.0);
+    let (max, min) = (red.max(green).max(blue), red.min(green).min(blue));
+    let (chroma, lightness) = (max - min, (max + min) / 2.0);
     let (sextant, saturation) = if chroma == 0.0 {
         (0.0, 0.0)
     } else {
-        let sextant = if most == blue {
+        let sextant = if max == blue {
             4.0 + (red - green) / chroma
-        } else if most == green {
+        } else if max == green {
             2.0 + (blue - red) / chroma
         } else {
             (green - blue) / chroma
         };
-        (sextant, chroma / if lightness < 0.5 { most + least } else { 2.0 - most - least })
+        (sextant, chroma / if lightness < 0.5 { max + min } else { 2.0 - max - min })
     };
     [(sextant * 60.0).rem_euclid(360.0), saturation * 100.0, lightness * 100.0].map(|part| part.trunc() as f32)
 }
 
-/// The engines' thirds have five decimals, and each part passes through a whole percentage.
+/// Converts HSL to RGB as the engines do: a third has five decimals, and each component is truncated to a whole
+/// percentage.
 fn from_hsl([hue, saturation, lightness]: [i32; 3]) -> Rgba {
     const THIRD: f64 = 0.33333;
     let (turn, strength, light) = (f64::from(hue) / 360.0, f64::from(saturation) / 100.0, f64::from(lightness) / 100.0);
-    let most = if light < 0.5 { light * (1.0 + strength) } else { light + strength - light * strength };
-    let least = 2.0 * light - most;
+    let max = if light < 0.5 { light * (1.0 + strength) } else { light + strength - light * strength };
+    let min = 2.0 * light - max;
     let part = |turn: f64| {
         let level = if turn * 6.0 < 1.0 {
-            least + (most - least) * 6.0 * turn
+            min + (max - min) * 6.0 * turn
         } else if turn * 2.0 < 1.0 {
-            most
+            max
         } else if turn * 3.0 < 2.0 {
-            least + (most - least) * (2.0 * THIRD - turn) * 6.0
+            min + (max - min) * (2.0 * THIRD - turn) * 6.0
         } else {
-            least
+            min
         };
         let percent = if saturation == 0 { f64::from(lightness) } else { (level * 100.0).trunc() };
         (percent / 100.0 * 255.0) as i64 as u8

@@ -46,11 +46,12 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
+/// Evaluates the cubic polynomial of the `Back` curves.
 fn overshoot(t: f32, cubic: f64, square: f64) -> f64 {
     f64::from(t * t) * (cubic * f64::from(t) + square)
 }
 
-/// A sine wave of the given period, scaled by two to the power of `growth`.
+/// Evaluates a sine wave of the given period, scaled by two to the power of `growth`.
 fn spring(growth: f32, time: f32, delay: f64, period: f32) -> f64 {
     f64::from(growth.exp2()) * ((f64::from(time) - delay) * f64::from(TAU / period)).sin()
 }

@@ -1,12 +1,12 @@
-//! Conversions between angles, axes and matrices, in Torque's convention: a positive angle turns
-//! clockwise, so that a quarter turn about +z takes +x to -y.
+//! Conversions between angles, axes and matrices. In Torque's convention a positive angle rotates clockwise, so a
+//! quarter turn about +z takes +x to -y.
 
 use glam::{Mat3, Quat, Vec3};
 use tscript_engines::{AxisMethod, EulerTurn, FloatWidth};
 
 use super::list;
 
-/// A squared part of a vector up to this size counts as zero in Torque3D.
+/// Torque3D treats a vector component as zero if its square is at most this value.
 pub(super) const NEGLIGIBLE: f32 = 1e-4;
 
 pub(super) fn to_radians(degrees: f32, width: FloatWidth) -> f32 {
@@ -31,7 +31,7 @@ pub(super) fn normalize_or_up(vector: Vec3) -> Vec3 {
     if vector.length_squared() == 0.0 { Vec3::Z } else { vector * vector.length_recip() }
 }
 
-/// A turn in radians about an axis, which scripts need not have normalised.
+/// A rotation in radians about an axis. The axis comes from a script, so it may not be normalised.
 #[derive(Clone, Copy)]
 pub(super) struct AxisAngle {
     pub(super) axis: Vec3,
@@ -54,7 +54,7 @@ impl AxisAngle {
     }
 
     pub(super) fn from_quaternion(turn: Quat, method: AxisMethod) -> Self {
-        // Rounding can take w past 1, where the engines give NaN.
+        // Rounding can take w past 1, where the engines return NaN.
         let cosine = turn.w.clamp(-1.0, 1.0);
         let sine = match method {
             AxisMethod::FromCosine => (1.0 - cosine * cosine).sqrt(),
@@ -93,7 +93,7 @@ impl AxisAngle {
     }
 }
 
-/// The turn of `MatrixCreateFromEuler`.
+/// Converts Euler angles to a quaternion as `MatrixCreateFromEuler` does.
 pub(super) fn euler_quaternion(angles: Vec3, turn: EulerTurn) -> Quat {
     let (half, handedness) = match turn {
         EulerTurn::Clockwise => (-0.5, -1.0),
@@ -108,7 +108,8 @@ pub(super) fn euler_quaternion(angles: Vec3, turn: EulerTurn) -> Quat {
     )
 }
 
-/// Shoemake's conversion. glam's picks other branches, which shows in the sign of the axis.
+/// Converts a matrix to a quaternion by Shoemake's method. glam's version takes different branches, which changes the
+/// sign of the axis.
 fn matrix_quaternion(matrix: Mat3) -> Quat {
     let at = |row: usize, column: usize| matrix.col(column)[row];
     let skew = Vec3::new(at(1, 2) - at(2, 1), at(2, 0) - at(0, 2), at(0, 1) - at(1, 0));

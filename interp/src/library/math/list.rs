@@ -1,11 +1,11 @@
-//! Lists of numbers as text, the form in which vectors, transforms and colours travel.
+//! Space-separated lists of numbers, which is how scripts represent vectors, transforms and colours.
 
 use tscript_sim::number;
 
-/// The digits with which the engines print the parts of a vector.
+/// The number of significant digits with which the engines print vector components.
 const DIGITS: u8 = 6;
 
-/// Overwrites `numbers` with those at the start of `text`, up to the first thing that is not one.
+/// Parses numbers from the start of `text` until one is invalid. `numbers` supplies the defaults for the rest.
 pub(super) fn read<const N: usize>(mut text: &[u8], mut numbers: [f32; N]) -> [f32; N] {
     for slot in &mut numbers {
         let Some((value, length)) = number::scan_float(text) else {
@@ -17,7 +17,7 @@ pub(super) fn read<const N: usize>(mut text: &[u8], mut numbers: [f32; N]) -> [f
     numbers
 }
 
-/// As [`read`], for whole numbers: a fraction ends the list.
+/// Parses integers as [`read`] parses floats. A decimal point ends the list.
 pub(super) fn read_integers<const N: usize>(mut text: &[u8], mut numbers: [i32; N]) -> [i32; N] {
     for slot in &mut numbers {
         text = text.trim_ascii_start();
@@ -33,7 +33,7 @@ pub(super) fn read_integers<const N: usize>(mut text: &[u8], mut numbers: [i32; 
     numbers
 }
 
-/// Prints numbers with spaces between them.
+/// Formats numbers with spaces between them.
 pub(super) fn write(numbers: &[f32]) -> Vec<u8> {
     write_with(numbers, DIGITS)
 }

@@ -1,5 +1,5 @@
-//! Mathematics. The engines compute in 32-bit floats, and scripts can see the last digit, so the
-//! width and the order of the operations here are part of the behaviour.
+//! Mathematical functions. The engines compute in 32-bit floats and scripts can see the last digit, so the precision
+//! and the order of the operations here are part of the behaviour.
 
 mod bits;
 mod color;

@@ -11,10 +11,10 @@ use super::geometry::{AxisAngle, normalize_or_up};
 use crate::library::Library;
 use crate::runtime::{Env, Heap, Host};
 
-/// Where Torque3D starts the separate sequence behind its random directions and points.
+/// The seed of the separate generator that Torque3D uses for random directions and points.
 const GEOMETRY_SEED: i32 = 0xdead_beef_u32 as i32;
-/// How often a draw outside the wanted range is repeated before giving up.
-const ATTEMPTS: usize = 1000;
+/// The maximum number of samples that rejection sampling draws.
+const MAX_ATTEMPTS: usize = 1000;
 
 /// The "minimal standard" generator of Park and Miller. Clones share their state.
 #[derive(Clone)]
@@ -30,7 +30,7 @@ impl Generator {
         Self { state: Rc::new(Cell::new(seed)), negative_wraps: rules.negative_seed_wraps }
     }
 
-    /// Seeds are not checked, so the states that the generator was not made for step too.
+    /// Advances the generator. Seeds are not validated, so this must also handle states outside its normal range.
     fn draw(&self) -> u32 {
         let next = match self.state.get() {
             i32::MAX => i32::MAX,
@@ -56,7 +56,7 @@ impl Generator {
     }
 }
 
-/// The source of what the engines draw from the clock. It leaves the seeded sequence alone.
+/// The generator for values that the engines derive from the clock. Using it does not affect the seeded sequence.
 #[derive(Default)]
 struct Entropy(Option<fastrand::Rng>);
 
@@ -104,18 +104,18 @@ pub(super) fn register(lib: &mut Library) {
         "The state of the random sequence, from which setRandomSeed resumes it.",
         move || shared.state.get(),
     );
-    lib.function("getRandomBell(a, b, mean, deviation)", "A normally distributed integer from a to b.", bell);
+    lib.function("getRandomBell(a, b, mean, deviation)", "A normally distributed integer from a to b.", random_normal);
 
     let geometric = Generator::new(GEOMETRY_SEED, rules);
     let random = geometric.clone();
     lib.function(
         "mRandomDir(axis, minAngle, maxAngle)",
         "A random direction within a range of degrees from an axis.",
-        move |axis: [f32; 3], least: f32, most: f32| {
+        move |axis: [f32; 3], min_angle: f32, max_angle: f32| {
             let axis = Vec3::from(axis);
             let side = axis.cross(Vec3::Z);
             let side = normalize_or_up(if side == Vec3::ZERO { Vec3::X } else { side });
-            let tilt = AxisAngle::new(side, random.between(least, most).to_radians());
+            let tilt = AxisAngle::new(side, random.between(min_angle, max_angle).to_radians());
             let spin = AxisAngle::new(axis, random.between(0.0, 360.0).to_radians());
             (spin.matrix() * (tilt.matrix() * axis)).to_array()
         },
@@ -125,7 +125,7 @@ pub(super) fn register(lib: &mut Library) {
         "A random point inside a sphere around the origin.",
         move |radius: f32| {
             let candidate = || Vec3::from([(); 3].map(|()| geometric.between(-radius, radius)));
-            let mut candidates = std::iter::repeat_with(candidate).take(ATTEMPTS);
+            let mut candidates = std::iter::repeat_with(candidate).take(MAX_ATTEMPTS);
             candidates.find(|point| point.length_squared() < radius * radius).unwrap_or_default().to_array()
         },
     );
@@ -134,14 +134,14 @@ pub(super) fn register(lib: &mut Library) {
     }
 }
 
-fn bell(env: &mut Env<(Heap, Host)>, a: i32, b: i32, mean: Option<i32>, deviation: Option<i32>) -> i32 {
+fn random_normal(env: &mut Env<(Heap, Host)>, a: i32, b: i32, mean: Option<i32>, deviation: Option<i32>) -> i32 {
     let (low, high) = (f64::from(a.min(b)), f64::from(a.max(b)));
     let mean = mean.map_or(((low + high) / 2.0).trunc(), f64::from).clamp(low, high);
     let deviation = deviation.map_or(((high - low) / 6.0).trunc(), f64::from);
     let random = entropy(env);
     // The Box-Muller transform.
     let mut normal = || (-2.0 * (1.0 - random.f64()).ln()).sqrt() * (TAU * random.f64()).cos();
-    let mut draws = (0..ATTEMPTS).map(|_| (mean + deviation * normal()).round());
+    let mut draws = (0..MAX_ATTEMPTS).map(|_| (mean + deviation * normal()).round());
     draws.find(|draw| (low..=high).contains(draw)).unwrap_or(mean) as i32
 }
 

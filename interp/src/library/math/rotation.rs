@@ -1,7 +1,7 @@
 //! Torque3D 4's rotations: three Euler angles or an axis and an angle, all in degrees.
 //!
-//! Several of these do not do what their names say. They give the engine's results, because a
-//! game that calls them was tuned against those.
+//! Several of these functions do not do what their names say. They reproduce the engine's results, because games were
+//! tuned against those results.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
@@ -23,7 +23,7 @@ pub(super) fn register(lib: &mut Library) {
             if form.is_none_or(|form| *form == *b"Euler") {
                 Rotation::Euler(sum).write()
             } else {
-                // The engine takes its own radians for degrees here.
+                // The engine mistakes its radians for degrees here, and converts them a second time.
                 Rotation::Axis(euler_to_axis(sum).map_angle(radians)).write()
             }
         },
@@ -145,7 +145,8 @@ impl Rotation {
         }
     }
 
-    /// Euler angles for both rotations together: a sum of angles, or else a product of matrices.
+    /// Returns the Euler angles of both rotations combined. Adds the angles if `self` is Euler angles, and otherwise
+    /// multiplies the matrices.
     fn combine(self, other: Self, matrix_of_other: fn(Self) -> Mat3) -> Vec3 {
         match (self, other) {
             (Self::Euler(angles), Self::Euler(more) | Self::Axis(AxisAngle { axis: more, .. })) => angles + more,
@@ -189,7 +190,7 @@ fn look_along(direction: Vec3, up: Vec3) -> Mat3 {
     Mat3::from_cols(right, forward, right.cross(forward))
 }
 
-/// Interpolates along the shorter arc, in 64 bits; glam's is an approximation in 32.
+/// Interpolates along the shorter arc in 64-bit floats. glam's `slerp` is a 32-bit approximation.
 fn slerp(from: Quat, to: Quat, fraction: f32) -> Quat {
     // `dot` would add in an order that depends on the processor.
     let cosine = f64::from(from.xyz().dot(to.xyz()) + from.w * to.w);

@@ -1,4 +1,4 @@
-//! Functions of plain numbers: rounding, powers, trigonometry, ranges.
+//! Functions of single numbers: rounding, powers, trigonometry and ranges.
 
 use std::f32::consts::{PI, TAU};
 
@@ -153,7 +153,7 @@ fn ranges(lib: &mut Library) {
     );
 }
 
-/// Rounds down. What does not fit becomes the lowest integer, as it does on the engines' x86.
+/// Rounds down. A value that does not fit in an `i32` becomes `i32::MIN`, as it does in the engines on x86.
 fn floor(x: f32) -> i32 {
     if x.abs() < 2_147_483_648.0 {
         // `f32::floor` would be a library call on baseline x86-64.

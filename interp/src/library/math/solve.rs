@@ -15,21 +15,22 @@ pub(super) fn register(lib: &mut Library) {
         "mSolveQuadratic(a, b, c)",
         "The number of real roots of a quadratic, then two places for them. \
          A double root is negated, as in the engines.",
-        move |a: f32, b: f32, c: f32| report(solver.quadratic(a, b, c), 2),
+        move |a: f32, b: f32, c: f32| format_roots(solver.quadratic(a, b, c), 2),
     );
     lib.function(
         "mSolveCubic(a, b, c, d)",
         "The number of real roots of a cubic, then three places for them.",
-        move |a: f32, b: f32, c: f32, d: f32| report(solver.cubic(a, b, c, d), 3),
+        move |a: f32, b: f32, c: f32, d: f32| format_roots(solver.cubic(a, b, c, d), 3),
     );
     lib.function(
         "mSolveQuartic(a, b, c, d, e)",
         "The number of real roots of a quartic, then four places for them.",
-        move |a: f32, b: f32, c: f32, d: f32, e: f32| report(solver.quartic(a, b, c, d, e), 4),
+        move |a: f32, b: f32, c: f32, d: f32, e: f32| format_roots(solver.quartic(a, b, c, d, e), 4),
     );
 }
 
-fn report(mut roots: Vec<f32>, places: usize) -> Vec<u8> {
+/// Formats the number of roots and then the sorted roots, padded with zeros to `places` values.
+fn format_roots(mut roots: Vec<f32>, places: usize) -> Vec<u8> {
     roots.sort_by(f32::total_cmp);
     roots.insert(0, roots.len() as f32);
     roots.resize(places + 1, 0.0);
@@ -52,7 +53,7 @@ impl Solver {
         x.abs() < self.0.solver_epsilon
     }
 
-    /// A square root that forgives a slightly negative argument.
+    /// Returns the square root, treating an argument near zero as zero even if it is negative.
     fn square_root(self, x: f32) -> Option<f32> {
         if self.is_zero(x) { Some(0.0) } else { (x > 0.0).then(|| x.sqrt()) }
     }

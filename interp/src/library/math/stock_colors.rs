@@ -1,4 +1,4 @@
-//! The named colours: those of the web, with the engines' order and their few deviations.
+//! The named colours. They are the web colours, in the engines' order and with the engines' few deviations.
 
 use tscript_engines::MathRules;
 

@@ -1,4 +1,4 @@
-//! Three-dimensional vectors. They pass from one function to the next without being printed.
+//! Three-dimensional vectors. They are lazily formatted, so passing one between functions does not convert it to text.
 
 use glam::Vec3;
 use tscript_sim::{Precision, Text, Value};
@@ -13,20 +13,20 @@ type Vector = [f32; 3];
 
 pub(super) fn register(lib: &mut Library) {
     let rules = &lib.rules().math;
-    lib.function("VectorAdd(a, b)", "The sum of two vectors.", combine(|a, b| a + b));
-    lib.function("VectorSub(a, b)", "The difference of two vectors.", combine(|a, b| a - b));
-    lib.function("VectorMul(a, b)", "Multiplies two vectors part by part.", combine(|a, b| a * b));
+    lib.function("VectorAdd(a, b)", "The sum of two vectors.", vector_operation(|a, b| a + b));
+    lib.function("VectorSub(a, b)", "The difference of two vectors.", vector_operation(|a, b| a - b));
+    lib.function("VectorMul(a, b)", "Multiplies two vectors part by part.", vector_operation(|a, b| a * b));
     lib.function(
         "VectorDiv(a, b)",
         "Divides two vectors part by part; a divisor of 0 counts as 0.000001.",
-        combine(|a, b| a / b.map(|part| if part == 0.0 { 1e-6 } else { part })),
+        vector_operation(|a, b| a / b.map(|part| if part == 0.0 { 1e-6 } else { part })),
     );
     lib.function("VectorScale(vector, factor)", "Multiplies a vector by a number.", |vector: Vector, factor: f32| {
         vector.map(|part| part * factor)
     });
-    lib.function("VectorCross(a, b)", "The cross product of two vectors.", combine(Vec3::cross));
-    lib.function("VectorDot(a, b)", "The dot product of two vectors.", measure(Vec3::dot));
-    lib.function("VectorDist(a, b)", "The distance between two points.", measure(Vec3::distance));
+    lib.function("VectorCross(a, b)", "The cross product of two vectors.", vector_operation(Vec3::cross));
+    lib.function("VectorDot(a, b)", "The dot product of two vectors.", scalar_operation(Vec3::dot));
+    lib.function("VectorDist(a, b)", "The distance between two points.", scalar_operation(Vec3::distance));
     let (signature, help) = ("VectorLen(vector)", "The length of a vector.");
     let length = |vector: Vector| Vec3::from(vector).length();
     if rules.vector_length_is_text {
@@ -46,7 +46,11 @@ pub(super) fn register(lib: &mut Library) {
             if too_short { parts } else { normalize_or_up(vector).to_array() }
         },
     );
-    lib.function("VectorMidPoint(a, b)", "The point halfway between two others.", combine(|a, b| (a + b) * 0.5));
+    lib.function(
+        "VectorMidPoint(a, b)",
+        "The point halfway between two others.",
+        vector_operation(|a, b| (a + b) * 0.5),
+    );
     lib.function(
         "VectorLerp(from, to, fraction)",
         "The point that lies a fraction of the way between two others.",
@@ -65,9 +69,13 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "VectorReflect(vector, normal)",
         "Reflects a vector off the plane with the given normal.",
-        combine(|vector, normal| vector.reflect(normalize_or_up(normal))),
+        vector_operation(|vector, normal| vector.reflect(normalize_or_up(normal))),
     );
-    lib.function("mGetAngleBetweenVectors(a, b)", "The angle between two vectors, in radians.", measure(angle_between));
+    lib.function(
+        "mGetAngleBetweenVectors(a, b)",
+        "The angle between two vectors, in radians.",
+        scalar_operation(angle_between),
+    );
     lib.function(
         "mGetSignedAngleBetweenVectors(a, b, normal)",
         "The angle from a to b in radians, negative if it turns clockwise about the normal.",
@@ -90,11 +98,11 @@ pub(super) fn register(lib: &mut Library) {
     });
 }
 
-fn combine(operation: impl Fn(Vec3, Vec3) -> Vec3) -> impl Fn(Vector, Vector) -> Vector {
+fn vector_operation(operation: impl Fn(Vec3, Vec3) -> Vec3) -> impl Fn(Vector, Vector) -> Vector {
     move |a, b| operation(a.into(), b.into()).to_array()
 }
 
-fn measure(operation: impl Fn(Vec3, Vec3) -> f32) -> impl Fn(Vector, Vector) -> f32 {
+fn scalar_operation(operation: impl Fn(Vec3, Vec3) -> f32) -> impl Fn(Vector, Vector) -> f32 {
     move |a, b| operation(a.into(), b.into())
 }
 

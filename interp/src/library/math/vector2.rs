@@ -1,4 +1,4 @@
-//! Torque2D's two-dimensional vectors, which print five digits and measure angles in degrees.
+//! Torque2D's two-dimensional vectors. Components are formatted with five digits, and angles are in degrees.
 
 use glam::Vec2;
 use tscript_engines::FloatWidth;
@@ -86,7 +86,8 @@ fn normalize(vector: Vec2) -> Vec2 {
     if vector.length() < f32::EPSILON { vector } else { vector * vector.length_recip() }
 }
 
-/// A function of one vector, which gives an empty or zero result if the vector is too short.
+/// Builds a function of one vector, which warns and returns empty text or zero if its argument has fewer than two
+/// components.
 fn unary<R: Default>(operation: impl Fn(Vec2) -> R) -> impl Fn(&mut Env<Budget>, Text) -> R {
     move |env, vector| read(env, &vector).map(&operation).unwrap_or_default()
 }

@@ -5,8 +5,8 @@ use tscript_sim::{ObjectId, Text, Value};
 use crate::Result;
 use crate::runtime::{Callable, Env, Step, World, id_value};
 
-/// Ends a built-in with these calls and then `result`. It leaves out an object that is gone by
-/// its turn, or has no such method.
+/// Finishes a built-in by making each call and then returning `result`. Skips an object that lacks the method or has
+/// been deleted before its turn.
 pub(super) fn broadcast(
     env: &mut Env<World>,
     calls: Vec<(ObjectId, Text)>,

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::library::Library;
 use crate::runtime::{Container, Copying, Env, Heap, Reference, Registration, Step, Subject, This, Uses, World};
 
-/// Registers a copy. The task completes it, in `parent` if there is one.
+/// Creates a copy of an object. Returns the task that completes its registration and adds it to `parent`, if given.
 fn copy(
     env: &mut Env<World>,
     original: ObjectId,
@@ -25,26 +25,28 @@ fn copy(
     env.close_declaration(parent).map(Some)
 }
 
+/// Returns the original's group, if the engine adds a clone to it.
 fn group_of_copy(env: &Env<impl Uses<Heap>>, original: ObjectId) -> Option<ObjectId> {
     env.heap().objects.get(original)?.group().filter(|_| env.rules().objects.clone_joins_group)
 }
 
+/// Copies an object and everything that it owns, depth first.
 fn deep_clone(env: &mut Env<World>, This(top): This) -> Result<Value> {
     let mut pending = vec![(top, group_of_copy(env, top))];
     let (mut last, mut result) = (None, None);
-    let most_pending = env.heap().descendants(top).count();
-    env.finish_holding(most_pending * size_of_val(&pending[0]), move |env: &mut Env<World>, made: Value| {
+    let max_pending = env.heap().descendants(top).count();
+    env.finish_holding(max_pending * size_of_val(&pending[0]), move |env: &mut Env<World>, created: Value| {
         if let Some(original) = last.take() {
-            let made = env.find(&made);
-            result = result.or(made);
-            if made.is_some() && env.container(original) == Container::Group {
+            let created = env.find(&created);
+            result = result.or(created);
+            if created.is_some() && env.container(original) == Container::Group {
                 pending.extend(
                     env.heap()
                         .objects
                         .members(original)
                         .rev()
                         .filter(|&member| Some(member) != result)
-                        .map(|member| (member, made)),
+                        .map(|member| (member, created)),
                 );
             }
         }
@@ -71,11 +73,11 @@ pub(super) fn register(lib: &mut Library) {
             };
             let registration = copy(env, id, copies_first.then_some(copying), group_of_copy(env, id))?;
             let mut step = registration.map(|registration| Step::Task(Box::new(registration)));
-            env.finish_with(move |env: &mut Env<World>, made: Value| {
-                if let Some(made) = env.find(&made).filter(|_| !copies_first) {
-                    env.copy_fields(id, Subject::Registered(made), copying)?;
+            env.finish_with(move |env: &mut Env<World>, created: Value| {
+                if let Some(created) = env.find(&created).filter(|_| !copies_first) {
+                    env.copy_fields(id, Subject::Registered(created), copying)?;
                 }
-                Ok(step.take().unwrap_or(Step::Done(made)))
+                Ok(step.take().unwrap_or(Step::Done(created)))
             })
         },
     );

@@ -1,4 +1,4 @@
-//! Fields by name and by number.
+//! Access to an object's fields by name and by index.
 
 use foldhash::HashMap;
 use tscript_engines::Rules;
@@ -8,7 +8,7 @@ use crate::Result;
 use crate::library::Library;
 use crate::runtime::{Definitions, Env, Heap, Subject, This, World, split_element};
 
-/// The types that an object's dynamic fields were declared with. They change no value.
+/// The declared types of an object's dynamic fields. They do not affect the fields' values.
 #[derive(Default)]
 pub(crate) struct FieldTypes(pub(crate) HashMap<Name, Name>);
 
@@ -19,7 +19,7 @@ pub(crate) fn set_field_type(object: &mut Object, field: Name, kind: Name) {
     }
 }
 
-/// The name and the index that the arguments of `getFieldValue` stand for.
+/// Returns the field name and the element index that the arguments of `getFieldValue` or `setFieldValue` refer to.
 fn element<'t>(rules: &Rules, name: &'t Text, index: &'t Option<Text>) -> (&'t [u8], &'t [u8]) {
     match index {
         Some(index) if !index.starts_with(b"-") => (name, index),
@@ -28,6 +28,7 @@ fn element<'t>(rules: &Rules, name: &'t Text, index: &'t Option<Text>) -> (&'t [
     }
 }
 
+/// Returns the name of a field's type, or `None` if the object has no such field.
 fn field_type(env: &Env<(Heap, Definitions)>, id: ObjectId, name: &[u8]) -> Result<Option<Text>> {
     let (subject, known) = (Subject::Registered(id), env.heap().names.get(name));
     if let Some(field) = known.and_then(|name| env.builtin_field(subject, name)) {

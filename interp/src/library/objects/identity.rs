@@ -76,7 +76,7 @@ pub(super) fn functions(lib: &mut Library) {
     );
 }
 
-/// The first free name that counts on from this one, as `Tree2` does from `Tree`.
+/// Returns the first unused name that follows `name` in numbering, such as `Tree2` for `Tree`.
 pub(super) fn next_free_name(env: &mut Env<World>, name: &[u8]) -> Option<Name> {
     let (stem, digits) = name.split_at(name.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1));
     let number = str::from_utf8(digits).ok().and_then(|digits| digits.parse::<u32>().ok());
@@ -206,7 +206,7 @@ fn origin(lib: &mut Library) {
 }
 
 fn flags(lib: &mut Library) {
-    // The last of each row is what the method means while the flag is off.
+    // The last column is the script-visible value while the flag is clear.
     for (signature, help, flag, when_off) in [
         ("SimObject::getCanSave()", "Whether `save` writes it.", Flag::NotSaved, true),
         ("SimObject::isSelected()", "Whether an editor has selected it.", Flag::Selected, false),

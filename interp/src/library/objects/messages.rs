@@ -1,4 +1,4 @@
-//! Objects that listen: to one another, to an EventManager, or to a message queue.
+//! Publishing and subscribing: between objects, through an EventManager, or through a message queue.
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
@@ -10,11 +10,11 @@ use crate::Level;
 use crate::library::Library;
 use crate::runtime::{Env, Heap, Host, Reference, Storage, This, World};
 
-/// Who listens to an object, in order.
+/// The listeners of an object, in the order in which they were added.
 #[derive(Default)]
 struct Listeners(Vec<ObjectId>);
 
-/// By event or by queue: who listens, and with which method.
+/// The subscribers of each event or queue, with the method to call on each.
 #[derive(Default)]
 struct Topics(IndexMap<Name, Vec<(ObjectId, Text)>, RandomState>);
 
@@ -23,6 +23,7 @@ impl Topics {
         self.0.get_mut(&topic?)
     }
 
+    /// Adds a topic, and returns whether it is new.
     fn open(&mut self, topic: Option<Name>) -> bool {
         topic.filter(|topic| !self.0.contains_key(topic)).map(|topic| self.0.insert(topic, Vec::new())).is_some()
     }
@@ -47,11 +48,13 @@ impl Topics {
     }
 }
 
-fn handler(event: &[u8]) -> Text {
+/// Returns the name of an event's default handler method.
+fn handler_name(event: &[u8]) -> Text {
     [b"on", event].concat().into()
 }
 
-fn listen(env: &mut Env<Heap>, speaker: Option<ObjectId>, listener: Option<ObjectId>, is_listening: bool) {
+/// Adds or removes a listener, and drops any listeners that have been deleted.
+fn set_listening(env: &mut Env<Heap>, speaker: Option<ObjectId>, listener: Option<ObjectId>, is_listening: bool) {
     let Some((speaker, listener)) = speaker.zip(listener) else { return };
     let mut listeners = std::mem::take(&mut env.data::<Listeners>(This(speaker)).0);
     env.budget().charge_steps(16 * listeners.len());
@@ -78,7 +81,7 @@ fn listeners(lib: &mut Library) {
         ("SimObject::stopListening(speaker)", "No longer listens to an object.", false),
     ] {
         lib.method(signature, help, move |env: &mut Env<Heap>, This(id): This, other: Reference| {
-            listen(env, other.0, Some(id), is_listening)
+            set_listening(env, other.0, Some(id), is_listening)
         });
     }
     for (signature, help, is_listening) in [
@@ -86,7 +89,7 @@ fn listeners(lib: &mut Library) {
         ("SimObject::removeListener(listener)", "Stops an object from listening to it.", false),
     ] {
         lib.method(signature, help, move |env: &mut Env<Heap>, This(id): This, other: Reference| {
-            listen(env, Some(id), other.0, is_listening)
+            set_listening(env, Some(id), other.0, is_listening)
         });
     }
     lib.method(
@@ -98,7 +101,7 @@ fn listeners(lib: &mut Library) {
         "SimObject::postEvent(event, data)",
         "Calls `on` and the event's name on each listener.",
         |env: &mut Env<World>, this: This, event: Text, data: Option<Value>| {
-            let method = handler(&event);
+            let method = handler_name(&event);
             let calls = env.data::<Listeners>(this).0.iter().map(|&id| (id, method.clone())).collect();
             broadcast(env, calls, vec![data.unwrap_or(Value::EMPTY)], Value::EMPTY)
         },
@@ -136,7 +139,7 @@ fn event_manager(lib: &mut Library) {
         "EventManager::subscribe(listener, event, method)",
         "Has a known event call a method: by default `on` and its name.",
         |env: &mut Env<Heap>, this: This, listener: Reference, event: Text, method: Option<Text>| {
-            let method = method.filter(|method| !method.is_empty()).unwrap_or_else(|| handler(&event));
+            let method = method.filter(|method| !method.is_empty()).unwrap_or_else(|| handler_name(&event));
             let event = env.optional_name(&event);
             env.data::<Topics>(this).subscribe(event, listener.0, method)
         },

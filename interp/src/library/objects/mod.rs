@@ -1,4 +1,4 @@
-//! The built-in classes: SimObject, its containers, and those that only scripts give meaning to.
+//! The built-in classes: SimObject, its containers, and the classes whose behaviour scripts define.
 
 mod broadcast;
 mod copies;

@@ -15,7 +15,7 @@ fn members(heap: &Heap, set: ObjectId) -> Option<&Members> {
     heap.objects.get(set).and_then(Object::members)
 }
 
-/// The members now, paid for.
+/// Returns a copy of the member list, and charges the budget for it.
 fn snapshot(env: &mut Env<impl Uses<Heap>>, set: ObjectId) -> Vec<ObjectId> {
     let members: Vec<_> = env.heap().objects.members(set).collect();
     env.budget().charge_steps(4 * members.len());
@@ -27,7 +27,8 @@ fn delete_members(env: &mut Env<World>, set: ObjectId, members: impl Iterator<It
     env.finish_holding(deletion.heap_bytes(), deletion)
 }
 
-/// Applies a change to each object in turn, with the set's callbacks in between.
+/// Applies a change to each object in turn, running the set's callbacks after each. With a `purpose`, a missing object
+/// causes a warning.
 #[inline]
 fn change_each(
     env: &mut Env<World>,
@@ -64,7 +65,7 @@ fn reorder(env: &mut Env<impl Uses<Heap>>, set: ObjectId, permute: impl FnOnce(&
     env.heap_mut().objects.reorder(set, permute);
 }
 
-/// Each member leaves, the last first, and only then is deleted.
+/// Removes each member from the group and only then deletes it, from last to first.
 fn clear_group(env: &mut Env<World>, group: ObjectId, members: std::vec::IntoIter<ObjectId>) -> Result<Value> {
     let (bytes, mut members, mut leaving) = (size_of_val(members.as_slice()), members, None);
     env.finish_holding(bytes, move |env: &mut Env<World>, _| {
@@ -244,7 +245,7 @@ fn order(lib: &mut Library) {
                 before.iter().copied().map(id_value).collect(),
                 size_of_val(&*before),
                 move |env, order| {
-                    // The function may have changed the members. New ones go last.
+                    // The comparison function may have changed the set. New members go last.
                     let ranks: foldhash::HashMap<_, _> =
                         order.iter().enumerate().map(|(rank, &at)| (before[at], rank)).collect();
                     reorder(env, set, |ids| ids.sort_by_key(|id| ranks.get(id).copied().unwrap_or(usize::MAX)));

@@ -5,7 +5,7 @@ use tscript_sim::{EventId, ObjectId, Text, Value};
 
 use crate::library::Library;
 use crate::runtime::{
-    Action, Callable, Definitions, Env, Heap, Hook, Scheduler, Step, Storage, This, Uses, World, id_value,
+    Action, Callable, Definitions, Env, Heap, Hook, Scheduler, Step, Storage, Subject, This, Uses, World, id_value,
 };
 
 const TICK_MILLISECONDS: u64 = 32;
@@ -15,19 +15,20 @@ struct Timer {
     event: Option<EventId>,
     method: Text,
     period: u64,
-    /// `None` is for ever.
+    /// The number of calls that remain, or `None` if there is no limit.
     calls_left: Option<u32>,
 }
 
-/// The event of the next tick.
+/// The pending event for an object's next tick, if it is ticking.
 #[derive(Default)]
 struct Ticks(Option<EventId>);
 
-fn ring(world: &mut World, id: ObjectId) -> Option<Step> {
+/// Schedules a timer's next event if calls remain, and returns the call of its method.
+fn fire_timer(world: &mut World, id: ObjectId) -> Option<Step> {
     let timer = world.heap.data_of::<Timer>(id)?;
     timer.calls_left = timer.calls_left.map(|left| left.saturating_sub(1));
-    let (method, period, goes_on) = (timer.method.clone(), timer.period, timer.calls_left != Some(0));
-    let event = goes_on.then(|| world.schedule(period, Some(id), Action::Native(ring)));
+    let (method, period, repeats) = (timer.method.clone(), timer.period, timer.calls_left != Some(0));
+    let event = repeats.then(|| world.schedule(period, Some(id), Action::Native(fire_timer)));
     world.heap.data_of::<Timer>(id)?.event = event;
     Some(Step::Call(Callable::Method(id, method), smallvec![id_value(id)]))
 }
@@ -49,14 +50,12 @@ fn set_ticking(world: &mut World, id: ObjectId, on: bool) -> Option<()> {
     Some(())
 }
 
+/// Schedules the next tick, and returns a task that calls `onProcessTick` and, if enabled, `onAdvanceTime`.
 fn tick(world: &mut World, id: ObjectId) -> Option<Step> {
     world.heap.data_of::<Ticks>(id)?.0 = None;
     set_ticking(world, id, true);
-    let wants_time = world
-        .field(crate::runtime::Subject::Registered(id), b"callOnAdvanceTime", b"")
-        .ok()?
-        .to_float(&world.rules.numbers)
-        != 0.0;
+    let wants_time =
+        world.field(Subject::Registered(id), b"callOnAdvanceTime", b"").ok()?.to_float(&world.rules.numbers) != 0.0;
     let seconds = Value::from_float(TICK_MILLISECONDS as f64 / 1000.0);
     let mut calls = [("onProcessTick", None)].into_iter().chain(wants_time.then_some(("onAdvanceTime", Some(seconds))));
     Some(Step::Task(Box::new(move |env: &mut Env<World>, _| {
@@ -76,7 +75,7 @@ pub(super) fn register(lib: &mut Library) {
                 return false;
             }
             stop_timer(env, this);
-            let event = Some(env.schedule(period as u64, Some(this.0), Action::Native(ring)));
+            let event = Some(env.schedule(period as u64, Some(this.0), Action::Native(fire_timer)));
             let calls_left = count.filter(|&count| count > 0).map(|count| count as u32);
             *env.data(this) = Timer { event, method, period: period as u64, calls_left };
             true

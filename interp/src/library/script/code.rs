@@ -1,4 +1,4 @@
-//! Calling by name, and running text and files.
+//! Calling functions by name, and running code from text and files.
 
 use tscript_sim::{Text, Value};
 
@@ -17,7 +17,7 @@ fn exec(env: &mut Env<World>, path: Text, no_calls: Option<Value>, _journal: Opt
     env.finish_with(move |_: &mut Env<World>, _| Ok(step.take().unwrap_or(Step::Done(Value::from_int(1)))))
 }
 
-/// A global that gives a part of the running script's path, and ignores what is stored in it.
+/// Binds a global that reads as a part of the running script's path and ignores assignments.
 fn bind_path(lib: &mut Library, name: &str, part: fn(&str) -> &str) {
     let get = move |world: &World| {
         let path = world.calls.script_path();

@@ -1,12 +1,12 @@
-//! Calls that happen later.
+//! Scheduling calls, and querying and cancelling the scheduled events.
 
 use tscript_sim::{Event, EventId, ObjectId, Text, Value};
 
 use crate::library::Library;
 use crate::runtime::{Action, Env, Heap, Parts, Reference, Rest, Scheduler, This, Uses};
 
-/// The arguments of an event are text, as they were when it was scheduled.
-fn captured(env: &Env<impl Parts>, Rest(mut arguments): Rest) -> Box<[Value]> {
+/// Converts an event's arguments to text, which fixes their values at the time of scheduling.
+fn capture_arguments(env: &Env<impl Parts>, Rest(mut arguments): Rest) -> Box<[Value]> {
     arguments.iter_mut().for_each(|argument| *argument = env.printed(argument));
     arguments.into()
 }
@@ -15,11 +15,13 @@ fn schedule(env: &mut Env<impl Uses<Scheduler>>, delay: f64, owner: Option<Objec
     env.schedule(delay as u64, owner, action).0 as i32
 }
 
-/// An event's id is read as a 64-bit number, since a long run has more than a float can count.
+/// Converts an argument to an event id. It is read as an `f64`, because the ids of a long run exceed the precision of
+/// an `f32`.
 fn event_id(number: f64) -> EventId {
     EventId(number as i64 as u32)
 }
 
+/// Declares a function that computes a number from a pending event and the current time, or returns 0 for any other id.
 fn query(lib: &mut Library, signature: &'static str, help: &'static str, measure: fn(&Event<Action>, u64) -> u64) {
     lib.function(signature, help, move |env: &mut Env<(Heap, Scheduler)>, id: f64| {
         env.scheduler()
@@ -40,7 +42,7 @@ pub(super) fn register(lib: &mut Library) {
                 env.warn_of_missing_object(&reference, "for the event to depend on; give 0 for none");
                 return 0;
             }
-            let action = Action::Function(function, captured(env, arguments), env.origin());
+            let action = Action::Function(function, capture_arguments(env, arguments), env.origin());
             schedule(env, delay, found, action)
         },
     );
@@ -48,7 +50,7 @@ pub(super) fn register(lib: &mut Library) {
         "SimObject::schedule(delay, method, arguments...)",
         "Calls a method after some milliseconds. Gives the event.",
         |env: &mut Env<Scheduler>, This(id): This, delay: f64, method: Text, arguments: Rest| {
-            let action = Action::Method(method, captured(env, arguments), env.origin());
+            let action = Action::Method(method, capture_arguments(env, arguments), env.origin());
             schedule(env, delay, Some(id), action)
         },
     );

@@ -1,7 +1,8 @@
-//! Printing, and leaving.
+//! Printing, tracing and quitting.
 
 use tscript_sim::{Text, Value};
 
+use crate::diagnostic::abbreviated;
 use crate::library::Library;
 use crate::runtime::{Budget, Env, Heap, Host, Rest, Uses, World};
 use crate::{DiagnosticKind, Level, Result};
@@ -35,10 +36,7 @@ pub(super) fn register(lib: &mut Library) {
         "Warns if the condition is false.",
         |env: &mut Env<Budget>, holds: bool, message: Text| {
             if !holds {
-                env.warn(
-                    DiagnosticKind::Other,
-                    format!("assertion failed: {}", crate::diagnostic::abbreviated(&message)),
-                );
+                env.warn(DiagnosticKind::Other, format!("assertion failed: {}", abbreviated(&message)));
             }
         },
     );

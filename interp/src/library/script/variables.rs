@@ -1,4 +1,4 @@
-//! Variables by name.
+//! Access to variables by name.
 
 use tscript_engines::LocalKind;
 use tscript_sim::{Text, Value};
@@ -7,11 +7,11 @@ use crate::library::Library;
 use crate::runtime::{Env, Heap, Subject, World};
 use crate::{Feature, Result, wildcard};
 
-/// What a name stands for.
+/// The variable that a name refers to.
 enum Variable<'n> {
     Global,
     Local(&'n [u8]),
-    /// `object.field`, at the end of any chain of those, if the object exists.
+    /// The last field of a chain such as `a.b.c`, with its object if that exists.
     Field(Option<Subject>, &'n [u8]),
 }
 
@@ -32,6 +32,7 @@ fn resolve<'n>(env: &Env<World>, name: &'n [u8]) -> Result<Variable<'n>> {
     Ok(Variable::Field(env.find(&reference).map(Subject::Registered), &name[dot + 1..]))
 }
 
+/// Returns a local of the caller, if the engine lets built-ins see locals by name.
 fn local_value(env: &Env<World>, name: &[u8]) -> Option<Value> {
     env.caller_local(name).filter(|_| env.rules().language.locals == LocalKind::Named).cloned()
 }
@@ -93,7 +94,7 @@ pub(super) fn register(lib: &mut Library) {
         "Deletes the globals whose name, with its `$`, matches a pattern of `*` and `?`.",
         |env: &mut Env<Heap>, pattern: Text| {
             env.require(Feature::GlobalWrites)?;
-            let doomed: Vec<_> = if pattern.iter().any(|byte| b"*?".contains(byte)) {
+            let matching: Vec<_> = if pattern.iter().any(|byte| b"*?".contains(byte)) {
                 let count = env.heap().globals.count();
                 env.budget().charge_steps(64 * count);
                 env.heap()
@@ -105,7 +106,7 @@ pub(super) fn register(lib: &mut Library) {
             } else {
                 env.heap().global_key(&pattern).filter(|_| pattern.starts_with(b"$")).into_iter().collect()
             };
-            doomed.iter().for_each(|key| env.heap_mut().globals.remove(key));
+            matching.iter().for_each(|key| env.heap_mut().globals.remove(key));
             Ok(())
         },
     );

@@ -1,4 +1,4 @@
-//! Torque3D's chat filter. It sees only letters, so punctuation and accents hide no word from it.
+//! Torque3D's chat filter. It compares only letters, so punctuation and accents cannot hide a word.
 
 use std::collections::BTreeSet;
 use std::ops::Bound;
@@ -11,9 +11,9 @@ use crate::runtime::{Env, Heap};
 
 const LONGEST_WORD: usize = 32;
 const WORD_BYTES: usize = LONGEST_WORD + 2 * size_of::<Vec<u8>>();
-/// The words that the engine starts with, in ROT13 to spare the reader.
-const STOCK_WORDS: &str = "FUVG SHPX PBPX OVGPU PHAG AVTTRE ONFGNEQ QVPX JUBER TBQQNZA NFFUBYR";
-const STOCK_MASK: &[u8] = b"knqwrtlzs";
+/// The engine's default words, encoded in ROT13 because they are offensive.
+const DEFAULT_WORDS: &str = "FUVG SHPX PBPX OVGPU PHAG AVTTRE ONFGNEQ QVPX JUBER TBQQNZA NFFUBYR";
+const DEFAULT_MASK: &[u8] = b"knqwrtlzs";
 
 pub(super) fn register(lib: &mut Library) {
     lib.world
@@ -32,18 +32,18 @@ pub(super) fn register(lib: &mut Library) {
     lib.function("filterString(text, mask)", "Overwrites the letters of bad words with bytes of `mask`.", mask);
 }
 
-/// Words in capitals.
+/// The filtered words, in upper case.
 struct Filter(BTreeSet<Vec<u8>>);
 
 impl Default for Filter {
     fn default() -> Filter {
         let rotate = |letter: u8| (letter - b'A' + 13) % 26 + b'A';
-        Filter(STOCK_WORDS.split(' ').map(|word| word.bytes().map(rotate).collect()).collect())
+        Filter(DEFAULT_WORDS.split(' ').map(|word| word.bytes().map(rotate).collect()).collect())
     }
 }
 
 impl Filter {
-    /// The length of the shortest word with which `letters` start.
+    /// Returns the length of the shortest filtered word that `letters` starts with.
     fn word_at(&self, letters: &[u8]) -> Option<usize> {
         for length in 1..=letters.len() {
             let start = &letters[..length];
@@ -56,7 +56,7 @@ impl Filter {
     }
 }
 
-/// The capital that a byte of Latin-1 looks like.
+/// Returns the upper-case ASCII letter that a Latin-1 byte resembles.
 fn letter(byte: u8) -> Option<u8> {
     const ACCENTED: &[u8; 32] = b"AAAAAAACEEEEIIIIDNOOOOOXOUUUUYDB";
     match byte {
@@ -88,7 +88,7 @@ fn add(env: &mut Env<Heap>, text: Text) -> Result<bool> {
 
 fn mask(env: &mut Env<Heap>, text: Option<Text>, mask: Option<Text>) -> Vec<u8> {
     let mut text = text.unwrap_or_default().to_vec();
-    let mut mask = mask.as_deref().filter(|mask| !mask.is_empty()).unwrap_or(STOCK_MASK).iter().cycle();
+    let mut mask = mask.as_deref().filter(|mask| !mask.is_empty()).unwrap_or(DEFAULT_MASK).iter().cycle();
     let (filter, letters) = (env.heap_mut().state::<Filter>(), letters(&text));
     let mut masked_to = 0;
     for (index, byte) in text.iter_mut().filter(|byte| letter(**byte).is_some()).enumerate() {

@@ -1,4 +1,4 @@
-//! Tests of the form of a text, as lenient as the engine's.
+//! Predicates on the format of a text. They are as lenient as the engine's.
 
 use tscript_sim::{Text, number};
 
@@ -53,7 +53,7 @@ fn is_float(text: Text, allow_exponent: Option<bool>) -> bool {
     !text.is_empty() && trim_end(rest, is_space).is_empty()
 }
 
-/// Digits and dots may follow the four parts.
+/// Returns whether a text is `localhost` or an IPv4 address. Extra digits and dots may follow the four parts.
 fn is_address(text: Text) -> bool {
     let mut parts = text.split(|&byte| byte == b'.');
     let is_byte = |part: &[u8]| (1..=3).contains(&part.len()) && number::parse_int(part) <= 255;

@@ -1,4 +1,4 @@
-//! The orders of text.
+//! Comparing text, byte by byte and in natural order.
 
 use std::cmp::Ordering;
 
@@ -8,7 +8,7 @@ use tscript_sim::number::is_blank;
 use super::{is_digit, leading, trim_start};
 use crate::library::Library;
 
-/// Whether capitals differ from small letters.
+/// Whether a comparison is case-sensitive.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::library) enum Case {
     Exact,
@@ -16,8 +16,8 @@ pub(in crate::library) enum Case {
 }
 
 impl Case {
-    /// From a script's flag, which is off by default.
-    pub(in crate::library) fn matters(flag: Option<bool>) -> Case {
+    /// Converts a script's `caseSensitive` argument, which defaults to false.
+    pub(in crate::library) fn from_flag(flag: Option<bool>) -> Case {
         if flag == Some(true) { Case::Exact } else { Case::Ignored }
     }
 
@@ -58,7 +58,7 @@ pub(super) fn register(lib: &mut Library) {
     });
 }
 
-/// The difference of the first bytes that differ. The end of a text counts as 0.
+/// Returns the difference between the first bytes that differ. The end of a text counts as the byte 0.
 fn difference(a: &[u8], b: &[u8], case: Case) -> i32 {
     let shared = a.iter().zip(b).take_while(|&(&a, &b)| case.fold(a) == case.fold(b)).count();
     let next = |text: &[u8]| text.get(shared).map_or(0, |&byte| i32::from(case.fold(byte)));
@@ -69,7 +69,8 @@ pub(in crate::library) fn plain_order(a: &[u8], b: &[u8], case: Case) -> Orderin
     difference(a, b, case).cmp(&0).then(a.len().cmp(&b.len()))
 }
 
-/// Blanks are skipped, and runs of digits compare as numbers; as fractions if they start with 0.
+/// Compares in natural order. White space is skipped, and runs of digits compare as integers, or as fractions if they
+/// start with 0.
 pub(in crate::library) fn natural_order(mut a: &[u8], mut b: &[u8], case: Case) -> Ordering {
     loop {
         let (left, right) = (Piece::take(&mut a, case), Piece::take(&mut b, case));
@@ -79,10 +80,10 @@ pub(in crate::library) fn natural_order(mut a: &[u8], mut b: &[u8], case: Case) 
     }
 }
 
-/// A byte or a run of digits. The fields are in the order of their weight.
+/// A single byte or a run of digits. The derived ordering compares the fields in this order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Piece<'a> {
-    /// Signed, as the engine's characters are. Every run counts as '0'.
+    /// The byte, which is signed like the engine's `char`. Every run of digits counts as '0'.
     byte: i8,
     magnitude: usize,
     digits: &'a [u8],

@@ -31,8 +31,8 @@ pub(super) fn register(lib: &mut Library) {
             without(&text, |byte| unwanted.has(byte))
         },
     );
-    lib.function("strlwr(text)", "The text in small letters.", |text: Text| recase(&text, u8::to_ascii_lowercase));
-    lib.function("strupr(text)", "The text in capitals.", |text: Text| recase(&text, u8::to_ascii_uppercase));
+    lib.function("strlwr(text)", "The text in small letters.", |text: Text| change_case(&text, u8::to_ascii_lowercase));
+    lib.function("strupr(text)", "The text in capitals.", |text: Text| change_case(&text, u8::to_ascii_uppercase));
     lib.function("strreplace(text, from, to)", "Replaces every match, left to right. Case matters.", replace);
     lib.function(
         "strrepeat(text, count, prefix)",
@@ -45,8 +45,9 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
+/// Maps each byte of a text, without allocating if the text is short.
 #[inline]
-fn recase(text: &[u8], change: impl Fn(&u8) -> u8) -> Text {
+fn change_case(text: &[u8], change: impl Fn(&u8) -> u8) -> Text {
     let mut buffer = [0; Short::CAPACITY];
     let Some(short) = buffer.get_mut(..text.len()) else {
         return text.iter().map(change).collect::<Vec<_>>().into();
@@ -63,7 +64,7 @@ fn replace(env: &mut Env<Budget>, text: Text, from: Text, to: Text) -> Result<Te
         let after = last + from.len();
         Some(after + find(&text[after..], &from)?)
     });
-    // Only a result that can be longer needs a pass to measure it.
+    // Counting the matches takes an extra pass, so count only if the result can be longer than the text.
     let growth = to
         .len()
         .checked_sub(from.len())

@@ -1,4 +1,4 @@
-//! Escape sequences, as scripts convert them at run time.
+//! Functions that convert to and from escape sequences at run time.
 
 use tscript_grammar::{ColorCodes, escape};
 use tscript_sim::Text;
@@ -18,18 +18,18 @@ pub(super) fn register(lib: &mut Library) {
 
 fn expand(env: &mut Env<Budget>, text: Text) -> Result<Vec<u8>> {
     let colors = env.rules().syntax.colors;
-    let length = text.iter().map(|&byte| spell(byte, colors).1).sum();
+    let length = text.iter().map(|&byte| escape_byte(byte, colors).1).sum();
     env.reserve(length)?;
     let mut expanded = Vec::with_capacity(length);
     for &byte in text.iter() {
-        let (spelling, length) = spell(byte, colors);
-        expanded.extend_from_slice(&spelling[..length]);
+        let (sequence, length) = escape_byte(byte, colors);
+        expanded.extend_from_slice(&sequence[..length]);
     }
     Ok(expanded)
 }
 
-/// The escape of a byte, and its length. The engines never write `\cp` or `\co`.
-fn spell(byte: u8, colors: ColorCodes) -> ([u8; 4], usize) {
+/// Returns a byte's escape sequence and the length of that sequence. The engines never write `\cp` or `\co`.
+fn escape_byte(byte: u8, colors: ColorCodes) -> ([u8; 4], usize) {
     let color_zero = match colors {
         ColorCodes::FromByte2 => 2,
         ColorCodes::FromByte1 => 1,

@@ -1,4 +1,4 @@
-//! `strformat`: one conversion of C's `printf`.
+//! The `strformat` function, which implements one conversion of C's `printf`.
 
 use tscript_sim::{Text, number};
 
@@ -7,7 +7,7 @@ use crate::library::Library;
 use crate::runtime::{Budget, Env};
 use crate::{DiagnosticKind, Result};
 
-/// More digits than any float has.
+/// The limit on a conversion's precision, which is more digits than any float has.
 const MAX_PRECISION: usize = 1000;
 
 pub(super) fn register(lib: &mut Library) {
@@ -30,7 +30,7 @@ fn format(env: &mut Env<Budget>, format: Text, value: Text) -> Result<Vec<u8>> {
     };
     env.reserve(format.len().saturating_add(conversion.width.max(conversion.precision.unwrap_or(0))))?;
     conversion.write(&mut result, &value);
-    // There is no value for a second conversion, so it stays as it is.
+    // There is no value for a second conversion, so it is copied unchanged.
     while let [b'%', after @ ..] = copy_literal(&mut result, rest) {
         result.push(b'%');
         rest = after;
@@ -38,7 +38,7 @@ fn format(env: &mut Env<Budget>, format: Text, value: Text) -> Result<Vec<u8>> {
     Ok(result)
 }
 
-/// Copies up to the next conversion, and gives the text from there.
+/// Copies literal text up to the next conversion, and returns the remaining text.
 fn copy_literal<'a>(out: &mut Vec<u8>, mut text: &'a [u8]) -> &'a [u8] {
     loop {
         match text {
@@ -96,7 +96,7 @@ impl<'a> Conversion<'a> {
             b'u' => whole("", (int as u32).to_string()),
             b'o' => whole("", format!("{}{int:o}", marked("0"))),
             b'x' => whole(marked("0x"), format!("{int:x}")),
-            _ => (self.sign(float.is_sign_negative()), self.fraction(float.abs()).into_bytes(), float.is_finite()),
+            _ => (self.sign(float.is_sign_negative()), self.format_float(float.abs()).into_bytes(), float.is_finite()),
         };
         let gap = self.width.saturating_sub(prefix.len() + digits.len());
         let (before, zeros, after) = match (self.has(b'-'), self.has(b'0') && may_pad_with_zeros) {
@@ -124,7 +124,8 @@ impl<'a> Conversion<'a> {
         }
     }
 
-    fn fraction(&self, size: f64) -> String {
+    /// Formats a non-negative float for the `e`, `f` and `g` conversions.
+    fn format_float(&self, size: f64) -> String {
         if !size.is_finite() {
             return size.to_string().to_lowercase();
         }

@@ -1,4 +1,4 @@
-//! `getStringHash`. Games store these numbers, so the function is the engine's: Bob Jenkins's
+//! The `getStringHash` function. Games store its results, so it uses the engine's algorithm: Bob Jenkins's
 //! public-domain hash of 1996.
 
 use tscript_sim::Text;
@@ -11,7 +11,7 @@ pub(super) fn register(lib: &mut Library) {
         "getStringHash(text, caseSensitive)",
         "A 32-bit hash of a text. Case matters unless the flag is false.",
         |text: Option<Text>, exact: Option<bool>| {
-            hash(&text.unwrap_or_default(), Case::matters(exact.or(Some(true)))) as i32
+            hash(&text.unwrap_or_default(), Case::from_flag(exact.or(Some(true)))) as i32
         },
     );
 }
@@ -36,6 +36,7 @@ fn words(bytes: &[u8], case: Case) -> [u32; 3] {
     words
 }
 
+/// Adds three words to the state, and applies Jenkins's `mix` step.
 fn absorb(state: &mut [u32; 3], words: [u32; 3]) {
     for (part, word) in state.iter_mut().zip(words) {
         *part = part.wrapping_add(word);

@@ -1,11 +1,11 @@
-//! The functions of words, fields, records and tokens, which differ only in their separators.
+//! Functions on lists of words, fields, records and tokens, which differ only in their separators.
 
 use std::rc::Rc;
 
 use tscript_engines::TextRules;
 use tscript_sim::{Text, Value};
 
-use super::units::{self, Bookmark, FIELDS, RECORDS, Separators, WORDS};
+use super::units::{self, FIELDS, PositionCache, RECORDS, Separators, WORDS};
 use super::{ByteSet, int, leading, part, trim_start};
 use crate::library::Library;
 use crate::runtime::{Budget, Env, World};
@@ -54,14 +54,14 @@ pub(super) fn register(lib: &mut Library) {
 type Declaration = (&'static str, &'static str);
 
 fn words(lib: &mut Library) {
-    let shared = Rc::new(Bookmark::default());
-    let bookmark = shared.clone();
+    let shared = Rc::new(PositionCache::default());
+    let cache = shared.clone();
     lib.function(
         "getWord(text, index)",
         "One word, counted from 0. Each space, tab or newline ends a word.",
         move |env: &mut Env<Budget>, list: Value, index: i32| {
-            // The parts of a vector are picked without printing it.
-            list.component(index as usize).unwrap_or_else(|| get(&bookmark, &env.text(&list), index, WORDS).into())
+            // A vector's component is read without formatting the whole vector.
+            list.component(index as usize).unwrap_or_else(|| get(&cache, &env.text(&list), index, WORDS).into())
         },
     );
     lib.function("getWordCount(text)", "How many words a text has.", move |env: &mut Env<Budget>, list: Value| {
@@ -93,13 +93,15 @@ fn words(lib: &mut Library) {
     lib.function("t2dGetCommonElements(a, b)", "The words of a, once for each time that they are in b.", common_words);
 }
 
+/// Declares the functions that get one unit of a list and that count its units.
 fn readers(lib: &mut Library, separators: impl Separators, [one, count]: [Declaration; 2]) {
-    let shared = Rc::new(Bookmark::default());
-    let bookmark = shared.clone();
-    lib.function(one.0, one.1, move |text: Text, index: i32| get(&bookmark, &text, index, separators));
+    let shared = Rc::new(PositionCache::default());
+    let cache = shared.clone();
+    lib.function(one.0, one.1, move |text: Text, index: i32| get(&cache, &text, index, separators));
     lib.function(count.0, count.1, move |text: Text| int(shared.count(&text, separators)));
 }
 
+/// Declares the functions that get a range of a list, replace a unit and remove a unit.
 fn editors(lib: &mut Library, separators: impl Separators, [several, setter, remover]: [Declaration; 3]) {
     let rules = &lib.rules().text;
     lib.function(several.0, several.1, move |text: Text, first: i32, last: Option<i32>| {
@@ -179,8 +181,8 @@ fn tokens(lib: &mut Library) {
 }
 
 #[inline]
-fn get(bookmark: &Bookmark, text: &Text, index: i32, separators: impl Separators) -> Text {
-    let span = usize::try_from(index).ok().and_then(|index| bookmark.find(text, index, separators));
+fn get(cache: &PositionCache, text: &Text, index: i32, separators: impl Separators) -> Text {
+    let span = usize::try_from(index).ok().and_then(|index| cache.find(text, index, separators));
     span.map_or_else(Text::default, |span| part(text, &text[span]))
 }
 
@@ -200,12 +202,12 @@ fn set(env: &mut Env<Budget>, text: &Text, index: i32, unit: &[u8], separators: 
         env.warn(DiagnosticKind::Arguments, format!("cannot set item {index} of a list: the first is 0"));
         return Ok(text.clone());
     };
-    let (span, lacking) = units::room(text, index, separators);
-    let Some(padding) = separators.padding().or((lacking == 0).then_some(0)) else {
+    let (span, missing) = units::find_or_end(text, index, separators);
+    let Some(padding) = separators.padding().or((missing == 0).then_some(0)) else {
         return Ok(text.clone());
     };
-    env.reserve(text.len() - span.len() + lacking + unit.len())?;
-    Ok(units::filled(text, (span, lacking), padding, unit).into())
+    env.reserve(text.len() - span.len() + missing + unit.len())?;
+    Ok(units::splice(text, (span, missing), padding, unit).into())
 }
 
 fn remove(text: &Text, index: i32, separators: impl Separators, rules: &TextRules) -> Text {

@@ -1,11 +1,11 @@
-//! Removing what only a text control understands.
+//! Removing the colour codes and markup that only GUI text controls interpret.
 
 use tscript_sim::Text;
 
 use super::{leading, without};
 use crate::library::Library;
 
-/// The tags of TorqueML that the engine strips. `*` is an argument, `#` one of six bytes.
+/// The TorqueML tags that the engine strips. `*` matches any argument, and `#` matches an argument of six bytes.
 const TAGS: [&str; 20] = [
     "<font:*:*>",
     "<tag:*>",
@@ -54,6 +54,7 @@ fn strip_tags(text: Text) -> Vec<u8> {
     plain
 }
 
+/// Returns the text after a tag, if the text starts with that tag.
 fn after_tag<'a>(text: &'a [u8], tag: &str) -> Option<&'a [u8]> {
     tag.bytes().try_fold(text, |text, wanted| {
         let argument = || leading(text, |byte| !matches!(byte, b':' | b'>' | b'\n'));

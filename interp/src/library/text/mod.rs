@@ -1,4 +1,4 @@
-//! Functions of text. Text is bytes: offsets count bytes, and only ASCII has a case.
+//! Text functions. Text is bytes: offsets count bytes, and only ASCII letters have a case.
 
 mod bad_words;
 mod classify;
@@ -38,25 +38,25 @@ pub(super) fn register(lib: &mut Library) {
     lists::register(lib);
 }
 
-/// `piece`, a slice of `text`, as a text of its own. All of it is shared and not copied.
+/// Converts `piece`, a slice of `text`, to a `Text`. If the slice is the whole text, it is shared instead of copied.
 #[inline]
 fn part(text: &Text, piece: &[u8]) -> Text {
     if piece.len() == text.len() { text.clone() } else { piece.into() }
 }
 
-/// A length or an offset as scripts see it.
+/// Converts a length or an offset to a script integer, saturating at `i32::MAX`.
 #[inline]
 pub(super) fn int(count: usize) -> i32 {
     i32::try_from(count).unwrap_or(i32::MAX)
 }
 
-/// An offset, or -1 for none.
+/// Converts an offset to a script integer, with -1 for `None`.
 #[inline]
 pub(super) fn position(found: Option<usize>) -> i32 {
     found.map_or(-1, int)
 }
 
-/// The bytes of a text, for testing membership in constant time.
+/// A set of bytes with constant-time membership tests.
 #[derive(Clone, Copy)]
 struct ByteSet {
     bits: [u64; 4],
@@ -78,7 +78,7 @@ impl ByteSet {
     }
 }
 
-/// How many bytes at the start of `text` pass a test.
+/// Returns how many bytes at the start of `text` pass a test.
 #[inline]
 fn leading(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
     text.iter().take_while(|&&byte| test(byte)).count()

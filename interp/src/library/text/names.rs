@@ -1,4 +1,4 @@
-//! Taking names apart, tidying them, and the names of months and days.
+//! Functions that split and clean up names, and that name months and weekdays.
 
 use std::ops::Range;
 
@@ -78,6 +78,7 @@ fn is_minus(byte: u8) -> bool {
     matches!(byte, b'-' | b'_')
 }
 
+/// Splits a name into its stem and its trailing number.
 fn split_number<'a>(name: &'a [u8], rules: &TextRules) -> Option<(&'a [u8], i32)> {
     let name = trim_end(name, is_blank);
     let stem = trim_end(name, is_digit);
@@ -107,7 +108,7 @@ fn first_number(text: &[u8]) -> Option<Range<usize>> {
 fn sanitize(text: Text) -> Vec<u8> {
     let mut name = Vec::with_capacity(text.len());
     let mut copied = 0;
-    // A leading number goes wherever it occurs, as in the engine.
+    // As in the engine, every occurrence of the leading number is removed, not only the first.
     if let Some(number) = first_number(&text).filter(|span| span.start == 0) {
         for found in memmem::find_iter(&text, &text[..number.end]) {
             name.extend_from_slice(&text[copied..found]);

@@ -33,7 +33,7 @@ fn measures(lib: &mut Library) {
     );
     lib.function("strasc(text)", "The code point of the first character of UTF-8 text.", |text: Text| {
         let start = lossy_text(&text[..text.len().min(4)]);
-        // The engine knows only the basic plane.
+        // The engine supports only the Basic Multilingual Plane.
         let known = |first: char| if first.len_utf16() == 1 { first } else { char::REPLACEMENT_CHARACTER };
         start.chars().next().map_or(0, |first| known(first) as i32)
     });
@@ -79,14 +79,14 @@ fn substrings(lib: &mut Library) {
         "startsWith(text, prefix, caseSensitive)",
         "Whether a text starts with another.",
         |text: Text, prefix: Text, exact: Option<bool>| {
-            text.get(..prefix.len()).is_some_and(|start| Case::matters(exact).same(start, &prefix))
+            text.get(..prefix.len()).is_some_and(|start| Case::from_flag(exact).same(start, &prefix))
         },
     );
     lib.function(
         "endsWith(text, suffix, caseSensitive)",
         "Whether a text ends with another.",
         |text: Text, suffix: Text, exact: Option<bool>| {
-            text.len().checked_sub(suffix.len()).is_some_and(|from| Case::matters(exact).same(&text[from..], &suffix))
+            text.len().checked_sub(suffix.len()).is_some_and(|from| Case::from_flag(exact).same(&text[from..], &suffix))
         },
     );
 }
@@ -97,7 +97,7 @@ fn negative_substring(env: &mut Env<Budget>) {
 }
 
 fn single_bytes(lib: &mut Library) {
-    // An empty character is C's terminator, which is found at the end.
+    // An empty argument stands for C's NUL terminator, which is found at the end of the text.
     let first = |text: &[u8], wanted: &[u8]| wanted.first().map_or(Some(text.len()), |&byte| memchr(byte, text));
     let last = |text: &[u8], wanted: &[u8]| wanted.first().map_or(Some(text.len()), |&byte| memrchr(byte, text));
     lib.function(
@@ -149,9 +149,10 @@ fn from_offset(text: &[u8], offset: Option<i32>, search: impl FnOnce(&[u8]) -> O
     Some(offset + search(text.get(offset..)?)?)
 }
 
+/// Returns the offset of the first occurrence of `needle`.
 #[inline]
 pub(super) fn find(text: &[u8], needle: &[u8]) -> Option<usize> {
-    /// After this many, it pays to prepare a searcher.
+    /// The number of failed candidates after which building a `memmem` searcher is faster.
     const FALSE_STARTS: usize = 6;
     let Some((&first, rest)) = needle.split_first() else { return Some(0) };
     let starts = text.get(..text.len().checked_sub(rest.len())?)?;
