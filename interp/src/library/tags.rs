@@ -88,7 +88,8 @@ pub(super) fn register(lib: &mut Library) {
     lib.world.budget.memory_gauges.push(|world| world.heap.existing_state().map_or(0, Tags::heap_bytes));
     lib.function(
         "addTaggedString(text)",
-        "The tag of a text, which is held until it is removed.",
+        "Returns the tag for a text, creating it if needed. The tag lasts until `removeTaggedString` has \
+         undone each such call.",
         |env: &mut Env<Heap>, text: Option<Text>| -> Result<Text> {
             let text = text.unwrap_or_default();
             env.reserve(ENTRY_BYTES + text.len())?;
@@ -99,27 +100,33 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "removeTaggedString(tag)",
-        "Undoes one `addTaggedString`.",
+        "Undoes one call of `addTaggedString` for a tag.",
         |env: &mut Env<Heap>, tag: Option<Text>| {
             env.heap_mut().state::<Tags>().release(&tag.unwrap_or_default());
         },
     );
     lib.function(
         "getTaggedString(tag)",
-        "The text of a tag or of its number.",
+        "Returns the text that a tag, or a tag's number, stands for.",
         |env: &mut Env<Heap>, tag: Option<Text>| env.heap_mut().state::<Tags>().text(&tag?),
     );
     lib.function(
         "buildTaggedString(tag, arguments)",
-        "The text of a tag, with the arguments in place of %1 to %9.",
+        "Returns the text of a tag, with `%1` to `%9` replaced by the arguments. The result ends where an \
+         argument is missing.",
         build_tagged_string,
     );
-    lib.function("getTag(text)", "The number of a tag. Other text is given back.", |text: Text| {
-        split_received(&text).map_or_else(|| text.clone(), |(number, _)| number.into())
-    });
-    lib.function("detag(text)", "The text that follows a received tag. Other text is given back.", |text: Text| {
-        split_received(&text).map_or_else(|| text.clone(), |(_, text)| text.into())
-    });
+    lib.function(
+        "getTag(text)",
+        "Returns the number of a tag. Text that is not a tag is returned unchanged.",
+        |text: Text| split_received(&text).map_or_else(|| text.clone(), |(number, _)| number.into()),
+    );
+    lib.function(
+        "detag(text)",
+        "Returns the text that follows the number in a tag received over the network. Text that is not a \
+         tag is returned unchanged.",
+        |text: Text| split_received(&text).map_or_else(|| text.clone(), |(_, text)| text.into()),
+    );
 }
 
 /// Splits a tag into its number and its text. A tag received over the network has a space and its text after the

@@ -13,13 +13,20 @@ const INTRODUCTION: &str = "\
 
 <!-- Generated from the declarations: INSTA_UPDATE=always cargo test -p tscript --test library -->
 
-Every dialect has every general-purpose function of the four engines. Where they differ, the dialect decides. A function
-that makes no sense outside an engine exists too, and its line says what it does here.
+This page lists tscript's built-in functions and methods. All of them exist in every [dialect](dialects.md), even if
+that dialect's engine lacks them. Where the result depends on the dialect, the description names the main differences.
 
-In a signature, `[a]` may be left out and `a...` stands for further arguments. A call with too few or too many is a
-warning: the function does not run, and the script goes on.
+The library covers most general-purpose functions of the four engines, but not all: `dumpConsoleClasses` and
+`saveObject`, for example, are missing. A test checks that each function in
+`interp/tests/library/engine_functions.txt` exists and accepts the argument counts that any of the engines accepts.
+Some functions that only make sense inside an engine exist as stubs, and their descriptions say so.
 
-Text is bytes: lengths and offsets count bytes from 0, and only ASCII letters have a case. Numbers are 32 bits wide.
+In a signature, `[a]` is an optional argument and `a...` stands for any number of further arguments. A call with too few
+or too many arguments causes a warning: the function does not run, and the script continues.
+
+Text is a sequence of bytes. Lengths and offsets count bytes, offsets and indices start at 0, and only ASCII letters
+have a case. Functions read numeric arguments as 32-bit integers or floats, except for the delay of `schedule` and
+event ids, which they read as 64-bit floats.
 ";
 
 /// Formats a signature, marking its optional and variadic parameters.

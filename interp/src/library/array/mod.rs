@@ -85,12 +85,14 @@ fn pairs_for_scan<'a>(env: &'a mut Env<impl Uses<Heap>>, this: This) -> (&'a mut
 }
 
 fn reading(lib: &mut Library) {
-    lib.methods(both!("count()"), "How many pairs there are.", |env: &mut Env<Heap>, this: This| {
-        int(pairs(env, this).list.len())
-    });
+    lib.methods(
+        both!("count()"),
+        "Returns the number of key-value pairs in the array.",
+        |env: &mut Env<Heap>, this: This| int(pairs(env, this).list.len()),
+    );
     let get = |side| move |env: &mut Env<Heap>, this: This, index: i32| pairs(env, this).get(index as usize, side);
-    lib.methods(both!("getKey(index)"), "The key of a pair.", get(Side::Key));
-    lib.methods(both!("getValue(index)"), "The value of a pair.", get(Side::Value));
+    lib.methods(both!("getKey(index)"), "Returns the key of the pair at `index`.", get(Side::Key));
+    lib.methods(both!("getValue(index)"), "Returns the value of the pair at `index`.", get(Side::Value));
     let find = |side| {
         move |env: &mut Env<Heap>, this: This, wanted: Text| {
             let (pairs, case) = pairs_for_scan(env, this);
@@ -99,12 +101,14 @@ fn reading(lib: &mut Library) {
     };
     lib.methods(
         both!("getIndexFromKey(key)"),
-        "The first pair with a key, from the cursor on and around, or -1.",
+        "Returns the index of the first pair with this key, or -1. The search starts at the cursor and \
+         wraps around.",
         find(Side::Key),
     );
     lib.methods(
         both!("getIndexFromValue(value)"),
-        "The first pair with a value, from the cursor on and around, or -1.",
+        "Returns the index of the first pair with this value, or -1. The search starts at the cursor and \
+         wraps around.",
         find(Side::Value),
     );
     let look_up = |side, other| {
@@ -115,12 +119,12 @@ fn reading(lib: &mut Library) {
     };
     lib.method(
         "ArrayObject::getValueFromKey(key)",
-        "The value of the pair that `getIndexFromKey` finds.",
+        "Returns the value of the pair that `getIndexFromKey` finds, or empty text if there is none.",
         look_up(Side::Key, Side::Value),
     );
     lib.method(
         "ArrayObject::getKeyFromValue(value)",
-        "The key of the pair that `getIndexFromValue` finds.",
+        "Returns the key of the pair that `getIndexFromValue` finds, or empty text if there is none.",
         look_up(Side::Value, Side::Key),
     );
     let count = |side| {
@@ -129,14 +133,18 @@ fn reading(lib: &mut Library) {
             int(pairs.count(side, &wanted, case))
         }
     };
-    lib.methods(both!("countKey(key)"), "How many pairs have a key.", count(Side::Key));
-    lib.methods(both!("countValue(value)"), "How many pairs have a value.", count(Side::Value));
-    lib.method("ArrayObject::echo()", "Prints the pairs.", |env: &mut Env<(Heap, Host)>, this: This| {
-        print_pairs(env, this, "ArrayObject", "      ")
-    });
-    lib.method("Array::echo()", "Prints the pairs.", |env: &mut Env<(Heap, Host)>, this: This| {
-        print_pairs(env, this, "Array", "    ")
-    });
+    lib.methods(both!("countKey(key)"), "Returns the number of pairs with this key.", count(Side::Key));
+    lib.methods(both!("countValue(value)"), "Returns the number of pairs with this value.", count(Side::Value));
+    lib.method(
+        "ArrayObject::echo()",
+        "Prints the index, key and value of each pair.",
+        |env: &mut Env<(Heap, Host)>, this: This| print_pairs(env, this, "ArrayObject", "      "),
+    );
+    lib.method(
+        "Array::echo()",
+        "Prints the index, key and value of each pair.",
+        |env: &mut Env<(Heap, Host)>, this: This| print_pairs(env, this, "Array", "    "),
+    );
 }
 
 fn print_pairs(env: &mut Env<(Heap, Host)>, this: This, class: &str, gap: &str) {
@@ -155,19 +163,19 @@ fn adding(lib: &mut Library) {
             insert(env, this, key, value.unwrap_or_default(), index)
         }
     };
-    lib.methods(both!("add(key, value)"), "Adds a pair at the end.", at(usize::MAX));
-    lib.methods(both!("push_back(key, value)"), "Adds a pair at the end.", at(usize::MAX));
-    lib.methods(both!("push_front(key, value)"), "Adds a pair at the start.", at(0));
+    lib.methods(both!("add(key, value)"), "Adds a key-value pair at the end of the array.", at(usize::MAX));
+    lib.methods(both!("push_back(key, value)"), "Adds a key-value pair at the end of the array.", at(usize::MAX));
+    lib.methods(both!("push_front(key, value)"), "Adds a key-value pair at the start of the array.", at(0));
     lib.method(
         "ArrayObject::insert(key, value, index)",
-        "Adds a pair before another, or at the end.",
+        "Inserts a pair at `index`, or at the end if `index` is past the last pair.",
         |env: &mut Env<Heap>, this: This, key: Text, value: Text, index: i32| {
             insert(env, this, key, value, index.max(0) as usize)
         },
     );
     lib.method(
         "Array::insert(key, value, index)",
-        "Adds a pair before another; at the latest, before the last.",
+        "Inserts a pair at `index`, or before the last pair if `index` is past it.",
         |env: &mut Env<Heap>, this: This, key: Text, value: Text, index: i32| {
             let index = index.min(pairs(env, this).last_index());
             insert(env, this, key, value, index.max(0) as usize)
@@ -180,8 +188,8 @@ fn adding(lib: &mut Library) {
             }
         }
     };
-    lib.methods(both!("setKey(key, index)"), "Changes the key of a pair.", set(Side::Key));
-    lib.methods(both!("setValue(value, index)"), "Changes the value of a pair.", set(Side::Value));
+    lib.methods(both!("setKey(key, index)"), "Sets the key of the pair at `index`.", set(Side::Key));
+    lib.methods(both!("setValue(value, index)"), "Sets the value of the pair at `index`.", set(Side::Value));
 }
 
 fn insert(env: &mut Env<Heap>, this: This, key: Text, value: Text, index: usize) -> Result<()> {
@@ -213,15 +221,27 @@ fn removing(lib: &mut Library) {
     lib.methods(both!("pop_front()"), "Removes the first pair.", |env: &mut Env<Heap>, this: This| {
         pairs(env, this).pop(VecDeque::pop_front)
     });
-    lib.methods(both!("erase(index)"), "Removes a pair.", |env: &mut Env<Heap>, this: This, index: i32| {
-        pairs_for_scan(env, this).0.list.remove(index as usize);
-    });
+    lib.methods(
+        both!("erase(index)"),
+        "Removes the pair at `index`.",
+        |env: &mut Env<Heap>, this: This, index: i32| {
+            pairs_for_scan(env, this).0.list.remove(index as usize);
+        },
+    );
     lib.methods(both!("empty()"), "Removes all pairs.", |env: &mut Env<Heap>, this: This| {
         *pairs(env, this) = Pairs::default()
     });
-    lib.methods(both!("uniqueKey()"), "Keeps the first pair of each key.", unique([Side::Key]));
-    lib.methods(both!("uniqueValue()"), "Keeps the first pair of each value.", unique([Side::Value]));
-    lib.method("ArrayObject::uniquePair()", "Keeps the first of equal pairs.", unique([Side::Key, Side::Value]));
+    lib.methods(both!("uniqueKey()"), "Removes each pair whose key occurs in an earlier pair.", unique([Side::Key]));
+    lib.methods(
+        both!("uniqueValue()"),
+        "Removes each pair whose value occurs in an earlier pair.",
+        unique([Side::Value]),
+    );
+    lib.method(
+        "ArrayObject::uniquePair()",
+        "Removes each pair that has the same key and value as an earlier pair.",
+        unique([Side::Key, Side::Value]),
+    );
 }
 
 fn unique<const N: usize>(sides: [Side; N]) -> impl Fn(&mut Env<Heap>, This) + Clone {
@@ -234,17 +254,17 @@ fn unique<const N: usize>(sides: [Side; N]) -> impl Fn(&mut Env<Heap>, This) + C
 fn combining(lib: &mut Library) {
     lib.methods(
         both!("duplicate(other)"),
-        "Becomes a copy of another array; false if there is none.",
+        "Replaces the array's contents with a copy of another array's. Returns false if `other` is not an array.",
         with_other(|own, other, _| *own = other),
     );
     lib.methods(
         both!("append(other)"),
-        "Adds the pairs of another array; false if there is none.",
+        "Appends the pairs of another array. Returns false if `other` is not an array.",
         with_other(|own, other, _| own.list.extend(other.list)),
     );
     lib.methods(
         both!("crop(other)"),
-        "Removes the pairs whose keys another array has; false if there is none.",
+        "Removes each pair whose key occurs in another array. Returns false if `other` is not an array.",
         with_other(Pairs::drop_keys_of),
     );
 }
@@ -278,31 +298,35 @@ fn cursor(lib: &mut Library) {
             pairs.cursor
         }
     };
-    lib.methods(both!("moveFirst()"), "Moves the cursor to the first pair, and gives 0.", move_cursor(|_| 0));
+    lib.methods(both!("moveFirst()"), "Moves the cursor to the first pair, and returns 0.", move_cursor(|_| 0));
     lib.method(
         "ArrayObject::moveLast()",
-        "Moves the cursor to the last pair, and gives its index or 0.",
+        "Moves the cursor to the last pair and returns its index, or 0 if the array is empty.",
         move_cursor(|pairs| pairs.last_index().max(0)),
     );
     lib.method(
         "Array::moveLast()",
-        "Moves the cursor to the last pair, and gives its index or -1.",
+        "Moves the cursor to the last pair and returns its index, or -1 if the array is empty.",
         move_cursor(Pairs::last_index),
     );
     lib.methods(
         both!("moveNext()"),
-        "Moves the cursor on and gives it, or gives -1 at the end.",
+        "Moves the cursor to the next pair and returns its index, or returns -1 if there is no next pair.",
         |env: &mut Env<Heap>, this: This| pairs(env, this).step(1),
     );
     lib.methods(
         both!("movePrev()"),
-        "Moves the cursor back and gives it, or gives -1 at the start.",
+        "Moves the cursor to the previous pair and returns its index, or returns -1 if there is no previous pair.",
         |env: &mut Env<Heap>, this: This| pairs(env, this).step(-1),
     );
-    lib.methods(both!("getCurrent()"), "The cursor.", |env: &mut Env<Heap>, this: This| pairs(env, this).cursor);
+    lib.methods(
+        both!("getCurrent()"),
+        "Returns the index that the cursor is at.",
+        |env: &mut Env<Heap>, this: This| pairs(env, this).cursor,
+    );
     lib.methods(
         both!("setCurrent(index)"),
-        "Moves the cursor to a pair.",
+        "Moves the cursor to `index`, or warns if there is no pair at that index.",
         |env: &mut Env<Heap>, this: This, index: i32| {
             let pairs = pairs(env, this);
             if (0..=pairs.last_index()).contains(&index) {

@@ -52,13 +52,24 @@ pub(super) fn register(lib: &mut Library) {
     for (signatures, help, side, order) in [
         (
             both!("sort(flip)"),
-            "Sorts by value as text. ArrayObject: descending in natural order; Array: ascending. `flip` reverses that.",
+            "Sorts by value as text: an ArrayObject in descending natural order, and an Array in ascending \
+             order. If `flip` is true, the direction is reversed.",
             Side::Value,
             Order::Text,
         ),
-        (both!("sortk(flip)"), "As `sort`, by key.", Side::Key, Order::Text),
-        (both!("sortn(flip)"), "As `sort`, by value as a number.", Side::Value, Order::Numbers),
-        (both!("sortnk(flip)"), "As `sort`, by key as a number.", Side::Key, Order::Numbers),
+        (both!("sortk(flip)"), "Sorts by key as text, in the same direction as `sort`.", Side::Key, Order::Text),
+        (
+            both!("sortn(flip)"),
+            "Sorts by value as a number, in the same direction as `sort`.",
+            Side::Value,
+            Order::Numbers,
+        ),
+        (
+            both!("sortnk(flip)"),
+            "Sorts by key as a number, in the same direction as `sort`.",
+            Side::Key,
+            Order::Numbers,
+        ),
     ] {
         for (signature, rules) in signatures.into_iter().zip(SORT_RULES) {
             lib.method(signature, help, move |env: &mut Env<Heap>, this: This, flip: Option<bool>| {
@@ -67,14 +78,20 @@ pub(super) fn register(lib: &mut Library) {
         }
     }
     for (signatures, help, side, order, direction) in [
-        (both!("sorta()"), "Sorts by value as text, ascending.", Side::Value, Order::Text, Ascending),
-        (both!("sortd()"), "Sorts by value as text, descending.", Side::Value, Order::Text, Descending),
-        (both!("sortka()"), "Sorts by key as text, ascending.", Side::Key, Order::Text, Ascending),
-        (both!("sortkd()"), "Sorts by key as text, descending.", Side::Key, Order::Text, Descending),
-        (both!("sortna()"), "Sorts by value as a number, ascending.", Side::Value, Order::Numbers, Ascending),
-        (both!("sortnd()"), "Sorts by value as a number, descending.", Side::Value, Order::Numbers, Descending),
-        (both!("sortnka()"), "Sorts by key as a number, ascending.", Side::Key, Order::Numbers, Ascending),
-        (both!("sortnkd()"), "Sorts by key as a number, descending.", Side::Key, Order::Numbers, Descending),
+        (both!("sorta()"), "Sorts by value as text, in ascending order.", Side::Value, Order::Text, Ascending),
+        (both!("sortd()"), "Sorts by value as text, in descending order.", Side::Value, Order::Text, Descending),
+        (both!("sortka()"), "Sorts by key as text, in ascending order.", Side::Key, Order::Text, Ascending),
+        (both!("sortkd()"), "Sorts by key as text, in descending order.", Side::Key, Order::Text, Descending),
+        (both!("sortna()"), "Sorts by value as a number, in ascending order.", Side::Value, Order::Numbers, Ascending),
+        (
+            both!("sortnd()"),
+            "Sorts by value as a number, in descending order.",
+            Side::Value,
+            Order::Numbers,
+            Descending,
+        ),
+        (both!("sortnka()"), "Sorts by key as a number, in ascending order.", Side::Key, Order::Numbers, Ascending),
+        (both!("sortnkd()"), "Sorts by key as a number, in descending order.", Side::Key, Order::Numbers, Descending),
     ] {
         for (signature, rules) in signatures.into_iter().zip(SORT_RULES) {
             lib.method(signature, help, move |env: &mut Env<Heap>, this: This| {
@@ -85,13 +102,29 @@ pub(super) fn register(lib: &mut Library) {
     for (signature, help, side, direction) in [
         (
             "ArrayObject::sortf(function)",
-            "Sorts by value, with a function that gives below 0 if its first argument goes first.",
+            "Sorts by value with a comparison function, which must return a positive integer if its first \
+             argument belongs after its second.",
             Side::Value,
             Ascending,
         ),
-        ("ArrayObject::sortfd(function)", "As `sortf`, descending.", Side::Value, Descending),
-        ("ArrayObject::sortfk(function)", "As `sortf`, by key.", Side::Key, Ascending),
-        ("ArrayObject::sortfkd(function)", "As `sortf`, by key, descending.", Side::Key, Descending),
+        (
+            "ArrayObject::sortfd(function)",
+            "Sorts by value with a comparison function like `sortf`, but in descending order.",
+            Side::Value,
+            Descending,
+        ),
+        (
+            "ArrayObject::sortfk(function)",
+            "Sorts by key with a comparison function like `sortf`.",
+            Side::Key,
+            Ascending,
+        ),
+        (
+            "ArrayObject::sortfkd(function)",
+            "Sorts by key with a comparison function like `sortf`, but in descending order.",
+            Side::Key,
+            Descending,
+        ),
     ] {
         lib.method(signature, help, move |env: &mut Env<World>, this: This, function: Text| {
             sort_with_function(env, this, function, side, direction)

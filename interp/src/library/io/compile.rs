@@ -14,7 +14,9 @@ pub(super) fn register(lib: &mut Library) {
     let rules = &lib.rules().scripts;
     lib.function(
         "compile(path, overrideNoDSO)",
-        "Reports a script's syntax errors without running it. In tge and t2d it leaves a copy as a `.dso` file.",
+        "Reports a script's syntax errors without running it. tge and t2d return false on an error and \
+         otherwise write a copy as a `.dso` file; t3d3 and t3d4 return true for any file that they can \
+         read.",
         move |env: &mut Env<World>, path: Text, _: Option<bool>| {
             let path = expand(env, &path);
             or_warn(env, path).map_or(Ok(false), |path| compile(env, rules, &path))
@@ -22,7 +24,8 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "compilePath(pattern)",
-        "Compiles each file that matches, and gives the number of failures and of files.",
+        "Calls `compile` on each file that matches a pattern. Returns the number of failures and the number \
+         of files, separated by a space.",
         move |env: &mut Env<World>, pattern: Text| {
             let paths = search::matching_paths(env, &[&pattern], true)?;
             let mut failures = 0;

@@ -10,9 +10,13 @@ pub(super) fn register(lib: &mut Library) {
     lib.function("echoSeparator(ignored)", "Prints a line of 80 dashes.", |env: &mut Env<Host>, _: Rest| {
         env.print(Level::Info, &[b'-'; 80]);
     });
-    lib.function("cls()", "Does nothing: there is no console window to clear.", || {});
-    lib.function("setLogMode(mode)", "Does nothing: the host decides where output goes.", |_: Text| {});
+    lib.function("cls()", "Does nothing, because there is no console window to clear.", || {});
+    lib.function("setLogMode(mode)", "Does nothing, because the host decides where output goes.", |_: Text| {});
     for signature in ["setEchoFileLoads(on)", "setScriptExecEcho(on)"] {
-        lib.function(signature, "Does nothing: `tscript port` lists the files that run.", |_: Text| {});
+        lib.function(
+            signature,
+            "Does nothing. To list the script files that a game runs, use `tscript port`.",
+            |_: Text| {},
+        );
     }
 }

@@ -27,18 +27,19 @@ struct Entry {
 pub(super) fn register(lib: &mut Library) {
     lib.method(
         "SimObject::dump(detailed)",
-        "Prints its class, fields and methods; if `detailed`, with each method's help or place.",
+        "Prints the object's class, fields and methods. If `detailed` is true, adds each method's help text \
+         or source location.",
         dump,
     );
     lib.method(
         "SimObject::dumpMethods()",
-        "An ArrayObject of its methods. Each value has a line for the least and the most arguments, \
-         the parameters, file, line and help.",
+        "Returns a new ArrayObject with the object's method names as keys. Each value has six lines: the \
+         minimum and maximum argument counts, the parameters, the file, the line and the help text.",
         dump_methods,
     );
     lib.method(
         "SimObject::dumpClassHierarchy()",
-        "Prints its native class and each base class.",
+        "Prints the object's native class and each of its base classes.",
         |env: &mut Env<(Heap, Definitions, Host)>, This(id): This| {
             let chain =
                 env.heap().objects.get(id).into_iter().flat_map(|object| env.definitions().classes.chain(object.class));
@@ -50,7 +51,7 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.method(
         "SimObject::dumpGroupHierarchy()",
-        "Prints it and each group above it.",
+        "Prints the object and each group that contains it, innermost first.",
         |env: &mut Env<(Heap, Definitions, Host)>, This(id): This| {
             let chain =
                 std::iter::successors(env.heap().objects.get(id), |object| env.heap().objects.get(object.group()?));
@@ -65,7 +66,7 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.method(
         "SimSet::listObjects()",
-        "Prints the id, name and class of each member; `(g)` marks a set.",
+        "Prints the id, name and class of each member. `(g)` marks a member that is itself a set or group.",
         |env: &mut Env<(Heap, Definitions, Host)>, This(id): This| {
             let lines =
                 env.heap().objects.members(id).filter_map(|member| env.heap().objects.get(member)).map(|object| {
@@ -82,7 +83,7 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "dumpConsoleFunctions(script, native)",
-        "Prints the script functions and the native ones, unless told not to.",
+        "Prints the global functions. Pass false for `script` or `native` to omit the functions of that kind.",
         |env: &mut Env<(Definitions, Host)>, script: Option<bool>, native: Option<bool>| {
             let mut functions = visible_functions(env, NamespaceId::GLOBAL);
             functions.retain(|entry| if entry.place.is_some() { script } else { native }.unwrap_or(true));

@@ -19,7 +19,7 @@ struct ModPaths(Text);
 
 pub(super) fn register(lib: &mut Library) {
     lib.world.budget.memory_gauges.push(|world| world.host.files.paths.expandos().values().map(heap_bytes).sum());
-    const SET_HELP: &str = "Makes `^name` stand for a folder.";
+    const SET_HELP: &str = "Defines a path expando, so that `^name` at the start of a path stands for `folder`.";
     lib.function("addPathExpando(name, folder)", SET_HELP, set);
     lib.function(
         "setScriptPathExpando(name, folder, toolsOnly)",
@@ -27,31 +27,37 @@ pub(super) fn register(lib: &mut Library) {
         |env: &mut Env<Host>, name: Text, folder: Text, _: Option<bool>| set(env, name, folder),
     );
     for signature in ["removePathExpando(name)", "removeScriptPathExpando(name)"] {
-        lib.function(signature, "Forgets what `^name` stands for.", |env: &mut Env<Host>, name: Text| {
+        lib.function(signature, "Removes the path expando `^name`.", |env: &mut Env<Host>, name: Text| {
             reserve_for_paths(env, &[&name]).map(|()| env.host_mut().files.paths.remove_expando(&decode(&name)))
         });
     }
     for signature in ["isPathExpando(name)", "isScriptPathExpando(name)"] {
-        lib.function(signature, "Whether `^name` stands for a folder.", |env: &mut Env<Host>, name: Text| {
-            reserve_for_paths(env, &[&name]).map(|()| env.host().files.paths.expando(&decode(&name)).is_some())
-        });
+        lib.function(
+            signature,
+            "Returns whether the path expando `^name` is defined.",
+            |env: &mut Env<Host>, name: Text| {
+                reserve_for_paths(env, &[&name]).map(|()| env.host().files.paths.expando(&decode(&name)).is_some())
+            },
+        );
     }
-    lib.function("getPathExpandoCount()", "The number of `^name` expandos.", |env: &mut Env<Host>| {
-        env.host().files.paths.expandos().len() as i32
-    });
+    lib.function(
+        "getPathExpandoCount()",
+        "Returns the number of path expandos (`^name` prefixes) that are defined.",
+        |env: &mut Env<Host>| env.host().files.paths.expandos().len() as i32,
+    );
     lib.function(
         "getPathExpandoKey(index)",
-        "The name of an expando, counted from the oldest.",
+        "Returns the name of the path expando at `index`, where 0 is the oldest.",
         |env: &mut Env<Host>, index: i32| nth(env, index).map(|expando| encode(&expando.name)),
     );
     lib.function(
         "getPathExpandoValue(index)",
-        "The folder of an expando, counted from the oldest.",
+        "Returns the folder of the path expando at `index`, where 0 is the oldest.",
         |env: &mut Env<Host>, index: i32| nth(env, index).map(|expando| encode(&expando.folder)),
     );
     lib.function(
         "collapsePath(path)",
-        "Shortens a full path with the expando that covers most of it.",
+        "Shortens a full path by replacing its start with the `^name` expando that covers most of it.",
         |env: &mut Env<Host>, path: Text| {
             reserve_for_paths(env, &[&path])?;
             Ok(encode(&collapse(env, &forward_slashes(&path))))
@@ -60,17 +66,17 @@ pub(super) fn register(lib: &mut Library) {
 
     lib.function(
         "setModPaths(mods)",
-        "Records the list of mods, and has `~/` work in every dialect. \
-         All folders of the game are searched, listed or not.",
+        "Stores the list of mods, and enables `~/` paths in t2d too. File searches cover all of the game's \
+         folders, whether listed or not.",
         |env: &mut Env<(Heap, Host)>, mods: Text| {
             env.host_mut().files.paths.use_mods();
             env.heap_mut().state::<ModPaths>().0 = mods;
         },
     );
-    lib.function("getModPaths()", "What was given to `setModPaths`.", |env: &mut Env<Heap>| {
+    lib.function("getModPaths()", "Returns the text that was last passed to `setModPaths`.", |env: &mut Env<Heap>| {
         env.heap_mut().state::<ModPaths>().0.clone()
     });
-    const NO_EFFECT_HELP: &str = "Does nothing: all folders of the game are searched.";
+    const NO_EFFECT_HELP: &str = "Does nothing, because file searches always cover all of the game's folders.";
     lib.function("addResPath(folder, ignoreZips)", NO_EFFECT_HELP, |_: Text, _: Option<bool>| {});
     lib.function("removeResPath(pattern)", NO_EFFECT_HELP, |_: Text| {});
 }

@@ -12,7 +12,8 @@ use crate::{Level, Result, wildcard};
 pub(super) fn register(lib: &mut Library) {
     lib.function(
         "export(pattern, path, append)",
-        "Writes the globals that match, such as `$pref::*`, as assignments; with no path, prints them.",
+        "Writes the global variables that match a pattern, such as `$pref::*`, to a file as assignments. \
+         Without a path, prints them.",
         export,
     );
 }

@@ -51,7 +51,8 @@ pub(super) fn register(lib: &mut Library) {
         .push(|world| world.heap.objects.iter().filter_map(|object| object.data()).map(OpenFile::heap_bytes).sum());
     lib.method(
         "FileObject::openForRead(path)",
-        "Reads a whole file, to give it out by line.",
+        "Opens a file for reading line by line, and returns whether it succeeded. t3d3 and t3d4 fail on an \
+         empty file.",
         move |env: &mut Env<(Heap, Host)>, this: This, path: Text| {
             close(env, this);
             let bytes = files::read(env, &path)?.filter(|bytes| rules.opens_empty_files || !bytes.is_empty());
@@ -61,8 +62,17 @@ pub(super) fn register(lib: &mut Library) {
         },
     );
     for (signature, help, appends) in [
-        ("FileObject::openForWrite(path)", "Starts a file afresh, and makes its folders.", false),
-        ("FileObject::openForAppend(path)", "Opens a file to add to its end, or makes it.", true),
+        (
+            "FileObject::openForWrite(path)",
+            "Creates or empties a file for writing, creating its folders too, and returns whether it succeeded. \
+             t3d3 and t3d4 do not resolve `./` against the script's folder here.",
+            false,
+        ),
+        (
+            "FileObject::openForAppend(path)",
+            "Opens a file like `openForWrite`, but keeps its contents and writes at its end.",
+            true,
+        ),
     ] {
         lib.method(signature, help, move |env: &mut Env<(Heap, Host)>, this: This, path: Text| {
             close(env, this);
@@ -76,13 +86,15 @@ pub(super) fn register(lib: &mut Library) {
             or_warn(env, opened).map(|file| *env.data::<OpenFile>(this) = file).is_some()
         });
     }
-    lib.method("FileObject::close()", "Finishes with the file.", close);
-    lib.method("FileObject::isEOF()", "Whether there is no line left to read.", |env: &mut Env<Heap>, this: This| {
-        env.data::<OpenFile>(this).unread().is_empty()
-    });
+    lib.method("FileObject::close()", "Closes the file, writing out any buffered text.", close);
+    lib.method(
+        "FileObject::isEOF()",
+        "Returns true if there are no more lines to read.",
+        |env: &mut Env<Heap>, this: This| env.data::<OpenFile>(this).unread().is_empty(),
+    );
     lib.method(
         "FileObject::readLine()",
-        "The next line, without its CRLF, LF or CR.",
+        "Reads the next line, and returns it without its line ending (CRLF, LF or CR).",
         |env: &mut Env<Heap>, this: This| {
             let OpenFile::Reading(bytes, position) = env.data::<OpenFile>(this) else { return Ok(None) };
             let (line, rest) = split_line(&bytes[*position..]);
@@ -93,7 +105,7 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.method(
         "FileObject::peekLine(skip)",
-        "The next line, or that `skip` lines later, without moving on.",
+        "Returns the next line, or the one `skip` lines after it, without advancing the read position.",
         |env: &mut Env<Heap>, this: This, skip: Option<i32>| {
             let unread = env.data::<OpenFile>(this).unread();
             let rests = std::iter::successors(Some(unread), |rest| (!rest.is_empty()).then(|| split_line(rest).1));
@@ -104,12 +116,12 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.method(
         "FileObject::writeLine(text)",
-        "Writes the text and a CRLF.",
+        "Writes the text, followed by a CRLF line ending.",
         |env: &mut Env<(Heap, Host)>, this: This, text: Text| write(env, this, &[&text, LINE_END]),
     );
     lib.method(
         "FileObject::writeObject(object, prefix)",
-        "Writes the script that would make an object again, after `prefix`.",
+        "Writes `prefix` (by default a line ending), followed by script code that recreates an object.",
         move |env: &mut Env<(Heap, Definitions, Host)>, this: This, object: Reference, prefix: Option<Text>| {
             let Some(object) = object.0 else {
                 env.warn(DiagnosticKind::MissingObject, "there is no such object to write");

@@ -17,15 +17,20 @@ pub(super) fn register(lib: &mut Library) {
 
 fn queries(lib: &mut Library) {
     let size_expands_path = lib.rules().files.size_expands_path;
-    lib.function("isFile(path)", "Whether a file exists.", |env: &mut Env<Host>, path: Text| {
+    lib.function("isFile(path)", "Returns whether a file exists at this path.", |env: &mut Env<Host>, path: Text| {
         metadata(env, &path).is_some_and(|found| !found.is_folder())
     });
-    lib.function("isDirectory(path)", "Whether a folder exists.", |env: &mut Env<Host>, path: Text| {
-        !path.is_empty() && metadata(env, &path).is_some_and(|found| found.is_folder())
-    });
+    lib.function(
+        "isDirectory(path)",
+        "Returns whether a folder exists at this path.",
+        |env: &mut Env<Host>, path: Text| {
+            !path.is_empty() && metadata(env, &path).is_some_and(|found| found.is_folder())
+        },
+    );
     lib.function(
         "isScriptFile(path)",
-        "Whether a script exists, as it is named, compiled, or with `.tscript`.",
+        "Returns whether a file exists at this path, either as given or with `.dso`, `.tscript` or \
+         `.tscript.dso` appended.",
         |env: &mut Env<Host>, path: Text| {
             let exists = |path: String| {
                 SCRIPT_SUFFIXES.iter().any(|suffix| env.host().files.is_file(&format!("{path}{suffix}")))
@@ -35,14 +40,15 @@ fn queries(lib: &mut Library) {
     );
     lib.function(
         "isWriteableFileName(path)",
-        "Whether scripts may write a file there.",
+        "Returns whether scripts are allowed to write a file at this path.",
         |env: &mut Env<Host>, path: Text| {
             env.host().files.is_writable() && expand(env, &path).is_ok_and(|path| !env.host().files.is_folder(&path))
         },
     );
     lib.function(
         "fileSize(path)",
-        "The number of bytes in a file; -1 if it is missing.",
+        "Returns a file's size in bytes, or -1 if it is missing. t3d4 does not resolve `./` against the \
+         script's folder here.",
         move |env: &mut Env<Host>, path: Text| {
             let path = if size_expands_path { expand(env, &path) } else { env.host().files.expand(&path, None) };
             let file = path.ok().and_then(|path| env.host().files.metadata(&path)).filter(|found| !found.is_folder());
@@ -51,12 +57,18 @@ fn queries(lib: &mut Library) {
     );
     lib.function(
         "getFileCRC(path)",
-        "A file's CRC-32, without the final inversion; -1 if it is missing.",
+        "Returns a file's CRC-32 without the usual final inversion, or -1 if the file is missing.",
         |env: &mut Env<Host>, path: Text| Ok(read(env, &path)?.map_or(-1, |bytes| !crc32fast::hash(&bytes) as i32)),
     );
     for (signature, help) in [
-        ("fileModifiedTime(path)", "The date and time of a file's last change; empty if it is missing."),
-        ("fileCreatedTime(path)", "The same as `fileModifiedTime`: copying a game loses when its files were made."),
+        (
+            "fileModifiedTime(path)",
+            "Returns the date and time of a file's last change, or empty text if it is missing.",
+        ),
+        (
+            "fileCreatedTime(path)",
+            "Returns the same as `fileModifiedTime`, because creation times are lost when a game is copied.",
+        ),
     ] {
         lib.function(signature, help, |env: &mut Env<Host>, path: Text| {
             metadata(env, &path).map(|found| time::date_and_time(env, found.modified()))
@@ -64,7 +76,8 @@ fn queries(lib: &mut Library) {
     }
     lib.function(
         "compareFileTimes(a, b)",
-        "1 if file `a` changed later than `b`, -1 if earlier, else 0.",
+        "Returns 1 if file `a` was changed later than file `b`, -1 if earlier, and 0 if the times are equal \
+         or a file is missing.",
         |env: &mut Env<Host>, a: Option<Text>, b: Option<Text>| {
             let modified = |path: Option<Text>| metadata(env, &path?)?.modified();
             modified(a).zip(modified(b)).map_or(0, |(a, b)| a.cmp(&b) as i32)
@@ -75,24 +88,28 @@ fn queries(lib: &mut Library) {
 fn changes(lib: &mut Library) {
     lib.function(
         "createPath(path)",
-        "Makes the folders of a path, up to its last slash.",
+        "Creates the folders of a path up to its last slash, and returns whether it succeeded.",
         |env: &mut Env<Host>, path: Text| {
             let folder = &path[..path.iter().rposition(|byte| b"/\\".contains(byte)).map_or(0, |at| at + 1)];
             let created = expand(env, folder).and_then(|folder| env.host().files.create_folder(&folder));
             or_warn(env, created).is_some()
         },
     );
-    lib.function("fileDelete(path)", "Deletes a file.", |env: &mut Env<Host>, path: Text| {
-        let deleted = expand(env, &path).and_then(|path| match env.host().files.is_file(&path) {
-            true => env.host().files.remove(&path),
-            false => Err(FileError::NotFound(path)),
-        });
-        if_present(env, deleted).is_some()
-    });
+    lib.function(
+        "fileDelete(path)",
+        "Deletes a file, and returns whether it succeeded.",
+        |env: &mut Env<Host>, path: Text| {
+            let deleted = expand(env, &path).and_then(|path| match env.host().files.is_file(&path) {
+                true => env.host().files.remove(&path),
+                false => Err(FileError::NotFound(path)),
+            });
+            if_present(env, deleted).is_some()
+        },
+    );
     for signature in ["directoryDelete(path)", "deleteDirectory(path)"] {
         lib.function(
             signature,
-            "Deletes a folder, other than the game root, with all that is in it.",
+            "Deletes a folder and its contents, and returns whether it succeeded. The game root cannot be deleted.",
             |env: &mut Env<Host>, path: Text| {
                 let deleted = expand(env, &path).and_then(|path| env.host().files.remove_tree(&path));
                 if_present(env, deleted).is_some()
@@ -101,7 +118,8 @@ fn changes(lib: &mut Library) {
     }
     lib.function(
         "pathCopy(from, to, keepOld)",
-        "Copies a file or a folder. Existing files stay, unless `keepOld` is false.",
+        "Copies a file or a folder, and returns whether everything was copied. Existing files are \
+         overwritten only if `keepOld` is false.",
         copy,
     );
 }

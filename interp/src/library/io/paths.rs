@@ -30,24 +30,34 @@ fn parts(lib: &mut Library) {
         folder.pop();
         (folder, file)
     };
-    lib.function("fileExt(path)", "The text from the last dot on.", |path: Text| {
-        memchr::memrchr(b'.', &path).map(|dot| Text::from(&path[dot..]))
+    lib.function(
+        "fileExt(path)",
+        "Returns the path from its last dot onward, such as `.cs`, or empty text if it has no dot.",
+        |path: Text| memchr::memrchr(b'.', &path).map(|dot| Text::from(&path[dot..])),
+    );
+    lib.function(
+        "fileBase(path)",
+        "Returns the file name in a path, without its folder and its last extension.",
+        move |path: Text| {
+            let (_, mut file) = split(&path);
+            file.truncate(memchr::memrchr(b'.', &file).unwrap_or(file.len()));
+            file
+        },
+    );
+    lib.function("fileName(path)", "Returns the file name in a path, without its folder.", move |path: Text| {
+        split(&path).1
     });
-    lib.function("fileBase(path)", "The file's name, without its folder and its last extension.", move |path: Text| {
-        let (_, mut file) = split(&path);
-        file.truncate(memchr::memrchr(b'.', &file).unwrap_or(file.len()));
-        file
+    lib.function("filePath(path)", "Returns the folder part of a path, without a final slash.", move |path: Text| {
+        split(&path).0
     });
-    lib.function("fileName(path)", "The file's name, without its folder.", move |path: Text| split(&path).1);
-    lib.function("filePath(path)", "The file's folder, without a final slash.", move |path: Text| split(&path).0);
     lib.function(
         "getDSOPath(script)",
-        "The folder for a script's compiled copy, which is its own.",
+        "Returns the folder for a script's compiled `.dso` file, which is the script's own folder.",
         move |path: Text| split(&path).0,
     );
     lib.function(
         "getModNameFromPath(path)",
-        "The first folder of a path in the game.",
+        "Returns the first folder of a path, counting from the game root.",
         |env: &mut Env<Budget>, path: Text| {
             reserve_for_paths(env, &[&path])?;
             let path = forward_slashes(&path);
@@ -58,8 +68,12 @@ fn parts(lib: &mut Library) {
 
 fn combinations(lib: &mut Library) {
     for (signature, help) in [
-        ("expandFilename(path)", "Replaces a leading `./`, `~/` or `^name/` by its folder."),
-        ("expandOldFilename(path)", "The same as `expandFilename`."),
+        (
+            "expandFilename(path)",
+            "Returns the path with a leading `./`, `~/` or `^name/` replaced by the folder that it stands for. \
+             In t2d, `~/` works only after `setModPaths`.",
+        ),
+        ("expandOldFilename(path)", "Expands a path exactly as `expandFilename` does."),
     ] {
         lib.function(signature, help, |env: &mut Env<Host>, path: Text| {
             reserve_for_paths(env, &[&path])?;
@@ -68,7 +82,7 @@ fn combinations(lib: &mut Library) {
     }
     lib.function(
         "expandPath(path)",
-        "The full path for one that may start with `./`, `../` or `^name/`.",
+        "Returns the full form of a path, expanding a prefix such as `./` or `^name/`.",
         |env: &mut Env<Host>, path: Text| {
             reserve_for_paths(env, &[&path])?;
             Ok(encode(&expand_to_full(env, &path)))
@@ -76,7 +90,7 @@ fn combinations(lib: &mut Library) {
     );
     lib.function(
         "collapseFilename(path)",
-        "A full path in the game, made relative to the game root.",
+        "Returns a full path relative to the game root. Any other path is returned unchanged.",
         |env: &mut Env<Budget>, path: Text| {
             reserve_for_paths(env, &[&path])?;
             let path = name::decode(&path);
@@ -85,7 +99,7 @@ fn combinations(lib: &mut Library) {
     );
     lib.function(
         "makeFullPath(path, folder)",
-        "The full path for one that starts at `folder`, or at the current directory.",
+        "Returns the full form of a path that is relative to `folder` (by default the current directory).",
         |env: &mut Env<Host>, path: Option<Text>, folder: Option<Text>| {
             let (path, folder) = (path.unwrap_or_default(), folder.unwrap_or_default());
             reserve_for_paths(env, &[&path, &folder])?;
@@ -94,7 +108,7 @@ fn combinations(lib: &mut Library) {
     );
     lib.function(
         "makeRelativePath(path, folder)",
-        "The way to `path` from `folder`, or from the current directory.",
+        "Returns a path relative to `folder` (by default the current directory).",
         |env: &mut Env<Host>, path: Option<Text>, folder: Option<Text>| {
             let (path, folder) = (path.unwrap_or_default(), folder.unwrap_or_default());
             reserve_for_paths(env, &[&path, &folder])?;
@@ -104,7 +118,7 @@ fn combinations(lib: &mut Library) {
     );
     lib.function(
         "pathConcat(folder, paths)",
-        "Joins paths with slashes, and resolves `..`.",
+        "Joins paths with slashes, and resolves `.` and `..` in the result.",
         |env: &mut Env<Budget>, folder: Option<Text>, paths: Rest| {
             let mut joined = folder.unwrap_or_default().to_vec();
             for path in paths.0 {
@@ -122,37 +136,44 @@ fn combinations(lib: &mut Library) {
 }
 
 fn known_folders(lib: &mut Library) {
-    lib.function("getMainDotCsDir()", "The game root, which scripts know as `/GameRoot`.", || ROOT);
-    lib.function("setMainDotCsDir(folder)", "Does nothing: only the host chooses the game root.", |_: Text| {});
+    lib.function("getMainDotCsDir()", "Returns the game root, which scripts always see as `/GameRoot`.", || ROOT);
+    lib.function(
+        "setMainDotCsDir(folder)",
+        "Does nothing, because only the host can choose the game root.",
+        |_: Text| {},
+    );
     for signature in ["getCurrentDirectory()", "getWorkingDirectory()"] {
         lib.function(
             signature,
-            "The folder at which plain paths start; at first the game root.",
+            "Returns the current directory, where relative paths without a prefix start. It is initially the \
+             game root.",
             |env: &mut Env<Host>| encode(&folder_or_current(env, b"")),
         );
     }
     lib.function(
         "setCurrentDirectory(folder)",
-        "Makes plain paths start at an existing folder of the game.",
+        "Sets the current directory to an existing folder of the game, and returns whether it succeeded.",
         |env: &mut Env<Host>, folder: Text| {
             let folder = expand(env, &folder);
             let folder = or_warn(env, folder).filter(|folder| env.host().files.is_folder(folder));
             folder.map(|folder| env.host_mut().files.paths.current = folder).is_some()
         },
     );
-    lib.function("getExecutableName()", "`tscript`.", || "tscript");
+    lib.function("getExecutableName()", "Returns \"tscript\".", || "tscript");
     lib.function(
         "getPrefsPath(file)",
-        "Where a file of preferences belongs: in the game root.",
+        "Returns `file` unchanged, because preference files are kept in the game root.",
         |file: Option<Text>| file,
     );
     for signature in ["getUserHomeDirectory()", "getUserDataDirectory()"] {
-        lib.function(signature, "The folder `user` in the game root.", || full(USER_FOLDER));
+        lib.function(signature, "Returns the full path of the folder `user` in the game root.", || full(USER_FOLDER));
     }
-    lib.function("getTemporaryDirectory()", "The folder `temp` in the game root.", || full(TEMPORARY_FOLDER));
+    lib.function("getTemporaryDirectory()", "Returns the full path of the folder `temp` in the game root.", || {
+        full(TEMPORARY_FOLDER)
+    });
     lib.function(
         "getTemporaryFileName()",
-        "A path in the temporary folder that no file has.",
+        "Returns an unused file path in the temporary folder.",
         |env: &mut Env<(Heap, Host)>| {
             loop {
                 let count = &mut env.heap_mut().state::<TemporaryNames>().0;
@@ -166,7 +187,7 @@ fn known_folders(lib: &mut Library) {
     );
     lib.function(
         "isCurrentScriptToolScript()",
-        "Whether the running script is in the folder `tools`.",
+        "Returns whether the running script is inside the game's `tools` folder.",
         |env: &mut Env<Host>| env.script_path().is_some_and(|script| name::below(&script, "tools").is_some()),
     );
 }

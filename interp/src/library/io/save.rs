@@ -30,8 +30,8 @@ pub(super) fn register(lib: &mut Library) {
     let rules = &lib.rules().files;
     lib.method(
         "SimObject::save(path, selectedOnly, prefix)",
-        "Writes the script that would make it and its members again. \
-         Code outside the marker comments of an older file stays.",
+        "Writes script code that recreates the object and its members, and returns whether it succeeded. In \
+         an existing file, code outside the `OBJECT WRITE` marker comments is kept.",
         move |env: &mut Env<(Heap, Definitions, Host)>,
               This(id): This,
               path: Text,

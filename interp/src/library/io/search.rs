@@ -32,11 +32,18 @@ pub(super) fn register(lib: &mut Library) {
             [
                 (
                     "findFirstFile(pattern, recurse)",
-                    "Starts a search with `*` and `?`, and gives the first file. \
-                     A folder's files come in name order, before its folders.",
+                    "Starts a search for files that match a pattern with `*` and `?`, and returns the first path. Each \
+                     folder's files come in name order, before those of its subfolders.",
                 ),
-                ("findNextFile(pattern)", "The next file of the latest search; empty after the last."),
-                ("getFileCount(pattern, recurse)", "The number of files that match."),
+                (
+                    "findNextFile(pattern)",
+                    "Returns the next path of the latest file search, or empty text after the last. \
+                     The pattern is ignored.",
+                ),
+                (
+                    "getFileCount(pattern, recurse)",
+                    "Returns the number of files that match a pattern with `*` and `?`.",
+                ),
             ],
         ),
         (
@@ -44,10 +51,16 @@ pub(super) fn register(lib: &mut Library) {
             [
                 (
                     "findFirstFileMultiExpr(patterns, recurse)",
-                    "As `findFirstFile`, for patterns with tabs between them.",
+                    "Starts a file search like `findFirstFile`, but with several patterns separated by tabs.",
                 ),
-                ("findNextFileMultiExpr(patterns)", "The same as `findNextFile`."),
-                ("getFileCountMultiExpr(patterns, recurse)", "As `getFileCount`, for patterns with tabs between them."),
+                (
+                    "findNextFileMultiExpr(patterns)",
+                    "Returns the next path of the latest file search, exactly as `findNextFile` does.",
+                ),
+                (
+                    "getFileCountMultiExpr(patterns, recurse)",
+                    "Returns the number of files that match any of several patterns separated by tabs.",
+                ),
             ],
         ),
     ] {
@@ -69,12 +82,13 @@ pub(super) fn register(lib: &mut Library) {
     }
     lib.function(
         "getFileList(folder)",
-        "The names of the files in a folder, with tabs between them.",
+        "Returns the names of the files in a folder, separated by tabs.",
         |env: &mut Env<Host>, folder: Text| list(env, &folder, 0, |entry| !entry.is_folder()),
     );
     lib.function(
         "getDirectoryList(folder, depth)",
-        "The folders in a folder and `depth` levels further (-1: all), with tabs between them.",
+        "Returns the subfolders of a folder, separated by tabs. `depth` is the number of further levels to \
+         include, or -1 for all.",
         |env: &mut Env<Host>, folder: Option<Text>, depth: Option<i32>| {
             let depth = usize::try_from(depth.unwrap_or(0)).unwrap_or(usize::MAX);
             list(env, &folder.filter(|folder| **folder != *b"/").unwrap_or_default(), depth, FileEntry::is_folder)

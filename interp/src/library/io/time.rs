@@ -26,12 +26,12 @@ pub(super) fn register(lib: &mut Library) {
 fn stopwatches(lib: &mut Library) {
     lib.function(
         "getRealTime()",
-        "The milliseconds of real time since the interpreter was made.",
+        "Returns the real time since the interpreter was created, in milliseconds.",
         |env: &mut Env<Host>| milliseconds_since(env, env.host().created_at),
     );
     lib.function(
         "startPrecisionTimer()",
-        "Starts a stopwatch, and gives its number.",
+        "Starts a stopwatch, and returns its id for `stopPrecisionTimer`.",
         |env: &mut Env<(Heap, Host)>| {
             let now = env.now();
             let timers = env.heap_mut().state::<Timers>();
@@ -45,21 +45,22 @@ fn stopwatches(lib: &mut Library) {
     );
     lib.function(
         "stopPrecisionTimer(timer)",
-        "Ends a stopwatch, and gives its milliseconds; -1 if there is none.",
+        "Stops a stopwatch and returns the elapsed milliseconds, or -1 if there is no such stopwatch.",
         |env: &mut Env<(Heap, Host)>, id: i32| {
             let start = env.heap_mut().state::<Timers>().starts.remove(&id);
             start.map_or(-1, |start| milliseconds_since(env, start))
         },
     );
-    lib.function("getInitTime()", "0: there is no engine to start.", || 0);
-    lib.function("resetTimeStamp()", "Does nothing: output has no time stamps.", || {});
+    lib.function("getInitTime()", "Returns 0, because tscript has no engine start-up to measure.", || 0);
+    lib.function("resetTimeStamp()", "Does nothing, because tscript's output has no time stamps.", || {});
 }
 
 fn calendar(lib: &mut Library) {
     let layout = lib.rules().release.local_time;
     lib.function(
         "getLocalTime()",
-        "`weekday month day year hh mm ss`; in tge and t2d `month/day/year hh:mm:ss`.",
+        "Returns the local time as `weekday month day year hh mm ss`, or in tge and t2d as `month/day/year \
+         hh:mm:ss`.",
         move |env: &mut Env<Host>| {
             let now = local(env, env.now());
             let [year, month, day, hour, minute, second] = parts(now);
@@ -72,17 +73,21 @@ fn calendar(lib: &mut Library) {
     );
     lib.function(
         "getCurrentDate(yearFirst)",
-        "`month/day/year:h:m:s`, or `year/month/day:h:m:s`.",
+        "Returns the local time as `month/day/year:h:m:s`, or as `year/month/day:h:m:s` if `yearFirst` is true.",
         |env: &mut Env<Host>, year_first: bool| {
             let [year, month, day, hour, minute, second] = parts(local(env, env.now()));
             let date = if year_first { format!("{year}/{month}/{day}") } else { format!("{month}/{day}/{year}") };
             format!("{date}:{hour}:{minute}:{second}")
         },
     );
-    lib.function("getTimestamp()", "`year-month-day_h-m-s`, which suits a file's name.", |env: &mut Env<Host>| {
-        let [year, month, day, hour, minute, second] = parts(local(env, env.now()));
-        format!("{year}-{month}-{day}_{hour}-{minute}-{second}")
-    });
+    lib.function(
+        "getTimestamp()",
+        "Returns the local time as `year-month-day_h-m-s`, which is safe to use in a file name.",
+        |env: &mut Env<Host>| {
+            let [year, month, day, hour, minute, second] = parts(local(env, env.now()));
+            format!("{year}-{month}-{day}_{hour}-{minute}-{second}")
+        },
+    );
 }
 
 /// Returns the elapsed milliseconds. The result wraps after 24 days, as the engines' counter does.

@@ -16,7 +16,8 @@ pub(super) fn register(lib: &mut Library) {
     let curve = rules.color_curve;
     lib.function(
         "ColorFloatToInt(color)",
-        "Converts a colour from 0 to 1 into one from 0 to 255 (t3d4: by the sRGB curve).",
+        "Converts a colour's components from the range 0 to 1 to the range 0 to 255. t3d4 also converts \
+         from linear to sRGB.",
         move |env: &mut Env<Budget>, color: Text| {
             let named = named(env, &color, rules);
             write(named.unwrap_or_else(|| to_bytes(list::read(&color, [0.0, 0.0, 0.0, 1.0]), curve)))
@@ -24,12 +25,13 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "ColorIntToFloat(color)",
-        "Converts a colour from 0 to 255 into one from 0 to 1 (t3d4: by the sRGB curve).",
+        "Converts a colour's components from the range 0 to 255 to the range 0 to 1. t3d4 also converts \
+         from sRGB to linear.",
         move |env: &mut Env<Budget>, color: Text| list::write(&to_fractions(read(env, &color, rules), curve)),
     );
     lib.function(
         "ColorRGBToHEX(color)",
-        "A colour as six hexadecimal digits.",
+        "Converts a colour with components from 0 to 255 to six hexadecimal digits.",
         move |env: &mut Env<Budget>, color: Text| {
             let [red, green, blue, _] = read(env, &color, rules);
             format!("{red:02X}{green:02X}{blue:02X}")
@@ -37,32 +39,43 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "ColorHEXToRGB(hex)",
-        "The colour of six hexadecimal digits (t3d3 reads them as blue, green, red).",
+        "Converts six hexadecimal digits to a colour with components from 0 to 255. t3d3 reads the digits \
+         as blue, green, red.",
         move |hex: Text| write(if rules.hex_color_reversed { from_hex_number(&hex) } else { from_hex_pairs(&hex) }),
     );
     lib.function(
         "ColorRGBToHSB(color)",
-        "The hue (to 360), saturation and lightness (to 100) of a colour.",
+        "Converts a colour to its hue (0 to 360), saturation and lightness (0 to 100). Despite the name, \
+         this is HSL.",
         move |env: &mut Env<Budget>, color: Text| to_hsl(read(env, &color, rules)),
     );
     lib.function(
         "ColorHSBToRGB(hsl)",
-        "The colour of a hue (to 360), saturation and lightness (to 100).",
+        "Converts a hue (0 to 360), saturation and lightness (0 to 100) to a colour with components from 0 \
+         to 255.",
         |hsl: Text| write(from_hsl(list::read_integers(&hsl, [0; 3]))),
     );
 
     let stock = move |name: &[u8]| stock_colors::find(name, rules).or(rules.unknown_color_is_white.then_some(WHITE));
-    lib.function("getStockColorCount()", "How many named colours there are.", || stock_colors::COUNT as i32);
-    lib.function("getStockColorName(index)", "The name of the named colour with this index.", |index: i32| {
+    lib.function("getStockColorCount()", "Returns the number of named colours.", || stock_colors::COUNT as i32);
+    lib.function("getStockColorName(index)", "Returns the name of the named colour at `index`.", |index: i32| {
         stock_colors::name(index as usize)
     });
-    lib.function("isStockColor(name)", "Whether a colour has this name.", move |name: Text| {
+    lib.function("isStockColor(name)", "Returns whether there is a colour with this name.", move |name: Text| {
         stock_colors::find(&name, rules).is_some()
     });
-    lib.function("getStockColorI(name)", "A named colour, from 0 to 255.", move |name: Text| stock(&name).map(write));
-    lib.function("getStockColorF(name)", "A named colour, from 0 to 1.", move |name: Text| {
-        stock(&name).map(|color| list::write(&to_fractions(color, curve)))
-    });
+    lib.function(
+        "getStockColorI(name)",
+        "Returns a named colour with components from 0 to 255. For an unknown name, returns empty text \
+         (white in t3d4).",
+        move |name: Text| stock(&name).map(write),
+    );
+    lib.function(
+        "getStockColorF(name)",
+        "Returns a named colour with components from 0 to 1. For an unknown name, returns empty text (white \
+         in t3d4).",
+        move |name: Text| stock(&name).map(|color| list::write(&to_fractions(color, curve))),
+    );
 }
 
 /// Looks up a single word as a colour name, using white if it is unknown. Returns `None` for any other text.

@@ -36,8 +36,8 @@ const CURVES: [(&str, Curve); 12] = [
 pub(super) fn register(lib: &mut Library) {
     lib.function(
         "mEase(curve, progress)",
-        "Eases a progress from 0 to 1 by easeIn, easeOut or easeInOut, \
-         plain or with Back, Elastic or Bounce appended; otherwise linear.",
+        "Applies an easing curve to a `progress` from 0 to 1. `curve` is `easeIn`, `easeOut` or \
+         `easeInOut`, optionally followed by `Back`, `Elastic` or `Bounce`; any other name is linear.",
         |name: Text, progress: f32| {
             let progress = clamp(progress, 0.0, 1.0);
             let curve = CURVES.iter().find(|(known, _)| name.eq_ignore_ascii_case(known.as_bytes()));

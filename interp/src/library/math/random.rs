@@ -72,7 +72,8 @@ pub(super) fn register(lib: &mut Library) {
     let random = shared.clone();
     lib.function(
         "getRandom(a, b)",
-        "A fraction from 0 to 1; with one argument an integer from 0 to a; with two an integer from a to b.",
+        "Returns a random integer from `a` to `b`, or from 0 to `a` if `b` is omitted. With no arguments, \
+         returns a fraction from 0 to 1.",
         move |a: Option<i32>, b: Option<i32>| match (a, b) {
             (Some(a), Some(b)) => random.integer(a.min(b), a.max(b)) as f32,
             (Some(a), None) if rules.random_bound_clamped => random.integer(0, a.max(0)) as f32,
@@ -83,7 +84,8 @@ pub(super) fn register(lib: &mut Library) {
     let random = shared.clone();
     lib.function(
         "getRandomF(a, b)",
-        "A number from a to b; with one argument from 0 to a; with none from 0 to 1.",
+        "Returns a random floating-point number from `a` to `b`, from 0 to `a` if `b` is omitted, or from 0 \
+         to 1 with no arguments.",
         move |a: Option<f32>, b: Option<f32>| {
             let (a, b) = (a.unwrap_or(1.0), b.unwrap_or(0.0));
             random.between(a.min(b), a.max(b))
@@ -92,7 +94,8 @@ pub(super) fn register(lib: &mut Library) {
     let random = shared.clone();
     lib.function(
         "setRandomSeed(seed)",
-        "Restarts the random sequence, from the clock if no seed is given.",
+        "Seeds the generator of `getRandom` and `getRandomF`. Uses the clock if `seed` is omitted, or is -1 \
+         in t3d3 and t3d4.",
         move |env: &mut Env<Host>, seed: Option<i32>| {
             let seed = seed.filter(|&seed| !(seed == -1 && rules.seed_minus_one_is_clock));
             let clock = || (env.now().as_millis() % (i32::MAX as u128 - 1)) as i32 + 1;
@@ -101,16 +104,21 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "getRandomSeed()",
-        "The state of the random sequence, from which setRandomSeed resumes it.",
+        "Returns the random generator's state. Passing it to `setRandomSeed` resumes the sequence from this \
+         point.",
         move || shared.state.get(),
     );
-    lib.function("getRandomBell(a, b, mean, deviation)", "A normally distributed integer from a to b.", random_normal);
+    lib.function(
+        "getRandomBell(a, b, mean, deviation)",
+        "Returns a normally distributed random integer from `a` to `b`. `setRandomSeed` does not affect it.",
+        random_normal,
+    );
 
     let geometric = Generator::new(GEOMETRY_SEED, rules);
     let random = geometric.clone();
     lib.function(
         "mRandomDir(axis, minAngle, maxAngle)",
-        "A random direction within a range of degrees from an axis.",
+        "Returns a random direction between `minAngle` and `maxAngle` degrees away from an axis.",
         move |axis: [f32; 3], min_angle: f32, max_angle: f32| {
             let axis = Vec3::from(axis);
             let side = axis.cross(Vec3::Z);
@@ -122,7 +130,7 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "mRandomPointInSphere(radius)",
-        "A random point inside a sphere around the origin.",
+        "Returns a random point inside a sphere that is centred on the origin.",
         move |radius: f32| {
             let candidate = || Vec3::from([(); 3].map(|()| geometric.between(-radius, radius)));
             let mut candidates = std::iter::repeat_with(candidate).take(MAX_ATTEMPTS);
@@ -130,7 +138,7 @@ pub(super) fn register(lib: &mut Library) {
         },
     );
     for signature in ["generateUUID()", "createUUID()"] {
-        lib.function(signature, "A random identifier in the form of a version 4 UUID.", uuid);
+        lib.function(signature, "Returns a random identifier in the form of a version 4 UUID.", uuid);
     }
 }
 

@@ -17,7 +17,8 @@ use crate::library::text::word_count;
 pub(super) fn register(lib: &mut Library) {
     lib.function(
         "AddRotation(a, b, form)",
-        "Combines two rotations, giving Euler angles unless `form` is other than \"Euler\".",
+        "Combines two rotations and returns Euler angles in degrees. If `form` is given and is not \
+         \"Euler\", returns an axis and an angle in radians.",
         |a: Text, b: Text, form: Option<Text>| {
             let sum = Rotation::read(&a).combine(Rotation::read(&b), Rotation::matrix);
             if form.is_none_or(|form| *form == *b"Euler") {
@@ -30,14 +31,15 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "SubtractRotation(a, b)",
-        "Undoes rotation b after an axis rotation a. Euler angles are added, as in the engine.",
+        "Returns the Euler angles of the axis-angle rotation `a` with `b` undone. If `a` is Euler angles, \
+         adds `b` instead, as the engine does.",
         |a: Text, b: Text| {
             Rotation::Euler(Rotation::read(&a).combine(Rotation::read(&b), |b| b.matrix().inverse())).write()
         },
     );
     lib.function(
         "InterpolateRotation(from, to, fraction)",
-        "The rotation that lies a fraction of the way between two others.",
+        "Returns the rotation that lies `fraction` of the way between two rotations, as \"x y z degrees\".",
         |from: Text, to: Text, fraction: f32| {
             let turn = slerp(Rotation::read(&from).quaternion(), Rotation::read(&to).quaternion(), fraction);
             Rotation::Axis(AxisAngle::from_quaternion(turn, AxisMethod::FromLength)).write()
@@ -45,27 +47,29 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "RotationLookAt(origin, target, up)",
-        "The Euler angles that face a target from an origin.",
+        "Returns the Euler angles, in degrees, that face `target` from `origin`.",
         |origin: Option<[f32; 3]>, target: Option<[f32; 3]>, up: Option<[f32; 3]>| {
             let [origin, target, up] = [origin, target, up].map(|point| Vec3::from(point.unwrap_or_default()));
             Rotation::Euler(matrix_to_euler(look_along(target - origin, up))).write()
         },
     );
     for signature in ["setRotationRightVector(rotation, vector)", "setRotationUpVector(rotation, vector)"] {
-        lib.function(signature, "Gives the rotation back unchanged, as the engine does.", |rotation: Text, _: Text| {
-            Rotation::read(&rotation).write()
-        });
+        lib.function(
+            signature,
+            "Returns the rotation unchanged and ignores the vector, as the engine does.",
+            |rotation: Text, _: Text| Rotation::read(&rotation).write(),
+        );
     }
     for (signature, help, column) in [
-        ("getRotationRightVector(rotation)", "The x axis after a rotation.", 0),
-        ("getRotationForwardVector(rotation)", "The y axis after a rotation.", 1),
-        ("getRotationUpVector(rotation)", "The z axis after a rotation.", 2),
+        ("getRotationRightVector(rotation)", "Returns the direction of the x axis after a rotation.", 0),
+        ("getRotationForwardVector(rotation)", "Returns the direction of the y axis after a rotation.", 1),
+        ("getRotationUpVector(rotation)", "Returns the direction of the z axis after a rotation.", 2),
     ] {
         lib.function(signature, help, move |rotation: Text| Rotation::read(&rotation).matrix().col(column).to_array());
     }
     lib.function(
         "getRotationDirection(rotation)",
-        "The direction given by a rotation's pitch and yaw.",
+        "Returns the direction vector for a rotation's pitch and yaw.",
         |rotation: Text| {
             let angles = Rotation::read(&rotation).euler();
             (Mat3::from_rotation_z(-angles.z) * (Mat3::from_rotation_x(angles.x) * Vec3::Y) + 0.0).to_array()
@@ -83,7 +87,8 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "toEuler(axes)",
-        "The forward axis (the second three) of nine numbers, as in the engine.",
+        "Returns the fourth to sixth of nine numbers, which are a matrix's forward axis. As in the engine, \
+         they are not converted to Euler angles.",
         |axes: Text| {
             let [_, _, _, x, y, z] = list::read(&axes, [0.0; 6]);
             [x, y, z]

@@ -19,9 +19,14 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 fn rounding(lib: &mut Library) {
-    lib.function("mFloor(x)", "The largest integer that is not above x.", floor);
-    lib.function("mCeil(x)", "The smallest integer that is not below x.", |x: f32| floor(-x).wrapping_neg());
-    let (round, help) = ("mRound(x)", "The nearest integer. Halves go up; in t2d, away from zero.");
+    lib.function("mFloor(x)", "Returns the largest integer that is not greater than `x`.", floor);
+    lib.function("mCeil(x)", "Returns the smallest integer that is not less than `x`.", |x: f32| {
+        floor(-x).wrapping_neg()
+    });
+    let (round, help) = (
+        "mRound(x)",
+        "Returns the integer nearest to `x`. Halves round up, except in t2d, where they round away from zero.",
+    );
     if lib.rules().math.rounds_away_from_zero {
         lib.function(round, help, |x: f32| if x > 0.0 { (x + 0.5).floor() } else { (x - 0.5).ceil() });
     } else {
@@ -29,7 +34,7 @@ fn rounding(lib: &mut Library) {
     }
     lib.function(
         "mRoundColour(x, places)",
-        "Rounds x to a number of decimal places (default 0).",
+        "Rounds `x` to a number of decimal places (0 by default).",
         |x: f32, places: Option<i32>| match places.unwrap_or(0) {
             ..=0 => floor(x + 0.5) as f32,
             places => {
@@ -40,7 +45,7 @@ fn rounding(lib: &mut Library) {
     );
     lib.function(
         "mRoundDelta(x, step)",
-        "Rounds x to a multiple of a whole step (default 1).",
+        "Rounds `x` to the nearest multiple of the integer `step` (1 by default).",
         |x: Option<f32>, step: Option<i32>| {
             let step = step.unwrap_or(1);
             let steps = (f64::from(x.unwrap_or(0.0) / step as f32) + 0.5).floor();
@@ -49,22 +54,24 @@ fn rounding(lib: &mut Library) {
     );
     lib.function(
         "mFloatLength(x, places)",
-        "Prints x with a fixed number of decimal places, at most nine.",
+        "Formats `x` with a fixed number of decimal places, at most nine.",
         |x: f32, places: i32| {
             let places = (places as u32).min(9) as usize;
             if x.is_nan() { "nan".to_owned() } else { format!("{x:.places$}") }
         },
     );
-    lib.function("mAbs(x)", "The absolute value of x.", |x: f32| x.abs());
-    lib.function("mFMod(x, divisor)", "The remainder of a division, with the sign of x.", |x: f32, divisor: f32| {
-        x % divisor
-    });
+    lib.function("mAbs(x)", "Returns the absolute value of `x`.", |x: f32| x.abs());
+    lib.function(
+        "mFMod(x, divisor)",
+        "Returns the remainder of `x` divided by `divisor`, with the sign of `x`.",
+        |x: f32, divisor: f32| x % divisor,
+    );
 }
 
 fn powers(lib: &mut Library) {
-    lib.function("mSqrt(x)", "The square root of x.", |x: f32| x.sqrt());
-    lib.function("mPow(x, power)", "Raises x to a power.", |x: f32, power: f32| x.powf(power));
-    lib.function("mLog(x)", "The natural logarithm of x.", |x: f32| x.ln());
+    lib.function("mSqrt(x)", "Returns the square root of `x`.", |x: f32| x.sqrt());
+    lib.function("mPow(x, power)", "Returns `x` raised to `power`.", |x: f32, power: f32| x.powf(power));
+    lib.function("mLog(x)", "Returns the natural logarithm of `x`.", |x: f32| x.ln());
 }
 
 fn trigonometry(lib: &mut Library) {
@@ -78,24 +85,25 @@ fn trigonometry(lib: &mut Library) {
         AngleUnit::Radians => radians,
         AngleUnit::Degrees => to_degrees(radians, width),
     };
-    lib.function("mSin(angle)", "The sine of an angle in radians (t2d: degrees).", move |angle: f32| {
+    lib.function("mSin(angle)", "Returns the sine of an angle in radians (degrees in t2d).", move |angle: f32| {
         angle_in(angle).sin()
     });
-    lib.function("mCos(angle)", "The cosine of an angle in radians (t2d: degrees).", move |angle: f32| {
+    lib.function("mCos(angle)", "Returns the cosine of an angle in radians (degrees in t2d).", move |angle: f32| {
         angle_in(angle).cos()
     });
-    lib.function("mTan(angle)", "The tangent of an angle in radians (t2d: degrees).", move |angle: f32| {
+    lib.function("mTan(angle)", "Returns the tangent of an angle in radians (degrees in t2d).", move |angle: f32| {
         angle_in(angle).tan()
     });
-    lib.function("mAsin(x)", "The angle whose sine is x, in radians (t2d: degrees).", move |x: f32| {
+    lib.function("mAsin(x)", "Returns the angle whose sine is `x`, in radians (degrees in t2d).", move |x: f32| {
         angle_out(x.asin())
     });
-    lib.function("mAcos(x)", "The angle whose cosine is x, in radians (t2d: degrees).", move |x: f32| {
+    lib.function("mAcos(x)", "Returns the angle whose cosine is `x`, in radians (degrees in t2d).", move |x: f32| {
         angle_out(x.acos())
     });
     lib.function(
         "mAtan(y, x)",
-        "The angle of a direction in radians. t2d takes (x, y) and gives degrees. One argument is a vector \"x y\".",
+        "Returns the angle in radians of a direction, given as `y` and `x` or as one vector \"x y\". In \
+         t2d, `x` comes before `y` and the result is in degrees.",
         move |env: &mut Env<Budget>, first: Value, second: Option<f32>| {
             let (y, x) = match second {
                 Some(second) if rules.atan_takes_x_first => (second, env.float_argument(&first)),
@@ -115,37 +123,38 @@ fn trigonometry(lib: &mut Library) {
     );
     lib.function("mDegToRad(degrees)", "Converts degrees to radians.", move |degrees: f32| to_radians(degrees, width));
     lib.function("mRadToDeg(radians)", "Converts radians to degrees.", move |radians: f32| to_degrees(radians, width));
-    lib.function("mPi()", "The number pi.", || PI);
-    lib.function("m2Pi()", "Twice the number pi.", || TAU);
+    lib.function("mPi()", "Returns pi.", || PI);
+    lib.function("m2Pi()", "Returns two times pi.", || TAU);
 }
 
 fn ranges(lib: &mut Library) {
     for signature in ["getMin(a, b)", "mGetMin(a, b)"] {
-        lib.function(signature, "The smaller of two numbers.", min);
+        lib.function(signature, "Returns the smaller of two numbers.", min);
     }
     for signature in ["getMax(a, b)", "mGetMax(a, b)"] {
-        lib.function(signature, "The larger of two numbers.", max);
+        lib.function(signature, "Returns the larger of two numbers.", max);
     }
-    lib.function("mClamp(x, low, high)", "Limits x to a range.", clamp);
-    lib.function("mSaturate(x)", "Limits x to the range 0 to 1.", |x: f32| clamp(x, 0.0, 1.0));
+    lib.function("mClamp(x, low, high)", "Returns `x` limited to the range from `low` to `high`.", clamp);
+    lib.function("mSaturate(x)", "Returns `x` limited to the range from 0 to 1.", |x: f32| clamp(x, 0.0, 1.0));
     lib.function(
         "mLerp(from, to, fraction)",
-        "The number that lies a fraction of the way between two others.",
+        "Interpolates linearly between two numbers. A `fraction` of 0 returns `from`, and 1 returns `to`.",
         |from: f32, to: f32, fraction: f32| from * (1.0 - fraction) + to * fraction,
     );
     lib.function(
         "mInvLerp(from, to, x)",
-        "How far x lies between two numbers, as a fraction.",
+        "Returns how far `x` lies between two numbers, as a fraction that is 0 at `from` and 1 at `to`.",
         |from: f32, to: f32, x: f32| (x - from) / (to - from),
     );
     lib.function(
         "mWrap(x, low, high)",
-        "`low` plus the integer x modulo the size of the range.",
+        "Returns `low` plus the remainder of the integer `x` divided by `high - low`. The remainder is \
+         never negative.",
         |x: i32, low: i32, high: i32| low.wrapping_add(x.checked_rem_euclid(high.wrapping_sub(low)).unwrap_or(0)),
     );
     lib.function(
         "mWrapF(x, low, high)",
-        "Wraps x around into the range from `low` up to `high`.",
+        "Wraps `x` around into the range from `low` up to, but not including, `high`.",
         |x: f32, low: f32, high: f32| {
             let offset = (x - low) % (high - low);
             offset + if offset < 0.0 { high } else { low }

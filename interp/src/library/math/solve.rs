@@ -13,18 +13,18 @@ pub(super) fn register(lib: &mut Library) {
     let solver = Solver(&lib.rules().math);
     lib.function(
         "mSolveQuadratic(a, b, c)",
-        "The number of real roots of a quadratic, then two places for them. \
-         A double root is negated, as in the engines.",
+        "Returns the number of real roots of a quadratic, then the roots, padded with zeros to two. As in \
+         the engines, a double root has the wrong sign, and in tge so do two distinct roots.",
         move |a: f32, b: f32, c: f32| format_roots(solver.quadratic(a, b, c), 2),
     );
     lib.function(
         "mSolveCubic(a, b, c, d)",
-        "The number of real roots of a cubic, then three places for them.",
+        "Returns the number of real roots of a cubic, then the roots, padded with zeros to three.",
         move |a: f32, b: f32, c: f32, d: f32| format_roots(solver.cubic(a, b, c, d), 3),
     );
     lib.function(
         "mSolveQuartic(a, b, c, d, e)",
-        "The number of real roots of a quartic, then four places for them.",
+        "Returns the number of real roots of a quartic, then the roots, padded with zeros to four.",
         move |a: f32, b: f32, c: f32, d: f32, e: f32| format_roots(solver.quartic(a, b, c, d, e), 4),
     );
 }

@@ -13,12 +13,14 @@ pub(super) fn register(lib: &mut Library) {
     let in_radians = move |turn: AxisAngle| turn.map_angle(|degrees| to_radians(degrees, rules.angle_conversion));
     lib.function(
         "MatrixCreate(position, rotation)",
-        "The transform of a position and a rotation \"x y z degrees\".",
+        "Returns the transform for a position and a rotation \"x y z degrees\". A transform is seven \
+         numbers: a position, an axis and an angle in radians.",
         move |position: [f32; 3], rotation: Text| write(position.into(), in_radians(AxisAngle::read(&rotation))),
     );
     lib.function(
         "MatrixCreateFromEuler(angles)",
-        "The transform that turns by three angles in radians.",
+        "Returns the transform that rotates by three Euler angles in radians. tge and t2d rotate in the \
+         opposite direction to t3d3 and t3d4.",
         move |angles: [f32; 3]| {
             write(
                 Vec3::ZERO,
@@ -28,7 +30,7 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "MatrixMultiply(left, right)",
-        "The transform that applies `right` and then `left`.",
+        "Returns the transform that applies `right` and then `left`.",
         move |left: Text, right: Text| {
             let (left, right) = (Transform::read(&left), Transform::read(&right));
             // The engines multiply 4×4 matrices, whose last term turns each -0 into 0.
@@ -38,17 +40,18 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "MatrixMulVector(transform, vector)",
-        "Turns a vector by a transform.",
+        "Rotates a vector by a transform, ignoring the transform's position.",
         |transform: Text, vector: [f32; 3]| (Transform::read(&transform).rotation * Vec3::from(vector)).to_array(),
     );
     lib.function(
         "MatrixMulPoint(transform, point)",
-        "Turns and then moves a point by a transform.",
+        "Rotates a point by a transform, and then adds the transform's position.",
         |transform: Text, point: [f32; 3]| Transform::read(&transform).point(point.into()).to_array(),
     );
     lib.function(
         "VectorOrthoBasis(rotation)",
-        "The three axes of a rotation \"x y z angle\", in degrees (tge and t2d: radians).",
+        "Returns the three axes of a rotation \"x y z angle\" as nine numbers. The angle is in degrees \
+         (radians in tge and t2d).",
         move |rotation: Text| {
             let turn = match rules.basis_angles {
                 AngleUnit::Radians => AxisAngle::read(&rotation),

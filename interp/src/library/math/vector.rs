@@ -13,21 +13,21 @@ type Vector = [f32; 3];
 
 pub(super) fn register(lib: &mut Library) {
     let rules = &lib.rules().math;
-    lib.function("VectorAdd(a, b)", "The sum of two vectors.", vector_operation(|a, b| a + b));
-    lib.function("VectorSub(a, b)", "The difference of two vectors.", vector_operation(|a, b| a - b));
-    lib.function("VectorMul(a, b)", "Multiplies two vectors part by part.", vector_operation(|a, b| a * b));
+    lib.function("VectorAdd(a, b)", "Returns the sum of two vectors.", vector_operation(|a, b| a + b));
+    lib.function("VectorSub(a, b)", "Returns the vector `a` minus the vector `b`.", vector_operation(|a, b| a - b));
+    lib.function("VectorMul(a, b)", "Multiplies two vectors component by component.", vector_operation(|a, b| a * b));
     lib.function(
         "VectorDiv(a, b)",
-        "Divides two vectors part by part; a divisor of 0 counts as 0.000001.",
+        "Divides `a` by `b` component by component. A divisor of 0 is treated as 0.000001.",
         vector_operation(|a, b| a / b.map(|part| if part == 0.0 { 1e-6 } else { part })),
     );
     lib.function("VectorScale(vector, factor)", "Multiplies a vector by a number.", |vector: Vector, factor: f32| {
         vector.map(|part| part * factor)
     });
-    lib.function("VectorCross(a, b)", "The cross product of two vectors.", vector_operation(Vec3::cross));
-    lib.function("VectorDot(a, b)", "The dot product of two vectors.", scalar_operation(Vec3::dot));
-    lib.function("VectorDist(a, b)", "The distance between two points.", scalar_operation(Vec3::distance));
-    let (signature, help) = ("VectorLen(vector)", "The length of a vector.");
+    lib.function("VectorCross(a, b)", "Returns the cross product of two vectors.", vector_operation(Vec3::cross));
+    lib.function("VectorDot(a, b)", "Returns the dot product of two vectors.", scalar_operation(Vec3::dot));
+    lib.function("VectorDist(a, b)", "Returns the distance between two points.", scalar_operation(Vec3::distance));
+    let (signature, help) = ("VectorLen(vector)", "Returns the length of a vector.");
     let length = |vector: Vector| Vec3::from(vector).length();
     if rules.vector_length_is_text {
         lib.function(signature, help, move |vector: Vector| Value::print_float(length(vector).into(), Precision::Six));
@@ -36,7 +36,8 @@ pub(super) fn register(lib: &mut Library) {
     }
     lib.function(
         "VectorNormalize(vector)",
-        "Scales a vector to length 1. Torque3D leaves one alone whose parts are all within 0.01 of zero.",
+        "Returns the vector scaled to length 1. A zero vector is returned unchanged, and in t3d3 and t3d4 \
+         so is one whose components are all within 0.01 of zero.",
         move |parts: Vector| {
             let vector = Vec3::from(parts);
             let too_short = match rules.normalizes_tiny_vectors {
@@ -48,19 +49,19 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "VectorMidPoint(a, b)",
-        "The point halfway between two others.",
+        "Returns the point halfway between two points.",
         vector_operation(|a, b| (a + b) * 0.5),
     );
     lib.function(
         "VectorLerp(from, to, fraction)",
-        "The point that lies a fraction of the way between two others.",
+        "Interpolates linearly between two points. A `fraction` of 0 returns `from`, and 1 returns `to`.",
         |from: Vector, to: Vector, fraction: f32| {
             (Vec3::from(from) * (1.0 - fraction) + Vec3::from(to) * fraction).to_array()
         },
     );
     lib.function(
         "VectorRot(vector, radians)",
-        "Turns a vector anticlockwise about the z axis.",
+        "Rotates a vector anticlockwise about the z axis.",
         |[x, y, z]: Vector, radians: f32| {
             let (sine, cosine) = radians.sin_cos();
             [x * cosine - y * sine, x * sine + y * cosine, z]
@@ -73,12 +74,12 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "mGetAngleBetweenVectors(a, b)",
-        "The angle between two vectors, in radians.",
+        "Returns the angle between two vectors, in radians.",
         scalar_operation(angle_between),
     );
     lib.function(
         "mGetSignedAngleBetweenVectors(a, b, normal)",
-        "The angle from a to b in radians, negative if it turns clockwise about the normal.",
+        "Returns the angle from `a` to `b` in radians, negative if the rotation is clockwise about `normal`.",
         |env: &mut Env<Budget>, a: Option<Vector>, b: Option<Vector>, normal: Option<Vector>| {
             let [a, b, normal] = [a, b, normal].map(|vector| Vec3::from(vector.unwrap_or_default()));
             if [a, b, normal].into_iter().any(is_negligible) {
@@ -92,10 +93,14 @@ pub(super) fn register(lib: &mut Library) {
             if side == 0.0 { 0.0 } else { angle_between(a, b) * side.signum() }
         },
     );
-    lib.function("getBoxCenter(box)", "The centre of a box given by two corners, as six numbers.", |corners: Text| {
-        let corners = list::read(&corners, [0.0; 6]);
-        [0, 1, 2].map(|axis| (corners[axis] + corners[axis + 3]) * 0.5)
-    });
+    lib.function(
+        "getBoxCenter(box)",
+        "Returns the centre of a box, which is given as the six coordinates of two opposite corners.",
+        |corners: Text| {
+            let corners = list::read(&corners, [0.0; 6]);
+            [0, 1, 2].map(|axis| (corners[axis] + corners[axis + 3]) * 0.5)
+        },
+    );
 }
 
 fn vector_operation(operation: impl Fn(Vec3, Vec3) -> Vec3) -> impl Fn(Vector, Vector) -> Vector {

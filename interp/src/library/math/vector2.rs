@@ -12,59 +12,67 @@ use crate::library::text::words;
 use crate::runtime::{Budget, Env};
 
 pub(super) fn register(lib: &mut Library) {
-    lib.function("Vector2Add(a, b)", "The sum of two vectors.", binary(|a, b| write(a + b)));
-    lib.function("Vector2Sub(a, b)", "The difference of two vectors.", binary(|a, b| write(a - b)));
+    lib.function("Vector2Add(a, b)", "Returns the sum of two 2D vectors.", binary(|a, b| write(a + b)));
+    lib.function("Vector2Sub(a, b)", "Returns the 2D vector `a` minus the 2D vector `b`.", binary(|a, b| write(a - b)));
     lib.function(
         "Vector2Abs(a, b)",
-        "The absolute difference of two vectors, part by part.",
+        "Returns the absolute difference of two 2D vectors, component by component.",
         binary(|a, b| write((a - b).abs())),
     );
-    lib.function("Vector2Mult(a, b)", "Multiplies two vectors part by part.", binary(|a, b| write(a * b)));
+    lib.function("Vector2Mult(a, b)", "Multiplies two 2D vectors component by component.", binary(|a, b| write(a * b)));
     lib.function(
         "Vector2Scale(vector, factor)",
-        "Multiplies a vector by a number.",
+        "Multiplies a 2D vector by a number.",
         |env: &mut Env<Budget>, vector: Text, factor: f32| read(env, &vector).map(|vector| write(vector * factor)),
     );
-    lib.function("Vector2Normalize(vector)", "Scales a vector to length 1.", unary(|vector| write(normalize(vector))));
-    lib.function("Vector2Inverse(vector)", "Negates a vector.", unary(|vector| write(-vector)));
+    lib.function(
+        "Vector2Normalize(vector)",
+        "Returns a 2D vector scaled to length 1. A vector of almost zero length is returned unchanged.",
+        unary(|vector| write(normalize(vector))),
+    );
+    lib.function(
+        "Vector2Inverse(vector)",
+        "Returns a 2D vector with both components negated.",
+        unary(|vector| write(-vector)),
+    );
     lib.function(
         "Vector2InverseX(vector)",
-        "Negates the x of a vector.",
+        "Returns a 2D vector with its x component negated.",
         unary(|vector| write(vector.with_x(-vector.x))),
     );
     lib.function(
         "Vector2InverseY(vector)",
-        "Negates the y of a vector.",
+        "Returns a 2D vector with its y component negated.",
         unary(|vector| write(vector.with_y(-vector.y))),
     );
-    lib.function("Vector2Length(vector)", "The length of a vector.", unary(Vec2::length));
-    lib.function("Vector2Dot(a, b)", "The dot product of two vectors.", binary(Vec2::dot));
-    lib.function("Vector2Distance(a, b)", "The distance between two points.", binary(Vec2::distance));
+    lib.function("Vector2Length(vector)", "Returns the length of a 2D vector.", unary(Vec2::length));
+    lib.function("Vector2Dot(a, b)", "Returns the dot product of two 2D vectors.", binary(Vec2::dot));
+    lib.function("Vector2Distance(a, b)", "Returns the distance between two 2D points.", binary(Vec2::distance));
     lib.function(
         "Vector2Compare(a, b, tolerance)",
-        "Whether two points are no further apart than a tolerance.",
+        "Returns whether two 2D points are at most `tolerance` apart (about 0.0000001 by default).",
         |env: &mut Env<Budget>, a: Text, b: Text, tolerance: Option<f32>| {
             binary(|a, b| a.distance(b) <= tolerance.unwrap_or(f32::EPSILON))(env, a, b)
         },
     );
     lib.function(
         "Vector2AngleBetween(a, b)",
-        "The angle between two vectors, in degrees.",
+        "Returns the angle between two 2D vectors, in degrees.",
         binary(|a, b| to_degrees(normalize(a).dot(normalize(b)).acos(), FloatWidth::Double)),
     );
     lib.function(
         "Vector2AngleToPoint(from, to)",
-        "The direction from one point to another, in degrees anticlockwise from +x.",
+        "Returns the direction from one 2D point to another, in degrees anticlockwise from the +x axis.",
         binary(|from, to| to_degrees((to - from).to_angle(), FloatWidth::Double)),
     );
     lib.function(
         "Vector2Direction(degrees, length)",
-        "The vector with a given direction and length.",
+        "Returns the 2D vector with this length and this direction, in degrees anticlockwise from the +x axis.",
         |degrees: f32, length: f32| write(Vec2::from_angle(to_radians(degrees, FloatWidth::Double)) * length),
     );
     lib.function(
         "Vector2AreaNormalize(a, b)",
-        "The lowest and the highest corner of the rectangle between two points.",
+        "Returns the rectangle with the opposite corners `a` and `b`, as \"minX minY maxX maxY\".",
         binary(|a, b| list::write(&[a.min(b).to_array(), a.max(b).to_array()].concat())),
     );
 }

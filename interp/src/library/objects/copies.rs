@@ -63,7 +63,8 @@ fn deep_clone(env: &mut Env<World>, This(top): This) -> Result<Value> {
 pub(super) fn register(lib: &mut Library) {
     lib.method(
         "SimObject::clone(withDynamicFields)",
-        "Makes a copy without its members. Torque2D copies dynamic fields only if asked.",
+        "Returns a new copy of the object, without its members. `withDynamicFields` defaults to true in \
+         t3d3 and t3d4, and to false in tge and t2d.",
         |env: &mut Env<World>, This(id): This, all: Option<bool>| {
             let copies_first = env.rules().objects.clone_has_fields_on_add;
             let copying = if all.unwrap_or(env.rules().objects.clone_copies_dynamic_fields) {
@@ -81,10 +82,15 @@ pub(super) fn register(lib: &mut Library) {
             })
         },
     );
-    lib.method("SimObject::deepClone()", "Makes a copy, with copies of all that it owns.", deep_clone);
+    lib.method(
+        "SimObject::deepClone()",
+        "Returns a new copy of the object. The members of a group are copied too, at any depth.",
+        deep_clone,
+    );
     lib.method(
         "SimObject::assignFieldsFrom(source)",
-        "Copies another object's fields to it.",
+        "Copies the fields of `source` to the object. In t2d, both must have the same native class, and the \
+         name is copied too.",
         |env: &mut Env<World>, This(id): This, source: Reference| {
             let Some((source, target)) =
                 source.0.and_then(|source| env.heap().objects.get(source)).zip(env.heap().objects.get(id))

@@ -42,7 +42,7 @@ fn field_type(env: &Env<(Heap, Definitions)>, id: ObjectId, name: &[u8]) -> Resu
 pub(super) fn register(lib: &mut Library) {
     lib.method(
         "SimObject::getFieldValue(name, index)",
-        "The value of a field, or of one of its elements.",
+        "Returns the value of the field with this name, or of the field's element at `index`.",
         |env: &mut Env<(Heap, Definitions)>, This(id): This, name: Text, index: Option<Text>| {
             let (name, index) = element(env.rules(), &name, &index);
             env.field(Subject::Registered(id), name, index)
@@ -53,7 +53,7 @@ pub(super) fn register(lib: &mut Library) {
     {
         lib.method(
             signature,
-            "Sets a field, or one of its elements.",
+            "Sets the field with this name, or the field's element at `index`.",
             |env: &mut Env<World>, This(id): This, name: Text, value: Value, index: Option<Text>| {
                 let (name, index) = element(env.rules(), &name, &index);
                 env.set_field(Subject::Registered(id), name, index, &value).map(|()| true)
@@ -62,19 +62,19 @@ pub(super) fn register(lib: &mut Library) {
     }
     lib.method(
         "SimObject::isField(name)",
-        "Whether it has a built-in or a dynamic field of this name.",
+        "Returns whether the object has a built-in field or a non-empty dynamic field with this name.",
         |env: &mut Env<(Heap, Definitions)>, This(id): This, name: Text| {
             field_type(env, id, &name).map(|kind| kind.is_some())
         },
     );
     lib.method(
         "SimObject::getFieldType(name)",
-        "The type of a field, such as `TypeString`.",
+        "Returns the type of a field, such as `TypeString`, or empty text if there is no such field.",
         |env: &mut Env<(Heap, Definitions)>, This(id): This, name: Text| field_type(env, id, &name),
     );
     lib.method(
         "SimObject::setFieldType(name, type)",
-        "Notes the type of a dynamic field.",
+        "Records a dynamic field's type for `getFieldType`. The field's value does not change.",
         |env: &mut Env<Heap>, This(id): This, name: Text, kind: Text| {
             if let (Some(name), Some(kind), Some(object)) =
                 (env.optional_name(&name), env.optional_name(&kind), env.heap_mut().objects.get_mut(id))
@@ -88,26 +88,27 @@ pub(super) fn register(lib: &mut Library) {
     };
     lib.method(
         "SimObject::getFieldCount()",
-        "How many built-in fields it has.",
+        "Returns the number of built-in fields that the object has.",
         move |env: &mut Env<(Heap, Definitions)>, This(id): This| builtin(env, id).len() as i32,
     );
     lib.method(
         "SimObject::getField(index)",
-        "The name of a built-in field.",
+        "Returns the name of the object's built-in field at `index`.",
         move |env: &mut Env<(Heap, Definitions)>, This(id): This, index: i32| {
             builtin(env, id).get(index as usize).map(|field| field.name.text().clone())
         },
     );
     lib.method(
         "SimObject::getDynamicFieldCount()",
-        "How many dynamic fields it has.",
+        "Returns the number of dynamic fields that the object has.",
         |env: &mut Env<Heap>, This(id): This| {
             env.heap().objects.get(id).map_or(0, |object| object.fields.count() as i32)
         },
     );
     lib.method(
         "SimObject::getDynamicField(index)",
-        "The name of a dynamic field. In Torque3D, a tab and its value follow.",
+        "Returns the name of the object's dynamic field at `index`. In t3d3 and t3d4, a tab and the field's \
+         value follow the name.",
         |env: &mut Env<Heap>, This(id): This, index: i32| {
             let index = usize::try_from(index).ok()?;
             env.budget().charge_steps(index);

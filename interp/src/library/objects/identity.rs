@@ -23,32 +23,37 @@ fn class_names(env: &Env<Definitions>, classes: impl Iterator<Item = ClassId>, s
 }
 
 pub(super) fn functions(lib: &mut Library) {
-    lib.function("isObject(object)", "Whether an id, a name or a path finds an object.", |object: Reference| {
-        object.0.is_some()
-    });
-    lib.function("nameToID(object)", "The id of an object, or -1.", |object: Reference| {
-        object.0.map_or(-1, |id| id.get() as i32)
-    });
+    lib.function(
+        "isObject(object)",
+        "Returns whether an id, a name or a path refers to an existing object.",
+        |object: Reference| object.0.is_some(),
+    );
+    lib.function(
+        "nameToID(object)",
+        "Returns the id of the object that a name, an id or a path refers to, or -1 if there is none.",
+        |object: Reference| object.0.map_or(-1, |id| id.get() as i32),
+    );
     lib.function(
         "isClass(name)",
-        "Whether a native class of this name exists.",
+        "Returns whether a native class with this name exists.",
         |env: &mut Env<Definitions>, name: Text| env.class_named(&name).is_some(),
     );
     lib.function(
         "isMemberOfClass(class, base)",
-        "Whether one native class is another, or derives from it.",
+        "Returns whether the native class `class` is `base` or derives from it.",
         |env: &mut Env<Definitions>, class: Text, base: Text| is_a(env, env.class_named(&class), &base),
     );
     lib.function(
         "getClassHierarchy(class)",
-        "A native class and its bases, as fields.",
+        "Returns the names of a native class and of its base classes, separated by tabs.",
         |env: &mut Env<Definitions>, class: Text| {
             env.class_named(&class).map(|class| class_names(env, env.definitions().classes.chain(class), b'\t'))
         },
     );
     lib.function(
         "enumerateConsoleClasses(base)",
-        "The native classes, or those that derive from one, as fields.",
+        "Returns the names of all native classes, separated by tabs. With `base`, returns only that class \
+         and those that derive from it.",
         |env: &mut Env<Definitions>, base: Option<Text>| {
             let all = env.definitions().classes.iter().filter_map(|class| env.definitions().classes.named(&class.name));
             let mut classes: Vec<_> = all
@@ -60,7 +65,8 @@ pub(super) fn functions(lib: &mut Library) {
     );
     lib.function(
         "getUniqueName(stem)",
-        "The name, with a number after it if it is taken.",
+        "Returns `stem` if no object has that name, and otherwise a free name that ends in a number, such \
+         as `Tree2` for `Tree`.",
         |env: &mut Env<World>, stem: Text| match env.heap().names.get(&stem).and_then(Name::object) {
             Some(_) => text_of(next_free_name(env, &stem).as_ref()),
             None => Some(stem),
@@ -68,7 +74,8 @@ pub(super) fn functions(lib: &mut Library) {
     );
     lib.function(
         "isValidObjectName(name)",
-        "Whether a name starts with a letter or `_`, and holds only those and digits.",
+        "Returns whether a name has only letters, digits and `_`, and does not start with a digit. The \
+         empty name is valid.",
         |name: Text| {
             name.first().is_none_or(|first| !first.is_ascii_digit())
                 && name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
@@ -84,27 +91,27 @@ pub(super) fn next_free_name(env: &mut Env<World>, name: &[u8]) -> Option<Name> 
 }
 
 pub(super) fn methods(lib: &mut Library) {
-    lib.method("SimObject::getId()", "Its id.", |This(id): This| id.get() as i32);
+    lib.method("SimObject::getId()", "Returns the object's id.", |This(id): This| id.get() as i32);
     lib.method(
         "SimObject::delete()",
-        "Deletes it at once, with all that it owns.",
+        "Deletes the object immediately. Deleting a group also deletes its members.",
         |env: &mut Env<World>, This(id): This| env.finish_with(Deletion::of(id)),
     );
     lib.method(
         "SimObject::getClassName()",
-        "Its native class.",
+        "Returns the name of the object's native class.",
         |env: &mut Env<(Heap, Definitions)>, This(id): This| text_of(env.class_of(id).map(|class| &class.name)),
     );
     lib.method(
         "SimObject::isMemberOfClass(class)",
-        "Whether its native class is this one, or derives from it.",
+        "Returns whether the object's native class is `class` or derives from it.",
         |env: &mut Env<(Heap, Definitions)>, This(id): This, base: Text| {
             is_a(env, env.heap().objects.get(id).map(|object| object.class), &base)
         },
     );
     lib.method(
         "SimObject::dumpClassHierarchy()",
-        "Prints its native class and the bases of that.",
+        "Prints the object's native class and each of its base classes.",
         |env: &mut Env<(Heap, Definitions, Host)>, This(id): This| {
             let Some(class) = env.heap().objects.get(id).map(|object| object.class) else { return };
             for class in env.definitions().classes.chain(class).collect::<Vec<_>>() {
@@ -116,7 +123,7 @@ pub(super) fn methods(lib: &mut Library) {
     names(lib);
     lib.method(
         "SimObject::isInNamespaceHierarchy(namespace)",
-        "Whether its methods are looked for in this namespace.",
+        "Returns whether `namespace` is among the namespaces that are searched for the object's methods.",
         |env: &mut Env<(Heap, Definitions)>, This(id): This, name: Text| {
             let wanted = env.heap().names.get(&name).and_then(Name::namespace);
             env.heap().objects.get(id).is_some_and(|object| {
@@ -126,23 +133,26 @@ pub(super) fn methods(lib: &mut Library) {
     );
     lib.method(
         "SimObject::isMethod(name)",
-        "Whether it has a method.",
+        "Returns whether the object has a method with this name.",
         |env: &mut Env<(Heap, Definitions)>, This(id): This, name: Text| env.method_named(id, &name).is_some(),
     );
     lib.method(
         "SimObject::call(method, arguments...)",
-        "Calls its method of this name.",
+        "Calls the object's method with this name, and returns its result.",
         |env: &mut Env<World>, This(id): This, method: Text, arguments: Rest| {
             let arguments = std::iter::once(id_value(id)).chain(arguments.0).collect();
             env.finish_with(call_once(Step::Call(Callable::Method(id, method), arguments)))
         },
     );
-    lib.method("SimObject::getGroup()", "The group that owns it.", |env: &mut Env<Heap>, This(id): This| {
-        env.object_result(env.heap().objects.get(id).and_then(Object::group))
-    });
+    lib.method(
+        "SimObject::getGroup()",
+        "Returns the group that owns the object. If there is none, returns empty text (-1 in tge and t2d).",
+        |env: &mut Env<Heap>, This(id): This| env.object_result(env.heap().objects.get(id).and_then(Object::group)),
+    );
     lib.method(
         "SimObject::isChildOfGroup(group)",
-        "Whether it is this group, or is owned by it at any depth.",
+        "Returns whether the object is `group` or is owned by it at any depth. In tge and t2d, `group` must \
+         be an id and not a name.",
         |env: &mut Env<Heap>, This(id): This, group: Value| {
             let group = match env.rules().objects.child_test_takes_name {
                 true => env.find(&group),
@@ -158,10 +168,20 @@ pub(super) fn methods(lib: &mut Library) {
 fn names(lib: &mut Library) {
     type Getter = fn(&Object) -> Option<&Name>;
     let getters: [(_, _, Getter); 4] = [
-        ("SimObject::getName()", "Its name.", Object::name),
-        ("SimObject::getInternalName()", "The name by which `->` finds it in its group.", Object::internal_name),
-        ("SimObject::getClassNamespace()", "Its script class.", |object| object.script_class.as_ref()),
-        ("SimObject::getSuperClassNamespace()", "The parent of its script class.", Object::super_class),
+        ("SimObject::getName()", "Returns the object's name.", Object::name),
+        (
+            "SimObject::getInternalName()",
+            "Returns the object's internal name, by which the `->` operator finds it in a set or group.",
+            Object::internal_name,
+        ),
+        ("SimObject::getClassNamespace()", "Returns the name of the object's script class.", |object| {
+            object.script_class.as_ref()
+        }),
+        (
+            "SimObject::getSuperClassNamespace()",
+            "Returns the name of the object's script superclass.",
+            Object::super_class,
+        ),
     ];
     for (signature, help, get) in getters {
         lib.method(signature, help, move |env: &mut Env<Heap>, This(id): This| {
@@ -169,10 +189,14 @@ fn names(lib: &mut Library) {
         });
     }
     for (signature, help, which) in [
-        ("SimObject::setName(name)", "Renames it.", Storage::Name),
-        ("SimObject::setInternalName(name)", "Sets its internal name.", Storage::InternalName),
-        ("SimObject::setClassNamespace(class)", "Sets its script class.", Storage::Class),
-        ("SimObject::setSuperClassNamespace(class)", "Sets the parent of its script class.", Storage::SuperClass),
+        ("SimObject::setName(name)", "Renames the object.", Storage::Name),
+        (
+            "SimObject::setInternalName(name)",
+            "Sets the object's internal name, by which the `->` operator finds it in a set or group.",
+            Storage::InternalName,
+        ),
+        ("SimObject::setClassNamespace(class)", "Sets the object's script class.", Storage::Class),
+        ("SimObject::setSuperClassNamespace(class)", "Sets the object's script superclass.", Storage::SuperClass),
     ] {
         lib.method(signature, help, move |env: &mut Env<World>, This(id): This, name: Option<Text>| {
             let name = env.optional_name(&name.unwrap_or_default());
@@ -183,14 +207,18 @@ fn names(lib: &mut Library) {
 
 fn origin(lib: &mut Library) {
     for signature in ["SimObject::getFilename()", "SimObject::getProgenitorFile()"] {
-        lib.method(signature, "The file that declared it.", |env: &mut Env<Heap>, This(id): This| {
-            env.heap().origin(id).map(|(file, _)| tscript_files::name::encode(file))
-        });
+        lib.method(
+            signature,
+            "Returns the path of the file that declared the object.",
+            |env: &mut Env<Heap>, This(id): This| {
+                env.heap().origin(id).map(|(file, _)| tscript_files::name::encode(file))
+            },
+        );
     }
     for signature in ["SimObject::setFilename(path)", "SimObject::setProgenitorFile(path)"] {
         lib.method(
             signature,
-            "Sets the file that it counts as declared in.",
+            "Sets the path that the object reports as the file that declared it.",
             |env: &mut Env<World>, This(id): This, path: Text| {
                 let line = env.heap().origin(id).map_or(0, |&(_, line)| line);
                 let origin = env.origin_number(lossy_text(&path).into_owned().into(), line);
@@ -200,7 +228,7 @@ fn origin(lib: &mut Library) {
     }
     lib.method(
         "SimObject::getDeclarationLine()",
-        "The line that declared it.",
+        "Returns the number of the line that declared the object.",
         |env: &mut Env<Heap>, This(id): This| env.heap().origin(id).map_or(0, |&(_, line)| line as i32),
     );
 }
@@ -208,24 +236,84 @@ fn origin(lib: &mut Library) {
 fn flags(lib: &mut Library) {
     // The last column is the script-visible value while the flag is clear.
     for (signature, help, flag, when_off) in [
-        ("SimObject::getCanSave()", "Whether `save` writes it.", Flag::NotSaved, true),
-        ("SimObject::isSelected()", "Whether an editor has selected it.", Flag::Selected, false),
-        ("SimObject::isExpanded()", "Whether an editor shows its members.", Flag::Expanded, false),
-        ("SimObject::isEditorOnly()", "Whether it belongs to an editor.", Flag::EditorOnly, false),
-        ("SimObject::isNameChangeAllowed()", "Whether an editor may rename it.", Flag::NameFixed, true),
+        (
+            "SimObject::getCanSave()",
+            "Returns the object's `canSave` flag. In t3d3 and t3d4, `save` skips objects whose flag is false.",
+            Flag::NotSaved,
+            true,
+        ),
+        (
+            "SimObject::isSelected()",
+            "Returns whether the object is marked as selected in an editor.",
+            Flag::Selected,
+            false,
+        ),
+        (
+            "SimObject::isExpanded()",
+            "Returns whether the object is marked as expanded in an editor's tree view.",
+            Flag::Expanded,
+            false,
+        ),
+        (
+            "SimObject::isEditorOnly()",
+            "Returns whether the object is marked as belonging to an editor.",
+            Flag::EditorOnly,
+            false,
+        ),
+        (
+            "SimObject::isNameChangeAllowed()",
+            "Returns whether the object is marked as one that an editor may rename.",
+            Flag::NameFixed,
+            true,
+        ),
     ] {
         lib.method(signature, help, move |env: &mut Env<Heap>, This(id): This| {
             env.heap().objects.get(id).is_some_and(|object| object.flag(flag) != when_off)
         });
     }
     for (signature, help, flag, when_off) in [
-        ("SimObject::setCanSave(on)", "Sets whether `save` writes it.", Flag::NotSaved, true),
-        ("SimObject::setIsSelected(on)", "Sets whether it is selected.", Flag::Selected, false),
-        ("SimObject::setIsExpanded(on)", "Sets whether an editor shows its members.", Flag::Expanded, false),
-        ("SimObject::setEditorOnly(on)", "Sets whether it belongs to an editor.", Flag::EditorOnly, false),
-        ("SimObject::setNameChangeAllowed(on)", "Sets whether an editor may rename it.", Flag::NameFixed, true),
-        ("SimObject::setHidden(on)", "Sets its field `hidden`.", Flag::Hidden, false),
-        ("SimObject::setLocked(on)", "Sets its field `locked`.", Flag::Locked, false),
+        (
+            "SimObject::setCanSave(on)",
+            "Sets the object's `canSave` flag. In t3d3 and t3d4, `save` skips objects whose flag is false.",
+            Flag::NotSaved,
+            true,
+        ),
+        (
+            "SimObject::setIsSelected(on)",
+            "Sets whether the object is marked as selected in an editor.",
+            Flag::Selected,
+            false,
+        ),
+        (
+            "SimObject::setIsExpanded(on)",
+            "Sets whether the object is marked as expanded in an editor's tree view.",
+            Flag::Expanded,
+            false,
+        ),
+        (
+            "SimObject::setEditorOnly(on)",
+            "Sets whether the object is marked as belonging to an editor.",
+            Flag::EditorOnly,
+            false,
+        ),
+        (
+            "SimObject::setNameChangeAllowed(on)",
+            "Sets whether the object is marked as one that an editor may rename.",
+            Flag::NameFixed,
+            true,
+        ),
+        (
+            "SimObject::setHidden(on)",
+            "Sets the object's `hidden` field. Has no visible effect in tge, which lacks that field.",
+            Flag::Hidden,
+            false,
+        ),
+        (
+            "SimObject::setLocked(on)",
+            "Sets the object's `locked` field. Has no visible effect in tge, which lacks that field.",
+            Flag::Locked,
+            false,
+        ),
     ] {
         lib.method(signature, help, move |env: &mut Env<Heap>, This(id): This, on: Option<bool>| {
             env.heap_mut()

@@ -77,16 +77,28 @@ pub(super) fn register(lib: &mut Library) {
 
 fn listeners(lib: &mut Library) {
     for (signature, help, is_listening) in [
-        ("SimObject::startListening(speaker)", "Listens to the events that another object posts.", true),
-        ("SimObject::stopListening(speaker)", "No longer listens to an object.", false),
+        (
+            "SimObject::startListening(speaker)",
+            "Makes the object a listener of the events that `speaker` posts with `postEvent`.",
+            true,
+        ),
+        (
+            "SimObject::stopListening(speaker)",
+            "Stops the object from receiving the events that `speaker` posts.",
+            false,
+        ),
     ] {
         lib.method(signature, help, move |env: &mut Env<Heap>, This(id): This, other: Reference| {
             set_listening(env, other.0, Some(id), is_listening)
         });
     }
     for (signature, help, is_listening) in [
-        ("SimObject::addListener(listener)", "Has another object listen to its events.", true),
-        ("SimObject::removeListener(listener)", "Stops an object from listening to it.", false),
+        (
+            "SimObject::addListener(listener)",
+            "Adds a listener for the events that the object posts with `postEvent`.",
+            true,
+        ),
+        ("SimObject::removeListener(listener)", "Removes one of the object's listeners.", false),
     ] {
         lib.method(signature, help, move |env: &mut Env<Heap>, This(id): This, other: Reference| {
             set_listening(env, Some(id), other.0, is_listening)
@@ -94,12 +106,12 @@ fn listeners(lib: &mut Library) {
     }
     lib.method(
         "SimObject::removeAllListeners()",
-        "Stops all objects from listening to it.",
+        "Removes all of the object's listeners.",
         |env: &mut Env<Heap>, this: This| env.data::<Listeners>(this).0.clear(),
     );
     lib.method(
         "SimObject::postEvent(event, data)",
-        "Calls `on` and the event's name on each listener.",
+        "Calls the method `on<event>(data)` on each of the object's listeners that has it.",
         |env: &mut Env<World>, this: This, event: Text, data: Option<Value>| {
             let method = handler_name(&event);
             let calls = env.data::<Listeners>(this).0.iter().map(|&id| (id, method.clone())).collect();
@@ -113,7 +125,7 @@ fn event_manager(lib: &mut Library) {
     lib.world.add_field(class, "queue", "TypeString", 1, Storage::Text(Value::EMPTY));
     lib.method(
         "EventManager::registerEvent(event)",
-        "Makes an event known. False if it was.",
+        "Registers an event so that objects can subscribe to it. Returns false if it is already registered.",
         |env: &mut Env<Heap>, this: This, event: Text| {
             let event = env.optional_name(&event);
             env.data::<Topics>(this).open(event)
@@ -121,7 +133,7 @@ fn event_manager(lib: &mut Library) {
     );
     lib.method(
         "EventManager::unregisterEvent(event)",
-        "Forgets an event and its subscribers.",
+        "Removes an event and all subscriptions to it.",
         |env: &mut Env<Heap>, this: This, event: Text| {
             let event = env.optional_name(&event);
             env.data::<Topics>(this).close(event);
@@ -129,7 +141,7 @@ fn event_manager(lib: &mut Library) {
     );
     lib.method(
         "EventManager::isRegisteredEvent(event)",
-        "Whether an event is known.",
+        "Returns whether an event is registered.",
         |env: &mut Env<Heap>, this: This, event: Text| {
             let event = env.optional_name(&event);
             env.data::<Topics>(this).listeners(event).is_some()
@@ -137,7 +149,8 @@ fn event_manager(lib: &mut Library) {
     );
     lib.method(
         "EventManager::subscribe(listener, event, method)",
-        "Has a known event call a method: by default `on` and its name.",
+        "Subscribes an object to an event, which will call its `method` (by default `on<event>`). Returns \
+         false if the event is not registered or the object does not exist.",
         |env: &mut Env<Heap>, this: This, listener: Reference, event: Text, method: Option<Text>| {
             let method = method.filter(|method| !method.is_empty()).unwrap_or_else(|| handler_name(&event));
             let event = env.optional_name(&event);
@@ -146,7 +159,7 @@ fn event_manager(lib: &mut Library) {
     );
     lib.method(
         "EventManager::remove(listener, event)",
-        "Ends a subscription.",
+        "Unsubscribes an object from an event.",
         |env: &mut Env<Heap>, this: This, listener: Reference, event: Text| {
             let event = env.optional_name(&event);
             env.data::<Topics>(this).unsubscribe(event, listener.0);
@@ -154,7 +167,7 @@ fn event_manager(lib: &mut Library) {
     );
     lib.method(
         "EventManager::removeAll(listener)",
-        "Ends all of an object's subscriptions.",
+        "Unsubscribes an object from all of the manager's events.",
         |env: &mut Env<Heap>, this: This, listener: Reference| {
             env.data::<Topics>(this)
                 .0
@@ -164,21 +177,25 @@ fn event_manager(lib: &mut Library) {
     );
     lib.method(
         "EventManager::postEvent(event, data)",
-        "Calls the subscribers of an event.",
+        "Calls each subscriber of an event, passing `data`.",
         |env: &mut Env<World>, this: This, event: Text, data: Option<Value>| {
             let event = env.optional_name(&event);
             let calls = env.data::<Topics>(this).listeners(event).cloned().unwrap_or_default();
             broadcast(env, calls, vec![data.unwrap_or(Value::EMPTY)], Value::from_int(1))
         },
     );
-    lib.method("EventManager::dumpEvents()", "Prints the known events.", |env: &mut Env<(Heap, Host)>, this: This| {
-        for event in env.data::<Topics>(this).0.keys().cloned().collect::<Vec<_>>() {
-            env.print(Level::Info, event.text());
-        }
-    });
+    lib.method(
+        "EventManager::dumpEvents()",
+        "Prints the names of the registered events.",
+        |env: &mut Env<(Heap, Host)>, this: This| {
+            for event in env.data::<Topics>(this).0.keys().cloned().collect::<Vec<_>>() {
+                env.print(Level::Info, event.text());
+            }
+        },
+    );
     lib.method(
         "EventManager::dumpSubscribers(event)",
-        "Prints the subscribers of an event, or of all.",
+        "Prints the subscribers of an event, or of all events if none is given.",
         |env: &mut Env<(Heap, Host)>, this: This, wanted: Option<Text>| {
             let wanted = env.optional_name(&wanted.unwrap_or_default());
             for (event, listeners) in env.data::<Topics>(this).0.clone() {
@@ -196,17 +213,25 @@ fn event_manager(lib: &mut Library) {
 }
 
 fn queues(lib: &mut Library) {
-    lib.function("registerMessageQueue(queue)", "Makes a message queue.", |env: &mut Env<Heap>, queue: Text| {
-        let queue = env.optional_name(&queue);
-        env.heap_mut().state::<Topics>().open(queue);
-    });
-    lib.function("unregisterMessageQueue(queue)", "Drops a message queue.", |env: &mut Env<Heap>, queue: Text| {
-        let queue = env.optional_name(&queue);
-        env.heap_mut().state::<Topics>().close(queue);
-    });
+    lib.function(
+        "registerMessageQueue(queue)",
+        "Creates a message queue with this name, unless one exists.",
+        |env: &mut Env<Heap>, queue: Text| {
+            let queue = env.optional_name(&queue);
+            env.heap_mut().state::<Topics>().open(queue);
+        },
+    );
+    lib.function(
+        "unregisterMessageQueue(queue)",
+        "Removes a message queue and its list of listeners.",
+        |env: &mut Env<Heap>, queue: Text| {
+            let queue = env.optional_name(&queue);
+            env.heap_mut().state::<Topics>().close(queue);
+        },
+    );
     lib.function(
         "registerMessageListener(queue, listener)",
-        "Has a queue call an object's `onMessageReceived(queue, message, data)`.",
+        "Adds an object to the listeners of a queue, creating the queue if needed.",
         |env: &mut Env<Heap>, queue: Text, listener: Reference| {
             let queue = env.optional_name(&queue);
             env.heap_mut().state::<Topics>().open(queue.clone());
@@ -215,7 +240,7 @@ fn queues(lib: &mut Library) {
     );
     lib.function(
         "unregisterMessageListener(queue, listener)",
-        "Stops an object from listening to a queue.",
+        "Removes an object from the listeners of a queue.",
         |env: &mut Env<Heap>, queue: Text, listener: Reference| {
             let queue = env.optional_name(&queue);
             env.heap_mut().state::<Topics>().unsubscribe(queue, listener.0);
@@ -223,7 +248,7 @@ fn queues(lib: &mut Library) {
     );
     lib.function(
         "dispatchMessage(queue, message, data)",
-        "Tells the listeners of a queue.",
+        "Calls `onMessageReceived(queue, message, data)` on each listener of a queue.",
         |env: &mut Env<World>, queue: Text, message: Value, data: Option<Value>| {
             let name = env.optional_name(&queue);
             let calls = env.heap_mut().state::<Topics>().listeners(name).cloned().unwrap_or_default();

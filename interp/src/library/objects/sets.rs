@@ -85,7 +85,7 @@ pub(super) fn register(lib: &mut Library) {
     order(lib);
     lib.method(
         "SimSet::callOnChildren(method, arguments...)",
-        "Calls a method on each member that has it, and on theirs.",
+        "Calls a method on each member that has it, including the members of nested sets.",
         |env: &mut Env<World>, This(set): This, method: Text, arguments: Rest| {
             let calls = env.heap().descendants(set).map(|id| (id, method.clone())).collect();
             broadcast(env, calls, arguments.0, Value::EMPTY)
@@ -93,7 +93,7 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.method(
         "SimSet::callOnChildrenNoRecurse(method, arguments...)",
-        "Calls a method on each member that has it.",
+        "Calls a method on each direct member that has it.",
         |env: &mut Env<World>, This(set): This, method: Text, arguments: Rest| {
             let calls = env.heap().objects.members(set).map(|id| (id, method.clone())).collect();
             broadcast(env, calls, arguments.0, Value::EMPTY)
@@ -106,17 +106,22 @@ fn membership(lib: &mut Library) {
     let changes: [(_, _, _, Change); 3] = [
         (
             "SimSet::add(object, ...)",
-            "Adds objects. A group takes them from their old group.",
+            "Adds objects to the set. Adding an object to a group removes it from its previous group.",
             Some("to add to a set"),
             World::add_member,
         ),
         (
             "SimSet::remove(object, ...)",
-            "Takes objects out, without deleting them.",
+            "Removes objects from the set without deleting them.",
             Some("to remove from a set"),
             World::remove_member,
         ),
-        ("SimSet::removeIfMember(object, ...)", "As `remove`, without warnings.", None, World::remove_member),
+        (
+            "SimSet::removeIfMember(object, ...)",
+            "Removes objects from the set like `remove`, but does not warn about objects that do not exist.",
+            None,
+            World::remove_member,
+        ),
     ];
     for (signature, help, purpose, change) in changes {
         lib.method(signature, help, move |env: &mut Env<World>, This(set): This, first: Value, rest: Rest| {
@@ -125,7 +130,7 @@ fn membership(lib: &mut Library) {
     }
     lib.method(
         "SimSet::clear()",
-        "Takes all members out. A group of Torque3D deletes them.",
+        "Removes all members from the set. In t3d3 and t3d4, a group also deletes them.",
         |env: &mut Env<World>, This(set): This| {
             let members = snapshot(env, set).into_iter();
             if env.rules().objects.group_clear_deletes && env.container(set) == Container::Group {
@@ -136,7 +141,7 @@ fn membership(lib: &mut Library) {
     );
     lib.method(
         "SimSet::deleteAllObjects()",
-        "Deletes all members, the last first.",
+        "Deletes all members of the set, from last to first.",
         |env: &mut Env<World>, This(set): This| {
             let members = snapshot(env, set);
             delete_members(env, set, members.into_iter())
@@ -144,7 +149,7 @@ fn membership(lib: &mut Library) {
     );
     lib.method(
         "SimSet::deleteObjects()",
-        "Deletes all members, the first first.",
+        "Deletes all members of the set, from first to last.",
         |env: &mut Env<World>, This(set): This| {
             let members = snapshot(env, set);
             delete_members(env, set, members.into_iter().rev())
@@ -153,12 +158,14 @@ fn membership(lib: &mut Library) {
 }
 
 fn queries(lib: &mut Library) {
-    lib.method("SimSet::getCount()", "How many members it has.", |env: &mut Env<Heap>, This(set): This| {
-        members(env.heap(), set).map_or(0, Members::len) as i32
-    });
+    lib.method(
+        "SimSet::getCount()",
+        "Returns the number of direct members of the set.",
+        |env: &mut Env<Heap>, This(set): This| members(env.heap(), set).map_or(0, Members::len) as i32,
+    );
     lib.method(
         "SimSet::getFullCount()",
-        "How many members it has, with theirs.",
+        "Returns the number of members of the set, including the members of nested sets.",
         |env: &mut Env<Heap>, This(set): This| {
             let count = env.heap().descendants(set).count();
             env.budget().charge_steps(16 * count);
@@ -167,7 +174,7 @@ fn queries(lib: &mut Library) {
     );
     lib.method(
         "SimSet::getObject(index)",
-        "A member, counted from 0.",
+        "Returns the member at `index`. If there is none, warns and returns empty text (-1 in tge and t2d).",
         |env: &mut Env<Heap>, This(set): This, index: i32| {
             let member = members(env.heap(), set).and_then(|members| members.get(usize::try_from(index).ok()?));
             if member.is_none() {
@@ -180,22 +187,23 @@ fn queries(lib: &mut Library) {
     );
     lib.method(
         "SimSet::getObjectIndex(object)",
-        "Where a member is, or -1.",
+        "Returns the index of an object in the set, or -1 if it is not a member.",
         |env: &mut Env<Heap>, This(set): This, member: Reference| position(env, set, member).map_or(-1, |at| at as i32),
     );
     lib.method(
         "SimSet::isMember(object)",
-        "Whether an object is directly in it.",
+        "Returns whether an object is a direct member of the set.",
         |env: &mut Env<Heap>, This(set): This, member: Reference| {
             member.0.is_some_and(|member| env.heap().objects.contains(set, member))
         },
     );
-    lib.method("SimSet::acceptsAsChild(object)", "Whether an object could be added.", |member: Reference| {
+    lib.method("SimSet::acceptsAsChild(object)", "Returns true for any object that exists.", |member: Reference| {
         member.0.is_some()
     });
     lib.method(
         "SimSet::findObjectByInternalName(name, deep)",
-        "The first member with an internal name; if `deep`, at any depth.",
+        "Returns the first member with this internal name, or empty text (0 in tge and t2d). If `deep` is \
+         true, nested sets are searched too.",
         |env: &mut Env<Heap>, This(set): This, name: Text, deep: Option<bool>| match env.heap().find_by_internal_name(
             set,
             &name,
@@ -210,21 +218,21 @@ fn queries(lib: &mut Library) {
 fn order(lib: &mut Library) {
     lib.method(
         "SimSet::bringToFront(object)",
-        "Makes a member the first.",
+        "Moves a member to the start of the set.",
         |env: &mut Env<Heap>, This(set): This, member: Reference| {
             position(env, set, member).into_iter().for_each(|at| reorder(env, set, |ids| ids[..=at].rotate_right(1)));
         },
     );
     lib.method(
         "SimSet::pushToBack(object)",
-        "Makes a member the last.",
+        "Moves a member to the end of the set.",
         |env: &mut Env<Heap>, This(set): This, member: Reference| {
             position(env, set, member).into_iter().for_each(|at| reorder(env, set, |ids| ids[at..].rotate_left(1)));
         },
     );
     lib.method(
         "SimSet::reorderChild(object, next)",
-        "Moves a member to just before another.",
+        "Moves the member `object` to just before the member `next`.",
         |env: &mut Env<Heap>, This(set): This, member: Reference, next: Reference| match (
             position(env, set, member),
             position(env, set, next),
@@ -236,7 +244,8 @@ fn order(lib: &mut Library) {
     );
     lib.method(
         "SimSet::sort(function)",
-        "Sorts its members. The function gives a positive number if its first argument goes last.",
+        "Sorts the members with a comparison function, which must return a positive integer if its first \
+         argument belongs after its second.",
         |env: &mut Env<World>, This(set): This, function: Text| {
             let before = snapshot(env, set);
             sort_by_script(

@@ -69,7 +69,8 @@ fn tick(world: &mut World, id: ObjectId) -> Option<Step> {
 pub(super) fn register(lib: &mut Library) {
     lib.method(
         "SimObject::startTimer(method, period, count)",
-        "Calls a method every `period` milliseconds, for ever or `count` times.",
+        "Calls a method of the object every `period` milliseconds, either `count` times or until stopped. \
+         Returns false if the method is missing or `period` is below 1.",
         |env: &mut Env<(Heap, Definitions, Scheduler)>, this: This, method: Text, period: i32, count: Option<i32>| {
             if period < 1 || env.method_named(this.0, &method).is_none() {
                 return false;
@@ -81,24 +82,30 @@ pub(super) fn register(lib: &mut Library) {
             true
         },
     );
-    lib.method("SimObject::stopTimer()", "Stops its timer.", |env: &mut Env<(Heap, Scheduler)>, this: This| {
-        stop_timer(env, this)
-    });
-    lib.method("SimObject::isTimerActive()", "Whether its timer is running.", |env: &mut Env<Heap>, this: This| {
-        env.data::<Timer>(this).event.is_some()
-    });
+    lib.method(
+        "SimObject::stopTimer()",
+        "Stops the timer that `startTimer` started on the object.",
+        |env: &mut Env<(Heap, Scheduler)>, this: This| stop_timer(env, this),
+    );
+    lib.method(
+        "SimObject::isTimerActive()",
+        "Returns whether the timer that `startTimer` started on the object is still running.",
+        |env: &mut Env<Heap>, this: This| env.data::<Timer>(this).event.is_some(),
+    );
 
     let class = lib.class("ScriptTickObject", "ScriptObject");
     lib.world.add_field(class, "callOnAdvanceTime", "TypeBool", 1, Storage::Text("0".into()));
     lib.world.definitions.classes[class].add_hooks.push(Hook::Builtin(|world, id| _ = set_ticking(world, id, true)));
     lib.method(
         "ScriptTickObject::setProcessTicks(on)",
-        "Starts or stops the calls of `onProcessTick`, one every 32 milliseconds.",
+        "Starts or stops calling the object's `onProcessTick` method every 32 milliseconds.",
         |env: &mut Env<World>, This(id): This, on: bool| {
             set_ticking(env, id, on);
         },
     );
-    lib.method("ScriptTickObject::isProcessingTicks()", "Whether it gets ticks.", |env: &mut Env<Heap>, this: This| {
-        env.data::<Ticks>(this).0.is_some()
-    });
+    lib.method(
+        "ScriptTickObject::isProcessingTicks()",
+        "Returns whether the object's `onProcessTick` method is being called on each tick.",
+        |env: &mut Env<Heap>, this: This| env.data::<Ticks>(this).0.is_some(),
+    );
 }

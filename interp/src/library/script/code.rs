@@ -29,26 +29,28 @@ fn bind_path(lib: &mut Library, name: &str, part: fn(&str) -> &str) {
 pub(super) fn register(lib: &mut Library) {
     lib.function(
         "call(name, arguments...)",
-        "Calls the function of this name.",
+        "Calls the function with this name, and returns its result.",
         |env: &mut Env<World>, name: Text, arguments: Rest| {
             env.finish_with(call_once(Step::Call(Callable::Function(None, name), arguments.0.into())))
         },
     );
     lib.function(
         "eval(code)",
-        "Runs text as statements, and gives what they return.",
+        "Runs text as script statements, and returns the value that they return. Without a `return`, the \
+         result can be leftover text, except in t3d4.",
         |env: &mut Env<World>, code: Text| {
             env.eval_step(code)?.map(|step| env.finish_with(call_once(step))).transpose()
         },
     );
     lib.function(
         "exec(path, noCalls, journal)",
-        "Runs a file, and says whether it could. With `noCalls`, only its assignments.",
+        "Runs a script file and returns whether it could; t3d3 and t3d4 return true even after a syntax \
+         error. With `noCalls`, skips calls, object declarations and function definitions.",
         exec,
     );
     lib.function(
         "execPrefs(path, noCalls, journal)",
-        "As `exec`, but a missing file is no failure.",
+        "Runs a script file like `exec`, but returns true without a warning if the file is missing.",
         |env: &mut Env<World>, path: Text, no_calls: Option<Value>, journal: Option<Value>| match env
             .host()
             .files
@@ -61,14 +63,15 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "isFunction(name, method)",
-        "Whether a function of this name can be called. With `method`, Blockland's form of `isMethod`.",
+        "Returns whether a function with this name exists. With two arguments, as in Blockland, works like \
+         `isMethod`.",
         |env: &mut Env<Definitions>, name: Text, method: Option<Text>| {
             method.map_or_else(|| env.function(None, &name), |method| env.function(Some(&name), &method)).is_some()
         },
     );
     lib.function(
         "isMethod(namespace, name)",
-        "Whether a namespace has a function, or inherits it.",
+        "Returns whether a namespace defines or inherits a function with this name.",
         |env: &mut Env<Definitions>, namespace: Text, name: Text| env.function(Some(&namespace), &name).is_some(),
     );
     bind_path(lib, "$Con::File", |path| path);

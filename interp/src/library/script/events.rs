@@ -34,7 +34,8 @@ fn query(lib: &mut Library, signature: &'static str, help: &'static str, measure
 pub(super) fn register(lib: &mut Library) {
     lib.function(
         "schedule(delay, object, function, arguments...)",
-        "Calls a function after some milliseconds, unless the object (0 for none) is gone. Gives the event.",
+        "Schedules a function call in `delay` milliseconds, and returns the event's id. Deleting `object` \
+         cancels the call; pass 0 for no object.",
         |env: &mut Env<(Heap, Scheduler)>, delay: f64, owner: Value, function: Text, arguments: Rest| {
             let found = env.find(&owner);
             if found.is_none() && !env.text(&owner).starts_with(b"0") {
@@ -48,31 +49,46 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.method(
         "SimObject::schedule(delay, method, arguments...)",
-        "Calls a method after some milliseconds. Gives the event.",
+        "Schedules a call of the object's method in `delay` milliseconds, and returns the event's id.",
         |env: &mut Env<Scheduler>, This(id): This, delay: f64, method: Text, arguments: Rest| {
             let action = Action::Method(method, capture_arguments(env, arguments), env.origin());
             schedule(env, delay, Some(id), action)
         },
     );
-    lib.function("cancel(event)", "Drops an event, if it is pending.", |env: &mut Env<Scheduler>, id: f64| {
-        env.scheduler_mut().events.cancel(event_id(id))
-    });
+    lib.function(
+        "cancel(event)",
+        "Cancels a scheduled event, if it is still pending.",
+        |env: &mut Env<Scheduler>, id: f64| env.scheduler_mut().events.cancel(event_id(id)),
+    );
     lib.function(
         "cancelAll(object)",
-        "Drops every event of an object.",
+        "Cancels all pending events that belong to an object.",
         |env: &mut Env<Scheduler>, object: Reference| {
             object.0.into_iter().for_each(|id| env.scheduler_mut().events.cancel_owned(id));
         },
     );
-    query(lib, "isEventPending(event)", "Whether an event is still to come.", |_, _| 1);
-    query(lib, "getEventTimeLeft(event)", "The milliseconds until an event.", |event, now| {
-        event.due.saturating_sub(now)
-    });
-    query(lib, "getScheduleDuration(event)", "The delay that an event was given.", |event, _| event.due - event.start);
-    query(lib, "getTimeSinceStart(event)", "The milliseconds since an event was scheduled.", |event, now| {
-        now - event.start
-    });
-    lib.function("getSimTime()", "The milliseconds of simulated time so far.", |env: &mut Env<Scheduler>| {
-        env.scheduler().time as i32
-    });
+    query(lib, "isEventPending(event)", "Returns whether an event is scheduled and has not run yet.", |_, _| 1);
+    query(
+        lib,
+        "getEventTimeLeft(event)",
+        "Returns the milliseconds until an event runs, or 0 if it is not pending.",
+        |event, now| event.due.saturating_sub(now),
+    );
+    query(
+        lib,
+        "getScheduleDuration(event)",
+        "Returns the delay with which an event was scheduled, or 0 if it is not pending.",
+        |event, _| event.due - event.start,
+    );
+    query(
+        lib,
+        "getTimeSinceStart(event)",
+        "Returns the milliseconds since an event was scheduled, or 0 if it is not pending.",
+        |event, now| now - event.start,
+    );
+    lib.function(
+        "getSimTime()",
+        "Returns the simulated time that has passed, in milliseconds.",
+        |env: &mut Env<Scheduler>| env.scheduler().time as i32,
+    );
 }

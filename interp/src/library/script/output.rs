@@ -16,24 +16,28 @@ fn print(env: &mut Env<impl Uses<Host>>, level: Level, first: &Value, rest: &[Va
 
 pub(super) fn register(lib: &mut Library) {
     for (signature, help, level) in [
-        ("echo(text, ...)", "Prints its arguments as one line.", Level::Info),
+        ("echo(text, ...)", "Prints its arguments, joined into one line.", Level::Info),
         ("warn(text, ...)", "Prints its arguments as a warning.", Level::Warning),
-        ("error(text, ...)", "Prints its arguments as an error. The script goes on.", Level::Error),
-        ("log(text, ...)", "Prints a line to the log, where the warnings go.", Level::Warning),
-        ("logWarning(text, ...)", "As `warn`.", Level::Warning),
-        ("logError(text, ...)", "As `error`.", Level::Error),
+        ("error(text, ...)", "Prints its arguments as an error. The script continues.", Level::Error),
+        ("log(text, ...)", "Prints its arguments as a warning, like `warn`.", Level::Warning),
+        ("logWarning(text, ...)", "Prints its arguments as a warning, like `warn`.", Level::Warning),
+        ("logError(text, ...)", "Prints its arguments as an error, like `error`.", Level::Error),
     ] {
         lib.function(signature, help, move |env: &mut Env<Host>, first: Value, rest: Rest| {
             print(env, level, &first, &rest.0)
         });
     }
-    lib.function("debugv(name)", "Prints a global's name and value.", |env: &mut Env<(Heap, Host)>, name: Text| {
-        let value = env.global(&name)?.unwrap_or_default();
-        print(env, Level::Error, &name.into(), &[" = ".into(), value])
-    });
+    lib.function(
+        "debugv(name)",
+        "Prints the name and the value of a global variable, as an error line.",
+        |env: &mut Env<(Heap, Host)>, name: Text| {
+            let value = env.global(&name)?.unwrap_or_default();
+            print(env, Level::Error, &name.into(), &[" = ".into(), value])
+        },
+    );
     lib.function(
         "Assert(condition, message)",
-        "Warns if the condition is false.",
+        "Reports `message` as a warning if the condition is false. The script continues.",
         |env: &mut Env<Budget>, holds: bool, message: Text| {
             if !holds {
                 env.warn(DiagnosticKind::Other, format!("assertion failed: {}", abbreviated(&message)));
@@ -42,31 +46,35 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "trace(on)",
-        "Prints each call of a script function, and its result.",
+        "Turns tracing on (the default) or off. Tracing prints each call of a script function and its result.",
         |env: &mut Env<World>, on: Option<bool>| {
             env.change_tracers(|tracers| tracers.prints = on.unwrap_or(true));
         },
     );
-    lib.function("backtrace()", "Prints the calls that are running, innermost first.", |env: &mut Env<World>| {
+    lib.function("backtrace()", "Prints the call stack, innermost call first.", |env: &mut Env<World>| {
         for frame in env.calls.short_backtrace() {
             env.print(Level::Warning, format!("in {frame}").as_bytes());
         }
     });
     for signature in ["quit()", "realQuit()"] {
-        lib.function(signature, "Ends the program once the running script has returned.", |env: &mut Env<Host>| {
-            env.host_mut().quit_status.get_or_insert(0);
-        });
+        lib.function(
+            signature,
+            "Asks the host to end the program after the running script has returned.",
+            |env: &mut Env<Host>| {
+                env.host_mut().quit_status.get_or_insert(0);
+            },
+        );
     }
     lib.function(
         "quitWithStatus(status)",
-        "As `quit`, with an exit status.",
+        "Quits like `quit`, with this exit status (0 by default).",
         |env: &mut Env<Host>, status: Option<i32>| {
             env.host_mut().quit_status = Some(status.unwrap_or(0));
         },
     );
     lib.function(
         "quitWithErrorMessage(message, status)",
-        "Prints an error and quits, with status 1 unless another is given.",
+        "Prints an error and quits like `quit`, with this exit status (1 by default).",
         |env: &mut Env<Host>, message: Value, status: Option<i32>| {
             env.host_mut().quit_status = Some(status.unwrap_or(1));
             print(env, Level::Error, &message, &[])

@@ -22,7 +22,7 @@ fn note_top_layers(world: &mut World) {
 pub(super) fn register(lib: &mut Library) {
     lib.function(
         "activatePackage(name)",
-        "Lays a package's functions over those that exist.",
+        "Activates a package, so that its functions override those with the same names.",
         |env: &mut Env<World>, name: Text| {
             if let Some(name) = env.optional_name(&name) {
                 note_top_layers(env);
@@ -32,7 +32,8 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "deactivatePackage(name)",
-        "Takes a package's functions away again.",
+        "Deactivates a package, restoring the functions that it overrode. In tge and t2d, all packages that \
+         were activated after it are deactivated too.",
         |env: &mut Env<World>, name: Text| {
             let Some(name) =
                 env.heap().names.get(&name).filter(|name| env.definitions().namespaces.is_active(name)).cloned()
@@ -52,14 +53,14 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "isPackage(name)",
-        "Whether a package of this name is defined.",
+        "Returns whether a package with this name is defined.",
         |env: &mut Env<(Heap, Definitions)>, name: Text| {
             env.heap().names.get(&name).is_some_and(|name| env.definitions().namespaces.is_package(name))
         },
     );
     lib.function(
         "getPackageList()",
-        "The active packages, in the order of their activation.",
+        "Returns the names of the active packages in order of activation, separated by spaces.",
         |env: &mut Env<Definitions>| {
             env.definitions()
                 .namespaces
@@ -72,19 +73,20 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "getFunctionPackage(name)",
-        "The package that supplies a function, if one does.",
+        "Returns the package that provides a function's current definition, or empty text if none does.",
         |env: &mut Env<Definitions>, name: Text| package_of(env, env.function(None, &name)),
     );
     lib.function(
         "getMethodPackage(namespace, name)",
-        "The package that supplies a method, if one does.",
+        "Returns the package that provides a method's current definition, or empty text if none does.",
         |env: &mut Env<Definitions>, namespace: Text, name: Text| {
             package_of(env, env.function(Some(&namespace), &name))
         },
     );
     lib.function(
         "linkNamespaces(child, parent)",
-        "Makes one namespace inherit from another, unless it has a parent.",
+        "Makes the namespace `child` inherit from `parent`, and returns whether it succeeded. It fails if \
+         `child` already has a different parent.",
         |env: &mut Env<(Heap, Definitions)>, child: Text, parent: Text| {
             let (Some(child), Some(parent)) = (env.optional_name(&child), env.optional_name(&parent)) else {
                 return false;

@@ -64,7 +64,7 @@ fn write(env: &mut Env<World>, name: &[u8], value: &Value) -> Result<()> {
 pub(super) fn register(lib: &mut Library) {
     lib.function(
         "getVariable(name)",
-        "The value of a global, or of `object.field`.",
+        "Returns the value of the global variable or the `object.field` that `name` spells.",
         |env: &mut Env<World>, name: Text| -> Result<_> {
             let is_local = name.starts_with(b"%") && !name.contains(&b'.');
             Ok(read(env, &name)?.filter(|_| !is_local).map(|value| env.printed(&value)))
@@ -72,12 +72,14 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "setVariable(name, value)",
-        "Sets a global, or `object.field`.",
+        "Sets the global variable or the `object.field` that `name` spells. Except in t3d4, it can also set \
+         a `%local` of the caller.",
         |env: &mut Env<World>, name: Text, value: Value| write(env, &name, &value),
     );
     lib.function(
         "isDefined(name, default)",
-        "Whether a variable, an object or `object.field` exists. If not, it is set to any default.",
+        "Returns whether a variable, an object or an `object.field` exists (t3d4 cannot see locals). A \
+         missing variable or field is set to `default`, if that is not empty.",
         |env: &mut Env<World>, name: Text, default: Option<Value>| {
             if !matches!(name.first(), Some(b'$' | b'%')) && !name.contains(&b'.') {
                 return Ok(env.find(&name.into()).is_some());
@@ -91,7 +93,8 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "deleteVariables(pattern)",
-        "Deletes the globals whose name, with its `$`, matches a pattern of `*` and `?`.",
+        "Deletes the global variables whose names, including the `$`, match a pattern with the wildcards \
+         `*` and `?`.",
         |env: &mut Env<Heap>, pattern: Text| {
             env.require(Feature::GlobalWrites)?;
             let matching: Vec<_> = if pattern.iter().any(|byte| b"*?".contains(byte)) {

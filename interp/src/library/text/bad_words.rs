@@ -20,16 +20,25 @@ pub(super) fn register(lib: &mut Library) {
         .budget
         .memory_gauges
         .push(|world| world.heap.existing_state().map_or(0, |Filter(words)| words.len() * WORD_BYTES));
-    lib.function("addBadWord(word)", "Adds a word to the chat filter; false if it is covered or not a word.", add);
+    lib.function(
+        "addBadWord(word)",
+        "Adds a word to the chat filter. Returns false if the filter already catches it, or if it is not a \
+         single word of at most 32 letters.",
+        add,
+    );
     lib.function(
         "containsBadWords(text)",
-        "Whether the chat filter would mask any of a text.",
+        "Returns whether the text contains a word that the chat filter would mask.",
         |env: &mut Env<Heap>, text: Text| {
             let (filter, letters) = (env.heap_mut().state::<Filter>(), letters(&text));
             (0..letters.len()).any(|start| filter.word_at(&letters[start..]).is_some())
         },
     );
-    lib.function("filterString(text, mask)", "Overwrites the letters of bad words with bytes of `mask`.", mask);
+    lib.function(
+        "filterString(text, mask)",
+        "Returns the text with the letters of each word in the chat filter overwritten by characters of `mask`.",
+        mask,
+    );
 }
 
 /// The filtered words, in upper case.

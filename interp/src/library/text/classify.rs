@@ -6,20 +6,33 @@ use super::{is_digit, trim_end, trim_start};
 use crate::library::Library;
 
 pub(super) fn register(lib: &mut Library) {
-    lib.function("isInt(text)", "Whether a text is a whole decimal number.", is_int);
-    lib.function("isFloat(text, allowExponent)", "Whether a text is a decimal number.", is_float);
+    lib.function(
+        "isInt(text)",
+        "Returns whether the text is a decimal integer. A sign without digits also passes.",
+        is_int,
+    );
+    lib.function(
+        "isFloat(text, allowExponent)",
+        "Returns whether the text is a decimal number, with an exponent only if `allowExponent` is true. A \
+         sign or a point without digits also passes.",
+        is_float,
+    );
     lib.function(
         "isspace(text, offset)",
-        "Whether the byte at an offset is white space.",
+        "Returns whether the byte at `offset` is white space.",
         |text: Text, offset: i32| text.get(offset as usize).is_some_and(|&byte| number::is_blank(byte)),
     );
     lib.function(
         "isalnum(text, offset)",
-        "Whether the byte at an offset is a letter or a digit.",
+        "Returns whether the byte at `offset` is an ASCII letter or digit.",
         |text: Text, offset: i32| text.get(offset as usize).is_some_and(u8::is_ascii_alphanumeric),
     );
-    lib.function("isValidPort(text)", "Whether a text is a whole number; the engine checks no range.", is_int);
-    lib.function("isValidIP(text)", "Whether a text is \"localhost\" or a dotted IPv4 address.", is_address);
+    lib.function(
+        "isValidPort(text)",
+        "Returns whether the text is an integer. As in the engine, its range is not checked.",
+        is_int,
+    );
+    lib.function("isValidIP(text)", "Returns whether the text is \"localhost\" or a dotted IPv4 address.", is_address);
 }
 
 fn is_space(byte: u8) -> bool {

@@ -46,16 +46,22 @@ pub(super) fn register(lib: &mut Library) {
             if rules.compare_gives_sign { difference.signum() } else { difference }
         }
     };
-    lib.function("strcmp(a, b)", "Negative, 0 or positive as a sorts before, with or after b.", compare(Case::Exact));
-    lib.function("stricmp(a, b)", "As `strcmp`, ignoring case.", compare(Case::Ignored));
+    lib.function(
+        "strcmp(a, b)",
+        "Returns a negative number if `a` sorts before `b`, 0 if they are equal, and otherwise a positive number.",
+        compare(Case::Exact),
+    );
+    lib.function("stricmp(a, b)", "Compares two texts like `strcmp`, but ignores case.", compare(Case::Ignored));
     lib.function(
         "strnatcmp(a, b)",
-        "-1, 0 or 1 in natural order, in which \"a9\" is before \"a10\".",
+        "Compares two texts in natural order, in which \"a9\" sorts before \"a10\", and returns -1, 0 or 1.",
         |a: Text, b: Text| natural_order(&a, &b, Case::Exact) as i32,
     );
-    lib.function("strinatcmp(a, b)", "As `strnatcmp`, ignoring case.", |a: Text, b: Text| {
-        natural_order(&a, &b, Case::Ignored) as i32
-    });
+    lib.function(
+        "strinatcmp(a, b)",
+        "Compares two texts in natural order like `strnatcmp`, but ignores case.",
+        |a: Text, b: Text| natural_order(&a, &b, Case::Ignored) as i32,
+    );
 }
 
 /// Returns the difference between the first bytes that differ. The end of a text counts as the byte 0.

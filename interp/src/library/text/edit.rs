@@ -11,32 +11,44 @@ use crate::runtime::{Budget, Env};
 
 pub(super) fn register(lib: &mut Library) {
     let blank = |byte| WORDS.contains(byte);
-    lib.function("trim(text)", "Removes spaces, tabs and newlines from both ends.", move |text: Text| {
-        part(&text, trim_end(trim_start(&text, blank), blank))
-    });
-    lib.function("ltrim(text)", "Removes spaces, tabs and newlines from the start.", move |text: Text| {
+    lib.function(
+        "trim(text)",
+        "Returns the text without leading and trailing spaces, tabs and newlines.",
+        move |text: Text| part(&text, trim_end(trim_start(&text, blank), blank)),
+    );
+    lib.function("ltrim(text)", "Returns the text without leading spaces, tabs and newlines.", move |text: Text| {
         part(&text, trim_start(&text, blank))
     });
-    lib.function("rtrim(text)", "Removes spaces, tabs and newlines from the end.", move |text: Text| {
+    lib.function("rtrim(text)", "Returns the text without trailing spaces, tabs and newlines.", move |text: Text| {
         part(&text, trim_end(&text, blank))
     });
-    lib.function("stripTrailingSpaces(text)", "Removes spaces and underscores from the end.", |text: Text| {
-        part(&text, trim_end(&text, |byte| matches!(byte, b' ' | b'_')))
-    });
+    lib.function(
+        "stripTrailingSpaces(text)",
+        "Returns the text without trailing spaces and underscores.",
+        |text: Text| part(&text, trim_end(&text, |byte| matches!(byte, b' ' | b'_'))),
+    );
     lib.function(
         "stripChars(text, characters)",
-        "Removes every byte that is among `characters`.",
+        "Returns the text without any of the bytes that occur in `characters`.",
         |text: Text, characters: Text| {
             let unwanted = ByteSet::new(&characters);
             without(&text, |byte| unwanted.has(byte))
         },
     );
-    lib.function("strlwr(text)", "The text in small letters.", |text: Text| change_case(&text, u8::to_ascii_lowercase));
-    lib.function("strupr(text)", "The text in capitals.", |text: Text| change_case(&text, u8::to_ascii_uppercase));
-    lib.function("strreplace(text, from, to)", "Replaces every match, left to right. Case matters.", replace);
+    lib.function("strlwr(text)", "Returns the text with its ASCII letters in lower case.", |text: Text| {
+        change_case(&text, u8::to_ascii_lowercase)
+    });
+    lib.function("strupr(text)", "Returns the text with its ASCII letters in upper case.", |text: Text| {
+        change_case(&text, u8::to_ascii_uppercase)
+    });
+    lib.function(
+        "strreplace(text, from, to)",
+        "Returns the text with every occurrence of `from` replaced by `to`. The search is case-sensitive.",
+        replace,
+    );
     lib.function(
         "strrepeat(text, count, prefix)",
-        "Repeats a text. `prefix` goes before every copy, the first included.",
+        "Returns the text repeated `count` times, with `prefix` before every copy, including the first.",
         |env: &mut Env<Budget>, text: Text, count: i32, prefix: Option<Text>| -> Result<Vec<u8>> {
             let (prefix, count) = (prefix.unwrap_or_default(), count.max(0) as usize);
             env.reserve((prefix.len() + text.len()).saturating_mul(count))?;

@@ -8,10 +8,14 @@ use crate::library::Library;
 use crate::runtime::{Budget, Env};
 
 pub(super) fn register(lib: &mut Library) {
-    lib.function("expandEscape(text)", "Writes quotes, backslashes and control bytes as escapes.", expand);
+    lib.function(
+        "expandEscape(text)",
+        "Returns the text with quotes, backslashes and control bytes written as escape sequences.",
+        expand,
+    );
     lib.function(
         "collapseEscape(text)",
-        "Turns escapes into the bytes that they stand for.",
+        "Returns the text with each escape sequence replaced by the byte that it stands for.",
         |env: &mut Env<Budget>, text: Text| escape::decode(&text, env.rules().syntax.colors).into_owned(),
     );
 }

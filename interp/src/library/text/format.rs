@@ -13,7 +13,7 @@ const MAX_PRECISION: usize = 1000;
 pub(super) fn register(lib: &mut Library) {
     lib.function(
         "strformat(format, number)",
-        "Prints a number by one conversion of C's `printf`, such as \"%05.2f\".",
+        "Formats a number with one conversion of C's `printf`, such as \"%05.2f\".",
         format,
     );
 }

@@ -9,7 +9,7 @@ use crate::library::Library;
 pub(super) fn register(lib: &mut Library) {
     lib.function(
         "getStringHash(text, caseSensitive)",
-        "A 32-bit hash of a text. Case matters unless the flag is false.",
+        "Returns a 32-bit hash of the text. Case matters unless `caseSensitive` is false.",
         |text: Option<Text>, exact: Option<bool>| {
             hash(&text.unwrap_or_default(), Case::from_flag(exact.or(Some(true)))) as i32
         },

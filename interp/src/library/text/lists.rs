@@ -17,34 +17,49 @@ pub(super) fn register(lib: &mut Library) {
         lib,
         FIELDS,
         [
-            ("getField(text, index)", "One field, counted from 0. A tab or a newline ends a field."),
-            ("getFieldCount(text)", "How many fields a text has."),
+            (
+                "getField(text, index)",
+                "Returns the field at `index`, counting from 0. Each tab or newline ends a field.",
+            ),
+            ("getFieldCount(text)", "Returns the number of fields in the text. Each tab or newline ends a field."),
         ],
     );
     editors(
         lib,
         FIELDS,
         [
-            ("getFields(text, first, last)", "A range of fields; without `last`, to the end."),
-            ("setField(text, index, field)", "Replaces a field, adding empty ones if need be."),
-            ("removeField(text, index)", "Removes a field and one separator."),
+            (
+                "getFields(text, first, last)",
+                "Returns the fields from index `first` through `last`, or to the end if `last` is omitted.",
+            ),
+            (
+                "setField(text, index, field)",
+                "Returns the text with the field at `index` replaced, adding empty fields if there are too few.",
+            ),
+            ("removeField(text, index)", "Returns the text without the field at `index` and its separator."),
         ],
     );
     readers(
         lib,
         RECORDS,
         [
-            ("getRecord(text, index)", "One line, counted from 0."),
-            ("getRecordCount(text)", "How many lines a text has."),
+            ("getRecord(text, index)", "Returns the line at `index`, counting from 0."),
+            ("getRecordCount(text)", "Returns the number of lines in the text."),
         ],
     );
     editors(
         lib,
         RECORDS,
         [
-            ("getRecords(text, first, last)", "A range of lines; without `last`, to the end."),
-            ("setRecord(text, index, line)", "Replaces a line, adding empty ones if need be."),
-            ("removeRecord(text, index)", "Removes a line and one newline."),
+            (
+                "getRecords(text, first, last)",
+                "Returns the lines from index `first` through `last`, or to the end if `last` is omitted.",
+            ),
+            (
+                "setRecord(text, index, line)",
+                "Returns the text with the line at `index` replaced, adding empty lines if there are too few.",
+            ),
+            ("removeRecord(text, index)", "Returns the text without the line at `index` and its newline."),
         ],
     );
     tokens(lib);
@@ -58,25 +73,33 @@ fn words(lib: &mut Library) {
     let cache = shared.clone();
     lib.function(
         "getWord(text, index)",
-        "One word, counted from 0. Each space, tab or newline ends a word.",
+        "Returns the word at `index`, counting from 0. Each space, tab or newline ends a word.",
         move |env: &mut Env<Budget>, list: Value, index: i32| {
             // A vector's component is read without formatting the whole vector.
             list.component(index as usize).unwrap_or_else(|| get(&cache, &env.text(&list), index, WORDS).into())
         },
     );
-    lib.function("getWordCount(text)", "How many words a text has.", move |env: &mut Env<Budget>, list: Value| {
-        match list {
+    lib.function(
+        "getWordCount(text)",
+        "Returns the number of words in the text. Each space, tab or newline ends a word.",
+        move |env: &mut Env<Budget>, list: Value| match list {
             Value::Vector(parts) => int(parts.len()),
             _ => int(shared.count(&env.text(&list), WORDS)),
-        }
-    });
+        },
+    );
     editors(
         lib,
         WORDS,
         [
-            ("getWords(text, first, last)", "A range of words; without `last`, to the end."),
-            ("setWord(text, index, word)", "Replaces a word, adding empty ones if need be."),
-            ("removeWord(text, index)", "Removes a word and one separator."),
+            (
+                "getWords(text, first, last)",
+                "Returns the words from index `first` through `last`, or to the end if `last` is omitted.",
+            ),
+            (
+                "setWord(text, index, word)",
+                "Returns the text with the word at `index` replaced, adding empty words if there are too few.",
+            ),
+            ("removeWord(text, index)", "Returns the text without the word at `index` and its separator."),
         ],
     );
     let rules = &lib.rules().text;
@@ -84,13 +107,21 @@ fn words(lib: &mut Library) {
         true => leading(text, |byte| byte != b' '),
         false => leading(text, |byte| !WORDS.contains(byte)),
     };
-    lib.function("firstWord(text)", "The first word. In tge and t2d only a space ends it.", move |text: Text| {
-        part(&text, &text[..first_length(&text)])
-    });
-    lib.function("restWords(text)", "What follows the first word and its separator.", move |text: Text| {
-        text.get(first_length(&text) + 1..).map(Text::from)
-    });
-    lib.function("t2dGetCommonElements(a, b)", "The words of a, once for each time that they are in b.", common_words);
+    lib.function(
+        "firstWord(text)",
+        "Returns the first word of the text. In tge and t2d, only a space ends that word.",
+        move |text: Text| part(&text, &text[..first_length(&text)]),
+    );
+    lib.function(
+        "restWords(text)",
+        "Returns the text after the word that `firstWord` returns and its separator.",
+        move |text: Text| text.get(first_length(&text) + 1..).map(Text::from),
+    );
+    lib.function(
+        "t2dGetCommonElements(a, b)",
+        "Returns the words of `a` that also occur in `b`, each repeated as often as it occurs in `b`.",
+        common_words,
+    );
 }
 
 /// Declares the functions that get one unit of a list and that count its units.
@@ -122,24 +153,27 @@ fn tokens(lib: &mut Library) {
         let span = units::find(&text, index.try_into().ok()?, ByteSet::new(&separators))?;
         Some(part(&text, &text[span]))
     };
-    let help = "One token, counted from 0. Each byte of `separators` ends a token.";
+    let help = "Returns the token at `index`, counting from 0. Each byte of `separators` ends a token.";
     lib.function("getToken(text, separators, index)", help, get);
     lib.function("getUnit(text, index, separators)", help, move |text: Text, index: i32, separators: Text| {
         get(text, separators, index)
     });
     for signature in ["getTokenCount(text, separators)", "getUnitCount(text, separators)"] {
-        lib.function(signature, "How many tokens a text has.", |text: Text, separators: Text| {
-            int(units::count(&text, ByteSet::new(&separators)))
-        });
+        lib.function(
+            signature,
+            "Returns the number of tokens in the text. Each byte of `separators` ends a token.",
+            |text: Text, separators: Text| int(units::count(&text, ByteSet::new(&separators))),
+        );
     }
     lib.function(
         "getTokens(text, separators, first, last)",
-        "A range of tokens; without `last`, to the end.",
+        "Returns the tokens from index `first` through `last`, or to the end if `last` is omitted.",
         move |text: Text, separators: Text, first: i32, last: Option<i32>| {
             range(&text, first, last, ByteSet::new(&separators), rules)
         },
     );
-    let help = "Replaces a token, adding empty ones with the first separator if need be.";
+    let help = "Returns the text with the token at `index` replaced. If there are too few tokens, pads the text \
+        with the first byte of `separators`.";
     lib.function(
         "setToken(text, separators, index, token)",
         help,
@@ -156,12 +190,13 @@ fn tokens(lib: &mut Library) {
     );
     lib.function(
         "removeToken(text, separators, index)",
-        "Removes a token and one separator.",
+        "Returns the text without the token at `index` and its separator.",
         move |text: Text, separators: Text, index: i32| remove(&text, index, ByteSet::new(&separators), rules),
     );
     lib.function(
         "nextToken(text, variable, separators)",
-        "Stores the first token in the named local (t3d4: global), and gives the rest.",
+        "Stores the first token in the named variable, and returns the remaining text. The variable is a \
+         local of the calling function, or a global in t3d4 and outside functions.",
         move |env: &mut Env<World>, text: Text, variable: Text, separators: Text| {
             let separators = ByteSet::new(&separators);
             let is_separator = |byte| separators.has(byte);

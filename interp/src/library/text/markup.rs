@@ -30,10 +30,16 @@ const TAGS: [&str; 20] = [
 ];
 
 pub(super) fn register(lib: &mut Library) {
-    lib.function("stripColorCodes(text)", "Removes the bytes of the `\\c` escapes.", |text: Text| {
-        without(&text, |byte| matches!(byte, 1..=7 | 11 | 12 | 14..=17))
-    });
-    lib.function("StripMLControlChars(text)", "Removes TorqueML tags and control bytes.", strip_tags);
+    lib.function(
+        "stripColorCodes(text)",
+        "Returns the text without the colour codes that `\\c` escapes produce.",
+        |text: Text| without(&text, |byte| matches!(byte, 1..=7 | 11 | 12 | 14..=17)),
+    );
+    lib.function(
+        "StripMLControlChars(text)",
+        "Returns the text without TorqueML markup tags and control bytes. As in the engine, `<br>` is kept.",
+        strip_tags,
+    );
 }
 
 fn strip_tags(text: Text) -> Vec<u8> {

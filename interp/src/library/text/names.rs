@@ -33,39 +33,47 @@ pub(super) fn register(lib: &mut Library) {
     let rules = &lib.rules().text;
     lib.function(
         "getTrailingNumber(name)",
-        "The number that ends a name (negative after `-` or `_`), or -1.",
+        "Returns the number at the end of a name, or -1 if there is none. A `-` or `_` before the digits \
+         makes the number negative.",
         move |name: Text| split_number(&name, rules).map_or(-1, |(_, number)| number),
     );
-    lib.function("stripTrailingNumber(name)", "A name without the number that ends it.", move |name: Text| {
+    lib.function("stripTrailingNumber(name)", "Returns a name without the number at its end.", move |name: Text| {
         part(&name, split_number(&name, rules).map_or(&name, |(stem, _)| stem))
     });
     lib.function(
         "addCaseSensitiveStrings(text, more)",
-        "Has nothing to do: text always keeps its case here.",
+        "Does nothing, because text always keeps its case in tscript.",
         |_: Text, _: Rest| {},
     );
-    lib.function("getFirstNumber(text)", "The first number in a text, with its sign and fraction.", |text: Text| {
-        first_number(&text).map(|span| Text::from(&text[span]))
-    });
-    lib.function("sanitizeString(text)", "Makes a name of a text: no leading number, spaces or punctuation.", sanitize);
+    lib.function(
+        "getFirstNumber(text)",
+        "Returns the first number in the text, including its sign and fraction.",
+        |text: Text| first_number(&text).map(|span| Text::from(&text[span])),
+    );
+    lib.function(
+        "sanitizeString(text)",
+        "Turns text into a name by removing a leading number and most punctuation, and replacing spaces with `_`.",
+        sanitize,
+    );
     lib.function(
         "strToPlayerName(text)",
-        "Makes a name of up to 16 bytes without doubled spaces or `,.'`.",
+        "Turns text into a player name of at most 16 bytes by removing commas, dots, apostrophes, \
+         backticks, control bytes, and leading or repeated spaces and underscores.",
         player_name,
     );
     lib.function(
         "strToggleCaseToWords(text)",
-        "Puts a space before each capital but the first byte.",
+        "Returns the text with a space inserted before each capital letter, except at the start.",
         split_at_capitals,
     );
     lib.function(
         "monthNumToStr(month, abbreviate)",
-        "The English name of a month from 1 to 12.",
+        "Returns the English name of a month from 1 to 12, cut to three letters if `abbreviate` is true.",
         |month: i32, short: Option<bool>| calendar_name(&MONTHS, month.wrapping_sub(1), short),
     );
     lib.function(
         "weekdayNumToStr(day, abbreviate)",
-        "The English name of a day from 0 (Sunday) to 6.",
+        "Returns the English name of a day from 0 (Sunday) to 6, cut to three letters if `abbreviate` is true.",
         |day: i32, short: Option<bool>| calendar_name(&WEEKDAYS, day, short),
     );
 }

@@ -17,10 +17,11 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 fn measures(lib: &mut Library) {
-    lib.function("strlen(text)", "The length of a text in bytes.", |text: Text| int(text.len()));
+    lib.function("strlen(text)", "Returns the length of the text in bytes.", |text: Text| int(text.len()));
     lib.function(
         "strlenskip(text, open, close)",
-        "The length of a text without the parts from `open` to `close`.",
+        "Returns the length of the text, not counting any part from an `open` character through the next \
+         `close` character.",
         |text: Text, open: Text, close: Text| {
             let mut hidden = false;
             let shown = text.iter().filter(|&byte| {
@@ -31,19 +32,24 @@ fn measures(lib: &mut Library) {
             int(shown.count())
         },
     );
-    lib.function("strasc(text)", "The code point of the first character of UTF-8 text.", |text: Text| {
-        let start = lossy_text(&text[..text.len().min(4)]);
-        // The engine supports only the Basic Multilingual Plane.
-        let known = |first: char| if first.len_utf16() == 1 { first } else { char::REPLACEMENT_CHARACTER };
-        start.chars().next().map_or(0, |first| known(first) as i32)
-    });
+    lib.function(
+        "strasc(text)",
+        "Returns the code point of the first character of UTF-8 text. A character beyond U+FFFF counts as 65533.",
+        |text: Text| {
+            let start = lossy_text(&text[..text.len().min(4)]);
+            // The engine supports only the Basic Multilingual Plane.
+            let known = |first: char| if first.len_utf16() == 1 { first } else { char::REPLACEMENT_CHARACTER };
+            start.chars().next().map_or(0, |first| known(first) as i32)
+        },
+    );
 }
 
 fn substrings(lib: &mut Library) {
     let rules = &lib.rules().text;
     lib.function(
         "getSubStr(text, start, length)",
-        "Up to `length` bytes from an offset. Without a length (Torque3D: or -1), all.",
+        "Returns up to `length` bytes of the text from offset `start`. If `length` is omitted, or is -1 in \
+         t3d3 and t3d4, returns the rest of the text.",
         move |env: &mut Env<Budget>, text: Text, start: i32, length: Option<i32>| {
             let length =
                 length.filter(|&length| length != -1 || !rules.substring_length_may_be_open).unwrap_or(i32::MAX);
@@ -57,19 +63,21 @@ fn substrings(lib: &mut Library) {
     );
     lib.function(
         "strstr(text, needle)",
-        "The offset of the first match, or -1. Case matters.",
+        "Returns the offset of the first occurrence of `needle`, or -1. The search is case-sensitive.",
         |text: Text, needle: Text| position(find(&text, &needle)),
     );
     lib.function(
         "strpos(text, needle, offset)",
-        "The offset of the first match from an offset on, or -1. Case matters.",
+        "Returns the offset of the first occurrence of `needle` at or after `offset`, or -1. The search is \
+         case-sensitive.",
         |text: Text, needle: Text, offset: Option<i32>| {
             position(from_offset(&text, offset, |rest| find(rest, &needle)))
         },
     );
     lib.function(
         "strposr(text, needle, offset)",
-        "The offset of the last match that starts `offset` or more from the end, or -1.",
+        "Returns the offset of the last occurrence of `needle` that starts at least `offset` bytes before \
+         the end, or -1. The search is case-sensitive.",
         |text: Text, needle: Text, offset: Option<i32>| {
             let latest = text.len().checked_sub(offset.unwrap_or(0) as usize);
             position(latest.and_then(|latest| memmem::rfind(&text[..text.len().min(latest + needle.len())], &needle)))
@@ -77,14 +85,14 @@ fn substrings(lib: &mut Library) {
     );
     lib.function(
         "startsWith(text, prefix, caseSensitive)",
-        "Whether a text starts with another.",
+        "Returns whether the text starts with `prefix`. Ignores case unless `caseSensitive` is true.",
         |text: Text, prefix: Text, exact: Option<bool>| {
             text.get(..prefix.len()).is_some_and(|start| Case::from_flag(exact).same(start, &prefix))
         },
     );
     lib.function(
         "endsWith(text, suffix, caseSensitive)",
-        "Whether a text ends with another.",
+        "Returns whether the text ends with `suffix`. Ignores case unless `caseSensitive` is true.",
         |text: Text, suffix: Text, exact: Option<bool>| {
             text.len().checked_sub(suffix.len()).is_some_and(|from| Case::from_flag(exact).same(&text[from..], &suffix))
         },
@@ -102,24 +110,24 @@ fn single_bytes(lib: &mut Library) {
     let last = |text: &[u8], wanted: &[u8]| wanted.first().map_or(Some(text.len()), |&byte| memrchr(byte, text));
     lib.function(
         "strchr(text, character)",
-        "The text from the first occurrence of a byte on.",
+        "Returns the text from the first occurrence of a character onward, or empty text if there is none.",
         move |text: Text, wanted: Text| first(&text, &wanted).map(|at| part(&text, &text[at..])),
     );
     lib.function(
         "strrchr(text, character)",
-        "The text from the last occurrence of a byte on.",
+        "Returns the text from the last occurrence of a character onward, or empty text if there is none.",
         move |text: Text, wanted: Text| last(&text, &wanted).map(|at| part(&text, &text[at..])),
     );
     lib.function(
         "strchrpos(text, character, offset)",
-        "The offset of the first such byte from an offset on, or -1.",
+        "Returns the offset of the first occurrence of a character at or after `offset`, or -1.",
         move |text: Text, wanted: Text, offset: Option<i32>| {
             position(from_offset(&text, offset, |rest| first(rest, &wanted)))
         },
     );
     lib.function(
         "strrchrpos(text, character, offset)",
-        "The offset of the last such byte from an offset on, or -1.",
+        "Returns the offset of the last occurrence of a character at or after `offset`, or -1.",
         move |text: Text, wanted: Text, offset: Option<i32>| {
             position(from_offset(&text, offset, |rest| last(rest, &wanted)))
         },
@@ -129,12 +137,14 @@ fn single_bytes(lib: &mut Library) {
 fn patterns(lib: &mut Library) {
     lib.function(
         "strIsMatchExpr(pattern, text, caseSensitive)",
-        "Whether a pattern with `*` and `?` covers a text. Case never matters.",
+        "Returns whether the whole text matches a pattern with the wildcards `*` and `?`. Always ignores \
+         case, even if `caseSensitive` is true.",
         |pattern: Text, text: Text, _: Option<bool>| wildcard::matches(&pattern, &text),
     );
     lib.function(
         "strIsMatchMultipleExpr(patterns, text, caseSensitive)",
-        "Whether any of several patterns, separated by tabs, covers a text.",
+        "Returns whether the whole text matches any of several tab-separated wildcard patterns. Always \
+         ignores case, even if `caseSensitive` is true.",
         |patterns: Text, text: Text, _: Option<bool>| {
             patterns
                 .split(|&byte| byte == b'\t')
