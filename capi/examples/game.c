@@ -1,4 +1,5 @@
-// A game in C: a native class, a function, a budget of steps per frame, and an error.
+// A small game in C. It shows a native class, a native function, a budget of steps for each frame, and
+// error handling.
 //
 //     cargo build --release -p tscript-capi
 //     cc capi/examples/game.c -Icapi/include target/release/libtscript_capi.a -lm -o game
@@ -102,11 +103,11 @@ int main(void) {
     check(vm, tscript_register_functions(vm, functions, COUNT(functions)));
     check(vm, tscript_exec_bytes(vm, "game.cs", SCRIPT, strlen(SCRIPT), TSCRIPT_TO_END));
 
-    // Frames of 16 ms, until the handle notices that the ogre is gone.
+    // Run frames of 16 ms until the script has deleted the ogre.
     tscript_object ogre = tscript_find(vm, "Ogre");
     while (tscript_exists(vm, ogre)) check(vm, tscript_advance(vm, 16, TSCRIPT_TO_END));
 
-    // Long work, at 500 steps a frame.
+    // Spread a long call over several frames, at 500 steps each.
     status = check(vm, tscript_call(vm, "think", 0, NULL, 500));
     printf("paused at %s:%u\n", tscript_current_file(vm), tscript_current_line(vm));
     while (status == TSCRIPT_PAUSED) status = check(vm, tscript_resume(vm, 500));

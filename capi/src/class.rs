@@ -8,57 +8,59 @@ use crate::handle::enter;
 use crate::status::{Failure, Outcome};
 use crate::{TSCRIPT_OK, text, tscript_object, tscript_status, tscript_vm};
 
-/// An `int32_t`.
+/// The kind of an `int32_t` field.
 pub const TSCRIPT_FIELD_INT: u32 = 0;
-/// A `float`.
+/// The kind of a `float` field.
 pub const TSCRIPT_FIELD_FLOAT: u32 = 1;
-/// A `bool`.
+/// The kind of a `bool` field.
 pub const TSCRIPT_FIELD_BOOL: u32 = 2;
-/// A `float[3]`.
+/// The kind of a `float[3]` field.
 pub const TSCRIPT_FIELD_VECTOR: u32 = 3;
 
-/// A member of an object's data that scripts read and write.
+/// The declaration of a member of an object's struct that scripts can read and write.
 #[repr(C)]
 pub struct tscript_field {
-    /// Its name in scripts.
+    /// The field's name in scripts.
     pub name: *const c_char,
-    /// One of TSCRIPT_FIELD_*.
+    /// The field's type: one of TSCRIPT_FIELD_*.
     pub kind: u32,
-    /// Its `offsetof`.
+    /// The field's offset in the struct, from `offsetof`.
     pub offset: usize,
-    /// How many elements it has, if it is an array; else 0.
+    /// The number of elements if the field is an array, and otherwise 0.
     pub count: u32,
 }
 
-/// Hears of an object. It may use `vm` freely, and fail as a native does.
+/// A callback for the addition or removal of an object. The callback may use `vm` freely, and reports
+/// failure in the same way as a tscript_native.
 pub type tscript_hook =
     Option<unsafe extern "C" fn(vm: *mut tscript_vm, user: *mut c_void, object: tscript_object) -> tscript_status>;
 
-/// The declaration of a class. All but the name may be NULL or 0.
+/// The declaration of a class. Every field except `name` may be NULL or 0.
 #[repr(C)]
 pub struct tscript_class {
-    /// Its name.
+    /// The class's name.
     pub name: *const c_char,
-    /// The class whose fields, methods and hooks it inherits. By default SimObject.
+    /// The class from which to inherit fields, methods and hooks. The default is SimObject.
     pub parent: *const c_char,
-    /// Makes the data of a new object, in place of the parent's `create`; so that data must start
-    /// with the parent's struct. NULL inherits `create` and `destroy`. Neither can use the interpreter.
+    /// Allocates the data of a new object. This callback replaces the parent's `create`, so the data
+    /// must start with the parent's struct. If it is NULL, the class inherits both `create` and
+    /// `destroy`. Neither callback can use the interpreter.
     pub create: Option<unsafe extern "C" fn(user: *mut c_void) -> *mut c_void>,
-    /// Frees what `create` made, once its object or the interpreter is gone.
+    /// Frees the data that `create` returned, when its object is deleted or the interpreter is freed.
     pub destroy: Option<unsafe extern "C" fn(user: *mut c_void, data: *mut c_void)>,
     /// Runs when an object has its fields and its id, before the script's `onAdd`.
     pub on_add: tscript_hook,
     /// Runs when an object is deleted, after the script's `onRemove`.
     pub on_remove: tscript_hook,
-    /// Its own fields. They are copied.
+    /// The fields that the class adds to its parent's. The declarations are copied.
     pub fields: *const tscript_field,
-    /// How many there are.
+    /// The number of elements in `fields`.
     pub field_count: usize,
-    /// Yours. It is passed to the four callbacks until the interpreter is freed.
+    /// Your own pointer, which is passed to the four callbacks until the interpreter is freed.
     pub user: *mut c_void,
 }
 
-/// An object's struct, which may be NULL.
+/// A pointer to an object's C struct, which may be NULL.
 pub(crate) struct Data {
     pub(crate) pointer: *mut c_void,
     destroy: Option<unsafe extern "C" fn(*mut c_void, *mut c_void)>,
@@ -66,7 +68,7 @@ pub(crate) struct Data {
 }
 
 impl Data {
-    /// Data that stays the host's.
+    /// Wraps data that the host continues to own.
     pub(crate) fn borrowed(pointer: *mut c_void) -> Data {
         Data { pointer, destroy: None, user: std::ptr::null_mut() }
     }
@@ -79,14 +81,14 @@ impl Data {
 impl Drop for Data {
     fn drop(&mut self) {
         if let Some(destroy) = self.destroy.filter(|_| !self.pointer.is_null()) {
-            // SAFETY: it came from the matching `create`, and this is its only owner.
+            // SAFETY: the pointer came from the matching `create`, and `self` is its only owner.
             unsafe { destroy(self.user, self.pointer) }
         }
     }
 }
 
 /// # Safety
-/// The data of every object of the class has these elements at that offset.
+/// The data of every object of the class must hold the field's elements, of type `T`, at its offset.
 unsafe fn with_field<T: FromValue + Into<Value> + Default + Copy>(
     class: Class<Data>,
     name: &str,
@@ -94,24 +96,24 @@ unsafe fn with_field<T: FromValue + Into<Value> + Default + Copy>(
 ) -> Class<Data> {
     let offset = field.offset;
     let get = move |data: &Data, index| match data.element::<T>(offset, index) {
-        // SAFETY: the caller vouches for the layout, and the index is below the count.
-        Some(place) => unsafe { place.read_unaligned() },
+        // SAFETY: the caller guarantees the layout, and the index is below the count.
+        Some(element) => unsafe { element.read_unaligned() },
         None => T::default(),
     };
     let set = move |data: &mut Data, index, value| {
-        if let Some(place) = data.element::<T>(offset, index) {
-            // SAFETY: as above.
-            unsafe { place.write_unaligned(value) }
+        if let Some(element) = data.element::<T>(offset, index) {
+            // SAFETY: the caller guarantees the layout, and the index is below the count.
+            unsafe { element.write_unaligned(value) }
         }
     };
     class.array_field(name, field.count.max(1), get, set)
 }
 
 /// # Safety
-/// The declaration follows the header's rules, and `vm` is the handle that gets the class.
+/// `declared` must follow the header's rules, and `vm` must be the handle that registers the class.
 unsafe fn build(vm: *mut tscript_vm, declared: &tscript_class) -> Outcome<Class<Data>> {
     let &tscript_class { destroy, user, .. } = declared;
-    // SAFETY: the same contract, under which the callbacks stay valid as long as the handle.
+    // SAFETY: under this function's contract, the callbacks stay valid as long as the handle does.
     unsafe {
         let name = text::name(declared.name, "the name of the class")?;
         let mut class = match declared.create {
@@ -134,7 +136,7 @@ unsafe fn build(vm: *mut tscript_vm, declared: &tscript_class) -> Outcome<Class<
         let wrap = |hook: tscript_hook| {
             hook.map(|hook| {
                 move |interpreter: &mut Interpreter, object: Object| {
-                    (*vm).call_out(interpreter, || hook(vm, user, object.id())).map(drop)
+                    (*vm).run_callback(interpreter, || hook(vm, user, object.id())).map(drop)
                 }
             })
         };
@@ -148,14 +150,14 @@ unsafe fn build(vm: *mut tscript_vm, declared: &tscript_class) -> Outcome<Class<
     }
 }
 
-/// Adds a class. Its objects call the script's `onAdd` and `onRemove`, and find methods under their
-/// name and their `class` too.
+/// Registers a class. Its objects call the script's `onAdd` and `onRemove`, and also look up methods in
+/// the namespaces of their name and their `class` field.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_register_class(
     vm: *mut tscript_vm,
     declaration: *const tscript_class,
 ) -> tscript_status {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller follows the header's rules for pointers.
     unsafe {
         enter(vm, |_, interpreter| {
             let declared = declaration.as_ref().ok_or_else(|| Failure::usage("the class is NULL"))?;

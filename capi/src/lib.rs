@@ -1,4 +1,4 @@
-//! The C interface of [`tscript`]. `include/tscript.h` is generated from this crate, and opens with
+//! The C interface of [`tscript`]. `include/tscript.h` is generated from this crate, and starts with
 //! the rules for pointers that every function here relies on.
 
 #![allow(non_camel_case_types)]

@@ -5,23 +5,27 @@ use std::ffi::{c_char, c_void};
 use tscript::{Interpreter, NewObject, Object};
 
 use crate::class::Data;
-use crate::handle::{ask, enter};
+use crate::handle::{enter, query};
 use crate::status::{Failure, Outcome};
 use crate::{TSCRIPT_ERROR_NOT_FOUND, TSCRIPT_OK, text, tscript_status, tscript_vm};
 
-/// An object's id; 0 is none. Ids are never used again, so one is safe to keep.
+/// An object's id, or 0 for no object. Ids are never reused, so an id is safe to keep after its object
+/// is deleted.
 pub type tscript_object = u32;
 
 pub(crate) fn require(interpreter: &Interpreter, id: tscript_object) -> Outcome<Object> {
     interpreter.object(id).ok_or_else(|| Failure::new(TSCRIPT_ERROR_NOT_FOUND, format!("there is no object {id}")))
 }
 
-/// Makes an object, runs its hooks and `onAdd`, and stores it in `*object` unless that is NULL.
+/// Creates an object, runs its hooks and `onAdd`, and stores its id in `*object` unless `object` is
+/// NULL.
 ///
-/// `name` may be NULL. `fields` is NULL, or names and values in turn up to a NULL; they are set
-/// before the hooks run. `data` is NULL, or a struct of the class to use in place of a new one: it
-/// stays yours, is never passed to `destroy`, and must last as long as the object. If a hook fails,
-/// the object exists all the same, and is not stored.
+/// `name` may be NULL. `fields` is NULL, or a NULL-terminated array of alternating names and values,
+/// which are set before the hooks run. `data` is NULL, or a struct of the class to use instead of
+/// calling `create`. You keep ownership of that struct: it is never passed to `destroy`, and must live
+/// as long as the object.
+///
+/// If a hook fails, the object still exists, but its id is not stored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_create(
     vm: *mut tscript_vm,
@@ -31,7 +35,7 @@ pub unsafe extern "C" fn tscript_create(
     data: *mut c_void,
     object: *mut tscript_object,
 ) -> tscript_status {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller follows the header's rules for pointers.
     unsafe {
         enter(vm, |_, interpreter| {
             let mut new = NewObject::new(&text::name(class_name, "the class")?)
@@ -47,40 +51,40 @@ pub unsafe extern "C" fn tscript_create(
             if !data.is_null() {
                 new = new.data(Data::borrowed(data));
             }
-            let made = interpreter.create(new)?;
+            let created = interpreter.create(new)?;
             if !object.is_null() {
-                object.write(made.id());
+                object.write(created.id());
             }
             Ok(TSCRIPT_OK)
         })
     }
 }
 
-/// Deletes an object, with all that it owns.
+/// Deletes an object and every object that it owns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_delete(vm: *mut tscript_vm, object: tscript_object) -> tscript_status {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller follows the header's rules for pointers.
     unsafe { enter(vm, |_, interpreter| Ok(interpreter.delete(require(interpreter, object)?).map(|()| TSCRIPT_OK)?)) }
 }
 
-/// The object of an id, a name or a path; or 0.
+/// Returns the object that an id, a name or a path refers to, or 0 if there is none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_find(vm: *mut tscript_vm, reference: *const c_char) -> tscript_object {
-    // SAFETY: the header's rules.
-    unsafe { ask(vm, |_, interpreter| Ok(interpreter.find(&text::name(reference, "the reference")?))) }
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { query(vm, |_, interpreter| Ok(interpreter.find(&text::name(reference, "the reference")?))) }
         .map_or(0, Object::id)
 }
 
-/// Whether an object has not been deleted.
+/// Returns whether an object exists.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_exists(vm: *mut tscript_vm, object: tscript_object) -> bool {
-    // SAFETY: the header's rules.
-    unsafe { ask(vm, |_, interpreter| Ok(interpreter.object(object))) }.is_some()
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { query(vm, |_, interpreter| Ok(interpreter.object(object))) }.is_some()
 }
 
-/// The data of an object, if it is of this class or of one derived from it; else NULL. Scripts can
-/// pass any object, so this is what makes the cast safe. It lasts until the object is deleted,
-/// which any script that runs may do.
+/// Returns an object's data if the object is of the given class or a subclass, and otherwise NULL.
+/// Scripts can pass any object, so this check is what makes casting the result safe. The data is valid
+/// until the object is deleted, which any running script may do.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_data(
     vm: *mut tscript_vm,
@@ -88,23 +92,23 @@ pub unsafe extern "C" fn tscript_data(
     class_name: *const c_char,
 ) -> *mut c_void {
     let body = |_: &tscript_vm, interpreter: &mut Interpreter| {
-        // SAFETY: the header's rules.
+        // SAFETY: the caller follows the header's rules for pointers.
         let class = unsafe { text::name(class_name, "the class") }?;
         let object = interpreter.object(object).filter(|&object| interpreter.is_a(object, &class));
         Ok(object.and_then(|object| interpreter.data::<Data>(object)).map(|data| data.pointer))
     };
-    // SAFETY: the header's rules.
-    unsafe { ask(vm, body) }.unwrap_or_default()
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { query(vm, body) }.unwrap_or_default()
 }
 
-/// Reads a field, or an element such as `slot[2]`, into tscript_result.
+/// Reads a field, or an element such as `slot[2]`, whose value tscript_result then returns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_get_field(
     vm: *mut tscript_vm,
     object: tscript_object,
     name: *const c_char,
 ) -> tscript_status {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller follows the header's rules for pointers.
     unsafe {
         enter(vm, |handle, interpreter| {
             Ok(handle.set_result(interpreter.field(require(interpreter, object)?, &text::name(name, "the name")?)))
@@ -120,7 +124,7 @@ pub unsafe extern "C" fn tscript_set_field(
     name: *const c_char,
     value: *const c_char,
 ) -> tscript_status {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller follows the header's rules for pointers.
     unsafe {
         enter(vm, |_, interpreter| {
             interpreter.set_field(

@@ -1,17 +1,18 @@
-//! Running script, whole or in slices.
+//! Running scripts, either to completion or in slices.
 
 use std::ffi::c_char;
 use std::time::Duration;
 
 use tscript::{Interpreter, Job, Progress};
 
-use crate::handle::{ask, enter};
+use crate::handle::{enter, query};
 use crate::object::require;
 use crate::status::Outcome;
 use crate::{TSCRIPT_OK, TSCRIPT_PAUSED, text, tscript_object, tscript_status, tscript_vm};
 
-/// As the `steps` of a job: run it to its end. This also works in a native, and while another job
-/// is paused. With any other number the job may give TSCRIPT_PAUSED; one job can be paused at a time.
+/// The value of `steps` that runs a job to completion. This value also works inside a native, and while
+/// another job is paused. With any other value, the call may return TSCRIPT_PAUSED. Only one job can be
+/// paused at a time.
 pub const TSCRIPT_TO_END: u64 = u64::MAX;
 
 fn resume(handle: &tscript_vm, interpreter: &mut Interpreter, steps: u64) -> Outcome<tscript_status> {
@@ -22,7 +23,7 @@ fn resume(handle: &tscript_vm, interpreter: &mut Interpreter, steps: u64) -> Out
 }
 
 /// # Safety
-/// That of [`enter`].
+/// The contract of [`enter`] applies.
 unsafe fn run(vm: *mut tscript_vm, steps: u64, job: impl FnOnce(&Interpreter) -> Outcome<Job>) -> tscript_status {
     let body = |handle: &tscript_vm, interpreter: &mut Interpreter| {
         let job = job(interpreter)?;
@@ -32,21 +33,21 @@ unsafe fn run(vm: *mut tscript_vm, steps: u64, job: impl FnOnce(&Interpreter) ->
         interpreter.start(job)?;
         resume(handle, interpreter, steps)
     };
-    // SAFETY: the same contract.
+    // SAFETY: this function's own safety contract covers the call.
     unsafe { enter(vm, body) }
 }
 
-/// Runs statements or an expression. tscript_result has the value.
+/// Runs statements or an expression. tscript_result then returns the value.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_eval(vm: *mut tscript_vm, code: *const c_char, steps: u64) -> tscript_status {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller follows the header's rules for pointers.
     unsafe { run(vm, steps, |_| Ok(Job::eval(text::bytes(code, "the code")?))) }
 }
 
-/// Runs a file under the root. If it has a syntax error, none of it runs.
+/// Runs a file under the root. If the file has a syntax error, none of it runs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_exec(vm: *mut tscript_vm, path: *const c_char, steps: u64) -> tscript_status {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller follows the header's rules for pointers.
     unsafe { run(vm, steps, |_| Ok(Job::file(&text::name(path, "the path")?))) }
 }
 
@@ -59,7 +60,7 @@ pub unsafe extern "C" fn tscript_exec_bytes(
     length: usize,
     steps: u64,
 ) -> tscript_status {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller follows the header's rules for pointers.
     unsafe {
         run(vm, steps, |_| {
             Ok(Job::source(&text::name(path, "the path")?, text::items(script.cast::<u8>(), length, "the script")?))
@@ -67,7 +68,8 @@ pub unsafe extern "C" fn tscript_exec_bytes(
     }
 }
 
-/// Calls `name` or `Space::name`. tscript_result has what it returns.
+/// Calls a function, which is named as `name` or `Namespace::name`. tscript_result then returns its
+/// result.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_call(
     vm: *mut tscript_vm,
@@ -76,11 +78,11 @@ pub unsafe extern "C" fn tscript_call(
     argv: *const *const c_char,
     steps: u64,
 ) -> tscript_status {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller follows the header's rules for pointers.
     unsafe { run(vm, steps, |_| Ok(Job::call(&text::name(name, "the name")?, text::values(argv, argc)?))) }
 }
 
-/// Calls a method. tscript_result has what it returns.
+/// Calls a method. tscript_result then returns its result.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_call_method(
     vm: *mut tscript_vm,
@@ -90,7 +92,7 @@ pub unsafe extern "C" fn tscript_call_method(
     argv: *const *const c_char,
     steps: u64,
 ) -> tscript_status {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller follows the header's rules for pointers.
     unsafe {
         run(vm, steps, |interpreter| {
             Ok(Job::method(require(interpreter, object)?, &text::name(name, "the name")?, text::values(argv, argc)?))
@@ -98,57 +100,59 @@ pub unsafe extern "C" fn tscript_call_method(
     }
 }
 
-/// Lets simulated time pass, and runs the events that fall due.
+/// Advances simulated time, and runs the scheduled events that become due.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_advance(vm: *mut tscript_vm, milliseconds: u64, steps: u64) -> tscript_status {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller follows the header's rules for pointers.
     unsafe { run(vm, steps, |_| Ok(Job::advance(Duration::from_millis(milliseconds)))) }
 }
 
-/// Goes on with the paused job.
+/// Continues the paused job.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_resume(vm: *mut tscript_vm, steps: u64) -> tscript_status {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller follows the header's rules for pointers.
     unsafe { enter(vm, |handle, interpreter| resume(handle, interpreter, steps)) }
 }
 
-/// Drops the paused job, if there is one. What it has done stays done.
+/// Discards the paused job, if there is one. The job's effects so far are not undone.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_abort(vm: *mut tscript_vm) -> tscript_status {
     let body = |_: &tscript_vm, interpreter: &mut Interpreter| {
         interpreter.abort();
         Ok(TSCRIPT_OK)
     };
-    // SAFETY: the header's rules.
+    // SAFETY: the caller follows the header's rules for pointers.
     unsafe { enter(vm, body) }
 }
 
-/// Defines a file's functions and packages anew, and runs none of its other statements. A file
-/// with a syntax error changes nothing.
+/// Redefines a file's functions and packages, without running its other statements. A file with a
+/// syntax error changes nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_reload(vm: *mut tscript_vm, path: *const c_char) -> tscript_status {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller follows the header's rules for pointers.
     unsafe { enter(vm, |_, interpreter| Ok(interpreter.reload(&text::name(path, "the path")?).map(|()| TSCRIPT_OK)?)) }
 }
 
-/// The file in which a job is paused or is calling a native, or NULL. The interpreter owns it.
+/// Returns the file in which a job is paused or is calling a native, or NULL if there is none. The
+/// interpreter owns the text.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_current_file(vm: *mut tscript_vm) -> *const c_char {
-    // SAFETY: the header's rules.
-    unsafe { ask(vm, |handle, interpreter| Ok(interpreter.location().map(|place| handle.file.give_out(place.file())))) }
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { query(vm, |handle, interpreter| Ok(interpreter.location().map(|place| handle.file.store(place.file())))) }
         .unwrap_or_default()
 }
 
-/// The line in that file, from 1; or 0.
+/// Returns the line, counted from 1, at which a job is paused or is calling a native, or 0 if there is
+/// none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_current_line(vm: *mut tscript_vm) -> u32 {
-    // SAFETY: the header's rules.
-    unsafe { ask(vm, |_, interpreter| Ok(interpreter.location().map(|place| place.line()))) }.unwrap_or(0)
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { query(vm, |_, interpreter| Ok(interpreter.location().map(|place| place.line()))) }.unwrap_or(0)
 }
 
-/// Whether a script has called `quit`. No more events run after that.
+/// Returns whether a script has called `quit`. No scheduled events run after that call.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_has_quit(vm: *mut tscript_vm) -> bool {
-    // SAFETY: the header's rules.
-    unsafe { ask(vm, |_, interpreter| Ok(interpreter.quit_status())) }.is_some()
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { query(vm, |_, interpreter| Ok(interpreter.quit_status())) }.is_some()
 }

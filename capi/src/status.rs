@@ -1,4 +1,4 @@
-//! How a call ended, and why.
+//! Status codes and error details.
 
 use std::ffi::{CString, c_char};
 
@@ -6,18 +6,18 @@ use tscript::{Error, ErrorKind};
 
 use crate::text::to_c;
 
-/// How a call ended. Errors are negative, and leave the interpreter usable.
+/// The result of a call. Errors are negative, and leave the interpreter usable.
 pub type tscript_status = i32;
 
-/// It succeeded.
+/// The call succeeded.
 pub const TSCRIPT_OK: tscript_status = 0;
-/// The steps ran out. tscript_resume goes on.
+/// The job used up its steps and is paused. Call tscript_resume to continue it.
 pub const TSCRIPT_PAUSED: tscript_status = 1;
-/// A script is not well formed.
+/// A script has a syntax error.
 pub const TSCRIPT_ERROR_SYNTAX: tscript_status = -1;
 /// A file or a folder could not be read.
 pub const TSCRIPT_ERROR_FILE: tscript_status = -2;
-/// A limit of steps, memory, depth or length was reached.
+/// A script reached a limit on steps, memory, depth or length.
 pub const TSCRIPT_ERROR_LIMIT: tscript_status = -3;
 /// tscript_interrupt stopped the run.
 pub const TSCRIPT_ERROR_INTERRUPTED: tscript_status = -4;
@@ -27,23 +27,23 @@ pub const TSCRIPT_ERROR_NOT_FOUND: tscript_status = -5;
 pub const TSCRIPT_ERROR_FORBIDDEN: tscript_status = -6;
 /// One of your callbacks failed.
 pub const TSCRIPT_ERROR_HOST: tscript_status = -7;
-/// A fault in tscript, which was caught.
+/// A bug in tscript caused a panic, which was caught.
 pub const TSCRIPT_ERROR_INTERNAL: tscript_status = -8;
-/// The call was wrong, or cannot be made now.
+/// The call had invalid arguments, or is not allowed at this time.
 pub const TSCRIPT_ERROR_USAGE: tscript_status = -9;
 
-/// What went wrong. No pointer in it is NULL.
+/// The details of an error. None of the pointers is NULL.
 #[repr(C)]
 pub struct tscript_error {
-    /// What the call returned.
+    /// The status that the call returned.
     pub status: tscript_status,
     /// The cause, in one line.
     pub message: *const c_char,
-    /// The script's file, or "".
+    /// The path of the script in which the error occurred, or "".
     pub file: *const c_char,
-    /// The line in it, from 1; or 0.
+    /// The line in that script, counted from 1, or 0 if it is unknown.
     pub line: u32,
-    /// The script calls that were running, one a line, innermost first.
+    /// The script's call stack, with one call on each line, innermost first.
     pub backtrace: *const c_char,
 }
 
@@ -81,20 +81,20 @@ impl From<Error> for Failure {
     }
 }
 
-/// A failure, and the form in which C reads it.
-pub(crate) struct Report {
+/// An error together with the `tscript_error` that C reads, which points into `_texts`.
+pub(crate) struct LastError {
     pub(crate) error: Error,
     pub(crate) view: tscript_error,
     _texts: [CString; 3],
 }
 
-impl From<Failure> for Report {
-    fn from(Failure { status, error }: Failure) -> Report {
+impl From<Failure> for LastError {
+    fn from(Failure { status, error }: Failure) -> LastError {
         let diagnostic = error.diagnostic();
         let (file, line) = diagnostic.location().map_or(("", 0), |place| (place.file(), place.line()));
         let backtrace: String = diagnostic.backtrace().iter().map(|frame| format!("{frame}\n")).collect();
         let texts = [diagnostic.message(), file, &backtrace].map(to_c);
         let [message, file, backtrace] = texts.each_ref().map(|text| text.as_ptr());
-        Report { view: tscript_error { status, message, file, line, backtrace }, error, _texts: texts }
+        LastError { view: tscript_error { status, message, file, line, backtrace }, error, _texts: texts }
     }
 }

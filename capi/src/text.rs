@@ -1,4 +1,4 @@
-//! Text and arrays on their way in and out.
+//! Conversion of text and arrays between C and Rust.
 
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
@@ -7,20 +7,21 @@ use tscript::Value;
 
 use crate::status::{Failure, Outcome};
 
-/// Text for C, which ends at the first NUL.
+/// Converts text to a C string, truncating it at the first NUL.
 pub(crate) fn to_c(text: impl Into<Vec<u8>>) -> CString {
     let mut bytes = text.into();
     bytes.truncate(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
     CString::new(bytes).unwrap_or_default()
 }
 
-/// Keeps the text that C was given last.
+/// Owns the text that was last returned to C.
 #[derive(Default)]
-pub(crate) struct GivenText(RefCell<CString>);
+pub(crate) struct TextBuffer(RefCell<CString>);
 
-impl GivenText {
-    /// Asking twice for the same text leaves the first pointer valid.
-    pub(crate) fn give_out(&self, text: impl Into<Vec<u8>>) -> *const c_char {
+impl TextBuffer {
+    /// Stores `text` and returns a pointer to it. Storing the same text again leaves the earlier
+    /// pointer valid.
+    pub(crate) fn store(&self, text: impl Into<Vec<u8>>) -> *const c_char {
         let (text, mut kept) = (to_c(text), self.0.borrow_mut());
         if *kept != text {
             *kept = text;
@@ -29,44 +30,45 @@ impl GivenText {
     }
 }
 
-/// A copy of required text. Copies matter: the text may be a result that the call will replace.
+/// Copies a required C string. The copy is needed because the string may be a result that the call will
+/// replace.
 ///
 /// # Safety
-/// `text` is NULL or ends in NUL.
+/// `text` must be NULL, or point to a NUL-terminated string.
 pub(crate) unsafe fn bytes(text: *const c_char, what: &str) -> Outcome<Vec<u8>> {
     if text.is_null() {
         return Err(Failure::usage(format!("{what} is NULL")));
     }
-    // SAFETY: it is not NULL, and the caller vouches for the rest.
+    // SAFETY: the pointer is not NULL, and the caller guarantees the rest.
     Ok(unsafe { CStr::from_ptr(text) }.to_bytes().to_vec())
 }
 
-/// As [`bytes`], for a name or a path.
+/// Copies a required name or path, which must be UTF-8. The safety contract is that of [`bytes`].
 pub(crate) unsafe fn name(text: *const c_char, what: &str) -> Outcome<String> {
-    // SAFETY: the same contract.
+    // SAFETY: this function's own safety contract covers the call.
     String::from_utf8(unsafe { bytes(text, what) }?).map_err(|_| Failure::usage(format!("{what} is not UTF-8")))
 }
 
-/// As [`name`], where NULL means that there is none.
+/// Copies a name or a path, or returns `None` for NULL. The safety contract is that of [`bytes`].
 pub(crate) unsafe fn optional_name(text: *const c_char, what: &str) -> Outcome<Option<String>> {
-    // SAFETY: the same contract.
+    // SAFETY: this function's own safety contract covers the call.
     (!text.is_null()).then(|| unsafe { name(text, what) }).transpose()
 }
 
 /// # Safety
-/// `first` is NULL, or points to `count` items that stay unchanged while the slice is used.
+/// `first` must be NULL, or point to `count` items that stay unchanged while the slice is used.
 pub(crate) unsafe fn items<'a, T>(first: *const T, count: usize, what: &str) -> Outcome<&'a [T]> {
     match count {
         0 => Ok(&[]),
         _ if first.is_null() => Err(Failure::usage(format!("{what} is NULL"))),
-        // SAFETY: it is not NULL, and the caller vouches for the rest.
+        // SAFETY: the pointer is not NULL, and the caller guarantees the rest.
         _ => Ok(unsafe { std::slice::from_raw_parts(first, count) }),
     }
 }
 
 /// # Safety
-/// That of [`items`], and of [`bytes`] for each item.
+/// `argv` must meet the contract of [`items`], and each item must meet that of [`bytes`].
 pub(crate) unsafe fn values(argv: *const *const c_char, argc: usize) -> Outcome<Vec<Value>> {
-    // SAFETY: the same contract.
+    // SAFETY: this function's own safety contract covers the call.
     unsafe { items(argv, argc, "argv")?.iter().map(|&text| bytes(text, "an argument").map(Value::from)).collect() }
 }

@@ -1,5 +1,5 @@
-//! The header is current, and C programs built against it work. Where valgrind is installed, they
-//! run under it.
+//! Checks that the header is up to date, and that C programs built against it work. The programs run
+//! under valgrind if it is installed.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -17,11 +17,11 @@ fn the_header_is_current() {
     if env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
         fs::write(&path, &header).unwrap();
     }
-    let kept = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(kept.as_bytes() == header, "include/tscript.h is out of date: test again with INSTA_UPDATE=always");
+    let committed = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    assert!(committed.as_bytes() == header, "include/tscript.h is out of date: test again with INSTA_UPDATE=always");
 }
 
-/// Cargo builds the libraries beside this test.
+/// Returns the folder of the C libraries, which Cargo builds beside this test's executable.
 fn libraries() -> PathBuf {
     env::current_exe().unwrap().parent().unwrap().to_owned()
 }

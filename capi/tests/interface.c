@@ -1,4 +1,4 @@
-// Every function of the header, used rightly and wrongly. It is C, and C++ too.
+// Tests valid and invalid uses of every function in the header. This file is valid as both C and C++.
 
 #include <pthread.h>
 #include <stdio.h>
@@ -9,8 +9,8 @@
 
 #define CHECK(condition) \
     do if (!(condition)) { printf("line %d: %s\n", __LINE__, #condition); exit(1); } while (0)
-#define SAME(a, b) CHECK(strcmp(a, b) == 0)
-#define SAYS(status_, words) \
+#define CHECK_TEXT(a, b) CHECK(strcmp(a, b) == 0)
+#define CHECK_ERROR(status_, words) \
     CHECK(tscript_last_error(vm)->status == (status_) && strstr(tscript_last_error(vm)->message, words))
 #define NATIVE(name) \
     static tscript_status name(tscript_vm *own, void *user, tscript_object object, size_t argc, const char *const *argv)
@@ -51,12 +51,12 @@ static void wrong_options(void) {
     tscript_options given = options();
     given.dialect = "lua";
     CHECK(tscript_new(&given, &vm) == TSCRIPT_ERROR_USAGE);
-    SAYS(TSCRIPT_ERROR_USAGE, "t3d3");
+    CHECK_ERROR(TSCRIPT_ERROR_USAGE, "t3d3");
     tscript_free(vm);
     given = options();
     given.root = "no such folder";
     CHECK(tscript_new(&given, &vm) == TSCRIPT_ERROR_FILE);
-    SAYS(TSCRIPT_ERROR_FILE, "no such folder");
+    CHECK_ERROR(TSCRIPT_ERROR_FILE, "no such folder");
     tscript_free(vm);
     CHECK(tscript_new(NULL, &vm) == TSCRIPT_OK && !tscript_last_error(vm));
 }
@@ -69,7 +69,7 @@ static void null_pointers(void) {
     tscript_interrupt(NULL);
     CHECK(run(NULL) == TSCRIPT_ERROR_USAGE);
     CHECK(tscript_call(vm, "strlen", 1, NULL, TSCRIPT_TO_END) == TSCRIPT_ERROR_USAGE);
-    SAYS(TSCRIPT_ERROR_USAGE, "argv is NULL");
+    CHECK_ERROR(TSCRIPT_ERROR_USAGE, "argv is NULL");
     CHECK(tscript_register_class(vm, NULL) == TSCRIPT_ERROR_USAGE);
     CHECK(tscript_set_global(vm, "\xff", "1") == TSCRIPT_ERROR_USAGE);
 }
@@ -78,15 +78,15 @@ static void values_and_output(void) {
     tscript_options given = options();
     given.dialect = "t3d4";
     open_with(given);
-    SAME(value("1 / 3"), "0.333333333");
+    CHECK_TEXT(value("1 / 3"), "0.333333333");
     CHECK(tscript_set_global(vm, "$a", "2.5 caf\xe9") == TSCRIPT_OK);
     CHECK(tscript_get_global(vm, "a") == TSCRIPT_OK && tscript_result_number(vm) == 2.5);
     const char *earlier = tscript_result(vm);
     CHECK(tscript_result(vm) == earlier);
     CHECK(tscript_call(vm, "strupr", 1, &earlier, TSCRIPT_TO_END) == TSCRIPT_OK);
-    SAME(tscript_result(vm), "2.5 CAF\xe9");
+    CHECK_TEXT(tscript_result(vm), "2.5 CAF\xe9");
     run("error(\"oh\");");
-    SAME(last_line, "oh");
+    CHECK_TEXT(last_line, "oh");
     CHECK(last_level == TSCRIPT_LEVEL_ERROR && status_in_print == TSCRIPT_ERROR_USAGE);
     CHECK(tscript_call(vm, "nothing", 0, NULL, TSCRIPT_TO_END) == TSCRIPT_ERROR_NOT_FOUND);
     CHECK(!tscript_has_quit(vm) && run("quit();") == TSCRIPT_OK && tscript_has_quit(vm));
@@ -123,16 +123,16 @@ static void natives(void) {
         {"broken()", NULL, 0, 0, NULL, NULL},
     };
     CHECK(tscript_register_functions(vm, functions, 5) == TSCRIPT_ERROR_USAGE);
-    SAME(value("count(1)"), "16777217");
-    SAME(value("wrap(\"count()\")"), "outer");
-    SAME(value("wrap()"), "");
+    CHECK_TEXT(value("count(1)"), "16777217");
+    CHECK_TEXT(value("wrap(\"count()\")"), "outer");
+    CHECK_TEXT(value("wrap()"), "");
     CHECK(last_level == TSCRIPT_LEVEL_WARNING && strstr(last_line, "wrap"));
     CHECK(run("wrap(\"1 +\");") == TSCRIPT_ERROR_SYNTAX);
     CHECK(run("function again() { wrap(\"again()\"); } again();") == TSCRIPT_ERROR_LIMIT);
     CHECK(run("freeNow();") == TSCRIPT_ERROR_HOST);
-    SAYS(TSCRIPT_ERROR_HOST, "cannot be freed");
+    CHECK_ERROR(TSCRIPT_ERROR_HOST, "cannot be freed");
     CHECK(run("oddStatus();") == TSCRIPT_ERROR_HOST);
-    SAYS(TSCRIPT_ERROR_HOST, "42");
+    CHECK_ERROR(TSCRIPT_ERROR_HOST, "42");
 }
 
 typedef struct { float mass; bool solid; } Shape;
@@ -184,8 +184,8 @@ static void classes(void) {
     CHECK(tscript_set_field(vm, object, "mass", "3") == TSCRIPT_OK);
     CHECK(mine.slots[0] == 9 && mine.shape.mass == 3 && alive == 2);
     CHECK(tscript_get_field(vm, object, "label") == TSCRIPT_OK);
-    SAME(tscript_result(vm), "mine");
-    SAME(value("Mine.slot[1]"), "5");
+    CHECK_TEXT(tscript_result(vm), "mine");
+    CHECK_TEXT(value("Mine.slot[1]"), "5");
     CHECK(tscript_delete(vm, object) == TSCRIPT_OK && !tscript_exists(vm, object));
     CHECK(tscript_get_field(vm, object, "mass") == TSCRIPT_ERROR_NOT_FOUND);
     CHECK(tscript_create(vm, "Nothing", NULL, NULL, NULL, NULL) == TSCRIPT_ERROR_NOT_FOUND);
@@ -204,7 +204,7 @@ static void stepping(void) {
     CHECK(tscript_resume(vm, 0) == TSCRIPT_PAUSED);
     CHECK(tscript_eval(vm, "1", 100) == TSCRIPT_ERROR_USAGE);
     CHECK(run("$stop = true;") == TSCRIPT_OK && tscript_resume(vm, TSCRIPT_TO_END) == TSCRIPT_OK);
-    SAME(tscript_result(vm), "5");
+    CHECK_TEXT(tscript_result(vm), "5");
     CHECK(tscript_eval(vm, "while (1) {}", 100) == TSCRIPT_PAUSED && tscript_abort(vm) == TSCRIPT_OK);
 
     pthread_t thread;
@@ -228,17 +228,17 @@ static void sandbox(void) {
     open_with(given);
     CHECK(run("while (1) {}") == TSCRIPT_ERROR_LIMIT);
     CHECK(run("new SimObject();") == TSCRIPT_ERROR_FORBIDDEN);
-    SAME(value("isFunction(\"strlen\")"), "0");
+    CHECK_TEXT(value("isFunction(\"strlen\")"), "0");
 
     save("$runs++; function version() { return 1; }");
     CHECK(tscript_exec(vm, "mod.cs", TSCRIPT_TO_END) == TSCRIPT_OK);
-    SAME(value("fileDelete(\"mod.cs\")"), "0");
+    CHECK_TEXT(value("fileDelete(\"mod.cs\")"), "0");
     save("$runs++; function version() { return 2; }");
     CHECK(tscript_reload(vm, "mod.cs") == TSCRIPT_OK);
     save("\nfunction version( {");
     CHECK(tscript_reload(vm, "mod.cs") == TSCRIPT_ERROR_SYNTAX && tscript_last_error(vm)->line == 2);
-    SAME(tscript_last_error(vm)->file, "mod.cs");
-    SAME(value("version() SPC $runs"), "2 1");
+    CHECK_TEXT(tscript_last_error(vm)->file, "mod.cs");
+    CHECK_TEXT(value("version() SPC $runs"), "2 1");
     CHECK(tscript_exec(vm, "other.cs", TSCRIPT_TO_END) == TSCRIPT_ERROR_FILE);
 }
 

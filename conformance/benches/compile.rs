@@ -1,8 +1,8 @@
-//! How fast a game's scripts are parsed and compiled, on one core.
+//! Measures how fast a game's scripts are parsed and compiled, on one core.
 //!
 //!     cargo bench --bench compile -- /path/to/game
 //!
-//! Without a folder it takes the conformance cases.
+//! Without a folder, the benchmark uses the conformance cases.
 
 use std::error::Error;
 use std::time::{Duration, Instant};
@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let (mut best, mut errors) = (Duration::MAX, 0);
     for _ in 0..ROUNDS {
-        // A new one each round, since an interpreter remembers names.
+        // Each round needs a new interpreter, because an interpreter keeps the names that it has interned.
         let mut vm = Interpreter::new();
         let start = Instant::now();
         errors = scripts.iter().map(|(name, script)| vm.check(name, script).len()).sum();

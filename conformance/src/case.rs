@@ -11,7 +11,7 @@ use crate::Error;
 const HEADER: &[u8] = b"//---";
 const OUTPUT: &[u8] = b"//>";
 
-/// A script and what it prints in each dialect that it tests.
+/// A script, and the output that it is expected to print on each engine that it tests.
 #[derive(Clone, Debug)]
 pub struct Case {
     /// The path under which the script runs.
@@ -32,7 +32,8 @@ impl Case {
         Self::parse(&path, &read_file(path.as_ref())?)
     }
 
-    /// Reads a case from the bytes of the file `path`.
+    /// Parses a case from the contents of a file. `path` appears in errors, and its extension determines the name under
+    /// which the script runs.
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
         let path = path.as_ref();
         let blocks = blocks(&tscript_grammar::decode(bytes)).map_err(|(line, cause)| {
@@ -47,7 +48,7 @@ impl Case {
         })
     }
 
-    /// The same case with a compiled script, which runs with no source beside it.
+    /// Replaces the case's script with a compiled script, which runs with no source file beside it.
     #[must_use]
     pub fn compiled(self, dso: Vec<u8>) -> Self {
         Self { game_path: "base/case.cs.dso", script: dso, ..self }
@@ -90,7 +91,7 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     read.map_err(|cause| Error::Unreadable { path: path.to_owned(), cause })
 }
 
-/// The lines of a file, whether they end in LF, CRLF or CR.
+/// Splits a file into lines, which may end in LF, CRLF or CR.
 pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| byte == b'\n')
         .flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|&byte| byte == b'\r'))
@@ -104,7 +105,7 @@ fn blocks(source: &[u8]) -> Result<Vec<Block>, (usize, String)> {
         if let Some(names) = line.strip_prefix(HEADER) {
             let names = lossy_text(names).to_lowercase();
             let names: Vec<_> = names.split([' ', '\t', ',']).filter(|n| !n.is_empty()).collect();
-            // Scripts use such lines as rulers too, as in `//--- OBJECT WRITE BEGIN ---`.
+            // Scripts also use `//---` for ordinary comments, such as `//--- OBJECT WRITE BEGIN ---`.
             let is_header = names.iter().any(|name| name.parse::<Engine>().is_ok())
                 || lines.peek().is_some_and(|(next, _)| next.starts_with(OUTPUT));
             if is_header {
@@ -178,7 +179,7 @@ fn unescape(mut text: &[u8], out: &mut Vec<u8>) -> Result<(), String> {
     }
 }
 
-/// A line of output as a block spells it.
+/// Escapes a line of output as it would be written in a block.
 pub(crate) fn escape(line: &[u8]) -> String {
     let mut text = String::new();
     for (at, &byte) in line.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! Lists of the runs that are known to differ from their recording.
+//! Reads `departures.txt`, which lists the runs that are known to differ from their expected output.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -15,10 +15,10 @@ pub(crate) struct Departure {
     pub(crate) reason: String,
 }
 
-/// The lists in the folders above the cases, each read once.
+/// A cache of the lists in the cases' ancestor folders, so that each list is read once.
 #[derive(Default)]
 pub(crate) struct Departures {
-    /// By folder. Each departure comes with the full path of its case.
+    /// The list of each folder. Each departure is paired with the canonical path of its case.
     lists: HashMap<PathBuf, Vec<(PathBuf, Departure)>>,
 }
 

@@ -1,26 +1,26 @@
 use std::io;
 use std::path::PathBuf;
 
-/// Why a case, a folder of cases or a list of departures cannot be read.
+/// The reason that a case, a folder of cases or a list of departures cannot be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The operating system refused.
+    /// The operating system could not read a file or a folder.
     #[error("cannot read `{}`: {cause}", path.display())]
     Unreadable {
-        /// The file or folder.
+        /// The path of the file or folder.
         path: PathBuf,
-        /// The system's reason.
+        /// The operating system's error.
         cause: io::Error,
     },
-    /// The file does not follow its format.
+    /// A file does not follow its format.
     #[error("{}:{line}: {cause}", path.display())]
     Malformed {
-        /// The file.
+        /// The path of the file.
         path: PathBuf,
-        /// Counted from 1.
+        /// The line of the problem, counted from 1.
         line: usize,
-        /// What is wrong.
+        /// A description of the problem.
         cause: String,
     },
 }

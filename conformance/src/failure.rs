@@ -1,4 +1,4 @@
-//! Why a run failed, in words and as a diff.
+//! The description of a failed run: a summary and a diff.
 
 use std::fmt;
 
@@ -8,12 +8,13 @@ use similar::{Algorithm, ChangeTag};
 use crate::case;
 
 const CONTEXT_LINES: usize = 2;
-/// Only this many lines from the first difference on are compared, since a diff is quadratic.
+/// The number of lines that are compared, starting at the first difference. A diff takes quadratic time.
 const MAX_COMPARED_LINES: usize = 2000;
 const MAX_SHOWN_LINES: usize = 100;
 
-/// A run that did not print what its case expects. It displays as a diff, followed by the
-/// run's warnings; `{:#}` adds a terminal's colours.
+/// A run that did not print what its case expects.
+///
+/// A failure displays as a diff, followed by the run's warnings. The `{:#}` format adds terminal colours.
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub(crate) summary: String,
@@ -23,12 +24,12 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// A failure that has no output to compare.
+    /// Creates a failure that has no output to compare.
     pub(crate) fn new(summary: impl ToString) -> Self {
         Self { summary: summary.to_string(), expected: Vec::new(), printed: Vec::new(), warnings: Vec::new() }
     }
 
-    /// The lines of a unified diff, spelled as in a case.
+    /// Returns the lines of a unified diff, escaped as in a case.
     fn diff(&self) -> Vec<(Style, String)> {
         let (expected, printed) = (lines(&self.expected), lines(&self.printed));
         let same = expected.iter().zip(&printed).take_while(|(a, b)| a == b).count();
@@ -74,7 +75,7 @@ impl fmt::Display for Failure {
 
 impl std::error::Error for Failure {}
 
-/// Text without the characters that would steer a terminal, or that XML forbids.
+/// Replaces the characters that would control a terminal, or that XML forbids, with U+FFFD.
 pub(crate) fn printable(text: &str) -> String {
     let is_hidden = |c: char| c.is_control() && c != '\n' && c != '\t' || matches!(c, '\u{fffe}' | '\u{ffff}');
     text.replace(is_hidden, "\u{fffd}")

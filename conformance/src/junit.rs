@@ -1,4 +1,4 @@
-//! A report as JUnit XML: a suite for each area, a test for each run.
+//! Writes a report as JUnit XML, with a suite for each area and a test for each run.
 
 use std::io;
 

@@ -1,7 +1,7 @@
-//! Conformance cases: scripts, each with the output that the real engines gave for it.
+//! Runs conformance cases. A case is a script together with the output that the real engines printed for it.
 //!
-//! A [`Suite`] finds the [`Case`]s in files and folders, a [`Runner`] runs each in its dialects,
-//! and a [`Report`] holds the outcomes. `docs/conformance.md` describes the format.
+//! A [`Suite`] finds the [`Case`]s in files and folders, a [`Runner`] runs a case on an engine, and a [`Report`] holds
+//! the outcomes. `docs/conformance.md` describes the format.
 //!
 //! ```
 //! use tscript::Dialect;

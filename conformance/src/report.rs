@@ -11,8 +11,10 @@ use tscript::Engine;
 use crate::Failure;
 use crate::failure::printable;
 
-/// The outcome of every run of a [`Suite`](crate::Suite). It displays as a diff for each failure
-/// and a table by area and engine; `{:#}` adds a terminal's colours.
+/// The outcome of every run of a [`Suite`](crate::Suite).
+///
+/// A report displays as a diff for each failure, followed by a table by area and engine. The `{:#}` format adds
+/// terminal colours.
 #[derive(Debug)]
 pub struct Report {
     pub(crate) runs: Vec<Run>,
@@ -23,7 +25,7 @@ pub(crate) struct Run {
     pub(crate) path: PathBuf,
     pub(crate) area: String,
     pub(crate) name: String,
-    /// A case that cannot be read counts as one failed run with no engine.
+    /// The engine is `None` for a case that cannot be read, which counts as one failed run.
     pub(crate) engine: Option<Engine>,
     pub(crate) outcome: Outcome,
     pub(crate) time: Duration,
@@ -33,7 +35,7 @@ pub(crate) struct Run {
 pub(crate) enum Outcome {
     Passed,
     Failed(Failure),
-    /// With the listed reason.
+    /// The run failed, and is listed as a known departure with this reason.
     Departed(String),
 }
 
@@ -60,13 +62,13 @@ impl Counts {
     fn cell(&self) -> String {
         match self.passed + self.failed {
             0 => "-".to_owned(),
-            judged => format!("{}/{judged}", self.passed),
+            total => format!("{}/{judged}", self.passed),
         }
     }
 }
 
 impl Run {
-    /// `subject`, and the engine in brackets.
+    /// Returns `subject`, followed by the engine's name in brackets.
     pub(crate) fn label(&self, subject: impl fmt::Display) -> String {
         printable(&match self.engine {
             Some(engine) => format!("{subject} [{engine}]"),
@@ -76,17 +78,17 @@ impl Run {
 }
 
 impl Report {
-    /// The number of runs that printed what their case expects.
+    /// Returns the number of runs that printed what their case expects.
     pub fn passed(&self) -> usize {
         Counts::of(&self.runs).passed
     }
 
-    /// The number of runs that failed, and of cases that could not be read.
+    /// Returns the number of runs that failed, plus the number of cases that could not be read.
     pub fn failed(&self) -> usize {
         Counts::of(&self.runs).failed
     }
 
-    /// The number of runs that differ as a list of departures says they do.
+    /// Returns the number of runs that differ from their expected output and are listed as known departures.
     pub fn departed(&self) -> usize {
         Counts::of(&self.runs).departed
     }

@@ -1,4 +1,4 @@
-//! Running one case in one engine.
+//! Runs one case on one engine.
 
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
@@ -15,10 +15,10 @@ const SIMULATED_TIME: Duration = Duration::from_millis(700);
 const DEFAULT_STEPS: u64 = 100_000_000;
 const DEFAULT_MEMORY: usize = 1 << 30;
 const MAX_WARNINGS: usize = 10;
-/// How much more than the expected output is kept for the diff.
+/// The number of bytes beyond the length of the expected output that are kept for the diff.
 const MAX_EXTRA_BYTES: usize = 64 << 10;
 
-/// How cases are run. Each run gets a new interpreter and an empty game root in memory.
+/// The settings with which cases run. Each run gets a new interpreter and an empty game root in memory.
 #[derive(Clone, Copy, Debug)]
 pub struct Runner {
     slice: Option<u64>,
@@ -34,12 +34,12 @@ impl Default for Runner {
 }
 
 impl Runner {
-    /// Runs each case without a pause, for at most 100 million steps and in at most 1 GB.
+    /// Creates a runner that never pauses, and limits each run to 100 million steps and 1 GB.
     pub fn new() -> Self {
         Self { slice: None, plain: false, max_steps: DEFAULT_STEPS, max_memory: DEFAULT_MEMORY }
     }
 
-    /// Pauses and resumes after every `steps` steps.
+    /// Makes each run pause and resume after every `steps` steps.
     #[must_use]
     pub fn slice(self, steps: u64) -> Self {
         Self { slice: Some(steps.max(1)), ..self }
@@ -51,13 +51,13 @@ impl Runner {
         Self { plain, ..self }
     }
 
-    /// Fails a run that takes more steps than this.
+    /// Sets the number of steps above which a run fails.
     #[must_use]
     pub fn max_steps(self, max_steps: u64) -> Self {
         Self { max_steps, ..self }
     }
 
-    /// Fails a run that needs more bytes than this.
+    /// Sets the memory, in bytes, above which a run fails.
     #[must_use]
     pub fn max_memory(self, max_memory: usize) -> Self {
         Self { max_memory, ..self }
@@ -75,9 +75,9 @@ impl Runner {
         };
         let recorder = Recorder { record: Rc::default(), max_bytes: expected.len() + MAX_EXTRA_BYTES };
         let record = Rc::clone(&recorder.record);
-        let ended = panic::catch_unwind(AssertUnwindSafe(|| self.run(case, engine, recorder)));
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.run(case, engine, recorder)));
         let Record { printed, warnings } = record.take();
-        let summary = match ended {
+        let summary = match outcome {
             Ok(Ok(())) if printed == expected => return Ok(()),
             Ok(Ok(())) => "the output differs (- expected, + printed)".to_owned(),
             Ok(Err(error)) => error.to_string(),
@@ -118,7 +118,7 @@ struct Record {
     warnings: Vec<String>,
 }
 
-/// Keeps a bounded part of the output, so that a case that prints without end does no harm.
+/// Records a bounded amount of output, so that a case that prints endlessly cannot exhaust memory.
 struct Recorder {
     record: Rc<RefCell<Record>>,
     max_bytes: usize,

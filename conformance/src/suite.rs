@@ -1,4 +1,4 @@
-//! Finding cases, choosing among them, and running them side by side.
+//! Finds cases, filters them, and runs them in parallel.
 
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
@@ -16,10 +16,10 @@ use crate::departures::{Departure, Departures};
 use crate::report::{Outcome, Run};
 use crate::{Case, Error, Failure, Report, Runner};
 
-/// As much as a main thread has.
+/// The stack size of a worker thread, which matches that of a main thread.
 const STACK_BYTES: usize = 8 << 20;
 
-/// The cases of some files and folders.
+/// A collection of cases, read from files and folders.
 #[derive(Debug)]
 pub struct Suite {
     entries: Vec<Arc<Entry>>,
@@ -37,8 +37,8 @@ struct Entry {
 }
 
 impl Suite {
-    /// Reads each file, and each `.cs` and `.tscript` file at any depth in each folder.
-    /// A case that is malformed does not stop the others: it fails when the suite runs.
+    /// Reads each file in `paths`, and each `.cs` and `.tscript` file at any depth in each folder in `paths`. A
+    /// malformed case is not an error here, but counts as a failure when the suite runs.
     pub fn find(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
         let mut entries = Vec::new();
         let mut departures = Departures::default();
@@ -63,8 +63,8 @@ impl Suite {
         Ok(Self { entries, engines: Engine::all().collect() })
     }
 
-    /// Keeps only the cases whose name is `wanted`. A name is the area, a slash, and the file's name
-    /// without its extension.
+    /// Keeps only the cases for whose name `wanted` returns `true`. A case's name is its area, a slash, and its file
+    /// name without the extension.
     pub fn retain(&mut self, wanted: impl Fn(&str) -> bool) {
         self.entries.retain(|entry| wanted(&entry.name));
     }
@@ -79,7 +79,7 @@ impl Suite {
         self.retain_engines(&dialects.iter().copied().map(Engine::from).collect::<Vec<_>>());
     }
 
-    /// Each run as a suite of its own, with a name such as `library/strlen::t2d`.
+    /// Returns a separate suite for each run, with a name such as `library/strlen::t2d`.
     pub fn split(&self) -> Vec<(String, Suite)> {
         let mut runs = Vec::new();
         for entry in &self.entries {
@@ -92,7 +92,7 @@ impl Suite {
         runs
     }
 
-    /// Runs every case in each of its engines. The report's order does not depend on `threads`.
+    /// Runs every case on each engine that it tests. The report's order does not depend on `threads`.
     pub fn run(&self, runner: &Runner, threads: NonZeroUsize) -> Report {
         let results: Vec<_> = self.entries.iter().map(|_| OnceLock::new()).collect();
         let next = AtomicUsize::new(0);
@@ -103,7 +103,7 @@ impl Suite {
         };
         thread::scope(|scope| {
             for _ in 1..threads.get().min(self.entries.len()) {
-                // If the system has no thread to give, the others do its share.
+                // If a thread cannot be started, the other threads do its share of the work.
                 let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
             }
             work();
@@ -127,13 +127,13 @@ impl Entry {
         };
         match &self.case {
             Ok(case) => (case.engines().filter(|engine| engines.contains(engine)))
-                .map(|engine| timed(Some(engine), &|| self.judge(runner, case, engine)))
+                .map(|engine| timed(Some(engine), &|| self.outcome_of(runner, case, engine)))
                 .collect(),
             Err(error) => vec![timed(None, &|| Outcome::Failed(Failure::new(error)))],
         }
     }
 
-    fn judge(&self, runner: &Runner, case: &Case, engine: Engine) -> Outcome {
+    fn outcome_of(&self, runner: &Runner, case: &Case, engine: Engine) -> Outcome {
         let departure = self.departures.iter().find(|listed| listed.engine == engine);
         match (runner.check_engine(case, engine), departure) {
             (Ok(()), None) => Outcome::Passed,
@@ -165,7 +165,7 @@ fn case_files(root: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(files)
 }
 
-/// The folders between `root` and the case; if there are none, the name of the case's folder.
+/// Returns a case's area: the folders between `root` and the case, or the name of the case's folder if there are none.
 fn area(root: &Path, case: &Path, full: &Path) -> String {
     let between = case.strip_prefix(root).ok().and_then(Path::parent);
     let folder = match between.filter(|between| between.iter().next().is_some()) {

@@ -11,7 +11,7 @@ use tscript::{Dialect, Engine};
 use tscript_conformance::{Case, Runner};
 use walkdir::WalkDir;
 
-/// The runs in which the source, too, is known to print something else.
+/// The known departures. A fixture is skipped if its source is known to differ from the recording.
 const DEPARTURES: &str = include_str!("../departures.txt");
 
 fn main() -> ExitCode {
@@ -26,7 +26,7 @@ fn main() -> ExitCode {
     };
     let mut trials: Vec<_> = files("dso").map(trial).collect();
     assert!(!trials.is_empty());
-    trials.push(Trial::test("damaged files", damaged_files_are_refused_or_give_source));
+    trials.push(Trial::test("damaged files", damaged_files_are_refused_or_decompile));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
@@ -50,8 +50,8 @@ fn in_both_forms(case: &Path, dso: &Path, engine: Engine) -> Result<(), Failed> 
     Ok(())
 }
 
-/// A short form of the fuzz target: every truncation, and two changes of every byte.
-fn damaged_files_are_refused_or_give_source() -> Result<(), Failed> {
+/// A quick version of the `dso` fuzz target, which tries every truncation of a file and two changes to every byte.
+fn damaged_files_are_refused_or_decompile() -> Result<(), Failed> {
     for path in files("dso").filter(|path| path.ends_with("control_loops.cs.dso")) {
         let whole = fs::read(&path)?;
         for at in 0..whole.len() {

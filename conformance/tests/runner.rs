@@ -1,4 +1,4 @@
-//! The runner itself, on suites that are meant to fail.
+//! Tests of the runner itself, mostly on suites that are meant to fail.
 
 use std::fs;
 use std::num::NonZeroUsize;

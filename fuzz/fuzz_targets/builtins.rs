@@ -1,4 +1,4 @@
-//! Every built-in takes any arguments within the limits, and gives the same result in both modes.
+//! Checks that every built-in accepts any arguments within the limits, and returns the same result in every mode.
 
 #![no_main]
 
@@ -20,7 +20,7 @@ const SETUP: &str = r#"
     new SimGroup(G) { new ScriptObject(O) { class = C; v = 1; internalName = i; }; new SimSet(S); };
     S.add(O, G);
 "#;
-/// What the set-up defines, and earlier results.
+/// Arguments that refer to what `SETUP` defines, and to earlier results.
 const KNOWN: &[&str] =
     &["f", "P", "G", "O", "S", "C", "v", "i", "\"G/O\"", "O.getId()", "$r0", "$r1", "$r2", "\"$r0\""];
 
@@ -38,16 +38,16 @@ fn argument(input: &mut Unstructured) -> Result<Vec<u8>> {
     })
 }
 
-/// One call, whose result is printed and kept.
+/// Generates one call, whose result is printed and stored in a global.
 fn call(input: &mut Unstructured, result: usize) -> Result<Vec<u8>> {
     let builtin = input.choose(&BUILTINS)?;
-    let most = builtin.max_args().unwrap_or(MAX_ARGUMENTS).max(builtin.min_args());
-    let count = if input.ratio(15, 16)? { input.int_in_range(builtin.min_args()..=most)? } else { most + 1 };
+    let max_count = builtin.max_args().unwrap_or(MAX_ARGUMENTS).max(builtin.min_args());
+    let count = if input.ratio(15, 16)? { input.int_in_range(builtin.min_args()..=max_count)? } else { max_count + 1 };
     let mut arguments = (0..count).map(|_| argument(input)).collect::<Result<Vec<_>>>()?;
     let name = builtin.name();
     let start = match builtin.namespace() {
         None => name.to_owned(),
-        // An object of the method's class, which lasts for the calls that follow.
+        // Call the method on an object of its class, which is kept for later calls.
         Some(class) if input.ratio(3, 4)? => {
             format!("(isObject($o{class}) ? $o{class} : $o{class} = new {class}()).{name}")
         }
@@ -63,15 +63,15 @@ fuzz_target!(|bytes: &[u8]| {
     let input = &mut Unstructured::new(bytes);
     let Ok(&dialect) = input.choose(&Dialect::ALL) else { return };
     let mut modes = Sandbox::both_modes(dialect);
-    // Each call is a job of its own, so that the rest go on after one has reached a limit.
+    // Each call is a separate job, so that later calls still run after one has reached a limit.
     let mut run = |job: Job| {
         modes.iter_mut().for_each(|sandbox| sandbox.run(job.clone(), u64::MAX));
         assert_same(&modes);
     };
     run(Job::eval(SETUP));
-    for turn in 0..MAX_CALLS {
+    for index in 0..MAX_CALLS {
         if !input.is_empty() {
-            let script = call(input, turn % 3).unwrap_or_default();
+            let script = call(input, index % 3).unwrap_or_default();
             tscript_fuzz::show(dialect, &script);
             run(Job::source("base/case.cs", script));
         }

@@ -1,4 +1,5 @@
-//! Any bytes are refused, or decompile to source that parses and does what they do.
+//! Checks that any bytes are either rejected, or decompile to source that parses and behaves as the compiled script
+//! does.
 
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! The programs of the interpreter's property tests, with coverage to guide their choices.
+//! Compares the modes on the programs of the interpreter's property tests, with coverage guiding the generator.
 
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! A script prints the same in the fast mode as in the plain mode.
+//! Checks that a script prints the same output in every mode.
 
 #![no_main]
 

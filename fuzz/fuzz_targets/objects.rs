@@ -1,5 +1,5 @@
-//! After any operations on objects, also from inside their callbacks, the registry is consistent,
-//! and the caches of the fast mode have changed nothing.
+//! Checks that the registry stays consistent after any operations on objects, including from inside their callbacks,
+//! and that every mode prints the same output.
 
 #![no_main]
 
@@ -13,7 +13,8 @@ use tscript_fuzz::{Sandbox, assert_same};
 
 const MAX_OPERATIONS: usize = 40;
 
-/// Each `#` and the letter after it stand for a choice: see [`expand`].
+/// Templates for operations. [`expand`] replaces `#c` with a class, `#d` with a digit, `#n` with a name and `#r` with a
+/// reference to an object.
 const OPERATIONS: &[&str] = &[
     "$o#d = new #c(#n) { class = #n; internalName = #n; };",
     "$o#d = new #c(#n : #n) { superClass = #n; v = #d; };",
@@ -52,7 +53,8 @@ const OPERATIONS: &[&str] = &[
     "look(#r);",
 ];
 
-/// The operations are `op0()`, `op1()` and so on. A callback runs the next one.
+/// The script that precedes the operations, which are the functions `op1()`, `op2()` and so on. Each callback runs the
+/// next operation.
 const PRELUDE: &str = r#"
     function act(%this) { if ($next < $count) call("op" @ $next++, %this); }
     function compare(%a, %b) { act(%a); return %b - %a; }

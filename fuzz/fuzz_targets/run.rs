@@ -1,4 +1,5 @@
-//! Any script ends within its limits, wherever it is paused, and leaves the interpreter usable.
+//! Checks that any script ends within its limits, prints the same output when it is paused and resumed, and leaves the
+//! interpreter usable.
 
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! Any bytes are refused with a cause, or read as objects that can be deleted again.
+//! Checks that any bytes are either rejected with a line number, or read as objects that can be deleted again.
 
 #![no_main]
 
@@ -13,7 +13,7 @@ use tscript_headless::{Game, check_taml};
 const FILE: &str = "input.taml";
 
 thread_local! {
-    /// A boot takes far longer than a read, so one serves every input.
+    /// The game that every input shares, because booting takes far longer than reading a file.
     static GAME: RefCell<(TempDir, Interpreter)> = RefCell::new(boot());
 }
 

@@ -1,4 +1,4 @@
-//! What the fuzz targets share.
+//! Code that the fuzz targets share.
 
 mod mutate;
 mod sandbox;
@@ -6,14 +6,14 @@ mod sandbox;
 pub use mutate::mutate_script;
 pub use sandbox::{Sandbox, assert_same, dialect_of};
 
-/// Prints a generated script if `SHOW_SCRIPT` is set, so that a finding can be read.
+/// Prints a generated script if `SHOW_SCRIPT` is set, so that a failing input can be read.
 pub fn show(dialect: tscript::Dialect, script: &[u8]) {
     if std::env::var_os("SHOW_SCRIPT").is_some() {
         eprintln!("// {dialect}\n{}", tscript_grammar::lossy_text(script));
     }
 }
 
-/// Values at which conversions, indices and lookups change their behaviour, as source.
+/// Source expressions for the edge values at which conversions, indices and lookups change their behaviour.
 #[rustfmt::skip]
 pub const EDGE_VALUES: &[&str] = &[
     "0", "1", "2", "3", "7", "-1", "-2", "31", "32", "64", "255", "256", "999999", "1000000", "1234567", "16777217",

@@ -12,7 +12,8 @@ const MAX_PRINTED_BYTES: usize = 1 << 20;
 pub struct Sandbox {
     pub vm: Interpreter,
     printed: Printed,
-    /// Two runs that do the same work differently reach a limit at different places.
+    /// Whether a job reached a limit. Equivalent runs can reach a limit at different points, so their output may then
+    /// differ.
     reached_limit: bool,
 }
 
