@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use tscript::{
-    Diagnostic, Dialect, Engine, FileSystem, Interpreter, Job, Level, Limits, MemoryFiles, Output, Progress,
+    Diagnostic, Dialect, Engine, FileSystem, Interpreter, Job, Level, Limits, MemoryFiles, Mode, Output, Progress,
 };
 
 use crate::{Case, Failure};
@@ -22,7 +22,7 @@ const MAX_EXTRA_BYTES: usize = 64 << 10;
 #[derive(Clone, Copy, Debug)]
 pub struct Runner {
     slice: Option<u64>,
-    plain: bool,
+    mode: Mode,
     max_steps: u64,
     max_memory: usize,
 }
@@ -36,7 +36,7 @@ impl Default for Runner {
 impl Runner {
     /// Creates a runner that never pauses, and limits each run to 100 million steps and 1 GB.
     pub fn new() -> Self {
-        Self { slice: None, plain: false, max_steps: DEFAULT_STEPS, max_memory: DEFAULT_MEMORY }
+        Self { slice: None, mode: Mode::default(), max_steps: DEFAULT_STEPS, max_memory: DEFAULT_MEMORY }
     }
 
     /// Makes each run pause and resume after every `steps` steps.
@@ -45,10 +45,16 @@ impl Runner {
         Self { slice: Some(steps.max(1)), ..self }
     }
 
-    /// Chooses the interpreter's plain mode, which has no caches and no lazy values.
+    /// Sets the mode in which the interpreter runs code.
+    #[must_use]
+    pub fn mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
+    /// Sets the mode to [`Mode::Plain`] if `plain` is `true`, and otherwise to the default mode.
     #[must_use]
     pub fn plain(self, plain: bool) -> Self {
-        Self { plain, ..self }
+        self.mode(if plain { Mode::Plain } else { Mode::default() })
     }
 
     /// Sets the number of steps above which a run fails.
@@ -94,7 +100,7 @@ impl Runner {
         limits.steps = Some(self.max_steps);
         limits.memory = Some(self.max_memory);
         let mut vm =
-            Interpreter::builder().engine(engine).files(files).output(output).limits(limits).plain(self.plain).build();
+            Interpreter::builder().engine(engine).files(files).output(output).limits(limits).mode(self.mode).build();
         self.finish(&mut vm, Job::file(case.game_path))?;
         if vm.quit_status().is_none() {
             self.finish(&mut vm, Job::advance(SIMULATED_TIME))?;
