@@ -62,7 +62,7 @@ impl Counts {
     fn cell(&self) -> String {
         match self.passed + self.failed {
             0 => "-".to_owned(),
-            total => format!("{}/{judged}", self.passed),
+            total => format!("{}/{total}", self.passed),
         }
     }
 }
