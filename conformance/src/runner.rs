@@ -76,10 +76,20 @@ impl Runner {
 
     /// Runs a case, and compares what it prints with its block for `engine`.
     pub fn check_engine(&self, case: &Case, engine: Engine) -> Result<(), Failure> {
+        self.check_observed(case, engine, None)
+    }
+
+    /// Checks a case, and also sends every line and diagnostic of the run to `observer`.
+    pub(crate) fn check_observed(
+        &self,
+        case: &Case,
+        engine: Engine,
+        observer: Option<Box<dyn Output>>,
+    ) -> Result<(), Failure> {
         let Some(expected) = case.expected_for(engine) else {
             return Err(Failure::new(format!("the case has no block for {engine}")));
         };
-        let recorder = Recorder { record: Rc::default(), max_bytes: expected.len() + MAX_EXTRA_BYTES };
+        let recorder = Recorder { record: Rc::default(), max_bytes: expected.len() + MAX_EXTRA_BYTES, observer };
         let record = Rc::clone(&recorder.record);
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.run(case, engine, recorder)));
         let Record { printed, warnings } = record.take();
@@ -128,10 +138,14 @@ struct Record {
 struct Recorder {
     record: Rc<RefCell<Record>>,
     max_bytes: usize,
+    observer: Option<Box<dyn Output>>,
 }
 
 impl Output for Recorder {
     fn print(&mut self, level: Level, line: &[u8]) {
+        if let Some(observer) = &mut self.observer {
+            observer.print(level, line);
+        }
         let printed = &mut self.record.borrow_mut().printed;
         if level == Level::Info && printed.len() < self.max_bytes {
             printed.extend_from_slice(&line[..line.len().min(self.max_bytes)]);
@@ -140,6 +154,9 @@ impl Output for Recorder {
     }
 
     fn diagnostic(&mut self, diagnostic: &Diagnostic) {
+        if let Some(observer) = &mut self.observer {
+            observer.diagnostic(diagnostic);
+        }
         let warnings = &mut self.record.borrow_mut().warnings;
         if warnings.len() < MAX_WARNINGS {
             warnings.push(diagnostic.to_string());

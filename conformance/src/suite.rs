@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Instant;
 
-use tscript::{Dialect, Engine};
+use tscript::{Dialect, Engine, Output};
 use walkdir::WalkDir;
 
 use crate::case::has_extension;
@@ -99,7 +99,7 @@ impl Suite {
         let work = || loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(entry) = self.entries.get(index) else { break };
-            results[index].get_or_init(|| entry.run(runner, &self.engines));
+            results[index].get_or_init(|| entry.run(&self.engines, |case, engine| runner.check_engine(case, engine)));
         };
         thread::scope(|scope| {
             for _ in 1..threads.get().min(self.entries.len()) {
@@ -110,10 +110,18 @@ impl Suite {
         });
         Report { runs: results.into_iter().filter_map(OnceLock::into_inner).flatten().collect() }
     }
+
+    /// Runs the suite on this thread, and also sends every line and diagnostic of each run to a clone of `observer`.
+    /// This method exists for the project's own tests, and is not part of the stable API.
+    #[doc(hidden)]
+    pub fn run_observed(&self, runner: &Runner, observer: impl Output + Clone + 'static) -> Report {
+        let check = |case: &Case, engine| runner.check_observed(case, engine, Some(Box::new(observer.clone())));
+        Report { runs: self.entries.iter().flat_map(|entry| entry.run(&self.engines, check)).collect() }
+    }
 }
 
 impl Entry {
-    fn run(&self, runner: &Runner, engines: &[Engine]) -> Vec<Run> {
+    fn run(&self, engines: &[Engine], check: impl Fn(&Case, Engine) -> Result<(), Failure>) -> Vec<Run> {
         let timed = |engine, outcome: &dyn Fn() -> Outcome| {
             let start = Instant::now();
             Run {
@@ -127,15 +135,15 @@ impl Entry {
         };
         match &self.case {
             Ok(case) => (case.engines().filter(|engine| engines.contains(engine)))
-                .map(|engine| timed(Some(engine), &|| self.outcome_of(runner, case, engine)))
+                .map(|engine| timed(Some(engine), &|| self.outcome_of(engine, check(case, engine))))
                 .collect(),
             Err(error) => vec![timed(None, &|| Outcome::Failed(Failure::new(error)))],
         }
     }
 
-    fn outcome_of(&self, runner: &Runner, case: &Case, engine: Engine) -> Outcome {
+    fn outcome_of(&self, engine: Engine, checked: Result<(), Failure>) -> Outcome {
         let departure = self.departures.iter().find(|listed| listed.engine == engine);
-        match (runner.check_engine(case, engine), departure) {
+        match (checked, departure) {
             (Ok(()), None) => Outcome::Passed,
             (Ok(()), Some(_)) => {
                 Outcome::Failed(Failure::new("it passes, but is listed as a known departure: take it off the list"))

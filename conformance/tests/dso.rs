@@ -1,5 +1,5 @@
 //! One test for each case that an engine compiled. The DSO, with no source beside it, and its
-//! decompiled source must both print what the engine printed.
+//! decompiled source must both print what the engine printed, in the tiered mode and in the eager mode.
 
 use std::collections::HashMap;
 use std::fs;
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use tscript::{Dialect, Engine};
+use tscript::{Dialect, Engine, Mode};
 use tscript_conformance::{Case, Runner};
 use walkdir::WalkDir;
 
@@ -45,7 +45,10 @@ fn in_both_forms(case: &Path, dso: &Path, engine: Engine) -> Result<(), Failed> 
         ("compiled", Case::parse(case, &recorded)?.compiled(compiled)),
         ("decompiled", Case::parse(case, &decompiled)?),
     ] {
-        Runner::new().check_engine(&case, engine).map_err(|failure| format!("{form}: {failure}"))?;
+        for mode in [Mode::Tiered, Mode::Eager] {
+            let checked = Runner::new().mode(mode).check_engine(&case, engine);
+            checked.map_err(|failure| format!("{form}, {mode:?}: {failure}"))?;
+        }
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::num::NonZeroUsize;
 
-use tscript::{Dialect, Engine};
+use tscript::{Capture, Dialect, Engine};
 use tscript_conformance::{Case, Report, Runner, Suite};
 
 const PASSES: &str = "echo(1);\n//--- tge t2d\n//> 1\n";
@@ -103,6 +103,16 @@ fn junit_keeps_output_as_text() {
     assert!(xml.contains(r#"<testsuite name="x" tests="3" failures="1""#), "{xml}");
     assert!(xml.contains(r#"<testcase name="x/a [t2d]""#), "{xml}");
     assert!(xml.contains(r"+ &lt;a&gt;\x09&amp;"), "{xml}");
+}
+
+#[test]
+fn an_observer_receives_the_output_that_a_case_does_not_compare() {
+    let source = "echo(1); warn(2); error(3);\nmissing();\n//--- tge\n//> 1\n";
+    let (suite, output) = (Suite::find(&[folder(&[("a.cs", source)]).path()]).unwrap(), Capture::default());
+    assert_eq!(suite.run_observed(&Runner::new(), output.clone()).passed(), 1);
+    assert_eq!(output.stdout(), "1\n");
+    assert!(output.stderr().starts_with("2\n3\n"), "{}", output.stderr());
+    assert_eq!(output.diagnostics()[0].location().unwrap().line(), 2);
 }
 
 #[test]
