@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use libfuzzer_sys::fuzz_target;
-use tscript::{Dialect, FunctionInfo, Interpreter, Job};
+use tscript::{Engine, FunctionInfo, Interpreter, Job};
 use tscript_fuzz::{EDGE_VALUES, Sandbox, assert_same};
 use tscript_grammar::{ColorCodes, escape};
 
@@ -61,8 +61,8 @@ fn call(input: &mut Unstructured, result: usize) -> Result<Vec<u8>> {
 
 fuzz_target!(|bytes: &[u8]| {
     let input = &mut Unstructured::new(bytes);
-    let Ok(&dialect) = input.choose(&Dialect::ALL) else { return };
-    let mut modes = Sandbox::both_modes(dialect);
+    let Ok(&engine) = input.choose(&Engine::all().collect::<Vec<_>>()) else { return };
+    let mut modes = Sandbox::every_mode(engine);
     // Each call is a separate job, so that later calls still run after one has reached a limit.
     let mut run = |job: Job| {
         modes.iter_mut().for_each(|sandbox| sandbox.run(job.clone(), u64::MAX));
@@ -72,7 +72,7 @@ fuzz_target!(|bytes: &[u8]| {
     for index in 0..MAX_CALLS {
         if !input.is_empty() {
             let script = call(input, index % 3).unwrap_or_default();
-            tscript_fuzz::show(dialect, &script);
+            tscript_fuzz::show(engine, &script);
             run(Job::source("base/case.cs", script));
         }
     }

@@ -4,13 +4,13 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use tscript::{Dialect, decompile};
+use tscript::{Engine, decompile};
 use tscript_fuzz::{Sandbox, assert_same};
 
 fuzz_target!(|compiled: &[u8]| {
-    let (Ok(source), Some(dialect)) = (decompile(compiled), Dialect::of_dso(compiled)) else { return };
+    let (Ok(source), Some(engine)) = (decompile(compiled), Engine::of_dso(compiled)) else { return };
     let mut runs = [compiled, &source].map(|script| {
-        let mut sandbox = Sandbox::new(dialect);
+        let mut sandbox = Sandbox::new(engine);
         sandbox.play(script, u64::MAX);
         sandbox
     });

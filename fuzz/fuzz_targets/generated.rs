@@ -12,5 +12,5 @@ use libfuzzer_sys::fuzz_target;
 fuzz_target!(|bytes: &[u8]| {
     let Some((kind, choices)) = bytes.split_first() else { return };
     let generate = if kind % 4 == 0 { program::object_program } else { program::program };
-    compare::assert_modes_agree(&generate(choices), tscript_fuzz::dialect_of(bytes));
+    compare::assert_modes_agree(&generate(choices), tscript_fuzz::engine_of(bytes));
 });

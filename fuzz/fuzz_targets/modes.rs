@@ -3,10 +3,10 @@
 #![no_main]
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
-use tscript_fuzz::{Sandbox, assert_same, dialect_of, mutate_script};
+use tscript_fuzz::{Sandbox, assert_same, engine_of, mutate_script};
 
 fuzz_target!(|script: &[u8]| {
-    let mut modes = Sandbox::both_modes(dialect_of(script));
+    let mut modes = Sandbox::every_mode(engine_of(script));
     modes.iter_mut().for_each(|sandbox| sandbox.play(script, u64::MAX));
     assert_same(&modes);
 });

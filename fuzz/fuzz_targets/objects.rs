@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use libfuzzer_sys::fuzz_target;
-use tscript::{Dialect, Interpreter, Job};
+use tscript::{Engine, Interpreter, Job};
 use tscript_fuzz::{Sandbox, assert_same};
 
 const MAX_OPERATIONS: usize = 40;
@@ -114,7 +114,7 @@ fn check_registry(vm: &Interpreter) {
 
 fuzz_target!(|bytes: &[u8]| {
     let input = &mut Unstructured::new(bytes);
-    let Ok(&dialect) = input.choose(&Dialect::ALL) else { return };
+    let Ok(&engine) = input.choose(&Engine::all().collect::<Vec<_>>()) else { return };
     let (mut script, mut count) = (PRELUDE.to_owned(), 0);
     while count < MAX_OPERATIONS && !input.is_empty() {
         let Ok(code) = input.choose(OPERATIONS).and_then(|pattern| expand(pattern, input)) else { break };
@@ -122,9 +122,9 @@ fuzz_target!(|bytes: &[u8]| {
         script += &format!("function op{count}(%this) {{ {code} }}\n");
     }
     script += &format!("$count = {count};");
-    tscript_fuzz::show(dialect, script.as_bytes());
+    tscript_fuzz::show(engine, script.as_bytes());
 
-    let mut modes = Sandbox::both_modes(dialect);
+    let mut modes = Sandbox::every_mode(engine);
     for sandbox in &mut modes {
         sandbox.play(script.as_bytes(), u64::MAX);
         for _ in 0..count {

@@ -5,11 +5,11 @@
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use tscript::Limits;
-use tscript_fuzz::{Sandbox, assert_same, dialect_of, mutate_script};
+use tscript_fuzz::{Sandbox, assert_same, engine_of, mutate_script};
 
 fuzz_target!(|script: &[u8]| {
     let mut runs = [u64::MAX, 7].map(|slice| {
-        let mut sandbox = Sandbox::new(dialect_of(script));
+        let mut sandbox = Sandbox::new(engine_of(script));
         sandbox.play(script, slice);
         sandbox
     });

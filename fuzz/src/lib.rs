@@ -4,12 +4,12 @@ mod mutate;
 mod sandbox;
 
 pub use mutate::mutate_script;
-pub use sandbox::{Sandbox, assert_same, dialect_of};
+pub use sandbox::{Sandbox, assert_same, engine_of};
 
 /// Prints a generated script if `SHOW_SCRIPT` is set, so that a failing input can be read.
-pub fn show(dialect: tscript::Dialect, script: &[u8]) {
+pub fn show(engine: tscript::Engine, script: &[u8]) {
     if std::env::var_os("SHOW_SCRIPT").is_some() {
-        eprintln!("// {dialect}\n{}", tscript_grammar::lossy_text(script));
+        eprintln!("// {engine}\n{}", tscript_grammar::lossy_text(script));
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use tscript::{Dialect, ErrorKind, Interpreter, Job, Level, Limits, MemoryFiles, Output, Progress};
+use tscript::{Engine, ErrorKind, Interpreter, Job, Level, Limits, MemoryFiles, Mode, Output, Progress};
 
 const SCRIPT_NAME: &str = "base/case.cs";
 const MAX_PRINTED_BYTES: usize = 1 << 20;
@@ -29,22 +29,22 @@ impl Output for Printed {
     }
 }
 
-/// The length of an input picks its dialect, so that a script is a seed as it stands.
-pub fn dialect_of(input: &[u8]) -> Dialect {
-    Dialect::ALL[input.len() % Dialect::ALL.len()]
+/// Picks an engine by the length of an input, so that any script can be a seed unchanged.
+pub fn engine_of(input: &[u8]) -> Engine {
+    Engine::all().nth(input.len() % Engine::all().count()).unwrap_or_default()
 }
 
 impl Sandbox {
-    pub fn new(dialect: Dialect) -> Self {
-        Self::with_mode(dialect, false)
+    pub fn new(engine: Engine) -> Self {
+        Self::with_mode(engine, Mode::default())
     }
 
-    /// One in the fast mode and one in the plain mode.
-    pub fn both_modes(dialect: Dialect) -> [Self; 2] {
-        [false, true].map(|plain| Self::with_mode(dialect, plain))
+    /// Creates a sandbox for each mode. The plain mode comes first, because it is the reference.
+    pub fn every_mode(engine: Engine) -> [Self; 3] {
+        [Mode::Plain, Mode::Tiered, Mode::Eager].map(|mode| Self::with_mode(engine, mode))
     }
 
-    fn with_mode(dialect: Dialect, plain: bool) -> Self {
+    fn with_mode(engine: Engine, mode: Mode) -> Self {
         let mut limits = Limits::default();
         limits.steps = Some(30_000);
         limits.memory = Some(8 << 20);
@@ -52,7 +52,7 @@ impl Sandbox {
         limits.string_bytes = 100_000;
         limits.file_bytes = 100_000;
         let printed = Printed::default();
-        let builder = Interpreter::builder().dialect(dialect).plain(plain).limits(limits);
+        let builder = Interpreter::builder().engine(engine).mode(mode).limits(limits);
         let vm = builder.files(MemoryFiles::new()).output(printed.clone()).build();
         Self { vm, printed, reached_limit: false }
     }
@@ -76,14 +76,15 @@ impl Sandbox {
     }
 }
 
-/// Checks that both printed the same since the last check, unless one was cut short.
-pub fn assert_same([a, b]: &[Sandbox; 2]) {
-    if a.reached_limit || b.reached_limit {
-        return;
+/// Asserts that the sandboxes printed the same output since the last check, ignoring any that has reached a limit.
+pub fn assert_same(sandboxes: &[Sandbox]) {
+    let complete = sandboxes.iter().filter(|sandbox| !sandbox.reached_limit);
+    let mut outputs = complete.map(|sandbox| sandbox.printed.0.take().escape_ascii().to_string());
+    let Some(first) = outputs.next() else { return };
+    for other in outputs {
+        for (a, b) in first.split("\\n").zip(other.split("\\n")) {
+            assert_eq!(a, b);
+        }
+        assert_eq!(first.len(), other.len());
     }
-    let [a, b] = [a, b].map(|sandbox| sandbox.printed.0.take().escape_ascii().to_string());
-    for (a, b) in a.split("\\n").zip(b.split("\\n")) {
-        assert_eq!(a, b);
-    }
-    assert_eq!(a.len(), b.len());
 }
