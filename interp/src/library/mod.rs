@@ -26,6 +26,11 @@ pub(crate) fn install(world: &mut World) {
     array::register(&mut lib);
     io::register(&mut lib);
     let builtins = lib.builtins;
+    debug_assert_eq!(
+        builtins.len(),
+        world.definitions.namespaces.definitions().count(),
+        "a built-in is declared twice"
+    );
     world.definitions.builtins = builtins.into();
     if let Some(group) = world.class_named(b"SimGroup") {
         world.make_first_groups(group);

@@ -12,7 +12,6 @@ fn each_function_takes_what_any_engine_allows() {
         let functions = Interpreter::builder().dialect(dialect).build().functions();
         let by_name: HashMap<_, _> =
             functions.iter().map(|function| (full_name(function).to_lowercase(), function)).collect();
-        assert_eq!(by_name.len(), functions.len(), "a built-in is declared twice");
         let is_wrong = |line: &&str| {
             let [name, least, most] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
             by_name.get(&name.to_lowercase()).is_none_or(|function| {

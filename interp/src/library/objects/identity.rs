@@ -109,17 +109,6 @@ pub(super) fn methods(lib: &mut Library) {
             is_a(env, env.heap().objects.get(id).map(|object| object.class), &base)
         },
     );
-    lib.method(
-        "SimObject::dumpClassHierarchy()",
-        "Prints the object's native class and each of its base classes.",
-        |env: &mut Env<(Heap, Definitions, Host)>, This(id): This| {
-            let Some(class) = env.heap().objects.get(id).map(|object| object.class) else { return };
-            for class in env.definitions().classes.chain(class).collect::<Vec<_>>() {
-                let line = format!("{} ->", lossy_text(env.definitions().classes[class].name.text()));
-                env.print(Level::Info, line.as_bytes());
-            }
-        },
-    );
     names(lib);
     lib.method(
         "SimObject::isInNamespaceHierarchy(namespace)",
