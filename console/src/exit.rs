@@ -8,13 +8,13 @@ use tscript::Interrupter;
 
 use crate::notice::Notice;
 
-/// What a shell reports for a process that SIGINT or SIGPIPE ended.
+/// The exit codes that a shell reports for a process ended by SIGINT and by SIGPIPE.
 pub(crate) const INTERRUPTED: u8 = 130;
 const CLOSED_PIPE: u8 = 141;
 
 pub(crate) type Outcome<T = ()> = Result<T, Stop>;
 
-/// Any end other than plain success.
+/// Any way to end other than plain success.
 #[derive(Debug)]
 pub(crate) enum Stop {
     /// The command line asks for something impossible.
@@ -26,11 +26,12 @@ pub(crate) enum Stop {
     /// The script chose this status.
     Status(i32),
     Interrupted,
-    /// Nobody reads the output any more, which needs no message.
+    /// The reader of the output has closed the pipe, which needs no message.
     ClosedPipe,
 }
 
 impl Stop {
+    /// Returns the error for a file that cannot be read. A wrong path counts as a usage error.
     pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> Self {
         let message = format!("cannot read `{}`: {cause}", path.display());
         match cause.kind() {
@@ -45,7 +46,7 @@ impl Stop {
         Self::Failed(format!("cannot write `{}`: {cause}", path.display()))
     }
 
-    /// A write to standard output failed.
+    /// Returns the error for a failed write to standard output.
     pub(crate) fn output(cause: &io::Error) -> Self {
         match cause.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
@@ -54,12 +55,12 @@ impl Stop {
     }
 }
 
-/// Has Ctrl-C interrupt the script, and then call `wake`.
+/// Installs a Ctrl-C handler that interrupts the script and then calls `wake`.
 pub(crate) fn on_ctrl_c(interrupter: Interrupter, wake: impl Fn() + Send + 'static) {
     let mut was_pressed = false;
-    // Without the handler Ctrl-C still ends the process, only without a backtrace.
+    // If the handler cannot be installed, Ctrl-C still ends the process, but prints no backtrace.
     let _ = ctrlc::try_set_handler(move || {
-        // A second Ctrl-C is for a process that is stuck outside the script, as on a full pipe.
+        // A second Ctrl-C ends a process that is stuck outside the script, for example on a full pipe.
         if std::mem::replace(&mut was_pressed, true) {
             std::process::exit(INTERRUPTED.into());
         }
@@ -68,7 +69,7 @@ pub(crate) fn on_ctrl_c(interrupter: Interrupter, wake: impl Fn() + Send + 'stat
     });
 }
 
-/// Says what is left to say about an outcome, and gives its exit code.
+/// Prints an outcome's error message, if it has one, and returns its exit code.
 pub(crate) fn code(outcome: Outcome) -> ExitCode {
     if let Err(Stop::Usage(message) | Stop::Failed(message)) = &outcome {
         Notice::error(message).print();
@@ -77,7 +78,7 @@ pub(crate) fn code(outcome: Outcome) -> ExitCode {
         Ok(()) | Err(Stop::Status(0)) => 0,
         Err(Stop::Failed(_) | Stop::Reported) => 1,
         Err(Stop::Usage(_)) => 2,
-        // A status has eight bits, and 256 must not look like success.
+        // An exit status has eight bits, and 256 must not look like success.
         Err(Stop::Status(status)) => (status as u8).max(1),
         Err(Stop::Interrupted) => INTERRUPTED,
         Err(Stop::ClosedPipe) => CLOSED_PIPE,

@@ -32,7 +32,7 @@ pub(crate) struct GameOptions {
 }
 
 impl GameOptions {
-    /// Makes the game at `path` ready to run. `output` is `terminal`, or passes things on to it.
+    /// Makes the game at `path` ready to run. `output` is `terminal`, or forwards to it.
     pub(crate) fn prepare(
         &self,
         path: &Path,

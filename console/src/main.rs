@@ -32,7 +32,8 @@ fn main() -> ExitCode {
     exit::code(cli.command.unwrap_or_default().execute())
 }
 
-/// Other interpreters take a script with no command before it, so people try that first.
+/// Adds a tip to the error for `tscript FILE`. Other interpreters take a script without a subcommand, so people try
+/// that first.
 fn suggest_run(mut error: clap::Error) -> clap::Error {
     if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
         && Path::new(word).exists()

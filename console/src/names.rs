@@ -12,7 +12,7 @@ pub(crate) struct Scope<'a> {
     pub(crate) sources: &'a Sources,
 }
 
-/// Returns every method that an object has in some namespace, in the order of lookup.
+/// Returns every method in an object's namespaces, including overridden ones, in lookup order.
 pub(crate) fn methods(vm: &Interpreter, object: Object) -> Vec<FunctionInfo> {
     let (namespaces, packages) = (vm.namespaces(object), vm.packages());
     let rank = |function: &FunctionInfo| {
@@ -38,7 +38,7 @@ impl Scope<'_> {
         }
     }
 
-    /// Returns the value of code that is no more than a variable, an element, a field or a name.
+    /// Returns the value of code that is just a variable, an array element, a field or a name.
     pub(crate) fn peek(&self, code: &str) -> Option<Value> {
         self.value(&Operand::parse(code)?)
     }
@@ -69,7 +69,7 @@ impl Scope<'_> {
         }
     }
 
-    /// Joins the values of indices, as the name of an element has them.
+    /// Joins the values of indices with `_`, as in the name of an array element.
     fn index(&self, indices: &[Operand]) -> Option<String> {
         let values = indices.iter().map(|index| Some(self.value(index)?.to_string()));
         Some(values.collect::<Option<Vec<_>>>()?.join("_"))

@@ -1,4 +1,4 @@
-//! Errors and warnings as the user sees them: the cause, the line, a caret, a backtrace.
+//! Renders errors and warnings for the user: the message, the source line, a caret and a backtrace.
 
 use std::io::Write;
 use std::ops::Range;
@@ -9,32 +9,35 @@ use tscript::{Diagnostic, Location, Severity};
 pub(crate) use tscript_analysis::plural;
 use tscript_grammar::lossy_text;
 
-/// A longer line is generated data, which nobody wants to see.
+/// The longest source line that is shown. A longer line is generated data, which nobody wants to see.
 const MAX_SHOWN_LINE_BYTES: usize = 10_000;
 
+/// An error, warning or note that is ready to print.
 pub(crate) struct Notice {
     pub(crate) severity: Severity,
-    /// The name of the lint that raised it.
+    /// The name of the lint that raised the notice.
     pub(crate) lint: Option<String>,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
     pub(crate) place: Option<Place>,
-    /// The file that it is about as a whole.
+    /// The file that the notice is about, if it concerns a whole file.
     pub(crate) file: Option<String>,
     pub(crate) backtrace: Vec<String>,
 }
 
+/// The source position of a notice.
 pub(crate) struct Place {
     pub(crate) file: String,
     pub(crate) line: u32,
-    /// In characters, counted from 1.
+    /// The column in characters, counted from 1.
     pub(crate) column: Option<usize>,
-    /// The line, and the part of it to mark.
+    /// The text of the line, and the byte range to underline.
     excerpt: Option<(String, Range<usize>)>,
 }
 
 impl Place {
-    /// `marked` is a range of bytes in `text`, the line as the file has it.
+    /// Creates a place from `text`, the line's bytes as they are in the file. `marked` is the byte range to underline,
+    /// and defaults to the whole line.
     pub(crate) fn new(file: String, line: u32, text: &[u8], marked: Option<Range<usize>>) -> Self {
         let indent = text.len() - text.trim_ascii_start().len();
         let marked = marked.unwrap_or(indent..text.trim_ascii_end().len());
@@ -61,8 +64,8 @@ impl Place {
     }
 }
 
-/// Shows part of a line. Each byte that is not UTF-8 is shown on its own, so that every character of a line in
-/// Windows-1252 takes one column.
+/// Converts part of a line to text. Each byte that is not UTF-8 is converted on its own, so that every character of a
+/// line in Windows-1252 takes one column.
 fn readable(bytes: &[u8]) -> String {
     let pieces =
         bytes.utf8_chunks().flat_map(|chunk| [chunk.valid().as_bytes()].into_iter().chain(chunk.invalid().chunks(1)));
@@ -70,7 +73,7 @@ fn readable(bytes: &[u8]) -> String {
     text.replace(|c: char| c.is_control() && !c.is_ascii(), "\u{fffd}")
 }
 
-/// A game path as seen from the working directory, so that an editor can open it.
+/// Returns a game path as seen from the working directory, so that an editor can open it.
 pub(crate) fn shown_path(file: &str, root: &Path) -> String {
     let on_disk = root.join(file);
     if on_disk.is_file() { on_disk.display().to_string() } else { file.to_owned() }
@@ -86,7 +89,7 @@ impl Notice {
         Self::new(Severity::Error, message)
     }
 
-    /// `root` is the game root as the user named it.
+    /// Converts an interpreter's diagnostic. `root` is the game root as the user named it.
     pub(crate) fn of(diagnostic: &Diagnostic, root: &Path) -> Self {
         Self {
             help: diagnostic.help().map(str::to_owned),
@@ -96,12 +99,12 @@ impl Notice {
         }
     }
 
-    /// Writes it to standard error. If that fails there is nobody left to tell.
+    /// Writes the notice to standard error. A failure is ignored, since there is nowhere to report it.
     pub(crate) fn print(&self) {
         let _ = anstream::stderr().write_all(self.render().as_bytes());
     }
 
-    /// Its text, with a terminal's colours.
+    /// Returns the notice as text with ANSI colours.
     pub(crate) fn render(&self) -> String {
         let level = match self.severity {
             Severity::Error => Level::ERROR,
@@ -114,7 +117,7 @@ impl Notice {
             None => title,
         });
         if let Some(Place { file, line, column, excerpt }) = &self.place {
-            let (file, line) = (inert(file), *line as usize);
+            let (file, line) = (sanitize(file), *line as usize);
             group = match (excerpt, column) {
                 (Some((text, marked)), _) => {
                     let mark = AnnotationKind::Primary.span(marked.clone());
@@ -126,10 +129,10 @@ impl Notice {
             };
         }
         if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(inert(help)));
+            group = group.element(Level::HELP.message(sanitize(help)));
         }
         if !self.backtrace.is_empty() {
-            let calls: Vec<_> = self.backtrace.iter().map(|call| inert(call)).collect();
+            let calls: Vec<_> = self.backtrace.iter().map(|call| sanitize(call)).collect();
             group = group.element(Level::NOTE.with_name("backtrace").message(calls.join("\n")));
         }
         let gap = if self.place.is_some() { "\n\n" } else { "\n" };
@@ -137,17 +140,17 @@ impl Notice {
     }
 }
 
-/// Text from a script must not steer the terminal.
-fn inert(text: &str) -> String {
+/// Replaces control characters, so that text from a script cannot send escape sequences to the terminal.
+fn sanitize(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }
 
-/// The calls, innermost first, with repeats counted.
+/// Formats the backtrace, innermost call first. Repeated frames are collapsed into one line with a count.
 fn backtrace(diagnostic: &Diagnostic, root: &Path) -> Vec<String> {
     let frames: Vec<_> = (diagnostic.backtrace().iter())
         .map(|frame| (frame.function(), frame.location().map(|at| (at.file(), at.line()))))
         .collect();
-    // A lone call adds nothing, unless the place is in a text or a file that it was loading.
+    // A single frame adds nothing, unless the diagnostic is in code or a file that the frame was loading.
     let place = diagnostic.location().map(|at| (at.file(), at.line()));
     if frames.len() < 2 && frames.iter().all(|&(_, reached)| reached == place) {
         return Vec::new();

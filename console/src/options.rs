@@ -1,4 +1,4 @@
-//! What several commands take from the command line.
+//! The options and argument parsers that several commands share.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -18,7 +18,8 @@ pub(crate) struct DialectOption {
 }
 
 impl DialectOption {
-    /// `of_dso` is the engine that compiled files point to.
+    /// Returns the engine for a script: the `--dialect` option, or else `of_dso`, the engine that compiled the script
+    /// or its game, or else the engine that the extension implies.
     pub(crate) fn for_script(&self, path: &str, of_dso: Option<Engine>) -> Engine {
         self.dialect.or(of_dso).unwrap_or_else(|| Engine::of_path(path))
     }
@@ -48,7 +49,7 @@ pub(crate) fn dialect() -> impl TypedValueParser<Value = Engine> {
     PossibleValuesParser::new(Engine::all().map(Engine::name)).try_map(|name| name.parse::<Engine>())
 }
 
-/// Reads `700ms`, `1.5s`, `10m` or `2h`. A bare number is milliseconds, as in `schedule`.
+/// Parses `700ms`, `1.5s`, `10m` or `2h`. A bare number is milliseconds, as in `schedule`.
 pub(crate) fn duration(text: &str) -> Result<Duration, &'static str> {
     let units = [("", 1e6), ("ms", 1e6), ("s", 1e9), ("m", 60e9), ("min", 60e9), ("h", 3600e9)];
     let nanoseconds = quantity(text, &units).ok_or("expected a time such as 700ms, 5s, 10m or 2h")?;
@@ -67,7 +68,7 @@ pub(crate) fn count(text: &str) -> Result<u64, &'static str> {
     quantity(text, &[("", 1.0)]).ok_or("expected a number such as 5000, 1_000_000 or 1e9")
 }
 
-/// A number that is not negative, times the unit that follows it.
+/// Parses a non-negative number followed by one of `units`, and returns the number times the unit's scale.
 fn quantity(text: &str, units: &[(&str, f64)]) -> Option<u64> {
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let (_, scale) = units.iter().find(|(unit, _)| unit.eq_ignore_ascii_case(&text[number.len()..]))?;
@@ -79,17 +80,17 @@ pub(crate) fn is_compiled(path: &Path) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case("dso"))
 }
 
-/// Whether a file is compiled and has no source beside it, so that `exec` would run it.
+/// Returns whether a file is compiled and has no source beside it, so that `exec` would run it.
 pub(crate) fn is_only_compiled(path: &Path) -> bool {
     is_compiled(path) && !path.with_extension("").is_file()
 }
 
-/// The source of the compiled script at `path`.
+/// Decompiles a script. `path` is used only in the error message.
 pub(crate) fn decompile(path: &Path, compiled: &[u8]) -> Outcome<Vec<u8>> {
     tscript::decompile(compiled).map_err(|cause| Stop::Failed(format!("cannot read `{}`: {cause}", script_name(path))))
 }
 
-/// The bytes of a script that the command line names; `-` is standard input.
+/// Reads a script that the command line names. `-` is standard input.
 pub(crate) fn read_script(path: &Path) -> Outcome<Vec<u8>> {
     let limit = Limits::default().file_bytes;
     let read = |source: &mut dyn Read| {
@@ -110,7 +111,7 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// What messages call a script that the command line names.
+/// Returns the name that messages use for a script from the command line.
 pub(crate) fn script_name(path: &Path) -> String {
     if is_stdin(path) { "<stdin>".to_owned() } else { path.display().to_string() }
 }
@@ -131,7 +132,7 @@ mod tests {
     }
 
     #[test]
-    fn nonsense_is_refused() {
+    fn malformed_quantities_are_rejected() {
         for text in ["", "s", "-1", "inf", "nan", "5 weeks", "1,5", "é"] {
             assert!(duration(text).is_err() && size(text).is_err() && count(text).is_err(), "{text}");
         }

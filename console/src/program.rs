@@ -1,4 +1,4 @@
-//! What the REPL and the debugger work on: a script, or a game with stand-ins for its engine.
+//! The program that the REPL or the debugger runs: a script, or a game with stand-ins for its engine.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -11,11 +11,12 @@ use crate::exit::{Outcome, Stop};
 use crate::game::GameOptions;
 use crate::options::DialectOption;
 
+/// The settings from which a [`Program`] is prepared.
 pub(crate) struct Launch {
     pub(crate) target: Target,
     pub(crate) dialect: DialectOption,
     pub(crate) limits: Limits,
-    /// A script takes only the arguments of these.
+    /// The options for a game. A script accepts only their `arguments`.
     pub(crate) options: GameOptions,
 }
 
@@ -26,7 +27,7 @@ pub(crate) enum Target {
 
 pub(crate) struct Program {
     host: Host,
-    /// What starts it, until that has been taken.
+    /// The job that starts the program, until the caller takes it.
     pub(crate) main: Option<Job>,
     pub(crate) sources: Sources,
 }
@@ -37,7 +38,7 @@ enum Host {
 }
 
 impl Launch {
-    /// Makes the interpreter. Nothing but a game's shims runs yet.
+    /// Creates the interpreter. No script runs yet, except a game's shims.
     pub(crate) fn prepare(self, output: impl Output + 'static) -> Outcome<Program> {
         let builder = Interpreter::builder().limits(self.limits).clock(WallClock::default());
         let failed = |error: tscript::Error| Stop::Failed(error.to_string());
@@ -59,7 +60,7 @@ impl Launch {
                 let mut boot =
                     self.options.game(&path, self.dialect.dialect)?.prepare(builder, output).map_err(failed)?;
                 let root = boot.root().to_owned();
-                // An archive is no folder: its scripts run, but no editor can open them.
+                // Archives are skipped: their scripts run, but an editor cannot open them.
                 let folders = mods.iter().rev().chain([&root]).filter_map(|path| Folder::new(path).ok()).collect();
                 let main = Some(boot.take_main_job());
                 Ok(Program { host: Host::Game(Box::new(boot)), main, sources: Sources { root, folders } })
@@ -76,7 +77,7 @@ impl Program {
         }
     }
 
-    /// Does what follows a script's `quit()`, which for a game is to run its `onExit`.
+    /// Runs a game's `onExit` if a script has called `quit()`.
     pub(crate) fn shut_down(&mut self) -> tscript::Result<()> {
         let (has_quit, now) = (self.vm().quit_status().is_some(), self.vm().time());
         match &mut self.host {
@@ -86,26 +87,27 @@ impl Program {
     }
 }
 
-/// Where the files that scripts name are on disk.
+/// Maps between game paths and files on disk.
 #[derive(Clone, Default)]
 pub(crate) struct Sources {
     /// The game root as the user named it.
     pub(crate) root: PathBuf,
-    /// The last mod first, and the game last.
+    /// The folders in search order: the last mod first, and the game last.
     folders: Vec<Folder>,
 }
 
 impl Sources {
-    /// The file on disk of a game path, or of a script outside the game, which goes by its own path.
+    /// Returns the file on disk for a game path. A script outside the game is named by its own path on disk.
     pub(crate) fn on_disk(&self, name: &str) -> Option<PathBuf> {
         let inside = self.folders.iter().filter_map(|folder| folder.disk_path(name).ok());
         let found = inside.chain(std::path::absolute(name)).find(|path| path.is_file())?;
-        // An editor knows the file by the user's way to it, which may lead through links.
+        // Prefer the path as the user named it, since the editor knows the file by that path. It may lead through
+        // symbolic links.
         let as_named = std::path::absolute(self.root.join(name)).ok();
         Some(as_named.filter(|path| path.canonicalize().is_ok_and(|path| path == found)).unwrap_or(found))
     }
 
-    /// What scripts call a file on disk.
+    /// Returns the name that scripts use for a file on disk.
     pub(crate) fn name_of(&self, path: &Path) -> String {
         let inside = self.folders.iter().find_map(|folder| folder.game_path(path));
         inside.unwrap_or_else(|| path.display().to_string())

@@ -1,4 +1,4 @@
-//! Where the output of scripts goes: `echo` to standard output, all else to standard error.
+//! Writes the output of scripts: `echo` to standard output, and everything else to standard error.
 
 use std::cell::{Cell, RefCell};
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
@@ -13,14 +13,14 @@ use tscript::{Diagnostic, Error, ErrorKind, Interrupter, Level, Output, Severity
 use crate::exit::{Outcome, Stop};
 use crate::notice::{Notice, plural};
 
-/// How long output may wait in the buffer while a script keeps busy.
+/// How long output may stay in the buffer while a script is running.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
 
 /// An interpreter's [`Output`]. Clones share their state, so that the command can keep one.
 #[derive(Clone)]
 pub(crate) struct Terminal {
     stdout: Arc<Mutex<Buffered>>,
-    /// A person is reading, and wants each line at once.
+    /// Whether standard output is a terminal, in which case each line is flushed at once.
     is_interactive: bool,
     /// The game root as the user named it.
     root: Rc<RefCell<PathBuf>>,
@@ -29,9 +29,9 @@ pub(crate) struct Terminal {
 
 struct Buffered {
     writer: BufWriter<Stdout>,
-    /// The first write that failed.
+    /// The error of the first write that failed.
     failure: Option<io::Error>,
-    /// Stops the script whose output is being lost.
+    /// Stops the script when its output can no longer be written.
     interrupter: Option<Interrupter>,
 }
 
@@ -46,17 +46,17 @@ impl Terminal {
         }
     }
 
-    /// For a game whose root turns out to be elsewhere than the user said.
+    /// Changes the game root, for a game whose root is not the path that the user named.
     pub(crate) fn set_root(&self, root: &Path) {
         self.root.replace(root.to_owned());
     }
 
-    /// Lets a script run without a pause: its output still reaches a pipe in time, and it is
-    /// interrupted once its output is lost.
-    pub(crate) fn attend(&self, interrupter: Interrupter) {
+    /// Attaches a running script. A background thread flushes its output, so that a pipe gets it promptly, and a failed
+    /// write interrupts the script.
+    pub(crate) fn attach(&self, interrupter: Interrupter) {
         lock(&self.stdout).interrupter = Some(interrupter);
         let stdout = Arc::downgrade(&self.stdout);
-        // Without the thread, output only waits longer.
+        // If the thread cannot start, output merely stays in the buffer longer.
         let _ = thread::Builder::new().spawn(move || {
             while let Some(stdout) = stdout.upgrade() {
                 thread::sleep(FLUSH_INTERVAL);
@@ -65,13 +65,13 @@ impl Terminal {
         });
     }
 
-    /// Writes out what is buffered, and fails if any output was lost.
+    /// Flushes the buffer, and fails if any output could not be written.
     pub(crate) fn flush(&self) -> Outcome {
         lock(&self.stdout).write(Write::flush);
         self.check()
     }
 
-    /// Fails if any output was lost.
+    /// Fails if any output could not be written.
     pub(crate) fn check(&self) -> Outcome {
         lock(&self.stdout).failure.as_ref().map(Stop::output).map_or(Ok(()), Err)
     }
@@ -81,21 +81,21 @@ impl Terminal {
         self.warnings.update(|count| count + usize::from(diagnostic.severity() != Severity::Note));
     }
 
-    /// Fails if the interpreter has raised a warning or an error, as `--strict` asks.
-    pub(crate) fn refuse_warnings(&self) -> Outcome {
+    /// Fails if the interpreter has raised a warning or an error. This implements `--strict`.
+    pub(crate) fn fail_on_warnings(&self) -> Outcome {
         match self.warnings.get() {
             0 => Ok(()),
             count => Err(Stop::Failed(format!("{} under --strict", plural(count, "warning")))),
         }
     }
 
-    /// Prints a notice after the output so far.
+    /// Flushes the output so far, and then prints a notice.
     pub(crate) fn notice(&self, notice: &Notice) {
         lock(&self.stdout).write(Write::flush);
         notice.print();
     }
 
-    /// Shows an error that ended a run.
+    /// Prints an error that ended a run, and returns how the command should end.
     pub(crate) fn report(&self, error: &Error) -> Stop {
         let was_interrupted = error.kind() == ErrorKind::Interrupted;
         if was_interrupted && let Err(lost_output) = self.check() {
@@ -132,7 +132,8 @@ impl Output for Terminal {
         }
         if level != Level::Info {
             let written = io::stderr().write_all(&[line, b"\n"].concat());
-            // `2>&1 | head` must end a script that prints only errors.
+            // A closed standard error counts as a failed write, so that `2>&1 | head` ends a script that prints only
+            // errors.
             stdout.write(|_| {
                 written.or_else(|cause| if cause.kind() == io::ErrorKind::BrokenPipe { Err(cause) } else { Ok(()) })
             });

@@ -1,10 +1,10 @@
-//! How time and memory grow with the work.
+//! Measures how time and memory grow with the size of the work.
 
 use crate::Outcome;
 use crate::process::{Run, median, run_checked, tscript};
 
-/// Each runs with `$n` set, and prints its count.
-const GROWING: [(&str, &str); 7] = [
+/// The workloads, by name. Each script runs with `$n` set to the size, and prints how many items it processed.
+const SCALING_WORKLOADS: [(&str, &str); 7] = [
     (
         "objects with two fields",
         "for ($i = 0; $i < $n; $i++) new ScriptObject() { a = $i; b = 2; }; echo(RootGroup.getCount() - 1 | 0);",
@@ -28,7 +28,7 @@ const GROWING: [(&str, &str); 7] = [
     ("appends to a string", "for ($i = 0; $i < $n; $i++) $s = $s @ \"x\"; echo(strlen($s));"),
 ];
 
-/// Each round makes names that were never seen, and lets go of all that it made.
+/// A soak test for leaks. Each round creates names that were never used before, and then frees all that it created.
 const SOAK: &str = r#"
 function tick() { $ticks++; }
 function round(%tag)
@@ -62,7 +62,7 @@ fn run_with(count: u32, script: &str) -> Outcome<Run> {
 
 pub(crate) fn growth() -> Outcome {
     println!("| Work | 100,000 | 1,000,000 | Time grows by |\n|---|--:|--:|--:|");
-    for (name, script) in GROWING {
+    for (name, script) in SCALING_WORKLOADS {
         let measure = |count| -> Outcome<(f64, f64)> {
             let runs = (0..5).map(|_| run_with(count, script)).collect::<Outcome<Vec<_>>>()?;
             Ok((median(runs.iter().map(|run| run.seconds * 1e3).collect()), runs[0].megabytes))

@@ -1,5 +1,5 @@
-//! Measures the `tscript` binary: `cargo bench --bench speed [-- PART...]`.
-//! `docs/performance.md` says what each part does. With no part, all but `soak` run.
+//! Measures the `tscript` binary: `cargo bench --bench speed [-- PART...]`. `docs/performance.md` says what each part
+//! does. If no part is named, all but `soak` run.
 
 mod growth;
 mod process;

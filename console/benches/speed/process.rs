@@ -1,4 +1,4 @@
-//! Running a program, and what that took.
+//! Runs a program and measures its CPU time and memory.
 
 use std::io::{ErrorKind, Read};
 use std::process::{Command, Stdio};
@@ -9,7 +9,7 @@ use crate::Outcome;
 
 pub(crate) struct Run {
     pub(crate) output: Vec<u8>,
-    /// User and system time.
+    /// User plus system CPU time.
     pub(crate) seconds: f64,
     /// Peak resident memory.
     pub(crate) megabytes: f64,
@@ -46,7 +46,7 @@ pub(crate) fn run(command: &mut Command) -> Outcome<Run> {
     })
 }
 
-/// Runs a command that must print this.
+/// Runs a command, and fails unless it prints exactly `expected`.
 pub(crate) fn run_checked(command: &mut Command, expected: &[u8]) -> Outcome<Run> {
     let run = run(command)?;
     if run.output != expected {

@@ -1,4 +1,4 @@
-//! How long reloading a large file takes.
+//! Measures how long reloading a large file takes.
 
 use std::time::Instant;
 
@@ -9,7 +9,7 @@ use crate::process::median;
 
 const FUNCTIONS: usize = 200;
 
-/// Ten lines.
+/// Returns the source of a ten-line function that returns `version`.
 fn function(number: usize, version: usize) -> String {
     format!(
         "function Weapon{number}::onFire(%this, %owner, %slot)

@@ -1,4 +1,4 @@
-//! CPU time as a multiple of Lua's.
+//! Measures CPU time as a multiple of Lua's.
 
 use std::path::{Path, PathBuf};
 
@@ -8,9 +8,10 @@ use tscript_conformance::Case;
 use crate::Outcome;
 use crate::process::{lua, median, run, run_checked, tscript};
 
-/// Lua and each engine take turns, so that a busy moment slows them alike.
+/// How often each workload runs. Lua and the engines take turns in each round, so that other load slows them alike.
 const ROUNDS: usize = 7;
-const STARTS: usize = 301;
+/// How often the startup time is measured.
+const STARTUP_RUNS: usize = 301;
 
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../conformance/bench")
@@ -46,29 +47,29 @@ fn table(folder: &Path) -> Outcome {
     Ok(())
 }
 
-/// Returns Lua's time, and each engine's multiple of it. A script must print what the engines were
-/// recorded to print, or else what its twin prints.
+/// Returns Lua's time, and each engine's time as a multiple of it. A script must print its recorded output or, if it
+/// has none, what its Lua version prints.
 fn measure(script: &Path) -> Outcome<(f64, Vec<f64>)> {
     let (case, mut lua_times) = (Case::read(script).ok(), Vec::new());
     let mut ratios = vec![Vec::new(); Engine::all().count()];
     for _ in 0..ROUNDS {
-        let twin = run(lua().arg(script.with_extension("lua")))?;
+        let lua_run = run(lua().arg(script.with_extension("lua")))?;
         for (engine, ratios) in Engine::all().zip(&mut ratios) {
             let recorded = case.as_ref().and_then(|case| case.expected_for(engine));
             let ours = run_checked(
                 tscript().args(["--dialect", engine.name()]).arg(script),
-                recorded.unwrap_or(&twin.output),
+                recorded.unwrap_or(&lua_run.output),
             )?;
-            ratios.push(ours.seconds / twin.seconds);
+            ratios.push(ours.seconds / lua_run.seconds);
         }
-        lua_times.push(twin.seconds);
+        lua_times.push(lua_run.seconds);
     }
     Ok((median(lua_times), ratios.into_iter().map(median).collect()))
 }
 
 pub(crate) fn startup() -> Outcome {
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-    for _ in 0..STARTS {
+    for _ in 0..STARTUP_RUNS {
         ours.push(run_checked(tscript().args(["-e", "echo(1);"]), b"1\n")?.seconds);
         theirs.push(run(lua().args(["-e", ""]))?.seconds);
     }

@@ -1,3 +1,5 @@
+//! `tscript check`: reports syntax errors and lints, as text or JSON.
+
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -11,6 +13,7 @@ use crate::notice::{Notice, plural};
 use crate::options::DialectOption;
 use crate::terminal;
 
+/// The version of the JSON report's format.
 const JSON_VERSION: u32 = 1;
 
 /// Find syntax errors and likely mistakes, without running anything
@@ -77,7 +80,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     let mut notices = lint::syntax_errors(&project, options.engine);
     let errors = notices.len();
     if !args.syntax_only {
-        // Errors come last, where they are not scrolled away.
+        // Errors are printed last, so that warnings do not scroll them away.
         notices.splice(..0, lint::warnings(&project, options));
     }
     let warnings = notices.len() - errors;

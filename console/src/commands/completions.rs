@@ -1,3 +1,5 @@
+//! `tscript completions`: prints a shell completion script.
+
 use clap::CommandFactory;
 
 use crate::exit::Outcome;

@@ -1,3 +1,5 @@
+//! `tscript dap`: starts the debug adapter.
+
 use crate::exit::Outcome;
 
 /// Debug in an editor: speak the Debug Adapter Protocol on standard input and output

@@ -1,3 +1,5 @@
+//! `tscript decompile`: turns `.dso` files back into source files.
+
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -27,12 +29,13 @@ pub(crate) struct Args {
     force: bool,
 }
 
-/// A compiled file, and where its source goes.
+/// A compiled file, and the path to write its source to.
 struct Task {
     from: PathBuf,
     to: PathBuf,
 }
 
+/// The totals for the closing summary.
 #[derive(Default)]
 struct Tally {
     written: usize,
@@ -57,7 +60,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     for task in &tasks {
         let outcome = match taken.insert(&task.to) {
             true => task.perform(args.force, &mut tally),
-            false => Err(task.refuse("is the place of another file's source")),
+            false => Err(task.skipped("is the place of another file's source")),
         };
         if let Err(Stop::Failed(message) | Stop::Usage(message)) = outcome {
             tally.failed += 1;
@@ -66,7 +69,7 @@ pub(super) fn execute(args: Args) -> Outcome {
         progress.inc(1);
     }
     progress.finish_and_clear();
-    tally.conclude()
+    tally.print_summary()
 }
 
 fn find_tasks(paths: &[PathBuf], output: Option<&Path>) -> Outcome<Vec<Task>> {
@@ -100,7 +103,7 @@ fn find_tasks(paths: &[PathBuf], output: Option<&Path>) -> Outcome<Vec<Task>> {
     Ok(tasks)
 }
 
-/// `a.gui` for `a.gui.dso`, and `a.cs` for `a.dso`.
+/// Returns the path of a compiled file's source: `a.gui` for `a.gui.dso`, and `a.cs` for `a.dso`.
 fn source_path(compiled: &Path) -> PathBuf {
     let bare = compiled.with_extension("");
     match bare.extension() {
@@ -123,7 +126,7 @@ impl Task {
         } else {
             self.write(&source, force).map_err(|cause| match cause.kind() {
                 io::ErrorKind::AlreadyExists if self.to.symlink_metadata().is_ok() => {
-                    self.refuse("exists (choose another folder with -o, or replace it with --force)")
+                    self.skipped("exists (choose another folder with -o, or replace it with --force)")
                 }
                 _ => Stop::unwritable(&self.to, &cause),
             })?;
@@ -133,32 +136,33 @@ impl Task {
         Ok(())
     }
 
-    /// Writes the whole source or nothing.
+    /// Writes the source atomically, through a temporary file.
     fn write(&self, source: &[u8], force: bool) -> io::Result<()> {
         let folder = self.to.parent().unwrap_or(Path::new(""));
         fs::create_dir_all(folder)?;
-        // Made by hand, so that it gets the usual permissions and not those of a secret.
-        let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        draft.write_all(source)?;
+        // `make_in` creates the file with the usual permissions. A default temporary file is readable only by its
+        // owner.
+        let mut temporary = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        temporary.write_all(source)?;
         match force {
-            true => draft.persist(&self.to)?,
-            false => draft.persist_noclobber(&self.to)?,
+            true => temporary.persist(&self.to)?,
+            false => temporary.persist_noclobber(&self.to)?,
         };
         Ok(())
     }
 
-    fn refuse(&self, reason: &str) -> Stop {
+    fn skipped(&self, reason: &str) -> Stop {
         let (from, to) = (self.from.display(), self.to.display());
         Stop::Failed(format!("skipped `{from}`: `{to}` {reason}"))
     }
 }
 
 impl Tally {
-    fn conclude(mut self) -> Outcome {
+    fn print_summary(mut self) -> Outcome {
         let Self { written, unchanged, failed, .. } = self;
         let files = plural(written + unchanged + failed, "file");
         terminal::say(&format!("{files}: {written} written, {unchanged} up to date, {failed} failed"));
-        // The source no longer says which engine it is for.
+        // Source does not record which engine it was compiled for, so the user is told.
         self.dialects.sort();
         self.dialects.dedup();
         if let [dialect] = *self.dialects

@@ -1,3 +1,5 @@
+//! `tscript disasm`: prints a script's bytecode.
+
 use std::path::PathBuf;
 
 use tscript::{Engine, Interpreter};

@@ -14,7 +14,8 @@ use crate::game::GameOptions;
 use crate::options::{self, Budgets};
 use crate::terminal::{self, Terminal};
 
-/// A real boot takes some millions. A loop that waits for the engine ends with a report.
+/// The default step limit. A real boot takes a few million steps. The limit stops a loop that waits for the engine, so
+/// that there is still a report.
 const DEFAULT_STEPS: u64 = 1_000_000_000;
 
 /// Boot a game without its engine, and report what a new engine must supply
@@ -26,7 +27,7 @@ pub(crate) struct Args {
 
     /// Write the report to this .html or .json file; may be repeated
     #[arg(long = "report", value_name = "FILE", value_parser = report_file)]
-    reports: Vec<Product>,
+    reports: Vec<ReportFile>,
 
     /// Write a Rust module that registers the natives
     #[arg(long, value_name = "FILE")]
@@ -55,14 +56,14 @@ pub(crate) struct Args {
     game: GameOptions,
 }
 
-/// A file to write, and the form that the report takes in it.
+/// A file to write, and the function that renders the report for it.
 #[derive(Clone)]
-struct Product {
+struct ReportFile {
     path: PathBuf,
     render: fn(&Report) -> String,
 }
 
-fn report_file(text: &str) -> Result<Product, &'static str> {
+fn report_file(text: &str) -> Result<ReportFile, &'static str> {
     let path = PathBuf::from(text);
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let render = match extension.to_str() {
@@ -70,7 +71,7 @@ fn report_file(text: &str) -> Result<Product, &'static str> {
         Some("json") => Report::to_json,
         _ => return Err("expected a name that ends in .html or .json"),
     };
-    Ok(Product { path, render })
+    Ok(ReportFile { path, render })
 }
 
 pub(super) fn execute(args: Args) -> Outcome {
@@ -81,7 +82,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     limits.steps.get_or_insert(DEFAULT_STEPS);
     let builder = Interpreter::builder().limits(limits);
     let mut boot = args.game.prepare(&args.path, args.dialect, builder, &terminal, output)?;
-    terminal.attend(boot.interpreter().interrupter());
+    terminal.attach(boot.interpreter().interrupter());
     exit::on_ctrl_c(boot.interpreter().interrupter(), || {});
     show_progress(&mut boot, &bar);
 
@@ -93,16 +94,16 @@ pub(super) fn execute(args: Args) -> Outcome {
     // Freeing every object one by one would only delay the exit.
     std::mem::forget(boot);
     terminal::say(&report.to_string());
-    let skeleton = args.emit_rust.map(|path| Product { path, render: Report::to_rust });
-    for Product { path, render } in args.reports.into_iter().chain(skeleton) {
+    let skeleton = args.emit_rust.map(|path| ReportFile { path, render: Report::to_rust });
+    for ReportFile { path, render } in args.reports.into_iter().chain(skeleton) {
         replace(&path, &render(&report)).map_err(|cause| Stop::unwritable(&path, &cause))?;
         terminal::say(&format!("{:>12}  {}", "Wrote", path.display()));
     }
     ran.and(flushed)?;
-    if args.strict { terminal.refuse_warnings() } else { Ok(()) }
+    if args.strict { terminal.fail_on_warnings() } else { Ok(()) }
 }
 
-/// The bar counts the game's scripts as they run. It only shows on a terminal.
+/// Makes the progress bar count the game's scripts as they run. The bar is visible only on a terminal.
 fn show_progress(boot: &mut Boot, bar: &ProgressBar) {
     if let Ok(style) = ProgressStyle::with_template("     Booting  [{bar:24}] {pos}/{len} {wide_msg}") {
         bar.set_style(style.progress_chars("=> "));
@@ -117,7 +118,7 @@ fn show_progress(boot: &mut Boot, bar: &ProgressBar) {
     });
 }
 
-/// A failure leaves the old file whole.
+/// Replaces a file atomically, so that a failure leaves the old file intact.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let name = path.file_name().and_then(|name| name.to_str());
@@ -128,7 +129,8 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     }
 }
 
-/// Keeps lines clear of the progress bar, and leaves warnings to the report.
+/// An output that keeps lines from overwriting the progress bar. Without `--verbose`, it only counts warnings, since
+/// the report lists them.
 struct BootOutput {
     terminal: Terminal,
     bar: ProgressBar,

@@ -1,3 +1,5 @@
+//! `tscript repl`: turns the command line into the settings of [`crate::repl`].
+
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -7,7 +9,7 @@ use crate::options::{self, Budgets, DialectOption};
 use crate::program::{Launch, Target};
 use crate::repl::{self, Pace, Start};
 
-/// How long `port` lets a game run.
+/// How much simulated time a game's boot gets by default, as in `tscript port`.
 const BOOT_TIME: Duration = Duration::from_secs(60);
 
 /// Evaluate code at a prompt; this is the default command

@@ -1,3 +1,5 @@
+//! `tscript test`: runs conformance cases.
+
 use std::fs::File;
 use std::io::BufWriter;
 use std::num::NonZeroUsize;
@@ -58,7 +60,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     if report.passed() + report.failed() + report.departed() == 0 {
         return Err(Stop::Failed("no case matches the paths, filters and dialects given".to_owned()));
     }
-    // The file comes first, since a closed pipe ends the command.
+    // The JUnit file is written first, since a closed pipe ends the command.
     let saved = args.junit.map_or(Ok(()), |path| {
         let written = File::create(&path).and_then(|file| report.write_junit(BufWriter::new(file)));
         written.map_err(|cause| Stop::unwritable(&path, &cause))

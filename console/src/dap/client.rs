@@ -1,4 +1,4 @@
-//! What is sent to the editor: responses, events, and the output of scripts.
+//! Sends responses, events and script output to the editor.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -12,11 +12,12 @@ use crate::program::Sources;
 use crate::terminal;
 
 pub(super) struct Client {
+    /// The sequence number of the last message that was sent.
     sent: Cell<u64>,
-    /// The first write that failed.
-    delivery: RefCell<Outcome>,
+    /// The error of the first write that failed, if any.
+    write_result: RefCell<Outcome>,
     pub(super) sources: RefCell<Sources>,
-    /// The numbers that the editor gives to the first line and the first column.
+    /// The editor's number for the first line, 0 or 1. `first_column` is the same for columns.
     pub(super) first_line: Cell<u32>,
     pub(super) first_column: Cell<u32>,
 }
@@ -24,20 +25,20 @@ pub(super) struct Client {
 impl Client {
     pub(super) fn new() -> Rc<Client> {
         let (sent, sources) = Default::default();
-        Rc::new(Client { sent, delivery: Ok(()).into(), sources, first_line: 1.into(), first_column: 1.into() })
+        Rc::new(Client { sent, write_result: Ok(()).into(), sources, first_line: 1.into(), first_column: 1.into() })
     }
 
     fn send(&self, mut message: Json) {
         self.sent.update(|sent| sent + 1);
         message["seq"] = self.sent.get().into();
-        if self.delivery.borrow().is_ok() {
-            *self.delivery.borrow_mut() = terminal::print(wire::framed(&message));
+        if self.write_result.borrow().is_ok() {
+            *self.write_result.borrow_mut() = terminal::print(wire::framed(&message));
         }
     }
 
-    /// Fails, once, if a message was lost.
+    /// Fails if a message could not be sent, and clears that failure.
     pub(super) fn check(&self) -> Outcome {
-        self.delivery.replace(Ok(()))
+        self.write_result.replace(Ok(()))
     }
 
     pub(super) fn respond(&self, request: &Request, answer: Result<Json, String>) {
@@ -46,7 +47,7 @@ impl Client {
             json!({"type": "response", "request_seq": seq, "command": command, "success": answer.is_ok()});
         match answer {
             Ok(body) => response["body"] = body,
-            // The text is a variable, because braces in a format are placeholders.
+            // The message is passed as a variable, because braces in `format` are placeholders.
             Err(message) => {
                 response["body"] = json!({"error": {"id": 1, "format": "{_text}", "variables": {"_text": message}}});
                 response["message"] = message.into();
@@ -68,12 +69,12 @@ impl Client {
         self.event("output", self.located(body, diagnostic.location()));
     }
 
-    /// The editor's number for a line.
+    /// Converts a 1-based line number to the editor's numbering.
     pub(super) fn line(&self, line: u32) -> u32 {
         (line + self.first_line.get()).saturating_sub(1)
     }
 
-    /// Gives a message the `source`, `line` and `column` of a place, if an editor can open it.
+    /// Adds the `source`, `line` and `column` of a location to a message, if an editor can open the file.
     pub(super) fn located(&self, mut message: Json, location: Option<&Location>) -> Json {
         if let Some(location) = location
             && let Some(path) = self.sources.borrow().on_disk(location.file())
@@ -88,6 +89,7 @@ impl Client {
     }
 }
 
+/// An interpreter output that sends `output` events.
 pub(super) struct ScriptOutput(pub(super) Rc<Client>);
 
 impl Output for ScriptOutput {

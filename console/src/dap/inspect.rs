@@ -1,4 +1,4 @@
-//! The requests that look into the program.
+//! Handles the requests that inspect the program: stack traces, variables, evaluation and completion.
 
 use serde::Deserialize;
 use serde_json::json;
@@ -57,7 +57,8 @@ pub(super) struct Complete {
 }
 
 impl Adapter {
-    /// A frame's id is its index plus 1. Between events there is none, and `eval`'s locals serve.
+    /// Converts a frame id, which is the frame's index plus 1, to the index. Returns `None` between events, when there
+    /// is no frame and the locals of `eval` are used.
     fn frame(&self, InFrame { frame_id }: InFrame, vm: &Interpreter) -> Option<usize> {
         frame_id.filter(|_| self.phase == Phase::Stopped && vm.location().is_some()).map(|id| id.wrapping_sub(1))
     }
@@ -87,7 +88,8 @@ impl Adapter {
         self.variables.children(vm, parent.variables_reference)
     }
 
-    /// The new value is an expression, in the frame of the variable or else in the innermost.
+    /// Handles `setVariable`. The new value is an expression, which is evaluated in the frame of a local, and otherwise
+    /// in the innermost frame.
     pub(super) fn set_variable(&mut self, change: SetVariable, vm: &mut Interpreter) -> Answer {
         let reference = change.parent.variables_reference;
         let frame = match self.variables.node(reference)? {
@@ -105,27 +107,30 @@ impl Adapter {
     }
 
     fn run(&self, vm: &mut Interpreter, frame: Option<usize>, code: &[u8]) -> Result<Value, String> {
-        self.brake.during(|| vm.evaluate(frame, code)).map_err(|error| error.diagnostic().message().to_owned())
+        self.canceller.during(|| vm.evaluate(frame, code)).map_err(|error| error.diagnostic().message().to_owned())
     }
 
-    pub(super) fn evaluate(&mut self, wanted: Evaluate, vm: &mut Interpreter) -> Answer {
-        let frame = self.frame(wanted.frame, vm);
-        let (text, object) = match wanted.context.as_deref() {
-            Some("hover") => self.hover(vm, frame, &wanted.expression).ok_or("this is no variable, field or object")?,
-            _ => self.entry(vm, frame, &wanted.expression)?,
+    pub(super) fn evaluate(&mut self, request: Evaluate, vm: &mut Interpreter) -> Answer {
+        let frame = self.frame(request.frame, vm);
+        let (text, object) = match request.context.as_deref() {
+            Some("hover") => {
+                self.hover(vm, frame, &request.expression).ok_or("this is no variable, field or object")?
+            }
+            _ => self.entry(vm, frame, &request.expression)?,
         };
         Ok(json!({"result": text, "variablesReference": self.variables.reference(object.map(Node::Object))}))
     }
 
-    /// Pointing at code must not run it.
+    /// Returns the value under the mouse pointer. Hovering must not run code, so only variables, fields and names have
+    /// one.
     fn hover(&self, vm: &Interpreter, frame: Option<usize>, code: &str) -> Option<(String, Option<Object>)> {
         let scope = Scope { vm, frame, sources: &self.client.sources.borrow() };
-        // VS Code takes `%` for an operator, and leaves it out.
+        // VS Code treats `%` as an operator, and leaves it out of the hovered text.
         let value = scope.peek(&format!("%{code}")).or_else(|| scope.peek(code))?;
         Some(variables::shown(vm, &value)).filter(|(_, object)| object.is_some() || value != code)
     }
 
-    /// As an entry at the REPL.
+    /// Evaluates `text` as the REPL would. Returns the result's text, and the object that it refers to.
     fn entry(
         &self,
         vm: &mut Interpreter,
@@ -142,17 +147,17 @@ impl Adapter {
         })
     }
 
-    /// The protocol counts columns in UTF-16 units.
-    pub(super) fn completions(&self, wanted: Complete, vm: &Interpreter) -> Answer {
+    /// Handles `completions`. The protocol counts columns in UTF-16 code units.
+    pub(super) fn completions(&self, request: Complete, vm: &Interpreter) -> Answer {
         let (first_line, first_column) =
             (self.client.first_line.get() as usize, self.client.first_column.get() as usize);
-        let line = wanted.text.lines().nth(wanted.line.map_or(0, |line| line.saturating_sub(first_line)));
-        let units = line.unwrap_or_default().encode_utf16().take(wanted.column.saturating_sub(first_column));
+        let line = request.text.lines().nth(request.line.map_or(0, |line| line.saturating_sub(first_line)));
+        let units = line.unwrap_or_default().encode_utf16().take(request.column.saturating_sub(first_column));
         let code = String::from_utf16_lossy(&units.collect::<Vec<_>>());
-        let scope = Scope { vm, frame: self.frame(wanted.frame, vm), sources: &self.client.sources.borrow() };
+        let scope = Scope { vm, frame: self.frame(request.frame, vm), sources: &self.client.sources.borrow() };
         let found = completion::complete(&code, &scope);
         let length = code[found.start..].encode_utf16().count();
-        // Editors disagree on where `start` counts from. Without it, `length` reaches back from the cursor.
+        // Editors disagree on where `start` counts from, so it is left out. `length` then counts back from the cursor.
         let targets = found.candidates.iter().map(|label| json!({"label": label, "length": length}));
         Ok(json!({"targets": targets.collect::<Vec<_>>()}))
     }

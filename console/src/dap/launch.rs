@@ -72,7 +72,7 @@ impl Configuration {
     }
 }
 
-/// Standard input carries the protocol.
+/// Returns whether a path is a stream, which cannot be the program: standard input carries the protocol.
 fn is_stream(path: &std::path::Path) -> bool {
     options::is_stdin(path) || (path.exists() && !path.is_file() && !path.is_dir())
 }

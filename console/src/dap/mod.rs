@@ -23,50 +23,52 @@ use tscript::{Debugger, Diagnostic, ErrorKind, Interpreter, Job, Proceed, StopRe
 use crate::exit::{Outcome, Stop};
 use breakpoints::Breakpoints;
 use client::Client;
-use inbox::{Brake, Incoming};
+use inbox::{Canceller, Incoming};
 use launch::Launched;
 use variables::Variables;
 
-/// Scripts have only one.
+/// The id of the only thread. Scripts are single-threaded.
 const THREAD: u32 = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
-    /// Waiting for `launch` and `configurationDone`, which come in either order.
+    /// The adapter waits for `launch` and `configurationDone`, which come in either order.
     Preparing {
         is_configured: bool,
     },
     Running,
     Stopped,
-    /// The program has ended, or is to end.
+    /// The program has ended, or has been told to end.
     Over,
 }
 
 struct Adapter {
     client: Rc<Client>,
     inbox: Receiver<Incoming>,
-    brake: Brake,
+    canceller: Canceller,
     phase: Phase,
-    /// From `launch` until it starts.
+    /// The program, between the `launch` request and its start.
     launched: Option<Launched>,
     has_breakpoints: bool,
     breakpoints: Breakpoints,
     variables: Variables,
-    /// The protocol's reason for the stop that is requested.
+    /// The protocol's `reason` for a stop that has been requested and has not happened yet.
     requested_stop: Option<&'static str>,
-    /// What the program is stopped at, if it is a warning or an error.
+    /// The warning or error at which the program is stopped, if any.
     exception: Option<Diagnostic>,
+    /// How the editor last told the program to resume.
     proceed: Proceed,
-    /// How the conversation ended, once it has.
-    farewell: Option<Outcome>,
+    /// The adapter's exit outcome, once the editor has disconnected or the connection has failed.
+    exit_outcome: Option<Outcome>,
 }
 
 pub(crate) fn serve() -> Outcome {
-    let brake = Brake::default();
+    let canceller = Canceller::default();
     let mut adapter = Adapter {
         client: Client::new(),
-        inbox: inbox::open(brake.clone()).map_err(|cause| Stop::Failed(format!("cannot read requests: {cause}")))?,
-        brake,
+        inbox: inbox::open(canceller.clone())
+            .map_err(|cause| Stop::Failed(format!("cannot read requests: {cause}")))?,
+        canceller,
         phase: Phase::Preparing { is_configured: false },
         launched: None,
         has_breakpoints: true,
@@ -75,22 +77,22 @@ pub(crate) fn serve() -> Outcome {
         requested_stop: None,
         exception: None,
         proceed: Proceed::Continue,
-        farewell: None,
+        exit_outcome: None,
     };
-    // Until the program starts, an empty interpreter finds the lines of breakpoints.
-    let mut stand_in = Interpreter::new();
-    adapter.brake.attach(stand_in.interrupter());
+    // Until the program starts, an empty interpreter resolves the lines of breakpoints.
+    let mut empty_vm = Interpreter::new();
+    adapter.canceller.attach(empty_vm.interrupter());
     let mut launched = loop {
-        adapter.answer_next(&mut stand_in, Duration::MAX);
+        adapter.answer_next(&mut empty_vm, Duration::MAX);
         match adapter.phase {
             Phase::Preparing { is_configured } => match adapter.launched.take_if(|_| is_configured) {
                 Some(launched) => break launched,
                 None => continue,
             },
-            _ => return adapter.finish(&mut stand_in),
+            _ => return adapter.finish(&mut empty_vm),
         }
     };
-    let shared = Shared(Rc::new(RefCell::new(adapter)));
+    let shared = SharedAdapter(Rc::new(RefCell::new(adapter)));
     let status = shared.run(&mut launched);
     let adapter = &mut *shared.0.borrow_mut();
     if let Some(status) = status {
@@ -103,29 +105,29 @@ pub(crate) fn serve() -> Outcome {
 }
 
 impl Adapter {
-    /// Answers one message, if it comes in time, and says whether one did.
-    fn answer_next(&mut self, vm: &mut Interpreter, patience: Duration) -> bool {
-        let incoming = self.inbox.recv_timeout(patience);
+    /// Handles one message, if one arrives within `timeout`. Returns whether one did.
+    fn answer_next(&mut self, vm: &mut Interpreter, timeout: Duration) -> bool {
+        let incoming = self.inbox.recv_timeout(timeout);
         match &incoming {
             Ok(Incoming::Request(request)) => self.answer(request, vm),
             Ok(Incoming::Malformed(cause)) => self.client.output("console", &format!("a message was ignored: {cause}")),
             Ok(Incoming::End(Err(cause))) => {
                 self.client.output("console", &cause.to_string());
-                self.farewell = Some(Err(Stop::Failed(format!("cannot read a request: {cause}"))));
+                self.exit_outcome = Some(Err(Stop::Failed(format!("cannot read a request: {cause}"))));
             }
-            Ok(Incoming::End(Ok(()))) | Err(RecvTimeoutError::Disconnected) => self.farewell = Some(Ok(())),
+            Ok(Incoming::End(Ok(()))) | Err(RecvTimeoutError::Disconnected) => self.exit_outcome = Some(Ok(())),
             Err(RecvTimeoutError::Timeout) => {}
         }
         if let lost @ Err(_) = self.client.check() {
-            self.farewell = Some(lost);
+            self.exit_outcome = Some(lost);
         }
-        if self.farewell.is_some() {
+        if self.exit_outcome.is_some() {
             self.phase = Phase::Over;
         }
         incoming.is_ok()
     }
 
-    /// Tells the editor of a stop, and answers it until it lets the program go on.
+    /// Sends a `stopped` event, and handles requests until the editor resumes the program.
     fn stop(&mut self, vm: &mut Interpreter, mut event: Json) -> Proceed {
         if self.phase == Phase::Running {
             (self.phase, self.requested_stop) = (Phase::Stopped, None);
@@ -141,14 +143,14 @@ impl Adapter {
         self.proceed
     }
 
-    /// Answers requests until the next event is due. Time stands still while the program is stopped.
+    /// Handles requests until the next event is due. Simulated time does not pass while the program is stopped.
     fn wait(&mut self, vm: &mut Interpreter, time: Duration) {
         let mut left = time;
         while self.phase == Phase::Running {
             let start = Instant::now();
-            let was_asked = self.answer_next(vm, left);
+            let had_request = self.answer_next(vm, left);
             left = left.saturating_sub(start.elapsed());
-            // No line would come soon, so the program stops between its events.
+            // No script line will run soon, so the program pauses between events.
             if self.requested_stop == Some("pause") && !left.is_zero() {
                 vm.request_stop(false);
                 if self.stop(vm, json!({"reason": "pause"})) != Proceed::Continue {
@@ -156,7 +158,7 @@ impl Adapter {
                 }
             }
             // A request may have scheduled an earlier event.
-            if !was_asked || vm.next_event().is_some_and(|delay| delay < time) {
+            if !had_request || vm.next_event().is_some_and(|delay| delay < time) {
                 return;
             }
         }
@@ -173,15 +175,16 @@ impl Adapter {
         }
     }
 
-    /// The editor may still look at what the program has left.
+    /// Reports that the program has ended, and handles requests until the editor disconnects. The editor may still
+    /// inspect the final state.
     fn finish(&mut self, vm: &mut Interpreter) -> Outcome {
         self.phase = Phase::Over;
         vm.interrupter().reset();
-        if self.farewell.is_none() {
+        if self.exit_outcome.is_none() {
             self.client.event("terminated", json!({}));
         }
         loop {
-            match self.farewell.take() {
+            match self.exit_outcome.take() {
                 Some(outcome) => return outcome,
                 None => self.answer_next(vm, Duration::MAX),
             };
@@ -189,20 +192,20 @@ impl Adapter {
     }
 }
 
-/// The adapter as the interpreter's debugger. Script that runs while it is borrowed, such as a
-/// hook of a field that the editor sets between events, does not stop.
+/// The adapter in its role as the interpreter's [`Debugger`]. A script that runs while the adapter is borrowed does not
+/// stop. An example is the setter of a field that the editor changes between events.
 #[derive(Clone)]
-struct Shared(Rc<RefCell<Adapter>>);
+struct SharedAdapter(Rc<RefCell<Adapter>>);
 
-impl Shared {
-    /// Runs the program and its events. Gives its exit status, unless the editor ended it.
+impl SharedAdapter {
+    /// Runs the program and its events. Returns the exit status, or `None` if the editor ended the program.
     fn run(&self, launched: &mut Launched) -> Option<i32> {
         let vm = launched.program.vm();
         vm.attach_debugger(self.clone());
         {
             let mut adapter = self.0.borrow_mut();
             (adapter.phase, adapter.has_breakpoints) = (Phase::Running, launched.has_breakpoints);
-            adapter.brake.attach(vm.interrupter());
+            adapter.canceller.attach(vm.interrupter());
             adapter.apply_breakpoints(vm);
             if launched.stops_on_entry {
                 adapter.request_stop(vm, "entry");
@@ -225,8 +228,8 @@ impl Shared {
         while let Some(job) = next {
             vm.run(job)?;
             let left = launched.end.saturating_sub(vm.time());
-            let goes_on = vm.quit_status().is_none() && !left.is_zero();
-            let Some(delay) = vm.next_event().filter(|_| goes_on).map(|delay| delay.min(left)) else { break };
+            let continues = vm.quit_status().is_none() && !left.is_zero();
+            let Some(delay) = vm.next_event().filter(|_| continues).map(|delay| delay.min(left)) else { break };
             let adapter = &mut *self.0.borrow_mut();
             adapter.wait(vm, if launched.is_fast { Duration::ZERO } else { delay });
             let delay = vm.next_event().map_or(delay, |earliest| earliest.min(delay));
@@ -236,7 +239,7 @@ impl Shared {
     }
 }
 
-impl Debugger for Shared {
+impl Debugger for SharedAdapter {
     fn stopped(&mut self, vm: &mut Interpreter, reason: StopReason) -> Proceed {
         let Ok(mut adapter) = self.0.try_borrow_mut() else { return Proceed::Continue };
         let event = match reason {
@@ -258,7 +261,7 @@ impl Debugger for Shared {
 
     fn poll(&mut self, vm: &mut Interpreter) {
         let Ok(mut adapter) = self.0.try_borrow_mut() else { return };
-        // What follows a `pause` is meant for the stopped program.
+        // Requests that follow a `pause` are meant for the stopped program, so they wait.
         while adapter.phase == Phase::Running && adapter.requested_stop.is_none() {
             if !adapter.answer_next(vm, Duration::ZERO) {
                 break;

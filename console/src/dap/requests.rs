@@ -1,4 +1,4 @@
-//! Answering each request, and those that steer the program.
+//! Dispatches requests, and handles those that control the program.
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -9,6 +9,7 @@ use super::launch::Configuration;
 use super::wire::Request;
 use super::{Adapter, Phase, THREAD, breakpoints};
 
+/// The body of a response, or its error message.
 pub(super) type Answer = Result<Json, String>;
 
 #[derive(Deserialize)]
@@ -21,7 +22,7 @@ struct Initialize {
 
 impl Adapter {
     pub(super) fn answer(&mut self, request: &Request, vm: &mut Interpreter) {
-        let answer = self.carry_out(request, vm);
+        let answer = self.dispatch(request, vm);
         let is_initialized = answer.is_ok() && request.command == "initialize";
         self.client.respond(request, answer);
         if is_initialized {
@@ -29,7 +30,7 @@ impl Adapter {
         }
     }
 
-    fn carry_out(&mut self, request: &Request, vm: &mut Interpreter) -> Answer {
+    fn dispatch(&mut self, request: &Request, vm: &mut Interpreter) -> Answer {
         match &*request.command {
             "initialize" => return self.initialize(request.arguments()?),
             "launch" => self.launch(request.arguments()?)?,
@@ -44,12 +45,12 @@ impl Adapter {
             }
             "pause" if self.phase == Phase::Running => self.request_stop(vm, "pause"),
             "pause" => {}
-            "continue" => return self.go_on(Proceed::Continue).and(Ok(json!({"allThreadsContinued": true}))),
-            "next" => self.go_on(Proceed::StepOver)?,
-            "stepIn" => self.go_on(Proceed::StepIn)?,
-            "stepOut" => self.go_on(Proceed::StepOut)?,
+            "continue" => return self.resume(Proceed::Continue).and(Ok(json!({"allThreadsContinued": true}))),
+            "next" => self.resume(Proceed::StepOver)?,
+            "stepIn" => self.resume(Proceed::StepIn)?,
+            "stepOut" => self.resume(Proceed::StepOut)?,
             "terminate" => self.phase = Phase::Over,
-            "disconnect" => self.farewell = Some(Ok(())),
+            "disconnect" => self.exit_outcome = Some(Ok(())),
             "threads" => return Ok(json!({"threads": [{"id": THREAD, "name": "TorqueScript"}]})),
             "stackTrace" => return self.stack_trace(request.arguments()?, vm),
             "scopes" => return self.scopes(request.arguments()?, vm),
@@ -104,7 +105,7 @@ impl Adapter {
         Ok(answer)
     }
 
-    fn go_on(&mut self, proceed: Proceed) -> Result<(), String> {
+    fn resume(&mut self, proceed: Proceed) -> Result<(), String> {
         if self.phase != Phase::Stopped {
             return Err("the program is not stopped".into());
         }

@@ -8,14 +8,14 @@ use tscript::{Interpreter, Object, Value};
 use crate::describe;
 use crate::notice::plural;
 
-/// An editor that is given more stalls.
-const MOST_CHILDREN: usize = 5000;
+/// The most children that one node lists. Editors stall on longer lists.
+const MAX_CHILDREN: usize = 5000;
 
-/// Something that can be expanded.
+/// A node of the tree that the editor can expand.
 #[derive(Clone)]
 pub(super) enum Node {
     Locals(Option<usize>),
-    /// Those whose names start so: `$`, `$Pref::` and so on.
+    /// The globals whose names start with this prefix, such as `$` or `$Pref::`.
     Globals(String),
     Object(Object),
     Members(Object),
@@ -23,17 +23,18 @@ pub(super) enum Node {
 
 enum Child {
     Value(Value),
-    /// A node that stands for no variable, and its summary.
+    /// A node that is not a variable, with its summary text.
     Folder(Node, String),
 }
 
-/// The nodes that the editor has been told of, until the program goes on. A reference is an index plus 1.
+/// The nodes that have been sent to the editor since the program stopped. A node's `variablesReference` is its index
+/// plus 1.
 #[derive(Default)]
 pub(super) struct Variables(Vec<Node>);
 
-/// A value as it is shown, and the object that it may stand for.
+/// Returns the text to show for a value, and the object that the value may refer to.
 pub(super) fn shown(vm: &Interpreter, value: &Value) -> (String, Option<Object>) {
-    match describe::evident_object(vm, value) {
+    match describe::likely_object(vm, value) {
         Some(object) => (describe::title(vm, object), Some(object)),
         None => (describe::literal(value), describe::referent(vm, value)),
     }
@@ -44,7 +45,7 @@ impl Variables {
         self.0.clear();
     }
 
-    /// The reference of a node. That of none is 0.
+    /// Registers a node and returns its reference. Returns 0 for `None`.
     pub(super) fn reference(&mut self, node: Option<Node>) -> usize {
         node.map_or(0, |node| {
             self.0.push(node);
@@ -70,8 +71,8 @@ impl Variables {
     pub(super) fn children(&mut self, vm: &Interpreter, reference: usize) -> Result<Json, String> {
         let node = self.node(reference)?;
         let children = children(vm, &node).map_err(|error| error.to_string())?;
-        let (left_out, mut variables) = (children.len().saturating_sub(MOST_CHILDREN), Vec::new());
-        for (name, child) in children.into_iter().take(MOST_CHILDREN) {
+        let (left_out, mut variables) = (children.len().saturating_sub(MAX_CHILDREN), Vec::new());
+        for (name, child) in children.into_iter().take(MAX_CHILDREN) {
             let mut variable = json!({"name": name});
             let (text, inner) = match child {
                 Child::Value(value) => {
@@ -96,7 +97,7 @@ impl Variables {
         Ok(json!({"variables": variables}))
     }
 
-    /// Sets a child of a node, and gives what it holds then.
+    /// Sets a child of a node, and returns the value that the child holds afterwards.
     pub(super) fn set(
         &self,
         vm: &mut Interpreter,
@@ -139,7 +140,8 @@ fn children(vm: &Interpreter, node: &Node) -> tscript::Result<Vec<(String, Child
     })
 }
 
-/// A game has thousands, so those with one more `::` are folded into a child.
+/// Lists the globals that start with `prefix`. A game has thousands, so names with a further `::` are grouped under a
+/// child node.
 fn globals(vm: &Interpreter, prefix: &str) -> Vec<(String, Child)> {
     let mut groups = BTreeMap::new();
     for name in vm.globals() {
@@ -150,7 +152,7 @@ fn globals(vm: &Interpreter, prefix: &str) -> Vec<(String, Child)> {
         };
         let group = rest.find("::").map(|at| &name[..prefix.len() + at + 2]);
         let shown = group.unwrap_or(&name);
-        // Elements go by their number, so that 10 follows 9.
+        // Array elements are sorted by number, so that 10 follows 9.
         let stem = shown.trim_end_matches(|c: char| c.is_ascii_digit());
         let order = (stem.to_ascii_lowercase(), shown.len(), shown[stem.len()..].to_owned());
         groups.entry(order).or_insert((shown.to_owned(), 0)).1 += usize::from(group.is_some());

@@ -23,7 +23,7 @@ pub(crate) struct Options {
     pub(crate) engine: Option<Engine>,
     pub(crate) target: Option<Engine>,
     pub(crate) allowed: Vec<Lint>,
-    /// Whether each missing name is reported once. A game calls its own engine's natives all over.
+    /// Whether each undefined name is reported only once. A game calls the natives of its own engine in many places.
     pub(crate) merges_repeats: bool,
 }
 

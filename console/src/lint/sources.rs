@@ -21,19 +21,19 @@ pub(crate) struct DiskProject {
     pub(super) unreadable: Vec<(PathBuf, String)>,
     /// The origin of each file of the project, by its path there.
     scripts: HashMap<String, Script>,
-    /// The files whose `exec` calls are yet to be followed.
+    /// The files whose `exec` calls have not been followed yet.
     pending: Vec<String>,
     /// The canonical paths of the files that were read.
     seen: HashSet<PathBuf>,
 }
 
 pub(super) struct Script {
-    /// What messages call the text that is checked.
+    /// The script's name in messages.
     pub(super) name: String,
-    /// The engine that the file's format or extension points to.
+    /// The engine that the file's format or extension implies.
     pub(super) engine: Engine,
     path: PathBuf,
-    /// The folder at which the game's paths start.
+    /// The folder that game paths are relative to.
     root: PathBuf,
     /// Whether findings in the script are reported. Otherwise it counts only for its definitions.
     is_reported: bool,
@@ -102,7 +102,7 @@ impl DiskProject {
                 // The text of a compiled script exists in no file.
                 let note = if options::is_compiled(path) { " (decompiled)" } else { "" };
                 let name = options::script_name(path) + note;
-                // Two paths that are not UTF-8 can be shown alike, so the key keeps their bytes.
+                // Two paths that are not UTF-8 can have the same display name, so the key keeps their bytes.
                 let key = match path.to_str() {
                     Some(_) => tscript_files::name::decode(name.as_bytes()),
                     None => tscript_files::name::decode(path.as_os_str().as_encoded_bytes()) + note,
@@ -157,7 +157,7 @@ fn find_from(mut start: &Path, path: &str) -> Option<(PathBuf, FoundScript)> {
     Some((folder.disk_path(&found.path).ok()?, found))
 }
 
-/// Returns a script's source, decompiled if need be, and the engine that the file points to.
+/// Returns a script's source, decompiled if necessary, and the engine that the file's format or extension implies.
 fn read_source(path: &Path) -> Outcome<(Vec<u8>, Engine)> {
     let bytes = options::read_script(path)?;
     let dso_engine = Engine::of_dso(&bytes);

@@ -1,4 +1,4 @@
-//! Colouring the line that is being edited.
+//! Syntax highlighting for the line that is being edited.
 
 use std::fmt::Write;
 
@@ -20,7 +20,7 @@ pub(super) fn hint(text: &str) -> String {
     painted(DIM, text)
 }
 
-/// Colours code, and marks the pair of the bracket at the cursor or just before it.
+/// Highlights code. If a bracket is at the cursor or just before it, marks that bracket and its match.
 pub(super) fn code(text: &str, cursor: Option<usize>) -> String {
     let all: Vec<_> = tokens(text.as_bytes()).collect();
     let pair = cursor.and_then(|cursor| bracket_pair(text, &all, cursor as u32));
@@ -45,7 +45,7 @@ pub(super) fn code(text: &str, cursor: Option<usize>) -> String {
     coloured + &text[done..]
 }
 
-/// Where two brackets start that belong together. Those in text and comments do not count.
+/// Returns the offsets of the bracket at the cursor and its match. Brackets in strings and comments do not count.
 fn bracket_pair(text: &str, tokens: &[Token], cursor: u32) -> Option<[u32; 2]> {
     let (mut open, mut pairs) = (Vec::new(), Vec::new());
     for token in tokens {

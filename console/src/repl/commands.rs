@@ -1,4 +1,4 @@
-//! The entries that start with a colon.
+//! The REPL's commands, which start with a colon.
 
 use std::time::Instant;
 
@@ -13,7 +13,7 @@ use crate::options;
 
 struct Command {
     name: &'static str,
-    /// In brackets if it may be left out.
+    /// The argument's name for the usage line, in brackets if it is optional.
     argument: &'static str,
     help: &'static str,
     run: fn(&mut Session, &str) -> Outcome,
@@ -33,7 +33,7 @@ const COMMANDS: [Command; 10] = [
     Command { name: "quit", argument: "", help: "Leave, as Ctrl-D does", run: |_, _| Err(Stop::Status(0)) },
 ];
 
-/// The command of this name, or the only one that starts so.
+/// Returns the only command whose name starts with `name`.
 fn find(name: &str) -> Option<&'static Command> {
     let mut found = COMMANDS.iter().filter(|command| command.name.starts_with(name));
     found.next().filter(|_| found.next().is_none())
@@ -67,20 +67,20 @@ pub(super) fn complete(scope: &Scope, entry: &str) -> Completions {
     }
 }
 
-fn refuse<T>(message: String) -> Outcome<T> {
+fn usage_error<T>(message: String) -> Outcome<T> {
     Err(Stop::Usage(message))
 }
 
 impl Session {
-    /// Runs a command, given without its colon. Only `:quit` ends the console.
+    /// Runs a command, given without its colon. Only `:quit` ends the REPL.
     pub(super) fn command(&mut self, entry: &str) -> Outcome {
         let (name, argument) = entry.split_once(char::is_whitespace).unwrap_or((entry, ""));
         let outcome = match (find(name), argument.trim()) {
-            (None, _) => refuse(format!("there is no command `:{}`; `:help` lists them", name.escape_debug())),
+            (None, _) => usage_error(format!("there is no command `:{}`; `:help` lists them", name.escape_debug())),
             (Some(command), given)
                 if given.is_empty() != command.argument.is_empty() && !command.argument.starts_with('[') =>
             {
-                refuse(format!("the command is `{}`", command.usage()))
+                usage_error(format!("the command is `{}`", command.usage()))
             }
             (Some(command), given) => (command.run)(self, given),
         };
@@ -97,17 +97,18 @@ impl Session {
         Ok(())
     }
 
-    /// The object of an id, a name, a path or an expression.
+    /// Resolves an id, a name, a path or an expression to an object.
     fn object(&mut self, given: &str) -> Outcome<Object> {
         let is_reference = given.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '/'));
         let reference = match is_reference {
             true => given.to_owned(),
             false => self.run(Job::eval(given.trim_end_matches(';'))).ok_or(Stop::Reported)?.to_string(),
         };
-        self.program.vm().find(&reference).map_or_else(|| refuse(format!("there is no object {reference:?}")), Ok)
+        self.program.vm().find(&reference).map_or_else(|| usage_error(format!("there is no object {reference:?}")), Ok)
     }
 
-    /// `name` or `Space::name`, for either of those or for `object.name`.
+    /// Returns the function name that `given` refers to. `object.name` becomes `Namespace::name`; other names are
+    /// unchanged.
     fn function_name(&mut self, given: &str) -> Outcome<String> {
         let given = given.trim_end_matches(['(', ')', ';']);
         let Some((object, name)) = given.rsplit_once('.') else { return Ok(given.to_owned()) };
@@ -126,7 +127,7 @@ impl Session {
         }
         let name = self.function_name(topic)?;
         match listings::help(self.program.vm(), &name) {
-            lines if lines.is_empty() => refuse(format!("no function has {name:?} in its name")),
+            lines if lines.is_empty() => usage_error(format!("no function has {name:?} in its name")),
             lines => self.show(lines),
         }
     }
@@ -154,7 +155,7 @@ impl Session {
     }
 
     fn advance(&mut self, time: &str) -> Outcome {
-        self.pass(options::duration(time).or_else(|expected| refuse(expected.to_owned()))?);
+        self.advance_time(options::duration(time).or_else(|expected| usage_error(expected.to_owned()))?);
         Ok(())
     }
 
@@ -173,7 +174,7 @@ impl Session {
                 Ok(()) => self.screen.say(format!("reloaded {file}")),
                 Err(error) => {
                     self.screen.error(&error);
-                    // Its old functions stay, so it still differs from what has been loaded.
+                    // The old functions stay, so the file must still count as changed.
                     self.executed.borrow_mut().iter_mut().filter(|known| known.0 == file).for_each(|it| it.1 = None);
                 }
             }
@@ -186,8 +187,8 @@ impl Session {
         let vm = self.program.vm();
         match vm.disassemble_function(&name) {
             Some(listing) => self.show(vec![listing.trim_end().to_owned()]),
-            None if vm.has_function(&name) => refuse(format!("`{name}` is native, and has no bytecode")),
-            None => refuse(format!("there is no function {name:?}")),
+            None if vm.has_function(&name) => usage_error(format!("`{name}` is native, and has no bytecode")),
+            None => usage_error(format!("there is no function {name:?}")),
         }
     }
 

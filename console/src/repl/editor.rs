@@ -1,4 +1,4 @@
-//! Entries from a terminal, through rustyline.
+//! Reads entries from a terminal with rustyline.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -15,7 +15,7 @@ use rustyline::{ColorMode, CompletionType, Config, Context, Editor, ExternalPrin
 use tscript_analysis::completion::Callee;
 
 use super::history::{self, History};
-use super::{Link, Message, colour, commands, entry, screen};
+use super::{Connection, Message, colour, commands, entry, screen};
 use crate::exit::{Outcome, Stop};
 use crate::names::Scope;
 use crate::notice::Notice;
@@ -23,45 +23,46 @@ use crate::notice::Notice;
 const PROMPT: &str = "==> ";
 const INDENT: &str = "   ";
 
-/// How long a key may wait for an interpreter that is busy with an event.
-const HINT_PATIENCE: Duration = Duration::from_millis(100);
-const COMPLETION_PATIENCE: Duration = Duration::from_secs(2);
+/// How long a hint or a completion waits for an interpreter that is busy with an event.
+const HINT_TIMEOUT: Duration = Duration::from_millis(100);
+const COMPLETION_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub(super) fn read(link: &Link) -> Outcome {
+/// Reads entries and sends them to the interpreter's thread, until the input ends.
+pub(super) fn read(connection: &Connection) -> Outcome {
     let failed = |cause| Stop::Failed(format!("cannot use the terminal: {cause}"));
-    let config = Config::builder().max_history_size(history::MOST_ENTRIES).map_err(failed)?;
+    let config = Config::builder().max_history_size(history::MAX_ENTRIES).map_err(failed)?;
     let config = config.completion_type(CompletionType::List).completion_show_all_if_ambiguous(true);
     let config = config.color_mode(if screen::has_colour() { ColorMode::Forced } else { ColorMode::Disabled }).build();
     let mut editor = Editor::with_history(config.clone(), MemHistory::with_config(&config)).map_err(failed)?;
-    editor.set_helper(Some(Assistant { messages: link.messages.clone(), marks_brackets: Cell::new(false) }));
+    editor.set_helper(Some(EditorHelper { messages: connection.messages.clone(), marks_brackets: Cell::new(false) }));
     let mut history = History::of_user();
     for entry in history.load() {
         let _ = editor.add_history_entry(entry);
     }
-    // A dumb terminal has no printer, and no line to draw again.
+    // A dumb terminal has no external printer, and no line to redraw.
     let has_printer = editor.create_external_printer().is_ok_and(|mut printer| {
-        let queue = link.queue.clone();
+        let queue = connection.queue.clone();
         std::thread::Builder::new().spawn(move || while printer.print(queue.take()).is_ok() {}).is_ok()
     });
 
     let prompt = (PROMPT, colour::prompt(PROMPT));
-    while link.turns.recv().is_ok() {
+    while connection.ready.recv().is_ok() {
         let entry = loop {
-            link.queue.set_editing(has_printer);
+            connection.queue.set_editing(has_printer);
             let read = editor.readline(&prompt);
-            link.queue.set_editing(false);
+            connection.queue.set_editing(false);
             match read {
                 Ok(entry) => break entry,
                 Err(ReadlineError::Interrupted) => {
-                    link.interrupter.interrupt();
-                    let _ = link.messages.send(Message::Interrupt);
+                    connection.interrupter.interrupt();
+                    let _ = connection.messages.send(Message::Interrupt);
                 }
                 Err(ReadlineError::Io(cause)) if cause.kind() == std::io::ErrorKind::InvalidData => {
                     Notice::error("that is not UTF-8; write other bytes as \\xHH").print();
                 }
                 Err(cause) => {
                     // An event may be stuck in a loop.
-                    link.interrupter.interrupt();
+                    connection.interrupter.interrupt();
                     return if matches!(cause, ReadlineError::Eof) { Ok(()) } else { Err(failed(cause)) };
                 }
             }
@@ -69,28 +70,29 @@ pub(super) fn read(link: &Link) -> Outcome {
         if !entry.trim().is_empty() && editor.add_history_entry(entry.trim_end()).unwrap_or(false) {
             history.add(entry.trim_end());
         }
-        let _ = link.messages.send(Message::Entry(entry.into_bytes()));
+        let _ = connection.messages.send(Message::Entry(entry.into_bytes()));
     }
     Ok(())
 }
 
-struct Assistant {
+/// The rustyline helper, which provides completion, hints, highlighting and multi-line input.
+struct EditorHelper {
     messages: Sender<Message>,
     marks_brackets: Cell<bool>,
 }
 
-impl Assistant {
+impl EditorHelper {
     /// Asks the interpreter's thread about the code before the cursor.
-    fn ask<T: Send + 'static>(&self, code: &str, patience: Duration, question: fn(&Scope, &str) -> T) -> Option<T> {
+    fn ask<T: Send + 'static>(&self, code: &str, timeout: Duration, question: fn(&Scope, &str) -> T) -> Option<T> {
         let ((sender, answer), code) = (mpsc::channel(), code.to_owned());
         self.messages.send(Message::Question(Box::new(move |scope| drop(sender.send(question(scope, &code)))))).ok()?;
-        answer.recv_timeout(patience).ok()
+        answer.recv_timeout(timeout).ok()
     }
 }
 
-impl rustyline::Helper for Assistant {}
+impl rustyline::Helper for EditorHelper {}
 
-impl Completer for Assistant {
+impl Completer for EditorHelper {
     type Candidate = String;
 
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
@@ -98,12 +100,12 @@ impl Completer for Assistant {
         if code.rsplit('\n').next().unwrap_or_default().trim().is_empty() {
             return Ok((cursor, vec![INDENT.to_owned()]));
         }
-        let found = self.ask(code, COMPLETION_PATIENCE, commands::complete).unwrap_or_default();
+        let found = self.ask(code, COMPLETION_TIMEOUT, commands::complete).unwrap_or_default();
         Ok((found.start, found.candidates))
     }
 }
 
-/// Unlike text, it is not put into the line by the right arrow.
+/// A hint that shows a function's signature. Unlike a `String` hint, the right arrow key does not insert it.
 struct Signature(String);
 
 impl Hint for Signature {
@@ -116,7 +118,7 @@ impl Hint for Signature {
     }
 }
 
-impl Hinter for Assistant {
+impl Hinter for EditorHelper {
     type Hint = Signature;
 
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Signature> {
@@ -125,11 +127,11 @@ impl Hinter for Assistant {
         }
         let signature =
             |scope: &Scope, code: &str| Some(Signature(format!("  // {}", scope.callee(code)?.signature())));
-        self.ask(line, HINT_PATIENCE, signature)?
+        self.ask(line, HINT_TIMEOUT, signature)?
     }
 }
 
-impl Highlighter for Assistant {
+impl Highlighter for EditorHelper {
     fn highlight<'l>(&self, line: &'l str, cursor: usize) -> Cow<'l, str> {
         colour::code(line, self.marks_brackets.get().then_some(cursor)).into()
     }
@@ -144,7 +146,7 @@ impl Highlighter for Assistant {
     }
 }
 
-impl Validator for Assistant {
+impl Validator for EditorHelper {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         let is_incomplete = entry::is_incomplete(context.input().as_bytes());
         Ok(if is_incomplete { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })

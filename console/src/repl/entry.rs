@@ -1,11 +1,12 @@
-//! What a user enters: whether it is complete, and which part of it has a value to print.
+//! Analyses an entry, which is what the user submits at one prompt: whether it is complete, and which part of it has a
+//! value to print.
 
 use std::borrow::Cow;
 
 use tscript_grammar::ast::Expr;
 use tscript_grammar::{Options, SyntaxError, SyntaxErrorKind, TokenKind, parse_expression, parse_until_error, tokens};
 
-/// Statements, and then an expression. Either may be empty.
+/// An entry split into statements and a final expression. Either may be empty.
 pub(crate) struct Code<'t> {
     pub(crate) statements: Cow<'t, [u8]>,
     pub(crate) last: &'t [u8],
@@ -19,8 +20,8 @@ fn error_as_expression(text: &[u8]) -> Option<SyntaxError> {
     parse_expression(text, Options::default()).err()
 }
 
-/// Where the last statement of a text starts, if it is no more than an expression, and where that
-/// would end: before any `;`.
+/// Returns the start and end of the last statement in `text`, without its `;`. The caller tests whether that range is
+/// an expression.
 fn last_part(text: &[u8]) -> (usize, usize) {
     let (mut depth, mut start, mut previous_start, mut semicolon) = (0_usize, 0, 0, None);
     for token in tokens(text).filter(|token| !matches!(token.kind, TokenKind::Comment | TokenKind::DocComment)) {
@@ -55,7 +56,7 @@ impl<'t> Code<'t> {
         error_as_statements(&closed).map_or(statements(closed.into()), |_| None)
     }
 
-    /// Text with a mistake is all statements, so that running it reports the mistake.
+    /// Splits an entry. Text with a syntax error counts as statements, so that running it reports the error.
     pub(crate) fn of(text: &'t [u8]) -> Self {
         Self::well_formed(text).unwrap_or(Self { statements: text.into(), last: &[] })
     }
@@ -65,7 +66,7 @@ impl<'t> Code<'t> {
     }
 }
 
-/// Whether more lines could make an entry well formed, which it is not yet.
+/// Returns whether an entry is not well formed yet, but more lines could complete it.
 pub(super) fn is_incomplete(entry: &[u8]) -> bool {
     let text = match entry.trim_ascii_start() {
         [b':', b't', b'i', b'm', b'e', b' ', code @ ..] => code,
@@ -82,7 +83,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_last_expression_is_set_apart() {
+    fn the_last_expression_is_split_off() {
         for (text, statements, last) in [
             ("1 + 1", "", "1 + 1"),
             ("1 + 1; // sum", "", "1 + 1"),
@@ -99,7 +100,7 @@ mod tests {
     }
 
     #[test]
-    fn only_what_more_lines_could_mend_is_incomplete() {
+    fn an_entry_is_incomplete_only_if_more_lines_could_complete_it() {
         for text in ["function f()", "if (1) {", "f(1,", "$a[", "/* note", "1 +", "(1", "%a =", ":time f("] {
             assert!(is_incomplete(text.as_bytes()), "{text}");
         }

@@ -1,7 +1,7 @@
-//! The entries of earlier runs: a file with one JSON string on each line, oldest first.
+//! The REPL's history file, which has one JSON string on each line, oldest first.
 //!
-//! Each entry is added as it is made, so consoles can share the file. A line that is no such
-//! string is skipped, so a damaged file still opens.
+//! Each entry is appended at once, so several REPLs can share the file. A line that is not a JSON string is skipped, so
+//! a damaged file still opens.
 
 use std::env;
 use std::fs::{self, File, OpenOptions};
@@ -12,25 +12,25 @@ use tscript::Severity;
 
 use crate::notice::Notice;
 
-pub(super) const MOST_ENTRIES: usize = 10_000;
-/// A longer entry is a pasted file, and lasts only for its own run.
-const MOST_ENTRY_BYTES: usize = 64 << 10;
-/// A file of twice this size is cut down to it.
+pub(super) const MAX_ENTRIES: usize = 10_000;
+/// The longest entry that is saved. A longer entry is a pasted file, and is remembered only until the REPL exits.
+const MAX_ENTRY_BYTES: usize = 64 << 10;
+/// The size to which the file is trimmed once it has grown to twice this size.
 const KEPT_BYTES: u64 = 2 << 20;
 
 pub(super) struct History {
-    /// `None` if nothing is to be kept, or nothing can be.
+    /// The history file, or `None` if history is turned off or cannot be written.
     path: Option<PathBuf>,
 }
 
-fn usual_path() -> Option<PathBuf> {
+fn default_path() -> Option<PathBuf> {
     let folder = |name| env::var_os(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
     let state = folder("XDG_STATE_HOME").or_else(|| folder("LOCALAPPDATA"));
     Some(state.or_else(|| Some(folder("HOME")?.join(".local/state")))?.join("tscript/history"))
 }
 
-/// Entries may hold passwords, so a new file is for its owner alone.
-fn private() -> OpenOptions {
+/// Returns options that create a file which only its owner can read, since entries may hold passwords.
+fn owner_only() -> OpenOptions {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -39,7 +39,7 @@ fn private() -> OpenOptions {
 
 impl History {
     pub(super) fn of_user() -> Self {
-        let path = env::var_os("TSCRIPT_HISTORY").map(PathBuf::from).or_else(usual_path);
+        let path = env::var_os("TSCRIPT_HISTORY").map(PathBuf::from).or_else(default_path);
         Self { path: path.filter(|path| !path.as_os_str().is_empty()) }
     }
 
@@ -50,7 +50,7 @@ impl History {
     }
 
     pub(super) fn add(&mut self, entry: &str) {
-        if let Some(path) = self.path.as_deref().filter(|_| entry.len() <= MOST_ENTRY_BYTES)
+        if let Some(path) = self.path.as_deref().filter(|_| entry.len() <= MAX_ENTRY_BYTES)
             && let Err(cause) = append(path, entry)
         {
             Notice::new(Severity::Warning, format!("cannot keep the history in `{}`: {cause}", path.display())).print();
@@ -59,6 +59,7 @@ impl History {
     }
 }
 
+/// Reads the whole lines in the last [`KEPT_BYTES`] of the file.
 fn read_tail(path: &Path) -> io::Result<Vec<u8>> {
     let (mut file, mut tail) = (File::open(path)?, Vec::new());
     let length = file.metadata()?.len();
@@ -74,11 +75,11 @@ fn append(path: &Path, entry: &str) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     if path.metadata().is_ok_and(|file| file.len() > 2 * KEPT_BYTES) {
         let shorter = path.with_extension(format!("{}.new", std::process::id()));
-        private().write(true).create_new(true).open(&shorter)?.write_all(&read_tail(path)?)?;
+        owner_only().write(true).create_new(true).open(&shorter)?.write_all(&read_tail(path)?)?;
         fs::rename(shorter, path)?;
     }
-    let mut file = private().read(true).append(true).create(true).open(path)?;
-    // A write that was cut short must not spoil this line too.
+    let mut file = owner_only().read(true).append(true).create(true).open(path)?;
+    // If an earlier write was cut short, start a new line so that this entry stays readable.
     let mut last = *b"\n";
     let _ = file.seek(SeekFrom::End(-1)).and_then(|_| file.read_exact(&mut last));
     let gap = if last == *b"\n" { "" } else { "\n" };
@@ -96,9 +97,9 @@ mod tests {
         (folder, History { path: Some(path) })
     }
 
-    /// Users have such files: these bytes must give these entries in every release.
+    /// Users have files in this format, so these bytes must load as these entries in every release.
     #[test]
-    fn the_stored_form_keeps_opening() {
+    fn the_released_format_still_loads() {
         let (_folder, history) = history(b"\"1 + 1\"\n\"function f() {\\n   echo(\\\"\xc3\xa9\\\\n\\\");\\n}\"\n");
         assert_eq!(history.load(), ["1 + 1", "function f() {\n   echo(\"é\\n\");\n}"]);
     }

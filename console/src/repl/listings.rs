@@ -1,4 +1,4 @@
-//! What the commands print about an interpreter, as lines.
+//! Builds the lines that the REPL's commands print about an interpreter.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use crate::notice::plural;
 
 const WIDTH: usize = 100;
 
-/// Where a function comes from.
+/// Describes where a function is defined.
 fn origin(function: &FunctionInfo) -> String {
     let place = function.location().map_or("native".to_owned(), ToString::to_string);
     function.package().map_or(place.clone(), |package| format!("{place}, package {package}"))
@@ -21,7 +21,7 @@ fn full_name(function: &FunctionInfo) -> &str {
     function.signature().split('(').next().unwrap_or_default()
 }
 
-/// Names with commas between them, on as many lines as they need.
+/// Joins names with commas, and wraps the lines at [`WIDTH`].
 fn wrapped<'n>(indent: &str, names: impl IntoIterator<Item = &'n str>) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for name in names {
@@ -33,7 +33,7 @@ fn wrapped<'n>(indent: &str, names: impl IntoIterator<Item = &'n str>) -> Vec<St
     lines
 }
 
-/// The function of this name, or else those with the name in theirs.
+/// Describes the function called `name`. If there is none, lists the functions whose names contain `name`.
 pub(super) fn help(vm: &Interpreter, name: &str) -> Vec<String> {
     if let Some(function) = vm.function(name) {
         let about = if function.help().is_empty() { origin(&function) } else { function.help().to_owned() };
@@ -49,12 +49,13 @@ pub(super) fn help(vm: &Interpreter, name: &str) -> Vec<String> {
     found.iter().map(line).collect()
 }
 
-/// The members of a set that other groups own are listed, but not opened: sets can hold each other.
+/// Lists an object and its members recursively. A member that another group owns is listed but not expanded, because
+/// sets can contain each other.
 pub(super) fn tree(vm: &Interpreter, top: Object) -> Vec<String> {
-    const MOST_LEVELS: usize = 50;
+    const MAX_LEVELS: usize = 50;
     let (mut lines, mut pending) = (Vec::new(), vec![(top, 0, true)]);
     while let Some((object, level, is_owned)) = pending.pop() {
-        let indent = 2 * level.min(MOST_LEVELS);
+        let indent = 2 * level.min(MAX_LEVELS);
         lines.push(format!("{:indent$}{}{}", "", if is_owned { "" } else { "-> " }, title(vm, object)));
         if is_owned {
             let members = vm.members(object).into_iter().rev();
@@ -75,7 +76,7 @@ pub(super) fn inspection(vm: &Interpreter, object: Object) -> Vec<String> {
         let shown = fields.iter().filter(|field| field.is_dynamic() == is_dynamic && !field.value().is_empty());
         for (at, field) in shown.enumerate() {
             lines.extend((at == 0).then(|| heading.to_owned()));
-            let target = describe::evident_object(vm, field.value());
+            let target = describe::likely_object(vm, field.value());
             let value = target.map_or_else(|| describe::literal(field.value()), |target| title(vm, target));
             lines.push(format!("  {} = {value}", field.name().escape_debug()));
         }

@@ -1,5 +1,5 @@
-//! The REPL. Events run on the interpreter's thread while another waits for the next entry:
-//! `editor` on a terminal, and `piped` on anything else.
+//! The REPL. Events run on the interpreter's thread while an input thread waits for the next entry. The input thread
+//! runs `editor` on a terminal, and `piped` otherwise.
 
 mod colour;
 mod commands;
@@ -29,15 +29,15 @@ use crate::program::{Launch, Program, Sources};
 use crate::terminal;
 use screen::{Queue, Screen};
 
-/// What a main thread usually has.
+/// The stack size of the interpreter's thread, which is the usual size for a main thread.
 const STACK_BYTES: usize = 8 << 20;
 
-/// With piped input, the clock runs only when no line has come for this long. So a file of
-/// entries gives the same output each time.
-const PIPE_PATIENCE: Duration = Duration::from_millis(250);
+/// With piped input, simulated time passes only after no line has arrived for this long. A file of entries therefore
+/// prints the same output on every run.
+const PIPE_IDLE_TIME: Duration = Duration::from_millis(250);
 
-/// Events that are later than this are not caught up with.
-const MOST_LAG: Duration = Duration::from_millis(250);
+/// How far simulated time may lag behind real time. Beyond this, the REPL does not try to catch up.
+const MAX_LAG: Duration = Duration::from_millis(250);
 
 /// Whether simulated time passes while the prompt waits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,34 +50,35 @@ pub(crate) enum Pace {
 pub(crate) struct Start {
     /// The simulated time up to which events run.
     pub(crate) until: Duration,
-    /// A game's boot gives many, which `port` reports better.
+    /// Whether warnings are only counted. A game's boot raises many, and `tscript port` reports them better.
     pub(crate) hides_warnings: bool,
 }
 
-/// What the other threads tell the interpreter's.
+/// A message to the interpreter's thread.
 enum Message {
     Entry(Vec<u8>),
+    /// A query for completion or a hint, which runs on the interpreter's thread.
     Question(Box<dyn FnOnce(&Scope) + Send>),
     Interrupt,
     End(Outcome),
 }
 
-/// The reading thread's end of the conversation.
-struct Link {
+/// The input thread's connection to the interpreter's thread.
+struct Connection {
     messages: Sender<Message>,
-    /// Says that the last entry is done with.
-    turns: Receiver<()>,
+    /// Receives a signal whenever the interpreter is ready for the next entry.
+    ready: Receiver<()>,
     interrupter: Interrupter,
     queue: Arc<Queue>,
 }
 
-impl Link {
+impl Connection {
     fn end(&self, outcome: Outcome) {
         let _ = self.messages.send(Message::End(outcome));
     }
 }
 
-/// The files that have run, and when each had last been changed then.
+/// The files that have run, each with its modification time at that moment.
 type Executed = Vec<(String, Option<SystemTime>)>;
 
 struct Session {
@@ -91,16 +92,18 @@ struct Session {
 pub(crate) fn run(launch: Launch, start: Start, pace: Pace) -> Outcome {
     let no_thread = |cause| Stop::Failed(format!("cannot start a thread: {cause}"));
     if !is_interactive() {
-        let read = |link: Link| thread::Builder::new().spawn(move || link.end(piped::read(&link)));
-        return interpret(launch, start, pace, |link| read(link).map(drop).map_err(no_thread));
+        let read =
+            |connection: Connection| thread::Builder::new().spawn(move || connection.end(piped::read(&connection)));
+        return interpret(launch, start, pace, |connection| read(connection).map(drop).map_err(no_thread));
     }
-    // The editor has the main thread, which takes the signal of Ctrl-Z. On another, it would
-    // set the terminal up again before the process stops, and not after.
-    let (sender, links) = mpsc::channel();
-    let session = move || interpret(launch, start, pace, |link| sender.send(link).map_err(|_| Stop::Reported));
+    // The line editor runs on the main thread, which receives the signal for Ctrl-Z. On another thread, the editor
+    // would restore raw mode before the process is suspended, instead of after it resumes.
+    let (sender, connections) = mpsc::channel();
+    let session =
+        move || interpret(launch, start, pace, |connection| sender.send(connection).map_err(|_| Stop::Reported));
     let session = thread::Builder::new().stack_size(STACK_BYTES).spawn(session).map_err(no_thread)?;
-    if let Ok(link) = links.recv() {
-        link.end(editor::read(&link));
+    if let Ok(connection) = connections.recv() {
+        connection.end(editor::read(&connection));
     }
     session.join().unwrap_or(Err(Stop::Reported))
 }
@@ -109,20 +112,20 @@ fn is_interactive() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
 }
 
-/// Starts the program, has `start_reading` find the entries, and obeys them.
-fn interpret(launch: Launch, start: Start, pace: Pace, start_reading: impl FnOnce(Link) -> Outcome) -> Outcome {
+/// Starts the program, calls `start_reading` to start the input, and executes entries until the REPL ends.
+fn interpret(launch: Launch, start: Start, pace: Pace, start_reading: impl FnOnce(Connection) -> Outcome) -> Outcome {
     let screen = Screen::new();
     if start.hides_warnings {
         screen.hide_warnings();
     }
     let mut session = Session::new(launch.prepare(screen.clone())?, screen, pace);
-    let ((sender, messages), (next_turn, turns)) = (mpsc::channel(), mpsc::channel());
+    let ((sender, messages), (ready_sender, ready)) = (mpsc::channel(), mpsc::channel());
     let (interrupter, queue) = (session.program.vm().interrupter(), session.screen.queue());
-    let link = Link { messages: sender.clone(), turns, interrupter: interrupter.clone(), queue };
-    // Without the handler, Ctrl-C ends the process.
+    let connection = Connection { messages: sender.clone(), ready, interrupter: interrupter.clone(), queue };
+    // If the handler cannot be installed, Ctrl-C ends the process.
     let _ = ctrlc::try_set_handler(move || {
         if is_interactive() {
-            // The terminal has shown `^C`.
+            // End the line on which the terminal has echoed `^C`.
             terminal::say("");
         }
         interrupter.interrupt();
@@ -134,8 +137,8 @@ fn interpret(launch: Launch, start: Start, pace: Pace, start_reading: impl FnOnc
         session.screen.say(format!("tscript {version}, dialect {dialect}. :help lists the commands; Ctrl-D leaves."));
     }
     session.start(start.until);
-    start_reading(link)?;
-    let outcome = session.converse(&messages, &next_turn);
+    start_reading(connection)?;
+    let outcome = session.read_eval_loop(&messages, &ready_sender);
     let flushed = session.screen.flush();
     // Freeing every object one by one would only delay the exit.
     std::mem::forget(session);
@@ -149,7 +152,7 @@ fn modified(sources: &Sources, name: &str) -> Option<SystemTime> {
 impl Session {
     fn new(mut program: Program, screen: Screen, pace: Pace) -> Self {
         let interrupter = program.vm().interrupter();
-        screen.attend(&program.sources.root, interrupter);
+        screen.attach(&program.sources.root, interrupter);
         let executed = Rc::<RefCell<Executed>>::default();
         let (files, sources) = (executed.clone(), program.sources.clone());
         program.vm().on_exec(move |name: &str| {
@@ -160,7 +163,7 @@ impl Session {
         Self { program, screen, executed, pace, is_interactive: is_interactive() }
     }
 
-    /// Runs the main script, and its events until none is left or the clock reads `boot_time`.
+    /// Runs the main script, and then its events until none is left or simulated time reaches `boot_time`.
     fn start(&mut self, boot_time: Duration) {
         let mut next = self.program.main.take();
         while let Some(job) = next.filter(|_| self.program.vm().quit_status().is_none()) {
@@ -175,12 +178,13 @@ impl Session {
             let message = format!("the boot gave {}; --verbose shows them", plural(count, "warning"));
             self.screen.notice(&Notice::new(Severity::Note, message));
         }
-        self.decline_quit();
+        self.ignore_quit();
     }
 
-    fn converse(&mut self, messages: &Receiver<Message>, next_turn: &Sender<()>) -> Outcome {
+    /// Executes entries until the input ends or an entry quits.
+    fn read_eval_loop(&mut self, messages: &Receiver<Message>, ready_sender: &Sender<()>) -> Outcome {
         loop {
-            // A Ctrl-C that stopped the last entry is done with.
+            // Discard any Ctrl-C that was meant for the last entry.
             for message in messages.try_iter() {
                 if let Message::End(outcome) = message {
                     return outcome;
@@ -188,24 +192,24 @@ impl Session {
             }
             self.program.vm().interrupter().reset();
             if self.pace == Pace::Real && !self.is_interactive {
-                self.pass(Duration::ZERO);
+                self.advance_time(Duration::ZERO);
             }
             self.screen.flush()?;
-            let _ = next_turn.send(());
+            let _ = ready_sender.send(());
             let Some(entry) = self.wait_for_entry(messages)? else { return Ok(()) };
             self.screen.flush()?;
             self.program.vm().interrupter().reset();
-            self.obey(&entry)?;
+            self.execute_entry(&entry)?;
             if let Some(status) = self.program.vm().quit_status() {
                 return Err(Stop::Status(status));
             }
         }
     }
 
-    /// Runs events as they fall due, until there is an entry or the input has ended.
+    /// Runs events as they become due, until an entry arrives. Returns `None` at the end of the input.
     fn wait_for_entry(&mut self, messages: &Receiver<Message>) -> Outcome<Option<Vec<u8>>> {
-        // The real time at which the simulated clock read what it reads now.
-        let mut since = Instant::now() + if self.is_interactive { Duration::ZERO } else { PIPE_PATIENCE };
+        // The real time that corresponds to the current simulated time.
+        let mut since = Instant::now() + if self.is_interactive { Duration::ZERO } else { PIPE_IDLE_TIME };
         loop {
             let delay = self.program.vm().next_event().filter(|_| self.pace == Pace::Real);
             let due = delay.and_then(|delay| since.checked_add(delay));
@@ -214,7 +218,7 @@ impl Session {
                 Ok(Message::Entry(entry)) => {
                     let waited = since.elapsed().min(delay.unwrap_or(Duration::MAX));
                     if self.pace == Pace::Real && !waited.is_zero() {
-                        self.pass(waited);
+                        self.advance_time(waited);
                     }
                     return Ok(Some(entry));
                 }
@@ -227,33 +231,34 @@ impl Session {
                 Ok(Message::End(outcome)) => return outcome.map(|()| None),
                 Err(RecvTimeoutError::Disconnected) => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => {
-                    self.pass(delay.unwrap_or_default());
-                    since = due.filter(|due| due.elapsed() < MOST_LAG).unwrap_or_else(Instant::now);
+                    self.advance_time(delay.unwrap_or_default());
+                    since = due.filter(|due| due.elapsed() < MAX_LAG).unwrap_or_else(Instant::now);
                     self.screen.check()?;
                 }
             }
         }
     }
 
-    /// Lets simulated time pass.
-    fn pass(&mut self, time: Duration) {
+    /// Advances simulated time, and runs the events that become due.
+    fn advance_time(&mut self, time: Duration) {
         self.run(Job::advance(time));
-        self.decline_quit();
+        self.ignore_quit();
     }
 
-    /// Only code that the user enters ends the console. A game that has ended is still worth a look.
-    fn decline_quit(&mut self) {
+    /// Cancels a `quit()` from the main script or an event. Only code that the user enters ends the REPL, because a
+    /// game that has ended is still worth inspecting.
+    fn ignore_quit(&mut self) {
         if self.program.vm().take_quit_status().is_some() {
             self.screen.notice(&Notice::new(Severity::Note, "a script called quit(); the console stays open"));
         }
     }
 
-    /// Gives the result of a job, or shows its error.
+    /// Runs a job and returns its result. On an error, prints it and returns `None`.
     fn run(&mut self, job: Job) -> Option<Value> {
         self.program.vm().run(job).inspect_err(|error| self.screen.error(error)).ok()
     }
 
-    fn obey(&mut self, entry: &[u8]) -> Outcome {
+    fn execute_entry(&mut self, entry: &[u8]) -> Outcome {
         match entry.trim_ascii_start().strip_prefix(b":") {
             Some(command) => return self.command(&tscript_grammar::lossy_text(command)),
             None => self.evaluate(entry),
@@ -273,7 +278,7 @@ impl Session {
         match describe::object_of(vm, &expression, &value) {
             Some(object) => self.screen.say(describe::title(vm, object)),
             None if !value.is_empty() => self.screen.say(value.as_bytes()),
-            // Most functions give nothing.
+            // Most functions return nothing, so an empty result of a call is not printed.
             None if matches!(expression.kind, ExprKind::Call(_)) => {}
             None => self.screen.say("\"\""),
         }

@@ -1,4 +1,4 @@
-//! Entries from a pipe or a file, with no prompt.
+//! Reads entries from a pipe or a file, with no prompt.
 
 use std::io::{self, BufRead, Read};
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -7,25 +7,25 @@ use std::time::Duration;
 use tscript::Limits;
 use tscript_grammar::{Token, TokenKind, decode, tokens};
 
-use super::{Link, Message, entry};
+use super::{Connection, Message, entry};
 use crate::exit::{Outcome, Stop};
 
-/// How long a line that could go on, as with `else`, waits for the next.
-const PATIENCE: Duration = Duration::from_millis(100);
+/// How long to wait for a line that may continue a complete entry, such as one that starts with `else`.
+const CONTINUATION_TIMEOUT: Duration = Duration::from_millis(100);
 const LINES_READ_AHEAD: usize = 256;
 
 type Line = io::Result<Vec<u8>>;
 
-pub(super) fn read(link: &Link) -> Outcome {
+pub(super) fn read(connection: &Connection) -> Outcome {
     let unreadable = |cause| Stop::Failed(format!("cannot read the input: {cause}"));
     let (sender, lines) = mpsc::sync_channel(LINES_READ_AHEAD);
     let reader = move || send_lines(&sender).or_else(|cause| sender.send(Err(cause)).map_err(drop));
     std::thread::Builder::new().spawn(reader).map_err(unreadable)?;
     let mut entries = Entries { lines, ahead: None };
-    while link.turns.recv().is_ok()
+    while connection.ready.recv().is_ok()
         && let Some(entry) = entries.next().map_err(unreadable)?
     {
-        let _ = link.messages.send(Message::Entry(entry));
+        let _ = connection.messages.send(Message::Entry(entry));
     }
     Ok(())
 }
@@ -34,6 +34,7 @@ fn too_long() -> io::Error {
     io::Error::other(format!("an entry is longer than the limit of {} MB", Limits::default().file_bytes >> 20))
 }
 
+/// Splits standard input into lines, whatever its encoding and line endings, and sends them.
 fn send_lines(lines: &SyncSender<Line>) -> io::Result<()> {
     let (mut stdin, limit) = (io::stdin().lock(), Limits::default().file_bytes);
     let is_utf16 = matches!(stdin.fill_buf()?, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
@@ -54,9 +55,10 @@ fn send_lines(lines: &SyncSender<Line>) -> io::Result<()> {
     }
 }
 
+/// Groups input lines into entries.
 struct Entries {
     lines: Receiver<Line>,
-    /// The line that was read to see whether an entry goes on.
+    /// A line that was read to see whether it continues the last entry, and did not.
     ahead: Option<Vec<u8>>,
 }
 
@@ -67,14 +69,14 @@ impl Entries {
 
     fn next(&mut self) -> io::Result<Option<Vec<u8>>> {
         let Some(mut entry) = self.line()? else { return Ok(None) };
-        let (mut outline, mut is_first_line) = (Outline::default(), true);
+        let (mut summary, mut is_first_line) = (TokenSummary::default(), true);
         loop {
-            outline.extend(&entry);
-            // Parsing a long entry anew for each line would take quadratic time, so that comes
-            // last. But a mistake in the first line must not take the next ones with it.
-            let next = if outline.is_in_comment || (outline.is_unfinished() && !is_first_line) {
+            summary.extend(&entry);
+            // Parsing a long entry again for each line would take quadratic time, so the token checks come first. The
+            // first line is always parsed, so that a syntax error in it does not swallow the lines after it.
+            let next = if summary.is_in_comment || (summary.is_unfinished() && !is_first_line) {
                 self.line()?
-            } else if let Some(line) = self.continuation(&outline)? {
+            } else if let Some(line) = self.continuation(&summary)? {
                 Some(line)
             } else if entry::is_incomplete(&entry) {
                 self.line()?
@@ -91,20 +93,20 @@ impl Entries {
         }
     }
 
-    /// The next line of code, if it can only be more of the entry.
-    fn continuation(&mut self, entry: &Outline) -> io::Result<Option<Vec<u8>>> {
+    /// Returns the next line of code if it can only be a continuation of the entry.
+    fn continuation(&mut self, entry: &TokenSummary) -> io::Result<Option<Vec<u8>>> {
         let is_open_ended = !matches!(&*entry.last, b"" | b";");
         let mut skipped = Vec::new();
         while (is_open_ended || entry.has_if)
             && !entry.is_command
-            && let Ok(line) = self.lines.recv_timeout(PATIENCE)
+            && let Ok(line) = self.lines.recv_timeout(CONTINUATION_TIMEOUT)
         {
             let line = line?;
-            let goes_on = code_tokens(&line).next().map(|first| match first.text(&line) {
+            let continues = code_tokens(&line).next().map(|first| match first.text(&line) {
                 b"else" => true,
                 first => is_open_ended && (matches!(first, b"{" | b";") || is_infix(first)),
             });
-            match goes_on {
+            match continues {
                 Some(true) => return Ok(Some([skipped, line].concat())),
                 Some(false) => {
                     self.ahead = Some(line);
@@ -121,14 +123,14 @@ fn code_tokens(text: &[u8]) -> impl Iterator<Item = Token> {
     tokens(text).filter(|token| !matches!(token.kind, TokenKind::Comment | TokenKind::DocComment))
 }
 
-/// Whether a token can neither start nor end an entry.
+/// Returns whether a token can neither start nor end an entry.
 fn is_infix(token: &[u8]) -> bool {
     matches!(token, b"." | b"," | b"@" | b"SPC" | b"TAB" | b"NL" | b"+" | b"*" | b"/" | b"?" | b"&&" | b"||")
 }
 
-/// What the tokens of an entry say about it, as it grows.
+/// A summary of an entry's tokens, which is updated as lines are added.
 #[derive(Default)]
-struct Outline {
+struct TokenSummary {
     scanned: usize,
     open_braces: usize,
     last: Vec<u8>,
@@ -137,7 +139,7 @@ struct Outline {
     is_in_comment: bool,
 }
 
-impl Outline {
+impl TokenSummary {
     fn extend(&mut self, entry: &[u8]) {
         let (start, rest) = (self.scanned, &entry[self.scanned..]);
         (self.scanned, self.is_in_comment) = (entry.len(), false);

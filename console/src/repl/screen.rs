@@ -1,4 +1,4 @@
-//! The REPL's output. While a line is being edited, it goes above that line, through the editor.
+//! The REPL's output. While a line is being edited, the line editor prints output above that line.
 
 use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
@@ -12,20 +12,20 @@ use crate::exit::Outcome;
 use crate::notice::Notice;
 use crate::terminal::Terminal;
 
-/// An event that prints more than this waits for the editor to catch up.
-const MOST_QUEUED_BYTES: usize = 64 << 10;
+/// The most output that is queued. An event that prints more blocks until the line editor catches up.
+const MAX_QUEUED_BYTES: usize = 64 << 10;
 
-/// Clones share their state.
+/// The interpreter's [`Output`] in the REPL. Clones share their state.
 #[derive(Clone)]
 pub(super) struct Screen {
     terminal: Terminal,
     queue: Arc<Queue>,
     root: Rc<RefCell<PathBuf>>,
-    /// How many warnings have been hidden, while they are.
+    /// The number of warnings hidden so far, or `None` while warnings are shown.
     hidden: Rc<Cell<Option<usize>>>,
 }
 
-/// The lines that the editor is yet to print.
+/// The output that the line editor has not printed yet.
 #[derive(Default)]
 pub(super) struct Queue {
     state: Mutex<Queued>,
@@ -43,21 +43,22 @@ pub(super) fn has_colour() -> bool {
 }
 
 impl Queue {
-    fn when(&self, is_ready: impl Fn(&Queued) -> bool) -> MutexGuard<'_, Queued> {
+    /// Waits until `is_ready` holds, and returns the locked state.
+    fn lock_when(&self, is_ready: impl Fn(&Queued) -> bool) -> MutexGuard<'_, Queued> {
         let state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         let state = self.changed.wait_while(state, |state| !is_ready(state)).unwrap_or_else(PoisonError::into_inner);
-        // The others look once the caller has made its change and let go.
+        // Other threads wake only after the caller has made its change and released the lock.
         self.changed.notify_all();
         state
     }
 
     pub(super) fn set_editing(&self, is_editing: bool) {
-        self.when(|_| true).is_editing = is_editing;
+        self.lock_when(|_| true).is_editing = is_editing;
     }
 
     /// Waits for lines to print above the one that is being edited.
     pub(super) fn take(&self) -> String {
-        std::mem::take(&mut self.when(|state| state.is_editing && !state.text.is_empty()).text)
+        std::mem::take(&mut self.lock_when(|state| state.is_editing && !state.text.is_empty()).text)
     }
 }
 
@@ -66,16 +67,16 @@ impl Screen {
         Self { terminal: Terminal::new(""), queue: Arc::default(), root: Rc::default(), hidden: Rc::default() }
     }
 
-    pub(super) fn attend(&self, root: &Path, interrupter: Interrupter) {
+    pub(super) fn attach(&self, root: &Path, interrupter: Interrupter) {
         self.root.replace(root.to_owned());
-        self.terminal.attend(interrupter);
+        self.terminal.attach(interrupter);
     }
 
     pub(super) fn hide_warnings(&self) {
         self.hidden.set(Some(0));
     }
 
-    /// Gives the number of those that were hidden.
+    /// Stops hiding warnings, and returns how many were hidden.
     pub(super) fn show_warnings(&self) -> usize {
         self.hidden.take().unwrap_or(0)
     }
@@ -84,9 +85,10 @@ impl Screen {
         self.queue.clone()
     }
 
-    /// Queues the text if a line is being edited. If not, prints what is left from that time.
-    fn is_queued(&self, text: impl FnOnce() -> String) -> bool {
-        let mut queued = self.queue.when(|state| !state.is_editing || state.text.len() < MOST_QUEUED_BYTES);
+    /// Queues the text and returns true if a line is being edited. Otherwise prints what is still queued, and returns
+    /// false.
+    fn try_queue(&self, text: impl FnOnce() -> String) -> bool {
+        let mut queued = self.queue.lock_when(|state| !state.is_editing || state.text.len() < MAX_QUEUED_BYTES);
         if queued.is_editing {
             queued.text += &text();
         } else if let Some(left) = std::mem::take(&mut queued.text).strip_suffix('\n') {
@@ -101,32 +103,32 @@ impl Screen {
 
     pub(super) fn notice(&self, notice: &Notice) {
         let plain = || anstream::adapter::strip_str(&notice.render()).to_string();
-        if !self.is_queued(|| if has_colour() { notice.render() } else { plain() }) {
+        if !self.try_queue(|| if has_colour() { notice.render() } else { plain() }) {
             self.terminal.notice(notice);
         }
     }
 
     pub(super) fn error(&self, error: &Error) {
-        // Output that is lost interrupts the script, and is reported on its own.
+        // A failed write interrupts the script and is reported separately, so that interruption is not shown.
         if self.check().is_ok() {
             self.notice(&Notice::of(error.diagnostic(), &self.root.borrow()));
         }
     }
 
-    /// Fails if any output was lost.
+    /// Fails if any output could not be written.
     pub(super) fn check(&self) -> Outcome {
         self.terminal.check()
     }
 
     pub(super) fn flush(&self) -> Outcome {
-        self.is_queued(String::new);
+        self.try_queue(String::new);
         self.terminal.flush()
     }
 }
 
 impl Output for Screen {
     fn print(&mut self, level: Level, line: &[u8]) {
-        if !self.is_queued(|| tscript_grammar::lossy_text(line).into_owned() + "\n") {
+        if !self.try_queue(|| tscript_grammar::lossy_text(line).into_owned() + "\n") {
             self.terminal.print(level, line);
         }
     }

@@ -1,6 +1,8 @@
+//! Tests of `tscript check`.
+
 use crate::Game;
 
-/// Each finding as `file:line lint`, with `error` for the lint of an error.
+/// Runs `check` and returns each finding as `file:line lint`. An error has `error` in place of the lint.
 fn findings(game: &Game, arguments: &[&str]) -> Vec<String> {
     let ran = game.tscript(&[&["check", "--format", "json"], arguments].concat());
     let report: serde_json::Value = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
@@ -56,7 +58,7 @@ fn a_file_with_a_syntax_error_is_linted_but_does_not_run() {
 #[test]
 fn each_windows_1252_character_takes_one_column() {
     let game = Game::new(&[]);
-    // The first two bytes also start a character of UTF-8.
+    // The first two bytes of the string are also the start of a UTF-8 sequence.
     game.write("a.cs", b"$a = \"\xE9\x92\xE8\"; gone();");
     let ran = game.tscript(&["check", "a.cs"]);
     ran.ended(0, "a.cs:1:13\n").ended(0, "1 | $a = \"\u{fffd}\u{fffd}\u{fffd}\"; gone();\n  |             ^^^^\n");
@@ -79,7 +81,7 @@ fn warnings_are_rendered_and_fail_only_strict() {
 }
 
 #[test]
-fn calls_are_judged_against_the_project_and_the_engine() {
+fn calls_are_checked_against_the_project_and_the_engine() {
     let script = r#"
         helper(1, 2); $a.method(); commandToServer('Go'); $a.setTransform("0 0 0");
         shellExecute("a");

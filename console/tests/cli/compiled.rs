@@ -1,8 +1,8 @@
-//! Games that ship as `.dso` files.
+//! Tests of games that ship as `.dso` files.
 
 use super::Game;
 
-/// Its first line shows the dialect.
+/// A case whose first line of output shows which dialect ran it.
 const DIGITS: &str = "precision_number_to_text";
 const SIX_DIGITS: &str = "1 / 3 -> 0.333333\n";
 const NINE_DIGITS: &str = "1 / 3 -> 0.333333333\n";
@@ -61,7 +61,7 @@ fn one_file_is_decompiled_to_standard_output() {
 }
 
 #[test]
-fn a_tree_is_decompiled_and_nothing_is_replaced_unasked() {
+fn a_tree_is_decompiled_and_only_force_replaces_files() {
     let game = game_with(&[("g/main.cs.dso", "t2d", DIGITS), ("g/ui/a.gui.dso", "t2d", DIGITS)]);
     let decompile = |options: &[&str]| game.tscript(&[&["decompile", "g", "-o", "out"], options].concat());
     decompile(&[]).ended(0, "2 files: 2 written, 0 up to date, 0 failed").ended(0, "--dialect t2d");

@@ -1,4 +1,4 @@
-//! `tscript dap`, as an editor talks to it.
+//! Tests of `tscript dap`, driven as an editor would drive it.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout};
@@ -13,7 +13,7 @@ struct Editor {
     stdout: BufReader<ChildStdout>,
     sent: u64,
     received: u64,
-    /// The events that have not been waited for.
+    /// The events that have arrived but that no test has waited for yet.
     events: Vec<Json>,
 }
 
@@ -23,15 +23,15 @@ fn framed(body: &str) -> String {
 
 impl Editor {
     fn new(files: &[(&str, &str)]) -> Self {
-        Self::with_abilities(files, json!({"adapterID": "tscript"}))
+        Self::with_capabilities(files, json!({"adapterID": "tscript"}))
     }
 
-    fn with_abilities(files: &[(&str, &str)], abilities: Json) -> Self {
+    fn with_capabilities(files: &[(&str, &str)], capabilities: Json) -> Self {
         let game = Game::new(files);
         let mut child = game.command(&["dap"]).spawn().unwrap();
         let stdout = BufReader::new(child.stdout.take().unwrap());
         let mut editor = Self { game, child, stdout, sent: 0, received: 0, events: Vec::new() };
-        assert_eq!(editor.ask("initialize", abilities)["supportsConfigurationDoneRequest"], true);
+        assert_eq!(editor.ask("initialize", capabilities)["supportsConfigurationDoneRequest"], true);
         editor.event("initialized");
         editor
     }
@@ -80,7 +80,7 @@ impl Editor {
     }
 
     #[track_caller]
-    fn refusal(&mut self, command: &str, arguments: Json) -> String {
+    fn expect_error(&mut self, command: &str, arguments: Json) -> String {
         self.send(command, arguments);
         let response = self.response();
         assert_eq!(response["success"], false, "{response}");
@@ -112,7 +112,7 @@ impl Editor {
         self.ask("configurationDone", Json::Null);
     }
 
-    /// Waits for a stop, and gives its reason and the calls.
+    /// Waits for a `stopped` event, and returns its reason and the call stack.
     #[track_caller]
     fn stop(&mut self) -> String {
         let reason = self.event("stopped")["reason"].as_str().unwrap().to_owned();
@@ -147,7 +147,7 @@ impl Editor {
         self.ask("setVariable", change)["value"].clone()
     }
 
-    /// Lets the program run to its end, and gives its exit code and its output.
+    /// Lets the program run to its end, and returns its exit code and its output.
     #[track_caller]
     fn finish(mut self) -> (Json, String) {
         self.ask("continue", json!({"threadId": 1}));
@@ -228,7 +228,7 @@ fn variables_expand_and_change() {
     assert_eq!(editor.set(&kennel, "$Kennel::size", "7"), "7");
     let hover = |code| json!({"frameId": 1, "expression": code, "context": "hover"});
     assert_eq!(editor.ask("evaluate", hover("this.eaten"))["result"], "3");
-    editor.refusal("evaluate", hover("%this.delete()"));
+    editor.expect_error("evaluate", hover("%this.delete()"));
     let completions = editor.ask("completions", json!({"frameId": 1, "text": "%this.eat", "column": 10}));
     assert_eq!(completions["targets"], json!([{"label": "eaten", "length": 3}]));
     assert_eq!(editor.finish().1, "33 very old 7\n");
@@ -292,7 +292,7 @@ fn a_game_stops_in_its_mod_and_in_on_exit() {
         ("game/a.cs", ""),
         ("mod/a.cs", "function onExit() {\necho($Game::argv1); }"),
     ];
-    let mut editor = Editor::with_abilities(&files, json!({"adapterID": "tscript", "linesStartAt1": false}));
+    let mut editor = Editor::with_capabilities(&files, json!({"adapterID": "tscript", "linesStartAt1": false}));
     editor.set_breakpoints("mod/a.cs", json!([{"line": 1}]));
     editor.launch(json!({"game": editor.path("game"), "mods": [editor.path("mod")], "args": ["-x"], "fast": true}));
     assert_eq!(editor.stop(), "breakpoint: onExit:1");
@@ -300,7 +300,7 @@ fn a_game_stops_in_its_mod_and_in_on_exit() {
 }
 
 #[test]
-fn wrong_requests_are_refused_and_the_talk_goes_on() {
+fn bad_requests_are_rejected_and_the_session_continues() {
     let mut editor = kennel();
     for (command, arguments, cause) in [
         ("launch", json!({}), "either `program`"),
@@ -313,7 +313,7 @@ fn wrong_requests_are_refused_and_the_talk_goes_on() {
         ("evaluate", json!({"expression": "1 +* 2"}), "expected"),
         ("goto", json!({}), "does not support"),
     ] {
-        let message = editor.refusal(command, arguments);
+        let message = editor.expect_error(command, arguments);
         assert!(message.contains(cause), "{message}");
     }
     let nested = |levels| format!("{{\"seq\": 1, \"command\": \"threads\", \"arguments\": {}}}", "[".repeat(levels));

@@ -1,11 +1,11 @@
-//! Every way in which a run can end, and its exit status.
+//! Tests of every way in which a run can end, and of its exit status.
 
 use std::io::{BufRead, BufReader};
 
 use crate::{Game, Ran, eval};
 
 #[test]
-fn wrong_usage_is_2() {
+fn wrong_usage_exits_with_2() {
     let game = Game::new(&[("empty/readme.txt", "")]);
     game.tscript(&["run"]).ended(2, "required");
     game.tscript(&["run", "none.cs"]).ended(2, "cannot read `none.cs`");
@@ -16,7 +16,7 @@ fn wrong_usage_is_2() {
 }
 
 #[test]
-fn a_limit_is_1_and_keeps_the_output_so_far() {
+fn a_limit_exits_with_1_and_keeps_the_output_so_far() {
     let ran = eval("echo(1); while (1) {}", &["--max-steps", "1e5"]).ended(1, "steps");
     assert_eq!(ran.stdout, "1\n");
     eval("while (1) $a[$n++] = $n;", &["--max-memory", "2MB"]).ended(1, "memory");
@@ -71,7 +71,7 @@ fn ctrl_c_ends_a_loop_or_a_wait_and_keeps_what_was_written() {
 }
 
 #[test]
-fn endless_growth_is_1_and_names_the_limit() {
+fn endless_growth_exits_with_1_and_names_the_limit() {
     for statement in [
         "$s = $s @ $s @ x;",
         "new ScriptObject();",

@@ -1,4 +1,4 @@
-//! The `tscript` binary, as a user meets it.
+//! End-to-end tests of the `tscript` binary.
 
 mod check;
 mod compiled;
@@ -18,6 +18,7 @@ use std::process::{Command, Stdio};
 /// A temporary working directory with some files in it.
 struct Game(tempfile::TempDir);
 
+/// The exit status and the output of a finished command.
 #[derive(Debug)]
 struct Ran {
     status: Option<i32>,
@@ -71,13 +72,14 @@ impl From<std::process::Output> for Ran {
 }
 
 impl Ran {
-    /// The output of a run that must succeed and say nothing else.
+    /// Asserts that the command succeeded with nothing on standard error, and returns its standard output.
     #[track_caller]
     fn clean(self) -> String {
         assert_eq!((self.status, &*self.stderr), (Some(0), ""), "{self:#?}");
         self.stdout
     }
 
+    /// Asserts the exit status, and that standard error contains `message`.
     #[track_caller]
     fn ended(self, status: i32, message: &str) -> Self {
         assert!(self.status == Some(status) && self.stderr.contains(message), "{self:#?}");

@@ -1,3 +1,5 @@
+//! Tests of `--help`, `tscript test`, `tscript disasm` and `tscript completions`.
+
 use crate::Game;
 
 /// Run with `INSTA_UPDATE=always` to record a deliberate change.

@@ -1,4 +1,4 @@
-//! `tscript port`.
+//! Tests of `tscript port`.
 
 use crate::Game;
 
@@ -12,7 +12,7 @@ fn game() -> Game {
 }
 
 #[test]
-fn it_boots_a_game_and_writes_the_reports() {
+fn port_boots_a_game_and_writes_the_reports() {
     let game = game();
     let reports = ["--report", "r.json", "--report", "r.HTML", "--emit-rust", "natives.rs"];
     let ran = game.tscript(&[&["port", "game"], &reports[..], &["--", "-dedicated"]].concat());
@@ -25,7 +25,7 @@ fn it_boots_a_game_and_writes_the_reports() {
 }
 
 #[test]
-fn its_options_steer_the_boot() {
+fn options_control_the_boot() {
     let game = game();
     let options = ["--mod", "mod", "--shim", "shim.cs", "--writes", "out", "--for", "2m", "--dialect", "tge"];
     let ran = game.tscript(&[&["port", "game", "--strict"], &options[..]].concat()).ended(0, "tge: it was asked for");

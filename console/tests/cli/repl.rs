@@ -1,4 +1,4 @@
-//! The REPL with piped input, and `run --profile`.
+//! Tests of the REPL with piped input, and of `run --profile`.
 
 use std::io::{BufRead, BufReader, Write};
 
@@ -45,7 +45,7 @@ fn a_whole_file_can_be_piped_however_it_was_saved() {
 }
 
 #[test]
-fn no_error_ends_it() {
+fn errors_do_not_end_the_repl() {
     let input = "%kept = 1;\necho(1 +;\nnope()\nfunction f() { f(); }\nf()\n:nope\n:advance soon\n:inspect\n%kept\nf(";
     let ran = repl(input);
     assert_eq!((ran.status, &*ran.stdout), (Some(0), "1\n"));
@@ -55,7 +55,7 @@ fn no_error_ends_it() {
 }
 
 #[test]
-fn only_an_entered_quit_ends_it() {
+fn only_an_entered_quit_ends_the_repl() {
     let ran = repl("schedule(5, 0, quit);\n:advance 1s\n1\nquitWithStatus(3)\n2").ended(3, "the console stays open");
     assert_eq!(ran.stdout, "1\n");
     assert_eq!(repl(":quit\n1").clean(), "");

@@ -1,4 +1,4 @@
-//! The REPL on a pseudo-terminal, judged by what an emulator of a terminal shows.
+//! Tests of the REPL on a pseudo-terminal. They check what a terminal emulator shows.
 
 use std::io::{Read, Write};
 use std::sync::mpsc::{self, Receiver};
@@ -8,8 +8,8 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system}
 
 use super::Game;
 
-/// Only a test that fails waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+/// How long to wait for output. Only a failing test waits this long.
+const TIMEOUT: Duration = Duration::from_secs(60);
 const CTRL_C: &str = "\x03";
 
 struct Console {
@@ -48,12 +48,12 @@ impl Console {
         rows.join("\n").trim_end().to_owned()
     }
 
-    /// Presses keys, and waits until the screen ends so.
+    /// Types `keys`, and waits until the screen's text ends with `end`.
     #[track_caller]
     fn press(&mut self, keys: &str, end: &str) -> &mut Self {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         while !self.text().ends_with(end) {
-            let Ok(bytes) = self.output.recv_timeout(PATIENCE) else { panic!("no {end:?} after\n{}", self.text()) };
+            let Ok(bytes) = self.output.recv_timeout(TIMEOUT) else { panic!("no {end:?} after\n{}", self.text()) };
             self.terminal.process(&bytes);
         }
         self
@@ -64,7 +64,7 @@ impl Console {
         assert!(self.child.wait().unwrap().success());
     }
 
-    /// The cell of the cursor's row in a column.
+    /// Returns the cell at `column` in the cursor's row.
     fn cell(&self, column: u16) -> &vt100::Cell {
         self.terminal.screen().cell(self.terminal.screen().cursor_position().0, column).unwrap()
     }

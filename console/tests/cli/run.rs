@@ -1,3 +1,5 @@
+//! Tests of `tscript run`.
+
 use std::io::{BufRead, BufReader};
 
 use crate::{Game, eval};

@@ -1,4 +1,4 @@
-//! From PATH and `--root` to a game root and the script that starts it.
+//! Resolves PATH and `--root` to a game root and the entry script.
 
 use std::fs::File;
 use std::io::Read;
@@ -15,8 +15,9 @@ const MAIN_SCRIPTS: [&str; 4] = ["main.cs", "main.tscript", "main.cs.dso", "main
 /// How many folders deep a game is searched for a compiled script.
 const DSO_SEARCH_DEPTH: usize = 3;
 
+/// The script that starts a program, and the folder that the program can access.
 pub(crate) struct Entry {
-    /// The game root as the user named it. It is empty for the working directory.
+    /// The game root as the user named it. The path is empty for the working directory.
     pub(crate) root: PathBuf,
     pub(crate) files: Folder,
     pub(crate) name: String,
@@ -29,7 +30,7 @@ impl Entry {
     pub(crate) fn find(path: Option<&Path>, root: Option<&Path>) -> Outcome<Self> {
         let game_folder = path.filter(|path| path.is_dir());
         let path = path.map(|path| script_path(path, root)).transpose()?;
-        let own_folder = path.as_deref().and_then(home);
+        let own_folder = path.as_deref().and_then(script_folder);
         let root = root.or(own_folder).unwrap_or(Path::new("")).to_owned();
         let files = open(&root)?;
         let Some(path) = path else {
@@ -38,7 +39,7 @@ impl Entry {
         let game_path = files.game_path(&path).filter(|name| files.metadata(name).is_ok());
         let (name, job, dso_engine) = match game_path {
             Some(name) if !options::is_stdin(&path) => (name.clone(), Job::file(&name), engine_of_file(&path)),
-            // Standard input, a pipe, or a driver that lives outside the game.
+            // The script is standard input, a pipe, or a file outside the game root.
             _ => {
                 let name = options::script_name(&path);
                 let script = options::read_script(&path)?;
@@ -51,20 +52,22 @@ impl Entry {
     }
 }
 
+/// Returns the engine that compiled a file, judging by the DSO version in its first four bytes.
 fn engine_of_file(path: &Path) -> Option<Engine> {
     let mut start = [0; 4];
     path.is_file().then(|| File::open(path).and_then(|mut file| file.read_exact(&mut start)))?.ok()?;
     Engine::of_dso(&start)
 }
 
-/// Shipped games keep their main script as source, and compile the rest.
+/// Returns the engine that compiled a game's scripts. Shipped games keep their main script as source and compile the
+/// rest, so the main script does not tell.
 fn engine_of_folder(game: &Path) -> Option<Engine> {
     let entries = WalkDir::new(game).max_depth(DSO_SEARCH_DEPTH).sort_by_file_name().into_iter().flatten();
     entries.filter(|entry| options::is_only_compiled(entry.path())).find_map(|entry| engine_of_file(entry.path()))
 }
 
-/// The folder of a script, unless it is a stream that only seems to have one.
-fn home(script: &Path) -> Option<&Path> {
+/// Returns the folder of a script, or `None` for a stream such as `/dev/stdin`.
+fn script_folder(script: &Path) -> Option<&Path> {
     script.parent().filter(|_| script.is_file() && !script.starts_with("/dev"))
 }
 
@@ -72,7 +75,8 @@ fn open(folder: &Path) -> Outcome<Folder> {
     Folder::new(Path::new(".").join(folder)).map_err(|cause| Stop::unreadable(folder, &cause))
 }
 
-/// PATH starts at the working directory or, failing that, at `--root`.
+/// Resolves PATH to a script file, relative to the working directory or, failing that, to `--root`. A folder resolves
+/// to its main script, and a missing script to its `.dso` file.
 fn script_path(path: &Path, root: Option<&Path>) -> Outcome<PathBuf> {
     let in_root = root.map(|root| root.join(path));
     let path = in_root.filter(|in_root| !path.exists() && in_root.exists()).unwrap_or(path.to_owned());

@@ -1,4 +1,4 @@
-//! `tscript run`: the entry script, then its events.
+//! `tscript run`: runs the entry script, and then its events.
 
 mod entry;
 mod profile;
@@ -18,6 +18,7 @@ pub(crate) use entry::Entry;
 pub(crate) use session::WallClock;
 use session::{Pace, Session};
 
+/// The file name that messages use for code given with `-e`.
 const CODE_NAME: &str = "<command line>";
 
 /// Run a script, and then the events that it schedules
@@ -97,9 +98,10 @@ pub(super) fn execute(args: Args) -> Outcome {
     std::mem::forget(session);
     terminal.flush()?;
     ran?;
-    if args.strict { terminal.refuse_warnings() } else { Ok(()) }
+    if args.strict { terminal.fail_on_warnings() } else { Ok(()) }
 }
 
+/// Sets `$Game::argc` and the `$Game::argv` array, whose element 0 is the script's name.
 pub(crate) fn set_arguments(vm: &mut Interpreter, script: &str, arguments: &[OsString]) -> tscript::Result<()> {
     let arguments = arguments.iter().map(|argument| argument.as_encoded_bytes());
     let mut count = 0;

@@ -1,4 +1,4 @@
-//! `--profile`: the calls and the time of each script function.
+//! `--profile`: prints the call count and the time of each script function.
 
 use std::path::Path;
 use std::time::Duration;

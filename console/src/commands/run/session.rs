@@ -1,4 +1,4 @@
-//! The event loop: it keeps simulated time in step with real time, or jumps ahead of it.
+//! The event loop of `tscript run`. Simulated time follows real time, or jumps from event to event with `--fast`.
 
 use std::cell::Cell;
 use std::path::PathBuf;
@@ -33,7 +33,7 @@ impl Clock for WallClock {
     }
 }
 
-/// What ends a wait early.
+/// A reason to end a wait for the next event early.
 pub(super) enum Wake {
     Interrupt,
     Saved(PathBuf),
@@ -49,7 +49,7 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn new(vm: Interpreter, terminal: Terminal) -> Self {
-        terminal.attend(vm.interrupter());
+        terminal.attach(vm.interrupter());
         let (waker, wakes) = mpsc::channel();
         let handler_waker = waker.clone();
         exit::on_ctrl_c(vm.interrupter(), move || _ = handler_waker.send(Wake::Interrupt));
@@ -65,7 +65,7 @@ impl Session {
     pub(super) fn run(&mut self, jobs: impl Iterator<Item = Job>, pace: &Pace, end: Option<Duration>) -> Outcome {
         for job in jobs {
             if self.vm.quit_status().is_none() {
-                self.finish(job)?;
+                self.run_job(job)?;
             }
         }
         if let Some(watcher) = &self.watcher {
@@ -99,7 +99,7 @@ impl Session {
             if let Pace::Fast(clock) = pace {
                 clock.skipped.update(|skipped| skipped.saturating_add(step));
             }
-            self.finish(Job::advance(step))?;
+            self.run_job(Job::advance(step))?;
             if end == Some(goal) {
                 break;
             }
@@ -107,7 +107,7 @@ impl Session {
         Ok(())
     }
 
-    /// Waits, and says whether a saved file cut the wait short.
+    /// Waits for up to `time`. Returns whether a saved file ended the wait early.
     fn sleep(&mut self, time: Duration) -> Outcome<bool> {
         let wake = if time.is_zero() {
             self.wakes.try_recv().ok()
@@ -125,9 +125,9 @@ impl Session {
         }
     }
 
-    fn finish(&mut self, job: Job) -> Outcome {
+    fn run_job(&mut self, job: Job) -> Outcome {
         self.vm.run(job).map_err(|error| self.terminal.report(&error))?;
-        // The interpreter's limit is for one job, but the user's is for all of them together.
+        // The interpreter's step limit applies to each job, but `--max-steps` applies to all jobs together.
         if let Some(most) = self.vm.limits().steps.filter(|&most| self.vm.steps() > most) {
             return Err(Stop::Failed(format!("the script and its events ran for more than the limit of {most} steps")));
         }

@@ -1,4 +1,4 @@
-//! `--watch`: reloading the files that have run, when they are saved.
+//! `--watch`: reloads each file that has run when it is saved.
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
@@ -15,11 +15,11 @@ use crate::exit::{Outcome, Stop};
 use crate::notice::{self, Notice};
 use crate::terminal::{self, Terminal};
 
-/// An editor saves in several steps; this is how long it gets to finish.
-const SETTLE_TIME: Duration = Duration::from_millis(50);
+/// The debounce time. An editor saves a file in several steps, and gets this long to finish.
+const DEBOUNCE_TIME: Duration = Duration::from_millis(50);
 
 pub(super) struct Watcher {
-    /// The game path of each file on disk that has run.
+    /// The game path of each file that has run, by its path on disk.
     files: Rc<RefCell<HashMap<PathBuf, String>>>,
     root: PathBuf,
 }
@@ -38,7 +38,7 @@ impl Watcher {
         let watcher = Self { files: Rc::clone(&files), root };
         vm.on_exec(move |game_path: &str| {
             let Ok(path) = folder.disk_path(game_path) else { return };
-            // It is the folder that is watched, since many editors replace a file to save it.
+            // Watch the folder instead of the file, since many editors save a file by replacing it.
             if files.borrow_mut().insert(path.clone(), game_path.to_owned()).is_none()
                 && let Some(parent) = path.parent()
                 && let Err(cause) = system.watch(parent, RecursiveMode::NonRecursive)
@@ -66,7 +66,7 @@ impl Watcher {
         let Some(first) = game_path(saved) else { return Ok(()) };
         let mut changed = BTreeSet::from([first]);
         let start = Instant::now();
-        while let Some(left) = SETTLE_TIME.checked_sub(start.elapsed()) {
+        while let Some(left) = DEBOUNCE_TIME.checked_sub(start.elapsed()) {
             match wakes.recv_timeout(left) {
                 Ok(Wake::Saved(path)) => changed.extend(game_path(path)),
                 Ok(Wake::Interrupt) => return Err(Stop::Interrupted),
