@@ -1,4 +1,4 @@
-//! Boots the game that the command line names, with one real native among the stand-ins.
+//! Boots the game named on the command line, with one stand-in replaced by a real native.
 
 use std::time::Duration;
 

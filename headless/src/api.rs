@@ -1,4 +1,4 @@
-//! What each engine offers to scripts, read from the tables in `data/`.
+//! The natives (classes, fields, functions and methods) of each engine, read from the tables in `data/`.
 
 use indexmap::IndexMap;
 use tscript::{Dialect, Engine};
@@ -7,7 +7,7 @@ use crate::emulator::usage::{Kind, NativeName};
 use crate::key;
 use tscript_engines::{NativeTable, Rules};
 
-/// The functions and methods of an engine.
+/// The native functions and methods that an engine provides to scripts.
 ///
 /// ```
 /// use tscript::Dialect;
@@ -22,11 +22,11 @@ use tscript_engines::{NativeTable, Rules};
 pub struct EngineApi {
     classes: IndexMap<String, EngineClass>,
     functions: IndexMap<String, Native>,
-    /// By name alone, since scripts seldom say what class their object has.
+    /// The methods by lowercase name, without the class, since scripts seldom reveal an object's class.
     methods: IndexMap<String, Vec<Native>>,
 }
 
-/// A function or method of an engine.
+/// A function or method that an engine implements in C++.
 #[derive(Clone, Copy, Debug)]
 pub struct Native {
     class: Option<&'static str>,
@@ -61,7 +61,7 @@ pub(crate) struct EngineField {
     pub(crate) default: String,
 }
 
-/// The size given to an array field whose real size the table lacks: more than any has.
+/// The size assumed for an array field whose size the table lacks. No real array field is this large.
 const UNKNOWN_COUNT: u32 = 64;
 
 fn text_of(table: NativeTable) -> &'static str {
@@ -74,7 +74,7 @@ fn text_of(table: NativeTable) -> &'static str {
 }
 
 impl EngineApi {
-    /// Returns the natives of the engine that `dialect` was recorded from.
+    /// Returns the natives of the engine that represents the family `dialect`.
     pub fn of(dialect: Dialect) -> Self {
         Self::of_engine(dialect.into())
     }
@@ -89,9 +89,9 @@ impl EngineApi {
         api
     }
 
-    /// Returns the natives of an engine, with what it lacks taken from its relatives. Few games were made with the
-    /// very release that was recorded.
-    pub(crate) fn widened(engine: Engine) -> Self {
+    /// Returns the natives of an engine, plus those that only related engines have. Few games were made with exactly
+    /// the release that the table was recorded from.
+    pub(crate) fn with_related_engines(engine: Engine) -> Self {
         let mut api = Self::of_engine(engine);
         let tables = Rules::of(engine).game.related_natives.iter().copied().map(text_of);
         for table in tables.chain([include_str!("../data/kin.tsv")]) {
@@ -143,32 +143,32 @@ impl EngineApi {
         }
     }
 
-    /// Whether the engine has this class.
+    /// Returns whether the engine has this class.
     pub(crate) fn has_class(&self, name: &str) -> bool {
         self.class(name).is_some()
     }
 
-    /// The names of all classes.
+    /// Returns the names of all classes.
     pub(crate) fn classes(&self) -> impl Iterator<Item = &str> {
         self.classes.values().map(|class| class.name)
     }
 
-    /// The class itself, then its parent, and so on to the root. Empty for an unknown class.
+    /// Returns the class and then its ancestors, nearest first. The result is empty for an unknown class.
     pub(crate) fn lineage<'a>(&'a self, class: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         std::iter::successors(self.class(class), |class| self.class(class.parent?)).map(|class| class.name)
     }
 
-    /// A function, or a static method given as `Class::name`.
+    /// Looks up a function, or a static method written as `Class::name`.
     pub(crate) fn function(&self, name: &str) -> Option<&Native> {
         self.functions.get(&key(name))
     }
 
-    /// All functions and static methods.
+    /// Returns all functions and static methods.
     pub fn functions(&self) -> impl Iterator<Item = &Native> {
         self.functions.values()
     }
 
-    /// The method that an object of `class` has under this name, its own or inherited.
+    /// Looks up a method that `class` declares or inherits.
     pub(crate) fn method(&self, class: &str, name: &str) -> Option<&Native> {
         let candidates = self.methods_named(name);
         let declared_by = |class: &str| {
@@ -178,12 +178,12 @@ impl EngineApi {
         declared_by(class).or_else(|| self.lineage(class).find_map(declared_by))
     }
 
-    /// The methods of this name, one for each class that declares it.
+    /// Returns the methods with this name, one for each class that declares it.
     pub(crate) fn methods_named(&self, name: &str) -> &[Native] {
         self.methods.get(&key(name)).map_or(&[], Vec::as_slice)
     }
 
-    /// All methods of all classes.
+    /// Returns the methods of all classes, except static methods.
     pub fn methods(&self) -> impl Iterator<Item = &Native> {
         self.methods.values().flatten()
     }
@@ -192,14 +192,14 @@ impl EngineApi {
         self.classes.get(&key(name))
     }
 
-    /// A built-in field of a class, its own or inherited.
+    /// Looks up a built-in field that `class` declares or inherits.
     pub(crate) fn field(&self, class: &str, name: &str) -> Option<&EngineField> {
         let classes = self.lineage(class).filter_map(|class| self.class(class));
         let mut fields = classes.flat_map(|class| &class.fields);
         fields.find(|field| field.name.eq_ignore_ascii_case(name))
     }
 
-    /// The row of a function or method. Where a method's class is not known, any of its name.
+    /// Looks up a function or method. For a method of an unknown class, returns the first method with that name.
     pub(crate) fn native(&self, native: &NativeName) -> Option<&Native> {
         match (native.kind, &native.class) {
             (Kind::Class, _) => None,
@@ -227,33 +227,33 @@ impl Native {
         }
     }
 
-    /// The class that declares a method; `None` for a function.
+    /// Returns the class that declares the method, or `None` for a function or a static method.
     pub fn class(&self) -> Option<&str> {
         self.class
     }
 
-    /// Its name. That of a static method is `Class::name`.
+    /// Returns the native's name. The name of a static method is `Class::name`.
     pub fn name(&self) -> &str {
         self.name
     }
 
-    /// The fewest arguments that it takes, not counting `%this`.
+    /// Returns the minimum number of arguments, not counting `%this`.
     pub fn min_args(&self) -> usize {
         self.min_args
     }
 
-    /// The most arguments that it takes; `None` if there is no limit, or none is known.
+    /// Returns the maximum number of arguments, not counting `%this`, or `None` if it is unlimited or unknown.
     pub fn max_args(&self) -> Option<usize> {
         self.max_args
     }
 }
 
-/// The rows of a file in `data/`, split into columns.
+/// Returns the rows of a file in `data/`, split into columns.
 pub(crate) fn rows(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
     table.lines().map(|row| row.split('\t').collect())
 }
 
-/// Undoes the escapes of a table's value.
+/// Decodes the escapes `\t`, `\n` and `\\` in a table's value.
 pub(crate) fn unescape(value: &str) -> String {
     let parts: Vec<_> = value.split("\\\\").map(|part| part.replace("\\t", "\t").replace("\\n", "\n")).collect();
     parts.join("\\")

@@ -1,4 +1,4 @@
-//! Zip and vl2 archives, shown as folders.
+//! A read-only file system that presents zip and vl2 archives as folders.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -17,15 +17,16 @@ const MAX_NAME_BYTES: usize = 1024;
 
 type Zip = ZipArchive<BufReader<File>>;
 
-/// The contents of a folder's archives, as a layer to put under its loose files.
+/// The contents of a folder's archives. This layer goes under the folder's loose files.
 #[derive(Default)]
 pub(crate) struct Archives {
-    /// Where each archive is on disk. A game can have more of them than a process has handles.
+    /// The path of each archive on disk. A game can have more archives than a process has file handles, so only the
+    /// archive in `last_read` stays open.
     sources: Vec<PathBuf>,
     last_read: RefCell<Option<(usize, Zip)>>,
-    /// By [`key`] of the path.
+    /// The files and folders, by the [`key`] of their path.
     nodes: HashMap<String, Node>,
-    /// The keys of files, by the key that they would have in the other [`Layout`].
+    /// Maps the key that a file would have in the other [`Layout`] to its key in `nodes`.
     aliases: HashMap<String, String>,
 }
 
@@ -39,6 +40,7 @@ enum Content {
     Folder(BTreeMap<String, FileEntry>),
 }
 
+/// The position of a file in an archive. `source` is an index into [`Archives::sources`].
 #[derive(Clone, Copy)]
 struct Packed {
     source: usize,
@@ -46,18 +48,18 @@ struct Packed {
     size: u64,
 }
 
-/// Where an archive's files show. Each engine was built for one layout, and a game does not say
-/// for which, so files are listed in the usual one and also answer to their path in the other.
+/// Where an archive's files appear. Each engine was built for one layout, and a game does not say which. Files are
+/// therefore listed in the archive's usual layout, and can also be opened by their path in the other.
 #[derive(Clone, Copy)]
 pub(crate) enum Layout {
-    /// In a folder with the archive's name: `Add-Ons/Gun.zip` is `Add-Ons/Gun/`.
+    /// In a folder named after the archive: `Add-Ons/Gun.zip` becomes `Add-Ons/Gun/`.
     OwnFolder,
-    /// Beside the archive: `base/scripts.vl2` is part of `base/`.
+    /// In the folder that holds the archive: the files of `base/scripts.vl2` appear in `base/`.
     Beside,
 }
 
 impl Layout {
-    /// The usual layout of the archive at `path`, if it is one.
+    /// Returns the usual layout for the extension of `path`, or `None` if the file is not an archive.
     pub(crate) fn of(path: &str) -> Option<Self> {
         match key(path.rsplit_once('.')?.1).as_str() {
             "zip" => Some(Self::OwnFolder),
@@ -93,7 +95,7 @@ impl Archives {
 
         let beside = split_path(path).0;
         let own = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-        // Zipping a folder, rather than its contents, puts its name before every entry.
+        // If a folder was zipped, rather than its contents, every entry starts with the folder's name.
         let wrapper = format!("{}/", key(split_path(own).1));
         let is_wrapped = entries.iter().all(|(name, _)| key(name).starts_with(&wrapper));
         let (listed, other) = match layout {
@@ -125,7 +127,7 @@ impl Archives {
             let empty = || node(folder, Content::Folder(BTreeMap::new()));
             let parent = self.nodes.entry(key(folder)).or_insert_with(empty);
             let Content::Folder(entries) = &mut parent.content else {
-                // A folder wins over a file of its name, since it may hold many.
+                // A folder replaces a file with the same name, since the folder may hold many files.
                 *parent = empty();
                 continue;
             };
@@ -146,17 +148,18 @@ impl Archives {
     }
 }
 
+/// Normalizes an entry's name. Fails if the name is too long, nests too deeply or leads outside the archive.
 fn checked_name(name: &str) -> io::Result<String> {
-    let refusal = |cause: String| Err(io::Error::other(cause));
+    let reject = |cause: String| Err(io::Error::other(cause));
     if name.len() > MAX_NAME_BYTES {
-        return refusal(format!("an entry's name is over {MAX_NAME_BYTES} bytes"));
+        return reject(format!("an entry's name is over {MAX_NAME_BYTES} bytes"));
     }
     match join_path("", name) {
         Some(name) if name.split('/').count() > MAX_FOLDER_DEPTH => {
-            refusal(format!("its folders nest more than {MAX_FOLDER_DEPTH} deep"))
+            reject(format!("its folders nest more than {MAX_FOLDER_DEPTH} deep"))
         }
         Some(name) if !name.is_empty() => Ok(name),
-        _ => refusal(format!("the entry {name:?} lies outside it")),
+        _ => reject(format!("the entry {name:?} lies outside it")),
     }
 }
 
@@ -172,7 +175,7 @@ impl FileSystem for Archives {
             Some((source, zip)) if source == packed.source => zip,
             _ => open(&self.sources[packed.source])?,
         };
-        // The stated size may be a lie, so it bounds the unpacking rather than being trusted.
+        // The stated size may be wrong, so it is enforced as a limit on decompression.
         let mut bytes = Vec::new();
         let entry = zip.by_index(packed.index)?;
         entry.take(packed.size.saturating_add(1)).read_to_end(&mut bytes)?;

@@ -1,4 +1,4 @@
-//! Running a game against the stand-ins.
+//! Runs a game against the stand-ins.
 
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -10,7 +10,7 @@ use tscript::{Builder, Dialect, Engine, Interpreter, Job, Output, Result};
 
 use crate::detect::Start;
 use crate::emulator::{Call, Emulator, modules, shims};
-use crate::game::Opened;
+use crate::game::OpenedGame;
 use crate::inventory::without_dso;
 use crate::journal::{Journal, Recorder};
 use crate::report::{Ending, TreeNode};
@@ -19,8 +19,8 @@ use crate::{Report, key};
 /// The native that starts a game which has no main script.
 const START_FUNCTION: &str = "startWithoutMainScript";
 
-/// A game in an interpreter, with stand-ins for its engine. Made by
-/// [`Game::prepare`](crate::Game::prepare).
+/// A game in an interpreter, with stand-ins for its engine's natives. [`Game::prepare`](crate::Game::prepare) creates a
+/// `Boot`.
 pub struct Boot {
     vm: Interpreter,
     emulator: Rc<Emulator>,
@@ -32,15 +32,15 @@ pub struct Boot {
 }
 
 impl Boot {
-    pub(crate) fn new(game: Opened, builder: Builder, output: impl Output + 'static) -> Result<Self> {
+    pub(crate) fn new(game: OpenedGame, builder: Builder, output: impl Output + 'static) -> Result<Self> {
         let journal = Rc::new(RefCell::new(Journal::default()));
         let output = Recorder::new(output, &journal);
         let builder = builder.engine(game.engine).files(Rc::clone(&game.files));
         let mut vm = builder.output(output).build();
         let emulator = Rc::new(Emulator::new(game));
         emulator.install(&mut vm)?;
-        for refusal in emulator.game.refusals.iter().chain(&emulator.game.inventory.shortfall()) {
-            vm.warn(tscript::DiagnosticKind::File, "", refusal);
+        for error in emulator.game.archive_errors.iter().chain(&emulator.game.inventory.unread_warning()) {
+            vm.warn(tscript::DiagnosticKind::File, "", error);
         }
         if !matches!(emulator.game.start, Start::Script(_)) {
             let (emulator, journal) = (Rc::clone(&emulator), Rc::clone(&journal));
@@ -49,9 +49,9 @@ impl Boot {
         }
         shims::run_all(&emulator, &mut vm)?;
         if emulator.game.start == Start::AllScripts {
-            // Only the missing game knows their order, so each script may call any other's functions.
+            // Only the missing game knows the order in which the scripts run, so all their functions are defined first.
             for script in emulator.game.inventory.scripts() {
-                // A faulty script is reported when it runs.
+                // An error in a script is reported later, when the script runs.
                 _ = vm.reload(script);
             }
         }
@@ -60,13 +60,14 @@ impl Boot {
         Ok(Self { vm, emulator, journal, has_started: false, ending: Ending::Unfinished, last_objects: None })
     }
 
-    /// The interpreter. A native that is registered on it replaces its stand-in, and leaves the
-    /// report.
+    /// Returns the interpreter. A native that the host registers on it replaces the stand-in, and no longer appears in
+    /// the report.
     pub fn interpreter(&mut self) -> &mut Interpreter {
         &mut self.vm
     }
 
-    /// Gives up the report, and keeps the interpreter with the game and the stand-ins in it.
+    /// Consumes the boot and returns its interpreter, which keeps the game and the stand-ins. No report can be made
+    /// afterwards.
     pub fn into_interpreter(self) -> Interpreter {
         self.vm
     }
@@ -81,18 +82,18 @@ impl Boot {
         Dialect::of_engine(self.engine())
     }
 
-    /// The folder or archive from which the game's paths start.
+    /// Returns the game root: the folder or archive that the game's paths are relative to.
     pub fn root(&self) -> &Path {
         &self.emulator.game.root
     }
 
-    /// How many script files the game has.
+    /// Returns the number of script files in the game.
     pub fn script_count(&self) -> usize {
         self.emulator.game.inventory.scripts().count()
     }
 
-    /// The job that starts the game, for a host that runs it itself, such as a debugger. After
-    /// this, [`run`](Self::run) only runs events.
+    /// Returns the job that starts the game, for a host that runs the job itself, such as a debugger. After this call,
+    /// [`run`](Self::run) runs only events.
     pub fn take_main_job(&mut self) -> Job {
         self.has_started = true;
         match &self.emulator.game.start {
@@ -101,9 +102,11 @@ impl Boot {
         }
     }
 
-    /// Starts the game if it has not started, and runs its events on the simulated clock: until
-    /// `quit()`, until none is pending, or until the clock reads `end`. After `quit()` the game's
-    /// `onExit` runs. An error still leaves a [`report`](Self::report) of what came before it.
+    /// Starts the game if it has not started, and runs its events in simulated time.
+    ///
+    /// The run stops when a script calls `quit()`, when no event is pending, or when simulated time reaches `end`.
+    /// After `quit()`, the game's `onPreExit` and `onExit` functions run. If the run fails, [`report`](Self::report)
+    /// still describes everything up to the error.
     pub fn run(&mut self, end: Duration) -> Result<()> {
         let ending = self.run_until(end);
         self.ending = match &ending {
@@ -140,7 +143,7 @@ impl Boot {
         Ok(Ending::Quit)
     }
 
-    /// What the game has needed so far, and what its other code mentions.
+    /// Returns a report of the natives that the game has used so far, and of those that its other code mentions.
     pub fn report(&self) -> Report {
         let objects = self.last_objects.clone();
         let objects = objects.unwrap_or_else(|| TreeNode::all(&self.vm));
@@ -148,11 +151,12 @@ impl Boot {
     }
 }
 
+/// Starts a game that has no main script, by loading its modules or else by running each of its scripts.
 fn start_without_main(emulator: &Emulator, journal: &RefCell<Journal>, vm: &mut Interpreter) -> Result<()> {
     if emulator.game.start == Start::Modules {
         return modules::load_project(&mut Call::new(emulator, vm));
     }
-    // Scripts that others run come last, so that those others get to run them in their own order.
+    // Scripts that another script executes come last, so that their callers can run them in the intended order.
     let inventory = &emulator.game.inventory;
     let called: HashSet<_> = inventory.execs().map(|(_, _, path)| key(&path)).collect();
     let mut scripts: Vec<_> = inventory.scripts().collect();

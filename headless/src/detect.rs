@@ -1,4 +1,4 @@
-//! Works out where a game's root is, how it starts and which engine it was written for.
+//! Detects a game's root, how the game starts, and which engine it was written for.
 
 use std::collections::HashSet;
 
@@ -9,16 +9,17 @@ use tscript_engines::{Rules, own_extensions};
 use crate::inventory::{Inventory, MAX_SCRIPT_BYTES, locate_script};
 use crate::{EngineApi, key, split_path};
 
-/// How many folders below the one given a main script is looked for.
+/// How many folders deep the search for a main script goes.
 const ROOT_DEPTH: usize = 2;
 
 /// How a game starts.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Start {
+    /// The game has a main script, at this path.
     Script(String),
-    /// A project whose main script came with the engine: its modules are loaded.
+    /// The game is a project whose main script ships with the engine, so its modules are loaded.
     Modules,
-    /// A mod or add-on without its game: every script is run.
+    /// The game is a mod or an add-on without its base game, so every script is run.
     AllScripts,
 }
 
@@ -47,7 +48,7 @@ fn main_script(files: &dyn FileSystem, folder: &str) -> Option<String> {
     names.find_map(|name| locate_script(files, &crate::join_path(folder, &name)?))
 }
 
-/// The folders near the root that hold scripts.
+/// Returns the folders within [`ROOT_DEPTH`] of the root that hold scripts.
 fn upper_folders(inventory: &Inventory) -> Vec<&str> {
     let mut folders = Vec::new();
     for script in inventory.scripts() {
@@ -59,7 +60,7 @@ fn upper_folders(inventory: &Inventory) -> Vec<&str> {
     folders
 }
 
-/// The folders nearest to the root that have a main script which is not a module's.
+/// Returns the folders nearest to the root that have a main script and are not modules.
 pub(crate) fn inner_games<'s>(files: &dyn FileSystem, inventory: &'s Inventory) -> Vec<&'s str> {
     let modules = inventory.files.iter().filter(|file| is_module(file));
     let modules: HashSet<_> = modules.map(|file| split_path(file).0).collect();
@@ -71,8 +72,8 @@ pub(crate) fn inner_games<'s>(files: &dyn FileSystem, inventory: &'s Inventory) 
     games
 }
 
-/// The folder that is the game's real root, where that is below the one given: the only one with
-/// a main script, or else the one from which most of the paths given to `exec` lead to a file.
+/// Returns the game's real root, if it is below the folder that the user named. The root is the only folder with a main
+/// script, or else the folder from which the most `exec` paths resolve.
 pub(crate) fn inner_root(files: &dyn FileSystem, inventory: &Inventory) -> Option<String> {
     if main_script(files, "").is_some() {
         return None;
@@ -92,12 +93,13 @@ pub(crate) fn inner_root(files: &dyn FileSystem, inventory: &Inventory) -> Optio
     (found_from(best) > found.len()).then(|| best.to_owned())
 }
 
-/// Returns the game's engine, and the evidence for it in words.
+/// Returns the game's engine, and a description of the evidence for it.
 pub(crate) fn engine(files: &dyn FileSystem, inventory: &Inventory, start: &Start) -> (Engine, String) {
     if let Some(found) = by_extension(inventory, start) {
         return found;
     }
-    // Compiled copies beside their sources may be left over from another engine.
+    // A `.dso` file beside its source may be left over from another engine, so the DSO format comes first only if at
+    // least half of the scripts have no source.
     let sources: HashSet<_> = inventory.files.iter().map(|file| key(file)).collect();
     let only_compiled = inventory.scripts().filter(|script| !sources.contains(&key(script))).count();
     let is_shipped = only_compiled * 2 >= inventory.scripts().count();
@@ -108,7 +110,7 @@ pub(crate) fn engine(files: &dyn FileSystem, inventory: &Inventory, start: &Star
         .unwrap_or_else(|| (Engine::default(), "nothing points to another".into()))
 }
 
-/// Returns the engine whose own extension the main script has, or most scripts have.
+/// Returns the engine whose own script extension is used by the main script or by most scripts.
 fn by_extension(inventory: &Inventory, start: &Start) -> Option<(Engine, String)> {
     Engine::all().find_map(|engine| {
         let ending = format!(".{}", Rules::of(engine).scripts.own_extension?);
@@ -119,7 +121,7 @@ fn by_extension(inventory: &Inventory, start: &Start) -> Option<(Engine, String)
     })
 }
 
-/// Returns the engine that has the most of the functions and classes which the scripts use.
+/// Returns the engine that provides the most of the functions and classes that the scripts use.
 fn by_natives(project: &Project) -> Option<(Engine, String)> {
     let (mut functions, mut classes) = (HashSet::new(), HashSet::new());
     for (_, mention) in project.mentions() {
@@ -130,9 +132,9 @@ fn by_natives(project: &Project) -> Option<(Engine, String)> {
         };
     }
     functions.retain(|name| !project.defines(name));
-    let signs = |engine| Rules::of(engine).game.detection;
+    let detection = |engine| Rules::of(engine).game.detection;
     for engine in Engine::all() {
-        if let Some(own) = signs(engine).class_prefix
+        if let Some(own) = detection(engine).class_prefix
             && classes.iter().any(|class| key(class).starts_with(own.prefix))
         {
             return Some((engine, format!("it uses the classes of {}", own.product)));
@@ -145,17 +147,18 @@ fn by_natives(project: &Project) -> Option<(Engine, String)> {
         functions.count() + CLASS_WEIGHT * classes.count()
     };
     let is_used = |function: &&str| functions.iter().any(|name| name.eq_ignore_ascii_case(function));
-    let ranked = Engine::all().filter(|engine| signs(*engine).rank_by_natives.is_some());
+    let ranked = Engine::all().filter(|engine| detection(*engine).rank_by_natives.is_some());
     let (ruled_out, candidates): (Vec<_>, Vec<_>) =
-        ranked.partition(|engine| signs(*engine).ruled_out_by.iter().any(is_used));
+        ranked.partition(|engine| detection(*engine).ruled_out_by.iter().any(is_used));
     let scores: Vec<_> = candidates.into_iter().map(|engine| (score(engine), engine)).collect();
-    // `max_by_key` keeps the last of equals, and the first row must win.
-    let &(best, engine) = scores.iter().rev().max_by_key(|(score, engine)| (*score, signs(*engine).rank_by_natives))?;
+    // `max_by_key` returns the last of equal elements, but the first engine must win a tie.
+    let &(best, engine) =
+        scores.iter().rev().max_by_key(|(score, engine)| (*score, detection(*engine).rank_by_natives))?;
     let is_conclusive = !ruled_out.is_empty() || scores.iter().any(|(score, _)| *score < best);
     is_conclusive.then(|| (engine, "its engine has the most of the natives that the scripts use".into()))
 }
 
-/// How many functions a class counts for. A class is the stronger evidence, because later releases of each engine
+/// The score of a class, where a function scores 1. A class is stronger evidence, because later releases of each engine
 /// gained many functions.
 const CLASS_WEIGHT: usize = 4;
 

@@ -1,4 +1,4 @@
-//! A game on disk, and the layers of files that its scripts see.
+//! Opens a game on disk, and builds the layered file system that its scripts see.
 
 use std::fmt::Display;
 use std::io;
@@ -12,7 +12,7 @@ use crate::detect::{self, Start};
 use crate::inventory::{Inventory, locate_script};
 use crate::{Boot, MAX_FOLDER_DEPTH, search_path, walk};
 
-/// A game to boot, and how. Nothing is read until [`prepare`](Self::prepare).
+/// A builder that describes which game to boot, and how. No file is read until [`prepare`](Self::prepare).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Game {
@@ -25,24 +25,24 @@ pub struct Game {
     args: Vec<String>,
 }
 
-/// A game that has been looked at.
-pub(crate) struct Opened {
+/// A game whose files have been mounted and analysed.
+pub(crate) struct OpenedGame {
     pub(crate) root: PathBuf,
     pub(crate) files: Rc<Overlay>,
     pub(crate) inventory: Inventory,
     pub(crate) start: Start,
     pub(crate) engine: Engine,
-    /// The evidence for the engine, in words.
+    /// A description of the evidence for the engine.
     pub(crate) engine_reason: String,
     pub(crate) args: Vec<String>,
-    /// The name and the source of each.
+    /// The name and the source of each shim.
     pub(crate) shims: Vec<(String, Vec<u8>)>,
-    /// Why each archive that was left out could not be read.
-    pub(crate) refusals: Vec<String>,
+    /// A message for each archive that could not be read.
+    pub(crate) archive_errors: Vec<String>,
 }
 
 impl Game {
-    /// The game in a folder or an archive, or the one whose main script is at `path`.
+    /// Describes the game at `path`, which is a folder, an archive or the game's main script.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self {
             path: path.into(),
@@ -55,19 +55,20 @@ impl Game {
         }
     }
 
-    /// Lays a folder or an archive over the game, and over earlier mods.
+    /// Adds a mod: a folder or an archive whose files override those of the game and of earlier mods.
     pub fn add_mod(mut self, path: impl Into<PathBuf>) -> Self {
         self.mods.push(path.into());
         self
     }
 
-    /// Runs a script on disk before the main script. Its functions replace natives.
+    /// Adds a shim: a script on disk that runs before the main script, and whose functions replace natives.
     pub fn add_shim(mut self, path: impl Into<PathBuf>) -> Self {
         self.shims.push(path.into());
         self
     }
 
-    /// Keeps what the scripts write in this folder, which is made if need be, not in memory.
+    /// Stores the files that scripts write in this folder instead of in memory. The folder is created if necessary, and
+    /// must be separate from the game and its mods.
     pub fn writes(mut self, folder: impl Into<PathBuf>) -> Self {
         self.writes = Some(folder.into());
         self
@@ -79,27 +80,27 @@ impl Game {
         self
     }
 
-    /// Sets the engine to the one that stands for a family.
+    /// Sets the engine to the one that represents the family `dialect`.
     pub fn dialect(mut self, dialect: Dialect) -> Self {
         self.engine = Some(dialect.into());
         self
     }
 
-    /// Names the main script, by its path in the game.
+    /// Sets the main script, by its path in the game. By default, the main script is detected.
     pub fn main(mut self, path: impl Into<String>) -> Self {
         self.main = Some(path.into());
         self
     }
 
-    /// Adds arguments, which scripts see from `$Game::argv1` on.
+    /// Adds command-line arguments, which scripts see as `$Game::argv1`, `$Game::argv2` and so on.
     pub fn args(mut self, args: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.args.extend(args.into_iter().map(Into::into));
         self
     }
 
-    /// Makes an interpreter with the game's files and its engine's stand-ins, and runs the shims.
+    /// Creates an interpreter with the game's files and the stand-ins for its engine, and runs the shims.
     ///
-    /// `builder` gives limits, a policy or a clock. Its engine, files and output are replaced.
+    /// Use `builder` to set limits, a policy or a clock. The builder's engine, files and output are replaced.
     pub fn prepare(&self, builder: Builder, output: impl Output + 'static) -> Result<Boot> {
         Boot::new(self.open()?, builder, output)
     }
@@ -115,33 +116,33 @@ impl Game {
         }
     }
 
-    fn open(&self) -> Result<Opened> {
+    fn open(&self) -> Result<OpenedGame> {
         let (mut root, main) = self.root_and_main();
-        let (mut files, mut inventory, mut refusals) = self.look_at(&root)?;
+        let (mut files, mut inventory, mut archive_errors) = self.mount(&root)?;
         if main.is_none()
             && let Some(inner) = detect::inner_root(&files, &inventory).map(|inner| root.join(inner))
             && inner.is_dir()
         {
             root = inner;
-            (files, inventory, refusals) = self.look_at(&root)?;
+            (files, inventory, archive_errors) = self.mount(&root)?;
         }
         let start = match main {
             Some(main) => crate::join_path("", &main)
                 .and_then(|main| locate_script(&files, &main))
                 .map(Start::Script)
-                .ok_or_else(|| refusal(&root, format!("it has no script `{main}`")))?,
+                .ok_or_else(|| unusable(&root, format!("it has no script `{main}`")))?,
             None => Start::of(&files, &inventory),
         };
         if start == Start::AllScripts && inventory.scripts().next().is_none() {
-            let causes = refusals.iter().map(|cause| format!("; {cause}"));
+            let causes = archive_errors.iter().map(|cause| format!("; {cause}"));
             let causes: String = causes.collect();
-            return Err(refusal(&root, format!("it holds no scripts{causes}")));
+            return Err(unusable(&root, format!("it holds no scripts{causes}")));
         }
         let (engine, engine_reason) = match self.engine {
             Some(engine) => (engine, "it was asked for".into()),
             None => detect::engine(&files, &inventory, &start),
         };
-        Ok(Opened {
+        Ok(OpenedGame {
             shims: self.shims.iter().map(|s| read_shim(s)).collect::<Result<_>>()?,
             files: Rc::new(self.writable(files)?),
             args: self.args.clone(),
@@ -150,15 +151,15 @@ impl Game {
             start,
             engine,
             engine_reason,
-            refusals,
+            archive_errors,
         })
     }
 
-    /// The game and its mods, each with its loose files over its archives; what is in them; and
-    /// why any archive was left out.
-    fn look_at(&self, root: &Path) -> Result<(Overlay, Inventory, Vec<String>)> {
-        let mut refusals = Vec::new();
-        let mut layer = |path: &Path| layer(path, &mut refusals).map_err(|e| refusal(path, e));
+    /// Mounts the game and its mods, each with its loose files over its archives. Returns the file system, its
+    /// inventory, and a message for each archive that could not be read.
+    fn mount(&self, root: &Path) -> Result<(Overlay, Inventory, Vec<String>)> {
+        let mut archive_errors = Vec::new();
+        let mut layer = |path: &Path| layer(path, &mut archive_errors).map_err(|e| unusable(path, e));
         let mut files = layer(root)?;
         for path in &self.mods {
             files = files.layer(layer(path)?);
@@ -166,9 +167,10 @@ impl Game {
         let searched = search_path::folders(&files, &self.args);
         let files = search_path::merge(files, &searched);
         let inventory = Inventory::of(&files, &searched);
-        Ok((files, inventory, refusals))
+        Ok((files, inventory, archive_errors))
     }
 
+    /// Adds the top layer, which receives all writes.
     fn writable(&self, files: Overlay) -> Result<Overlay> {
         let Some(path) = &self.writes else {
             return Ok(files.layer(MemoryFiles::new()));
@@ -177,14 +179,14 @@ impl Game {
         let inputs = self.mods.iter().cloned().chain([self.root_and_main().0]);
         let mut inputs = inputs.map(|input| resolved(&input));
         if inputs.any(|input| input.starts_with(&writes) || writes.starts_with(&input)) {
-            return Err(refusal(path, "writes must go to a folder apart from the game"));
+            return Err(unusable(path, "writes must go to a folder apart from the game"));
         }
         let folder = std::fs::create_dir_all(path).and_then(|()| Folder::new(path));
-        Ok(files.layer(folder.map_err(|cause| refusal(path, cause))?))
+        Ok(files.layer(folder.map_err(|cause| unusable(path, cause))?))
     }
 }
 
-fn layer(path: &Path, refusals: &mut Vec<String>) -> io::Result<Overlay> {
+fn layer(path: &Path, archive_errors: &mut Vec<String>) -> io::Result<Overlay> {
     let mut archives = Archives::default();
     if path.is_file() {
         archives.mount("", path, Layout::Beside)?;
@@ -195,7 +197,7 @@ fn layer(path: &Path, refusals: &mut Vec<String>) -> io::Result<Overlay> {
         if let Some(layout) = Layout::of(&file)
             && let Err(cause) = (folder.disk_path(&file)).and_then(|on_disk| archives.mount(&file, &on_disk, layout))
         {
-            refusals.push(format!("cannot read the archive `{file}`: {cause}"));
+            archive_errors.push(format!("cannot read the archive `{file}`: {cause}"));
         }
     }
     Ok(Overlay::new(archives).layer(folder))
@@ -208,15 +210,15 @@ fn read_shim(path: &Path) -> Result<(String, Vec<u8>)> {
         let name = folder.game_path(&whole).ok_or(io::ErrorKind::NotFound)?;
         folder.read(&name, Limits::default().file_bytes)
     };
-    let source = read().map_err(|cause| refusal(path, cause))?;
+    let source = read().map_err(|cause| unusable(path, cause))?;
     Ok((path.display().to_string(), source))
 }
 
-fn refusal(path: &Path, cause: impl Display) -> Error {
+fn unusable(path: &Path, cause: impl Display) -> Error {
     Error::new(format!("cannot use `{}`: {cause}", path.display()))
 }
 
-/// An absolute path, with the links resolved in as much of it as exists.
+/// Makes a path absolute, and resolves symbolic links in the part of it that exists.
 fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let mut whole = PathBuf::new();

@@ -1,4 +1,4 @@
-//! A game's files, and the analysis of its scripts within limits on size.
+//! Lists a game's files, and analyses its scripts within size limits.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,8 @@ use crate::{MAX_FOLDER_DEPTH, key, walk};
 
 /// The extensions of scripts, besides those that are one engine's own.
 const COMMON_EXTENSIONS: [&str; 4] = ["cs", "gui", "mis", "ts"];
-/// Far more than any real game has. A small archive can unpack to any size.
+/// The limits on what is analysed, which are far above any real game. They are needed because a small archive can
+/// unpack to any size.
 pub(crate) const MAX_SCRIPT_BYTES: usize = 8 << 20;
 const MAX_TOTAL_BYTES: usize = 256 << 20;
 const MAX_NAMES: usize = 2_000_000;
@@ -19,12 +20,12 @@ pub(crate) struct Inventory {
     pub(crate) files: Vec<String>,
     /// The scripts, by their paths without `.dso`.
     pub(crate) project: Project,
-    /// The scripts that are past a limit. The project holds them as empty files.
+    /// The scripts that exceeded a limit. The project holds them as empty files.
     unread: Vec<String>,
 }
 
 impl Inventory {
-    /// Lists and analyses a game. A file in one of the `searched` folders is listed only where it shows at the root.
+    /// Lists and analyses a game. A file in one of the `searched` folders is listed only under its path at the root.
     pub(crate) fn of(system: &dyn FileSystem, searched: &[String]) -> Self {
         let mut files = walk(system, "", MAX_FOLDER_DEPTH);
         for folder in searched.iter().map(|folder| key(folder) + "/") {
@@ -33,7 +34,7 @@ impl Inventory {
         let (mut project, mut seen, mut unread) = (Project::default(), HashSet::new(), Vec::new());
         let (mut total_bytes, mut names) = (0, 0);
         for file in &files {
-            // A source is listed before its compiled form, and so wins.
+            // A source file is listed before its `.dso` file, and so takes precedence.
             let path = without_dso(file);
             if !is_script(path) || !seen.insert(key(path)) {
                 continue;
@@ -53,7 +54,7 @@ impl Inventory {
     }
 
     /// Returns a warning that names the scripts that were not read, if there are any.
-    pub(crate) fn shortfall(&self) -> Option<String> {
+    pub(crate) fn unread_warning(&self) -> Option<String> {
         let (first, more) = self.unread.split_first()?;
         Some(format!(
             "the report lacks what `{first}` and {} more scripts mention: the limits are {} MB a script, \

@@ -1,4 +1,4 @@
-//! The record of the files that a boot ran, and of its warnings.
+//! Records the files that a boot ran, and its warnings.
 
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -10,15 +10,15 @@ use tscript::{Diagnostic, Level, Output};
 use crate::emulator::usage::Site;
 use crate::key;
 
-/// The most runs, different warnings and natives that are kept. A game may go on for weeks.
+/// The most file runs, distinct warnings or natives that are recorded. A game may run for weeks.
 pub(crate) const MAX_ENTRIES: usize = 20_000;
 
 #[derive(Default)]
 pub(crate) struct Journal {
-    /// In order, with repeats.
+    /// The paths of the files that ran, in order and with repeats.
     pub(crate) runs: Vec<String>,
     reached: HashSet<String>,
-    /// Each with the number of times that it was raised, by its message and its place.
+    /// Each distinct warning and how often it was raised, by its message and its location.
     pub(crate) warnings: IndexMap<(String, Option<Site>), (Diagnostic, u64)>,
 }
 
@@ -45,7 +45,7 @@ impl Journal {
     }
 }
 
-/// Passes everything on to the host's output, and notes the warnings.
+/// An output that records warnings in the journal, and forwards everything to the host's output.
 pub(crate) struct Recorder<O> {
     output: O,
     journal: Rc<RefCell<Journal>>,

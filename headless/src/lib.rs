@@ -1,8 +1,8 @@
 //! Boots a Torque game without its engine, and reports what a new engine must supply.
 //!
-//! A [`Game`] is a folder with its mods. Its [`Boot`] is an interpreter in which every native of
-//! the game's engine has a stand-in. Real natives that a host registers take their place, one at a
-//! time, and the [`Report`] lists those that are left.
+//! A [`Game`] describes a game's folder and its mods. Its [`Boot`] is an interpreter in which every native (a class,
+//! function or method that the engine implements in C++) has a stand-in, which is a stub. A host can replace the
+//! stand-ins with real natives one at a time, and the [`Report`] lists those that are left.
 //!
 //! ```no_run
 //! use std::time::Duration;
@@ -18,7 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! This crate reaches the interpreter only through the public interface of [`tscript`].
+//! This crate uses the interpreter only through the public API of [`tscript`].
 
 mod api;
 mod archive;
@@ -38,17 +38,18 @@ pub use emulator::taml::check_taml;
 pub use game::Game;
 pub use report::Report;
 
-/// The form in which names and paths are compared.
+/// Returns the lowercase form in which names and paths are compared.
 fn key(name: &str) -> String {
     name.to_lowercase()
 }
 
-/// The folder of a game path, and its last part.
+/// Splits a game path into its folder and its last component.
 fn split_path(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
 
-/// `path` as seen from `folder`, without empty parts, `.` and `..`. `None` if it leaves the root.
+/// Joins `path` to `folder`, and normalizes empty components, `.` and `..`. Returns `None` if the result leaves the
+/// root.
 fn join_path(folder: &str, path: &str) -> Option<String> {
     let mut parts = Vec::new();
     for part in folder.split('/').chain(path.split(['/', '\\'])) {
@@ -61,8 +62,7 @@ fn join_path(folder: &str, path: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
-/// The paths of the files in `folder` and up to `depth` folders below it, in the order of
-/// `findFirstFile`.
+/// Returns the paths of the files in `folder` and up to `depth` folders below it, in the order of `findFirstFile`.
 fn walk(files: &dyn tscript::FileSystem, folder: &str, depth: usize) -> Vec<String> {
     let mut found = Vec::new();
     let mut pending = vec![(files.locate(folder).unwrap_or_else(|| folder.into()), 0)];

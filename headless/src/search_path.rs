@@ -1,4 +1,4 @@
-//! Tribes 2's files: a path is looked for in each active mod's folder, and then in `base`.
+//! Tribes 2's search path: a file is looked up in each active mod's folder, and then in `base`.
 
 use std::io;
 use std::rc::Rc;
@@ -7,11 +7,11 @@ use tscript::{FileEntry, FileMetadata, FileSystem, Overlay};
 
 use crate::inventory::locate_script;
 
-/// The main script of the engine that has a search path.
+/// The main script of Tribes 2, the only engine with a search path.
 pub(crate) const MAIN_SCRIPT: &str = "console_start.cs";
 const BASE: &str = "base";
 
-/// The folders that are searched, the last resort first. Empty for a game of another layout.
+/// Returns the folders to search, lowest priority first. The result is empty for a game without a search path.
 pub(crate) fn folders(files: &dyn FileSystem, args: &[String]) -> Vec<String> {
     if locate_script(files, MAIN_SCRIPT).is_none() || files.locate(BASE).is_none() {
         return Vec::new();
@@ -23,19 +23,19 @@ pub(crate) fn folders(files: &dyn FileSystem, args: &[String]) -> Vec<String> {
     paths.filter_map(|path| files.locate(&path)).collect()
 }
 
-/// `files`, with the contents of `folders` showing at the root too.
+/// Returns `files` with the contents of `folders` also visible at the root.
 pub(crate) fn merge(files: Overlay, folders: &[String]) -> Overlay {
     let Some((base, mods)) = folders.split_first() else {
         return files;
     };
     let files = Rc::new(files);
     let inside = |folder: &String| Subfolder { files: Rc::clone(&files), folder: folder.clone() };
-    // The root is over `base`, since a mod that the host adds lies there.
+    // The root overrides `base`, because the mods that the host adds are mounted at the root.
     let merged = Overlay::new(inside(base)).layer(Rc::clone(&files));
     mods.iter().map(inside).fold(merged, Overlay::layer)
 }
 
-/// A folder, as the root of a file system.
+/// A file system whose root is a folder of another file system.
 struct Subfolder {
     files: Rc<Overlay>,
     folder: String,

@@ -1,4 +1,4 @@
-//! Reads the XML that TAML and settings files are written in, as leniently as the engines do.
+//! Reads the XML of TAML and settings files, as leniently as the engines do.
 
 use std::borrow::Cow;
 
@@ -26,7 +26,7 @@ pub(crate) struct Malformed {
 }
 
 impl Element {
-    /// The value of an attribute, whose name ignores case as a field's does; empty if absent.
+    /// Returns an attribute's value, or an empty string if it is absent. The name is case-insensitive, like a field's.
     pub(crate) fn get(&self, name: &str) -> &str {
         let mut latest_first = self.attributes.iter().rev();
         latest_first.find(|(own, _)| own.eq_ignore_ascii_case(name)).map_or("", |(_, value)| value)
@@ -37,18 +37,18 @@ impl Element {
     }
 }
 
-/// The file's first element. Like the engines, this does not look at what follows it.
+/// Parses a file's first element. As in the engines, anything after that element is ignored.
 pub(crate) fn parse(bytes: &[u8]) -> Result<Element, Malformed> {
-    let refusal = |cause| Err(Malformed { line: 1, cause });
+    let reject = |cause| Err(Malformed { line: 1, cause });
     if bytes.len() > MAX_BYTES {
-        return refusal(too_large());
+        return reject(too_large());
     }
     let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     if text.trim().is_empty() {
-        return refusal("it is empty".into());
+        return reject("it is empty".into());
     }
     if !text.trim_start().starts_with('<') {
-        return refusal("it is not XML (binary and JSON TAML are not read)".into());
+        return reject("it is not XML (binary and JSON TAML are not read)".into());
     }
     let mut reader = Reader::from_str(&text);
     reader.config_mut().allow_dangling_amp = true;
@@ -111,7 +111,7 @@ fn read_root(reader: &mut Reader<&[u8]>) -> Result<Element, String> {
     }
 }
 
-/// The reader's own error only says what sort it is.
+/// Returns the message of the underlying error, since quick-xml's own message only names the kind of error.
 fn cause(error: quick_xml::Error) -> String {
     std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string)
 }
@@ -127,7 +127,7 @@ fn element(tag: &BytesStart) -> Result<Element, String> {
     Ok(Element { name: name.to_owned(), attributes, ..Element::default() })
 }
 
-/// An `&` that starts no entity stays as it is: games write `Command="a && b"`.
+/// Expands entities. An `&` that starts no entity is kept, because games write `Command="a && b"`.
 fn expand_entities(raw: &str) -> String {
     let mut pieces = raw.split('&');
     let mut text = pieces.next().unwrap_or_default().to_owned();
@@ -179,7 +179,7 @@ mod tests {
     }
 
     #[test]
-    fn a_refusal_names_the_line_and_the_cause() {
+    fn an_error_names_the_line_and_the_cause() {
         let deep = "<A>".repeat(1_000_000);
         let large = " ".repeat(MAX_BYTES + 1);
         for (file, line, cause) in [

@@ -1,4 +1,4 @@
-//! `AssetManager`: the assets that modules declare, and the scripts that some of them run.
+//! Models `AssetManager`: the assets that modules declare, and the scripts that some assets run.
 
 use std::rc::Rc;
 
@@ -16,15 +16,15 @@ pub(super) const MODELS: Models = &[
     // Assets stay loaded, as with `IgnoreAutoUnload`.
     ("AssetManager::releaseAsset", |c| ok(asset(c, &c.text(0)).is_some())),
     ("AssetManager::isDeclaredAsset", |c| ok(asset(c, &c.text(0)).is_some())),
-    ("AssetManager::isAssetLoaded", |c| about(c, |a| a.object.is_some().into())),
-    ("AssetManager::isAssetInternal", |c| about(c, |a| a.is("AssetInternal").into())),
-    ("AssetManager::getAssetName", |c| about(c, |a| a.get("AssetName").into())),
-    ("AssetManager::getAssetCategory", |c| about(c, |a| a.get("AssetCategory").into())),
-    ("AssetManager::getAssetDescription", |c| about(c, |a| a.get("AssetDescription").into())),
-    ("AssetManager::getAssetType", |c| about(c, |a| a.element.name.as_str().into())),
-    ("AssetManager::getAssetFilePath", |c| about(c, |a| a.path.as_str().into())),
-    ("AssetManager::getAssetPath", |c| about(c, |a| split_path(&a.path).0.into())),
-    ("AssetManager::getAssetModule", |c| about(c, |a| a.module.into())),
+    ("AssetManager::isAssetLoaded", |c| asset_property(c, |a| a.object.is_some().into())),
+    ("AssetManager::isAssetInternal", |c| asset_property(c, |a| a.is("AssetInternal").into())),
+    ("AssetManager::getAssetName", |c| asset_property(c, |a| a.get("AssetName").into())),
+    ("AssetManager::getAssetCategory", |c| asset_property(c, |a| a.get("AssetCategory").into())),
+    ("AssetManager::getAssetDescription", |c| asset_property(c, |a| a.get("AssetDescription").into())),
+    ("AssetManager::getAssetType", |c| asset_property(c, |a| a.element.name.as_str().into())),
+    ("AssetManager::getAssetFilePath", |c| asset_property(c, |a| a.path.as_str().into())),
+    ("AssetManager::getAssetPath", |c| asset_property(c, |a| split_path(&a.path).0.into())),
+    ("AssetManager::getAssetModule", |c| asset_property(c, |a| a.module.into())),
     ("AssetManager::getDeclaredAssetCount", |c| count(c.own(|all: &mut Assets| all.0.len()))),
     ("AssetManager::addDeclaredAsset", |c| ok(c.object(0).is_some_and(|module| declare(c, module, &c.path(1))))),
     ("AssetManager::addModuleDeclaredAssets", |c| match c.object(0) {
@@ -55,7 +55,7 @@ pub(super) const MODELS: Models = &[
         let at = c.index(0).unwrap_or(usize::MAX);
         ok(c.own(|query: &mut Query| query.0.get(at).cloned().unwrap_or_default()))
     }),
-    ("AssetQuery::clear", |c| fill(c, c.this, Vec::new())),
+    ("AssetQuery::clear", |c| set_results(c, c.this, Vec::new())),
     ("AssetBase::getAssetId", |c| ok(c.own(|id: &mut AssetId| id.0.clone()))),
     ("LevelAsset::getLevelPath", |c| ok(c.field(c.this, "LevelFile"))),
     ("LevelAsset::getDecalsPath", |c| ok(c.field(c.this, "DecalsFile"))),
@@ -71,7 +71,7 @@ pub(super) const MODELS: Models = &[
 /// The fields that name a script, which runs when its asset is first acquired.
 const SCRIPT_FIELDS: [&str; 2] = ["scriptFile", "GUIFile"];
 
-/// By the key of their id, which is `Module:Name`.
+/// The declared assets, by the key of their id, which is `Module:Name`.
 #[derive(Default)]
 struct Assets(IndexMap<String, Asset>);
 
@@ -94,6 +94,7 @@ impl Asset {
     }
 }
 
+/// The asset ids in an `AssetQuery`.
 #[derive(Default)]
 struct Query(Vec<String>);
 
@@ -104,8 +105,9 @@ fn asset(call: &Call, id: &str) -> Option<Asset> {
     call.own(|all: &mut Assets| all.0.get(&key(id)).cloned())
 }
 
-fn about(call: &Call, fact: fn(&Asset) -> Value) -> Result<Value> {
-    asset(call, &call.text(0)).map_or(ok(()), |asset| ok(fact(&asset)))
+/// Returns a property of the asset that the first argument names, or an empty value if there is no such asset.
+fn asset_property(call: &Call, property: fn(&Asset) -> Value) -> Result<Value> {
+    asset(call, &call.text(0)).map_or(ok(()), |asset| ok(property(&asset)))
 }
 
 /// Declares the assets that a module's `DeclaredAssets` point to, and loads its `AutoloadAssets`.
@@ -128,8 +130,8 @@ pub(super) fn declare_module(call: &mut Call, module: Object) -> Result<()> {
     for part in parts {
         if call.vm.is_a(part, "AutoloadAssets") {
             let (class, folder) = (call.field(part, "AssetType"), key(&folder(call, part)));
-            let fits = |a: &Asset| a.module == module && a.element.is(&class) && key(&a.path).starts_with(&folder);
-            for id in ids(call, fits) {
+            let matches = |a: &Asset| a.module == module && a.element.is(&class) && key(&a.path).starts_with(&folder);
+            for id in ids(call, matches) {
                 acquire(call, &id)?;
             }
         }
@@ -160,6 +162,7 @@ pub(super) fn forget_module(call: &mut Call, module: Object) -> Result<()> {
     gone.into_iter().try_for_each(|object| call.delete(object))
 }
 
+/// Returns an asset's object. The first call creates the object and runs the asset's scripts.
 fn acquire(call: &mut Call, id: &str) -> Result<Option<Object>> {
     let Some(asset) = asset(call, id) else {
         return call.fail(&format!("no loaded module declares the asset `{id}`")).map(|_| None);
@@ -173,7 +176,7 @@ fn acquire(call: &mut Call, id: &str) -> Result<Option<Object>> {
     call.own(|all: &mut Assets| _ = all.0.entry(key(id)).and_modify(|a| a.object = Some(object)));
     call.state(object, |id: &mut AssetId| id.0.clone_from(&asset.id));
     for (field, value) in &asset.element.attributes {
-        // The `@assetFile=` mark may be left off a field that can only name a file.
+        // The `@assetFile=` prefix is optional on a field that can only name a file.
         let known = call.emulator.api.field(&asset.element.name, field);
         if known.is_some_and(|known| known.type_name == "TypeAssetLooseFilePath")
             && value.starts_with(|first| first != '@')
@@ -191,20 +194,21 @@ fn acquire(call: &mut Call, id: &str) -> Result<Option<Object>> {
     Ok(Some(object))
 }
 
-fn ids(call: &Call, fits: impl Fn(&Asset) -> bool) -> Vec<String> {
+fn ids(call: &Call, matches: impl Fn(&Asset) -> bool) -> Vec<String> {
     call.own(|all: &mut Assets| {
-        let fitting = all.0.values().filter(|asset| fits(asset));
-        fitting.map(|asset| asset.id.clone()).collect()
+        let matching = all.0.values().filter(|asset| matches(asset));
+        matching.map(|asset| asset.id.clone()).collect()
     })
 }
 
-/// Adds the assets that fit the second argument to the query in the first, or `narrows` it to them.
-fn find(call: &mut Call, narrows: bool, fits: impl Fn(&Asset, &str) -> bool) -> Result<Value> {
+/// Finds the assets that match the second argument, and adds them to the query in the first. If `narrows` is set, the
+/// query is filtered to those assets instead.
+fn find(call: &mut Call, narrows: bool, matches: impl Fn(&Asset, &str) -> bool) -> Result<Value> {
     let Some(query) = call.object(0) else {
         return ok(-1);
     };
     let sought = key(&call.text(1));
-    let mut found = ids(call, |asset| fits(asset, &sought));
+    let mut found = ids(call, |asset| matches(asset, &sought));
     let mut held = call.state(query, std::mem::take::<Query>).0;
     if narrows {
         found.retain(|id| held.contains(id));
@@ -212,10 +216,10 @@ fn find(call: &mut Call, narrows: bool, fits: impl Fn(&Asset, &str) -> bool) -> 
     }
     let added = found.len();
     held.append(&mut found);
-    fill(call, query, held).and(count(added))
+    set_results(call, query, held).and(count(added))
 }
 
-fn fill(call: &mut Call, query: Object, ids: Vec<String>) -> Result<Value> {
+fn set_results(call: &mut Call, query: Object, ids: Vec<String>) -> Result<Value> {
     call.vm.set_field(query, "count", count(ids.len())?)?;
     call.state(query, |query: &mut Query| query.0 = ids);
     ok(())

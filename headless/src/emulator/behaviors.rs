@@ -1,4 +1,4 @@
-//! Torque2D's behaviors: script classes whose instances are attached to an object.
+//! Models Torque2D's behaviors: script classes whose instances are attached to an object.
 
 use tscript::{NewObject, Object, Result, UnknownCall, Value};
 
@@ -48,11 +48,11 @@ pub(super) const MODELS: Models = &[
     }),
 ];
 
-/// The fields of a template, with the values that its instances start with.
+/// The fields of a template, with their default values.
 #[derive(Default)]
 struct Defaults(Vec<(String, Value)>);
 
-/// The name of the template that made a behavior.
+/// The name of the template that a behavior is an instance of.
 #[derive(Default)]
 struct Template(String);
 
@@ -70,7 +70,7 @@ fn template(call: &Call, behavior: Object) -> String {
     call.state(behavior, |own: &mut Template| own.0.clone())
 }
 
-/// Calls the function of this name in a behavior's template, if it has one.
+/// Calls the named function of a behavior's template. Returns `None` if there is no such function.
 fn send(call: &mut Call, behavior: Object, name: &str, args: &[Value]) -> Result<Option<Value>> {
     let function = format!("{}::{name}", template(call, behavior));
     if !call.vm.is_a(behavior, "BehaviorInstance") || !call.vm.has_function(&function) {
@@ -79,8 +79,8 @@ fn send(call: &mut Call, behavior: Object, name: &str, args: &[Value]) -> Result
     call.vm.call(&function, [&[behavior.into()], args].concat()).map(Some)
 }
 
-/// A behavior has the methods of its template. One that any other object lacks is answered by the
-/// last of its behaviors that has it.
+/// Forwards an unknown method call. A behavior has the methods of its template. Any other object forwards the call to
+/// the last of its behaviors that has the method.
 pub(super) fn forward(call: &mut Call, object: Object, sent: &UnknownCall) -> Result<Option<Value>> {
     for behavior in attached(&call.on(object)).into_iter().chain([object]).rev() {
         if let Some(result) = send(call, behavior, sent.name(), sent.args())? {

@@ -1,4 +1,4 @@
-//! What a model works with: the call that it answers, the interpreter, and its own state.
+//! The context that a model runs in: the call's arguments, the interpreter, and the model's own state.
 
 use std::any::TypeId;
 use std::time::Duration;
@@ -10,40 +10,40 @@ use super::Emulator;
 pub(crate) struct Call<'a> {
     pub(super) emulator: &'a Emulator,
     pub(super) vm: &'a mut Interpreter,
-    /// The object of a method; otherwise the root group.
+    /// The object that a method was called on. For a function, this is the root group.
     pub(super) this: Object,
     pub(super) args: &'a [Value],
 }
 
-/// The result of a model.
+/// Converts a value to a model's result.
 pub(super) fn ok(result: impl Into<Value>) -> Result<Value> {
     Ok(result.into())
 }
 
-/// The result of a model that counts, or gives a position.
+/// Converts a count or an index to a model's result.
 pub(super) fn count(number: usize) -> Result<Value> {
     ok(i32::try_from(number).unwrap_or(i32::MAX))
 }
 
-/// An object's id, or `none`: engines give `""`, `0` or `-1` for no object.
+/// Returns an object's id, or else `none`. Natives differ in whether they return `""`, `0` or `-1` for no object.
 pub(super) fn id_or(object: Option<Object>, none: impl Into<Value>) -> Result<Value> {
     Ok(object.map_or_else(|| none.into(), Value::from))
 }
 
 impl<'a> Call<'a> {
-    /// For work that no script asked for.
+    /// Creates a context without arguments, for work that no script called for.
     pub(crate) fn new(emulator: &'a Emulator, vm: &'a mut Interpreter) -> Self {
         let (this, args) = (vm.root(), &[]);
         Self { emulator, vm, this, args }
     }
 
-    /// The same call, with another object as `this`.
+    /// Returns a context with the same arguments and another object as `this`.
     pub(super) fn on(&mut self, this: Object) -> Call<'_> {
         let (emulator, args) = (self.emulator, self.args);
         Call { emulator, vm: self.vm, this, args }
     }
 
-    /// An argument; empty if it was not given.
+    /// Returns an argument, or an empty value if it was not passed.
     pub(super) fn arg(&self, index: usize) -> Value {
         self.args.get(index).cloned().unwrap_or_else(|| ().into())
     }
@@ -56,7 +56,7 @@ impl<'a> Call<'a> {
         self.arg(index).to_string()
     }
 
-    /// An argument that is a position in a list.
+    /// Reads an argument as a list index. Returns `None` if it is negative.
     pub(super) fn index(&self, index: usize) -> Option<usize> {
         self.arg(index).as_i32().try_into().ok()
     }
@@ -69,7 +69,7 @@ impl<'a> Call<'a> {
         self.vm.find(&self.text(index))
     }
 
-    /// An argument that is a path, from the game root.
+    /// Reads an argument as a path, and resolves it to a path from the game root.
     pub(super) fn path(&self, index: usize) -> String {
         self.resolve(&self.text(index))
     }
@@ -82,7 +82,8 @@ impl<'a> Call<'a> {
         self.vm.field(object, name).to_string()
     }
 
-    /// Works on the `T` that is kept for an object. No script can run meanwhile.
+    /// Calls `work` with the object's state of type `T`, which is created on first use. `work` must not run script,
+    /// because all state is borrowed meanwhile.
     pub(super) fn state<T: Default + 'static, R>(&self, object: Object, work: impl FnOnce(&mut T) -> R) -> R {
         let mut all = self.emulator.state.borrow_mut();
         let state = all.entry(object.id()).or_default().entry(TypeId::of::<T>());
@@ -90,17 +91,17 @@ impl<'a> Call<'a> {
         work(state.downcast_mut().expect("state is filed by its type"))
     }
 
-    /// Works on the `T` that is kept for `this`.
+    /// Calls `work` with the state of type `T` that belongs to `this`.
     pub(super) fn own<T: Default + 'static, R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
         self.state(self.this, work)
     }
 
-    /// Works on the one `T` of the whole engine.
+    /// Calls `work` with the engine-wide state of type `T`, which is stored on the root group.
     pub(super) fn shared<T: Default + 'static, R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
         self.state(self.vm.root(), work)
     }
 
-    /// Calls a method that scripts may or may not define.
+    /// Calls a method if the object exists and has that method.
     pub(super) fn callback(&mut self, object: Object, name: &str, args: &[Value]) -> Result<Value> {
         if self.vm.exists(object) && self.vm.has_method(object, name) {
             self.vm.call_method(object, name, args)
@@ -109,12 +110,13 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// The same, as an event. Gives its id, if there is such a method.
+    /// Schedules a method call as an event, and returns the event's id. Returns `None` if the object has no such
+    /// method.
     pub(super) fn callback_after(&mut self, delay: Duration, to: Object, name: &str, args: Vec<Value>) -> Option<u32> {
         self.vm.has_method(to, name).then(|| self.vm.schedule(delay, Job::method(to, name, args)))
     }
 
-    /// Runs a file as a script's `exec` does, to which a missing or faulty file is a warning.
+    /// Runs a file through the built-in `exec`, so that a missing or invalid file is only a warning.
     pub(crate) fn exec(&mut self, path: &str) -> Result<bool> {
         Ok(self.vm.call("exec", (path,))?.as_bool())
     }
@@ -126,7 +128,7 @@ impl<'a> Call<'a> {
         Ok(())
     }
 
-    /// Warns, and gives the result of a native that failed.
+    /// Raises a warning and returns false, as a native does when it fails.
     pub(super) fn fail(&mut self, message: &str) -> Result<Value> {
         self.vm.warn(DiagnosticKind::Other, "", message);
         ok(false)

@@ -1,4 +1,4 @@
-//! The canvas. Games do much of their work in `onWake`, when a screen is shown on it.
+//! Models the canvas. Games do much of their work in `onWake`, which runs when a screen is shown on the canvas.
 
 use tscript::{Object, Result, Value};
 
@@ -91,7 +91,7 @@ fn hide(call: &mut Call, control: Object) -> Result<()> {
     }
 }
 
-/// Wakes a control and all in it, or puts them to sleep. Children come before their parent.
+/// Wakes a control and its descendants, or puts them to sleep. Children come before their parent.
 fn set_awake(call: &mut Call, control: Object, awake: bool) -> Result<()> {
     let (mut pending, mut controls) = (vec![control], Vec::new());
     while let Some(control) = pending.pop() {

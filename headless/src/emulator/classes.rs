@@ -1,4 +1,4 @@
-//! The engine's classes, and what it does when one of their objects comes or goes.
+//! Registers the engine's classes, and models what happens when their objects are added and removed.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -10,17 +10,17 @@ use super::usage::{Kind, NativeName, Provider};
 use super::{Call, Emulator, modules, network, scene};
 use crate::key;
 
-/// Classes whose objects get `onAdd` and `onRemove` themselves.
+/// The classes whose objects receive the `onAdd` and `onRemove` callbacks.
 const WITH_CALLBACKS: [&str; 5] = ["GuiControl", "PostEffect", "ScriptMsgListener", "ScriptTickObject", "SpawnSphere"];
 
-/// Classes whose objects' names are namespaces even in the first engines.
+/// The classes for which an object's name is a namespace, even in the oldest engines.
 const WITH_NAMESPACES: [&str; 4] = ["AITask", "GameBaseData", "GuiControl", "TCPObject"];
 
-/// The start-up sets, each with the class whose objects join it.
+/// The sets that exist at startup, each with the class whose new objects are added to it.
 #[derive(Default)]
-struct Collectors(Vec<(Object, &'static str)>);
+struct AutoAddSets(Vec<(Object, &'static str)>);
 
-/// Whether the start-up objects are there, so that any other is the game's.
+/// Whether the startup objects have been created. Any later object was created by the game.
 #[derive(Default)]
 struct Started(bool);
 
@@ -48,7 +48,7 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
     for field in emulator.api.class(name).map_or(&[][..], |class| &class.fields) {
         class = class.stored_field(field.name, field.type_name, field.count, &field.default);
     }
-    for row in emulator.own_rows(include_str!("../../data/removed.tsv")) {
+    for row in emulator.engine_rows(include_str!("../../data/removed.tsv")) {
         if row[1].eq_ignore_ascii_case(name) {
             class = row[2].split(' ').fold(class, Class::without_field);
         }
@@ -60,7 +60,7 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
     if WITH_NAMESPACES.contains(&name) || !is_stock {
         class = class.script_namespaces();
     }
-    // The hooks of every class in an object's chain run, so only its own class acts.
+    // The hooks of all of an object's ancestor classes run too, so a hook acts only on objects of exactly its class.
     let hook = |act: fn(&mut Call) -> Result<()>| {
         let (emulator, name) = (Rc::clone(emulator), name.to_owned());
         move |vm: &mut Interpreter, object: Object| match vm.class_name(object) {
@@ -72,8 +72,8 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
     if is_stock {
         return Ok(());
     }
-    // A borrowed class has its methods from the start, as they may hide a parent's. What the
-    // scripts or the host have put there stays.
+    // A class from a related engine gets its methods at once, because they may override a parent's. Methods that
+    // scripts or the host have already defined are kept.
     let is_own = |class: Option<&str>| class.is_some_and(|class| class.eq_ignore_ascii_case(name));
     let mut methods: Vec<_> = emulator.api.methods().filter(|method| is_own(method.class())).collect();
     if !methods.is_empty() {
@@ -89,8 +89,8 @@ pub(crate) fn is_identifier(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(is_letter)
 }
 
-/// The parent of a class. For one that only this game's engine had, it is guessed from its name
-/// and from how scripts declare its objects.
+/// Returns the parent of a class. For a class that only this game's engine had, the parent is inferred from the class's
+/// name and from how scripts declare its objects.
 pub(crate) fn parent_of(emulator: &Emulator, name: &str) -> &'static str {
     if let Some(known) = emulator.api.class(name) {
         return known.parent.unwrap_or("SimObject");
@@ -115,20 +115,20 @@ pub(crate) fn parent_of(emulator: &Emulator, name: &str) -> &'static str {
     ];
     let mut guesses = guesses.into_iter();
     let guess = guesses.find(|(parent, fits)| *fits && emulator.stock.has_class(parent));
-    // A group can be used as a plain object too, and keeps any children that it is given.
+    // `SimGroup` is the safe default: it works as a plain object, and keeps any children that it is given.
     guess.map_or("SimGroup", |(parent, _)| parent)
 }
 
-/// Makes the objects that are there before the main script.
+/// Creates the objects that exist before the main script runs.
 pub(super) fn create_objects(call: &mut Call) -> Result<()> {
     let emulator = call.emulator;
-    for row in emulator.own_rows(include_str!("../../data/objects.tsv")) {
+    for row in emulator.engine_rows(include_str!("../../data/objects.tsv")) {
         let object = match call.vm.find(row[2]) {
             Some(object) => object,
             None => call.vm.create(NewObject::new(row[1]).name(row[2]))?,
         };
         if !row[3].is_empty() {
-            call.shared(|sets: &mut Collectors| sets.0.push((object, row[3])));
+            call.shared(|sets: &mut AutoAddSets| sets.0.push((object, row[3])));
         }
     }
     modules::link_databases(call);
@@ -148,7 +148,7 @@ fn added(call: &mut Call) -> Result<()> {
     if call.emulator.rules.game.gains_namespaces && call.vm.is_a(object, "GameBaseData") {
         call.vm.set_field(object, "class", call.vm.field(object, "className"))?;
     }
-    for (set, class) in call.shared(|sets: &mut Collectors| sets.0.clone()) {
+    for (set, class) in call.shared(|sets: &mut AutoAddSets| sets.0.clone()) {
         let is_placed = call.vm.is_a(set, "SimGroup") && call.vm.group(object).is_some();
         if call.vm.is_a(object, class) && call.vm.exists(set) && !is_placed {
             call.vm.add(set, object)?;

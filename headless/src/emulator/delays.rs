@@ -1,5 +1,4 @@
-//! Work that an engine finishes later, and that a game waits for: splash screens, films, lighting
-//! a scene, reaching a server.
+//! Models asynchronous work that a game waits for: splash screens, videos, scene lighting and connections to servers.
 
 use std::time::Duration;
 
@@ -11,52 +10,54 @@ use super::{Call, Models};
 pub(super) const MODELS: Models = &[
     ("lightScene", |c| {
         if c.vm.has_function(&c.text(0)) {
-            c.vm.schedule(MOMENT, Job::call(&c.text(0), ()));
+            c.vm.schedule(SHORT_DELAY, Job::call(&c.text(0), ()));
         }
         ok(true)
     }),
     ("GuiAviBitmapCtrl::play", |c| {
-        finish(c, MOMENT);
+        finish(c, SHORT_DELAY);
         ok(())
     }),
-    ("TCPObject::connect", find_no_host),
-    ("HTTPObject::get", find_no_host),
-    ("HTTPObject::post", find_no_host),
+    ("TCPObject::connect", fail_lookup),
+    ("HTTPObject::get", fail_lookup),
+    ("HTTPObject::post", fail_lookup),
 ];
 
-const MOMENT: Duration = Duration::from_millis(100);
-/// Long, since a game may try again at once.
+/// How long work takes that has no duration of its own.
+const SHORT_DELAY: Duration = Duration::from_millis(100);
+/// How long a DNS lookup takes to fail. The time is long because a game may retry at once.
 const LOOKUP_TIME: Duration = Duration::from_secs(5);
 
-/// The events that end a splash screen.
+/// The ids of the pending events that end a splash screen or a video.
 #[derive(Default)]
-struct Ending(Vec<u32>);
+struct DoneEvents(Vec<u32>);
 
-/// A splash screen is done once it has been awake for long enough to fade in and out.
+/// Starts or cancels a splash screen's timer. The screen is done once it has been awake long enough to fade in, wait
+/// and fade out.
 pub(super) fn set_awake(call: &mut Call, awake: bool) -> Result<()> {
     if !call.vm.is_a(call.this, "GuiFadeinBitmapCtrl") {
         return Ok(());
     }
-    for event in call.own(std::mem::take::<Ending>).0 {
+    for event in call.own(std::mem::take::<DoneEvents>).0 {
         call.vm.call("cancel", (event,))?;
     }
     if awake {
         let parts = ["fadeInTime", "waitTime", "fadeOutTime"].map(|part| call.vm.field(call.this, part).as_i32());
         let milliseconds = parts.into_iter().map(|part| u64::try_from(part).unwrap_or(0)).sum();
-        finish(call, Duration::from_millis(milliseconds).max(MOMENT));
+        finish(call, Duration::from_millis(milliseconds).max(SHORT_DELAY));
     }
     Ok(())
 }
 
-/// Older games poll the field, and newer ones have the callback.
+/// Schedules both signals of completion: older games poll the `done` field, and newer games use `onDone`.
 fn finish(call: &mut Call, delay: Duration) {
     let mut events = vec![call.vm.schedule(delay, Job::method(call.this, "setFieldValue", ("done", true)))];
     events.extend(call.callback_after(delay + Duration::from_millis(1), call.this, "onDone", Vec::new()));
-    call.own(|ending: &mut Ending| ending.0 = events);
+    call.own(|done: &mut DoneEvents| done.0 = events);
 }
 
-/// As on a machine with no network, which games are written to go on from.
-fn find_no_host(call: &mut Call) -> Result<Value> {
+/// Fails the lookup as on a machine with no network, which games are written to handle.
+fn fail_lookup(call: &mut Call) -> Result<Value> {
     call.callback_after(LOOKUP_TIME, call.this, "onDNSFailed", Vec::new());
     ok(())
 }

@@ -1,4 +1,4 @@
-//! Objects that listen to another's events, as in Torque2D and on a module manager.
+//! Models objects that listen to another object's events, as Torque2D and the module manager allow.
 
 use tscript::{Object, Result, Value};
 
@@ -26,14 +26,14 @@ pub(super) const MODELS: Models = &[
 #[derive(Default)]
 struct Listeners(Vec<Object>);
 
-/// Those that listen to `this`.
+/// Returns the objects that listen to `this`.
 pub(super) fn of(call: &Call) -> Vec<Object> {
     call.own(|listeners: &mut Listeners| listeners.0.clone())
 }
 
-pub(super) fn listen(call: &Call, speaker: Option<Object>, listener: Option<Object>, listens: bool) -> Result<Value> {
-    if let (Some(speaker), Some(listener)) = (speaker, listener) {
-        call.state(speaker, |listeners: &mut Listeners| {
+pub(super) fn listen(call: &Call, source: Option<Object>, listener: Option<Object>, listens: bool) -> Result<Value> {
+    if let (Some(source), Some(listener)) = (source, listener) {
+        call.state(source, |listeners: &mut Listeners| {
             listeners.0.retain(|other| *other != listener && call.vm.exists(*other));
             listeners.0.extend(listens.then_some(listener));
         });

@@ -1,11 +1,11 @@
-//! Lists and menus. Games fill one, select a row, and go on from its `onSelect`.
+//! Models lists and menus. A game fills a list, selects a row, and continues in the list's `onSelect` callback.
 
 use tscript::{Result, Value};
 
 use super::call::{count, ok};
 use super::{Call, Models};
 
-/// Menus and text lists name a row by the id that it was given, and boxes by its position.
+/// Menus and text lists identify a row by the id that it was added with. List boxes and drop-downs use its index.
 pub(super) const MODELS: Models = &[
     ("GuiPopUpMenuCtrl::add", |c| add(c, c.arg(1).as_i32(), c.arg(0))),
     ("GuiPopUpMenuCtrl::clear", clear),
@@ -126,7 +126,7 @@ fn select(call: &mut Call, index: Option<usize>, notify: bool) -> Result<Value> 
     let Some(row) = row(call, index) else {
         return ok(());
     };
-    // Only a change is told, or an `onSelect` that selects its own row would never end.
+    // `onSelect` runs only if the selection changes. Otherwise a callback that selects its own row would never end.
     let change = |list: &mut List| std::mem::replace(&mut list.selected, index) != index;
     if call.own(change) && notify {
         call.callback(call.this, "onSelect", &[row.id.into(), row.text])?;

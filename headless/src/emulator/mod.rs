@@ -1,8 +1,8 @@
-//! What stands in for the engine.
+//! Emulates a game's engine.
 //!
-//! Every native in the engine's [`EngineApi`] is registered, and so is any other that a script
-//! turns out to use. A call is recorded, then answered by a [`Model`] if there is one, or else by
-//! a stand-in. Each file beside this one models one part of an engine.
+//! Every native in the engine's [`EngineApi`] is registered, and any other native is handled when a script first uses
+//! it. Each call is recorded. A [`Model`] then handles the call if the native has one, and otherwise a stand-in (a stub
+//! that returns a default result) does. Most submodules model one part of an engine.
 
 mod assets;
 mod behaviors;
@@ -34,16 +34,16 @@ pub(crate) use stand_in::default_result;
 use usage::{Burst, Kind, NativeName, Provider, Usage};
 
 use crate::api::{rows, unescape};
-use crate::game::Opened;
+use crate::game::OpenedGame;
 use crate::{EngineApi, key};
 use tscript_engines::Rules;
 
-/// The help text of every native registered here, by which a host's own are told from them.
+/// The help text of every native that the emulator registers. It distinguishes them from the host's natives.
 pub(crate) const HELP: &str = "Stands in for a native of the engine.";
 
-/// The behaviour of a native that a game cannot do without.
+/// A simplified implementation of a native whose behaviour games depend on.
 type Model = fn(&mut Call) -> Result<Value>;
-/// Models by the name of their native. That of a method also serves the classes below its own.
+/// Models by the name of their native. Subclasses inherit the model of a method.
 type Models = &'static [(&'static str, Model)];
 
 const MODELS: &[Models] = &[
@@ -60,33 +60,34 @@ const MODELS: &[Models] = &[
     taml::MODELS,
 ];
 
-/// What the models keep for one object, by its type.
+/// The state that the models keep for one object, keyed by Rust type.
 type States = HashMap<TypeId, Box<dyn Any>>;
 
-/// The stand-ins and models that play the part of one game's engine.
+/// The stand-ins and models that replace one game's engine.
 pub(crate) struct Emulator {
-    pub(crate) game: Opened,
-    /// The natives of the stock engine.
+    pub(crate) game: OpenedGame,
+    /// The natives of the stock (unmodified) engine.
     pub(crate) stock: EngineApi,
-    /// The natives of the stock engine and of its relatives.
+    /// The natives of the stock engine, plus those of related engines.
     pub(crate) api: EngineApi,
     pub(crate) usage: RefCell<Usage>,
     rules: &'static Rules,
     models: HashMap<String, Model>,
+    /// The results from `answers.tsv`, by the key of their native.
     answers: HashMap<String, String>,
-    /// The spelling of each class that was registered here, by its key.
+    /// The spelling of each class that the emulator has registered, by its key.
     classes: RefCell<HashMap<String, String>>,
-    /// By the id of their object.
+    /// The models' state, by object id.
     state: RefCell<HashMap<u32, States>>,
 }
 
 impl Emulator {
-    pub(crate) fn new(game: Opened) -> Self {
+    pub(crate) fn new(game: OpenedGame) -> Self {
         let models = MODELS.iter().copied().flatten();
         let answers = rows(include_str!("../../data/answers.tsv"));
         Self {
             stock: EngineApi::of_engine(game.engine),
-            api: EngineApi::widened(game.engine),
+            api: EngineApi::with_related_engines(game.engine),
             rules: Rules::of(game.engine),
             models: models.map(|(name, model)| (key(name), *model)).collect(),
             answers: answers.map(|row| (key(row[0]), unescape(row[1]))).collect(),
@@ -97,10 +98,10 @@ impl Emulator {
         }
     }
 
-    /// Gives `vm` all that the engine has when its main script starts.
+    /// Adds the classes, natives, globals and objects that the engine has when its main script starts.
     pub(crate) fn install(self: &Rc<Self>, vm: &mut Interpreter) -> Result<()> {
-        // The library has the natives that need no engine. Its classes are asked before the engine's
-        // are there, so that a menu's `add` is not taken for that of a set.
+        // The library already has the natives that need no engine. Find the others before registering the engine's
+        // classes, so that a menu's `add` is not mistaken for the `add` that it inherits from `SimSet`.
         let natives = self.stock.functions().chain(self.stock.methods()).map(NativeName::from);
         let lacking: Vec<_> = natives.filter(|native| !vm.has_function(&native.to_string())).collect();
         classes::register_all(self, vm)?;
@@ -119,7 +120,7 @@ impl Emulator {
     }
 
     fn set_globals(&self, vm: &mut Interpreter) -> Result<()> {
-        for row in self.own_rows(include_str!("../../data/globals.tsv")) {
+        for row in self.engine_rows(include_str!("../../data/globals.tsv")) {
             vm.set_global(row[1], row[2])?;
         }
         let program = std::iter::once("tscript");
@@ -133,14 +134,15 @@ impl Emulator {
         Ok(())
     }
 
-    /// Returns this engine's rows of a table whose first column lists native tables.
-    fn own_rows(&self, table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
+    /// Returns the rows of a data file that apply to this engine. The first column lists the native tables that a row
+    /// applies to.
+    fn engine_rows(&self, table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
         let own = self.rules.game.natives.name();
         rows(table).filter(move |row| row[0].split(' ').any(|name| name == own))
     }
 
-    /// Takes a call that nothing answers for a native of the game's own engine. One that a script
-    /// was meant to answer is left to the interpreter's warning.
+    /// Handles a call to an undefined function or method by treating it as a native of the game's own engine. If a
+    /// script was meant to define it, returns `None`, so that the interpreter warns.
     fn unknown_call(&self, vm: &mut Interpreter, call: &UnknownCall) -> Result<Option<Value>> {
         let (project, name) = (&self.game.inventory.project, call.name());
         let native = match (call.object(), call.namespace()) {
@@ -168,6 +170,7 @@ impl Emulator {
         self.answer(vm, &native, call.object(), call.args()).map(Some)
     }
 
+    /// Records a call to a native, and runs its model or its stand-in.
     fn answer(&self, vm: &mut Interpreter, native: &NativeName, this: Option<Object>, args: &[Value]) -> Result<Value> {
         let model = self.model(native);
         let provider = model.map_or(Provider::StandIn, |_| Provider::Model);
@@ -189,12 +192,13 @@ impl Emulator {
         used.burst
     }
 
-    /// Whether a class is one of ours, and not the library's or the host's.
+    /// Returns whether the emulator registered a class, rather than the library or the host.
     pub(crate) fn stands_in_for_class(&self, name: &str) -> bool {
         self.classes.borrow().contains_key(&key(name))
     }
 
-    /// An object's class. The interpreter spells a name as it first met it, perhaps as a field's.
+    /// Returns an object's class name as it was registered. The interpreter keeps the first spelling of a name that it
+    /// sees, which may have been a field's.
     fn class_of(&self, vm: &Interpreter, object: Object) -> String {
         let class = vm.class_name(object).unwrap_or_default();
         self.classes.borrow().get(&key(&class)).cloned().unwrap_or(class)
@@ -204,12 +208,12 @@ impl Emulator {
         self.inherited(&self.models, native).copied()
     }
 
-    /// What would play the part of a native that has not been called.
+    /// Returns what would handle a native that has not been called.
     pub(crate) fn provider(&self, native: &NativeName) -> Provider {
         self.model(native).map_or(Provider::StandIn, |_| Provider::Model)
     }
 
-    /// The entry for a native, or for the same method of the nearest class above.
+    /// Looks up a native in `table`. A method falls back to the entry of the nearest ancestor class.
     fn inherited<'t, T>(&self, table: &'t HashMap<String, T>, native: &NativeName) -> Option<&'t T> {
         let Some(class) = &native.class else {
             return table.get(&key(&native.name)).filter(|_| native.kind == Kind::Function);

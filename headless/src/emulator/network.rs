@@ -1,4 +1,4 @@
-//! A client and a server in one interpreter, joined without a socket.
+//! Models a loopback connection: a client and a server in one interpreter, with no socket.
 
 use std::time::Duration;
 
@@ -10,43 +10,43 @@ use super::{Call, Models};
 pub(super) const MODELS: Models = &[
     ("NetConnection::connectLocal", connect_local),
     ("GameConnection::setConnectArgs", |c| {
-        c.own(|end: &mut End| end.connect_args = c.args.to_vec());
+        c.own(|end: &mut Endpoint| end.connect_args = c.args.to_vec());
         ok(())
     }),
     ("GameConnection::delete", |c| {
-        c.own(|end: &mut End| end.parting_words = c.text(0));
+        c.own(|end: &mut Endpoint| end.disconnect_reason = c.text(0));
         c.delete(c.this).and(ok(()))
     }),
     ("GameConnection::getServerConnection", |c| {
-        id_or(client(c).and_then(|client| c.state(client, |end: &mut End| end.peer)), 0)
+        id_or(client(c).and_then(|client| c.state(client, |end: &mut Endpoint| end.peer)), 0)
     }),
     ("GameConnection::isAIControlled", |c| ok(c.vm.is_a(c.this, "AIConnection"))),
     ("GameConnection::transmitDataBlocks", |c| reply(c, c.this, "onDataBlocksDone", vec![c.arg(0)])),
     ("GameConnection::activateGhosting", |c| reply(c, c.this, "onGhostAlwaysObjectsReceived", Vec::new())),
     ("GameConnection::setControlObject", |c| {
-        let (object, peer) = (c.object(0), c.own(|end: &mut End| end.peer));
-        let before = c.own(|end: &mut End| std::mem::replace(&mut end.control, object));
+        let (object, peer) = (c.object(0), c.own(|end: &mut Endpoint| end.peer));
+        let before = c.own(|end: &mut Endpoint| std::mem::replace(&mut end.control, object));
         if let (None, Some(_), Some(peer)) = (before, object, peer) {
             reply(c, peer, "initialControlSet", Vec::new())?;
         }
         ok(object.is_some())
     }),
     ("GameConnection::getControlObject", |c| {
-        let (own, peer) = c.own(|end: &mut End| (end.control, end.peer));
-        let control = own.or_else(|| c.state(peer?, |end: &mut End| end.control));
+        let (own, peer) = c.own(|end: &mut Endpoint| (end.control, end.peer));
+        let control = own.or_else(|| c.state(peer?, |end: &mut Endpoint| end.control));
         id_or(control.filter(|control| c.vm.exists(*control)), 0)
     }),
     ("aiConnect", |c| {
         let bot = c.vm.create(NewObject::new("AIConnection"))?;
         join(c, bot)?;
-        // Tribes 2 calls the first, and later engines the second.
+        // Tribes 2 calls `onAIConnect`, and later engines call `onConnect`.
         let callback = if c.vm.has_method(bot, "onAIConnect") { "onAIConnect" } else { "onConnect" };
         c.callback(bot, callback, c.args).and(ok(bot))
     }),
     ("commandToServer", |c| {
         let client = match client(c) {
             Some(client) => client,
-            None => stand_by_client(c)?,
+            None => placeholder_client(c)?,
         };
         send(c, SERVER_PREFIX, Some(client), c.args)
     }),
@@ -58,29 +58,30 @@ pub(super) const MODELS: Models = &[
 
 const SERVER_PREFIX: &str = "serverCmd";
 const CLIENT_PREFIX: &str = "clientCmd";
-/// Without a delay, two commands that answer each other would stop the clock.
+/// The delay of each message. Without one, two commands that answer each other would keep simulated time from passing.
 const LATENCY: Duration = Duration::from_millis(1);
 /// The first byte of a tagged string.
 const TAG: u8 = 1;
 
-/// One end of the connection.
+/// The state of one end of a connection.
 #[derive(Default)]
-struct End {
+struct Endpoint {
     peer: Option<Object>,
-    /// Whether this is the server's end, which its scripts know as the client.
+    /// Whether this is the server's end, which the server's scripts call the client.
     is_server: bool,
     control: Option<Object>,
     connect_args: Vec<Value>,
-    parting_words: String,
+    disconnect_reason: String,
 }
 
 #[derive(Default)]
 struct Loopback {
-    /// The server's end.
+    /// The server's end of the connection.
     client: Option<Object>,
     last_delivery: Duration,
 }
 
+/// Returns whether a function's name marks it as the handler of a network command.
 pub(super) fn is_command(function: &str) -> bool {
     let start = function.get(..SERVER_PREFIX.len()).unwrap_or_default();
     start.eq_ignore_ascii_case(SERVER_PREFIX) || start.eq_ignore_ascii_case(CLIENT_PREFIX)
@@ -91,8 +92,8 @@ fn client(call: &Call) -> Option<Object> {
     client.filter(|client| call.vm.exists(*client))
 }
 
-/// For a game that never connects: a client of which the server's scripts are not told.
-fn stand_by_client(call: &mut Call) -> Result<Object> {
+/// Creates a client for a game that sends commands without connecting. The server's scripts get no `onConnect` for it.
+fn placeholder_client(call: &mut Call) -> Result<Object> {
     let client = call.vm.create(NewObject::new("GameConnection"))?;
     call.shared(|loopback: &mut Loopback| loopback.client = Some(client));
     Ok(client)
@@ -102,15 +103,15 @@ fn connect_local(call: &mut Call) -> Result<Value> {
     let near = call.this;
     let class = call.vm.class_name(near).unwrap_or_default();
     let far = call.vm.create(NewObject::new(&class).name("LocalClientConnection"))?;
-    let args = call.own(|end: &mut End| end.connect_args.clone());
+    let args = call.own(|end: &mut Endpoint| end.connect_args.clone());
     let request = [&["local".into()], &args[..]].concat();
-    let refusal = call.callback(far, "onConnectRequest", &request)?;
-    if !refusal.as_bytes().is_empty() {
-        call.callback(near, "onConnectRequestRejected", &[refusal])?;
+    let rejection = call.callback(far, "onConnectRequest", &request)?;
+    if !rejection.as_bytes().is_empty() {
+        call.callback(near, "onConnectRequestRejected", &[rejection])?;
         return call.delete(far).and(ok("error"));
     }
-    call.own(|end: &mut End| end.peer = Some(far));
-    call.state(far, |end: &mut End| (end.peer, end.is_server) = (Some(near), true));
+    call.own(|end: &mut Endpoint| end.peer = Some(far));
+    call.state(far, |end: &mut Endpoint| (end.peer, end.is_server) = (Some(near), true));
     call.shared(|loopback: &mut Loopback| loopback.client = Some(far));
     call.callback(near, "onConnectionAccepted", &[])?;
     join(call, far)?;
@@ -128,13 +129,13 @@ pub(super) fn removed(call: &mut Call) -> Result<()> {
     if !call.vm.is_a(call.this, "NetConnection") {
         return Ok(());
     }
-    let end = call.own(std::mem::take::<End>);
+    let end = call.own(std::mem::take::<Endpoint>);
     let Some(peer) = end.peer else {
         return Ok(());
     };
-    let reason = Value::from(end.parting_words);
+    let reason = Value::from(end.disconnect_reason);
     if end.is_server {
-        call.state(peer, |other: &mut End| other.peer = None);
+        call.state(peer, |other: &mut Endpoint| other.peer = None);
         reply(call, peer, "onConnectionDropped", vec![reason.clone()])?;
         call.callback(call.this, "onDrop", &[reason]).map(drop)
     } else {
@@ -142,7 +143,7 @@ pub(super) fn removed(call: &mut Call) -> Result<()> {
     }
 }
 
-/// Calls a connection back, as the engine does once the other end has answered.
+/// Schedules a callback on a connection, as the engine does once the other end has answered.
 fn reply(call: &mut Call, to: Object, callback: &str, args: Vec<Value>) -> Result<Value> {
     call.callback_after(next_delay(call), to, callback, args);
     ok(())
@@ -157,7 +158,8 @@ fn send(call: &mut Call, prefix: &str, sender: Option<Object>, words: &[Value]) 
         return call.fail(&format!("the command `{command}` must be a tagged string"));
     }
     let command = call.vm.call("getTaggedString", (command.clone(),))?;
-    // A tag arrives with its text, in which `%1` and so on are the arguments after it.
+    // A tagged string arrives with its text appended, in which `%1` and so on are replaced by the arguments that follow
+    // it.
     let mut args = args.to_vec();
     for index in (0..args.len()).rev() {
         if is_tag(&args[index]) {
@@ -168,7 +170,7 @@ fn send(call: &mut Call, prefix: &str, sender: Option<Object>, words: &[Value]) 
         }
     }
     let function = format!("{prefix}{command}");
-    // Said now, the warning has the sender's line.
+    // Warn now, rather than on delivery, so that the warning has the sender's line.
     if !call.vm.has_function(&function) && !call.emulator.game.inventory.project.defines(&function) {
         let message = format!("there is no function `{function}` to take the command");
         call.vm.warn(DiagnosticKind::UnknownFunction, &function, &message);
@@ -179,7 +181,7 @@ fn send(call: &mut Call, prefix: &str, sender: Option<Object>, words: &[Value]) 
     ok(())
 }
 
-/// Messages arrive in the order in which they were sent.
+/// Returns the delay for the next message, such that messages arrive in the order in which they were sent.
 fn next_delay(call: &Call) -> Duration {
     let now = call.vm.time();
     let due = call.shared(|loopback: &mut Loopback| {

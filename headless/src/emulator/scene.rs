@@ -1,4 +1,4 @@
-//! Objects in the world: their datablocks, their places, spawning, and the scenes that hold them.
+//! Models objects in the world: their datablocks, transforms and spawning, and the scenes that hold them.
 
 use indexmap::IndexMap;
 use tscript::{Job, NewObject, Object, Result, Value};
@@ -28,11 +28,11 @@ pub(super) const MODELS: Models = &[
         id_or(made, -1)
     }),
     ("SpawnSphere::spawnObject", |c| id_or(spawn_here(c)?, -1)),
-    // Torque3D's scenes are groups, which the engine lists.
+    // Torque3D's scenes are groups, and the engine keeps a list of them.
     ("getScene", |c| id_or(scene(c, c.index(0)), 0)),
     ("getRootScene", |c| id_or(scene(c, Some(0)), 0)),
     ("getSceneCount", |c| count(c.shared(|all: &mut Scenes| all.0.len()))),
-    // Torque2D's are not groups, and have these methods of their own.
+    // Torque2D's scenes are not groups, so they have their own methods for members.
     ("Scene::add", |c| match c.object(0) {
         Some(object) => add_to_scene(c, object).and(ok(())),
         None => ok(()),
@@ -59,7 +59,7 @@ pub(super) const MODELS: Models = &[
         (Some(scene), object) => add_to_scene(&mut c.on(scene), object).and(ok(())),
         (None, _) => ok(()),
     }),
-    ("SceneObject::getScene", |c| id_or(c.own(|home: &mut Home| home.0), 0)),
+    ("SceneObject::getScene", |c| id_or(c.own(|owner: &mut OwningScene| owner.0), 0)),
     ("SceneObject::safeDelete", |c| {
         let deletion = Job::method(c.this, "delete", ());
         c.vm.schedule(std::time::Duration::ZERO, deletion);
@@ -76,7 +76,7 @@ struct Contents(IndexMap<u32, Object>);
 
 /// The Torque2D scene that an object is in.
 #[derive(Default)]
-struct Home(Option<Object>);
+struct OwningScene(Option<Object>);
 
 pub(super) fn added(call: &mut Call) -> Result<()> {
     let object = call.this;
@@ -86,13 +86,13 @@ pub(super) fn added(call: &mut Call) -> Result<()> {
     if call.vm.is_a(object, "SpawnSphere") && call.vm.field(object, "autoSpawn").as_bool() {
         spawn_here(call)?;
     }
-    tell_datablock(call, "onNewDataBlock")?;
-    tell_datablock(call, "onAdd")
+    notify_datablock(call, "onNewDataBlock")?;
+    notify_datablock(call, "onAdd")
 }
 
 pub(super) fn removed(call: &mut Call) -> Result<()> {
     let object = call.this;
-    tell_datablock(call, "onRemove")?;
+    notify_datablock(call, "onRemove")?;
     leave_scene(call, object);
     if call.vm.is_a(object, "Scene") {
         call.shared(|all: &mut Scenes| all.0.retain(|scene| *scene != object));
@@ -110,11 +110,12 @@ fn set_datablock(call: &mut Call) -> Result<Value> {
         return ok(false);
     }
     call.vm.set_field(call.this, "dataBlock", call.arg(0))?;
-    tell_datablock(call, "onNewDataBlock").and(ok(true))
+    notify_datablock(call, "onNewDataBlock").and(ok(true))
 }
 
-/// Shapes and triggers call their datablock's script. Markers and effects do not.
-fn tell_datablock(call: &mut Call, callback: &str) -> Result<()> {
+/// Calls a callback on the object's datablock. Shapes, triggers and the game's own classes do this, but markers and
+/// effects do not.
+fn notify_datablock(call: &mut Call, callback: &str) -> Result<()> {
     let is = |class| call.vm.is_a(call.this, class);
     if !is("GameBase") || is("MissionMarker") {
         return Ok(());
@@ -128,7 +129,7 @@ fn tell_datablock(call: &mut Call, callback: &str) -> Result<()> {
     Ok(())
 }
 
-/// The leading words of `text` as numbers, and the rest of `defaults`.
+/// Parses the first `N` words of `text` as numbers. A missing word keeps its value from `defaults`.
 fn numbers<const N: usize>(text: &str, mut defaults: [f32; N]) -> [f32; N] {
     for (number, word) in defaults.iter_mut().zip(text.split_whitespace()) {
         *number = Value::from(word).as_f64() as f32;
@@ -141,7 +142,7 @@ fn words(numbers: &[f32]) -> String {
     words.join(" ")
 }
 
-/// A transform's angle is in radians, and the `rotation` field's in degrees.
+/// Sets `position` and `rotation` from a transform. A transform's angle is in radians, but the field's is in degrees.
 fn set_transform(call: &mut Call, transform: &str) -> Result<Value> {
     let [x, y, z, a, b, c, angle] = numbers(transform, [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0]);
     call.vm.set_field(call.this, "position", words(&[x, y, z]))?;
@@ -152,7 +153,8 @@ fn set_transform(call: &mut Call, transform: &str) -> Result<Value> {
     ok(())
 }
 
-/// The engines, too, paste these together as code: `properties` and `script` are script.
+/// Spawns an object by concatenating `parts` into code, as the engines do. The last two parts, the properties and the
+/// script, are TorqueScript.
 fn spawn(call: &mut Call, parts: [String; 5]) -> Result<Option<Object>> {
     let [class, datablock, name, properties, script] = parts;
     if class.is_empty() {
@@ -194,13 +196,13 @@ fn scene(call: &Call, index: Option<usize>) -> Option<Object> {
 pub(super) fn add_to_scene(call: &mut Call, object: Object) -> Result<()> {
     let scene = call.this;
     leave_scene(call, object);
-    call.state(object, |home: &mut Home| home.0 = Some(scene));
+    call.state(object, |owner: &mut OwningScene| owner.0 = Some(scene));
     call.own(|all: &mut Contents| all.0.insert(object.id(), object));
     call.callback(object, "onAddToScene", &[scene.into()]).map(drop)
 }
 
 fn leave_scene(call: &Call, object: Object) {
-    if let Some(scene) = call.state(object, |home: &mut Home| home.0.take()) {
+    if let Some(scene) = call.state(object, |owner: &mut OwningScene| owner.0.take()) {
         call.state(scene, |all: &mut Contents| all.0.swap_remove(&object.id()));
     }
 }

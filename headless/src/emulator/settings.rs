@@ -1,4 +1,5 @@
-//! `Settings`: values under paths such as `Video/Width`, kept as fields and saved as XML.
+//! Models `Settings`, which stores values under paths such as `Video/Width`. The values are kept as fields and saved as
+//! XML.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -41,9 +42,10 @@ pub(super) const MODELS: Models = &[
     ("Settings::findNextValue", find_next),
 ];
 
-/// What follows a setting's path in the name of the field that holds its default.
+/// The suffix of the field that holds a setting's default value.
 const DEFAULT: &str = "_default";
 
+/// The open groups, and the remaining results of `findFirstValue`.
 #[derive(Default)]
 struct Cursor {
     groups: Vec<String>,
@@ -55,7 +57,7 @@ fn groups(call: &Call, change: impl FnOnce(&mut Vec<String>)) -> Result<Value> {
     ok(())
 }
 
-/// The path of the setting that the first argument names, in the current group.
+/// Returns the full path of the setting that the first argument names in the current group.
 fn path(call: &Call) -> String {
     call.own(|cursor: &mut Cursor| [&cursor.groups[..], &[call.text(0)]].concat().join("/"))
 }
@@ -118,7 +120,7 @@ fn write(call: &mut Call) -> Result<Value> {
     let settings = settings(call);
     let mut open: Vec<&str> = Vec::new();
     for (path, value) in settings.iter().filter(|(path, _)| !path.ends_with(DEFAULT)) {
-        // Parts past the depth that can be read back stay in the setting's name.
+        // Path components beyond the depth that the XML reader accepts stay in the setting's name.
         let mut groups: Vec<_> = path.splitn(MAX_DEPTH - 1, '/').collect();
         let name = escape(groups.pop().unwrap_or_default());
         let kept = open.iter().zip(&groups).take_while(|(a, b)| a == b).count();

@@ -1,4 +1,4 @@
-//! The porter's own scripts, whose functions replace natives.
+//! Runs shims: the user's own scripts, whose functions replace natives.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -9,10 +9,11 @@ use super::usage::{Kind, NativeName, Provider};
 use super::{Emulator, register};
 use crate::key;
 
-/// A shim's function goes by this before its name, once a native that counts its calls has the name.
+/// The prefix of the alias under which a shim's function is kept. Its own name goes to a wrapper that counts calls.
 const PREFIX: &str = "shim_";
 
-/// Runs the shims. Those of their functions that play a native are reported as it.
+/// Runs the shims, and wraps each of their functions that replaces a native, so that the report lists it as that
+/// native.
 pub(crate) fn run_all(emulator: &Rc<Emulator>, vm: &mut Interpreter) -> Result<()> {
     if emulator.game.shims.is_empty() {
         return Ok(());

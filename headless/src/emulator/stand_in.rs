@@ -1,4 +1,4 @@
-//! Answers for the natives that have no model.
+//! Stand-ins: the stubs that handle natives without a model.
 
 use std::collections::HashMap;
 
@@ -10,19 +10,21 @@ use super::{Call, Emulator};
 use crate::api::Returns;
 use crate::key;
 
-/// What an object's `setX` methods were last given, for its `getX` and `isX` methods.
+/// The last values passed to an object's `setX` methods, which its `getX` and `isX` methods return.
 #[derive(Default)]
 struct Properties(HashMap<String, Value>);
 
-/// A script that calls one stand-in this often while no time passes seems to wait for another result.
-const PATIENCE: u64 = 50_000;
-/// What such a loop is offered, each for as many calls again.
+/// After this many calls to one stand-in with no simulated time passing, the script is assumed to be polling for a
+/// different result.
+const POLL_THRESHOLD: u64 = 50_000;
+/// The results that a polling loop gets in turn, each for [`POLL_THRESHOLD`] calls.
 const OTHER_RESULTS: [&str; 4] = ["1", "-1", "0", ""];
-/// A loop that asks the same thing this often, and took none of those, will not end.
+/// After this many calls with the same arguments, a loop has accepted none of [`OTHER_RESULTS`] and is stopped with an
+/// error.
 const MAX_REPEATS: u64 = 300_000;
 
 pub(super) fn answer(call: &mut Call, native: &NativeName, burst: Burst) -> Result<Value> {
-    if burst.calls >= PATIENCE
+    if burst.calls >= POLL_THRESHOLD
         && let Some(result) = end_loop(call, native, burst)?
     {
         return ok(result);
@@ -39,23 +41,24 @@ pub(super) fn answer(call: &mut Call, native: &NativeName, burst: Burst) -> Resu
     ok(default_result(call.emulator, native))
 }
 
+/// Tries to end a polling loop. Returns the result to try, or `None` for the usual result.
 fn end_loop(call: &mut Call, native: &NativeName, burst: Burst) -> Result<Option<&'static str>> {
     let Burst { calls, repeats } = burst;
-    let complaint = || format!("the stand-in for `{native}` was called {calls} times with no time passing");
+    let message = || format!("the stand-in for `{native}` was called {calls} times with no time passing");
     if repeats == MAX_REPEATS {
-        return Err(Error::new(complaint() + ": a loop seems to wait for a result that only a shim can give"));
+        return Err(Error::new(message() + ": a loop seems to wait for a result that only a shim can give"));
     }
     if call.emulator.api.native(native).is_some_and(|known| known.returns == Returns::Void) {
         return Ok(None);
     }
-    let result = OTHER_RESULTS.get((calls / PATIENCE - 1) as usize).copied();
-    if let Some(result) = result.filter(|_| calls.is_multiple_of(PATIENCE)) {
-        call.fail(&format!("{}, so it now gives \"{result}\", in case a loop waits for that", complaint()))?;
+    let result = OTHER_RESULTS.get((calls / POLL_THRESHOLD - 1) as usize).copied();
+    if let Some(result) = result.filter(|_| calls.is_multiple_of(POLL_THRESHOLD)) {
+        call.fail(&format!("{}, so it now gives \"{result}\", in case a loop waits for that", message()))?;
     }
     Ok(result)
 }
 
-/// What a stand-in gives when it has nothing to remember.
+/// Returns a stand-in's result when no setter has stored a value for it.
 pub(crate) fn default_result<'e>(emulator: &'e Emulator, native: &NativeName) -> &'e str {
     if let Some(answer) = emulator.inherited(&emulator.answers, native) {
         return answer;
@@ -72,7 +75,8 @@ fn is_field(call: &Call, property: &str) -> bool {
 }
 
 fn set(call: &mut Call, property: &str) -> Result<()> {
-    // Numbers are the parts of one point or color. After anything else come options.
+    // Several numbers are the components of one point or color. Otherwise the first argument is the value, and the rest
+    // are options.
     let words: Vec<_> = call.args.iter().map(Value::to_string).collect();
     let value = match call.args {
         [] => return Ok(()),

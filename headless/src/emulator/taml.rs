@@ -1,4 +1,4 @@
-//! Makes objects from TAML files, in which an element is an object and an attribute a field.
+//! Creates objects from TAML files, in which an element is an object and an attribute is a field.
 
 use std::collections::HashMap;
 
@@ -11,8 +11,8 @@ use crate::{join_path, key, split_path};
 
 pub(super) const MODELS: Models = &[("TamlRead", read_file), ("Taml::read", read_file)];
 
-/// Reads the bytes of a TAML file as a boot does, without making its objects, and gives the class
-/// of the outermost one. The error names the line and the cause.
+/// Parses a TAML file as a boot does, without creating its objects, and returns the class of the root element. An error
+/// names the line and the cause.
 ///
 /// ```
 /// let class = tscript_headless::check_taml(b"<Sprite Image='Toy:Ball'/>");
@@ -20,7 +20,7 @@ pub(super) const MODELS: Models = &[("TamlRead", read_file), ("Taml::read", read
 /// ```
 pub fn check_taml(bytes: &[u8]) -> Result<String> {
     let root = xml::parse(bytes).map(|root| root.name);
-    root.map_err(|fault| Error::new(format!("line {}: {}", fault.line, fault.cause)))
+    root.map_err(|error| Error::new(format!("line {}: {}", error.line, error.cause)))
 }
 
 fn read_file(call: &mut Call) -> Result<Value> {
@@ -31,7 +31,7 @@ fn read_file(call: &mut Call) -> Result<Value> {
     }
 }
 
-/// The outermost element of an XML file. If there is none, a warning says why.
+/// Reads an XML file and returns its root element. On failure, raises a warning and returns `None`.
 pub(super) fn parse(call: &mut Call, path: &str) -> Option<Element> {
     let files = &call.emulator.game.files;
     let Some(found) = files.locate(path) else {
@@ -45,7 +45,7 @@ pub(super) fn parse(call: &mut Call, path: &str) -> Option<Element> {
     }
     let cause = match files.read(&found, xml::MAX_BYTES).map(|bytes| xml::parse(&bytes)) {
         Ok(Ok(root)) => return Some(root),
-        Ok(Err(fault)) => format!("line {}: {}", fault.line, fault.cause),
+        Ok(Err(error)) => format!("line {}: {}", error.line, error.cause),
         Err(error) if error.kind() == std::io::ErrorKind::FileTooLarge => xml::too_large(),
         Err(error) => error.to_string(),
     };
@@ -54,21 +54,21 @@ pub(super) fn parse(call: &mut Call, path: &str) -> Option<Element> {
     None
 }
 
-/// Makes the object of an element of the file at `path`, and those inside it.
+/// Creates the object for an element of the file at `path`, and the objects for its children.
 pub(super) fn create(call: &mut Call, element: &Element, path: &str) -> Result<Option<Object>> {
     let (folder, shared) = (split_path(path).0, HashMap::new());
-    Reading { folder, shared }.object(call, element)
+    TamlReader { folder, shared }.object(call, element)
 }
 
-struct Reading<'a> {
+struct TamlReader<'a> {
     folder: &'a str,
-    /// The objects that have a `TamlId`, by which a later `TamlRefId` stands for the same one.
+    /// The objects by their `TamlId`, so that a later `TamlRefId` refers to the same object.
     shared: HashMap<&'a str, Object>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> TamlReader<'a> {
     fn object(&mut self, call: &mut Call, element: &'a Element) -> Result<Option<Object>> {
-        // `Class.Part` holds data that only the engine reads, such as collision shapes.
+        // An element named `Class.Part` holds data that only the engine reads, such as collision shapes.
         if !classes::is_identifier(&element.name) {
             return Ok(None);
         }
@@ -102,7 +102,8 @@ impl<'a> Reading<'a> {
         Ok(Some(object))
     }
 
-    /// `@asset=` marks an asset's id, and `@assetFile=` a path from the file's own folder.
+    /// Resolves an attribute's value. `@asset=` precedes an asset id, and `@assetFile=` precedes a path relative to the
+    /// TAML file's folder.
     fn value(&self, written: &str) -> String {
         match written.split_once('=').map(|(mark, rest)| (key(mark), rest)) {
             Some((mark, id)) if mark == "@asset" => id.into(),
@@ -113,7 +114,7 @@ impl<'a> Reading<'a> {
     }
 }
 
-/// Like a script's `new`: an object that is refused, as for a taken name, does not stop the run.
+/// Creates an object as a script's `new` does: a failure, such as a name that is already taken, is only a warning.
 pub(super) fn create_or_warn(call: &mut Call, new: NewObject) -> Result<Option<Object>> {
     use tscript::ErrorKind::{Argument, NotFound, Usage};
     match call.vm.create(new) {

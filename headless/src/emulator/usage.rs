@@ -1,4 +1,4 @@
-//! The record of which natives a game used, and where.
+//! Records which natives a game used, and where.
 
 use std::time::Duration;
 
@@ -22,17 +22,17 @@ pub(crate) enum Kind {
     Method,
 }
 
-/// What plays a native's part.
+/// What implements a native during a boot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Provider {
     StandIn,
-    /// Enough of the real behaviour for a game to go on.
+    /// A simplified implementation, which is enough for a game to continue.
     Model,
     Shim,
 }
 
-/// The name of a native. A method's class is `None` where it cannot be told.
+/// The name of a native. A method's `class` is `None` if it cannot be determined.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct NativeName {
     pub(crate) kind: Kind,
@@ -67,6 +67,7 @@ impl std::fmt::Display for NativeName {
     }
 }
 
+/// A line of a script.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Site {
     pub(crate) file: String,
@@ -92,7 +93,7 @@ impl std::fmt::Display for Site {
     }
 }
 
-/// The first few different arguments and places with which a native was met.
+/// The first few distinct argument lists and call sites of a native.
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Examples {
     pub(crate) samples: Vec<Vec<String>>,
@@ -102,7 +103,7 @@ pub(crate) struct Examples {
 impl Examples {
     pub(crate) fn add(&mut self, arguments: impl Iterator<Item = String>, site: impl FnOnce() -> Option<Site>) {
         if self.samples.len() < MAX_SAMPLES {
-            let sample: Vec<_> = arguments.take(MAX_SAMPLE_ARGUMENTS).map(short).collect();
+            let sample: Vec<_> = arguments.take(MAX_SAMPLE_ARGUMENTS).map(truncated).collect();
             if !sample.is_empty() && !self.samples.contains(&sample) {
                 self.samples.push(sample);
             }
@@ -114,13 +115,14 @@ impl Examples {
     }
 }
 
-fn short(text: String) -> String {
+fn truncated(text: String) -> String {
     match text.char_indices().nth(MAX_ARGUMENT_CHARS) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text,
     }
 }
 
+/// The record of one native's calls.
 #[derive(Clone, Debug)]
 pub(crate) struct Use {
     pub(crate) native: NativeName,
@@ -132,11 +134,11 @@ pub(crate) struct Use {
     latest: (Duration, Vec<Value>),
 }
 
-/// The calls of one native since time last passed.
+/// Counts the calls to one native since simulated time last advanced.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Burst {
     pub(super) calls: u64,
-    /// How many of the last had the same arguments.
+    /// How many of the latest calls in a row had the same arguments.
     pub(super) repeats: u64,
 }
 
@@ -158,7 +160,7 @@ impl Use {
 pub(crate) struct Usage(IndexMap<(Kind, String), Use>);
 
 impl Usage {
-    /// `None` for a new native when there is no more room.
+    /// Returns a native's record, creating it if necessary. Returns `None` for a new native once the table is full.
     pub(super) fn entry(&mut self, native: &NativeName, by: Provider) -> Option<&mut Use> {
         let key = native.key();
         if self.0.len() >= MAX_ENTRIES && !self.0.contains_key(&key) {

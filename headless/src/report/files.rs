@@ -1,4 +1,5 @@
-//! Which files a boot ran, which it never reached, and which paths lead nowhere.
+//! The report's file lists: the files that a boot ran, those it never reached, and the paths that are missing or in the
+//! wrong case.
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -6,7 +7,7 @@ use tscript::{DiagnosticKind, FileSystem};
 use tscript_analysis::{display_path, find_script};
 
 use crate::emulator::usage::Site;
-use crate::game::Opened;
+use crate::game::OpenedGame;
 use crate::inventory::{locate_script, without_dso};
 use crate::journal::Journal;
 use crate::key;
@@ -22,16 +23,16 @@ pub(super) struct Files {
 #[derive(Debug, Serialize)]
 pub(super) struct BadPath {
     pub(super) path: String,
-    /// The spelling on disk, of a path that is only in the wrong case.
+    /// The spelling on disk, if the path differs from it only in case.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) actual: Option<String>,
-    /// Whether the boot asked for it. Otherwise only other code does.
+    /// Whether the boot tried to open the path. Otherwise only code that did not run names it.
     pub(super) needed: bool,
     pub(super) sites: Vec<Site>,
 }
 
 impl Files {
-    pub(super) fn of(game: &Opened, journal: &Journal) -> Self {
+    pub(super) fn of(game: &OpenedGame, journal: &Journal) -> Self {
         let files = &*game.files;
         let mut bad: IndexMap<(bool, String), BadPath> = IndexMap::new();
         let mut add = |path: &str, actual: Option<String>, needed, site: Option<Site>| {

@@ -1,4 +1,5 @@
-//! The report as one page. It is whole without its script, which only sorts and filters.
+//! Renders the report as one HTML page. The page works without its JavaScript, which only adds tabs, sorting and
+//! filtering.
 
 use std::fmt::{Display, Write};
 
@@ -9,10 +10,10 @@ use super::natives::{Entry, Shape};
 use super::{Findings, printable, summary};
 use crate::emulator::usage::{Kind, Provider};
 
-/// Deeper objects are indented no further.
+/// The deepest indentation in the object tree.
 const MAX_INDENT: usize = 24;
 
-/// The content of a table cell. All that comes from a game goes through [`text`] or [`lines`].
+/// The HTML of a table cell. Any text from a game is escaped by [`text`] or [`lines`].
 struct Cell(String);
 
 fn text(text: impl Display) -> Cell {
@@ -28,7 +29,7 @@ struct Section {
     id: &'static str,
     title: &'static str,
     note: &'static str,
-    /// A heading that starts with `#` is that of a column of numbers.
+    /// The column headings. A leading `#` marks a numeric column.
     columns: &'static [&'static str],
     rows: Vec<Vec<Cell>>,
 }

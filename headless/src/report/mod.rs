@@ -1,4 +1,4 @@
-//! What a boot found. The structures here are the JSON form, which `docs/port-report.md` specifies.
+//! The porting report. The structs here serialize to its JSON form, which `docs/port-report.md` specifies.
 
 mod files;
 mod html;
@@ -16,10 +16,11 @@ use crate::journal::Journal;
 use files::Files;
 use natives::Entry;
 
-/// Raised when a key changes its meaning or goes. Keys may be added without.
+/// The version of the JSON format. Increase it when a key is removed or changes its meaning, but not when a key is
+/// added.
 const FORMAT_VERSION: u32 = 1;
 
-/// What a game needs from an engine. Its `Display` form is a short summary.
+/// The porting report, which lists what a game needs from an engine. Its `Display` form is a short summary.
 #[derive(Debug)]
 pub struct Report(Findings);
 
@@ -46,7 +47,7 @@ struct GameFacts {
     start: &'static str,
     main: Option<String>,
     args: Vec<String>,
-    /// Where the porter may have meant to point, if there is no main script.
+    /// The subfolders that look like games, which the user may have meant if there is no main script.
     #[serde(skip)]
     inner_games: Vec<String>,
 }
@@ -59,7 +60,7 @@ pub(crate) enum Ending {
     Idle,
     Time,
     Error,
-    /// The host runs the game itself, or has not begun to.
+    /// [`Boot::run`](crate::Boot::run) has not been called: the host runs the game itself, or has not started it.
     Unfinished,
 }
 
@@ -72,7 +73,7 @@ struct Warning {
     count: u64,
 }
 
-/// An object. The tree is kept flat, in the order of a depth-first walk, since it may be deep.
+/// An object in the object tree. The tree may be deep, so it is stored as a flat list in depth-first order.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct TreeNode {
     id: u32,
@@ -146,17 +147,17 @@ impl Report {
         })
     }
 
-    /// All of it, as JSON.
+    /// Returns the whole report as JSON.
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(&self.0).expect("every key of a report is text") + "\n"
     }
 
-    /// All of it, as one page that needs no other file.
+    /// Returns the whole report as a self-contained HTML page.
     pub fn to_html(&self) -> String {
         html::page(&self.0)
     }
 
-    /// A Rust module that registers the natives, with bodies to fill in.
+    /// Returns the source of a Rust module that registers the game's natives, with bodies to fill in.
     pub fn to_rust(&self) -> String {
         rust::skeleton(&self.0)
     }
@@ -179,7 +180,7 @@ fn kind_name(kind: DiagnosticKind) -> &'static str {
     }
 }
 
-/// Text for one line of a terminal, a page or a comment: control characters are spelled out.
+/// Escapes control characters, so that text fits on one line of a terminal, a page or a comment.
 fn printable(text: &str) -> String {
     let mut shown = String::new();
     for character in text.chars() {

@@ -1,4 +1,4 @@
-//! The natives that a boot called, joined with those that scripts only mention.
+//! Lists the natives that a boot called, together with those that scripts only mention.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,13 +12,14 @@ use crate::emulator::usage::{Examples, Kind, NativeName, Provider, Site};
 use crate::emulator::{self, Emulator};
 use crate::key;
 
+/// One native in the report.
 #[derive(Debug, Serialize)]
 pub(super) struct Entry {
     #[serde(flatten)]
     pub(super) native: NativeName,
-    /// Whether the boot used it. Otherwise only other code mentions it.
+    /// Whether the boot used the native. Otherwise only code that did not run mentions it.
     pub(super) needed: bool,
-    /// Whether the stock engine has it.
+    /// Whether the stock engine has the native.
     pub(super) known: bool,
     pub(super) provider: Provider,
     pub(super) calls: u64,
@@ -39,7 +40,7 @@ pub(super) enum Shape {
         min_args: Option<usize>,
         max_args: Option<usize>,
         returns: Option<Returns>,
-        /// What the stand-in gives.
+        /// The stand-in's result.
         result: String,
     },
 }
@@ -74,7 +75,8 @@ impl Entry {
         }
     }
 
-    /// Each sample as a list of arguments: values in quotes, or else code as it was written.
+    /// Formats each sample as an argument list. A value from a real call is quoted unless it is a number, and code from
+    /// a mention is shown as written.
     pub(super) fn samples(&self) -> impl Iterator<Item = String> {
         self.examples.samples.iter().map(|sample| {
             let shown = sample.iter().map(|argument| {
@@ -86,7 +88,7 @@ impl Entry {
     }
 }
 
-/// Those that the boot needs come first, then each kind by name.
+/// Returns the report's natives. Those that the boot needed come first, and each group is sorted by kind and name.
 pub(super) fn list(emulator: &Emulator, vm: &Interpreter) -> Vec<Entry> {
     let mut entries = IndexMap::new();
     for used in emulator.usage.borrow().iter() {
@@ -99,18 +101,18 @@ pub(super) fn list(emulator: &Emulator, vm: &Interpreter) -> Vec<Entry> {
         };
         entries.insert(used.native.key(), entry);
     }
-    let reader = MentionReader::new(emulator, vm);
-    // Scripts repeat a few thousand names many times over.
-    let mut meanings = HashMap::new();
+    let resolver = MentionResolver::new(emulator, vm);
+    // Scripts repeat a few thousand names many times, so each name is resolved only once.
+    let mut resolved = HashMap::new();
     for (file, mention) in emulator.game.inventory.project.mentions() {
-        let meaning = meanings.entry((mention.kind, &mention.name)).or_insert_with(|| {
-            let native = reader.native(mention)?;
+        let entry_index = resolved.entry((mention.kind, &mention.name)).or_insert_with(|| {
+            let native = resolver.native(mention)?;
             let entry = entries.entry(native.key());
             let index = entry.index();
             entry.or_insert_with(|| Entry::new(emulator, native));
             Some(index)
         });
-        if let Some(entry) = meaning.map(|index| &mut entries[index]) {
+        if let Some(entry) = entry_index.map(|index| &mut entries[index]) {
             entry.mentions += 1;
             if !entry.needed {
                 let site = || Some(Site::new(file.path(), file.line(mention.span)));
@@ -122,17 +124,17 @@ pub(super) fn list(emulator: &Emulator, vm: &Interpreter) -> Vec<Entry> {
     entries.into_values().collect()
 }
 
-/// Tells which native, if any, a name in a script stands for.
-struct MentionReader<'a> {
+/// Resolves a name in a script to the native that it refers to, if any.
+struct MentionResolver<'a> {
     emulator: &'a Emulator,
     vm: &'a Interpreter,
-    /// The keys of functions that the interpreter's library or the host has, as `f` and `::f`.
+    /// The keys of the natives that the library or the host supplies: `f` for a function, and `::f` for a method.
     supplied: HashSet<String>,
-    /// The keys of the classes that the game uses, and of those above them.
+    /// The keys of the classes that the game uses, and of their ancestors.
     classes: HashSet<String>,
 }
 
-impl<'a> MentionReader<'a> {
+impl<'a> MentionResolver<'a> {
     fn new(emulator: &'a Emulator, vm: &'a Interpreter) -> Self {
         let mut supplied = HashSet::new();
         for function in vm.functions() {
@@ -179,8 +181,8 @@ impl<'a> MentionReader<'a> {
         self.supplied.contains(&key(&format!("::{name}")))
     }
 
-    /// Scripts do not say what class an object has. A method is taken for the one of its name that
-    /// the boot called most, or else for that of the only class that can be meant.
+    /// Resolves a method call, although scripts do not reveal an object's class. The choice is the method of that name
+    /// that the boot called most, or else the method of the only class that fits.
     fn method(&self, name: &str) -> Option<NativeName> {
         let usage = self.emulator.usage.borrow();
         let called =

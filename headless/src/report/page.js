@@ -20,7 +20,7 @@ for (const tab of tabs) {
 }
 show(location.hash);
 
-// A row stays if it holds every word. Each tab counts the rows that stay.
+// A row stays visible if it contains every word. Each tab shows how many of its rows are visible.
 filter.addEventListener("input", () => {
   const words = filter.value.toLowerCase().split(/\s+/);
   for (const tab of tabs) {
@@ -33,7 +33,7 @@ filter.addEventListener("input", () => {
   }
 });
 
-// A heading sorts one way, then the other, then gives the first order back.
+// Clicking a heading sorts by its column, then reverses the order, then restores the original order.
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 for (const section of tabs.map(sectionOf)) {
   const firstOrder = rowsOf(section);

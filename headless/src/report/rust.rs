@@ -1,5 +1,5 @@
-//! A Rust module that registers a game's natives. Of the game's own text, only names that are
-//! plain identifiers reach its code; all else is escaped, in comments.
+//! Generates the skeleton: a Rust module that registers a game's natives. Text from the game appears in the code only
+//! if it is a plain identifier. All other text is escaped and put in comments.
 
 use std::fmt::Write;
 
@@ -12,7 +12,8 @@ use crate::emulator::usage::{Kind, Provider};
 use crate::emulator::{Emulator, is_identifier, parent_of};
 use crate::key;
 
-/// A closure that is a native has at most seven parameters, of which two are `vm` and `this`.
+/// The most arguments that get their own parameter. A native's closure has at most seven parameters, of which two are
+/// `vm` and `this`.
 const MAX_NAMED_ARGUMENTS: usize = 5;
 const ROOT_CLASS: &str = "SimObject";
 
@@ -42,7 +43,7 @@ fn classes(vm: &mut Interpreter) -> Result<()> {
 }
 "#;
 
-/// The classes that `natives` need, each with its parent, parents first.
+/// Returns the classes that `natives` need, each with its parent, parents first.
 pub(super) fn class_tree(emulator: &Emulator, natives: &[Entry]) -> Vec<(String, &'static str)> {
     let mut tree = IndexMap::new();
     for Entry { native, .. } in natives {
@@ -101,7 +102,7 @@ fn registration(entry: &Entry) -> String {
         let sample = entry.samples().next().unwrap_or_default();
         _ = writeln!(code, "// {}", printable(&format!("{site}: {}({sample})", native.name)));
     }
-    // Without its class, a method's row is only one of several.
+    // If a method's class is unknown, several classes may declare it, so the argument limit is unreliable.
     let max_args = max_args.filter(|_| native.kind == Kind::Function || native.class.is_some());
     let (names, parameters) = parameters(min_args.unwrap_or(0), max_args);
     let body = match (returns, result.parse::<i32>()) {
@@ -118,12 +119,12 @@ fn registration(entry: &Entry) -> String {
     if entry.provider == Provider::StandIn {
         return code + &call + "\n\n";
     }
-    // An empty body in place of a model or a shim would change the boot.
+    // Replacing a model or a shim with an empty body would change the boot, so the registration is conditional.
     let call = call.replace('\n', "\n    ");
     code + &format!("if !vm.has_function(\"{name}\") {{\n    {call}\n}}\n\n")
 }
 
-/// The names in a signature, and the parameters of its closure.
+/// Returns the argument names for a native's signature, and the parameter list for its closure.
 fn parameters(min: usize, max: Option<usize>) -> (String, String) {
     let Some(max) = max.filter(|max| *max <= MAX_NAMED_ARGUMENTS) else {
         return ("args".into(), ", args: Rest<Value>".into());

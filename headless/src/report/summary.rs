@@ -1,4 +1,4 @@
-//! The few lines that say how a boot went.
+//! The short summary of a boot.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -6,8 +6,8 @@ use super::natives::Entry;
 use super::{Ending, Findings, Report, printable};
 use crate::emulator::usage::Kind;
 
-/// How many names a line shows.
-const MOST_NAMES: usize = 8;
+/// The most names that one line shows.
+const MAX_NAMES: usize = 8;
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -17,7 +17,7 @@ impl Display for Report {
     }
 }
 
-/// Each with its label.
+/// Returns the summary as pairs of a label and a text.
 pub(super) fn lines(report: &Findings) -> Vec<(&'static str, String)> {
     let (game, files) = (&report.game, &report.files);
     let start = match (&game.main, game.start) {
@@ -72,8 +72,8 @@ fn counts<'a>(entries: impl Iterator<Item = &'a Entry> + Clone) -> String {
 }
 
 fn names(names: impl ExactSizeIterator<Item = String>) -> String {
-    let more = names.len().saturating_sub(MOST_NAMES);
-    let shown = names.take(MOST_NAMES).collect::<Vec<_>>().join(", ");
+    let more = names.len().saturating_sub(MAX_NAMES);
+    let shown = names.take(MAX_NAMES).collect::<Vec<_>>().join(", ");
     match more {
         0 => shown,
         more => format!("{shown} and {more} more"),

@@ -1,9 +1,9 @@
-//! How a game is recognised, started, steered and stopped.
+//! Tests of how a game is detected, started, configured and stopped.
 
 use serde_json::json;
 use tscript::{Class, Dialect, Value};
 
-use crate::{MINUTE, Run, Tree, refusal};
+use crate::{MINUTE, Run, Tree, prepare_error};
 
 #[test]
 fn scripts_find_what_an_engine_provides() {
@@ -19,7 +19,7 @@ fn scripts_find_what_an_engine_provides() {
 }
 
 #[test]
-fn the_dialect_is_worked_out() {
+fn the_dialect_is_detected() {
     for (file, code, dialect) in [
         ("main.cs", "echo(1);", Dialect::T3d3),
         ("main.cs", "new SFXProfile(A); new GuiControl(B);", Dialect::T3d3),
@@ -49,8 +49,8 @@ fn the_main_script_is_found_or_named() {
     assert_eq!(Run::of(&tree.game().main("game/other.cs")).lines(), ["other"]);
     let by_file = tscript_headless::Game::new(tree.path().join("game/other.cs"));
     assert_eq!(Run::of(&by_file).lines(), ["other"]);
-    assert!(refusal(&tree.game().main("no.cs")).contains("no script `no.cs`"));
-    assert!(refusal(&Tree::new(&[]).game()).contains("holds no scripts"));
+    assert!(prepare_error(&tree.game().main("no.cs")).contains("no script `no.cs`"));
+    assert!(prepare_error(&Tree::new(&[]).game()).contains("holds no scripts"));
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn a_shim_replaces_natives_however_it_was_saved() {
         assert!(run.native("helper").is_null());
     }
     let broken = elsewhere.write("shim.cs", "\nfunction (");
-    assert!(refusal(&tree.game().add_shim(broken)).contains("shim.cs:2"));
+    assert!(prepare_error(&tree.game().add_shim(broken)).contains("shim.cs:2"));
 }
 
 #[test]

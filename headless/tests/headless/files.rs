@@ -1,4 +1,4 @@
-//! Archives, mods, and where writes go.
+//! Tests of archives, mods, and where writes go.
 
 use std::io::{Cursor, Write};
 
@@ -6,7 +6,7 @@ use tscript_headless::Game;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::{Run, Tree, refusal};
+use crate::{Run, Tree, prepare_error};
 
 fn zip(files: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -85,7 +85,7 @@ fn the_game_folder_is_never_written() {
     }
     assert!(writes.join("prefs.cs").is_file());
     for inside in ["", "saves", "none/../saves"] {
-        assert!(refusal(&tree.game().writes(tree.path().join(inside))).contains("apart from the game"));
+        assert!(prepare_error(&tree.game().writes(tree.path().join(inside))).contains("apart from the game"));
     }
 }
 

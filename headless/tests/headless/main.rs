@@ -1,4 +1,4 @@
-//! Boots small games, each written into a temporary folder by its test.
+//! Tests that boot small games, each of which is written to a temporary folder.
 
 mod boot;
 mod files;
@@ -18,7 +18,7 @@ use tscript_headless::{Boot, Game};
 
 const MINUTE: Duration = Duration::from_secs(60);
 
-/// A folder of files.
+/// A temporary folder of files.
 struct Tree(TempDir);
 
 impl Tree {
@@ -82,7 +82,7 @@ impl Run {
         serde_json::from_str(&self.boot.report().to_json()).unwrap()
     }
 
-    /// The report's entry for a native; null if it has none.
+    /// Returns the report's entry for a native, or null if there is none.
     fn native(&self, name: &str) -> Json {
         let report = self.json();
         let mut natives = report["natives"].as_array().unwrap().iter();
@@ -91,8 +91,8 @@ impl Run {
     }
 }
 
-/// The message with which a game is refused.
-fn refusal(game: &Game) -> String {
+/// Returns the message of the error with which `prepare` fails.
+fn prepare_error(game: &Game) -> String {
     let prepared = game.prepare(Interpreter::builder(), Capture::default());
     prepared.err().unwrap().to_string()
 }

@@ -1,10 +1,10 @@
-//! Modules, assets and TAML.
+//! Tests of modules, assets and TAML.
 
 use tscript::Dialect;
 
 use crate::{Run, Tree};
 
-/// Adds a module that says when it is created and destroyed.
+/// Adds a module that prints a line when it is created and when it is destroyed.
 fn add_module(tree: &Tree, id: &str, version: u32, attributes: &str, inside: &str) {
     let definition = format!(
         r#"<ModuleDefinition ModuleId="{id}" VersionId="{version}" ScriptFile="main.cs"

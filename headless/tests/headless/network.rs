@@ -1,4 +1,4 @@
-//! The loopback client.
+//! Tests of the loopback connection.
 
 use tscript::Dialect;
 
@@ -53,7 +53,7 @@ fn commands_need_no_connection_and_an_unanswered_one_is_a_warning() {
 }
 
 #[test]
-fn the_client_hears_of_its_first_control_object_and_bots_join() {
+fn the_client_is_notified_of_its_first_control_object_and_bots_join() {
     let main = r#"function GameConnection::onConnect(%this, %name) { %this.setControlObject(new Camera(Eye @ %name)); }
         function GameConnection::initialControlSet(%this) {
             aiConnect("Bot");

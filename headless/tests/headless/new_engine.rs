@@ -1,4 +1,4 @@
-//! A new engine needs one row and nothing else.
+//! Shows that a new engine needs one row of rules and nothing else.
 
 use tscript::{Capture, Dialect, Engine, Interpreter, Job};
 use tscript_analysis::lint::{Lint, Linter, Settings};

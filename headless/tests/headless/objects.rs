@@ -1,4 +1,4 @@
-//! The stand-ins for an engine's classes.
+//! Tests of the stand-ins and models for an engine's classes.
 
 use tscript::Dialect;
 
@@ -44,7 +44,7 @@ fn a_games_own_classes_get_a_likely_parent() {
 }
 
 #[test]
-fn getters_give_back_what_setters_were_given() {
+fn getters_return_what_setters_stored() {
     let main = r#"new Player(P); new GuiControl(G);
         P.setEnergyLevel(40); G.setVisible(false); G.setExtent(3, 4);
         echo(P.getEnergyLevel() SPC P.getDamageLevel() SPC G.visible SPC G.isVisible() SPC G.extent);
@@ -112,7 +112,7 @@ fn settings_are_read_and_read_back() {
 }
 
 #[test]
-fn a_field_that_a_class_withdraws_is_dynamic() {
+fn a_field_that_a_class_removes_is_dynamic() {
     let main = r#"new GroundPlane(Floor) { scale = "2 2 2"; }; new Item(Gem) { scale = "2 2 2"; };
         echo(Floor.getDynamicField(0) SPC Gem.getDynamicFieldCount());"#;
     assert_eq!(Run::of_main(Dialect::T3d3, main).lines(), ["scale\t2 2 2 0"]);
@@ -143,7 +143,7 @@ fn datablocks_are_deleted_together() {
 }
 
 #[test]
-fn what_a_game_waits_for_comes() {
+fn asynchronous_work_completes() {
     let main = r#"function Intro::onDone(%this) { echo("done" SPC %this.done SPC getSimTime()); }
         function Skipped::onDone(%this) { echo("never"); }
         function lit() { echo("lit"); }

@@ -1,4 +1,4 @@
-//! The report in its three forms.
+//! Tests of the report as JSON, HTML and Rust.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use tscript::Interpreter;
 
 use crate::{MINUTE, Run, Tree};
 
-/// What `to_rust` gives for [`sample`], compiled as part of these tests.
+/// The output of `to_rust` for [`sample`], compiled as part of these tests.
 #[rustfmt::skip]
 #[allow(unreachable_pub)]
 #[path = "sample/natives.rs"]
@@ -73,7 +73,7 @@ fn files_and_objects_are_listed() {
 }
 
 #[test]
-fn a_games_text_stays_text_in_the_page() {
+fn a_games_text_is_escaped_in_the_page() {
     let page = Run::of(&sample().game()).boot.report().to_html();
     assert_eq!(page.matches("<script").count(), 1);
     assert!(!page.contains("<img") && page.contains("&lt;img src=x&gt;"));
@@ -106,7 +106,7 @@ fn the_skeleton_registers_the_natives_with_or_without_the_stand_ins() {
     assert_eq!(run.native("getTransform")["calls"], 1);
 }
 
-/// The paths in one list of the report's `files`.
+/// Returns the paths in one list of the report's `files`.
 fn paths(run: &Run, list: &str) -> Vec<String> {
     let report = run.json();
     report["files"][list].as_array().unwrap().iter().map(|bad| bad["path"].as_str().unwrap().to_owned()).collect()

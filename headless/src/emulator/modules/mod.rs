@@ -1,8 +1,8 @@
-//! `ModuleManager`: finds module definitions, and loads modules with what they depend on.
+//! Models `ModuleManager`, which finds module definitions and loads modules with their dependencies.
 
 mod catalog;
 
-use catalog::{Catalog, Module, Wanted};
+use catalog::{Catalog, Module, Requirement};
 use tscript::{NewObject, Object, Result, Value};
 
 use super::call::{id_or, ok};
@@ -19,8 +19,8 @@ pub(super) const MODELS: Models = &[
         let path = join_path(&c.path(0), &c.text(1)).unwrap_or_default();
         register(c, &path)
     }),
-    ("ModuleManager::unregisterModule", |c| forget(c, Some(&wanted(c)))),
-    ("ModuleManager::clearDatabase", |c| forget(c, None)),
+    ("ModuleManager::unregisterModule", |c| unregister(c, Some(&wanted(c)))),
+    ("ModuleManager::clearDatabase", |c| unregister(c, None)),
     ("ModuleManager::loadExplicit", |c| load_explicit(c, &wanted(c))),
     ("ModuleManager::unloadExplicit", |c| {
         let loaded = c.own(|all: &mut Catalog| all.find_loaded(&c.text(0)).map(Module::wanted));
@@ -61,17 +61,17 @@ const DEFAULT_EXTENSION: &str = "module.taml";
 /// The module that Torque2D's own main script loads from a project.
 const PROJECT_MODULE: &str = "AppCore";
 
-/// The manager that found a definition.
+/// The manager that registered a module definition.
 #[derive(Default)]
 struct Manager(Option<Object>);
 
-/// The asset database learns of each module's assets by listening.
+/// Makes the asset database a listener of the module database, which is how it learns of each module's assets.
 pub(super) fn link_databases(call: &Call) {
     let (modules, assets) = (call.vm.find("ModuleDatabase"), call.vm.find("AssetDatabase"));
     _ = listeners::listen(call, modules, assets, true);
 }
 
-/// Starts a folder of modules that has no main script.
+/// Starts a project that consists of modules and has no main script.
 pub(crate) fn load_project(call: &mut Call) -> Result<()> {
     let Some(database) = call.vm.find("ModuleDatabase") else {
         return call.fail("this dialect's engine has no modules").map(drop);
@@ -86,17 +86,17 @@ pub(crate) fn load_project(call: &mut Call) -> Result<()> {
         modules.retain(|module| module.is(PROJECT_MODULE));
     }
     for module in modules {
-        load_explicit(call, &Wanted::new(&module.id, ""))?;
+        load_explicit(call, &Requirement::new(&module.id, ""))?;
     }
     Ok(())
 }
 
-fn wanted(call: &Call) -> Wanted {
-    Wanted::new(&call.text(0), &call.text(1))
+fn wanted(call: &Call) -> Requirement {
+    Requirement::new(&call.text(0), &call.text(1))
 }
 
-fn dependencies(call: &Call) -> Vec<Wanted> {
-    Wanted::list(&call.field(call.this, "Dependencies"))
+fn dependencies(call: &Call) -> Vec<Requirement> {
+    Requirement::list(&call.field(call.this, "Dependencies"))
 }
 
 fn modules(call: &Call, loaded_only: bool) -> Vec<Module> {
@@ -106,7 +106,7 @@ fn modules(call: &Call, loaded_only: bool) -> Vec<Module> {
     })
 }
 
-/// Each id is followed by a space, as in the engines.
+/// Returns the ids of the modules' definitions. Each id is followed by a space, as in the engines.
 fn ids(modules: Vec<Module>) -> Result<Value> {
     let ids = modules.iter().map(|module| format!("{} ", module.definition.id()));
     ok(ids.collect::<String>())
@@ -129,7 +129,7 @@ fn register(call: &mut Call, path: &str) -> Result<Value> {
         return ok(false);
     };
     let (id, version) = (element.get("ModuleId"), element.get("VersionId"));
-    let wanted = Wanted::new(id, version);
+    let wanted = Requirement::new(id, version);
     let Some(version) = wanted.version.filter(|_| !id.is_empty()) else {
         return call.fail(&format!("`{path}` needs a ModuleId and a VersionId above 0"));
     };
@@ -160,23 +160,23 @@ fn register(call: &mut Call, path: &str) -> Result<Value> {
         version,
         group: element.get("Group").to_owned(),
         folder: folder.to_owned(),
-        dependencies: Wanted::list(element.get("Dependencies")),
+        dependencies: Requirement::list(element.get("Dependencies")),
     };
     call.own(|catalog: &mut Catalog| catalog.known.push(module));
     call.state(definition, |manager: &mut Manager| manager.0 = Some(call.this));
     notify(call, "onModuleRegister", definition).and(ok(true))
 }
 
-/// Forgets one module, or all. Those that are loaded stay.
-fn forget(call: &mut Call, only: Option<&Wanted>) -> Result<Value> {
+/// Unregisters one module, or all modules. Loaded modules stay registered.
+fn unregister(call: &mut Call, only: Option<&Requirement>) -> Result<Value> {
     let forgotten: Vec<_> = call.own(|catalog: &mut Catalog| {
         let only = only.map(|wanted| catalog.find(wanted).map(|module| module.definition));
         let loaded: Vec<_> = catalog.loaded.iter().map(|(m, _)| m.definition).collect();
-        let goes = |module: &mut Module| {
+        let is_removed = |module: &mut Module| {
             let definition = module.definition;
             !loaded.contains(&definition) && only.is_none_or(|only| only == Some(definition))
         };
-        catalog.known.extract_if(.., goes).collect()
+        catalog.known.extract_if(.., is_removed).collect()
     });
     for module in &forgotten {
         call.delete(module.definition)?;
@@ -184,22 +184,22 @@ fn forget(call: &mut Call, only: Option<&Wanted>) -> Result<Value> {
     ok(!forgotten.is_empty())
 }
 
-/// The modules and all that they depend on, in the order of loading. One that cannot be loaded is
-/// left out with a warning, which the second result tells.
-fn resolve(call: &mut Call, modules: &[Wanted]) -> Result<(Vec<Module>, bool)> {
+/// Returns the modules and all their dependencies in load order, and whether all could be resolved. A module that
+/// cannot be loaded is left out with a warning.
+fn resolve(call: &mut Call, modules: &[Requirement]) -> Result<(Vec<Module>, bool)> {
     let is_strict = call.vm.field(call.this, "EnforceDependencies").as_bool();
-    let (mut order, mut is_whole) = (Vec::new(), true);
+    let (mut order, mut is_complete) = (Vec::new(), true);
     for wanted in modules {
         let resolve = |all: &mut Catalog| all.resolve(wanted, is_strict, &mut vec![], &mut order);
         if let Err(cause) = call.own(resolve) {
             call.fail(&format!("cannot load `{}`: {cause}", wanted.id))?;
-            is_whole = false;
+            is_complete = false;
         }
     }
-    Ok((order, is_whole))
+    Ok((order, is_complete))
 }
 
-fn load_explicit(call: &mut Call, wanted: &Wanted) -> Result<Value> {
+fn load_explicit(call: &mut Call, wanted: &Requirement) -> Result<Value> {
     match resolve(call, std::slice::from_ref(wanted))? {
         (order, true) => load_all(call, &order),
         _ => ok(false),
@@ -211,10 +211,10 @@ fn load_group(call: &mut Call, group: &str) -> Result<Value> {
         return call.fail(&format!("the module group `{group}` is already loaded"));
     }
     let members = call.own(|catalog: &mut Catalog| catalog.group(group));
-    let (order, is_whole) = resolve(call, &members)?;
+    let (order, is_complete) = resolve(call, &members)?;
     // Only an engine that has this field can load part of a group.
     let switch = call.vm.field(call.this, "FailGroupIfModuleFail");
-    if !is_whole && (switch.as_bytes().is_empty() || switch.as_bool()) {
+    if !is_complete && (switch.as_bytes().is_empty() || switch.as_bool()) {
         return ok(false);
     }
     if !members.is_empty() {
@@ -238,7 +238,7 @@ fn load_all(call: &mut Call, order: &[Module]) -> Result<Value> {
     ok(true)
 }
 
-/// A loaded module is a set of its name, on which its create and destroy functions are called.
+/// Loads a module. The module gets a `SimSet` named after it, on which its create and destroy functions are called.
 fn load(call: &mut Call, module: &Module) -> Result<()> {
     let (definition, rules) = (module.definition, call.emulator.rules.game);
     call.vm.call("addPathExpando", (module.id.as_str(), module.folder.as_str()))?;
@@ -257,7 +257,7 @@ fn load(call: &mut Call, module: &Module) -> Result<()> {
     notify(call, "onModulePostLoad", definition)
 }
 
-fn unload_all(call: &mut Call, modules: &[Wanted]) -> Result<Value> {
+fn unload_all(call: &mut Call, modules: &[Requirement]) -> Result<Value> {
     for module in resolve(call, modules)?.0.iter().rev() {
         let is_unneeded = call.own(|catalog: &mut Catalog| {
             let at = catalog.loaded.iter().position(|(m, _)| m.is(&module.id))?;
