@@ -1,4 +1,4 @@
-//! The paths that scripts pass to `exec`, and the files that those paths stand for.
+//! The paths that scripts pass to `exec`, and the files that those paths resolve to.
 
 use tscript_files::{FileSystem, name, paths};
 
@@ -6,7 +6,7 @@ use tscript_files::{FileSystem, name, paths};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ExecPath(String);
 
-/// The folder at which an [`ExecPath`] starts.
+/// The folder that an [`ExecPath`] is relative to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Anchor {
     /// The folder of the calling script, for `./a.cs` and `../a.cs`.
@@ -32,8 +32,8 @@ impl ExecPath {
         name::fold(self.0.rsplit(['/', '\\']).next().unwrap_or_default())
     }
 
-    /// Returns where the path starts, and the way from there with forward slashes. The result is `None` if only a
-    /// run can tell: for an empty path, `^name/a.cs`, and a path that starts with a slash, a drive or a volume.
+    /// Returns the path's anchor, and the path relative to it with forward slashes. Returns `None` if the path can be
+    /// resolved only at run time: an empty path, `^name/a.cs`, or a path that starts with a slash, a drive or a volume.
     pub fn split(&self) -> Option<(Anchor, String)> {
         let path = self.0.replace('\\', "/");
         if path.is_empty() || path.starts_with(['^', '/']) || path.contains(':') {
@@ -47,8 +47,8 @@ impl ExecPath {
         }
     }
 
-    /// Returns the path from the game root, given that of the calling script. The result is `None` if only a run
-    /// can tell, or if the path leads out of the root.
+    /// Returns the path from the game root, given the path of the calling script. Returns `None` if the path can be
+    /// resolved only at run time, or leads out of the root.
     pub fn resolve(&self, script: &str) -> Option<String> {
         let (anchor, rest) = self.split()?;
         let folder = match anchor {
@@ -71,8 +71,8 @@ pub struct FoundScript {
     pub is_wrong_case: bool,
 }
 
-/// Finds the file that `exec` runs for a path from the root. The path may lack an engine's own extension, and
-/// source wins over a compiled copy.
+/// Finds the file that `exec` runs for a path from the root. The path may omit an engine's own extension, and a source
+/// file takes precedence over its compiled copy.
 pub fn find_script(files: &dyn FileSystem, path: &str) -> Option<FoundScript> {
     let extended = tscript_engines::own_extensions().map(|extension| format!("{path}.{extension}"));
     let sources = std::iter::once(path.to_owned()).chain(extended);
@@ -87,7 +87,7 @@ pub fn find_script(files: &dyn FileSystem, path: &str) -> Option<FoundScript> {
 /// What a [`ScriptFinder`] knows about a path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Lookup {
-    /// The path stands for this file.
+    /// The path resolves to this file.
     Found(FoundScript),
     /// No file has the path.
     Missing,
@@ -97,7 +97,7 @@ pub enum Lookup {
 
 /// Looks up the files that scripts run. Every [`FileSystem`] is a finder for a project whose paths start at its root.
 pub trait ScriptFinder {
-    /// Looks up `path` as it is meant in the project's file `script`.
+    /// Looks up `path` as the project's file `script` would pass it to `exec`.
     fn find(&self, script: &str, path: &ExecPath) -> Lookup;
 }
 

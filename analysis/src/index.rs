@@ -1,4 +1,4 @@
-//! The project-wide index. Each file adds its entries when it is set, and takes them back when it changes.
+//! The project-wide index. A file's entries are added when it is set, and removed when it changes.
 
 use std::collections::{BTreeSet, HashMap};
 

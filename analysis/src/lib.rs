@@ -1,6 +1,6 @@
 //! Static analysis of TorqueScript: what a project defines and mentions, lints, and completion.
 //!
-//! The layers run one way:
+//! Each layer depends only on those before it:
 //!
 //! 1. A [`File`] is parsed once, and keeps a [`Summary`] that depends on its own bytes only.
 //! 2. A [`Project`] holds files by path, and an index over their summaries. Changing one file parses only that file.

@@ -59,8 +59,8 @@ impl Symbol {
     }
 }
 
-/// Returns the symbols in a script file, compiled or not, as far as its first syntax error. Names that only
-/// a run can tell, as in `new (%class)()` and `Parent::name()`, are left out.
+/// Returns the symbols in a script file, compiled or not, up to its first syntax error. Names that are known only at
+/// run time, as in `new (%class)()` and `Parent::name()`, are left out.
 ///
 /// ```
 /// # use tscript_analysis as tscript;

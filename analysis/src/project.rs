@@ -62,12 +62,12 @@ impl Project {
         self.index.definitions.get(&name.to_ascii_lowercase()).filter_map(|site| self.definition_at(site))
     }
 
-    /// Whether some file defines `name` or `Namespace::name`.
+    /// Returns whether some file defines `name` or `Namespace::name`.
     pub fn defines(&self, name: &str) -> bool {
         self.index.definitions.contains(&name.to_ascii_lowercase())
     }
 
-    /// Whether some file defines a function of this name in any namespace.
+    /// Returns whether some file defines a function of this name in any namespace.
     pub fn defines_method(&self, name: &str) -> bool {
         self.index.methods.contains(&name.to_ascii_lowercase())
     }

@@ -3,7 +3,7 @@ const vscode = require("vscode");
 
 function createDebugAdapterDescriptor() {
   const path = vscode.workspace.getConfiguration("tscript").get("path");
-  // VS Code ends the session without a word when the adapter is missing.
+  // VS Code ends the session silently when the adapter is missing.
   if (spawnSync(path, ["--version"]).error) {
     throw new Error(`Cannot run "${path}". Put tscript on the PATH, or set tscript.path.`);
   }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use crate::Rules;
 use crate::table::{DEFAULT, TABLE};
 
-/// A particular Torque engine, whose results an interpreter gives where the engines differ.
+/// A particular Torque engine. Where the engines differ, an interpreter behaves like the one that it was built for.
 ///
 /// Later releases may add engines. Get one from its name, from a `Dialect`, or from [`Engine::all`].
 ///
@@ -42,8 +42,8 @@ impl Engine {
         Engine::all().find(|engine| engine.0.scripts.own_extension.is_some_and(is_own)).unwrap_or_default()
     }
 
-    /// Returns the engine nearest to the one that compiled a script. The result is `None` unless the bytes start
-    /// with the number of a DSO format that can be read. The first four bytes are enough.
+    /// Returns the engine closest to the one that compiled a script, or `None` unless the bytes start with the number
+    /// of a supported DSO format. The first four bytes are enough.
     pub fn of_dso(compiled: &[u8]) -> Option<Engine> {
         let version = dso_version(compiled)?;
         Engine::all().find(|engine| engine.0.scripts.dso_formats.contains(&version))
@@ -86,7 +86,7 @@ impl Rules {
 }
 
 impl Default for Engine {
-    /// Torque3D 3.
+    /// Returns Torque3D 3.
     #[inline]
     fn default() -> Engine {
         Engine(DEFAULT)

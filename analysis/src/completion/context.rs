@@ -1,4 +1,4 @@
-//! What is being typed at the end of some code.
+//! Determines what is being typed at the end of some code.
 
 use tscript_grammar::TokenKind;
 
@@ -22,7 +22,7 @@ pub enum Expected<'s> {
     Global,
     /// A local, after `%`.
     Local,
-    /// A field or method, after `.`. The owner is `None` if only a run can tell its value.
+    /// A field or method, after `.`. The owner is `None` if its value is known only at run time.
     Member(Option<Operand<'s>>),
     /// A class, after `new`, `datablock` or `singleton`.
     Class,
@@ -33,7 +33,8 @@ pub enum Expected<'s> {
 }
 
 impl<'s> Context<'s> {
-    /// Returns what is being typed at the end of `code`, or `None` within other text or an unclosed comment.
+    /// Returns what is being typed at the end of `code`, or `None` inside an unclosed comment or a string that is not a
+    /// path.
     pub fn at_end_of(code: &'s str) -> Option<Self> {
         match pieces(code)[..] {
             [.., (TokenKind::Word, _), (_, "("), (TokenKind::UnclosedText, text)] => {

@@ -34,7 +34,7 @@ pub trait Names {
     fn classes(&self) -> Vec<String>;
     /// Returns the names of objects.
     fn objects(&self) -> Vec<String>;
-    /// Returns the members of the object before a `.`. The owner is `None` if only a run can tell its value.
+    /// Returns the members of the object before a `.`. The owner is `None` if its value is known only at run time.
     fn members(&self, owner: Option<&Operand>) -> Members;
     /// Returns the contents of a folder, given by its path from the game root.
     fn folder(&self, path: &str) -> Vec<FileEntry>;
@@ -99,7 +99,8 @@ fn is_printable(name: &impl AsRef<str>) -> bool {
     !name.as_ref().contains(char::is_control)
 }
 
-/// Returns the objects, keywords, packages and functions. A namespace stands for its functions until it is typed.
+/// Returns the objects, keywords, packages and functions. A namespace is offered in place of its functions until its
+/// name has been typed.
 fn words(typed: &str, names: &dyn Names) -> Vec<String> {
     let mut words = names.objects();
     words.retain(|name| is_identifier(name.as_bytes()));

@@ -31,14 +31,14 @@ pub enum Operand<'s> {
 }
 
 impl<'s> Operand<'s> {
-    /// Reads code that has no operator and no call.
+    /// Parses code that has no operator and no call.
     pub fn parse(code: &'s str) -> Option<Self> {
         let is_allowed = |(kind, text): &Piece| *kind != TokenKind::Symbol || matches!(*text, "." | "[" | "]" | ",");
         let pieces = pieces(code);
         pieces.iter().all(is_allowed).then(|| Self::ending(&pieces))?
     }
 
-    /// Reads the operand with which the pieces end.
+    /// Parses the operand at the end of `pieces`.
     pub(super) fn ending(pieces: &[Piece<'s>]) -> Option<Self> {
         Self::within(pieces, MAX_DEPTH)
     }

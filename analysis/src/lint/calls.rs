@@ -59,7 +59,7 @@ fn wrong_count(call: &Mention, is_qualified: bool, native: &Overloads) -> Option
     let min = native.counts.iter().map(|counts| *counts.start()).min()?;
     let max = native.counts.iter().map(|counts| *counts.end()).max()?;
     let takes = match max {
-        // Natives of the same name disagree, so no one count can be named.
+        // The natives of this name accept different counts, so the message could not name the right one.
         _ if (min..=max).contains(&written) => return None,
         usize::MAX => format!("at least {}", plural(min, "argument")),
         _ if min == max => plural(min, "argument"),

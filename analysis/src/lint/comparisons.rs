@@ -1,4 +1,4 @@
-//! Text in a numeric comparison, where all words are 0 and so all are equal.
+//! Finds text in numeric comparisons, where every word converts to 0 and so all words are equal.
 
 use super::{Finding, Lint};
 use crate::File;

@@ -18,8 +18,8 @@ fn check_definition(project: &Project, file: &File, definition: &Definition) -> 
     if std::ptr::eq(first, definition) {
         return None;
     }
-    // Which of two copies in different files runs last makes no difference. A compiled file has no text to
-    // compare, and so may be a copy.
+    // Identical copies in different files are harmless, whichever runs last. A compiled file has no text to compare, so
+    // it is assumed to be a copy.
     if !std::ptr::eq(first_file, file) && code(first_file, first)?.eq(code(file, definition)?) {
         return None;
     }

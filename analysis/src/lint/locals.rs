@@ -34,7 +34,8 @@ pub(super) fn check(linter: &Linter, file: &File) -> Vec<Finding> {
     findings
 }
 
-/// Whether a local may be assigned under another spelling. Arrays are names, so `%a[1]` and `%a1` assign each other.
+/// Returns whether a local may be assigned under another spelling. An array element is just a longer name, so `%a[1]`
+/// and `%a1` are the same variable.
 fn may_be_assigned(scope: &LocalScope, name: &str, is_array: bool) -> bool {
     let has_longer = |locals: &BTreeMap<String, Local>| {
         let mut longer = locals.range(name.to_owned()..).take_while(|(other, _)| other.starts_with(name));
@@ -45,7 +46,7 @@ fn may_be_assigned(scope: &LocalScope, name: &str, is_array: bool) -> bool {
         || is_array && (has_longer(&scope.plain) || has_longer(&scope.arrays))
 }
 
-/// Returns the arrays of which `name` could be an element, each after the index that would make it so.
+/// Returns each array of which `name` could be an element, as a pair of that element's index and the array.
 fn stems<'s>(scope: &'s LocalScope, name: &'s str) -> impl Iterator<Item = (&'s str, &'s Local)> {
     (1..name.len()).filter_map(|end| Some((name.get(end..)?, scope.arrays.get(name.get(..end)?)?)))
 }

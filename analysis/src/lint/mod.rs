@@ -132,7 +132,7 @@ impl Target {
         Engine::all().filter(|engine| Rules::of(*engine).game.target_title.is_some())
     }
 
-    /// Returns what messages call the engine.
+    /// Returns the engine's name for messages.
     fn title(&self) -> &'static str {
         Rules::of(self.engine).game.target_title.unwrap_or(self.engine.name())
     }

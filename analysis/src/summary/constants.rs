@@ -3,7 +3,7 @@
 use tscript_engines::{Engine, Rules};
 use tscript_grammar::ast::{BinaryOp, Expr, ExprKind, Place, Scope};
 
-/// Returns the text of a literal, a bare word, an engine's extension variable, or a join of those.
+/// Returns the text of a literal, a bare word, an engine's extension variable, or a concatenation of those.
 pub(super) fn text(expression: &Expr) -> Option<Vec<u8>> {
     let ExprKind::Chain(chain) = &expression.kind else { return Some(operand(expression)?.to_vec()) };
     let rest = chain.rest.iter().map(|(operator, next)| operand(next).filter(|_| *operator == BinaryOp::Join));
@@ -38,7 +38,7 @@ pub(super) fn script_literal<'t>(path: &'t Expr) -> Option<&'t [u8]> {
     }
 }
 
-/// Whether an expression is a literal that does not start with a number, and so is 0 in arithmetic.
+/// Returns whether an expression is a literal that does not start with a number, and so is 0 in arithmetic.
 pub(super) fn is_non_numeric(expression: &Expr) -> bool {
     let ExprKind::Text(text) = &expression.kind else { return false };
     let is_number = matches!(

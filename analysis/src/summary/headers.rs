@@ -11,8 +11,8 @@ pub(super) struct Header {
 
 type Piece<'s> = (TokenKind, &'s [u8], Span);
 
-/// Returns the headers in a string literal. The literal may end within a header, because scripts build the rest by
-/// joining. A message such as `function f() failed` has no header.
+/// Returns the headers in a string literal. The literal may end within a header, because scripts concatenate the rest.
+/// A message such as `function f() failed` has no header.
 pub(super) fn in_literal(text: &[u8]) -> Vec<Header> {
     if !memchr::memchr_iter(b'f', text).any(|at| text[at..].starts_with(b"function")) {
         return Vec::new();
@@ -31,7 +31,7 @@ pub(super) fn in_literal(text: &[u8]) -> Vec<Header> {
 /// Returns the headers in source with syntax errors, including those whose keyword is misspelled or missing.
 pub(super) fn in_damaged_source(source: &[u8]) -> Vec<Header> {
     let source = without_unclosed_openers(source);
-    // The first piece gives the start of the file something to follow.
+    // A leading `;` lets a header at the start of the file match like any other.
     let pieces = [vec![(TokenKind::Symbol, &b";"[..], Span::default())], pieces(&source)].concat();
     find(&pieces, |pieces| match pieces {
         [(_, b"function", _), rest @ ..] => Some(name(rest)?.0),

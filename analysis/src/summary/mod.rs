@@ -89,8 +89,8 @@ impl Definition {
 
 /// A use of a function, method or class by name.
 ///
-/// Names that only a run can tell are not mentions: `new (%class)()`, and `Parent::name()`, which packages call in
-/// case there is a parent.
+/// Names that are known only at run time are not mentions: `new (%class)()`, and `Parent::name()`, which packages call
+/// in case there is a parent.
 #[derive(Debug)]
 pub struct Mention {
     /// What kind of use this is.
@@ -120,7 +120,7 @@ pub enum MentionKind {
 }
 
 impl MentionKind {
-    /// Whether a mention of this kind names a class, and not a function.
+    /// Returns whether a mention of this kind names a class, and not a function.
     pub fn is_class(self) -> bool {
         matches!(self, Self::Object | Self::Datablock)
     }
@@ -134,7 +134,7 @@ pub(crate) enum Argument {
     Printed(Box<[u8]>),
 }
 
-/// A call of `exec` whose path is a literal, a bare word, or a join of those.
+/// A call of `exec` whose path is a literal, a bare word, or a concatenation of those.
 #[derive(Debug)]
 pub struct Exec {
     /// The path.

@@ -43,7 +43,7 @@ impl LocalScope {
         Self { span: Some(span), is_damaged, ..Self::default() }
     }
 
-    /// Whether other files can see these locals. A file shares its top-level locals with the caller of `exec`.
+    /// Returns whether other files can see these locals. A file shares its top-level locals with the caller of `exec`.
     pub(crate) fn is_shared(&self) -> bool {
         self.span.is_none() || self.calls_exec
     }

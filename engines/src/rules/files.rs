@@ -5,7 +5,7 @@
 pub struct ScriptRules {
     /// The extension that marks a script as this engine's. `exec` adds it to a name that finds no file.
     pub own_extension: Option<&'static str>,
-    /// The DSO formats that run as this engine. If several rows list a format, the first row has it.
+    /// The DSO formats that run as this engine. If several rows list a format, the first row wins.
     pub dso_formats: &'static [u32],
     /// `exec` runs a file with a syntax error up to that error, and reports success.
     pub exec_runs_broken_files: bool,

@@ -25,13 +25,13 @@ impl NativeTable {
     }
 }
 
-/// The signs by which a game is detected as this engine's, besides its extension and its DSO format.
+/// The evidence by which a game is detected as this engine's, besides its extension and its DSO format.
 ///
 /// If several rows fit a game equally, the first row wins. So a row that inherits these fields does not take
 /// games away from its base.
 #[derive(Clone, Copy)]
 pub struct Detection {
-    /// The prefix of class names that settles the engine at once.
+    /// A prefix of class names that identifies the engine on its own.
     pub class_prefix: Option<ClassPrefix>,
     /// Among the engines that have equally many of the natives that a game uses, the highest rank wins. An engine
     /// without a rank is never detected by its natives.
@@ -62,8 +62,8 @@ pub struct GameRules {
     pub module_class: Option<&'static str>,
     /// A module's create function is skipped unless its script ran.
     pub module_needs_script: bool,
-    /// Games expect the namespaces and callbacks of later releases than the recorded one: those of script
-    /// objects, and a datablock's `className`.
+    /// Games expect namespaces and callbacks that only later releases than the recorded one have: the namespaces and
+    /// callbacks of script objects, and the namespace in a datablock's `className`.
     pub gains_namespaces: bool,
     /// The global, without its `$`, that holds the engine's own extension. Games end their paths with it.
     pub extension_variable: Option<&'static str>,
