@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::thread;
 
 use anstream::{AutoStream, ColorChoice};
-use tscript::Engine;
+use tscript::{Engine, Mode};
 use tscript_conformance::{Error, Runner, Suite};
 
 use crate::exit::{Outcome, Stop};
@@ -50,6 +50,10 @@ pub(crate) struct Args {
     #[arg(long)]
     plain: bool,
 
+    /// Run all code in the interpreter's fast tier from its first instruction
+    #[arg(long, conflicts_with = "plain")]
+    eager: bool,
+
     #[command(flatten)]
     budgets: Budgets,
 }
@@ -90,7 +94,12 @@ impl Args {
     }
 
     fn runner(&self) -> Runner {
-        let mut runner = Runner::new().plain(self.plain);
+        let mode = match (self.plain, self.eager) {
+            (true, _) => Mode::Plain,
+            (_, true) => Mode::Eager,
+            _ => Mode::default(),
+        };
+        let mut runner = Runner::new().mode(mode);
         if let Some(steps) = self.slice {
             runner = runner.slice(steps);
         }

@@ -34,6 +34,15 @@ fn test_filters_reports_and_fails() {
 }
 
 #[test]
+fn test_eager_runs_cases_and_conflicts_with_plain() {
+    let script = "function twice(%x) { return %x * 2; } echo(twice(21));\n//--- tge t2d\n";
+    let game = Game::new(&[("good.cs", &format!("{script}//> 42\n")), ("bad.cs", &format!("{script}//> 41\n"))]);
+    assert!(game.tscript(&["test", "good.cs", "--eager"]).clean().ends_with("\n2 passed, 0 failed\n"));
+    assert!(game.tscript(&["test", "bad.cs", "--eager"]).ended(1, "").stdout.contains("- 41\n+ 42\n"));
+    game.tscript(&["test", "good.cs", "--eager", "--plain"]).ended(2, "'--eager' cannot be used with '--plain'");
+}
+
+#[test]
 fn disasm_lists_without_running() {
     let game = Game::new(&[("a.cs", "function twice(%x) { return %x * 2; } error(1);"), ("b.cs", "f(")]);
     assert!(game.tscript(&["disasm", "a.cs"]).clean().contains("twice"));
