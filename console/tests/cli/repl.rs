@@ -92,7 +92,7 @@ fn commands_show_objects_and_packages() {
     Dog::speak(%this)
       main.cs:3, package Loud
     strlen(text)
-      The length of a text in bytes.
+      Returns the length of the text in bytes.
     16453 ScriptObject "Rex"
       in 16452 SimGroup "Zoo"
     built-in fields
