@@ -114,7 +114,10 @@ fn ctrl_c_stops_a_script_or_an_event_and_keeps_the_state() {
     console.press("function spin() { echo(spinning); while (true) {} }\r", "}\n==>");
     console.press("%kept = 5; spin();\r", "\nspinning").press(CTRL_C, "\n==>");
     console.press("half a line", "line").press(CTRL_C, "line\n==>");
-    console.press("schedule(0, 0, spin);\r", "\nspinning\n==>").press(CTRL_C, "\n\n==>");
+    // The event starts to spin only once the prompt is there, so that its output cannot race with the prompt.
+    console.press("function poll() { if (isFile(go)) spin(); else schedule(10, 0, poll); } poll();\r", "poll();\n==>");
+    game.write("go", "");
+    console.press("", "\nspinning\n==>").press(CTRL_C, "\n\n==>");
     console.press("%kept + 1\r", "\n6\n==>");
     assert_eq!(console.text().matches("the script was interrupted").count(), 2, "{}", console.text());
     console.leave();
