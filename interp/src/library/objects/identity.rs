@@ -3,11 +3,10 @@
 use tscript_grammar::lossy_text;
 use tscript_sim::{ClassId, Flag, Name, Object, ObjectId, Text, Value};
 
-use crate::Level;
 use crate::library::Library;
 use crate::runtime::{
-    Callable, Definitions, Deletion, Env, Heap, Host, Reference, Rest, Step, Storage, Subject, This, Uses, World,
-    call_once, id_value,
+    Callable, Definitions, Deletion, Env, Heap, Reference, Rest, Step, Storage, Subject, This, Uses, World, call_once,
+    id_value,
 };
 
 fn text_of(name: Option<&Name>) -> Option<Text> {
