@@ -94,7 +94,7 @@ impl EngineApi {
     pub(crate) fn with_related_engines(engine: Engine) -> Self {
         let mut api = Self::of_engine(engine);
         let tables = Rules::of(engine).game.related_natives.iter().copied().map(text_of);
-        for table in tables.chain([include_str!("../data/kin.tsv")]) {
+        for table in tables.chain([include_str!("../data/related.tsv")]) {
             let own_classes = api.classes.len();
             for row in rows(table) {
                 let is_lacking = match row[..] {
