@@ -1,8 +1,8 @@
 //! The queue of scheduled events.
 //!
-//! The events of each millisecond form a list, so that running one costs the same however many
-//! are pending. Deleting an object leaves its events behind. Those are skipped when they come up,
-//! and swept out when the queue has doubled.
+//! The events of each millisecond form a circular linked list, so running an event costs the same however many share
+//! its time. Deleting an object leaves its events in the queue. Such dead events are skipped when they fall due, and
+//! are swept out when the queue has doubled in size.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -12,28 +12,28 @@ use foldhash::HashMap;
 use crate::object::ObjectId;
 use crate::registry::Registry;
 
-/// The number by which scripts know an event.
+/// The number by which scripts refer to an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EventId(pub u32);
 
 /// The order of events that fall due together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ties {
-    /// As they were scheduled.
+    /// Events run in the order in which they were scheduled.
     OldestFirst,
-    /// The reverse.
+    /// The event that was scheduled last runs first.
     NewestFirst,
 }
 
 /// A pending event. Times are simulated milliseconds.
 pub struct Event<T> {
-    /// When it was scheduled.
+    /// The time at which the event was scheduled.
     pub start: u64,
-    /// When it runs.
+    /// The time at which the event runs.
     pub due: u64,
-    /// Deleting this object cancels it.
+    /// The object whose deletion cancels the event.
     pub owner: Option<ObjectId>,
-    /// What it does.
+    /// What the event does.
     pub action: T,
 }
 
@@ -43,36 +43,38 @@ impl<T> Event<T> {
     }
 }
 
-/// A position in [`Events::seats`].
-type Seat = u32;
+/// An index into [`Events::nodes`].
+type NodeIndex = u32;
 
-/// An event, in a ring of those that are due with it.
-struct Pending<T> {
+/// A node in the circular list of the events that are due at one time. A free node has no event.
+struct Node<T> {
     id: EventId,
     event: Option<Event<T>>,
-    previous: Seat,
-    next: Seat,
+    previous: NodeIndex,
+    next: NodeIndex,
 }
 
 /// The pending events.
 pub struct Events<T> {
     ties: Ties,
-    seats: Vec<Pending<T>>,
-    free: Vec<Seat>,
-    by_id: HashMap<EventId, Seat>,
-    /// The first event of each time.
-    by_time: BTreeMap<u64, Seat>,
+    nodes: Vec<Node<T>>,
+    free: Vec<NodeIndex>,
+    by_id: HashMap<EventId, NodeIndex>,
+    /// The first event of each due time.
+    by_time: BTreeMap<u64, NodeIndex>,
+    /// How many ids have been issued.
     scheduled: u64,
+    /// The number of queued events that triggers the next sweep.
     sweep_at: usize,
 }
 
 const FIRST_SWEEP: usize = 1024;
 
 impl<T> Events<T> {
-    /// An empty queue.
+    /// Creates an empty queue.
     pub fn new(ties: Ties) -> Self {
         let (by_id, by_time) = Default::default();
-        Events { ties, seats: Vec::new(), free: Vec::new(), by_id, by_time, scheduled: 0, sweep_at: FIRST_SWEEP }
+        Events { ties, nodes: Vec::new(), free: Vec::new(), by_id, by_time, scheduled: 0, sweep_at: FIRST_SWEEP }
     }
 
     /// Adds an event.
@@ -80,7 +82,7 @@ impl<T> Events<T> {
         if self.by_id.len() >= self.sweep_at {
             self.sweep(objects);
         }
-        // Ids stay positive for scripts, so on a very old server they start again.
+        // Scripts need positive 32-bit ids, so on a long-running server the ids wrap around and skip those in use.
         let id = loop {
             let id = EventId((self.scheduled % i32::MAX as u64) as u32 + 1);
             self.scheduled += 1;
@@ -88,114 +90,115 @@ impl<T> Events<T> {
                 break id;
             }
         };
-        let seat = self.free.pop().unwrap_or(self.seats.len() as Seat);
+        let node = self.free.pop().unwrap_or(self.nodes.len() as NodeIndex);
         let (previous, next) = match self.by_time.entry(event.due) {
-            Entry::Vacant(time) => (*time.insert(seat), seat),
+            Entry::Vacant(time) => (*time.insert(node), node),
             Entry::Occupied(mut time) => {
-                let first = if self.ties == Ties::NewestFirst { time.insert(seat) } else { *time.get() };
-                let last = std::mem::replace(&mut self.seats[first as usize].previous, seat);
-                self.seats[last as usize].next = seat;
+                let first = if self.ties == Ties::NewestFirst { time.insert(node) } else { *time.get() };
+                let last = std::mem::replace(&mut self.nodes[first as usize].previous, node);
+                self.nodes[last as usize].next = node;
                 (last, first)
             }
         };
-        let pending = Pending { id, event: Some(event), previous, next };
-        match self.seats.get_mut(seat as usize) {
+        let pending = Node { id, event: Some(event), previous, next };
+        match self.nodes.get_mut(node as usize) {
             Some(vacant) => *vacant = pending,
-            None => self.seats.push(pending),
+            None => self.nodes.push(pending),
         }
-        self.by_id.insert(id, seat);
+        self.by_id.insert(id, node);
         id
     }
 
-    fn remove(&mut self, seat: Seat) -> Option<Event<T>> {
-        let Pending { id, ref mut event, previous, next } = self.seats[seat as usize];
+    fn remove(&mut self, node: NodeIndex) -> Option<Event<T>> {
+        let Node { id, ref mut event, previous, next } = self.nodes[node as usize];
         let event = event.take()?;
-        self.seats[previous as usize].next = next;
-        self.seats[next as usize].previous = previous;
-        if next == seat {
+        self.nodes[previous as usize].next = next;
+        self.nodes[next as usize].previous = previous;
+        if next == node {
             self.by_time.remove(&event.due);
-        } else if let Some(first) = self.by_time.get_mut(&event.due).filter(|first| **first == seat) {
+        } else if let Some(first) = self.by_time.get_mut(&event.due).filter(|first| **first == node) {
             *first = next;
         }
         self.by_id.remove(&id);
-        self.free.push(seat);
+        self.free.push(node);
         Some(event)
     }
 
     fn remove_all(&mut self, is_unwanted: impl Fn(&Event<T>) -> bool) {
-        for seat in 0..self.seats.len() {
-            if self.seats[seat].event.as_ref().is_some_and(&is_unwanted) {
-                self.remove(seat as Seat);
+        for node in 0..self.nodes.len() {
+            if self.nodes[node].event.as_ref().is_some_and(&is_unwanted) {
+                self.remove(node as NodeIndex);
             }
         }
         if self.by_id.is_empty() {
-            (self.seats, self.free, self.by_id) = Default::default();
+            (self.nodes, self.free, self.by_id) = Default::default();
         }
     }
 
     fn sweep(&mut self, objects: &Registry) {
         self.remove_all(|event| !event.is_live(objects));
-        self.sweep_at = FIRST_SWEEP.max(2 * self.by_id.len()).max(self.seats.len());
+        self.sweep_at = FIRST_SWEEP.max(2 * self.by_id.len()).max(self.nodes.len());
     }
 
-    fn live(&self, seat: Seat, objects: &Registry) -> Option<&Event<T>> {
-        self.seats[seat as usize].event.as_ref().filter(|event| event.is_live(objects))
+    fn live(&self, node: NodeIndex, objects: &Registry) -> Option<&Event<T>> {
+        self.nodes[node as usize].event.as_ref().filter(|event| event.is_live(objects))
     }
 
-    /// The event with this id, if it is still to run.
+    /// Returns the event with this id, if it is still pending.
     pub fn get(&self, id: EventId, objects: &Registry) -> Option<&Event<T>> {
         self.live(*self.by_id.get(&id)?, objects)
     }
 
-    /// Drops an event.
+    /// Cancels an event.
     pub fn cancel(&mut self, id: EventId) {
-        if let Some(&seat) = self.by_id.get(&id) {
-            self.remove(seat);
+        if let Some(&node) = self.by_id.get(&id) {
+            self.remove(node);
         }
     }
 
-    /// Drops the events that an object owns.
+    /// Cancels the events that an object owns.
     pub fn cancel_owned(&mut self, owner: ObjectId) {
         self.remove_all(|event| event.owner == Some(owner));
     }
 
-    fn first(&mut self, objects: &Registry) -> Option<(u64, Seat)> {
+    /// Returns the time and the node of the next live event, and drops the dead events before it.
+    fn first(&mut self, objects: &Registry) -> Option<(u64, NodeIndex)> {
         loop {
-            let (&due, &seat) = self.by_time.first_key_value()?;
-            if self.live(seat, objects).is_some() {
-                return Some((due, seat));
+            let (&due, &node) = self.by_time.first_key_value()?;
+            if self.live(node, objects).is_some() {
+                return Some((due, node));
             }
-            self.remove(seat);
+            self.remove(node);
         }
     }
 
-    /// When the next event is due.
+    /// Returns the time at which the next event is due.
     pub fn next_due(&mut self, objects: &Registry) -> Option<u64> {
         Some(self.first(objects)?.0)
     }
 
     /// Takes the next event, if it is due by `time`.
     pub fn pop_due(&mut self, time: u64, objects: &Registry) -> Option<Event<T>> {
-        let (_, seat) = self.first(objects).filter(|&(due, _)| due <= time)?;
-        self.remove(seat)
+        let (_, node) = self.first(objects).filter(|&(due, _)| due <= time)?;
+        self.remove(node)
     }
 
-    /// The events that are still to run, in their order.
+    /// Returns the pending events in the order in which they will run.
     pub fn list(&self, objects: &Registry) -> Vec<(EventId, &Event<T>)> {
-        let ring = |&first: &Seat| {
-            std::iter::successors(Some(first), move |&seat| {
-                Some(self.seats[seat as usize].next).filter(|&next| next != first)
+        let ring = |&first: &NodeIndex| {
+            std::iter::successors(Some(first), move |&node| {
+                Some(self.nodes[node as usize].next).filter(|&next| next != first)
             })
         };
-        let seats = self.by_time.values().flat_map(ring);
-        seats.filter_map(|seat| Some((self.seats[seat as usize].id, self.live(seat, objects)?))).collect()
+        let nodes = self.by_time.values().flat_map(ring);
+        nodes.filter_map(|node| Some((self.nodes[node as usize].id, self.live(node, objects)?))).collect()
     }
 
-    /// The memory that the live events take.
+    /// Sweeps out the dead events, and estimates the memory that the rest take.
     pub fn heap_bytes(&mut self, objects: &Registry, of_action: impl Fn(&T) -> usize) -> usize {
         self.sweep(objects);
-        let actions = self.seats.iter().filter_map(|seat| seat.event.as_ref()).map(|event| of_action(&event.action));
-        self.seats.len() * size_of::<Pending<T>>()
+        let actions = self.nodes.iter().filter_map(|node| node.event.as_ref()).map(|event| of_action(&event.action));
+        self.nodes.len() * size_of::<Node<T>>()
             + self.by_id.capacity() * 10
             + self.by_time.len() * 24
             + actions.sum::<usize>()

@@ -4,16 +4,16 @@
 //! This crate is internal to `tscript` and makes no promise of stability.
 
 mod events;
+mod hybrid_array;
 mod members;
 mod name;
+mod name_map;
 mod namespace;
 pub mod number;
-mod numbered;
 mod object;
 mod object_table;
 mod registry;
 mod scalar;
-mod slots;
 mod table;
 mod text;
 mod value;

@@ -1,7 +1,7 @@
 //! The ordered members of a set or a group.
 //!
-//! Each member holds a ticket, and tickets rise along the list, so a member is found by its
-//! ticket without a scan. Removing one leaves a hole, and holes are swept out in bulk.
+//! Each member has a *ticket*: a sequence number that increases along the list, so that a member's position is found by
+//! binary search and not by a scan. Removing a member leaves a hole, and holes are compacted in bulk.
 
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -11,119 +11,123 @@ use crate::object::ObjectId;
 /// What happens to the order when a member leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Removal {
-    /// The others close up.
+    /// The remaining members keep their order.
     KeepsOrder,
-    /// The last member takes its place.
+    /// The last member moves into the gap.
     LastFillsGap,
 }
 
+/// A member's sequence number in one list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Ticket(u32);
 
 /// The members of a set or a group.
 #[derive(Default)]
 pub struct Members {
-    /// Neither end is a hole.
-    seats: VecDeque<(Ticket, Option<ObjectId>)>,
+    /// The list, in which `None` is a hole. Neither end is ever a hole.
+    entries: VecDeque<(Ticket, Option<ObjectId>)>,
     holes: usize,
-    /// A seat and the number of members before it: where the last walk over holes ended.
+    /// Where the last indexed lookup ended: a position in `entries`, and the number of members before it.
     cursor: Cell<(usize, usize)>,
 }
 
 impl Members {
-    /// How many there are.
+    /// Returns the number of members.
     #[inline]
     pub fn len(&self) -> usize {
-        self.seats.len() - self.holes
+        self.entries.len() - self.holes
     }
 
-    /// Whether there are none.
+    /// Returns whether there are no members.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.seats.is_empty()
+        self.entries.is_empty()
     }
 
-    /// The member at this index.
+    /// Returns the member at this index.
     #[inline]
     pub fn get(&self, index: usize) -> Option<ObjectId> {
-        if self.holes == 0 { self.seats.get(index)?.1 } else { self.walk_to(index) }
+        if self.holes == 0 { self.entries.get(index)?.1 } else { self.walk_to(index) }
     }
 
+    /// Finds a member in a list with holes, by walking from the cursor or from an end, whichever is nearest.
     fn walk_to(&self, index: usize) -> Option<ObjectId> {
         let last = self.len().checked_sub(1).filter(|&last| index <= last)?;
-        let starts = [self.cursor.get(), (0, 0), (self.seats.len() - 1, last)];
-        let (mut seat, mut before) = starts.into_iter().min_by_key(|start| start.1.abs_diff(index))?;
+        let starts = [self.cursor.get(), (0, 0), (self.entries.len() - 1, last)];
+        let (mut position, mut before) = starts.into_iter().min_by_key(|start| start.1.abs_diff(index))?;
         while before > index {
-            seat -= 1;
-            before -= usize::from(self.seats[seat].1.is_some());
+            position -= 1;
+            before -= usize::from(self.entries[position].1.is_some());
         }
-        while before < index || self.seats[seat].1.is_none() {
-            before += usize::from(self.seats[seat].1.is_some());
-            seat += 1;
+        while before < index || self.entries[position].1.is_none() {
+            before += usize::from(self.entries[position].1.is_some());
+            position += 1;
         }
-        self.cursor.set((seat, before));
-        self.seats[seat].1
+        self.cursor.set((position, before));
+        self.entries[position].1
     }
 
-    /// The members in order.
+    /// Returns the members in order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = ObjectId> {
-        self.seats.iter().filter_map(|seat| seat.1)
+        self.entries.iter().filter_map(|entry| entry.1)
     }
 
-    /// `None` when the tickets have run out, and the members must be seated anew.
+    /// Appends a member and returns its ticket. Returns `None` if the tickets have run out and the list must be
+    /// rebuilt.
     #[inline]
     pub(crate) fn push(&mut self, member: ObjectId) -> Option<Ticket> {
-        let ticket = match self.seats.back() {
+        let ticket = match self.entries.back() {
             Some((last, _)) => Ticket(last.0.checked_add(1)?),
             None => Ticket(0),
         };
-        self.seats.push_back((ticket, Some(member)));
+        self.entries.push_back((ticket, Some(member)));
         Some(ticket)
     }
 
     #[inline]
-    fn seat_of(&self, ticket: Ticket) -> Option<usize> {
+    fn position_of(&self, ticket: Ticket) -> Option<usize> {
         // Tickets are mostly consecutive near the end.
-        let from_end = self.seats.back()?.0.0.checked_sub(ticket.0)? as usize;
-        let guess = (self.seats.len() - 1).saturating_sub(from_end);
-        if self.seats[guess].0 == ticket {
-            return Some(guess);
+        let from_end = self.entries.back()?.0.0.checked_sub(ticket.0)? as usize;
+        let estimate = (self.entries.len() - 1).saturating_sub(from_end);
+        if self.entries[estimate].0 == ticket {
+            return Some(estimate);
         }
-        self.seats.binary_search_by_key(&ticket.0, |seat| seat.0.0).ok()
+        self.entries.binary_search_by_key(&ticket.0, |entry| entry.0.0).ok()
     }
 
-    /// Gives the member that has taken over the ticket, if one has.
+    /// Removes the member with this ticket. If another member moves into the gap, it takes over the ticket and is
+    /// returned.
     #[inline]
     pub(crate) fn remove(&mut self, ticket: Ticket, removal: Removal) -> Option<ObjectId> {
-        let seat = self.seat_of(ticket)?;
+        let position = self.position_of(ticket)?;
         if removal == Removal::LastFillsGap {
-            let (_, last) = self.seats.pop_back()?;
-            self.seats.get_mut(seat)?.1 = last;
+            let (_, last) = self.entries.pop_back()?;
+            self.entries.get_mut(position)?.1 = last;
             return last;
         }
-        self.seats[seat].1 = None;
+        self.entries[position].1 = None;
         self.holes += 1;
         let (mut at, mut before) = self.cursor.get();
-        before -= usize::from(seat < at);
-        while let Some((_, None)) = self.seats.back() {
-            self.seats.pop_back();
+        before -= usize::from(position < at);
+        while let Some((_, None)) = self.entries.back() {
+            self.entries.pop_back();
             self.holes -= 1;
         }
-        while let Some((_, None)) = self.seats.front() {
-            self.seats.pop_front();
+        while let Some((_, None)) = self.entries.front() {
+            self.entries.pop_front();
             self.holes -= 1;
             at = at.saturating_sub(1);
         }
-        if self.holes > 32 + self.seats.len() / 2 {
-            self.seats.retain(|seat| seat.1.is_some());
+        if self.holes > 32 + self.entries.len() / 2 {
+            self.entries.retain(|entry| entry.1.is_some());
             self.holes = 0;
         }
-        self.cursor.set(if self.holes > 0 && at < self.seats.len() { (at, before) } else { (0, 0) });
+        self.cursor.set(if self.holes > 0 && at < self.entries.len() { (at, before) } else { (0, 0) });
         None
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        self.seats.capacity() * size_of::<(Ticket, Option<ObjectId>)>()
+        self.entries.capacity() * size_of::<(Ticket, Option<ObjectId>)>()
     }
 }
 
@@ -149,11 +153,11 @@ mod tests {
                 match action {
                     0 => model.push((members.push(id).unwrap(), id)),
                     1 | 2 if index < model.len() => _ = members.remove(model.remove(index).0, Removal::KeepsOrder),
-                    _ => prop_assert_eq!(members.get(index), model.get(index).map(|seat| seat.1)),
+                    _ => prop_assert_eq!(members.get(index), model.get(index).map(|entry| entry.1)),
                 }
                 prop_assert_eq!(members.len(), model.len());
             }
-            prop_assert!(members.iter().eq(model.iter().map(|seat| seat.1)));
+            prop_assert!(members.iter().eq(model.iter().map(|entry| entry.1)));
         }
     }
 }

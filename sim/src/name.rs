@@ -1,8 +1,8 @@
 //! Identifiers, interned without regard to case.
 //!
-//! A name carries what it currently stands for (an object, a namespace, a function), so code
-//! that holds the name needs neither a lookup nor a cache. Scripts compute names without end,
-//! so one that nothing holds is freed.
+//! A name stores what it currently stands for (an object, a namespace, a function), so code that holds the name needs
+//! neither a lookup nor a cache. Scripts can compute any number of names, so names are reference-counted, and those
+//! that nothing refers to are freed.
 
 use std::cell::{Cell, OnceCell};
 use std::fmt;
@@ -16,7 +16,8 @@ use crate::namespace::NamespaceId;
 use crate::object::ObjectId;
 use crate::text::{Text, fold, word};
 
-/// An identifier. Two are equal if they differ at most in case.
+/// An interned identifier. Two names are equal if they differ at most in letter case, and comparing them compares
+/// pointers.
 #[derive(Clone)]
 pub struct Name(pub(crate) Rc<NameData>);
 
@@ -30,6 +31,7 @@ pub(crate) struct NameData {
     builtin_field: Cell<bool>,
     pub(crate) object: Cell<Option<ObjectId>>,
     pub(crate) namespace: Cell<Option<NamespaceId>>,
+    /// The symbol under which namespaces store functions of this name, once any has been defined.
     pub(crate) function: Cell<Option<DefaultSymbol>>,
 }
 
@@ -40,8 +42,8 @@ impl Name {
         self.0.respelling.get().map_or(&self.0.spelling, |spelling| spelling)
     }
 
-    /// Whether only [`Names::intern_provisional`] has seen this name. Call [`Names::intern`] with the real spelling
-    /// before storing such a name where a script can read it.
+    /// Returns whether only [`Names::intern_provisional`] has seen this name. Call [`Names::intern`] with the real
+    /// spelling before storing such a name where a script can read it.
     #[inline(always)]
     pub fn is_provisional(&self) -> bool {
         self.0.is_provisional.get()
@@ -55,49 +57,50 @@ impl Name {
         }
     }
 
-    /// The object that took this name last.
+    /// Returns the object that took this name most recently, among those that still have it.
     #[inline(always)]
     pub fn object(&self) -> Option<ObjectId> {
         self.0.object.get()
     }
 
-    /// The namespace of this name.
+    /// Returns the namespace of this name, if it exists.
     #[inline]
     pub fn namespace(&self) -> Option<NamespaceId> {
         self.0.namespace.get()
     }
 
-    /// Whether any namespace ever had a function of this name.
+    /// Returns whether any namespace has ever had a function of this name.
     #[inline]
     pub fn names_a_function(&self) -> bool {
         self.0.function.get().is_some()
     }
 
-    /// Whether any class has a built-in field of this name.
+    /// Returns whether any class has a built-in field of this name. The interpreter also sets this mark on the stem of
+    /// a global that the host has bound. In both cases the value may be stored outside of a table.
     #[inline(always)]
     pub fn names_a_builtin_field(&self) -> bool {
         self.0.builtin_field.get()
     }
 
-    /// Records that some class has a built-in field of this name.
+    /// Sets the mark that [`names_a_builtin_field`](Self::names_a_builtin_field) reads. The mark is never cleared.
     pub fn mark_builtin_field(&self) {
         self.0.builtin_field.set(true);
     }
 
-    /// Where in a table this name was found last, for users that have no hint of their own.
+    /// Returns the position in a table at which this name was found last, for callers that have no hint of their own.
     #[inline]
     pub fn hint(&self) -> &Cell<u32> {
         &self.0.hint
     }
 
-    /// A hash of its text, in any case.
+    /// Returns a hash of the name that ignores letter case.
     #[inline]
     pub fn table_hash(&self) -> u64 {
         spread(self.0.hash)
     }
 }
 
-/// Up to sixteen bytes in lower case.
+/// Packs up to sixteen bytes into an integer, in lower case.
 #[inline(always)]
 fn folded(bytes: &[u8]) -> u128 {
     match bytes.split_at_checked(8) {
@@ -106,7 +109,7 @@ fn folded(bytes: &[u8]) -> u128 {
     }
 }
 
-/// A hash table wants good bits at both ends.
+/// Widens a hash by repeating it, because the hash table uses both its high and its low bits.
 #[inline]
 fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
@@ -134,16 +137,17 @@ impl fmt::Debug for Name {
     }
 }
 
-/// The interner.
+/// The table of interned names.
 pub struct Names {
     table: HashTable<Name>,
     hasher: foldhash::fast::RandomState,
-    /// Bytes interned since the last sweep, and how many of those call for the next one.
+    /// The bytes that have been interned since the last sweep.
     fresh_bytes: usize,
+    /// The value of `fresh_bytes` that triggers the next sweep.
     sweep_at: usize,
 }
 
-/// Enough for all the names of a large game, so that their first spellings stand.
+/// The first sweep waits for more bytes than the names of a large game take, so that they keep their first spellings.
 const FIRST_SWEEP: usize = 4 << 20;
 const BYTES_PER_NAME: usize = 80;
 
@@ -168,18 +172,18 @@ impl Names {
 
     #[inline(always)]
     fn find(&self, text: &[u8], hash: u32) -> Option<&Name> {
-        // Most names are spelled one way throughout.
-        let is_it = |spelling: &[u8]| spelling == text || spelling.eq_ignore_ascii_case(text);
-        self.table.find(spread(hash), |name| is_it(&name.0.spelling))
+        // Most names are always spelled the same way, so the exact comparison comes first.
+        let is_match = |spelling: &[u8]| spelling == text || spelling.eq_ignore_ascii_case(text);
+        self.table.find(spread(hash), |name| is_match(&name.0.spelling))
     }
 
-    /// The name with this spelling, if it is known.
+    /// Returns the name with this spelling, if it is interned.
     #[inline]
     pub fn get(&self, text: &[u8]) -> Option<&Name> {
         self.find(text, self.hash(text))
     }
 
-    /// The name with this spelling.
+    /// Interns a name. The first spelling decides its letter case.
     pub fn intern(&mut self, text: &[u8]) -> Name {
         let hash = self.hash(text);
         let Some(name) = self.find(text, hash) else { return self.insert(text, hash) };
@@ -189,8 +193,8 @@ impl Names {
         name.clone()
     }
 
-    /// Returns the name with this spelling, and leaves the choice of its letter case to the next [`intern`](Self::intern).
-    /// The compiler uses this for a name that it computes ahead of time, so that doing so changes no result.
+    /// Interns a name, but leaves the choice of its letter case to the next [`intern`](Self::intern). The compiler uses
+    /// this method for a name that it computes ahead of time, so that doing so changes no result.
     pub fn intern_provisional(&mut self, text: &[u8]) -> Name {
         let hash = self.hash(text);
         self.find(text, hash).cloned().unwrap_or_else(|| {
@@ -220,12 +224,48 @@ impl Names {
         name
     }
 
-    /// Frees the names that nothing holds. Gives the memory that the others take.
+    /// Frees the names that nothing refers to, and returns the memory that the rest take.
     pub fn sweep(&mut self) -> usize {
         self.table.retain(|name| Rc::strong_count(&name.0) > 1 || name.names_a_function());
         let live = self.table.iter().map(|name| BYTES_PER_NAME + name.text().heap_bytes()).sum();
         self.fresh_bytes = 0;
         self.sweep_at = FIRST_SWEEP.max(live);
         live
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_next_intern_decides_the_case_of_a_provisional_name() {
+        let mut names = Names::default();
+        let name = names.intern_provisional(b"health");
+        assert_eq!(names.intern_provisional(b"HEALTH"), name);
+        assert_eq!(names.get(b"hEALTH"), Some(&name));
+        assert!(name.is_provisional());
+        assert_eq!(&name.text()[..], b"health");
+
+        assert_eq!(names.intern(b"Health"), name);
+        assert!(!name.is_provisional());
+        assert_eq!(&name.text()[..], b"Health");
+    }
+
+    #[test]
+    fn a_settled_name_is_never_respelled() {
+        // The name is settled directly, from the same provisional spelling, and from a different one.
+        for provisional in [None, Some(b"Health"), Some(b"health")] {
+            let mut names = Names::default();
+            if let Some(spelling) = provisional {
+                names.intern_provisional(spelling);
+            }
+            let name = names.intern(b"Health");
+
+            assert_eq!(names.intern_provisional(b"HEALTH"), name);
+            assert!(!name.is_provisional());
+            assert_eq!(names.intern(b"hEALTH"), name);
+            assert_eq!(&name.text()[..], b"Health");
+        }
     }
 }

@@ -1,8 +1,11 @@
-//! Namespaces, their links, and the packages that lay functions over them.
+//! Namespaces, the links between them, and the packages that override their functions.
 //!
-//! A namespace has one parent link, which lasts while an object or a child namespace uses it.
-//! So a link only ever changes on a namespace without children, and making or dropping one
-//! outdates the lookups of that namespace alone.
+//! A namespace has at most one *link*, to its parent, which lasts while an object or a child namespace uses it. A link
+//! therefore changes only on a namespace without children, and creating or dropping one invalidates the cached lookups
+//! of that namespace alone.
+//!
+//! Within a namespace, functions are in *layers*: the namespace's own at the bottom, and above it one for each active
+//! package, in the order of activation. A lookup goes down the layers and then to the parent.
 
 use std::cell::Cell;
 
@@ -13,20 +16,20 @@ use string_interner::{DefaultSymbol, StringInterner, Symbol};
 
 use crate::name::Name;
 
-/// A namespace.
+/// The id of a namespace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NamespaceId(u32);
 
 impl NamespaceId {
-    /// Where plain functions are.
+    /// The namespace of the functions that are declared without one.
     pub const GLOBAL: NamespaceId = NamespaceId(0);
 }
 
-/// A package.
+/// The id of a package.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PackageId(u32);
 
-/// One name in one layer of one namespace. Redefining the function keeps its id.
+/// The id of a function: one name in one layer of one namespace. Redefining the function keeps its id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FunctionId(u32);
 
@@ -35,29 +38,31 @@ pub struct FunctionId(u32);
 pub struct Layer {
     /// The namespace.
     pub namespace: NamespaceId,
-    /// The package, if it is one's.
+    /// The package, or `None` for the namespace's own functions.
     pub package: Option<PackageId>,
 }
 
-/// While a namespace's version is the same, lookups that start there give the same answers.
-/// No two namespaces share one, and the default matches none.
+/// The version of a namespace, which validates inline caches. While it is unchanged, lookups that start at the
+/// namespace have the same results. No two namespaces share a version, and the default matches none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Version {
+    /// Changes for all namespaces when a function is added or withdrawn, or the active packages change.
     definitions: u64,
+    /// Changes when this namespace is created, linked or unlinked.
     link: u64,
 }
 
-/// A function, and where it is.
+/// A function, with its name and its layer.
 pub struct Definition<F> {
-    /// Its name.
+    /// The function's name.
     pub name: Name,
-    /// Where it is.
+    /// The layer that holds the function.
     pub layer: Layer,
     /// The function.
     pub function: F,
-    /// Another definition of the same name in the same namespace.
+    /// The next definition of the same name in another layer of the same namespace.
     sibling: Option<FunctionId>,
-    /// Lookups pass it by, until it is defined again.
+    /// Whether lookups skip the function until it is defined again.
     is_withdrawn: bool,
 }
 
@@ -66,18 +71,21 @@ struct Namespace {
     name: Option<Name>,
     parent: Option<NamespaceId>,
     link_version: u64,
-    /// The objects and the child namespaces that hold its link.
+    /// The number of objects and child namespaces that use the link.
     users: usize,
-    /// Its link is never dropped.
+    /// Whether the link stays when it has no users.
     permanent: bool,
+    /// The newest definition of each name. The others follow through `sibling`.
     functions: IndexMap<DefaultSymbol, FunctionId, RandomState>,
+    /// The packages that have a layer in this namespace.
     packages: Vec<PackageId>,
 }
 
 #[derive(Default)]
 struct Package {
     defined: bool,
-    /// Rises with each activation. A namespace's own functions rank 0.
+    /// The package's priority while it is active. A later activation ranks higher, and a namespace's own functions rank
+    /// 0.
     rank: Option<u64>,
 }
 
@@ -90,18 +98,19 @@ struct CacheLine {
 
 const CACHE_LINES: usize = 256;
 
-/// Every namespace, package and function.
+/// All namespaces, packages and functions. `F` is the interpreter's type of function.
 pub struct Namespaces<F> {
     spaces: Vec<Namespace>,
     free: Vec<NamespaceId>,
     definitions: Vec<Definition<F>>,
-    /// Only defined functions get a symbol, since neither is ever freed.
+    /// The symbols of function names. Only a defined function gets one, since neither symbols nor definitions are
+    /// freed.
     symbols: StringInterner<BufferBackend, RandomState>,
     packages: IndexMap<Name, Package, RandomState>,
-    /// Counts the changes, and so gives versions and ranks.
+    /// A counter of changes, from which versions and ranks are taken.
     clock: u64,
     definitions_version: u64,
-    /// Behind the caches of the call sites, for sites that meet many namespaces.
+    /// A global method cache behind the inline caches, for call sites that see many namespaces.
     cache: Box<[Cell<CacheLine>]>,
 }
 
@@ -136,7 +145,8 @@ impl<F> Namespaces<F> {
         self.clock
     }
 
-    /// The namespace of this name, made if need be. Link it or define something in it.
+    /// Returns the namespace of this name, and creates it if necessary. The caller must then link it or define
+    /// something in it, or it is never freed.
     pub fn open(&mut self, name: &Name) -> NamespaceId {
         name.namespace().unwrap_or_else(|| {
             let id = self.free.pop().unwrap_or_else(|| {
@@ -151,31 +161,31 @@ impl<F> Namespaces<F> {
         })
     }
 
-    /// A namespace's name. The global one has none.
+    /// Returns a namespace's name. The global namespace has none.
     pub fn name(&self, id: NamespaceId) -> Option<&Name> {
         self.space(id).name.as_ref()
     }
 
-    /// A namespace's parent.
+    /// Returns a namespace's parent.
     #[inline]
     pub fn parent(&self, id: NamespaceId) -> Option<NamespaceId> {
         self.space(id).parent
     }
 
-    /// A namespace and its ancestors, nearest first.
+    /// Returns a namespace and its ancestors, nearest first.
     pub fn chain(&self, id: NamespaceId) -> impl Iterator<Item = NamespaceId> {
         std::iter::successors(Some(id), |&id| self.parent(id))
     }
 
-    /// Whether a namespace's place in the tree is taken.
+    /// Returns whether a namespace's parent, or its lack of one, is already fixed.
     #[inline]
     pub(crate) fn is_linked(&self, id: NamespaceId) -> bool {
         let space = self.space(id);
         space.permanent || space.parent.is_some()
     }
 
-    /// Gives a namespace a parent, which must be linked itself. False if it has another.
-    /// The link lasts once something [holds](Self::hold) it.
+    /// Links a namespace to a parent, which must itself be linked. Returns false if the namespace is already linked
+    /// differently. The link lasts while something [holds](Self::hold) it.
     #[inline]
     pub fn link(&mut self, child: NamespaceId, parent: NamespaceId) -> bool {
         if self.is_linked(child) {
@@ -188,12 +198,12 @@ impl<F> Namespaces<F> {
         true
     }
 
-    /// Keeps a namespace's link, or its lack of one, for good.
+    /// Makes a namespace's link, or its lack of one, permanent.
     pub fn make_permanent(&mut self, id: NamespaceId) {
         self.space_mut(id).permanent = true;
     }
 
-    /// Drops even a permanent link, unless something holds it.
+    /// Drops a link, even a permanent one, unless something holds it. Returns whether the link was unused.
     pub fn unlink_if_unused(&mut self, id: NamespaceId) -> bool {
         let space = self.space_mut(id);
         let is_unused = space.users == 0;
@@ -204,13 +214,13 @@ impl<F> Namespaces<F> {
         is_unused
     }
 
-    /// Counts one more user of a namespace's link.
+    /// Adds a user of a namespace's link.
     #[inline]
     pub fn hold(&mut self, id: NamespaceId) {
         self.space_mut(id).users += 1;
     }
 
-    /// Counts one user less. The link goes with the last one, and so does an empty namespace.
+    /// Removes a user. With the last user the link is dropped, and the namespace is freed if it has no functions.
     #[inline]
     pub fn release(&mut self, id: NamespaceId) {
         let mut next = Some(id);
@@ -229,18 +239,19 @@ impl<F> Namespaces<F> {
         }
     }
 
-    /// The current version of a namespace.
+    /// Returns the current version of a namespace.
     #[inline(always)]
     pub fn version(&self, id: NamespaceId) -> Version {
         Version { definitions: self.definitions_version, link: self.space(id).link_version }
     }
 
-    /// Whether a version that the global namespace gave is current.
+    /// Returns whether a version of the global namespace is still current.
     #[inline(always)]
     pub fn is_current_global(&self, version: Version) -> bool {
         version.definitions == self.definitions_version
     }
 
+    /// Returns the definitions of a name in all layers of a namespace.
     fn siblings(&self, id: NamespaceId, symbol: DefaultSymbol) -> impl Iterator<Item = FunctionId> {
         let first = self.space(id).functions.get(&symbol).copied();
         std::iter::successors(first, |&function| self.definition(function).sibling)
@@ -270,18 +281,18 @@ impl<F> Namespaces<F> {
         self.definitions_version = self.tick();
     }
 
-    /// A function and where it is.
+    /// Returns the definition of a function.
     #[inline(always)]
     pub fn definition(&self, id: FunctionId) -> &Definition<F> {
         &self.definitions[id.0 as usize]
     }
 
-    /// Every function, active or not, oldest first.
+    /// Returns every function that has not been withdrawn, including those of inactive packages, oldest first.
     pub fn definitions(&self) -> impl Iterator<Item = &Definition<F>> + Clone {
         self.definitions.iter().filter(|definition| !definition.is_withdrawn)
     }
 
-    /// Takes back the functions that `unwanted` picks, so that what they hid shows again.
+    /// Withdraws the functions that `unwanted` selects, so that the functions which they overrode are visible again.
     pub fn withdraw(&mut self, unwanted: impl Fn(&Definition<F>) -> bool) {
         for definition in &mut self.definitions {
             definition.is_withdrawn |= unwanted(definition);
@@ -303,17 +314,18 @@ impl<F> Namespaces<F> {
         found
     }
 
-    /// As [`find`](Self::find), without the cache.
+    /// Finds a function as [`find`](Self::find) does, without the cache.
     pub fn find_uncached(&self, start: NamespaceId, name: &Name) -> Option<FunctionId> {
-        self.find_under(start, u64::MAX, name)
+        self.find_below_rank(start, u64::MAX, name)
     }
 
-    /// Finds a function for `Parent::`, starting just under a layer.
-    pub fn find_beneath(&self, layer: Layer, name: &Name) -> Option<FunctionId> {
-        self.find_under(layer.namespace, self.rank(layer.package).unwrap_or(1), name)
+    /// Finds a function for `Parent::`, starting just below a layer.
+    pub fn find_below(&self, layer: Layer, name: &Name) -> Option<FunctionId> {
+        self.find_below_rank(layer.namespace, self.rank(layer.package).unwrap_or(1), name)
     }
 
-    fn find_under(&self, start: NamespaceId, mut ceiling: u64, name: &Name) -> Option<FunctionId> {
+    /// Finds a function, considering in `start` only the layers that rank below `ceiling`.
+    fn find_below_rank(&self, start: NamespaceId, mut ceiling: u64, name: &Name) -> Option<FunctionId> {
         let symbol = name.0.function.get()?;
         self.chain(start).find_map(|id| {
             let ceiling = std::mem::replace(&mut ceiling, u64::MAX);
@@ -327,11 +339,12 @@ impl<F> Namespaces<F> {
         })
     }
 
+    /// Returns the rank of a layer, or `None` if its package is not active.
     fn rank(&self, package: Option<PackageId>) -> Option<u64> {
         package.map_or(Some(0), |package| self.packages[package.0 as usize].rank)
     }
 
-    /// The layer of a namespace where lookups start.
+    /// Returns the layer of a namespace where lookups start.
     pub fn top_layer(&self, namespace: NamespaceId) -> Layer {
         let active = self.space(namespace).packages.iter().filter_map(|&id| Some((self.rank(Some(id))?, id)));
         Layer { namespace, package: active.max_by_key(|&(rank, _)| rank).map(|(_, id)| id) }
@@ -342,29 +355,29 @@ impl<F> Namespaces<F> {
         (PackageId(entry.index() as u32), entry.or_default())
     }
 
-    /// The package of this name, for functions to be defined in.
+    /// Marks a package as defined, and returns its id.
     pub fn define_package(&mut self, name: &Name) -> PackageId {
         let (id, package) = self.package(name);
         package.defined = true;
         id
     }
 
-    /// A package's name.
+    /// Returns a package's name.
     pub fn package_name(&self, id: PackageId) -> Option<&Name> {
         self.packages.get_index(id.0 as usize).map(|(name, _)| name)
     }
 
-    /// Whether a package of this name has been defined.
+    /// Returns whether a package of this name has been defined.
     pub fn is_package(&self, name: &Name) -> bool {
         self.packages.get(name).is_some_and(|package| package.defined)
     }
 
-    /// Whether a package is active.
+    /// Returns whether a package is active.
     pub fn is_active(&self, name: &Name) -> bool {
         self.packages.get(name).is_some_and(|package| package.rank.is_some())
     }
 
-    /// Puts a package on top, unless it is active. It need not be defined yet.
+    /// Activates a package above all others, unless it is already active. The package need not be defined yet.
     pub fn activate(&mut self, name: &Name) {
         if !self.is_active(name) {
             self.definitions_version = self.tick();
@@ -372,14 +385,14 @@ impl<F> Namespaces<F> {
         }
     }
 
-    /// Takes a package away, and leaves those above it.
+    /// Deactivates a package. The packages above it stay active.
     pub fn deactivate(&mut self, name: &Name) {
         if self.packages.get_mut(name).and_then(|package| package.rank.take()).is_some() {
             self.definitions_version = self.tick();
         }
     }
 
-    /// The active packages, oldest first.
+    /// Returns the active packages in the order of activation.
     pub fn active_packages(&self) -> Vec<Name> {
         let mut active: Vec<_> =
             self.packages.iter().filter_map(|(name, package)| Some((package.rank?, name))).collect();
@@ -387,12 +400,12 @@ impl<F> Namespaces<F> {
         active.into_iter().map(|(_, name)| name.clone()).collect()
     }
 
-    /// The defined packages, oldest first.
+    /// Returns the defined packages, oldest first.
     pub fn defined_packages(&self) -> impl Iterator<Item = &Name> {
         self.packages.iter().filter(|(_, package)| package.defined).map(|(name, _)| name)
     }
 
-    /// The memory that they take, apart from what the functions point to.
+    /// Estimates the memory of the namespaces, without what their functions point to.
     pub fn heap_bytes(&self) -> usize {
         self.spaces.capacity() * size_of::<Namespace>()
             + self.definitions.capacity() * (size_of::<Definition<F>>() + 96)

@@ -1,4 +1,4 @@
-//! Numbers to text and back, with the results of C's `%g`, `atof` and `atoi`.
+//! Formatting and parsing numbers, with the same results as C's `%g`, `atof` and `atoi`.
 
 /// Every power of ten that an `f64` holds exactly.
 const POWERS: [f64; 23] = [
@@ -6,8 +6,8 @@ const POWERS: [f64; 23] = [
     1e21, 1e22,
 ];
 
-const LEAST_MAGNITUDE: i32 = -22;
-/// The nearest floats to the powers of ten, from 10^`LEAST_MAGNITUDE` on.
+const MIN_MAGNITUDE: i32 = -22;
+/// The nearest floats to the powers of ten, from 10^`MIN_MAGNITUDE` on.
 const MAGNITUDES: [f64; 45] = {
     let (mut magnitudes, mut power) = ([1.0; 45], 0);
     while power < POWERS.len() {
@@ -17,10 +17,10 @@ const MAGNITUDES: [f64; 45] = {
     magnitudes
 };
 
-/// Adding this to a number below 2^51 rounds it to an integer, which lands in the low bits.
+/// Adding this constant to a number below 2^51 rounds it to an integer, which is then in the low bits of the sum.
 const INTEGER_SHIFT: f64 = (3u64 << 51) as f64;
 
-/// The integer that is exactly `x`, if it fits. `-0` is none.
+/// Returns the integer that equals `x` exactly, if there is one in range. Returns `None` for `-0`.
 #[inline(always)]
 pub fn exact_int(x: f64) -> Option<i32> {
     let int = (x + INTEGER_SHIFT).to_bits() as i32;
@@ -30,15 +30,15 @@ pub fn exact_int(x: f64) -> Option<i32> {
 /// The number `mantissa * 10^exponent`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Decimal {
-    /// At most nine digits, or 10^9.
+    /// The significant digits: at most nine of them, or exactly 10^9.
     pub mantissa: i32,
-    /// From -22 to 22.
+    /// The power of ten, from -22 to 22.
     pub exponent: i8,
 }
 
 impl Decimal {
-    /// Rounds `x` to `digits` significant digits (1 to 9) as printing would, without making text.
-    /// `None` for zero and for what is too small, too large or not finite.
+    /// Rounds `x` to `digits` significant digits (1 to 9) as formatting would, without producing text. Returns `None`
+    /// for zero, and for a number that is too small, too large or not finite.
     #[inline]
     pub(crate) fn round(x: f64, digits: u8) -> Option<Decimal> {
         let size = x.abs();
@@ -46,37 +46,38 @@ impl Decimal {
         let scaled = scale(size, -exponent)?;
         let mut rounded = (scaled + INTEGER_SHIFT) - INTEGER_SHIFT;
         if (scaled - rounded).abs() == 0.5 {
-            rounded = settle_half(size, scaled, exponent).unwrap_or(rounded);
+            rounded = break_tie(size, scaled, exponent).unwrap_or(rounded);
         }
         let mantissa = (rounded.copysign(x) + INTEGER_SHIFT).to_bits() as i32;
         Some(Decimal { mantissa, exponent: exponent as i8 })
     }
 
-    /// The same, and what that reads back as in 32 bits, with no call and no division. It is also
-    /// `None` for a number of more whole digits, and where either rounding is too close to call.
+    /// The fast path of [`round`](Self::round), with no call and no division. It also returns the 32-bit float that the
+    /// text would parse to. Returns `None` in two more cases: the number has more than `digits` digits before the
+    /// point, or either rounding is too near a tie to decide.
     #[inline(always)]
     pub(crate) fn round_quickly(x: f64, digits: u8) -> Option<(Decimal, f32)> {
-        /// The bits that a 64-bit float has beyond a 32-bit one, at their midpoint.
+        /// The midpoint of the mantissa bits that a 64-bit float has beyond a 32-bit one.
         const HALF: u64 = 1 << 28;
         let places = i32::from(digits) - 1 - magnitude(x.abs())?;
         let scaled = x * POWERS.get(places as usize)?;
         let shifted = scaled + INTEGER_SHIFT;
         let rounded = shifted - INTEGER_SHIFT;
-        // This is within two units of its last place of the exact quotient.
-        let back = rounded * MAGNITUDES[(-places - LEAST_MAGNITUDE) as usize];
+        // The product is within two ulps of the exact quotient.
+        let back = rounded * MAGNITUDES[(-places - MIN_MAGNITUDE) as usize];
         if (scaled - rounded).abs() == 0.5 || back.to_bits().wrapping_sub(HALF - 4) % (2 * HALF) <= 8 {
             return None;
         }
         Some((Decimal { mantissa: shifted.to_bits() as i32, exponent: -places as i8 }, back as f32))
     }
 
-    /// What `atof` reads from the printed number: one exact operation rounds correctly.
+    /// Returns what `atof` reads from the formatted number. A single operation on exact operands rounds correctly.
     #[inline(always)]
     pub(crate) fn to_f64(self) -> f64 {
         scale(f64::from(self.mantissa), i32::from(self.exponent)).unwrap_or(f64::NAN)
     }
 
-    /// Prints it as `%g` would with this many digits.
+    /// Formats the number as `%g` would with this many digits.
     pub(crate) fn write(self, out: &mut impl Sink, digits: u8) {
         if self.mantissa < 0 {
             out.put(b"-");
@@ -86,8 +87,8 @@ impl Decimal {
         write_figures(out, figures, figures.len() as i32 - 1 + i32::from(self.exponent), digits);
     }
 
-    /// Reads text that `%g` with `digits` digits would print again unchanged and without an
-    /// exponent. Gives the number and the text after it.
+    /// Parses a number that `%g` with `digits` digits would format as the same text, without an exponent. Returns the
+    /// number and the text after it.
     pub(crate) fn scan_canonical(text: &[u8], digits: u8) -> Option<(Decimal, &[u8])> {
         let unsigned = text.strip_prefix(b"-").unwrap_or(text);
         let (whole, rest) = unsigned.split_at(count_digits(unsigned));
@@ -114,31 +115,33 @@ impl Decimal {
     }
 }
 
-/// The power of ten of a positive number's first digit. Where a power is not exact, the numbers
-/// next to it may get either, and round to it with both.
+/// Returns the power of ten of a positive number's first digit. Next to a power of ten that a float cannot hold
+/// exactly, the result may be either neighbour, and the number rounds to that power with both.
 #[inline(always)]
 fn magnitude(size: f64) -> Option<i32> {
     let binary_exponent = (size.to_bits() >> 52) as i32 - 1023;
     // 78913 / 2^18 is log10(2). The estimate is right or one too low.
     let estimate = (binary_exponent * 78913) >> 18;
-    Some(estimate + i32::from(size >= *MAGNITUDES.get((estimate + 1 - LEAST_MAGNITUDE) as usize)?))
+    Some(estimate + i32::from(size >= *MAGNITUDES.get((estimate + 1 - MIN_MAGNITUDE) as usize)?))
 }
 
+/// Returns `x * 10^exponent`, if a float holds that power of ten exactly.
 #[inline(always)]
 fn scale(x: f64, exponent: i32) -> Option<f64> {
     let power = POWERS.get(exponent.unsigned_abs() as usize)?;
     Some(if exponent >= 0 { x * power } else { x / power })
 }
 
-/// Scaling may have rounded to a half. The sign of its error says on which side the number lies.
+/// Rounds a scaled number that ends in exactly one half. Scaling may itself have rounded to that half, and the sign of
+/// its error shows on which side the true number lies. Returns `None` for a true tie.
 #[cold]
-fn settle_half(size: f64, scaled: f64, exponent: i32) -> Option<f64> {
+fn break_tie(size: f64, scaled: f64, exponent: i32) -> Option<f64> {
     let power = *POWERS.get(exponent.unsigned_abs() as usize)?;
     let error = if exponent <= 0 { size.mul_add(power, -scaled) } else { (-scaled).mul_add(power, size) };
     (error != 0.0).then(|| scaled + 0.5f64.copysign(error))
 }
 
-/// Where printed numbers go.
+/// A destination for formatted text.
 pub trait Sink {
     /// Appends bytes.
     fn put(&mut self, bytes: &[u8]);
@@ -151,7 +154,7 @@ impl Sink for Vec<u8> {
     }
 }
 
-/// Room on the stack for the text of any number or vector.
+/// A buffer on the stack that is large enough for the text of any number or vector.
 pub struct Buffer {
     len: usize,
     bytes: [u8; 48],
@@ -165,7 +168,7 @@ impl Default for Buffer {
 }
 
 impl Buffer {
-    /// Replaces the contents with what `write` puts, and gives them.
+    /// Replaces the contents with what `write` appends, and returns them.
     #[inline]
     pub fn fill(&mut self, write: impl FnOnce(&mut Buffer)) -> &[u8] {
         self.len = 0;
@@ -184,13 +187,13 @@ impl Sink for Buffer {
     }
 }
 
-/// Prints an integer.
+/// Formats an integer.
 #[inline]
 pub fn write_int(out: &mut impl Sink, int: impl itoa::Integer) {
     out.put(itoa::Buffer::new().format(int).as_bytes());
 }
 
-/// Prints `x` as C's `%.{digits}g` does.
+/// Formats `x` as C's `%.{digits}g` does.
 pub fn write_general(out: &mut impl Sink, x: f64, digits: u8) {
     let digits = digits.max(1);
     if digits <= 9 {
@@ -218,7 +221,7 @@ pub fn write_general(out: &mut impl Sink, x: f64, digits: u8) {
     }
 }
 
-/// Lays out significant figures, of which the first counts `10^magnitude`.
+/// Writes significant figures in fixed or scientific notation. The first figure has the weight `10^magnitude`.
 fn write_figures(out: &mut impl Sink, figures: &[u8], magnitude: i32, digits: u8) {
     let kept = figures.iter().rposition(|&figure| figure != b'0').map_or(1, |last| last + 1);
     let figures = &figures[..kept];
@@ -246,7 +249,7 @@ fn write_figures(out: &mut impl Sink, figures: &[u8], magnitude: i32, digits: u8
     }
 }
 
-/// C's `isspace`.
+/// Returns whether a byte is white space, as C's `isspace` does.
 #[inline]
 pub fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
@@ -256,7 +259,7 @@ fn count_digits(text: &[u8]) -> usize {
     text.iter().take_while(|byte| byte.is_ascii_digit()).count()
 }
 
-/// Skips blanks and a sign. Gives whether it was a minus, and the rest.
+/// Skips white space and a sign. Returns whether the sign was a minus, and the rest of the text.
 #[inline]
 fn split_sign(text: &[u8]) -> (bool, &[u8]) {
     match &text[text.iter().take_while(|&&byte| is_blank(byte)).count()..] {
@@ -265,7 +268,7 @@ fn split_sign(text: &[u8]) -> (bool, &[u8]) {
     }
 }
 
-/// The number that `text` starts with, and the offset of its end, as `strtod` finds them.
+/// Returns the number that `text` starts with and the offset of its end, as C's `strtod` finds them.
 pub fn scan_float(text: &[u8]) -> Option<(f64, usize)> {
     let (negative, unsigned) = split_sign(text);
     let (size, used) = match unsigned {
@@ -304,13 +307,13 @@ fn scan_hex(text: &[u8]) -> Option<(f64, usize)> {
     any_digit.then(|| (size * 2f64.powi(exponent), used))
 }
 
-/// C's `atof`.
+/// Parses a float as C's `atof` does.
 #[inline]
 pub fn parse_float(text: &[u8]) -> f64 {
     scan_float(text).map_or(0.0, |(x, _)| x)
 }
 
-/// C's `atoi` where `long` has 64 bits: it saturates there, and keeps the low 32.
+/// Parses an integer as C's `atoi` does where `long` has 64 bits: it saturates at 64 bits, and keeps the low 32.
 #[inline]
 pub fn parse_int(text: &[u8]) -> i32 {
     let (negative, unsigned) = split_sign(text);
@@ -319,7 +322,7 @@ pub fn parse_int(text: &[u8]) -> i32 {
     (if negative { 0i64.saturating_sub_unsigned(size) } else { 0i64.saturating_add_unsigned(size) }) as i32
 }
 
-/// Up to three numbers between blanks. Reading stops at the first thing that is not a number.
+/// Parses up to three numbers that are separated by white space, and stops at anything that is not a number.
 pub(crate) fn parse_vector(mut text: &[u8]) -> [f32; 3] {
     let mut vector = [0.0; 3];
     for component in &mut vector {
@@ -332,11 +335,11 @@ pub(crate) fn parse_vector(mut text: &[u8]) -> [f32; 3] {
     vector
 }
 
-/// What a 32-bit float reads back as after it was printed with `%g`.
+/// Returns the float that results from formatting `x` with `%g` and parsing it again.
 #[inline(always)]
 pub(crate) fn through_six_digits(x: f32) -> f32 {
     #[inline(never)]
-    fn any(x: f64) -> f32 {
+    fn slow_path(x: f64) -> f32 {
         match Decimal::round(x, 6) {
             Some(decimal) => decimal.to_f64() as f32,
             None => parse_float(Buffer::default().fill(|out| write_general(out, x, 6))) as f32,
@@ -348,5 +351,5 @@ pub(crate) fn through_six_digits(x: f32) -> f32 {
     if x.abs() < 1e4 && (wide * 4.0 + INTEGER_SHIFT) - INTEGER_SHIFT == wide * 4.0 {
         return x;
     }
-    Decimal::round_quickly(wide, 6).map_or_else(|| any(wide), |(_, rounded)| rounded)
+    Decimal::round_quickly(wide, 6).map_or_else(|| slow_path(wide), |(_, rounded)| rounded)
 }

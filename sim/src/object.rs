@@ -1,4 +1,4 @@
-//! One SimObject. There may be millions, so what few of them use is boxed apart.
+//! A single SimObject. There may be millions of objects, so the parts that few of them use are in a separate box.
 
 use std::any::Any;
 use std::fmt;
@@ -9,22 +9,22 @@ use crate::name::Name;
 use crate::namespace::NamespaceId;
 use crate::table::Table;
 
-/// The number by which scripts know an object. It is never given out again.
+/// The number by which scripts refer to an object. An id is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(NonZeroU32);
 
 impl ObjectId {
-    /// RootGroup.
+    /// The id of RootGroup.
     pub const ROOT: ObjectId = ObjectId(NonZeroU32::MAX);
     pub(crate) const LOWEST: ObjectId = ObjectId(NonZeroU32::MIN);
 
-    /// `None` for 0.
+    /// Creates an id, or returns `None` for 0.
     #[inline(always)]
     pub fn new(id: u32) -> Option<ObjectId> {
         NonZeroU32::new(id).map(ObjectId)
     }
 
-    /// The number.
+    /// Returns the id as a number.
     #[inline(always)]
     pub fn get(self) -> u32 {
         self.0.get()
@@ -37,80 +37,80 @@ impl fmt::Display for ObjectId {
     }
 }
 
-/// A native class. What it means is up to the interpreter.
+/// The id of a native class. The interpreter defines the classes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ClassId(pub u16);
 
-/// Where an object is in its life.
+/// The stage of an object's life cycle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stage {
-    /// Its fields are being set; it has no id yet.
+    /// The object's fields are being set, and it has no id yet.
     #[default]
     Declared,
-    /// Registered.
+    /// The object is registered.
     Alive,
-    /// Its deletion has begun, and cannot begin again.
+    /// The object's deletion has begun, and cannot begin again.
     Dying,
 }
 
-/// A yes-or-no property of an object. All start off.
+/// A boolean property of an object. All flags start as false.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flag {
-    /// `hidden`
+    /// The field `hidden`.
     Hidden,
-    /// `locked`
+    /// The field `locked`.
     Locked,
     /// The opposite of `canSave`.
     NotSaved,
     /// The opposite of `canSaveDynamicFields`.
     DynamicFieldsNotSaved,
-    /// `isSelected()`
+    /// The result of `isSelected()`.
     Selected,
-    /// `isExpanded()`
+    /// The result of `isExpanded()`.
     Expanded,
-    /// `isEditorOnly()`
+    /// The result of `isEditorOnly()`.
     EditorOnly,
     /// The opposite of `isNameChangeAllowed()`.
     NameFixed,
 }
 
-/// An object.
+/// A SimObject.
 pub struct Object {
     pub(crate) id: ObjectId,
     pub(crate) name: Option<Name>,
     pub(crate) group: Option<ObjectId>,
-    /// Its place in its group.
+    /// The object's ticket in the member list of its group.
     pub(crate) ticket: Ticket,
     flags: u8,
     extras: Option<Box<Extras>>,
-    /// Where it is in its life.
+    /// The stage of the object's life cycle.
     pub stage: Stage,
-    /// Its native class.
+    /// The object's native class.
     pub class: ClassId,
-    /// Where the search for its methods starts.
+    /// The namespace where method lookups start.
     pub namespace: NamespaceId,
-    /// The interpreter's number for the place that declared it.
+    /// The interpreter's number for the file and the line that declared the object.
     pub origin: u32,
-    /// Its `class` field.
+    /// The `class` field.
     pub script_class: Option<Name>,
-    /// Its dynamic fields.
+    /// The dynamic fields.
     pub fields: Table,
 }
 
 const _: () = assert!(size_of::<Object>() <= 88);
 
-/// What few objects have.
+/// The parts of an object that few objects use.
 #[derive(Default)]
 pub struct Extras {
     pub(crate) members: Members,
-    /// The holders of the same name that came before and after it.
+    /// The neighbours in the doubly linked list of the objects that have the same name.
     pub(crate) older_namesake: Option<ObjectId>,
     pub(crate) newer_namesake: Option<ObjectId>,
-    /// Its `superClass` field.
+    /// The `superClass` field.
     pub super_class: Option<Name>,
-    /// Its `internalName` field.
+    /// The `internalName` field.
     pub internal_name: Option<Name>,
-    /// The built-in fields that are kept as text and no longer have their default.
+    /// The values that have been assigned to built-in fields which are stored as text.
     pub builtin_fields: Table,
     /// Native data: at most one item of each type.
     pub data: Vec<Box<dyn Any>>,
@@ -134,7 +134,7 @@ impl Object {
         }
     }
 
-    /// Makes it blank again, keeping the room for its fields.
+    /// Resets the object for reuse, and keeps the allocation of its fields.
     #[inline]
     pub(crate) fn reset(&mut self) {
         self.fields.clear();
@@ -142,25 +142,25 @@ impl Object {
         (self.flags, self.origin, self.stage) = (0, 0, Stage::Declared);
     }
 
-    /// Its id, once it is registered.
+    /// Returns the object's id, which is valid only once the object is registered.
     #[inline(always)]
     pub fn id(&self) -> ObjectId {
         self.id
     }
 
-    /// Its name.
+    /// Returns the object's name.
     #[inline]
     pub fn name(&self) -> Option<&Name> {
         self.name.as_ref()
     }
 
-    /// The group that owns it.
+    /// Returns the group that owns the object.
     #[inline]
     pub fn group(&self) -> Option<ObjectId> {
         self.group
     }
 
-    /// Whether a flag is on.
+    /// Returns whether a flag is on.
     pub fn flag(&self, flag: Flag) -> bool {
         self.flags & 1 << flag as u8 != 0
     }
@@ -170,46 +170,46 @@ impl Object {
         self.flags = self.flags & !(1 << flag as u8) | u8::from(on) << flag as u8;
     }
 
-    /// Its rarer parts, if it has any.
+    /// Returns the object's extras, if they have been allocated.
     #[inline]
     pub fn extras(&self) -> Option<&Extras> {
         self.extras.as_deref()
     }
 
-    /// Its rarer parts.
+    /// Returns the object's extras, and allocates them if necessary.
     #[inline]
     pub fn extras_mut(&mut self) -> &mut Extras {
         self.extras.get_or_insert_default()
     }
 
-    /// Its members, if it ever had any.
+    /// Returns the object's members. An object with no extras has no member list.
     #[inline]
     pub fn members(&self) -> Option<&Members> {
         self.extras().map(|extras| &extras.members)
     }
 
-    /// Its `superClass` field.
+    /// Returns the `superClass` field.
     #[inline]
     pub fn super_class(&self) -> Option<&Name> {
         self.extras()?.super_class.as_ref()
     }
 
-    /// Its `internalName` field.
+    /// Returns the `internalName` field.
     pub fn internal_name(&self) -> Option<&Name> {
         self.extras()?.internal_name.as_ref()
     }
 
-    /// Its native data of this type.
+    /// Returns the object's native data of this type.
     pub fn data<T: Any>(&self) -> Option<&T> {
         self.extras()?.data.iter().find_map(|data| data.downcast_ref())
     }
 
-    /// Its native data of this type.
+    /// Returns the object's native data of this type, for writing.
     pub fn data_mut<T: Any>(&mut self) -> Option<&mut T> {
         self.extras.as_mut()?.data.iter_mut().find_map(|data| data.downcast_mut())
     }
 
-    /// The memory that it takes, apart from what its native data points to.
+    /// Estimates the object's memory, without what its native data points to.
     pub(crate) fn heap_bytes(&self) -> usize {
         const ALLOCATOR_OVERHEAD: usize = 24;
         let of_extras = |extras: &Extras| {

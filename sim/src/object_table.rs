@@ -1,14 +1,14 @@
-//! Objects by id.
+//! A map from ids to objects.
 //!
-//! Ids are consecutive, so their low bits make a nearly perfect hash. The few objects that land
-//! on the place of an older one go to a map.
+//! Ids are consecutive, so their low bits are a nearly perfect hash into a direct-mapped table. The few objects that
+//! collide with another are *displaced* to a hash map.
 
 use foldhash::HashMap;
 
 use crate::object::{Object, ObjectId};
 
 pub(crate) struct ObjectTable {
-    /// Its length is a power of two.
+    /// The direct-mapped table, whose length is a power of two.
     direct: Vec<Option<Box<Object>>>,
     displaced: HashMap<ObjectId, Box<Object>>,
     count: usize,
@@ -24,28 +24,28 @@ impl ObjectTable {
     }
 
     #[inline(always)]
-    fn place(&self, id: u32) -> usize {
+    fn bucket(&self, id: u32) -> usize {
         id as usize & self.direct.len().wrapping_sub(1)
     }
 
     #[inline(always)]
     pub(crate) fn get(&self, id: u32) -> Option<&Object> {
-        match self.direct.get(self.place(id)) {
+        match self.direct.get(self.bucket(id)) {
             Some(Some(object)) if object.id.get() == id => Some(object),
             _ => self.get_displaced(id),
         }
     }
 
-    /// The object, unless it is one of the few that were displaced.
+    /// Returns the object if it is in the direct-mapped table. `None` does not mean that there is no such object.
     #[inline(always)]
     pub(crate) fn probe(&self, id: u32) -> Option<&Object> {
-        self.direct.get(self.place(id))?.as_deref().filter(|object| object.id.get() == id)
+        self.direct.get(self.bucket(id))?.as_deref().filter(|object| object.id.get() == id)
     }
 
     #[inline(always)]
     pub(crate) fn probe_mut(&mut self, id: u32) -> Option<&mut Object> {
-        let place = self.place(id);
-        self.direct.get_mut(place)?.as_deref_mut().filter(|object| object.id.get() == id)
+        let bucket = self.bucket(id);
+        self.direct.get_mut(bucket)?.as_deref_mut().filter(|object| object.id.get() == id)
     }
 
     #[inline(never)]
@@ -55,8 +55,8 @@ impl ObjectTable {
 
     #[inline(always)]
     pub(crate) fn get_mut(&mut self, id: u32) -> Option<&mut Object> {
-        let place = self.place(id);
-        match self.direct.get_mut(place) {
+        let bucket = self.bucket(id);
+        match self.direct.get_mut(bucket) {
             Some(Some(object)) if object.id.get() == id => Some(object),
             _ => get_displaced_mut(&mut self.displaced, id),
         }
@@ -68,13 +68,13 @@ impl ObjectTable {
         if self.count > self.direct.len() {
             self.grow();
         }
-        self.seat(object);
+        self.store(object);
     }
 
     #[inline]
-    fn seat(&mut self, object: Box<Object>) {
-        let place = self.place(object.id.get());
-        match &mut self.direct[place] {
+    fn store(&mut self, object: Box<Object>) {
+        let bucket = self.bucket(object.id.get());
+        match &mut self.direct[bucket] {
             Some(_) => drop(self.displaced.insert(object.id, object)),
             free => *free = Some(object),
         }
@@ -86,14 +86,14 @@ impl ObjectTable {
         let direct = std::mem::replace(&mut self.direct, larger);
         let displaced = std::mem::take(&mut self.displaced);
         for object in direct.into_iter().flatten().chain(displaced.into_values()) {
-            self.seat(object);
+            self.store(object);
         }
     }
 
     #[inline]
     pub(crate) fn remove(&mut self, id: ObjectId) -> Option<Box<Object>> {
-        let place = self.place(id.get());
-        let object = self.direct[place].take_if(|object| object.id == id).or_else(|| self.displaced.remove(&id))?;
+        let bucket = self.bucket(id.get());
+        let object = self.direct[bucket].take_if(|object| object.id == id).or_else(|| self.displaced.remove(&id))?;
         self.count -= 1;
         Some(object)
     }

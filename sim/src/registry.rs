@@ -1,4 +1,6 @@
-//! Every object: its id, its name, and the sets and the group that it is in.
+//! The registry of objects: their ids, their names, and their membership of sets and groups.
+//!
+//! An object can be in any number of *sets*, and in at most one *group*, which owns it.
 
 use std::collections::BTreeMap;
 
@@ -10,13 +12,13 @@ use crate::object_table::ObjectTable;
 /// What may follow the digits of an id in a reference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IdSyntax {
-    /// Only a path.
+    /// Only a path may follow, as in `12/child`.
     Strict,
-    /// Anything.
+    /// Anything may follow, and text before the next `/` is ignored.
     Lenient,
 }
 
-/// A dialect's rules for ids and membership.
+/// An engine's rules for ids and membership.
 #[derive(Clone, Copy, Debug)]
 pub struct RegistryRules {
     /// The lowest id that is not a datablock's.
@@ -27,24 +29,24 @@ pub struct RegistryRules {
     pub removal: Removal,
 }
 
-/// How many deleted objects are kept, to spare their successors an allocation.
-const SPARES: usize = 4096;
+/// How many deleted objects are pooled, so that new objects can reuse their allocations.
+const MAX_POOLED: usize = 4096;
 
-/// Every object.
+/// All registered objects.
 pub struct Registry {
     rules: RegistryRules,
     table: ObjectTable,
     next_id: u32,
     next_datablock_id: u32,
-    /// Tickets in sets, by member and set. An object holds its ticket in its group itself.
+    /// The ticket of each member in each set, keyed by member and then set. An object stores its group's ticket itself.
     set_tickets: BTreeMap<(ObjectId, ObjectId), Ticket>,
-    // They stay boxed because it is the allocation that is reused.
+    // The pooled objects stay boxed, because the allocation is what is reused.
     #[allow(clippy::vec_box)]
-    spares: Vec<Box<Object>>,
+    pool: Vec<Box<Object>>,
 }
 
 impl Registry {
-    /// A registry with no objects.
+    /// Creates a registry with no objects.
     pub fn new(rules: RegistryRules) -> Registry {
         Registry {
             rules,
@@ -52,19 +54,19 @@ impl Registry {
             next_id: rules.first_id,
             next_datablock_id: 3,
             set_tickets: BTreeMap::new(),
-            spares: Vec::new(),
+            pool: Vec::new(),
         }
     }
 
-    /// An object that is yet to be registered.
+    /// Returns a blank object, which is not registered yet.
     #[inline]
     pub fn blank(&mut self, class: ClassId) -> Box<Object> {
-        let mut object = self.spares.pop().unwrap_or_else(|| Box::new(Object::blank()));
+        let mut object = self.pool.pop().unwrap_or_else(|| Box::new(Object::blank()));
         object.class = class;
         object
     }
 
-    /// Takes the next id. `None` when they have run out.
+    /// Takes the next id, or returns `None` if the ids have run out.
     #[inline]
     pub fn take_id(&mut self) -> Option<ObjectId> {
         let id = ObjectId::new(self.next_id).filter(|id| id.get() <= i32::MAX as u32)?;
@@ -92,7 +94,7 @@ impl Registry {
         }
     }
 
-    /// Removes an object from everything. Its members are let go, not deleted.
+    /// Unregisters an object, and removes it from its sets and its group. Its members are released, not deleted.
     pub fn destroy(&mut self, id: ObjectId) {
         let Some(object) = self.get(id) else { return };
         let (named, has_members) = (object.name.is_some(), object.members().is_some_and(|all| !all.is_empty()));
@@ -106,54 +108,54 @@ impl Registry {
             self.remove(set, id);
         }
         self.leave_group(id);
-        if let Some(mut object) = self.table.remove(id).filter(|_| self.spares.len() < SPARES) {
+        if let Some(mut object) = self.table.remove(id).filter(|_| self.pool.len() < MAX_POOLED) {
             object.reset();
-            self.spares.push(object);
+            self.pool.push(object);
         }
     }
 
-    /// The object with this number, if finding it takes no hashing, as it seldom does.
+    /// The fast path of [`numbered`](Self::numbered), with no hashing. It misses the few objects whose ids collide.
     #[inline(always)]
     pub fn probe(&self, id: u32) -> Option<&Object> {
         self.table.probe(id)
     }
 
-    /// As [`probe`](Self::probe).
+    /// The mutable form of [`probe`](Self::probe).
     #[inline(always)]
     pub fn probe_mut(&mut self, id: u32) -> Option<&mut Object> {
         self.table.probe_mut(id)
     }
 
-    /// The object with this id.
+    /// Returns the object with this id.
     #[inline(always)]
     pub fn get(&self, id: ObjectId) -> Option<&Object> {
         self.table.get(id.get())
     }
 
-    /// The object with this id.
+    /// Returns the object with this id, for writing.
     #[inline(always)]
     pub fn get_mut(&mut self, id: ObjectId) -> Option<&mut Object> {
         self.table.get_mut(id.get())
     }
 
-    /// The object whose id is this number.
+    /// Returns the object whose id is this number.
     #[inline(always)]
     pub fn numbered(&self, id: u32) -> Option<&Object> {
         self.table.get(id)
     }
 
-    /// The object whose id is this number.
+    /// Returns the object whose id is this number, for writing.
     #[inline(always)]
     pub fn numbered_mut(&mut self, id: u32) -> Option<&mut Object> {
         self.table.get_mut(id)
     }
 
-    /// Every object, in no order.
+    /// Returns every object, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = &Object> {
         self.table.iter()
     }
 
-    /// Resolves a reference: an id, a name or `/`, and then a path.
+    /// Resolves a reference: an id, a name or `/`, optionally followed by a path of members' names.
     pub fn find(&self, reference: &[u8], names: &Names) -> Option<ObjectId> {
         let mut steps = reference.split(|&byte| byte == b'/');
         let start = match steps.next()? {
@@ -170,12 +172,12 @@ impl Registry {
         steps.try_fold(start, |set, step| self.holders(names.get(step)?).find(|&holder| self.contains(set, holder)))
     }
 
-    /// The objects with this name, newest first.
+    /// Returns the objects with this name, newest first.
     fn holders(&self, name: &Name) -> impl Iterator<Item = ObjectId> {
         std::iter::successors(name.object(), |&id| self.get(id)?.extras()?.older_namesake)
     }
 
-    /// Gives an object another name, or none. It hides any earlier holder until it goes.
+    /// Sets or removes an object's name. While the object has the name, it shadows earlier objects of that name.
     pub fn rename(&mut self, id: ObjectId, name: Option<Name>) {
         let Some(object) = self.get_mut(id) else {
             return;
@@ -199,6 +201,7 @@ impl Registry {
         }
     }
 
+    /// Makes two objects neighbours in the list of a name. With no `newer`, the name resolves to `older`.
     fn link_namesakes(&mut self, name: &Name, older: Option<ObjectId>, newer: Option<ObjectId>) {
         if let Some(object) = older.and_then(|id| self.get_mut(id)) {
             object.extras_mut().newer_namesake = newer;
@@ -209,26 +212,26 @@ impl Registry {
         }
     }
 
-    /// The members of a set or a group, in order.
+    /// Returns the members of a set or a group, in order.
     pub fn members(&self, set: ObjectId) -> impl DoubleEndedIterator<Item = ObjectId> {
         self.get(set).and_then(Object::members).into_iter().flat_map(Members::iter)
     }
 
-    /// Whether an object is a direct member of a set or a group.
+    /// Returns whether an object is a direct member of a set or a group.
     pub fn contains(&self, set: ObjectId, member: ObjectId) -> bool {
         self.get(member).is_some_and(|object| object.group == Some(set))
             || self.set_tickets.contains_key(&(member, set))
     }
 
-    /// Adds a member to a set. False if it was one already.
+    /// Adds a member to a set. Returns false if it was a member already.
     pub fn add_to_set(&mut self, set: ObjectId, member: ObjectId) -> bool {
         if self.contains(set, member) || self.get(member).is_none() {
             return false;
         }
-        self.seat(set, member).map(|ticket| self.set_tickets.insert((member, set), ticket)).is_some()
+        self.push_member(set, member).map(|ticket| self.set_tickets.insert((member, set), ticket)).is_some()
     }
 
-    /// Moves an object to a group. False if it was there already.
+    /// Moves an object to a group. Returns false if it was there already.
     #[inline]
     pub fn add_to_group(&mut self, group: ObjectId, member: ObjectId) -> bool {
         match self.get(member).map(Object::group) {
@@ -237,25 +240,26 @@ impl Registry {
             Some(Some(_)) => self.leave_group(member),
             Some(None) => {}
         }
-        let (Some(ticket), Some(object)) = (self.seat(group, member), self.get_mut(member)) else {
+        let (Some(ticket), Some(object)) = (self.push_member(group, member), self.get_mut(member)) else {
             return false;
         };
         (object.group, object.ticket) = (Some(group), ticket);
         true
     }
 
+    /// Appends to a member list, and renumbers the list if its tickets have run out.
     #[inline]
-    fn seat(&mut self, set: ObjectId, member: ObjectId) -> Option<Ticket> {
+    fn push_member(&mut self, set: ObjectId, member: ObjectId) -> Option<Ticket> {
         self.get_mut(set)?.extras_mut().members.push(member).or_else(|| {
             self.reorder(set, |_| {});
             self.get_mut(set)?.extras_mut().members.push(member)
         })
     }
 
-    /// Takes a member out of a set or a group. False if it was none.
+    /// Removes a member from a set or a group. Returns false if it was not a member.
     pub fn remove(&mut self, set: ObjectId, member: ObjectId) -> bool {
         if let Some(ticket) = self.set_tickets.remove(&(member, set)) {
-            self.unseat(set, ticket);
+            self.remove_ticket(set, ticket);
         } else if self.contains(set, member) {
             self.leave_group(member);
         } else {
@@ -269,26 +273,26 @@ impl Registry {
         if let Some(object) = self.get_mut(member)
             && let (Some(group), ticket) = (object.group.take(), object.ticket)
         {
-            self.unseat(group, ticket);
+            self.remove_ticket(group, ticket);
         }
     }
 
     #[inline]
-    fn unseat(&mut self, set: ObjectId, ticket: Ticket) {
+    fn remove_ticket(&mut self, set: ObjectId, ticket: Ticket) {
         let removal = self.rules.removal;
-        if let Some(heir) = self.get_mut(set).and_then(|set| set.extras_mut().members.remove(ticket, removal)) {
-            self.hand_ticket(set, heir, ticket);
+        if let Some(moved) = self.get_mut(set).and_then(|set| set.extras_mut().members.remove(ticket, removal)) {
+            self.set_ticket(set, moved, ticket);
         }
     }
 
-    fn hand_ticket(&mut self, set: ObjectId, member: ObjectId, ticket: Ticket) {
+    fn set_ticket(&mut self, set: ObjectId, member: ObjectId, ticket: Ticket) {
         match self.get_mut(member) {
             Some(object) if object.group == Some(set) => object.ticket = ticket,
             _ => drop(self.set_tickets.insert((member, set), ticket)),
         }
     }
 
-    /// Takes every member out of a set or a group.
+    /// Removes every member from a set or a group.
     pub(crate) fn clear(&mut self, set: ObjectId) {
         loop {
             let Some(last) = self.members(set).next_back() else {
@@ -305,7 +309,7 @@ impl Registry {
         let mut members = Members::default();
         for member in order {
             if let Some(ticket) = members.push(member) {
-                self.hand_ticket(set, member, ticket);
+                self.set_ticket(set, member, ticket);
             }
         }
         if let Some(set) = self.get_mut(set) {
@@ -313,7 +317,7 @@ impl Registry {
         }
     }
 
-    /// The memory that the objects take.
+    /// Estimates the memory that the objects take.
     pub fn heap_bytes(&self) -> usize {
         self.table.heap_bytes() + self.set_tickets.len() * 28
     }

@@ -1,19 +1,19 @@
-//! Numbers as values: floats, integers, and the text of either that is left unprinted.
+//! Numbers as values: floats, integers, and the lazily formatted text of either.
 
 use crate::number::{self, Decimal, Sink, exact_int};
 
-/// How many significant digits a float is printed with.
+/// How many significant digits a float is formatted with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Precision {
-    /// `%g`
+    /// Six digits, as in `%g`.
     Six = 6,
-    /// `%.9g`
+    /// Nine digits, as in `%.9g`.
     Nine = 9,
 }
 
 impl Precision {
-    /// The first whole float that prints with an exponent, or that a 32-bit float may not hold.
+    /// Returns the first whole float that is formatted with an exponent, or that a 32-bit float may not hold exactly.
     #[inline(always)]
     pub(crate) fn whole_limit(self) -> u32 {
         match self {
@@ -23,7 +23,7 @@ impl Precision {
     }
 }
 
-/// What the integer operators work in.
+/// The type in which the integer operators compute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IntWidth {
     /// `u32`
@@ -32,100 +32,102 @@ pub enum IntWidth {
     Signed64,
 }
 
-/// A dialect's rules for converting between floats, integers and text.
+/// An engine's rules for converting between floats, integers and text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NumberRules {
-    /// Digits of a float as text.
+    /// The significant digits of a float as text.
     pub precision: Precision,
-    /// What the integer operators work in.
+    /// The type in which the integer operators compute.
     pub width: IntWidth,
-    /// An integer result is read as a float through 32 bits.
+    /// Whether an integer result is rounded to 32 bits when it is read as a float.
     pub int_result_reads_as_single: bool,
-    /// An integer result prints all 64 bits, and an integer in a 32-bit variable prints unsigned.
+    /// Whether an integer result is formatted with all 64 bits, and an integer in a 32-bit variable as unsigned.
     pub ints_print_wide: bool,
-    /// A variable's text is read as an integer through a 32-bit float.
+    /// Whether a variable's text is read as an integer by way of a 32-bit float.
     pub variable_text_int_through_float: bool,
-    /// A variable's text of 256 bytes or more is 0 as a number.
+    /// Whether a variable's text of 256 bytes or more is 0 as a number.
     pub long_variable_is_zero: bool,
-    /// Negative text from a field, join or call is an unsigned 32-bit integer.
+    /// Whether negative text from a field, a concatenation or a call is read as an unsigned 32-bit integer.
     pub result_text_int_is_unsigned: bool,
 }
 
-/// What a [`Number`] is to a script. The first two read as their `int` everywhere.
+/// What a [`Number`] is to a script. The order of the variants matters, since comparisons select ranges of them. `Int`
+/// and `Digits` read as their `int` in every context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(u8)]
 pub enum Form {
     /// The integer `int`.
     Int,
-    /// The text of `int`, whose size is at most [`Number::SMALL`].
+    /// The lazily formatted text of `int`, whose magnitude is at most [`Number::SMALL`].
     Digits,
     /// A float.
     Float,
-    /// The integer `int`, which prints unsigned.
+    /// The integer `int`, which is formatted as unsigned.
     Unsigned,
-    /// The text of a larger `int`.
+    /// The lazily formatted text of a larger `int`.
     LongDigits,
-    /// The `%g` text of `int * 10^exponent`.
+    /// The lazily formatted `%g` text of `int * 10^exponent`.
     Printed6,
-    /// The `%.9g` text of `int * 10^exponent`.
+    /// The lazily formatted `%.9g` text of `int * 10^exponent`.
     Printed9,
 }
 
-/// A value whose reading as a float is at hand, so that arithmetic checks one tag.
+/// A float, an integer or the lazily formatted text of a number. Every form also stores its value as a float, so that
+/// arithmetic checks only one tag.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Number {
-    /// What it is to a script.
+    /// What the number is to a script.
     pub form: Form,
-    /// See [`Form`].
+    /// The power of ten, for [`Form::Printed6`] and [`Form::Printed9`].
     pub exponent: i16,
-    /// See [`Form`].
+    /// The integer or the decimal mantissa, depending on the form.
     pub int: i32,
-    /// Its reading as a float.
+    /// The value that arithmetic reads.
     pub float: f64,
 }
 
 impl Number {
-    /// Integers from 0 to this read the same in every dialect, as a result or in a variable.
+    /// Every engine reads the integers from 0 to this limit alike, both as results and in variables.
     pub const SMALL: u32 = 1 << 24;
 
-    /// A float.
+    /// Creates a float.
     #[inline(always)]
     pub fn float(float: f64) -> Number {
         Number { form: Form::Float, exponent: 0, int: 0, float }
     }
 
-    /// An integer that reads as its exact, signed value.
+    /// Creates an integer that reads as its exact, signed value.
     #[inline(always)]
     pub fn int(int: i32) -> Number {
         Number { form: Form::Int, exponent: 0, int, float: f64::from(int) }
     }
 
-    /// The text of an integer.
+    /// Creates the lazily formatted text of an integer.
     #[inline(always)]
     pub fn digits(int: i32) -> Number {
         let form = if int.unsigned_abs() <= Number::SMALL { Form::Digits } else { Form::LongDigits };
         Number { form, exponent: 0, int, float: f64::from(int as f32) }
     }
 
-    /// The text of a float, if that is a small whole number.
+    /// Returns the lazily formatted text of a float, if the float is a small whole number.
     #[inline(always)]
     pub fn print_whole(float: f64, precision: Precision) -> Option<Number> {
         let int = exact_int(float)?;
-        // Most are small enough for any precision, which then need not be looked at.
+        // Most numbers are small enough for either precision, so `precision` is seldom read.
         if int as u32 >= Precision::Six.whole_limit() && int.unsigned_abs() >= precision.whole_limit() {
             return None;
         }
         Some(Number { form: Form::Digits, exponent: 0, int, float })
     }
 
-    /// The text of a float, unless it is out of the range of a [`Decimal`].
+    /// Returns the lazily formatted text of a float, unless the float is out of the range of a [`Decimal`].
     #[inline]
     pub fn print(float: f64, precision: Precision) -> Option<Number> {
         Number::print_quickly(float, precision)
             .or_else(|| Some(Number::printed(Decimal::round(float, precision as u8)?, precision)))
     }
 
-    /// The same without any call, for nearly all floats.
+    /// The fast path of [`print`](Self::print), which makes no call and covers nearly all floats.
     #[inline(always)]
     pub fn print_quickly(float: f64, precision: Precision) -> Option<Number> {
         if let whole @ Some(_) = Number::print_whole(float, precision) {
@@ -135,7 +137,7 @@ impl Number {
         Some(Number::printed_as(decimal, precision, single))
     }
 
-    /// Its reading as a float, without rounding text to 32 bits.
+    /// Reads the number as a float, without rounding text to 32 bits.
     #[inline(always)]
     pub fn double(self) -> f64 {
         if self.form >= Form::LongDigits { self.decimal().to_f64() } else { self.float }
@@ -156,13 +158,13 @@ impl Number {
         Number { form, exponent: decimal.exponent.into(), int: decimal.mantissa, float }
     }
 
-    /// Whether it is an integer, or the text of one, from 0 to [`Number::SMALL`].
+    /// Returns whether the number is an integer from 0 to [`Number::SMALL`], or the text of one.
     #[inline(always)]
     pub fn is_small(self) -> bool {
         self.form <= Form::Digits && self.int as u32 <= Number::SMALL
     }
 
-    /// Whether a script takes it for text.
+    /// Returns whether a script sees the number as text.
     #[inline(always)]
     pub fn is_text(self) -> bool {
         self.form == Form::Digits || self.form >= Form::LongDigits

@@ -1,25 +1,25 @@
-//! Variables and dynamic fields.
+//! Tables of variables and dynamic fields.
 //!
-//! Arrays are only names: `$a[1]` is `$a1`, and `$a[1, 2]` is `$a1_2`. Every name is split the
-//! same way into a stem and up to two trailing integers, so aliases meet by construction, and an
-//! access with integer indices need not build the name.
+//! An array element is only a name: `$a[1]` is `$a1`, and `$a[1, 2]` is `$a1_2`. Every name is split in the same way
+//! into a *stem* and up to two trailing integers. All spellings of a name therefore have the same key, and an access
+//! with integer indices need not build the name.
 
 use std::cell::Cell;
 
+use crate::hybrid_array::{Element, HybridArray};
 use crate::name::{Name, Names};
+use crate::name_map::NameMap;
 use crate::number::write_int;
-use crate::numbered::{Element, Numbered};
-use crate::slots::Slots;
 use crate::value::Value;
 
 /// The integers that a name ends in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Index {
-    /// `a`
+    /// No integer, as in `a`.
     None,
-    /// `a1`
+    /// One integer, as in `a1`.
     One(u32),
-    /// `a1_2`
+    /// Two integers, as in `a1_2`.
     Two(u32, u32),
 }
 
@@ -36,12 +36,13 @@ impl Index {
         }
     }
 
-    /// Whether this name is the stem of whatever integer indices are joined to it.
+    /// Returns whether this name remains the stem when integer indices are appended to it.
     pub fn is_stem(name: &[u8]) -> bool {
         !name.strip_suffix(b"_").unwrap_or(name).last().is_some_and(u8::is_ascii_digit)
     }
 }
 
+/// Splits off a trailing integer of at most nine digits, not counting leading zeros.
 #[inline]
 fn split_integer(name: &[u8]) -> Option<(&[u8], u32)> {
     let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
@@ -51,31 +52,31 @@ fn split_integer(name: &[u8]) -> Option<(&[u8], u32)> {
     (figures.len() <= 9).then(|| (stem, figures.iter().fold(0, |n, digit| n * 10 + u32::from(digit - b'0'))))
 }
 
-/// The whole name of a variable or a dynamic field.
+/// The full name of a variable or a dynamic field.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Key {
     /// The name without its trailing integers.
     pub stem: Name,
-    /// Those integers.
+    /// The trailing integers.
     pub index: Index,
 }
 
 impl Key {
-    /// The key of a name.
+    /// Returns the key of a name, and interns its stem.
     #[inline]
     pub fn intern(name: &[u8], names: &mut Names) -> Key {
         let (stem, index) = Index::split(name);
         Key { stem: names.intern(stem), index }
     }
 
-    /// The key of a name, if any table can have it.
+    /// Returns the key of a name, or `None` if its stem is not interned, so that no table can have it.
     #[inline]
     pub fn find(name: &[u8], names: &Names) -> Option<Key> {
         let (stem, index) = Index::split(name);
         Some(Key { stem: names.get(stem)?.clone(), index })
     }
 
-    /// The name as text.
+    /// Returns the full name as text.
     pub fn spell(&self) -> Vec<u8> {
         let mut name = self.stem.text().to_vec();
         match self.index {
@@ -91,21 +92,25 @@ impl Key {
     }
 }
 
+/// The elements of one stem: `row` has those with one index, and `grid` those with two.
 #[derive(Clone, Default)]
 struct Array {
-    row: Numbered<Value>,
-    grid: Numbered<Numbered<Value>>,
+    row: HybridArray<Value>,
+    grid: HybridArray<HybridArray<Value>>,
 }
 
-/// Values by name. Each `hint` is where the caller found that stem last.
+/// A map from keys to values.
+///
+/// A `hint` is an inline cache: the position at which the caller last found the stem. Each lookup checks the hint
+/// against the stem, so a hint never needs to be invalidated.
 #[derive(Clone, Default)]
 pub struct Table {
-    plain: Slots<Value>,
-    arrays: Option<Box<Slots<Array>>>,
+    plain: NameMap<Value>,
+    arrays: Option<Box<NameMap<Array>>>,
 }
 
 impl Table {
-    /// The value of this name, if it has one.
+    /// Returns the value of a name, if it has one.
     #[inline(always)]
     pub fn at(&self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&Value> {
         match index {
@@ -115,7 +120,7 @@ impl Table {
         }
     }
 
-    /// The value of this name, if it has one. It must not be made [`Value::Unset`].
+    /// Returns the value of a name, if it has one. The caller must not make it [`Value::Unset`].
     #[inline(always)]
     pub fn at_mut(&mut self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&mut Value> {
         match index {
@@ -127,7 +132,8 @@ impl Table {
         }
     }
 
-    /// The value of this name, or [`Value::Unset`], if finding that out takes no hashing and no call.
+    /// The fast path of [`at`](Self::at), with no hashing and no call. Returns [`Value::Unset`] if the name is known to
+    /// have no value, and `None` if a full lookup is needed.
     #[inline(always)]
     pub fn probe(&self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&Value> {
         const UNSET: &Value = &Value::Unset;
@@ -146,7 +152,7 @@ impl Table {
         Some(found.unwrap_or(UNSET))
     }
 
-    /// As [`at_mut`](Self::at_mut), but only if the hint is right and finding it takes no call.
+    /// The fast path of [`at_mut`](Self::at_mut). Succeeds only if the hint is right and the lookup needs no call.
     #[inline(always)]
     pub fn probe_mut(&mut self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&mut Value> {
         let element = match index {
@@ -159,7 +165,7 @@ impl Table {
         if element.is_set() { Some(element) } else { None }
     }
 
-    /// Gives a name a value.
+    /// Sets the value of a name. An unset value is stored as empty text.
     #[inline]
     pub fn put(&mut self, stem: &Name, index: Index, hint: &Cell<u32>, value: Value) {
         let value = if value.is_set() { value } else { Value::EMPTY };
@@ -184,17 +190,17 @@ impl Table {
         }
     }
 
-    /// The value of this key, if it has one.
+    /// Returns the value of a key, if it has one.
     pub fn get(&self, key: &Key) -> Option<&Value> {
         self.at(&key.stem, key.index, key.stem.hint())
     }
 
-    /// Gives a key a value.
+    /// Sets the value of a key.
     pub fn set(&mut self, key: &Key, value: Value) {
         self.put(&key.stem, key.index, key.stem.hint(), value);
     }
 
-    /// Forgets a key.
+    /// Removes a key.
     pub fn remove(&mut self, key: &Key) {
         if self.get(key).is_none() {
             return;
@@ -225,13 +231,13 @@ impl Table {
         self.arrays.as_ref().map_or(&[], |arrays| arrays.entries())
     }
 
-    /// How many names have a value.
+    /// Returns how many names have a value.
     pub fn count(&self) -> usize {
         let in_array = |array: &Array| array.row.count() + array.grid.iter().map(|(_, row)| row.count()).sum::<usize>();
         self.plain.entries().len() + self.arrays().iter().map(|(_, array)| in_array(array)).sum::<usize>()
     }
 
-    /// Every key with its value: the plain names, then the arrays.
+    /// Returns every key with its value: first the names with no index, and then the arrays.
     pub fn iter(&self) -> impl Iterator<Item = (Key, &Value)> {
         let key = |stem: &Name, index| Key { stem: stem.clone(), index };
         let plain = self.plain.entries().iter().map(move |(stem, value)| (key(stem, Index::None), value));
@@ -245,7 +251,7 @@ impl Table {
         }))
     }
 
-    /// Forgets every key. A few small arrays stay, empty, since the next call is likely to use them.
+    /// Removes every key. A few small arrays keep their allocations, since the next call is likely to use them.
     pub fn recycle(&mut self) {
         const KEPT_ARRAYS: usize = 4;
         self.plain.clear();
@@ -256,14 +262,14 @@ impl Table {
         }
     }
 
-    /// Forgets every key.
+    /// Removes every key.
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.plain.clear();
         self.arrays = None;
     }
 
-    /// The memory that it points to.
+    /// Estimates the heap memory that the table points to.
     pub fn heap_bytes(&self) -> usize {
         let of_array = |array: &Array| array.row.heap_bytes() + array.grid.heap_bytes();
         self.plain.heap_bytes(Value::heap_bytes)

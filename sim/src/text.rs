@@ -1,4 +1,4 @@
-//! Strings of bytes that are cheap to copy.
+//! Byte strings that are cheap to clone: short ones are stored inline, and longer ones are reference-counted.
 
 use std::fmt;
 use std::ops::Deref;
@@ -12,12 +12,12 @@ pub struct Short {
 }
 
 impl Short {
-    /// The most bytes that it holds.
+    /// The maximum length in bytes.
     pub const CAPACITY: usize = 14;
     /// The empty string.
     pub const EMPTY: Short = Short { len: 0, bytes: [0; Short::CAPACITY] };
 
-    /// `None` if the text is too long.
+    /// Creates short text, or returns `None` if the text is too long.
     #[inline]
     pub fn new(text: &[u8]) -> Option<Short> {
         if text.len() > Short::CAPACITY {
@@ -30,7 +30,7 @@ impl Short {
         Some(Short { len: text.len() as u8, bytes })
     }
 
-    /// Compares as `$=` does.
+    /// Compares as `$=` does, ignoring ASCII case.
     #[inline]
     pub fn eq_ignore_case(&self, other: &Short) -> bool {
         let folded = |text: &Short| (fold(word(&text.bytes[..8])), fold(word(&text.bytes[6..])));
@@ -38,7 +38,7 @@ impl Short {
     }
 }
 
-/// Short text as one integer, so that joining it takes a shift instead of a copy through memory.
+/// Short text packed into one integer, so that concatenation takes a shift instead of a copy through memory.
 #[derive(Clone, Copy, Default)]
 pub struct Packed {
     bits: u128,
@@ -46,7 +46,7 @@ pub struct Packed {
 }
 
 impl Packed {
-    /// The digits of a number below 100,000,000.
+    /// Formats a number below 100,000,000.
     #[inline]
     pub(crate) fn digits(mut number: u32) -> Packed {
         let (mut bits, mut len) = (0u64, 0);
@@ -59,14 +59,14 @@ impl Packed {
         }
     }
 
-    /// This text and then another, if both together are still short.
+    /// Concatenates two texts, if the result is still short.
     #[inline(always)]
     pub fn join(self, next: Packed) -> Option<Packed> {
         let len = self.len + next.len;
         (len <= Short::CAPACITY).then(|| Packed { bits: self.bits | next.bits << (8 * self.len), len })
     }
 
-    /// One number for each text.
+    /// Returns an integer that is different for each text.
     #[inline(always)]
     pub(crate) fn identity(self) -> u128 {
         self.bits | (self.len as u128) << 120
@@ -112,7 +112,7 @@ impl fmt::Debug for Short {
     }
 }
 
-/// Up to eight bytes as a little-endian word. Overlapping loads beat a call to `memcpy`.
+/// Loads up to eight bytes as a little-endian word. Overlapping loads are faster than a call to `memcpy`.
 #[inline]
 pub(crate) fn word(bytes: &[u8]) -> u64 {
     let len = bytes.len();
@@ -128,7 +128,7 @@ pub(crate) fn word(bytes: &[u8]) -> u64 {
     }
 }
 
-/// Lowers the ASCII capitals among eight bytes.
+/// Converts the ASCII capitals among eight bytes to lower case.
 #[inline]
 pub(crate) fn fold(word: u64) -> u64 {
     const EACH: u64 = 0x0101_0101_0101_0101;
@@ -141,14 +141,14 @@ pub(crate) fn fold(word: u64) -> u64 {
 /// An immutable string of bytes.
 #[derive(Clone)]
 pub enum Text {
-    /// Held inline.
+    /// Text that is stored inline.
     Short(Short),
-    /// Longer than [`Short::CAPACITY`]. A `Vec` keeps the pointer thin and lets an only owner append.
+    /// Text that is longer than [`Short::CAPACITY`]. A `Vec` keeps the pointer thin, and lets a sole owner append.
     Shared(Rc<Vec<u8>>),
 }
 
 impl Text {
-    /// This text's share of the heap memory that it points to.
+    /// Returns the heap memory that the text points to, divided by the number of references to it.
     pub fn heap_bytes(&self) -> usize {
         match self {
             Text::Short(_) => 0,

@@ -1,8 +1,12 @@
 //! The tagged value.
 //!
-//! To a script everything is a float, an integer or text. Much of that text is a number or a
-//! vector that was only printed to be read again, so those are kept unprinted: they give every
-//! answer that their text would, without it ever being made.
+//! To a script, every value is a float, an integer or text. Much of that text is a number or a vector that is formatted
+//! only to be parsed again. Such text is *lazily formatted*: the value stores the number that the text would contain,
+//! rounded as formatting would round it, and behaves exactly as the text would. The bytes are produced only when
+//! something needs them.
+//!
+//! In the names of this crate, to *print* a value is to convert it to text that may be lazily formatted, and text is
+//! *spelled* if its bytes exist.
 
 use std::rc::Rc;
 
@@ -10,23 +14,23 @@ use crate::number::{self, Buffer, Decimal, Sink, exact_int};
 use crate::scalar::{Form, IntWidth, Number, NumberRules, Precision};
 use crate::text::{self, Packed, Short, Text};
 
-/// What a variable, a field or a slot of the stack holds.
+/// The contents of a variable, a field or a slot of the value stack.
 #[derive(Clone, Debug, Default)]
 #[repr(u8)]
 pub enum Value {
-    /// The parts of a [`Number`], spread out so that they fill a word with the tag.
+    /// The fields of a [`Number`], flattened so that the small ones share a word with the tag.
     #[allow(missing_docs)]
     Number { form: Form, exponent: i16, int: i32, float: f64 },
-    /// Never assigned. It reads as empty text.
+    /// The value of something that was never assigned. It reads as empty text.
     #[default]
     Unset,
-    /// Text of up to 14 bytes.
+    /// Text of up to 14 bytes, stored inline.
     Short(Short),
     /// The result of an integer operator, when it is negative or above [`Number::SMALL`].
     Wide(i64),
-    /// The text `"x y z"`, printed with `%g`. The components are what that text reads back as.
+    /// The lazily formatted text `"x y z"`, in `%g` format. The components are the floats that the text parses to.
     Vector([f32; 3]),
-    /// Longer text.
+    /// Longer text, which is reference-counted.
     Shared(Rc<Vec<u8>>),
 }
 
@@ -66,19 +70,19 @@ impl Value {
     /// Empty text.
     pub const EMPTY: Value = Value::Short(Short::EMPTY);
 
-    /// A float.
+    /// Creates a float.
     #[inline(always)]
     pub fn from_float(float: f64) -> Value {
         Number::float(float).into()
     }
 
-    /// A signed integer, as built-ins return them.
+    /// Creates a signed integer, as built-ins return them.
     #[inline(always)]
     pub fn from_int(int: i32) -> Value {
         Number::int(int).into()
     }
 
-    /// The result of an integer operator.
+    /// Creates the result of an integer operator, truncated to the engine's integer width.
     #[inline]
     pub fn from_int_result(int: i64, rules: &NumberRules) -> Value {
         let int = match rules.width {
@@ -88,19 +92,19 @@ impl Value {
         if int as u64 <= u64::from(Number::SMALL) { Value::from_int(int as i32) } else { Value::Wide(int) }
     }
 
-    /// The text of a vector.
+    /// Converts a vector to text, which is lazily formatted if possible.
     #[inline(always)]
     pub fn from_vector([x, y, z]: [f32; 3]) -> Value {
         let round = number::through_six_digits;
         let vector = [round(x), round(y), round(z)];
-        // Six digits only survive a round trip through floats of full precision.
+        // A subnormal float has too little precision for six digits to survive a round trip.
         if vector.iter().any(|component| component.is_subnormal()) {
-            return print_vector([x, y, z]);
+            return format_vector([x, y, z]);
         }
         Value::Vector(vector)
     }
 
-    /// The text of a float.
+    /// Converts a float to text, which is lazily formatted if possible.
     #[inline]
     pub fn print_float(float: f64, precision: Precision) -> Value {
         match Number::print(float, precision) {
@@ -109,7 +113,7 @@ impl Value {
         }
     }
 
-    /// Text, kept unprinted if it is just how a number or a vector prints.
+    /// Creates a text value, which is lazily formatted if the text is exactly how a number or a vector is formatted.
     pub fn recognize(text: &[u8]) -> Value {
         let scan = |text| Decimal::scan_canonical(text, 6);
         let vector = |x: Decimal, rest: &[u8]| {
@@ -125,7 +129,7 @@ impl Value {
         }
     }
 
-    /// The number that it is, if its reading as a float is at hand.
+    /// Returns the [`Number`] in this value, if it is that variant.
     #[inline(always)]
     pub fn number(&self) -> Option<Number> {
         match *self {
@@ -134,7 +138,8 @@ impl Value {
         }
     }
 
-    /// The number that its text spells, if that is small, whole and known without printing.
+    /// Returns the small whole number that the value's text consists of, if that is known without formatting or
+    /// parsing.
     #[inline(always)]
     pub fn small_whole(&self, precision: Precision) -> Option<u32> {
         let number = self.number()?;
@@ -145,13 +150,13 @@ impl Value {
         }
     }
 
-    /// Whether it was ever assigned.
+    /// Returns whether the value was ever assigned.
     #[inline(always)]
     pub fn is_set(&self) -> bool {
         !matches!(self, Value::Unset)
     }
 
-    /// Whether its text is empty.
+    /// Returns whether the value's text is empty.
     #[inline]
     pub fn is_empty(&self) -> bool {
         match self {
@@ -161,13 +166,13 @@ impl Value {
         }
     }
 
-    /// Whether a script takes it for text rather than for a float or an integer.
+    /// Returns whether a script sees the value as text rather than as a float or an integer.
     #[inline]
     pub fn is_text(&self) -> bool {
         self.number().map_or(!matches!(self, Value::Wide(_)), Number::is_text)
     }
 
-    /// Its text, if that exists already.
+    /// Returns the value's text if its bytes exist, so that no formatting is needed.
     #[inline(always)]
     pub fn spelled(&self) -> Option<&[u8]> {
         match self {
@@ -178,7 +183,7 @@ impl Value {
         }
     }
 
-    /// Its text, if that is short and takes no formatting.
+    /// Returns the value's text in packed form, if it is short text or a small whole number.
     #[inline(always)]
     pub fn packed(&self, precision: Precision) -> Option<Packed> {
         match self {
@@ -187,11 +192,12 @@ impl Value {
         }
     }
 
-    /// A number that no value of another text has, unless the text is shared. It is never all ones.
+    /// Returns a cache key for the value: two values with the same identity have the same text. Shared text has no
+    /// identity. The result is never `u128::MAX`.
     #[inline(always)]
     pub fn identity(&self) -> Option<u128> {
-        // Short text has its length where the others have their sort.
-        let pack = |sort: u8, high: u64, low: u64| u128::from(sort) << 120 | u128::from(high) << 64 | u128::from(low);
+        // The top byte is the length for short text, and a larger tag for the other kinds.
+        let pack = |tag: u8, high: u64, low: u64| u128::from(tag) << 120 | u128::from(high) << 64 | u128::from(low);
         Some(match *self {
             Value::Short(ref short) => Packed::from(short).identity(),
             Value::Number { form, exponent, int, float } => {
@@ -207,7 +213,7 @@ impl Value {
         })
     }
 
-    /// Its text, printed into `buffer` if need be.
+    /// Returns the value's text, and formats it into `buffer` if necessary.
     #[inline]
     pub fn bytes<'a>(&'a self, buffer: &'a mut Buffer, rules: &NumberRules) -> &'a [u8] {
         match self.spelled() {
@@ -216,7 +222,7 @@ impl Value {
         }
     }
 
-    /// Appends its text.
+    /// Appends the value's text to `out`.
     pub fn write(&self, out: &mut impl Sink, rules: &NumberRules) {
         match *self {
             Value::Number { form, exponent, int, float } => Number { form, exponent, int, float }.write(out, rules),
@@ -229,22 +235,22 @@ impl Value {
         }
     }
 
-    /// Its text.
+    /// Returns the value's text, formatting it if necessary.
     #[inline]
     pub fn to_text(&self, rules: &NumberRules) -> Text {
         match self {
             Value::Short(short) => Text::Short(*short),
             Value::Shared(bytes) => Text::Shared(bytes.clone()),
-            _ => self.print_now(rules),
+            _ => self.format_now(rules),
         }
     }
 
     #[inline(never)]
-    fn print_now(&self, rules: &NumberRules) -> Text {
+    fn format_now(&self, rules: &NumberRules) -> Text {
         self.bytes(&mut Buffer::default(), rules).into()
     }
 
-    /// Its text, left unprinted where that is possible.
+    /// Converts the value to text, which is lazily formatted if possible.
     #[inline]
     pub fn printed(&self, rules: &NumberRules) -> Value {
         match *self {
@@ -253,13 +259,13 @@ impl Value {
             Value::Wide(int) if !rules.ints_print_wide || i32::try_from(int).is_ok() => {
                 Number::digits(int as i32).into()
             }
-            Value::Number { form: Form::Unsigned, .. } | Value::Wide(_) => self.print_now(rules).into(),
+            Value::Number { form: Form::Unsigned, .. } | Value::Wide(_) => self.format_now(rules).into(),
             Value::Unset => Value::EMPTY,
             _ => self.clone(),
         }
     }
 
-    /// The text of one component of an unprinted vector.
+    /// Returns one word of a lazily formatted vector, or `None` for any other value.
     #[inline]
     pub fn component(&self, index: usize) -> Option<Value> {
         let Value::Vector(vector) = self else {
@@ -268,7 +274,7 @@ impl Value {
         Some(vector.get(index).map_or(Value::EMPTY, |&x| Value::print_float(x.into(), Precision::Six)))
     }
 
-    /// The component of an unprinted vector that has the same text as this, if there is one.
+    /// Returns the float that has this value's text as a component of a lazily formatted vector, if there is one.
     #[inline(always)]
     pub fn as_component(&self, precision: Precision) -> Option<f32> {
         let text = match self.number()? {
@@ -284,7 +290,7 @@ impl Value {
         }
     }
 
-    /// An unprinted vector with one word replaced, if that can stay unprinted.
+    /// Replaces one word of a lazily formatted vector. Returns `None` if the result cannot be lazily formatted.
     #[inline]
     pub fn with_component(&self, index: usize, word: &Value, precision: Precision) -> Option<Value> {
         let &Value::Vector(mut vector) = self else { return None };
@@ -292,7 +298,7 @@ impl Value {
         Some(Value::Vector(vector))
     }
 
-    /// Reads it as a float. Text gives its numeric prefix, rounded to 32 bits.
+    /// Reads the value as a float. Text is read as its numeric prefix, rounded to 32 bits.
     #[inline]
     pub fn to_float(&self, rules: &NumberRules) -> f64 {
         match *self {
@@ -304,7 +310,7 @@ impl Value {
         }
     }
 
-    /// Reads it as a float, without rounding text to 32 bits.
+    /// Reads the value as a float, without rounding text to 32 bits.
     #[inline]
     pub fn to_double(&self, rules: &NumberRules) -> f64 {
         match self.number() {
@@ -313,12 +319,12 @@ impl Value {
         }
     }
 
-    /// What `atoi` reads from its text.
+    /// Returns what C's `atoi` reads from the value's text.
     #[inline]
     pub fn prefix_int(&self, rules: &NumberRules) -> i32 {
         match self.number() {
             Some(Number { form: Form::Int | Form::Digits | Form::LongDigits, int, .. }) => int,
-            // No exponent is printed in this range.
+            // Numbers in this range are formatted without an exponent.
             Some(number) if number.form >= Form::Printed6 && (1e-3..1e5).contains(&number.float.abs()) => {
                 number.decimal().to_f64() as i32
             }
@@ -326,7 +332,7 @@ impl Value {
         }
     }
 
-    /// Reads it as a vector.
+    /// Reads the value as a vector.
     #[inline]
     pub fn to_vector(&self, rules: &NumberRules) -> [f32; 3] {
         match self {
@@ -335,7 +341,7 @@ impl Value {
         }
     }
 
-    /// Compares as `$=` does.
+    /// Compares the text of two values as `$=` does, ignoring ASCII case.
     #[inline]
     pub fn text_eq(&self, other: &Value, rules: &NumberRules) -> bool {
         match (self, other) {
@@ -355,7 +361,7 @@ impl Value {
         self.bytes(&mut left, rules).eq_ignore_ascii_case(other.bytes(&mut right, rules))
     }
 
-    /// This value's share of the heap memory that it points to.
+    /// Returns the heap memory that the value points to, divided by the number of references to it.
     #[inline]
     pub fn heap_bytes(&self) -> usize {
         match self {
@@ -367,7 +373,7 @@ impl Value {
 
 #[cold]
 #[inline(never)]
-fn print_vector(vector: [f32; 3]) -> Value {
+fn format_vector(vector: [f32; 3]) -> Value {
     Buffer::default().fill(|out| write_vector(out, vector)).into()
 }
 

@@ -1,4 +1,4 @@
-//! An element is only a name: a table must act as a map from whole names, in any case.
+//! An array element is only a name, so a table must act as a map from full names that ignores letter case.
 
 use std::collections::BTreeMap;
 
@@ -7,13 +7,13 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tscript_sim::{Index, Key, Names, Table, Value};
 
-/// A name and its indices, with many ways to spell the same whole name.
+/// Generates a name and its indices, such that many results spell the same full name.
 fn element() -> impl Strategy<Value = (String, Vec<u32>)> {
     let index = prop_oneof![4 => 0..3u32, 2 => 0..40u32, 1 => 0..=(1u32 << 24)];
     ("[aA][012_]{0,3}|a9{9,10}", vec(index, 0..4))
 }
 
-/// The key as compiled code finds it: without building the name, where that is possible.
+/// Returns the key as compiled code finds it: without building the name, where that is possible.
 fn key(name: &str, indices: &[u32], names: &mut Names) -> Key {
     let index = match *indices {
         [only] => Index::One(only),
@@ -47,15 +47,15 @@ proptest! {
             let (key, whole) = (key(&name, &indices, &mut names), whole_name(&name, &indices));
             prop_assert_eq!(&key, &Key::intern(whole.as_bytes(), &mut names));
             prop_assert_eq!(table.get(&key).and_then(int), model.get(&whole).copied());
-            if let Some(glanced) = table.probe(&key.stem, key.index, key.stem.hint()) {
-                prop_assert_eq!(int(glanced), model.get(&whole).copied());
+            if let Some(probed) = table.probe(&key.stem, key.index, key.stem.hint()) {
+                prop_assert_eq!(int(probed), model.get(&whole).copied());
             }
             match change {
                 Some(new) => _ = (table.set(&key, Value::from_int(new)), model.insert(whole, new)),
                 None => _ = (table.remove(&key), model.remove(&whole)),
             }
         }
-        let spelled = |key: Key| String::from_utf8_lossy(&key.spell()).to_lowercase();
+        let spelled = |key: Key| str::from_utf8(&key.spell()).unwrap().to_lowercase();
         prop_assert_eq!(table.count(), model.len());
         let entries = table.iter().filter_map(|(key, value)| Some((spelled(key), int(value)?)));
         prop_assert_eq!(entries.collect::<BTreeMap<_, _>>(), model);

@@ -1,4 +1,4 @@
-//! The event queue against a sorted list.
+//! Checks the event queue against a sorted list.
 
 use proptest::collection::vec;
 use proptest::prelude::*;

@@ -1,11 +1,11 @@
-//! Printing and reading numbers, against the standard library's exact conversions.
+//! Checks the formatting and parsing of numbers against the standard library's exact conversions.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tscript_sim::number::{parse_float, parse_int, write_general};
 use tscript_sim::{IntWidth, NumberRules, Precision, Value};
 
-/// C's `%g`, by its definition in terms of `%e` and `%f`.
+/// Formats as C's `%g` does, following its definition in terms of `%e` and `%f`.
 fn reference(x: f64, digits: usize) -> String {
     let without_zeros = |text: &str| {
         if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.to_owned()
@@ -20,7 +20,7 @@ fn reference(x: f64, digits: usize) -> String {
     }
 }
 
-/// Any finite number, and those of the sizes that games use, with many that lie near a half.
+/// Generates finite numbers of any size and of the sizes that games use, many of them near a rounding tie.
 fn number() -> impl Strategy<Value = f64> {
     prop_oneof![
         any::<u64>().prop_map(f64::from_bits),
@@ -37,7 +37,7 @@ fn precision() -> impl Strategy<Value = Precision> {
     prop_oneof![Just(Precision::Six), Just(Precision::Nine)]
 }
 
-/// A value that was left unprinted must answer as its text does.
+/// Asserts that a lazily formatted value behaves exactly as its text does.
 fn assert_reads_as(value: &Value, text: &str, precision: Precision) {
     let rules = &NumberRules {
         precision,
@@ -71,7 +71,7 @@ proptest! {
     fn a_float_prints_as_in_c(x in number(), precision in precision()) {
         let mut printed = Vec::new();
         write_general(&mut printed, x, precision as u8);
-        prop_assert_eq!(String::from_utf8_lossy(&printed), reference(x, precision as usize));
+        prop_assert_eq!(str::from_utf8(&printed).unwrap(), reference(x, precision as usize));
     }
 
     #[test]
@@ -88,14 +88,14 @@ proptest! {
     }
 
     #[test]
-    fn an_unprinted_number_reads_as_its_text(x in number(), precision in precision()) {
+    fn a_lazily_formatted_number_reads_as_its_text(x in number(), precision in precision()) {
         let text = reference(x, precision as usize);
         assert_reads_as(&Value::print_float(x, precision), &text, precision);
         assert_reads_as(&Value::recognize(text.as_bytes()), &text, precision);
     }
 
     #[test]
-    fn an_unprinted_vector_reads_as_its_text(vector in [number(), number(), number()], precision in precision()) {
+    fn a_lazily_formatted_vector_reads_as_its_text(vector in [number(), number(), number()], precision in precision()) {
         let vector = vector.map(|x| (x as f32).clamp(f32::MIN / 2.0, f32::MAX / 2.0));
         let text = vector.map(|x| reference(x.into(), 6)).join(" ");
         assert_reads_as(&Value::from_vector(vector), &text, precision);

@@ -1,7 +1,10 @@
 //! The limits of a run, and how much of them has been spent.
 //!
-//! Whatever allocates pays a rough price out of an allowance, and nothing is paid back. When the allowance is
-//! spent, the live memory is measured, and the next allowance is a share of what the limit leaves.
+//! Time is counted in *steps*. An instruction costs one step, and work on long text costs more.
+//!
+//! Memory is not tracked exactly. Each allocation is charged a rough size against an *allowance*, and freeing refunds
+//! nothing. When the allowance is spent, the live memory is measured, and the next allowance is a share of what remains
+//! under the limit.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -9,10 +12,10 @@ use std::rc::Rc;
 use super::World;
 use crate::{Error, ErrorKind, Limits, Result};
 
-/// A built-in pays one step for this many bytes.
+/// Work on text costs one step for this many bytes.
 const BYTES_PER_STEP: usize = 64;
-/// The bytes that may be taken after the limit was reached, so that a script can still clean up.
-const GRACE: isize = 64 << 10;
+/// The bytes that a script may allocate after it has reached the limit, so that it can still clean up.
+const GRACE_BYTES: isize = 64 << 10;
 
 /// The limits on steps and memory, and the counters that enforce them.
 pub(crate) struct Budget {
@@ -21,11 +24,12 @@ pub(crate) struct Budget {
     pub(crate) steps: u64,
     /// The step at which threaded code returns to the dispatch loop, which checks limits and interrupts.
     pub(crate) checkpoint: u64,
-    /// While threaded code runs, the steps that it has left, plus the index of its instruction.
+    /// While threaded code runs, the steps that it has left plus the index of the running instruction. Including the
+    /// index means that only jumps, calls and returns have to update the fuel.
     pub(crate) fuel: isize,
-    /// How many frames there may be before a call must leave threaded code.
+    /// The number of frames at which a call must leave threaded code, to bound the depth of the Rust stack.
     pub(crate) frame_ceiling: usize,
-    /// How many more bytes may be taken before memory is measured again.
+    /// How many more bytes may be allocated before memory is measured again.
     allowance: isize,
     /// The functions that measure the memory which built-ins keep for themselves.
     pub(crate) memory_gauges: Vec<fn(&World) -> usize>,
@@ -47,32 +51,35 @@ impl Budget {
         }
     }
 
-    /// Pays for memory that has been taken.
+    /// Charges memory that has been allocated.
     #[inline(always)]
     pub(crate) fn charge(&mut self, bytes: usize) {
         self.allowance = self.allowance.saturating_sub_unsigned(bytes);
     }
 
-    /// Pays steps for work on this many bytes.
+    /// Charges steps for work on this many bytes.
     #[inline(always)]
     pub(crate) fn charge_steps(&mut self, bytes: usize) {
         self.steps = self.steps.saturating_add((bytes / BYTES_PER_STEP) as u64);
     }
 
+    /// Returns whether the allowance is spent, so that the live memory must be measured.
     #[inline(always)]
     pub(crate) fn must_measure(&self) -> bool {
         self.allowance < 0
     }
 
-    /// Pays for text that grows by `added` bytes to `length`, if no limit is near.
+    /// Charges for text that grows by `added` bytes to `length`. Returns `None`, and charges nothing, if the text would
+    /// be too long or the allowance is too small.
     #[inline(always)]
-    pub(crate) fn afford(&mut self, added: usize, length: usize) -> Option<()> {
+    pub(crate) fn try_charge_text(&mut self, added: usize, length: usize) -> Option<()> {
         (length <= self.limits.string_bytes && self.allowance >= added as isize).then(|| {
             self.allowance -= added as isize;
             self.charge_steps(added);
         })
     }
 
+    /// Replaces the limits. A new memory limit causes a measurement at the next allocation.
     pub(crate) fn set_limits(&mut self, limits: Limits) {
         if limits.memory != self.limits.memory {
             self.allowance = 0;
@@ -80,6 +87,7 @@ impl Budget {
         self.limits = limits;
     }
 
+    /// Fails if a string of this length would exceed the limit.
     #[inline]
     pub(crate) fn check_length(&self, bytes: usize) -> Result<()> {
         if bytes > self.limits.string_bytes { Err(self.too_long()) } else { Ok(()) }
@@ -93,7 +101,7 @@ impl Budget {
         )
     }
 
-    /// Whether threaded code must return to the dispatch loop.
+    /// Returns whether threaded code must return to the dispatch loop.
     #[inline(always)]
     pub(crate) fn needs_dispatcher(&self) -> bool {
         self.must_measure() || self.steps >= self.checkpoint
@@ -112,7 +120,7 @@ impl Budget {
             return Ok(());
         };
         let Some(left) = limit.checked_sub(used.saturating_add(wanted)) else {
-            self.allowance = if used / 2 < limit { GRACE } else { 0 };
+            self.allowance = if used / 2 < limit { GRACE_BYTES } else { 0 };
             let message = format!("the script needs more than the memory limit of {}", size(limit));
             return Err(Error::of(ErrorKind::Limit, message));
         };
@@ -122,7 +130,7 @@ impl Budget {
     }
 }
 
-/// A size as people write it.
+/// Formats a size in the largest unit that divides it exactly.
 fn size(bytes: usize) -> String {
     match bytes.trailing_zeros() {
         20.. => format!("{} MB", bytes >> 20),

@@ -1,23 +1,23 @@
-//! Closures as built-ins: the types of a closure say how its arguments and its result convert.
+//! Turns Rust closures into built-ins. A closure's parameter types determine the arity and how each argument is
+//! converted, and its return type determines how the result is converted.
 
 use std::marker::PhantomData;
 
 use tscript_sim::{Form, NumberRules, ObjectId, Text, Value};
 
-use super::{Arity, Env, Parts, World};
+use super::{Arity, Env, Parts, World, id_value};
 use crate::Result;
-use crate::runtime::id_value;
 
-/// A built-in's declaration.
+/// A function or a method of the standard library.
 pub(crate) struct Builtin {
-    /// `name(a, b)` or `Class::name(a, b)`.
+    /// The signature, in the form `name(a, b)` or `Class::name(a, b)`.
     pub(crate) signature: &'static str,
     pub(crate) help: &'static str,
-    /// Its heading in the reference.
+    /// The section of the reference that lists the built-in.
     pub(crate) section: &'static str,
     pub(crate) arity: Arity,
     pub(crate) is_method: bool,
-    /// It is given as many arguments as its arity allows.
+    /// The implementation. The caller must have checked the number of arguments against `arity`.
     pub(crate) body: BuiltinBody,
 }
 
@@ -36,23 +36,23 @@ impl Builtin {
 
 type BuiltinBody = Box<dyn Fn(&mut Env<World>, &[Value]) -> Result<Value>>;
 
-/// The object of a method.
+/// A parameter that receives the object on which a method is called. It consumes no argument.
 #[derive(Clone, Copy)]
 pub(crate) struct This(pub(crate) ObjectId);
 
-/// The object that an argument refers to.
+/// A parameter that receives the object that its argument refers to, if there is one.
 #[derive(Clone, Copy)]
 pub(crate) struct Reference(pub(crate) Option<ObjectId>);
 
-/// All the remaining arguments.
+/// A parameter that receives all the remaining arguments.
 pub(crate) struct Rest(pub(crate) Vec<Value>);
 
-/// "true", or a number that is not 0.
+/// Reads a value as a boolean. The text "true", in any case, and any number other than 0 are true.
 pub(crate) fn is_true(value: &Value, rules: &NumberRules) -> bool {
     value.spelled().is_some_and(|text| text.eq_ignore_ascii_case(b"true")) || value.to_float(rules) != 0.0
 }
 
-/// What any value can be read as, as the engines' built-ins read it.
+/// A type to which any value can be converted, in the way that the engines' built-ins convert their arguments.
 pub(crate) trait Argument: Sized {
     fn read(value: &Value, env: &Env<World>) -> Self;
 }
@@ -81,6 +81,7 @@ impl Argument for i32 {
     }
 }
 
+/// The slow path of reading an integer argument.
 fn read_any_int(value: &Value, env: &Env<World>) -> i32 {
     let rules = &env.rules.numbers;
     match *value {
@@ -126,7 +127,7 @@ impl Argument for Reference {
     }
 }
 
-/// What takes its share of the arguments.
+/// The type of a built-in's parameter. `take` consumes the parameter's arguments from the front of the list.
 pub(crate) trait Parameter: Sized {
     const ARITY: Arity;
 
@@ -171,17 +172,17 @@ impl Parameter for This {
     }
 }
 
-/// What a built-in can return.
-pub(crate) trait Returned {
-    fn give(self, env: &mut Env<World>) -> Result<Value>;
+/// A type that a built-in can return. Converting long text checks its length and charges its memory.
+pub(crate) trait ReturnValue {
+    fn into_value(self, env: &mut Env<World>) -> Result<Value>;
 }
 
-/// Implements [`Returned`] for types that are a value as they stand.
-macro_rules! returned {
+/// Implements [`ReturnValue`] for types whose conversion cannot fail and needs no charge.
+macro_rules! return_values {
     ($($kind:ty: $convert:expr;)*) => {$(
-        impl Returned for $kind {
+        impl ReturnValue for $kind {
             #[inline(always)]
-            fn give(self, _: &mut Env<World>) -> Result<Value> {
+            fn into_value(self, _: &mut Env<World>) -> Result<Value> {
                 let convert: fn($kind) -> Value = $convert;
                 Ok(convert(self))
             }
@@ -189,7 +190,7 @@ macro_rules! returned {
     )*};
 }
 
-returned! {
+return_values! {
     (): |()| Value::EMPTY;
     bool: |truth| Value::from_int(truth.into());
     i32: Value::from_int;
@@ -199,9 +200,9 @@ returned! {
     &'static str: Value::from;
 }
 
-impl Returned for Value {
+impl ReturnValue for Value {
     #[inline(always)]
-    fn give(self, env: &mut Env<World>) -> Result<Value> {
+    fn into_value(self, env: &mut Env<World>) -> Result<Value> {
         if let Value::Shared(text) = &self {
             env.budget.check_length(text.len())?;
             env.budget.charge(64 + text.len());
@@ -210,41 +211,41 @@ impl Returned for Value {
     }
 }
 
-impl Returned for Text {
+impl ReturnValue for Text {
     #[inline(always)]
-    fn give(self, env: &mut Env<World>) -> Result<Value> {
-        Value::from(self).give(env)
+    fn into_value(self, env: &mut Env<World>) -> Result<Value> {
+        Value::from(self).into_value(env)
     }
 }
 
-impl Returned for Vec<u8> {
+impl ReturnValue for Vec<u8> {
     #[inline]
-    fn give(self, env: &mut Env<World>) -> Result<Value> {
-        Text::from(self).give(env)
+    fn into_value(self, env: &mut Env<World>) -> Result<Value> {
+        Text::from(self).into_value(env)
     }
 }
 
-impl Returned for String {
-    fn give(self, env: &mut Env<World>) -> Result<Value> {
-        Text::from(self).give(env)
+impl ReturnValue for String {
+    fn into_value(self, env: &mut Env<World>) -> Result<Value> {
+        Text::from(self).into_value(env)
     }
 }
 
-impl<T: Returned> Returned for Option<T> {
+impl<T: ReturnValue> ReturnValue for Option<T> {
     #[inline(always)]
-    fn give(self, env: &mut Env<World>) -> Result<Value> {
-        self.map_or(Ok(Value::EMPTY), |value| value.give(env))
+    fn into_value(self, env: &mut Env<World>) -> Result<Value> {
+        self.map_or(Ok(Value::EMPTY), |value| value.into_value(env))
     }
 }
 
-impl<T: Returned> Returned for Result<T> {
+impl<T: ReturnValue> ReturnValue for Result<T> {
     #[inline(always)]
-    fn give(self, env: &mut Env<World>) -> Result<Value> {
-        self?.give(env)
+    fn into_value(self, env: &mut Env<World>) -> Result<Value> {
+        self?.into_value(env)
     }
 }
 
-/// A closure that can be a built-in. `Marker` only tells the implementations apart.
+/// A closure that can be a built-in. `Marker` exists only to keep the blanket implementations from overlapping.
 pub(crate) trait Body<Marker>: 'static {
     const ARITY: Arity;
 
@@ -254,7 +255,7 @@ pub(crate) trait Body<Marker>: 'static {
 /// Marks a closure whose first parameter is an `Env<P>`.
 pub(crate) struct WithEnv<P>(PhantomData<P>);
 
-/// Implements [`Body`] for closures of these parameters and of each shorter list.
+/// Implements [`Body`] for closures with these parameters, and with each shorter list of them.
 macro_rules! bodies {
     () => { bodies!(@one); };
     ($first:ident $($rest:ident)*) => {
@@ -266,14 +267,14 @@ macro_rules! bodies {
         impl<Func, R, $($parameter),*> Body<($($parameter,)*)> for Func
         where
             Func: Fn($($parameter),*) -> R + 'static,
-            R: Returned,
+            R: ReturnValue,
             $($parameter: Parameter,)*
         {
             const ARITY: Arity = Arity::NONE$(.plus($parameter::ARITY))*;
 
             #[inline(always)]
             fn call(&self, env: &mut Env<World>, mut arguments: &[Value]) -> Result<Value> {
-                self($($parameter::take(&mut arguments, env)),*).give(env)
+                self($($parameter::take(&mut arguments, env)),*).into_value(env)
             }
         }
 
@@ -281,7 +282,7 @@ macro_rules! bodies {
         impl<Func, P: Parts, R, $($parameter),*> Body<(WithEnv<P>, $($parameter,)*)> for Func
         where
             Func: Fn(&mut Env<P>, $($parameter),*) -> R + 'static,
-            R: Returned,
+            R: ReturnValue,
             $($parameter: Parameter,)*
         {
             const ARITY: Arity = Arity::NONE$(.plus($parameter::ARITY))*;
@@ -290,7 +291,7 @@ macro_rules! bodies {
             fn call(&self, env: &mut Env<World>, mut arguments: &[Value]) -> Result<Value> {
                 $(let $parameter = $parameter::take(&mut arguments, env);)*
                 let result = self(&mut env.restrict(), $($parameter),*);
-                result.give(env)
+                result.into_value(env)
             }
         }
     };

@@ -1,4 +1,4 @@
-//! The running calls, and their locals that have no slot.
+//! The frames of the running calls, and the tables for their locals that have no slot.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -17,9 +17,9 @@ use crate::bytecode::{Convert, Role};
 pub(crate) struct TableId(u32);
 
 impl TableId {
-    /// Stays empty. A frame gets a table of its own when it first writes to one.
+    /// A shared table that always stays empty. A frame gets a table of its own on its first write.
     pub(crate) const NONE: TableId = TableId(0);
-    /// The locals of the code that the host evaluates, which last.
+    /// The locals of code that the host evaluates. They persist between evaluations.
     pub(crate) const CONSOLE: TableId = TableId(1);
     const RESERVED: usize = 2;
 
@@ -29,55 +29,65 @@ impl TableId {
     }
 }
 
-/// The layer that a running function's `Parent::` starts beneath.
+/// The layer below which a running function's `Parent::` calls start their lookup.
 ///
 /// The engines swap a package's functions into the namespace itself, so a function that was in
 /// the top layer stays "in the top layer" when the packages change under it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ParentStart {
-    /// Its own. No package has changed since the call.
-    Unmoved,
+    /// The function's own layer, since no package has been activated or deactivated during the call.
+    Unchanged,
+    /// The function's own layer, which was not the top layer when the packages changed.
     Own,
+    /// The current top layer, since the function was in the top layer when the packages changed.
     Top,
 }
 
-/// The lower part of the value stack, for reading. Each caller lends its own slots.
+/// A read-only view of the lower part of the value stack, which is needed to measure memory.
+///
+/// Running code borrows its own slots mutably, so the view is a linked list of slices to which each caller adds its
+/// part.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Stack<'s> {
     slots: &'s [Value],
-    beneath: Option<&'s Stack<'s>>,
+    lower_stack: Option<&'s Stack<'s>>,
 }
 
 impl<'s> Stack<'s> {
-    pub(crate) const EMPTY: &'static Stack<'static> = &Stack { slots: &[], beneath: None };
+    pub(crate) const EMPTY: &'static Stack<'static> = &Stack { slots: &[], lower_stack: None };
 
     #[inline(always)]
     pub(crate) fn of(slots: &'s [Value]) -> Stack<'s> {
-        Stack { slots, beneath: None }
+        Stack { slots, lower_stack: None }
     }
 
+    /// Returns this view with `slots` added on top.
     #[inline(always)]
     pub(crate) fn with(&'s self, slots: &'s [Value]) -> Stack<'s> {
-        Stack { slots, beneath: Some(self) }
+        Stack { slots, lower_stack: Some(self) }
     }
 
+    /// Returns the slices of the view, the topmost first.
     pub(crate) fn parts(&self) -> impl Iterator<Item = &[Value]> {
-        std::iter::successors(Some(self), |stack| stack.beneath).map(|stack| stack.slots)
+        std::iter::successors(Some(self), |stack| stack.lower_stack).map(|stack| stack.slots)
     }
 }
 
+/// The activation record of a function, a file, an `eval` or a task.
 pub(crate) struct Frame {
     pub(crate) code: Rc<CodeBlock>,
-    /// Where slot 0 is on the stack.
+    /// The position of slot 0 on the value stack.
     pub(crate) base: usize,
-    /// Where on the stack the result goes, and how it is converted.
+    /// The position on the value stack that receives the result, after `convert` is applied to it.
     pub(crate) result: usize,
     pub(crate) convert: Convert,
-    /// The next instruction.
+    /// The index of the next instruction.
     pub(crate) pc: u32,
-    /// The object, if this is a method call.
+    /// The receiver, if this is a method call.
     pub(crate) this: Option<ObjectId>,
+    /// The table of the locals that have no slot.
     pub(crate) table: TableId,
+    /// Whether the table is freed with the frame. An `eval` may share the table of its caller.
     pub(crate) owns_table: bool,
     pub(crate) parent_start: ParentStart,
 }
@@ -100,15 +110,16 @@ impl Frame {
             this,
             table: TableId::NONE,
             owns_table: false,
-            parent_start: ParentStart::Unmoved,
+            parent_start: ParentStart::Unchanged,
         }
     }
 
+    /// Returns whether the frame runs script rather than a task.
     pub(crate) fn is_script(&self) -> bool {
         !matches!(self.code.role, Role::Task)
     }
 
-    /// The source of the instruction that is running.
+    /// Returns the span of the instruction that is running.
     pub(crate) fn span(&self) -> Span {
         self.span_at(self.pc.saturating_sub(1))
     }
@@ -162,33 +173,34 @@ impl CallStack {
         }
     }
 
-    /// Call this before packages are activated or deactivated.
+    /// Records which running functions are in the top layer of their namespace. Call this method before a package is
+    /// activated or deactivated. See [`ParentStart`].
     pub(crate) fn note_top_layers(&mut self, namespaces: &Namespaces<Function>) {
-        // Frames below one that is noted are noted too.
-        let unnoted = self.frames.iter_mut().rev().take_while(|frame| frame.parent_start == ParentStart::Unmoved);
-        for frame in unnoted {
+        // If a frame has been recorded, so have all the frames below it.
+        let unrecorded = self.frames.iter_mut().rev().take_while(|frame| frame.parent_start == ParentStart::Unchanged);
+        for frame in unrecorded {
             let is_top = |layer: Layer| namespaces.top_layer(layer.namespace) == layer;
             frame.parent_start =
                 if frame.code.layer.get().is_some_and(is_top) { ParentStart::Top } else { ParentStart::Own };
         }
     }
 
-    /// The first slot of the stack that no frame uses.
+    /// Returns the position of the first slot of the value stack that no frame uses.
     pub(crate) fn stack_top(&self) -> usize {
         self.frames.last().map_or(0, |frame| frame.base + frame.code.slot_count as usize)
     }
 
-    /// The innermost frame of script in the current job.
+    /// Returns the index of the innermost script frame of the current job.
     pub(crate) fn caller(&self) -> Option<usize> {
         (self.first_frame..self.frames.len()).rev().find(|&at| self.frames[at].is_script())
     }
 
-    /// The file of the innermost code that has one.
+    /// Returns the file of the innermost code that has one.
     pub(crate) fn script_path(&self) -> Option<Arc<str>> {
         self.frames.iter().rev().find_map(|frame| frame.code.source.script.clone())
     }
 
-    /// The table of a frame, which can be written.
+    /// Returns a frame's table for writing, and allocates one if the frame has none yet.
     pub(crate) fn own_table(&mut self, frame: usize) -> TableId {
         let frame = &mut self.frames[frame];
         if frame.table == TableId::NONE {

@@ -7,12 +7,13 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
+use tscript_engines::{Callbacks, Linking};
 use tscript_sim::{ClassId, Flag, Name, NamespaceId, Object, ObjectId, Text, Value};
 
-use super::{Function, HostClosure, World};
+use super::{Function, HostClosure, Subject, World};
 use crate::{Error, ErrorKind, Result};
-use tscript_engines::{Callbacks, Linking};
 
+/// Whether the objects of a class can have members.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Container {
     #[default]
@@ -29,20 +30,22 @@ pub(crate) enum Hook {
     Host(HostClosure),
 }
 
-/// All but `name`, `parent`, `namespace` and `fields` is inherited.
+/// A native class. A subclass starts with a copy of everything here except `name`, `parent`, `namespace` and `fields`.
 #[derive(Clone)]
 pub(crate) struct Class {
     pub(crate) name: Name,
     pub(crate) parent: Option<ClassId>,
     pub(crate) namespace: NamespaceId,
+    /// The built-in fields that this class itself declares.
     pub(crate) fields: IndexMap<Name, Rc<Field>, RandomState>,
     pub(crate) container: Container,
     pub(crate) is_datablock: bool,
-    /// It calls the script's `onAdd` and `onRemove`.
+    /// Whether the script's `onAdd` and `onRemove` are called for objects of this class.
     pub(crate) has_callbacks: bool,
-    /// When its `class` and `superClass` become namespaces, if they do.
+    /// When an object's `class` and `superClass` fields are linked as namespaces, or `None` if they never are.
     pub(crate) linking: Option<Linking>,
-    /// Each of these lists starts with the base class.
+    /// The constructors of each object's native data. In this list and the two lists of hooks, the entries of base
+    /// classes come first.
     pub(crate) data_makers: Vec<(TypeId, DataMaker)>,
     pub(crate) add_hooks: Vec<Hook>,
     pub(crate) remove_hooks: Vec<Hook>,
@@ -51,17 +54,18 @@ pub(crate) struct Class {
 type DataMaker = Rc<dyn Fn() -> Box<dyn Any>>;
 
 impl Class {
-    /// Gives each object data, in place of any of that type that a base class gives it.
+    /// Attaches native data of type `T` to each new object, replacing any data of that type from a base class.
     pub(crate) fn carry<T: Any>(&mut self, make: impl Fn() -> T + 'static) {
         self.data_makers.retain(|(kind, _)| *kind != TypeId::of::<T>());
         self.data_makers.push((TypeId::of::<T>(), Rc::new(move || Box::new(make()))));
     }
 }
 
+/// A built-in field, which a native class declares. Any other field of an object is *dynamic*.
 pub(crate) struct Field {
     pub(crate) name: Name,
     pub(crate) type_name: Cow<'static, str>,
-    /// How many elements it has.
+    /// The number of elements, which is more than 1 for an array.
     pub(crate) count: u32,
     pub(crate) storage: Storage,
 }
@@ -73,32 +77,35 @@ impl Field {
     }
 }
 
+/// Where the value of a built-in field is stored.
 pub(crate) enum Storage {
     Name,
     Class,
     SuperClass,
     InternalName,
     ParentGroup,
-    /// A flag, and what the field reads while that is off.
+    /// A flag of the object, and the value of the field while that flag is off.
     Flag(Flag, bool),
-    /// Kept as text, with this default.
+    /// Text in the object's table of built-in fields. The variant holds the default.
     Text(Value),
     Host(HostField),
-    /// Hides the field of a base class, so that the name is dynamic here.
+    /// No storage. The entry hides the field of a base class, so that the name is a dynamic field in this class.
     Withdrawn,
-    /// It reads as empty. A write goes to this function, with its index as text.
+    /// A write-only field, which reads as empty. A write calls this function with the index as text, and the value.
     Keyed(fn(&mut Object, Text, Text)),
 }
 
+/// The accessors of a field that the host implements.
 pub(crate) struct HostField {
     pub(crate) get: HostGetter,
     pub(crate) set: HostSetter,
 }
 
 type HostGetter = Box<dyn Fn(&Object, usize) -> Value>;
-/// It gives what it expected, if the value will not do.
-type HostSetter = Box<dyn Fn(&mut World, super::Subject, usize, &Value) -> Result<(), &'static str>>;
+/// A setter returns a description of what it expected if it rejects the value.
+type HostSetter = Box<dyn Fn(&mut World, Subject, usize, &Value) -> Result<(), &'static str>>;
 
+/// All native classes, by id and by name.
 #[derive(Default)]
 pub(crate) struct Classes {
     all: Vec<Class>,
@@ -130,7 +137,7 @@ impl Classes {
         self.all.iter()
     }
 
-    /// A class and its bases, nearest first.
+    /// Returns a class and its base classes, nearest first.
     #[inline]
     pub(crate) fn chain(&self, id: ClassId) -> impl Iterator<Item = ClassId> {
         std::iter::successors(Some(id), |&id| self[id].parent)
@@ -140,6 +147,7 @@ impl Classes {
         self.chain(id).any(|id| id == base)
     }
 
+    /// Finds a built-in field of a class or of one of its bases.
     #[inline]
     pub(crate) fn field(&self, id: ClassId, name: &Name) -> Option<&Rc<Field>> {
         if !name.names_a_builtin_field() {
@@ -148,7 +156,8 @@ impl Classes {
         self.chain(id).find_map(|id| self[id].fields.get(name)).filter(|field| !field.is_withdrawn())
     }
 
-    /// Gives the classes below `id` what it has gained since it was as `before`.
+    /// Propagates to the subclasses of `id` what that class has gained. `before` is a copy of the class from before the
+    /// change.
     pub(crate) fn hand_down(&mut self, id: ClassId, before: &Class) {
         fn insert_new<T: Clone>(below: &mut Vec<T>, now: &[T], before: &[T]) {
             below.splice(before.len()..before.len(), now[before.len()..].iter().cloned());
@@ -168,7 +177,7 @@ impl Classes {
         }
     }
 
-    /// Every built-in field of a class, those of its bases first.
+    /// Returns every built-in field of a class, starting with the fields of its bases.
     pub(crate) fn fields(&self, id: ClassId) -> Vec<Rc<Field>> {
         let mut fields = IndexMap::<_, _, RandomState>::default();
         for id in self.chain(id).collect::<Vec<_>>().into_iter().rev() {
@@ -183,8 +192,8 @@ impl World {
         self.definitions.classes.named(self.heap.names.get(name)?)
     }
 
-    /// Removes the class of this name, if the dialect's engine has none and it has no objects:
-    /// a script wants the name for a class of its own.
+    /// Frees the name of a *foreign* class, which the library has and the emulated engine lacks, because a script wants
+    /// the name for a class of its own. Returns false if the class is not foreign or is still in use.
     #[cold]
     pub(super) fn release_foreign_class(&mut self, name: &Name) -> bool {
         let is_foreign =
@@ -201,7 +210,7 @@ impl World {
         true
     }
 
-    /// Adds a class that is like its parent.
+    /// Adds a class, which inherits from `parent` if there is one.
     pub(crate) fn add_class(&mut self, name: &str, parent: Option<ClassId>) -> Result<ClassId> {
         let refusal = |reason| Error::of(ErrorKind::Usage, format!("cannot add the class `{name}`: {reason}"));
         let id = u16::try_from(self.definitions.classes.all.len())
@@ -261,7 +270,7 @@ impl World {
         self.definitions.classes[class].fields.insert(name, Rc::new(field));
     }
 
-    /// Has the fields `class` and `superClass` of a class's objects name their namespaces.
+    /// Makes the fields `class` and `superClass` of a class's objects name their namespaces.
     pub(crate) fn link_script_classes(&mut self, class: ClassId) {
         if self.definitions.classes[class].linking.replace(self.rules.objects.linking).is_none() {
             self.add_field(class, "class", "TypeString", 1, Storage::Class);

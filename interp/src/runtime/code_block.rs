@@ -13,17 +13,18 @@ use crate::bytecode::Code;
 /// A function, file or `eval` that has been loaded into an interpreter.
 pub(crate) struct CodeBlock {
     code: Rc<Code>,
-    /// Where a function was defined, which is where its `Parent::` starts.
+    /// For a function, the layer in which it was defined. Its `Parent::` calls start below that layer.
     pub(crate) layer: Cell<Option<Layer>>,
     /// How many instructions have run in the baseline interpreter.
     pub(crate) hotness: Cell<usize>,
-    /// An entry for each instruction. Most functions of a game never run, so the entries are created on first use.
+    /// The feedback of each instruction. Most functions of a game never run, so the entries are created on first use.
     feedback: OnceCell<Box<[Feedback]>>,
     /// The threaded code: a handler for each instruction, once the code is hot.
     pub(crate) handlers: OnceCell<Box<[Handler]>>,
 }
 
-/// What earlier runs of one instruction have found out. Each kind of instruction uses one of the fields.
+/// What the baseline interpreter has recorded about one instruction, for its own use and for building the instruction's
+/// handler. Each kind of instruction uses one of the fields.
 #[derive(Default)]
 pub(crate) struct Feedback {
     /// For a variable or a field: the position in its table at which it was found last.
@@ -61,7 +62,7 @@ impl CodeBlock {
         &self.feedback.get_or_init(|| self.ops.iter().map(|_| Feedback::default()).collect())[pc]
     }
 
-    /// Returns a rough figure for this owner's share of the memory that the code takes.
+    /// Estimates the memory that the code takes, divided by the number of references to it.
     pub(crate) fn heap_bytes(self: &Rc<CodeBlock>) -> usize {
         const PER_INSTRUCTION: usize = 128;
         (400 + self.ops.len() * PER_INSTRUCTION + self.source.heap_bytes()) / Rc::strong_count(self)

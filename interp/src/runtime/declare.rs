@@ -1,4 +1,7 @@
-//! Beginning and ending the declaration of an object.
+//! Object declarations: `new`, `singleton` and `datablock`.
+//!
+//! A declaration is opened, its fields are set, and then it is closed, which registers the object. Between those points
+//! the object is a [`PendingObject`] on the call stack.
 
 use std::sync::Arc;
 
@@ -6,29 +9,31 @@ use tscript_grammar::ast::ObjectKeyword;
 use tscript_grammar::lossy_text;
 use tscript_sim::{ClassId, Name, Object, ObjectId, Stage};
 
-use super::{Copying, Home, Registration, Subject, World};
+use super::{Copying, Placement, Registration, Subject, World, catch_panic};
 use crate::diagnostic::{abbreviated, suggest};
-use crate::runtime::guarded;
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
 /// An object whose fields are being set.
 pub(crate) enum PendingObject {
+    /// A new object, which has no id yet.
     New {
         object: Box<Object>,
         name: Option<Name>,
-        /// Its `parentGroup`.
+        /// The value of the object's `parentGroup` field.
         group: Option<ObjectId>,
         keyword: ObjectKeyword,
     },
-    Again(ObjectId),
+    /// An existing object that `singleton` or `datablock` declares again.
+    Redeclared(ObjectId),
 }
 
-/// How the start of a declaration went.
+/// The outcome of opening a declaration.
 pub(crate) enum DeclarationStart {
+    /// The object is pending, and its fields can be set.
     Begun,
-    /// It was reported.
+    /// No object is created. A warning has been reported.
     Refused,
-    /// Delete this object, and try again.
+    /// The caller must delete this object, which has the wanted name, and then try again.
     Replaces(ObjectId),
 }
 
@@ -37,12 +42,13 @@ impl PendingObject {
     pub(crate) fn subject(&self) -> Subject {
         match self {
             PendingObject::New { .. } => Subject::New,
-            PendingObject::Again(id) => Subject::Registered(*id),
+            PendingObject::Redeclared(id) => Subject::Registered(*id),
         }
     }
 }
 
 impl World {
+    /// Opens a declaration: applies the engine's rules for names that are taken, and copies the fields of `source`.
     pub(crate) fn open_declaration(
         &mut self,
         keyword: ObjectKeyword,
@@ -59,9 +65,9 @@ impl World {
         if let Some(taken) = name.clone() {
             match taken.object() {
                 Some(old) if keyword != ObjectKeyword::New => return self.reopen(old, class, source),
-                Some(old) if self.rules.objects.names_are_unique => match self.other_name(&taken, old)? {
+                Some(old) if self.rules.objects.names_are_unique => match self.resolve_name_conflict(&taken, old)? {
                     Ok(other) => name = other,
-                    Err(opening) => return Ok(opening),
+                    Err(outcome) => return Ok(outcome),
                 },
                 _ if self.rules.objects.class_names_are_reserved
                     && self.definitions.classes.named(&taken).is_some()
@@ -95,17 +101,18 @@ impl World {
         Ok(DeclarationStart::Begun)
     }
 
-    /// Begins a new object without any checks.
+    /// Makes a new object pending, without any checks.
     #[inline]
     pub(crate) fn begin_object(&mut self, keyword: ObjectKeyword, class: ClassId, name: Option<Name>) -> Result<()> {
         let object = match self.definitions.classes[class].data_makers.is_empty() {
             true => self.instantiate(class),
-            false => guarded(|| Ok(self.instantiate(class)))?,
+            false => catch_panic(|| Ok(self.instantiate(class)))?,
         };
         self.calls.declared.push(PendingObject::New { object, name, group: None, keyword });
         Ok(())
     }
 
+    /// Opens a declaration of an object that already exists.
     fn reopen(&mut self, old: ObjectId, class: ClassId, source: Option<&Name>) -> Result<DeclarationStart> {
         if self.heap.objects.get(old).is_some_and(|object| object.class != class) {
             return Ok(self.refuse(format!(
@@ -119,12 +126,17 @@ impl World {
         if let Some(original) = source.and_then(Name::object).filter(|_| copies) {
             self.copy_fields(original, Subject::Registered(old), Copying::All)?;
         }
-        self.calls.declared.push(PendingObject::Again(old));
+        self.calls.declared.push(PendingObject::Redeclared(old));
         Ok(DeclarationStart::Begun)
     }
 
-    /// The name that `$Con::redefineBehavior` gives a new object instead of one that is taken.
-    fn other_name(&mut self, taken: &Name, holder: ObjectId) -> Result<Result<Option<Name>, DeclarationStart>> {
+    /// Applies `$Con::redefineBehavior` to a name that is taken. Returns the name to use instead, or as the inner error
+    /// the outcome that ends the declaration.
+    fn resolve_name_conflict(
+        &mut self,
+        taken: &Name,
+        holder: ObjectId,
+    ) -> Result<Result<Option<Name>, DeclarationStart>> {
         let setting = |name: &[u8]| Ok::<_, Error>(self.text(&self.global(name)?.unwrap_or_default()));
         let (behavior, postfix) = (setting(b"Con::redefineBehavior")?, setting(b"Con::redefineBehaviorPostfix")?);
         let can_be_deleted =
@@ -145,13 +157,14 @@ impl World {
         }))
     }
 
-    /// The first free name that is a stem and a number.
+    /// Returns the first unused name that consists of `stem` and a number, counting from `first`.
     pub(crate) fn numbered_name(&mut self, stem: &[u8], first: u32) -> Option<Name> {
         let mut candidates = (first..u32::MAX).map(|number| [stem, number.to_string().as_bytes()].concat());
         let free = candidates.find(|name| !self.heap.is_name_taken(name))?;
         self.optional_name(&free)
     }
 
+    /// Warns that an object is not created, and why.
     pub(crate) fn refuse(&mut self, reason: String) -> DeclarationStart {
         self.warn_about(DiagnosticKind::Object, reason.as_bytes(), |_| {
             (reason.clone(), Some("the object is not made".into()))
@@ -166,28 +179,29 @@ impl World {
         });
     }
 
-    /// Registers the innermost declared object. The task completes it.
+    /// Registers the innermost pending object. The returned task runs its callbacks and adds it to its group.
     #[inline]
     pub(crate) fn close_declaration(&mut self, parent: Option<ObjectId>) -> Result<Registration> {
-        let home = parent.map_or(Home::Usual, Home::Parent);
+        let placement = parent.map_or(Placement::Default, Placement::Parent);
         let (object, name, group, keyword) = match self.calls.declared.pop() {
             Some(PendingObject::New { object, name, group, keyword }) => (object, name, group, keyword),
-            Some(PendingObject::Again(id)) => return Ok(Registration::again(id, home)),
+            Some(PendingObject::Redeclared(id)) => return Ok(Registration::redeclared(id, placement)),
             None => return Err(Error::of(ErrorKind::Usage, "no object is being declared")),
         };
-        let (id, home) = match keyword {
-            ObjectKeyword::Datablock => (self.heap.objects.take_datablock_id(), Home::Datablocks),
-            _ => (self.heap.objects.take_id(), home),
+        let (id, placement) = match keyword {
+            ObjectKeyword::Datablock => (self.heap.objects.take_datablock_id(), Placement::Datablocks),
+            _ => (self.heap.objects.take_id(), placement),
         };
         let id = id.ok_or_else(|| Error::of(ErrorKind::Limit, "all object ids are used up"))?;
         self.register_object(object, id, name);
         if group.is_some() {
             self.set_parent_group(Subject::Registered(id), group);
         }
-        Ok(Registration::new(id, home))
+        Ok(Registration::new(id, placement))
     }
 
-    /// The number that objects keep for a file and a line.
+    /// Interns a file and a line, and returns the number that objects store as their origin. The number 0 means no
+    /// origin.
     pub(crate) fn origin_number(&mut self, file: Arc<str>, line: u32) -> u32 {
         self.budget.charge(64 + file.len());
         self.heap.origins.insert_full((file, line)).0 as u32 + 1

@@ -8,7 +8,7 @@ use tscript_sim::{Layer, Name, Names, NamespaceId, Namespaces};
 use super::{Builtin, Classes, CodeBlock, HostFunction, Signature};
 use crate::diagnostic::suggest;
 
-/// What a namespace holds under a name.
+/// A function of any kind, as a namespace stores it.
 #[derive(Clone)]
 pub(crate) enum Function {
     Script(Rc<CodeBlock>),
@@ -17,7 +17,7 @@ pub(crate) enum Function {
     Host(Rc<HostFunction>),
 }
 
-/// The names that the interpreter itself looks for.
+/// The names that the interpreter itself looks up, interned once.
 pub(crate) struct KnownNames {
     pub(crate) on_add: Name,
     pub(crate) on_remove: Name,
@@ -32,7 +32,7 @@ pub(crate) struct Definitions {
     pub(crate) namespaces: Namespaces<Function>,
     pub(crate) builtins: Rc<[Builtin]>,
     pub(super) known_names: KnownNames,
-    /// How many anonymous functions have been compiled. The count gives each of them its name.
+    /// How many anonymous functions have been compiled. Each is named after its number.
     pub(crate) lambda_count: u32,
 }
 
@@ -57,7 +57,8 @@ impl Definitions {
         self.namespaces.define(Layer { namespace, package: None }, &names.intern(signature.name.as_bytes()), function);
     }
 
-    /// Suggests a function that a search from this namespace would find.
+    /// Returns help for an unknown function: the inactive package that has it, or a similar name that a lookup from
+    /// `start` would find.
     pub(crate) fn suggest_function(&self, start: Option<NamespaceId>, name: &[u8]) -> Option<String> {
         let chain: Vec<_> = self.namespaces.chain(start?).collect();
         let nearby = self.namespaces.definitions().filter(|definition| chain.contains(&definition.layer.namespace));

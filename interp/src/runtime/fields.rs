@@ -1,4 +1,7 @@
-//! The fields of objects: built-in ones by their bare name, and then dynamic ones.
+//! Reading and writing the fields of objects.
+//!
+//! A field's name, without its index, is first looked up among the built-in fields of the object's class. Otherwise the
+//! name and the index together are the key of a dynamic field.
 
 use std::rc::Rc;
 
@@ -6,11 +9,11 @@ use tscript_grammar::lossy_text;
 use tscript_sim::number::parse_int;
 use tscript_sim::{Flag, Index, Key, Name, Number, Object, ObjectId, Value};
 
-use super::{Container, Field, PendingObject, Storage, World, id_value};
-use crate::runtime::{guarded, is_true};
+use super::{Container, Field, PendingObject, Storage, World, catch_panic, id_value, is_true};
+use crate::diagnostic::abbreviated;
 use crate::{DiagnosticKind, Result};
 
-/// An object, which may not be registered yet.
+/// The object whose fields are accessed, which may not be registered yet.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Subject {
     Registered(ObjectId),
@@ -18,14 +21,14 @@ pub(crate) enum Subject {
     New,
 }
 
-/// Which fields to copy. The name and the group are never among them.
+/// Which fields to copy. The name and the group are never copied.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Copying {
     All,
     Builtin,
 }
 
-/// `name[index]` taken apart.
+/// Splits `name[index]` into the name and the index, which is empty if there is none.
 pub(crate) fn split_element(name: &[u8]) -> (&[u8], &[u8]) {
     match (name.iter().position(|&byte| byte == b'['), name.strip_suffix(b"]")) {
         (Some(open), Some(unclosed)) => (&name[..open], &unclosed[open + 1..]),
@@ -86,12 +89,13 @@ impl World {
         }
     }
 
+    /// Interns the key of a variable or a field, and charges its memory.
     pub(crate) fn intern_key(&mut self, name: &[u8]) -> Key {
         self.budget.charge(96 + name.len());
         Key::intern(name, &mut self.heap.names)
     }
 
-    /// The value must be text. Empty text removes the field.
+    /// Sets a dynamic field to a value, which must be text. Empty text removes the field.
     #[inline]
     pub(crate) fn set_dynamic_field(&mut self, subject: Subject, key: &Key, value: Value) {
         self.budget.charge(if key.index == Index::None { 48 } else { 96 });
@@ -102,6 +106,7 @@ impl World {
         }
     }
 
+    /// Reads an element of a built-in field. An index that is out of range reads as empty.
     pub(crate) fn read_builtin(&self, subject: Subject, field: &Field, index: i32) -> Result<Value> {
         let (Some(object), true) = (self.subject(subject), (index as u32) < field.count) else {
             return Ok(Value::EMPTY);
@@ -121,11 +126,11 @@ impl World {
                 object.extras().and_then(|extras| extras.builtin_fields.get(&key)).unwrap_or(default).clone()
             }
             Storage::Keyed(_) | Storage::Withdrawn => Value::EMPTY,
-            Storage::Host(host) => self.printed(&guarded(|| Ok((host.get)(object, index as usize)))?),
+            Storage::Host(host) => self.printed(&catch_panic(|| Ok((host.get)(object, index as usize)))?),
         })
     }
 
-    /// Writes a built-in field at an index as a script gives it.
+    /// Writes an element of a built-in field, with the index still as text.
     pub(crate) fn write_element(&mut self, subject: Subject, field: &Field, index: &[u8], value: &Value) -> Result<()> {
         let Storage::Keyed(write) = field.storage else {
             return self.write_builtin(subject, field, parse_int(index), value);
@@ -138,6 +143,7 @@ impl World {
         Ok(())
     }
 
+    /// Writes an element of a built-in field. An index that is out of range is ignored.
     pub(crate) fn write_builtin(&mut self, subject: Subject, field: &Field, index: i32, value: &Value) -> Result<()> {
         if index as u32 >= field.count {
             return Ok(());
@@ -169,8 +175,8 @@ impl World {
             }
             Storage::Keyed(_) | Storage::Withdrawn => {}
             Storage::Host(host) => {
-                if let Err(expected) = guarded(|| Ok((host.set)(self, subject, index as usize, value)))? {
-                    let given = crate::diagnostic::abbreviated(&self.text(value));
+                if let Err(expected) = catch_panic(|| Ok((host.set)(self, subject, index as usize, value)))? {
+                    let given = abbreviated(&self.text(value));
                     self.warn(
                         DiagnosticKind::Arguments,
                         format!("the field `{}` takes {expected}, not \"{given}\"", lossy_text(field.name.text())),
@@ -181,7 +187,8 @@ impl World {
         Ok(())
     }
 
-    /// Sets one of an object's names. In a declaration, only the head gives it its own name.
+    /// Sets an object's name, `class`, `superClass` or `internalName`. A pending object takes its name only from the
+    /// header of its declaration, so a write to that name is ignored.
     pub(crate) fn write_name(&mut self, subject: Subject, which: &Storage, name: Option<Name>) {
         let Some(object) = self.subject_mut(subject) else { return };
         match (which, subject) {
@@ -210,13 +217,14 @@ impl World {
         }
     }
 
-    /// Lays an object's fields over another's. Built-in ones only pass within a native class.
+    /// Copies an object's fields over those of another. Built-in fields are copied only if both have the same native
+    /// class.
     pub(crate) fn copy_fields(&mut self, from: ObjectId, to: Subject, copying: Copying) -> Result<()> {
         let (Some(source), Some(target)) = (self.heap.objects.get(from), self.subject(to)) else { return Ok(()) };
         let dynamic = source.fields.iter().filter(|_| copying == Copying::All);
         let dynamic: Vec<_> = dynamic.map(|(key, value)| (key, value.clone())).collect();
         if source.class == target.class {
-            // A class is linked under the superClass that the object has at the time.
+            // `superClass` is copied first, because setting `class` links it under the current `superClass`.
             let mut fields = self.definitions.classes.fields(source.class);
             fields.sort_by_key(|field| !matches!(field.storage, Storage::SuperClass));
             let stored = source.extras().map(|extras| extras.builtin_fields.clone()).unwrap_or_default();
@@ -242,6 +250,7 @@ impl World {
     }
 }
 
+/// Returns the key of an element in an object's table of built-in fields.
 fn element_key(field: &Field, index: i32) -> Key {
     let index = if field.count == 1 { Index::None } else { Index::One(index as u32) };
     Key { stem: field.name.clone(), index }

@@ -1,14 +1,14 @@
-//! Global variables by name, and those that the host keeps.
+//! Access to global variables by name, including the globals that the host has bound.
 
 use std::rc::Rc;
 
 use tscript_sim::{Key, Value};
 
-use super::{Heap, World};
+use super::{Heap, World, catch_panic};
 use crate::Result;
-use crate::runtime::guarded;
 
-/// A global that the host keeps. It is never in the table, so a hit there needs no check.
+/// A global whose value the host stores. A bound global is never in the table of globals, so a hit in that table needs
+/// no check for a binding.
 pub(crate) struct BoundGlobal {
     pub(crate) get: Box<dyn Fn(&World) -> Value>,
     pub(crate) set: Setter,
@@ -16,23 +16,26 @@ pub(crate) struct BoundGlobal {
 
 type Setter = Box<dyn Fn(&mut World, &Value)>;
 
-/// A global's name with its `$`.
+/// Returns a global's name with its `$`.
 fn with_sigil(name: &[u8]) -> Vec<u8> {
     [b"$", name.strip_prefix(b"$").unwrap_or(name)].concat()
 }
 
 impl Heap {
-    /// The key of a global, with or without its `$`, if there can be one.
+    /// Returns the key of a global, named with or without its `$`. Returns `None` if the stem is not interned, in which
+    /// case the global does not exist.
     pub(crate) fn global_key(&self, name: &[u8]) -> Option<Key> {
         Key::find(&with_sigil(name), &self.names)
     }
 
+    /// Returns the host's binding of a global. Bound stems carry the mark for built-in fields, so most globals need no
+    /// lookup.
     #[inline]
     fn binding(&self, key: &Key) -> Option<Rc<BoundGlobal>> {
         key.stem.names_a_builtin_field().then(|| self.bound_globals.get(key).cloned())?
     }
 
-    /// The key of every global that has a value. Each spells with its `$`.
+    /// Returns the key of every global that has a value. Each key includes the `$`.
     pub(crate) fn global_keys(&self) -> impl Iterator<Item = Key> {
         self.globals.iter().map(|(key, _)| key).chain(self.bound_globals.keys().cloned())
     }
@@ -51,7 +54,7 @@ impl World {
     #[inline]
     pub(crate) fn global_at(&self, key: &Key) -> Result<Option<Value>> {
         match self.heap.binding(key) {
-            Some(bound) => guarded(|| Ok(Some((bound.get)(self)))),
+            Some(bound) => catch_panic(|| Ok(Some((bound.get)(self)))),
             None => Ok(self.heap.globals.get(key).cloned()),
         }
     }
@@ -59,7 +62,7 @@ impl World {
     #[inline]
     pub(crate) fn set_global_at(&mut self, key: &Key, value: Value) -> Result<()> {
         match self.heap.binding(key) {
-            Some(bound) => guarded(|| {
+            Some(bound) => catch_panic(|| {
                 (bound.set)(self, &value);
                 Ok(())
             }),

@@ -11,7 +11,7 @@ use tscript_grammar::ast::Search;
 use tscript_sim::number::Buffer;
 use tscript_sim::{Form, Key, Names, NumberRules, ObjectId, Registry, Table, Value};
 
-use super::{BoundGlobal, plain_id};
+use super::{BoundGlobal, numeric_id};
 
 /// The data that scripts create, and that outlives their calls.
 pub(crate) struct Heap {
@@ -39,10 +39,10 @@ impl Heap {
         }
     }
 
-    /// The object that a value refers to.
+    /// Returns the object that a value refers to by id, name or path.
     #[inline]
     pub(crate) fn find(&self, reference: &Value, rules: &NumberRules) -> Option<ObjectId> {
-        match plain_id(reference) {
+        match numeric_id(reference) {
             Some(id) => Some(self.objects.numbered(id)?.id()),
             None => self.find_by_text(reference, rules),
         }
@@ -57,7 +57,7 @@ impl Heap {
         }
     }
 
-    /// The members of a set, and then of each set in it, depth first. Each set is entered once.
+    /// Returns the members of a set and of the sets within it, depth first. Each set is entered only once.
     pub(crate) fn descendants(&self, set: ObjectId) -> impl Iterator<Item = ObjectId> {
         let mut entered = foldhash::HashSet::from_iter([set]);
         let mut open = vec![self.objects.members(set)];
@@ -77,14 +77,14 @@ impl Heap {
 
     pub(crate) fn find_by_internal_name(&self, set: ObjectId, name: &[u8], search: Search) -> Option<ObjectId> {
         let name = self.names.get(name)?;
-        let is_it = |&id: &ObjectId| self.objects.get(id).is_some_and(|object| object.internal_name() == Some(name));
+        let is_match = |&id: &ObjectId| self.objects.get(id).is_some_and(|object| object.internal_name() == Some(name));
         match search {
-            Search::Members => self.objects.members(set).find(is_it),
-            Search::Descendants => self.descendants(set).find(is_it),
+            Search::Members => self.objects.members(set).find(is_match),
+            Search::Descendants => self.descendants(set).find(is_match),
         }
     }
 
-    /// Whether `inner` is `outer`, or is owned by it at any depth.
+    /// Returns whether `inner` is `outer`, or is owned by `outer` at any depth.
     #[inline]
     pub(crate) fn encloses(&self, outer: ObjectId, inner: ObjectId) -> bool {
         let mut owners = std::iter::successors(Some(inner), |&id| self.objects.get(id)?.group());
@@ -95,12 +95,12 @@ impl Heap {
         self.names.get(name).is_some_and(|name| name.object().is_some())
     }
 
-    /// The file and the line that declared an object.
+    /// Returns the file and the line that declared an object.
     pub(crate) fn origin(&self, id: ObjectId) -> Option<&(Arc<str>, u32)> {
         self.origins.get_index(self.objects.get(id)?.origin.checked_sub(1)? as usize)
     }
 
-    /// An object's native data of this type, made when it is first used.
+    /// Returns an object's native data of this type, which is created when it is first used.
     pub(crate) fn data_of<T: Any + Default>(&mut self, id: ObjectId) -> Option<&mut T> {
         let object = self.objects.get_mut(id)?;
         if object.data::<T>().is_none() {

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use tscript_files::GameFiles;
 
-use super::report::Warned;
-use super::{World, guarded};
+use super::report::ReportedWarnings;
+use super::{World, catch_panic};
 use crate::{Clock, Diagnostic, Level, Output, Policy, Result};
 
 /// The date at which an interpreter with no clock starts: 1 January 2000.
@@ -13,7 +13,7 @@ const CLOCKLESS_START: Duration = Duration::from_secs(946_684_800);
 
 type ExecHook = Box<dyn FnMut(&str)>;
 
-/// The interpreter's only way to the outside: files, output and the clock, under the host's policy.
+/// The interpreter's only access to the outside world: files, output and the clock, under the host's policy.
 pub(crate) struct Host {
     pub(crate) files: GameFiles,
     pub(super) output: Box<dyn Output>,
@@ -25,10 +25,10 @@ pub(crate) struct Host {
     /// The exit status, once a script has called `quit`.
     pub(crate) quit_status: Option<i32>,
     /// The warnings that have been reported, so that none is repeated.
-    pub(crate) warned: Warned,
+    pub(crate) warned: ReportedWarnings,
     /// The warning at which a debugger may stop, once the instruction has ended.
     pub(crate) last_warning: Option<Diagnostic>,
-    /// Whether a script that another engine compiled has been reported.
+    /// Whether the note about a `.dso` file from another engine has been reported.
     pub(crate) noted_foreign_dso: bool,
 }
 
@@ -47,7 +47,7 @@ impl Host {
             policy,
             on_exec: Vec::new(),
             quit_status: None,
-            warned: Warned::default(),
+            warned: ReportedWarnings::default(),
             last_warning: None,
             noted_foreign_dso: false,
         }
@@ -57,13 +57,14 @@ impl Host {
         self.output.print(level, line);
     }
 
+    /// Lets every warning be reported again.
     pub(crate) fn forget_warnings(&mut self) {
         self.warned.clear();
     }
 
     /// Tells the host that a file is about to run.
     pub(crate) fn announce(&mut self, path: &str) -> Result<()> {
-        guarded(|| {
+        catch_panic(|| {
             self.on_exec.iter_mut().for_each(|hook| hook(path));
             Ok(())
         })

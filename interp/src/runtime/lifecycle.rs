@@ -1,27 +1,29 @@
-//! What happens when an object has been registered, and when it is deleted.
+//! The registration and the deletion of objects. Both are tasks, because they call hooks and script callbacks.
 
 use smallvec::{SmallVec, smallvec};
 use tscript_grammar::ast::ObjectKeyword;
 use tscript_sim::{ClassId, Index, Name, Object, ObjectId, Stage, Value};
 
-use super::{Container, MemberCallbacks, PendingObject, World, id_value};
-use crate::runtime::{Arguments, Callable, Env, Step, Task};
+use super::{Arguments, Callable, Container, Env, MemberCallbacks, PendingObject, Step, Task, World, id_value};
 use crate::{DiagnosticKind, Result};
 
-/// The group that an object goes to after `onAdd`.
+/// Where an object is placed after its `onAdd` has run.
 #[derive(Clone, Copy)]
-pub(crate) enum Home {
-    /// Its parent in a declaration. It also goes to the usual group if that does not own it.
+pub(crate) enum Placement {
+    /// In the object that encloses its declaration. Unless that parent is a group, the object also joins the default
+    /// group.
     Parent(ObjectId),
-    /// Unless it has a group by then: that of datablocks, `$instantGroup`, or RootGroup.
-    Usual,
+    /// In `$instantGroup`, or else in RootGroup, unless the object has a group by then.
+    Default,
+    /// In DataBlockGroup, unless the object has a group by then.
     Datablocks,
 }
 
-/// Runs the host's hooks and `onAdd`, and puts the object in its group. Gives the id.
+/// The task that completes a new object: it runs the native hooks and `onAdd`, and adds the object to its group. The
+/// result is the object's id.
 pub(crate) struct Registration {
     id: ObjectId,
-    home: Home,
+    placement: Placement,
     next: RegistrationStep,
 }
 
@@ -34,17 +36,17 @@ enum RegistrationStep {
 }
 
 impl Registration {
-    pub(crate) fn new(id: ObjectId, home: Home) -> Registration {
-        Registration { id, home, next: RegistrationStep::Hook(0) }
+    pub(crate) fn new(id: ObjectId, placement: Placement) -> Registration {
+        Registration { id, placement, next: RegistrationStep::Hook(0) }
     }
 
     pub(crate) fn id(&self) -> ObjectId {
         self.id
     }
 
-    /// For an object that was declared again, and only goes to its place.
-    pub(crate) fn again(id: ObjectId, home: Home) -> Registration {
-        Registration { id, home, next: RegistrationStep::JoinGroup }
+    /// Creates the task for an object that was declared again, which skips the hooks and `onAdd`.
+    pub(crate) fn redeclared(id: ObjectId, placement: Placement) -> Registration {
+        Registration { id, placement, next: RegistrationStep::JoinGroup }
     }
 }
 
@@ -60,16 +62,16 @@ impl Task for Registration {
                 }
                 RegistrationStep::Hook(_) => {
                     self.next = RegistrationStep::JoinGroup;
-                    env.life_callback(id, &env.definitions.known_names.on_add)
+                    env.lifecycle_callback(id, &env.definitions.known_names.on_add)
                 }
                 RegistrationStep::JoinGroup => {
                     self.next = RegistrationStep::JoinSet;
-                    env.join_group(id, self.home).into_step()
+                    env.join_group(id, self.placement).into_step()
                 }
                 RegistrationStep::JoinSet => {
                     self.next = RegistrationStep::End;
-                    match self.home {
-                        Home::Parent(set) if env.container(set) == Container::Set => {
+                    match self.placement {
+                        Placement::Parent(set) if env.container(set) == Container::Set => {
                             env.add_member(set, id).into_step()
                         }
                         _ => None,
@@ -84,26 +86,27 @@ impl Task for Registration {
         Ok(Step::Done(Value::from_int(id.get() as i32)))
     }
 
-    /// An object that nothing owns could never be found and deleted.
+    /// Adds the object to its group anyway, since an object that nothing owns could never be found and deleted.
     fn abandon(&mut self, world: &mut World) {
         if matches!(self.next, RegistrationStep::Hook(_) | RegistrationStep::JoinGroup) {
-            let _ = world.join_group(self.id, self.home);
+            let _ = world.join_group(self.id, self.placement);
         }
     }
 }
 
-/// Deletes objects, and what they own, without recursion.
+/// The task that deletes objects and everything that they own. It uses a work list instead of recursion.
 pub(crate) struct Deletion {
-    /// The last is next.
+    /// The work list, which is processed from its end.
     pending: SmallVec<[(ObjectId, DeletionStep); 2]>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum DeletionStep {
-    /// Begins if it is still alive, and still in this set if there is one.
+    /// Starts the deletion if the object is still alive and, where a set is given, still in that set.
     Begin(Option<ObjectId>),
-    /// How many of the host's hooks have run.
+    /// Runs the next native hook. The variant holds how many have run.
     Hook(usize),
+    /// Deletes the remaining members of a group, and then the group.
     Members,
 }
 
@@ -113,7 +116,7 @@ impl Deletion {
         Deletion { pending: smallvec![(id, DeletionStep::Begin(None))] }
     }
 
-    /// Deletes members of a set, the last first.
+    /// Creates the task that deletes members of a set, the last one first.
     pub(crate) fn of_members(set: ObjectId, members: impl Iterator<Item = ObjectId>) -> Deletion {
         Deletion { pending: members.map(|id| (id, DeletionStep::Begin(Some(set)))).collect() }
     }
@@ -122,7 +125,7 @@ impl Deletion {
         size_of_val(&*self.pending)
     }
 
-    /// Queues what a group owns, the newest id last. False if there is nothing to delete.
+    /// Queues a group's members so that the highest id is deleted first. Returns false if there are none to delete.
     fn queue_members(&mut self, world: &World, group: ObjectId) -> bool {
         let start = self.pending.len();
         let is_alive = |&id: &ObjectId| {
@@ -152,7 +155,7 @@ impl Task for Deletion {
                     };
                     object.stage = Stage::Dying;
                     self.pending.push((id, DeletionStep::Hook(0)));
-                    if let Some(call) = env.life_callback(id, &env.definitions.known_names.on_remove) {
+                    if let Some(call) = env.lifecycle_callback(id, &env.definitions.known_names.on_remove) {
                         return Ok(call);
                     }
                 }
@@ -173,7 +176,7 @@ impl Task for Deletion {
         Ok(Step::Done(Value::EMPTY))
     }
 
-    /// A deletion that has begun cannot begin again, so it ends now, without more callbacks.
+    /// Destroys the objects whose deletion has begun, without further callbacks, because a deletion cannot begin twice.
     fn abandon(&mut self, world: &mut World) {
         self.pending.retain(|(_, step)| !matches!(step, DeletionStep::Begin(_)));
         while let Some((id, _)) = self.pending.pop() {
@@ -186,7 +189,7 @@ impl Task for Deletion {
 }
 
 impl World {
-    /// Makes RootGroup and DataBlockGroup, once there are classes.
+    /// Creates RootGroup and DataBlockGroup. The classes must have been defined first.
     pub(crate) fn make_first_groups(&mut self, group_class: ClassId) {
         self.heap.datablock_group = self.heap.objects.take_id();
         for (id, name) in [(Some(ObjectId::ROOT), "RootGroup"), (self.heap.datablock_group, "DataBlockGroup")] {
@@ -199,7 +202,7 @@ impl World {
         }
     }
 
-    /// An object of a class, with no id yet. Making the host's data may panic.
+    /// Creates an object that has no id yet. The host's constructors of native data may panic.
     #[inline]
     pub(crate) fn instantiate(&mut self, class: ClassId) -> Box<Object> {
         let mut object = self.heap.objects.blank(class);
@@ -224,8 +227,8 @@ impl World {
         }
     }
 
-    /// Registers the new object that is being declared and puts it in the usual group, if no
-    /// script and no host is to hear of that. Otherwise it does nothing.
+    /// The fast path of a declaration: registers the pending object and adds it to the default group. Returns `None`,
+    /// and does nothing, unless the object is an unnamed `new` that no hook or callback can observe.
     #[inline]
     pub(crate) fn register_without_callbacks(&mut self) -> Option<ObjectId> {
         let Some(PendingObject::New { object, name: None, group: None, keyword: ObjectKeyword::New }) =
@@ -243,12 +246,12 @@ impl World {
         let id = self.heap.objects.take_id()?;
         if let Some(PendingObject::New { object, .. }) = self.calls.declared.pop() {
             self.register_object(object, id, None);
-            let _ = self.join_group(id, Home::Usual);
+            let _ = self.join_group(id, Placement::Default);
         }
         Some(id)
     }
 
-    /// The call of a script's method, if the object has it. `%this` goes before the arguments.
+    /// Returns the step that calls a method, if the object has it. `%this` is inserted before the arguments.
     #[inline]
     pub(crate) fn callback(&self, id: ObjectId, name: &Name, mut arguments: Arguments) -> Option<Step> {
         let function = self.method(id, name)?;
@@ -256,8 +259,9 @@ impl World {
         Some(Step::Call(Callable::Known(function, Some(id)), arguments))
     }
 
+    /// Returns the step that calls `onAdd` or `onRemove`, if the object's class has callbacks and the method exists.
     #[inline(always)]
-    fn life_callback(&self, id: ObjectId, name: &Name) -> Option<Step> {
+    fn lifecycle_callback(&self, id: ObjectId, name: &Name) -> Option<Step> {
         if !name.names_a_function() || !self.class_of(id)?.has_callbacks {
             return None;
         }
@@ -265,15 +269,15 @@ impl World {
     }
 
     #[inline]
-    fn join_group(&mut self, id: ObjectId, home: Home) -> MemberCallbacks {
+    fn join_group(&mut self, id: ObjectId, placement: Placement) -> MemberCallbacks {
         let is_group = |&group: &ObjectId| self.container(group) == Container::Group && group != id;
-        let group = match home {
-            Home::Parent(parent) if is_group(&parent) => Some(parent),
+        let group = match placement {
+            Placement::Parent(parent) if is_group(&parent) => Some(parent),
             _ if self.heap.objects.get(id).is_none_or(|object| object.group().is_some()) => {
                 return MemberCallbacks::default();
             }
-            Home::Datablocks => self.heap.datablock_group.filter(is_group),
-            Home::Usual | Home::Parent(_) => {
+            Placement::Datablocks => self.heap.datablock_group.filter(is_group),
+            Placement::Default | Placement::Parent(_) => {
                 let name = &self.definitions.known_names.instant_group;
                 self.heap.globals.at(name, Index::None, name.hint()).and_then(|group| self.find(group)).filter(is_group)
             }

@@ -1,11 +1,12 @@
-//! Giving an object its chain of namespaces: name, class, superClass, native class.
+//! Linking an object's namespaces. A method is looked up in the object's name, its `class`, its `superClass` and then
+//! its native class.
 
+use tscript_engines::Linking;
 use tscript_sim::{Name, NamespaceId, ObjectId};
 
 use super::World;
 use crate::DiagnosticKind;
 use crate::diagnostic::abbreviated;
-use tscript_engines::Linking;
 
 impl World {
     pub(crate) fn rename(&mut self, id: ObjectId, name: Option<Name>) {
@@ -13,7 +14,7 @@ impl World {
         self.relink(id);
     }
 
-    /// Follows a change of an object's name, class or superClass.
+    /// Updates the links after a change of an object's name, `class` or `superClass`, if its class links live.
     pub(super) fn relink(&mut self, id: ObjectId) {
         if let Some(object) = self.heap.objects.get(id)
             && self.definitions.classes[object.class].linking == Some(Linking::Live)
@@ -23,7 +24,7 @@ impl World {
         }
     }
 
-    /// Links an object that holds no namespace.
+    /// Links the namespaces of an object that holds none yet.
     #[inline]
     pub(super) fn link(&mut self, id: ObjectId) {
         let Some(object) = self.heap.objects.get(id) else { return };
@@ -34,7 +35,7 @@ impl World {
         let namespace = match (linking, script_class) {
             (Some(Linking::Live), script_class) => self.link_live(id, native, super_class, script_class, name),
             (Some(Linking::AtCreation), Some(script_class)) => {
-                // The first link stands, whatever later objects ask for.
+                // The first link is permanent, whatever later objects ask for.
                 super_class.iter().chain([&script_class]).fold(native, |parent, name| {
                     let namespace = self.definitions.namespaces.open(name);
                     self.link_named(name, namespace, parent);
@@ -50,6 +51,8 @@ impl World {
         }
     }
 
+    /// Links the namespaces for [`Linking::Live`], and returns the one where lookups start. A `class` or a `superClass`
+    /// that cannot be linked is normally cleared, with a warning.
     #[inline]
     fn link_live(
         &mut self,
@@ -91,6 +94,7 @@ impl World {
         parent
     }
 
+    /// Links a namespace to a parent, first releasing a foreign class that is in the way. Returns whether it succeeded.
     #[inline]
     fn link_named(&mut self, name: &Name, namespace: NamespaceId, parent: NamespaceId) -> bool {
         self.definitions.namespaces.link(namespace, parent)

@@ -1,4 +1,4 @@
-//! From what scripts write to objects and functions.
+//! Resolving the references and names that scripts use to objects and functions.
 
 use tscript_grammar::lossy_text;
 use tscript_sim::{Form, FunctionId, Name, NamespaceId, Number, ObjectId, Value};
@@ -6,7 +6,7 @@ use tscript_sim::{Form, FunctionId, Name, NamespaceId, Number, ObjectId, Value};
 use super::World;
 use crate::diagnostic::abbreviated;
 
-/// The text that refers to an object. RootGroup's is unsigned, or it would not.
+/// Returns an object's id as text. RootGroup's id is written unsigned, because negative text would be read as a name.
 #[inline(always)]
 pub(crate) fn id_value(id: ObjectId) -> Value {
     match i32::try_from(id.get()) {
@@ -21,9 +21,9 @@ fn long_id(id: ObjectId) -> Value {
     id.to_string().as_str().into()
 }
 
-/// The id that a value is, if that shows without printing it. No object need have it.
+/// Returns the id in a value, if it can be read without formatting or parsing. The object may not exist.
 #[inline(always)]
-pub(crate) fn plain_id(value: &Value) -> Option<u32> {
+pub(crate) fn numeric_id(value: &Value) -> Option<u32> {
     match *value {
         Value::Number { form: Form::Int | Form::Digits, int, .. } => u32::try_from(int).ok(),
         _ => None,
@@ -37,6 +37,7 @@ impl World {
         self.heap.find(reference, &self.rules.numbers)
     }
 
+    /// Returns the object that a value refers to, or warns. `purpose` ends the sentence "there is no object X ...".
     pub(crate) fn find_or_warn(&mut self, reference: &Value, purpose: &str) -> Option<ObjectId> {
         let found = self.find(reference);
         if found.is_none() {
@@ -45,7 +46,7 @@ impl World {
         found
     }
 
-    /// The object whose fields a value has.
+    /// Returns the object for a field access. In some engines a list such as "1 2 3" is not read as an id here.
     #[inline(never)]
     pub(crate) fn find_for_field(&self, reference: &Value) -> Option<ObjectId> {
         let is_word_list = match reference.spelled() {
@@ -55,7 +56,7 @@ impl World {
         if is_word_list && self.rules.objects.word_lists_have_no_fields { None } else { self.find(reference) }
     }
 
-    /// An object as a message names it.
+    /// Describes an object for a message, by its class and its name or id.
     pub(crate) fn describe(&self, id: ObjectId) -> String {
         let Some(object) = self.heap.objects.get(id) else { return format!("object {id}") };
         let class = &self.definitions.classes[object.class].name;
@@ -65,7 +66,7 @@ impl World {
         }
     }
 
-    /// A name, unless the text is empty.
+    /// Interns a name and charges its memory. Returns `None` for empty text.
     pub(crate) fn optional_name(&mut self, text: &[u8]) -> Option<Name> {
         self.budget.charge(if text.is_empty() { 0 } else { 96 + text.len() });
         (!text.is_empty()).then(|| self.heap.names.intern(text))
@@ -80,7 +81,7 @@ impl World {
         }
     }
 
-    /// A function by the text of its name, and of its namespace if it has one.
+    /// Finds a function by its name, and by its namespace if it has one.
     pub(crate) fn function(&self, namespace: Option<&[u8]>, name: &[u8]) -> Option<FunctionId> {
         let namespace = match namespace {
             Some(namespace) => self.heap.names.get(namespace)?.namespace()?,

@@ -1,19 +1,19 @@
-//! Joining and leaving sets and groups.
+//! Adding objects to sets and groups, and removing them.
 
 use smallvec::{SmallVec, smallvec};
 use tscript_sim::{Name, ObjectId, Value};
 
-use super::{Container, World, id_value};
-use crate::runtime::{Env, Step, Task};
+use super::{Container, Env, Step, Task, World, id_value};
 use crate::{DiagnosticKind, Result};
 
-/// The calls of `onObjectRemoved` and `onObjectAdded` that a change of membership asks for.
+/// The calls of `onObjectRemoved` and `onObjectAdded` that are due after a change of membership. Each entry holds the
+/// set, the name of the callback and the member.
 #[derive(Default)]
 #[must_use]
 pub(crate) struct MemberCallbacks(SmallVec<[(ObjectId, Name, ObjectId); 2]>);
 
 impl MemberCallbacks {
-    /// The step that delivers them, unless there are none.
+    /// Returns the step that makes the calls, or `None` if there are none.
     #[inline]
     pub(crate) fn into_step(self) -> Option<Step> {
         (!self.0.is_empty()).then(|| Step::Task(Box::new(self)))
@@ -34,17 +34,17 @@ impl Task for MemberCallbacks {
 
 impl World {
     #[inline]
-    fn notice(&self, notices: &mut MemberCallbacks, set: ObjectId, callback: &Name, member: ObjectId) {
+    fn queue_member_callback(&self, callbacks: &mut MemberCallbacks, set: ObjectId, callback: &Name, member: ObjectId) {
         if callback.names_a_function() && self.rules.objects.sets_report_changes && self.method(set, callback).is_some()
         {
-            notices.0.push((set, callback.clone(), member));
+            callbacks.0.push((set, callback.clone(), member));
         }
     }
 
     /// Adds an object to a set, or moves it to a group.
     #[inline]
     pub(crate) fn add_member(&mut self, set: ObjectId, member: ObjectId) -> MemberCallbacks {
-        let mut notices = MemberCallbacks::default();
+        let mut callbacks = MemberCallbacks::default();
         let is_added = match self.container(set) {
             Container::None => false,
             Container::Set if set == member && !self.rules.objects.set_can_hold_itself => false,
@@ -57,23 +57,28 @@ impl World {
             Container::Group => {
                 let old = self.heap.objects.get(member).and_then(|object| object.group());
                 if let Some(old) = old.filter(|&old| old != set) {
-                    self.notice(&mut notices, old, &self.definitions.known_names.on_object_removed, member);
+                    self.queue_member_callback(
+                        &mut callbacks,
+                        old,
+                        &self.definitions.known_names.on_object_removed,
+                        member,
+                    );
                 }
                 self.heap.objects.add_to_group(set, member)
             }
         };
         if is_added {
             self.budget.charge(48);
-            self.notice(&mut notices, set, &self.definitions.known_names.on_object_added, member);
+            self.queue_member_callback(&mut callbacks, set, &self.definitions.known_names.on_object_added, member);
         }
-        notices
+        callbacks
     }
 
     pub(crate) fn remove_member(&mut self, set: ObjectId, member: ObjectId) -> MemberCallbacks {
-        let mut notices = MemberCallbacks::default();
+        let mut callbacks = MemberCallbacks::default();
         if self.heap.objects.remove(set, member) {
-            self.notice(&mut notices, set, &self.definitions.known_names.on_object_removed, member);
+            self.queue_member_callback(&mut callbacks, set, &self.definitions.known_names.on_object_removed, member);
         }
-        notices
+        callbacks
     }
 }

@@ -6,7 +6,7 @@ use super::{Action, Function, PendingObject, Stack, World};
 use crate::Result;
 
 impl World {
-    /// Pays for memory before it is taken, if the limit allows it.
+    /// Charges memory that is about to be allocated. Fails if it would exceed the limit.
     #[inline]
     pub(crate) fn admit(&mut self, bytes: usize, stack: &Stack) -> Result<()> {
         self.budget.charge(bytes);
@@ -20,6 +20,7 @@ impl World {
         self.budget.renew_allowance(used, wanted)
     }
 
+    /// Drops what is only cached, and estimates the bytes that remain in use.
     fn memory_used(&mut self, stack: &Stack) -> usize {
         self.caches.evals.clear();
         self.caches.scratch.shrink_to(4096);
@@ -29,7 +30,7 @@ impl World {
         };
         let of_declared = |declared: &PendingObject| match declared {
             PendingObject::New { object, .. } => 160 + object.fields.heap_bytes(),
-            PendingObject::Again(_) => 0,
+            PendingObject::Redeclared(_) => 0,
         };
         let parts = [
             stack.parts().flatten().map(|slot| size_of_val(slot) + slot.heap_bytes()).sum(),

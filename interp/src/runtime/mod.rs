@@ -3,6 +3,7 @@
 //! Nothing here runs script. An operation that must call script, such as deleting an object, is a [`Task`] that
 //! asks the VM for each call.
 
+mod backtrace;
 mod budget;
 mod builtin;
 mod caches;
@@ -44,17 +45,17 @@ pub(crate) use fields::{Copying, Subject, split_element};
 pub(crate) use globals::BoundGlobal;
 pub(crate) use heap::Heap;
 pub(crate) use host::Host;
-pub(crate) use lifecycle::{Deletion, Home, Registration};
-pub(crate) use lookup::{id_value, plain_id};
+pub(crate) use lifecycle::{Deletion, Placement, Registration};
+pub(crate) use lookup::{id_value, numeric_id};
 pub(crate) use membership::MemberCallbacks;
-pub(crate) use native::{Arity, HostClosure, HostFunction, Receiver, Signature, guarded};
+pub(crate) use native::{Arity, HostClosure, HostFunction, Receiver, Signature, catch_panic};
 pub(crate) use scheduler::{Action, Advance, Scheduler};
 pub(crate) use task::{Arguments, Callable, RunningTask, Sharing, Step, Task, call_once};
 pub use tracing::FunctionProfile;
 
 use crate::{Limits, Mode};
 
-/// The state of one interpreter, as parts with one job each.
+/// The state of one interpreter, divided into parts that have one job each.
 ///
 /// An operation on one part is a method of that part. Only an operation that spans several parts is a method of
 /// `World`. A built-in reaches the parts that it names in its [`Env`].
@@ -87,6 +88,7 @@ impl World {
         }
     }
 
+    /// Returns whether the interpreter runs in [`Mode::Plain`], which uses no caches and no lazily formatted text.
     #[inline(always)]
     pub(crate) fn is_plain(&self) -> bool {
         self.mode == Mode::Plain
@@ -98,7 +100,7 @@ impl World {
         value.to_text(&self.rules.numbers)
     }
 
-    /// Converts a value to text that is lazily formatted, or in the plain mode to real text.
+    /// Converts a value to text. The result may be lazily formatted, except in the plain mode.
     pub(crate) fn printed(&self, value: &Value) -> Value {
         if self.is_plain() { self.text(value).into() } else { value.printed(&self.rules.numbers) }
     }

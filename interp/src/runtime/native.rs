@@ -1,4 +1,4 @@
-//! What built-ins and the host's functions have in common: signatures, arities and guarding against panics.
+//! What built-ins and the host's functions have in common: signatures, arities and the catching of panics.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -12,7 +12,7 @@ use crate::{Error, ErrorKind, Result};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arity {
     pub(crate) least: usize,
-    /// `None` is any number.
+    /// The maximum, or `None` if there is no maximum.
     pub(crate) most: Option<usize>,
 }
 
@@ -49,7 +49,7 @@ impl std::fmt::Display for Arity {
     }
 }
 
-/// `Class::name(a, b)` taken apart.
+/// The parts of a signature such as `Class::name(a, b)`.
 pub(crate) struct Signature<'s> {
     pub(crate) namespace: Option<&'s str>,
     pub(crate) name: &'s str,
@@ -80,20 +80,22 @@ pub(crate) struct HostFunction {
     pub(crate) body: HostClosure,
 }
 
+/// The objects on which a native function can be called.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Receiver {
+    /// The function is not a method.
     None,
     /// Any object that has the method's namespace.
     Any,
     OfClass(ClassId),
 }
 
-/// A closure of the host's. It takes the whole interpreter, whose type the runtime does not know, so the runtime
-/// only stores the closure, and the VM calls it.
+/// A closure that the host has registered. Its type is erased because it takes the whole interpreter, which the runtime
+/// does not know. The runtime only stores the closure, and the VM calls it.
 pub(crate) type HostClosure = Rc<dyn Any>;
 
 /// Runs the host's code, and turns a panic in it into an error.
-pub(crate) fn guarded<T>(host_code: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(crate) fn catch_panic<T>(host_code: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(host_code)).unwrap_or_else(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let cause = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");

@@ -6,22 +6,21 @@ use std::time::Duration;
 use tscript_grammar::ast::Span;
 use tscript_sim::{Event, EventId, Events, ObjectId, Text, Ties, Value};
 
-use super::{World, id_value};
+use super::{Arguments, Callable, Env, Step, Task, World, id_value};
 use crate::Result;
-use crate::runtime::{Arguments, Callable, Env, Step, Task};
 use crate::source::Source;
 
-/// The call that scheduled an event, if a script did.
+/// The location of the call that scheduled an event, if a script scheduled it.
 pub(crate) type Origin = Option<(Rc<Source>, Span)>;
 
-/// What an event does. Its function is looked up when it runs.
+/// What an event does. A function or a method is looked up when the event runs.
 pub(crate) enum Action {
     Function(Text, Box<[Value]>, Origin),
     /// A method of the event's owner.
     Method(Text, Box<[Value]>, Origin),
-    /// Something that a built-in class does to the event's owner.
+    /// An operation of a built-in class on the event's owner.
     Native(fn(&mut World, ObjectId) -> Option<Step>),
-    /// A job of the host's.
+    /// A job that the host has scheduled.
     Task(Box<dyn Task>),
 }
 
@@ -49,7 +48,7 @@ impl Scheduler {
         Scheduler { events: Events::new(ties), time: 0, part_of_millisecond: Duration::ZERO }
     }
 
-    /// The millisecond that is this much later. What is left of one counts toward the next call,
+    /// Returns the simulated time after `time` has passed. A fraction of a millisecond carries over to the next call,
     /// so that frames of 1/60 s add up.
     pub(crate) fn time_after(&mut self, time: Duration) -> u64 {
         let total = time.saturating_add(self.part_of_millisecond);
@@ -66,7 +65,7 @@ impl World {
     }
 }
 
-/// Runs the events up to a time, unless a script quits.
+/// The task that advances simulated time to `until` and runs the events that fall due. It stops if a script quits.
 pub(crate) struct Advance {
     pub(crate) until: u64,
 }

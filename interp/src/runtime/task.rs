@@ -1,4 +1,7 @@
-//! Native work that calls script, one call at a time.
+//! Tasks: native operations that need to call script.
+//!
+//! A task does not call the VM. It returns a [`Step`] and is resumed with the result, so the Rust stack does not grow
+//! and the run can be paused at any point.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -6,13 +9,13 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 use tscript_sim::{FunctionId, ObjectId, Text, Value};
 
-use super::{CodeBlock, Env, Hook};
+use super::{CodeBlock, Env, Hook, TableId, World};
 use crate::Result;
-use crate::runtime::{TableId, World};
 
-/// It runs as a frame of the VM. A closure is one.
+/// A resumable native operation. The VM runs a task as a frame, so that it can call script and be paused. A closure
+/// with the signature of `resume` is a task.
 pub(crate) trait Task {
-    /// Goes on, given the result of the step that it asked for last.
+    /// Continues the task, and returns its next step. `result` is the result of its previous step.
     fn resume(&mut self, env: &mut Env<World>, result: Value) -> Result<Step>;
 
     /// Leaves the world consistent when the run ends early.
@@ -25,30 +28,36 @@ impl<F: FnMut(&mut Env<World>, Value) -> Result<Step>> Task for F {
     }
 }
 
-/// Those of a method start with `%this`.
+/// The arguments of a call. For a method, the first is `%this`.
 pub(crate) type Arguments = SmallVec<[Value; 3]>;
 
-/// What a task wants next.
+/// What a task asks the VM to do next.
 pub(crate) enum Step {
+    /// Ends the task with this result.
     Done(Value),
     Call(Callable, Arguments),
     /// Calls `onAdd` or `onRemove`, whose only argument is the object.
     Notify(FunctionId, ObjectId),
+    /// Runs a file or an `eval`, which may share the locals of another frame.
     Run(Rc<CodeBlock>, Option<Sharing>),
+    /// Runs another task to its end.
     Task(Box<dyn Task>),
+    /// Runs a native hook on an object.
     Hook(Hook, ObjectId),
 }
 
-/// One that does not exist gets the host's fallback or a warning, and gives "".
+/// The target of a [`Step::Call`]. A function that does not exist goes to the host's fallback, or else causes a warning
+/// and returns empty text.
 pub(crate) enum Callable {
+    /// A function that has been looked up, and the receiver if it is called as a method.
     Known(FunctionId, Option<ObjectId>),
-    /// A namespace and a name.
+    /// An optional namespace and a name.
     Function(Option<Text>, Text),
     Method(ObjectId, Text),
 }
 
 impl Callable {
-    /// `name` or `Namespace::name`.
+    /// Parses `name` or `Namespace::name`.
     pub(crate) fn qualified(name: Text) -> Callable {
         match name.windows(2).position(|pair| pair == b"::") {
             Some(at) => Callable::Function(Some(name[..at].into()), name[at + 2..].into()),
@@ -64,39 +73,39 @@ pub(crate) struct Sharing {
     pub(crate) table: TableId,
 }
 
-/// A task, and the step that it has asked for if that is yet to be taken.
+/// A task, and any step that it has returned but the VM has not yet taken.
 pub(crate) struct RunningTask {
     pub(crate) task: Box<dyn Task>,
     pub(crate) step: Option<Step>,
 }
 
-/// The task that takes one step and gives its result, as text.
+/// Returns a task that takes one step, and ends with the result of that step as text.
 pub(crate) fn call_once(step: Step) -> impl Task {
     let mut step = Some(step);
     move |env: &mut Env<World>, result: Value| Ok(step.take().unwrap_or_else(|| Step::Done(env.printed(&result))))
 }
 
-/// A task whose memory is part of a total for as long as it lives.
-pub(super) struct Holding<T> {
+/// A task whose memory is counted in a shared total until the task is dropped.
+pub(super) struct MeteredTask<T> {
     task: T,
     bytes: usize,
     total: Rc<Cell<usize>>,
 }
 
-impl<T> Holding<T> {
-    pub(super) fn new(task: T, bytes: usize, total: Rc<Cell<usize>>) -> Holding<T> {
+impl<T> MeteredTask<T> {
+    pub(super) fn new(task: T, bytes: usize, total: Rc<Cell<usize>>) -> MeteredTask<T> {
         total.set(total.get() + bytes);
-        Holding { task, bytes, total }
+        MeteredTask { task, bytes, total }
     }
 }
 
-impl<T> Drop for Holding<T> {
+impl<T> Drop for MeteredTask<T> {
     fn drop(&mut self) {
         self.total.set(self.total.get() - self.bytes);
     }
 }
 
-impl<T: Task> Task for Holding<T> {
+impl<T: Task> Task for MeteredTask<T> {
     fn resume(&mut self, env: &mut Env<World>, result: Value) -> Result<Step> {
         self.task.resume(env, result)
     }

@@ -1,4 +1,4 @@
-//! Watching calls: `trace(true)` prints them, and a profile counts and times them.
+//! Tracing calls: `trace(true)` prints them, and the profiler counts and times them.
 
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -12,7 +12,7 @@ use crate::bytecode::Role;
 use crate::diagnostic::abbreviated;
 use crate::{Level, Location};
 
-/// What one script function took while a profile was running.
+/// The calls and the time of one script function while a profile was running.
 #[derive(Clone, Debug)]
 pub struct FunctionProfile {
     name: String,
@@ -23,59 +23,62 @@ pub struct FunctionProfile {
 }
 
 impl FunctionProfile {
-    /// Its name, with its namespace.
+    /// Returns the function's name, with its namespace.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Where it was defined.
+    /// Returns where the function was defined.
     pub fn location(&self) -> &Location {
         &self.location
     }
 
-    /// How often it was called.
+    /// Returns how often the function was called.
     pub fn calls(&self) -> u64 {
         self.calls
     }
 
-    /// The real time in its own code and in the natives that it called.
+    /// Returns the wall-clock time spent in the function's own code and in the native functions that it called.
     pub fn own_time(&self) -> Duration {
         self.own
     }
 
-    /// Its own time, and that of the script functions that it called.
+    /// Returns the function's own time plus the time of the script functions that it called.
     pub fn total_time(&self) -> Duration {
         self.total
     }
 }
 
-/// Who watches calls.
+/// The observers of calls.
 #[derive(Default)]
 pub(crate) struct Tracers {
+    /// Whether `trace(true)` is in effect.
     pub(crate) prints: bool,
     pub(crate) profiler: Option<Box<Profiler>>,
 }
 
 #[derive(Default)]
 pub(crate) struct Profiler {
-    /// The index in `tallies` of each function, which its tally keeps alive.
+    /// The index of each function in `tallies`. The tally keeps the code alive, so its address is not reused.
     indices: HashMap<*const CodeBlock, usize>,
     tallies: Vec<Tally>,
     open: Vec<OpenCall>,
 }
 
+/// The totals of one function.
 struct Tally {
     code: Rc<CodeBlock>,
     calls: u64,
     own: Duration,
     total: Duration,
-    /// Of recursive calls, only the outermost counts toward the total.
+    /// How many calls of the function are running. Only the outermost of them counts toward the total.
     running: usize,
 }
 
+/// A call that has not returned yet.
 struct OpenCall {
     tally: usize,
-    /// The index of its frame.
+    /// The index of the call's frame.
     frame: usize,
     start: Instant,
     in_callees: Duration,
@@ -108,7 +111,8 @@ impl Profiler {
         }
     }
 
-    /// A file that runs twice defines its functions twice. Those count as one.
+    /// Ends the profile and returns its results. A file that runs twice defines its functions twice, and such
+    /// definitions are merged.
     pub(crate) fn finish(mut self) -> Vec<FunctionProfile> {
         self.leave(0);
         let mut profiles = indexmap::IndexMap::new();
@@ -127,6 +131,7 @@ impl Profiler {
 }
 
 impl World {
+    /// Changes the tracers, and makes threaded code return to the dispatch loop so that the change takes effect.
     pub(crate) fn change_tracers<T>(&mut self, change: impl FnOnce(&mut Tracers) -> T) -> T {
         let result = change(&mut self.calls.tracers);
         self.calls.tracing = self.calls.tracers.prints || self.calls.tracers.profiler.is_some();
@@ -134,7 +139,7 @@ impl World {
         result
     }
 
-    /// The innermost frame has just been entered.
+    /// Tells the tracers that the innermost frame has just been entered.
     #[cold]
     pub(crate) fn trace_entry(&mut self, arguments: &[Value]) {
         if self.calls.tracers.prints {
@@ -146,7 +151,7 @@ impl World {
         }
     }
 
-    /// The innermost frame is about to be left.
+    /// Tells the tracers that the innermost frame is about to return.
     #[cold]
     pub(crate) fn trace_return(&mut self, result: &Value) {
         if let Some(profiler) = &mut self.calls.tracers.profiler {
@@ -159,13 +164,13 @@ impl World {
     }
 
     fn print_trace(&mut self, line: impl FnOnce(&str) -> String) {
-        const MOST_LEVELS: usize = 40;
+        const MAX_INDENT_LEVELS: usize = 40;
         let Some(code) = self.calls.frames.last().map(|frame| &frame.code) else { return };
         let Role::Function(header) = &code.role else { return };
         let package =
             header.package.as_ref().map_or(String::new(), |package| format!("[{}]", lossy_text(package.text())));
         let line = line(&format!("{package}{}", code.title()));
-        let indent = self.calls.script_frames().take(MOST_LEVELS).count().saturating_sub(1) * 3;
+        let indent = self.calls.script_frames().take(MAX_INDENT_LEVELS).count().saturating_sub(1) * 3;
         self.host.print(Level::Info, format!("{:indent$}{line}", "").as_bytes());
     }
 }

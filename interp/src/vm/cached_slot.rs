@@ -1,5 +1,6 @@
-//! Reaching variables and fields that a table holds, seldom building their names. Each function
-//! gives `None` where that will not do, and [`places`] must.
+//! The cached path for variables and fields that are stored in a table, which both tiers use. It finds an entry through
+//! a position hint and the key cache, so it seldom builds a name. Each function returns `None` for a case that it does
+//! not cover, and the caller then falls back to [`places`].
 
 use std::cell::Cell;
 
@@ -10,13 +11,13 @@ use super::places::{self, object_number};
 use crate::bytecode::{Convert, Owner, Place, Slot};
 use crate::runtime::{TableId, World};
 
-/// What a new variable or field is charged.
+/// The memory that is charged for a new variable or field.
 const ENTRY_BYTES: usize = 96;
 
 /// A place, and the position in a table at which its instruction found it last.
 pub(super) type Site<'p> = (&'p Place, &'p Cell<u32>);
 
-/// Where any place is, or would be.
+/// The table and the key of a place, which may not have an entry yet.
 struct CachedSlot<'w> {
     table: &'w mut Table,
     stem: &'w Name,
@@ -26,7 +27,8 @@ struct CachedSlot<'w> {
 }
 
 impl<'w> CachedSlot<'w> {
-    /// The inner `None` is for a name that nothing has.
+    /// Resolves a place. Returns `None` if the slow path is needed, and `Some(None)` if the name is not interned, so
+    /// that no table can have it.
     #[inline(always)]
     fn of(
         (place, hint): Site<'w>,
@@ -61,9 +63,10 @@ impl<'w> CachedSlot<'w> {
         Some(Some(CachedSlot { table, stem, index, hint, may_have_slot }))
     }
 
-    /// Whether a value that the table lacks is nowhere else: not in a slot, and not the host's.
+    /// Returns whether a missing entry means that the place has no value. Otherwise the value may be in a slot of the
+    /// frame, or in a global that the host has bound.
     #[inline(always)]
-    fn is_only_home(&self) -> bool {
+    fn is_only_in_table(&self) -> bool {
         !self.may_have_slot && !self.stem.names_a_builtin_field()
     }
 }
@@ -73,12 +76,13 @@ fn is_variable(place: &Place) -> bool {
     matches!(place.owner, Owner::Globals | Owner::Locals)
 }
 
-/// The value of a place that has one.
+/// Returns the value of a place, if it has one.
 pub(super) fn value_mut<'w>(place: &'w Place, slots: &[Value], world: &'w mut World) -> Option<&'w mut Value> {
     let cached = CachedSlot::of((place, place.stem.hint()), Intent::Read, slots, world)??;
     cached.table.at_mut(cached.stem, cached.index, cached.hint)
 }
 
+/// Reads a place into `dst`.
 #[inline(always)]
 pub(super) fn get(site: Site, dst: Slot, convert: Convert, slots: &mut [Value], world: &mut World) -> Option<()> {
     const EMPTY: &Value = &Value::EMPTY;
@@ -86,31 +90,32 @@ pub(super) fn get(site: Site, dst: Slot, convert: Convert, slots: &mut [Value], 
     let cached = CachedSlot::of(site, Intent::Read, slots, world)?;
     let value = match cached.as_ref().and_then(|cached| cached.table.at(cached.stem, cached.index, cached.hint)) {
         Some(value) => value,
-        None if cached.as_ref().is_none_or(CachedSlot::is_only_home) => EMPTY,
+        None if cached.as_ref().is_none_or(CachedSlot::is_only_in_table) => EMPTY,
         None => return None,
     };
     convert.store(value, &mut slots[dst], rules);
     Some(())
 }
 
+/// Writes a value to a place.
 #[inline(always)]
 pub(super) fn set(site: Site, value: &Value, convert: Convert, slots: &[Value], world: &mut World) -> Option<()> {
     let rules = &world.rules.numbers;
-    // Empty text removes a field.
+    // Empty text removes a field, which is left to the slow path.
     if value.is_empty() && !is_variable(site.0) {
         return None;
     }
     change(site, slots, world, |old| convert.store(value, old, rules))
 }
 
-/// Changes the value of a place, which is empty if it is new. A field must not be left empty.
+/// Updates the value of a place in place. A new entry starts as empty text. `how` must not leave a field empty.
 #[inline(always)]
 pub(super) fn change(site: Site, slots: &[Value], world: &mut World, how: impl Fn(&mut Value)) -> Option<()> {
     let has_table = !matches!(site.0.owner, Owner::Locals) || world.calls.frames.last()?.table != TableId::NONE;
     let cached = CachedSlot::of(site, Intent::Write, slots, world)??;
     if let Some(old) = cached.table.at_mut(cached.stem, cached.index, cached.hint) {
         how(old);
-    } else if has_table && cached.is_only_home() && !cached.stem.is_provisional() {
+    } else if has_table && cached.is_only_in_table() && !cached.stem.is_provisional() {
         let mut new = Value::EMPTY;
         how(&mut new);
         cached.table.put(cached.stem, cached.index, cached.hint, new);

@@ -1,4 +1,4 @@
-//! Finding the function of a call, entering it and leaving it.
+//! Calls in the baseline interpreter: looking up the callee, entering it and returning from it.
 
 use tscript_grammar::lossy_text;
 use tscript_sim::{FunctionId, NamespaceId, Number, ObjectId, Value};
@@ -7,26 +7,31 @@ use super::unknown::Missing;
 use super::{HostFailure, Interpreter};
 use crate::bytecode::{CallSite, Callee, Code, Convert};
 use crate::diagnostic::abbreviated;
-use crate::runtime::{Arity, Env, HostFunction, Receiver, Signature};
-use crate::runtime::{CalleeKind, CodeBlock, Frame, Function, ParentStart, Stack, World, id_value};
+use crate::runtime::{
+    Arity, CalleeKind, CodeBlock, Env, Frame, Function, HostFunction, ParentStart, Receiver, Signature, Stack, World,
+    id_value,
+};
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
 /// A call whose arguments are on the stack.
 #[derive(Clone, Copy)]
 pub(super) struct Invocation {
     pub(super) this: Option<ObjectId>,
-    /// Where the arguments start. Those of a method start with `%this`.
+    /// The position of the first argument on the value stack. For a method, that argument is `%this`.
     pub(super) base: usize,
     pub(super) count: usize,
-    /// Where the result goes, and how it is converted.
+    /// The position on the value stack that receives the result, after `convert` is applied to it.
     pub(super) result: usize,
     pub(super) convert: Convert,
-    /// A native method that is not called on an object acts on the one whose method is running.
+    /// Which receiver a native method tries first when it is called without an object: the object of the running method
+    /// if true, and its first argument if false.
     pub(super) prefers_running_object: bool,
-    /// It is the call of a host's job, for which wrong arguments are an error.
+    /// Whether the host made this call directly. Wrong arguments are then an error instead of a warning.
     pub(super) is_from_host: bool,
 }
 
+/// Resolves the receiver of a method call. In engines where `%this` is always an id, the argument is replaced by the
+/// id.
 #[inline(never)]
 pub(super) fn receiver_by_name(site: &CallSite, slots: &mut [Value], world: &World) -> Option<ObjectId> {
     let id = match &site.callee {
@@ -39,6 +44,7 @@ pub(super) fn receiver_by_name(site: &CallSite, slots: &mut [Value], world: &Wor
     Some(id)
 }
 
+/// Unsets the locals of a new frame that no argument has filled.
 #[inline(always)]
 pub(super) fn clear_locals(slots: &mut [Value], code: &Code, arguments: usize) {
     let given = arguments.min(code.parameter_count as usize);
@@ -47,7 +53,8 @@ pub(super) fn clear_locals(slots: &mut [Value], code: &Code, arguments: usize) {
     }
 }
 
-/// Torque3D 3 passes an integer through a 32-bit float. It garbles a negative one; we keep it.
+/// Rounds wide integer arguments through a 32-bit float, as Torque3D 3 does. That engine also garbles a negative
+/// integer, but here a negative integer stays negative.
 #[inline(never)]
 pub(super) fn narrow_ints(slots: &mut [Value], count: u32) {
     for argument in slots.iter_mut().take(count as usize) {
@@ -58,7 +65,7 @@ pub(super) fn narrow_ints(slots: &mut [Value], count: u32) {
     }
 }
 
-/// Built-ins pay for the bytes that they are given.
+/// Charges steps for the long text among a built-in's arguments.
 #[inline(always)]
 pub(super) fn charge_arguments(world: &mut World, arguments: &[Value]) {
     for argument in arguments {
@@ -74,9 +81,9 @@ impl World {
         let own = code.layer.get()?;
         let layer = match self.calls.frames.last()?.parent_start {
             ParentStart::Top => self.definitions.namespaces.top_layer(own.namespace),
-            ParentStart::Unmoved | ParentStart::Own => own,
+            ParentStart::Unchanged | ParentStart::Own => own,
         };
-        self.definitions.namespaces.find_beneath(layer, &site.name)
+        self.definitions.namespaces.find_below(layer, &site.name)
     }
 }
 
@@ -121,6 +128,7 @@ impl Interpreter {
         self.invoke(function, call)
     }
 
+    /// Calls a function. A script function only gets its frame here, and the dispatch loop then runs it.
     pub(super) fn invoke(&mut self, function: FunctionId, call: Invocation) -> Result<()> {
         let result = match self.world.definitions.namespaces.definition(function).function.clone() {
             Function::Script(code) => {
@@ -159,6 +167,7 @@ impl Interpreter {
         self.grow_stack(top)
     }
 
+    /// Makes the value stack at least this long, within the memory limit.
     #[inline]
     pub(super) fn grow_stack(&mut self, slots: usize) -> Result<()> {
         const SPARE_SLOTS: usize = 256;
@@ -170,7 +179,7 @@ impl Interpreter {
         Ok(())
     }
 
-    /// Ends the innermost frame.
+    /// Returns from the innermost frame with this result.
     #[inline(always)]
     pub(super) fn leave(&mut self, result: Value) {
         if self.world.calls.tracing {
@@ -182,7 +191,7 @@ impl Interpreter {
         self.world.calls.pop_frame();
     }
 
-    /// Delivers a native function's result, or starts the task that it has handed over.
+    /// Stores a native function's result, or starts the task that the function has left pending.
     pub(super) fn finish_native(&mut self, value: Value, result: usize, convert: Convert) -> Result<()> {
         if let Some(running) = self.world.calls.pending_task.take() {
             return self.push_task(running.task, running.step, result, convert.for_native());
@@ -192,8 +201,9 @@ impl Interpreter {
         if self.world.budget.must_measure() { self.measure() } else { Ok(()) }
     }
 
-    /// Finds the object and the own arguments of a native function, or warns.
-    fn prepare(
+    /// Checks a call of a native function. Returns the receiver and the stack range of the arguments without `%this`,
+    /// or `None` after a warning.
+    fn check_native_call(
         &mut self,
         signature: &str,
         arity: Arity,
@@ -202,14 +212,18 @@ impl Interpreter {
     ) -> Result<Option<(Option<ObjectId>, std::ops::Range<usize>)>> {
         let world = &mut self.world;
         let skipped = usize::from(receiver != Receiver::None || call.this.is_some()).min(call.count);
-        let suits = |&id: &ObjectId| match (world.heap.objects.get(id), receiver) {
+        let is_suitable = |&id: &ObjectId| match (world.heap.objects.get(id), receiver) {
             (Some(object), Receiver::OfClass(class)) => world.definitions.classes.is_a(object.class, class),
             (object, _) => object.is_some(),
         };
-        let this = call.this.filter(suits).or_else(|| {
-            let running = || world.calls.frames.iter().rev().find_map(|frame| frame.this).filter(suits);
-            let argument =
-                || self.stack[call.base..call.base + skipped].first().and_then(|first| world.find(first)).filter(suits);
+        let this = call.this.filter(is_suitable).or_else(|| {
+            let running = || world.calls.frames.iter().rev().find_map(|frame| frame.this).filter(is_suitable);
+            let argument = || {
+                self.stack[call.base..call.base + skipped]
+                    .first()
+                    .and_then(|first| world.find(first))
+                    .filter(is_suitable)
+            };
             match (receiver, call.this, call.prefers_running_object) {
                 (Receiver::None, ..) | (_, Some(_), _) => None,
                 (_, _, true) => running().or_else(argument),
@@ -227,6 +241,7 @@ impl Interpreter {
         self.refuse_arguments(signature, &problem, call).map(|()| None)
     }
 
+    /// Reports wrong arguments: as an error if the host made the call, and otherwise as a warning.
     fn refuse_arguments(&mut self, signature: &str, problem: &str, call: Invocation) -> Result<()> {
         let name = signature.split('(').next().unwrap_or_default();
         if call.is_from_host {
@@ -242,7 +257,7 @@ impl Interpreter {
         let builtins = self.builtins.clone();
         let builtin = &builtins[index];
         let receiver = if builtin.is_method { Receiver::Any } else { Receiver::None };
-        let Some((this, own)) = self.prepare(builtin.signature, builtin.arity, receiver, call)? else {
+        let Some((this, own)) = self.check_native_call(builtin.signature, builtin.arity, receiver, call)? else {
             return Ok(Value::EMPTY);
         };
         let (stack, above) = self.stack.split_at_mut(own.start);
@@ -252,10 +267,10 @@ impl Interpreter {
     }
 
     fn call_host(&mut self, host: &HostFunction, call: Invocation) -> Result<Value> {
-        let Some((this, own)) = self.prepare(&host.signature, host.arity, host.receiver, call)? else {
+        let Some((this, own)) = self.check_native_call(&host.signature, host.arity, host.receiver, call)? else {
             return Ok(Value::EMPTY);
         };
-        // The host may run script, which reuses the stack.
+        // The arguments are copied because the host may run script, which reuses the stack.
         let arguments: smallvec::SmallVec<[Value; 6]> = self.stack[own].into();
         match self.call_closure(&host.body, this, &arguments) {
             Ok(result) => {

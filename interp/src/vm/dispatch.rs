@@ -1,28 +1,29 @@
-//! The dispatch loop. It runs chains of handlers for as long as it can, then one general step.
+//! The dispatch loop. It runs threaded code where it can, and otherwise one instruction of the baseline interpreter or
+//! one step of a task. In between, it checks for interrupts and limits.
 
 use std::sync::atomic::Ordering;
 
 use tscript_sim::Value;
 
 use super::Interpreter;
-use super::threaded::{DEEPEST_CALLS, Exit, Machine, WINDOW};
+use super::threaded::{Exit, MAX_NESTED_CALLS, Machine, WINDOW};
 use crate::bytecode::{Convert, Op};
 use crate::runtime::Stack;
 use crate::{Mode, Result};
 
-/// Handlers only stop at a jump or a call, so a budget of fewer steps is spent without them.
+/// Threaded code stops only at a jump or a call, so the baseline interpreter runs any budget smaller than this.
 const FEW_STEPS: u64 = 64;
 /// An interrupt is noticed within about this many steps.
 const STEPS_BETWEEN_CHECKS: u64 = 10_000;
 
-/// Why the loop stopped.
+/// The reason that the dispatch loop stopped.
 pub(crate) enum Stop {
     Finished,
     OutOfSteps,
 }
 
 impl Interpreter {
-    /// Runs the innermost job, up to about step `stop_at`.
+    /// Runs the innermost job until it ends, or until the step count reaches about `stop_at`.
     pub(crate) fn dispatch(&mut self, stop_at: u64) -> Result<Stop> {
         while let Some(frame) = self.world.calls.frames.get(self.world.calls.first_frame..).and_then(<[_]>::last) {
             let (has_handlers, task) =
@@ -46,7 +47,7 @@ impl Interpreter {
         Ok(Stop::Finished)
     }
 
-    /// Runs about this many steps, or until something needs more than handlers.
+    /// Runs threaded code for about this many steps, or until it needs the baseline interpreter or the dispatch loop.
     #[inline(never)]
     fn run_threaded(&mut self, steps: u64) -> Result<()> {
         (self.world.budget.checkpoint, self.world.budget.fuel) = (self.world.budget.steps + steps, steps as isize);
@@ -54,13 +55,13 @@ impl Interpreter {
             let Interpreter { world, stack, builtins, .. } = self;
             let Some(frame) = world.calls.frames.last() else { return Ok(()) };
             let (code, base, pc) = (frame.code.clone(), frame.base, frame.pc);
-            let (beneath, slots) = stack.split_at_mut(base);
+            let (lower_stack, slots) = stack.split_at_mut(base);
             world.budget.fuel += pc as isize;
             if slots.len() < WINDOW {
                 break Exit::Dispatcher(pc);
             }
-            world.budget.frame_ceiling = world.budget.limits.frames.min(world.calls.frames.len() + DEEPEST_CALLS);
-            match Machine::new(world, Stack::of(beneath), builtins).run(&code, pc, slots) {
+            world.budget.frame_ceiling = world.budget.limits.frames.min(world.calls.frames.len() + MAX_NESTED_CALLS);
+            match Machine::new(world, Stack::of(lower_stack), builtins).run(&code, pc, slots) {
                 Exit::Returned => {
                     let result = std::mem::take(&mut slots[0]);
                     self.leave(result);
@@ -79,13 +80,13 @@ impl Interpreter {
         match exit {
             Exit::Baseline(_) => self.step(),
             Exit::Returned => Ok(()),
-            _ => self.attend(),
+            _ => self.handle_dispatcher_exit(),
         }
     }
 
-    /// Takes up the error or the task that the last instruction has left in the world, or makes
-    /// room for a new frame.
-    fn attend(&mut self) -> Result<()> {
+    /// Does the work for which threaded code has exited: raises its error, starts its pending task, or grows the stack
+    /// for a new frame.
+    fn handle_dispatcher_exit(&mut self) -> Result<()> {
         if let Some(error) = self.world.calls.failure.take() {
             return Err(error);
         }

@@ -1,37 +1,38 @@
-//! What each instruction does, in every case.
+//! The baseline interpreter, which defines what each instruction does in every case. [`execute_in_frame`] is also the
+//! slow path of threaded code.
 
 use std::rc::Rc;
 
 use tscript_sim::{Layer, NamespaceId, ObjectId, Value};
 
 use super::reader::Reader;
-use super::{Interpreter, cached_slot, places, text};
+use super::{Interpreter, cached_slot, foreach, places, text};
 use crate::bytecode::{Comparison, Convert, Declaration, Op, Operand, Role, Slot, Target};
 use crate::library::text::with_word;
-use crate::runtime::Env;
-use crate::runtime::{CodeBlock, Container, DeclarationStart, Deletion, Function, Stack, Storage, World};
+use crate::runtime::{CodeBlock, Container, DeclarationStart, Deletion, Env, Function, Stack, Storage, World};
 use crate::{DiagnosticKind, Result};
 
-/// How an instruction went on.
+/// Where execution continues after an instruction.
 pub(super) enum Flow {
     Next,
     Jump(Target),
-    /// The world holds a task, whose result is the instruction's.
+    /// The instruction has left a task pending, whose result goes to this slot.
     TaskPending(Slot),
-    /// It has done nothing, since it needs more than its frame.
-    Unfinished,
+    /// The instruction has not run, because it needs the whole interpreter and not only its frame.
+    NeedsInterpreter,
 }
 
 fn jump_if(is_taken: bool, target: Target) -> Flow {
     if is_taken { Flow::Jump(target) } else { Flow::Next }
 }
 
-/// Runs an instruction within its frame, which has `slots` and stands on the stack `beneath`.
+/// Runs an instruction that neither pushes nor pops a frame. `slots` starts at the frame, and `lower_stack` is the
+/// value stack below it.
 #[inline(never)]
-pub(super) fn perform(
+pub(super) fn execute_in_frame(
     code: &CodeBlock,
     pc: usize,
-    beneath: &Stack,
+    lower_stack: &Stack,
     slots: &mut [Value],
     world: &mut World,
 ) -> Result<Flow> {
@@ -68,8 +69,10 @@ pub(super) fn perform(
         Op::EnterSet { set } => {
             slots[set] = Value::from_int(world.enter_set(&slots[set]).map_or(0, |id| id.get() as i32))
         }
-        Op::NextMember { dst, list, target } => return Ok(jump_if(text::next_member(slots, list, dst, world), target)),
-        Op::NextWord { dst, list, target } => return Ok(jump_if(text::next_word(slots, list, dst), target)),
+        Op::NextMember { dst, list, target } => {
+            return Ok(jump_if(foreach::next_member(slots, list, dst, world), target));
+        }
+        Op::NextWord { dst, list, target } => return Ok(jump_if(foreach::next_word(slots, list, dst), target)),
 
         Op::Get { convert, dst, ref place } => {
             if cached_slot::get((place, hint()), dst, convert, slots, world).is_none() {
@@ -90,12 +93,12 @@ pub(super) fn perform(
         }
         Op::Join { dst, ref join } => {
             if text::join_short(join, dst, slots, world).is_none() {
-                text::join(join, (dst, None), beneath, slots, world)?;
+                text::join(join, (dst, None), lower_stack, slots, world)?;
             }
         }
         Op::Append { ref place, ref join } => {
             if let Some(&Operand::Slot(first)) = join.parts.first() {
-                text::join(join, (first, Some(place)), beneath, slots, world)?;
+                text::join(join, (first, Some(place)), lower_stack, slots, world)?;
                 places::set(place, slots[first].clone(), slots, world)?;
             }
         }
@@ -116,8 +119,8 @@ pub(super) fn perform(
         }
         Op::DefinePackage { ref name } => _ = world.definitions.namespaces.define_package(name),
         Op::Register { dst, parent } => {
-            let arrival = world.close_declaration(parent.and_then(|parent| id_in(&slots[parent])))?;
-            slots[dst] = Env::new(world, slots, beneath, None).finish_with(arrival)?;
+            let registration = world.close_declaration(parent.and_then(|parent| id_in(&slots[parent])))?;
+            slots[dst] = Env::new(world, slots, lower_stack, None).finish_with(registration)?;
             return Ok(if world.calls.pending_task.is_some() { Flow::TaskPending(dst) } else { Flow::Next });
         }
         Op::Child { search, dst, set, name } => {
@@ -126,7 +129,7 @@ pub(super) fn perform(
             let child = set.and_then(|set| world.heap.find_by_internal_name(set, &name, search));
             slots[dst] = Value::from_int(child.map_or(0, |id| id.get() as i32));
         }
-        Op::Declare { .. } | Op::Call { .. } | Op::Return { .. } => return Ok(Flow::Unfinished),
+        Op::Declare { .. } | Op::Call { .. } | Op::Return { .. } => return Ok(Flow::NeedsInterpreter),
     }
     Ok(Flow::Next)
 }
@@ -147,11 +150,11 @@ impl Interpreter {
                 self.declare(declaration, (&code, pc), base, dst, target)?
             }
             _ => {
-                let (beneath, slots) = self.stack.split_at_mut(base);
-                match perform(&code, pc, &Stack::of(beneath), slots, &mut self.world)? {
+                let (lower_stack, slots) = self.stack.split_at_mut(base);
+                match execute_in_frame(&code, pc, &Stack::of(lower_stack), slots, &mut self.world)? {
                     Flow::Jump(target) => self.world.calls.save_pc(target.0 as usize),
                     Flow::TaskPending(dst) => self.finish_native(Value::EMPTY, base + dst.index(), Convert::Keep)?,
-                    Flow::Next | Flow::Unfinished => {}
+                    Flow::Next | Flow::NeedsInterpreter => {}
                 }
             }
         }
@@ -159,6 +162,7 @@ impl Interpreter {
         Ok(())
     }
 
+    /// Opens the declaration of an object. If it is refused, `dst` becomes 0 and execution jumps to `failed`.
     fn declare(
         &mut self,
         declaration: &Declaration,
@@ -175,12 +179,12 @@ impl Interpreter {
         let world = &mut self.world;
         let name = world.optional_name(&world.text(declaration.name.get(&self.stack[base..])));
         let (name, internal_name) = if declaration.name_is_internal { (None, name) } else { (name, None) };
-        let opening = match class {
+        let start = match class {
             None => DeclarationStart::Refused,
             Some(_) if declaration.has_arguments => world.refuse("a declaration takes nothing but a name".into()),
             Some(class) => world.open_declaration(declaration.keyword, class, name, declaration.source.as_ref())?,
         };
-        match opening {
+        match start {
             DeclarationStart::Begun => {
                 let origin = world.declaration_origin(code, pc);
                 world.initialize(declaration, origin, internal_name)
@@ -197,13 +201,14 @@ impl Interpreter {
         Ok(())
     }
 
+    /// Makes the innermost frame run its current instruction again.
     pub(super) fn repeat_instruction(&mut self) {
         if let Some(frame) = self.world.calls.frames.last_mut() {
             frame.pc -= 1;
         }
     }
 
-    /// Measures the memory, without what the unused part of the stack still holds.
+    /// Measures the live memory, after dropping the stale values in the unused part of the stack.
     #[cold]
     pub(super) fn measure(&mut self) -> Result<()> {
         let top = self.world.calls.stack_top().min(self.stack.len());
@@ -212,6 +217,7 @@ impl Interpreter {
     }
 }
 
+/// Reads an object's id that an earlier instruction has stored as an integer.
 pub(super) fn id_in(value: &Value) -> Option<ObjectId> {
     ObjectId::new(value.number()?.int as u32)
 }
@@ -231,6 +237,7 @@ impl World {
         self.definitions.namespaces.define(layer, &header.name, Function::Script(function.clone()));
     }
 
+    /// Resolves the set of a `foreach`, and warns if the object is missing or is not a set.
     fn enter_set(&mut self, reference: &Value) -> Option<ObjectId> {
         let set = self.find_or_warn(reference, "for `foreach` to go through")?;
         if self.container(set) == Container::None {
@@ -253,7 +260,7 @@ impl World {
         origin
     }
 
-    /// Gives the object that is being declared its origin, its internal name and the types of its fields.
+    /// Sets the origin, the internal name and the field types of the object that is being declared.
     #[inline]
     fn initialize(&mut self, declaration: &Declaration, origin: u32, internal_name: Option<tscript_sim::Name>) {
         let Some(subject) = self.calls.declared.last().map(|declared| declared.subject()) else { return };

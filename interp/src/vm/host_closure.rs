@@ -5,14 +5,15 @@ use std::rc::Rc;
 use tscript_sim::{ObjectId, Value};
 
 use super::Interpreter;
-use crate::runtime::{Hook, HostClosure, guarded};
+use crate::runtime::{Hook, HostClosure, catch_panic};
 use crate::{Error, Result};
 
 /// What a [`HostClosure`] holds. The object is the receiver of a method, or the subject of a hook.
 type Body = Box<dyn Fn(&mut Interpreter, Option<ObjectId>, &[Value]) -> Result<Value, HostFailure>>;
 
+/// The ways in which a host closure can fail.
 pub(crate) enum HostFailure {
-    /// The function did not run, and the script goes on.
+    /// An argument could not be converted. The function did not run, and the script continues.
     Argument {
         index: usize,
         expected: &'static str,
@@ -20,6 +21,7 @@ pub(crate) enum HostFailure {
     Error(Error),
 }
 
+/// Erases the type of a closure, so that the runtime can store it.
 pub(crate) fn host_closure(
     body: impl Fn(&mut Interpreter, Option<ObjectId>, &[Value]) -> Result<Value, HostFailure> + 'static,
 ) -> HostClosure {
@@ -27,7 +29,7 @@ pub(crate) fn host_closure(
 }
 
 impl Interpreter {
-    /// Calls a closure of the host's. A panic in the closure becomes an error.
+    /// Calls a host closure. A panic in the closure becomes an error.
     #[inline]
     pub(super) fn call_closure(
         &mut self,
@@ -36,7 +38,7 @@ impl Interpreter {
         arguments: &[Value],
     ) -> Result<Value, HostFailure> {
         let body = closure.downcast_ref::<Body>().expect("only `host_closure` creates host closures");
-        guarded(|| Ok(body(self, this, arguments))).map_err(HostFailure::Error)?
+        catch_panic(|| Ok(body(self, this, arguments))).map_err(HostFailure::Error)?
     }
 
     pub(super) fn run_hook(&mut self, hook: &Hook, id: ObjectId) -> Result<()> {

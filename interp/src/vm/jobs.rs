@@ -1,4 +1,7 @@
-//! Running what the host asks for, to its end or in slices, and cleaning up after an error.
+//! Running jobs, either to their end or in slices, and unwinding after an error.
+//!
+//! A *job* is one request of the host, such as running a file or calling a function. Jobs nest when a host function
+//! runs script.
 
 use std::sync::atomic::Ordering;
 
@@ -8,23 +11,23 @@ use super::Interpreter;
 use super::dispatch::Stop;
 use super::threaded::STACK_BYTES;
 use crate::bytecode::Convert;
-use crate::runtime::{Task, guarded};
+use crate::runtime::{Task, catch_panic};
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
-/// A job that is on the stack.
+/// A job whose frames are on the call stack.
 #[derive(Clone, Copy)]
-pub(crate) struct Started {
-    /// The index of its first frame.
+pub(crate) struct ActiveJob {
+    /// The index of the job's first frame.
     pub(crate) first_frame: usize,
-    /// How many objects were being declared before it.
+    /// How many objects were being declared when the job began.
     declared: usize,
-    /// The slot of its result.
+    /// The position on the value stack that receives the job's result.
     result: usize,
-    /// The steps that its limit leaves it.
+    /// The steps that the job has left, if there is a limit.
     steps_left: Option<u64>,
 }
 
-/// A stack of more slots is given back when the interpreter falls idle.
+/// A value stack with more slots than this is freed when the interpreter becomes idle.
 const KEPT_SLOTS: usize = 4096;
 
 impl Interpreter {
@@ -32,9 +35,10 @@ impl Interpreter {
         self.depth > 0
     }
 
-    pub(crate) fn begin_job(&mut self, task: Box<dyn Task>) -> Result<Started> {
+    /// Pushes a task as the first frame of a new job, without running it.
+    pub(crate) fn begin_job(&mut self, task: Box<dyn Task>) -> Result<ActiveJob> {
         let world = &self.world;
-        let job = Started {
+        let job = ActiveJob {
             first_frame: world.calls.frames.len(),
             declared: world.calls.declared.len(),
             result: world.calls.stack_top(),
@@ -44,21 +48,23 @@ impl Interpreter {
         Ok(job)
     }
 
+    /// Runs a task to its end as a new job.
     pub(crate) fn run_task(&mut self, task: Box<dyn Task>) -> Result<Value> {
         let mut job = self.begin_job(task)?;
         Ok(self.continue_job(&mut job, None)?.unwrap_or(Value::EMPTY))
     }
 
-    /// Runs the innermost job for a slice of steps, or to its end. Gives its result if it ended.
-    pub(crate) fn continue_job(&mut self, job: &mut Started, slice: Option<u64>) -> Result<Option<Value>> {
+    /// Runs the innermost job for a slice of steps, or to its end. Returns the job's result if it has ended.
+    pub(crate) fn continue_job(&mut self, job: &mut ActiveJob, slice: Option<u64>) -> Result<Option<Value>> {
         let outer = (self.world.calls.first_frame, self.step_limit);
         if self.depth == 0 {
             self.step_limit = job.steps_left.map(|left| self.world.budget.steps.saturating_add(left));
         }
         self.world.calls.first_frame = job.first_frame;
         self.depth += 1;
-        // A panic here is in the host's output, clock or files, or a fault of ours.
-        let outcome = guarded(|| stacker::maybe_grow(STACK_BYTES, 8 * STACK_BYTES, || self.drive(slice)));
+        // A panic here comes from the host's output, clock or files, or from a bug in the interpreter.
+        let outcome =
+            catch_panic(|| stacker::maybe_grow(STACK_BYTES, 8 * STACK_BYTES, || self.dispatch_within_limits(slice)));
         self.depth -= 1;
         job.steps_left = self.step_limit.map(|limit| limit.saturating_sub(self.world.budget.steps));
         (self.world.calls.first_frame, self.step_limit) = outer;
@@ -74,11 +80,12 @@ impl Interpreter {
         if self.depth == 0 && !matches!(outcome, Ok(None)) && std::mem::take(&mut self.was_interrupted) {
             self.interrupt.store(false, Ordering::Relaxed);
         }
-        self.tidy();
+        self.clean_up_after_job();
         outcome
     }
 
-    fn drive(&mut self, slice: Option<u64>) -> Result<Stop> {
+    /// Runs the dispatch loop, and enforces the limits on steps and on the nesting of jobs.
+    fn dispatch_within_limits(&mut self, slice: Option<u64>) -> Result<Stop> {
         if self.depth > self.world.budget.limits.host_depth {
             let message = format!(
                 "the host and script call each other deeper than the limit of {}",
@@ -99,15 +106,16 @@ impl Interpreter {
         Ok(stop)
     }
 
-    /// The request stands until the outermost job has ended, whatever the host does in between.
+    /// Returns the error for an interrupt. The request stays set until the outermost job has ended, even if a host
+    /// function in between ignores the error.
     #[cold]
     pub(super) fn interrupted(&mut self) -> Error {
         self.was_interrupted = true;
         Error::of(ErrorKind::Interrupted, "the script was interrupted")
     }
 
-    /// Drops the frames of a job.
-    pub(crate) fn unwind(&mut self, job: &Started) {
+    /// Drops the frames of a job, and abandons its tasks and its pending objects.
+    pub(crate) fn unwind(&mut self, job: &ActiveJob) {
         if let Some(mut running) = self.world.calls.pending_task.take() {
             running.task.abandon(&mut self.world);
         }
@@ -127,7 +135,8 @@ impl Interpreter {
         }
     }
 
-    fn tidy(&mut self) {
+    /// Flushes written files, and frees a large value stack if nothing is running.
+    fn clean_up_after_job(&mut self) {
         if let Err(failure) = self.world.host.files.flush() {
             self.world.warn(DiagnosticKind::File, failure.to_string());
         }

@@ -1,4 +1,4 @@
-//! The keys of elements with text in their indices, so that `$a[%name]` seldom builds its name.
+//! Lookups in the [`KeyCache`], so that an element such as `$a[%name]` seldom has to build its name.
 
 use tscript_sim::{Key, Value};
 
@@ -6,9 +6,10 @@ use super::places;
 use crate::bytecode::Place;
 use crate::runtime::{KeyCache, KeyLine, SPARE_LINE, World};
 
-type Identities = [u128; KeyCache::MOST_INDICES];
+/// The [identity](Value::identity) of each index of a place.
+type IndexIdentities = [u128; KeyCache::MAX_INDICES];
 
-/// Only writing makes a name, since its first spelling is the one that stays.
+/// The purpose of a lookup. Only a write interns a name, because the first spelling of a name is the one that stays.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Intent {
     Read,
@@ -16,16 +17,16 @@ pub(super) enum Intent {
 }
 
 pub(super) enum Lookup {
-    /// The line that has the key.
+    /// The index of the cache line that holds the key.
     Line(usize),
-    /// No table can have the key.
+    /// The stem is not interned, so no table can have the key.
     Unknown,
 }
 
-/// Finds a place's key, unless its name is too long.
+/// Finds a place's key. Returns `None` if its name would exceed the limit on strings.
 #[inline(always)]
 pub(super) fn find(place: &Place, intent: Intent, slots: &[Value], world: &mut World) -> Option<Lookup> {
-    let mut indices = [u128::MAX; KeyCache::MOST_INDICES];
+    let mut indices = [u128::MAX; KeyCache::MAX_INDICES];
     let at = identify(place, slots, &mut indices).unwrap_or(SPARE_LINE);
     match world.caches.keys.line(at) {
         Some(line) if line.name == place.name && same(&line.indices, &indices) && at != SPARE_LINE => {
@@ -35,9 +36,10 @@ pub(super) fn find(place: &Place, intent: Intent, slots: &[Value], world: &mut W
     }
 }
 
-/// Fills in the identities of a place's indices, and gives the line for them.
+/// Fills in the identities of a place's indices, and returns the cache line that they hash to. Returns `None` if the
+/// indices cannot be cached.
 #[inline(always)]
-fn identify(place: &Place, slots: &[Value], identities: &mut Identities) -> Option<usize> {
+fn identify(place: &Place, slots: &[Value], identities: &mut IndexIdentities) -> Option<usize> {
     const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
     let mut hash = place.name.table_hash();
     for (identity, index) in identities.get_mut(..place.indices.len())?.iter_mut().zip(&place.indices) {
@@ -48,16 +50,17 @@ fn identify(place: &Place, slots: &[Value], identities: &mut Identities) -> Opti
     Some((hash >> (u64::BITS - KeyCache::LINES.ilog2())) as usize)
 }
 
-/// `==` would call `memcmp`.
+/// Compares identities inline, where `==` would call `memcmp`.
 #[inline(always)]
-fn same(a: &Identities, b: &Identities) -> bool {
+fn same(a: &IndexIdentities, b: &IndexIdentities) -> bool {
     a.iter().zip(b).fold(0, |differing, (a, b)| differing | (a ^ b)) == 0
 }
 
+/// Handles a cache miss: builds the name, and stores its key in line `at`.
 #[inline(never)]
 fn fill(
     at: usize,
-    indices: Identities,
+    indices: IndexIdentities,
     place: &Place,
     intent: Intent,
     slots: &[Value],

@@ -1,14 +1,17 @@
-//! The virtual machine.
+//! The virtual machine, which has two tiers.
 //!
-//! `execute` says what each instruction does. Hot code also gets `links`, which do the common
-//! cases faster, and `dispatch` chooses between the two.
-//! Every call of script has its frame in the world, so a run can pause at any instruction.
+//! The baseline interpreter (`execute`) runs one instruction at a time, and defines what each instruction does. Hot
+//! code is also compiled to threaded code (`threaded`), the fast tier, which covers the common cases. The dispatch loop
+//! (`dispatch`) chooses between the two.
+//!
+//! Every script call has a frame on the world's call stack, so a run can pause at any instruction.
 
 mod cached_slot;
 mod calls;
 mod debug;
 mod dispatch;
 mod execute;
+mod foreach;
 mod host_closure;
 mod jobs;
 mod keys;
@@ -28,33 +31,33 @@ use tscript_sim::Value;
 pub use debug::{Breakpoint, Debugger, Proceed, StopReason};
 pub(crate) use dispatch::Stop;
 pub(crate) use host_closure::{HostFailure, host_closure};
-pub(crate) use jobs::Started;
+pub(crate) use jobs::ActiveJob;
 pub(crate) use unknown::{Fallbacks, MissingCall};
 
 use crate::bytecode::Code;
-use crate::runtime::World;
-use crate::runtime::{Builtin, CodeBlock, RunningTask};
+use crate::runtime::{Builtin, CodeBlock, RunningTask, World};
 
-/// One TorqueScript world: its variables, objects, functions and events.
+/// A TorqueScript interpreter, with its variables, objects, functions and events.
 ///
-/// Interpreters share nothing, so any number can live side by side. Each stays on its thread.
+/// Interpreters share nothing, so any number of them can exist side by side. Each stays on the thread that created it.
 pub struct Interpreter {
     pub(crate) world: World,
-    /// The slots of all frames.
+    /// The value stack, which holds the slots of all frames.
     pub(crate) stack: Vec<Value>,
-    /// The task of each frame that runs one.
+    /// The tasks of the frames that run one, innermost last.
     tasks: Vec<RunningTask>,
+    /// The placeholder code that every task's frame points to.
     task_stub: Rc<CodeBlock>,
-    /// The world's, held here too so that one can run while the world is borrowed.
+    /// A second reference to the world's built-ins, so that one can be called while the world is borrowed mutably.
     builtins: Rc<[Builtin]>,
     /// The job that is paused, or is running in slices.
-    pub(crate) started: Option<Started>,
+    pub(crate) started: Option<ActiveJob>,
     /// How many jobs are running on the Rust stack.
     pub(crate) depth: usize,
     /// The step at which the outermost running job reaches its limit.
     step_limit: Option<u64>,
     pub(crate) interrupt: Arc<AtomicBool>,
-    /// The outermost job, or one inside it, has met that request.
+    /// Whether the outermost job, or a job inside it, has been stopped by `interrupt`.
     was_interrupted: bool,
     pub(crate) fallbacks: Fallbacks,
     pub(crate) debugging: Option<Box<debug::Debugging>>,

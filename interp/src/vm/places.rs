@@ -1,5 +1,7 @@
-//! Reading and writing the variables and fields that are kept by name.
+//! The slow path for reading and writing a [`Place`]: a variable or a field that is looked up by name. It covers every
+//! case, and builds the name as text where necessary.
 
+use tscript_engines::LocalKind;
 use tscript_grammar::lossy_text;
 use tscript_sim::number::parse_int;
 use tscript_sim::{Index, Key, Table, Value};
@@ -7,10 +9,9 @@ use tscript_sim::{Index, Key, Table, Value};
 use crate::Result;
 use crate::bytecode::{Owner, Place, Shape, component_index};
 use crate::library::text;
-use crate::runtime::{Subject, World, plain_id};
-use tscript_engines::LocalKind;
+use crate::runtime::{Subject, World, numeric_id};
 
-/// The index part of a place's key, if that is known without building its name.
+/// Returns the index part of a place's key, if that is known without building the name.
 #[inline(always)]
 pub(super) fn index(place: &Place, slots: &[Value], world: &World) -> Option<Index> {
     let whole = |slot| Value::small_whole(&slots[slot], world.rules.numbers.precision);
@@ -22,17 +23,19 @@ pub(super) fn index(place: &Place, slots: &[Value], world: &World) -> Option<Ind
     }
 }
 
+/// Returns the id that a value refers to in a field access. The object may not exist.
 #[inline(always)]
 pub(super) fn object_number(reference: &Value, world: &World) -> Option<u32> {
-    plain_id(reference).or_else(|| Some(world.find_for_field(reference)?.get()))
+    numeric_id(reference).or_else(|| Some(world.find_for_field(reference)?.get()))
 }
 
+/// Returns whether a value refers to an existing object in a field access.
 #[inline]
 pub(super) fn has_fields(reference: &Value, world: &World) -> bool {
     object_number(reference, world).is_some_and(|id| world.heap.objects.numbered(id).is_some())
 }
 
-/// Leaves a place's whole name in the scratch buffer.
+/// Builds a place's full name in the scratch buffer.
 pub(super) fn spell(place: &Place, slots: &[Value], world: &mut World) -> Result<()> {
     world.caches.scratch.clear();
     world.caches.scratch.extend_from_slice(place.name.text());
@@ -47,7 +50,7 @@ pub(super) fn spell(place: &Place, slots: &[Value], world: &mut World) -> Result
     Ok(())
 }
 
-/// A place's key, unless no table can have it.
+/// Returns a place's key, or `None` if its stem is not interned, so that no table can have it.
 #[inline]
 fn known_key(place: &Place, slots: &[Value], world: &mut World) -> Result<Option<Key>> {
     if let Some(index) = index(place, slots, world) {
@@ -68,13 +71,13 @@ fn key_to_write(place: &Place, slots: &[Value], world: &mut World) -> Result<Key
     Ok(new_key(world))
 }
 
-/// The key of the name in the scratch buffer.
+/// Interns the name in the scratch buffer as a key.
 pub(super) fn new_key(world: &mut World) -> Key {
     world.budget.charge(96 + world.caches.scratch.len());
     Key::intern(&world.caches.scratch, &mut world.heap.names)
 }
 
-/// The element of a built-in field that a place means.
+/// Returns the text of a place's first index, which selects the element of a built-in field.
 fn element(place: &Place, slots: &[Value], world: &World) -> tscript_sim::Text {
     place.indices.first().map(|index| world.text(index.get(slots))).unwrap_or_default()
 }
@@ -88,7 +91,7 @@ fn subject(owner: &Owner, slots: &[Value], world: &World) -> Option<Subject> {
     }
 }
 
-/// The slot that a local kept by name is another name for.
+/// Returns the slot of a local whose name was computed, as `%a[1]` is `%a1`, in engines that look locals up by name.
 fn alias(key: &Key, world: &World) -> Option<usize> {
     let frame = world.calls.frames.last().filter(|_| world.rules.language.locals == LocalKind::Named)?;
     Some(frame.code.locals.slot(key)?.index())
@@ -113,7 +116,7 @@ pub(super) fn get(place: &Place, slots: &[Value], world: &mut World) -> Result<V
     Ok(value.unwrap_or(Value::EMPTY))
 }
 
-/// `list.x`, where `list` is no object.
+/// Reads a component such as `list.x`, where `list` is not an object.
 fn component(place: &Place, slots: &[Value], world: &World) -> Option<Value> {
     let (Owner::Object(list), [], true) = (&place.owner, &*place.indices, world.rules.language.components) else {
         return None;
@@ -163,8 +166,9 @@ pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut 
     Ok(())
 }
 
-/// Empties a place that is about to be overwritten, if it shares this text.
-pub(super) fn let_go(place: &Place, text: &Value, slots: &[Value], world: &mut World) {
+/// Empties a place that is about to be overwritten, if it shares this text. Dropping that reference may let the caller
+/// append to the text in place.
+pub(super) fn release_shared_text(place: &Place, text: &Value, slots: &[Value], world: &mut World) {
     if let (Some(old), Value::Shared(text)) = (super::cached_slot::value_mut(place, slots, world), text)
         && matches!(old, Value::Shared(held) if std::rc::Rc::ptr_eq(held, text))
     {

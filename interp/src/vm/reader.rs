@@ -4,7 +4,8 @@ use tscript_sim::{NumberRules, Value};
 
 use crate::bytecode::{Arithmetic, BitOperator, Code, Convert, Operand, result_int, variable_float, variable_int};
 
-/// It reads a local by the rules for variables, and any other operand as it stands.
+/// Reads operands as numbers. A local is converted by the engine's rules for variables, and any other operand by the
+/// rules for results.
 #[derive(Clone, Copy)]
 pub(super) struct Reader {
     local_count: u32,
@@ -60,7 +61,7 @@ impl Reader {
             .apply_to_int(operator.apply(self.int(left, slots), self.int(right, slots), self.rules.width), self.rules)
     }
 
-    /// What `old += amount` and its kin leave in a place.
+    /// Returns the new value of a place after a compound assignment such as `old += amount`.
     #[inline(always)]
     pub(super) fn updated(
         self,

@@ -1,5 +1,6 @@
 //! Running a task as a frame.
 
+use tscript_engines::Callbacks;
 use tscript_sim::{FunctionId, ObjectId, Value};
 
 use super::Interpreter;
@@ -7,12 +8,10 @@ use super::calls::Invocation;
 use super::unknown::Missing;
 use crate::Result;
 use crate::bytecode::Convert;
-use crate::runtime::{Arguments, Callable, Env, RunningTask, Step, Task};
-use crate::runtime::{Frame, Stack, id_value};
-use tscript_engines::Callbacks;
+use crate::runtime::{Arguments, Callable, Env, Frame, RunningTask, Stack, Step, Task, id_value};
 
 impl Invocation {
-    /// A call by the task whose frame starts at `base`.
+    /// Describes a call by the task whose frame starts at `base`.
     fn of_task(base: usize, count: usize) -> Invocation {
         let (this, result, convert) = (None, base, Convert::Keep);
         Invocation { this, base: base + 1, count, result, convert, prefers_running_object: false, is_from_host: false }
@@ -20,7 +19,7 @@ impl Invocation {
 }
 
 impl Interpreter {
-    /// Starts a task above all that is on the stack. `step` is one that it has asked for already.
+    /// Pushes a task's frame on top of the stack. `step` is a step that the task has already returned, if any.
     #[inline(always)]
     pub(super) fn push_task(
         &mut self,
@@ -39,7 +38,7 @@ impl Interpreter {
         Ok(())
     }
 
-    /// Takes the next step of the task whose frame starts at `base`. Results arrive in that slot.
+    /// Takes the next step of the task whose frame starts at `base`. The slot at `base` receives each step's result.
     #[inline(never)]
     pub(super) fn resume_task(&mut self, base: usize) -> Result<()> {
         self.world.budget.steps += 1;
@@ -76,6 +75,7 @@ impl Interpreter {
         }
     }
 
+    /// Calls `onAdd` or `onRemove` for the task whose frame starts at `base`.
     #[inline(always)]
     fn notify(&mut self, function: FunctionId, id: ObjectId, base: usize) -> Result<()> {
         // Torque3D passes the id twice.

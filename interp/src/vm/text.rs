@@ -1,32 +1,31 @@
-//! Joining text, and going through lists.
+//! Concatenating and comparing text.
 
 use std::rc::Rc;
 
-use tscript_sim::number::is_blank;
-use tscript_sim::{Number, Packed, Short, Value};
+use tscript_sim::{Packed, Short, Value};
 
-use super::execute::id_in;
 use super::places;
 use crate::Result;
 use crate::bytecode::{Join, Operand, Place, Slot};
 use crate::runtime::{Stack, World};
 
-/// The most that a number or a vector prints as.
-pub(super) const PRINTED_BYTES: usize = 48;
-/// Shorter text is cheaper to copy than to look for other holders of.
-const WORTH_UNSHARING: usize = 512;
-/// How many dead slots are searched for them.
+/// An upper bound on the length of a formatted number or vector.
+pub(super) const MAX_FORMATTED_BYTES: usize = 48;
+/// The length from which text is worth the effort to append to in place. Shorter text is cheaper to copy than to search
+/// for other references to it.
+const LONG_TEXT_BYTES: usize = 512;
+/// How many dead slots are searched for stale references to a text.
 const SEARCHED_SLOTS: usize = 128;
 
-/// A slot, and the place that gets the same text afterwards.
+/// The slot that receives a concatenation, and the place to which it is assigned afterwards, if any.
 type Destination<'p> = (Slot, Option<&'p Place>);
 
-/// `dst = join`. If `dst` is the first part, and the only holder of its text apart from `place`,
-/// the rest is appended to it.
+/// Concatenates the parts into `dst`. If `dst` is the first part, and only `dst` and `place` refer to its text, the
+/// other parts are appended in place.
 pub(super) fn join(
     join: &Join,
     (dst, place): Destination,
-    beneath: &Stack,
+    lower_stack: &Stack,
     slots: &mut [Value],
     world: &mut World,
 ) -> Result<()> {
@@ -40,7 +39,7 @@ pub(super) fn join(
     let known = parts.iter().map(spelled).fold(0, usize::saturating_add);
     world.budget.check_length(kept.saturating_add(known))?;
     world.budget.charge_steps(known);
-    world.admit(known + PRINTED_BYTES * parts.len(), &beneath.with(slots))?;
+    world.admit(known + MAX_FORMATTED_BYTES * parts.len(), &lower_stack.with(slots))?;
 
     world.caches.scratch.clear();
     for part in parts {
@@ -48,10 +47,10 @@ pub(super) fn join(
     }
     world.budget.check_length(kept + world.caches.scratch.len())?;
     if kept > 0 {
-        return append(join, (dst, place), beneath, slots, world);
+        return append(join, (dst, place), lower_stack, slots, world);
     }
     slots[dst] = match world.caches.scratch.len() {
-        // A large buffer is better given away than copied and kept.
+        // A large buffer is moved into the value, which avoids both copying it and keeping it.
         0x10000.. => Value::Shared(Rc::new(std::mem::take(&mut world.caches.scratch))),
         _ => world.caches.scratch[..].into(),
     };
@@ -62,14 +61,14 @@ pub(super) fn join(
 fn append(
     join: &Join,
     (dst, place): Destination,
-    beneath: &Stack,
+    lower_stack: &Stack,
     slots: &mut [Value],
     world: &mut World,
 ) -> Result<()> {
     let (live, dead) = slots.split_at_mut(join.first_dead.index());
     let Value::Shared(text) = &live[dst] else { return Ok(()) };
     let holders = 1 + usize::from(place.is_some());
-    if Rc::strong_count(text) > holders && text.len() >= WORTH_UNSHARING {
+    if Rc::strong_count(text) > holders && text.len() >= LONG_TEXT_BYTES {
         for slot in dead.iter_mut().take(SEARCHED_SLOTS) {
             if matches!(slot, Value::Shared(stale) if Rc::ptr_eq(stale, text)) {
                 *slot = Value::Unset;
@@ -79,10 +78,10 @@ fn append(
     let added = std::mem::take(&mut world.caches.scratch);
     if Rc::strong_count(text) > holders || text.capacity() < text.len() + added.len() {
         world.budget.charge_steps(text.len());
-        world.admit(text.len() + added.len(), &beneath.with(live))?;
+        world.admit(text.len() + added.len(), &lower_stack.with(live))?;
     }
     if let Some(place) = place {
-        places::let_go(place, &live[dst], live, world);
+        places::release_shared_text(place, &live[dst], live, world);
     }
     if let Value::Shared(text) = &mut live[dst] {
         match Rc::get_mut(text) {
@@ -94,7 +93,7 @@ fn append(
     Ok(())
 }
 
-/// The same, unless long text has to be copied or a limit is near.
+/// The fast path of [`join`]. Returns `None` if long text would have to be copied or a limit is near.
 #[inline(always)]
 pub(super) fn join_short(join: &Join, dst: Slot, slots: &mut [Value], world: &mut World) -> Option<()> {
     if world.is_plain() {
@@ -107,7 +106,7 @@ pub(super) fn join_short(join: &Join, dst: Slot, slots: &mut [Value], world: &mu
         }
         (all, _) => (0, all),
     };
-    // The text so far is what the scratch buffer holds, and then `tail`.
+    // The text so far is the scratch buffer followed by `tail`.
     let (mut tail, head) = (Packed::default(), &mut world.caches.scratch);
     head.clear();
     for part in parts {
@@ -115,7 +114,7 @@ pub(super) fn join_short(join: &Join, dst: Slot, slots: &mut [Value], world: &mu
         let packed = value.packed(rules.precision);
         tail = match packed.and_then(|packed| tail.join(packed)) {
             Some(longer) => longer,
-            None if head.len() + value.spelled().map_or(0, <[u8]>::len) >= WORTH_UNSHARING => return None,
+            None if head.len() + value.spelled().map_or(0, <[u8]>::len) >= LONG_TEXT_BYTES => return None,
             None => {
                 tail.write(head);
                 packed.unwrap_or_else(|| {
@@ -131,64 +130,29 @@ pub(super) fn join_short(join: &Join, dst: Slot, slots: &mut [Value], world: &mu
     }
     tail.write(head);
     let added = head.len();
-    // A buffer that nothing else holds is kept, for its text or just for its room.
+    // If nothing else refers to the buffer in `dst`, it is reused, for its text or only for its capacity.
     let buffer = if let Value::Shared(text) = &mut slots[dst] { Rc::get_mut(text) } else { None };
     match buffer.filter(|buffer| kept > 0 || (added > Short::CAPACITY && buffer.capacity() <= 2 * added)) {
         Some(buffer) => {
-            world.budget.afford(if buffer.capacity() < kept + added { kept + added } else { 0 }, kept + added)?;
+            world
+                .budget
+                .try_charge_text(if buffer.capacity() < kept + added { kept + added } else { 0 }, kept + added)?;
             buffer.truncate(kept);
             buffer.extend_from_slice(&world.caches.scratch);
         }
         None => {
-            world.budget.afford(PRINTED_BYTES + added, added)?;
+            world.budget.try_charge_text(MAX_FORMATTED_BYTES + added, added)?;
             slots[dst] = world.caches.scratch[..].into();
         }
     }
     Some(())
 }
 
-/// `left $= right`, paid for.
+/// Evaluates `left $= right`, and charges steps for long text.
 #[inline(always)]
 pub(super) fn same(left: &Value, right: &Value, world: &mut World) -> bool {
     if let Value::Shared(text) = left {
         world.budget.charge_steps(text.len());
     }
     left.text_eq(right, &world.rules.numbers)
-}
-
-fn position(slots: &[Value], list: Slot) -> usize {
-    match slots[list.next()] {
-        Value::Wide(position) => position as usize,
-        _ => 0,
-    }
-}
-
-fn advance(slots: &mut [Value], list: Slot, to: usize) {
-    if let Value::Wide(position) = &mut slots[list.next()] {
-        *position = to as i64;
-    }
-}
-
-/// Sets are walked by index, so that members may come and go.
-#[inline(always)]
-pub(super) fn next_member(slots: &mut [Value], list: Slot, dst: Slot, world: &World) -> bool {
-    let at = position(slots, list);
-    let Some(member) = id_in(&slots[list]).and_then(|set| world.heap.objects.get(set)?.members()?.get(at)) else {
-        return false;
-    };
-    advance(slots, list, at + 1);
-    slots[dst] = Number::digits(member.get() as i32).into();
-    true
-}
-
-pub(super) fn next_word(slots: &mut [Value], list: Slot, dst: Slot) -> bool {
-    let at = position(slots, list);
-    let rest = slots[list].spelled().and_then(|text| text.get(at..)).unwrap_or_default();
-    if rest.is_empty() {
-        return false;
-    }
-    let length = rest.iter().position(|&byte| is_blank(byte)).unwrap_or(rest.len());
-    slots[dst] = rest[..length].into();
-    advance(slots, list, at + length + 1);
-    true
 }

@@ -1,4 +1,4 @@
-//! Functions and classes that do not exist: the host's fallback, or a warning.
+//! Handling functions and classes that do not exist, through the host's fallback or with a warning.
 
 use std::rc::Rc;
 
@@ -8,13 +8,13 @@ use tscript_sim::{ClassId, NamespaceId, ObjectId, Text, Value};
 use super::Interpreter;
 use super::calls::Invocation;
 use crate::diagnostic::abbreviated;
-use crate::runtime::World;
-use crate::runtime::guarded;
+use crate::runtime::{World, catch_panic};
 use crate::{DiagnosticKind, Result};
 
 type FunctionFallback = Rc<dyn Fn(&mut Interpreter, MissingCall) -> Result<Option<Value>>>;
 type ClassFallback = Rc<dyn Fn(&mut Interpreter, &str) -> Result<()>>;
 
+/// The host's callbacks for unknown functions and classes.
 #[derive(Default)]
 pub(crate) struct Fallbacks {
     pub(crate) function: Option<FunctionFallback>,
@@ -30,9 +30,9 @@ pub(crate) struct MissingCall {
     pub(crate) arguments: Vec<Value>,
 }
 
-/// Where a function was looked for.
+/// Where the failed lookup of a function started.
 pub(super) enum Missing {
-    /// With this namespace.
+    /// In the named namespace, or else in the global one.
     Function(Option<Text>),
     Parent,
     Method(ObjectId),
@@ -50,7 +50,7 @@ impl Interpreter {
             };
             let arguments = self.stack[call.base..call.base + call.count].iter().skip(call.this.iter().count());
             let arguments = arguments.cloned().collect();
-            answer = guarded(|| {
+            answer = catch_panic(|| {
                 fallback(
                     self,
                     MissingCall { namespace, name: lossy_text(name).into_owned(), this: call.this, arguments },
@@ -63,15 +63,15 @@ impl Interpreter {
         self.finish_native(answer.unwrap_or(Value::EMPTY), call.result, call.convert)
     }
 
-    /// A class, which the host's fallback may register now.
+    /// Finds a class. If there is none, the host's fallback first gets a chance to register it.
     pub(crate) fn class_or_fallback(&mut self, name: &[u8]) -> Result<Option<ClassId>> {
         if let (None, Some(fallback)) = (self.world.class_named(name), self.fallbacks.class.clone()) {
-            guarded(|| fallback(self, &lossy_text(name)))?;
+            catch_panic(|| fallback(self, &lossy_text(name)))?;
         }
         Ok(self.world.class_named(name))
     }
 
-    /// As that, with a warning if there is none.
+    /// Finds the class of a declaration, through the host's fallback if necessary, and warns if there is none.
     pub(super) fn find_class(&mut self, name: &[u8]) -> Result<Option<ClassId>> {
         let is_spelled = |world: &World, class: ClassId| {
             !world.rules.objects.computed_classes_keep_case || **world.definitions.classes[class].name.text() == *name

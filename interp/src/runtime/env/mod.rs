@@ -1,5 +1,5 @@
-//! What a built-in can reach. This file has what every built-in may do, `parts` what each part adds, and `world`
-//! what needs the whole world.
+//! A built-in's access to the interpreter. This file has the methods that every built-in may use, `parts` has those
+//! that each part of the world adds, and `world` has those that need the whole world.
 
 mod parts;
 mod world;
@@ -17,15 +17,15 @@ pub(crate) use parts::{Parts, Uses};
 /// A built-in's access to the interpreter. `P` names the parts of the [`World`] that the built-in uses, and the
 /// other parts are out of its reach.
 ///
-/// Every `Env` can read the engine's rules, pay into the [`Budget`] and warn, so `Env<Budget>` allows only that.
-/// `Env<Heap>` or `Env<(Heap, Definitions)>` adds those parts. `Env<World>` allows everything, and is for the
-/// built-ins that run script, load code, or use an operation that spans the parts.
+/// Every `Env` can read the engine's rules, charge the [`Budget`] and warn, so `Env<Budget>` allows only that.
+/// `Env<Heap>` or `Env<(Heap, Definitions)>` adds those parts. `Env<World>` allows everything, and is for the built-ins
+/// that run script, load code, or use an operation that spans the parts.
 pub(crate) struct Env<'v, P> {
     world: &'v mut World,
-    /// The slots below the arguments, from the caller's frame on at least.
+    /// The slots below the arguments. They include at least the caller's frame.
     slots: &'v mut [Value],
     /// The rest of the value stack.
-    beneath: &'v Stack<'v>,
+    lower_stack: &'v Stack<'v>,
     /// The receiver of a method call.
     pub(super) this: Option<ObjectId>,
     parts: PhantomData<P>,
@@ -49,7 +49,8 @@ impl<P: Parts> Env<'_, P> {
         self.world.printed(value)
     }
 
-    /// Returns an object that may be missing, in the form in which the engine's built-ins do.
+    /// Converts an optional object to a result, as the engine's built-ins do: either text, which is empty for no
+    /// object, or an integer, which is -1 for no object.
     #[inline]
     pub(crate) fn object_result(&self, id: Option<ObjectId>) -> Value {
         match (id, self.rules().objects.returns_objects_as_text) {
@@ -64,27 +65,27 @@ impl<P: Parts> Env<'_, P> {
         &mut self.world.budget
     }
 
-    /// Checks the limits before text of this length is made, and pays for it.
+    /// Checks the limits before a string of this length is built, and charges its memory and steps.
     #[inline]
     pub(crate) fn reserve(&mut self, bytes: usize) -> Result<()> {
         self.world.budget.check_length(bytes)?;
         self.reserve_for_work(bytes)
     }
 
-    /// The same, for memory that is not one text.
+    /// Charges memory and steps as [`reserve`](Self::reserve) does, without the limit on the length of a string.
     #[inline]
     pub(crate) fn reserve_for_work(&mut self, bytes: usize) -> Result<()> {
         self.world.budget.charge_steps(bytes);
         self.admit(bytes)
     }
 
-    /// Pays for memory before it is taken, if the limit allows it.
+    /// Charges memory that is about to be allocated. Fails if it would exceed the limit.
     #[inline]
     pub(crate) fn admit(&mut self, bytes: usize) -> Result<()> {
-        self.world.admit(bytes, &self.beneath.with(self.slots))
+        self.world.admit(bytes, &self.lower_stack.with(self.slots))
     }
 
-    /// A value as a built-in's float argument reads it.
+    /// Reads a value as a built-in reads a float argument.
     #[inline]
     pub(crate) fn float_argument(&self, value: &Value) -> f32 {
         value.to_float(&self.rules().numbers) as f32
@@ -92,7 +93,7 @@ impl<P: Parts> Env<'_, P> {
 
     /// Measures the live memory. Fails unless `wanted` more bytes are within the limit.
     pub(crate) fn measure(&mut self, wanted: usize) -> Result<()> {
-        self.world.measure(wanted, &self.beneath.with(self.slots))
+        self.world.measure(wanted, &self.lower_stack.with(self.slots))
     }
 
     /// Fails if the host's policy forbids a feature.
@@ -105,7 +106,7 @@ impl<P: Parts> Env<'_, P> {
         self.world.warn(kind, message);
     }
 
-    /// Reports a warning about a name or a path. Only the message may read the whole world.
+    /// Reports a warning about a name or a path. `describe` may read the whole world to build the message.
     pub(crate) fn warn_about(
         &mut self,
         kind: DiagnosticKind,

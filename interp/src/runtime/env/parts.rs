@@ -1,6 +1,5 @@
 //! The sets of parts that a built-in can name, and what each part allows.
 
-use super::Env;
 use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -8,6 +7,7 @@ use std::time::Duration;
 
 use tscript_sim::{ClassId, EventId, FunctionId, Key, Name, ObjectId, Value};
 
+use super::Env;
 use crate::runtime::classes::Class;
 use crate::runtime::scheduler::Origin;
 use crate::runtime::{Action, Budget, Definitions, Field, Heap, Host, Scheduler, Subject, This, World};
@@ -69,18 +69,18 @@ accessors! {
     Host: host, host_mut;
 }
 
-/// The data of a method whose object has been deleted. It lasts for that call.
+/// The temporary native data that a method gets if its object has been deleted. Each use resets it.
 #[derive(Default)]
-struct Stray<T>(T);
+struct OrphanedData<T>(T);
 
 impl<P: Uses<Heap>> Env<'_, P> {
     /// Returns an object's native data of this type, which is created when it is first used.
     pub(crate) fn data<T: Any + Default>(&mut self, This(id): This) -> &mut T {
         let heap = self.heap_mut();
         if heap.objects.get(id).is_none() {
-            let stray = heap.state::<Stray<T>>();
-            stray.0 = T::default();
-            return &mut stray.0;
+            let orphaned = heap.state::<OrphanedData<T>>();
+            orphaned.0 = T::default();
+            return &mut orphaned.0;
         }
         heap.data_of(id).expect("the object exists")
     }
@@ -100,7 +100,7 @@ impl<P: Uses<Heap>> Env<'_, P> {
         self.world.global_at(key)
     }
 
-    /// Interns a name and pays for it, unless the text is empty.
+    /// Interns a name and charges its memory. Returns `None` for empty text.
     pub(crate) fn optional_name(&mut self, text: &[u8]) -> Option<Name> {
         self.world.optional_name(text)
     }
@@ -147,7 +147,7 @@ impl<P: Uses<Scheduler>> Env<'_, P> {
         self.world.schedule(delay, owner, action)
     }
 
-    /// Returns the place of the call, which an event keeps for its warnings.
+    /// Returns the location of the call, which an event keeps for its warnings.
     #[inline]
     pub(crate) fn origin(&self) -> Origin {
         self.world.calls.blamed_place()

@@ -1,14 +1,14 @@
 //! What a built-in can do with the whole world: start a task, and use the locals of its caller.
 
-use super::Env;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use tscript_sim::{Key, ObjectId, Value};
 
+use super::Env;
 use crate::Result;
 use crate::bytecode::Role;
-use crate::runtime::task::Holding;
+use crate::runtime::task::MeteredTask;
 use crate::runtime::{RunningTask, Stack, Step, Task, World};
 
 impl Deref for Env<'_, World> {
@@ -32,20 +32,20 @@ impl<'v> Env<'v, World> {
     pub(crate) fn new(
         world: &'v mut World,
         slots: &'v mut [Value],
-        beneath: &'v Stack<'v>,
+        lower_stack: &'v Stack<'v>,
         this: Option<ObjectId>,
     ) -> Self {
-        Env { world, slots, beneath, this, parts: PhantomData }
+        Env { world, slots, lower_stack, this, parts: PhantomData }
     }
 
     /// Lends the parts that a built-in has named.
     #[inline(always)]
     pub(in crate::runtime) fn restrict<P>(&mut self) -> Env<'_, P> {
-        Env { world: self.world, slots: self.slots, beneath: self.beneath, this: self.this, parts: PhantomData }
+        Env { world: self.world, slots: self.slots, lower_stack: self.lower_stack, this: self.this, parts: PhantomData }
     }
 
-    /// Ends a built-in with a task, whose result is the built-in's. Return what this gives.
-    /// A task that needs no step costs no frame.
+    /// Continues a built-in as a task, whose result becomes the built-in's. The built-in must return what this method
+    /// returns. A task that finishes without a step needs no frame.
     #[inline]
     pub(crate) fn finish_with(&mut self, mut task: impl Task + 'static) -> Result<Value> {
         match task.resume(self, Value::EMPTY)? {
@@ -58,26 +58,26 @@ impl<'v> Env<'v, World> {
         }
     }
 
-    /// As [`finish_with`](Self::finish_with), for a task that owns this much memory. That counts
-    /// toward the limit until it ends, since the script that it calls may start another like it.
+    /// Continues a built-in as a task that owns `bytes` of memory. The memory counts toward the limit until the task
+    /// ends, because the script that the task calls may start more such tasks.
     #[inline]
     pub(crate) fn finish_holding(&mut self, bytes: usize, task: impl Task + 'static) -> Result<Value> {
-        // The limit of frames bounds this much.
-        const TRIFLE: usize = 256;
-        if bytes <= TRIFLE {
+        // The limit on frames already bounds the total of tasks this small.
+        const UNMETERED_BYTES: usize = 256;
+        if bytes <= UNMETERED_BYTES {
             return self.finish_with(task);
         }
         self.admit(bytes)?;
-        let task = Holding::new(task, bytes, self.budget.held_by_tasks.clone());
+        let task = MeteredTask::new(task, bytes, self.budget.held_by_tasks.clone());
         self.finish_with(task)
     }
 
-    /// Where a slot of the whole stack is in `slots`.
+    /// Converts a position on the whole value stack to an index into `slots`.
     fn position(&self, on_stack: usize) -> Option<usize> {
-        on_stack.checked_sub(self.beneath.parts().map(<[Value]>::len).sum())
+        on_stack.checked_sub(self.lower_stack.parts().map(<[Value]>::len).sum())
     }
 
-    /// The caller's local of this name, which has no `%`.
+    /// Returns the value of a local of the caller. `name` has no `%`.
     pub(crate) fn caller_local(&self, name: &[u8]) -> Option<&Value> {
         let (frame, key) =
             (&self.calls.frames[self.calls.caller()?], Key::find(&[b"%", name].concat(), &self.heap.names)?);

@@ -1,4 +1,4 @@
-//! Which instructions start a line, and when a frame arrives at one.
+//! Mapping instructions to lines for the debugger: which instructions start a line, and when a frame arrives at one.
 
 use std::collections::BTreeSet;
 
@@ -16,9 +16,9 @@ impl Code {
         self.spans.get(pc).map_or(0, |&span| self.source.line(span))
     }
 
-    /// The line that an instruction starts. It is the order in the code that counts, not the order
-    /// of running: a jump that ends a block has the line before it, which may have been skipped.
-    /// A definition starts none, so that a breakpoint on a function's heading moves into its body.
+    /// Returns the line that an instruction starts, if any. The order in the code decides, not the order of execution,
+    /// because the jump that ends a block has the preceding line, which may have been skipped. A definition starts no
+    /// line, so that a breakpoint on a function's header moves into its body.
     fn line_started_at(&self, pc: usize) -> Option<u32> {
         if is_definition(self.ops.get(pc)?) {
             return None;
@@ -34,36 +34,39 @@ impl Code {
     }
 }
 
-/// Follows each frame from instruction to instruction. A frame arrives at a line once in each turn
-/// of a loop, even if a statement of several lines comes back to its first.
+/// Tracks the lines that each frame reaches. A frame arrives at a line once in each iteration of a loop, even if a
+/// statement of several lines returns to its first line.
 #[derive(Default)]
-pub(super) struct Trail {
+pub(super) struct LineTracker {
     frames: Vec<Visits>,
     /// The lines that each frame has arrived at since it last jumped back.
     lines: Vec<u32>,
 }
 
+/// The tracker's state for one frame.
 struct Visits {
     last_pc: Option<u32>,
-    /// Where its part of `lines` starts, and the greatest in that part.
+    /// The index at which this frame's part of `lines` starts.
     first_line: usize,
+    /// The highest line in that part, which saves searching it for a line that is higher still.
     greatest_line: u32,
 }
 
+/// A frame's arrival at a line.
 pub(super) struct Arrival {
     pub(super) line: u32,
-    /// It is the start of a call of a function.
+    /// Whether a function call starts here.
     pub(super) is_entry: bool,
 }
 
-impl Trail {
-    pub(super) fn forget(&mut self) {
+impl LineTracker {
+    pub(super) fn reset(&mut self) {
         self.frames.clear();
         self.lines.clear();
     }
 
-    /// Notes the instruction that is about to run.
-    pub(super) fn follow(&mut self, frames: &[Frame]) -> Option<Arrival> {
+    /// Records the instruction that is about to run, and returns the arrival if it starts a new line.
+    pub(super) fn record(&mut self, frames: &[Frame]) -> Option<Arrival> {
         if let Some(ended) = self.frames.get(frames.len()) {
             self.lines.truncate(ended.first_line);
             self.frames.truncate(frames.len());
@@ -90,9 +93,9 @@ impl Trail {
 }
 
 impl Interpreter {
-    /// The lines of a script at which a run can stop, in order. The script does not run.
+    /// Returns the lines of a script at which a run can stop, in order. The script does not run.
     pub fn breakpoint_lines(&mut self, name: &str, script: &[u8]) -> Result<Vec<u32>> {
-        // Compiling numbers the anonymous functions, which scripts can see.
+        // The compiler numbers anonymous functions, and scripts can see those numbers, so the count is restored.
         let lambdas = self.world.definitions.lambda_count;
         let compiled = self.world.compile_file(name, script, Selection::All).whole();
         self.world.definitions.lambda_count = lambdas;

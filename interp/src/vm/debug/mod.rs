@@ -1,4 +1,4 @@
-//! A debugger's core, apart from any transport: breakpoints, stepping and the frames of a run.
+//! The core of a debugger, independent of any protocol: breakpoints, stepping and evaluation in a frame.
 
 mod evaluate;
 mod lines;
@@ -8,8 +8,8 @@ pub(crate) use watch::Debugging;
 
 use crate::{Diagnostic, Interpreter};
 
-/// The host's side of a debugger. A run stops by calling it, so it stops anywhere, even in script
-/// that a native has called. Script that these methods run does not stop.
+/// The host's side of a debugger. A run stops by calling the debugger, so it can stop anywhere, even in script that a
+/// native function has called. Script that the debugger's own methods run never stops.
 ///
 /// ```
 /// use tscript::{Breakpoint, Debugger, Interpreter, Job, Proceed, StopReason};
@@ -32,11 +32,11 @@ use crate::{Diagnostic, Interpreter};
 /// # Ok::<(), tscript::Error>(())
 /// ```
 pub trait Debugger {
-    /// The run has stopped, and goes on when this returns. To end it instead, use an
+    /// Called when the run has stopped. The run continues when this method returns. To end the run instead, use an
     /// [`Interrupter`](crate::Interrupter).
     fn stopped(&mut self, vm: &mut Interpreter, reason: StopReason) -> Proceed;
 
-    /// Called every few thousand steps of a run, so that the debugger can hear its user.
+    /// Called every few thousand steps of a run, so that the debugger can process its user's requests.
     fn poll(&mut self, _vm: &mut Interpreter) {}
 }
 
@@ -44,33 +44,33 @@ pub trait Debugger {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum StopReason {
-    /// It has reached the line or the function of the breakpoint with this index.
+    /// The run has reached the line or the function of the breakpoint with this index.
     Breakpoint(usize),
-    /// It has just reported this.
+    /// The run has just reported this warning.
     Warning(Diagnostic),
-    /// This is about to end it.
+    /// This error is about to end the run.
     Error(Diagnostic),
-    /// A step is done.
+    /// A step has finished.
     Step,
     /// [`Interpreter::request_stop`] was called.
     Requested,
 }
 
-/// How a stopped run goes on. A breakpoint ends a step early.
+/// How a stopped run continues. A breakpoint ends a step early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Proceed {
-    /// To the next breakpoint.
+    /// Runs to the next breakpoint.
     Continue,
-    /// To the next line of a file.
+    /// Runs to the next line of a file, entering calls.
     StepIn,
-    /// To the next line that is not inside a call.
+    /// Runs to the next line that is not inside a call.
     StepOver,
-    /// Back to the caller.
+    /// Runs until control returns to the caller.
     StepOut,
 }
 
-/// Where a run stops. Neither its file nor its function needs to be loaded yet.
+/// A point at which a run stops. Its file or function need not be loaded yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Breakpoint {
     trigger: Trigger,
@@ -90,29 +90,29 @@ impl Breakpoint {
         Breakpoint { trigger, condition: None }
     }
 
-    /// Before a line, which must be one of [`Interpreter::breakpoint_lines`]. `file` is a path
-    /// from the game root, in any letter case.
+    /// Stops before a line, which must be one of [`Interpreter::breakpoint_lines`]. `file` is a path from the game
+    /// root, in any letter case.
     pub fn line(file: &str, line: u32) -> Breakpoint {
         Breakpoint::on(Trigger::Line { line, file: file.to_owned() })
     }
 
-    /// At the start of the script function `Space::name`, or of `name` in any namespace.
+    /// Stops at the start of the script function `Space::name`, or of `name` in any namespace.
     pub fn function(name: &str) -> Breakpoint {
         let (namespace, name) = name.split_once("::").map_or((None, name), |(space, name)| (Some(space), name));
         Breakpoint::on(Trigger::Function { namespace: namespace.map(str::to_owned), name: name.to_owned() })
     }
 
-    /// After each warning that the interpreter reports.
+    /// Stops after each warning that the interpreter reports.
     pub fn warnings() -> Breakpoint {
         Breakpoint::on(Trigger::Warnings)
     }
 
-    /// Before an error, such as a limit, ends a run.
+    /// Stops before an error, such as an exceeded limit, ends a run.
     pub fn errors() -> Breakpoint {
         Breakpoint::on(Trigger::Errors)
     }
 
-    /// Stops only if this expression is true in the innermost frame, or fails.
+    /// Stops only if this expression is true in the innermost frame, or if evaluating it fails.
     #[must_use]
     pub fn when(self, condition: &str) -> Breakpoint {
         Breakpoint { condition: Some(condition.to_owned()), ..self }
@@ -120,8 +120,8 @@ impl Breakpoint {
 }
 
 impl Interpreter {
-    /// Attaches a debugger, with no breakpoints, from the next job on. Without one, nothing is
-    /// checked for debugging.
+    /// Attaches a debugger, which starts with no breakpoints and takes effect from the next job. Without a debugger, a
+    /// run makes no debugging checks.
     pub fn attach_debugger(&mut self, debugger: impl Debugger + 'static) {
         self.debugging = Some(Box::new(Debugging::new(Box::new(debugger))));
     }
@@ -139,7 +139,7 @@ impl Interpreter {
         }
     }
 
-    /// Makes the attached debugger stop at the next line that runs, or takes that request back.
+    /// Asks the attached debugger to stop at the next line that runs, or cancels that request.
     pub fn request_stop(&mut self, is_wanted: bool) {
         if let Some(debugging) = &mut self.debugging {
             debugging.is_stop_requested = is_wanted;

@@ -1,6 +1,7 @@
-//! Running under a debugger: the dispatch loop knows nothing of it, and is given one step at a time.
+//! Running under a debugger. The dispatch loop knows nothing of debugging: this module calls it for one step at a time,
+//! and checks for breakpoints in between.
 
-use super::lines::{Arrival, Trail};
+use super::lines::{Arrival, LineTracker};
 use super::{Breakpoint, Debugger, Proceed, StopReason, Trigger};
 use crate::bytecode::{Code, Role};
 use crate::runtime::{Frame, is_true};
@@ -9,37 +10,40 @@ use crate::{Error, ErrorKind, Interpreter, Result};
 
 const STEPS_BETWEEN_POLLS: u64 = 10_000;
 
+/// The state of an attached debugger.
 pub(crate) struct Debugging {
-    /// `None` while script must not stop: the host is being called, or is evaluating.
-    host: Option<Box<dyn Debugger>>,
+    /// The host's debugger. It is taken out while it is being called or is evaluating, so that script cannot stop then.
+    debugger: Option<Box<dyn Debugger>>,
     pub(super) breakpoints: Vec<Breakpoint>,
     pub(super) is_stop_requested: bool,
     step: Option<Stepping>,
-    trail: Trail,
+    lines: LineTracker,
     next_poll: u64,
-    /// An error passes through each job that it ends, and stops only in the innermost.
+    /// Whether the current error has been offered to the debugger. An error passes through each job that it ends, and
+    /// stops only in the innermost.
     is_unwinding: bool,
 }
 
-/// A step ends at the next line that has no more than this many frames.
+/// A step in progress. It ends at the next line that runs with no more than `frames` frames on the call stack.
 #[derive(Clone, Copy)]
 struct Stepping {
     frames: usize,
-    /// It ends in the middle of a line too.
+    /// Whether the step may also end in the middle of a line, as a step out does.
     is_leaving: bool,
 }
 
 impl Stepping {
     const ANYWHERE: Stepping = Stepping { frames: usize::MAX, is_leaving: false };
 
-    /// Into the innermost file among these frames. With none, the next event will do.
+    /// Returns a step that ends in the innermost of these frames that runs a file. If none does, the step ends at any
+    /// next line, such as that of the next event.
     fn within(frames: &[Frame], is_leaving: bool) -> Stepping {
         let innermost = frames.iter().rposition(|frame| frame.code.source.is_file());
         innermost.map_or(Stepping::ANYWHERE, |at| Stepping { frames: at + 1, is_leaving })
     }
 }
 
-/// Whether the innermost instruction is yet to run.
+/// Whether a stop comes before or after the innermost frame's instruction has run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Moment {
     Before,
@@ -47,18 +51,19 @@ enum Moment {
 }
 
 impl Debugging {
-    pub(super) fn new(host: Box<dyn Debugger>) -> Debugging {
+    pub(super) fn new(debugger: Box<dyn Debugger>) -> Debugging {
         Debugging {
-            host: Some(host),
+            debugger: Some(debugger),
             breakpoints: Vec::new(),
             is_stop_requested: false,
             step: None,
-            trail: Trail::default(),
+            lines: LineTracker::default(),
             next_poll: 0,
             is_unwinding: false,
         }
     }
 
+    /// Returns whether the run must be checked before every instruction.
     fn watches_each_step(&self) -> bool {
         let is_needed = |breakpoint: &Breakpoint| breakpoint.trigger != Trigger::Errors;
         self.is_stop_requested || self.step.is_some() || self.breakpoints.iter().any(is_needed)
@@ -90,10 +95,10 @@ impl Trigger {
 
 impl Interpreter {
     pub(crate) fn is_debugged(&self) -> bool {
-        self.debugging.as_ref().is_some_and(|debugging| debugging.host.is_some())
+        self.debugging.as_ref().is_some_and(|debugging| debugging.debugger.is_some())
     }
 
-    /// As the counting dispatch loop, but stops where the debugger wants.
+    /// Runs as [`dispatch`](Self::dispatch) does, but stops where the debugger asks.
     #[cold]
     pub(crate) fn dispatch_debugged(&mut self, stop_at: u64) -> Result<Stop> {
         if self.depth == 1 {
@@ -105,7 +110,7 @@ impl Interpreter {
             debugging.is_unwinding = false;
             let mut until = self.world.budget.steps + 1;
             if !debugging.watches_each_step() {
-                debugging.trail.forget();
+                debugging.lines.reset();
                 until = debugging.next_poll.clamp(until, stop_at.max(until));
             }
             match self.dispatch(until) {
@@ -120,16 +125,18 @@ impl Interpreter {
         Ok(Stop::OutOfSteps)
     }
 
+    /// Polls the debugger if that is due, and stops if a breakpoint, a step or a request applies to the next
+    /// instruction.
     fn before_step(&mut self) {
         let steps = self.world.budget.steps;
         if let Some(debugging) = self.debugging.as_mut().filter(|debugging| steps >= debugging.next_poll) {
             debugging.next_poll = steps + STEPS_BETWEEN_POLLS;
-            self.with_host(Moment::Before, |host, vm| host.poll(vm));
+            self.with_debugger(Moment::Before, |debugger, vm| debugger.poll(vm));
         }
         let Some(debugging) = self.debugging.as_mut().filter(|debugging| debugging.watches_each_step()) else {
             return;
         };
-        let arrival = debugging.trail.follow(&self.world.calls.frames);
+        let arrival = debugging.lines.record(&self.world.calls.frames);
         let reason = match debugging.has_finished_step(&self.world.calls.frames, arrival.is_some()) {
             true => Some(StopReason::Step),
             false => (debugging.is_stop_requested && arrival.is_some()).then_some(StopReason::Requested),
@@ -160,7 +167,7 @@ impl Interpreter {
             && self.first_breakpoint(Moment::After, |trigger| *trigger == Trigger::Errors).is_some()
         {
             self.world.calls.locate(error.diagnostic_mut());
-            // It belongs to the call that failed, and script that the debugger runs must not start it.
+            // A pending task belongs to the call that failed, so script that the debugger runs must not start it.
             let pending_task = self.world.calls.pending_task.take();
             self.stop(Moment::After, StopReason::Error(error.diagnostic().clone()));
             self.world.calls.pending_task = pending_task;
@@ -170,7 +177,7 @@ impl Interpreter {
         }
     }
 
-    /// The index of the first breakpoint that is triggered and whose condition holds.
+    /// Returns the index of the first breakpoint that is triggered and whose condition holds.
     fn first_breakpoint(&mut self, moment: Moment, is_triggered: impl Fn(&Trigger) -> bool) -> Option<usize> {
         let mut from = 0;
         loop {
@@ -178,7 +185,7 @@ impl Interpreter {
             let (index, breakpoint) = rest.find(|(_, breakpoint)| is_triggered(&breakpoint.trigger))?;
             let Some(condition) = breakpoint.condition.clone() else { return Some(index) };
             let frame = self.world.calls.frames.iter().rposition(Frame::is_script);
-            let result = self.with_host(moment, |_, vm| vm.run_in_frame(frame, condition.as_bytes()))?;
+            let result = self.with_debugger(moment, |_, vm| vm.run_in_frame(frame, condition.as_bytes()))?;
             if result.map_or(true, |value| is_true(&value, &self.world.rules.numbers)) {
                 return Some(index);
             }
@@ -190,7 +197,7 @@ impl Interpreter {
         if let Some(debugging) = &mut self.debugging {
             debugging.is_stop_requested = false;
         }
-        let proceed = self.with_host(moment, |host, vm| host.stopped(vm, reason));
+        let proceed = self.with_debugger(moment, |debugger, vm| debugger.stopped(vm, reason));
         let (Some(proceed), Some(debugging)) = (proceed, &mut self.debugging) else { return };
         let frames = &self.world.calls.frames[..];
         let callers = &frames[..frames.iter().rposition(Frame::is_script).unwrap_or(0)];
@@ -202,27 +209,27 @@ impl Interpreter {
         };
     }
 
-    /// Calls the host. Meanwhile a frame's place is that of the instruction before its `pc`, as
-    /// everywhere else, so the innermost is moved past the instruction that is yet to run.
-    fn with_host<T>(&mut self, moment: Moment, call: impl FnOnce(&mut dyn Debugger, &mut Self) -> T) -> Option<T> {
+    /// Calls the debugger. A frame's location is always that of the instruction before its `pc`, so during the call the
+    /// innermost `pc` is moved past an instruction that is yet to run.
+    fn with_debugger<T>(&mut self, moment: Moment, call: impl FnOnce(&mut dyn Debugger, &mut Self) -> T) -> Option<T> {
         let ahead = u32::from(moment == Moment::Before);
         self.world.calls.frames.last_mut()?.pc += ahead;
-        let result = self.without_debugger(|vm, host| host.map(|host| call(&mut **host, vm)));
+        let result = self.without_debugger(|vm, debugger| debugger.map(|debugger| call(&mut **debugger, vm)));
         self.world.calls.frames.last_mut()?.pc -= ahead;
         result
     }
 
-    /// Does something during which script does not stop.
+    /// Runs `work` with the debugger taken out, so that script does not stop.
     pub(crate) fn without_debugger<T>(
         &mut self,
         work: impl FnOnce(&mut Self, Option<&mut Box<dyn Debugger>>) -> T,
     ) -> T {
-        let mut host = self.debugging.as_mut().and_then(|debugging| debugging.host.take());
+        let mut debugger = self.debugging.as_mut().and_then(|debugging| debugging.debugger.take());
         let last_warning = self.world.host.last_warning.take();
-        let result = work(self, host.as_mut());
-        // The host may have detached itself, or attached another.
-        if let Some(debugging) = self.debugging.as_mut().filter(|debugging| debugging.host.is_none()) {
-            debugging.host = host;
+        let result = work(self, debugger.as_mut());
+        // The debugger may have detached itself, or attached another.
+        if let Some(debugging) = self.debugging.as_mut().filter(|debugging| debugging.debugger.is_none()) {
+            debugging.debugger = debugger;
         }
         self.world.host.last_warning = last_warning;
         result

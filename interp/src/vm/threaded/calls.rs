@@ -1,4 +1,4 @@
-//! Handlers that call and return.
+//! Handlers for calls and returns. Each call handler owns an inline cache of its callee.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -8,11 +8,12 @@ use tscript_sim::{Form, FunctionId, Layer, NamespaceId, Number, ObjectId, Value,
 use super::window::{Conversion, Reg, WINDOW, copy, copy_within, put, with_conversion};
 use super::{Exit, Handler, Machine, Rules};
 use crate::bytecode::{CallSite, Callee, Code, Convert, Operand, Slot};
-use crate::runtime::Env;
-use crate::runtime::{CalleeKind, CodeBlock, Definitions, Feedback, Frame, Function, ParentStart, World, plain_id};
+use crate::runtime::{
+    CalleeKind, CodeBlock, Definitions, Env, Feedback, Frame, Function, ParentStart, World, numeric_id,
+};
 use crate::vm::calls::{charge_arguments, narrow_ints, receiver_by_name};
 
-/// A function, and the object if it is called as a method.
+/// A callee, and the receiver if it is called as a method.
 type Found = (FunctionId, Option<ObjectId>);
 
 pub(super) fn handler(site: &Rc<CallSite>, feedback: &Feedback, world: &World) -> Handler {
@@ -26,9 +27,9 @@ pub(super) fn handler(site: &Rc<CallSite>, feedback: &Feedback, world: &World) -
         converts_result: site.dst != site.arguments || site.convert != Convert::Keep,
     };
     match site.callee {
-        Callee::Function => call.handler::<Plain>(expected),
-        Callee::Namespace(_) | Callee::Parent => call.handler::<InSpace>(expected),
-        Callee::Method(_) => call.handler::<Method>(expected),
+        Callee::Function => call.handler::<GlobalLookup>(expected),
+        Callee::Namespace(_) | Callee::Parent => call.handler::<NamespaceLookup>(expected),
+        Callee::Method(_) => call.handler::<MethodLookup>(expected),
     }
 }
 
@@ -41,14 +42,14 @@ fn likely_callee(site: &CallSite, world: &World) -> CalleeKind {
 }
 
 /// Finds the function of one kind of call, through the call's inline cache.
-trait Finder {
+trait CalleeLookup {
     fn find(call: &Call, slots: &mut [Value], world: &World) -> Option<Found>;
 }
 
-/// `name()`
-struct Plain;
+/// The lookup for `name()`.
+struct GlobalLookup;
 
-impl Finder for Plain {
+impl CalleeLookup for GlobalLookup {
     #[inline(always)]
     fn find(call: &Call, _: &mut [Value], world: &World) -> Option<Found> {
         let (version, function) = call.cache.get();
@@ -57,10 +58,10 @@ impl Finder for Plain {
     }
 }
 
-/// `Space::name()` and `Parent::name()`
-struct InSpace;
+/// The lookup for `Space::name()` and `Parent::name()`.
+struct NamespaceLookup;
 
-impl Finder for InSpace {
+impl CalleeLookup for NamespaceLookup {
     #[inline(always)]
     fn find(call: &Call, _: &mut [Value], world: &World) -> Option<Found> {
         let function = match (&call.site.callee, &world.calls.frames[..]) {
@@ -75,13 +76,13 @@ impl Finder for InSpace {
     }
 }
 
-/// `object.name()`
-struct Method;
+/// The lookup for `object.name()`.
+struct MethodLookup;
 
-impl Finder for Method {
+impl CalleeLookup for MethodLookup {
     #[inline(always)]
     fn find(call: &Call, slots: &mut [Value], world: &World) -> Option<Found> {
-        let id = match plain_id(slots.get(call.start.index())?) {
+        let id = match numeric_id(slots.get(call.start.index())?) {
             Some(id) => id,
             None => receiver_by_name(&call.site, slots, world)?.get(),
         };
@@ -90,14 +91,17 @@ impl Finder for Method {
     }
 }
 
+/// The state of a call handler.
 struct Call {
     site: Rc<CallSite>,
     /// The inline cache: the version of the namespace where the last lookup began, and the function that it found.
     cache: Cell<(Version, FunctionId)>,
+    /// The slot of the first argument, where the callee's frame starts.
     start: Reg,
     dst: Reg,
+    /// The conversion of the result if the callee is a built-in.
     native_convert: Convert,
-    /// A script function leaves its result where its arguments start, and this one needs more.
+    /// Whether the result of a script function must be moved or converted. The function leaves it in `start`.
     converts_result: bool,
 }
 
@@ -126,21 +130,22 @@ impl Call {
     #[inline(never)]
     fn refill_parent_cache(&self, layer: Layer, world: &World) -> Option<FunctionId> {
         let namespaces = &world.definitions.namespaces;
-        let function = namespaces.find_beneath(layer, &self.site.name)?;
+        let function = namespaces.find_below(layer, &self.site.name)?;
         self.cache.set((namespaces.version(layer.namespace), function));
         Some(function)
     }
 
-    /// The handler has the code for the sort of function that it expects, and calls the other.
-    fn handler<F: Finder>(self, expected: CalleeKind) -> Handler {
+    /// Builds the handler. The code for the expected kind of callee is inlined, and any other kind is handled out of
+    /// line.
+    fn handler<F: CalleeLookup>(self, expected: CalleeKind) -> Handler {
         if expected == CalleeKind::Builtin {
             return Handler::new(move |pc, slots, machine| {
                 let Some(found @ (function, this)) = F::find(&self, slots, machine.world) else {
                     return Exit::Baseline(pc as u32);
                 };
                 match machine.world.definitions.namespaces.definition(function).function {
-                    Function::Builtin(index) => self.builtin(index, this, pc as u32, slots, machine),
-                    _ => self.any(found, pc as u32, slots, machine),
+                    Function::Builtin(index) => self.call_builtin(index, this, pc as u32, slots, machine),
+                    _ => self.call_any(found, pc as u32, slots, machine),
                 }
             });
         }
@@ -149,23 +154,24 @@ impl Call {
                 return Exit::Baseline(pc as u32);
             };
             match machine.world.definitions.namespaces.definition(function).function {
-                Function::Script(ref callee) => self.script(callee.clone(), this, pc as u32, slots, machine),
-                _ => self.any(found, pc as u32, slots, machine),
+                Function::Script(ref callee) => self.call_script(callee.clone(), this, pc as u32, slots, machine),
+                _ => self.call_any(found, pc as u32, slots, machine),
             }
         })
     }
 
     #[inline(never)]
-    fn any(&self, (function, this): Found, pc: u32, slots: &mut [Value], machine: &mut Machine) -> Exit {
+    fn call_any(&self, (function, this): Found, pc: u32, slots: &mut [Value], machine: &mut Machine) -> Exit {
         match machine.world.definitions.namespaces.definition(function).function {
-            Function::Script(ref callee) => self.script(callee.clone(), this, pc, slots, machine),
-            Function::Builtin(index) => self.builtin(index, this, pc, slots, machine),
+            Function::Script(ref callee) => self.call_script(callee.clone(), this, pc, slots, machine),
+            Function::Builtin(index) => self.call_builtin(index, this, pc, slots, machine),
             Function::Host(_) => Exit::Baseline(pc),
         }
     }
 
+    /// Calls a script function, and runs its threaded code on the Rust stack.
     #[inline(always)]
-    fn script(
+    fn call_script(
         &self,
         callee: Rc<CodeBlock>,
         this: Option<ObjectId>,
@@ -182,39 +188,40 @@ impl Call {
         let base = caller.base;
         let (below, above) = slots.split_at_mut(start);
         if (site.narrows_ints || callee.local_count > site.count.min(callee.parameter_count))
-            && prepare(&callee, site, above).is_none()
+            && prepare_locals(&callee, site, above).is_none()
         {
             return Exit::Baseline(pc);
         }
-        // Unlike `push`, this writes the frame in its place.
+        // Unlike `push`, `extend` constructs the frame in place.
         world
             .calls
             .frames
             .extend(std::iter::once_with(|| Frame::new(callee.clone(), base + start, base + dst, site.convert, this)));
         world.budget.fuel -= pc as isize + 1;
-        let exit = Machine::new(world, machine.beneath.with(below), machine.builtins).run(&callee, 0, above);
+        let exit = Machine::new(world, machine.lower_stack.with(below), machine.builtins).run(&callee, 0, above);
         if !matches!(exit, Exit::Returned) {
             return exit;
         }
         let world = &mut *machine.world;
         world.calls.pop_frame();
         world.budget.fuel += pc as isize + 1;
-        if self.converts_result && self.keep_whole(slots, &world.rules.numbers).is_none() {
+        if self.converts_result && self.store_whole_as_text(slots, &world.rules.numbers).is_none() {
             convert_slot(slots, self.dst.index(), self.start.index(), self.site.convert, &world.rules.numbers);
         }
         Exit::Next(pc + 1)
     }
 
-    /// Stores a result that is a small whole number and is wanted as text, as most are.
+    /// The fast path for the most common result: a small whole number that the caller wants as text.
     #[inline(always)]
-    fn keep_whole(&self, slots: &mut [Value], rules: Rules) -> Option<()> {
+    fn store_whole_as_text(&self, slots: &mut [Value], rules: Rules) -> Option<()> {
         let float = slots.get(self.start.index())?.number().filter(|result| result.form <= Form::Float)?.float;
         let digits = Number::print_whole(float, rules.precision).filter(|_| self.site.convert == Convert::Text)?;
         put(slots.get_mut(self.dst.index())?, || digits.into())
     }
 
+    /// Calls a built-in. A call with wrong arguments is left to the baseline interpreter, which reports it.
     #[inline(always)]
-    fn builtin(
+    fn call_builtin(
         &self,
         index: usize,
         this: Option<ObjectId>,
@@ -230,32 +237,33 @@ impl Call {
         };
         world.calls.save_pc(pc as usize + 1);
         charge_arguments(world, arguments);
-        let result = (builtin.body)(&mut Env::new(world, below, &machine.beneath, this), arguments);
+        let result = (builtin.body)(&mut Env::new(world, below, &machine.lower_stack, this), arguments);
         let (dst, rules) = (&mut slots[self.dst], &world.rules.numbers);
         let is_stored = match result {
             Ok(Value::Shared(_)) | Err(_) => None,
             Ok(ref value) => copy(dst, value, self.native_convert, rules),
         };
         match is_stored {
-            // It owns nothing.
+            // The result owns no memory, so its drop code can be skipped.
             Some(()) => std::mem::forget(result),
-            None => deliver(result, dst, self.native_convert, world),
+            None => store_result(result, dst, self.native_convert, world),
         }
         if world.budget.needs_dispatcher() { Exit::Dispatcher(pc + 1) } else { Exit::Next(pc + 1) }
     }
 }
 
+/// The slow path for a built-in's result: stores any value, or records the error.
 #[inline(never)]
-fn deliver(result: crate::Result<Value>, dst: &mut Value, convert: Convert, world: &mut World) {
+fn store_result(result: crate::Result<Value>, dst: &mut Value, convert: Convert, world: &mut World) {
     match result {
         Ok(value) => *dst = convert.apply_owned(value, &world.rules.numbers),
         Err(error) => world.fail(error),
     }
 }
 
-/// Narrows the arguments, and clears the other locals.
+/// Narrows the integer arguments if the site needs it, and unsets the callee's other locals.
 #[inline(never)]
-fn prepare(callee: &Code, site: &CallSite, slots: &mut [Value]) -> Option<()> {
+fn prepare_locals(callee: &Code, site: &CallSite, slots: &mut [Value]) -> Option<()> {
     let given = callee.parameter_count.min(site.count);
     slots.get_mut(given as usize..callee.local_count as usize)?.iter_mut().for_each(|local| *local = Value::Unset);
     if site.narrows_ints {
@@ -271,9 +279,9 @@ fn convert_slot(slots: &mut [Value], dst: usize, src: usize, convert: Convert, r
     }
 }
 
-/// The handler that ends a function.
-pub(super) fn leave(convert: Convert, src: &Operand, rules: Rules) -> Handler {
-    fn ending(store: impl Fn(&mut [Value]) + 'static) -> Handler {
+/// Builds the handler for a function's `return`, which leaves the result in slot 0.
+pub(super) fn return_handler(convert: Convert, src: &Operand, rules: Rules) -> Handler {
+    fn returning(store: impl Fn(&mut [Value]) + 'static) -> Handler {
         Handler::new(move |pc, slots, machine| {
             machine.world.budget.fuel -= pc as isize + 1;
             store(slots);
@@ -282,18 +290,18 @@ pub(super) fn leave(convert: Convert, src: &Operand, rules: Rules) -> Handler {
     }
 
     match *src {
-        Operand::Slot(Slot(0)) if convert == Convert::Keep => ending(|_| {}),
-        Operand::Slot(src) => with_conversion!(convert => ending(move |slots| {
+        Operand::Slot(Slot(0)) if convert == Convert::Keep => returning(|_| {}),
+        Operand::Slot(src) => with_conversion!(convert => returning(move |slots| {
             if copy_within(slots, 0, src.index(), convert.get(), rules).is_none() {
                 convert_slot(slots, 0, src.index(), convert.get(), rules);
             }
         })),
         Operand::Constant(ref value) => match convert.apply(value, rules) {
-            value if value.is_empty() => ending(|slots| match &mut slots[0] {
+            value if value.is_empty() => returning(|slots| match &mut slots[0] {
                 Value::Shared(_) => slots[0] = Value::EMPTY,
                 result => _ = put(result, || Value::EMPTY),
             }),
-            value => ending(move |slots| {
+            value => returning(move |slots| {
                 if copy(&mut slots[0], &value, Convert::Keep, rules).is_none() {
                     Convert::Keep.store(&value, &mut slots[0], rules);
                 }

@@ -1,4 +1,5 @@
-//! Handlers for `%i++` and `%i += step`, together with the test of a loop if that comes next.
+//! Handlers for `%i++` and `%i += step`. If the next instruction is a loop's test of that counter, the two are fused
+//! into one superinstruction.
 
 use tscript_sim::{Form, Number, Value, number};
 
@@ -23,43 +24,46 @@ pub(super) fn handler(op: &Op, next: &Op, pc: usize, rules: Rules) -> Option<Han
     match (operator, right) {
         (Arithmetic::Add, Constant(step)) if step.to_float(rules) == 1.0 => {
             let increment = move |slots: &mut Window| counter.increment(&mut slots[counter.slot]);
-            Some(test.after(increment).unwrap_or_else(|| Handler::doing(move |slots, _| increment(slots).map(drop))))
+            Some(
+                test.fuse(increment)
+                    .unwrap_or_else(|| Handler::from_action(move |slots, _| increment(slots).map(drop))),
+            )
         }
-        (Arithmetic::Add, &Slot(step)) => test.after(counter.adding(Reg::of(step))),
-        (Arithmetic::Add, Constant(step)) => test.after(counter.adding(step.to_float(rules))),
-        (Arithmetic::Subtract, Constant(step)) => test.after(counter.adding(-step.to_float(rules))),
+        (Arithmetic::Add, &Slot(step)) => test.fuse(counter.adding(Reg::of(step))),
+        (Arithmetic::Add, Constant(step)) => test.fuse(counter.adding(step.to_float(rules))),
+        (Arithmetic::Subtract, Constant(step)) => test.fuse(counter.adding(-step.to_float(rules))),
         _ => None,
     }
 }
 
-/// The instruction after a counter's change.
+/// The instruction that follows a counter's update, which may be the test of a loop.
 struct Test<'o> {
     op: &'o Op,
     counter: bytecode::Slot,
-    /// That of the change.
+    /// The index of the instruction that updates the counter.
     pc: usize,
     rules: Rules,
 }
 
-/// Changes a counter, and gives its new value.
+/// A closure that updates a counter and returns its new value.
 trait Change: Fn(&mut Window) -> Option<f64> + 'static {}
 
 impl<F: Fn(&mut Window) -> Option<f64> + 'static> Change for F {}
 
 impl Test<'_> {
-    /// The handler for both, if this compares the counter with a limit.
-    fn after(&self, change: impl Change) -> Option<Handler> {
+    /// Builds the fused handler, if this instruction compares the counter with a limit.
+    fn fuse(&self, change: impl Change) -> Option<Handler> {
         let &Op::Compare { comparison, when: true, target, ref left, ref right } = self.op else { return None };
         let is_counter = |operand| matches!(operand, &Slot(slot) if slot == self.counter);
-        let (limit, counts_up) = match (is_counter(left), is_counter(right)) {
+        let (limit, counter_is_left) = match (is_counter(left), is_counter(right)) {
             (true, false) => (right, true),
             (false, true) => (left, false),
             _ => return None,
         };
         let offset = JumpOffset::new(self.pc + 1, target);
         match limit {
-            &Slot(limit) => by_comparison(change, offset, Reg::of(limit), comparison, counts_up),
-            Constant(limit) => by_comparison(change, offset, limit.to_float(self.rules), comparison, counts_up),
+            &Slot(limit) => by_comparison(change, offset, Reg::of(limit), comparison, counter_is_left),
+            Constant(limit) => by_comparison(change, offset, limit.to_float(self.rules), comparison, counter_is_left),
         }
     }
 }
@@ -69,29 +73,29 @@ fn by_comparison(
     offset: JumpOffset,
     limit: impl Source<f64>,
     comparison: Comparison,
-    counts_up: bool,
+    counter_is_left: bool,
 ) -> Option<Handler> {
-    Some(match (comparison, counts_up) {
-        (Comparison::Less, true) => looping(change, offset, limit, |count, limit| count < limit),
-        (Comparison::LessEqual, true) => looping(change, offset, limit, |count, limit| count <= limit),
-        (Comparison::Less, false) => looping(change, offset, limit, |count, limit| count > limit),
-        (Comparison::LessEqual, false) => looping(change, offset, limit, |count, limit| count >= limit),
+    Some(match (comparison, counter_is_left) {
+        (Comparison::Less, true) => loop_handler(change, offset, limit, |count, limit| count < limit),
+        (Comparison::LessEqual, true) => loop_handler(change, offset, limit, |count, limit| count <= limit),
+        (Comparison::Less, false) => loop_handler(change, offset, limit, |count, limit| count > limit),
+        (Comparison::LessEqual, false) => loop_handler(change, offset, limit, |count, limit| count >= limit),
         _ => return None,
     })
 }
 
-fn looping(
+fn loop_handler(
     change: impl Change,
     offset: JumpOffset,
     limit: impl Source<f64>,
-    goes_on: impl Fn(f64, f64) -> bool + 'static,
+    continues: impl Fn(f64, f64) -> bool + 'static,
 ) -> Handler {
     Handler::new(move |pc, slots, machine| {
         if let Some(window) = slots.first_chunk_mut()
             && let Some(limit) = limit.read(window)
             && let Some(count) = change(window)
         {
-            return if goes_on(count, limit) {
+            return if continues(count, limit) {
                 offset.take(pc + 1, slots, machine)
             } else {
                 machine.go_to(pc + 2, slots)
@@ -116,8 +120,8 @@ impl Counter {
         }
     }
 
-    /// Adds 1, and gives the sum. A small whole counter becomes an integer, which reads the same
-    /// and is quicker to index with.
+    /// Adds 1, and returns the sum. A small whole counter is stored as an integer, which scripts cannot tell from the
+    /// float and which is faster to index with.
     #[inline(always)]
     fn increment(self, counter: &mut Value) -> Option<f64> {
         const PRINTS_IN_FULL: u32 = 999_999;

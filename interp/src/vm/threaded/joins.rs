@@ -1,4 +1,4 @@
-//! Handlers that join text.
+//! Handlers for concatenation.
 
 use std::rc::Rc;
 
@@ -7,35 +7,38 @@ use tscript_sim::Value;
 use super::window::{Reg, put};
 use super::{Handler, Rules};
 use crate::bytecode::{Join, Operand, Slot};
-use crate::vm::text::{self, PRINTED_BYTES};
+use crate::vm::text::{self, MAX_FORMATTED_BYTES};
 
 pub(super) fn handler(dst: Slot, join: &Rc<Join>, rules: Rules) -> Handler {
     let (words, join) = (three_words(join, rules), join.clone());
-    let any = Handler::doing(move |slots, world| text::join_short(&join, dst, slots, world));
-    let Some(words) = words else { return any };
-    // `%x SPC %y SPC %z` stays unprinted.
+    let generic = Handler::from_action(move |slots, world| text::join_short(&join, dst, slots, world));
+    let Some(words) = words else { return generic };
+    // `%x SPC %y SPC %z` becomes a lazily formatted vector.
     let dst = Reg::of(dst);
-    any.after(move |slots, world| {
+    generic.with_fast_path(move |slots, world| {
         let component = |word| match word {
             Word::Slot(slot) => slots[slot].as_component(rules.precision),
             Word::Constant(component) => Some(component),
         };
         let vector = [component(words[0])?, component(words[1])?, component(words[2])?];
-        // Whole numbers print quickly, and are as likely to be a key as a position.
-        if vector.iter().all(|&part| part == part as i32 as f32) || world.budget.limits.string_bytes < PRINTED_BYTES {
+        // Whole numbers are quick to format, and three of them are as likely to be a key as a position.
+        if vector.iter().all(|&part| part == part as i32 as f32)
+            || world.budget.limits.string_bytes < MAX_FORMATTED_BYTES
+        {
             return None;
         }
         put(&mut slots[dst], || Value::Vector(vector))
     })
 }
 
+/// One of the three words of a concatenation that may be a vector.
 #[derive(Clone, Copy)]
 enum Word {
     Slot(Reg),
     Constant(f32),
 }
 
-/// The words of a join that has three, each of them a slot or a number.
+/// Returns the words of a concatenation that has exactly three, each of them a slot or a constant number.
 fn three_words(join: &Join, rules: Rules) -> Option<[Word; 3]> {
     let mut words = vec![None];
     let fill = |words: &mut Vec<Option<Word>>, word| words.last_mut()?.replace(word).is_none().then_some(());

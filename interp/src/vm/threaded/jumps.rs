@@ -1,13 +1,13 @@
-//! Handlers that test and jump.
+//! Handlers for jumps and conditional branches.
 
 use tscript_sim::{NumberRules, Value};
 
 use super::window::{Reg, Source};
 use super::{Handler, JumpOffset, Rules};
-use crate::bytecode::{Comparison, Op, Operand};
-use crate::runtime::plain_id;
-use crate::vm::text;
-use Operand::{Constant, Slot};
+use crate::bytecode::Operand::{Constant, Slot};
+use crate::bytecode::{Comparison, Op};
+use crate::runtime::numeric_id;
+use crate::vm::foreach;
 
 pub(super) fn handler(op: &Op, pc: usize, rules: Rules) -> Option<Handler> {
     Some(match *op {
@@ -17,7 +17,7 @@ pub(super) fn handler(op: &Op, pc: usize, rules: Rules) -> Option<Handler> {
         Op::JumpObject { when, src, target } => {
             let src = Reg::of(src);
             Handler::branch(when, JumpOffset::new(pc, target), move |slots, world| {
-                world.heap.objects.probe(plain_id(&slots[src])?).map(|_| true)
+                world.heap.objects.probe(numeric_id(&slots[src])?).map(|_| true)
             })
         }
         Op::Compare { comparison: Comparison::Same, when, target, ref left, ref right } => match (left, right) {
@@ -46,12 +46,12 @@ pub(super) fn handler(op: &Op, pc: usize, rules: Rules) -> Option<Handler> {
         },
         Op::NextMember { dst, list, target } => {
             Handler::branch(true, JumpOffset::new(pc, target), move |slots, world| {
-                Some(text::next_member(slots, list, dst, world))
+                Some(foreach::next_member(slots, list, dst, world))
             })
         }
-        Op::NextWord { dst, list, target } => {
-            Handler::branch(true, JumpOffset::new(pc, target), move |slots, _| Some(text::next_word(slots, list, dst)))
-        }
+        Op::NextWord { dst, list, target } => Handler::branch(true, JumpOffset::new(pc, target), move |slots, _| {
+            Some(foreach::next_word(slots, list, dst))
+        }),
         _ => return None,
     })
 }
@@ -91,7 +91,7 @@ fn same_as(when: bool, offset: JumpOffset, src: Reg, constant: Value, rules: Rul
     }
 }
 
-/// `left $= right`, if that takes no printing and no long text.
+/// Evaluates `left $= right`. Returns `None` if that would need formatting or a comparison of long text.
 #[inline(always)]
 fn same(left: &Value, right: &Value, rules: &NumberRules) -> Option<bool> {
     if let (Value::Short(left), Value::Short(right)) = (left, right) {

@@ -1,13 +1,16 @@
-//! The fast form of hot code: a closure for each instruction, which ends by calling the next.
+//! The fast tier, which compiles hot code to threaded code. Each instruction becomes a *handler*: a closure that runs
+//! the instruction and then tail-calls the next handler.
 //!
-//! Each closure is made for its instruction's operator, conversion and sort of operands, so it
-//! tests little but the tags of values. It calls nothing else, so that it saves no registers, and
-//! the compiler turns its last call into a jump. For any case but the common one it gives up
-//! before it has changed anything. A second handler for operands of any type, which may make calls, or
-//! else [`perform`] then does the instruction. So either form can take over at any instruction.
+//! A specialised handler is built for its instruction's operator, conversion and kinds of operand, so it tests little
+//! more than the tags of values. It calls nothing but the next handler, so it saves no registers, and the Rust compiler
+//! turns that call into a jump.
 //!
-//! A handler calls a script function as Rust would, to a small depth. It pushes the frame all the
-//! same, so that the dispatch loop can go on with any of them after a pause.
+//! A handler checks for its common case before it changes anything. In any other case it falls back, either to a
+//! *generic* handler, which takes operands of any type and may make calls, or to the slow path, [`execute_in_frame`].
+//! Either tier can therefore take over at any instruction.
+//!
+//! A handler calls a script function by recursion on the Rust stack, up to a small depth. It still pushes a frame, so
+//! that the dispatch loop can resume any of the calls after a pause.
 
 mod calls;
 mod counters;
@@ -26,22 +29,21 @@ use tscript_sim::{NumberRules, Value};
 pub(super) use window::WINDOW;
 use window::Window;
 
-use super::execute::{Flow, perform};
+use super::execute::{Flow, execute_in_frame};
 use super::reader::Reader;
 use crate::bytecode::{Op, Owner, Role, Target};
-use crate::runtime::Builtin;
 use crate::runtime::threaded::Handler;
 pub(super) use crate::runtime::threaded::{Exit, Machine};
-use crate::runtime::{CodeBlock, Stack, World};
+use crate::runtime::{Builtin, CodeBlock, Stack, World};
 
-// These bound the Rust stack that handlers take, which is far more without optimisation.
-/// How many steps a chain may take by jumping back.
-const LOOPED_STEPS: isize = if cfg!(debug_assertions) { 16 } else { 64 };
-/// How far ahead of its start a chain may go.
-const LONGEST_CHAIN: usize = if cfg!(debug_assertions) { 16 } else { 64 };
-/// How many calls of script nest before the dispatch loop takes over their frames.
-pub(super) const DEEPEST_CALLS: usize = if cfg!(debug_assertions) { 4 } else { 32 };
-/// What they may take at worst, where no last call has become a jump.
+// These limits bound the Rust stack that handlers use, which is far larger without optimisation.
+/// How many steps one sequence of handlers may run by jumping backward.
+const MAX_LOOP_STEPS: isize = if cfg!(debug_assertions) { 16 } else { 64 };
+/// How many instructions past its start one sequence of handlers may reach.
+const MAX_SEQUENCE_LENGTH: usize = if cfg!(debug_assertions) { 16 } else { 64 };
+/// How many script calls may nest on the Rust stack before the dispatch loop takes over their frames.
+pub(super) const MAX_NESTED_CALLS: usize = if cfg!(debug_assertions) { 4 } else { 32 };
+/// The Rust stack that handlers need in the worst case, where no tail call has become a jump.
 pub(super) const STACK_BYTES: usize = 512 << 10;
 
 type Rules = &'static NumberRules;
@@ -51,8 +53,9 @@ impl Handler {
         Handler(Box::new(run))
     }
 
-    /// The handler that does `action` and goes on, unless that gives up.
-    fn doing(action: impl Fn(&mut Window, &mut World) -> Option<()> + 'static) -> Handler {
+    /// Creates a handler that runs `action` and continues with the next instruction. If `action` returns `None`, the
+    /// instruction takes the slow path.
+    fn from_action(action: impl Fn(&mut Window, &mut World) -> Option<()> + 'static) -> Handler {
         Handler::new(move |pc, slots, machine| {
             match slots.first_chunk_mut().and_then(|slots| action(slots, machine.world)) {
                 Some(()) => machine.go_to(pc + 1, slots),
@@ -61,8 +64,9 @@ impl Handler {
         })
     }
 
-    /// The handler that tries `action` before this one. The less that does, the fewer registers it needs.
-    fn after(self, action: impl Fn(&mut Window, &mut World) -> Option<()> + 'static) -> Handler {
+    /// Creates a handler that tries `action` first, and falls back to this handler if `action` returns `None`. The less
+    /// `action` does, the fewer registers it needs.
+    fn with_fast_path(self, action: impl Fn(&mut Window, &mut World) -> Option<()> + 'static) -> Handler {
         Handler::new(move |pc, slots, machine| {
             match slots.first_chunk_mut().and_then(|slots| action(slots, machine.world)) {
                 Some(()) => machine.go_to(pc + 1, slots),
@@ -71,7 +75,8 @@ impl Handler {
         })
     }
 
-    /// The handler that jumps if `test` gives `when`, unless that gives up.
+    /// Creates a handler that jumps if `test` returns `when`. If `test` returns `None`, the instruction takes the slow
+    /// path.
     fn branch(
         when: bool,
         offset: JumpOffset,
@@ -87,7 +92,7 @@ impl Handler {
     }
 }
 
-/// How many instructions a jump skips; negative if it goes back.
+/// The number of instructions that a jump skips, which is negative for a backward jump.
 #[derive(Clone, Copy)]
 struct JumpOffset(isize);
 
@@ -96,12 +101,13 @@ impl JumpOffset {
         JumpOffset(to as isize - from as isize - 1)
     }
 
+    /// Takes the jump, and adjusts the fuel so that skipped instructions cost nothing and repeated ones cost again.
     #[inline(always)]
     fn take(self, pc: usize, slots: &mut [Value], machine: &mut Machine) -> Exit {
         machine.world.budget.fuel += self.0;
         let target = (pc + 1).wrapping_add_signed(self.0);
-        // Only a jump back can keep a chain going, so only that looks at the steps.
-        if self.0 < 0 && machine.world.budget.fuel <= machine.reserve + target as isize {
+        // Only a backward jump can keep a sequence running indefinitely, so only a backward jump checks the fuel.
+        if self.0 < 0 && machine.world.budget.fuel <= machine.fuel_floor + target as isize {
             Exit::GoTo(target as u32)
         } else {
             machine.go_to(target, slots)
@@ -111,10 +117,11 @@ impl JumpOffset {
 
 impl<'m> Machine<'m> {
     #[inline(always)]
-    pub(super) fn new(world: &'m mut World, beneath: Stack<'m>, builtins: &'m Rc<[Builtin]>) -> Machine<'m> {
-        Machine { world, handlers: &[], reserve: 0, beneath, builtins }
+    pub(super) fn new(world: &'m mut World, lower_stack: Stack<'m>, builtins: &'m Rc<[Builtin]>) -> Machine<'m> {
+        Machine { world, handlers: &[], fuel_floor: 0, lower_stack, builtins }
     }
 
+    /// Calls the handler at `pc`, or ends the sequence if that handler is beyond its reach.
     #[inline(always)]
     fn go_to(&mut self, pc: usize, slots: &mut [Value]) -> Exit {
         match self.handlers.get(pc) {
@@ -123,13 +130,13 @@ impl<'m> Machine<'m> {
         }
     }
 
-    /// Runs the innermost frame, from an instruction on. It must have a window of slots.
+    /// Runs the innermost frame from instruction `pc`. `slots` must hold at least [`WINDOW`] values.
     #[inline(always)]
     pub(super) fn run(&mut self, code: &'m CodeBlock, mut pc: u32, slots: &mut [Value]) -> Exit {
         let Some(handlers) = code.handlers.get() else { return Exit::Dispatcher(pc) };
         while self.world.budget.fuel > pc as isize {
-            self.handlers = &handlers[..handlers.len().min(pc as usize + LONGEST_CHAIN)];
-            self.reserve = (self.world.budget.fuel - pc as isize - LOOPED_STEPS).max(0);
+            self.handlers = &handlers[..handlers.len().min(pc as usize + MAX_SEQUENCE_LENGTH)];
+            self.fuel_floor = (self.world.budget.fuel - pc as isize - MAX_LOOP_STEPS).max(0);
             let mut exit = self.go_to(pc as usize, slots);
             pc = loop {
                 if let Exit::Next(next) = exit {
@@ -138,7 +145,7 @@ impl<'m> Machine<'m> {
                 }
                 match exit {
                     Exit::GoTo(next) => break next,
-                    Exit::SlowPath(pc) => exit = self.perform(code, pc, slots),
+                    Exit::SlowPath(pc) => exit = self.slow_path(code, pc, slots),
                     _ => return exit,
                 }
             };
@@ -146,18 +153,18 @@ impl<'m> Machine<'m> {
         Exit::Dispatcher(pc)
     }
 
-    /// Does an instruction in its general form.
+    /// Runs an instruction whose handler does not cover the case, with the baseline interpreter's code.
     #[inline(never)]
-    fn perform(&mut self, code: &CodeBlock, pc: u32, slots: &mut [Value]) -> Exit {
+    fn slow_path(&mut self, code: &CodeBlock, pc: u32, slots: &mut [Value]) -> Exit {
         self.world.calls.save_pc(pc as usize + 1);
-        let next = match perform(code, pc as usize, &self.beneath, slots, self.world) {
+        let next = match execute_in_frame(code, pc as usize, &self.lower_stack, slots, self.world) {
             Ok(Flow::Next) if !self.world.budget.needs_dispatcher() => return Exit::Next(pc + 1),
             Ok(Flow::Next | Flow::TaskPending(_)) => pc + 1,
             Ok(Flow::Jump(target)) => {
                 self.world.budget.fuel += JumpOffset::new(pc as usize, target).0;
                 target.0
             }
-            Ok(Flow::Unfinished) => return Exit::Baseline(pc),
+            Ok(Flow::NeedsInterpreter) => return Exit::Baseline(pc),
             Err(error) => {
                 self.world.fail(error);
                 pc + 1
@@ -168,6 +175,7 @@ impl<'m> Machine<'m> {
 }
 
 impl World {
+    /// Stores an error for the dispatch loop to raise.
     fn fail(&mut self, error: crate::Error) {
         self.calls.failure = Some(error);
         self.budget.request_dispatcher();
@@ -191,10 +199,11 @@ impl CodeBlock {
         self.handlers.get().is_none() && (self.slot_count as usize) < WINDOW && self.handlers.set(build()).is_ok()
     }
 
+    /// Builds the handler of one instruction.
     fn handler(&self, pc: usize, world: &World) -> Handler {
         let (op, rules) = (&self.ops[pc], &world.rules.numbers);
         let reader = Reader::new(self, rules);
-        let special = match op {
+        let specialised = match op {
             Op::Load { .. } | Op::Move { .. } | Op::Bits { .. } => numbers::handler(op, reader, rules),
             Op::Arithmetic { .. } => {
                 let pair =
@@ -208,12 +217,12 @@ impl CodeBlock {
             }
             Op::Join { dst, join } => Some(joins::handler(*dst, join, rules)),
             Op::Call { site } => Some(calls::handler(site, self.feedback(pc), world)),
-            // Other code may share its first slot with its caller.
+            // A handler returns the result in slot 0, which code other than a function may share with its caller.
             Op::Return { convert, src } => {
-                matches!(self.role, Role::Function(_)).then(|| calls::leave(*convert, src, rules))
+                matches!(self.role, Role::Function(_)).then(|| calls::return_handler(*convert, src, rules))
             }
             _ => jumps::handler(op, pc, rules),
         };
-        special.unwrap_or_else(|| Handler::new(|pc, _, _| Exit::SlowPath(pc as u32)))
+        specialised.unwrap_or_else(|| Handler::new(|pc, _, _| Exit::SlowPath(pc as u32)))
     }
 }

@@ -1,24 +1,26 @@
-//! Handlers that move and compute.
+//! Handlers for loads, moves, arithmetic and integer operators.
 
 use tscript_sim::{Form, Number, Value};
 
 use super::window::{Conversion, Reg, Source, copy, copy_within, put, with_conversion};
 use super::{Handler, Rules};
-use crate::bytecode::{Arithmetic, BitOperator, Convert, Op, Operand, result_int};
+use crate::bytecode::Operand::{Constant, Slot};
+use crate::bytecode::{Arithmetic, BitOperator, Convert, Op, result_int};
 use crate::vm::reader::Reader;
-use Operand::{Constant, Slot};
 
 pub(super) fn handler(op: &Op, reader: Reader, rules: Rules) -> Option<Handler> {
     Some(match *op {
         Op::Load { dst, ref value } => load(Reg::of(dst), value.clone(), rules),
         Op::Move { convert, dst, src } => {
             let (dst, src) = (Reg::of(dst), Reg::of(src));
-            let any = with_conversion!(convert => Handler::doing(move |slots, _| copy_within(slots, dst.index(), src.index(), convert.get(), rules)));
+            let generic = with_conversion!(convert => Handler::from_action(move |slots, _| {
+                copy_within(slots, dst.index(), src.index(), convert.get(), rules)
+            }));
             if convert != Convert::Text {
-                return Some(any);
+                return Some(generic);
             }
             // Most arguments are ids and small counts.
-            any.after(move |slots, _| match slots[src] {
+            generic.with_fast_path(move |slots, _| match slots[src] {
                 Value::Number { form: Form::Int | Form::Digits, int, float, .. } if int as u32 <= Number::SMALL => {
                     put(&mut slots[dst], || Value::Number { form: Form::Digits, exponent: 0, int, float })
                 }
@@ -27,30 +29,30 @@ pub(super) fn handler(op: &Op, reader: Reader, rules: Rules) -> Option<Handler> 
         }
         Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
             let (dst, operands) = (Reg::of(dst), [left.clone(), right.clone()]);
-            let any = Handler::doing(move |slots, _| {
+            let generic = Handler::from_action(move |slots, _| {
                 slots[dst] = reader.arithmetic(operator, convert, operands.each_ref(), slots);
                 Some(())
             });
-            let out = Out { dst, convert, rules, any };
+            let operation = Operation { dst, convert, rules, generic };
             match (left, right) {
-                (Slot(left), Slot(right)) => out.arithmetic(operator, Reg::of(*left), Reg::of(*right)),
-                (Slot(left), Constant(right)) => out.arithmetic(operator, Reg::of(*left), right.to_float(rules)),
-                (Constant(left), Slot(right)) => out.arithmetic(operator, left.to_float(rules), Reg::of(*right)),
+                (Slot(left), Slot(right)) => operation.arithmetic(operator, Reg::of(*left), Reg::of(*right)),
+                (Slot(left), Constant(right)) => operation.arithmetic(operator, Reg::of(*left), right.to_float(rules)),
+                (Constant(left), Slot(right)) => operation.arithmetic(operator, left.to_float(rules), Reg::of(*right)),
                 (Constant(_), Constant(_)) => return None,
             }
         }
         Op::Bits { operator, convert, dst, ref left, ref right } => {
             let (dst, operands) = (Reg::of(dst), [left.clone(), right.clone()]);
-            let any = Handler::doing(move |slots, _| {
+            let generic = Handler::from_action(move |slots, _| {
                 slots[dst] = reader.bits(operator, convert, operands.each_ref(), slots);
                 Some(())
             });
-            let out = Out { dst, convert, rules, any };
+            let operation = Operation { dst, convert, rules, generic };
             match (left, right) {
-                _ if convert > Convert::Text => out.any,
-                (Slot(left), Slot(right)) => out.bits(operator, Reg::of(*left), Reg::of(*right)),
-                (Slot(left), Constant(right)) => out.bits(operator, Reg::of(*left), result_int(right, rules)),
-                (Constant(left), Slot(right)) => out.bits(operator, result_int(left, rules), Reg::of(*right)),
+                _ if convert > Convert::Text => operation.generic,
+                (Slot(left), Slot(right)) => operation.bits(operator, Reg::of(*left), Reg::of(*right)),
+                (Slot(left), Constant(right)) => operation.bits(operator, Reg::of(*left), result_int(right, rules)),
+                (Constant(left), Slot(right)) => operation.bits(operator, result_int(left, rules), Reg::of(*right)),
                 (Constant(_), Constant(_)) => return None,
             }
         }
@@ -60,22 +62,22 @@ pub(super) fn handler(op: &Op, reader: Reader, rules: Rules) -> Option<Handler> 
 
 fn load(dst: Reg, value: Value, rules: Rules) -> Handler {
     match (value.number(), value) {
-        (Some(number), _) => Handler::doing(move |slots, _| put(&mut slots[dst], || number.into())),
-        (_, Value::Short(text)) => Handler::doing(move |slots, _| put(&mut slots[dst], || Value::Short(text))),
-        (_, value) => Handler::doing(move |slots, _| copy(&mut slots[dst], &value, Convert::Keep, rules)),
+        (Some(number), _) => Handler::from_action(move |slots, _| put(&mut slots[dst], || number.into())),
+        (_, Value::Short(text)) => Handler::from_action(move |slots, _| put(&mut slots[dst], || Value::Short(text))),
+        (_, value) => Handler::from_action(move |slots, _| copy(&mut slots[dst], &value, Convert::Keep, rules)),
     }
 }
 
-/// An instruction, and where and how its result is stored.
-struct Out {
+/// What the handlers of an operator share: where and how the result is stored, and the fallback.
+struct Operation {
     dst: Reg,
     convert: Convert,
     rules: Rules,
-    /// The handler for operands of any type.
-    any: Handler,
+    /// The generic handler, for operands of any type.
+    generic: Handler,
 }
 
-impl Out {
+impl Operation {
     fn arithmetic(self, operator: Arithmetic, left: impl Source<f64>, right: impl Source<f64>) -> Handler {
         match operator {
             Arithmetic::Add => self.float(left, right, |a, b| a + b),
@@ -91,8 +93,8 @@ impl Out {
         right: impl Source<f64>,
         apply: impl Fn(f64, f64) -> f64 + 'static,
     ) -> Handler {
-        let Out { dst, convert, rules, any } = self;
-        with_conversion!(convert => any.after(move |slots, _| {
+        let Operation { dst, convert, rules, generic } = self;
+        with_conversion!(convert => generic.with_fast_path(move |slots, _| {
             let number = convert.get().float(apply(left.read(slots)?, right.read(slots)?), rules)?;
             put(&mut slots[dst], || number.into())
         }))
@@ -122,9 +124,9 @@ impl Out {
         right: impl Source<i64>,
         apply: impl Fn(i64, i64) -> Option<i64> + 'static,
     ) -> Handler {
-        let Out { dst, convert, rules, any } = self;
+        let Operation { dst, convert, rules, generic } = self;
         let form = if convert == Convert::Text { Form::Digits } else { Form::Int };
-        any.after(move |slots, _| match apply(left.read(slots)?, right.read(slots)?)? {
+        generic.with_fast_path(move |slots, _| match apply(left.read(slots)?, right.read(slots)?)? {
             int if int as u64 <= Number::SMALL.into() => {
                 put(&mut slots[dst], || Number { form, ..Number::int(int as i32) }.into())
             }

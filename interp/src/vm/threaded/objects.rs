@@ -10,7 +10,7 @@ use super::window::Reg;
 use crate::bytecode::{Declaration, Op, Operand, Place, Shape};
 use crate::runtime::{PendingObject, Storage, World};
 
-/// What a new field is charged.
+/// The memory that is charged for a new field.
 const FIELD_BYTES: usize = 48;
 
 pub(super) fn handler(op: &Op, pc: usize, world: &World) -> Option<Handler> {
@@ -19,8 +19,8 @@ pub(super) fn handler(op: &Op, pc: usize, world: &World) -> Option<Handler> {
         Op::Set { src, place, .. } => set_field(place, src.clone(), world),
         &Op::Register { dst, parent: None } => {
             let dst = Reg::of(dst);
-            Some(Handler::doing(move |slots, world| {
-                // Linking the object may warn, and the warning needs this line.
+            Some(Handler::from_action(move |slots, world| {
+                // Linking the object may warn, and the warning needs the location of this instruction.
                 world.calls.save_pc(pc + 1);
                 slots[dst] = Value::from_int(world.register_without_callbacks()?.get() as i32);
                 Some(())
@@ -42,13 +42,13 @@ fn begin(declaration: &Declaration, pc: usize, world: &World) -> Option<Handler>
         return None;
     };
     let class = world.definitions.classes.named(declaration.class_name.as_ref()?)?;
-    // The host's code, which makes its data, may panic.
+    // A class with native data takes the slow path, because the host's constructor may panic.
     let is_simple = name.is_empty()
         && declaration.field_types.is_empty()
         && world.definitions.classes[class].data_makers.is_empty();
     is_simple.then(|| {
         let cached_origin = OnceCell::new();
-        Handler::doing(move |_, world| {
+        Handler::from_action(move |_, world| {
             if world.budget.must_measure() {
                 return None;
             }
@@ -69,11 +69,13 @@ fn begin(declaration: &Declaration, pc: usize, world: &World) -> Option<Handler>
     })
 }
 
+/// Builds the handler that sets a field in a declaration: either a dynamic field with no index, or `class` to a
+/// constant.
 fn set_field(place: &Place, src: Operand, world: &World) -> Option<Handler> {
     let (Shape::Fixed(Index::None), []) = (place.shape, &*place.indices) else { return None };
     let (name, rules) = (place.name.clone(), &world.rules.numbers);
     if !name.names_a_builtin_field() {
-        return Some(Handler::doing(move |slots, world| {
+        return Some(Handler::from_action(move |slots, world| {
             let value = src.get(slots);
             let Some(PendingObject::New { object, .. }) = world.calls.declared.last_mut() else { return None };
             if value.is_empty() || name.names_a_builtin_field() {
@@ -91,7 +93,7 @@ fn set_field(place: &Place, src: Operand, world: &World) -> Option<Handler> {
         .get(constant.spelled().filter(|text| !text.is_empty())?)
         .filter(|name| !name.is_provisional())?
         .clone();
-    Some(Handler::doing(move |_, world| {
+    Some(Handler::from_action(move |_, world| {
         let Some(PendingObject::New { object, .. }) = world.calls.declared.last_mut() else { return None };
         let is_class = matches!(world.definitions.classes.field(object.class, &name)?.storage, Storage::Class);
         is_class.then(|| object.script_class = Some(script_class.clone()))

@@ -1,4 +1,5 @@
-//! Handlers for variables and fields. The quickest are for indices that are small whole numbers.
+//! Handlers for variables and fields. A handler is specialised for the owner of its place and the shape of its index.
+//! The fastest handlers cover indices that are small whole numbers.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -8,13 +9,13 @@ use tscript_sim::{Index, Name, Number, Precision, Table, Value};
 use super::window::{AsFloat, Conversion, Keep, Reg, Source, Window, copy, put, with_conversion};
 use super::{Handler, Rules};
 use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Place, Shape, component_index};
-use crate::runtime::{Feedback, World, plain_id};
+use crate::runtime::{Feedback, World, numeric_id};
 use crate::vm::cached_slot::{self, Site};
 use crate::vm::reader::Reader;
 
-/// What has a place's table.
-trait Holder: Clone + 'static {
-    /// Empty text removes a field, and a built-in field hides a dynamic one.
+/// The owner of a place's table: the globals, the running frame or an object.
+trait TableOwner: Clone + 'static {
+    /// Whether the table holds fields. If so, empty text removes an entry, and a built-in field hides a dynamic one.
     const IS_OBJECT: bool;
 
     fn table<'w>(&self, slots: &Window, world: &'w World) -> Option<&'w Table>;
@@ -24,7 +25,7 @@ trait Holder: Clone + 'static {
 #[derive(Clone)]
 struct Globals;
 
-impl Holder for Globals {
+impl TableOwner for Globals {
     const IS_OBJECT: bool = false;
 
     #[inline(always)]
@@ -41,7 +42,7 @@ impl Holder for Globals {
 #[derive(Clone)]
 struct Locals;
 
-impl Holder for Locals {
+impl TableOwner for Locals {
     const IS_OBJECT: bool = false;
 
     #[inline(always)]
@@ -55,7 +56,7 @@ impl Holder for Locals {
     }
 }
 
-/// What refers to an object: a slot with its id, or its name.
+/// A reference to an object: a slot that holds its id, or its name.
 trait Reference: Clone + 'static {
     fn id(&self, slots: &Window) -> Option<u32>;
 }
@@ -63,7 +64,7 @@ trait Reference: Clone + 'static {
 impl Reference for Reg {
     #[inline(always)]
     fn id(&self, slots: &Window) -> Option<u32> {
-        plain_id(&slots[*self])
+        numeric_id(&slots[*self])
     }
 }
 
@@ -74,7 +75,7 @@ impl Reference for Name {
     }
 }
 
-impl<R: Reference> Holder for R {
+impl<R: Reference> TableOwner for R {
     const IS_OBJECT: bool = true;
 
     #[inline(always)]
@@ -88,7 +89,7 @@ impl<R: Reference> Holder for R {
     }
 }
 
-/// What gives a place's index.
+/// The source of a place's index: nothing, a constant, or one or two slots.
 trait Indexing: Copy + 'static {
     fn index(self, slots: &Window, rules: Rules) -> Option<Index>;
 }
@@ -135,16 +136,16 @@ impl CachedPlace {
     }
 }
 
-/// A place of one sort.
+/// An access to a place, specialised for one kind of owner and one kind of index.
 #[derive(Clone)]
 struct Access<H, I> {
-    holder: H,
+    owner: H,
     indexing: I,
     cached: Rc<CachedPlace>,
     rules: Rules,
 }
 
-impl<H: Holder, I: Indexing> Access<H, I> {
+impl<H: TableOwner, I: Indexing> Access<H, I> {
     #[inline(always)]
     fn value<'w>(&self, slots: &Window, world: &'w World) -> Option<&'w Value> {
         let (place, hint) = self.cached.site();
@@ -152,8 +153,8 @@ impl<H: Holder, I: Indexing> Access<H, I> {
             return None;
         }
         let value =
-            self.holder.table(slots, world)?.probe(&place.stem, self.indexing.index(slots, self.rules)?, hint)?;
-        // A variable that is not there may have a slot, or be the host's.
+            self.owner.table(slots, world)?.probe(&place.stem, self.indexing.index(slots, self.rules)?, hint)?;
+        // A variable that the table lacks may have a slot, or be bound by the host.
         let may_be_elsewhere = || !H::IS_OBJECT && (place.may_have_slot || place.stem.names_a_builtin_field());
         if !value.is_set() && may_be_elsewhere() { None } else { Some(value) }
     }
@@ -164,21 +165,21 @@ impl<H: Holder, I: Indexing> Access<H, I> {
         if H::IS_OBJECT && place.name.names_a_builtin_field() {
             return None;
         }
-        self.holder.table_mut(slots, world)?.probe_mut(&place.stem, self.indexing.index(slots, self.rules)?, hint)
+        self.owner.table_mut(slots, world)?.probe_mut(&place.stem, self.indexing.index(slots, self.rules)?, hint)
     }
 
-    /// `any` is for the cases that this handler gives up.
-    fn handler(self, op: &Op, any: Handler) -> Handler {
+    /// Builds the specialised handler, which falls back to `generic`.
+    fn handler(self, op: &Op, generic: Handler) -> Handler {
         let rules = self.rules;
         match *op {
-            Op::Get { convert: Convert::Keep, dst, .. } => self.get_as_it_is(Reg::of(dst), Keep, any),
+            Op::Get { convert: Convert::Keep, dst, .. } => self.get_unconverted(Reg::of(dst), Keep, generic),
             Op::Get { convert: Convert::VariableFloat, dst, .. } if !H::IS_OBJECT => {
-                self.get_as_it_is(Reg::of(dst), AsFloat, any)
+                self.get_unconverted(Reg::of(dst), AsFloat, generic)
             }
-            Op::Get { convert, dst, .. } => self.get(Reg::of(dst), convert, any),
+            Op::Get { convert, dst, .. } => self.get(Reg::of(dst), convert, generic),
             Op::Set { convert, src: Operand::Slot(src), .. } => {
                 let src = Reg::of(src);
-                with_conversion!(convert => any.after(move |slots, world| {
+                with_conversion!(convert => generic.with_fast_path(move |slots, world| {
                     if H::IS_OBJECT && slots[src].is_empty() {
                         return None;
                     }
@@ -186,39 +187,39 @@ impl<H: Holder, I: Indexing> Access<H, I> {
                 }))
             }
             Op::Set { convert, src: Operand::Constant(ref value), .. } => match convert.apply(value, rules) {
-                value if H::IS_OBJECT && value.is_empty() => any,
-                value => {
-                    any.after(move |slots, world| copy(self.value_mut(slots, world)?, &value, Convert::Keep, rules))
-                }
+                value if H::IS_OBJECT && value.is_empty() => generic,
+                value => generic.with_fast_path(move |slots, world| {
+                    copy(self.value_mut(slots, world)?, &value, Convert::Keep, rules)
+                }),
             },
             Op::Update { operator, read, convert, ref amount, .. } => match (operator, amount) {
                 (Arithmetic::Add, Operand::Slot(amount)) => {
-                    self.update([read, convert], Reg::of(*amount), any, |a, b| a + b)
+                    self.update([read, convert], Reg::of(*amount), generic, |a, b| a + b)
                 }
                 (Arithmetic::Add, Operand::Constant(amount)) => {
-                    self.update([read, convert], amount.to_float(rules), any, |a, b| a + b)
+                    self.update([read, convert], amount.to_float(rules), generic, |a, b| a + b)
                 }
                 (_, Operand::Slot(amount)) => {
-                    self.update([read, convert], Reg::of(*amount), any, move |a, b| operator.apply(a, b))
+                    self.update([read, convert], Reg::of(*amount), generic, move |a, b| operator.apply(a, b))
                 }
                 (_, Operand::Constant(amount)) => {
-                    self.update([read, convert], amount.to_float(rules), any, move |a, b| operator.apply(a, b))
+                    self.update([read, convert], amount.to_float(rules), generic, move |a, b| operator.apply(a, b))
                 }
             },
-            _ => any,
+            _ => generic,
         }
     }
 
-    /// For a conversion that leaves numbers as they are.
-    fn get_as_it_is(self, dst: Reg, convert: impl Conversion, any: Handler) -> Handler {
-        self.clone().get(dst, convert, any).after(move |slots, world| {
+    /// Builds a read for a conversion that leaves numbers unchanged, with an extra fast path for numbers.
+    fn get_unconverted(self, dst: Reg, convert: impl Conversion, generic: Handler) -> Handler {
+        self.clone().get(dst, convert, generic).with_fast_path(move |slots, world| {
             let number = self.value_mut(slots, world)?.number()?;
             put(&mut slots[dst], || number.into())
         })
     }
 
-    fn get(self, dst: Reg, convert: impl Conversion, any: Handler) -> Handler {
-        any.after(move |slots, world| {
+    fn get(self, dst: Reg, convert: impl Conversion, generic: Handler) -> Handler {
+        generic.with_fast_path(move |slots, world| {
             let value = self.value(slots, world)?;
             copy(&mut slots[dst], value, convert.get(), self.rules)
         })
@@ -228,10 +229,10 @@ impl<H: Holder, I: Indexing> Access<H, I> {
         self,
         [read, convert]: [Convert; 2],
         amount: impl Source<f64>,
-        any: Handler,
+        generic: Handler,
         apply: impl Fn(f64, f64) -> f64 + 'static,
     ) -> Handler {
-        any.after(move |slots, world| {
+        generic.with_fast_path(move |slots, world| {
             let value = self.value_mut(slots, world)?;
             let old = value.number()?;
             let old = if H::IS_OBJECT && read == Convert::FieldDouble { old.double() } else { old.float };
@@ -246,14 +247,14 @@ impl<H: Holder, I: Indexing> Access<H, I> {
 pub(super) fn handler(op: &Op, feedback: &Feedback, reader: Reader, world: &World) -> Option<Handler> {
     let (Op::Get { place, .. } | Op::Set { place, .. } | Op::Update { place, .. }) = op else { return None };
     let cached = Rc::new(CachedPlace { place: Place::clone(place), hint: feedback.hint.clone() });
-    let field = by_owner(&cached, op, any_index(op, cached.clone(), reader)?, &world.rules.numbers)?;
+    let field = by_owner(&cached, op, generic_handler(op, cached.clone(), reader)?, &world.rules.numbers)?;
     let &Op::Get { convert, dst, .. } = op else { return Some(field) };
     let word =
         component_index(place.name.text()).filter(|_| world.rules.language.components && place.indices.is_empty());
     let (&Owner::Object(list), Some(word)) = (&place.owner, word) else { return Some(field) };
-    // `%vector.x`
+    // A name such as `x` may also select a component of a lazily formatted vector, as in `%vector.x`.
     let (list, dst, rules) = (Reg::of(list), Reg::of(dst), &world.rules.numbers);
-    Some(field.after(move |slots, _| {
+    Some(field.with_fast_path(move |slots, _| {
         let Value::Vector(vector) = &slots[list] else { return None };
         let text = Number::print_quickly((*vector.get(usize::from(word))?).into(), Precision::Six)?;
         let number = convert.number(text, rules)?;
@@ -261,27 +262,28 @@ pub(super) fn handler(op: &Op, feedback: &Feedback, reader: Reader, world: &Worl
     }))
 }
 
-/// The handler for a place with any index, be it sparse or text.
-fn any_index(op: &Op, cached: Rc<CachedPlace>, reader: Reader) -> Option<Handler> {
-    /// These handlers may be charged. The next one leaves it to the general form to look at the limits.
+/// Builds the generic handler, which takes any index, including a sparse one or text.
+fn generic_handler(op: &Op, cached: Rc<CachedPlace>, reader: Reader) -> Option<Handler> {
+    /// Returns `None` if a limit needs checking. These handlers charge the budget without checking it afterwards, so
+    /// the next of them takes the slow path, which does check.
     #[inline(always)]
     fn within_limits(world: &mut World) -> Option<&mut World> {
         if world.budget.needs_dispatcher() { None } else { Some(world) }
     }
 
     Some(match *op {
-        Op::Get { convert, dst, .. } => Handler::doing(move |slots, world| {
+        Op::Get { convert, dst, .. } => Handler::from_action(move |slots, world| {
             cached_slot::get(cached.site(), dst, convert, slots, within_limits(world)?)
         }),
         Op::Set { convert, ref src, .. } => {
             let src = src.clone();
-            Handler::doing(move |slots, world| {
+            Handler::from_action(move |slots, world| {
                 cached_slot::set(cached.site(), src.get(slots), convert, slots, within_limits(world)?)
             })
         }
         Op::Update { operator, read, convert, ref amount, .. } => {
             let amount = amount.clone();
-            Handler::doing(move |slots, world| {
+            Handler::from_action(move |slots, world| {
                 let amount = reader.float(&amount, slots);
                 let update = |value: &mut Value| *value = reader.updated(value, [read, convert], operator, amount);
                 cached_slot::change(cached.site(), slots, within_limits(world)?, update)
@@ -291,24 +293,24 @@ fn any_index(op: &Op, cached: Rc<CachedPlace>, reader: Reader) -> Option<Handler
     })
 }
 
-fn by_owner(cached: &Rc<CachedPlace>, op: &Op, any: Handler, rules: Rules) -> Option<Handler> {
+fn by_owner(cached: &Rc<CachedPlace>, op: &Op, generic: Handler, rules: Rules) -> Option<Handler> {
     Some(match &cached.place.owner {
-        Owner::Globals => by_shape(Globals, cached.clone(), op, any, rules),
-        Owner::Locals => by_shape(Locals, cached.clone(), op, any, rules),
-        Owner::Object(slot) => by_shape(Reg::of(*slot), cached.clone(), op, any, rules),
-        Owner::Named(name) => by_shape(name.clone(), cached.clone(), op, any, rules),
+        Owner::Globals => by_shape(Globals, cached.clone(), op, generic, rules),
+        Owner::Locals => by_shape(Locals, cached.clone(), op, generic, rules),
+        Owner::Object(slot) => by_shape(Reg::of(*slot), cached.clone(), op, generic, rules),
+        Owner::Named(name) => by_shape(name.clone(), cached.clone(), op, generic, rules),
         Owner::Declared => return None,
     })
 }
 
-fn by_shape(holder: impl Holder, cached: Rc<CachedPlace>, op: &Op, any: Handler, rules: Rules) -> Handler {
+fn by_shape(owner: impl TableOwner, cached: Rc<CachedPlace>, op: &Op, generic: Handler, rules: Rules) -> Handler {
     match cached.place.shape {
-        Shape::Fixed(Index::None) => Access { holder, indexing: (), cached, rules }.handler(op, any),
-        Shape::Fixed(Index::One(indexing)) => Access { holder, indexing, cached, rules }.handler(op, any),
-        Shape::One(index) => Access { holder, indexing: [Reg::of(index)], cached, rules }.handler(op, any),
+        Shape::Fixed(Index::None) => Access { owner, indexing: (), cached, rules }.handler(op, generic),
+        Shape::Fixed(Index::One(indexing)) => Access { owner, indexing, cached, rules }.handler(op, generic),
+        Shape::One(index) => Access { owner, indexing: [Reg::of(index)], cached, rules }.handler(op, generic),
         Shape::Two(first, second) => {
-            Access { holder, indexing: [first, second].map(Reg::of), cached, rules }.handler(op, any)
+            Access { owner, indexing: [first, second].map(Reg::of), cached, rules }.handler(op, generic)
         }
-        Shape::Fixed(Index::Two(..)) | Shape::Spelled => any,
+        Shape::Fixed(Index::Two(..)) | Shape::Spelled => generic,
     }
 }

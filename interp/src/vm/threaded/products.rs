@@ -1,4 +1,4 @@
-//! Handlers for a product together with the sum or the difference that it goes into.
+//! Superinstructions that fuse a multiplication with the addition or subtraction that uses its product.
 
 use super::window::{Conversion, Keep, Reg, Single, Source, put};
 use super::{Exit, Handler, Rules};
@@ -35,6 +35,7 @@ pub(super) fn handler(op: &Op, next: &Op, code: &Code, rules: Rules) -> Option<H
     }
 }
 
+/// The addition or subtraction that uses the product. `other` is its other operand.
 struct Sum {
     operator: Arithmetic,
     product_is_first: bool,

@@ -1,4 +1,4 @@
-//! The slots of a frame as handlers read and write them. Nothing here makes a call.
+//! Access to a frame's slots from specialised handlers. Everything here is inlined and makes no call.
 
 use std::ops::{Index, IndexMut};
 
@@ -6,13 +6,13 @@ use tscript_sim::{Form, Number, NumberRules, Value, number};
 
 use crate::bytecode::{Convert, Slot};
 
-/// Only code with fewer slots than this gets handlers.
+/// The number of slots that a handler can address. Only code with fewer slots than this gets threaded code.
 pub(in crate::vm) const WINDOW: usize = 256;
 
-/// The slots of a frame. No [`Reg`] is out of their bounds, so none is checked.
+/// The slots of a frame, as an array that no [`Reg`] can overrun, so that indexing needs no bounds check.
 pub(super) type Window = [Value; WINDOW];
 
-/// A slot in the [`Window`].
+/// A register: the index of a slot in the [`Window`].
 #[derive(Clone, Copy)]
 pub(super) struct Reg(u8);
 
@@ -43,7 +43,8 @@ impl IndexMut<Reg> for [Value] {
     }
 }
 
-/// An operand that is read as a `T`: a slot, or a constant `T`.
+/// An operand that is read as a `T`: either a slot or a constant. `read` returns `None` if the value needs a slower
+/// conversion.
 pub(super) trait Source<T>: Copy + 'static {
     fn read(self, slots: &Window) -> Option<T>;
 }
@@ -55,7 +56,7 @@ impl Source<f64> for Reg {
     }
 }
 
-/// Only integers from 0 to 2^31, which read the same in every dialect, from a local or not.
+/// Reads only integers from 0 to 2^31 - 1, which every engine reads alike, whether or not they are in a local.
 impl Source<i64> for Reg {
     #[inline(always)]
     fn read(self, slots: &Window) -> Option<i64> {
@@ -87,12 +88,12 @@ impl Source<i64> for i64 {
     }
 }
 
-/// Marks a path as the rarer one, which keeps the test for the other out of a table of jumps.
+/// Marks a branch as unlikely, which keeps the compiler from merging the test for the likely case into a jump table.
 #[cold]
 #[inline(always)]
 fn unlikely() {}
 
-/// `*dst = value`, unless the old value would have to be dropped.
+/// Stores a value in `dst`. Returns `None` if `dst` holds shared text, because dropping that would need a call.
 #[inline(always)]
 pub(super) fn put(dst: &mut Value, value: impl FnOnce() -> Value) -> Option<()> {
     if let Value::Shared(_) = dst {
@@ -102,14 +103,15 @@ pub(super) fn put(dst: &mut Value, value: impl FnOnce() -> Value) -> Option<()> 
     Some(())
 }
 
-/// A conversion: one that is known when Rust compiles the handler, or any [`Convert`].
+/// A conversion in a handler: either a marker type, for which Rust compiles a specialised handler, or a [`Convert`]
+/// that is tested at run time.
 pub(super) trait Conversion: Copy + 'static {
     fn get(self) -> Convert;
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Keep;
-/// `Variable` and `Narrow` are the same for all that handlers handle.
+/// Stands for both `Variable` and `Narrow`, which agree on every case that a specialised handler covers.
 #[derive(Clone, Copy)]
 pub(super) struct Single;
 #[derive(Clone, Copy)]
@@ -147,7 +149,7 @@ impl Conversion for Convert {
     }
 }
 
-/// Evaluates an expression with `$name` as the [`Conversion`] for a [`Convert`].
+/// Evaluates an expression with the [`Convert`] in `$name` rebound to its marker type, if it has one.
 macro_rules! with_conversion {
     ($name:ident => $make:expr) => {{
         use $crate::vm::threaded::window::{AsText, Keep, Single};
@@ -170,7 +172,7 @@ macro_rules! with_conversion {
 }
 pub(super) use with_conversion;
 
-/// `*dst = convert(src)`
+/// Performs `*dst = convert(src)`. Returns `None`, with nothing changed, if that would need a call.
 #[inline(always)]
 pub(super) fn copy(dst: &mut Value, src: &Value, convert: Convert, rules: &NumberRules) -> Option<()> {
     if let Some(number) = src.number() {
@@ -179,7 +181,7 @@ pub(super) fn copy(dst: &mut Value, src: &Value, convert: Convert, rules: &Numbe
     }
     unlikely();
     if !convert.keeps_text() {
-        // Empty text is 0 to every conversion that makes a number.
+        // Every conversion to a number turns empty text into 0.
         let is_zero = src.is_empty() && convert != Convert::Low32 && convert < Convert::Float;
         return if is_zero { put(dst, || Value::from_int(0)) } else { None };
     }
@@ -198,7 +200,7 @@ pub(super) fn copy(dst: &mut Value, src: &Value, convert: Convert, rules: &Numbe
     }
 }
 
-/// `slots[dst] = convert(slots[src])`
+/// Performs `slots[dst] = convert(slots[src])`. Returns `None`, with nothing changed, if that would need a call.
 #[inline(always)]
 pub(super) fn copy_within(
     slots: &mut [Value],

@@ -1,10 +1,10 @@
-//! The elements of an array: a dense vector, with a sparse map behind it.
+//! The elements of an array, stored as in a Lua table: a dense vector for low indices, and a hash map for the rest.
 
 use foldhash::HashMap;
 
 use crate::value::Value;
 
-/// An item whose default stands for "no element here".
+/// An element type whose default value means that the element is absent.
 pub(crate) trait Element: Default {
     fn is_present(&self) -> bool;
     fn heap_bytes(&self) -> usize;
@@ -21,7 +21,7 @@ impl Element for Value {
     }
 }
 
-impl<T: Element> Element for Numbered<T> {
+impl<T: Element> Element for HybridArray<T> {
     #[inline(always)]
     fn is_present(&self) -> bool {
         self.count > 0
@@ -33,16 +33,18 @@ impl<T: Element> Element for Numbered<T> {
     }
 }
 
+/// A map from integer indices to elements.
 #[derive(Clone, Default)]
-pub(crate) struct Numbered<T> {
+pub(crate) struct HybridArray<T> {
     dense: Vec<T>,
-    /// Only numbers past the end of `dense`. Boxed because few arrays need it.
+    /// The elements past the end of `dense`. The map is boxed because few arrays need it.
     #[allow(clippy::box_collection)]
     sparse: Option<Box<HashMap<u32, T>>>,
+    /// The number of elements that are present.
     count: usize,
 }
 
-impl<T: Element> Numbered<T> {
+impl<T: Element> HybridArray<T> {
     pub(crate) fn count(&self) -> usize {
         self.count
     }
@@ -55,7 +57,8 @@ impl<T: Element> Numbered<T> {
         }
     }
 
-    /// The place of an element, or that there is none, if finding that out takes no hashing.
+    /// Looks up an element without hashing. Returns `None` if the sparse map would have to be searched. An element that
+    /// is returned may be absent.
     #[inline(always)]
     pub(crate) fn probe(&self, number: u32) -> Option<Option<&T>> {
         match self.dense.get(number as usize) {
@@ -64,7 +67,7 @@ impl<T: Element> Numbered<T> {
         }
     }
 
-    /// The place of an element in the vector, which may be absent.
+    /// Returns an element of the dense vector, which may be absent.
     #[inline(always)]
     pub(crate) fn dense_mut(&mut self, number: u32) -> Option<&mut T> {
         self.dense.get_mut(number as usize)
@@ -88,7 +91,7 @@ impl<T: Element> Numbered<T> {
         self.sparse.as_mut()?.get_mut(&number)
     }
 
-    /// The place of an element, which the caller must leave present.
+    /// Returns an element for writing, and adds it if it is absent. The caller must leave it present.
     #[inline]
     pub(crate) fn entry(&mut self, number: u32) -> &mut T {
         let index = number as usize;
@@ -106,12 +109,12 @@ impl<T: Element> Numbered<T> {
         }
     }
 
-    /// Grows the vector when about a quarter of it would be in use.
+    /// Grows the dense vector if at least about a quarter of it would be in use.
     fn make_room(&mut self, number: u32) {
         let worth_it = |number: u32| (number as usize) < 4 * self.count + 8;
         let last = match &self.sparse {
             _ if worth_it(number) => number,
-            // Filled from the top, or by object id: the map may have become dense by now.
+            // An array that is filled from the top, or by object id, may have become dense by now.
             Some(sparse) if self.count.is_power_of_two() && sparse.len() * 2 >= self.count => {
                 match sparse.keys().max() {
                     Some(&highest) if worth_it(highest) => highest,
@@ -127,7 +130,7 @@ impl<T: Element> Numbered<T> {
         self.sparse.take_if(|sparse| sparse.is_empty());
     }
 
-    /// Forgets an element that was present, or has just stopped being so.
+    /// Removes an element that is present, or that the caller has just emptied.
     pub(crate) fn discard(&mut self, number: u32) {
         match (self.dense.get_mut(number as usize), &mut self.sparse) {
             (Some(item), _) => *item = T::default(),
@@ -137,7 +140,7 @@ impl<T: Element> Numbered<T> {
         self.count -= 1;
     }
 
-    /// Forgets every element, and keeps a small vector for the next use.
+    /// Removes every element, and keeps a small vector for reuse.
     pub(crate) fn clear(&mut self) {
         const KEPT: usize = 64;
         self.dense.clear();
@@ -145,7 +148,7 @@ impl<T: Element> Numbered<T> {
         (self.sparse, self.count) = (None, 0);
     }
 
-    /// The elements, by rising number.
+    /// Returns the elements in the order of their indices.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
         let mut sparse: Vec<_> =
             self.sparse.iter().flat_map(|sparse| sparse.iter()).map(|(&number, item)| (number, item)).collect();

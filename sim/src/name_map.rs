@@ -1,4 +1,4 @@
-//! A map from names that is a short list until it needs to be more.
+//! A map keyed by names. A small map is a list that is searched linearly, and a larger one adds a hash index.
 
 use std::cell::Cell;
 
@@ -6,24 +6,26 @@ use hashbrown::HashTable;
 
 use crate::name::Name;
 
-/// Up to this many entries, comparing pointers one by one beats hashing.
-const LINEAR: usize = 8;
+/// Up to this many entries, a linear search by pointer is faster than hashing.
+const MAX_LINEAR: usize = 8;
 
 #[derive(Clone)]
-pub(crate) struct Slots<T> {
+pub(crate) struct NameMap<T> {
     entries: Vec<(Name, T)>,
+    /// The hash index into `entries`, once the map has outgrown a linear search.
     positions: Option<Box<HashTable<u32>>>,
 }
 
-impl<T> Default for Slots<T> {
+impl<T> Default for NameMap<T> {
     #[inline]
     fn default() -> Self {
-        Slots { entries: Vec::new(), positions: None }
+        NameMap { entries: Vec::new(), positions: None }
     }
 }
 
-impl<T> Slots<T> {
-    /// A hint is only a guess, checked against the key, so it never goes stale.
+impl<T> NameMap<T> {
+    /// Looks up a name, trying the position in `hint` first. The hint is checked against the key, so a stale hint is
+    /// harmless, and a successful search updates it.
     #[inline(always)]
     pub(crate) fn get(&self, name: &Name, hint: &Cell<u32>) -> Option<&T> {
         match self.entries.get(hint.get() as usize) {
@@ -34,14 +36,14 @@ impl<T> Slots<T> {
 
     #[inline(always)]
     pub(crate) fn get_mut(&mut self, name: &Name, hint: &Cell<u32>) -> Option<&mut T> {
-        let guess = hint.get() as usize;
-        if self.entries.get(guess).is_some_and(|(key, _)| key == name) {
-            return Some(&mut self.entries[guess].1);
+        let hinted = hint.get() as usize;
+        if self.entries.get(hinted).is_some_and(|(key, _)| key == name) {
+            return Some(&mut self.entries[hinted].1);
         }
         self.search(name, hint).map(|position| &mut self.entries[position].1)
     }
 
-    /// The item of a name, or that there is none, if finding that out takes no hashing.
+    /// Looks up a name without hashing. Returns `None` if hashing is needed, and `Some(None)` if the name is absent.
     #[inline(always)]
     pub(crate) fn probe(&self, name: &Name, hint: &Cell<u32>) -> Option<Option<&T>> {
         if let Some((key, item)) = self.entries.get(hint.get() as usize)
@@ -59,7 +61,7 @@ impl<T> Slots<T> {
         Some(Some(item))
     }
 
-    /// The item that a hint is right about.
+    /// Returns the item of a name, only if the hint is right.
     #[inline(always)]
     pub(crate) fn hinted_mut(&mut self, name: &Name, hint: &Cell<u32>) -> Option<&mut T> {
         let (key, item) = self.entries.get_mut(hint.get() as usize)?;
@@ -85,7 +87,7 @@ impl<T> Slots<T> {
             self.entries.reserve_exact(position.max(2));
         }
         self.entries.push((name.clone(), item));
-        if position >= LINEAR || self.positions.is_some() {
+        if position >= MAX_LINEAR || self.positions.is_some() {
             self.index_new_entries();
         }
         &mut self.entries[position].1
@@ -125,7 +127,7 @@ impl<T> Slots<T> {
         self.entries.iter_mut().map(|(_, item)| item)
     }
 
-    /// Empties it, and keeps a small allocation for the next use.
+    /// Empties the map, and keeps a small allocation for reuse.
     #[inline]
     pub(crate) fn clear(&mut self) {
         if self.positions.take().is_some() {
