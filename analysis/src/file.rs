@@ -1,4 +1,4 @@
-//! One script, parsed once.
+//! A script that has been parsed once.
 
 use tscript_engines::{Engine, Rules, dso_version};
 use tscript_grammar::ast::Span;

@@ -70,7 +70,7 @@ pub fn own_extensions() -> impl Iterator<Item = &'static str> + Clone {
     all.enumerate().filter(is_first).map(|(_, own)| own)
 }
 
-// These are not methods of `Engine`, so that rows stay out of the public API.
+// These functions are not methods of `Engine`, so that rows stay out of the public API.
 impl Rules {
     /// Returns an engine's row.
     #[inline]

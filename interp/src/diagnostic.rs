@@ -192,7 +192,7 @@ impl fmt::Display for Location {
     }
 }
 
-/// One call in a backtrace.
+/// A call in a backtrace.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StackFrame {
     pub(crate) function: String,

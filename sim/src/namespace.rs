@@ -33,7 +33,7 @@ pub struct PackageId(u32);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FunctionId(u32);
 
-/// One layer of a namespace: its own functions, or those of a package.
+/// A layer of a namespace: its own functions, or those of a package.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Layer {
     /// The namespace.

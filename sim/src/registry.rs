@@ -114,7 +114,7 @@ impl Registry {
         }
     }
 
-    /// The fast path of [`numbered`](Self::numbered), with no hashing. It misses the few objects whose ids collide.
+    /// The fast path of [`numbered`](Self::by_number), with no hashing. It misses the few objects whose ids collide.
     #[inline(always)]
     pub fn probe(&self, id: u32) -> Option<&Object> {
         self.table.probe(id)
@@ -140,13 +140,13 @@ impl Registry {
 
     /// Returns the object whose id is this number.
     #[inline(always)]
-    pub fn numbered(&self, id: u32) -> Option<&Object> {
+    pub fn by_number(&self, id: u32) -> Option<&Object> {
         self.table.get(id)
     }
 
     /// Returns the object whose id is this number, for writing.
     #[inline(always)]
-    pub fn numbered_mut(&mut self, id: u32) -> Option<&mut Object> {
+    pub fn by_number_mut(&mut self, id: u32) -> Option<&mut Object> {
         self.table.get_mut(id)
     }
 
@@ -165,7 +165,7 @@ impl Registry {
                 if self.rules.id_syntax == IdSyntax::Strict && !id.iter().all(u8::is_ascii_digit) {
                     return None;
                 }
-                self.numbered(crate::number::parse_int(id) as u32)?.id
+                self.by_number(crate::number::parse_int(id) as u32)?.id
             }
             name => names.get(name)?.object()?,
         };

@@ -67,9 +67,9 @@ pub enum Form {
     /// The lazily formatted text of a larger `int`.
     LongDigits,
     /// The lazily formatted `%g` text of `int * 10^exponent`.
-    Printed6,
+    Decimal6,
     /// The lazily formatted `%.9g` text of `int * 10^exponent`.
-    Printed9,
+    Decimal9,
 }
 
 /// A float, an integer or the lazily formatted text of a number. Every form also stores its value as a float, so that
@@ -78,7 +78,7 @@ pub enum Form {
 pub struct Number {
     /// What the number is to a script.
     pub form: Form,
-    /// The power of ten, for [`Form::Printed6`] and [`Form::Printed9`].
+    /// The power of ten, for [`Form::Decimal6`] and [`Form::Decimal9`].
     pub exponent: i16,
     /// The integer or the decimal mantissa, depending on the form.
     pub int: i32,
@@ -111,7 +111,7 @@ impl Number {
 
     /// Returns the lazily formatted text of a float, if the float is a small whole number.
     #[inline(always)]
-    pub fn print_whole(float: f64, precision: Precision) -> Option<Number> {
+    pub fn lazy_whole(float: f64, precision: Precision) -> Option<Number> {
         let int = exact_int(float)?;
         // Most numbers are small enough for either precision, so `precision` is seldom read.
         if int as u32 >= Precision::Six.whole_limit() && int.unsigned_abs() >= precision.whole_limit() {
@@ -122,19 +122,19 @@ impl Number {
 
     /// Returns the lazily formatted text of a float, unless the float is out of the range of a [`Decimal`].
     #[inline]
-    pub fn print(float: f64, precision: Precision) -> Option<Number> {
-        Number::print_quickly(float, precision)
-            .or_else(|| Some(Number::printed(Decimal::round(float, precision as u8)?, precision)))
+    pub fn lazy_float(float: f64, precision: Precision) -> Option<Number> {
+        Number::lazy_float_fast(float, precision)
+            .or_else(|| Some(Number::from_decimal(Decimal::round(float, precision as u8)?, precision)))
     }
 
-    /// The fast path of [`print`](Self::print), which makes no call and covers nearly all floats.
+    /// The fast path of [`lazy_float`](Self::lazy_float), which makes no call and covers nearly all floats.
     #[inline(always)]
-    pub fn print_quickly(float: f64, precision: Precision) -> Option<Number> {
-        if let whole @ Some(_) = Number::print_whole(float, precision) {
+    pub fn lazy_float_fast(float: f64, precision: Precision) -> Option<Number> {
+        if let whole @ Some(_) = Number::lazy_whole(float, precision) {
             return whole;
         }
         let (decimal, single) = Decimal::round_quickly(float, precision as u8)?;
-        Some(Number::printed_as(decimal, precision, single))
+        Some(Number::from_decimal_as(decimal, precision, single))
     }
 
     /// Reads the number as a float, without rounding text to 32 bits.
@@ -144,15 +144,15 @@ impl Number {
     }
 
     #[inline(always)]
-    pub(crate) fn printed(decimal: Decimal, precision: Precision) -> Number {
-        Number::printed_as(decimal, precision, decimal.to_f64() as f32)
+    pub(crate) fn from_decimal(decimal: Decimal, precision: Precision) -> Number {
+        Number::from_decimal_as(decimal, precision, decimal.to_f64() as f32)
     }
 
     #[inline(always)]
-    fn printed_as(decimal: Decimal, precision: Precision, single: f32) -> Number {
+    fn from_decimal_as(decimal: Decimal, precision: Precision, single: f32) -> Number {
         let form = match precision {
-            Precision::Six => Form::Printed6,
-            Precision::Nine => Form::Printed9,
+            Precision::Six => Form::Decimal6,
+            Precision::Nine => Form::Decimal9,
         };
         let float = single.into();
         Number { form, exponent: decimal.exponent.into(), int: decimal.mantissa, float }
@@ -181,8 +181,8 @@ impl Number {
             Form::Int | Form::Digits | Form::LongDigits => number::write_int(out, self.int),
             Form::Unsigned => number::write_int(out, self.int as u32),
             Form::Float => number::write_general(out, self.float, rules.precision as u8),
-            Form::Printed6 => self.decimal().write(out, 6),
-            Form::Printed9 => self.decimal().write(out, 9),
+            Form::Decimal6 => self.decimal().write(out, 6),
+            Form::Decimal9 => self.decimal().write(out, 9),
         }
     }
 }

@@ -77,7 +77,7 @@ impl Key {
     }
 
     /// Returns the full name as text.
-    pub fn spell(&self) -> Vec<u8> {
+    pub fn to_bytes(&self) -> Vec<u8> {
         let mut name = self.stem.text().to_vec();
         match self.index {
             Index::None => {}

@@ -4,9 +4,6 @@
 //! only to be parsed again. Such text is *lazily formatted*: the value stores the number that the text would contain,
 //! rounded as formatting would round it, and behaves exactly as the text would. The bytes are produced only when
 //! something needs them.
-//!
-//! In the names of this crate, to *print* a value is to convert it to text that may be lazily formatted, and text is
-//! *spelled* if its bytes exist.
 
 use std::rc::Rc;
 
@@ -106,8 +103,8 @@ impl Value {
 
     /// Converts a float to text, which is lazily formatted if possible.
     #[inline]
-    pub fn print_float(float: f64, precision: Precision) -> Value {
-        match Number::print(float, precision) {
+    pub fn lazy_float(float: f64, precision: Precision) -> Value {
+        match Number::lazy_float(float, precision) {
             Some(number) => number.into(),
             None => Buffer::default().fill(|out| number::write_general(out, float, precision as u8)).into(),
         }
@@ -123,7 +120,7 @@ impl Value {
         };
         match scan(text) {
             Some((whole, [])) if whole.exponent == 0 => Number::digits(whole.mantissa).into(),
-            Some((decimal, [])) => Number::printed(decimal, Precision::Six).into(),
+            Some((decimal, [])) => Number::from_decimal(decimal, Precision::Six).into(),
             Some((x, rest)) => vector(x, rest).unwrap_or_else(|| text.into()),
             None => text.into(),
         }
@@ -174,7 +171,7 @@ impl Value {
 
     /// Returns the value's text if its bytes exist, so that no formatting is needed.
     #[inline(always)]
-    pub fn spelled(&self) -> Option<&[u8]> {
+    pub fn existing_text(&self) -> Option<&[u8]> {
         match self {
             Value::Short(short) => Some(short),
             Value::Shared(bytes) => Some(bytes),
@@ -216,7 +213,7 @@ impl Value {
     /// Returns the value's text, and formats it into `buffer` if necessary.
     #[inline]
     pub fn bytes<'a>(&'a self, buffer: &'a mut Buffer, rules: &NumberRules) -> &'a [u8] {
-        match self.spelled() {
+        match self.existing_text() {
             Some(bytes) => bytes,
             None => buffer.fill(|out| self.write(out, rules)),
         }
@@ -252,9 +249,9 @@ impl Value {
 
     /// Converts the value to text, which is lazily formatted if possible.
     #[inline]
-    pub fn printed(&self, rules: &NumberRules) -> Value {
+    pub fn to_lazy_text(&self, rules: &NumberRules) -> Value {
         match *self {
-            Value::Number { form: Form::Float, float, .. } => Value::print_float(float, rules.precision),
+            Value::Number { form: Form::Float, float, .. } => Value::lazy_float(float, rules.precision),
             Value::Number { form: Form::Int, int, .. } => Number::digits(int).into(),
             Value::Wide(int) if !rules.ints_print_wide || i32::try_from(int).is_ok() => {
                 Number::digits(int as i32).into()
@@ -271,21 +268,21 @@ impl Value {
         let Value::Vector(vector) = self else {
             return None;
         };
-        Some(vector.get(index).map_or(Value::EMPTY, |&x| Value::print_float(x.into(), Precision::Six)))
+        Some(vector.get(index).map_or(Value::EMPTY, |&x| Value::lazy_float(x.into(), Precision::Six)))
     }
 
     /// Returns the float that has this value's text as a component of a lazily formatted vector, if there is one.
     #[inline(always)]
     pub fn as_component(&self, precision: Precision) -> Option<f32> {
         let text = match self.number()? {
-            Number { form: Form::Float, float, .. } => Number::print_quickly(float, precision)?,
+            Number { form: Form::Float, float, .. } => Number::lazy_float_fast(float, precision)?,
             text => text,
         };
         let prints_in_full = |float: f64| float.abs() < f64::from(Precision::Six.whole_limit());
         match text.form {
             Form::Int | Form::Digits => prints_in_full(text.int.into()).then_some(text.int as f32),
-            Form::Printed6 => Some(text.float as f32),
-            Form::Printed9 if text.int % 1000 == 0 && prints_in_full(text.float) => Some(text.float as f32),
+            Form::Decimal6 => Some(text.float as f32),
+            Form::Decimal9 if text.int % 1000 == 0 && prints_in_full(text.float) => Some(text.float as f32),
             _ => None,
         }
     }
@@ -306,7 +303,7 @@ impl Value {
             Value::Wide(int) if rules.int_result_reads_as_single => f64::from(int as f32),
             Value::Wide(int) => int as f64,
             Value::Vector([x, ..]) => x.into(),
-            _ => f64::from(number::parse_float(self.spelled().unwrap_or_default()) as f32),
+            _ => f64::from(number::parse_float(self.existing_text().unwrap_or_default()) as f32),
         }
     }
 
@@ -325,7 +322,7 @@ impl Value {
         match self.number() {
             Some(Number { form: Form::Int | Form::Digits | Form::LongDigits, int, .. }) => int,
             // Numbers in this range are formatted without an exponent.
-            Some(number) if number.form >= Form::Printed6 && (1e-3..1e5).contains(&number.float.abs()) => {
+            Some(number) if number.form >= Form::Decimal6 && (1e-3..1e5).contains(&number.float.abs()) => {
                 number.decimal().to_f64() as i32
             }
             _ => number::parse_int(self.bytes(&mut Buffer::default(), rules)),

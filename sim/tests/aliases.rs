@@ -55,7 +55,7 @@ proptest! {
                 None => _ = (table.remove(&key), model.remove(&whole)),
             }
         }
-        let spelled = |key: Key| str::from_utf8(&key.spell()).unwrap().to_lowercase();
+        let spelled = |key: Key| str::from_utf8(&key.to_bytes()).unwrap().to_lowercase();
         prop_assert_eq!(table.count(), model.len());
         let entries = table.iter().filter_map(|(key, value)| Some((spelled(key), int(value)?)));
         prop_assert_eq!(entries.collect::<BTreeMap<_, _>>(), model);

@@ -90,7 +90,7 @@ proptest! {
     #[test]
     fn a_lazily_formatted_number_reads_as_its_text(x in number(), precision in precision()) {
         let text = reference(x, precision as usize);
-        assert_reads_as(&Value::print_float(x, precision), &text, precision);
+        assert_reads_as(&Value::lazy_float(x, precision), &text, precision);
         assert_reads_as(&Value::recognize(text.as_bytes()), &text, precision);
     }
 
@@ -104,7 +104,7 @@ proptest! {
 
     #[test]
     fn a_component_has_the_text_of_its_number(x in number(), as_text in any::<bool>(), precision in precision()) {
-        let value = if as_text { Value::print_float(x, precision) } else { Value::from_float(x) };
+        let value = if as_text { Value::lazy_float(x, precision) } else { Value::from_float(x) };
         if let Some(vector) = Value::recognize(b"1 2 3").with_component(0, &value, precision) {
             assert_reads_as(&vector, &format!("{} 2 3", reference(x, precision as usize)), precision);
         }

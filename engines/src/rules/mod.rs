@@ -14,7 +14,7 @@ pub use objects::{BaseField, Callbacks, EventRules, Linking, ObjectRules};
 use tscript_sim::NumberRules;
 pub use tscript_sim::Ties;
 
-/// One engine's row: every behaviour in which the engines differ. `docs/dialects.md` describes them for users.
+/// A row of the table: every behaviour in which the engines differ. `docs/dialects.md` describes them for users.
 #[derive(Clone, Copy)]
 pub struct Rules {
     /// The name that `--dialect` and conformance cases use.

@@ -12,7 +12,7 @@ use crate::emulator::usage::{Examples, Kind, NativeName, Provider, Site};
 use crate::emulator::{self, Emulator};
 use crate::key;
 
-/// One native in the report.
+/// A native in the report.
 #[derive(Debug, Serialize)]
 pub(super) struct Entry {
     #[serde(flatten)]

@@ -59,7 +59,7 @@ impl<T: 'static> Class<T> {
     /// Defines a class whose objects each start with the data that `make` returns. That data replaces any `T` that a
     /// base class would create.
     pub fn new(name: &str, make: impl Fn() -> T + 'static) -> Class<T> {
-        Class::inheriting(name).with_change(|world, class| world.definitions.classes[class].carry(make))
+        Class::inheriting(name).with_change(|world, class| world.definitions.classes[class].attach_data(make))
     }
 
     /// Defines a class whose fields and methods use the `T` that a base class creates, or that the host supplies with
@@ -206,7 +206,7 @@ impl Interpreter {
         let id = id.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}`", class.name)))?;
         let before = self.world.definitions.classes[id].clone();
         let outcome = class.changes.into_iter().try_for_each(|change| change(self, id));
-        self.world.definitions.classes.hand_down(id, &before);
+        self.world.definitions.classes.propagate_to_subclasses(id, &before);
         outcome
     }
 

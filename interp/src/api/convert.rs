@@ -56,7 +56,7 @@ impl<T: Read> FromValue for T {}
 
 /// Returns the number at the start of a value, or `None` if the value is text that is neither empty nor a number.
 fn number(value: &Raw, world: &World) -> Option<f64> {
-    let is_number = value.spelled().is_none_or(|text| text.is_empty() || scan_float(text).is_some());
+    let is_number = value.existing_text().is_none_or(|text| text.is_empty() || scan_float(text).is_some());
     is_number.then(|| Value::new(value.clone(), &world.rules.numbers).as_f64())
 }
 
@@ -88,7 +88,7 @@ readers! {
     String, "TypeString", "text": |value, world| Some(lossy_text(&world.text(value)).into_owned());
     Vec<u8>, "TypeString", "text": |value, world| Some(world.text(value).to_vec());
     Object, "TypeSimObject", "an object": |value, world| world.find(value).map(Object);
-    bool, "TypeBool", "true, false or a number": |value, world| match value.spelled() {
+    bool, "TypeBool", "true, false or a number": |value, world| match value.existing_text() {
         Some(text) if text.eq_ignore_ascii_case(b"true") => Some(true),
         Some(text) if text.eq_ignore_ascii_case(b"false") => Some(false),
         _ => Some(number(value, world)? != 0.0),

@@ -28,7 +28,7 @@ impl Interpreter {
     /// its sigil. With no frame, returns the locals of [`eval`](Self::eval).
     pub fn locals(&self, frame: Option<usize>) -> Result<Vec<(String, Value)>> {
         let frame = frame.map(|frame| self.frame_index(frame)).transpose()?.map(|at| &self.world.calls.frames[at]);
-        let named = |key: &Key, value: &Raw| (lossy_text(&key.spell()).into_owned(), self.host_value(value.clone()));
+        let named = |key: &Key, value: &Raw| (lossy_text(&key.to_bytes()).into_owned(), self.host_value(value.clone()));
         let mut locals = Vec::new();
         if let Some(Frame { code, base, .. }) = frame {
             for (slot, (key, value)) in code.locals.keys.iter().zip(&self.stack[*base..]).enumerate() {
@@ -44,7 +44,7 @@ impl Interpreter {
 
     /// Sets a local of a frame, or with no frame a local of [`eval`](Self::eval). The `%` of the name is optional.
     pub fn set_local(&mut self, frame: Option<usize>, name: &str, value: impl Into<Value>) -> Result<()> {
-        let value = self.world.printed(&value.into().into_raw());
+        let value = self.world.to_lazy_text(&value.into().into_raw());
         let key = self.world.intern_key(format!("%{}", name.trim_start_matches('%')).as_bytes());
         let Some(at) = frame.map(|frame| self.frame_index(frame)).transpose()? else {
             self.world.calls.tables[TableId::CONSOLE.index()].set(&key, value);

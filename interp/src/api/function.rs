@@ -261,7 +261,7 @@ impl Interpreter {
     /// Sets a global, whose `$` is optional. This fails only if the global is bound and the host's code panics while it
     /// is being set.
     pub fn set_global(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
-        self.world.set_global(name.as_bytes(), self.world.printed(&value.into().into_raw()))
+        self.world.set_global(name.as_bytes(), self.world.to_lazy_text(&value.into().into_raw()))
     }
 
     /// Binds a global to data that the host owns, so that reading it calls `get` and assigning to it calls `set`. A
@@ -292,7 +292,7 @@ impl Interpreter {
                 world.warn(DiagnosticKind::Arguments, format!("`{shown}` takes {}, not \"{given}\"", T::EXPECTED));
             }
         };
-        let get = move |world: &World| world.printed(&get().into().into_raw());
+        let get = move |world: &World| world.to_lazy_text(&get().into().into_raw());
         self.world.bind_global(name.as_bytes(), BoundGlobal { get: Box::new(get), set: Box::new(set) });
     }
 }

@@ -240,7 +240,7 @@ impl Interpreter {
             }
         }
         fields.extend(found.fields.iter().map(|(key, value)| FieldInfo {
-            name: lossy_text(&key.spell()).into_owned(),
+            name: lossy_text(&key.to_bytes()).into_owned(),
             value: self.host_value(value.clone()),
             is_dynamic: true,
         }));
@@ -261,7 +261,7 @@ impl Interpreter {
 
     /// Returns the name of every global that is set or bound. Each name includes its `$`.
     pub fn globals(&self) -> Vec<String> {
-        self.world.heap.global_keys().map(|key| lossy_text(&key.spell()).into_owned()).collect()
+        self.world.heap.global_keys().map(|key| lossy_text(&key.to_bytes()).into_owned()).collect()
     }
 
     /// Returns the active packages in the order of their activation, followed by the inactive ones.

@@ -181,11 +181,11 @@ impl Interpreter {
     /// Prepares a job for [`resume`](Self::resume), without running any of it. This fails with [`ErrorKind::Usage`] if
     /// another job is running or paused.
     pub fn start(&mut self, job: Job) -> Result<()> {
-        if self.started.is_some() || self.is_running() {
+        if self.active_job.is_some() || self.is_running() {
             return Err(Error::of(ErrorKind::Usage, "a job cannot be started while another is running or paused"));
         }
         let task = self.prepare_job(job)?;
-        self.started = Some(self.begin_job(task)?);
+        self.active_job = Some(self.begin_job(task)?);
         Ok(())
     }
 
@@ -194,23 +194,23 @@ impl Interpreter {
     /// A step is one instruction, and a built-in also costs steps for the bytes that it processes. If one of the host's
     /// natives has called the running script code, the pause waits until that native returns.
     pub fn resume(&mut self, steps: u64) -> Result<Progress> {
-        let Some(mut job) = self.started.filter(|_| !self.is_running()) else {
+        let Some(mut job) = self.active_job.filter(|_| !self.is_running()) else {
             return Err(Error::of(ErrorKind::Usage, "no job is paused"));
         };
         let outcome = self.continue_job(&mut job, Some(steps));
-        self.started = matches!(outcome, Ok(None)).then_some(job);
+        self.active_job = matches!(outcome, Ok(None)).then_some(job);
         Ok(outcome?.map_or(Progress::Paused, |result| Progress::Done(self.host_value(result))))
     }
 
     /// Returns whether there is a job to resume. The result is false while any job is running.
     pub fn is_paused(&self) -> bool {
-        self.started.is_some() && !self.is_running()
+        self.active_job.is_some() && !self.is_running()
     }
 
     /// Discards the paused job, if there is one, without undoing its effects. This does nothing while any job is
     /// running.
     pub fn abort(&mut self) {
-        if let Some(job) = self.started.take_if(|_| self.depth == 0) {
+        if let Some(job) = self.active_job.take_if(|_| self.depth == 0) {
             self.unwind(&job);
         }
     }

@@ -36,7 +36,7 @@ impl Value {
 
     /// Returns the value's text, which need not be UTF-8.
     pub fn as_bytes(&self) -> Cow<'_, [u8]> {
-        self.raw.spelled().map_or_else(|| self.raw.to_text(self.rules).to_vec().into(), Cow::Borrowed)
+        self.raw.existing_text().map_or_else(|| self.raw.to_text(self.rules).to_vec().into(), Cow::Borrowed)
     }
 
     /// Returns whether the value's text is empty, as it is for a variable that was never set.

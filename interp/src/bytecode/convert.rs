@@ -67,9 +67,9 @@ impl Convert {
             return Some(Number::float(self.narrow(float)));
         }
         if self == Convert::Text {
-            return Number::print_quickly(float, rules.precision);
+            return Number::lazy_float_fast(float, rules.precision);
         }
-        self.small(Number::print_whole(float, rules.precision)?)
+        self.small(Number::lazy_whole(float, rules.precision)?)
     }
 
     /// Rounds a float to 32 bits if the conversion does so. It is valid only for the variants up to `Narrow`.
@@ -124,7 +124,7 @@ impl Convert {
     pub(crate) fn store(self, src: &Value, dst: &mut Value, rules: &NumberRules) {
         match *src {
             Value::Number { form: Form::Float, float, .. } if self == Convert::Text => {
-                *dst = Value::print_float(float, rules.precision)
+                *dst = Value::lazy_float(float, rules.precision)
             }
             Value::Short(text) if self.keeps_text() => *dst = Value::Short(text),
             Value::Vector(vector) if self.keeps_text() => *dst = Value::Vector(vector),
@@ -147,7 +147,7 @@ impl Convert {
     pub(crate) fn apply_to_any(self, value: &Value, rules: &NumberRules) -> Value {
         let int = |int: i64| Value::from_int_result(int, rules);
         match (self, value) {
-            (Convert::Text, _) => value.printed(rules),
+            (Convert::Text, _) => value.to_lazy_text(rules),
             (Convert::Spell, _) => value.to_text(rules).into(),
             (Convert::VariableFloat, _) => Value::from_float(variable_float(value, rules)),
             (Convert::FieldDouble, _) => Value::from_float(value.to_double(rules)),
@@ -186,7 +186,7 @@ fn wide_variable(wide: i64, rules: &NumberRules) -> Number {
 }
 
 fn is_too_long(value: &Value, rules: &NumberRules) -> bool {
-    rules.long_variable_is_zero && value.spelled().is_some_and(|text| text.len() >= LONG_TEXT)
+    rules.long_variable_is_zero && value.existing_text().is_some_and(|text| text.len() >= LONG_TEXT)
 }
 
 /// Reads a variable as a float.

@@ -84,7 +84,7 @@ fn bit_symbol(operator: BitOperator) -> &'static str {
 impl Disassembler<'_> {
     fn slot(&self, slot: Slot) -> String {
         match self.code.locals.keys.get(slot.index()) {
-            Some(key) => abbreviated(&key.spell()),
+            Some(key) => abbreviated(&key.to_bytes()),
             None => format!("t{}", slot.0 - self.code.local_count),
         }
     }

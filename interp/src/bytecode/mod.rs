@@ -125,7 +125,7 @@ impl Code {
     /// Returns the name and the parameters, as in `Space::name(%a, %b)`.
     pub(crate) fn signature(&self) -> String {
         let parameters = self.locals.keys.iter().take(self.parameter_count as usize);
-        let parameters: Vec<_> = parameters.map(|key| lossy_text(&key.spell()).into_owned()).collect();
+        let parameters: Vec<_> = parameters.map(|key| lossy_text(&key.to_bytes()).into_owned()).collect();
         format!("{}({})", self.title(), parameters.join(", "))
     }
 

@@ -13,7 +13,7 @@ use super::{Convert, Operand, Slot};
 pub(crate) struct Place {
     pub(crate) owner: Owner,
     pub(crate) shape: Shape,
-    /// The stem of the key. It is not used if the shape is [`Shape::Spelled`].
+    /// The stem of the key. It is not used if the shape is [`Shape::Computed`].
     pub(crate) stem: Name,
     /// Whether the name may turn out to be that of a local with a slot, as `%a[%i]` may be `%a1`.
     pub(crate) may_have_slot: bool,
@@ -46,7 +46,7 @@ pub(crate) enum Shape {
     /// The key is the stem and the indices in these slots, if both are small whole numbers at run time.
     Two(Slot, Slot),
     /// The full name must be built as text.
-    Spelled,
+    Computed,
 }
 
 /// A concatenation of any number of parts.

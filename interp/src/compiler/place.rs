@@ -134,9 +134,9 @@ impl Compiler<'_> {
     }
 
     pub(super) fn place(&mut self, owner: Owner, name: Name, indices: Vec<Operand>) -> Rc<Place> {
-        let (stem, shape) = self.shape(&name, &indices).unwrap_or_else(|| (name.clone(), Shape::Spelled));
+        let (stem, shape) = self.shape(&name, &indices).unwrap_or_else(|| (name.clone(), Shape::Computed));
         let may_have_slot = matches!(owner, Owner::Locals)
-            && (matches!(shape, Shape::Spelled) || self.body.locals.has_element_of(&stem));
+            && (matches!(shape, Shape::Computed) || self.body.locals.has_element_of(&stem));
         Rc::new(Place { owner, shape, stem, may_have_slot, name, indices: indices.into() })
     }
 

@@ -304,7 +304,7 @@ impl Compiler<'_> {
         match request {
             Type::Int => Value::from_int_result((float as i64 as u32).into(), &self.rules.numbers),
             Type::Float => Value::from_float(float),
-            Type::Text => self.text_constant(Value::print_float(float, precision)),
+            Type::Text => self.text_constant(Value::lazy_float(float, precision)),
         }
     }
 

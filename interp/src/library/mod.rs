@@ -33,7 +33,7 @@ pub(crate) fn install(world: &mut World) {
     );
     world.definitions.builtins = builtins.into();
     if let Some(group) = world.class_named(b"SimGroup") {
-        world.make_first_groups(group);
+        world.create_root_groups(group);
     }
 }
 

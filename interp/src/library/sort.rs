@@ -17,7 +17,7 @@ pub(crate) fn sort_by_script(
 ) -> Result<Value> {
     let held = held + keys.len() * (size_of::<Value>() + 2 * size_of::<usize>());
     let order = (0..keys.len()).collect();
-    env.finish_holding(
+    env.finish_with_memory(
         held,
         MergeSort {
             function,

@@ -9,21 +9,24 @@ use tscript_sim::Text;
 use super::Compiled;
 use crate::bytecode::{Locals, Role, Scope};
 use crate::compiler::Selection;
-use crate::runtime::{Env, Sharing, Step, TableId, World};
+use crate::runtime::{Env, SharedLocals, Step, TableId, World};
 use crate::{Feature, Result};
 
 impl Env<'_, World> {
     /// Returns what code needs in order to use the locals of `frame`: a scope to compile it in, and the slots and table
     /// to run it with. Its temporaries start at the stack index `task_top`, above the task that runs it.
-    fn share_locals(&mut self, frame: usize, task_top: usize) -> (Scope, Sharing) {
+    fn share_locals(&mut self, frame: usize, task_top: usize) -> (Scope, SharedLocals) {
         let table = self.calls.own_table(frame);
         let frame = &self.calls.frames[frame];
-        (Scope::Shared(frame.code.locals.clone(), (task_top - frame.base) as u32), Sharing { base: frame.base, table })
+        (
+            Scope::Shared(frame.code.locals.clone(), (task_top - frame.base) as u32),
+            SharedLocals { base: frame.base, table },
+        )
     }
 
     /// Returns the scope for the code that `eval` or `exec` runs, which shares the caller's locals unless they are
     /// registers. The task that will run the code must not have its frame yet.
-    pub(super) fn scope_of_caller(&mut self) -> (Scope, Option<Sharing>) {
+    pub(super) fn scope_of_caller(&mut self) -> (Scope, Option<SharedLocals>) {
         let caller = self.calls.caller().filter(|_| self.rules.language.locals == LocalKind::Named);
         let (scope, sharing) = caller.map(|caller| self.share_locals(caller, self.calls.stack_top() + 1)).unzip();
         (scope.unwrap_or(Scope::Own), sharing)
@@ -38,7 +41,7 @@ impl Env<'_, World> {
         if let Some(code) = self.caches.evals.get(&text, &scope, &script) {
             return Ok(Some(Step::Run(code, sharing)));
         }
-        self.admit_script(&text)?;
+        self.reserve_for_script(&text)?;
         let source = self.caches.evals.source(text.clone(), script);
         let compiled = self.compile(&source, Role::Eval, Selection::All, scope.clone());
         self.report_errors(&compiled.errors);
@@ -51,11 +54,11 @@ impl Env<'_, World> {
     /// Returns the step that runs an expression or statements for the host, from a task that already has its frame. The
     /// code uses the locals of `frame`, or else the locals that persist from one evaluation to the next.
     pub(crate) fn host_eval_step(&mut self, text: Text, frame: Option<usize>) -> Result<Step> {
-        self.admit_script(&text)?;
+        self.reserve_for_script(&text)?;
         let top = self.calls.stack_top();
         let (scope, sharing) = match frame {
             Some(frame) => self.share_locals(frame, top),
-            None => (Scope::Shared(Rc::new(Locals::default()), 0), Sharing { base: top, table: TableId::CONSOLE }),
+            None => (Scope::Shared(Rc::new(Locals::default()), 0), SharedLocals { base: top, table: TableId::CONSOLE }),
         };
         let script = self.script_path();
         let source = self.caches.evals.source(text.clone(), script);

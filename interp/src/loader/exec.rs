@@ -66,9 +66,9 @@ impl Env<'_, World> {
                 return Ok(None);
             }
         };
-        self.host.announce(&path)?;
+        self.host.notify_exec(&path)?;
         self.note_foreign_dso(&path, &bytes);
-        self.admit_script(&bytes)?;
+        self.reserve_for_script(&bytes)?;
         let (scope, sharing) = self.scope_of_caller();
         let compiled = self.compile_file_in(&path, &bytes, selection, scope);
         self.report_errors(&compiled.errors);
@@ -80,7 +80,7 @@ impl Env<'_, World> {
     pub(crate) fn load_file(&mut self, path: &str, selection: Selection) -> Result<Rc<CodeBlock>> {
         let path = self.host.files.expand(path.as_bytes(), self.script_path().as_deref())?;
         let (path, bytes) = self.read_script(&path)?;
-        self.host.announce(&path)?;
+        self.host.notify_exec(&path)?;
         self.load_source(&path, &bytes, selection)
     }
 
@@ -96,7 +96,7 @@ impl Env<'_, World> {
 
     /// Compiles bytes as the file `name`. Any error in them fails the load.
     pub(crate) fn load_source(&mut self, name: &str, bytes: &[u8], selection: Selection) -> Result<Rc<CodeBlock>> {
-        self.admit_script(bytes)?;
+        self.reserve_for_script(bytes)?;
         self.compile_file(name, bytes, selection).whole()
     }
 }

@@ -124,7 +124,7 @@ impl World {
     /// Reports compile errors as diagnostics, for a calling script that continues after them.
     pub(crate) fn report_errors(&mut self, errors: &[Error]) {
         for error in errors {
-            if self.is_unreported(error.diagnostic().kind(), error.to_string().as_bytes()) {
+            if self.should_report(error.diagnostic().kind(), error.to_string().as_bytes()) {
                 self.report(error.diagnostic().clone());
             }
         }
@@ -133,7 +133,7 @@ impl World {
 
 impl Env<'_, World> {
     /// Charges the estimated steps and memory of compiling a script, and fails if the memory limit does not allow it.
-    pub(crate) fn admit_script(&mut self, script: &[u8]) -> Result<()> {
+    pub(crate) fn reserve_for_script(&mut self, script: &[u8]) -> Result<()> {
         let cost =
             rough_token_count(script).saturating_mul(BYTES_PER_TOKEN).saturating_add(script.len().saturating_mul(4));
         self.reserve_for_work(cost)

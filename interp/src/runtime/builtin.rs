@@ -49,7 +49,7 @@ pub(crate) struct Rest(pub(crate) Vec<Value>);
 
 /// Reads a value as a boolean. The text "true", in any case, and any number other than 0 are true.
 pub(crate) fn is_true(value: &Value, rules: &NumberRules) -> bool {
-    value.spelled().is_some_and(|text| text.eq_ignore_ascii_case(b"true")) || value.to_float(rules) != 0.0
+    value.existing_text().is_some_and(|text| text.eq_ignore_ascii_case(b"true")) || value.to_float(rules) != 0.0
 }
 
 /// A type to which any value can be converted, in the way that the engines' built-ins convert their arguments.

@@ -175,7 +175,7 @@ impl CallStack {
 
     /// Records which running functions are in the top layer of their namespace. Call this method before a package is
     /// activated or deactivated. See [`ParentStart`].
-    pub(crate) fn note_top_layers(&mut self, namespaces: &Namespaces<Function>) {
+    pub(crate) fn record_top_layers(&mut self, namespaces: &Namespaces<Function>) {
         // If a frame has been recorded, so have all the frames below it.
         let unrecorded = self.frames.iter_mut().rev().take_while(|frame| frame.parent_start == ParentStart::Unchanged);
         for frame in unrecorded {

@@ -55,7 +55,7 @@ type DataMaker = Rc<dyn Fn() -> Box<dyn Any>>;
 
 impl Class {
     /// Attaches native data of type `T` to each new object, replacing any data of that type from a base class.
-    pub(crate) fn carry<T: Any>(&mut self, make: impl Fn() -> T + 'static) {
+    pub(crate) fn attach_data<T: Any>(&mut self, make: impl Fn() -> T + 'static) {
         self.data_makers.retain(|(kind, _)| *kind != TypeId::of::<T>());
         self.data_makers.push((TypeId::of::<T>(), Rc::new(move || Box::new(make()))));
     }
@@ -158,7 +158,7 @@ impl Classes {
 
     /// Propagates to the subclasses of `id` what that class has gained. `before` is a copy of the class from before the
     /// change.
-    pub(crate) fn hand_down(&mut self, id: ClassId, before: &Class) {
+    pub(crate) fn propagate_to_subclasses(&mut self, id: ClassId, before: &Class) {
         fn insert_new<T: Clone>(below: &mut Vec<T>, now: &[T], before: &[T]) {
             below.splice(before.len()..before.len(), now[before.len()..].iter().cloned());
         }

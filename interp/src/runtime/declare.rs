@@ -9,7 +9,7 @@ use tscript_grammar::ast::ObjectKeyword;
 use tscript_grammar::lossy_text;
 use tscript_sim::{ClassId, Name, Object, ObjectId, Stage};
 
-use super::{Copying, Placement, Registration, Subject, World, catch_panic};
+use super::{FieldSelection, Placement, Registration, Subject, World, catch_panic};
 use crate::diagnostic::{abbreviated, suggest};
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
@@ -91,7 +91,7 @@ impl World {
         }
         self.begin_object(keyword, class, name)?;
         if let Some(original) = original {
-            self.copy_fields(original, Subject::New, Copying::All)?;
+            self.copy_fields(original, Subject::New, FieldSelection::All)?;
             if self.rules.objects.copy_joins_source_group
                 && let Some(original) = self.heap.objects.get(original).filter(|original| original.class == class)
             {
@@ -124,7 +124,7 @@ impl World {
         let copies =
             self.rules.objects.reopened_datablock_copies_source && self.definitions.classes[class].is_datablock;
         if let Some(original) = source.and_then(Name::object).filter(|_| copies) {
-            self.copy_fields(original, Subject::Registered(old), Copying::All)?;
+            self.copy_fields(original, Subject::Registered(old), FieldSelection::All)?;
         }
         self.calls.declared.push(PendingObject::Redeclared(old));
         Ok(DeclarationStart::Begun)

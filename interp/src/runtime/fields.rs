@@ -23,7 +23,7 @@ pub(crate) enum Subject {
 
 /// Which fields to copy. The name and the group are never copied.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Copying {
+pub(crate) enum FieldSelection {
     All,
     Builtin,
 }
@@ -78,7 +78,7 @@ impl World {
 
     /// Writes `object.name[index]`.
     pub(crate) fn set_field(&mut self, subject: Subject, name: &[u8], index: &[u8], value: &Value) -> Result<()> {
-        let value = self.printed(value);
+        let value = self.to_lazy_text(value);
         match self.heap.names.get(name).and_then(|name| self.builtin_field(subject, name)) {
             Some(field) => self.write_element(subject, &field, index, &value),
             None => {
@@ -126,7 +126,7 @@ impl World {
                 object.extras().and_then(|extras| extras.builtin_fields.get(&key)).unwrap_or(default).clone()
             }
             Storage::Keyed(_) | Storage::Withdrawn => Value::EMPTY,
-            Storage::Host(host) => self.printed(&catch_panic(|| Ok((host.get)(object, index as usize)))?),
+            Storage::Host(host) => self.to_lazy_text(&catch_panic(|| Ok((host.get)(object, index as usize)))?),
         })
     }
 
@@ -219,9 +219,9 @@ impl World {
 
     /// Copies an object's fields over those of another. Built-in fields are copied only if both have the same native
     /// class.
-    pub(crate) fn copy_fields(&mut self, from: ObjectId, to: Subject, copying: Copying) -> Result<()> {
+    pub(crate) fn copy_fields(&mut self, from: ObjectId, to: Subject, copying: FieldSelection) -> Result<()> {
         let (Some(source), Some(target)) = (self.heap.objects.get(from), self.subject(to)) else { return Ok(()) };
-        let dynamic = source.fields.iter().filter(|_| copying == Copying::All);
+        let dynamic = source.fields.iter().filter(|_| copying == FieldSelection::All);
         let dynamic: Vec<_> = dynamic.map(|(key, value)| (key, value.clone())).collect();
         if source.class == target.class {
             // `superClass` is copied first, because setting `class` links it under the current `superClass`.

@@ -43,7 +43,7 @@ impl Heap {
     #[inline]
     pub(crate) fn find(&self, reference: &Value, rules: &NumberRules) -> Option<ObjectId> {
         match numeric_id(reference) {
-            Some(id) => Some(self.objects.numbered(id)?.id()),
+            Some(id) => Some(self.objects.by_number(id)?.id()),
             None => self.find_by_text(reference, rules),
         }
     }
@@ -52,7 +52,9 @@ impl Heap {
     fn find_by_text(&self, reference: &Value, rules: &NumberRules) -> Option<ObjectId> {
         match *reference {
             // The text of a negative number is a name.
-            Value::Number { form: Form::LongDigits, int: id @ 0.., .. } => Some(self.objects.numbered(id as u32)?.id()),
+            Value::Number { form: Form::LongDigits, int: id @ 0.., .. } => {
+                Some(self.objects.by_number(id as u32)?.id())
+            }
             _ => self.objects.find(reference.bytes(&mut Buffer::default(), rules), &self.names),
         }
     }

@@ -63,7 +63,7 @@ impl Host {
     }
 
     /// Tells the host that a file is about to run.
-    pub(crate) fn announce(&mut self, path: &str) -> Result<()> {
+    pub(crate) fn notify_exec(&mut self, path: &str) -> Result<()> {
         catch_panic(|| {
             self.on_exec.iter_mut().for_each(|hook| hook(path));
             Ok(())

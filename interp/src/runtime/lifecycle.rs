@@ -190,7 +190,7 @@ impl Task for Deletion {
 
 impl World {
     /// Creates RootGroup and DataBlockGroup. The classes must have been defined first.
-    pub(crate) fn make_first_groups(&mut self, group_class: ClassId) {
+    pub(crate) fn create_root_groups(&mut self, group_class: ClassId) {
         self.heap.datablock_group = self.heap.objects.take_id();
         for (id, name) in [(Some(ObjectId::ROOT), "RootGroup"), (self.heap.datablock_group, "DataBlockGroup")] {
             let Some(id) = id else { continue };

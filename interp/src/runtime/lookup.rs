@@ -49,7 +49,7 @@ impl World {
     /// Returns the object for a field access. In some engines a list such as "1 2 3" is not read as an id here.
     #[inline(never)]
     pub(crate) fn find_for_field(&self, reference: &Value) -> Option<ObjectId> {
-        let is_word_list = match reference.spelled() {
+        let is_word_list = match reference.existing_text() {
             Some(text) => text.first().is_some_and(u8::is_ascii_digit) && text.contains(&b' '),
             None => matches!(reference, Value::Vector(_)),
         };

@@ -8,7 +8,7 @@ use crate::Result;
 impl World {
     /// Charges memory that is about to be allocated. Fails if it would exceed the limit.
     #[inline]
-    pub(crate) fn admit(&mut self, bytes: usize, stack: &Stack) -> Result<()> {
+    pub(crate) fn reserve_memory(&mut self, bytes: usize, stack: &Stack) -> Result<()> {
         self.budget.charge(bytes);
         if self.budget.must_measure() { self.measure(bytes, stack) } else { Ok(()) }
     }

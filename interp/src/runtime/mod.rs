@@ -41,7 +41,7 @@ pub(crate) use code_block::{CalleeKind, CodeBlock, Feedback};
 pub(crate) use declare::{DeclarationStart, PendingObject};
 pub(crate) use definitions::{Definitions, Function};
 pub(crate) use env::{Env, Parts, Uses};
-pub(crate) use fields::{Copying, Subject, split_element};
+pub(crate) use fields::{FieldSelection, Subject, split_element};
 pub(crate) use globals::BoundGlobal;
 pub(crate) use heap::Heap;
 pub(crate) use host::Host;
@@ -50,7 +50,7 @@ pub(crate) use lookup::{id_value, numeric_id};
 pub(crate) use membership::MemberCallbacks;
 pub(crate) use native::{Arity, HostClosure, HostFunction, Receiver, Signature, catch_panic};
 pub(crate) use scheduler::{Action, Advance, Scheduler};
-pub(crate) use task::{Arguments, Callable, RunningTask, Sharing, Step, Task, call_once};
+pub(crate) use task::{Arguments, Callable, RunningTask, SharedLocals, Step, Task, call_once};
 pub use tracing::FunctionProfile;
 
 use crate::{Limits, Mode};
@@ -101,7 +101,7 @@ impl World {
     }
 
     /// Converts a value to text. The result may be lazily formatted, except in the plain mode.
-    pub(crate) fn printed(&self, value: &Value) -> Value {
-        if self.is_plain() { self.text(value).into() } else { value.printed(&self.rules.numbers) }
+    pub(crate) fn to_lazy_text(&self, value: &Value) -> Value {
+        if self.is_plain() { self.text(value).into() } else { value.to_lazy_text(&self.rules.numbers) }
     }
 }

@@ -24,7 +24,7 @@ impl World {
     /// Reports a warning, unless the running instruction has reported the same message before.
     pub(crate) fn warn(&mut self, kind: DiagnosticKind, message: impl Into<String>) {
         let message = message.into();
-        if self.is_unreported(kind, message.as_bytes()) {
+        if self.should_report(kind, message.as_bytes()) {
             self.report(Diagnostic::new(kind, message));
         }
     }
@@ -37,7 +37,7 @@ impl World {
         subject: &[u8],
         describe: impl FnOnce(&World) -> (String, Option<String>),
     ) {
-        if self.is_unreported(kind, subject) {
+        if self.should_report(kind, subject) {
             let (message, help) = describe(self);
             let subject = lossy_text(&subject[..subject.len().min(4096)]);
             self.report(Diagnostic::new(kind, message).about(subject).with_help(help));
@@ -59,7 +59,7 @@ impl World {
     }
 
     /// Returns whether a warning should be reported here, and if so records it as reported.
-    pub(crate) fn is_unreported(&mut self, kind: DiagnosticKind, subject: &[u8]) -> bool {
+    pub(crate) fn should_report(&mut self, kind: DiagnosticKind, subject: &[u8]) -> bool {
         let frame = self.calls.blamed_frame();
         let place =
             (frame.map(|frame| frame.code.source.name.clone()), frame.map_or(0, |frame| frame.span().start), kind);

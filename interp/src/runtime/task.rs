@@ -39,7 +39,7 @@ pub(crate) enum Step {
     /// Calls `onAdd` or `onRemove`, whose only argument is the object.
     Notify(FunctionId, ObjectId),
     /// Runs a file or an `eval`, which may share the locals of another frame.
-    Run(Rc<CodeBlock>, Option<Sharing>),
+    Run(Rc<CodeBlock>, Option<SharedLocals>),
     /// Runs another task to its end.
     Task(Box<dyn Task>),
     /// Runs a native hook on an object.
@@ -68,7 +68,7 @@ impl Callable {
 
 /// The locals of another frame, for code that was compiled to share them.
 #[derive(Clone, Copy)]
-pub(crate) struct Sharing {
+pub(crate) struct SharedLocals {
     pub(crate) base: usize,
     pub(crate) table: TableId,
 }
@@ -82,7 +82,7 @@ pub(crate) struct RunningTask {
 /// Returns a task that takes one step, and ends with the result of that step as text.
 pub(crate) fn call_once(step: Step) -> impl Task {
     let mut step = Some(step);
-    move |env: &mut Env<World>, result: Value| Ok(step.take().unwrap_or_else(|| Step::Done(env.printed(&result))))
+    move |env: &mut Env<World>, result: Value| Ok(step.take().unwrap_or_else(|| Step::Done(env.to_lazy_text(&result))))
 }
 
 /// A task whose memory is counted in a shared total until the task is dropped.

@@ -48,7 +48,7 @@ impl<'w> CachedSlot<'w> {
             Some(index) => (&place.stem, index, hint, place.may_have_slot),
             None => {
                 if !is_variable(place) {
-                    world.heap.objects.numbered(object)?;
+                    world.heap.objects.by_number(object)?;
                 }
                 let Lookup::Line(at) = keys::find(place, intent, slots, world)? else { return Some(None) };
                 let line = world.caches.keys.line(at)?;
@@ -58,7 +58,7 @@ impl<'w> CachedSlot<'w> {
         let table = match place.owner {
             Owner::Globals => &mut world.heap.globals,
             Owner::Locals => world.calls.tables.get_mut(world.calls.frames.last()?.table.index())?,
-            _ => &mut world.heap.objects.numbered_mut(object)?.fields,
+            _ => &mut world.heap.objects.by_number_mut(object)?.fields,
         };
         Some(Some(CachedSlot { table, stem, index, hint, may_have_slot }))
     }

@@ -173,7 +173,7 @@ impl Interpreter {
         const SPARE_SLOTS: usize = 256;
         if slots > self.stack.len() {
             let added = slots + SPARE_SLOTS - self.stack.len();
-            self.world.admit(added * size_of::<Value>(), &Stack::of(&self.stack))?;
+            self.world.reserve_memory(added * size_of::<Value>(), &Stack::of(&self.stack))?;
             self.stack.resize(slots + SPARE_SLOTS, Value::Unset);
         }
         Ok(())
@@ -196,7 +196,7 @@ impl Interpreter {
         if let Some(running) = self.world.calls.pending_task.take() {
             return self.push_task(running.task, running.step, result, convert.for_native());
         }
-        let value = if self.world.is_plain() && value.is_text() { self.world.printed(&value) } else { value };
+        let value = if self.world.is_plain() && value.is_text() { self.world.to_lazy_text(&value) } else { value };
         self.stack[result] = convert.for_native().apply_owned(value, &self.world.rules.numbers);
         if self.world.budget.must_measure() { self.measure() } else { Ok(()) }
     }

@@ -37,7 +37,7 @@ pub(super) fn next_member(slots: &mut [Value], list: Slot, dst: Slot, world: &Wo
 /// Stores the next word of a list in `dst`, or returns false at the end.
 pub(super) fn next_word(slots: &mut [Value], list: Slot, dst: Slot) -> bool {
     let at = position(slots, list);
-    let rest = slots[list].spelled().and_then(|text| text.get(at..)).unwrap_or_default();
+    let rest = slots[list].existing_text().and_then(|text| text.get(at..)).unwrap_or_default();
     if rest.is_empty() {
         return false;
     }

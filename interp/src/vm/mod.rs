@@ -51,7 +51,7 @@ pub struct Interpreter {
     /// A second reference to the world's built-ins, so that one can be called while the world is borrowed mutably.
     builtins: Rc<[Builtin]>,
     /// The job that is paused, or is running in slices.
-    pub(crate) started: Option<ActiveJob>,
+    pub(crate) active_job: Option<ActiveJob>,
     /// How many jobs are running on the Rust stack.
     pub(crate) depth: usize,
     /// The step at which the outermost running job reaches its limit.
@@ -71,7 +71,7 @@ impl Interpreter {
             stack: Vec::new(),
             tasks: Vec::new(),
             task_stub: CodeBlock::new(Rc::new(Code::task_stub())),
-            started: None,
+            active_job: None,
             depth: 0,
             step_limit: None,
             interrupt: Arc::default(),

@@ -19,7 +19,7 @@ pub(super) fn index(place: &Place, slots: &[Value], world: &World) -> Option<Ind
         Shape::Fixed(index) => Some(index),
         Shape::One(slot) => Some(Index::One(whole(slot)?)),
         Shape::Two(first, second) => Some(Index::Two(whole(first)?, whole(second)?)),
-        Shape::Spelled => None,
+        Shape::Computed => None,
     }
 }
 
@@ -32,7 +32,7 @@ pub(super) fn object_number(reference: &Value, world: &World) -> Option<u32> {
 /// Returns whether a value refers to an existing object in a field access.
 #[inline]
 pub(super) fn has_fields(reference: &Value, world: &World) -> bool {
-    object_number(reference, world).is_some_and(|id| world.heap.objects.numbered(id).is_some())
+    object_number(reference, world).is_some_and(|id| world.heap.objects.by_number(id).is_some())
 }
 
 /// Builds a place's full name in the scratch buffer.

@@ -35,11 +35,11 @@ pub(super) fn join(
         }
         (all, _) => (0, all),
     };
-    let spelled = |part: &Operand| part.get(slots).spelled().map_or(0, <[u8]>::len);
-    let known = parts.iter().map(spelled).fold(0, usize::saturating_add);
+    let length = |part: &Operand| part.get(slots).existing_text().map_or(0, <[u8]>::len);
+    let known = parts.iter().map(length).fold(0, usize::saturating_add);
     world.budget.check_length(kept.saturating_add(known))?;
     world.budget.charge_steps(known);
-    world.admit(known + MAX_FORMATTED_BYTES * parts.len(), &lower_stack.with(slots))?;
+    world.reserve_memory(known + MAX_FORMATTED_BYTES * parts.len(), &lower_stack.with(slots))?;
 
     world.caches.scratch.clear();
     for part in parts {
@@ -78,7 +78,7 @@ fn append(
     let added = std::mem::take(&mut world.caches.scratch);
     if Rc::strong_count(text) > holders || text.capacity() < text.len() + added.len() {
         world.budget.charge_steps(text.len());
-        world.admit(text.len() + added.len(), &lower_stack.with(live))?;
+        world.reserve_memory(text.len() + added.len(), &lower_stack.with(live))?;
     }
     if let Some(place) = place {
         places::release_shared_text(place, &live[dst], live, world);
@@ -114,7 +114,7 @@ pub(super) fn join_short(join: &Join, dst: Slot, slots: &mut [Value], world: &mu
         let packed = value.packed(rules.precision);
         tail = match packed.and_then(|packed| tail.join(packed)) {
             Some(longer) => longer,
-            None if head.len() + value.spelled().map_or(0, <[u8]>::len) >= LONG_TEXT_BYTES => return None,
+            None if head.len() + value.existing_text().map_or(0, <[u8]>::len) >= LONG_TEXT_BYTES => return None,
             None => {
                 tail.write(head);
                 packed.unwrap_or_else(|| {

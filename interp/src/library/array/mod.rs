@@ -45,13 +45,13 @@ fn classes(lib: &mut Library) {
         storage: Storage::Keyed(add_by_field),
     };
     world.definitions.classes[array_object].fields.insert(key.clone(), Rc::new(field));
-    world.definitions.classes[array_object].carry(move || {
+    world.definitions.classes[array_object].attach_data(move || {
         // Marking a name slows down every field with that name, and `key` is a common one. So the name is marked only
         // when the first ArrayObject is created.
         key.mark_builtin_field();
         Pairs::default()
     });
-    world.definitions.classes[array].carry(Pairs::default);
+    world.definitions.classes[array].attach_data(Pairs::default);
     world.budget.memory_gauges.push(memory_used);
 }
 
@@ -208,7 +208,7 @@ fn reserve_pairs(env: &mut Env<Heap>, this: This, added: usize) -> Result<()> {
     let wanted = list.len() + added;
     if wanted > list.capacity() {
         let capacity = wanted.max(2 * list.capacity());
-        env.admit(capacity * size_of::<Pair>())?;
+        env.reserve_memory(capacity * size_of::<Pair>())?;
         pairs(env, this).list.reserve(added);
     }
     Ok(())
@@ -281,7 +281,7 @@ fn with_other(
             return Ok(false);
         };
         let count = pairs_for_scan(env, other).0.list.len();
-        env.admit(count * size_of::<Pair>())?;
+        env.reserve_memory(count * size_of::<Pair>())?;
         reserve_pairs(env, this, count)?;
         let copy = pairs(env, other).clone();
         let (own, case) = pairs_for_scan(env, this);

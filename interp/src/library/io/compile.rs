@@ -40,7 +40,7 @@ pub(super) fn register(lib: &mut Library) {
 fn compile(env: &mut Env<World>, rules: &ScriptRules, path: &str) -> Result<bool> {
     let script = env.read_script(path);
     let Some((path, bytes)) = if_present(env, script) else { return Ok(false) };
-    env.admit_script(&bytes)?;
+    env.reserve_for_script(&bytes)?;
     let errors = env.compile_file(&path, &bytes, Selection::All).errors;
     env.report_errors(&errors);
     if !errors.is_empty() {

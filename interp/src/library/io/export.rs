@@ -40,7 +40,7 @@ fn export(env: &mut Env<(Heap, Host)>, pattern: Text, path: Option<Text>, append
 fn assignments(env: &mut Env<impl Uses<Heap>>, pattern: &[u8]) -> Result<Vec<Vec<u8>>> {
     let (mut globals, mut total) = (Vec::new(), 0);
     for key in env.heap().global_keys().collect::<Vec<_>>() {
-        let name = key.spell();
+        let name = key.to_bytes();
         env.budget().charge_steps(64 + name.len());
         if wildcard::matches(pattern, &name)
             && let Some(value) = env.global_at(&key)?
@@ -67,7 +67,7 @@ fn assignment(env: &Env<impl Parts>, name: &[u8], value: &Value) -> Vec<u8> {
 fn literal(env: &Env<impl Parts>, value: &Value) -> Vec<u8> {
     let text = match value.number() {
         Some(number) if number.form == tscript_sim::Form::Float => {
-            env.text(&Value::print_float(number.float, Precision::Six))
+            env.text(&Value::lazy_float(number.float, Precision::Six))
         }
         _ => env.text(value),
     };

@@ -30,7 +30,7 @@ pub(super) fn register(lib: &mut Library) {
     let (signature, help) = ("VectorLen(vector)", "Returns the length of a vector.");
     let length = |vector: Vector| Vec3::from(vector).length();
     if rules.vector_length_is_text {
-        lib.function(signature, help, move |vector: Vector| Value::print_float(length(vector).into(), Precision::Six));
+        lib.function(signature, help, move |vector: Vector| Value::lazy_float(length(vector).into(), Precision::Six));
     } else {
         lib.function(signature, help, length);
     }

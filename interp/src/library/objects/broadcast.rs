@@ -17,7 +17,7 @@ pub(super) fn broadcast(
     let held =
         size_of_val(&*calls) + arguments.iter().map(|value| size_of::<Value>() + value.heap_bytes()).sum::<usize>();
     let mut calls = calls.into_iter();
-    env.finish_holding(held, move |env: &mut Env<World>, _| {
+    env.finish_with_memory(held, move |env: &mut Env<World>, _| {
         let next = calls.find_map(|(id, method)| Some((id, env.method_named(id, &method)?)));
         Ok(next.map_or(Step::Done(result.clone()), |(id, function)| {
             let arguments = std::iter::once(id_value(id)).chain(arguments.iter().cloned());

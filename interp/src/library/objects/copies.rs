@@ -6,13 +6,13 @@ use tscript_sim::{ObjectId, Value};
 use super::identity::next_free_name;
 use crate::Result;
 use crate::library::Library;
-use crate::runtime::{Container, Copying, Env, Heap, Reference, Registration, Step, Subject, This, Uses, World};
+use crate::runtime::{Container, Env, FieldSelection, Heap, Reference, Registration, Step, Subject, This, Uses, World};
 
 /// Creates a copy of an object. Returns the task that completes its registration and adds it to `parent`, if given.
 fn copy(
     env: &mut Env<World>,
     original: ObjectId,
-    copying: Option<Copying>,
+    copying: Option<FieldSelection>,
     parent: Option<ObjectId>,
 ) -> Result<Option<Registration>> {
     env.require(crate::Feature::Objects)?;
@@ -35,7 +35,7 @@ fn deep_clone(env: &mut Env<World>, This(top): This) -> Result<Value> {
     let mut pending = vec![(top, group_of_copy(env, top))];
     let (mut last, mut result) = (None, None);
     let max_pending = env.heap().descendants(top).count();
-    env.finish_holding(max_pending * size_of_val(&pending[0]), move |env: &mut Env<World>, created: Value| {
+    env.finish_with_memory(max_pending * size_of_val(&pending[0]), move |env: &mut Env<World>, created: Value| {
         if let Some(original) = last.take() {
             let created = env.find(&created);
             result = result.or(created);
@@ -51,7 +51,7 @@ fn deep_clone(env: &mut Env<World>, This(top): This) -> Result<Value> {
             }
         }
         while let Some((original, parent)) = pending.pop() {
-            if let Some(registration) = copy(env, original, Some(Copying::All), parent)? {
+            if let Some(registration) = copy(env, original, Some(FieldSelection::All), parent)? {
                 last = Some(original);
                 return Ok(Step::Task(Box::new(registration)));
             }
@@ -68,9 +68,9 @@ pub(super) fn register(lib: &mut Library) {
         |env: &mut Env<World>, This(id): This, all: Option<bool>| {
             let copies_first = env.rules().objects.clone_has_fields_on_add;
             let copying = if all.unwrap_or(env.rules().objects.clone_copies_dynamic_fields) {
-                Copying::All
+                FieldSelection::All
             } else {
-                Copying::Builtin
+                FieldSelection::Builtin
             };
             let registration = copy(env, id, copies_first.then_some(copying), group_of_copy(env, id))?;
             let mut step = registration.map(|registration| Step::Task(Box::new(registration)));
@@ -104,7 +104,7 @@ pub(super) fn register(lib: &mut Library) {
             if env.rules().objects.assign_copies_name {
                 env.rename(id, name);
             }
-            env.copy_fields(from, Subject::Registered(id), Copying::All)
+            env.copy_fields(from, Subject::Registered(id), FieldSelection::All)
         },
     );
 }

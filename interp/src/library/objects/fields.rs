@@ -113,7 +113,7 @@ pub(super) fn register(lib: &mut Library) {
             let index = usize::try_from(index).ok()?;
             env.budget().charge_steps(index);
             let (key, value) = env.heap().objects.get(id)?.fields.iter().nth(index)?;
-            let mut entry = key.spell();
+            let mut entry = key.to_bytes();
             if env.rules().objects.dynamic_field_has_value {
                 entry.push(b'\t');
                 value.write(&mut entry, &env.rules().numbers);

@@ -24,7 +24,7 @@ fn snapshot(env: &mut Env<impl Uses<Heap>>, set: ObjectId) -> Vec<ObjectId> {
 
 fn delete_members(env: &mut Env<World>, set: ObjectId, members: impl Iterator<Item = ObjectId>) -> Result<Value> {
     let deletion = Deletion::of_members(set, members);
-    env.finish_holding(deletion.heap_bytes(), deletion)
+    env.finish_with_memory(deletion.heap_bytes(), deletion)
 }
 
 /// Applies a change to each object in turn, running the set's callbacks after each. With a `purpose`, a missing object
@@ -38,7 +38,7 @@ fn change_each(
     change: fn(&mut World, ObjectId, ObjectId) -> MemberCallbacks,
 ) -> Result<Value> {
     let mut objects = objects;
-    env.finish_holding(objects.size_hint().0 * size_of::<ObjectId>(), move |env: &mut Env<World>, _| {
+    env.finish_with_memory(objects.size_hint().0 * size_of::<ObjectId>(), move |env: &mut Env<World>, _| {
         for reference in objects.by_ref() {
             let member = match purpose {
                 Some(purpose) => env.find_or_warn(&reference, purpose),
@@ -68,7 +68,7 @@ fn reorder(env: &mut Env<impl Uses<Heap>>, set: ObjectId, permute: impl FnOnce(&
 /// Removes each member from the group and only then deletes it, from last to first.
 fn clear_group(env: &mut Env<World>, group: ObjectId, members: std::vec::IntoIter<ObjectId>) -> Result<Value> {
     let (bytes, mut members, mut leaving) = (size_of_val(members.as_slice()), members, None);
-    env.finish_holding(bytes, move |env: &mut Env<World>, _| {
+    env.finish_with_memory(bytes, move |env: &mut Env<World>, _| {
         if leaving.is_none() {
             leaving = members.rfind(|&member| env.heap().objects.contains(group, member));
             if let Some(step) = leaving.and_then(|member| env.remove_member(group, member).into_step()) {

@@ -7,7 +7,7 @@ use crate::runtime::{Action, Env, Heap, Parts, Reference, Rest, Scheduler, This,
 
 /// Converts an event's arguments to text, which fixes their values at the time of scheduling.
 fn capture_arguments(env: &Env<impl Parts>, Rest(mut arguments): Rest) -> Box<[Value]> {
-    arguments.iter_mut().for_each(|argument| *argument = env.printed(argument));
+    arguments.iter_mut().for_each(|argument| *argument = env.to_lazy_text(argument));
     arguments.into()
 }
 

@@ -9,7 +9,7 @@ use crate::{DiagnosticKind, Level, Result};
 
 fn print(env: &mut Env<impl Uses<Host>>, level: Level, first: &Value, rest: &[Value]) -> Result<()> {
     let parts = || std::iter::once(first).chain(rest);
-    env.reserve(parts().filter_map(Value::spelled).map(<[u8]>::len).fold(0, usize::saturating_add))?;
+    env.reserve(parts().filter_map(Value::existing_text).map(<[u8]>::len).fold(0, usize::saturating_add))?;
     env.print_values(level, parts());
     Ok(())
 }

@@ -15,8 +15,8 @@ fn package_of(env: &Env<Definitions>, function: Option<FunctionId>) -> Option<Te
     )
 }
 
-fn note_top_layers(world: &mut World) {
-    world.calls.note_top_layers(&world.definitions.namespaces);
+fn record_top_layers(world: &mut World) {
+    world.calls.record_top_layers(&world.definitions.namespaces);
 }
 
 pub(super) fn register(lib: &mut Library) {
@@ -25,7 +25,7 @@ pub(super) fn register(lib: &mut Library) {
         "Activates a package, so that its functions override those with the same names.",
         |env: &mut Env<World>, name: Text| {
             if let Some(name) = env.optional_name(&name) {
-                note_top_layers(env);
+                record_top_layers(env);
                 env.definitions_mut().namespaces.activate(&name);
             }
         },
@@ -40,7 +40,7 @@ pub(super) fn register(lib: &mut Library) {
             else {
                 return;
             };
-            note_top_layers(env);
+            record_top_layers(env);
             let above = if env.rules().language.packages_are_a_stack {
                 env.definitions().namespaces.active_packages()
             } else {

@@ -49,7 +49,7 @@ fn read(env: &Env<World>, name: &[u8]) -> Result<Option<Value>> {
 }
 
 fn write(env: &mut Env<World>, name: &[u8], value: &Value) -> Result<()> {
-    let value = env.printed(value);
+    let value = env.to_lazy_text(value);
     match resolve(env, name)? {
         Variable::Global => env.require(Feature::GlobalWrites).and_then(|()| env.set_global(name, value)),
         Variable::Field(Some(object), field) => env.set_field(object, field, b"", &value),
@@ -67,7 +67,7 @@ pub(super) fn register(lib: &mut Library) {
         "Returns the value of the global variable or the `object.field` that `name` spells.",
         |env: &mut Env<World>, name: Text| -> Result<_> {
             let is_local = name.starts_with(b"%") && !name.contains(&b'.');
-            Ok(read(env, &name)?.filter(|_| !is_local).map(|value| env.printed(&value)))
+            Ok(read(env, &name)?.filter(|_| !is_local).map(|value| env.to_lazy_text(&value)))
         },
     );
     lib.function(
@@ -104,7 +104,7 @@ pub(super) fn register(lib: &mut Library) {
                     .globals
                     .iter()
                     .map(|(key, _)| key)
-                    .filter(|key| wildcard::matches(&pattern, &key.spell()))
+                    .filter(|key| wildcard::matches(&pattern, &key.to_bytes()))
                     .collect()
             } else {
                 env.heap().global_key(&pattern).filter(|_| pattern.starts_with(b"$")).into_iter().collect()

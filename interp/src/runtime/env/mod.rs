@@ -45,8 +45,8 @@ impl<P: Parts> Env<'_, P> {
 
     /// Converts a value to text that may be lazily formatted.
     #[inline]
-    pub(crate) fn printed(&self, value: &Value) -> Value {
-        self.world.printed(value)
+    pub(crate) fn to_lazy_text(&self, value: &Value) -> Value {
+        self.world.to_lazy_text(value)
     }
 
     /// Converts an optional object to a result, as the engine's built-ins do: either text, which is empty for no
@@ -76,13 +76,13 @@ impl<P: Parts> Env<'_, P> {
     #[inline]
     pub(crate) fn reserve_for_work(&mut self, bytes: usize) -> Result<()> {
         self.world.budget.charge_steps(bytes);
-        self.admit(bytes)
+        self.reserve_memory(bytes)
     }
 
     /// Charges memory that is about to be allocated. Fails if it would exceed the limit.
     #[inline]
-    pub(crate) fn admit(&mut self, bytes: usize) -> Result<()> {
-        self.world.admit(bytes, &self.lower_stack.with(self.slots))
+    pub(crate) fn reserve_memory(&mut self, bytes: usize) -> Result<()> {
+        self.world.reserve_memory(bytes, &self.lower_stack.with(self.slots))
     }
 
     /// Reads a value as a built-in reads a float argument.

@@ -61,13 +61,13 @@ impl<'v> Env<'v, World> {
     /// Continues a built-in as a task that owns `bytes` of memory. The memory counts toward the limit until the task
     /// ends, because the script that the task calls may start more such tasks.
     #[inline]
-    pub(crate) fn finish_holding(&mut self, bytes: usize, task: impl Task + 'static) -> Result<Value> {
+    pub(crate) fn finish_with_memory(&mut self, bytes: usize, task: impl Task + 'static) -> Result<Value> {
         // The limit on frames already bounds the total of tasks this small.
         const UNMETERED_BYTES: usize = 256;
         if bytes <= UNMETERED_BYTES {
             return self.finish_with(task);
         }
-        self.admit(bytes)?;
+        self.reserve_memory(bytes)?;
         let task = MeteredTask::new(task, bytes, self.budget.held_by_tasks.clone());
         self.finish_with(task)
     }

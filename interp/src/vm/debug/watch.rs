@@ -160,8 +160,8 @@ impl Interpreter {
     }
 
     fn stop_for_error(&mut self, error: &mut Error) {
-        let is_unreported = self.debugging.as_ref().is_some_and(|debugging| !debugging.is_unwinding);
-        if is_unreported
+        let should_report = self.debugging.as_ref().is_some_and(|debugging| !debugging.is_unwinding);
+        if should_report
             && error.kind() != ErrorKind::Interrupted
             && self.world.calls.caller().is_some()
             && self.first_breakpoint(Moment::After, |trigger| *trigger == Trigger::Errors).is_some()

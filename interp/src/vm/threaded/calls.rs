@@ -86,7 +86,7 @@ impl CalleeLookup for MethodLookup {
             Some(id) => id,
             None => receiver_by_name(&call.site, slots, world)?.get(),
         };
-        let object = world.heap.objects.numbered(id)?;
+        let object = world.heap.objects.by_number(id)?;
         Some((call.function_in(object.namespace, world)?, Some(object.id())))
     }
 }
@@ -215,7 +215,7 @@ impl Call {
     #[inline(always)]
     fn store_whole_as_text(&self, slots: &mut [Value], rules: Rules) -> Option<()> {
         let float = slots.get(self.start.index())?.number().filter(|result| result.form <= Form::Float)?.float;
-        let digits = Number::print_whole(float, rules.precision).filter(|_| self.site.convert == Convert::Text)?;
+        let digits = Number::lazy_whole(float, rules.precision).filter(|_| self.site.convert == Convert::Text)?;
         put(slots.get_mut(self.dst.index())?, || digits.into())
     }
 

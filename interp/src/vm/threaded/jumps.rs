@@ -97,7 +97,7 @@ fn same(left: &Value, right: &Value, rules: &NumberRules) -> Option<bool> {
     if let (Value::Short(left), Value::Short(right)) = (left, right) {
         return Some(left.eq_ignore_case(right));
     }
-    match (left.spelled(), right.spelled()) {
+    match (left.existing_text(), right.existing_text()) {
         (Some(left), Some(right)) => (left.len() != right.len()).then_some(false),
         _ => Some(left.small_whole(rules.precision)? == right.small_whole(rules.precision)?),
     }

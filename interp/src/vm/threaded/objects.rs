@@ -81,7 +81,7 @@ fn set_field(place: &Place, src: Operand, world: &World) -> Option<Handler> {
             if value.is_empty() || name.names_a_builtin_field() {
                 return None;
             }
-            object.fields.put(&name, Index::None, name.hint(), value.printed(rules));
+            object.fields.put(&name, Index::None, name.hint(), value.to_lazy_text(rules));
             world.budget.charge(FIELD_BYTES);
             Some(())
         }));
@@ -90,7 +90,7 @@ fn set_field(place: &Place, src: Operand, world: &World) -> Option<Handler> {
     let script_class = world
         .heap
         .names
-        .get(constant.spelled().filter(|text| !text.is_empty())?)
+        .get(constant.existing_text().filter(|text| !text.is_empty())?)
         .filter(|name| !name.is_provisional())?
         .clone();
     Some(Handler::from_action(move |_, world| {

@@ -256,7 +256,7 @@ pub(super) fn handler(op: &Op, feedback: &Feedback, reader: Reader, world: &Worl
     let (list, dst, rules) = (Reg::of(list), Reg::of(dst), &world.rules.numbers);
     Some(field.with_fast_path(move |slots, _| {
         let Value::Vector(vector) = &slots[list] else { return None };
-        let text = Number::print_quickly((*vector.get(usize::from(word))?).into(), Precision::Six)?;
+        let text = Number::lazy_float_fast((*vector.get(usize::from(word))?).into(), Precision::Six)?;
         let number = convert.number(text, rules)?;
         put(&mut slots[dst], || number.into())
     }))
@@ -311,6 +311,6 @@ fn by_shape(owner: impl TableOwner, cached: Rc<CachedPlace>, op: &Op, generic: H
         Shape::Two(first, second) => {
             Access { owner, indexing: [first, second].map(Reg::of), cached, rules }.handler(op, generic)
         }
-        Shape::Fixed(Index::Two(..)) | Shape::Spelled => generic,
+        Shape::Fixed(Index::Two(..)) | Shape::Computed => generic,
     }
 }
