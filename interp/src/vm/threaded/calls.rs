@@ -53,8 +53,7 @@ impl CalleeLookup for GlobalLookup {
     #[inline(always)]
     fn find(call: &Call, _: &mut [Value], world: &World) -> Option<Found> {
         let (version, function) = call.cache.get();
-        let is_current = world.definitions.namespaces.is_current_global(version);
-        Some((if is_current { function } else { call.refill_cache(NamespaceId::GLOBAL, world)? }, None))
+        if world.definitions.namespaces.is_current_global(version) { Some((function, None)) } else { None }
     }
 }
 
@@ -64,15 +63,21 @@ struct NamespaceLookup;
 impl CalleeLookup for NamespaceLookup {
     #[inline(always)]
     fn find(call: &Call, _: &mut [Value], world: &World) -> Option<Found> {
-        let function = match (&call.site.callee, &world.calls.frames[..]) {
-            (Callee::Namespace(name), _) => call.function_in(name.namespace()?, world)?,
-            (_, [.., frame]) if frame.parent_start != ParentStart::Top => {
-                let layer = frame.code.layer.get()?;
-                call.cached(layer.namespace, world).or_else(|| call.refill_parent_cache(layer, world))?
-            }
-            _ => return None,
+        let namespace = match &call.site.callee {
+            Callee::Namespace(name) => name.namespace()?,
+            _ => own_layer(world)?.namespace,
         };
-        Some((function, None))
+        let (version, function) = call.cache.get();
+        if world.definitions.namespaces.version(namespace) == version { Some((function, None)) } else { None }
+    }
+}
+
+/// Returns the layer of the running function, unless its `Parent::` calls start somewhere else.
+#[inline(always)]
+fn own_layer(world: &World) -> Option<Layer> {
+    match &world.calls.frames[..] {
+        [.., frame] if frame.parent_start != ParentStart::Top => frame.code.layer.get(),
+        _ => None,
     }
 }
 
@@ -86,8 +91,10 @@ impl CalleeLookup for MethodLookup {
             Some(id) => id,
             None => receiver_by_name(&call.site, slots, world)?.get(),
         };
-        let object = world.heap.objects.by_number(id)?;
-        Some((call.function_in(object.namespace, world)?, Some(object.id())))
+        let (object, (version, function)) = (world.heap.objects.by_number(id)?, call.cache.get());
+        // A site that meets several classes misses often, so this lookup refills the cache by itself.
+        let is_current = world.definitions.namespaces.version(object.namespace) == version;
+        Some((if is_current { function } else { call.refill_cache(object.namespace, world)? }, Some(object.id())))
     }
 }
 
@@ -106,18 +113,6 @@ struct Call {
 }
 
 impl Call {
-    /// Returns the cached function, if the cache is current for lookups that start at `namespace`.
-    #[inline(always)]
-    fn cached(&self, namespace: NamespaceId, world: &World) -> Option<FunctionId> {
-        let (version, function) = self.cache.get();
-        (world.definitions.namespaces.version(namespace) == version).then_some(function)
-    }
-
-    #[inline(always)]
-    fn function_in(&self, namespace: NamespaceId, world: &World) -> Option<FunctionId> {
-        self.cached(namespace, world).or_else(|| self.refill_cache(namespace, world))
-    }
-
     #[inline(never)]
     fn refill_cache(&self, namespace: NamespaceId, world: &World) -> Option<FunctionId> {
         let namespaces = &world.definitions.namespaces;
@@ -127,12 +122,25 @@ impl Call {
     }
 
     /// Refills the cache of a `Parent::` call that a function in `layer` makes.
-    #[inline(never)]
     fn refill_parent_cache(&self, layer: Layer, world: &World) -> Option<FunctionId> {
         let namespaces = &world.definitions.namespaces;
         let function = namespaces.find_below(layer, &self.site.name)?;
         self.cache.set((namespaces.version(layer.namespace), function));
         Some(function)
+    }
+
+    /// Refills the cache and makes the call. If there is no function to call, the baseline interpreter reports that.
+    #[cold]
+    #[inline(never)]
+    fn call_after_miss(&self, pc: u32, slots: &mut [Value], machine: &mut Machine) -> Exit {
+        let world = &*machine.world;
+        let function = match &self.site.callee {
+            Callee::Function => self.refill_cache(NamespaceId::GLOBAL, world),
+            Callee::Namespace(name) => name.namespace().and_then(|namespace| self.refill_cache(namespace, world)),
+            Callee::Parent => own_layer(world).and_then(|layer| self.refill_parent_cache(layer, world)),
+            Callee::Method(_) => None,
+        };
+        function.map_or(Exit::Baseline(pc), |function| self.call_any((function, None), pc, slots, machine))
     }
 
     /// Builds the handler. The code for the expected kind of callee is inlined, and any other kind is handled out of
@@ -141,7 +149,7 @@ impl Call {
         if expected == CalleeKind::Builtin {
             return Handler::new(move |pc, slots, machine| {
                 let Some(found @ (function, this)) = F::find(&self, slots, machine.world) else {
-                    return Exit::Baseline(pc as u32);
+                    return self.call_after_miss(pc as u32, slots, machine);
                 };
                 match machine.world.definitions.namespaces.definition(function).function {
                     Function::Builtin(index) => self.call_builtin(index, this, pc as u32, slots, machine),
@@ -151,7 +159,7 @@ impl Call {
         }
         Handler::new(move |pc, slots, machine| {
             let Some(found @ (function, this)) = F::find(&self, slots, machine.world) else {
-                return Exit::Baseline(pc as u32);
+                return self.call_after_miss(pc as u32, slots, machine);
             };
             match machine.world.definitions.namespaces.definition(function).function {
                 Function::Script(ref callee) => self.call_script(callee.clone(), this, pc as u32, slots, machine),
