@@ -96,7 +96,8 @@ struct CacheLine {
     found: Option<FunctionId>,
 }
 
-const CACHE_LINES: usize = 256;
+/// Each set of the method cache has two lines, so that two hot functions that share a set do not evict each other.
+const CACHE_SETS: usize = 256;
 
 /// All namespaces, packages and functions. `F` is the interpreter's type of function.
 pub struct Namespaces<F> {
@@ -111,7 +112,7 @@ pub struct Namespaces<F> {
     clock: u64,
     definitions_version: u64,
     /// A global method cache behind the inline caches, for call sites that see many namespaces.
-    cache: Box<[Cell<CacheLine>]>,
+    cache: Box<[[Cell<CacheLine>; 2]]>,
 }
 
 impl<F> Default for Namespaces<F> {
@@ -124,7 +125,7 @@ impl<F> Default for Namespaces<F> {
             packages: IndexMap::default(),
             clock: 1,
             definitions_version: 1,
-            cache: vec![Cell::default(); CACHE_LINES].into(),
+            cache: vec![Default::default(); CACHE_SETS].into(),
         }
     }
 }
@@ -304,13 +305,15 @@ impl<F> Namespaces<F> {
     #[inline]
     pub fn find(&self, start: NamespaceId, name: &Name) -> Option<FunctionId> {
         let (symbol, version) = (name.0.function.get()?, self.version(start));
-        let line = &self.cache[(start.0 as usize * 31 + symbol.to_usize()) % CACHE_LINES];
-        let cached = line.get();
-        if cached.version == version && cached.symbol == Some(symbol) {
-            return cached.found;
+        let [recent, older] = &self.cache[(start.0 as usize * 31 + symbol.to_usize()) % CACHE_SETS];
+        for line in [recent, older] {
+            let cached = line.get();
+            if cached.version == version && cached.symbol == Some(symbol) {
+                return cached.found;
+            }
         }
         let found = self.find_uncached(start, name);
-        line.set(CacheLine { version, symbol: Some(symbol), found });
+        older.set(recent.replace(CacheLine { version, symbol: Some(symbol), found }));
         found
     }
 
