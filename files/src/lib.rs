@@ -3,6 +3,8 @@
 //!
 //! This crate is internal to `tscript` and makes no promise of stability, except for what `tscript` re-exports.
 
+#[cfg(feature = "archives")]
+pub mod archive;
 mod folder;
 mod game;
 mod memory;

@@ -11,6 +11,8 @@ pub const USER_FOLDER: &str = "user";
 /// Torque3D's volume names for the root and the user's folders, each with its root-relative folder.
 const VOLUMES: [(&str, &str); 3] = [("game:", ""), ("home:", USER_FOLDER), ("data:", USER_FOLDER)];
 pub(super) const MAX_PATH_BYTES: usize = 4096;
+/// How many folders deep a game is searched.
+pub const MAX_FOLDER_DEPTH: usize = 64;
 
 /// A path alias, which Torque calls an expando: `^name` at the start of a path stands for a folder.
 pub struct Expando {
@@ -134,4 +136,18 @@ pub fn simplify(path: &str) -> String {
     }
     let start = if path.starts_with('/') { "/" } else { "" };
     start.to_owned() + &parts.join("/")
+}
+
+/// Joins `path` to `folder`, and normalizes empty components, `.` and `..`. Returns `None` if the result leaves the
+/// root.
+pub fn join_path(folder: &str, path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            part => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
 }

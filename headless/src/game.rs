@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use tscript::{Builder, Dialect, Engine, Error, FileSystem, Folder, Limits, MemoryFiles, Output, Overlay, Result};
+use tscript_files::archive::{Archives, Layout};
 
-use crate::archive::{Archives, Layout};
 use crate::detect::{self, Start};
 use crate::inventory::{Inventory, locate_script};
 use crate::{Boot, MAX_FOLDER_DEPTH, search_path, walk};
@@ -189,13 +189,14 @@ impl Game {
 fn layer(path: &Path, archive_errors: &mut Vec<String>) -> io::Result<Overlay> {
     let mut archives = Archives::default();
     if path.is_file() {
-        archives.mount("", path, Layout::Beside)?;
+        archives.mount("", path, Layout::Beside, crate::xml::decode)?;
         return Ok(Overlay::new(archives));
     }
     let folder = Folder::new(path)?.read_only();
     for file in walk(&folder, "", MAX_FOLDER_DEPTH) {
         if let Some(layout) = Layout::of(&file)
-            && let Err(cause) = (folder.disk_path(&file)).and_then(|on_disk| archives.mount(&file, &on_disk, layout))
+            && let Err(cause) = (folder.disk_path(&file))
+                .and_then(|on_disk| archives.mount(&file, &on_disk, layout, crate::xml::decode))
         {
             archive_errors.push(format!("cannot read the archive `{file}`: {cause}"));
         }

@@ -21,7 +21,6 @@
 //! This crate uses the interpreter only through the public API of [`tscript`].
 
 mod api;
-mod archive;
 mod boot;
 mod detect;
 mod emulator;
@@ -32,6 +31,9 @@ mod report;
 mod search_path;
 mod xml;
 
+use tscript_files::name::split as split_path;
+use tscript_files::paths::{MAX_FOLDER_DEPTH, join_path};
+
 pub use api::{EngineApi, Native};
 pub use boot::Boot;
 pub use emulator::taml::check_taml;
@@ -41,25 +43,6 @@ pub use report::Report;
 /// Returns the lowercase form in which names and paths are compared.
 fn key(name: &str) -> String {
     name.to_lowercase()
-}
-
-/// Splits a game path into its folder and its last component.
-fn split_path(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
-}
-
-/// Joins `path` to `folder`, and normalizes empty components, `.` and `..`. Returns `None` if the result leaves the
-/// root.
-fn join_path(folder: &str, path: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split(['/', '\\'])) {
-        match part {
-            "" | "." => {}
-            ".." => _ = parts.pop()?,
-            part => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
 }
 
 /// Returns the paths of the files in `folder` and up to `depth` folders below it, in the order of `findFirstFile`.
@@ -85,6 +68,3 @@ fn walk(files: &dyn tscript::FileSystem, folder: &str, depth: usize) -> Vec<Stri
     }
     found
 }
-
-/// How many folders deep a game is searched.
-const MAX_FOLDER_DEPTH: usize = 64;

@@ -1,15 +1,17 @@
 //! A read-only file system that presents zip and vl2 archives as folders.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use tscript::{FileEntry, FileMetadata, FileSystem};
 use zip::ZipArchive;
 
-use crate::{MAX_FOLDER_DEPTH, join_path, key, split_path};
+use crate::name::split;
+use crate::paths::{MAX_FOLDER_DEPTH, join_path};
+use crate::{FileEntry, FileMetadata, FileSystem};
 
 /// The most files and folders that all archives of one game or mod may hold together.
 const MAX_ENTRIES: usize = 500_000;
@@ -19,7 +21,7 @@ type Zip = ZipArchive<BufReader<File>>;
 
 /// The contents of a folder's archives. This layer goes under the folder's loose files.
 #[derive(Default)]
-pub(crate) struct Archives {
+pub struct Archives {
     /// The path of each archive on disk. A game can have more archives than a process has file handles, so only the
     /// archive in `last_read` stays open.
     sources: Vec<PathBuf>,
@@ -51,7 +53,7 @@ struct Packed {
 /// Where an archive's files appear. Each engine was built for one layout, and a game does not say which. Files are
 /// therefore listed in the archive's usual layout, and can also be opened by their path in the other.
 #[derive(Clone, Copy)]
-pub(crate) enum Layout {
+pub enum Layout {
     /// In a folder named after the archive: `Add-Ons/Gun.zip` becomes `Add-Ons/Gun/`.
     OwnFolder,
     /// In the folder that holds the archive: the files of `base/scripts.vl2` appear in `base/`.
@@ -60,7 +62,7 @@ pub(crate) enum Layout {
 
 impl Layout {
     /// Returns the usual layout for the extension of `path`, or `None` if the file is not an archive.
-    pub(crate) fn of(path: &str) -> Option<Self> {
+    pub fn of(path: &str) -> Option<Self> {
         match key(path.rsplit_once('.')?.1).as_str() {
             "zip" => Some(Self::OwnFolder),
             "vl2" => Some(Self::Beside),
@@ -69,13 +71,25 @@ impl Layout {
     }
 }
 
+/// Returns the form in which paths are compared, since they ignore letter case.
+fn key(path: &str) -> String {
+    path.to_lowercase()
+}
+
 fn open(path: &Path) -> io::Result<Zip> {
     Ok(ZipArchive::new(BufReader::new(File::open(path)?))?)
 }
 
 impl Archives {
-    /// Adds the archive whose game path is `path`. Its files hide those of earlier archives.
-    pub(crate) fn mount(&mut self, path: &str, on_disk: &Path, layout: Layout) -> io::Result<()> {
+    /// Adds the archive whose game path is `path`. Its files hide those of earlier archives. `decode`
+    /// converts the name of an entry to text, since an archive does not reliably record the encoding of its names.
+    pub fn mount(
+        &mut self,
+        path: &str,
+        on_disk: &Path,
+        layout: Layout,
+        decode: fn(&[u8]) -> Cow<'_, str>,
+    ) -> io::Result<()> {
         let mut zip = open(on_disk)?;
         let too_many = || io::Error::other(format!("archives hold over {MAX_ENTRIES} entries"));
         if self.nodes.len() + zip.len() > MAX_ENTRIES {
@@ -84,7 +98,7 @@ impl Archives {
         let mut entries = Vec::new();
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index)?;
-            let name = crate::xml::decode(entry.name_raw());
+            let name = decode(entry.name_raw());
             if !name.ends_with(['/', '\\']) {
                 let source = self.sources.len();
                 let size = entry.size();
@@ -93,10 +107,10 @@ impl Archives {
         }
         self.sources.push(on_disk.to_owned());
 
-        let beside = split_path(path).0;
+        let beside = split(path).0;
         let own = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
         // If a folder was zipped, rather than its contents, every entry starts with the folder's name.
-        let wrapper = format!("{}/", key(split_path(own).1));
+        let wrapper = format!("{}/", key(split(own).1));
         let is_wrapped = entries.iter().all(|(name, _)| key(name).starts_with(&wrapper));
         let (listed, other) = match layout {
             Layout::OwnFolder if !is_wrapped => (own, beside),
@@ -121,7 +135,7 @@ impl Archives {
             return;
         }
         self.nodes.insert(key(path), node(path, Content::File(packed)));
-        let (mut folder, name) = split_path(path);
+        let (mut folder, name) = split(path);
         let mut entry = FileEntry::file(name);
         loop {
             let empty = || node(folder, Content::Folder(BTreeMap::new()));
@@ -136,7 +150,7 @@ impl Archives {
             if was_listed || folder.is_empty() {
                 return;
             }
-            let (above, name) = split_path(folder);
+            let (above, name) = split(folder);
             (folder, entry) = (above, FileEntry::folder(name));
         }
     }
