@@ -10,6 +10,7 @@ function createDebugAdapterDescriptor() {
   return new vscode.DebugAdapterExecutable(path, ["dap"]);
 }
 
+/** @param {vscode.ExtensionContext} context */
 exports.activate = (context) => {
   const factory = { createDebugAdapterDescriptor };
   context.subscriptions.push(vscode.debug.registerDebugAdapterDescriptorFactory("tscript", factory));
