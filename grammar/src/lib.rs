@@ -30,7 +30,7 @@ pub use comments::{Comment, CommentKind};
 pub use encoding::{Encoding, decode, lossy_text};
 pub use errors::{SyntaxError, SyntaxErrorKind};
 pub use options::{ColorCodes, DocComments, Keywords, Options};
-pub use parse::{Parsed, ValidPrefix, parse, parse_expression, parse_until_error};
+pub use parse::{Parsed, ValidPrefix, all_errors, parse, parse_expression, parse_until_error};
 pub use print::{print, print_expression};
 pub use scan::{Token, TokenKind, tokens};
 pub use source::LineIndex;

@@ -64,19 +64,32 @@ impl Parsed<'_> {
 /// indentation, so without indentation the top-level statements after it may count as part of it.
 pub fn parse(source: &[u8], options: Options) -> Parsed<'_> {
     let comments = comments(source);
+    // The errors come from the first pass, so that they agree with `parse_until_error`.
+    let errors = match first_pass(source, options) {
+        Ok(statements) => return Parsed { statements, errors: Vec::new(), comments, damage: Damage::default() },
+        Err(errors) => errors,
+    };
+    let (statements, damaged) = recover(source, options);
+    let damage = Damage::new(errors.iter().map(|error| error.span).chain(damaged));
+    Parsed { statements, errors, comments, damage }
+}
+
+/// Returns the errors that [`parse`] reports, without the cost of collecting comments or of recovering a tree.
+pub fn all_errors(source: &[u8], options: Options) -> Vec<SyntaxError> {
+    first_pass(source, options).err().unwrap_or_default()
+}
+
+/// Reads a whole script once, and returns either its tree or its errors.
+fn first_pass(source: &[u8], options: Options) -> Result<Block<'_>, Vec<SyntaxError>> {
     let mut reader = Reader::new(source, options);
     let mut statements = Vec::new();
     while reader.statement(&mut statements) {}
     let faults = reader.builder.faults;
     if faults.is_empty() {
-        return Parsed { statements, errors: Vec::new(), comments, damage: Damage::default() };
+        return Ok(statements);
     }
     drop(statements);
-    // The errors come from the first pass, so that they agree with `parse_until_error`.
-    let errors: Vec<_> = errors::explain(source, faults).collect();
-    let (statements, damaged) = recover(source, options);
-    let damage = Damage::new(errors.iter().map(|error| error.span).chain(damaged));
-    Parsed { statements, errors, comments, damage }
+    Err(errors::explain(source, faults).collect())
 }
 
 /// Parses a source that is one expression, without a `;`.

@@ -117,7 +117,7 @@ impl World {
             return errors;
         }
         let source = file_source(path, bytes);
-        let all = tscript_grammar::parse(source.text().map_or(&[][..], |text| text), self.parse_options()).errors;
+        let all = tscript_grammar::all_errors(source.text().map_or(&[][..], |text| text), self.parse_options());
         if all.is_empty() { errors } else { all.into_iter().map(|error| syntax_error(error, &source)).collect() }
     }
 
