@@ -56,8 +56,7 @@ impl ExecPath {
             Anchor::Mod => script.split_once('/').unwrap_or_default().0,
             Anchor::Root => "",
         };
-        let path = paths::simplify(&name::join(folder, rest.trim_start_matches('/')));
-        name::below(&path, "..").is_none().then_some(path)
+        paths::join_path(folder, &rest)
     }
 }
 
@@ -74,10 +73,7 @@ pub struct FoundScript {
 /// Finds the file that `exec` runs for a path from the root. The path may omit an engine's own extension, and a source
 /// file takes precedence over its compiled copy.
 pub fn find_script(files: &dyn FileSystem, path: &str) -> Option<FoundScript> {
-    let extended = tscript_engines::own_extensions().map(|extension| format!("{path}.{extension}"));
-    let sources = std::iter::once(path.to_owned()).chain(extended);
-    let compiled = sources.clone().map(|source| source + tscript_dso::ENDING);
-    sources.chain(compiled).find_map(|wanted| {
+    tscript_dso::script_candidates(path, tscript_engines::own_extensions()).find_map(|wanted| {
         let path = files.locate(&wanted)?;
         let is_file = files.metadata(&path).is_ok_and(|file| !file.is_folder());
         is_file.then(|| FoundScript { is_wrong_case: path != wanted, path })

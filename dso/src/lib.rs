@@ -26,7 +26,7 @@ pub use error::{DsoError, Fault};
 use format::Format;
 
 /// The suffix that an engine adds to the name of a script that it compiles.
-pub const ENDING: &str = ".dso";
+const ENDING: &str = ".dso";
 
 /// The prefix of the copy of the source that the `compile` built-in writes in place of bytecode. The prefix has no
 /// newline, so line numbers are unchanged.
@@ -36,6 +36,17 @@ pub const COPY_MARK: &[u8] = b"/* copied by tscript */ ";
 pub fn source_path(path: &str) -> Option<&str> {
     let (source, ending) = path.split_at_checked(path.len().checked_sub(ENDING.len())?)?;
     ending.eq_ignore_ascii_case(ENDING).then_some(source)
+}
+
+/// Returns the paths that `exec` tries for `path`, in order: the path itself, then the path with each of the
+/// `extensions` added, and then the compiled copy of each of those.
+pub fn script_candidates<'e>(
+    path: &str,
+    extensions: impl Iterator<Item = &'e str> + Clone,
+) -> impl Iterator<Item = String> {
+    let extended = extensions.map(move |extension| format!("{path}.{extension}"));
+    let sources = std::iter::once(path.to_owned()).chain(extended);
+    sources.clone().chain(sources.map(|source| source + ENDING))
 }
 
 /// Returns whether a file is meant to hold an engine's bytecode, judging by its name and its first bytes. No valid

@@ -141,13 +141,6 @@ pub fn simplify(path: &str) -> String {
 /// Joins `path` to `folder`, and normalizes empty components, `.` and `..`. Returns `None` if the result leaves the
 /// root.
 pub fn join_path(folder: &str, path: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split(['/', '\\'])) {
-        match part {
-            "" | "." => {}
-            ".." => _ = parts.pop()?,
-            part => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
+    let joined = simplify(name::join(folder, &path.replace('\\', "/")).trim_start_matches('/'));
+    name::below(&joined, "..").is_none().then_some(joined)
 }

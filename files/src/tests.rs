@@ -185,3 +185,17 @@ fn removing_a_tree_keeps_the_targets_of_its_links() {
     files.remove_tree("OLD").unwrap();
     assert_eq!(tree(&files), "kept kept/d");
 }
+
+#[test]
+fn a_joined_path_stays_inside_the_root() {
+    for (folder, path, expected) in [
+        ("a/b", "..\\.//c.cs", Some("a/c.cs")),
+        ("", "/c.cs", Some("c.cs")),
+        ("a", "..", Some("")),
+        ("", "..c/d", Some("..c/d")),
+        ("", "/../c.cs", None),
+        ("a", "../../a/c.cs", None),
+    ] {
+        assert_eq!(crate::paths::join_path(folder, path).as_deref(), expected, "{folder} + {path}");
+    }
+}

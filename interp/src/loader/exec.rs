@@ -13,10 +13,8 @@ impl World {
     /// Reads the script at a path from the game root, and returns its actual path and its bytes. A source file takes
     /// precedence over its compiled copy.
     pub(crate) fn read_script(&mut self, path: &str) -> Result<(String, Vec<u8>), FileError> {
-        let extended = self.rules.scripts.own_extension.map(|extension| format!("{path}.{extension}"));
-        let sources = std::iter::once(path.to_owned()).chain(extended);
-        let compiled = sources.clone().map(|source| source + tscript_dso::ENDING);
-        let present = sources.chain(compiled).find(|candidate| self.host.files.is_file(candidate));
+        let mut candidates = tscript_dso::script_candidates(path, self.rules.scripts.own_extension.into_iter());
+        let present = candidates.find(|candidate| self.host.files.is_file(candidate));
         let wanted = present.as_deref().unwrap_or(path);
         let (found, bytes) = self.host.files.read(wanted)?;
         if found != wanted {
