@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
 use zip::ZipArchive;
 
 use crate::name::split;
@@ -16,16 +17,19 @@ use crate::{FileEntry, FileMetadata, FileSystem};
 /// The most files and folders that all archives of one game or mod may hold together.
 const MAX_ENTRIES: usize = 500_000;
 const MAX_NAME_BYTES: usize = 1024;
+/// How many archives stay open. A game can have more archives than a process has file handles.
+const MAX_OPEN: usize = 32;
 
 type Zip = ZipArchive<BufReader<File>>;
 
 /// The contents of a folder's archives. This layer goes under the folder's loose files.
 #[derive(Default)]
 pub struct Archives {
-    /// The path of each archive on disk. A game can have more archives than a process has file handles, so only the
-    /// archive in `last_read` stays open.
+    /// The path of each archive on disk.
     sources: Vec<PathBuf>,
-    last_read: RefCell<Option<(usize, Zip)>>,
+    /// The open archives by their index in `sources`, least recently read first. Opening an archive reads its whole
+    /// directory, which is too slow to do for each file.
+    open: RefCell<IndexMap<usize, Zip>>,
     /// The files and folders, by the [`key`] of their path.
     nodes: HashMap<String, Node>,
     /// Maps the key that a file would have in the other [`Layout`] to its key in `nodes`.
@@ -185,15 +189,16 @@ impl FileSystem for Archives {
         if packed.size > max_bytes as u64 {
             return Err(ErrorKind::FileTooLarge.into());
         }
-        let mut zip = match self.last_read.take() {
-            Some((source, zip)) if source == packed.source => zip,
-            _ => open(&self.sources[packed.source])?,
-        };
+        let mut all = self.open.borrow_mut();
+        let zip = all.shift_remove(&packed.source).map_or_else(|| open(&self.sources[packed.source]), Ok)?;
+        if all.len() == MAX_OPEN {
+            all.shift_remove_index(0);
+        }
+        let zip = all.entry(packed.source).or_insert(zip);
         // The stated size may be wrong, so it is enforced as a limit on decompression.
         let mut bytes = Vec::new();
         let entry = zip.by_index(packed.index)?;
         entry.take(packed.size.saturating_add(1)).read_to_end(&mut bytes)?;
-        self.last_read.replace(Some((packed.source, zip)));
         if bytes.len() as u64 > packed.size {
             return Err(io::Error::other("it is larger than its archive says"));
         }

@@ -1,21 +1,36 @@
 //! A folder on disk as the game root.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, OpenOptions};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::UNIX_EPOCH;
 
+use super::listings::{Listings, Stamp};
 use super::{FileEntry, FileMetadata, FileSystem, name};
+
+/// How many folders deep anything can be created. Each component of a path is checked for a link, so the time to reach
+/// a file grows with the square of its depth.
+const MAX_NEW_DEPTH: usize = 128;
 
 /// A [`FileSystem`] that is stored in a folder on disk.
 ///
 /// Nothing outside the folder can be reached through `..`, an absolute path or a symbolic link. Links that stay inside
 /// are followed. Devices, pipes and sockets are hidden.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Folder {
     root: PathBuf,
     writable: bool,
+    listings: Arc<Mutex<Listings>>,
+}
+
+impl std::fmt::Debug for Folder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Folder").field("root", &self.root).field("writable", &self.writable).finish()
+    }
 }
 
 impl Folder {
@@ -25,7 +40,7 @@ impl Folder {
         if !root.is_dir() {
             return Err(ErrorKind::NotADirectory.into());
         }
-        Ok(Self { root, writable: true })
+        Ok(Self { root, writable: true, listings: Arc::default() })
     }
 
     /// Makes the folder read-only, so that every change fails.
@@ -48,26 +63,46 @@ impl Folder {
 
     /// Returns the location on disk of a root-relative path, with symbolic links resolved. The file need not exist yet.
     pub fn disk_path(&self, path: &str) -> io::Result<PathBuf> {
-        let mut full = self.root.clone();
         if path.is_empty() {
-            return Ok(full);
+            return Ok(self.root.clone());
         }
-        for part in path.split('/') {
-            let part = disk_name(part);
-            // Requiring one normal component also rejects parts that only Windows reads as paths, such as `C:` and
-            // `a\b`.
-            if Path::new(&part).components().ne([Component::Normal(&part)]) {
+        path.split('/').try_fold(self.root.clone(), |folder, part| self.descend(folder, part))
+    }
+
+    /// Adds one component to a location on disk, and resolves it if it is a symbolic link.
+    fn descend(&self, mut full: PathBuf, part: &str) -> io::Result<PathBuf> {
+        let part = disk_name(part);
+        // Requiring one normal component also rejects parts that only Windows reads as paths, such as `C:` and `a\b`.
+        if Path::new(&part).components().ne([Component::Normal(&part)]) {
+            return Err(outside_root());
+        }
+        full.push(part);
+        if full.is_symlink() {
+            full = full.canonicalize().map_err(|_| outside_root())?;
+            if !full.starts_with(&self.root) {
                 return Err(outside_root());
-            }
-            full.push(part);
-            if full.is_symlink() {
-                full = full.canonicalize().map_err(|_| outside_root())?;
-                if !full.starts_with(&self.root) {
-                    return Err(outside_root());
-                }
             }
         }
         Ok(full)
+    }
+
+    pub(super) fn listings(&self) -> MutexGuard<'_, Listings> {
+        self.listings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs `change`, which creates, replaces or removes `full`, and keeps the cached listings current.
+    fn change(&self, full: &Path, change: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+        let depth = full.strip_prefix(&self.root).map_or(0, |inside| inside.iter().count());
+        if depth > MAX_NEW_DEPTH && full.symlink_metadata().is_err() {
+            return Err(io::Error::new(ErrorKind::InvalidInput, format!("it is over {MAX_NEW_DEPTH} folders deep")));
+        }
+        // If folders must be created first, the highest of them is the only new entry in a folder that exists.
+        let entry = full.ancestors().find_map(|entry| Some((entry, Stamp::of(entry.parent()?)?)));
+        let outcome = change();
+        if let Some((entry, before)) = entry {
+            self.listings().note_change(entry, before);
+        }
+        outcome
     }
 
     fn writable_disk_path(&self, path: &str) -> io::Result<PathBuf> {
@@ -75,22 +110,6 @@ impl Folder {
             return Err(ErrorKind::ReadOnlyFilesystem.into());
         }
         self.disk_path(path)
-    }
-
-    /// Checks that a file can be written, and creates its parent folders. Returns its location on disk, and the
-    /// metadata of the file that is there now.
-    fn prepare_write(&self, path: &str) -> io::Result<(PathBuf, Option<fs::Metadata>)> {
-        let full = self.writable_disk_path(path)?;
-        let old = full.metadata().ok();
-        match (&old, full.parent()) {
-            (Some(old), _) if !old.is_file() => return Err(not_a_file()),
-            (Some(old), _) if old.permissions().readonly() => {
-                return Err(ErrorKind::PermissionDenied.into());
-            }
-            (None, Some(folder)) => fs::create_dir_all(folder)?,
-            _ => {}
-        }
-        Ok((full, old))
     }
 
     /// Returns the type of the target of a symbolic link in `folder`. The result is `None` for a link to `folder` or
@@ -156,23 +175,29 @@ impl FileSystem for Folder {
     }
 
     fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        let (full, old) = self.prepare_write(path)?;
-        let (temporary, mut file) = create_temporary(&full)?;
-        let written = file.write_all(bytes).and_then(|()| match old {
-            Some(old) => file.set_permissions(old.permissions()),
-            None => Ok(()),
-        });
-        drop(file);
-        written.and_then(|()| fs::rename(&temporary, &full)).inspect_err(|_| {
-            let _ = fs::remove_file(&temporary);
+        let full = self.writable_disk_path(path)?;
+        self.change(&full, || {
+            let old = prepare_write(&full)?;
+            let (temporary, mut file) = create_temporary(&full)?;
+            let written = file.write_all(bytes).and_then(|()| match old {
+                Some(old) => file.set_permissions(old.permissions()),
+                None => Ok(()),
+            });
+            drop(file);
+            written.and_then(|()| fs::rename(&temporary, &full)).inspect_err(|_| {
+                let _ = fs::remove_file(&temporary);
+            })
         })
     }
 
     fn append(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        let (full, old) = self.prepare_write(path)?;
-        let mut file = OpenOptions::new().append(true).create(true).open(full)?;
-        file.write_all(bytes).inspect_err(|_| {
-            let _ = file.set_len(old.map_or(0, |old| old.len()));
+        let full = self.writable_disk_path(path)?;
+        self.change(&full, || {
+            let old = prepare_write(&full)?;
+            let mut file = OpenOptions::new().append(true).create(true).open(&full)?;
+            file.write_all(bytes).inspect_err(|_| {
+                let _ = file.set_len(old.map_or(0, |old| old.len()));
+            })
         })
     }
 
@@ -184,25 +209,64 @@ impl FileSystem for Folder {
         self.writable_disk_path(path)?;
         let (folder, name) = name::split(path);
         let full = self.disk_path(folder)?.join(disk_name(name));
-        if full.symlink_metadata()?.is_dir() { fs::remove_dir(full) } else { fs::remove_file(full) }
+        let is_folder = full.symlink_metadata()?.is_dir();
+        self.change(&full, || if is_folder { fs::remove_dir(&full) } else { fs::remove_file(&full) })
     }
 
     fn create_folder(&self, path: &str) -> io::Result<()> {
-        fs::create_dir_all(self.writable_disk_path(path)?)
+        let full = self.writable_disk_path(path)?;
+        self.change(&full, || fs::create_dir_all(&full))
     }
 
     fn is_writable(&self) -> bool {
         self.writable
     }
+
+    fn memory_used(&self) -> usize {
+        self.listings().excess_bytes()
+    }
+
+    fn locate(&self, path: &str) -> Option<String> {
+        if self.metadata(path).is_ok() {
+            return Some(path.to_owned());
+        }
+        // A game treats folders whose names differ only in case as one folder, so all of them are searched. They are
+        // keyed by their location, so that links to one folder do not multiply the search.
+        let mut found = BTreeMap::from([(self.root.clone(), String::new())]);
+        for part in path.split('/') {
+            for (on_disk, folder) in std::mem::take(&mut found) {
+                for name in self.listings().spellings(&on_disk, part) {
+                    if let Ok(next) = self.descend(on_disk.clone(), &name) {
+                        found.entry(next).or_insert_with(|| name::join(&folder, &name));
+                    }
+                }
+            }
+        }
+        found.into_iter().filter(|(on_disk, _)| on_disk.is_file() || on_disk.is_dir()).map(|(_, path)| path).min()
+    }
+}
+
+/// Checks that a file can be written, and creates its parent folders. Returns the metadata of the file that is there
+/// now.
+fn prepare_write(file: &Path) -> io::Result<Option<fs::Metadata>> {
+    let old = file.metadata().ok();
+    match (&old, file.parent()) {
+        (Some(old), _) if !old.is_file() => return Err(not_a_file()),
+        (Some(old), _) if old.permissions().readonly() => return Err(ErrorKind::PermissionDenied.into()),
+        (None, Some(folder)) => fs::create_dir_all(folder)?,
+        _ => {}
+    }
+    Ok(old)
 }
 
 /// Creates a temporary file beside `file`. The caller renames it to `file` once it is complete.
 fn create_temporary(file: &Path) -> io::Result<(PathBuf, File)> {
-    let mut attempt = 0_u64;
     loop {
+        // The number is random, so that a script cannot occupy the names that are tried.
+        let attempt = RandomState::new().hash_one(file);
         let temporary = file.with_file_name(format!(".tscript-draft-{attempt}"));
         match File::create_new(&temporary) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
             created => return Ok((temporary, created?)),
         }
     }

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 
 use super::paths::{MAX_PATH_BYTES, Paths};
 use super::system::locate_new;
-use super::{FileEntry, FileMetadata, FileSystem, MemoryFiles, name};
+use super::{FileEntry, FileMetadata, FileSystem, MemoryFiles};
 use tscript_engines::Engine;
 
 /// Buffered appends are written out once they reach this size.
@@ -124,9 +124,9 @@ impl GameFiles {
         self.is_writable
     }
 
-    /// Returns the bytes of memory that the file system uses for written files.
+    /// Returns the bytes of memory that written files use, including buffered appends.
     pub fn memory_used(&self) -> usize {
-        self.system.memory_used()
+        self.system.memory_used() + self.append_buffer.borrow().bytes.capacity()
     }
 
     /// Returns how much the memory used by files has grown since the previous call.
@@ -138,28 +138,12 @@ impl GameFiles {
     /// Lists `folder` recursively, descending at most `depth` levels. Each entry's name is a root-relative path. A
     /// folder's files come first, in name order, and then each subfolder followed by its contents.
     pub fn walk(&self, folder: &str, depth: usize) -> Vec<FileEntry> {
-        let system = self.flushed_system();
-        let mut found = Vec::new();
-        let mut pending = Vec::new();
-        let enter = |folder: &str, level: usize, pending: &mut Vec<_>| {
-            let mut entries = system.list(folder).unwrap_or_default();
-            entries.sort_unstable();
-            pending.extend(entries.iter().rev().map(|entry| {
-                let path = name::join(folder, entry.name());
-                let new_entry = if entry.is_folder() { FileEntry::folder } else { FileEntry::file };
-                (new_entry(path), level)
-            }));
-        };
-        if let Some(folder) = system.locate(folder) {
-            enter(&folder, 0, &mut pending);
-        }
-        while let Some((entry, level)) = pending.pop() {
-            if entry.is_folder() && level < depth && entry.name().len() < MAX_PATH_BYTES {
-                enter(entry.name(), level + 1, &mut pending);
-            }
-            found.push(entry);
-        }
-        found
+        self.entries(folder, depth).collect()
+    }
+
+    /// Returns the entries of [`GameFiles::walk`] one at a time, so that the caller can pay for each and stop.
+    pub fn entries(&self, folder: &str, depth: usize) -> impl Iterator<Item = FileEntry> + use<'_> {
+        super::walk(self.flushed_system(), folder, move |_, level| level < depth)
     }
 
     /// Creates or replaces a file. A failure leaves the old file intact.

@@ -7,6 +7,7 @@
 pub mod archive;
 mod folder;
 mod game;
+mod listings;
 mod memory;
 pub mod name;
 mod overlay;
@@ -15,6 +16,7 @@ mod read_only;
 mod system;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 pub use folder::Folder;
 pub use game::{FileError, GameFiles};
@@ -22,3 +24,4 @@ pub use memory::MemoryFiles;
 pub use overlay::Overlay;
 pub use read_only::ReadOnly;
 pub use system::{FileEntry, FileMetadata, FileSystem};
+pub use walk::walk;

@@ -10,6 +10,8 @@ use super::{FileEntry, FileMetadata, FileSystem, name};
 const DEFAULT_CAPACITY: usize = 256 << 20;
 /// The bytes charged for an entry in addition to its name and contents, so that empty files count toward the capacity.
 const ENTRY_BYTES: usize = 160;
+/// The further memory of an entry, for the unused part of the tree's nodes and the allocator's headers.
+const ENTRY_SLACK_BYTES: usize = 128;
 
 /// A case-insensitive [`FileSystem`] that is stored in memory.
 ///
@@ -32,6 +34,8 @@ struct Store {
     /// Files and folders, keyed by case-folded folder and name, so that the entries of a folder are adjacent.
     nodes: BTreeMap<Key, Node>,
     used: usize,
+    /// The bytes that files have allocated for appends to come, which count as memory but not toward the capacity.
+    spare: usize,
     capacity: usize,
 }
 
@@ -53,7 +57,7 @@ impl MemoryFiles {
     /// Creates an empty file system that holds up to `bytes`, including names. A write that would exceed the capacity
     /// fails with [`ErrorKind::StorageFull`].
     pub fn with_capacity(bytes: usize) -> Self {
-        let store = Store { nodes: BTreeMap::new(), used: 0, capacity: bytes };
+        let store = Store { nodes: BTreeMap::new(), used: 0, spare: 0, capacity: bytes };
         Self(Rc::new(RefCell::new(store)))
     }
 }
@@ -102,6 +106,9 @@ impl Store {
     }
 
     fn create_folder(&mut self, path: &str) -> io::Result<String> {
+        if let Ok(Node { path, bytes: None }) = self.node(path) {
+            return Ok(path.clone());
+        }
         let mut folder = String::new();
         for part in path.split_terminator('/') {
             folder = match self.node(&name::join(&folder, part)) {
@@ -123,11 +130,13 @@ impl Store {
         self.check_capacity(bytes.len().saturating_sub(dropped))?;
         match self.nodes.get_mut(&key(path)) {
             Some(Node { bytes: Some(file), .. }) => {
+                self.spare -= file.capacity() - file.len();
                 if dropped > 0 {
                     file.truncate(keep);
                     file.shrink_to_fit();
                 }
                 file.extend_from_slice(bytes);
+                self.spare += file.capacity() - file.len();
                 self.used = self.used - dropped + bytes.len();
             }
             Some(_) => return Err(ErrorKind::IsADirectory.into()),
@@ -185,7 +194,9 @@ impl FileSystem for MemoryFiles {
             return Err(ErrorKind::DirectoryNotEmpty.into());
         }
         let node = store.nodes.remove(&key(path)).ok_or(ErrorKind::NotFound)?;
-        store.used -= entry_cost(&node.path) + node.bytes.map_or(0, |bytes| bytes.len());
+        let bytes = node.bytes.unwrap_or_default();
+        store.used -= entry_cost(&node.path) + bytes.len();
+        store.spare -= bytes.capacity() - bytes.len();
         Ok(())
     }
 
@@ -201,7 +212,8 @@ impl FileSystem for MemoryFiles {
     }
 
     fn memory_used(&self) -> usize {
-        self.0.borrow().used
+        let store = self.0.borrow();
+        store.used + store.spare + store.nodes.len() * ENTRY_SLACK_BYTES
     }
 
     fn locate(&self, path: &str) -> Option<String> {

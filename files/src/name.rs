@@ -47,12 +47,12 @@ pub(super) fn folded(name: &str) -> impl Iterator<Item = char> {
 
 /// Returns the case-folded form of a name, for use as a key.
 pub fn fold(name: &str) -> String {
-    folded(name).collect()
+    if name.is_ascii() { name.to_ascii_lowercase() } else { folded(name).collect() }
 }
 
 /// Returns whether two names are equal after case folding.
 pub fn same(a: &str, b: &str) -> bool {
-    folded(a).eq(folded(b))
+    a == b || folded(a).eq(folded(b))
 }
 
 /// Joins a folder and a name with a slash. An empty folder is the root, and adds no slash.

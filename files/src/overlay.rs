@@ -1,11 +1,14 @@
 //! A stack of file systems that appears as one.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::io::{self, ErrorKind};
 
 use super::system::locate_new;
 use super::{FileEntry, FileMetadata, FileSystem, name};
+
+/// The memory that the record of a deleted file uses in addition to its path.
+const DELETION_BYTES: usize = 80;
 
 /// A [`FileSystem`] made of layers, such as a game, a mod and a place for what scripts write. A file hides files with
 /// the same path, ignoring letter case, in the layers below it. Folders are merged.
@@ -25,12 +28,13 @@ pub struct Overlay {
     lower: Vec<Box<dyn FileSystem>>,
     /// The case-folded paths of deleted files, which are hidden in the lower layers.
     deleted: RefCell<HashSet<String>>,
+    deleted_bytes: Cell<usize>,
 }
 
 impl Overlay {
     /// Creates an overlay whose only layer is `bottom`.
     pub fn new(bottom: impl FileSystem + 'static) -> Self {
-        Self { top: Box::new(bottom), lower: Vec::new(), deleted: RefCell::default() }
+        Self { top: Box::new(bottom), lower: Vec::new(), deleted: RefCell::default(), deleted_bytes: Cell::new(0) }
     }
 
     /// Adds `files` as the new top layer.
@@ -118,6 +122,7 @@ impl FileSystem for Overlay {
         }
         if self.highest_layer_with(path).is_ok() {
             self.deleted.borrow_mut().insert(name::fold(path));
+            self.deleted_bytes.set(self.deleted_bytes.get() + DELETION_BYTES + path.len());
         }
         Ok(())
     }
@@ -131,7 +136,8 @@ impl FileSystem for Overlay {
     }
 
     fn memory_used(&self) -> usize {
-        self.lower.iter().chain([&self.top]).map(|layer| layer.memory_used()).sum()
+        let layers: usize = self.lower.iter().chain([&self.top]).map(|layer| layer.memory_used()).sum();
+        layers + self.deleted_bytes.get()
     }
 
     fn locate(&self, path: &str) -> Option<String> {

@@ -91,6 +91,10 @@ impl Paths {
             return Err(FileError::PathTooLong);
         }
         let given = forward_slashes(path);
+        let expando = given.strip_prefix('^').and_then(|rest| self.expando(rest.split('/').next()?));
+        if expando.is_some_and(is_too_long) {
+            return Err(FileError::PathTooLong);
+        }
         let path = match self.replace_prefix(&given, script) {
             Some(path) => path,
             None if is_full(&given) => given.clone(),
@@ -99,12 +103,19 @@ impl Paths {
         let on_volume = |(volume, folder)| Some(full(&name::join(folder, name::below(&path, volume)?)));
         let path = VOLUMES.into_iter().find_map(on_volume).unwrap_or(path);
         let path = simplify(&path);
-        match name::below(&path, ROOT) {
-            Some(inside) => Ok(inside.to_owned()),
-            None if is_full(&path) || name::below(&path, "..").is_some() => Err(FileError::OutsideRoot(given)),
-            None => Ok(path),
-        }
+        let path = match name::below(&path, ROOT) {
+            Some(inside) => inside.to_owned(),
+            None if is_full(&path) || name::below(&path, "..").is_some() => return Err(FileError::OutsideRoot(given)),
+            None => path,
+        };
+        // A prefix or the current folder lengthens a path, and a script could repeat that without end.
+        if is_too_long(&path) { Err(FileError::PathTooLong) } else { Ok(path) }
     }
+}
+
+/// Returns whether a decoded path is over the limit. Characters are counted, because decoding lengthens a raw byte.
+fn is_too_long(path: &str) -> bool {
+    path.len() > MAX_PATH_BYTES && path.chars().nth(MAX_PATH_BYTES).is_some()
 }
 
 /// Decodes a script's path, and replaces each backslash with `/`.

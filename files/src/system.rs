@@ -215,9 +215,9 @@ impl PartialOrd for FileEntry {
 /// Returns the path at which to create a file or a folder: the longest existing prefix of `path` in its stored letter
 /// case, followed by the rest of `path`.
 pub(super) fn locate_new(files: &dyn FileSystem, path: &str) -> String {
-    let ends = path.rmatch_indices('/').map(|(slash, _)| slash);
-    std::iter::once(path.len())
-        .chain(ends)
-        .find_map(|end| Some(files.locate(&path[..end])? + &path[end..]))
-        .unwrap_or_else(|| path.to_owned())
+    let up_to = |end: usize| Some(files.locate(&path[..end])? + &path[end..]);
+    let ends: Vec<_> = path.match_indices('/').map(|(slash, _)| slash).collect();
+    // A path can have thousands of components, so the last one that exists is found by bisection.
+    let bisected = || up_to(*ends[..ends.partition_point(|end| up_to(*end).is_some())].last()?);
+    (up_to(path.len()).or_else(|| up_to(*ends.last()?)).or_else(bisected)).unwrap_or_else(|| path.to_owned())
 }

@@ -199,3 +199,108 @@ fn a_joined_path_stays_inside_the_root() {
         assert_eq!(crate::paths::join_path(folder, path).as_deref(), expected, "{folder} + {path}");
     }
 }
+
+/// Checks that `files` has listed far fewer names than one listing for each of `count` operations would have.
+fn assert_few_listings(files: &Folder, count: usize) {
+    let read = files.listings().names_read;
+    assert!(read < count * count / 20, "{read} names were listed for {count} operations");
+}
+
+/// Waits until the file system's clock has ticked, after which a listing is known to be complete.
+fn settle() {
+    std::thread::sleep(std::time::Duration::from_millis(50));
+}
+
+#[test]
+fn missing_and_wrong_case_paths_do_not_list_their_folder_again() {
+    let disk = tempfile::tempdir().unwrap();
+    for number in 0..1000 {
+        fs::create_dir(disk.path().join(format!("f{number}"))).unwrap();
+    }
+    settle();
+    let folder = Folder::new(&disk).unwrap();
+    for number in 0..1000 {
+        assert_eq!(folder.locate(&format!("F{number}")), Some(format!("f{number}")));
+        assert_eq!(folder.locate(&format!("f{number}/main.cs")), None);
+    }
+    assert_few_listings(&folder, 1000);
+}
+
+#[test]
+fn writing_many_files_does_not_list_their_folder_for_each() {
+    let disk = tempfile::tempdir().unwrap();
+    let folder = Folder::new(&disk).unwrap();
+    let files = game(Overlay::new(MemoryFiles::new()).layer(folder.clone()));
+    for number in 0..1000 {
+        files.write(&format!("a{number}"), b"1").unwrap();
+        files.append_now(&format!("b{number}/c/d"), b"2").unwrap();
+        assert_eq!(text(&files, &format!("A{number}")) + &text(&files, &format!("B{number}/C/D")), "12");
+        files.remove(&format!("A{number}")).unwrap();
+        assert!(!files.is_file(&format!("A{number}")));
+    }
+    assert_few_listings(&folder, 2000);
+}
+
+#[test]
+fn changes_by_another_program_are_seen_at_once() {
+    let disk = tempfile::tempdir().unwrap();
+    let folder = Folder::new(&disk).unwrap();
+    for number in 0..200 {
+        if number % 50 == 0 {
+            settle();
+        }
+        assert_eq!(folder.locate(&format!("NEW{number}")), None);
+        fs::write(disk.path().join(format!("new{number}")), "").unwrap();
+        assert_eq!(folder.locate(&format!("NEW{number}")), Some(format!("new{number}")));
+    }
+    fs::rename(disk.path().join("new0"), disk.path().join("New0")).unwrap();
+    assert_eq!(folder.locate("NEW0").as_deref(), Some("New0"));
+}
+
+#[cfg(unix)]
+#[test]
+fn links_do_not_multiply_a_search_and_a_walk_can_stop() {
+    let disk = tempfile::tempdir().unwrap();
+    for level in 0..=40 {
+        fs::create_dir(disk.path().join(format!("d{level}"))).unwrap();
+        for link in ["a", "A"].into_iter().filter(|_| level < 40) {
+            let _ =
+                std::os::unix::fs::symlink(format!("../d{}", level + 1), disk.path().join(format!("d{level}/{link}")));
+        }
+    }
+    let files = game(Folder::new(&disk).unwrap());
+    assert!(files.is_folder(&format!("D0{}", "/a".repeat(40))));
+    assert_eq!(files.entries("", usize::MAX).take(100).count(), 100);
+}
+
+#[test]
+fn nothing_is_created_very_deep_on_disk() {
+    let disk = tempfile::tempdir().unwrap();
+    let files = game(Folder::new(&disk).unwrap());
+    files.create_folder(&["a"; 128].join("/")).unwrap();
+    assert!(files.write(&["A"; 129].join("/"), b"").unwrap_err().to_string().contains("128 folders deep"));
+}
+
+#[test]
+fn a_prefix_cannot_lengthen_a_path_beyond_the_limit() {
+    let mut files = game(MemoryFiles::new());
+    files.paths.current = "a".repeat(4000);
+    files.paths.set_expando("long", &"a/../".repeat(1000));
+    for path in ["b".repeat(100), "^long/b".into()] {
+        assert!(matches!(files.expand(path.as_bytes(), None), Err(FileError::PathTooLong)), "{path}");
+    }
+}
+
+#[test]
+fn spare_room_buffers_and_deletions_count_as_memory() {
+    let memory = filled(MemoryFiles::new(), &[("a", &"x".repeat(10_000))]);
+    memory.append("a", b"x").unwrap();
+    assert!(memory.memory_used() >= 20_000);
+
+    let files = game(Overlay::new(ReadOnly(memory)).layer(MemoryFiles::new()));
+    files.remove("a").unwrap();
+    let used = files.memory_used();
+    assert!(used > 0);
+    files.append("b", &[0; 500]);
+    assert!(files.memory_used() >= used + 500);
+}
