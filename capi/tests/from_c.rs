@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use tscript_testing::{Process, within_deadline};
+
 const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 
 #[test]
@@ -28,7 +30,7 @@ fn libraries() -> PathBuf {
 
 #[track_caller]
 fn stdout_of(command: &mut Command) -> String {
-    let output = command.output().unwrap();
+    let output = Process::output(command);
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|text| tscript_grammar::lossy_text(text));
     assert!(output.status.success() && stderr.is_empty(), "{command:?}\n{stdout}{stderr}");
     stdout.into_owned()
@@ -50,7 +52,7 @@ fn build_and_run(compiler: &[&str], source: &str, library: &str) -> String {
     ]);
     stdout_of(build.arg(libraries().join(library)).args(["-lm", "-lpthread", "-ldl", "-o"]).arg(&program));
     let mut run = Command::new(&program);
-    if Command::new("valgrind").arg("--version").output().is_ok() {
+    if within_deadline(|| Command::new("valgrind").arg("--version").output().is_ok()) {
         run = Command::new("valgrind");
         run.args(["-q", "--fair-sched=try", "--leak-check=full", "--error-exitcode=9"]).arg(&program);
     }

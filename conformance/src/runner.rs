@@ -15,6 +15,8 @@ const SIMULATED_TIME: Duration = Duration::from_millis(700);
 const DEFAULT_STEPS: u64 = 100_000_000;
 const DEFAULT_MEMORY: usize = 1 << 30;
 const MAX_WARNINGS: usize = 10;
+/// The number of characters that are kept of a warning or an error. A script chooses the text of some messages.
+const MAX_MESSAGE_CHARS: usize = 10_000;
 /// The number of bytes beyond the length of the expected output that are kept for the diff.
 const MAX_EXTRA_BYTES: usize = 64 << 10;
 
@@ -96,7 +98,7 @@ impl Runner {
         let summary = match outcome {
             Ok(Ok(())) if printed == expected => return Ok(()),
             Ok(Ok(())) => "the output differs (- expected, + printed)".to_owned(),
-            Ok(Err(error)) => error.to_string(),
+            Ok(Err(error)) => shortened(&error),
             Err(_) => "the interpreter panicked".to_owned(),
         };
         Err(Failure { summary, expected: expected.to_vec(), printed, warnings })
@@ -126,6 +128,10 @@ impl Runner {
         while let Progress::Paused = vm.resume(steps)? {}
         Ok(())
     }
+}
+
+fn shortened(message: &impl ToString) -> String {
+    message.to_string().chars().take(MAX_MESSAGE_CHARS).collect()
 }
 
 #[derive(Default)]
@@ -159,7 +165,7 @@ impl Output for Recorder {
         }
         let warnings = &mut self.record.borrow_mut().warnings;
         if warnings.len() < MAX_WARNINGS {
-            warnings.push(diagnostic.to_string());
+            warnings.push(shortened(diagnostic));
         }
     }
 }

@@ -21,7 +21,7 @@ fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
 
 fn run(files: &[(&str, &str)]) -> Report {
     let suite = Suite::find(&[folder(files).path()]).unwrap();
-    suite.run(&Runner::new(), NonZeroUsize::new(3).unwrap())
+    tscript_testing::within_deadline(move || suite.run(&Runner::new(), NonZeroUsize::new(3).unwrap()))
 }
 
 fn failure(source: &str) -> String {
@@ -125,4 +125,10 @@ fn a_case_runs_for_700_ms() {
 fn an_error_fails_a_run_whatever_it_printed() {
     assert!(failure("while (1) {}\n//--- tge").contains("steps"));
     assert!(failure("echo(1)\n//--- tge").contains("missing `;`"));
+}
+
+#[test]
+fn a_failure_keeps_only_the_start_of_a_huge_warning() {
+    let shown = failure("Assert(false, strrepeat(x, 500000));\n//--- t3d3\n//> 1\n");
+    assert!(shown.contains("xxx") && shown.len() < 20_000);
 }

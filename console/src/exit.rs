@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use tscript::Interrupter;
 
+use crate::ctrl_c;
 use crate::notice::Notice;
 
 /// The exit codes that a shell reports for a process ended by SIGINT and by SIGPIPE.
@@ -55,14 +56,13 @@ impl Stop {
     }
 }
 
-/// Installs a Ctrl-C handler that interrupts the script and then calls `wake`.
+/// Makes Ctrl-C interrupt the script and then call `wake`. The process ends at once on a second Ctrl-C, and soon after
+/// the first if the script does not stop.
 pub(crate) fn on_ctrl_c(interrupter: Interrupter, wake: impl Fn() + Send + 'static) {
     let mut was_pressed = false;
-    // If the handler cannot be installed, Ctrl-C still ends the process, but prints no backtrace.
-    let _ = ctrlc::try_set_handler(move || {
-        // A second Ctrl-C ends a process that is stuck outside the script, for example on a full pipe.
+    ctrl_c::stop_or_exit(move || {
         if std::mem::replace(&mut was_pressed, true) {
-            std::process::exit(INTERRUPTED.into());
+            ctrl_c::exit();
         }
         interrupter.interrupt();
         wake();

@@ -1,6 +1,7 @@
 //! The `tscript` command. Each subcommand is a module of [`commands`].
 
 mod commands;
+mod ctrl_c;
 mod dap;
 mod describe;
 mod exit;

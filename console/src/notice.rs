@@ -12,6 +12,10 @@ use tscript_grammar::lossy_text;
 /// The longest source line that is shown. A longer line is generated data, which nobody wants to see.
 const MAX_SHOWN_LINE_BYTES: usize = 10_000;
 
+/// The longest message that is shown in full. A script chooses the text of some messages, and rendering one takes many
+/// times its length in memory.
+const MAX_MESSAGE_BYTES: usize = 10_000;
+
 /// An error, warning or note that is ready to print.
 pub(crate) struct Notice {
     pub(crate) severity: Severity,
@@ -92,10 +96,10 @@ impl Notice {
     /// Converts an interpreter's diagnostic. `root` is the game root as the user named it.
     pub(crate) fn of(diagnostic: &Diagnostic, root: &Path) -> Self {
         Self {
-            help: diagnostic.help().map(str::to_owned),
+            help: diagnostic.help().map(shortened),
             place: diagnostic.location().map(|location| Place::of(location, root)),
             backtrace: backtrace(diagnostic, root),
-            ..Self::new(diagnostic.severity(), diagnostic.message())
+            ..Self::new(diagnostic.severity(), shortened(diagnostic.message()))
         }
     }
 
@@ -140,6 +144,13 @@ impl Notice {
     }
 }
 
+fn shortened(text: &str) -> String {
+    match text.split_at(text.floor_char_boundary(MAX_MESSAGE_BYTES)) {
+        (whole, "") => whole.to_owned(),
+        (start, _) => format!("{start}..."),
+    }
+}
+
 /// Replaces control characters, so that text from a script cannot send escape sequences to the terminal.
 fn sanitize(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
@@ -157,7 +168,7 @@ fn backtrace(diagnostic: &Diagnostic, root: &Path) -> Vec<String> {
     }
     let describe = |repeats: &[(&str, Option<(&str, u32)>)]| {
         let (function, place) = repeats[0];
-        let mut line = function.to_owned();
+        let mut line = shortened(function);
         if let Some((file, number)) = place {
             line += &format!(" at {}", shown_path(file, root));
             line.extend((number > 0).then(|| format!(":{number}")));

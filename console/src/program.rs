@@ -3,12 +3,13 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use tscript::{FileEntry, FileSystem, Folder, Interpreter, Job, Limits, Output};
+use tscript::{FileEntry, FileSystem, Folder, Interpreter, Job, Limits, Output, Severity};
 use tscript_headless::Boot;
 
 use crate::commands::{Entry, WallClock, set_arguments};
 use crate::exit::{Outcome, Stop};
 use crate::game::GameOptions;
+use crate::notice::Notice;
 use crate::options::DialectOption;
 
 /// The settings from which a [`Program`] is prepared.
@@ -84,6 +85,32 @@ impl Program {
             Host::Game(boot) if has_quit => boot.run(now),
             _ => Ok(()),
         }
+    }
+}
+
+/// Limits the memory that a command spends on remembering which files have run. A script can write and run new files
+/// for ever, and the interpreter's memory limit does not cover the command's own data.
+#[derive(Default)]
+pub(crate) struct PathBudget {
+    spent: usize,
+}
+
+impl PathBudget {
+    const BYTES: usize = 4 << 20;
+    /// The memory that a file takes besides its path.
+    const ENTRY_BYTES: usize = 100;
+
+    /// Pays for one more file, and returns whether it may be remembered. Warns when the budget runs out.
+    pub(crate) fn admits(&mut self, path_bytes: usize) -> bool {
+        if self.spent > Self::BYTES {
+            return false;
+        }
+        self.spent += path_bytes + Self::ENTRY_BYTES;
+        if self.spent > Self::BYTES {
+            let message = "too many different files have run, so changes to any further ones are not noticed";
+            Notice::new(Severity::Warning, message).print();
+        }
+        true
     }
 }
 

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use tscript::{Diagnostic, Error, ErrorKind, Interrupter, Level, Output, Severity};
 
+use crate::ctrl_c;
 use crate::exit::{Outcome, Stop};
 use crate::notice::{Notice, plural};
 
@@ -102,12 +103,20 @@ impl Terminal {
             return lost_output;
         }
         self.notice(&Notice::of(error.diagnostic(), &self.root.borrow()));
-        if was_interrupted { Stop::Interrupted } else { Stop::Reported }
+        if !was_interrupted {
+            return Stop::Reported;
+        }
+        ctrl_c::acknowledge();
+        Stop::Interrupted
     }
 }
 
 fn lock(stdout: &Mutex<Buffered>) -> MutexGuard<'_, Buffered> {
     stdout.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn write_line(out: &mut impl Write, line: &[u8]) -> io::Result<()> {
+    out.write_all(line).and_then(|()| out.write_all(b"\n"))
 }
 
 impl Buffered {
@@ -125,13 +134,15 @@ impl Output for Terminal {
     fn print(&mut self, level: Level, line: &[u8]) {
         let mut stdout = lock(&self.stdout);
         if level == Level::Info {
-            stdout.write(|out| out.write_all(line).and_then(|()| out.write_all(b"\n")));
+            stdout.write(|out| write_line(out, line));
         }
         if level != Level::Info || self.is_interactive {
             stdout.write(Write::flush);
         }
         if level != Level::Info {
-            let written = io::stderr().write_all(&[line, b"\n"].concat());
+            // The buffer joins a short line with its line ending, and does not copy a long one.
+            let mut stderr = BufWriter::new(io::stderr());
+            let written = write_line(&mut stderr, line).and_then(|()| stderr.flush());
             // A closed standard error counts as a failed write, so that `2>&1 | head` ends a script that prints only
             // errors.
             stdout.write(|_| {

@@ -11,6 +11,9 @@ use crate::exit::Outcome;
 use crate::program::Sources;
 use crate::terminal;
 
+/// The most text in one `output` event. Encoding an event copies its text several times, so a longer line is split.
+const MAX_OUTPUT_BYTES: usize = 64 << 10;
+
 pub(super) struct Client {
     /// The sequence number of the last message that was sent.
     sent: Cell<u64>,
@@ -61,7 +64,13 @@ impl Client {
     }
 
     pub(super) fn output(&self, category: &str, line: &str) {
-        self.event("output", json!({"category": category, "output": format!("{line}\n")}));
+        let mut rest = line;
+        while rest.len() > MAX_OUTPUT_BYTES {
+            let piece;
+            (piece, rest) = rest.split_at(rest.floor_char_boundary(MAX_OUTPUT_BYTES));
+            self.event("output", json!({"category": category, "output": piece}));
+        }
+        self.event("output", json!({"category": category, "output": format!("{rest}\n")}));
     }
 
     pub(super) fn diagnostic(&self, diagnostic: &Diagnostic) {

@@ -5,7 +5,7 @@ use std::time::Instant;
 use tscript::{Job, Object};
 use tscript_analysis::completion::{self, Completions};
 
-use super::{Session, listings, modified};
+use super::{Session, listings};
 use crate::exit::{Outcome, Stop};
 use crate::names::Scope;
 use crate::notice::Notice;
@@ -162,9 +162,7 @@ impl Session {
     fn reload(&mut self, file: &str) -> Outcome {
         let mut files = vec![file.trim_matches('"').to_owned()];
         if file.is_empty() {
-            let executed = self.executed.borrow();
-            let changed = executed.iter().filter(|(name, then)| modified(&self.program.sources, name) != *then);
-            files = changed.map(|(name, _)| name.clone()).collect();
+            files = self.executed.borrow().changed(&self.program.sources);
         }
         if files.is_empty() {
             self.screen.say("no file has changed since it ran");
@@ -175,7 +173,7 @@ impl Session {
                 Err(error) => {
                     self.screen.error(&error);
                     // The old functions stay, so the file must still count as changed.
-                    self.executed.borrow_mut().iter_mut().filter(|known| known.0 == file).for_each(|it| it.1 = None);
+                    self.executed.borrow_mut().mark_changed(&file);
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Reads entries from a terminal with rustyline.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
@@ -14,8 +14,9 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{ColorMode, CompletionType, Config, Context, Editor, ExternalPrinter};
 use tscript_analysis::completion::Callee;
 
+use super::draft::Draft;
 use super::history::{self, History};
-use super::{Connection, Message, colour, commands, entry, screen};
+use super::{Connection, Message, colour, commands, screen};
 use crate::exit::{Outcome, Stop};
 use crate::names::Scope;
 use crate::notice::Notice;
@@ -27,6 +28,10 @@ const INDENT: &str = "   ";
 const HINT_TIMEOUT: Duration = Duration::from_millis(100);
 const COMPLETION_TIMEOUT: Duration = Duration::from_secs(2);
 
+/// The longest entry that gets colours and hints. They scan the whole entry at each key, and a terminal without
+/// bracketed paste sends a pasted file as keys.
+const MAX_DECORATED_BYTES: usize = 4 << 10;
+
 /// Reads entries and sends them to the interpreter's thread, until the input ends.
 pub(super) fn read(connection: &Connection) -> Outcome {
     let failed = |cause| Stop::Failed(format!("cannot use the terminal: {cause}"));
@@ -34,7 +39,11 @@ pub(super) fn read(connection: &Connection) -> Outcome {
     let config = config.completion_type(CompletionType::List).completion_show_all_if_ambiguous(true);
     let config = config.color_mode(if screen::has_colour() { ColorMode::Forced } else { ColorMode::Disabled }).build();
     let mut editor = Editor::with_history(config.clone(), MemHistory::with_config(&config)).map_err(failed)?;
-    editor.set_helper(Some(EditorHelper { messages: connection.messages.clone(), marks_brackets: Cell::new(false) }));
+    editor.set_helper(Some(EditorHelper {
+        messages: connection.messages.clone(),
+        marks_brackets: Cell::new(false),
+        draft: RefCell::default(),
+    }));
     let mut history = History::of_user();
     for entry in history.load() {
         let _ = editor.add_history_entry(entry);
@@ -79,6 +88,8 @@ pub(super) fn read(connection: &Connection) -> Outcome {
 struct EditorHelper {
     messages: Sender<Message>,
     marks_brackets: Cell<bool>,
+    /// The entry as it was when Enter was last pressed.
+    draft: RefCell<Draft>,
 }
 
 impl EditorHelper {
@@ -122,7 +133,7 @@ impl Hinter for EditorHelper {
     type Hint = Signature;
 
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Signature> {
-        if cursor < line.len() || Callee::at_end_of(line).is_none() {
+        if cursor < line.len() || line.len() > MAX_DECORATED_BYTES || Callee::at_end_of(line).is_none() {
             return None;
         }
         let signature =
@@ -133,6 +144,9 @@ impl Hinter for EditorHelper {
 
 impl Highlighter for EditorHelper {
     fn highlight<'l>(&self, line: &'l str, cursor: usize) -> Cow<'l, str> {
+        if line.len() > MAX_DECORATED_BYTES {
+            return line.into();
+        }
         colour::code(line, self.marks_brackets.get().then_some(cursor)).into()
     }
 
@@ -140,15 +154,20 @@ impl Highlighter for EditorHelper {
         colour::hint(hint).into()
     }
 
-    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
+    fn highlight_char(&self, line: &str, _: usize, kind: CmdKind) -> bool {
         self.marks_brackets.set(kind != CmdKind::ForcedRefresh);
-        true
+        line.len() <= MAX_DECORATED_BYTES
     }
 }
 
 impl Validator for EditorHelper {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let is_incomplete = entry::is_incomplete(context.input().as_bytes());
-        Ok(if is_incomplete { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
+        let mut draft = self.draft.take();
+        draft.set_text(context.input().as_bytes());
+        if !draft.is_incomplete() {
+            return Ok(ValidationResult::Valid(None));
+        }
+        self.draft.replace(draft);
+        Ok(ValidationResult::Incomplete)
     }
 }

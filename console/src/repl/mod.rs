@@ -3,8 +3,10 @@
 
 mod colour;
 mod commands;
+mod draft;
 mod editor;
 pub(crate) mod entry;
+mod executed;
 mod history;
 mod listings;
 mod piped;
@@ -16,17 +18,19 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use tscript::{Interrupter, Job, Severity, Value};
 use tscript_grammar::ast::ExprKind;
 
+use crate::ctrl_c;
 use crate::describe;
 use crate::exit::{Outcome, Stop};
 use crate::names::Scope;
 use crate::notice::{Notice, plural};
-use crate::program::{Launch, Program, Sources};
+use crate::program::{Launch, Program};
 use crate::terminal;
+use executed::Executed;
 use screen::{Queue, Screen};
 
 /// The stack size of the interpreter's thread, which is the usual size for a main thread.
@@ -78,9 +82,6 @@ impl Connection {
     }
 }
 
-/// The files that have run, each with its modification time at that moment.
-type Executed = Vec<(String, Option<SystemTime>)>;
-
 struct Session {
     program: Program,
     screen: Screen,
@@ -122,19 +123,20 @@ fn interpret(launch: Launch, start: Start, pace: Pace, start_reading: impl FnOnc
     let ((sender, messages), (ready_sender, ready)) = (mpsc::channel(), mpsc::channel());
     let (interrupter, queue) = (session.program.vm().interrupter(), session.screen.queue());
     let connection = Connection { messages: sender.clone(), ready, interrupter: interrupter.clone(), queue };
-    // If the handler cannot be installed, Ctrl-C ends the process.
-    let _ = ctrlc::try_set_handler(move || {
-        if is_interactive() {
-            // End the line on which the terminal has echoed `^C`.
-            terminal::say("");
-        }
+    let stop = move || {
         interrupter.interrupt();
         let _ = sender.send(Message::Interrupt);
-    });
-
+    };
     if session.is_interactive {
+        ctrl_c::stop_or_offer_exit(move || {
+            // End the line on which the terminal has echoed `^C`.
+            let _ = terminal::print("\n");
+            stop();
+        });
         let (version, dialect) = (env!("CARGO_PKG_VERSION"), session.program.vm().engine().name());
         session.screen.say(format!("tscript {version}, dialect {dialect}. :help lists the commands; Ctrl-D leaves."));
+    } else {
+        ctrl_c::stop_or_exit(stop);
     }
     session.start(start.until);
     start_reading(connection)?;
@@ -145,21 +147,13 @@ fn interpret(launch: Launch, start: Start, pace: Pace, start_reading: impl FnOnc
     flushed.and(outcome)
 }
 
-fn modified(sources: &Sources, name: &str) -> Option<SystemTime> {
-    sources.on_disk(name)?.metadata().ok()?.modified().ok()
-}
-
 impl Session {
     fn new(mut program: Program, screen: Screen, pace: Pace) -> Self {
         let interrupter = program.vm().interrupter();
         screen.attach(&program.sources.root, interrupter);
         let executed = Rc::<RefCell<Executed>>::default();
         let (files, sources) = (executed.clone(), program.sources.clone());
-        program.vm().on_exec(move |name: &str| {
-            let mut files = files.borrow_mut();
-            files.retain(|(known, _)| known != name);
-            files.push((name.to_owned(), modified(&sources, name)));
-        });
+        program.vm().on_exec(move |name: &str| files.borrow_mut().record(name, &sources));
         Self { program, screen, executed, pace, is_interactive: is_interactive() }
     }
 
@@ -186,8 +180,10 @@ impl Session {
         loop {
             // Discard any Ctrl-C that was meant for the last entry.
             for message in messages.try_iter() {
-                if let Message::End(outcome) = message {
-                    return outcome;
+                match message {
+                    Message::End(outcome) => return outcome,
+                    Message::Interrupt => ctrl_c::acknowledge(),
+                    Message::Entry(_) | Message::Question(_) => {}
                 }
             }
             self.program.vm().interrupter().reset();
@@ -226,7 +222,10 @@ impl Session {
                     let sources = self.program.sources.clone();
                     answer(&Scope { vm: self.program.vm(), frame: None, sources: &sources });
                 }
-                Ok(Message::Interrupt) if self.is_interactive => self.program.vm().interrupter().reset(),
+                Ok(Message::Interrupt) if self.is_interactive => {
+                    ctrl_c::acknowledge();
+                    self.program.vm().interrupter().reset();
+                }
                 Ok(Message::Interrupt) => return Err(Stop::Interrupted),
                 Ok(Message::End(outcome)) => return outcome.map(|()| None),
                 Err(RecvTimeoutError::Disconnected) => return Ok(None),

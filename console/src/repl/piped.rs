@@ -5,9 +5,10 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Duration;
 
 use tscript::Limits;
-use tscript_grammar::{Token, TokenKind, decode, tokens};
+use tscript_grammar::decode;
 
-use super::{Connection, Message, entry};
+use super::draft::{Draft, code_tokens};
+use super::{Connection, Message};
 use crate::exit::{Outcome, Stop};
 
 /// How long to wait for a line that may continue a complete entry, such as one that starts with `else`.
@@ -68,44 +69,36 @@ impl Entries {
     }
 
     fn next(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let Some(mut entry) = self.line()? else { return Ok(None) };
-        let (mut summary, mut is_first_line) = (TokenSummary::default(), true);
-        loop {
-            summary.extend(&entry);
-            // Parsing a long entry again for each line would take quadratic time, so the token checks come first. The
-            // first line is always parsed, so that a syntax error in it does not swallow the lines after it.
-            let next = if summary.is_in_comment || (summary.is_unfinished() && !is_first_line) {
+        let (mut draft, mut next) = (Draft::default(), self.line()?);
+        if next.is_none() {
+            return Ok(None);
+        }
+        while let Some(line) = next {
+            draft.push_line(&line);
+            if draft.len() > Limits::default().file_bytes {
+                return Err(too_long());
+            }
+            next = if draft.holds_next_line() {
                 self.line()?
-            } else if let Some(line) = self.continuation(&summary)? {
+            } else if let Some(line) = self.continuation(&draft)? {
                 Some(line)
-            } else if entry::is_incomplete(&entry) {
+            } else if draft.is_incomplete() {
                 self.line()?
             } else {
                 None
             };
-            let Some(next) = next else { return Ok(Some(entry)) };
-            is_first_line = false;
-            entry.push(b'\n');
-            entry.extend(next);
-            if entry.len() > Limits::default().file_bytes {
-                return Err(too_long());
-            }
         }
+        Ok(Some(draft.into_text()))
     }
 
     /// Returns the next line of code if it can only be a continuation of the entry.
-    fn continuation(&mut self, entry: &TokenSummary) -> io::Result<Option<Vec<u8>>> {
-        let is_open_ended = !matches!(&*entry.last, b"" | b";");
+    fn continuation(&mut self, draft: &Draft) -> io::Result<Option<Vec<u8>>> {
         let mut skipped = Vec::new();
-        while (is_open_ended || entry.has_if)
-            && !entry.is_command
+        while draft.can_continue()
             && let Ok(line) = self.lines.recv_timeout(CONTINUATION_TIMEOUT)
         {
             let line = line?;
-            let continues = code_tokens(&line).next().map(|first| match first.text(&line) {
-                b"else" => true,
-                first => is_open_ended && (matches!(first, b"{" | b";") || is_infix(first)),
-            });
+            let continues = code_tokens(&line).next().map(|first| draft.continues_with(first.text(&line)));
             match continues {
                 Some(true) => return Ok(Some([skipped, line].concat())),
                 Some(false) => {
@@ -116,49 +109,5 @@ impl Entries {
             }
         }
         Ok(None)
-    }
-}
-
-fn code_tokens(text: &[u8]) -> impl Iterator<Item = Token> {
-    tokens(text).filter(|token| !matches!(token.kind, TokenKind::Comment | TokenKind::DocComment))
-}
-
-/// Returns whether a token can neither start nor end an entry.
-fn is_infix(token: &[u8]) -> bool {
-    matches!(token, b"." | b"," | b"@" | b"SPC" | b"TAB" | b"NL" | b"+" | b"*" | b"/" | b"?" | b"&&" | b"||")
-}
-
-/// A summary of an entry's tokens, which is updated as lines are added.
-#[derive(Default)]
-struct TokenSummary {
-    scanned: usize,
-    open_braces: usize,
-    last: Vec<u8>,
-    has_if: bool,
-    is_command: bool,
-    is_in_comment: bool,
-}
-
-impl TokenSummary {
-    fn extend(&mut self, entry: &[u8]) {
-        let (start, rest) = (self.scanned, &entry[self.scanned..]);
-        (self.scanned, self.is_in_comment) = (entry.len(), false);
-        self.is_command = entry.trim_ascii_start().starts_with(b":");
-        for token in code_tokens(rest) {
-            match token.text(rest) {
-                _ if token.kind == TokenKind::UnclosedComment => {
-                    (self.scanned, self.is_in_comment) = (start + token.span.start as usize, !self.is_command);
-                    return;
-                }
-                b"{" => self.open_braces += 1,
-                b"}" => self.open_braces = self.open_braces.saturating_sub(1),
-                text => self.has_if |= text == b"if",
-            }
-            token.text(rest).clone_into(&mut self.last);
-        }
-    }
-
-    fn is_unfinished(&self) -> bool {
-        self.open_braces > 0 || is_infix(&self.last)
     }
 }

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use anstream::{AutoStream, ColorChoice};
-use tscript::{Diagnostic, Error, Interrupter, Level, Output, Severity};
+use tscript::{Diagnostic, Error, ErrorKind, Interrupter, Level, Output, Severity};
 
+use crate::ctrl_c;
 use crate::exit::Outcome;
 use crate::notice::Notice;
 use crate::terminal::Terminal;
@@ -112,6 +113,9 @@ impl Screen {
         // A failed write interrupts the script and is reported separately, so that interruption is not shown.
         if self.check().is_ok() {
             self.notice(&Notice::of(error.diagnostic(), &self.root.borrow()));
+        }
+        if error.kind() == ErrorKind::Interrupted {
+            ctrl_c::acknowledge();
         }
     }
 

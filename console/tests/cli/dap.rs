@@ -1,15 +1,16 @@
 //! Tests of `tscript dap`, driven as an editor would drive it.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdout};
+use std::process::ChildStdout;
 
 use serde_json::{Value as Json, json};
+use tscript_testing::Process;
 
 use super::Game;
 
 struct Editor {
     game: Game,
-    child: Child,
+    child: Process,
     stdout: BufReader<ChildStdout>,
     sent: u64,
     received: u64,
@@ -28,7 +29,7 @@ impl Editor {
 
     fn with_capabilities(files: &[(&str, &str)], capabilities: Json) -> Self {
         let game = Game::new(files);
-        let mut child = game.command(&["dap"]).spawn().unwrap();
+        let mut child = game.spawn(&["dap"]);
         let stdout = BufReader::new(child.stdout.take().unwrap());
         let mut editor = Self { game, child, stdout, sent: 0, received: 0, events: Vec::new() };
         assert_eq!(editor.ask("initialize", capabilities)["supportsConfigurationDoneRequest"], true);
@@ -160,7 +161,7 @@ impl Editor {
 
     fn disconnect(mut self) {
         self.ask("disconnect", json!({}));
-        assert!(self.child.wait().unwrap().success());
+        assert!(self.child.wait().success());
     }
 }
 
@@ -282,7 +283,7 @@ fn an_endless_program_ends_with_its_editor() {
     editor.ask("terminate", json!({}));
     editor.event("terminated");
     editor.disconnect();
-    assert!(endless().child.wait().unwrap().success());
+    assert!(endless().child.wait().success());
 }
 
 #[test]
@@ -335,6 +336,14 @@ fn a_message_past_the_limits_is_refused_unread() {
         let mut editor = kennel();
         editor.write(&start);
         assert!(editor.event("output")["output"].as_str().unwrap().contains(cause));
-        assert_eq!(editor.child.wait().unwrap().code(), Some(1));
+        assert_eq!(editor.child.wait().code(), Some(1));
     }
+}
+
+#[test]
+fn a_long_line_of_output_comes_in_pieces() {
+    let mut editor = Editor::new(&[("main.cs", r#"echo("x" @ strrepeat("é", 50000));"#)]);
+    editor.launch(json!({}));
+    let pieces = [(); 2].map(|()| editor.event("output")["output"].as_str().unwrap().to_owned());
+    assert!(pieces.concat() == format!("x{}\n", "é".repeat(50000)));
 }

@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, BufReader};
 
+use tscript_testing::Process;
+
 use crate::{Game, Ran, eval};
 
 #[test]
@@ -39,9 +41,9 @@ fn a_script_can_choose_its_status() {
 #[test]
 fn a_closed_pipe_ends_an_endless_script_in_silence() {
     let game = Game::new(&[]);
-    let mut child = game.command(&["run", "-e", "while (1) echo(1);"]).spawn().unwrap();
+    let mut child = game.spawn(&["run", "-e", "while (1) echo(1);"]);
     BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
-    let ran = Ran::from(child.wait_with_output().unwrap());
+    let ran = Ran::from(child.finish(b""));
     assert_eq!((ran.status, &*ran.stderr), (Some(141), ""));
 }
 
@@ -50,23 +52,8 @@ fn a_closed_pipe_ends_an_endless_script_in_silence() {
 fn a_full_disk_is_an_error() {
     for arguments in [&["run", "-e", "echo(1);"][..], &["completions", "bash"]] {
         let full = std::fs::File::create("/dev/full").unwrap();
-        let output = Game::new(&[]).command(arguments).stdout(full).output().unwrap();
+        let output = Process::spawn(Game::new(&[]).command(arguments).stdout(full)).finish(b"");
         Ran::from(output).ended(1, "cannot write the output: No space left");
-    }
-}
-
-#[cfg(unix)]
-#[test]
-fn ctrl_c_ends_a_loop_or_a_wait_and_keeps_what_was_written() {
-    let start = r#"$f = new FileObject(); $f.openForWrite("log"); $f.writeLine(1); echo("ready");"#;
-    for rest in ["while (1) {}", "schedule(600000, 0, quit);"] {
-        let game = Game::new(&[]);
-        let mut child = game.command(&["run", "-e", &format!("{start}{rest}")]).spawn().unwrap();
-        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-        let kill = format!("kill -INT {}", child.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        Ran::from(child.wait_with_output().unwrap()).ended(130, "");
-        assert_eq!(game.read("log"), "1\r\n");
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod check;
 mod compiled;
+#[cfg(unix)]
+mod ctrl_c;
 mod dap;
 mod endings;
 mod other_commands;
@@ -12,8 +14,9 @@ mod repl_terminal;
 mod run;
 
 use std::fs;
-use std::io::Write;
 use std::process::{Command, Stdio};
+
+use tscript_testing::Process;
 
 /// A temporary working directory with some files in it.
 struct Game(tempfile::TempDir);
@@ -50,14 +53,16 @@ impl Game {
         command
     }
 
+    fn spawn(&self, arguments: &[&str]) -> Process {
+        Process::spawn(&mut self.command(arguments))
+    }
+
     fn tscript(&self, arguments: &[&str]) -> Ran {
         self.tscript_with_input(arguments, "")
     }
 
     fn tscript_with_input(&self, arguments: &[&str], input: &str) -> Ran {
-        let mut child = self.command(arguments).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        child.wait_with_output().unwrap().into()
+        self.spawn(arguments).finish(input.as_bytes()).into()
     }
 }
 

@@ -45,6 +45,19 @@ fn a_whole_file_can_be_piped_however_it_was_saved() {
 }
 
 #[test]
+fn an_entry_can_have_thousands_of_lines() {
+    for (first, repeated, last) in [
+        ("mAbs(0", "- 1", ")"),
+        ("mAbs(0 -", "1 -", "0)"),
+        ("/*", "a note", "*/ 3000"),
+        ("if (0)", "f();\nelse if (0)", "f();\nelse\necho(3000)"),
+    ] {
+        let input = format!("{first}\n{}{last}\n7", format!("{repeated}\n").repeat(3000));
+        assert_eq!(repl(&input).clean(), "3000\n7\n", "{first}");
+    }
+}
+
+#[test]
 fn errors_do_not_end_the_repl() {
     let input = "%kept = 1;\necho(1 +;\nnope()\nfunction f() { f(); }\nf()\n:nope\n:advance soon\n:inspect\n%kept\nf(";
     let ran = repl(input);
@@ -129,7 +142,7 @@ fn commands_show_bytecode_and_time() {
 #[test]
 fn reload_takes_changed_functions_and_keeps_state() {
     let game = Game::new(&[("main.cs", "$n = 1; function f() { return \"old\" @ $n; }")]);
-    let mut child = game.command(&["repl", "main.cs"]).spawn().unwrap();
+    let mut child = game.spawn(&["repl", "main.cs"]);
     let (mut stdin, mut lines) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
     let mut ask = |entry: &str| writeln!(stdin, "{entry}").map(|()| lines.next().unwrap().unwrap()).unwrap();
     assert_eq!(ask(":reload"), "no file has changed since it ran");
@@ -139,7 +152,7 @@ fn reload_takes_changed_functions_and_keeps_state() {
     assert_eq!([ask(":reload"), ask("f()")], ["reloaded main.cs", "new1"]);
     assert_eq!(ask("schedule(10, 0, echo, waited);"), "waited");
     drop(stdin);
-    assert!(child.wait().unwrap().success());
+    assert!(child.wait().success());
 }
 
 #[test]

@@ -1,20 +1,23 @@
 //! Tests of the REPL on a pseudo-terminal. They check what a terminal emulator shows.
 
+use std::fs::File;
 use std::io::{Read, Write};
-use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::process::Command;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use tscript_testing::{DEADLINE, Process, within_deadline};
 
 use super::Game;
 
-/// How long to wait for output. Only a failing test waits this long.
-const TIMEOUT: Duration = Duration::from_secs(60);
 const CTRL_C: &str = "\x03";
 
 struct Console {
     child: Box<dyn Child + Send + Sync>,
-    keyboard: Box<dyn Write + Send>,
+    /// The keys for a thread to type, because typing blocks if the console stops reading.
+    keyboard: Sender<String>,
+    deadline: Instant,
     output: Receiver<Vec<u8>>,
     terminal: vt100::Parser,
     _pty: Box<dyn MasterPty>,
@@ -22,8 +25,11 @@ struct Console {
 
 impl Console {
     fn open(game: &Game, environment: &[(&str, &str)]) -> Self {
+        Self::start(CommandBuilder::new(env!("CARGO_BIN_EXE_tscript")), game, environment)
+    }
+
+    fn start(mut command: CommandBuilder, game: &Game, environment: &[(&str, &str)]) -> Self {
         let pty = native_pty_system().openpty(PtySize { rows: 50, cols: 120, ..Default::default() }).unwrap();
-        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_tscript"));
         command.cwd(game.0.path());
         command.env_clear();
         command.env("TERM", "xterm");
@@ -37,8 +43,10 @@ impl Console {
                 let _ = sender.send(bytes[..count].to_vec());
             }
         });
-        let (keyboard, terminal) = (pty.master.take_writer().unwrap(), vt100::Parser::new(50, 120, 0));
-        let mut console = Self { child, keyboard, output, terminal, _pty: pty.master };
+        let ((keyboard, typed), mut writer) = (mpsc::channel::<String>(), pty.master.take_writer().unwrap());
+        std::thread::spawn(move || typed.iter().try_for_each(|keys| writer.write_all(keys.as_bytes())));
+        let (deadline, terminal) = (Instant::now() + DEADLINE, vt100::Parser::new(50, 120, 0));
+        let mut console = Self { child, keyboard, deadline, output, terminal, _pty: pty.master };
         console.press("", "\n==>");
         console
     }
@@ -48,20 +56,37 @@ impl Console {
         rows.join("\n").trim_end().to_owned()
     }
 
+    /// Waits for more output. Fails at the deadline, even if the console keeps printing.
+    fn receive(&self) -> Result<Vec<u8>, RecvTimeoutError> {
+        let left = self.deadline.checked_duration_since(Instant::now()).ok_or(RecvTimeoutError::Timeout)?;
+        self.output.recv_timeout(left)
+    }
+
     /// Types `keys`, and waits until the screen's text ends with `end`.
     #[track_caller]
     fn press(&mut self, keys: &str, end: &str) -> &mut Self {
-        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self.keyboard.send(keys.to_owned()).unwrap();
         while !self.text().ends_with(end) {
-            let Ok(bytes) = self.output.recv_timeout(TIMEOUT) else { panic!("no {end:?} after\n{}", self.text()) };
+            let Ok(bytes) = self.receive() else { panic!("no {end:?} after\n{}", self.text()) };
             self.terminal.process(&bytes);
         }
         self
     }
 
     fn leave(mut self) {
-        self.keyboard.write_all(b"\x04").unwrap();
-        assert!(self.child.wait().unwrap().success());
+        assert_eq!(self.end_with("\x04"), 0);
+    }
+
+    /// Types `keys`, and returns the status with which the console then exits.
+    fn end_with(&mut self, keys: &str) -> u32 {
+        self.keyboard.send(keys.to_owned()).unwrap();
+        loop {
+            if let Some(status) = self.child.try_wait().unwrap() {
+                return status.exit_code();
+            }
+            assert!(Instant::now() < self.deadline, "the console is still open after\n{}", self.text());
+            std::thread::sleep(Duration::from_millis(5));
+        }
     }
 
     /// Returns the cell at `column` in the cursor's row.
@@ -121,6 +146,34 @@ fn ctrl_c_stops_a_script_or_an_event_and_keeps_the_state() {
     console.press("%kept + 1\r", "\n6\n==>");
     assert_eq!(console.text().matches("the script was interrupted").count(), 2, "{}", console.text());
     console.leave();
+}
+
+#[test]
+fn only_a_second_ctrl_c_ends_a_console_whose_script_cannot_stop() {
+    for presses_again in [false, true] {
+        let game = Game::new(&[]);
+        let path = game.0.path().join("errors");
+        assert!(Process::output(Command::new("mkfifo").arg(&path)).status.success());
+        let opening = std::thread::spawn(|| File::open(path).unwrap());
+        let mut shell = CommandBuilder::new("/bin/sh");
+        shell.args(["-c", r#"exec "$0" 2>errors"#, env!("CARGO_BIN_EXE_tscript")]);
+        let mut console = Console::start(shell, &game, &[]);
+        // The script blocks on a pipe that is not read beyond its first byte.
+        console.press("%kept = 5; error(strrepeat(x, 4000000));\r", "4000000));");
+        let mut errors = within_deadline(|| {
+            let mut errors = opening.join().unwrap();
+            errors.read_exact(&mut [0]).map(|()| errors).unwrap()
+        });
+        console.press(CTRL_C, "^C");
+        std::thread::sleep(Duration::from_secs(2));
+        if presses_again {
+            assert_eq!(console.end_with(CTRL_C), 130);
+        } else {
+            std::thread::spawn(move || std::io::copy(&mut errors, &mut std::io::sink()));
+            console.press("", "\n==>").press("%kept + 1\r", "\n6\n==>");
+            console.leave();
+        }
+    }
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn arguments_reach_the_script() {
 #[test]
 fn echo_goes_to_stdout_as_bytes_and_the_rest_to_stderr() {
     let code = r#"echo("caf\xe9"); warn("w"); error("e");"#;
-    let output = Game::new(&[]).command(&["run", "-e", code]).output().unwrap();
+    let output = Game::new(&[]).spawn(&["run", "-e", code]).finish(b"");
     assert_eq!((&*output.stdout, &*output.stderr), (&b"caf\xe9\n"[..], &b"w\ne\n"[..]));
 }
 
@@ -101,14 +101,14 @@ fn a_syntax_error_in_eval_names_the_line_that_called_it() {
 fn watch_reloads_functions_and_keeps_state() {
     let main = r#"exec("./lib.cs"); $kept = "kept"; function poll() { step(); schedule(5, 0, poll); } poll();"#;
     let game = Game::new(&[("main.cs", main), ("lib.cs", "function step() {}")]);
-    let mut child = game.command(&["run", ".", "--watch", "--for", "60s"]).spawn().unwrap();
+    let mut child = game.spawn(&["run", ".", "--watch", "--for", "60s"]);
     let mut stderr = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     assert!(stderr.any(|line| line.starts_with("watching 2 files")));
     game.write("lib.cs", "function step() { quit() }");
     assert!(stderr.any(|line| line.contains("lib.cs was not reloaded")));
     game.write("new.tmp", "echo(\"top level\"); function step() { echo($kept); quit(); }");
     std::fs::rename(game.0.path().join("new.tmp"), game.0.path().join("lib.cs")).unwrap();
-    assert_eq!(child.wait_with_output().unwrap().stdout, b"kept\n");
+    assert_eq!(child.finish(b"").stdout, b"kept\n");
 }
 
 #[test]
@@ -121,4 +121,10 @@ fn an_event_that_cannot_run_is_blamed_on_the_line_that_scheduled_it() {
 fn a_missing_file_gets_a_near_name() {
     let game = Game::new(&[("a.cs", r#"exec("./lib/wepons.cs");"#), ("lib/weapons.cs", "")]);
     game.tscript(&["run", "a.cs"]).ended(0, "did you mean `weapons.cs`?");
+}
+
+#[test]
+fn a_huge_message_is_shortened() {
+    let ran = eval(r#"Assert(false, strrepeat("é", 1000000));"#, &[]).ended(0, "éé...");
+    assert!(ran.stderr.len() < 20_000);
 }

@@ -29,7 +29,7 @@ fn nest([first, open, core, close, last]: [&str; 5], levels: usize) -> String {
 
 fn on_small_stack(test: impl FnOnce() + Send + 'static) {
     let thread = std::thread::Builder::new().stack_size(2 << 20).spawn(test);
-    thread.unwrap().join().unwrap();
+    tscript_testing::within_deadline(|| thread.unwrap().join().unwrap());
 }
 
 #[test]

@@ -121,10 +121,12 @@ pub enum Progress {
 /// ```
 /// use tscript::{ErrorKind, Interpreter};
 ///
+/// # tscript_testing::within_deadline(|| {
 /// let mut vm = Interpreter::new();
 /// let interrupter = vm.interrupter();
 /// std::thread::spawn(move || interrupter.interrupt());
 /// assert_eq!(vm.eval("while (true) {}").unwrap_err().kind(), ErrorKind::Interrupted);
+/// # });
 /// ```
 #[derive(Clone, Debug)]
 pub struct Interrupter(Arc<AtomicBool>);

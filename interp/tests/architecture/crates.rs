@@ -11,9 +11,12 @@ const DSO: &str = "tscript-dso";
 const ANALYSIS: &str = "tscript-analysis";
 const HEADLESS: &str = "tscript-headless";
 const CONFORMANCE: &str = "tscript-conformance";
+/// The crate that any test may use. It is not published, so Cargo lets no published code depend on it.
+const TESTING: &str = "tscript-testing";
 
 /// Each crate of the workspace, and the crates of the workspace that it may name in its manifest.
-const MAY_USE: [(&str, &[&str]); 11] = [
+const MAY_USE: [(&str, &[&str]); 12] = [
+    (TESTING, &[]),
     (GRAMMAR, &[]),
     (SIM, &[]),
     (ENGINES, &[GRAMMAR, SIM]),
@@ -64,7 +67,7 @@ fn each_crate_uses_only_the_crates_below_it() {
     for name in graph.0.keys().filter(is_ours) {
         let (_, allowed) = MAY_USE.iter().find(|(listed, _)| listed == name).expect("every crate is listed");
         for used in graph.0[name].iter().filter(is_ours) {
-            assert!(allowed.contains(&used.as_str()), "{name} must not use {used}");
+            assert!(used == TESTING || allowed.contains(&used.as_str()), "{name} must not use {used}");
         }
     }
 }

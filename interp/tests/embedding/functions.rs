@@ -180,7 +180,9 @@ fn interpreters_share_nothing() {
         std::thread::spawn(move || value(&mut Interpreter::builder().dialect(dialect).build(), "$n++; return $n / 3;"))
     };
     assert_eq!(
-        [Dialect::Tge, Dialect::T3d4].map(third).map(|thread| thread.join().unwrap()),
+        [Dialect::Tge, Dialect::T3d4]
+            .map(third)
+            .map(|thread| tscript_testing::within_deadline(|| thread.join().unwrap())),
         ["0.333333", "0.333333333"]
     );
 }

@@ -142,13 +142,16 @@ fn another_thread_interrupts_any_kind_of_endless_work() {
         r#"while (1) attempt("while (1) {}");"#,
         "function again() { schedule(1, 0, again); } again(); passAges();",
     ] {
-        let mut vm = Interpreter::new();
-        let (started, has_started) = mpsc::channel();
-        vm.register_function("started()", "", move || started.send(()).is_ok()).unwrap();
-        vm.register_function("attempt(code)", "", |vm: &mut Interpreter, code: String| vm.eval(code).is_ok()).unwrap();
-        vm.register_function("passAges()", "", |vm: &mut Interpreter| vm.advance(Duration::MAX)).unwrap();
-        let interrupter = vm.interrupter();
-        thread::spawn(move || has_started.recv().map(|()| interrupter.interrupt()));
-        failure(&mut vm, &format!("started(); {code}"), ErrorKind::Interrupted);
+        tscript_testing::within_deadline(move || {
+            let mut vm = Interpreter::new();
+            let (started, has_started) = mpsc::channel();
+            vm.register_function("started()", "", move || started.send(()).is_ok()).unwrap();
+            vm.register_function("attempt(code)", "", |vm: &mut Interpreter, code: String| vm.eval(code).is_ok())
+                .unwrap();
+            vm.register_function("passAges()", "", |vm: &mut Interpreter| vm.advance(Duration::MAX)).unwrap();
+            let interrupter = vm.interrupter();
+            thread::spawn(move || has_started.recv().map(|()| interrupter.interrupt()));
+            failure(&mut vm, &format!("started(); {code}"), ErrorKind::Interrupted);
+        });
     }
 }

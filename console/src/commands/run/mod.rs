@@ -6,6 +6,7 @@ mod session;
 mod watch;
 
 use std::ffi::OsString;
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -83,7 +84,8 @@ pub(super) fn execute(args: Args) -> Outcome {
     if args.profile {
         vm.start_profile();
     }
-    let mut session = Session::new(vm, terminal.clone());
+    // Freeing every object one by one would only delay the exit. The interpreter flushes its files after each job.
+    let mut session = ManuallyDrop::new(Session::new(vm, terminal.clone()));
     if args.watch {
         session.watch(entry.files, entry.root.clone())?;
     }
@@ -94,8 +96,6 @@ pub(super) fn execute(args: Args) -> Outcome {
         terminal.flush()?;
         profile::print(&session.vm.finish_profile(), &entry.root);
     }
-    // Freeing every object one by one would only delay the exit.
-    std::mem::forget(session);
     terminal.flush()?;
     ran?;
     if args.strict { terminal.fail_on_warnings() } else { Ok(()) }

@@ -36,7 +36,8 @@ impl Clock for WallClock {
 /// A reason to end a wait for the next event early.
 pub(super) enum Wake {
     Interrupt,
-    Saved(PathBuf),
+    /// The watcher has noticed that a file was saved.
+    Saved,
 }
 
 pub(super) struct Session {
@@ -117,8 +118,8 @@ impl Session {
         };
         match (wake, &self.watcher) {
             (Some(Wake::Interrupt), _) => Err(Stop::Interrupted),
-            (Some(Wake::Saved(path)), Some(watcher)) => {
-                watcher.reload(&mut self.vm, path, &self.wakes, &self.terminal)?;
+            (Some(Wake::Saved), Some(watcher)) => {
+                watcher.reload(&mut self.vm, &self.wakes, &self.terminal)?;
                 Ok(true)
             }
             _ => Ok(false),
