@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::{Definition, Summary};
+use crate::{Definition, Origin, Summary};
 
 /// Identifies a file for as long as a project holds it. Files that were added later have greater ids.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,10 +50,17 @@ pub(crate) struct Index {
     pub(crate) definitions: Sites,
     /// The definitions that have a namespace, by their name without it.
     pub(crate) methods: Sites,
+    /// The definitions in code, by [`package_key`].
+    pub(crate) packaged: Sites,
     pub(crate) tested_names: Sites,
     pub(crate) optional_files: Sites,
     /// The locals that scopes assign where other files can see them.
     pub(crate) shared_locals: Sites,
+}
+
+/// Returns a key that two definitions share if they define the same function in the same package.
+pub(crate) fn package_key(definition: &Definition) -> String {
+    format!("{} {}", definition.package.as_deref().unwrap_or_default(), definition.full_name()).to_ascii_lowercase()
 }
 
 impl Index {
@@ -69,6 +76,9 @@ impl Index {
     fn apply(&mut self, file: FileId, summary: &Summary, change: fn(&mut Sites, String, Site)) {
         for (at, definition @ Definition { namespace, name, .. }) in summary.definitions.iter().enumerate() {
             change(&mut self.definitions, definition.full_name().to_ascii_lowercase(), (file, at));
+            if definition.origin == Origin::Code {
+                change(&mut self.packaged, package_key(definition), (file, at));
+            }
             if namespace.is_some() {
                 change(&mut self.methods, name.to_ascii_lowercase(), (file, at));
             }

@@ -1,11 +1,11 @@
 //! Calls, checked against the project's definitions and the natives.
 
-use super::suggest::suggest;
+use super::suggest::Dictionary;
 use super::{Finding, Lint, Linter};
 use crate::natives::Overloads;
 use crate::{File, Mention, MentionKind, plural};
 
-pub(super) fn check<'a>(linter: &'a Linter, file: &'a File) -> impl Iterator<Item = Finding> + 'a {
+pub(super) fn check(linter: &Linter, file: &File) -> impl Iterator<Item = Finding> {
     let calls = file.summary().mentions.iter().filter(|mention| !mention.kind.is_class() && !mention.is_damaged);
     calls.filter_map(|call| check_call(linter, call))
 }
@@ -16,9 +16,9 @@ fn check_call(linter: &Linter, call: &Mention) -> Option<Finding> {
     let name = qualified.unwrap_or(&call.name);
     // A namespace can inherit from any other, so `Namespace::name()` is looked up as a method is.
     let is_method = qualified.is_some() || call.kind == MentionKind::MethodCall;
-    let (defined, known, lint, noun) = match is_method {
-        true => (&index.methods, &natives.methods, Lint::UndefinedMethod, "method"),
-        false => (&index.definitions, &natives.functions, Lint::UndefinedFunction, "function"),
+    let (defined, known, dictionary, lint, noun) = match is_method {
+        true => (&index.methods, &natives.methods, &linter.methods, Lint::UndefinedMethod, "method"),
+        false => (&index.definitions, &natives.functions, &linter.functions, Lint::UndefinedFunction, "function"),
     };
     let key = name.to_ascii_lowercase();
     if defined.contains(&key) {
@@ -29,11 +29,12 @@ fn check_call(linter: &Linter, call: &Mention) -> Option<Finding> {
         if is_optional() {
             return None;
         }
-        let search = || {
+        let all_names = || {
             let scripted = defined.firsts().filter(|(key, _)| !key.contains(':') && !known.contains_key(*key));
             let scripted = scripted.filter_map(|(_, site)| Some(linter.project.definition_at(site)?.1.name.as_str()));
-            suggest(name, "", known.values().map(|native| native.spelling.as_str()).chain(scripted))
+            Dictionary::of(known.values().map(|native| native.spelling.as_str()).chain(scripted))
         };
+        let search = || dictionary.get_or_init(all_names).suggest(name, "");
         let help = linter.suggestions.borrow_mut().entry((lint, key)).or_insert_with(search).clone();
         return Some(Finding::new(lint, call.span, format!("nothing defines the {noun} `{name}`")).help(help));
     };

@@ -3,6 +3,7 @@
 use tscript_grammar::{TokenKind, tokens};
 
 use super::{Finding, Lint};
+use crate::index::package_key;
 use crate::{Definition, File, Origin, Project};
 
 pub(super) fn check<'a>(project: &'a Project, file: &'a File) -> impl Iterator<Item = Finding> + 'a {
@@ -12,9 +13,7 @@ pub(super) fn check<'a>(project: &'a Project, file: &'a File) -> impl Iterator<I
 
 fn check_definition(project: &Project, file: &File, definition: &Definition) -> Option<Finding> {
     let name = definition.full_name();
-    let package = |definition: &Definition| definition.package.as_deref().map(str::to_ascii_lowercase);
-    let is_rival = |other: &Definition| other.origin == Origin::Code && package(other) == package(definition);
-    let (first_file, first) = project.definitions(&name).find(|(_, other)| is_rival(other))?;
+    let (first_file, first) = project.definition_at(project.index.packaged.get(&package_key(definition)).next()?)?;
     if std::ptr::eq(first, definition) {
         return None;
     }

@@ -3,7 +3,7 @@
 use super::{Finding, Lint, Linter};
 use crate::{Exec, File, Lookup, display_path};
 
-pub(super) fn check<'a>(linter: &'a Linter, file: &'a File) -> impl Iterator<Item = Finding> + 'a {
+pub(super) fn check(linter: &Linter, file: &File) -> impl Iterator<Item = Finding> {
     let execs = file.summary().execs.iter().filter(|exec| !file.summary().call_of(exec).is_damaged);
     execs.filter_map(|exec| check_exec(linter, file, exec))
 }

@@ -1,16 +1,14 @@
 //! Local variables that are never assigned, and uses that break where locals are registers.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 
 use tscript_engines::{LocalKind, Rules};
 
-use super::suggest::suggest;
+use super::suggest::Dictionary;
 use super::{Finding, Lint, Linter};
 use crate::File;
 use crate::summary::{Local, LocalScope};
-
-/// The most locals that are searched for a suggestion, which keeps a huge function from taking quadratic time.
-const MAX_COMPARED: usize = 200;
 
 pub(super) fn check(linter: &Linter, file: &File) -> Vec<Finding> {
     let target = linter.settings.target.as_ref();
@@ -23,10 +21,13 @@ pub(super) fn check(linter: &Linter, file: &File) -> Vec<Finding> {
             findings.extend(top_level_locals(scope, title));
         }
         let is_assigned_elsewhere = |name: &str| scope.is_shared() && linter.project.index.shared_locals.contains(name);
+        let assigned = LazyCell::new(|| {
+            Dictionary::of(scope.all().filter(|(_, local)| local.is_assigned).map(|(_, local)| local.spelling.as_str()))
+        });
         for (is_array, locals) in [(false, &scope.plain), (true, &scope.arrays)] {
             for (name, local) in locals {
                 if !local.is_assigned && !may_be_assigned(scope, name, is_array) && !is_assigned_elsewhere(name) {
-                    findings.push(unassigned(scope, local));
+                    findings.push(unassigned(local, &assigned));
                 }
             }
         }
@@ -51,10 +52,8 @@ fn stems<'s>(scope: &'s LocalScope, name: &'s str) -> impl Iterator<Item = (&'s 
     (1..name.len()).filter_map(|end| Some((name.get(end..)?, scope.arrays.get(name.get(..end)?)?)))
 }
 
-fn unassigned(scope: &LocalScope, local: &Local) -> Finding {
-    let others = scope.all().map(|(_, other)| other).take(MAX_COMPARED);
-    let assigned = others.filter(|other| other.is_assigned && !other.spelling.eq_ignore_ascii_case(&local.spelling));
-    let help = suggest(&local.spelling, "%", assigned.map(|other| other.spelling.as_str()));
+fn unassigned(local: &Local, assigned: &Dictionary) -> Finding {
+    let help = assigned.suggest(&local.spelling, "%");
     let message = format!("`%{}` is never assigned, so it is always empty", local.spelling);
     Finding::new(Lint::UnassignedLocal, local.first, message).help(help)
 }

@@ -11,13 +11,14 @@ mod locals;
 mod silence;
 mod suggest;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
 use tscript_engines::{Engine, Rules};
 use tscript_grammar::ast::Span;
 
 use crate::{File, Natives, Project, ScriptFinder};
+use suggest::Dictionary;
 
 /// A kind of mistake. `docs/checking.md` describes each for users.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -143,14 +144,18 @@ pub struct Linter<'a> {
     project: &'a Project,
     natives: &'a Natives,
     settings: &'a Settings<'a>,
-    /// The suggestion for each undefined name so far, because a search of all names is slow.
+    /// The names of all functions and of all methods, which are collected when the first suggestion is needed.
+    functions: OnceCell<Dictionary<'a>>,
+    methods: OnceCell<Dictionary<'a>>,
+    /// The suggestion for each undefined name so far, because a game calls the same name in many places.
     suggestions: RefCell<HashMap<(Lint, String), Option<String>>>,
 }
 
 impl<'a> Linter<'a> {
     /// Creates a linter for a project that can call `natives`.
     pub fn new(project: &'a Project, natives: &'a Natives, settings: &'a Settings<'a>) -> Self {
-        Self { project, natives, settings, suggestions: RefCell::default() }
+        let (functions, methods, suggestions) = Default::default();
+        Self { project, natives, settings, functions, methods, suggestions }
     }
 
     /// Returns the findings that are not silenced in one of the project's files, in source order.

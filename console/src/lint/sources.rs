@@ -1,5 +1,6 @@
 //! Reads the scripts to check, and those that they can see, from disk into a project.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -25,7 +26,12 @@ pub(crate) struct DiskProject {
     pending: Vec<String>,
     /// The canonical paths of the files that were read.
     seen: HashSet<PathBuf>,
+    folders: Folders,
 }
+
+/// The folders from which paths have been looked up. A `Folder` remembers its listings, so each is opened only once.
+#[derive(Default)]
+struct Folders(RefCell<HashMap<PathBuf, Option<Folder>>>);
 
 pub(super) struct Script {
     /// The script's name in messages.
@@ -88,7 +94,8 @@ impl DiskProject {
     /// Adds the files that a script runs by name, for the functions that they define.
     fn add_executed(&mut self, caller: &str) {
         let (Some(script), Some(file)) = (self.scripts.get(caller), self.project.file(caller)) else { return };
-        let found: Vec<_> = file.summary().execs.iter().filter_map(|exec| script.find(&exec.path)).collect();
+        let found: Vec<_> =
+            file.summary().execs.iter().filter_map(|exec| script.find(&exec.path, &self.folders)).collect();
         let root = script.root.clone();
         found.iter().for_each(|(on_disk, _)| self.add(on_disk, &root, false));
     }
@@ -123,7 +130,7 @@ impl DiskProject {
 impl ScriptFinder for DiskProject {
     fn find(&self, script: &str, path: &ExecPath) -> Lookup {
         match self.scripts.get(script).filter(|_| path.split().is_some()) {
-            Some(script) => script.find(path).map_or(Lookup::Missing, |(_, found)| Lookup::Found(found)),
+            Some(script) => script.find(path, &self.folders).map_or(Lookup::Missing, |(_, found)| Lookup::Found(found)),
             None => Lookup::Unknown,
         }
     }
@@ -131,30 +138,33 @@ impl ScriptFinder for DiskProject {
 
 impl Script {
     /// Finds the file that `exec(path)` in this script would run, and its path on disk.
-    fn find(&self, path: &ExecPath) -> Option<(PathBuf, FoundScript)> {
+    fn find(&self, path: &ExecPath, folders: &Folders) -> Option<(PathBuf, FoundScript)> {
         let (anchor, path) = path.split()?;
         let full = |path: &Path| Path::new(".").join(path).canonicalize().ok();
         let (folder, root) = (full(self.path.parent()?)?, full(&self.root)?);
         if anchor == Anchor::Script {
-            return find_from(&folder, &path);
+            return folders.find(&folder, &path);
         }
         // The real game root is not known. The folder being checked may be a mod itself, or hold several games, so
         // its parent and each folder down to the script are tried too.
         let top = root.parent().unwrap_or(&root);
         let starts = folder.ancestors().take_while(|start| start.starts_with(top));
-        std::iter::once(&*root).chain(starts).find_map(|start| find_from(start, &path))
+        std::iter::once(&*root).chain(starts).find_map(|start| folders.find(start, &path))
     }
 }
 
-fn find_from(mut start: &Path, path: &str) -> Option<(PathBuf, FoundScript)> {
-    let path = tscript_files::paths::simplify(path.trim_start_matches('/'));
-    let mut path = path.as_str();
-    while let Some(rest) = path.strip_prefix("../") {
-        (start, path) = (start.parent()?, rest);
+impl Folders {
+    fn find(&self, mut start: &Path, path: &str) -> Option<(PathBuf, FoundScript)> {
+        let path = tscript_files::paths::simplify(path.trim_start_matches('/'));
+        let mut path = path.as_str();
+        while let Some(rest) = path.strip_prefix("../") {
+            (start, path) = (start.parent()?, rest);
+        }
+        let mut folders = self.0.borrow_mut();
+        let folder = folders.entry(start.to_owned()).or_insert_with(|| Folder::new(start).ok()).as_ref()?;
+        let found = find_script(folder, path)?;
+        Some((folder.disk_path(&found.path).ok()?, found))
     }
-    let folder = Folder::new(start).ok()?;
-    let found = find_script(&folder, path)?;
-    Some((folder.disk_path(&found.path).ok()?, found))
 }
 
 /// Returns a script's source, decompiled if necessary, and the engine that the file's format or extension implies.
