@@ -60,7 +60,8 @@ pub(crate) struct Index {
 
 /// Returns a key that two definitions share if they define the same function in the same package.
 pub(crate) fn package_key(definition: &Definition) -> String {
-    format!("{} {}", definition.package.as_deref().unwrap_or_default(), definition.full_name()).to_ascii_lowercase()
+    let package = definition.package.as_ref().map(|package| format!("{package} "));
+    (package.unwrap_or_default() + &definition.full_name()).to_ascii_lowercase()
 }
 
 impl Index {
@@ -92,5 +93,19 @@ impl Index {
         for (at, scope) in summary.scopes.iter().enumerate() {
             scope.shared_assignments().for_each(|name| change(&mut self.shared_locals, name.clone(), (file, at)));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Project;
+
+    #[test]
+    fn a_definition_is_found_without_visiting_those_of_other_packages() {
+        let text: String = (0..100).map(|number| format!("package P{number} {{ function f() {{}} }};")).collect();
+        let mut project = Project::default();
+        let key = package_key(&project.set("a.cs", text.as_bytes()).summary().definitions[99]);
+        assert_eq!(project.index.packaged.get(&key).map(|(_, at)| at).collect::<Vec<_>>(), [99]);
     }
 }
