@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use tscript_grammar::lossy_text;
+use tscript_sim::Meter;
 
 /// An error, a warning or a note about a script.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -241,14 +242,20 @@ pub(crate) fn abbreviated(text: &[u8]) -> String {
 }
 
 /// Returns help that suggests the candidate of which `name` is most likely a misspelling, if any is close enough.
-pub(crate) fn suggest<T: AsRef<[u8]>>(name: &[u8], candidates: impl IntoIterator<Item = T>) -> Option<String> {
+pub(crate) fn suggest<T: AsRef<[u8]>>(
+    name: &[u8],
+    candidates: impl Iterator<Item = T>,
+    meter: &Meter,
+) -> Option<String> {
     let max_edits = (name.len() / 3).min(3);
     let folded = |text: &[u8]| lossy_text(text).to_ascii_lowercase();
     let wanted = folded(name.get(..100).map_or(name, |_| &[]));
-    let (_, nearest) = candidates
-        .into_iter()
+    let (_, nearest) = meter
+        .each(candidates)
+        .take_while(|_| meter.spend(0).is_ok())
         .filter(|candidate| candidate.as_ref().len().abs_diff(wanted.len()) <= max_edits)
         .map(|candidate| {
+            meter.charge_bytes(wanted.len() * wanted.len());
             let edits = strsim::osa_distance(&wanted, &folded(candidate.as_ref()));
             (edits, candidate)
         })

@@ -17,7 +17,7 @@
 //! | Provide functions and classes to scripts | [`Interpreter::register_function`], [`Class`] |
 //! | Bind a global to the host's data | [`Interpreter::bind_global`] |
 //! | Create objects and keep handles to them | [`NewObject`], [`Object`] |
-//! | Restrict a script | [`Limits`], [`Policy`], [`Interrupter`] |
+//! | Restrict a script | [`Limits`], [`Policy`], [`Interrupter`], [`Meter`] |
 //! | Change code while it runs | [`Interpreter::reload`] |
 //! | Show what went wrong | [`Error`], [`Diagnostic`] |
 //! | Debug and profile scripts | [`Debugger`], [`Interpreter::start_profile`] |

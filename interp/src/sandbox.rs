@@ -6,8 +6,8 @@ use crate::{Error, ErrorKind, Result};
 /// [`ErrorKind::Limit`], and the interpreter stays usable. The exceptions are
 /// [`nesting`](Self::nesting) and [`file_bytes`](Self::file_bytes).
 ///
-/// Some work and some memory are not counted, so these limits alone do not contain a hostile script. `docs/limits.md`
-/// lists the known gaps.
+/// The host's own natives count only as far as they charge the [`Meter`](crate::Meter). `docs/limits.md` says how
+/// closely each limit holds.
 ///
 /// ```
 /// use tscript::{ErrorKind, Interpreter, Limits};
@@ -22,6 +22,9 @@ use crate::{Error, ErrorKind, Result};
 pub struct Limits {
     /// The most steps that one job may take, including any jobs that its natives run. There is no limit by default.
     pub steps: Option<u64>,
+    /// The most steps that all jobs may take together, as [`Interpreter::steps`](crate::Interpreter::steps) counts
+    /// them. Once they are used up, every job fails. There is no limit by default.
+    pub total_steps: Option<u64>,
     /// The most bytes that scripts may keep in memory. The default is 2 GB.
     pub memory: Option<usize>,
     /// The greatest depth of calls. The default is 20,000.
@@ -43,6 +46,7 @@ impl Default for Limits {
     fn default() -> Limits {
         Limits {
             steps: None,
+            total_steps: None,
             memory: Some(2 << 30),
             frames: 20_000,
             host_depth: 256,

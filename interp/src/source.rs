@@ -83,6 +83,8 @@ impl Source {
 
     /// Returns the memory of the text divided by the number of owners, so that summing over them counts it once.
     pub(crate) fn heap_bytes(self: &Rc<Source>) -> usize {
-        self.text.as_ref().map_or(0, Text::heap_bytes) / Rc::strong_count(self)
+        let lines = self.lines.get().zip(self.text.as_ref()).map_or(0, |(lines, text)| lines.line(text.len() as u32));
+        let own = 128 + self.text.as_ref().map_or(0, Text::heap_bytes) + 2 * lines as usize * size_of::<u32>();
+        own.div_ceil(Rc::strong_count(self))
     }
 }

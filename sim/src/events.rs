@@ -1,14 +1,15 @@
 //! The queue of scheduled events.
 //!
 //! The events of each millisecond form a circular linked list, so running an event costs the same however many share
-//! its time. Deleting an object leaves its events in the queue. Such dead events are skipped when they fall due, and
-//! are swept out when the queue has doubled in size.
+//! its time. Deleting an object, or cancelling all of its events, leaves those events in the queue. Such dead events
+//! are skipped when they fall due, and are swept out when the queue has doubled in size.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use foldhash::HashMap;
 
+use crate::meter::Meter;
 use crate::object::ObjectId;
 use crate::registry::Registry;
 
@@ -37,18 +38,13 @@ pub struct Event<T> {
     pub action: T,
 }
 
-impl<T> Event<T> {
-    fn is_live(&self, objects: &Registry) -> bool {
-        self.owner.is_none_or(|owner| objects.get(owner).is_some())
-    }
-}
-
 /// An index into [`Events::nodes`].
 type NodeIndex = u32;
 
 /// A node in the circular list of the events that are due at one time. A free node has no event.
 struct Node<T> {
-    id: EventId,
+    /// How many ids had been issued before the event's.
+    sequence: u64,
     event: Option<Event<T>>,
     previous: NodeIndex,
     next: NodeIndex,
@@ -56,12 +52,15 @@ struct Node<T> {
 
 /// The pending events.
 pub struct Events<T> {
+    meter: Meter,
     ties: Ties,
     nodes: Vec<Node<T>>,
     free: Vec<NodeIndex>,
     by_id: HashMap<EventId, NodeIndex>,
     /// The first event of each due time.
     by_time: BTreeMap<u64, NodeIndex>,
+    /// For each object whose events have all been cancelled since the last sweep, the first sequence number after that.
+    cancelled_before: HashMap<ObjectId, u64>,
     /// How many ids have been issued.
     scheduled: u64,
     /// The number of queued events that triggers the next sweep.
@@ -70,21 +69,23 @@ pub struct Events<T> {
 
 const FIRST_SWEEP: usize = 1024;
 
+/// Returns the id for a sequence number. Scripts need positive 32-bit ids, so the ids of a long run wrap around.
+fn id_of(sequence: u64) -> EventId {
+    EventId((sequence % i32::MAX as u64) as u32 + 1)
+}
+
 impl<T> Events<T> {
     /// Creates an empty queue.
-    pub fn new(ties: Ties) -> Self {
-        let (by_id, by_time) = Default::default();
-        Events { ties, nodes: Vec::new(), free: Vec::new(), by_id, by_time, scheduled: 0, sweep_at: FIRST_SWEEP }
+    pub fn new(ties: Ties, meter: Meter) -> Self {
+        let (nodes, free, by_id, by_time, cancelled_before) = Default::default();
+        Events { meter, ties, nodes, free, by_id, by_time, cancelled_before, scheduled: 0, sweep_at: FIRST_SWEEP }
     }
 
     /// Adds an event.
     pub fn schedule(&mut self, event: Event<T>, objects: &Registry) -> EventId {
-        if self.by_id.len() >= self.sweep_at {
-            self.sweep(objects);
-        }
-        // Scripts need positive 32-bit ids, so on a long-running server the ids wrap around and skip those in use.
+        self.sweep_if_due(objects);
         let id = loop {
-            let id = EventId((self.scheduled % i32::MAX as u64) as u32 + 1);
+            let id = id_of(self.scheduled);
             self.scheduled += 1;
             if self.scheduled <= i32::MAX as u64 || !self.by_id.contains_key(&id) {
                 break id;
@@ -100,7 +101,7 @@ impl<T> Events<T> {
                 (last, first)
             }
         };
-        let pending = Node { id, event: Some(event), previous, next };
+        let pending = Node { sequence: self.scheduled - 1, event: Some(event), previous, next };
         match self.nodes.get_mut(node as usize) {
             Some(vacant) => *vacant = pending,
             None => self.nodes.push(pending),
@@ -110,7 +111,7 @@ impl<T> Events<T> {
     }
 
     fn remove(&mut self, node: NodeIndex) -> Option<Event<T>> {
-        let Node { id, ref mut event, previous, next } = self.nodes[node as usize];
+        let Node { sequence, ref mut event, previous, next } = self.nodes[node as usize];
         let event = event.take()?;
         self.nodes[previous as usize].next = next;
         self.nodes[next as usize].previous = previous;
@@ -119,29 +120,36 @@ impl<T> Events<T> {
         } else if let Some(first) = self.by_time.get_mut(&event.due).filter(|first| **first == node) {
             *first = next;
         }
-        self.by_id.remove(&id);
+        self.by_id.remove(&id_of(sequence));
         self.free.push(node);
         Some(event)
     }
 
-    fn remove_all(&mut self, is_unwanted: impl Fn(&Event<T>) -> bool) {
-        for node in 0..self.nodes.len() {
-            if self.nodes[node].event.as_ref().is_some_and(&is_unwanted) {
-                self.remove(node as NodeIndex);
+    #[inline]
+    fn sweep_if_due(&mut self, objects: &Registry) {
+        if self.by_id.len() + self.cancelled_before.len() >= self.sweep_at {
+            self.sweep(objects);
+        }
+    }
+
+    fn sweep(&mut self, objects: &Registry) {
+        self.meter.charge(self.nodes.len() as u64);
+        for node in 0..self.nodes.len() as NodeIndex {
+            if self.live(node, objects).is_none() {
+                self.remove(node);
             }
         }
         if self.by_id.is_empty() {
             (self.nodes, self.free, self.by_id) = Default::default();
         }
-    }
-
-    fn sweep(&mut self, objects: &Registry) {
-        self.remove_all(|event| !event.is_live(objects));
+        self.cancelled_before = HashMap::default();
         self.sweep_at = FIRST_SWEEP.max(2 * self.by_id.len()).max(self.nodes.len());
     }
 
     fn live(&self, node: NodeIndex, objects: &Registry) -> Option<&Event<T>> {
-        self.nodes[node as usize].event.as_ref().filter(|event| event.is_live(objects))
+        let Node { sequence, event, .. } = &self.nodes[node as usize];
+        let is_cancelled = |owner| self.cancelled_before.get(&owner).is_some_and(|first_kept| sequence < first_kept);
+        event.as_ref().filter(|event| event.owner.is_none_or(|id| objects.get(id).is_some() && !is_cancelled(id)))
     }
 
     /// Returns the event with this id, if it is still pending.
@@ -157,8 +165,10 @@ impl<T> Events<T> {
     }
 
     /// Cancels the events that an object owns.
-    pub fn cancel_owned(&mut self, owner: ObjectId) {
-        self.remove_all(|event| event.owner == Some(owner));
+    pub fn cancel_owned(&mut self, owner: ObjectId, objects: &Registry) {
+        self.meter.charge_memory(32);
+        self.cancelled_before.insert(owner, self.scheduled);
+        self.sweep_if_due(objects);
     }
 
     /// Returns the time and the node of the next live event, and drops the dead events before it.
@@ -168,6 +178,7 @@ impl<T> Events<T> {
             if self.live(node, objects).is_some() {
                 return Some((due, node));
             }
+            self.meter.charge(1);
             self.remove(node);
         }
     }
@@ -190,8 +201,8 @@ impl<T> Events<T> {
                 Some(self.nodes[node as usize].next).filter(|&next| next != first)
             })
         };
-        let nodes = self.by_time.values().flat_map(ring);
-        nodes.filter_map(|node| Some((self.nodes[node as usize].id, self.live(node, objects)?))).collect()
+        let nodes = self.meter.each(self.by_time.values().flat_map(ring));
+        nodes.filter_map(|node| Some((id_of(self.nodes[node as usize].sequence), self.live(node, objects)?))).collect()
     }
 
     /// Sweeps out the dead events, and estimates the memory that the rest take.
@@ -199,8 +210,9 @@ impl<T> Events<T> {
         self.sweep(objects);
         let actions = self.nodes.iter().filter_map(|node| node.event.as_ref()).map(|event| of_action(&event.action));
         self.nodes.len() * size_of::<Node<T>>()
-            + self.by_id.capacity() * 10
-            + self.by_time.len() * 24
+            + self.free.len() * size_of::<NodeIndex>()
+            + self.by_id.capacity() * 16
+            + self.by_time.len() * 28
             + actions.sum::<usize>()
     }
 }

@@ -2,12 +2,13 @@
 
 use foldhash::HashMap;
 
+use crate::meter::Meter;
 use crate::value::Value;
 
 /// An element type whose default value means that the element is absent.
 pub(crate) trait Element: Default {
     fn is_present(&self) -> bool;
-    fn heap_bytes(&self) -> usize;
+    fn heap_bytes(&self, of_value: fn(&Value) -> usize) -> usize;
 }
 
 impl Element for Value {
@@ -16,8 +17,8 @@ impl Element for Value {
         self.is_set()
     }
 
-    fn heap_bytes(&self) -> usize {
-        Value::heap_bytes(self)
+    fn heap_bytes(&self, of_value: fn(&Value) -> usize) -> usize {
+        of_value(self)
     }
 }
 
@@ -27,9 +28,11 @@ impl<T: Element> Element for HybridArray<T> {
         self.count > 0
     }
 
-    fn heap_bytes(&self) -> usize {
-        let sparse = self.sparse.as_ref().map_or(0, |sparse| 64 + sparse.capacity() * size_of::<(u64, T)>());
-        self.dense.capacity() * size_of::<T>() + sparse + self.iter().map(|(_, item)| item.heap_bytes()).sum::<usize>()
+    fn heap_bytes(&self, of_value: fn(&Value) -> usize) -> usize {
+        // A map that grows exists twice for a moment, and the larger estimate keeps that within bounds.
+        let sparse = self.sparse.as_ref().map_or(0, |sparse| 96 + sparse.capacity() * size_of::<(u64, T)>() * 3 / 2);
+        let items = self.dense.iter().chain(self.sparse.iter().flat_map(|sparse| sparse.values()));
+        self.dense.capacity() * size_of::<T>() + sparse + items.map(|item| item.heap_bytes(of_value)).sum::<usize>()
     }
 }
 
@@ -44,11 +47,17 @@ pub(crate) struct HybridArray<T> {
     count: usize,
 }
 
-impl<T: Element> HybridArray<T> {
-    pub(crate) fn count(&self) -> usize {
-        self.count
-    }
+/// Returns whether `count` elements use at least about a quarter of a vector that ends with index `last`.
+fn is_worth_a_vector(last: u32, count: usize) -> bool {
+    (last as usize) < 4 * count + 8
+}
 
+/// Returns whether so little of a vector or a map is in use that its memory should be given back.
+fn is_mostly_empty(size: usize, count: usize) -> bool {
+    size > 16 * count + 256
+}
+
+impl<T: Element> HybridArray<T> {
     #[inline(always)]
     pub(crate) fn get(&self, number: u32) -> Option<&T> {
         match self.dense.get(number as usize) {
@@ -109,13 +118,14 @@ impl<T: Element> HybridArray<T> {
         }
     }
 
-    /// Grows the dense vector if at least about a quarter of it would be in use.
+    /// Grows the dense vector if enough of it would be in use.
     fn make_room(&mut self, number: u32) {
-        let worth_it = |number: u32| (number as usize) < 4 * self.count + 8;
+        let worth_it = |number: u32| is_worth_a_vector(number, self.count);
         let last = match &self.sparse {
             _ if worth_it(number) => number,
-            // An array that is filled from the top, or by object id, may have become dense by now.
-            Some(sparse) if self.count.is_power_of_two() && sparse.len() * 2 >= self.count => {
+            // An array that is filled from the top, or by object id, may have become dense by now. Looking costs
+            // less than the rehashing that a full map is about to do.
+            Some(sparse) if sparse.len() == sparse.capacity() && sparse.len() * 2 >= self.count => {
                 match sparse.keys().max() {
                     Some(&highest) if worth_it(highest) => highest,
                     _ => return,
@@ -138,6 +148,26 @@ impl<T: Element> HybridArray<T> {
             (None, None) => return,
         }
         self.count -= 1;
+        if is_mostly_empty(self.dense.len(), self.count) {
+            self.shrink_dense();
+        }
+        self.sparse.take_if(|sparse| sparse.is_empty());
+        if let Some(sparse) = self.sparse.as_mut().filter(|sparse| is_mostly_empty(sparse.capacity(), sparse.len())) {
+            sparse.shrink_to_fit();
+        }
+    }
+
+    /// Keeps the longest start of the dense vector that is worth it, and moves the later elements to the map. An array
+    /// that is used as a queue would otherwise grow for ever.
+    #[cold]
+    fn shrink_dense(&mut self) {
+        let present = (0..).zip(&self.dense).filter(|(_, item)| item.is_present()).map(|(number, _)| number);
+        let last = present.zip(1..).filter(|&(number, count)| is_worth_a_vector(number, count)).last();
+        let kept = last.map_or(0, |(number, _)| number + 1);
+        for (number, item) in (kept..).zip(self.dense.drain(kept as usize..)).filter(|(_, item)| item.is_present()) {
+            self.sparse.get_or_insert_default().insert(number, item);
+        }
+        self.dense.shrink_to_fit();
     }
 
     /// Removes every element, and keeps a small vector for reuse.
@@ -148,11 +178,11 @@ impl<T: Element> HybridArray<T> {
         (self.sparse, self.count) = (None, 0);
     }
 
-    /// Returns the elements in the order of their indices.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
-        let mut sparse: Vec<_> =
-            self.sparse.iter().flat_map(|sparse| sparse.iter()).map(|(&number, item)| (number, item)).collect();
-        sparse.sort_unstable_by_key(|&(number, _)| number);
-        (0..).zip(&self.dense).filter(|(_, item)| item.is_present()).chain(sparse)
+    /// Returns the elements in the order of their indices, and charges a step for each.
+    pub(crate) fn iter<'a>(&'a self, meter: &'a Meter) -> impl Iterator<Item = (u32, &'a T)> {
+        let mut sparse: Vec<u32> = meter.each(self.sparse.iter().flat_map(|sparse| sparse.keys().copied())).collect();
+        sparse.sort_unstable();
+        let dense = meter.each((0..).zip(&self.dense).filter(|(_, item)| item.is_present()));
+        dense.chain(sparse.into_iter().filter_map(|number| Some((number, self.get_sparse(number)?))))
     }
 }

@@ -5,24 +5,33 @@
 
 mod events;
 mod hybrid_array;
+mod long_text;
 mod members;
+mod meter;
+mod metered;
 mod name;
 mod name_map;
 mod namespace;
 pub mod number;
+mod numbering;
 mod object;
 mod object_table;
+mod ranked_list;
 mod registry;
 mod scalar;
 mod table;
 mod text;
+pub mod units;
 mod value;
 
 pub use events::{Event, EventId, Events, Ties};
-pub use members::{Members, Removal};
+pub use long_text::LongText;
+pub use members::Removal;
+pub use meter::{Deadline, Exceeded, Meter, Reservation};
+pub use metered::{MeteredIter, MeteredVec, TextBuf};
 pub use name::{Name, Names};
 pub use namespace::{Definition, FunctionId, Layer, NamespaceId, Namespaces, PackageId, Version};
-pub use object::{ClassId, Extras, Flag, Object, ObjectId, Stage};
+pub use object::{ClassId, Extras, Flag, NativeData, Object, ObjectId, Stage};
 pub use registry::{IdSyntax, Registry, RegistryRules};
 pub use scalar::{Form, IntWidth, Number, NumberRules, Precision};
 pub use table::{Index, Key, Table};

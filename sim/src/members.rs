@@ -1,12 +1,11 @@
-//! The ordered members of a set or a group.
+//! The members of sets and groups, and their order.
 //!
-//! Each member has a *ticket*: a sequence number that increases along the list, so that a member's position is found by
-//! binary search and not by a scan. Removing a member leaves a hole, and holes are compacted in bulk.
+//! An object can be in any number of *sets*, and in at most one *group*, which owns it. Each membership records its
+//! slot in the list of members, so that no operation has to search the list.
 
-use std::cell::Cell;
-use std::collections::VecDeque;
-
-use crate::object::ObjectId;
+use crate::object::{Object, ObjectId};
+use crate::ranked_list::RankedList;
+use crate::registry::Registry;
 
 /// What happens to the order when a member leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,117 +16,225 @@ pub enum Removal {
     LastFillsGap,
 }
 
-/// A member's sequence number in one list.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Ticket(u32);
-
 /// The members of a set or a group.
-#[derive(Default)]
-pub struct Members {
-    /// The list, in which `None` is a hole. Neither end is ever a hole.
-    entries: VecDeque<(Ticket, Option<ObjectId>)>,
-    holes: usize,
-    /// Where the last indexed lookup ended: a position in `entries`, and the number of members before it.
-    cursor: Cell<(usize, usize)>,
-}
+pub(crate) type Members = RankedList<ObjectId>;
 
-impl Members {
-    /// Returns the number of members.
+impl Registry {
     #[inline]
-    pub fn len(&self) -> usize {
-        self.entries.len() - self.holes
+    fn list(&self, set: ObjectId) -> Option<&Members> {
+        Some(&self.get(set)?.extras()?.members)
     }
 
-    /// Returns whether there are no members.
     #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+    fn list_mut(&mut self, set: ObjectId) -> Option<&mut Members> {
+        Some(&mut self.get_mut(set)?.extras_mut().members)
+    }
+
+    /// Returns the members of a set or a group in order, and charges a step for each.
+    pub fn members(&self, set: ObjectId) -> impl DoubleEndedIterator<Item = ObjectId> {
+        self.meter.each(self.list(set).into_iter().flat_map(Members::iter).copied())
+    }
+
+    /// Returns the number of members of a set or a group.
+    #[inline]
+    pub fn member_count(&self, set: ObjectId) -> usize {
+        self.list(set).map_or(0, Members::len)
     }
 
     /// Returns the member at this index.
     #[inline]
-    pub fn get(&self, index: usize) -> Option<ObjectId> {
-        if self.holes == 0 { self.entries.get(index)?.1 } else { self.walk_to(index) }
+    pub fn member(&self, set: ObjectId, index: usize) -> Option<ObjectId> {
+        let members = self.list(set)?;
+        members.at(members.slot_of(index)).copied()
     }
 
-    /// Finds a member in a list with holes, by walking from the cursor or from an end, whichever is nearest.
-    fn walk_to(&self, index: usize) -> Option<ObjectId> {
-        let last = self.len().checked_sub(1).filter(|&last| index <= last)?;
-        let starts = [self.cursor.get(), (0, 0), (self.entries.len() - 1, last)];
-        let (mut position, mut before) = starts.into_iter().min_by_key(|start| start.1.abs_diff(index))?;
-        while before > index {
-            position -= 1;
-            before -= usize::from(self.entries[position].1.is_some());
-        }
-        while before < index || self.entries[position].1.is_none() {
-            before += usize::from(self.entries[position].1.is_some());
-            position += 1;
-        }
-        self.cursor.set((position, before));
-        self.entries[position].1
+    /// Returns the index of a member.
+    pub fn index_of(&self, set: ObjectId, member: ObjectId) -> Option<usize> {
+        Some(self.list(set)?.rank_of(self.slot(set, member)?))
     }
 
-    /// Returns the members in order.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = ObjectId> {
-        self.entries.iter().filter_map(|entry| entry.1)
+    /// Returns whether an object is a direct member of a set or a group.
+    pub fn contains(&self, set: ObjectId, member: ObjectId) -> bool {
+        self.slot(set, member).is_some()
     }
 
-    /// Appends a member and returns its ticket. Returns `None` if the tickets have run out and the list must be
-    /// rebuilt.
+    /// Returns the groups that own an object, innermost first, and charges a step for each.
+    pub fn owners(&self, id: ObjectId) -> impl Iterator<Item = ObjectId> {
+        self.meter.each(std::iter::successors(self.get(id).and_then(Object::group), |&id| self.get(id)?.group()))
+    }
+
+    /// Returns whether `inner` is `outer`, or is owned by `outer` at any depth.
     #[inline]
-    pub(crate) fn push(&mut self, member: ObjectId) -> Option<Ticket> {
-        let ticket = match self.entries.back() {
-            Some((last, _)) => Ticket(last.0.checked_add(1)?),
-            None => Ticket(0),
-        };
-        self.entries.push_back((ticket, Some(member)));
-        Some(ticket)
+    pub fn encloses(&self, outer: ObjectId, inner: ObjectId) -> bool {
+        outer == inner || (self.member_count(outer) > 0 && self.owners(inner).any(|owner| owner == outer))
+    }
+
+    /// Returns the members of a set and of the sets within it, depth first. Each set is entered only once.
+    pub fn descendants(&self, set: ObjectId) -> impl Iterator<Item = ObjectId> {
+        let mut entered = foldhash::HashSet::from_iter([set]);
+        // A position takes far less memory than an iterator, and sets may nest to any depth.
+        let mut open = vec![(set, 0)];
+        self.meter.each(std::iter::from_fn(move || {
+            loop {
+                let (set, index) = open.last_mut()?;
+                let Some(member) = self.member(*set, *index as usize) else {
+                    open.pop();
+                    continue;
+                };
+                *index += 1_u32;
+                if self.member_count(member) > 0 && entered.insert(member) {
+                    open.push((member, 0));
+                }
+                return Some(member);
+            }
+        }))
+    }
+
+    fn slot(&self, set: ObjectId, member: ObjectId) -> Option<usize> {
+        let in_group = self.get(member).filter(|object| object.group == Some(set)).map(|object| object.slot);
+        in_group.or_else(|| self.set_slots.get(&(member, set)).copied()).map(|slot| slot as usize)
+    }
+
+    fn set_slot(&mut self, set: ObjectId, member: ObjectId, slot: usize) {
+        match self.get_mut(member) {
+            Some(object) if object.group == Some(set) => object.slot = slot as u32,
+            _ => drop(self.set_slots.insert((member, set), slot as u32)),
+        }
+    }
+
+    /// Adds a member to a set. Returns false if it was a member already.
+    pub fn add_to_set(&mut self, set: ObjectId, member: ObjectId) -> bool {
+        if self.contains(set, member) || self.get(member).is_none() {
+            return false;
+        }
+        let slot = self.list_mut(set).map(|members| members.push(member));
+        slot.map(|slot| self.set_slots.insert((member, set), slot as u32)).is_some()
+    }
+
+    /// Moves an object to a group. Returns false if it was there already, or if the group would come to own itself.
+    #[inline]
+    pub fn add_to_group(&mut self, group: ObjectId, member: ObjectId) -> bool {
+        match self.get(member).map(Object::group) {
+            None => return false,
+            Some(old) if old == Some(group) || self.encloses(member, group) => return false,
+            Some(Some(_)) => self.leave_group(member),
+            Some(None) => {}
+        }
+        let slot = self.list_mut(group).map(|members| members.push(member));
+        let (Some(slot), Some(object)) = (slot, self.get_mut(member)) else { return false };
+        (object.group, object.slot) = (Some(group), slot as u32);
+        true
+    }
+
+    /// Removes a member from a set or a group. Returns false if it was not a member.
+    pub fn remove(&mut self, set: ObjectId, member: ObjectId) -> bool {
+        if let Some(slot) = self.set_slots.remove(&(member, set)) {
+            self.vacate(set, slot as usize);
+        } else if self.contains(set, member) {
+            self.leave_group(member);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Removes an object from its group and from every set, and releases its own members.
+    #[inline]
+    pub(crate) fn end_memberships(&mut self, id: ObjectId) {
+        while let Some(last) = self.list(id).and_then(|members| members.iter().next_back().copied()) {
+            self.meter.charge(1);
+            self.remove(id, last);
+        }
+        while let Some((&(_, set), _)) = self.set_slots.range((id, ObjectId::LOWEST)..=(id, ObjectId::ROOT)).next() {
+            self.meter.charge(1);
+            self.remove(set, id);
+        }
+        self.leave_group(id);
     }
 
     #[inline]
-    fn position_of(&self, ticket: Ticket) -> Option<usize> {
-        // Tickets are mostly consecutive near the end.
-        let from_end = self.entries.back()?.0.0.checked_sub(ticket.0)? as usize;
-        let estimate = (self.entries.len() - 1).saturating_sub(from_end);
-        if self.entries[estimate].0 == ticket {
-            return Some(estimate);
+    fn leave_group(&mut self, member: ObjectId) {
+        if let Some(object) = self.get_mut(member)
+            && let (Some(group), slot) = (object.group.take(), object.slot)
+        {
+            self.vacate(group, slot as usize);
         }
-        self.entries.binary_search_by_key(&ticket.0, |entry| entry.0.0).ok()
     }
 
-    /// Removes the member with this ticket. If another member moves into the gap, it takes over the ticket and is
-    /// returned.
+    /// Takes the member in this slot out of a list, by the engine's rule for the order of the rest.
     #[inline]
-    pub(crate) fn remove(&mut self, ticket: Ticket, removal: Removal) -> Option<ObjectId> {
-        let position = self.position_of(ticket)?;
-        if removal == Removal::LastFillsGap {
-            let (_, last) = self.entries.pop_back()?;
-            self.entries.get_mut(position)?.1 = last;
-            return last;
+    fn vacate(&mut self, set: ObjectId, slot: usize) {
+        let removal = self.rules.removal;
+        let Some(members) = self.list_mut(set) else { return };
+        let last = if removal == Removal::LastFillsGap { members.pop() } else { members.remove(slot).and(None) };
+        let is_sparse = members.is_sparse();
+        if let (Some(last), Some(gap)) = (last, members.at_mut(slot)) {
+            *gap = last;
+            self.set_slot(set, last, slot);
         }
-        self.entries[position].1 = None;
-        self.holes += 1;
-        let (mut at, mut before) = self.cursor.get();
-        before -= usize::from(position < at);
-        while let Some((_, None)) = self.entries.back() {
-            self.entries.pop_back();
-            self.holes -= 1;
+        if is_sparse {
+            self.reorder(set, |_| {});
         }
-        while let Some((_, None)) = self.entries.front() {
-            self.entries.pop_front();
-            self.holes -= 1;
-            at = at.saturating_sub(1);
-        }
-        if self.holes > 32 + self.entries.len() / 2 {
-            self.entries.retain(|entry| entry.1.is_some());
-            self.holes = 0;
-        }
-        self.cursor.set(if self.holes > 0 && at < self.entries.len() { (at, before) } else { (0, 0) });
-        None
     }
 
-    pub(crate) fn heap_bytes(&self) -> usize {
-        self.entries.capacity() * size_of::<(Ticket, Option<ObjectId>)>()
+    /// Moves a member to the end of its set.
+    pub fn move_to_back(&mut self, set: ObjectId, member: ObjectId) {
+        self.relocate(set, member, Members::push);
+    }
+
+    /// Moves a member to the start of its set.
+    pub fn move_to_front(&mut self, set: ObjectId, member: ObjectId) {
+        if self.index_of(set, member).is_none_or(|index| index == 0) {
+            return;
+        }
+        if !self.list(set).is_some_and(Members::has_room_in_front) {
+            // The room lasts for so many moves that rebuilding costs little for each.
+            self.rebuild(set, 1 + self.member_count(set) / 2, |_| {});
+        }
+        self.relocate(set, member, Members::push_front);
+    }
+
+    fn relocate(&mut self, set: ObjectId, member: ObjectId, insert: fn(&mut Members, ObjectId) -> usize) {
+        let (Some(old), Some(members)) = (self.slot(set, member), self.list_mut(set)) else { return };
+        members.remove(old);
+        let (new, is_sparse) = (insert(members, member), members.is_sparse());
+        self.set_slot(set, member, new);
+        if is_sparse {
+            self.reorder(set, |_| {});
+        }
+    }
+
+    /// Moves a member to just before another. This takes time in proportion to the distance between them.
+    pub fn move_before(&mut self, set: ObjectId, member: ObjectId, next: ObjectId) {
+        let (Some(from), Some(to)) = (self.index_of(set, member), self.index_of(set, next)) else { return };
+        let mut carried = member;
+        // Each member on the way passes its slot on, starting at the far end.
+        let (first, direction, count) = if from < to { (to - 1, -1, to - from) } else { (to, 1, from - to + 1) };
+        self.meter.charge(count as u64);
+        for distance in 0..count as isize {
+            let Some(members) = self.list_mut(set) else { return };
+            let slot = members.slot_of(first.wrapping_add_signed(direction * distance));
+            let Some(displaced) = members.at_mut(slot).map(|place| std::mem::replace(place, carried)) else { return };
+            self.set_slot(set, carried, slot);
+            carried = displaced;
+        }
+    }
+
+    /// Lets `permute` change the order of the members.
+    #[inline(never)]
+    pub fn reorder(&mut self, set: ObjectId, permute: impl FnOnce(&mut [ObjectId])) {
+        self.rebuild(set, 0, permute);
+    }
+
+    /// Builds a list without holes between its members, and with `room` holes before them.
+    fn rebuild(&mut self, set: ObjectId, room: usize, permute: impl FnOnce(&mut [ObjectId])) {
+        let mut order: Vec<_> = self.members(set).collect();
+        permute(&mut order);
+        (room..).zip(&order).for_each(|(slot, &member)| self.set_slot(set, member, slot));
+        if let Some(members) = self.list_mut(set) {
+            *members = Members::new(room, order);
+        }
+        self.meter.charge_memory(room * size_of::<ObjectId>());
     }
 }
 
@@ -136,28 +243,57 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::{ClassId, IdSyntax, Meter, RegistryRules};
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: prop::test_runner::RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::with_cases(64)
-        })]
+        #![proptest_config(ProptestConfig::with_cases(48))]
 
         #[test]
-        fn behaves_as_a_list(first in 0..200u32, steps in prop::collection::vec((0..5u8, any::<usize>()), 0..600)) {
-            let (mut members, mut model) = (Members::default(), Vec::new());
-            let steps = (0..first).map(|_| (0, 0)).chain(steps);
-            for (id, (action, pick)) in (1..).filter_map(ObjectId::new).zip(steps) {
-                let index = pick % (model.len() + 1);
-                match action {
-                    0 => model.push((members.push(id).unwrap(), id)),
-                    1 | 2 if index < model.len() => _ = members.remove(model.remove(index).0, Removal::KeepsOrder),
-                    _ => prop_assert_eq!(members.get(index), model.get(index).map(|entry| entry.1)),
+        fn members_behave_as_a_vector(
+            removal in prop::sample::select(vec![Removal::KeepsOrder, Removal::LastFillsGap]),
+            is_group: bool,
+            steps in prop::collection::vec((0..7_u8, any::<usize>(), any::<usize>()), 0..600),
+        ) {
+            let rules = RegistryRules { first_id: 10, id_syntax: IdSyntax::Strict, removal };
+            let mut objects = Registry::new(rules, Meter::default());
+            let create = |objects: &mut Registry| {
+                let (object, id) = (objects.blank(ClassId(0)), objects.take_id().unwrap());
+                objects.register(object, id, None);
+                id
+            };
+            let (set, mut model) = (create(&mut objects), Vec::new());
+            for (action, a, b) in steps {
+                if action < 2 || model.is_empty() {
+                    let id = create(&mut objects);
+                    let is_added = if is_group { objects.add_to_group(set, id) } else { objects.add_to_set(set, id) };
+                    prop_assert!(is_added);
+                    model.push(id);
+                    continue;
                 }
-                prop_assert_eq!(members.len(), model.len());
+                let (at, other) = (a % model.len(), model[b % model.len()]);
+                let member = model[at];
+                prop_assert_eq!((objects.index_of(set, member), objects.member(set, at)), (Some(at), Some(member)));
+                match action {
+                    2 => {
+                        objects.destroy(member);
+                        if removal == Removal::KeepsOrder { model.remove(at) } else { model.swap_remove(at) };
+                    }
+                    3 => {
+                        objects.move_to_front(set, member);
+                        model[..=at].rotate_right(1);
+                    }
+                    4 | 5 => {
+                        objects.move_to_back(set, member);
+                        model[at..].rotate_left(1);
+                    }
+                    _ => {
+                        objects.move_before(set, member, other);
+                        model.remove(at);
+                        model.insert(model.iter().position(|&id| id == other).unwrap_or(at), member);
+                    }
+                }
+                prop_assert!(objects.members(set).eq(model.iter().copied()));
             }
-            prop_assert!(members.iter().eq(model.iter().map(|entry| entry.1)));
         }
     }
 }

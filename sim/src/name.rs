@@ -12,6 +12,7 @@ use std::rc::Rc;
 use hashbrown::HashTable;
 use string_interner::DefaultSymbol;
 
+use crate::meter::Meter;
 use crate::namespace::NamespaceId;
 use crate::object::ObjectId;
 use crate::text::{Text, fold, word};
@@ -137,8 +138,9 @@ impl fmt::Debug for Name {
     }
 }
 
-/// The table of interned names.
+/// The table of interned names. It charges for the text that it hashes and for the names that it stores.
 pub struct Names {
+    meter: Meter,
     table: HashTable<Name>,
     hasher: foldhash::fast::RandomState,
     /// The bytes that have been interned since the last sweep.
@@ -149,18 +151,18 @@ pub struct Names {
 
 /// The first sweep waits for more bytes than the names of a large game take, so that they keep their first spellings.
 const FIRST_SWEEP: usize = 4 << 20;
-const BYTES_PER_NAME: usize = 80;
-
-impl Default for Names {
-    fn default() -> Names {
-        let table = HashTable::with_capacity(1024);
-        Names { table, hasher: Default::default(), fresh_bytes: 0, sweep_at: FIRST_SWEEP }
-    }
-}
+const BYTES_PER_NAME: usize = 96;
 
 impl Names {
+    /// Creates a table with no names.
+    pub fn new(meter: Meter) -> Names {
+        let table = HashTable::with_capacity(1024);
+        Names { meter, table, hasher: Default::default(), fresh_bytes: 0, sweep_at: FIRST_SWEEP }
+    }
+
     #[inline(always)]
     fn hash(&self, text: &[u8]) -> u32 {
+        self.meter.charge_bytes(text.len());
         let mut hasher = self.hasher.build_hasher();
         let (blocks, rest) = text.as_chunks::<16>();
         for block in blocks {
@@ -205,6 +207,7 @@ impl Names {
     }
 
     fn insert(&mut self, text: &[u8], hash: u32) -> Name {
+        self.meter.charge_memory(2 * BYTES_PER_NAME + text.len());
         self.fresh_bytes += BYTES_PER_NAME + text.len();
         if self.fresh_bytes > self.sweep_at {
             self.sweep();
@@ -226,7 +229,11 @@ impl Names {
 
     /// Frees the names that nothing refers to, and returns the memory that the rest take.
     pub fn sweep(&mut self) -> usize {
+        self.meter.charge(self.table.len() as u64);
         self.table.retain(|name| Rc::strong_count(&name.0) > 1 || name.names_a_function());
+        if self.table.capacity() > 8 * self.table.len().max(FIRST_SWEEP / BYTES_PER_NAME) {
+            self.table.shrink_to_fit(Name::table_hash);
+        }
         let live = self.table.iter().map(|name| BYTES_PER_NAME + name.text().heap_bytes()).sum();
         self.fresh_bytes = 0;
         self.sweep_at = FIRST_SWEEP.max(live);
@@ -240,7 +247,7 @@ mod tests {
 
     #[test]
     fn the_next_intern_decides_the_case_of_a_provisional_name() {
-        let mut names = Names::default();
+        let mut names = Names::new(Meter::default());
         let name = names.intern_provisional(b"health");
         assert_eq!(names.intern_provisional(b"HEALTH"), name);
         assert_eq!(names.get(b"hEALTH"), Some(&name));
@@ -256,7 +263,7 @@ mod tests {
     fn a_settled_name_is_never_respelled() {
         // The name is settled directly, from the same provisional spelling, and from a different one.
         for provisional in [None, Some(b"Health"), Some(b"health")] {
-            let mut names = Names::default();
+            let mut names = Names::new(Meter::default());
             if let Some(spelling) = provisional {
                 names.intern_provisional(spelling);
             }

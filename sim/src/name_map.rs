@@ -114,6 +114,10 @@ impl<T> NameMap<T> {
             {
                 *at = position as u32;
             }
+            if self.entries.capacity() > 8 * last.max(MAX_LINEAR) {
+                self.entries.shrink_to(2 * last);
+                positions.shrink_to(2 * last, |&at| self.entries[at as usize].0.table_hash());
+            }
         }
         Some(item)
     }

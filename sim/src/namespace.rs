@@ -1,19 +1,21 @@
 //! Namespaces, the links between them, and the packages that override their functions.
 //!
-//! A namespace has at most one *link*, to its parent, which lasts while an object or a child namespace uses it. A link
-//! therefore changes only on a namespace without children, and creating or dropping one invalidates the cached lookups
-//! of that namespace alone.
+//! A namespace has at most one *link*, to its parent, which lasts while an object or a child namespace uses it. Links
+//! never form a cycle. Creating or dropping the link of a namespace without children, as creating or deleting an object
+//! does, invalidates the cached lookups of that namespace alone.
 //!
 //! Within a namespace, functions are in *layers*: the namespace's own at the bottom, and above it one for each active
 //! package, in the order of activation. A lookup goes down the layers and then to the parent.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
 use foldhash::fast::RandomState;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use string_interner::backend::BufferBackend;
 use string_interner::{DefaultSymbol, StringInterner, Symbol};
 
+use crate::meter::Meter;
 use crate::name::Name;
 
 /// The id of a namespace.
@@ -46,7 +48,8 @@ pub struct Layer {
 /// namespace have the same results. No two namespaces share a version, and the default matches none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Version {
-    /// Changes for all namespaces when a function is added or withdrawn, or the active packages change.
+    /// Changes for all namespaces when a function is added or withdrawn, the active packages change, or a namespace
+    /// that has children is linked.
     definitions: u64,
     /// Changes when this namespace is created, linked or unlinked.
     link: u64,
@@ -78,7 +81,7 @@ struct Namespace {
     /// The newest definition of each name. The others follow through `sibling`.
     functions: IndexMap<DefaultSymbol, FunctionId, RandomState>,
     /// The packages that have a layer in this namespace.
-    packages: Vec<PackageId>,
+    packages: IndexSet<PackageId, RandomState>,
 }
 
 #[derive(Default)]
@@ -98,9 +101,14 @@ struct CacheLine {
 
 /// Each set of the method cache has two lines, so that two hot functions that share a set do not evict each other.
 const CACHE_SETS: usize = 256;
+/// The memory of a definition and of its entries in the tables of its namespace, which may have no others.
+const BYTES_PER_DEFINITION: usize = 240;
+const BYTES_PER_PACKAGE: usize = 96;
 
-/// All namespaces, packages and functions. `F` is the interpreter's type of function.
+/// All namespaces, packages and functions. `F` is the interpreter's type of function. Every method that goes
+/// through several of them charges a step for each.
 pub struct Namespaces<F> {
+    meter: Meter,
     spaces: Vec<Namespace>,
     free: Vec<NamespaceId>,
     definitions: Vec<Definition<F>>,
@@ -108,6 +116,8 @@ pub struct Namespaces<F> {
     /// freed.
     symbols: StringInterner<BufferBackend, RandomState>,
     packages: IndexMap<Name, Package, RandomState>,
+    /// The active packages, by rank.
+    active: BTreeMap<u64, PackageId>,
     /// A counter of changes, from which versions and ranks are taken.
     clock: u64,
     definitions_version: u64,
@@ -115,9 +125,12 @@ pub struct Namespaces<F> {
     cache: Box<[[Cell<CacheLine>; 2]]>,
 }
 
-impl<F> Default for Namespaces<F> {
-    fn default() -> Self {
+impl<F> Namespaces<F> {
+    /// Creates the global namespace, with no functions.
+    pub fn new(meter: Meter) -> Self {
         Namespaces {
+            meter,
+            active: BTreeMap::new(),
             spaces: vec![Namespace { permanent: true, ..Namespace::default() }],
             free: Vec::new(),
             definitions: Vec::with_capacity(768),
@@ -128,9 +141,7 @@ impl<F> Default for Namespaces<F> {
             cache: vec![Default::default(); CACHE_SETS].into(),
         }
     }
-}
 
-impl<F> Namespaces<F> {
     #[inline(always)]
     fn space(&self, id: NamespaceId) -> &Namespace {
         &self.spaces[id.0 as usize]
@@ -151,6 +162,7 @@ impl<F> Namespaces<F> {
     pub fn open(&mut self, name: &Name) -> NamespaceId {
         name.namespace().unwrap_or_else(|| {
             let id = self.free.pop().unwrap_or_else(|| {
+                self.meter.charge_memory(size_of::<Namespace>());
                 self.spaces.push(Namespace::default());
                 NamespaceId(self.spaces.len() as u32 - 1)
             });
@@ -175,7 +187,7 @@ impl<F> Namespaces<F> {
 
     /// Returns a namespace and its ancestors, nearest first.
     pub fn chain(&self, id: NamespaceId) -> impl Iterator<Item = NamespaceId> {
-        std::iter::successors(Some(id), |&id| self.parent(id))
+        self.meter.each(std::iter::successors(Some(id), |&id| self.parent(id)))
     }
 
     /// Returns whether a namespace's parent, or its lack of one, is already fixed.
@@ -185,15 +197,22 @@ impl<F> Namespaces<F> {
         space.permanent || space.parent.is_some()
     }
 
-    /// Links a namespace to a parent, which must itself be linked. Returns false if the namespace is already linked
-    /// differently. The link lasts while something [holds](Self::hold) it.
+    /// Links a namespace to a parent. Returns false if the namespace is already linked differently, or would become its
+    /// own ancestor. The link lasts while something [holds](Self::hold) it.
     #[inline]
     pub fn link(&mut self, child: NamespaceId, parent: NamespaceId) -> bool {
         if self.is_linked(child) {
             return self.parent(child) == Some(parent);
         }
+        let may_have_children = self.space(child).users > 0;
+        if child == parent || (may_have_children && self.chain(parent).any(|ancestor| ancestor == child)) {
+            return false;
+        }
         self.hold(parent);
         let version = self.tick();
+        if may_have_children {
+            self.definitions_version = version;
+        }
         let space = self.space_mut(child);
         (space.parent, space.link_version) = (Some(parent), version);
         true
@@ -213,6 +232,12 @@ impl<F> Namespaces<F> {
             self.release(id);
         }
         is_unused
+    }
+
+    /// Frees a namespace that was [opened](Self::open) in vain.
+    pub fn close_if_unused(&mut self, id: NamespaceId) {
+        self.hold(id);
+        self.release(id);
     }
 
     /// Adds a user of a namespace's link.
@@ -255,7 +280,7 @@ impl<F> Namespaces<F> {
     /// Returns the definitions of a name in all layers of a namespace.
     fn siblings(&self, id: NamespaceId, symbol: DefaultSymbol) -> impl Iterator<Item = FunctionId> {
         let first = self.space(id).functions.get(&symbol).copied();
-        std::iter::successors(first, |&function| self.definition(function).sibling)
+        self.meter.each(std::iter::successors(first, |&function| self.definition(function).sibling))
     }
 
     /// Defines or replaces a function.
@@ -274,10 +299,11 @@ impl<F> Namespaces<F> {
             }
             return;
         }
+        self.meter.charge_memory(BYTES_PER_DEFINITION + name.text().len());
         let id = FunctionId(self.definitions.len() as u32);
         let space = self.space_mut(layer.namespace);
         let sibling = space.functions.insert(symbol, id);
-        space.packages.extend(layer.package.filter(|package| !space.packages.contains(package)));
+        space.packages.extend(layer.package);
         self.definitions.push(Definition { name: name.clone(), layer, function, sibling, is_withdrawn: false });
         self.definitions_version = self.tick();
     }
@@ -290,12 +316,12 @@ impl<F> Namespaces<F> {
 
     /// Returns every function that has not been withdrawn, including those of inactive packages, oldest first.
     pub fn definitions(&self) -> impl Iterator<Item = &Definition<F>> + Clone {
-        self.definitions.iter().filter(|definition| !definition.is_withdrawn)
+        self.meter.each(self.definitions.iter()).filter(|definition| !definition.is_withdrawn)
     }
 
     /// Withdraws the functions that `unwanted` selects, so that the functions which they overrode are visible again.
     pub fn withdraw(&mut self, unwanted: impl Fn(&Definition<F>) -> bool) {
-        for definition in &mut self.definitions {
+        for definition in self.meter.each(self.definitions.iter_mut()) {
             definition.is_withdrawn |= unwanted(definition);
         }
         self.definitions_version = self.tick();
@@ -349,11 +375,18 @@ impl<F> Namespaces<F> {
 
     /// Returns the layer of a namespace where lookups start.
     pub fn top_layer(&self, namespace: NamespaceId) -> Layer {
-        let active = self.space(namespace).packages.iter().filter_map(|&id| Some((self.rank(Some(id))?, id)));
-        Layer { namespace, package: active.max_by_key(|&(rank, _)| rank).map(|(_, id)| id) }
+        let own = &self.space(namespace).packages;
+        // Either list can be long, so the shorter one is searched.
+        let package = if own.len() < self.active.len() {
+            self.meter.each(own.iter()).filter_map(|&id| self.rank(Some(id))).max().map(|rank| self.active[&rank])
+        } else {
+            self.meter.each(self.active.values().rev().copied()).find(|id| own.contains(id))
+        };
+        Layer { namespace, package }
     }
 
     fn package(&mut self, name: &Name) -> (PackageId, &mut Package) {
+        self.meter.charge_memory(BYTES_PER_PACKAGE);
         let entry = self.packages.entry(name.clone());
         (PackageId(entry.index() as u32), entry.or_default())
     }
@@ -384,34 +417,38 @@ impl<F> Namespaces<F> {
     pub fn activate(&mut self, name: &Name) {
         if !self.is_active(name) {
             self.definitions_version = self.tick();
-            self.package(name).1.rank = Some(self.clock);
+            let (rank, (id, package)) = (self.clock, self.package(name));
+            package.rank = Some(rank);
+            self.active.insert(rank, id);
         }
     }
 
     /// Deactivates a package. The packages above it stay active.
     pub fn deactivate(&mut self, name: &Name) {
-        if self.packages.get_mut(name).and_then(|package| package.rank.take()).is_some() {
-            self.definitions_version = self.tick();
+        let Some(rank) = self.packages.get_mut(name).and_then(|package| package.rank.take()) else { return };
+        self.active.remove(&rank);
+        self.definitions_version = self.tick();
+        // Nothing refers to a package that is neither defined nor active.
+        while self.packages.last().is_some_and(|(_, package)| !package.defined && package.rank.is_none()) {
+            self.packages.pop();
         }
     }
 
     /// Returns the active packages in the order of activation.
-    pub fn active_packages(&self) -> Vec<Name> {
-        let mut active: Vec<_> =
-            self.packages.iter().filter_map(|(name, package)| Some((package.rank?, name))).collect();
-        active.sort_unstable_by_key(|&(rank, _)| rank);
-        active.into_iter().map(|(_, name)| name.clone()).collect()
+    pub fn active_packages(&self) -> impl DoubleEndedIterator<Item = &Name> {
+        self.meter.each(self.active.values()).filter_map(|&id| self.package_name(id))
     }
 
     /// Returns the defined packages, oldest first.
     pub fn defined_packages(&self) -> impl Iterator<Item = &Name> {
-        self.packages.iter().filter(|(_, package)| package.defined).map(|(name, _)| name)
+        self.meter.each(self.packages.iter()).filter(|(_, package)| package.defined).map(|(name, _)| name)
     }
 
     /// Estimates the memory of the namespaces, without what their functions point to.
     pub fn heap_bytes(&self) -> usize {
-        self.spaces.capacity() * size_of::<Namespace>()
-            + self.definitions.capacity() * (size_of::<Definition<F>>() + 96)
-            + self.packages.capacity() * 64
+        self.spaces.len() * size_of::<Namespace>()
+            + self.definitions.len() * BYTES_PER_DEFINITION
+            + self.symbols.iter().map(|(_, name)| name.len()).sum::<usize>()
+            + self.packages.len() * BYTES_PER_PACKAGE
     }
 }

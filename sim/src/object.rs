@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::num::NonZeroU32;
 
-use crate::members::{Members, Ticket};
+use crate::members::Members;
 use crate::name::Name;
 use crate::namespace::NamespaceId;
 use crate::table::Table;
@@ -79,8 +79,8 @@ pub struct Object {
     pub(crate) id: ObjectId,
     pub(crate) name: Option<Name>,
     pub(crate) group: Option<ObjectId>,
-    /// The object's ticket in the member list of its group.
-    pub(crate) ticket: Ticket,
+    /// The object's slot in the member list of its group.
+    pub(crate) slot: u32,
     flags: u8,
     extras: Option<Box<Extras>>,
     /// The stage of the object's life cycle.
@@ -99,6 +99,13 @@ pub struct Object {
 
 const _: () = assert!(size_of::<Object>() <= 88);
 
+/// Data that native code keeps on an object or for the whole interpreter. Keeping it requires this trait, so that
+/// measuring memory cannot miss any.
+pub trait NativeData: Any {
+    /// Estimates the memory that the data points to, apart from any that a [`Reservation`](crate::Reservation) covers.
+    fn heap_bytes(&self) -> usize;
+}
+
 /// The parts of an object that few objects use.
 #[derive(Default)]
 pub struct Extras {
@@ -109,11 +116,11 @@ pub struct Extras {
     /// The `superClass` field.
     pub super_class: Option<Name>,
     /// The `internalName` field.
-    pub internal_name: Option<Name>,
+    pub(crate) internal_name: Option<Name>,
     /// The values that have been assigned to built-in fields which are stored as text.
     pub builtin_fields: Table,
     /// Native data: at most one item of each type.
-    pub data: Vec<Box<dyn Any>>,
+    pub data: Vec<Box<dyn NativeData>>,
 }
 
 impl Object {
@@ -122,7 +129,7 @@ impl Object {
             id: ObjectId::ROOT,
             name: None,
             group: None,
-            ticket: Ticket::default(),
+            slot: 0,
             flags: 0,
             extras: None,
             stage: Stage::Declared,
@@ -182,12 +189,6 @@ impl Object {
         self.extras.get_or_insert_default()
     }
 
-    /// Returns the object's members. An object with no extras has no member list.
-    #[inline]
-    pub fn members(&self) -> Option<&Members> {
-        self.extras().map(|extras| &extras.members)
-    }
-
     /// Returns the `superClass` field.
     #[inline]
     pub fn super_class(&self) -> Option<&Name> {
@@ -199,21 +200,28 @@ impl Object {
         self.extras()?.internal_name.as_ref()
     }
 
+    /// Sets the `internalName` field of an object that is not registered yet. For a registered object, use
+    /// [`Registry::set_internal_name`](crate::Registry::set_internal_name).
+    pub fn declare_internal_name(&mut self, name: Option<Name>) {
+        debug_assert_eq!(self.stage, Stage::Declared);
+        self.extras_mut().internal_name = name;
+    }
+
     /// Returns the object's native data of this type.
-    pub fn data<T: Any>(&self) -> Option<&T> {
-        self.extras()?.data.iter().find_map(|data| data.downcast_ref())
+    pub fn data<T: NativeData>(&self) -> Option<&T> {
+        self.extras()?.data.iter().find_map(|data| <dyn Any>::downcast_ref(&**data))
     }
 
     /// Returns the object's native data of this type, for writing.
-    pub fn data_mut<T: Any>(&mut self) -> Option<&mut T> {
-        self.extras.as_mut()?.data.iter_mut().find_map(|data| data.downcast_mut())
+    pub fn data_mut<T: NativeData>(&mut self) -> Option<&mut T> {
+        self.extras.as_mut()?.data.iter_mut().find_map(|data| <dyn Any>::downcast_mut(&mut **data))
     }
 
-    /// Estimates the object's memory, without what its native data points to.
-    pub(crate) fn heap_bytes(&self) -> usize {
+    /// Estimates the object's memory.
+    pub fn heap_bytes(&self) -> usize {
         const ALLOCATOR_OVERHEAD: usize = 24;
         let of_extras = |extras: &Extras| {
-            let data = extras.data.iter().map(|data| size_of_val(&**data) + 64).sum::<usize>();
+            let data = extras.data.iter().map(|data| size_of_val(&**data) + 64 + data.heap_bytes()).sum::<usize>();
             size_of::<Extras>() + extras.members.heap_bytes() + extras.builtin_fields.heap_bytes() + data
         };
         size_of::<Object>() + ALLOCATOR_OVERHEAD + self.fields.heap_bytes() + self.extras().map_or(0, of_extras)

@@ -98,6 +98,15 @@ impl ObjectTable {
         Some(object)
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Returns the size of the table, which is what it costs to go through the objects.
+    pub(crate) fn capacity(&self) -> usize {
+        self.direct.len() + self.displaced.capacity()
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Object> {
         self.direct.iter().flatten().chain(self.displaced.values()).map(|object| &**object)
     }

@@ -1,11 +1,11 @@
-//! The registry of objects: their ids, their names, and their membership of sets and groups.
-//!
-//! An object can be in any number of *sets*, and in at most one *group*, which owns it.
+//! The registry of objects, with their ids and their names. `members` adds their membership of sets and groups.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::members::{Members, Removal, Ticket};
+use crate::members::Removal;
+use crate::meter::Meter;
 use crate::name::{Name, Names};
+use crate::numbering::TakenNumbers;
 use crate::object::{ClassId, Object, ObjectId, Stage};
 use crate::object_table::ObjectTable;
 
@@ -32,14 +32,18 @@ pub struct RegistryRules {
 /// How many deleted objects are pooled, so that new objects can reuse their allocations.
 const MAX_POOLED: usize = 4096;
 
-/// All registered objects.
+/// All registered objects. Every method that goes through several of them charges a step for each.
 pub struct Registry {
-    rules: RegistryRules,
+    pub(crate) meter: Meter,
+    pub(crate) rules: RegistryRules,
     table: ObjectTable,
     next_id: u32,
     next_datablock_id: u32,
-    /// The ticket of each member in each set, keyed by member and then set. An object stores its group's ticket itself.
-    set_tickets: BTreeMap<(ObjectId, ObjectId), Ticket>,
+    /// The slot of each member in each set, keyed by member and then set. An object stores its group's slot itself.
+    pub(crate) set_slots: BTreeMap<(ObjectId, ObjectId), u32>,
+    /// The objects that have an `internalName`, under the hash of that name.
+    by_internal_name: BTreeSet<(u64, ObjectId)>,
+    taken_numbers: TakenNumbers,
     // The pooled objects stay boxed, because the allocation is what is reused.
     #[allow(clippy::vec_box)]
     pool: Vec<Box<Object>>,
@@ -47,13 +51,16 @@ pub struct Registry {
 
 impl Registry {
     /// Creates a registry with no objects.
-    pub fn new(rules: RegistryRules) -> Registry {
+    pub fn new(rules: RegistryRules, meter: Meter) -> Registry {
         Registry {
+            meter,
             rules,
             table: ObjectTable::new(),
             next_id: rules.first_id,
             next_datablock_id: 3,
-            set_tickets: BTreeMap::new(),
+            set_slots: BTreeMap::new(),
+            by_internal_name: BTreeSet::new(),
+            taken_numbers: TakenNumbers::default(),
             pool: Vec::new(),
         }
     }
@@ -88,6 +95,9 @@ impl Registry {
     pub fn register(&mut self, mut object: Box<Object>, id: ObjectId, name: Option<Name>) {
         object.id = id;
         object.stage = Stage::Alive;
+        if let Some(internal_name) = object.internal_name() {
+            self.by_internal_name.insert((internal_name.table_hash(), id));
+        }
         self.table.insert(object);
         if name.is_some() {
             self.rename(id, name);
@@ -97,24 +107,21 @@ impl Registry {
     /// Unregisters an object, and removes it from its sets and its group. Its members are released, not deleted.
     pub fn destroy(&mut self, id: ObjectId) {
         let Some(object) = self.get(id) else { return };
-        let (named, has_members) = (object.name.is_some(), object.members().is_some_and(|all| !all.is_empty()));
-        if has_members {
-            self.clear(id);
-        }
-        if named {
+        let (is_named, is_internally_named) = (object.name.is_some(), object.internal_name().is_some());
+        if is_named {
             self.rename(id, None);
         }
-        while let Some((&(_, set), _)) = self.set_tickets.range((id, ObjectId::LOWEST)..=(id, ObjectId::ROOT)).next() {
-            self.remove(set, id);
+        if is_internally_named {
+            self.set_internal_name(id, None);
         }
-        self.leave_group(id);
+        self.end_memberships(id);
         if let Some(mut object) = self.table.remove(id).filter(|_| self.pool.len() < MAX_POOLED) {
             object.reset();
             self.pool.push(object);
         }
     }
 
-    /// The fast path of [`numbered`](Self::by_number), with no hashing. It misses the few objects whose ids collide.
+    /// The fast path of [`by_number`](Self::by_number), with no hashing. It misses the few objects whose ids collide.
     #[inline(always)]
     pub fn probe(&self, id: u32) -> Option<&Object> {
         self.table.probe(id)
@@ -150,13 +157,20 @@ impl Registry {
         self.table.get_mut(id)
     }
 
+    /// Returns the number of objects.
+    pub fn count(&self) -> usize {
+        self.table.count()
+    }
+
     /// Returns every object, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = &Object> {
-        self.table.iter()
+        self.meter.charge_bytes(self.table.capacity() * size_of::<usize>());
+        self.meter.each(self.table.iter())
     }
 
     /// Resolves a reference: an id, a name or `/`, optionally followed by a path of members' names.
     pub fn find(&self, reference: &[u8], names: &Names) -> Option<ObjectId> {
+        self.meter.charge_bytes(reference.len());
         let mut steps = reference.split(|&byte| byte == b'/');
         let start = match steps.next()? {
             [] if reference.is_empty() => return None,
@@ -169,7 +183,23 @@ impl Registry {
             }
             name => names.get(name)?.object()?,
         };
-        steps.try_fold(start, |set, step| self.holders(names.get(step)?).find(|&holder| self.contains(set, holder)))
+        steps.try_fold(start, |set, step| self.member_named(set, names.get(step)?))
+    }
+
+    /// Returns the member of a set that took this name last.
+    fn member_named(&self, set: ObjectId, name: &Name) -> Option<ObjectId> {
+        // Either list can be long, so the two are searched side by side.
+        let mut members = self.members(set).map(|id| self.get(id).filter(|member| member.name() == Some(name)));
+        let (mut found, mut count) = (None, 0);
+        for holder in self.meter.each(self.holders(name)) {
+            match members.next() {
+                _ if self.contains(set, holder) => return Some(holder),
+                Some(Some(member)) => (found, count) = (Some(member.id), count + 1),
+                None if count <= 1 => break,
+                _ => {}
+            }
+        }
+        found
     }
 
     /// Returns the objects with this name, newest first.
@@ -192,6 +222,10 @@ impl Registry {
                 (extras.older_namesake, extras.newer_namesake) = (None, None);
             }
             self.link_namesakes(&old, older, newer);
+            if old.object().is_none() {
+                self.meter.charge_bytes(old.text().len());
+                self.taken_numbers.release(old.text());
+            }
         }
         if let Some(name) = name {
             if name.object().is_some() {
@@ -212,113 +246,59 @@ impl Registry {
         }
     }
 
-    /// Returns the members of a set or a group, in order.
-    pub fn members(&self, set: ObjectId) -> impl DoubleEndedIterator<Item = ObjectId> {
-        self.get(set).and_then(Object::members).into_iter().flat_map(Members::iter)
-    }
-
-    /// Returns whether an object is a direct member of a set or a group.
-    pub fn contains(&self, set: ObjectId, member: ObjectId) -> bool {
-        self.get(member).is_some_and(|object| object.group == Some(set))
-            || self.set_tickets.contains_key(&(member, set))
-    }
-
-    /// Adds a member to a set. Returns false if it was a member already.
-    pub fn add_to_set(&mut self, set: ObjectId, member: ObjectId) -> bool {
-        if self.contains(set, member) || self.get(member).is_none() {
-            return false;
-        }
-        self.push_member(set, member).map(|ticket| self.set_tickets.insert((member, set), ticket)).is_some()
-    }
-
-    /// Moves an object to a group. Returns false if it was there already.
-    #[inline]
-    pub fn add_to_group(&mut self, group: ObjectId, member: ObjectId) -> bool {
-        match self.get(member).map(Object::group) {
-            None => return false,
-            Some(Some(old)) if old == group => return false,
-            Some(Some(_)) => self.leave_group(member),
-            Some(None) => {}
-        }
-        let (Some(ticket), Some(object)) = (self.push_member(group, member), self.get_mut(member)) else {
-            return false;
+    /// Returns the first name that consists of `stem` and a number from `first` on, and that no object has.
+    pub fn free_name(&mut self, stem: &[u8], first: u32, names: &Names) -> Option<Vec<u8>> {
+        let name = |number: u32| [stem, itoa::Buffer::new().format(number).as_bytes()].concat();
+        let is_taken = |number| {
+            self.meter.charge(1);
+            names.get(&name(number)).is_some_and(|name| name.object().is_some())
         };
-        (object.group, object.ticket) = (Some(group), ticket);
-        true
+        self.taken_numbers.first_free(stem, first, is_taken).map(name)
     }
 
-    /// Appends to a member list, and renumbers the list if its tickets have run out.
-    #[inline]
-    fn push_member(&mut self, set: ObjectId, member: ObjectId) -> Option<Ticket> {
-        self.get_mut(set)?.extras_mut().members.push(member).or_else(|| {
-            self.reorder(set, |_| {});
-            self.get_mut(set)?.extras_mut().members.push(member)
-        })
-    }
-
-    /// Removes a member from a set or a group. Returns false if it was not a member.
-    pub fn remove(&mut self, set: ObjectId, member: ObjectId) -> bool {
-        if let Some(ticket) = self.set_tickets.remove(&(member, set)) {
-            self.remove_ticket(set, ticket);
-        } else if self.contains(set, member) {
-            self.leave_group(member);
-        } else {
-            return false;
+    /// Sets or removes an object's `internalName`.
+    pub fn set_internal_name(&mut self, id: ObjectId, name: Option<Name>) {
+        let Some(object) = self.get_mut(id) else { return };
+        if let Some(old) = std::mem::replace(&mut object.extras_mut().internal_name, name.clone()) {
+            self.by_internal_name.remove(&(old.table_hash(), id));
         }
-        true
+        self.by_internal_name.extend(name.map(|name| (name.table_hash(), id)));
     }
 
-    #[inline]
-    fn leave_group(&mut self, member: ObjectId) {
-        if let Some(object) = self.get_mut(member)
-            && let (Some(group), ticket) = (object.group.take(), object.ticket)
-        {
-            self.remove_ticket(group, ticket);
+    /// Returns the first member of a set that has this `internalName`.
+    pub fn child_named(&self, set: ObjectId, name: &Name) -> Option<ObjectId> {
+        match self.internally_named(name) {
+            [only, None] => only.filter(|&only| self.contains(set, only)),
+            _ => self.members(set).find(|&id| self.has_internal_name(id, name)),
         }
     }
 
-    #[inline]
-    fn remove_ticket(&mut self, set: ObjectId, ticket: Ticket) {
-        let removal = self.rules.removal;
-        if let Some(moved) = self.get_mut(set).and_then(|set| set.extras_mut().members.remove(ticket, removal)) {
-            self.set_ticket(set, moved, ticket);
+    /// Returns the first of a set's [`descendants`](Self::descendants) that has this `internalName`.
+    pub fn descendant_named(&self, set: ObjectId, name: &Name) -> Option<ObjectId> {
+        match self.internally_named(name) {
+            [None, _] => None,
+            [Some(only), None] if self.contains(set, only) || (only != set && self.encloses(set, only)) => Some(only),
+            _ => self.descendants(set).find(|&id| self.has_internal_name(id, name)),
         }
     }
 
-    fn set_ticket(&mut self, set: ObjectId, member: ObjectId, ticket: Ticket) {
-        match self.get_mut(member) {
-            Some(object) if object.group == Some(set) => object.ticket = ticket,
-            _ => drop(self.set_tickets.insert((member, set), ticket)),
-        }
+    fn has_internal_name(&self, id: ObjectId, name: &Name) -> bool {
+        self.get(id).and_then(Object::internal_name) == Some(name)
     }
 
-    /// Removes every member from a set or a group.
-    pub(crate) fn clear(&mut self, set: ObjectId) {
-        loop {
-            let Some(last) = self.members(set).next_back() else {
-                return;
-            };
-            self.remove(set, last);
-        }
-    }
-
-    /// Lets `permute` change the order of the members.
-    pub fn reorder(&mut self, set: ObjectId, permute: impl FnOnce(&mut [ObjectId])) {
-        let mut order: Vec<_> = self.members(set).collect();
-        permute(&mut order);
-        let mut members = Members::default();
-        for member in order {
-            if let Some(ticket) = members.push(member) {
-                self.set_ticket(set, member, ticket);
-            }
-        }
-        if let Some(set) = self.get_mut(set) {
-            set.extras_mut().members = members;
-        }
+    /// Returns two of the objects that have this `internalName`. A name that only one object has needs no search.
+    fn internally_named(&self, name: &Name) -> [Option<ObjectId>; 2] {
+        let hash = name.table_hash();
+        let ids = self.by_internal_name.range((hash, ObjectId::LOWEST)..=(hash, ObjectId::ROOT)).map(|&(_, id)| id);
+        let mut ids = self.meter.each(ids).filter(|&id| self.has_internal_name(id, name));
+        [ids.next(), ids.next()]
     }
 
     /// Estimates the memory that the objects take.
     pub fn heap_bytes(&self) -> usize {
-        self.table.heap_bytes() + self.set_tickets.len() * 28
+        self.table.heap_bytes()
+            + self.set_slots.len() * 28
+            + self.by_internal_name.len() * 36
+            + self.taken_numbers.heap_bytes()
     }
 }

@@ -4,12 +4,14 @@
 //! into a *stem* and up to two trailing integers. All spellings of a name therefore have the same key, and an access
 //! with integer indices need not build the name.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use crate::hybrid_array::{Element, HybridArray};
+use crate::meter::{Exceeded, Meter};
 use crate::name::{Name, Names};
 use crate::name_map::NameMap;
 use crate::number::write_int;
+use crate::ranked_list::RankedList;
 use crate::value::Value;
 
 /// The integers that a name ends in.
@@ -99,6 +101,62 @@ struct Array {
     grid: HybridArray<HybridArray<Value>>,
 }
 
+/// The arrays of a table.
+#[derive(Clone, Default)]
+struct Arrays {
+    by_stem: NameMap<Array>,
+    /// The number of elements in all of the arrays.
+    count: usize,
+    /// The keys of the elements, for [`Table::nth`]. Adding an element drops the listing.
+    listing: OnceCell<Box<Listing>>,
+}
+
+/// The keys of array elements, by index.
+#[derive(Clone)]
+struct Listing {
+    keys: RankedList<Key>,
+    /// The slot of the key that was read last. Scripts often remove that key next, and the listing survives that.
+    latest: Cell<usize>,
+}
+
+impl Arrays {
+    fn iter<'a>(&'a self, meter: &'a Meter) -> impl Iterator<Item = (Key, &'a Value)> {
+        meter.each(self.by_stem.entries().iter()).flat_map(move |(stem, array)| {
+            let row = array.row.iter(meter).map(|(number, value)| (Index::One(number), value));
+            let grid = array.grid.iter(meter).flat_map(move |(first, row)| {
+                row.iter(meter).map(move |(second, value)| (Index::Two(first, second), value))
+            });
+            row.chain(grid).map(move |(index, value)| (Key { stem: stem.clone(), index }, value))
+        })
+    }
+
+    /// Removes an element that is present.
+    fn remove(&mut self, key: &Key) {
+        let Some(array) = self.by_stem.get_mut(&key.stem, key.stem.hint()) else { return };
+        match key.index {
+            Index::None => return,
+            Index::One(number) => array.row.discard(number),
+            Index::Two(first, second) => {
+                let row = array.grid.entry(first);
+                row.discard(second);
+                if !row.is_present() {
+                    array.grid.discard(first);
+                }
+            }
+        }
+        if !array.row.is_present() && !array.grid.is_present() {
+            self.by_stem.remove(&key.stem);
+        }
+        self.count -= 1;
+        match self.listing.get_mut() {
+            Some(listing) if listing.keys.at(listing.latest.get()) == Some(key) && !listing.keys.is_sparse() => {
+                listing.keys.remove(listing.latest.get());
+            }
+            _ => drop(self.listing.take()),
+        }
+    }
+}
+
 /// A map from keys to values.
 ///
 /// A `hint` is an inline cache: the position at which the caller last found the stem. Each lookup checks the hint
@@ -106,7 +164,7 @@ struct Array {
 #[derive(Clone, Default)]
 pub struct Table {
     plain: NameMap<Value>,
-    arrays: Option<Box<NameMap<Array>>>,
+    arrays: Option<Box<Arrays>>,
 }
 
 impl Table {
@@ -115,8 +173,8 @@ impl Table {
     pub fn at(&self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&Value> {
         match index {
             Index::None => self.plain.get(stem, hint),
-            Index::One(number) => self.arrays.as_ref()?.get(stem, hint)?.row.get(number),
-            Index::Two(first, second) => self.arrays.as_ref()?.get(stem, hint)?.grid.get(first)?.get(second),
+            Index::One(number) => self.arrays.as_ref()?.by_stem.get(stem, hint)?.row.get(number),
+            Index::Two(first, second) => self.arrays.as_ref()?.by_stem.get(stem, hint)?.grid.get(first)?.get(second),
         }
     }
 
@@ -125,9 +183,9 @@ impl Table {
     pub fn at_mut(&mut self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&mut Value> {
         match index {
             Index::None => self.plain.get_mut(stem, hint),
-            Index::One(number) => self.arrays.as_mut()?.get_mut(stem, hint)?.row.get_mut(number),
+            Index::One(number) => self.arrays.as_mut()?.by_stem.get_mut(stem, hint)?.row.get_mut(number),
             Index::Two(first, second) => {
-                self.arrays.as_mut()?.get_mut(stem, hint)?.grid.get_mut(first)?.get_mut(second)
+                self.arrays.as_mut()?.by_stem.get_mut(stem, hint)?.grid.get_mut(first)?.get_mut(second)
             }
         }
     }
@@ -140,11 +198,11 @@ impl Table {
         let found = match (index, &self.arrays) {
             (Index::None, _) => self.plain.probe(stem, hint)?,
             (_, None) => None,
-            (Index::One(number), Some(arrays)) => match arrays.probe(stem, hint)? {
+            (Index::One(number), Some(arrays)) => match arrays.by_stem.probe(stem, hint)? {
                 Some(array) => array.row.probe(number)?,
                 None => None,
             },
-            (Index::Two(first, second), Some(arrays)) => match arrays.probe(stem, hint)??.grid.probe(first)? {
+            (Index::Two(first, second), Some(arrays)) => match arrays.by_stem.probe(stem, hint)??.grid.probe(first)? {
                 Some(row) => row.probe(second)?,
                 None => None,
             },
@@ -157,9 +215,9 @@ impl Table {
     pub fn probe_mut(&mut self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&mut Value> {
         let element = match index {
             Index::None => return self.plain.hinted_mut(stem, hint),
-            Index::One(number) => self.arrays.as_mut()?.hinted_mut(stem, hint)?.row.dense_mut(number)?,
+            Index::One(number) => self.arrays.as_mut()?.by_stem.hinted_mut(stem, hint)?.row.dense_mut(number)?,
             Index::Two(first, second) => {
-                self.arrays.as_mut()?.hinted_mut(stem, hint)?.grid.dense_mut(first)?.dense_mut(second)?
+                self.arrays.as_mut()?.by_stem.hinted_mut(stem, hint)?.grid.dense_mut(first)?.dense_mut(second)?
             }
         };
         if element.is_set() { Some(element) } else { None }
@@ -180,13 +238,19 @@ impl Table {
             Index::Two(first, second) => (first, Some(second)),
         };
         let arrays = self.arrays.get_or_insert_default();
-        let array = match arrays.get_mut(stem, hint) {
+        let array = match arrays.by_stem.get_mut(stem, hint) {
             Some(array) => array,
-            None => arrays.push(stem, Array::default()),
+            None => arrays.by_stem.push(stem, Array::default()),
         };
-        match second {
-            None => *array.row.entry(first) = value,
-            Some(second) => *array.grid.entry(first).entry(second) = value,
+        let element = match second {
+            None => array.row.entry(first),
+            Some(second) => array.grid.entry(first).entry(second),
+        };
+        if !std::mem::replace(element, value).is_set() {
+            arrays.count += 1;
+            if arrays.listing.get().is_some() {
+                arrays.listing.take();
+            }
         }
     }
 
@@ -202,61 +266,53 @@ impl Table {
 
     /// Removes a key.
     pub fn remove(&mut self, key: &Key) {
-        if self.get(key).is_none() {
-            return;
+        match (self.get(key).is_some(), key.index, &mut self.arrays) {
+            (true, Index::None, _) => drop(self.plain.remove(&key.stem)),
+            (true, _, Some(arrays)) => arrays.remove(key),
+            _ => {}
         }
-        let Key { stem, index } = key;
-        let array = self.arrays.as_mut().and_then(|arrays| arrays.get_mut(stem, stem.hint()));
-        let array = match (*index, array) {
-            (Index::One(number), Some(array)) => {
-                array.row.discard(number);
-                array
-            }
-            (Index::Two(first, second), Some(array)) => {
-                let row = array.grid.entry(first);
-                row.discard(second);
-                if !row.is_present() {
-                    array.grid.discard(first);
-                }
-                array
-            }
-            _ => return drop(self.plain.remove(stem)),
-        };
-        if !array.row.is_present() && !array.grid.is_present() {
-            self.arrays.as_mut().and_then(|arrays| arrays.remove(stem));
-        }
-    }
-
-    fn arrays(&self) -> &[(Name, Array)] {
-        self.arrays.as_ref().map_or(&[], |arrays| arrays.entries())
     }
 
     /// Returns how many names have a value.
     pub fn count(&self) -> usize {
-        let in_array = |array: &Array| array.row.count() + array.grid.iter().map(|(_, row)| row.count()).sum::<usize>();
-        self.plain.entries().len() + self.arrays().iter().map(|(_, array)| in_array(array)).sum::<usize>()
+        self.plain.entries().len() + self.arrays.as_ref().map_or(0, |arrays| arrays.count)
     }
 
-    /// Returns every key with its value: first the names with no index, and then the arrays.
-    pub fn iter(&self) -> impl Iterator<Item = (Key, &Value)> {
-        let key = |stem: &Name, index| Key { stem: stem.clone(), index };
-        let plain = self.plain.entries().iter().map(move |(stem, value)| (key(stem, Index::None), value));
-        plain.chain(self.arrays().iter().flat_map(move |(stem, array)| {
-            let row = array.row.iter().map(|(number, value)| (Index::One(number), value));
-            let grid = array
-                .grid
-                .iter()
-                .flat_map(|(first, row)| row.iter().map(move |(second, value)| (Index::Two(first, second), value)));
-            row.chain(grid).map(move |(index, value)| (key(stem, index), value))
-        }))
+    /// Returns every key with its value, first the names with no index and then the arrays, and charges a step for each.
+    pub fn iter<'a>(&'a self, meter: &'a Meter) -> impl Iterator<Item = (Key, &'a Value)> {
+        let plain = meter.each(self.plain.entries().iter());
+        let plain = plain.map(|(stem, value)| (Key { stem: stem.clone(), index: Index::None }, value));
+        plain.chain(self.arrays.iter().flat_map(|arrays| arrays.iter(meter)))
+    }
+
+    /// Returns the key at this index. Adding or removing a key may change the index of any other.
+    pub fn nth(&self, index: usize, meter: &Meter) -> Result<Option<Key>, Exceeded> {
+        let plain = self.plain.entries();
+        if let Some((stem, _)) = plain.get(index) {
+            return Ok(Some(Key { stem: stem.clone(), index: Index::None }));
+        }
+        let index = index - plain.len();
+        let Some(arrays) = self.arrays.as_ref().filter(|arrays| index < arrays.count) else { return Ok(None) };
+        if arrays.listing.get().is_none() {
+            drop(meter.reserve(arrays.count * (size_of::<Key>() + size_of::<u32>()))?);
+        }
+        let listing = arrays.listing.get_or_init(|| {
+            let mut keys = Vec::with_capacity(arrays.count);
+            keys.extend(arrays.iter(meter).map(|(key, _)| Some(key)));
+            Box::new(Listing { keys: RankedList::of_slots(0, keys), latest: Cell::new(0) })
+        });
+        listing.latest.set(listing.keys.slot_of(index));
+        Ok(listing.keys.at(listing.latest.get()).cloned())
     }
 
     /// Removes every key. A few small arrays keep their allocations, since the next call is likely to use them.
     pub fn recycle(&mut self) {
         const KEPT_ARRAYS: usize = 4;
         self.plain.clear();
-        self.arrays.take_if(|arrays| arrays.entries().len() > KEPT_ARRAYS);
-        for array in self.arrays.iter_mut().flat_map(|arrays| arrays.items_mut()) {
+        self.arrays.take_if(|arrays| arrays.by_stem.entries().len() > KEPT_ARRAYS || arrays.listing.get().is_some());
+        let Some(arrays) = &mut self.arrays else { return };
+        arrays.count = 0;
+        for array in arrays.by_stem.items_mut() {
             array.row.clear();
             array.grid.clear();
         }
@@ -271,8 +327,20 @@ impl Table {
 
     /// Estimates the heap memory that the table points to.
     pub fn heap_bytes(&self) -> usize {
-        let of_array = |array: &Array| array.row.heap_bytes() + array.grid.heap_bytes();
-        self.plain.heap_bytes(Value::heap_bytes)
-            + self.arrays.as_ref().map_or(0, |arrays| 48 + arrays.heap_bytes(of_array))
+        self.bytes_with(Value::heap_bytes)
+    }
+
+    /// Estimates the memory that a copy of the table would take, since the copy shares the table's texts.
+    pub fn bytes_of_copy(&self) -> usize {
+        self.bytes_with(|_| 0)
+    }
+
+    fn bytes_with(&self, of_value: fn(&Value) -> usize) -> usize {
+        let of_array = |array: &Array| array.row.heap_bytes(of_value) + array.grid.heap_bytes(of_value);
+        let of_arrays = |arrays: &Arrays| {
+            let listing = arrays.listing.get().map_or(0, |listing| size_of::<Listing>() + listing.keys.heap_bytes());
+            size_of::<Arrays>() + arrays.by_stem.heap_bytes(of_array) + listing
+        };
+        self.plain.heap_bytes(of_value) + self.arrays.as_deref().map_or(0, of_arrays)
     }
 }

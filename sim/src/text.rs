@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
 
+use crate::long_text::LongText;
+
 /// Text that fits inside a value. The bytes past its length are zero.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Short {
@@ -143,23 +145,24 @@ pub(crate) fn fold(word: u64) -> u64 {
 pub enum Text {
     /// Text that is stored inline.
     Short(Short),
-    /// Text that is longer than [`Short::CAPACITY`]. A `Vec` keeps the pointer thin, and lets a sole owner append.
-    Shared(Rc<Vec<u8>>),
+    /// Text that is longer than [`Short::CAPACITY`].
+    Shared(Rc<LongText>),
 }
 
 impl Text {
+    /// Returns a range of the text. The whole text is shared instead of copied.
+    #[inline]
+    pub fn part(&self, range: std::ops::Range<usize>) -> Text {
+        if range.len() == self.len() { self.clone() } else { self[range].into() }
+    }
+
     /// Returns the heap memory that the text points to, divided by the number of references to it.
     pub fn heap_bytes(&self) -> usize {
         match self {
             Text::Short(_) => 0,
-            Text::Shared(bytes) => shared_bytes(bytes),
+            Text::Shared(bytes) => bytes.heap_bytes(),
         }
     }
-}
-
-pub(crate) fn shared_bytes(bytes: &Rc<Vec<u8>>) -> usize {
-    const OVERHEAD: usize = 64;
-    (bytes.capacity() + OVERHEAD).div_ceil(Rc::strong_count(bytes))
 }
 
 impl Default for Text {
@@ -189,7 +192,7 @@ impl AsRef<[u8]> for Text {
 impl From<&[u8]> for Text {
     #[inline]
     fn from(bytes: &[u8]) -> Text {
-        Short::new(bytes).map_or_else(|| Text::Shared(Rc::new(bytes.to_vec())), Text::Short)
+        Short::new(bytes).map_or_else(|| Text::Shared(LongText::new(bytes.to_vec())), Text::Short)
     }
 }
 
@@ -202,7 +205,7 @@ impl From<&str> for Text {
 impl From<Vec<u8>> for Text {
     #[inline]
     fn from(bytes: Vec<u8>) -> Text {
-        Short::new(&bytes).map_or_else(|| Text::Shared(Rc::new(bytes)), Text::Short)
+        Short::new(&bytes).map_or_else(|| Text::Shared(LongText::new(bytes)), Text::Short)
     }
 }
 

@@ -7,9 +7,10 @@
 
 use std::rc::Rc;
 
+use crate::long_text::LongText;
 use crate::number::{self, Buffer, Decimal, Sink, exact_int};
 use crate::scalar::{Form, IntWidth, Number, NumberRules, Precision};
-use crate::text::{self, Packed, Short, Text};
+use crate::text::{Packed, Short, Text};
 
 /// The contents of a variable, a field or a slot of the value stack.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +29,7 @@ pub enum Value {
     /// The lazily formatted text `"x y z"`, in `%g` format. The components are the floats that the text parses to.
     Vector([f32; 3]),
     /// Longer text, which is reference-counted.
-    Shared(Rc<Vec<u8>>),
+    Shared(Rc<LongText>),
 }
 
 const _: () = assert!(size_of::<Value>() == 16);
@@ -303,6 +304,7 @@ impl Value {
             Value::Wide(int) if rules.int_result_reads_as_single => f64::from(int as f32),
             Value::Wide(int) => int as f64,
             Value::Vector([x, ..]) => x.into(),
+            Value::Shared(ref text) => f64::from(text.to_float() as f32),
             _ => f64::from(number::parse_float(self.existing_text().unwrap_or_default()) as f32),
         }
     }
@@ -310,9 +312,10 @@ impl Value {
     /// Reads the value as a float, without rounding text to 32 bits.
     #[inline]
     pub fn to_double(&self, rules: &NumberRules) -> f64 {
-        match self.number() {
-            Some(number) => number.double(),
-            None => number::parse_float(self.bytes(&mut Buffer::default(), rules)),
+        match (self.number(), self) {
+            (Some(number), _) => number.double(),
+            (_, Value::Shared(text)) => text.to_float(),
+            _ => number::parse_float(self.bytes(&mut Buffer::default(), rules)),
         }
     }
 
@@ -325,7 +328,10 @@ impl Value {
             Some(number) if number.form >= Form::Decimal6 && (1e-3..1e5).contains(&number.float.abs()) => {
                 number.decimal().to_f64() as i32
             }
-            _ => number::parse_int(self.bytes(&mut Buffer::default(), rules)),
+            _ => match self {
+                Value::Shared(text) => text.to_int(),
+                _ => number::parse_int(self.bytes(&mut Buffer::default(), rules)),
+            },
         }
     }
 
@@ -362,7 +368,7 @@ impl Value {
     #[inline]
     pub fn heap_bytes(&self) -> usize {
         match self {
-            Value::Shared(bytes) => text::shared_bytes(bytes),
+            Value::Shared(bytes) => bytes.heap_bytes(),
             _ => 0,
         }
     }

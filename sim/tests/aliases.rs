@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tscript_sim::{Index, Key, Names, Table, Value};
+use tscript_sim::{Index, Key, Meter, Names, Table, Value};
 
 /// Generates a name and its indices, such that many results spell the same full name.
 fn element() -> impl Strategy<Value = (String, Vec<u32>)> {
@@ -41,7 +41,7 @@ proptest! {
     fn every_spelling_of_a_name_reaches_one_value(
         changes in vec((element(), proptest::option::weighted(0.8, any::<i32>())), 0..200),
     ) {
-        let (mut names, mut table, mut model) = (Names::default(), Table::default(), BTreeMap::new());
+        let (mut names, mut table, mut model) = (Names::new(Meter::default()), Table::default(), BTreeMap::new());
         let int = |value: &Value| value.number().map(|number| number.int);
         for ((name, indices), change) in changes {
             let (key, whole) = (key(&name, &indices, &mut names), whole_name(&name, &indices));
@@ -57,7 +57,8 @@ proptest! {
         }
         let spelled = |key: Key| str::from_utf8(&key.to_bytes()).unwrap().to_lowercase();
         prop_assert_eq!(table.count(), model.len());
-        let entries = table.iter().filter_map(|(key, value)| Some((spelled(key), int(value)?)));
+        let meter = Meter::default();
+        let entries = table.iter(&meter).filter_map(|(key, value)| Some((spelled(key), int(value)?)));
         prop_assert_eq!(entries.collect::<BTreeMap<_, _>>(), model);
     }
 }

@@ -3,7 +3,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tscript_sim::{Event, EventId, Events, IdSyntax, Registry, RegistryRules, Removal, Ties};
+use tscript_sim::{Event, EventId, Events, IdSyntax, Meter, Registry, RegistryRules, Removal, Ties};
 
 proptest! {
     #![proptest_config(ProptestConfig {
@@ -15,8 +15,8 @@ proptest! {
     #[test]
     fn events_run_by_time_and_then_by_the_order_of_ties(steps in vec((0..4, 0..40u32), 0..200), newest_first: bool) {
         let rules = RegistryRules { first_id: 10, id_syntax: IdSyntax::Strict, removal: Removal::KeepsOrder };
-        let objects = Registry::new(rules);
-        let mut events = Events::new(if newest_first { Ties::NewestFirst } else { Ties::OldestFirst });
+        let objects = Registry::new(rules, Meter::default());
+        let mut events = Events::new(if newest_first { Ties::NewestFirst } else { Ties::OldestFirst }, Meter::default());
         let mut model: Vec<(u64, EventId)> = Vec::new();
         for (step, number) in steps {
             let due = u64::from(number % 5);

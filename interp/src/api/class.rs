@@ -7,7 +7,7 @@ use tscript_engines::Linking;
 use tscript_sim::{ClassId, Value as Raw};
 
 use super::function::parse_signature;
-use crate::runtime::{Hook, HostField, Receiver, Storage, Subject, World};
+use crate::runtime::{Hook, HostData, HostField, Receiver, Storage, Subject, World};
 use crate::vm::{HostFailure, host_closure};
 use crate::{Error, ErrorKind, FromValue, Interpreter, NativeMethod, Object, Result, Value};
 
@@ -59,7 +59,8 @@ impl<T: 'static> Class<T> {
     /// Defines a class whose objects each start with the data that `make` returns. That data replaces any `T` that a
     /// base class would create.
     pub fn new(name: &str, make: impl Fn() -> T + 'static) -> Class<T> {
-        Class::inheriting(name).with_change(|world, class| world.definitions.classes[class].attach_data(make))
+        Class::inheriting(name)
+            .with_change(|world, class| world.definitions.classes[class].attach_data(move || HostData(make())))
     }
 
     /// Defines a class whose fields and methods use the `T` that a base class creates, or that the host supplies with
@@ -102,11 +103,11 @@ impl<T: 'static> Class<T> {
     ) -> Class<T> {
         let field = HostField {
             get: Box::new(move |object, index| {
-                object.data().map_or(Raw::EMPTY, |data| get(data, index).into().into_raw())
+                object.data().map_or(Raw::EMPTY, |HostData(data)| get(data, index).into().into_raw())
             }),
             set: Box::new(move |world, subject: Subject, index, value| {
                 let value = V::read(value, world).ok_or(V::EXPECTED)?;
-                if let Some(data) = world.subject_mut(subject).and_then(|object| object.data_mut()) {
+                if let Some(HostData(data)) = world.subject_mut(subject).and_then(|object| object.data_mut()) {
                     set(data, index, value);
                 }
                 Ok(())

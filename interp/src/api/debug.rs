@@ -38,7 +38,7 @@ impl Interpreter {
             }
         }
         let table = &self.world.calls.tables[frame.map_or(TableId::CONSOLE, |frame| frame.table).index()];
-        locals.extend(table.iter().map(|(key, value)| named(&key, value)));
+        locals.extend(table.iter(self.world.meter()).map(|(key, value)| named(&key, value)));
         Ok(locals)
     }
 

@@ -239,7 +239,7 @@ impl Interpreter {
                 fields.push(FieldInfo { name, value: self.host_value(value.unwrap_or_default()), is_dynamic: false });
             }
         }
-        fields.extend(found.fields.iter().map(|(key, value)| FieldInfo {
+        fields.extend(found.fields.iter(self.world.meter()).map(|(key, value)| FieldInfo {
             name: lossy_text(&key.to_bytes()).into_owned(),
             value: self.host_value(value.clone()),
             is_dynamic: true,
@@ -267,11 +267,11 @@ impl Interpreter {
     /// Returns the active packages in the order of their activation, followed by the inactive ones.
     pub fn packages(&self) -> Vec<PackageInfo> {
         let namespaces = &self.world.definitions.namespaces;
-        let inactive = namespaces.defined_packages().filter(|name| !namespaces.is_active(name)).cloned();
-        let all = namespaces.active_packages().into_iter().chain(inactive);
+        let inactive = namespaces.defined_packages().filter(|name| !namespaces.is_active(name));
+        let all = namespaces.active_packages().chain(inactive);
         all.map(|name| PackageInfo {
             name: lossy_text(name.text()).into_owned(),
-            is_active: namespaces.is_active(&name),
+            is_active: namespaces.is_active(name),
         })
         .collect()
     }

@@ -193,7 +193,7 @@ impl Interpreter {
 
     /// Runs the started job for about this many steps. This fails with [`ErrorKind::Usage`] if no job is paused.
     ///
-    /// A step is one instruction, and a built-in also costs steps for the bytes that it processes. If one of the host's
+    /// A step is one instruction. Going through a text or a collection costs more steps. If one of the host's
     /// natives has called the running script code, the pause waits until that native returns.
     pub fn resume(&mut self, steps: u64) -> Result<Progress> {
         let Some(mut job) = self.active_job.filter(|_| !self.is_running()) else {
@@ -219,12 +219,12 @@ impl Interpreter {
 
     /// Returns the total number of steps that all jobs have taken.
     pub fn steps(&self) -> u64 {
-        self.world.budget.steps
+        self.world.meter().steps()
     }
 
     /// Returns a handle with which another thread can stop the running job.
     pub fn interrupter(&self) -> Interrupter {
-        Interrupter(self.interrupt.clone())
+        Interrupter(self.world.meter().interrupt_flag().clone())
     }
 
     /// Schedules a job as an event that runs after a delay in simulated time, which is rounded down to milliseconds.

@@ -5,9 +5,9 @@ use std::fmt;
 
 use tscript_grammar::ast::ObjectKeyword;
 use tscript_grammar::lossy_text;
-use tscript_sim::{ObjectId, Value as Raw};
+use tscript_sim::{NativeData, ObjectId, Value as Raw};
 
-use crate::runtime::{Container, DeclarationStart, Deletion, Registration, Subject, split_element};
+use crate::runtime::{Container, DeclarationStart, Deletion, HostData, Registration, Subject, split_element};
 use crate::{Error, ErrorKind, Interpreter, Result, Value};
 
 /// A handle to an object. Ids are never reused, so the handle of a deleted object refers to nothing. See
@@ -51,7 +51,7 @@ pub struct NewObject {
     class: String,
     name: String,
     fields: Vec<(String, Value)>,
-    data: Vec<Box<dyn Any>>,
+    data: Vec<Box<dyn NativeData>>,
     group: Option<Object>,
 }
 
@@ -74,7 +74,7 @@ impl NewObject {
 
     /// Supplies data for the object. It replaces any data of the same type that the class would create.
     pub fn data(mut self, data: impl Any) -> NewObject {
-        self.data.push(Box::new(data));
+        self.data.push(Box::new(HostData(data)));
         self
     }
 
@@ -112,7 +112,7 @@ impl Interpreter {
     fn initialize(&mut self, new: NewObject) -> Result<Registration> {
         for data in new.data {
             if let Some(all_data) = self.world.subject_mut(Subject::New).map(|object| &mut object.extras_mut().data) {
-                all_data.retain(|existing| (**existing).type_id() != (*data).type_id());
+                all_data.retain(|existing| <dyn Any>::type_id(&**existing) != <dyn Any>::type_id(&*data));
                 all_data.push(data);
             }
         }
@@ -186,13 +186,13 @@ impl Interpreter {
 
     /// Returns the object's data of type `T`, or `None` if it has no such data or has been deleted.
     pub fn data<T: Any>(&self, object: Object) -> Option<&T> {
-        self.world.heap.objects.get(object.0)?.data()
+        self.world.heap.objects.get(object.0)?.data().map(|HostData(data)| data)
     }
 
     /// Returns a mutable reference to the object's data of type `T`, or `None` if it has no such data or has been
     /// deleted.
     pub fn data_mut<T: Any>(&mut self, object: Object) -> Option<&mut T> {
-        self.world.heap.objects.get_mut(object.0)?.data_mut()
+        self.world.heap.objects.get_mut(object.0)?.data_mut().map(|HostData(data)| data)
     }
 
     /// Returns the group that owns the object, if there is one.

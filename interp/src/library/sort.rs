@@ -15,9 +15,9 @@ pub(crate) fn sort_by_script(
     held: usize,
     finish: impl FnMut(&mut Env<World>, &[usize]) + 'static,
 ) -> Result<Value> {
-    let held = held + keys.len() * (size_of::<Value>() + 2 * size_of::<usize>());
+    let held = held + function.heap_bytes() + keys.len() * (size_of::<Value>() + 3 * size_of::<usize>());
     let order = (0..keys.len()).collect();
-    env.finish_with_memory(
+    env.finish_holding(
         held,
         MergeSort {
             function,
@@ -70,6 +70,7 @@ impl<F: FnMut(&mut Env<World>, &[usize])> Task for MergeSort<F> {
             self.runs = [start..middle, middle..end];
         }
         self.is_comparing = true;
+        env.meter().charge_bytes(self.function.len());
         let [left, right] = [0, 1].map(|run| self.keys[self.order[self.runs[run].start]].clone());
         Ok(Step::Call(Callable::qualified(self.function.clone()), smallvec![left, right]))
     }

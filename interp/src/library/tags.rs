@@ -2,7 +2,7 @@
 //! by that number.
 
 use foldhash::HashMap;
-use tscript_sim::{Text, Value, number};
+use tscript_sim::{NativeData, Text, TextBuf, Value, number};
 
 use super::Library;
 use crate::Result;
@@ -10,7 +10,7 @@ use crate::runtime::{Env, Heap, Rest, World};
 
 const TAG_PREFIX: u8 = 1;
 /// The memory that an entry uses in addition to its text.
-const ENTRY_BYTES: usize = 96;
+const ENTRY_BYTES: usize = 112;
 
 /// The table of tags. Numbers start at 1, and the number of a removed tag is reused first.
 #[derive(Default)]
@@ -30,13 +30,12 @@ struct Entry {
 
 impl Tags {
     /// Returns the number and the entry of a text, adding it to the table if needed.
-    fn entry(&mut self, text: &[u8]) -> (usize, &mut Entry) {
-        let number = self.numbers.get(text).copied().or_else(|| self.free.pop()).unwrap_or_else(|| {
+    fn entry(&mut self, text: Text) -> (usize, &mut Entry) {
+        let number = self.numbers.get(&text).copied().or_else(|| self.free.pop()).unwrap_or_else(|| {
             self.entries.push(None);
             self.entries.len()
         });
         let entry = self.entries[number - 1].get_or_insert_with(|| {
-            let text = Text::from(text);
             self.numbers.insert(text.clone(), number);
             Entry { text, references: 0, is_literal: false }
         });
@@ -52,17 +51,19 @@ impl Tags {
         Some(self.entries.get(Tags::index(tag))?.as_ref()?.text.clone())
     }
 
-    /// Drops one reference to a tag, and frees the tag when nothing refers to it.
-    fn release(&mut self, tag: &[u8]) -> Option<()> {
+    /// Drops one reference to a tag, and frees the tag when nothing refers to it. Returns the text of a freed tag.
+    fn release(&mut self, tag: &[u8]) -> Option<Text> {
         let index = Tags::index(tag);
         let removed = self.entries.get_mut(index)?.take_if(|entry| {
             entry.references = entry.references.saturating_sub(1);
             entry.references == 0 && !entry.is_literal
         })?;
         self.free.push(self.numbers.remove(&removed.text)?);
-        Some(())
+        Some(removed.text)
     }
+}
 
+impl NativeData for Tags {
     fn heap_bytes(&self) -> usize {
         let texts = self.numbers.keys().map(|text| 2 * text.heap_bytes());
         self.entries.len() * ENTRY_BYTES + texts.sum::<usize>()
@@ -77,7 +78,8 @@ fn format_tag(number: usize) -> Text {
 }
 
 /// Returns the tag for a single-quoted literal, and keeps that tag permanently.
-pub(crate) fn tag_literal(world: &mut World, text: &[u8]) -> Value {
+pub(crate) fn tag_literal(world: &mut World, text: Text) -> Value {
+    world.meter().charge_bytes(text.len());
     let (number, entry) = world.heap.state::<Tags>().entry(text);
     entry.is_literal = true;
     format_tag(number).into()
@@ -85,24 +87,22 @@ pub(crate) fn tag_literal(world: &mut World, text: &[u8]) -> Value {
 
 pub(super) fn register(lib: &mut Library) {
     lib.section("Tagged strings");
-    lib.world.budget.memory_gauges.push(|world| world.heap.existing_state().map_or(0, Tags::heap_bytes));
     lib.function(
         "addTaggedString(text)",
         "Returns the tag for a text, creating it if needed. The tag lasts until `removeTaggedString` has \
          undone each such call.",
-        |env: &mut Env<Heap>, text: Option<Text>| -> Result<Text> {
-            let text = text.unwrap_or_default();
-            env.reserve(ENTRY_BYTES + text.len())?;
-            let (number, entry) = env.heap_mut().state::<Tags>().entry(&text);
+        |env: &mut Env<Heap>, text: Option<Text>| {
+            let (number, entry) = env.heap_mut().state::<Tags>().entry(text.unwrap_or_default());
             entry.references += 1;
-            Ok(format_tag(number))
+            format_tag(number)
         },
     );
     lib.function(
         "removeTaggedString(tag)",
         "Undoes one call of `addTaggedString` for a tag.",
         |env: &mut Env<Heap>, tag: Option<Text>| {
-            env.heap_mut().state::<Tags>().release(&tag.unwrap_or_default());
+            let removed = env.heap_mut().state::<Tags>().release(&tag.unwrap_or_default());
+            env.meter().charge_bytes(removed.map_or(0, |text| text.len()));
         },
     );
     lib.function(
@@ -136,11 +136,12 @@ fn split_received(text: &[u8]) -> Option<(&[u8], &[u8])> {
     Some((parts.next()?, parts.next().unwrap_or_default()))
 }
 
-fn build_tagged_string(env: &mut Env<Heap>, tag: Text, Rest(arguments): Rest) -> Result<Vec<u8>> {
+fn build_tagged_string(env: &mut Env<Heap>, tag: Text, Rest(arguments): Rest) -> Result<TextBuf> {
     let format = env.heap_mut().state::<Tags>().text(&tag).unwrap_or_default();
     let arguments: Vec<Text> = arguments.iter().map(|argument| env.text(argument)).collect();
-    env.reserve(pieces(&format, &arguments).map(<[u8]>::len).fold(0, usize::saturating_add))?;
-    Ok(pieces(&format, &arguments).flatten().copied().collect())
+    let mut result = TextBuf::new(env.meter());
+    result.put_all(env.meter().each(pieces(&format, &arguments)))?;
+    Ok(result)
 }
 
 /// Yields the pieces of `format` with `%1` to `%9` substituted, and stops at the first missing argument.
@@ -150,6 +151,7 @@ fn pieces<'a>(mut format: &'a [u8], arguments: &'a [Text]) -> impl Iterator<Item
             format = rest;
             arguments.get(usize::from(digit - b'1')).map(|argument| &**argument)
         }
-        _ => format.split_off(..1),
+        [] => None,
+        [_, ref rest @ ..] => format.split_off(..1 + memchr::memchr(b'%', rest).unwrap_or(rest.len())),
     })
 }

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use tscript_files::{FileError, name};
 
 use crate::compiler::Selection;
-use crate::diagnostic::suggest;
 use crate::runtime::{CodeBlock, Env, Function, Step, World};
 use crate::{Diagnostic, DiagnosticKind, Engine, Result, Severity};
 
@@ -38,8 +37,11 @@ impl World {
 
     fn suggest_file(&self, missing: &str) -> Option<String> {
         let (folder, file) = name::split(missing);
-        let neighbours = self.host.files.walk(folder, 0);
-        suggest(file.as_bytes(), neighbours.iter().map(|entry| name::split(entry.name()).1))
+        self.suggest(file.as_bytes(), || {
+            let neighbours = self.host.files.walk(folder, 0);
+            self.meter().charge(neighbours.len() as u64);
+            neighbours.into_iter().map(|entry| name::split(entry.name()).1.to_owned())
+        })
     }
 
     fn warn_of_file_error(&mut self, error: FileError) {

@@ -136,7 +136,7 @@ impl Env<'_, World> {
     pub(crate) fn reserve_for_script(&mut self, script: &[u8]) -> Result<()> {
         let cost =
             rough_token_count(script).saturating_mul(BYTES_PER_TOKEN).saturating_add(script.len().saturating_mul(4));
-        self.reserve_for_work(cost)
+        self.hold(cost).map(drop)
     }
 }
 

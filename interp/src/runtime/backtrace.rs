@@ -21,8 +21,8 @@ impl CallStack {
     /// Returns the frame that a diagnostic points to. A frame in a file is preferred, because code in an `eval` has no
     /// line that a user can open.
     pub(super) fn blamed_frame(&self) -> Option<&Frame> {
-        let mut scripts = self.frames.iter().rev().filter(|frame| frame.is_script());
-        let innermost = scripts.clone().next()?;
+        let mut scripts = self.script_frames().peekable();
+        let innermost = *scripts.peek()?;
         Some(scripts.find(|frame| frame.code.source.is_file()).unwrap_or(innermost))
     }
 
@@ -38,8 +38,8 @@ impl CallStack {
     }
 
     /// Returns the script frames, innermost first.
-    pub(crate) fn script_frames(&self) -> impl DoubleEndedIterator<Item = &Frame> + Clone {
-        self.frames.iter().rev().filter(|frame| frame.is_script())
+    pub(crate) fn script_frames(&self) -> impl Iterator<Item = &Frame> + Clone {
+        self.innermost_first().filter(|frame| frame.is_script())
     }
 
     /// Returns a backtrace, without its middle if it is long.

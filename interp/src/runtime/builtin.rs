@@ -1,9 +1,11 @@
 //! Turns Rust closures into built-ins. A closure's parameter types determine the arity and how each argument is
-//! converted, and its return type determines how the result is converted.
+//! converted, and its return type determines how the result is converted. The conversions also charge for reading each
+//! argument once and for a result that is new.
 
 use std::marker::PhantomData;
+use std::rc::Rc;
 
-use tscript_sim::{Form, NumberRules, ObjectId, Text, Value};
+use tscript_sim::{Form, LongText, NumberRules, ObjectId, Text, TextBuf, Value};
 
 use super::{Arity, Env, Parts, World, id_value};
 use crate::Result;
@@ -44,12 +46,44 @@ pub(crate) struct This(pub(crate) ObjectId);
 #[derive(Clone, Copy)]
 pub(crate) struct Reference(pub(crate) Option<ObjectId>);
 
+/// A parameter whose text is not charged for, because the built-in reads only a part of it and charges for that part.
+pub(crate) struct Unscanned<T>(pub(crate) T);
+
 /// A parameter that receives all the remaining arguments.
 pub(crate) struct Rest(pub(crate) Vec<Value>);
 
 /// Reads a value as a boolean. The text "true", in any case, and any number other than 0 are true.
 pub(crate) fn is_true(value: &Value, rules: &NumberRules) -> bool {
     value.existing_text().is_some_and(|text| text.eq_ignore_ascii_case(b"true")) || value.to_float(rules) != 0.0
+}
+
+impl World {
+    /// Charges the steps for reading a value's text once.
+    #[inline(always)]
+    pub(crate) fn charge_for_reading(&self, value: &Value) {
+        if let Value::Shared(text) = value {
+            self.meter().charge_bytes(text.len());
+        }
+    }
+
+    /// Charges the steps and the memory for a text that has just been made. A text that something else refers to has
+    /// been paid for already.
+    #[inline]
+    pub(crate) fn charge_if_new(&self, text: &Rc<LongText>) {
+        if Rc::strong_count(text) == 1 {
+            self.meter().charge_bytes(text.len());
+            self.meter().charge_memory(LongText::OVERHEAD + text.capacity());
+        }
+    }
+
+    /// Converts a text that may have just been made to a value, and charges for it if so.
+    #[inline]
+    pub(crate) fn charged(&self, text: Text) -> Value {
+        if let Text::Shared(long) = &text {
+            self.charge_if_new(long);
+        }
+        text.into()
+    }
 }
 
 /// A type to which any value can be converted, in the way that the engines' built-ins convert their arguments.
@@ -59,14 +93,30 @@ pub(crate) trait Argument: Sized {
 
 impl Argument for Value {
     #[inline(always)]
-    fn read(value: &Value, _: &Env<World>) -> Value {
+    fn read(value: &Value, env: &Env<World>) -> Value {
+        env.charge_for_reading(value);
         value.clone()
+    }
+}
+
+impl Argument for Unscanned<Value> {
+    #[inline(always)]
+    fn read(value: &Value, _: &Env<World>) -> Self {
+        Unscanned(value.clone())
+    }
+}
+
+impl Argument for Unscanned<Text> {
+    #[inline(always)]
+    fn read(value: &Value, env: &Env<World>) -> Self {
+        Unscanned(env.text(value))
     }
 }
 
 impl Argument for Text {
     #[inline(always)]
     fn read(value: &Value, env: &Env<World>) -> Text {
+        env.charge_for_reading(value);
         env.text(value)
     }
 }
@@ -116,6 +166,7 @@ impl Argument for bool {
 impl Argument for [f32; 3] {
     #[inline(always)]
     fn read(value: &Value, env: &Env<World>) -> [f32; 3] {
+        env.charge_for_reading(value);
         value.to_vector(&env.rules.numbers)
     }
 }
@@ -157,7 +208,8 @@ impl Parameter for Rest {
     const ARITY: Arity = Arity::ANY;
 
     #[inline]
-    fn take(arguments: &mut &[Value], _: &Env<World>) -> Rest {
+    fn take(arguments: &mut &[Value], env: &Env<World>) -> Rest {
+        arguments.iter().for_each(|argument| env.charge_for_reading(argument));
         Rest(std::mem::take(arguments).to_vec())
     }
 }
@@ -172,7 +224,8 @@ impl Parameter for This {
     }
 }
 
-/// A type that a built-in can return. Converting long text checks its length and charges its memory.
+/// A type that a built-in can return. Converting long text checks its length and charges for it, so a text
+/// that is no longer than the arguments needs no more than that. Any other text must be built in a [`TextBuf`].
 pub(crate) trait ReturnValue {
     fn into_value(self, env: &mut Env<World>) -> Result<Value>;
 }
@@ -204,8 +257,8 @@ impl ReturnValue for Value {
     #[inline(always)]
     fn into_value(self, env: &mut Env<World>) -> Result<Value> {
         if let Value::Shared(text) = &self {
-            env.budget.check_length(text.len())?;
-            env.budget.charge(64 + text.len());
+            env.meter().check_length(text.len())?;
+            env.charge_if_new(text);
         }
         Ok(self)
     }
@@ -215,6 +268,15 @@ impl ReturnValue for Text {
     #[inline(always)]
     fn into_value(self, env: &mut Env<World>) -> Result<Value> {
         Value::from(self).into_value(env)
+    }
+}
+
+impl ReturnValue for TextBuf {
+    #[inline]
+    fn into_value(self, env: &mut Env<World>) -> Result<Value> {
+        // The bytes were charged as the buffer grew.
+        env.meter().charge_memory(LongText::OVERHEAD);
+        Ok(Text::from(self).into())
     }
 }
 

@@ -20,6 +20,17 @@ pub(crate) struct Caches {
     pub(crate) scratch: Vec<u8>,
 }
 
+impl Caches {
+    /// Drops the entries, so that they keep no memory alive.
+    pub(super) fn clear(&mut self) {
+        const KEPT_SCRATCH_BYTES: usize = 4096;
+        self.evals.clear();
+        self.keys.0.clear();
+        self.scratch.clear();
+        self.scratch.shrink_to(KEPT_SCRATCH_BYTES);
+    }
+}
+
 /// A direct-mapped cache from a name and its indices to a key, for elements such as `$a[%name]` whose key would
 /// otherwise have to be built as text. A name and its indices always produce the same key, so a line never needs to be
 /// invalidated.

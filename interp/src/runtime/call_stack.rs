@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use tscript_grammar::ast::Span;
-use tscript_sim::{Layer, Namespaces, ObjectId, Table, Value};
+use tscript_sim::{Layer, Meter, Namespaces, ObjectId, Table, Value};
 
 use super::scheduler::Origin;
 use super::tracing::Tracers;
@@ -148,10 +148,11 @@ pub(crate) struct CallStack {
     pub(crate) tracers: Tracers,
     /// Whether a tracer is on. Calls then stay in the baseline interpreter, where the tracers see them.
     pub(crate) tracing: bool,
+    meter: Meter,
 }
 
 impl CallStack {
-    pub(super) fn new() -> CallStack {
+    pub(super) fn new(meter: &Meter) -> CallStack {
         CallStack {
             frames: Vec::new(),
             first_frame: 0,
@@ -163,6 +164,7 @@ impl CallStack {
             event_origin: None,
             tracers: Tracers::default(),
             tracing: false,
+            meter: meter.clone(),
         }
     }
 
@@ -178,7 +180,7 @@ impl CallStack {
     pub(crate) fn record_top_layers(&mut self, namespaces: &Namespaces<Function>) {
         // If a frame has been recorded, so have all the frames below it.
         let unrecorded = self.frames.iter_mut().rev().take_while(|frame| frame.parent_start == ParentStart::Unchanged);
-        for frame in unrecorded {
+        for frame in self.meter.each(unrecorded) {
             let is_top = |layer: Layer| namespaces.top_layer(layer.namespace) == layer;
             frame.parent_start =
                 if frame.code.layer.get().is_some_and(is_top) { ParentStart::Top } else { ParentStart::Own };
@@ -190,14 +192,20 @@ impl CallStack {
         self.frames.last().map_or(0, |frame| frame.base + frame.code.slot_count as usize)
     }
 
+    /// Returns the frames from the innermost on, and charges a step for each.
+    #[inline]
+    pub(crate) fn innermost_first(&self) -> impl Iterator<Item = &Frame> + Clone {
+        self.meter.each(self.frames.iter().rev())
+    }
+
     /// Returns the index of the innermost script frame of the current job.
     pub(crate) fn caller(&self) -> Option<usize> {
-        (self.first_frame..self.frames.len()).rev().find(|&at| self.frames[at].is_script())
+        self.meter.each((self.first_frame..self.frames.len()).rev()).find(|&at| self.frames[at].is_script())
     }
 
     /// Returns the file of the innermost code that has one.
     pub(crate) fn script_path(&self) -> Option<Arc<str>> {
-        self.frames.iter().rev().find_map(|frame| frame.code.source.script.clone())
+        self.innermost_first().find_map(|frame| frame.code.source.script.clone())
     }
 
     /// Returns a frame's table for writing, and allocates one if the frame has none yet.
@@ -206,6 +214,7 @@ impl CallStack {
         if frame.table == TableId::NONE {
             frame.owns_table = true;
             frame.table = self.free_tables.pop().unwrap_or_else(|| {
+                self.meter.charge_memory(size_of::<Table>());
                 self.tables.push(Table::default());
                 TableId(self.tables.len() as u32 - 1)
             });

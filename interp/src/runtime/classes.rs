@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use tscript_engines::{Callbacks, Linking};
-use tscript_sim::{ClassId, Flag, Name, NamespaceId, Object, ObjectId, Text, Value};
+use tscript_sim::{ClassId, Flag, Name, NamespaceId, NativeData, Object, ObjectId, Text, Value};
 
 use super::{Function, HostClosure, Subject, World};
 use crate::{Error, ErrorKind, Result};
@@ -51,11 +51,20 @@ pub(crate) struct Class {
     pub(crate) remove_hooks: Vec<Hook>,
 }
 
-type DataMaker = Rc<dyn Fn() -> Box<dyn Any>>;
+type DataMaker = Rc<dyn Fn() -> Box<dyn NativeData>>;
+
+/// Data that the host keeps on an object. The host accounts for what the data points to.
+pub(crate) struct HostData<T>(pub(crate) T);
+
+impl<T: Any> NativeData for HostData<T> {
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+}
 
 impl Class {
     /// Attaches native data of type `T` to each new object, replacing any data of that type from a base class.
-    pub(crate) fn attach_data<T: Any>(&mut self, make: impl Fn() -> T + 'static) {
+    pub(crate) fn attach_data<T: NativeData>(&mut self, make: impl Fn() -> T + 'static) {
         self.data_makers.retain(|(kind, _)| *kind != TypeId::of::<T>());
         self.data_makers.push((TypeId::of::<T>(), Rc::new(move || Box::new(make()))));
     }

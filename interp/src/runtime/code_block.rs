@@ -65,7 +65,14 @@ impl CodeBlock {
     /// Estimates the memory that the code takes, divided by the number of references to it.
     pub(crate) fn heap_bytes(self: &Rc<CodeBlock>) -> usize {
         const PER_INSTRUCTION: usize = 128;
-        (400 + self.ops.len() * PER_INSTRUCTION + self.source.heap_bytes()) / Rc::strong_count(self)
+        let handlers = self.handlers.get().map_or(0, |_| self.bytes_of_handlers());
+        (400 + self.ops.len() * PER_INSTRUCTION + handlers + self.source.heap_bytes()) / Rc::strong_count(self)
+    }
+
+    /// Estimates the memory of the threaded code.
+    pub(crate) fn bytes_of_handlers(&self) -> usize {
+        const PER_HANDLER: usize = 192;
+        self.ops.len() * PER_HANDLER
     }
 }
 

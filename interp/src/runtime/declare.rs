@@ -10,7 +10,7 @@ use tscript_grammar::lossy_text;
 use tscript_sim::{ClassId, Name, Object, ObjectId, Stage};
 
 use super::{FieldSelection, Placement, Registration, Subject, World, catch_panic};
-use crate::diagnostic::{abbreviated, suggest};
+use crate::diagnostic::abbreviated;
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
 /// An object whose fields are being set.
@@ -141,6 +141,7 @@ impl World {
         let (behavior, postfix) = (setting(b"Con::redefineBehavior")?, setting(b"Con::redefineBehaviorPostfix")?);
         let can_be_deleted =
             holder != ObjectId::ROOT && self.heap.objects.get(holder).is_some_and(|old| old.stage == Stage::Alive);
+        self.meter().charge_bytes(behavior.len() + postfix.len() + taken.text().len());
         Ok(Ok(match &behavior.to_ascii_lowercase()[..] {
             b"replaceexisting" if can_be_deleted => return Ok(Err(DeclarationStart::Replaces(holder))),
             b"renamenew" => self.numbered_name(taken.text(), 1),
@@ -159,8 +160,7 @@ impl World {
 
     /// Returns the first unused name that consists of `stem` and a number, counting from `first`.
     pub(crate) fn numbered_name(&mut self, stem: &[u8], first: u32) -> Option<Name> {
-        let mut candidates = (first..u32::MAX).map(|number| [stem, number.to_string().as_bytes()].concat());
-        let free = candidates.find(|name| !self.heap.is_name_taken(name))?;
+        let free = self.heap.objects.free_name(stem, first, &self.heap.names)?;
         self.optional_name(&free)
     }
 
@@ -174,7 +174,7 @@ impl World {
 
     pub(crate) fn warn_of_unknown_class(&mut self, class: &[u8]) {
         self.warn_about(DiagnosticKind::UnknownClass, class, |world| {
-            let help = suggest(class, world.definitions.classes.iter().map(|class| class.name.text()));
+            let help = world.suggest(class, || world.definitions.classes.iter().map(|class| class.name.text()));
             (format!("there is no class `{}`", abbreviated(class)), help)
         });
     }
@@ -203,7 +203,8 @@ impl World {
     /// Interns a file and a line, and returns the number that objects store as their origin. The number 0 means no
     /// origin.
     pub(crate) fn origin_number(&mut self, file: Arc<str>, line: u32) -> u32 {
-        self.budget.charge(64 + file.len());
+        self.meter().charge_memory(64);
+        self.meter().charge_bytes(file.len());
         self.heap.origins.insert_full((file, line)).0 as u32 + 1
     }
 }

@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use tscript_grammar::lossy_text;
-use tscript_sim::{Layer, Name, Names, NamespaceId, Namespaces};
+use tscript_sim::{Layer, Meter, Name, Names, NamespaceId, Namespaces};
 
-use super::{Builtin, Classes, CodeBlock, HostFunction, Signature};
-use crate::diagnostic::suggest;
+use super::{Builtin, Classes, CodeBlock, HostFunction, Signature, World};
+use crate::diagnostic::abbreviated;
 
 /// A function of any kind, as a namespace stores it.
 #[derive(Clone)]
@@ -37,7 +36,7 @@ pub(crate) struct Definitions {
 }
 
 impl Definitions {
-    pub(super) fn new(names: &mut Names) -> Definitions {
+    pub(super) fn new(names: &mut Names, meter: &Meter) -> Definitions {
         let mut name = |text: &str| names.intern(text.as_bytes());
         let known_names = KnownNames {
             on_add: name("onAdd"),
@@ -46,7 +45,7 @@ impl Definitions {
             on_object_removed: name("onObjectRemoved"),
             instant_group: name("$instantGroup"),
         };
-        let (classes, namespaces) = Default::default();
+        let (classes, namespaces) = (Classes::default(), Namespaces::new(meter.clone()));
         Definitions { classes, namespaces, builtins: Rc::new([]), known_names, lambda_count: 0 }
     }
 
@@ -56,16 +55,22 @@ impl Definitions {
         let namespace = namespace.map_or(NamespaceId::GLOBAL, |name| self.namespaces.open(&name));
         self.namespaces.define(Layer { namespace, package: None }, &names.intern(signature.name.as_bytes()), function);
     }
+}
 
+impl World {
     /// Returns help for an unknown function: the inactive package that has it, or a similar name that a lookup from
     /// `start` would find.
     pub(crate) fn suggest_function(&self, start: Option<NamespaceId>, name: &[u8]) -> Option<String> {
-        let chain: Vec<_> = self.namespaces.chain(start?).collect();
-        let nearby = self.namespaces.definitions().filter(|definition| chain.contains(&definition.layer.namespace));
-        let mut inactive = nearby.clone().filter(|definition| definition.name.text().eq_ignore_ascii_case(name));
-        if let Some(package) = inactive.find_map(|definition| self.namespaces.package_name(definition.layer.package?)) {
-            return Some(format!("it is in the package `{}`, which is not active", lossy_text(package.text())));
+        let namespaces = &self.definitions.namespaces;
+        if !self.may_suggest() {
+            return None;
         }
-        suggest(name, nearby.map(|definition| definition.name.text()))
+        let chain: foldhash::HashSet<_> = namespaces.chain(start?).collect();
+        let nearby = namespaces.definitions().filter(|definition| chain.contains(&definition.layer.namespace));
+        let mut inactive = nearby.clone().filter(|definition| definition.name.text().eq_ignore_ascii_case(name));
+        if let Some(package) = inactive.find_map(|definition| namespaces.package_name(definition.layer.package?)) {
+            return Some(format!("it is in the package `{}`, which is not active", abbreviated(package.text())));
+        }
+        self.suggest(name, || nearby.map(|definition| definition.name.text()))
     }
 }

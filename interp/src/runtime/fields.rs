@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use tscript_grammar::lossy_text;
 use tscript_sim::number::parse_int;
-use tscript_sim::{Flag, Index, Key, Name, Number, Object, ObjectId, Value};
+use tscript_sim::{Extras, Flag, Index, Key, Name, Number, Object, ObjectId, Value};
 
 use super::{Container, Field, PendingObject, Storage, World, catch_panic, id_value, is_true};
 use crate::diagnostic::abbreviated;
@@ -89,16 +89,15 @@ impl World {
         }
     }
 
-    /// Interns the key of a variable or a field, and charges its memory.
+    /// Interns the key of a variable or a field.
     pub(crate) fn intern_key(&mut self, name: &[u8]) -> Key {
-        self.budget.charge(96 + name.len());
         Key::intern(name, &mut self.heap.names)
     }
 
     /// Sets a dynamic field to a value, which must be text. Empty text removes the field.
     #[inline]
     pub(crate) fn set_dynamic_field(&mut self, subject: Subject, key: &Key, value: Value) {
-        self.budget.charge(if key.index == Index::None { 48 } else { 96 });
+        self.meter().charge_memory(if key.index == Index::None { 48 } else { 96 });
         match self.subject_mut(subject) {
             Some(object) if value.is_empty() => object.fields.remove(key),
             Some(object) => object.fields.set(key, value),
@@ -135,7 +134,8 @@ impl World {
         let Storage::Keyed(write) = field.storage else {
             return self.write_builtin(subject, field, parse_int(index), value);
         };
-        self.budget.charge(128 + index.len());
+        self.meter().charge_memory(128 + index.len());
+        self.meter().charge_bytes(index.len());
         let value = self.text(value);
         if let Some(object) = self.subject_mut(subject) {
             write(object, index.into(), value);
@@ -168,7 +168,7 @@ impl World {
                     "TypeBool" => Number::digits(is_true(value, rules).into()).into(),
                     _ => value.clone(),
                 };
-                self.budget.charge(300);
+                self.meter().charge_memory(300);
                 if let Some(object) = self.subject_mut(subject) {
                     object.extras_mut().builtin_fields.set(&element_key(field, index), value);
                 }
@@ -190,6 +190,7 @@ impl World {
     /// Sets an object's name, `class`, `superClass` or `internalName`. A pending object takes its name only from the
     /// header of its declaration, so a write to that name is ignored.
     pub(crate) fn write_name(&mut self, subject: Subject, which: &Storage, name: Option<Name>) {
+        self.meter().charge_memory(size_of::<Extras>());
         let Some(object) = self.subject_mut(subject) else { return };
         match (which, subject) {
             (Storage::Name, Subject::Registered(id)) if object.name().is_some() && object.flag(Flag::NameFixed) => {
@@ -199,9 +200,9 @@ impl World {
             (Storage::Name, Subject::Registered(id)) => return self.rename(id, name),
             (Storage::Class, _) if object.script_class != name => object.script_class = name,
             (Storage::SuperClass, _) if object.super_class() != name.as_ref() => object.extras_mut().super_class = name,
-            (Storage::InternalName, _) if object.internal_name() != name.as_ref() => {
-                return object.extras_mut().internal_name = name;
-            }
+            (Storage::InternalName, _) if object.internal_name() == name.as_ref() => return,
+            (Storage::InternalName, Subject::New) => return object.declare_internal_name(name),
+            (Storage::InternalName, Subject::Registered(id)) => return self.heap.objects.set_internal_name(id, name),
             _ => return,
         }
         if let Subject::Registered(id) = subject {
@@ -221,14 +222,13 @@ impl World {
     /// class.
     pub(crate) fn copy_fields(&mut self, from: ObjectId, to: Subject, copying: FieldSelection) -> Result<()> {
         let (Some(source), Some(target)) = (self.heap.objects.get(from), self.subject(to)) else { return Ok(()) };
-        let dynamic = source.fields.iter().filter(|_| copying == FieldSelection::All);
-        let dynamic: Vec<_> = dynamic.map(|(key, value)| (key, value.clone())).collect();
         if source.class == target.class {
             // `superClass` is copied first, because setting `class` links it under the current `superClass`.
             let mut fields = self.definitions.classes.fields(source.class);
             fields.sort_by_key(|field| !matches!(field.storage, Storage::SuperClass));
             let stored = source.extras().map(|extras| extras.builtin_fields.clone()).unwrap_or_default();
-            self.budget.charge(stored.heap_bytes());
+            self.meter().charge_memory(stored.bytes_of_copy());
+            self.meter().charge((fields.len() + stored.count()) as u64);
             if let Some(target) = self.subject_mut(to).filter(|target| stored.count() > 0 || target.extras().is_some())
             {
                 target.extras_mut().builtin_fields = stored;
@@ -237,14 +237,29 @@ impl World {
                 .iter()
                 .filter(|field| !matches!(field.storage, Storage::Name | Storage::ParentGroup | Storage::Text(_)))
             {
+                self.meter().charge(field.count.into());
                 for index in 0..field.count as i32 {
                     let value = self.read_builtin(Subject::Registered(from), field, index)?;
                     self.write_builtin(to, field, index, &value)?;
                 }
             }
         }
-        for (key, value) in dynamic {
-            self.set_dynamic_field(to, &key, value);
+        if copying == FieldSelection::All { self.copy_dynamic_fields(from, to) } else { Ok(()) }
+    }
+
+    fn copy_dynamic_fields(&mut self, from: ObjectId, to: Subject) -> Result<()> {
+        let meter = self.meter().clone();
+        let Some(source) = self.heap.objects.get_mut(from).filter(|_| to != Subject::Registered(from)) else {
+            return Ok(());
+        };
+        let _copy = meter.reserve(source.fields.bytes_of_copy())?;
+        // The source lends its table, so that the target can be borrowed for writing.
+        let fields = std::mem::take(&mut source.fields);
+        if let Some(target) = self.subject_mut(to) {
+            fields.iter(&meter).for_each(|(key, value)| target.fields.set(&key, value.clone()));
+        }
+        if let Some(source) = self.heap.objects.get_mut(from) {
+            source.fields = fields;
         }
         Ok(())
     }

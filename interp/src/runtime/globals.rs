@@ -37,7 +37,7 @@ impl Heap {
 
     /// Returns the key of every global that has a value. Each key includes the `$`.
     pub(crate) fn global_keys(&self) -> impl Iterator<Item = Key> {
-        self.globals.iter().map(|(key, _)| key).chain(self.bound_globals.keys().cloned())
+        self.globals.iter(&self.meter).map(|(key, _)| key).chain(self.bound_globals.keys().cloned())
     }
 }
 
@@ -67,7 +67,7 @@ impl World {
                 Ok(())
             }),
             None => {
-                self.budget.charge(48);
+                self.meter().charge_memory(48);
                 self.heap.globals.set(key, value);
                 Ok(())
             }

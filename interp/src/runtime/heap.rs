@@ -9,7 +9,7 @@ use indexmap::{IndexMap, IndexSet};
 use tscript_engines::Rules;
 use tscript_grammar::ast::Search;
 use tscript_sim::number::Buffer;
-use tscript_sim::{Form, Key, Names, NumberRules, ObjectId, Registry, Table, Value};
+use tscript_sim::{Extras, Form, Key, Meter, Names, NativeData, NumberRules, ObjectId, Registry, Table, Value};
 
 use super::{BoundGlobal, numeric_id};
 
@@ -23,19 +23,36 @@ pub(crate) struct Heap {
     /// The files and lines that have declared objects.
     pub(super) origins: IndexSet<(Arc<str>, u32), RandomState>,
     /// The data that built-ins keep for the whole interpreter, by type.
-    states: Vec<(TypeId, Box<dyn Any>)>,
+    states: Vec<(TypeId, Box<dyn NativeData>)>,
+    pub(super) meter: Meter,
+}
+
+/// The memory that is charged each time that native data is lent for writing, so that no built-in can add to it without
+/// bringing the next measurement nearer.
+const BYTES_PER_WRITE: usize = 64;
+
+/// The file and the line that a script has set as an object's origin.
+#[derive(Clone, Default)]
+pub(crate) struct Progenitor(pub(crate) (Arc<str>, u32));
+
+impl NativeData for Progenitor {
+    fn heap_bytes(&self) -> usize {
+        let Progenitor((file, _)) = self;
+        file.len().div_ceil(Arc::strong_count(file))
+    }
 }
 
 impl Heap {
-    pub(super) fn new(rules: &Rules) -> Heap {
+    pub(super) fn new(rules: &Rules, meter: &Meter) -> Heap {
         Heap {
-            names: Names::default(),
+            names: Names::new(meter.clone()),
             globals: Table::default(),
             bound_globals: IndexMap::default(),
-            objects: Registry::new(rules.objects.registry),
+            objects: Registry::new(rules.objects.registry, meter.clone()),
             datablock_group: None,
             origins: IndexSet::default(),
             states: Vec::new(),
+            meter: meter.clone(),
         }
     }
 
@@ -59,38 +76,12 @@ impl Heap {
         }
     }
 
-    /// Returns the members of a set and of the sets within it, depth first. Each set is entered only once.
-    pub(crate) fn descendants(&self, set: ObjectId) -> impl Iterator<Item = ObjectId> {
-        let mut entered = foldhash::HashSet::from_iter([set]);
-        let mut open = vec![self.objects.members(set)];
-        std::iter::from_fn(move || {
-            loop {
-                let Some(member) = open.last_mut()?.next() else {
-                    open.pop();
-                    continue;
-                };
-                if self.objects.members(member).next().is_some() && entered.insert(member) {
-                    open.push(self.objects.members(member));
-                }
-                return Some(member);
-            }
-        })
-    }
-
     pub(crate) fn find_by_internal_name(&self, set: ObjectId, name: &[u8], search: Search) -> Option<ObjectId> {
         let name = self.names.get(name)?;
-        let is_match = |&id: &ObjectId| self.objects.get(id).is_some_and(|object| object.internal_name() == Some(name));
         match search {
-            Search::Members => self.objects.members(set).find(is_match),
-            Search::Descendants => self.descendants(set).find(is_match),
+            Search::Members => self.objects.child_named(set, name),
+            Search::Descendants => self.objects.descendant_named(set, name),
         }
-    }
-
-    /// Returns whether `inner` is `outer`, or is owned by `outer` at any depth.
-    #[inline]
-    pub(crate) fn encloses(&self, outer: ObjectId, inner: ObjectId) -> bool {
-        let mut owners = std::iter::successors(Some(inner), |&id| self.objects.get(id)?.group());
-        outer == inner || (self.objects.members(outer).next().is_some() && owners.any(|owner| owner == outer))
     }
 
     pub(super) fn is_name_taken(&self, name: &[u8]) -> bool {
@@ -99,30 +90,36 @@ impl Heap {
 
     /// Returns the file and the line that declared an object.
     pub(crate) fn origin(&self, id: ObjectId) -> Option<&(Arc<str>, u32)> {
-        self.origins.get_index(self.objects.get(id)?.origin.checked_sub(1)? as usize)
+        let object = self.objects.get(id)?;
+        let declared = || self.origins.get_index(object.origin.checked_sub(1)? as usize);
+        object.data::<Progenitor>().map(|set| &set.0).or_else(declared)
     }
 
     /// Returns an object's native data of this type, which is created when it is first used.
-    pub(crate) fn data_of<T: Any + Default>(&mut self, id: ObjectId) -> Option<&mut T> {
+    pub(crate) fn data_of<T: NativeData + Default>(&mut self, id: ObjectId) -> Option<&mut T> {
         let object = self.objects.get_mut(id)?;
+        self.meter.charge_memory(BYTES_PER_WRITE);
         if object.data::<T>().is_none() {
+            self.meter.charge_memory(size_of::<Extras>() + size_of::<T>() + BYTES_PER_WRITE);
             object.extras_mut().data.push(Box::new(T::default()));
         }
         object.data_mut()
     }
 
     /// Returns the built-ins' state of this type, which is created when it is first used.
-    pub(crate) fn state<T: Any + Default>(&mut self) -> &mut T {
+    pub(crate) fn state<T: NativeData + Default>(&mut self) -> &mut T {
+        self.meter.charge_memory(BYTES_PER_WRITE);
         let known = self.states.iter().position(|(kind, _)| *kind == TypeId::of::<T>());
         let at = known.unwrap_or_else(|| {
             self.states.push((TypeId::of::<T>(), Box::new(T::default())));
             self.states.len() - 1
         });
-        self.states[at].1.downcast_mut().expect("a state is stored under its own type")
+        <dyn Any>::downcast_mut(&mut *self.states[at].1).expect("a state is stored under its own type")
     }
 
-    /// Returns the built-ins' state of this type, if it has been used.
-    pub(crate) fn existing_state<T: Any>(&self) -> Option<&T> {
-        self.states.iter().find_map(|(_, state)| state.downcast_ref())
+    /// Estimates the memory of the origins and of the built-ins' state.
+    pub(super) fn bytes_beside_objects(&self) -> usize {
+        let origins = self.origins.iter().map(|(file, _)| 64 + file.len().div_ceil(Arc::strong_count(file)));
+        origins.chain(self.states.iter().map(|(_, state)| state.heap_bytes())).sum()
     }
 }

@@ -59,7 +59,7 @@ impl Host {
 
     /// Lets every warning be reported again.
     pub(crate) fn forget_warnings(&mut self) {
-        self.warned.clear();
+        self.warned = ReportedWarnings::default();
     }
 
     /// Tells the host that a file is about to run.

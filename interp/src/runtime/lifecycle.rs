@@ -209,7 +209,7 @@ impl World {
         for (_, make) in &self.definitions.classes[class].data_makers {
             object.extras_mut().data.push(make());
         }
-        self.budget.charge(if object.extras().is_some() { 400 } else { 160 });
+        self.meter().charge_memory(if object.extras().is_some() { 400 } else { 160 });
         object
     }
 

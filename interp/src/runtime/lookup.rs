@@ -49,6 +49,7 @@ impl World {
     /// Returns the object for a field access. In some engines a list such as "1 2 3" is not read as an id here.
     #[inline(never)]
     pub(crate) fn find_for_field(&self, reference: &Value) -> Option<ObjectId> {
+        self.charge_for_reading(reference);
         let is_word_list = match reference.existing_text() {
             Some(text) => text.first().is_some_and(u8::is_ascii_digit) && text.contains(&b' '),
             None => matches!(reference, Value::Vector(_)),
@@ -66,9 +67,8 @@ impl World {
         }
     }
 
-    /// Interns a name and charges its memory. Returns `None` for empty text.
+    /// Interns a name. Returns `None` for empty text.
     pub(crate) fn optional_name(&mut self, text: &[u8]) -> Option<Name> {
-        self.budget.charge(if text.is_empty() { 0 } else { 96 + text.len() });
         (!text.is_empty()).then(|| self.heap.names.intern(text))
     }
 

@@ -49,7 +49,7 @@ impl World {
             Container::None => false,
             Container::Set if set == member && !self.rules.objects.set_can_hold_itself => false,
             Container::Set => self.heap.objects.add_to_set(set, member),
-            Container::Group if self.heap.encloses(member, set) => {
+            Container::Group if self.heap.objects.encloses(member, set) => {
                 let message = format!("{} cannot go inside itself", self.describe(member));
                 self.warn(DiagnosticKind::Object, message);
                 false
@@ -68,7 +68,7 @@ impl World {
             }
         };
         if is_added {
-            self.budget.charge(48);
+            self.meter().charge_memory(64);
             self.queue_member_callback(&mut callbacks, set, &self.definitions.known_names.on_object_added, member);
         }
         callbacks

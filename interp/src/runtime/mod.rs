@@ -30,20 +30,20 @@ pub(crate) mod threaded;
 mod tracing;
 
 use tscript_engines::Rules;
-use tscript_sim::{Text, Value};
+use tscript_sim::{Meter, Text, Value};
 
 pub(crate) use budget::Budget;
-pub(crate) use builtin::{Argument, Body, Builtin, Reference, Rest, This, is_true};
+pub(crate) use builtin::{Argument, Body, Builtin, Reference, Rest, This, Unscanned, is_true};
 pub(crate) use caches::{Caches, KeyCache, KeyLine, SPARE_LINE};
 pub(crate) use call_stack::{CallStack, Frame, ParentStart, Stack, TableId};
-pub(crate) use classes::{Classes, Container, Field, Hook, HostField, Storage};
+pub(crate) use classes::{Classes, Container, Field, Hook, HostData, HostField, Storage};
 pub(crate) use code_block::{CalleeKind, CodeBlock, Feedback};
 pub(crate) use declare::{DeclarationStart, PendingObject};
 pub(crate) use definitions::{Definitions, Function};
 pub(crate) use env::{Env, Parts, Uses};
 pub(crate) use fields::{FieldSelection, Subject, split_element};
 pub(crate) use globals::BoundGlobal;
-pub(crate) use heap::Heap;
+pub(crate) use heap::{Heap, Progenitor};
 pub(crate) use host::Host;
 pub(crate) use lifecycle::{Deletion, Placement, Registration};
 pub(crate) use lookup::{id_value, numeric_id};
@@ -74,18 +74,24 @@ pub(crate) struct World {
 impl World {
     /// Creates a world with no classes, functions or objects.
     pub(crate) fn new(rules: &'static Rules, mode: Mode, limits: Limits, host: Host) -> World {
-        let mut heap = Heap::new(rules);
+        let meter = Meter::default();
+        let mut heap = Heap::new(rules, &meter);
         World {
             rules,
             mode,
-            definitions: Definitions::new(&mut heap.names),
+            definitions: Definitions::new(&mut heap.names, &meter),
             heap,
-            scheduler: Scheduler::new(rules.events.ties),
-            calls: CallStack::new(),
-            budget: Budget::new(limits),
+            scheduler: Scheduler::new(rules.events.ties, &meter),
+            calls: CallStack::new(&meter),
+            budget: Budget::new(limits, meter),
             host,
             caches: Caches::default(),
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn meter(&self) -> &Meter {
+        &self.budget.meter
     }
 
     /// Returns whether the interpreter runs in [`Mode::Plain`], which uses no caches and no lazily formatted text.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use tscript_grammar::ast::Span;
-use tscript_sim::{Event, EventId, Events, ObjectId, Text, Ties, Value};
+use tscript_sim::{Event, EventId, Events, Meter, ObjectId, Text, Ties, Value};
 
 use super::{Arguments, Callable, Env, Step, Task, World, id_value};
 use crate::Result;
@@ -25,10 +25,18 @@ pub(crate) enum Action {
 }
 
 impl Action {
+    fn argument_count(&self) -> usize {
+        match self {
+            Action::Function(_, arguments, _) | Action::Method(_, arguments, _) => arguments.len(),
+            Action::Native(_) | Action::Task(_) => 0,
+        }
+    }
+
     pub(super) fn heap_bytes(&self) -> usize {
         match self {
-            Action::Function(name, arguments, _) | Action::Method(name, arguments, _) => {
-                name.heap_bytes() + arguments.iter().map(|argument| 24 + argument.heap_bytes()).sum::<usize>()
+            Action::Function(name, arguments, origin) | Action::Method(name, arguments, origin) => {
+                let source = origin.as_ref().map_or(0, |(source, _)| source.heap_bytes());
+                name.heap_bytes() + source + arguments.iter().map(|argument| 32 + argument.heap_bytes()).sum::<usize>()
             }
             Action::Native(_) | Action::Task(_) => 0,
         }
@@ -44,8 +52,8 @@ pub(crate) struct Scheduler {
 }
 
 impl Scheduler {
-    pub(super) fn new(ties: Ties) -> Scheduler {
-        Scheduler { events: Events::new(ties), time: 0, part_of_millisecond: Duration::ZERO }
+    pub(super) fn new(ties: Ties, meter: &Meter) -> Scheduler {
+        Scheduler { events: Events::new(ties, meter.clone()), time: 0, part_of_millisecond: Duration::ZERO }
     }
 
     /// Returns the simulated time after `time` has passed. A fraction of a millisecond carries over to the next call,
@@ -59,7 +67,7 @@ impl Scheduler {
 
 impl World {
     pub(crate) fn schedule(&mut self, delay: u64, owner: Option<ObjectId>, action: Action) -> EventId {
-        self.budget.charge(160 + action.heap_bytes());
+        self.meter().charge_memory(160 + 32 * action.argument_count());
         let event = Event { start: self.scheduler.time, due: self.scheduler.time.saturating_add(delay), owner, action };
         self.scheduler.events.schedule(event, &self.heap.objects)
     }

@@ -3,11 +3,10 @@
 //! A task does not call the VM. It returns a [`Step`] and is resumed with the result, so the Rust stack does not grow
 //! and the run can be paused at any point.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
-use tscript_sim::{FunctionId, ObjectId, Text, Value};
+use tscript_sim::{FunctionId, ObjectId, Reservation, Text, Value};
 
 use super::{CodeBlock, Env, Hook, TableId, World};
 use crate::Result;
@@ -85,27 +84,13 @@ pub(crate) fn call_once(step: Step) -> impl Task {
     move |env: &mut Env<World>, result: Value| Ok(step.take().unwrap_or_else(|| Step::Done(env.to_lazy_text(&result))))
 }
 
-/// A task whose memory is counted in a shared total until the task is dropped.
-pub(super) struct MeteredTask<T> {
-    task: T,
-    bytes: usize,
-    total: Rc<Cell<usize>>,
+/// A task together with the reservation for the memory that it owns.
+pub(super) struct Holding<T> {
+    pub(super) task: T,
+    pub(super) _reservation: Reservation,
 }
 
-impl<T> MeteredTask<T> {
-    pub(super) fn new(task: T, bytes: usize, total: Rc<Cell<usize>>) -> MeteredTask<T> {
-        total.set(total.get() + bytes);
-        MeteredTask { task, bytes, total }
-    }
-}
-
-impl<T> Drop for MeteredTask<T> {
-    fn drop(&mut self) {
-        self.total.set(self.total.get() - self.bytes);
-    }
-}
-
-impl<T: Task> Task for MeteredTask<T> {
+impl<T: Task> Task for Holding<T> {
     fn resume(&mut self, env: &mut Env<World>, result: Value) -> Result<Step> {
         self.task.resume(env, result)
     }

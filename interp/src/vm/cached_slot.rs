@@ -119,7 +119,7 @@ pub(super) fn change(site: Site, slots: &[Value], world: &mut World, how: impl F
         let mut new = Value::EMPTY;
         how(&mut new);
         cached.table.put(cached.stem, cached.index, cached.hint, new);
-        world.budget.charge(ENTRY_BYTES);
+        world.meter().charge_memory(ENTRY_BYTES);
     } else {
         return None;
     }

@@ -1,6 +1,5 @@
 //! Calls in the baseline interpreter: looking up the callee, entering it and returning from it.
 
-use tscript_grammar::lossy_text;
 use tscript_sim::{FunctionId, NamespaceId, Number, ObjectId, Value};
 
 use super::unknown::Missing;
@@ -12,6 +11,9 @@ use crate::runtime::{
     id_value,
 };
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
+
+/// Unsetting this many locals costs one step.
+const LOCALS_PER_STEP: u64 = 64;
 
 /// A call whose arguments are on the stack.
 #[derive(Clone, Copy)]
@@ -65,17 +67,15 @@ pub(super) fn narrow_ints(slots: &mut [Value], count: u32) {
     }
 }
 
-/// Charges steps for the long text among a built-in's arguments.
-#[inline(always)]
-pub(super) fn charge_arguments(world: &mut World, arguments: &[Value]) {
-    for argument in arguments {
-        if let Value::Shared(text) = argument {
-            world.budget.charge_steps(text.len());
-        }
-    }
-}
-
 impl World {
+    /// Charges for the result of a host function, which may be a new text.
+    pub(super) fn charged_for_host(&self, result: Value) -> Value {
+        if let Value::Shared(text) = &result {
+            self.charge_if_new(text);
+        }
+        result
+    }
+
     /// Finds the function that the running function's `Parent::` call reaches.
     fn parent_function(&self, site: &CallSite, code: &CodeBlock) -> Option<FunctionId> {
         let own = code.layer.get()?;
@@ -111,7 +111,7 @@ impl Interpreter {
                 let Some(id) = receiver_by_name(site, &mut self.stack[base..], world) else {
                     world.warn_of_missing_object(
                         &world.text(&self.stack[call.base]),
-                        format_args!("to call `{}` on", lossy_text(site.name.text())),
+                        format_args!("to call `{}` on", abbreviated(site.name.text())),
                     );
                     return self.finish_native(Value::EMPTY, call.result, call.convert);
                 };
@@ -136,6 +136,7 @@ impl Interpreter {
                 if self.world.calls.tracing {
                     self.world.trace_entry(&self.stack[call.base..call.base + call.count]);
                 }
+                self.world.meter().charge(u64::from(code.local_count) / LOCALS_PER_STEP);
                 clear_locals(&mut self.stack[call.base..], &code, call.count);
                 return Ok(());
             }
@@ -173,7 +174,7 @@ impl Interpreter {
         const SPARE_SLOTS: usize = 256;
         if slots > self.stack.len() {
             let added = slots + SPARE_SLOTS - self.stack.len();
-            self.world.reserve_memory(added * size_of::<Value>(), &Stack::of(&self.stack))?;
+            drop(self.world.reserve(added * size_of::<Value>(), &Stack::of(&self.stack))?);
             self.stack.resize(slots + SPARE_SLOTS, Value::Unset);
         }
         Ok(())
@@ -217,7 +218,7 @@ impl Interpreter {
             (object, _) => object.is_some(),
         };
         let this = call.this.filter(is_suitable).or_else(|| {
-            let running = || world.calls.frames.iter().rev().find_map(|frame| frame.this).filter(is_suitable);
+            let running = || world.calls.innermost_first().find_map(|frame| frame.this).filter(is_suitable);
             let argument = || {
                 self.stack[call.base..call.base + skipped]
                     .first()
@@ -262,7 +263,6 @@ impl Interpreter {
         };
         let (stack, above) = self.stack.split_at_mut(own.start);
         let arguments = &above[..own.len()];
-        charge_arguments(&mut self.world, arguments);
         (builtin.body)(&mut Env::new(&mut self.world, stack, Stack::EMPTY, this), arguments)
     }
 
@@ -272,11 +272,9 @@ impl Interpreter {
         };
         // The arguments are copied because the host may run script, which reuses the stack.
         let arguments: smallvec::SmallVec<[Value; 6]> = self.stack[own].into();
+        arguments.iter().for_each(|argument| self.world.charge_for_reading(argument));
         match self.call_closure(&host.body, this, &arguments) {
-            Ok(result) => {
-                self.world.budget.charge(result.heap_bytes());
-                Ok(result)
-            }
+            Ok(result) => Ok(self.world.charged_for_host(result)),
             Err(HostFailure::Error(error)) => Err(error),
             Err(HostFailure::Argument { index, expected }) => {
                 let name = Signature::parse(&host.signature)

@@ -1,9 +1,7 @@
 //! The dispatch loop. It runs threaded code where it can, and otherwise one instruction of the baseline interpreter or
 //! one step of a task. In between, it checks for interrupts and limits.
 
-use std::sync::atomic::Ordering;
-
-use tscript_sim::Value;
+use tscript_sim::{Exceeded, Value};
 
 use super::Interpreter;
 use super::threaded::{Exit, MAX_NESTED_CALLS, Machine, WINDOW};
@@ -28,14 +26,14 @@ impl Interpreter {
         while let Some(frame) = self.world.calls.frames.get(self.world.calls.first_frame..).and_then(<[_]>::last) {
             let (has_handlers, task) =
                 (frame.code.handlers.get().is_some(), (!frame.is_script()).then_some(frame.base));
-            if self.interrupt.load(Ordering::Relaxed) {
-                return Err(self.interrupted());
+            if self.world.meter().is_interrupted() {
+                return Err(Exceeded::Interrupted.into());
             }
-            match (stop_at.saturating_sub(self.world.budget.steps), task) {
+            match (stop_at.saturating_sub(self.world.meter().steps()), task) {
                 (0, _) => return Ok(Stop::OutOfSteps),
                 (_, Some(base)) => self.resume_task(base)?,
-                (left, _) if has_handlers && left >= FEW_STEPS && !self.world.calls.tracing => {
-                    self.run_threaded(left.min(STEPS_BETWEEN_CHECKS))?
+                (left, _) if has_handlers && !self.world.calls.tracing && self.burst(left) >= FEW_STEPS => {
+                    self.run_threaded(self.burst(left))?
                 }
                 _ if self.world.mode == Mode::Eager && frame.code.build_handlers(&self.world) => {}
                 _ => self.step()?,
@@ -47,10 +45,20 @@ impl Interpreter {
         Ok(Stop::Finished)
     }
 
+    /// Returns the steps for one run of threaded code, out of those that are left in the slice. Threaded code may use
+    /// them once for its instructions and again for their charges, and stops a little late. Near the deadline it
+    /// therefore gets only a part of what is left, and the baseline interpreter takes the last steps.
+    #[inline]
+    fn burst(&self, left: u64) -> u64 {
+        let meter = self.world.meter();
+        let safe = meter.deadline().map_or(u64::MAX, |(step, _)| step.saturating_sub(meter.steps()) / 4);
+        left.min(safe).min(STEPS_BETWEEN_CHECKS)
+    }
+
     /// Runs threaded code for about this many steps, or until it needs the baseline interpreter or the dispatch loop.
     #[inline(never)]
     fn run_threaded(&mut self, steps: u64) -> Result<()> {
-        (self.world.budget.checkpoint, self.world.budget.fuel) = (self.world.budget.steps + steps, steps as isize);
+        (self.world.budget.checkpoint, self.world.budget.fuel) = (self.world.meter().steps() + steps, steps as isize);
         let exit = loop {
             let Interpreter { world, stack, builtins, .. } = self;
             let Some(frame) = world.calls.frames.last() else { return Ok(()) };
@@ -76,8 +84,10 @@ impl Interpreter {
             self.world.budget.fuel -= pc as isize;
             self.world.calls.save_pc(pc as usize);
         }
-        self.world.budget.steps += (steps as isize - self.world.budget.fuel) as u64;
+        self.world.meter().charge((steps as isize - self.world.budget.fuel) as u64);
         match exit {
+            // A charge may have used up the steps, so the dispatch loop checks them before the next instruction.
+            Exit::Baseline(_) if self.world.meter().spend(0).is_err() => Ok(()),
             Exit::Baseline(_) => self.step(),
             Exit::Returned => Ok(()),
             _ => self.handle_dispatcher_exit(),

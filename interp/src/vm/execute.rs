@@ -8,7 +8,6 @@ use tscript_sim::{Layer, NamespaceId, ObjectId, Value};
 use super::reader::Reader;
 use super::{Interpreter, cached_slot, foreach, places, text};
 use crate::bytecode::{Comparison, Convert, Declaration, Op, Operand, Role, Slot, Target};
-use crate::library::text::with_word;
 use crate::runtime::{CodeBlock, Container, DeclarationStart, Deletion, Env, Function, Stack, Storage, World};
 use crate::{DiagnosticKind, Result};
 
@@ -72,7 +71,7 @@ pub(super) fn execute_in_frame(
         Op::NextMember { dst, list, target } => {
             return Ok(jump_if(foreach::next_member(slots, list, dst, world), target));
         }
-        Op::NextWord { dst, list, target } => return Ok(jump_if(foreach::next_word(slots, list, dst), target)),
+        Op::NextWord { dst, list, target } => return Ok(jump_if(foreach::next_word(slots, list, dst, world), target)),
 
         Op::Get { convert, dst, ref place } => {
             if cached_slot::get((place, hint()), dst, convert, slots, world).is_none() {
@@ -107,12 +106,9 @@ pub(super) fn execute_in_frame(
                 slots[list] = vector;
                 return Ok(Flow::Next);
             }
-            let changed = with_word(&world.text(&slots[list]), word.into(), &world.text(&slots[src]));
-            world.budget.check_length(changed.len())?;
-            world.budget.charge(changed.len());
-            slots[list] = if world.is_plain() { changed[..].into() } else { Value::recognize(&changed) };
+            slots[list] = text::with_word((list, word.into()), src, lower_stack, slots, world)?;
         }
-        Op::Tag { dst, ref text } => slots[dst] = crate::library::tags::tag_literal(world, &world.text(text)),
+        Op::Tag { dst, ref text } => slots[dst] = crate::library::tags::tag_literal(world, world.text(text)),
 
         Op::Define { ref function } => {
             world.define(code.feedback(pc).function.get_or_init(|| CodeBlock::new(function.clone())))
@@ -140,7 +136,7 @@ impl Interpreter {
         let Some(frame) = self.world.calls.frames.last_mut() else { return Ok(()) };
         let (code, base, pc) = (frame.code.clone(), frame.base, frame.pc as usize);
         frame.pc += 1;
-        self.world.budget.steps += 1;
+        self.world.meter().charge(1);
         match code.ops[pc] {
             Op::Call { ref site } => self.call_site(site, &code, pc, base)?,
             Op::Return { convert, ref src } => {
@@ -208,11 +204,16 @@ impl Interpreter {
         }
     }
 
-    /// Measures the live memory, after dropping the stale values in the unused part of the stack.
-    #[cold]
-    pub(super) fn measure(&mut self) -> Result<()> {
+    /// Drops the values in the unused part of the stack, so that they are not measured.
+    pub(crate) fn drop_stale_slots(&mut self) {
         let top = self.world.calls.stack_top().min(self.stack.len());
         self.stack[top..].fill(Value::Unset);
+    }
+
+    /// Measures the live memory, and fails if it exceeds the limit.
+    #[cold]
+    pub(super) fn measure(&mut self) -> Result<()> {
+        self.drop_stale_slots();
         self.world.measure(0, &Stack::of(&self.stack))
     }
 }
@@ -233,7 +234,6 @@ impl World {
             package: header.package.as_ref().map(|name| self.definitions.namespaces.define_package(name)),
         };
         function.layer.set(Some(layer));
-        self.budget.charge(400);
         self.definitions.namespaces.define(layer, &header.name, Function::Script(function.clone()));
     }
 
@@ -263,6 +263,8 @@ impl World {
     /// Sets the origin, the internal name and the field types of the object that is being declared.
     #[inline]
     fn initialize(&mut self, declaration: &Declaration, origin: u32, internal_name: Option<tscript_sim::Name>) {
+        self.meter().charge(declaration.field_types.len() as u64);
+        self.meter().charge_memory(64 * declaration.field_types.len());
         let Some(subject) = self.calls.declared.last().map(|declared| declared.subject()) else { return };
         if internal_name.is_some() {
             self.write_name(subject, &Storage::InternalName, internal_name);

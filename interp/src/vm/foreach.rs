@@ -26,7 +26,7 @@ fn advance(slots: &mut [Value], list: Slot, to: usize) {
 #[inline(always)]
 pub(super) fn next_member(slots: &mut [Value], list: Slot, dst: Slot, world: &World) -> bool {
     let at = position(slots, list);
-    let Some(member) = id_in(&slots[list]).and_then(|set| world.heap.objects.get(set)?.members()?.get(at)) else {
+    let Some(member) = id_in(&slots[list]).and_then(|set| world.heap.objects.member(set, at)) else {
         return false;
     };
     advance(slots, list, at + 1);
@@ -35,14 +35,14 @@ pub(super) fn next_member(slots: &mut [Value], list: Slot, dst: Slot, world: &Wo
 }
 
 /// Stores the next word of a list in `dst`, or returns false at the end.
-pub(super) fn next_word(slots: &mut [Value], list: Slot, dst: Slot) -> bool {
+pub(super) fn next_word(slots: &mut [Value], list: Slot, dst: Slot, world: &World) -> bool {
     let at = position(slots, list);
     let rest = slots[list].existing_text().and_then(|text| text.get(at..)).unwrap_or_default();
     if rest.is_empty() {
         return false;
     }
     let length = rest.iter().position(|&byte| is_blank(byte)).unwrap_or(rest.len());
-    slots[dst] = rest[..length].into();
+    slots[dst] = world.charged(rest[..length].into());
     advance(slots, list, at + length + 1);
     true
 }

@@ -56,29 +56,35 @@ impl Interpreter {
 
     /// Runs the innermost job for a slice of steps, or to its end. Returns the job's result if it has ended.
     pub(crate) fn continue_job(&mut self, job: &mut ActiveJob, slice: Option<u64>) -> Result<Option<Value>> {
-        let outer = (self.world.calls.first_frame, self.step_limit);
         if self.depth == 0 {
-            self.step_limit = job.steps_left.map(|left| self.world.budget.steps.saturating_add(left));
+            self.world.meter().set_deadline(self.world.budget.deadline(job.steps_left));
         }
+        let (outer_frame, start) = (self.world.calls.first_frame, self.world.meter().steps());
         self.world.calls.first_frame = job.first_frame;
         self.depth += 1;
         // A panic here comes from the host's output, clock or files, or from a bug in the interpreter.
         let outcome =
             catch_panic(|| stacker::maybe_grow(STACK_BYTES, 8 * STACK_BYTES, || self.dispatch_within_limits(slice)));
         self.depth -= 1;
-        job.steps_left = self.step_limit.map(|limit| limit.saturating_sub(self.world.budget.steps));
-        (self.world.calls.first_frame, self.step_limit) = outer;
+        job.steps_left = job.steps_left.map(|left| left.saturating_sub(self.world.meter().steps() - start));
+        self.world.calls.first_frame = outer_frame;
+        if self.depth == 0 {
+            self.world.meter().set_deadline(None);
+        }
         let outcome = match outcome {
             Ok(Stop::OutOfSteps) => Ok(None),
             Ok(Stop::Finished) => Ok(Some(std::mem::take(&mut self.stack[job.result]))),
             Err(mut error) => {
+                // The request stays set until the outermost job has ended, even if a host function in between ignores
+                // the error.
+                self.was_interrupted |= error.kind() == ErrorKind::Interrupted;
                 self.world.calls.locate(error.diagnostic_mut());
                 self.unwind(job);
                 Err(error)
             }
         };
         if self.depth == 0 && !matches!(outcome, Ok(None)) && std::mem::take(&mut self.was_interrupted) {
-            self.interrupt.store(false, Ordering::Relaxed);
+            self.world.meter().interrupt_flag().store(false, Ordering::Relaxed);
         }
         self.clean_up_after_job();
         outcome
@@ -93,25 +99,14 @@ impl Interpreter {
             );
             return Err(Error::of(ErrorKind::Limit, message));
         }
-        let limit = self.step_limit.unwrap_or(u64::MAX);
-        let stop_at = slice.map_or(limit, |slice| limit.min(self.world.budget.steps.saturating_add(slice)));
+        let deadline = self.world.meter().deadline();
+        let end_of_slice = slice.map_or(u64::MAX, |slice| self.world.meter().steps().saturating_add(slice));
+        let stop_at = deadline.map_or(end_of_slice, |(step, _)| step.min(end_of_slice));
         let stop = if self.is_debugged() { self.dispatch_debugged(stop_at)? } else { self.dispatch(stop_at)? };
-        if matches!(stop, Stop::OutOfSteps) && self.world.budget.steps >= limit {
-            let most = self.world.budget.limits.steps.unwrap_or(limit);
-            let mut error =
-                Error::of(ErrorKind::Limit, format!("the script ran for more than the limit of {most} steps"));
-            error.diagnostic_mut().help = Some("is there a loop that never ends?".into());
-            return Err(error);
+        match (stop, deadline) {
+            (Stop::OutOfSteps, Some((step, limit))) if self.world.meter().steps() >= step => Err(limit.into()),
+            (stop, _) => Ok(stop),
         }
-        Ok(stop)
-    }
-
-    /// Returns the error for an interrupt. The request stays set until the outermost job has ended, even if a host
-    /// function in between ignores the error.
-    #[cold]
-    pub(super) fn interrupted(&mut self) -> Error {
-        self.was_interrupted = true;
-        Error::of(ErrorKind::Interrupted, "the script was interrupted")
     }
 
     /// Drops the frames of a job, and abandons its tasks and its pending objects.

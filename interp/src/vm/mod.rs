@@ -23,8 +23,6 @@ mod threaded;
 mod unknown;
 
 use std::rc::Rc;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use tscript_sim::Value;
 
@@ -54,10 +52,7 @@ pub struct Interpreter {
     pub(crate) active_job: Option<ActiveJob>,
     /// How many jobs are running on the Rust stack.
     pub(crate) depth: usize,
-    /// The step at which the outermost running job reaches its limit.
-    step_limit: Option<u64>,
-    pub(crate) interrupt: Arc<AtomicBool>,
-    /// Whether the outermost job, or a job inside it, has been stopped by `interrupt`.
+    /// Whether the outermost job, or a job inside it, has been stopped by an interrupt.
     was_interrupted: bool,
     pub(crate) fallbacks: Fallbacks,
     pub(crate) debugging: Option<Box<debug::Debugging>>,
@@ -73,8 +68,6 @@ impl Interpreter {
             task_stub: CodeBlock::new(Rc::new(Code::task_stub())),
             active_job: None,
             depth: 0,
-            step_limit: None,
-            interrupt: Arc::default(),
             was_interrupted: false,
             fallbacks: Fallbacks::default(),
             debugging: None,

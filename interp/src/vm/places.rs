@@ -2,13 +2,13 @@
 //! case, and builds the name as text where necessary.
 
 use tscript_engines::LocalKind;
-use tscript_grammar::lossy_text;
 use tscript_sim::number::parse_int;
-use tscript_sim::{Index, Key, Table, Value};
+use tscript_sim::units::{List, WORDS};
+use tscript_sim::{Index, Key, Table, Text, Value};
 
 use crate::Result;
 use crate::bytecode::{Owner, Place, Shape, component_index};
-use crate::library::text;
+use crate::diagnostic::abbreviated;
 use crate::runtime::{Subject, World, numeric_id};
 
 /// Returns the index part of a place's key, if that is known without building the name.
@@ -43,10 +43,16 @@ pub(super) fn spell(place: &Place, slots: &[Value], world: &mut World) -> Result
         if at > 0 {
             world.caches.scratch.push(b'_');
         }
-        index.get(slots).write(&mut world.caches.scratch, &world.rules.numbers);
-        world.budget.check_length(world.caches.scratch.len())?;
+        let index = index.get(slots);
+        if let Value::Shared(text) = index {
+            let length = world.caches.scratch.len() + text.len();
+            world.meter().check_length(length)?;
+            world.meter().check_room(length)?;
+        }
+        index.write(&mut world.caches.scratch, &world.rules.numbers);
     }
-    world.budget.charge_steps(world.caches.scratch.len());
+    world.meter().check_length(world.caches.scratch.len())?;
+    world.meter().charge_bytes(world.caches.scratch.len());
     Ok(())
 }
 
@@ -73,13 +79,14 @@ fn key_to_write(place: &Place, slots: &[Value], world: &mut World) -> Result<Key
 
 /// Interns the name in the scratch buffer as a key.
 pub(super) fn new_key(world: &mut World) -> Key {
-    world.budget.charge(96 + world.caches.scratch.len());
     Key::intern(&world.caches.scratch, &mut world.heap.names)
 }
 
 /// Returns the text of a place's first index, which selects the element of a built-in field.
-fn element(place: &Place, slots: &[Value], world: &World) -> tscript_sim::Text {
-    place.indices.first().map(|index| world.text(index.get(slots))).unwrap_or_default()
+fn element(place: &Place, slots: &[Value], world: &World) -> Text {
+    let index = place.indices.first().map(|index| world.text(index.get(slots))).unwrap_or_default();
+    world.meter().charge_bytes(index.len());
+    index
 }
 
 #[inline]
@@ -122,7 +129,10 @@ fn component(place: &Place, slots: &[Value], world: &World) -> Option<Value> {
         return None;
     };
     let (list, word) = (&slots[*list], component_index(place.name.text())?.into());
-    list.component(word).or_else(|| Some(text::word(&world.text(list), word).into()))
+    list.component(word).or_else(|| {
+        let text = world.text(list);
+        Some(world.charged(text.part(List::new(&text, WORDS, world.meter()).find(word)?)))
+    })
 }
 
 pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut World) -> Result<()> {
@@ -137,7 +147,7 @@ pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut 
                 Some(slot) => slots[slot] = value,
                 None => {
                     let table = world.calls.own_table(world.calls.frames.len() - 1);
-                    world.budget.charge(48);
+                    world.meter().charge_memory(48);
                     world.calls.tables[table.index()].set(&key, value);
                 }
             }
@@ -158,7 +168,7 @@ pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut 
                 };
                 world.warn_of_missing_object(
                     &reference,
-                    format_args!("to set the field `{}` of", lossy_text(place.name.text())),
+                    format_args!("to set the field `{}` of", abbreviated(place.name.text())),
                 );
             }
         },

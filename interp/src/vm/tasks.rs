@@ -41,7 +41,7 @@ impl Interpreter {
     /// Takes the next step of the task whose frame starts at `base`. The slot at `base` receives each step's result.
     #[inline(never)]
     pub(super) fn resume_task(&mut self, base: usize) -> Result<()> {
-        self.world.budget.steps += 1;
+        self.world.meter().charge(1);
         let Some(running) = self.tasks.last_mut() else { return Ok(()) };
         let step = match running.step.take() {
             Some(step) => step,
@@ -93,6 +93,7 @@ impl Interpreter {
                 && !matches!(callable, Callable::Known(..)),
             ..Invocation::of_task(base, arguments.len())
         };
+        self.world.meter().charge_bytes(size_of_val(&*arguments));
         self.grow_stack(call.base + call.count)?;
         for (slot, argument) in self.stack[call.base..].iter_mut().zip(arguments) {
             *slot = argument;

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use tscript_sim::{Packed, Short, Value};
+use tscript_sim::units::{List, WORDS};
+use tscript_sim::{LongText, Packed, Short, Text, Value};
 
 use super::places;
 use crate::Result;
@@ -14,6 +15,8 @@ pub(super) const MAX_FORMATTED_BYTES: usize = 48;
 /// The length from which text is worth the effort to append to in place. Shorter text is cheaper to copy than to search
 /// for other references to it.
 const LONG_TEXT_BYTES: usize = 512;
+/// A concatenation of more parts takes the slow path, which charges for each.
+const MAX_UNCHARGED_PARTS: usize = 32;
 /// How many dead slots are searched for stale references to a text.
 const SEARCHED_SLOTS: usize = 128;
 
@@ -37,21 +40,25 @@ pub(super) fn join(
     };
     let length = |part: &Operand| part.get(slots).existing_text().map_or(0, <[u8]>::len);
     let known = parts.iter().map(length).fold(0, usize::saturating_add);
-    world.budget.check_length(kept.saturating_add(known))?;
-    world.budget.charge_steps(known);
-    world.reserve_memory(known + MAX_FORMATTED_BYTES * parts.len(), &lower_stack.with(slots))?;
+    world.meter().check_length(kept.saturating_add(known))?;
+    let most = known + MAX_FORMATTED_BYTES * parts.len();
+    drop(world.reserve(LongText::OVERHEAD + most, &lower_stack.with(slots))?);
 
     world.caches.scratch.clear();
+    world.caches.scratch.reserve_exact(most);
     for part in parts {
         part.get(slots).write(&mut world.caches.scratch, &world.rules.numbers);
     }
-    world.budget.check_length(kept + world.caches.scratch.len())?;
+    world.meter().check_length(kept + world.caches.scratch.len())?;
     if kept > 0 {
         return append(join, (dst, place), lower_stack, slots, world);
     }
     slots[dst] = match world.caches.scratch.len() {
         // A large buffer is moved into the value, which avoids both copying it and keeping it.
-        0x10000.. => Value::Shared(Rc::new(std::mem::take(&mut world.caches.scratch))),
+        0x10000.. => {
+            world.caches.scratch.shrink_to_fit();
+            Text::from(std::mem::take(&mut world.caches.scratch)).into()
+        }
         _ => world.caches.scratch[..].into(),
     };
     Ok(())
@@ -76,32 +83,49 @@ fn append(
         }
     }
     let added = std::mem::take(&mut world.caches.scratch);
-    if Rc::strong_count(text) > holders || text.capacity() < text.len() + added.len() {
-        world.budget.charge_steps(text.len());
-        world.reserve_memory(text.len() + added.len(), &lower_stack.with(live))?;
+    let length = text.len() + added.len();
+    if Rc::strong_count(text) > holders || text.capacity() < length {
+        drop(world.reserve(length, &lower_stack.with(live))?);
     }
     if let Some(place) = place {
         places::release_shared_text(place, &live[dst], live, world);
     }
     if let Value::Shared(text) = &mut live[dst] {
-        match Rc::get_mut(text) {
-            Some(text) => text.extend_from_slice(&added),
-            None => *text = Rc::new([&text[..], &added].concat()),
+        match Rc::get_mut(text).filter(|text| text.is_appendable()) {
+            Some(text) => text.append(&added),
+            None => live[dst] = world.charged([&text[..], &added].concat().into()),
         }
     }
     world.caches.scratch = added;
     Ok(())
 }
 
+/// Returns the list in a slot with one word replaced by the text in `src`.
+pub(super) fn with_word(
+    (list, word): (Slot, usize),
+    src: Slot,
+    lower_stack: &Stack,
+    slots: &[Value],
+    world: &mut World,
+) -> Result<Value> {
+    let (list, new) = (world.text(&slots[list]), world.text(&slots[src]));
+    world.make_room(list.len() + word + new.len(), &lower_stack.with(slots))?;
+    let changed = List::new(&list, WORDS, world.meter()).replace(word, &new)?;
+    Ok(match changed.len() {
+        ..=MAX_FORMATTED_BYTES if !world.is_plain() => Value::recognize(&changed),
+        _ => Text::from(changed).into(),
+    })
+}
+
 /// The fast path of [`join`]. Returns `None` if long text would have to be copied or a limit is near.
 #[inline(always)]
 pub(super) fn join_short(join: &Join, dst: Slot, slots: &mut [Value], world: &mut World) -> Option<()> {
-    if world.is_plain() {
+    if world.is_plain() || join.parts.len() > MAX_UNCHARGED_PARTS {
         return None;
     }
     let rules = &world.rules.numbers;
     let (kept, parts) = match (&*join.parts, &slots[dst]) {
-        ([Operand::Slot(first), rest @ ..], Value::Shared(text)) if *first == dst && Rc::strong_count(text) == 1 => {
+        ([Operand::Slot(first), rest @ ..], Value::Shared(text)) if *first == dst && text.is_editable() => {
             (text.len(), rest)
         }
         (all, _) => (0, all),
@@ -137,11 +161,13 @@ pub(super) fn join_short(join: &Join, dst: Slot, slots: &mut [Value], world: &mu
             world
                 .budget
                 .try_charge_text(if buffer.capacity() < kept + added { kept + added } else { 0 }, kept + added)?;
-            buffer.truncate(kept);
-            buffer.extend_from_slice(&world.caches.scratch);
+            if kept == 0 {
+                buffer.clear();
+            }
+            buffer.append(&world.caches.scratch);
         }
         None => {
-            world.budget.try_charge_text(MAX_FORMATTED_BYTES + added, added)?;
+            world.budget.try_charge_text(LongText::OVERHEAD + added, added)?;
             slots[dst] = world.caches.scratch[..].into();
         }
     }
@@ -151,8 +177,6 @@ pub(super) fn join_short(join: &Join, dst: Slot, slots: &mut [Value], world: &mu
 /// Evaluates `left $= right`, and charges steps for long text.
 #[inline(always)]
 pub(super) fn same(left: &Value, right: &Value, world: &mut World) -> bool {
-    if let Value::Shared(text) = left {
-        world.budget.charge_steps(text.len());
-    }
+    world.charge_for_reading(left);
     left.text_eq(right, &world.rules.numbers)
 }

@@ -42,6 +42,7 @@ impl Interpreter {
     #[cold]
     pub(super) fn call_missing(&mut self, missing: Missing, name: &Text, call: Invocation) -> Result<()> {
         let mut answer = None;
+        self.world.meter().charge_bytes(name.len());
         if let Some(fallback) = self.fallbacks.function.clone() {
             let namespace = match &missing {
                 Missing::Function(namespace) => namespace.as_ref().map(|name| lossy_text(name).into_owned()),
@@ -49,7 +50,7 @@ impl Interpreter {
                 Missing::Method(_) => None,
             };
             let arguments = self.stack[call.base..call.base + call.count].iter().skip(call.this.iter().count());
-            let arguments = arguments.cloned().collect();
+            let arguments = arguments.inspect(|argument| self.world.charge_for_reading(argument)).cloned().collect();
             answer = catch_panic(|| {
                 fallback(
                     self,
@@ -60,7 +61,8 @@ impl Interpreter {
         if answer.is_none() {
             self.world.warn_of_missing_function(&missing, name);
         }
-        self.finish_native(answer.unwrap_or(Value::EMPTY), call.result, call.convert)
+        let answer = self.world.charged_for_host(answer.unwrap_or(Value::EMPTY));
+        self.finish_native(answer, call.result, call.convert)
     }
 
     /// Finds a class. If there is none, the host's fallback first gets a chance to register it.
@@ -89,6 +91,7 @@ impl World {
         let (kind, subject) = match missing {
             Missing::Function(None) => (DiagnosticKind::UnknownFunction, name.to_vec()),
             Missing::Function(Some(namespace)) => {
+                self.meter().charge_bytes(namespace.len());
                 (DiagnosticKind::UnknownFunction, [namespace, &b"::"[..], name].concat())
             }
             Missing::Parent => (DiagnosticKind::UnknownFunction, [b"Parent::", name].concat()),
@@ -105,7 +108,7 @@ impl World {
                 Missing::Method(id) => format!("{} has no method `{}`", world.describe(*id), abbreviated(name)),
                 _ => format!("there is no function `{}`", abbreviated(&subject)),
             };
-            (message, world.definitions.suggest_function(start, name))
+            (message, world.suggest_function(start, name))
         });
     }
 }

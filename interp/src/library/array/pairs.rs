@@ -139,3 +139,9 @@ impl Hash for Folded {
         self.0.iter().for_each(|&byte| state.write_u8(self.1.fold(byte)));
     }
 }
+
+impl tscript_sim::NativeData for Pairs {
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+}

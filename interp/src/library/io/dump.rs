@@ -122,7 +122,7 @@ fn dump(env: &mut Env<(Heap, Definitions, Host)>, This(id): This, detailed: Opti
 
 /// Returns the names and values of an object's dynamic fields, sorted by name.
 pub(super) fn dynamic_fields(env: &Env<impl Uses<Heap>>, id: ObjectId) -> Vec<(Vec<u8>, Text)> {
-    let fields = env.heap().objects.get(id).into_iter().flat_map(|object| object.fields.iter());
+    let fields = env.heap().objects.get(id).into_iter().flat_map(|object| object.fields.iter(env.meter()));
     let mut fields: Vec<_> = fields.map(|(key, value)| (key.to_bytes(), env.text(value))).collect();
     fields.sort_by_cached_key(|(name, _)| name.to_ascii_lowercase());
     fields

@@ -107,3 +107,9 @@ fn collapse(env: &Env<Host>, path: &str) -> String {
         None => path.to_owned(),
     }
 }
+
+impl tscript_sim::NativeData for ModPaths {
+    fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes()
+    }
+}

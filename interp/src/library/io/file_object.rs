@@ -151,3 +151,9 @@ fn write(env: &mut Env<impl Uses<Heap> + Uses<Host>>, this: This, parts: &[&[u8]
     }
     Ok(())
 }
+
+impl tscript_sim::NativeData for OpenFile {
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+}

@@ -233,3 +233,9 @@ fn relative(path: &str, folder: &str) -> String {
     }
     "../".repeat(folders.len() - common) + &parts[common..].join("/")
 }
+
+impl tscript_sim::NativeData for TemporaryNames {
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+}

@@ -177,3 +177,9 @@ impl Query {
         })
     }
 }
+
+impl tscript_sim::NativeData for Search {
+    fn heap_bytes(&self) -> usize {
+        self.0.as_slice().iter().map(|path| 48 + path.len()).sum()
+    }
+}

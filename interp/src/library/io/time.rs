@@ -110,3 +110,9 @@ fn local(env: &Env<Host>, time: Duration) -> NaiveDateTime {
 fn parts(time: NaiveDateTime) -> [u32; 6] {
     [time.year_ce().1, time.month(), time.day(), time.hour(), time.minute(), time.second()]
 }
+
+impl tscript_sim::NativeData for Timers {
+    fn heap_bytes(&self) -> usize {
+        self.starts.len() * 40
+    }
+}

@@ -1,10 +1,10 @@
 //! Exact 32-bit arithmetic and bit masks.
 
+use tscript_sim::units::{WORDS, split};
 use tscript_sim::{Text, number};
 
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::library::text::words;
 use crate::runtime::{Budget, Env};
 
 pub(super) fn register(lib: &mut Library) {
@@ -49,7 +49,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "bits(indices)",
         "Returns a mask with the bits set whose indices are listed, separated by spaces.",
-        |indices: Text| digits(words(&indices).fold(0, |mask, index| mask | bit(number::parse_int(index)))),
+        |indices: Text| digits(split(&indices, WORDS).fold(0, |mask, index| mask | bit(number::parse_int(index)))),
     );
     lib.function("bitInverse(index)", "Returns a mask with every bit set except the one at `index`.", |index: i32| {
         digits(!bit(index))

@@ -60,6 +60,12 @@ impl Generator {
 #[derive(Default)]
 struct Entropy(Option<fastrand::Rng>);
 
+impl tscript_sim::NativeData for Entropy {
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+}
+
 fn entropy<'a>(env: &'a mut Env<(Heap, Host)>) -> &'a mut fastrand::Rng {
     let now = env.now().as_nanos() as u64;
     env.heap_mut().state::<Entropy>().0.get_or_insert_with(|| fastrand::Rng::with_seed(now))

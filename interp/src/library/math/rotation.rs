@@ -8,11 +8,11 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use glam::{Mat3, Quat, Vec3};
 use tscript_engines::{AxisMethod, EulerTurn, FloatWidth};
 use tscript_sim::Text;
+use tscript_sim::units::{WORDS, split};
 
 use super::geometry::{self, AxisAngle, NEGLIGIBLE, normalize_or_up};
 use super::list;
 use crate::library::Library;
-use crate::library::text::word_count;
 
 pub(super) fn register(lib: &mut Library) {
     lib.function(
@@ -114,7 +114,7 @@ enum Rotation {
 impl Rotation {
     fn read(text: &[u8]) -> Self {
         let turn = AxisAngle::read(text);
-        match word_count(text) {
+        match split(text, WORDS).take(4).count() {
             3 => Self::Euler(turn.axis.map(radians)),
             _ => Self::Axis(turn.map_angle(radians)),
         }

@@ -2,13 +2,13 @@
 
 use glam::Vec2;
 use tscript_engines::FloatWidth;
+use tscript_sim::units::{WORDS, split};
 use tscript_sim::{Text, number};
 
 use super::geometry::{to_degrees, to_radians};
 use super::list;
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::library::text::words;
 use crate::runtime::{Budget, Env};
 
 pub(super) fn register(lib: &mut Library) {
@@ -78,7 +78,7 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 fn read(env: &mut Env<Budget>, text: &[u8]) -> Option<Vec2> {
-    let mut parts = words(text).map(|word| number::parse_float(word) as f32);
+    let mut parts = split(text, WORDS).map(|word| number::parse_float(word) as f32);
     let vector = parts.next().zip(parts.next()).map(Vec2::from);
     if vector.is_none() {
         env.warn(DiagnosticKind::Arguments, "a two-dimensional vector needs two numbers, \"x y\"");

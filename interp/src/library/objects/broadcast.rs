@@ -1,27 +1,28 @@
 //! Calling a method on each of several objects.
 
-use tscript_sim::{ObjectId, Text, Value};
+use tscript_sim::{MeteredVec, ObjectId, Text, Value};
 
 use crate::Result;
 use crate::runtime::{Callable, Env, Step, World, id_value};
 
+/// The objects to call, each with the name of its method.
+pub(super) type Calls = MeteredVec<(ObjectId, Text)>;
+
 /// Finishes a built-in by making each call and then returning `result`. Skips an object that lacks the method or has
 /// been deleted before its turn.
-pub(super) fn broadcast(
-    env: &mut Env<World>,
-    calls: Vec<(ObjectId, Text)>,
-    arguments: Vec<Value>,
-    result: Value,
-) -> Result<Value> {
-    env.budget().charge_steps(64 * calls.len());
-    let held =
-        size_of_val(&*calls) + arguments.iter().map(|value| size_of::<Value>() + value.heap_bytes()).sum::<usize>();
+pub(super) fn broadcast(env: &mut Env<World>, calls: Calls, arguments: Vec<Value>, result: Value) -> Result<Value> {
+    // Only the task may be left holding the arguments and the names, so it pays for them.
+    let names = calls.iter().map(|(_, method)| method.heap_bytes());
+    let bytes = size_of_val(&*arguments) + arguments.iter().map(Value::heap_bytes).chain(names).sum::<usize>();
     let mut calls = calls.into_iter();
-    env.finish_with_memory(held, move |env: &mut Env<World>, _| {
-        let next = calls.find_map(|(id, method)| Some((id, env.method_named(id, &method)?)));
-        Ok(next.map_or(Step::Done(result.clone()), |(id, function)| {
-            let arguments = std::iter::once(id_value(id)).chain(arguments.iter().cloned());
-            Step::Call(Callable::Known(function, Some(id)), arguments.collect())
-        }))
+    env.finish_holding(bytes, move |env: &mut Env<World>, _| {
+        for (id, method) in calls.by_ref() {
+            env.meter().spend(0)?;
+            if let Some(function) = env.method_named(id, &method) {
+                let arguments = std::iter::once(id_value(id)).chain(arguments.iter().cloned());
+                return Ok(Step::Call(Callable::Known(function, Some(id)), arguments.collect()));
+            }
+        }
+        Ok(Step::Done(result.clone()))
     })
 }

@@ -6,7 +6,9 @@ use tscript_sim::{ObjectId, Value};
 use super::identity::next_free_name;
 use crate::Result;
 use crate::library::Library;
-use crate::runtime::{Container, Env, FieldSelection, Heap, Reference, Registration, Step, Subject, This, Uses, World};
+use crate::runtime::{
+    Container, Env, FieldSelection, Heap, Progenitor, Reference, Registration, Step, Subject, This, Uses, World,
+};
 
 /// Creates a copy of an object. Returns the task that completes its registration and adds it to `parent`, if given.
 fn copy(
@@ -18,10 +20,16 @@ fn copy(
     env.require(crate::Feature::Objects)?;
     let Some(object) = env.heap().objects.get(original) else { return Ok(None) };
     let (class, name, origin) = (object.class, object.name().cloned(), object.origin);
+    let progenitor = object.data::<Progenitor>().cloned();
     let name = name.filter(|_| env.rules().objects.clone_is_named).and_then(|name| next_free_name(env, name.text()));
     env.begin_object(ObjectKeyword::New, class, name)?;
     copying.map_or(Ok(()), |copying| env.copy_fields(original, Subject::New, copying))?;
-    env.subject_mut(Subject::New).into_iter().for_each(|object| object.origin = origin);
+    if let Some(object) = env.subject_mut(Subject::New) {
+        object.origin = origin;
+        if let Some(progenitor) = progenitor {
+            object.extras_mut().data.push(Box::new(progenitor));
+        }
+    }
     env.close_declaration(parent).map(Some)
 }
 
@@ -32,10 +40,9 @@ fn group_of_copy(env: &Env<impl Uses<Heap>>, original: ObjectId) -> Option<Objec
 
 /// Copies an object and everything that it owns, depth first.
 fn deep_clone(env: &mut Env<World>, This(top): This) -> Result<Value> {
-    let mut pending = vec![(top, group_of_copy(env, top))];
+    let mut pending = env.collect([(top, group_of_copy(env, top))])?;
     let (mut last, mut result) = (None, None);
-    let max_pending = env.heap().descendants(top).count();
-    env.finish_with_memory(max_pending * size_of_val(&pending[0]), move |env: &mut Env<World>, created: Value| {
+    env.finish_with(move |env: &mut Env<World>, created: Value| {
         if let Some(original) = last.take() {
             let created = env.find(&created);
             result = result.or(created);
@@ -47,7 +54,7 @@ fn deep_clone(env: &mut Env<World>, This(top): This) -> Result<Value> {
                         .rev()
                         .filter(|&member| Some(member) != result)
                         .map(|member| (member, created)),
-                );
+                )?;
             }
         }
         while let Some((original, parent)) = pending.pop() {

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use tscript_engines::Rules;
-use tscript_sim::{Name, Object, ObjectId, Text, Value};
+use tscript_sim::{Name, NativeData, Object, ObjectId, Text, TextBuf, Value};
 
 use crate::Result;
 use crate::library::Library;
@@ -11,6 +11,12 @@ use crate::runtime::{Definitions, Env, Heap, Subject, This, World, split_element
 /// The declared types of an object's dynamic fields. They do not affect the fields' values.
 #[derive(Default)]
 pub(crate) struct FieldTypes(pub(crate) HashMap<Name, Name>);
+
+impl NativeData for FieldTypes {
+    fn heap_bytes(&self) -> usize {
+        self.0.capacity() * 2 * size_of::<(Name, Name)>()
+    }
+}
 
 pub(crate) fn set_field_type(object: &mut Object, field: Name, kind: Name) {
     match object.data_mut::<FieldTypes>() {
@@ -76,15 +82,14 @@ pub(super) fn register(lib: &mut Library) {
         "SimObject::setFieldType(name, type)",
         "Records a dynamic field's type for `getFieldType`. The field's value does not change.",
         |env: &mut Env<Heap>, This(id): This, name: Text, kind: Text| {
-            if let (Some(name), Some(kind), Some(object)) =
-                (env.optional_name(&name), env.optional_name(&kind), env.heap_mut().objects.get_mut(id))
-            {
-                set_field_type(object, name, kind);
+            if let (Some(name), Some(kind)) = (env.optional_name(&name), env.optional_name(&kind)) {
+                env.data::<FieldTypes>(This(id)).0.insert(name, kind);
             }
         },
     );
     let builtin = |env: &Env<(Heap, Definitions)>, id| {
-        env.heap().objects.get(id).map(|object| env.definitions().classes.fields(object.class)).unwrap_or_default()
+        let fields = env.heap().objects.get(id).map(|object| env.definitions().classes.fields(object.class));
+        fields.inspect(|fields| env.meter().charge(fields.len() as u64)).unwrap_or_default()
     };
     lib.method(
         "SimObject::getFieldCount()",
@@ -109,16 +114,13 @@ pub(super) fn register(lib: &mut Library) {
         "SimObject::getDynamicField(index)",
         "Returns the name of the object's dynamic field at `index`. In t3d3 and t3d4, a tab and the field's \
          value follow the name.",
-        |env: &mut Env<Heap>, This(id): This, index: i32| {
-            let index = usize::try_from(index).ok()?;
-            env.budget().charge_steps(index);
-            let (key, value) = env.heap().objects.get(id)?.fields.iter().nth(index)?;
-            let mut entry = key.to_bytes();
-            if env.rules().objects.dynamic_field_has_value {
-                entry.push(b'\t');
-                value.write(&mut entry, &env.rules().numbers);
-            }
-            Some(entry)
+        |env: &mut Env<Heap>, This(id): This, index: i32| -> Result<Option<TextBuf>> {
+            let (Some(object), Ok(index)) = (env.heap().objects.get(id), usize::try_from(index)) else {
+                return Ok(None);
+            };
+            let Some(key) = object.fields.nth(index, env.meter())? else { return Ok(None) };
+            let value = object.fields.get(&key).filter(|_| env.rules().objects.dynamic_field_has_value);
+            env.join(std::iter::once(key.to_bytes().into()).chain(value.map(|value| env.text(value))), b'\t').map(Some)
         },
     );
 }

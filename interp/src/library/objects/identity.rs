@@ -1,12 +1,13 @@
 //! An object's id, names, class and group.
 
 use tscript_grammar::lossy_text;
-use tscript_sim::{ClassId, Flag, Name, Object, ObjectId, Text, Value};
+use tscript_sim::{ClassId, Flag, Name, Object, ObjectId, Text, TextBuf, Value};
 
+use crate::Result;
 use crate::library::Library;
 use crate::runtime::{
-    Callable, Definitions, Deletion, Env, Heap, Reference, Rest, Step, Storage, Subject, This, Uses, World, call_once,
-    id_value,
+    Callable, Definitions, Deletion, Env, Heap, Progenitor, Reference, Rest, Step, Storage, Subject, This, Uses, World,
+    call_once, id_value,
 };
 
 fn text_of(name: Option<&Name>) -> Option<Text> {
@@ -17,8 +18,8 @@ fn is_a(env: &Env<impl Uses<Definitions>>, class: Option<ClassId>, base: &[u8]) 
     class.zip(env.class_named(base)).is_some_and(|(class, base)| env.definitions().classes.is_a(class, base))
 }
 
-fn class_names(env: &Env<Definitions>, classes: impl Iterator<Item = ClassId>, separator: u8) -> Vec<u8> {
-    classes.map(|class| &env.definitions().classes[class].name.text()[..]).collect::<Vec<_>>().join(&separator)
+fn class_names(env: &Env<Definitions>, classes: impl Iterator<Item = ClassId>) -> Result<TextBuf> {
+    env.join(classes.map(|class| env.definitions().classes[class].name.text()), b'\t')
 }
 
 pub(super) fn functions(lib: &mut Library) {
@@ -46,7 +47,7 @@ pub(super) fn functions(lib: &mut Library) {
         "getClassHierarchy(class)",
         "Returns the names of a native class and of its base classes, separated by tabs.",
         |env: &mut Env<Definitions>, class: Text| {
-            env.class_named(&class).map(|class| class_names(env, env.definitions().classes.chain(class), b'\t'))
+            env.class_named(&class).map(|class| class_names(env, env.definitions().classes.chain(class)))
         },
     );
     lib.function(
@@ -54,12 +55,17 @@ pub(super) fn functions(lib: &mut Library) {
         "Returns the names of all native classes, separated by tabs. With `base`, returns only that class \
          and those that derive from it.",
         |env: &mut Env<Definitions>, base: Option<Text>| {
+            let base = base.filter(|base| !base.is_empty()).map(|base| env.class_named(&base));
             let all = env.definitions().classes.iter().filter_map(|class| env.definitions().classes.named(&class.name));
-            let mut classes: Vec<_> = all
-                .filter(|&class| base.as_ref().is_none_or(|base| base.is_empty() || is_a(env, Some(class), base)))
+            let mut classes: Vec<_> = env
+                .meter()
+                .each(all)
+                .filter(|&class| {
+                    base.is_none_or(|base| base.is_some_and(|base| env.definitions().classes.is_a(class, base)))
+                })
                 .collect();
-            classes.sort_by_key(|&class| env.definitions().classes[class].name.text().to_ascii_lowercase());
-            class_names(env, classes.into_iter(), b'\t')
+            classes.sort_by_cached_key(|&class| env.definitions().classes[class].name.text().to_ascii_lowercase());
+            class_names(env, classes.into_iter())
         },
     );
     lib.function(
@@ -84,6 +90,7 @@ pub(super) fn functions(lib: &mut Library) {
 
 /// Returns the first unused name that follows `name` in numbering, such as `Tree2` for `Tree`.
 pub(super) fn next_free_name(env: &mut Env<World>, name: &[u8]) -> Option<Name> {
+    env.meter().charge_bytes(name.len());
     let (stem, digits) = name.split_at(name.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1));
     let number = str::from_utf8(digits).ok().and_then(|digits| digits.parse::<u32>().ok());
     env.numbered_name(stem, number.unwrap_or(1).saturating_add(1))
@@ -146,7 +153,7 @@ pub(super) fn methods(lib: &mut Library) {
                 true => env.find(&group),
                 false => ObjectId::new(group.prefix_int(&env.rules().numbers) as u32),
             };
-            group.is_some_and(|group| env.heap().encloses(group, id))
+            group.is_some_and(|group| env.heap().objects.encloses(group, id))
         },
     );
     origin(lib);
@@ -207,10 +214,12 @@ fn origin(lib: &mut Library) {
         lib.method(
             signature,
             "Sets the path that the object reports as the file that declared it.",
-            |env: &mut Env<World>, This(id): This, path: Text| {
-                let line = env.heap().origin(id).map_or(0, |&(_, line)| line);
-                let origin = env.origin_number(lossy_text(&path).into_owned().into(), line);
-                env.heap_mut().objects.get_mut(id).into_iter().for_each(|object| object.origin = origin);
+            |env: &mut Env<Heap>, this: This, path: Text| -> Result<()> {
+                // Each invalid byte becomes three, and the text is copied once more.
+                let _copies = env.hold(6 * path.len())?;
+                let line = env.heap().origin(this.0).map_or(0, |&(_, line)| line);
+                *env.data(this) = Progenitor((lossy_text(&path).into(), line));
+                Ok(())
             },
         );
     }

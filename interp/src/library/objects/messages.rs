@@ -1,50 +1,90 @@
 //! Publishing and subscribing: between objects, through an EventManager, or through a message queue.
 
-use foldhash::fast::RandomState;
-use indexmap::IndexMap;
-use tscript_grammar::lossy_text;
-use tscript_sim::{Name, ObjectId, Text, Value};
+use tscript_sim::{Meter, MeteredVec, Name, NativeData, ObjectId, Registry, Text, TextBuf, Value};
 
-use super::broadcast::broadcast;
-use crate::Level;
+use super::broadcast::{Calls, broadcast};
+use super::subscriptions::{Subscriptions, Topic};
 use crate::library::Library;
-use crate::runtime::{Env, Heap, Host, Reference, Storage, This, World};
+use crate::runtime::{Env, Heap, Host, Reference, Storage, This, Uses, World};
+use crate::{Level, Result};
 
-/// The listeners of an object, in the order in which they were added.
+/// The listeners of an object, who all subscribe to the default topic.
 #[derive(Default)]
-struct Listeners(Vec<ObjectId>);
+struct Listeners(Subscriptions);
 
-/// The subscribers of each event or queue, with the method to call on each.
-#[derive(Default)]
-struct Topics(IndexMap<Name, Vec<(ObjectId, Text)>, RandomState>);
+impl NativeData for Listeners {
+    fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes()
+    }
+}
 
-impl Topics {
-    fn listeners(&mut self, topic: Option<Name>) -> Option<&mut Vec<(ObjectId, Text)>> {
-        self.0.get_mut(&topic?)
+/// What keeps subscriptions.
+#[derive(Clone, Copy)]
+enum Publisher {
+    Speaker(This),
+    Manager(This),
+    Queues,
+}
+
+impl Publisher {
+    fn subscriptions<'e>(self, env: &'e mut Env<impl Uses<Heap>>) -> &'e mut Subscriptions {
+        match self {
+            Publisher::Speaker(this) => &mut env.data::<Listeners>(this).0,
+            Publisher::Manager(this) => env.data(this),
+            Publisher::Queues => env.heap_mut().state(),
+        }
     }
 
-    /// Adds a topic, and returns whether it is new.
-    fn open(&mut self, topic: Option<Name>) -> bool {
-        topic.filter(|topic| !self.0.contains_key(topic)).map(|topic| self.0.insert(topic, Vec::new())).is_some()
+    /// Lends the subscriptions together with the objects, among which they may be stored.
+    fn with<T>(
+        self,
+        env: &mut Env<impl Uses<Heap>>,
+        act: impl FnOnce(&mut Subscriptions, &Registry, &Meter) -> T,
+    ) -> T {
+        let mut subscriptions = std::mem::take(self.subscriptions(env));
+        let result = act(&mut subscriptions, &env.heap().objects, env.meter());
+        *self.subscriptions(env) = subscriptions;
+        result
     }
 
-    fn close(&mut self, topic: Option<Name>) {
-        topic.and_then(|topic| self.0.shift_remove(&topic));
+    fn topic(self, env: &mut Env<impl Uses<Heap>>, name: &[u8]) -> Option<Topic> {
+        let name = env.heap().names.get(name)?.clone();
+        self.subscriptions(env).topic(&name)
     }
 
-    fn subscribe(&mut self, topic: Option<Name>, listener: Option<ObjectId>, method: Text) -> bool {
-        let Some((listeners, listener)) = self.listeners(topic).zip(listener) else { return false };
-        listeners.retain(|(known, _)| *known != listener);
-        listeners.push((listener, method));
+    fn open(self, env: &mut Env<Heap>, name: &[u8]) -> Option<Topic> {
+        env.optional_name(name).map(|name| self.subscriptions(env).open(name))
+    }
+
+    fn close(self, env: &mut Env<Heap>, name: &[u8]) {
+        if let Some(name) = env.heap().names.get(name).cloned() {
+            self.with(env, |all, _, meter| all.close(&name, meter));
+        }
+    }
+
+    /// Subscribes a listener to a topic, and returns whether both exist.
+    fn subscribe(self, env: &mut Env<Heap>, topic: Option<Topic>, listener: Reference, method: Text) -> bool {
+        let Some((topic, listener)) = topic.zip(listener.0) else { return false };
+        self.with(env, |all, objects, meter| all.subscribe(topic, listener, method, objects, meter));
         true
     }
 
-    fn unsubscribe(&mut self, topic: Option<Name>, listener: Option<ObjectId>) {
-        self.listeners(topic).into_iter().for_each(|listeners| listeners.retain(|(known, _)| Some(*known) != listener));
+    fn unsubscribe(self, env: &mut Env<Heap>, name: &[u8], listener: Reference) {
+        if let Some((topic, listener)) = self.topic(env, name).zip(listener.0) {
+            self.subscriptions(env).unsubscribe(topic, listener);
+        }
     }
 
-    fn heap_bytes(&self) -> usize {
-        self.0.values().map(|listeners| 64 + 24 * listeners.capacity()).sum()
+    fn listeners(self, env: &mut Env<impl Uses<Heap>>, topic: Option<Topic>) -> Result<Calls> {
+        let Some(topic) = topic else { return env.collect([]) };
+        Ok(self.with(env, |all, objects, meter| MeteredVec::collect(meter, all.listeners(topic, objects, meter)))?)
+    }
+
+    /// Returns the topics with their names, oldest first.
+    fn topics(self, env: &mut Env<impl Uses<Heap>>) -> Result<MeteredVec<(Topic, Name)>> {
+        let mut topics = self.with(env, |all, _, meter| MeteredVec::collect(meter, all.topics(meter)))?;
+        topics.sort_unstable_by_key(|&(topic, _)| topic);
+        Ok(topics)
     }
 }
 
@@ -53,23 +93,25 @@ fn handler_name(event: &[u8]) -> Text {
     [b"on", event].concat().into()
 }
 
-/// Adds or removes a listener, and drops any listeners that have been deleted.
+/// Adds or removes a listener. One that is listening already keeps its place.
 fn set_listening(env: &mut Env<Heap>, speaker: Option<ObjectId>, listener: Option<ObjectId>, is_listening: bool) {
     let Some((speaker, listener)) = speaker.zip(listener) else { return };
-    let mut listeners = std::mem::take(&mut env.data::<Listeners>(This(speaker)).0);
-    env.budget().charge_steps(16 * listeners.len());
-    listeners.retain(|&known| env.heap().objects.get(known).is_some() && (is_listening || known != listener));
-    if is_listening && !listeners.contains(&listener) {
-        listeners.push(listener);
+    let (speaker, topic) = (Publisher::Speaker(This(speaker)), Topic::default());
+    if !is_listening {
+        speaker.subscriptions(env).unsubscribe(topic, listener);
+    } else if !speaker.subscriptions(env).has(topic, listener) {
+        speaker.subscribe(env, Some(topic), Reference(Some(listener)), Text::default());
     }
-    env.data::<Listeners>(This(speaker)).0 = listeners;
+}
+
+fn print(env: &mut Env<(Heap, Host)>, pieces: &[&[u8]]) -> Result<()> {
+    let mut line = TextBuf::new(env.meter());
+    line.put_all(pieces)?;
+    env.print(Level::Info, &line);
+    Ok(())
 }
 
 pub(super) fn register(lib: &mut Library) {
-    lib.world.budget.memory_gauges.push(|world: &World| {
-        let of_managers = world.heap.objects.iter().filter_map(|object| object.data::<Topics>());
-        of_managers.chain(world.heap.existing_state()).map(Topics::heap_bytes).sum()
-    });
     listeners(lib);
     event_manager(lib);
     queues(lib);
@@ -107,14 +149,15 @@ fn listeners(lib: &mut Library) {
     lib.method(
         "SimObject::removeAllListeners()",
         "Removes all of the object's listeners.",
-        |env: &mut Env<Heap>, this: This| env.data::<Listeners>(this).0.clear(),
+        |env: &mut Env<Heap>, this: This| *env.data(this) = Listeners::default(),
     );
     lib.method(
         "SimObject::postEvent(event, data)",
         "Calls the method `on<event>(data)` on each of the object's listeners that has it.",
         |env: &mut Env<World>, this: This, event: Text, data: Option<Value>| {
             let method = handler_name(&event);
-            let calls = env.data::<Listeners>(this).0.iter().map(|&id| (id, method.clone())).collect();
+            let mut calls = Publisher::Speaker(this).listeners(env, Some(Topic::default()))?;
+            calls.iter_mut().for_each(|(_, name)| *name = method.clone());
             broadcast(env, calls, vec![data.unwrap_or(Value::EMPTY)], Value::EMPTY)
         },
     );
@@ -127,25 +170,19 @@ fn event_manager(lib: &mut Library) {
         "EventManager::registerEvent(event)",
         "Registers an event so that objects can subscribe to it. Returns false if it is already registered.",
         |env: &mut Env<Heap>, this: This, event: Text| {
-            let event = env.optional_name(&event);
-            env.data::<Topics>(this).open(event)
+            let manager = Publisher::Manager(this);
+            manager.topic(env, &event).is_none() && manager.open(env, &event).is_some()
         },
     );
     lib.method(
         "EventManager::unregisterEvent(event)",
         "Removes an event and all subscriptions to it.",
-        |env: &mut Env<Heap>, this: This, event: Text| {
-            let event = env.optional_name(&event);
-            env.data::<Topics>(this).close(event);
-        },
+        |env: &mut Env<Heap>, this: This, event: Text| Publisher::Manager(this).close(env, &event),
     );
     lib.method(
         "EventManager::isRegisteredEvent(event)",
         "Returns whether an event is registered.",
-        |env: &mut Env<Heap>, this: This, event: Text| {
-            let event = env.optional_name(&event);
-            env.data::<Topics>(this).listeners(event).is_some()
-        },
+        |env: &mut Env<Heap>, this: This, event: Text| Publisher::Manager(this).topic(env, &event).is_some(),
     );
     lib.method(
         "EventManager::subscribe(listener, event, method)",
@@ -153,34 +190,32 @@ fn event_manager(lib: &mut Library) {
          false if the event is not registered or the object does not exist.",
         |env: &mut Env<Heap>, this: This, listener: Reference, event: Text, method: Option<Text>| {
             let method = method.filter(|method| !method.is_empty()).unwrap_or_else(|| handler_name(&event));
-            let event = env.optional_name(&event);
-            env.data::<Topics>(this).subscribe(event, listener.0, method)
+            let topic = Publisher::Manager(this).topic(env, &event);
+            Publisher::Manager(this).subscribe(env, topic, listener, method)
         },
     );
     lib.method(
         "EventManager::remove(listener, event)",
         "Unsubscribes an object from an event.",
         |env: &mut Env<Heap>, this: This, listener: Reference, event: Text| {
-            let event = env.optional_name(&event);
-            env.data::<Topics>(this).unsubscribe(event, listener.0);
+            Publisher::Manager(this).unsubscribe(env, &event, listener)
         },
     );
     lib.method(
         "EventManager::removeAll(listener)",
         "Unsubscribes an object from all of the manager's events.",
         |env: &mut Env<Heap>, this: This, listener: Reference| {
-            env.data::<Topics>(this)
-                .0
-                .values_mut()
-                .for_each(|listeners| listeners.retain(|(known, _)| Some(*known) != listener.0));
+            if let Reference(Some(listener)) = listener {
+                Publisher::Manager(this).with(env, |all, _, meter| all.unsubscribe_from_all(listener, meter));
+            }
         },
     );
     lib.method(
         "EventManager::postEvent(event, data)",
         "Calls each subscriber of an event, passing `data`.",
         |env: &mut Env<World>, this: This, event: Text, data: Option<Value>| {
-            let event = env.optional_name(&event);
-            let calls = env.data::<Topics>(this).listeners(event).cloned().unwrap_or_default();
+            let topic = Publisher::Manager(this).topic(env, &event);
+            let calls = Publisher::Manager(this).listeners(env, topic)?;
             broadcast(env, calls, vec![data.unwrap_or(Value::EMPTY)], Value::from_int(1))
         },
     );
@@ -188,26 +223,21 @@ fn event_manager(lib: &mut Library) {
         "EventManager::dumpEvents()",
         "Prints the names of the registered events.",
         |env: &mut Env<(Heap, Host)>, this: This| {
-            for event in env.data::<Topics>(this).0.keys().cloned().collect::<Vec<_>>() {
-                env.print(Level::Info, event.text());
-            }
+            Publisher::Manager(this).topics(env)?.into_iter().try_for_each(|(_, event)| print(env, &[event.text()]))
         },
     );
     lib.method(
         "EventManager::dumpSubscribers(event)",
         "Prints the subscribers of an event, or of all events if none is given.",
-        |env: &mut Env<(Heap, Host)>, this: This, wanted: Option<Text>| {
-            let wanted = env.optional_name(&wanted.unwrap_or_default());
-            for (event, listeners) in env.data::<Topics>(this).0.clone() {
-                for (id, method) in
-                    listeners.into_iter().filter(|_| wanted.as_ref().is_none_or(|wanted| *wanted == event))
-                {
-                    env.print(
-                        Level::Info,
-                        format!("{}: {id}.{}", lossy_text(event.text()), lossy_text(&method)).as_bytes(),
-                    );
+        |env: &mut Env<(Heap, Host)>, this: This, wanted: Option<Text>| -> Result<()> {
+            let (manager, wanted) = (Publisher::Manager(this), env.optional_name(&wanted.unwrap_or_default()));
+            for (topic, event) in manager.topics(env)? {
+                let is_wanted = wanted.as_ref().is_none_or(|wanted| *wanted == event);
+                for (id, method) in manager.listeners(env, is_wanted.then_some(topic))? {
+                    print(env, &[event.text(), format!(": {id}.").as_bytes(), &method])?;
                 }
             }
+            Ok(())
         },
     );
 }
@@ -216,42 +246,32 @@ fn queues(lib: &mut Library) {
     lib.function(
         "registerMessageQueue(queue)",
         "Creates a message queue with this name, unless one exists.",
-        |env: &mut Env<Heap>, queue: Text| {
-            let queue = env.optional_name(&queue);
-            env.heap_mut().state::<Topics>().open(queue);
-        },
+        |env: &mut Env<Heap>, queue: Text| _ = Publisher::Queues.open(env, &queue),
     );
     lib.function(
         "unregisterMessageQueue(queue)",
         "Removes a message queue and its list of listeners.",
-        |env: &mut Env<Heap>, queue: Text| {
-            let queue = env.optional_name(&queue);
-            env.heap_mut().state::<Topics>().close(queue);
-        },
+        |env: &mut Env<Heap>, queue: Text| Publisher::Queues.close(env, &queue),
     );
     lib.function(
         "registerMessageListener(queue, listener)",
         "Adds an object to the listeners of a queue, creating the queue if needed.",
         |env: &mut Env<Heap>, queue: Text, listener: Reference| {
-            let queue = env.optional_name(&queue);
-            env.heap_mut().state::<Topics>().open(queue.clone());
-            env.heap_mut().state::<Topics>().subscribe(queue, listener.0, "onMessageReceived".into())
+            let topic = Publisher::Queues.open(env, &queue);
+            Publisher::Queues.subscribe(env, topic, listener, "onMessageReceived".into())
         },
     );
     lib.function(
         "unregisterMessageListener(queue, listener)",
         "Removes an object from the listeners of a queue.",
-        |env: &mut Env<Heap>, queue: Text, listener: Reference| {
-            let queue = env.optional_name(&queue);
-            env.heap_mut().state::<Topics>().unsubscribe(queue, listener.0);
-        },
+        |env: &mut Env<Heap>, queue: Text, listener: Reference| Publisher::Queues.unsubscribe(env, &queue, listener),
     );
     lib.function(
         "dispatchMessage(queue, message, data)",
         "Calls `onMessageReceived(queue, message, data)` on each listener of a queue.",
         |env: &mut Env<World>, queue: Text, message: Value, data: Option<Value>| {
-            let name = env.optional_name(&queue);
-            let calls = env.heap_mut().state::<Topics>().listeners(name).cloned().unwrap_or_default();
+            let topic = Publisher::Queues.topic(env, &queue);
+            let calls = Publisher::Queues.listeners(env, topic)?;
             broadcast(env, calls, vec![queue.into(), message, data.unwrap_or(Value::EMPTY)], Value::from_int(1))
         },
     );

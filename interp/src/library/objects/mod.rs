@@ -6,6 +6,7 @@ pub(crate) mod fields;
 mod identity;
 mod messages;
 mod sets;
+mod subscriptions;
 mod timers;
 
 use tscript_engines::{BaseField, Callbacks};

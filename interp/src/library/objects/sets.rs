@@ -1,30 +1,24 @@
 //! The members of sets and groups.
 
 use tscript_grammar::ast::Search;
-use tscript_sim::{Members, Object, ObjectId, Text, Value};
+use tscript_sim::{MeteredIter, MeteredVec, ObjectId, Text, Value};
 
 use super::broadcast::broadcast;
 use crate::library::Library;
 use crate::library::sort::sort_by_script;
+use crate::library::text::position;
 use crate::runtime::{
     Container, Deletion, Env, Heap, MemberCallbacks, Reference, Rest, Step, This, Uses, World, id_value,
 };
 use crate::{DiagnosticKind, Result};
 
-fn members(heap: &Heap, set: ObjectId) -> Option<&Members> {
-    heap.objects.get(set).and_then(Object::members)
-}
-
-/// Returns a copy of the member list, and charges the budget for it.
-fn snapshot(env: &mut Env<impl Uses<Heap>>, set: ObjectId) -> Vec<ObjectId> {
-    let members: Vec<_> = env.heap().objects.members(set).collect();
-    env.budget().charge_steps(4 * members.len());
-    members
+fn snapshot(env: &Env<impl Uses<Heap>>, set: ObjectId) -> Result<MeteredVec<ObjectId>> {
+    env.collect(env.heap().objects.members(set))
 }
 
 fn delete_members(env: &mut Env<World>, set: ObjectId, members: impl Iterator<Item = ObjectId>) -> Result<Value> {
     let deletion = Deletion::of_members(set, members);
-    env.finish_with_memory(deletion.heap_bytes(), deletion)
+    env.finish_holding(deletion.heap_bytes(), deletion)
 }
 
 /// Applies a change to each object in turn, running the set's callbacks after each. With a `purpose`, a missing object
@@ -33,12 +27,11 @@ fn delete_members(env: &mut Env<World>, set: ObjectId, members: impl Iterator<It
 fn change_each(
     env: &mut Env<World>,
     set: ObjectId,
-    objects: impl Iterator<Item = Value> + 'static,
+    mut objects: impl Iterator<Item = Value> + 'static,
     purpose: Option<&'static str>,
     change: fn(&mut World, ObjectId, ObjectId) -> MemberCallbacks,
 ) -> Result<Value> {
-    let mut objects = objects;
-    env.finish_with_memory(objects.size_hint().0 * size_of::<ObjectId>(), move |env: &mut Env<World>, _| {
+    env.finish_with(move |env: &mut Env<World>, _| {
         for reference in objects.by_ref() {
             let member = match purpose {
                 Some(purpose) => env.find_or_warn(&reference, purpose),
@@ -52,23 +45,10 @@ fn change_each(
     })
 }
 
-fn position(env: &mut Env<Heap>, set: ObjectId, member: Reference) -> Option<usize> {
-    let member = member.0.filter(|&member| env.heap().objects.contains(set, member))?;
-    let at = env.heap().objects.members(set).position(|id| id == member)?;
-    env.budget().charge_steps(4 * at);
-    Some(at)
-}
-
-fn reorder(env: &mut Env<impl Uses<Heap>>, set: ObjectId, permute: impl FnOnce(&mut [ObjectId])) {
-    let count = members(env.heap(), set).map_or(0, Members::len);
-    env.budget().charge_steps(16 * count);
-    env.heap_mut().objects.reorder(set, permute);
-}
-
 /// Removes each member from the group and only then deletes it, from last to first.
-fn clear_group(env: &mut Env<World>, group: ObjectId, members: std::vec::IntoIter<ObjectId>) -> Result<Value> {
-    let (bytes, mut members, mut leaving) = (size_of_val(members.as_slice()), members, None);
-    env.finish_with_memory(bytes, move |env: &mut Env<World>, _| {
+fn clear_group(env: &mut Env<World>, group: ObjectId, mut members: MeteredIter<ObjectId>) -> Result<Value> {
+    let mut leaving = None;
+    env.finish_with(move |env: &mut Env<World>, _| {
         if leaving.is_none() {
             leaving = members.rfind(|&member| env.heap().objects.contains(group, member));
             if let Some(step) = leaving.and_then(|member| env.remove_member(group, member).into_step()) {
@@ -87,7 +67,7 @@ pub(super) fn register(lib: &mut Library) {
         "SimSet::callOnChildren(method, arguments...)",
         "Calls a method on each member that has it, including the members of nested sets.",
         |env: &mut Env<World>, This(set): This, method: Text, arguments: Rest| {
-            let calls = env.heap().descendants(set).map(|id| (id, method.clone())).collect();
+            let calls = env.collect(env.heap().objects.descendants(set).map(|id| (id, method.clone())))?;
             broadcast(env, calls, arguments.0, Value::EMPTY)
         },
     );
@@ -95,7 +75,7 @@ pub(super) fn register(lib: &mut Library) {
         "SimSet::callOnChildrenNoRecurse(method, arguments...)",
         "Calls a method on each direct member that has it.",
         |env: &mut Env<World>, This(set): This, method: Text, arguments: Rest| {
-            let calls = env.heap().objects.members(set).map(|id| (id, method.clone())).collect();
+            let calls = env.collect(env.heap().objects.members(set).map(|id| (id, method.clone())))?;
             broadcast(env, calls, arguments.0, Value::EMPTY)
         },
     );
@@ -132,7 +112,7 @@ fn membership(lib: &mut Library) {
         "SimSet::clear()",
         "Removes all members from the set. In t3d3 and t3d4, a group also deletes them.",
         |env: &mut Env<World>, This(set): This| {
-            let members = snapshot(env, set).into_iter();
+            let members = snapshot(env, set)?.into_iter();
             if env.rules().objects.group_clear_deletes && env.container(set) == Container::Group {
                 return clear_group(env, set, members);
             }
@@ -143,7 +123,7 @@ fn membership(lib: &mut Library) {
         "SimSet::deleteAllObjects()",
         "Deletes all members of the set, from last to first.",
         |env: &mut Env<World>, This(set): This| {
-            let members = snapshot(env, set);
+            let members = snapshot(env, set)?;
             delete_members(env, set, members.into_iter())
         },
     );
@@ -151,7 +131,7 @@ fn membership(lib: &mut Library) {
         "SimSet::deleteObjects()",
         "Deletes all members of the set, from first to last.",
         |env: &mut Env<World>, This(set): This| {
-            let members = snapshot(env, set);
+            let members = snapshot(env, set)?;
             delete_members(env, set, members.into_iter().rev())
         },
     );
@@ -161,22 +141,18 @@ fn queries(lib: &mut Library) {
     lib.method(
         "SimSet::getCount()",
         "Returns the number of direct members of the set.",
-        |env: &mut Env<Heap>, This(set): This| members(env.heap(), set).map_or(0, Members::len) as i32,
+        |env: &mut Env<Heap>, This(set): This| env.heap().objects.member_count(set) as i32,
     );
     lib.method(
         "SimSet::getFullCount()",
         "Returns the number of members of the set, including the members of nested sets.",
-        |env: &mut Env<Heap>, This(set): This| {
-            let count = env.heap().descendants(set).count();
-            env.budget().charge_steps(16 * count);
-            count as i32
-        },
+        |env: &mut Env<Heap>, This(set): This| env.heap().objects.descendants(set).count() as i32,
     );
     lib.method(
         "SimSet::getObject(index)",
         "Returns the member at `index`. If there is none, warns and returns empty text (-1 in tge and t2d).",
         |env: &mut Env<Heap>, This(set): This, index: i32| {
-            let member = members(env.heap(), set).and_then(|members| members.get(usize::try_from(index).ok()?));
+            let member = usize::try_from(index).ok().and_then(|index| env.heap().objects.member(set, index));
             if member.is_none() {
                 env.warn_about(DiagnosticKind::Object, b"getObject", |world| {
                     (format!("{} has no member {index}", world.describe(set)), None)
@@ -188,7 +164,9 @@ fn queries(lib: &mut Library) {
     lib.method(
         "SimSet::getObjectIndex(object)",
         "Returns the index of an object in the set, or -1 if it is not a member.",
-        |env: &mut Env<Heap>, This(set): This, member: Reference| position(env, set, member).map_or(-1, |at| at as i32),
+        |env: &mut Env<Heap>, This(set): This, member: Reference| {
+            position(member.0.and_then(|member| env.heap().objects.index_of(set, member)))
+        },
     );
     lib.method(
         "SimSet::isMember(object)",
@@ -220,26 +198,23 @@ fn order(lib: &mut Library) {
         "SimSet::bringToFront(object)",
         "Moves a member to the start of the set.",
         |env: &mut Env<Heap>, This(set): This, member: Reference| {
-            position(env, set, member).into_iter().for_each(|at| reorder(env, set, |ids| ids[..=at].rotate_right(1)));
+            member.0.into_iter().for_each(|member| env.heap_mut().objects.move_to_front(set, member));
         },
     );
     lib.method(
         "SimSet::pushToBack(object)",
         "Moves a member to the end of the set.",
         |env: &mut Env<Heap>, This(set): This, member: Reference| {
-            position(env, set, member).into_iter().for_each(|at| reorder(env, set, |ids| ids[at..].rotate_left(1)));
+            member.0.into_iter().for_each(|member| env.heap_mut().objects.move_to_back(set, member));
         },
     );
     lib.method(
         "SimSet::reorderChild(object, next)",
         "Moves the member `object` to just before the member `next`.",
-        |env: &mut Env<Heap>, This(set): This, member: Reference, next: Reference| match (
-            position(env, set, member),
-            position(env, set, next),
-        ) {
-            (Some(from), Some(to)) if from < to => reorder(env, set, |ids| ids[from..to].rotate_left(1)),
-            (Some(from), Some(to)) => reorder(env, set, |ids| ids[to..=from].rotate_right(1)),
-            _ => {}
+        |env: &mut Env<Heap>, This(set): This, member: Reference, next: Reference| {
+            if let (Reference(Some(member)), Reference(Some(next))) = (member, next) {
+                env.heap_mut().objects.move_before(set, member, next);
+            }
         },
     );
     lib.method(
@@ -247,19 +222,15 @@ fn order(lib: &mut Library) {
         "Sorts the members with a comparison function, which must return a positive integer if its first \
          argument belongs after its second.",
         |env: &mut Env<World>, This(set): This, function: Text| {
-            let before = snapshot(env, set);
-            sort_by_script(
-                env,
-                function,
-                before.iter().copied().map(id_value).collect(),
-                size_of_val(&*before),
-                move |env, order| {
-                    // The comparison function may have changed the set. New members go last.
-                    let ranks: foldhash::HashMap<_, _> =
-                        order.iter().enumerate().map(|(rank, &at)| (before[at], rank)).collect();
-                    reorder(env, set, |ids| ids.sort_by_key(|id| ranks.get(id).copied().unwrap_or(usize::MAX)));
-                },
-            )
+            let before = snapshot(env, set)?;
+            sort_by_script(env, function, before.iter().copied().map(id_value).collect(), 0, move |env, order| {
+                // The comparison function may have changed the set. New members go last.
+                let ranks: foldhash::HashMap<_, _> =
+                    order.iter().enumerate().map(|(rank, &at)| (before[at], rank)).collect();
+                env.heap_mut()
+                    .objects
+                    .reorder(set, |ids| ids.sort_by_cached_key(|id| ranks.get(id).copied().unwrap_or(usize::MAX)));
+            })
         },
     );
 }

@@ -1,7 +1,7 @@
 //! Events that repeat: an object's timer, and the ticks of a ScriptTickObject.
 
 use smallvec::smallvec;
-use tscript_sim::{EventId, ObjectId, Text, Value};
+use tscript_sim::{EventId, NativeData, ObjectId, Text, Value};
 
 use crate::library::Library;
 use crate::runtime::{
@@ -19,9 +19,21 @@ struct Timer {
     calls_left: Option<u32>,
 }
 
+impl NativeData for Timer {
+    fn heap_bytes(&self) -> usize {
+        self.method.heap_bytes()
+    }
+}
+
 /// The pending event for an object's next tick, if it is ticking.
 #[derive(Default)]
 struct Ticks(Option<EventId>);
+
+impl NativeData for Ticks {
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+}
 
 /// Schedules a timer's next event if calls remain, and returns the call of its method.
 fn fire_timer(world: &mut World, id: ObjectId) -> Option<Step> {

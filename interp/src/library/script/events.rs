@@ -63,8 +63,8 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "cancelAll(object)",
         "Cancels all pending events that belong to an object.",
-        |env: &mut Env<Scheduler>, object: Reference| {
-            object.0.into_iter().for_each(|id| env.scheduler_mut().events.cancel_owned(id));
+        |env: &mut Env<(Heap, Scheduler)>, object: Reference| {
+            object.0.into_iter().for_each(|id| env.cancel_events_of(id));
         },
     );
     query(lib, "isEventPending(event)", "Returns whether an event is scheduled and has not run yet.", |_, _| 1);

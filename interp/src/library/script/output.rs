@@ -9,7 +9,9 @@ use crate::{DiagnosticKind, Level, Result};
 
 fn print(env: &mut Env<impl Uses<Host>>, level: Level, first: &Value, rest: &[Value]) -> Result<()> {
     let parts = || std::iter::once(first).chain(rest);
-    env.reserve(parts().filter_map(Value::existing_text).map(<[u8]>::len).fold(0, usize::saturating_add))?;
+    let length = parts().filter_map(Value::existing_text).map(<[u8]>::len).fold(0, usize::saturating_add);
+    env.meter().check_length(length)?;
+    let _line = env.hold(length)?;
     env.print_values(level, parts());
     Ok(())
 }
@@ -53,7 +55,9 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function("backtrace()", "Prints the call stack, innermost call first.", |env: &mut Env<World>| {
         for frame in env.calls.short_backtrace() {
-            env.print(Level::Warning, format!("in {frame}").as_bytes());
+            let line = format!("in {frame}");
+            env.meter().charge_bytes(line.len());
+            env.print(Level::Warning, line.as_bytes());
         }
     });
     for signature in ["quit()", "realQuit()"] {

@@ -1,6 +1,6 @@
 //! Packages, and links between namespaces.
 
-use tscript_sim::{FunctionId, Text};
+use tscript_sim::{FunctionId, Name, Text};
 
 use crate::library::Library;
 use crate::runtime::{Definitions, Env, Heap, World};
@@ -41,13 +41,11 @@ pub(super) fn register(lib: &mut Library) {
                 return;
             };
             record_top_layers(env);
-            let above = if env.rules().language.packages_are_a_stack {
-                env.definitions().namespaces.active_packages()
-            } else {
-                Vec::new()
-            };
-            for package in above.iter().rev().take_while(|&package| *package != name).chain([&name]) {
-                env.definitions_mut().namespaces.deactivate(package);
+            let is_stack = env.rules().language.packages_are_a_stack;
+            let namespaces = &mut env.definitions_mut().namespaces;
+            while namespaces.is_active(&name) {
+                let top = namespaces.active_packages().next_back().filter(|_| is_stack).unwrap_or(&name).clone();
+                namespaces.deactivate(&top);
             }
         },
     );
@@ -61,15 +59,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "getPackageList()",
         "Returns the names of the active packages in order of activation, separated by spaces.",
-        |env: &mut Env<Definitions>| {
-            env.definitions()
-                .namespaces
-                .active_packages()
-                .iter()
-                .map(|name| &name.text()[..])
-                .collect::<Vec<_>>()
-                .join(&b' ')
-        },
+        |env: &mut Env<Definitions>| env.join(env.definitions().namespaces.active_packages().map(Name::text), b' '),
     );
     lib.function(
         "getFunctionPackage(name)",
@@ -86,15 +76,19 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "linkNamespaces(child, parent)",
         "Makes the namespace `child` inherit from `parent`, and returns whether it succeeded. It fails if \
-         `child` already has a different parent.",
+         `child` already has a different parent, or would become its own ancestor.",
         |env: &mut Env<(Heap, Definitions)>, child: Text, parent: Text| {
             let (Some(child), Some(parent)) = (env.optional_name(&child), env.optional_name(&parent)) else {
                 return false;
             };
             let [child, parent] = [child, parent].map(|name| env.definitions_mut().namespaces.open(&name));
-            let is_linked = env.definitions_mut().namespaces.link(child, parent);
+            let namespaces = &mut env.definitions_mut().namespaces;
+            let is_linked = namespaces.link(child, parent);
+            // A link that fails leaves a new parent unused.
             if is_linked {
-                env.definitions_mut().namespaces.hold(child);
+                namespaces.hold(child)
+            } else {
+                namespaces.close_if_unused(parent)
             }
             is_linked
         },

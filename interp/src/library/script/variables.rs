@@ -1,7 +1,7 @@
 //! Access to variables by name.
 
 use tscript_engines::LocalKind;
-use tscript_sim::{Text, Value};
+use tscript_sim::{MeteredVec, Text, Value};
 
 use crate::library::Library;
 use crate::runtime::{Env, Heap, Subject, World};
@@ -26,6 +26,7 @@ fn resolve<'n>(env: &Env<World>, name: &'n [u8]) -> Result<Variable<'n>> {
         object => object.into(),
     };
     for field in steps {
+        env.meter().spend(1)?;
         let Some(id) = env.find(&reference) else { break };
         reference = env.field(Subject::Registered(id), field, b"")?;
     }
@@ -97,18 +98,17 @@ pub(super) fn register(lib: &mut Library) {
          `*` and `?`.",
         |env: &mut Env<Heap>, pattern: Text| {
             env.require(Feature::GlobalWrites)?;
-            let matching: Vec<_> = if pattern.iter().any(|byte| b"*?".contains(byte)) {
-                let count = env.heap().globals.count();
-                env.budget().charge_steps(64 * count);
-                env.heap()
-                    .globals
-                    .iter()
-                    .map(|(key, _)| key)
-                    .filter(|key| wildcard::matches(&pattern, &key.to_bytes()))
-                    .collect()
+            let mut matching = MeteredVec::new(env.meter());
+            if pattern.iter().any(|byte| b"*?".contains(byte)) {
+                for (key, _) in env.heap().globals.iter(env.meter()) {
+                    env.meter().charge_bytes(key.stem.text().len());
+                    if wildcard::is_match(&pattern, &key.to_bytes(), env.meter())? {
+                        matching.push(key)?;
+                    }
+                }
             } else {
-                env.heap().global_key(&pattern).filter(|_| pattern.starts_with(b"$")).into_iter().collect()
-            };
+                matching.extend(env.heap().global_key(&pattern).filter(|_| pattern.starts_with(b"$")))?;
+            }
             matching.iter().for_each(|key| env.heap_mut().globals.remove(key));
             Ok(())
         },

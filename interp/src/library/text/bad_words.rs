@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
-use tscript_sim::Text;
+use tscript_sim::{Meter, NativeData, Text};
 
 use crate::Result;
 use crate::library::Library;
@@ -16,10 +16,6 @@ const DEFAULT_WORDS: &str = "FUVG SHPX PBPX OVGPU PHAG AVTTRE ONFGNEQ QVPX JUBER
 const DEFAULT_MASK: &[u8] = b"knqwrtlzs";
 
 pub(super) fn register(lib: &mut Library) {
-    lib.world
-        .budget
-        .memory_gauges
-        .push(|world| world.heap.existing_state().map_or(0, |Filter(words)| words.len() * WORD_BYTES));
     lib.function(
         "addBadWord(word)",
         "Adds a word to the chat filter. Returns false if the filter already catches it, or if it is not a \
@@ -29,9 +25,11 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "containsBadWords(text)",
         "Returns whether the text contains a word that the chat filter would mask.",
-        |env: &mut Env<Heap>, text: Text| {
-            let (filter, letters) = (env.heap_mut().state::<Filter>(), letters(&text));
-            (0..letters.len()).any(|start| filter.word_at(&letters[start..]).is_some())
+        |env: &mut Env<Heap>, text: Text| -> Result<bool> {
+            let (meter, letters) = (env.meter().clone(), letters(&text));
+            let filter = env.heap_mut().state::<Filter>();
+            let mut words = (0..letters.len()).filter_map(|at| filter.word_at(&letters[at..], &meter).transpose());
+            Ok(words.next().transpose()?.is_some())
         },
     );
     lib.function(
@@ -51,17 +49,25 @@ impl Default for Filter {
     }
 }
 
+impl NativeData for Filter {
+    fn heap_bytes(&self) -> usize {
+        self.0.len() * WORD_BYTES
+    }
+}
+
 impl Filter {
     /// Returns the length of the shortest filtered word that `letters` starts with.
-    fn word_at(&self, letters: &[u8]) -> Option<usize> {
+    fn word_at(&self, letters: &[u8], meter: &Meter) -> Result<Option<usize>> {
         for length in 1..=letters.len() {
+            meter.spend(1)?;
             let start = &letters[..length];
             let mut later = self.0.range::<[u8], _>((Bound::Included(start), Bound::Unbounded));
-            if later.next().filter(|word| word.starts_with(start))?.len() == length {
-                return Some(length);
+            match later.next().filter(|word| word.starts_with(start)) {
+                Some(word) if word.len() > length => {}
+                found => return Ok(found.map(Vec::len)),
             }
         }
-        None
+        Ok(None)
     }
 }
 
@@ -83,26 +89,27 @@ fn letters(text: &[u8]) -> Vec<u8> {
 }
 
 fn add(env: &mut Env<Heap>, text: Text) -> Result<bool> {
-    let word = letters(&text);
+    let (meter, word) = (env.meter().clone(), letters(&text));
     if word.len() != text.len()
         || word.len() > LONGEST_WORD
-        || env.heap_mut().state::<Filter>().word_at(&word).is_some()
+        || env.heap_mut().state::<Filter>().word_at(&word, &meter)?.is_some()
     {
         return Ok(false);
     }
-    env.budget().charge(WORD_BYTES);
     env.heap_mut().state::<Filter>().0.insert(word);
     Ok(true)
 }
 
-fn mask(env: &mut Env<Heap>, text: Option<Text>, mask: Option<Text>) -> Vec<u8> {
+fn mask(env: &mut Env<Heap>, text: Option<Text>, mask: Option<Text>) -> Result<Vec<u8>> {
+    let _copies = env.hold(2 * text.as_ref().map_or(0, |text| text.len()))?;
+    let meter = env.meter().clone();
     let mut text = text.unwrap_or_default().to_vec();
     let mut mask = mask.as_deref().filter(|mask| !mask.is_empty()).unwrap_or(DEFAULT_MASK).iter().cycle();
     let (filter, letters) = (env.heap_mut().state::<Filter>(), letters(&text));
     let mut masked_to = 0;
     for (index, byte) in text.iter_mut().filter(|byte| letter(**byte).is_some()).enumerate() {
         if index >= masked_to {
-            masked_to = index + filter.word_at(&letters[index..]).unwrap_or(0);
+            masked_to = index + filter.word_at(&letters[index..], &meter)?.unwrap_or(0);
         }
         if index < masked_to
             && let Some(&cover) = mask.next()
@@ -110,5 +117,5 @@ fn mask(env: &mut Env<Heap>, text: Option<Text>, mask: Option<Text>) -> Vec<u8> 
             *byte = cover;
         }
     }
-    text
+    Ok(text)
 }

@@ -4,6 +4,7 @@ use tscript_sim::{Text, number};
 
 use super::{is_digit, trim_end, trim_start};
 use crate::library::Library;
+use crate::runtime::Unscanned;
 
 pub(super) fn register(lib: &mut Library) {
     lib.function(
@@ -20,12 +21,16 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "isspace(text, offset)",
         "Returns whether the byte at `offset` is white space.",
-        |text: Text, offset: i32| text.get(offset as usize).is_some_and(|&byte| number::is_blank(byte)),
+        |Unscanned(text): Unscanned<Text>, offset: i32| {
+            text.get(offset as usize).is_some_and(|&byte| number::is_blank(byte))
+        },
     );
     lib.function(
         "isalnum(text, offset)",
         "Returns whether the byte at `offset` is an ASCII letter or digit.",
-        |text: Text, offset: i32| text.get(offset as usize).is_some_and(u8::is_ascii_alphanumeric),
+        |Unscanned(text): Unscanned<Text>, offset: i32| {
+            text.get(offset as usize).is_some_and(u8::is_ascii_alphanumeric)
+        },
     );
     lib.function(
         "isValidPort(text)",

@@ -1,10 +1,10 @@
 //! Trimming, replacing and repeating.
 
-use tscript_sim::{Short, Text};
+use tscript_sim::units::{ByteSet, Separators, WORDS};
+use tscript_sim::{Short, Text, TextBuf};
 
 use super::search::find;
-use super::units::{Separators, WORDS};
-use super::{ByteSet, part, trim_end, trim_start, without};
+use super::{part, trim_end, trim_start, without};
 use crate::Result;
 use crate::library::Library;
 use crate::runtime::{Budget, Env};
@@ -32,7 +32,7 @@ pub(super) fn register(lib: &mut Library) {
         "Returns the text without any of the bytes that occur in `characters`.",
         |text: Text, characters: Text| {
             let unwanted = ByteSet::new(&characters);
-            without(&text, |byte| unwanted.has(byte))
+            without(&text, |byte| unwanted.contains(byte))
         },
     );
     lib.function("strlwr(text)", "Returns the text with its ASCII letters in lower case.", |text: Text| {
@@ -49,10 +49,14 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "strrepeat(text, count, prefix)",
         "Returns the text repeated `count` times, with `prefix` before every copy, including the first.",
-        |env: &mut Env<Budget>, text: Text, count: i32, prefix: Option<Text>| -> Result<Vec<u8>> {
+        |env: &mut Env<Budget>, text: Text, count: i32, prefix: Option<Text>| -> Result<TextBuf> {
             let (prefix, count) = (prefix.unwrap_or_default(), count.max(0) as usize);
-            env.reserve((prefix.len() + text.len()).saturating_mul(count))?;
-            Ok([&*prefix, &*text].concat().repeat(count))
+            let mut result = env.text_buffer((prefix.len() + text.len()).saturating_mul(count))?;
+            match prefix.is_empty() {
+                true => result.repeat(&text, count)?,
+                false => result.repeat(&[&*prefix, &*text].concat(), count)?,
+            }
+            Ok(result)
         },
     );
 }
@@ -82,15 +86,13 @@ fn replace(env: &mut Env<Budget>, text: Text, from: Text, to: Text) -> Result<Te
         .checked_sub(from.len())
         .filter(|&each| each > 0)
         .map_or(0, |each| each.saturating_mul(matches.clone().count()));
-    let most = text.len().saturating_add(growth);
-    env.reserve(most)?;
-    let mut result = Vec::with_capacity(most);
+    let mut result = env.text_buffer(text.len().saturating_add(growth))?;
     let mut copied = 0;
     for found in matches {
-        result.extend_from_slice(&text[copied..found]);
-        result.extend_from_slice(&to);
+        env.meter().spend(1)?;
+        result.put_all([&text[copied..found], &to])?;
         copied = found + from.len();
     }
-    result.extend_from_slice(&text[copied..]);
+    result.put(&text[copied..])?;
     Ok(result.into())
 }

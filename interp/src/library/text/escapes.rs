@@ -1,7 +1,7 @@
 //! Functions that convert to and from escape sequences at run time.
 
 use tscript_grammar::{ColorCodes, escape};
-use tscript_sim::Text;
+use tscript_sim::{Text, TextBuf};
 
 use crate::Result;
 use crate::library::Library;
@@ -20,14 +20,13 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-fn expand(env: &mut Env<Budget>, text: Text) -> Result<Vec<u8>> {
+fn expand(env: &mut Env<Budget>, text: Text) -> Result<TextBuf> {
     let colors = env.rules().syntax.colors;
     let length = text.iter().map(|&byte| escape_byte(byte, colors).1).sum();
-    env.reserve(length)?;
-    let mut expanded = Vec::with_capacity(length);
+    let mut expanded = env.text_buffer(length)?;
     for &byte in text.iter() {
         let (sequence, length) = escape_byte(byte, colors);
-        expanded.extend_from_slice(&sequence[..length]);
+        expanded.put(&sequence[..length])?;
     }
     Ok(expanded)
 }

@@ -1,6 +1,6 @@
 //! The `strformat` function, which implements one conversion of C's `printf`.
 
-use tscript_sim::{Text, number};
+use tscript_sim::{Text, TextBuf, number};
 
 use super::{is_digit, leading};
 use crate::library::Library;
@@ -18,40 +18,33 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-fn format(env: &mut Env<Budget>, format: Text, value: Text) -> Result<Vec<u8>> {
-    let mut result = Vec::new();
-    let rest = copy_literal(&mut result, &format);
+fn format(env: &mut Env<Budget>, format: Text, value: Text) -> Result<Option<TextBuf>> {
+    let mut result = TextBuf::new(env.meter());
+    let rest = copy_literal(&mut result, &format)?;
     let Some((conversion, mut rest)) = Conversion::parse(rest) else {
         env.warn(
             DiagnosticKind::Arguments,
             "strformat needs a format with one conversion of a number, such as %d or %.2f",
         );
-        return Ok(Vec::new());
+        return Ok(None);
     };
-    env.reserve(format.len().saturating_add(conversion.width.max(conversion.precision.unwrap_or(0))))?;
-    conversion.write(&mut result, &value);
+    conversion.write(&mut result, &value)?;
     // There is no value for a second conversion, so it is copied unchanged.
-    while let [b'%', after @ ..] = copy_literal(&mut result, rest) {
-        result.push(b'%');
+    while let [b'%', after @ ..] = copy_literal(&mut result, rest)? {
+        result.put(b"%")?;
         rest = after;
     }
-    Ok(result)
+    Ok(Some(result))
 }
 
 /// Copies literal text up to the next conversion, and returns the remaining text.
-fn copy_literal<'a>(out: &mut Vec<u8>, mut text: &'a [u8]) -> &'a [u8] {
+fn copy_literal<'a>(out: &mut TextBuf, mut text: &'a [u8]) -> Result<&'a [u8]> {
     loop {
-        match text {
-            [b'%', b'%', rest @ ..] => {
-                out.push(b'%');
-                text = rest;
-            }
-            [] | [b'%', ..] => return text,
-            [byte, rest @ ..] => {
-                out.push(*byte);
-                text = rest;
-            }
-        }
+        let (literal, rest) = text.split_at(leading(text, |byte| byte != b'%'));
+        out.put(literal)?;
+        let Some(rest) = rest.strip_prefix(b"%%") else { return Ok(rest) };
+        out.put(b"%")?;
+        text = rest;
     }
 }
 
@@ -83,7 +76,7 @@ impl<'a> Conversion<'a> {
         self.flags.contains(&flag)
     }
 
-    fn write(&self, out: &mut Vec<u8>, value: &[u8]) {
+    fn write(&self, out: &mut TextBuf, value: &[u8]) -> Result<()> {
         let (int, float) = (number::parse_int(value), f64::from(number::parse_float(value) as f32));
         let whole = |prefix, digits: String| {
             let digits = if int == 0 && self.precision == Some(0) { "" } else { &digits };
@@ -105,14 +98,15 @@ impl<'a> Conversion<'a> {
             (false, false) => (gap, 0, 0),
         };
         let start = out.len();
-        out.resize(start + before, b' ');
-        out.extend(prefix.bytes());
-        out.resize(out.len() + zeros, b'0');
-        out.extend(digits);
-        out.resize(out.len() + after, b' ');
+        out.make_room(gap.saturating_add(prefix.len() + digits.len()))?;
+        for (piece, count) in [(&b" "[..], before), (prefix.as_bytes(), 1), (b"0", zeros), (&digits, 1), (b" ", after)]
+        {
+            out.repeat(piece, count)?;
+        }
         if matches!(self.letter, b'X' | b'E' | b'G') {
             out[start..].make_ascii_uppercase();
         }
+        Ok(())
     }
 
     fn sign(&self, negative: bool) -> &'static str {

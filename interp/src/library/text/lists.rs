@@ -1,15 +1,15 @@
 //! Functions on lists of words, fields, records and tokens, which differ only in their separators.
 
-use std::rc::Rc;
+use tscript_sim::units::{ByteSet, FIELDS, List, RECORDS, Separators, WORDS};
+use tscript_sim::{Text, TextBuf, Value};
 
-use tscript_engines::TextRules;
-use tscript_sim::{Text, Value};
-
-use super::units::{self, FIELDS, PositionCache, RECORDS, Separators, WORDS};
-use super::{ByteSet, int, leading, part, trim_start};
+use super::{int, leading, trim_start};
 use crate::library::Library;
-use crate::runtime::{Budget, Env, World};
+use crate::runtime::{Budget, Env, Unscanned, World};
 use crate::{DiagnosticKind, Feature, Result};
+
+/// A parameter that is read as a [`List`], which charges for the part that it scans.
+type ListText = Unscanned<Text>;
 
 pub(super) fn register(lib: &mut Library) {
     words(lib);
@@ -69,22 +69,20 @@ pub(super) fn register(lib: &mut Library) {
 type Declaration = (&'static str, &'static str);
 
 fn words(lib: &mut Library) {
-    let shared = Rc::new(PositionCache::default());
-    let cache = shared.clone();
     lib.function(
         "getWord(text, index)",
         "Returns the word at `index`, counting from 0. Each space, tab or newline ends a word.",
-        move |env: &mut Env<Budget>, list: Value, index: i32| {
+        |env: &mut Env<Budget>, Unscanned(list): Unscanned<Value>, index: i32| {
             // A vector's component is read without formatting the whole vector.
-            list.component(index as usize).unwrap_or_else(|| get(&cache, &env.text(&list), index, WORDS).into())
+            list.component(index as usize).unwrap_or_else(|| get(env, &env.text(&list), index, WORDS).into())
         },
     );
     lib.function(
         "getWordCount(text)",
         "Returns the number of words in the text. Each space, tab or newline ends a word.",
-        move |env: &mut Env<Budget>, list: Value| match list {
+        |env: &mut Env<Budget>, Unscanned(list): Unscanned<Value>| match list {
             Value::Vector(parts) => int(parts.len()),
-            _ => int(shared.count(&env.text(&list), WORDS)),
+            _ => count(env, &env.text(&list), WORDS),
         },
     );
     editors(
@@ -110,7 +108,11 @@ fn words(lib: &mut Library) {
     lib.function(
         "firstWord(text)",
         "Returns the first word of the text. In tge and t2d, only a space ends that word.",
-        move |text: Text| part(&text, &text[..first_length(&text)]),
+        move |env: &mut Env<Budget>, Unscanned(text): ListText| {
+            let length = first_length(&text);
+            env.meter().charge_bytes(length);
+            text.part(0..length)
+        },
     );
     lib.function(
         "restWords(text)",
@@ -125,51 +127,61 @@ fn words(lib: &mut Library) {
 }
 
 /// Declares the functions that get one unit of a list and that count its units.
-fn readers(lib: &mut Library, separators: impl Separators, [one, count]: [Declaration; 2]) {
-    let shared = Rc::new(PositionCache::default());
-    let cache = shared.clone();
-    lib.function(one.0, one.1, move |text: Text, index: i32| get(&cache, &text, index, separators));
-    lib.function(count.0, count.1, move |text: Text| int(shared.count(&text, separators)));
+fn readers(lib: &mut Library, separators: impl Separators, [one, counter]: [Declaration; 2]) {
+    lib.function(one.0, one.1, move |env: &mut Env<Budget>, Unscanned(text): ListText, index: i32| {
+        get(env, &text, index, separators)
+    });
+    lib.function(counter.0, counter.1, move |env: &mut Env<Budget>, Unscanned(text): ListText| {
+        count(env, &text, separators)
+    });
 }
 
 /// Declares the functions that get a range of a list, replace a unit and remove a unit.
 fn editors(lib: &mut Library, separators: impl Separators, [several, setter, remover]: [Declaration; 3]) {
-    let rules = &lib.rules().text;
-    lib.function(several.0, several.1, move |text: Text, first: i32, last: Option<i32>| {
-        range(&text, first, last, separators, rules)
-    });
+    lib.function(
+        several.0,
+        several.1,
+        move |env: &mut Env<Budget>, Unscanned(text): ListText, first: i32, last: Option<i32>| {
+            range(env, &text, first, last, separators)
+        },
+    );
     lib.function(setter.0, setter.1, move |env: &mut Env<Budget>, list: Value, index: i32, unit: Value| {
         match list.with_component(index as usize, &unit, env.rules().numbers.precision) {
             Some(vector) if separators.contains(b' ') => Ok(vector),
-            _ => set(env, &env.text(&list), index, &env.text(&unit), separators).map(Value::from),
+            _ => set(env, &env.text(&list), index, &env.text(&unit), separators).map(|text| Text::from(text).into()),
         }
     });
-    lib.function(remover.0, remover.1, move |text: Text, index: i32| remove(&text, index, separators, rules));
+    lib.function(remover.0, remover.1, move |env: &mut Env<Budget>, text: Text, index: i32| {
+        remove(env, &text, index, separators)
+    });
 }
 
 fn tokens(lib: &mut Library) {
     let rules = &lib.rules().text;
-    let get = |text: Text, separators: Text, index: i32| {
-        let span = units::find(&text, index.try_into().ok()?, ByteSet::new(&separators))?;
-        Some(part(&text, &text[span]))
+    let token = |env: &mut Env<Budget>, Unscanned(text): ListText, separators: Text, index: i32| {
+        get(env, &text, index, ByteSet::new(&separators))
     };
     let help = "Returns the token at `index`, counting from 0. Each byte of `separators` ends a token.";
-    lib.function("getToken(text, separators, index)", help, get);
-    lib.function("getUnit(text, index, separators)", help, move |text: Text, index: i32, separators: Text| {
-        get(text, separators, index)
-    });
+    lib.function("getToken(text, separators, index)", help, token);
+    lib.function(
+        "getUnit(text, index, separators)",
+        help,
+        move |env: &mut Env<Budget>, text: ListText, index: i32, separators: Text| token(env, text, separators, index),
+    );
     for signature in ["getTokenCount(text, separators)", "getUnitCount(text, separators)"] {
         lib.function(
             signature,
             "Returns the number of tokens in the text. Each byte of `separators` ends a token.",
-            |text: Text, separators: Text| int(units::count(&text, ByteSet::new(&separators))),
+            |env: &mut Env<Budget>, Unscanned(text): ListText, separators: Text| {
+                count(env, &text, ByteSet::new(&separators))
+            },
         );
     }
     lib.function(
         "getTokens(text, separators, first, last)",
         "Returns the tokens from index `first` through `last`, or to the end if `last` is omitted.",
-        move |text: Text, separators: Text, first: i32, last: Option<i32>| {
-            range(&text, first, last, ByteSet::new(&separators), rules)
+        |env: &mut Env<Budget>, Unscanned(text): ListText, separators: Text, first: i32, last: Option<i32>| {
+            range(env, &text, first, last, ByteSet::new(&separators))
         },
     );
     let help = "Returns the text with the token at `index` replaced. If there are too few tokens, pads the text \
@@ -191,7 +203,9 @@ fn tokens(lib: &mut Library) {
     lib.function(
         "removeToken(text, separators, index)",
         "Returns the text without the token at `index` and its separator.",
-        move |text: Text, separators: Text, index: i32| remove(&text, index, ByteSet::new(&separators), rules),
+        |env: &mut Env<Budget>, text: Text, separators: Text, index: i32| {
+            remove(env, &text, index, ByteSet::new(&separators))
+        },
     );
     lib.function(
         "nextToken(text, variable, separators)",
@@ -199,16 +213,17 @@ fn tokens(lib: &mut Library) {
          local of the calling function, or a global in t3d4 and outside functions.",
         move |env: &mut Env<World>, text: Text, variable: Text, separators: Text| {
             let separators = ByteSet::new(&separators);
-            let is_separator = |byte| separators.has(byte);
+            let is_separator = |byte| separators.contains(byte);
             let rest = trim_start(&text, is_separator);
             let (token, rest) = rest.split_at(leading(rest, |byte| !is_separator(byte)));
+            let token = env.charged(token.into());
             if text.is_empty() && !rules.next_token_clears {
                 return Ok(text);
             } else if rules.next_token_is_global {
                 env.require(Feature::GlobalWrites)?;
-                env.set_global(&variable, token.into())?;
+                env.set_global(&variable, token)?;
             } else {
-                env.set_caller_variable(&variable, token.into())?;
+                env.set_caller_variable(&variable, token)?;
             }
             Ok(Text::from(trim_start(rest, is_separator)))
         },
@@ -216,56 +231,57 @@ fn tokens(lib: &mut Library) {
 }
 
 #[inline]
-fn get(cache: &PositionCache, text: &Text, index: i32, separators: impl Separators) -> Text {
-    let span = usize::try_from(index).ok().and_then(|index| cache.find(text, index, separators));
-    span.map_or_else(Text::default, |span| part(text, &text[span]))
+fn get(env: &Env<Budget>, text: &Text, index: i32, separators: impl Separators) -> Text {
+    let span = usize::try_from(index).ok().and_then(|index| List::new(text, separators, env.meter()).find(index));
+    span.map_or_else(Text::default, |span| text.part(span))
 }
 
-fn range(text: &Text, first: i32, last: Option<i32>, separators: impl Separators, rules: &TextRules) -> Option<Text> {
+#[inline]
+fn count(env: &Env<Budget>, text: &Text, separators: impl Separators) -> i32 {
+    int(List::new(text, separators, env.meter()).count())
+}
+
+fn range(env: &Env<Budget>, text: &Text, first: i32, last: Option<i32>, separators: impl Separators) -> Option<Text> {
+    let (list, rules) = (List::new(text, separators, env.meter()), &env.rules().text);
     let last = last.filter(|&last| last >= 0 || !rules.negative_range_end_is_open);
     let first = usize::try_from(first).ok()?;
     let count = usize::try_from(last.unwrap_or(i32::MAX)).ok()?.checked_sub(first)? + 1;
-    let mut span = units::span(text, units::start(text, first, separators).ok()?, count, separators);
+    let mut span = list.span(list.start(first).ok()?, count);
     if rules.range_keeps_final_separator && span.end + 1 == text.len() {
         span.end += 1;
     }
-    Some(part(text, &text[span]))
+    Some(text.part(span))
 }
 
-fn set(env: &mut Env<Budget>, text: &Text, index: i32, unit: &[u8], separators: impl Separators) -> Result<Text> {
+fn set(env: &mut Env<Budget>, text: &Text, index: i32, unit: &[u8], separators: impl Separators) -> Result<TextBuf> {
     let Ok(index) = usize::try_from(index) else {
         env.warn(DiagnosticKind::Arguments, format!("cannot set item {index} of a list: the first is 0"));
-        return Ok(text.clone());
+        let mut unchanged = env.text_buffer(text.len())?;
+        unchanged.put(text)?;
+        return Ok(unchanged);
     };
-    let (span, missing) = units::find_or_end(text, index, separators);
-    let Some(padding) = separators.padding().or((missing == 0).then_some(0)) else {
-        return Ok(text.clone());
-    };
-    env.reserve(text.len() - span.len() + missing + unit.len())?;
-    Ok(units::splice(text, (span, missing), padding, unit).into())
+    env.make_room(text.len() + unit.len())?;
+    Ok(List::new(text, separators, env.meter()).replace(index, unit)?)
 }
 
-fn remove(text: &Text, index: i32, separators: impl Separators, rules: &TextRules) -> Text {
-    match usize::try_from(index).ok().and_then(|index| units::find(text, index, separators)) {
+fn remove(env: &Env<Budget>, text: &Text, index: i32, separators: impl Separators) -> Text {
+    let removes_final_separator = env.rules().text.removes_final_separator;
+    match usize::try_from(index).ok().and_then(|index| List::new(text, separators, env.meter()).find(index)) {
         Some(span) if span.end < text.len() => [&text[..span.start], &text[span.end + 1..]].concat().into(),
-        Some(span) if !span.is_empty() || rules.removes_final_separator => text[..span.start.saturating_sub(1)].into(),
+        Some(span) if !span.is_empty() || removes_final_separator => text[..span.start.saturating_sub(1)].into(),
         _ => text.clone(),
     }
 }
 
-fn common_words(env: &mut Env<Budget>, a: Text, b: Text) -> Result<Vec<u8>> {
-    env.reserve(units::word_count(&b) * size_of::<&[u8]>())?;
-    let mut others: Vec<_> = units::words(&b).collect();
-    others.sort_unstable();
-    let times =
-        |word: &[u8]| others.partition_point(|&other| other <= word) - others.partition_point(|&other| other < word);
-    let sizes = units::words(&a).map(|word| (word.len() + 1).saturating_mul(times(word)));
-    env.reserve(sizes.fold(0, usize::saturating_add))?;
-    let mut common = Vec::new();
-    for word in units::words(&a).flat_map(|word| std::iter::repeat_n(word, times(word))) {
-        common.extend_from_slice(word);
-        common.push(b' ');
+fn common_words(env: &mut Env<Budget>, a: Text, b: Text) -> Result<TextBuf> {
+    /// The memory of a word in the map, which may have to grow.
+    const WORD_BYTES: usize = 96;
+    let [a, b] = [&a, &b].map(|text| List::new(text, WORDS, env.meter()));
+    let (mut times, mut memory) = (foldhash::HashMap::<_, usize>::default(), env.meter().reserve(0)?);
+    for word in b.iter() {
+        *times.entry(word).or_default() += 1;
+        memory.resize(times.len() * WORD_BYTES)?;
     }
-    common.pop();
-    Ok(common)
+    let common = a.iter().flat_map(|word| std::iter::repeat_n(word, times.get(word).copied().unwrap_or(0)));
+    env.join(env.meter().each(common), b' ')
 }

@@ -3,7 +3,9 @@
 use tscript_sim::Text;
 
 use super::{leading, without};
+use crate::Result;
 use crate::library::Library;
+use crate::runtime::{Budget, Env};
 
 /// The TorqueML tags that the engine strips. `*` matches any argument, and `#` matches an argument of six bytes.
 const TAGS: [&str; 20] = [
@@ -42,12 +44,12 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-fn strip_tags(text: Text) -> Vec<u8> {
+fn strip_tags(env: &mut Env<Budget>, text: Text) -> Result<Vec<u8>> {
     let mut plain = Vec::with_capacity(text.len());
     let mut rest = &*text;
     while let [byte, after @ ..] = rest {
         if *byte == b'<'
-            && let Some(after) = TAGS.iter().find_map(|tag| after_tag(rest, tag))
+            && let Some(after) = env.meter().spend(1).map(|()| TAGS.iter().find_map(|tag| after_tag(rest, tag)))?
         {
             rest = after;
             continue;
@@ -57,7 +59,7 @@ fn strip_tags(text: Text) -> Vec<u8> {
         }
         rest = after;
     }
-    plain
+    Ok(plain)
 }
 
 /// Returns the text after a tag, if the text starts with that tag.

@@ -11,15 +11,12 @@ mod lists;
 mod markup;
 mod names;
 mod search;
-mod units;
 
 use tscript_sim::Text;
 
 use super::Library;
 
 pub(super) use compare::{Case, natural_order, plain_order};
-pub(crate) use units::{with_word, word};
-pub(super) use units::{word_count, words};
 
 pub(super) fn register(lib: &mut Library) {
     lib.section("Searching and comparing text");
@@ -54,28 +51,6 @@ pub(super) fn int(count: usize) -> i32 {
 #[inline]
 pub(super) fn position(found: Option<usize>) -> i32 {
     found.map_or(-1, int)
-}
-
-/// A set of bytes with constant-time membership tests.
-#[derive(Clone, Copy)]
-struct ByteSet {
-    bits: [u64; 4],
-    first: Option<u8>,
-}
-
-impl ByteSet {
-    fn new(bytes: &[u8]) -> ByteSet {
-        let mut bits = [0; 4];
-        for &byte in bytes {
-            bits[usize::from(byte / 64)] |= 1 << (byte % 64);
-        }
-        ByteSet { bits, first: bytes.first().copied() }
-    }
-
-    #[inline]
-    fn has(self, byte: u8) -> bool {
-        self.bits[usize::from(byte / 64)] >> (byte % 64) & 1 == 1
-    }
 }
 
 /// Returns how many bytes at the start of `text` pass a test.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use memchr::memmem;
 use tscript_engines::TextRules;
-use tscript_sim::Text;
 use tscript_sim::number::{is_blank, parse_int};
+use tscript_sim::{Text, TextBuf};
 
 use super::{is_digit, leading, part, trim_end, trim_start};
 use crate::Result;
@@ -136,14 +136,8 @@ fn player_name(text: Text) -> Vec<u8> {
     single.take(PLAYER_NAME_BYTES).collect()
 }
 
-fn split_at_capitals(env: &mut Env<Budget>, text: Text) -> Result<Vec<u8>> {
-    env.reserve(text.len() + text.iter().filter(|byte| byte.is_ascii_uppercase()).count())?;
-    let mut spaced = Vec::with_capacity(text.len());
-    for &byte in text.iter() {
-        if byte.is_ascii_uppercase() && !spaced.is_empty() {
-            spaced.push(b' ');
-        }
-        spaced.push(byte);
-    }
+fn split_at_capitals(env: &mut Env<Budget>, text: Text) -> Result<TextBuf> {
+    let mut spaced = env.text_buffer(text.len())?;
+    spaced.join(text.chunk_by(|_, next| !next.is_ascii_uppercase()), b' ')?;
     Ok(spaced)
 }

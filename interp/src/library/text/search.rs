@@ -6,8 +6,8 @@ use tscript_sim::Text;
 
 use super::{Case, int, part, position};
 use crate::library::Library;
-use crate::runtime::{Budget, Env};
-use crate::{DiagnosticKind, wildcard};
+use crate::runtime::{Budget, Env, Unscanned};
+use crate::{DiagnosticKind, Result, wildcard};
 
 pub(super) fn register(lib: &mut Library) {
     measures(lib);
@@ -17,7 +17,9 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 fn measures(lib: &mut Library) {
-    lib.function("strlen(text)", "Returns the length of the text in bytes.", |text: Text| int(text.len()));
+    lib.function("strlen(text)", "Returns the length of the text in bytes.", |Unscanned(text): Unscanned<Text>| {
+        int(text.len())
+    });
     lib.function(
         "strlenskip(text, open, close)",
         "Returns the length of the text, not counting any part from an `open` character through the next \
@@ -50,7 +52,7 @@ fn substrings(lib: &mut Library) {
         "getSubStr(text, start, length)",
         "Returns up to `length` bytes of the text from offset `start`. If `length` is omitted, or is -1 in \
          t3d3 and t3d4, returns the rest of the text.",
-        move |env: &mut Env<Budget>, text: Text, start: i32, length: Option<i32>| {
+        move |env: &mut Env<Budget>, Unscanned(text): Unscanned<Text>, start: i32, length: Option<i32>| {
             let length =
                 length.filter(|&length| length != -1 || !rules.substring_length_may_be_open).unwrap_or(i32::MAX);
             if start < 0 || length < 0 {
@@ -70,8 +72,8 @@ fn substrings(lib: &mut Library) {
         "strpos(text, needle, offset)",
         "Returns the offset of the first occurrence of `needle` at or after `offset`, or -1. The search is \
          case-sensitive.",
-        |text: Text, needle: Text, offset: Option<i32>| {
-            position(from_offset(&text, offset, |rest| find(rest, &needle)))
+        |env: &mut Env<Budget>, Unscanned(text): Unscanned<Text>, needle: Text, offset: Option<i32>| {
+            position(from_offset(&text, offset, |rest| forward(env, rest, find(rest, &needle))))
         },
     );
     lib.function(
@@ -121,8 +123,8 @@ fn single_bytes(lib: &mut Library) {
     lib.function(
         "strchrpos(text, character, offset)",
         "Returns the offset of the first occurrence of a character at or after `offset`, or -1.",
-        move |text: Text, wanted: Text, offset: Option<i32>| {
-            position(from_offset(&text, offset, |rest| first(rest, &wanted)))
+        move |env: &mut Env<Budget>, Unscanned(text): Unscanned<Text>, wanted: Text, offset: Option<i32>| {
+            position(from_offset(&text, offset, |rest| forward(env, rest, first(rest, &wanted))))
         },
     );
     lib.function(
@@ -139,18 +141,30 @@ fn patterns(lib: &mut Library) {
         "strIsMatchExpr(pattern, text, caseSensitive)",
         "Returns whether the whole text matches a pattern with the wildcards `*` and `?`. Always ignores \
          case, even if `caseSensitive` is true.",
-        |pattern: Text, text: Text, _: Option<bool>| wildcard::matches(&pattern, &text),
+        |env: &mut Env<Budget>, pattern: Text, text: Text, _: Option<bool>| -> Result<bool> {
+            Ok(wildcard::is_match(&pattern, &text, env.meter())?)
+        },
     );
     lib.function(
         "strIsMatchMultipleExpr(patterns, text, caseSensitive)",
         "Returns whether the whole text matches any of several tab-separated wildcard patterns. Always \
          ignores case, even if `caseSensitive` is true.",
-        |patterns: Text, text: Text, _: Option<bool>| {
-            patterns
-                .split(|&byte| byte == b'\t')
-                .any(|pattern| !pattern.is_empty() && wildcard::matches(pattern, &text))
+        |env: &mut Env<Budget>, patterns: Text, text: Text, _: Option<bool>| -> Result<bool> {
+            for pattern in patterns.split(|&byte| byte == b'\t').filter(|pattern| !pattern.is_empty()) {
+                if wildcard::is_match(pattern, &text, env.meter())? {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
         },
     );
+}
+
+/// Charges for a search from the start of `text`, which has read only as far as what it found.
+#[inline]
+fn forward(env: &Env<Budget>, text: &[u8], found: Option<usize>) -> Option<usize> {
+    env.meter().charge_bytes(found.unwrap_or(text.len()));
+    found
 }
 
 #[inline]

@@ -7,17 +7,17 @@ mod world;
 use std::marker::PhantomData;
 
 use tscript_engines::Rules;
-use tscript_sim::{ObjectId, Text, Value};
+use tscript_sim::{Meter, MeteredVec, ObjectId, Reservation, Text, TextBuf, Value};
 
-use crate::runtime::{Budget, Stack, World, id_value};
-use crate::{DiagnosticKind, Feature, Result};
+use crate::runtime::{Stack, World, id_value};
+use crate::{DiagnosticKind, Feature, Limits, Result};
 
 pub(crate) use parts::{Parts, Uses};
 
 /// A built-in's access to the interpreter. `P` names the parts of the [`World`] that the built-in uses, and the
 /// other parts are out of its reach.
 ///
-/// Every `Env` can read the engine's rules, charge the [`Budget`] and warn, so `Env<Budget>` allows only that.
+/// Every `Env` can read the engine's rules, charge the [`Meter`] and warn, so `Env<Budget>` allows only that.
 /// `Env<Heap>` or `Env<(Heap, Definitions)>` adds those parts. `Env<World>` allows everything, and is for the built-ins
 /// that run script, load code, or use an operation that spans the parts.
 pub(crate) struct Env<'v, P> {
@@ -61,39 +61,76 @@ impl<P: Parts> Env<'_, P> {
     }
 
     #[inline(always)]
-    pub(crate) fn budget(&mut self) -> &mut Budget {
+    pub(crate) fn meter(&self) -> &Meter {
+        self.world.meter()
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.world.budget.limits
+    }
+
+    /// Reserves memory of a known size that is about to be allocated. Fails if it does not fit.
+    #[inline]
+    pub(crate) fn hold(&mut self, bytes: usize) -> Result<Reservation> {
+        self.world.reserve(bytes, &self.lower_stack.with(self.slots))
+    }
+
+    /// Fails unless this many more bytes are within the limit. Near the limit, this measures the live memory, which a
+    /// metered type cannot do when it grows.
+    #[inline]
+    pub(crate) fn make_room(&mut self, bytes: usize) -> Result<()> {
+        self.world.make_room(bytes, &self.lower_stack.with(self.slots))
+    }
+
+    /// Returns empty text with room for this many bytes. Fails if they exceed a limit.
+    #[inline]
+    pub(crate) fn text_buffer(&mut self, bytes: usize) -> Result<TextBuf> {
+        self.meter().check_length(bytes)?;
+        self.make_room(bytes)?;
+        let mut text = TextBuf::new(self.meter());
+        text.make_room(bytes)?;
+        Ok(text)
+    }
+
+    /// Collects the items of an iterator, within the memory limit.
+    pub(crate) fn collect<T>(&self, items: impl IntoIterator<Item = T>) -> Result<MeteredVec<T>> {
+        Ok(MeteredVec::collect(self.meter(), items)?)
+    }
+
+    /// Joins pieces with a separator between them, within the limits.
+    pub(crate) fn join(&self, pieces: impl IntoIterator<Item = impl AsRef<[u8]>>, separator: u8) -> Result<TextBuf> {
+        let mut text = TextBuf::new(self.meter());
+        text.join(pieces, separator)?;
+        Ok(text)
+    }
+
+    // OLD
+    pub(crate) fn budget(&mut self) -> &mut crate::runtime::Budget {
         &mut self.world.budget
     }
 
-    /// Checks the limits before a string of this length is built, and charges its memory and steps.
-    #[inline]
     pub(crate) fn reserve(&mut self, bytes: usize) -> Result<()> {
-        self.world.budget.check_length(bytes)?;
+        self.meter().check_length(bytes)?;
         self.reserve_for_work(bytes)
     }
 
-    /// Charges memory and steps as [`reserve`](Self::reserve) does, without the limit on the length of a string.
-    #[inline]
     pub(crate) fn reserve_for_work(&mut self, bytes: usize) -> Result<()> {
-        self.world.budget.charge_steps(bytes);
-        self.reserve_memory(bytes)
+        self.hold(bytes).map(drop)
     }
 
-    /// Charges memory that is about to be allocated. Fails if it would exceed the limit.
-    #[inline]
     pub(crate) fn reserve_memory(&mut self, bytes: usize) -> Result<()> {
-        self.world.reserve_memory(bytes, &self.lower_stack.with(self.slots))
+        self.hold(bytes).map(drop)
     }
+
+    pub(crate) fn measure(&mut self, wanted: usize) -> Result<()> {
+        self.world.measure(wanted, &self.lower_stack.with(self.slots))
+    }
+    // END OLD
 
     /// Reads a value as a built-in reads a float argument.
     #[inline]
     pub(crate) fn float_argument(&self, value: &Value) -> f32 {
         value.to_float(&self.rules().numbers) as f32
-    }
-
-    /// Measures the live memory. Fails unless `wanted` more bytes are within the limit.
-    pub(crate) fn measure(&mut self, wanted: usize) -> Result<()> {
-        self.world.measure(wanted, &self.lower_stack.with(self.slots))
     }
 
     /// Fails if the host's policy forbids a feature.

@@ -1,11 +1,10 @@
 //! The sets of parts that a built-in can name, and what each part allows.
 
-use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tscript_sim::{ClassId, EventId, FunctionId, Key, Name, ObjectId, Value};
+use tscript_sim::{ClassId, EventId, FunctionId, Key, Name, NativeData, ObjectId, Value};
 
 use super::Env;
 use crate::runtime::classes::Class;
@@ -73,9 +72,15 @@ accessors! {
 #[derive(Default)]
 struct OrphanedData<T>(T);
 
+impl<T: NativeData> NativeData for OrphanedData<T> {
+    fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes()
+    }
+}
+
 impl<P: Uses<Heap>> Env<'_, P> {
     /// Returns an object's native data of this type, which is created when it is first used.
-    pub(crate) fn data<T: Any + Default>(&mut self, This(id): This) -> &mut T {
+    pub(crate) fn data<T: NativeData + Default>(&mut self, This(id): This) -> &mut T {
         let heap = self.heap_mut();
         if heap.objects.get(id).is_none() {
             let orphaned = heap.state::<OrphanedData<T>>();
@@ -100,7 +105,7 @@ impl<P: Uses<Heap>> Env<'_, P> {
         self.world.global_at(key)
     }
 
-    /// Interns a name and charges its memory. Returns `None` for empty text.
+    /// Interns a name. Returns `None` for empty text.
     pub(crate) fn optional_name(&mut self, text: &[u8]) -> Option<Name> {
         self.world.optional_name(text)
     }
@@ -151,6 +156,12 @@ impl<P: Uses<Scheduler>> Env<'_, P> {
     #[inline]
     pub(crate) fn origin(&self) -> Origin {
         self.world.calls.blamed_place()
+    }
+}
+
+impl<P: Uses<Heap> + Uses<Scheduler>> Env<'_, P> {
+    pub(crate) fn cancel_events_of(&mut self, owner: ObjectId) {
+        self.world.scheduler.events.cancel_owned(owner, &self.world.heap.objects);
     }
 }
 

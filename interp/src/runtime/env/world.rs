@@ -8,7 +8,7 @@ use tscript_sim::{Key, ObjectId, Value};
 use super::Env;
 use crate::Result;
 use crate::bytecode::Role;
-use crate::runtime::task::MeteredTask;
+use crate::runtime::task::Holding;
 use crate::runtime::{RunningTask, Stack, Step, Task, World};
 
 impl Deref for Env<'_, World> {
@@ -58,18 +58,11 @@ impl<'v> Env<'v, World> {
         }
     }
 
-    /// Continues a built-in as a task that owns `bytes` of memory. The memory counts toward the limit until the task
-    /// ends, because the script that the task calls may start more such tasks.
-    #[inline]
-    pub(crate) fn finish_with_memory(&mut self, bytes: usize, task: impl Task + 'static) -> Result<Value> {
-        // The limit on frames already bounds the total of tasks this small.
-        const UNMETERED_BYTES: usize = 256;
-        if bytes <= UNMETERED_BYTES {
-            return self.finish_with(task);
-        }
-        self.reserve_memory(bytes)?;
-        let task = MeteredTask::new(task, bytes, self.budget.held_by_tasks.clone());
-        self.finish_with(task)
+    /// Continues a built-in as a task that owns `bytes` of memory outside of metered types. The memory counts toward
+    /// the limit until the task ends, because the script that the task calls may start more such tasks.
+    pub(crate) fn finish_holding(&mut self, bytes: usize, task: impl Task + 'static) -> Result<Value> {
+        let reservation = self.hold(bytes)?;
+        self.finish_with(Holding { task, _reservation: reservation })
     }
 
     /// Converts a position on the whole value stack to an index into `slots`.
@@ -106,8 +99,9 @@ impl<'v> Env<'v, World> {
 
     /// Sets a local of the calling function, or a global if no function is calling.
     pub(crate) fn set_caller_variable(&mut self, name: &[u8], value: Value) -> Result<()> {
-        let mut scripts = self.calls.frames[self.calls.first_frame..].iter().rev().map(|frame| &frame.code.role);
-        if let Some(Role::Function(_)) = scripts.find(|role| matches!(role, Role::Function(_) | Role::File)) {
+        let roles = self.calls.frames[self.calls.first_frame..].iter().rev().map(|frame| &frame.code.role);
+        let innermost = self.meter().each(roles).find(|role| matches!(role, Role::Function(_) | Role::File));
+        if let Some(Role::Function(_)) = innermost {
             self.set_caller_local(name.strip_prefix(b"%").unwrap_or(name), value);
             return Ok(());
         }

@@ -104,11 +104,11 @@ impl Interpreter {
         if self.depth == 1 {
             self.world.host.last_warning = None;
         }
-        while self.world.budget.steps < stop_at {
+        while self.world.meter().steps() < stop_at {
             self.before_step();
             let Some(debugging) = &mut self.debugging else { return self.dispatch(stop_at) };
             debugging.is_unwinding = false;
-            let mut until = self.world.budget.steps + 1;
+            let mut until = self.world.meter().steps() + 1;
             if !debugging.watches_each_step() {
                 debugging.lines.reset();
                 until = debugging.next_poll.clamp(until, stop_at.max(until));
@@ -128,7 +128,7 @@ impl Interpreter {
     /// Polls the debugger if that is due, and stops if a breakpoint, a step or a request applies to the next
     /// instruction.
     fn before_step(&mut self) {
-        let steps = self.world.budget.steps;
+        let steps = self.world.meter().steps();
         if let Some(debugging) = self.debugging.as_mut().filter(|debugging| steps >= debugging.next_poll) {
             debugging.next_poll = steps + STEPS_BETWEEN_POLLS;
             self.with_debugger(Moment::Before, |debugger, vm| debugger.poll(vm));

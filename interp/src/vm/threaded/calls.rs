@@ -6,12 +6,12 @@ use std::rc::Rc;
 use tscript_sim::{Form, FunctionId, Layer, NamespaceId, Number, ObjectId, Value, Version};
 
 use super::window::{Conversion, Reg, WINDOW, copy, copy_within, put, with_conversion};
-use super::{Exit, Handler, Machine, Rules};
+use super::{Exit, Handler, Machine, Rules, within_limits};
 use crate::bytecode::{CallSite, Callee, Code, Convert, Operand, Slot};
 use crate::runtime::{
     CalleeKind, CodeBlock, Definitions, Env, Feedback, Frame, Function, ParentStart, World, numeric_id,
 };
-use crate::vm::calls::{charge_arguments, narrow_ints, receiver_by_name};
+use crate::vm::calls::{narrow_ints, receiver_by_name};
 
 /// A callee, and the receiver if it is called as a method.
 type Found = (FunctionId, Option<ObjectId>);
@@ -89,7 +89,7 @@ impl CalleeLookup for MethodLookup {
     fn find(call: &Call, slots: &mut [Value], world: &World) -> Option<Found> {
         let id = match numeric_id(slots.get(call.start.index())?) {
             Some(id) => id,
-            None => receiver_by_name(&call.site, slots, world)?.get(),
+            None => receiver_by_name(&call.site, slots, within_limits(world)?)?.get(),
         };
         let (object, (version, function)) = (world.heap.objects.by_number(id)?, call.cache.get());
         // A site that meets several classes misses often, so this lookup refills the cache by itself.
@@ -115,7 +115,7 @@ struct Call {
 impl Call {
     #[inline(never)]
     fn refill_cache(&self, namespace: NamespaceId, world: &World) -> Option<FunctionId> {
-        let namespaces = &world.definitions.namespaces;
+        let namespaces = &within_limits(world)?.definitions.namespaces;
         let function = namespaces.find(namespace, &self.site.name)?;
         self.cache.set((namespaces.version(namespace), function));
         Some(function)
@@ -123,7 +123,7 @@ impl Call {
 
     /// Refills the cache of a `Parent::` call that a function in `layer` makes.
     fn refill_parent_cache(&self, layer: Layer, world: &World) -> Option<FunctionId> {
-        let namespaces = &world.definitions.namespaces;
+        let namespaces = &within_limits(world)?.definitions.namespaces;
         let function = namespaces.find_below(layer, &self.site.name)?;
         self.cache.set((namespaces.version(layer.namespace), function));
         Some(function)
@@ -244,7 +244,6 @@ impl Call {
             _ => return Exit::Baseline(pc),
         };
         world.calls.save_pc(pc as usize + 1);
-        charge_arguments(world, arguments);
         let result = (builtin.body)(&mut Env::new(world, below, &machine.lower_stack, this), arguments);
         let (dst, rules) = (&mut slots[self.dst], &world.rules.numbers);
         let is_stored = match result {

@@ -5,13 +5,13 @@ use std::rc::Rc;
 use tscript_sim::Value;
 
 use super::window::{Reg, put};
-use super::{Handler, Rules};
+use super::{Handler, Rules, within_limits};
 use crate::bytecode::{Join, Operand, Slot};
 use crate::vm::text::{self, MAX_FORMATTED_BYTES};
 
 pub(super) fn handler(dst: Slot, join: &Rc<Join>, rules: Rules) -> Handler {
     let (words, join) = (three_words(join, rules), join.clone());
-    let generic = Handler::from_action(move |slots, world| text::join_short(&join, dst, slots, world));
+    let generic = Handler::from_action(move |slots, world| text::join_short(&join, dst, slots, within_limits(world)?));
     let Some(words) = words else { return generic };
     // `%x SPC %y SPC %z` becomes a lazily formatted vector.
     let dst = Reg::of(dst);

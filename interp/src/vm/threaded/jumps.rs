@@ -3,7 +3,7 @@
 use tscript_sim::{NumberRules, Value};
 
 use super::window::{Reg, Source};
-use super::{Handler, JumpOffset, Rules};
+use super::{Handler, JumpOffset, Rules, within_limits};
 use crate::bytecode::Operand::{Constant, Slot};
 use crate::bytecode::{Comparison, Op};
 use crate::runtime::numeric_id;
@@ -49,9 +49,11 @@ pub(super) fn handler(op: &Op, pc: usize, rules: Rules) -> Option<Handler> {
                 Some(foreach::next_member(slots, list, dst, world))
             })
         }
-        Op::NextWord { dst, list, target } => Handler::branch(true, JumpOffset::new(pc, target), move |slots, _| {
-            Some(foreach::next_word(slots, list, dst))
-        }),
+        Op::NextWord { dst, list, target } => {
+            Handler::branch(true, JumpOffset::new(pc, target), move |slots, world| {
+                Some(foreach::next_word(slots, list, dst, within_limits(world)?))
+            })
+        }
         _ => return None,
     })
 }

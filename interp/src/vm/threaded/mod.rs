@@ -22,6 +22,7 @@ mod places;
 mod products;
 mod window;
 
+use std::ops::Deref;
 use std::rc::Rc;
 
 use tscript_sim::{NumberRules, Value};
@@ -92,6 +93,13 @@ impl Handler {
     }
 }
 
+/// Returns `None` if a limit needs checking. A handler that may charge the meter calls this first, and need not check
+/// afterwards: the next such handler then returns to the dispatch loop, which does check.
+#[inline(always)]
+fn within_limits<W: Deref<Target = World>>(world: W) -> Option<W> {
+    if world.budget.needs_dispatcher() { None } else { Some(world) }
+}
+
 /// The number of instructions that a jump skips, which is negative for a backward jump.
 #[derive(Clone, Copy)]
 struct JumpOffset(isize);
@@ -156,6 +164,9 @@ impl<'m> Machine<'m> {
     /// Runs an instruction whose handler does not cover the case, with the baseline interpreter's code.
     #[inline(never)]
     fn slow_path(&mut self, code: &CodeBlock, pc: u32, slots: &mut [Value]) -> Exit {
+        if self.world.budget.needs_dispatcher() {
+            return Exit::Baseline(pc);
+        }
         self.world.calls.save_pc(pc as usize + 1);
         let next = match execute_in_frame(code, pc as usize, &self.lower_stack, slots, self.world) {
             Ok(Flow::Next) if !self.world.budget.needs_dispatcher() => return Exit::Next(pc + 1),
@@ -196,7 +207,10 @@ impl CodeBlock {
     /// Builds the threaded code, unless the frame is too large for it. Returns whether any was built.
     pub(super) fn build_handlers(&self, world: &World) -> bool {
         let build = || (0..self.ops.len()).map(|pc| self.handler(pc, world)).collect();
-        self.handlers.get().is_none() && (self.slot_count as usize) < WINDOW && self.handlers.set(build()).is_ok()
+        self.handlers.get().is_none()
+            && (self.slot_count as usize) < WINDOW
+            && world.meter().reserve(self.bytes_of_handlers()).is_ok()
+            && self.handlers.set(build()).is_ok()
     }
 
     /// Builds the handler of one instruction.

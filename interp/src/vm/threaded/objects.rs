@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use tscript_grammar::ast::ObjectKeyword;
 use tscript_sim::{Index, Value};
 
-use super::Handler;
 use super::window::Reg;
+use super::{Handler, within_limits};
 use crate::bytecode::{Declaration, Op, Operand, Place, Shape};
 use crate::runtime::{PendingObject, Storage, World};
 
@@ -22,7 +22,7 @@ pub(super) fn handler(op: &Op, pc: usize, world: &World) -> Option<Handler> {
             Some(Handler::from_action(move |slots, world| {
                 // Linking the object may warn, and the warning needs the location of this instruction.
                 world.calls.save_pc(pc + 1);
-                slots[dst] = Value::from_int(world.register_without_callbacks()?.get() as i32);
+                slots[dst] = Value::from_int(within_limits(world)?.register_without_callbacks()?.get() as i32);
                 Some(())
             }))
         }
@@ -82,7 +82,7 @@ fn set_field(place: &Place, src: Operand, world: &World) -> Option<Handler> {
                 return None;
             }
             object.fields.put(&name, Index::None, name.hint(), value.to_lazy_text(rules));
-            world.budget.charge(FIELD_BYTES);
+            world.meter().charge_memory(FIELD_BYTES);
             Some(())
         }));
     }

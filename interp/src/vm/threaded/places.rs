@@ -7,7 +7,7 @@ use std::rc::Rc;
 use tscript_sim::{Index, Name, Number, Precision, Table, Value};
 
 use super::window::{AsFloat, Conversion, Keep, Reg, Source, Window, copy, put, with_conversion};
-use super::{Handler, Rules};
+use super::{Handler, Rules, within_limits};
 use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Place, Shape, component_index};
 use crate::runtime::{Feedback, World, numeric_id};
 use crate::vm::cached_slot::{self, Site};
@@ -264,13 +264,6 @@ pub(super) fn handler(op: &Op, feedback: &Feedback, reader: Reader, world: &Worl
 
 /// Builds the generic handler, which takes any index, including a sparse one or text.
 fn generic_handler(op: &Op, cached: Rc<CachedPlace>, reader: Reader) -> Option<Handler> {
-    /// Returns `None` if a limit needs checking. These handlers charge the budget without checking it afterwards, so
-    /// the next of them takes the slow path, which does check.
-    #[inline(always)]
-    fn within_limits(world: &mut World) -> Option<&mut World> {
-        if world.budget.needs_dispatcher() { None } else { Some(world) }
-    }
-
     Some(match *op {
         Op::Get { convert, dst, .. } => Handler::from_action(move |slots, world| {
             cached_slot::get(cached.site(), dst, convert, slots, within_limits(world)?)
