@@ -10,7 +10,8 @@ pub const ROOT: &str = "/GameRoot";
 pub const USER_FOLDER: &str = "user";
 /// Torque3D's volume names for the root and the user's folders, each with its root-relative folder.
 const VOLUMES: [(&str, &str); 3] = [("game:", ""), ("home:", USER_FOLDER), ("data:", USER_FOLDER)];
-pub(super) const MAX_PATH_BYTES: usize = 4096;
+/// The longest path that a script can use.
+pub const MAX_PATH_BYTES: usize = 4096;
 /// How many folders deep a game is searched.
 pub const MAX_FOLDER_DEPTH: usize = 64;
 

@@ -1,6 +1,6 @@
 //! Runs a game against the stand-ins.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
 use std::path::Path;
 use std::rc::Rc;
@@ -13,7 +13,7 @@ use crate::emulator::{Call, Emulator, modules, shims};
 use crate::game::OpenedGame;
 use crate::inventory::without_dso;
 use crate::journal::{Journal, Recorder};
-use crate::report::{Ending, TreeNode};
+use crate::report::{Ending, ObjectTree};
 use crate::{Report, key};
 
 /// The native that starts a game which has no main script.
@@ -28,18 +28,19 @@ pub struct Boot {
     has_started: bool,
     ending: Ending,
     /// The objects as they were at `quit()`, before the game's `onExit` deleted them.
-    last_objects: Option<Vec<TreeNode>>,
+    last_objects: Option<ObjectTree>,
 }
 
 impl Boot {
     pub(crate) fn new(game: OpenedGame, builder: Builder, output: impl Output + 'static) -> Result<Self> {
-        let journal = Rc::new(RefCell::new(Journal::default()));
-        let output = Recorder::new(output, &journal);
+        let recorded_in = Rc::new(OnceCell::new());
+        let output = Recorder { output, journal: Rc::clone(&recorded_in) };
         let builder = builder.engine(game.engine).files(Rc::clone(&game.files));
         let mut vm = builder.output(output).build();
-        let emulator = Rc::new(Emulator::new(game));
+        let journal = Rc::clone(recorded_in.get_or_init(|| Rc::new(Journal::new(&game.inventory, &vm.meter()).into())));
+        let emulator = Rc::new(Emulator::new(game, &vm));
         emulator.install(&mut vm)?;
-        for error in emulator.game.archive_errors.iter().chain(&emulator.game.inventory.unread_warning()) {
+        for error in emulator.game.archive_errors.iter().chain(&emulator.game.inventory.warnings()) {
             vm.warn(tscript::DiagnosticKind::File, "", error);
         }
         if !matches!(emulator.game.start, Start::Script(_)) {
@@ -112,7 +113,7 @@ impl Boot {
         self.ending = match &ending {
             Ok(ending) => *ending,
             Err(error) => {
-                self.journal.borrow_mut().add_warning(error.diagnostic());
+                self.journal.borrow_mut().add_error(error.diagnostic());
                 Ending::Error
             }
         };
@@ -133,7 +134,7 @@ impl Boot {
             }
         }
         if self.last_objects.is_none() {
-            self.last_objects = Some(TreeNode::all(&self.vm));
+            self.last_objects = Some(ObjectTree::of(&self.vm));
             for callback in ["onPreExit", "onExit"] {
                 if self.vm.has_function(callback) {
                     self.vm.call(callback, ())?;
@@ -146,7 +147,7 @@ impl Boot {
     /// Returns a report of the natives that the game has used so far, and of those that its other code mentions.
     pub fn report(&self) -> Report {
         let objects = self.last_objects.clone();
-        let objects = objects.unwrap_or_else(|| TreeNode::all(&self.vm));
+        let objects = objects.unwrap_or_else(|| ObjectTree::of(&self.vm));
         Report::new(&self.emulator, &self.vm, &self.journal.borrow(), self.ending, objects)
     }
 }

@@ -1,6 +1,6 @@
 //! Detects a game's root, how the game starts, and which engine it was written for.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use tscript::{Engine, FileSystem};
 use tscript_analysis::{MentionKind, Project};
@@ -83,12 +83,15 @@ pub(crate) fn inner_root(files: &dyn FileSystem, inventory: &Inventory) -> Optio
     }
     let scripts: HashSet<_> = inventory.scripts().map(key).collect();
     let targets: HashSet<_> = inventory.execs().map(|(_, _, path)| key(&path)).collect();
-    let (found, lost): (Vec<_>, Vec<_>) = targets.iter().partition(|t| scripts.contains(*t));
-    let found_from = |folder: &str| {
-        let folder = key(folder);
-        let is_there = |target: &&&String| scripts.contains(&format!("{folder}/{target}"));
-        lost.iter().filter(is_there).count()
-    };
+    let (found, lost): (HashSet<_>, HashSet<_>) =
+        targets.iter().map(String::as_str).partition(|t| scripts.contains(*t));
+    let mut resolved: HashMap<&str, usize> = HashMap::new();
+    for script in &scripts {
+        for (end, _) in script.match_indices('/').take(ROOT_DEPTH) {
+            *resolved.entry(&script[..end]).or_default() += usize::from(lost.contains(&script[end + 1..]));
+        }
+    }
+    let found_from = |folder: &str| resolved.get(key(folder).as_str()).copied().unwrap_or(0);
     let best = upper_folders(inventory).into_iter().rev().max_by_key(|f| found_from(f))?;
     (found_from(best) > found.len()).then(|| best.to_owned())
 }

@@ -9,8 +9,8 @@ use tscript::{Builder, Dialect, Engine, Error, FileSystem, Folder, Limits, Memor
 use tscript_files::archive::{Archives, Layout};
 
 use crate::detect::{self, Start};
-use crate::inventory::{Inventory, locate_script};
-use crate::{Boot, MAX_FOLDER_DEPTH, search_path, walk};
+use crate::inventory::{Inventory, list_files, locate_script};
+use crate::{Boot, search_path};
 
 /// A builder that describes which game to boot, and how. No file is read until [`prepare`](Self::prepare).
 #[derive(Clone, Debug)]
@@ -193,7 +193,7 @@ fn layer(path: &Path, archive_errors: &mut Vec<String>) -> io::Result<Overlay> {
         return Ok(Overlay::new(archives));
     }
     let folder = Folder::new(path)?.read_only();
-    for file in walk(&folder, "", MAX_FOLDER_DEPTH) {
+    for file in list_files(&folder).0 {
         if let Some(layout) = Layout::of(&file)
             && let Err(cause) = (folder.disk_path(&file))
                 .and_then(|on_disk| archives.mount(&file, &on_disk, layout, crate::xml::decode))

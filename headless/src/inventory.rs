@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tscript::FileSystem;
 use tscript_analysis::{Project, Summary, find_script};
 
-use crate::{MAX_FOLDER_DEPTH, key, walk};
+use crate::{MAX_FOLDER_DEPTH, MAX_PATH_BYTES, key, walk};
 
 /// The extensions of scripts, besides those that are one engine's own.
 const COMMON_EXTENSIONS: [&str; 4] = ["cs", "gui", "mis", "ts"];
@@ -14,6 +14,10 @@ const COMMON_EXTENSIONS: [&str; 4] = ["cs", "gui", "mis", "ts"];
 pub(crate) const MAX_SCRIPT_BYTES: usize = 8 << 20;
 const MAX_TOTAL_BYTES: usize = 256 << 20;
 const MAX_NAMES: usize = 2_000_000;
+/// The most files and folders that are listed, and the most bytes of their paths. Symbolic links can give a small
+/// folder an enormous number of paths.
+const MAX_LISTED: usize = 1_000_000;
+const MAX_LISTED_BYTES: usize = 64 << 20;
 
 pub(crate) struct Inventory {
     /// Every file of the game, in the order of `findFirstFile`.
@@ -22,12 +26,26 @@ pub(crate) struct Inventory {
     pub(crate) project: Project,
     /// The scripts that exceeded a limit. The project holds them as empty files.
     unread: Vec<String>,
+    is_listed_in_full: bool,
+}
+
+/// Returns the paths of a game's files, and whether the list is complete.
+pub(crate) fn list_files(system: &dyn FileSystem) -> (Vec<String>, bool) {
+    let (mut files, mut bytes) = (Vec::new(), 0);
+    for (count, entry) in walk(system, "", MAX_FOLDER_DEPTH).enumerate() {
+        bytes += entry.name().len();
+        if count == MAX_LISTED || bytes > MAX_LISTED_BYTES {
+            return (files, false);
+        }
+        files.extend((!entry.is_folder()).then(|| entry.name().to_owned()));
+    }
+    (files, true)
 }
 
 impl Inventory {
     /// Lists and analyses a game. A file in one of the `searched` folders is listed only under its path at the root.
     pub(crate) fn of(system: &dyn FileSystem, searched: &[String]) -> Self {
-        let mut files = walk(system, "", MAX_FOLDER_DEPTH);
+        let (mut files, is_listed_in_full) = list_files(system);
         for folder in searched.iter().map(|folder| key(folder) + "/") {
             files.retain(|file| !key(file).starts_with(&folder));
         }
@@ -50,11 +68,19 @@ impl Inventory {
                 total_bytes += size;
             }
         }
-        Self { files, project, unread }
+        Self { files, project, unread, is_listed_in_full }
     }
 
-    /// Returns a warning that names the scripts that were not read, if there are any.
-    pub(crate) fn unread_warning(&self) -> Option<String> {
+    /// Returns a warning for each limit that left something out.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let unlisted = (!self.is_listed_in_full).then(|| {
+            let megabytes = MAX_LISTED_BYTES >> 20;
+            format!("the report lacks some files: the limits are {MAX_LISTED} paths and {megabytes} MB of paths")
+        });
+        unlisted.into_iter().chain(self.unread_warning()).collect()
+    }
+
+    fn unread_warning(&self) -> Option<String> {
         let (first, more) = self.unread.split_first()?;
         Some(format!(
             "the report lacks what `{first}` and {} more scripts mention: the limits are {} MB a script, \
@@ -95,5 +121,6 @@ pub(crate) fn without_dso(path: &str) -> &str {
 
 /// Returns the spelling, without `.dso`, of the script that `exec(path)` would run.
 pub(crate) fn locate_script(files: &dyn FileSystem, path: &str) -> Option<String> {
+    let path = (path.len() <= MAX_PATH_BYTES).then_some(path)?;
     Some(without_dso(&find_script(files, path)?.path).to_owned())
 }

@@ -1,61 +1,89 @@
 //! Records the files that a boot ran, and its warnings.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use tscript::{Diagnostic, Level, Output};
+use tscript::{Diagnostic, DiagnosticKind, Level, Meter, Output, Severity};
 
 use crate::emulator::usage::Site;
+use crate::inventory::Inventory;
 use crate::key;
+use crate::record_budget::{MAX_ENTRIES, MAX_TEXT_CHARS, RecordBudget, shortened};
 
-/// The most file runs, distinct warnings or natives that are recorded. A game may run for weeks.
-pub(crate) const MAX_ENTRIES: usize = 20_000;
-
-#[derive(Default)]
 pub(crate) struct Journal {
     /// The paths of the files that ran, in order and with repeats.
     pub(crate) runs: Vec<String>,
-    reached: HashSet<String>,
-    /// Each distinct warning and how often it was raised, by its message and its location.
-    pub(crate) warnings: IndexMap<(String, Option<Site>), (Diagnostic, u64)>,
+    /// The keys of the game's scripts that have not run.
+    unreached: HashSet<String>,
+    /// Each distinct warning, by its message and its location.
+    pub(crate) warnings: IndexMap<(String, Option<Site>), Raised>,
+    run_budget: RecordBudget,
+    warning_budget: RecordBudget,
+}
+
+/// What is recorded of a warning, besides its message and its location.
+pub(crate) struct Raised {
+    pub(crate) severity: Severity,
+    pub(crate) kind: DiagnosticKind,
+    pub(crate) subject: Option<String>,
+    pub(crate) count: u64,
 }
 
 impl Journal {
+    pub(crate) fn new(inventory: &Inventory, meter: &Meter) -> Self {
+        Self {
+            runs: Vec::new(),
+            unreached: inventory.scripts().map(key).collect(),
+            warnings: IndexMap::new(),
+            run_budget: RecordBudget::new(meter.clone()),
+            warning_budget: RecordBudget::new(meter.clone()),
+        }
+    }
+
     pub(crate) fn add_run(&mut self, path: &str) {
-        self.reached.insert(key(path));
-        if self.runs.len() < MAX_ENTRIES {
+        self.unreached.remove(&key(path));
+        if self.runs.len() < MAX_ENTRIES && self.run_budget.admit(0, [path]) {
             self.runs.push(path.to_owned());
         }
     }
 
+    /// Returns whether one of the scripts in the inventory has run.
     pub(crate) fn has_run(&self, path: &str) -> bool {
-        self.reached.contains(&key(path))
+        !self.unreached.contains(&key(path))
     }
 
-    pub(crate) fn add_warning(&mut self, warning: &Diagnostic) {
-        let identity = (warning.message().to_owned(), warning.location().map(Site::from));
-        let has_room = self.warnings.len() < MAX_ENTRIES;
-        match self.warnings.get_mut(&identity) {
-            Some((_, count)) => *count += 1,
-            None if has_room => _ = self.warnings.insert(identity, (warning.clone(), 1)),
-            None => {}
+    fn add_warning(&mut self, warning: &Diagnostic) {
+        self.add(warning, false);
+    }
+
+    /// Records the error that ended a run, even if there is no room for further warnings.
+    pub(crate) fn add_error(&mut self, error: &Diagnostic) {
+        self.add(error, true);
+    }
+
+    fn add(&mut self, warning: &Diagnostic, is_essential: bool) {
+        let identity = (shortened(warning.message(), MAX_TEXT_CHARS), warning.location().map(Site::from));
+        if let Some(raised) = self.warnings.get_mut(&identity) {
+            raised.count += 1;
+            return;
+        }
+        let subject = warning.subject().map(|subject| shortened(subject, MAX_TEXT_CHARS));
+        let texts = [Some(&identity.0), identity.1.as_ref().map(|site| &site.file), subject.as_ref()];
+        let texts = texts.map(|text| text.map_or("", String::as_str));
+        if is_essential || self.warnings.len() < MAX_ENTRIES && self.warning_budget.admit(size_of::<Raised>(), texts) {
+            let raised = Raised { severity: warning.severity(), kind: warning.kind(), subject, count: 1 };
+            self.warnings.insert(identity, raised);
         }
     }
 }
 
 /// An output that records warnings in the journal, and forwards everything to the host's output.
 pub(crate) struct Recorder<O> {
-    output: O,
-    journal: Rc<RefCell<Journal>>,
-}
-
-impl<O> Recorder<O> {
-    pub(crate) fn new(output: O, journal: &Rc<RefCell<Journal>>) -> Self {
-        let journal = Rc::clone(journal);
-        Self { output, journal }
-    }
+    pub(crate) output: O,
+    /// The journal needs the interpreter's meter, and so is set once the interpreter has been built.
+    pub(crate) journal: Rc<OnceCell<Rc<RefCell<Journal>>>>,
 }
 
 impl<O: Output> Output for Recorder<O> {
@@ -64,7 +92,9 @@ impl<O: Output> Output for Recorder<O> {
     }
 
     fn diagnostic(&mut self, diagnostic: &Diagnostic) {
-        self.journal.borrow_mut().add_warning(diagnostic);
+        if let Some(journal) = self.journal.get() {
+            journal.borrow_mut().add_warning(diagnostic);
+        }
         self.output.diagnostic(diagnostic);
     }
 }

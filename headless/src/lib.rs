@@ -27,12 +27,15 @@ mod emulator;
 mod game;
 mod inventory;
 mod journal;
+mod paid;
+mod record_budget;
 mod report;
 mod search_path;
 mod xml;
 
+use tscript::{FileEntry, FileSystem};
 use tscript_files::name::split as split_path;
-use tscript_files::paths::{MAX_FOLDER_DEPTH, join_path};
+use tscript_files::paths::{self, MAX_FOLDER_DEPTH, MAX_PATH_BYTES};
 
 pub use api::{EngineApi, Native};
 pub use boot::Boot;
@@ -45,26 +48,13 @@ fn key(name: &str) -> String {
     name.to_lowercase()
 }
 
-/// Returns the paths of the files in `folder` and up to `depth` folders below it, in the order of `findFirstFile`.
-fn walk(files: &dyn tscript::FileSystem, folder: &str, depth: usize) -> Vec<String> {
-    let mut found = Vec::new();
-    let mut pending = vec![(files.locate(folder).unwrap_or_else(|| folder.into()), 0)];
-    while let Some((folder, level)) = pending.pop() {
-        let mut entries = files.list(&folder).unwrap_or_default();
-        entries.sort_unstable();
-        let first = pending.len();
-        for entry in entries {
-            let path = match folder.as_str() {
-                "" => entry.name().to_owned(),
-                folder => format!("{folder}/{}", entry.name()),
-            };
-            if !entry.is_folder() {
-                found.push(path);
-            } else if level < depth && !entry.name().starts_with('.') {
-                pending.push((path, level + 1));
-            }
-        }
-        pending[first..].reverse();
-    }
-    found
+/// Joins `path` to `folder`. Returns `None` if the result leaves the root, or if either is too long to be a path.
+fn join_path(folder: &str, path: &str) -> Option<String> {
+    (folder.len().max(path.len()) <= MAX_PATH_BYTES).then(|| paths::join_path(folder, path))?
+}
+
+/// Returns the entries in `folder` and up to `depth` folders below it, in the order of `findFirstFile`. Hidden folders
+/// are not entered.
+fn walk<'f>(files: &'f dyn FileSystem, folder: &str, depth: usize) -> impl Iterator<Item = FileEntry> + use<'f> {
+    tscript_files::walk(files, folder, move |name, level| level < depth && !name.starts_with('.'))
 }

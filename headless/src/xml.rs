@@ -7,6 +7,8 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use tscript_grammar::Encoding;
 
+use crate::paid::HeapSize;
+
 pub(crate) const MAX_BYTES: usize = 16 << 20;
 pub(crate) const MAX_DEPTH: usize = 128;
 
@@ -35,6 +37,30 @@ impl Element {
     pub(crate) fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
+}
+
+/// An element is immutable, so it is measured only when it is stored or shared.
+impl HeapSize for Element {
+    fn heap_bytes(&self) -> usize {
+        let attributes = self.attributes.iter().map(HeapSize::heap_bytes).sum::<usize>();
+        let children = self.children.iter().map(Self::heap_bytes).sum::<usize>();
+        let lists =
+            self.attributes.capacity() * size_of::<(String, String)>() + self.children.capacity() * size_of::<Self>();
+        self.name.heap_bytes() + self.text.heap_bytes() + attributes + children + lists
+    }
+}
+
+/// Returns an upper bound on the memory that [`parse`] allocates, so that it can be paid for first.
+pub(crate) fn memory_needed(bytes: &[u8]) -> usize {
+    const TEXT_COPIES: usize = 4;
+    const NODE_BYTES: usize = 256;
+    let cost = |byte: &u8| match byte {
+        b'<' | b'=' | b'&' => NODE_BYTES,
+        // A byte of Windows-1252 takes up to three bytes in UTF-8.
+        0x80.. => 3 * TEXT_COPIES,
+        _ => TEXT_COPIES,
+    };
+    bytes.iter().map(cost).sum()
 }
 
 /// Parses a file's first element. As in the engines, anything after that element is ignored.

@@ -108,10 +108,12 @@ fn show_progress(boot: &mut Boot, bar: &ProgressBar) {
     if let Ok(style) = ProgressStyle::with_template("     Booting  [{bar:24}] {pos}/{len} {wide_msg}") {
         bar.set_style(style.progress_chars("=> "));
     }
-    bar.set_length(boot.script_count() as u64);
+    let count = boot.script_count();
+    bar.set_length(count as u64);
     let (bar, mut seen) = (bar.clone(), HashSet::new());
     boot.interpreter().on_exec(move |path| {
-        if seen.insert(path.to_owned()) {
+        // A game can write and run new scripts without end.
+        if seen.len() < count && seen.insert(path.to_owned()) {
             bar.set_message(path.escape_debug().to_string());
             bar.inc(1);
         }

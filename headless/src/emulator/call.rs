@@ -1,11 +1,18 @@
-//! The context that a model runs in: the call's arguments, the interpreter, and the model's own state.
+//! The context that a model runs in: the call's arguments and the interpreter. Its methods pay for what they copy.
 
-use std::any::TypeId;
 use std::time::Duration;
 
-use tscript::{DiagnosticKind, Interpreter, Job, Object, Result, Value};
+use tscript::{DiagnosticKind, Interpreter, Job, Meter, Object, Result, Value};
 
 use super::Emulator;
+use crate::paid::{Paid, spend};
+use crate::record_budget::{MAX_TEXT_CHARS, shortened};
+use crate::{key, walk};
+
+/// How many copies of a text a model may have at one time, such as its lowercase form and a message that quotes it.
+const TEXT_COPIES: usize = 4;
+/// The steps for looking up or opening a file.
+pub(super) const FILE_STEPS: usize = 64;
 
 pub(crate) struct Call<'a> {
     pub(super) emulator: &'a Emulator,
@@ -43,6 +50,10 @@ impl<'a> Call<'a> {
         Call { emulator, vm: self.vm, this, args }
     }
 
+    pub(super) fn meter(&self) -> &'a Meter {
+        &self.emulator.meter
+    }
+
     /// Returns an argument, or an empty value if it was not passed.
     pub(super) fn arg(&self, index: usize) -> Value {
         self.args.get(index).cloned().unwrap_or_else(|| ().into())
@@ -52,8 +63,20 @@ impl<'a> Call<'a> {
         self.args.get(index..).unwrap_or_default()
     }
 
-    pub(super) fn text(&self, index: usize) -> String {
-        self.arg(index).to_string()
+    pub(super) fn text(&self, index: usize) -> Result<Paid<String>> {
+        self.string(&self.arg(index))
+    }
+
+    /// Converts a value to a string, and pays for [`TEXT_COPIES`] of it.
+    pub(super) fn string(&self, value: &Value) -> Result<Paid<String>> {
+        let bytes = value.as_bytes();
+        let growth = if str::from_utf8(&bytes).is_ok() { 1 } else { char::REPLACEMENT_CHARACTER.len_utf8() };
+        Paid::new(self.meter(), TEXT_COPIES * growth * bytes.len(), || value.to_string())
+    }
+
+    /// Pays for a string that the interpreter has made, such as an object's name.
+    pub(super) fn hold(&self, text: String) -> Result<Paid<String>> {
+        Paid::new(self.meter(), TEXT_COPIES * text.len(), || text)
     }
 
     /// Reads an argument as a list index. Returns `None` if it is negative.
@@ -66,43 +89,45 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn object(&self, index: usize) -> Option<Object> {
-        self.vm.find(&self.text(index))
+        self.vm.find(str::from_utf8(&self.arg(index).as_bytes()).ok()?)
     }
 
     /// Reads an argument as a path, and resolves it to a path from the game root.
-    pub(super) fn path(&self, index: usize) -> String {
-        self.resolve(&self.text(index))
+    pub(super) fn path(&self, index: usize) -> Result<String> {
+        Ok(self.resolve(&self.text(index)?))
     }
 
     pub(super) fn resolve(&self, path: &str) -> String {
-        self.vm.resolve_path(path).unwrap_or_else(|_| path.to_owned())
+        self.vm.resolve_path(path).unwrap_or_else(|_| shortened(path, MAX_TEXT_CHARS))
     }
 
-    pub(super) fn field(&self, object: Object, name: &str) -> String {
-        self.vm.field(object, name).to_string()
+    pub(super) fn field(&self, object: Object, name: &str) -> Result<Paid<String>> {
+        self.string(&self.vm.field(object, name))
     }
 
-    /// Calls `work` with the object's state of type `T`, which is created on first use. `work` must not run script,
-    /// because all state is borrowed meanwhile.
-    pub(super) fn state<T: Default + 'static, R>(&self, object: Object, work: impl FnOnce(&mut T) -> R) -> R {
-        let mut all = self.emulator.state.borrow_mut();
-        let state = all.entry(object.id()).or_default().entry(TypeId::of::<T>());
-        let state = state.or_insert_with(|| Box::new(T::default()));
-        work(state.downcast_mut().expect("state is filed by its type"))
+    pub(super) fn members(&self, set: Object) -> Result<Paid<Vec<Object>>> {
+        let members = self.vm.members(set);
+        spend(self.meter(), members.len(), 0)?;
+        Paid::new(self.meter(), size_of_val(&members[..]), || members)
     }
 
-    /// Calls `work` with the state of type `T` that belongs to `this`.
-    pub(super) fn own<T: Default + 'static, R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
-        self.state(self.this, work)
-    }
-
-    /// Calls `work` with the engine-wide state of type `T`, which is stored on the root group.
-    pub(super) fn shared<T: Default + 'static, R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
-        self.state(self.vm.root(), work)
+    /// Returns the paths of the files in `folder` and up to `depth` folders below it whose lowercase form ends with
+    /// `ending`.
+    pub(super) fn files(&self, folder: &str, depth: usize, ending: &str) -> Result<Paid<Vec<Paid<String>>>> {
+        let mut found = Paid::<Vec<_>>::default();
+        spend(self.meter(), FILE_STEPS, 0)?;
+        for entry in walk(&*self.emulator.game.files, folder, depth) {
+            spend(self.meter(), if entry.is_folder() { FILE_STEPS } else { 4 }, entry.name().len())?;
+            if !entry.is_folder() && key(entry.name()).ends_with(ending) {
+                found.push(self.meter(), self.hold(entry.name().to_owned())?)?;
+            }
+        }
+        Ok(found)
     }
 
     /// Calls a method if the object exists and has that method.
     pub(super) fn callback(&mut self, object: Object, name: &str, args: &[Value]) -> Result<Value> {
+        spend(self.meter(), 1 + args.len(), name.len())?;
         if self.vm.exists(object) && self.vm.has_method(object, name) {
             self.vm.call_method(object, name, args)
         } else {

@@ -1,14 +1,16 @@
 //! Registers the engine's classes, and models what happens when their objects are added and removed.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use tscript::{Class, Interpreter, NewObject, Object, Result, Value};
-use tscript_analysis::MentionKind;
+use tscript_analysis::{MentionKind, Project};
 
+use super::indexed_list::IndexedList;
 use super::usage::{Kind, NativeName, Provider};
-use super::{Call, Emulator, modules, network, scene};
-use crate::key;
+use super::{Call, Emulator, MAX_NAME_BYTES, modules, network, scene};
+use crate::paid::{Paid, heap_size, spend};
+use crate::{EngineApi, key};
 
 /// The classes whose objects receive the `onAdd` and `onRemove` callbacks.
 const WITH_CALLBACKS: [&str; 5] = ["GuiControl", "PostEffect", "ScriptMsgListener", "ScriptTickObject", "SpawnSphere"];
@@ -16,13 +18,18 @@ const WITH_CALLBACKS: [&str; 5] = ["GuiControl", "PostEffect", "ScriptMsgListene
 /// The classes for which an object's name is a namespace, even in the oldest engines.
 const WITH_NAMESPACES: [&str; 4] = ["AITask", "GameBaseData", "GuiControl", "TCPObject"];
 
+/// The memory of a class that a script makes the emulator register, apart from its name. A class is never freed.
+const CLASS_BYTES: usize = 1024;
+
 /// The sets that exist at startup, each with the class whose new objects are added to it.
 #[derive(Default)]
-struct AutoAddSets(Vec<(Object, &'static str)>);
+struct AutoAddSets(IndexedList<(Object, &'static str)>);
 
 /// Whether the startup objects have been created. Any later object was created by the game.
 #[derive(Default)]
 struct Started(bool);
+
+heap_size!(AutoAddSets(_), Started(_));
 
 pub(super) fn register_all(emulator: &Rc<Emulator>, vm: &mut Interpreter) -> Result<()> {
     for class in ["ScriptObject", "ScriptGroup"].into_iter().filter(|_| emulator.rules.game.gains_namespaces) {
@@ -37,13 +44,15 @@ pub(super) fn register_all(emulator: &Rc<Emulator>, vm: &mut Interpreter) -> Res
 }
 
 fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result<()> {
-    if vm.has_class(name) || !is_identifier(name) {
+    if vm.has_class(name) || name.len() > MAX_NAME_BYTES || !is_identifier(name) {
         return Ok(());
     }
     let name = emulator.api.class(name).map_or(name, |class| class.name);
     let parent = parent_of(emulator, name);
     register(emulator, vm, parent)?;
-    emulator.classes.borrow_mut().insert(key(name), name.to_owned());
+    let is_stock = emulator.stock.has_class(name);
+    let spelling = Paid::new(&emulator.meter, if is_stock { 0 } else { CLASS_BYTES + 6 * name.len() }, || name.into())?;
+    emulator.classes.borrow_mut().insert(key(name), spelling);
     let mut class = Class::plain(name).parent(parent);
     for field in emulator.api.class(name).map_or(&[][..], |class| &class.fields) {
         class = class.stored_field(field.name, field.type_name, field.count, &field.default);
@@ -53,7 +62,6 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
             class = row[2].split(' ').fold(class, Class::without_field);
         }
     }
-    let is_stock = emulator.stock.has_class(name);
     if WITH_CALLBACKS.contains(&name) {
         class = class.script_callbacks();
     }
@@ -76,6 +84,7 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
     // scripts or the host have already defined are kept.
     let is_own = |class: Option<&str>| class.is_some_and(|class| class.eq_ignore_ascii_case(name));
     let mut methods: Vec<_> = emulator.api.methods().filter(|method| is_own(method.class())).collect();
+    spend(&emulator.meter, 0, emulator.api.methods().count() * size_of::<usize>())?;
     if !methods.is_empty() {
         let defined = vm.functions().into_iter().filter(|f| is_own(f.namespace()) && f.package().is_none());
         let defined: HashSet<_> = defined.map(|function| key(function.name())).collect();
@@ -95,15 +104,35 @@ pub(crate) fn parent_of(emulator: &Emulator, name: &str) -> &'static str {
     if let Some(known) = emulator.api.class(name) {
         return known.parent.unwrap_or("SimObject");
     }
-    let (mut is_datablock, mut fields) = (false, Vec::new());
-    for (_, mention) in emulator.game.inventory.project.mentions() {
-        if mention.kind.is_class() && mention.name.eq_ignore_ascii_case(name) {
-            is_datablock |= mention.kind == MentionKind::Datablock;
-            fields.extend(&mention.fields);
+    let name = key(name);
+    let declared = emulator.declared_parents.get(&name).copied();
+    declared.unwrap_or_else(|| guess_parent(&emulator.stock, &name, &Declarations::default()))
+}
+
+/// How the scripts declare the objects of one class.
+#[derive(Default)]
+struct Declarations<'p> {
+    is_datablock: bool,
+    fields: Vec<&'p str>,
+}
+
+/// Guesses the parent of each class that scripts declare and that the stock engine lacks.
+pub(super) fn declared_parents(stock: &EngineApi, project: &Project) -> HashMap<String, &'static str> {
+    let mut classes: HashMap<_, Declarations> = HashMap::new();
+    for (_, mention) in project.mentions() {
+        if mention.kind.is_class() && !stock.has_class(&mention.name) {
+            let declarations = classes.entry(key(&mention.name)).or_default();
+            declarations.is_datablock |= mention.kind == MentionKind::Datablock;
+            declarations.fields.extend(mention.fields.iter().map(|field| field.as_str()));
         }
     }
-    let has = |field| fields.iter().any(|own| own.eq_ignore_ascii_case(field));
-    let name = key(name);
+    classes.iter().map(|(name, declarations)| (name.clone(), guess_parent(stock, name, declarations))).collect()
+}
+
+/// Guesses the parent of the class whose key is `name`.
+fn guess_parent(stock: &EngineApi, name: &str, declarations: &Declarations) -> &'static str {
+    let is_datablock = declarations.is_datablock;
+    let has = |field| declarations.fields.iter().any(|own| own.eq_ignore_ascii_case(field));
     let guesses = [
         ("GameBaseData", is_datablock && has("className")),
         ("SimDataBlock", is_datablock || name.ends_with("datablock")),
@@ -114,7 +143,7 @@ pub(crate) fn parent_of(emulator: &Emulator, name: &str) -> &'static str {
         ("GameConnection", name.ends_with("connection")),
     ];
     let mut guesses = guesses.into_iter();
-    let guess = guesses.find(|(parent, fits)| *fits && emulator.stock.has_class(parent));
+    let guess = guesses.find(|(parent, fits)| *fits && stock.has_class(parent));
     // `SimGroup` is the safe default: it works as a plain object, and keeps any children that it is given.
     guess.map_or("SimGroup", |(parent, _)| parent)
 }
@@ -128,27 +157,26 @@ pub(super) fn create_objects(call: &mut Call) -> Result<()> {
             None => call.vm.create(NewObject::new(row[1]).name(row[2]))?,
         };
         if !row[3].is_empty() {
-            call.shared(|sets: &mut AutoAddSets| sets.0.push((object, row[3])));
+            call.change(call.engine(), |sets: &mut AutoAddSets| sets.0.push((object, row[3]), &[]))?;
         }
     }
-    modules::link_databases(call);
-    call.shared(|started: &mut Started| started.0 = true);
-    Ok(())
+    modules::link_databases(call)?;
+    call.change(call.engine(), |started: &mut Started| started.0 = true)
 }
 
 fn added(call: &mut Call) -> Result<()> {
     let object = call.this;
-    if call.shared(|started: &mut Started| started.0) {
+    if call.read(call.engine(), |started: &Started| started.0) {
         let class = call.emulator.class_of(call.vm, object);
         let name = call.vm.name(object).filter(|name| !name.is_empty());
         let name = name.map(Value::from);
         let native = NativeName::new(Kind::Class, None, &class);
-        (call.emulator).record(call.vm, &native, Provider::StandIn, name.as_slice());
+        (call.emulator).record(call.vm, &native, Provider::StandIn, name.as_slice())?;
     }
     if call.emulator.rules.game.gains_namespaces && call.vm.is_a(object, "GameBaseData") {
         call.vm.set_field(object, "class", call.vm.field(object, "className"))?;
     }
-    for (set, class) in call.shared(|sets: &mut AutoAddSets| sets.0.clone()) {
+    for &(set, class) in call.read(call.engine(), |sets: &AutoAddSets| sets.0.copied(call.meter()))?.iter() {
         let is_placed = call.vm.is_a(set, "SimGroup") && call.vm.group(object).is_some();
         if call.vm.is_a(object, class) && call.vm.exists(set) && !is_placed {
             call.vm.add(set, object)?;
@@ -159,7 +187,5 @@ fn added(call: &mut Call) -> Result<()> {
 
 fn removed(call: &mut Call) -> Result<()> {
     scene::removed(call)?;
-    network::removed(call)?;
-    call.emulator.state.borrow_mut().remove(&call.this.id());
-    Ok(())
+    network::removed(call)
 }

@@ -3,7 +3,9 @@
 use tscript::{Result, Value};
 
 use super::call::{count, ok};
+use super::indexed_list::{IndexedList, Key};
 use super::{Call, Models};
+use crate::paid::heap_size;
 
 /// Menus and text lists identify a row by the id that it was added with. List boxes and drop-downs use its index.
 pub(super) const MODELS: Models = &[
@@ -50,7 +52,7 @@ pub(super) const MODELS: Models = &[
 
 #[derive(Default)]
 struct List {
-    rows: Vec<Row>,
+    rows: IndexedList<Row>,
     selected: Option<usize>,
 }
 
@@ -60,11 +62,18 @@ struct Row {
     text: Value,
 }
 
+heap_size!(List { rows, selected }, Row { id, text });
+
+fn text_key(text: &Value) -> Key {
+    Key::text("text", text.as_bytes())
+}
+
 fn add(call: &mut Call, id: i32, text: Value) -> Result<Value> {
-    count(call.own(|list: &mut List| {
-        list.rows.push(Row { id, text });
+    let keys = [Key::of(id), text_key(&text)];
+    count(call.change_own(|list: &mut List| {
+        list.rows.push(Row { id, text }, &keys);
         list.rows.len() - 1
-    }))
+    })?)
 }
 
 fn add_item(call: &mut Call) -> Result<Value> {
@@ -73,41 +82,38 @@ fn add_item(call: &mut Call) -> Result<Value> {
 }
 
 fn remove(call: &mut Call, index: Option<usize>) -> Result<Value> {
-    call.own(|list: &mut List| {
+    call.change_own(|list: &mut List| {
         if let Some(index) = index.filter(|index| *index < list.rows.len()) {
-            list.rows.remove(index);
+            list.rows.remove_at(call.meter(), index)?;
             list.selected = None;
         }
-    });
-    ok(())
+        ok(())
+    })?
 }
 
 fn clear(call: &mut Call) -> Result<Value> {
-    call.own(std::mem::take::<List>);
+    call.take::<List>(call.this);
     ok(())
 }
 
 fn length(call: &mut Call) -> Result<Value> {
-    count(call.own(|list: &mut List| list.rows.len()))
+    count(call.own(|list: &List| list.rows.len()))
 }
 
 fn selected(call: &Call) -> Option<usize> {
-    call.own(|list: &mut List| list.selected)
+    call.own(|list: &List| list.selected)
 }
 
 fn with_id(call: &Call) -> Option<usize> {
-    let id = call.arg(0).as_i32();
-    call.own(|list: &mut List| list.rows.iter().position(|row| row.id == id))
+    call.own(|list: &List| list.rows.position(Key::of(call.arg(0).as_i32())))
 }
 
 fn with_text(call: &Call) -> Option<usize> {
-    let text = call.arg(0);
-    let has_text = |row: &Row| row.text.as_bytes().eq_ignore_ascii_case(&text.as_bytes());
-    call.own(|list: &mut List| list.rows.iter().position(has_text))
+    call.own(|list: &List| list.rows.position(text_key(&call.arg(0))))
 }
 
 fn row(call: &Call, index: Option<usize>) -> Option<Row> {
-    call.own(|list: &mut List| list.rows.get(index?).cloned())
+    call.own(|list: &List| list.rows.get(index?).cloned())
 }
 
 fn position(index: Option<usize>) -> Result<Value> {
@@ -128,7 +134,7 @@ fn select(call: &mut Call, index: Option<usize>, notify: bool) -> Result<Value> 
     };
     // `onSelect` runs only if the selection changes. Otherwise a callback that selects its own row would never end.
     let change = |list: &mut List| std::mem::replace(&mut list.selected, index) != index;
-    if call.own(change) && notify {
+    if call.change_own(change)? && notify {
         call.callback(call.this, "onSelect", &[row.id.into(), row.text])?;
     }
     ok(())

@@ -10,6 +10,7 @@ mod call;
 mod canvas;
 mod classes;
 mod delays;
+mod indexed_list;
 mod listeners;
 mod lists;
 pub(crate) mod modules;
@@ -18,28 +19,36 @@ mod scene;
 mod settings;
 pub(crate) mod shims;
 mod stand_in;
+mod state;
 pub(crate) mod taml;
 pub(crate) mod usage;
+mod weak_objects;
 
-use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use tscript::{Interpreter, Object, Rest, Result, UnknownCall, Value};
+use tscript::{Class, Interpreter, Meter, Object, Rest, Result, UnknownCall, Value};
 
 pub(crate) use call::Call;
 pub(crate) use classes::{is_identifier, parent_of};
 pub(crate) use stand_in::default_result;
+use state::States;
 use usage::{Burst, Kind, NativeName, Provider, Usage};
 
 use crate::api::{rows, unescape};
 use crate::game::OpenedGame;
+use crate::paid::{Paid, spend};
 use crate::{EngineApi, key};
 use tscript_engines::Rules;
 
 /// The help text of every native that the emulator registers. It distinguishes them from the host's natives.
 pub(crate) const HELP: &str = "Stands in for a native of the engine.";
+
+/// The longest name of a class or a function that gets a stand-in. Names are copied for each call, and are kept.
+const MAX_NAME_BYTES: usize = 256;
+/// The steps for finding and recording a native, which take several lookups by name.
+const CALL_STEPS: usize = 16;
 
 /// A simplified implementation of a native whose behaviour games depend on.
 type Model = fn(&mut Call) -> Result<Value>;
@@ -60,9 +69,6 @@ const MODELS: &[Models] = &[
     taml::MODELS,
 ];
 
-/// The state that the models keep for one object, keyed by Rust type.
-type States = HashMap<TypeId, Box<dyn Any>>;
-
 /// The stand-ins and models that replace one game's engine.
 pub(crate) struct Emulator {
     pub(crate) game: OpenedGame,
@@ -76,24 +82,30 @@ pub(crate) struct Emulator {
     /// The results from `answers.tsv`, by the key of their native.
     answers: HashMap<String, String>,
     /// The spelling of each class that the emulator has registered, by its key.
-    classes: RefCell<HashMap<String, String>>,
-    /// The models' state, by object id.
-    state: RefCell<HashMap<u32, States>>,
+    classes: RefCell<HashMap<String, Paid<String>>>,
+    /// The likely parent of each class that scripts declare and no table has, by its key.
+    declared_parents: HashMap<String, &'static str>,
+    /// The models' state for the objects that are older than the emulator. Later objects hold their own.
+    states_of_first_objects: HashMap<Object, States>,
+    meter: Meter,
 }
 
 impl Emulator {
-    pub(crate) fn new(game: OpenedGame) -> Self {
+    pub(crate) fn new(game: OpenedGame, vm: &Interpreter) -> Self {
         let models = MODELS.iter().copied().flatten();
         let answers = rows(include_str!("../../data/answers.tsv"));
+        let stock = EngineApi::of_engine(game.engine);
         Self {
-            stock: EngineApi::of_engine(game.engine),
+            declared_parents: classes::declared_parents(&stock, &game.inventory.project),
+            stock,
             api: EngineApi::with_related_engines(game.engine),
             rules: Rules::of(game.engine),
             models: models.map(|(name, model)| (key(name), *model)).collect(),
             answers: answers.map(|row| (key(row[0]), unescape(row[1]))).collect(),
             classes: RefCell::default(),
-            usage: RefCell::default(),
-            state: RefCell::default(),
+            usage: RefCell::new(Usage::new(vm.meter())),
+            states_of_first_objects: vm.objects().into_iter().map(|object| (object, States::default())).collect(),
+            meter: vm.meter(),
             game,
         }
     }
@@ -104,6 +116,7 @@ impl Emulator {
         // classes, so that a menu's `add` is not mistaken for the `add` that it inherits from `SimSet`.
         let natives = self.stock.functions().chain(self.stock.methods()).map(NativeName::from);
         let lacking: Vec<_> = natives.filter(|native| !vm.has_function(&native.to_string())).collect();
+        vm.extend_class(Class::new("SimObject", States::default))?;
         classes::register_all(self, vm)?;
         for native in lacking {
             self.stand_in_for(vm, native)?;
@@ -145,6 +158,9 @@ impl Emulator {
     /// script was meant to define it, returns `None`, so that the interpreter warns.
     fn unknown_call(&self, vm: &mut Interpreter, call: &UnknownCall) -> Result<Option<Value>> {
         let (project, name) = (&self.game.inventory.project, call.name());
+        if name.len().max(call.namespace().map_or(0, str::len)) > MAX_NAME_BYTES {
+            return Ok(None);
+        }
         let native = match (call.object(), call.namespace()) {
             (Some(object), _) => {
                 if let Some(result) = behaviors::forward(&mut Call::new(self, vm), object, call)? {
@@ -153,6 +169,7 @@ impl Emulator {
                 let class = self.class_of(vm, object);
                 let known = self.api.method(&class, name).and_then(|m| m.class());
                 let namespaces = vm.namespaces(object);
+                spend(&self.meter, namespaces.len(), namespaces.iter().map(String::len).sum())?;
                 let is_scripted = |namespace| project.defines(&format!("{namespace}::{name}"));
                 if self.stock.method(&class, name).is_none() && namespaces.iter().any(is_scripted) {
                     return Ok(None);
@@ -174,7 +191,7 @@ impl Emulator {
     fn answer(&self, vm: &mut Interpreter, native: &NativeName, this: Option<Object>, args: &[Value]) -> Result<Value> {
         let model = self.model(native);
         let provider = model.map_or(Provider::StandIn, |_| Provider::Model);
-        let burst = self.record(vm, native, provider, args);
+        let burst = self.record(vm, native, provider, args)?;
         let this = this.unwrap_or(vm.root());
         let mut call = Call { emulator: self, vm, this, args };
         match model {
@@ -183,13 +200,10 @@ impl Emulator {
         }
     }
 
-    fn record(&self, vm: &Interpreter, native: &NativeName, provider: Provider, args: &[Value]) -> Burst {
-        let mut usage = self.usage.borrow_mut();
-        let Some(used) = usage.entry(native, provider) else { return Burst::default() };
-        used.count(vm.time(), args);
-        let site = || vm.location().as_ref().map(Into::into);
-        used.examples.add(args.iter().map(Value::to_string), site);
-        used.burst
+    /// Records a call to a native, and pays for reading its arguments.
+    fn record(&self, vm: &Interpreter, native: &NativeName, provider: Provider, args: &[Value]) -> Result<Burst> {
+        spend(&self.meter, CALL_STEPS, 0)?;
+        self.usage.borrow_mut().record(vm, native, provider, args)
     }
 
     /// Returns whether the emulator registered a class, rather than the library or the host.
@@ -201,7 +215,7 @@ impl Emulator {
     /// sees, which may have been a field's.
     fn class_of(&self, vm: &Interpreter, object: Object) -> String {
         let class = vm.class_name(object).unwrap_or_default();
-        self.classes.borrow().get(&key(&class)).cloned().unwrap_or(class)
+        self.classes.borrow().get(&key(&class)).map_or(class, |registered| registered.to_string())
     }
 
     fn model(&self, native: &NativeName) -> Option<Model> {

@@ -6,34 +6,36 @@ use tscript::{DiagnosticKind, Job, NewObject, Object, Result, Value};
 
 use super::call::{id_or, ok};
 use super::{Call, Models};
+use crate::paid::{HeapSize, Paid, heap_size, spend};
 
 pub(super) const MODELS: Models = &[
     ("NetConnection::connectLocal", connect_local),
     ("GameConnection::setConnectArgs", |c| {
-        c.own(|end: &mut Endpoint| end.connect_args = c.args.to_vec());
+        let args = copied(c, c.args)?;
+        c.change_own(|end: &mut Endpoint| end.connect_args = args)?;
         ok(())
     }),
     ("GameConnection::delete", |c| {
-        c.own(|end: &mut Endpoint| end.disconnect_reason = c.text(0));
+        c.change_own(|end: &mut Endpoint| end.disconnect_reason = c.arg(0))?;
         c.delete(c.this).and(ok(()))
     }),
     ("GameConnection::getServerConnection", |c| {
-        id_or(client(c).and_then(|client| c.state(client, |end: &mut Endpoint| end.peer)), 0)
+        id_or(client(c).and_then(|client| c.read(client, |end: &Endpoint| end.peer)), 0)
     }),
     ("GameConnection::isAIControlled", |c| ok(c.vm.is_a(c.this, "AIConnection"))),
     ("GameConnection::transmitDataBlocks", |c| reply(c, c.this, "onDataBlocksDone", vec![c.arg(0)])),
     ("GameConnection::activateGhosting", |c| reply(c, c.this, "onGhostAlwaysObjectsReceived", Vec::new())),
     ("GameConnection::setControlObject", |c| {
-        let (object, peer) = (c.object(0), c.own(|end: &mut Endpoint| end.peer));
-        let before = c.own(|end: &mut Endpoint| std::mem::replace(&mut end.control, object));
+        let (object, peer) = (c.object(0), c.own(|end: &Endpoint| end.peer));
+        let before = c.change_own(|end: &mut Endpoint| std::mem::replace(&mut end.control, object))?;
         if let (None, Some(_), Some(peer)) = (before, object, peer) {
             reply(c, peer, "initialControlSet", Vec::new())?;
         }
         ok(object.is_some())
     }),
     ("GameConnection::getControlObject", |c| {
-        let (own, peer) = c.own(|end: &mut Endpoint| (end.control, end.peer));
-        let control = own.or_else(|| c.state(peer?, |end: &mut Endpoint| end.control));
+        let (own, peer) = c.own(|end: &Endpoint| (end.control, end.peer));
+        let control = own.or_else(|| c.read(peer?, |end: &Endpoint| end.control));
         id_or(control.filter(|control| c.vm.exists(*control)), 0)
     }),
     ("aiConnect", |c| {
@@ -70,8 +72,8 @@ struct Endpoint {
     /// Whether this is the server's end, which the server's scripts call the client.
     is_server: bool,
     control: Option<Object>,
-    connect_args: Vec<Value>,
-    disconnect_reason: String,
+    connect_args: Paid<Vec<Value>>,
+    disconnect_reason: Value,
 }
 
 #[derive(Default)]
@@ -81,6 +83,13 @@ struct Loopback {
     last_delivery: Duration,
 }
 
+heap_size!(Endpoint { peer, is_server, control, connect_args, disconnect_reason }, Loopback { client, last_delivery });
+
+fn copied(call: &Call, values: &[Value]) -> Result<Paid<Vec<Value>>> {
+    let bytes = size_of_val(values) + values.iter().map(Value::heap_bytes).sum::<usize>();
+    Paid::new(call.meter(), bytes, || values.to_vec())
+}
+
 /// Returns whether a function's name marks it as the handler of a network command.
 pub(super) fn is_command(function: &str) -> bool {
     let start = function.get(..SERVER_PREFIX.len()).unwrap_or_default();
@@ -88,14 +97,14 @@ pub(super) fn is_command(function: &str) -> bool {
 }
 
 fn client(call: &Call) -> Option<Object> {
-    let client = call.shared(|loopback: &mut Loopback| loopback.client);
+    let client = call.read(call.engine(), |loopback: &Loopback| loopback.client);
     client.filter(|client| call.vm.exists(*client))
 }
 
 /// Creates a client for a game that sends commands without connecting. The server's scripts get no `onConnect` for it.
 fn placeholder_client(call: &mut Call) -> Result<Object> {
     let client = call.vm.create(NewObject::new("GameConnection"))?;
-    call.shared(|loopback: &mut Loopback| loopback.client = Some(client));
+    call.change(call.engine(), |loopback: &mut Loopback| loopback.client = Some(client))?;
     Ok(client)
 }
 
@@ -103,16 +112,16 @@ fn connect_local(call: &mut Call) -> Result<Value> {
     let near = call.this;
     let class = call.vm.class_name(near).unwrap_or_default();
     let far = call.vm.create(NewObject::new(&class).name("LocalClientConnection"))?;
-    let args = call.own(|end: &mut Endpoint| end.connect_args.clone());
+    let args = call.own(|end: &Endpoint| copied(call, &end.connect_args))?;
     let request = [&["local".into()], &args[..]].concat();
     let rejection = call.callback(far, "onConnectRequest", &request)?;
     if !rejection.as_bytes().is_empty() {
         call.callback(near, "onConnectRequestRejected", &[rejection])?;
         return call.delete(far).and(ok("error"));
     }
-    call.own(|end: &mut Endpoint| end.peer = Some(far));
-    call.state(far, |end: &mut Endpoint| (end.peer, end.is_server) = (Some(near), true));
-    call.shared(|loopback: &mut Loopback| loopback.client = Some(far));
+    call.change_own(|end: &mut Endpoint| end.peer = Some(far))?;
+    call.change(far, |end: &mut Endpoint| (end.peer, end.is_server) = (Some(near), true))?;
+    call.change(call.engine(), |loopback: &mut Loopback| loopback.client = Some(far))?;
     call.callback(near, "onConnectionAccepted", &[])?;
     join(call, far)?;
     call.callback(far, "onConnect", &args).and(ok(""))
@@ -129,13 +138,13 @@ pub(super) fn removed(call: &mut Call) -> Result<()> {
     if !call.vm.is_a(call.this, "NetConnection") {
         return Ok(());
     }
-    let end = call.own(std::mem::take::<Endpoint>);
+    let end = call.take::<Endpoint>(call.this);
     let Some(peer) = end.peer else {
         return Ok(());
     };
-    let reason = Value::from(end.disconnect_reason);
+    let reason = end.disconnect_reason.clone();
     if end.is_server {
-        call.state(peer, |other: &mut Endpoint| other.peer = None);
+        call.change(peer, |other: &mut Endpoint| other.peer = None)?;
         reply(call, peer, "onConnectionDropped", vec![reason.clone()])?;
         call.callback(call.this, "onDrop", &[reason]).map(drop)
     } else {
@@ -145,7 +154,7 @@ pub(super) fn removed(call: &mut Call) -> Result<()> {
 
 /// Schedules a callback on a connection, as the engine does once the other end has answered.
 fn reply(call: &mut Call, to: Object, callback: &str, args: Vec<Value>) -> Result<Value> {
-    call.callback_after(next_delay(call), to, callback, args);
+    call.callback_after(next_delay(call)?, to, callback, args);
     ok(())
 }
 
@@ -155,21 +164,23 @@ fn send(call: &mut Call, prefix: &str, sender: Option<Object>, words: &[Value]) 
     };
     let is_tag = |value: &Value| value.as_bytes().first() == Some(&TAG);
     if !is_tag(command) {
-        return call.fail(&format!("the command `{command}` must be a tagged string"));
+        return call.fail(&format!("the command `{}` must be a tagged string", call.string(command)?));
     }
     let command = call.vm.call("getTaggedString", (command.clone(),))?;
     // A tagged string arrives with its text appended, in which `%1` and so on are replaced by the arguments that follow
     // it.
-    let mut args = args.to_vec();
+    let (mut args, mut expanded) = (args.to_vec(), Vec::new());
     for index in (0..args.len()).rev() {
         if is_tag(&args[index]) {
+            spend(call.meter(), args.len() - index, 0)?;
             let text = call.vm.call("buildTaggedString", &args[index..])?;
             let tag = args[index].as_bytes();
             let tag = tag.split(|byte| *byte == b' ').next().unwrap_or_default();
+            expanded.push(call.meter().reserve(tag.len() + text.heap_bytes())?);
             args[index] = [tag, b" ", &text.as_bytes()].concat().into();
         }
     }
-    let function = format!("{prefix}{command}");
+    let function = call.string(&command)?.map(|command| format!("{prefix}{command}"));
     // Warn now, rather than on delivery, so that the warning has the sender's line.
     if !call.vm.has_function(&function) && !call.emulator.game.inventory.project.defines(&function) {
         let message = format!("there is no function `{function}` to take the command");
@@ -177,18 +188,18 @@ fn send(call: &mut Call, prefix: &str, sender: Option<Object>, words: &[Value]) 
         return ok(());
     }
     args.splice(..0, sender.map(Value::from));
-    call.vm.schedule(next_delay(call), Job::call(&function, args));
+    call.vm.schedule(next_delay(call)?, Job::call(&function, args));
     ok(())
 }
 
 /// Returns the delay for the next message, such that messages arrive in the order in which they were sent.
-fn next_delay(call: &Call) -> Duration {
+fn next_delay(call: &Call) -> Result<Duration> {
     let now = call.vm.time();
-    let due = call.shared(|loopback: &mut Loopback| {
+    let due = call.change(call.engine(), |loopback: &mut Loopback| {
         let last = &mut loopback.last_delivery;
         let keeps_order = call.emulator.rules.events.ties == tscript_engines::Ties::OldestFirst;
         *last = LATENCY + if keeps_order { now } else { now.max(*last) };
         *last
-    });
-    due - now
+    })?;
+    Ok(due - now)
 }

@@ -1,18 +1,19 @@
 //! Stand-ins: the stubs that handle natives without a model.
 
-use std::collections::HashMap;
-
 use tscript::{Error, Result, Value};
 
 use super::call::ok;
+use super::indexed_list::{IndexedList, Key};
 use super::usage::{Burst, NativeName};
 use super::{Call, Emulator};
 use crate::api::Returns;
 use crate::key;
+use crate::paid::{Paid, heap_size};
 
 /// The last values passed to an object's `setX` methods, which its `getX` and `isX` methods return.
 #[derive(Default)]
-struct Properties(HashMap<String, Value>);
+struct Properties(IndexedList<Value>);
+heap_size!(Properties(_));
 
 /// After this many calls to one stand-in with no simulated time passing, the script is assumed to be polling for a
 /// different result.
@@ -77,17 +78,30 @@ fn is_field(call: &Call, property: &str) -> bool {
 fn set(call: &mut Call, property: &str) -> Result<()> {
     // Several numbers are the components of one point or color. Otherwise the first argument is the value, and the rest
     // are options.
-    let words: Vec<_> = call.args.iter().map(Value::to_string).collect();
+    let is_number = |word: &Value| str::from_utf8(&word.as_bytes()).is_ok_and(|word| word.parse::<f64>().is_ok());
     let value = match call.args {
         [] => return Ok(()),
-        [_, _, ..] if words.iter().all(|word| word.parse::<f64>().is_ok()) => words.join(" ").into(),
+        [_, _, ..] if call.args.iter().all(is_number) => joined(call)?,
         [first, ..] => first.clone(),
     };
     if is_field(call, property) {
         return call.vm.set_field(call.this, property, value);
     }
-    call.own(|known: &mut Properties| known.0.insert(property.into(), value));
-    Ok(())
+    let key = Key::of(property);
+    call.change_own(|known: &mut Properties| {
+        known.0.swap_remove(key);
+        known.0.push(value, &[key]);
+    })
+}
+
+/// Joins the arguments with spaces.
+fn joined(call: &Call) -> Result<Value> {
+    let mut words = Paid::<String>::default();
+    for index in 0..call.args.len() {
+        words.push_str(call.meter(), if index == 0 { "" } else { " " })?;
+        words.push_str(call.meter(), &call.text(index)?)?;
+    }
+    ok(&*words)
 }
 
 fn get(call: &Call, property: &str) -> Option<Value> {
@@ -96,6 +110,6 @@ fn get(call: &Call, property: &str) -> Option<Value> {
     } else if is_field(call, property) {
         Some(call.vm.field(call.this, property)).filter(|value| !value.as_bytes().is_empty())
     } else {
-        call.own(|known: &mut Properties| known.0.get(property).cloned())
+        call.own(|known: &Properties| known.0.find(Key::of(property)).cloned())
     }
 }

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use tscript::{DiagnosticKind, Error, FileSystem, NewObject, Object, Result, Value};
 
-use super::call::id_or;
+use super::call::{FILE_STEPS, id_or};
 use super::{Call, Models, classes, scene};
+use crate::paid::{Paid, spend};
 use crate::xml::{self, Element};
 use crate::{join_path, key, split_path};
 
@@ -24,34 +25,37 @@ pub fn check_taml(bytes: &[u8]) -> Result<String> {
 }
 
 fn read_file(call: &mut Call) -> Result<Value> {
-    let path = call.path(0);
-    match parse(call, &path) {
+    let path = call.path(0)?;
+    match parse(call, &path)? {
         Some(root) => id_or(create(call, &root, &path)?, ""),
         None => id_or(None, ""),
     }
 }
 
 /// Reads an XML file and returns its root element. On failure, raises a warning and returns `None`.
-pub(super) fn parse(call: &mut Call, path: &str) -> Option<Element> {
+pub(super) fn parse(call: &mut Call, path: &str) -> Result<Option<Paid<Element>>> {
+    spend(call.meter(), FILE_STEPS, path.len())?;
     let files = &call.emulator.game.files;
     let Some(found) = files.locate(path) else {
         let message = format!("there is no file `{path}`");
         call.vm.warn(DiagnosticKind::MissingFile, path, &message);
-        return None;
+        return Ok(None);
     };
     if found != path {
         let message = format!("`{path}` is spelled `{found}` on disk");
         call.vm.warn(DiagnosticKind::WrongCase, path, &message);
     }
-    let cause = match files.read(&found, xml::MAX_BYTES).map(|bytes| xml::parse(&bytes)) {
-        Ok(Ok(root)) => return Some(root),
-        Ok(Err(error)) => format!("line {}: {}", error.line, error.cause),
+    let cause = match files.read(&found, xml::MAX_BYTES) {
+        Ok(bytes) => match Paid::new(call.meter(), xml::memory_needed(&bytes), || xml::parse(&bytes))?.transpose() {
+            Ok(root) => return Ok(Some(root)),
+            Err(error) => format!("line {}: {}", error.line, error.cause),
+        },
         Err(error) if error.kind() == std::io::ErrorKind::FileTooLarge => xml::too_large(),
         Err(error) => error.to_string(),
     };
     let message = format!("cannot read `{found}`: {cause}");
     call.vm.warn(DiagnosticKind::File, &found, &message);
-    None
+    Ok(None)
 }
 
 /// Creates the object for an element of the file at `path`, and the objects for its children.
@@ -68,6 +72,7 @@ struct TamlReader<'a> {
 
 impl<'a> TamlReader<'a> {
     fn object(&mut self, call: &mut Call, element: &'a Element) -> Result<Option<Object>> {
+        spend(call.meter(), 1 + element.attributes.len(), 0)?;
         // An element named `Class.Part` holds data that only the engine reads, such as collision shapes.
         if !classes::is_identifier(&element.name) {
             return Ok(None);
@@ -76,6 +81,9 @@ impl<'a> TamlReader<'a> {
             return Ok(Some(*object));
         }
         let mut new = NewObject::new(&element.name);
+        // The object is not measured until it exists, and the folder is added to each path in it.
+        let field_bytes = |(field, value): &(String, String)| field.len() + value.len() + self.folder.len();
+        let fields = call.meter().reserve(element.attributes.iter().map(field_bytes).sum())?;
         for (field, value) in &element.attributes {
             new = match key(field).as_str() {
                 "name" => new.name(value),
@@ -86,6 +94,7 @@ impl<'a> TamlReader<'a> {
         let Some(object) = create_or_warn(call, new)? else {
             return Ok(None);
         };
+        drop(fields);
         if !element.get("TamlId").is_empty() {
             self.shared.insert(element.get("TamlId"), object);
         }

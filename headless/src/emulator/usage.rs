@@ -1,12 +1,14 @@
 //! Records which natives a game used, and where.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use tscript::{Location, Value};
+use tscript::{Interpreter, Location, Meter, Result, Value};
 
-use crate::journal::MAX_ENTRIES;
+use crate::paid::spend;
+use crate::record_budget::{MAX_ENTRIES, RecordBudget, shortened};
 use crate::{Native, key};
 
 const MAX_SAMPLES: usize = 3;
@@ -101,25 +103,31 @@ pub(crate) struct Examples {
 }
 
 impl Examples {
-    pub(crate) fn add(&mut self, arguments: impl Iterator<Item = String>, site: impl FnOnce() -> Option<Site>) {
+    /// Adds a call's arguments and its site, each if it is new, there is room for it, and `admit` accepts its texts.
+    pub(crate) fn add(
+        &mut self,
+        arguments: impl Iterator<Item = String>,
+        site: impl FnOnce() -> Option<Site>,
+        mut admit: impl FnMut(&[String]) -> bool,
+    ) {
         if self.samples.len() < MAX_SAMPLES {
-            let sample: Vec<_> = arguments.take(MAX_SAMPLE_ARGUMENTS).map(truncated).collect();
-            if !sample.is_empty() && !self.samples.contains(&sample) {
+            let arguments = arguments.take(MAX_SAMPLE_ARGUMENTS);
+            let sample: Vec<_> = arguments.map(|argument| shortened(&argument, MAX_ARGUMENT_CHARS)).collect();
+            if !sample.is_empty() && !self.samples.contains(&sample) && admit(&sample) {
                 self.samples.push(sample);
             }
         }
         if self.sites.len() < MAX_SITES {
-            let site = site().filter(|site| !self.sites.contains(site));
+            let site = site().filter(|site| !self.sites.contains(site) && admit(std::slice::from_ref(&site.file)));
             self.sites.extend(site);
         }
     }
 }
 
-fn truncated(text: String) -> String {
-    match text.char_indices().nth(MAX_ARGUMENT_CHARS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
+/// Returns enough of the start of a value to fill a sample.
+fn start_of(value: &Value) -> String {
+    let bytes = value.as_bytes();
+    tscript_grammar::lossy_text(&bytes[..bytes.len().min(4 * (MAX_ARGUMENT_CHARS + 1))]).into_owned()
 }
 
 /// The record of one native's calls.
@@ -129,9 +137,9 @@ pub(crate) struct Use {
     pub(crate) provider: Provider,
     pub(crate) calls: u64,
     pub(crate) examples: Examples,
-    pub(super) burst: Burst,
-    /// The simulated time and the arguments of the latest call.
-    latest: (Duration, Vec<Value>),
+    burst: Burst,
+    /// The simulated time and the hash of the arguments of the latest call.
+    latest: (Duration, u64),
 }
 
 /// Counts the calls to one native since simulated time last advanced.
@@ -143,12 +151,12 @@ pub(super) struct Burst {
 }
 
 impl Use {
-    pub(super) fn count(&mut self, now: Duration, args: &[Value]) {
+    fn count(&mut self, now: Duration, args: u64) {
         if self.latest.0 != now {
             (self.latest.0, self.burst) = (now, Burst::default());
         }
         if self.latest.1 != args {
-            (self.latest.1, self.burst.repeats) = (args.to_vec(), 0);
+            (self.latest.1, self.burst.repeats) = (args, 0);
         }
         self.calls += 1;
         self.burst.calls += 1;
@@ -156,27 +164,51 @@ impl Use {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Usage(IndexMap<(Kind, String), Use>);
+pub(crate) struct Usage {
+    uses: IndexMap<(Kind, String), Use>,
+    budget: RecordBudget,
+    meter: Meter,
+}
 
 impl Usage {
-    /// Returns a native's record, creating it if necessary. Returns `None` for a new native once the table is full.
-    pub(super) fn entry(&mut self, native: &NativeName, by: Provider) -> Option<&mut Use> {
-        let key = native.key();
-        if self.0.len() >= MAX_ENTRIES && !self.0.contains_key(&key) {
-            return None;
+    pub(super) fn new(meter: Meter) -> Self {
+        Self { uses: IndexMap::new(), budget: RecordBudget::new(meter.clone()), meter }
+    }
+
+    /// Records a call, and pays for reading its arguments. A new native is left out once the table is full.
+    pub(super) fn record(
+        &mut self,
+        vm: &Interpreter,
+        native: &NativeName,
+        by: Provider,
+        args: &[Value],
+    ) -> Result<Burst> {
+        let mut hasher = DefaultHasher::new();
+        for bytes in args.iter().map(Value::as_bytes) {
+            spend(&self.meter, 1, bytes.len())?;
+            bytes.hash(&mut hasher);
         }
-        Some(self.0.entry(key).or_insert_with(|| Use {
+        let key = native.key();
+        let mut has_room = || self.uses.len() < MAX_ENTRIES && self.budget.admit(2 * size_of::<Use>(), [&*key.1; 2]);
+        if !self.uses.contains_key(&key) && !has_room() {
+            return Ok(Burst::default());
+        }
+        let used = self.uses.entry(key).or_insert_with(|| Use {
             native: native.clone(),
             provider: by,
             calls: 0,
             examples: Examples::default(),
             burst: Burst::default(),
             latest: Default::default(),
-        }))
+        });
+        used.count(vm.time(), hasher.finish());
+        let site = || vm.location().as_ref().map(Into::into);
+        let admit = |texts: &[String]| self.budget.admit(0, texts.iter().map(String::as_str));
+        used.examples.add(args.iter().map(start_of), site, admit);
+        Ok(used.burst)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Use> {
-        self.0.values()
+        self.uses.values()
     }
 }

@@ -1,6 +1,8 @@
 //! The report's file lists: the files that a boot ran, those it never reached, and the paths that are missing or in the
 //! wrong case.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 use tscript::{DiagnosticKind, FileSystem};
@@ -35,18 +37,16 @@ impl Files {
     pub(super) fn of(game: &OpenedGame, journal: &Journal) -> Self {
         let files = &*game.files;
         let mut bad: IndexMap<(bool, String), BadPath> = IndexMap::new();
+        let mut listed = HashSet::new();
         let mut add = |path: &str, actual: Option<String>, needed, site: Option<Site>| {
-            let entry = bad.entry((actual.is_some(), key(path))).or_insert(BadPath {
-                path: path.to_owned(),
-                actual,
-                needed,
-                sites: Vec::new(),
-            });
-            let site = site.filter(|site| !entry.sites.contains(site));
+            let entry = bad.entry((actual.is_some(), key(path)));
+            let index = entry.index();
+            let entry = entry.or_insert(BadPath { path: path.to_owned(), actual, needed, sites: Vec::new() });
+            let site = site.filter(|site| listed.insert((index, site.clone())));
             entry.sites.extend(site);
         };
-        for ((_, site), (warning, _)) in &journal.warnings {
-            match (warning.kind(), warning.subject()) {
+        for ((_, site), raised) in &journal.warnings {
+            match (raised.kind, &raised.subject) {
                 (DiagnosticKind::MissingFile, Some(path)) => add(path, None, true, site.clone()),
                 (DiagnosticKind::WrongCase, Some(path)) => {
                     if let Some(actual) = locate_script(files, path).or(files.locate(path)) {

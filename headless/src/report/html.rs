@@ -25,13 +25,14 @@ fn lines<T: Display>(items: impl IntoIterator<Item = T>) -> Cell {
     Cell(items.collect())
 }
 
-struct Section {
+struct Section<'r> {
     id: &'static str,
     title: &'static str,
     note: &'static str,
     /// The column headings. A leading `#` marks a numeric column.
     columns: &'static [&'static str],
-    rows: Vec<Vec<Cell>>,
+    /// The rows are made as they are written, because their cells take several times the memory of the page.
+    rows: Box<dyn ExactSizeIterator<Item = Vec<Cell>> + 'r>,
 }
 
 pub(super) fn page(report: &Findings) -> String {
@@ -52,17 +53,17 @@ pub(super) fn page(report: &Findings) -> String {
         _ = writeln!(page, "<a href=\"#{id}\">{title} <span>{}</span></a>", rows.len());
     }
     page += "<input type=\"search\" placeholder=\"Filter by words\" aria-label=\"Filter\">\n</nav>\n";
-    for section in &sections {
+    for section in sections {
         write_section(&mut page, section);
     }
     page + "<script>\n" + include_str!("page.js") + "</script>\n</html>\n"
 }
 
-fn write_section(page: &mut String, section: &Section) {
+fn write_section(page: &mut String, section: Section) {
     let Section { id, title, note, columns, rows } = section;
     _ = write!(page, "<section id=\"{id}\">\n<h2>{title}</h2>\n<p>{note}</p>\n<table>\n<thead><tr>");
     let class = |column: &str| if column.starts_with('#') { " class=\"number\"" } else { "" };
-    for column in *columns {
+    for column in columns {
         let heading = column.trim_start_matches('#');
         _ = write!(page, "<th{}><button>{heading}</button></th>", class(column));
     }
@@ -77,18 +78,18 @@ fn write_section(page: &mut String, section: &Section) {
     *page += "</tbody>\n</table>\n</section>\n";
 }
 
-fn sections(report: &Findings) -> [Section; 8] {
+fn sections(report: &Findings) -> [Section<'_>; 8] {
     let files = &report.files;
     let natives = |needed| {
         let entries = report.natives.iter().filter(|entry| entry.needed == needed);
-        entries.map(native_row).collect()
+        Box::new(entries.collect::<Vec<_>>().into_iter().map(native_row))
     };
     let warnings = report.warnings.iter().map(|warning| {
         let (kind, site) = (text(warning.kind), lines(&warning.site));
         vec![text(&warning.severity), kind, text(&warning.message), text(warning.count), site]
     });
-    let runs = files.run.iter().zip(1..);
-    let objects = report.objects.iter().map(|object| {
+    let runs = files.run.iter().enumerate();
+    let objects = report.objects.nodes.iter().map(|object| {
         let (indent, class) = (object.depth.min(MAX_INDENT), text(&object.class).0);
         let class = Cell(format!("<div style=\"margin-left:{indent}em\">{class}</div>"));
         vec![class, text(&object.name), text(object.id)]
@@ -114,42 +115,42 @@ fn sections(report: &Findings) -> [Section; 8] {
             title: "Files run",
             note: "In order, with repeats.",
             columns: &["#Order", "File"],
-            rows: runs.map(|(file, order)| vec![text(order), text(file)]).collect(),
+            rows: Box::new(runs.map(|(index, file)| vec![text(index + 1), text(file)])),
         },
         Section {
             id: "never-reached",
             title: "Never reached",
             note: "Scripts that this boot did not run.",
             columns: &["File"],
-            rows: files.never_reached.iter().map(|file| vec![text(file)]).collect(),
+            rows: Box::new(files.never_reached.iter().map(|file| vec![text(file)])),
         },
         Section {
             id: "missing",
             title: "Missing files",
             note: "Paths that lead to no file.",
             columns: &["Path", "Asked for by", "Where"],
-            rows: files.missing.iter().map(path_row).collect(),
+            rows: Box::new(files.missing.iter().map(path_row)),
         },
         Section {
             id: "wrong-case",
             title: "Wrong case",
             note: "Paths that work only where letter case is ignored.",
             columns: &["Path", "On disk", "Asked for by", "Where"],
-            rows: files.wrong_case.iter().map(path_row).collect(),
+            rows: Box::new(files.wrong_case.iter().map(path_row)),
         },
         Section {
             id: "warnings",
             title: "Warnings",
             note: "What the interpreter raised during the boot.",
             columns: &["Severity", "Kind", "Message", "#Times", "Where"],
-            rows: warnings.collect(),
+            rows: Box::new(warnings),
         },
         Section {
             id: "objects",
             title: "Objects",
             note: "The tree when the boot stopped.",
             columns: &["Class", "Name", "#Id"],
-            rows: objects.collect(),
+            rows: Box::new(objects),
         },
     ]
 }

@@ -3,11 +3,12 @@
 mod files;
 mod html;
 mod natives;
+mod objects;
 mod rust;
 mod summary;
 
 use serde::Serialize;
-use tscript::{DiagnosticKind, Interpreter, Object};
+use tscript::{DiagnosticKind, Interpreter};
 
 use crate::detect::{Start, inner_games};
 use crate::emulator::Emulator;
@@ -15,6 +16,7 @@ use crate::emulator::usage::Site;
 use crate::journal::Journal;
 use files::Files;
 use natives::Entry;
+pub(crate) use objects::ObjectTree;
 
 /// The version of the JSON format. Increase it when a key is removed or changes its meaning, but not when a key is
 /// added.
@@ -33,7 +35,8 @@ struct Findings {
     natives: Vec<Entry>,
     files: Files,
     warnings: Vec<Warning>,
-    objects: Vec<TreeNode>,
+    #[serde(flatten)]
+    objects: ObjectTree,
     /// Each class that the skeleton registers, with its parent, parents first.
     #[serde(skip)]
     class_tree: Vec<(String, &'static str)>,
@@ -73,43 +76,13 @@ struct Warning {
     count: u64,
 }
 
-/// An object in the object tree. The tree may be deep, so it is stored as a flat list in depth-first order.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct TreeNode {
-    id: u32,
-    class: String,
-    name: String,
-    group: Option<u32>,
-    depth: usize,
-}
-
-impl TreeNode {
-    pub(crate) fn all(vm: &Interpreter) -> Vec<Self> {
-        let mut nodes = Vec::new();
-        let mut pending: Vec<(Object, Option<u32>, usize)> = vec![(vm.root(), None, 0)];
-        while let Some((object, group, depth)) = pending.pop() {
-            let members = vm.members(object).into_iter().rev();
-            let owned = members.filter(|m| vm.group(*m) == Some(object) && *m != vm.root());
-            pending.extend(owned.map(|member| (member, Some(object.id()), depth + 1)));
-            nodes.push(Self {
-                id: object.id(),
-                class: vm.class_name(object).unwrap_or_default(),
-                name: vm.name(object).unwrap_or_default(),
-                group,
-                depth,
-            });
-        }
-        nodes
-    }
-}
-
 impl Report {
     pub(crate) fn new(
         emulator: &Emulator,
         vm: &Interpreter,
         journal: &Journal,
         ending: Ending,
-        objects: Vec<TreeNode>,
+        objects: ObjectTree,
     ) -> Self {
         let game = &emulator.game;
         let (start, main) = match &game.start {
@@ -118,12 +91,12 @@ impl Report {
             Start::AllScripts => ("all-scripts", None),
         };
         let inner_games = if main.is_none() { inner_games(&*game.files, &game.inventory) } else { Vec::new() };
-        let warnings = journal.warnings.values().map(|(warning, count)| Warning {
-            severity: warning.severity().to_string(),
-            kind: kind_name(warning.kind()),
-            message: warning.message().to_owned(),
-            site: warning.location().map(Site::from),
-            count: *count,
+        let warnings = journal.warnings.iter().map(|((message, site), raised)| Warning {
+            severity: raised.severity.to_string(),
+            kind: kind_name(raised.kind),
+            message: message.clone(),
+            site: site.clone(),
+            count: raised.count,
         });
         let natives = natives::list(emulator, vm);
         Self(Findings {

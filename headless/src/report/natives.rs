@@ -116,7 +116,7 @@ pub(super) fn list(emulator: &Emulator, vm: &Interpreter) -> Vec<Entry> {
             entry.mentions += 1;
             if !entry.needed {
                 let site = || Some(Site::new(file.path(), file.line(mention.span)));
-                entry.examples.add(file.arguments(mention), site);
+                entry.examples.add(file.arguments(mention), site, |_| true);
             }
         }
     }
@@ -132,6 +132,8 @@ struct MentionResolver<'a> {
     supplied: HashSet<String>,
     /// The keys of the classes that the game uses, and of their ancestors.
     classes: HashSet<String>,
+    /// The method that the boot called most and its calls, by the key of its name without the class.
+    most_called: HashMap<String, (u64, NativeName)>,
 }
 
 impl<'a> MentionResolver<'a> {
@@ -147,7 +149,14 @@ impl<'a> MentionResolver<'a> {
         let declared: HashSet<_> = declared.map(|(_, class)| class.name.as_str()).collect();
         let classes = declared.into_iter().flat_map(|class| emulator.api.lineage(class));
         let classes = classes.map(key).collect();
-        Self { emulator, vm, supplied, classes }
+        let mut most_called = HashMap::new();
+        for used in emulator.usage.borrow().iter().filter(|used| used.native.kind == Kind::Method) {
+            let name = key(&used.native.name);
+            if most_called.get(&name).is_none_or(|(calls, _)| *calls <= used.calls) {
+                most_called.insert(name, (used.calls, used.native.clone()));
+            }
+        }
+        Self { emulator, vm, supplied, classes, most_called }
     }
 
     fn native(&self, mention: &Mention) -> Option<NativeName> {
@@ -184,11 +193,8 @@ impl<'a> MentionResolver<'a> {
     /// Resolves a method call, although scripts do not reveal an object's class. The choice is the method of that name
     /// that the boot called most, or else the method of the only class that fits.
     fn method(&self, name: &str) -> Option<NativeName> {
-        let usage = self.emulator.usage.borrow();
-        let called =
-            usage.iter().filter(|used| used.native.kind == Kind::Method && used.native.name.eq_ignore_ascii_case(name));
-        if let Some(used) = called.max_by_key(|used| used.calls) {
-            return Some(used.native.clone());
+        if let Some((_, native)) = self.most_called.get(&key(name)) {
+            return Some(native.clone());
         }
         let all = self.emulator.stock.methods_named(name);
         let is_used = |class: &str| self.classes.contains(&key(class));

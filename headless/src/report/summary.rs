@@ -38,6 +38,10 @@ pub(super) fn lines(report: &Findings) -> Vec<(&'static str, String)> {
     unknown.sort_by_key(|entry| std::cmp::Reverse((entry.calls, entry.mentions)));
     let warnings: u64 = report.warnings.iter().map(|warning| warning.count).sum();
     let distinct: std::collections::HashSet<_> = files.run.iter().collect();
+    let objects = match (report.objects.nodes.len(), report.objects.left_out) {
+        (listed, 0) => listed.to_string(),
+        (listed, left_out) => format!("{}, of which the report lists {listed}", listed + left_out),
+    };
 
     let mut lines = vec![
         ("Game", game.root.clone()),
@@ -46,7 +50,7 @@ pub(super) fn lines(report: &Findings) -> Vec<(&'static str, String)> {
         ("Games inside", names(game.inner_games.iter().cloned())),
         ("Stopped", format!("{ending}, after {seconds} s of simulated time")),
         ("Scripts", format!("{} run, {} never reached", distinct.len(), files.never_reached.len())),
-        ("Objects", report.objects.len().to_string()),
+        ("Objects", objects),
         ("Boot needs", counts(natives(true))),
         ("Mentioned", counts(natives(false))),
         ("Not stock", names(unknown.iter().map(|entry| entry.native.to_string()))),

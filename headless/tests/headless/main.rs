@@ -2,6 +2,7 @@
 
 mod boot;
 mod files;
+mod limits;
 mod modules;
 mod network;
 mod new_engine;

@@ -1,35 +1,37 @@
 //! The modules that a manager has registered, and the resolution of their dependencies.
 
-use tscript::Object;
+use std::rc::Rc;
+
+use tscript::{Meter, Object, Result};
+
+use crate::emulator::indexed_list::{IndexedList, Key};
+use crate::paid::{Paid, heap_size, spend};
+use crate::record_budget::{MAX_TEXT_CHARS, shortened};
 
 const MAX_DEPENDENCY_DEPTH: usize = 256;
 
 /// A request for a module: its id, and optionally a version.
-#[derive(Clone, Debug)]
-pub(super) struct Requirement {
-    pub(super) id: String,
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Requirement<'t> {
+    pub(super) id: &'t str,
     pub(super) version: Option<i32>,
 }
 
-impl Requirement {
+impl<'t> Requirement<'t> {
     /// Parses a requirement. Version 0 and `*` mean the latest version.
-    pub(super) fn new(id: &str, version: &str) -> Self {
-        Self { id: id.trim().to_owned(), version: version.trim().parse().ok().filter(|version| *version > 0) }
+    pub(super) fn new(id: &'t str, version: &str) -> Self {
+        Self { id: id.trim(), version: version.trim().parse().ok().filter(|version| *version > 0) }
     }
 
     /// Parses a list such as `A=1,B=*`.
-    pub(super) fn list(text: &str) -> Vec<Self> {
+    pub(super) fn list(text: &'t str) -> impl Iterator<Item = Self> {
         let entries = text.split(',').filter(|entry| !entry.trim().is_empty());
         let pairs = entries.map(|entry| entry.split_once('=').unwrap_or((entry, "")));
-        pairs.map(|(id, version)| Self::new(id, version)).collect()
-    }
-
-    fn matches(&self, module: &Module) -> bool {
-        module.is(&self.id) && self.version.is_none_or(|version| version == module.version)
+        pairs.map(|(id, version)| Self::new(id, version))
     }
 }
 
-impl std::fmt::Display for Requirement {
+impl std::fmt::Display for Requirement<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.version {
             Some(version) => write!(f, "version {version} of the module `{}`", self.id),
@@ -38,14 +40,15 @@ impl std::fmt::Display for Requirement {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Module {
     pub(super) definition: Object,
     pub(super) id: String,
     pub(super) version: i32,
     pub(super) group: String,
     pub(super) folder: String,
-    pub(super) dependencies: Vec<Requirement>,
+    /// The text that [`Requirement::list`] parses.
+    pub(super) dependencies: String,
 }
 
 impl Module {
@@ -53,73 +56,140 @@ impl Module {
         self.id.eq_ignore_ascii_case(id)
     }
 
-    pub(super) fn wanted(&self) -> Requirement {
-        let (id, version) = (self.id.clone(), Some(self.version));
-        Requirement { id, version }
+    pub(super) fn latest(&self) -> Requirement<'_> {
+        Requirement { id: &self.id, version: None }
     }
 }
+
+/// Modules in the order in which they load, keyed by id.
+pub(super) type LoadOrder = IndexedList<Rc<Module>>;
+pub(super) type Modules = Paid<Vec<Paid<Rc<Module>>>>;
 
 #[derive(Default)]
 pub(super) struct Catalog {
     /// The registered modules, in the order in which they were found.
-    pub(super) known: Vec<Module>,
+    known: IndexedList<Rc<Module>>,
     /// The loaded modules in load order, each with its reference count.
-    pub(super) loaded: Vec<(Module, usize)>,
-    pub(super) loaded_groups: Vec<String>,
+    loaded: IndexedList<(Rc<Module>, usize)>,
+    pub(super) loaded_groups: IndexedList<String>,
     pub(super) extension: Option<String>,
 }
 
+heap_size!(
+    Module { definition, id, version, group, folder, dependencies },
+    Catalog { known, loaded, loaded_groups, extension }
+);
+
+fn id_key(id: &str) -> Key {
+    Key::text("id", id)
+}
+
 impl Catalog {
-    pub(super) fn find(&self, wanted: &Requirement) -> Option<&Module> {
-        let matching = self.known.iter().filter(|module| wanted.matches(module));
-        matching.max_by_key(|module| module.version)
+    pub(super) fn register(&mut self, module: Module) {
+        let id = id_key(&module.id);
+        let keys = [id, id.and(module.version), Key::text("group", &module.group), Key::of(module.definition)];
+        self.known.push(Rc::new(module), &keys);
     }
 
-    pub(super) fn find_loaded(&self, id: &str) -> Option<&Module> {
-        self.loaded.iter().map(|(module, _)| module).find(|module| module.is(id))
+    /// Forgets a module unless it is loaded, and returns whether it did.
+    pub(super) fn unregister(&mut self, meter: &Meter, module: &Module) -> Result<bool> {
+        let is_loaded = self.find_loaded(&module.id).is_some_and(|loaded| loaded.definition == module.definition);
+        Ok(!is_loaded && self.known.remove(meter, Key::of(module.definition))?.is_some())
     }
 
-    pub(super) fn group(&self, group: &str) -> Vec<Requirement> {
-        let members = self.known.iter().filter(|m| m.group.eq_ignore_ascii_case(group));
-        members.map(|module| Requirement::new(&module.id, "")).collect()
+    /// Counts a load of a module, and returns whether it is the first.
+    pub(super) fn retain(&mut self, module: &Rc<Module>) -> bool {
+        let key = id_key(&module.id);
+        let is_new = self.loaded.update(key, |(_, loads)| *loads += 1).is_none();
+        if is_new {
+            self.loaded.push((Rc::clone(module), 1), &[key]);
+        }
+        is_new
+    }
+
+    /// Counts an unload of a module, and returns whether it was the last.
+    pub(super) fn release(&mut self, meter: &Meter, module: &Module) -> Result<bool> {
+        let key = id_key(&module.id);
+        let left = self.loaded.update(key, |(_, loads)| {
+            *loads = loads.saturating_sub(1);
+            *loads
+        });
+        Ok(left == Some(0) && self.loaded.remove(meter, key)?.is_some())
+    }
+
+    pub(super) fn find(&self, meter: &Meter, wanted: Requirement) -> Result<Option<&Rc<Module>>> {
+        Ok(match wanted.version {
+            Some(version) => self.known.find(id_key(wanted.id).and(version)),
+            None => self.known.scan_key(meter, id_key(wanted.id))?.max_by_key(|module| module.version),
+        })
+    }
+
+    pub(super) fn find_loaded(&self, id: &str) -> Option<&Rc<Module>> {
+        self.loaded.find(id_key(id)).map(|(module, _)| module)
+    }
+
+    pub(super) fn modules(&self, meter: &Meter, loaded_only: bool) -> Result<Modules> {
+        match loaded_only {
+            true => shared(meter, self.loaded.scan(meter)?.map(|(module, _)| module)),
+            false => shared(meter, self.known.scan(meter)?),
+        }
+    }
+
+    pub(super) fn group(&self, meter: &Meter, group: &str) -> Result<Modules> {
+        shared(meter, self.known.scan_key(meter, Key::text("group", group))?)
     }
 
     /// Appends a module to `order` after all its dependencies, or returns why it cannot be loaded. `dependents` is the
     /// chain of modules whose dependencies are being resolved.
     pub(super) fn resolve<'c>(
         &'c self,
-        wanted: &Requirement,
+        meter: &Meter,
+        wanted: Requirement,
         is_strict: bool,
-        dependents: &mut Vec<&'c str>,
-        order: &mut Vec<Module>,
-    ) -> Result<(), String> {
-        let chosen = order.iter().find(|module| module.is(&wanted.id));
-        if let Some(other) = chosen.or(self.find_loaded(&wanted.id)).filter(|m| !wanted.matches(m)) {
-            return Err(format!("{wanted} is needed, but version {} is in use", other.version));
+        dependents: &mut Vec<&'c Module>,
+        order: &mut LoadOrder,
+    ) -> Result<Result<(), String>> {
+        spend(meter, 1, wanted.id.len() + size_of_val(&dependents[..]))?;
+        let (chosen, loaded) = (order.find(id_key(wanted.id)), self.find_loaded(wanted.id));
+        if let Some(other) = chosen.or(loaded).filter(|other| wanted.version.is_some_and(|own| own != other.version)) {
+            return Ok(Err(format!("{wanted} is needed, but version {} is in use", other.version)));
         }
         if chosen.is_some() {
-            return Ok(());
+            return Ok(Ok(()));
         }
-        let Some(module) = self.find_loaded(&wanted.id).or(self.find(wanted)) else {
-            return match dependents.last() {
+        let Some(module) = loaded.or(self.find(meter, wanted)?) else {
+            return Ok(match dependents.last() {
                 Some(_) if !is_strict => Ok(()),
-                Some(dependent) => Err(format!("`{dependent}` needs {wanted}, which was not found")),
+                Some(dependent) => Err(format!("`{}` needs {wanted}, which was not found", dependent.id)),
                 None => Err(format!("{wanted} was not found")),
-            };
+            });
         };
-        if dependents.iter().any(|id| module.is(id)) {
-            let cycle = dependents.join(" -> ");
-            return Err(format!("modules depend on each other: {cycle} -> {}", module.id));
+        if dependents.iter().any(|dependent| dependent.is(&module.id)) {
+            let cycle = dependents.iter().copied().chain([&**module]);
+            let cycle: Vec<_> = cycle.map(|module| shortened(&module.id, MAX_TEXT_CHARS)).collect();
+            return Ok(Err(format!("modules depend on each other: {}", cycle.join(" -> "))));
         }
         if dependents.len() == MAX_DEPENDENCY_DEPTH {
-            return Err(format!("modules depend more than {MAX_DEPENDENCY_DEPTH} deep"));
+            return Ok(Err(format!("modules depend more than {MAX_DEPENDENCY_DEPTH} deep")));
         }
-        dependents.push(&module.id);
-        for dependency in &module.dependencies {
-            self.resolve(dependency, is_strict, dependents, order)?;
+        spend(meter, 0, module.dependencies.len())?;
+        dependents.push(module);
+        for dependency in Requirement::list(&module.dependencies) {
+            if let Err(cause) = self.resolve(meter, dependency, is_strict, dependents, order)? {
+                return Ok(Err(cause));
+            }
         }
         dependents.pop();
-        order.push(module.clone());
-        Ok(())
+        order.push(Rc::clone(module), &[id_key(&module.id)]);
+        Ok(Ok(()))
     }
+}
+
+/// Returns handles to modules. Each is paid for, because a script may unregister its module while the handle lives.
+fn shared<'m>(meter: &Meter, modules: impl Iterator<Item = &'m Rc<Module>>) -> Result<Modules> {
+    let mut all = Modules::default();
+    for module in modules {
+        all.push(meter, Paid::share(meter, module)?)?;
+    }
+    Ok(all)
 }

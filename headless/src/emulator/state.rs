@@ -1,0 +1,73 @@
+//! The state that models keep for an object. It is the object's data, so it is freed with the object, and it can only
+//! be changed through [`Paid`], so it counts toward the memory limit.
+
+use std::any::Any;
+use std::cell::RefCell;
+
+use tscript::{Object, Result};
+
+use super::Call;
+use crate::paid::{HeapSize, Paid};
+
+/// A type that a model can keep for an object.
+pub(super) trait State: HeapSize + Default + 'static {}
+
+impl<T: HeapSize + Default + 'static> State for T {}
+
+/// One object's states, each of which is a `Paid` of a different type.
+#[derive(Default)]
+pub(super) struct States(RefCell<Vec<Box<dyn Any>>>);
+
+impl Call<'_> {
+    /// Calls `work` with an object's state of type `T`, or with the default if it has none.
+    pub(super) fn read<T: State, R>(&self, object: Object, work: impl FnOnce(&T) -> R) -> R {
+        let all = self.states(object).map(|states| states.0.borrow());
+        match all.iter().flat_map(|all| all.iter()).find_map(|state| state.downcast_ref::<Paid<T>>()) {
+            Some(state) => work(state),
+            None => work(&T::default()),
+        }
+    }
+
+    /// Calls `work` with the state of type `T` that belongs to `this`.
+    pub(super) fn own<T: State, R>(&self, work: impl FnOnce(&T) -> R) -> R {
+        self.read(self.this, work)
+    }
+
+    /// Changes an object's state of type `T`, and pays for its growth. A deleted object keeps no state. `work` must not
+    /// use other state of the object, because all of it is borrowed meanwhile.
+    pub(super) fn change<T: State, R>(&self, object: Object, work: impl FnOnce(&mut T) -> R) -> Result<R> {
+        let Some(states) = self.states(object) else { return Ok(work(&mut T::default())) };
+        let mut all = states.0.borrow_mut();
+        if let Some(state) = all.iter_mut().find_map(|state| state.downcast_mut::<Paid<T>>()) {
+            return state.change(self.meter(), work);
+        }
+        let mut state = Paid::<T>::default();
+        let result = state.change(self.meter(), work)?;
+        all.push(Box::new(state));
+        Ok(result)
+    }
+
+    /// Changes the state of type `T` that belongs to `this`.
+    pub(super) fn change_own<T: State, R>(&self, work: impl FnOnce(&mut T) -> R) -> Result<R> {
+        self.change(self.this, work)
+    }
+
+    /// Removes and returns an object's state of type `T`.
+    pub(super) fn take<T: State>(&self, object: Object) -> Paid<T> {
+        let taken = self.states(object).and_then(|states| {
+            let mut all = states.0.borrow_mut();
+            let position = all.iter().position(|state| state.is::<Paid<T>>())?;
+            all.swap_remove(position).downcast().ok()
+        });
+        taken.map(|state| *state).unwrap_or_default()
+    }
+
+    /// Returns the object on which engine-wide state is kept.
+    pub(super) fn engine(&self) -> Object {
+        self.vm.root()
+    }
+
+    fn states(&self, object: Object) -> Option<&States> {
+        self.vm.data(object).or_else(|| self.emulator.states_of_first_objects.get(&object))
+    }
+}
