@@ -1,6 +1,7 @@
 //! Tests of large and awkward scripts. The sizes exceed the real engines' buffers, and would overflow a test thread's
 //! stack if the interpreter handled them by recursion.
 
+mod arrays;
 mod counts;
 mod files;
 mod runaways;

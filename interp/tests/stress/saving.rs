@@ -5,7 +5,8 @@ use proptest::test_runner::RngSeed;
 use tscript::{Dialect, FileSystem, Limits};
 use tscript_grammar::lossy_text;
 
-use crate::Game;
+use crate::files::assert_linear;
+use crate::{Game, refused_under};
 
 const PIECES: &[&str] = &[
     "a",
@@ -132,5 +133,31 @@ fn a_write_that_cannot_succeed_leaves_the_old_file() {
         game.run(script).unwrap();
         assert!(game.record.warnings.take().concat().contains(cause));
         assert_eq!(game.files.read("old.cs", usize::MAX).unwrap(), b"old");
+    }
+}
+
+#[test]
+fn long_field_names_count_toward_the_memory_limit() {
+    let mut limits = Limits::default();
+    limits.memory = Some(4 << 20);
+    let fill = "$s = strrepeat(x, 100000); $o = new SimObject(); for ($i = 0; $i < 100; $i++) $o.a[$s, $i] = 1;";
+    Game::new(Dialect::default(), limits).run(fill).unwrap();
+    for call in [r#"save("a.cs")"#, "dump()"] {
+        refused_under(limits, format!("{fill} $o.{call};"), "memory limit");
+    }
+}
+
+#[test]
+fn saving_takes_linear_steps_whatever_the_shape() {
+    for step in [
+        "$top.add(new SimObject());",
+        r#"$last.add($next = new SimGroup()); $last = $next; $last.setFieldValue("1", 1);"#,
+        // Each set is reached by two ways, so the ways to the last one double with each step.
+        "$a = new SimSet(); $b = new SimSet(); $next = new SimSet(); $last.add($a, $b); $top.add($a, $b, $next); \
+         $a.add($next); $b.add($next); $last = $next;",
+    ] {
+        assert_linear(&format!(
+            r#"$top = $last = new SimGroup(); for ($i = 0; $i < $n; $i++) {{ {step} }} $top.save("a.cs");"#
+        ));
     }
 }

@@ -1,17 +1,20 @@
 //! Torque3D's ArrayObject and Torque2D's Array: lists of keys and values, with a cursor.
 
+mod index;
+mod merge_sort;
 mod pairs;
 mod sort;
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 
-use tscript_sim::{Key, Object, Text};
+use tscript_sim::{Key, Meter, MeteredVec, Object, Text, TextBuf};
 
-use self::pairs::{Pair, Pairs, Side};
+pub(super) use self::merge_sort::merge_sort;
+pub(super) use self::pairs::Pairs;
+use self::pairs::{Pair, Side};
 use super::Library;
 use super::text::{Case, int, position};
-use crate::runtime::{Env, Field, Heap, Host, Reference, Storage, This, Uses, World, is_true};
+use crate::runtime::{Env, Field, Heap, Host, Reference, Storage, This, Uses, is_true};
 use crate::{DiagnosticKind, Level, Result};
 
 /// Expands to a method's signatures in `ArrayObject` and in `Array`.
@@ -52,69 +55,69 @@ fn classes(lib: &mut Library) {
         Pairs::default()
     });
     world.definitions.classes[array].attach_data(Pairs::default);
-    world.budget.memory_gauges.push(memory_used);
 }
 
 /// Adds a pair when a script assigns to `key[name]`.
 fn add_by_field(object: &mut Object, key: Text, value: Text) {
     if let Some(pairs) = object.data_mut::<Pairs>() {
-        pairs.list.push_back(Pair { key, value });
+        pairs.push_unindexed(Pair { key, value });
     }
-}
-
-fn memory_used(world: &World) -> usize {
-    let lists = world.heap.objects.iter().filter_map(|object| object.data::<Pairs>());
-    lists.map(Pairs::heap_bytes).sum()
 }
 
 fn pairs<'a>(env: &'a mut Env<impl Uses<Heap>>, this: This) -> &'a mut Pairs {
     env.data(this)
 }
 
-/// Charges the budget for a scan of all pairs, and returns them with the array's case sensitivity.
-fn pairs_for_scan<'a>(env: &'a mut Env<impl Uses<Heap>>, this: This) -> (&'a mut Pairs, Case) {
+/// Returns the pairs together with the meter that pays for work on them.
+fn metered<'a>(env: &'a mut Env<impl Uses<Heap>>, this: This) -> (Meter, &'a mut Pairs) {
+    (env.meter().clone(), env.data(this))
+}
+
+/// Returns whether an array compares its texts case-sensitively.
+fn case_of(env: &Env<impl Uses<Heap>>, this: This) -> Case {
     let is_exact = || {
-        let key = Key::find(b"caseSensitive", &env.heap().names)?;
-        let flag = env.heap().objects.get(this.0)?.extras()?.builtin_fields.get(&key)?;
-        Some(is_true(flag, &env.rules().numbers))
+        let fields = &env.heap().objects.get(this.0)?.extras()?.builtin_fields;
+        Some(is_true(fields.get(&Key::find(b"caseSensitive", &env.heap().names)?)?, &env.rules().numbers))
     };
-    let case = Case::from_flag(is_exact());
-    let count = pairs(env, this).list.len();
-    env.budget().charge_steps(count * size_of::<Pair>());
-    (pairs(env, this), case)
+    Case::from_flag(is_exact())
+}
+
+fn copy_of(env: &mut Env<impl Uses<Heap>>, this: This) -> Result<MeteredVec<Pair>> {
+    let (meter, pairs) = metered(env, this);
+    Ok(MeteredVec::collect(&meter, pairs.list().iter().cloned())?)
+}
+
+fn find(env: &mut Env<Heap>, this: This, side: Side, wanted: &[u8]) -> Result<Option<usize>> {
+    let (case, (meter, pairs)) = (case_of(env, this), metered(env, this));
+    pairs.find(&meter, side, wanted, case)
 }
 
 fn reading(lib: &mut Library) {
     lib.methods(
         both!("count()"),
         "Returns the number of key-value pairs in the array.",
-        |env: &mut Env<Heap>, this: This| int(pairs(env, this).list.len()),
+        |env: &mut Env<Heap>, this: This| int(pairs(env, this).list().len()),
     );
     let get = |side| move |env: &mut Env<Heap>, this: This, index: i32| pairs(env, this).get(index as usize, side);
     lib.methods(both!("getKey(index)"), "Returns the key of the pair at `index`.", get(Side::Key));
     lib.methods(both!("getValue(index)"), "Returns the value of the pair at `index`.", get(Side::Value));
-    let find = |side| {
-        move |env: &mut Env<Heap>, this: This, wanted: Text| {
-            let (pairs, case) = pairs_for_scan(env, this);
-            position(pairs.find(side, &wanted, case))
-        }
-    };
+    let index_of =
+        |side| move |env: &mut Env<Heap>, this: This, wanted: Text| find(env, this, side, &wanted).map(position);
     lib.methods(
         both!("getIndexFromKey(key)"),
         "Returns the index of the first pair with this key, or -1. The search starts at the cursor and \
          wraps around.",
-        find(Side::Key),
+        index_of(Side::Key),
     );
     lib.methods(
         both!("getIndexFromValue(value)"),
         "Returns the index of the first pair with this value, or -1. The search starts at the cursor and \
          wraps around.",
-        find(Side::Value),
+        index_of(Side::Value),
     );
     let look_up = |side, other| {
         move |env: &mut Env<Heap>, this: This, wanted: Text| {
-            let (pairs, case) = pairs_for_scan(env, this);
-            pairs.get(pairs.find(side, &wanted, case)?, other)
+            find(env, this, side, &wanted).map(|at| pairs(env, this).get(at?, other))
         }
     };
     lib.method(
@@ -129,8 +132,8 @@ fn reading(lib: &mut Library) {
     );
     let count = |side| {
         move |env: &mut Env<Heap>, this: This, wanted: Text| {
-            let (pairs, case) = pairs_for_scan(env, this);
-            int(pairs.count(side, &wanted, case))
+            let (case, (meter, pairs)) = (case_of(env, this), metered(env, this));
+            pairs.count(&meter, side, &wanted, case).map(int)
         }
     };
     lib.methods(both!("countKey(key)"), "Returns the number of pairs with this key.", count(Side::Key));
@@ -147,14 +150,18 @@ fn reading(lib: &mut Library) {
     );
 }
 
-fn print_pairs(env: &mut Env<(Heap, Host)>, this: This, class: &str, gap: &str) {
+fn print_pairs(env: &mut Env<(Heap, Host)>, this: This, class: &str, gap: &str) -> Result<()> {
     env.print(Level::Info, format!("{class} Listing:").as_bytes());
     env.print(Level::Info, b"Index   Key       Value");
-    for (index, Pair { key, value }) in pairs_for_scan(env, this).0.list.clone().into_iter().enumerate() {
-        let line = [format!("{index}{gap}[").as_bytes(), &key, b"]    =>    ", &value].concat();
-        env.budget().charge_steps(line.len());
+    let mut index = 0;
+    while let Some(Pair { key, value }) = pairs(env, this).list().get(index).cloned() {
+        let mut line = TextBuf::new(env.meter());
+        line.put_all([format!("{index}{gap}[").as_bytes(), &key, b"]    =>    ", &value])?;
+        env.meter().spend(1)?;
         env.print(Level::Info, &line);
+        index += 1;
     }
+    Ok(())
 }
 
 fn adding(lib: &mut Library) {
@@ -183,9 +190,8 @@ fn adding(lib: &mut Library) {
     );
     let set = |side: Side| {
         move |env: &mut Env<Heap>, this: This, text: Text, index: i32| {
-            if let Some(pair) = pairs(env, this).list.get_mut(index as usize) {
-                *side.of_mut(pair) = text;
-            }
+            let (meter, pairs) = metered(env, this);
+            pairs.set(&meter, index as usize, side, text);
         }
     };
     lib.methods(both!("setKey(key, index)"), "Sets the key of the pair at `index`.", set(Side::Key));
@@ -193,43 +199,30 @@ fn adding(lib: &mut Library) {
 }
 
 fn insert(env: &mut Env<Heap>, this: This, key: Text, value: Text, index: usize) -> Result<()> {
-    reserve_pairs(env, this, 1)?;
-    let list = &mut pairs(env, this).list;
-    let index = index.min(list.len());
-    let moved = index.min(list.len() - index);
-    list.insert(index, Pair { key, value });
-    env.budget().charge_steps(moved * size_of::<Pair>());
-    Ok(())
-}
-
-/// Reserves capacity for `added` more pairs, after checking the memory limit.
-fn reserve_pairs(env: &mut Env<Heap>, this: This, added: usize) -> Result<()> {
-    let list = &pairs(env, this).list;
-    let wanted = list.len() + added;
-    if wanted > list.capacity() {
-        let capacity = wanted.max(2 * list.capacity());
-        env.reserve_memory(capacity * size_of::<Pair>())?;
-        pairs(env, this).list.reserve(added);
-    }
-    Ok(())
+    let (meter, pairs) = metered(env, this);
+    pairs.insert(&meter, index, Pair { key, value })
 }
 
 fn removing(lib: &mut Library) {
-    lib.methods(both!("pop_back()"), "Removes the last pair.", |env: &mut Env<Heap>, this: This| {
-        pairs(env, this).pop(VecDeque::pop_back)
-    });
-    lib.methods(both!("pop_front()"), "Removes the first pair.", |env: &mut Env<Heap>, this: This| {
-        pairs(env, this).pop(VecDeque::pop_front)
-    });
+    let pop = |end: fn(&Pairs) -> i32| {
+        move |env: &mut Env<Heap>, this: This| {
+            let (meter, pairs) = metered(env, this);
+            pairs.pop(&meter, end(pairs) as usize);
+        }
+    };
+    lib.methods(both!("pop_back()"), "Removes the last pair.", pop(Pairs::last_index));
+    lib.methods(both!("pop_front()"), "Removes the first pair.", pop(|_| 0));
     lib.methods(
         both!("erase(index)"),
         "Removes the pair at `index`.",
         |env: &mut Env<Heap>, this: This, index: i32| {
-            pairs_for_scan(env, this).0.list.remove(index as usize);
+            let (meter, pairs) = metered(env, this);
+            pairs.remove(&meter, index as usize);
         },
     );
     lib.methods(both!("empty()"), "Removes all pairs.", |env: &mut Env<Heap>, this: This| {
-        *pairs(env, this) = Pairs::default()
+        let (meter, pairs) = metered(env, this);
+        meter.charge_bytes(std::mem::take(pairs).list().len() * size_of::<Pair>());
     });
     lib.methods(both!("uniqueKey()"), "Removes each pair whose key occurs in an earlier pair.", unique([Side::Key]));
     lib.methods(
@@ -244,10 +237,10 @@ fn removing(lib: &mut Library) {
     );
 }
 
-fn unique<const N: usize>(sides: [Side; N]) -> impl Fn(&mut Env<Heap>, This) + Clone {
+fn unique<const N: usize>(sides: [Side; N]) -> impl Fn(&mut Env<Heap>, This) -> Result<()> + Clone {
     move |env, this| {
-        let (pairs, case) = pairs_for_scan(env, this);
-        pairs.drop_repeats(sides, case);
+        let (case, (meter, pairs)) = (case_of(env, this), metered(env, this));
+        pairs.drop_repeats(&meter, sides, case)
     }
 }
 
@@ -255,38 +248,39 @@ fn combining(lib: &mut Library) {
     lib.methods(
         both!("duplicate(other)"),
         "Replaces the array's contents with a copy of another array's. Returns false if `other` is not an array.",
-        with_other(|own, other, _| *own = other),
+        with_other(|env, this, other| {
+            let (copy, cursor) = (copy_of(env, other)?, pairs(env, other).cursor);
+            let (meter, own) = metered(env, this);
+            own.replace(&meter, copy.into_vec());
+            own.cursor = cursor;
+            Ok(())
+        }),
     );
     lib.methods(
         both!("append(other)"),
         "Appends the pairs of another array. Returns false if `other` is not an array.",
-        with_other(|own, other, _| own.list.extend(other.list)),
+        with_other(|env, this, other| {
+            let (copy, (meter, own)) = (copy_of(env, other)?, metered(env, this));
+            own.append(&meter, copy)
+        }),
     );
     lib.methods(
         both!("crop(other)"),
         "Removes each pair whose key occurs in another array. Returns false if `other` is not an array.",
-        with_other(Pairs::drop_keys_of),
+        with_other(|env, this, other| {
+            let (copy, case, (meter, own)) = (copy_of(env, other)?, case_of(env, this), metered(env, this));
+            own.drop_keys_of(&meter, &copy, case)
+        }),
     );
 }
 
-/// Builds a method that combines the array with a copy of another. The method returns false if its argument is not an
-/// array.
+/// Builds a method that combines the array with another. The method returns false if its argument is not an array.
 fn with_other(
-    combine: fn(&mut Pairs, Pairs, Case),
+    combine: fn(&mut Env<Heap>, This, This) -> Result<()>,
 ) -> impl Fn(&mut Env<Heap>, This, Reference) -> Result<bool> + Clone {
     move |env, this, Reference(other)| {
-        let Some(other) =
-            other.filter(|&other| env.heap().objects.get(other).and_then(Object::data::<Pairs>).is_some()).map(This)
-        else {
-            return Ok(false);
-        };
-        let count = pairs_for_scan(env, other).0.list.len();
-        env.reserve_memory(count * size_of::<Pair>())?;
-        reserve_pairs(env, this, count)?;
-        let copy = pairs(env, other).clone();
-        let (own, case) = pairs_for_scan(env, this);
-        combine(own, copy, case);
-        Ok(true)
+        let other = other.filter(|&other| env.heap().objects.get(other).and_then(Object::data::<Pairs>).is_some());
+        other.map_or(Ok(false), |other| combine(env, this, This(other)).map(|()| true))
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use tscript_sim::{Text, Value};
+use tscript_sim::{MeteredVec, Text, Value, number};
 
 use self::Direction::{Ascending, Descending};
-use super::pairs::{Pair, Side};
-use super::{both, pairs, pairs_for_scan};
+use super::pairs::Side;
+use super::{both, case_of, copy_of, merge_sort, metered};
 use crate::Result;
 use crate::library::Library;
 use crate::library::sort::sort_by_script;
@@ -14,7 +14,7 @@ use crate::library::text::{Case, natural_order, plain_order};
 use crate::runtime::{Env, Heap, This, World};
 
 #[derive(Clone, Copy)]
-pub(super) enum Direction {
+enum Direction {
     Ascending,
     Descending,
 }
@@ -73,7 +73,7 @@ pub(super) fn register(lib: &mut Library) {
     ] {
         for (signature, rules) in signatures.into_iter().zip(SORT_RULES) {
             lib.method(signature, help, move |env: &mut Env<Heap>, this: This, flip: Option<bool>| {
-                rules.sort(env, this, side, order, rules.directions[usize::from(flip == Some(true))]);
+                rules.sort(env, this, side, order, rules.directions[usize::from(flip == Some(true))])
             });
         }
     }
@@ -133,13 +133,35 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 impl SortRules {
-    fn sort(self, env: &mut Env<Heap>, this: This, side: Side, order: Order, direction: Direction) {
-        let (pairs, case) = pairs_for_scan(env, this);
+    /// Sorts a list of positions, so that the array is unchanged if a limit stops the sort.
+    fn sort(self, env: &mut Env<Heap>, this: This, side: Side, order: Order, direction: Direction) -> Result<()> {
+        let (case, (meter, pairs)) = (case_of(env, this), metered(env, this));
+        let text = |at: u32| side.of(&pairs.list()[at as usize]);
+        let mut ranked = MeteredVec::collect(&meter, (0..pairs.list().len() as u32).map(|at| (0, at)))?;
         match order {
-            Order::Text => pairs.sort_as_text(side, |a, b| direction.apply((self.text_order)(a, b, case))),
-            Order::Numbers => pairs.sort_as_numbers(side, direction),
+            Order::Text => merge_sort(&meter, &mut ranked, |&(_, a), &(_, b)| {
+                meter.charge_bytes(text(a).len() + text(b).len());
+                direction.apply((self.text_order)(text(a), text(b), case))
+            })?,
+            Order::Numbers => {
+                for (rank, at) in ranked.iter_mut() {
+                    meter.spend_bytes(text(*at).len())?;
+                    *rank = rank_of_number(text(*at));
+                }
+                merge_sort(&meter, &mut ranked, |a, b| direction.apply(a.0.cmp(&b.0)))?;
+            }
         }
+        let sorted = MeteredVec::collect(&meter, ranked.iter().map(|&(_, at)| pairs.list()[at as usize].clone()))?;
+        pairs.replace(&meter, sorted.into_vec());
+        Ok(())
     }
+}
+
+/// Returns an integer that sorts as a text's number does. Ranking by sign and magnitude makes -0 equal to 0.
+fn rank_of_number(text: &[u8]) -> i32 {
+    let number = number::parse_float(text) as f32;
+    let magnitude = number.abs().to_bits() as i32;
+    if number.is_sign_negative() { -magnitude } else { magnitude }
 }
 
 /// Sorts with a script's comparison function. That function may change or delete the array, so a copy is sorted.
@@ -150,18 +172,22 @@ fn sort_with_function(
     side: Side,
     direction: Direction,
 ) -> Result<Value> {
-    let held = pairs_for_scan(env, this).0.heap_bytes();
-    let mut copy: Vec<Pair> = pairs(env, this).list.iter().cloned().collect();
+    let mut copy = copy_of(env, this)?;
+    // The texts outlive the array if the function deletes it.
+    let held = copy.iter().map(|pair| pair.key.heap_bytes() + pair.value.heap_bytes()).sum();
     // Reversing before and after keeps equal pairs in their order.
     if let Descending = direction {
         copy.reverse();
     }
-    let keys = copy.iter().map(|pair| side.of(pair).clone().into()).collect();
+    let keys = env.collect(copy.iter().map(|pair| side.of(pair).clone().into()))?.into_vec();
     sort_by_script(env, function, keys, held, move |env, order| {
         let sorted = order.iter().map(|&index| copy[index].clone());
-        pairs(env, this).list = match direction {
+        let sorted: Vec<_> = match direction {
             Ascending => sorted.collect(),
             Descending => sorted.rev().collect(),
         };
+        let (meter, pairs) = metered(env, this);
+        meter.charge_memory(size_of_val(&*sorted));
+        pairs.replace(&meter, sorted);
     })
 }

@@ -4,11 +4,11 @@ use tscript_dso::COPY_MARK;
 use tscript_engines::ScriptRules;
 use tscript_sim::Text;
 
-use super::{expand, if_present, or_warn, search};
+use super::{expand, files, if_present, lookup_steps, or_warn, search};
 use crate::Result;
 use crate::compiler::Selection;
 use crate::library::Library;
-use crate::runtime::{Env, Host, Uses, World};
+use crate::runtime::{Env, World};
 
 pub(super) fn register(lib: &mut Library) {
     let rules = &lib.rules().scripts;
@@ -29,7 +29,8 @@ pub(super) fn register(lib: &mut Library) {
         move |env: &mut Env<World>, pattern: Text| {
             let paths = search::matching_paths(env, &[&pattern], true)?;
             let mut failures = 0;
-            for path in &paths {
+            for path in paths.iter() {
+                env.meter().spend(lookup_steps(path))?;
                 failures += usize::from(!compile(env, rules, path)?);
             }
             Ok(format!("{failures} {}", paths.len()))
@@ -38,6 +39,7 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 fn compile(env: &mut Env<World>, rules: &ScriptRules, path: &str) -> Result<bool> {
+    let _memory = env.hold(env.host().files.readable_size(path).unwrap_or(0))?;
     let script = env.read_script(path);
     let Some((path, bytes)) = if_present(env, script) else { return Ok(false) };
     env.reserve_for_script(&bytes)?;
@@ -47,18 +49,20 @@ fn compile(env: &mut Env<World>, rules: &ScriptRules, path: &str) -> Result<bool
         return Ok(rules.compile_passes_broken_files);
     }
     if rules.compile_leaves_copy && !path.to_ascii_lowercase().ends_with(".dso") {
-        write_dso_copy(env, &format!("{path}.dso"), &bytes);
+        write_dso_copy(env, &format!("{path}.dso"), &bytes)?;
     }
     Ok(true)
 }
 
 /// Writes a marked copy of the source as a `.dso` file. Bytecode from a real engine is never overwritten, because it
 /// may be the only form that the engine can run.
-fn write_dso_copy(env: &mut Env<impl Uses<Host>>, path: &str, script: &[u8]) {
-    let may_overwrite =
-        !env.host().files.is_file(path) || env.host().files.read(path).is_ok_and(|(_, old)| old.starts_with(COPY_MARK));
-    if may_overwrite {
-        let written = env.host().files.write(path, &[COPY_MARK, &tscript_grammar::decode(script)].concat());
-        or_warn(env, written);
+fn write_dso_copy(env: &mut Env<World>, path: &str, script: &[u8]) -> Result<()> {
+    if env.host().files.is_file(path)
+        && !files::read_expanded(env, path)?.is_ok_and(|(old, _)| old.starts_with(COPY_MARK))
+    {
+        return Ok(());
     }
+    let mut copy = env.text_buffer(0)?;
+    copy.put_all([COPY_MARK, &tscript_grammar::decode(script)])?;
+    files::write(env, path, &copy).map(drop)
 }

@@ -1,15 +1,15 @@
 //! Functions that print an object's fields and methods, and list the defined functions.
 
-use std::collections::BTreeMap;
-
+use foldhash::HashSet;
 use tscript_grammar::ast::ObjectKeyword;
-use tscript_grammar::lossy_text;
-use tscript_sim::{Definition, NamespaceId, ObjectId, Text, Value};
+use tscript_sim::{FunctionId, MeteredVec, NamespaceId, Object, Text, Value};
 
-use super::script_text::{quoted, reserve_quoted};
+use super::by_name::ByName;
+use super::script_text::Script;
 use crate::library::Library;
 use crate::runtime::{
-    Arity, Callable, Container, Definitions, Env, Function, Heap, Host, Step, Subject, This, Uses, World, id_value,
+    Arity, Callable, Container, Definitions, Env, Function, Heap, Host, Parts, Step, Subject, This, Uses, World,
+    id_value,
 };
 use crate::{Level, Location, Result};
 
@@ -43,103 +43,104 @@ pub(super) fn register(lib: &mut Library) {
         |env: &mut Env<(Heap, Definitions, Host)>, This(id): This| {
             let chain =
                 env.heap().objects.get(id).into_iter().flat_map(|object| env.definitions().classes.chain(object.class));
-            let lines = chain
-                .map(|class| format!("{} ->", lossy_text(env.definitions().classes[class].name.text())))
-                .collect::<Vec<_>>();
-            print_all(env, lines)
+            for class in env.collect(chain)? {
+                let name = env.definitions().classes[class].name.text().clone();
+                print(env, &[&name, b" ->"])?;
+            }
+            Ok(())
         },
     );
     lib.method(
         "SimObject::dumpGroupHierarchy()",
         "Prints the object and each group that contains it, innermost first.",
         |env: &mut Env<(Heap, Definitions, Host)>, This(id): This| {
-            let chain =
-                std::iter::successors(env.heap().objects.get(id), |object| env.heap().objects.get(object.group()?));
-            let lines = chain.map(|object| {
-                let start =
-                    format!("[{}] {} - ", object.id(), lossy_text(env.definitions().classes[object.class].name.text()));
-                [start.as_bytes(), object.name().map_or(b"", |name| name.text()), b" ->"].concat()
-            });
-            let lines = lines.collect::<Vec<_>>();
-            print_all(env, lines)
+            let mut next = Some(id);
+            while let Some(object) = next.and_then(|id| env.heap().objects.get(id)) {
+                let (id, [class, name]) = (object.id().to_string(), class_and_name(env, object));
+                next = object.group();
+                print(env, &[b"[", id.as_bytes(), b"] ", &class, b" - ", &name, b" ->"])?;
+            }
+            Ok(())
         },
     );
     lib.method(
         "SimSet::listObjects()",
         "Prints the id, name and class of each member. `(g)` marks a member that is itself a set or group.",
         |env: &mut Env<(Heap, Definitions, Host)>, This(id): This| {
-            let lines =
-                env.heap().objects.members(id).filter_map(|member| env.heap().objects.get(member)).map(|object| {
-                    let class = &env.definitions().classes[object.class];
-                    let name = object.name().map(|name| [b",\"", &name.text()[..], b"\""].concat());
-                    let mark = if class.container == Container::None { "" } else { "(g)" };
-                    let (start, end) =
-                        (format!("   {}", object.id()), format!(": {} {mark}", lossy_text(class.name.text())));
-                    [start.as_bytes(), &name.unwrap_or_default(), end.as_bytes()].concat()
-                });
-            let lines = lines.collect::<Vec<_>>();
-            print_all(env, lines)
+            for member in env.collect(env.heap().objects.members(id))? {
+                let Some(object) = env.heap().objects.get(member) else { continue };
+                let [class, name] = class_and_name(env, object);
+                let (open, close): (&[u8], &[u8]) = if name.is_empty() { (b"", b"") } else { (b",\"", b"\"") };
+                let is_set = env.definitions().classes[object.class].container != Container::None;
+                let mark: &[u8] = if is_set { b" (g)" } else { b" " };
+                print(env, &[format!("   {member}").as_bytes(), open, &name, close, b": ", &class, mark])?;
+            }
+            Ok(())
         },
     );
     lib.function(
         "dumpConsoleFunctions(script, native)",
         "Prints the global functions. Pass false for `script` or `native` to omit the functions of that kind.",
         |env: &mut Env<(Definitions, Host)>, script: Option<bool>, native: Option<bool>| {
-            let mut functions = visible_functions(env, NamespaceId::GLOBAL);
-            functions.retain(|entry| if entry.place.is_some() { script } else { native }.unwrap_or(true));
-            print_functions(env, functions, true)
+            for function in visible_functions(env, NamespaceId::GLOBAL)? {
+                let entry = entry(env, function);
+                if if entry.place.is_some() { script } else { native }.unwrap_or(true) {
+                    print_function(env, entry, true)?;
+                }
+            }
+            Ok(())
         },
     );
 }
 
-fn dump(env: &mut Env<(Heap, Definitions, Host)>, This(id): This, detailed: Option<bool>) -> Result<()> {
-    let Some(object) = env.heap().objects.get(id) else { return Ok(()) };
-    let (class, namespace) = (object.class, object.namespace);
-    print_all(
-        env,
-        [format!("Class: {}", lossy_text(env.definitions().classes[class].name.text())), "Static Fields:".to_owned()],
-    )?;
-    let mut fields = env.definitions().classes.fields(class);
-    fields.sort_by_cached_key(|field| field.name.text().to_ascii_lowercase());
-    for field in fields {
-        for index in 0..field.count {
-            let value = env.text(&env.read_builtin(Subject::Registered(id), &field, index as i32)?);
-            let name = if field.count > 1 {
-                format!("{}[{index}]", lossy_text(field.name.text()))
-            } else {
-                lossy_text(field.name.text()).into_owned()
-            };
-            print_field(env, name.as_bytes(), &value)?;
-        }
-    }
-    print_all(env, ["Dynamic Fields:"])?;
-    for (name, value) in dynamic_fields(env, id) {
-        print_field(env, &name, &value)?;
-    }
-    print_all(env, ["Methods:"])?;
-    print_functions(env, visible_functions(env, namespace), detailed == Some(true))
+fn class_and_name(env: &Env<impl Uses<Definitions>>, object: &Object) -> [Text; 2] {
+    let class = &env.definitions().classes[object.class].name;
+    [class.text().clone(), object.name().map(|name| name.text().clone()).unwrap_or_default()]
 }
 
-/// Returns the names and values of an object's dynamic fields, sorted by name.
-pub(super) fn dynamic_fields(env: &Env<impl Uses<Heap>>, id: ObjectId) -> Vec<(Vec<u8>, Text)> {
-    let fields = env.heap().objects.get(id).into_iter().flat_map(|object| object.fields.iter(env.meter()));
-    let mut fields: Vec<_> = fields.map(|(key, value)| (key.to_bytes(), env.text(value))).collect();
-    fields.sort_by_cached_key(|(name, _)| name.to_ascii_lowercase());
-    fields
+fn dump(env: &mut Env<(Heap, Definitions, Host)>, This(id): This, detailed: Option<bool>) -> Result<()> {
+    let Some(object) = env.heap().objects.get(id) else { return Ok(()) };
+    let ([class, _], namespace, dynamic) =
+        (class_and_name(env, object), object.namespace, dynamic_fields(env, object)?);
+    let fields = env.definitions().classes.fields(object.class);
+    print(env, &[b"Class: ", &class])?;
+    print(env, &[b"Static Fields:"])?;
+    for (name, field) in ByName::collect(env.meter(), fields.iter().map(|field| (field.name.text(), field)))?.iter() {
+        for index in 0..field.count {
+            let value = env.read_builtin(Subject::Registered(id), field, index as i32)?;
+            print_field(env, name, &if field.count > 1 { format!("[{index}]") } else { String::new() }, &value)?;
+        }
+    }
+    print(env, &[b"Dynamic Fields:"])?;
+    dynamic.iter().try_for_each(|(name, value)| print_field(env, name, "", value))?;
+    print(env, &[b"Methods:"])?;
+    let mut methods = visible_functions(env, namespace)?.into_iter();
+    methods.try_for_each(|method| print_function(env, entry(env, method), detailed == Some(true)))
+}
+
+/// Returns the values of an object's dynamic fields.
+pub(super) fn dynamic_fields(env: &Env<impl Parts>, object: &Object) -> Result<ByName<Value>> {
+    ByName::collect(env.meter(), object.fields.iter(env.meter()).map(|(key, value)| (key.to_bytes(), value.clone())))
 }
 
 /// Returns the functions that a namespace defines or inherits, sorted by name.
-fn visible_functions(env: &Env<impl Uses<Definitions>>, start: NamespaceId) -> Vec<Entry> {
-    let chain: Vec<_> = env.definitions().namespaces.chain(start).collect();
-    let definitions =
-        env.definitions().namespaces.definitions().filter(|definition| chain.contains(&definition.layer.namespace));
-    let names: BTreeMap<_, _> =
-        definitions.map(|definition| (definition.name.text().to_ascii_lowercase(), &definition.name)).collect();
-    let found = names.values().filter_map(|name| env.definitions().namespaces.find(start, name));
-    found.map(|function| entry(env, env.definitions().namespaces.definition(function))).collect()
+fn visible_functions(env: &Env<impl Uses<Definitions>>, start: NamespaceId) -> Result<MeteredVec<FunctionId>> {
+    let namespaces = &env.definitions().namespaces;
+    let chain: HashSet<_> = namespaces.chain(start).collect();
+    let definitions = env.meter().each(namespaces.definitions());
+    let names = definitions.filter(|found| chain.contains(&found.layer.namespace)).map(|found| &found.name);
+    let (mut functions, mut last) = (MeteredVec::new(env.meter()), None);
+    for (_, &name) in ByName::collect(env.meter(), names.map(|name| (name.text(), name)))?.iter() {
+        env.meter().spend(1)?;
+        if last.replace(name) != Some(name) {
+            functions.extend(namespaces.find(start, name))?;
+        }
+    }
+    Ok(functions)
 }
 
-fn entry(env: &Env<impl Uses<Definitions>>, definition: &Definition<Function>) -> Entry {
+fn entry(env: &Env<impl Uses<Definitions>>, function: FunctionId) -> Entry {
+    let definition = env.definitions().namespaces.definition(function);
     let (signature, arity, help, place) = match &definition.function {
         Function::Builtin(index) => {
             let builtin = &env.definitions().builtins[*index];
@@ -148,6 +149,7 @@ fn entry(env: &Env<impl Uses<Definitions>>, definition: &Definition<Function>) -
         Function::Host(host) => (host.signature.clone(), host.arity, &*host.help, None),
         Function::Script(code) => (code.signature(), Arity::ANY, "", code.place_of_definition()),
     };
+    env.meter().charge(4 + (signature.len() + help.len()) as u64 / 16);
     Entry { name: definition.name.text().clone(), signature, arity, help: help.to_owned(), place }
 }
 
@@ -156,7 +158,7 @@ fn dump_methods(env: &mut Env<World>, This(id): This) -> Result<Value> {
     let (Some(object), Some(class)) = (env.heap().objects.get(id), env.class_named(b"ArrayObject")) else {
         return Ok(Value::EMPTY);
     };
-    let mut methods = visible_functions(env, object.namespace).into_iter();
+    let mut methods = visible_functions(env, object.namespace)?.into_iter();
     env.begin_object(ObjectKeyword::New, class, None)?;
     let (mut registration, mut array) = (Some(env.close_declaration(None)?), None);
     env.finish_with(move |env: &mut Env<World>, result: Value| {
@@ -165,34 +167,35 @@ fn dump_methods(env: &mut Env<World>, This(id): This) -> Result<Value> {
         }
         array = array.or_else(|| env.find(&result));
         let Some((array, method)) = array.zip(methods.next()) else { return Ok(Step::Done(env.object_result(array))) };
+        let method = entry(env, method);
         let parameters = &method.signature[method.signature.find('(').unwrap_or(0)..];
         let (file, line) =
             method.place.as_ref().map(|place| (place.file(), place.line().to_string())).unwrap_or_default();
         let Arity { least, most } = method.arity;
         let description = format!("{least}\n{}\n{parameters}\n{file}\n{line}\n{}", most.unwrap_or(0), method.help);
+        env.meter().charge_memory(description.len());
         let arguments = [id_value(array), method.name.into(), Text::from(description).into()];
         Ok(Step::Call(Callable::Method(array, "add".into()), arguments.into()))
     })
 }
 
-fn print_functions(env: &mut Env<impl Uses<Host>>, functions: Vec<Entry>, detailed: bool) -> Result<()> {
-    for Entry { signature, help, place, .. } in functions {
-        let detail = place.map_or(help, |place| place.to_string());
-        let detail = (detailed && !detail.is_empty()).then(|| format!("    {detail}"));
-        print_all(env, [format!("  {signature}")].into_iter().chain(detail))?;
-    }
-    Ok(())
+fn print_function(env: &mut Env<impl Uses<Host>>, entry: Entry, detailed: bool) -> Result<()> {
+    print(env, &[b"  ", entry.signature.as_bytes()])?;
+    let detail = entry.place.map_or(entry.help, |place| place.to_string());
+    if detailed && !detail.is_empty() { print(env, &[b"    ", detail.as_bytes()]) } else { Ok(()) }
 }
 
-fn print_field(env: &mut Env<impl Uses<Host>>, name: &[u8], value: &[u8]) -> Result<()> {
-    reserve_quoted(env, &[value], 0)?;
-    print_all(env, [[b"  ", name, b" = ", &quoted(value, env.rules().syntax.colors)].concat()])
+fn print_field(env: &mut Env<impl Uses<Host>>, name: &[u8], index: &str, value: &Value) -> Result<()> {
+    let mut literal = Script::new(env);
+    literal.literal(&env.text(value))?;
+    print(env, &[b"  ", name, index.as_bytes(), b" = ", &literal])
 }
 
-fn print_all(env: &mut Env<impl Uses<Host>>, lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
-    for line in lines {
-        env.reserve(64 + line.as_ref().len())?;
-        env.print(Level::Info, line.as_ref());
-    }
+/// Prints the parts as one line.
+fn print(env: &mut Env<impl Uses<Host>>, parts: &[&[u8]]) -> Result<()> {
+    env.meter().spend(2)?;
+    let mut line = env.text_buffer(parts.iter().map(|part| part.len()).sum())?;
+    line.put_all(parts)?;
+    env.print(Level::Info, &line);
     Ok(())
 }

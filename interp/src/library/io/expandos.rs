@@ -1,10 +1,10 @@
 //! Path expandos (the folders that `^name` stands for) and the list of mods.
 
 use tscript_files::name::{self, decode, encode};
-use tscript_files::paths::{Expando, forward_slashes};
-use tscript_sim::Text;
+use tscript_files::paths::{Expando, Paths, forward_slashes};
+use tscript_sim::{NativeData, Text};
 
-use super::paths::expand_to_full;
+use super::paths::{expand_to_full, reserve_for_expanding};
 use super::reserve_for_paths;
 use crate::Result;
 use crate::library::Library;
@@ -17,26 +17,40 @@ const ENTRY_BYTES: usize = 200;
 #[derive(Default)]
 struct ModPaths(Text);
 
+impl NativeData for ModPaths {
+    fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes()
+    }
+}
+
+/// The memory of all expandos. They are stored with the files, where a measurement does not look for them.
+#[derive(Default)]
+struct ExpandoBytes(usize);
+
+impl NativeData for ExpandoBytes {
+    fn heap_bytes(&self) -> usize {
+        self.0
+    }
+}
+
 pub(super) fn register(lib: &mut Library) {
-    lib.world.budget.memory_gauges.push(|world| world.host.files.paths.expandos().values().map(heap_bytes).sum());
     const SET_HELP: &str = "Defines a path expando, so that `^name` at the start of a path stands for `folder`.";
     lib.function("addPathExpando(name, folder)", SET_HELP, set);
     lib.function(
         "setScriptPathExpando(name, folder, toolsOnly)",
         SET_HELP,
-        |env: &mut Env<Host>, name: Text, folder: Text, _: Option<bool>| set(env, name, folder),
+        |env: &mut Env<(Heap, Host)>, name: Text, folder: Text, _: Option<bool>| set(env, name, folder),
     );
     for signature in ["removePathExpando(name)", "removeScriptPathExpando(name)"] {
-        lib.function(signature, "Removes the path expando `^name`.", |env: &mut Env<Host>, name: Text| {
-            reserve_for_paths(env, &[&name]).map(|()| env.host_mut().files.paths.remove_expando(&decode(&name)))
-        });
+        lib.function(signature, "Removes the path expando `^name`.", remove);
     }
     for signature in ["isPathExpando(name)", "isScriptPathExpando(name)"] {
         lib.function(
             signature,
             "Returns whether the path expando `^name` is defined.",
             |env: &mut Env<Host>, name: Text| {
-                reserve_for_paths(env, &[&name]).map(|()| env.host().files.paths.expando(&decode(&name)).is_some())
+                reserve_for_paths(env, name.len())
+                    .map(|_memory| env.host().files.paths.expando(&decode(&name)).is_some())
             },
         );
     }
@@ -59,8 +73,8 @@ pub(super) fn register(lib: &mut Library) {
         "collapsePath(path)",
         "Shortens a full path by replacing its start with the `^name` expando that covers most of it.",
         |env: &mut Env<Host>, path: Text| {
-            reserve_for_paths(env, &[&path])?;
-            Ok(encode(&collapse(env, &forward_slashes(&path))))
+            let _memory = reserve_for_paths(env, path.len())?;
+            Ok(encode(&collapse(env, &forward_slashes(&path))?))
         },
     );
 
@@ -81,16 +95,33 @@ pub(super) fn register(lib: &mut Library) {
     lib.function("removeResPath(pattern)", NO_EFFECT_HELP, |_: Text| {});
 }
 
-fn set(env: &mut Env<Host>, name: Text, folder: Text) -> Result<()> {
-    reserve_for_paths(env, &[&name, &folder])?;
-    let folder = expand_to_full(env, &folder);
-    env.reserve(ENTRY_BYTES + folder.len())?;
-    env.host_mut().files.paths.set_expando(&decode(&name), &folder);
+fn set(env: &mut Env<(Heap, Host)>, name: Text, folder: Text) -> Result<()> {
+    let _memory = (reserve_for_paths(env, name.len())?, reserve_for_expanding(env, &folder)?);
+    let (name, folder) = (decode(&name), expand_to_full(env, &folder));
+    env.meter().check_length(folder.len())?;
+    env.meter().charge_memory(ENTRY_BYTES);
+    change(env, &name, |paths| paths.set_expando(&name, &folder));
     Ok(())
 }
 
-fn heap_bytes(expando: &Expando) -> usize {
-    ENTRY_BYTES + 2 * expando.name.len() + expando.folder.len()
+fn remove(env: &mut Env<(Heap, Host)>, name: Text) -> Result<()> {
+    let _memory = reserve_for_paths(env, name.len())?;
+    let (name, expandos) = (decode(&name), env.host().files.paths.expandos());
+    // Each later expando moves down by one.
+    env.meter().spend(expandos.get_index_of(&name::fold(&name)).map_or(0, |at| expandos.len() - at) as u64)?;
+    change(env, &name, |paths| paths.remove_expando(&name));
+    Ok(())
+}
+
+/// Changes one expando, and keeps [`ExpandoBytes`] up to date.
+fn change(env: &mut Env<(Heap, Host)>, name: &str, change: impl FnOnce(&mut Paths)) {
+    let bytes = |paths: &Paths| paths.expando(name).map_or(0, |folder| ENTRY_BYTES + 2 * name.len() + folder.len());
+    let paths = &mut env.host_mut().files.paths;
+    let before = bytes(paths);
+    change(paths);
+    let after = bytes(paths);
+    let ExpandoBytes(total) = env.heap_mut().state();
+    *total = (*total + after).saturating_sub(before);
 }
 
 fn nth<'e>(env: &'e Env<Host>, index: i32) -> Option<&'e Expando> {
@@ -98,18 +129,16 @@ fn nth<'e>(env: &'e Env<Host>, index: i32) -> Option<&'e Expando> {
 }
 
 /// Replaces the start of a path with the expando that covers most of it.
-fn collapse(env: &Env<Host>, path: &str) -> String {
-    let expandos = env.host().files.paths.expandos().values();
-    let covering = expandos.filter_map(|expando| Some((expando, name::below(path, &expando.folder)?)));
-    match covering.min_by_key(|(_, rest)| rest.len()) {
+fn collapse(env: &Env<Host>, path: &str) -> Result<String> {
+    let mut best: Option<(&Expando, &str)> = None;
+    for expando in env.host().files.paths.expandos().values() {
+        env.meter().spend(1 + expando.folder.len().min(path.len()) as u64 / 16)?;
+        let covering = name::below(path, &expando.folder).map(|rest| (expando, rest));
+        best = best.into_iter().chain(covering).min_by_key(|(_, rest)| rest.len());
+    }
+    Ok(match best {
         Some((expando, "")) => format!("^{}", expando.name),
         Some((expando, rest)) => format!("^{}/{rest}", expando.name),
         None => path.to_owned(),
-    }
-}
-
-impl tscript_sim::NativeData for ModPaths {
-    fn heap_bytes(&self) -> usize {
-        self.0.heap_bytes()
-    }
+    })
 }

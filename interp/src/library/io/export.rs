@@ -1,12 +1,15 @@
 //! The `export` function, which writes globals as script assignments.
 
-use tscript_sim::{Precision, Text, Value};
+use tscript_sim::{Form, Key, MeteredVec, Number, Precision, Text, Value};
 
-use super::file_object::LINE_END;
-use super::script_text::{self, quoted};
-use super::{expand, or_warn};
+use super::by_name::ByName;
+use super::lines::lines;
+use super::losses::{Loss, Losses};
+use super::script_text::{Script, variable_stem};
+use super::{appending, expand, files, or_warn};
+use crate::diagnostic::abbreviated;
 use crate::library::Library;
-use crate::runtime::{Env, Heap, Host, Parts, Uses};
+use crate::runtime::{Env, Heap, Host};
 use crate::{Level, Result, wildcard};
 
 pub(super) fn register(lib: &mut Library) {
@@ -19,58 +22,84 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 fn export(env: &mut Env<(Heap, Host)>, pattern: Text, path: Option<Text>, append: Option<bool>) -> Result<()> {
-    let lines = assignments(env, &pattern)?;
-    match path.filter(|path| !path.is_empty()) {
-        None => lines.iter().for_each(|line| env.print(Level::Info, line)),
-        Some(_) if lines.is_empty() => {}
-        Some(path) => {
-            let mut script = lines.join(LINE_END);
-            script.extend(LINE_END);
-            let written = expand(env, &path).and_then(|path| match append {
-                Some(true) => env.host().files.append_now(&path, &script),
-                _ => env.host().files.write(&path, &script),
-            });
-            or_warn(env, written);
+    let (mut script, mut losses) = (Script::new(env), Losses::default());
+    for (name, key) in matching_globals(env, &pattern)?.iter() {
+        if let Some(value) = env.global_at(key)? {
+            assignment(env, &mut script, &mut losses, name, &value)?;
         }
     }
-    Ok(())
+    let Some(path) = path.filter(|path| !path.is_empty()) else {
+        return lines(&script).try_for_each(|line| {
+            env.print(Level::Info, line);
+            Ok(env.meter().spend(1)?)
+        });
+    };
+    losses.warn(env);
+    if script.is_empty() {
+        return Ok(());
+    }
+    let path = expand(env, &path);
+    match or_warn(env, path) {
+        Some(path) if append == Some(true) => appending::append_script(env, &path, &script),
+        Some(path) => files::write(env, &path, &script).map(drop),
+        None => Ok(()),
+    }
 }
 
-/// Returns an assignment statement for each global that matches the pattern, sorted by name.
-fn assignments(env: &mut Env<impl Uses<Heap>>, pattern: &[u8]) -> Result<Vec<Vec<u8>>> {
-    let (mut globals, mut total) = (Vec::new(), 0);
-    for key in env.heap().global_keys().collect::<Vec<_>>() {
-        let name = key.to_bytes();
-        env.budget().charge_steps(64 + name.len());
-        if wildcard::matches(pattern, &name)
-            && let Some(value) = env.global_at(&key)?
-        {
-            script_text::reserve_quoted(env, &[&name, &env.text(&value)], total)?;
-            let line = assignment(env, &name, &value);
-            total += line.len();
-            globals.push((name.to_ascii_lowercase(), line));
+fn matching_globals(env: &Env<(Heap, Host)>, pattern: &[u8]) -> Result<ByName<Key>> {
+    let (heap, meter) = (env.heap(), env.meter());
+    let mut keys = MeteredVec::new(meter);
+    if pattern.iter().any(|byte| b"*?".contains(byte)) {
+        for key in heap.global_keys() {
+            let name = key.to_bytes();
+            meter.charge_bytes(name.len());
+            if wildcard::is_match(pattern, &name, meter)? {
+                keys.push(key)?;
+            }
         }
+    } else if pattern.starts_with(b"$") {
+        keys.extend(heap.global_key(pattern))?;
     }
-    globals.sort_unstable();
-    Ok(globals.into_iter().map(|(_, line)| line).collect())
+    ByName::collect(meter, keys.into_iter().map(|key| (key.to_bytes(), key)))
 }
 
-fn assignment(env: &Env<impl Parts>, name: &[u8], value: &Value) -> Vec<u8> {
-    let (colors, value) = (env.rules().syntax.colors, literal(env, value));
-    match script_text::variable(name.strip_prefix(b"$").unwrap_or(name), colors) {
-        Some(variable) => [b"$", &*variable, b" = ", &value, b";"].concat(),
-        None => [b"setVariable(", &*quoted(name, colors), b", ", &value, b");"].concat(),
-    }
-}
-
-/// Formats a value as a script literal. Numbers are not quoted, and floats have six digits in every dialect.
-fn literal(env: &Env<impl Parts>, value: &Value) -> Vec<u8> {
+fn assignment(
+    env: &Env<(Heap, Host)>,
+    script: &mut Script,
+    losses: &mut Losses,
+    name: &[u8],
+    value: &Value,
+) -> Result<()> {
+    let place = || format!("`{}`", abbreviated(name));
+    let bare_name = name.strip_prefix(b"$").unwrap_or(name);
+    let end = match variable_stem(bare_name) {
+        Some(stem) => script.code("$")?.name(bare_name, stem)?.code(" = ").map(|_| ";")?,
+        // `setVariable` would read the dot as the start of a field.
+        None if name.contains(&b'.') => {
+            losses.add(Loss::Variable, place);
+            return Ok(());
+        }
+        None => script.code("setVariable(")?.string(name)?.code(", ").map(|_| ");")?,
+    };
     let text = match value.number() {
-        Some(number) if number.form == tscript_sim::Form::Float => {
-            env.text(&Value::lazy_float(number.float, Precision::Six))
+        // The engines write six digits in every dialect.
+        Some(Number { form: Form::Float, float, .. }) => {
+            let rounded = Value::lazy_float(float, Precision::Six);
+            if float.is_finite() && rounded.to_float(&env.rules().numbers) as f32 != float as f32 {
+                losses.add(Loss::Digits, place);
+            }
+            env.text(&rounded)
         }
         _ => env.text(value),
     };
-    let is_number = !value.is_text() && text.last().is_some_and(u8::is_ascii_digit);
-    if is_number { text.to_vec() } else { quoted(&text, env.rules().syntax.colors) }
+    losses.add_if_tag(&text, place);
+    match value.number() {
+        // A minus sign would make a float of the integer, so one that arithmetic reads as unsigned is written as its
+        // bits. Any other is written as text if a float would not show all of its digits.
+        Some(Number { form: Form::Int, int: int @ ..0, float: 0.0.., .. }) => script.code(format!("{int:#X}")),
+        Some(Number { form: Form::Int, int: ..=-1_000_000, .. }) => script.string(&text),
+        _ if !value.is_text() && text.last().is_some_and(u8::is_ascii_digit) => script.code(&text),
+        _ => script.string(&text),
+    }?
+    .end_line(end)
 }

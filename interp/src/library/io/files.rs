@@ -1,12 +1,17 @@
 //! Functions that query, create, copy and delete whole files and folders.
 
 use tscript_files::{FileError, name};
-use tscript_sim::Text;
+use tscript_grammar::Encoding;
+use tscript_sim::{Reservation, Text};
 
-use super::{expand, if_present, or_warn, time};
+use super::search::{self, PathList};
+use super::{appending, expand, expand_from, if_present, lookup_steps, or_warn, time};
 use crate::library::Library;
-use crate::runtime::{Env, Host, Uses};
+use crate::runtime::{Env, Heap, Host, Uses};
 use crate::{FileMetadata, Result};
+
+/// The bytes of a file, and the reservation that covers them.
+type Contents = (Vec<u8>, Reservation);
 
 const SCRIPT_SUFFIXES: [&str; 4] = ["", ".dso", ".tscript", ".tscript.dso"];
 
@@ -50,7 +55,7 @@ fn queries(lib: &mut Library) {
         "Returns a file's size in bytes, or -1 if it is missing. t3d4 does not resolve `./` against the \
          script's folder here.",
         move |env: &mut Env<Host>, path: Text| {
-            let path = if size_expands_path { expand(env, &path) } else { env.host().files.expand(&path, None) };
+            let path = if size_expands_path { expand(env, &path) } else { expand_from(env, &path, None) };
             let file = path.ok().and_then(|path| env.host().files.metadata(&path)).filter(|found| !found.is_folder());
             file.map_or(-1, |file| i32::try_from(file.size()).unwrap_or(i32::MAX))
         },
@@ -58,7 +63,9 @@ fn queries(lib: &mut Library) {
     lib.function(
         "getFileCRC(path)",
         "Returns a file's CRC-32 without the usual final inversion, or -1 if the file is missing.",
-        |env: &mut Env<Host>, path: Text| Ok(read(env, &path)?.map_or(-1, |bytes| !crc32fast::hash(&bytes) as i32)),
+        |env: &mut Env<Host>, path: Text| {
+            Ok(read(env, &path)?.map_or(-1, |(bytes, _memory)| !crc32fast::hash(&bytes) as i32))
+        },
     );
     for (signature, help) in [
         (
@@ -111,8 +118,15 @@ fn changes(lib: &mut Library) {
             signature,
             "Deletes a folder and its contents, and returns whether it succeeded. The game root cannot be deleted.",
             |env: &mut Env<Host>, path: Text| {
-                let deleted = expand(env, &path).and_then(|path| env.host().files.remove_tree(&path));
-                if_present(env, deleted).is_some()
+                let path = expand(env, &path);
+                if let Some(folder) = path.as_deref().ok().filter(|folder| !folder.is_empty()) {
+                    // The removal cannot stop halfway, so it is paid for first.
+                    search::walk(env, folder, usize::MAX, |entry| {
+                        Ok(env.meter().spend(lookup_steps(entry.name()))?)
+                    })?;
+                }
+                let deleted = path.and_then(|path| env.host().files.remove_tree(&path));
+                Ok(if_present(env, deleted).is_some())
             },
         );
     }
@@ -128,23 +142,41 @@ fn metadata(env: &Env<Host>, path: &[u8]) -> Option<FileMetadata> {
     env.host().files.metadata(&expand(env, path).ok()?)
 }
 
-/// Reads the file at a path that a script supplied, and charges the budget for its size.
-pub(super) fn read(env: &mut Env<impl Uses<Host>>, path: &[u8]) -> Result<Option<Vec<u8>>> {
+/// Reads the file at a path that a script supplied. Warns about any failure other than a missing file.
+pub(super) fn read(env: &mut Env<impl Uses<Host>>, path: &[u8]) -> Result<Option<Contents>> {
     let path = expand(env, path);
     let Some(path) = or_warn(env, path) else { return Ok(None) };
-    read_expanded(env, &path)
+    let contents = read_expanded(env, &path)?;
+    Ok(if_present(env, contents))
 }
 
-/// Reads a file like [`read`], given a path that is already relative to the game root.
-pub(super) fn read_expanded(env: &mut Env<impl Uses<Host>>, path: &str) -> Result<Option<Vec<u8>>> {
-    if let Some(size) = env.host().files.readable_size(path) {
-        env.reserve(size)?;
+/// Reads the file at a path that is relative to the game root. The outer error is a limit that ends the script.
+pub(super) fn read_expanded(env: &mut Env<impl Uses<Host>>, path: &str) -> Result<Result<Contents, FileError>> {
+    let memory = env.hold(env.host().files.readable_size(path).unwrap_or(0))?;
+    Ok(env.host().files.read(path).map(|(_, bytes)| (bytes, memory)))
+}
+
+/// Reads a file like [`read_expanded`], and also reserves the memory that [`tscript_grammar::decode`] needs for it.
+pub(super) fn read_for_decoding(env: &mut Env<impl Uses<Host>>, path: &str) -> Result<Result<Contents, FileError>> {
+    const UTF16_COPIES: usize = 6;
+    let mut contents = read_expanded(env, path)?;
+    if let Ok((bytes, memory)) = &mut contents
+        && matches!(Encoding::of(bytes), Encoding::Utf16Le | Encoding::Utf16Be)
+    {
+        memory.resize(bytes.len().saturating_mul(UTF16_COPIES))?;
     }
-    let bytes = env.host().files.read(path).map(|(_, bytes)| bytes);
-    Ok(if_present(env, bytes))
+    Ok(contents)
 }
 
-fn copy(env: &mut Env<Host>, from: Option<Text>, to: Option<Text>, keep_old: Option<bool>) -> Result<bool> {
+/// Creates or replaces a file. Warns and returns false if that fails.
+pub(super) fn write(env: &mut Env<impl Uses<Heap> + Uses<Host>>, path: &str, bytes: &[u8]) -> Result<bool> {
+    env.meter().spend_bytes(bytes.len())?;
+    appending::forget(env, path);
+    let written = env.host().files.write(path, bytes);
+    Ok(or_warn(env, written).is_some())
+}
+
+fn copy(env: &mut Env<(Heap, Host)>, from: Option<Text>, to: Option<Text>, keep_old: Option<bool>) -> Result<bool> {
     let (Some(from), Some(to)) = (from, to) else { return Ok(false) };
     let paths = expand(env, &from).and_then(|from| Ok((from, expand(env, &to)?)));
     let Some((from, to)) = or_warn(env, paths) else { return Ok(false) };
@@ -152,24 +184,34 @@ fn copy(env: &mut Env<Host>, from: Option<Text>, to: Option<Text>, keep_old: Opt
     if !env.host().files.is_folder(&from) {
         return copy_file(env, &from, &to, keep_old);
     }
+    // The list is complete before the first copy, because the target may be inside the source.
+    let (mut folders, mut files) = (PathList::new(env.meter()), PathList::new(env.meter()));
+    folders.push(&from)?;
+    search::walk(env, &from, usize::MAX, |entry| {
+        if entry.is_folder() { &mut folders } else { &mut files }.push(entry.name())
+    })?;
     let mut copied_all = true;
-    for entry in super::search::walk(env, &from, usize::MAX)? {
-        let target = name::join(&to, name::inside(entry.name(), &from));
-        copied_all &= if entry.is_folder() {
-            let created = env.host().files.create_folder(&target);
-            or_warn(env, created).is_some()
-        } else {
-            copy_file(env, entry.name(), &target, keep_old)?
+    for (at, source) in folders.iter().chain(files.iter()).enumerate() {
+        let target = if at == 0 { to.clone() } else { name::join(&to, name::inside(source, &from)) };
+        // Expanding the target applies the limit on the length of a path.
+        let target = expand_from(env, &name::encode(&tscript_files::paths::full(&target)), None);
+        env.meter().spend(lookup_steps(source))?;
+        copied_all &= match or_warn(env, target) {
+            Some(target) if at < folders.len() => {
+                let created = env.host().files.create_folder(&target);
+                or_warn(env, created).is_some()
+            }
+            Some(target) => copy_file(env, source, &target, keep_old)?,
+            None => false,
         };
     }
     Ok(copied_all)
 }
 
-fn copy_file(env: &mut Env<Host>, from: &str, to: &str, keep_old: bool) -> Result<bool> {
+fn copy_file(env: &mut Env<(Heap, Host)>, from: &str, to: &str, keep_old: bool) -> Result<bool> {
     if keep_old && env.host().files.is_file(to) {
         return Ok(false);
     }
-    let Some(bytes) = read_expanded(env, from)? else { return Ok(false) };
-    let written = env.host().files.write(to, &bytes);
-    Ok(or_warn(env, written).is_some())
+    let contents = read_expanded(env, from)?;
+    if_present(env, contents).map_or(Ok(false), |(bytes, _memory)| write(env, to, &bytes))
 }

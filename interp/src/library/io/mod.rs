@@ -1,6 +1,8 @@
 //! The built-ins that reach beyond the interpreter: paths, files, the clock and the console.
 
+mod appending;
 mod build;
+mod by_name;
 mod compile;
 mod console;
 mod dump;
@@ -8,6 +10,8 @@ mod expandos;
 mod export;
 mod file_object;
 mod files;
+mod lines;
+mod losses;
 mod paths;
 mod save;
 mod script_text;
@@ -15,10 +19,14 @@ mod search;
 mod time;
 
 use tscript_files::FileError;
+use tscript_sim::Reservation;
 
 use super::Library;
 use crate::runtime::{Env, Host, Parts, Uses};
 use crate::{DiagnosticKind, Result};
+
+/// The steps for one request to the file system.
+const FILE_STEPS: u64 = 16;
 
 pub(super) fn register(lib: &mut Library) {
     lib.section("Paths");
@@ -44,19 +52,31 @@ pub(super) fn register(lib: &mut Library) {
 
 /// Resolves a path from the calling script to one that is relative to the game root.
 fn expand(env: &Env<impl Uses<Host>>, path: &[u8]) -> Result<String, FileError> {
-    env.host().files.expand(path, env.script_path().as_deref())
+    expand_from(env, path, env.script_path().as_deref())
 }
 
-/// Checks the limits before decoding and splitting paths, which a script can make arbitrarily long.
-fn reserve_for_paths(env: &mut Env<impl Parts>, paths: &[&[u8]]) -> Result<()> {
+/// Resolves a path that appears in `script`, and charges for looking it up.
+fn expand_from(env: &Env<impl Uses<Host>>, path: &[u8], script: Option<&str>) -> Result<String, FileError> {
+    let expanded = env.host().files.expand(path, script);
+    env.meter().charge(expanded.as_deref().map_or(FILE_STEPS + path.len() as u64 / 8, lookup_steps));
+    expanded
+}
+
+/// Returns the steps for looking up a path. In the worst case, each of its folders is looked up from the root.
+fn lookup_steps(path: &str) -> u64 {
+    FILE_STEPS + (path.split('/').count() as u64).pow(2) + path.len() as u64 / 4
+}
+
+/// Pays for decoding and splitting paths of this total length, which a script can make arbitrarily large.
+fn reserve_for_paths(env: &mut Env<impl Parts>, bytes: usize) -> Result<Reservation> {
     const WORK_PER_PATH_BYTE: usize = 32;
-    env.reserve_for_work(paths.iter().map(|path| path.len()).sum::<usize>().saturating_mul(WORK_PER_PATH_BYTE))
+    env.hold(bytes.saturating_mul(WORK_PER_PATH_BYTE))
 }
 
-/// Charges the budget for the memory that a file operation used, and turns a failure into a warning.
+/// Charges for the memory that a file operation used, and turns a failure into a warning.
 fn or_warn<T>(env: &mut Env<impl Uses<Host>>, result: Result<T, FileError>) -> Option<T> {
     let stored = env.host_mut().files.take_growth();
-    env.budget().charge(stored);
+    env.meter().charge_memory(stored);
     result.map_err(|error| env.warn(DiagnosticKind::File, error.to_string())).ok()
 }
 
@@ -66,9 +86,4 @@ fn if_present<T>(env: &mut Env<impl Uses<Host>>, result: Result<T, FileError>) -
         Err(FileError::NotFound(_)) => None,
         result => or_warn(env, result),
     }
-}
-
-/// Joins paths with tabs.
-fn tab_separated<'p>(paths: impl Iterator<Item = &'p str>) -> Vec<u8> {
-    tscript_files::name::encode(&paths.collect::<Vec<_>>().join("\t"))
 }

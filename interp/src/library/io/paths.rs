@@ -2,11 +2,12 @@
 
 use tscript_files::name::{self, encode};
 use tscript_files::paths::{ROOT, USER_FOLDER, forward_slashes, full, is_full, simplify};
-use tscript_sim::Text;
+use tscript_sim::{NativeData, Reservation, Text};
 
-use super::{expand, or_warn, reserve_for_paths};
+use super::{FILE_STEPS, expand, or_warn, reserve_for_paths};
+use crate::Result;
 use crate::library::Library;
-use crate::runtime::{Budget, Env, Heap, Host, Rest};
+use crate::runtime::{Budget, Env, Heap, Host, Rest, Uses};
 
 /// The temporary folder. It is inside the game root, because scripts cannot reach files outside it.
 const TEMPORARY_FOLDER: &str = "temp";
@@ -14,6 +15,12 @@ const TEMPORARY_FOLDER: &str = "temp";
 /// The number in the last temporary file name that was tried.
 #[derive(Default)]
 struct TemporaryNames(u32);
+
+impl NativeData for TemporaryNames {
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+}
 
 pub(super) fn register(lib: &mut Library) {
     parts(lib);
@@ -59,7 +66,7 @@ fn parts(lib: &mut Library) {
         "getModNameFromPath(path)",
         "Returns the first folder of a path, counting from the game root.",
         |env: &mut Env<Budget>, path: Text| {
-            reserve_for_paths(env, &[&path])?;
+            let _memory = reserve_for_paths(env, path.len())?;
             let path = forward_slashes(&path);
             Ok(name::below(&path, ROOT).unwrap_or(&path).split_once('/').map(|(first, _)| encode(first)))
         },
@@ -76,7 +83,7 @@ fn combinations(lib: &mut Library) {
         ("expandOldFilename(path)", "Expands a path exactly as `expandFilename` does."),
     ] {
         lib.function(signature, help, |env: &mut Env<Host>, path: Text| {
-            reserve_for_paths(env, &[&path])?;
+            let _memory = reserve_for_expanding(env, &path)?;
             Ok(encode(&expand_prefix(env, &name::decode(&path))))
         });
     }
@@ -84,7 +91,7 @@ fn combinations(lib: &mut Library) {
         "expandPath(path)",
         "Returns the full form of a path, expanding a prefix such as `./` or `^name/`.",
         |env: &mut Env<Host>, path: Text| {
-            reserve_for_paths(env, &[&path])?;
+            let _memory = reserve_for_expanding(env, &path)?;
             Ok(encode(&expand_to_full(env, &path)))
         },
     );
@@ -92,7 +99,7 @@ fn combinations(lib: &mut Library) {
         "collapseFilename(path)",
         "Returns a full path relative to the game root. Any other path is returned unchanged.",
         |env: &mut Env<Budget>, path: Text| {
-            reserve_for_paths(env, &[&path])?;
+            let _memory = reserve_for_paths(env, path.len())?;
             let path = name::decode(&path);
             Ok(encode(name::below(&path, ROOT).unwrap_or(&path)))
         },
@@ -102,7 +109,7 @@ fn combinations(lib: &mut Library) {
         "Returns the full form of a path that is relative to `folder` (by default the current directory).",
         |env: &mut Env<Host>, path: Option<Text>, folder: Option<Text>| {
             let (path, folder) = (path.unwrap_or_default(), folder.unwrap_or_default());
-            reserve_for_paths(env, &[&path, &folder])?;
+            let _memory = reserve_for_paths(env, path.len() + folder.len() + env.host().files.paths.current.len())?;
             Ok(encode(&resolve(&folder_or_current(env, &folder), &path)))
         },
     );
@@ -111,7 +118,7 @@ fn combinations(lib: &mut Library) {
         "Returns a path relative to `folder` (by default the current directory).",
         |env: &mut Env<Host>, path: Option<Text>, folder: Option<Text>| {
             let (path, folder) = (path.unwrap_or_default(), folder.unwrap_or_default());
-            reserve_for_paths(env, &[&path, &folder])?;
+            let _memory = reserve_for_paths(env, path.len() + folder.len() + env.host().files.paths.current.len())?;
             let current = folder_or_current(env, b"");
             Ok(encode(&relative(&resolve(&current, &path), &resolve(&current, &folder))))
         },
@@ -120,16 +127,9 @@ fn combinations(lib: &mut Library) {
         "pathConcat(folder, paths)",
         "Joins paths with slashes, and resolves `.` and `..` in the result.",
         |env: &mut Env<Budget>, folder: Option<Text>, paths: Rest| {
-            let mut joined = folder.unwrap_or_default().to_vec();
-            for path in paths.0 {
-                let path = env.text(&path);
-                env.reserve(joined.len() + path.len() + 1)?;
-                if !joined.is_empty() && !path.is_empty() {
-                    joined.push(b'/');
-                }
-                joined.extend_from_slice(&path);
-            }
-            reserve_for_paths(env, &[&joined])?;
+            let parts = folder.into_iter().chain(paths.0.iter().map(|path| env.text(path)));
+            let joined = env.join(parts.filter(|part| !part.is_empty()), b'/')?;
+            let _memory = reserve_for_paths(env, joined.len())?;
             Ok(encode(&resolve("", &joined)))
         },
     );
@@ -176,11 +176,12 @@ fn known_folders(lib: &mut Library) {
         "Returns an unused file path in the temporary folder.",
         |env: &mut Env<(Heap, Host)>| {
             loop {
+                env.meter().spend(FILE_STEPS)?;
                 let count = &mut env.heap_mut().state::<TemporaryNames>().0;
                 *count = count.wrapping_add(1);
                 let path = format!("{TEMPORARY_FOLDER}/{count}.tmp");
                 if env.host().files.metadata(&path).is_none() {
-                    return full(&path);
+                    return Ok(full(&path));
                 }
             }
         },
@@ -192,13 +193,23 @@ fn known_folders(lib: &mut Library) {
     );
 }
 
+/// Pays for expanding a path's prefix, which may stand for a much longer folder.
+pub(super) fn reserve_for_expanding(env: &mut Env<impl Uses<Host>>, path: &[u8]) -> Result<Reservation> {
+    let decoding = reserve_for_paths(env, path.len())?;
+    let (given, paths) = (forward_slashes(path), &env.host().files.paths);
+    let expando = given.strip_prefix('^').and_then(|rest| paths.expando(rest.split('/').next()?));
+    let added = expando.map_or(paths.current.len(), str::len);
+    drop(decoding);
+    reserve_for_paths(env, path.len() + added)
+}
+
 fn expand_prefix(env: &Env<Host>, path: &str) -> String {
     let replaced = env.host().files.paths.replace_prefix(path, env.script_path().as_deref());
     replaced.unwrap_or_else(|| path.to_owned())
 }
 
 /// Returns the full form of a path from the calling script, without resolving `..`.
-pub(super) fn expand_to_full(env: &Env<Host>, path: &[u8]) -> String {
+pub(super) fn expand_to_full(env: &Env<impl Uses<Host>>, path: &[u8]) -> String {
     let given = forward_slashes(path);
     match env.host().files.paths.replace_prefix(&given, env.script_path().as_deref()) {
         Some(path) if is_full(&path) => path,
@@ -232,10 +243,4 @@ fn relative(path: &str, folder: &str) -> String {
         return path.to_owned();
     }
     "../".repeat(folders.len() - common) + &parts[common..].join("/")
-}
-
-impl tscript_sim::NativeData for TemporaryNames {
-    fn heap_bytes(&self) -> usize {
-        0
-    }
 }

@@ -1,72 +1,100 @@
 //! Formatting of names and values as script source that parses back to the same bytes.
 
-use tscript_grammar::{ColorCodes, escape, is_identifier, is_keyword, is_variable_name};
+use std::ops::Deref;
 
+use tscript_grammar::{ColorCodes, escape, is_identifier, is_keyword, is_variable_name};
+use tscript_sim::{Meter, Reservation, TextBuf};
+
+use super::lines::LINE_END;
 use crate::Result;
 use crate::runtime::{Env, Parts};
 
-pub(super) fn quoted(text: &[u8], colors: ColorCodes) -> Vec<u8> {
-    [b"\"", &*escape::encode(text, colors), b"\""].concat()
+/// Script source that is being generated.
+pub(super) struct Script {
+    text: TextBuf,
+    colors: ColorCodes,
+    meter: Meter,
+}
+
+impl Deref for Script {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.text
+    }
+}
+
+impl Script {
+    pub(super) fn new(env: &Env<impl Parts>) -> Script {
+        Script { text: TextBuf::new(env.meter()), colors: env.rules().syntax.colors, meter: env.meter().clone() }
+    }
+
+    /// Appends source code.
+    pub(super) fn code(&mut self, code: impl AsRef<[u8]>) -> Result<&mut Script> {
+        self.text.put(code.as_ref())?;
+        Ok(self)
+    }
+
+    /// Appends source code and a line ending.
+    pub(super) fn end_line(&mut self, code: &str) -> Result<()> {
+        self.meter.spend(1)?;
+        self.code(code)?.code(LINE_END).map(drop)
+    }
+
+    /// Appends a string literal.
+    pub(super) fn literal(&mut self, text: &[u8]) -> Result<&mut Script> {
+        let (body, _memory) = self.escaped(text)?;
+        self.code("\"")?.code(body)?.code("\"")
+    }
+
+    /// Appends an expression whose value is `text`. A literal's value ends at its first NUL, so such a text is escaped
+    /// twice and decoded at run time.
+    pub(super) fn string(&mut self, text: &[u8]) -> Result<&mut Script> {
+        if !text.contains(&0) {
+            return self.literal(text);
+        }
+        let (body, _memory) = self.escaped(text)?;
+        self.code("collapseEscape(")?.literal(&body)?.code(")")
+    }
+
+    /// Appends the name of a variable or a field, of which the first `stem` bytes can stand in source. The rest becomes
+    /// an index, which is only a suffix of the name: `$a["b c"]` is the variable `$ab c`.
+    pub(super) fn name(&mut self, name: &[u8], stem: usize) -> Result<&mut Script> {
+        match name.split_at(stem) {
+            (stem, []) => self.code(stem),
+            (stem, index) => self.code(stem)?.code("[")?.string(index)?.code("]"),
+        }
+    }
+
+    fn escaped(&self, text: &[u8]) -> Result<(Vec<u8>, Reservation)> {
+        const LONGEST_ESCAPE: usize = 4;
+        let escapes = text.iter().filter(|byte| byte.is_ascii_control() || b"\\\"'".contains(byte)).count();
+        self.meter.spend(escapes as u64 / 2)?;
+        // The buffer starts at the length of the text, and doubles only if there are escapes.
+        let memory =
+            self.meter.reserve(if escapes == 0 { text.len() } else { 2 * text.len() + LONGEST_ESCAPE * escapes })?;
+        Ok((escape::encode(text, self.colors), memory))
+    }
 }
 
 pub(super) fn is_word(name: &[u8]) -> bool {
     is_identifier(name) && !is_keyword(name)
 }
 
-/// Formats an object's name for a declaration, quoting it unless it is a plain identifier.
-pub(super) fn word_or_quoted(name: &[u8], colors: ColorCodes) -> Vec<u8> {
-    if name.is_empty() || is_word(name) { name.to_vec() } else { quoted(name, colors) }
+/// Returns the length of the stem for a variable's name without its `$`, or `None` if no stem can stand in source.
+pub(super) fn variable_stem(name: &[u8]) -> Option<usize> {
+    let readable = &name[..name.iter().take_while(|&&byte| is_name_byte(byte) || byte == b':').count()];
+    Some(readable.iter().rposition(|&byte| byte != b':')? + 1).filter(|&length| is_variable_name(&name[..length]))
 }
 
-/// Formats a variable's name without its `$`. Returns `None` if the name cannot be written in source.
-pub(super) fn variable(name: &[u8], colors: ColorCodes) -> Option<Vec<u8>> {
-    let readable = name.iter().take_while(|&&byte| is_name_byte(byte) || byte == b':').count();
-    stem_and_index(name, readable, is_variable_name, colors)
-}
-
-/// Formats the name of a dynamic field. `is_builtin` identifies the names that would refer to a built-in field instead.
-pub(super) fn field(name: &[u8], colors: ColorCodes, is_builtin: impl Fn(&[u8]) -> bool) -> Option<Vec<u8>> {
+/// Returns the length of the stem for a dynamic field's name, or `None` if no stem can stand in source. `is_builtin`
+/// identifies the stems that would refer to a built-in field instead.
+pub(super) fn field_stem(name: &[u8], is_builtin: impl Fn(&[u8]) -> bool) -> Option<usize> {
     let readable = name.iter().take_while(|&&byte| is_name_byte(byte)).count();
-    stem_and_index(name, readable, |stem| is_word(stem) && !is_builtin(stem), colors)
+    is_identifier(name.get(..1)?).then_some(())?;
+    (1..=readable).rev().find(|&length| is_word(&name[..length]) && !is_builtin(&name[..length]))
 }
 
 fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
-}
-
-/// Writes a name as a stem and, if needed, a quoted index. An index is only a suffix of the name, so `$a["b c"]` is the
-/// variable `$ab c`. Returns `None` for a name that does not start as an identifier does.
-fn stem_and_index(
-    name: &[u8],
-    readable: usize,
-    is_stem: impl Fn(&[u8]) -> bool,
-    colors: ColorCodes,
-) -> Option<Vec<u8>> {
-    if !is_identifier(name.get(..1)?) {
-        return None;
-    }
-    // If 64 tries fail, only a long run of colons remains to skip, and a one-letter stem works.
-    let length = (1..=readable).rev().take(64).chain([1]).find(|&length| is_stem(&name[..length]))?;
-    Some(match name.split_at(length) {
-        (stem, []) => stem.to_vec(),
-        (stem, index) => [stem, b"[", &quoted(index, colors), b"]"].concat(),
-    })
-}
-
-/// Charges the budget for adding `piece` bytes to a generated script, which then has `total` bytes.
-pub(super) fn reserve_more(env: &mut Env<impl Parts>, piece: usize, total: usize) -> Result<()> {
-    env.budget().check_length(total)?;
-    env.budget().charge_steps(piece);
-    env.budget().charge(piece);
-    // The unfinished script is not stored in a value, so measuring memory would not count it.
-    if env.budget().must_measure() { env.measure(total) } else { Ok(()) }
-}
-
-/// Checks the limits before these texts are quoted and added to a script of `so_far` bytes.
-pub(super) fn reserve_quoted(env: &mut Env<impl Parts>, texts: &[&[u8]], so_far: usize) -> Result<()> {
-    const COPIES: usize = 2;
-    const LONGEST_ESCAPE: usize = 4;
-    let width = |&byte: &u8| if byte.is_ascii_control() || b"\\\"'".contains(&byte) { LONGEST_ESCAPE } else { 1 };
-    let bytes = texts.iter().copied().flatten().map(width).sum::<usize>().saturating_mul(COPIES);
-    reserve_more(env, bytes, so_far.saturating_add(bytes))
 }

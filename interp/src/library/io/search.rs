@@ -1,21 +1,71 @@
 //! Finding files by pattern, and listing folders.
 
+use std::ops::Deref;
+
 use tscript_engines::Patterns;
 use tscript_files::name::{self, encode};
 use tscript_files::paths::{forward_slashes, full, is_full};
-use tscript_sim::Text;
+use tscript_sim::{Meter, MeteredVec, NativeData, Reservation, Text, TextBuf};
 
-use super::{expand, reserve_for_paths, tab_separated};
+use super::{FILE_STEPS, expand, reserve_for_paths};
 use crate::library::Library;
 use crate::runtime::{Env, Heap, Host, Uses};
 use crate::{FileEntry, Result, wildcard};
 
-/// The cost of examining one folder entry, expressed as a number of bytes processed.
-const ENTRY_COST: usize = 256;
+/// The steps for examining one entry of a folder, apart from its path.
+const ENTRY_STEPS: u64 = 4;
 
-/// The results of the last `findFirstFile` that `findNextFile` has not returned yet.
+/// Paths that count toward the memory limit while the list lives.
+pub(super) struct PathList {
+    paths: MeteredVec<String>,
+    memory: Reservation,
+}
+
+impl PathList {
+    pub(super) fn new(meter: &Meter) -> PathList {
+        PathList { paths: MeteredVec::new(meter), memory: Reservation::new(meter) }
+    }
+
+    pub(super) fn push(&mut self, path: &str) -> Result<()> {
+        const ALLOCATOR_OVERHEAD: usize = 24;
+        self.memory.resize(self.memory.bytes() + path.len() + ALLOCATOR_OVERHEAD)?;
+        Ok(self.paths.push(path.to_owned())?)
+    }
+}
+
+impl Deref for PathList {
+    type Target = [String];
+
+    fn deref(&self) -> &[String] {
+        &self.paths
+    }
+}
+
+/// The results of the last `findFirstFile`, until `findNextFile` has returned all of them.
 #[derive(Default)]
-struct Search(std::vec::IntoIter<Vec<u8>>);
+struct Search {
+    found: Option<PathList>,
+    returned: usize,
+    /// Whether the paths are returned in their full form.
+    in_full: bool,
+}
+
+impl NativeData for Search {
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+}
+
+impl Search {
+    fn next(&mut self) -> Option<Vec<u8>> {
+        let Some(path) = self.found.as_ref()?.get(self.returned) else {
+            self.found = None;
+            return None;
+        };
+        self.returned += 1;
+        Some(if self.in_full { encode(&full(path)) } else { encode(path) })
+    }
+}
 
 #[derive(Clone, Copy)]
 struct Query {
@@ -69,13 +119,13 @@ pub(super) fn register(lib: &mut Library) {
             first.0,
             first.1,
             move |env: &mut Env<(Heap, Host)>, text: Option<Text>, recurse: Option<bool>| {
-                let mut found = query.find(env, &text.unwrap_or_default(), recurse)?.into_iter();
-                let first = found.next();
-                env.heap_mut().state::<Search>().0 = found;
-                Ok(first)
+                let search = query.find(env, &text.unwrap_or_default(), recurse)?;
+                let latest = env.heap_mut().state::<Search>();
+                *latest = search;
+                Ok(latest.next())
             },
         );
-        lib.function(next.0, next.1, |env: &mut Env<Heap>, _: Option<Text>| env.heap_mut().state::<Search>().0.next());
+        lib.function(next.0, next.1, |env: &mut Env<Heap>, _: Option<Text>| env.heap_mut().state::<Search>().next());
         lib.function(count.0, count.1, move |env: &mut Env<Host>, text: Option<Text>, recurse: Option<bool>| {
             Ok(query.count(env, &text.unwrap_or_default(), recurse)? as i32)
         });
@@ -96,41 +146,67 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-/// Returns the entries up to `depth` levels below `folder`, and charges the budget for them.
-pub(super) fn walk(env: &mut Env<impl Uses<Host>>, folder: &str, depth: usize) -> Result<Vec<FileEntry>> {
-    let entries = env.host().files.walk(folder, depth);
-    env.reserve(entries.len() * ENTRY_COST)?;
-    Ok(entries)
+/// Visits the entries up to `depth` levels below `folder`, and pays for each.
+pub(super) fn walk(
+    env: &Env<impl Uses<Host>>,
+    folder: &str,
+    depth: usize,
+    mut visit: impl FnMut(&FileEntry) -> Result<()>,
+) -> Result<()> {
+    env.host().files.entries(folder, depth).try_for_each(|entry| {
+        env.meter().spend(if entry.is_folder() { FILE_STEPS } else { ENTRY_STEPS } + entry.name().len() as u64 / 8)?;
+        visit(&entry)
+    })
 }
 
-fn list(env: &mut Env<Host>, folder: &[u8], depth: usize, wanted: fn(&FileEntry) -> bool) -> Result<Vec<u8>> {
-    let Ok(folder) = expand(env, folder) else { return Ok(Vec::new()) };
-    let entries = walk(env, &folder, depth)?;
-    let entries = entries.iter().filter(|entry| wanted(entry));
-    Ok(tab_separated(entries.map(|entry| name::inside(entry.name(), &folder))))
+fn list(env: &mut Env<Host>, folder: &[u8], depth: usize, wanted: fn(&FileEntry) -> bool) -> Result<Text> {
+    let Ok(folder) = expand(env, folder) else { return Ok(Text::default()) };
+    let mut names = TextBuf::new(env.meter());
+    walk(env, &folder, depth, |entry| {
+        if wanted(entry) {
+            names.put_all([
+                if names.is_empty() { &b""[..] } else { b"\t" },
+                &encode(name::inside(entry.name(), &folder)),
+            ])?;
+        }
+        Ok(())
+    })?;
+    Ok(names.into())
 }
 
 /// Returns the root-relative paths of the files whose whole path matches one of the patterns.
-pub(super) fn matching_paths(env: &mut Env<impl Uses<Host>>, patterns: &[&[u8]], recurse: bool) -> Result<Vec<String>> {
-    let patterns: Vec<_> = patterns.iter().filter_map(|pattern| expand(env, pattern).ok()).collect();
-    let (folder, depth) = match &patterns[..] {
-        [] => return Ok(Vec::new()),
+pub(super) fn matching_paths(env: &Env<impl Uses<Host>>, patterns: &[&[u8]], recurse: bool) -> Result<PathList> {
+    let mut expanded = PathList::new(env.meter());
+    patterns.iter().filter_map(|pattern| expand(env, pattern).ok()).try_for_each(|pattern| expanded.push(&pattern))?;
+    let (folder, recurse) = match &expanded[..] {
+        [] => return Ok(expanded),
         [only] => (name::split(&only[..only.find(['*', '?']).unwrap_or(only.len())]).0, recurse),
         _ => ("", true),
     };
-    let patterns: Vec<_> = patterns.iter().map(|pattern| encode(pattern)).collect();
-    files_in(env, folder, depth, |path| patterns.iter().any(|pattern| wildcard::matches(pattern, &encode(path))))
+    let _memory = env.meter().reserve(expanded.memory.bytes())?;
+    let patterns = MeteredVec::collect(env.meter(), expanded.iter().map(|pattern| encode(pattern)))?;
+    matching_files(env, folder, recurse, &patterns, encode)
 }
 
-fn files_in(
-    env: &mut Env<impl Uses<Host>>,
+/// Returns the files in a folder for which the text that `part` takes from the path matches one of the patterns.
+fn matching_files(
+    env: &Env<impl Uses<Host>>,
     folder: &str,
     recurse: bool,
-    wanted: impl Fn(&str) -> bool,
-) -> Result<Vec<String>> {
-    let entries = walk(env, folder, if recurse { usize::MAX } else { 0 })?;
-    let files = entries.iter().filter(|entry| !entry.is_folder()).map(FileEntry::name);
-    Ok(files.filter(|path| wanted(path)).map(str::to_owned).collect())
+    patterns: &[impl AsRef<[u8]>],
+    part: impl Fn(&str) -> Vec<u8>,
+) -> Result<PathList> {
+    let mut found = PathList::new(env.meter());
+    walk(env, folder, if recurse { usize::MAX } else { 0 }, |entry| {
+        let text = part(entry.name());
+        for pattern in patterns.iter().take_while(|_| !entry.is_folder()) {
+            if wildcard::is_match(pattern.as_ref(), &text, env.meter())? {
+                return found.push(entry.name());
+            }
+        }
+        Ok(())
+    })?;
+    Ok(found)
 }
 
 impl Query {
@@ -138,8 +214,8 @@ impl Query {
         text.split(|&byte| self.is_list && byte == b'\t').filter(|part| !part.is_empty()).collect()
     }
 
-    fn find(self, env: &mut Env<impl Uses<Host>>, text: &[u8], recurse: Option<bool>) -> Result<Vec<Vec<u8>>> {
-        reserve_for_paths(env, &[text])?;
+    fn find(self, env: &mut Env<impl Uses<Host>>, text: &[u8], recurse: Option<bool>) -> Result<Search> {
+        let _memory = reserve_for_paths(env, text.len())?;
         let recurse = recurse.unwrap_or(true);
         let (paths, in_full) = match self.patterns {
             Patterns::FolderAndName => {
@@ -148,38 +224,28 @@ impl Query {
             }
             whole => (matching_paths(env, &self.split(text), recurse)?, whole == Patterns::FullPath),
         };
-        Ok(paths.into_iter().map(|path| encode(&if in_full { full(&path) } else { path })).collect())
+        Ok(Search { found: Some(paths), returned: 0, in_full })
     }
 
     fn count(self, env: &mut Env<Host>, text: &[u8], recurse: Option<bool>) -> Result<usize> {
         if self.patterns != Patterns::FullPath {
-            return Ok(self.find(env, text, recurse)?.len());
+            return Ok(self.find(env, text, recurse)?.found.map_or(0, |found| found.len()));
         }
-        reserve_for_paths(env, &[text])?;
-        let patterns = self.split(text);
-        let matches = |path: &str| patterns.iter().any(|pattern| wildcard::matches(pattern, &encode(&full(path))));
-        Ok(files_in(env, "", true, matches)?.len())
+        let _memory = reserve_for_paths(env, text.len())?;
+        Ok(matching_files(env, "", true, &self.split(text), |path| encode(&full(path)))?.len())
     }
 
     /// Returns the files below the pattern's folder whose file name matches the rest of the pattern.
-    fn matching_names(self, env: &mut Env<impl Uses<Host>>, text: &[u8], recurse: bool) -> Result<Vec<String>> {
-        let patterns = self.split(text);
+    fn matching_names(self, env: &Env<impl Uses<Host>>, text: &[u8], recurse: bool) -> Result<PathList> {
+        let mut patterns = self.split(text);
         let slash = |pattern: &[u8]| pattern.iter().rposition(|byte| b"/\\".contains(byte)).map_or(0, |at| at + 1);
         // The folder of the first pattern applies to all patterns in a list.
         let Some(Ok(folder)) = patterns.first().map(|first| expand(env, &first[..slash(first)])) else {
-            return Ok(Vec::new());
+            return Ok(PathList::new(env.meter()));
         };
         // `*/*.cs` and `data/*/*.cs` search the folder before the star.
         let folder = folder.strip_suffix('*').map_or(&*folder, |rest| rest.trim_end_matches('/'));
-        files_in(env, folder, recurse, |path| {
-            let file = encode(name::split(path).1);
-            patterns.iter().any(|pattern| wildcard::matches(&pattern[slash(pattern)..], &file))
-        })
-    }
-}
-
-impl tscript_sim::NativeData for Search {
-    fn heap_bytes(&self) -> usize {
-        self.0.as_slice().iter().map(|path| 48 + path.len()).sum()
+        patterns.iter_mut().for_each(|pattern| *pattern = &pattern[slash(pattern)..]);
+        matching_files(env, folder, recurse, &patterns, |path| encode(name::split(path).1))
     }
 }

@@ -5,17 +5,26 @@ use std::time::Duration;
 
 use chrono::{DateTime, Datelike, NaiveDateTime, Timelike};
 use tscript_engines::LocalTime;
+use tscript_sim::NativeData;
 
 use crate::library::Library;
 use crate::runtime::{Env, Heap, Host, Uses};
 
 /// The maximum number of stopwatches. Starting another drops the oldest, so that forgotten ones do not accumulate.
 const MAX_TIMERS: usize = 4096;
+/// An estimate of the memory that one stopwatch takes.
+const TIMER_BYTES: usize = 48;
 
 #[derive(Default)]
 struct Timers {
     last_id: i32,
     starts: BTreeMap<i32, Duration>,
+}
+
+impl NativeData for Timers {
+    fn heap_bytes(&self) -> usize {
+        self.starts.len() * TIMER_BYTES
+    }
 }
 
 pub(super) fn register(lib: &mut Library) {
@@ -34,6 +43,7 @@ fn stopwatches(lib: &mut Library) {
         "Starts a stopwatch, and returns its id for `stopPrecisionTimer`.",
         |env: &mut Env<(Heap, Host)>| {
             let now = env.now();
+            env.meter().charge_memory(TIMER_BYTES);
             let timers = env.heap_mut().state::<Timers>();
             if timers.starts.len() == MAX_TIMERS {
                 timers.starts.pop_first();
@@ -109,10 +119,4 @@ fn local(env: &Env<Host>, time: Duration) -> NaiveDateTime {
 
 fn parts(time: NaiveDateTime) -> [u32; 6] {
     [time.year_ce().1, time.month(), time.day(), time.hour(), time.minute(), time.second()]
-}
-
-impl tscript_sim::NativeData for Timers {
-    fn heap_bytes(&self) -> usize {
-        self.starts.len() * 40
-    }
 }
