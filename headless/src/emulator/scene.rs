@@ -166,7 +166,7 @@ fn spawn(call: &mut Call, parts: [&str; 5]) -> Result<Option<Object>> {
     };
     let code = format!("$SpawnObject = new {class}({name}) {{ {datablock} {properties} }};");
     call.vm.call("eval", (code,))?;
-    let made = call.vm.find(&call.vm.global("SpawnObject").to_string());
+    let made = call.vm.find(&call.string(&call.vm.global("SpawnObject"))?);
     call.vm.call("eval", (script,))?;
     Ok(made.filter(|made| call.vm.exists(*made)))
 }

@@ -177,8 +177,14 @@ fn to_xml(call: &Call, settings: &BTreeMap<String, Value>) -> Result<Paid<String
     let mut xml = Paid::<String>::default();
     let mut put = |markup: &str, text: &str| -> Result<bool> {
         xml.push_str(call.meter(), markup)?;
-        // The reader turns a plain carriage return into a line feed.
-        xml.push_str(call.meter(), &escape(text).replace('\r', "&#13;")).map(|()| xml.len() <= xml::MAX_BYTES)
+        // Escaping can make a text six times as long, so it is done in pieces.
+        let mut rest = text;
+        while let Some(end) = (1..=rest.len().min(4096)).rfind(|end| rest.is_char_boundary(*end)) {
+            // The reader turns a plain carriage return into a line feed.
+            xml.push_str(call.meter(), &escape(&rest[..end]).replace('\r', "&#13;"))?;
+            rest = &rest[end..];
+        }
+        Ok(xml.len() <= xml::MAX_BYTES)
     };
     put("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<", root)?;
     put(">\n", "")?;
