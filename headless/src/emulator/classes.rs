@@ -10,6 +10,7 @@ use super::indexed_list::IndexedList;
 use super::usage::{Kind, NativeName, Provider};
 use super::{Call, Emulator, MAX_NAME_BYTES, modules, network, scene};
 use crate::paid::{Paid, heap_size, spend};
+use crate::record_budget::{MAX_TEXT_CHARS, shortened};
 use crate::{EngineApi, key};
 
 /// The classes whose objects receive the `onAdd` and `onRemove` callbacks.
@@ -169,7 +170,8 @@ fn added(call: &mut Call) -> Result<()> {
     if call.read(call.engine(), |started: &Started| started.0) {
         let class = call.emulator.class_of(call.vm, object);
         let name = call.vm.name(object).filter(|name| !name.is_empty());
-        let name = name.map(Value::from);
+        spend(call.meter(), 0, name.as_ref().map_or(0, String::len))?;
+        let name = name.map(|name| Value::from(shortened(&name, MAX_TEXT_CHARS)));
         let native = NativeName::new(Kind::Class, None, &class);
         (call.emulator).record(call.vm, &native, Provider::StandIn, name.as_slice())?;
     }
