@@ -51,6 +51,30 @@ const OPERATIONS: &[&str] = &[
     "foreach (%member in #r) { echo(%member); act(%member); }",
     "echo(#r->#n SPC #r-->#n SPC nameToID(\"#n/#n\"));",
     "look(#r);",
+    "look(#r); echo(linkNamespaces(#n, #n)); look(#r);",
+    "echo(#r.getObject(#d) SPC #r.getObjectIndex(#r));",
+    "$manager.subscribe(#r, #n, act);",
+    "$manager.remove(#r, #n);",
+    "$manager.removeAll(#r);",
+    "$manager.unregisterEvent(#n); $manager.registerEvent(#n);",
+    "$manager.postEvent(#n); $manager.dumpSubscribers();",
+    "#r.addListener(#r);",
+    "#r.removeListener(#r);",
+    "#r.postEvent(Act);",
+    "registerMessageListener(#n, #r);",
+    "unregisterMessageListener(#n, #r);",
+    "unregisterMessageQueue(#n);",
+    "dispatchMessage(#n, #d);",
+    "cancelAll(#r);",
+    "#r.save(\"#d.cs\"); echo(getFileCRC(\"#d.cs\"));",
+    "export(\"$o*\", \"#d.cs\", #d);",
+    "exec(\"#d.cs\");",
+    "#r.v[$tail++] = #d; #r.v[$head++] = \"\";",
+    "#r.v[#d * 9000] = #r; echo(#r.getDynamicField(#d) SPC #r.getDynamicFieldCount());",
+    "#r.v.y = #d; echo(#r.v.x SPC #r.y);",
+    "$list.z = #r; echo($list.y SPC $list.z.v);",
+    "$list = $list SPC #r TAB #d; echo(getWord($list, 60 + #d) SPC getField($list, #d) SPC getWordCount($list));",
+    "foreach$ (%word in #r SPC #r) { echo(%word); act(%word); }",
 ];
 
 /// The script that precedes the operations, which are the functions `op1()`, `op2()` and so on. Each callback runs the
@@ -58,8 +82,10 @@ const OPERATIONS: &[&str] = &[
 const PRELUDE: &str = r#"
     function act(%this) { if ($next < $count) call("op" @ $next++, %this); }
     function compare(%a, %b) { act(%a); return %b - %a; }
-    function look(%o) { echo(%o.who() SPC %o.v SPC %o.v1 SPC A.who() SPC B.v SPC C.getId()); }
+    function look(%o) { echo(%o.who() SPC %o.v SPC %o.v1 SPC A.who() SPC B.v SPC C.getId() SPC D::who(%o)); }
     function SimObject::act(%this) { act(%this); }
+    function SimObject::onAct(%this) { act(%this); }
+    function SimObject::onMessageReceived(%this) { act(%this); }
     function SimObject::who(%this) { return "object"; }
     function A::who(%this) { return "A" SPC Parent::who(%this); }
     function B::who(%this) { return "B" SPC Parent::who(%this); }
@@ -69,6 +95,9 @@ const PRELUDE: &str = r#"
     function C::onRemove(%this) { act(%this); }
     function C::onObjectAdded(%this, %member) { act(%member); }
     function C::onObjectRemoved(%this, %member) { act(%member); }
+    $manager = new EventManager();
+    foreach$ ($event in "A B C") $manager.registerEvent($event);
+    $list = strrepeat("word ", 60);
 "#;
 
 fn expand(pattern: &str, input: &mut Unstructured) -> Result<String> {

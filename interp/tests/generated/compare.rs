@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use tscript::{Engine, Interpreter, Job, Level, Limits, Mode, Object, Progress};
+use tscript::{Engine, Interpreter, Job, Level, Limits, MemoryFiles, Mode, Object, Progress};
+
+use super::features::MISMATCH;
 
 /// The ways to run a program that are compared with the plain mode: a mode, and the steps of a slice.
 const RUNS: [(Mode, u64); 4] =
@@ -17,12 +19,14 @@ fn transcript(program: &str, engine: Engine, (mode, steps): (Mode, u64)) -> Vec<
     let output = move |level: Level, line: &[u8]| sink.borrow_mut().push(format!("{level:?} {}", line.escape_ascii()));
     let mut limits = Limits::default();
     limits.steps = Some(10_000_000);
-    let mut vm = Interpreter::builder().engine(engine).mode(mode).limits(limits).output(output).build();
+    let builder = Interpreter::builder().engine(engine).mode(mode).limits(limits);
+    let mut vm = builder.files(MemoryFiles::new()).output(output).build();
     for job in [Job::source("main.cs", program), Job::advance(Duration::from_millis(100))] {
         vm.start(job).expect("no other job is paused");
         while let Progress::Paused = vm.resume(steps).unwrap_or_else(|error| panic!("{error} in\n{program}")) {}
     }
     let mut lines = printed.take();
+    assert!(!lines.contains(&format!("Info {MISMATCH}")), "in {engine} and {mode:?}, `same` fails in\n{program}");
     lines.extend(
         vm.globals().into_iter().map(|name| format!("{name} = {}", vm.global(&name).as_bytes().escape_ascii())),
     );

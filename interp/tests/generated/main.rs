@@ -2,6 +2,7 @@
 //! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` give a longer or another run.
 
 mod compare;
+mod features;
 mod program;
 
 use proptest::collection::vec;
@@ -25,6 +26,11 @@ proptest! {
     #[test]
     fn every_mode_gives_what_the_plain_mode_gives(bytes in vec(any::<u8>(), 0..1500), engine in engines()) {
         compare::assert_modes_agree(&program::program(&bytes), engine);
+    }
+
+    #[test]
+    fn features_that_keep_state_agree_in_every_mode(bytes in vec(any::<u8>(), 0..120), engine in engines()) {
+        compare::assert_modes_agree(&program::feature_program(&bytes), engine);
     }
 
     #[test]

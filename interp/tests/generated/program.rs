@@ -1,5 +1,7 @@
 //! Writes a program that always ends, from any bytes. No bytes give the shortest one.
 
+use super::features::{self, FEATURES};
+
 const LITERALS: &[&str] = &[
     "0",
     "1",
@@ -101,6 +103,8 @@ const FIELDS: &[&str] = &["f", "f1", "G2", "g3", "size", "x", "y", "internalName
 const OBJECTS: &[&str] = &["%o", "$one", "$two", "Ann", "Bob", "%this", "$list[1]", "\"Team/Bob\"", "%b"];
 const NAMES: &[&str] = &["Ann", "Bob", "Cat", "Dog", "\"\""];
 const CLASSES: &[&str] = &["Cat", "Dog", "Pet"];
+const OBJECT_CALLBACKS: [&str; 5] =
+    ["Cat::onAdd", "Dog::onRemove", "Pet::onRemove", "SimSet::onObjectAdded", "SimSet::onObjectRemoved"];
 const PACKAGES: &[&str] = &["Red", "Blue"];
 
 const PRELUDE: &str = "\
@@ -131,9 +135,11 @@ pub(crate) fn program(bytes: &[u8]) -> String {
     }
     // Code gets its threaded code only after some turns.
     let state = VARIABLES.iter().map(|variable| format!("{variable}, \"|\", ")).collect::<String>();
-    text + PRELUDE
+    text + &writer.callbacks(&features::CALLBACKS, Writer::object_statement)
+        + PRELUDE
+        + features::PRELUDE
         + &format!(
-            "function main() {{ %o = $two; for (%turn = 0; %turn < 12; %turn++) {{\n\
+            "function main() {{ %o = $two; for (%turn = 0; %turn < 12; %turn++) {{ $turn = %turn;\n\
              {body}echo({state}%turn); }} }}\nmain();\n"
         )
 }
@@ -141,17 +147,28 @@ pub(crate) fn program(bytes: &[u8]) -> String {
 /// Statements that only make, link, move and delete objects, also from their callbacks.
 pub(crate) fn object_program(bytes: &[u8]) -> String {
     let mut writer = Writer { bytes, level: 0, loops: 0 };
-    let mut text = PRELUDE.to_owned();
-    for callback in ["Cat::onAdd", "Dog::onRemove", "Pet::onRemove", "SimSet::onObjectAdded", "SimSet::onObjectRemoved"]
-    {
-        let body = if writer.below(2) == 1 { writer.object_statement() } else { String::new() };
-        text += &format!("function {callback}(%this, %o) {{ if ($callbacks++ < 300) {{ {body} }} }}\n");
-    }
+    let mut text = PRELUDE.to_owned() + &writer.callbacks(&OBJECT_CALLBACKS, Writer::object_statement);
     text += "for ($turn = 0; $turn < 4; $turn++) {\n";
     while !writer.bytes.is_empty() {
         text += &(writer.object_statement() + "\n");
     }
     text + "}\n"
+}
+
+/// Statements of only two features, also in callbacks, so that each statement meets the state that the others leave.
+pub(crate) fn feature_program(bytes: &[u8]) -> String {
+    let mut writer = Writer { bytes, level: 0, loops: 0 };
+    let templates = [(); 2].map(|()| FEATURES[writer.below(FEATURES.len())]).concat();
+    let callbacks = [&features::CALLBACKS[..], &OBJECT_CALLBACKS].concat();
+    let callbacks = writer.callbacks(&callbacks, |writer| writer.expand_one_of(&templates));
+    let mut body = String::new();
+    while !writer.bytes.is_empty() {
+        body += &(writer.expand_one_of(&templates) + "\n");
+    }
+    let prelude = features::PRELUDE;
+    format!(
+        "{PRELUDE}{prelude}{callbacks}function main() {{ for ($turn = 0; $turn < 12; $turn++) {{\n{body}}} }}\nmain();\n"
+    )
 }
 
 struct Writer<'b> {
@@ -167,6 +184,26 @@ impl Writer<'_> {
 
     fn pick(&mut self, choices: &[&'static str]) -> &'static str {
         choices[self.below(choices.len())]
+    }
+
+    /// Picks a template, and replaces its placeholders.
+    fn expand_one_of(&mut self, templates: &[&'static str]) -> String {
+        let mut pieces = self.pick(templates).split('#');
+        let mut code = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let (placeholder, rest) = piece.split_at(1);
+            code.extend([self.pick(features::choices(placeholder)), rest]);
+        }
+        code
+    }
+
+    /// Defines callbacks, of which about half run a statement.
+    fn callbacks(&mut self, names: &[&str], statement: impl Fn(&mut Self) -> String) -> String {
+        let define = |name| {
+            let body = if self.below(2) == 1 { statement(self) } else { String::new() };
+            format!("function {name}(%this, %o) {{ if ($callbacks++ < 300) {{ {body} }} }}\n")
+        };
+        names.iter().map(define).collect()
     }
 
     fn function(&mut self, name: &str) -> String {
@@ -185,7 +222,7 @@ impl Writer<'_> {
     }
 
     fn statement(&mut self, depth: usize) -> String {
-        match self.below(if depth == 0 { 11 } else { 16 }) {
+        match self.below(if depth == 0 { 13 } else { 18 }) {
             0..=3 => format!("{};", self.assignment(2)),
             4..=6 => format!("echo({});", self.expression(3)),
             7 => {
@@ -195,13 +232,17 @@ impl Writer<'_> {
             8 => format!("{}activatePackage({});", self.pick(&["", "de"]), self.pick(PACKAGES)),
             9 => self.object_statement(),
             10 => format!("eval({:?});", format!("{};", self.assignment(1))),
-            11 | 12 => format!(
+            11 | 12 => {
+                let templates = FEATURES[self.below(FEATURES.len())];
+                format!("if ($features++ < 1000) {{ {} }}", self.expand_one_of(templates))
+            }
+            13 | 14 => format!(
                 "if ({}) {{\n{}}} else {{\n{}}}",
                 self.expression(2),
                 self.block(depth - 1, 2),
                 self.block(depth - 1, 2)
             ),
-            13 => {
+            15 => {
                 self.loops += 1;
                 let (counter, start) =
                     (format!("%i{}", self.loops), self.pick(&["0", "1", "0.5", "\"\"", "-2", "999997"]));
@@ -212,7 +253,7 @@ impl Writer<'_> {
                     counter_number = &counter[2..]
                 )
             }
-            14 => {
+            16 => {
                 let (kind, subject) = (self.pick(&["switch", "switch$"]), self.expression(1));
                 let (first, second) = (self.pick(LITERALS), self.pick(LITERALS));
                 format!(
