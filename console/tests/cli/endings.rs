@@ -33,6 +33,15 @@ fn the_step_budget_covers_all_events_together() {
 }
 
 #[test]
+fn an_event_gets_only_the_steps_that_are_left() {
+    let count_to = |last: usize| format!("for ($i = 1; $i <= {last}; $i++) echo($i);");
+    let lines = |code: &str| eval(code, &["--fast", "--max-steps", "50000"]).ended(1, "steps").stdout.lines().count();
+    let endless = format!("function f() {{ {} }}", count_to(999_999));
+    let alone = lines(&format!("{endless} f();"));
+    assert!(lines(&format!("{endless} {} schedule(1, 0, f);", count_to(alone / 2))) <= alone);
+}
+
+#[test]
 fn a_script_can_choose_its_status() {
     eval("quitWithStatus(7);", &[]).ended(7, "");
     eval("quitWithStatus(256);", &[]).ended(1, "");

@@ -72,12 +72,15 @@ pub(super) fn execute(args: Args) -> Outcome {
     let entry = Entry::find(args.path.as_deref(), args.root.as_deref())?;
     let terminal = Terminal::new(&entry.root);
     let clock = WallClock::default();
+    // `--max-steps` covers the script and all its events together.
+    let mut limits = args.budgets.limits();
+    limits.total_steps = limits.steps.take();
     let mut vm = Interpreter::builder()
         .engine(args.dialect.for_script(&entry.name, entry.dso_engine))
         .files(entry.files.clone())
         .output(terminal.clone())
         .clock(clock.clone())
-        .limits(args.budgets.limits())
+        .limits(limits)
         .build();
     set_arguments(&mut vm, &entry.name, &args.arguments).map_err(|error| terminal.report(&error))?;
 

@@ -128,10 +128,6 @@ impl Session {
 
     fn run_job(&mut self, job: Job) -> Outcome {
         self.vm.run(job).map_err(|error| self.terminal.report(&error))?;
-        // The interpreter's step limit applies to each job, but `--max-steps` applies to all jobs together.
-        if let Some(most) = self.vm.limits().steps.filter(|&most| self.vm.steps() > most) {
-            return Err(Stop::Failed(format!("the script and its events ran for more than the limit of {most} steps")));
-        }
         self.terminal.check()
     }
 }
