@@ -4,6 +4,7 @@
 mod growth;
 mod process;
 mod reload;
+mod soak;
 mod workloads;
 
 use std::process::ExitCode;
@@ -18,7 +19,7 @@ const PARTS: [(&str, Part); 6] = [
     ("startup", workloads::startup),
     ("growth", growth::growth),
     ("reload", reload::reload),
-    ("soak", growth::soak),
+    ("soak", soak::soak),
 ];
 
 fn main() -> ExitCode {
