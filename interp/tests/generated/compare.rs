@@ -45,6 +45,8 @@ fn check_object(vm: &Interpreter, object: Object, program: &str) {
     let members = vm.members(object);
     let owners = || std::iter::successors(vm.group(object), |&owner| vm.group(owner));
     let is_its_group = |&member: &Object| vm.group(member) == Some(object);
+    // An object keeps a superclass that a script has linked elsewhere.
+    let may_lack_base = program.contains("linkNamespaces");
     let rules = [
         (vm.find(&object.to_string()) == Some(object), "its id finds it"),
         (
@@ -56,7 +58,10 @@ fn check_object(vm: &Interpreter, object: Object, program: &str) {
         (!vm.is_a(object, "SimGroup") || members.iter().all(is_its_group), "it owns its members"),
         (vm.group(object).is_none_or(|group| vm.members(group).contains(&object)), "its group has it"),
         (owners().take(10_000).all(|owner| owner != object), "it does not own itself"),
-        (vm.namespaces(object).last().is_some_and(|base| base == "SimObject"), "its namespaces lead to SimObject"),
+        (
+            may_lack_base || vm.namespaces(object).last().is_some_and(|base| base == "SimObject"),
+            "its namespaces lead to SimObject",
+        ),
     ];
     for (holds, rule) in rules {
         assert!(holds, "for object {object} in {} it is false that {rule}, after\n{program}", vm.engine());

@@ -118,7 +118,7 @@ const COMPONENTS: &[&str] = &[
 ];
 
 const SAVING: &[&str] = &[
-    "echo(#o.save(\"#d.cs\") SPC getFileCRC(\"#d.cs\"));",
+    "%path = \"#d.cs\"; echo(#o.save(%path) SPC getFileCRC(%path));",
     "#s.save(\"saved.cs\"); echo(getFileCRC(\"saved.cs\")); if (mayCopy()) exec(\"saved.cs\");",
     "#o.save(\"saved.cs\"); #o.delete(); if (mayCopy()) exec(\"saved.cs\");",
     "if (mayCopy()) exec(\"#d.cs\");",
@@ -141,6 +141,7 @@ const COPIES: &[&str] = &[
     "#o.assignFieldsFrom(#o);",
 ];
 
+/// `foreach` can give the id of RootGroup as -1, which `getObject` does not, so that member is not compared.
 const SETS: &[&str] = &[
     "#s.remove(#o); echo(#s.getObject(#d));",
     "#s.add(#o, #o);",
@@ -153,7 +154,7 @@ const SETS: &[&str] = &[
     "#o.internalName = #t; echo(#s-->#t SPC #s.findObjectByInternalName(#t));",
     "if ($walks++ < 40) foreach (%member in #s) { echo(%member); if (%member % 4 == #d) #s.remove(#o); }",
     "%at = 0; if (isObject($crowd) && $walks++ < 40) foreach (%member in $crowd) { \
-     same($crowd.getObject(%at), %member); same($crowd.getObjectIndex(%member), %at); %at++; }",
+     if (%member > 0) same($crowd.getObject(%at) SPC $crowd.getObjectIndex(%member), %member SPC %at); %at++; }",
 ];
 
 const DYNAMIC_FIELDS: &[&str] = &[
