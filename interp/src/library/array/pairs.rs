@@ -281,13 +281,13 @@ fn set_bytes<T>(count: usize) -> usize {
 
 /// A text that is hashed and compared with the given case sensitivity.
 struct Folded<'t> {
-    text: &'t Text,
+    text: &'t [u8],
     hash: u64,
     case: Case,
 }
 
 impl<'t> Folded<'t> {
-    fn new(meter: &Meter, text: &'t Text, case: Case) -> Folded<'t> {
+    fn new(meter: &Meter, text: &'t [u8], case: Case) -> Folded<'t> {
         Folded { text, hash: index::hash(meter, text, case), case }
     }
 }

@@ -1,6 +1,8 @@
 //! Chooses where each saved object is declared. Sets can share members and hold each other, but declarations form a
 //! tree, so each object is declared once and joins its other sets afterwards.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 use tscript_sim::{Flag, MeteredVec, ObjectId, Reservation};
 
@@ -78,9 +80,9 @@ fn homes(env: &SaveEnv, top: ObjectId, memory: &mut Reservation) -> Result<HashM
         }
         for member in env.heap().objects.members(home).filter(is_saved) {
             env.meter().spend(1)?;
-            if !homes.contains_key(&member) {
+            if let Entry::Vacant(entry) = homes.entry(member) {
                 memory.resize(memory.bytes() + TABLE_BYTES)?;
-                homes.insert(member, Some(home));
+                entry.insert(Some(home));
                 found.push(member)?;
             }
         }
