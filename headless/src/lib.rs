@@ -22,6 +22,8 @@
 
 mod api;
 mod boot;
+#[cfg(test)]
+mod charges;
 mod detect;
 mod emulator;
 mod game;

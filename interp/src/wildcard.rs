@@ -51,14 +51,11 @@ fn find(piece: &[u8], text: &[u8], meter: &Meter) -> Result<Option<usize>, Excee
     Ok(None)
 }
 
-// OLD
-pub(crate) fn matches(pattern: &[u8], text: &[u8]) -> bool {
-    is_match(pattern, text, &Meter::default()) == Ok(true)
-}
-
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use tscript_sim::Meter;
+
+    use super::is_match;
 
     #[test]
     fn a_pattern_must_match_the_whole_text() {

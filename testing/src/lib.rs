@@ -52,8 +52,9 @@ impl Process {
         Self::spawn_for(DEADLINE, command)
     }
 
+    /// Starts a command that may take this long.
     #[track_caller]
-    fn spawn_for(time: Duration, command: &mut Command) -> Self {
+    pub fn spawn_for(time: Duration, command: &mut Command) -> Self {
         let child = Arc::new(SharedChild::spawn(command).unwrap_or_else(|cause| panic!("{command:?}: {cause}")));
         let ((watchdog, dropped), watched) = (mpsc::channel(), child.clone());
         thread::spawn(move || {

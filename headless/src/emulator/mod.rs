@@ -51,11 +51,11 @@ const MAX_NAME_BYTES: usize = 256;
 const CALL_STEPS: usize = 16;
 
 /// A simplified implementation of a native whose behaviour games depend on.
-type Model = fn(&mut Call) -> Result<Value>;
+pub(crate) type Model = fn(&mut Call) -> Result<Value>;
 /// Models by the name of their native. Subclasses inherit the model of a method.
-type Models = &'static [(&'static str, Model)];
+pub(crate) type Models = &'static [(&'static str, Model)];
 
-const MODELS: &[Models] = &[
+pub(crate) const MODELS: &[Models] = &[
     assets::MODELS,
     delays::MODELS,
     behaviors::MODELS,

@@ -15,7 +15,6 @@ pub(crate) struct Budget {
     pub(crate) fuel: isize,
     /// The number of frames at which a call must leave threaded code, to bound the depth of the Rust stack.
     pub(crate) frame_ceiling: usize,
-    pub(crate) memory_gauges: Vec<fn(&super::World) -> usize>, // OLD
 }
 
 impl Budget {
@@ -23,7 +22,7 @@ impl Budget {
         meter.set_limits(limits.memory, limits.string_bytes);
         // Nothing is in use yet, so this cannot fail.
         let _ = meter.renew_allowance(0, 0);
-        Budget { limits, meter, checkpoint: 0, fuel: 0, frame_ceiling: 0, memory_gauges: Vec::new() }
+        Budget { limits, meter, checkpoint: 0, fuel: 0, frame_ceiling: 0 }
     }
 
     /// Replaces the limits. A new memory limit causes a measurement at the next allocation.
@@ -67,21 +66,6 @@ impl Budget {
     #[inline(always)]
     pub(crate) fn request_dispatcher(&mut self) {
         self.checkpoint = 0;
-    }
-}
-
-// OLD
-impl Budget {
-    pub(crate) fn charge(&mut self, bytes: usize) {
-        self.meter.charge_memory(bytes);
-    }
-
-    pub(crate) fn charge_steps(&mut self, bytes: usize) {
-        self.meter.charge_bytes(bytes);
-    }
-
-    pub(crate) fn check_length(&self, bytes: usize) -> crate::Result<()> {
-        Ok(self.meter.check_length(bytes)?)
     }
 }
 

@@ -55,7 +55,6 @@ impl World {
             self.heap.names.sweep(),
             self.heap.bytes_beside_objects(),
             self.host.files.memory_used(),
-            self.budget.memory_gauges.iter().map(|gauge| gauge(self)).sum(),
         ];
         let used = parts.into_iter().fold(0, usize::saturating_add);
         self.meter().charge((self.heap.objects.count() + self.heap.globals.count()) as u64);

@@ -42,7 +42,9 @@ pub(super) fn join(
     let known = parts.iter().map(length).fold(0, usize::saturating_add);
     world.meter().check_length(kept.saturating_add(known))?;
     let most = known + MAX_FORMATTED_BYTES * parts.len();
-    drop(world.reserve(LongText::OVERHEAD + most, &lower_stack.with(slots))?);
+    world.make_room(most, &lower_stack.with(slots))?;
+    world.meter().charge_memory(LongText::OVERHEAD + most);
+    world.meter().charge_bytes(known + size_of_val(parts));
 
     world.caches.scratch.clear();
     world.caches.scratch.reserve_exact(most);

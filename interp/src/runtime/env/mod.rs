@@ -104,29 +104,6 @@ impl<P: Parts> Env<'_, P> {
         Ok(text)
     }
 
-    // OLD
-    pub(crate) fn budget(&mut self) -> &mut crate::runtime::Budget {
-        &mut self.world.budget
-    }
-
-    pub(crate) fn reserve(&mut self, bytes: usize) -> Result<()> {
-        self.meter().check_length(bytes)?;
-        self.reserve_for_work(bytes)
-    }
-
-    pub(crate) fn reserve_for_work(&mut self, bytes: usize) -> Result<()> {
-        self.hold(bytes).map(drop)
-    }
-
-    pub(crate) fn reserve_memory(&mut self, bytes: usize) -> Result<()> {
-        self.hold(bytes).map(drop)
-    }
-
-    pub(crate) fn measure(&mut self, wanted: usize) -> Result<()> {
-        self.world.measure(wanted, &self.lower_stack.with(self.slots))
-    }
-    // END OLD
-
     /// Reads a value as a built-in reads a float argument.
     #[inline]
     pub(crate) fn float_argument(&self, value: &Value) -> f32 {

@@ -1,0 +1,75 @@
+//! Compares the machine instructions of each probe with its steps. The test runs itself again under Callgrind, which
+//! counts the same instructions however busy the machine is.
+
+use std::fmt::Write;
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs};
+
+use tscript::Engine;
+use tscript_testing::Process;
+
+use super::{Counter, Probe, Size, World, assert_none, call, probe_all};
+
+const SIZE: Size = Size { items: 6000, bytes: 96 << 10 };
+
+/// What any probe may do without paying, for its frame or for a warning.
+const FREE_INSTRUCTIONS: u64 = 12_000;
+/// The most instructions that one step may stand for. Most steps take fewer than 100.
+const INSTRUCTIONS_PER_STEP: u64 = 3_000;
+/// Freeing is paid for by allocating, at this many instructions for each block.
+const INSTRUCTIONS_PER_FREE: u64 = 500;
+
+/// The variable that names the file to which the run under Callgrind writes its log.
+const LOG: &str = "TSCRIPT_PROBE_LOG";
+
+/// A line for each probe, with the instructions that it has paid for and its description.
+#[derive(Default)]
+struct Log(String);
+
+impl Counter for Log {
+    fn count(&mut self, world: &mut World, probe: &Probe) {
+        let (mut steps, mut in_call) = Default::default();
+        let in_all = allocation_counter::measure(|| {
+            world.arrange(probe);
+            in_call = allocation_counter::measure(|| steps = call(&mut world.vm));
+            world.tidy();
+        });
+        world.drift += in_all.bytes_current;
+        let freed = (-in_call.count_current).max(0) as u64;
+        let paid = FREE_INSTRUCTIONS + steps * INSTRUCTIONS_PER_STEP + freed * INSTRUCTIONS_PER_FREE;
+        let (kind, class) = (world.kind, probe.class.as_deref().unwrap_or_default());
+        writeln!(self.0, "{paid} {kind:?} {class} `{}`: {steps} steps", probe.code).unwrap();
+    }
+}
+
+#[test]
+#[ignore = "needs Valgrind and an optimised build"]
+fn no_probe_works_more_than_it_pays_for() {
+    if let Some(path) = env::var_os(LOG) {
+        let mut log = Log::default();
+        probe_all(Engine::default(), SIZE, &mut log);
+        return fs::write(path, log.0).unwrap();
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let (log, counts) = (folder.path().join("log"), folder.path().join("counts"));
+    let mut valgrind = Command::new("valgrind");
+    valgrind
+        .args(["--tool=callgrind", "--quiet", "--combine-dumps=yes", "--dump-line=no"])
+        .args(["--toggle-collect", "--dump-after"].map(|option| format!("{option}=tscript_headless::charges::call")))
+        .arg(format!("--callgrind-out-file={}", counts.display()))
+        .arg(env::current_exe().unwrap())
+        .args(["--ignored", "no_probe_works_more_than_it_pays_for"])
+        .env(LOG, &log);
+    assert!(Process::spawn_for(Duration::from_secs(1800), &mut valgrind).wait().success());
+
+    let (log, counts) = (fs::read_to_string(log).unwrap(), fs::read_to_string(counts).unwrap());
+    let totals = counts.lines().filter_map(|line| line.strip_prefix("totals: ")?.parse::<u64>().ok());
+    let counts: Vec<_> = totals.filter(|&count| count > 0).collect();
+    assert_eq!(counts.len(), log.lines().count(), "Callgrind has not counted each probe");
+    let unpaid = log.lines().zip(counts).filter_map(|(line, count)| {
+        let (paid, probe) = line.split_once(' ').unwrap();
+        (count > paid.parse().unwrap()).then(|| format!("{probe} for {count} instructions"))
+    });
+    assert_none(&unpaid.collect::<Vec<_>>());
+}
