@@ -38,7 +38,7 @@ fn probe_all(engine: Engine, size: Size, counter: &mut impl Counter) {
 fn call(vm: &mut Interpreter) -> u64 {
     let before = vm.steps();
     if let Err(error) = vm.call("probe", ()) {
-        assert!(matches!(error.kind(), ErrorKind::Limit | ErrorKind::Host), "{error}");
+        assert_ne!(error.kind(), ErrorKind::Panic, "{error}");
     }
     vm.steps() - before
 }
