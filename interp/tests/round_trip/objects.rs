@@ -38,7 +38,7 @@ fn change() -> impl Strategy<Value = String> {
         canSaveDynamicFields = 0|caseSensitive = 1|registerEvent(Ping)|queue = Q|persistentId = 5|a[1, 2] = 3|\
         setFieldValue(\"1[2]\", 3, \"\")|setName(Twin)|setName(Twin)|setName(SimDataBlock)";
     let action = prop_oneof![
-        8 => (0..OBJECTS).prop_map(|member| format!("add($o{member})")),
+        2 => (0..OBJECTS).prop_map(|member| format!("add($o{member})")),
         1 => (0..OBJECTS).prop_map(|member| format!("bringToFront($o{member})")),
         4 => (awkward_text(), value()).prop_map(|(name, value)| format!("setFieldValue(\"f\" @ {name}, {value})")),
         2 => (awkward_text(), value()).prop_map(|(name, value)| format!("setFieldValue({name} @ \"_\", {value})")),
@@ -128,14 +128,18 @@ proptest! {
         dialect in dialect(),
         top in prop::sample::select(&CLASSES[..3]),
         classes in prop::collection::vec(prop_oneof![0..3_usize, 0..CLASSES.len()], OBJECTS - 1),
+        memberships in prop::collection::vec((0..OBJECTS, 0..OBJECTS), 0..24),
         changes in prop::collection::vec(change(), 0..40),
     ) {
         let mut game = Game::new(dialect);
         game.run(&format!("$top = $o0 = new {top}();"));
         for (at, &class) in (1..).zip(&classes) {
-            game.run(&format!("$top.add($o{at} = new {}());", CLASSES[class]));
+            game.run(&format!("$o{at} = new {}();", CLASSES[class]));
         }
         // An array takes the argument of `add` as a key, which is as good a change as any.
+        for (set, member) in [(0, 1), (0, 2)].into_iter().chain(memberships) {
+            game.run(&format!("$o{set}.add($o{member});"));
+        }
         game.run(&changes.concat());
         game.run("$top.setCanSave(true);");
         let objects = saved_objects(&mut game, dialect);
