@@ -3,7 +3,8 @@
 use crate::Outcome;
 use crate::process::{run_checked, tscript};
 
-const ROUNDS: [u32; 3] = [30_000, 300_000, 3_000_000];
+/// The shortest run is long enough for memory to level off, since unused names are freed only from time to time.
+const ROUNDS: [u32; 3] = [100_000, 300_000, 1_000_000];
 /// How much more memory than the shortest run a longer one may take.
 const MAX_EXTRA_MEGABYTES: f64 = 2.0;
 

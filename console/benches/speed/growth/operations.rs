@@ -208,8 +208,10 @@ fn array_objects() -> Vec<Operation> {
         row("`sort`, `uniqueKey`, `crop`", "", pair).then("%array.sort(); %array.uniqueKey(); %array.crop(%array);"),
         row("`insert`", "", "%array.insert(%i, 1, %i % (%k + 1));").except(SHIFTS),
         row("`erase`", pair, "%array.erase(%i % (%n - %k));").except(SHIFTS),
-        row("`getIndexFromKey`", pair, "%array.getIndexFromKey(key @ %i);").except(VISITS),
-        row("`countValue`", pair, "%array.countValue(%i);").except(VISITS),
+        row("`getIndexFromKey`", pair, "%array.getIndexFromKey(key @ %i);"),
+        row("`countValue`", pair, "%array.countValue(%i);"),
+        row("`getIndexFromKey` while adding", "", "if (%array.getIndexFromKey(key @ %i) < 0) %array.add(key @ %i);"),
+        row("`getIndexFromKey` between changes", pair, "%array.setKey(new_ @ %i, %array.getIndexFromKey(key @ %i));"),
     ]
 }
 
