@@ -48,7 +48,12 @@ impl World {
             Kind::Threaded => builder.mode(Mode::Eager).build(),
             Kind::Headless => {
                 write_game(&folder, size);
-                Game::new(folder.path()).engine(engine).main("main.cs").prepare(builder, discard).unwrap().into_interpreter()
+                Game::new(folder.path())
+                    .engine(engine)
+                    .main("main.cs")
+                    .prepare(builder, discard)
+                    .unwrap()
+                    .into_interpreter()
             }
         };
         vm.eval(include_str!("fixture.cs")).unwrap();
@@ -105,7 +110,8 @@ fn write_game(folder: &TempDir, size: Size) {
     for number in 0..size.items / 40 {
         let module = folder.path().join(format!("modules/m{number}"));
         let assets = r#"<DeclaredAssets Path="." Extension="asset.taml"/>"#;
-        let definition = format!(r#"<ModuleDefinition ModuleId="m{number}" VersionId="1" Group="e">{assets}</ModuleDefinition>"#);
+        let definition =
+            format!(r#"<ModuleDefinition ModuleId="m{number}" VersionId="1" Group="e">{assets}</ModuleDefinition>"#);
         fs::create_dir_all(&module).unwrap();
         for name in ["module.taml", "m.module"] {
             fs::write(module.join(name), &definition).unwrap();

@@ -326,7 +326,10 @@ fn paths() -> Vec<Operation> {
         on_files("`exec` in the wrong case", "exec(\"dir/File\" @ %i @ \".cs\");").with_warnings(),
         on_files("`exec` of a missing file", "exec(\"dir/fill\" @ %i @ \".cs\");").with_warnings(),
         on_files("`findNextFile`", "if (%k) findNextFile(); else findFirstFile(\"dir/*.cs\");"),
-        on_files("create and `fileDelete`", "%path = \"dir/new\" @ %i; export(\"$none\", %path); fileDelete(%path);"),
+        on_files(
+            "create and `fileDelete`",
+            "%path = \"dir/new\" @ %i; export(\"$Game::argc\", %path); fileDelete(%path);",
+        ),
         row(
             "path expandos",
             "addPathExpando(e @ %i, dir);",
