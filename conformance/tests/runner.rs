@@ -129,6 +129,6 @@ fn an_error_fails_a_run_whatever_it_printed() {
 
 #[test]
 fn a_failure_keeps_only_the_start_of_a_huge_warning() {
-    let shown = failure("Assert(false, strrepeat(x, 500000));\n//--- t3d3\n//> 1\n");
+    let shown = failure("Assert(false, strrepeat(x, 500000));\n//--- tge\n//> 1\n");
     assert!(shown.contains("xxx") && shown.len() < 20_000);
 }

@@ -25,6 +25,12 @@ impl<T> Paid<T> {
         Ok(Self { value: make(), reservation })
     }
 
+    /// Reserves `bytes` in all, and only then lends the value for growing.
+    pub(crate) fn grow_to(&mut self, meter: &Meter, bytes: usize) -> Result<&mut T> {
+        reserve(meter, &mut self.reservation, bytes)?;
+        Ok(&mut self.value)
+    }
+
     /// Ends the reservation, for a caller that stores the value in state.
     pub(crate) fn into_inner(self) -> T {
         self.value
@@ -80,8 +86,7 @@ impl<T> Paid<Vec<T>> {
 impl Paid<String> {
     /// Appends text, and pays for it first.
     pub(crate) fn push_str(&mut self, meter: &Meter, text: &str) -> Result<()> {
-        reserve(meter, &mut self.reservation, 2 * (self.value.len() + text.len()))?;
-        self.value.push_str(text);
+        self.grow_to(meter, 2 * (self.value.len() + text.len()))?.push_str(text);
         Ok(())
     }
 }

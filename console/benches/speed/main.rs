@@ -4,6 +4,7 @@
 mod growth;
 mod process;
 mod reload;
+mod runaways;
 mod soak;
 mod workloads;
 
@@ -13,12 +14,13 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 type Part = fn() -> Outcome;
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 7] = [
     ("workloads", workloads::standard),
     ("games", workloads::games),
     ("startup", workloads::startup),
     ("growth", growth::growth),
     ("reload", reload::reload),
+    ("runaways", runaways::runaways),
     ("soak", soak::soak),
 ];
 

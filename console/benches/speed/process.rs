@@ -9,7 +9,7 @@ use wait4::Wait4;
 use crate::Outcome;
 
 pub(crate) struct Run {
-    status: ExitStatus,
+    pub(crate) status: ExitStatus,
     pub(crate) output: Vec<u8>,
     /// User plus system CPU time.
     pub(crate) seconds: f64,
@@ -27,7 +27,7 @@ impl Run {
 pub(crate) const CAP_SECONDS: u32 = 4;
 
 /// Returns the binary that `$TSCRIPT` names, or else the one that was built with the benchmark.
-fn binary() -> OsString {
+pub(crate) fn binary() -> OsString {
     std::env::var_os("TSCRIPT").unwrap_or(env!("CARGO_BIN_EXE_tscript").into())
 }
 
@@ -61,7 +61,8 @@ pub(crate) fn run_capped(command: &mut Command) -> Outcome<Option<Run>> {
     if was_killed { Ok(None) } else { run.successful(command).map(Some) }
 }
 
-fn measure(command: &mut Command) -> Outcome<Run> {
+/// Runs a command, however it ends.
+pub(crate) fn measure(command: &mut Command) -> Outcome<Run> {
     let program = command.get_program().display().to_string();
     let mut child =
         command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().map_err(|error| match error.kind() {

@@ -4,7 +4,8 @@ use tscript::Engine;
 
 use super::{Counter, Probe, Size, World, assert_none, call, probe_all};
 
-const SIZE: Size = Size { items: 1200, bytes: 32 << 10 };
+/// The items leave room for 100 more before a vector or a hash table doubles.
+const SIZE: Size = Size { items: 900, bytes: 20 << 10 };
 
 /// What any probe may allocate or keep without paying, for its frame or for a warning.
 const FREE_BYTES: u64 = 6 << 10;
@@ -20,31 +21,38 @@ struct Allocations {
 
 impl Counter for Allocations {
     fn count(&mut self, world: &mut World, probe: &Probe) {
-        let (used_before, meter) = (world.vm.memory_used(), world.vm.meter());
-        let (mut steps, mut charged, mut used, mut in_call) = Default::default();
-        let in_all = allocation_counter::measure(|| {
-            world.arrange(probe);
-            let before = meter.bytes_charged();
-            in_call = allocation_counter::measure(|| steps = call(&mut world.vm));
-            charged = meter.bytes_charged() - before;
-            world.tidy();
-            used = world.vm.memory_used();
-        });
-        world.drift += in_all.bytes_current;
-
-        let bytes = |net: i64| net.max(0) as u64;
-        let measured = used.saturating_sub(used_before) as u64;
-        for (what, real, allowed) in [
-            ("allocated for its steps", in_call.bytes_total, steps * BYTES_PER_STEP),
-            ("kept for its charge", bytes(in_call.bytes_current), charged * UNDERESTIMATE),
-            ("kept for what a measurement finds", bytes(in_all.bytes_current), measured * UNDERESTIMATE),
-        ] {
-            if real > allowed + FREE_BYTES {
-                let (kind, class) = (world.kind, probe.class.as_deref().unwrap_or_default());
-                self.failures.push(format!("{kind:?} {class} `{}`: {real} bytes {what}, not {allowed}", probe.code));
-            }
+        // A table that many probes have filled doubles during one of them, so a failure must recur in a new world.
+        if !unpaid(world, probe).is_empty() {
+            world.rebuild();
+            world.repair(probe.class.as_deref());
+            self.failures.extend(unpaid(world, probe));
         }
     }
+}
+
+/// Runs a probe, and describes each way in which it has taken more memory than it has paid for.
+fn unpaid(world: &mut World, probe: &Probe) -> Vec<String> {
+    let (used_before, meter) = (world.vm.memory_used(), world.vm.meter());
+    let (mut steps, mut charged, mut used, mut in_call) = Default::default();
+    let in_all = allocation_counter::measure(|| {
+        world.arrange(probe);
+        let before = meter.bytes_charged();
+        in_call = allocation_counter::measure(|| steps = call(&mut world.vm));
+        charged = meter.bytes_charged() - before;
+        world.tidy();
+        used = world.vm.memory_used();
+    });
+    world.drift += in_all.bytes_current;
+
+    let bytes = |net: i64| net.max(0) as u64;
+    let measured = used.saturating_sub(used_before) as u64;
+    let checks = [
+        ("allocated for its steps", in_call.bytes_total, steps * BYTES_PER_STEP),
+        ("kept for its charge", bytes(in_call.bytes_current), charged * UNDERESTIMATE),
+        ("kept for what a measurement finds", bytes(in_all.bytes_current), measured * UNDERESTIMATE),
+    ];
+    let failed = checks.into_iter().filter(|&(_, real, allowed)| real > allowed + FREE_BYTES);
+    failed.map(|(what, real, allowed)| format!("{}: {real} bytes {what}, not {allowed}", world.title(probe))).collect()
 }
 
 fn check(engine: Engine) {

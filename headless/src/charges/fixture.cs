@@ -22,6 +22,9 @@ function buildWorld()
    %group.setName(Deepest);
    linkNamespaces(Leaf, Space @ $n);
    BigSet.remove(m2);
+   // The first computed name allocates a cache of a fixed size, which nothing pays for.
+   for (%i = 0; %i < 1000; %i++)
+      $computed[same(x)] = 1;
 
    // These cost much more for each item, so there are fewer of them.
    %file = new FileObject();

@@ -38,8 +38,7 @@ impl Counter for Log {
         world.drift += in_all.bytes_current;
         let freed = (-in_call.count_current).max(0) as u64;
         let paid = FREE_INSTRUCTIONS + steps * INSTRUCTIONS_PER_STEP + freed * INSTRUCTIONS_PER_FREE;
-        let (kind, class) = (world.kind, probe.class.as_deref().unwrap_or_default());
-        writeln!(self.0, "{paid} {kind:?} {class} `{}`: {steps} steps", probe.code).unwrap();
+        writeln!(self.0, "{paid} {}: {steps} steps", world.title(probe)).unwrap();
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod allocations;
 mod instructions;
+mod peaks;
 mod probes;
 mod world;
 

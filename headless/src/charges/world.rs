@@ -27,7 +27,7 @@ pub(super) struct Size {
 
 pub(super) struct World {
     pub(super) vm: Interpreter,
-    pub(super) kind: Kind,
+    kind: Kind,
     engine: Engine,
     size: Size,
     /// The large object on which methods are called, and its class.
@@ -63,6 +63,15 @@ impl World {
         world
     }
 
+    pub(super) fn rebuild(&mut self) {
+        *self = World::new(self.engine, self.kind, self.size);
+    }
+
+    /// Describes a probe in this world, for a failure.
+    pub(super) fn title(&self, probe: &Probe) -> String {
+        format!("{:?} {} `{}`", self.kind, probe.class.as_deref().unwrap_or_default(), probe.code)
+    }
+
     fn is_intact(&mut self) -> bool {
         self.vm.call("isWorldIntact", ()).unwrap().as_bool()
     }
@@ -77,7 +86,7 @@ impl World {
             let _ = self.target.take().map(|(object, _)| self.vm.delete(object));
         }
         if !self.is_intact() {
-            *self = World::new(self.engine, self.kind, self.size);
+            self.rebuild();
         }
         if self.target.is_none() {
             let id = self.vm.call("buildTarget", (class,)).unwrap().to_string();

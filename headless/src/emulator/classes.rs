@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use tscript::{Class, Interpreter, NewObject, Object, Result, Value};
+use tscript::{Class, ErrorKind, Interpreter, NewObject, Object, Result, Value};
 use tscript_analysis::{MentionKind, Project};
 
 use super::indexed_list::IndexedList;
@@ -77,9 +77,14 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
             _ => Ok(()),
         }
     };
-    vm.register_class(class.on_add(hook(added)).on_remove(hook(removed)))?;
-    if is_stock {
-        return Ok(());
+    match vm.register_class(class.on_add(hook(added)).on_remove(hook(removed))) {
+        // A script can name more classes than there are ids, or a class after an object. That class stays unknown.
+        Err(error) if !is_stock && error.kind() == ErrorKind::Usage => {
+            emulator.classes.borrow_mut().remove(&key(name));
+            return Ok(());
+        }
+        Ok(()) if !is_stock => {}
+        outcome => return outcome,
     }
     // A class from a related engine gets its methods at once, because they may override a parent's. Methods that
     // scripts or the host have already defined are kept.

@@ -85,10 +85,12 @@ fn set(call: &mut Call, path: &str, value: Value) -> Result<Value> {
 }
 
 fn settings(call: &Call) -> Result<Paid<BTreeMap<String, Value>>> {
-    let fields = call.vm.fields(call.this);
-    let bytes = fields.iter().map(|field| SETTING_BYTES + 2 * field.name().len()).sum();
-    let dynamic = fields.iter().filter(|field| field.is_dynamic());
-    Paid::new(call.meter(), bytes, || dynamic.map(|field| (field.name().to_owned(), field.value().clone())).collect())
+    let (mut settings, mut bytes) = (Paid::<BTreeMap<_, _>>::default(), 0);
+    for field in call.vm.dynamic_fields(call.this) {
+        bytes += SETTING_BYTES + 2 * field.name().len();
+        settings.grow_to(call.meter(), bytes)?.insert(field.name().to_owned(), field.value().clone());
+    }
+    Ok(settings)
 }
 
 fn find_first(call: &mut Call) -> Result<Value> {

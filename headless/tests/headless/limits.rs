@@ -40,6 +40,7 @@ fn what_a_model_keeps_counts_as_memory() {
         (T3d3, "", "new ScriptObject().setColor($s @ $i);"),
         (T3d3, "", "new GameConnection().setConnectArgs($s @ $i);"),
         (T3d3, "$o = new Settings();", "$o.beginGroup($s @ $i);"),
+        (T3d3, "function serverCmdGo() {}", "commandToServer('Go', $s @ $i);"),
         (T2d, "$o = new BehaviorTemplate();", "$o.addBehaviorField(a, b, c, $s @ $i);"),
         (T2d, "", r#"module("M" @ $i, "Dependencies='" @ $s @ "'").Dependencies = "";"#),
         (T2d, "$m = module(M);", r#"asset($m, $i, "a='" @ $s @ "'");"#),
@@ -198,4 +199,12 @@ fn settings_read_back_or_warn() {
     for warning in ["bytes that are not UTF-8", "cannot write `s.xml`: it is larger than 16 MB"] {
         assert!(run.warnings().contains(warning), "{}", run.warnings());
     }
+}
+
+#[test]
+fn a_class_that_is_named_after_an_object_is_unknown() {
+    let (run, outcome) = limited(Dialect::T3d3, 64 << 20, "new ScriptObject(Taken); echo(isObject(new Taken()));");
+    outcome.unwrap();
+    assert_eq!(run.lines(), ["0"]);
+    assert!(run.warnings().contains("Taken"), "{}", run.warnings());
 }

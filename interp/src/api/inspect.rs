@@ -239,12 +239,19 @@ impl Interpreter {
                 fields.push(FieldInfo { name, value: self.host_value(value.unwrap_or_default()), is_dynamic: false });
             }
         }
-        fields.extend(found.fields.iter(self.world.meter()).map(|(key, value)| FieldInfo {
+        fields.extend(self.dynamic_fields(object));
+        fields
+    }
+
+    /// Returns an object's dynamic fields one at a time, so that the caller can stop before their names outgrow its
+    /// memory. A deleted object has none.
+    pub fn dynamic_fields(&self, object: Object) -> impl Iterator<Item = FieldInfo> {
+        let fields = self.world.heap.objects.get(object.0).into_iter();
+        fields.flat_map(|object| object.fields.iter(self.world.meter())).map(|(key, value)| FieldInfo {
             name: lossy_text(&key.to_bytes()).into_owned(),
             value: self.host_value(value.clone()),
             is_dynamic: true,
-        }));
-        fields
+        })
     }
 
     /// Returns the name of every native class.
@@ -293,7 +300,7 @@ impl Interpreter {
                     )
                 }
                 Action::Native(_) => "a timer".into(),
-                Action::Task(_) => "a job of the host's".into(),
+                Action::Task(..) => "a job of the host's".into(),
             };
             EventInfo {
                 id: id.0,

@@ -8,7 +8,7 @@ use tscript_grammar::lossy_text;
 use tscript_sim::{Text, Value as Raw};
 
 use crate::compiler::Selection;
-use crate::runtime::{Action, Advance, Callable, Env, Step, Task, World, id_value};
+use crate::runtime::{Action, Advance, Callable, Env, Step, Task, World, bytes_of_arguments, id_value};
 use crate::{Error, ErrorKind, Interpreter, IntoArgs, Object, Result, Value};
 
 /// A unit of work for the interpreter. [`Interpreter::run`] runs a job to completion, and [`Interpreter::start`]
@@ -83,6 +83,18 @@ impl Job {
 
     pub(super) fn reload(path: &str) -> Job {
         Job(Work::Reload(path.to_owned()))
+    }
+
+    /// Estimates the memory that the job takes while it waits.
+    fn heap_bytes(&self) -> usize {
+        let owned = match &self.0 {
+            Work::File(path) | Work::Reload(path) => path.len(),
+            Work::Source(name, script) => name.len() + script.len(),
+            Work::Eval(code) => code.heap_bytes(),
+            Work::Call(name, args) | Work::Method(_, name, args) => name.heap_bytes() + bytes_of_arguments(args),
+            Work::Advance(_) => 0,
+        };
+        size_of::<Job>() + owned
     }
 
     fn first_step(self, env: &mut Env<World>) -> Result<Step> {
@@ -231,9 +243,14 @@ impl Interpreter {
     /// Returns the event's id, which scripts can pass to `cancel`. The event of a [`Job::method`] is cancelled if its
     /// object is deleted.
     pub fn schedule(&mut self, delay: Duration, job: Job) -> u32 {
+        let bytes = job.heap_bytes();
+        self.world.meter().charge_bytes(bytes);
         let (owner, action) = match job.0 {
-            Work::Method(object, name, args) => (Some(object.0), Action::Method(name, args.into(), None)),
-            _ => (None, Action::Task(job.into_task())),
+            Work::Method(object, name, args) => {
+                self.world.meter().charge_memory(bytes);
+                (Some(object.0), Action::Method(name, args.into(), None))
+            }
+            _ => (None, Action::Task(job.into_task(), bytes)),
         };
         self.world.schedule(delay.as_millis().try_into().unwrap_or(u64::MAX), owner, action).0
     }

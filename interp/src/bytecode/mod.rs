@@ -7,6 +7,7 @@ mod convert;
 mod disassemble;
 mod op;
 mod site;
+mod size;
 
 use std::rc::Rc;
 
@@ -18,6 +19,7 @@ use tscript_sim::{Index, Key, Name};
 pub(crate) use convert::{Convert, result_int, variable_float, variable_int};
 pub(crate) use op::{Arithmetic, BitOperator, Comparison, Op, Operand, Slot, Target};
 pub(crate) use site::{CallSite, Callee, Declaration, Join, Owner, Place, Shape, component_index};
+pub(crate) use size::estimate_bytes;
 
 use crate::Location;
 use crate::source::Source;
@@ -36,6 +38,8 @@ pub(crate) struct Code {
     pub(crate) locals: Rc<Locals>,
     pub(crate) role: Role,
     pub(crate) source: Rc<Source>,
+    /// An estimate of the memory of the instructions and the locals, including the functions that the code defines.
+    pub(crate) bytes: usize,
 }
 
 /// The locals that the top level of a file or an `eval` uses.
@@ -107,6 +111,7 @@ impl Code {
             locals: Rc::default(),
             role: Role::Task,
             source: Source::new("".into(), None, None),
+            bytes: 0,
         }
     }
 

@@ -96,13 +96,13 @@ impl Compiler<'_> {
 
     /// Returns whether an assignment looks like `place = place @ more`, for a place that is looked up by name. Only the
     /// names are compared, because the VM checks at run time that it can append in place.
-    fn appends(&self, place: &Place, chain: &Chain) -> bool {
+    fn appends(&mut self, place: &Place, chain: &Chain) -> bool {
         let ExprKind::Read(start) = &chain.first.kind else { return false };
         let same = |a: &Name, b: &Name| a.text.eq_ignore_ascii_case(&b.text);
         !self.plain
             && Type::of_result(last_operator(chain)) == Type::Text
             && match (place, start) {
-                (Place::Variable(a), Place::Variable(b)) => a.scope == Scope::Global && same(&a.name, &b.name),
+                (Place::Variable(a), Place::Variable(b)) => same(&a.name, &b.name) && self.slot_of(a).is_none(),
                 (Place::Element(a), Place::Element(b)) => same(&a.array.name, &b.array.name),
                 (Place::Field(a), Place::Field(b)) => same(&a.name, &b.name),
                 _ => false,

@@ -7,7 +7,7 @@ use tscript_grammar::ast::Span;
 use super::Compiler;
 use super::locals::LocalType;
 use crate::ErrorKind;
-use crate::bytecode::{Code, Locals, Op, Operand, Role, Slot, Target};
+use crate::bytecode::{Code, Locals, Op, Operand, Role, Slot, Target, estimate_bytes};
 use crate::source::Source;
 
 /// A function or a top level under construction, which becomes a [`Code`].
@@ -50,7 +50,9 @@ impl Body {
         for target in self.ops.iter_mut().filter_map(Op::target_mut) {
             target.0 = self.labels[target.0 as usize];
         }
+        let own_locals = if Rc::strong_count(&self.locals) == 1 { self.locals.keys.len() } else { 0 };
         Rc::new(Code {
+            bytes: estimate_bytes(&self.ops, own_locals),
             ops: self.ops.into(),
             spans: self.spans.into(),
             parameter_count: self.parameter_count,

@@ -16,8 +16,8 @@ use crate::source::Source;
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
 /// An estimate of the memory that one token takes as a syntax tree and as bytecode, until the tree is dropped. Source
-/// with no comments and no long names takes up to two and a half times as much.
-const BYTES_PER_TOKEN: usize = 48;
+/// with no comments and no long names takes up to one and a half times as much.
+const BYTES_PER_TOKEN: usize = 80;
 
 /// The result of compiling a script that may have errors.
 pub(crate) struct Compiled {
@@ -136,7 +136,7 @@ impl Env<'_, World> {
     pub(crate) fn reserve_for_script(&mut self, script: &[u8]) -> Result<()> {
         let cost =
             rough_token_count(script).saturating_mul(BYTES_PER_TOKEN).saturating_add(script.len().saturating_mul(4));
-        self.hold(cost).map(drop)
+        self.reserve(cost).map(drop)
     }
 }
 

@@ -64,9 +64,10 @@ impl CodeBlock {
 
     /// Estimates the memory that the code takes, divided by the number of references to it.
     pub(crate) fn heap_bytes(self: &Rc<CodeBlock>) -> usize {
-        const PER_INSTRUCTION: usize = 128;
+        let feedback = self.ops.len() * size_of::<Feedback>();
         let handlers = self.handlers.get().map_or(0, |_| self.bytes_of_handlers());
-        (400 + self.ops.len() * PER_INSTRUCTION + handlers + self.source.heap_bytes()) / Rc::strong_count(self)
+        let all = size_of::<CodeBlock>() + self.bytes + feedback + handlers + self.source.heap_bytes();
+        all.div_ceil(Rc::strong_count(self))
     }
 
     /// Estimates the memory of the threaded code.

@@ -3,6 +3,7 @@
 //! A field's name, without its index, is first looked up among the built-in fields of the object's class. Otherwise the
 //! name and the index together are the key of a dynamic field.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use tscript_grammar::lossy_text;
@@ -69,7 +70,7 @@ impl World {
         match self.heap.names.get(name).and_then(|name| self.builtin_field(subject, name)) {
             Some(field) => self.read_builtin(subject, &field, parse_int(index)),
             None => {
-                let key = Key::find(&[name, index].concat(), &self.heap.names);
+                let key = Key::find(&self.element_name(name, index)?, &self.heap.names);
                 let value = key.and_then(|key| self.subject(subject)?.fields.get(&key).cloned());
                 Ok(value.unwrap_or(Value::EMPTY))
             }
@@ -82,11 +83,20 @@ impl World {
         match self.heap.names.get(name).and_then(|name| self.builtin_field(subject, name)) {
             Some(field) => self.write_element(subject, &field, index, &value),
             None => {
-                let key = self.intern_key(&[name, index].concat());
+                let key = self.intern_key(&self.element_name(name, index)?);
                 self.set_dynamic_field(subject, &key, value);
                 Ok(())
             }
         }
+    }
+
+    /// Joins a field's name and its index, which together name a dynamic field.
+    fn element_name<'n>(&self, name: &'n [u8], index: &[u8]) -> Result<Cow<'n, [u8]>> {
+        if index.is_empty() {
+            return Ok(name.into());
+        }
+        self.meter().check_room(name.len() + index.len())?;
+        Ok([name, index].concat().into())
     }
 
     /// Interns the key of a variable or a field.

@@ -28,6 +28,8 @@ pub(crate) struct Host {
     pub(crate) warned: ReportedWarnings,
     /// The warning at which a debugger may stop, once the instruction has ended.
     pub(crate) last_warning: Option<Diagnostic>,
+    /// Whether a debugger has run code. Only then is `last_warning` kept.
+    pub(crate) keeps_last_warning: bool,
     /// Whether the note about a `.dso` file from another engine has been reported.
     pub(crate) noted_foreign_dso: bool,
 }
@@ -49,6 +51,7 @@ impl Host {
             quit_status: None,
             warned: ReportedWarnings::default(),
             last_warning: None,
+            keeps_last_warning: false,
             noted_foreign_dso: false,
         }
     }

@@ -124,7 +124,7 @@ impl World {
         self.meter().charge(REPORT_STEPS);
         self.meter().charge_bytes(diagnostic.backtrace.iter().map(|frame| 64 + frame.function.len()).sum());
         self.host.output.diagnostic(&diagnostic);
-        if diagnostic.severity != crate::Severity::Note {
+        if self.host.keeps_last_warning && diagnostic.severity != crate::Severity::Note {
             self.host.last_warning = Some(diagnostic);
         }
     }

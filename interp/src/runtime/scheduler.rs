@@ -20,15 +20,17 @@ pub(crate) enum Action {
     Method(Text, Box<[Value]>, Origin),
     /// An operation of a built-in class on the event's owner.
     Native(fn(&mut World, ObjectId) -> Option<Step>),
-    /// A job that the host has scheduled.
-    Task(Box<dyn Task>),
+    /// A job that the host has scheduled, and the bytes that it owns.
+    Task(Box<dyn Task>, usize),
 }
 
 impl Action {
-    fn argument_count(&self) -> usize {
+    /// Returns the memory that the action adds. The text of a script's arguments has been paid for already.
+    fn new_bytes(&self) -> usize {
         match self {
-            Action::Function(_, arguments, _) | Action::Method(_, arguments, _) => arguments.len(),
-            Action::Native(_) | Action::Task(_) => 0,
+            Action::Function(_, arguments, _) | Action::Method(_, arguments, _) => BYTES_PER_ARGUMENT * arguments.len(),
+            Action::Native(_) => 0,
+            Action::Task(_, bytes) => *bytes,
         }
     }
 
@@ -36,11 +38,18 @@ impl Action {
         match self {
             Action::Function(name, arguments, origin) | Action::Method(name, arguments, origin) => {
                 let source = origin.as_ref().map_or(0, |(source, _)| source.heap_bytes());
-                name.heap_bytes() + source + arguments.iter().map(|argument| 32 + argument.heap_bytes()).sum::<usize>()
+                name.heap_bytes() + source + bytes_of_arguments(arguments)
             }
-            Action::Native(_) | Action::Task(_) => 0,
+            Action::Native(_) | Action::Task(..) => self.new_bytes(),
         }
     }
+}
+
+const BYTES_PER_ARGUMENT: usize = 32;
+
+/// Estimates the memory of the arguments of a pending call.
+pub(crate) fn bytes_of_arguments(arguments: &[Value]) -> usize {
+    arguments.iter().map(|argument| BYTES_PER_ARGUMENT + argument.heap_bytes()).sum()
 }
 
 /// Simulated time, and the events that wait for it.
@@ -67,7 +76,7 @@ impl Scheduler {
 
 impl World {
     pub(crate) fn schedule(&mut self, delay: u64, owner: Option<ObjectId>, action: Action) -> EventId {
-        self.meter().charge_memory(160 + 32 * action.argument_count());
+        self.meter().charge_memory(160 + action.new_bytes());
         let event = Event { start: self.scheduler.time, due: self.scheduler.time.saturating_add(delay), owner, action };
         self.scheduler.events.schedule(event, &self.heap.objects)
     }
@@ -103,7 +112,7 @@ impl Task for Advance {
                     Some(Step::Call(Callable::Method(id, name), arguments))
                 }
                 (Action::Native(act), Some(id)) => act(world, id),
-                (Action::Task(task), _) => Some(Step::Task(task)),
+                (Action::Task(task, _), _) => Some(Step::Task(task)),
                 (_, None) => None,
             };
             if let Some(step) = step {

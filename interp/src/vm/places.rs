@@ -37,6 +37,7 @@ pub(super) fn has_fields(reference: &Value, world: &World) -> bool {
 
 /// Builds a place's full name in the scratch buffer.
 pub(super) fn spell(place: &Place, slots: &[Value], world: &mut World) -> Result<()> {
+    let capacity = world.caches.scratch.capacity();
     world.caches.scratch.clear();
     world.caches.scratch.extend_from_slice(place.name.text());
     for (at, index) in place.indices.iter().enumerate() {
@@ -53,6 +54,7 @@ pub(super) fn spell(place: &Place, slots: &[Value], world: &mut World) -> Result
     }
     world.meter().check_length(world.caches.scratch.len())?;
     world.meter().charge_bytes(world.caches.scratch.len());
+    world.meter().charge_memory(world.caches.scratch.capacity() - capacity);
     Ok(())
 }
 

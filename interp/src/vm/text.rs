@@ -86,7 +86,8 @@ fn append(
     }
     let added = std::mem::take(&mut world.caches.scratch);
     let length = text.len() + added.len();
-    if Rc::strong_count(text) > holders || text.capacity() < length {
+    let is_paid = Rc::strong_count(text) > holders || text.capacity() < length;
+    if is_paid {
         drop(world.reserve(length, &lower_stack.with(live))?);
     }
     if let Some(place) = place {
@@ -95,6 +96,7 @@ fn append(
     if let Value::Shared(text) = &mut live[dst] {
         match Rc::get_mut(text).filter(|text| text.is_appendable()) {
             Some(text) => text.append(&added),
+            None if is_paid => live[dst] = Text::from([&text[..], &added].concat()).into(),
             None => live[dst] = world.charged([&text[..], &added].concat().into()),
         }
     }

@@ -44,19 +44,15 @@ impl Interpreter {
         let mut answer = None;
         self.world.meter().charge_bytes(name.len());
         if let Some(fallback) = self.fallbacks.function.clone() {
+            let (name, this) = (self.name_for_host(name)?, call.this);
             let namespace = match &missing {
-                Missing::Function(namespace) => namespace.as_ref().map(|name| lossy_text(name).into_owned()),
+                Missing::Function(namespace) => namespace.as_ref().map(|name| self.name_for_host(name)).transpose()?,
                 Missing::Parent => Some("Parent".into()),
                 Missing::Method(_) => None,
             };
             let arguments = self.stack[call.base..call.base + call.count].iter().skip(call.this.iter().count());
             let arguments = arguments.inspect(|argument| self.world.charge_for_reading(argument)).cloned().collect();
-            answer = catch_panic(|| {
-                fallback(
-                    self,
-                    MissingCall { namespace, name: lossy_text(name).into_owned(), this: call.this, arguments },
-                )
-            })?;
+            answer = catch_panic(|| fallback(self, MissingCall { namespace, name, this, arguments }))?;
         }
         if answer.is_none() {
             self.world.warn_of_missing_function(&missing, name);
@@ -65,10 +61,17 @@ impl Interpreter {
         self.finish_native(answer, call.result, call.convert)
     }
 
+    /// Converts a name for a fallback. Each byte that is not UTF-8 becomes three.
+    fn name_for_host(&self, name: &[u8]) -> Result<String> {
+        self.world.meter().check_room(3 * name.len())?;
+        Ok(lossy_text(name).into_owned())
+    }
+
     /// Finds a class. If there is none, the host's fallback first gets a chance to register it.
     pub(crate) fn class_or_fallback(&mut self, name: &[u8]) -> Result<Option<ClassId>> {
         if let (None, Some(fallback)) = (self.world.class_named(name), self.fallbacks.class.clone()) {
-            catch_panic(|| fallback(self, &lossy_text(name)))?;
+            let name = self.name_for_host(name)?;
+            catch_panic(|| fallback(self, &name))?;
         }
         Ok(self.world.class_named(name))
     }

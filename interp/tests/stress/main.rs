@@ -4,9 +4,12 @@
 mod arrays;
 mod counts;
 mod files;
+mod growth;
+mod links;
 mod runaways;
 mod saving;
 mod source;
+mod steps;
 mod strings;
 
 use std::cell::RefCell;

@@ -1,8 +1,8 @@
 //! Tests of scripts that never finish.
 
-use tscript::Limits;
+use tscript::{Dialect, Limits};
 
-use crate::{refused, refused_under};
+use crate::{Game, refused, refused_under};
 
 #[test]
 fn recursion_by_any_route() {
@@ -67,4 +67,58 @@ fn growth_under_a_memory_limit() {
     ] {
         refused_under(limits, format!("while (true) {statement}"), "memory limit of 2 MB");
     }
+}
+
+#[test]
+fn copies_of_a_long_text_count_wherever_they_are_kept() {
+    let mut limits = Limits::default();
+    (limits.memory, limits.steps) = (Some(4 << 20), Some(100_000_000));
+    for statement in [
+        "$a[$n++] = $list.x;",
+        "foreach$ ($word in $list) $a[$n++] = $word;",
+        "$manager.subscribe(new SimObject(), e, $long @ $n++);",
+        "new SimObject().setFilename($long @ $n++);",
+        "new SimObject($long @ $n++);",
+        "$a[$long, $n++, x] = 1;",
+        r#"eval("function f" @ $n++ @ "() { return \"" @ $long @ "\"; }");"#,
+        "linkNamespaces($long @ $n++, Base);",
+    ] {
+        let script = format!(
+            "$long = strrepeat(x, 50000); $list = $long SPC b; $manager = new EventManager(); $manager.registerEvent(e);
+             for ($i = 0; $i < 200; $i++) {statement}"
+        );
+        refused_under(limits, script, "memory limit of 4 MB");
+    }
+}
+
+#[test]
+fn what_is_freed_can_be_used_again() {
+    for (setup, round) in [
+        ("$o = new ScriptObject();", r#"$o.item[%i] = 1; $o.item[%i - 1] = "";"#),
+        ("$o = new ScriptObject();", r#"$o.item[%i, 7] = 1; $o.item[%i - 1, 7] = "";"#),
+        ("$o = new ArrayObject();", "$o.push_back(%i, 1); $o.pop_front();"),
+        ("$m = new EventManager(); $m.registerEvent(e);", "%o = new SimObject(); $m.subscribe(%o, e); %o.delete();"),
+        ("", "%o = new SimObject(); registerMessageListener(q, %o); %o.delete();"),
+        ("", "%o = new SimObject(); %o.setFilename(file @ %i); %o.delete();"),
+        ("", "activatePackage(missing @ %i); deactivatePackage(missing @ %i);"),
+    ] {
+        let mut game = Game::new(Dialect::default(), Limits::default());
+        game.run(format!("{setup} function go(%from, %to) {{ for (%i = %from; %i < %to; %i++) {{ {round} }} }}"))
+            .unwrap();
+        let [early, late] = [(1, 2000), (2000, 30_000)].map(|rounds| {
+            game.vm.call("go", rounds).unwrap();
+            game.vm.memory_used()
+        });
+        assert!(late < early + 30_000, "`{round}` grew from {early} to {late} bytes");
+    }
+}
+
+#[test]
+fn the_source_that_an_event_keeps_counts() {
+    let mut limits = Limits::default();
+    limits.memory = Some(4 << 20);
+    let script = r#"$comment = "//" @ strrepeat(x, 50000);
+        function again() { schedule(0, 0, eval, "schedule(100000, 0, f);" @ $comment); schedule(1, 0, again); }
+        again();"#;
+    refused_under(limits, script, "memory limit of 4 MB");
 }

@@ -39,7 +39,7 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 fn compile(env: &mut Env<World>, rules: &ScriptRules, path: &str) -> Result<bool> {
-    let _memory = env.hold(env.host().files.readable_size(path).unwrap_or(0))?;
+    let _memory = env.reserve(env.host().files.readable_size(path).unwrap_or(0))?;
     let script = env.read_script(path);
     let Some((path, bytes)) = if_present(env, script) else { return Ok(false) };
     env.reserve_for_script(&bytes)?;

@@ -200,7 +200,7 @@ fn write(env: &mut Env<impl Uses<Heap> + Uses<Host>>, this: This, parts: [&[u8];
         }
     };
     if bytes > MAX_UNCHECKED_BYTES {
-        let _memory = env.hold(bytes)?;
+        let _memory = env.reserve(bytes)?;
         let written = env.host().files.append_now(&path, &parts.concat());
         if or_warn(env, written).is_none() {
             *env.data::<OpenFile>(this) = OpenFile::Failed;

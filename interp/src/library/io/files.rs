@@ -152,7 +152,7 @@ pub(super) fn read(env: &mut Env<impl Uses<Host>>, path: &[u8]) -> Result<Option
 
 /// Reads the file at a path that is relative to the game root. The outer error is a limit that ends the script.
 pub(super) fn read_expanded(env: &mut Env<impl Uses<Host>>, path: &str) -> Result<Result<Contents, FileError>> {
-    let memory = env.hold(env.host().files.readable_size(path).unwrap_or(0))?;
+    let memory = env.reserve(env.host().files.readable_size(path).unwrap_or(0))?;
     Ok(env.host().files.read(path).map(|(_, bytes)| (bytes, memory)))
 }
 

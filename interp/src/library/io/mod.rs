@@ -70,7 +70,7 @@ fn lookup_steps(path: &str) -> u64 {
 /// Pays for decoding and splitting paths of this total length, which a script can make arbitrarily large.
 fn reserve_for_paths(env: &mut Env<impl Parts>, bytes: usize) -> Result<Reservation> {
     const WORK_PER_PATH_BYTE: usize = 32;
-    env.hold(bytes.saturating_mul(WORK_PER_PATH_BYTE))
+    env.reserve(bytes.saturating_mul(WORK_PER_PATH_BYTE))
 }
 
 /// Charges for the memory that a file operation used, and turns a failure into a warning.

@@ -216,7 +216,7 @@ fn origin(lib: &mut Library) {
             "Sets the path that the object reports as the file that declared it.",
             |env: &mut Env<Heap>, this: This, path: Text| -> Result<()> {
                 // Each invalid byte becomes three, and the text is copied once more.
-                let _copies = env.hold(6 * path.len())?;
+                let _copies = env.reserve(6 * path.len())?;
                 let line = env.heap().origin(this.0).map_or(0, |&(_, line)| line);
                 *env.data(this) = Progenitor((lossy_text(&path).into(), line));
                 Ok(())

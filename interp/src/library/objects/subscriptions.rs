@@ -124,6 +124,6 @@ impl NativeData for Subscriptions {
         /// The first nodes of the two trees, which are as large for one entry as for eleven.
         const ROOT_BYTES: usize = 768;
         let methods = self.in_order.values().map(|(_, method)| SUBSCRIPTION_BYTES + method.heap_bytes());
-        self.sweep_at.min(1) * ROOT_BYTES + self.topics.len() * TOPIC_BYTES + methods.sum::<usize>()
+        self.in_order.len().min(1) * ROOT_BYTES + self.topics.len() * TOPIC_BYTES + methods.sum::<usize>()
     }
 }

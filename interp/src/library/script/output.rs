@@ -11,7 +11,7 @@ fn print(env: &mut Env<impl Uses<Host>>, level: Level, first: &Value, rest: &[Va
     let parts = || std::iter::once(first).chain(rest);
     let length = parts().filter_map(Value::existing_text).map(<[u8]>::len).fold(0, usize::saturating_add);
     env.meter().check_length(length)?;
-    let _line = env.hold(length)?;
+    let _line = env.reserve(length)?;
     env.print_values(level, parts());
     Ok(())
 }

@@ -101,7 +101,7 @@ fn add(env: &mut Env<Heap>, text: Text) -> Result<bool> {
 }
 
 fn mask(env: &mut Env<Heap>, text: Option<Text>, mask: Option<Text>) -> Result<Vec<u8>> {
-    let _copies = env.hold(2 * text.as_ref().map_or(0, |text| text.len()))?;
+    let _copies = env.reserve(2 * text.as_ref().map_or(0, |text| text.len()))?;
     let meter = env.meter().clone();
     let mut text = text.unwrap_or_default().to_vec();
     let mut mask = mask.as_deref().filter(|mask| !mask.is_empty()).unwrap_or(DEFAULT_MASK).iter().cycle();

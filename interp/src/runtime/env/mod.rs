@@ -71,7 +71,7 @@ impl<P: Parts> Env<'_, P> {
 
     /// Reserves memory of a known size that is about to be allocated. Fails if it does not fit.
     #[inline]
-    pub(crate) fn hold(&mut self, bytes: usize) -> Result<Reservation> {
+    pub(crate) fn reserve(&mut self, bytes: usize) -> Result<Reservation> {
         self.world.reserve(bytes, &self.lower_stack.with(self.slots))
     }
 

@@ -61,7 +61,7 @@ impl<'v> Env<'v, World> {
     /// Continues a built-in as a task that owns `bytes` of memory outside of metered types. The memory counts toward
     /// the limit until the task ends, because the script that the task calls may start more such tasks.
     pub(crate) fn finish_holding(&mut self, bytes: usize, task: impl Task + 'static) -> Result<Value> {
-        let reservation = self.hold(bytes)?;
+        let reservation = self.reserve(bytes)?;
         self.finish_with(Holding { task, _reservation: reservation })
     }
 

@@ -101,6 +101,7 @@ impl Interpreter {
     /// Runs as [`dispatch`](Self::dispatch) does, but stops where the debugger asks.
     #[cold]
     pub(crate) fn dispatch_debugged(&mut self, stop_at: u64) -> Result<Stop> {
+        self.world.host.keeps_last_warning = true;
         if self.depth == 1 {
             self.world.host.last_warning = None;
         }
