@@ -212,7 +212,9 @@ impl Meter {
             return Err(Exceeded::Memory(limit));
         };
         // Measuring takes time in proportion to the memory, so it must not happen too often.
-        self.grant(wanted.saturating_add((left / 2).max(limit / 16)));
+        let spare = (left / 2).max(limit / 16);
+        // A larger allocation is measured as soon as it has been made, so that later reservations leave room for it.
+        self.grant(if wanted > spare { 0 } else { wanted.saturating_add(spare) });
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Checks the peak memory of each probe when one text already fills the memory limit.
 
-use tscript::Engine;
+use tscript::{Engine, Limits};
 
 use super::{Counter, Probe, Size, World, assert_none, call, probe_all};
 
@@ -26,12 +26,10 @@ impl Counter for Peaks {
         for unit in UNITS {
             world.repair(probe.class.as_deref());
             world.arrange(probe);
-            let mut limits = tscript::Limits::default();
-            world.vm.set_limits(limits);
-            world.vm.eval(format!(r#"$word = strrepeat("{unit}", {});"#, TEXT_BYTES / 2)).unwrap();
-            let limit = world.vm.memory_used() + TEXT_BYTES / 16;
+            let (limit, mut limits) = (world.vm.memory_used() + TEXT_BYTES + TEXT_BYTES / 16, Limits::default());
             (limits.memory, limits.steps) = (Some(limit), Some(TEXT_BYTES as u64 / 4));
             world.vm.set_limits(limits);
+            world.vm.eval(format!(r#"$word = strrepeat("{unit}", {});"#, TEXT_BYTES / 2)).unwrap();
             let in_call = allocation_counter::measure(|| _ = call(&mut world.vm));
             world.tidy();
             let excess = in_call.bytes_max as f64 / limit as f64;

@@ -95,7 +95,7 @@ impl World {
         if index.is_empty() {
             return Ok(name.into());
         }
-        self.meter().check_room(name.len() + index.len())?;
+        self.check_room_for_name(name.len() + index.len())?;
         Ok([name, index].concat().into())
     }
 

@@ -47,6 +47,7 @@ impl World {
     }
 
     pub(crate) fn set_global(&mut self, name: &[u8], value: Value) -> Result<()> {
+        self.check_room_for_name(name.len())?;
         let key = self.intern_key(&with_sigil(name));
         self.set_global_at(&key, value)
     }

@@ -20,6 +20,11 @@ impl World {
         if self.meter().has_allowance(bytes) { Ok(()) } else { self.measure(bytes, stack) }
     }
 
+    /// Fails unless there is room to build a name of this length, and then to intern a copy of it.
+    pub(crate) fn check_room_for_name(&self, length: usize) -> Result<()> {
+        Ok(self.meter().check_room(length.saturating_mul(2))?)
+    }
+
     /// Measures the live memory. Fails unless `wanted` more bytes are within the limit.
     #[cold]
     pub(crate) fn measure(&mut self, wanted: usize, stack: &Stack) -> Result<()> {

@@ -48,7 +48,7 @@ pub(super) fn spell(place: &Place, slots: &[Value], world: &mut World) -> Result
         if let Value::Shared(text) = index {
             let length = world.caches.scratch.len() + text.len();
             world.meter().check_length(length)?;
-            world.meter().check_room(length)?;
+            world.check_room_for_name(length)?;
         }
         index.write(&mut world.caches.scratch, &world.rules.numbers);
     }

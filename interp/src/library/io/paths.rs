@@ -30,12 +30,11 @@ pub(super) fn register(lib: &mut Library) {
 
 fn parts(lib: &mut Library) {
     let backslash_separates = lib.rules().files.backslash_separates;
-    let split = move |path: &[u8]| {
-        let slash = |&byte: &u8| if byte == b'\\' && backslash_separates { b'/' } else { byte };
-        let mut folder: Vec<u8> = path.iter().map(slash).collect();
-        let file = folder.split_off(memchr::memrchr(b'/', &folder).map_or(0, |at| at + 1));
-        folder.pop();
-        (folder, file)
+    let is_separator = move |&byte: &u8| byte == b'/' || (byte == b'\\' && backslash_separates);
+    let start_of_name = move |path: &[u8]| path.iter().rposition(is_separator).map_or(0, |at| at + 1);
+    let folder = move |path: Text| -> Vec<u8> {
+        let folder = &path[..start_of_name(&path).saturating_sub(1)];
+        folder.iter().map(|byte| if is_separator(byte) { b'/' } else { *byte }).collect()
     };
     lib.function(
         "fileExt(path)",
@@ -46,21 +45,18 @@ fn parts(lib: &mut Library) {
         "fileBase(path)",
         "Returns the file name in a path, without its folder and its last extension.",
         move |path: Text| {
-            let (_, mut file) = split(&path);
-            file.truncate(memchr::memrchr(b'.', &file).unwrap_or(file.len()));
-            file
+            let file = &path[start_of_name(&path)..];
+            Text::from(&file[..memchr::memrchr(b'.', file).unwrap_or(file.len())])
         },
     );
     lib.function("fileName(path)", "Returns the file name in a path, without its folder.", move |path: Text| {
-        split(&path).1
+        Text::from(&path[start_of_name(&path)..])
     });
-    lib.function("filePath(path)", "Returns the folder part of a path, without a final slash.", move |path: Text| {
-        split(&path).0
-    });
+    lib.function("filePath(path)", "Returns the folder part of a path, without a final slash.", folder);
     lib.function(
         "getDSOPath(script)",
         "Returns the folder for a script's compiled `.dso` file, which is the script's own folder.",
-        move |path: Text| split(&path).0,
+        folder,
     );
     lib.function(
         "getModNameFromPath(path)",

@@ -54,10 +54,7 @@ fn write(env: &mut Env<World>, name: &[u8], value: &Value) -> Result<()> {
     match resolve(env, name)? {
         Variable::Global => env.require(Feature::GlobalWrites).and_then(|()| env.set_global(name, value)),
         Variable::Field(Some(object), field) => env.set_field(object, field, b"", &value),
-        Variable::Local(name) if env.rules().language.locals == LocalKind::Named => {
-            env.set_caller_local(name, value);
-            Ok(())
-        }
+        Variable::Local(name) if env.rules().language.locals == LocalKind::Named => env.set_caller_local(name, value),
         Variable::Local(_) | Variable::Field(None, _) => Ok(()),
     }
 }

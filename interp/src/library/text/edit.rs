@@ -52,7 +52,7 @@ pub(super) fn register(lib: &mut Library) {
         |env: &mut Env<Budget>, text: Text, count: i32, prefix: Option<Text>| -> Result<TextBuf> {
             let (prefix, count) = (prefix.unwrap_or_default(), count.max(0) as usize);
             let mut result = env.text_buffer((prefix.len() + text.len()).saturating_mul(count))?;
-            match prefix.is_empty() {
+            match prefix.is_empty() || count == 0 {
                 true => result.repeat(&text, count)?,
                 false => result.repeat(&[&*prefix, &*text].concat(), count)?,
             }

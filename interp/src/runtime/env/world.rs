@@ -80,8 +80,9 @@ impl<'v> Env<'v, World> {
         }
     }
 
-    pub(crate) fn set_caller_local(&mut self, name: &[u8], value: Value) {
-        let Some(caller) = self.calls.caller() else { return };
+    pub(crate) fn set_caller_local(&mut self, name: &[u8], value: Value) -> Result<()> {
+        let Some(caller) = self.calls.caller() else { return Ok(()) };
+        self.check_room_for_name(name.len())?;
         let key = self.intern_key(&[b"%", name].concat());
         let frame = &self.world.calls.frames[caller];
         match frame.code.locals.slot(&key) {
@@ -93,8 +94,10 @@ impl<'v> Env<'v, World> {
             None => {
                 let table = self.calls.own_table(caller);
                 self.calls.tables[table.index()].set(&key, value);
+                self.meter().charge_memory(size_of::<(Key, Value)>());
             }
         }
+        Ok(())
     }
 
     /// Sets a local of the calling function, or a global if no function is calling.
@@ -102,8 +105,7 @@ impl<'v> Env<'v, World> {
         let roles = self.calls.frames[self.calls.first_frame..].iter().rev().map(|frame| &frame.code.role);
         let innermost = self.meter().each(roles).find(|role| matches!(role, Role::Function(_) | Role::File));
         if let Some(Role::Function(_)) = innermost {
-            self.set_caller_local(name.strip_prefix(b"%").unwrap_or(name), value);
-            return Ok(());
+            return self.set_caller_local(name.strip_prefix(b"%").unwrap_or(name), value);
         }
         self.host.policy.require(crate::Feature::GlobalWrites)?;
         self.set_global(name, value)
