@@ -125,7 +125,7 @@ pub fn split(text: &[u8], separators: impl Separators) -> impl Iterator<Item = &
 /// The bytes for which an index has one entry.
 const BLOCK: usize = 128;
 /// A shorter text is scanned from its start, which is faster than building an index.
-const MIN_INDEXED_BYTES: usize = 2 * BLOCK;
+const MIN_INDEXED_BYTES: usize = BLOCK;
 /// The most indexes that one text keeps, each for different separators.
 const MAX_INDEXES: usize = 4;
 
