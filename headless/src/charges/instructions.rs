@@ -17,8 +17,9 @@ const SIZE: Size = Size { items: 6000, bytes: 96 << 10 };
 const FREE_INSTRUCTIONS: u64 = 12_000;
 /// The most instructions that one step may stand for. Most steps take fewer than 100.
 const INSTRUCTIONS_PER_STEP: u64 = 3_000;
-/// Freeing is paid for by allocating, at this many instructions for each block.
-const INSTRUCTIONS_PER_FREE: u64 = 500;
+/// Freeing is paid for by allocating, at this many instructions for each block and for each byte.
+const INSTRUCTIONS_PER_FREED_BLOCK: u64 = 500;
+const INSTRUCTIONS_PER_FREED_BYTE: u64 = 4;
 
 /// The variable that names the file to which the run under Callgrind writes its log.
 const LOG: &str = "TSCRIPT_PROBE_LOG";
@@ -36,8 +37,9 @@ impl Counter for Log {
             world.tidy();
         });
         world.drift += in_all.bytes_current;
-        let freed = (-in_call.count_current).max(0) as u64;
-        let paid = FREE_INSTRUCTIONS + steps * INSTRUCTIONS_PER_STEP + freed * INSTRUCTIONS_PER_FREE;
+        let [blocks, bytes] = [in_call.count_current, in_call.bytes_current].map(|net| (-net).max(0) as u64);
+        let freeing = blocks * INSTRUCTIONS_PER_FREED_BLOCK + bytes * INSTRUCTIONS_PER_FREED_BYTE;
+        let paid = FREE_INSTRUCTIONS + steps * INSTRUCTIONS_PER_STEP + freeing;
         writeln!(self.0, "{paid} {}: {steps} steps", world.title(probe)).unwrap();
     }
 }
@@ -60,7 +62,7 @@ fn no_probe_works_more_than_it_pays_for() {
         .arg(env::current_exe().unwrap())
         .args(["--ignored", "no_probe_works_more_than_it_pays_for"])
         .env(LOG, &log);
-    assert!(Process::spawn_for(Duration::from_secs(1800), &mut valgrind).wait().success());
+    assert!(Process::spawn_for(Duration::from_secs(3000), &mut valgrind).wait().success());
 
     let (log, counts) = (fs::read_to_string(log).unwrap(), fs::read_to_string(counts).unwrap());
     let totals = counts.lines().filter_map(|line| line.strip_prefix("totals: ")?.parse::<u64>().ok());

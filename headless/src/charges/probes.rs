@@ -72,6 +72,7 @@ const CONSTRUCTS: &[&str] = &[
     "foreach$ (%x in %a) $kept = %x;",
     "new ScriptObject(%a);",
     "new (%a)();",
+    "new GuiControl(%a) { internalName = %a; };",
     "new ScriptObject() { class = %a; superClass = %a; field[%a] = %a; };",
     "new SimSet(Copy @ $count++ : Target);",
     "singleton ScriptObject(%a);",
@@ -99,7 +100,7 @@ pub(super) fn all(engine: Engine) -> Vec<(Kind, Vec<Probe>)> {
     vec![
         (Kind::Baseline, operators().chain(by_class(built_ins)).collect()),
         (Kind::Threaded, operators().collect()),
-        (Kind::Headless, by_class(models)),
+        (Kind::Headless, operators().chain(by_class(models)).collect()),
     ]
 }
 

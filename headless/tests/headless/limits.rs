@@ -53,6 +53,16 @@ fn what_a_model_keeps_counts_as_memory() {
 }
 
 #[test]
+fn a_pending_command_counts_its_whole_text() {
+    let code = "function serverCmdGo() {} for ($i = 0; $i < 100; $i++) commandToServer('Go', $s @ $i);";
+    let mut run = Run::prepared(&Tree::new(&[("main.cs", "")]).game().dialect(Dialect::T3d3));
+    let vm = run.boot.interpreter();
+    let before = vm.memory_used();
+    vm.eval(format!("{PRELUDE}{code}")).unwrap();
+    assert!(vm.memory_used() - before > 100 * 20_000);
+}
+
+#[test]
 fn what_a_model_builds_is_paid_for_first() {
     for code in [
         r#"put("a.taml", "<A>" @ strrepeat("<a/>", 200000) @ "</A>"); TamlRead("a.taml");"#,

@@ -300,7 +300,7 @@ impl Interpreter {
                     )
                 }
                 Action::Native(_) => "a timer".into(),
-                Action::Task(..) => "a job of the host's".into(),
+                Action::Task(_) => "a job of the host's".into(),
             };
             EventInfo {
                 id: id.0,

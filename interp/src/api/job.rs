@@ -112,10 +112,20 @@ impl Job {
     }
 
     fn into_task(self) -> Box<dyn Task> {
-        let mut job = Some(self);
-        Box::new(move |env: &mut Env<World>, result| {
-            job.take().map_or(Ok(Step::Done(result)), |job| job.first_step(env))
-        })
+        Box::new(JobTask(Some(self)))
+    }
+}
+
+/// The task that runs a job. It holds the job until the job starts.
+struct JobTask(Option<Job>);
+
+impl Task for JobTask {
+    fn resume(&mut self, env: &mut Env<World>, result: Raw) -> Result<Step> {
+        self.0.take().map_or(Ok(Step::Done(result)), |job| job.first_step(env))
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.0.as_ref().map_or(0, Job::heap_bytes)
     }
 }
 
@@ -250,7 +260,7 @@ impl Interpreter {
                 self.world.meter().charge_memory(bytes);
                 (Some(object.0), Action::Method(name, args.into(), None))
             }
-            _ => (None, Action::Task(job.into_task(), bytes)),
+            _ => (None, Action::Task(job.into_task())),
         };
         self.world.schedule(delay.as_millis().try_into().unwrap_or(u64::MAX), owner, action).0
     }

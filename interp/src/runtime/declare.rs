@@ -147,6 +147,7 @@ impl World {
             b"renamenew" => self.numbered_name(taken.text(), 1),
             b"unnamenew" => None,
             other => {
+                self.check_room_for_name(taken.text().len() + postfix.len())?;
                 let longer = [&taken.text()[..], &postfix].concat();
                 if other != b"postfixnew" || self.heap.is_name_taken(&longer) {
                     return Ok(Err(

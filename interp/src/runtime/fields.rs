@@ -161,7 +161,7 @@ impl World {
         let rules = &self.rules.numbers;
         match &field.storage {
             Storage::Name | Storage::Class | Storage::SuperClass | Storage::InternalName => {
-                let name = self.optional_name(&self.text(value));
+                let name = self.object_name(&self.text(value))?;
                 self.write_name(subject, &field.storage, name);
             }
             Storage::ParentGroup => {

@@ -4,6 +4,7 @@ use tscript_grammar::lossy_text;
 use tscript_sim::{Form, FunctionId, Name, NamespaceId, Number, ObjectId, Value};
 
 use super::World;
+use crate::Result;
 use crate::diagnostic::abbreviated;
 
 /// Returns an object's id as text. RootGroup's id is written unsigned, because negative text would be read as a name.
@@ -70,6 +71,12 @@ impl World {
     /// Interns a name. Returns `None` for empty text.
     pub(crate) fn optional_name(&mut self, text: &[u8]) -> Option<Name> {
         (!text.is_empty()).then(|| self.heap.names.intern(text))
+    }
+
+    /// Interns the name, the class or the internal name of an object. Returns `None` for empty text.
+    pub(crate) fn object_name(&mut self, text: &[u8]) -> Result<Option<Name>> {
+        self.check_room_for_name(text.len())?;
+        Ok(self.optional_name(text))
     }
 
     #[inline]

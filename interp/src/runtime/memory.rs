@@ -20,9 +20,10 @@ impl World {
         if self.meter().has_allowance(bytes) { Ok(()) } else { self.measure(bytes, stack) }
     }
 
-    /// Fails unless there is room to build a name of this length, and then to intern a copy of it.
+    /// Fails unless there is room for a name of this length. A name is interned as a copy, and the host may read it as
+    /// Unicode text, which can be three times as long.
     pub(crate) fn check_room_for_name(&self, length: usize) -> Result<()> {
-        Ok(self.meter().check_room(length.saturating_mul(2))?)
+        Ok(self.meter().check_room(length.saturating_mul(4))?)
     }
 
     /// Measures the live memory. Fails unless `wanted` more bytes are within the limit.

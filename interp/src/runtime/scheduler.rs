@@ -20,8 +20,8 @@ pub(crate) enum Action {
     Method(Text, Box<[Value]>, Origin),
     /// An operation of a built-in class on the event's owner.
     Native(fn(&mut World, ObjectId) -> Option<Step>),
-    /// A job that the host has scheduled, and the bytes that it owns.
-    Task(Box<dyn Task>, usize),
+    /// A job that the host has scheduled.
+    Task(Box<dyn Task>),
 }
 
 impl Action {
@@ -30,7 +30,7 @@ impl Action {
         match self {
             Action::Function(_, arguments, _) | Action::Method(_, arguments, _) => BYTES_PER_ARGUMENT * arguments.len(),
             Action::Native(_) => 0,
-            Action::Task(_, bytes) => *bytes,
+            Action::Task(task) => task.heap_bytes(),
         }
     }
 
@@ -40,7 +40,7 @@ impl Action {
                 let source = origin.as_ref().map_or(0, |(source, _)| source.heap_bytes());
                 name.heap_bytes() + source + bytes_of_arguments(arguments)
             }
-            Action::Native(_) | Action::Task(..) => self.new_bytes(),
+            Action::Native(_) | Action::Task(_) => self.new_bytes(),
         }
     }
 }
@@ -112,7 +112,7 @@ impl Task for Advance {
                     Some(Step::Call(Callable::Method(id, name), arguments))
                 }
                 (Action::Native(act), Some(id)) => act(world, id),
-                (Action::Task(task, _), _) => Some(Step::Task(task)),
+                (Action::Task(task), _) => Some(Step::Task(task)),
                 (_, None) => None,
             };
             if let Some(step) = step {

@@ -19,6 +19,11 @@ pub(crate) trait Task {
 
     /// Leaves the world consistent when the run ends early.
     fn abandon(&mut self, _world: &mut World) {}
+
+    /// Estimates the memory that the task owns while it waits as an event. A running task holds a reservation instead.
+    fn heap_bytes(&self) -> usize {
+        0
+    }
 }
 
 impl<F: FnMut(&mut Env<World>, Value) -> Result<Step>> Task for F {

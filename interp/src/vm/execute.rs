@@ -173,7 +173,7 @@ impl Interpreter {
             None => self.find_class(&self.world.text(declaration.class.get(&self.stack[base..])))?,
         };
         let world = &mut self.world;
-        let name = world.optional_name(&world.text(declaration.name.get(&self.stack[base..])));
+        let name = world.object_name(&world.text(declaration.name.get(&self.stack[base..])))?;
         let (name, internal_name) = if declaration.name_is_internal { (None, name) } else { (name, None) };
         let start = match class {
             None => DeclarationStart::Refused,

@@ -61,9 +61,8 @@ impl Interpreter {
         self.finish_native(answer, call.result, call.convert)
     }
 
-    /// Converts a name for a fallback. Each byte that is not UTF-8 becomes three.
     fn name_for_host(&self, name: &[u8]) -> Result<String> {
-        self.world.meter().check_room(3 * name.len())?;
+        self.world.check_room_for_name(name.len())?;
         Ok(lossy_text(name).into_owned())
     }
 

@@ -9,7 +9,7 @@ use tscript_engines::MathRules;
 
 use super::geometry::{AxisAngle, normalize_or_up};
 use crate::library::Library;
-use crate::runtime::{Env, Heap, Host};
+use crate::runtime::{Budget, Env, Heap, Host};
 
 /// The seed of the separate generator that Torque3D uses for random directions and points.
 const GEOMETRY_SEED: i32 = 0xdead_beef_u32 as i32;
@@ -137,9 +137,9 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "mRandomPointInSphere(radius)",
         "Returns a random point inside a sphere that is centred on the origin.",
-        move |radius: f32| {
+        move |env: &mut Env<Budget>, radius: f32| {
             let candidate = || Vec3::from([(); 3].map(|()| geometric.between(-radius, radius)));
-            let mut candidates = std::iter::repeat_with(candidate).take(MAX_ATTEMPTS);
+            let mut candidates = env.meter().each(std::iter::repeat_with(candidate).take(MAX_ATTEMPTS));
             candidates.find(|point| point.length_squared() < radius * radius).unwrap_or_default().to_array()
         },
     );
@@ -152,10 +152,11 @@ fn random_normal(env: &mut Env<(Heap, Host)>, a: i32, b: i32, mean: Option<i32>,
     let (low, high) = (f64::from(a.min(b)), f64::from(a.max(b)));
     let mean = mean.map_or(((low + high) / 2.0).trunc(), f64::from).clamp(low, high);
     let deviation = deviation.map_or(((high - low) / 6.0).trunc(), f64::from);
+    let meter = env.meter().clone();
     let random = entropy(env);
     // The Box-Muller transform.
     let mut normal = || (-2.0 * (1.0 - random.f64()).ln()).sqrt() * (TAU * random.f64()).cos();
-    let mut draws = (0..MAX_ATTEMPTS).map(|_| (mean + deviation * normal()).round());
+    let mut draws = meter.each(0..MAX_ATTEMPTS).map(|_| (mean + deviation * normal()).round());
     draws.find(|draw| (low..=high).contains(draw)).unwrap_or(mean) as i32
 }
 

@@ -194,8 +194,9 @@ fn names(lib: &mut Library) {
         ("SimObject::setSuperClassNamespace(class)", "Sets the object's script superclass.", Storage::SuperClass),
     ] {
         lib.method(signature, help, move |env: &mut Env<World>, This(id): This, name: Option<Text>| {
-            let name = env.optional_name(&name.unwrap_or_default());
+            let name = env.object_name(&name.unwrap_or_default())?;
             env.write_name(Subject::Registered(id), &which, name);
+            Ok(())
         });
     }
 }

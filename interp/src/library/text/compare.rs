@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use tscript_sim::Text;
 use tscript_sim::number::is_blank;
 
-use super::{is_digit, leading, trim_start};
+use super::{is_digit, leading, trim_end, trim_start};
 use crate::library::Library;
 
 /// Whether a comparison is case-sensitive.
@@ -78,6 +78,10 @@ pub(in crate::library) fn plain_order(a: &[u8], b: &[u8], case: Case) -> Orderin
 /// Compares in natural order. White space is skipped, and runs of digits compare as integers, or as fractions if they
 /// start with 0.
 pub(in crate::library) fn natural_order(mut a: &[u8], mut b: &[u8], case: Case) -> Ordering {
+    // Equal bytes are skipped much faster than pieces, but only up to where a piece ends.
+    let shared = a.iter().zip(b).take_while(|&(&a, &b)| a != 0 && case.fold(a) == case.fold(b)).count();
+    let skipped = trim_end(&a[..shared], is_digit).len();
+    (a, b) = (&a[skipped..], &b[skipped..]);
     loop {
         let (left, right) = (Piece::take(&mut a, case), Piece::take(&mut b, case));
         if left != right || left == Piece::END {

@@ -81,11 +81,10 @@ fn replace(env: &mut Env<Budget>, text: Text, from: Text, to: Text) -> Result<Te
         Some(after + find(&text[after..], &from)?)
     });
     // Counting the matches takes an extra pass, so count only if the result can be longer than the text.
-    let growth = to
-        .len()
-        .checked_sub(from.len())
-        .filter(|&each| each > 0)
-        .map_or(0, |each| each.saturating_mul(matches.clone().count()));
+    let growth = match to.len().saturating_sub(from.len()) {
+        0 => 0,
+        each => matches.clone().try_fold(0_usize, |sum, _| env.meter().spend(1).map(|()| sum.saturating_add(each)))?,
+    };
     let mut result = env.text_buffer(text.len().saturating_add(growth))?;
     let mut copied = 0;
     for found in matches {

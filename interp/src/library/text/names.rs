@@ -5,6 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 use tscript_engines::TextRules;
 use tscript_sim::number::{is_blank, parse_int};
+use tscript_sim::units::{ByteSet, Separators};
 use tscript_sim::{Text, TextBuf};
 
 use super::{is_digit, leading, part, trim_end, trim_start};
@@ -113,19 +114,21 @@ fn first_number(text: &[u8]) -> Option<Range<usize>> {
     Some(start..end)
 }
 
-fn sanitize(text: Text) -> Vec<u8> {
+fn sanitize(env: &mut Env<Budget>, text: Text) -> Result<Vec<u8>> {
+    const PUNCTUATION: ByteSet = ByteSet::new(br##"!"#$%&()*+,-./:;<=>?[\]^{|}~"##);
     let mut name = Vec::with_capacity(text.len());
     let mut copied = 0;
     // As in the engine, every occurrence of the leading number is removed, not only the first.
     if let Some(number) = first_number(&text).filter(|span| span.start == 0) {
         for found in memmem::find_iter(&text, &text[..number.end]) {
+            env.meter().spend(1)?;
             name.extend_from_slice(&text[copied..found]);
             copied = found + number.end;
         }
     }
     name.extend_from_slice(&text[copied..]);
-    name.retain(|byte| !br##"!"#$%&()*+,-./:;<=>?[\]^{|}~"##.contains(byte));
-    name.into_iter().map(|byte| if byte == b' ' { b'_' } else { byte }).collect()
+    name.retain(|&byte| !PUNCTUATION.contains(byte));
+    Ok(name.into_iter().map(|byte| if byte == b' ' { b'_' } else { byte }).collect())
 }
 
 fn player_name(text: Text) -> Vec<u8> {
