@@ -204,19 +204,20 @@ impl Registry {
         }
     }
 
-    /// Moves a member to just before another. This takes time in proportion to the distance between them.
+    /// Moves a member to just before another.
     pub fn move_before(&mut self, set: ObjectId, member: ObjectId, next: ObjectId) {
-        let (Some(from), Some(to)) = (self.index_of(set, member), self.index_of(set, next)) else { return };
-        let mut carried = member;
-        // Each member on the way passes its slot on, starting at the far end.
-        let (first, direction, count) = if from < to { (to - 1, -1, to - from) } else { (to, 1, from - to + 1) };
-        self.meter.charge(count as u64);
-        for distance in 0..count as isize {
-            let Some(members) = self.list_mut(set) else { return };
-            let slot = members.slot_of(first.wrapping_add_signed(direction * distance));
-            let Some(displaced) = members.at_mut(slot).map(|place| std::mem::replace(place, carried)) else { return };
-            self.set_slot(set, carried, slot);
-            carried = displaced;
+        let slots = self.slot(set, member).zip(self.slot(set, next)).filter(|_| member != next);
+        let (Some((old, next)), Some(members)) = (slots, self.list_mut(set)) else { return };
+        members.remove(old);
+        let (moved, is_sparse) = (members.insert(next, member), members.is_sparse());
+        self.meter.charge(moved.len() as u64);
+        for slot in moved {
+            if let Some(&member) = self.list(set).and_then(|members| members.at(slot)) {
+                self.set_slot(set, member, slot);
+            }
+        }
+        if is_sparse {
+            self.reorder(set, |_| {});
         }
     }
 

@@ -147,6 +147,8 @@ pub struct Names {
     fresh_bytes: usize,
     /// The value of `fresh_bytes` that triggers the next sweep.
     sweep_at: usize,
+    /// No name is longer than this, so a longer text need not be read to know that it is none.
+    longest: usize,
 }
 
 /// The first sweep waits for more bytes than the names of a large game take, so that they keep their first spellings.
@@ -157,7 +159,7 @@ impl Names {
     /// Creates a table with no names.
     pub fn new(meter: Meter) -> Names {
         let table = HashTable::with_capacity(1024);
-        Names { meter, table, hasher: Default::default(), fresh_bytes: 0, sweep_at: FIRST_SWEEP }
+        Names { meter, table, hasher: Default::default(), fresh_bytes: 0, sweep_at: FIRST_SWEEP, longest: 0 }
     }
 
     #[inline(always)]
@@ -182,7 +184,12 @@ impl Names {
     /// Returns the name with this spelling, if it is interned.
     #[inline]
     pub fn get(&self, text: &[u8]) -> Option<&Name> {
-        self.find(text, self.hash(text))
+        if text.len() > self.longest { None } else { self.find(text, self.hash(text)) }
+    }
+
+    /// Returns a length that no name exceeds.
+    pub(crate) fn longest(&self) -> usize {
+        self.longest
     }
 
     /// Interns a name. The first spelling decides its letter case.
@@ -212,6 +219,7 @@ impl Names {
         if self.fresh_bytes > self.sweep_at {
             self.sweep();
         }
+        self.longest = self.longest.max(text.len());
         let name = Name(Rc::new(NameData {
             spelling: text.into(),
             respelling: OnceCell::new(),
@@ -235,6 +243,7 @@ impl Names {
             self.table.shrink_to_fit(Name::table_hash);
         }
         let live = self.table.iter().map(|name| BYTES_PER_NAME + name.text().heap_bytes()).sum();
+        self.longest = self.table.iter().map(|name| name.text().len()).max().unwrap_or(0);
         self.fresh_bytes = 0;
         self.sweep_at = FIRST_SWEEP.max(live);
         live

@@ -5,6 +5,7 @@
 //! ranks.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
 #[derive(Clone)]
 pub(crate) struct RankedList<T> {
@@ -126,11 +127,7 @@ impl<T> RankedList<T> {
     /// Appends an item, and returns its slot.
     #[inline]
     pub(crate) fn push(&mut self, item: T) -> usize {
-        if let Some(counts) = self.counts.get_mut() {
-            push_count(counts, true);
-        }
-        self.slots.push(Some(item));
-        self.len += 1;
+        self.push_slot(Some(item));
         self.slots.len() - 1
     }
 
@@ -141,18 +138,68 @@ impl<T> RankedList<T> {
 
     /// Puts an item before all others, and returns its slot. There must be room in front.
     pub(crate) fn push_front(&mut self, item: T) -> usize {
-        self.start -= 1;
-        self.slots[self.start] = Some(item);
-        self.len += 1;
-        self.change_count(self.start, 1);
+        self.fill(self.start - 1, item);
         self.start
+    }
+
+    /// Puts an item before the one in slot `next`, and returns the slots whose items are new or have moved.
+    ///
+    /// As in a packed-memory array, this spreads the items evenly over the smallest window around `next` that is empty
+    /// enough. A larger window must be emptier, so it takes many more insertions to fill it again.
+    pub(crate) fn insert(&mut self, next: usize, item: T) -> Range<usize> {
+        let height = self.slots.len().max(1).ilog2() as usize + 1;
+        let mut level = 0;
+        let (from, count) = loop {
+            level += 1;
+            let (from, size) = (next >> level << level, 1 << level);
+            let count = 1 + self.slots[from..].iter().take(size).flatten().count();
+            if count <= size - size * level.min(height) / (2 * height) {
+                break (from, count);
+            }
+        };
+        let to = (from + (1 << level)).min(self.slots.len().max(from + 2 * count));
+        while self.slots.len() < to {
+            self.push_slot(None);
+        }
+        let (mut items, mut item) = (Vec::with_capacity(count), Some(item));
+        for slot in from..to {
+            items.extend(item.take_if(|_| slot == next));
+            items.extend(self.take(slot));
+        }
+        for (at, item) in items.into_iter().enumerate() {
+            self.fill(from + (at as u64 * (to - from) as u64 / count as u64) as usize, item);
+        }
+        self.trim();
+        from..to
+    }
+
+    #[inline]
+    fn push_slot(&mut self, slot: Option<T>) {
+        if let Some(counts) = self.counts.get_mut() {
+            push_count(counts, slot.is_some());
+        }
+        self.len += usize::from(slot.is_some());
+        self.slots.push(slot);
+    }
+
+    fn fill(&mut self, hole: usize, item: T) {
+        self.slots[hole] = Some(item);
+        self.len += 1;
+        self.start = self.start.min(hole);
+        self.change_count(hole, 1);
+    }
+
+    #[inline]
+    fn take(&mut self, slot: usize) -> Option<T> {
+        let item = self.slots.get_mut(slot)?.take()?;
+        self.len -= 1;
+        self.change_count(slot, -1);
+        Some(item)
     }
 
     #[inline]
     pub(crate) fn remove(&mut self, slot: usize) -> Option<T> {
-        let item = self.slots.get_mut(slot)?.take()?;
-        self.len -= 1;
-        self.change_count(slot, -1);
+        let item = self.take(slot)?;
         self.trim();
         Some(item)
     }

@@ -170,6 +170,10 @@ impl Registry {
 
     /// Resolves a reference: an id, a name or `/`, optionally followed by a path of members' names.
     pub fn find(&self, reference: &[u8], names: &Names) -> Option<ObjectId> {
+        const MAX_UNCHECKED_BYTES: usize = 64;
+        if reference.len() > MAX_UNCHECKED_BYTES && !self.may_start_path(reference, names) {
+            return None;
+        }
         self.meter.charge_bytes(reference.len());
         let mut steps = reference.split(|&byte| byte == b'/');
         let start = match steps.next()? {
@@ -184,6 +188,15 @@ impl Registry {
             name => names.get(name)?.object()?,
         };
         steps.try_fold(start, |set, step| self.member_named(set, names.get(step)?))
+    }
+
+    /// Tells from the start of a long reference whether it may find an object. `%list.x` first asks whether the list is
+    /// an object, which must not take time in proportion to the list.
+    #[cold]
+    fn may_start_path(&self, reference: &[u8], names: &Names) -> bool {
+        let start = &reference[..reference.len().min(names.longest() + 1)];
+        self.meter.charge_bytes(start.len());
+        start.first().is_some_and(u8::is_ascii_digit) || reference.len() <= names.longest() || start.contains(&b'/')
     }
 
     /// Returns the member of a set that took this name last.

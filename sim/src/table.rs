@@ -6,6 +6,8 @@
 
 use std::cell::{Cell, OnceCell};
 
+use foldhash::HashMap;
+
 use crate::hybrid_array::{Element, HybridArray};
 use crate::meter::{Exceeded, Meter};
 use crate::name::{Name, Names};
@@ -15,7 +17,7 @@ use crate::ranked_list::RankedList;
 use crate::value::Value;
 
 /// The integers that a name ends in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Index {
     /// No integer, as in `a`.
     None,
@@ -107,16 +109,39 @@ struct Arrays {
     by_stem: NameMap<Array>,
     /// The number of elements in all of the arrays.
     count: usize,
-    /// The keys of the elements, for [`Table::nth`]. Adding an element drops the listing.
+    /// The keys of the elements, for [`Table::nth`].
     listing: OnceCell<Box<Listing>>,
 }
 
 /// The keys of array elements, by index.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Listing {
     keys: RankedList<Key>,
-    /// The slot of the key that was read last. Scripts often remove that key next, and the listing survives that.
-    latest: Cell<usize>,
+    slots: HashMap<Key, usize>,
+}
+
+impl Listing {
+    /// The memory for each key in both collections.
+    const KEY_BYTES: usize = 96;
+
+    fn push(&mut self, key: Key) {
+        self.slots.insert(key.clone(), self.keys.push(key));
+    }
+
+    /// Adds a key if it continues the last array. Returns false if the listing must be built anew instead.
+    #[cold]
+    fn add(&mut self, key: Key) -> bool {
+        let is_last = self.keys.iter().next_back().is_some_and(|last| last.stem == key.stem && last.index < key.index);
+        if is_last {
+            self.push(key);
+        }
+        is_last
+    }
+
+    /// Removes a key. Returns false if the listing must be built anew instead.
+    fn remove(&mut self, key: &Key) -> bool {
+        self.slots.remove(key).and_then(|slot| self.keys.remove(slot)).is_some() && !self.keys.is_sparse()
+    }
 }
 
 impl Arrays {
@@ -148,11 +173,8 @@ impl Arrays {
             self.by_stem.remove(&key.stem);
         }
         self.count -= 1;
-        match self.listing.get_mut() {
-            Some(listing) if listing.keys.at(listing.latest.get()) == Some(key) && !listing.keys.is_sparse() => {
-                listing.keys.remove(listing.latest.get());
-            }
-            _ => drop(self.listing.take()),
+        if self.listing.get_mut().is_some_and(|listing| !listing.remove(key)) {
+            self.listing.take();
         }
     }
 }
@@ -248,7 +270,7 @@ impl Table {
         };
         if !std::mem::replace(element, value).is_set() {
             arrays.count += 1;
-            if arrays.listing.get().is_some() {
+            if arrays.listing.get_mut().is_some_and(|listing| !listing.add(Key { stem: stem.clone(), index })) {
                 arrays.listing.take();
             }
         }
@@ -294,15 +316,15 @@ impl Table {
         let index = index - plain.len();
         let Some(arrays) = self.arrays.as_ref().filter(|arrays| index < arrays.count) else { return Ok(None) };
         if arrays.listing.get().is_none() {
-            drop(meter.reserve(arrays.count * (size_of::<Key>() + size_of::<u32>()))?);
+            drop(meter.reserve(arrays.count * Listing::KEY_BYTES)?);
         }
         let listing = arrays.listing.get_or_init(|| {
-            let mut keys = Vec::with_capacity(arrays.count);
-            keys.extend(arrays.iter(meter).map(|(key, _)| Some(key)));
-            Box::new(Listing { keys: RankedList::of_slots(0, keys), latest: Cell::new(0) })
+            let mut listing = Box::<Listing>::default();
+            listing.slots.reserve(arrays.count);
+            arrays.iter(meter).for_each(|(key, _)| listing.push(key));
+            listing
         });
-        listing.latest.set(listing.keys.slot_of(index));
-        Ok(listing.keys.at(listing.latest.get()).cloned())
+        Ok(listing.keys.at(listing.keys.slot_of(index)).cloned())
     }
 
     /// Removes every key. A few small arrays keep their allocations, since the next call is likely to use them.
@@ -338,7 +360,9 @@ impl Table {
     fn bytes_with(&self, of_value: fn(&Value) -> usize) -> usize {
         let of_array = |array: &Array| array.row.heap_bytes(of_value) + array.grid.heap_bytes(of_value);
         let of_arrays = |arrays: &Arrays| {
-            let listing = arrays.listing.get().map_or(0, |listing| size_of::<Listing>() + listing.keys.heap_bytes());
+            let listing = arrays.listing.get().map_or(0, |listing| {
+                size_of::<Listing>() + listing.keys.heap_bytes() + listing.slots.capacity() * size_of::<(Key, usize)>()
+            });
             size_of::<Arrays>() + arrays.by_stem.heap_bytes(of_array) + listing
         };
         self.plain.heap_bytes(of_value) + self.arrays.as_deref().map_or(0, of_arrays)

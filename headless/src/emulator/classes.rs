@@ -19,8 +19,11 @@ const WITH_CALLBACKS: [&str; 5] = ["GuiControl", "PostEffect", "ScriptMsgListene
 /// The classes for which an object's name is a namespace, even in the oldest engines.
 const WITH_NAMESPACES: [&str; 4] = ["AITask", "GameBaseData", "GuiControl", "TCPObject"];
 
-/// The memory of a class that a script makes the emulator register, apart from its name. A class is never freed.
+/// The memory of a class that a script makes the emulator register, apart from its name and its fields. A class
+/// is never freed.
 const CLASS_BYTES: usize = 1024;
+/// The memory of each field of such a class.
+const FIELD_BYTES: usize = 384;
 
 /// The sets that exist at startup, each with the class whose new objects are added to it.
 #[derive(Default)]
@@ -52,10 +55,12 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
     let parent = parent_of(emulator, name);
     register(emulator, vm, parent)?;
     let is_stock = emulator.stock.has_class(name);
-    let spelling = Paid::new(&emulator.meter, if is_stock { 0 } else { CLASS_BYTES + 6 * name.len() }, || name.into())?;
+    let fields = emulator.api.class(name).map_or(&[][..], |class| &class.fields);
+    let bytes = if is_stock { 0 } else { CLASS_BYTES + 6 * name.len() + FIELD_BYTES * fields.len() };
+    let spelling = Paid::new(&emulator.meter, bytes, || name.into())?;
     emulator.classes.borrow_mut().insert(key(name), spelling);
     let mut class = Class::plain(name).parent(parent);
-    for field in emulator.api.class(name).map_or(&[][..], |class| &class.fields) {
+    for field in fields {
         class = class.stored_field(field.name, field.type_name, field.count, &field.default);
     }
     for row in emulator.engine_rows(include_str!("../../data/removed.tsv")) {

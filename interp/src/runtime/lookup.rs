@@ -50,9 +50,13 @@ impl World {
     /// Returns the object for a field access. In some engines a list such as "1 2 3" is not read as an id here.
     #[inline(never)]
     pub(crate) fn find_for_field(&self, reference: &Value) -> Option<ObjectId> {
-        self.charge_for_reading(reference);
         let is_word_list = match reference.existing_text() {
-            Some(text) => text.first().is_some_and(u8::is_ascii_digit) && text.contains(&b' '),
+            Some(text @ [b'0'..=b'9', ..]) => {
+                let space = memchr::memchr(b' ', text);
+                self.meter().charge_bytes(space.unwrap_or(text.len()));
+                space.is_some()
+            }
+            Some(_) => false,
             None => matches!(reference, Value::Vector(_)),
         };
         if is_word_list && self.rules.objects.word_lists_have_no_fields { None } else { self.find(reference) }

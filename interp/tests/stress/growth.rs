@@ -29,6 +29,7 @@ fn words_in_any_order() {
         "%x = getWord(%s, %i) @ getWord(%t, %i);",
         "%x = getWord(%s, %i * 1021 % %n);",
         "%x = getField(%t, %n - 1 - %i) @ getFieldCount(%t);",
+        "%x = %s.y;",
         "%s = %s SPC a; %x = getWordCount(%s);",
     ] {
         assert_loops_linear(r#"%s = strrepeat("word ", %n); %t = strrepeat("item\t", %n);"#, &[read]);
@@ -43,6 +44,7 @@ fn members_in_any_order() {
         "%s.bringToFront(%s.getObject(%n / 2));",
         "if (%s.getCount()) %s.remove(%s.getObject(%s.getCount() / 2));",
         "%x = %s-->absent;",
+        "%s.reorderChild(%s.getObject(%i * 1021 % (%n - 1)), %s.getObject(%i * 7 % (%n - 1)));",
     ] {
         let fill = "%s.add(new SimObject()); if (%i == %n - 1) %s.remove(%s.getObject(5));";
         assert_loops_linear("%s = new SimSet();", &[fill, change]);
@@ -52,6 +54,13 @@ fn members_in_any_order() {
 #[test]
 fn sparse_fields_by_position() {
     assert_loops_linear("%o = new ScriptObject();", &["%o.a[%i * 13 + 20000] = 1;", "%x = %o.getDynamicField(%i);"]);
+}
+
+#[test]
+fn fields_by_position_while_they_change() {
+    let loops =
+        ["%o.a[%i] = 1; %x = %o.getDynamicField(%i);", r#"%o.a[%i * 1021 % %n] = ""; %x = %o.getDynamicField(0);"#];
+    assert_loops_linear("%o = new ScriptObject();", &loops);
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn a_scan_costs_steps_in_proportion() {
         (twins, "$x = $g-->m;"),
         (twins, "$x = $g.findObjectByInternalName(m, true);"),
         ("$s = strrepeat(x, 192000);", "$x = $s.y;"),
-        ("$s = strrepeat(x, 192000);", "$x = $s.field;"),
+        ("$s = strrepeat(1, 192000);", "$x = $s.field;"),
         ("$s = strrepeat(x, 192000);", "foreach$ ($word in $s) {}"),
         ("$s = strrepeat(x, 192000);", "$x = $a[$s];"),
         ("$s = strrepeat(x, 192000);", "$x = $s $= $s @ x;"),

@@ -58,7 +58,7 @@ impl Operation {
 
 const COPIES: &str = "copies the text";
 const VISITS: &str = "visits every item";
-const SHIFTS: &str = "shifts the later pairs";
+const SHIFTS: &str = "shifts the later items";
 
 const OBJECT: &str = "$o[%i] = new SimObject();";
 
@@ -96,6 +96,7 @@ fn sets() -> Vec<Operation> {
         row("`bringToFront`, `getObject`", member, "%set.bringToFront($o[%i]); %set.getObject(%i);"),
         row("`pushToBack`, `getObject`", member, "%set.pushToBack($o[%i]); %set.getObject(%i);"),
         row("`reorderChild`, `getObject`", member, "%set.reorderChild($o[%i], $o[%n >> 1]); %set.getObject(%i);"),
+        row("`reorderChild` to anywhere", member, "%set.reorderChild($o[%i], $o[%k | 0]);"),
         row("`delete` a member", member, "$o[%i].delete();"),
         row("`delete` a group", OBJECT, "%group.add($o[%i]);").then("%group.delete();"),
         row("`clear`", OBJECT, "%set.add($o[%i]);").then("%set.clear();"),
@@ -172,6 +173,8 @@ fn fields() -> Vec<Operation> {
     let set = "%object.a[%i] = 1;";
     rows.extend([
         row("`getDynamicField` between clears", set, "%object.getDynamicField(%i % (%n - %k)); %object.a[%i] = \"\";"),
+        row("`getDynamicField` while appending", "", "%object.a[%k | 0] = 1; %object.getDynamicField(%i % (%k + 1));"),
+        row("`getDynamicField` while inserting", "", "%object.a[%i] = 1; %object.getDynamicField(0);").except(VISITS),
         row("a queue", set, "%object.a[%n + %i | 0] = 1; %object.a[%i] = \"\";"),
         row("`setFieldValue`, `isField`", "", "%object.setFieldValue(a @ %i @ x, 1); %object.isField(a @ %i @ x);"),
         row("`clone`, `save`", "", set).then("%object.clone().save(\"saved.cs\");"),
@@ -315,6 +318,7 @@ fn names() -> Vec<Operation> {
 }
 
 fn paths() -> Vec<Operation> {
+    let expando = "addPathExpando(e @ %i, dir);";
     let on_files = |name, step| row(name, "", step).with_files();
     vec![
         row("`Group/Name`", "%group.add(new SimObject(Tree @ %i));", "nameToID(\"Group/Tree\" @ %i);"),
@@ -330,10 +334,7 @@ fn paths() -> Vec<Operation> {
             "create and `fileDelete`",
             "%path = \"dir/new\" @ %i; export(\"$Game::argc\", %path); fileDelete(%path);",
         ),
-        row(
-            "path expandos",
-            "addPathExpando(e @ %i, dir);",
-            "expandPath(\"^e\" @ %i @ \"/a\"); removePathExpando(e @ %i);",
-        ),
+        row("`expandPath`", expando, "expandPath(\"^e\" @ %i @ \"/a\");"),
+        row("`removePathExpando`", expando, "removePathExpando(e @ %i);").except(SHIFTS),
     ]
 }
