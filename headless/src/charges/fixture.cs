@@ -14,12 +14,14 @@ function buildWorld()
       BigSet.add(%member);
       %group = new SimGroup() { parentGroup = %group; };
       $global[%i] = %i;
+      %locals = %locals @ "%v" @ %i @ "x, ";
       schedule(100000 + %i, 0, never);
       registerMessageListener(e, %member);
       linkNamespaces(Space @ %i + 1, Space @ %i);
       addTaggedString(%i);
    }
    %group.setName(Deepest);
+   eval("function manyLocals(" @ %locals @ "%last) {}");
    linkNamespaces(Leaf, Space @ $n);
    BigSet.remove(m2);
    // The first computed name allocates a cache of a fixed size, which nothing pays for.
@@ -95,7 +97,7 @@ function makeTexts(%unique)
    $words = strrepeat("1 a\tB\n<", $bytes / 7) @ %unique;
    $digits = strrepeat("1", $bytes) @ %unique;
    // A long number is parsed only once, so making its text pays for that.
-   %number = $digits + 0;
+   mAbs($digits);
    $pattern = "*" @ strrepeat("a", $bytes / 2) @ "b*";
    $path = strrepeat("m1/", $bytes / 3) @ %unique;
 }

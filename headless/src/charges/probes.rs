@@ -79,6 +79,7 @@ const CONSTRUCTS: &[&str] = &[
     "%x = 'tag'; missing(%a);",
     "Leaf::missing(%a); Leaf::inherited(%a);",
     "overridden(%a);",
+    "for (%i = 0; %i < 100; %i++) manyLocals(%a);",
     r#"eval("schedule(1000, 0, f); /*" @ %a @ "*/");"#,
     r#"eval("function f" @ $count++ @ "() { return \"" @ $word @ "\"; }");"#,
 ];

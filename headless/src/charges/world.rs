@@ -69,7 +69,7 @@ impl World {
 
     /// Describes a probe in this world, for a failure.
     pub(super) fn title(&self, probe: &Probe) -> String {
-        format!("{:?} {} `{}`", self.kind, probe.class.as_deref().unwrap_or_default(), probe.code)
+        format!("{} {:?} {} `{}`", self.engine, self.kind, probe.class.as_deref().unwrap_or_default(), probe.code)
     }
 
     fn is_intact(&mut self) -> bool {

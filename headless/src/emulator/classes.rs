@@ -11,7 +11,7 @@ use super::usage::{Kind, NativeName, Provider};
 use super::{Call, Emulator, MAX_NAME_BYTES, modules, network, scene};
 use crate::paid::{Paid, heap_size, spend};
 use crate::record_budget::{MAX_TEXT_CHARS, shortened};
-use crate::{EngineApi, key};
+use crate::{EngineApi, Native, key};
 
 /// The classes whose objects receive the `onAdd` and `onRemove` callbacks.
 const WITH_CALLBACKS: [&str; 5] = ["GuiControl", "PostEffect", "ScriptMsgListener", "ScriptTickObject", "SpawnSphere"];
@@ -19,11 +19,11 @@ const WITH_CALLBACKS: [&str; 5] = ["GuiControl", "PostEffect", "ScriptMsgListene
 /// The classes for which an object's name is a namespace, even in the oldest engines.
 const WITH_NAMESPACES: [&str; 4] = ["AITask", "GameBaseData", "GuiControl", "TCPObject"];
 
-/// The memory of a class that a script makes the emulator register, apart from its name and its fields. A class
+/// The memory of a class that a script makes the emulator register, apart from its name and its members. A class
 /// is never freed.
 const CLASS_BYTES: usize = 1024;
-/// The memory of each field of such a class.
-const FIELD_BYTES: usize = 384;
+/// The memory of each field and each method of such a class.
+const MEMBER_BYTES: usize = 512;
 
 /// The sets that exist at startup, each with the class whose new objects are added to it.
 #[derive(Default)]
@@ -56,7 +56,13 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
     register(emulator, vm, parent)?;
     let is_stock = emulator.stock.has_class(name);
     let fields = emulator.api.class(name).map_or(&[][..], |class| &class.fields);
-    let bytes = if is_stock { 0 } else { CLASS_BYTES + 6 * name.len() + FIELD_BYTES * fields.len() };
+    let is_own = |class: Option<&str>| class.is_some_and(|class| class.eq_ignore_ascii_case(name));
+    let (mut methods, mut bytes): (Vec<&Native>, _) = (Vec::new(), 0);
+    if !is_stock {
+        spend(&emulator.meter, 0, emulator.api.methods().count() * size_of::<usize>())?;
+        methods.extend(emulator.api.methods().filter(|method| is_own(method.class())));
+        bytes = CLASS_BYTES + 6 * name.len() + MEMBER_BYTES * (fields.len() + methods.len());
+    }
     let spelling = Paid::new(&emulator.meter, bytes, || name.into())?;
     emulator.classes.borrow_mut().insert(key(name), spelling);
     let mut class = Class::plain(name).parent(parent);
@@ -93,9 +99,6 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
     }
     // A class from a related engine gets its methods at once, because they may override a parent's. Methods that
     // scripts or the host have already defined are kept.
-    let is_own = |class: Option<&str>| class.is_some_and(|class| class.eq_ignore_ascii_case(name));
-    let mut methods: Vec<_> = emulator.api.methods().filter(|method| is_own(method.class())).collect();
-    spend(&emulator.meter, 0, emulator.api.methods().count() * size_of::<usize>())?;
     if !methods.is_empty() {
         let defined = vm.functions().into_iter().filter(|f| is_own(f.namespace()) && f.package().is_none());
         let defined: HashSet<_> = defined.map(|function| key(function.name())).collect();

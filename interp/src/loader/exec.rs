@@ -5,7 +5,7 @@ use std::rc::Rc;
 use tscript_files::{FileError, name};
 
 use crate::compiler::Selection;
-use crate::runtime::{CodeBlock, Env, Function, Step, World};
+use crate::runtime::{CodeBlock, Env, Function, Step, World, lookup_steps};
 use crate::{Diagnostic, DiagnosticKind, Engine, Result, Severity};
 
 impl World {
@@ -13,8 +13,12 @@ impl World {
     /// precedence over its compiled copy.
     pub(crate) fn read_script(&mut self, path: &str) -> Result<(String, Vec<u8>), FileError> {
         let mut candidates = tscript_dso::script_candidates(path, self.rules.scripts.own_extension.into_iter());
-        let present = candidates.find(|candidate| self.host.files.is_file(candidate));
+        let present = candidates.find(|candidate| {
+            self.meter().charge(lookup_steps(candidate));
+            self.host.files.is_file(candidate)
+        });
         let wanted = present.as_deref().unwrap_or(path);
+        self.meter().charge(lookup_steps(wanted));
         let (found, bytes) = self.host.files.read(wanted)?;
         if found != wanted {
             self.warn_about(DiagnosticKind::WrongCase, wanted.as_bytes(), |_| {

@@ -11,6 +11,14 @@ use crate::{Clock, Diagnostic, Level, Output, Policy, Result};
 /// The date at which an interpreter with no clock starts: 1 January 2000.
 const CLOCKLESS_START: Duration = Duration::from_secs(946_684_800);
 
+/// The steps for one request to the file system, which takes several system calls on a disk.
+pub(crate) const FILE_STEPS: u64 = 64;
+
+/// Returns the steps for looking up a path. In the worst case, each of its folders is looked up from the root.
+pub(crate) fn lookup_steps(path: &str) -> u64 {
+    FILE_STEPS + (path.split('/').count() as u64).pow(2) + path.len() as u64 / 4
+}
+
 type ExecHook = Box<dyn FnMut(&str)>;
 
 /// The interpreter's only access to the outside world: files, output and the clock, under the host's policy.

@@ -13,7 +13,7 @@ use crate::runtime::{
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
 /// Unsetting this many locals costs one step.
-const LOCALS_PER_STEP: u64 = 64;
+const LOCALS_PER_STEP: u64 = 32;
 
 /// A call whose arguments are on the stack.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tscript::{Dialect, ErrorKind, Interpreter, Job, Limits, Mode};
 
-use crate::{Game, refused_under};
+use crate::{Game, numbered, refused_under};
 
 fn limited_to(steps: u64) -> Limits {
     let mut limits = Limits::default();
@@ -30,6 +30,18 @@ fn a_scan_costs_steps_in_proportion() {
         let before = game.vm.steps();
         game.vm.eval(scan).unwrap();
         assert!(game.vm.steps() - before >= 3000, "`{scan}` took {} steps", game.vm.steps() - before);
+    }
+}
+
+#[test]
+fn a_loop_pays_for_the_locals_of_its_callee_and_for_missing_files() {
+    let definition = format!("function f({}) {{}}", numbered(6400, "%v#x", ", "));
+    for call in ["f();", r#"exec("missing.cs");"#] {
+        let mut game = Game::new(Dialect::default(), Limits::default());
+        game.run(&definition).unwrap();
+        let before = game.vm.steps();
+        game.run(format!("for ($i = 0; $i < 1000; $i++) {call}")).unwrap();
+        assert!(game.vm.steps() - before > 100_000, "{call}");
     }
 }
 

@@ -22,11 +22,8 @@ use tscript_files::FileError;
 use tscript_sim::Reservation;
 
 use super::Library;
-use crate::runtime::{Env, Host, Parts, Uses};
+use crate::runtime::{Env, FILE_STEPS, Host, Parts, Uses, lookup_steps};
 use crate::{DiagnosticKind, Result};
-
-/// The steps for one request to the file system.
-const FILE_STEPS: u64 = 16;
 
 pub(super) fn register(lib: &mut Library) {
     lib.section("Paths");
@@ -60,11 +57,6 @@ fn expand_from(env: &Env<impl Uses<Host>>, path: &[u8], script: Option<&str>) ->
     let expanded = env.host().files.expand(path, script);
     env.meter().charge(expanded.as_deref().map_or(FILE_STEPS + path.len() as u64 / 8, lookup_steps));
     expanded
-}
-
-/// Returns the steps for looking up a path. In the worst case, each of its folders is looked up from the root.
-fn lookup_steps(path: &str) -> u64 {
-    FILE_STEPS + (path.split('/').count() as u64).pow(2) + path.len() as u64 / 4
 }
 
 /// Pays for decoding and splitting paths of this total length, which a script can make arbitrarily large.

@@ -116,6 +116,8 @@ fn first_number(text: &[u8]) -> Option<Range<usize>> {
 
 fn sanitize(env: &mut Env<Budget>, text: Text) -> Result<Vec<u8>> {
     const PUNCTUATION: ByteSet = ByteSet::new(br##"!"#$%&()*+,-./:;<=>?[\]^{|}~"##);
+    // The text is scanned a few times.
+    env.meter().spend_bytes(text.len())?;
     let mut name = Vec::with_capacity(text.len());
     let mut copied = 0;
     // As in the engine, every occurrence of the leading number is removed, not only the first.

@@ -271,6 +271,10 @@ fn store_result(result: crate::Result<Value>, dst: &mut Value, convert: Convert,
 /// Narrows the integer arguments if the site needs it, and unsets the callee's other locals.
 #[inline(never)]
 fn prepare_locals(callee: &Code, site: &CallSite, slots: &mut [Value]) -> Option<()> {
+    // The baseline interpreter charges for unsetting so many locals.
+    if callee.local_count as usize >= WINDOW {
+        return None;
+    }
     let given = callee.parameter_count.min(site.count);
     slots.get_mut(given as usize..callee.local_count as usize)?.iter_mut().for_each(|local| *local = Value::Unset);
     if site.narrows_ints {
