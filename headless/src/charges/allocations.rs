@@ -4,8 +4,9 @@ use tscript::Engine;
 
 use super::{Counter, Probe, Size, World, assert_none, call, probe_all};
 
-/// The items leave room for 100 more before a vector or a hash table doubles.
 const SIZE: Size = Size { items: 900, bytes: 20 << 10 };
+/// A table doubles during whichever probe fills it, so a failure counts only if it recurs in a world of another size.
+const OTHER_SIZE: Size = Size { items: 1300, ..SIZE };
 
 /// What any probe may allocate or keep without paying, for its frame or for a warning.
 const FREE_BYTES: u64 = 6 << 10;
@@ -21,11 +22,10 @@ struct Allocations {
 
 impl Counter for Allocations {
     fn count(&mut self, world: &mut World, probe: &Probe) {
-        // A table that many probes have filled doubles during one of them, so a failure must recur in a new world.
         if !unpaid(world, probe).is_empty() {
-            world.rebuild();
-            world.repair(probe.class.as_deref());
-            self.failures.extend(unpaid(world, probe));
+            let mut other = world.anew(OTHER_SIZE);
+            other.repair(probe.class.as_deref());
+            self.failures.extend(unpaid(&mut other, probe));
         }
     }
 }

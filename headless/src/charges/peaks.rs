@@ -37,7 +37,7 @@ impl Counter for Peaks {
                 self.failures.push(format!("{} on \"{unit}\": {excess:.1} times the limit", world.title(probe)));
             }
             if world.vm.memory_used() + TEXT_BYTES / 2 > limit {
-                world.rebuild();
+                *world = world.anew(SIZE);
             }
         }
     }

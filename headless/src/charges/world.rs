@@ -63,8 +63,9 @@ impl World {
         world
     }
 
-    pub(super) fn rebuild(&mut self) {
-        *self = World::new(self.engine, self.kind, self.size);
+    /// Returns a new world of the same engine and kind.
+    pub(super) fn anew(&self, size: Size) -> World {
+        World::new(self.engine, self.kind, size)
     }
 
     /// Describes a probe in this world, for a failure.
@@ -86,7 +87,7 @@ impl World {
             let _ = self.target.take().map(|(object, _)| self.vm.delete(object));
         }
         if !self.is_intact() {
-            self.rebuild();
+            *self = self.anew(self.size);
         }
         if self.target.is_none() {
             let id = self.vm.call("buildTarget", (class,)).unwrap().to_string();

@@ -24,11 +24,14 @@ const SEARCH_STEPS_PER_WARNING: u64 = 16;
 /// The steps that a reported warning costs, apart from its backtrace and its text.
 const REPORT_STEPS: u64 = 16;
 
+/// A file, a byte offset in it, and a kind of warning.
+type Site = (Option<Arc<str>>, u32, DiagnosticKind);
+
 /// What has been reported so far.
 #[derive(Default)]
 pub(crate) struct ReportedWarnings {
-    /// The hashes of the subjects, by file, byte offset and kind of warning.
-    subjects: HashMap<(Option<Arc<str>>, u32, DiagnosticKind), HashSet<u64>>,
+    /// The hashes of the subjects that each site has warned about.
+    subjects: HashMap<Site, HashSet<u64>>,
     bytes: usize,
     count: u64,
     /// The steps that searches for similar names have taken.
