@@ -79,7 +79,8 @@ impl World {
 
     /// Interns the name, the class or the internal name of an object. Returns `None` for empty text.
     pub(crate) fn object_name(&mut self, text: &[u8]) -> Result<Option<Name>> {
-        self.check_room_for_name(text.len())?;
+        // `clone` makes a second name from this one.
+        self.check_room_for_name(2 * text.len())?;
         Ok(self.optional_name(text))
     }
 
