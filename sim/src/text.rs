@@ -151,7 +151,7 @@ pub enum Text {
 
 impl Text {
     /// Returns a range of the text. The whole text is shared instead of copied.
-    #[inline]
+    #[inline(always)]
     pub fn part(&self, range: std::ops::Range<usize>) -> Text {
         if range.len() == self.len() { self.clone() } else { self[range].into() }
     }

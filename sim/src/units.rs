@@ -199,7 +199,7 @@ impl<'a, S: Separators> List<'a, S> {
 
     /// Returns the offset at which a unit starts. If the list is too short, the error is the number of missing
     /// separators.
-    #[inline]
+    #[inline(always)]
     pub fn start(self, unit: usize) -> Result<usize, usize> {
         let indexed = self.with_index(|index, text| {
             let (passed, from) = index.cursor;
@@ -215,7 +215,7 @@ impl<'a, S: Separators> List<'a, S> {
     }
 
     /// Returns the range of the `count` units that start at offset `from`, without the separator after them.
-    #[inline]
+    #[inline(always)]
     pub fn span(self, from: usize, count: usize) -> Range<usize> {
         let end = skip(&self.text[from..], count, self.separators).map_or(self.text.len(), |next| from + next - 1);
         self.meter.charge_bytes(end - from);
@@ -223,7 +223,7 @@ impl<'a, S: Separators> List<'a, S> {
     }
 
     /// Returns the range of a unit, if the list has it.
-    #[inline]
+    #[inline(always)]
     pub fn find(self, unit: usize) -> Option<Range<usize>> {
         Some(self.span(self.start(unit).ok()?, 1))
     }

@@ -19,9 +19,8 @@ const ORDERS: [(&str, &str); 3] =
 /// scripts print numbers with an exponent.
 const FIRST_SIZE: u32 = 40;
 const LAST_SIZE: u32 = 81_920;
-/// The CPU time at which the size stops doubling. A known exception gets less, because its large run is so slow.
+/// The CPU time at which the size stops doubling. Less would be lost in the noise of start-up.
 const SMALL_SECONDS: f64 = 0.007;
-const EXCEPTION_SECONDS: f64 = 0.002;
 
 /// A run whose ratio is above this is repeated, because other load may have slowed it.
 const EXPECTED_RATIO: f64 = 15.0;
@@ -84,13 +83,12 @@ impl Bench {
     }
 
     fn ratio(&self, operation: &Operation, order: &str) -> Outcome<Ratio> {
-        let wanted = if operation.exception.is_some() { EXCEPTION_SECONDS } else { SMALL_SECONDS };
         let mut size = FIRST_SIZE;
         let small = loop {
             // One slow run may be noise, so a size is accepted only by the best of several.
-            if size == LAST_SIZE || self.best_of(1, operation, order, size)? >= wanted {
+            if size == LAST_SIZE || self.best_of(1, operation, order, size)? >= SMALL_SECONDS {
                 let seconds = self.best_of(REPEATS, operation, order, size)?;
-                if size == LAST_SIZE || seconds >= wanted {
+                if size == LAST_SIZE || seconds >= SMALL_SECONDS {
                     break seconds.max(f64::MIN_POSITIVE);
                 }
             }

@@ -58,6 +58,7 @@ impl Operation {
 
 const COPIES: &str = "copies the text";
 const VISITS: &str = "visits every item";
+const WALKS: &str = "walks the chain";
 const SHIFTS: &str = "shifts the later items";
 
 const OBJECT: &str = "$o[%i] = new SimObject();";
@@ -306,7 +307,7 @@ fn names() -> Vec<Operation> {
             "$o[%i].onPing(); $o[%i].delete();",
         ),
         row("`linkNamespaces` to one parent", "", "linkNamespaces(Kind @ %i, SimObject); isMethod(Kind @ %i, onPing);"),
-        row("`linkNamespaces` in a chain", "", "linkNamespaces(Kind @ %i, Kind @ (%i + 1 | 0));"),
+        row("`linkNamespaces` in a chain", "", "linkNamespaces(Kind @ %i, Kind @ (%i + 1 | 0));").except(WALKS),
         row("`activatePackage`, `isPackage`", package, &format!("{activate} isPackage(P @ %i);")),
         row("`deactivatePackage`", &format!("{package} {activate}"), "deactivatePackage(P @ %i);"),
         row(
