@@ -31,7 +31,7 @@ pub use meter::{Deadline, Exceeded, Meter, Reservation};
 pub use metered::{MeteredIter, MeteredVec, TextBuf};
 pub use name::{Name, Names};
 pub use namespace::{Definition, FunctionId, Layer, NamespaceId, Namespaces, PackageId, Version};
-pub use object::{ClassId, Extras, Flag, NativeData, Object, ObjectId, Stage};
+pub use object::{ClassId, Extras, Flag, NativeData, Object, ObjectId, Site, Stage};
 pub use registry::{IdSyntax, Registry, RegistryRules};
 pub use scalar::{Form, IntWidth, Number, NumberRules, Precision};
 pub use table::{Index, Key, Table};

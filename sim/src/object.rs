@@ -3,6 +3,8 @@
 use std::any::Any;
 use std::fmt;
 use std::num::NonZeroU32;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::members::Members;
 use crate::name::Name;
@@ -74,6 +76,24 @@ pub enum Flag {
     NameFixed,
 }
 
+/// The file and the line that declared an object. The objects of one declaration share it.
+pub struct Site {
+    /// The path of the file.
+    pub file: Arc<str>,
+    /// The number of the line, or 0 if it is unknown.
+    pub line: u32,
+}
+
+impl Site {
+    /// The memory that a site takes in addition to its path.
+    pub const BYTES: usize = 48;
+
+    /// Returns the site's memory, divided by the number of references to it.
+    fn heap_bytes(self: &Rc<Site>) -> usize {
+        (Site::BYTES + self.file.len().div_ceil(Arc::strong_count(&self.file))).div_ceil(Rc::strong_count(self))
+    }
+}
+
 /// A SimObject.
 pub struct Object {
     pub(crate) id: ObjectId,
@@ -89,15 +109,15 @@ pub struct Object {
     pub class: ClassId,
     /// The namespace where method lookups start.
     pub namespace: NamespaceId,
-    /// The interpreter's number for the file and the line that declared the object.
-    pub origin: u32,
+    /// Where the object was declared, if that was in a file.
+    pub site: Option<Rc<Site>>,
     /// The `class` field.
     pub script_class: Option<Name>,
     /// The dynamic fields.
     pub fields: Table,
 }
 
-const _: () = assert!(size_of::<Object>() <= 88);
+const _: () = assert!(size_of::<Object>() <= 96);
 
 /// Data that native code keeps on an object or for the whole interpreter. Keeping it requires this trait, so that
 /// measuring memory cannot miss any.
@@ -135,7 +155,7 @@ impl Object {
             stage: Stage::Declared,
             class: ClassId::default(),
             namespace: NamespaceId::GLOBAL,
-            origin: 0,
+            site: None,
             script_class: None,
             fields: Table::default(),
         }
@@ -146,7 +166,7 @@ impl Object {
     pub(crate) fn reset(&mut self) {
         self.fields.clear();
         (self.name, self.script_class, self.extras, self.group) = (None, None, None, None);
-        (self.flags, self.origin, self.stage) = (0, 0, Stage::Declared);
+        (self.flags, self.site, self.stage) = (0, None, Stage::Declared);
     }
 
     /// Returns the object's id, which is valid only once the object is registered.
@@ -224,6 +244,7 @@ impl Object {
             let data = extras.data.iter().map(|data| size_of_val(&**data) + 64 + data.heap_bytes()).sum::<usize>();
             size_of::<Extras>() + extras.members.heap_bytes() + extras.builtin_fields.heap_bytes() + data
         };
-        size_of::<Object>() + ALLOCATOR_OVERHEAD + self.fields.heap_bytes() + self.extras().map_or(0, of_extras)
+        let parts = self.extras().map_or(0, of_extras) + self.site.as_ref().map_or(0, Site::heap_bytes);
+        size_of::<Object>() + ALLOCATOR_OVERHEAD + self.fields.heap_bytes() + parts
     }
 }

@@ -1,5 +1,5 @@
 //! Measures the `tscript` binary: `cargo bench --bench speed [-- PART...]`. `docs/performance.md` says what each part
-//! does. If no part is named, all but `soak` run.
+//! does. If no part is named, all but the slow ones run.
 
 mod growth;
 mod process;
@@ -14,7 +14,7 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 type Part = fn() -> Outcome;
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("workloads", workloads::standard),
     ("games", workloads::games),
     ("startup", workloads::startup),
@@ -22,7 +22,9 @@ const PARTS: [(&str, Part); 7] = [
     ("reload", reload::reload),
     ("runaways", runaways::runaways),
     ("soak", soak::soak),
+    ("instructions", growth::instructions),
 ];
+const SLOW_PARTS: [&str; 2] = ["soak", "instructions"];
 
 fn main() -> ExitCode {
     // Cargo passes `--bench`.
@@ -33,7 +35,7 @@ fn main() -> ExitCode {
     }
     let mut status = ExitCode::SUCCESS;
     for (name, run) in PARTS {
-        if asked.iter().any(|word| word == name) || (asked.is_empty() && name != "soak") {
+        if asked.iter().any(|word| word == name) || (asked.is_empty() && !SLOW_PARTS.contains(&name)) {
             println!("\n## {name}\n");
             if let Err(error) = run() {
                 eprintln!("{name}: {error}");

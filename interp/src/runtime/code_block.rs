@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
-use tscript_sim::Layer;
+use tscript_sim::{Layer, Site};
 
 use super::Function;
 use super::threaded::Handler;
@@ -31,8 +31,8 @@ pub(crate) struct Feedback {
     pub(crate) hint: Cell<u32>,
     /// For a call: the kind of function that was called last.
     pub(crate) callee: Cell<Option<CalleeKind>>,
-    /// For a declaration: the number under which the heap lists its file and line.
-    pub(crate) origin: Cell<Option<u32>>,
+    /// For a declaration: its file and line.
+    site: OnceCell<Rc<Site>>,
     /// For a definition: the function, so that defining it again keeps its threaded code.
     pub(crate) function: OnceCell<Rc<CodeBlock>>,
 }
@@ -60,6 +60,14 @@ impl CodeBlock {
     #[inline]
     pub(crate) fn feedback(&self, pc: usize) -> &Feedback {
         &self.feedback.get_or_init(|| self.ops.iter().map(|_| Feedback::default()).collect())[pc]
+    }
+
+    /// Returns the file and the line of the declaration at `pc`.
+    #[inline]
+    pub(crate) fn site(&self, pc: usize) -> Option<Rc<Site>> {
+        let (source, file) = (&self.source, self.source.script.as_ref()?);
+        let line = || if source.is_file() { source.line(self.spans[pc]) } else { 0 };
+        Some(self.feedback(pc).site.get_or_init(|| Rc::new(Site { file: file.clone(), line: line() })).clone())
     }
 
     /// Estimates the memory that the code takes, divided by the number of references to it.

@@ -3,8 +3,6 @@
 //! A declaration is opened, its fields are set, and then it is closed, which registers the object. Between those points
 //! the object is a [`PendingObject`] on the call stack.
 
-use std::sync::Arc;
-
 use tscript_grammar::ast::ObjectKeyword;
 use tscript_grammar::lossy_text;
 use tscript_sim::{ClassId, Name, Object, ObjectId, Stage};
@@ -199,13 +197,5 @@ impl World {
             self.set_parent_group(Subject::Registered(id), group);
         }
         Ok(Registration::new(id, placement))
-    }
-
-    /// Interns a file and a line, and returns the number that objects store as their origin. The number 0 means no
-    /// origin.
-    pub(crate) fn origin_number(&mut self, file: Arc<str>, line: u32) -> u32 {
-        self.meter().charge_memory(64);
-        self.meter().charge_bytes(file.len());
-        self.heap.origins.insert_full((file, line)).0 as u32 + 1
     }
 }

@@ -2,10 +2,9 @@
 
 use std::any::{Any, TypeId};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use foldhash::fast::RandomState;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use tscript_engines::Rules;
 use tscript_grammar::ast::Search;
 use tscript_sim::number::Buffer;
@@ -20,8 +19,6 @@ pub(crate) struct Heap {
     pub(super) bound_globals: IndexMap<Key, Rc<BoundGlobal>, RandomState>,
     pub(crate) objects: Registry,
     pub(super) datablock_group: Option<ObjectId>,
-    /// The files and lines that have declared objects.
-    pub(super) origins: IndexSet<(Arc<str>, u32), RandomState>,
     /// The data that built-ins keep for the whole interpreter, by type.
     states: Vec<(TypeId, Box<dyn NativeData>)>,
     pub(super) meter: Meter,
@@ -31,17 +28,6 @@ pub(crate) struct Heap {
 /// bringing the next measurement nearer.
 const BYTES_PER_WRITE: usize = 64;
 
-/// The file and the line that a script has set as an object's origin.
-#[derive(Clone, Default)]
-pub(crate) struct Progenitor(pub(crate) (Arc<str>, u32));
-
-impl NativeData for Progenitor {
-    fn heap_bytes(&self) -> usize {
-        let Progenitor((file, _)) = self;
-        file.len().div_ceil(Arc::strong_count(file))
-    }
-}
-
 impl Heap {
     pub(super) fn new(rules: &Rules, meter: &Meter) -> Heap {
         Heap {
@@ -50,7 +36,6 @@ impl Heap {
             bound_globals: IndexMap::default(),
             objects: Registry::new(rules.objects.registry, meter.clone()),
             datablock_group: None,
-            origins: IndexSet::default(),
             states: Vec::new(),
             meter: meter.clone(),
         }
@@ -88,13 +73,6 @@ impl Heap {
         self.names.get(name).is_some_and(|name| name.object().is_some())
     }
 
-    /// Returns the file and the line that declared an object.
-    pub(crate) fn origin(&self, id: ObjectId) -> Option<&(Arc<str>, u32)> {
-        let object = self.objects.get(id)?;
-        let declared = || self.origins.get_index(object.origin.checked_sub(1)? as usize);
-        object.data::<Progenitor>().map(|set| &set.0).or_else(declared)
-    }
-
     /// Returns an object's native data of this type, which is created when it is first used.
     pub(crate) fn data_of<T: NativeData + Default>(&mut self, id: ObjectId) -> Option<&mut T> {
         let object = self.objects.get_mut(id)?;
@@ -117,9 +95,8 @@ impl Heap {
         <dyn Any>::downcast_mut(&mut *self.states[at].1).expect("a state is stored under its own type")
     }
 
-    /// Estimates the memory of the origins and of the built-ins' state.
-    pub(super) fn bytes_beside_objects(&self) -> usize {
-        let origins = self.origins.iter().map(|(file, _)| 64 + file.len().div_ceil(Arc::strong_count(file)));
-        origins.chain(self.states.iter().map(|(_, state)| state.heap_bytes())).sum()
+    /// Estimates the memory of the built-ins' state.
+    pub(super) fn bytes_of_states(&self) -> usize {
+        self.states.iter().map(|(_, state)| state.heap_bytes()).sum()
     }
 }

@@ -59,7 +59,7 @@ impl World {
             self.definitions.namespaces.heap_bytes(),
             self.definitions.namespaces.definitions().map(|definition| of_function(&definition.function)).sum(),
             self.heap.names.sweep(),
-            self.heap.bytes_beside_objects(),
+            self.heap.bytes_of_states(),
             self.host.files.memory_used(),
         ];
         let used = parts.into_iter().fold(0, usize::saturating_add);

@@ -43,7 +43,7 @@ pub(crate) use definitions::{Definitions, Function};
 pub(crate) use env::{Env, Parts, Uses};
 pub(crate) use fields::{FieldSelection, Subject, split_element};
 pub(crate) use globals::BoundGlobal;
-pub(crate) use heap::{Heap, Progenitor};
+pub(crate) use heap::Heap;
 pub(crate) use host::{FILE_STEPS, Host, lookup_steps};
 pub(crate) use lifecycle::{Deletion, Placement, Registration};
 pub(crate) use lookup::{id_value, numeric_id};

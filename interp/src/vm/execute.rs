@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use tscript_sim::{Layer, NamespaceId, ObjectId, Value};
+use tscript_sim::{Layer, NamespaceId, ObjectId, Site, Value};
 
 use super::reader::Reader;
 use super::{Interpreter, cached_slot, foreach, places, text};
@@ -181,10 +181,7 @@ impl Interpreter {
             Some(class) => world.open_declaration(declaration.keyword, class, name, declaration.source.as_ref())?,
         };
         match start {
-            DeclarationStart::Begun => {
-                let origin = world.declaration_origin(code, pc);
-                world.initialize(declaration, origin, internal_name)
-            }
+            DeclarationStart::Begun => world.initialize(declaration, code.site(pc), internal_name),
             DeclarationStart::Refused => {
                 self.stack[base + dst.index()] = Value::from_int(0);
                 world.calls.save_pc(failed.0 as usize);
@@ -248,21 +245,14 @@ impl World {
         Some(set)
     }
 
-    /// Returns the number under which the heap lists the file and the line of the declaration at `pc`.
+    /// Sets the site, the internal name and the field types of the object that is being declared.
     #[inline]
-    pub(super) fn declaration_origin(&mut self, code: &CodeBlock, pc: usize) -> u32 {
-        let cache = &code.feedback(pc).origin;
-        let origin = cache.get().unwrap_or_else(|| {
-            let line = if code.source.is_file() { code.source.line(code.spans[pc]) } else { 0 };
-            code.source.script.clone().map_or(0, |file| self.origin_number(file, line))
-        });
-        cache.set(Some(origin));
-        origin
-    }
-
-    /// Sets the origin, the internal name and the field types of the object that is being declared.
-    #[inline]
-    fn initialize(&mut self, declaration: &Declaration, origin: u32, internal_name: Option<tscript_sim::Name>) {
+    fn initialize(
+        &mut self,
+        declaration: &Declaration,
+        site: Option<Rc<Site>>,
+        internal_name: Option<tscript_sim::Name>,
+    ) {
         self.meter().charge(declaration.field_types.len() as u64);
         self.meter().charge_memory(64 * declaration.field_types.len());
         let Some(subject) = self.calls.declared.last().map(|declared| declared.subject()) else { return };
@@ -270,7 +260,7 @@ impl World {
             self.write_name(subject, &Storage::InternalName, internal_name);
         }
         if let Some(object) = self.subject_mut(subject) {
-            object.origin = origin;
+            object.site = site;
             for (field, kind) in &declaration.field_types {
                 crate::library::objects::fields::set_field_type(object, field.clone(), kind.clone());
             }

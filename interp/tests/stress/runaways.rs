@@ -100,6 +100,11 @@ fn what_is_freed_can_be_used_again() {
         ("$m = new EventManager(); $m.registerEvent(e);", "%o = new SimObject(); $m.subscribe(%o, e); %o.delete();"),
         ("", "%o = new SimObject(); registerMessageListener(q, %o); %o.delete();"),
         ("", "%o = new SimObject(); %o.setFilename(file @ %i); %o.delete();"),
+        (
+            "$f = new FileObject();",
+            r#"%p = %i @ ".cs"; $f.openForWrite(%p); $f.writeLine("new SimObject().delete();"); $f.close();
+               exec(%p); fileDelete(%p);"#,
+        ),
         ("", "activatePackage(missing @ %i); deactivatePackage(missing @ %i);"),
     ] {
         let mut game = Game::new(Dialect::default(), Limits::default());

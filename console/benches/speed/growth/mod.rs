@@ -1,13 +1,16 @@
 //! Measures how much longer ten times the work takes, for each operation and each order of its items.
 
+mod instructions;
 mod operations;
 
 use std::fmt;
 use std::fs;
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
 
 use crate::Outcome;
 use crate::process::{CAP_SECONDS, capped_tscript, run_capped};
+pub(crate) use instructions::instructions;
 use operations::Operation;
 
 /// The name of each order, and the expression for its next item `%i`. The last is a linear congruential generator, which
@@ -28,7 +31,7 @@ const EXPECTED_RATIO: f64 = 15.0;
 const MAX_RATIO: f64 = 30.0;
 const REPEATS: usize = 3;
 
-/// The time of the large run as a multiple of that of the small run, or `None` if the large run took too long.
+/// The cost of the large run as a multiple of that of the small run, or `None` if the large run took too long.
 #[derive(Clone, Copy)]
 struct Ratio(Option<f64>);
 
@@ -48,12 +51,17 @@ impl fmt::Display for Ratio {
 }
 
 pub(crate) fn growth() -> Outcome {
-    let filter = std::env::var("GROWTH_ROWS").unwrap_or_default();
     let bench = Bench::new()?;
+    report(operations::all(), MAX_RATIO, |operation, order| bench.ratio(operation, order))
+}
+
+/// Prints a table of the ratios of the selected operations. Fails if one that is no exception is above `max_ratio`.
+fn report(operations: Vec<Operation>, max_ratio: f64, ratio: impl Fn(&Operation, &str) -> Outcome<Ratio>) -> Outcome {
+    let filter = std::env::var("GROWTH_ROWS").unwrap_or_default();
     let mut faults = Vec::new();
     println!("| Operation | {} |\n|---|--:|--:|--:|", ORDERS.map(|(name, _)| name).join(" | "));
-    for operation in operations::all().iter().filter(|operation| operation.name.contains(&filter)) {
-        let ratios: Vec<_> = match ORDERS.iter().map(|(_, order)| bench.ratio(operation, order)).collect() {
+    for operation in operations.iter().filter(|operation| operation.name.contains(&filter)) {
+        let ratios: Vec<_> = match ORDERS.iter().map(|(_, order)| ratio(operation, order)).collect() {
             Ok(ratios) => ratios,
             Err(error) => {
                 faults.push(format!("{} cannot be measured: {error}", operation.name));
@@ -63,7 +71,7 @@ pub(crate) fn growth() -> Outcome {
         let note = operation.exception.map(|reason| format!(" (exception: {reason})")).unwrap_or_default();
         let cells: Vec<_> = ratios.iter().map(Ratio::to_string).collect();
         println!("| {}{note} | {} |", operation.name, cells.join(" | "));
-        if operation.exception.is_none() && ratios.iter().any(|ratio| ratio.is_above(MAX_RATIO)) {
+        if operation.exception.is_none() && ratios.iter().any(|ratio| ratio.is_above(max_ratio)) {
             faults.push(format!("{} grows too fast", operation.name));
         }
     }
@@ -71,13 +79,13 @@ pub(crate) fn growth() -> Outcome {
 }
 
 struct Bench {
-    folder: tempfile::TempDir,
+    roots: Roots,
     startup_seconds: f64,
 }
 
 impl Bench {
     fn new() -> Outcome<Self> {
-        let mut bench = Self { folder: tempfile::tempdir()?, startup_seconds: 0.0 };
+        let mut bench = Self { roots: Roots::new()?, startup_seconds: 0.0 };
         bench.startup_seconds = bench.best_of(20, &Operation::default(), "0", 0)?;
         Ok(bench)
     }
@@ -115,20 +123,35 @@ impl Bench {
     /// Returns the CPU time of one run without the start-up, or `None` if the run took too long.
     fn seconds(&self, operation: &Operation, order: &str, size: u32) -> Outcome<Option<f64>> {
         let mut command = capped_tscript();
+        self.roots.prepare(&mut command, operation, order, size)?;
+        Ok(run_capped(&mut command)?.map(|run| run.seconds - self.startup_seconds))
+    }
+}
+
+/// A folder of the game roots in which operations run.
+struct Roots(tempfile::TempDir);
+
+impl Roots {
+    fn new() -> Outcome<Self> {
+        Ok(Self(tempfile::tempdir()?))
+    }
+
+    /// Completes a `tscript run` command, so that it runs an operation on `size` items.
+    fn prepare(&self, command: &mut Command, operation: &Operation, order: &str, size: u32) -> Outcome {
         command.args(["-e", &operation.script(order, size)]);
         command.current_dir(self.root(if operation.needs_files { size } else { 0 })?);
         // A warning usually means that the script does not do what its row says.
         if operation.warns {
-            command.stderr(std::process::Stdio::null());
+            command.stderr(Stdio::null());
         } else {
             command.arg("--strict");
         }
-        Ok(run_capped(&mut command)?.map(|run| run.seconds - self.startup_seconds))
+        Ok(())
     }
 
     /// Returns a game root with the files `dir/file0.cs`, `dir/file1.cs` and so on.
     fn root(&self, files: u32) -> Outcome<PathBuf> {
-        let root = self.folder.path().join(files.to_string());
+        let root = self.0.path().join(files.to_string());
         if !root.exists() {
             fs::create_dir_all(root.join("dir"))?;
             (0..files).try_for_each(|number| fs::write(root.join(format!("dir/file{number}.cs")), "$a++;"))?;

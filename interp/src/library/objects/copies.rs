@@ -6,9 +6,7 @@ use tscript_sim::{ObjectId, Value};
 use super::identity::next_free_name;
 use crate::Result;
 use crate::library::Library;
-use crate::runtime::{
-    Container, Env, FieldSelection, Heap, Progenitor, Reference, Registration, Step, Subject, This, Uses, World,
-};
+use crate::runtime::{Container, Env, FieldSelection, Heap, Reference, Registration, Step, Subject, This, Uses, World};
 
 /// Creates a copy of an object. Returns the task that completes its registration and adds it to `parent`, if given.
 fn copy(
@@ -19,16 +17,12 @@ fn copy(
 ) -> Result<Option<Registration>> {
     env.require(crate::Feature::Objects)?;
     let Some(object) = env.heap().objects.get(original) else { return Ok(None) };
-    let (class, name, origin) = (object.class, object.name().cloned(), object.origin);
-    let progenitor = object.data::<Progenitor>().cloned();
+    let (class, name, site) = (object.class, object.name().cloned(), object.site.clone());
     let name = name.filter(|_| env.rules().objects.clone_is_named).and_then(|name| next_free_name(env, name.text()));
     env.begin_object(ObjectKeyword::New, class, name)?;
     copying.map_or(Ok(()), |copying| env.copy_fields(original, Subject::New, copying))?;
     if let Some(object) = env.subject_mut(Subject::New) {
-        object.origin = origin;
-        if let Some(progenitor) = progenitor {
-            object.extras_mut().data.push(Box::new(progenitor));
-        }
+        object.site = site;
     }
     env.close_declaration(parent).map(Some)
 }

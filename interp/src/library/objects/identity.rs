@@ -1,13 +1,15 @@
 //! An object's id, names, class and group.
 
+use std::rc::Rc;
+
 use tscript_grammar::lossy_text;
-use tscript_sim::{ClassId, Flag, Name, Object, ObjectId, Text, TextBuf, Value};
+use tscript_sim::{ClassId, Flag, Name, Object, ObjectId, Site, Text, TextBuf, Value};
 
 use crate::Result;
 use crate::library::Library;
 use crate::runtime::{
-    Callable, Definitions, Deletion, Env, Heap, Progenitor, Reference, Rest, Step, Storage, Subject, This, Uses, World,
-    call_once, id_value,
+    Callable, Definitions, Deletion, Env, Heap, Reference, Rest, Step, Storage, Subject, This, Uses, World, call_once,
+    id_value,
 };
 
 fn text_of(name: Option<&Name>) -> Option<Text> {
@@ -201,14 +203,16 @@ fn names(lib: &mut Library) {
     }
 }
 
+fn site<'a>(env: &'a Env<Heap>, id: ObjectId) -> Option<&'a Site> {
+    env.heap().objects.get(id)?.site.as_deref()
+}
+
 fn origin(lib: &mut Library) {
     for signature in ["SimObject::getFilename()", "SimObject::getProgenitorFile()"] {
         lib.method(
             signature,
             "Returns the path of the file that declared the object.",
-            |env: &mut Env<Heap>, This(id): This| {
-                env.heap().origin(id).map(|(file, _)| tscript_files::name::encode(file))
-            },
+            |env: &mut Env<Heap>, This(id): This| site(env, id).map(|site| tscript_files::name::encode(&site.file)),
         );
     }
     for signature in ["SimObject::setFilename(path)", "SimObject::setProgenitorFile(path)"] {
@@ -218,8 +222,12 @@ fn origin(lib: &mut Library) {
             |env: &mut Env<Heap>, this: This, path: Text| -> Result<()> {
                 // Each invalid byte becomes three, and the text is copied once more.
                 let _copies = env.reserve(6 * path.len())?;
-                let line = env.heap().origin(this.0).map_or(0, |&(_, line)| line);
-                *env.data(this) = Progenitor((lossy_text(&path).into(), line));
+                let line = site(env, this.0).map_or(0, |site| site.line);
+                let site = Site { file: lossy_text(&path).into(), line };
+                env.meter().charge_memory(Site::BYTES + site.file.len());
+                if let Some(object) = env.heap_mut().objects.get_mut(this.0) {
+                    object.site = Some(Rc::new(site));
+                }
                 Ok(())
             },
         );
@@ -227,7 +235,7 @@ fn origin(lib: &mut Library) {
     lib.method(
         "SimObject::getDeclarationLine()",
         "Returns the number of the line that declared the object.",
-        |env: &mut Env<Heap>, This(id): This| env.heap().origin(id).map_or(0, |&(_, line)| line as i32),
+        |env: &mut Env<Heap>, This(id): This| site(env, id).map_or(0, |site| site.line as i32),
     );
 }
 

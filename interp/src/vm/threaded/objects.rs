@@ -47,17 +47,14 @@ fn begin(declaration: &Declaration, pc: usize, world: &World) -> Option<Handler>
         && declaration.field_types.is_empty()
         && world.definitions.classes[class].data_makers.is_empty();
     is_simple.then(|| {
-        let cached_origin = OnceCell::new();
+        let site = OnceCell::new();
         Handler::from_action(move |_, world| {
             if world.budget.must_measure() {
                 return None;
             }
-            let origin = *cached_origin.get_or_init(|| {
-                let code = world.calls.frames.last().map(|frame| frame.code.clone());
-                code.map_or(0, |code| world.declaration_origin(&code, pc))
-            });
+            let site = site.get_or_init(|| world.calls.frames.last()?.code.site(pc));
             let mut object = world.instantiate(class);
-            object.origin = origin;
+            object.site.clone_from(site);
             world.calls.declared.push(PendingObject::New {
                 object,
                 name: None,

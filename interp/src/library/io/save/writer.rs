@@ -15,7 +15,7 @@ use crate::library::io::dump::dynamic_fields;
 use crate::library::io::losses::{Loss, Losses};
 use crate::library::io::script_text::{Script, field_stem, is_word};
 use crate::library::objects::fields::FieldTypes;
-use crate::runtime::{Field, Progenitor, Storage, Subject};
+use crate::runtime::{Field, Storage, Subject};
 
 const INDENT: &str = "   ";
 /// Deeper declarations are indented no further, so that a script's size stays linear in the number of objects.
@@ -246,7 +246,7 @@ impl Writer<'_, '_> {
             let any: &dyn Any = &**data;
             if let Some(pairs) = any.downcast_ref() {
                 self.pairs(at, object, pairs)?;
-            } else if !any.is::<FieldTypes>() && !any.is::<Progenitor>() && data.heap_bytes() > 0 {
+            } else if !any.is::<FieldTypes>() && data.heap_bytes() > 0 {
                 self.losses.add(Loss::NativeState, || describe(object));
             }
         }
