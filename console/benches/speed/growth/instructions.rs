@@ -4,20 +4,21 @@ use std::fs;
 use std::process::Command;
 
 use super::operations::{self, Operation};
-use super::{Ratio, Roots, report};
+use super::{EXPECTED_RATIO, Ratio, Roots, report};
 use crate::Outcome;
 use crate::process::{run, tscript};
 
 /// The size of the small run.
 const SIZE: u32 = 2560;
-/// A ratio above this fails the benchmark. It allows for `reorderChild`, whose time grows as *n* log² *n*.
-const MAX_RATIO: f64 = 20.0;
+/// The highest ratio for an operation whose time grows as *n* log² *n*.
+const LOG_SQUARED_RATIO: f64 = 20.0;
 
 pub(crate) fn instructions() -> Outcome {
     let roots = Roots::new()?;
     let startup = count(&roots, &Operation::default(), "0", 0)?;
     let scalable = operations::all().into_iter().filter(|operation| operation.exception.is_none());
-    report(scalable.collect(), MAX_RATIO, |operation, order| {
+    let max_ratio = |operation: &Operation| if operation.is_log_squared { LOG_SQUARED_RATIO } else { EXPECTED_RATIO };
+    report(scalable.collect(), max_ratio, |operation, order| {
         let (small, large) = (count(&roots, operation, order, SIZE)?, count(&roots, operation, order, SIZE * 10)?);
         Ok(Ratio(Some((large - startup) / (small - startup))))
     })

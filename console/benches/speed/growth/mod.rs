@@ -52,11 +52,15 @@ impl fmt::Display for Ratio {
 
 pub(crate) fn growth() -> Outcome {
     let bench = Bench::new()?;
-    report(operations::all(), MAX_RATIO, |operation, order| bench.ratio(operation, order))
+    report(operations::all(), |_| MAX_RATIO, |operation, order| bench.ratio(operation, order))
 }
 
 /// Prints a table of the ratios of the selected operations. Fails if one that is no exception is above `max_ratio`.
-fn report(operations: Vec<Operation>, max_ratio: f64, ratio: impl Fn(&Operation, &str) -> Outcome<Ratio>) -> Outcome {
+fn report(
+    operations: Vec<Operation>,
+    max_ratio: fn(&Operation) -> f64,
+    ratio: impl Fn(&Operation, &str) -> Outcome<Ratio>,
+) -> Outcome {
     let filter = std::env::var("GROWTH_ROWS").unwrap_or_default();
     let mut faults = Vec::new();
     println!("| Operation | {} |\n|---|--:|--:|--:|", ORDERS.map(|(name, _)| name).join(" | "));
@@ -71,7 +75,7 @@ fn report(operations: Vec<Operation>, max_ratio: f64, ratio: impl Fn(&Operation,
         let note = operation.exception.map(|reason| format!(" (exception: {reason})")).unwrap_or_default();
         let cells: Vec<_> = ratios.iter().map(Ratio::to_string).collect();
         println!("| {}{note} | {} |", operation.name, cells.join(" | "));
-        if operation.exception.is_none() && ratios.iter().any(|ratio| ratio.is_above(max_ratio)) {
+        if operation.exception.is_none() && ratios.iter().any(|ratio| ratio.is_above(max_ratio(operation))) {
             faults.push(format!("{} grows too fast", operation.name));
         }
     }

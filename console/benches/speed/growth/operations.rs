@@ -12,6 +12,8 @@ pub(super) struct Operation {
     finish: String,
     /// Why the operation takes time in proportion to the number of items, if it does by design.
     pub(super) exception: Option<&'static str>,
+    /// Whether the time for *n* items grows as *n* log² *n* by design.
+    pub(super) is_log_squared: bool,
     pub(super) needs_files: bool,
     pub(super) warns: bool,
 }
@@ -27,6 +29,10 @@ impl Operation {
 
     fn except(self, reason: &'static str) -> Self {
         Self { exception: Some(reason), ..self }
+    }
+
+    fn log_squared(self) -> Self {
+        Self { is_log_squared: true, ..self }
     }
 
     fn with_files(self) -> Self {
@@ -58,7 +64,6 @@ impl Operation {
 
 const COPIES: &str = "copies the text";
 const VISITS: &str = "visits every item";
-const WALKS: &str = "walks the chain";
 const SHIFTS: &str = "shifts the later items";
 
 const OBJECT: &str = "$o[%i] = new SimObject();";
@@ -96,8 +101,9 @@ fn sets() -> Vec<Operation> {
         row("`getObjectIndex` between removals", member, "%set.getObjectIndex($o[%i]); %set.remove($o[%i]);"),
         row("`bringToFront`, `getObject`", member, "%set.bringToFront($o[%i]); %set.getObject(%i);"),
         row("`pushToBack`, `getObject`", member, "%set.pushToBack($o[%i]); %set.getObject(%i);"),
-        row("`reorderChild`, `getObject`", member, "%set.reorderChild($o[%i], $o[%n >> 1]); %set.getObject(%i);"),
-        row("`reorderChild` to anywhere", member, "%set.reorderChild($o[%i], $o[%k | 0]);"),
+        row("`reorderChild`, `getObject`", member, "%set.reorderChild($o[%i], $o[%n >> 1]); %set.getObject(%i);")
+            .log_squared(),
+        row("`reorderChild` to anywhere", member, "%set.reorderChild($o[%i], $o[%k | 0]);").log_squared(),
         row("`delete` a member", member, "$o[%i].delete();"),
         row("`delete` a group", OBJECT, "%group.add($o[%i]);").then("%group.delete();"),
         row("`clear`", OBJECT, "%set.add($o[%i]);").then("%set.clear();"),
@@ -307,7 +313,7 @@ fn names() -> Vec<Operation> {
             "$o[%i].onPing(); $o[%i].delete();",
         ),
         row("`linkNamespaces` to one parent", "", "linkNamespaces(Kind @ %i, SimObject); isMethod(Kind @ %i, onPing);"),
-        row("`linkNamespaces` in a chain", "", "linkNamespaces(Kind @ %i, Kind @ (%i + 1 | 0));").except(WALKS),
+        row("`linkNamespaces` in a chain", "", "linkNamespaces(Kind @ %i, Kind @ (%i + 1 | 0));"),
         row("`activatePackage`, `isPackage`", package, &format!("{activate} isPackage(P @ %i);")),
         row("`deactivatePackage`", &format!("{package} {activate}"), "deactivatePackage(P @ %i);"),
         row(
