@@ -58,7 +58,8 @@ impl Engine {
 /// Returns the format number that `bytes` start with, if they start as a DSO does.
 pub fn dso_version(bytes: &[u8]) -> Option<u32> {
     let version = u32::from_le_bytes(*bytes.first_chunk()?);
-    (1..=u16::MAX.into()).contains(&version).then_some(version)
+    let is_listed = || TABLE.iter().any(|rules| rules.scripts.dso_formats.contains(&version));
+    ((1..=u16::MAX.into()).contains(&version) || is_listed()).then_some(version)
 }
 
 /// Returns each extension that marks a script as one engine's, once, such as `tscript`.

@@ -6,7 +6,7 @@ use tscript_sim::{IdSyntax, IntWidth, NumberRules, Precision, RegistryRules, Rem
 use crate::rules::*;
 
 /// Every engine, in the order in which lists show them.
-pub(crate) static TABLE: &[Rules] = &[TGE, T2D, T3D3, T3D4];
+pub(crate) static TABLE: &[Rules] = &[TGE, T2D, T3D3, T3D4, TGE14, MBG, BLOCKLAND, TGB, T3D4_DEV];
 
 pub(crate) static DEFAULT: &Rules = &T3D3;
 
@@ -82,7 +82,7 @@ pub const TGE: Rules = Rules {
     events: EventRules { ties: Ties::NewestFirst, schedules_namespaced_functions: false },
     scripts: ScriptRules {
         own_extension: None,
-        dso_formats: &[33, 36],
+        dso_formats: &[33, 174],
         exec_runs_broken_files: false,
         exec_flag_is_boolean: false,
         compile_leaves_copy: true,
@@ -188,7 +188,7 @@ pub const T2D: Rules = Rules {
         ..TGE.objects
     },
     events: EventRules { ties: Ties::OldestFirst, schedules_namespaced_functions: true },
-    scripts: ScriptRules { dso_formats: &[41, 43, 44], ..TGE.scripts },
+    scripts: ScriptRules { dso_formats: &[43, 44], ..TGE.scripts },
     files: FileRules {
         tilde_is_mod_folder: false,
         backslash_separates: true,
@@ -374,7 +374,7 @@ pub const T3D4: Rules = Rules {
         ..T3D3.language
     },
     objects: ObjectRules { names_are_unique: false, reopened_datablock_copies_source: true, ..T3D3.objects },
-    scripts: ScriptRules { own_extension: Some("tscript"), dso_formats: &[], ..T3D3.scripts },
+    scripts: ScriptRules { own_extension: Some("tscript"), dso_formats: &[50], ..T3D3.scripts },
     files: FileRules { size_expands_path: false, always_saved: &[], ..T3D3.files },
     text: TextRules { next_token_is_global: true, trailing_number_eats_short_stem: false, ..T3D3.text },
     math: MathRules {
@@ -396,3 +396,62 @@ pub const T3D4: Rules = Rules {
     },
     ..T3D3
 };
+
+/// Torque Game Engine 1.4, as the console of OpenMBU has it.
+pub const TGE14: Rules = Rules {
+    name: "tge14",
+    release: Release { version_number: 1400, version: "1.4", ..TGE.release },
+    syntax: Syntax { colors: ColorCodes::FromByte1, ..TGE.syntax },
+    numbers: NumberRules { variable_text_int_through_float: false, long_variable_is_zero: true, ..TGE.numbers },
+    language: LanguageRules { float_literals_are_single: true, ..TGE.language },
+    objects: ObjectRules {
+        registry: RegistryRules { first_id: 1048, removal: Removal::KeepsOrder, ..TGE.objects.registry },
+        callbacks: Callbacks::ScriptClasses,
+        linked_class_can_be_super: false,
+        ..TGE.objects
+    },
+    events: EventRules { ties: Ties::OldestFirst, ..TGE.events },
+    scripts: ScriptRules { dso_formats: &[36], ..TGE.scripts },
+    files: FileRules { parent_starts_at_script: false, ..TGE.files },
+    text: TextRules { removes_final_separator: true, ..TGE.text },
+    math: MathRules { vector_length_is_text: false, ..TGE.math },
+    game: GameRules { natives: NativeTable::Tge14, ..TGE.game },
+    ..TGE
+};
+
+/// Marble Blast Gold.
+pub const MBG: Rules = Rules {
+    name: "mbg",
+    syntax: TGE14.syntax,
+    objects: ObjectRules { registry: RegistryRules { first_id: 1045, ..TGE.objects.registry }, ..TGE.objects },
+    text: TGE14.text,
+    ..TGE
+};
+
+/// Blockland.
+pub const BLOCKLAND: Rules = Rules {
+    name: "blockland",
+    syntax: TGE14.syntax,
+    language: LanguageRules { packages_are_a_stack: false, ..TGE.language },
+    objects: ObjectRules { registry: RegistryRules { first_id: 4114, ..TGE.objects.registry }, ..TGE14.objects },
+    events: TGE14.events,
+    scripts: ScriptRules { dso_formats: &[190, 210], ..TGE.scripts },
+    text: TGE14.text,
+    math: MathRules { first_seed: 15336, ..TGE14.math },
+    game: GameRules { natives: NativeTable::Blockland, ..TGE.game },
+    ..TGE
+};
+
+/// Torque Game Builder 1.7.
+pub const TGB: Rules = Rules {
+    name: "tgb",
+    scripts: ScriptRules { dso_formats: &[41, SCRAMBLED_41], ..T2D.scripts },
+    math: MathRules { angles: AngleUnit::Radians, ..T2D.math },
+    ..T2D
+};
+
+/// The number with which Torque Game Builder 1.7.4 starts a file of format 41.
+const SCRAMBLED_41: u32 = 0xDECA_FB84;
+
+/// The development branch of Torque3D 4.
+pub const T3D4_DEV: Rules = Rules { name: "t3d4-dev", ..T3D4 };

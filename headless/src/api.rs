@@ -70,6 +70,8 @@ fn text_of(table: NativeTable) -> &'static str {
         NativeTable::T2d => include_str!("../data/t2d.tsv"),
         NativeTable::T3d3 => include_str!("../data/t3d3.tsv"),
         NativeTable::T3d4 => include_str!("../data/t3d4.tsv"),
+        NativeTable::Tge14 => include_str!("../data/tge14.tsv"),
+        NativeTable::Blockland => include_str!("../data/blockland.tsv"),
     }
 }
 

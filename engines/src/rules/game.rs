@@ -11,6 +11,10 @@ pub enum NativeTable {
     T3d3,
     /// `t3d4.tsv`
     T3d4,
+    /// `tge14.tsv`
+    Tge14,
+    /// `blockland.tsv`
+    Blockland,
 }
 
 impl NativeTable {
@@ -21,6 +25,8 @@ impl NativeTable {
             Self::T2d => "t2d",
             Self::T3d3 => "t3d3",
             Self::T3d4 => "t3d4",
+            Self::Tge14 => "tge14",
+            Self::Blockland => "blockland",
         }
     }
 }
