@@ -1,7 +1,9 @@
 //! The engines, one row each. To add an engine, write its row and list it in [`TABLE`].
 
 use tscript_grammar::{ColorCodes, DocComments, Keywords};
-use tscript_sim::{IdSyntax, IntWidth, NumberRules, Precision, RegistryRules, Removal};
+use tscript_sim::{
+    IdSyntax, IntWidth, Notation, NumberRules, Overflow, Precision, RegistryRules, Removal, TextToInt, Truth,
+};
 
 use crate::rules::*;
 
@@ -23,10 +25,14 @@ pub const TGE: Rules = Rules {
     syntax: Syntax { colors: ColorCodes::FromByte2, doc_comments: DocComments::Ignored, keywords: Keywords::Basic },
     numbers: NumberRules {
         precision: Precision::Six,
+        notation: Notation::Standard,
+        other_text_is_zero: false,
+        truth: Truth::Numbers,
+        overflow: Overflow::Saturates,
         width: IntWidth::Unsigned32,
         int_result_reads_as_single: false,
         ints_print_wide: false,
-        variable_text_int_through_float: true,
+        variable_text_int: TextToInt::ThroughSingle,
         long_variable_is_zero: false,
         result_text_int_is_unsigned: true,
     },
@@ -36,26 +42,33 @@ pub const TGE: Rules = Rules {
         float_literals_are_single: false,
         literal_precision: Precision::Six,
         folds_literals: false,
-        decimals_saturate: true,
-        conditionals_are_text: false,
-        logic_keeps_results: false,
+        nan_is_less_and_equal: false,
+        conditional_type: ConditionalType::OfFirstBranch,
+        if_tests_text: false,
+        results_keep_type: false,
         masks_small_modulo: false,
         copies_keep_type: false,
-        fields_read_as_double: false,
+        double_text: DoubleText::None,
+        fields_read_as_long: false,
         calls_convert_through_float: false,
         functions_yield_last_text: true,
         eval_yields_last_text: true,
-        components: false,
+        components: Components::None,
         this_is_id: false,
         parent_uses_argument: false,
         packages_are_a_stack: true,
+        activates_undefined_packages: true,
+        final_builtins: "",
     },
     objects: ObjectRules {
         registry: RegistryRules { first_id: 1027, id_syntax: IdSyntax::Lenient, removal: Removal::LastFillsGap },
         base_fields: &[],
+        script_objects_have_enabled: false,
+        short_type_names: false,
         foreign_classes: &["Array", "ArrayObject", "EventManager", "ScriptTickObject"],
         linking: Linking::AtCreation,
         linked_class_can_be_super: true,
+        refused_class_keeps_old: false,
         callbacks: Callbacks::None,
         returns_objects_as_text: false,
         word_lists_have_no_fields: false,
@@ -64,9 +77,11 @@ pub const TGE: Rules = Rules {
         class_names_are_reserved: false,
         copy_source_is_required: false,
         copy_joins_source_group: false,
-        reopened_datablock_copies_source: false,
+        copies_from_base_class: false,
+        reopening_copies_source: false,
         clone_is_named: false,
         clone_joins_group: false,
+        clone_shares_members: false,
         clone_copies_dynamic_fields: false,
         clone_has_fields_on_add: false,
         assign_needs_same_class: false,
@@ -76,12 +91,16 @@ pub const TGE: Rules = Rules {
         sets_report_changes: false,
         set_can_hold_itself: true,
         group_clear_deletes: false,
+        dying_group_empties: false,
         child_test_takes_name: false,
         missing_child_is_zero: true,
     },
     events: EventRules { ties: Ties::NewestFirst, schedules_namespaced_functions: false },
     scripts: ScriptRules {
         own_extension: None,
+        exec_accepts: None,
+        exec_resolves_parents: true,
+        has_root_variable: true,
         dso_formats: &[33, 174],
         exec_runs_broken_files: false,
         exec_flag_is_boolean: false,
@@ -94,6 +113,9 @@ pub const TGE: Rules = Rules {
         backslash_separates: false,
         patterns: Patterns::RelativePath,
         writes_beside_script: true,
+        reads_beside_script: true,
+        keeps_unknown_expandos: false,
+        exports_empty_text: true,
         size_expands_path: true,
         opens_empty_files: true,
         always_saved: &[],
@@ -109,8 +131,11 @@ pub const TGE: Rules = Rules {
         substring_length_may_be_open: false,
         compare_gives_sign: true,
         trailing_number_eats_short_stem: false,
+        strips_line_breaks: false,
     },
     math: MathRules {
+        scalar_width: FloatWidth::Single,
+        rounding_wraps: false,
         angles: AngleUnit::Radians,
         angle_conversion: FloatWidth::Double,
         atan_takes_x_first: false,
@@ -123,7 +148,7 @@ pub const TGE: Rules = Rules {
         euler_turn: EulerTurn::Clockwise,
         axis_method: AxisMethod::FromCosine,
         first_seed: 29377,
-        random_bound_clamped: false,
+        negative_bound: NegativeBound::Wraps,
         seed_minus_one_is_clock: false,
         negative_seed_wraps: true,
         color_curve: ColorCurve::Linear,
@@ -153,29 +178,31 @@ pub const T2D: Rules = Rules {
     numbers: NumberRules {
         precision: Precision::Nine,
         width: IntWidth::Signed64,
-        variable_text_int_through_float: false,
+        overflow: Overflow::SaturatesAt64,
+        variable_text_int: TextToInt::Prefix,
         long_variable_is_zero: true,
         ..TGE.numbers
     },
     language: LanguageRules {
         float_literals_are_single: true,
         literal_precision: Precision::Nine,
-        decimals_saturate: false,
-        components: true,
+        components: Components::Letters,
         ..TGE.language
     },
     objects: ObjectRules {
         registry: RegistryRules { first_id: 1091, removal: Removal::KeepsOrder, ..TGE.objects.registry },
         base_fields: &[
             ("Name", BaseField::Name),
+            ("canSaveDynamicFields", BaseField::CanSaveDynamicFields),
             ("internalName", BaseField::InternalName),
             ("parentGroup", BaseField::ParentGroup),
-            ("class", BaseField::Class),
             ("superclass", BaseField::SuperClass),
+            ("class", BaseField::Class),
             ("hidden", BaseField::Hidden),
             ("locked", BaseField::Locked),
-            ("canSaveDynamicFields", BaseField::CanSaveDynamicFields),
         ],
+        script_objects_have_enabled: true,
+        short_type_names: true,
         foreign_classes: &["ArrayObject", "ScriptTickObject"],
         linking: Linking::Live,
         linked_class_can_be_super: false,
@@ -193,6 +220,7 @@ pub const T2D: Rules = Rules {
         tilde_is_mod_folder: false,
         backslash_separates: true,
         patterns: Patterns::FullPath,
+        keeps_unknown_expandos: true,
         always_saved: &["Name"],
         ..TGE.files
     },
@@ -210,7 +238,7 @@ pub const T2D: Rules = Rules {
         solver_epsilon: f32::EPSILON,
         vector_length_is_text: false,
         first_seed: 15336,
-        random_bound_clamped: true,
+        negative_bound: NegativeBound::Clamped,
         negative_seed_wraps: false,
         ..TGE.math
     },
@@ -266,16 +294,21 @@ pub const T3D3: Rules = Rules {
             ("canSaveDynamicFields", BaseField::CanSaveDynamicFields),
             ("persistentId", BaseField::PersistentId),
         ],
+        script_objects_have_enabled: false,
+        short_type_names: false,
         foreign_classes: &["Array"],
         linked_class_can_be_super: true,
+        refused_class_keeps_old: true,
         callbacks: Callbacks::ScriptClasses,
         returns_objects_as_text: true,
         names_are_unique: true,
         class_names_are_reserved: true,
         copy_source_is_required: true,
         copy_joins_source_group: false,
+        copies_from_base_class: true,
         clone_is_named: true,
         clone_joins_group: true,
+        clone_shares_members: true,
         clone_copies_dynamic_fields: true,
         clone_has_fields_on_add: true,
         assign_needs_same_class: false,
@@ -285,6 +318,7 @@ pub const T3D3: Rules = Rules {
         sets_report_changes: true,
         set_can_hold_itself: false,
         group_clear_deletes: true,
+        dying_group_empties: true,
         child_test_takes_name: true,
         missing_child_is_zero: false,
         ..T2D.objects
@@ -301,6 +335,7 @@ pub const T3D3: Rules = Rules {
         parent_starts_at_script: false,
         tilde_is_mod_folder: true,
         patterns: Patterns::FolderAndName,
+        keeps_unknown_expandos: false,
         writes_beside_script: false,
         opens_empty_files: false,
         always_saved: &["canSave", "canSaveDynamicFields"],
@@ -362,18 +397,37 @@ pub const T3D4: Rules = Rules {
         passing: Passing::Wide,
         locals: LocalKind::Register,
         folds_literals: true,
-        conditionals_are_text: true,
-        logic_keeps_results: true,
+        conditional_type: ConditionalType::Text,
+        results_keep_type: true,
         masks_small_modulo: true,
         copies_keep_type: false,
-        fields_read_as_double: true,
+        double_text: DoubleText::Fields,
+        fields_read_as_long: true,
         calls_convert_through_float: false,
         eval_yields_last_text: false,
         this_is_id: true,
         parent_uses_argument: true,
         ..T3D3.language
     },
-    objects: ObjectRules { names_are_unique: false, reopened_datablock_copies_source: true, ..T3D3.objects },
+    objects: ObjectRules {
+        base_fields: &[
+            ("Name", BaseField::Name),
+            ("inheritFrom", BaseField::InheritFrom),
+            ("internalName", BaseField::InternalName),
+            ("parentGroup", BaseField::ParentGroup),
+            ("class", BaseField::Class),
+            ("superClass", BaseField::SuperClass),
+            ("className", BaseField::Class),
+            ("hidden", BaseField::Hidden),
+            ("locked", BaseField::Locked),
+            ("canSave", BaseField::CanSave),
+            ("canSaveDynamicFields", BaseField::CanSaveDynamicFields),
+            ("persistentId", BaseField::PersistentId),
+        ],
+        names_are_unique: false,
+        reopening_copies_source: true,
+        ..T3D3.objects
+    },
     scripts: ScriptRules { own_extension: Some("tscript"), dso_formats: &[50], ..T3D3.scripts },
     files: FileRules { size_expands_path: false, always_saved: &[], ..T3D3.files },
     text: TextRules { next_token_is_global: true, trailing_number_eats_short_stem: false, ..T3D3.text },
@@ -398,16 +452,16 @@ pub const T3D4: Rules = Rules {
 };
 
 /// Torque Game Engine 1.4, as the console of OpenMBU has it.
-pub const TGE14: Rules = Rules {
+const TGE14: Rules = Rules {
     name: "tge14",
     release: Release { version_number: 1400, version: "1.4", ..TGE.release },
     syntax: Syntax { colors: ColorCodes::FromByte1, ..TGE.syntax },
-    numbers: NumberRules { variable_text_int_through_float: false, long_variable_is_zero: true, ..TGE.numbers },
+    numbers: NumberRules { variable_text_int: TextToInt::Prefix, long_variable_is_zero: true, ..TGE.numbers },
     language: LanguageRules { float_literals_are_single: true, ..TGE.language },
     objects: ObjectRules {
         registry: RegistryRules { first_id: 1048, removal: Removal::KeepsOrder, ..TGE.objects.registry },
+        linking: Linking::AtCreationWithName,
         callbacks: Callbacks::ScriptClasses,
-        linked_class_can_be_super: false,
         ..TGE.objects
     },
     events: EventRules { ties: Ties::OldestFirst, ..TGE.events },
@@ -419,39 +473,99 @@ pub const TGE14: Rules = Rules {
     ..TGE
 };
 
-/// Marble Blast Gold.
-pub const MBG: Rules = Rules {
+/// Marble Blast Gold, on Windows.
+const MBG: Rules = Rules {
     name: "mbg",
+    release: Release { version_number: 1101, version: "1.101", ..TGE.release },
     syntax: TGE14.syntax,
+    numbers: NumberRules {
+        notation: Notation::Microsoft,
+        other_text_is_zero: true,
+        overflow: Overflow::Wraps,
+        ..TGE.numbers
+    },
+    language: LanguageRules { nan_is_less_and_equal: true, ..TGE.language },
     objects: ObjectRules { registry: RegistryRules { first_id: 1045, ..TGE.objects.registry }, ..TGE.objects },
+    scripts: ScriptRules { exec_resolves_parents: false, ..TGE.scripts },
+    files: FileRules { reads_beside_script: false, exports_empty_text: false, ..TGE14.files },
     text: TGE14.text,
+    math: MathRules { rounding_wraps: true, ..TGE.math },
     ..TGE
 };
 
-/// Blockland.
-pub const BLOCKLAND: Rules = Rules {
+/// Blockland v9, on Windows.
+const BLOCKLAND: Rules = Rules {
     name: "blockland",
     syntax: TGE14.syntax,
-    language: LanguageRules { packages_are_a_stack: false, ..TGE.language },
+    numbers: NumberRules { other_text_is_zero: false, variable_text_int: TextToInt::ThroughDouble, ..MBG.numbers },
+    language: LanguageRules {
+        double_text: DoubleText::AllButVariables,
+        packages_are_a_stack: false,
+        activates_undefined_packages: false,
+        final_builtins: include_str!("blockland_builtins.txt"),
+        ..TGE.language
+    },
     objects: ObjectRules { registry: RegistryRules { first_id: 4114, ..TGE.objects.registry }, ..TGE14.objects },
     events: TGE14.events,
-    scripts: ScriptRules { dso_formats: &[190, 210], ..TGE.scripts },
-    text: TGE14.text,
-    math: MathRules { first_seed: 15336, ..TGE14.math },
+    scripts: ScriptRules {
+        exec_accepts: Some(&[("", "cs"), ("", "gui"), ("add-ons/map_", "mis")]),
+        has_root_variable: false,
+        dso_formats: &[190, 210],
+        exec_runs_broken_files: true,
+        compile_passes_broken_files: true,
+        ..TGE.scripts
+    },
+    files: FileRules { reads_beside_script: false, opens_empty_files: false, ..TGE14.files },
+    text: TextRules { strips_line_breaks: true, ..TGE14.text },
+    math: MathRules {
+        scalar_width: FloatWidth::Double,
+        rounding_wraps: true,
+        first_seed: 15336,
+        negative_bound: NegativeBound::Refused,
+        ..TGE14.math
+    },
     game: GameRules { natives: NativeTable::Blockland, ..TGE.game },
     ..TGE
 };
 
-/// Torque Game Builder 1.7.
-pub const TGB: Rules = Rules {
+/// Torque Game Builder 1.7, which was not recorded. The row follows its successor Torque2D 2.0, except where its games
+/// show otherwise.
+const TGB: Rules = Rules {
     name: "tgb",
-    scripts: ScriptRules { dso_formats: &[41, SCRAMBLED_41], ..T2D.scripts },
-    math: MathRules { angles: AngleUnit::Radians, ..T2D.math },
+    release: Release { engine_name: "Torque Game Builder", version_number: 1740, version: "v1.7.4", ..T2D.release },
+    numbers: NumberRules { precision: Precision::Six, ..T2D.numbers },
+    language: LanguageRules { literal_precision: Precision::Six, ..T2D.language },
+    objects: ObjectRules {
+        base_fields: &[
+            ("canSaveDynamicFields", BaseField::CanSaveDynamicFields),
+            ("internalName", BaseField::InternalName),
+            ("parentGroup", BaseField::ParentGroup),
+            ("superclass", BaseField::SuperClass),
+            ("class", BaseField::Class),
+        ],
+        script_objects_have_enabled: false,
+        assign_copies_name: false,
+        ..T2D.objects
+    },
+    scripts: ScriptRules { dso_formats: &[41, RENUMBERED_41], ..T2D.scripts },
+    files: FileRules { tilde_is_mod_folder: true, always_saved: &["canSaveDynamicFields"], ..T2D.files },
+    math: MathRules { angles: AngleUnit::Radians, atan_takes_x_first: false, ..T2D.math },
     ..T2D
 };
 
 /// The number with which Torque Game Builder 1.7.4 starts a file of format 41.
-const SCRAMBLED_41: u32 = 0xDECA_FB84;
+const RENUMBERED_41: u32 = 0xDECA_FB84;
 
-/// The development branch of Torque3D 4.
-pub const T3D4_DEV: Rules = Rules { name: "t3d4-dev", ..T3D4 };
+/// The development branch of Torque3D 4 in 2026, which was read and not recorded.
+const T3D4_DEV: Rules = Rules {
+    name: "t3d4-dev",
+    numbers: NumberRules { truth: Truth::AllButZeroWords, ..T3D4.numbers },
+    language: LanguageRules {
+        conditional_type: ConditionalType::OfBothBranches,
+        if_tests_text: true,
+        components: Components::Swizzles,
+        ..T3D4.language
+    },
+    game: GameRules { target_title: None, ..T3D4.game },
+    ..T3D4
+};

@@ -53,8 +53,8 @@ impl Paths {
         self.expandos.insert(name::fold(name), expando);
     }
 
-    /// Makes `~/` mean the script's own mod folder. Torque Game Builder needs this, although the Torque2D games that
-    /// share its dialect have neither mods nor `~/`.
+    /// Makes `~/` mean the script's own mod folder. An engine without mods lacks `~/`, so a game that has mods
+    /// was made with an older one.
     pub fn use_mods(&mut self) {
         self.rules.tilde_is_mod_folder = true;
     }

@@ -123,9 +123,25 @@ pub struct Case<'s> {
 pub struct Function<'s> {
     pub namespace: Option<Name<'s>>,
     pub name: Name<'s>,
-    pub parameters: Vec<Variable<'s>>,
+    pub parameters: Vec<Parameter<'s>>,
     pub body: Block<'s>,
     pub span: Span,
+}
+
+/// `%name`, `%name?` or `%name = default`
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter<'s> {
+    pub variable: Variable<'s>,
+    /// Whether a `?` follows the name. The mark is only for readers, since any argument may be left out.
+    pub is_optional: bool,
+    /// The value that the parameter takes if a call passes no argument for it.
+    pub default: Option<Expr<'s>>,
+}
+
+impl<'s> From<Variable<'s>> for Parameter<'s> {
+    fn from(variable: Variable<'s>) -> Self {
+        Parameter { variable, is_optional: false, default: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -179,7 +195,7 @@ pub enum ExprKind<'s> {
     Object(Box<Object<'s>>),
     /// `function(parameters) { body }`
     Lambda {
-        parameters: Vec<Variable<'s>>,
+        parameters: Vec<Parameter<'s>>,
         body: Block<'s>,
     },
     /// `assert(test, "message")`

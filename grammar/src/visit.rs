@@ -15,7 +15,7 @@ pub trait Visitor<'t> {
 
     /// Called for every named function, including those in packages.
     fn function(&mut self, function: &'t Function<'t>) {
-        walk_block(self, &function.body);
+        walk_definition(self, &function.parameters, &function.body);
     }
 
     /// Called for every expression.
@@ -29,6 +29,16 @@ pub fn walk_block<'t, V: Visitor<'t> + ?Sized>(visitor: &mut V, block: &'t [Stmt
     for statement in block {
         visitor.statement(statement);
     }
+}
+
+/// Visits the default arguments and the body of a function or a lambda.
+pub fn walk_definition<'t, V: Visitor<'t> + ?Sized>(
+    visitor: &mut V,
+    parameters: &'t [Parameter<'t>],
+    body: &'t [Stmt<'t>],
+) {
+    walk_each(visitor, parameters.iter().filter_map(|parameter| parameter.default.as_ref()));
+    walk_block(visitor, body);
 }
 
 fn walk_each<'t, V: Visitor<'t> + ?Sized>(visitor: &mut V, expressions: impl IntoIterator<Item = &'t Expr<'t>>) {
@@ -131,7 +141,7 @@ pub fn walk_expression<'t, V: Visitor<'t> + ?Sized>(visitor: &mut V, expression:
             }
             walk_each(visitor, &object.children);
         }
-        ExprKind::Lambda { body, .. } => walk_block(visitor, body),
+        ExprKind::Lambda { parameters, body } => walk_definition(visitor, parameters, body),
     });
 }
 

@@ -8,7 +8,8 @@ use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use crate::number::{self, is_blank};
+use crate::number::{is_blank, is_numeric_byte, parse_long};
+use crate::number_rules::NumberRules;
 use crate::units::UnitIndex;
 
 /// A number with more bytes than this, or after more blanks than this, is parsed only once.
@@ -22,8 +23,8 @@ pub struct LongText {
 
 #[derive(Default)]
 struct Cache {
-    /// What the text reads as, as a float and as an integer.
-    number: OnceCell<(f64, i32)>,
+    /// What the text reads as, as a float and as an integer of each width.
+    number: OnceCell<(f64, i32, i64)>,
     /// An index for each set of separators with which the text has recently been read as a list.
     indexes: RefCell<Vec<UnitIndex>>,
 }
@@ -77,28 +78,33 @@ impl LongText {
         &self.cache.get_or_init(Box::default).indexes
     }
 
-    /// Returns the cached number if the text might start with a long one.
+    /// Returns the cached number if reading it might take a long scan.
     #[inline]
-    fn long_number(&self) -> Option<(f64, i32)> {
+    fn long_number(&self, rules: &NumberRules) -> Option<(f64, i32, i64)> {
         let is_long = |text: &[u8], belongs: fn(u8) -> bool| {
             text.get(..MAX_REPARSED_BYTES).is_some_and(|start| start.iter().all(|&byte| belongs(byte)))
         };
         let may_be_numeral = |byte: u8| byte.is_ascii_hexdigit() || b"+-.xXpP".contains(&byte);
         let blanks = || self.iter().take_while(|&&byte| is_blank(byte)).count();
-        (is_long(self, is_blank) || is_long(&self[blanks()..], may_be_numeral)).then(|| {
-            let parse = || (number::parse_float(self), number::parse_int(self));
+        let is_scanned_whole = rules.other_text_is_zero && is_long(self, is_numeric_byte);
+        (is_scanned_whole || is_long(self, is_blank) || is_long(&self[blanks()..], may_be_numeral)).then(|| {
+            let parse = || (rules.parse_float(self), rules.parse_int(self), parse_long(self));
             *self.cache.get_or_init(Box::default).number.get_or_init(parse)
         })
     }
 
     #[inline(never)]
-    pub(crate) fn to_float(&self) -> f64 {
-        self.long_number().map_or_else(|| number::parse_float(self), |(float, _)| float)
+    pub(crate) fn to_float(&self, rules: &NumberRules) -> f64 {
+        self.long_number(rules).map_or_else(|| rules.parse_float(self), |(float, ..)| float)
     }
 
     #[inline(never)]
-    pub(crate) fn to_int(&self) -> i32 {
-        self.long_number().map_or_else(|| number::parse_int(self), |(_, int)| int)
+    pub(crate) fn to_int(&self, rules: &NumberRules) -> i32 {
+        self.long_number(rules).map_or_else(|| rules.parse_int(self), |(_, int, _)| int)
+    }
+
+    pub(crate) fn to_long(&self, rules: &NumberRules) -> i64 {
+        self.long_number(rules).map_or_else(|| parse_long(self), |(.., long)| long)
     }
 
     /// Returns the text's memory, divided by the number of references to it.

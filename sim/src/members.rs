@@ -19,6 +19,9 @@ pub enum Removal {
 /// The members of a set or a group.
 pub(crate) type Members = RankedList<ObjectId>;
 
+/// The slot of an object that its group owns but no longer lists.
+const UNLISTED: u32 = u32::MAX;
+
 impl Registry {
     #[inline]
     fn list(&self, set: ObjectId) -> Option<&Members> {
@@ -92,7 +95,10 @@ impl Registry {
 
     fn slot(&self, set: ObjectId, member: ObjectId) -> Option<usize> {
         let in_group = self.get(member).filter(|object| object.group == Some(set)).map(|object| object.slot);
-        in_group.or_else(|| self.set_slots.get(&(member, set)).copied()).map(|slot| slot as usize)
+        in_group
+            .filter(|&slot| slot != UNLISTED)
+            .or_else(|| self.set_slots.get(&(member, set)).copied())
+            .map(|slot| slot as usize)
     }
 
     fn set_slot(&mut self, set: ObjectId, member: ObjectId, slot: usize) {
@@ -138,12 +144,32 @@ impl Registry {
         true
     }
 
+    /// Takes a member that is about to be destroyed out of a list. If the list is its group's, it keeps that owner.
+    pub fn unlist(&mut self, set: ObjectId, member: ObjectId) {
+        let is_owned = self.get(member).is_some_and(|object| object.group == Some(set));
+        if self.remove(set, member)
+            && let Some(object) = self.get_mut(member).filter(|_| is_owned)
+        {
+            (object.group, object.slot) = (Some(set), UNLISTED);
+        }
+    }
+
+    /// Takes an object's owner away, but leaves its id in the list of that group, which is about to be destroyed.
+    pub fn disown(&mut self, member: ObjectId) {
+        if let Some(object) = self.get_mut(member) {
+            object.group = None;
+        }
+    }
+
     /// Removes an object from its group and from every set, and releases its own members.
     #[inline]
     pub(crate) fn end_memberships(&mut self, id: ObjectId) {
         while let Some(last) = self.list(id).and_then(|members| members.iter().next_back().copied()) {
             self.meter.charge(1);
-            self.remove(id, last);
+            if !self.remove(id, last) {
+                // The member has been disowned.
+                self.list_mut(id).and_then(Members::pop);
+            }
         }
         while let Some((&(_, set), _)) = self.set_slots.range((id, ObjectId::LOWEST)..=(id, ObjectId::ROOT)).next() {
             self.meter.charge(1);
@@ -156,6 +182,7 @@ impl Registry {
     fn leave_group(&mut self, member: ObjectId) {
         if let Some(object) = self.get_mut(member)
             && let (Some(group), slot) = (object.group.take(), object.slot)
+            && slot != UNLISTED
         {
             self.vacate(group, slot as usize);
         }

@@ -1,55 +1,7 @@
 //! Numbers as values: floats, integers, and the lazily formatted text of either.
 
-use crate::number::{self, Decimal, Sink, exact_int};
-
-/// How many significant digits a float is formatted with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
-pub enum Precision {
-    /// Six digits, as in `%g`.
-    Six = 6,
-    /// Nine digits, as in `%.9g`.
-    Nine = 9,
-}
-
-impl Precision {
-    /// Returns the first whole float that is formatted with an exponent, or that a 32-bit float may not hold exactly.
-    #[inline(always)]
-    pub(crate) fn whole_limit(self) -> u32 {
-        match self {
-            Precision::Six => 1_000_000,
-            Precision::Nine => Number::SMALL,
-        }
-    }
-}
-
-/// The type in which the integer operators compute.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum IntWidth {
-    /// `u32`
-    Unsigned32,
-    /// `i64`
-    Signed64,
-}
-
-/// An engine's rules for converting between floats, integers and text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NumberRules {
-    /// The significant digits of a float as text.
-    pub precision: Precision,
-    /// The type in which the integer operators compute.
-    pub width: IntWidth,
-    /// Whether an integer result is rounded to 32 bits when it is read as a float.
-    pub int_result_reads_as_single: bool,
-    /// Whether an integer result is formatted with all 64 bits, and an integer in a 32-bit variable as unsigned.
-    pub ints_print_wide: bool,
-    /// Whether a variable's text is read as an integer by way of a 32-bit float.
-    pub variable_text_int_through_float: bool,
-    /// Whether a variable's text of 256 bytes or more is 0 as a number.
-    pub long_variable_is_zero: bool,
-    /// Whether negative text from a field, a concatenation or a call is read as an unsigned 32-bit integer.
-    pub result_text_int_is_unsigned: bool,
-}
+use crate::number::{self, Decimal, Notation, Sink, exact_int};
+use crate::number_rules::{NumberRules, Precision};
 
 /// What a [`Number`] is to a script. The order of the variants matters, since comparisons select ranges of them. `Int`
 /// and `Digits` read as their `int` in every context.
@@ -122,9 +74,9 @@ impl Number {
 
     /// Returns the lazily formatted text of a float, unless the float is out of the range of a [`Decimal`].
     #[inline]
-    pub fn lazy_float(float: f64, precision: Precision) -> Option<Number> {
+    pub fn lazy_float(float: f64, precision: Precision, notation: Notation) -> Option<Number> {
         Number::lazy_float_fast(float, precision)
-            .or_else(|| Some(Number::from_decimal(Decimal::round(float, precision as u8)?, precision)))
+            .or_else(|| Some(Number::from_decimal(Decimal::round(float, precision as u8, notation)?, precision)))
     }
 
     /// The fast path of [`lazy_float`](Self::lazy_float), which makes no call and covers nearly all floats.
@@ -180,9 +132,9 @@ impl Number {
         match self.form {
             Form::Int | Form::Digits | Form::LongDigits => number::write_int(out, self.int),
             Form::Unsigned => number::write_int(out, self.int as u32),
-            Form::Float => number::write_general(out, self.float, rules.precision as u8),
-            Form::Decimal6 => self.decimal().write(out, 6),
-            Form::Decimal9 => self.decimal().write(out, 9),
+            Form::Float => number::write_general(out, self.float, rules.precision as u8, rules.notation),
+            Form::Decimal6 => self.decimal().write(out, 6, rules.notation),
+            Form::Decimal9 => self.decimal().write(out, 9, rules.notation),
         }
     }
 }

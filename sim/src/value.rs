@@ -8,8 +8,9 @@
 use std::rc::Rc;
 
 use crate::long_text::LongText;
-use crate::number::{self, Buffer, Decimal, Sink, exact_int};
-use crate::scalar::{Form, IntWidth, Number, NumberRules, Precision};
+use crate::number::{self, Buffer, Decimal, Notation, Sink, exact_int};
+use crate::number_rules::{IntWidth, NumberRules, Precision, Truth};
+use crate::scalar::{Form, Number};
 use crate::text::{Packed, Short, Text};
 
 /// The contents of a variable, a field or a slot of the value stack.
@@ -92,22 +93,29 @@ impl Value {
 
     /// Converts a vector to text, which is lazily formatted if possible.
     #[inline(always)]
-    pub fn from_vector([x, y, z]: [f32; 3]) -> Value {
-        let round = number::through_six_digits;
-        let vector = [round(x), round(y), round(z)];
+    pub fn from_vector([x, y, z]: [f32; 3], notation: Notation) -> Value {
+        let round = |component| number::through_six_digits(component, notation);
+        let mut vector = [round(x), round(y), round(z)];
         // A subnormal float has too little precision for six digits to survive a round trip.
         if vector.iter().any(|component| component.is_subnormal()) {
-            return format_vector([x, y, z]);
+            return format_vector([x, y, z], notation);
+        }
+        if notation == Notation::Microsoft {
+            // The text of a special value does not parse back to it, and the text of a zero has no sign.
+            if !(x.is_finite() && y.is_finite() && z.is_finite()) {
+                return format_vector([x, y, z], notation);
+            }
+            vector = vector.map(|component| component + 0.0);
         }
         Value::Vector(vector)
     }
 
     /// Converts a float to text, which is lazily formatted if possible.
     #[inline]
-    pub fn lazy_float(float: f64, precision: Precision) -> Value {
-        match Number::lazy_float(float, precision) {
+    pub fn lazy_float(float: f64, precision: Precision, notation: Notation) -> Value {
+        match Number::lazy_float(float, precision, notation) {
             Some(number) => number.into(),
-            None => Buffer::default().fill(|out| number::write_general(out, float, precision as u8)).into(),
+            None => Buffer::default().fill(|out| number::write_general(out, float, precision as u8, notation)).into(),
         }
     }
 
@@ -226,7 +234,7 @@ impl Value {
             Value::Number { form, exponent, int, float } => Number { form, exponent, int, float }.write(out, rules),
             Value::Wide(int) if rules.ints_print_wide => number::write_int(out, int),
             Value::Wide(int) => number::write_int(out, int as i32),
-            Value::Vector(vector) => write_vector(out, vector),
+            Value::Vector(vector) => write_vector(out, vector, rules.notation),
             Value::Unset => {}
             Value::Short(ref short) => out.put(short),
             Value::Shared(ref bytes) => out.put(bytes),
@@ -252,7 +260,7 @@ impl Value {
     #[inline]
     pub fn to_lazy_text(&self, rules: &NumberRules) -> Value {
         match *self {
-            Value::Number { form: Form::Float, float, .. } => Value::lazy_float(float, rules.precision),
+            Value::Number { form: Form::Float, float, .. } => Value::lazy_float(float, rules.precision, rules.notation),
             Value::Number { form: Form::Int, int, .. } => Number::digits(int).into(),
             Value::Wide(int) if !rules.ints_print_wide || i32::try_from(int).is_ok() => {
                 Number::digits(int as i32).into()
@@ -265,11 +273,11 @@ impl Value {
 
     /// Returns one word of a lazily formatted vector, or `None` for any other value.
     #[inline]
-    pub fn component(&self, index: usize) -> Option<Value> {
+    pub fn component(&self, index: usize, notation: Notation) -> Option<Value> {
         let Value::Vector(vector) = self else {
             return None;
         };
-        Some(vector.get(index).map_or(Value::EMPTY, |&x| Value::lazy_float(x.into(), Precision::Six)))
+        Some(vector.get(index).map_or(Value::EMPTY, |&x| Value::lazy_float(x.into(), Precision::Six, notation)))
     }
 
     /// Returns the float that has this value's text as a component of a lazily formatted vector, if there is one.
@@ -304,8 +312,8 @@ impl Value {
             Value::Wide(int) if rules.int_result_reads_as_single => f64::from(int as f32),
             Value::Wide(int) => int as f64,
             Value::Vector([x, ..]) => x.into(),
-            Value::Shared(ref text) => f64::from(text.to_float() as f32),
-            _ => f64::from(number::parse_float(self.existing_text().unwrap_or_default()) as f32),
+            Value::Shared(ref text) => f64::from(text.to_float(rules) as f32),
+            _ => f64::from(rules.parse_float(self.existing_text().unwrap_or_default()) as f32),
         }
     }
 
@@ -314,8 +322,8 @@ impl Value {
     pub fn to_double(&self, rules: &NumberRules) -> f64 {
         match (self.number(), self) {
             (Some(number), _) => number.double(),
-            (_, Value::Shared(text)) => text.to_float(),
-            _ => number::parse_float(self.bytes(&mut Buffer::default(), rules)),
+            (_, Value::Shared(text)) => text.to_float(rules),
+            _ => rules.parse_float(self.bytes(&mut Buffer::default(), rules)),
         }
     }
 
@@ -329,9 +337,29 @@ impl Value {
                 number.decimal().to_f64() as i32
             }
             _ => match self {
-                Value::Shared(text) => text.to_int(),
-                _ => number::parse_int(self.bytes(&mut Buffer::default(), rules)),
+                Value::Shared(text) => text.to_int(rules),
+                _ => rules.parse_int(self.bytes(&mut Buffer::default(), rules)),
             },
+        }
+    }
+
+    /// Returns what C's `atol` reads from the value's text, where `long` has 64 bits.
+    pub fn prefix_long(&self, rules: &NumberRules) -> i64 {
+        match self {
+            Value::Shared(text) => text.to_long(rules),
+            Value::Number { .. } if self.is_text() => self.prefix_int(rules).into(),
+            _ => number::parse_long(self.bytes(&mut Buffer::default(), rules)),
+        }
+    }
+
+    /// Reads the value as a boolean, as built-ins do.
+    pub fn is_true(&self, rules: &NumberRules) -> bool {
+        let is = |word: &&str| self.existing_text().is_some_and(|text| text.eq_ignore_ascii_case(word.as_bytes()));
+        match (rules.truth, self) {
+            (Truth::Numbers, _) | (_, Value::Number { .. } | Value::Wide(_)) => {
+                is(&"true") || self.to_float(rules) != 0.0
+            }
+            (Truth::AllButZeroWords, _) => !["", "0", "0.0", "0.0f", "null", "false"].iter().any(is),
         }
     }
 
@@ -340,7 +368,7 @@ impl Value {
     pub fn to_vector(&self, rules: &NumberRules) -> [f32; 3] {
         match self {
             Value::Vector(vector) => *vector,
-            _ => number::parse_vector(self.bytes(&mut Buffer::default(), rules)),
+            _ => number::parse_vector(self.bytes(&mut Buffer::default(), rules), rules.notation),
         }
     }
 
@@ -376,15 +404,15 @@ impl Value {
 
 #[cold]
 #[inline(never)]
-fn format_vector(vector: [f32; 3]) -> Value {
-    Buffer::default().fill(|out| write_vector(out, vector)).into()
+fn format_vector(vector: [f32; 3], notation: Notation) -> Value {
+    Buffer::default().fill(|out| write_vector(out, vector, notation)).into()
 }
 
-fn write_vector(out: &mut impl Sink, vector: [f32; 3]) {
+fn write_vector(out: &mut impl Sink, vector: [f32; 3], notation: Notation) {
     for (index, component) in vector.into_iter().enumerate() {
         if index > 0 {
             out.put(b" ");
         }
-        number::write_general(out, component.into(), 6);
+        number::write_general(out, component.into(), 6, notation);
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use tscript_grammar::ast::{
-    BinaryOp, Call, Callee, Chain, Expr, ExprKind, Function, Object, ObjectKeyword, ObjectName, Place, Scope, Span,
-    Stmt, StmtKind, SwitchKind, Variable,
+    BinaryOp, Call, Callee, Chain, Expr, ExprKind, Function, Object, ObjectKeyword, ObjectName, Parameter, Place,
+    Scope, Span, Stmt, StmtKind, SwitchKind, Variable,
 };
 use tscript_grammar::visit::{self, Visitor};
 use tscript_grammar::{ColorCodes, is_identifier, lossy_text, print_expression};
@@ -89,11 +89,11 @@ impl<'t> Collector<'t> {
     }
 
     /// Visits the body of a function or a lambda, which has locals of its own.
-    fn body(&mut self, span: Span, parameters: &[Variable], body: &'t [Stmt<'t>]) {
+    fn body(&mut self, span: Span, parameters: &'t [Parameter<'t>], body: &'t [Stmt<'t>]) {
         let inner = LocalScope::of_function(span, self.is_damaged(span));
         let outer = std::mem::replace(&mut self.scope, inner);
-        parameters.iter().for_each(|parameter| self.variable(parameter, Access::Write));
-        visit::walk_block(self, body);
+        parameters.iter().for_each(|parameter| self.variable(&parameter.variable, Access::Write));
+        visit::walk_definition(self, parameters, body);
         self.summary.scopes.push(std::mem::replace(&mut self.scope, outer));
     }
 

@@ -89,7 +89,7 @@ impl<'b> Builder<'_, 'b> {
         let function = Function {
             name: self.name(header, 0)?,
             namespace: self.optional_name(header, 1)?,
-            parameters: parameters.collect::<Read<_>>()?,
+            parameters: parameters.map(|variable| Ok(variable?.into())).collect::<Read<_>>()?,
             body: Vec::new(),
             span: self.span,
         };

@@ -3,8 +3,15 @@
 /// How script files are found, run and compiled.
 #[derive(Clone, Copy)]
 pub struct ScriptRules {
-    /// The extension that marks a script as this engine's. `exec` adds it to a name that finds no file.
+    /// The extension that marks a script as this engine's. `exec` and `isFile` add it to a name that finds no file.
     pub own_extension: Option<&'static str>,
+    /// The only files that `exec` accepts, each as the start of a path and an extension, in lower case. With `None`, it
+    /// accepts any file that has an extension.
+    pub exec_accepts: Option<&'static [(&'static str, &'static str)]>,
+    /// `exec` resolves a `..` inside a path. Otherwise it finds no such file.
+    pub exec_resolves_parents: bool,
+    /// `$Con::Root` is the top folder of the running script. Otherwise it is empty.
+    pub has_root_variable: bool,
     /// The DSO formats that run as this engine. If several rows list a format, the first row wins.
     pub dso_formats: &'static [u32],
     /// `exec` runs a file with a syntax error up to that error, and reports success.
@@ -41,6 +48,12 @@ pub struct FileRules {
     pub patterns: Patterns,
     /// `./` in the path of a file to write starts at the script. Otherwise it starts at the game root.
     pub writes_beside_script: bool,
+    /// `./` in the path of `openForRead` starts at the script. Otherwise it starts at the game root.
+    pub reads_beside_script: bool,
+    /// `expandPath` leaves a path alone if its `^name` is not defined. Otherwise the name is a folder of the game root.
+    pub keeps_unknown_expandos: bool,
+    /// `export` writes a global whose text is empty.
+    pub exports_empty_text: bool,
     /// `fileSize` expands `./` and `~/`.
     pub size_expands_path: bool,
     /// `openForRead` succeeds on an empty file.

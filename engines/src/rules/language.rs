@@ -42,6 +42,39 @@ pub enum LocalKind {
     Register,
 }
 
+/// Which text is read as a 64-bit float when it is used as a number. Any other is rounded to 32 bits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DoubleText {
+    /// No text is.
+    None,
+    /// The text of a field is.
+    Fields,
+    /// The text of a field, a literal, a concatenation and a call's result is.
+    AllButVariables,
+}
+
+/// The static type of `c ? a : b`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ConditionalType {
+    /// The type of `a`.
+    OfFirstBranch,
+    /// Always text.
+    Text,
+    /// The type of `a` if `b` has it too, and otherwise text.
+    OfBothBranches,
+}
+
+/// Which fields select the words of a value that is not an object.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Components {
+    /// No field does.
+    None,
+    /// `.x` to `.w` and `.r` to `.a` select one word each.
+    Letters,
+    /// Those letters, `.u` and `.v` can also be read in any combination, such as `.xy`.
+    Swizzles,
+}
+
 /// How expressions, variables and calls are evaluated.
 #[derive(Clone, Copy)]
 pub struct LanguageRules {
@@ -55,30 +88,40 @@ pub struct LanguageRules {
     pub literal_precision: Precision,
     /// `literal op literal` is itself a literal, and is 0 if it divides by zero.
     pub folds_literals: bool,
-    /// A decimal literal saturates at 2^31 - 1. Otherwise the literal wraps.
-    pub decimals_saturate: bool,
-    /// The static type of `c ? a : b` is text. Otherwise it is the type of `a`.
-    pub conditionals_are_text: bool,
-    /// `&&` and `||` leave the result of a call, a sum or a concatenation unconverted until it is stored or tested.
-    pub logic_keeps_results: bool,
+    /// `==`, `<` and `<=` hold if an operand is a NaN, and a NaN is false as a condition.
+    pub nan_is_less_and_equal: bool,
+    /// The static type of `c ? a : b`.
+    pub conditional_type: ConditionalType,
+    /// `if` reads a condition that is not statically a number as a boolean. Otherwise it reads it as a float.
+    pub if_tests_text: bool,
+    /// The result of a call or an operator is not converted when it is passed, returned or handed on by `&&`, `||` or
+    /// an assignment to a field.
+    pub results_keep_type: bool,
     /// A variable modulo a literal 2, 4 or 8 is computed with a bit mask.
     pub masks_small_modulo: bool,
-    /// The statement `a = b;` keeps the type of a lone variable `b`, and reads `b` last.
+    /// The statement `a = b;` keeps the type of a lone variable `b`, reads `b` last, and leaves `a` as it
+    /// is if `b` does not exist.
     pub copies_keep_type: bool,
-    /// A field that is used as a number is read as a 64-bit float.
-    pub fields_read_as_double: bool,
+    /// Which text is read as a 64-bit float.
+    pub double_text: DoubleText,
+    /// A field that is used as an integer is read with 64 bits.
+    pub fields_read_as_long: bool,
     /// A script call's result, and a built-in's argument, become integers by way of a 32-bit float.
     pub calls_convert_through_float: bool,
     /// A function that returns no value yields the result of its last call or assignment of text.
     pub functions_yield_last_text: bool,
     /// An `eval` that returns no value yields the result of its last call or assignment of text.
     pub eval_yields_last_text: bool,
-    /// `.x` to `.w` and `.r` to `.a` select the words of a value that is not an object.
-    pub components: bool,
+    /// Which fields select the words of a value that is not an object.
+    pub components: Components,
     /// `%this` is the object's id even if the method was called on its name.
     pub this_is_id: bool,
     /// A built-in method reached by `Parent::` acts on its first argument, not on the running object.
     pub parent_uses_argument: bool,
     /// Deactivating a package also deactivates the packages that were activated after it.
     pub packages_are_a_stack: bool,
+    /// A package can be activated before it is defined.
+    pub activates_undefined_packages: bool,
+    /// The built-ins that only a package can replace, as `name` or `Class::name`, separated by white space.
+    pub final_builtins: &'static str,
 }

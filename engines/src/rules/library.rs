@@ -43,6 +43,8 @@ pub struct TextRules {
     pub compare_gives_sign: bool,
     /// The trailing number of a name with a one-byte stem ("a7") is read from the stem, as 0.
     pub trailing_number_eats_short_stem: bool,
+    /// `StripMLControlChars` removes `<br>` too.
+    pub strips_line_breaks: bool,
 }
 
 /// The unit in which a function takes or returns an angle.
@@ -90,9 +92,25 @@ pub enum ColorCurve {
     Srgb,
 }
 
+/// What `getRandom(n)` does with a negative `n`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NegativeBound {
+    /// It reads `n + 1` as an unsigned count.
+    Wraps,
+    /// It draws a number, and returns 0.
+    Clamped,
+    /// It returns 0 without drawing a number.
+    Refused,
+}
+
 /// How the mathematical built-ins behave.
 #[derive(Clone, Copy)]
 pub struct MathRules {
+    /// The precision of the arguments and results of `mFloor`, `mPow`, `mSin` and the other functions of one or two
+    /// numbers that every engine has.
+    pub scalar_width: FloatWidth,
+    /// A result of `mFloor` or `mCeil` that does not fit in 32 bits wraps. Otherwise it is the lowest integer.
+    pub rounding_wraps: bool,
     /// The unit of `mSin` to `mAtan`.
     pub angles: AngleUnit,
     /// The precision in which degrees and radians are converted.
@@ -117,8 +135,8 @@ pub struct MathRules {
     pub axis_method: AxisMethod,
     /// The state of the random generator before `setRandomSeed`.
     pub first_seed: i32,
-    /// `getRandom(n)` treats a negative `n` as 0. Otherwise the modulus wraps.
-    pub random_bound_clamped: bool,
+    /// What `getRandom(n)` does with a negative `n`.
+    pub negative_bound: NegativeBound,
     /// `setRandomSeed(-1)` seeds from the clock.
     pub seed_minus_one_is_clock: bool,
     /// Stepping a negative seed overflows 32 bits.

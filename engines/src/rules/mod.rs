@@ -8,8 +8,10 @@ mod objects;
 
 pub use files::{FileRules, Patterns, ScriptRules};
 pub use game::{ClassPrefix, Detection, GameRules, NativeTable};
-pub use language::{LanguageRules, LocalKind, Passing, Syntax};
-pub use library::{AngleUnit, AxisMethod, ColorCurve, EulerTurn, FloatWidth, LocalTime, MathRules, Release, TextRules};
+pub use language::{Components, ConditionalType, DoubleText, LanguageRules, LocalKind, Passing, Syntax};
+pub use library::{
+    AngleUnit, AxisMethod, ColorCurve, EulerTurn, FloatWidth, LocalTime, MathRules, NegativeBound, Release, TextRules,
+};
 pub use objects::{BaseField, Callbacks, EventRules, Linking, ObjectRules};
 use tscript_sim::NumberRules;
 pub use tscript_sim::Ties;

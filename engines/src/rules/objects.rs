@@ -7,6 +7,9 @@ use tscript_sim::{RegistryRules, Ties};
 pub enum Linking {
     /// Only for a ScriptObject, when it is created. The link is permanent.
     AtCreation,
+    /// Only for a script object, together with its name, when it is created. The links are permanent, and one that
+    /// conflicts with an earlier link is skipped.
+    AtCreationWithName,
     /// For every object, together with its name, whenever one of the three changes.
     Live,
 }
@@ -45,6 +48,8 @@ pub enum BaseField {
     CanSaveDynamicFields,
     /// An id that lasts from one run to the next.
     PersistentId,
+    /// The name of an object whose fields are copied when this field is set.
+    InheritFrom,
 }
 
 /// How objects, sets and namespaces behave.
@@ -54,12 +59,18 @@ pub struct ObjectRules {
     pub registry: RegistryRules,
     /// The built-in fields of SimObject, in order, as the engine spells them.
     pub base_fields: &'static [(&'static str, BaseField)],
+    /// A ScriptObject has the built-in field `Enabled`, which is listed before those of SimObject.
+    pub script_objects_have_enabled: bool,
+    /// `getFieldType` returns `string` for `TypeString`, and so on, and nothing for a dynamic field.
+    pub short_type_names: bool,
     /// The built-in classes that only other engines have, whose names this engine's games may use freely.
     pub foreign_classes: &'static [&'static str],
     /// When `class` and `superClass` become namespaces.
     pub linking: Linking,
     /// A class that is linked already can be another object's `superClass`.
     pub linked_class_can_be_super: bool,
+    /// An object keeps its `class` if a new one cannot be linked. Otherwise it is left without one.
+    pub refused_class_keeps_old: bool,
     /// Which classes call `onAdd` and `onRemove`.
     pub callbacks: Callbacks,
     /// A built-in returns an object as text, and "" for none. Otherwise it returns an integer, and -1 for none.
@@ -75,18 +86,23 @@ pub struct ObjectRules {
     pub class_names_are_reserved: bool,
     /// A declaration fails if its copy source is missing.
     pub copy_source_is_required: bool,
-    /// An object that is declared as a copy joins the group of its source, if both have one class.
+    /// An object that copies the fields of another joins its group, if both have one class.
     pub copy_joins_source_group: bool,
-    /// A datablock that is declared again copies its source again.
-    pub reopened_datablock_copies_source: bool,
+    /// Built-in fields are also copied from an object of a base class.
+    pub copies_from_base_class: bool,
+    /// A datablock or a singleton that is declared again copies its source again.
+    pub reopening_copies_source: bool,
 
     /// A clone gets the original's name with the next free number. Otherwise the clone has no name.
     pub clone_is_named: bool,
     /// A clone joins the group of the original.
     pub clone_joins_group: bool,
+    /// The clone of a set that is not a group has the same members.
+    pub clone_shares_members: bool,
     /// `clone` copies dynamic fields unless it is asked not to. Otherwise it copies them only if asked.
     pub clone_copies_dynamic_fields: bool,
-    /// A clone has its fields when `onAdd` runs. Otherwise the clone is added blank and gets them afterwards.
+    /// A clone has its fields when `onAdd` runs. Otherwise the clone is added blank, and afterwards gets all but its
+    /// internal name and its flags.
     pub clone_has_fields_on_add: bool,
     /// `assignFieldsFrom` does nothing unless both objects have one class.
     pub assign_needs_same_class: bool,
@@ -103,6 +119,9 @@ pub struct ObjectRules {
     pub set_can_hold_itself: bool,
     /// `clear` deletes the members of a group.
     pub group_clear_deletes: bool,
+    /// A member leaves a group that is being deleted before its own deletion begins. Otherwise it only loses its owner,
+    /// and the group lists all of its members to the end.
+    pub dying_group_empties: bool,
     /// `isChildOfGroup` finds its group by name or path too, and not only by id.
     pub child_test_takes_name: bool,
     /// `findObjectByInternalName` returns 0 when it finds nothing.

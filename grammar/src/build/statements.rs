@@ -88,9 +88,13 @@ impl<'s> Builder<'s> {
         Function { namespace, name, parameters, body, span }
     }
 
-    pub(super) fn definition(&mut self, mut parts: Nodes<'_>) -> (Vec<Variable<'s>>, Block<'s>) {
-        let parameters = parts.children_of(Rule::parameters);
-        let parameters = parameters.map(|node| self.variable_at(node.span)).collect();
+    pub(super) fn definition(&mut self, mut parts: Nodes<'_>) -> (Vec<Parameter<'s>>, Block<'s>) {
+        let (mut list, mut parameters) = (parts.children_of(Rule::parameters), Vec::new());
+        while let Some(name) = list.next() {
+            let is_optional = list.accept(Rule::optional).is_some();
+            let default = list.accept(Rule::default).map(|mut default| self.value(&mut default.children));
+            parameters.push(Parameter { variable: self.variable_at(name.span), is_optional, default });
+        }
         (parameters, self.block(parts.accept(Rule::block)))
     }
 

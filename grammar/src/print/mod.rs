@@ -210,11 +210,22 @@ impl Printer {
         self.definition(&function.parameters, &function.body);
     }
 
-    fn definition(&mut self, parameters: &[Variable<'_>], body: &[Stmt<'_>]) {
+    fn definition(&mut self, parameters: &[Parameter<'_>], body: &[Stmt<'_>]) {
         self.write("(");
-        self.separated(parameters, ", ", Self::variable);
+        self.separated(parameters, ", ", Self::parameter);
         self.write(")");
         self.block(body);
+    }
+
+    fn parameter(&mut self, parameter: &Parameter<'_>) {
+        self.variable(&parameter.variable);
+        if parameter.is_optional {
+            self.write("?");
+        }
+        if let Some(default) = &parameter.default {
+            self.write(" = ");
+            self.expression(default);
+        }
     }
 }
 

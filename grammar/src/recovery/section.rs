@@ -183,7 +183,7 @@ impl<'s> Recovery<'_, 's> {
             next.kind == Some(TokenKind::Variable) || matches!(next.text, b"," | b")" | b"{")
         };
         let variables = header().filter(|&(index, item)| item.kind == Some(TokenKind::Variable) && is_parameter(index));
-        let parameters: Vec<_> = variables.map(|(_, item)| builder.variable_at(item.span)).collect();
+        let parameters: Vec<_> = variables.map(|(_, item)| builder.variable_at(item.span).into()).collect();
         if parameters.len() > function.parameters.len() {
             function.parameters = parameters;
         }

@@ -17,7 +17,7 @@ fn outline(source: &str) -> String {
     assert!(!parsed.errors.is_empty(), "{source}");
     assert!(parsed.errors.iter().all(|error| parsed.is_damaged(error.span)), "{source}");
     let function = |function: &Function<'_>| {
-        let parameters: Vec<_> = function.parameters.iter().map(|parameter| &*parameter.name.text).collect();
+        let parameters: Vec<_> = function.parameters.iter().map(|parameter| &*parameter.variable.name.text).collect();
         let mark = if parsed.is_damaged(function.span) { "!" } else { "" };
         format!("{mark}{}({})", function.name.text, parameters.join(","))
     };

@@ -262,6 +262,6 @@ impl Interpreter {
             }
             _ => (None, Action::Task(job.into_task())),
         };
-        self.world.schedule(delay.as_millis().try_into().unwrap_or(u64::MAX), owner, action).0
+        self.world.schedule(delay.as_millis().try_into().unwrap_or(i64::MAX), owner, action).0
     }
 }

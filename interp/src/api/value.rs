@@ -5,9 +5,9 @@ use std::fmt;
 
 use tscript_engines::Rules;
 use tscript_grammar::lossy_text;
-use tscript_sim::{Form, Number, NumberRules, Text, Value as Raw};
+use tscript_sim::{Form, Notation, Number, NumberRules, Text, Value as Raw};
 
-use crate::runtime::{id_value, is_true};
+use crate::runtime::id_value;
 use crate::{Engine, Interpreter, Object};
 
 /// A script value. To scripts every value is text, so any value can be read as any type.
@@ -63,9 +63,10 @@ impl Value {
         }
     }
 
-    /// Returns whether the value is `true`, in any letter case, or starts with a number other than 0.
+    /// Returns whether the value is `true`, in any letter case, or starts with a number other than 0. A value from
+    /// a `t3d4-dev` interpreter is true unless it is empty, `0`, `0.0`, `0.0f`, `null` or `false`.
     pub fn as_bool(&self) -> bool {
-        is_true(&self.raw, self.rules)
+        self.raw.is_true(self.rules)
     }
 
     /// Returns the value's first three numbers. Missing numbers are 0.
@@ -150,7 +151,7 @@ value_from! {
 impl<const N: usize> From<[f32; N]> for Value {
     fn from(numbers: [f32; N]) -> Value {
         if let [x, y, z] = numbers[..] {
-            return Value::of(Raw::from_vector([x, y, z]));
+            return Value::of(Raw::from_vector([x, y, z], Notation::Standard));
         }
         numbers.map(|number| Value::from(number).to_string()).join(" ").into()
     }

@@ -3,7 +3,8 @@
 //! The engines lose precision when they store or pass a value, and scripts can observe the loss, so each instruction
 //! carries the conversion that reproduces it.
 
-use tscript_sim::{Form, IntWidth, Number, NumberRules, Value};
+use tscript_sim::number::truncate;
+use tscript_sim::{Form, IntWidth, Number, NumberRules, TextToInt, Value};
 
 /// A conversion that an instruction applies to a value.
 ///
@@ -13,6 +14,8 @@ use tscript_sim::{Form, IntWidth, Number, NumberRules, Value};
 pub(crate) enum Convert {
     /// Reads a variable as a float. Most numbers can be read that way already, and stay unchanged.
     VariableFloat,
+    /// Leaves the value of a variable unchanged. If the variable does not exist, the destination keeps its own value.
+    Existing,
     /// Leaves the value unchanged.
     Keep,
     /// Stores into a variable: a number is narrowed to 32 bits, and arithmetic then reads an integer as unsigned.
@@ -21,7 +24,7 @@ pub(crate) enum Convert {
     Narrow,
     /// Converts to text, which may be lazily formatted.
     Text,
-    /// Reads a field as a 64-bit float.
+    /// Reads a field, or other text that is not in a variable, as a 64-bit float.
     FieldDouble,
     /// Reads a variable as an integer.
     VariableInt,
@@ -29,6 +32,10 @@ pub(crate) enum Convert {
     Int,
     /// Converts to an integer by way of a 32-bit float.
     IntThroughFloat,
+    /// Reads text as a signed integer of 32 bits.
+    SignedInt,
+    /// Reads text as a signed integer of 64 bits.
+    Long,
     /// Truncates the integer in a 64-bit local to its low 32 bits.
     Low32,
     /// Converts to a float.
@@ -88,7 +95,7 @@ impl Convert {
     /// Returns whether the conversion leaves text unchanged.
     #[inline(always)]
     pub(crate) fn keeps_text(self) -> bool {
-        self >= Convert::Keep && self <= Convert::Text
+        self >= Convert::Existing && self <= Convert::Text
     }
 
     /// Converts a value, with the common cases inline.
@@ -124,7 +131,7 @@ impl Convert {
     pub(crate) fn store(self, src: &Value, dst: &mut Value, rules: &NumberRules) {
         match *src {
             Value::Number { form: Form::Float, float, .. } if self == Convert::Text => {
-                *dst = Value::lazy_float(float, rules.precision)
+                *dst = Value::lazy_float(float, rules.precision, rules.notation)
             }
             Value::Short(text) if self.keeps_text() => *dst = Value::Short(text),
             Value::Vector(vector) if self.keeps_text() => *dst = Value::Vector(vector),
@@ -154,7 +161,9 @@ impl Convert {
             (Convert::Float, _) => Value::from_float(value.to_float(rules)),
             (Convert::VariableInt, _) => int(variable_int(value, rules)),
             (Convert::Int, _) => int(result_int(value, rules)),
-            (Convert::IntThroughFloat, _) => int((value.to_float(rules) as f32 as i64 as u32).into()),
+            (Convert::IntThroughFloat, _) => int((truncate((value.to_float(rules) as f32).into()) as u32).into()),
+            (Convert::SignedInt, _) => int(value.prefix_int(rules).into()),
+            (Convert::Long, _) => int(value.prefix_long(rules)),
             (Convert::Low32, &Value::Wide(wide)) => int((wide as i32).into()),
             (Convert::Variable, &Value::Wide(wide)) => wide_variable(wide, rules).into(),
             (Convert::Narrow, &Value::Wide(wide)) => {
@@ -200,17 +209,18 @@ pub(crate) fn variable_int(value: &Value, rules: &NumberRules) -> i64 {
     let int = match *value {
         Value::Wide(int) => int as i32,
         Value::Number { form: Form::Int | Form::Unsigned, int, .. } => int,
-        Value::Number { form: Form::Float, float, .. } => float as i64 as i32,
+        Value::Number { form: Form::Float, float, .. } => truncate(float) as i32,
         _ => variable_text_int(value, rules),
     };
     in_width(int.into(), rules)
 }
 
 fn variable_text_int(text: &Value, rules: &NumberRules) -> i32 {
-    match rules.variable_text_int_through_float {
+    match rules.variable_text_int {
         _ if is_too_long(text, rules) => 0,
-        true => text.to_float(rules) as i64 as i32,
-        false => text.prefix_int(rules),
+        TextToInt::Prefix => text.prefix_int(rules),
+        TextToInt::ThroughSingle => truncate(text.to_float(rules)) as i32,
+        TextToInt::ThroughDouble => truncate(text.to_double(rules)) as i32,
     }
 }
 
@@ -227,7 +237,7 @@ pub(crate) fn result_int(value: &Value, rules: &NumberRules) -> i64 {
     let int = match *value {
         Value::Wide(int) => int,
         Value::Number { form: Form::Int, int, .. } => int.into(),
-        Value::Number { form: Form::Float, float, .. } => float as i64,
+        Value::Number { form: Form::Float, float, .. } => truncate(float),
         _ if value.is_text() && rules.result_text_int_is_unsigned => (value.prefix_int(rules) as u32).into(),
         _ => value.prefix_int(rules).into(),
     };

@@ -56,7 +56,7 @@ fn symbol(operator: Arithmetic) -> char {
     match operator {
         Arithmetic::Add => '+',
         Arithmetic::Subtract => '-',
-        Arithmetic::Multiply => '*',
+        Arithmetic::Multiply | Arithmetic::Negate => '*',
         Arithmetic::Divide => '/',
     }
 }
@@ -66,6 +66,7 @@ fn test_symbol(comparison: Comparison) -> &'static str {
         Comparison::Less => "<",
         Comparison::LessEqual => "<=",
         Comparison::Equal => "==",
+        Comparison::LessOrGreater => "<>",
         Comparison::Same => "$=",
     }
 }
@@ -138,6 +139,8 @@ impl Disassembler<'_> {
             Op::Compare { comparison, when, target, left, right } => {
                 jump(*when, format!("{} {} {}", o(left), test_symbol(*comparison), o(right)), *target)
             }
+            Op::JumpBool { when, src, target } => jump(*when, format!("Bool({})", s(src)), *target),
+            Op::JumpSet { when, src, target } => jump(*when, format!("set {}", s(src)), *target),
             Op::JumpObject { when, src, target } => jump(*when, format!("object {}", s(src)), *target),
             Op::EnterSet { set } => format!("enter set {}", s(set)),
             Op::NextMember { dst, list, target } => {

@@ -4,11 +4,12 @@
 //! how an engine's precision rules reach the VM. An instruction converts its own operands to the type that it needs. It
 //! reads a local by the rules for variables, and a temporary or a constant by the rules for results.
 
+use std::cmp::Ordering;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
 use tscript_grammar::ast::Search;
-use tscript_sim::{IntWidth, Name, Value};
+use tscript_sim::{IntWidth, Name, Value, number};
 
 use super::{CallSite, Code, Convert, Declaration, Join, Place};
 
@@ -72,6 +73,8 @@ pub(crate) enum Arithmetic {
     Subtract,
     Multiply,
     Divide,
+    /// `-left`. It differs from multiplying by -1 only for a NaN. The right operand is not used.
+    Negate,
 }
 
 impl Arithmetic {
@@ -82,6 +85,7 @@ impl Arithmetic {
             Arithmetic::Subtract => left - right,
             Arithmetic::Multiply => left * right,
             Arithmetic::Divide => left / right,
+            Arithmetic::Negate => number::negate(left),
         }
     }
 }
@@ -124,6 +128,8 @@ pub(crate) enum Comparison {
     Less,
     LessEqual,
     Equal,
+    /// `left < right || left > right`, which unlike `!=` is false for a NaN.
+    LessOrGreater,
     /// Text equality, `$=`. The other comparisons work on floats.
     Same,
 }
@@ -135,6 +141,7 @@ impl Comparison {
             Comparison::Less => left < right,
             Comparison::LessEqual => left <= right,
             Comparison::Equal | Comparison::Same => left == right,
+            Comparison::LessOrGreater => left.partial_cmp(&right).is_some_and(Ordering::is_ne),
         }
     }
 }
@@ -157,6 +164,10 @@ pub(crate) enum Op {
     JumpFloat { when: bool, src: Slot, target: Target },
     /// Tests that `src` is not 0, as an integer.
     JumpInt { when: bool, src: Slot, target: Target },
+    /// Tests that `src` is true, as a built-in would read it.
+    JumpBool { when: bool, src: Slot, target: Target },
+    /// Tests that `src` has been given a value.
+    JumpSet { when: bool, src: Slot, target: Target },
     /// Tests `left comparison right`.
     Compare { comparison: Comparison, when: bool, target: Target, left: Operand, right: Operand },
     /// Tests that `src` refers to an object that has fields.
@@ -182,7 +193,7 @@ pub(crate) enum Op {
     Append { place: Rc<Place>, join: Rc<Join> },
     /// `dst = join`, which appends in place if the first part is `dst`.
     Join { dst: Slot, join: Rc<Join> },
-    /// Replaces the word at index `word` of `list` with `src`, as in `%v.x = 1`.
+    /// Replaces the word at index `word` of `list` with `src`, as in `%v.x = 1`, unless no text would remain.
     SetWord { word: u8, list: Slot, src: Slot },
     /// `dst = 'text'`, a tagged string.
     Tag { dst: Slot, text: Value },
@@ -212,6 +223,8 @@ impl Op {
             Op::Jump { target }
             | Op::JumpFloat { target, .. }
             | Op::JumpInt { target, .. }
+            | Op::JumpBool { target, .. }
+            | Op::JumpSet { target, .. }
             | Op::Compare { target, .. }
             | Op::JumpObject { target, .. }
             | Op::NextMember { target, .. }

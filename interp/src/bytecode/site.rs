@@ -1,5 +1,7 @@
 //! The operands that are too large to store inside an [`Op`](super::Op), which points to them instead.
 
+use smallvec::{SmallVec, smallvec};
+use tscript_engines::{Components, Rules};
 use tscript_grammar::ast::ObjectKeyword;
 use tscript_sim::{Index, Name};
 
@@ -102,8 +104,22 @@ pub(crate) struct Declaration {
 
 /// Returns the index of the word that a component selects: 0 to 3 for `.x`, `.y`, `.z` and `.w`, or for `.r`, `.g`,
 /// `.b` and `.a`.
-pub(crate) fn component_index(name: &[u8]) -> Option<u8> {
-    let [letter] = name else { return None };
-    let at = b"xyzwrgba".iter().position(|known| known.eq_ignore_ascii_case(letter))?;
-    Some(at as u8 % 4)
+pub(crate) fn component_index(name: &[u8], rules: &Rules) -> Option<u8> {
+    match (name, rules.language.components) {
+        (_, Components::None) => None,
+        (&[letter], _) => letter_index(letter, b"xyzwrgba"),
+        _ => None,
+    }
+}
+
+/// Returns the indices of the words that reading a field of a list selects, such as 0 and 2 for the swizzle `.xz`.
+pub(crate) fn selected_words(name: &[u8], rules: &Rules) -> Option<SmallVec<[u8; 8]>> {
+    match rules.language.components {
+        Components::Swizzles => name.iter().map(|&letter| letter_index(letter, b"xyzwrgbauv")).collect(),
+        _ => Some(smallvec![component_index(name, rules)?]),
+    }
+}
+
+fn letter_index(letter: u8, letters: &[u8]) -> Option<u8> {
+    Some(letters.iter().position(|known| known.eq_ignore_ascii_case(&letter))? as u8 % 4)
 }

@@ -43,6 +43,8 @@ fn of_operands(op: &Op) -> usize {
         | Op::Jump { .. }
         | Op::JumpFloat { .. }
         | Op::JumpInt { .. }
+        | Op::JumpBool { .. }
+        | Op::JumpSet { .. }
         | Op::JumpObject { .. }
         | Op::EnterSet { .. }
         | Op::NextMember { .. }

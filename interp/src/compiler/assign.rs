@@ -70,6 +70,7 @@ impl Compiler<'_> {
                 None if reads_last || !may_be_clobbered => self.defer_conversion(value, expected),
                 _ => (self.expression(value, expected, local), Convert::Keep),
             };
+            let convert = if reads_last { Convert::Existing } else { convert };
             if local.is_none() {
                 let lvalue = self.resolve_for_writing(place);
                 self.write(lvalue, value, convert);
@@ -85,13 +86,14 @@ impl Compiler<'_> {
     fn set_field(&mut self, place: &Place, values: &[Expr], outer: Option<Expected>) -> (Operand, Producer) {
         let Some((first, others)) = values.split_first() else { return NO_VALUE };
         let is_copied = outer.is_some() || !others.is_empty() || effects::of_place(place) == Effect::Locals;
-        let value = self.expression(first, if is_copied { Expected::TEXT } else { Expected::ReadAs(Type::Text) }, None);
+        let (handed_on, producer) = self.handed_on(Type::Text);
+        let value = self.expression(first, if is_copied { handed_on } else { Expected::ReadAs(Type::Text) }, None);
         for other in others {
             self.discard(other);
         }
         let lvalue = self.resolve_for_writing(place);
         self.write(lvalue, value.clone(), self.text_conversion());
-        (value, Producer::Computed(Type::Text))
+        (value, producer)
     }
 
     /// Returns whether an assignment looks like `place = place @ more`, for a place that is looked up by name. Only the
@@ -175,14 +177,5 @@ impl Compiler<'_> {
     pub(super) fn store(&mut self, variable: &Variable, src: Slot) {
         let lvalue = self.resolve_for_writing(&Place::Variable(variable.clone()));
         self.write(lvalue, Operand::Slot(src), Convert::Variable);
-    }
-
-    /// Copies each parameter that is a global, as in `function f($a)`, from its slot to that global.
-    pub(super) fn store_global_parameters(&mut self, parameters: &[Variable]) {
-        for (slot, parameter) in (0..).map(Slot).zip(parameters) {
-            if parameter.scope == Scope::Global {
-                self.store(parameter, slot);
-            }
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tscript_grammar::ast::{self, Call, Expr, ExprKind, Function, Stmt, Variable};
+use tscript_grammar::ast::{self, Call, Expr, ExprKind, Function, Parameter, Stmt};
 use tscript_sim::{Name, Value};
 
 use super::operators::{arithmetic, last_operator};
@@ -83,7 +83,7 @@ impl Compiler<'_> {
     }
 
     /// Compiles a function, and emits the instruction that defines it when execution gets there.
-    pub(super) fn define(&mut self, header: FunctionHeader, parameters: &[Variable], body: &[Stmt]) {
+    pub(super) fn define(&mut self, header: FunctionHeader, parameters: &[Parameter], body: &[Stmt]) {
         if self.selection != Selection::NoCalls {
             let (span, outer) = (header.span, std::mem::replace(&mut self.selection, Selection::All));
             let function = self.function(header, parameters, body);

@@ -16,6 +16,18 @@ impl Compiler<'_> {
         self.branch(test, request, when, target);
     }
 
+    /// Compiles the condition of an `if`, and jumps to `target` if it does not hold.
+    pub(super) fn test_of_if(&mut self, test: &Expr, target: Target) {
+        if !self.rules.language.if_tests_text || matches!(self.static_type(test), Some(Type::Int | Type::Float)) {
+            return self.test(test, false, target);
+        }
+        let top = self.temporary_top();
+        let text = self.read_as(test, Type::Text);
+        let src = self.in_slot(text);
+        self.emit(Op::JumpBool { when: false, src, target });
+        self.release_to(top);
+    }
+
     /// Compiles an expression as a condition, and jumps to `target` if its result equals `when`. The condition is true
     /// if the value, read as the requested type, is not 0.
     pub(super) fn branch(&mut self, test: &Expr, request: Type, when: bool, target: Target) {
@@ -39,6 +51,9 @@ impl Compiler<'_> {
             }
             _ => match (self.read_as(test, request), request) {
                 (Operand::Slot(src), Type::Int) => self.emit(Op::JumpInt { when, src, target }),
+                (value, Type::Float) if self.rules.language.nan_is_less_and_equal => {
+                    self.compare(BinaryOp::Ne, value, Operand::Constant(Value::from_float(0.0)), when, target)
+                }
                 (Operand::Slot(src), _) => self.emit(Op::JumpFloat { when, src, target }),
                 (Operand::Constant(k), Type::Int) => {
                     self.jump_if((result_int(&k, &self.rules.numbers) != 0) == when, target)
@@ -72,15 +87,21 @@ impl Compiler<'_> {
 
     /// Compares operands that have been evaluated, and jumps to `target` if the result equals `when`.
     pub(super) fn compare(&mut self, op: BinaryOp, left: Operand, right: Operand, when: bool, target: Target) {
-        let (comparison, left, right) = match op {
-            BinaryOp::Lt => (Comparison::Less, left, right),
-            BinaryOp::Gt => (Comparison::Less, right, left),
-            BinaryOp::Le => (Comparison::LessEqual, left, right),
-            BinaryOp::Ge => (Comparison::LessEqual, right, left),
-            BinaryOp::Eq | BinaryOp::Ne => (Comparison::Equal, left, right),
-            _ => (Comparison::Same, left, right),
+        let nan_holds = self.rules.language.nan_is_less_and_equal;
+        let (comparison, when, left, right) = match op {
+            BinaryOp::Lt if nan_holds => (Comparison::LessEqual, !when, right, left),
+            BinaryOp::Le if nan_holds => (Comparison::Less, !when, right, left),
+            BinaryOp::Eq if nan_holds => (Comparison::LessOrGreater, !when, left, right),
+            BinaryOp::Ne if nan_holds => (Comparison::LessOrGreater, when, left, right),
+            BinaryOp::Lt => (Comparison::Less, when, left, right),
+            BinaryOp::Gt => (Comparison::Less, when, right, left),
+            BinaryOp::Le => (Comparison::LessEqual, when, left, right),
+            BinaryOp::Ge => (Comparison::LessEqual, when, right, left),
+            BinaryOp::Eq => (Comparison::Equal, when, left, right),
+            BinaryOp::Ne => (Comparison::Equal, !when, left, right),
+            BinaryOp::TextNe => (Comparison::Same, !when, left, right),
+            _ => (Comparison::Same, when, left, right),
         };
-        let when = when != matches!(op, BinaryOp::Ne | BinaryOp::TextNe);
         self.emit(Op::Compare { comparison, when, target, left, right });
     }
 

@@ -2,11 +2,11 @@
 
 use tscript_grammar::ast::*;
 use tscript_grammar::with_stack;
-use tscript_sim::Value;
+use tscript_sim::{Notation, Value};
 
 use super::Compiler;
 use super::precision::{Expected, Producer, Type, until_nul};
-use crate::bytecode::{Convert, FunctionHeader, Op, Operand, Slot};
+use crate::bytecode::{Arithmetic, Convert, FunctionHeader, Op, Operand, Slot};
 
 impl Compiler<'_> {
     /// Compiles an expression into `dst`, which is written only after everything else has been read. With no `dst`, the
@@ -41,14 +41,19 @@ impl Compiler<'_> {
             ExprKind::Unary(UnaryOp::Not, _) => self.materialize_condition(expected, dst, |compiler, when, target| {
                 compiler.branch(expression, Type::Int, when, target);
             }),
-            ExprKind::Unary(op, operand) => {
-                let (op, all_ones) = match op {
-                    UnaryOp::Negate => (BinaryOp::Mul, Value::from_float(-1.0)),
-                    _ => (BinaryOp::BitXor, Value::Wide(-1)),
-                };
-                let operand = self.read_as(operand, Type::of_operands(op));
+            ExprKind::Unary(UnaryOp::Negate, operand) => {
+                let operand = self.read_as(operand, Type::Float);
                 self.release_to(top);
-                self.binary(op, operand, Operand::Constant(all_ones), expected, dst)
+                let operator = match self.rules.numbers.notation {
+                    Notation::Standard => Arithmetic::Multiply,
+                    Notation::Microsoft => Arithmetic::Negate,
+                };
+                self.arithmetic(operator, operand, Operand::Constant(Value::from_float(-1.0)), expected, dst)
+            }
+            ExprKind::Unary(_, operand) => {
+                let operand = self.read_as(operand, Type::Int);
+                self.release_to(top);
+                self.binary(BinaryOp::BitXor, operand, Operand::Constant(Value::Wide(-1)), expected, dst)
             }
             ExprKind::Chain(chain) => self.chain(expression, chain, expected, dst),
             ExprKind::Conditional(choice) => {

@@ -96,14 +96,14 @@ fn may_assign_wide_int(change: &Change) -> bool {
 
 impl Compiler<'_> {
     /// Returns an empty body with a slot for each parameter, and for each local that the statements mention.
-    pub(super) fn new_body(&mut self, parameters: &[Variable], statements: &[Stmt]) -> Body {
+    pub(super) fn new_body(&mut self, parameters: &[Parameter], statements: &[Stmt]) -> Body {
         let mut locals = Locals::default();
         for parameter in parameters {
-            locals.push(self.key(parameter));
+            locals.push(self.key(&parameter.variable));
         }
         let untyped = LocalType { state: TypeState::Unknown, may_be_wide: true };
         let mut collector = Collector { compiler: self, locals, types: vec![untyped; parameters.len()] };
-        visit::walk_block(&mut collector, statements);
+        visit::walk_definition(&mut collector, parameters, statements);
         let Collector { locals, types, .. } = collector;
         let mut body = Body::sharing(Rc::new(locals), types.len() as u32);
         body.parameter_count = parameters.len() as u32;

@@ -14,6 +14,7 @@ mod expression;
 mod locals;
 mod object;
 mod operators;
+mod parameters;
 mod place;
 mod precision;
 mod statement;
@@ -21,7 +22,7 @@ mod statement;
 use std::rc::Rc;
 
 use tscript_engines::Rules;
-use tscript_grammar::ast::{Span, Stmt, Variable};
+use tscript_grammar::ast::{Parameter, Span, Stmt};
 use tscript_sim::{Name, Names};
 
 use crate::bytecode::{Code, FunctionHeader, Role, Scope};
@@ -103,13 +104,13 @@ impl<'w> Compiler<'w> {
     }
 
     /// Compiles a function, and then returns to the enclosing body.
-    fn function(&mut self, header: FunctionHeader, parameters: &[Variable], statements: &[Stmt]) -> Rc<Code> {
+    fn function(&mut self, header: FunctionHeader, parameters: &[Parameter], statements: &[Stmt]) -> Rc<Code> {
         self.require(Feature::Functions, header.span);
         let body = self.new_body(parameters, statements);
         let outer = std::mem::replace(&mut self.body, body);
         self.body.yields_last_text = self.rules.language.functions_yield_last_text;
         self.body.span = header.span;
-        self.store_global_parameters(parameters);
+        self.bind_parameters(parameters);
         self.outermost_block(statements);
         std::mem::replace(&mut self.body, outer).finish(Role::Function(header), self.source.clone())
     }

@@ -12,7 +12,7 @@ use tscript_sim::Value;
 use super::Compiler;
 use super::effects::{self, Effect};
 use super::precision::{Expected, Producer, Type};
-use crate::bytecode::{Arithmetic, BitOperator, Convert, Join, Op, Operand, Slot, result_int};
+use crate::bytecode::{Arithmetic, BitOperator, Join, Op, Operand, Slot, result_int};
 
 /// A chain of text operators that has been compiled except for its last operation, which the caller emits.
 pub(super) enum TextChain {
@@ -65,14 +65,9 @@ impl Compiler<'_> {
             });
         }
         if matches!(last, BinaryOp::And | BinaryOp::Or) {
-            let deciding = self.deciding_operand(chain, last == BinaryOp::Or, expected.requested_type());
-            let is_int = expected.requested_type() == Type::Int || !self.keeps_deciding_operand(expression);
-            return self.coerce(
-                Operand::Slot(deciding),
-                if is_int { Producer::Computed(Type::Int) } else { Producer::Call },
-                expected,
-                dst,
-            );
+            let (of_operands, producer) = self.handed_on(Type::Int);
+            let deciding = self.deciding_operand(chain, last == BinaryOp::Or, of_operands);
+            return self.coerce(Operand::Slot(deciding), producer, expected, dst);
         }
         if Type::of_operands(last) == Type::Text {
             let parts = self.join_parts(chain);
@@ -89,15 +84,12 @@ impl Compiler<'_> {
     }
 
     /// Compiles `&&` or `||` for its value, which is that of the last operand that it evaluates.
-    fn deciding_operand(&mut self, chain: &Chain, stops_when: bool, request: Type) -> Slot {
+    fn deciding_operand(&mut self, chain: &Chain, stops_when: bool, expected: Expected) -> Slot {
         let (src, target) = (self.temporary(), self.label());
         for (at, operand) in operands(chain).enumerate() {
             if at > 0 {
                 self.emit(Op::JumpInt { when: stops_when, src, target });
             }
-            let is_kept = request != Type::Int && self.is_kept_by_logic(operand);
-            let expected =
-                if is_kept { Expected::ReadAs(request) } else { Expected::Converted(Type::Int, Convert::Keep) };
             self.expression(operand, expected, Some(src));
         }
         self.bind(target);
@@ -105,7 +97,7 @@ impl Compiler<'_> {
     }
 
     /// Returns the result of a chain's first operation, if the engine folds that operation into a literal.
-    pub(super) fn folded_first_operation(&self, chain: &Chain) -> Option<f64> {
+    fn folded_first_operation(&self, chain: &Chain) -> Option<f64> {
         let (op, second) = chain.rest.first().filter(|_| self.rules.language.folds_literals)?;
         let (left, right) = (self.number_literal(&chain.first.kind)?, self.number_literal(&second.kind)?);
         Some(match arithmetic(*op)? {
@@ -180,7 +172,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn arithmetic(
+    pub(super) fn arithmetic(
         &mut self,
         operator: Arithmetic,
         left: Operand,

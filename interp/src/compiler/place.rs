@@ -9,7 +9,7 @@ use tscript_sim::{Index, Key, Name};
 use super::precision::{Expected, Producer, Type};
 use super::{Compiler, effects};
 use crate::Feature;
-use crate::bytecode::{Convert, Op, Operand, Owner, Place, Shape, Slot, component_index};
+use crate::bytecode::{Convert, Op, Operand, Owner, Place, Shape, Slot, component_index, selected_words};
 
 /// A variable or a field whose object and indices have been evaluated, so that it can be read and written without
 /// evaluating them again.
@@ -46,7 +46,7 @@ impl Compiler<'_> {
                 let indices = self.indices(&field.indices, Some(&field.object));
                 let named = match &field.object.kind {
                     // A bare word is never a list, not even in the plain mode.
-                    ExprKind::Word(word) if component_index(field.name.text.as_bytes()).is_some() => {
+                    ExprKind::Word(word) if selected_words(field.name.text.as_bytes(), self.rules).is_some() => {
                         Some(self.name(word))
                     }
                     _ => self.literal_name(&field.object),
@@ -86,7 +86,7 @@ impl Compiler<'_> {
             self.check_write(&element.array);
         } else if let ast::Place::Field(field) = place
             && let (ExprKind::Read(list_lvalue), []) = (&field.object.kind, &field.indices[..])
-            && let Some(word) = component_index(field.name.text.as_bytes()).filter(|_| self.rules.language.components)
+            && let Some(word) = component_index(field.name.text.as_bytes(), self.rules)
             && !self.is_protected(list_lvalue)
         {
             let list_lvalue = self.resolve(list_lvalue);
@@ -185,7 +185,24 @@ impl Compiler<'_> {
             Lvalue::Named(place) => place,
             Lvalue::Component(component) => component.field,
         };
-        self.emit_and_coerce(producer(&place), expected, dst, |dst, convert| Op::Get { convert, dst, place })
+        if let Owner::Object(list) = place.owner
+            && component_index(place.name.text(), self.rules).is_some()
+            && self.conversions(Producer::Word, expected) != self.conversions(Producer::Field, expected)
+        {
+            let (dst, is_object, end) = (Some(self.or_temporary(dst)), self.label(), self.label());
+            self.emit(Op::JumpObject { when: true, src: list, target: is_object });
+            self.get(place.clone(), Producer::Word, expected, dst);
+            self.jump(end);
+            self.bind(is_object);
+            let field = self.get(place, Producer::Field, expected, dst);
+            self.bind(end);
+            return field;
+        }
+        self.get(place.clone(), producer(&place), expected, dst)
+    }
+
+    fn get(&mut self, place: Rc<Place>, producer: Producer, expected: Expected, dst: Option<Slot>) -> Operand {
+        self.emit_and_coerce(producer, expected, dst, |dst, convert| Op::Get { convert, dst, place })
     }
 
     pub(super) fn write(&mut self, lvalue: Lvalue, value: Operand, convert: Convert) {

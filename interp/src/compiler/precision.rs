@@ -4,12 +4,12 @@
 //! requests. This module makes the same choices. `docs/language.md` describes what scripts observe.
 
 use smallvec::SmallVec;
-use tscript_engines::{LocalKind, Passing};
+use tscript_engines::{ConditionalType, DoubleText, LocalKind, Passing};
 use tscript_grammar::ast::*;
+use tscript_grammar::with_stack;
 use tscript_sim::{Number, Precision, Value, number};
 
 use super::Compiler;
-use super::operators::{last_operator, operands};
 use crate::bytecode::{Convert, Slot};
 
 /// The static type of an expression, or the type that a context requests.
@@ -49,6 +49,8 @@ pub(super) enum Expected {
     ReadAs(Type),
     /// A value that has been converted to this type, and then narrowed by this conversion.
     Converted(Type, Convert),
+    /// A variable, a field or a literal that has been converted to this type, or any other result as it is.
+    Requested(Type),
     /// A copy of a lone variable, which keeps its run-time type and is narrowed by this conversion.
     Copy(Convert),
 }
@@ -58,7 +60,7 @@ impl Expected {
 
     pub(super) fn requested_type(self) -> Type {
         match self {
-            Expected::ReadAs(request) | Expected::Converted(request, _) => request,
+            Expected::ReadAs(request) | Expected::Converted(request, _) | Expected::Requested(request) => request,
             Expected::Copy(_) => Type::Text,
         }
     }
@@ -74,6 +76,9 @@ pub(super) enum Producer {
     /// A variable that is looked up by name.
     Variable,
     Field,
+    /// A word of a list, as in `%list.x`.
+    Word,
+    /// A call, or an operator that hands on a result of any type.
     Call,
 }
 
@@ -97,10 +102,17 @@ impl Compiler<'_> {
                 ExprKind::Chain(chain) => Type::of_result(chain.rest.last()?.0),
                 ExprKind::Read(_) if self.rules.language.locals == LocalKind::Named => return None,
                 ExprKind::Read(_) => return self.lone_local(expression).and_then(|slot| self.local_type(slot)),
-                ExprKind::Conditional(choice) if !self.rules.language.conditionals_are_text => {
-                    expression = &choice.then;
-                    continue;
-                }
+                ExprKind::Conditional(choice) => match self.rules.language.conditional_type {
+                    ConditionalType::OfFirstBranch => {
+                        expression = &choice.then;
+                        continue;
+                    }
+                    ConditionalType::Text => Type::Text,
+                    ConditionalType::OfBothBranches => with_stack(|| {
+                        let first = self.static_type(&choice.then);
+                        first.filter(|_| first == self.static_type(&choice.otherwise)).unwrap_or(Type::Text)
+                    }),
+                },
                 ExprKind::Assign(assign) => match (&assign.change, &assign.place) {
                     (Change::Set(_) | Change::SetList(_), Place::Field(_)) | (Change::SetList(_), _) => Type::Text,
                     (Change::Set(value), _) => {
@@ -132,37 +144,24 @@ impl Compiler<'_> {
         }
     }
 
-    /// Returns whether `&&` and `||` yield this operand unchanged, instead of converting it to an integer.
-    pub(super) fn is_kept_by_logic(&self, operand: &Expr) -> bool {
-        self.rules.language.logic_keeps_results
-            && match &operand.kind {
-                ExprKind::Call(_) | ExprKind::Unary(UnaryOp::Negate, _) => true,
-                ExprKind::Chain(chain) if Type::of_result(last_operator(chain)) == Type::Int => {
-                    self.keeps_deciding_operand(operand)
-                }
-                ExprKind::Chain(chain) => chain.rest.len() > 1 || self.folded_first_operation(chain).is_none(),
-                _ => false,
-            }
-    }
-
-    /// Returns whether the expression is an `&&` or an `||` that may yield something other than an integer.
-    pub(super) fn keeps_deciding_operand(&self, expression: &Expr) -> bool {
-        let ExprKind::Chain(chain) = &expression.kind else { return false };
-        matches!(last_operator(chain), BinaryOp::And | BinaryOp::Or)
-            && tscript_grammar::with_stack(|| operands(chain).any(|operand| self.is_kept_by_logic(operand)))
+    /// Returns what an operator that hands an operand on expects of it, and what then produces the operator's value.
+    pub(super) fn handed_on(&self, request: Type) -> (Expected, Producer) {
+        match self.rules.language.results_keep_type {
+            true => (Expected::Requested(request), Producer::Call),
+            false => (Expected::Converted(request, Convert::Keep), Producer::Computed(request)),
+        }
     }
 
     /// Returns what a call expects of an argument, or what `return` expects of its value.
     pub(super) fn expected_for_passing(&mut self, value: &Expr, passed_as: PassedAs) -> Expected {
-        if self.rules.language.passing == Passing::AsText || self.keeps_deciding_operand(value) {
+        if self.rules.language.passing == Passing::AsText {
             return Expected::TEXT;
         }
         match (self.static_type(value), self.rules.language.passing) {
-            (None, _) => Expected::TEXT,
-            _ if matches!(value.kind, ExprKind::Read(_)) => Expected::Copy(Convert::Keep),
-            (Some(Type::Text), _) => Expected::TEXT,
+            (Some(_), _) if matches!(value.kind, ExprKind::Read(_)) => Expected::Copy(Convert::Keep),
+            (None | Some(Type::Text), _) => self.handed_on(Type::Text).0,
             // A built-in receives all the bits, so the call narrows an integer only if it finds a script function.
-            (Some(Type::Int), _) if passed_as == PassedAs::Argument => Expected::Converted(Type::Int, Convert::Keep),
+            (Some(Type::Int), _) if passed_as == PassedAs::Argument => self.handed_on(Type::Int).0,
             (Some(number), Passing::Narrow) => Expected::Converted(number, Convert::Narrow),
             (Some(number), _) => Expected::Converted(number, Convert::Keep),
         }
@@ -203,7 +202,7 @@ impl Compiler<'_> {
             (Some(_), _) if is_variable => Expected::Copy(narrow),
             (Some(known), _) => Expected::Converted(known, narrow),
             (None, Some(outer)) => Expected::Converted(outer.requested_type(), narrow),
-            (None, None) if is_variable && self.rules.language.copies_keep_type => Expected::Copy(Convert::Keep),
+            (None, None) if is_variable && self.rules.language.copies_keep_type => Expected::Copy(Convert::Existing),
             (None, None) => Expected::TEXT,
         }
     }
@@ -216,9 +215,14 @@ impl Compiler<'_> {
     /// Returns the conversions, in order, that turn a producer's value into what the context expects.
     pub(super) fn conversions(&self, producer: Producer, expected: Expected) -> SmallVec<[Convert; 4]> {
         let mut steps = SmallVec::new();
+        let expected = match (expected, producer) {
+            (Expected::Requested(_), Producer::Computed(_) | Producer::Call) => return steps,
+            (Expected::Requested(request), _) => Expected::Converted(request, Convert::Keep),
+            _ => expected,
+        };
         let is_variable = matches!(producer, Producer::Local(_) | Producer::Variable);
         if let Producer::Local(slot) = producer
-            && expected.requested_type() == Type::Text
+            && matches!(expected, Expected::Copy(_))
             && self.local_type(slot) == Some(Type::Int)
             && self.body.local_types[slot.index()].may_be_wide
         {
@@ -227,32 +231,44 @@ impl Compiler<'_> {
         let is_converted = matches!(expected, Expected::Converted(..));
         steps.push(match (producer, expected.requested_type()) {
             (Producer::Computed(computed), requested) if computed == requested => Convert::Keep,
-            (Producer::Field, Type::Text) => Convert::Keep,
+            (Producer::Field | Producer::Word, Type::Text) => Convert::Keep,
             (_, Type::Text) if is_converted => self.text_conversion(),
             (_, Type::Float) if is_variable => Convert::VariableFloat,
-            (Producer::Field, Type::Float) if self.rules.language.fields_read_as_double => Convert::FieldDouble,
+            (_, Type::Float) if self.is_read_as_double(producer) => Convert::FieldDouble,
             (_, Type::Text | Type::Float) => Convert::Keep,
             (_, Type::Int) if is_variable => Convert::VariableInt,
             (Producer::Computed(Type::Float), Type::Int) if !is_converted => Convert::Keep,
             (Producer::Call, Type::Int) if self.rules.language.calls_convert_through_float => Convert::IntThroughFloat,
+            (Producer::Field | Producer::Word, Type::Int) if self.rules.language.fields_read_as_long => Convert::Long,
+            (Producer::Word, Type::Int) => Convert::SignedInt,
             (_, Type::Int) => Convert::Int,
         });
         match expected {
             Expected::Converted(Type::Float, narrow) if producer != Producer::Computed(Type::Float) => {
                 steps.extend([Convert::Float, narrow])
             }
-            Expected::Converted(Type::Text, _) | Expected::ReadAs(_) => {}
+            Expected::Converted(Type::Text, _) | Expected::ReadAs(_) | Expected::Requested(_) => {}
             Expected::Converted(_, narrow) | Expected::Copy(narrow) => steps.push(narrow),
         }
         steps.retain(|step| *step != Convert::Keep);
         steps
     }
 
+    /// Returns whether a producer's text becomes a 64-bit float. Otherwise it is rounded to 32 bits.
+    fn is_read_as_double(&self, producer: Producer) -> bool {
+        match self.rules.language.double_text {
+            DoubleText::None => false,
+            DoubleText::Fields => matches!(producer, Producer::Field | Producer::Word),
+            DoubleText::AllButVariables => {
+                matches!(producer, Producer::Field | Producer::Call | Producer::Computed(Type::Text))
+            }
+        }
+    }
+
     /// Returns the 32 bits of an integer or Boolean literal.
     fn integer_bits(&self, literal: &ExprKind) -> Option<u32> {
         Some(match *literal {
-            ExprKind::Decimal(number) if self.rules.language.decimals_saturate => number.min(i32::MAX as u64) as u32,
-            ExprKind::Decimal(number) => number as u32,
+            ExprKind::Decimal(number) => self.rules.numbers.overflow.narrow(number as i64) as u32,
             ExprKind::Hex(bits) => bits,
             ExprKind::Bool(truth) => truth.into(),
             _ => return None,
@@ -293,8 +309,12 @@ impl Compiler<'_> {
             Type::Text if self.plain => text.into(),
             Type::Text => Value::recognize(text),
             _ if text.eq_ignore_ascii_case(b"true") => self.float_literal(1.0, request),
-            // Adding 0 turns "-0" into positive zero.
-            _ => self.float_literal(f64::from(number::parse_float(text) as f32) + 0.0, request),
+            _ => {
+                let double = self.rules.numbers.parse_float(text);
+                let is_double = self.is_read_as_double(Producer::Computed(Type::Text));
+                // Adding 0 turns "-0" into positive zero.
+                self.float_literal(if is_double { double } else { (double as f32).into() } + 0.0, request)
+            }
         })
     }
 
@@ -302,9 +322,9 @@ impl Compiler<'_> {
     pub(super) fn float_literal(&self, float: f64, request: Type) -> Value {
         let precision: Precision = self.rules.language.literal_precision;
         match request {
-            Type::Int => Value::from_int_result((float as i64 as u32).into(), &self.rules.numbers),
+            Type::Int => Value::from_int_result((number::truncate(float) as u32).into(), &self.rules.numbers),
             Type::Float => Value::from_float(float),
-            Type::Text => self.text_constant(Value::lazy_float(float, precision)),
+            Type::Text => self.text_constant(Value::lazy_float(float, precision, self.rules.numbers.notation)),
         }
     }
 

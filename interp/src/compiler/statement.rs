@@ -102,7 +102,7 @@ impl Compiler<'_> {
         for (at, arm) in arms.iter().enumerate() {
             self.body.span = arm.test.span;
             let next = self.label();
-            self.test(&arm.test, false, next);
+            self.test_of_if(&arm.test, next);
             self.block(&arm.body, position);
             if at + 1 < arms.len() || otherwise.is_some() {
                 self.jump(end);

@@ -2,11 +2,22 @@
 
 use std::rc::Rc;
 
+use tscript_engines::{ScriptRules, dso_version};
 use tscript_files::{FileError, name};
 
 use crate::compiler::Selection;
+use crate::diagnostic::abbreviated;
 use crate::runtime::{CodeBlock, Env, Function, Step, World, lookup_steps};
 use crate::{Diagnostic, DiagnosticKind, Engine, Result, Severity};
+
+/// Returns whether `exec` accepts the extension of a script, or of the script that a DSO was compiled from.
+fn has_script_extension(path: &str, rules: &ScriptRules) -> bool {
+    let source = name::fold(tscript_dso::source_path(path).unwrap_or(path));
+    name::split(&source).1.rsplit_once('.').is_some_and(|(_, extension)| {
+        let fits = |&(start, own): &(&str, &str)| own == extension && source.starts_with(start);
+        rules.exec_accepts.is_none_or(|accepted| accepted.iter().any(fits))
+    })
+}
 
 impl World {
     /// Reads the script at a path from the game root, and returns its actual path and its bytes. A source file takes
@@ -31,7 +42,8 @@ impl World {
     /// Reports a note if a different engine compiled the script. Only the first such script is reported.
     fn note_foreign_dso(&mut self, path: &str, bytes: &[u8]) {
         let ours = self.rules.engine();
-        if let Some(theirs) = Engine::of_dso(bytes).filter(|&theirs| theirs != ours)
+        let is_foreign = dso_version(bytes).is_some_and(|format| !self.rules.scripts.dso_formats.contains(&format));
+        if let Some(theirs) = Engine::of_dso(bytes).filter(|_| is_foreign)
             && !std::mem::replace(&mut self.host.noted_foreign_dso, true)
         {
             let message = format!("`{path}` was compiled by a {theirs} engine, and runs in the dialect {ours}");
@@ -62,6 +74,10 @@ impl Env<'_, World> {
     /// Returns the step that runs a file for a script's `exec`, or `None` if the file is empty or cannot run. A file
     /// that cannot be read or compiled is also reported.
     pub(crate) fn exec_step(&mut self, path: &[u8], selection: Selection) -> Result<Option<Step>> {
+        if !self.rules.scripts.exec_resolves_parents && path.windows(4).any(|part| part == b"/../") {
+            self.warn(DiagnosticKind::File, format!("this engine cannot find `{}`, which has `..`", abbreviated(path)));
+            return Ok(None);
+        }
         let path = self.host.files.expand(path, self.script_path().as_deref());
         let (path, bytes) = match path.and_then(|path| self.read_script(&path)) {
             Ok(script) => script,
@@ -70,6 +86,10 @@ impl Env<'_, World> {
                 return Ok(None);
             }
         };
+        if !has_script_extension(&path, &self.rules.scripts) {
+            self.warn(DiagnosticKind::File, format!("this engine does not run `{path}`, because of its extension"));
+            return Ok(None);
+        }
         self.host.notify_exec(&path)?;
         self.note_foreign_dso(&path, &bytes);
         self.reserve_for_script(&bytes)?;

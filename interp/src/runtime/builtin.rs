@@ -5,7 +5,7 @@
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-use tscript_sim::{Form, LongText, NumberRules, ObjectId, Text, TextBuf, Value};
+use tscript_sim::{Form, LongText, ObjectId, Text, TextBuf, Value, number};
 
 use super::{Arity, Env, Parts, World, id_value};
 use crate::Result;
@@ -51,11 +51,6 @@ pub(crate) struct Unscanned<T>(pub(crate) T);
 
 /// A parameter that receives all the remaining arguments.
 pub(crate) struct Rest(pub(crate) Vec<Value>);
-
-/// Reads a value as a boolean. The text "true", in any case, and any number other than 0 are true.
-pub(crate) fn is_true(value: &Value, rules: &NumberRules) -> bool {
-    value.existing_text().is_some_and(|text| text.eq_ignore_ascii_case(b"true")) || value.to_float(rules) != 0.0
-}
 
 impl World {
     /// Charges the steps for reading a value's text once.
@@ -135,10 +130,13 @@ impl Argument for i32 {
 fn read_any_int(value: &Value, env: &Env<World>) -> i32 {
     let rules = &env.rules.numbers;
     match *value {
+        Value::Wide(int) if env.rules.language.calls_convert_through_float => {
+            number::truncate((int as i32 as f32).into()) as i32
+        }
         Value::Wide(int) => int as i32,
         Value::Number { form: Form::Unsigned, int, .. } => int,
         _ if value.is_text() && !env.rules.language.calls_convert_through_float => value.prefix_int(rules),
-        _ => value.to_float(rules) as i64 as i32,
+        _ => number::truncate(value.to_float(rules)) as i32,
     }
 }
 
@@ -159,7 +157,7 @@ impl Argument for f64 {
 impl Argument for bool {
     #[inline]
     fn read(value: &Value, env: &Env<World>) -> bool {
-        is_true(value, &env.rules.numbers)
+        value.is_true(&env.rules.numbers)
     }
 }
 
@@ -248,9 +246,16 @@ return_values! {
     bool: |truth| Value::from_int(truth.into());
     i32: Value::from_int;
     f32: |float| Value::from_float(float.into());
-    [f32; 3]: Value::from_vector;
+    f64: Value::from_float;
     ObjectId: id_value;
     &'static str: Value::from;
+}
+
+impl ReturnValue for [f32; 3] {
+    #[inline(always)]
+    fn into_value(self, env: &mut Env<World>) -> Result<Value> {
+        Ok(Value::from_vector(self, env.rules.numbers.notation))
+    }
 }
 
 impl ReturnValue for Value {

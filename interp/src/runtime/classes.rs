@@ -30,7 +30,8 @@ pub(crate) enum Hook {
     Host(HostClosure),
 }
 
-/// A native class. A subclass starts with a copy of everything here except `name`, `parent`, `namespace` and `fields`.
+/// A native class. A subclass starts with a copy of everything here except `name`, `parent`, `namespace` and
+/// what concerns its own `fields`.
 #[derive(Clone)]
 pub(crate) struct Class {
     pub(crate) name: Name,
@@ -38,6 +39,8 @@ pub(crate) struct Class {
     pub(crate) namespace: NamespaceId,
     /// The built-in fields that this class itself declares.
     pub(crate) fields: IndexMap<Name, Rc<Field>, RandomState>,
+    /// Whether those fields are listed before the fields of the base classes.
+    pub(crate) lists_fields_first: bool,
     pub(crate) container: Container,
     pub(crate) is_datablock: bool,
     /// Whether the script's `onAdd` and `onRemove` are called for objects of this class.
@@ -97,6 +100,8 @@ pub(crate) enum Storage {
     Flag(Flag, bool),
     /// Text in the object's table of built-in fields. The variant holds the default.
     Text(Value),
+    /// Text like the above, which starts empty. Writing it first copies the fields of the object that it refers to.
+    CopySource,
     Host(HostField),
     /// No storage. The entry hides the field of a base class, so that the name is a dynamic field in this class.
     Withdrawn,
@@ -186,11 +191,14 @@ impl Classes {
         }
     }
 
-    /// Returns every built-in field of a class, starting with the fields of its bases.
+    /// Returns every built-in field of a class, normally starting with the fields of its bases.
     pub(crate) fn fields(&self, id: ClassId) -> Vec<Rc<Field>> {
         let mut fields = IndexMap::<_, _, RandomState>::default();
         for id in self.chain(id).collect::<Vec<_>>().into_iter().rev() {
             fields.extend(&self[id].fields);
+            if self[id].lists_fields_first {
+                fields.sort_by_key(|name, _| !self[id].fields.contains_key(*name));
+            }
         }
         fields.into_values().filter(|field| !field.is_withdrawn()).cloned().collect()
     }
@@ -242,6 +250,7 @@ impl World {
                 parent,
                 namespace,
                 fields: IndexMap::default(),
+                lists_fields_first: false,
                 data_makers: base.data_makers.clone(),
                 add_hooks: base.add_hooks.clone(),
                 remove_hooks: base.remove_hooks.clone(),
@@ -252,6 +261,7 @@ impl World {
                 parent,
                 namespace,
                 fields: IndexMap::default(),
+                lists_fields_first: false,
                 container: Container::None,
                 is_datablock: false,
                 has_callbacks: self.rules.objects.callbacks == Callbacks::AllClasses,

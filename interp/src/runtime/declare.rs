@@ -90,11 +90,6 @@ impl World {
         self.begin_object(keyword, class, name)?;
         if let Some(original) = original {
             self.copy_fields(original, Subject::New, FieldSelection::All)?;
-            if self.rules.objects.copy_joins_source_group
-                && let Some(original) = self.heap.objects.get(original).filter(|original| original.class == class)
-            {
-                self.set_parent_group(Subject::New, original.group().filter(|&group| group != ObjectId::ROOT));
-            }
         }
         Ok(DeclarationStart::Begun)
     }
@@ -119,9 +114,7 @@ impl World {
                 lossy_text(self.definitions.classes[class].name.text())
             )));
         }
-        let copies =
-            self.rules.objects.reopened_datablock_copies_source && self.definitions.classes[class].is_datablock;
-        if let Some(original) = source.and_then(Name::object).filter(|_| copies) {
+        if let Some(original) = source.and_then(Name::object).filter(|_| self.rules.objects.reopening_copies_source) {
             self.copy_fields(original, Subject::Registered(old), FieldSelection::All)?;
         }
         self.calls.declared.push(PendingObject::Redeclared(old));

@@ -58,6 +58,19 @@ impl Definitions {
 }
 
 impl World {
+    /// Returns whether the engine ignores a script's plain definition of this function.
+    pub(crate) fn is_final_builtin(&self, namespace: NamespaceId, name: &Name) -> bool {
+        let (list, namespaces) = (self.rules.language.final_builtins, &self.definitions.namespaces);
+        let is_named = |word: &str, name: &Name| word.as_bytes().eq_ignore_ascii_case(name.text());
+        let is_listed = |entry: &str| match (entry.split_once("::"), namespaces.name(namespace)) {
+            (Some((class, method)), Some(own)) => is_named(class, own) && is_named(method, name),
+            (None, None) => is_named(entry, name),
+            _ => false,
+        };
+        // The list is searched only for a name that has a function already, which few definitions do.
+        !list.is_empty() && namespaces.find(namespace, name).is_some() && list.split_ascii_whitespace().any(is_listed)
+    }
+
     /// Returns help for an unknown function: the inactive package that has it, or a similar name that a lookup from
     /// `start` would find.
     pub(crate) fn suggest_function(&self, start: Option<NamespaceId>, name: &[u8]) -> Option<String> {

@@ -10,7 +10,7 @@ use tscript_grammar::lossy_text;
 use tscript_sim::number::parse_int;
 use tscript_sim::{Extras, Flag, Index, Key, Name, Number, Object, ObjectId, Value};
 
-use super::{Container, Field, PendingObject, Storage, World, catch_panic, id_value, is_true};
+use super::{Container, Field, FieldSelection, PendingObject, Storage, World, catch_panic, id_value};
 use crate::diagnostic::abbreviated;
 use crate::{DiagnosticKind, Result};
 
@@ -22,19 +22,16 @@ pub(crate) enum Subject {
     New,
 }
 
-/// Which fields to copy. The name and the group are never copied.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum FieldSelection {
-    All,
-    Builtin,
-}
-
 /// Splits `name[index]` into the name and the index, which is empty if there is none.
 pub(crate) fn split_element(name: &[u8]) -> (&[u8], &[u8]) {
     match (name.iter().position(|&byte| byte == b'['), name.strip_suffix(b"]")) {
         (Some(open), Some(unclosed)) => (&name[..open], &unclosed[open + 1..]),
         _ => (name, b""),
     }
+}
+
+fn stored<'o>(object: &'o Object, field: &Field, index: i32) -> Option<&'o Value> {
+    object.extras()?.builtin_fields.get(&element_key(field, index))
 }
 
 fn name_value(name: Option<&Name>) -> Value {
@@ -130,10 +127,8 @@ impl World {
                 group => name_value(group.and_then(Object::name)),
             },
             Storage::Flag(flag, when_off) => Number::digits((object.flag(*flag) != *when_off).into()).into(),
-            Storage::Text(default) => {
-                let key = element_key(field, index);
-                object.extras().and_then(|extras| extras.builtin_fields.get(&key)).unwrap_or(default).clone()
-            }
+            Storage::Text(default) => stored(object, field, index).unwrap_or(default).clone(),
+            Storage::CopySource => stored(object, field, index).unwrap_or(&Value::EMPTY).clone(),
             Storage::Keyed(_) | Storage::Withdrawn => Value::EMPTY,
             Storage::Host(host) => self.to_lazy_text(&catch_panic(|| Ok((host.get)(object, index as usize)))?),
         })
@@ -170,12 +165,15 @@ impl World {
             }
             Storage::Flag(flag, when_off) => {
                 if let Some(object) = self.subject_mut(subject) {
-                    object.set_flag(*flag, is_true(value, rules) != *when_off);
+                    object.set_flag(*flag, value.is_true(rules) != *when_off);
                 }
             }
-            Storage::Text(_) => {
+            Storage::Text(_) | Storage::CopySource => {
+                if let (Storage::CopySource, Some(source)) = (&field.storage, self.find(value)) {
+                    self.copy_fields(source, subject, FieldSelection::All)?;
+                }
                 let value = match &*field.type_name {
-                    "TypeBool" => Number::digits(is_true(value, rules).into()).into(),
+                    "TypeBool" => Number::digits(value.is_true(rules).into()).into(),
                     _ => value.clone(),
                 };
                 self.meter().charge_memory(300);
@@ -201,7 +199,9 @@ impl World {
     /// header of its declaration, so a write to that name is ignored.
     pub(crate) fn write_name(&mut self, subject: Subject, which: &Storage, name: Option<Name>) {
         self.meter().charge_memory(size_of::<Extras>());
+        let keeps_old_class = self.rules.objects.refused_class_keeps_old;
         let Some(object) = self.subject_mut(subject) else { return };
+        let fallback = object.script_class.clone().filter(|_| keeps_old_class && name.is_some());
         match (which, subject) {
             (Storage::Name, Subject::Registered(id)) if object.name().is_some() && object.flag(Flag::NameFixed) => {
                 return self
@@ -217,6 +217,12 @@ impl World {
         }
         if let Subject::Registered(id) = subject {
             self.relink(id);
+            if let (Storage::Class, Some(_), Some(object)) = (which, &fallback, self.heap.objects.get_mut(id))
+                && object.script_class.is_none()
+            {
+                object.script_class = fallback;
+                self.relink(id);
+            }
         }
     }
 
@@ -226,52 +232,6 @@ impl World {
             (Subject::Registered(id), _, Some(parent)) => _ = self.add_member(parent, id),
             _ => {}
         }
-    }
-
-    /// Copies an object's fields over those of another. Built-in fields are copied only if both have the same native
-    /// class.
-    pub(crate) fn copy_fields(&mut self, from: ObjectId, to: Subject, copying: FieldSelection) -> Result<()> {
-        let (Some(source), Some(target)) = (self.heap.objects.get(from), self.subject(to)) else { return Ok(()) };
-        if source.class == target.class {
-            // `superClass` is copied first, because setting `class` links it under the current `superClass`.
-            let mut fields = self.definitions.classes.fields(source.class);
-            fields.sort_by_key(|field| !matches!(field.storage, Storage::SuperClass));
-            let stored = source.extras().map(|extras| extras.builtin_fields.clone()).unwrap_or_default();
-            self.meter().charge_memory(stored.bytes_of_copy());
-            self.meter().charge((fields.len() + stored.count()) as u64);
-            if let Some(target) = self.subject_mut(to).filter(|target| stored.count() > 0 || target.extras().is_some())
-            {
-                target.extras_mut().builtin_fields = stored;
-            }
-            for field in fields
-                .iter()
-                .filter(|field| !matches!(field.storage, Storage::Name | Storage::ParentGroup | Storage::Text(_)))
-            {
-                self.meter().charge(field.count.into());
-                for index in 0..field.count as i32 {
-                    let value = self.read_builtin(Subject::Registered(from), field, index)?;
-                    self.write_builtin(to, field, index, &value)?;
-                }
-            }
-        }
-        if copying == FieldSelection::All { self.copy_dynamic_fields(from, to) } else { Ok(()) }
-    }
-
-    fn copy_dynamic_fields(&mut self, from: ObjectId, to: Subject) -> Result<()> {
-        let meter = self.meter().clone();
-        let Some(source) = self.heap.objects.get_mut(from).filter(|_| to != Subject::Registered(from)) else {
-            return Ok(());
-        };
-        let _copy = meter.reserve(source.fields.bytes_of_copy())?;
-        // The source lends its table, so that the target can be borrowed for writing.
-        let fields = std::mem::take(&mut source.fields);
-        if let Some(target) = self.subject_mut(to) {
-            fields.iter(&meter).for_each(|(key, value)| target.fields.set(&key, value.clone()));
-        }
-        if let Some(source) = self.heap.objects.get_mut(from) {
-            source.fields = fields;
-        }
-        Ok(())
     }
 }
 

@@ -10,8 +10,7 @@ use crate::{DiagnosticKind, Result};
 /// Where an object is placed after its `onAdd` has run.
 #[derive(Clone, Copy)]
 pub(crate) enum Placement {
-    /// In the object that encloses its declaration. Unless that parent is a group, the object also joins the default
-    /// group.
+    /// In the object that encloses its declaration. Unless that parent is a group, the object also joins RootGroup.
     Parent(ObjectId),
     /// In `$instantGroup`, or else in RootGroup, unless the object has a group by then.
     Default,
@@ -102,38 +101,57 @@ pub(crate) struct Deletion {
 
 #[derive(Clone, Copy, PartialEq)]
 enum DeletionStep {
-    /// Starts the deletion if the object is still alive and, where a set is given, still in that set.
-    Begin(Option<ObjectId>),
+    /// Goes on to `Begin` if the object is still in this set, which it first leaves in this way.
+    Leave(ObjectId, Leaving),
+    /// Starts the deletion if the object is still alive.
+    Begin,
     /// Runs the next native hook. The variant holds how many have run.
     Hook(usize),
     /// Deletes the remaining members of a group, and then the group.
     Members,
 }
 
+/// What happens between a set and a member before the member's `onRemove` runs.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Leaving {
+    /// Nothing happens.
+    Stays,
+    /// The member leaves, and the set's `onObjectRemoved` is called.
+    Removed,
+    /// The set no longer lists the member, but still owns it.
+    Unlisted,
+    /// The group no longer owns the member, but still lists it.
+    Disowned,
+}
+
 impl Deletion {
     #[inline]
     pub(crate) fn of(id: ObjectId) -> Deletion {
-        Deletion { pending: smallvec![(id, DeletionStep::Begin(None))] }
+        Deletion { pending: smallvec![(id, DeletionStep::Begin)] }
     }
 
     /// Creates the task that deletes members of a set, the last one first.
-    pub(crate) fn of_members(set: ObjectId, members: impl Iterator<Item = ObjectId>) -> Deletion {
-        Deletion { pending: members.map(|id| (id, DeletionStep::Begin(Some(set)))).collect() }
+    pub(crate) fn of_members(set: ObjectId, members: impl Iterator<Item = ObjectId>, leaving: Leaving) -> Deletion {
+        Deletion { pending: members.map(|id| (id, DeletionStep::Leave(set, leaving))).collect() }
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
         size_of_val(&*self.pending)
     }
 
-    /// Queues a group's members so that the highest id is deleted first. Returns false if there are none to delete.
-    fn queue_members(&mut self, world: &World, group: ObjectId) -> bool {
+    /// Sorts a group's members and queues them, so that the highest id is deleted first. Returns false if there are none
+    /// to delete.
+    fn queue_members(&mut self, world: &mut World, group: ObjectId) -> bool {
+        if !world.heap.objects.members(group).is_sorted() {
+            world.heap.objects.reorder(group, <[ObjectId]>::sort_unstable);
+        }
+        let leaving = if world.rules.objects.dying_group_empties { Leaving::Removed } else { Leaving::Disowned };
         let start = self.pending.len();
         let is_alive = |&id: &ObjectId| {
             id != ObjectId::ROOT && world.heap.objects.get(id).is_some_and(|member| member.stage == Stage::Alive)
         };
         let members = world.heap.objects.members(group).filter(is_alive);
-        self.pending.extend(members.map(|id| (id, DeletionStep::Begin(Some(group)))));
-        self.pending[start..].sort_unstable_by_key(|&(id, _)| id);
+        self.pending.extend(members.map(|id| (id, DeletionStep::Leave(group, leaving))));
         self.pending.len() > start
     }
 }
@@ -144,11 +162,24 @@ impl Task for Deletion {
         while let Some((id, step)) = self.pending.pop() {
             let Some(class) = env.class_of(id) else { continue };
             match step {
-                DeletionStep::Begin(_) if id == ObjectId::ROOT => {
+                DeletionStep::Leave(set, _) if !env.heap.objects.contains(set, id) => {}
+                DeletionStep::Leave(set, leaving) => {
+                    self.pending.push((id, DeletionStep::Begin));
+                    match leaving {
+                        _ if id == ObjectId::ROOT => {}
+                        Leaving::Stays => {}
+                        Leaving::Removed => match env.remove_member(set, id).into_step() {
+                            Some(callbacks) => return Ok(callbacks),
+                            None => continue,
+                        },
+                        Leaving::Unlisted => env.heap.objects.unlist(set, id),
+                        Leaving::Disowned => env.heap.objects.disown(id),
+                    }
+                }
+                DeletionStep::Begin if id == ObjectId::ROOT => {
                     env.warn(DiagnosticKind::Object, "RootGroup cannot be deleted")
                 }
-                DeletionStep::Begin(Some(set)) if !env.heap.objects.contains(set, id) => {}
-                DeletionStep::Begin(_) => {
+                DeletionStep::Begin => {
                     let Some(object) = env.heap.objects.get_mut(id).filter(|object| object.stage == Stage::Alive)
                     else {
                         continue;
@@ -178,7 +209,13 @@ impl Task for Deletion {
 
     /// Destroys the objects whose deletion has begun, without further callbacks, because a deletion cannot begin twice.
     fn abandon(&mut self, world: &mut World) {
-        self.pending.retain(|(_, step)| !matches!(step, DeletionStep::Begin(_)));
+        let is_orphan = |object: &Object| object.group().is_none() && object.stage == Stage::Alive;
+        self.pending.retain(|&mut (id, step)| match step {
+            DeletionStep::Leave(..) => false,
+            // A member that has left its group could otherwise never be found again.
+            DeletionStep::Begin => id != ObjectId::ROOT && world.heap.objects.get(id).is_some_and(is_orphan),
+            DeletionStep::Hook(_) | DeletionStep::Members => true,
+        });
         while let Some((id, _)) = self.pending.pop() {
             if world.container(id) == Container::Group {
                 self.queue_members(world, id);
@@ -277,7 +314,8 @@ impl World {
                 return MemberCallbacks::default();
             }
             Placement::Datablocks => self.heap.datablock_group.filter(is_group),
-            Placement::Default | Placement::Parent(_) => {
+            Placement::Parent(_) => None,
+            Placement::Default => {
                 let name = &self.definitions.known_names.instant_group;
                 self.heap.globals.at(name, Index::None, name.hint()).and_then(|group| self.find(group)).filter(is_group)
             }

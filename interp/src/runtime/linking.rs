@@ -43,6 +43,16 @@ impl World {
                     namespace
                 })
             }
+            (Some(Linking::AtCreationWithName), script_class) => {
+                let classes = super_class.iter().chain(&script_class);
+                let parent = classes.fold(native, |parent, class| {
+                    self.link_for_good(class, parent).unwrap_or_else(|| {
+                        self.warn_of_refused_link(class, parent);
+                        parent
+                    })
+                });
+                name.and_then(|name| self.link_for_good(&name, parent)).unwrap_or(parent)
+            }
             _ => native,
         };
         self.definitions.namespaces.hold(namespace);
@@ -92,6 +102,14 @@ impl World {
             self.warn_of_refused_link(&class, wanted);
         }
         parent
+    }
+
+    /// Links a namespace to a parent permanently. Returns the namespace, or `None` if it has another parent.
+    fn link_for_good(&mut self, name: &Name, parent: NamespaceId) -> Option<NamespaceId> {
+        let namespace = self.definitions.namespaces.open(name);
+        let is_linked = namespace == parent || self.link_named(name, namespace, parent);
+        is_linked.then(|| self.definitions.namespaces.make_permanent(namespace))?;
+        Some(namespace)
     }
 
     /// Links a namespace to a parent, first releasing a foreign class that is in the way. Returns whether it succeeded.

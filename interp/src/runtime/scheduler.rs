@@ -75,9 +75,11 @@ impl Scheduler {
 }
 
 impl World {
-    pub(crate) fn schedule(&mut self, delay: u64, owner: Option<ObjectId>, action: Action) -> EventId {
+    /// Schedules an event. With a negative delay it is overdue, and so runs before the events that have none.
+    pub(crate) fn schedule(&mut self, delay: i64, owner: Option<ObjectId>, action: Action) -> EventId {
         self.meter().charge_memory(160 + action.new_bytes());
-        let event = Event { start: self.scheduler.time, due: self.scheduler.time.saturating_add(delay), owner, action };
+        let start = self.scheduler.time;
+        let event = Event { start, due: start.saturating_add_signed(delay), owner, action };
         self.scheduler.events.schedule(event, &self.heap.objects)
     }
 }

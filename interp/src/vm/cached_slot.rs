@@ -90,6 +90,7 @@ pub(super) fn get(site: Site, dst: Slot, convert: Convert, slots: &mut [Value], 
     let cached = CachedSlot::of(site, Intent::Read, slots, world)?;
     let value = match cached.as_ref().and_then(|cached| cached.table.at(cached.stem, cached.index, cached.hint)) {
         Some(value) => value,
+        None if convert == Convert::Existing => return None,
         None if cached.as_ref().is_none_or(CachedSlot::is_only_in_table) => EMPTY,
         None => return None,
     };
@@ -101,8 +102,8 @@ pub(super) fn get(site: Site, dst: Slot, convert: Convert, slots: &mut [Value], 
 #[inline(always)]
 pub(super) fn set(site: Site, value: &Value, convert: Convert, slots: &[Value], world: &mut World) -> Option<()> {
     let rules = &world.rules.numbers;
-    // Empty text removes a field, which is left to the slow path.
-    if value.is_empty() && !is_variable(site.0) {
+    // Empty text removes a field, and a missing variable may not be copied. Both are left to the slow path.
+    if value.is_empty() && (!is_variable(site.0) || convert == Convert::Existing && !value.is_set()) {
         return None;
     }
     change(site, slots, world, |old| convert.store(value, old, rules))

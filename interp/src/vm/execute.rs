@@ -25,6 +25,16 @@ fn jump_if(is_taken: bool, target: Target) -> Flow {
     if is_taken { Flow::Jump(target) } else { Flow::Next }
 }
 
+/// Copies a variable that does not exist. A local keeps its value and exists from now on, and a temporary stands for
+/// the missing variable.
+fn keep(code: &CodeBlock, dst: Slot, slots: &mut [Value]) {
+    if dst.0 >= code.local_count {
+        slots[dst] = Value::Unset;
+    } else if !slots[dst].is_set() {
+        slots[dst] = Value::EMPTY;
+    }
+}
+
 /// Runs an instruction that neither pushes nor pops a frame. `slots` starts at the frame, and `lower_stack` is the
 /// value stack below it.
 #[inline(never)]
@@ -40,6 +50,7 @@ pub(super) fn execute_in_frame(
     let reader = Reader::new(code, rules);
     match code.ops[pc] {
         Op::Load { dst, ref value } => slots[dst] = value.clone(),
+        Op::Move { convert: Convert::Existing, dst, src } if !slots[src].is_set() => keep(code, dst, slots),
         Op::Move { convert, dst, src } => slots[dst] = convert.apply(&slots[src], rules),
         Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
             slots[dst] = reader.arithmetic(operator, convert, [left, right], slots)
@@ -55,6 +66,8 @@ pub(super) fn execute_in_frame(
         Op::JumpInt { when, src, target } => {
             return Ok(jump_if((reader.int(&Operand::Slot(src), slots) != 0) == when, target));
         }
+        Op::JumpBool { when, src, target } => return Ok(jump_if(slots[src].is_true(rules) == when, target)),
+        Op::JumpSet { when, src, target } => return Ok(jump_if(slots[src].is_set() == when, target)),
         Op::Compare { comparison, when, target, ref left, ref right } => {
             let holds = match comparison {
                 Comparison::Same => text::same(left.get(slots), right.get(slots), world),
@@ -75,7 +88,15 @@ pub(super) fn execute_in_frame(
 
         Op::Get { convert, dst, ref place } => {
             if cached_slot::get((place, hint()), dst, convert, slots, world).is_none() {
-                slots[dst] = convert.apply_owned(places::get(place, slots, world)?, rules);
+                match places::get(place, slots, world)? {
+                    Value::Unset if convert == Convert::Existing => keep(code, dst, slots),
+                    value => slots[dst] = convert.apply_owned(value, rules),
+                }
+            }
+        }
+        Op::Set { convert: Convert::Existing, ref src, ref place } if !src.get(slots).is_set() => {
+            if !places::get(place, slots, world)?.is_set() {
+                places::set(place, Value::EMPTY, slots, world)?;
             }
         }
         Op::Set { convert, ref src, ref place } => {
@@ -106,7 +127,10 @@ pub(super) fn execute_in_frame(
                 slots[list] = vector;
                 return Ok(Flow::Next);
             }
-            slots[list] = text::with_word((list, word.into()), src, lower_stack, slots, world)?;
+            let changed = text::with_word((list, word.into()), src, lower_stack, slots, world)?;
+            if !changed.is_empty() {
+                slots[list] = changed;
+            }
         }
         Op::Tag { dst, ref text } => slots[dst] = crate::library::tags::tag_literal(world, world.text(text)),
 
@@ -230,6 +254,10 @@ impl World {
                 .map_or(NamespaceId::GLOBAL, |name| self.definitions.namespaces.open(name)),
             package: header.package.as_ref().map(|name| self.definitions.namespaces.define_package(name)),
         };
+        if layer.package.is_none() && self.is_final_builtin(layer.namespace, &header.name) {
+            let message = format!("`{}` is built into this engine, so only a package can replace it", function.title());
+            return self.warn(DiagnosticKind::Other, message);
+        }
         function.layer.set(Some(layer));
         self.definitions.namespaces.define(layer, &header.name, Function::Script(function.clone()));
     }

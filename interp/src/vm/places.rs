@@ -4,10 +4,10 @@
 use tscript_engines::LocalKind;
 use tscript_sim::number::parse_int;
 use tscript_sim::units::{List, WORDS};
-use tscript_sim::{Index, Key, Table, Text, Value};
+use tscript_sim::{Index, Key, Table, Text, TextBuf, Value};
 
 use crate::Result;
-use crate::bytecode::{Owner, Place, Shape, component_index};
+use crate::bytecode::{Owner, Place, Shape, selected_words};
 use crate::diagnostic::abbreviated;
 use crate::runtime::{Subject, World, numeric_id};
 
@@ -106,6 +106,7 @@ fn alias(key: &Key, world: &World) -> Option<usize> {
     Some(frame.code.locals.slot(key)?.index())
 }
 
+/// Reads a place. A variable or a dynamic field that does not exist is unset.
 pub(super) fn get(place: &Place, slots: &[Value], world: &mut World) -> Result<Value> {
     let from = |table: &Table, key| table.get(&key).cloned();
     let value = match &place.owner {
@@ -119,22 +120,32 @@ pub(super) fn get(place: &Place, slots: &[Value], world: &mut World) -> Result<V
                 Some(field) => Some(world.read_builtin(subject, &field, parse_int(&element(place, slots, world)))?),
                 None => known_key(place, slots, world)?.and_then(|key| from(&world.subject(subject)?.fields, key)),
             },
-            None => component(place, slots, world),
+            None => components(place, slots, world)?,
         },
     };
-    Ok(value.unwrap_or(Value::EMPTY))
+    Ok(value.unwrap_or_default())
 }
 
-/// Reads a component such as `list.x`, where `list` is not an object.
-fn component(place: &Place, slots: &[Value], world: &World) -> Option<Value> {
-    let (Owner::Object(list), [], true) = (&place.owner, &*place.indices, world.rules.language.components) else {
-        return None;
+/// Reads a component or a swizzle, such as `list.x` or `list.xy`, where `list` is not an object.
+fn components(place: &Place, slots: &[Value], world: &World) -> Result<Option<Value>> {
+    let (Owner::Object(list), []) = (&place.owner, &*place.indices) else { return Ok(None) };
+    let list = &slots[*list];
+    let word = |index: u8| {
+        list.component(index.into(), world.rules.numbers.notation).or_else(|| {
+            let text = world.text(list);
+            Some(world.charged(text.part(List::new(&text, WORDS, world.meter()).find(index.into())?)))
+        })
     };
-    let (list, word) = (&slots[*list], component_index(place.name.text())?.into());
-    list.component(word).or_else(|| {
-        let text = world.text(list);
-        Some(world.charged(text.part(List::new(&text, WORDS, world.meter()).find(word)?)))
-    })
+    match selected_words(place.name.text(), world.rules).filter(|_| !list.is_empty()).as_deref() {
+        None => Ok(None),
+        Some(&[only]) => Ok(word(only)),
+        Some(indices) => {
+            let mut joined = TextBuf::new(world.meter());
+            let words = world.meter().each(indices.iter()).map(|&index| world.text(&word(index).unwrap_or_default()));
+            joined.join(words, b' ')?;
+            Ok(Some(world.charged(joined.into())))
+        }
+    }
 }
 
 pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut World) -> Result<()> {

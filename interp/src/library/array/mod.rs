@@ -7,14 +7,14 @@ mod sort;
 
 use std::rc::Rc;
 
-use tscript_sim::{Key, Meter, MeteredVec, Object, Text, TextBuf};
+use tscript_sim::{Key, Meter, MeteredVec, NativeData, Object, Text, TextBuf};
 
 pub(super) use self::merge_sort::merge_sort;
 pub(super) use self::pairs::Pairs;
 use self::pairs::{Pair, Side};
 use super::Library;
 use super::text::{Case, int, position};
-use crate::runtime::{Env, Field, Heap, Host, Reference, Storage, This, Uses, is_true};
+use crate::runtime::{Env, Field, Heap, Host, Reference, Storage, This, Uses};
 use crate::{DiagnosticKind, Level, Result};
 
 /// Expands to a method's signatures in `ArrayObject` and in `Array`.
@@ -55,6 +55,16 @@ fn classes(lib: &mut Library) {
         Pairs::default()
     });
     world.definitions.classes[array].attach_data(Pairs::default);
+    world.definitions.classes[array].attach_data(|| InternsText);
+}
+
+/// Marks an object as an `Array`.
+struct InternsText;
+
+impl NativeData for InternsText {
+    fn heap_bytes(&self) -> usize {
+        0
+    }
 }
 
 /// Adds a pair when a script assigns to `key[name]`.
@@ -77,9 +87,18 @@ fn metered<'a>(env: &'a mut Env<impl Uses<Heap>>, this: This) -> (Meter, &'a mut
 fn case_of(env: &Env<impl Uses<Heap>>, this: This) -> Case {
     let is_exact = || {
         let fields = &env.heap().objects.get(this.0)?.extras()?.builtin_fields;
-        Some(is_true(fields.get(&Key::find(b"caseSensitive", &env.heap().names)?)?, &env.rules().numbers))
+        Some(fields.get(&Key::find(b"caseSensitive", &env.heap().names)?)?.is_true(&env.rules().numbers))
     };
     Case::from_flag(is_exact())
+}
+
+/// Returns a key or a value as an array stores it. An `Array` interns it as a name, so it takes its first spelling.
+fn as_stored(env: &mut Env<Heap>, this: This, text: Text) -> Text {
+    let interns = env.heap().objects.get(this.0).is_some_and(|array| array.data::<InternsText>().is_some());
+    if !interns || !text.iter().any(u8::is_ascii_alphabetic) {
+        return text;
+    }
+    env.optional_name(&text).map_or(text, |name| name.text().clone())
 }
 
 fn copy_of(env: &mut Env<impl Uses<Heap>>, this: This) -> Result<MeteredVec<Pair>> {
@@ -190,6 +209,7 @@ fn adding(lib: &mut Library) {
     );
     let set = |side: Side| {
         move |env: &mut Env<Heap>, this: This, text: Text, index: i32| {
+            let text = as_stored(env, this, text);
             let (meter, pairs) = metered(env, this);
             pairs.set(&meter, index as usize, side, text);
         }
@@ -199,8 +219,9 @@ fn adding(lib: &mut Library) {
 }
 
 fn insert(env: &mut Env<Heap>, this: This, key: Text, value: Text, index: usize) -> Result<()> {
+    let pair = Pair { key: as_stored(env, this, key), value: as_stored(env, this, value) };
     let (meter, pairs) = metered(env, this);
-    pairs.insert(&meter, index, Pair { key, value })
+    pairs.insert(&meter, index, pair)
 }
 
 fn removing(lib: &mut Library) {

@@ -1,7 +1,7 @@
 //! Path expandos (the folders that `^name` stands for) and the list of mods.
 
 use tscript_files::name::{self, decode, encode};
-use tscript_files::paths::{Expando, Paths, forward_slashes};
+use tscript_files::paths::{Expando, Paths, forward_slashes, full, is_full};
 use tscript_sim::{NativeData, Text};
 
 use super::paths::{expand_to_full, reserve_for_expanding};
@@ -71,9 +71,10 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "collapsePath(path)",
-        "Shortens a full path by replacing its start with the `^name` expando that covers most of it.",
+        "Shortens a full path by replacing its start with the `^name` expando that covers most of it. If none \
+         does, returns the full form of the path.",
         |env: &mut Env<Host>, path: Text| {
-            let _memory = reserve_for_paths(env, path.len())?;
+            let _memory = reserve_for_expanding(env, &path)?;
             Ok(encode(&collapse(env, &forward_slashes(&path))?))
         },
     );
@@ -139,6 +140,7 @@ fn collapse(env: &Env<Host>, path: &str) -> Result<String> {
     Ok(match best {
         Some((expando, "")) => format!("^{}", expando.name),
         Some((expando, rest)) => format!("^{}/{rest}", expando.name),
-        None => path.to_owned(),
+        None if is_full(path) => path.to_owned(),
+        None => full(&name::join(&env.host().files.paths.current, path)),
     })
 }

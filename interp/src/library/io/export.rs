@@ -23,8 +23,9 @@ pub(super) fn register(lib: &mut Library) {
 
 fn export(env: &mut Env<(Heap, Host)>, pattern: Text, path: Option<Text>, append: Option<bool>) -> Result<()> {
     let (mut script, mut losses) = (Script::new(env), Losses::default());
+    let exports_empty_text = env.rules().files.exports_empty_text;
     for (name, key) in matching_globals(env, &pattern)?.iter() {
-        if let Some(value) = env.global_at(key)? {
+        if let Some(value) = env.global_at(key)?.filter(|value| exports_empty_text || !value.is_empty()) {
             assignment(env, &mut script, &mut losses, name, &value)?;
         }
     }
@@ -84,7 +85,7 @@ fn assignment(
     let text = match value.number() {
         // The engines write six digits in every dialect.
         Some(Number { form: Form::Float, float, .. }) => {
-            let rounded = Value::lazy_float(float, Precision::Six);
+            let rounded = Value::lazy_float(float, Precision::Six, env.rules().numbers.notation);
             if float.is_finite() && rounded.to_float(&env.rules().numbers) as f32 != float as f32 {
                 losses.add(Loss::Digits, place);
             }

@@ -65,11 +65,12 @@ pub(super) fn register(lib: &mut Library) {
     lib.class("FileObject", "SimObject");
     lib.method(
         "FileObject::openForRead(path)",
-        "Opens a file for reading line by line, and returns whether it succeeded. t3d3 and t3d4 fail on an \
-         empty file.",
+        "Opens a file for reading line by line, and returns whether it succeeded. t3d3, t3d4 and blockland \
+         fail on an empty file. mbg and blockland do not resolve `./` against the script's folder here.",
         move |env: &mut Env<(Heap, Host)>, this: This, path: Text| {
             close(env, this);
-            let file = files::read(env, &path)?.filter(|(bytes, _)| rules.opens_empty_files || !bytes.is_empty());
+            let path = path.strip_prefix(b"./").filter(|_| !rules.reads_beside_script).unwrap_or(&path);
+            let file = files::read(env, path)?.filter(|(bytes, _)| rules.opens_empty_files || !bytes.is_empty());
             let Some((bytes, _memory)) = file else { return Ok(false) };
             *env.data::<OpenFile>(this) = OpenFile::Reading(bytes, 0);
             Ok(true)

@@ -22,9 +22,20 @@ pub(super) fn register(lib: &mut Library) {
 
 fn queries(lib: &mut Library) {
     let size_expands_path = lib.rules().files.size_expands_path;
-    lib.function("isFile(path)", "Returns whether a file exists at this path.", |env: &mut Env<Host>, path: Text| {
-        metadata(env, &path).is_some_and(|found| !found.is_folder())
-    });
+    lib.function(
+        "isFile(path)",
+        "Returns whether a file exists at this path. If the path has no extension, t3d4 also tries `.tscript` and \
+         `.tscript.dso`.",
+        |env: &mut Env<Host>, path: Text| {
+            let Ok(path) = expand(env, &path) else { return false };
+            match env.rules().scripts.own_extension.filter(|_| !tscript_files::name::split(&path).1.contains('.')) {
+                Some(own) => ["", &format!(".{own}"), &format!(".{own}.dso")]
+                    .into_iter()
+                    .any(|ending| env.host().files.is_file(&format!("{path}{ending}"))),
+                None => env.host().files.is_file(&path),
+            }
+        },
+    );
     lib.function(
         "isDirectory(path)",
         "Returns whether a folder exists at this path.",

@@ -2,7 +2,7 @@
 
 use tscript_files::name::{self, encode};
 use tscript_files::paths::{ROOT, USER_FOLDER, forward_slashes, full, is_full, simplify};
-use tscript_sim::{NativeData, Reservation, Text};
+use tscript_sim::{NativeData, Reservation, Text, Value};
 
 use super::{FILE_STEPS, expand, or_warn, reserve_for_paths};
 use crate::Result;
@@ -85,10 +85,18 @@ fn combinations(lib: &mut Library) {
     }
     lib.function(
         "expandPath(path)",
-        "Returns the full form of a path, expanding a prefix such as `./` or `^name/`.",
+        "Returns the full form of a path, expanding a prefix such as `./` or `^name/` and dropping doubled slashes.",
         |env: &mut Env<Host>, path: Text| {
             let _memory = reserve_for_expanding(env, &path)?;
-            Ok(encode(&expand_to_full(env, &path)))
+            let given = forward_slashes(&path);
+            let expando = given.strip_prefix('^').and_then(|rest| rest.split('/').next());
+            let is_unknown = expando.is_some_and(|name| env.host().files.paths.expando(name).is_none());
+            if is_unknown && env.rules().files.keeps_unknown_expandos {
+                return Ok(path.to_vec());
+            }
+            let mut expanded = encode(&expand_to_full(env, &path));
+            expanded.dedup_by(|second, first| *first == b'/' && *second == b'/');
+            Ok(expanded)
         },
     );
     lib.function(
@@ -106,7 +114,7 @@ fn combinations(lib: &mut Library) {
         |env: &mut Env<Host>, path: Option<Text>, folder: Option<Text>| {
             let (path, folder) = (path.unwrap_or_default(), folder.unwrap_or_default());
             let _memory = reserve_for_paths(env, path.len() + folder.len() + env.host().files.paths.current.len())?;
-            Ok(encode(&resolve(&folder_or_current(env, &folder), &path)))
+            Ok(encode(&append(folder_or_current(env, &folder), &path)))
         },
     );
     lib.function(
@@ -121,12 +129,15 @@ fn combinations(lib: &mut Library) {
     );
     lib.function(
         "pathConcat(folder, paths)",
-        "Joins paths with slashes, and resolves `.` and `..` in the result.",
+        "Appends each path to the folder in turn, resolving `.` and `..`. A full path replaces what came before it.",
         |env: &mut Env<Budget>, folder: Option<Text>, paths: Rest| {
-            let parts = folder.into_iter().chain(paths.0.iter().map(|path| env.text(path)));
-            let joined = env.join(parts.filter(|part| !part.is_empty()), b'/')?;
-            let _memory = reserve_for_paths(env, joined.len())?;
-            Ok(encode(&resolve("", &joined)))
+            let mut joined = name::decode(&folder.unwrap_or_default());
+            for path in paths.0.iter().chain(paths.0.is_empty().then_some(&Value::EMPTY)) {
+                let path = env.text(path);
+                let _memory = reserve_for_paths(env, joined.len() + path.len())?;
+                joined = append(joined, &path);
+            }
+            Ok(encode(&joined))
         },
     );
 }
@@ -218,6 +229,25 @@ pub(super) fn expand_to_full(env: &Env<impl Uses<Host>>, path: &[u8]) -> String 
 /// Returns `folder`, or the current directory if `folder` is empty.
 fn folder_or_current(env: &Env<Host>, folder: &[u8]) -> String {
     if folder.is_empty() { full(&env.host().files.paths.current) } else { forward_slashes(folder) }
+}
+
+/// Appends a path to a folder, which is taken as it is. A full path is returned instead, and the last part of `path` is
+/// appended even if it is empty, `.` or `..`.
+fn append(mut folder: String, path: &[u8]) -> String {
+    let path = forward_slashes(path);
+    if is_full(&path) {
+        return path;
+    }
+    let mut parts = path.split('/').peekable();
+    while let Some(part) = parts.next() {
+        match (part, parts.peek()) {
+            (".", Some(_)) => {}
+            ("..", Some(_)) => folder.truncate(folder.rfind('/').unwrap_or(0)),
+            _ if folder.ends_with('/') => folder.push_str(part),
+            _ => folder.extend(["/", part]),
+        }
+    }
+    folder
 }
 
 /// Resolves `path` against `folder`, removing `.` and `..` but keeping a final slash.

@@ -96,7 +96,7 @@ fn read(env: &mut Env<Budget>, text: &[u8], rules: &MathRules) -> Rgba {
     named(env, text, rules).unwrap_or_else(|| list::read_integers(text, [0, 0, 0, 255]).map(|part| part as u8))
 }
 
-fn write(color: Rgba) -> Vec<u8> {
+fn write(color: Rgba) -> list::Numbers {
     list::write(&color.map(f32::from))
 }
 

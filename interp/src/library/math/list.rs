@@ -1,6 +1,10 @@
 //! Space-separated lists of numbers, which is how scripts represent vectors, transforms and colours.
 
-use tscript_sim::number;
+use smallvec::SmallVec;
+use tscript_sim::{Value, number};
+
+use crate::Result;
+use crate::runtime::{Env, ReturnValue, World};
 
 /// The number of significant digits with which the engines print vector components.
 const DIGITS: u8 = 6;
@@ -33,18 +37,31 @@ pub(super) fn read_integers<const N: usize>(mut text: &[u8], mut numbers: [i32; 
     numbers
 }
 
-/// Formats numbers with spaces between them.
-pub(super) fn write(numbers: &[f32]) -> Vec<u8> {
+/// A built-in's result that is a list of numbers, which are formatted in the engine's notation.
+#[derive(Default)]
+pub(super) struct Numbers {
+    numbers: SmallVec<[f32; 8]>,
+    digits: u8,
+}
+
+/// Returns numbers to be formatted with spaces between them.
+pub(super) fn write(numbers: &[f32]) -> Numbers {
     write_with(numbers, DIGITS)
 }
 
-pub(super) fn write_with(numbers: &[f32], digits: u8) -> Vec<u8> {
-    let mut text = Vec::with_capacity(numbers.len() * 10);
-    for (index, &value) in numbers.iter().enumerate() {
-        if index > 0 {
-            text.push(b' ');
+pub(super) fn write_with(numbers: &[f32], digits: u8) -> Numbers {
+    Numbers { numbers: numbers.into(), digits }
+}
+
+impl ReturnValue for Numbers {
+    fn into_value(self, env: &mut Env<World>) -> Result<Value> {
+        let mut text = Vec::with_capacity(self.numbers.len() * 10);
+        for (index, &value) in self.numbers.iter().enumerate() {
+            if index > 0 {
+                text.push(b' ');
+            }
+            number::write_general(&mut text, value.into(), self.digits, env.rules().numbers.notation);
         }
-        number::write_general(&mut text, f64::from(value), digits);
+        text.into_value(env)
     }
-    text
 }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use std::rc::Rc;
 
 use glam::Vec3;
-use tscript_engines::MathRules;
+use tscript_engines::{MathRules, NegativeBound};
 
 use super::geometry::{AxisAngle, normalize_or_up};
 use crate::library::Library;
@@ -82,7 +82,8 @@ pub(super) fn register(lib: &mut Library) {
          returns a fraction from 0 to 1.",
         move |a: Option<i32>, b: Option<i32>| match (a, b) {
             (Some(a), Some(b)) => random.integer(a.min(b), a.max(b)) as f32,
-            (Some(a), None) if rules.random_bound_clamped => random.integer(0, a.max(0)) as f32,
+            (Some(..0), None) if rules.negative_bound == NegativeBound::Refused => 0.0,
+            (Some(..0), None) if rules.negative_bound == NegativeBound::Clamped => random.integer(0, 0) as f32,
             (Some(a), None) => random.integer(0, a) as f32,
             (None, _) => random.fraction(),
         },
@@ -128,7 +129,7 @@ pub(super) fn register(lib: &mut Library) {
         move |axis: [f32; 3], min_angle: f32, max_angle: f32| {
             let axis = Vec3::from(axis);
             let side = axis.cross(Vec3::Z);
-            let side = normalize_or_up(if side == Vec3::ZERO { Vec3::X } else { side });
+            let side = normalize_or_up(if side == Vec3::ZERO { Vec3::NEG_Y } else { side });
             let tilt = AxisAngle::new(side, random.between(min_angle, max_angle).to_radians());
             let spin = AxisAngle::new(axis, random.between(0.0, 360.0).to_radians());
             (spin.matrix() * (tilt.matrix() * axis)).to_array()

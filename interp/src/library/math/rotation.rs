@@ -24,8 +24,7 @@ pub(super) fn register(lib: &mut Library) {
             if form.is_none_or(|form| *form == *b"Euler") {
                 Rotation::Euler(sum).write()
             } else {
-                // The engine mistakes its radians for degrees here, and converts them a second time.
-                Rotation::Axis(euler_to_axis(sum).map_angle(radians)).write()
+                Rotation::Axis(euler_to_axis(sum)).write()
             }
         },
     );
@@ -39,7 +38,7 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "InterpolateRotation(from, to, fraction)",
-        "Returns the rotation that lies `fraction` of the way between two rotations, as \"x y z degrees\".",
+        "Returns the rotation that lies `fraction` of the way between two rotations, as \"x y z radians\".",
         |from: Text, to: Text, fraction: f32| {
             let turn = slerp(Rotation::read(&from).quaternion(), Rotation::read(&to).quaternion(), fraction);
             Rotation::Axis(AxisAngle::from_quaternion(turn, AxisMethod::FromLength)).write()
@@ -78,7 +77,9 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "mEulDegToAng(angles)",
         "Converts Euler angles to \"x y z angle\", all in degrees.",
-        |angles: [f32; 3]| Rotation::Axis(euler_to_axis(Vec3::from(angles) * PI * (1.0 / 180.0))).write(),
+        |angles: [f32; 3]| {
+            list::write(&euler_to_axis(Vec3::from(angles) * PI * (1.0 / 180.0)).map_angle(degrees).to_array())
+        },
     );
     lib.function(
         "mAngToEul(rotation)",
@@ -120,10 +121,11 @@ impl Rotation {
         }
     }
 
-    fn write(self) -> Vec<u8> {
+    /// Returns Euler angles in degrees, or an axis and an angle in radians, as the engine does.
+    fn write(self) -> list::Numbers {
         match self {
             Self::Euler(angles) => list::write(&angles.map(degrees).to_array()),
-            Self::Axis(turn) => list::write(&turn.map_angle(degrees).to_array()),
+            Self::Axis(turn) => list::write(&turn.to_array()),
         }
     }
 

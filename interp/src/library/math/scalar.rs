@@ -2,14 +2,14 @@
 
 use std::f32::consts::{PI, TAU};
 
-use tscript_engines::AngleUnit;
-use tscript_sim::{Text, Value};
+use tscript_engines::{AngleUnit, FloatWidth};
+use tscript_sim::{Text, Value, number};
 
 use super::geometry::{to_degrees, to_radians};
 use super::list;
 use crate::DiagnosticKind;
 use crate::library::Library;
-use crate::runtime::{Budget, Env};
+use crate::runtime::{Argument, Budget, Env, World};
 
 pub(super) fn register(lib: &mut Library) {
     rounding(lib);
@@ -18,16 +18,51 @@ pub(super) fn register(lib: &mut Library) {
     ranges(lib);
 }
 
+/// A float argument, read with the engine's [`scalar_width`](tscript_engines::MathRules::scalar_width).
+struct Scalar(f64);
+
+impl Argument for Scalar {
+    fn read(value: &Value, env: &Env<World>) -> Scalar {
+        match env.rules().math.scalar_width {
+            FloatWidth::Single => Scalar(f32::read(value, env).into()),
+            FloatWidth::Double => Scalar(f64::read(value, env)),
+        }
+    }
+}
+
+/// Declares a function of one number, in the form for the engine's precision.
+fn unary(
+    lib: &mut Library,
+    signature: &'static str,
+    help: &'static str,
+    single: impl Fn(f32) -> f32 + 'static,
+    double: fn(f64) -> f64,
+) {
+    match lib.rules().math.scalar_width {
+        FloatWidth::Single => lib.function(signature, help, single),
+        FloatWidth::Double => lib.function(signature, help, double),
+    }
+}
+
 fn rounding(lib: &mut Library) {
-    lib.function("mFloor(x)", "Returns the largest integer that is not greater than `x`.", floor);
-    lib.function("mCeil(x)", "Returns the smallest integer that is not less than `x`.", |x: f32| {
-        floor(-x).wrapping_neg()
-    });
+    let math = &lib.rules().math;
+    let (floor_help, ceil_help) = (
+        "Returns the largest integer that is not greater than `x`.",
+        "Returns the smallest integer that is not less than `x`.",
+    );
+    if math.rounding_wraps {
+        lib.function("mFloor(x)", floor_help, |Scalar(x): Scalar| number::truncate(x.floor()) as i32);
+        lib.function("mCeil(x)", ceil_help, |Scalar(x): Scalar| number::truncate(x.ceil()) as i32);
+    } else {
+        lib.function("mFloor(x)", floor_help, floor);
+        lib.function("mCeil(x)", ceil_help, |x: f32| floor(-x).wrapping_neg());
+    }
+    let notation = lib.rules().numbers.notation;
     let (round, help) = (
         "mRound(x)",
         "Returns the integer nearest to `x`. Halves round up, except in t2d, where they round away from zero.",
     );
-    if lib.rules().math.rounds_away_from_zero {
+    if math.rounds_away_from_zero {
         lib.function(round, help, |x: f32| if x > 0.0 { (x + 0.5).floor() } else { (x - 0.5).ceil() });
     } else {
         lib.function(round, help, |x: f32| floor(x + 0.5));
@@ -55,12 +90,13 @@ fn rounding(lib: &mut Library) {
     lib.function(
         "mFloatLength(x, places)",
         "Formats `x` with a fixed number of decimal places, at most nine.",
-        |x: f32, places: i32| {
-            let places = (places as u32).min(9) as usize;
-            if x.is_nan() { "nan".to_owned() } else { format!("{x:.places$}") }
+        move |Scalar(x): Scalar, places: i32| {
+            let mut text = Vec::new();
+            number::write_fixed(&mut text, x, (places as u32).min(9) as u8, notation);
+            text
         },
     );
-    lib.function("mAbs(x)", "Returns the absolute value of `x`.", |x: f32| x.abs());
+    unary(lib, "mAbs(x)", "Returns the absolute value of `x`.", f32::abs, f64::abs);
     lib.function(
         "mFMod(x, divisor)",
         "Returns the remainder of `x` divided by `divisor`, with the sign of `x`.",
@@ -69,9 +105,13 @@ fn rounding(lib: &mut Library) {
 }
 
 fn powers(lib: &mut Library) {
-    lib.function("mSqrt(x)", "Returns the square root of `x`.", |x: f32| x.sqrt());
-    lib.function("mPow(x, power)", "Returns `x` raised to `power`.", |x: f32, power: f32| x.powf(power));
-    lib.function("mLog(x)", "Returns the natural logarithm of `x`.", |x: f32| x.ln());
+    unary(lib, "mSqrt(x)", "Returns the square root of `x`.", f32::sqrt, f64::sqrt);
+    let (signature, help) = ("mPow(x, power)", "Returns `x` raised to `power`.");
+    match lib.rules().math.scalar_width {
+        FloatWidth::Single => lib.function(signature, help, f32::powf),
+        FloatWidth::Double => lib.function(signature, help, f64::powf),
+    }
+    unary(lib, "mLog(x)", "Returns the natural logarithm of `x`.", f32::ln, f64::ln);
 }
 
 fn trigonometry(lib: &mut Library) {
@@ -85,21 +125,16 @@ fn trigonometry(lib: &mut Library) {
         AngleUnit::Radians => radians,
         AngleUnit::Degrees => to_degrees(radians, width),
     };
-    lib.function("mSin(angle)", "Returns the sine of an angle in radians (degrees in t2d).", move |angle: f32| {
-        angle_in(angle).sin()
-    });
-    lib.function("mCos(angle)", "Returns the cosine of an angle in radians (degrees in t2d).", move |angle: f32| {
-        angle_in(angle).cos()
-    });
-    lib.function("mTan(angle)", "Returns the tangent of an angle in radians (degrees in t2d).", move |angle: f32| {
-        angle_in(angle).tan()
-    });
-    lib.function("mAsin(x)", "Returns the angle whose sine is `x`, in radians (degrees in t2d).", move |x: f32| {
-        angle_out(x.asin())
-    });
-    lib.function("mAcos(x)", "Returns the angle whose cosine is `x`, in radians (degrees in t2d).", move |x: f32| {
-        angle_out(x.acos())
-    });
+    let help = "Returns the sine of an angle in radians (degrees in t2d).";
+    unary(lib, "mSin(angle)", help, move |angle| angle_in(angle).sin(), f64::sin);
+    let help = "Returns the cosine of an angle in radians (degrees in t2d).";
+    unary(lib, "mCos(angle)", help, move |angle| angle_in(angle).cos(), f64::cos);
+    let help = "Returns the tangent of an angle in radians (degrees in t2d).";
+    unary(lib, "mTan(angle)", help, move |angle| angle_in(angle).tan(), f64::tan);
+    let help = "Returns the angle whose sine is `x`, in radians (degrees in t2d).";
+    unary(lib, "mAsin(x)", help, move |x| angle_out(x.asin()), f64::asin);
+    let help = "Returns the angle whose cosine is `x`, in radians (degrees in t2d).";
+    unary(lib, "mAcos(x)", help, move |x| angle_out(x.acos()), f64::acos);
     lib.function(
         "mAtan(y, x)",
         "Returns the angle in radians of a direction, given as `y` and `x` or as one vector \"x y\". In \

@@ -30,7 +30,7 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 /// Formats the number of roots and then the sorted roots, padded with zeros to `places` values.
-fn format_roots(mut roots: Vec<f32>, places: usize) -> Vec<u8> {
+fn format_roots(mut roots: Vec<f32>, places: usize) -> list::Numbers {
     roots.sort_by(f32::total_cmp);
     roots.insert(0, roots.len() as f32);
     roots.resize(places + 1, 0.0);

@@ -79,7 +79,7 @@ impl Transform {
     }
 }
 
-fn write(position: Vec3, turn: AxisAngle) -> Vec<u8> {
+fn write(position: Vec3, turn: AxisAngle) -> list::Numbers {
     let [x, y, z, angle] = turn.to_array();
     list::write(&[position.x, position.y, position.z, x, y, z, angle])
 }

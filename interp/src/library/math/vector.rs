@@ -30,7 +30,10 @@ pub(super) fn register(lib: &mut Library) {
     let (signature, help) = ("VectorLen(vector)", "Returns the length of a vector.");
     let length = |vector: Vector| Vec3::from(vector).length();
     if rules.vector_length_is_text {
-        lib.function(signature, help, move |vector: Vector| Value::lazy_float(length(vector).into(), Precision::Six));
+        let notation = lib.rules().numbers.notation;
+        lib.function(signature, help, move |vector: Vector| {
+            Value::lazy_float(length(vector).into(), Precision::Six, notation)
+        });
     } else {
         lib.function(signature, help, length);
     }

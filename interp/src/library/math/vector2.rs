@@ -86,7 +86,7 @@ fn read(env: &mut Env<Budget>, text: &[u8]) -> Option<Vec2> {
     vector
 }
 
-fn write(vector: Vec2) -> Vec<u8> {
+fn write(vector: Vec2) -> list::Numbers {
     list::write_with(&vector.to_array(), 5)
 }
 

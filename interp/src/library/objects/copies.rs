@@ -14,7 +14,7 @@ fn copy(
     original: ObjectId,
     copying: Option<FieldSelection>,
     parent: Option<ObjectId>,
-) -> Result<Option<Registration>> {
+) -> Result<Option<Step>> {
     env.require(crate::Feature::Objects)?;
     let Some(object) = env.heap().objects.get(original) else { return Ok(None) };
     let (class, name, site) = (object.class, object.name().cloned(), object.site.clone());
@@ -24,7 +24,21 @@ fn copy(
     if let Some(object) = env.subject_mut(Subject::New) {
         object.site = site;
     }
-    env.close_declaration(parent).map(Some)
+    let registration = env.close_declaration(parent)?;
+    if env.rules().objects.clone_shares_members && env.container(original) == Container::Set {
+        return with_members_of(env, original, registration).map(Some);
+    }
+    Ok(Some(Step::Task(Box::new(registration))))
+}
+
+/// Returns the task that completes the registration of a set, and then adds the members of another set to it.
+fn with_members_of(env: &mut Env<World>, original: ObjectId, registration: Registration) -> Result<Step> {
+    let (set, mut members) = (registration.id(), env.collect(env.heap().objects.members(original))?.into_iter());
+    let mut first = Some(Step::Task(Box::new(registration)));
+    Ok(Step::Task(Box::new(move |env: &mut Env<World>, _| {
+        let next = first.take().or_else(|| members.find_map(|member| env.add_member(set, member).into_step()));
+        Ok(next.unwrap_or(Step::Done(Value::from_int(set.get() as i32))))
+    })))
 }
 
 /// Returns the original's group, if the engine adds a clone to it.
@@ -52,9 +66,9 @@ fn deep_clone(env: &mut Env<World>, This(top): This) -> Result<Value> {
             }
         }
         while let Some((original, parent)) = pending.pop() {
-            if let Some(registration) = copy(env, original, Some(FieldSelection::All), parent)? {
+            if let Some(step) = copy(env, original, Some(FieldSelection::All), parent)? {
                 last = Some(original);
-                return Ok(Step::Task(Box::new(registration)));
+                return Ok(step);
             }
         }
         Ok(Step::Done(env.object_result(result)))
@@ -64,8 +78,8 @@ fn deep_clone(env: &mut Env<World>, This(top): This) -> Result<Value> {
 pub(super) fn register(lib: &mut Library) {
     lib.method(
         "SimObject::clone(withDynamicFields)",
-        "Returns a new copy of the object, without its members. `withDynamicFields` defaults to true in \
-         t3d3 and t3d4, and to false in tge and t2d.",
+        "Returns a new copy of the object. The copy of a group is empty. In t3d3 and t3d4, the copy of any other set \
+         has the same members, and `withDynamicFields` defaults to true.",
         |env: &mut Env<World>, This(id): This, all: Option<bool>| {
             let copies_first = env.rules().objects.clone_has_fields_on_add;
             let copying = if all.unwrap_or(env.rules().objects.clone_copies_dynamic_fields) {
@@ -73,11 +87,11 @@ pub(super) fn register(lib: &mut Library) {
             } else {
                 FieldSelection::Builtin
             };
-            let registration = copy(env, id, copies_first.then_some(copying), group_of_copy(env, id))?;
-            let mut step = registration.map(|registration| Step::Task(Box::new(registration)));
+            let mut step = copy(env, id, copies_first.then_some(copying), group_of_copy(env, id))?;
             env.finish_with(move |env: &mut Env<World>, created: Value| {
                 if let Some(created) = env.find(&created).filter(|_| !copies_first) {
-                    env.copy_fields(id, Subject::Registered(created), copying)?;
+                    env.copy_fields(id, Subject::Registered(created), FieldSelection::Content)?;
+                    env.copy_dynamic_fields(id, Subject::Registered(created), copying)?;
                 }
                 Ok(step.take().unwrap_or(Step::Done(created)))
             })

@@ -34,15 +34,31 @@ fn element<'t>(rules: &Rules, name: &'t Text, index: &'t Option<Text>) -> (&'t [
     }
 }
 
-/// Returns the name of a field's type, or `None` if the object has no such field.
-fn field_type(env: &Env<(Heap, Definitions)>, id: ObjectId, name: &[u8]) -> Result<Option<Text>> {
-    let (subject, known) = (Subject::Registered(id), env.heap().names.get(name));
-    if let Some(field) = known.and_then(|name| env.builtin_field(subject, name)) {
-        return Ok(Some(Text::from(&*field.type_name)));
+/// Returns the name of a field's type. A dynamic field has a type even if it has no value.
+fn field_type(env: &Env<(Heap, Definitions)>, id: ObjectId, name: &[u8]) -> Text {
+    let (known, is_short) = (env.heap().names.get(name), env.rules().objects.short_type_names);
+    let declared = || known.and_then(|name| env.heap().objects.get(id)?.data::<FieldTypes>()?.0.get(name));
+    match known.and_then(|name| env.builtin_field(Subject::Registered(id), name)) {
+        Some(field) if is_short => short_type_name(&field.type_name).into(),
+        Some(field) => Text::from(&*field.type_name),
+        None => declared().map_or(if is_short { "" } else { "TypeString" }.into(), |kind| kind.text().clone()),
     }
-    let declared = known.and_then(|name| env.heap().objects.get(id)?.data::<FieldTypes>()?.0.get(name));
-    let kind = declared.map_or("TypeString".into(), |kind| kind.text().clone());
-    Ok((!env.field(subject, name, b"")?.is_empty()).then_some(kind))
+}
+
+fn short_type_name(name: &str) -> &str {
+    match name.strip_prefix("Type").unwrap_or(name) {
+        "Name" | "String" | "StringTableEntryVector" => "string",
+        "CaseString" => "caseString",
+        "S8" => "char",
+        "S32" => "int",
+        "S32Vector" => "intList",
+        "F32" => "float",
+        "F32Vector" => "floatList",
+        "Bool" => "bool",
+        "Enum" => "enumval",
+        "SimObject" => "SimObjectPtr",
+        other => other,
+    }
 }
 
 pub(super) fn register(lib: &mut Library) {
@@ -70,12 +86,15 @@ pub(super) fn register(lib: &mut Library) {
         "SimObject::isField(name)",
         "Returns whether the object has a built-in field or a non-empty dynamic field with this name.",
         |env: &mut Env<(Heap, Definitions)>, This(id): This, name: Text| {
-            field_type(env, id, &name).map(|kind| kind.is_some())
+            let subject = Subject::Registered(id);
+            let is_builtin = env.heap().names.get(&name).is_some_and(|name| env.builtin_field(subject, name).is_some());
+            Ok(is_builtin || !env.field(subject, &name, b"")?.is_empty())
         },
     );
     lib.method(
         "SimObject::getFieldType(name)",
-        "Returns the type of a field, such as `TypeString`, or empty text if there is no such field.",
+        "Returns the type of a field, such as `TypeBool`, or `TypeString` for any other name. t2d returns `bool` and \
+         empty text instead.",
         |env: &mut Env<(Heap, Definitions)>, This(id): This, name: Text| field_type(env, id, &name),
     );
     lib.method(

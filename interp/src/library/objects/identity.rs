@@ -8,8 +8,8 @@ use tscript_sim::{ClassId, Flag, Name, Object, ObjectId, Site, Text, TextBuf, Va
 use crate::Result;
 use crate::library::Library;
 use crate::runtime::{
-    Callable, Definitions, Deletion, Env, Heap, Reference, Rest, Step, Storage, Subject, This, Uses, World, call_once,
-    id_value,
+    Callable, Container, Definitions, Deletion, Env, Heap, Reference, Rest, Step, Storage, Subject, This, Uses, World,
+    call_once, id_value,
 };
 
 fn text_of(name: Option<&Name>) -> Option<Text> {
@@ -20,8 +20,8 @@ fn is_a(env: &Env<impl Uses<Definitions>>, class: Option<ClassId>, base: &[u8]) 
     class.zip(env.class_named(base)).is_some_and(|(class, base)| env.definitions().classes.is_a(class, base))
 }
 
-fn class_names(env: &Env<Definitions>, classes: impl Iterator<Item = ClassId>) -> Result<TextBuf> {
-    env.join(classes.map(|class| env.definitions().classes[class].name.text()), b'\t')
+fn class_names(env: &Env<Definitions>, classes: impl Iterator<Item = ClassId>, separator: u8) -> Result<TextBuf> {
+    env.join(classes.map(|class| env.definitions().classes[class].name.text()), separator)
 }
 
 pub(super) fn functions(lib: &mut Library) {
@@ -47,9 +47,9 @@ pub(super) fn functions(lib: &mut Library) {
     );
     lib.function(
         "getClassHierarchy(class)",
-        "Returns the names of a native class and of its base classes, separated by tabs.",
+        "Returns the names of a native class and of its base classes, separated by spaces.",
         |env: &mut Env<Definitions>, class: Text| {
-            env.class_named(&class).map(|class| class_names(env, env.definitions().classes.chain(class)))
+            env.class_named(&class).map(|class| class_names(env, env.definitions().classes.chain(class), b' '))
         },
     );
     lib.function(
@@ -67,7 +67,7 @@ pub(super) fn functions(lib: &mut Library) {
                 })
                 .collect();
             classes.sort_by_cached_key(|&class| env.definitions().classes[class].name.text().to_ascii_lowercase());
-            class_names(env, classes.into_iter())
+            class_names(env, classes.into_iter(), b'\t')
         },
     );
     lib.function(
@@ -150,12 +150,13 @@ pub(super) fn methods(lib: &mut Library) {
         "SimObject::isChildOfGroup(group)",
         "Returns whether the object is `group` or is owned by it at any depth. In tge and t2d, `group` must \
          be an id and not a name.",
-        |env: &mut Env<Heap>, This(id): This, group: Value| {
+        |env: &mut Env<World>, This(id): This, group: Value| {
             let group = match env.rules().objects.child_test_takes_name {
                 true => env.find(&group),
                 false => ObjectId::new(group.prefix_int(&env.rules().numbers) as u32),
             };
-            group.is_some_and(|group| env.heap().objects.encloses(group, id))
+            group
+                .is_some_and(|group| env.container(group) == Container::Group && env.heap().objects.encloses(group, id))
         },
     );
     origin(lib);

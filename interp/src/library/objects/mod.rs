@@ -46,6 +46,10 @@ fn classes(lib: &mut Library) {
         let (class, rules) = (lib.class(name, parent), lib.rules());
         lib.world.definitions.classes[class].has_callbacks = rules.objects.callbacks != Callbacks::None;
         lib.world.link_script_classes(class);
+        if name == "ScriptObject" && rules.objects.script_objects_have_enabled {
+            lib.world.add_field(class, "Enabled", "TypeBool", 1, Storage::Text("1".into()));
+            lib.world.definitions.classes[class].lists_fields_first = true;
+        }
     }
 }
 
@@ -61,6 +65,7 @@ fn base_fields(lib: &mut Library, class: ClassId) {
             BaseField::Locked => ("TypeBool", Storage::Flag(Flag::Locked, false)),
             BaseField::CanSave => ("TypeBool", Storage::Flag(Flag::NotSaved, true)),
             BaseField::CanSaveDynamicFields => ("TypeBool", Storage::Flag(Flag::DynamicFieldsNotSaved, true)),
+            BaseField::InheritFrom => ("TypeString", Storage::CopySource),
             BaseField::PersistentId => ("TypePID", Storage::Text(tscript_sim::Value::EMPTY)),
         };
         lib.world.add_field(class, name, type_name, 1, storage);

@@ -1,14 +1,14 @@
 //! The members of sets and groups.
 
 use tscript_grammar::ast::Search;
-use tscript_sim::{MeteredIter, MeteredVec, ObjectId, Text, Value};
+use tscript_sim::{MeteredVec, ObjectId, Text, Value};
 
 use super::broadcast::broadcast;
 use crate::library::Library;
 use crate::library::sort::sort_by_script;
 use crate::library::text::position;
 use crate::runtime::{
-    Container, Deletion, Env, Heap, MemberCallbacks, Reference, Rest, Step, This, Uses, World, id_value,
+    Container, Deletion, Env, Heap, Leaving, MemberCallbacks, Reference, Rest, Step, This, Uses, World, id_value,
 };
 use crate::{DiagnosticKind, Result};
 
@@ -16,8 +16,14 @@ fn snapshot(env: &Env<impl Uses<Heap>>, set: ObjectId) -> Result<MeteredVec<Obje
     env.collect(env.heap().objects.members(set))
 }
 
-fn delete_members(env: &mut Env<World>, set: ObjectId, members: impl Iterator<Item = ObjectId>) -> Result<Value> {
-    let deletion = Deletion::of_members(set, members);
+/// Deletes members of a set, from last to first.
+fn delete_members(
+    env: &mut Env<World>,
+    set: ObjectId,
+    members: impl Iterator<Item = ObjectId>,
+    leaving: Leaving,
+) -> Result<Value> {
+    let deletion = Deletion::of_members(set, members, leaving);
     env.finish_holding(deletion.heap_bytes(), deletion)
 }
 
@@ -42,20 +48,6 @@ fn change_each(
             }
         }
         Ok(Step::Done(Value::EMPTY))
-    })
-}
-
-/// Removes each member from the group and only then deletes it, from last to first.
-fn clear_group(env: &mut Env<World>, group: ObjectId, mut members: MeteredIter<ObjectId>) -> Result<Value> {
-    let mut leaving = None;
-    env.finish_with(move |env: &mut Env<World>, _| {
-        if leaving.is_none() {
-            leaving = members.rfind(|&member| env.heap().objects.contains(group, member));
-            if let Some(step) = leaving.and_then(|member| env.remove_member(group, member).into_step()) {
-                return Ok(step);
-            }
-        }
-        Ok(leaving.take().map_or(Step::Done(Value::EMPTY), |member| Step::Task(Box::new(Deletion::of(member)))))
     })
 }
 
@@ -114,7 +106,7 @@ fn membership(lib: &mut Library) {
         |env: &mut Env<World>, This(set): This| {
             let members = snapshot(env, set)?.into_iter();
             if env.rules().objects.group_clear_deletes && env.container(set) == Container::Group {
-                return clear_group(env, set, members);
+                return delete_members(env, set, members, Leaving::Removed);
             }
             change_each(env, set, members.rev().map(id_value), None, World::remove_member)
         },
@@ -124,7 +116,7 @@ fn membership(lib: &mut Library) {
         "Deletes all members of the set, from last to first.",
         |env: &mut Env<World>, This(set): This| {
             let members = snapshot(env, set)?;
-            delete_members(env, set, members.into_iter())
+            delete_members(env, set, members.into_iter(), Leaving::Unlisted)
         },
     );
     lib.method(
@@ -132,7 +124,7 @@ fn membership(lib: &mut Library) {
         "Deletes all members of the set, from first to last.",
         |env: &mut Env<World>, This(set): This| {
             let members = snapshot(env, set)?;
-            delete_members(env, set, members.into_iter().rev())
+            delete_members(env, set, members.into_iter().rev(), Leaving::Stays)
         },
     );
 }

@@ -8,13 +8,13 @@ use crate::runtime::{
     Action, Callable, Definitions, Env, Heap, Hook, Scheduler, Step, Storage, Subject, This, Uses, World, id_value,
 };
 
-const TICK_MILLISECONDS: u64 = 32;
+const TICK_MILLISECONDS: i64 = 32;
 
 #[derive(Default)]
 struct Timer {
     event: Option<EventId>,
     method: Text,
-    period: u64,
+    period: i64,
     /// The number of calls that remain, or `None` if there is no limit.
     calls_left: Option<u32>,
 }
@@ -40,8 +40,10 @@ fn fire_timer(world: &mut World, id: ObjectId) -> Option<Step> {
     let timer = world.heap.data_of::<Timer>(id)?;
     timer.calls_left = timer.calls_left.map(|left| left.saturating_sub(1));
     let (method, period, repeats) = (timer.method.clone(), timer.period, timer.calls_left != Some(0));
-    let event = repeats.then(|| world.schedule(period, Some(id), Action::Native(fire_timer)));
-    world.heap.data_of::<Timer>(id)?.event = event;
+    if repeats {
+        let event = world.schedule(period, Some(id), Action::Native(fire_timer));
+        world.heap.data_of::<Timer>(id)?.event = Some(event);
+    }
     Some(Step::Call(Callable::Method(id, method), smallvec![id_value(id)]))
 }
 
@@ -88,9 +90,9 @@ pub(super) fn register(lib: &mut Library) {
                 return false;
             }
             stop_timer(env, this);
-            let event = Some(env.schedule(period as u64, Some(this.0), Action::Native(fire_timer)));
+            let event = Some(env.schedule(period.into(), Some(this.0), Action::Native(fire_timer)));
             let calls_left = count.filter(|&count| count > 0).map(|count| count as u32);
-            *env.data(this) = Timer { event, method, period: period as u64, calls_left };
+            *env.data(this) = Timer { event, method, period: period.into(), calls_left };
             true
         },
     );
@@ -101,7 +103,7 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.method(
         "SimObject::isTimerActive()",
-        "Returns whether the timer that `startTimer` started on the object is still running.",
+        "Returns whether `startTimer` has been called since `stopTimer`, even if no calls remain.",
         |env: &mut Env<Heap>, this: This| env.data::<Timer>(this).event.is_some(),
     );
 

@@ -1,5 +1,6 @@
 //! Calling functions by name, and running code from text and files.
 
+use tscript_engines::Rules;
 use tscript_sim::{Text, Value};
 
 use crate::Result;
@@ -75,5 +76,12 @@ pub(super) fn register(lib: &mut Library) {
         |env: &mut Env<Definitions>, namespace: Text, name: Text| env.function(Some(&namespace), &name).is_some(),
     );
     bind_path(lib, "$Con::File", |path| path);
-    bind_path(lib, "$Con::Root", |path| path.split_once('/').map_or("", |(root, _)| root));
+    let Rules { scripts, game, .. } = lib.rules();
+    if scripts.has_root_variable {
+        bind_path(lib, "$Con::Root", |path| path.split_once('/').map_or("", |(root, _)| root));
+    }
+    if let Some((variable, extension)) = game.extension_variable.zip(scripts.own_extension) {
+        let key = lib.world.intern_key(format!("${variable}").as_bytes());
+        lib.world.heap.globals.set(&key, extension.into());
+    }
 }

@@ -12,7 +12,7 @@ fn capture_arguments(env: &Env<impl Parts>, Rest(mut arguments): Rest) -> Box<[V
 }
 
 fn schedule(env: &mut Env<impl Uses<Scheduler>>, delay: f64, owner: Option<ObjectId>, action: Action) -> i32 {
-    env.schedule(delay as u64, owner, action).0 as i32
+    env.schedule(delay as i64, owner, action).0 as i32
 }
 
 /// Converts an argument to an event id. It is read as an `f64`, because the ids of a long run exceed the precision of
@@ -72,13 +72,13 @@ pub(super) fn register(lib: &mut Library) {
         lib,
         "getEventTimeLeft(event)",
         "Returns the milliseconds until an event runs, or 0 if it is not pending.",
-        |event, now| event.due.saturating_sub(now),
+        |event, now| event.due.wrapping_sub(now),
     );
     query(
         lib,
         "getScheduleDuration(event)",
         "Returns the delay with which an event was scheduled, or 0 if it is not pending.",
-        |event, _| event.due - event.start,
+        |event, _| event.due.wrapping_sub(event.start),
     );
     query(
         lib,

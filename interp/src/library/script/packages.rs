@@ -2,6 +2,8 @@
 
 use tscript_sim::{FunctionId, Name, Text};
 
+use crate::DiagnosticKind;
+use crate::diagnostic::abbreviated;
 use crate::library::Library;
 use crate::runtime::{Definitions, Env, Heap, World};
 
@@ -24,10 +26,13 @@ pub(super) fn register(lib: &mut Library) {
         "activatePackage(name)",
         "Activates a package, so that its functions override those with the same names.",
         |env: &mut Env<World>, name: Text| {
-            if let Some(name) = env.optional_name(&name) {
-                record_top_layers(env);
-                env.definitions_mut().namespaces.activate(&name);
+            let Some(name) = env.optional_name(&name) else { return };
+            if !env.rules().language.activates_undefined_packages && !env.definitions().namespaces.is_package(&name) {
+                let message = format!("there is no package `{}` to activate", abbreviated(name.text()));
+                return env.warn(DiagnosticKind::Arguments, message);
             }
+            record_top_layers(env);
+            env.definitions_mut().namespaces.activate(&name);
         },
     );
     lib.function(

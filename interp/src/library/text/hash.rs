@@ -9,9 +9,10 @@ use crate::library::Library;
 pub(super) fn register(lib: &mut Library) {
     lib.function(
         "getStringHash(text, caseSensitive)",
-        "Returns a 32-bit hash of the text. Case matters unless `caseSensitive` is false.",
+        "Returns a 32-bit hash of the text, or 0 if it is empty. Case matters unless `caseSensitive` is false.",
         |text: Option<Text>, exact: Option<bool>| {
-            hash(&text.unwrap_or_default(), Case::from_flag(exact.or(Some(true)))) as i32
+            let text = text.filter(|text| !text.is_empty());
+            text.map_or(0, |text| hash(&text, Case::from_flag(exact.or(Some(true)))) as i32)
         },
     );
 }

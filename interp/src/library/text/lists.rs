@@ -74,7 +74,8 @@ fn words(lib: &mut Library) {
         "Returns the word at `index`, counting from 0. Each space, tab or newline ends a word.",
         |env: &mut Env<Budget>, Unscanned(list): Unscanned<Value>, index: i32| {
             // A vector's component is read without formatting the whole vector.
-            list.component(index as usize).unwrap_or_else(|| get(env, &env.text(&list), index, WORDS).into())
+            list.component(index as usize, env.rules().numbers.notation)
+                .unwrap_or_else(|| get(env, &env.text(&list), index, WORDS).into())
         },
     );
     lib.function(

@@ -39,17 +39,18 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "StripMLControlChars(text)",
-        "Returns the text without TorqueML markup tags and control bytes. As in the engine, `<br>` is kept.",
-        strip_tags,
+        "Returns the text without TorqueML markup tags and control bytes. Only blockland removes `<br>`.",
+        |env: &mut Env<Budget>, text: Text| strip_tags(env, &text),
     );
 }
 
-fn strip_tags(env: &mut Env<Budget>, text: Text) -> Result<Vec<u8>> {
+pub(super) fn strip_tags(env: &mut Env<Budget>, text: &[u8]) -> Result<Vec<u8>> {
+    let tags = || TAGS.into_iter().chain(env.rules().text.strips_line_breaks.then_some("<br>"));
     let mut plain = Vec::with_capacity(text.len());
-    let mut rest = &*text;
+    let mut rest = text;
     while let [byte, after @ ..] = rest {
         if *byte == b'<'
-            && let Some(after) = env.meter().spend(1).map(|()| TAGS.iter().find_map(|tag| after_tag(rest, tag)))?
+            && let Some(after) = env.meter().spend(1).map(|()| tags().find_map(|tag| after_tag(rest, tag)))?
         {
             rest = after;
             continue;

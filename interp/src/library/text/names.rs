@@ -59,7 +59,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "strToPlayerName(text)",
         "Turns text into a player name of at most 16 bytes by removing commas, dots, apostrophes, \
-         backticks, control bytes, and leading or repeated spaces and underscores.",
+         backticks, control bytes, and leading or repeated spaces and underscores, and then any markup.",
         player_name,
     );
     lib.function(
@@ -133,12 +133,12 @@ fn sanitize(env: &mut Env<Budget>, text: Text) -> Result<Vec<u8>> {
     Ok(name.into_iter().map(|byte| if byte == b' ' { b'_' } else { byte }).collect())
 }
 
-fn player_name(text: Text) -> Vec<u8> {
+fn player_name(env: &mut Env<Budget>, text: Text) -> Result<Vec<u8>> {
     let is_gap = |byte: u8| matches!(byte, b' ' | b'_');
     let mut after_gap = false;
     let legal = trim_start(&text, is_gap).iter().copied().filter(|byte| *byte >= b' ' && !b",.'`".contains(byte));
     let single = legal.filter(|&byte| !(std::mem::replace(&mut after_gap, is_gap(byte)) && after_gap));
-    single.take(PLAYER_NAME_BYTES).collect()
+    super::markup::strip_tags(env, &single.take(PLAYER_NAME_BYTES).collect::<Vec<_>>())
 }
 
 fn split_at_capitals(env: &mut Env<Budget>, text: Text) -> Result<TextBuf> {

@@ -148,7 +148,7 @@ impl<P: Uses<Heap> + Uses<Definitions>> Env<'_, P> {
 
 impl<P: Uses<Scheduler>> Env<'_, P> {
     #[inline]
-    pub(crate) fn schedule(&mut self, delay: u64, owner: Option<ObjectId>, action: Action) -> EventId {
+    pub(crate) fn schedule(&mut self, delay: i64, owner: Option<ObjectId>, action: Action) -> EventId {
         self.world.schedule(delay, owner, action)
     }
 

@@ -4,7 +4,7 @@
 use super::lines::{Arrival, LineTracker};
 use super::{Breakpoint, Debugger, Proceed, StopReason, Trigger};
 use crate::bytecode::{Code, Role};
-use crate::runtime::{Frame, is_true};
+use crate::runtime::Frame;
 use crate::vm::Stop;
 use crate::{Error, ErrorKind, Interpreter, Result};
 
@@ -187,7 +187,7 @@ impl Interpreter {
             let Some(condition) = breakpoint.condition.clone() else { return Some(index) };
             let frame = self.world.calls.frames.iter().rposition(Frame::is_script);
             let result = self.with_debugger(moment, |_, vm| vm.run_in_frame(frame, condition.as_bytes()))?;
-            if result.map_or(true, |value| is_true(&value, &self.world.rules.numbers)) {
+            if result.map_or(true, |value| value.is_true(&self.world.rules.numbers)) {
                 return Some(index);
             }
             from = index + 1;

@@ -53,7 +53,7 @@ impl<F: Fn(&mut Window) -> Option<f64> + 'static> Change for F {}
 impl Test<'_> {
     /// Builds the fused handler, if this instruction compares the counter with a limit.
     fn fuse(&self, change: impl Change) -> Option<Handler> {
-        let &Op::Compare { comparison, when: true, target, ref left, ref right } = self.op else { return None };
+        let &Op::Compare { comparison, when, target, ref left, ref right } = self.op else { return None };
         let is_counter = |operand| matches!(operand, &Slot(slot) if slot == self.counter);
         let (limit, counter_is_left) = match (is_counter(left), is_counter(right)) {
             (true, false) => (right, true),
@@ -62,8 +62,10 @@ impl Test<'_> {
         };
         let offset = JumpOffset::new(self.pc + 1, target);
         match limit {
-            &Slot(limit) => by_comparison(change, offset, Reg::of(limit), comparison, counter_is_left),
-            Constant(limit) => by_comparison(change, offset, limit.to_float(self.rules), comparison, counter_is_left),
+            &Slot(limit) => by_comparison(change, offset, Reg::of(limit), (comparison, when), counter_is_left),
+            Constant(limit) => {
+                by_comparison(change, offset, limit.to_float(self.rules), (comparison, when), counter_is_left)
+            }
         }
     }
 }
@@ -72,14 +74,24 @@ fn by_comparison(
     change: impl Change,
     offset: JumpOffset,
     limit: impl Source<f64>,
-    comparison: Comparison,
+    (comparison, when): (Comparison, bool),
     counter_is_left: bool,
 ) -> Option<Handler> {
-    Some(match (comparison, counter_is_left) {
-        (Comparison::Less, true) => loop_handler(change, offset, limit, |count, limit| count < limit),
-        (Comparison::LessEqual, true) => loop_handler(change, offset, limit, |count, limit| count <= limit),
-        (Comparison::Less, false) => loop_handler(change, offset, limit, |count, limit| count > limit),
-        (Comparison::LessEqual, false) => loop_handler(change, offset, limit, |count, limit| count >= limit),
+    let (less, at_most) = (|a, b| Comparison::Less.of_floats(a, b), |a, b| Comparison::LessEqual.of_floats(a, b));
+    Some(match (comparison, when, counter_is_left) {
+        (Comparison::Less, true, true) => loop_handler(change, offset, limit, less),
+        (Comparison::LessEqual, true, true) => loop_handler(change, offset, limit, at_most),
+        (Comparison::Less, true, false) => loop_handler(change, offset, limit, move |count, limit| less(limit, count)),
+        (Comparison::LessEqual, true, false) => {
+            loop_handler(change, offset, limit, move |count, limit| at_most(limit, count))
+        }
+        // These two are `<` and `<=` in an engine where they hold for a NaN.
+        (Comparison::LessEqual, false, false) => {
+            loop_handler(change, offset, limit, move |count, limit| !at_most(limit, count))
+        }
+        (Comparison::Less, false, false) => {
+            loop_handler(change, offset, limit, move |count, limit| !less(limit, count))
+        }
         _ => return None,
     })
 }

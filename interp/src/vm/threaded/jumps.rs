@@ -14,6 +14,17 @@ pub(super) fn handler(op: &Op, pc: usize, rules: Rules) -> Option<Handler> {
         Op::Jump { target } => Handler::branch(true, JumpOffset::new(pc, target), |_, _| Some(true)),
         Op::JumpFloat { when, src, target } => is_not_zero::<f64>(when, JumpOffset::new(pc, target), Reg::of(src)),
         Op::JumpInt { when, src, target } => is_not_zero::<i64>(when, JumpOffset::new(pc, target), Reg::of(src)),
+        Op::JumpBool { when, src, target } => {
+            let src = Reg::of(src);
+            Handler::branch(when, JumpOffset::new(pc, target), move |slots, _| match slots[src] {
+                Value::Number { float, .. } => Some(float != 0.0),
+                ref other => other.is_empty().then_some(false),
+            })
+        }
+        Op::JumpSet { when, src, target } => {
+            let src = Reg::of(src);
+            Handler::branch(when, JumpOffset::new(pc, target), move |slots, _| Some(slots[src].is_set()))
+        }
         Op::JumpObject { when, src, target } => {
             let src = Reg::of(src);
             Handler::branch(when, JumpOffset::new(pc, target), move |slots, world| {
@@ -80,6 +91,9 @@ fn compare(
         Comparison::LessEqual => {
             Handler::branch(when, offset, move |slots, _| Some(left.read(slots)? <= right.read(slots)?))
         }
+        Comparison::LessOrGreater => Handler::branch(when, offset, move |slots, _| {
+            Some(Comparison::LessOrGreater.of_floats(left.read(slots)?, right.read(slots)?))
+        }),
         Comparison::Equal | Comparison::Same => {
             Handler::branch(when, offset, move |slots, _| Some(left.read(slots)? == right.read(slots)?))
         }

@@ -1,8 +1,8 @@
 //! Handlers for loads, moves, arithmetic and integer operators.
 
-use tscript_sim::{Form, Number, Value};
+use tscript_sim::{Form, Number, Value, number};
 
-use super::window::{Conversion, Reg, Source, copy, copy_within, put, with_conversion};
+use super::window::{Conversion, Existing, Reg, Source, copy, copy_within, put, with_conversion};
 use super::{Handler, Rules};
 use crate::bytecode::Operand::{Constant, Slot};
 use crate::bytecode::{Arithmetic, BitOperator, Convert, Op, result_int};
@@ -11,11 +11,10 @@ use crate::vm::reader::Reader;
 pub(super) fn handler(op: &Op, reader: Reader, rules: Rules) -> Option<Handler> {
     Some(match *op {
         Op::Load { dst, ref value } => load(Reg::of(dst), value.clone(), rules),
+        Op::Move { convert: Convert::Existing, dst, src } => moving(Reg::of(dst), Reg::of(src), Existing, rules),
         Op::Move { convert, dst, src } => {
             let (dst, src) = (Reg::of(dst), Reg::of(src));
-            let generic = with_conversion!(convert => Handler::from_action(move |slots, _| {
-                copy_within(slots, dst.index(), src.index(), convert.get(), rules)
-            }));
+            let generic = with_conversion!(convert => moving(dst, src, convert, rules));
             if convert != Convert::Text {
                 return Some(generic);
             }
@@ -60,6 +59,10 @@ pub(super) fn handler(op: &Op, reader: Reader, rules: Rules) -> Option<Handler> 
     })
 }
 
+fn moving(dst: Reg, src: Reg, convert: impl Conversion, rules: Rules) -> Handler {
+    Handler::from_action(move |slots, _| copy_within(slots, dst.index(), src.index(), convert.get(), rules))
+}
+
 fn load(dst: Reg, value: Value, rules: Rules) -> Handler {
     match (value.number(), value) {
         (Some(number), _) => Handler::from_action(move |slots, _| put(&mut slots[dst], || number.into())),
@@ -84,6 +87,7 @@ impl Operation {
             Arithmetic::Subtract => self.float(left, right, |a, b| a - b),
             Arithmetic::Multiply => self.float(left, right, |a, b| a * b),
             Arithmetic::Divide => self.float(left, right, |a, b| a / b),
+            Arithmetic::Negate => self.float(left, right, |a, _| number::negate(a)),
         }
     }
 

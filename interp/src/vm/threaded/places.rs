@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use tscript_sim::{Index, Name, Number, Precision, Table, Value};
 
-use super::window::{AsFloat, Conversion, Keep, Reg, Source, Window, copy, put, with_conversion};
+use super::window::{AsFloat, Conversion, Existing, Keep, Reg, Source, Window, copy, put, with_conversion};
 use super::{Handler, Rules, within_limits};
 use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Place, Shape, component_index};
 use crate::runtime::{Feedback, World, numeric_id};
@@ -176,15 +176,15 @@ impl<H: TableOwner, I: Indexing> Access<H, I> {
             Op::Get { convert: Convert::VariableFloat, dst, .. } if !H::IS_OBJECT => {
                 self.get_unconverted(Reg::of(dst), AsFloat, generic)
             }
+            Op::Get { convert: Convert::Existing, dst, .. } if !H::IS_OBJECT => {
+                self.get_unconverted(Reg::of(dst), Existing, generic)
+            }
             Op::Get { convert, dst, .. } => self.get(Reg::of(dst), convert, generic),
+            Op::Set { convert: Convert::Existing, src: Operand::Slot(src), .. } if !H::IS_OBJECT => {
+                self.set(Reg::of(src), Existing, generic)
+            }
             Op::Set { convert, src: Operand::Slot(src), .. } => {
-                let src = Reg::of(src);
-                with_conversion!(convert => generic.with_fast_path(move |slots, world| {
-                    if H::IS_OBJECT && slots[src].is_empty() {
-                        return None;
-                    }
-                    copy(self.value_mut(slots, world)?, &slots[src], convert.get(), rules)
-                }))
+                with_conversion!(convert => self.set(Reg::of(src), convert, generic))
             }
             Op::Set { convert, src: Operand::Constant(ref value), .. } => match convert.apply(value, rules) {
                 value if H::IS_OBJECT && value.is_empty() => generic,
@@ -225,6 +225,15 @@ impl<H: TableOwner, I: Indexing> Access<H, I> {
         })
     }
 
+    fn set(self, src: Reg, convert: impl Conversion, generic: Handler) -> Handler {
+        generic.with_fast_path(move |slots, world| {
+            if H::IS_OBJECT && slots[src].is_empty() {
+                return None;
+            }
+            copy(self.value_mut(slots, world)?, &slots[src], convert.get(), self.rules)
+        })
+    }
+
     fn update(
         self,
         [read, convert]: [Convert; 2],
@@ -249,8 +258,7 @@ pub(super) fn handler(op: &Op, feedback: &Feedback, reader: Reader, world: &Worl
     let cached = Rc::new(CachedPlace { place: Place::clone(place), hint: feedback.hint.clone() });
     let field = by_owner(&cached, op, generic_handler(op, cached.clone(), reader)?, &world.rules.numbers)?;
     let &Op::Get { convert, dst, .. } = op else { return Some(field) };
-    let word =
-        component_index(place.name.text()).filter(|_| world.rules.language.components && place.indices.is_empty());
+    let word = component_index(place.name.text(), world.rules).filter(|_| place.indices.is_empty());
     let (&Owner::Object(list), Some(word)) = (&place.owner, word) else { return Some(field) };
     // A name such as `x` may also select a component of a lazily formatted vector, as in `%vector.x`.
     let (list, dst, rules) = (Reg::of(list), Reg::of(dst), &world.rules.numbers);

@@ -111,6 +111,8 @@ pub(super) trait Conversion: Copy + 'static {
 
 #[derive(Clone, Copy)]
 pub(super) struct Keep;
+#[derive(Clone, Copy)]
+pub(super) struct Existing;
 /// Stands for both `Variable` and `Narrow`, which agree on every case that a specialised handler covers.
 #[derive(Clone, Copy)]
 pub(super) struct Single;
@@ -122,6 +124,12 @@ pub(super) struct AsFloat;
 impl Conversion for Keep {
     fn get(self) -> Convert {
         Convert::Keep
+    }
+}
+
+impl Conversion for Existing {
+    fn get(self) -> Convert {
+        Convert::Existing
     }
 }
 
@@ -196,7 +204,7 @@ pub(super) fn copy(dst: &mut Value, src: &Value, convert: Convert, rules: &Numbe
             put(dst, || Value::Shared(text.clone()))
         }
     } else {
-        if src.is_set() { None } else { put(dst, || Value::EMPTY) }
+        if src.is_set() || convert == Convert::Existing { None } else { put(dst, || Value::EMPTY) }
     }
 }
 
