@@ -33,6 +33,7 @@ pub const TGE: Rules = Rules {
         int_result_reads_as_single: false,
         ints_print_wide: false,
         variable_text_int: TextToInt::ThroughSingle,
+        large_variable_is_lowest: false,
         long_variable_is_zero: false,
         result_text_int_is_unsigned: true,
     },
@@ -115,6 +116,7 @@ pub const TGE: Rules = Rules {
         writes_beside_script: true,
         reads_beside_script: true,
         keeps_unknown_expandos: false,
+        keeps_relative_paths: false,
         exports_empty_text: true,
         size_expands_path: true,
         opens_empty_files: true,
@@ -180,6 +182,7 @@ pub const T2D: Rules = Rules {
         width: IntWidth::Signed64,
         overflow: Overflow::SaturatesAt64,
         variable_text_int: TextToInt::Prefix,
+        large_variable_is_lowest: true,
         long_variable_is_zero: true,
         ..TGE.numbers
     },
@@ -221,6 +224,7 @@ pub const T2D: Rules = Rules {
         backslash_separates: true,
         patterns: Patterns::FullPath,
         keeps_unknown_expandos: true,
+        keeps_relative_paths: true,
         always_saved: &["Name"],
         ..TGE.files
     },
@@ -269,7 +273,12 @@ pub const T3D3: Rules = Rules {
         local_time: LocalTime::Words,
     },
     syntax: Syntax { keywords: Keywords::WithAssertAndTypes, ..T2D.syntax },
-    numbers: NumberRules { precision: Precision::Six, int_result_reads_as_single: true, ..T2D.numbers },
+    numbers: NumberRules {
+        precision: Precision::Six,
+        int_result_reads_as_single: true,
+        large_variable_is_lowest: false,
+        ..T2D.numbers
+    },
     language: LanguageRules {
         passing: Passing::Narrow,
         literal_precision: Precision::Six,
@@ -336,6 +345,7 @@ pub const T3D3: Rules = Rules {
         tilde_is_mod_folder: true,
         patterns: Patterns::FolderAndName,
         keeps_unknown_expandos: false,
+        keeps_relative_paths: false,
         writes_beside_script: false,
         opens_empty_files: false,
         always_saved: &["canSave", "canSaveDynamicFields"],

@@ -96,6 +96,8 @@ pub struct NumberRules {
     pub ints_print_wide: bool,
     /// How a variable's text is read as an integer.
     pub variable_text_int: TextToInt,
+    /// Whether a variable's float that does not fit in an `i32` reads as the lowest one. Otherwise it wraps.
+    pub large_variable_is_lowest: bool,
     /// Whether a variable's text of 256 bytes or more is 0 as a number.
     pub long_variable_is_zero: bool,
     /// Whether negative text from a field, a concatenation or a call is read as an unsigned 32-bit integer.

@@ -52,6 +52,8 @@ pub struct FileRules {
     pub reads_beside_script: bool,
     /// `expandPath` leaves a path alone if its `^name` is not defined. Otherwise the name is a folder of the game root.
     pub keeps_unknown_expandos: bool,
+    /// `makeRelativePath` leaves a path alone unless it is full. Otherwise such a path starts at the current folder.
+    pub keeps_relative_paths: bool,
     /// `export` writes a global whose text is empty.
     pub exports_empty_text: bool,
     /// `fileSize` expands `./` and `~/`.

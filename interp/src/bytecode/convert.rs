@@ -209,7 +209,10 @@ pub(crate) fn variable_int(value: &Value, rules: &NumberRules) -> i64 {
     let int = match *value {
         Value::Wide(int) => int as i32,
         Value::Number { form: Form::Int | Form::Unsigned, int, .. } => int,
-        Value::Number { form: Form::Float, float, .. } => truncate(float) as i32,
+        Value::Number { form: Form::Float, float, .. } => match truncate(float) {
+            int if rules.large_variable_is_lowest => int.try_into().unwrap_or(i32::MIN),
+            int => int as i32,
+        },
         _ => variable_text_int(value, rules),
     };
     in_width(int.into(), rules)

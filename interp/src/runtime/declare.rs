@@ -62,6 +62,8 @@ impl World {
         }
         if let Some(taken) = name.clone() {
             match taken.object() {
+                // A datablock is declared again only over another datablock.
+                Some(old) if keyword == ObjectKeyword::Datablock && !self.is_datablock(old) => {}
                 Some(old) if keyword != ObjectKeyword::New => return self.reopen(old, class, source),
                 Some(old) if self.rules.objects.names_are_unique => match self.resolve_name_conflict(&taken, old)? {
                     Ok(other) => name = other,
@@ -92,6 +94,10 @@ impl World {
             self.copy_fields(original, Subject::New, FieldSelection::All)?;
         }
         Ok(DeclarationStart::Begun)
+    }
+
+    fn is_datablock(&self, id: ObjectId) -> bool {
+        self.class_of(id).is_some_and(|class| class.is_datablock)
     }
 
     /// Makes a new object pending, without any checks.

@@ -138,7 +138,6 @@ fn collapse(env: &Env<Host>, path: &str) -> Result<String> {
         best = best.into_iter().chain(covering).min_by_key(|(_, rest)| rest.len());
     }
     Ok(match best {
-        Some((expando, "")) => format!("^{}", expando.name),
         Some((expando, rest)) => format!("^{}/{rest}", expando.name),
         None if is_full(path) => path.to_owned(),
         None => full(&name::join(&env.host().files.paths.current, path)),

@@ -94,7 +94,11 @@ fn combinations(lib: &mut Library) {
             if is_unknown && env.rules().files.keeps_unknown_expandos {
                 return Ok(path.to_vec());
             }
-            let mut expanded = encode(&expand_to_full(env, &path));
+            let mut expanded = encode(&match env.host().files.paths.replace_prefix(&given, None) {
+                Some(_) if expando.is_some() && !given.contains('/') => expand_to_full(env, &path) + "/",
+                Some(_) => expand_to_full(env, &path),
+                None => append(folder_or_current(env, b""), &path),
+            });
             expanded.dedup_by(|second, first| *first == b'/' && *second == b'/');
             Ok(expanded)
         },
@@ -119,11 +123,14 @@ fn combinations(lib: &mut Library) {
     );
     lib.function(
         "makeRelativePath(path, folder)",
-        "Returns a path relative to `folder` (by default the current directory).",
+        "Returns a path relative to `folder` (by default the current directory). t2d changes only a full path.",
         |env: &mut Env<Host>, path: Option<Text>, folder: Option<Text>| {
             let (path, folder) = (path.unwrap_or_default(), folder.unwrap_or_default());
             let _memory = reserve_for_paths(env, path.len() + folder.len() + env.host().files.paths.current.len())?;
-            let current = folder_or_current(env, b"");
+            let (current, given) = (folder_or_current(env, b""), forward_slashes(&path));
+            if env.rules().files.keeps_relative_paths && !is_full(&given) {
+                return Ok(path.to_vec());
+            }
             Ok(encode(&relative(&resolve(&current, &path), &resolve(&current, &folder))))
         },
     );
@@ -242,7 +249,11 @@ fn append(mut folder: String, path: &[u8]) -> String {
     while let Some(part) = parts.next() {
         match (part, parts.peek()) {
             (".", Some(_)) => {}
-            ("..", Some(_)) => folder.truncate(folder.rfind('/').unwrap_or(0)),
+            ("..", Some(_)) => match folder.rfind('/') {
+                Some(slash) => folder.truncate(slash),
+                // The engines drop the rest of a path that leaves its folder.
+                None => break,
+            },
             _ if folder.ends_with('/') => folder.push_str(part),
             _ => folder.extend(["/", part]),
         }
@@ -268,5 +279,10 @@ fn relative(path: &str, folder: &str) -> String {
     if parts[..common].iter().all(|part| part.is_empty()) {
         return path.to_owned();
     }
-    "../".repeat(folders.len() - common) + &parts[common..].join("/")
+    match (folders.len() - common, &parts[common..]) {
+        (0, []) => ".".into(),
+        (0, [""]) => "./".into(),
+        (up, []) => vec![".."; up].join("/"),
+        (up, rest) => "../".repeat(up) + &rest.join("/"),
+    }
 }

@@ -13,8 +13,10 @@ use crate::runtime::{Budget, Env, Heap, Host};
 
 /// The seed of the separate generator that Torque3D uses for random directions and points.
 const GEOMETRY_SEED: i32 = 0xdead_beef_u32 as i32;
-/// The maximum number of samples that rejection sampling draws.
+/// The maximum number of samples that `getRandomBell` draws.
 const MAX_ATTEMPTS: usize = 1000;
+/// The number of points after which the engine's `mRandomPointInSphere` gives up.
+const SPHERE_ATTEMPTS: usize = 20;
 
 /// The "minimal standard" generator of Park and Miller. Clones share their state.
 #[derive(Clone)]
@@ -140,7 +142,7 @@ pub(super) fn register(lib: &mut Library) {
         "Returns a random point inside a sphere that is centred on the origin.",
         move |env: &mut Env<Budget>, radius: f32| {
             let candidate = || Vec3::from([(); 3].map(|()| geometric.between(-radius, radius)));
-            let mut candidates = env.meter().each(std::iter::repeat_with(candidate).take(MAX_ATTEMPTS));
+            let mut candidates = env.meter().each(std::iter::repeat_with(candidate).take(SPHERE_ATTEMPTS));
             candidates.find(|point| point.length_squared() < radius * radius).unwrap_or_default().to_array()
         },
     );

@@ -18,13 +18,14 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "AddRotation(a, b, form)",
         "Combines two rotations and returns Euler angles in degrees. If `form` is given and is not \
-         \"Euler\", returns an axis and an angle in radians.",
+         \"Euler\", returns an axis and the angle in radians times pi / 180, as the engine does.",
         |a: Text, b: Text, form: Option<Text>| {
             let sum = Rotation::read(&a).combine(Rotation::read(&b), Rotation::matrix);
             if form.is_none_or(|form| *form == *b"Euler") {
                 Rotation::Euler(sum).write()
             } else {
-                Rotation::Axis(euler_to_axis(sum)).write()
+                // The engine mistakes its radians for degrees here, and converts them a second time.
+                Rotation::Axis(euler_to_axis(sum).map_angle(radians)).write()
             }
         },
     );

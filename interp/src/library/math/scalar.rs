@@ -183,9 +183,13 @@ fn ranges(lib: &mut Library) {
     );
     lib.function(
         "mWrap(x, low, high)",
-        "Returns `low` plus the remainder of the integer `x` divided by `high - low`. The remainder is \
-         never negative.",
-        |x: i32, low: i32, high: i32| low.wrapping_add(x.checked_rem_euclid(high.wrapping_sub(low)).unwrap_or(0)),
+        "Returns `low` plus the remainder of the integer `x` divided by `high - low`. A negative remainder \
+         is first increased by `high - low`.",
+        |x: i32, low: i32, high: i32| {
+            let length = high.wrapping_sub(low);
+            let rest = x.checked_rem(length).unwrap_or(0);
+            low.wrapping_add(if rest < 0 { rest.wrapping_add(length) } else { rest })
+        },
     );
     lib.function(
         "mWrapF(x, low, high)",

@@ -41,9 +41,10 @@ fn with_members_of(env: &mut Env<World>, original: ObjectId, registration: Regis
     })))
 }
 
-/// Returns the original's group, if the engine adds a clone to it.
+/// Returns the group of a clone. Where the engine would leave the clone without an owner, that is RootGroup.
 fn group_of_copy(env: &Env<impl Uses<Heap>>, original: ObjectId) -> Option<ObjectId> {
-    env.heap().objects.get(original)?.group().filter(|_| env.rules().objects.clone_joins_group)
+    let group = env.heap().objects.get(original)?.group().filter(|_| env.rules().objects.clone_joins_group);
+    group.or(Some(ObjectId::ROOT))
 }
 
 /// Copies an object and everything that it owns, depth first.
