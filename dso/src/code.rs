@@ -3,6 +3,7 @@
 //! Every number is a little-endian `u32`, and each section starts with its count. The version is followed by four
 //! tables of constants, the code, a line number for each statement, and the positions at which each name is used.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 
 use super::error::{Fault, Read};
@@ -16,9 +17,12 @@ const WIDE: u8 = 0xFF;
 const TEXT_PER_BYTE: usize = 100;
 const TEXT_ALLOWANCE: usize = 1 << 20;
 
-#[derive(Clone, Copy, Default)]
+/// A string of the file. It is owned only if the file holds it scrambled.
+pub(super) type Bytes<'b> = Cow<'b, [u8]>;
+
+#[derive(Default)]
 pub(super) struct Constants<'b> {
-    strings: &'b [u8],
+    strings: Bytes<'b>,
     floats: &'b [[u8; 8]],
 }
 
@@ -73,8 +77,12 @@ impl<'b> Input<'b> {
         self.chunks(count, part)
     }
 
-    fn strings(&mut self) -> Read<&'b [u8]> {
-        Ok(self.counted::<1>("strings")?.as_flattened())
+    fn strings(&mut self, key: &[u8]) -> Read<Bytes<'b>> {
+        let stored = self.counted::<1>("strings")?.as_flattened();
+        Ok(match key {
+            [] => stored.into(),
+            _ => stored.iter().zip(key.iter().cycle()).map(|(byte, mask)| byte ^ mask).collect(),
+        })
     }
 
     fn word(&mut self) -> Read<u32> {
@@ -100,9 +108,9 @@ impl<'b> Code<'b> {
         input.number("version")?;
         for table in format.tables {
             match table {
-                Table::FileStrings => code.file.strings = input.strings()?,
+                Table::FileStrings => code.file.strings = input.strings(format.string_key)?,
                 Table::FileFloats => code.file.floats = input.counted("floats")?,
-                Table::FunctionStrings => code.functions.strings = input.strings()?,
+                Table::FunctionStrings => code.functions.strings = input.strings(format.string_key)?,
                 Table::FunctionFloats => code.functions.floats = input.counted("floats")?,
             }
         }
@@ -202,44 +210,48 @@ impl<'b> Code<'b> {
     }
 
     /// Returns an instruction's name operand at `index`, or an empty name if there is none.
-    pub(super) fn name(&self, of: Instruction, index: usize) -> Read<&'b [u8]> {
-        (self.operand_offsets(of, Operand::Name).nth(index)).map_or(Ok(&[]), |at| self.name_at(at))
+    pub(super) fn name(&self, of: Instruction, index: usize) -> Read<Bytes<'b>> {
+        (self.operand_offsets(of, Operand::Name).nth(index)).map_or(Ok(Bytes::default()), |at| self.name_at(at))
     }
 
     /// Returns the names of a function's parameters.
-    pub(super) fn parameters(&self, of: Instruction) -> impl Iterator<Item = Read<&'b [u8]>> {
+    pub(super) fn parameters(&self, of: Instruction) -> impl Iterator<Item = Read<Bytes<'b>>> {
         let count = self.operand_offsets(of, Operand::Parameters).next();
         (count.map_or(of.end, |at| at + 1)..of.end).step_by(self.format.name_words).map(|at| self.name_at(at))
     }
 
-    fn name_at(&self, at: usize) -> Read<&'b [u8]> {
+    fn name_at(&self, at: usize) -> Read<Bytes<'b>> {
         match self.words[at].name {
             // Older compilers leave out the name of a parameter that nothing uses.
-            Some(offset) if (offset as usize) < self.file.strings.len() => self.string(self.file, offset, at),
-            _ => Ok(&[]),
+            Some(offset) if (offset as usize) < self.file.strings.len() => self.string(&self.file, offset, at),
+            _ => Ok(Bytes::default()),
         }
     }
 
     /// Returns every string that is used outside functions, which includes every name.
-    pub(super) fn all_names(&self) -> impl Iterator<Item = &'b [u8]> + use<'b> {
+    pub(super) fn all_names(&self) -> impl Iterator<Item = &[u8]> {
         self.file.strings.split(|&byte| byte == 0)
     }
 
     /// Returns the string constant that an instruction's `Number` operand refers to.
-    pub(super) fn text(&self, constants: Constants<'b>, of: Instruction) -> Read<&'b [u8]> {
+    pub(super) fn text(&self, constants: &Constants<'b>, of: Instruction) -> Read<Bytes<'b>> {
         self.string(constants, self.operand(of, Operand::Number), of.at)
     }
 
-    fn string(&self, constants: Constants<'b>, offset: u32, at: usize) -> Read<&'b [u8]> {
-        let rest = constants.strings.get(offset as usize..).unwrap_or_default();
+    fn string(&self, constants: &Constants<'b>, offset: u32, at: usize) -> Read<Bytes<'b>> {
+        let start = offset as usize;
+        let rest = constants.strings.get(start..).unwrap_or_default();
         let length = memchr::memchr(0, rest).ok_or(Fault::Code(at, "a missing string"))?;
         let left = self.text_budget.get().checked_sub(length);
         self.text_budget.set(left.ok_or(Fault::TooMuchText)?);
-        Ok(&rest[..length])
+        Ok(match constants.strings {
+            Cow::Borrowed(strings) => strings[start..][..length].into(),
+            Cow::Owned(_) => rest[..length].to_vec().into(),
+        })
     }
 
     /// Returns the float constant that an instruction's `Number` operand refers to.
-    pub(super) fn float(&self, constants: Constants<'b>, of: Instruction) -> Read<f64> {
+    pub(super) fn float(&self, constants: &Constants<'b>, of: Instruction) -> Read<f64> {
         let bytes = constants.floats.get(self.operand(of, Operand::Number) as usize);
         Ok(f64::from_le_bytes(*bytes.ok_or(Fault::Code(of.at, "a missing float"))?))
     }

@@ -43,6 +43,11 @@ impl DsoError {
 
 impl std::error::Error for DsoError {}
 
+/// Returns a format number as text. A large one is a magic number, which reads best in hexadecimal.
+fn spelled(version: u32) -> String {
+    if version > u16::MAX.into() { format!("0x{version:X}") } else { version.to_string() }
+}
+
 impl fmt::Display for DsoError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -50,12 +55,12 @@ impl fmt::Display for DsoError {
             Self::NotCompiled => write!(f, "not a DSO: it does not start with a format number"),
             Self::UnknownVersion(version) => {
                 let engine = engine_of(version);
-                let known = FORMATS.map(|format| format.version.to_string()).join(", ");
+                let known = FORMATS.iter().map(|format| spelled(format.version)).collect::<Vec<_>>().join(", ");
                 write!(f, "DSO format {version}, probably from {engine}, is not supported")?;
                 write!(f, " (supported: {known})")
             }
             Self::Unreadable(version, fault) => {
-                let engine = engine_of(version);
+                let (engine, version) = (engine_of(version), spelled(version));
                 let state = match fault {
                     Fault::Truncated(_) => "truncated",
                     Fault::Tables(_) | Fault::Code(..) => "corrupt",

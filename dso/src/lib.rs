@@ -19,7 +19,7 @@ mod resugar;
 mod tests;
 mod tree;
 
-use tscript_engines::{Engine, Rules, dso_version};
+use tscript_engines::dso_version;
 use tscript_grammar::ast::Block;
 
 pub use error::{DsoError, Fault};
@@ -77,6 +77,6 @@ pub fn decompile(compiled: &[u8]) -> Result<Vec<u8>, DsoError> {
     if let Some(source) = compiled.strip_prefix(COPY_MARK) {
         return Ok(source.to_vec());
     }
-    let options = Rules::of(Engine::of_dso(compiled).unwrap_or_default()).syntax.options();
+    let options = format(compiled)?.rules().syntax.options();
     Ok(tscript_grammar::print(&read(compiled, options.max_nesting)?, options.colors))
 }

@@ -3,6 +3,7 @@
 //! The code holds a constant in the type that its context required, so `1`, `1.0` and `"1"` may be indistinguishable.
 //! Each constant becomes the simplest literal that compiles to it.
 
+use tscript_engines::LanguageRules;
 use tscript_grammar::ast::{Expr, ExprKind, Span, UnaryOp};
 use tscript_grammar::with_stack;
 
@@ -20,24 +21,94 @@ pub(super) fn int(value: u32) -> ExprKind<'static> {
     }
 }
 
-pub(super) fn float(value: f64, format: &Format, span: Span) -> ExprKind<'static> {
-    if value.is_nan() {
-        return ExprKind::Text(b"nan".into());
+/// The rules by which a format's compiler, and the dialect that runs its source, turn literals into constants.
+pub(super) struct Literals {
+    format: &'static Format,
+    language: &'static LanguageRules,
+}
+
+impl Literals {
+    pub(super) fn of(format: &'static Format) -> Self {
+        Self { format, language: &format.rules().language }
     }
-    if value.is_sign_negative() {
-        let kind = float(-value, format, span);
-        return ExprKind::Unary(UnaryOp::Negate, Box::new(Expr { kind, span }));
-    }
-    if f64::from(value as i32) == value {
-        return ExprKind::Decimal(value as u64);
-    }
-    match shortened(value) {
-        Some(short) if format.narrow_floats => ExprKind::Float(short),
-        // In a format with exact float literals, a value that was rounded to `f32` came from a string.
-        Some(short) if value.to_string().len() >= LONG_FLOAT_CHARS && value.fract() != 0.0 => {
-            ExprKind::Text(short.to_string().into_bytes().into())
+
+    pub(super) fn float(&self, value: f64, span: Span) -> ExprKind<'static> {
+        if value.is_nan() {
+            return ExprKind::Text(b"nan".into());
         }
-        _ => ExprKind::Float(value),
+        if value.is_sign_negative() {
+            let kind = self.float(-value, span);
+            return ExprKind::Unary(UnaryOp::Negate, Box::new(Expr { kind, span }));
+        }
+        if f64::from(value as i32) == value {
+            return ExprKind::Decimal(value as u64);
+        }
+        let is_long = || value.to_string().len() >= LONG_FLOAT_CHARS && value.fract() != 0.0;
+        match shortened(value) {
+            Some(short) if self.language.float_literals_are_single => ExprKind::Float(short),
+            // In a format with exact float literals, a value that was rounded to `f32` came from a string.
+            Some(short) if self.format.narrow_strings && is_long() => {
+                ExprKind::Text(short.to_string().into_bytes().into())
+            }
+            _ => ExprKind::Float(value),
+        }
+    }
+
+    /// Rewrites a constant as a float literal, for a context whose instruction depends on the static type.
+    pub(super) fn make_float(&self, expression: &mut Expr<'_>) {
+        let value = match &mut expression.kind {
+            ExprKind::Conditional(choice) => return with_stack(|| self.make_float(&mut choice.then)),
+            ExprKind::Decimal(value) => Some(*value as f64),
+            ExprKind::Text(text) => parse::<f64>(text).filter(|value| value.is_finite()),
+            _ => None,
+        };
+        if let Some(value) = value.filter(|value| value.is_sign_positive()) {
+            expression.kind = ExprKind::Float(value);
+        }
+    }
+
+    /// Removes the quotes from a number, for a context that converts to text whatever the static type.
+    pub(super) fn unquote(&self, expression: &mut Expr<'_>) {
+        self.unquote_up_to(i32::MAX, expression);
+    }
+
+    /// Removes the quotes from a number that is an argument or a result, if that does not change its meaning.
+    pub(super) fn unquote_passed(&self, expression: &mut Expr<'_>) {
+        if let Some(largest) = self.format.max_unquoted_argument {
+            self.unquote_up_to(largest, expression);
+        }
+    }
+
+    fn unquote_up_to(&self, largest: i32, expression: &mut Expr<'_>) {
+        match &mut expression.kind {
+            ExprKind::Conditional(choice) => with_stack(|| {
+                self.unquote_up_to(largest, &mut choice.then);
+                self.unquote_up_to(largest, &mut choice.otherwise);
+            }),
+            ExprKind::Text(text) => {
+                if let Some(number) = self.number_that_prints_as(text, largest) {
+                    expression.kind = number;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn number_that_prints_as(&self, text: &[u8], largest: i32) -> Option<ExprKind<'static>> {
+        let value: f64 = parse(text).filter(|_| text[0].is_ascii_digit())?;
+        if value.to_string().as_bytes() != text {
+            return None;
+        }
+        if value.fract() == 0.0 {
+            return (value <= largest.into()).then_some(ExprKind::Decimal(value as u64));
+        }
+        let stored = match self.language.float_literals_are_single {
+            true => f64::from(value as f32),
+            false => value,
+        };
+        let printed = format!("{stored:.*e}", self.language.literal_precision as usize - 1);
+        // A value below 1e-4 is printed with an exponent.
+        (value >= 1e-4 && printed.parse() == Ok(value)).then(|| ExprKind::Float(shortened(stored).unwrap_or(value)))
     }
 }
 
@@ -45,63 +116,6 @@ pub(super) fn float(value: f64, format: &Format, span: Span) -> ExprKind<'static
 fn shortened(value: f64) -> Option<f64> {
     let short: f64 = (value as f32).to_string().parse().ok()?;
     (f64::from(short as f32) == value).then_some(short)
-}
-
-/// Rewrites a constant as a float literal, for a context whose instruction depends on the static type.
-pub(super) fn make_float(expression: &mut Expr<'_>) {
-    let value = match &mut expression.kind {
-        ExprKind::Conditional(choice) => return with_stack(|| make_float(&mut choice.then)),
-        ExprKind::Decimal(value) => Some(*value as f64),
-        ExprKind::Text(text) => parse::<f64>(text).filter(|value| value.is_finite()),
-        _ => None,
-    };
-    if let Some(value) = value.filter(|value| value.is_sign_positive()) {
-        expression.kind = ExprKind::Float(value);
-    }
-}
-
-/// Removes the quotes from a number, for a context that converts to text whatever the static type.
-pub(super) fn unquote(expression: &mut Expr<'_>, format: &Format) {
-    unquote_up_to(i32::MAX, expression, format);
-}
-
-/// Removes the quotes from a number that is an argument or a result, if that does not change its meaning.
-pub(super) fn unquote_passed(expression: &mut Expr<'_>, format: &Format) {
-    if let Some(largest) = format.max_unquoted_argument {
-        unquote_up_to(largest, expression, format);
-    }
-}
-
-fn unquote_up_to(largest: i32, expression: &mut Expr<'_>, format: &Format) {
-    match &mut expression.kind {
-        ExprKind::Conditional(choice) => with_stack(|| {
-            unquote_up_to(largest, &mut choice.then, format);
-            unquote_up_to(largest, &mut choice.otherwise, format);
-        }),
-        ExprKind::Text(text) => {
-            if let Some(number) = number_that_prints_as(text, largest, format) {
-                expression.kind = number;
-            }
-        }
-        _ => {}
-    }
-}
-
-fn number_that_prints_as(text: &[u8], largest: i32, format: &Format) -> Option<ExprKind<'static>> {
-    let value: f64 = parse(text).filter(|_| text[0].is_ascii_digit())?;
-    if value.to_string().as_bytes() != text {
-        return None;
-    }
-    if value.fract() == 0.0 {
-        return (value <= largest.into()).then_some(ExprKind::Decimal(value as u64));
-    }
-    let stored = match format.narrow_floats {
-        true => f64::from(value as f32),
-        false => value,
-    };
-    let printed = format!("{stored:.*e}", format.float_digits - 1);
-    // A value below 1e-4 is printed with an exponent.
-    (value >= 1e-4 && printed.parse() == Ok(value)).then(|| ExprKind::Float(shortened(stored).unwrap_or(value)))
 }
 
 fn parse<T: std::str::FromStr>(text: &[u8]) -> Option<T> {

@@ -9,38 +9,42 @@ use std::collections::HashSet;
 use tscript_grammar::ast::{ExprKind, Name, Scope, Span, Variable};
 use tscript_grammar::{is_identifier, is_keyword, is_variable_name, lossy_text};
 
+use super::code::Bytes;
+
 /// Returns the name of a function, field, namespace or object, or `None` if `word` is not an identifier. The first
 /// letter of a keyword changes case, so that the name parses as an identifier.
-pub(super) fn name(word: &[u8], span: Span) -> Option<Name<'_>> {
-    let mut text = lossy_text(word);
-    if is_keyword(word) || word == b"assert" {
-        let (first, rest) = text.split_at(1);
-        text = match word[0].is_ascii_lowercase() {
-            true => first.to_ascii_uppercase() + rest,
-            false => first.to_ascii_lowercase() + rest,
-        }
-        .into();
+pub(super) fn name(mut word: Bytes<'_>, span: Span) -> Option<Name<'_>> {
+    if is_keyword(&word) || *word == *b"assert" {
+        let first = &mut word.to_mut()[0];
+        *first = if first.is_ascii_lowercase() { first.to_ascii_uppercase() } else { first.to_ascii_lowercase() };
     }
-    is_identifier(word).then_some(Name { text, span })
+    is_identifier(&word).then(|| Name { text: text_from(word, 0), span })
 }
 
 /// Returns a bare word, or a string literal if the word is a keyword.
-pub(super) fn word(word: &[u8]) -> Option<ExprKind<'_>> {
-    is_identifier(word).then(|| match is_keyword(word) {
-        true => ExprKind::Text(word.into()),
-        false => ExprKind::Word(lossy_text(word)),
+pub(super) fn word(word: Bytes<'_>) -> Option<ExprKind<'_>> {
+    is_identifier(&word).then(|| match is_keyword(&word) {
+        true => ExprKind::Text(word),
+        false => ExprKind::Word(text_from(word, 0)),
     })
 }
 
 /// Returns the variable that `word` names. `word` includes the `%` or `$`.
-pub(super) fn variable(word: &[u8], span: Span) -> Option<Variable<'_>> {
-    let (scope, name) = match word {
-        [b'%', name @ ..] => (Scope::Local, name),
-        [b'$', name @ ..] => (Scope::Global, name),
+pub(super) fn variable(word: Bytes<'_>, span: Span) -> Option<Variable<'_>> {
+    let scope = match word.first()? {
+        b'%' => Scope::Local,
+        b'$' => Scope::Global,
         _ => return None,
     };
-    let text = lossy_text(name);
-    is_variable_name(name).then_some(Variable { scope, name: Name { text, span } })
+    is_variable_name(&word[1..]).then(|| Variable { scope, name: Name { text: text_from(word, 1), span } })
+}
+
+/// Returns the part of `word` from `start` onward, as text.
+fn text_from(word: Bytes<'_>, start: usize) -> Cow<'_, str> {
+    match word {
+        Cow::Borrowed(word) => lossy_text(&word[start..]),
+        Cow::Owned(word) => lossy_text(&word[start..]).into_owned().into(),
+    }
 }
 
 /// A source of names for the variables that a file leaves unnamed: `%unused1`, `%unused2` and so on.

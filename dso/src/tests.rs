@@ -60,6 +60,9 @@ fn assemble(version: u32, program: &[&[Code]]) -> Vec<u8> {
 
     let count = |count: usize| (count as u32).to_le_bytes().to_vec();
     let numbers = |all: &[u32]| all.iter().flat_map(|one| one.to_le_bytes()).collect();
+    for (byte, mask) in strings.iter_mut().zip(format.string_key.iter().cycle()) {
+        *byte ^= mask;
+    }
     let mut parts = vec![numbers(&[version])];
     for table in format.tables {
         parts.extend(match table {

@@ -85,7 +85,7 @@ fn a_bad_file_is_an_error_and_leaves_no_source() {
         (&whole[..whole.len() - 1], "truncated DSO of format 48"),
         (&[&whole[..], b"more"].concat(), "corrupt DSO of format 48"),
         (&[48, 0, 0, 0, 255, 255, 255, 255], "truncated"),
-        (&[210, 0, 0, 0], "format 210, probably from Blockland"),
+        (&[90, 0, 0, 0], "format 90, probably from Blockland"),
         (b"echo(1);", "not a DSO"),
         (b"", "the file is empty"),
     ] {

@@ -84,17 +84,17 @@ impl<'b> Builder<'_, 'b> {
             Op::Literal(Kind::Int) => (Kind::Int, literals::int(number)),
             Op::Literal(Kind::Float) => {
                 let value = code.float(constants, next)?;
-                (Kind::Float, literals::float(value, code.format, self.span))
+                (Kind::Float, self.literals.float(value, self.span))
             }
-            Op::Literal(_) => (Kind::Text, ExprKind::Text(code.text(constants, next)?.into())),
-            Op::Tagged => (Kind::Text, ExprKind::Tagged(code.text(constants, next)?.into())),
+            Op::Literal(_) => (Kind::Text, ExprKind::Text(code.text(constants, next)?)),
+            Op::Tagged => (Kind::Text, ExprKind::Tagged(code.text(constants, next)?)),
             Op::Variable => {
                 let variable = self.variable(code.name(next, 0)?)?;
                 return self.read_variable(Place::Variable(variable));
             }
             Op::Word => match code.name(next, 0)? {
                 // An element's name is computed by appending its indices to the name of its array.
-                array @ [b'%' | b'$', ..] => {
+                array if matches!(*array, [b'%' | b'$', ..]) => {
                     self.require(Op::PushText)?;
                     return self.push(StackItem::Array(self.variable(array)?));
                 }
@@ -134,7 +134,7 @@ impl<'b> Builder<'_, 'b> {
     /// Pops saved text for an instruction that converts to text whatever the static type, so a number needs no quotes.
     pub(super) fn pop_text_unquoted(&mut self) -> Read<Expr<'b>> {
         let mut text = self.pop_text()?;
-        literals::unquote(&mut text, self.code.format);
+        self.literals.unquote(&mut text);
         Ok(text)
     }
 
@@ -154,7 +154,7 @@ impl<'b> Builder<'_, 'b> {
         match item {
             StackItem::Indices(indices) => Ok(indices),
             StackItem::Value(Kind::Text, mut index) => {
-                literals::unquote(&mut index, self.code.format);
+                self.literals.unquote(&mut index);
                 Ok(vec![index])
             }
             _ => self.misplaced(),
@@ -293,7 +293,7 @@ impl<'b> Builder<'_, 'b> {
             (PARENT, _) => Callee::Parent,
             _ => return Err(self.corrupt("an unknown kind of call")),
         };
-        arguments.iter_mut().for_each(|value| self.unquote_passed(value));
+        arguments.iter_mut().for_each(|value| self.literals.unquote_passed(value));
         let name = self.name(call, 0)?;
         self.push_expression(Kind::Text, ExprKind::Call(Box::new(Call { callee, name, arguments })))
     }

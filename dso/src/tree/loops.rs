@@ -12,7 +12,7 @@ use super::{Builder, PendingStmt, RegionKind};
 use crate::code::{Code, Instruction};
 use crate::error::Read;
 use crate::format::{Kind, Op};
-use crate::{literals, resugar};
+use crate::resugar;
 
 /// An index of the code's jumps, which lets the pass look ahead.
 #[derive(Default)]
@@ -114,7 +114,7 @@ impl<'b> Builder<'_, 'b> {
         test_start: usize,
     ) -> Read<()> {
         if kind == Kind::Float {
-            literals::make_float(&mut test);
+            self.literals.make_float(&mut test);
         }
         let resume = self.loops.pop().and_then(|targets| targets.resume);
         let last_start = pending.last().map(|(_, extent)| extent.start);

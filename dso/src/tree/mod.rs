@@ -11,10 +11,11 @@ mod regions;
 
 use tscript_grammar::ast::*;
 
-use super::code::{Code, Constants, Instruction};
+use super::code::{Bytes, Code, Constants, Instruction};
 use super::error::{Fault, Read};
 use super::format::{Kind, Op};
-use super::{literals, names};
+use super::literals::Literals;
+use super::names;
 use loops::{Jumps, LoopTargets};
 use regions::{PendingStmt, Region, RegionKind};
 
@@ -51,8 +52,9 @@ struct Builder<'c, 'b> {
     code: &'c Code<'b>,
     jumps: Jumps,
     generated_names: names::GeneratedNames,
+    literals: Literals,
     max_nesting: usize,
-    constants: Constants<'b>,
+    constants: &'c Constants<'b>,
     /// The position of the next instruction.
     at: usize,
     /// The line of the current statement.
@@ -73,8 +75,9 @@ pub(super) fn build<'b>(code: &Code<'b>, max_nesting: usize) -> Read<Block<'b>> 
         code,
         jumps: Jumps::find(code),
         generated_names: names::GeneratedNames::avoiding(code.all_names()),
+        literals: Literals::of(code.format),
         max_nesting,
-        constants: code.file,
+        constants: &code.file,
         at: 0,
         span: Span::default(),
         consumed: Extent::default(),
@@ -122,13 +125,13 @@ impl<'b> Builder<'_, 'b> {
             }
             Op::Return(kind) => {
                 let mut value = self.typed(kind)?;
-                self.unquote_passed(&mut value);
+                self.literals.unquote_passed(&mut value);
                 self.statement(StmtKind::Return(Some(value)))
             }
             Op::Discard(kind) => self.discard(kind),
             Op::Assert => {
                 let test = Box::new(self.value(Kind::Int)?);
-                let message = Some(self.code.text(self.constants, next)?.into());
+                let message = Some(self.code.text(self.constants, next)?);
                 let assertion = self.node(ExprKind::Assert { test, message })?;
                 self.add_pending(PendingStmt::Effect(assertion))
             }
@@ -187,18 +190,18 @@ impl<'b> Builder<'_, 'b> {
 
     fn optional_name(&self, of: Instruction, index: usize) -> Read<Option<Name<'b>>> {
         match self.code.name(of, index)? {
-            [] => Ok(None),
+            word if word.is_empty() => Ok(None),
             word => self.well_formed(names::name(word, self.span)).map(Some),
         }
     }
 
-    fn variable(&self, word: &'b [u8]) -> Read<Variable<'b>> {
+    fn variable(&self, word: Bytes<'b>) -> Read<Variable<'b>> {
         self.well_formed(names::variable(word, self.span))
     }
 
     /// Returns a parameter, or for position 0 the variable of a `foreach`. A compiler may omit the name of an unused
     /// variable, which then gets a generated name.
-    fn declared(&self, word: &'b [u8], position: usize) -> Read<Variable<'b>> {
+    fn declared(&self, word: Bytes<'b>, position: usize) -> Read<Variable<'b>> {
         if word.is_empty() { Ok(self.generated_names.at(position, self.span)) } else { self.variable(word) }
     }
 
@@ -252,14 +255,9 @@ impl<'b> Builder<'_, 'b> {
     fn typed(&mut self, kind: Kind) -> Read<Expr<'b>> {
         let mut value = self.value(kind)?;
         if kind == Kind::Float {
-            literals::make_float(&mut value);
+            self.literals.make_float(&mut value);
         }
         Ok(value)
-    }
-
-    /// Removes needless quotes from an argument or a result.
-    fn unquote_passed(&self, value: &mut Expr<'b>) {
-        literals::unquote_passed(value, self.code.format);
     }
 
     /// Adds one level of nesting above everything consumed, and checks the limit.

@@ -22,7 +22,7 @@ impl Builder<'_, '_> {
             return Err(self.corrupt("an object without a class"));
         };
         let mut arguments: Vec<_> = values.collect();
-        arguments.iter_mut().for_each(|value| self.unquote_passed(value));
+        arguments.iter_mut().for_each(|value| self.literals.unquote_passed(value));
         let object = Object {
             keyword: match (flag(Operand::IsDatablock), flag(Operand::IsSingleton)) {
                 (true, _) => ObjectKeyword::Datablock,

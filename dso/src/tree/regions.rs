@@ -94,7 +94,7 @@ impl<'b> Builder<'_, 'b> {
             span: self.span,
         };
         let package = self.optional_name(header, 2)?;
-        self.constants = code.functions;
+        self.constants = &code.functions;
         self.open(RegionKind::Function(Box::new(function), package), last.at)
     }
 
@@ -194,7 +194,7 @@ impl<'b> Builder<'_, 'b> {
     fn close_function(&mut self, function: Function<'b>, package: Option<Name<'b>>) -> Read<()> {
         // Skip the return that ends every function.
         self.at += 1;
-        self.constants = self.code.file;
+        self.constants = &self.code.file;
         self.span = function.span;
         match (package, self.region.pending.last_mut()) {
             (None, _) => self.statement(StmtKind::Function(Box::new(function)))?,
