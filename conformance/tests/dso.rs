@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use tscript::{Dialect, Engine, Mode};
+use tscript::{Engine, Mode};
 use tscript_conformance::{Case, Runner};
 use walkdir::WalkDir;
 
@@ -37,7 +37,7 @@ fn files(folder: &str) -> impl Iterator<Item = PathBuf> {
 
 fn in_both_forms(case: &Path, dso: &Path, engine: Engine) -> Result<(), Failed> {
     let (recorded, compiled) = (fs::read(case)?, fs::read(dso)?);
-    assert_eq!(Dialect::of_dso(&compiled), Some(Dialect::of_engine(engine)));
+    assert_eq!(Engine::of_dso(&compiled), Some(engine));
     let source = tscript::decompile(&compiled)?;
     let blocks = recorded.split_inclusive(|&byte| byte == b'\n').skip_while(|line| !line.starts_with(b"//--- "));
     let decompiled = [source, blocks.collect::<Vec<_>>().concat()].concat();

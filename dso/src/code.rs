@@ -1,16 +1,15 @@
 //! Parses a file into its constants, its instructions, and their names and line numbers.
 //!
-//! Every number is a little-endian `u32`, and each section starts with its count. The version is followed by four
-//! tables of constants, the code, a line number for each statement, and the positions at which each name is used.
+//! The version is followed by the format's tables, the code, a line number for each statement, and the positions at
+//! which each name is used.
 
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::collections::HashMap;
 
 use super::error::{Fault, Read};
 use super::format::{Format, Op, Operand, Table};
-
-/// The escape byte in the code. A word is stored as one byte, or as this byte followed by four bytes.
-const WIDE: u8 = 0xFF;
+use super::input::Input;
 
 /// Strings are stored once, so a small file could expand to a huge script. The expanded text is limited to this many
 /// times the file's size, plus `TEXT_ALLOWANCE`.
@@ -41,6 +40,9 @@ pub(super) struct Code<'b> {
     /// The constants of the code outside functions. These also hold all names.
     pub(super) file: Constants<'b>,
     pub(super) functions: Constants<'b>,
+    /// The names of the registers, by their function's `namespace::name` in lower case. Functions that have the same
+    /// name share a list, in which they follow each other.
+    pub(super) registers: HashMap<Vec<u8>, Vec<&'b [u8]>>,
     words: Vec<Word>,
     /// The position and line number of each statement, sorted by position.
     lines: Vec<(usize, u32)>,
@@ -56,41 +58,9 @@ pub(super) struct Instruction {
     pub(super) end: usize,
 }
 
-struct Input<'b>(&'b [u8]);
-
-impl<'b> Input<'b> {
-    fn chunks<const N: usize>(&mut self, count: usize, part: &'static str) -> Read<&'b [[u8; N]]> {
-        let taken = self.0.split_off(..count.saturating_mul(N));
-        Ok(taken.ok_or(Fault::Truncated(part))?.as_chunks().0)
-    }
-
-    fn number(&mut self, part: &'static str) -> Read<u32> {
-        Ok(u32::from_le_bytes(self.chunks(1, part)?[0]))
-    }
-
-    fn count(&mut self, part: &'static str) -> Read<usize> {
-        Ok(self.number(part)? as usize)
-    }
-
-    fn counted<const N: usize>(&mut self, part: &'static str) -> Read<&'b [[u8; N]]> {
-        let count = self.count(part)?;
-        self.chunks(count, part)
-    }
-
-    fn strings(&mut self, key: &[u8]) -> Read<Bytes<'b>> {
-        let stored = self.counted::<1>("strings")?.as_flattened();
-        Ok(match key {
-            [] => stored.into(),
-            _ => stored.iter().zip(key.iter().cycle()).map(|(byte, mask)| byte ^ mask).collect(),
-        })
-    }
-
-    fn word(&mut self) -> Read<u32> {
-        match self.chunks(1, "code")?[0] {
-            [WIDE] => self.number("code"),
-            [byte] => Ok(byte.into()),
-        }
-    }
+pub(super) enum LoopVariable<'b> {
+    Register(u32),
+    Named(Bytes<'b>),
 }
 
 impl<'b> Code<'b> {
@@ -100,6 +70,7 @@ impl<'b> Code<'b> {
             format,
             file: Constants::default(),
             functions: Constants::default(),
+            registers: HashMap::new(),
             words: Vec::new(),
             lines: Vec::new(),
             text_budget: Cell::new(text_budget.saturating_add(TEXT_ALLOWANCE)),
@@ -112,6 +83,7 @@ impl<'b> Code<'b> {
                 Table::FileFloats => code.file.floats = input.counted("floats")?,
                 Table::FunctionStrings => code.functions.strings = input.strings(format.string_key)?,
                 Table::FunctionFloats => code.functions.floats = input.counted("floats")?,
+                Table::Registers => code.read_registers(&mut input)?,
             }
         }
         // A corrupt count could be huge, so nothing is preallocated. The lists grow as their entries are read.
@@ -132,8 +104,22 @@ impl<'b> Code<'b> {
         if input.0.iter().any(|&byte| byte != 0) {
             return Err(Fault::Tables("more bytes follow its last table"));
         }
+        if code.words.last().is_some_and(|last| format.renumbered_last_ops.contains(&last.value)) {
+            return Err(Fault::OtherOpcodes);
+        }
         code.find_instructions()?;
         Ok(code)
+    }
+
+    fn read_registers(&mut self, input: &mut Input<'b>) -> Read<()> {
+        const PART: &str = "names of locals";
+        for _ in 0..input.count(PART)? {
+            let names = self.registers.entry(input.short_string(PART)?.to_ascii_lowercase()).or_default();
+            for _ in 0..input.count(PART)? {
+                names.push(input.short_string(PART)?);
+            }
+        }
+        Ok(())
     }
 
     fn read_names(&mut self, input: &mut Input<'_>) -> Read<()> {
@@ -171,14 +157,21 @@ impl<'b> Code<'b> {
         let op = self.words.get(at)?.op?;
         let mut end = at + 1;
         for &operand in self.format.operands(op) {
-            let mut width = self.format.width(operand);
-            if operand == Operand::Parameters {
-                let count = self.words.get(end)?.value as usize;
-                width = count.checked_mul(self.format.name_words)?.checked_add(width)?;
-            }
-            end = end.checked_add(width)?;
+            end = end.checked_add(self.width(operand, end)?)?;
         }
         (end <= self.len()).then_some(Instruction { op, at, end })
+    }
+
+    /// Returns the number of words of the operand that starts at `at`.
+    fn width(&self, operand: Operand, at: usize) -> Option<usize> {
+        let (first, name_words) = (self.words.get(at)?.value as usize, self.format.name_words);
+        match operand {
+            Operand::Name => Some(name_words),
+            Operand::Parameters => first.checked_mul(name_words)?.checked_add(1),
+            Operand::ParameterRegisters => first.checked_add(2),
+            Operand::RegisterOrName => Some(1 + if first == 0 { 1 } else { name_words }),
+            _ => Some(1),
+        }
     }
 
     /// Returns the instruction of `width` words that ends at `end`, if its opcode is `op`.
@@ -195,7 +188,7 @@ impl<'b> Code<'b> {
         let mut next = of.at + 1;
         (self.format.operands(of.op).iter()).filter_map(move |&operand| {
             let at = next;
-            next += self.format.width(operand);
+            next += self.width(operand, at)?;
             (operand == wanted).then_some(at)
         })
     }
@@ -228,9 +221,24 @@ impl<'b> Code<'b> {
         }
     }
 
-    /// Returns every string that is used outside functions, which includes every name.
+    /// Returns the number of registers of a function, and the register of each parameter, if the format has registers.
+    pub(super) fn function_registers(&self, of: Instruction) -> Option<(u32, impl Iterator<Item = u32>)> {
+        let at = self.operand_offsets(of, Operand::ParameterRegisters).next()?;
+        Some((self.words[at + 1].value, self.words[at + 2..of.end].iter().map(|word| word.value)))
+    }
+
+    /// Returns the variable of a `foreach`.
+    pub(super) fn loop_variable(&self, of: Instruction) -> Read<LoopVariable<'b>> {
+        Ok(match self.operand_offsets(of, Operand::RegisterOrName).next() {
+            Some(at) if self.words[at].value == 0 => LoopVariable::Register(self.words[at + 1].value),
+            Some(at) => LoopVariable::Named(self.name_at(at + 1)?),
+            None => LoopVariable::Named(self.name(of, 0)?),
+        })
+    }
+
+    /// Returns every name, among other strings.
     pub(super) fn all_names(&self) -> impl Iterator<Item = &[u8]> {
-        self.file.strings.split(|&byte| byte == 0)
+        self.file.strings.split(|&byte| byte == 0).chain(self.registers.values().flatten().copied())
     }
 
     /// Returns the string constant that an instruction's `Number` operand refers to.
@@ -242,12 +250,18 @@ impl<'b> Code<'b> {
         let start = offset as usize;
         let rest = constants.strings.get(start..).unwrap_or_default();
         let length = memchr::memchr(0, rest).ok_or(Fault::Code(at, "a missing string"))?;
-        let left = self.text_budget.get().checked_sub(length);
-        self.text_budget.set(left.ok_or(Fault::TooMuchText)?);
+        self.charge_text(length)?;
         Ok(match constants.strings {
             Cow::Borrowed(strings) => strings[start..][..length].into(),
             Cow::Owned(_) => rest[..length].to_vec().into(),
         })
+    }
+
+    /// Counts `length` more bytes of the script's text against the limit.
+    pub(super) fn charge_text(&self, length: usize) -> Read<()> {
+        let left = self.text_budget.get().checked_sub(length);
+        self.text_budget.set(left.ok_or(Fault::TooMuchText)?);
+        Ok(())
     }
 
     /// Returns the float constant that an instruction's `Number` operand refers to.

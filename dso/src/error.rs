@@ -26,6 +26,8 @@ pub enum Fault {
     Tables(&'static str),
     /// The code has the described problem at the given word.
     Code(usize, &'static str),
+    /// The file comes from a build that numbers its opcodes differently, under the same format number.
+    OtherOpcodes,
     /// The tree would have more levels than this limit.
     TooDeep(usize),
     /// The tree would hold far more text than the file does.
@@ -64,6 +66,7 @@ impl fmt::Display for DsoError {
                 let state = match fault {
                     Fault::Truncated(_) => "truncated",
                     Fault::Tables(_) | Fault::Code(..) => "corrupt",
+                    Fault::OtherOpcodes => "unsupported",
                     Fault::TooDeep(_) | Fault::TooMuchText => "oversized",
                 };
                 write!(f, "{state} DSO of format {version} ({engine}): {fault}")
@@ -78,6 +81,7 @@ impl fmt::Display for Fault {
             Self::Truncated(part) => write!(f, "the file ends inside its {part}"),
             Self::Tables(problem) => write!(f, "{problem}"),
             Self::Code(at, problem) => write!(f, "{problem} at word {at} of the code"),
+            Self::OtherOpcodes => write!(f, "it has the opcodes of a development build, not those of a release"),
             Self::TooDeep(limit) => write!(f, "it nests more than {limit} levels deep"),
             Self::TooMuchText => write!(f, "it stands for far more text than the file holds"),
         }

@@ -11,7 +11,9 @@
 
 mod code;
 mod error;
+mod folding;
 mod format;
+mod input;
 mod literals;
 mod names;
 mod resugar;

@@ -4,9 +4,10 @@
 //! Each constant becomes the simplest literal that compiles to it.
 
 use tscript_engines::LanguageRules;
-use tscript_grammar::ast::{Expr, ExprKind, Span, UnaryOp};
+use tscript_grammar::ast::{BinaryOp, Expr, ExprKind, Place, Span, UnaryOp};
 use tscript_grammar::with_stack;
 
+use super::folding;
 use super::format::Format;
 
 /// A float that prints with this many characters is assumed to be the result of rounding, and not what the author
@@ -19,6 +20,11 @@ pub(super) fn int(value: u32) -> ExprKind<'static> {
         // Dialects disagree about larger decimal literals.
         Err(_) => ExprKind::Hex(value),
     }
+}
+
+/// Returns an integer literal for a float that is not negative, if one has its value.
+pub(super) fn whole(value: f64) -> Option<ExprKind<'static>> {
+    (f64::from(value as i32) == value).then_some(ExprKind::Decimal(value as u64))
 }
 
 /// The rules by which a format's compiler, and the dialect that runs its source, turn literals into constants.
@@ -40,8 +46,8 @@ impl Literals {
             let kind = self.float(-value, span);
             return ExprKind::Unary(UnaryOp::Negate, Box::new(Expr { kind, span }));
         }
-        if f64::from(value as i32) == value {
-            return ExprKind::Decimal(value as u64);
+        if let Some(whole) = whole(value) {
+            return whole;
         }
         let is_long = || value.to_string().len() >= LONG_FLOAT_CHARS && value.fract() != 0.0;
         match shortened(value) {
@@ -50,6 +56,7 @@ impl Literals {
             Some(short) if self.format.narrow_strings && is_long() => {
                 ExprKind::Text(short.to_string().into_bytes().into())
             }
+            None if self.language.folds_literals => folding::exactly(value, span),
             _ => ExprKind::Float(value),
         }
     }
@@ -63,7 +70,36 @@ impl Literals {
             _ => None,
         };
         if let Some(value) = value.filter(|value| value.is_sign_positive()) {
-            expression.kind = ExprKind::Float(value);
+            expression.kind = match self.language.folds_literals && shortened(value).is_none() {
+                true => folding::plus_zero(value, expression.span),
+                false => ExprKind::Float(value),
+            };
+        }
+    }
+
+    /// Respells the operands of `left op right` if a compiler would otherwise fold the operation or turn it into a mask.
+    /// The code shows that the original did neither, and both can change the result.
+    pub(super) fn keep_operation(&self, left: &mut Expr<'_>, op: BinaryOp, right: &mut Expr<'_>) {
+        use BinaryOp::*;
+        match (op, &left.kind, &right.kind) {
+            (Add | Sub | Mul | Div, ..) if self.language.folds_literals => {
+                if let (Some(value), Some(_)) = (folding::number(left), folding::number(right)) {
+                    left.kind = folding::plus_zero(value, left.span);
+                }
+            }
+            (Rem, ExprKind::Read(Place::Variable(_) | Place::Element(_)), ExprKind::Decimal(divisor @ (2 | 4 | 8)))
+                if self.language.masks_small_modulo =>
+            {
+                right.kind = ExprKind::Text(divisor.to_string().into_bytes().into());
+            }
+            _ => {}
+        }
+    }
+
+    /// Removes the quotes from a number that is a branch of `?:`, if the branches do not decide the static type.
+    pub(super) fn unquote_branch(&self, branch: &mut Expr<'_>) {
+        if self.language.conditionals_are_text && matches!(branch.kind, ExprKind::Text(_)) {
+            self.unquote(branch);
         }
     }
 
@@ -113,7 +149,7 @@ impl Literals {
 }
 
 /// Returns the number with the fewest digits that rounds to `value` as an `f32`.
-fn shortened(value: f64) -> Option<f64> {
+pub(super) fn shortened(value: f64) -> Option<f64> {
     let short: f64 = (value as f32).to_string().parse().ok()?;
     (f64::from(short as f32) == value).then_some(short)
 }

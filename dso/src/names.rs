@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use tscript_grammar::ast::{ExprKind, Name, Scope, Span, Variable};
 use tscript_grammar::{is_identifier, is_keyword, is_variable_name, lossy_text};
 
-use super::code::Bytes;
+use super::code::{Bytes, Code};
 
 /// Returns the name of a function, field, namespace or object, or `None` if `word` is not an identifier. The first
 /// letter of a keyword changes case, so that the name parses as an identifier.
@@ -47,27 +47,35 @@ fn text_from(word: Bytes<'_>, start: usize) -> Cow<'_, str> {
     }
 }
 
-/// A source of names for the variables that a file leaves unnamed: `%unused1`, `%unused2` and so on.
+/// A source of numbered names for the variables that a file leaves unnamed, such as `%unused1`.
 pub(super) struct GeneratedNames {
-    /// The numbers that the file's own variables already use after `%unused`.
+    stem: &'static str,
+    /// The ending of a name that would otherwise be taken.
+    tail: &'static str,
+    /// The numbers that the file's own variables already use after the stem.
     taken: HashSet<usize>,
 }
 
 impl GeneratedNames {
-    const STEM: &str = "%unused";
-
-    pub(super) fn avoiding<'b>(names: impl Iterator<Item = &'b [u8]>) -> Self {
-        let number = |name: &[u8]| {
-            let (stem, digits) = name.split_at_checked(Self::STEM.len())?;
-            stem.eq_ignore_ascii_case(Self::STEM.as_bytes()).then(|| str::from_utf8(digits).ok()?.parse().ok())?
-        };
-        let taken = names.filter_map(number).collect();
-        Self { taken }
+    pub(super) fn for_unused(code: &Code<'_>) -> Self {
+        Self::new("unused", "_parameter", code)
     }
 
-    pub(super) fn at(&self, position: usize, span: Span) -> Variable<'static> {
-        let tail = if self.taken.contains(&position) { "_parameter" } else { "" };
-        let text = Cow::Owned(format!("{}{position}{tail}", &Self::STEM[1..]));
+    pub(super) fn for_registers(code: &Code<'_>) -> Self {
+        Self::new("local", "_register", code)
+    }
+
+    fn new(stem: &'static str, tail: &'static str, code: &Code<'_>) -> Self {
+        let number = |name: &[u8]| {
+            let (start, digits) = name.strip_prefix(b"%")?.split_at_checked(stem.len())?;
+            start.eq_ignore_ascii_case(stem.as_bytes()).then(|| str::from_utf8(digits).ok()?.parse().ok())?
+        };
+        Self { stem, tail, taken: code.all_names().filter_map(number).collect() }
+    }
+
+    pub(super) fn at(&self, number: usize, span: Span) -> Variable<'static> {
+        let tail = if self.taken.contains(&number) { self.tail } else { "" };
+        let text = Cow::Owned(format!("{}{number}{tail}", self.stem));
         Variable { scope: Scope::Local, name: Name { text, span } }
     }
 }

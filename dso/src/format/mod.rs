@@ -1,33 +1,58 @@
 //! The layout of each version of the format. To support another version, add an entry to [`FORMATS`].
 
+mod field_types;
 mod op;
 mod opcodes;
 
 use tscript_engines::{Engine, Rules};
 
+use field_types::FieldTypes;
 pub(super) use op::{Kind, Op, Operand};
 
-/// A table of constants at the start of a file.
+/// A table at the start of a file.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Table {
     FileStrings,
     FileFloats,
     FunctionStrings,
     FunctionFloats,
+    /// The names of each function's registers.
+    Registers,
+}
+
+/// The way in which a call finds its function.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum CallStyle {
+    /// By name, and by namespace if the call has one.
+    Named,
+    Method,
+    Parent,
 }
 
 /// A version of the format. 32-bit and 64-bit builds of an engine use the same layout.
 #[derive(Debug)]
 pub(crate) struct Format {
     pub(super) version: u32,
-    pub(super) tables: [Table; 4],
+    pub(super) tables: &'static [Table],
     /// The key that the tables of strings are XORed with, repeated to their length. It is empty if they are plain.
     pub(super) string_key: &'static [u8],
     pub(super) opcodes: opcodes::Opcodes,
+    /// The instruction that ends a file.
+    pub(super) last_op: Op,
+    /// The numbers of `last_op` in builds that added opcodes and kept the format's number.
+    pub(super) renumbered_last_ops: &'static [u32],
+    /// Whether the engine keeps all values on one stack, and converts an operand when it uses it. The code then has no
+    /// instructions to convert a value or to save a text, and pops the operands of an access explicitly. Other engines
+    /// have a stack for each type.
+    pub(super) value_stack: bool,
     /// The number of words that a name takes in the code.
     pub(super) name_words: usize,
     function: &'static [Operand],
     object: &'static [Operand],
+    foreach: &'static [Operand],
+    start_arguments: &'static [Operand],
+    /// The styles of call, in numerical order.
+    pub(super) call_styles: &'static [CallStyle],
     /// Whether a string literal that is compiled as a number is rounded to `f32`.
     pub(super) narrow_strings: bool,
     /// In a format that compiles all arguments and results as text, the largest whole number that means the same
@@ -36,29 +61,34 @@ pub(crate) struct Format {
     /// Whether the compiler has the defect that `&&` and `||` jump too short a distance over a right side that is an
     /// assignment or a bare word.
     pub(super) short_jumps: bool,
-    /// The number of the first field type, and the names of the types in order.
-    field_types: (u32, &'static [&'static str]),
+    field_types: FieldTypes,
 }
 
-use {Op::*, Operand::*, Table::*};
+use {CallStyle::*, Op::*, Operand::*, Table::*};
 
 const TGE_1_0: Format = Format {
     version: 33,
-    tables: [FileStrings, FileFloats, FunctionStrings, FunctionFloats],
+    tables: &[FileStrings, FileFloats, FunctionStrings, FunctionFloats],
     string_key: b"",
     opcodes: opcodes::TGE_1_0,
+    last_op: Return(Kind::Text),
+    renumbered_last_ops: &[],
+    value_stack: false,
     name_words: 1,
     function: &[Name, Name, Name, Number, Target, Parameters],
     object: &[Name, IsDatablock, Target],
+    foreach: &[Name, Target],
+    start_arguments: &[],
+    call_styles: &[Named, Method, Parent],
     narrow_strings: true,
     max_unquoted_argument: Some(i32::MAX),
     short_jumps: false,
-    field_types: (0, &[]),
+    field_types: FieldTypes::NONE,
 };
 
 const TGE_1_4: Format = Format {
     version: 36,
-    tables: [FileStrings, FunctionStrings, FileFloats, FunctionFloats],
+    tables: &[FileStrings, FunctionStrings, FileFloats, FunctionFloats],
     opcodes: opcodes::TGE_1_4,
     ..TGE_1_0
 };
@@ -83,6 +113,30 @@ const T3D_1: Format = Format {
 
 const T3D_3_6: Format = Format { version: 47, name_words: 2, short_jumps: true, ..T3D_1 };
 
+const T3D_3_7: Format = Format {
+    version: 48,
+    opcodes: opcodes::T3D_3_7,
+    max_unquoted_argument: None,
+    field_types: FieldTypes::T3D_3,
+    ..T3D_3_6
+};
+
+const T3D_4: Format = Format {
+    version: 50,
+    tables: &[FileStrings, FunctionStrings, FileFloats, FunctionFloats, Registers],
+    opcodes: opcodes::T3D_4,
+    last_op: ReturnNothing,
+    // After release 4.0.3, the development branch added a jump that tests text, and then an opcode for default arguments.
+    renumbered_last_ops: &[14, 15],
+    value_stack: true,
+    function: &[Name, Name, Name, FunctionLine, Target, ParameterRegisters],
+    foreach: &[RegisterOrName, Target],
+    start_arguments: &[Number],
+    call_styles: &[Named, Named, Method, Parent],
+    field_types: FieldTypes::T3D_4,
+    ..T3D_3_7
+};
+
 const BLOCKLAND_20: Format =
     Format { version: 190, string_key: b"cl3buotro", opcodes: opcodes::BLOCKLAND_20, narrow_strings: false, ..TGE_1_0 };
 
@@ -97,29 +151,12 @@ pub(super) const FORMATS: &[Format] = &[
     Format { version: 44, name_words: 2, ..GAME_BUILDER },
     T3D_1,
     T3D_3_6,
-    Format {
-        version: 48,
-        opcodes: opcodes::T3D_3_7,
-        max_unquoted_argument: None,
-        field_types: (267, FIELD_TYPES),
-        ..T3D_3_6
-    },
+    T3D_3_7,
+    T3D_4,
     Format { version: 174, ..TGE_1_0 },
     BLOCKLAND_20,
     Format { version: 210, opcodes: opcodes::BLOCKLAND_21, ..BLOCKLAND_20 },
     Format { version: GAME_BUILDER_MAGIC, ..GAME_BUILDER },
-];
-
-/// An engine numbers its types at startup. These types have the same order in every build, but the first number depends
-/// on what else is linked. In the build that compiled the fixtures, the first number is 267.
-#[rustfmt::skip]
-const FIELD_TYPES: &[&str] = &[
-    "TypeString", "TypeCaseString", "TypeRealString", "TypeCommand", "TypeFilename",
-    "TypeStringFilename", "TypePrefabFilename", "TypeImageFilename", "TypeShapeFilename", "TypeS8",
-    "TypeS32", "TypeS32Vector", "TypeF32", "TypeF32Vector", "TypeBool", "TypeBoolVector",
-    "TypeFlag", "TypeColorF", "TypeColorI", "TypeSimObjectPtr", "TypeSimObjectName", "TypeName",
-    "TypeParticleParameterString", "TypeMaterialName", "TypeTerrainMaterialIndex",
-    "TypeTerrainMaterialName", "TypeCubemapName", "TypeRectUV", "TypeUUID", "TypePID",
 ];
 
 impl Format {
@@ -141,19 +178,15 @@ impl Format {
             AddObject | EndObject | Child | FieldType | PushTextWithSeparator => &[Number],
             Literal(_) | Tagged | DocComment | Assert => &[Number],
             Call => &[Name, Name, Number],
-            EachMember | EachWord => &[Name, Target],
+            LoadLocal(_) | SaveLocal(_) | IncrementLocal => &[Number],
+            EachMember | EachWord => self.foreach,
+            StartArguments => self.start_arguments,
             _ => &[],
         }
     }
 
     pub(super) fn field_type(&self, number: u32) -> Option<&'static str> {
-        let (first, names) = self.field_types;
-        names.get(number.checked_sub(first)? as usize).copied()
-    }
-
-    /// Returns the number of words that `operand` takes.
-    pub(super) fn width(&self, operand: Operand) -> usize {
-        if operand == Name { self.name_words } else { 1 }
+        self.field_types.name(number)
     }
 }
 
@@ -170,7 +203,8 @@ pub(super) fn engine_of(version: u32) -> &'static str {
         46 => "Torque3D 1.0 to 3.5",
         47 => "Torque3D 3.6",
         48 => "Torque3D 3.7 to 3.10",
-        49 | 50 => "Torque3D 4",
+        49 => "a preview of Torque3D 4",
+        50 => "Torque3D 4",
         174 => "Tribes 2",
         90 => "Blockland v1",
         190 => "Blockland v20",

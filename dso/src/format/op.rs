@@ -10,6 +10,15 @@ pub(crate) enum Kind {
     Text,
     /// A variable's value, in whichever type it currently has.
     Copy,
+    /// Any type, on a [value stack](super::Format::value_stack).
+    Any,
+}
+
+impl Kind {
+    /// Returns whether a value of this type can serve an instruction that takes `wanted`.
+    pub(crate) fn fits(self, wanted: Kind) -> bool {
+        self == wanted || self == Kind::Any || wanted == Kind::Any
+    }
 }
 
 /// An opcode. [`Format::operands`](super::Format::operands) lists its operands.
@@ -39,6 +48,10 @@ pub(crate) enum Op {
     ElementToWrite,
     LoadVariable(Kind),
     SaveVariable(Kind),
+    LoadLocal(Kind),
+    SaveLocal(Kind),
+    /// `%local++` as a statement.
+    IncrementLocal,
     /// Sets the current object, to which the next field access or `->` applies.
     SetObject,
     /// Sets the current object to the object under construction.
@@ -82,6 +95,10 @@ pub(crate) enum Operand {
     Number,
     /// A function's number of parameters, which is followed by their names.
     Parameters,
+    /// A function's number of parameters and its number of registers, which are followed by each parameter's register.
+    ParameterRegisters,
+    /// The variable of a `foreach`: a 0 and the register of a local, or a 1 and the name of a global.
+    RegisterOrName,
     /// A function's line number, shifted left by one. The low bit says whether the function has a body.
     FunctionLine,
     Line,

@@ -51,6 +51,17 @@ pub(super) const T3D_3_7: Opcodes = &[
     TEXT, &[Argument(Int), Argument(Float), Unused, StartArguments], ASSERT_AND_FOREACH,
 ];
 
+#[rustfmt::skip]
+pub(super) const T3D_4: Opcodes = &[
+    &[Function, CreateObject, AddObject, EndObject, FinishObject],
+    JUMPS, &[ReturnNothing, Return(Float), Return(Int)],
+    OPERATORS, &[IncrementLocal], VARIABLES, SAVES,
+    &[LoadLocal(Int), LoadLocal(Float), LoadLocal(Text), SaveLocal(Int), SaveLocal(Float), SaveLocal(Text)],
+    &[SetObject, SetNewObject, Child, Field, FieldIndex, FieldType],
+    FIELDS, &[Discard(Any)], LITERALS, &[DocComment, Word, Call],
+    &[PushTextWithSeparator, Join, Unused, CompareText, Argument(Any), StartArguments], ASSERT_AND_FOREACH,
+];
+
 // Blockland shuffles the opcodes of format 33 anew for each release. Each line below holds four.
 
 #[rustfmt::skip]

@@ -9,7 +9,7 @@ use tscript_grammar::ast::*;
 
 use super::regions::{JUMP_WORDS, PendingStmts};
 use super::{Builder, PendingStmt, RegionKind};
-use crate::code::{Code, Instruction};
+use crate::code::{Code, Instruction, LoopVariable};
 use crate::error::Read;
 use crate::format::{Kind, Op};
 use crate::resugar;
@@ -156,6 +156,7 @@ impl<'b> Builder<'_, 'b> {
     /// Builds a `while` or a `for` from its first test and the loop that the test guards.
     pub(super) fn close_while(&mut self, test: Expr<'b>, inner: Loop<'b>) -> Read<()> {
         let Loop { mut body, last, .. } = inner;
+        self.discard_leftover(Kind::Any)?;
         let code = self.code;
         let test_has_line = code.line(self.consumed.start).is_some();
         let before = match self.region.pending.last() {
@@ -222,7 +223,11 @@ impl<'b> Builder<'_, 'b> {
     /// Opens a `foreach`. `begin` is followed by `EachNext`, the body, a jump back to `EachNext`, and `EachEnd`.
     pub(super) fn open_foreach(&mut self, begin: Instruction, kind: ForeachKind) -> Read<()> {
         let code = self.code;
-        let variable = self.declared(code.name(begin, 0)?, 0)?;
+        let variable = match (code.loop_variable(begin)?, kind) {
+            (LoopVariable::Named(name), _) => self.declared(name, 0)?,
+            (LoopVariable::Register(register), ForeachKind::Members) => self.assigned_local(register, Kind::Int)?,
+            (LoopVariable::Register(register), ForeachKind::Words) => self.assigned_local(register, Kind::Text)?,
+        };
         let source = self.value(Kind::Text)?;
         let next = self.require(Op::EachNext)?;
         let exit = code.target(next);

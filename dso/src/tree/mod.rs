@@ -5,9 +5,14 @@
 //! that no compiler emits.
 
 mod expressions;
+mod locals;
 mod loops;
 mod objects;
+mod places;
 mod regions;
+mod text;
+
+use std::collections::HashSet;
 
 use tscript_grammar::ast::*;
 
@@ -16,8 +21,12 @@ use super::error::{Fault, Read};
 use super::format::{Kind, Op};
 use super::literals::Literals;
 use super::names;
+use locals::Locals;
 use loops::{Jumps, LoopTargets};
 use regions::{PendingStmt, Region, RegionKind};
+
+/// The instruction that pops the top of a value stack.
+const POP: Op = Op::Discard(Kind::Any);
 
 /// An entry of the stack: an expression, or an incomplete construct.
 enum StackItem<'b> {
@@ -52,6 +61,7 @@ struct Builder<'c, 'b> {
     code: &'c Code<'b>,
     jumps: Jumps,
     generated_names: names::GeneratedNames,
+    locals: Locals<'b>,
     literals: Literals,
     max_nesting: usize,
     constants: &'c Constants<'b>,
@@ -69,12 +79,20 @@ struct Builder<'c, 'b> {
 }
 
 pub(super) fn build<'b>(code: &Code<'b>, max_nesting: usize) -> Read<Block<'b>> {
-    let last = code.ending_at(code.len(), 1, Op::Return(Kind::Text));
+    // The first pass finds the assignments that must be spelled out, which few files have.
+    let (statements, spelled_out) = pass(code, max_nesting, HashSet::new())?;
+    if spelled_out.is_empty() { Ok(statements) } else { Ok(pass(code, max_nesting, spelled_out)?.0) }
+}
+
+/// Returns the statements, and [`Locals::spelled_out`] with the positions that the pass added.
+fn pass<'b>(code: &Code<'b>, max_nesting: usize, spelled_out: HashSet<usize>) -> Read<(Block<'b>, HashSet<usize>)> {
+    let last = code.ending_at(code.len(), 1, code.format.last_op);
     let last = last.ok_or(Fault::Tables("its code does not end with a return"))?;
     let mut builder = Builder {
         code,
         jumps: Jumps::find(code),
-        generated_names: names::GeneratedNames::avoiding(code.all_names()),
+        generated_names: names::GeneratedNames::for_unused(code),
+        locals: Locals::new(code, spelled_out),
         literals: Literals::of(code.format),
         max_nesting,
         constants: &code.file,
@@ -95,7 +113,7 @@ pub(super) fn build<'b>(code: &Code<'b>, max_nesting: usize) -> Read<Block<'b>> 
         } else {
             builder.require_empty_stack()?;
             let pending = std::mem::take(&mut builder.region.pending);
-            return builder.block(pending);
+            return Ok((builder.block(pending)?, builder.locals.spelled_out));
         }
     }
 }
@@ -129,6 +147,7 @@ impl<'b> Builder<'_, 'b> {
                 self.statement(StmtKind::Return(Some(value)))
             }
             Op::Discard(kind) => self.discard(kind),
+            Op::IncrementLocal => self.increment_local(next),
             Op::Assert => {
                 let test = Box::new(self.value(Kind::Int)?);
                 let message = Some(self.code.text(self.constants, next)?);
@@ -246,18 +265,26 @@ impl<'b> Builder<'_, 'b> {
 
     fn value(&mut self, kind: Kind) -> Read<Expr<'b>> {
         match self.pop()? {
-            StackItem::Value(found, value) if found == kind => Ok(value),
+            StackItem::Value(found, value) if found.fits(kind) => Ok(value),
             _ => self.misplaced(),
         }
     }
 
     /// Pops a value for an instruction that the compiler chose by the value's static type.
     fn typed(&mut self, kind: Kind) -> Read<Expr<'b>> {
+        self.note_static_type();
+        let is_float = matches!(self.top(), Some(StackItem::Value(Kind::Float, _)));
         let mut value = self.value(kind)?;
-        if kind == Kind::Float {
+        if is_float {
             self.literals.make_float(&mut value);
         }
         Ok(value)
+    }
+
+    /// Returns the type that the result of an operation has on the stack. On a value stack any instruction can take
+    /// it, whereas a constant or a variable is always loaded in the type that is wanted.
+    fn result_type(&self, computed: Kind) -> Kind {
+        if self.code.format.value_stack { Kind::Any } else { computed }
     }
 
     /// Adds one level of nesting above everything consumed, and checks the limit.
@@ -274,14 +301,30 @@ impl<'b> Builder<'_, 'b> {
         Ok(Expr { kind, span: self.span })
     }
 
-    /// Pushes a new expression node.
-    fn push_expression(&mut self, value_type: Kind, kind: ExprKind<'b>) -> Read<()> {
+    /// Pushes a constant or a read, which was loaded as `value_type`.
+    fn push_loaded(&mut self, value_type: Kind, kind: ExprKind<'b>) -> Read<()> {
         let value = self.node(kind)?;
         self.push(StackItem::Value(value_type, value))
+    }
+
+    /// Pushes the result of an operation.
+    fn push_result(&mut self, computed: Kind, kind: ExprKind<'b>) -> Read<()> {
+        self.push_loaded(self.result_type(computed), kind)
     }
 
     fn discard(&mut self, kind: Kind) -> Read<()> {
         let value = self.value(kind)?;
         self.add_pending(PendingStmt::Effect(value))
+    }
+
+    /// Discards a value that the header of a `for` left on the stack. Compilers emit no instruction to discard a
+    /// concatenation there or, on a value stack, the result of any operator.
+    fn discard_leftover(&mut self, kind: Kind) -> Read<()> {
+        if matches!(self.top(), Some(StackItem::Value(found, _)) if *found == kind) {
+            let consumed = std::mem::replace(&mut self.consumed, Extent { start: self.at, depth: 0 });
+            self.discard(kind)?;
+            self.consumed = consumed;
+        }
+        Ok(())
     }
 }

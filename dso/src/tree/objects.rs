@@ -44,19 +44,20 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn initialise_field(&mut self) -> Read<()> {
-        let (mut name, indices) = self.field_name()?;
+        let (mut name, indices) = (self.field_name()?, self.field_indices()?);
         // `datablock` is the only keyword that can name a field in a declaration, so its letter case is restored.
         if name.text == "Datablock" && indices.is_empty() {
             name.text = "datablock".into();
         }
-        self.require(Op::PopText)?;
-        self.require(Op::SaveField(Kind::Text))?;
+        if !self.accept_on_saved(Op::SaveField(Kind::Text)) {
+            return self.misplaced();
+        }
         let mut type_name = None;
         if let Some(next) = self.peek().filter(|_| self.accept(&[Op::FieldType])) {
             let text = self.code.format.field_type(self.code.operand(next, Operand::Number));
             type_name = text.map(|text| Name { text: text.into(), span: self.span });
         }
-        self.require(Op::Discard(Kind::Text))?;
+        self.require(Op::Discard(self.result_type(Kind::Text)))?;
         let value = self.pop_text_unquoted()?;
         let StackItem::Created(mut object, span) = self.pop()? else {
             return self.misplaced();
@@ -89,11 +90,11 @@ impl Builder<'_, '_> {
                 self.push(StackItem::Added(parent, span))
             }
             StackItem::Value(Kind::Int, Expr { kind: ExprKind::Decimal(0), .. }) if is_datablock => {
-                self.require(Op::Discard(Kind::Int))?;
+                self.require(Op::Discard(self.result_type(Kind::Int)))?;
                 self.statement(StmtKind::Expr(object))
             }
             StackItem::Value(Kind::Int, Expr { kind: ExprKind::Decimal(0), .. }) => {
-                self.push(StackItem::Value(Kind::Int, object))
+                self.push(StackItem::Value(self.result_type(Kind::Int), object))
             }
             _ => self.misplaced(),
         }

@@ -85,13 +85,22 @@ impl<'b> Builder<'_, 'b> {
             0 => code.line(header.end).unwrap_or(0),
             line => line,
         });
-        let parameters = code.parameters(header).zip(1..).map(|(name, position)| self.declared(name?, position));
-        let function = Function {
+        let mut function = Function {
             name: self.name(header, 0)?,
             namespace: self.optional_name(header, 1)?,
-            parameters: parameters.collect::<Read<_>>()?,
+            parameters: Vec::new(),
             body: Vec::new(),
             span: self.span,
+        };
+        function.parameters = match code.function_registers(header) {
+            Some((count, parameters)) => {
+                self.locals.enter(code, &function, count);
+                parameters.map(|register| self.register(register)).collect::<Read<_>>()?
+            }
+            None => {
+                let parameters = code.parameters(header).zip(1..);
+                parameters.map(|(name, position)| self.declared(name?, position)).collect::<Read<_>>()?
+            }
         };
         let package = self.optional_name(header, 2)?;
         self.constants = &code.functions;
@@ -117,7 +126,7 @@ impl<'b> Builder<'_, 'b> {
             self.close(outer)?;
         }
         let left = self.value(Kind::Int)?;
-        match self.code.format.short_jumps && end == jump.at {
+        match self.code.format.short_jumps && end <= jump.at {
             true => self.open(RegionKind::Logic(left, op), self.at),
             false => self.open(RegionKind::Logic(left, op), end),
         }
@@ -128,22 +137,39 @@ impl<'b> Builder<'_, 'b> {
     /// Some compilers emit a jump that is too short, and that lands inside the right side of its `&&` or `||`. The pass
     /// corrects this defect by reading that side to its real end.
     pub(super) fn reached_end(&mut self) -> bool {
-        let complete =
-            self.stack.len() == self.region.base + 1 && matches!(self.top(), Some(StackItem::Value(Kind::Int, _)));
-        if self.at >= self.region.end
-            && !complete
-            && self.code.format.short_jumps
-            && let (RegionKind::Logic(..), Some(outer)) = (&self.region.region_kind, self.outer.last())
-        {
-            self.region.end = outer.end;
-            self.region.open_ended = true;
+        let is_past_end = self.at >= self.region.end;
+        let (RegionKind::Logic(..), Some(outer)) = (&self.region.region_kind, self.outer.last()) else {
+            return is_past_end;
+        };
+        if !self.code.format.short_jumps || !(is_past_end || self.region.open_ended) {
+            return is_past_end;
         }
-        self.at >= self.region.end || (self.region.open_ended && complete)
+        let holds_int = self.stack.len() == self.region.base + 1
+            && matches!(self.top(), Some(StackItem::Value(kind, _)) if kind.fits(Kind::Int));
+        if self.at >= outer.end || holds_int && !self.next_saves_non_int() {
+            return true;
+        }
+        self.region.end = outer.end;
+        self.region.open_ended = true;
+        false
+    }
+
+    /// Returns whether the next instructions assign a float or a text to a variable. The result of `&&` or `||` would be
+    /// assigned as an integer, so such an assignment belongs to the right side.
+    fn next_saves_non_int(&self) -> bool {
+        let save = match self.code.instruction(self.at) {
+            Some(Instruction { op: Op::VariableToWrite, end, .. }) => self.code.instruction(end),
+            next => next,
+        };
+        save.is_some_and(|save| matches!(save.op, Op::SaveLocal(kind) | Op::SaveVariable(kind) if kind != Kind::Int))
     }
 
     /// Ends the innermost region, and returns to `outer`.
     pub(super) fn close(&mut self, outer: Region<'b>) -> Read<()> {
         let value = if self.stack_is_empty() { None } else { Some(self.pop()?) };
+        if matches!(self.region.region_kind, RegionKind::Loop(_)) {
+            self.discard_leftover(Kind::Any)?;
+        }
         self.require_empty_stack()?;
         let value_start = self.consumed.start;
         let Region { region_kind, header, pending, .. } = std::mem::replace(&mut self.region, outer);
@@ -172,14 +198,17 @@ impl<'b> Builder<'_, 'b> {
                 self.open(region_kind, end)
             }
             (RegionKind::Else(arm), None) => self.close_else(arm, pending),
-            (RegionKind::Otherwise(test, kind, then), Some((other, otherwise))) if kind == other => {
-                let choice = Conditional { test, then, otherwise };
-                self.push_expression(kind, ExprKind::Conditional(Box::new(choice)))
+            (RegionKind::Otherwise(test, kind, then), Some((other, otherwise))) if kind.fits(other) => {
+                let mut choice = Conditional { test, then, otherwise };
+                self.literals.unquote_branch(&mut choice.then);
+                self.literals.unquote_branch(&mut choice.otherwise);
+                self.push_result(kind, ExprKind::Conditional(Box::new(choice)))
             }
-            (RegionKind::Logic(left, op), Some((Kind::Int, right))) => {
+            (RegionKind::Logic(left, op), Some((kind, right))) if kind.fits(Kind::Int) => {
                 self.push_binary(Kind::Int, (left, header.depth), op, right)
             }
-            (RegionKind::Loop(back), Some((kind, test))) if back.op == Op::JumpIf(kind) => {
+            (RegionKind::Loop(back), Some((kind, test))) if matches!(back.op, Op::JumpIf(wanted) if kind.fits(wanted)) =>
+            {
                 self.at = back.end;
                 self.close_loop(pending, (kind, test), value_start)
             }
@@ -195,6 +224,7 @@ impl<'b> Builder<'_, 'b> {
         // Skip the return that ends every function.
         self.at += 1;
         self.constants = &self.code.file;
+        self.locals.leave();
         self.span = function.span;
         match (package, self.region.pending.last_mut()) {
             (None, _) => self.statement(StmtKind::Function(Box::new(function)))?,
