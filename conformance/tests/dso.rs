@@ -24,7 +24,7 @@ fn main() -> ExitCode {
         Trial::test(format!("{engine}/{}", name.display()), move || in_both_forms(&case, &dso, engine))
             .with_ignored_flag(DEPARTURES.contains(&listed))
     };
-    let mut trials: Vec<_> = files("dso").map(trial).collect();
+    let mut trials: Vec<_> = files("dso").filter(|path| !is_assembled(path)).map(trial).collect();
     assert!(!trials.is_empty());
     trials.push(Trial::test("damaged files", damaged_files_are_refused_or_decompile));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
@@ -33,6 +33,11 @@ fn main() -> ExitCode {
 fn files(folder: &str) -> impl Iterator<Item = PathBuf> {
     let entries = WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).sort_by_file_name();
     entries.into_iter().map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file())
+}
+
+/// Returns whether a file stands in for a format that has no fixtures, and so belongs to no case.
+fn is_assembled(path: &Path) -> bool {
+    path.parent().is_some_and(|folder| folder.ends_with("assembled"))
 }
 
 fn in_both_forms(case: &Path, dso: &Path, engine: Engine) -> Result<(), Failed> {
@@ -55,7 +60,7 @@ fn in_both_forms(case: &Path, dso: &Path, engine: Engine) -> Result<(), Failed> 
 
 /// A quick version of the `dso` fuzz target, which tries every truncation of a file and two changes to every byte.
 fn damaged_files_are_refused_or_decompile() -> Result<(), Failed> {
-    for path in files("dso").filter(|path| path.ends_with("control_loops.cs.dso")) {
+    for path in files("dso").filter(|path| path.ends_with("control_loops.cs.dso") || is_assembled(path)) {
         let whole = fs::read(&path)?;
         for at in 0..whole.len() {
             assert!(tscript::decompile(&whole[..at]).is_err(), "{} cut at {at}", path.display());

@@ -1,6 +1,6 @@
 //! Reads compiled scripts (`.dso` files) into syntax trees.
 //!
-//! An engine's compiler writes each tree in postfix order and does not optimise, so one pass over the code recovers the
+//! An engine's compiler writes each tree in postfix order and hardly optimises, so a pass over the code recovers the
 //! tree. `format` describes each version of the format, `code` parses a file into instructions and tables, and `tree`
 //! executes the instructions symbolically, on syntax nodes instead of values.
 //!

@@ -1,5 +1,7 @@
 //! Checks that any bytes are either rejected, or decompile to source that parses and behaves as the compiled script
 //! does.
+//!
+//! The seeds are the fixtures, and an assembled file for each format of Tribes 2, Blockland and Torque Game Builder.
 
 #![no_main]
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 use tscript::Engine;
+use tscript_engines::Rules;
 use walkdir::WalkDir;
 
 use crate::exit::{Outcome, Stop};
@@ -23,6 +24,10 @@ pub(crate) struct Args {
     /// Where to write [default: standard output for one file, else beside each .dso]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+
+    /// The engine whose colour escapes to write, such as mbg [default: by the format]
+    #[arg(long, value_name = "NAME", value_parser = options::dialect())]
+    dialect: Option<Engine>,
 
     /// Replace files that exist
     #[arg(long)]
@@ -48,7 +53,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     if let ([path], None) = (&*args.paths, &args.output)
         && !path.is_dir()
     {
-        return terminal::print(source_of(path)?.0);
+        return terminal::print(source_of(path, args.dialect)?.0);
     }
     let tasks = find_tasks(&args.paths, args.output.as_deref())?;
     if tasks.is_empty() {
@@ -59,7 +64,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     let mut taken = HashSet::new();
     for task in &tasks {
         let outcome = match taken.insert(&task.to) {
-            true => task.perform(args.force, &mut tally),
+            true => task.perform(&args, &mut tally),
             false => Err(task.skipped("is the place of another file's source")),
         };
         if let Err(Stop::Failed(message) | Stop::Usage(message)) = outcome {
@@ -112,19 +117,34 @@ fn source_path(compiled: &Path) -> PathBuf {
     }
 }
 
-fn source_of(path: &Path) -> Outcome<(Vec<u8>, Option<Engine>)> {
+/// Returns a compiled file's source, and the engine that the source is written for.
+fn source_of(path: &Path, dialect: Option<Engine>) -> Outcome<(Vec<u8>, Option<Engine>)> {
     let compiled = options::read_script(path)?;
-    Ok((options::decompile(path, &compiled)?, Engine::of_dso(&compiled)))
+    let source = options::decompile(path, &compiled)?;
+    match (Engine::of_dso(&compiled), dialect) {
+        (Some(usual), Some(wanted)) => Ok((with_colors_of(wanted, &source, usual, path)?, dialect)),
+        (usual, _) => Ok((source, usual)),
+    }
+}
+
+/// Rewrites decompiled source with another engine's colour escapes. Engines that share a format may number them
+/// differently.
+fn with_colors_of(wanted: Engine, source: &[u8], written_for: Engine, path: &Path) -> Outcome<Vec<u8>> {
+    let parsed = tscript_grammar::parse_until_error(source, Rules::of(written_for).syntax.options());
+    match parsed.error {
+        None => Ok(tscript_grammar::print(&parsed.statements, Rules::of(wanted).syntax.colors)),
+        Some(error) => Err(Stop::Failed(format!("cannot write `{}` for {wanted}: {error}", path.display()))),
+    }
 }
 
 impl Task {
-    fn perform(&self, force: bool, tally: &mut Tally) -> Outcome {
-        let (source, dialect) = source_of(&self.from)?;
+    fn perform(&self, args: &Args, tally: &mut Tally) -> Outcome {
+        let (source, dialect) = source_of(&self.from, args.dialect)?;
         let has_same_size = self.to.metadata().is_ok_and(|old| old.len() == source.len() as u64);
         if has_same_size && self.to.is_file() && fs::read(&self.to).is_ok_and(|old| old == source) {
             tally.unchanged += 1;
         } else {
-            self.write(&source, force).map_err(|cause| match cause.kind() {
+            self.write(&source, args.force).map_err(|cause| match cause.kind() {
                 io::ErrorKind::AlreadyExists if self.to.symlink_metadata().is_ok() => {
                     self.skipped("exists (choose another folder with -o, or replace it with --force)")
                 }

@@ -7,6 +7,29 @@ const DIGITS: &str = "precision_number_to_text";
 const SIX_DIGITS: &str = "1 / 3 -> 0.333333\n";
 const NINE_DIGITS: &str = "1 / 3 -> 0.333333333\n";
 
+/// `$warn = "\c3Low fuel";`, as the tge14 engine compiled it.
+const TGE14_WARNING: &[u8] = b"\
+    $\0\0\0\x10\0\0\0\x04Low\x20fuel\0$warn\0\0\0\0\0\0\0\0\0\0\0\0\0\x07\0\0\0\0\0\0\0\x42\0\x23\0\x2B\x38\
+    \x0B\x01\0\0\0\x0A\0\0\0\x01\0\0\0\x03\0\0\0";
+
+/// `$mark = "\c4";`, as the tge14 engine compiled it.
+const TGE14_MARK: &[u8] = b"\
+    $\0\0\0\x08\0\0\0\x05\0$mark\0\0\0\0\0\0\0\0\0\0\0\0\0\x07\0\0\0\0\0\0\0\x42\0\x23\0\x2B\x38\x0B\x01\0\0\
+    \0\x02\0\0\0\x01\0\0\0\x03\0\0\0";
+
+/// `$speed = 2.3 + 1; echo($speed == 3.3);`, as the tge14 engine compiled it.
+const TGE14_SPEED: &[u8] = b"\
+    $\0\0\0\x0C\0\0\0$speed\0echo\0\0\0\0\0\x03\0\0\0\0\0\0\x60ff\x02\x40\0\0\0\0\0\0\xF0\x3F\0\0\0\x60ff\
+    \x0A\x40\0\0\0\0\x18\0\0\0\0\0\0\0\x40\x01\x40\0\x1D\x23\0\x2A\x3B\x4E\x40\x02\x22\0\x27\x0C\x3DMD\0\0\0\
+    \x38\x0B\x02\0\0\0\x07\0\0\0\x01\0\0\0\x13\0\0\0\0\0\0\0\x02\0\0\0\x06\0\0\0\x0D\0\0\0";
+
+/// `function twice(%n) { return %n * 2; } echo(twice(21));`, as Torque3D 4 compiled it.
+const T3D4_TWICE: &[u8] = b"\
+    \x32\0\0\0\x0E\0\0\0%\x6E\0twice\0echo\0\0\0\0\0\0\0\0\0\x01\0\0\0\0\0\0\0\0\0\0\x40\x01\0\0\0\x0D\x28nu\
+    ll\x29\x3A\x3Atwice\x01\0\0\0\x02%\x6E\x29\0\0\0\x03\0\0\0\0\0\0\0\0\0\0\x03\x13\x01\x01\0\x45\0\x32\0\
+    \x23\x0E\x0D\x50\x01\x50\x01\x44\x15OJ\0\0\0\0\0OJ\0\0\0\0\0\x43\x0D\x01\0\0\0\x0C\0\0\0\x01\0\0\0\x12\0\
+    \0\0\x01\0\0\0\x13\0\0\0\x02\0\0\0\x09\0\0\0\x01\0\0\0\x22\0\0\0\x03\0\0\0\x02\0\0\0\x01\0\0\0\x1B\0\0\0";
+
 fn fixture(dialect: &str, case: &str) -> Vec<u8> {
     std::fs::read(format!("{}/../conformance/dso/{dialect}/{case}.cs.dso", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
@@ -79,6 +102,55 @@ fn a_tree_is_decompiled_and_only_force_replaces_files() {
 }
 
 #[test]
+fn the_formats_of_other_games_run_in_their_dialects() {
+    for (name, dialect) in
+        [("tribes2", "tge"), ("tgb174", "tgb"), ("blockland20", "blockland"), ("blockland21", "blockland")]
+    {
+        let game = game_with(&[("g/main.cs.dso", "assembled", name)]);
+        assert_eq!(game.tscript(&["run", "g/main.cs.dso"]).clean(), "turn 1\nturn 2\n");
+        game.tscript(&["decompile", "g"]).ended(0, &format!("--dialect {dialect}\n"));
+    }
+}
+
+#[test]
+fn a_script_of_torque3d_4_is_decompiled_and_runs() {
+    let game = Game::new(&[]);
+    game.write("main.tscript.dso", T3D4_TWICE);
+    game.write("back.tscript", game.tscript(&["decompile", "main.tscript.dso"]).clean());
+    assert!(game.read("back.tscript").starts_with("function twice(%n)"));
+    assert_eq!(game.tscript(&["run", "back.tscript"]).clean(), "42\n");
+}
+
+#[test]
+fn format_36_has_the_float_literals_of_tge14() {
+    let game = Game::new(&[]);
+    game.write("main.cs.dso", TGE14_SPEED);
+    assert_eq!(game.tscript(&["run", "main.cs.dso"]).clean(), "1\n");
+}
+
+#[test]
+fn format_36_has_the_colours_of_tge14() {
+    let game = Game::new(&[("g/main.cs", r#"exec("./mark.cs"); echo($mark $= "\c4");"#)]);
+    game.write("g/mark.cs.dso", TGE14_MARK);
+    assert_eq!(game.tscript(&["run", "g"]).clean(), "1\n");
+    game.write("hud.cs.dso", TGE14_WARNING);
+    assert_eq!(game.tscript(&["decompile", "hud.cs.dso"]).clean(), "$warn = \"\\c3Low fuel\";\n");
+}
+
+#[test]
+fn the_dialect_chooses_the_colour_escapes_of_a_shared_format() {
+    let mut compiled = fixture("assembled", "tribes2");
+    compiled[..4].copy_from_slice(&33_u32.to_le_bytes());
+    let game = Game::new(&[]);
+    let starts: Vec<_> = (0..compiled.len()).filter(|&at| compiled[at..].starts_with(b"turn")).collect();
+    starts.into_iter().for_each(|at| compiled[at] = 4);
+    game.write("g/a.cs.dso", compiled);
+    assert!(game.tscript(&["decompile", "g/a.cs.dso"]).clean().contains(r#""\c2urn""#));
+    game.tscript(&["decompile", "g", "--dialect", "mbg"]).ended(0, "run the source with --dialect mbg");
+    assert!(game.read("g/a.cs").contains(r#""\c3urn""#));
+}
+
+#[test]
 fn a_bad_file_is_an_error_and_leaves_no_source() {
     let whole = fixture("t3d3", DIGITS);
     for (bytes, cause) in [
@@ -86,6 +158,8 @@ fn a_bad_file_is_an_error_and_leaves_no_source() {
         (&[&whole[..], b"more"].concat(), "corrupt DSO of format 48"),
         (&[48, 0, 0, 0, 255, 255, 255, 255], "truncated"),
         (&[90, 0, 0, 0], "format 90, probably from Blockland"),
+        (&[49, 0, 0, 0], "format 49, probably from a preview of Torque3D 4"),
+        (&[0x84, 0xFB, 0xCA, 0xDE], "truncated DSO of format 0xDECAFB84 (Torque Game Builder 1.7.4)"),
         (b"echo(1);", "not a DSO"),
         (b"", "the file is empty"),
     ] {

@@ -62,7 +62,7 @@ pub(super) const T3D_4: Opcodes = &[
     &[PushTextWithSeparator, Join, Unused, CompareText, Argument(Any), StartArguments], ASSERT_AND_FOREACH,
 ];
 
-// Blockland shuffles the opcodes of format 33 anew for each release. Each line below holds four.
+// Blockland shuffles the opcodes of format 33 differently in each release. Each line below holds four.
 
 #[rustfmt::skip]
 pub(super) const BLOCKLAND_20: Opcodes = &[&[

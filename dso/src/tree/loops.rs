@@ -201,21 +201,25 @@ impl<'b> Builder<'_, 'b> {
 
     /// Converts a statement to the step of a `for`. A step of the form `test ? a : b` was first read as an `if`.
     fn as_step(&self, step: PendingStmt<'b>) -> Read<Expr<'b>> {
-        let branch = |mut block: Block<'b>, span| match (block.pop(), block.is_empty()) {
-            (None, _) => Ok(Expr { kind: ExprKind::Decimal(0), span }),
-            (Some(Stmt { kind: StmtKind::Expr(effect), .. }), true) if !resugar::is_datablock(&effect) => Ok(effect),
-            _ => self.misplaced(),
-        };
         match step {
             PendingStmt::Effect(step) => Ok(step),
             PendingStmt::If(mut arms, otherwise) if arms.len() == 1 => {
                 let Arm { test, body } = arms.remove(0);
                 let span = test.span;
-                let then = branch(body, span)?;
-                let otherwise = branch(otherwise.unwrap_or_default(), span)?;
+                let then = self.as_branch(body, span)?;
+                let otherwise = self.as_branch(otherwise.unwrap_or_default(), span)?;
                 let kind = ExprKind::Conditional(Box::new(Conditional { test, then, otherwise }));
                 Ok(Expr { kind, span })
             }
+            _ => self.misplaced(),
+        }
+    }
+
+    /// Converts a block to a branch of a `?:` in the header of a `for`. A branch without an effect has no code.
+    pub(super) fn as_branch(&self, mut block: Block<'b>, span: Span) -> Read<Expr<'b>> {
+        match (block.pop(), block.is_empty()) {
+            (None, _) => Ok(Expr { kind: ExprKind::Decimal(0), span }),
+            (Some(Stmt { kind: StmtKind::Expr(effect), .. }), true) if !resugar::is_datablock(&effect) => Ok(effect),
             _ => self.misplaced(),
         }
     }

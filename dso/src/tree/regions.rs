@@ -166,8 +166,12 @@ impl<'b> Builder<'_, 'b> {
 
     /// Ends the innermost region, and returns to `outer`.
     pub(super) fn close(&mut self, outer: Region<'b>) -> Read<()> {
+        let is_loop = matches!(self.region.region_kind, RegionKind::Loop(_));
+        if is_loop {
+            self.note_static_type();
+        }
         let value = if self.stack_is_empty() { None } else { Some(self.pop()?) };
-        if matches!(self.region.region_kind, RegionKind::Loop(_)) {
+        if is_loop {
             self.discard_leftover(Kind::Any)?;
         }
         self.require_empty_stack()?;
@@ -199,10 +203,17 @@ impl<'b> Builder<'_, 'b> {
             }
             (RegionKind::Else(arm), None) => self.close_else(arm, pending),
             (RegionKind::Otherwise(test, kind, then), Some((other, otherwise))) if kind.fits(other) => {
-                let mut choice = Conditional { test, then, otherwise };
-                self.literals.unquote_branch(&mut choice.then);
-                self.literals.unquote_branch(&mut choice.otherwise);
-                self.push_result(kind, ExprKind::Conditional(Box::new(choice)))
+                self.push_conditional(kind, Conditional { test, then, otherwise })
+            }
+            // In the header of a `for`, one branch of `?:` may leave a value on a value stack while the other does not.
+            (RegionKind::Else(Arm { test, body }), Some((Kind::Any, otherwise))) => {
+                let then = self.as_branch(body, test.span)?;
+                self.push_conditional(Kind::Any, Conditional { test, then, otherwise })
+            }
+            (RegionKind::Otherwise(test, Kind::Any, then), None) => {
+                let block = self.block(pending)?;
+                let otherwise = self.as_branch(block, test.span)?;
+                self.push_conditional(Kind::Any, Conditional { test, then, otherwise })
             }
             (RegionKind::Logic(left, op), Some((kind, right))) if kind.fits(Kind::Int) => {
                 self.push_binary(Kind::Int, (left, header.depth), op, right)
@@ -218,6 +229,12 @@ impl<'b> Builder<'_, 'b> {
             }
             _ => self.misplaced(),
         }
+    }
+
+    fn push_conditional(&mut self, kind: Kind, mut choice: Conditional<'b>) -> Read<()> {
+        self.literals.unquote_branch(&mut choice.then);
+        self.literals.unquote_branch(&mut choice.otherwise);
+        self.push_result(kind, ExprKind::Conditional(Box::new(choice)))
     }
 
     fn close_function(&mut self, function: Function<'b>, package: Option<Name<'b>>) -> Read<()> {

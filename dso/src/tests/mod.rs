@@ -1,120 +1,15 @@
 //! Tests of code that the fixtures in `conformance/dso` do not contain, built with a small assembler.
 
+mod assembler;
+mod formats;
+mod registers;
+
 use tscript_grammar::ast::{BinaryOp, StmtKind, UnaryOp};
 
 use super::error::Fault;
-use super::format::{FORMATS, Kind::*, Op, Op::*, Table};
+use super::format::{Kind::*, Op::*};
 use super::*;
-
-/// An item of assembly: a word of code, or a label or line number for the next word.
-#[derive(Clone, Copy)]
-enum Code {
-    Do(Op),
-    Number(u32),
-    Name(&'static str),
-    Str(&'static str),
-    Real(f64),
-    /// A jump target, which is the position of a label.
-    To(usize),
-    Label(usize),
-    Line(u32),
-}
-use Code::{Do, Label, Line, Name, Number, Real, Str, To};
-
-/// Assembles a file from `program` and the return that ends every file.
-fn assemble(version: u32, program: &[&[Code]]) -> Vec<u8> {
-    let format = Format::of(version).unwrap();
-    let opcodes = format.opcodes.concat();
-    let (mut strings, mut floats, mut code) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut lines, mut names, mut jumps) = (Vec::new(), Vec::new(), Vec::new());
-    let mut labels = std::collections::HashMap::new();
-    let mut string = |text: &str| {
-        strings.extend(text.bytes().chain([0]));
-        (strings.len() - text.len() - 1) as u32
-    };
-    for word in program.concat().into_iter().chain([Do(Return(Text))]) {
-        let at = code.len();
-        match word {
-            Do(op) => code.push(opcodes.iter().position(|&known| known == op).unwrap() as u32),
-            Number(number) => code.push(number),
-            Str(text) => code.push(string(text)),
-            Name(name) => {
-                names.push([string(name), 1, at as u32]);
-                code.resize(at + format.name_words, 0);
-            }
-            Real(value) => {
-                code.push(floats.len() as u32);
-                floats.push(value.to_le_bytes());
-            }
-            To(label) => {
-                jumps.push((at, label));
-                code.push(0);
-            }
-            Label(label) => drop(labels.insert(label, at as u32)),
-            Line(line) => lines.push([line, at as u32]),
-        }
-    }
-    for (at, label) in jumps {
-        code[at] = labels[&label];
-    }
-
-    let count = |count: usize| (count as u32).to_le_bytes().to_vec();
-    let numbers = |all: &[u32]| all.iter().flat_map(|one| one.to_le_bytes()).collect();
-    for (byte, mask) in strings.iter_mut().zip(format.string_key.iter().cycle()) {
-        *byte ^= mask;
-    }
-    let mut parts = vec![numbers(&[version])];
-    for table in format.tables {
-        parts.extend(match table {
-            Table::FileStrings | Table::FunctionStrings => [count(strings.len()), strings.clone()],
-            Table::FileFloats | Table::FunctionFloats => [count(floats.len()), floats.concat()],
-        });
-    }
-    parts.extend([count(code.len()), count(lines.len())]);
-    parts.extend(code.iter().flat_map(|&word| [vec![0xFF], numbers(&[word])]));
-    parts.extend([numbers(&lines.concat()), count(names.len()), numbers(&names.concat())]);
-    parts.concat()
-}
-
-/// Decompiles a program to one line of source.
-fn source(version: u32, program: &[&[Code]]) -> String {
-    let file = assemble(version, program);
-    let printed = tscript_grammar::print(&read(&file, 100).unwrap(), Default::default());
-    let words: Vec<_> = str::from_utf8(&printed).unwrap().split_whitespace().collect();
-    words.join(" ")
-}
-
-fn get(name: &'static str, kind: format::Kind) -> [Code; 3] {
-    [Do(Variable), Name(name), Do(LoadVariable(kind))]
-}
-
-fn set(name: &'static str, kind: format::Kind) -> [Code; 3] {
-    [Do(VariableToWrite), Name(name), Do(SaveVariable(kind))]
-}
-
-fn call(name: &'static str) -> [Code; 5] {
-    [Do(StartArguments), Do(Call), Name(name), Name(""), Number(0)]
-}
-
-const DROP_TEXT: &[Code] = &[Do(Discard(Text))];
-
-#[test]
-fn every_format_reads_a_declaration() {
-    for format in FORMATS {
-        let operands = format.operands(CreateObject).len();
-        let program: &[&[Code]] = &[
-            &[Do(Literal(Int)), Number(0), Do(StartArguments)],
-            &[Do(Word), Name("Item"), Do(Argument(Text))],
-            &[Do(Word), Name("Gem"), Do(Argument(Text)), Do(CreateObject), Name("Base")],
-            &vec![Number(0); operands - 1],
-            &[Do(Literal(Text)), Str("25"), Do(PushText), Do(SetNewObject)],
-            &[Do(Field), Name("default"), Do(PopText), Do(SaveField(Text)), Do(Discard(Text))],
-            &[Do(AddObject), Number(1), Do(EndObject), Number(1), Do(Discard(Int))],
-        ];
-        let expected = "new Item(Gem : Base) { Default = 25; };";
-        assert_eq!(source(format.version, program), expected);
-    }
-}
+use assembler::{Code, Code::*, DROP_TEXT, assemble, call, get, set, source};
 
 #[test]
 fn a_jump_that_is_too_short_still_skips_the_assignment() {
@@ -271,12 +166,4 @@ fn spans_hold_lines() {
         panic!("{statements:?}");
     };
     assert_eq!((statements[0].span.start, call.span.start), (12, 12));
-}
-
-#[test]
-fn the_engines_claim_exactly_the_formats_that_can_be_read() {
-    for version in 0..=u32::from(u16::MAX) {
-        let engine = tscript_engines::Engine::of_dso(&version.to_le_bytes());
-        assert_eq!(engine.is_some(), super::Format::of(version).is_some(), "format {version}");
-    }
 }
