@@ -1,7 +1,7 @@
 //! Writes the constants of a compiler that folds `literal op literal`.
 //!
-//! A literal holds a 32-bit integer or an `f32`, but a folded result keeps all the bits of an `f64`. No literal has such
-//! a value, so it is written as arithmetic that gives exactly that value.
+//! A literal holds a 32-bit integer or an `f32`, but a folded result keeps all the bits of an `f64`. No literal has
+//! such a value, so it is written as arithmetic that gives exactly that value.
 
 use tscript_grammar::ast::BinaryOp::{self, Add, Div, Mul, Sub};
 use tscript_grammar::ast::{Expr, ExprKind, Span};

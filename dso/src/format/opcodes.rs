@@ -81,13 +81,7 @@ pub(super) const BLOCKLAND_20: Opcodes = &[&[
     Unary(Negate, Float, Float), Binary(Eq, Float, Int), Binary(Gt, Float, Int), Binary(Ne, Float, Int),
     Unused, Literal(Int), Literal(Float), Word,
     Tagged, Literal(Text), Convert(Text, Float), EndObject,
-    Binary(Lt, Float, Int), Unused, VariableToWrite, SetNewObject,
-    Unary(Not, Int, Int), Unary(Not, Float, Int), Variable, Element,
-    Binary(Add, Float, Float), ElementToWrite, ShortCircuit(And), Unused,
-    Return(Text), Binary(BitXor, Int, Int), Binary(Ge, Float, Int), LoadField(Text),
-    SaveField(Text), Binary(BitAnd, Int, Int), Unary(Complement, Int, Int), PushIndex,
-    Argument(Text), Discard(Float), CreateObject, Function,
-]];
+], BLOCKLAND_FROM_60];
 
 #[rustfmt::skip]
 pub(super) const BLOCKLAND_21: Opcodes = &[&[
@@ -106,13 +100,17 @@ pub(super) const BLOCKLAND_21: Opcodes = &[&[
     Binary(Rem, Int, Int), LoadField(Int), JumpUnless(Float), JumpIf(Int),
     SaveVariable(Int), Binary(Sub, Float, Float), Binary(Mul, Float, Float), Binary(Div, Float, Float),
     Unary(Negate, Float, Float), Unused, Convert(Text, Float), EndObject,
+], BLOCKLAND_FROM_60];
+
+#[rustfmt::skip]
+const BLOCKLAND_FROM_60: &[Op] = &[
     Binary(Lt, Float, Int), Unused, VariableToWrite, SetNewObject,
     Unary(Not, Int, Int), Unary(Not, Float, Int), Variable, Element,
     Binary(Add, Float, Float), ElementToWrite, ShortCircuit(And), Unused,
     Return(Text), Binary(BitXor, Int, Int), Binary(Ge, Float, Int), LoadField(Text),
     SaveField(Text), Binary(BitAnd, Int, Int), Unary(Complement, Int, Int), PushIndex,
     Argument(Text), Discard(Float), CreateObject, Function,
-]];
+];
 
 // Sequences of opcodes that are consecutive in every other format.
 

@@ -95,7 +95,7 @@ fn a_folded_constant_is_written_as_a_likely_operation() {
     for (value, expected) in [
         (1.0 / 3.0, "1 / 3"),
         (single(0.1) + 7.0, "0.1 + 7"),
-        (single(2.345) / 180.0, "2.345 / 180"),
+        (single(0.1) / 7.0, "0.1 / 7"),
         (16_777_217.0, "16777217 + 0"),
         (-2.0 / 3.0, "-(2 / 3)"),
         (6.0, "6.0"),
