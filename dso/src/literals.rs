@@ -3,7 +3,7 @@
 //! The code holds a constant in the type that its context required, so `1`, `1.0` and `"1"` may be indistinguishable.
 //! Each constant becomes the simplest literal that compiles to it.
 
-use tscript_engines::LanguageRules;
+use tscript_engines::{ConditionalType, LanguageRules};
 use tscript_grammar::ast::{BinaryOp, Expr, ExprKind, Place, Span, UnaryOp};
 use tscript_grammar::with_stack;
 
@@ -98,7 +98,7 @@ impl Literals {
 
     /// Removes the quotes from a number that is a branch of `?:`, if the branches do not decide the static type.
     pub(super) fn unquote_branch(&self, branch: &mut Expr<'_>) {
-        if self.language.conditionals_are_text && matches!(branch.kind, ExprKind::Text(_)) {
+        if self.language.conditional_type == ConditionalType::Text && matches!(branch.kind, ExprKind::Text(_)) {
             self.unquote(branch);
         }
     }

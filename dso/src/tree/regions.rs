@@ -95,11 +95,11 @@ impl<'b> Builder<'_, 'b> {
         function.parameters = match code.function_registers(header) {
             Some((count, parameters)) => {
                 self.locals.enter(code, &function, count);
-                parameters.map(|register| self.register(register)).collect::<Read<_>>()?
+                parameters.map(|register| Ok(self.register(register)?.into())).collect::<Read<_>>()?
             }
             None => {
                 let parameters = code.parameters(header).zip(1..);
-                parameters.map(|(name, position)| self.declared(name?, position)).collect::<Read<_>>()?
+                parameters.map(|(name, position)| Ok(self.declared(name?, position)?.into())).collect::<Read<_>>()?
             }
         };
         let package = self.optional_name(header, 2)?;
