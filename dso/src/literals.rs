@@ -3,7 +3,7 @@
 //! The code holds a constant in the type that its context required, so `1`, `1.0` and `"1"` may be indistinguishable.
 //! Each constant becomes the simplest literal that compiles to it.
 
-use tscript_engines::{ConditionalType, LanguageRules};
+use tscript_engines::{ConditionalType, DoubleText, LanguageRules};
 use tscript_grammar::ast::{BinaryOp, Expr, ExprKind, Place, Span, UnaryOp};
 use tscript_grammar::with_stack;
 
@@ -53,7 +53,7 @@ impl Literals {
         match shortened(value) {
             Some(short) if self.language.float_literals_are_single => ExprKind::Float(short),
             // In a format with exact float literals, a value that was rounded to `f32` came from a string.
-            Some(short) if self.format.narrow_strings && is_long() => {
+            Some(short) if self.language.double_text != DoubleText::AllButVariables && is_long() => {
                 ExprKind::Text(short.to_string().into_bytes().into())
             }
             None if self.language.folds_literals => folding::exactly(value, span),

@@ -53,8 +53,6 @@ pub(crate) struct Format {
     start_arguments: &'static [Operand],
     /// The styles of call, in numerical order.
     pub(super) call_styles: &'static [CallStyle],
-    /// Whether a string literal that is compiled as a number is rounded to `f32`.
-    pub(super) narrow_strings: bool,
     /// In a format that compiles all arguments and results as text, the largest whole number that means the same
     /// without its quotes. This is `None` in a format where they keep their static type.
     pub(super) max_unquoted_argument: Option<i32>,
@@ -80,7 +78,6 @@ const TGE_1_0: Format = Format {
     foreach: &[Name, Target],
     start_arguments: &[],
     call_styles: &[Named, Method, Parent],
-    narrow_strings: true,
     max_unquoted_argument: Some(i32::MAX),
     short_jumps: false,
     field_types: FieldTypes::NONE,
@@ -138,7 +135,7 @@ const T3D_4: Format = Format {
 };
 
 const BLOCKLAND_20: Format =
-    Format { version: 190, string_key: b"cl3buotro", opcodes: opcodes::BLOCKLAND_20, narrow_strings: false, ..TGE_1_0 };
+    Format { version: 190, string_key: b"cl3buotro", opcodes: opcodes::BLOCKLAND_20, ..TGE_1_0 };
 
 /// The number with which Torque Game Builder 1.7.4 starts a file, in place of 41.
 const GAME_BUILDER_MAGIC: u32 = 0xDECA_FB84;
