@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use tscript::{Dialect, Engine, Mode};
+use tscript::{Engine, Mode};
 use tscript_conformance::{Case, Runner};
 use walkdir::WalkDir;
 
@@ -24,7 +24,7 @@ fn main() -> ExitCode {
         Trial::test(format!("{engine}/{}", name.display()), move || in_both_forms(&case, &dso, engine))
             .with_ignored_flag(DEPARTURES.contains(&listed))
     };
-    let mut trials: Vec<_> = files("dso").map(trial).collect();
+    let mut trials: Vec<_> = files("dso").filter(|path| !is_assembled(path)).map(trial).collect();
     assert!(!trials.is_empty());
     trials.push(Trial::test("damaged files", damaged_files_are_refused_or_decompile));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
@@ -35,9 +35,14 @@ fn files(folder: &str) -> impl Iterator<Item = PathBuf> {
     entries.into_iter().map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file())
 }
 
+/// Returns whether a file stands in for a format that has no fixtures, and so belongs to no case.
+fn is_assembled(path: &Path) -> bool {
+    path.parent().is_some_and(|folder| folder.ends_with("assembled"))
+}
+
 fn in_both_forms(case: &Path, dso: &Path, engine: Engine) -> Result<(), Failed> {
     let (recorded, compiled) = (fs::read(case)?, fs::read(dso)?);
-    assert_eq!(Dialect::of_dso(&compiled), Some(Dialect::of_engine(engine)));
+    assert_eq!(Engine::of_dso(&compiled), Some(engine));
     let source = tscript::decompile(&compiled)?;
     let blocks = recorded.split_inclusive(|&byte| byte == b'\n').skip_while(|line| !line.starts_with(b"//--- "));
     let decompiled = [source, blocks.collect::<Vec<_>>().concat()].concat();
@@ -55,7 +60,7 @@ fn in_both_forms(case: &Path, dso: &Path, engine: Engine) -> Result<(), Failed> 
 
 /// A quick version of the `dso` fuzz target, which tries every truncation of a file and two changes to every byte.
 fn damaged_files_are_refused_or_decompile() -> Result<(), Failed> {
-    for path in files("dso").filter(|path| path.ends_with("control_loops.cs.dso")) {
+    for path in files("dso").filter(|path| path.ends_with("control_loops.cs.dso") || is_assembled(path)) {
         let whole = fs::read(&path)?;
         for at in 0..whole.len() {
             assert!(tscript::decompile(&whole[..at]).is_err(), "{} cut at {at}", path.display());

@@ -26,6 +26,8 @@ pub enum Fault {
     Tables(&'static str),
     /// The code has the described problem at the given word.
     Code(usize, &'static str),
+    /// The file comes from a build that numbers its opcodes differently, under the same format number.
+    OtherOpcodes,
     /// The tree would have more levels than this limit.
     TooDeep(usize),
     /// The tree would hold far more text than the file does.
@@ -43,6 +45,11 @@ impl DsoError {
 
 impl std::error::Error for DsoError {}
 
+/// Returns a format number as text. A large one is a magic number, which reads best in hexadecimal.
+fn spelled(version: u32) -> String {
+    if version > u16::MAX.into() { format!("0x{version:X}") } else { version.to_string() }
+}
+
 impl fmt::Display for DsoError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -50,15 +57,16 @@ impl fmt::Display for DsoError {
             Self::NotCompiled => write!(f, "not a DSO: it does not start with a format number"),
             Self::UnknownVersion(version) => {
                 let engine = engine_of(version);
-                let known = FORMATS.map(|format| format.version.to_string()).join(", ");
+                let known = FORMATS.iter().map(|format| spelled(format.version)).collect::<Vec<_>>().join(", ");
                 write!(f, "DSO format {version}, probably from {engine}, is not supported")?;
                 write!(f, " (supported: {known})")
             }
             Self::Unreadable(version, fault) => {
-                let engine = engine_of(version);
+                let (engine, version) = (engine_of(version), spelled(version));
                 let state = match fault {
                     Fault::Truncated(_) => "truncated",
                     Fault::Tables(_) | Fault::Code(..) => "corrupt",
+                    Fault::OtherOpcodes => "unsupported",
                     Fault::TooDeep(_) | Fault::TooMuchText => "oversized",
                 };
                 write!(f, "{state} DSO of format {version} ({engine}): {fault}")
@@ -73,6 +81,7 @@ impl fmt::Display for Fault {
             Self::Truncated(part) => write!(f, "the file ends inside its {part}"),
             Self::Tables(problem) => write!(f, "{problem}"),
             Self::Code(at, problem) => write!(f, "{problem} at word {at} of the code"),
+            Self::OtherOpcodes => write!(f, "it has the opcodes of a development build, not those of a release"),
             Self::TooDeep(limit) => write!(f, "it nests more than {limit} levels deep"),
             Self::TooMuchText => write!(f, "it stands for far more text than the file holds"),
         }
