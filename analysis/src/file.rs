@@ -1,6 +1,6 @@
 //! A script that has been parsed once.
 
-use tscript_engines::{Engine, Rules, dso_version};
+use tscript_engines::{CopyForm, Engine, Rules, dso_version};
 use tscript_grammar::ast::Span;
 use tscript_grammar::{LineIndex, Options, SyntaxError, decode, lossy_text, parse, parse_until_error};
 
@@ -66,6 +66,12 @@ impl File {
     /// Returns what the file defines and mentions.
     pub fn summary(&self) -> &Summary {
         &self.summary
+    }
+
+    /// Returns the form in which the file's source first declares an object as a copy of another.
+    pub fn copy_form(&self) -> Option<CopyForm> {
+        let after = self.text()?.get(self.summary.first_copy_source?.end as usize..)?;
+        Some(if after.trim_ascii_start().starts_with(b"{") { CopyForm::AfterHeader } else { CopyForm::InHeader })
     }
 
     /// Returns the line, counted from 1, on which a span starts.

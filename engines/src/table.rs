@@ -12,6 +12,9 @@ pub(crate) static TABLE: &[Rules] = &[TGE, T2D, T3D3, T3D4, TGE14, MBG, BLOCKLAN
 
 pub(crate) static DEFAULT: &Rules = &T3D3;
 
+/// No evidence but an engine's extension and its DSO formats.
+const UNDETECTED: Detection = Detection { signs: &[], ruled_out_by: &[], rank_by_natives: None, also_counted: None };
+
 /// Torque Game Engine 1.0, the base of all other rows.
 pub const TGE: Rules = Rules {
     name: "tge",
@@ -167,7 +170,12 @@ pub const TGE: Rules = Rules {
         gains_namespaces: true,
         extension_variable: None,
         target_title: None,
-        detection: Detection { class_prefix: None, rank_by_natives: Some(2), ruled_out_by: &[] },
+        detection: Detection {
+            signs: &[Sign::Copy(CopyForm::AfterHeader), Sign::Extension("vl2")],
+            ruled_out_by: &[Sign::Copy(CopyForm::InHeader)],
+            rank_by_natives: Some(3),
+            also_counted: None,
+        },
     },
 };
 
@@ -252,11 +260,7 @@ pub const T2D: Rules = Rules {
         // Torque Game Builder used the first name, and Torque2D the second.
         command_line: &["Game", "GameProject"],
         gains_namespaces: false,
-        detection: Detection {
-            class_prefix: Some(ClassPrefix { prefix: "t2d", product: "Torque Game Builder" }),
-            rank_by_natives: Some(1),
-            ruled_out_by: &[],
-        },
+        detection: Detection { rank_by_natives: Some(1), ..UNDETECTED },
         ..TGE.game
     },
 };
@@ -384,7 +388,7 @@ pub const T3D3: Rules = Rules {
         command_line: &["Game"],
         // The engines between TGE and Torque3D have most natives of the later one, but the objects of the
         // earlier one. They still have `setModPaths`.
-        detection: Detection { class_prefix: None, rank_by_natives: Some(3), ruled_out_by: &["setModPaths"] },
+        detection: Detection { rank_by_natives: Some(4), ruled_out_by: &[Sign::Call("setModPaths")], ..UNDETECTED },
         ..T2D.game
     },
     ..T2D
@@ -455,7 +459,7 @@ pub const T3D4: Rules = Rules {
         extension_variable: Some("TorqueScriptFileExtension"),
         target_title: Some("Torque3D 4"),
         // The natives are nearly a superset of Torque3D 3's, so only the extension of its files tells the two apart.
-        detection: Detection { rank_by_natives: None, ..T3D3.game.detection },
+        detection: UNDETECTED,
         ..T3D3.game
     },
     ..T3D3
@@ -479,7 +483,13 @@ const TGE14: Rules = Rules {
     files: FileRules { parent_starts_at_script: false, ..TGE.files },
     text: TextRules { removes_final_separator: true, ..TGE.text },
     math: MathRules { vector_length_is_text: false, ..TGE.math },
-    game: GameRules { natives: NativeTable::Tge14, ..TGE.game },
+    game: GameRules {
+        natives: NativeTable::Tge14,
+        related_natives: &[NativeTable::Tge, NativeTable::T3d3, NativeTable::T2d, NativeTable::Blockland],
+        // OpenMBU replaced the stock engine's sound and terrain, which Blockland kept.
+        detection: Detection { rank_by_natives: Some(2), also_counted: Some(NativeTable::Blockland), ..UNDETECTED },
+        ..TGE.game
+    },
     ..TGE
 };
 
@@ -500,6 +510,16 @@ const MBG: Rules = Rules {
     files: FileRules { reads_beside_script: false, exports_empty_text: false, ..TGE14.files },
     text: TGE14.text,
     math: MathRules { rounding_wraps: true, ..TGE.math },
+    game: GameRules {
+        related_natives: &[NativeTable::Tge14, NativeTable::Blockland, NativeTable::T3d3],
+        detection: Detection {
+            signs: &[Sign::Folder("marble"), Sign::ClassPrefix("MarbleData"), Sign::ClassPrefix("PathedInterior")],
+            // Marble Blast Ultra and other marble games were made with later engines.
+            ruled_out_by: &[Sign::DsoFormat(36), Sign::ClassPrefix("SFX"), Sign::Call("XBLiveIsSignedIn")],
+            ..UNDETECTED
+        },
+        ..TGE.game
+    },
     ..TGE
 };
 
@@ -534,7 +554,24 @@ const BLOCKLAND: Rules = Rules {
         negative_bound: NegativeBound::Refused,
         ..TGE14.math
     },
-    game: GameRules { natives: NativeTable::Blockland, ..TGE.game },
+    game: GameRules {
+        natives: NativeTable::Blockland,
+        related_natives: &[NativeTable::Tge14, NativeTable::Tge, NativeTable::T3d3],
+        detection: Detection {
+            signs: &[
+                Sign::Folder("Add-Ons"),
+                Sign::FilesTogether("description.txt", "server.cs"),
+                Sign::FilesTogether("description.txt", "client.cs"),
+                Sign::ClassPrefix("fxDTSBrick"),
+                Sign::Call("findClientByBL_ID"),
+                Sign::Call("forceRequiredAddOn"),
+                Sign::Call("getBLID"),
+                Sign::Call("registerOutputEvent"),
+            ],
+            ..UNDETECTED
+        },
+        ..TGE.game
+    },
     ..TGE
 };
 
@@ -560,6 +597,7 @@ const TGB: Rules = Rules {
     scripts: ScriptRules { dso_formats: &[41, RENUMBERED_41], ..T2D.scripts },
     files: FileRules { tilde_is_mod_folder: true, always_saved: &["canSaveDynamicFields"], ..T2D.files },
     math: MathRules { angles: AngleUnit::Radians, atan_takes_x_first: false, ..T2D.math },
+    game: GameRules { detection: Detection { signs: &[Sign::ClassPrefix("t2d")], ..UNDETECTED }, ..T2D.game },
     ..T2D
 };
 
@@ -576,6 +614,10 @@ const T3D4_DEV: Rules = Rules {
         components: Components::Swizzles,
         ..T3D4.language
     },
-    game: GameRules { target_title: None, ..T3D4.game },
+    game: GameRules {
+        target_title: None,
+        detection: Detection { signs: &[Sign::DefaultArgument, Sign::Call("mRoundF")], ..UNDETECTED },
+        ..T3D4.game
+    },
     ..T3D4
 };

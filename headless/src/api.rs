@@ -83,9 +83,13 @@ impl EngineApi {
 
     /// Returns the natives of an engine.
     pub fn of_engine(engine: Engine) -> Self {
+        Self::of_table(Rules::of(engine).game.natives)
+    }
+
+    pub(crate) fn of_table(table: NativeTable) -> Self {
         let mut api = Self { classes: IndexMap::new(), functions: IndexMap::new(), methods: IndexMap::new() };
         // Rows are sorted, so every class comes before its fields.
-        for row in rows(text_of(Rules::of(engine).game.natives)) {
+        for row in rows(text_of(table)) {
             api.add(&row);
         }
         api

@@ -1,13 +1,12 @@
-//! Detects a game's root, how the game starts, and which engine it was written for.
+//! Detects a game's root, and how the game starts.
 
 use std::collections::{HashMap, HashSet};
 
-use tscript::{Engine, FileSystem};
-use tscript_analysis::{MentionKind, Project};
-use tscript_engines::{Rules, own_extensions};
+use tscript::FileSystem;
+use tscript_engines::own_extensions;
 
-use crate::inventory::{Inventory, MAX_SCRIPT_BYTES, locate_script};
-use crate::{EngineApi, key, split_path};
+use crate::inventory::{Inventory, locate_script};
+use crate::{key, split_path};
 
 /// How many folders deep the search for a main script goes.
 const ROOT_DEPTH: usize = 2;
@@ -94,79 +93,4 @@ pub(crate) fn inner_root(files: &dyn FileSystem, inventory: &Inventory) -> Optio
     let found_from = |folder: &str| resolved.get(key(folder).as_str()).copied().unwrap_or(0);
     let best = upper_folders(inventory).into_iter().rev().max_by_key(|f| found_from(f))?;
     (found_from(best) > found.len()).then(|| best.to_owned())
-}
-
-/// Returns the game's engine, and a description of the evidence for it.
-pub(crate) fn engine(files: &dyn FileSystem, inventory: &Inventory, start: &Start) -> (Engine, String) {
-    if let Some(found) = by_extension(inventory, start) {
-        return found;
-    }
-    // A `.dso` file beside its source may be left over from another engine, so the DSO format comes first only if at
-    // least half of the scripts have no source.
-    let sources: HashSet<_> = inventory.files.iter().map(|file| key(file)).collect();
-    let only_compiled = inventory.scripts().filter(|script| !sources.contains(&key(script))).count();
-    let is_shipped = only_compiled * 2 >= inventory.scripts().count();
-    let by_format = by_compiled_scripts(files, inventory);
-    (by_format.clone().filter(|_| is_shipped))
-        .or_else(|| by_natives(&inventory.project))
-        .or(by_format)
-        .unwrap_or_else(|| (Engine::default(), "nothing points to another".into()))
-}
-
-/// Returns the engine whose own script extension is used by the main script or by most scripts.
-fn by_extension(inventory: &Inventory, start: &Start) -> Option<(Engine, String)> {
-    Engine::all().find_map(|engine| {
-        let ending = format!(".{}", Rules::of(engine).scripts.own_extension?);
-        let is_own = |path: &str| key(path).contains(&ending);
-        let is_majority = inventory.scripts().filter(|script| is_own(script)).count() * 2 > inventory.scripts().count();
-        let fits = is_majority || matches!(start, Start::Script(main) if is_own(main));
-        fits.then(|| (engine, format!("its scripts are {ending} files")))
-    })
-}
-
-/// Returns the engine that provides the most of the functions and classes that the scripts use.
-fn by_natives(project: &Project) -> Option<(Engine, String)> {
-    let (mut functions, mut classes) = (HashSet::new(), HashSet::new());
-    for (_, mention) in project.mentions() {
-        match mention.kind {
-            MentionKind::Call => functions.insert(mention.name.as_str()),
-            MentionKind::Object | MentionKind::Datablock => classes.insert(mention.name.as_str()),
-            MentionKind::MethodCall => false,
-        };
-    }
-    functions.retain(|name| !project.defines(name));
-    let detection = |engine| Rules::of(engine).game.detection;
-    for engine in Engine::all() {
-        if let Some(own) = detection(engine).class_prefix
-            && classes.iter().any(|class| key(class).starts_with(own.prefix))
-        {
-            return Some((engine, format!("it uses the classes of {}", own.product)));
-        }
-    }
-    let score = |engine| {
-        let api = EngineApi::of_engine(engine);
-        let functions = functions.iter().filter(|name| api.function(name).is_some());
-        let classes = classes.iter().filter(|name| api.has_class(name));
-        functions.count() + CLASS_WEIGHT * classes.count()
-    };
-    let is_used = |function: &&str| functions.iter().any(|name| name.eq_ignore_ascii_case(function));
-    let ranked = Engine::all().filter(|engine| detection(*engine).rank_by_natives.is_some());
-    let (ruled_out, candidates): (Vec<_>, Vec<_>) =
-        ranked.partition(|engine| detection(*engine).ruled_out_by.iter().any(is_used));
-    let scores: Vec<_> = candidates.into_iter().map(|engine| (score(engine), engine)).collect();
-    // `max_by_key` returns the last of equal elements, but the first engine must win a tie.
-    let &(best, engine) =
-        scores.iter().rev().max_by_key(|(score, engine)| (*score, detection(*engine).rank_by_natives))?;
-    let is_conclusive = !ruled_out.is_empty() || scores.iter().any(|(score, _)| *score < best);
-    is_conclusive.then(|| (engine, "its engine has the most of the natives that the scripts use".into()))
-}
-
-/// The score of a class, where a function scores 1. A class is stronger evidence, because later releases of each engine
-/// gained many functions.
-const CLASS_WEIGHT: usize = 4;
-
-fn by_compiled_scripts(files: &dyn FileSystem, inventory: &Inventory) -> Option<(Engine, String)> {
-    let file = inventory.files.iter().find(|file| key(file).ends_with(".dso"))?;
-    let bytes = files.read(file, MAX_SCRIPT_BYTES).ok()?;
-    Some((Engine::of_dso(&bytes)?, format!("that is the format of `{file}`")))
 }

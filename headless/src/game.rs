@@ -10,7 +10,7 @@ use tscript_files::archive::{Archives, Layout};
 
 use crate::detect::{self, Start};
 use crate::inventory::{Inventory, list_files, locate_script};
-use crate::{Boot, search_path};
+use crate::{Boot, detect_engine, search_path};
 
 /// A builder that describes which game to boot, and how. No file is read until [`prepare`](Self::prepare).
 #[derive(Clone, Debug)]
@@ -140,7 +140,7 @@ impl Game {
         }
         let (engine, engine_reason) = match self.engine {
             Some(engine) => (engine, "it was asked for".into()),
-            None => detect::engine(&files, &inventory, &start),
+            None => detect_engine::engine(&files, &inventory, &start),
         };
         Ok(OpenedGame {
             shims: self.shims.iter().map(|s| read_shim(s)).collect::<Result<_>>()?,

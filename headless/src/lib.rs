@@ -25,6 +25,7 @@ mod boot;
 #[cfg(test)]
 mod charges;
 mod detect;
+mod detect_engine;
 mod emulator;
 mod game;
 mod inventory;

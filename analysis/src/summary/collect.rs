@@ -93,6 +93,7 @@ impl<'t> Collector<'t> {
         let inner = LocalScope::of_function(span, self.is_damaged(span));
         let outer = std::mem::replace(&mut self.scope, inner);
         parameters.iter().for_each(|parameter| self.variable(&parameter.variable, Access::Write));
+        self.summary.has_default_arguments |= parameters.iter().any(|parameter| parameter.default.is_some());
         visit::walk_definition(self, parameters, body);
         self.summary.scopes.push(std::mem::replace(&mut self.scope, outer));
     }
@@ -164,6 +165,8 @@ impl<'t> Collector<'t> {
     }
 
     fn object(&mut self, object: &Object) {
+        let source = object.source.as_ref().map(|source| source.span).filter(|&span| !self.is_damaged(span));
+        self.summary.first_copy_source = self.summary.first_copy_source.or(source);
         if let Some(ObjectName::Global(name)) = &object.name {
             let name = constants::text(name).filter(|name| is_identifier(name));
             self.summary.object_names.extend(name.map(|name| lossy_text(&name).into_owned()));

@@ -36,6 +36,10 @@ pub struct Summary {
     pub mentions: Vec<Mention>,
     /// The calls of `exec` with a constant path.
     pub execs: Vec<Exec>,
+    /// Whether some parameter has a default value.
+    pub has_default_arguments: bool,
+    /// The first name from which a declaration copies fields.
+    pub(crate) first_copy_source: Option<Span>,
     /// The names of the objects that the file declares.
     pub(crate) object_names: Vec<String>,
     /// The names, without `$`, of the globals that the file assigns.

@@ -37,22 +37,45 @@ impl NativeTable {
 /// games away from its base.
 #[derive(Clone, Copy)]
 pub struct Detection {
-    /// A prefix of class names that identifies the engine on its own.
-    pub class_prefix: Option<ClassPrefix>,
+    /// The signs of which any one identifies the engine.
+    pub signs: &'static [Sign],
+    /// The signs of which any one shows that a game is not for this engine, whatever else fits.
+    pub ruled_out_by: &'static [Sign],
     /// Among the engines that have equally many of the natives that a game uses, the highest rank wins. An engine
     /// without a rank is never detected by its natives.
     pub rank_by_natives: Option<u8>,
-    /// The functions whose use shows that a game is not for this engine, however many natives match.
-    pub ruled_out_by: &'static [&'static str],
+    /// A second table whose natives count for this engine, because its own table lacks some that its games had.
+    pub also_counted: Option<NativeTable>,
 }
 
-/// The start of the class names of one product.
+/// Something in a game that tells engines apart. Names are compared ignoring case.
 #[derive(Clone, Copy)]
-pub struct ClassPrefix {
-    /// The prefix, in lower case.
-    pub prefix: &'static str,
-    /// What a report calls the product.
-    pub product: &'static str,
+pub enum Sign {
+    /// The root has a folder of this name.
+    Folder(&'static str),
+    /// One folder has files of both names.
+    FilesTogether(&'static str, &'static str),
+    /// A file has this extension.
+    Extension(&'static str),
+    /// The compiled scripts have this format.
+    DsoFormat(u32),
+    /// A script declares an object of a class whose name starts with this text.
+    ClassPrefix(&'static str),
+    /// A script calls a function or a method of this name, which no script defines.
+    Call(&'static str),
+    /// A script declares a copy of an object in this form.
+    Copy(CopyForm),
+    /// A function has a default argument.
+    DefaultArgument,
+}
+
+/// Where a declaration names the object whose fields it copies. No engine accepts both forms.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CopyForm {
+    /// `datablock Class(Name) : Source`
+    AfterHeader,
+    /// `datablock Class(Name : Source)`
+    InHeader,
 }
 
 /// What a whole game expects of its engine.

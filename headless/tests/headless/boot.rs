@@ -1,7 +1,7 @@
 //! Tests of how a game is detected, started, configured and stopped.
 
 use serde_json::json;
-use tscript::{Class, Dialect, Value};
+use tscript::{Class, Dialect, Engine, Value};
 
 use crate::{MINUTE, Run, Tree, prepare_error};
 
@@ -11,27 +11,10 @@ fn scripts_find_what_an_engine_provides() {
         echo(isObject(RootGroup), isObject(ClientGroup), isObject(DataBlockGroup));
         echo(GlobalActionMap.getClassName() SPC setNetPort(28000));"#;
     let tree = Tree::new(&[("main.cs", main)]);
-    for dialect in Dialect::ALL {
-        let run = Run::of(&tree.game().dialect(dialect).args(["-mission", "a b"]));
+    for engine in Engine::all() {
+        let run = Run::of(&tree.game().engine(engine).args(["-mission", "a b"]));
         assert_eq!(run.lines(), ["3 -mission a b x86UNIX", "111", "ActionMap 1"]);
         assert_eq!(run.warnings(), "");
-    }
-}
-
-#[test]
-fn the_dialect_is_detected() {
-    for (file, code, dialect) in [
-        ("main.cs", "echo(1);", Dialect::T3d3),
-        ("main.cs", "new SFXProfile(A); new GuiControl(B);", Dialect::T3d3),
-        ("main.cs", "new AudioProfile(A); new GuiControl(B);", Dialect::Tge),
-        ("main.cs", "new Sprite(A); new GuiControl(B);", Dialect::T2d),
-        ("main.cs", "setModPaths(a); new SFXProfile(A); new GuiControl(B);", Dialect::Tge),
-        ("main.cs", "new t2dStaticSprite(A); new GuiMLTextCtrl(B);", Dialect::T2d),
-        ("main.tscript", "echo(1);", Dialect::T3d4),
-        ("main.tscript.in", "echo(1);", Dialect::T3d4),
-    ] {
-        let run = Run::prepared(&Tree::new(&[(file, code)]).game());
-        assert_eq!(run.boot.dialect(), dialect, "{code}");
     }
 }
 

@@ -1,6 +1,7 @@
 //! Tests that boot small games, each of which is written to a temporary folder.
 
 mod boot;
+mod detection;
 mod files;
 mod limits;
 mod modules;

@@ -96,7 +96,7 @@ pub(crate) struct Declaration {
     pub(crate) name_is_internal: bool,
     /// The object whose fields are copied, as in `new Class(Name : Source)`.
     pub(crate) source: Option<Name>,
-    /// Whether constructor arguments follow the name. The VM refuses such a declaration.
+    /// Whether constructor arguments follow the name. A group ignores them, and any other class refuses them.
     pub(crate) has_arguments: bool,
     /// The name and the type of each dynamic field that is declared with a type.
     pub(crate) field_types: Box<[(Name, Name)]>,

@@ -201,7 +201,11 @@ impl Interpreter {
         let (name, internal_name) = if declaration.name_is_internal { (None, name) } else { (name, None) };
         let start = match class {
             None => DeclarationStart::Refused,
-            Some(_) if declaration.has_arguments => world.refuse("a declaration takes nothing but a name".into()),
+            Some(class)
+                if declaration.has_arguments && world.definitions.classes[class].container != Container::Group =>
+            {
+                world.refuse("a declaration takes nothing but a name".into())
+            }
             Some(class) => world.open_declaration(declaration.keyword, class, name, declaration.source.as_ref())?,
         };
         match start {
