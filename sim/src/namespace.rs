@@ -19,7 +19,7 @@ use crate::meter::Meter;
 use crate::name::Name;
 
 /// The id of a namespace.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NamespaceId(u32);
 
 impl NamespaceId {

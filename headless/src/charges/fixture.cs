@@ -65,6 +65,10 @@ function buildTarget(%class)
       %this.registerEvent(e);
    if (%class $= FileObject)
       %this.openForRead("dir/big.txt");
+   if (%class $= StreamObject || %class $= FileStreamObject)
+      FileStreamObject::open(%this, "dir/big.txt", ReadWrite);
+   if (%class $= SimXMLDocument)
+      %this.pushNewElement(e);
    if (%class $= ModuleManager)
       %this.scanModules(modules);
 
@@ -77,6 +81,9 @@ function buildTarget(%class)
          case GuiPopUpMenuCtrl: %this.add(k @ %i, %i);
          case GuiTextListCtrl: %this.addRow(%i, k @ %i);
          case GuiListBoxCtrl or GuiDropDownCtrl: %this.addItem(k @ %i);
+         case MessageVector: %this.pushBackLine(k @ %i, %i);
+         case SimResponseCurve: %this.addPoint(%i, %i);
+         case SimXMLDocument: %this.setAttribute(k @ %i, %i); %this.pushNewElement(k @ %i); %this.popElement();
          case Settings: %this.setValue(k @ %i, %i);
          case BehaviorTemplate: %this.addBehaviorField(k @ %i, "", int, %i);
          case Scene: %this.add(new SceneObject());

@@ -24,10 +24,6 @@ pub(super) const MODELS: Models = &[
     ("SceneObject::getWorldBoxCenter", |c| ok(c.vm.field(c.this, "position"))),
     ("ParticleAsset::createEmitter", |c| ok(c.vm.create(NewObject::new("ParticleAssetEmitter"))?)),
     ("sfxCreateSource", |c| ok(c.vm.create(NewObject::new("SFXSound"))?)),
-    ("spawnObject", |c| {
-        let made = spawn(c, [&c.text(0)?, &c.text(1)?, &c.text(2)?, &c.text(3)?, &c.text(4)?])?;
-        id_or(made, -1)
-    }),
     ("SpawnSphere::spawnObject", |c| id_or(spawn_here(c)?, -1)),
     // Torque3D's scenes are groups, and the engine keeps a list of them.
     ("getScene", |c| id_or(scene(c, c.index(0)), 0)),
@@ -153,29 +149,12 @@ fn set_transform(call: &mut Call, transform: &str) -> Result<Value> {
     ok(())
 }
 
-/// Spawns an object by concatenating `parts` into code, as the engines do. The last two parts, the properties and the
-/// script, are TorqueScript.
-fn spawn(call: &mut Call, parts: [&str; 5]) -> Result<Option<Object>> {
-    let [class, datablock, name, properties, script] = parts;
-    if class.is_empty() {
-        return Ok(None);
-    }
-    let datablock = match crate::key(datablock).as_str() {
-        "" | "none" => String::new(),
-        _ => format!("dataBlock = {datablock};"),
-    };
-    let code = format!("$SpawnObject = new {class}({name}) {{ {datablock} {properties} }};");
-    call.vm.call("eval", (code,))?;
-    let made = call.vm.find(&call.string(&call.vm.global("SpawnObject"))?);
-    call.vm.call("eval", (script,))?;
-    Ok(made.filter(|made| call.vm.exists(*made)))
-}
-
 fn spawn_here(call: &mut Call) -> Result<Option<Object>> {
     let parts = ["Class", "Datablock", "Name", "Properties", "Script"];
     let [class, datablock, name, properties, script] = parts.map(|part| call.field(call.this, &format!("spawn{part}")));
     let properties = call.hold(format!("{}{}", properties?, call.text(0)?))?;
-    let Some(made) = spawn(call, [&class?, &datablock?, &name?, &properties, &script?])? else {
+    let made = call.vm.call("spawnObject", (&**class?, &**datablock?, &**name?, &**properties, &**script?))?;
+    let Some(made) = call.vm.find(&call.string(&made)?) else {
         return Ok(None);
     };
     if call.vm.field(call.this, "spawnTransform").as_bool() {

@@ -1,5 +1,6 @@
 //! The built-in functions and classes. Each is declared once, with its help line.
 
+mod aliases;
 mod array;
 mod io;
 mod math;
@@ -10,13 +11,13 @@ pub(crate) mod tags;
 pub(crate) mod text;
 
 use tscript_engines::Rules;
-use tscript_sim::ClassId;
+use tscript_sim::{ClassId, Value};
 
-use crate::runtime::{Body, Builtin, Function, Signature, World};
+use crate::runtime::{Body, Builtin, Env, Function, Signature, World};
 
 /// Registers the built-in classes and functions in a new world, and creates its initial groups.
 pub(crate) fn install(world: &mut World) {
-    const EXPECTED_BUILTINS: usize = 700;
+    const EXPECTED_BUILTINS: usize = 900;
     let mut lib = Library { world, builtins: Vec::with_capacity(EXPECTED_BUILTINS), section: "" };
     objects::register(&mut lib);
     script::register(&mut lib);
@@ -25,6 +26,7 @@ pub(crate) fn install(world: &mut World) {
     math::register(&mut lib);
     array::register(&mut lib);
     io::register(&mut lib);
+    aliases::register(&mut lib);
     let builtins = lib.builtins;
     debug_assert_eq!(
         builtins.len(),
@@ -76,6 +78,18 @@ impl Library<'_> {
         for signature in signatures {
             self.method(signature, help, body.clone());
         }
+    }
+
+    /// Declares another name for the built-in `original`. A policy that removes the original removes both.
+    fn alias(&mut self, signature: &'static str, help: &'static str, original: &str) {
+        let Signature { namespace, name, .. } = Signature::parse(original);
+        let found = self.world.function(namespace.map(str::as_bytes), name.as_bytes());
+        let found = found.map(|id| &self.world.definitions.namespaces.definition(id).function);
+        let Some(&Function::Builtin(index)) = found else { return };
+        let body = Box::new(move |env: &mut Env<World>, arguments: &[Value]| {
+            (env.definitions.builtins.clone()[index].body)(env, arguments)
+        });
+        self.add(Builtin { signature, help, section: self.section, body, ..self.builtins[index] });
     }
 
     /// Defines a built-in, unless the host's policy removes it.

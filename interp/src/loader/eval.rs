@@ -38,6 +38,7 @@ impl Env<'_, World> {
         self.host.policy.require(Feature::Eval)?;
         let (scope, sharing) = self.scope_of_caller();
         let script = self.script_path();
+        self.host.last_eval_had_error = false;
         if let Some(code) = self.caches.evals.get(&text, &scope, &script) {
             return Ok(Some(Step::Run(code, sharing)));
         }
@@ -45,6 +46,7 @@ impl Env<'_, World> {
         let source = self.caches.evals.source(text.clone(), script);
         let compiled = self.compile(&source, Role::Eval, Selection::All, scope.clone());
         self.report_errors(&compiled.errors);
+        self.host.last_eval_had_error = !compiled.errors.is_empty();
         if let Some(code) = compiled.code.as_ref().filter(|_| compiled.errors.is_empty() && !self.is_plain()) {
             self.caches.evals.insert(text, code, scope);
         }

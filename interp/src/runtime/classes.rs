@@ -81,7 +81,7 @@ pub(crate) struct Field {
 
 impl Field {
     #[inline]
-    fn is_withdrawn(&self) -> bool {
+    pub(crate) fn is_withdrawn(&self) -> bool {
         matches!(self.storage, Storage::Withdrawn)
     }
 }

@@ -18,7 +18,7 @@ pub(crate) struct Heap {
     pub(crate) globals: Table,
     pub(super) bound_globals: IndexMap<Key, Rc<BoundGlobal>, RandomState>,
     pub(crate) objects: Registry,
-    pub(super) datablock_group: Option<ObjectId>,
+    pub(crate) datablock_group: Option<ObjectId>,
     /// The data that built-ins keep for the whole interpreter, by type.
     states: Vec<(TypeId, Box<dyn NativeData>)>,
     pub(super) meter: Meter,

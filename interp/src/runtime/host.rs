@@ -40,6 +40,8 @@ pub(crate) struct Host {
     pub(crate) keeps_last_warning: bool,
     /// Whether the note about a `.dso` file from another engine has been reported.
     pub(crate) noted_foreign_dso: bool,
+    /// Whether the code of the latest `eval` had an error that was reported.
+    pub(crate) last_eval_had_error: bool,
 }
 
 impl Host {
@@ -61,6 +63,7 @@ impl Host {
             last_warning: None,
             keeps_last_warning: false,
             noted_foreign_dso: false,
+            last_eval_had_error: false,
         }
     }
 

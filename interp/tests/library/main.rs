@@ -2,8 +2,15 @@
 
 mod any_arguments;
 mod coverage;
+mod files;
+mod math;
+mod objects;
 mod reference;
+mod reflection;
+mod scripts;
+mod text;
 mod values;
+mod xml;
 
 use tscript::FunctionInfo;
 

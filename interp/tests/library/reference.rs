@@ -16,10 +16,11 @@ const INTRODUCTION: &str = "\
 This page lists tscript's built-in functions and methods. All of them exist in every [dialect](dialects.md), even if
 that dialect's engine lacks them. Where the result depends on the dialect, the description names the main differences.
 
-The library covers most general-purpose functions of the four engines, but not all: `dumpConsoleClasses` and
-`saveObject`, for example, are missing. A test checks that each function in
-`interp/tests/library/engine_functions.txt` exists and accepts the argument counts that any of the engines accepts.
-Some functions that only make sense inside an engine exist as stubs, and their descriptions say so.
+The library covers the engines' general-purpose functions and nearly all of their general-purpose classes: `ZipObject`
+and `NameTags` are missing. A test checks that each function in `interp/tests/library/engine_functions.txt` exists and
+accepts the argument counts that any of the engines accepts. Some functions that only make sense inside an engine exist
+as stubs, and their descriptions say so. Blockland's source is not public, so its own functions, such as `striPos` and
+`getSafeVariableName`, are inferred from how its scripts use them.
 
 In a signature, `[a]` is an optional argument and `a...` stands for any number of further arguments. A call with too few
 or too many arguments causes a warning: the function does not run, and the script continues.

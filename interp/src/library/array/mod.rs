@@ -1,5 +1,6 @@
 //! Torque3D's ArrayObject and Torque2D's Array: lists of keys and values, with a cursor.
 
+mod entries;
 mod index;
 mod merge_sort;
 mod pairs;
@@ -9,6 +10,7 @@ use std::rc::Rc;
 
 use tscript_sim::{Key, Meter, MeteredVec, Object, Text, TextBuf};
 
+pub(super) use self::entries::{add_entry, finish_with_array};
 pub(super) use self::merge_sort::merge_sort;
 pub(super) use self::pairs::Pairs;
 use self::pairs::{Pair, Side};
@@ -34,6 +36,7 @@ pub(super) fn register(lib: &mut Library) {
     combining(lib);
     cursor(lib);
     sort::register(lib);
+    entries::register(lib);
 }
 
 fn classes(lib: &mut Library) {

@@ -8,6 +8,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function("isDebugBuild()", "Returns false in every dialect.", || false);
     lib.function("isShippingBuild()", "Returns false in every dialect.", || false);
     lib.function("isToolBuild()", "Returns false, so that games do not load their editors.", || false);
+    lib.function("isRelease()", "Returns true in every dialect.", || true);
     lib.function("getBuildString()", "Returns \"Release\".", || "Release");
     lib.function(
         "getCompileTimeString()",

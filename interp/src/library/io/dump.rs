@@ -1,4 +1,4 @@
-//! Functions that print an object's fields and methods, and list the defined functions.
+//! Functions that print an object's fields and methods.
 
 use foldhash::HashSet;
 use tscript_grammar::ast::ObjectKeyword;
@@ -14,14 +14,22 @@ use crate::runtime::{
 use crate::{Level, Location, Result};
 
 /// The description of a function in a dump.
-struct Entry {
-    name: Text,
+pub(in crate::library) struct Entry {
+    pub(in crate::library) name: Text,
     /// The signature, such as `Class::name(a, b)`.
     signature: String,
     arity: Arity,
-    help: String,
+    pub(in crate::library) help: String,
     /// The location of the definition, for a script function.
-    place: Option<Location>,
+    pub(in crate::library) place: Option<Location>,
+}
+
+impl Entry {
+    /// Returns the names of the parameters, without any `%`.
+    pub(in crate::library) fn parameters(&self) -> impl Iterator<Item = &str> {
+        let list = self.signature.split_once('(').map_or("", |(_, list)| list);
+        list.split([',', ')']).map(|name| name.trim_matches([' ', '%', '.'])).filter(|name| !name.is_empty())
+    }
 }
 
 pub(super) fn register(lib: &mut Library) {
@@ -78,19 +86,7 @@ pub(super) fn register(lib: &mut Library) {
             Ok(())
         },
     );
-    lib.function(
-        "dumpConsoleFunctions(script, native)",
-        "Prints the global functions. Pass false for `script` or `native` to omit the functions of that kind.",
-        |env: &mut Env<(Definitions, Host)>, script: Option<bool>, native: Option<bool>| {
-            for function in visible_functions(env, NamespaceId::GLOBAL)? {
-                let entry = entry(env, function);
-                if if entry.place.is_some() { script } else { native }.unwrap_or(true) {
-                    print_function(env, entry, true)?;
-                }
-            }
-            Ok(())
-        },
-    );
+    lib.method("SimObject::dumpF()", "Prints the object's class and fields, as `dump` does.", dump_fields);
 }
 
 fn class_and_name(env: &Env<impl Uses<Definitions>>, object: &Object) -> [Text; 2] {
@@ -98,10 +94,9 @@ fn class_and_name(env: &Env<impl Uses<Definitions>>, object: &Object) -> [Text; 
     [class.text().clone(), object.name().map(|name| name.text().clone()).unwrap_or_default()]
 }
 
-fn dump(env: &mut Env<(Heap, Definitions, Host)>, This(id): This, detailed: Option<bool>) -> Result<()> {
+fn dump_fields(env: &mut Env<(Heap, Definitions, Host)>, This(id): This) -> Result<()> {
     let Some(object) = env.heap().objects.get(id) else { return Ok(()) };
-    let ([class, _], namespace, dynamic) =
-        (class_and_name(env, object), object.namespace, dynamic_fields(env, object)?);
+    let ([class, _], dynamic) = (class_and_name(env, object), dynamic_fields(env, object)?);
     let fields = env.definitions().classes.fields(object.class);
     print(env, &[b"Class: ", &class])?;
     print(env, &[b"Static Fields:"])?;
@@ -112,7 +107,12 @@ fn dump(env: &mut Env<(Heap, Definitions, Host)>, This(id): This, detailed: Opti
         }
     }
     print(env, &[b"Dynamic Fields:"])?;
-    dynamic.iter().try_for_each(|(name, value)| print_field(env, name, "", value))?;
+    dynamic.iter().try_for_each(|(name, value)| print_field(env, name, "", value))
+}
+
+fn dump(env: &mut Env<(Heap, Definitions, Host)>, this: This, detailed: Option<bool>) -> Result<()> {
+    let Some(namespace) = env.heap().objects.get(this.0).map(|object| object.namespace) else { return Ok(()) };
+    dump_fields(env, this)?;
     print(env, &[b"Methods:"])?;
     let mut methods = visible_functions(env, namespace)?.into_iter();
     methods.try_for_each(|method| print_function(env, entry(env, method), detailed == Some(true)))
@@ -124,7 +124,10 @@ pub(super) fn dynamic_fields(env: &Env<impl Parts>, object: &Object) -> Result<B
 }
 
 /// Returns the functions that a namespace defines or inherits, sorted by name.
-fn visible_functions(env: &Env<impl Uses<Definitions>>, start: NamespaceId) -> Result<MeteredVec<FunctionId>> {
+pub(in crate::library) fn visible_functions(
+    env: &Env<impl Uses<Definitions>>,
+    start: NamespaceId,
+) -> Result<MeteredVec<FunctionId>> {
     let namespaces = &env.definitions().namespaces;
     let chain: HashSet<_> = namespaces.chain(start).collect();
     let definitions = env.meter().each(namespaces.definitions());
@@ -139,7 +142,7 @@ fn visible_functions(env: &Env<impl Uses<Definitions>>, start: NamespaceId) -> R
     Ok(functions)
 }
 
-fn entry(env: &Env<impl Uses<Definitions>>, function: FunctionId) -> Entry {
+pub(in crate::library) fn entry(env: &Env<impl Uses<Definitions>>, function: FunctionId) -> Entry {
     let definition = env.definitions().namespaces.definition(function);
     let (signature, arity, help, place) = match &definition.function {
         Function::Builtin(index) => {
@@ -192,7 +195,7 @@ fn print_field(env: &mut Env<impl Uses<Host>>, name: &[u8], index: &str, value: 
 }
 
 /// Prints the parts as one line.
-fn print(env: &mut Env<impl Uses<Host>>, parts: &[&[u8]]) -> Result<()> {
+pub(in crate::library) fn print(env: &mut Env<impl Uses<Host>>, parts: &[&[u8]]) -> Result<()> {
     env.meter().spend(2)?;
     let mut line = env.text_buffer(parts.iter().map(|part| part.len()).sum())?;
     line.put_all(parts)?;

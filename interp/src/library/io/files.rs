@@ -136,9 +136,14 @@ fn changes(lib: &mut Library) {
          overwritten only if `keepOld` is false.",
         copy,
     );
+    lib.function(
+        "fileCopy(from, to)",
+        "Copies like `pathCopy`, and overwrites existing files.",
+        |env: &mut Env<(Heap, Host)>, from: Text, to: Text| copy(env, Some(from), Some(to), Some(false)),
+    );
 }
 
-fn metadata(env: &Env<Host>, path: &[u8]) -> Option<FileMetadata> {
+pub(super) fn metadata(env: &Env<Host>, path: &[u8]) -> Option<FileMetadata> {
     env.host().files.metadata(&expand(env, path).ok()?)
 }
 

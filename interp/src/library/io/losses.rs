@@ -14,6 +14,7 @@ pub(super) enum Loss {
     Tag,
     Variable,
     NativeState,
+    LongText,
 }
 
 impl Loss {
@@ -23,6 +24,7 @@ impl Loss {
             Loss::Tag => "the text behind the tagged string",
             Loss::Variable => "the value, because no script can spell the name",
             Loss::NativeState => "native state, such as listeners and subscriptions",
+            Loss::LongText => "the bytes after the first 255",
         }
     }
 }

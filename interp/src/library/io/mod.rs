@@ -1,10 +1,13 @@
 //! The built-ins that reach beyond the interpreter: paths, files, the clock and the console.
 
 mod appending;
+mod binary;
 mod build;
 mod by_name;
 mod compile;
 mod console;
+mod dates;
+mod declarations;
 mod dump;
 mod expandos;
 mod export;
@@ -12,11 +15,15 @@ mod file_object;
 mod files;
 mod lines;
 mod losses;
+mod message_vector;
+mod object_files;
 mod paths;
 mod save;
 mod script_text;
 mod search;
+mod streams;
 mod time;
+mod xml;
 
 use tscript_files::FileError;
 use tscript_sim::Reservation;
@@ -24,6 +31,8 @@ use tscript_sim::Reservation;
 use super::Library;
 use crate::runtime::{Env, FILE_STEPS, Host, Parts, Uses, lookup_steps};
 use crate::{DiagnosticKind, Result};
+
+pub(super) use dump::{entry, print, visible_functions};
 
 pub(super) fn register(lib: &mut Library) {
     lib.section("Paths");
@@ -35,12 +44,21 @@ pub(super) fn register(lib: &mut Library) {
     compile::register(lib);
     lib.section("FileObject");
     file_object::register(lib);
+    lib.section("Streams");
+    streams::register(lib);
+    lib.section("XML");
+    xml::register(lib);
+    lib.section("MessageVector");
+    message_vector::register(lib);
     lib.section("Saving and inspecting");
     export::register(lib);
     save::register(lib);
+    object_files::register(lib);
     dump::register(lib);
+    declarations::register(lib);
     lib.section("Time");
     time::register(lib);
+    dates::register(lib);
     lib.section("The log");
     console::register(lib);
     lib.section("The engine's build");

@@ -112,11 +112,11 @@ pub(super) fn date_and_time(env: &Env<Host>, time: Option<Duration>) -> String {
     format!("{month}/{day}/{year} {hour:02}:{minute:02}:{second:02}")
 }
 
-fn local(env: &Env<Host>, time: Duration) -> NaiveDateTime {
+pub(super) fn local(env: &Env<Host>, time: Duration) -> NaiveDateTime {
     let seconds = i64::try_from(time.as_secs()).unwrap_or(i64::MAX).saturating_add(env.host().utc_offset().into());
     DateTime::from_timestamp(seconds, 0).unwrap_or_default().naive_utc()
 }
 
-fn parts(time: NaiveDateTime) -> [u32; 6] {
+pub(super) fn parts(time: NaiveDateTime) -> [u32; 6] {
     [time.year_ce().1, time.month(), time.day(), time.hour(), time.minute(), time.second()]
 }

@@ -79,7 +79,7 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 /// Looks up a single word as a colour name, using white if it is unknown. Returns `None` for any other text.
-fn named(env: &mut Env<Budget>, text: &[u8], rules: &MathRules) -> Option<Rgba> {
+pub(super) fn named(env: &mut Env<Budget>, text: &[u8], rules: &MathRules) -> Option<Rgba> {
     if text.is_empty() || text.contains(&b' ') {
         return None;
     }
@@ -111,7 +111,7 @@ fn to_bytes(mut color: [f32; 4], curve: ColorCurve) -> Rgba {
     color.map(|part| (f64::from(part * 255.0) + 0.5) as i32 as u8)
 }
 
-fn to_fractions(color: Rgba, curve: ColorCurve) -> [f32; 4] {
+pub(super) fn to_fractions(color: Rgba, curve: ColorCurve) -> [f32; 4] {
     let mut fractions = color.map(|part| f32::from(part) * (1.0 / 255.0));
     if curve == ColorCurve::Srgb {
         for (fraction, part) in fractions[..3].iter_mut().zip(color) {

@@ -20,7 +20,7 @@ impl NativeData for Listeners {
 
 /// What keeps subscriptions.
 #[derive(Clone, Copy)]
-enum Publisher {
+pub(super) enum Publisher {
     Speaker(This),
     Manager(This),
     Queues,
@@ -47,7 +47,7 @@ impl Publisher {
         result
     }
 
-    fn topic(self, env: &mut Env<impl Uses<Heap>>, name: &[u8]) -> Option<Topic> {
+    pub(super) fn topic(self, env: &mut Env<impl Uses<Heap>>, name: &[u8]) -> Option<Topic> {
         let name = env.heap().names.get(name)?.clone();
         self.subscriptions(env).topic(&name)
     }
@@ -75,7 +75,7 @@ impl Publisher {
         }
     }
 
-    fn listeners(self, env: &mut Env<impl Uses<Heap>>, topic: Option<Topic>) -> Result<Calls> {
+    pub(super) fn listeners(self, env: &mut Env<impl Uses<Heap>>, topic: Option<Topic>) -> Result<Calls> {
         let Some(topic) = topic else { return env.collect([]) };
         Ok(self.with(env, |all, objects, meter| MeteredVec::collect(meter, all.listeners(topic, objects, meter)))?)
     }

@@ -2,9 +2,13 @@
 
 mod broadcast;
 mod copies;
+mod creating;
 pub(crate) mod fields;
 mod identity;
+mod json;
+mod message_objects;
 mod messages;
+mod reflection;
 mod sets;
 mod subscriptions;
 mod timers;
@@ -15,13 +19,18 @@ use tscript_sim::{ClassId, Flag};
 use super::Library;
 use crate::runtime::{Container, Storage};
 
+pub(super) use creating::new_object;
+
 pub(super) fn register(lib: &mut Library) {
     classes(lib);
     lib.section("Objects");
     identity::functions(lib);
+    reflection::functions(lib);
+    creating::register(lib);
     lib.section("SimObject");
     identity::methods(lib);
     fields::register(lib);
+    reflection::methods(lib);
     copies::register(lib);
     lib.section("SimSet and SimGroup");
     sets::register(lib);
@@ -29,6 +38,9 @@ pub(super) fn register(lib: &mut Library) {
     timers::register(lib);
     lib.section("Listeners and messages");
     messages::register(lib);
+    message_objects::register(lib);
+    lib.section("JSON");
+    json::register(lib);
 }
 
 fn classes(lib: &mut Library) {

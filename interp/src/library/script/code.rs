@@ -5,7 +5,7 @@ use tscript_sim::{Text, Value};
 use crate::Result;
 use crate::compiler::Selection;
 use crate::library::Library;
-use crate::runtime::{Argument, BoundGlobal, Callable, Definitions, Env, Rest, Step, World, call_once};
+use crate::runtime::{Argument, BoundGlobal, Callable, Definitions, Env, Host, Rest, Step, World, call_once};
 
 fn exec(env: &mut Env<World>, path: Text, no_calls: Option<Value>, _journal: Option<Value>) -> Result<Value> {
     let is_on = |flag: &Value| {
@@ -41,6 +41,11 @@ pub(super) fn register(lib: &mut Library) {
         |env: &mut Env<World>, code: Text| {
             env.eval_step(code)?.map(|step| env.finish_with(call_once(step))).transpose()
         },
+    );
+    lib.function(
+        "wasSyntaxError()",
+        "Returns whether the code of the latest `eval` had a syntax error.",
+        |env: &mut Env<Host>| env.host().last_eval_had_error,
     );
     lib.function(
         "exec(path, noCalls, journal)",

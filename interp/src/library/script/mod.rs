@@ -2,6 +2,7 @@
 
 mod code;
 mod events;
+mod listings;
 mod output;
 mod packages;
 mod variables;
@@ -15,8 +16,11 @@ pub(super) fn register(lib: &mut Library) {
     code::register(lib);
     lib.section("Variables");
     variables::register(lib);
+    listings::variables(lib);
     lib.section("Packages");
     packages::register(lib);
+    listings::packages(lib);
     lib.section("Events");
     events::register(lib);
+    listings::events(lib);
 }

@@ -1,11 +1,12 @@
 //! Access to variables by name.
 
 use tscript_engines::LocalKind;
-use tscript_sim::{MeteredVec, Text, Value};
+use tscript_sim::{Text, Value};
 
+use super::listings::matching_globals;
 use crate::library::Library;
 use crate::runtime::{Env, Heap, Subject, World};
-use crate::{Feature, Result, wildcard};
+use crate::{Feature, Result};
 
 /// The variable that a name refers to.
 enum Variable<'n> {
@@ -95,17 +96,7 @@ pub(super) fn register(lib: &mut Library) {
          `*` and `?`.",
         |env: &mut Env<Heap>, pattern: Text| {
             env.require(Feature::GlobalWrites)?;
-            let mut matching = MeteredVec::new(env.meter());
-            if pattern.iter().any(|byte| b"*?".contains(byte)) {
-                for (key, _) in env.heap().globals.iter(env.meter()) {
-                    env.meter().charge_bytes(key.stem.text().len());
-                    if wildcard::is_match(&pattern, &key.to_bytes(), env.meter())? {
-                        matching.push(key)?;
-                    }
-                }
-            } else {
-                matching.extend(env.heap().global_key(&pattern).filter(|_| pattern.starts_with(b"$")))?;
-            }
+            let matching = matching_globals(env, &pattern)?;
             matching.iter().for_each(|key| env.heap_mut().globals.remove(key));
             Ok(())
         },

@@ -65,7 +65,7 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 /// Returns the difference between the first bytes that differ. The end of a text counts as the byte 0.
-fn difference(a: &[u8], b: &[u8], case: Case) -> i32 {
+pub(super) fn difference(a: &[u8], b: &[u8], case: Case) -> i32 {
     let shared = a.iter().zip(b).take_while(|&(&a, &b)| case.fold(a) == case.fold(b)).count();
     let next = |text: &[u8]| text.get(shared).map_or(0, |&byte| i32::from(case.fold(byte)));
     next(a) - next(b)

@@ -5,13 +5,13 @@ use tscript_sim::{Text, TextBuf};
 
 use crate::Result;
 use crate::library::Library;
-use crate::runtime::{Budget, Env};
+use crate::runtime::{Budget, Env, Parts};
 
 pub(super) fn register(lib: &mut Library) {
     lib.function(
         "expandEscape(text)",
         "Returns the text with quotes, backslashes and control bytes written as escape sequences.",
-        expand,
+        |env: &mut Env<Budget>, text: Text| expand(env, text),
     );
     lib.function(
         "collapseEscape(text)",
@@ -20,7 +20,7 @@ pub(super) fn register(lib: &mut Library) {
     );
 }
 
-fn expand(env: &mut Env<Budget>, text: Text) -> Result<TextBuf> {
+pub(in crate::library) fn expand(env: &mut Env<impl Parts>, text: Text) -> Result<TextBuf> {
     let colors = env.rules().syntax.colors;
     let length = text.iter().map(|&byte| escape_byte(byte, colors).1).sum();
     let mut expanded = env.text_buffer(length)?;

@@ -3,13 +3,17 @@
 mod bad_words;
 mod classify;
 mod compare;
+mod digests;
 mod edit;
 mod escapes;
 mod format;
 mod hash;
 mod lists;
 mod markup;
+mod matching;
 mod names;
+mod recode;
+mod regex;
 mod search;
 
 use tscript_sim::Text;
@@ -17,20 +21,27 @@ use tscript_sim::Text;
 use super::Library;
 
 pub(super) use compare::{Case, natural_order, plain_order};
+pub(super) use escapes::expand as expand_escapes;
+pub(super) use names::split_number;
 
 pub(super) fn register(lib: &mut Library) {
     lib.section("Searching and comparing text");
     search::register(lib);
     compare::register(lib);
+    matching::register(lib);
     classify::register(lib);
     hash::register(lib);
+    digests::register(lib);
     lib.section("Changing text");
     edit::register(lib);
     escapes::register(lib);
     format::register(lib);
     markup::register(lib);
     names::register(lib);
+    recode::register(lib);
     bad_words::register(lib);
+    lib.section("Regular expressions");
+    regex::register(lib);
     lib.section("Words, fields, records and tokens");
     lists::register(lib);
 }

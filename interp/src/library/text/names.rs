@@ -88,7 +88,7 @@ fn is_minus(byte: u8) -> bool {
 }
 
 /// Splits a name into its stem and its trailing number.
-fn split_number<'a>(name: &'a [u8], rules: &TextRules) -> Option<(&'a [u8], i32)> {
+pub(in crate::library) fn split_number<'a>(name: &'a [u8], rules: &TextRules) -> Option<(&'a [u8], i32)> {
     let name = trim_end(name, is_blank);
     let stem = trim_end(name, is_digit);
     let number = parse_int(Some(&name[stem.len()..]).filter(|digits| !digits.is_empty())?);

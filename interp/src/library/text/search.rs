@@ -168,7 +168,11 @@ fn forward(env: &Env<Budget>, text: &[u8], found: Option<usize>) -> Option<usize
 }
 
 #[inline]
-fn from_offset(text: &[u8], offset: Option<i32>, search: impl FnOnce(&[u8]) -> Option<usize>) -> Option<usize> {
+pub(super) fn from_offset(
+    text: &[u8],
+    offset: Option<i32>,
+    search: impl FnOnce(&[u8]) -> Option<usize>,
+) -> Option<usize> {
     let offset = usize::try_from(offset.unwrap_or(0)).ok()?;
     Some(offset + search(text.get(offset..)?)?)
 }

@@ -1,0 +1,89 @@
+//! Reading XML as the engines' library, TinyXML, does: white space in text is condensed, and a stray `&` is kept.
+
+use quick_xml::Reader;
+use quick_xml::escape::unescape;
+use quick_xml::events::Event;
+use tscript_grammar::lossy_text;
+use tscript_sim::{Meter, MeteredVec, Text};
+
+use super::document::{Document, Kind, ROOT};
+use crate::Result;
+use crate::diagnostic::abbreviated;
+
+/// The most memory that reading takes for each byte of the source, apart from the nodes.
+const WORKING_BYTES: usize = 24;
+const BYTES_PER_STEP: u64 = 8;
+
+/// Adds the nodes of `source` to an empty document. The inner error says why the rest of the source was not read.
+pub(super) fn read(meter: &Meter, document: &mut Document, source: &[u8]) -> Result<Result<(), String>> {
+    let _memory = meter.reserve(source.len().saturating_mul(WORKING_BYTES))?;
+    meter.spend(source.len() as u64 / BYTES_PER_STEP)?;
+    let source = lossy_text(source);
+    let source = source.trim_start_matches('\u{feff}');
+    let mut reader = Reader::from_str(source);
+    reader.config_mut().allow_dangling_amp = true;
+    reader.config_mut().expand_empty_elements = true;
+    // The text since the last markup is taken from the source, because the reader splits it at each entity.
+    let (mut open, mut text_start) = (MeteredVec::new(meter), 0);
+    loop {
+        meter.spend(2)?;
+        let start = reader.buffer_position() as usize;
+        let event = match reader.read_event() {
+            Ok(Event::Text(_) | Event::GeneralRef(_)) => continue,
+            Ok(event) => event,
+            Err(error) => return Ok(Err(abbreviated(error.to_string().as_bytes()))),
+        };
+        let (parent, end) = (open.last().copied().unwrap_or(ROOT), reader.buffer_position() as usize);
+        let text = condense(source.get(text_start..start).unwrap_or_default());
+        if parent != ROOT && !text.is_empty() {
+            document.add(meter, parent, Kind::Text, expand_entities(&text))?;
+        }
+        text_start = end;
+        let (kind, value) = match &event {
+            Event::Start(tag) => (Kind::Element, tag.name().into_inner()),
+            Event::CData(text) => (Kind::Text, &**text),
+            Event::Comment(text) => (Kind::Comment, &**text),
+            Event::End(_) => {
+                open.pop();
+                continue;
+            }
+            Event::Eof if parent != ROOT => {
+                return Ok(Err(format!("<{}> is never closed", abbreviated(&document.nodes[parent].value))));
+            }
+            Event::Eof if document.nodes[ROOT].first_child.is_none() => return Ok(Err("the document is empty".into())),
+            Event::Eof => return Ok(Ok(())),
+            _ => (Kind::Other, source.get(start..end).unwrap_or_default()),
+        };
+        let node = document.add(meter, parent, kind, value.into())?;
+        let Event::Start(tag) = &event else { continue };
+        open.push(node)?;
+        for attribute in tag.attributes().with_checks(false) {
+            let Ok(attribute) = attribute else {
+                return Ok(Err(format!("<{}> has a malformed attribute", abbreviated(value.as_bytes()))));
+            };
+            document.set_attribute(
+                meter,
+                node,
+                attribute.key.into_inner().into(),
+                expand_entities(&attribute.value),
+            )?;
+        }
+    }
+}
+
+/// Trims white space, and replaces each run of it with one space.
+fn condense(text: &str) -> String {
+    text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn expand_entities(text: &str) -> Text {
+    let (mut expanded, mut rest) = (String::with_capacity(text.len()), text);
+    while !rest.is_empty() {
+        // Each piece has at most one `&`, at its start, so a stray one does not spoil the entities after it.
+        let (piece, after) =
+            rest.split_at(rest.bytes().skip(1).position(|byte| byte == b'&').map_or(rest.len(), |at| at + 1));
+        expanded.push_str(unescape(piece).as_deref().unwrap_or(piece));
+        rest = after;
+    }
+    expanded.into()
+}

@@ -1,0 +1,194 @@
+//! Converting between JSON and objects, as Marble Blast Ultra does.
+//!
+//! Script cannot tell an object's id from a number. So where a field `key`, or an array's entry number `key`, holds a
+//! nested object, the field `__obj[key]` is true.
+
+use serde_json::Value as Json;
+use tscript_grammar::lossy_text;
+use tscript_sim::{Object, ObjectId, Text, TextBuf, Value, number};
+
+use super::new_object;
+use crate::library::Library;
+use crate::library::array::{Pairs, add_entry, merge_sort};
+use crate::library::math::six_places;
+use crate::runtime::{Env, Step, Subject, World, id_value, is_true};
+use crate::{DiagnosticKind, Result};
+
+const IS_NESTED: &[u8] = b"__obj";
+/// The most memory that a parsed document takes for each byte of its text.
+const PARSED_BYTES: usize = 128;
+/// The deepest nesting that is printed, which is as deep as the parser reads.
+const MAX_DEPTH: usize = 127;
+
+pub(super) fn register(lib: &mut Library) {
+    lib.class("JSONObject", "SimObject");
+    lib.function(
+        "jsonParse(json)",
+        "Converts JSON to text, to a new JSONObject with a field for each key, or to a new ArrayObject of entries. \
+         Sets the field `__obj[key]` wherever a value is an object. Warns about invalid JSON.",
+        parse,
+    );
+    lib.function(
+        "jsonPrint(value)",
+        "Converts text, a JSONObject, a ScriptObject or an ArrayObject to JSON. Leaves out the fields that start \
+         with `__`, and includes the objects that `__obj[key]` marks.",
+        |env: &mut Env<World>, value: Text| -> Result<Option<TextBuf>> {
+            let mut json = TextBuf::new(env.meter());
+            if print(env, &mut json, value, true, MAX_DEPTH)? {
+                return Ok(Some(json));
+            }
+            env.warn(DiagnosticKind::Arguments, "the objects nest too deeply for JSON, or contain themselves");
+            Ok(None)
+        },
+    );
+}
+
+/// Where a parsed value is stored.
+enum Place {
+    Result,
+    Field(ObjectId, String),
+    Entry(ObjectId, usize),
+}
+
+fn parse(env: &mut Env<World>, text: Text) -> Result<Value> {
+    let memory = env.reserve(text.len().saturating_mul(PARSED_BYTES))?;
+    let document = match serde_json::from_slice(&text) {
+        Ok(document) => document,
+        Err(_) if text.is_empty() => Json::Null,
+        Err(error) => {
+            env.warn(DiagnosticKind::Arguments, format!("the JSON is not valid: {error}"));
+            Json::Null
+        }
+    };
+    let (mut pending, mut result) = (env.collect([(Place::Result, document)])?, Value::EMPTY);
+    env.finish_with(move |env: &mut Env<World>, _| {
+        let _document = &memory;
+        while let Some((place, json)) = pending.pop() {
+            env.meter().spend(4)?;
+            let registration = match &json {
+                Json::Object(_) => new_object(env, "JSONObject")?,
+                Json::Array(_) => new_object(env, "ArrayObject")?,
+                _ => None,
+            };
+            let id = registration.as_ref().map(|registration| registration.id());
+            let value = id.map_or_else(|| scalar_text(&json), |id| env.text(&id_value(id)));
+            match place {
+                Place::Result => result = value.into(),
+                Place::Field(parent, key) => {
+                    let value = env.charged(value);
+                    env.set_field(Subject::Registered(parent), key.as_bytes(), b"", &value)?;
+                    id.map_or(Ok(()), |_| mark_as_nested(env, parent, &key))?;
+                }
+                Place::Entry(parent, index) => {
+                    add_entry(env, parent, value)?;
+                    id.map_or(Ok(()), |_| mark_as_nested(env, parent, &index.to_string()))?;
+                }
+            }
+            let Some((registration, id)) = registration.zip(id) else { continue };
+            match json {
+                Json::Object(mut fields) => {
+                    fields.sort_keys();
+                    pending.extend(fields.into_iter().rev().map(|(key, json)| (Place::Field(id, key), json)))?;
+                }
+                Json::Array(entries) => {
+                    pending
+                        .extend(entries.into_iter().enumerate().rev().map(|(at, json)| (Place::Entry(id, at), json)))?;
+                }
+                _ => {}
+            }
+            return Ok(Step::Task(Box::new(registration)));
+        }
+        Ok(Step::Done(result.clone()))
+    })
+}
+
+fn mark_as_nested(env: &mut Env<World>, parent: ObjectId, key: &str) -> Result<()> {
+    env.set_field(Subject::Registered(parent), IS_NESTED, key.as_bytes(), &"true".into())
+}
+
+fn scalar_text(json: &Json) -> Text {
+    match json {
+        // Script text cannot hold a NUL.
+        Json::String(text) => text.split('\0').next().unwrap_or_default().into(),
+        Json::Number(number) if number.is_f64() => six_places(number.as_f64().unwrap_or_default()).into(),
+        Json::Number(_) | Json::Bool(_) => json.to_string().into(),
+        Json::Null | Json::Array(_) | Json::Object(_) => Text::default(),
+    }
+}
+
+/// Appends a value, which is taken for an object only if `is_nested`. Returns false if it nests deeper than `depth`.
+fn print(env: &Env<World>, out: &mut TextBuf, value: Text, is_nested: bool, depth: usize) -> Result<bool> {
+    env.meter().spend(4)?;
+    let object = env.find(&value.clone().into()).filter(|_| is_nested).and_then(|id| env.heap.objects.get(id));
+    let has_fields = |object: &&Object| {
+        [&b"JSONObject"[..], b"ScriptObject"].iter().any(|class| env.class_named(class) == Some(object.class))
+    };
+    let (object, members, brackets) =
+        match (object.filter(has_fields), object.zip(object.and_then(Object::data::<Pairs>))) {
+            (Some(object), _) => {
+                let fields =
+                    object.fields.iter(env.meter()).map(|(key, value)| (Text::from(key.to_bytes()), env.text(value)));
+                let mut fields = env.collect(fields.filter(|(key, _)| key.len() <= 2 || !key.starts_with(b"__")))?;
+                merge_sort(env.meter(), &mut fields, |(a, _), (b, _)| {
+                    env.meter().charge_bytes(a.len().min(b.len()));
+                    a[..].cmp(b)
+                })?;
+                (object, fields, b"{}")
+            }
+            // The engine prints an empty array as it prints empty text.
+            (_, Some((_, pairs))) if pairs.last_index() < 0 => {
+                return print_scalar(env, out, &Text::default()).map(|()| true);
+            }
+            (_, Some((array, pairs))) => {
+                let entries =
+                    pairs.iter().enumerate().map(|(index, (_, entry))| (index.to_string().into(), entry.clone()));
+                (array, env.collect(entries)?, b"[]")
+            }
+            (None, None) => return print_scalar(env, out, &value).map(|()| true),
+        };
+    let Some(depth) = depth.checked_sub(1) else { return Ok(false) };
+    let _keys = env.meter().reserve(members.iter().map(|(key, _)| key.len()).sum())?;
+    out.put(&brackets[..1])?;
+    for (index, (key, value)) in members.into_iter().enumerate() {
+        out.repeat(b",", index.min(1))?;
+        if brackets == b"{}" {
+            print_string(env, out, &key)?;
+            out.put(b":")?;
+        }
+        let is_nested = is_true(&env.field(Subject::Registered(object.id()), IS_NESTED, &key)?, &env.rules.numbers);
+        if !print(env, out, value, is_nested, depth)? {
+            return Ok(false);
+        }
+    }
+    out.put(&brackets[1..])?;
+    Ok(true)
+}
+
+/// Appends text as whatever it looks like: null, a boolean, a number, or else a string.
+fn print_scalar(env: &Env<World>, out: &mut TextBuf, text: &Text) -> Result<()> {
+    env.meter().spend_bytes(text.len())?;
+    let is_any = |words: &[&str]| words.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes()));
+    let value = Value::from(text.clone());
+    let float = match () {
+        () if is_any(&["true", "false"]) => return Ok(out.put(&text.to_ascii_lowercase())?),
+        () if is_any(&["", "nan", "-nan", "1.#qnan", "-1.#ind"]) => return Ok(out.put(b"null")?),
+        () if is_any(&["inf", "1.#inf"]) => f32::INFINITY,
+        () if is_any(&["-inf", "-1.#inf"]) => f32::NEG_INFINITY,
+        () if !text.iter().all(|byte| b"0123456789.-+eE".contains(byte)) => return print_string(env, out, text),
+        () if text.iter().any(|byte| b".e".contains(byte)) => env.float_argument(&value),
+        () => return Ok(out.put(value.prefix_int(&env.rules.numbers).to_string().as_bytes())?),
+    };
+    if float.is_infinite() {
+        return Ok(out.put(if float < 0.0 { b"-1e+9999" } else { b"1e+9999" })?);
+    }
+    let mut digits = Vec::new();
+    number::write_general(&mut digits, float.into(), 17);
+    let fraction: &[u8] = if digits.iter().any(|byte| b".e".contains(byte)) { b"" } else { b".0" };
+    Ok(out.put_all([&digits, fraction])?)
+}
+
+fn print_string(env: &Env<World>, out: &mut TextBuf, text: &[u8]) -> Result<()> {
+    // An escape takes up to six bytes, in a string that doubles as it grows.
+    let _copies = env.meter().reserve(text.len().saturating_mul(16))?;
+    Ok(out.put(Json::from(lossy_text(text)).to_string().as_bytes())?)
+}
