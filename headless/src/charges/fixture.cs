@@ -58,6 +58,9 @@ function same(%a)
 // Returns a new object of a class, with as much in it as its methods allow.
 function buildTarget(%class)
 {
+   // `loadObject` may have left copies of an earlier target.
+   while (isObject(Target))
+      Target.delete();
    %this = new (%class)(Target);
    %isGroup = %this.isMemberOfClass(SimGroup);
    %isSet = %this.isMemberOfClass(SimSet);

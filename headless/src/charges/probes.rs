@@ -89,10 +89,14 @@ const STAND_INS: &[&str] = &["GuiControl::setThing", "GuiControl::getThing", "un
 
 /// Returns the probes, grouped by the kind of world that they need.
 pub(super) fn all(engine: Engine) -> Vec<(Kind, Vec<Probe>)> {
-    let functions = Interpreter::builder().engine(engine).build().functions();
+    let vm = Interpreter::builder().engine(engine).build();
+    let functions = vm.functions();
     let built_ins = functions.iter().flat_map(|function| {
         let count = function.max_args().unwrap_or(function.min_args() + 2);
-        calls(function.namespace(), function.name(), count)
+        match function.namespace() {
+            Some(space) if !vm.has_class(space) => calls(None, &format!("{space}::{}", function.name()), count),
+            class => calls(class, function.name(), count),
+        }
     });
     let models = MODELS.iter().copied().flatten().map(|(name, _)| name).chain(STAND_INS).flat_map(|name| {
         let (class, name) = name.split_once("::").map_or((None, *name), |(class, name)| (Some(class), name));

@@ -62,6 +62,12 @@ fn a_built_document_is_saved_and_loaded() {
 }
 
 #[test]
+fn bytes_that_are_not_utf8_are_kept() {
+    Session::new(r#"new SimXMLDocument(Doc).parse("<a>caf\xe9</a>"); Doc.pushChildElement(0);"#)
+        .check(&[(r#"strcmp(Doc.getText(), "caf\xe9")"#, "0")]);
+}
+
+#[test]
 fn a_failure_is_described() {
     Session::new(SHOP)
         .check(&[(

@@ -132,24 +132,28 @@ impl Saving {
     fn write_object(&mut self, env: &Env<World>, id: ObjectId, FieldFilter(filter): &FieldFilter) -> Result<()> {
         let Some(object) = env.heap.objects.get(id) else { return Ok(()) };
         let class = &env.definitions.classes[object.class];
-        let mut fields = MeteredVec::new(env.meter());
-        for field in env.meter().each(env.definitions.classes.fields(object.class).iter()) {
-            fields.push((field.name.text().clone(), env.read_builtin(Subject::Registered(id), field, 0)?))?;
-        }
-        if !object.flag(Flag::DynamicFieldsNotSaved) {
-            fields
-                .extend(object.fields.iter(env.meter()).map(|(key, value)| (key.to_bytes().into(), value.clone())))?;
-        }
-        let is_kept = |(name, _): &&(Text, Value)| env.heap.names.get(name).is_none_or(|name| !filter.contains(name));
         let name = object.name().map(|name| name.text().clone()).unwrap_or_default();
         self.write_text(class.name.text(), || format!("the class of object {id}"))?;
         self.write_text(&name, || format!("the name of object {id}"))?;
-        self.bytes.put(&(fields.iter().filter(is_kept).count() as u32).to_le_bytes())?;
-        for (name, value) in env.meter().each(fields.iter()).filter(is_kept) {
+        // The number of fields is filled in once they have been written.
+        let (count_at, mut count) = (self.bytes.len(), 0_u32);
+        self.bytes.put(&count.to_le_bytes())?;
+        let mut write_field = |name: &[u8], value: &Value| -> Result<()> {
+            env.meter().spend(2 + name.len() as u64 / 16)?;
+            if env.heap.names.get(name).is_some_and(|name| filter.contains(name)) {
+                return Ok(());
+            }
+            count += 1;
             let place = || format!("`{}` of object {id}", abbreviated(name));
-            self.write_text(name, place)?;
-            self.write_text(&env.text(value), place)?;
+            [name, &env.text(value)].iter().try_for_each(|text| self.write_text(text, place))
+        };
+        for field in env.definitions.classes.fields(object.class) {
+            write_field(field.name.text(), &env.read_builtin(Subject::Registered(id), &field, 0)?)?;
         }
+        if !object.flag(Flag::DynamicFieldsNotSaved) {
+            object.fields.iter(env.meter()).try_for_each(|(key, value)| write_field(&key.to_bytes(), value))?;
+        }
+        self.bytes[count_at..][..size_of::<u32>()].copy_from_slice(&count.to_le_bytes());
         let mut data = object.extras().into_iter().flat_map(|extras| &extras.data);
         if data.any(|data| !(&**data as &dyn std::any::Any).is::<FieldTypes>() && data.heap_bytes() > 0) {
             self.losses.add(Loss::NativeState, || format!("object {id}"));

@@ -5,7 +5,7 @@
 
 use serde_json::Value as Json;
 use tscript_grammar::lossy_text;
-use tscript_sim::{Object, ObjectId, Text, TextBuf, Value, number};
+use tscript_sim::{MeteredVec, Object, ObjectId, Reservation, Text, TextBuf, Value, number};
 
 use super::new_object;
 use crate::library::Library;
@@ -118,36 +118,23 @@ fn scalar_text(json: &Json) -> Text {
 
 /// Appends a value, which is taken for an object only if `is_nested`. Returns false if it nests deeper than `depth`.
 fn print(env: &Env<World>, out: &mut TextBuf, value: Text, is_nested: bool, depth: usize) -> Result<bool> {
-    env.meter().spend(4)?;
-    let object = env.find(&value.clone().into()).filter(|_| is_nested).and_then(|id| env.heap.objects.get(id));
-    let has_fields = |object: &&Object| {
-        [&b"JSONObject"[..], b"ScriptObject"].iter().any(|class| env.class_named(class) == Some(object.class))
+    env.meter().spend(4 + value.len() as u64 / 16)?;
+    let object = is_nested.then(|| env.heap.objects.get(env.find(&value.clone().into())?)).flatten();
+    let is_of = |object: &Object, class: &[u8]| env.class_named(class) == Some(object.class);
+    let mut keys = env.meter().reserve(0)?;
+    let (object, members, brackets) = match object.map(|object| (object, object.data::<Pairs>())) {
+        Some((object, _)) if is_of(object, b"JSONObject") || is_of(object, b"ScriptObject") => {
+            (object, sorted_fields(env, object, &mut keys)?, b"{}")
+        }
+        Some((array, Some(pairs))) if pairs.last_index() >= 0 => {
+            let entries = pairs.iter().enumerate().map(|(index, (_, entry))| (index.to_string().into(), entry.clone()));
+            (array, env.collect(entries)?, b"[]")
+        }
+        // The engine prints an empty array as it prints empty text.
+        Some((_, Some(_))) => return print_scalar(env, out, &Text::default()).map(|()| true),
+        _ => return print_scalar(env, out, &value).map(|()| true),
     };
-    let (object, members, brackets) =
-        match (object.filter(has_fields), object.zip(object.and_then(Object::data::<Pairs>))) {
-            (Some(object), _) => {
-                let fields =
-                    object.fields.iter(env.meter()).map(|(key, value)| (Text::from(key.to_bytes()), env.text(value)));
-                let mut fields = env.collect(fields.filter(|(key, _)| key.len() <= 2 || !key.starts_with(b"__")))?;
-                merge_sort(env.meter(), &mut fields, |(a, _), (b, _)| {
-                    env.meter().charge_bytes(a.len().min(b.len()));
-                    a[..].cmp(b)
-                })?;
-                (object, fields, b"{}")
-            }
-            // The engine prints an empty array as it prints empty text.
-            (_, Some((_, pairs))) if pairs.last_index() < 0 => {
-                return print_scalar(env, out, &Text::default()).map(|()| true);
-            }
-            (_, Some((array, pairs))) => {
-                let entries =
-                    pairs.iter().enumerate().map(|(index, (_, entry))| (index.to_string().into(), entry.clone()));
-                (array, env.collect(entries)?, b"[]")
-            }
-            (None, None) => return print_scalar(env, out, &value).map(|()| true),
-        };
     let Some(depth) = depth.checked_sub(1) else { return Ok(false) };
-    let _keys = env.meter().reserve(members.iter().map(|(key, _)| key.len()).sum())?;
     out.put(&brackets[..1])?;
     for (index, (key, value)) in members.into_iter().enumerate() {
         out.repeat(b",", index.min(1))?;
@@ -164,9 +151,25 @@ fn print(env: &Env<World>, out: &mut TextBuf, value: Text, is_nested: bool, dept
     Ok(true)
 }
 
+/// Returns the names and the values of the fields to print, in byte order. `names` grows to cover the names.
+fn sorted_fields(env: &Env<World>, object: &Object, names: &mut Reservation) -> Result<MeteredVec<(Text, Text)>> {
+    let mut fields = MeteredVec::new(env.meter());
+    for (key, value) in object.fields.iter(env.meter()) {
+        names.resize(names.bytes() + key.stem.text().len())?;
+        let name = Text::from(key.to_bytes());
+        if !matches!(*name, [b'_', b'_', _, ..]) {
+            fields.push((name, env.text(value)))?;
+        }
+    }
+    merge_sort(env.meter(), &mut fields, |(a, _), (b, _)| {
+        env.meter().charge_bytes(a.len().min(b.len()));
+        a[..].cmp(b)
+    })?;
+    Ok(fields)
+}
+
 /// Appends text as whatever it looks like: null, a boolean, a number, or else a string.
 fn print_scalar(env: &Env<World>, out: &mut TextBuf, text: &Text) -> Result<()> {
-    env.meter().spend_bytes(text.len())?;
     let is_any = |words: &[&str]| words.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes()));
     let value = Value::from(text.clone());
     let float = match () {

@@ -23,6 +23,7 @@ use super::Library;
 pub(super) use compare::{Case, natural_order, plain_order};
 pub(super) use escapes::expand as expand_escapes;
 pub(super) use names::split_number;
+pub(super) use recode::utf8_to_latin1;
 
 pub(super) fn register(lib: &mut Library) {
     lib.section("Searching and comparing text");

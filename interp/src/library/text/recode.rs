@@ -46,7 +46,7 @@ pub(super) fn register(lib: &mut Library) {
         "Converts UTF-8 text to Latin-1. A character that Latin-1 lacks becomes `?`.",
         |env: &mut Env<Budget>, text: Text| {
             env.meter().charge(text.len() as u64 / BYTES_PER_STEP);
-            utf8_to_latin1(&text).collect::<Vec<_>>()
+            utf8_to_latin1(&text)
         },
     );
     lib.function(
@@ -60,7 +60,7 @@ pub(super) fn register(lib: &mut Library) {
 }
 
 /// How many bytes can be rewritten one at a time for a step.
-const BYTES_PER_STEP: u64 = 8;
+const BYTES_PER_STEP: u64 = 4;
 
 /// Builds a text from what `put` appends for each byte of another.
 fn rewrite(env: &mut Env<impl Parts>, text: &[u8], put: impl Fn(&mut TextBuf, u8) -> Result<()>) -> Result<TextBuf> {
@@ -75,9 +75,10 @@ pub(super) fn latin1_to_utf8(env: &mut Env<impl Parts>, text: &[u8]) -> Result<T
 }
 
 /// Converts UTF-8 to Latin-1. A byte that is not valid UTF-8 is taken to be Latin-1 already.
-pub(super) fn utf8_to_latin1(text: &[u8]) -> impl Iterator<Item = u8> {
-    text.utf8_chunks().flat_map(|chunk| {
+pub(in crate::library) fn utf8_to_latin1(text: &[u8]) -> Text {
+    let bytes = text.utf8_chunks().flat_map(|chunk| {
         let converted = chunk.valid().chars().map(|character| u8::try_from(character).unwrap_or(b'?'));
         converted.chain(chunk.invalid().iter().copied())
-    })
+    });
+    bytes.collect::<Vec<_>>().into()
 }

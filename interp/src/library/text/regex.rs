@@ -76,10 +76,6 @@ fn as_str(utf8: &[u8]) -> &str {
     str::from_utf8(utf8).unwrap_or_default()
 }
 
-fn to_bytes(text: &[u8]) -> Text {
-    utf8_to_latin1(text).collect::<Vec<_>>().into()
-}
-
 fn is_match(env: &mut Env<Heap>, text: Text, pattern: Text, groups: Option<Reference>) -> Result<bool> {
     // The pattern is checked alone first, because the brackets around it could complete an unbalanced one.
     if Pattern::compile(env, &pattern)?.is_none() {
@@ -91,7 +87,7 @@ fn is_match(env: &mut Env<Heap>, text: Text, pattern: Text, groups: Option<Refer
     if let Some(Reference(Some(array))) = groups {
         for group in captures.iter().map(|group| group.map_or("", |group| group.as_str())) {
             env.make_room(group.len())?;
-            add_entry(env, array, to_bytes(group.as_bytes()))?;
+            add_entry(env, array, utf8_to_latin1(group.as_bytes()))?;
         }
     }
     Ok(true)
@@ -115,7 +111,7 @@ fn replace(env: &mut Env<Budget>, original: Text, pattern: Text, replacement: Te
     }
     replaced.put(&text.as_bytes()[copied..])?;
     let _copy = env.reserve(replaced.len())?;
-    Ok(to_bytes(&replaced))
+    Ok(utf8_to_latin1(&replaced))
 }
 
 /// Appends a replacement with its `$` sequences expanded, as ECMAScript defines them.

@@ -1,25 +1,31 @@
 //! Reading XML as the engines' library, TinyXML, does: white space in text is condensed, and a stray `&` is kept.
 
+use std::borrow::Cow;
+
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::Event;
-use tscript_grammar::lossy_text;
 use tscript_sim::{Meter, MeteredVec, Text};
 
 use super::document::{Document, Kind, ROOT};
 use crate::Result;
 use crate::diagnostic::abbreviated;
+use crate::library::text::utf8_to_latin1;
 
 /// The most memory that reading takes for each byte of the source, apart from the nodes.
-const WORKING_BYTES: usize = 24;
+const WORKING_BYTES: usize = 32;
 const BYTES_PER_STEP: u64 = 8;
 
 /// Adds the nodes of `source` to an empty document. The inner error says why the rest of the source was not read.
 pub(super) fn read(meter: &Meter, document: &mut Document, source: &[u8]) -> Result<Result<(), String>> {
     let _memory = meter.reserve(source.len().saturating_mul(WORKING_BYTES))?;
     meter.spend(source.len() as u64 / BYTES_PER_STEP)?;
-    let source = lossy_text(source);
-    let source = source.trim_start_matches('\u{feff}');
+    // The parser takes only UTF-8. Any other source passes through it as Latin-1, so that its bytes are kept.
+    let (source, to_text): (Cow<str>, fn(&[u8]) -> Text) = match str::from_utf8(source) {
+        Ok(source) => (source.into(), |text| text.into()),
+        Err(_) => (source.iter().copied().map(char::from).collect(), utf8_to_latin1),
+    };
+    let (source, to_text) = (source.trim_start_matches('\u{feff}'), |text: &str| to_text(text.as_bytes()));
     let mut reader = Reader::from_str(source);
     reader.config_mut().allow_dangling_amp = true;
     reader.config_mut().expand_empty_elements = true;
@@ -36,7 +42,7 @@ pub(super) fn read(meter: &Meter, document: &mut Document, source: &[u8]) -> Res
         let (parent, end) = (open.last().copied().unwrap_or(ROOT), reader.buffer_position() as usize);
         let text = condense(source.get(text_start..start).unwrap_or_default());
         if parent != ROOT && !text.is_empty() {
-            document.add(meter, parent, Kind::Text, expand_entities(&text))?;
+            document.add(meter, parent, Kind::Text, to_text(&expand_entities(&text)))?;
         }
         text_start = end;
         let (kind, value) = match &event {
@@ -54,7 +60,7 @@ pub(super) fn read(meter: &Meter, document: &mut Document, source: &[u8]) -> Res
             Event::Eof => return Ok(Ok(())),
             _ => (Kind::Other, source.get(start..end).unwrap_or_default()),
         };
-        let node = document.add(meter, parent, kind, value.into())?;
+        let node = document.add(meter, parent, kind, to_text(value))?;
         let Event::Start(tag) = &event else { continue };
         open.push(node)?;
         for attribute in tag.attributes().with_checks(false) {
@@ -64,8 +70,8 @@ pub(super) fn read(meter: &Meter, document: &mut Document, source: &[u8]) -> Res
             document.set_attribute(
                 meter,
                 node,
-                attribute.key.into_inner().into(),
-                expand_entities(&attribute.value),
+                to_text(attribute.key.into_inner()),
+                to_text(&expand_entities(&attribute.value)),
             )?;
         }
     }
@@ -76,7 +82,7 @@ fn condense(text: &str) -> String {
     text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn expand_entities(text: &str) -> Text {
+fn expand_entities(text: &str) -> String {
     let (mut expanded, mut rest) = (String::with_capacity(text.len()), text);
     while !rest.is_empty() {
         // Each piece has at most one `&`, at its start, so a stray one does not spoil the entities after it.
@@ -85,5 +91,5 @@ fn expand_entities(text: &str) -> Text {
         expanded.push_str(unescape(piece).as_deref().unwrap_or(piece));
         rest = after;
     }
-    expanded.into()
+    expanded
 }

@@ -64,7 +64,7 @@ fn start_node(meter: &Meter, out: &mut TextBuf, document: &Document, id: NodeId,
 }
 
 fn escape(meter: &Meter, out: &mut TextBuf, text: &[u8]) -> Result<()> {
-    meter.spend(1 + text.len() as u64 / 8)?;
+    meter.spend(1 + text.len() as u64 / 4)?;
     for &byte in text {
         match byte {
             b'&' => out.put(b"&amp;"),
