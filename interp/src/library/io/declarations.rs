@@ -82,7 +82,8 @@ fn dump_classes(env: &mut DumpEnv, wanted: Wanted) -> Result<()> {
         let Some(name) = namespaces.name(namespace).cloned() else { continue };
         let parent = namespaces.parent(namespace).and_then(|parent| namespaces.name(parent)).cloned();
         let (own, class) = (functions_of(&functions, namespace), env.definitions().classes.named(&name));
-        if own.is_empty() && !(wanted.script && wanted.native || wanted.native && class.is_some()) {
+        let shows_if_empty = wanted.native && (wanted.script || class.is_some());
+        if own.is_empty() && !shows_if_empty {
             continue;
         }
         match parent {

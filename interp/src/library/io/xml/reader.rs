@@ -16,12 +16,14 @@ use crate::library::text::utf8_to_latin1;
 const WORKING_BYTES: usize = 32;
 const BYTES_PER_STEP: u64 = 8;
 
+type ToText = fn(&[u8]) -> Text;
+
 /// Adds the nodes of `source` to an empty document. The inner error says why the rest of the source was not read.
 pub(super) fn read(meter: &Meter, document: &mut Document, source: &[u8]) -> Result<Result<(), String>> {
     let _memory = meter.reserve(source.len().saturating_mul(WORKING_BYTES))?;
     meter.spend(source.len() as u64 / BYTES_PER_STEP)?;
     // The parser takes only UTF-8. Any other source passes through it as Latin-1, so that its bytes are kept.
-    let (source, to_text): (Cow<str>, fn(&[u8]) -> Text) = match str::from_utf8(source) {
+    let (source, to_text): (Cow<str>, ToText) = match str::from_utf8(source) {
         Ok(source) => (source.into(), |text| text.into()),
         Err(_) => (source.iter().copied().map(char::from).collect(), utf8_to_latin1),
     };
