@@ -1,6 +1,6 @@
 //! Reads compiled scripts (`.dso` files) into syntax trees.
 //!
-//! An engine's compiler writes each tree in postfix order and does not optimise, so one pass over the code recovers the
+//! An engine's compiler writes each tree in postfix order and hardly optimises, so a pass over the code recovers the
 //! tree. `format` describes each version of the format, `code` parses a file into instructions and tables, and `tree`
 //! executes the instructions symbolically, on syntax nodes instead of values.
 //!
@@ -11,7 +11,9 @@
 
 mod code;
 mod error;
+mod folding;
 mod format;
+mod input;
 mod literals;
 mod names;
 mod resugar;
@@ -19,7 +21,7 @@ mod resugar;
 mod tests;
 mod tree;
 
-use tscript_engines::{Engine, Rules, dso_version};
+use tscript_engines::dso_version;
 use tscript_grammar::ast::Block;
 
 pub use error::{DsoError, Fault};
@@ -77,6 +79,6 @@ pub fn decompile(compiled: &[u8]) -> Result<Vec<u8>, DsoError> {
     if let Some(source) = compiled.strip_prefix(COPY_MARK) {
         return Ok(source.to_vec());
     }
-    let options = Rules::of(Engine::of_dso(compiled).unwrap_or_default()).syntax.options();
+    let options = format(compiled)?.rules().syntax.options();
     Ok(tscript_grammar::print(&read(compiled, options.max_nesting)?, options.colors))
 }

@@ -9,10 +9,10 @@ use tscript_grammar::ast::*;
 
 use super::regions::{JUMP_WORDS, PendingStmts};
 use super::{Builder, PendingStmt, RegionKind};
-use crate::code::{Code, Instruction};
+use crate::code::{Code, Instruction, LoopVariable};
 use crate::error::Read;
 use crate::format::{Kind, Op};
-use crate::{literals, resugar};
+use crate::resugar;
 
 /// An index of the code's jumps, which lets the pass look ahead.
 #[derive(Default)]
@@ -114,7 +114,7 @@ impl<'b> Builder<'_, 'b> {
         test_start: usize,
     ) -> Read<()> {
         if kind == Kind::Float {
-            literals::make_float(&mut test);
+            self.literals.make_float(&mut test);
         }
         let resume = self.loops.pop().and_then(|targets| targets.resume);
         let last_start = pending.last().map(|(_, extent)| extent.start);
@@ -156,6 +156,7 @@ impl<'b> Builder<'_, 'b> {
     /// Builds a `while` or a `for` from its first test and the loop that the test guards.
     pub(super) fn close_while(&mut self, test: Expr<'b>, inner: Loop<'b>) -> Read<()> {
         let Loop { mut body, last, .. } = inner;
+        self.discard_leftover(Kind::Any)?;
         let code = self.code;
         let test_has_line = code.line(self.consumed.start).is_some();
         let before = match self.region.pending.last() {
@@ -200,18 +201,13 @@ impl<'b> Builder<'_, 'b> {
 
     /// Converts a statement to the step of a `for`. A step of the form `test ? a : b` was first read as an `if`.
     fn as_step(&self, step: PendingStmt<'b>) -> Read<Expr<'b>> {
-        let branch = |mut block: Block<'b>, span| match (block.pop(), block.is_empty()) {
-            (None, _) => Ok(Expr { kind: ExprKind::Decimal(0), span }),
-            (Some(Stmt { kind: StmtKind::Expr(effect), .. }), true) if !resugar::is_datablock(&effect) => Ok(effect),
-            _ => self.misplaced(),
-        };
         match step {
             PendingStmt::Effect(step) => Ok(step),
             PendingStmt::If(mut arms, otherwise) if arms.len() == 1 => {
                 let Arm { test, body } = arms.remove(0);
                 let span = test.span;
-                let then = branch(body, span)?;
-                let otherwise = branch(otherwise.unwrap_or_default(), span)?;
+                let then = self.as_branch(body, span)?;
+                let otherwise = self.as_branch(otherwise.unwrap_or_default(), span)?;
                 let kind = ExprKind::Conditional(Box::new(Conditional { test, then, otherwise }));
                 Ok(Expr { kind, span })
             }
@@ -219,10 +215,23 @@ impl<'b> Builder<'_, 'b> {
         }
     }
 
+    /// Converts a block to a branch of a `?:` in the header of a `for`. A branch without an effect has no code.
+    pub(super) fn as_branch(&self, mut block: Block<'b>, span: Span) -> Read<Expr<'b>> {
+        match (block.pop(), block.is_empty()) {
+            (None, _) => Ok(Expr { kind: ExprKind::Decimal(0), span }),
+            (Some(Stmt { kind: StmtKind::Expr(effect), .. }), true) if !resugar::is_datablock(&effect) => Ok(effect),
+            _ => self.misplaced(),
+        }
+    }
+
     /// Opens a `foreach`. `begin` is followed by `EachNext`, the body, a jump back to `EachNext`, and `EachEnd`.
     pub(super) fn open_foreach(&mut self, begin: Instruction, kind: ForeachKind) -> Read<()> {
         let code = self.code;
-        let variable = self.declared(code.name(begin, 0)?, 0)?;
+        let variable = match (code.loop_variable(begin)?, kind) {
+            (LoopVariable::Named(name), _) => self.declared(name, 0)?,
+            (LoopVariable::Register(register), ForeachKind::Members) => self.assigned_local(register, Kind::Int)?,
+            (LoopVariable::Register(register), ForeachKind::Words) => self.assigned_local(register, Kind::Text)?,
+        };
         let source = self.value(Kind::Text)?;
         let next = self.require(Op::EachNext)?;
         let exit = code.target(next);

@@ -12,7 +12,6 @@ pub(super) fn register(lib: &mut Library) {
         ("getMaxF(a, b)", "getMax", "Does the same as `getMax`."),
         ("rotation::add(a, b, form)", "AddRotation", "Does the same as `AddRotation`."),
         ("rotation::subtract(a, b)", "SubtractRotation", "Does the same as `SubtractRotation`."),
-        ("rotation::interpolate(from, to, fraction)", "InterpolateRotation", "Does the same as `InterpolateRotation`."),
         ("rotation::lookAt(origin, target, up)", "RotationLookAt", "Does the same as `RotationLookAt`."),
         ("rotation::getDirection(rotation)", "getRotationDirection", "Does the same as `getRotationDirection`."),
         ("getFileLength(path)", "fileSize", "Does the same as `fileSize`."),

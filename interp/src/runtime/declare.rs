@@ -62,6 +62,8 @@ impl World {
         }
         if let Some(taken) = name.clone() {
             match taken.object() {
+                // A datablock is declared again only over another datablock.
+                Some(old) if keyword == ObjectKeyword::Datablock && !self.is_datablock(old) => {}
                 Some(old) if keyword != ObjectKeyword::New => return self.reopen(old, class, source),
                 Some(old) if self.rules.objects.names_are_unique => match self.resolve_name_conflict(&taken, old)? {
                     Ok(other) => name = other,
@@ -90,13 +92,12 @@ impl World {
         self.begin_object(keyword, class, name)?;
         if let Some(original) = original {
             self.copy_fields(original, Subject::New, FieldSelection::All)?;
-            if self.rules.objects.copy_joins_source_group
-                && let Some(original) = self.heap.objects.get(original).filter(|original| original.class == class)
-            {
-                self.set_parent_group(Subject::New, original.group().filter(|&group| group != ObjectId::ROOT));
-            }
         }
         Ok(DeclarationStart::Begun)
+    }
+
+    fn is_datablock(&self, id: ObjectId) -> bool {
+        self.class_of(id).is_some_and(|class| class.is_datablock)
     }
 
     /// Makes a new object pending, without any checks.
@@ -119,9 +120,7 @@ impl World {
                 lossy_text(self.definitions.classes[class].name.text())
             )));
         }
-        let copies =
-            self.rules.objects.reopened_datablock_copies_source && self.definitions.classes[class].is_datablock;
-        if let Some(original) = source.and_then(Name::object).filter(|_| copies) {
+        if let Some(original) = source.and_then(Name::object).filter(|_| self.rules.objects.reopening_copies_source) {
             self.copy_fields(original, Subject::Registered(old), FieldSelection::All)?;
         }
         self.calls.declared.push(PendingObject::Redeclared(old));

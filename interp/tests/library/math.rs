@@ -41,7 +41,7 @@ fn rotations_have_their_older_names() {
     Session::new("").check(&[
         (r#"rotation::add("10 20 30", "1 2 3")"#, "11 22 33"),
         (r#"rotation::subtract("0 0 1 90", "0 0 1 30") $= SubtractRotation("0 0 1 90", "0 0 1 30")"#, "1"),
-        (r#"rotation::interpolate("0 0 1 0", "0 0 1 90", 0.5)"#, "0 0 1 45"),
+        (r#"getWords(rotation::interpolate("0 0 1 0", "0 0 1 90", 0.5), 2)"#, "45"),
         (r#"getWord(rotation::lookAt("0 0 0", "1 0 0"), 2)"#, "90"),
         (r#"rotation::getDirection("0 0 0")"#, "0 1 0"),
     ]);

@@ -8,6 +8,7 @@ use super::dump::{entry, print};
 use crate::Result;
 use crate::library::Library;
 use crate::library::array::merge_sort;
+use crate::library::objects::fields::short_type_name;
 use crate::runtime::{Definitions, Env, Function, Host};
 
 type DumpEnv<'v> = Env<'v, (Definitions, Host)>;
@@ -100,26 +101,19 @@ fn dump_classes(env: &mut DumpEnv, wanted: Wanted) -> Result<()> {
             print(env, &[b"    */"])?;
             print(
                 env,
-                &[b"   ", type_name(&field.type_name).as_bytes(), b" ", field.name.text(), count.as_bytes(), b";"],
+                &[
+                    b"   ",
+                    short_type_name(&field.type_name).as_bytes(),
+                    b" ",
+                    field.name.text(),
+                    count.as_bytes(),
+                    b";",
+                ],
             )?;
         }
         print_end(env)?;
     }
     Ok(())
-}
-
-/// Returns the name that a dump gives to a field's type.
-fn type_name(declared: &str) -> &str {
-    match declared {
-        "TypeString" | "TypeName" | "TypeRealString" => "string",
-        "TypeCaseString" => "caseString",
-        "TypeBool" => "bool",
-        "TypeS32" => "int",
-        "TypeF32" => "float",
-        "TypePID" => "pid",
-        "TypeFilename" | "TypeStringFilename" => "filename",
-        other => other.strip_prefix("Type").unwrap_or(other),
-    }
 }
 
 /// Prints functions, newest first.

@@ -22,8 +22,6 @@ mod vector2;
 
 use super::Library;
 
-pub(super) use numbers::six_places;
-
 pub(super) fn register(lib: &mut Library) {
     lib.section("Mathematics");
     scalar::register(lib);

@@ -27,27 +27,13 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "unscientific(x)",
         "Formats `x` without an exponent, with up to six decimal places. Returns empty text if `x` is not a number.",
-        |text: Text| {
+        |env: &mut Env<Budget>, text: Text| {
             let [x] = list::read(&text, [f32::NAN]);
-            let mut text = six_places(Some(x).filter(|x| x.is_finite())?.into());
+            let (x, mut text) = (Some(x).filter(|x| x.is_finite())?, Vec::new());
+            number::write_fixed(&mut text, x.into(), 6, env.rules().numbers.notation);
             while text.pop_if(|last| *last == b'0').is_some() {}
             text.pop_if(|last| *last == b'.');
             Some(text)
         },
     );
-}
-
-/// Formats a number as C's `%f` does. A number beyond the range of a 32-bit float gets an exponent instead.
-pub(in crate::library) fn six_places(x: f64) -> Vec<u8> {
-    const MILLION: u32 = 1_000_000;
-    let mut text = Vec::new();
-    if !(x as f32).is_finite() {
-        number::write_general(&mut text, x, 17);
-        return text;
-    }
-    let millionths = (x.abs().fract() * f64::from(MILLION)).round_ties_even() as u32;
-    text.extend(x.is_sign_negative().then_some(b'-'));
-    number::write_int(&mut text, x.abs() as u128 + u128::from(millionths / MILLION));
-    text.extend(format!(".{:06}", millionths % MILLION).bytes());
-    text
 }

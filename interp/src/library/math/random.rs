@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use std::rc::Rc;
 
 use glam::Vec3;
-use tscript_engines::MathRules;
+use tscript_engines::{MathRules, NegativeBound};
 
 use super::geometry::{AxisAngle, normalize_or_up};
 use crate::library::Library;
@@ -13,8 +13,10 @@ use crate::runtime::{Budget, Env, Heap, Host, Uses};
 
 /// The seed of the separate generator that Torque3D uses for random directions and points.
 const GEOMETRY_SEED: i32 = 0xdead_beef_u32 as i32;
-/// The maximum number of samples that rejection sampling draws.
+/// The maximum number of samples that `getRandomBell` draws.
 const MAX_ATTEMPTS: usize = 1000;
+/// The number of points after which the engine's `mRandomPointInSphere` gives up.
+const SPHERE_ATTEMPTS: usize = 20;
 
 /// The "minimal standard" generator of Park and Miller. Clones share their state.
 #[derive(Clone)]
@@ -59,7 +61,8 @@ impl Generator {
     pub(super) fn number(&self, a: Option<i32>, b: Option<i32>, rules: &MathRules) -> f32 {
         match (a, b) {
             (Some(a), Some(b)) => self.integer(a.min(b), a.max(b)) as f32,
-            (Some(a), None) if rules.random_bound_clamped => self.integer(0, a.max(0)) as f32,
+            (Some(..0), None) if rules.negative_bound == NegativeBound::Refused => 0.0,
+            (Some(..0), None) if rules.negative_bound == NegativeBound::Clamped => self.integer(0, 0) as f32,
             (Some(a), None) => self.integer(0, a) as f32,
             (None, _) => self.fraction(),
         }
@@ -69,7 +72,7 @@ impl Generator {
     pub(super) fn direction(&self, axis: [f32; 3], tilt: [f32; 2], spin: [f32; 2]) -> [f32; 3] {
         let axis = Vec3::from(axis);
         let side = axis.cross(Vec3::Z);
-        let side = normalize_or_up(if side == Vec3::ZERO { Vec3::X } else { side });
+        let side = normalize_or_up(if side == Vec3::ZERO { Vec3::NEG_Y } else { side });
         let tilt = AxisAngle::new(side, self.between(tilt[0], tilt[1]).to_radians());
         let spin = AxisAngle::new(axis, self.between(spin[0], spin[1]).to_radians());
         (spin.matrix() * (tilt.matrix() * axis)).to_array()
@@ -155,7 +158,7 @@ pub(super) fn register(lib: &mut Library) {
         "Returns a random point inside a sphere that is centred on the origin.",
         move |env: &mut Env<Budget>, radius: f32| {
             let candidate = || Vec3::from([(); 3].map(|()| random.between(-radius, radius)));
-            let mut candidates = env.meter().each(std::iter::repeat_with(candidate).take(MAX_ATTEMPTS));
+            let mut candidates = env.meter().each(std::iter::repeat_with(candidate).take(SPHERE_ATTEMPTS));
             candidates.find(|point| point.length_squared() < radius * radius).unwrap_or_default().to_array()
         },
     );

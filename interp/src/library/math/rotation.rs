@@ -18,7 +18,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "AddRotation(a, b, form)",
         "Combines two rotations and returns Euler angles in degrees. If `form` is given and is not \
-         \"Euler\", returns an axis and an angle in radians.",
+         \"Euler\", returns an axis and the angle in radians times pi / 180, as the engine does.",
         |a: Text, b: Text, form: Option<Text>| {
             let sum = Rotation::read(&a).combine(Rotation::read(&b), Rotation::matrix);
             if form.is_none_or(|form| *form == *b"Euler") {
@@ -39,11 +39,13 @@ pub(super) fn register(lib: &mut Library) {
     );
     lib.function(
         "InterpolateRotation(from, to, fraction)",
-        "Returns the rotation that lies `fraction` of the way between two rotations, as \"x y z degrees\".",
-        |from: Text, to: Text, fraction: f32| {
-            let turn = slerp(Rotation::read(&from).quaternion(), Rotation::read(&to).quaternion(), fraction);
-            Rotation::Axis(AxisAngle::from_quaternion(turn, AxisMethod::FromLength)).write()
-        },
+        "Returns the rotation that lies `fraction` of the way between two rotations, as \"x y z radians\".",
+        |from: Text, to: Text, fraction: f32| interpolate(&from, &to, fraction).write(),
+    );
+    lib.function(
+        "rotation::interpolate(from, to, fraction)",
+        "Interpolates like `InterpolateRotation`, but returns Euler angles in degrees.",
+        |from: Text, to: Text, fraction: f32| Rotation::Euler(interpolate(&from, &to, fraction).euler()).write(),
     );
     lib.function(
         "RotationLookAt(origin, target, up)",
@@ -78,7 +80,9 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "mEulDegToAng(angles)",
         "Converts Euler angles to \"x y z angle\", all in degrees.",
-        |angles: [f32; 3]| Rotation::Axis(euler_to_axis(Vec3::from(angles) * PI * (1.0 / 180.0))).write(),
+        |angles: [f32; 3]| {
+            list::write(&euler_to_axis(Vec3::from(angles) * PI * (1.0 / 180.0)).map_angle(degrees).to_array())
+        },
     );
     lib.function(
         "mAngToEul(rotation)",
@@ -94,6 +98,11 @@ pub(super) fn register(lib: &mut Library) {
             [x, y, z]
         },
     );
+}
+
+fn interpolate(from: &[u8], to: &[u8], fraction: f32) -> Rotation {
+    let turn = slerp(Rotation::read(from).quaternion(), Rotation::read(to).quaternion(), fraction);
+    Rotation::Axis(AxisAngle::from_quaternion(turn, AxisMethod::FromLength))
 }
 
 fn radians(degrees: f32) -> f32 {
@@ -120,10 +129,11 @@ impl Rotation {
         }
     }
 
-    fn write(self) -> Vec<u8> {
+    /// Returns Euler angles in degrees, or an axis and an angle in radians, as the engine does.
+    fn write(self) -> list::Numbers {
         match self {
             Self::Euler(angles) => list::write(&angles.map(degrees).to_array()),
-            Self::Axis(turn) => list::write(&turn.map_angle(degrees).to_array()),
+            Self::Axis(turn) => list::write(&turn.to_array()),
         }
     }
 

@@ -10,8 +10,7 @@ use tscript_sim::{MeteredVec, Object, ObjectId, Reservation, Text, TextBuf, Valu
 use super::new_object;
 use crate::library::Library;
 use crate::library::array::{Pairs, add_entry, merge_sort};
-use crate::library::math::six_places;
-use crate::runtime::{Env, Step, Subject, World, id_value, is_true};
+use crate::runtime::{Env, Step, Subject, World, id_value};
 use crate::{DiagnosticKind, Result};
 
 const IS_NESTED: &[u8] = b"__obj";
@@ -71,7 +70,7 @@ fn parse(env: &mut Env<World>, text: Text) -> Result<Value> {
                 _ => None,
             };
             let id = registration.as_ref().map(|registration| registration.id());
-            let value = id.map_or_else(|| scalar_text(&json), |id| env.text(&id_value(id)));
+            let value = id.map_or_else(|| scalar_text(env, &json), |id| env.text(&id_value(id)));
             match place {
                 Place::Result => result = value.into(),
                 Place::Field(parent, key) => {
@@ -106,11 +105,15 @@ fn mark_as_nested(env: &mut Env<World>, parent: ObjectId, key: &str) -> Result<(
     env.set_field(Subject::Registered(parent), IS_NESTED, key.as_bytes(), &"true".into())
 }
 
-fn scalar_text(json: &Json) -> Text {
+fn scalar_text(env: &Env<World>, json: &Json) -> Text {
     match json {
         // Script text cannot hold a NUL.
         Json::String(text) => text.split('\0').next().unwrap_or_default().into(),
-        Json::Number(number) if number.is_f64() => six_places(number.as_f64().unwrap_or_default()).into(),
+        Json::Number(float) if float.is_f64() => {
+            let mut text = Vec::new();
+            number::write_fixed(&mut text, float.as_f64().unwrap_or_default(), 6, env.rules.numbers.notation);
+            text.into()
+        }
         Json::Number(_) | Json::Bool(_) => json.to_string().into(),
         Json::Null | Json::Array(_) | Json::Object(_) => Text::default(),
     }
@@ -142,7 +145,7 @@ fn print(env: &Env<World>, out: &mut TextBuf, value: Text, is_nested: bool, dept
             print_string(env, out, &key)?;
             out.put(b":")?;
         }
-        let is_nested = is_true(&env.field(Subject::Registered(object.id()), IS_NESTED, &key)?, &env.rules.numbers);
+        let is_nested = env.field(Subject::Registered(object.id()), IS_NESTED, &key)?.is_true(&env.rules.numbers);
         if !print(env, out, value, is_nested, depth)? {
             return Ok(false);
         }
@@ -185,7 +188,7 @@ fn print_scalar(env: &Env<World>, out: &mut TextBuf, text: &Text) -> Result<()> 
         return Ok(out.put(if float < 0.0 { b"-1e+9999" } else { b"1e+9999" })?);
     }
     let mut digits = Vec::new();
-    number::write_general(&mut digits, float.into(), 17);
+    number::write_general(&mut digits, float.into(), 17, env.rules.numbers.notation);
     let fraction: &[u8] = if digits.iter().any(|byte| b".e".contains(byte)) { b"" } else { b".0" };
     Ok(out.put_all([&digits, fraction])?)
 }

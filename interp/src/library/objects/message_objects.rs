@@ -5,7 +5,7 @@ use tscript_sim::{Text, Value};
 use super::messages::Publisher;
 use crate::diagnostic::abbreviated;
 use crate::library::Library;
-use crate::runtime::{Callable, Definitions, Env, Heap, Reference, Step, This, World, id_value, is_true};
+use crate::runtime::{Callable, Definitions, Env, Heap, Reference, Step, This, World, id_value};
 use crate::{DiagnosticKind, Result};
 
 pub(super) fn register(lib: &mut Library) {
@@ -53,7 +53,7 @@ fn dispatch(env: &mut Env<World>, queue: Text, message: Value) -> Result<Value> 
     }
     let (mut listeners, mut has_called) = (Publisher::Queues.listeners(env, topic)?.into_iter(), false);
     env.finish_holding(queue.heap_bytes(), move |env: &mut Env<World>, answer: Value| {
-        if std::mem::replace(&mut has_called, true) && !is_true(&answer, &env.rules.numbers) {
+        if std::mem::replace(&mut has_called, true) && !answer.is_true(&env.rules.numbers) {
             return Ok(Step::Done(Value::from_int(0)));
         }
         let Some((listener, _)) = listeners.find(|&(id, _)| env.heap.objects.get(id).is_some()) else {

@@ -11,7 +11,7 @@ use self::document::{Document, Kind, NodeId, ROOT, push};
 use super::{expand_from, files, if_present, or_warn};
 use crate::library::Library;
 use crate::library::text::expand_escapes;
-use crate::runtime::{Definitions, Env, Heap, Host, Reference, Storage, Subject, This, Uses, is_true};
+use crate::runtime::{Definitions, Env, Heap, Host, Reference, Storage, Subject, This, Uses};
 use crate::{DiagnosticKind, Result};
 
 const HEADER: &str = r#"<?xml version="1.0" encoding="utf-8" standalone="yes" ?>"#;
@@ -331,7 +331,7 @@ fn describe_object(env: &mut Env<(Heap, Definitions)>, this: This, object: Refer
         let value = env.read_builtin(subject, &field, 0)?;
         let is_described = match field.storage {
             Storage::Name | Storage::ParentGroup => false,
-            Storage::Flag(_, false) => is_true(&value, &env.rules().numbers),
+            Storage::Flag(_, false) => value.is_true(&env.rules().numbers),
             _ => !value.is_empty() && field.count == 1 && !field.name.text().eq_ignore_ascii_case(b"className"),
         };
         if is_described {
