@@ -40,10 +40,12 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "InterpolateRotation(from, to, fraction)",
         "Returns the rotation that lies `fraction` of the way between two rotations, as \"x y z radians\".",
-        |from: Text, to: Text, fraction: f32| {
-            let turn = slerp(Rotation::read(&from).quaternion(), Rotation::read(&to).quaternion(), fraction);
-            Rotation::Axis(AxisAngle::from_quaternion(turn, AxisMethod::FromLength)).write()
-        },
+        |from: Text, to: Text, fraction: f32| interpolate(&from, &to, fraction).write(),
+    );
+    lib.function(
+        "rotation::interpolate(from, to, fraction)",
+        "Interpolates like `InterpolateRotation`, but returns Euler angles in degrees.",
+        |from: Text, to: Text, fraction: f32| Rotation::Euler(interpolate(&from, &to, fraction).euler()).write(),
     );
     lib.function(
         "RotationLookAt(origin, target, up)",
@@ -96,6 +98,11 @@ pub(super) fn register(lib: &mut Library) {
             [x, y, z]
         },
     );
+}
+
+fn interpolate(from: &[u8], to: &[u8], fraction: f32) -> Rotation {
+    let turn = slerp(Rotation::read(from).quaternion(), Rotation::read(to).quaternion(), fraction);
+    Rotation::Axis(AxisAngle::from_quaternion(turn, AxisMethod::FromLength))
 }
 
 fn radians(degrees: f32) -> f32 {

@@ -45,7 +45,7 @@ fn field_type(env: &Env<(Heap, Definitions)>, id: ObjectId, name: &[u8]) -> Text
     }
 }
 
-fn short_type_name(name: &str) -> &str {
+pub(crate) fn short_type_name(name: &str) -> &str {
     match name.strip_prefix("Type").unwrap_or(name) {
         "Name" | "String" | "StringTableEntryVector" => "string",
         "CaseString" => "caseString",
