@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use tscript::{Breakpoint, Capture, Debugger, Dialect, ErrorKind, Interpreter, Job, Proceed, Progress, StopReason};
+use tscript::{Breakpoint, Capture, Debugger, Engine, ErrorKind, Interpreter, Job, Proceed, Progress, StopReason};
 
 struct Scripted<F>(F);
 
@@ -37,8 +37,8 @@ fn line(vm: &mut Interpreter, _: StopReason) -> u32 {
 /// Returns the lines at which a script and its events stop, and checks that they are the same in every dialect.
 #[track_caller]
 fn stops(script: &str, breakpoints: &[Breakpoint], actions: &'static [Proceed]) -> Vec<u32> {
-    let [first, others @ ..] = Dialect::ALL.map(|dialect| {
-        let mut vm = Interpreter::builder().dialect(dialect).build();
+    let mut results = Engine::all().map(|dialect| {
+        let mut vm = Interpreter::builder().engine(dialect).build();
         vm.register_function("viaHost(name)", "", |vm: &mut Interpreter, name: String| vm.call(&name, ())).unwrap();
         let lines = note_stops(&mut vm, actions, line);
         vm.set_breakpoints(breakpoints.to_vec());
@@ -49,6 +49,7 @@ fn stops(script: &str, breakpoints: &[Breakpoint], actions: &'static [Proceed]) 
         vm.advance(Duration::from_secs(1)).unwrap();
         lines.take()
     });
+    let (first, others) = (results.next().unwrap(), results.collect::<Vec<_>>());
     assert!(others.iter().all(|other| *other == first), "{first:?} {others:?}");
     first
 }
@@ -115,8 +116,8 @@ fn a_run_stops_inside_natives_and_eval() {
 
 #[test]
 fn frames_show_and_change_their_locals() {
-    for dialect in Dialect::ALL {
-        let mut vm = Interpreter::builder().dialect(dialect).build();
+    for dialect in Engine::all() {
+        let mut vm = Interpreter::builder().engine(dialect).build();
         let notes = note_stops(&mut vm, &[Proceed::Continue], |vm, _| {
             let locals = [0, 1].map(|frame| format!("{:?}", vm.locals(Some(frame)).unwrap()));
             vm.set_local(Some(0), "%n", 5).unwrap();

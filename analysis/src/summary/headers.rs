@@ -91,6 +91,22 @@ fn after_parameters<'p, 's>(pieces: &'p [Piece<'s>]) -> Option<&'p [Piece<'s>]> 
     match &list[list.iter().take_while(is_parameter).count()..] {
         [] => Some(&[]),
         [(_, b")", _), rest @ ..] => Some(rest),
+        [(_, b"=" | b"?", _), defaults @ ..] => after_default_arguments(defaults),
         _ => None,
     }
+}
+
+/// Skips the rest of a parameter list from its first default argument, which can be any expression.
+fn after_default_arguments<'p, 's>(pieces: &'p [Piece<'s>]) -> Option<&'p [Piece<'s>]> {
+    let mut depth = 0_usize;
+    for (index, (_, text, _)) in pieces.iter().enumerate() {
+        match *text {
+            b"(" => depth += 1,
+            b")" if depth == 0 => return Some(&pieces[index + 1..]),
+            b")" => depth -= 1,
+            b"{" | b"}" | b";" | b"function" => return None,
+            _ => {}
+        }
+    }
+    Some(&[])
 }

@@ -21,6 +21,7 @@ fn a_header_in_a_literal_is_a_definition() {
     assert_eq!(defined(r#"eval("function a(%x, %y) {} function B::c()\n{}");"#), ["a", "B::c"]);
     assert_eq!(defined(r#"eval("function a(" @ %list @ ") {}"); eval("function b()" @ %body);"#), ["a", "b"]);
     assert_eq!(defined(r#"eval("function\ta() {}");"#), ["a"]);
+    assert_eq!(defined(r#"eval("function a(%x = f(1), %y?) {}");"#), ["a"]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ function expect(%found, %wanted, %what)
 function tick() { $ticks++; }
 function Base::who(%this) { return "base"; }
 function Base::onPing(%this, %tag) { %this.heard++; }
-function Base::onMessageReceived(%this, %queue, %tag) { %this.heard++; }
+function Base::onMessageReceived(%this, %queue, %tag) { return %this.heard++; }
 
 function useNames(%object, %tag)
 {
@@ -130,7 +130,7 @@ function useFiles(%tag)
 
 function round(%tag, %number)
 {
-   %object = new ScriptObject("Thing" @ %tag) { class = "Kind" @ %tag; superClass = Base; };
+   %object = new ScriptMsgListener("Thing" @ %tag) { class = "Kind" @ %tag; superClass = Base; };
    useNames(%object, %tag);
    useEvents(%object, %tag);
    useLinks(%object, %number % 100);

@@ -117,6 +117,8 @@ pub struct MathRules {
     pub angle_conversion: FloatWidth,
     /// `mAtan` takes (x, y) and not (y, x).
     pub atan_takes_x_first: bool,
+    /// `rotation::add` and its like exist. In other engines they would hide the methods of an object named Rotation.
+    pub has_rotation_namespace: bool,
     /// `mRound` returns a float and rounds halves away from zero. Otherwise it returns an integer, halves up.
     pub rounds_away_from_zero: bool,
     /// `mSolveQuadratic` returns two distinct roots with the wrong sign.

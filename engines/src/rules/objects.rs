@@ -126,6 +126,11 @@ pub struct ObjectRules {
     pub child_test_takes_name: bool,
     /// `findObjectByInternalName` returns 0 when it finds nothing.
     pub missing_child_is_zero: bool,
+
+    /// A subscriber of an EventManager that returns false keeps the event from the later ones.
+    pub subscriber_can_stop_event: bool,
+    /// A subscriber that unsubscribes while it is called leaves afterwards, so the one that takes its place is called.
+    pub subscriber_leaves_after_call: bool,
 }
 
 /// How scheduled events run.

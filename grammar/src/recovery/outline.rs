@@ -83,6 +83,13 @@ fn has_complete_header(layout: &Layout<'_>, keyword: usize) -> bool {
         rest.next();
     }
     let after = rest.find(|item| item.kind != Some(TokenKind::Variable) && !matches!(item.text, b"(" | b"," | b")"));
+    // A default argument can be any expression.
+    let after = match after {
+        Some(item) if matches!(item.text, b"=" | b"?") => {
+            rest.find(|item| matches!(item.text, b"{" | b"}" | b";" | b"function" | b"package"))
+        }
+        after => after,
+    };
     has_name && after.is_some_and(|item| item.text == b"{")
 }
 

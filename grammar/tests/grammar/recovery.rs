@@ -72,6 +72,11 @@ fn an_error_costs_only_its_function() {
 }
 
 #[test]
+fn a_header_with_default_arguments_starts_a_function() {
+    assert_eq!(outline("function f() { x(); function g(%a = y(1), %b?) {}"), "!f() g(a,b)");
+}
+
+#[test]
 fn a_broken_function_leaves_its_package_intact() {
     for broken in BROKEN_FUNCTIONS {
         for indent in ["\n", "\n   "] {

@@ -142,7 +142,7 @@ fn statements_before_an_error_are_kept() {
 fn printing_keeps_well_laid_out_source() {
     let source = r#"package Mod
 {
-   function Player::hit(%this, %amount)
+   function Player::hit(%this, %amount = 2 * limit(1, 2), %by?)
    {
       for (%i = 0; %i < 3 && !(%n = next()); %i++)
       {

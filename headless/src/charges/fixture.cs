@@ -16,7 +16,7 @@ function buildWorld()
       $global[%i] = %i;
       %locals = %locals @ "%v" @ %i @ "x, ";
       schedule(100000 + %i, 0, never);
-      registerMessageListener(e, %member);
+      registerMessageListener(e, new ScriptMsgListener());
       linkNamespaces(Space @ %i + 1, Space @ %i);
       addTaggedString(%i);
    }

@@ -156,3 +156,26 @@ fn asynchronous_work_completes() {
         assert_eq!(Run::of_main(dialect, main).lines(), ["lit", "done 1 301", "offline"], "{dialect}");
     }
 }
+
+/// The dialect's row lists these by name, because the interpreter does not have the engine's table.
+#[test]
+fn blockland_keeps_exactly_the_built_ins_of_its_table_from_being_replaced() {
+    let blockland = "blockland".parse().unwrap();
+    let library = tscript::Interpreter::builder().engine(blockland).build().functions();
+    let is_built_in = |name: &String| {
+        let (class, name) = name.split_once("::").map_or((None, &**name), |(class, name)| (Some(class), name));
+        let in_class =
+            |function: &&tscript::FunctionInfo| function.namespace().map(str::to_lowercase).as_deref() == class;
+        library.iter().filter(in_class).any(|function| function.name().eq_ignore_ascii_case(name))
+    };
+    let table = include_str!("../../data/blockland.tsv").to_lowercase();
+    let natives = table.lines().filter_map(|line| match line.split('\t').collect::<Vec<_>>()[..] {
+        ["function", name, ..] => Some(name.to_owned()),
+        ["method", class, name, ..] => Some(format!("{class}::{name}")),
+        _ => None,
+    });
+    let mut expected: Vec<_> = natives.filter(is_built_in).collect();
+    expected.sort();
+    let listed = tscript_engines::Rules::of(blockland).language.final_builtins.to_lowercase();
+    assert_eq!(listed.split_whitespace().collect::<Vec<_>>(), expected);
+}

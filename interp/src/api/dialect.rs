@@ -13,9 +13,9 @@ use crate::{Error, ErrorKind};
 /// This enum will never grow. [`Engine`] names a particular engine, including any that a later release adds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Dialect {
-    /// Torque Game Engine 1.0: Tribes 2, and the nearest for Marble Blast and Blockland.
+    /// Torque Game Engine 1.0: Tribes 2. Marble Blast and Blockland have later engines of this family.
     Tge,
-    /// Torque2D and Torque Game Builder.
+    /// Torque2D. Torque Game Builder has an earlier engine of this family.
     T2d,
     /// Torque3D 1 to 3.
     #[default]

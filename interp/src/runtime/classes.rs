@@ -216,6 +216,10 @@ impl World {
         let is_foreign =
             self.rules.objects.foreign_classes.iter().any(|class| class.as_bytes().eq_ignore_ascii_case(name.text()));
         let Some(class) = self.definitions.classes.named(name).filter(|_| is_foreign) else { return false };
+        let subclasses = self.definitions.classes.iter().filter(|other| other.parent == Some(class));
+        for subclass in subclasses.map(|other| other.name.clone()).collect::<Vec<_>>() {
+            self.release_foreign_class(&subclass);
+        }
         let namespace = self.definitions.classes[class].namespace;
         if !self.definitions.namespaces.unlink_if_unused(namespace) {
             return false;

@@ -132,7 +132,7 @@ fn nothing_escapes_the_root() {
     symlink("../outside/secret.cs", root.join("link.cs")).unwrap();
     symlink("../outside/new.cs", root.join("dangling.cs")).unwrap();
     let absolute = outside.join("secret.cs").display().to_string();
-    for dialect in tscript::Dialect::ALL {
+    for dialect in tscript::Engine::all() {
         for path in [
             "../outside/secret.cs",
             "./../outside/secret.cs",
@@ -147,7 +147,7 @@ fn nothing_escapes_the_root() {
             "link.cs",
             "dangling.cs",
         ] {
-            let mut vm = Interpreter::builder().dialect(dialect).files(Folder::new(&root).unwrap()).build();
+            let mut vm = Interpreter::builder().engine(dialect).files(Folder::new(&root).unwrap()).build();
             vm.set_global("path", path).unwrap();
             let read = r#"
                 %p = $path; addPathExpando("up", "../outside"); setCurrentDirectory("..");

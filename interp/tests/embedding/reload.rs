@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tscript::{Dialect, ErrorKind, FileSystem, Interpreter, Job, MemoryFiles, Progress};
+use tscript::{Dialect, Engine, ErrorKind, FileSystem, Interpreter, Job, MemoryFiles, Progress};
 
 use crate::{files, value};
 
@@ -17,9 +17,9 @@ const GAME: &str = r#"
     schedule(100, 0, tick);
     activatePackage(Loud);"#;
 
-fn running(dialect: Dialect) -> (Interpreter, MemoryFiles) {
+fn running(dialect: Engine) -> (Interpreter, MemoryFiles) {
     let files = files(&[("game.cs", GAME)]);
-    let mut vm = Interpreter::builder().dialect(dialect).files(files.clone()).build();
+    let mut vm = Interpreter::builder().engine(dialect).files(files.clone()).build();
     vm.exec("game.cs").unwrap();
     assert_eq!(
         value(&mut vm, "function greet() { return Ann.greet(); } Ann.level = 7; return greet();"),
@@ -34,7 +34,7 @@ fn second_version() -> String {
 
 #[test]
 fn functions_and_packages_change_and_all_else_stays() {
-    for dialect in Dialect::ALL {
+    for dialect in Engine::all() {
         let (mut vm, files) = running(dialect);
         let objects = vm.objects();
         files.write("game.cs", second_version().as_bytes()).unwrap();
@@ -49,7 +49,7 @@ fn functions_and_packages_change_and_all_else_stays() {
 
 #[test]
 fn a_file_with_a_syntax_error_changes_nothing() {
-    for dialect in Dialect::ALL {
+    for dialect in Engine::all() {
         let (mut vm, files) = running(dialect);
         files.write("game.cs", (second_version() + "\nfunction half( {").as_bytes()).unwrap();
         let error = vm.reload("game.cs").unwrap_err();
@@ -60,7 +60,7 @@ fn a_file_with_a_syntax_error_changes_nothing() {
 
 #[test]
 fn a_running_function_finishes_with_its_old_code() {
-    let (mut vm, files) = running(Dialect::T3d3);
+    let (mut vm, files) = running(Dialect::T3d3.into());
     vm.start(Job::call("wait", ())).unwrap();
     assert_eq!(vm.resume(50).unwrap(), Progress::Paused);
     files.write("game.cs", second_version().as_bytes()).unwrap();
@@ -71,7 +71,7 @@ fn a_running_function_finishes_with_its_old_code() {
 
 #[test]
 fn an_override_that_was_deleted_from_a_package_is_gone() {
-    let (mut vm, files) = running(Dialect::T3d3);
+    let (mut vm, files) = running(Dialect::T3d3.into());
     let edited = GAME.replace("package Loud { function Hero::greet", "package Loud { function Hero::shout");
     files.write("game.cs", edited.as_bytes()).unwrap();
     vm.reload("game.cs").unwrap();

@@ -39,7 +39,8 @@ function mayCopy() { return $copies++ < 50 && RootGroup.getFullCount() < 100; }
 for ($i = 0; $i < 70; $i++) { $words = $words @ "word" @ $i @ " "; $fields = $fields @ "a b" @ $i @ "\t"; }
 $crowd = new SimSet();
 for ($i = 0; $i < 7; $i++) $crowd.add(new ScriptObject() { class = Dog; });
-$manager = new EventManager();
+for ($i = 0; $i < 3; $i++) $ear[$i] = new ScriptMsgListener();
+$manager = new EventManager() { queue = Ping; };
 $manager.registerEvent(Ping);
 $point = "1 2.5 3";
 "#;
@@ -75,8 +76,8 @@ const MESSAGES: &[&str] = &[
     "#o.startListening(#o); #o.postEvent(#t, #v);",
     "$one.removeListener(#o);",
     "if ($turn % 4 == #d) #o.removeAllListeners();",
-    "echo(registerMessageListener(#t, #o));",
-    "unregisterMessageListener(#t, #o);",
+    "echo(registerMessageListener(#t, $ear[#d % 3]) SPC registerMessageListener(#t, #o));",
+    "unregisterMessageListener(#t, $ear[#d % 3]);",
     "if ($turn % 4 == #d) unregisterMessageQueue(#t);",
     "echo(dispatchMessage(#t, #v, #v));",
     "if ($turn % 4 == #d) #o.delete();",

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use tscript::{Capture, Dialect, ErrorKind, FunctionInfo, Interpreter, Limits, MemoryFiles};
+use tscript::{Capture, Engine, ErrorKind, FunctionInfo, Interpreter, Limits, MemoryFiles};
 
 use crate::full_name;
 
@@ -78,7 +78,7 @@ fn argument() -> impl Strategy<Value = String> {
 
 /// Makes the calls in a new interpreter, and returns what they print, including their results.
 fn run_calls(
-    dialect: Dialect,
+    dialect: Engine,
     plain: bool,
     function: &FunctionInfo,
     calls: &[Vec<String>],
@@ -87,7 +87,7 @@ fn run_calls(
     (limits.steps, limits.memory, limits.string_bytes) = (Some(200_000), Some(8 << 20), 1 << 16);
     let output = Capture::default();
     let mut vm = Interpreter::builder()
-        .dialect(dialect)
+        .engine(dialect)
         .plain(plain)
         .limits(limits)
         .files(MemoryFiles::new())
@@ -123,13 +123,14 @@ fn every_built_in_takes_any_arguments() {
             max_shrink_iters: 200,
             ..Config::default()
         };
-        let result = TestRunner::new(config).run(&(select(&Dialect::ALL[..]), calls), |(dialect, calls)| {
-            prop_assert_eq!(
-                run_calls(dialect, false, &function, &calls)?,
-                run_calls(dialect, true, &function, &calls)?
-            );
-            Ok(())
-        });
+        let result =
+            TestRunner::new(config).run(&(select(Engine::all().collect::<Vec<_>>()), calls), |(dialect, calls)| {
+                prop_assert_eq!(
+                    run_calls(dialect, false, &function, &calls)?,
+                    run_calls(dialect, true, &function, &calls)?
+                );
+                Ok(())
+            });
         failures.extend(result.err().map(|failure| format!("{}: {failure}", full_name(&function))));
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use tscript::{Dialect, Interpreter};
+use tscript::{Engine, Interpreter};
 
 use crate::full_name;
 
 #[test]
 fn each_function_takes_what_any_engine_allows() {
-    for dialect in Dialect::ALL {
-        let functions = Interpreter::builder().dialect(dialect).build().functions();
+    for dialect in Engine::all() {
+        let functions = Interpreter::builder().engine(dialect).build().functions();
         let by_name: HashMap<_, _> =
             functions.iter().map(|function| (full_name(function).to_lowercase(), function)).collect();
         let is_wrong = |line: &&str| {
@@ -20,6 +20,7 @@ fn each_function_takes_what_any_engine_allows() {
             })
         };
         let lines = include_str!("engine_functions.txt").lines().filter(|line| !line.starts_with('#'));
+        let lines = lines.filter(|line| dialect.name() == "t3d3" || !line.starts_with("rotation::"));
         assert_eq!(lines.filter(is_wrong).collect::<Vec<_>>(), [""; 0], "in {dialect}");
     }
 }

@@ -113,12 +113,65 @@ fn a_message_object_goes_to_each_listener_until_one_refuses() {
     Session::new(setup)
         .check(&[
             ("isQueueRegistered(news) @ isQueueRegistered(other) SPC new Message().getType()", "10 Message"),
-            ("dispatchMessageObject(news, Note) SPC $heard", "1 Left:news:Urgent Right:news:Urgent "),
+            ("dispatchMessageObject(news, Note) SPC $heard", "1 Right:news:Urgent Left:news:Urgent "),
         ])
-        .run(r#"$heard = ""; Left.refuses = true; Note.addReference(); Note.freeReference();"#)
-        .check(&[("dispatchMessageObject(news, Note) SPC $heard", "0 Left:news:Urgent ")])
+        .run(r#"$heard = ""; Right.refuses = true; Note.addReference(); Note.freeReference();"#)
+        .check(&[("dispatchMessageObject(news, Note) SPC $heard", "0 Right:news:Urgent ")])
         .warns("dispatchMessageObject(news, Left)", "0", "class Message")
         .warns("dispatchMessageObject(other, Note)", "1", "no message queue");
+}
+
+const EARS: &str = r#"
+    function Ear::onRing(%this, %data) { $heard = $heard @ %this.internalName; return eval(%this.reply); }
+    function Ear::onMessageReceived(%this, %queue, %message) { $heard = $heard @ %this.internalName; return true; }
+    function Ear::onAddToQueue(%this, %queue) { $heard = $heard @ "+" @ %queue; }
+    function Ear::onRemoveFromQueue(%this, %queue) { $heard = $heard @ "-" @ %this.internalName; }
+    function heard(%result) { %heard = $heard; $heard = ""; return %heard @ "/" @ %result; }
+    new EventManager(Hub) { queue = "porch"; };
+    Hub.registerEvent(Ring);
+    foreach$ (%name in "A B C D") Hub.subscribe(new ScriptMsgListener(%name) { class = Ear; internalName = %name; }, Ring);
+"#;
+
+#[test]
+fn the_last_subscriber_takes_the_place_of_one_that_leaves() {
+    Session::new(EARS)
+        .run("Hub.subscribe(A, Ring); Hub.removeAll(A); Hub.remove(B, Ring);")
+        .check(&[("heard(Hub.postEvent(Ring))", "ADC/1")])
+        .run("A.delete();")
+        .check(&[("heard(Hub.postEvent(Ring))", "CD/1")]);
+}
+
+#[test]
+fn subscribers_can_leave_and_answer_while_an_event_is_posted() {
+    for (dialect, leaving, refusing) in [(Dialect::T3d3, "ADBC/1", "DBC/1"), (Dialect::T2d, "ABC/1", "DB/0")] {
+        Session::of(dialect, EARS)
+            .run(r#"A.reply = "Hub.remove(A, Ring); return 1;";"#)
+            .check(&[("heard(Hub.postEvent(Ring))", leaving)])
+            .run(r#"B.reply = "return 0;";"#)
+            .check(&[("heard(Hub.postEvent(Ring))", refusing)]);
+    }
+}
+
+#[test]
+fn a_manager_is_the_oldest_listener_of_its_queue() {
+    Session::new(EARS)
+        .check(&[
+            ("heard(registerMessageListener(porch, C) @ registerMessageListener(porch, D))", "+porch+porch/11"),
+            ("heard(Hub.postEvent(Ring))", "DCABCD/1"),
+            ("heard(dispatchMessage(porch, Ring))", "DCABCD/1"),
+            ("heard(unregisterMessageQueue(porch))", "-D-C/"),
+        ])
+        .warns("registerMessageListener(porch, new ScriptObject())", "0", "only a ScriptMsgListener");
+}
+
+#[test]
+fn a_game_keeps_the_names_that_only_other_engines_take() {
+    let setup = r#"
+        function StreamObject::who(%this) { return "mine"; }
+        new ScriptObject(Stream) { class = StreamObject; };
+        new SimSet(Rotation);
+        Rotation.add(Stream);"#;
+    Session::of(Dialect::Tge, setup).check(&[("Stream.who() SPC Rotation.getCount()", "mine 1")]);
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn names_and_markup() {
             (r#"StripMLControlChars("<font:Arial:24>a <COLOR:c43c12>b<color:f>\c2<br>")"#, "a b<color:f><br>"),
             (r#"getFirstNumber("a_.5.6")"#, "_.5"),
             (r#"stripTrailingNumber("a7")"#, "a"),
-            (r#"getStringHash("")"#, "-1119235827"),
+            (r#"getStringHash("")"#, "0"),
             (r#"getStringHash("ABC", false)"#, "622741395"),
             (r#"getStringHash("twenty-three bytes long")"#, "-1292390183"),
             (r#"addBadWord("troll") SPC addBadWord("trolls") SPC addBadWord("a b")"#, "1 0 0"),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tscript::{Dialect, FileSystem, Limits, MemoryFiles};
+use tscript::{Engine, FileSystem, Limits, MemoryFiles};
 
 use crate::Game;
 
@@ -21,18 +21,18 @@ pub(crate) fn odd_files() -> Vec<Vec<u8>> {
 
 #[test]
 fn export_appends_to_any_script() {
-    let mut game = Game::new(Dialect::default());
+    let mut game = Game::new(Engine::default());
     for old in odd_files() {
         game.files.write("saved.cs", &old).unwrap();
         game.run(r#"$a = "\xe9"; $b = 3; export("$a", "saved.cs", true); export("$b", "saved.cs", true);"#);
-        assert_eq!(game.reloaded(Dialect::default()).get("$old SPC $a SPC $b"), r"1 \xe9 3");
+        assert_eq!(game.reloaded(Engine::default()).get("$old SPC $a SPC $b"), r"1 \xe9 3");
     }
     assert_eq!(game.warnings(), [""; 0]);
 }
 
 #[test]
 fn export_sees_a_file_that_was_replaced_by_one_of_the_same_size() {
-    let mut game = Game::new(Dialect::default());
+    let mut game = Game::new(Engine::default());
     game.files.write("comment.cs", b"// 456789").unwrap();
     game.run(r#"$a = 1; export("$a", "saved.cs", true); pathCopy("comment.cs", "SAVED.cs", false);"#);
     game.run(r#"export("$a", "saved.cs", true);"#);
@@ -42,7 +42,7 @@ fn export_sees_a_file_that_was_replaced_by_one_of_the_same_size() {
 #[test]
 fn a_file_object_warns_before_it_appends_to_utf16_or_padding() {
     for (at, old) in odd_files().into_iter().enumerate() {
-        let mut game = Game::new(Dialect::default());
+        let mut game = Game::new(Engine::default());
         game.files.write("a.txt", &old).unwrap();
         game.run(r#"$f = new FileObject(); $f.openForAppend("a.txt"); $f.writeLine("x"); $f.close();"#);
         assert_eq!(game.warnings().concat().contains("may not read back"), at > 0);
@@ -71,12 +71,12 @@ fn a_file_object_stops_at_its_first_failed_write() {
     for (between_lines, lines_per_job) in [("", 400), ("", 1), (r#"isFile("a.txt");"#, 400), ("$g.writeLine(1);", 400)]
     {
         check_for_gaps(
-            Game::with(Dialect::default(), limits, Rc::new(MemoryFiles::new())),
+            Game::with(Engine::default(), limits, Rc::new(MemoryFiles::new())),
             between_lines,
             lines_per_job,
         );
         let full_disk = Rc::new(MemoryFiles::with_capacity(200_000));
-        check_for_gaps(Game::with(Dialect::default(), Limits::default(), full_disk), between_lines, lines_per_job);
+        check_for_gaps(Game::with(Engine::default(), Limits::default(), full_disk), between_lines, lines_per_job);
     }
 }
 
@@ -84,7 +84,7 @@ fn a_file_object_stops_at_its_first_failed_write() {
 fn a_file_object_writes_again_after_it_is_opened_again() {
     let mut limits = Limits::default();
     limits.file_bytes = 10;
-    let mut game = Game::with(Dialect::default(), limits, Rc::new(MemoryFiles::new()));
+    let mut game = Game::with(Engine::default(), limits, Rc::new(MemoryFiles::new()));
     game.run(r#"$f = new FileObject(); $f.openForWrite("a.txt"); $f.writeLine("far too long"); $f.writeLine(1);"#);
     game.run(r#"$f.openForAppend("a.txt"); $f.writeLine(2);"#);
     assert_eq!(game.file("a.txt"), b"2\r\n");

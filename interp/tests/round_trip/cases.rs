@@ -1,13 +1,13 @@
 //! Single cases of data that is hard to write.
 
-use tscript::{Dialect, FileSystem};
+use tscript::{Engine, FileSystem};
 
 use crate::Game;
 
 /// Checks in every dialect that an expression has the same value after `saved.cs` is loaded, and that nothing warns.
 #[track_caller]
 fn reads_back(make_and_write: &str, expression: &str) {
-    for dialect in Dialect::ALL {
+    for dialect in Engine::all() {
         let mut game = Game::new(dialect);
         game.run(make_and_write);
         let before = game.get(expression);
@@ -18,7 +18,7 @@ fn reads_back(make_and_write: &str, expression: &str) {
 
 #[track_caller]
 fn warns(code: &str, expected: &str) {
-    let mut game = Game::new(Dialect::default());
+    let mut game = Game::new(Engine::default());
     game.run(code);
     let warnings = game.warnings();
     assert!(warnings.len() == 1 && warnings[0].contains(expected), "{warnings:?}");
@@ -71,10 +71,10 @@ fn selected_objects_in_several_statements() {
 
 #[test]
 fn a_script_class_that_overrides_a_method_does_not_disturb_loading() {
-    let mut game = Game::new(Dialect::default());
+    let mut game = Game::new(Engine::default());
     game.files.write("saved.cs", b"function A::add() {}").unwrap();
     game.run(r#"new ArrayObject(A); A.add(k, v); A.save("saved.cs");"#);
-    assert_eq!(game.reloaded(Dialect::default()).get("A.count()"), "1");
+    assert_eq!(game.reloaded(Engine::default()).get("A.count()"), "1");
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn what_is_left_out_is_named() {
 
 #[test]
 fn a_variable_that_no_script_can_spell_is_named() {
-    let mut game = Game::new(Dialect::default());
+    let mut game = Game::new(Engine::default());
     game.vm.set_global("1.x", 5).unwrap();
     game.run(r#"export("$1*", "a.cs");"#);
     assert!(game.warnings().concat().contains("for `$1.x`"));
@@ -95,7 +95,7 @@ fn a_variable_that_no_script_can_spell_is_named() {
 
 #[test]
 fn save_warns_when_it_replaces_the_rest_of_a_file() {
-    let mut game = Game::new(Dialect::default());
+    let mut game = Game::new(Engine::default());
     game.files.write("a.cs", b"//--- OBJECT WRITE BEGIN ---\nfunction mine() {}\n").unwrap();
     game.run(r#"new SimObject(O); O.save("a.cs");"#);
     assert!(game.warnings().concat().contains("no `OBJECT WRITE END` marker"));
@@ -103,6 +103,6 @@ fn save_warns_when_it_replaces_the_rest_of_a_file() {
 
 #[test]
 fn a_copy_of_an_empty_folder_exists() {
-    let mut game = Game::new(Dialect::default());
+    let mut game = Game::new(Engine::default());
     assert_eq!(game.get(r#"createPath("a/") SPC pathCopy("a", "b") SPC isDirectory("b")"#), "1 1 1");
 }

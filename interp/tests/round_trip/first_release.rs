@@ -15,10 +15,10 @@ const FILES: [(Dialect, &[u8], &str, &str); 4] = [
 #[test]
 fn old_files_read_as_before_and_can_be_written_again() {
     for (dialect, file, numbers, color) in FILES {
-        let mut game = Game::new(dialect);
+        let mut game = Game::new(dialect.into());
         game.files.write("saved.cs", file).unwrap();
         for _ in 0..2 {
-            game = game.reloaded(dialect);
+            game = game.reloaded(dialect.into());
             assert_eq!(game.get("$P::negative SPC $P::float"), numbers);
             assert_eq!(game.get("$P::text"), format!(r#"{color}say \"hi\"\n\xe9"#));
             let others = r#"$P::int SPC $P::infinite SPC $P::list[2, "a b"] SPC getVariable("$1st")"#;

@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tscript::{Diagnostic, Dialect, FileSystem, Interpreter, Level, Limits, MemoryFiles, Output};
+use tscript::{Diagnostic, Engine, FileSystem, Interpreter, Level, Limits, MemoryFiles, Output};
 
 #[derive(Clone, Default)]
 struct Warnings(Rc<RefCell<Vec<String>>>);
@@ -32,19 +32,19 @@ struct Game {
 }
 
 impl Game {
-    fn new(dialect: Dialect) -> Game {
+    fn new(dialect: Engine) -> Game {
         Game::with(dialect, Limits::default(), Rc::new(MemoryFiles::new()))
     }
 
-    fn with(dialect: Dialect, limits: Limits, files: Rc<MemoryFiles>) -> Game {
+    fn with(dialect: Engine, limits: Limits, files: Rc<MemoryFiles>) -> Game {
         let warnings = Warnings::default();
-        let builder = Interpreter::builder().dialect(dialect).limits(limits);
+        let builder = Interpreter::builder().engine(dialect).limits(limits);
         Game { vm: builder.files(files.clone()).output(warnings.clone()).build(), files, warnings }
     }
 
     /// Returns a fresh interpreter that has run `saved.cs` without a warning.
     #[track_caller]
-    fn reloaded(&self, dialect: Dialect) -> Game {
+    fn reloaded(&self, dialect: Engine) -> Game {
         let mut game = Game::with(dialect, Limits::default(), self.files.clone());
         game.vm.exec("saved.cs").unwrap_or_else(|error| panic!("{error}\n{}", self.saved()));
         assert_eq!(game.warnings(), [""; 0], "{}", self.saved());
@@ -108,8 +108,8 @@ fn config() -> ProptestConfig {
     ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 
-fn dialect() -> impl Strategy<Value = Dialect> {
-    prop::sample::select(&Dialect::ALL[..])
+fn dialect() -> impl Strategy<Value = Engine> {
+    prop::sample::select(Engine::all().collect::<Vec<_>>())
 }
 
 /// Returns an expression for any bytes, without relying on the escaping that is under test.

@@ -1,7 +1,7 @@
 //! The property that saved objects read back.
 
 use proptest::prelude::*;
-use tscript::{Dialect, Object};
+use tscript::{Dialect, Engine, Object};
 
 use crate::{Game, Loss, Observations, awkward_text, compare, config, dialect, tag_text, value};
 
@@ -55,11 +55,11 @@ fn change() -> impl Strategy<Value = String> {
 }
 
 /// Returns the objects that `save` is asked to write, depth first.
-fn saved_objects(game: &mut Game, dialect: Dialect) -> Vec<Object> {
+fn saved_objects(game: &mut Game, dialect: Engine) -> Vec<Object> {
     let top = game.get("$top");
     let (mut found, mut pending) = (Vec::new(), Vec::from_iter(game.vm.find(&top)));
     while let Some(object) = pending.pop() {
-        let is_excluded = matches!(dialect, Dialect::T3d3 | Dialect::T3d4)
+        let is_excluded = matches!(Dialect::of_engine(dialect), Dialect::T3d3 | Dialect::T3d4)
             && game.get(&format!("{}.getCanSave()", object.id())) == "0";
         if !is_excluded && !found.contains(&object) {
             found.push(object);
@@ -69,7 +69,7 @@ fn saved_objects(game: &mut Game, dialect: Dialect) -> Vec<Object> {
     found
 }
 
-fn observe(game: &mut Game, dialect: Dialect, objects: &[Object]) -> Observations {
+fn observe(game: &mut Game, dialect: Engine, objects: &[Object]) -> Observations {
     let mut seen = Observations::new();
     let number = |object: Object| objects.iter().position(|&known| known == object);
     for (at, &object) in objects.iter().enumerate() {
@@ -86,7 +86,8 @@ fn observe(game: &mut Game, dialect: Dialect, objects: &[Object]) -> Observation
             see(Some(Loss::NativeState), "event", game.get(&format!("{id}.isRegisteredEvent(Ping)")));
         }
         let mut values = Vec::new();
-        let saves_dynamic_fields = dialect == Dialect::Tge || game.get(&format!("{id}.canSaveDynamicFields")) == "1";
+        let saves_dynamic_fields =
+            Dialect::of_engine(dialect) == Dialect::Tge || game.get(&format!("{id}.canSaveDynamicFields")) == "1";
         for field in game.vm.fields(object) {
             let label = format!("field {}", field.name().to_lowercase());
             if field.is_dynamic() && saves_dynamic_fields {

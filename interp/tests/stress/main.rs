@@ -42,9 +42,9 @@ struct Game {
 }
 
 impl Game {
-    fn new(dialect: Dialect, limits: Limits) -> Game {
+    fn new(dialect: impl Into<tscript::Engine>, limits: Limits) -> Game {
         let (files, record) = (Rc::new(MemoryFiles::new()), Record::default());
-        let builder = Interpreter::builder().dialect(dialect).limits(limits);
+        let builder = Interpreter::builder().engine(dialect.into()).limits(limits);
         Game { vm: builder.files(files.clone()).output(record.clone()).build(), files, record }
     }
 

@@ -98,7 +98,7 @@ fn what_is_freed_can_be_used_again() {
         ("$o = new ScriptObject();", r#"$o.item[%i, 7] = 1; $o.item[%i - 1, 7] = "";"#),
         ("$o = new ArrayObject();", "$o.push_back(%i, 1); $o.pop_front();"),
         ("$m = new EventManager(); $m.registerEvent(e);", "%o = new SimObject(); $m.subscribe(%o, e); %o.delete();"),
-        ("", "%o = new SimObject(); registerMessageListener(q, %o); %o.delete();"),
+        ("", "%o = new ScriptMsgListener(); registerMessageListener(q, %o); %o.delete();"),
         ("", "%o = new SimObject(); %o.setFilename(file @ %i); %o.delete();"),
         (
             "$f = new FileObject();",

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tscript::{Dialect, FileSystem, Limits};
+use tscript::{Dialect, Engine, FileSystem, Limits};
 use tscript_grammar::lossy_text;
 
 use crate::files::assert_linear;
@@ -51,12 +51,12 @@ fn awkward_literal() -> impl Strategy<Value = String> {
     })
 }
 
-fn dialect() -> impl Strategy<Value = Dialect> {
-    prop::sample::select(&Dialect::ALL[..])
+fn dialect() -> impl Strategy<Value = Engine> {
+    prop::sample::select(Engine::all().collect::<Vec<_>>())
 }
 
 /// Checks that `show` prints the same before `forget` runs as after `saved.cs` has restored the state.
-fn round_trip(dialect: Dialect, make_and_write: &str, forget: &str, show: &str) {
+fn round_trip(dialect: Engine, make_and_write: &str, forget: &str, show: &str) {
     let mut game = Game::new(dialect, Limits::default());
     let before = game.run(format!("{make_and_write} {show}")).unwrap();
     let after = game.run(format!("{forget} exec(\"saved.cs\"); {show}")).unwrap();
@@ -103,7 +103,7 @@ proptest! {
 
 #[test]
 fn numbers_read_back() {
-    for dialect in Dialect::ALL {
+    for dialect in Engine::all() {
         let make = r#"$n0 = -7; $n1 = ~0; $n2 = 1e30 * 1e30; $n3 = 0.25; $n4 = -$n2; export("$n*", "saved.cs");"#;
         round_trip(dialect, make, r#"deleteVariables("$n*");"#, "echo($n0 SPC $n1 SPC $n2 SPC $n3 SPC $n4);");
     }
@@ -128,7 +128,7 @@ fn a_write_that_cannot_succeed_leaves_the_old_file() {
         (r#"RootGroup.big = strrepeat(x, 10000); RootGroup.save("old.cs");"#.to_owned(), "larger than the limit"),
         (format!(r#"{chain} $o.save("old.cs");"#), "nest too deeply"),
     ] {
-        let mut game = Game::new(Dialect::default(), limits);
+        let mut game = Game::new(Engine::default(), limits);
         game.files.write("old.cs", b"old").unwrap();
         game.run(script).unwrap();
         assert!(game.record.warnings.take().concat().contains(cause));
@@ -141,7 +141,7 @@ fn long_field_names_count_toward_the_memory_limit() {
     let mut limits = Limits::default();
     limits.memory = Some(4 << 20);
     let fill = "$s = strrepeat(x, 100000); $o = new SimObject(); for ($i = 0; $i < 100; $i++) $o.a[$s, $i] = 1;";
-    Game::new(Dialect::default(), limits).run(fill).unwrap();
+    Game::new(Engine::default(), limits).run(fill).unwrap();
     for call in [r#"save("a.cs")"#, "dump()"] {
         refused_under(limits, format!("{fill} $o.{call};"), "memory limit");
     }

@@ -241,6 +241,7 @@ fn events() -> Vec<Operation> {
 }
 
 fn messages() -> Vec<Operation> {
+    const LISTENER: &str = "$o[%i] = new ScriptMsgListener();";
     // Each way to listen has its calls to subscribe, to unsubscribe and to post.
     let ways = [
         (
@@ -259,13 +260,13 @@ fn messages() -> Vec<Operation> {
     ];
     let mut rows = Vec::new();
     for (way, subscribe, remove, post) in ways {
-        let subscriber = &format!("{OBJECT} {subscribe}");
+        let subscriber = &format!("{LISTENER} {subscribe}");
         rows.extend([
-            row(&format!("{way}, subscribe all and post"), OBJECT, subscribe).then(post),
+            row(&format!("{way}, subscribe all and post"), LISTENER, subscribe).then(post),
             row(&format!("{way}, unsubscribe"), subscriber, remove),
             row(
                 &format!("{way}, post after deleting subscribers"),
-                OBJECT,
+                LISTENER,
                 &format!("{subscribe} {post} $o[%i].delete();"),
             ),
         ]);
@@ -280,7 +281,7 @@ fn messages() -> Vec<Operation> {
         row("many events, `removeAll`", topic, "%manager.removeAll($o[%i]);"),
         row(
             "many queues, unregister",
-            "registerMessageListener(q @ %i @ x, %object);",
+            "registerMessageListener(q @ %i @ x, new ScriptMsgListener());",
             "unregisterMessageQueue(q @ %i @ x);",
         ),
     ]);

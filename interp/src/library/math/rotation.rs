@@ -42,11 +42,13 @@ pub(super) fn register(lib: &mut Library) {
         "Returns the rotation that lies `fraction` of the way between two rotations, as \"x y z radians\".",
         |from: Text, to: Text, fraction: f32| interpolate(&from, &to, fraction).write(),
     );
-    lib.function(
-        "rotation::interpolate(from, to, fraction)",
-        "Interpolates like `InterpolateRotation`, but returns Euler angles in degrees.",
-        |from: Text, to: Text, fraction: f32| Rotation::Euler(interpolate(&from, &to, fraction).euler()).write(),
-    );
+    if lib.rules().math.has_rotation_namespace {
+        lib.function(
+            "rotation::interpolate(from, to, fraction)",
+            "Interpolates like `InterpolateRotation`, but returns Euler angles in degrees.",
+            |from: Text, to: Text, fraction: f32| Rotation::Euler(interpolate(&from, &to, fraction).euler()).write(),
+        );
+    }
     lib.function(
         "RotationLookAt(origin, target, up)",
         "Returns the Euler angles, in degrees, that face `target` from `origin`.",

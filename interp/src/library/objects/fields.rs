@@ -6,7 +6,7 @@ use tscript_sim::{Name, NativeData, Object, ObjectId, Text, TextBuf, Value};
 
 use crate::Result;
 use crate::library::Library;
-use crate::runtime::{Definitions, Env, Heap, Subject, This, World, split_element};
+use crate::runtime::{Definitions, Env, Heap, Storage, Subject, This, World, split_element};
 
 /// The declared types of an object's dynamic fields. They do not affect the fields' values.
 #[derive(Default)]
@@ -39,7 +39,10 @@ fn field_type(env: &Env<(Heap, Definitions)>, id: ObjectId, name: &[u8]) -> Text
     let (known, is_short) = (env.heap().names.get(name), env.rules().objects.short_type_names);
     let declared = || known.and_then(|name| env.heap().objects.get(id)?.data::<FieldTypes>()?.0.get(name));
     match known.and_then(|name| env.builtin_field(Subject::Registered(id), name)) {
-        Some(field) if is_short => short_type_name(&field.type_name).into(),
+        // A host is promised the name that it gave.
+        Some(field) if is_short && !matches!(field.storage, Storage::Host(_)) => {
+            short_type_name(&field.type_name).into()
+        }
         Some(field) => Text::from(&*field.type_name),
         None => declared().map_or(if is_short { "" } else { "TypeString" }.into(), |kind| kind.text().clone()),
     }

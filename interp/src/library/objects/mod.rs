@@ -6,11 +6,9 @@ mod creating;
 pub(crate) mod fields;
 mod identity;
 mod json;
-mod message_objects;
 mod messages;
 mod reflection;
 mod sets;
-mod subscriptions;
 mod timers;
 
 use tscript_engines::{BaseField, Callbacks};
@@ -38,7 +36,6 @@ pub(super) fn register(lib: &mut Library) {
     timers::register(lib);
     lib.section("Listeners and messages");
     messages::register(lib);
-    message_objects::register(lib);
     lib.section("JSON");
     json::register(lib);
 }
