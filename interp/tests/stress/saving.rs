@@ -76,7 +76,8 @@ proptest! {
 
     #[test]
     fn variables_read_back(dialect in dialect(), name in awkward_literal(), value in awkward_literal()) {
-        let make = format!(r#"setVariable("$" @ {name}, {value}); export("$" @ {name}, "saved.cs");"#);
+        // mbg exports no empty variable, and so would write no file.
+        let make = format!(r#"$old = 1; export("$old", "saved.cs"); setVariable("$" @ {name}, {value}); export("$" @ {name}, "saved.cs");"#);
         let forget = format!(r#"deleteVariables("$" @ {name});"#);
         round_trip(dialect, &make, &forget, &format!(r#"echo(getVariable("$" @ {name}), ".");"#));
     }

@@ -83,6 +83,8 @@ fn assignment(
         None => script.code("setVariable(")?.string(name)?.code(", ").map(|_| ");")?,
     };
     let text = match value.number() {
+        // Microsoft's notation would drop the sign.
+        Some(Number { form: Form::Float, float, .. }) if float == 0.0 && float.is_sign_negative() => "-0".into(),
         // The engines write six digits in every dialect.
         Some(Number { form: Form::Float, float, .. }) => {
             let rounded = Value::lazy_float(float, Precision::Six, env.rules().numbers.notation);
@@ -99,6 +101,15 @@ fn assignment(
         // bits. Any other is written as text if a float would not show all of its digits.
         Some(Number { form: Form::Int, int: int @ ..0, float: 0.0.., .. }) => script.code(format!("{int:#X}")),
         Some(Number { form: Form::Int, int: ..=-1_000_000, .. }) => script.string(&text),
+        // Microsoft's notation cannot read what it prints for a float that is not finite.
+        Some(Number { form: Form::Float, float, .. }) if !float.is_finite() && text.contains(&b'#') => {
+            script.code(match (float.is_nan(), text.starts_with(b"-")) {
+                (false, false) => "1 / 0",
+                (false, true) => "-1 / 0",
+                (true, true) => "0 / 0",
+                (true, false) => "-(0 / 0)",
+            })
+        }
         _ if !value.is_text() && text.last().is_some_and(u8::is_ascii_digit) => script.code(&text),
         _ => script.string(&text),
     }?
