@@ -48,18 +48,25 @@ fn table(folder: &Path) -> Outcome {
 }
 
 /// Returns Lua's time, and each engine's time as a multiple of it. A script must print its recorded output or, if it
-/// has none, what its Lua version prints.
+/// has none, what its Lua version prints. An engine that was not recorded must agree with one that was.
 fn measure(script: &Path) -> Outcome<(f64, Vec<f64>)> {
     let (case, mut lua_times) = (Case::read(script).ok(), Vec::new());
     let mut ratios = vec![Vec::new(); Engine::all().count()];
     for _ in 0..ROUNDS {
         let lua_run = run(lua().arg(script.with_extension("lua")))?;
         for (engine, ratios) in Engine::all().zip(&mut ratios) {
-            let recorded = case.as_ref().and_then(|case| case.expected_for(engine));
-            let ours = run_checked(
-                tscript().args(["--dialect", engine.name()]).arg(script),
-                recorded.unwrap_or(&lua_run.output),
-            )?;
+            let ours = run(tscript().args(["--dialect", engine.name()]).arg(script))?;
+            let is_right = match &case {
+                Some(case) if case.engines().any(|recorded| recorded == engine) => {
+                    case.expected_for(engine) == Some(&ours.output)
+                }
+                Some(case) => case.engines().any(|recorded| case.expected_for(recorded) == Some(&ours.output)),
+                None => ours.output == lua_run.output,
+            };
+            if !is_right {
+                let output = String::from_utf8_lossy(&ours.output);
+                return Err(format!("{} printed {output:?} in {engine}", script.display()).into());
+            }
             ratios.push(ours.seconds / lua_run.seconds);
         }
         lua_times.push(lua_run.seconds);
