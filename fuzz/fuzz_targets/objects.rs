@@ -106,7 +106,7 @@ fn expand(pattern: &str, input: &mut Unstructured) -> Result<String> {
     for piece in pieces {
         let (kind, rest) = piece.split_at(1);
         let choices: &[&str] = match kind {
-            "c" => &["SimObject", "ScriptObject", "SimSet", "SimGroup", "ScriptGroup"],
+            "c" => &["SimObject", "ScriptObject", "SimSet", "SimGroup", "ScriptGroup", "ScriptMsgListener"],
             "d" => &["0", "1", "2", "3"],
             "n" => &["A", "B", "C", "a", "D"],
             _ => &["$o0", "$o1", "$o2", "$o3", "A", "B", "C", "%this", "%this.getGroup()", "RootGroup"],
