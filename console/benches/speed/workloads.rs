@@ -64,8 +64,8 @@ fn measure(script: &Path) -> Outcome<(f64, Vec<f64>)> {
                 None => ours.output == lua_run.output,
             };
             if !is_right {
-                let output = String::from_utf8_lossy(&ours.output);
-                return Err(format!("{} printed {output:?} in {engine}", script.display()).into());
+                let output = ours.output.escape_ascii();
+                return Err(format!("{} printed \"{output}\" in {engine}", script.display()).into());
             }
             ratios.push(ours.seconds / lua_run.seconds);
         }
