@@ -47,6 +47,8 @@ impl Counter for Peaks {
 #[ignore = "takes long without optimisation"]
 fn no_probe_goes_far_beyond_a_full_limit() {
     let mut peaks = Peaks::default();
-    probe_all(Engine::default(), SIZE, &mut peaks);
+    for engine in Engine::all() {
+        probe_all(engine, SIZE, &mut peaks);
+    }
     assert_none(&peaks.failures);
 }

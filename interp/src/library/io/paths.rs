@@ -138,7 +138,8 @@ fn combinations(lib: &mut Library) {
         "pathConcat(folder, paths)",
         "Appends each path to the folder in turn, resolving `.` and `..`. A full path replaces what came before it.",
         |env: &mut Env<Budget>, folder: Option<Text>, paths: Rest| {
-            let mut joined = name::decode(&folder.unwrap_or_default());
+            let folder = folder.unwrap_or_default();
+            let mut joined = reserve_for_paths(env, folder.len()).map(|_memory| name::decode(&folder))?;
             for path in paths.0.iter().chain(paths.0.is_empty().then_some(&Value::EMPTY)) {
                 let path = env.text(path);
                 let _memory = reserve_for_paths(env, joined.len() + path.len())?;
