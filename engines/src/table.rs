@@ -179,6 +179,7 @@ pub const TGE: Rules = Rules {
     },
     game: GameRules {
         natives: NativeTable::Tge,
+        dimensions: Dimensions::Three,
         related_natives: &[NativeTable::T3d3, NativeTable::T2d],
         command_line: &["Game"],
         module_class: None,
@@ -272,6 +273,7 @@ pub const T2D: Rules = Rules {
     },
     game: GameRules {
         natives: NativeTable::T2d,
+        dimensions: Dimensions::Two,
         related_natives: &[NativeTable::Tge, NativeTable::T3d3],
         // Torque Game Builder used the first name, and Torque2D the second.
         command_line: &["Game", "GameProject"],
@@ -403,6 +405,7 @@ pub const T3D3: Rules = Rules {
     },
     game: GameRules {
         natives: NativeTable::T3d3,
+        dimensions: Dimensions::Three,
         related_natives: &[NativeTable::T3d4, NativeTable::Tge],
         command_line: &["Game"],
         // The engines between TGE and Torque3D have most natives of the later one, but the objects of the

@@ -38,7 +38,7 @@ impl Boot {
         let builder = builder.engine(game.engine).files(Rc::clone(&game.files));
         let mut vm = builder.output(output).build();
         let journal = Rc::clone(recorded_in.get_or_init(|| Rc::new(Journal::new(&game.inventory, &vm.meter()).into())));
-        let emulator = Rc::new(Emulator::new(game, &vm));
+        let emulator = Emulator::new(game, &vm);
         emulator.install(&mut vm)?;
         for error in emulator.game.archive_errors.iter().chain(&emulator.game.inventory.warnings()) {
             vm.warn(tscript::DiagnosticKind::File, "", error);

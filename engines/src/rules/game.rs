@@ -78,6 +78,15 @@ pub enum CopyForm {
     InHeader,
 }
 
+/// Whether an engine's scenes are flat. The two kinds share names such as `SceneObject`, and little else.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dimensions {
+    /// Sprites in a plane.
+    Two,
+    /// Shapes in space, with datablocks and a fixed tick.
+    Three,
+}
+
 /// What a whole game expects of its engine.
 #[derive(Clone, Copy)]
 pub struct GameRules {
@@ -85,6 +94,8 @@ pub struct GameRules {
     pub natives: NativeTable,
     /// The natives of related engines, which its games may have too, the nearest first.
     pub related_natives: &'static [NativeTable],
+    /// The kind of world that the engine simulates.
+    pub dimensions: Dimensions,
     /// The variables that hold the command line, without `::argc` and `::argv`.
     pub command_line: &'static [&'static str],
     /// The class namespace of the set that stands for a loaded module.

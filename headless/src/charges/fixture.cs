@@ -61,6 +61,9 @@ function buildTarget(%class)
    // `loadObject` may have left copies of an earlier target.
    while (isObject(Target))
       Target.delete();
+   // The other fixtures define `makeCLASS()` for the classes that need more than this function does.
+   if (isFunction("make" @ %class))
+      return call("make" @ %class);
    %this = new (%class)(Target);
    %isGroup = %this.isMemberOfClass(SimGroup);
    %isSet = %this.isMemberOfClass(SimSet);

@@ -3,7 +3,7 @@
 use tscript::{Engine, Interpreter};
 
 use super::world::Kind;
-use crate::emulator::MODELS;
+use crate::emulator::part::PARTS;
 
 /// A statement to measure.
 pub(super) struct Probe {
@@ -98,8 +98,12 @@ pub(super) fn all(engine: Engine) -> Vec<(Kind, Vec<Probe>)> {
             class => calls(class, function.name(), count),
         }
     });
-    let models = MODELS.iter().copied().flatten().map(|(name, _)| name).chain(STAND_INS).flat_map(|name| {
-        let (class, name) = name.split_once("::").map_or((None, *name), |(class, name)| (Some(class), name));
+    let dimensions = tscript_engines::Rules::of(engine).game.dimensions;
+    let parts = PARTS.iter().filter(|part| part.dimensions.is_none_or(|own| own == dimensions));
+    let models = parts.flat_map(|part| part.models.iter().chain(part.unlisted)).copied().flatten();
+    let models = models.map(|(name, _)| name).chain(STAND_INS).flat_map(|name| {
+        let method = name.split_once("::").filter(|(space, _)| *space != "Test");
+        let (class, name) = method.map_or((None, *name), |(class, name)| (Some(class), name));
         calls(class, name, 3)
     });
     vec![

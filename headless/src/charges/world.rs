@@ -8,6 +8,9 @@ use tscript::{Engine, Interpreter, Level, Limits, MemoryFiles, Mode, Object};
 use super::probes::Probe;
 use crate::Game;
 
+const FIXTURES: [&str; 4] =
+    [include_str!("fixture.cs"), include_str!("gui.cs"), include_str!("scene2d.cs"), include_str!("world.cs")];
+
 /// What runs the probes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
@@ -56,7 +59,9 @@ impl World {
                     .into_interpreter()
             }
         };
-        vm.eval(include_str!("fixture.cs")).unwrap();
+        for script in FIXTURES {
+            vm.eval(script).unwrap();
+        }
         vm.eval(format!("$n = {}; $bytes = {}; buildWorld();", size.items, size.bytes)).unwrap();
         let mut world = World { vm, kind, engine, size, target: None, drift: 0, count: 0, _folder: folder };
         assert!(world.is_intact());

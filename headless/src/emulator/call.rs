@@ -105,6 +105,17 @@ impl<'a> Call<'a> {
         self.string(&self.vm.field(object, name))
     }
 
+    /// Writes a field on a model's behalf, if the object still exists. No part reacts to the write.
+    pub(super) fn store(&mut self, object: Object, name: &str, value: impl Into<Value>) -> Result<()> {
+        if !self.vm.exists(object) {
+            return Ok(());
+        }
+        self.emulator.is_storing.set(true);
+        let outcome = self.vm.set_field(object, name, value);
+        self.emulator.is_storing.set(false);
+        outcome
+    }
+
     pub(super) fn members(&self, set: Object) -> Result<Paid<Vec<Object>>> {
         let members = self.vm.members(set);
         spend(self.meter(), members.len(), 0)?;

@@ -8,7 +8,7 @@ use tscript_analysis::{MentionKind, Project};
 
 use super::indexed_list::IndexedList;
 use super::usage::{Kind, NativeName, Provider};
-use super::{Call, Emulator, MAX_NAME_BYTES, modules, network, scene};
+use super::{Call, Emulator, MAX_NAME_BYTES, modules};
 use crate::paid::{Paid, heap_size, spend};
 use crate::record_budget::{MAX_TEXT_CHARS, shortened};
 use crate::{EngineApi, Native, key};
@@ -79,6 +79,15 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
     }
     if WITH_NAMESPACES.contains(&name) || !is_stock {
         class = class.script_namespaces();
+    }
+    for &(_, field, react) in
+        emulator.parts.iter().flat_map(|part| part.field_reactions).filter(|row| row.0.eq_ignore_ascii_case(name))
+    {
+        let emulator = Rc::clone(emulator);
+        class = class.on_field_set(field, move |vm, object| match emulator.is_storing.get() {
+            true => Ok(()),
+            false => react(&mut Call::new(&emulator, vm).on(object)),
+        });
     }
     // The hooks of all of an object's ancestor classes run too, so a hook acts only on objects of exactly its class.
     let hook = |act: fn(&mut Call) -> Result<()>| {
@@ -197,10 +206,9 @@ fn added(call: &mut Call) -> Result<()> {
             call.vm.add(set, object)?;
         }
     }
-    scene::added(call)
+    call.emulator.parts.iter().try_for_each(|part| (part.added)(call))
 }
 
 fn removed(call: &mut Call) -> Result<()> {
-    scene::removed(call)?;
-    network::removed(call)
+    call.emulator.parts.iter().rev().try_for_each(|part| (part.removed)(call))
 }

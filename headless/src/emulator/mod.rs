@@ -7,31 +7,37 @@
 mod assets;
 mod behaviors;
 mod call;
-mod canvas;
 mod classes;
+mod computed;
 mod delays;
+mod gui;
 mod indexed_list;
+mod input;
 mod listeners;
-mod lists;
 pub(crate) mod modules;
 mod network;
-mod scene;
+pub(crate) mod part;
+mod scene2d;
 mod settings;
 pub(crate) mod shims;
 mod stand_in;
 mod state;
 pub(crate) mod taml;
+pub(crate) mod testing;
+mod ticks;
 pub(crate) mod usage;
 mod weak_objects;
+mod world;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use tscript::{Class, Interpreter, Meter, Object, Rest, Result, UnknownCall, Value};
 
 pub(crate) use call::Call;
 pub(crate) use classes::{is_identifier, parent_of};
+use part::{Model, Models, PARTS, Part};
 pub(crate) use stand_in::default_result;
 use state::States;
 use usage::{Burst, Kind, NativeName, Provider, Usage};
@@ -50,25 +56,6 @@ const MAX_NAME_BYTES: usize = 256;
 /// The steps for finding and recording a native, which take several lookups by name.
 const CALL_STEPS: usize = 16;
 
-/// A simplified implementation of a native whose behaviour games depend on.
-pub(crate) type Model = fn(&mut Call) -> Result<Value>;
-/// Models by the name of their native. Subclasses inherit the model of a method.
-pub(crate) type Models = &'static [(&'static str, Model)];
-
-pub(crate) const MODELS: &[Models] = &[
-    assets::MODELS,
-    delays::MODELS,
-    behaviors::MODELS,
-    canvas::MODELS,
-    listeners::MODELS,
-    lists::MODELS,
-    modules::MODELS,
-    network::MODELS,
-    scene::MODELS,
-    settings::MODELS,
-    taml::MODELS,
-];
-
 /// The stand-ins and models that replace one game's engine.
 pub(crate) struct Emulator {
     pub(crate) game: OpenedGame,
@@ -78,6 +65,8 @@ pub(crate) struct Emulator {
     pub(crate) api: EngineApi,
     pub(crate) usage: RefCell<Usage>,
     rules: &'static Rules,
+    /// The parts of the model that this engine has.
+    parts: Vec<&'static Part>,
     models: HashMap<String, Model>,
     /// The results from `answers.tsv`, by the key of their native.
     answers: HashMap<String, String>,
@@ -88,26 +77,39 @@ pub(crate) struct Emulator {
     /// The models' state for the objects that are older than the emulator. Later objects hold their own.
     states_of_first_objects: HashMap<Object, States>,
     meter: Meter,
+    /// The emulator itself, for the hooks that it gives to the interpreter.
+    shared: Weak<Emulator>,
+    is_tick_pending: Cell<bool>,
+    /// Whether a model is writing a field, so that no part reacts to it.
+    is_storing: Cell<bool>,
 }
 
 impl Emulator {
-    pub(crate) fn new(game: OpenedGame, vm: &Interpreter) -> Self {
-        let models = MODELS.iter().copied().flatten();
+    pub(crate) fn new(game: OpenedGame, vm: &Interpreter) -> Rc<Self> {
+        let rules = Rules::of(game.engine);
+        let fits = |part: &&Part| part.dimensions.is_none_or(|dimensions| dimensions == rules.game.dimensions);
+        let parts: Vec<_> = PARTS.iter().copied().filter(fits).collect();
+        let models = parts.iter().flat_map(|part| part.models).copied().flatten();
+        let models = models.map(|(name, model)| (key(name), *model)).collect();
         let answers = rows(include_str!("../../data/answers.tsv"));
         let stock = EngineApi::of_engine(game.engine);
-        Self {
+        Rc::new_cyclic(|shared| Self {
             declared_parents: classes::declared_parents(&stock, &game.inventory.project),
             stock,
             api: EngineApi::with_related_engines(game.engine),
-            rules: Rules::of(game.engine),
-            models: models.map(|(name, model)| (key(name), *model)).collect(),
+            rules,
+            parts,
+            models,
             answers: answers.map(|row| (key(row[0]), unescape(row[1]))).collect(),
             classes: RefCell::default(),
             usage: RefCell::new(Usage::new(vm.meter())),
             states_of_first_objects: vm.objects().into_iter().map(|object| (object, States::default())).collect(),
             meter: vm.meter(),
+            shared: shared.clone(),
+            is_tick_pending: Cell::default(),
+            is_storing: Cell::default(),
             game,
-        }
+        })
     }
 
     /// Adds the classes, natives, globals and objects that the engine has when its main script starts.
@@ -121,6 +123,9 @@ impl Emulator {
         for native in lacking {
             self.stand_in_for(vm, native)?;
         }
+        for &(name, model) in self.parts.iter().flat_map(|part| part.unlisted).copied().flatten() {
+            self.define_unlisted(vm, name, model)?;
+        }
         let emulator = Rc::clone(self);
         vm.on_unknown_function(move |vm, call| emulator.unknown_call(vm, call));
         self.set_globals(vm)?;
@@ -130,6 +135,21 @@ impl Emulator {
     fn stand_in_for(self: &Rc<Self>, vm: &mut Interpreter, native: NativeName) -> Result<()> {
         let emulator = Rc::clone(self);
         register(vm, native, move |vm, native, this, args| emulator.answer(vm, native, this, args))
+    }
+
+    /// Defines a model that is no native. `Space::name` is a method if `Space` is a class of this engine.
+    fn define_unlisted(self: &Rc<Self>, vm: &mut Interpreter, name: &str, model: Model) -> Result<()> {
+        let native = match name.split_once("::") {
+            Some((class, method)) if vm.has_class(class) => NativeName::new(Kind::Method, Some(class), method),
+            Some((class, _)) if self.api.has_class(class) => return Ok(()),
+            _ => NativeName::new(Kind::Function, None, name),
+        };
+        let emulator = Rc::clone(self);
+        register(vm, native, move |vm, _, this, args| {
+            let this = this.unwrap_or(vm.root());
+            spend(&emulator.meter, CALL_STEPS, args.iter().map(|arg| arg.as_bytes().len()).sum())?;
+            model(&mut Call { emulator: &emulator, vm, this, args })
+        })
     }
 
     fn set_globals(&self, vm: &mut Interpreter) -> Result<()> {

@@ -5,10 +5,12 @@ use std::time::Duration;
 use tscript::{DiagnosticKind, Job, NewObject, Object, Result, Value};
 
 use super::call::{id_or, ok};
-use super::{Call, Models};
+use super::{Call, Models, Part};
 use crate::paid::{HeapSize, Paid, heap_size, spend};
 
-pub(super) const MODELS: Models = &[
+pub(super) const PART: Part = Part { models: &[MODELS], removed, ..Part::EMPTY };
+
+const MODELS: Models = &[
     ("NetConnection::connectLocal", connect_local),
     ("GameConnection::setConnectArgs", |c| {
         let args = copied(c, c.args)?;
@@ -134,7 +136,7 @@ fn join(call: &mut Call, client: Object) -> Result<()> {
     }
 }
 
-pub(super) fn removed(call: &mut Call) -> Result<()> {
+fn removed(call: &mut Call) -> Result<()> {
     if !call.vm.is_a(call.this, "NetConnection") {
         return Ok(());
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use tscript::{DiagnosticKind, Error, FileSystem, NewObject, Object, Result, Value};
 
 use super::call::{FILE_STEPS, id_or};
-use super::{Call, Models, classes, scene};
+use super::{Call, Models, classes, scene2d};
 use crate::paid::{Paid, spend};
 use crate::xml::{self, Element};
 use crate::{join_path, key, split_path};
@@ -103,7 +103,7 @@ impl<'a> TamlReader<'a> {
             match child.filter(|child| call.vm.exists(*child) && call.vm.exists(object)) {
                 Some(child) if call.vm.is_a(object, "SimSet") => call.vm.add(object, child)?,
                 Some(child) if call.vm.is_a(object, "Scene") => {
-                    scene::add_to_scene(&mut call.on(object), child)?;
+                    scene2d::add_to_scene(&mut call.on(object), child)?;
                 }
                 _ => {}
             }

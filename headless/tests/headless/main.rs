@@ -3,12 +3,17 @@
 mod boot;
 mod detection;
 mod files;
+mod formats;
+mod gui;
 mod limits;
 mod modules;
 mod network;
 mod new_engine;
 mod objects;
 mod report;
+mod scene2d;
+mod testing;
+mod world;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

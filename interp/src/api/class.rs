@@ -7,9 +7,9 @@ use tscript_engines::Linking;
 use tscript_sim::{ClassId, Value as Raw};
 
 use super::function::parse_signature;
-use crate::runtime::{Hook, HostData, HostField, Receiver, Storage, Subject, World};
+use crate::runtime::{Converter, Hook, HostData, HostField, Receiver, Storage, Subject, World};
 use crate::vm::{HostFailure, host_closure};
-use crate::{Error, ErrorKind, FromValue, Interpreter, NativeMethod, Object, Result, Value};
+use crate::{Error, ErrorKind, FieldWrite, FromValue, Interpreter, NativeMethod, Object, Result, Value};
 
 /// A change that a method of [`Class`] has queued, to be applied once the class exists.
 type Change = Box<dyn FnOnce(&mut Interpreter, ClassId) -> Result<()>>;
@@ -132,6 +132,35 @@ impl<T: 'static> Class<T> {
         })
     }
 
+    /// Gives a type to a [stored field](Self::stored_field) that the class declares or inherits. `convert` runs for each
+    /// write, also in a declaration, and returns the value to store. Any other kind of field is left unchanged.
+    ///
+    /// ```
+    /// use tscript::{Class, FieldWrite, Interpreter};
+    ///
+    /// let mut vm = Interpreter::new();
+    /// let lamp = Class::plain("Lamp").stored_field("watts", "TypeS32", 1, "40");
+    /// vm.register_class(lamp.convert_field("watts", |write: &FieldWrite| Ok(write.value().as_i32().min(100).into())))?;
+    /// assert_eq!(vm.eval("return new Lamp() { watts = 250.5; }.watts;")?, "100");
+    /// # Ok::<(), tscript::Error>(())
+    /// ```
+    pub fn convert_field(self, name: &str, convert: impl Fn(&FieldWrite) -> Result<Value> + 'static) -> Class<T> {
+        let name = name.to_owned();
+        let converter: Converter =
+            Rc::new(move |world, old, value| convert(&FieldWrite { world, old, value }).map(Value::into_raw));
+        self.with_change(move |world, class| world.set_converter(class, &name, converter))
+    }
+
+    /// Adds a hook that runs after a script or the host has written a built-in field of an existing object, even with
+    /// the value that it had. The fields in the declaration of a new object run no hook.
+    pub fn on_field_set(self, name: &str, hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) -> Class<T> {
+        let name = name.to_owned();
+        self.with_change(move |world, class| {
+            let name = world.heap.names.intern(name.as_bytes());
+            world.definitions.classes[class].field_hooks.push((name, host_hook(hook)));
+        })
+    }
+
     /// Removes a built-in field that the class would inherit. Scripts can still set it as a dynamic field.
     pub fn without_field(self, name: &str) -> Class<T> {
         let name = name.to_owned();
@@ -155,6 +184,17 @@ impl<T: 'static> Class<T> {
         self.with_change(|world, class| world.definitions.classes[class].add_hooks.push(host_hook(hook)))
     }
 
+    /// Adds a hook like that of [`on_add`](Self::on_add), which may refuse the new object by returning false. The object
+    /// is then destroyed without further hooks or callbacks, `new` gives 0, and [`Interpreter::create`] fails.
+    pub fn admit(self, hook: impl Fn(&mut Interpreter, Object) -> Result<bool> + 'static) -> Class<T> {
+        self.on_add(move |vm, object| {
+            if !hook(vm, object)? {
+                vm.world.refuse_object(object.0);
+            }
+            Ok(())
+        })
+    }
+
     /// Adds a hook that runs when an object is deleted, after the script's `onRemove`.
     pub fn on_remove(self, hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) -> Class<T> {
         self.with_change(|world, class| world.definitions.classes[class].remove_hooks.push(host_hook(hook)))
@@ -174,7 +214,7 @@ impl<T: 'static> Class<T> {
     }
 }
 
-fn host_hook(hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) -> Hook {
+pub(super) fn host_hook(hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) -> Hook {
     Hook::Host(host_closure(move |vm, this, _| {
         this.map_or(Ok(()), |id| hook(vm, Object(id))).map_err(HostFailure::Error)?;
         Ok(Raw::EMPTY)

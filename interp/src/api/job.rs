@@ -7,6 +7,7 @@ use std::time::Duration;
 use tscript_grammar::lossy_text;
 use tscript_sim::{Text, Value as Raw};
 
+use super::class::host_hook;
 use crate::compiler::Selection;
 use crate::runtime::{Action, Advance, Callable, Env, Step, Task, World, bytes_of_arguments, id_value};
 use crate::{Error, ErrorKind, Interpreter, IntoArgs, Object, Result, Value};
@@ -263,5 +264,13 @@ impl Interpreter {
             _ => (None, Action::Task(job.into_task())),
         };
         self.world.schedule(delay.as_millis().try_into().unwrap_or(i64::MAX), owner, action).0
+    }
+
+    /// Schedules a step of the host's own simulation after a delay in simulated time, which is rounded down to
+    /// milliseconds. A tick runs once, before the events of the same moment. It has no id, so scripts can neither see
+    /// nor cancel it.
+    pub fn schedule_tick(&mut self, delay: Duration, tick: impl Fn(&mut Interpreter) -> Result<()> + 'static) {
+        let delay = delay.as_millis().try_into().unwrap_or(u64::MAX);
+        self.world.scheduler.schedule_tick(delay, host_hook(move |vm, _| tick(vm)));
     }
 }

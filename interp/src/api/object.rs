@@ -86,7 +86,7 @@ impl NewObject {
 
 impl Interpreter {
     /// Creates an object, and runs its hooks and its `onAdd` callback.
-    pub fn create(&mut self, new: NewObject) -> Result<Object> {
+    pub fn create(&mut self, mut new: NewObject) -> Result<Object> {
         let class = self.class_or_fallback(new.class.as_bytes())?;
         let class =
             class.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}`", new.class)))?;
@@ -100,10 +100,13 @@ impl Interpreter {
                 }
             }
         }
-        let outer = self.world.calls.declared.len() - 1;
+        let (outer, class_name) = (self.world.calls.declared.len() - 1, std::mem::take(&mut new.class));
         let registration = self.initialize(new).inspect_err(|_| self.world.calls.declared.truncate(outer))?;
         let object = Object(registration.id());
         self.run_task(Box::new(registration))?;
+        if self.world.calls.refused == Some(object.0) {
+            return Err(Error::of(ErrorKind::Usage, format!("the class `{class_name}` has refused the new object")));
+        }
         Ok(object)
     }
 
@@ -166,8 +169,7 @@ impl Interpreter {
 
     /// Returns whether the object's native class is `class` or derives from it.
     pub fn is_a(&self, object: Object, class: &str) -> bool {
-        let (object, base) = (self.world.heap.objects.get(object.0), self.world.class_named(class.as_bytes()));
-        object.zip(base).is_some_and(|(object, base)| self.world.definitions.classes.is_a(object.class, base))
+        self.world.is_of_class(object.0, class)
     }
 
     /// Returns the value of a field, or of an array element such as `slot[2]`. The value is empty if the field or the
@@ -181,7 +183,13 @@ impl Interpreter {
     /// wrong type for a native field causes a warning, not an error.
     pub fn set_field(&mut self, object: Object, name: &str, value: impl Into<Value>) -> Result<()> {
         let (name, index) = split_element(name.as_bytes());
-        self.world.set_field(Subject::Registered(self.require_object(object)?), name, index, &value.into().into_raw())
+        self.world.set_field(
+            Subject::Registered(self.require_object(object)?),
+            name,
+            index,
+            &value.into().into_raw(),
+        )?;
+        self.run_field_hooks()
     }
 
     /// Returns the object's data of type `T`, or `None` if it has no such data or has been deleted.

@@ -64,7 +64,7 @@ impl Interpreter {
 
     /// Resolves a path as the running script would, and returns it relative to the game root.
     pub fn resolve_path(&self, path: &str) -> Result<String> {
-        Ok(self.world.host.files.expand(path.as_bytes(), self.world.calls.script_path().as_deref())?)
+        self.world.resolve_path(path.as_bytes())
     }
 
     /// Returns the simulated time that has passed, in whole milliseconds.
@@ -72,9 +72,11 @@ impl Interpreter {
         Duration::from_millis(self.world.scheduler.time)
     }
 
-    /// Returns the simulated time that remains until the next event, or `None` if no event is pending.
+    /// Returns the simulated time that remains until the next event or [tick](Self::schedule_tick), or `None` if
+    /// none is pending.
     pub fn next_event(&mut self) -> Option<Duration> {
-        let due = self.world.scheduler.events.next_due(&self.world.heap.objects)?;
+        let event = self.world.scheduler.events.next_due(&self.world.heap.objects);
+        let due = event.into_iter().chain(self.world.scheduler.next_tick()).min()?;
         Some(Duration::from_millis(due.saturating_sub(self.world.scheduler.time)))
     }
 

@@ -1,5 +1,6 @@
 //! The frames of the running calls, and the tables for their locals that have no slot.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use tscript_sim::{Layer, Meter, Namespaces, ObjectId, Table, Value};
 
 use super::scheduler::Origin;
 use super::tracing::Tracers;
-use super::{CodeBlock, Function, PendingObject, RunningTask};
+use super::{CodeBlock, Function, Hook, PendingObject, RunningTask};
 use crate::Error;
 use crate::bytecode::{Convert, Role};
 
@@ -141,6 +142,10 @@ pub(crate) struct CallStack {
     pub(crate) declared: Vec<PendingObject>,
     /// The task that continues the built-in which has just returned.
     pub(crate) pending_task: Option<RunningTask>,
+    /// The hooks of the fields that the running instruction has written, each with its object.
+    pub(crate) field_hooks: VecDeque<(Hook, ObjectId)>,
+    /// The new object that a hook has just refused, and destroyed.
+    pub(crate) refused: Option<ObjectId>,
     /// The error at which threaded code has stopped.
     pub(crate) failure: Option<Error>,
     /// Where the running event was scheduled. Warnings point there if no script is running.
@@ -160,6 +165,8 @@ impl CallStack {
             free_tables: Vec::new(),
             declared: Vec::new(),
             pending_task: None,
+            field_hooks: VecDeque::new(),
+            refused: None,
             failure: None,
             event_origin: None,
             tracers: Tracers::default(),

@@ -47,11 +47,13 @@ pub(crate) struct Class {
     pub(crate) has_callbacks: bool,
     /// When an object's `class` and `superClass` fields are linked as namespaces, or `None` if they never are.
     pub(crate) linking: Option<Linking>,
-    /// The constructors of each object's native data. In this list and the two lists of hooks, the entries of base
+    /// The constructors of each object's native data. In this list and the lists of hooks, the entries of base
     /// classes come first.
     pub(crate) data_makers: Vec<(TypeId, DataMaker)>,
     pub(crate) add_hooks: Vec<Hook>,
     pub(crate) remove_hooks: Vec<Hook>,
+    /// The hooks that run after a built-in field of a registered object has been written, by the field's name.
+    pub(crate) field_hooks: Vec<(Name, Hook)>,
 }
 
 type DataMaker = Rc<dyn Fn() -> Box<dyn NativeData>>;
@@ -80,7 +82,12 @@ pub(crate) struct Field {
     /// The number of elements, which is more than 1 for an array.
     pub(crate) count: u32,
     pub(crate) storage: Storage,
+    /// For a field that is stored as text, what turns a written value into the value that is stored.
+    pub(crate) converter: Option<Converter>,
 }
+
+/// Takes the old and the written value of a field's element, and returns the value to store.
+pub(crate) type Converter = Rc<dyn Fn(&World, &Value, &Value) -> Result<Value>>;
 
 impl Field {
     #[inline]
@@ -183,6 +190,7 @@ impl Classes {
                 insert_new(&mut below.data_makers, &now.data_makers, &before.data_makers);
                 insert_new(&mut below.add_hooks, &now.add_hooks, &before.add_hooks);
                 insert_new(&mut below.remove_hooks, &now.remove_hooks, &before.remove_hooks);
+                insert_new(&mut below.field_hooks, &now.field_hooks, &before.field_hooks);
                 below.has_callbacks |= now.has_callbacks;
                 if now.linking != before.linking {
                     below.linking = now.linking;
@@ -207,6 +215,12 @@ impl Classes {
 impl World {
     pub(crate) fn class_named(&self, name: &[u8]) -> Option<ClassId> {
         self.definitions.classes.named(self.heap.names.get(name)?)
+    }
+
+    /// Returns whether an object's native class is `class` or derives from it.
+    pub(crate) fn is_of_class(&self, id: ObjectId, class: &str) -> bool {
+        let (object, base) = (self.heap.objects.get(id), self.class_named(class.as_bytes()));
+        object.zip(base).is_some_and(|(object, base)| self.definitions.classes.is_a(object.class, base))
     }
 
     /// Frees the name of a *foreign* class, which the library has and the emulated engine lacks, because a script wants
@@ -258,6 +272,7 @@ impl World {
                 data_makers: base.data_makers.clone(),
                 add_hooks: base.add_hooks.clone(),
                 remove_hooks: base.remove_hooks.clone(),
+                field_hooks: base.field_hooks.clone(),
                 ..*base
             },
             None => Class {
@@ -273,6 +288,7 @@ impl World {
                 data_makers: Vec::new(),
                 add_hooks: Vec::new(),
                 remove_hooks: Vec::new(),
+                field_hooks: Vec::new(),
             },
         };
         self.definitions.classes.all.push(class);
@@ -289,8 +305,18 @@ impl World {
     ) {
         let name = self.heap.names.intern(name.as_bytes());
         name.mark_builtin_field();
-        let field = Field { name: name.clone(), type_name: type_name.into(), count, storage };
+        let field = Field { name: name.clone(), type_name: type_name.into(), count, storage, converter: None };
         self.definitions.classes[class].fields.insert(name, Rc::new(field));
+    }
+
+    /// Gives a converter to a field that a class declares or inherits, if the field is stored as text.
+    pub(crate) fn set_converter(&mut self, class: ClassId, name: &str, converter: Converter) {
+        let field = self.heap.names.get(name.as_bytes()).and_then(|name| self.definitions.classes.field(class, name));
+        if let Some(Field { name, type_name, count, storage: Storage::Text(default), .. }) = field.map(Rc::as_ref) {
+            let (name, type_name, storage) = (name.clone(), type_name.clone(), Storage::Text(default.clone()));
+            let field = Field { name: name.clone(), type_name, count: *count, storage, converter: Some(converter) };
+            self.definitions.classes[class].fields.insert(name, Rc::new(field));
+        }
     }
 
     /// Makes the fields `class` and `superClass` of a class's objects name their namespaces.

@@ -96,6 +96,11 @@ impl World {
         Ok([name, index].concat().into())
     }
 
+    /// Resolves a path as the running script would, and returns it relative to the game root.
+    pub(crate) fn resolve_path(&self, path: &[u8]) -> Result<String> {
+        Ok(self.host.files.expand(path, self.calls.script_path().as_deref())?)
+    }
+
     /// Interns the key of a variable or a field.
     pub(crate) fn intern_key(&mut self, name: &[u8]) -> Key {
         Key::intern(name, &mut self.heap.names)
@@ -172,8 +177,13 @@ impl World {
                 if let (Storage::CopySource, Some(source)) = (&field.storage, self.find(value)) {
                     self.copy_fields(source, subject, FieldSelection::All)?;
                 }
-                let value = match &*field.type_name {
-                    "TypeBool" => Number::digits(value.is_true(rules).into()).into(),
+                let value = match (&field.converter, &*field.type_name) {
+                    (Some(convert), _) => {
+                        self.charge_for_reading(value);
+                        let old = self.read_builtin(subject, field, index)?;
+                        self.to_lazy_text(&catch_panic(|| convert(self, &old, value))?)
+                    }
+                    (None, "TypeBool") => Number::digits(value.is_true(rules).into()).into(),
                     _ => value.clone(),
                 };
                 self.meter().charge_memory(300);
@@ -192,7 +202,20 @@ impl World {
                 }
             }
         }
+        self.queue_field_hooks(subject, |name| *name == field.name);
         Ok(())
+    }
+
+    /// Queues the hooks of an object's written fields. A hook may run script, so it waits until the instruction or the
+    /// built-in that writes has ended.
+    pub(super) fn queue_field_hooks(&mut self, subject: Subject, is_written: impl Fn(&Name) -> bool) {
+        let Subject::Registered(id) = subject else { return };
+        let Some(object) = self.heap.objects.get(id) else { return };
+        for (_, hook) in self.definitions.classes[object.class].field_hooks.iter().filter(|(name, _)| is_written(name))
+        {
+            self.calls.field_hooks.push_back((hook.clone(), id));
+            self.budget.request_dispatcher();
+        }
     }
 
     /// Sets an object's name, `class`, `superClass` or `internalName`. A pending object takes its name only from the

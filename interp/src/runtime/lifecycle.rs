@@ -82,7 +82,8 @@ impl Task for Registration {
                 return Ok(step);
             }
         }
-        Ok(Step::Done(Value::from_int(id.get() as i32)))
+        let is_refused = env.calls.refused == Some(id);
+        Ok(Step::Done(Value::from_int(if is_refused { 0 } else { id.get() as i32 })))
     }
 
     /// Adds the object to its group anyway, since an object that nothing owns could never be found and deleted.
@@ -262,6 +263,12 @@ impl World {
             self.definitions.namespaces.release(object.namespace);
             self.heap.objects.destroy(id);
         }
+    }
+
+    /// Destroys a new object that a hook does not admit, without callbacks. Its declaration then gives 0.
+    pub(crate) fn refuse_object(&mut self, id: ObjectId) {
+        self.calls.refused = Some(id);
+        Deletion { pending: smallvec![(id, DeletionStep::Members)] }.abandon(self);
     }
 
     /// The fast path of a declaration: registers the pending object and adds it to the default group. Returns `None`,

@@ -37,7 +37,7 @@ pub(crate) use budget::Budget;
 pub(crate) use builtin::{Argument, Body, Builtin, Reference, Rest, ReturnValue, This, Unscanned};
 pub(crate) use caches::{Caches, KeyCache, KeyLine, SPARE_LINE};
 pub(crate) use call_stack::{CallStack, Frame, ParentStart, Stack, TableId};
-pub(crate) use classes::{Classes, Container, Field, Hook, HostData, HostField, Storage};
+pub(crate) use classes::{Classes, Container, Converter, Field, Hook, HostData, HostField, Storage};
 pub(crate) use code_block::{CalleeKind, CodeBlock, Feedback};
 pub(crate) use copying::FieldSelection;
 pub(crate) use declare::{DeclarationStart, PendingObject};

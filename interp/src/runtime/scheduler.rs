@@ -1,12 +1,13 @@
 //! Scheduling events, and running those that fall due.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
 use tscript_grammar::ast::Span;
-use tscript_sim::{Event, EventId, Events, Meter, ObjectId, Text, Ties, Value};
+use tscript_sim::{Event, EventId, Events, Meter, ObjectId, Registry, Text, Ties, Value};
 
-use super::{Arguments, Callable, Env, Step, Task, World, id_value};
+use super::{Arguments, Callable, Env, Hook, Step, Task, World, id_value};
 use crate::Result;
 use crate::source::Source;
 
@@ -55,6 +56,8 @@ pub(crate) fn bytes_of_arguments(arguments: &[Value]) -> usize {
 /// Simulated time, and the events that wait for it.
 pub(crate) struct Scheduler {
     pub(crate) events: Events<Action>,
+    /// The host's ticks and when they are due, the earliest first.
+    ticks: VecDeque<(u64, Hook)>,
     /// The simulated milliseconds so far.
     pub(crate) time: u64,
     part_of_millisecond: Duration,
@@ -62,7 +65,27 @@ pub(crate) struct Scheduler {
 
 impl Scheduler {
     pub(super) fn new(ties: Ties, meter: &Meter) -> Scheduler {
-        Scheduler { events: Events::new(ties, meter.clone()), time: 0, part_of_millisecond: Duration::ZERO }
+        let events = Events::new(ties, meter.clone());
+        Scheduler { events, ticks: VecDeque::new(), time: 0, part_of_millisecond: Duration::ZERO }
+    }
+
+    pub(crate) fn schedule_tick(&mut self, delay: u64, hook: Hook) {
+        let due = self.time.saturating_add(delay);
+        self.ticks.insert(self.ticks.partition_point(|(other, _)| *other <= due), (due, hook));
+    }
+
+    pub(crate) fn next_tick(&self) -> Option<u64> {
+        self.ticks.front().map(|(due, _)| *due)
+    }
+
+    /// Takes the next tick and advances to it, if it is due by `time` and no event is due before it.
+    fn pop_tick(&mut self, time: u64, objects: &Registry) -> Option<Hook> {
+        let due = self.next_tick().filter(|due| *due <= time)?;
+        if self.events.next_due(objects).is_some_and(|event| event < due) {
+            return None;
+        }
+        self.time = self.time.max(due);
+        self.ticks.pop_front().map(|(_, hook)| hook)
     }
 
     /// Returns the simulated time after `time` has passed. A fraction of a millisecond carries over to the next call,
@@ -94,6 +117,9 @@ impl Task for Advance {
         let world = &mut **env;
         world.calls.event_origin = None;
         while world.host.quit_status.is_none() {
+            if let Some(tick) = world.scheduler.pop_tick(self.until, &world.heap.objects) {
+                return Ok(Step::Hook(tick, ObjectId::ROOT));
+            }
             let Some(event) = world.scheduler.events.pop_due(self.until, &world.heap.objects) else {
                 world.scheduler.time = world.scheduler.time.max(self.until);
                 break;

@@ -38,6 +38,7 @@ impl Interpreter {
                 _ if self.world.mode == Mode::Eager && frame.code.build_handlers(&self.world) => {}
                 _ => self.step()?,
             }
+            self.run_field_hooks()?;
             if self.world.budget.must_measure() {
                 self.measure()?;
             }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use tscript_sim::{ObjectId, Value};
 
 use super::Interpreter;
-use crate::runtime::{Hook, HostClosure, catch_panic};
+use crate::runtime::{Hook, HostClosure, Step, call_once, catch_panic};
 use crate::{Error, Result};
 
 /// What a [`HostClosure`] holds. The object is the receiver of a method, or the subject of a hook.
@@ -39,6 +39,23 @@ impl Interpreter {
     ) -> Result<Value, HostFailure> {
         let body = closure.downcast_ref::<Body>().expect("only `host_closure` creates host closures");
         catch_panic(|| Ok(body(self, this, arguments))).map_err(HostFailure::Error)?
+    }
+
+    /// Runs the hooks of the fields that have been written, if there are any.
+    #[inline(always)]
+    pub(crate) fn run_field_hooks(&mut self) -> Result<()> {
+        if self.world.calls.field_hooks.is_empty() { Ok(()) } else { self.run_queued_field_hooks() }
+    }
+
+    #[cold]
+    fn run_queued_field_hooks(&mut self) -> Result<()> {
+        for (hook, id) in std::mem::take(&mut self.world.calls.field_hooks) {
+            if self.world.heap.objects.get(id).is_some() {
+                // As a task, a hook that writes its own field counts toward the limit on nesting.
+                self.run_task(Box::new(call_once(Step::Hook(hook, id))))?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn run_hook(&mut self, hook: &Hook, id: ObjectId) -> Result<()> {

@@ -125,6 +125,7 @@ impl Interpreter {
             }
         }
         self.world.calls.declared.truncate(job.declared);
+        self.world.calls.field_hooks.clear();
         if let Some(unused) = self.stack.get_mut(job.result..) {
             unused.fill(Value::Unset);
         }

@@ -49,6 +49,7 @@ fn classes(lib: &mut Library) {
         type_name: "TypeCaseString".into(),
         count: 1,
         storage: Storage::Keyed(add_by_field),
+        converter: None,
     };
     world.definitions.classes[array_object].fields.insert(key.clone(), Rc::new(field));
     world.definitions.classes[array_object].attach_data(move || {

@@ -2,9 +2,9 @@
 
 use tscript::{Result, Value};
 
-use super::call::{count, ok};
-use super::indexed_list::{IndexedList, Key};
-use super::{Call, Models};
+use crate::emulator::call::{count, ok};
+use crate::emulator::indexed_list::{IndexedList, Key};
+use crate::emulator::{Call, Models};
 use crate::paid::heap_size;
 
 /// Menus and text lists identify a row by the id that it was added with. List boxes and drop-downs use its index.

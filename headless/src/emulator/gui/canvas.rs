@@ -2,8 +2,8 @@
 
 use tscript::{Object, Result, Value};
 
-use super::call::{id_or, ok};
-use super::{Call, Models};
+use crate::emulator::call::{id_or, ok};
+use crate::emulator::{Call, Models};
 use crate::paid::{Paid, heap_size, spend};
 
 pub(super) const MODELS: Models = &[
@@ -111,7 +111,7 @@ fn set_awake(call: &mut Call, control: Object, awake: bool) -> Result<()> {
     for &control in controls.iter().rev() {
         let change = |state: &mut Awake| std::mem::replace(&mut state.0, awake) != awake;
         if call.vm.exists(control) && call.change(control, change)? {
-            super::delays::set_awake(&mut call.on(control), awake)?;
+            crate::emulator::delays::set_awake(&mut call.on(control), awake)?;
             call.callback(control, if awake { "onWake" } else { "onSleep" }, &[])?;
         }
     }

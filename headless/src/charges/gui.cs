@@ -1,0 +1,1 @@
+// Builds the large targets of controls and action maps. Each is named Target.

@@ -1,0 +1,1 @@
+// Builds the large targets of two-dimensional scenes. Each is named Target.

@@ -1,0 +1,1 @@
+// Builds the large targets of the three-dimensional world. Each is named Target.

@@ -1,0 +1,5 @@
+//! The `Test::` functions.
+
+use super::Part;
+
+pub(super) const PART: Part = Part::EMPTY;

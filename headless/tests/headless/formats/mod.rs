@@ -1,0 +1,1 @@
+//! TAML, XML and archives.

@@ -1,0 +1,1 @@
+//! Two-dimensional scenes, and the natives that only compute.
