@@ -8,8 +8,8 @@ use tscript_grammar::lossy_text;
 
 use crate::Error;
 
-const HEADER: &[u8] = b"//---";
-const OUTPUT: &[u8] = b"//>";
+pub(crate) const HEADER: &[u8] = b"//---";
+pub(crate) const OUTPUT: &[u8] = b"//>";
 
 /// A script, and the output that it is expected to print on each engine that it tests.
 #[derive(Clone, Debug)]
@@ -17,13 +17,15 @@ pub struct Case {
     /// The path under which the script runs.
     pub(crate) game_path: &'static str,
     pub(crate) script: Vec<u8>,
-    blocks: Vec<Block>,
+    pub(crate) blocks: Vec<Block>,
 }
 
 #[derive(Clone, Debug)]
-struct Block {
-    engines: Vec<Engine>,
-    output: Vec<u8>,
+pub(crate) struct Block {
+    pub(crate) engines: Vec<Engine>,
+    pub(crate) output: Vec<u8>,
+    /// The number of the line that starts the block.
+    pub(crate) line: usize,
 }
 
 impl Case {
@@ -35,7 +37,12 @@ impl Case {
     /// Parses a case from the contents of a file. `path` appears in errors, and its extension determines the name under
     /// which the script runs.
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
-        let path = path.as_ref();
+        let case = Self::parse_script(path.as_ref(), bytes)?;
+        if case.blocks.is_empty() { Err(no_blocks(path.as_ref())) } else { Ok(case) }
+    }
+
+    /// Parses a case that may have no block yet.
+    pub(crate) fn parse_script(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
         let blocks = blocks(&tscript_grammar::decode(bytes)).map_err(|(line, cause)| {
             let path = PathBuf::from(path);
             Error::Malformed { path, line, cause }
@@ -110,7 +117,7 @@ fn blocks(source: &[u8]) -> Result<Vec<Block>, (usize, String)> {
                 || lines.peek().is_some_and(|(next, _)| next.starts_with(OUTPUT));
             if is_header {
                 let engines = header(&names, &blocks).map_err(at_line)?;
-                blocks.push(Block { engines, output: Vec::new() });
+                blocks.push(Block { engines, output: Vec::new(), line: number });
             }
         } else if let Some(block) = blocks.last_mut() {
             if let Some(text) = line.strip_prefix(OUTPUT) {
@@ -124,15 +131,17 @@ fn blocks(source: &[u8]) -> Result<Vec<Block>, (usize, String)> {
             }
         }
     }
-    if blocks.is_empty() {
-        let cause = format!(
-            "this case has no expected output: end it with a line such as `//--- {}` \
-            and a `//> ` line for each line that it prints",
-            Engine::default()
-        );
-        return Err((1, cause));
-    }
     Ok(blocks)
+}
+
+/// Returns the error for a script that has no expected output.
+pub(crate) fn no_blocks(path: &Path) -> Error {
+    let cause = format!(
+        "this case has no expected output: end it with a line such as `//--- {}` \
+        and a `//> ` line for each line that it prints",
+        Engine::default()
+    );
+    Error::Malformed { path: path.to_owned(), line: 1, cause }
 }
 
 fn header(names: &[&str], earlier: &[Block]) -> Result<Vec<Engine>, String> {

@@ -49,7 +49,7 @@ fn test<W: io::Write>(xml: &mut Writer<W>, run: &Run) -> io::Result<()> {
         ("time", &format!("{:.6}", run.time.as_secs_f64())),
     ]);
     match &run.outcome {
-        Outcome::Passed => element.write_empty(),
+        Outcome::Passed | Outcome::Blessed => element.write_empty(),
         Outcome::Failed(failure) => element.write_inner_content(|xml| {
             let message = printable(failure.summary.lines().next().unwrap_or_default());
             let element = xml.create_element("failure").with_attribute(("message", &*message));

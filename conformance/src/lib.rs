@@ -1,7 +1,8 @@
 //! Runs conformance cases. A case is a script together with the output that the real engines printed for it.
 //!
 //! A [`Suite`] finds the [`Case`]s in files and folders, a [`Runner`] runs a case on an engine, and a [`Report`] holds
-//! the outcomes. `docs/conformance.md` describes the format.
+//! the outcomes. `docs/conformance.md` describes the format. A suite also runs the tests that `docs/testing.md`
+//! describes.
 //!
 //! ```
 //! use tscript::Dialect;
@@ -12,11 +13,15 @@
 //! # Ok::<(), tscript_conformance::Error>(())
 //! ```
 
+mod bless;
 mod case;
 mod departures;
+mod entry;
 mod error;
 mod failure;
+mod find;
 mod junit;
+mod program;
 mod report;
 mod runner;
 mod suite;
@@ -24,6 +29,7 @@ mod suite;
 pub use case::Case;
 pub use error::Error;
 pub use failure::Failure;
+pub use program::Program;
 pub use report::Report;
 pub use runner::Runner;
 pub use suite::Suite;

@@ -25,7 +25,11 @@ pub(crate) struct Run {
     pub(crate) path: PathBuf,
     pub(crate) area: String,
     pub(crate) name: String,
-    /// The engine is `None` for a case that cannot be read, which counts as one failed run.
+    /// The function that ran, if the file holds tests.
+    pub(crate) test: Option<String>,
+    /// What a test printed.
+    pub(crate) printed: Vec<String>,
+    /// The engine is `None` for a file that cannot be read, which counts as one failed run.
     pub(crate) engine: Option<Engine>,
     pub(crate) outcome: Outcome,
     pub(crate) time: Duration,
@@ -34,6 +38,8 @@ pub(crate) struct Run {
 #[derive(Debug)]
 pub(crate) enum Outcome {
     Passed,
+    /// The case now expects what the run printed, and did not before.
+    Blessed,
     Failed(Failure),
     /// The run failed, and is listed as a known departure with this reason.
     Departed(String),
@@ -51,7 +57,7 @@ impl Counts {
         let mut counts = Self::default();
         for run in runs {
             *match run.outcome {
-                Outcome::Passed => &mut counts.passed,
+                Outcome::Passed | Outcome::Blessed => &mut counts.passed,
                 Outcome::Failed(_) => &mut counts.failed,
                 Outcome::Departed(_) => &mut counts.departed,
             } += 1;
@@ -68,6 +74,12 @@ impl Counts {
 }
 
 impl Run {
+    /// Returns the file, the test and the engine.
+    fn title(&self) -> String {
+        let test = self.test.as_ref().map_or(String::new(), |test| format!("::{test}"));
+        self.label(format_args!("{}{test}", self.path.display()))
+    }
+
     /// Returns `subject`, followed by the engine's name in brackets.
     pub(crate) fn label(&self, subject: impl fmt::Display) -> String {
         printable(&match self.engine {
@@ -78,7 +90,7 @@ impl Run {
 }
 
 impl Report {
-    /// Returns the number of runs that printed what their case expects.
+    /// Returns the number of runs that printed what their case expects, plus the number of tests that passed.
     pub fn passed(&self) -> usize {
         Counts::of(&self.runs).passed
     }
@@ -91,6 +103,21 @@ impl Report {
     /// Returns the number of runs that differ from their expected output and are listed as known departures.
     pub fn departed(&self) -> usize {
         Counts::of(&self.runs).departed
+    }
+
+    /// Returns a line for each run with its outcome, and under each test the last thousand lines that it printed.
+    pub fn listing(&self) -> String {
+        let mut listing = String::new();
+        for run in &self.runs {
+            let outcome = match run.outcome {
+                Outcome::Passed | Outcome::Blessed => "ok",
+                Outcome::Failed(_) => "FAILED",
+                Outcome::Departed(_) => "departs",
+            };
+            listing += &format!("{outcome} {}\n", run.title());
+            listing.extend(run.printed.iter().map(|line| format!("    {}\n", printable(line))));
+        }
+        listing
     }
 
     pub(crate) fn areas(&self) -> BTreeMap<&str, Vec<&Run>> {
@@ -132,9 +159,10 @@ impl fmt::Display for Report {
         let [red, yellow, green] = [AnsiColor::Red, AnsiColor::Yellow, AnsiColor::Green]
             .map(|color| if out.alternate() { color.on_default().bold() } else { Style::new() });
         for run in &self.runs {
-            let label = run.label(run.path.display());
+            let label = run.title();
             match &run.outcome {
                 Outcome::Passed => continue,
+                Outcome::Blessed => write!(out, "{green}BLESSED{green:#} {label}")?,
                 Outcome::Failed(failure) => {
                     write!(out, "{red}FAIL{red:#} {label}: ")?;
                     failure.fmt(out)?;
@@ -149,6 +177,10 @@ impl fmt::Display for Report {
         let Counts { passed, failed, departed } = Counts::of(&self.runs);
         let style = if failed == 0 { green } else { red };
         write!(out, "\n{style}{passed} passed, {failed} failed{style:#}")?;
+        match self.runs.iter().filter(|run| matches!(run.outcome, Outcome::Blessed)).count() {
+            0 => {}
+            blessed => write!(out, ", {blessed} blessed")?,
+        }
         match departed {
             0 => writeln!(out),
             1 => writeln!(out, ", 1 known departure"),

@@ -9,16 +9,21 @@ use tscript::{
     Diagnostic, Dialect, Engine, FileSystem, Interpreter, Job, Level, Limits, MemoryFiles, Mode, Output, Progress,
 };
 
+use tscript_headless::TestOptions;
+
 use crate::{Case, Failure};
 
 const SIMULATED_TIME: Duration = Duration::from_millis(700);
 const DEFAULT_STEPS: u64 = 100_000_000;
 const DEFAULT_MEMORY: usize = 1 << 30;
-const MAX_WARNINGS: usize = 10;
+pub(crate) const PANICKED: &str = "the interpreter panicked";
+pub(crate) const MAX_WARNINGS: usize = 10;
 /// The number of characters that are kept of a warning or an error. A script chooses the text of some messages.
 const MAX_MESSAGE_CHARS: usize = 10_000;
 /// The number of bytes beyond the length of the expected output that are kept for the diff.
 const MAX_EXTRA_BYTES: usize = 64 << 10;
+/// The most output that is written into a case.
+const MAX_RECORDED_BYTES: usize = 4 << 20;
 
 /// The settings with which cases run. Each run gets a new interpreter and an empty game root in memory.
 #[derive(Clone, Copy, Debug)]
@@ -78,30 +83,29 @@ impl Runner {
 
     /// Runs a case, and compares what it prints with its block for `engine`.
     pub fn check_engine(&self, case: &Case, engine: Engine) -> Result<(), Failure> {
-        self.check_observed(case, engine, None)
+        check(case, engine, |max_bytes| self.observe(case, engine, max_bytes, None))
     }
 
-    /// Checks a case, and also sends every line and diagnostic of the run to `observer`.
-    pub(crate) fn check_observed(
+    /// Runs a case, and also sends every line and diagnostic of the run to `observer`.
+    pub(crate) fn observe(
         &self,
         case: &Case,
         engine: Engine,
+        max_bytes: usize,
         observer: Option<Box<dyn Output>>,
-    ) -> Result<(), Failure> {
-        let Some(expected) = case.expected_for(engine) else {
-            return Err(Failure::new(format!("the case has no block for {engine}")));
-        };
-        let recorder = Recorder { record: Rc::default(), max_bytes: expected.len() + MAX_EXTRA_BYTES, observer };
+    ) -> Transcript {
+        let recorder = Recorder { record: Rc::default(), max_bytes, observer };
         let record = Rc::clone(&recorder.record);
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.run(case, engine, recorder)));
-        let Record { printed, warnings } = record.take();
-        let summary = match outcome {
-            Ok(Ok(())) if printed == expected => return Ok(()),
-            Ok(Ok(())) => "the output differs (- expected, + printed)".to_owned(),
-            Ok(Err(error)) => shortened(&error),
-            Err(_) => "the interpreter panicked".to_owned(),
+        let error = match panic::catch_unwind(AssertUnwindSafe(|| self.run(case, engine, recorder))) {
+            Ok(outcome) => outcome.err().map(|error| shortened(&error)),
+            Err(_) => Some(PANICKED.to_owned()),
         };
-        Err(Failure { summary, expected: expected.to_vec(), printed, warnings })
+        Transcript { error, ..record.take() }
+    }
+
+    /// Gives tests this runner's mode and limits.
+    pub(crate) fn apply_to(&self, options: &mut TestOptions) {
+        (options.mode, options.max_steps, options.max_memory) = (self.mode, self.max_steps, self.max_memory);
     }
 
     fn run(&self, case: &Case, engine: Engine, output: Recorder) -> tscript::Result<()> {
@@ -134,15 +138,45 @@ fn shortened(message: &impl ToString) -> String {
     message.to_string().chars().take(MAX_MESSAGE_CHARS).collect()
 }
 
+/// What one run of a case printed, and how it ended.
 #[derive(Default)]
-struct Record {
-    printed: Vec<u8>,
-    warnings: Vec<String>,
+pub(crate) struct Transcript {
+    pub(crate) printed: Vec<u8>,
+    pub(crate) warnings: Vec<String>,
+    /// Why the run fails, whatever it printed.
+    pub(crate) error: Option<String>,
+    /// Why the output may be compared, but must not be recorded.
+    pub(crate) doubt: Option<String>,
+}
+
+/// Compares a run with a case's block. `run` takes the number of bytes of output that are worth keeping.
+pub(crate) fn check(case: &Case, engine: Engine, run: impl FnOnce(usize) -> Transcript) -> Result<(), Failure> {
+    let Some(expected) = case.expected_for(engine) else {
+        return Err(Failure::new(format!("the case has no block for {engine}")));
+    };
+    let Transcript { printed, mut warnings, error, doubt } = run(expected.len() + MAX_EXTRA_BYTES);
+    if error.is_none() && printed == expected {
+        return Ok(());
+    }
+    warnings.extend(doubt.filter(|_| error.is_none()));
+    let summary = error.unwrap_or_else(|| "the output differs (- expected, + printed)".to_owned());
+    Err(Failure { summary, expected: expected.to_vec(), printed, warnings })
+}
+
+/// Returns the output of a run, if it is fit to become a block.
+pub(crate) fn record(run: impl FnOnce(usize) -> Transcript) -> Result<Vec<u8>, Failure> {
+    let Transcript { printed, warnings, error, doubt } = run(MAX_RECORDED_BYTES);
+    let is_too_long = printed.len() >= MAX_RECORDED_BYTES;
+    let too_long = is_too_long.then(|| format!("the output reaches the limit of {} MB", MAX_RECORDED_BYTES >> 20));
+    match error.or(doubt).or(too_long) {
+        Some(cause) => Err(Failure { warnings, ..Failure::new(format!("not blessed: {cause}")) }),
+        None => Ok(printed),
+    }
 }
 
 /// Records a bounded amount of output, so that a case that prints endlessly cannot exhaust memory.
 struct Recorder {
-    record: Rc<RefCell<Record>>,
+    record: Rc<RefCell<Transcript>>,
     max_bytes: usize,
     observer: Option<Box<dyn Output>>,
 }

@@ -1,77 +1,48 @@
-//! Finds cases, filters them, and runs them in parallel.
+//! Filters cases and tests, and runs them in parallel.
 
-use std::collections::HashSet;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::thread;
-use std::time::Instant;
 
 use tscript::{Dialect, Engine, Output};
-use walkdir::WalkDir;
+use tscript_headless::{TestOptions, Tester};
 
-use crate::case::has_extension;
-use crate::departures::{Departure, Departures};
-use crate::report::{Outcome, Run};
-use crate::{Case, Error, Failure, Report, Runner};
+use crate::entry::{Content, Entry, Plan};
+use crate::{Case, Error, Program, Report, Runner, find};
 
 /// The stack size of a worker thread, which matches that of a main thread.
 const STACK_BYTES: usize = 8 << 20;
 
-/// A collection of cases, read from files and folders.
+/// A collection of cases and tests, read from files and folders.
 #[derive(Debug)]
 pub struct Suite {
     entries: Vec<Arc<Entry>>,
-    engines: Vec<Engine>,
-}
-
-#[derive(Debug)]
-struct Entry {
-    path: PathBuf,
-    area: String,
-    /// The area and the file's name without its extension.
-    name: String,
-    case: Result<Case, Error>,
-    departures: Vec<Departure>,
+    plan: Plan,
+    test_options: TestOptions,
 }
 
 impl Suite {
     /// Reads each file in `paths`, and each `.cs` and `.tscript` file at any depth in each folder in `paths`. A
     /// malformed case is not an error here, but counts as a failure when the suite runs.
+    ///
+    /// A file named `*.test.cs` or `*.test.tscript` that has no block holds tests. In and below its folder, any other
+    /// script that has no block is left out, unless `paths` names it.
     pub fn find(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
-        let mut entries = Vec::new();
-        let mut departures = Departures::default();
-        let mut seen = HashSet::new();
-        for root in paths.iter().map(AsRef::as_ref) {
-            for path in case_files(root)? {
-                let full = path.canonicalize().unwrap_or_else(|_| path.clone());
-                if !seen.insert(full.clone()) {
-                    continue;
-                }
-                let area = area(root, &path, &full);
-                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-                entries.push(Arc::new(Entry {
-                    name: format!("{area}/{stem}"),
-                    area,
-                    case: Case::read(&path),
-                    departures: departures.of(&full)?,
-                    path,
-                }));
-            }
-        }
-        Ok(Self { entries, engines: Engine::all().collect() })
+        let entries = find::entries(paths)?.into_iter().map(Arc::new).collect();
+        Ok(Self { entries, plan: Plan::default(), test_options: TestOptions::default() })
     }
 
-    /// Keeps only the cases for whose name `wanted` returns `true`. A case's name is its area, a slash, and its file
-    /// name without the extension.
+    /// Keeps only the cases and tests for whose name `wanted` returns `true`. A case's name is its area, a slash, and
+    /// its file name without the extension. A test's name continues with `::` and its function.
     pub fn retain(&mut self, wanted: impl Fn(&str) -> bool) {
         self.entries.retain(|entry| wanted(&entry.name));
     }
 
-    /// Keeps only the runs on these engines.
+    /// Keeps only the runs on these engines. Each test then runs on each of them, instead of on its default engine.
     pub fn retain_engines(&mut self, engines: &[Engine]) {
-        self.engines.retain(|engine| engines.contains(engine));
+        self.plan.engines.get_or_insert_with(|| Engine::all().collect()).retain(|engine| engines.contains(engine));
     }
 
     /// Keeps only the runs on the engines that these dialects stand for.
@@ -79,27 +50,61 @@ impl Suite {
         self.retain_engines(&dialects.iter().copied().map(Engine::from).collect::<Vec<_>>());
     }
 
+    /// Leaves out the scripts in a game's folder that have no block, unless [`find`](Self::find) was given their paths.
+    pub fn skip_scripts_of(&mut self, game: &Path) {
+        if let Ok(game) = game.canonicalize() {
+            self.entries.retain(|entry| !entry.is_plain_script_in(&game));
+        }
+    }
+
+    /// Returns the number of tests, which does not count cases.
+    pub fn test_count(&self) -> usize {
+        self.entries.iter().filter(|entry| matches!(entry.content, Content::Test(..))).count()
+    }
+
+    /// Sets the game, the root and the coverage of tests. Their mode and limits are those of the [`Runner`].
+    pub fn set_test_options(&mut self, options: TestOptions) {
+        self.test_options = options;
+    }
+
+    /// Makes another program run the cases. Tests, which only tscript can run, are left out.
+    pub fn set_program(&mut self, program: Program) {
+        self.entries.retain(|entry| !matches!(entry.content, Content::Test(..)));
+        self.plan.program = Some(program);
+    }
+
+    /// Makes [`run`](Self::run) write what each case prints into its file. A case is recorded on the engines given to
+    /// [`retain_engines`](Self::retain_engines), or else on those that it has blocks for, or else on the engine that
+    /// its extension implies.
+    pub fn bless_when_run(&mut self) {
+        self.plan.blesses = true;
+    }
+
     /// Returns a separate suite for each run, with a name such as `library/strlen::t2d`.
     pub fn split(&self) -> Vec<(String, Suite)> {
         let mut runs = Vec::new();
         for entry in &self.entries {
-            let is_tested =
-                |&engine: &Engine| entry.case.as_ref().map_or(true, |case| case.expected_for(engine).is_some());
-            runs.extend(self.engines.iter().copied().filter(is_tested).map(|engine| {
-                (format!("{}::{engine}", entry.name), Self { entries: vec![Arc::clone(entry)], engines: vec![engine] })
+            runs.extend(entry.engines(&self.plan).into_iter().map(|engine| {
+                let plan = Plan { engines: engine.map(|engine| vec![engine]), ..self.plan.clone() };
+                let name = engine.map_or(entry.name.clone(), |engine| format!("{}::{engine}", entry.name));
+                (name, Self { entries: vec![Arc::clone(entry)], plan, test_options: self.test_options.clone() })
             }));
         }
         runs
     }
 
-    /// Runs every case on each engine that it tests. The report's order does not depend on `threads`.
+    /// Runs every case on each engine that it tests, and every test. The report does not depend on `threads`.
     pub fn run(&self, runner: &Runner, threads: NonZeroUsize) -> Report {
         let results: Vec<_> = self.entries.iter().map(|_| OnceLock::new()).collect();
         let next = AtomicUsize::new(0);
-        let work = || loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(entry) = self.entries.get(index) else { break };
-            results[index].get_or_init(|| entry.run(&self.engines, |case, engine| runner.check_engine(case, engine)));
+        let interpret = |case: &Case, engine, max_bytes| runner.observe(case, engine, max_bytes, None);
+        let work = || {
+            let mut tester = self.tester(runner);
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(entry) = self.entries.get(index) else { break };
+                results[index].get_or_init(|| entry.run(&self.plan, &interpret, &mut tester));
+            }
         };
         thread::scope(|scope| {
             for _ in 1..threads.get().min(self.entries.len()) {
@@ -111,74 +116,19 @@ impl Suite {
         Report { runs: results.into_iter().filter_map(OnceLock::into_inner).flatten().collect() }
     }
 
-    /// Runs the suite on this thread, and also sends every line and diagnostic of each run to a clone of `observer`.
+    /// Runs the suite on this thread, and also sends every line and diagnostic of each case to a clone of `observer`.
     /// This method exists for the project's own tests, and is not part of the stable API.
     #[doc(hidden)]
     pub fn run_observed(&self, runner: &Runner, observer: impl Output + Clone + 'static) -> Report {
-        let check = |case: &Case, engine| runner.check_observed(case, engine, Some(Box::new(observer.clone())));
-        Report { runs: self.entries.iter().flat_map(|entry| entry.run(&self.engines, check)).collect() }
-    }
-}
-
-impl Entry {
-    fn run(&self, engines: &[Engine], check: impl Fn(&Case, Engine) -> Result<(), Failure>) -> Vec<Run> {
-        let timed = |engine, outcome: &dyn Fn() -> Outcome| {
-            let start = Instant::now();
-            Run {
-                path: self.path.clone(),
-                area: self.area.clone(),
-                name: self.name.clone(),
-                engine,
-                outcome: outcome(),
-                time: start.elapsed(),
-            }
-        };
-        match &self.case {
-            Ok(case) => (case.engines().filter(|engine| engines.contains(engine)))
-                .map(|engine| timed(Some(engine), &|| self.outcome_of(engine, check(case, engine))))
-                .collect(),
-            Err(error) => vec![timed(None, &|| Outcome::Failed(Failure::new(error)))],
-        }
+        let interpret =
+            |case: &Case, engine, max_bytes| runner.observe(case, engine, max_bytes, Some(Box::new(observer.clone())));
+        let mut tester = self.tester(runner);
+        Report { runs: self.entries.iter().flat_map(|entry| entry.run(&self.plan, &interpret, &mut tester)).collect() }
     }
 
-    fn outcome_of(&self, engine: Engine, checked: Result<(), Failure>) -> Outcome {
-        let departure = self.departures.iter().find(|listed| listed.engine == engine);
-        match (checked, departure) {
-            (Ok(()), None) => Outcome::Passed,
-            (Ok(()), Some(_)) => {
-                Outcome::Failed(Failure::new("it passes, but is listed as a known departure: take it off the list"))
-            }
-            (Err(failure), None) => Outcome::Failed(failure),
-            (Err(_), Some(departure)) => Outcome::Departed(departure.reason.clone()),
-        }
+    fn tester(&self, runner: &Runner) -> Tester {
+        let mut options = self.test_options.clone();
+        runner.apply_to(&mut options);
+        Tester::new(options)
     }
-}
-
-fn case_files(root: &Path) -> Result<Vec<PathBuf>, Error> {
-    let is_hidden =
-        |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
-    let mut files = Vec::new();
-    for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|e| !is_hidden(e)) {
-        let entry = entry.map_err(|error| Error::Unreadable {
-            path: error.path().unwrap_or(root).to_owned(),
-            cause: error.into_io_error().unwrap_or(std::io::ErrorKind::Other.into()),
-        })?;
-        let path = entry.path();
-        let is_script = has_extension(path, "cs") || has_extension(path, "tscript");
-        let was_named = entry.depth() == 0 && !path.is_dir();
-        if was_named || is_script && path.is_file() {
-            files.push(entry.into_path());
-        }
-    }
-    Ok(files)
-}
-
-/// Returns a case's area: the folders between `root` and the case, or the name of the case's folder if there are none.
-fn area(root: &Path, case: &Path, full: &Path) -> String {
-    let between = case.strip_prefix(root).ok().and_then(Path::parent);
-    let folder = match between.filter(|between| between.iter().next().is_some()) {
-        Some(between) => between.as_os_str(),
-        None => full.parent().and_then(Path::file_name).unwrap_or_default(),
-    };
-    folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

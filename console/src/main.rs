@@ -10,6 +10,7 @@ mod lint;
 mod names;
 mod notice;
 mod options;
+mod output_file;
 mod program;
 mod repl;
 mod terminal;

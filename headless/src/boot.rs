@@ -2,11 +2,12 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
+use std::ops::Deref;
 use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
-use tscript::{Builder, Dialect, Engine, Interpreter, Job, Output, Result};
+use tscript::{Builder, Dialect, Engine, Interpreter, Job, Output, Overlay, Result};
 
 use crate::detect::Start;
 use crate::emulator::{Call, Emulator, modules, shims};
@@ -14,16 +15,30 @@ use crate::game::OpenedGame;
 use crate::inventory::without_dso;
 use crate::journal::{Journal, Recorder};
 use crate::report::{Ending, ObjectTree};
-use crate::{Report, key};
+use crate::{Report, TestFile, key};
 
 /// The native that starts a game which has no main script.
 const START_FUNCTION: &str = "startWithoutMainScript";
+
+/// An opened game, with the files that one boot of it sees. Several boots can share the work of opening a game.
+pub(crate) struct MountedGame {
+    pub(crate) opened: Rc<OpenedGame>,
+    pub(crate) files: Rc<Overlay>,
+}
+
+impl Deref for MountedGame {
+    type Target = OpenedGame;
+
+    fn deref(&self) -> &OpenedGame {
+        &self.opened
+    }
+}
 
 /// A game in an interpreter, with stand-ins for its engine's natives. [`Game::prepare`](crate::Game::prepare) creates a
 /// `Boot`.
 pub struct Boot {
     vm: Interpreter,
-    emulator: Rc<Emulator>,
+    pub(crate) emulator: Rc<Emulator>,
     journal: Rc<RefCell<Journal>>,
     has_started: bool,
     ending: Ending,
@@ -33,6 +48,10 @@ pub struct Boot {
 
 impl Boot {
     pub(crate) fn new(game: OpenedGame, builder: Builder, output: impl Output + 'static) -> Result<Self> {
+        Self::mounted(MountedGame { files: Rc::clone(&game.files), opened: Rc::new(game) }, builder, output)
+    }
+
+    pub(crate) fn mounted(game: MountedGame, builder: Builder, output: impl Output + 'static) -> Result<Self> {
         let recorded_in = Rc::new(OnceCell::new());
         let output = Recorder { output, journal: Rc::clone(&recorded_in) };
         let builder = builder.engine(game.engine).files(Rc::clone(&game.files));
@@ -51,7 +70,7 @@ impl Boot {
         shims::run_all(&emulator, &mut vm)?;
         if emulator.game.start == Start::AllScripts {
             // Only the missing game knows the order in which the scripts run, so all their functions are defined first.
-            for script in emulator.game.inventory.scripts() {
+            for script in emulator.game.inventory.scripts().filter(|script| !TestFile::is_named(script)) {
                 // An error in a script is reported later, when the script runs.
                 _ = vm.reload(script);
             }
@@ -109,7 +128,7 @@ impl Boot {
     /// After `quit()`, the game's `onPreExit` and `onExit` functions run. If the run fails, [`report`](Self::report)
     /// still describes everything up to the error.
     pub fn run(&mut self, end: Duration) -> Result<()> {
-        let ending = self.run_until(end);
+        let ending = self.run_until(end).and_then(|ending| self.shut_down().and(Ok(ending)));
         self.ending = match &ending {
             Ok(ending) => *ending,
             Err(error) => {
@@ -120,7 +139,7 @@ impl Boot {
         ending.map(drop)
     }
 
-    fn run_until(&mut self, end: Duration) -> Result<Ending> {
+    pub(crate) fn run_until(&mut self, end: Duration) -> Result<Ending> {
         if !self.has_started {
             let main = self.take_main_job();
             self.vm.run(main)?;
@@ -133,7 +152,12 @@ impl Boot {
                 Some(delay) => self.vm.advance(delay)?,
             }
         }
-        if self.last_objects.is_none() {
+        Ok(Ending::Quit)
+    }
+
+    /// Runs the game's exit functions, once, if a script has called `quit()`.
+    fn shut_down(&mut self) -> Result<()> {
+        if self.vm.quit_status().is_some() && self.last_objects.is_none() {
             self.last_objects = Some(ObjectTree::of(&self.vm));
             for callback in ["onPreExit", "onExit"] {
                 if self.vm.has_function(callback) {
@@ -141,7 +165,7 @@ impl Boot {
                 }
             }
         }
-        Ok(Ending::Quit)
+        Ok(())
     }
 
     /// Returns a report of the natives that the game has used so far, and of those that its other code mentions.
@@ -161,7 +185,7 @@ fn start_without_main(emulator: &Emulator, journal: &RefCell<Journal>, vm: &mut 
     let inventory = &emulator.game.inventory;
     let called: HashSet<_> = inventory.execs().map(|(_, _, path)| key(&path)).collect();
     let mut scripts: Vec<_> = inventory.scripts().collect();
-    scripts.retain(|script| !key(script).ends_with(".mis"));
+    scripts.retain(|script| !key(script).ends_with(".mis") && !TestFile::is_named(script));
     scripts.sort_by_key(|script| called.contains(&key(script)));
     for path in scripts {
         if vm.quit_status().is_none() && !journal.borrow().has_run(path) {

@@ -18,6 +18,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A [`Tester`] runs tests that are written in TorqueScript, with or without a game.
+//!
 //! This crate uses the interpreter only through the public API of [`tscript`].
 
 mod api;
@@ -31,9 +33,11 @@ mod game;
 mod inventory;
 mod journal;
 mod paid;
+mod purpose;
 mod record_budget;
 mod report;
 mod search_path;
+mod tester;
 mod xml;
 
 use tscript::{FileEntry, FileSystem};
@@ -45,6 +49,7 @@ pub use boot::Boot;
 pub use emulator::taml::check_taml;
 pub use game::Game;
 pub use report::Report;
+pub use tester::{Coverage, TestFile, TestOptions, TestResult, Tester};
 
 /// Returns the lowercase form in which names and paths are compared.
 fn key(name: &str) -> String {

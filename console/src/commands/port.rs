@@ -1,17 +1,17 @@
 //! `tscript port`: boots a game without its engine, and reports what a new engine must supply.
 
 use std::collections::HashSet;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tscript::{Diagnostic, Engine, FileSystem, Folder, Interpreter, Level, Output, Severity};
+use tscript::{Diagnostic, Engine, Interpreter, Level, Output, Severity};
 use tscript_headless::{Boot, Report};
 
 use crate::exit::{self, Outcome, Stop};
 use crate::game::GameOptions;
 use crate::options::{self, Budgets};
+use crate::output_file::{Format, write_report, write_template};
 use crate::terminal::{self, Terminal};
 
 /// The default step limit. A real boot takes a few million steps. The limit stops a loop that waits for the engine, so
@@ -32,6 +32,10 @@ pub(crate) struct Args {
     /// Write a Rust module that registers the natives
     #[arg(long, value_name = "FILE")]
     emit_rust: Option<PathBuf>,
+
+    /// Replace the file of --emit-rust if it exists
+    #[arg(long, requires = "emit_rust")]
+    force: bool,
 
     /// The engine to behave as [default: worked out]
     #[arg(long, value_name = "NAME", value_parser = options::dialect())]
@@ -60,18 +64,19 @@ pub(crate) struct Args {
 #[derive(Clone)]
 struct ReportFile {
     path: PathBuf,
+    format: Format,
     render: fn(&Report) -> String,
 }
 
 fn report_file(text: &str) -> Result<ReportFile, &'static str> {
     let path = PathBuf::from(text);
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let render = match extension.to_str() {
-        Some("html" | "htm") => Report::to_html,
-        Some("json") => Report::to_json,
+    let (format, render): (_, fn(&Report) -> String) = match extension.to_str() {
+        Some("html" | "htm") => (Format::Html, Report::to_html),
+        Some("json") => (Format::Json, Report::to_json),
         _ => return Err("expected a name that ends in .html or .json"),
     };
-    Ok(ReportFile { path, render })
+    Ok(ReportFile { path, format, render })
 }
 
 pub(super) fn execute(args: Args) -> Outcome {
@@ -90,16 +95,23 @@ pub(super) fn execute(args: Args) -> Outcome {
     bar.finish_and_clear();
     let ran = ran.map_err(|error| terminal.report(&error));
     let flushed = terminal.flush();
-    let report = boot.report();
+    let (report, quit_status) = (boot.report(), boot.interpreter().quit_status());
     // Freeing every object one by one would only delay the exit.
     std::mem::forget(boot);
     terminal::say(&report.to_string());
-    let skeleton = args.emit_rust.map(|path| ReportFile { path, render: Report::to_rust });
-    for ReportFile { path, render } in args.reports.into_iter().chain(skeleton) {
-        replace(&path, &render(&report)).map_err(|cause| Stop::unwritable(&path, &cause))?;
-        terminal::say(&format!("{:>12}  {}", "Wrote", path.display()));
+    let announce = |path: PathBuf| terminal::say(&format!("{:>12}  {}", "Wrote", path.display()));
+    for ReportFile { path, format, render } in args.reports {
+        write_report(&path, format, render(&report).as_bytes())?;
+        announce(path);
+    }
+    if let Some(path) = args.emit_rust {
+        write_template(&path, report.to_rust().as_bytes(), args.force)?;
+        announce(path);
     }
     ran.and(flushed)?;
+    if let Some(status) = quit_status.filter(|&status| status != 0) {
+        return Err(Stop::Status(status));
+    }
     if args.strict { terminal.fail_on_warnings() } else { Ok(()) }
 }
 
@@ -118,17 +130,6 @@ fn show_progress(boot: &mut Boot, bar: &ProgressBar) {
             bar.inc(1);
         }
     });
-}
-
-/// Replaces a file atomically, so that a failure leaves the old file intact.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let name = path.file_name().and_then(|name| name.to_str());
-    match path.parent().zip(name) {
-        Some((folder, name)) if path.is_file() || !path.exists() => Folder::new(folder)?.write(name, text.as_bytes()),
-        // A device or a pipe cannot be replaced.
-        _ => std::fs::write(path, text),
-    }
 }
 
 /// An output that keeps lines from overwriting the progress bar. Without `--verbose`, it only counts warnings, since

@@ -43,7 +43,7 @@ use state::States;
 use usage::{Burst, Kind, NativeName, Provider, Usage};
 
 use crate::api::{rows, unescape};
-use crate::game::OpenedGame;
+use crate::boot::MountedGame;
 use crate::paid::{Paid, spend};
 use crate::{EngineApi, key};
 use tscript_engines::Rules;
@@ -58,12 +58,13 @@ const CALL_STEPS: usize = 16;
 
 /// The stand-ins and models that replace one game's engine.
 pub(crate) struct Emulator {
-    pub(crate) game: OpenedGame,
+    pub(crate) game: MountedGame,
     /// The natives of the stock (unmodified) engine.
     pub(crate) stock: EngineApi,
     /// The natives of the stock engine, plus those of related engines.
     pub(crate) api: EngineApi,
     pub(crate) usage: RefCell<Usage>,
+    pub(crate) test: Rc<testing::TestState>,
     rules: &'static Rules,
     /// The parts of the model that this engine has.
     parts: Vec<&'static Part>,
@@ -85,7 +86,7 @@ pub(crate) struct Emulator {
 }
 
 impl Emulator {
-    pub(crate) fn new(game: OpenedGame, vm: &Interpreter) -> Rc<Self> {
+    pub(crate) fn new(game: MountedGame, vm: &Interpreter) -> Rc<Self> {
         let rules = Rules::of(game.engine);
         let fits = |part: &&Part| part.dimensions.is_none_or(|dimensions| dimensions == rules.game.dimensions);
         let parts: Vec<_> = PARTS.iter().copied().filter(fits).collect();
@@ -103,6 +104,7 @@ impl Emulator {
             answers: answers.map(|row| (key(row[0]), unescape(row[1]))).collect(),
             classes: RefCell::default(),
             usage: RefCell::new(Usage::new(vm.meter())),
+            test: Rc::default(),
             states_of_first_objects: vm.objects().into_iter().map(|object| (object, States::default())).collect(),
             meter: vm.meter(),
             shared: shared.clone(),
@@ -175,7 +177,8 @@ impl Emulator {
     }
 
     /// Handles a call to an undefined function or method by treating it as a native of the game's own engine. If a
-    /// script was meant to define it, returns `None`, so that the interpreter warns.
+    /// script was meant to define it, or a test calls a name that no engine has, returns `None`, so that the interpreter
+    /// warns.
     fn unknown_call(&self, vm: &mut Interpreter, call: &UnknownCall) -> Result<Option<Value>> {
         let (project, name) = (&self.game.inventory.project, call.name());
         if name.len().max(call.namespace().map_or(0, str::len)) > MAX_NAME_BYTES {
@@ -201,7 +204,7 @@ impl Emulator {
             (None, None) => NativeName::new(Kind::Function, None, name),
         };
         let is_scripted = project.defines(&native.name) || network::is_command(name);
-        if native.kind == Kind::Function && is_scripted {
+        if native.kind == Kind::Function && is_scripted || testing::rejects(self, vm, &native, call.object()) {
             return Ok(None);
         }
         self.answer(vm, &native, call.object(), call.args()).map(Some)

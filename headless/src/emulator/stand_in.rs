@@ -25,6 +25,7 @@ const OTHER_RESULTS: [&str; 4] = ["1", "-1", "0", ""];
 const MAX_REPEATS: u64 = 300_000;
 
 pub(super) fn answer(call: &mut Call, native: &NativeName, burst: Burst) -> Result<Value> {
+    call.emulator.test.add_stand_in(call.vm, native);
     if burst.calls >= POLL_THRESHOLD
         && let Some(result) = end_loop(call, native, burst)?
     {

@@ -78,11 +78,10 @@ fn write_section(page: &mut String, section: Section) {
     *page += "</tbody>\n</table>\n</section>\n";
 }
 
-fn sections(report: &Findings) -> [Section<'_>; 8] {
+fn sections(report: &Findings) -> [Section<'_>; 9] {
     let files = &report.files;
-    let natives = |needed| {
-        let entries = report.natives.iter().filter(|entry| entry.needed == needed);
-        Box::new(entries.collect::<Vec<_>>().into_iter().map(native_row))
+    let natives = |is_listed: fn(&&Entry) -> bool| {
+        Box::new(report.natives.iter().filter(is_listed).collect::<Vec<_>>().into_iter().map(native_row))
     };
     let warnings = report.warnings.iter().map(|warning| {
         let (kind, site) = (text(warning.kind), lines(&warning.site));
@@ -101,14 +100,22 @@ fn sections(report: &Findings) -> [Section<'_>; 8] {
             note: "Natives that were called, and classes whose objects were made. One that is not \
                    stock belongs to the game's own engine, or to a script that is missing.",
             columns: &["Name", "Kind", "Stock", "Played by", "#Calls", "Sample arguments", "Where"],
-            rows: natives(true),
+            rows: natives(|entry| entry.needed),
+        },
+        Section {
+            id: "no-effect",
+            title: "Had no effect",
+            note: "Natives that were called to change something, and have only a stand-in. Those that only draw, \
+                   make sound or answer a question are left out.",
+            columns: &["Name", "Kind", "Stock", "Played by", "#Calls", "Sample arguments", "Where"],
+            rows: natives(|entry| entry.had_no_effect()),
         },
         Section {
             id: "mentioned",
             title: "Only mentioned",
             note: "Natives that only code which did not run refers to. Arguments are as written.",
             columns: &["Name", "Kind", "Stock", "Played by", "#Mentions", "Sample arguments", "Where"],
-            rows: natives(false),
+            rows: natives(|entry| !entry.needed),
         },
         Section {
             id: "run",

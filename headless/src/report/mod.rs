@@ -33,6 +33,8 @@ struct Findings {
     ending: Ending,
     simulated_ms: u128,
     natives: Vec<Entry>,
+    /// The natives that should have had an effect and had none, the most called first.
+    no_effect: Vec<String>,
     files: Files,
     warnings: Vec<Warning>,
     #[serde(flatten)]
@@ -99,6 +101,8 @@ impl Report {
             count: raised.count,
         });
         let natives = natives::list(emulator, vm);
+        let mut no_effect: Vec<_> = natives.iter().filter(|entry| entry.had_no_effect()).collect();
+        no_effect.sort_by_key(|entry| std::cmp::Reverse(entry.calls));
         Self(Findings {
             version: FORMAT_VERSION,
             game: GameFacts {
@@ -113,6 +117,7 @@ impl Report {
             ending,
             simulated_ms: vm.time().as_millis(),
             class_tree: rust::class_tree(emulator, &natives),
+            no_effect: no_effect.iter().map(|entry| entry.native.to_string()).collect(),
             natives,
             files: Files::of(game, journal),
             warnings: warnings.collect(),

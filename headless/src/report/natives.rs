@@ -10,7 +10,8 @@ use tscript_analysis::{Mention, MentionKind};
 use crate::api::Returns;
 use crate::emulator::usage::{Examples, Kind, NativeName, Provider, Site};
 use crate::emulator::{self, Emulator};
-use crate::key;
+use crate::purpose::Purpose;
+use crate::{TestFile, key};
 
 /// A native in the report.
 #[derive(Debug, Serialize)]
@@ -22,6 +23,8 @@ pub(super) struct Entry {
     /// Whether the stock engine has the native.
     pub(super) known: bool,
     pub(super) provider: Provider,
+    /// What a function or a method is for, as inferred from its name.
+    pub(super) purpose: Option<Purpose>,
     pub(super) calls: u64,
     pub(super) mentions: u64,
     #[serde(flatten)]
@@ -65,6 +68,7 @@ impl Entry {
         };
         Self {
             provider: emulator.provider(&native),
+            purpose: Purpose::of(&native),
             native,
             needed: false,
             known,
@@ -73,6 +77,11 @@ impl Entry {
             examples: Examples::default(),
             shape,
         }
+    }
+
+    /// Returns whether the boot called the native for its effect, and only a stand-in answered.
+    pub(super) fn had_no_effect(&self) -> bool {
+        self.needed && self.provider == Provider::StandIn && self.purpose == Some(Purpose::Effect)
     }
 
     /// Formats each sample as an argument list. A value from a real call is quoted unless it is a number, and code from
@@ -104,7 +113,8 @@ pub(super) fn list(emulator: &Emulator, vm: &Interpreter) -> Vec<Entry> {
     let resolver = MentionResolver::new(emulator, vm);
     // Scripts repeat a few thousand names many times, so each name is resolved only once.
     let mut resolved = HashMap::new();
-    for (file, mention) in emulator.game.inventory.project.mentions() {
+    let mentions = emulator.game.inventory.project.mentions();
+    for (file, mention) in mentions.filter(|(file, _)| !TestFile::is_named(file.path())) {
         let entry_index = resolved.entry((mention.kind, &mention.name)).or_insert_with(|| {
             let native = resolver.native(mention)?;
             let entry = entries.entry(native.key());

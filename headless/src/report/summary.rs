@@ -54,6 +54,7 @@ pub(super) fn lines(report: &Findings) -> Vec<(&'static str, String)> {
         ("Boot needs", counts(natives(true))),
         ("Mentioned", counts(natives(false))),
         ("Not stock", names(unknown.iter().map(|entry| entry.native.to_string()))),
+        ("No effect", names(report.no_effect.iter().cloned())),
         ("Missing", names(files.missing.iter().map(|bad| bad.path.clone()))),
         ("Wrong case", names(files.wrong_case.iter().map(|bad| bad.path.clone()))),
         ("Warnings", warnings.to_string()),

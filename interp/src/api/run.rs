@@ -121,4 +121,9 @@ impl Interpreter {
             _ => self.world.warn_about(kind, subject.as_bytes(), |_| (message.to_owned(), None)),
         }
     }
+
+    /// Forgets which warnings have been reported, so that the next repeat of each is reported again.
+    pub fn forget_warnings(&mut self) {
+        self.world.host.forget_warnings();
+    }
 }

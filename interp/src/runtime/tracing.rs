@@ -1,4 +1,4 @@
-//! Tracing calls: `trace(true)` prints them, and the profiler counts and times them.
+//! Tracing calls: `trace(true)` prints them, the profiler counts and times them, and the host may watch them.
 
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -7,10 +7,10 @@ use foldhash::HashMap;
 use tscript_grammar::lossy_text;
 use tscript_sim::Value;
 
-use super::{CodeBlock, World};
+use super::{CodeBlock, Frame, World};
 use crate::bytecode::Role;
 use crate::diagnostic::abbreviated;
-use crate::{Level, Location};
+use crate::{Level, Location, StackFrame};
 
 /// The calls and the time of one script function while a profile was running.
 #[derive(Clone, Debug)]
@@ -55,7 +55,11 @@ pub(crate) struct Tracers {
     /// Whether `trace(true)` is in effect.
     pub(crate) prints: bool,
     pub(crate) profiler: Option<Box<Profiler>>,
+    pub(crate) on_call: Vec<TraceHook<StackFrame>>,
+    pub(crate) on_line: Vec<TraceHook<Location>>,
 }
+
+type TraceHook<T> = Box<dyn FnMut(&T)>;
 
 #[derive(Default)]
 pub(crate) struct Profiler {
@@ -134,7 +138,8 @@ impl World {
     /// Changes the tracers, and makes threaded code return to the dispatch loop so that the change takes effect.
     pub(crate) fn change_tracers<T>(&mut self, change: impl FnOnce(&mut Tracers) -> T) -> T {
         let result = change(&mut self.calls.tracers);
-        self.calls.tracing = self.calls.tracers.prints || self.calls.tracers.profiler.is_some();
+        let Tracers { prints, profiler, on_call, on_line } = &self.calls.tracers;
+        self.calls.tracing = *prints || profiler.is_some() || !on_call.is_empty() || !on_line.is_empty();
         self.budget.request_dispatcher();
         result
     }
@@ -148,6 +153,10 @@ impl World {
         }
         if let (Some(profiler), Some(frame)) = (&mut self.calls.tracers.profiler, self.calls.frames.last()) {
             profiler.enter(&frame.code, self.calls.frames.len() - 1);
+        }
+        if let Some(Frame { code, .. }) = self.calls.frames.last().filter(|_| !self.calls.tracers.on_call.is_empty()) {
+            let called = StackFrame { function: code.title(), location: code.place_of_definition() };
+            self.calls.tracers.on_call.iter_mut().for_each(|hook| hook(&called));
         }
     }
 

@@ -36,6 +36,7 @@ impl Interpreter {
                     self.run_threaded(self.burst(left))?
                 }
                 _ if self.world.mode == Mode::Eager && frame.code.build_handlers(&self.world) => {}
+                _ if self.world.calls.tracing => self.step_traced()?,
                 _ => self.step()?,
             }
             self.run_field_hooks()?;

@@ -56,6 +56,7 @@ pub struct Interpreter {
     was_interrupted: bool,
     pub(crate) fallbacks: Fallbacks,
     pub(crate) debugging: Option<Box<debug::Debugging>>,
+    traced_lines: debug::LineTracker,
 }
 
 impl Interpreter {
@@ -71,6 +72,7 @@ impl Interpreter {
             was_interrupted: false,
             fallbacks: Fallbacks::default(),
             debugging: None,
+            traced_lines: debug::LineTracker::default(),
         }
     }
 }

@@ -1,11 +1,12 @@
-//! Mapping instructions to lines for the debugger: which instructions start a line, and when a frame arrives at one.
+//! Mapping instructions to lines for the debugger and the host's hooks: which instructions start a line, and when a
+//! frame arrives at one.
 
 use std::collections::BTreeSet;
 
 use crate::bytecode::{Code, Op, Role};
 use crate::compiler::Selection;
 use crate::runtime::Frame;
-use crate::{Interpreter, Result};
+use crate::{Interpreter, Location, Result};
 
 fn is_definition(op: &Op) -> bool {
     matches!(op, Op::Define { .. } | Op::DefinePackage { .. })
@@ -37,7 +38,7 @@ impl Code {
 /// Tracks the lines that each frame reaches. A frame arrives at a line once in each iteration of a loop, even if a
 /// statement of several lines returns to its first line.
 #[derive(Default)]
-pub(super) struct LineTracker {
+pub(crate) struct LineTracker {
     frames: Vec<Visits>,
     /// The lines that each frame has arrived at since it last jumped back.
     lines: Vec<u32>,
@@ -93,6 +94,20 @@ impl LineTracker {
 }
 
 impl Interpreter {
+    /// Runs one instruction. If it starts a line of a file, the host's hooks are told first.
+    #[inline(never)]
+    pub(crate) fn step_traced(&mut self) -> Result<()> {
+        let calls = &mut self.world.calls;
+        if !calls.tracers.on_line.is_empty()
+            && let Some(Arrival { line, .. }) = self.traced_lines.record(&calls.frames)
+            && let Some(frame) = calls.frames.last().filter(|frame| frame.code.source.is_file())
+        {
+            let location = Location { file: frame.code.source.name.clone(), line, excerpt: None };
+            calls.tracers.on_line.iter_mut().for_each(|hook| hook(&location));
+        }
+        self.step()
+    }
+
     /// Returns the lines of a script at which a run can stop, in order. The script does not run.
     pub fn breakpoint_lines(&mut self, name: &str, script: &[u8]) -> Result<Vec<u32>> {
         // The compiler numbers anonymous functions, and scripts can see those numbers, so the count is restored.

@@ -4,6 +4,7 @@ mod evaluate;
 mod lines;
 mod watch;
 
+pub(crate) use lines::LineTracker;
 pub(crate) use watch::Debugging;
 
 use crate::{Diagnostic, Interpreter};
