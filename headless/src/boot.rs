@@ -181,12 +181,13 @@ fn start_without_main(emulator: &Emulator, journal: &RefCell<Journal>, vm: &mut 
     if emulator.game.start == Start::Modules {
         return modules::load_project(&mut Call::new(emulator, vm));
     }
-    // Scripts that another script executes come last, so that their callers can run them in the intended order.
+    // Scripts that another script executes come last, so that their callers can run them in the intended order. Of
+    // the others, those that start an add-on come first.
     let inventory = &emulator.game.inventory;
     let called: HashSet<_> = inventory.execs().map(|(_, _, path)| key(&path)).collect();
     let mut scripts: Vec<_> = inventory.scripts().collect();
     scripts.retain(|script| !key(script).ends_with(".mis") && !TestFile::is_named(script));
-    scripts.sort_by_key(|script| called.contains(&key(script)));
+    scripts.sort_by_key(|script| (called.contains(&key(script)), !crate::detect::starts_add_on(script)));
     for path in scripts {
         if vm.quit_status().is_none() && !journal.borrow().has_run(path) {
             Call::new(emulator, vm).exec(path)?;

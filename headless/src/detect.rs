@@ -4,12 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use tscript::FileSystem;
 use tscript_engines::own_extensions;
+use tscript_files::name::join;
 
 use crate::inventory::{Inventory, locate_script};
 use crate::{key, split_path};
 
 /// How many folders deep the search for a main script goes.
 const ROOT_DEPTH: usize = 2;
+const ADD_ON_SCRIPTS: [&str; 2] = ["server.cs", "client.cs"];
 
 /// How a game starts.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,8 +40,22 @@ pub(crate) fn is_module(path: &str) -> bool {
     path.ends_with("module.taml") || path.ends_with(".module")
 }
 
-/// Returns the script in `folder` that an engine would run first.
+/// Returns whether a script is where the game that an add-on is made for would start it.
+pub(crate) fn starts_add_on(path: &str) -> bool {
+    ADD_ON_SCRIPTS.contains(&key(split_path(path).1).as_str())
+}
+
+fn is_add_on(files: &dyn FileSystem, folder: &str) -> bool {
+    let has_script = |name: &&str| locate_script(files, &join(folder, name)).is_some();
+    files.locate(&join(folder, "description.txt")).is_some() && ADD_ON_SCRIPTS.iter().any(has_script)
+}
+
+/// Returns the script in `folder` that an engine would run first. A `main.cs` in an add-on is only one of its helpers.
 fn main_script(files: &dyn FileSystem, folder: &str) -> Option<String> {
+    let mut outer = std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| split_path(folder).0));
+    if outer.any(|folder| is_add_on(files, folder)) {
+        return None;
+    }
     let plain = own_extensions().chain(["cs"]).map(|extension| format!("main.{extension}"));
     // The `.in` files are templates, which a build copies to the plain name.
     let templates = plain.clone().map(|name| name + ".in");

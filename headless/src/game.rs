@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use tscript::{Builder, Dialect, Engine, Error, FileSystem, Folder, Limits, MemoryFiles, Output, Overlay, Result};
-use tscript_files::archive::{Archives, Layout};
+use tscript_files::archive::{Archives, Context, Layout};
 
 use crate::detect::{self, Start};
 use crate::inventory::{Inventory, list_files, locate_script};
@@ -118,13 +118,15 @@ impl Game {
 
     fn open(&self) -> Result<OpenedGame> {
         let (mut root, main) = self.root_and_main();
-        let (mut files, mut inventory, mut archive_errors) = self.mount(&root)?;
+        let (mut files, mut inventory, mut archive_errors) = self.mount(&root, "")?;
         if main.is_none()
-            && let Some(inner) = detect::inner_root(&files, &inventory).map(|inner| root.join(inner))
-            && inner.is_dir()
+            && let Some(inner) = self.inner_root(&root, &files, &inventory)?
         {
-            root = inner;
-            (files, inventory, archive_errors) = self.mount(&root)?;
+            let is_packed = !root.join(&inner).is_dir();
+            if !is_packed {
+                root.push(&inner);
+            }
+            (files, inventory, archive_errors) = self.mount(&root, if is_packed { &inner } else { "" })?;
         }
         let start = match main {
             Some(main) => crate::join_path("", &main)
@@ -155,14 +157,30 @@ impl Game {
         })
     }
 
+    /// Returns the folder below `root` that is the game's real root. The folders that mods add are no candidates.
+    fn inner_root(&self, root: &Path, files: &Overlay, inventory: &Inventory) -> Result<Option<String>> {
+        if self.mods.is_empty() || matches!(Start::of(files, inventory), Start::Script(_)) {
+            return Ok(detect::inner_root(files, inventory));
+        }
+        let (files, inventory, _) = Self { mods: Vec::new(), ..self.clone() }.mount(root, "")?;
+        Ok(detect::inner_root(&files, &inventory))
+    }
+
     /// Mounts the game and its mods, each with its loose files over its archives. Returns the file system, its
-    /// inventory, and a message for each archive that could not be read.
-    fn mount(&self, root: &Path) -> Result<(Overlay, Inventory, Vec<String>)> {
+    /// inventory, and a message for each archive that could not be read. Unless `packed_root` is empty, the game is
+    /// that folder inside an archive.
+    fn mount(&self, root: &Path, packed_root: &str) -> Result<(Overlay, Inventory, Vec<String>)> {
         let mut archive_errors = Vec::new();
-        let mut layer = |path: &Path| layer(path, &mut archive_errors).map_err(|e| unusable(path, e));
-        let mut files = layer(root)?;
+        let mut files = layer(root, Layout::Beside, &|_| false, &mut archive_errors).map_err(|e| unusable(root, e))?;
+        if !packed_root.is_empty() {
+            files = search_path::subfolder(files, packed_root);
+        }
         for path in &self.mods {
-            files = files.layer(layer(path)?);
+            // An argument such as `-mod Extra` shows that the game expects a folder which only the mod has.
+            let is_named = |path: &str| self.args.iter().any(|arg| arg.eq_ignore_ascii_case(path));
+            let has_path = |path: &str| files.locate(path).is_some() || is_named(path);
+            let added = layer(path, Layout::Mod, &has_path, &mut archive_errors).map_err(|e| unusable(path, e))?;
+            files = files.layer(added);
         }
         let searched = search_path::folders(&files, &self.args);
         let files = search_path::merge(files, &searched);
@@ -186,17 +204,26 @@ impl Game {
     }
 }
 
-fn layer(path: &Path, archive_errors: &mut Vec<String>) -> io::Result<Overlay> {
-    let mut archives = Archives::default();
+/// Opens a folder with its archives, or else an archive in `layout`. `is_below` says which paths the lower layers have.
+fn layer(
+    path: &Path,
+    layout: Layout,
+    is_below: &dyn Fn(&str) -> bool,
+    archive_errors: &mut Vec<String>,
+) -> io::Result<Overlay> {
+    let (mut archives, decode) = (Archives::default(), crate::xml::decode);
     if path.is_file() {
-        archives.mount("", path, Layout::Beside, crate::xml::decode)?;
+        // Only a mod's name says something about its layout.
+        let name = path.file_name().filter(|_| matches!(layout, Layout::Mod)).unwrap_or_default().to_string_lossy();
+        archives.mount(&name, path, layout, &Context { has_path: is_below, decode })?;
         return Ok(Overlay::new(archives));
     }
     let folder = Folder::new(path)?.read_only();
+    let context = Context { has_path: &|path| folder.locate(path).is_some() || is_below(path), decode };
     for file in list_files(&folder).0 {
         if let Some(layout) = Layout::of(&file)
-            && let Err(cause) = (folder.disk_path(&file))
-                .and_then(|on_disk| archives.mount(&file, &on_disk, layout, crate::xml::decode))
+            && let Err(cause) =
+                folder.disk_path(&file).and_then(|on_disk| archives.mount(&file, &on_disk, layout, &context))
         {
             archive_errors.push(format!("cannot read the archive `{file}`: {cause}"));
         }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tscript::FileSystem;
 use tscript_analysis::{Project, Summary, find_script};
 
-use crate::{MAX_FOLDER_DEPTH, MAX_PATH_BYTES, key, walk};
+use crate::{MAX_FOLDER_DEPTH, MAX_PATH_BYTES, key, split_path, walk};
 
 /// The extensions of scripts, besides those that are one engine's own.
 const COMMON_EXTENSIONS: [&str; 4] = ["cs", "gui", "mis", "ts"];
@@ -46,6 +46,8 @@ impl Inventory {
     /// Lists and analyses a game. A file in one of the `searched` folders is listed only under its path at the root.
     pub(crate) fn of(system: &dyn FileSystem, searched: &[String]) -> Self {
         let (mut files, is_listed_in_full) = list_files(system);
+        // macOS keeps a file's attributes in a file whose name has this prefix.
+        files.retain(|file| !split_path(file).1.starts_with("._"));
         for folder in searched.iter().map(|folder| key(folder) + "/") {
             files.retain(|file| !key(file).starts_with(&folder));
         }

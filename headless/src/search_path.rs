@@ -35,6 +35,11 @@ pub(crate) fn merge(files: Overlay, folders: &[String]) -> Overlay {
     mods.iter().map(inside).fold(merged, Overlay::layer)
 }
 
+/// Returns the contents of one folder of `files`.
+pub(crate) fn subfolder(files: Overlay, folder: &str) -> Overlay {
+    Overlay::new(Subfolder { files: Rc::new(files), folder: folder.to_owned() })
+}
+
 /// A file system whose root is a folder of another file system.
 struct Subfolder {
     files: Rc<Overlay>,

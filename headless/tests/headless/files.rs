@@ -41,6 +41,74 @@ fn a_game_or_a_mod_may_be_an_archive_and_later_mods_win() {
     assert_eq!(run.lines(), ["base", "folder", "first"]);
 }
 
+const LIST: &str = r#"for ($f = findFirstFile("*/*.cs"); $f !$= ""; $f = findNextFile("*/*.cs"))
+    if ($f !$= "main.cs") echo($f);"#;
+
+#[test]
+fn an_archive_of_the_games_folders_appears_beside_them() {
+    for (archive, loose, listed) in [
+        ("game.zip", "notes.txt", "data/a.cs"),
+        ("patch.zip", "data/notes.txt", "data/a.cs"),
+        ("patch.zip", "notes.txt", "patch/data/a.cs"),
+    ] {
+        let main = format!(r#"{LIST} echo(findFirstFile("data/*.cs"));"#);
+        let tree = Tree::new(&[("main.cs", &main), (loose, "")]);
+        tree.write(archive, zip(&[("data/a.cs", "")]));
+        assert_eq!(Run::of(&tree.game()).lines(), [listed, "data/a.cs"], "{archive}");
+    }
+}
+
+#[test]
+fn what_a_file_manager_adds_to_an_archive_is_ignored() {
+    let tree = Tree::new(&[("main.cs", LIST)]);
+    tree.write("Gun.zip", zip(&[("Gun/s.cs", ""), ("__MACOSX/Gun/._s.cs", "\0\x05"), (".DS_Store", "")]));
+    assert_eq!(Run::of(&tree.game()).lines(), ["Gun/s.cs"]);
+}
+
+#[test]
+fn a_name_that_is_not_utf8_is_found_by_its_bytes_or_its_meaning() {
+    for (byte, name) in [(0xE9, r"\xe9"), (0xE9, "é"), (0x9A, r"\x9a"), (0x9A, "š"), (0x82, "é")] {
+        let mut archive = zip(&[("cafQ.cs", "echo(ran);")]);
+        while let Some(start) = archive.windows(4).position(|name| name == b"cafQ") {
+            archive[start + 3] = byte;
+        }
+        let tree = Tree::new(&[("main.cs", &format!(r#"exec("A/caf{name}.cs");"#))]);
+        tree.write("A.zip", archive);
+        assert_eq!(Run::of(&tree.game()).lines(), ["ran"], "{name}");
+    }
+}
+
+#[test]
+fn a_folder_that_only_wraps_a_game_or_a_mod_is_left_out() {
+    let packs = Tree::new(&[]);
+    let main = r#"exec("a.cs"); exec("ui/a.cs");"#;
+    let game = [("Top/game/main.cs", main), ("Top/game/a.cs", "echo(a);"), ("Top/game/ui/a.cs", "echo(ui);")];
+    let game = Game::new(packs.write("Game.zip", zip(&game)));
+    for (archive, entry, expected) in [
+        ("Mod.zip", "Mod/a.cs", ["mod", "ui"]),
+        ("Mod.zip", "Mod-1.2/ui/a.cs", ["a", "mod"]),
+        ("ui.zip", "ui/a.cs", ["a", "mod"]),
+    ] {
+        let game = game.clone().add_mod(packs.write(archive, zip(&[(entry, "echo(mod);")])));
+        assert_eq!(Run::of(&game).lines(), expected, "{entry}");
+    }
+    let extra = packs.write("Extra.zip", zip(&[("Extra/main.cs", "echo(mod);")]));
+    assert_eq!(Run::of(&game.add_mod(extra).args(["-mod", "extra"])).lines(), ["a", "ui"]);
+}
+
+#[test]
+fn add_ons_start_at_their_server_scripts() {
+    let tree = Tree::new(&[
+        ("Mode_A/description.txt", ""),
+        ("Mode_A/main.cs", "echo(helper);"),
+        ("Mode_A/lib/main.cs", "echo(rest);"),
+        ("Mode_A/server.cs", r#"exec("./main.cs"); echo(A);"#),
+    ]);
+    tree.write("Tool_B.zip", zip(&[("description.txt", ""), ("server.cs", "echo(B);")]));
+    assert_eq!(Run::of(&tree.game()).lines(), ["helper", "A", "B", "rest"]);
+    assert_eq!(Run::of(&Game::new(tree.path().join("Mode_A"))).lines(), ["helper", "A", "rest"]);
+}
+
 #[test]
 fn a_bad_archive_is_left_out_with_its_cause() {
     let (deep, long) = ("a/".repeat(70) + "x.cs", "a".repeat(2000));

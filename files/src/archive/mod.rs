@@ -1,5 +1,7 @@
 //! A read-only file system that presents zip and vl2 archives as folders.
 
+mod layout;
+
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -10,7 +12,10 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use zip::ZipArchive;
 
-use crate::name::split;
+pub use layout::Layout;
+use layout::placements;
+
+use crate::name::{below, decode, fold, same, split};
 use crate::paths::{MAX_FOLDER_DEPTH, join_path};
 use crate::{FileEntry, FileMetadata, FileSystem};
 
@@ -30,11 +35,15 @@ pub struct Archives {
     /// The open archives by their index in `sources`, least recently read first. Opening an archive reads its whole
     /// directory, which is too slow to do for each file.
     open: RefCell<IndexMap<usize, Zip>>,
-    /// The files and folders, by the [`key`] of their path.
-    nodes: HashMap<String, Node>,
-    /// Maps the key that a file would have in the other [`Layout`] to its key in `nodes`.
-    aliases: HashMap<String, String>,
+    /// The files at the paths where searches find them.
+    listed: Tree,
+    /// The files at their paths in the other [`Layout`]. No folder of `listed` leads to these.
+    aliases: Tree,
 }
+
+/// Files and folders, by the [`fold`] of their path.
+#[derive(Default)]
+struct Tree(HashMap<String, Node>);
 
 struct Node {
     path: String,
@@ -54,115 +63,119 @@ struct Packed {
     size: u64,
 }
 
-/// Where an archive's files appear. Each engine was built for one layout, and a game does not say which. Files are
-/// therefore listed in the archive's usual layout, and can also be opened by their path in the other.
-#[derive(Clone, Copy)]
-pub enum Layout {
-    /// In a folder named after the archive: `Add-Ons/Gun.zip` becomes `Add-Ons/Gun/`.
-    OwnFolder,
-    /// In the folder that holds the archive: the files of `base/scripts.vl2` appear in `base/`.
-    Beside,
+/// What surrounds an archive.
+pub struct Context<'c> {
+    /// Returns whether the game has a path apart from the archive.
+    pub has_path: &'c dyn Fn(&str) -> bool,
+    /// Converts the name of an entry to text, since an archive does not reliably record the encoding of its names.
+    pub decode: fn(&[u8]) -> Cow<'_, str>,
 }
 
-impl Layout {
-    /// Returns the usual layout for the extension of `path`, or `None` if the file is not an archive.
-    pub fn of(path: &str) -> Option<Self> {
-        match key(path.rsplit_once('.')?.1).as_str() {
-            "zip" => Some(Self::OwnFolder),
-            "vl2" => Some(Self::Beside),
-            _ => None,
-        }
-    }
-}
-
-/// Returns the form in which paths are compared, since they ignore letter case.
-fn key(path: &str) -> String {
-    path.to_lowercase()
+struct Entry {
+    /// The entry's name, byte for byte, as the engines compare it.
+    name: String,
+    /// What a name that is not UTF-8 may have meant, for scripts that were converted later.
+    readings: Vec<String>,
+    packed: Packed,
 }
 
 fn open(path: &Path) -> io::Result<Zip> {
     Ok(ZipArchive::new(BufReader::new(File::open(path)?))?)
 }
 
+/// Returns whether a file manager added an entry for its own use.
+fn is_clutter(name: &str) -> bool {
+    below(name, "__MACOSX").is_some()
+        || [".DS_Store", "Thumbs.db", "desktop.ini"].iter().any(|own| same(own, split(name).1))
+}
+
 impl Archives {
-    /// Adds the archive whose game path is `path`. Its files hide those of earlier archives. `decode`
-    /// converts the name of an entry to text, since an archive does not reliably record the encoding of its names.
-    pub fn mount(
-        &mut self,
-        path: &str,
-        on_disk: &Path,
-        layout: Layout,
-        decode: fn(&[u8]) -> Cow<'_, str>,
-    ) -> io::Result<()> {
+    /// Adds the archive whose game path is `path`. Its files hide those of earlier archives.
+    pub fn mount(&mut self, path: &str, on_disk: &Path, layout: Layout, context: &Context) -> io::Result<()> {
         let mut zip = open(on_disk)?;
         let too_many = || io::Error::other(format!("archives hold over {MAX_ENTRIES} entries"));
-        if self.nodes.len() + zip.len() > MAX_ENTRIES {
+        if self.listed.0.len() + zip.len() > MAX_ENTRIES {
             return Err(too_many());
         }
         let mut entries = Vec::new();
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index)?;
-            let name = decode(entry.name_raw());
-            if !name.ends_with(['/', '\\']) {
-                let source = self.sources.len();
-                let size = entry.size();
-                entries.push((checked_name(&name)?, Packed { source, index, size }));
+            let raw = entry.name_raw();
+            if !raw.ends_with(b"/") && !raw.ends_with(b"\\") {
+                let packed = Packed { source: self.sources.len(), index, size: entry.size() };
+                let readings = str::from_utf8(raw)
+                    .is_err()
+                    .then(|| [(context.decode)(raw).into_owned(), entry.name().map(Into::into).unwrap_or_default()]);
+                let readings = readings.iter().flatten().filter_map(|name| checked_name(name).ok()).collect();
+                entries.push(Entry { name: checked_name(&decode(raw))?, readings, packed });
             }
         }
+        entries.retain(|entry| !is_clutter(&entry.name));
         self.sources.push(on_disk.to_owned());
 
-        let beside = split(path).0;
-        let own = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-        // If a folder was zipped, rather than its contents, every entry starts with the folder's name.
-        let wrapper = format!("{}/", key(split(own).1));
-        let is_wrapped = entries.iter().all(|(name, _)| key(name).starts_with(&wrapper));
-        let (listed, other) = match layout {
-            Layout::OwnFolder if !is_wrapped => (own, beside),
-            _ => (beside, own),
-        };
-        for (name, packed) in entries {
-            if let (Some(path), Some(alias)) = (join_path(listed, &name), join_path(other, &name)) {
-                self.aliases.insert(key(&alias), key(&path));
-                self.insert(&path, packed);
+        let [listed, other] = placements(path, layout, &entries, context);
+        let mut is_free = HashMap::new();
+        for Entry { name, readings, packed } in entries {
+            if let (Some(path), Some(alias), Some(top)) = (listed.path(&name), other.path(&name), other.top(&name)) {
+                self.listed.insert(&path, packed);
+                // The files must not be listed a second time in a folder that the game has.
+                match *is_free.entry(top).or_insert_with_key(|top| !(context.has_path)(top)) {
+                    true => self.aliases.insert(&alias, packed),
+                    false => self.aliases.insert_file(&alias, packed),
+                }
             }
-            if self.nodes.len() > MAX_ENTRIES {
+            for path in readings.iter().filter_map(|name| listed.path(name)) {
+                self.aliases.insert_file(&path, packed);
+            }
+            if self.listed.0.len() > MAX_ENTRIES {
                 return Err(too_many());
             }
         }
         Ok(())
     }
 
+    fn node(&self, path: &str) -> io::Result<&Node> {
+        let path = fold(path);
+        self.listed.0.get(&path).or_else(|| self.aliases.0.get(&path)).ok_or(ErrorKind::NotFound.into())
+    }
+}
+
+impl Tree {
+    /// Adds a file that no folder lists, unless a folder has its path.
+    fn insert_file(&mut self, path: &str, packed: Packed) {
+        if !self.is_folder(path) {
+            self.0.insert(fold(path), Node { path: path.to_owned(), content: Content::File(packed) });
+        }
+    }
+
+    fn is_folder(&self, path: &str) -> bool {
+        self.0.get(&fold(path)).is_some_and(|node| matches!(node.content, Content::Folder(_)))
+    }
+
+    /// Adds a file and the folders that lead to it.
     fn insert(&mut self, path: &str, packed: Packed) {
-        let node = |path: &str, content| Node { path: path.to_owned(), content };
-        let old = self.nodes.get(&key(path));
-        if old.is_some_and(|old| matches!(old.content, Content::Folder(_))) {
+        if self.is_folder(path) {
             return;
         }
-        self.nodes.insert(key(path), node(path, Content::File(packed)));
+        self.insert_file(path, packed);
         let (mut folder, name) = split(path);
         let mut entry = FileEntry::file(name);
         loop {
-            let empty = || node(folder, Content::Folder(BTreeMap::new()));
-            let parent = self.nodes.entry(key(folder)).or_insert_with(empty);
+            let empty = || Node { path: folder.to_owned(), content: Content::Folder(BTreeMap::new()) };
+            let parent = self.0.entry(fold(folder)).or_insert_with(empty);
             let Content::Folder(entries) = &mut parent.content else {
                 // A folder replaces a file with the same name, since the folder may hold many files.
                 *parent = empty();
                 continue;
             };
             let was_listed = !entries.is_empty();
-            entries.insert(key(entry.name()), entry);
+            entries.insert(fold(entry.name()), entry);
             if was_listed || folder.is_empty() {
                 return;
             }
             let (above, name) = split(folder);
             (folder, entry) = (above, FileEntry::folder(name));
         }
-    }
-
-    fn node(&self, path: &str) -> io::Result<&Node> {
-        let path = key(path);
-        let node = self.nodes.get(&path);
-        node.or_else(|| self.nodes.get(self.aliases.get(&path)?)).ok_or(ErrorKind::NotFound.into())
     }
 }
 
@@ -220,9 +233,6 @@ impl FileSystem for Archives {
     }
 
     fn locate(&self, path: &str) -> Option<String> {
-        match self.nodes.get(&key(path)) {
-            Some(node) => Some(node.path.clone()),
-            None => self.aliases.contains_key(&key(path)).then(|| path.into()),
-        }
+        self.node(path).ok().map(|node| node.path.clone())
     }
 }
