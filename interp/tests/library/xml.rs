@@ -68,6 +68,13 @@ fn bytes_that_are_not_utf8_are_kept() {
 }
 
 #[test]
+fn a_value_needs_no_quotes() {
+    Session::new(r#"new SimXMLDocument(Doc).parse("<a x=1 y=two/>"); Doc.pushChildElement(0);"#)
+        .check(&[(r#"Doc.attribute("x") SPC Doc.attribute("y")"#, "1 two")])
+        .warns(r#"Doc.parse("<a>\n<b x/></a>")"#, "", "line 2: <b> has a malformed attribute");
+}
+
+#[test]
 fn a_failure_is_described() {
     Session::new(SHOP)
         .check(&[(

@@ -5,10 +5,14 @@ mod document;
 mod reader;
 mod writer;
 
+use tscript_engines::Dimensions;
+use tscript_files::FileError;
 use tscript_sim::{Meter, Text, Value};
 
 use self::document::{Document, Kind, NodeId, ROOT, push};
+use self::reader::Malformed;
 use super::{expand_from, files, if_present, or_warn};
+use crate::diagnostic::abbreviated;
 use crate::library::Library;
 use crate::library::text::expand_escapes;
 use crate::runtime::{Definitions, Env, Heap, Host, Reference, Storage, Subject, This, Uses};
@@ -35,13 +39,19 @@ fn clear(env: &mut Env<impl Uses<Heap>>, this: This) {
     meter.charge(std::mem::take(document).nodes.len() as u64);
 }
 
-/// Replaces a document's contents. Warns and returns false if the source is malformed.
-fn parse(env: &mut Env<impl Uses<Heap>>, this: This, source: &[u8]) -> Result<bool> {
+/// Resolves the path of a document. The 2D engines expand it, so that `./` starts at the script's folder.
+fn locate(env: &Env<impl Uses<Host>>, path: &[u8]) -> Result<String, FileError> {
+    let script = env.script_path().filter(|_| env.rules().game.dimensions == Dimensions::Two);
+    expand_from(env, path, script.as_deref())
+}
+
+/// Replaces a document's contents. Warns and returns false if the source, which `origin` names, is malformed.
+fn parse(env: &mut Env<impl Uses<Heap>>, this: This, origin: &str, source: &[u8]) -> Result<bool> {
     clear(env, this);
     let (meter, document) = metered(env, this);
-    let Err(problem) = reader::read(&meter, document, source)? else { return Ok(true) };
-    document.error = problem.as_str().into();
-    env.warn(DiagnosticKind::Arguments, format!("the XML is not valid: {problem}"));
+    let Err(Malformed { line, cause }) = reader::read(&meter, document, source)? else { return Ok(true) };
+    document.error = cause.as_str().into();
+    env.warn(DiagnosticKind::Arguments, format!("{origin} is not valid: line {line}: {cause}"));
     Ok(false)
 }
 
@@ -49,13 +59,13 @@ fn loading(lib: &mut Library) {
     lib.method(
         "SimXMLDocument::parse(xml)",
         "Replaces the document with one that is read from text. At an error, warns and keeps what came before it.",
-        |env: &mut Env<Heap>, this: This, source: Text| parse(env, this, &source).map(drop),
+        |env: &mut Env<Heap>, this: This, source: Text| parse(env, this, "the XML", &source).map(drop),
     );
     lib.method(
         "SimXMLDocument::loadFile(path)",
-        "Reads a file like `parse`, and returns whether it succeeded. `./` is not resolved against the script's folder.",
+        "Reads a file like `parse`, and returns whether it succeeded. `./` is the script's folder only in the 2D engines.",
         |env: &mut Env<(Heap, Host)>, this: This, path: Text| {
-            let contents = match expand_from(env, &path, None) {
+            let contents = match locate(env, &path) {
                 Ok(path) => files::read_for_decoding(env, &path)?,
                 Err(error) => Err(error),
             };
@@ -64,14 +74,14 @@ fn loading(lib: &mut Library) {
                 env.data::<Document>(this).error = "the file cannot be read".into();
                 return Ok(false);
             };
-            parse(env, this, &tscript_grammar::decode(&bytes))
+            parse(env, this, &format!("the XML of `{}`", abbreviated(&path)), &tscript_grammar::decode(&bytes))
         },
     );
     lib.method(
         "SimXMLDocument::saveFile(path)",
         "Writes the document to a file, and returns whether it succeeded.",
         |env: &mut Env<(Heap, Host)>, this: This, path: Text| {
-            let path = expand_from(env, &path, None);
+            let path = locate(env, &path);
             let Some(path) = or_warn(env, path) else { return Ok(false) };
             let (meter, document) = metered(env, this);
             let xml = writer::write(&meter, document)?;

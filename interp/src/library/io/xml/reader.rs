@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::Event;
+use quick_xml::events::attributes::AttrError;
 use tscript_sim::{Meter, MeteredVec, Text};
 
 use super::document::{Document, Kind, ROOT};
@@ -18,8 +19,14 @@ const BYTES_PER_STEP: u64 = 8;
 
 type ToText = fn(&[u8]) -> Text;
 
-/// Adds the nodes of `source` to an empty document. The inner error says why the rest of the source was not read.
-pub(super) fn read(meter: &Meter, document: &mut Document, source: &[u8]) -> Result<Result<(), String>> {
+/// Why the rest of a source was not read, and on which line.
+pub(super) struct Malformed {
+    pub(super) line: usize,
+    pub(super) cause: String,
+}
+
+/// Adds the nodes of `source` to an empty document.
+pub(super) fn read(meter: &Meter, document: &mut Document, source: &[u8]) -> Result<Result<(), Malformed>> {
     let _memory = meter.reserve(source.len().saturating_mul(WORKING_BYTES))?;
     meter.spend(source.len() as u64 / BYTES_PER_STEP)?;
     // The parser takes only UTF-8. Any other source passes through it as Latin-1, so that its bytes are kept.
@@ -28,6 +35,10 @@ pub(super) fn read(meter: &Meter, document: &mut Document, source: &[u8]) -> Res
         Err(_) => (source.iter().copied().map(char::from).collect(), utf8_to_latin1),
     };
     let (source, to_text) = (source.trim_start_matches('\u{feff}'), |text: &str| to_text(text.as_bytes()));
+    let fail = |offset: usize, cause: String| {
+        let line = 1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        Ok(Err(Malformed { line, cause }))
+    };
     let mut reader = Reader::from_str(source);
     reader.config_mut().allow_dangling_amp = true;
     reader.config_mut().expand_empty_elements = true;
@@ -39,7 +50,7 @@ pub(super) fn read(meter: &Meter, document: &mut Document, source: &[u8]) -> Res
         let event = match reader.read_event() {
             Ok(Event::Text(_) | Event::GeneralRef(_)) => continue,
             Ok(event) => event,
-            Err(error) => return Ok(Err(abbreviated(error.to_string().as_bytes()))),
+            Err(error) => return fail(start, abbreviated(error.to_string().as_bytes())),
         };
         let (parent, end) = (open.last().copied().unwrap_or(ROOT), reader.buffer_position() as usize);
         let text = condense(source.get(text_start..start).unwrap_or_default());
@@ -56,18 +67,20 @@ pub(super) fn read(meter: &Meter, document: &mut Document, source: &[u8]) -> Res
                 continue;
             }
             Event::Eof if parent != ROOT => {
-                return Ok(Err(format!("<{}> is never closed", abbreviated(&document.nodes[parent].value))));
+                return fail(end, format!("<{}> is never closed", abbreviated(&document.nodes[parent].value)));
             }
-            Event::Eof if document.nodes[ROOT].first_child.is_none() => return Ok(Err("the document is empty".into())),
+            Event::Eof if document.nodes[ROOT].first_child.is_none() => return fail(0, "the document is empty".into()),
             Event::Eof => return Ok(Ok(())),
             _ => (Kind::Other, source.get(start..end).unwrap_or_default()),
         };
         let node = document.add(meter, parent, kind, to_text(value))?;
         let Event::Start(tag) = &event else { continue };
         open.push(node)?;
-        for attribute in tag.attributes().with_checks(false) {
-            let Ok(attribute) = attribute else {
-                return Ok(Err(format!("<{}> has a malformed attribute", abbreviated(value.as_bytes()))));
+        // HTML's rules accept a value without quotes, as TinyXML does, but also a name without a value.
+        for (strict, lenient) in tag.attributes().with_checks(false).zip(tag.html_attributes().with_checks(false)) {
+            let Ok(attribute) = (if matches!(strict, Err(AttrError::UnquotedValue(_))) { lenient } else { strict })
+            else {
+                return fail(start, format!("<{}> has a malformed attribute", abbreviated(value.as_bytes())));
             };
             document.set_attribute(
                 meter,
