@@ -1,4 +1,5 @@
-//! Checks that any bytes are either rejected with a line number, or read as objects that can be deleted again.
+//! Checks that any bytes are either rejected with a line or an offset, or read as objects that can be written in each
+//! format and deleted again.
 
 #![no_main]
 
@@ -11,6 +12,7 @@ use tscript::{Dialect, Interpreter, Level};
 use tscript_headless::{Game, check_taml};
 
 const FILE: &str = "input.taml";
+const FORMATS: [&str; 3] = ["xml", "json", "binary"];
 
 thread_local! {
     /// The game that every input shares, because booting takes far longer than reading a file.
@@ -29,12 +31,19 @@ fn boot() -> (TempDir, Interpreter) {
 
 fuzz_target!(|file: &[u8]| {
     if let Err(error) = check_taml(file) {
-        return assert!(error.to_string().starts_with("line "), "{error}");
+        return assert!(["line ", "offset "].iter().any(|place| error.to_string().starts_with(place)), "{error}");
     }
     GAME.with_borrow_mut(|(folder, vm)| {
         fs::write(folder.path().join(FILE), file).unwrap();
         let before = vm.objects();
-        vm.call("TamlRead", (FILE,)).unwrap();
+        for format in FORMATS {
+            let root = vm.call("TamlRead", (FILE, format)).unwrap();
+            for format in FORMATS {
+                if vm.call("TamlWrite", (&root, "copy", format)).unwrap().as_bool() {
+                    assert_ne!(vm.call("TamlRead", ("copy", format)).unwrap(), "", "{format} does not read back");
+                }
+            }
+        }
         for object in vm.objects() {
             if !before.contains(&object) && vm.exists(object) {
                 vm.delete(object).unwrap();

@@ -1,9 +1,11 @@
 //! Reads the XML of TAML and settings files, as leniently as the engines do.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
+use quick_xml::events::attributes::AttrError;
 use quick_xml::events::{BytesStart, Event};
 use tscript_grammar::Encoding;
 
@@ -27,7 +29,17 @@ pub(crate) struct Malformed {
     pub(crate) cause: String,
 }
 
+impl fmt::Display for Malformed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.cause)
+    }
+}
+
 impl Element {
+    pub(crate) fn new(name: &str, attributes: Vec<(String, String)>) -> Self {
+        Self { name: name.to_owned(), attributes, ..Self::default() }
+    }
+
     /// Returns an attribute's value, or an empty string if it is absent. The name is case-insensitive, like a field's.
     pub(crate) fn get(&self, name: &str) -> &str {
         let mut latest_first = self.attributes.iter().rev();
@@ -50,12 +62,12 @@ impl HeapSize for Element {
     }
 }
 
-/// Returns an upper bound on the memory that [`parse`] allocates, so that it can be paid for first.
+/// Returns an upper bound on the memory that parsing XML or JSON allocates, so that it can be paid for first.
 pub(crate) fn memory_needed(bytes: &[u8]) -> usize {
     const TEXT_COPIES: usize = 4;
     const NODE_BYTES: usize = 256;
     let cost = |byte: &u8| match byte {
-        b'<' | b'=' | b'&' => NODE_BYTES,
+        b'<' | b'=' | b'&' | b':' | b'{' => NODE_BYTES,
         // A byte of Windows-1252 takes up to three bytes in UTF-8.
         0x80.. => 3 * TEXT_COPIES,
         _ => TEXT_COPIES,
@@ -65,16 +77,9 @@ pub(crate) fn memory_needed(bytes: &[u8]) -> usize {
 
 /// Parses a file's first element. As in the engines, anything after that element is ignored.
 pub(crate) fn parse(bytes: &[u8]) -> Result<Element, Malformed> {
-    let reject = |cause| Err(Malformed { line: 1, cause });
-    if bytes.len() > MAX_BYTES {
-        return reject(too_large());
-    }
-    let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-    if text.trim().is_empty() {
-        return reject("it is empty".into());
-    }
+    let text = text_of_file(bytes)?;
     if !text.trim_start().starts_with('<') {
-        return reject("it is not XML (binary and JSON TAML are not read)".into());
+        return Err(Malformed { line: 1, cause: "it is not XML, which is the format that was asked for".into() });
     }
     let mut reader = Reader::from_str(&text);
     reader.config_mut().allow_dangling_amp = true;
@@ -84,6 +89,20 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Element, Malformed> {
         let line = 1 + before.filter(|&byte| byte == b'\n').count();
         Malformed { line, cause }
     })
+}
+
+/// Returns the text of a file that is neither too large nor empty, with line feeds between its lines.
+pub(crate) fn text_of_file(bytes: &[u8]) -> Result<String, Malformed> {
+    let reject = |cause| Err(Malformed { line: 1, cause });
+    if bytes.len() > MAX_BYTES {
+        return reject(too_large());
+    }
+    let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    if text.trim().is_empty() { reject("it is empty".into()) } else { Ok(text) }
+}
+
+pub(crate) fn too_deep() -> String {
+    format!("elements nest more than {MAX_DEPTH} deep")
 }
 
 pub(crate) fn too_large() -> String {
@@ -106,7 +125,7 @@ fn read_root(reader: &mut Reader<&[u8]>) -> Result<Element, String> {
     loop {
         let text = match reader.read_event().map_err(cause)? {
             Event::Start(_) if open.len() == MAX_DEPTH => {
-                return Err(format!("elements nest more than {MAX_DEPTH} deep"));
+                return Err(too_deep());
             }
             Event::Start(tag) => {
                 open.push(element(&tag)?);
@@ -145,12 +164,14 @@ fn cause(error: quick_xml::Error) -> String {
 fn element(tag: &BytesStart) -> Result<Element, String> {
     let name: &str = tag.name().into_inner();
     let mut attributes = Vec::new();
-    for attribute in tag.attributes().with_checks(false) {
+    // HTML's rules accept a value without quotes, as the engines do, but also a name without a value.
+    for (strict, lenient) in tag.attributes().with_checks(false).zip(tag.html_attributes().with_checks(false)) {
+        let attribute = if matches!(strict, Err(AttrError::UnquotedValue(_))) { lenient } else { strict };
         let attribute = attribute.map_err(|error| format!("in <{name}>, {error}"))?;
         let field = attribute.key.into_inner().to_owned();
         attributes.push((field, expand_entities(&attribute.value)));
     }
-    Ok(Element { name: name.to_owned(), attributes, ..Element::default() })
+    Ok(Element::new(name, attributes))
 }
 
 /// Expands entities. An `&` that starts no entity is kept, because games write `Command="a && b"`.
@@ -202,6 +223,12 @@ mod tests {
         let root = root.unwrap();
         assert_eq!(root.get("b"), "x && y < A &own;");
         assert_eq!(root.text, "1 & 2 & <3>");
+    }
+
+    #[test]
+    fn values_need_no_quotes_and_no_space_after_them() {
+        let root = parse(b"<A a=1 b = two c='3'd=\"4\" e=5/>").unwrap();
+        assert_eq!(["a", "b", "c", "d", "e"].map(|name| root.get(name)), ["1", "two", "3", "4", "5"]);
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use tscript::{Object, Result, Value};
+use tscript_files::name::below;
 
 use super::call::{FILE_STEPS, count, id_or, ok};
 use super::indexed_list::{IndexedList, Key};
@@ -64,7 +65,7 @@ pub(super) const MODELS: Models = &[
         c.take::<Query>(c.this);
         update_count(c, c.this).and(ok(()))
     }),
-    ("AssetBase::getAssetId", |c| ok(c.own(|id: &AssetId| id.0.clone()))),
+    ("AssetBase::getAssetId", |c| ok(c.own(|own: &Acquired| own.id.clone()))),
     ("LevelAsset::getLevelPath", |c| ok(c.vm.field(c.this, "LevelFile"))),
     ("LevelAsset::getDecalsPath", |c| ok(c.vm.field(c.this, "DecalsFile"))),
     ("LevelAsset::getForestPath", |c| ok(c.vm.field(c.this, "ForestFile"))),
@@ -105,10 +106,14 @@ impl Asset {
 #[derive(Default)]
 struct Query(IndexedList<String>);
 
+/// What the object of an asset knows of the asset.
 #[derive(Default)]
-struct AssetId(String);
+struct Acquired {
+    id: String,
+    folder: String,
+}
 
-heap_size!(Assets(_), Asset { id, path, module, element, object }, Query(_), AssetId(_));
+heap_size!(Assets(_), Asset { id, path, module, element, object }, Query(_), Acquired { id, folder });
 
 fn id_key(id: &str) -> Key {
     Key::of(key(id))
@@ -156,6 +161,9 @@ fn declare(call: &mut Call, module: Object, path: &str) -> Result<bool> {
     let Some(element) = taml::parse(call, path)? else {
         return Ok(false);
     };
+    if element.get("AssetName").is_empty() {
+        return call.fail(&format!("`{path}` declares no asset, because it has no AssetName")).map(|_| false);
+    }
     let id = format!("{}:{}", call.field(module, "ModuleId")?, element.get("AssetName"));
     let keys = [id_key(&id), Key::of(module)];
     let asset = Asset { id, path: path.to_owned(), module, element: element.into_inner(), object: Cell::new(None) };
@@ -187,16 +195,12 @@ fn acquire(call: &mut Call, id: &str) -> Result<Option<Object>> {
         return Ok(None);
     };
     asset.object.set(Some(object));
-    call.change(object, |id: &mut AssetId| id.0.clone_from(&asset.id))?;
+    let folder = split_path(&asset.path).0;
+    call.change(object, |own: &mut Acquired| *own = Acquired { id: asset.id.clone(), folder: folder.into() })?;
     for (field, value) in &asset.element.attributes {
-        // The `@assetFile=` prefix is optional on a field that can only name a file.
-        spend(call.meter(), 1, asset.path.len())?;
-        let known = call.emulator.api.field(&asset.element.name, field);
-        if known.is_some_and(|known| known.type_name == "TypeAssetLooseFilePath")
-            && value.starts_with(|first| first != '@')
-            && let Some(path) = join_path(split_path(&asset.path).0, value)
-        {
-            call.vm.set_field(object, field, path)?;
+        spend(call.meter(), 4, asset.path.len() + value.len())?;
+        if let Some(file) = taml::loose_file(call.emulator, &asset.element.name, field, value) {
+            call.store(object, field, join_path(folder, file).unwrap_or_else(|| file.into()))?;
         }
     }
     for field in SCRIPT_FIELDS {
@@ -207,6 +211,19 @@ fn acquire(call: &mut Call, id: &str) -> Result<Option<Object>> {
         }
     }
     Ok(Some(object))
+}
+
+/// Returns the path of one of the files of the asset `this` as its TAML file has it: relative to the asset's folder.
+pub(super) fn relative_path(call: &Call, path: String) -> Result<String> {
+    let folder = call.hold(call.own(|own: &Acquired| own.folder.clone()))?;
+    let (mut folder, mut parents) = (folder.as_str(), String::new());
+    while !folder.is_empty() && !path.is_empty() {
+        if let Some(rest) = below(&path, folder) {
+            return Ok(parents + rest);
+        }
+        (folder, parents) = (split_path(folder).0, parents + "../");
+    }
+    Ok(parents + &path)
 }
 
 fn ids<'a>(call: &Call, assets: impl Iterator<Item = &'a Rc<Asset>>) -> Result<Paid<Vec<Paid<String>>>> {

@@ -115,7 +115,7 @@ fn file(call: &Call) -> Result<String> {
 }
 
 fn read(call: &mut Call) -> Result<Value> {
-    let Some(root) = taml::parse(call, &file(call)?)? else {
+    let Some(root) = taml::parse_as(call, &file(call)?, taml::Format::Xml)? else {
         return ok(false);
     };
     for path in settings(call)?.keys() {

@@ -41,7 +41,7 @@ fn what_a_model_keeps_counts_as_memory() {
         (T3d3, "", "new GameConnection().setConnectArgs($s @ $i);"),
         (T3d3, "$o = new Settings();", "$o.beginGroup($s @ $i);"),
         (T3d3, "function serverCmdGo() {}", "commandToServer('Go', $s @ $i);"),
-        (T2d, "$o = new BehaviorTemplate();", "$o.addBehaviorField(a, b, c, $s @ $i);"),
+        (T2d, "$o = new BehaviorTemplate();", "$o.addBehaviorField(a @ $i, b, c, $s @ $i);"),
         (T2d, "", r#"module("M" @ $i, "Dependencies='" @ $s @ "'").Dependencies = "";"#),
         (T2d, "$m = module(M);", r#"asset($m, $i, "a='" @ $s @ "'");"#),
         (T2d, "asset(module(M), $s); $q = new AssetQuery();", "AssetDatabase.findAllAssets($q);"),

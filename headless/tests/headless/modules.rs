@@ -32,7 +32,7 @@ fn dependencies_load_first_and_unload_when_no_longer_needed() {
     for (id, version) in [("Mid", 1), ("Mid", 2), ("Zed", 1), ("Zed", 2)] {
         add_module(&tree, id, version, "", "");
     }
-    let code = r#"ModuleDatabase.loadGroup("Game"); ModuleDatabase.loadExplicit("Zed");
+    let code = r#"ModuleDatabase.loadGroup("Game"); ModuleDatabase.loadExplicit("Zed", 1);
         echo(getWordCount(ModuleDatabase.findModules(true)) SPC ModuleDatabase.findModule("Zed", 1).ScopeSet.getName());
         ModuleDatabase.unloadGroup("game"); echo(isObject(Alpha), isObject(Zed));"#;
     for dialect in [Dialect::T2d, Dialect::T3d3, Dialect::T3d4] {
@@ -53,6 +53,78 @@ fn a_module_that_cannot_load_says_why() {
     for cause in ["Hen -> Egg -> Hen", "version 3 of the module `Gone`", "bad/module.taml`: line 3"] {
         assert!(run.warnings().contains(cause), "{}", run.warnings());
     }
+}
+
+#[test]
+fn an_exact_version_replaces_the_first_choice_once() {
+    let tree = Tree::new(&[]);
+    for version in 1..=3 {
+        add_module(&tree, "Lib", version, r#"Group="g""#, "");
+    }
+    add_module(&tree, "Map", 1, r#"Group="g" Dependencies="Lib=1""#, "");
+    add_module(&tree, "Mix", 1, r#"Dependencies="Lib=*,Map=1,Lib=2""#, "");
+    let code = "echo(ModuleDatabase.loadExplicit(Mix)); ModuleDatabase.loadGroup(g);
+        echo(ModuleDatabase.loadExplicit(Lib)); ModuleDatabase.unloadGroup(g);";
+    for dialect in [Dialect::T2d, Dialect::T3d4] {
+        let run = run(&tree, dialect, code);
+        assert_eq!(run.lines().join(" "), "0 +Lib1 +Map1 0 -Map1 -Lib1");
+        for cause in ["but so is version 1", "version 3 of the module `Lib` is needed, but version 1 is loaded"] {
+            assert!(run.warnings().contains(cause), "{}", run.warnings());
+        }
+    }
+}
+
+#[test]
+fn modules_are_listed_in_the_engines_order() {
+    let tree = Tree::new(&[]);
+    add_module(&tree, "App", 1, r#"Dependencies="Lib=1""#, "");
+    add_module(&tree, "Lib", 1, r#"Type="t" Dependencies="X=1,Y=1""#, "");
+    for (id, version, attributes) in [("Lib", 2, r#"Type="t""#), ("X", 1, ""), ("Y", 1, "")] {
+        add_module(&tree, id, version, attributes, "");
+    }
+    let code = r#"function show(%all) { foreach$ (%m in trim(%all)) %s = %s @ %m.ModuleId @ %m.VersionId; echo(%s); }
+        show(ModuleDatabase.findModules(false)); show(ModuleDatabase.findModuleTypes(t, false));
+        show(ModuleDatabase.findModule(Lib) SPC ModuleDatabase.findModule(Lib, 0));
+        ModuleDatabase.loadExplicit(X); ModuleDatabase.loadExplicit(Y); ModuleDatabase.loadExplicit(Lib);
+        ModuleDatabase.unloadExplicit(X); show(ModuleDatabase.findModules());"#;
+    let expected = "Lib2X1Y1Lib1App1 Lib2Lib1 Lib1 +X1 +Y1 +Lib2 -X1 Lib2Y1";
+    assert_eq!(run(&tree, Dialect::T3d4, code).lines().join(" "), expected);
+}
+
+#[test]
+fn a_module_cannot_join_a_loaded_group_or_change_its_type() {
+    let late = r#"<ModuleDefinition ModuleId="Late" VersionId="1" Group="g"/>"#;
+    let tree = Tree::new(&[("late/a.module.taml", late)]);
+    add_module(&tree, "A", 1, r#"Group="g""#, "");
+    add_module(&tree, "A", 2, r#"Group="g" Type="other""#, "");
+    let code = r#"ModuleDatabase.loadGroup(g);
+        function scan() { ModuleDatabase.scanModules(late); echo(isObject(ModuleDatabase.findModule(Late, 1))); }
+        scan(); ModuleDatabase.ignoreLoadedGroups(true); scan();"#;
+    let run = run(&tree, Dialect::T3d4, code);
+    assert_eq!(run.lines(), ["+A1", "0", "1"]);
+    for cause in ["version 1 has another Group or Type", "its group is already loaded"] {
+        assert!(run.warnings().contains(cause), "{}", run.warnings());
+    }
+}
+
+#[test]
+fn clearing_the_database_unloads_its_modules() {
+    let tree = Tree::new(&[]);
+    add_module(&tree, "A", 1, r#"Group="g""#, "");
+    add_module(&tree, "B", 1, "", "");
+    let code = r#"ModuleDatabase.loadExplicit(B); ModuleDatabase.loadExplicit(B); ModuleDatabase.loadGroup(g);
+        ModuleDatabase.clearDatabase(); echo(ModuleDatabase.findModules(false) @ ModuleDatabase.scanModules(none));"#;
+    assert_eq!(run(&tree, Dialect::T2d, code).lines(), ["+B1", "+A1", "-A1", "-B1", "0"]);
+}
+
+#[test]
+fn an_asset_is_written_with_paths_from_its_folder() {
+    let asset = r#"<LevelAsset AssetName="Cave" LevelFile="@assetFile=../cave.mis"/>"#;
+    let tree = Tree::new(&[("modules/Art/1/b/cave.asset.taml", asset)]);
+    add_module(&tree, "Art", 1, "", r#"<DeclaredAssets Extension="asset.taml" Recurse="true"/>"#);
+    let code = r#"ModuleDatabase.loadExplicit("Art"); $cave = AssetDatabase.acquireAsset("Art:Cave");
+        TamlWrite($cave, "copy.taml"); echo($cave.LevelFile SPC TamlRead("copy.taml").LevelFile);"#;
+    assert_eq!(run(&tree, Dialect::T3d4, code).lines(), ["+Art1", "modules/Art/1/cave.mis ../cave.mis"]);
 }
 
 #[test]
