@@ -180,6 +180,19 @@ pub const TGE: Rules = Rules {
     game: GameRules {
         natives: NativeTable::Tge,
         dimensions: Dimensions::Three,
+        // Read from the source of 1.4, except the slots, of which Tribes 2's scripts use eight.
+        play: PlayRules {
+            image_slots: 8,
+            images_keep_exact_time: false,
+            helpers_notify_datablocks: false,
+            triggers_need_datablocks: true,
+            players_need_shapes: false,
+            remounting_is_silent: false,
+            transforms_keep_missing_words: true,
+            rays_give_distance: false,
+            no_object: "0",
+            colors_read_as_names: false,
+        },
         related_natives: &[NativeTable::T3d3, NativeTable::T2d],
         command_line: &["Game"],
         module_class: None,
@@ -406,6 +419,18 @@ pub const T3D3: Rules = Rules {
     game: GameRules {
         natives: NativeTable::T3d3,
         dimensions: Dimensions::Three,
+        play: PlayRules {
+            image_slots: 4,
+            images_keep_exact_time: true,
+            helpers_notify_datablocks: true,
+            triggers_need_datablocks: false,
+            players_need_shapes: true,
+            remounting_is_silent: true,
+            transforms_keep_missing_words: false,
+            rays_give_distance: true,
+            no_object: "",
+            colors_read_as_names: true,
+        },
         related_natives: &[NativeTable::T3d4, NativeTable::Tge],
         command_line: &["Game"],
         // The engines between TGE and Torque3D have most natives of the later one, but the objects of the
@@ -508,6 +533,7 @@ const TGE14: Rules = Rules {
     math: MathRules { vector_length_is_text: false, ..TGE.math },
     game: GameRules {
         natives: NativeTable::Tge14,
+        play: PlayRules { image_slots: 4, ..TGE.game.play },
         related_natives: &[NativeTable::Tge, NativeTable::T3d3, NativeTable::T2d, NativeTable::Blockland],
         // OpenMBU replaced the stock engine's sound and terrain, which Blockland kept.
         detection: Detection { rank_by_natives: Some(2), also_counted: Some(NativeTable::Blockland), ..UNDETECTED },
@@ -534,6 +560,7 @@ const MBG: Rules = Rules {
     text: TGE14.text,
     math: MathRules { rounding_wraps: true, ..TGE.math },
     game: GameRules {
+        play: TGE14.game.play,
         related_natives: &[NativeTable::Tge14, NativeTable::Blockland, NativeTable::T3d3],
         detection: Detection {
             signs: &[Sign::Folder("marble"), Sign::ClassPrefix("MarbleData"), Sign::ClassPrefix("PathedInterior")],
@@ -579,6 +606,7 @@ const BLOCKLAND: Rules = Rules {
     },
     game: GameRules {
         natives: NativeTable::Blockland,
+        play: TGE14.game.play,
         related_natives: &[NativeTable::Tge14, NativeTable::Tge, NativeTable::T3d3],
         detection: Detection {
             signs: &[

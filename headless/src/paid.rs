@@ -78,6 +78,10 @@ impl<T> Paid<Vec<T>> {
         reserve(meter, &mut self.reservation, self.value.capacity() * size_of::<T>())
     }
 
+    pub(crate) fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.value
+    }
+
     pub(crate) fn pop(&mut self) -> Option<T> {
         self.value.pop()
     }
@@ -118,6 +122,12 @@ pub(crate) fn spend(meter: &Meter, items: usize, bytes: usize) -> Result<()> {
     meter.spend((items + bytes / BYTES_PER_STEP) as u64)
 }
 
+/// Returns the memory of a B-tree with this many entries of type `T`. Its nodes may be half empty.
+pub(crate) fn tree_bytes<T>(entries: usize) -> usize {
+    const NODE_ENTRIES: usize = 12;
+    (2 * entries + NODE_ENTRIES) * size_of::<T>()
+}
+
 /// A type that knows how much memory it owns.
 ///
 /// State is measured after each change, so a measurement must not scan it. The standard collections therefore lack this
@@ -151,15 +161,17 @@ macro_rules! heap_size {
 }
 pub(crate) use heap_size;
 
+/// Implements [`HeapSize`] for types that point to no memory.
 macro_rules! owns_nothing {
     ($($kind:ty),+) => {$(
-        impl HeapSize for $kind {
+        impl $crate::paid::HeapSize for $kind {
             fn heap_bytes(&self) -> usize {
                 0
             }
         }
     )+};
 }
+pub(crate) use owns_nothing;
 owns_nothing!(bool, i32, u32, usize, &'static str, std::time::Duration, Object);
 
 impl HeapSize for String {

@@ -87,6 +87,32 @@ pub enum Dimensions {
     Three,
 }
 
+/// How the gameplay logic of the three-dimensional engines differs.
+#[derive(Clone, Copy)]
+pub struct PlayRules {
+    /// How many images a shape can hold.
+    pub image_slots: usize,
+    /// An image's state lasts exactly its timeout, and drains energy only for that long. The rest of the tick is passed
+    /// to the image's callbacks. Otherwise each state lasts, and drains for, whole ticks.
+    pub images_keep_exact_time: bool,
+    /// The datablock of a trigger gets `onAdd`, and that of a camera gets `onAdd` and `onRemove`.
+    pub helpers_notify_datablocks: bool,
+    /// A trigger cannot be made without a datablock.
+    pub triggers_need_datablocks: bool,
+    /// A player cannot be made if its datablock names no shape.
+    pub players_need_shapes: bool,
+    /// Mounting a rider on its own carrier only changes its node. Otherwise the rider is unmounted first.
+    pub remounting_is_silent: bool,
+    /// `setTransform` keeps each number that it is not given. Otherwise it needs all seven to turn the object.
+    pub transforms_keep_missing_words: bool,
+    /// A ray's result ends with the distance to the hit.
+    pub rays_give_distance: bool,
+    /// What the searches and the connections return for no object.
+    pub no_object: &'static str,
+    /// A field of whole-number colours reads as the colour's name, if it has one.
+    pub colors_read_as_names: bool,
+}
+
 /// What a whole game expects of its engine.
 #[derive(Clone, Copy)]
 pub struct GameRules {
@@ -96,6 +122,8 @@ pub struct GameRules {
     pub related_natives: &'static [NativeTable],
     /// The kind of world that the engine simulates.
     pub dimensions: Dimensions,
+    /// The logic of that world, if it has three dimensions.
+    pub play: PlayRules,
     /// The variables that hold the command line, without `::argc` and `::argv`.
     pub command_line: &'static [&'static str],
     /// The class namespace of the set that stands for a loaded module.

@@ -7,7 +7,7 @@ mod library;
 mod objects;
 
 pub use files::{FileRules, Patterns, ScriptRules};
-pub use game::{CopyForm, Detection, Dimensions, GameRules, NativeTable, Sign};
+pub use game::{CopyForm, Detection, Dimensions, GameRules, NativeTable, PlayRules, Sign};
 pub use language::{Components, ConditionalType, DoubleText, LanguageRules, LocalKind, Passing, Syntax};
 pub use library::{
     AngleUnit, AxisMethod, ColorCurve, EulerTurn, FloatWidth, LocalTime, MathRules, NegativeBound, Release, TextRules,

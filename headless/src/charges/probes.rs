@@ -99,7 +99,7 @@ pub(super) fn all(engine: Engine) -> Vec<(Kind, Vec<Probe>)> {
         }
     });
     let dimensions = tscript_engines::Rules::of(engine).game.dimensions;
-    let parts = PARTS.iter().filter(|part| part.dimensions.is_none_or(|own| own == dimensions));
+    let parts = PARTS.iter().map(|(part, _)| part).filter(|part| part.dimensions.is_none_or(|own| own == dimensions));
     let models = parts.flat_map(|part| part.models.iter().chain(part.unlisted)).copied().flatten();
     let models = models.map(|(name, _)| name).chain(STAND_INS).flat_map(|name| {
         let method = name.split_once("::").filter(|(space, _)| *space != "Test");

@@ -13,6 +13,8 @@ use crate::{key, walk};
 const TEXT_COPIES: usize = 4;
 /// The steps for looking up or opening a file.
 pub(super) const FILE_STEPS: usize = 64;
+/// The most characters of a script's text that a warning quotes.
+pub(super) const QUOTED_CHARS: usize = 80;
 
 pub(crate) struct Call<'a> {
     pub(super) emulator: &'a Emulator,
@@ -65,6 +67,11 @@ impl<'a> Call<'a> {
 
     pub(super) fn text(&self, index: usize) -> Result<Paid<String>> {
         self.string(&self.arg(index))
+    }
+
+    /// Returns the start of an argument, for a warning.
+    pub(super) fn quoted(&self, index: usize) -> Result<String> {
+        Ok(shortened(&self.text(index)?, QUOTED_CHARS))
     }
 
     /// Converts a value to a string, and pays for [`TEXT_COPIES`] of it.

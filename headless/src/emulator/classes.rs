@@ -14,7 +14,7 @@ use crate::record_budget::{MAX_TEXT_CHARS, shortened};
 use crate::{EngineApi, Native, key};
 
 /// The classes whose objects receive the `onAdd` and `onRemove` callbacks.
-const WITH_CALLBACKS: [&str; 5] = ["GuiControl", "PostEffect", "ScriptMsgListener", "ScriptTickObject", "SpawnSphere"];
+const WITH_CALLBACKS: [&str; 4] = ["GuiControl", "PostEffect", "ScriptMsgListener", "ScriptTickObject"];
 
 /// The classes for which an object's name is a namespace, even in the oldest engines.
 const WITH_NAMESPACES: [&str; 4] = ["AITask", "GameBaseData", "GuiControl", "TCPObject"];
@@ -66,8 +66,8 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
     let spelling = Paid::new(&emulator.meter, bytes, || name.into())?;
     emulator.classes.borrow_mut().insert(key(name), spelling);
     let mut class = Class::plain(name).parent(parent);
-    for field in fields {
-        class = class.stored_field(field.name, field.type_name, field.count, &field.default);
+    if let Some(tables) = emulator.field_tables.get() {
+        class = tables.declare(emulator, name, class);
     }
     for row in emulator.engine_rows(include_str!("../../data/removed.tsv")) {
         if row[1].eq_ignore_ascii_case(name) {
@@ -89,15 +89,13 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
             false => react(&mut Call::new(&emulator, vm).on(object)),
         });
     }
-    // The hooks of all of an object's ancestor classes run too, so a hook acts only on objects of exactly its class.
-    let hook = |act: fn(&mut Call) -> Result<()>| {
-        let (emulator, name) = (Rc::clone(emulator), name.to_owned());
-        move |vm: &mut Interpreter, object: Object| match vm.class_name(object) {
-            Some(class) if class.eq_ignore_ascii_case(&name) => act(&mut Call::new(&emulator, vm).on(object)),
-            _ => Ok(()),
-        }
-    };
-    match vm.register_class(class.on_add(hook(added)).on_remove(hook(removed))) {
+    // Subclasses inherit the hooks, also those that the host registers.
+    if !emulator.stands_in_for_class(parent) {
+        let (adding, removing) = (Rc::clone(emulator), Rc::clone(emulator));
+        class = class.admit(move |vm, object| added(&mut Call::new(&adding, vm).on(object)));
+        class = class.on_remove(move |vm, object| removed(&mut Call::new(&removing, vm).on(object)));
+    }
+    match vm.register_class(class) {
         // A script can name more classes than there are ids, or a class after an object. That class stays unknown.
         Err(error) if !is_stock && error.kind() == ErrorKind::Usage => {
             emulator.classes.borrow_mut().remove(&key(name));
@@ -187,15 +185,20 @@ pub(super) fn create_objects(call: &mut Call) -> Result<()> {
     call.change(call.engine(), |started: &mut Started| started.0 = true)
 }
 
-fn added(call: &mut Call) -> Result<()> {
-    let object = call.this;
-    if call.read(call.engine(), |started: &Started| started.0) {
-        let class = call.emulator.class_of(call.vm, object);
+/// Returns false if the engine would not make the object.
+fn added(call: &mut Call) -> Result<bool> {
+    let (object, class) = (call.this, call.emulator.class_of(call.vm, call.this));
+    if call.read(call.engine(), |started: &Started| started.0) && call.emulator.stands_in_for_class(&class) {
         let name = call.vm.name(object).filter(|name| !name.is_empty());
         spend(call.meter(), 0, name.as_ref().map_or(0, String::len))?;
         let name = name.map(|name| Value::from(shortened(&name, MAX_TEXT_CHARS)));
         let native = NativeName::new(Kind::Class, None, &class);
         (call.emulator).record(call.vm, &native, Provider::StandIn, name.as_slice())?;
+    }
+    for part in &call.emulator.parts {
+        if !(part.admit)(call)? {
+            return Ok(false);
+        }
     }
     if call.emulator.rules.game.gains_namespaces && call.vm.is_a(object, "GameBaseData") {
         call.vm.set_field(object, "class", call.vm.field(object, "className"))?;
@@ -206,7 +209,7 @@ fn added(call: &mut Call) -> Result<()> {
             call.vm.add(set, object)?;
         }
     }
-    call.emulator.parts.iter().try_for_each(|part| (part.added)(call))
+    call.emulator.parts.iter().try_for_each(|part| (part.added)(call)).and(Ok(true))
 }
 
 fn removed(call: &mut Call) -> Result<()> {

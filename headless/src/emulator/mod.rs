@@ -10,6 +10,8 @@ mod call;
 mod classes;
 mod computed;
 mod delays;
+mod fields;
+mod geometry;
 mod gui;
 mod indexed_list;
 mod input;
@@ -17,6 +19,7 @@ mod listeners;
 pub(crate) mod modules;
 mod network;
 pub(crate) mod part;
+mod scan;
 mod scene2d;
 mod settings;
 pub(crate) mod shims;
@@ -29,7 +32,7 @@ pub(crate) mod usage;
 mod weak_objects;
 mod world;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
@@ -37,7 +40,8 @@ use tscript::{Class, Interpreter, Meter, Object, Rest, Result, UnknownCall, Valu
 
 pub(crate) use call::Call;
 pub(crate) use classes::{is_identifier, parent_of};
-use part::{Model, Models, PARTS, Part};
+use fields::FieldTables;
+use part::{Model, ModelPart, Models, PARTS, Part};
 pub(crate) use stand_in::default_result;
 use state::States;
 use usage::{Burst, Kind, NativeName, Provider, Usage};
@@ -50,6 +54,8 @@ use tscript_engines::Rules;
 
 /// The help text of every native that the emulator registers. It distinguishes them from the host's natives.
 pub(crate) const HELP: &str = "Stands in for a native of the engine.";
+
+const GLOBALS: &str = include_str!("../../data/globals.tsv");
 
 /// The longest name of a class or a function that gets a stand-in. Names are copied for each call, and are kept.
 const MAX_NAME_BYTES: usize = 256;
@@ -69,6 +75,10 @@ pub(crate) struct Emulator {
     /// The parts of the model that this engine has.
     parts: Vec<&'static Part>,
     models: HashMap<String, Model>,
+    field_tables: OnceCell<FieldTables>,
+    type_masks: world::TypeMasks,
+    /// Whether any script calls `connectLocal`.
+    mentions_connecting: bool,
     /// The results from `answers.tsv`, by the key of their native.
     answers: HashMap<String, String>,
     /// The spelling of each class that the emulator has registered, by its key.
@@ -89,7 +99,7 @@ impl Emulator {
     pub(crate) fn new(game: MountedGame, vm: &Interpreter) -> Rc<Self> {
         let rules = Rules::of(game.engine);
         let fits = |part: &&Part| part.dimensions.is_none_or(|dimensions| dimensions == rules.game.dimensions);
-        let parts: Vec<_> = PARTS.iter().copied().filter(fits).collect();
+        let parts: Vec<_> = PARTS.iter().map(|(part, _)| *part).filter(fits).collect();
         let models = parts.iter().flat_map(|part| part.models).copied().flatten();
         let models = models.map(|(name, model)| (key(name), *model)).collect();
         let answers = rows(include_str!("../../data/answers.tsv"));
@@ -101,6 +111,13 @@ impl Emulator {
             rules,
             parts,
             models,
+            field_tables: OnceCell::new(),
+            mentions_connecting: game
+                .inventory
+                .project
+                .mentions()
+                .any(|(_, call)| call.name.eq_ignore_ascii_case("connectLocal")),
+            type_masks: world::TypeMasks::new(rows_of(rules, GLOBALS)),
             answers: answers.map(|row| (key(row[0]), unescape(row[1]))).collect(),
             classes: RefCell::default(),
             usage: RefCell::new(Usage::new(vm.meter())),
@@ -121,6 +138,8 @@ impl Emulator {
         let natives = self.stock.functions().chain(self.stock.methods()).map(NativeName::from);
         let lacking: Vec<_> = natives.filter(|native| !vm.has_function(&native.to_string())).collect();
         vm.extend_class(Class::new("SimObject", States::default))?;
+        let field_tables = FieldTables::new(self, vm)?;
+        self.field_tables.get_or_init(|| field_tables);
         classes::register_all(self, vm)?;
         for native in lacking {
             self.stand_in_for(vm, native)?;
@@ -142,6 +161,13 @@ impl Emulator {
     /// Defines a model that is no native. `Space::name` is a method if `Space` is a class of this engine.
     fn define_unlisted(self: &Rc<Self>, vm: &mut Interpreter, name: &str, model: Model) -> Result<()> {
         let native = match name.split_once("::") {
+            // The engine has this native after all, and so the report must list it.
+            Some((class, method))
+                if self.models.contains_key(&key(name))
+                    && self.stock.method(class, method).is_some_and(|own| own.class() == Some(class)) =>
+            {
+                return Ok(());
+            }
             Some((class, method)) if vm.has_class(class) => NativeName::new(Kind::Method, Some(class), method),
             Some((class, _)) if self.api.has_class(class) => return Ok(()),
             _ => NativeName::new(Kind::Function, None, name),
@@ -155,7 +181,7 @@ impl Emulator {
     }
 
     fn set_globals(&self, vm: &mut Interpreter) -> Result<()> {
-        for row in self.engine_rows(include_str!("../../data/globals.tsv")) {
+        for row in self.engine_rows(GLOBALS) {
             vm.set_global(row[1], row[2])?;
         }
         let program = std::iter::once("tscript");
@@ -169,11 +195,13 @@ impl Emulator {
         Ok(())
     }
 
-    /// Returns the rows of a data file that apply to this engine. The first column lists the native tables that a row
-    /// applies to.
-    fn engine_rows(&self, table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
-        let own = self.rules.game.natives.name();
-        rows(table).filter(move |row| row[0].split(' ').any(|name| name == own))
+    fn engine_rows(&self, table: &'static str) -> impl Iterator<Item = Vec<&'static str>> + use<> {
+        rows_of(self.rules, table)
+    }
+
+    /// Returns whether the host has kept a part of the model.
+    fn models(&self, _part: ModelPart) -> bool {
+        true
     }
 
     /// Handles a call to an undefined function or method by treating it as a native of the game's own engine. If a
@@ -258,6 +286,13 @@ impl Emulator {
         let mut lineage = std::iter::once(class.as_str()).chain(self.api.lineage(class).skip(1));
         lineage.find_map(|class| table.get(&key(&format!("{class}::{}", native.name))))
     }
+}
+
+/// Returns the rows of a data file that apply to an engine. The first column lists the native tables that a row applies
+/// to.
+fn rows_of(rules: &Rules, table: &'static str) -> impl Iterator<Item = Vec<&'static str>> + use<> {
+    let own = rules.game.natives.name();
+    rows(table).filter(move |row| row[0].split(' ').any(|name| name == own))
 }
 
 /// Registers a native that takes any arguments.

@@ -28,6 +28,11 @@ impl Call<'_> {
         }
     }
 
+    /// Returns a copy of an object's state of type `T`.
+    pub(super) fn get<T: State + Copy>(&self, object: Object) -> T {
+        self.read(object, |state: &T| *state)
+    }
+
     /// Calls `work` with the state of type `T` that belongs to `this`.
     pub(super) fn own<T: State, R>(&self, work: impl FnOnce(&T) -> R) -> R {
         self.read(self.this, work)

@@ -31,7 +31,7 @@ fn a_mission_download_goes_through_its_phases_and_ends_in_a_drop() {
         function GameConnection::onDrop(%this, %why) { echo("server" SPC %why); }
         function GameConnection::onConnectionDropped(%this, %why) { echo("client" SPC %why); }"#;
     let run = Run::of_main(Dialect::T3d3, &format!("{main}{CONNECT}"));
-    assert_eq!(run.lines(), ["[]", "4", "server bye", "client bye"]);
+    assert_eq!(run.lines(), ["[]", "4", "server bye"]);
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_server_can_refuse() {
 }
 
 #[test]
-fn commands_need_no_connection_and_an_unanswered_one_is_a_warning() {
+fn a_mod_needs_no_connection_for_its_commands_and_an_unanswered_one_is_a_warning() {
     let main = r#"function serverCmdPing(%client) { echo("ping"); commandToClient(%client, 'Pong'); }
         commandToServer('Ping');"#;
     let run = Run::of_main(Dialect::T3d3, main);

@@ -45,7 +45,7 @@ fn a_games_own_classes_get_a_likely_parent() {
 
 #[test]
 fn getters_return_what_setters_stored() {
-    let main = r#"new Player(P); new GuiControl(G);
+    let main = r#"datablock PlayerData(Body) {}; new Player(P) { dataBlock = Body; }; new GuiControl(G);
         P.setEnergyLevel(40); G.setVisible(false); G.setExtent(3, 4);
         echo(P.getEnergyLevel() SPC P.getDamageLevel() SPC G.visible SPC G.isVisible() SPC G.extent);
         P.setTransform("1 2 3 0 0 1 1.5");

@@ -152,7 +152,8 @@ impl<T: 'static> Class<T> {
     }
 
     /// Adds a hook that runs after a script or the host has written a built-in field of an existing object, even with
-    /// the value that it had. The fields in the declaration of a new object run no hook.
+    /// the value that it had. The fields in the declaration of a new object run no hook. The hook of `parentGroup`
+    /// runs whenever the object joins a group, in any dialect.
     pub fn on_field_set(self, name: &str, hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) -> Class<T> {
         let name = name.to_owned();
         self.with_change(move |world, class| {

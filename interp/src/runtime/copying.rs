@@ -43,7 +43,7 @@ impl World {
         self.meter().charge(stored.count() as u64);
         if let Some(target) = self.subject_mut(to).filter(|target| stored.count() > 0 || target.extras().is_some()) {
             target.extras_mut().builtin_fields = stored;
-            self.queue_field_hooks(to, |_| true);
+            self.queue_field_hooks(to, |name| !name.text().eq_ignore_ascii_case(b"parentGroup"));
         }
     }
 

@@ -166,7 +166,9 @@ impl World {
             }
             Storage::ParentGroup => {
                 let group = self.find(value).filter(|&group| self.container(group) == Container::Group);
+                // Joining the group runs the field's hooks.
                 self.set_parent_group(subject, group);
+                return Ok(());
             }
             Storage::Flag(flag, when_off) => {
                 if let Some(object) = self.subject_mut(subject) {

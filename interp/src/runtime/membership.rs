@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 use tscript_sim::{Name, ObjectId, Value};
 
-use super::{Container, Env, Step, Task, World, id_value};
+use super::{Container, Env, Step, Subject, Task, World, id_value};
 use crate::{DiagnosticKind, Result};
 
 /// The calls of `onObjectRemoved` and `onObjectAdded` that are due after a change of membership. Each entry holds the
@@ -64,7 +64,13 @@ impl World {
                         member,
                     );
                 }
-                self.heap.objects.add_to_group(set, member)
+                let has_moved = self.heap.objects.add_to_group(set, member);
+                if has_moved && self.class_of(member).is_some_and(|class| !class.field_hooks.is_empty()) {
+                    self.queue_field_hooks(Subject::Registered(member), |name| {
+                        name.text().eq_ignore_ascii_case(b"parentGroup")
+                    });
+                }
+                has_moved
             }
         };
         if is_added {

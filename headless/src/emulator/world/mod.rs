@@ -1,136 +1,158 @@
-//! Models objects in the world: their datablocks, transforms and spawning, and the scenes that hold them.
+//! Models the gameplay of the three-dimensional engines: its logic, without its physics. An object stays where a script
+//! has put it. `docs/gameplay.md` says what was recorded and what was read.
+//!
+//! This file has the order of what happens when an object enters and leaves the world, and `process` that of a tick.
 
-use tscript::{NewObject, Object, Result, Value};
+mod bodies;
+mod boxes;
+mod contacts;
+mod control;
+mod damage;
+mod datablocks;
+mod image_states;
+mod images;
+mod kinds;
+mod marbles;
+mod missions;
+mod mounts;
+mod players;
+mod process;
+mod projectiles;
+mod searches;
+mod shape_files;
+mod triggers;
+mod weapons;
+
+use tscript::Result;
 use tscript_engines::Dimensions;
 
-use super::call::{count, id_or, ok};
-use super::indexed_list::{IndexedList, Key};
-use super::{Call, Models, Part};
-use crate::paid::{Paid, heap_size};
+use super::{Call, Part};
+use crate::paid::{owns_nothing, spend};
+use datablocks::Change;
+use kinds::Kind;
+pub(super) use kinds::TypeMasks;
 
-pub(super) const PART: Part =
-    Part { dimensions: Some(Dimensions::Three), models: &[MODELS], added, removed, ..Part::EMPTY };
+const IN_SPACE: Part = Part { dimensions: Some(Dimensions::Three), ..Part::EMPTY };
 
-const MODELS: Models = &[
-    ("deleteDataBlocks", |c| {
-        let datablocks = c.vm.find("DataBlockGroup").map_or(Ok(Paid::default()), |group| c.members(group))?;
-        datablocks.iter().rev().try_for_each(|datablock| c.delete(*datablock)).and(ok(()))
-    }),
-    ("GameBase::getDataBlock", |c| id_or(datablock(c)?, 0)),
-    ("GameBase::setDataBlock", set_datablock),
-    ("SceneObject::getTransform", |c| {
-        let (position, rotation) = (c.field(c.this, "position")?, c.field(c.this, "rotation")?);
-        let [x, y, z] = numbers(&position, [0.0; 3]);
-        let [a, b, d, degrees] = numbers(&rotation, [1.0, 0.0, 0.0, 0.0]);
-        ok(words(&[x, y, z, a, b, d, degrees.to_radians()]))
-    }),
-    ("SceneObject::setTransform", |c| set_transform(c, &c.text(0)?)),
-    ("SceneObject::getWorldBoxCenter", |c| ok(c.vm.field(c.this, "position"))),
-    ("sfxCreateSource", |c| ok(c.vm.create(NewObject::new("SFXSound"))?)),
-    ("SpawnSphere::spawnObject", |c| id_or(spawn_here(c)?, -1)),
-    // Torque3D's scenes are groups, and the engine keeps a list of them.
-    ("getScene", |c| id_or(scene(c, c.index(0)), 0)),
-    ("getRootScene", |c| id_or(scene(c, Some(0)), 0)),
-    ("getSceneCount", |c| count(c.read(c.engine(), |all: &Scenes| all.0.len()))),
-];
+/// The objects of the world, which the other parts act on.
+pub(super) const OBJECTS: Part = Part {
+    models: &[bodies::MODELS, players::MODELS, marbles::MODELS],
+    unlisted: &[bodies::UNLISTED, contacts::UNLISTED],
+    field_reactions: bodies::FIELD_REACTIONS,
+    admit,
+    added,
+    removed,
+    tick: process::tick,
+    ..IN_SPACE
+};
+pub(super) const DATABLOCKS: Part =
+    Part { models: &[datablocks::MODELS], field_reactions: datablocks::FIELD_REACTIONS, ..IN_SPACE };
+pub(super) const MISSIONS: Part = Part {
+    models: &[missions::MODELS],
+    field_reactions: missions::FIELD_REACTIONS,
+    added: missions::added,
+    removed: missions::removed,
+    ..IN_SPACE
+};
+pub(super) const DAMAGE: Part =
+    Part { models: &[damage::MODELS], field_reactions: damage::FIELD_REACTIONS, ..IN_SPACE };
+pub(super) const IMAGES: Part = Part { models: &[images::MODELS], ..IN_SPACE };
+pub(super) const MOUNTING: Part = Part { models: &[mounts::MODELS], ..IN_SPACE };
+pub(super) const CONTACTS: Part =
+    Part { models: &[contacts::MODELS, triggers::MODELS], field_reactions: triggers::FIELD_REACTIONS, ..IN_SPACE };
+pub(super) const SEARCHES: Part = Part { models: &[searches::MODELS], ..IN_SPACE };
+pub(super) const CONTROL: Part = Part { models: &[control::MODELS], ..IN_SPACE };
 
-#[derive(Default)]
-struct Scenes(IndexedList<Object>);
+/// The steps for putting an object into the world, or taking it out.
+const BODY_STEPS: usize = 48;
 
-heap_size!(Scenes(_));
+owns_nothing!(
+    bodies::Body,
+    boxes::Bounds,
+    contacts::NextLook,
+    contacts::Thrown,
+    control::Control,
+    control::TriggerCounts,
+    control::View,
+    damage::Vitals,
+    datablocks::Datablock,
+    datablocks::Placeholder,
+    marbles::Marble,
+    mounts::Ride,
+    players::Aim,
+    players::MissionArea,
+    players::OutOfArea,
+    process::Turn,
+    projectiles::Flight,
+    super::geometry::Vector,
+    triggers::Area,
+    weapons::Slots
+);
 
-pub(super) fn added(call: &mut Call) -> Result<()> {
-    let object = call.this;
-    if call.vm.is_a(object, "Scene") {
-        call.change(call.engine(), |all: &mut Scenes| all.0.push(object, &[Key::of(object)]))?;
+fn admit(call: &mut Call) -> Result<bool> {
+    if !call.vm.is_a(call.this, "SceneObject") {
+        return Ok(true);
     }
-    if call.vm.is_a(object, "SpawnSphere") && call.vm.field(object, "autoSpawn").as_bool() {
-        spawn_here(call)?;
-    }
-    notify_datablock(call, "onNewDataBlock")?;
-    notify_datablock(call, "onAdd")
+    spend(call.meter(), BODY_STEPS, 0)?;
+    datablocks::admit(call, Kind::of(call, call.this))
 }
 
-pub(super) fn removed(call: &mut Call) -> Result<()> {
+fn added(call: &mut Call) -> Result<()> {
     let object = call.this;
-    notify_datablock(call, "onRemove")?;
-    if call.vm.is_a(object, "Scene") {
-        call.change(call.engine(), |all: &mut Scenes| all.0.remove(call.meter(), Key::of(object)))??;
+    if call.vm.is_a(object, "SceneObject") {
+        add_body(call)?;
+    } else if call.vm.is_a(object, "ShapeBaseImageData") {
+        image_states::build(call)?;
+    } else if call.vm.is_a(object, "PlayerData") {
+        players::prepare_datablock(call)?;
+    } else if call.vm.is_a(object, "MissionArea") {
+        players::area_set(call)?;
     }
     Ok(())
 }
 
-fn datablock(call: &Call) -> Result<Option<Object>> {
-    Ok(call.vm.find(&call.field(call.this, "dataBlock")?))
-}
-
-fn set_datablock(call: &mut Call) -> Result<Value> {
-    if call.object(0).is_none() {
-        return ok(false);
+fn add_body(call: &mut Call) -> Result<()> {
+    let (object, kind) = (call.this, Kind::of(call, call.this));
+    bodies::create(call, kind)?;
+    bodies::change(call, object, |body| body.is_added = true)?;
+    if kind.is_shape() || matches!(kind, Kind::Trigger | Kind::Projectile) {
+        process::enlist(call, object)?;
     }
-    call.vm.set_field(call.this, "dataBlock", call.arg(0))?;
-    notify_datablock(call, "onNewDataBlock").and(ok(true))
-}
-
-/// Calls a callback on the object's datablock. Shapes, triggers and the game's own classes do this, but markers and
-/// effects do not.
-fn notify_datablock(call: &mut Call, callback: &str) -> Result<()> {
-    let is = |class| call.vm.is_a(call.this, class);
-    if !is("GameBase") || is("MissionMarker") {
-        return Ok(());
-    }
-    let class = call.vm.class_name(call.this).unwrap_or_default();
-    let is_games_own = !call.emulator.stock.has_class(&class);
-    let calls = is("ShapeBase") || is("Trigger") || is("CollisionTrigger") || is_games_own;
-    if let Some(datablock) = datablock(call)?.filter(|_| calls) {
-        call.callback(datablock, callback, &[call.this.into()])?;
-    }
-    Ok(())
-}
-
-/// Parses the first `N` words of `text` as numbers. A missing word keeps its value from `defaults`.
-fn numbers<const N: usize>(text: &str, mut defaults: [f32; N]) -> [f32; N] {
-    for (number, word) in defaults.iter_mut().zip(text.split_whitespace()) {
-        *number = Value::from(word).as_f64() as f32;
-    }
-    defaults
-}
-
-fn words(numbers: &[f32]) -> String {
-    let words: Vec<_> = numbers.iter().map(|n| Value::from(*n).to_string()).collect();
-    words.join(" ")
-}
-
-/// Sets `position` and `rotation` from a transform. A transform's angle is in radians, but the field's is in degrees.
-fn set_transform(call: &mut Call, transform: &str) -> Result<Value> {
-    let [x, y, z, a, b, c, angle] = numbers(transform, [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0]);
-    call.vm.set_field(call.this, "position", words(&[x, y, z]))?;
-    if transform.split_whitespace().nth(3).is_some() {
-        let rotation = words(&[a, b, c, angle.to_degrees()]);
-        call.vm.set_field(call.this, "rotation", rotation)?;
-    }
-    ok(())
-}
-
-fn spawn_here(call: &mut Call) -> Result<Option<Object>> {
-    let parts = ["Class", "Datablock", "Name", "Properties", "Script"];
-    let [class, datablock, name, properties, script] = parts.map(|part| call.field(call.this, &format!("spawn{part}")));
-    let properties = call.hold(format!("{}{}", properties?, call.text(0)?))?;
-    let made = call.vm.call("spawnObject", (&**class?, &**datablock?, &**name?, &**properties, &**script?))?;
-    let Some(made) = call.vm.find(&call.string(&made)?) else {
-        return Ok(None);
-    };
-    if call.vm.field(call.this, "spawnTransform").as_bool() {
-        for field in ["position", "rotation"] {
-            call.vm.set_field(made, field, call.vm.field(call.this, field))?;
+    datablocks::apply(call)?;
+    match kind {
+        Kind::Model => read_model(call)?,
+        Kind::Projectile => projectiles::launch(call)?,
+        Kind::Trigger => {
+            triggers::read_polyhedron(call)?;
+            call.callback(object, "onAdd", &[object.into()])?;
         }
+        _ => {}
     }
-    if let Some(cleanup) = call.vm.find("MissionCleanup") {
-        call.vm.add(cleanup, made)?;
-    }
-    Ok(Some(made))
+    if datablocks::is_told(call, kind, Change::Added) { datablocks::notify(call, "onAdd", &[]) } else { Ok(()) }
 }
 
-fn scene(call: &Call, index: Option<usize>) -> Option<Object> {
-    call.read(call.engine(), |all: &Scenes| all.0.get(index?).copied())
+fn read_model(call: &mut Call) -> Result<()> {
+    let bounds = datablocks::shape_bounds(call, call.this)?.unwrap_or_default();
+    bodies::change(call, call.this, |body| body.bounds = bounds)
+}
+
+fn removed(call: &mut Call) -> Result<()> {
+    let (object, body) = (call.this, bodies::own(call));
+    if body.is_added {
+        spend(call.meter(), BODY_STEPS, 0)?;
+        control::steer(call, object, None)?;
+        let told = match body.kind {
+            Kind::Trigger => call.callback(object, "onRemove", &[object.into()]).map(drop),
+            kind if datablocks::is_told(call, kind, Change::Removed) => datablocks::notify(call, "onRemove", &[]),
+            _ => Ok(()),
+        };
+        // The object goes even if its callback has failed, and so must not stay in the world's lists.
+        process::delist(call, object)?;
+        bodies::change(call, object, |body| body.is_added = false)?;
+        told?;
+        mounts::unmount(call)?;
+        mounts::drop_riders(call)?;
+        triggers::removed(call)?;
+    }
+    control::removed(call)
 }
