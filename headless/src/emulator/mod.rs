@@ -104,6 +104,8 @@ impl Emulator {
         let models = models.map(|(name, model)| (key(name), *model)).collect();
         let answers = rows(include_str!("../../data/answers.tsv"));
         let stock = EngineApi::of_engine(game.engine);
+        let mentions_connecting =
+            game.inventory.project.mentions().any(|(_, call)| call.name.eq_ignore_ascii_case("connectLocal"));
         Rc::new_cyclic(|shared| Self {
             declared_parents: classes::declared_parents(&stock, &game.inventory.project),
             stock,
@@ -112,11 +114,7 @@ impl Emulator {
             parts,
             models,
             field_tables: OnceCell::new(),
-            mentions_connecting: game
-                .inventory
-                .project
-                .mentions()
-                .any(|(_, call)| call.name.eq_ignore_ascii_case("connectLocal")),
+            mentions_connecting,
             type_masks: world::TypeMasks::new(rows_of(rules, GLOBALS)),
             answers: answers.map(|row| (key(row[0]), unescape(row[1]))).collect(),
             classes: RefCell::default(),

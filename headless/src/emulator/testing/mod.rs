@@ -92,7 +92,7 @@ fn as_model(call: &mut Call, name: &'static str, function: Function) -> Result<V
 
 /// Returns the name of every `Test::` function, including those of other parts.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    let unlisted = PARTS.iter().flat_map(|part| part.unlisted).copied().flatten();
+    let unlisted = PARTS.iter().flat_map(|(part, _)| part.unlisted).copied().flatten();
     unlisted.map(|(name, _)| *name).filter(|name| name.starts_with("Test::"))
 }
 
