@@ -92,7 +92,6 @@ function buildTarget(%class)
          case SimXMLDocument: %this.setAttribute(k @ %i, %i); %this.pushNewElement(k @ %i); %this.popElement();
          case Settings: %this.setValue(k @ %i, %i);
          case BehaviorTemplate: %this.addBehaviorField(k @ %i, "", int, %i);
-         case Scene: %this.add(new SceneObject());
          case GuiControl or GuiCanvas: %this.add(new GuiControl());
          case SimObject: %this.sparse[%i * 37] = 1; %this.plain[%i, x] = 1; %this.addListener(m @ %i);
          default:
