@@ -217,3 +217,15 @@ fn trace_and_backtrace_print_the_calls() {
     assert_eq!(output.stdout(), trace);
     assert_eq!(output.stderr(), "in f at a.cs:1\nin f at a.cs:2\nin top level at a.cs:3\n");
 }
+
+#[test]
+fn hooks_see_every_line_and_call_even_of_hot_code() {
+    let (mut vm, seen) = (Interpreter::new(), Rc::new(RefCell::new(Vec::new())));
+    let (lines, calls) = (seen.clone(), seen.clone());
+    vm.run(Job::source("a.cs", "function f(%x) {\n if (%x)\n  return 1;\n return 2;\n}")).unwrap();
+    vm.eval("for (%i = 0; %i < 1000; %i++) f(1);").unwrap();
+    vm.on_line(move |line| lines.borrow_mut().push(line.to_string()));
+    vm.on_call(move |call| calls.borrow_mut().push(call.to_string()));
+    vm.eval("f(0); eval(\"$a = 1;\");").unwrap();
+    assert_eq!(*seen.borrow(), ["f at a.cs:1", "a.cs:2", "a.cs:4"]);
+}

@@ -47,7 +47,8 @@ pub(crate) fn syntax_errors(disk: &DiskProject, engine: Option<Engine>) -> Vec<N
 pub(crate) fn warnings(disk: &DiskProject, options: Options) -> Vec<Notice> {
     // Unless the user names the engine, a native of any engine counts as defined.
     let engines = options.engine.map_or_else(|| Engine::all().collect(), |engine| vec![engine]);
-    let natives = natives::callable_in(&engines);
+    let mut natives = natives::callable_in(&engines);
+    natives::add_test_functions(&mut natives, &disk.project);
     let settings = Settings {
         natives_are_exact: options.engine.is_some(),
         finder: Some(disk),

@@ -1,8 +1,8 @@
 //! Describes tscript's library and the engines' natives to the linter.
 
 use tscript::{Engine, Interpreter};
-use tscript_analysis::{Natives, Provider, Signature};
-use tscript_headless::EngineApi;
+use tscript_analysis::{Natives, Project, Provider, Signature};
+use tscript_headless::{EngineApi, Tester};
 
 /// The natives that engines have only on some platforms or in some builds, and that their tables therefore lack.
 const OPTIONAL_NATIVES: &str = include_str!("optional_natives.txt");
@@ -20,6 +20,15 @@ pub(super) fn callable_in(engines: &[Engine]) -> Natives {
     }
     OPTIONAL_NATIVES.split_whitespace().for_each(|name| natives.add_optional(name));
     natives
+}
+
+/// Adds the `Test::` functions that a project calls. The linter matches a method by its name alone, so adding the
+/// others would hide a call of an undefined method such as `wait`.
+pub(super) fn add_test_functions(natives: &mut Natives, project: &Project) {
+    let is_called = |name: &&str| project.mentions().any(|(_, mention)| mention.name.eq_ignore_ascii_case(name));
+    for (namespace, name) in Tester::functions().filter(is_called).filter_map(|name| name.split_once("::")) {
+        natives.add(Provider::Engine, Signature { namespace: Some(namespace), name, min_args: 0, max_args: None });
+    }
 }
 
 /// Returns the natives of the real engine, without tscript's library.

@@ -12,6 +12,9 @@ mod repl;
 #[cfg(unix)]
 mod repl_terminal;
 mod run;
+mod test;
+#[cfg(unix)]
+mod test_with;
 
 use std::fs;
 use std::process::{Command, Stdio};

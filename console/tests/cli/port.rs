@@ -51,3 +51,36 @@ fn wrong_usage_is_named() {
     game.tscript(&["port", "game", "--writes", "game/saves"]).ended(1, "apart from the game");
     game.tscript(&["port", "game", "--report", "none/r.json"]).ended(1, "cannot write `none/r.json`");
 }
+
+#[test]
+fn the_status_of_quit_is_kept() {
+    Game::new(&[("main.cs", "quitWithStatus(4);")]).tscript(&["port", ".", "--dialect", "t3d3"]).ended(4, "at quit()");
+}
+
+#[test]
+fn an_edited_skeleton_is_replaced_only_by_force() {
+    let (game, command) = (game(), ["port", "game", "--emit-rust", "natives.rs"]);
+    (0..2).for_each(|_| _ = game.tscript(&command).ended(0, "Wrote"));
+    game.write("natives.rs", game.read("natives.rs") + "// my work");
+    game.tscript(&command).ended(1, "--force");
+    assert!(game.read("natives.rs").ends_with("// my work"));
+    game.tscript(&[&command[..], &["--force"]].concat()).ended(0, "Wrote");
+    assert!(!game.read("natives.rs").contains("my work"));
+}
+
+#[test]
+fn a_report_replaces_an_earlier_one_and_keeps_a_copy_of_anything_else() {
+    let game = game();
+    game.write("game/a.test.cs", "function testA() {}");
+    let commands = ["port game --report r.json", "port game --report r.html", "test game --junit r.xml"];
+    for command in commands.into_iter().chain(["test game --coverage r.lcov"]) {
+        let command: Vec<_> = command.split(' ').collect();
+        let file = command[3];
+        (0..2).for_each(|_| assert!(!game.tscript(&command).ended(0, "").stderr.contains(".bak")));
+        for copy in [format!("{file}.1.bak"), format!("{file}.2.bak")] {
+            game.write(file, game.read(file) + &copy);
+            game.tscript(&command).ended(0, &copy);
+            assert!(game.read(&copy).ends_with(&copy) && !game.read(file).contains(&copy));
+        }
+    }
+}

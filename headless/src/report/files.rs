@@ -64,7 +64,7 @@ impl Files {
             }
         }
         let (wrong_case, missing) = bad.into_values().partition(|bad| bad.actual.is_some());
-        let scripts = game.inventory.scripts();
+        let scripts = game.inventory.scripts().filter(|path| !crate::TestFile::is_named(path));
         Self {
             run: journal.runs.clone(),
             never_reached: scripts.filter(|path| !journal.has_run(path)).map(str::to_owned).collect(),

@@ -1,27 +1,47 @@
 //! Describes a failed test: what went wrong, and then the clues to a line of the game that broke in silence.
 
-use tscript::{Location, StackFrame};
+use tscript::{DiagnosticKind, Location, StackFrame};
 use tscript_grammar::lossy_text;
 
 use super::folders::Folders;
 use super::record::{Problem, Record};
+use crate::emulator::usage::{NativeName, Site};
+use crate::emulator::{Emulator, testing};
 use crate::purpose::Purpose;
 use crate::record_budget::{MAX_TEXT_CHARS, shortened};
 
 const MAX_PRINTED_LINES: usize = 8;
-/// The most queries that are shown. Every native that had no effect is shown.
-const MAX_QUERIES: usize = 8;
+/// The most items in a list of weaker clues. Every native that had no effect is shown.
+const MAX_CLUES: usize = 6;
 
-pub(super) fn describe(record: &Record, folders: &Folders) -> String {
+pub(super) fn describe(record: &Record, emulator: Option<&Emulator>, folders: &Folders) -> String {
     let mut message = Message { lines: Vec::new(), folders };
     record.problems.iter().for_each(|problem| message.problem(problem));
-    message.lines.extend(record.has_more_warnings.then(|| "and more warnings".to_owned()));
-    message.boot(record);
+    let notes = [
+        (record.has_more_warnings, "and more warnings"),
+        (record.has_unknown_call && emulator.is_some(), "  if only this game's engine has it, define it in a --shim"),
+        (record.has_boot_quit, "  the game called quit() during its boot"),
+        (record.has_quit, "  a script called quit() during the test, and no event ran after that"),
+    ];
+    message.lines.extend(notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned()));
+    let errors = record.boot_errors.iter().map(|error| message.headline(error));
+    message.section("the boot could not compile", first_few(errors.collect()));
     message.stand_ins(record);
     message.recent_calls(record);
+    message.boot_warnings(record);
+    let assumed = emulator.map_or(Vec::new(), testing::assumed_natives);
+    let assumed = assumed.iter().rev().map(|(native, site)| message.native(native, site.as_ref()));
+    message.section("names that no known engine has, and that got a stand-in", first_few(assumed.collect()));
     let printed = record.printed.iter().skip(record.printed.len().saturating_sub(MAX_PRINTED_LINES));
     message.section("last printed", printed.cloned().collect());
     message.lines.join("\n")
+}
+
+fn first_few(mut items: Vec<String>) -> Vec<String> {
+    let more = items.len().saturating_sub(MAX_CLUES);
+    items.truncate(MAX_CLUES);
+    items.extend((more > 0).then(|| format!("and {more} more")));
+    items
 }
 
 struct Message<'a> {
@@ -69,30 +89,33 @@ impl Message<'_> {
         }
     }
 
-    fn boot(&mut self, record: &Record) {
-        self.lines.extend(record.has_boot_quit.then(|| "  the game called quit() during its boot".to_owned()));
-        let errors = record.boot_errors.iter().map(|error| self.headline(error));
-        self.section("the boot could not compile", errors.collect());
-        let warnings = record.boot_warnings.iter().map(|warning| self.headline(warning));
-        let more = record.boot_warning_count - record.boot_warnings.len();
-        let more = (more > 0).then(|| format!("and {more} more, which `tscript port --verbose` shows"));
-        self.section("warnings of the boot, which fail no test", warnings.chain(more).collect());
+    fn native(&self, native: &NativeName, site: Option<&Site>) -> String {
+        site.map_or(native.to_string(), |site| format!("{native} at {}", self.place(&site.file, site.line)))
+    }
+
+    /// Lists first the warnings from scripts that the test ran, and last those about optional files, which are common.
+    fn boot_warnings(&mut self, record: &Record) {
+        let has_run = |at: &Location| {
+            let mut ran = record.recent_calls.iter().filter_map(|(call, _)| call.location());
+            ran.any(|function| function.file() == at.file())
+        };
+        let mut warnings: Vec<_> = record.boot_warnings.iter().rev().collect();
+        warnings.sort_by_key(|(kind, warning)| {
+            (!warning.location.as_ref().is_some_and(has_run), *kind == DiagnosticKind::MissingFile)
+        });
+        let warnings = warnings.iter().map(|(_, warning)| self.headline(warning));
+        self.section("warnings of the boot, which fail no test", first_few(warnings.collect()));
     }
 
     fn stand_ins(&mut self, record: &Record) {
         let Some(state) = &record.state else { return };
-        for (purpose, title, most) in [
-            (Purpose::Effect, "natives that have no model, and so had no effect", usize::MAX),
-            (Purpose::Query, "natives that have no model, and so gave a stand-in's result", MAX_QUERIES),
-        ] {
-            let stand_ins = state.stand_ins.borrow();
+        let stand_ins = state.stand_ins.borrow();
+        let [effects, queries] = [Purpose::Effect, Purpose::Query].map(|purpose| {
             let called = stand_ins.iter().rev().filter(|(native, _)| Purpose::of(native) == Some(purpose));
-            let called = called.take(most).map(|(native, site)| match site {
-                Some(site) => format!("{native} at {}", self.place(&site.file, site.line)),
-                None => native.to_string(),
-            });
-            self.section(title, called.collect());
-        }
+            called.map(|(native, site)| self.native(native, site.as_ref())).collect()
+        });
+        self.section("natives that have no model, and so had no effect", effects);
+        self.section("natives that have no model, and so gave a stand-in's result", first_few(queries));
     }
 
     fn recent_calls(&mut self, record: &Record) {

@@ -96,6 +96,11 @@ impl Tester {
         Self { options, games: HashMap::new() }
     }
 
+    /// Returns the full name of every `Test::` function.
+    pub fn functions() -> impl Iterator<Item = &'static str> {
+        crate::emulator::testing::names()
+    }
+
     /// Runs one of the [`tests`](TestFile::tests) of a file. The default engine is the game's, or else the one that the
     /// file's extension implies.
     pub fn run(&mut self, file: &TestFile, test: &str, engine: Option<Engine>) -> TestResult {

@@ -12,13 +12,13 @@ use crate::emulator::testing::TestState;
 use crate::record_budget::{MAX_TEXT_CHARS, shortened};
 
 const MAX_PRINTED_LINES: usize = 1000;
-/// The most warnings of a test, and the most of each kind from its boot, that are kept.
+/// The most warnings that are kept of a test, and of its boot.
 const MAX_WARNINGS: usize = 5;
+const MAX_BOOT_WARNINGS: usize = 500;
 const MAX_RECENT_CALLS: usize = 16;
 const MAX_MESSAGE_CHARS: usize = 5 * MAX_TEXT_CHARS;
 
 /// A reason that a test fails.
-#[derive(Clone, PartialEq)]
 pub(super) struct Problem {
     pub(super) message: String,
     pub(super) location: Option<Location>,
@@ -43,12 +43,13 @@ pub(super) struct Record {
     pub(super) state: Option<Rc<TestState>>,
     pub(super) problems: Vec<Problem>,
     pub(super) has_more_warnings: bool,
+    /// Whether one of the problems is a call of something that does not exist.
+    pub(super) has_unknown_call: bool,
     /// The scripts that the boot could not compile.
     pub(super) boot_errors: Vec<Problem>,
-    /// The other warnings of the boot. The interpreter has dropped their repeats.
-    pub(super) boot_warnings: Vec<Problem>,
-    pub(super) boot_warning_count: usize,
+    pub(super) boot_warnings: Vec<(DiagnosticKind, Problem)>,
     pub(super) has_boot_quit: bool,
+    pub(super) has_quit: bool,
     pub(super) printed: VecDeque<String>,
     /// The game's functions that ran last, the latest first, each with the number of checks that had passed by then.
     pub(super) recent_calls: VecDeque<(StackFrame, u64)>,
@@ -70,24 +71,23 @@ impl Record {
     }
 
     fn add_warning(&mut self, warning: &Diagnostic) {
-        let is_syntax = warning.kind() == DiagnosticKind::Syntax;
-        let list = match &self.state {
-            Some(state) if state.accepts(warning) => return,
-            Some(_) => &mut self.problems,
-            None if is_syntax => &mut self.boot_errors,
-            None => {
-                self.boot_warning_count += 1;
-                &mut self.boot_warnings
-            }
-        };
-        let problem = Problem::of(warning, &format!("{}: ", warning.severity()));
-        if list.iter().any(|known| (&known.message, &known.location) == (&problem.message, &problem.location)) {
+        if self.state.as_ref().is_some_and(|state| state.accepts(warning)) {
             return;
         }
-        if list.len() < MAX_WARNINGS {
-            list.push(problem);
-        } else {
-            self.has_more_warnings |= self.state.is_some();
+        let (kind, mut problem) = (warning.kind(), Problem::of(warning, &format!("{}: ", warning.severity())));
+        if self.state.is_some() {
+            self.has_unknown_call |= matches!(kind, DiagnosticKind::UnknownFunction | DiagnosticKind::UnknownMethod);
+            let is_same = |known: &Problem| known.message == problem.message && known.location == problem.location;
+            if !self.problems.iter().any(is_same) {
+                self.has_more_warnings |= self.problems.len() == MAX_WARNINGS;
+                self.problems.extend((!self.has_more_warnings).then_some(problem));
+            }
+        } else if self.boot_errors.len() + self.boot_warnings.len() < MAX_BOOT_WARNINGS {
+            problem.backtrace = Vec::new();
+            match kind {
+                DiagnosticKind::Syntax => self.boot_errors.push(problem),
+                _ => self.boot_warnings.push((kind, problem)),
+            }
         }
     }
 }

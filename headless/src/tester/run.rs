@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tscript::{Engine, Error, ErrorKind, Folder, Interpreter, Job, Rest, Result, Value};
+use tscript::{Engine, Error, ErrorKind, Folder, Interpreter, Job, Result};
 
 use super::coverage::Tally;
 use super::folders::{Folders, belongs_to_tests};
@@ -10,8 +10,8 @@ use super::record::{Problem, Recorder};
 use super::{TestFile, TestOptions, TestResult, message};
 use crate::Boot;
 use crate::boot::MountedGame;
-use crate::emulator::HELP;
 use crate::emulator::testing::{self, TestState};
+use crate::emulator::{Emulator, HELP};
 use crate::game::OpenedGame;
 
 /// What a test runs against.
@@ -26,11 +26,12 @@ pub(super) struct Run<'a> {
     folders: Folders,
     recorder: Recorder,
     tally: Option<Tally>,
+    emulator: Option<Rc<Emulator>>,
 }
 
 impl<'a> Run<'a> {
     pub(super) fn new(options: &'a TestOptions, file: &'a TestFile, folders: Folders) -> Self {
-        Self { options, file, folders, recorder: Recorder::default(), tally: None }
+        Self { options, file, folders, recorder: Recorder::default(), tally: None, emulator: None }
     }
 
     pub(super) fn perform(mut self, subject: Subject, test: &str) -> TestResult {
@@ -46,11 +47,12 @@ impl<'a> Run<'a> {
         self.tally.into_iter().for_each(Tally::finish);
         let mut record = self.recorder.0.take();
         record.problems.extend(problems);
-        let failure = (!record.problems.is_empty()).then(|| message::describe(&record, &self.folders));
+        let failure =
+            (!record.problems.is_empty()).then(|| message::describe(&record, self.emulator.as_deref(), &self.folders));
         TestResult { engine: Some(engine), failure, printed: record.printed.into() }
     }
 
-    fn boot(&self, subject: Subject) -> Result<(Interpreter, Rc<TestState>)> {
+    fn boot(&mut self, subject: Subject) -> Result<(Interpreter, Rc<TestState>)> {
         let (builder, output) = (self.options.builder(), self.recorder.clone());
         match subject {
             Subject::Folder(root, engine) => {
@@ -65,7 +67,7 @@ impl<'a> Run<'a> {
                 let mut boot = Boot::mounted(MountedGame { opened, files }, builder, output)?;
                 self.watch(boot.interpreter())?;
                 boot.run_until(self.options.boot_time)?;
-                let state = Rc::clone(&boot.emulator.test);
+                let state = Rc::clone(&self.emulator.insert(Rc::clone(&boot.emulator)).test);
                 Ok((boot.into_interpreter(), state))
             }
         }
@@ -96,7 +98,9 @@ impl<'a> Run<'a> {
             (record.state, record.has_boot_quit) = (Some(Rc::clone(state)), vm.take_quit_status().is_some());
             record.printed.clear();
         }
-        match self.call_functions(vm, test) {
+        let outcome = self.call_functions(vm, test);
+        self.recorder.0.borrow_mut().has_quit = vm.quit_status().is_some();
+        match outcome {
             Ok(()) => state.unmet_expectations().into_iter().map(|(at, message)| Problem::new(at, message)).collect(),
             Err(error) if error.kind() == ErrorKind::Limit && vm.steps() >= last_step => {
                 let time = vm.time().as_millis();
@@ -146,14 +150,10 @@ fn share_test_functions(vm: &mut Interpreter) -> Result<()> {
         let (own, games) = (own_alias(name), name.replace("::", "::games_"));
         if defining_line(vm, name).is_some() && vm.has_function(&own) {
             vm.alias_function(name, &games)?;
-            vm.register_function(
-                &format!("{name}(arguments)"),
-                HELP,
-                move |vm: &mut Interpreter, args: Rest<Value>| {
-                    let is_from_test = vm.location().is_some_and(|at| belongs_to_tests(at.file()));
-                    vm.call(if is_from_test { &own } else { &games }, args.0)
-                },
-            )?;
+            vm.register_wrapper(&format!("{name}(arguments)"), HELP, move |vm, args| {
+                let is_from_test = vm.location().is_some_and(|at| belongs_to_tests(at.file()));
+                vm.call(if is_from_test { &own } else { &games }, args)
+            })?;
         }
     }
     Ok(())

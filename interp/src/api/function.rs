@@ -213,6 +213,22 @@ impl Interpreter {
         self.define_native(signature, help, Arity { least, most: F::ARITY.most.map(|most| most - 1) }, receiver, body)
     }
 
+    /// Adds or replaces a function that receives its arguments as a script function does: if it is called as a method,
+    /// the object comes first. With [`alias_function`](Self::alias_function), it can wrap any script function.
+    pub fn register_wrapper(
+        &mut self,
+        signature: &str,
+        help: &str,
+        body: impl Fn(&mut Interpreter, Vec<Value>) -> Result<Value> + 'static,
+    ) -> Result<()> {
+        let body = host_closure(move |vm, this, arguments| {
+            let arguments = this.map(id_value).into_iter().chain(arguments.iter().cloned());
+            let arguments = arguments.map(|argument| vm.host_value(argument)).collect();
+            raw_result(body(vm, arguments))
+        });
+        self.define_native(signature, help, Arity { least: 0, most: None }, Receiver::None, body)
+    }
+
     pub(super) fn define_native(
         &mut self,
         signature: &str,

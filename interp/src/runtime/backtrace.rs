@@ -19,10 +19,14 @@ impl CallStack {
     }
 
     /// Returns the frame that a diagnostic points to. A frame in a file is preferred, because code in an `eval` has no
-    /// line that a user can open.
+    /// line that a user can open. An event is never blamed on the script that let time pass.
     pub(super) fn blamed_frame(&self) -> Option<&Frame> {
         let mut scripts = self.script_frames().peekable();
         let innermost = *scripts.peek()?;
+        let of_event = self.frames.get(self.frames_below_event..).unwrap_or_default();
+        if self.event_origin.is_some() && !of_event.iter().rev().any(Frame::is_script) {
+            return None;
+        }
         Some(scripts.find(|frame| frame.code.source.is_file()).unwrap_or(innermost))
     }
 

@@ -148,8 +148,10 @@ pub(crate) struct CallStack {
     pub(crate) refused: Option<ObjectId>,
     /// The error at which threaded code has stopped.
     pub(crate) failure: Option<Error>,
-    /// Where the running event was scheduled. Warnings point there if no script is running.
+    /// Where the running event was scheduled. Warnings point there if the event is running no script.
     pub(super) event_origin: Origin,
+    /// The number of frames below the running event. A native may advance time while script is running.
+    pub(super) frames_below_event: usize,
     pub(crate) tracers: Tracers,
     /// Whether a tracer is on. Calls then stay in the baseline interpreter, where the tracers see them.
     pub(crate) tracing: bool,
@@ -169,6 +171,7 @@ impl CallStack {
             refused: None,
             failure: None,
             event_origin: None,
+            frames_below_event: 0,
             tracers: Tracers::default(),
             tracing: false,
             meter: meter.clone(),

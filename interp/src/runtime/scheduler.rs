@@ -116,6 +116,7 @@ impl Task for Advance {
     fn resume(&mut self, env: &mut Env<World>, _: Value) -> Result<Step> {
         let world = &mut **env;
         world.calls.event_origin = None;
+        world.calls.frames_below_event = world.calls.frames.len();
         while world.host.quit_status.is_none() {
             if let Some(tick) = world.scheduler.pop_tick(self.until, &world.heap.objects) {
                 return Ok(Step::Hook(tick, ObjectId::ROOT));

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use tscript::{Error, Interpreter, Object, Rest, Result, Value};
 
-use super::usage::{Kind, NativeName};
+use super::usage::{Kind, NativeName, Provider, Site};
 use super::{Call, Emulator, HELP, Models, PARTS, Part};
 use crate::key;
 use crate::paid::spend;
@@ -110,13 +110,26 @@ pub(crate) fn install(vm: &mut Interpreter, state: &Rc<TestState>) -> Result<()>
     Ok(())
 }
 
+/// Returns whether any engine's table or a model has a native.
+fn is_known(emulator: &Emulator, native: &NativeName) -> bool {
+    let is_listed = match native.kind {
+        Kind::Class => emulator.api.has_class(&native.name),
+        _ => emulator.api.native(native).is_some() || emulator.answers.contains_key(&key(&native.to_string())),
+    };
+    is_listed || emulator.model(native).is_some()
+}
+
+/// Returns the names that were taken to be natives of the game's own engine, each with the site of its first use.
+pub(crate) fn assumed_natives(emulator: &Emulator) -> Vec<(NativeName, Option<Site>)> {
+    let usage = emulator.usage.borrow();
+    let assumed = usage.iter().filter(|used| used.provider != Provider::Shim && !is_known(emulator, &used.native));
+    assumed.map(|used| (used.native.clone(), used.examples.sites.first().cloned())).collect()
+}
+
 /// Returns whether a test is running, and no engine's table and no model has this native. Outside a test, such a name
 /// is taken to be a native of the game's own engine.
 pub(super) fn rejects(emulator: &Emulator, vm: &Interpreter, native: &NativeName, this: Option<Object>) -> bool {
-    let is_known = |native: &NativeName| {
-        let has_answer = emulator.answers.contains_key(&key(&native.to_string()));
-        has_answer || emulator.api.native(native).is_some() || emulator.model(native).is_some()
-    };
+    let is_known = |native: &NativeName| is_known(emulator, native);
     // The tables lack the ancestors of a class that only this game's engine had.
     let is_inherited = |object| {
         vm.namespaces(object).iter().any(|class| is_known(&NativeName::new(Kind::Method, Some(class), &native.name)))
