@@ -2,6 +2,7 @@
 //! does. If no part is named, all but the slow ones run.
 
 mod growth;
+mod play;
 mod process;
 mod reload;
 mod runaways;
@@ -14,12 +15,13 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 type Part = fn() -> Outcome;
 
-const PARTS: [(&str, Part); 8] = [
+const PARTS: [(&str, Part); 9] = [
     ("workloads", workloads::standard),
     ("games", workloads::games),
     ("startup", workloads::startup),
     ("growth", growth::growth),
     ("reload", reload::reload),
+    ("play", play::play),
     ("runaways", runaways::runaways),
     ("soak", soak::soak),
     ("instructions", growth::instructions),

@@ -5,7 +5,7 @@ use tscript::{Object, Result, Value};
 use super::bodies::{self, Body};
 use super::boxes::{Bounds, Volume};
 use super::{contacts, datablocks, process};
-use crate::emulator::call::{count, id_or};
+use crate::emulator::call::{count, id_or, ok};
 use crate::emulator::geometry::Vector;
 use crate::emulator::indexed_list::{IndexedList, Key};
 use crate::emulator::part::FieldReactions;
@@ -16,6 +16,13 @@ use crate::paid::{heap_size, spend};
 pub(super) const MODELS: Models = &[
     ("Trigger::getNumObjects", |c| count(member_count(c))),
     ("Trigger::getObject", |c| id_or(c.own(|members: &Members| members.0.get(c.index(0)?).copied()), -1)),
+    // The callbacks of Torque Game Engine have these defaults, which tell the other members of the trigger's group.
+    ("TriggerData::onEnterTrigger", |c| tell_group(c, "onTrigger", &[true.into()])),
+    ("TriggerData::onTickTrigger", |c| tell_group(c, "onTriggerTick", &[])),
+    ("TriggerData::onLeaveTrigger", |c| match c.object(0).map(|trigger| member_count(&c.on(trigger))) {
+        Some(0) => tell_group(c, "onTrigger", &[false.into()]),
+        _ => ok(()),
+    }),
 ];
 
 pub(super) const FIELD_REACTIONS: FieldReactions = &[("Trigger", "polyhedron", read_polyhedron)];
@@ -91,6 +98,15 @@ pub(super) fn removed(call: &mut Call) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Calls a method of each object in the group of the trigger that is the first argument.
+fn tell_group(call: &mut Call, callback: &str, args: &[Value]) -> Result<Value> {
+    let Some((trigger, group)) = call.object(0).and_then(|trigger| Some((trigger, call.vm.group(trigger)?))) else {
+        return ok(());
+    };
+    let args = [&[trigger.into()], args].concat();
+    call.members(group)?.iter().try_for_each(|member| call.callback(*member, callback, &args).map(drop)).and(ok(()))
 }
 
 /// Runs the code in one of the fields that Torque3D's triggers have.
