@@ -10,7 +10,7 @@ use tscript_files::archive::{Archives, Context, Layout};
 
 use crate::detect::{self, Start};
 use crate::inventory::{Inventory, list_files, locate_script};
-use crate::{Boot, detect_engine, search_path};
+use crate::{Boot, ModelPart, detect_engine, search_path};
 
 /// A builder that describes which game to boot, and how. No file is read until [`prepare`](Self::prepare).
 #[derive(Clone, Debug)]
@@ -23,6 +23,7 @@ pub struct Game {
     engine: Option<Engine>,
     main: Option<String>,
     args: Vec<String>,
+    left_out: Vec<ModelPart>,
 }
 
 /// A game whose files have been mounted and analysed.
@@ -35,6 +36,8 @@ pub(crate) struct OpenedGame {
     /// A description of the evidence for the engine.
     pub(crate) engine_reason: String,
     pub(crate) args: Vec<String>,
+    /// The parts of the model that the host does not want.
+    pub(crate) left_out: Vec<ModelPart>,
     /// The name and the source of each shim.
     pub(crate) shims: Vec<(String, Vec<u8>)>,
     /// A message for each archive that could not be read.
@@ -52,6 +55,7 @@ impl Game {
             engine: None,
             main: None,
             args: Vec::new(),
+            left_out: Vec::new(),
         }
     }
 
@@ -95,6 +99,13 @@ impl Game {
     /// Adds command-line arguments, which scripts see as `$Game::argv1`, `$Game::argv2` and so on.
     pub fn args(mut self, args: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.args.extend(args.into_iter().map(Into::into));
+        self
+    }
+
+    /// Leaves out a part of the model, for a host that has its own. The part then does nothing by itself, and its natives
+    /// are stand-ins until the host replaces them. Replacing single natives does not need this.
+    pub fn without(mut self, part: ModelPart) -> Self {
+        self.left_out.push(part);
         self
     }
 
@@ -148,6 +159,7 @@ impl Game {
             shims: self.shims.iter().map(|s| read_shim(s)).collect::<Result<_>>()?,
             files: Rc::new(self.writable(files)?),
             args: self.args.clone(),
+            left_out: self.left_out.clone(),
             root,
             inventory,
             start,

@@ -46,6 +46,7 @@ use tscript_files::paths::{self, MAX_FOLDER_DEPTH, MAX_PATH_BYTES};
 
 pub use api::{EngineApi, Native};
 pub use boot::Boot;
+pub use emulator::part::ModelPart;
 pub use emulator::taml::check_taml;
 pub use game::Game;
 pub use report::Report;

@@ -28,7 +28,8 @@ fn hour(count: i32, is_busy: bool) -> Outcome<f64> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("main.cs"), include_str!("play.cs"))?;
     let start = Instant::now();
-    let mut boot = Game::new(folder.path()).dialect(Dialect::T3d3).prepare(Interpreter::builder(), Capture::default())?;
+    let mut boot =
+        Game::new(folder.path()).dialect(Dialect::T3d3).prepare(Interpreter::builder(), Capture::default())?;
     boot.interpreter().set_global("count", count)?;
     boot.interpreter().set_global("busy", is_busy)?;
     boot.run(HOUR)?;

@@ -99,7 +99,8 @@ impl Emulator {
     pub(crate) fn new(game: MountedGame, vm: &Interpreter) -> Rc<Self> {
         let rules = Rules::of(game.engine);
         let fits = |part: &&Part| part.dimensions.is_none_or(|dimensions| dimensions == rules.game.dimensions);
-        let parts: Vec<_> = PARTS.iter().map(|(part, _)| *part).filter(fits).collect();
+        let kept = PARTS.iter().filter(|(_, name)| name.is_none_or(|name| !game.left_out.contains(&name)));
+        let parts: Vec<_> = kept.map(|(part, _)| *part).filter(fits).collect();
         let models = parts.iter().flat_map(|part| part.models).copied().flatten();
         let models = models.map(|(name, model)| (key(name), *model)).collect();
         let answers = rows(include_str!("../../data/answers.tsv"));
@@ -198,8 +199,8 @@ impl Emulator {
     }
 
     /// Returns whether the host has kept a part of the model.
-    fn models(&self, _part: ModelPart) -> bool {
-        true
+    fn models(&self, part: ModelPart) -> bool {
+        !self.game.left_out.contains(&part)
     }
 
     /// Handles a call to an undefined function or method by treating it as a native of the game's own engine. If a

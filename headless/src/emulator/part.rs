@@ -15,7 +15,7 @@ pub(crate) type Reaction = fn(&mut Call) -> Result<()>;
 /// The reactions to writes to built-in fields, each with the class and the field.
 pub(crate) type FieldReactions = &'static [(&'static str, &'static str, Reaction)];
 
-/// A part of the model of an engine, which a host that has its own can leave out. See [`Game::without`](crate::Game).
+/// A part of the model of an engine, which a host can leave out with [`Game::without`](crate::Game::without).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ModelPart {

@@ -32,10 +32,10 @@ fn an_old_image_drains_for_whole_ticks_and_passes_no_time_to_its_scripts() {
         };
         function Beam::onOff(%image, %holder, %slot, %left) { echo(%holder.getEnergyLevel() @ "/" @ %left); }
         new StaticShape(Post) { dataBlock = Crate; };
-        Post.setEnergyLevel(100); Post.mountImage(Beam, 0); echo(Post.mountImage(Beam, 7) + Post.unmountImage(7));"#;
+        Post.setEnergyLevel(100); Post.mountImage(Beam, 0); echo(Post.mountImage(Beam, 7)); Post.unmountImage(7);"#;
     assert_eq!(play("t3d3", main).lines(), ["0", "95/0.000000"]);
     assert_eq!(play("tge14", main).lines(), ["0", "92/"]);
-    assert_eq!(play("tge", main).lines(), ["2", "92/"]);
+    assert_eq!(play("tge", main).lines(), ["1", "92/"]);
 }
 
 #[test]

@@ -63,7 +63,9 @@ fn a_refused_object_is_a_warning_with_its_cause_and_a_placeholder_is_kept() {
         echo(isObject(new Item()) SPC isObject(new Player() { dataBlock = Anybody; }));"#,
     );
     assert_eq!(run.lines(), ["0 0", "1 1"]);
-    for cause in ["no datablock `Gme`", "`Crate` is no ItemData", "would not make this Item, because it has no datablock"] {
+    for cause in
+        ["no datablock `Gme`", "`Crate` is no ItemData", "would not make this Item, because it has no datablock"]
+    {
         assert!(run.warnings().contains(cause), "{}", run.warnings());
     }
 }

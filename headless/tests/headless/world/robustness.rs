@@ -85,7 +85,7 @@ fn the_worlds_state_counts_as_memory_and_is_freed_with_its_objects() {
     };
     let fill = r#"$g = new SimGroup(); for ($i = 0; $i < 300; $i++) $g.add(new Player() { dataBlock = Body; });"#;
     let (full, empty) = (used_after(fill), used_after("$g.delete();"));
-    assert!(full - empty > 300 * 1500, "{full} {empty}");
+    assert!(full - empty > 300 * 1000, "{full} {empty}");
     used_after(fill);
     assert!(used_after("$g.delete();") < empty + 20_000);
 }

@@ -75,6 +75,7 @@ proptest! {
 
 #[test]
 fn a_world_at_rest_needs_no_ticks() {
-    let run = play("t3d3", &format!("{LEVEL} $o2.setTransform(\"9 9 9\"); $o0.setRechargeRate(5); $o0.mountImage(Beam, 0);"));
+    let run =
+        play("t3d3", &format!("{LEVEL} $o2.setTransform(\"9 9 9\"); $o0.setRechargeRate(5); $o0.mountImage(Beam, 0);"));
     assert_eq!(run.json()["ending"], "idle");
 }
