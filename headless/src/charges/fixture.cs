@@ -84,7 +84,7 @@ function buildTarget(%class)
       {
          case ArrayObject or Array: %this.add(k @ %i, $n - %i);
          case EventManager: %this.subscribe(m @ %i, e); %this.registerEvent(e @ %i);
-         case GuiPopUpMenuCtrl: %this.add(k @ %i, %i);
+         case GuiPopUpMenuCtrl or GuiPopUpMenuCtrlEx: %this.add(k @ %i, %i);
          case GuiTextListCtrl: %this.addRow(%i, k @ %i);
          case GuiListBoxCtrl or GuiDropDownCtrl: %this.addItem(k @ %i);
          case MessageVector: %this.pushBackLine(k @ %i, %i);
@@ -93,6 +93,7 @@ function buildTarget(%class)
          case Settings: %this.setValue(k @ %i, %i);
          case BehaviorTemplate: %this.addBehaviorField(k @ %i, "", int, %i);
          case GuiControl or GuiCanvas: %this.add(new GuiControl());
+         case GuiTabBookCtrl: if (%i < $n / 20) %this.addPage(k @ %i);
          case SimObject: %this.sparse[%i * 37] = 1; %this.plain[%i, x] = 1; %this.addListener(m @ %i);
          default:
             if (%isSet)

@@ -46,12 +46,12 @@ fn a_games_own_classes_get_a_likely_parent() {
 #[test]
 fn getters_return_what_setters_stored() {
     let main = r#"datablock PlayerData(Body) {}; new Player(P) { dataBlock = Body; }; new GuiControl(G);
-        P.setEnergyLevel(40); G.setVisible(false); G.setExtent(3, 4);
+        P.setEnergyLevel(40); G.setVisible(false); G.setExtent(30, 4);
         echo(P.getEnergyLevel() SPC P.getDamageLevel() SPC G.visible SPC G.isVisible() SPC G.extent);
         P.setTransform("1 2 3 0 0 1 1.5");
         echo(P.getPosition() @ ", " @ P.getTransform());"#;
     let run = Run::of_main(Dialect::T3d3, main);
-    assert_eq!(run.lines(), ["40 0 0 0 3 4", "1 2 3, 1 2 3 0 0 1 1.5"]);
+    assert_eq!(run.lines(), ["40 0 0 0 30 4", "1 2 3, 1 2 3 0 0 1 1.5"]);
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn selecting_a_row_calls_the_script() {
     let main = r#"function Levels::onSelect(%this, %id, %text) { echo(%id SPC %text); %this.setSelected(%id); }
         new GuiPopUpMenuCtrl(Levels);
         Levels.add("Cave", 7); Levels.add("Hill", 9);
-        Levels.setSelected(Levels.findText("hill"));
+        Levels.setSelected(Levels.findText("Hill"));
         echo(Levels.size() SPC Levels.getText());"#;
     assert_eq!(Run::of_main(Dialect::T3d3, main).lines(), ["9 Hill", "2 Hill"]);
 }
@@ -123,7 +123,7 @@ fn a_class_that_only_a_related_engine_has_is_borrowed() {
     let main = r#"function GuiPopUpMenuCtrl::size() { return "own"; }
         function t2dSceneObject::hello(%this) { return %this.getName(); }
         new GuiPopUpMenuCtrl(Levels); Levels.add("Cave", 7); new t2dStaticSprite(Ball);
-        echo(Levels.findText("cave") SPC Levels.size() SPC Ball.hello());"#;
+        echo(Levels.findText("Cave") SPC Levels.size() SPC Ball.hello());"#;
     let run = Run::of_main(Dialect::T2d, main);
     assert_eq!(run.lines(), ["7 own Ball"]);
     assert_eq!(run.native("GuiPopUpMenuCtrl")["known"], false);

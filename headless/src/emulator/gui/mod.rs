@@ -1,14 +1,53 @@
-//! Models the GUI: the canvas, and the state and commands of controls.
+//! Models the GUI: the canvas, and the state and commands of controls. Nothing is drawn, and nothing is measured with a
+//! font or a picture.
 
+mod buttons;
 mod canvas;
+mod control;
+mod flags;
+mod focus;
+mod geometry;
+mod keyboard;
 mod lists;
+mod tabs;
+mod tree;
+mod user;
+mod values;
 
 use tscript::{Result, Value};
 
-use super::input::keys::Input;
 use super::{Call, Part};
+pub(super) use keyboard::offer_button;
 
-pub(super) const PART: Part = Part { models: &[canvas::MODELS, lists::MODELS], ..Part::EMPTY };
+pub(super) const PART: Part = Part {
+    models: &[
+        buttons::MODELS,
+        canvas::MODELS,
+        flags::MODELS,
+        focus::MODELS,
+        geometry::MODELS,
+        lists::list_box::MODELS,
+        lists::list_box::DROP_DOWN_MODELS,
+        lists::menu::MODELS,
+        lists::menu::EXTENDED_MODELS,
+        lists::text_list::MODELS,
+        tabs::MODELS,
+        tree::MODELS,
+        values::MODELS,
+    ],
+    unlisted: &[flags::UNLISTED, tabs::UNLISTED, tree::UNLISTED, user::UNLISTED],
+    field_reactions: &[
+        ("GuiControl", "visible", flags::visible_written),
+        ("GuiControl", "active", flags::active_written),
+        ("GuiControl", "profile", flags::profile_written),
+        ("GuiCheckBoxCtrl", "stateOn", buttons::load_state),
+        ("GuiSliderCtrl", "value", values::slider_written),
+        ("GuiTextCtrl", "text", values::text_written),
+    ],
+    added,
+    removed: |call| if call.vm.is_a(call.this, "GuiControl") { tree::sleep(call) } else { Ok(()) },
+    ..Part::EMPTY
+};
 
 /// The three generations of the engines' code for controls and input. Each is known by a class that only it has.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,12 +65,16 @@ impl Toolkit {
     }
 }
 
+/// Takes a new control's state from the fields of its declaration.
+fn added(call: &mut Call) -> Result<()> {
+    if !call.vm.is_a(call.this, "GuiControl") {
+        return Ok(());
+    }
+    flags::added(call)?;
+    values::added(call)
+}
+
 /// Runs a command through the built-in `eval`, so that a syntax error is only a warning.
 pub(super) fn evaluate(call: &mut Call, command: &Value) -> Result<()> {
     if command.is_empty() { Ok(()) } else { call.vm.call("eval", (command.clone(),)).map(drop) }
-}
-
-/// Offers a key or a button to the controls, and returns whether one took it.
-pub(super) fn offer_button(_: &mut Call, _: Input, _: bool) -> Result<bool> {
-    Ok(false)
 }

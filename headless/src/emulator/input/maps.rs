@@ -16,7 +16,7 @@ pub(super) const MODELS: Models = &[
         let last = c.args.len().saturating_sub(1);
         match c.object(last) {
             Some(object) => bind(c, c.args.get(2..last).unwrap_or_default(), Some(object)),
-            None => c.fail(&format!("there is no object `{}` to bind to", c.text(last)?)),
+            None => c.fail(&format!("there is no object `{}` to bind to", c.quoted(last)?)),
         }
     }),
     ("ActionMap::bindCmd", |c| bind_button(c, None, BindingKind::Commands { press: c.arg(2), release: c.arg(3) })),
@@ -25,7 +25,7 @@ pub(super) const MODELS: Models = &[
     ("ActionMap::unbind", |c| unbind(c, None)),
     ("ActionMap::unbindObj", |c| match c.object(2) {
         Some(object) => unbind(c, Some(object)),
-        None => c.fail(&format!("there is no object `{}` to unbind from", c.text(2)?)),
+        None => c.fail(&format!("there is no object `{}` to unbind from", c.quoted(2)?)),
     }),
     ("ActionMap::getBinding", get_binding),
     ("ActionMap::getCommand", get_command),
@@ -89,8 +89,8 @@ pub(super) fn parse_input(call: &Call) -> Result<Option<Input>> {
 /// Says why [`parse_input`] found nothing.
 pub(super) fn unknown_input(call: &Call) -> Result<String> {
     Ok(match Device::parse(&call.arg(0).as_bytes()) {
-        Some(_) => format!("there is no key, button or axis `{}`", call.text(1)?),
-        None => format!("there is no input device `{}`", call.text(0)?),
+        Some(_) => format!("there is no key, button or axis `{}`", call.quoted(1)?),
+        None => format!("there is no input device `{}`", call.quoted(0)?),
     })
 }
 
@@ -221,7 +221,7 @@ fn get_command(call: &mut Call) -> Result<Value> {
 fn response(call: &mut Call) -> Result<Option<Response>> {
     let binding = named(call)?;
     if binding.is_none() {
-        call.fail(&format!("this action map has no binding for `{} {}`", call.text(0)?, call.text(1)?))?;
+        call.fail(&format!("this action map has no binding for `{} {}`", call.quoted(0)?, call.quoted(1)?))?;
     }
     Ok(binding.map(|binding| binding.response))
 }

@@ -1,10 +1,23 @@
 //! Controls and action maps.
 
+mod controls;
 mod input;
+mod lists;
+mod user;
 
 use tscript::Engine;
 
 use crate::{Run, Tree};
+
+/// The start of a script that has a canvas. Controls of the class `Noisy` print their callbacks.
+fn with_canvas(script: &str) -> String {
+    let callbacks = "onWake onSleep onRemove onVisible onActive";
+    let noisy = callbacks.split(' ').map(|name| {
+        let state = if matches!(name, "onVisible" | "onActive") { "SPC %state" } else { "" };
+        format!(r#"function Noisy::{name}(%this, %state) {{ echo("{name}" SPC %this.getName() {state}); }}"#)
+    });
+    format!(r#"new GuiControlProfile(GuiDefaultProfile); createCanvas(""); {} {script}"#, noisy.collect::<String>())
+}
 
 fn play(engine: &str, script: &str) -> Run {
     Run::of(&Tree::new(&[("main.cs", script)]).game().engine(engine.parse::<Engine>().unwrap()))
