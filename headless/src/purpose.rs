@@ -23,12 +23,12 @@ const QUERY_WORDS: &str = "are calc can check compute count enumerate find get h
 /// games also use for logic, such as `play`, `camera` or `window`, is not here.
 const PRESENTATION_WORDS: &str = "alx audio bitmap cloaked color cubemap cursor decal display draw fade flash font \
     fov fullscreen gamma gfx gl light lighting lights material materials mesh music openal particle render repaint \
-    resolution screen sfx shader shaders shadow skin sound splash texture textures video visible whiteout";
+    resolution screen sfx shader shaders shadow skin sound splash texture textures video whiteout";
 
 /// The natives and classes of presentation that have none of those words.
 const PRESENTATION_NAMES: &str = "activateDirectInput centerWindow deactivateDirectInput disableJoystick \
-    enableJoystick enableWinConsole lockMouse PostEffect setCanvasTitle setLogMode setWindowTitle setWhiteOut \
-    showWindow";
+    enableGamepad enableJoystick enableWinConsole lockMouse outputDebugLine play2D play3D PostEffect setCanvasTitle \
+    setLogMode setWhiteOut setWindowPosition setWindowTitle setZoomSpeed showWindow";
 
 impl Purpose {
     /// Returns the purpose of a function or a method, or `None` for a class.
@@ -37,10 +37,12 @@ impl Purpose {
         let mut names = native.class.iter().map(String::as_str).chain(native.name.split("::"));
         let is_presentation = |name| has(PRESENTATION_NAMES, name) || words(name).any(|w| has(PRESENTATION_WORDS, w));
         let own_name = native.name.rsplit("::").next().unwrap_or_default();
+        // A library's prefix may come first, as in `XBLiveGetPartyId`.
+        let is_query = |(at, word)| has(if at == 0 { QUERY_WORDS } else { "get" }, word);
         match native.kind {
             Kind::Class => None,
             _ if names.any(is_presentation) => Some(Self::Presentation),
-            _ if words(own_name).next().is_some_and(|word| has(QUERY_WORDS, word)) => Some(Self::Query),
+            _ if words(own_name).enumerate().any(is_query) => Some(Self::Query),
             _ => Some(Self::Effect),
         }
     }

@@ -116,6 +116,10 @@ impl Message<'_> {
         });
         self.section("natives that have no model, and so had no effect", effects);
         self.section("natives that have no model, and so gave a stand-in's result", first_few(queries));
+        let shown = stand_ins.keys().rev().filter(|native| Purpose::of(native) == Some(Purpose::Presentation));
+        let shown = first_few(shown.map(NativeName::to_string).collect());
+        self.lines
+            .extend((!shown.is_empty()).then(|| format!("  nothing was drawn or heard for {}", shown.join(", "))));
     }
 
     fn recent_calls(&mut self, record: &Record) {

@@ -93,10 +93,10 @@ fn a_failure_has_the_clues_to_a_line_that_broke_in_silence() {
         "since the last check that passed, latest first:\n    open at game/main.cs:3\n",
         "before the last check that passed, latest first:\n    start at game/main.cs:2\n",
         "which fail no test:\n    game/main.cs:1: warning: there is no object",
+        "nothing was drawn or heard for sfxStop\n",
         "last printed:\n    opened",
     ];
     assert_has(&failure, &clues);
-    assert!(!failure.contains("sfxStop"), "{failure}");
 }
 
 #[test]
