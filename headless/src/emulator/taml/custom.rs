@@ -1,5 +1,5 @@
 //! Reads custom nodes: the elements named `Class.Part`, which hold what an object has besides fields and children.
-//! Arrays and behaviors take effect. Any other node, such as a collision shape, is kept so that it can be written back.
+//! Arrays and behaviors take effect. Any other node, such as that of a scene's joints, is kept so that it can be written back.
 
 use std::rc::Rc;
 
@@ -8,6 +8,7 @@ use tscript::Result;
 use super::build::{Builder, FIELD_STEPS};
 use super::fields::{Fields, unmarked};
 use super::format::{REFERENCE, custom_name, is_object};
+use super::shapes;
 use crate::emulator::indexed_list::IndexedList;
 use crate::emulator::weak_objects::WeakObjects;
 use crate::emulator::{Call, behaviors};
@@ -18,7 +19,7 @@ use crate::xml::Element;
 /// The end of the name of a node that holds one element of each array in a group, such as `Stages_beginarray`.
 pub(super) const GROUP_SUFFIX: &str = "_beginarray";
 
-/// The custom nodes that no model uses. In these, a [`REFERENCE`] is the id of an object in the interpreter.
+/// The custom nodes that no model can write. In these, a [`REFERENCE`] is the id of an object in the interpreter.
 #[derive(Default)]
 pub(super) struct Kept(pub(super) IndexedList<Rc<Element>>);
 
@@ -44,6 +45,7 @@ pub(super) fn read(builder: &mut Builder, call: &mut Call, fields: &Fields, node
     if node.children.iter().all(is_cell) {
         return read_arrays(call, node);
     }
+    shapes::create(call, node)?;
     let kept = with_objects(builder, call, node)?;
     call.change_own(|all: &mut Kept| all.0.push(Rc::new(kept), &[]))
 }

@@ -8,6 +8,7 @@ use super::build::FIELD_STEPS;
 use super::custom::{Children, GROUP_SUFFIX, Kept};
 use super::fields::{Fields, attribute_text, is_loose_file, text_of};
 use super::format::{ID, NAME, Options, REFERENCE, is_reserved, number};
+use super::shapes;
 use crate::emulator::{Call, assets, behaviors};
 use crate::key;
 use crate::paid::{HeapSize, Paid, spend};
@@ -87,6 +88,7 @@ impl Describer<'_> {
         }
         self.is_too_deep |= !customs.is_empty() && depth + 2 > MAX_WRITTEN_DEPTH;
         element.children.append(&mut customs);
+        shapes::warn_of_changes(&mut call.on(object))?;
         for node in call.read(object, |kept: &Kept| kept.0.copied(call.meter()))?.iter() {
             element.children.push(self.kept_node(call, node, depth + 1)?);
         }

@@ -9,6 +9,7 @@ mod fields;
 mod format;
 mod json;
 mod markup;
+mod shapes;
 
 use tscript::{DiagnosticKind, Error, FileSystem, Result, Value};
 use tscript_engines::Dimensions;

@@ -91,6 +91,16 @@ fn custom_nodes_are_written_back_with_their_objects() {
 }
 
 #[test]
+fn collision_shapes_are_created_and_a_scripts_own_are_reported_as_unwritten() {
+    let taml = "<Sprite><Sprite.CollisionShapes><Circle Radius='1'/><Edge/></Sprite.CollisionShapes></Sprite>";
+    let code = copier("xml") + r#"$s = copy(TamlRead("s.taml")); echo($s.getCollisionShapeCount());"#;
+    let unchanged = run(Dialect::T2d, &[("s.taml", taml)], &code);
+    assert_eq!((unchanged.lines().join(""), unchanged.warnings()), ("2".into(), String::new()));
+    let changed = run(Dialect::T2d, &[("s.taml", taml)], &(code + "$s.createCircleCollisionShape(2); copy($s);"));
+    assert_warns(&changed, &["does not show the collision shapes"]);
+}
+
+#[test]
 fn a_taml_object_has_options() {
     let code = r#"$t = new Taml(); $set = new SimSet(); $set.add(new SimObject());
         $t.setJSONStrict(false); $t.write($set, "a.json"); show("a.json");
