@@ -20,7 +20,8 @@ function maket2dSceneGraph()
 
 function makeSceneObject()
 {
-   if (!isObject(Stage))
+   // The three-dimensional engines have a class of this name too.
+   if (isMethod(SceneObject, addToScene) && !isObject(Stage))
       new Scene(Stage);
    return new SceneObject(Target) { scene = Stage; };
 }
@@ -40,7 +41,7 @@ function maket2dSceneObject()
 function makeSceneObjectSet()
 {
    %this = new SceneObjectSet(Target);
-   for (%i = 0; %i < $n; %i++)
+   for (%i = 0; %i < $n / 8; %i++)
       %this.add(new SceneObject());
    return %this;
 }

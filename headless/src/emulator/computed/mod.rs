@@ -2,11 +2,9 @@
 
 mod ban_list;
 pub(super) mod numbers;
-mod object_sets;
 mod tables;
 mod vectors;
 
 use super::Part;
 
-pub(super) const PART: Part =
-    Part { models: &[ban_list::MODELS, object_sets::MODELS, tables::MODELS, vectors::MODELS], ..Part::EMPTY };
+pub(super) const PART: Part = Part { models: &[ban_list::MODELS, tables::MODELS, vectors::MODELS], ..Part::EMPTY };

@@ -11,11 +11,13 @@ mod config;
 mod contacts;
 mod flavor;
 mod mounts;
+mod object_sets;
 mod picking;
 mod pointer;
 mod rectangle;
 mod scene;
 mod steps;
+mod switches;
 mod targets;
 mod timers;
 mod transitions;
@@ -51,10 +53,12 @@ pub(super) const PART: Part = Part {
         config::MODELS,
         contacts::MODELS,
         mounts::MODELS,
+        object_sets::MODELS,
         picking::MODELS,
         pointer::MODELS,
         scene::MODELS,
         steps::MODELS,
+        switches::MODELS,
         targets::MODELS,
         timers::MODELS,
         transitions::MODELS,

@@ -25,8 +25,6 @@ pub(super) const MODELS: Models = &[
     ("t2dSceneGraph::setScenePause", set_pause),
     ("t2dSceneGraph::getScenePause", |c| ok(is_paused(c))),
     ("t2dSceneGraph::getSceneTime", |c| ok(time(c, c.this))),
-    ("t2dSceneObject::enableUpdateCallback", |c| c.vm.set_field(c.this, "UpdateCallback", true).and(ok(()))),
-    ("t2dSceneObject::disableUpdateCallback", |c| c.vm.set_field(c.this, "UpdateCallback", false).and(ok(()))),
 ];
 
 /// Counts in steps since the start of the game.
