@@ -38,7 +38,13 @@ pub(super) const MODELS: Models = &[
     }),
     ("SpriteBase::setImageFrame", |c| c.store(c.this, "Frame", c.arg(0).as_i32()).and(ok(true))),
     ("SpriteBase::getImageFrame", |c| ok(c.vm.field(c.this, "Frame"))),
-    ("t2dAnimatedSprite::playAnimation", |c| ok(play(c, c.arg(0))?)),
+    ("t2dAnimatedSprite::playAnimation", |c| {
+        let plays = play(c, c.arg(0))?;
+        if let Some(start) = c.index(2).filter(|frame| plays && (1..own(c).frame_count).contains(frame)) {
+            change(c, |playback| playback.seek(start))?;
+        }
+        ok(plays)
+    }),
     ("t2dAnimatedSprite::setAnimation", |c| ok(play(c, c.arg(0))?)),
     ("t2dAnimatedSprite::getAnimation", |c| ok(c.vm.field(c.this, "animationName"))),
     ("t2dAnimatedSprite::pauseAnimation", pause),

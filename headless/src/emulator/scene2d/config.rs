@@ -12,6 +12,9 @@ pub(super) const MODELS: Models = &[
     ("t2dSceneObject::getConfigDatablock", |c| ok(c.vm.field(c.this, "config"))),
 ];
 
+/// The name and the value of a field.
+type Field = (Paid<String>, Value);
+
 /// Copies the fields of the datablock that `this` names.
 pub(super) fn load(call: &mut Call) -> Result<()> {
     for (name, value) in fields(call)?.iter() {
@@ -37,7 +40,7 @@ pub(super) fn load_declared(call: &mut Call) -> Result<()> {
     Ok(())
 }
 
-fn fields(call: &mut Call) -> Result<Paid<Vec<(Paid<String>, Value)>>> {
+fn fields(call: &mut Call) -> Result<Paid<Vec<Field>>> {
     let (name, mut fields) = (call.field(call.this, "config")?, Paid::<Vec<_>>::default());
     let Some(datablock) = call.vm.find(&name) else {
         if !name.is_empty() {

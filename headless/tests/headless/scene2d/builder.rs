@@ -75,6 +75,7 @@ fn animations_report_their_frames_and_their_end() {
         function A::onFrameChange(%this, %frame) { echo(%frame); } function A::onAnimationEnd() { echo("end" SPC getSimTime()); }
         new t2dAnimatedSprite(A) { scenegraph = Stage; }; A.setFrameChangeCallback(true); A.playAnimation(Blast);"#;
     assert_eq!(on_stage(main), "1|2|end 320");
+    assert_eq!(on_stage(&main.replace("playAnimation(Blast)", "playAnimation(Blast, false, 2)")), "2|end 128");
 }
 
 #[test]
