@@ -53,10 +53,13 @@ pub(super) fn join(call: &Call, output: &End, input: &End) -> Result<Result<(), 
     if !output.exists(call, Port::Output) || !input.exists(call, Port::Input) {
         return Ok(Err(NO_SUCH_PORTS));
     }
-    let keys = [pair_key(output, input), output.key()];
-    call.change(output.behavior, |all: &mut Outgoing| match all.0.find(keys[0]) {
+    let key = pair_key(output, input);
+    call.change(output.behavior, |all: &mut Outgoing| match all.0.find(key) {
         Some(_) => Err("the behaviors are already connected"),
-        None => Ok(all.0.push((output.clone(), input.clone()), &keys)),
+        None => {
+            all.0.push((output.clone(), input.clone()), &[key]);
+            Ok(())
+        }
     })
 }
 
