@@ -93,6 +93,7 @@ function buildTarget(%class)
          case Settings: %this.setValue(k @ %i, %i);
          case BehaviorTemplate: %this.addBehaviorField(k @ %i, "", int, %i);
          case GuiControl or GuiCanvas: %this.add(new GuiControl());
+         case GuiStackControl: %this.freeze(%i < $last); %this.add(new GuiControl());
          case GuiTabBookCtrl: if (%i < $n / 20) %this.addPage(k @ %i);
          case SimObject: %this.sparse[%i * 37] = 1; %this.plain[%i, x] = 1; %this.addListener(m @ %i);
          default:

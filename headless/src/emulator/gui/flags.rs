@@ -3,7 +3,7 @@
 use tscript::{Object, Result};
 
 use super::control::{self, Control, done, mirror, notify};
-use super::{Toolkit, focus, tree};
+use super::{Toolkit, focus, stack, tree};
 use crate::emulator::call::ok;
 use crate::emulator::{Call, Models};
 
@@ -77,6 +77,7 @@ pub(super) fn set_visible(call: &mut Call, is_shown: bool) -> Result<()> {
     if Toolkit::of(call) != Toolkit::Torque3d {
         return Ok(());
     }
+    stack::update_parent(call)?;
     if let Some(parent) = control::parent(call, call.this)
         && is_shown
         && is_visible(&call.on(parent))

@@ -4,8 +4,8 @@ use std::array::from_fn;
 
 use tscript::{Result, Value};
 
-use super::Toolkit;
 use super::control::{self, done};
+use super::{Toolkit, stack};
 use crate::emulator::call::ok;
 use crate::emulator::{Call, Models};
 use crate::paid::{Paid, spend};
@@ -95,8 +95,15 @@ pub(super) fn set_center(call: &mut Call, center: Pair) -> Result<()> {
     set_position(call, difference(center, half_extent(call)?))
 }
 
-/// Moves and sizes the control, down to its `minExtent`. If its size changes, its children follow.
+/// Sets the control's bounds, and lays out the stacks that a new size affects.
 fn resize(call: &mut Call, position: Pair, extent: Pair) -> Result<()> {
+    let before = pair(call, "extent")?;
+    set_bounds(call, position, extent)?;
+    if pair(call, "extent")? == before { Ok(()) } else { stack::update(call).and_then(|()| stack::update_parent(call)) }
+}
+
+/// Moves and sizes the control, down to its `minExtent`. If its size changes, its children follow.
+pub(super) fn set_bounds(call: &mut Call, position: Pair, extent: Pair) -> Result<()> {
     let toolkit = Toolkit::of(call);
     let mut pending = Paid::collect(call.meter(), [(call.this, position, extent)])?;
     while let Some((control, position, extent)) = pending.pop() {

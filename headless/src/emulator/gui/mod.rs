@@ -9,6 +9,7 @@ mod focus;
 mod geometry;
 mod keyboard;
 mod lists;
+mod stack;
 mod tabs;
 mod tree;
 mod user;
@@ -31,11 +32,12 @@ pub(super) const PART: Part = Part {
         lists::menu::MODELS,
         lists::menu::EXTENDED_MODELS,
         lists::text_list::MODELS,
+        stack::MODELS,
         tabs::MODELS,
         tree::MODELS,
         values::MODELS,
     ],
-    unlisted: &[flags::UNLISTED, tabs::UNLISTED, tree::UNLISTED, user::UNLISTED],
+    unlisted: &[flags::UNLISTED, stack::UNLISTED, tabs::UNLISTED, tree::UNLISTED, user::UNLISTED],
     field_reactions: &[
         ("GuiControl", "visible", flags::visible_written),
         ("GuiControl", "active", flags::active_written),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tscript::{Object, Result, Value};
 
 use super::control::{self, Control, done, notify, parent};
-use super::{Toolkit, flags, focus, keyboard, tabs, values};
+use super::{Toolkit, flags, focus, keyboard, stack, tabs, values};
 use crate::emulator::call::{id_or, ok};
 use crate::emulator::{Call, Models, delays};
 use crate::paid::{Paid, spend};
@@ -31,7 +31,7 @@ pub(super) const UNLISTED: Models = &[
             }
             inherited(c, "SimSet::remove", &[c.arg(index)])?;
         }
-        done(tabs::update(c))
+        done(children_changed(c))
     }),
     ("GuiControl::clear", |c| empty(c, "SimSet::clear")),
     ("GuiControl::deleteAllObjects", |c| empty(c, "SimSet::deleteAllObjects")),
@@ -42,7 +42,7 @@ pub(super) const UNLISTED: Models = &[
             sleep(c)?;
         }
         inherited(c, "SimObject::delete", &[])?;
-        done(parent.map_or(Ok(()), |parent| tabs::update(&mut c.on(parent))))
+        done(parent.map_or(Ok(()), |parent| children_changed(&mut c.on(parent))))
     }),
 ];
 
@@ -130,6 +130,7 @@ pub(super) fn wake(call: &mut Call) -> Result<()> {
         delays::set_awake(call, true)?;
         notify(call, "onWake", &[])?;
         values::woken(call)?;
+        stack::update(call)?;
         keyboard::set_awake(call, true)
     })
 }
@@ -184,7 +185,12 @@ pub(super) fn add(call: &mut Call, child: Object) -> Result<()> {
     if is_awake(call) && call.vm.group(child) == Some(call.this) {
         wake(&mut call.on(child))?;
     }
-    old_parent.into_iter().chain([call.this]).try_for_each(|parent| tabs::update(&mut call.on(parent)))
+    old_parent.into_iter().chain([call.this]).try_for_each(|parent| children_changed(&mut call.on(parent)))
+}
+
+fn children_changed(call: &mut Call) -> Result<()> {
+    tabs::update(call)?;
+    stack::update(call)
 }
 
 fn add_all(call: &mut Call) -> Result<Value> {
@@ -203,5 +209,5 @@ fn empty(call: &mut Call, method: &str) -> Result<Value> {
         call.members(call.this)?.iter().rev().try_for_each(|child| leave(&mut call.on(*child)))?;
     }
     inherited(call, method, &[])?;
-    done(tabs::update(call))
+    done(children_changed(call))
 }

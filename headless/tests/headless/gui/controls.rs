@@ -167,3 +167,26 @@ fn a_tab_book_shows_one_page() {
     "#;
     assert_eq!(shown("t3d3", script), "Sound 0|Video 1|Sound 0|Keys 2|Video 1|Keys 1|1 0 1");
 }
+
+#[test]
+fn a_stack_lays_out_its_visible_children() {
+    let script = r#"
+        new GuiStackControl(Column) {
+            extent = "100 16"; padding = 2;
+            new GuiControl(A) { extent = "10 20"; };
+            new GuiControl(B) { extent = "10 30"; };
+        };
+        function report() { echo(B.position SPC B.extent SPC Column.extent); }
+        report();
+        A.setExtent(10, 40);
+        report();
+        Column.freeze(true);
+        A.setVisible(false);
+        report();
+        Column.freeze(false);
+        A.delete();
+        report();
+    "#;
+    let expected = "0 22 100 30 100 52|0 42 100 30 100 72|0 42 100 30 100 72|0 0 100 30 100 30";
+    assert_eq!(shown("t3d3", script), expected);
+}
