@@ -4,12 +4,12 @@
 use std::fmt::Write;
 use std::process::Command;
 use std::time::Duration;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use tscript::Engine;
 use tscript_testing::Process;
 
-use super::{Counter, Probe, Size, World, assert_none, call, probe_all};
+use super::{Counter, Probe, Size, World, assert_none, call, probe_share};
 
 const SIZE: Size = Size { items: 6000, bytes: 96 << 10 };
 
@@ -23,6 +23,10 @@ const INSTRUCTIONS_PER_FREED_BYTE: u64 = 4;
 
 /// The variable that names the file to which the run under Callgrind writes its log.
 const LOG: &str = "TSCRIPT_PROBE_LOG";
+/// The variable that tells that run which share of the probes is its own.
+const SHARE: &str = "TSCRIPT_PROBE_SHARE";
+/// How many runs under Callgrind share the probes.
+const SHARES: usize = 2;
 
 /// A line for each probe, with the instructions that it has paid for and its description.
 #[derive(Default)]
@@ -49,9 +53,16 @@ impl Counter for Log {
 fn no_probe_works_more_than_it_pays_for() {
     if let Some(path) = env::var_os(LOG) {
         let mut log = Log::default();
-        probe_all(Engine::default(), SIZE, &mut log);
+        let share = env::var(SHARE).unwrap().parse().unwrap();
+        probe_share(Engine::default(), SIZE, (share, SHARES), &mut log);
         return fs::write(path, log.0).unwrap();
     }
+    let runs: Vec<_> = (0..SHARES).map(|share| thread::spawn(move || unpaid(share))).collect();
+    assert_none(&runs.into_iter().flat_map(|run| run.join().unwrap()).collect::<Vec<_>>());
+}
+
+/// Runs a share of the probes under Callgrind, and describes those that have not paid.
+fn unpaid(share: usize) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
     let (log, counts) = (folder.path().join("log"), folder.path().join("counts"));
     let mut valgrind = Command::new("valgrind");
@@ -61,7 +72,8 @@ fn no_probe_works_more_than_it_pays_for() {
         .arg(format!("--callgrind-out-file={}", counts.display()))
         .arg(env::current_exe().unwrap())
         .args(["--ignored", "no_probe_works_more_than_it_pays_for"])
-        .env(LOG, &log);
+        .env(LOG, &log)
+        .env(SHARE, share.to_string());
     assert!(Process::spawn_for(Duration::from_secs(3000), &mut valgrind).wait().success());
 
     let (log, counts) = (fs::read_to_string(log).unwrap(), fs::read_to_string(counts).unwrap());
@@ -72,5 +84,5 @@ fn no_probe_works_more_than_it_pays_for() {
         let (paid, probe) = line.split_once(' ').unwrap();
         (count > paid.parse().unwrap()).then(|| format!("{probe} for {count} instructions"))
     });
-    assert_none(&unpaid.collect::<Vec<_>>());
+    unpaid.collect()
 }

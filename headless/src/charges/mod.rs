@@ -23,10 +23,15 @@ trait Counter {
 
 /// Runs every probe of an engine, each in a world that earlier probes have not worn down.
 fn probe_all(engine: Engine, size: Size, counter: &mut impl Counter) {
+    probe_share(engine, size, (0, 1), counter);
+}
+
+/// Runs one of `count` equal shares of the probes.
+fn probe_share(engine: Engine, size: Size, (share, count): (usize, usize), counter: &mut impl Counter) {
     let filter = std::env::var("TSCRIPT_PROBES").unwrap_or_default();
     for (kind, probes) in probes::all(engine) {
         let mut world = World::new(engine, kind, size);
-        for probe in probes.iter().filter(|probe| probe.code.contains(&filter)) {
+        for probe in probes.iter().filter(|probe| probe.code.contains(&filter)).skip(share).step_by(count) {
             world.repair(probe.class.as_deref());
             counter.count(&mut world, probe);
         }
