@@ -227,7 +227,7 @@ pub const T2D: Rules = Rules {
     language: LanguageRules {
         float_literals_are_single: true,
         literal_precision: Precision::Nine,
-        components: Components::Letters,
+        components: Components::LettersAndNames,
         ..TGE.language
     },
     objects: ObjectRules {
@@ -316,6 +316,7 @@ pub const T3D3: Rules = Rules {
     },
     language: LanguageRules {
         passing: Passing::Narrow,
+        components: Components::Letters,
         literal_precision: Precision::Six,
         copies_keep_type: true,
         calls_convert_through_float: true,
@@ -632,7 +633,7 @@ const TGB: Rules = Rules {
     name: "tgb",
     release: Release { engine_name: "Torque Game Builder", version_number: 1740, version: "v1.7.4", ..T2D.release },
     numbers: NumberRules { precision: Precision::Six, ..T2D.numbers },
-    language: LanguageRules { literal_precision: Precision::Six, ..T2D.language },
+    language: LanguageRules { literal_precision: Precision::Six, components: Components::Letters, ..T2D.language },
     objects: ObjectRules {
         base_fields: &[
             ("canSaveDynamicFields", BaseField::CanSaveDynamicFields),

@@ -71,7 +71,9 @@ pub enum Components {
     None,
     /// `.x` to `.w` and `.r` to `.a` select one word each.
     Letters,
-    /// Those letters, `.u` and `.v` can also be read in any combination, such as `.xy`.
+    /// So do `.width`, `.height` and a number such as `._5`, and `.count` reads the number of words.
+    LettersAndNames,
+    /// The letters, `.u` and `.v` can also be read in any combination, such as `.xy`.
     Swizzles,
 }
 

@@ -103,11 +103,15 @@ pub(crate) struct Declaration {
 }
 
 /// Returns the index of the word that a component selects: 0 to 3 for `.x`, `.y`, `.z` and `.w`, or for `.r`, `.g`,
-/// `.b` and `.a`.
+/// `.b` and `.a`, or what another of the engine's [`Components`] says.
 pub(crate) fn component_index(name: &[u8], rules: &Rules) -> Option<u8> {
     match (name, rules.language.components) {
         (_, Components::None) => None,
         (&[letter], _) => letter_index(letter, b"xyzwrgba"),
+        ([b'_', digits @ ..], Components::LettersAndNames) => str::from_utf8(digits).ok()?.parse().ok(),
+        (_, Components::LettersAndNames) => {
+            (0..).zip(["width", "height"]).find(|(_, own)| own.as_bytes().eq_ignore_ascii_case(name)).map(|(at, _)| at)
+        }
         _ => None,
     }
 }

@@ -1,7 +1,7 @@
 //! The slow path for reading and writing a [`Place`]: a variable or a field that is looked up by name. It covers every
 //! case, and builds the name as text where necessary.
 
-use tscript_engines::LocalKind;
+use tscript_engines::{Components, LocalKind};
 use tscript_sim::number::parse_int;
 use tscript_sim::units::{List, WORDS};
 use tscript_sim::{Index, Key, Table, Text, TextBuf, Value};
@@ -130,6 +130,12 @@ pub(super) fn get(place: &Place, slots: &[Value], world: &mut World) -> Result<V
 fn components(place: &Place, slots: &[Value], world: &World) -> Result<Option<Value>> {
     let (Owner::Object(list), []) = (&place.owner, &*place.indices) else { return Ok(None) };
     let list = &slots[*list];
+    if world.rules.language.components == Components::LettersAndNames
+        && place.name.text().eq_ignore_ascii_case(b"count")
+        && !list.is_empty()
+    {
+        return Ok(Some(Value::from_int(List::new(&world.text(list), WORDS, world.meter()).count() as i32)));
+    }
     let word = |index: u8| {
         list.component(index.into(), world.rules.numbers.notation).or_else(|| {
             let text = world.text(list);

@@ -59,3 +59,12 @@ fn tgb_has_radians_six_digits_and_no_name_field() {
         echo(mSin(mDegToRad(90)) SPC mAtan(1, 0) SPC fade(0.7) SPC $pack.Name, "/", $pack.getName());"#;
     check("tgb", script, "1 1.5708 0.7 Tiles/");
 }
+
+/// This one is read from the source of Torque2D 4.
+#[test]
+fn torque2d_also_selects_words_by_size_and_by_number_and_counts_them() {
+    let script = r#"$v = "a b c d e"; $v._1 = "B"; $v.width = "A";
+        echo($v._4 @ "," @ $v.height @ "," @ $v.x @ "," @ $v.count @ "," @ $v._9);"#;
+    check("t2d", script, "e,B,A,5,");
+    check("t3d3 t3d4", script, ",,a,,");
+}

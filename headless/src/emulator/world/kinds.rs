@@ -124,6 +124,8 @@ pub(in crate::emulator) struct TypeMasks {
     by_class: Vec<(&'static str, u32)>,
     pub(super) player: u32,
     pub(super) corpse: u32,
+    /// The types that block a bot's view.
+    pub(super) fixed: u32,
 }
 
 impl TypeMasks {
@@ -137,7 +139,7 @@ impl TypeMasks {
             masks.iter().filter(|(name, _)| names.split(' ').any(|own| own == *name)).fold(0, |all, (_, bit)| all | bit)
         };
         let by_class = TYPES.iter().map(|(class, names)| (*class, mask(names))).collect();
-        Self { by_class, player: mask("Player"), corpse: mask("Corpse") }
+        Self { by_class, player: mask("Player"), corpse: mask("Corpse"), fixed: mask("Static StaticShape Terrain") }
     }
 
     pub(super) fn of(&self, call: &Call, object: Object) -> u32 {

@@ -3,7 +3,9 @@
 //!
 //! This file has the order of what happens when an object enters and leaves the world, and `process` that of a tick.
 
+mod appearance;
 mod bodies;
+mod bots;
 mod boxes;
 mod contacts;
 mod control;
@@ -36,7 +38,7 @@ const IN_SPACE: Part = Part { dimensions: Some(Dimensions::Three), ..Part::EMPTY
 
 /// The objects of the world, which the other parts act on.
 pub(super) const OBJECTS: Part = Part {
-    models: &[bodies::MODELS, players::MODELS, marbles::MODELS],
+    models: &[appearance::MODELS, bodies::MODELS, bots::MODELS, marbles::MODELS, players::MODELS],
     unlisted: &[bodies::UNLISTED, contacts::UNLISTED],
     field_reactions: bodies::FIELD_REACTIONS,
     admit,
@@ -68,6 +70,7 @@ const BODY_STEPS: usize = 48;
 
 owns_nothing!(
     bodies::Body,
+    bots::Aim,
     boxes::Bounds,
     contacts::NextLook,
     contacts::Thrown,
@@ -79,7 +82,6 @@ owns_nothing!(
     datablocks::Placeholder,
     marbles::Marble,
     mounts::Ride,
-    players::Aim,
     players::MissionArea,
     players::OutOfArea,
     process::Turn,

@@ -4,7 +4,7 @@ use tscript::{Object, Result, Value};
 
 use super::bodies::{self, Body};
 use super::{damage, datablocks, mounts, process, searches};
-use crate::emulator::call::{id_or, ok};
+use crate::emulator::call::ok;
 use crate::emulator::geometry::{Rotation, Transform, Vector};
 use crate::emulator::{Call, Models, scan};
 
@@ -19,27 +19,6 @@ pub(super) const MODELS: Models = &[
     ("ShapeBase::getEyeTransform", |c| ok(eye(c))),
     ("ShapeBase::getEyePoint", |c| ok(eye(c).position)),
     ("ShapeBase::getEyeVector", |c| ok(eye(c).rotation.forward())),
-    ("ShapeBase::setShapeName", |c| set_label(c, |labels| &mut labels.shape)),
-    ("ShapeBase::getShapeName", |c| ok(c.own(|labels: &Labels| labels.shape.clone()))),
-    ("ShapeBase::setSkinName", |c| set_label(c, |labels| &mut labels.skin)),
-    ("ShapeBase::getSkinName", |c| ok(c.own(|labels: &Labels| labels.skin.clone()))),
-    ("AIPlayer::getTargetDistance", |c| {
-        let distance =
-            |target: Object| (c.get::<Body>(target).transform.position - bodies::own(c).transform.position).length();
-        ok(target(c, 1).map_or(f32::MAX, distance))
-    }),
-    ("AIPlayer::checkInFoV", |c| {
-        let (own, degrees) = (bodies::own(c).transform, c.args.get(1).map_or(45.0, Value::as_f32));
-        let direction = target(c, 2).map(|target| (c.get::<Body>(target).world_box().center() - own.position).unit());
-        ok(direction
-            .is_some_and(|direction| direction.dot(own.rotation.forward()) > (degrees / 2.0).to_radians().cos()))
-    }),
-    ("AIPlayer::setAimObject", |c| {
-        let object = c.object(0).filter(|object| c.vm.is_a(*object, "GameBase"));
-        c.change_own(|aim: &mut Aim| aim.0 = object).and(ok(()))
-    }),
-    ("AIPlayer::getAimObject", |c| id_or(aim(c), -1)),
-    ("AIPlayer::clearAim", |c| c.change_own(|aim: &mut Aim| aim.0 = None).and(ok(()))),
     ("Camera::getMode", |c| ok(c.vm.field(c.this, "controlMode"))),
     ("Camera::setFlyMode", |c| set_mode(c, "Fly")),
     ("Camera::setOrbitMode", |c| {
@@ -49,23 +28,21 @@ pub(super) const MODELS: Models = &[
         bodies::place(c, c.this, Transform { position, ..around })?;
         set_mode(c, if target.is_some() { "OrbitObject" } else { "OrbitPoint" })
     }),
+    ("Camera::getRotation", |c| {
+        let Vector([x, y, z]) = bodies::own(c).transform.rotation.forward();
+        ok(Vector([-z.atan2(x.hypot(y)), 0.0, x.atan2(y)]))
+    }),
+    ("Camera::setRotation", |c| {
+        let Vector([pitch, _, heading]) = Vector::of(&c.arg(0));
+        let forward = Vector([heading.sin() * pitch.cos(), heading.cos() * pitch.cos(), -pitch.sin()]);
+        bodies::place(c, c.this, Transform { rotation: Rotation::facing(forward), ..bodies::own(c).transform }).and(ok(()))
+    }),
     ("Camera::lookAt", |c| {
         let own = bodies::own(c).transform;
         let rotation = Rotation::facing(Vector::of(&c.arg(0)) - own.position);
         bodies::place(c, c.this, Transform { rotation, ..own }).and(ok(()))
     }),
 ];
-
-/// The names that clients show for a shape.
-#[derive(Default)]
-struct Labels {
-    shape: Value,
-    skin: Value,
-}
-crate::paid::heap_size!(Labels { shape, skin });
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Aim(Option<Object>);
 
 /// The newest `MissionArea`.
 #[derive(Clone, Copy, Default)]
@@ -74,12 +51,6 @@ pub(super) struct MissionArea(Option<Object>);
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct OutOfArea(bool);
 
-/// Sets a label, which may be given as a tagged string.
-fn set_label(call: &mut Call, label: fn(&mut Labels) -> &mut Value) -> Result<Value> {
-    let text = crate::emulator::network::untagged(call, &call.arg(0))?;
-    call.change_own(|labels: &mut Labels| *label(labels) = text).and(ok(()))
-}
-
 fn set_mode(call: &mut Call, mode: &str) -> Result<Value> {
     if call.emulator.stock.field("Camera", "controlMode").is_some() {
         call.store(call.this, "controlMode", mode)?;
@@ -87,17 +58,8 @@ fn set_mode(call: &mut Call, mode: &str) -> Result<Value> {
     ok(())
 }
 
-fn aim(call: &Call) -> Option<Object> {
-    call.get::<Aim>(call.this).0.filter(|object| call.vm.exists(*object))
-}
-
-/// Returns the shape in the first argument, or else the one that a bot aims at. Another argument may ask that it lives.
-fn target(call: &Call, must_live: usize) -> Option<Object> {
-    call.object(0).or(aim(call)).filter(|target| !call.flag(must_live, false) || damage::is_enabled(call, *target))
-}
-
 /// The nodes of shapes are not read, so a player's eye is in the middle of its box, and any other at the origin.
-fn eye(call: &Call) -> Transform {
+pub(super) fn eye(call: &Call) -> Transform {
     let body = bodies::own(call);
     let position = if body.kind.is_player() { body.bounds.center() } else { Vector::ZERO };
     mounts::on(&body, Transform { position, ..Transform::default() })

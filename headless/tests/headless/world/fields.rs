@@ -69,3 +69,12 @@ fn a_refused_object_is_a_warning_with_its_cause_and_a_placeholder_is_kept() {
         assert!(run.warnings().contains(cause), "{}", run.warnings());
     }
 }
+
+#[test]
+fn names_skins_and_cameras_read_back() {
+    let main = r#"datablock CameraData(Lens) { cameraMaxFov = 100; }; new Camera(Eye) { dataBlock = Lens; skin = "red"; };
+        Eye.setShapeName(addTaggedString("Ann")); echo(Eye.getShapeName() SPC Eye.getSkinName() SPC Eye.getCameraFov());
+        Eye.setSkinName("blue"); Eye.setCameraFov(170); echo(Eye.skin SPC Eye.getCameraFov());
+        Eye.setRotation("0.5 0 1"); echo(VectorDist(Eye.getRotation(), "0.5 0 1") < 0.001);"#;
+    assert_eq!(play("t3d3", main).lines(), ["Ann red 75", "blue 100", "1"]);
+}

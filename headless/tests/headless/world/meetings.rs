@@ -82,3 +82,14 @@ fn a_command_needs_a_connection_that_lasts() {
         schedule(100, 0, leave);"#;
     assert_eq!(play("t3d3", main).lines(), ["Ada joined, 100%"]);
 }
+
+#[test]
+fn a_bot_sees_what_is_before_it_and_not_behind_a_wall() {
+    let main = r#"new AIPlayer(Bot) { dataBlock = Body; position = "0 0 0"; };
+        new Player(Ann) { dataBlock = Body; position = "0 10 0"; };
+        function look() { echo(Bot.getTargetDistance() SPC Bot.checkInFoV() SPC Bot.checkInLos()); }
+        Bot.setAimObject(Ann); look();
+        new StaticShape() { dataBlock = Crate; position = "0 5 1"; }; look();
+        Ann.setTransform("6 -8 0"); look();"#;
+    assert_eq!(play("t3d3", main).lines(), ["10 1 1", "10 1 0", "10 0 1"]);
+}
