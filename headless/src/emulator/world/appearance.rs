@@ -23,7 +23,9 @@ pub(super) const MODELS: Models = &[
         false => ok(c.own(|looks: &Looks| looks.skin.clone())),
     }),
     ("ShapeBase::getDefaultCameraFov", |c| ok(fov_setting(c, "Default"))),
-    ("ShapeBase::getCameraFov", |c| ok(c.own(|looks: &Looks| looks.fov.clone()).unwrap_or(fov_setting(c, "Default").into()))),
+    ("ShapeBase::getCameraFov", |c| {
+        ok(c.own(|looks: &Looks| looks.fov.clone()).unwrap_or(fov_setting(c, "Default").into()))
+    }),
     ("ShapeBase::setCameraFov", set_fov),
     ("ShapeBase::canCloak", |_| ok(true)),
     // There are no ghosts.

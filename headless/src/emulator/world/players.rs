@@ -35,7 +35,8 @@ pub(super) const MODELS: Models = &[
     ("Camera::setRotation", |c| {
         let Vector([pitch, _, heading]) = Vector::of(&c.arg(0));
         let forward = Vector([heading.sin() * pitch.cos(), heading.cos() * pitch.cos(), -pitch.sin()]);
-        bodies::place(c, c.this, Transform { rotation: Rotation::facing(forward), ..bodies::own(c).transform }).and(ok(()))
+        bodies::place(c, c.this, Transform { rotation: Rotation::facing(forward), ..bodies::own(c).transform })
+            .and(ok(()))
     }),
     ("Camera::lookAt", |c| {
         let own = bodies::own(c).transform;

@@ -57,11 +57,13 @@ fn needed(vm: &mut Interpreter) -> Result<()> {
     }
 
     // main.cs:5: setEnergyLevel(5)
-    vm.register_method(
-        "ShapeBase::setEnergyLevel(arg1)",
-        "",
-        |vm: &mut Interpreter, this: Object, arg1: Value| {},
-    )?;
+    if !vm.has_function("ShapeBase::setEnergyLevel") {
+        vm.register_method(
+            "ShapeBase::setEnergyLevel(arg1)",
+            "",
+            |vm: &mut Interpreter, this: Object, arg1: Value| {},
+        )?;
+    }
 
     Ok(())
 }
@@ -84,11 +86,13 @@ fn mentioned(vm: &mut Interpreter) -> Result<()> {
     )?;
 
     // main.cs:7: getDamageLevel()
-    vm.register_method(
-        "ShapeBase::getDamageLevel()",
-        "",
-        |vm: &mut Interpreter, this: Object| 0_f32,
-    )?;
+    if !vm.has_function("ShapeBase::getDamageLevel") {
+        vm.register_method(
+            "ShapeBase::getDamageLevel()",
+            "",
+            |vm: &mut Interpreter, this: Object| 0_f32,
+        )?;
+    }
 
     Ok(())
 }
