@@ -86,6 +86,7 @@ pub const TGE: Rules = Rules {
         linking: Linking::AtCreation,
         linked_class_can_be_super: true,
         refused_class_keeps_old: false,
+        renaming_relinks: true,
         callbacks: Callbacks::None,
         returns_objects_as_text: false,
         word_lists_have_no_fields: false,
@@ -136,6 +137,7 @@ pub const TGE: Rules = Rules {
         keeps_unknown_expandos: false,
         keeps_relative_paths: false,
         exports_empty_text: true,
+        xml_keeps_spaces: false,
         size_expands_path: true,
         opens_empty_files: true,
         always_saved: &[],
@@ -491,7 +493,7 @@ pub const T3D4: Rules = Rules {
         ..T3D3.objects
     },
     scripts: ScriptRules { own_extension: Some("tscript"), dso_formats: &[50], ..T3D3.scripts },
-    files: FileRules { size_expands_path: false, always_saved: &[], ..T3D3.files },
+    files: FileRules { size_expands_path: false, always_saved: &[], xml_keeps_spaces: true, ..T3D3.files },
     text: TextRules { next_token_is_global: true, trailing_number_eats_short_stem: false, ..T3D3.text },
     math: MathRules {
         has_rotation_namespace: false,
@@ -644,6 +646,8 @@ const TGB: Rules = Rules {
         ],
         script_objects_have_enabled: false,
         assign_copies_name: false,
+        // Inferred from games that name an object for its methods, and then free the name.
+        renaming_relinks: false,
         ..T2D.objects
     },
     scripts: ScriptRules { dso_formats: &[41, RENUMBERED_41], ..T2D.scripts },

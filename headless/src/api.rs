@@ -59,6 +59,8 @@ pub(crate) struct EngineField {
     pub(crate) type_name: &'static str,
     pub(crate) count: u32,
     pub(crate) default: String,
+    /// Whether the default was read from a running engine, which therefore has the field.
+    pub(crate) is_recorded: bool,
 }
 
 /// The size assumed for an array field whose size the table lacks. No real array field is this large.
@@ -134,6 +136,7 @@ impl EngineApi {
                         type_name,
                         count: count.parse().unwrap_or(UNKNOWN_COUNT),
                         default: unescape(if default == "?" { "" } else { default }),
+                        is_recorded: default != "?",
                     });
                 }
             }
@@ -152,6 +155,14 @@ impl EngineApi {
     /// Returns whether the engine has this class.
     pub(crate) fn has_class(&self, name: &str) -> bool {
         self.class(name).is_some()
+    }
+
+    /// Returns whether a class is only known from the source of an engine whose other classes were recorded. Most such
+    /// classes belong to editors and options, and so are not in a game's engine.
+    pub(crate) fn is_optional(&self, class: &str) -> bool {
+        let is_recorded =
+            |class: &str| self.class(class).is_none_or(|own| own.fields.iter().any(|field| field.is_recorded));
+        is_recorded("SimObject") && !is_recorded(class)
     }
 
     /// Returns the names of all classes.

@@ -56,6 +56,8 @@ pub struct FileRules {
     pub keeps_relative_paths: bool,
     /// `export` writes a global whose text is empty.
     pub exports_empty_text: bool,
+    /// `SimXMLDocument` reads text with its white space. Otherwise it condenses that.
+    pub xml_keeps_spaces: bool,
     /// `fileSize` expands `./` and `~/`.
     pub size_expands_path: bool,
     /// `openForRead` succeeds on an empty file.

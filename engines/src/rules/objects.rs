@@ -71,6 +71,8 @@ pub struct ObjectRules {
     pub linked_class_can_be_super: bool,
     /// An object keeps its `class` if a new one cannot be linked. Otherwise it is left without one.
     pub refused_class_keeps_old: bool,
+    /// Where namespaces are linked live, `setName` also changes the namespace of the name.
+    pub renaming_relinks: bool,
     /// Which classes call `onAdd` and `onRemove`.
     pub callbacks: Callbacks,
     /// A built-in returns an object as text, and "" for none. Otherwise it returns an integer, and -1 for none.

@@ -95,7 +95,11 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
         class = class.admit(move |vm, object| added(&mut Call::new(&adding, vm).on(object)));
         class = class.on_remove(move |vm, object| removed(&mut Call::new(&removing, vm).on(object)));
     }
-    match vm.register_class(class) {
+    let outcome = match emulator.stock.is_optional(name) {
+        true => vm.define_extras(|vm| vm.register_class(class)),
+        false => vm.register_class(class),
+    };
+    match outcome {
         // A script can name more classes than there are ids, or a class after an object. That class stays unknown.
         Err(error) if !is_stock && error.kind() == ErrorKind::Usage => {
             emulator.classes.borrow_mut().remove(&key(name));

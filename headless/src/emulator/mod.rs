@@ -144,7 +144,7 @@ impl Emulator {
             self.stand_in_for(vm, native)?;
         }
         for &(name, model) in self.parts.iter().flat_map(|part| part.unlisted).copied().flatten() {
-            self.define_unlisted(vm, name, model)?;
+            vm.define_extras(|vm| self.define_unlisted(vm, name, model))?;
         }
         let emulator = Rc::clone(self);
         vm.on_unknown_function(move |vm, call| emulator.unknown_call(vm, call));

@@ -85,9 +85,14 @@ const SERVICES: Part = Part {
         modules::MODELS,
         settings::MODELS,
         taml::MODELS,
+        world::IN_ANY_ENGINE,
     ],
+    removed: behaviors::clear,
     ..Part::EMPTY
 };
+
+/// A behavior's `onBehaviorAdd` finds its owner in its scene already.
+const DECLARED_BEHAVIORS: Part = Part { added: behaviors::attach_declared, ..Part::EMPTY };
 
 /// Every part, in the order of their reactions, and the name by which a host can leave it out.
 pub(crate) const PARTS: &[(&Part, Option<ModelPart>)] = &[
@@ -96,6 +101,7 @@ pub(crate) const PARTS: &[(&Part, Option<ModelPart>)] = &[
     (&gui::PART, Some(ModelPart::Gui)),
     (&input::PART, Some(ModelPart::Input)),
     (&scene2d::PART, Some(ModelPart::Scenes2d)),
+    (&DECLARED_BEHAVIORS, None),
     (&testing::PART, None),
     (&world::OBJECTS, None),
     (&world::DATABLOCKS, None),

@@ -58,7 +58,7 @@ impl<'a> Run<'a> {
             Subject::Folder(root, engine) => {
                 let mut vm = builder.engine(engine).files(self.folders.mount(root)).output(output).build();
                 let state = Rc::default();
-                testing::install(&mut vm, &state)?;
+                vm.define_extras(|vm| testing::install(vm, &state))?;
                 self.watch(&mut vm)?;
                 Ok((vm, state))
             }

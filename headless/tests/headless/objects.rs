@@ -179,3 +179,15 @@ fn blockland_keeps_exactly_the_built_ins_of_its_table_from_being_replaced() {
     let listed = tscript_engines::Rules::of(blockland).language.final_builtins.to_lowercase();
     assert_eq!(listed.split_whitespace().collect::<Vec<_>>(), expected);
 }
+
+#[test]
+fn a_level_of_torque_game_builder_declares_behaviors_which_go_with_their_owner() {
+    let main = r#"new BehaviorTemplate(Spin); Spin.addBehaviorField(speed, "", int, 4); Spin.addBehaviorField(axis, "", int, 1);
+        function Spin::onBehaviorAdd(%this) { echo(%this.owner.getName() SPC %this.speed SPC %this.axis); }
+        function Spin::onBehaviorRemove(%this) { echo("removed"); }
+        new t2dStaticSprite(Ball) { _behavior0 = "Missing"; _behavior1 = "Spin\tspeed\t9"; };
+        $spin = Ball.getBehavior(Spin); Ball.delete(); echo(isObject($spin));"#;
+    let run = Run::of(&Tree::new(&[("main.cs", main)]).game());
+    assert_eq!(run.lines(), ["Ball 9 1", "removed", "0"]);
+    assert!(run.warnings().contains("no behavior template `Missing`"));
+}

@@ -157,7 +157,7 @@ impl<T: 'static> Class<T> {
     pub fn on_field_set(self, name: &str, hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) -> Class<T> {
         let name = name.to_owned();
         self.with_change(move |world, class| {
-            let name = world.heap.names.intern(name.as_bytes());
+            let name = world.definitions.intern(&mut world.heap.names, &name);
             world.definitions.classes[class].field_hooks.push((name, host_hook(hook)));
         })
     }

@@ -246,6 +246,17 @@ impl Interpreter {
         Ok(())
     }
 
+    /// Runs `define`, which registers functions or fields that the game's real engine did not have.
+    ///
+    /// An engine spells a name as it first saw it, so a function `near` would make an object `Near` print as `near`.
+    /// The names that `define` introduces leave that choice to the first script that uses them.
+    pub fn define_extras<R>(&mut self, define: impl FnOnce(&mut Interpreter) -> R) -> R {
+        let outer = std::mem::replace(&mut self.world.definitions.names_are_provisional, true);
+        let result = define(self);
+        self.world.definitions.names_are_provisional = outer;
+        result
+    }
+
     /// Adds a second name for the function `name` or `Space::name`. The alias keeps the current definition when the
     /// first name is redefined, so a native function can wrap a script function.
     pub fn alias_function(&mut self, name: &str, alias: &str) -> Result<()> {

@@ -303,7 +303,7 @@ impl World {
         count: u32,
         storage: Storage,
     ) {
-        let name = self.heap.names.intern(name.as_bytes());
+        let name = self.definitions.intern(&mut self.heap.names, name);
         name.mark_builtin_field();
         let field = Field { name: name.clone(), type_name: type_name.into(), count, storage, converter: None };
         self.definitions.classes[class].fields.insert(name, Rc::new(field));

@@ -33,6 +33,8 @@ pub(crate) struct Definitions {
     pub(super) known_names: KnownNames,
     /// How many anonymous functions have been compiled. Each is named after its number.
     pub(crate) lambda_count: u32,
+    /// Whether new functions and fields leave the letter case of their names to the first script that uses them.
+    pub(crate) names_are_provisional: bool,
 }
 
 impl Definitions {
@@ -46,14 +48,31 @@ impl Definitions {
             instant_group: name("$instantGroup"),
         };
         let (classes, namespaces) = (Classes::default(), Namespaces::new(meter.clone()));
-        Definitions { classes, namespaces, builtins: Rc::new([]), known_names, lambda_count: 0 }
+        Definitions {
+            classes,
+            namespaces,
+            builtins: Rc::new([]),
+            known_names,
+            lambda_count: 0,
+            names_are_provisional: false,
+        }
+    }
+
+    /// Interns the name of a function or a field that is being defined.
+    pub(crate) fn intern(&self, names: &mut Names, name: &str) -> Name {
+        if self.names_are_provisional {
+            names.intern_provisional(name.as_bytes())
+        } else {
+            names.intern(name.as_bytes())
+        }
     }
 
     /// Defines or replaces a function outside of any package.
     pub(crate) fn define(&mut self, names: &mut Names, signature: &Signature, function: Function) {
-        let namespace = signature.namespace.map(|namespace| names.intern(namespace.as_bytes()));
+        let namespace = signature.namespace.map(|namespace| self.intern(names, namespace));
         let namespace = namespace.map_or(NamespaceId::GLOBAL, |name| self.namespaces.open(&name));
-        self.namespaces.define(Layer { namespace, package: None }, &names.intern(signature.name.as_bytes()), function);
+        let name = self.intern(names, signature.name);
+        self.namespaces.define(Layer { namespace, package: None }, &name, function);
     }
 }
 

@@ -11,7 +11,9 @@ use crate::diagnostic::abbreviated;
 impl World {
     pub(crate) fn rename(&mut self, id: ObjectId, name: Option<Name>) {
         self.heap.objects.rename(id, name);
-        self.relink(id);
+        if self.rules.objects.renaming_relinks {
+            self.relink(id);
+        }
     }
 
     /// Updates the links after a change of an object's name, `class` or `superClass`, if its class links live.

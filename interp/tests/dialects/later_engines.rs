@@ -68,3 +68,16 @@ fn torque2d_also_selects_words_by_size_and_by_number_and_counts_them() {
     check("t2d", script, "e,B,A,5,");
     check("t3d3 t3d4", script, ",,a,,");
 }
+
+/// Both are inferred: the first from games, and the second from the default of TinyXML-2.
+#[test]
+fn a_renamed_object_of_tgb_keeps_its_methods_and_torque3d_4_keeps_the_spaces_of_xml() {
+    let script = r#"function Stack::size() { return 3; } $s = new ScriptObject(Stack); $s.setName("");
+        echo($s.isMethod(size));"#;
+    check("tgb", script, "1");
+    check("t2d", script, "0");
+    let script =
+        r#"$d = new SimXMLDocument(); $d.parse("<a> b  c </a>"); $d.pushChildElement(0); echo($d.getText() @ "|");"#;
+    check("t3d3", script, "b c|");
+    check("t3d4", script, " b  c |");
+}

@@ -158,3 +158,62 @@ fn a_hook_may_delete_its_own_object() {
     vm.register_class(Class::plain("Mayfly").on_add(Interpreter::delete).on_remove(Interpreter::delete)).unwrap();
     assert_eq!(value(&mut vm, "new SimGroup(G) { new Mayfly(M); }; return G.getCount() SPC isObject(M);"), "0 0");
 }
+
+#[test]
+fn a_field_hook_runs_before_the_next_statement_in_every_mode() {
+    for mode in [tscript::Mode::Plain, tscript::Mode::Tiered, tscript::Mode::Eager] {
+        let mut vm = Interpreter::builder().mode(mode).build();
+        let lamp = Class::plain("Lamp").stored_field("watts", "TypeS32", 1, "0");
+        let lamp = lamp.on_field_set("watts", |vm, lamp| vm.set_global("seen", vm.field(lamp, "watts")));
+        vm.register_class(lamp).unwrap();
+        let script = "new Lamp(A) { watts = 7; }; $log = $seen;
+            for (%i = 0; %i < 200; %i++) { A.watts = %i; $sum += $seen; A.watts++; $sum += $seen; }
+            A.setFieldValue(watts, 3); return $log @ $sum SPC $seen;";
+        assert_eq!(vm.eval(script).unwrap(), "40000 3", "{mode:?}");
+        vm.set_field(vm.find("A").unwrap(), "watts", 5).unwrap();
+        assert_eq!(vm.global("seen"), "5");
+    }
+}
+
+#[test]
+fn a_hook_that_writes_its_own_field_ends_at_the_limit() {
+    let mut vm = Interpreter::new();
+    let lamp = Class::plain("Lamp").stored_field("watts", "TypeS32", 1, "0");
+    vm.register_class(lamp.on_field_set("watts", |vm, lamp| vm.set_field(lamp, "watts", 1))).unwrap();
+    assert_eq!(vm.eval("new Lamp().watts = 2;").unwrap_err().kind(), tscript::ErrorKind::Limit);
+    assert_eq!(vm.eval("1 + 1").unwrap(), "2");
+}
+
+#[test]
+fn a_refused_object_leaves_nothing_behind() {
+    let mut vm = Interpreter::new();
+    let pass = Class::plain("Pass").script_callbacks().admit(|vm, pass| Ok(vm.field(pass, "valid").as_bool()));
+    vm.register_class(pass).unwrap();
+    let script = "function Pass::onAdd() { $calls++; } function Pass::onRemove() { $calls++; }
+        return new Pass(A) SPC isObject(A) SPC isObject(new Pass(B) { valid = true; }) SPC $calls;";
+    assert_eq!(vm.eval(script).unwrap(), "0 0 1 1");
+    assert!(vm.create(tscript::NewObject::new("Pass")).is_err());
+}
+
+#[test]
+fn a_tick_comes_before_the_events_of_its_moment_and_takes_no_id() {
+    let (mut vm, delay) = (Interpreter::new(), std::time::Duration::from_millis(10));
+    vm.eval("function log(%what) { $log = $log @ %what @ getSimTime(); } schedule(9, 0, log, a);").unwrap();
+    let first = vm.eval("return schedule(10, 0, log, c);").unwrap().as_i32();
+    vm.schedule_tick(delay, |vm| vm.call("log", ("b",)).map(drop));
+    vm.schedule_tick(2 * delay, |vm| vm.call("log", ("e",)).map(drop));
+    assert_eq!(vm.eval("return schedule(11, 0, log, d);").unwrap().as_i32(), first + 1);
+    vm.advance(delay + delay / 2).unwrap();
+    assert_eq!(vm.next_event(), Some(delay / 2));
+    vm.advance(delay).unwrap();
+    assert_eq!(vm.global("log"), "a9b10c10d11e20");
+}
+
+#[test]
+fn extras_leave_the_letter_case_of_their_names_to_scripts() {
+    let mut vm = Interpreter::new();
+    vm.register_function("far()", "", || 1).unwrap();
+    vm.define_extras(|vm| vm.register_function("near()", "", || 2)).unwrap();
+    vm.eval("new ScriptObject(Near); new ScriptObject(Far);").unwrap();
+    assert_eq!(vm.eval("return Near.getName() SPC Far.getName() SPC near();").unwrap(), "Near far 2");
+}

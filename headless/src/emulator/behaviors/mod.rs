@@ -8,10 +8,11 @@ use tscript::{Object, Result, UnknownCall, Value};
 
 pub(super) use nodes::{NODE, nodes, read_node};
 
-use super::call::{count, id_or, ok};
+use super::call::{QUOTED_CHARS, count, id_or, ok};
 use super::weak_objects::WeakObjects;
 use super::{Call, Models};
-use crate::paid::{Paid, heap_size};
+use crate::paid::{Paid, heap_size, spend};
+use crate::record_budget::shortened;
 use templates::{Port, template_name};
 
 pub(super) const MODELS: Models = &[
@@ -92,6 +93,30 @@ fn attach(call: &mut Call, behavior: Object, id: Option<i32>) -> Result<()> {
     call.change(behavior, |attachment: &mut Attachment| *attachment = Attachment { owner: Some(call.this), id })?;
     call.store(behavior, "owner", call.this)?;
     send(call, behavior, "onBehaviorAdd", &[]).map(drop)
+}
+
+/// Attaches the behaviors that a level of Torque Game Builder lists in the fields `_behavior0`, `_behavior1` and so on.
+/// Each holds a template's name, and then the names and values of fields, separated by tabs.
+pub(super) fn attach_declared(call: &mut Call) -> Result<()> {
+    if !call.vm.is_a(call.this, "BehaviorComponent") {
+        return Ok(());
+    }
+    for index in 0.. {
+        let declared = call.field(call.this, &format!("_behavior{index}"))?;
+        let mut parts = declared.split('\t');
+        let Some(name) = parts.next().filter(|name| !name.is_empty()) else { break };
+        let Some(template) = call.vm.find(name).filter(|found| call.vm.is_a(*found, "BehaviorTemplate")) else {
+            call.fail(&format!("there is no behavior template `{}`", shortened(name, QUOTED_CHARS)))?;
+            continue;
+        };
+        let behavior = templates::instantiate(call, template)?;
+        while let (Some(field), Some(value)) = (parts.next(), parts.next()) {
+            spend(call.meter(), 2, 0)?;
+            call.store(behavior, field, value)?;
+        }
+        attach(call, behavior, None)?;
+    }
+    Ok(())
 }
 
 /// Removes a behavior from `this`, and returns whether it was there.

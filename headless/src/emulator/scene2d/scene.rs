@@ -163,10 +163,6 @@ fn set_scene(call: &mut Call, scene: Option<Object>) -> Result<()> {
     let time_before = steps::object_time(call);
     call.change_own(|membership: &mut Membership| membership.scene = scene)?;
     animation::shift_clock(call, steps::object_time(call) - time_before)?;
-    // TAML would write Torque2D's field, so that is only kept up to date for a script that has set it.
-    if Flavor::own(call) == Flavor::Torque2d && call.vm.field(call.this, "Scene").is_empty() {
-        return Ok(());
-    }
     call.store(call.this, scene_field(call), id_or(scene, ())?)
 }
 

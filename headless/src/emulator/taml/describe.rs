@@ -133,7 +133,8 @@ impl Describer<'_> {
         // Every new object here saves its dynamic fields, whereas an engine's controls start without doing so.
         let is_default = if name.eq_ignore_ascii_case(SAVES_DYNAMIC) { value.as_bool() } else { *value == default };
         let is_implied = is_reserved(name) || IMPLIED_FIELDS.iter().any(|implied| implied.eq_ignore_ascii_case(name));
-        if is_implied || is_default && (!self.options.writes_defaults || value.as_bytes().is_empty()) {
+        let is_own_scene = known.is_some_and(|known| known.name.eq_ignore_ascii_case("scene"));
+        if is_implied || is_own_scene || is_default && (!self.options.writes_defaults || value.as_bytes().is_empty()) {
             return Ok(None);
         }
         self.pay(name.len() + value.as_bytes().len())?;

@@ -10,14 +10,10 @@ use crate::emulator::fields::NO_DATABLOCK;
 use crate::emulator::geometry::Vector;
 use crate::emulator::part::FieldReactions;
 use crate::emulator::{Call, Models};
-use crate::paid::{Paid, spend};
+use crate::paid::spend;
 use crate::record_budget::shortened;
 
 pub(super) const MODELS: Models = &[
-    ("deleteDataBlocks", |c| {
-        let datablocks = c.vm.find("DataBlockGroup").map_or(Ok(Paid::default()), |group| c.members(group))?;
-        datablocks.iter().rev().try_for_each(|datablock| c.delete(*datablock)).and(ok(()))
-    }),
     ("GameBase::getDataBlock", |c| id_or(of(c, c.this), 0)),
     ("GameBase::setDataBlock", |c| ok(replace(c, &c.arg(0))?)),
     ("ShapeBase::getModelFile", |c| ok(field(c, c.this, "shapeFile"))),

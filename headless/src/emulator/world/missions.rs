@@ -1,16 +1,15 @@
 //! What a mission is built from: scenes, spawn points and the markers of paths.
 
-use tscript::{NewObject, Object, Result};
+use tscript::{Object, Result};
 
 use super::bodies::{self, Body};
-use crate::emulator::call::{count, id_or, ok};
+use crate::emulator::call::{count, id_or};
 use crate::emulator::indexed_list::{IndexedList, Key};
 use crate::emulator::part::FieldReactions;
 use crate::emulator::{Call, Models};
 use crate::paid::heap_size;
 
 pub(super) const MODELS: Models = &[
-    ("sfxCreateSource", |c| ok(c.vm.create(NewObject::new("SFXSound"))?)),
     ("SpawnSphere::spawnObject", |c| id_or(spawn_here(c)?, -1)),
     // Torque3D's scenes are groups, and the engine keeps a list of them.
     ("getScene", |c| id_or(scene(c, c.index(0)), 0)),

@@ -25,14 +25,24 @@ mod shape_files;
 mod triggers;
 mod weapons;
 
-use tscript::Result;
+use tscript::{NewObject, Result};
 use tscript_engines::Dimensions;
 
-use super::{Call, Part};
-use crate::paid::{owns_nothing, spend};
+use super::call::ok;
+use super::{Call, Models, Part};
+use crate::paid::{Paid, owns_nothing, spend};
 use datablocks::Change;
 use kinds::Kind;
 pub(super) use kinds::TypeMasks;
+
+/// The natives of the world that need none of its state.
+pub(super) const IN_ANY_ENGINE: Models = &[
+    ("deleteDataBlocks", |c| {
+        let datablocks = c.vm.find("DataBlockGroup").map_or(Ok(Paid::default()), |group| c.members(group))?;
+        datablocks.iter().rev().try_for_each(|datablock| c.delete(*datablock)).and(ok(()))
+    }),
+    ("sfxCreateSource", |c| ok(c.vm.create(NewObject::new("SFXSound"))?)),
+];
 
 const IN_SPACE: Part = Part { dimensions: Some(Dimensions::Three), ..Part::EMPTY };
 

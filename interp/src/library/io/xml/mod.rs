@@ -48,8 +48,9 @@ fn locate(env: &Env<impl Uses<Host>>, path: &[u8]) -> Result<String, FileError> 
 /// Replaces a document's contents. Warns and returns false if the source, which `origin` names, is malformed.
 fn parse(env: &mut Env<impl Uses<Heap>>, this: This, origin: &str, source: &[u8]) -> Result<bool> {
     clear(env, this);
+    let rules = &env.rules().files;
     let (meter, document) = metered(env, this);
-    let Err(Malformed { line, cause }) = reader::read(&meter, document, source)? else { return Ok(true) };
+    let Err(Malformed { line, cause }) = reader::read(&meter, document, source, rules)? else { return Ok(true) };
     document.error = cause.as_str().into();
     env.warn(DiagnosticKind::Arguments, format!("{origin} is not valid: line {line}: {cause}"));
     Ok(false)
@@ -174,7 +175,7 @@ fn reading(lib: &mut Library) {
     );
     lib.methods(
         ["SimXMLDocument::getText()", "SimXMLDocument::getData()"],
-        "Returns the text that the current element starts with. Reading a document condenses its white space.",
+        "Returns the text that the current element starts with. Reading a document condenses its white space, except in t3d4.",
         |env: &mut Env<Heap>, this: This| {
             let document = env.data::<Document>(this);
             Some(document.nodes[document.leading_text(document.current()?)?].value.clone())

@@ -1,4 +1,5 @@
-//! Reading XML as the engines' library, TinyXML, does: white space in text is condensed, and a stray `&` is kept.
+//! Reading XML as the engines' library, TinyXML, does: a stray `&` is kept, and white space in text is condensed.
+//! Torque3D 4 has TinyXML-2, which keeps white space.
 
 use std::borrow::Cow;
 
@@ -6,6 +7,7 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::Event;
 use quick_xml::events::attributes::AttrError;
+use tscript_engines::FileRules;
 use tscript_sim::{Meter, MeteredVec, Text};
 
 use super::document::{Document, Kind, ROOT};
@@ -26,7 +28,12 @@ pub(super) struct Malformed {
 }
 
 /// Adds the nodes of `source` to an empty document.
-pub(super) fn read(meter: &Meter, document: &mut Document, source: &[u8]) -> Result<Result<(), Malformed>> {
+pub(super) fn read(
+    meter: &Meter,
+    document: &mut Document,
+    source: &[u8],
+    rules: &FileRules,
+) -> Result<Result<(), Malformed>> {
     let _memory = meter.reserve(source.len().saturating_mul(WORKING_BYTES))?;
     meter.spend(source.len() as u64 / BYTES_PER_STEP)?;
     // The parser takes only UTF-8. Any other source passes through it as Latin-1, so that its bytes are kept.
@@ -53,8 +60,9 @@ pub(super) fn read(meter: &Meter, document: &mut Document, source: &[u8]) -> Res
             Err(error) => return fail(start, abbreviated(error.to_string().as_bytes())),
         };
         let (parent, end) = (open.last().copied().unwrap_or(ROOT), reader.buffer_position() as usize);
-        let text = condense(source.get(text_start..start).unwrap_or_default());
-        if parent != ROOT && !text.is_empty() {
+        let text = source.get(text_start..start).unwrap_or_default();
+        if parent != ROOT && !text.trim_ascii().is_empty() {
+            let text = if rules.xml_keeps_spaces { text.into() } else { condense(text) };
             document.add(meter, parent, Kind::Text, to_text(&expand_entities(&text)))?;
         }
         text_start = end;
