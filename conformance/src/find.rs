@@ -48,7 +48,7 @@ fn read(path: &Path) -> Result<Vec<Content>, Error> {
         return Ok(vec![Content::Case(case)]);
     }
     let malformed = |(line, cause)| Error::Malformed { path: path.to_owned(), line, cause };
-    let file = Arc::new(TestFile::parse(path, &bytes).map_err(malformed)?);
+    let file = Arc::new(TestFile::parse(path, &bytes).map_err(|invalid| malformed((invalid.line, invalid.cause)))?);
     Ok(file.tests().map(|test| Content::Test(Arc::clone(&file), test.to_owned())).collect())
 }
 

@@ -182,7 +182,7 @@ pub const TGE: Rules = Rules {
     game: GameRules {
         natives: NativeTable::Tge,
         dimensions: Dimensions::Three,
-        // Read from the source of 1.4, except the slots, of which Tribes 2's scripts use eight.
+        // Read from the source of 1.4, except the slots, which are read from that of 1.2.
         play: PlayRules {
             image_slots: 8,
             images_keep_exact_time: false,
@@ -563,7 +563,6 @@ const MBG: Rules = Rules {
     text: TGE14.text,
     math: MathRules { rounding_wraps: true, ..TGE.math },
     game: GameRules {
-        play: TGE14.game.play,
         related_natives: &[NativeTable::Tge14, NativeTable::Blockland, NativeTable::T3d3],
         detection: Detection {
             signs: &[Sign::Folder("marble"), Sign::ClassPrefix("MarbleData"), Sign::ClassPrefix("PathedInterior")],

@@ -17,7 +17,7 @@ use crate::{Boot, ModelPart, detect_engine, search_path};
 #[must_use]
 pub struct Game {
     path: PathBuf,
-    mods: Vec<PathBuf>,
+    pub(crate) mods: Vec<PathBuf>,
     shims: Vec<PathBuf>,
     writes: Option<PathBuf>,
     engine: Option<Engine>,

@@ -50,7 +50,7 @@ pub use emulator::part::ModelPart;
 pub use emulator::taml::check_taml;
 pub use game::Game;
 pub use report::Report;
-pub use tester::{Coverage, TestFile, TestOptions, TestResult, Tester};
+pub use tester::{Coverage, InvalidTestFile, TestFile, TestOptions, TestResult, Tester};
 
 /// Returns the lowercase form in which names and paths are compared.
 fn key(name: &str) -> String {

@@ -12,7 +12,7 @@ pub(crate) enum Purpose {
     Effect,
     /// The native only answers a question.
     Query,
-    /// The native only draws, makes sound, or sets up the window, the devices or the log.
+    /// The native only draws, makes sound, sends clients what they draw, or sets up the window, the devices or the log.
     Presentation,
 }
 
@@ -26,9 +26,11 @@ const PRESENTATION_WORDS: &str = "alx audio bitmap cloaked color cubemap cursor 
     resolution screen sfx shader shaders shadow skin sound splash texture textures video whiteout";
 
 /// The natives and classes of presentation that have none of those words.
-const PRESENTATION_NAMES: &str = "activateDirectInput centerWindow deactivateDirectInput disableJoystick \
-    enableGamepad enableJoystick enableWinConsole lockMouse outputDebugLine play2D play3D PostEffect setCanvasTitle \
-    setLogMode setWhiteOut setWindowPosition setWindowTitle setZoomSpeed showWindow";
+const PRESENTATION_NAMES: &str = "activateDirectInput centerWindow clearPaths clearScopeToClient deactivateDirectInput \
+    disableJoystick enableGamepad enableJoystick enableWinConsole lockMouse outputDebugLine play2D play3D PostEffect \
+    purgeResources resetGhosting scopeToClient scrollToBottom scrollToTop setAlpha setCanvasTitle setLogMode \
+    setMissionCRC setScopeAlways setWindowPosition setWindowTitle setZoomSpeed showWindow StartClientReplication \
+    StartFoliageReplication transmitPaths";
 
 impl Purpose {
     /// Returns the purpose of a function or a method, or `None` for a class.

@@ -191,7 +191,7 @@ impl Args {
         let mut options = TestOptions::default();
         options.game = self.game.as_ref().map(|path| self.game_options.game(path, None)).transpose()?;
         options.boot_time = self.boot_time.unwrap_or(options.boot_time);
-        (options.mod_folders, options.root, options.coverage) = (mods.clone(), self.root.clone(), coverage);
+        (options.root, options.coverage) = (self.root.clone(), coverage);
         Ok(options)
     }
 

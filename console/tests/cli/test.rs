@@ -106,3 +106,15 @@ fn bless_records_no_broken_run_and_no_departure() {
     assert!(ran.stdout.contains("not blessed") && ran.stdout.contains("0 passed, 2 failed, 1 known"), "{ran:#?}");
     files.iter().for_each(|(name, text)| assert_eq!(game.read(name), *text));
 }
+
+#[test]
+fn the_example_game_passes_its_tests_and_a_broken_line_fails_one() {
+    let vault = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/vault");
+    let (game, tests) = (Game::new(&[]), format!("{vault}/tests"));
+    assert!(game.tscript(&["test", &tests, "--game", vault]).clean().contains("4 passed, 0 failed"));
+
+    let level = std::fs::read_to_string(format!("{vault}/scripts/level.cs")).unwrap();
+    game.write("broken/scripts/level.cs", level.replace("%coin.setHidden(true);", ""));
+    let ran = game.tscript(&["test", &tests, "--game", vault, "--mod", "broken", "--filter", "Coin"]).ended(1, "");
+    assert!(ran.stdout.contains("coins after standing there") && ran.stdout.contains("Coin::onCollision"), "{ran:#?}");
+}

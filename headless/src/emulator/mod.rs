@@ -19,6 +19,8 @@ mod listeners;
 pub(crate) mod modules;
 mod network;
 pub(crate) mod part;
+#[cfg(test)]
+mod reentry;
 mod scan;
 mod scene2d;
 mod settings;

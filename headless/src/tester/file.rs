@@ -17,6 +17,24 @@ pub struct TestFile {
     functions: Vec<String>,
 }
 
+/// Why a file is no [`TestFile`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InvalidTestFile {
+    /// The line, counted from 1.
+    pub line: usize,
+    /// What is wrong there.
+    pub cause: String,
+}
+
+impl std::fmt::Display for InvalidTestFile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "line {}: {}", self.line, self.cause)
+    }
+}
+
+impl std::error::Error for InvalidTestFile {}
+
 impl TestFile {
     /// Returns whether a path ends in `.test.cs` or `.test.tscript`.
     pub fn is_named(path: impl AsRef<Path>) -> bool {
@@ -24,10 +42,11 @@ impl TestFile {
         path.ends_with(".test.cs") || path.ends_with(".test.tscript")
     }
 
-    /// Finds the tests in the contents of a file. Fails with a line and a cause if there is no test, or if one would
+    /// Finds the tests in the contents of a file. Fails if there is no test, or if one would
     /// never run.
-    pub fn parse(path: impl Into<PathBuf>, script: &[u8]) -> Result<Self, (usize, String)> {
+    pub fn parse(path: impl Into<PathBuf>, script: &[u8]) -> Result<Self, InvalidTestFile> {
         let file = File::new("", script);
+        let invalid = |span, cause| InvalidTestFile { line: file.line(span) as usize, cause };
         let is_plain = |found: &&Definition| found.namespace.is_none() && found.origin != Origin::Text;
         let (mut functions, mut seen) = (Vec::new(), HashSet::new());
         for Definition { name, package, name_span, .. } in file.summary().definitions.iter().filter(is_plain) {
@@ -35,14 +54,15 @@ impl TestFile {
                 continue;
             }
             if is_test(name) && !seen.insert(key(name)) {
-                return Err((file.line(*name_span) as usize, format!("there is already a test named `{name}`")));
+                return Err(invalid(*name_span, format!("there is already a test named `{name}`")));
             }
             functions.push(name.clone());
         }
         if seen.is_empty() {
-            let no_test = (1, "this file has no function whose name starts with `test`".to_owned());
+            let no_test =
+                InvalidTestFile { line: 1, cause: "this file has no function whose name starts with `test`".into() };
             let error = file.errors().first();
-            return Err(error.map_or(no_test, |error| (file.line(error.span) as usize, error.message.to_string())));
+            return Err(error.map_or(no_test, |error| invalid(error.span, error.message.to_string())));
         }
         Ok(Self { path: path.into(), script: script.to_vec(), functions })
     }

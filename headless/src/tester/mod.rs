@@ -17,7 +17,7 @@ use tscript::{Builder, Engine, Error, FileAccess, Folder, Interpreter, Level, Li
 use crate::Game;
 use crate::game::OpenedGame;
 pub use coverage::Coverage;
-pub use file::TestFile;
+pub use file::{InvalidTestFile, TestFile};
 use folders::Folders;
 use run::{Run, Subject};
 
@@ -27,8 +27,6 @@ use run::{Run, Subject};
 pub struct TestOptions {
     /// The game that boots before each test.
     pub game: Option<Game>,
-    /// The folders of the game's mods, so that messages and coverage can name their scripts on disk. The last wins.
-    pub mod_folders: Vec<PathBuf>,
     /// The simulated time at which a boot ends if events are still pending. The default is 60 seconds.
     pub boot_time: Duration,
     /// The game root of tests that have no game. The default is the folder of the test file.
@@ -47,7 +45,6 @@ impl Default for TestOptions {
     fn default() -> Self {
         Self {
             game: None,
-            mod_folders: Vec::new(),
             boot_time: Duration::from_secs(60),
             root: None,
             mode: Mode::default(),
@@ -124,7 +121,7 @@ impl Tester {
             game.prepare(builder, |_: Level, _: &[u8]| {}).map(|boot| Rc::clone(&boot.emulator.game.opened))
         });
         let opened = opened.clone()?;
-        let folders = Folders::new(&opened.root, &options.mod_folders, file)?;
+        let folders = Folders::new(&opened.root, options.game.as_ref().map_or(&[], |game| &game.mods), file)?;
         Ok((Subject::Game(opened), folders))
     }
 }

@@ -86,7 +86,7 @@ impl NewObject {
 
 impl Interpreter {
     /// Creates an object, and runs its hooks and its `onAdd` callback.
-    pub fn create(&mut self, mut new: NewObject) -> Result<Object> {
+    pub fn create(&mut self, new: NewObject) -> Result<Object> {
         let class = self.class_or_fallback(new.class.as_bytes())?;
         let class =
             class.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}`", new.class)))?;
@@ -100,7 +100,7 @@ impl Interpreter {
                 }
             }
         }
-        let (outer, class_name) = (self.world.calls.declared.len() - 1, std::mem::take(&mut new.class));
+        let (outer, class_name) = (self.world.calls.declared.len() - 1, new.class.clone());
         let registration = self.initialize(new).inspect_err(|_| self.world.calls.declared.truncate(outer))?;
         let object = Object(registration.id());
         self.run_task(Box::new(registration))?;

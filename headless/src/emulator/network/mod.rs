@@ -26,6 +26,7 @@ const MODELS: Models = &[
         c.delete(c.this).and(ok(()))
     }),
     ("GameConnection::getServerConnection", |c| id_or(to_server(c), -1)),
+    ("NetConnection::getAddress", |c| ok(if c.vm.is_a(c.this, "AIConnection") { "ai:local" } else { "local" })),
     ("GameConnection::isAIControlled", |c| ok(c.vm.is_a(c.this, "AIConnection"))),
     ("GameConnection::transmitDataBlocks", |c| reply(c, c.this, "onDataBlocksDone", vec![c.arg(0)])),
     ("GameConnection::activateGhosting", |c| reply(c, c.this, "onGhostAlwaysObjectsReceived", Vec::new())),

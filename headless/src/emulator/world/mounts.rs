@@ -83,6 +83,10 @@ fn mount(call: &mut Call) -> Result<Value> {
     if carrier(call, rider).is_some() || [object, rider].iter().any(|each| !call.get::<Body>(*each).is_added) {
         return ok(false);
     }
+    // Scenery, such as a lamp, only ticks in order to follow its carrier.
+    if matches!(call.get::<Body>(rider).kind, Kind::Model | Kind::Scenery) {
+        process::enlist(call, rider)?;
+    }
     process::update(call, rider, |own| *own = ride)?;
     call.change_own(|riders: &mut Riders| riders.0.push(rider, &[Key::of(rider)]))?;
     process::follow(call, rider, object)?;

@@ -137,6 +137,7 @@ fn tick_object(call: &mut Call) -> Result<()> {
     match body.kind {
         Kind::Trigger => triggers::tick(call),
         Kind::Projectile => projectiles::tick(call),
+        Kind::Model | Kind::Scenery => mounts::tick(call),
         kind if kind.is_shape() && !body.is_hidden => {
             let input = control::move_for(call, kind);
             damage::tick(call)?;

@@ -49,6 +49,7 @@ pub(super) const MODELS: Models = &[
         let is_solid = |entry: &Entry| solid(entry.kind, entry.bounds).is_some_and(|solid| solid.overlaps(&area));
         ok(find(c, |entry| entry.mask & mask != 0 && is_solid(entry))?.is_empty())
     }),
+    ("calcExplosionCoverage", explosion_coverage),
     ("containerRayCast", |c| {
         let start = Vector::of(&c.arg(0));
         let Some(hit) = cast(c, [start, Vector::of(&c.arg(1))], mask(c, 2), c.object(3))? else { return ok(0) };
@@ -149,6 +150,17 @@ fn current(call: &Call) -> Option<(f32, Bounds)> {
 fn find_next(call: &mut Call) -> Result<Value> {
     let next = |list: &mut FoundInBox| std::iter::from_fn(|| list.0.pop()).find(|object| call.vm.exists(*object));
     id_or(call.change(call.engine(), next)?, "")
+}
+
+/// Returns 1 if a blast reaches the middle of an object, directly or from one unit higher, and otherwise 0.
+fn explosion_coverage(call: &mut Call) -> Result<Value> {
+    let Some(target) = call.object(1).filter(|target| call.get::<Body>(*target).is_added) else {
+        return call.fail(&format!("there is no object `{}` for a blast to reach", call.quoted(1)?)).and(ok(1));
+    };
+    let (blast, middle) = (Vector::of(&call.arg(0)), call.get::<Body>(target).world_box().center());
+    let is_clear = |ray| cast(call, ray, mask(call, 2), Some(target)).map(|hit| hit.is_none());
+    let above = blast + Vector::UP;
+    ok(is_clear([blast, middle])? || is_clear([blast, above])? && is_clear([above, middle])?)
 }
 
 /// Returns the part of an object's box that stops a ray, if any does. Nothing is known of terrains and interiors.

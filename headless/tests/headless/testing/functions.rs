@@ -93,7 +93,8 @@ fn each_test_starts_afresh_after_the_top_level_and_set_up() {
 
 #[test]
 fn a_file_in_which_a_test_would_not_run_is_refused() {
-    let error = |script: &str| TestFile::parse("a.test.cs", script.as_bytes()).unwrap_err();
+    let error =
+        |script: &str| TestFile::parse("a.test.cs", script.as_bytes()).map_err(|e| (e.line, e.cause)).unwrap_err();
     assert_eq!(error("function testA() {}\nfunction TestA() {}"), (2, "there is already a test named `TestA`".into()));
     assert!(error("function check() {}").1.contains("no function whose name starts with `test`"));
     assert_eq!(error("\n\n$a = ;").0, 3);

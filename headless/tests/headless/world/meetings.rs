@@ -93,3 +93,13 @@ fn a_bot_sees_what_is_before_it_and_not_behind_a_wall() {
         Ann.setTransform("6 -8 0"); look();"#;
     assert_eq!(play("t3d3", main).lines(), ["10 1 1", "10 1 0", "10 0 1"]);
 }
+
+#[test]
+fn a_blast_is_stopped_by_a_high_wall_and_scenery_follows_its_carrier() {
+    let main = r#"new Player(Ann) { dataBlock = Body; position = "0 10 0"; };
+        new StaticShape(Wall) { dataBlock = Crate; position = "0 1 1"; };
+        function blast() { echo(calcExplosionCoverage("0 0 1", Ann.getId(), -1)); }
+        blast(); Wall.setScale("1 1 4"); blast();
+        Ann.mountObject(new TSStatic(Hat), 0, "0 0 2"); Test::wait(32); echo(Hat.getPosition());"#;
+    assert_eq!(play("t3d3", main).lines(), ["1", "0", "0 10 2"]);
+}

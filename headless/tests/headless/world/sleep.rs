@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use super::{game, play};
 use crate::Run;
@@ -65,7 +66,7 @@ fn lines(steps: &[(usize, u8, u8, u8)], between_ticks: &str) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 6, max_shrink_iters: 40, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 6, max_shrink_iters: 40, failure_persistence: None, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn sleeping_changes_nothing(steps in prop::collection::vec((0..ACTIONS.len(), 0..4_u8, 0..4_u8, 0..12_u8), 300)) {
