@@ -6,10 +6,10 @@ use std::process::Command;
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use tscript::Engine;
+use tscript::{Dialect, Engine};
 use tscript_testing::Process;
 
-use super::{Counter, Probe, Size, World, assert_none, call, probe_share};
+use super::{Counter, Probe, Size, World, assert_none, call, probe_share, probes};
 
 const SIZE: Size = Size { items: 6000, bytes: 96 << 10 };
 
@@ -54,7 +54,8 @@ fn no_probe_works_more_than_it_pays_for() {
     if let Some(path) = env::var_os(LOG) {
         let mut log = Log::default();
         let share = env::var(SHARE).unwrap().parse().unwrap();
-        probe_share(Engine::default(), SIZE, (share, SHARES), &mut log);
+        probe_share(Engine::default(), probes::all(Engine::default()), SIZE, (share, SHARES), &mut log);
+        probe_share(Dialect::T2d.into(), probes::two_dimensional(), SIZE, (share, SHARES), &mut log);
         return fs::write(path, log.0).unwrap();
     }
     let runs: Vec<_> = (0..SHARES).map(|share| thread::spawn(move || unpaid(share))).collect();

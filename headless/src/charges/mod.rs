@@ -13,7 +13,7 @@ mod world;
 use tscript::{Engine, ErrorKind, Interpreter};
 
 use probes::Probe;
-use world::{Size, World};
+use world::{Kind, Size, World};
 
 /// Counts a resource that probes use.
 trait Counter {
@@ -23,13 +23,19 @@ trait Counter {
 
 /// Runs every probe of an engine, each in a world that earlier probes have not worn down.
 fn probe_all(engine: Engine, size: Size, counter: &mut impl Counter) {
-    probe_share(engine, size, (0, 1), counter);
+    probe_share(engine, probes::all(engine), size, (0, 1), counter);
 }
 
 /// Runs one of `count` equal shares of the probes.
-fn probe_share(engine: Engine, size: Size, (share, count): (usize, usize), counter: &mut impl Counter) {
+fn probe_share(
+    engine: Engine,
+    probes: Vec<(Kind, Vec<Probe>)>,
+    size: Size,
+    (share, count): (usize, usize),
+    counter: &mut impl Counter,
+) {
     let filter = std::env::var("TSCRIPT_PROBES").unwrap_or_default();
-    for (kind, probes) in probes::all(engine) {
+    for (kind, probes) in probes {
         let mut world = World::new(engine, kind, size);
         for probe in probes.iter().filter(|probe| probe.code.contains(&filter)).skip(share).step_by(count) {
             world.repair(probe.class.as_deref());

@@ -1,6 +1,7 @@
 //! The table of probes: each operator, built-in and model, with each shape of arguments.
 
 use tscript::{Engine, Interpreter};
+use tscript_engines::{Dimensions, Rules};
 
 use super::world::Kind;
 use crate::emulator::part::PARTS;
@@ -98,19 +99,30 @@ pub(super) fn all(engine: Engine) -> Vec<(Kind, Vec<Probe>)> {
             class => calls(class, function.name(), count),
         }
     });
-    let dimensions = tscript_engines::Rules::of(engine).game.dimensions;
-    let parts = PARTS.iter().map(|(part, _)| part).filter(|part| part.dimensions.is_none_or(|own| own == dimensions));
-    let models = parts.flat_map(|part| part.models.iter().chain(part.unlisted)).copied().flatten();
-    let models = models.map(|(name, _)| name).chain(STAND_INS).flat_map(|name| {
-        let method = name.split_once("::").filter(|(space, _)| *space != "Test");
-        let (class, name) = method.map_or((None, *name), |(class, name)| (Some(class), name));
-        calls(class, name, 3)
-    });
+    let dimensions = Rules::of(engine).game.dimensions;
+    let models = models(|own| own.is_none_or(|own| own == dimensions)).chain(STAND_INS.iter().copied());
     vec![
         (Kind::Baseline, operators().chain(by_class(built_ins)).collect()),
         (Kind::Threaded, operators().collect()),
-        (Kind::Headless, operators().chain(by_class(models)).collect()),
+        (Kind::Headless, operators().chain(by_class(models.flat_map(native_calls))).collect()),
     ]
+}
+
+/// Returns the probes of the models that only the two-dimensional engines have.
+pub(super) fn two_dimensional() -> Vec<(Kind, Vec<Probe>)> {
+    vec![(Kind::Headless, by_class(models(|own| own == Some(Dimensions::Two)).flat_map(native_calls)))]
+}
+
+/// Returns the names of the models of the parts whose dimensions are wanted.
+fn models(is_wanted: impl Fn(Option<Dimensions>) -> bool) -> impl Iterator<Item = &'static str> {
+    let parts = PARTS.iter().map(|(part, _)| part).filter(move |part| is_wanted(part.dimensions));
+    parts.flat_map(|part| part.models.iter().chain(part.unlisted)).copied().flatten().map(|(name, _)| *name)
+}
+
+fn native_calls(name: &str) -> Vec<Probe> {
+    let method = name.split_once("::").filter(|(space, _)| *space != "Test");
+    let (class, name) = method.map_or((None, name), |(class, name)| (Some(class), name));
+    calls(class, name, 3)
 }
 
 /// Groups probes by their class, so that its large object is seldom built.
