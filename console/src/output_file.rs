@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tscript::{FileSystem, Folder, Severity};
 
@@ -37,40 +37,80 @@ impl Format {
         (&file).take(PART_BYTES).read_to_end(&mut start)?;
         file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(PART_BYTES)))?;
         file.take(PART_BYTES).read_to_end(&mut end)?;
-        let opens = start.windows(opening.len()).any(|part| part == opening.as_bytes());
-        Ok(start.is_empty() || opens && end.ends_with(closing.as_bytes()))
+        Ok(start.is_empty() || contains(&start, opening) && end.ends_with(closing.as_bytes()))
     }
 }
 
-/// Writes a report. If the file holds anything but an earlier report, a copy of it is kept, and the user is told.
+/// Writes a report. If the file holds anything but an earlier report, a copy of it is kept.
 pub(crate) fn write_report(path: &Path, format: Format, bytes: &[u8]) -> Outcome {
     let write = || {
         if path.is_file() && !format.matches(path)? {
-            let (path, copy) = (path.display(), keep_copy(path)?);
-            let message = format!("`{path}` held something other than a report, which is now in `{}`", copy.display());
-            Notice::new(Severity::Warning, message).print();
+            keep_copy(path, "something other than a report")?;
         }
         replace(path, bytes)
     };
     write().map_err(|cause| Stop::unwritable(path, &cause))
 }
 
-/// Writes a file that the user is meant to edit. A different file at that path is replaced only with `force`.
-pub(crate) fn write_template(path: &Path, bytes: &[u8], force: bool) -> Outcome {
-    let size = path.metadata().ok().filter(fs::Metadata::is_file).map_or(0, |old| old.len());
-    let is_same = || size == bytes.len() as u64 && fs::read(path).is_ok_and(|old| old == bytes);
-    if size > 0 && !force && !is_same() {
-        let advice = "choose another name, or replace it with --force";
-        return Err(Stop::Failed(format!("`{}` exists and may hold your work: {advice}", path.display())));
-    }
-    replace(path, bytes).map_err(|cause| Stop::unwritable(path, &cause))
+/// What a template's first line holds before the checksum of the other lines.
+const STAMP: &str = "// Once you edit this file, tscript replaces it only with --force. Stamp v1: ";
+
+/// Puts a stamp before a template, by which a later run can tell whether the user has edited it.
+fn stamped(template: &[u8]) -> Vec<u8> {
+    [format!("{STAMP}{:08x}\n", crc32fast::hash(template)).as_bytes(), template].concat()
 }
 
-/// Copies a file to the first free name of `FILE.1.bak`, `FILE.2.bak` and so on.
-fn keep_copy(path: &Path) -> io::Result<PathBuf> {
+/// What stands at the path of a template.
+enum Existing {
+    /// No file, an empty one, or a template as it was written.
+    Disposable,
+    Edited,
+    /// A file with no stamp. It may be the user's own, or a template from a release that did not stamp them.
+    Unknown,
+}
+
+impl Existing {
+    fn at(path: &Path) -> io::Result<Self> {
+        let old = if path.is_file() { fs::read(path)? } else { Vec::new() };
+        let template = old.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default();
+        Ok(if old.is_empty() || old == stamped(template) {
+            Self::Disposable
+        } else if contains(&old, STAMP) {
+            Self::Edited
+        } else {
+            Self::Unknown
+        })
+    }
+}
+
+/// Writes source code that the user is meant to edit. With `force`, it replaces whatever is at the path.
+pub(crate) fn write_template(path: &Path, template: &[u8], force: bool) -> Outcome {
+    let unwritable = |cause| Stop::unwritable(path, &cause);
+    if !force {
+        match Existing::at(path).map_err(unwritable)? {
+            Existing::Disposable => {}
+            Existing::Unknown => keep_copy(path, "text that may be your work").map_err(unwritable)?,
+            Existing::Edited => {
+                let advice = "choose another name, or replace it with --force";
+                return Err(Stop::Failed(format!("`{}` has been edited: {advice}", path.display())));
+            }
+        }
+    }
+    replace(path, &stamped(template)).map_err(unwritable)
+}
+
+fn contains(bytes: &[u8], text: &str) -> bool {
+    bytes.windows(text.len()).any(|part| part == text.as_bytes())
+}
+
+/// Copies a file to the first free name of `FILE.1.bak`, `FILE.2.bak` and so on, and tells the user what it `held`.
+fn keep_copy(path: &Path, held: &str) -> io::Result<()> {
     let mut names = (1..u32::MAX).map(|number| path.with_added_extension(format!("{number}.bak")));
     let copy = names.find(|name| name.symlink_metadata().is_err()).ok_or(io::ErrorKind::AlreadyExists)?;
-    fs::copy(path, &copy).and(Ok(copy))
+    fs::copy(path, &copy)?;
+    let message = format!("`{}` held {held}, which is now in `{}`", path.display(), copy.display());
+    Notice::new(Severity::Warning, message).print();
+    Ok(())
 }
 
 /// Replaces a file atomically, so that a failure leaves the old file intact.

@@ -33,7 +33,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     emit_rust: Option<PathBuf>,
 
-    /// Replace the file of --emit-rust if it exists
+    /// Replace the file of --emit-rust even if you have edited it
     #[arg(long, requires = "emit_rust")]
     force: bool,
 

@@ -60,12 +60,33 @@ fn the_status_of_quit_is_kept() {
 #[test]
 fn an_edited_skeleton_is_replaced_only_by_force() {
     let (game, command) = (game(), ["port", "game", "--emit-rust", "natives.rs"]);
-    (0..2).for_each(|_| _ = game.tscript(&command).ended(0, "Wrote"));
-    game.write("natives.rs", game.read("natives.rs") + "// my work");
-    game.tscript(&command).ended(1, "--force");
-    assert!(game.read("natives.rs").ends_with("// my work"));
-    game.tscript(&[&command[..], &["--force"]].concat()).ended(0, "Wrote");
-    assert!(!game.read("natives.rs").contains("my work"));
+    game.tscript(&command).ended(0, "Wrote");
+    let skeleton = game.read("natives.rs");
+    for edited in [format!("{skeleton}// my work"), format!("// my work\n{skeleton}")] {
+        game.write("natives.rs", &edited);
+        game.tscript(&command).ended(1, "--force");
+        assert_eq!(game.read("natives.rs"), edited);
+        game.tscript(&[&command[..], &["--force"]].concat()).ended(0, "Wrote");
+        assert_eq!(game.read("natives.rs"), skeleton);
+    }
+}
+
+#[test]
+fn an_unedited_skeleton_follows_the_game() {
+    let (game, command) = (game(), ["port", "game", "--emit-rust", "natives.rs"]);
+    game.tscript(&command).ended(0, "Wrote");
+    game.write("game/a.cs", "myOwnNative();");
+    assert!(!game.tscript(&command).ended(0, "Wrote").stderr.contains(".bak"));
+    assert!(game.read("natives.rs").contains("myOwnNative"));
+}
+
+#[test]
+fn a_skeleton_with_no_stamp_is_replaced_and_kept_as_a_copy() {
+    let game = game();
+    game.write("natives.rs", "// perhaps my work");
+    game.tscript(&["port", "game", "--emit-rust", "natives.rs"]).ended(0, "natives.rs.1.bak");
+    assert_eq!(game.read("natives.rs.1.bak"), "// perhaps my work");
+    assert!(game.read("natives.rs").contains("setNetPort"));
 }
 
 #[test]
