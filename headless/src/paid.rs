@@ -161,10 +161,10 @@ macro_rules! heap_size {
 }
 pub(crate) use heap_size;
 
-/// Implements [`HeapSize`] for types that point to no memory.
+/// Implements [`HeapSize`] for types that are `Copy`, and so own no memory.
 macro_rules! owns_nothing {
     ($($kind:ty),+) => {$(
-        impl $crate::paid::HeapSize for $kind {
+        impl $crate::paid::HeapSize for $kind where Self: Copy {
             fn heap_bytes(&self) -> usize {
                 0
             }

@@ -50,3 +50,8 @@ pub(crate) fn shortened(text: &str, max_chars: usize) -> String {
         None => text.to_owned(),
     }
 }
+
+/// Returns the first [`MAX_TEXT_CHARS`] characters of some bytes as [`shortened`] does, without decoding the rest.
+pub(crate) fn shortened_bytes(bytes: &[u8]) -> String {
+    shortened(&tscript_grammar::lossy_text(&bytes[..bytes.len().min(4 * MAX_TEXT_CHARS + 4)]), MAX_TEXT_CHARS)
+}

@@ -81,6 +81,12 @@ impl<'a> Call<'a> {
         Paid::new(self.meter(), TEXT_COPIES * growth * bytes.len(), || value.to_string())
     }
 
+    /// Writes a value as a string literal of a script.
+    pub(super) fn literal(&mut self, value: &Value) -> Result<Paid<String>> {
+        let escaped = self.vm.call("expandEscape", (value,))?;
+        Ok(self.string(&escaped)?.map(|text| format!("\"{text}\"")))
+    }
+
     /// Pays for a string that the interpreter has made, such as an object's name.
     pub(super) fn hold(&self, text: String) -> Result<Paid<String>> {
         Paid::new(self.meter(), TEXT_COPIES * text.len(), || text)
@@ -97,6 +103,16 @@ impl<'a> Call<'a> {
 
     pub(super) fn object(&self, index: usize) -> Option<Object> {
         self.vm.find(str::from_utf8(&self.arg(index).as_bytes()).ok()?)
+    }
+
+    /// Reads an argument as an object of a native class.
+    pub(super) fn object_of(&self, index: usize, class: &str) -> Option<Object> {
+        self.object(index).filter(|object| self.vm.is_a(*object, class))
+    }
+
+    /// Finds an object by its name or id, if it is of a native class.
+    pub(super) fn find(&self, name: &str, class: &str) -> Option<Object> {
+        self.vm.find(name).filter(|object| self.vm.is_a(*object, class))
     }
 
     /// Reads an argument as a path, and resolves it to a path from the game root.

@@ -5,11 +5,10 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use tscript::{Diagnostic, DiagnosticKind, Level, Location, Output, Severity, StackFrame};
-use tscript_grammar::lossy_text;
 
 use super::folders::belongs_to_tests;
 use crate::emulator::testing::TestState;
-use crate::record_budget::{MAX_TEXT_CHARS, shortened};
+use crate::record_budget::{MAX_TEXT_CHARS, shortened, shortened_bytes};
 
 const MAX_PRINTED_LINES: usize = 1000;
 /// The most warnings that are kept of a test, and of its boot.
@@ -102,7 +101,7 @@ impl Output for Recorder {
         if printed.len() == MAX_PRINTED_LINES {
             printed.pop_front();
         }
-        printed.push_back(shortened(&lossy_text(&line[..line.len().min(4 * MAX_TEXT_CHARS + 4)]), MAX_TEXT_CHARS));
+        printed.push_back(shortened_bytes(line));
     }
 
     fn diagnostic(&mut self, diagnostic: &Diagnostic) {

@@ -25,7 +25,7 @@ pub(super) const MODELS: Models = &[
     ("BehaviorTemplate::hasBehaviorOutput", |c| ok(templates::declares(c, c.this, Port::Output, &c.text(0)?))),
     ("BehaviorTemplate::createInstance", |c| ok(templates::instantiate(c, c.this)?)),
     ("BehaviorInstance::getTemplateName", |c| ok(template_name(c, c.this))),
-    ("BehaviorComponent::addBehavior", |c| match c.object(0).filter(|new| c.vm.is_a(*new, "BehaviorInstance")) {
+    ("BehaviorComponent::addBehavior", |c| match c.object_of(0, "BehaviorInstance") {
         Some(behavior) => attach(c, behavior, None).and(ok(true)),
         None => c.fail("there is no such behavior to add"),
     }),
@@ -72,7 +72,7 @@ struct Attachment {
 heap_size!(Attached { behaviors, last_id }, Attachment { owner, id });
 
 fn attachment(call: &Call, behavior: Object) -> Attachment {
-    call.read(behavior, |attachment: &Attachment| *attachment)
+    call.get(behavior)
 }
 
 fn attached(call: &Call) -> Result<Paid<Vec<Object>>> {
@@ -105,7 +105,7 @@ pub(super) fn attach_declared(call: &mut Call) -> Result<()> {
         let declared = call.field(call.this, &format!("_behavior{index}"))?;
         let mut parts = declared.split('\t');
         let Some(name) = parts.next().filter(|name| !name.is_empty()) else { break };
-        let Some(template) = call.vm.find(name).filter(|found| call.vm.is_a(*found, "BehaviorTemplate")) else {
+        let Some(template) = call.find(name, "BehaviorTemplate") else {
             call.fail(&format!("there is no behavior template `{}`", shortened(name, QUOTED_CHARS)))?;
             continue;
         };

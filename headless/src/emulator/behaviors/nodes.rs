@@ -18,7 +18,7 @@ pub(in crate::emulator) fn read_node(call: &mut Call, node: &Element) -> Result<
     if node.is(CONNECTION) {
         return read_connection(call, node);
     }
-    let Some(template) = call.vm.find(&node.name).filter(|found| call.vm.is_a(*found, "BehaviorTemplate")) else {
+    let Some(template) = call.find(&node.name, "BehaviorTemplate") else {
         call.callback(call.this, "onBehaviorMissing", &[node.name.as_str().into()])?;
         return Ok(Err("there is no behavior template of that name"));
     };

@@ -79,9 +79,8 @@ fn export(call: &mut Call) -> Result<Value> {
     let (path, mut script) = (call.path(0)?, Paid::<String>::default());
     for Ban { id, address, until } in call.read(call.engine(), |bans: &Bans| bans.0.copied(call.meter()))?.iter() {
         spend(call.meter(), 2, address.len())?;
-        let address = call.vm.call("expandEscape", (address,))?;
-        let line =
-            call.string(&address)?.map(|address| format!("BanList::addAbsolute({id}, \"{address}\", {until});\r\n"));
+        let address = call.literal(&address.as_str().into())?;
+        let line = address.map(|address| format!("BanList::addAbsolute({id}, {address}, {until});\r\n"));
         script.push_str(call.meter(), &line)?;
     }
     spend(call.meter(), FILE_STEPS, 0)?;

@@ -5,7 +5,7 @@ use tscript::Value;
 use super::numbers::{Format, first};
 use crate::emulator::Models;
 use crate::emulator::call::ok;
-use crate::paid::{HeapSize, heap_size};
+use crate::paid::{heap_size, owns_nothing};
 
 const COLOR_COUNT: usize = 64;
 const NO_SUCH_COLOR: &str = "the index of a paint colour must be from 0 to 63";
@@ -27,16 +27,12 @@ pub(super) const MODELS: Models = &[
 struct Clipboard(Value);
 heap_size!(Clipboard(_));
 
+#[derive(Clone, Copy)]
 struct Colors([[f32; 4]; COLOR_COUNT]);
+owns_nothing!(Colors);
 
 impl Default for Colors {
     fn default() -> Self {
         Self([[0.0; 4]; COLOR_COUNT])
-    }
-}
-
-impl HeapSize for Colors {
-    fn heap_bytes(&self) -> usize {
-        0
     }
 }

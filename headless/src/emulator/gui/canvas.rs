@@ -114,7 +114,7 @@ fn pop(call: &mut Call, dialog: Object) -> Result<Value> {
 /// Puts a child of the canvas to sleep, and moves it back to `GuiGroup`.
 fn put_away(call: &mut Call, control: Object) -> Result<()> {
     tree::leave(&mut call.on(control))?;
-    match call.vm.find("GuiGroup").filter(|group| call.vm.is_a(*group, "SimGroup")) {
+    match call.find("GuiGroup", "SimGroup") {
         _ if !is_shown(call, control) => Ok(()),
         Some(group) => call.vm.add(group, control),
         None => tree::inherited(call, "SimSet::remove", &[control.into()]),

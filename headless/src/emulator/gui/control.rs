@@ -154,5 +154,5 @@ pub(super) fn done<T>(outcome: Result<T>) -> Result<Value> {
 
 /// Reads an argument as a control.
 pub(super) fn argument(call: &Call, index: usize) -> Option<Object> {
-    call.object(index).filter(|object| call.vm.is_a(*object, "GuiControl"))
+    call.object_of(index, "GuiControl")
 }

@@ -12,7 +12,7 @@ pub(super) const MODELS: Models = &[
     ("GuiControl::setVisible", |c| done(set_visible(c, c.flag(0, true)))),
     ("GuiControl::isActive", |c| ok(is_active(c))),
     ("GuiControl::setActive", |c| done(set_active(c, c.flag(0, true)))),
-    ("GuiControl::setProfile", |c| match c.object(0).filter(|profile| c.vm.is_a(*profile, "GuiControlProfile")) {
+    ("GuiControl::setProfile", |c| match c.object_of(0, "GuiControlProfile") {
         Some(profile) => done(c.vm.set_field(c.this, "profile", control::name_or_id(c, profile)?)),
         None => done(c.fail(&format!("there is no profile `{}`", c.quoted(0)?))),
     }),
@@ -35,7 +35,7 @@ pub(super) fn waking(call: &mut Call) -> Result<()> {
 }
 
 fn find_profile(call: &Call, name: &str) -> Option<Object> {
-    call.vm.find(name).filter(|profile| call.vm.is_a(*profile, "GuiControlProfile"))
+    call.find(name, "GuiControlProfile")
 }
 
 /// Takes the declared profile, or else the one named after the control's class, or else the default one.

@@ -29,14 +29,14 @@ pub(super) fn set_awake(call: &mut Call, is_awake: bool) -> Result<()> {
 }
 
 fn own_map(call: &Call) -> Result<Option<Object>> {
-    let map = call.vm.find(&call.field(call.this, "actionMap")?).filter(|map| call.vm.is_a(*map, "ActionMap"));
+    let map = call.find(&call.field(call.this, "actionMap")?, "ActionMap");
     Ok(if control::has_field(call, "actionMap")? { map } else { None })
 }
 
 /// Offers a key or a button to the controls on `Canvas`, and returns whether one took it. The mouse points at nothing,
 /// so only an input control takes its buttons.
 pub(in crate::emulator) fn offer_button(call: &mut Call, input: Input, is_down: bool) -> Result<bool> {
-    let Some(canvas) = call.vm.find("Canvas").filter(|canvas| call.vm.is_a(*canvas, "GuiCanvas")) else {
+    let Some(canvas) = call.find("Canvas", "GuiCanvas") else {
         return Ok(false);
     };
     let responder = focus::responder(&call.on(canvas));

@@ -3,7 +3,7 @@
 use tscript::{Object, Value};
 
 use super::keys::Input;
-use crate::paid::{HeapSize, heap_size};
+use crate::paid::{HeapSize, heap_size, owns_nothing};
 
 #[derive(Clone)]
 pub(super) struct Binding {
@@ -55,12 +55,7 @@ pub(super) struct Response {
     pub(super) dead_zone: Option<(f32, f32)>,
     pub(super) scale: Option<f32>,
 }
-
-impl HeapSize for Response {
-    fn heap_bytes(&self) -> usize {
-        0
-    }
-}
+owns_nothing!(Response);
 
 impl Response {
     /// Reads the flags and the values that they call for. Returns `None` if there are too few or too many values.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::key;
-use crate::paid::HeapSize;
+use crate::paid::owns_nothing;
 
 /// No name of a device or of an action is longer than this.
 const MAX_NAME_BYTES: usize = 64;
@@ -169,12 +169,7 @@ pub(in crate::emulator) struct Input {
     pub(in crate::emulator) device: Device,
     pub(in crate::emulator) action: Action,
 }
-
-impl HeapSize for Input {
-    fn heap_bytes(&self) -> usize {
-        0
-    }
-}
+owns_nothing!(Input);
 
 fn lowercase(text: &[u8]) -> Option<String> {
     (text.len() <= MAX_NAME_BYTES).then(|| str::from_utf8(text).ok().map(key))?

@@ -58,7 +58,7 @@ pub(super) fn added(call: &mut Call) -> Result<()> {
 }
 
 fn stack(call: &Call) -> Option<Object> {
-    call.vm.find("ActiveActionMapSet").filter(|set| call.vm.is_a(*set, "SimSet"))
+    call.find("ActiveActionMapSet", "SimSet")
 }
 
 /// Returns the active maps, from the global map to the newest.

@@ -58,7 +58,7 @@ fn push_call(call: &mut Call, script: &mut Paid<String>, binding: &Binding) -> R
     let options: String = options.into_iter().flatten().map(|option| format!(", {option}")).collect();
     let (method, arguments) = match &binding.kind {
         BindingKind::Function => ("bind", vec![word(call, &function)?]),
-        BindingKind::Commands { press, release } => ("bindCmd", vec![quoted(call, press)?, quoted(call, release)?]),
+        BindingKind::Commands { press, release } => ("bindCmd", vec![call.literal(press)?, call.literal(release)?]),
         BindingKind::Hold(hold) if hold.passes_time => {
             ("bindHold", vec![word(call, &hold.function)?, call.hold("1".into())?])
         }
@@ -79,10 +79,5 @@ fn push_call(call: &mut Call, script: &mut Paid<String>, binding: &Binding) -> R
 fn word(call: &mut Call, value: &Value) -> Result<Paid<String>> {
     let text = call.string(value)?;
     let is_bare = is_identifier(&text) && !KEYWORDS.split(' ').any(|keyword| keyword == *text);
-    if is_bare { Ok(text) } else { quoted(call, value) }
-}
-
-fn quoted(call: &mut Call, value: &Value) -> Result<Paid<String>> {
-    let escaped = call.vm.call("expandEscape", (value.clone(),))?;
-    Ok(call.string(&escaped)?.map(|text| format!("\"{text}\"")))
+    if is_bare { Ok(text) } else { call.literal(value) }
 }

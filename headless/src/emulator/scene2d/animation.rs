@@ -3,11 +3,11 @@
 use tscript::{Object, Result, Value};
 
 use super::callbacks::notify;
-use super::{Flavor, plain_state, steps};
+use super::{Flavor, steps};
 use crate::emulator::call::{count, ok};
 use crate::emulator::computed::numbers::words;
 use crate::emulator::{Call, Models};
-use crate::paid::spend;
+use crate::paid::{owns_nothing, spend};
 
 pub(super) const MODELS: Models = &[
     ("SpriteBase::playAnimation", |c| ok(play(c, c.arg(0))?)),
@@ -80,7 +80,7 @@ struct Playback {
     /// The last frame that `onFrameChange` was told, if the script wants that callback.
     reported_frame: Option<usize>,
 }
-plain_state!(Playback);
+owns_nothing!(Playback);
 
 impl Default for Playback {
     fn default() -> Self {
@@ -118,7 +118,7 @@ impl Playback {
 
 /// Returns the playback of `this`, as it is now.
 fn own(call: &Call) -> Playback {
-    let (playback, now) = (call.own(|playback: &Playback| *playback), steps::object_time(call));
+    let (playback, now) = (call.get::<Playback>(call.this), steps::object_time(call));
     let played = if playback.is_playing() { (now - playback.since) * playback.speed } else { 0.0 };
     Playback { elapsed: playback.elapsed + played, since: now, ..playback }
 }
@@ -176,7 +176,7 @@ fn definition(call: &mut Call, name: &Value) -> Result<Option<Object>> {
         None => name.clone(),
     };
     let class = flavor.pick("AnimationAsset", "t2dAnimationDatablock");
-    let found = call.vm.find(&call.string(&reference)?).filter(|found| call.vm.is_a(*found, class));
+    let found = call.find(&call.string(&reference)?, class);
     // The asset database has warned of an asset that it lacks.
     if found.is_none() && (flavor == Flavor::Builder || !reference.is_empty()) {
         call.fail(&format!("there is no animation `{}`", call.string(name)?))?;

@@ -5,11 +5,11 @@ use tscript::{Object, Result, Value};
 
 use super::arguments::{Arguments, with_point, with_two_points};
 use super::rectangle::{Rectangle, turned};
-use super::{Flavor, mounts, plain_state, steps};
+use super::{Flavor, mounts, steps};
 use crate::emulator::call::ok;
 use crate::emulator::computed::numbers::{Format, first};
 use crate::emulator::{Call, Models};
-use crate::paid::spend;
+use crate::paid::{owns_nothing, spend};
 
 pub(super) const MODELS: Models = &[
     ("SceneObject::setPosition", |c| with_point(c, |c, point, _| change(c, |body| body.position = point))),
@@ -88,7 +88,7 @@ pub(super) struct Body {
     /// The time until the object is deleted, or zero if it stays.
     pub(super) lifetime: f32,
 }
-plain_state!(Body);
+owns_nothing!(Body);
 
 impl Body {
     pub(super) fn rectangle(self) -> Rectangle {
@@ -105,7 +105,7 @@ impl Body {
 }
 
 pub(super) fn of(call: &Call, object: Object) -> Body {
-    call.read(object, |body: &Body| *body)
+    call.get(object)
 }
 
 pub(super) fn own(call: &Call) -> Body {

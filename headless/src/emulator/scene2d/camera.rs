@@ -7,9 +7,10 @@ use tscript::{Object, Result, Value};
 
 use super::arguments::{Arguments, with_point, with_two_points};
 use super::rectangle::Rectangle;
-use super::{Flavor, body, plain_state, scene};
+use super::{Flavor, body, scene};
 use crate::emulator::call::{id_or, ok};
 use crate::emulator::{Call, Models};
+use crate::paid::owns_nothing;
 
 /// The seconds that a move of the camera takes by default.
 const MOVE_SECONDS: f32 = 2.0;
@@ -79,7 +80,7 @@ struct Camera {
     mount: Option<(Object, Vec2)>,
     limit: Option<Rectangle>,
 }
-plain_state!(Camera);
+owns_nothing!(Camera);
 
 #[derive(Clone, Copy)]
 struct View {
@@ -109,7 +110,7 @@ impl Default for View {
 }
 
 fn own(call: &Call) -> Camera {
-    call.own(|camera: &Camera| *camera)
+    call.get(call.this)
 }
 
 fn change(call: &Call, edit: impl FnOnce(&mut Camera)) -> Result<Value> {
@@ -199,7 +200,7 @@ fn complete_move(call: &mut Call) -> Result<Value> {
 }
 
 fn mount(call: &mut Call) -> Result<Value> {
-    let Some(object) = call.object(0).filter(|object| call.vm.is_a(*object, "SceneObject")) else {
+    let Some(object) = call.object_of(0, "SceneObject") else {
         return call.fail("a camera can only be mounted on a scene object").and(ok(()));
     };
     let offset = Arguments::from(call, 1).point().unwrap_or_default();

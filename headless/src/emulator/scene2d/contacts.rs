@@ -116,7 +116,7 @@ fn looks_for(call: &Call, object: Object, other: Object) -> Result<bool> {
 
 /// Makes the callbacks of two objects that meet, and returns whether the engine would let them collide.
 fn touch(call: &mut Call) -> Result<Value> {
-    let objects = [0, 1].map(|index| call.object(index).filter(|object| call.vm.is_a(*object, "SceneObject")));
+    let objects = [0, 1].map(|index| call.object_of(index, "SceneObject"));
     let [Some(a), Some(b)] = objects else { return call.fail("`Test::touch` needs two scene objects") };
     let scenes = (scene::own(&mut call.on(a))?, scene::own(&mut call.on(b))?);
     let Some(scene) = scenes.0.filter(|_| scenes.0 == scenes.1 && a != b) else {

@@ -5,9 +5,9 @@ use std::time::Duration;
 use glam::Vec2;
 use tscript::{Object, Result};
 
-use super::plain_state;
 use crate::emulator::Call;
 use crate::emulator::computed::numbers::Format;
+use crate::paid::owns_nothing;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Flavor {
@@ -17,7 +17,7 @@ pub(super) enum Flavor {
     /// Torque Game Builder's classes. The y axis points down, and angles are clockwise from straight up.
     Builder,
 }
-plain_state!(Flavor);
+owns_nothing!(Flavor);
 
 impl Flavor {
     /// Notes the flavor of a new object.
@@ -29,7 +29,7 @@ impl Flavor {
     }
 
     pub(super) fn of(call: &Call, object: Object) -> Self {
-        call.read(object, |flavor: &Flavor| *flavor)
+        call.get::<Flavor>(object)
     }
 
     /// Returns the flavor of the call's `this`.

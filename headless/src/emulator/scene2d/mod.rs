@@ -31,18 +31,6 @@ use super::{Call, Models, Part};
 use flavor::Flavor;
 pub(super) use scene::add_to_scene;
 
-/// Implements `HeapSize` for states that are `Copy`, and so own no memory.
-macro_rules! plain_state {
-    ($($name:ident),+) => {$(
-        impl $crate::paid::HeapSize for $name where Self: Copy {
-            fn heap_bytes(&self) -> usize {
-                0
-            }
-        }
-    )+};
-}
-use plain_state;
-
 pub(super) const PART: Part = Part {
     dimensions: Some(Dimensions::Two),
     models: &[

@@ -4,15 +4,15 @@ use glam::Vec2;
 use tscript::{Object, Result, Value};
 
 use super::arguments::Arguments;
-use super::{body, plain_state, scene, steps};
+use super::{body, scene, steps};
 use crate::emulator::call::{id_or, ok};
 use crate::emulator::indexed_list::{IndexedList, Key};
 use crate::emulator::{Call, Models};
-use crate::paid::{Paid, heap_size, spend};
+use crate::paid::{Paid, heap_size, owns_nothing, spend};
 
 pub(super) const MODELS: Models = &[
     ("t2dSceneObject::mount", |c| {
-        let Some(parent) = c.object(0).filter(|parent| c.vm.is_a(*parent, "t2dSceneObject")) else {
+        let Some(parent) = c.object_of(0, "t2dSceneObject") else {
             return c.fail("an object can only be mounted on a scene object").and(ok(-1));
         };
         let mut rest = Arguments::from(c, 1);
@@ -37,14 +37,14 @@ struct Mount {
     /// Whether the rider is deleted with the parent.
     is_owned: bool,
 }
-plain_state!(Mount);
+owns_nothing!(Mount);
 
 #[derive(Default)]
 struct Riders(IndexedList<Object>);
 heap_size!(Riders(_));
 
 fn mount_of(call: &Call, rider: Object) -> Option<Mount> {
-    call.read(rider, |mount: &Option<Mount>| *mount)
+    call.get(rider)
 }
 
 pub(super) fn parent(call: &Call, rider: Object) -> Option<Object> {

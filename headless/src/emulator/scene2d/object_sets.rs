@@ -10,7 +10,7 @@ use crate::paid::{Paid, heap_size, spend};
 pub(super) const MODELS: Models = &[
     ("SceneObjectSet::add", |c| {
         for index in 0..c.args.len() {
-            match c.object(index).filter(|object| c.vm.is_a(*object, "SceneObject")) {
+            match c.object_of(index, "SceneObject") {
                 Some(object) if members(c)?.contains(&object) => {}
                 Some(object) => c.change_own(|set: &mut Members| set.0.push(c, object))??,
                 None => _ = c.fail("a `SceneObjectSet` can only hold scene objects")?,

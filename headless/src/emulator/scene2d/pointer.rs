@@ -5,12 +5,12 @@ use tscript::{Object, Result, Value};
 
 use super::arguments::Arguments;
 use super::callbacks::notify;
-use super::{Flavor, camera, picking, plain_state, scene};
+use super::{Flavor, camera, picking, scene};
 use crate::emulator::call::ok;
 use crate::emulator::indexed_list::{IndexedList, Key};
 use crate::emulator::weak_objects::WeakObjects;
 use crate::emulator::{Call, Models};
-use crate::paid::{Paid, heap_size, spend};
+use crate::paid::{Paid, heap_size, owns_nothing, spend};
 
 pub(super) const MODELS: Models = &[
     ("SceneWindow::addInputListener", |c| match c.object(0) {
@@ -65,7 +65,7 @@ const ACTIONS: [Action; 6] = [
 /// The point of the scene at which the pointer was last.
 #[derive(Clone, Copy, Default)]
 struct Position(Vec2);
-plain_state!(Position);
+owns_nothing!(Position);
 
 #[derive(Default)]
 struct Listeners(WeakObjects);

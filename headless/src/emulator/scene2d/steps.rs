@@ -7,11 +7,11 @@ use tscript::{Object, Result, Value};
 use super::body::Body;
 use super::callbacks::notify;
 use super::timers::later;
-use super::{Flavor, animation, body, mounts, plain_state, scene, targets, transitions, world_limits};
+use super::{Flavor, animation, body, mounts, scene, targets, transitions, world_limits};
 use crate::emulator::call::ok;
 use crate::emulator::indexed_list::{IndexedList, Key};
 use crate::emulator::{Call, Models};
-use crate::paid::{Paid, heap_size, spend};
+use crate::paid::{Paid, heap_size, owns_nothing, spend};
 
 /// The cost of moving one object through a step, apart from its callbacks and the fields that change.
 const OBJECT_STEPS: usize = 6;
@@ -35,7 +35,7 @@ struct Clock {
     paused_at: Option<u64>,
     is_step_pending: bool,
 }
-plain_state!(Clock);
+owns_nothing!(Clock);
 
 /// The objects of a scene that may have work in its next step.
 #[derive(Default)]
@@ -55,7 +55,7 @@ pub(super) fn start_clock(call: &mut Call) -> Result<()> {
 
 /// Returns the seconds for which a scene has run.
 fn time(call: &Call, scene: Object) -> f64 {
-    let clock = call.read(scene, |clock: &Clock| *clock);
+    let clock = call.get::<Clock>(scene);
     let steps = clock.paused_at.unwrap_or(steps_so_far(call, scene)).saturating_sub(clock.missed);
     steps as f64 * Flavor::of(call, scene).step().as_secs_f64()
 }

@@ -9,9 +9,10 @@ use super::arguments::{Arguments, with_point};
 use super::body::Body;
 use super::callbacks::notify;
 use super::timers::later;
-use super::{Flavor, body, plain_state, scene, steps};
+use super::{Flavor, body, scene, steps};
 use crate::emulator::call::ok;
 use crate::emulator::{Call, Models};
+use crate::paid::owns_nothing;
 
 const DEFAULT_MARGIN: f32 = 0.1;
 
@@ -45,7 +46,7 @@ struct Targets {
     /// When Torque2D ends a turn. It works that out in advance, and does not watch the angle.
     end_of_turn: Option<Duration>,
 }
-plain_state!(Targets);
+owns_nothing!(Targets);
 
 #[derive(Clone, Copy)]
 struct Target<T> {
@@ -78,7 +79,7 @@ impl<T> Target<T> {
 }
 
 fn own(call: &Call) -> Targets {
-    call.own(|targets: &Targets| *targets)
+    call.get(call.this)
 }
 
 /// Returns whether `this` can set off at a speed, and warns if it cannot.

@@ -5,10 +5,10 @@ use std::time::Duration;
 use tscript::Result;
 
 use super::callbacks::notify;
-use super::plain_state;
 use crate::emulator::call::ok;
 use crate::emulator::part::Reaction;
-use crate::emulator::{Call, Models};
+use crate::emulator::{Call, Models, ticks};
+use crate::paid::owns_nothing;
 
 pub(super) const MODELS: Models = &[
     ("t2dSceneObject::setTimerOn", |c| match c.arg(0).as_i32() {
@@ -26,23 +26,20 @@ struct Timer {
     period: Duration,
     due: Option<Duration>,
 }
-plain_state!(Timer);
+owns_nothing!(Timer);
 
 /// Runs `work` on `this` after a delay, unless it has been deleted. Nothing can cancel the work, so it must check that
 /// it is still wanted.
 pub(super) fn later(call: &mut Call, delay: Duration, work: Reaction) {
-    let (emulator, object) = (call.emulator.shared.clone(), call.this);
-    call.vm.schedule_tick(delay, move |vm| match emulator.upgrade() {
-        Some(emulator) if vm.exists(object) => work(&mut Call::new(&emulator, vm).on(object)),
-        _ => Ok(()),
-    });
+    let object = call.this;
+    ticks::schedule(call, delay, move |call| if call.vm.exists(object) { work(&mut call.on(object)) } else { Ok(()) });
 }
 
 fn start(call: &mut Call, period: Duration) -> Result<()> {
     let due = Some(call.vm.time() + period);
     call.change_own(|timer: &mut Timer| *timer = Timer { period, due })?;
     later(call, period, |call| {
-        let timer = call.own(|timer: &Timer| *timer);
+        let timer = call.get::<Timer>(call.this);
         if timer.due.is_none_or(|due| due > call.vm.time()) {
             return Ok(());
         }

@@ -5,11 +5,11 @@ use tscript::{Result, Value};
 
 use super::arguments::Arguments;
 use super::callbacks::notify;
-use super::{body, plain_state, scene, steps};
+use super::{body, scene, steps};
 use crate::emulator::call::ok;
 use crate::emulator::computed::numbers::{Format, first};
 use crate::emulator::{Call, Models};
-use crate::paid::spend;
+use crate::paid::{owns_nothing, spend};
 
 pub(super) const MODELS: Models = &[
     ("SceneObject::setBlendColor", |c| {
@@ -40,7 +40,7 @@ struct Transitions {
     /// A change of size, whose components hold the width and the height twice.
     growth: Option<Transition>,
 }
-plain_state!(Transitions);
+owns_nothing!(Transitions);
 
 #[derive(Clone, Copy)]
 struct Transition {
@@ -69,7 +69,7 @@ impl Transition {
 }
 
 fn own(call: &Call) -> Transitions {
-    call.own(|all: &Transitions| *all)
+    call.get(call.this)
 }
 
 /// Returns the colour of `this`, whose field holds three numbers, four numbers or a name.

@@ -13,7 +13,7 @@ use super::usage::{Kind, NativeName, Provider, Site};
 use super::{Call, Emulator, HELP, Models, PARTS, Part};
 use crate::key;
 use crate::paid::spend;
-use crate::record_budget::{MAX_TEXT_CHARS, shortened};
+use crate::record_budget::shortened_bytes;
 pub(crate) use state::TestState;
 
 pub(super) const PART: Part = Part { unlisted: &[MODELS], ..Part::EMPTY };
@@ -78,8 +78,7 @@ fn number(text: &[u8]) -> Option<f64> {
 
 /// Returns as much of a value as a message shows.
 fn start_of(value: &Value) -> String {
-    let bytes = value.as_bytes();
-    shortened(&tscript_grammar::lossy_text(&bytes[..bytes.len().min(4 * MAX_TEXT_CHARS + 4)]), MAX_TEXT_CHARS)
+    shortened_bytes(&value.as_bytes())
 }
 
 fn quoted(value: &Value) -> String {

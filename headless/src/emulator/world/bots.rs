@@ -20,7 +20,7 @@ pub(super) const MODELS: Models = &[
             .is_some_and(|direction| direction.dot(own.rotation.forward()) > (degrees / 2.0).to_radians().cos()))
     }),
     ("AIPlayer::setAimObject", |c| {
-        let object = c.object(0).filter(|object| c.vm.is_a(*object, "GameBase"));
+        let object = c.object_of(0, "GameBase");
         c.change_own(|aim: &mut Aim| aim.0 = object).and(ok(()))
     }),
     ("AIPlayer::getAimObject", |c| id_or(aim(c), -1)),

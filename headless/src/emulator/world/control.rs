@@ -100,7 +100,7 @@ fn view_of(call: &Call, connection: Object) -> View {
 }
 
 fn assign(call: &mut Call, role: Role) -> Result<Value> {
-    match call.object(0).filter(|object| call.vm.is_a(*object, "GameBase")) {
+    match call.object_of(0, "GameBase") {
         Some(object) => set(call, call.this, role, Some(object)).and(ok(true)),
         None => ok(false),
     }

@@ -72,7 +72,7 @@ pub(super) fn admit(call: &mut Call, kind: Kind) -> Result<bool> {
 fn fitting(call: &Call, kind: Kind, named: &Value) -> Result<Result<Object, String>> {
     let text = call.string(named)?;
     let quoted = shortened(&text, QUOTED_CHARS);
-    let Some(datablock) = call.vm.find(&text).filter(|found| call.vm.is_a(*found, "SimDataBlock")) else {
+    let Some(datablock) = call.find(&text, "SimDataBlock") else {
         return Ok(Err(if text.is_empty() || *named == NO_DATABLOCK {
             "it has no datablock".into()
         } else {
