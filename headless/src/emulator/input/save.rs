@@ -1,6 +1,7 @@
 //! Writes an action map as a script that makes it again.
 
 use tscript::{FileSystem, Level, Result, Value};
+use tscript_grammar::is_keyword;
 
 use super::binding::{Binding, BindingKind};
 use super::maps;
@@ -10,9 +11,8 @@ use crate::paid::{Paid, spend};
 
 pub(super) const MODELS: Models = &[("ActionMap::save", save)];
 
-/// The words that a script cannot use as a text without quotes.
-const KEYWORDS: &str = "assert break case continue datablock default do else false for foreach function if in namespace \
-    new NL or package return singleton SPC switch TAB true while";
+/// The words that only some engines reserve, and that the grammar therefore does not take for keywords.
+const LATER_KEYWORDS: [&str; 7] = ["assert", "do", "foreach", "in", "namespace", "newmsg", "singleton"];
 /// The steps for formatting one line.
 const LINE_STEPS: usize = 8;
 
@@ -78,6 +78,6 @@ fn push_call(call: &mut Call, script: &mut Paid<String>, binding: &Binding) -> R
 /// Writes a text as a bare word if that reads back the same, and otherwise as a string.
 fn word(call: &mut Call, value: &Value) -> Result<Paid<String>> {
     let text = call.string(value)?;
-    let is_bare = is_identifier(&text) && !KEYWORDS.split(' ').any(|keyword| keyword == *text);
+    let is_bare = is_identifier(&text) && !is_keyword(text.as_bytes()) && !LATER_KEYWORDS.contains(&text.as_str());
     if is_bare { Ok(text) } else { call.literal(value) }
 }

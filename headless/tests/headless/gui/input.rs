@@ -95,6 +95,18 @@ fn a_saved_map_reads_back() {
 }
 
 #[test]
+fn a_saved_map_loads_if_its_function_is_named_like_a_field_type() {
+    let script = r#"
+        Map.bind(keyboard, a, "TypeString");
+        Map.save("./keys.cs");
+        Map.delete();
+        exec("./keys.cs");
+        Map.save();
+    "#;
+    assert_eq!(with_map("t3d3", script), r#"Map.bind(keyboard, "a", "TypeString");"#);
+}
+
+#[test]
 fn a_context_binding_tells_a_tap_from_a_hold() {
     let script = r#"
         function key(%down) { Test::press(keyboard, e, %down); }
