@@ -23,12 +23,16 @@
 //! This crate uses the interpreter only through the public API of [`tscript`].
 
 mod api;
+mod blame;
 mod boot;
+mod callbacks;
 #[cfg(test)]
 mod charges;
+mod description;
 mod detect;
 mod detect_engine;
 mod emulator;
+mod export;
 mod game;
 mod inventory;
 mod journal;
@@ -46,10 +50,12 @@ use tscript_files::paths::{self, MAX_FOLDER_DEPTH, MAX_PATH_BYTES};
 
 pub use api::{EngineApi, Native};
 pub use boot::Boot;
+pub use description::*;
 pub use emulator::part::ModelPart;
 pub use emulator::taml::check_taml;
+pub use export::*;
 pub use game::Game;
-pub use report::Report;
+pub use report::*;
 pub use tester::{Coverage, InvalidTestFile, TestFile, TestOptions, TestResult, Tester};
 
 /// Returns the lowercase form in which names and paths are compared.

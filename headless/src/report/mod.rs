@@ -4,12 +4,13 @@ mod files;
 mod html;
 mod natives;
 mod objects;
-mod rust;
+mod skeleton;
 mod summary;
 
 use serde::Serialize;
 use tscript::{DiagnosticKind, Interpreter};
 
+use crate::blame::Blame;
 use crate::detect::{Start, inner_games};
 use crate::emulator::Emulator;
 use crate::emulator::usage::Site;
@@ -32,6 +33,7 @@ struct Findings {
     game: GameFacts,
     ending: Ending,
     simulated_ms: u128,
+    blame: Option<Blame>,
     natives: Vec<Entry>,
     /// The natives that should have had an effect and had none, the most called first.
     no_effect: Vec<String>,
@@ -116,13 +118,19 @@ impl Report {
             },
             ending,
             simulated_ms: vm.time().as_millis(),
-            class_tree: rust::class_tree(emulator, &natives),
+            blame: None,
+            class_tree: skeleton::class_tree(emulator, &natives),
             no_effect: no_effect.iter().map(|entry| entry.native.to_string()).collect(),
             natives,
             files: Files::of(game, journal),
             warnings: warnings.collect(),
             objects,
         })
+    }
+
+    pub(crate) fn with_blame(mut self, blame: Option<Blame>) -> Self {
+        self.0.blame = blame;
+        self
     }
 
     /// Returns the whole report as JSON.
@@ -133,11 +141,6 @@ impl Report {
     /// Returns the whole report as a self-contained HTML page.
     pub fn to_html(&self) -> String {
         html::page(&self.0)
-    }
-
-    /// Returns the source of a Rust module that registers the game's natives, with bodies to fill in.
-    pub fn to_rust(&self) -> String {
-        rust::skeleton(&self.0)
     }
 }
 

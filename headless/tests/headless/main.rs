@@ -1,9 +1,14 @@
 //! Tests that boot small games, each of which is written to a temporary folder.
 
+mod blame;
 mod boot;
+mod callbacks;
+mod description;
 mod detection;
+mod export;
 mod files;
 mod formats;
+mod generated;
 mod gui;
 mod limits;
 mod modules;

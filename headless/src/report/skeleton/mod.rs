@@ -6,7 +6,7 @@ use std::fmt::Write;
 use indexmap::IndexMap;
 
 use super::natives::{Entry, Shape};
-use super::{Findings, printable};
+use super::{Findings, Report, printable};
 use crate::api::Returns;
 use crate::emulator::usage::{Kind, Provider};
 use crate::emulator::{Emulator, is_identifier, parent_of};
@@ -136,4 +136,11 @@ fn parameters(min: usize, max: Option<usize>) -> (String, String) {
         .map(|(index, name)| format!(", {name}: {}", if index < min { "Value" } else { "Option<Value>" }));
     let parameters = parameters.collect();
     (names.join(", "), parameters)
+}
+
+impl Report {
+    /// Returns the source of a Rust module that registers the game's natives, with bodies to fill in.
+    pub fn to_rust(&self) -> String {
+        skeleton(&self.0)
+    }
 }

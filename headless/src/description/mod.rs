@@ -1,0 +1,1 @@
+//! Reads the description of a game's own engine.

@@ -1,0 +1,1 @@
+//! Exports the datablocks, the level and the controls of a game.

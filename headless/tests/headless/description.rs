@@ -1,0 +1,1 @@
+//! Tests of descriptions of a game's own engine.

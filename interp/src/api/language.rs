@@ -1,0 +1,1 @@
+//! Lets the host add a second script language.
