@@ -176,6 +176,11 @@ impl Boot {
     }
 }
 
+/// Returns whether the host has made a stand-in class its own.
+pub(crate) fn is_hosted_class(vm: &Interpreter, name: &str) -> bool {
+    vm.is_class_extended(name)
+}
+
 /// Starts a game that has no main script, by loading its modules or else by running each of its scripts.
 fn start_without_main(emulator: &Emulator, journal: &RefCell<Journal>, vm: &mut Interpreter) -> Result<()> {
     if emulator.game.start == Start::Modules {

@@ -6,10 +6,14 @@ use std::rc::Rc;
 use tscript_engines::Linking;
 use tscript_sim::{ClassId, Value as Raw};
 
+use super::convert::read;
+use super::data::{change_data, read_data};
 use super::function::parse_signature;
-use crate::runtime::{Converter, Hook, HostData, HostField, Receiver, Storage, Subject, World};
+use crate::runtime::{Converter, Hook, HostData, HostField, Receiver, Storage, World, catch_panic};
 use crate::vm::{HostFailure, host_closure};
-use crate::{Error, ErrorKind, FieldWrite, FromValue, Interpreter, NativeMethod, Object, Result, Value};
+use crate::{
+    DiagnosticKind, Error, ErrorKind, FieldWrite, FromValue, Interpreter, NativeMethod, Object, Result, Value,
+};
 
 /// A change that a method of [`Class`] has queued, to be applied once the class exists.
 type Change = Box<dyn FnOnce(&mut Interpreter, ClassId) -> Result<()>>;
@@ -45,6 +49,7 @@ pub struct Class<T = ()> {
     changes: Vec<Change>,
     /// The first error in the definition. It is found early so that a failed registration changes nothing.
     error: Option<Error>,
+    is_stub: bool,
     data: PhantomData<T>,
 }
 
@@ -52,6 +57,12 @@ impl Class {
     /// Defines a class whose objects hold no data of their own.
     pub fn plain(name: &str) -> Class {
         Class::inheriting(name)
+    }
+
+    /// Defines a plain class that has not been written yet, as a [`Stub`](crate::Stub) is for a function. Registering it
+    /// does nothing if the class exists, or if there is a [fallback](Interpreter::on_unknown_class).
+    pub fn stub(name: &str) -> Class {
+        Class { is_stub: true, ..Class::plain(name) }
     }
 }
 
@@ -64,10 +75,17 @@ impl<T: 'static> Class<T> {
     }
 
     /// Defines a class whose fields and methods use the `T` that a base class creates, or that the host supplies with
-    /// [`NewObject::data`](crate::NewObject::data). On an object that has no `T`, the fields read as empty and ignore
-    /// writes, and the methods return empty text without running.
+    /// [`NewObject::data`](crate::NewObject::data). On an object that has no `T`, the fields read as empty. Writing one, or
+    /// calling a method, does nothing but cause a warning.
     pub fn inheriting(name: &str) -> Class<T> {
-        Class { name: name.to_owned(), parent: "SimObject".into(), changes: Vec::new(), error: None, data: PhantomData }
+        Class {
+            name: name.to_owned(),
+            parent: "SimObject".into(),
+            changes: Vec::new(),
+            error: None,
+            is_stub: false,
+            data: PhantomData,
+        }
     }
 
     fn with_change(mut self, change: impl FnOnce(&mut World, ClassId) + 'static) -> Class<T> {
@@ -83,7 +101,9 @@ impl<T: 'static> Class<T> {
         Class { parent: parent.to_owned(), ..self }
     }
 
-    /// Adds a field that is stored in the object's data, and that scripts access through `get` and `set`.
+    /// Adds a field that is stored in the object's data, and that scripts access through `get` and `set`. It takes the
+    /// place of any [stored field](Self::stored_field) of the same name, in subclasses too. A field that no script could
+    /// reach, because its name has brackets or it has no elements, causes a warning.
     pub fn field<V: FromValue + Into<Value>>(
         self,
         name: &str,
@@ -101,20 +121,28 @@ impl<T: 'static> Class<T> {
         get: impl Fn(&T, usize) -> V + 'static,
         set: impl Fn(&mut T, usize, V) + 'static,
     ) -> Class<T> {
+        let member = format!("field `{name}`");
         let field = HostField {
-            get: Box::new(move |object, index| {
-                object.data().map_or(Raw::EMPTY, |HostData(data)| get(data, index).into().into_raw())
+            get: Box::new(move |world, subject, index| {
+                read_data(world, subject, |data| get(data, index).into().into_raw()).unwrap_or(Raw::EMPTY)
             }),
-            set: Box::new(move |world, subject: Subject, index, value| {
-                let value = V::read(value, world).ok_or(V::EXPECTED)?;
-                if let Some(HostData(data)) = world.subject_mut(subject).and_then(|object| object.data_mut()) {
-                    set(data, index, value);
-                }
+            set: Box::new(move |world, subject, index, value| {
+                let value = read(value, world).ok_or(V::EXPECTED)?;
+                change_data(world, subject, &member, |data| set(data, index, value));
                 Ok(())
             }),
         };
-        let name = name.to_owned();
-        self.with_change(move |world, class| world.add_field(class, &name, V::TYPE_NAME, count, Storage::Host(field)))
+        let (name, class_name) = (name.to_owned(), self.name.clone());
+        self.with_change(move |world, class| {
+            if name.is_empty() || name.contains(['[', ']']) || count == 0 {
+                let cause = "it needs a name without brackets, and at least one element";
+                world.warn(
+                    DiagnosticKind::Object,
+                    format!("no script can use the field `{name}` of `{class_name}`: {cause}"),
+                );
+            }
+            world.add_field(class, &name, V::TYPE_NAME, count, Storage::Host(field));
+        })
     }
 
     /// Adds a built-in field of `count` elements that the interpreter stores as text.
@@ -224,10 +252,13 @@ pub(super) fn host_hook(hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 
 
 impl Interpreter {
     /// Registers a class. This fails if the name is taken, if the parent class does not exist, if a method's signature
-    /// is invalid, or if there are already 65,536 classes.
+    /// is invalid, or if there are already 65,536 classes. The [fallback](Self::on_unknown_class) may supply the parent.
     pub fn register_class<T>(&mut self, class: Class<T>) -> Result<()> {
         class.error.map_or(Ok(()), Err)?;
-        let parent = self.world.class_named(class.parent.as_bytes());
+        if class.is_stub && (self.has_class(&class.name) || self.fallbacks.class.is_some()) {
+            return Ok(());
+        }
+        let parent = self.class_to_build_on(&class.parent)?;
         let parent = parent.ok_or_else(|| {
             Error::of(
                 ErrorKind::NotFound,
@@ -239,17 +270,35 @@ impl Interpreter {
     }
 
     /// Adds data, fields, methods and hooks to an existing class, and thus to the classes that derive from it. The
-    /// class keeps its parent, and objects that already exist get no new data.
+    /// class keeps its parent. An object that exists already gets the new data only when one of the new fields is written
+    /// or one of the new methods is called, or from [`set_data`](Self::set_data).
     ///
-    /// This fails if the class does not exist or a method's signature is invalid. In the second case, whatever was
-    /// listed before that method is still added.
+    /// This fails if the class does not exist and the [fallback](Self::on_unknown_class) does not register it, or if a
+    /// method's signature is invalid. In the second case, whatever was listed before that method is still added.
     pub fn extend_class<T>(&mut self, class: Class<T>) -> Result<()> {
-        let id = self.world.class_named(class.name.as_bytes());
+        let id = self.class_to_build_on(&class.name)?;
         let id = id.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}`", class.name)))?;
         let before = self.world.definitions.classes[id].clone();
         let outcome = class.changes.into_iter().try_for_each(|change| change(self, id));
         self.world.definitions.classes.propagate_to_subclasses(id, &before);
+        self.world.definitions.classes[id].is_extended = true;
         outcome
+    }
+
+    /// Finds a class to derive from or to extend, through the fallback if necessary. The fallback is out of reach while
+    /// it runs, so that one which names a missing class itself does not call itself without end.
+    fn class_to_build_on(&mut self, name: &str) -> Result<Option<ClassId>> {
+        if let Some(fallback) = (!self.has_class(name)).then(|| self.fallbacks.class.take()).flatten() {
+            let outcome = catch_panic(|| fallback(self, name));
+            self.fallbacks.class.get_or_insert(fallback);
+            outcome?;
+        }
+        Ok(self.world.class_named(name.as_bytes()))
+    }
+
+    /// Returns whether [`extend_class`](Self::extend_class) has been called for this very class.
+    pub fn is_class_extended(&self, name: &str) -> bool {
+        self.world.class_named(name.as_bytes()).is_some_and(|class| self.world.definitions.classes[class].is_extended)
     }
 
     /// Returns whether a native class exists.
@@ -257,8 +306,8 @@ impl Interpreter {
         self.world.class_named(name.as_bytes()).is_some()
     }
 
-    /// Sets the fallback that runs when a declaration or [`create`](Self::create) names a class that does not exist. If
-    /// the fallback registers that class, the object is created.
+    /// Sets the fallback that runs when a declaration, [`create`](Self::create), [`extend_class`](Self::extend_class) or
+    /// the parent of a new class names a class that does not exist. If the fallback registers that class, it is used.
     pub fn on_unknown_class(&mut self, fallback: impl Fn(&mut Interpreter, &str) -> Result<()> + 'static) {
         self.fallbacks.class = Some(Rc::new(fallback));
     }

@@ -5,11 +5,17 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 use tscript_sim::{ObjectId, Value as Raw};
 
+use super::convert::read;
 use super::convert::sealed::Parameter;
+use super::data::change_data;
 use crate::diagnostic::abbreviated;
-use crate::runtime::{Arity, BoundGlobal, Function, HostClosure, HostFunction, Receiver, Signature, World, id_value};
+use crate::runtime::{
+    Arity, BoundGlobal, Function, HostClosure, HostFunction, Receiver, Signature, Subject, World, id_value,
+};
 use crate::vm::{HostFailure, MissingCall, host_closure};
-use crate::{DiagnosticKind, Error, ErrorKind, FromValue, Interpreter, IntoResult, Object, Result, Value};
+use crate::{
+    DiagnosticKind, Error, ErrorKind, FromValue, FunctionInfo, Interpreter, IntoResult, Object, Result, Value,
+};
 
 #[allow(unreachable_pub, private_interfaces)]
 pub(super) mod sealed {
@@ -17,6 +23,8 @@ pub(super) mod sealed {
 
     pub trait Function<Marker>: 'static {
         const ARITY: Arity;
+
+        fn is_stub() -> bool;
 
         fn call(&self, vm: &mut Interpreter, arguments: &[Raw]) -> Result<Raw, HostFailure>;
     }
@@ -85,6 +93,10 @@ macro_rules! closures {
             {
                 const ARITY: Arity = Arity::NONE$(.plus($parameter::ARITY))*;
 
+                fn is_stub() -> bool {
+                    R::is_stub()
+                }
+
                 fn call(&self, vm: &mut Interpreter, mut arguments: &[Raw]) -> Result<Raw, HostFailure> {
                     let count = arguments.len();
                     raw_result(self($(take_argument::<$parameter>(&mut arguments, count, &vm.world)?),*))
@@ -97,6 +109,10 @@ macro_rules! closures {
                 Func: Fn(&mut Interpreter, $($parameter),*) -> R + 'static,
             {
                 const ARITY: Arity = Arity::NONE$(.plus($parameter::ARITY))*;
+
+                fn is_stub() -> bool {
+                    R::is_stub()
+                }
 
                 fn call(&self, vm: &mut Interpreter, mut arguments: &[Raw]) -> Result<Raw, HostFailure> {
                     let count = arguments.len();
@@ -120,8 +136,9 @@ macro_rules! closures {
                 ) -> Result<Raw, HostFailure> {
                     let count = arguments.len();
                     $(let $parameter = take_argument::<$parameter>(&mut arguments, count, &vm.world)?;)*
-                    let data = this.and_then(|id| vm.data_mut(Object(id)));
-                    data.map_or(Ok(Raw::EMPTY), |data| raw_result(self(data, $($parameter),*)))
+                    let call = |data: &mut T| raw_result(self(data, $($parameter),*));
+                    let result = this.and_then(|id| change_data(&mut vm.world, Subject::Registered(id), "method", call));
+                    result.unwrap_or(Ok(Raw::EMPTY))
                 }
             }
         };
@@ -180,6 +197,9 @@ impl Interpreter {
     /// # Ok::<(), tscript::Error>(())
     /// ```
     pub fn register_function<M, F: NativeFunction<M>>(&mut self, signature: &str, help: &str, body: F) -> Result<()> {
+        if F::is_stub() && self.has_better_than_stub(signature)? {
+            return Ok(());
+        }
         self.define_native(
             signature,
             help,
@@ -199,6 +219,9 @@ impl Interpreter {
                 format!("the method `{signature}` needs a class in its name, and its object as an argument"),
             ));
         };
+        if F::is_stub() && self.has_better_than_stub(signature)? {
+            return Ok(());
+        }
         let receiver = self.world.class_named(namespace.as_bytes()).map_or(Receiver::Any, Receiver::OfClass);
         let body = host_closure(move |vm, this, arguments| {
             let arguments: SmallVec<[Raw; 6]> =
@@ -227,6 +250,17 @@ impl Interpreter {
             raw_result(body(vm, arguments))
         });
         self.define_native(signature, help, Arity { least: 0, most: None }, Receiver::None, body)
+    }
+
+    /// Returns whether calls of this function are answered already. A method that is only inherited does not count,
+    /// because the class of the stub has a method of its own.
+    fn has_better_than_stub(&self, signature: &str) -> Result<bool> {
+        let Signature { namespace, name, .. } = parse_signature(signature)?;
+        let found = self.function(&namespace.map_or(name.to_owned(), |namespace| format!("{namespace}::{name}")));
+        let is_own = |found: FunctionInfo| {
+            found.namespace().unwrap_or_default().eq_ignore_ascii_case(namespace.unwrap_or_default())
+        };
+        Ok(self.fallbacks.function.is_some() || found.is_some_and(is_own))
     }
 
     pub(super) fn define_native(
@@ -312,7 +346,7 @@ impl Interpreter {
         set: impl Fn(T) + 'static,
     ) {
         let shown = format!("${}", name.trim_start_matches('$'));
-        let set = move |world: &mut World, value: &Raw| match T::read(value, world) {
+        let set = move |world: &mut World, value: &Raw| match read(value, world) {
             Some(value) => set(value),
             None => {
                 let given = abbreviated(&world.text(value));

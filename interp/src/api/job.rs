@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use tscript_grammar::lossy_text;
-use tscript_sim::{Text, Value as Raw};
+use tscript_sim::{EventId, Text, Value as Raw};
 
 use super::class::host_hook;
 use crate::compiler::Selection;
@@ -251,8 +251,8 @@ impl Interpreter {
     }
 
     /// Schedules a job as an event that runs after a delay in simulated time, which is rounded down to milliseconds.
-    /// Returns the event's id, which scripts can pass to `cancel`. The event of a [`Job::method`] is cancelled if its
-    /// object is deleted.
+    /// Returns the event's id, for [`cancel`](Self::cancel) or for a script's `cancel`. The event of a [`Job::method`]
+    /// is cancelled if its object is deleted.
     pub fn schedule(&mut self, delay: Duration, job: Job) -> u32 {
         let bytes = job.heap_bytes();
         self.world.meter().charge_bytes(bytes);
@@ -264,6 +264,19 @@ impl Interpreter {
             _ => (None, Action::Task(job.into_task())),
         };
         self.world.schedule(delay.as_millis().try_into().unwrap_or(i64::MAX), owner, action).0
+    }
+
+    /// Cancels the event that has this id, whether a script or [`schedule`](Self::schedule) made it. Returns whether it
+    /// was still pending.
+    pub fn cancel(&mut self, event: u32) -> bool {
+        let was_pending = self.is_event_pending(event);
+        self.world.scheduler.events.cancel(EventId(event));
+        was_pending
+    }
+
+    /// Returns whether the event that has this id has neither run nor been cancelled.
+    pub fn is_event_pending(&self, event: u32) -> bool {
+        self.world.scheduler.events.get(EventId(event), &self.world.heap.objects).is_some()
     }
 
     /// Schedules a step of the host's own simulation after a delay in simulated time, which is rounded down to

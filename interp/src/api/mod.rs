@@ -3,6 +3,7 @@
 mod builder;
 mod class;
 mod convert;
+mod data;
 mod debug;
 mod dialect;
 mod dso;
@@ -15,12 +16,13 @@ mod meter;
 mod object;
 mod outline;
 mod profile;
+mod results;
 mod run;
 mod value;
 
 pub use builder::Builder;
 pub use class::Class;
-pub use convert::{FromValue, IntoArgs, IntoResult, Rest};
+pub use convert::{FromValue, Rest, ScriptValue};
 pub use dialect::Dialect;
 pub use dso::decompile;
 pub use field_write::FieldWrite;
@@ -31,4 +33,5 @@ pub use language::*;
 pub use meter::{Meter, Reservation};
 pub use object::{NewObject, Object};
 pub use outline::{Symbol, SymbolKind, outline};
+pub use results::{IntoArgs, IntoResult, Stub};
 pub use value::Value;

@@ -114,10 +114,7 @@ impl Interpreter {
     /// hooks and callbacks.
     fn initialize(&mut self, new: NewObject) -> Result<Registration> {
         for data in new.data {
-            if let Some(all_data) = self.world.subject_mut(Subject::New).map(|object| &mut object.extras_mut().data) {
-                all_data.retain(|existing| <dyn Any>::type_id(&**existing) != <dyn Any>::type_id(&*data));
-                all_data.push(data);
-            }
+            super::data::attach(&mut self.world, Subject::New, data);
         }
         for (name, value) in new.fields {
             let (name, index) = split_element(name.as_bytes());
@@ -190,17 +187,6 @@ impl Interpreter {
             &value.into().into_raw(),
         )?;
         self.run_field_hooks()
-    }
-
-    /// Returns the object's data of type `T`, or `None` if it has no such data or has been deleted.
-    pub fn data<T: Any>(&self, object: Object) -> Option<&T> {
-        self.world.heap.objects.get(object.0)?.data().map(|HostData(data)| data)
-    }
-
-    /// Returns a mutable reference to the object's data of type `T`, or `None` if it has no such data or has been
-    /// deleted.
-    pub fn data_mut<T: Any>(&mut self, object: Object) -> Option<&mut T> {
-        self.world.heap.objects.get_mut(object.0)?.data_mut().map(|HostData(data)| data)
     }
 
     /// Returns the group that owns the object, if there is one.

@@ -30,8 +30,8 @@ pub(crate) enum Hook {
     Host(HostClosure),
 }
 
-/// A native class. A subclass starts with a copy of everything here except `name`, `parent`, `namespace` and
-/// what concerns its own `fields`.
+/// A native class. A subclass starts with a copy of everything here except `name`, `parent`, `namespace`,
+/// `is_extended` and what concerns its own `fields`.
 #[derive(Clone)]
 pub(crate) struct Class {
     pub(crate) name: Name,
@@ -41,6 +41,8 @@ pub(crate) struct Class {
     pub(crate) fields: IndexMap<Name, Rc<Field>, RandomState>,
     /// Whether those fields are listed before the fields of the base classes.
     pub(crate) lists_fields_first: bool,
+    /// Whether the host has added to the class since it was registered.
+    pub(crate) is_extended: bool,
     pub(crate) container: Container,
     pub(crate) is_datablock: bool,
     /// Whether the script's `onAdd` and `onRemove` are called for objects of this class.
@@ -72,6 +74,20 @@ impl Class {
     pub(crate) fn attach_data<T: NativeData>(&mut self, make: impl Fn() -> T + 'static) {
         self.data_makers.retain(|(kind, _)| *kind != TypeId::of::<T>());
         self.data_makers.push((TypeId::of::<T>(), Rc::new(move || Box::new(make()))));
+    }
+
+    /// Takes over the constructors that a base class has gained since `before`, except for data that this class or a
+    /// nearer base makes in its own way.
+    fn inherit_data_makers(&mut self, base: &Class, before: &Class) {
+        for (position, (kind, make)) in base.data_makers.iter().enumerate() {
+            match self.data_makers.iter_mut().find(|(own_kind, _)| own_kind == kind) {
+                Some((_, own)) if before.data_makers.iter().any(|(_, old)| Rc::ptr_eq(old, own)) => {
+                    *own = Rc::clone(make)
+                }
+                Some(_) => {}
+                None => self.data_makers.insert(position.min(self.data_makers.len()), (*kind, Rc::clone(make))),
+            }
+        }
     }
 }
 
@@ -122,7 +138,7 @@ pub(crate) struct HostField {
     pub(crate) set: HostSetter,
 }
 
-type HostGetter = Box<dyn Fn(&Object, usize) -> Value>;
+type HostGetter = Box<dyn Fn(&World, Subject, usize) -> Value>;
 /// A setter returns a description of what it expected if it rejects the value.
 type HostSetter = Box<dyn Fn(&mut World, Subject, usize, &Value) -> Result<(), &'static str>>;
 
@@ -187,7 +203,12 @@ impl Classes {
         for other in (0..=u16::MAX).take(self.all.len()).map(ClassId) {
             if other != id && self.is_a(other, id) {
                 let below = &mut self[other];
-                insert_new(&mut below.data_makers, &now.data_makers, &before.data_makers);
+                below.inherit_data_makers(&now, before);
+                // A subclass repeats a stored field to give it another default, which must not hide the host's field.
+                below.fields.retain(|name, own| {
+                    let is_hosted = now.fields.get(name).is_some_and(|base| matches!(base.storage, Storage::Host(_)));
+                    !(is_hosted && matches!(own.storage, Storage::Text(_)))
+                });
                 insert_new(&mut below.add_hooks, &now.add_hooks, &before.add_hooks);
                 insert_new(&mut below.remove_hooks, &now.remove_hooks, &before.remove_hooks);
                 insert_new(&mut below.field_hooks, &now.field_hooks, &before.field_hooks);
@@ -269,6 +290,7 @@ impl World {
                 namespace,
                 fields: IndexMap::default(),
                 lists_fields_first: false,
+                is_extended: false,
                 data_makers: base.data_makers.clone(),
                 add_hooks: base.add_hooks.clone(),
                 remove_hooks: base.remove_hooks.clone(),
@@ -281,6 +303,7 @@ impl World {
                 namespace,
                 fields: IndexMap::default(),
                 lists_fields_first: false,
+                is_extended: false,
                 container: Container::None,
                 is_datablock: false,
                 has_callbacks: self.rules.objects.callbacks == Callbacks::AllClasses,

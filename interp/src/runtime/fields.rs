@@ -135,7 +135,7 @@ impl World {
             Storage::Text(default) => stored(object, field, index).unwrap_or(default).clone(),
             Storage::CopySource => stored(object, field, index).unwrap_or(&Value::EMPTY).clone(),
             Storage::Keyed(_) | Storage::Withdrawn => Value::EMPTY,
-            Storage::Host(host) => self.to_lazy_text(&catch_panic(|| Ok((host.get)(object, index as usize)))?),
+            Storage::Host(host) => self.to_lazy_text(&catch_panic(|| Ok((host.get)(self, subject, index as usize)))?),
         })
     }
 

@@ -2,8 +2,10 @@
 
 mod classes;
 mod errors;
+mod extending;
 mod functions;
 mod limits;
+mod own_types;
 mod policy;
 mod reload;
 mod stepping;

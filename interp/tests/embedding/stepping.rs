@@ -155,3 +155,15 @@ fn another_thread_interrupts_any_kind_of_endless_work() {
         });
     }
 }
+
+#[test]
+fn the_host_cancels_its_own_events_and_those_of_scripts() {
+    let mut vm = Interpreter::new();
+    let second = std::time::Duration::from_secs(1);
+    let [cancelled, kept] = ["$ran = $ran @ a;", "$ran = $ran @ b;"].map(|code| vm.schedule(second, Job::eval(code)));
+    let scripted = vm.eval(r#"schedule(10, 0, eval, "$ran = c;")"#).unwrap().as_i32() as u32;
+    assert!(vm.cancel(cancelled) && vm.cancel(scripted) && vm.is_event_pending(kept));
+    vm.advance(second).unwrap();
+    assert_eq!(vm.global("ran"), "b");
+    assert!(!vm.cancel(cancelled) && !vm.cancel(kept) && !vm.cancel(0));
+}
