@@ -29,6 +29,8 @@ pub(crate) struct Raised {
     pub(crate) kind: DiagnosticKind,
     pub(crate) subject: Option<String>,
     pub(crate) count: u64,
+    /// Whether this is the error that ended a run.
+    pub(crate) ends_boot: bool,
 }
 
 impl Journal {
@@ -63,17 +65,18 @@ impl Journal {
         self.add(error, true);
     }
 
-    fn add(&mut self, warning: &Diagnostic, is_essential: bool) {
+    fn add(&mut self, warning: &Diagnostic, ends_boot: bool) {
         let identity = (shortened(warning.message(), MAX_TEXT_CHARS), warning.location().map(Site::from));
         if let Some(raised) = self.warnings.get_mut(&identity) {
             raised.count += 1;
+            raised.ends_boot |= ends_boot;
             return;
         }
         let subject = warning.subject().map(|subject| shortened(subject, MAX_TEXT_CHARS));
         let texts = [Some(&identity.0), identity.1.as_ref().map(|site| &site.file), subject.as_ref()];
         let texts = texts.map(|text| text.map_or("", String::as_str));
-        if is_essential || self.warnings.len() < MAX_ENTRIES && self.warning_budget.admit(size_of::<Raised>(), texts) {
-            let raised = Raised { severity: warning.severity(), kind: warning.kind(), subject, count: 1 };
+        if ends_boot || self.warnings.len() < MAX_ENTRIES && self.warning_budget.admit(size_of::<Raised>(), texts) {
+            let raised = Raised { severity: warning.severity(), kind: warning.kind(), subject, count: 1, ends_boot };
             self.warnings.insert(identity, raised);
         }
     }

@@ -10,6 +10,7 @@ use tscript_headless::{Boot, Report};
 
 use crate::exit::{self, Outcome, Stop};
 use crate::game::GameOptions;
+use crate::notice::Notice;
 use crate::options::{self, Budgets};
 use crate::output_file::{Format, write_report, write_template};
 use crate::terminal::{self, Terminal};
@@ -28,6 +29,10 @@ pub(crate) struct Args {
     /// Write the report to this .html or .json file; may be repeated
     #[arg(long = "report", value_name = "FILE", value_parser = report_file)]
     reports: Vec<ReportFile>,
+
+    /// Leave the files that match, such as editors and tools, out of the report; may be repeated
+    #[arg(long = "exclude", value_name = "GLOB")]
+    exclusions: Vec<String>,
 
     /// Write a Rust module that registers the natives
     #[arg(long, value_name = "FILE")]
@@ -87,6 +92,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     limits.steps.get_or_insert(DEFAULT_STEPS);
     let builder = Interpreter::builder().limits(limits);
     let mut boot = args.game.prepare(&args.path, args.dialect, builder, &terminal, output)?;
+    exclude(&mut boot, &args.exclusions)?;
     terminal.attach(boot.interpreter().interrupter());
     exit::on_ctrl_c(boot.interpreter().interrupter(), || {});
     show_progress(&mut boot, &bar);
@@ -113,6 +119,16 @@ pub(super) fn execute(args: Args) -> Outcome {
         return Err(Stop::Status(status));
     }
     if args.strict { terminal.fail_on_warnings() } else { Ok(()) }
+}
+
+fn exclude(boot: &mut Boot, globs: &[String]) -> Outcome {
+    for glob in globs {
+        if boot.exclude(glob).map_err(|error| Stop::Usage(error.diagnostic().message().to_owned()))? == 0 {
+            let message = format!("--exclude `{glob}` matches no file; paths start at `{}`", boot.root().display());
+            Notice::new(Severity::Warning, message).print();
+        }
+    }
+    Ok(())
 }
 
 /// Makes the progress bar count the game's scripts as they run. The bar is visible only on a terminal.

@@ -9,6 +9,7 @@ use tscript::{Interpreter, Location, Meter, Result, Value};
 
 use crate::paid::spend;
 use crate::record_budget::{MAX_ENTRIES, RecordBudget, shortened};
+use crate::report::Exclusions;
 use crate::{Native, key};
 
 const MAX_SAMPLES: usize = 3;
@@ -135,6 +136,7 @@ fn start_of(value: &Value) -> String {
 pub(crate) struct Use {
     pub(crate) native: NativeName,
     pub(crate) provider: Provider,
+    /// The calls from the scripts that the report covers. The examples are from those calls.
     pub(crate) calls: u64,
     pub(crate) examples: Examples,
     burst: Burst,
@@ -158,7 +160,6 @@ impl Use {
         if self.latest.1 != args {
             (self.latest.1, self.burst.repeats) = (args, 0);
         }
-        self.calls += 1;
         self.burst.calls += 1;
         self.burst.repeats += 1;
     }
@@ -166,13 +167,20 @@ impl Use {
 
 pub(crate) struct Usage {
     uses: IndexMap<(Kind, String), Use>,
+    /// The scripts whose calls the report leaves out.
+    pub(crate) exclusions: Exclusions,
     budget: RecordBudget,
     meter: Meter,
 }
 
 impl Usage {
     pub(super) fn new(meter: Meter) -> Self {
-        Self { uses: IndexMap::new(), budget: RecordBudget::new(meter.clone()), meter }
+        Self {
+            uses: IndexMap::new(),
+            exclusions: Exclusions::default(),
+            budget: RecordBudget::new(meter.clone()),
+            meter,
+        }
     }
 
     /// Records a call, and pays for reading its arguments. A new native is left out once the table is full.
@@ -202,6 +210,10 @@ impl Usage {
             latest: Default::default(),
         });
         used.count(vm.time(), hasher.finish());
+        if !self.exclusions.includes_caller(vm) {
+            return Ok(used.burst);
+        }
+        used.calls += 1;
         let site = || vm.location().as_ref().map(Into::into);
         let admit = |texts: &[String]| self.budget.admit(0, texts.iter().map(String::as_str));
         used.examples.add(args.iter().map(start_of), site, admit);

@@ -8,6 +8,7 @@ use serde::Serialize;
 use tscript::{DiagnosticKind, FileSystem};
 use tscript_analysis::{display_path, find_script};
 
+use super::Exclusions;
 use crate::emulator::usage::Site;
 use crate::game::OpenedGame;
 use crate::inventory::{locate_script, without_dso};
@@ -34,11 +35,14 @@ pub(super) struct BadPath {
 }
 
 impl Files {
-    pub(super) fn of(game: &OpenedGame, journal: &Journal) -> Self {
+    pub(super) fn of(game: &OpenedGame, journal: &Journal, exclusions: &Exclusions) -> Self {
         let files = &*game.files;
         let mut bad: IndexMap<(bool, String), BadPath> = IndexMap::new();
         let mut listed = HashSet::new();
         let mut add = |path: &str, actual: Option<String>, needed, site: Option<Site>| {
+            if !exclusions.includes(path) || site.as_ref().is_some_and(|site| !exclusions.includes(&site.file)) {
+                return;
+            }
             let entry = bad.entry((actual.is_some(), key(path)));
             let index = entry.index();
             let entry = entry.or_insert(BadPath { path: path.to_owned(), actual, needed, sites: Vec::new() });
@@ -64,9 +68,9 @@ impl Files {
             }
         }
         let (wrong_case, missing) = bad.into_values().partition(|bad| bad.actual.is_some());
-        let scripts = game.inventory.scripts().filter(|path| !crate::TestFile::is_named(path));
+        let scripts = exclusions.scripts(&game.inventory).map(|file| file.path());
         Self {
-            run: journal.runs.clone(),
+            run: journal.runs.iter().filter(|path| exclusions.includes(path)).cloned().collect(),
             never_reached: scripts.filter(|path| !journal.has_run(path)).map(str::to_owned).collect(),
             missing,
             wrong_case,

@@ -1,5 +1,6 @@
 //! The porting report. The structs here serialize to its JSON form, which `docs/port-report.md` specifies.
 
+mod exclusions;
 mod files;
 mod html;
 mod natives;
@@ -15,6 +16,8 @@ use crate::detect::{Start, inner_games};
 use crate::emulator::Emulator;
 use crate::emulator::usage::Site;
 use crate::journal::Journal;
+use exclusions::Excluded;
+pub(crate) use exclusions::Exclusions;
 use files::Files;
 use natives::Entry;
 pub(crate) use objects::ObjectTree;
@@ -34,6 +37,7 @@ struct Findings {
     ending: Ending,
     simulated_ms: u128,
     blame: Option<Blame>,
+    excluded: Vec<Excluded>,
     natives: Vec<Entry>,
     /// The natives that should have had an effect and had none, the most called first.
     no_effect: Vec<String>,
@@ -95,14 +99,18 @@ impl Report {
             Start::AllScripts => ("all-scripts", None),
         };
         let inner_games = if main.is_none() { inner_games(&*game.files, &game.inventory) } else { Vec::new() };
-        let warnings = journal.warnings.iter().map(|((message, site), raised)| Warning {
+        let exclusions = emulator.usage.borrow().exclusions.clone();
+        let warnings = journal.warnings.iter().filter(|((_, site), raised)| {
+            raised.ends_boot || site.as_ref().is_none_or(|site| exclusions.includes(&site.file))
+        });
+        let warnings = warnings.map(|((message, site), raised)| Warning {
             severity: raised.severity.to_string(),
             kind: kind_name(raised.kind),
             message: message.clone(),
             site: site.clone(),
             count: raised.count,
         });
-        let natives = natives::list(emulator, vm);
+        let natives = natives::list(emulator, vm, &exclusions);
         let mut no_effect: Vec<_> = natives.iter().filter(|entry| entry.had_no_effect()).collect();
         no_effect.sort_by_key(|entry| std::cmp::Reverse(entry.calls));
         Self(Findings {
@@ -119,10 +127,11 @@ impl Report {
             ending,
             simulated_ms: vm.time().as_millis(),
             blame: None,
+            excluded: exclusions.describe(&game.inventory),
             class_tree: skeleton::class_tree(emulator, &natives),
             no_effect: no_effect.iter().map(|entry| entry.native.to_string()).collect(),
             natives,
-            files: Files::of(game, journal),
+            files: Files::of(game, journal, &exclusions),
             warnings: warnings.collect(),
             objects,
         })

@@ -7,11 +7,12 @@ use serde::Serialize;
 use tscript::Interpreter;
 use tscript_analysis::{Mention, MentionKind};
 
+use super::Exclusions;
 use crate::api::Returns;
 use crate::emulator::usage::{Examples, Kind, NativeName, Provider, Site};
 use crate::emulator::{self, Emulator};
+use crate::key;
 use crate::purpose::Purpose;
-use crate::{TestFile, key};
 
 /// A native in the report.
 #[derive(Debug, Serialize)]
@@ -98,9 +99,9 @@ impl Entry {
 }
 
 /// Returns the report's natives. Those that the boot needed come first, and each group is sorted by kind and name.
-pub(super) fn list(emulator: &Emulator, vm: &Interpreter) -> Vec<Entry> {
+pub(super) fn list(emulator: &Emulator, vm: &Interpreter, exclusions: &Exclusions) -> Vec<Entry> {
     let mut entries = IndexMap::new();
-    for used in emulator.usage.borrow().iter() {
+    for used in emulator.usage.borrow().iter().filter(|used| used.calls > 0) {
         let entry = Entry {
             needed: true,
             provider: used.provider,
@@ -110,11 +111,10 @@ pub(super) fn list(emulator: &Emulator, vm: &Interpreter) -> Vec<Entry> {
         };
         entries.insert(used.native.key(), entry);
     }
-    let resolver = MentionResolver::new(emulator, vm);
+    let resolver = MentionResolver::new(emulator, vm, exclusions);
     // Scripts repeat a few thousand names many times, so each name is resolved only once.
     let mut resolved = HashMap::new();
-    let mentions = emulator.game.inventory.project.mentions();
-    for (file, mention) in mentions.filter(|(file, _)| !TestFile::is_named(file.path())) {
+    for (file, mention) in exclusions.mentions(&emulator.game.inventory) {
         let entry_index = resolved.entry((mention.kind, &mention.name)).or_insert_with(|| {
             let native = resolver.native(mention)?;
             let entry = entries.entry(native.key());
@@ -147,7 +147,7 @@ struct MentionResolver<'a> {
 }
 
 impl<'a> MentionResolver<'a> {
-    fn new(emulator: &'a Emulator, vm: &'a Interpreter) -> Self {
+    fn new(emulator: &'a Emulator, vm: &'a Interpreter, exclusions: &Exclusions) -> Self {
         let mut supplied = HashSet::new();
         for function in vm.functions() {
             if function.is_native() && function.help() != emulator::HELP {
@@ -155,12 +155,12 @@ impl<'a> MentionResolver<'a> {
                 supplied.insert(key(&format!("{separator}{}", function.name())));
             }
         }
-        let declared = emulator.game.inventory.project.mentions().filter(|(_, mention)| mention.kind.is_class());
+        let declared = exclusions.mentions(&emulator.game.inventory).filter(|(_, mention)| mention.kind.is_class());
         let declared: HashSet<_> = declared.map(|(_, class)| class.name.as_str()).collect();
         let classes = declared.into_iter().flat_map(|class| emulator.api.lineage(class));
         let classes = classes.map(key).collect();
         let mut most_called = HashMap::new();
-        for used in emulator.usage.borrow().iter().filter(|used| used.native.kind == Kind::Method) {
+        for used in emulator.usage.borrow().iter().filter(|used| used.native.kind == Kind::Method && used.calls > 0) {
             let name = key(&used.native.name);
             if most_called.get(&name).is_none_or(|(calls, _)| *calls <= used.calls) {
                 most_called.insert(name, (used.calls, used.native.clone()));
