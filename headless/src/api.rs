@@ -1,5 +1,8 @@
 //! The natives (classes, fields, functions and methods) of each engine, read from the tables in `data/`.
 
+use std::borrow::Cow;
+
+use arrayvec::ArrayString;
 use indexmap::IndexMap;
 use tscript::{Dialect, Engine};
 
@@ -20,19 +23,25 @@ use tscript_engines::{NativeTable, Rules};
 /// ```
 #[derive(Debug)]
 pub struct EngineApi {
-    classes: IndexMap<String, EngineClass>,
-    functions: IndexMap<String, Native>,
+    pub(crate) classes: IndexMap<String, EngineClass>,
+    pub(crate) functions: IndexMap<String, Native>,
     /// The methods by lowercase name, without the class, since scripts seldom reveal an object's class.
-    methods: IndexMap<String, Vec<Native>>,
+    pub(crate) methods: IndexMap<String, Vec<Native>>,
 }
+
+/// The longest name of a native, with the class of a static method.
+pub(crate) const MAX_NATIVE_BYTES: usize = 100;
+
+/// A name in a [`Native`]. It is stored inline, because a `Native` is `Copy` and may come from a user's file.
+type NativeText = ArrayString<MAX_NATIVE_BYTES>;
 
 /// A function or method that an engine implements in C++.
 #[derive(Clone, Copy, Debug)]
 pub struct Native {
-    class: Option<&'static str>,
-    name: &'static str,
-    min_args: usize,
-    max_args: Option<usize>,
+    class: Option<NativeText>,
+    name: NativeText,
+    pub(crate) min_args: usize,
+    pub(crate) max_args: Option<usize>,
     pub(crate) returns: Returns,
 }
 
@@ -48,15 +57,26 @@ pub(crate) enum Returns {
 
 #[derive(Debug)]
 pub(crate) struct EngineClass {
-    pub(crate) name: &'static str,
-    pub(crate) parent: Option<&'static str>,
+    pub(crate) name: Cow<'static, str>,
+    pub(crate) parent: Option<Cow<'static, str>>,
     pub(crate) fields: Vec<EngineField>,
+    pub(crate) origin: ClassOrigin,
+}
+
+/// How a class is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ClassOrigin {
+    Table,
+    /// Only the description of the game's own engine has the class.
+    Description,
+    /// A dump lists the name with no native member, as it also lists the namespaces of scripts.
+    Namespace,
 }
 
 #[derive(Debug)]
 pub(crate) struct EngineField {
-    pub(crate) name: &'static str,
-    pub(crate) type_name: &'static str,
+    pub(crate) name: Cow<'static, str>,
+    pub(crate) type_name: Cow<'static, str>,
     pub(crate) count: u32,
     pub(crate) default: String,
     /// Whether the default was read from a running engine, which therefore has the field.
@@ -64,7 +84,7 @@ pub(crate) struct EngineField {
 }
 
 /// The size assumed for an array field whose size the table lacks. No real array field is this large.
-const UNKNOWN_COUNT: u32 = 64;
+pub(crate) const UNKNOWN_COUNT: u32 = 64;
 
 fn text_of(table: NativeTable) -> &'static str {
     match table {
@@ -125,15 +145,15 @@ impl EngineApi {
     fn add(&mut self, row: &[&'static str]) {
         match *row {
             ["class", name, parent] => {
-                let class =
-                    EngineClass { name, parent: Some(parent).filter(|parent| !parent.is_empty()), fields: Vec::new() };
+                let parent = Some(parent.into()).filter(|_| !parent.is_empty());
+                let class = EngineClass { name: name.into(), parent, fields: Vec::new(), origin: ClassOrigin::Table };
                 self.classes.insert(key(name), class);
             }
             ["field", class, name, type_name, count, default] => {
                 if let Some(class) = self.classes.get_mut(&key(class)) {
                     class.fields.push(EngineField {
-                        name,
-                        type_name,
+                        name: name.into(),
+                        type_name: type_name.into(),
                         count: count.parse().unwrap_or(UNKNOWN_COUNT),
                         default: unescape(if default == "?" { "" } else { default }),
                         is_recorded: default != "?",
@@ -141,12 +161,11 @@ impl EngineApi {
                 }
             }
             ["function", name, min, max, returns] => {
-                let function = Native::new(None, name, min, max, returns);
-                self.functions.insert(key(name), function);
+                self.functions.extend(Native::of_row(None, name, min, max, returns).map(|row| (key(name), row)));
             }
             ["method", class, name, min, max, returns] => {
-                let method = Native::new(Some(class), name, min, max, returns);
-                self.methods.entry(key(name)).or_default().push(method);
+                let method = Native::of_row(Some(class), name, min, max, returns);
+                self.methods.entry(key(name)).or_insert_with(|| Vec::with_capacity(1)).extend(method);
             }
             _ => {}
         }
@@ -167,12 +186,12 @@ impl EngineApi {
 
     /// Returns the names of all classes.
     pub(crate) fn classes(&self) -> impl Iterator<Item = &str> {
-        self.classes.values().map(|class| class.name)
+        self.classes.values().map(|class| &*class.name)
     }
 
     /// Returns the class and then its ancestors, nearest first. The result is empty for an unknown class.
     pub(crate) fn lineage<'a>(&'a self, class: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        std::iter::successors(self.class(class), |class| self.class(class.parent?)).map(|class| class.name)
+        std::iter::successors(self.class(class), |class| self.class(class.parent.as_ref()?)).map(|class| &*class.name)
     }
 
     /// Looks up a function, or a static method written as `Class::name`.
@@ -190,7 +209,7 @@ impl EngineApi {
         let candidates = self.methods_named(name);
         let declared_by = |class: &str| {
             let is_owner = |owner: &str| owner.eq_ignore_ascii_case(class);
-            candidates.iter().find(|m| m.class.is_some_and(is_owner))
+            candidates.iter().find(|m| m.class().is_some_and(is_owner))
         };
         declared_by(class).or_else(|| self.lineage(class).find_map(declared_by))
     }
@@ -227,31 +246,39 @@ impl EngineApi {
     }
 }
 
-impl Native {
-    fn new(class: Option<&'static str>, name: &'static str, min: &str, max: &str, returns: &str) -> Self {
-        Self {
-            class,
-            name,
-            min_args: min.parse().unwrap_or(0),
-            max_args: max.parse().ok(),
-            returns: match returns {
-                "void" => Returns::Void,
-                "bool" => Returns::Bool,
-                "int" => Returns::Int,
-                "float" => Returns::Float,
-                _ => Returns::String,
-            },
+impl Returns {
+    /// Returns what scripts get from a native with this C++ type, or with this type in a table or a dump.
+    pub(crate) fn of_type(name: &str) -> Self {
+        match name {
+            "void" | "ConsoleVoid" => Self::Void,
+            "bool" | "ConsoleBool" => Self::Bool,
+            "int" | "S32" | "U32" | "SimObjectId" | "ConsoleInt" => Self::Int,
+            "float" | "F32" | "ConsoleFloat" => Self::Float,
+            _ => Self::String,
         }
+    }
+}
+
+impl Native {
+    /// Creates a native that takes any arguments. Returns `None` if a name is longer than [`MAX_NATIVE_BYTES`].
+    pub(crate) fn new(class: Option<&str>, name: &str, returns: Returns) -> Option<Self> {
+        let class = class.map(NativeText::from).transpose().ok()?;
+        Some(Self { class, name: NativeText::from(name).ok()?, min_args: 0, max_args: None, returns })
+    }
+
+    fn of_row(class: Option<&str>, name: &str, min: &str, max: &str, returns: &str) -> Option<Self> {
+        let native = Self::new(class, name, Returns::of_type(returns))?;
+        Some(Self { min_args: min.parse().unwrap_or(0), max_args: max.parse().ok(), ..native })
     }
 
     /// Returns the class that declares the method, or `None` for a function or a static method.
     pub fn class(&self) -> Option<&str> {
-        self.class
+        self.class.as_deref()
     }
 
     /// Returns the native's name. The name of a static method is `Class::name`.
     pub fn name(&self) -> &str {
-        self.name
+        &self.name
     }
 
     /// Returns the minimum number of arguments, not counting `%this`.

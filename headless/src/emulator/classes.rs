@@ -51,7 +51,7 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
     if vm.has_class(name) || name.len() > MAX_NAME_BYTES || !is_identifier(name) {
         return Ok(());
     }
-    let name = emulator.api.class(name).map_or(name, |class| class.name);
+    let name = emulator.api.class(name).map_or(name, |class| &class.name);
     let parent = parent_of(emulator, name);
     register(emulator, vm, parent)?;
     let is_stock = emulator.stock.has_class(name);
@@ -125,9 +125,9 @@ pub(crate) fn is_identifier(name: &str) -> bool {
 
 /// Returns the parent of a class. For a class that only this game's engine had, the parent is inferred from the class's
 /// name and from how scripts declare its objects.
-pub(crate) fn parent_of(emulator: &Emulator, name: &str) -> &'static str {
+pub(crate) fn parent_of<'e>(emulator: &'e Emulator, name: &str) -> &'e str {
     if let Some(known) = emulator.api.class(name) {
-        return known.parent.unwrap_or("SimObject");
+        return known.parent.as_deref().unwrap_or("SimObject");
     }
     let name = key(name);
     let declared = emulator.declared_parents.get(&name).copied();

@@ -47,7 +47,7 @@ struct Findings {
     objects: ObjectTree,
     /// Each class that the skeleton registers, with its parent, parents first.
     #[serde(skip)]
-    class_tree: Vec<(String, &'static str)>,
+    class_tree: Vec<(String, String)>,
 }
 
 #[derive(Debug, Serialize)]

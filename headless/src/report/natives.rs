@@ -38,7 +38,7 @@ pub(super) struct Entry {
 #[serde(untagged)]
 pub(super) enum Shape {
     Class {
-        parent: &'static str,
+        parent: String,
     },
     Callable {
         min_args: Option<usize>,
@@ -54,7 +54,7 @@ impl Entry {
         let row = emulator.api.native(&native);
         let (known, shape) = match native.kind {
             Kind::Class => {
-                let parent = emulator::parent_of(emulator, &native.name);
+                let parent = emulator::parent_of(emulator, &native.name).to_owned();
                 (emulator.stock.has_class(&native.name), Shape::Class { parent })
             }
             _ => {
@@ -174,7 +174,7 @@ impl<'a> MentionResolver<'a> {
         match (mention.kind, name.split_once("::")) {
             (MentionKind::Object | MentionKind::Datablock, _) => {
                 let is_supplied = self.vm.has_class(name) && !self.emulator.stands_in_for_class(name);
-                let name = api.class(name).map_or(name, |class| class.name);
+                let name = api.class(name).map_or(name, |class| &class.name);
                 (!is_supplied).then(|| NativeName::new(Kind::Class, None, name))
             }
             (MentionKind::Call, _) if project.defines(name) => None,

@@ -45,15 +45,15 @@ impl FieldTables {
     /// Adds to the definition of the class `name` the fields that it declares.
     pub(super) fn declare(&self, emulator: &Emulator, name: &str, mut class: Class) -> Class {
         let own = emulator.api.class(name).map_or(&[][..], |class| &class.fields);
-        let is_own = |field: &&EngineField| own.iter().any(|own| own.name.eq_ignore_ascii_case(field.name));
+        let is_own = |field: &&EngineField| own.iter().any(|own| own.name.eq_ignore_ascii_case(&field.name));
         let with_other_default = self.defaults.iter().filter(|row| row[0].eq_ignore_ascii_case(name));
         let inherited = with_other_default.filter_map(|row| emulator.api.field(name, row[1]));
         for field in own.iter().chain(inherited.filter(|field| !is_own(field))) {
             let kind = FieldType::of(emulator, self, name, field);
             let default = self.default(emulator, name, field, kind.as_ref());
-            class = class.stored_field(field.name, field.type_name, field.count, &default);
+            class = class.stored_field(&field.name, &field.type_name, field.count, &default);
             if let Some(kind) = kind.filter(|kind| kind.fits(&default)) {
-                class = class.convert_field(field.name, move |write: &FieldWrite| kind.convert(write));
+                class = class.convert_field(&field.name, move |write: &FieldWrite| kind.convert(write));
             }
         }
         class
@@ -62,7 +62,7 @@ impl FieldTables {
     /// Returns a field's default. An unknown one is that of Torque3D, or else zero, if the field holds numbers.
     fn default(&self, emulator: &Emulator, class: &str, field: &EngineField, kind: Option<&FieldType>) -> String {
         let is_listed = |row: &&Vec<&str>| {
-            row[1].eq_ignore_ascii_case(field.name) && emulator.api.lineage(class).any(|base| base == row[0])
+            row[1].eq_ignore_ascii_case(&field.name) && emulator.api.lineage(class).any(|base| base == row[0])
         };
         let inherits = || field.default.is_empty() || emulator.api.class(class).is_some_and(|own| !own.declares(field));
         if let Some(row) = self.defaults.iter().find(is_listed).filter(|_| inherits()) {
@@ -72,7 +72,7 @@ impl FieldTables {
             return field.default.clone();
         };
         let recorded = self.recorded.get_or_init(|| EngineApi::of_table(NativeTable::T3d3));
-        let lent = emulator.api.lineage(class).find_map(|base| recorded.field(base, field.name));
+        let lent = emulator.api.lineage(class).find_map(|base| recorded.field(base, &field.name));
         let lent =
             lent.map(|lent| &lent.default).filter(|lent| !lent.is_empty() && kind.is_some_and(|own| own.fits(lent)));
         lent.map_or(zero, Clone::clone)

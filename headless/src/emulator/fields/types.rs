@@ -1,5 +1,6 @@
 //! The types of built-in fields. The engine parses what a script writes, so a field reads back in its type's own form.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::rc::Rc;
 
@@ -41,7 +42,7 @@ pub(super) enum FieldType {
     /// A file's name. One that is relative to the script or to its mod is expanded.
     File,
     /// A datablock of this class, or else nothing.
-    Datablock(&'static str),
+    Datablock(Cow<'static, str>),
     /// The datablock of a game object. The world checks and converts it, and warns of a name that it refuses.
     OwnDatablock,
     Mass,
@@ -53,8 +54,8 @@ impl FieldType {
     /// Returns the type of a field of `class`, or `None` if the field keeps any text.
     pub(super) fn of(emulator: &Emulator, tables: &FieldTables, class: &str, field: &EngineField) -> Option<Self> {
         let is_a = |base: &str| emulator.api.lineage(class).any(|own| own == base);
-        let name = field.type_name.strip_prefix("Type").unwrap_or(field.type_name);
-        Some(match (name, field.name) {
+        let name = field.type_name.strip_prefix("Type").unwrap_or(&field.type_name);
+        Some(match (name, &*field.name) {
             (_, "dataBlock") if is_a("GameBase") && emulator.rules.game.dimensions == Dimensions::Three => {
                 Self::OwnDatablock
             }
@@ -75,7 +76,7 @@ impl FieldType {
             ("ColorF", _) => Self::ColorFractions(Rc::clone(&tables.colors)),
             ("ColorI", _) => Self::ColorBytes(Rc::clone(&tables.colors)),
             _ if name.ends_with("Filename") || name == "filename" => Self::File,
-            _ => match tables.enums.get(field.type_name) {
+            _ => match tables.enums.get(&*field.type_name) {
                 Some(values) => Self::Enum(Rc::clone(values)),
                 None => Self::Datablock(datablock_class(emulator, name)?),
             },
@@ -137,10 +138,10 @@ impl FieldType {
 }
 
 /// Returns the class of datablocks that a type such as `ProjectileData` or `ProjectileDataPtr` refers to.
-fn datablock_class(emulator: &Emulator, type_name: &str) -> Option<&'static str> {
-    let class = emulator.stock.class(type_name.strip_suffix("Ptr").unwrap_or(type_name))?.name;
+fn datablock_class(emulator: &Emulator, type_name: &str) -> Option<Cow<'static, str>> {
+    let class = &emulator.stock.class(type_name.strip_suffix("Ptr").unwrap_or(type_name))?.name;
     // Games give sounds as objects of several classes, and by file name.
-    (class.ends_with("Data") && emulator.stock.lineage(class).any(|base| base == "SimDataBlock")).then_some(class)
+    (class.ends_with("Data") && emulator.stock.lineage(class).any(|base| base == "SimDataBlock")).then(|| class.clone())
 }
 
 fn int(text: &[u8]) -> i32 {

@@ -50,7 +50,7 @@ pub(super) fn is_loose_file(field: &EngineField) -> bool {
 
 /// Returns how the value of a built-in field is written.
 pub(super) fn attribute_text(field: &EngineField, text: String) -> String {
-    match field.type_name {
+    match &*field.type_name {
         _ if text.is_empty() => text,
         "TypeBool" => Value::from(text).as_bool().to_string(),
         name if name.ends_with("AssetId") || name.ends_with("AssetPtr") => asset_id_text(&text),
@@ -70,7 +70,7 @@ pub(super) struct Fields<'e> {
 
 impl<'e> Fields<'e> {
     pub(super) fn of(emulator: &'e Emulator, class: &str) -> Self {
-        let known = emulator.api.class(class).map_or_else(|| parent_of(emulator, class), |class| class.name);
+        let known = emulator.api.class(class).map_or_else(|| parent_of(emulator, class), |class| &class.name);
         Self { emulator, class: known, is_complete: emulator.stock.has_class(class) }
     }
 

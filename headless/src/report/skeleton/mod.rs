@@ -44,7 +44,7 @@ fn classes(vm: &mut Interpreter) -> Result<()> {
 "#;
 
 /// Returns the classes that `natives` need, each with its parent, parents first.
-pub(super) fn class_tree(emulator: &Emulator, natives: &[Entry]) -> Vec<(String, &'static str)> {
+pub(super) fn class_tree(emulator: &Emulator, natives: &[Entry]) -> Vec<(String, String)> {
     let mut tree = IndexMap::new();
     for Entry { native, .. } in natives {
         let own = (native.kind == Kind::Class).then_some(&native.name);
@@ -53,7 +53,7 @@ pub(super) fn class_tree(emulator: &Emulator, natives: &[Entry]) -> Vec<(String,
         let chain = std::iter::successors(first, |class| Some(parent_of(emulator, class)));
         let is_new = |class: &&str| *class != ROOT_CLASS && !tree.contains_key(&key(class));
         for class in chain.take_while(is_new).collect::<Vec<_>>().into_iter().rev() {
-            tree.insert(key(class), (class.to_owned(), parent_of(emulator, class)));
+            tree.insert(key(class), (class.to_owned(), parent_of(emulator, class).to_owned()));
         }
     }
     tree.into_values().collect()
