@@ -10,6 +10,8 @@ pub enum Provider {
     Library,
     /// An engine. Many games changed their engine's natives.
     Engine,
+    /// The engine that the game was made for, as the user has described it.
+    OwnEngine,
 }
 
 /// The declaration of a native.
@@ -29,7 +31,8 @@ pub struct Signature<'a> {
 #[derive(Debug)]
 pub(crate) struct Overloads {
     pub(crate) spelling: String,
-    pub(crate) is_in_library: bool,
+    /// Whether the game is known to call these natives, and not an engine's changed versions of them.
+    pub(crate) is_certain: bool,
     /// The argument counts that each native accepts.
     pub(crate) counts: Vec<RangeInclusive<usize>>,
 }
@@ -48,9 +51,9 @@ impl Natives {
     /// Adds a native. Several natives may have one name, and messages use the first spelling.
     pub fn add(&mut self, provider: Provider, Signature { namespace, name, min_args, max_args }: Signature) {
         let names = if namespace.is_some() { &mut self.methods } else { &mut self.functions };
-        let new = || Overloads { spelling: name.to_owned(), is_in_library: false, counts: Vec::new() };
+        let new = || Overloads { spelling: name.to_owned(), is_certain: false, counts: Vec::new() };
         let overloads = names.entry(name.to_ascii_lowercase()).or_insert_with(new);
-        overloads.is_in_library |= provider == Provider::Library;
+        overloads.is_certain |= provider != Provider::Engine;
         overloads.counts.push(min_args..=max_args.unwrap_or(usize::MAX));
     }
 

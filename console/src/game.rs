@@ -6,6 +6,7 @@ use tscript::{Builder, Engine, Output};
 use tscript_headless::{Boot, Game};
 
 use crate::exit::{Outcome, Stop};
+use crate::options::EngineOption;
 use crate::terminal::Terminal;
 
 #[derive(clap::Args, Default)]
@@ -25,6 +26,9 @@ pub(crate) struct GameOptions {
     /// The main script, by its path in the game [default: worked out]
     #[arg(long, value_name = "PATH")]
     pub(crate) main: Option<String>,
+
+    #[command(flatten)]
+    pub(crate) engine: EngineOption,
 
     /// The game's own command line, from $Game::argv1 on
     #[arg(last = true, value_name = "ARGS")]
@@ -53,6 +57,7 @@ impl GameOptions {
         let mut game = Game::new(path).args(&self.arguments);
         game = self.mods.iter().fold(game, Game::add_mod);
         game = self.shims.iter().fold(game, Game::add_shim);
+        game = self.engine.read()?.into_iter().fold(game, Game::engine_description);
         game = self.writes.iter().fold(game, Game::writes);
         game = self.main.iter().fold(game, Game::main);
         Ok(dialect.into_iter().fold(game, Game::engine))

@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tscript::{Engine, Limits};
+use tscript_headless::EngineDescription;
 
 use crate::exit::{Outcome, Stop};
 
@@ -22,6 +23,23 @@ impl DialectOption {
     /// or its game, or else the engine that the extension implies.
     pub(crate) fn for_script(&self, path: &str, of_dso: Option<Engine>) -> Engine {
         self.dialect.or(of_dso).unwrap_or_else(|| Engine::of_path(path))
+    }
+}
+
+#[derive(clap::Args, Default)]
+pub(crate) struct EngineOption {
+    /// The game's own engine: a folder of its C++ source, or its console dump; may be repeated
+    #[arg(long = "engine", value_name = "PATH")]
+    pub(crate) descriptions: Vec<PathBuf>,
+}
+
+impl EngineOption {
+    pub(crate) fn read(&self) -> Outcome<Vec<EngineDescription>> {
+        let read = |path: &PathBuf| {
+            path.metadata().map_err(|cause| Stop::unreadable(path, &cause))?;
+            EngineDescription::read(path).map_err(|error| Stop::Failed(error.to_string()))
+        };
+        self.descriptions.iter().map(read).collect()
     }
 }
 

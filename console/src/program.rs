@@ -43,10 +43,13 @@ impl Launch {
     pub(crate) fn prepare(self, output: impl Output + 'static) -> Outcome<Program> {
         let builder = Interpreter::builder().limits(self.limits).clock(WallClock::default());
         let failed = |error: tscript::Error| Stop::Failed(error.to_string());
-        let GameOptions { mods, shims, writes, main, arguments } = &self.options;
+        let GameOptions { mods, shims, writes, main, engine, arguments } = &self.options;
         match self.target {
             Target::Script { .. } if !mods.is_empty() || !shims.is_empty() || writes.is_some() || main.is_some() => {
                 Err(Stop::Usage("mods, shims, a folder for writes and a main script are only for a game".into()))
+            }
+            Target::Script { .. } if !engine.descriptions.is_empty() => {
+                Err(Stop::Usage("the description of an engine is only for a game".into()))
             }
             Target::Script { path, root } => {
                 let entry = Entry::find(path.as_deref(), root.as_deref())?;

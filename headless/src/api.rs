@@ -184,11 +184,6 @@ impl EngineApi {
         is_recorded("SimObject") && !is_recorded(class)
     }
 
-    /// Returns the names of all classes.
-    pub(crate) fn classes(&self) -> impl Iterator<Item = &str> {
-        self.classes.values().map(|class| &*class.name)
-    }
-
     /// Returns the class and then its ancestors, nearest first. The result is empty for an unknown class.
     pub(crate) fn lineage<'a>(&'a self, class: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         std::iter::successors(self.class(class), |class| self.class(class.parent.as_ref()?)).map(|class| &*class.name)
@@ -243,6 +238,13 @@ impl EngineApi {
             (Kind::Method, Some(class)) => self.method(class, &native.name),
             (Kind::Method, None) => self.methods_named(&native.name).first(),
         }
+    }
+}
+
+impl EngineClass {
+    /// Returns whether a description has the class, but does not say what its parent is.
+    pub(crate) fn lacks_parent(&self) -> bool {
+        self.parent.is_none() && self.origin != ClassOrigin::Table
     }
 }
 

@@ -6,6 +6,30 @@ use tscript::Interpreter;
 use crate::emulator::Emulator;
 use crate::emulator::usage::Site;
 
+/// A callback that an engine makes.
+#[derive(Clone, Debug)]
+pub(crate) struct EngineCallback {
+    pub(crate) receiver: Receiver,
+    pub(crate) name: String,
+    /// The arguments without `%this`, if their number is known, each with its name if that is known.
+    pub(crate) arguments: Option<Vec<Option<String>>>,
+}
+
+impl EngineCallback {
+    /// The most arguments that an engine passes.
+    pub(crate) const MAX_ARGUMENTS: usize = 20;
+}
+
+/// What an engine makes a callback on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Receiver {
+    /// The callback is a function.
+    None,
+    Class(String),
+    /// An object whose class is not known.
+    Unknown,
+}
+
 /// A callback that the game defines.
 #[derive(Debug, Serialize)]
 pub(crate) struct Callback {

@@ -10,7 +10,7 @@ use tscript_files::archive::{Archives, Context, Layout};
 
 use crate::detect::{self, Start};
 use crate::inventory::{Inventory, list_files, locate_script};
-use crate::{Boot, ModelPart, detect_engine, search_path};
+use crate::{Boot, EngineDescription, ModelPart, detect_engine, search_path};
 
 /// A builder that describes which game to boot, and how. No file is read until [`prepare`](Self::prepare).
 #[derive(Clone, Debug)]
@@ -21,6 +21,7 @@ pub struct Game {
     shims: Vec<PathBuf>,
     writes: Option<PathBuf>,
     engine: Option<Engine>,
+    descriptions: Vec<EngineDescription>,
     main: Option<String>,
     args: Vec<String>,
     left_out: Vec<ModelPart>,
@@ -35,6 +36,8 @@ pub(crate) struct OpenedGame {
     pub(crate) engine: Engine,
     /// A description of the evidence for the engine.
     pub(crate) engine_reason: String,
+    /// The descriptions of the game's own engine.
+    pub(crate) descriptions: Vec<EngineDescription>,
     pub(crate) args: Vec<String>,
     /// The parts of the model that the host does not want.
     pub(crate) left_out: Vec<ModelPart>,
@@ -53,6 +56,7 @@ impl Game {
             shims: Vec::new(),
             writes: None,
             engine: None,
+            descriptions: Vec::new(),
             main: None,
             args: Vec::new(),
             left_out: Vec::new(),
@@ -87,6 +91,13 @@ impl Game {
     /// Sets the engine to the one that represents the family `dialect`.
     pub fn dialect(mut self, dialect: Dialect) -> Self {
         self.engine = Some(dialect.into());
+        self
+    }
+
+    /// Adds a description of the game's own engine, whose natives then count as stock. It adds to the natives of the
+    /// engine that is set or detected, and to those of earlier descriptions.
+    pub fn engine_description(mut self, description: EngineDescription) -> Self {
+        self.descriptions.push(description);
         self
     }
 
@@ -158,6 +169,7 @@ impl Game {
         Ok(OpenedGame {
             shims: self.shims.iter().map(|s| read_shim(s)).collect::<Result<_>>()?,
             files: Rc::new(self.writable(files)?),
+            descriptions: self.descriptions.clone(),
             args: self.args.clone(),
             left_out: self.left_out.clone(),
             root,

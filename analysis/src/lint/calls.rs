@@ -46,7 +46,7 @@ fn check_call(linter: &Linter, call: &Mention) -> Option<Finding> {
         let message = format!("{} has no function `{}`", target.title(), native.spelling);
         return Some(Finding::new(Lint::RemovedFunction, call.span, message));
     }
-    let is_trusted = native.is_in_library || linter.settings.natives_are_exact;
+    let is_trusted = native.is_certain || linter.settings.natives_are_exact;
     is_trusted.then(|| wrong_count(call, qualified.is_some(), native))?
 }
 

@@ -10,7 +10,7 @@ use tscript_analysis::lint::{Lint, Target};
 use crate::exit::{Outcome, Stop};
 use crate::lint::{self, DiskProject};
 use crate::notice::{Notice, plural};
-use crate::options::DialectOption;
+use crate::options::{DialectOption, EngineOption};
 use crate::terminal;
 
 /// The version of the JSON report's format.
@@ -25,6 +25,9 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     dialect: DialectOption,
+
+    #[command(flatten)]
+    engine: EngineOption,
 
     /// The game that the paths belong to: its scripts count as definitions, but are not reported
     #[arg(long, value_name = "DIR")]
@@ -73,6 +76,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     }
     let options = lint::Options {
         engine: args.dialect.dialect,
+        descriptions: args.engine.read()?,
         target: args.target,
         allowed: args.allow,
         merges_repeats: matches!(args.format, Format::Text),

@@ -178,12 +178,15 @@ impl Args {
     }
 
     fn test_options(&self, coverage: Option<Coverage>) -> Outcome<TestOptions> {
-        let GameOptions { mods, shims, writes, main, arguments } = &self.game_options;
+        let GameOptions { mods, shims, writes, main, engine, arguments } = &self.game_options;
         if writes.is_some() {
             return Err(Stop::Usage("a test has no --writes: what it writes stays in memory".into()));
         }
         if self.game.is_none() && !(mods.is_empty() && shims.is_empty() && main.is_none() && arguments.is_empty()) {
             return Err(Stop::Usage("mods, shims, a main script and a game's arguments need --game".into()));
+        }
+        if self.game.is_none() && !engine.descriptions.is_empty() {
+            return Err(Stop::Usage("--engine needs --game".into()));
         }
         if let Some(root) = &self.root {
             root.read_dir().map_err(|cause| Stop::unreadable(root, &cause))?;

@@ -21,6 +21,7 @@ pub(super) struct Configuration {
     shims: Vec<PathBuf>,
     writes: Option<PathBuf>,
     main: Option<String>,
+    engine: Paths,
     args: Vec<String>,
     dialect: Option<String>,
     fast: bool,
@@ -28,6 +29,19 @@ pub(super) struct Configuration {
     end: Option<String>,
     stop_on_entry: bool,
     no_debug: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a path or an array of paths")]
+enum Paths {
+    One(PathBuf),
+    Several(Vec<PathBuf>),
+}
+
+impl Default for Paths {
+    fn default() -> Self {
+        Self::Several(Vec::new())
+    }
 }
 
 /// A program that is ready to run, and how to run it.
@@ -52,11 +66,16 @@ impl Configuration {
         let dialect = self.dialect.map(|name| name.parse::<Engine>()).transpose();
         let end = self.end.as_deref().map(options::duration).transpose().map_err(|cause| format!("`for`: {cause}"))?;
         let Self { mods, shims, writes, main, args: arguments, .. } = self;
+        let descriptions = match self.engine {
+            Paths::One(path) => vec![path],
+            Paths::Several(paths) => paths,
+        };
+        let engine = options::EngineOption { descriptions };
         let launch = Launch {
             target,
             dialect: options::DialectOption { dialect: dialect.map_err(|cause| format!("`dialect`: {cause}"))? },
             limits: Limits::default(),
-            options: GameOptions { mods, shims, writes, main, arguments },
+            options: GameOptions { mods, shims, writes, main, engine, arguments },
         };
         let program = launch.prepare(output).map_err(|stop| match stop {
             Stop::Usage(cause) | Stop::Failed(cause) => cause,

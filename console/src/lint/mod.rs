@@ -10,6 +10,7 @@ use tscript::{Engine, Interpreter, Severity};
 use tscript_analysis::File;
 use tscript_analysis::lint::{Finding, Lint, Linter, Settings, Target};
 use tscript_grammar::ast::Span;
+use tscript_headless::EngineDescription;
 
 use crate::notice::{Notice, Place};
 use crate::options;
@@ -21,6 +22,8 @@ const LISTED_PLACES: usize = 3;
 
 pub(crate) struct Options {
     pub(crate) engine: Option<Engine>,
+    /// The descriptions of the game's own engine.
+    pub(crate) descriptions: Vec<EngineDescription>,
     pub(crate) target: Option<Engine>,
     pub(crate) allowed: Vec<Lint>,
     /// Whether each undefined name is reported only once. A game calls the natives of its own engine in many places.
@@ -47,7 +50,7 @@ pub(crate) fn syntax_errors(disk: &DiskProject, engine: Option<Engine>) -> Vec<N
 pub(crate) fn warnings(disk: &DiskProject, options: Options) -> Vec<Notice> {
     // Unless the user names the engine, a native of any engine counts as defined.
     let engines = options.engine.map_or_else(|| Engine::all().collect(), |engine| vec![engine]);
-    let mut natives = natives::callable_in(&engines);
+    let mut natives = natives::callable_in(&engines, &options.descriptions);
     natives::add_test_functions(&mut natives, &disk.project);
     let settings = Settings {
         natives_are_exact: options.engine.is_some(),

@@ -2,21 +2,24 @@
 
 use tscript::{Engine, Interpreter};
 use tscript_analysis::{Natives, Project, Provider, Signature};
-use tscript_headless::{EngineApi, Tester};
+use tscript_headless::{EngineApi, EngineDescription, Native, Tester};
 
 /// The natives that engines have only on some platforms or in some builds, and that their tables therefore lack.
 const OPTIONAL_NATIVES: &str = include_str!("optional_natives.txt");
 
-/// Returns everything that a script can call in any of the engines.
-pub(super) fn callable_in(engines: &[Engine]) -> Natives {
+/// Returns everything that a script can call in any of the engines, with the descriptions of the game's own engine.
+pub(super) fn callable_in(engines: &[Engine], descriptions: &[EngineDescription]) -> Natives {
     let mut natives = Natives::default();
     for &engine in engines {
-        add_engine(&mut natives, engine);
+        add_engine(&mut natives, &descriptions.iter().fold(EngineApi::of_engine(engine), EngineApi::with_description));
         for function in Interpreter::builder().engine(engine).build().functions() {
             let (namespace, name) = (function.namespace(), function.name());
             let (min_args, max_args) = (function.min_args(), function.max_args());
             natives.add(Provider::Library, Signature { namespace, name, min_args, max_args });
         }
+    }
+    for native in descriptions.iter().flat_map(EngineDescription::counted_natives) {
+        natives.add(Provider::OwnEngine, signature(native));
     }
     OPTIONAL_NATIVES.split_whitespace().for_each(|name| natives.add_optional(name));
     natives
@@ -34,18 +37,18 @@ pub(super) fn add_test_functions(natives: &mut Natives, project: &Project) {
 /// Returns the natives of the real engine, without tscript's library.
 pub(super) fn of_engine(engine: Engine) -> Natives {
     let mut natives = Natives::default();
-    add_engine(&mut natives, engine);
+    add_engine(&mut natives, &EngineApi::of_engine(engine));
     natives
 }
 
-fn add_engine(natives: &mut Natives, engine: Engine) {
-    let api = EngineApi::of_engine(engine);
-    for native in api.functions().chain(api.methods()) {
-        let (namespace, name) = match native.name().split_once("::") {
-            Some((class, name)) => (Some(class), name),
-            None => (native.class(), native.name()),
-        };
-        let (min_args, max_args) = (native.min_args(), native.max_args());
-        natives.add(Provider::Engine, Signature { namespace, name, min_args, max_args });
-    }
+fn add_engine(natives: &mut Natives, api: &EngineApi) {
+    api.functions().chain(api.methods()).for_each(|native| natives.add(Provider::Engine, signature(native)));
+}
+
+fn signature(native: &Native) -> Signature<'_> {
+    let (namespace, name) = match native.name().split_once("::") {
+        Some((class, name)) => (Some(class), name),
+        None => (native.class(), native.name()),
+    };
+    Signature { namespace, name, min_args: native.min_args(), max_args: native.max_args() }
 }

@@ -9,6 +9,7 @@ use tscript_analysis::{MentionKind, Project};
 use super::indexed_list::IndexedList;
 use super::usage::{Kind, NativeName, Provider};
 use super::{Call, Emulator, MAX_NAME_BYTES, modules};
+use crate::api::{ClassOrigin, EngineClass};
 use crate::paid::{Paid, heap_size, spend};
 use crate::record_budget::{MAX_TEXT_CHARS, shortened};
 use crate::{EngineApi, Native, key};
@@ -39,8 +40,9 @@ pub(super) fn register_all(emulator: &Rc<Emulator>, vm: &mut Interpreter) -> Res
     for class in ["ScriptObject", "ScriptGroup"].into_iter().filter(|_| emulator.rules.game.gains_namespaces) {
         vm.extend_class(Class::plain(class).script_callbacks().script_namespaces())?;
     }
-    for class in emulator.stock.classes() {
-        register(emulator, vm, class)?;
+    // What may be only a namespace becomes a class when a script first uses it as one.
+    for class in emulator.stock.classes.values().filter(|class| class.origin != ClassOrigin::Namespace) {
+        register(emulator, vm, &class.name)?;
     }
     let emulator = Rc::clone(emulator);
     vm.on_unknown_class(move |vm, name| register(&emulator, vm, name));
@@ -55,6 +57,7 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
     let parent = parent_of(emulator, name);
     register(emulator, vm, parent)?;
     let is_stock = emulator.stock.has_class(name);
+    let is_in_table = emulator.stock.class(name).is_some_and(|class| class.origin == ClassOrigin::Table);
     let fields = emulator.api.class(name).map_or(&[][..], |class| &class.fields);
     let is_own = |class: Option<&str>| class.is_some_and(|class| class.eq_ignore_ascii_case(name));
     let (mut methods, mut bytes): (Vec<&Native>, _) = (Vec::new(), 0);
@@ -77,7 +80,7 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
     if WITH_CALLBACKS.contains(&name) {
         class = class.script_callbacks();
     }
-    if WITH_NAMESPACES.contains(&name) || !is_stock {
+    if WITH_NAMESPACES.contains(&name) || !is_in_table {
         class = class.script_namespaces();
     }
     for &(_, field, react) in
@@ -95,13 +98,13 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
         class = class.admit(move |vm, object| added(&mut Call::new(&adding, vm).on(object)));
         class = class.on_remove(move |vm, object| removed(&mut Call::new(&removing, vm).on(object)));
     }
-    let outcome = match emulator.stock.is_optional(name) {
+    let outcome = match emulator.stock.is_optional(name) || is_stock && !is_in_table {
         true => vm.define_extras(|vm| vm.register_class(class)),
         false => vm.register_class(class),
     };
     match outcome {
         // A script can name more classes than there are ids, or a class after an object. That class stays unknown.
-        Err(error) if !is_stock && error.kind() == ErrorKind::Usage => {
+        Err(error) if !is_in_table && error.kind() == ErrorKind::Usage => {
             emulator.classes.borrow_mut().remove(&key(name));
             return Ok(());
         }
@@ -126,12 +129,15 @@ pub(crate) fn is_identifier(name: &str) -> bool {
 /// Returns the parent of a class. For a class that only this game's engine had, the parent is inferred from the class's
 /// name and from how scripts declare its objects.
 pub(crate) fn parent_of<'e>(emulator: &'e Emulator, name: &str) -> &'e str {
-    if let Some(known) = emulator.api.class(name) {
+    if let Some(known) = emulator.api.class(name).filter(|known| !known.lacks_parent()) {
         return known.parent.as_deref().unwrap_or("SimObject");
     }
     let name = key(name);
     let declared = emulator.declared_parents.get(&name).copied();
-    declared.unwrap_or_else(|| guess_parent(&emulator.stock, &name, &Declarations::default()))
+    let guess = declared.unwrap_or_else(|| guess_parent(&emulator.stock, &name, &Declarations::default()));
+    // A guess that leads to another guess could close a cycle.
+    let root = emulator.api.lineage(guess).last().and_then(|root| emulator.api.class(root));
+    if root.is_some_and(EngineClass::lacks_parent) { "SimObject" } else { guess }
 }
 
 /// How the scripts declare the objects of one class.
@@ -141,11 +147,11 @@ struct Declarations<'p> {
     fields: Vec<&'p str>,
 }
 
-/// Guesses the parent of each class that scripts declare and that the stock engine lacks.
+/// Guesses the parent of each class that scripts declare and whose parent is not known.
 pub(super) fn declared_parents(stock: &EngineApi, project: &Project) -> HashMap<String, &'static str> {
     let mut classes: HashMap<_, Declarations> = HashMap::new();
     for (_, mention) in project.mentions() {
-        if mention.kind.is_class() && !stock.has_class(&mention.name) {
+        if mention.kind.is_class() && stock.class(&mention.name).is_none_or(EngineClass::lacks_parent) {
             let declarations = classes.entry(key(&mention.name)).or_default();
             declarations.is_datablock |= mention.kind == MentionKind::Datablock;
             declarations.fields.extend(mention.fields.iter().map(|field| field.as_str()));

@@ -67,7 +67,7 @@ const CALL_STEPS: usize = 16;
 /// The stand-ins and models that replace one game's engine.
 pub(crate) struct Emulator {
     pub(crate) game: MountedGame,
-    /// The natives of the stock (unmodified) engine.
+    /// The natives of the stock (unmodified) engine, and those that the descriptions of the game's own engine add.
     pub(crate) stock: EngineApi,
     /// The natives of the stock engine, plus those of related engines.
     pub(crate) api: EngineApi,
@@ -106,13 +106,15 @@ impl Emulator {
         let models = parts.iter().flat_map(|part| part.models).copied().flatten();
         let models = models.map(|(name, model)| (key(name), *model)).collect();
         let answers = rows(include_str!("../../data/answers.tsv"));
-        let stock = EngineApi::of_engine(game.engine);
+        let described = |api| game.descriptions.iter().fold(api, EngineApi::with_description);
+        let stock = described(EngineApi::of_engine(game.engine));
+        let api = described(EngineApi::with_related_engines(game.engine));
         let mentions_connecting =
             game.inventory.project.mentions().any(|(_, call)| call.name.eq_ignore_ascii_case("connectLocal"));
         Rc::new_cyclic(|shared| Self {
             declared_parents: classes::declared_parents(&stock, &game.inventory.project),
             stock,
-            api: EngineApi::with_related_engines(game.engine),
+            api,
             rules,
             parts,
             models,
