@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use tscript::{Builder, Dialect, Engine, Interpreter, Job, Output, Overlay, Result};
 
+use crate::blame::{self, Blame, Setup};
 use crate::detect::Start;
 use crate::emulator::{Call, Emulator, modules, shims};
 use crate::game::OpenedGame;
@@ -44,6 +45,9 @@ pub struct Boot {
     ending: Ending,
     /// The objects as they were at `quit()`, before the game's `onExit` deleted them.
     last_objects: Option<ObjectTree>,
+    /// How the latest run went, if it may have been held up by a stand-in.
+    suspicious_run: Option<blame::Run>,
+    blame: Option<Blame>,
 }
 
 impl Boot {
@@ -77,7 +81,16 @@ impl Boot {
         }
         let runs = Rc::clone(&journal);
         vm.on_exec(move |path: &str| runs.borrow_mut().add_run(without_dso(path)));
-        Ok(Self { vm, emulator, journal, has_started: false, ending: Ending::Unfinished, last_objects: None })
+        Ok(Self {
+            vm,
+            emulator,
+            journal,
+            has_started: false,
+            ending: Ending::Unfinished,
+            last_objects: None,
+            suspicious_run: None,
+            blame: None,
+        })
     }
 
     /// Returns the interpreter. A native that the host registers on it replaces the stand-in, and no longer appears in
@@ -128,7 +141,9 @@ impl Boot {
     /// After `quit()`, the game's `onPreExit` and `onExit` functions run. If the run fails, [`report`](Self::report)
     /// still describes everything up to the error.
     pub fn run(&mut self, end: Duration) -> Result<()> {
-        let ending = self.run_until(end).and_then(|ending| self.shut_down().and(Ok(ending)));
+        let ending = self.run_until(end);
+        self.suspicious_run = blame::Run::if_suspicious(&self.emulator, &self.vm, &ending, end);
+        let ending = ending.and_then(|ending| self.shut_down().and(Ok(ending)));
         self.ending = match &ending {
             Ok(ending) => *ending,
             Err(error) => {
@@ -168,11 +183,24 @@ impl Boot {
         Ok(())
     }
 
+    /// If the latest [`run`](Self::run) quit early or stalled, looks for the stand-ins whose results are to blame. The
+    /// [`report`](Self::report) then names them, with a shim to try.
+    ///
+    /// This boots the game again up to 40 times, each time with other results, and discards what those boots print and
+    /// write. Each of them starts from `builder` and has the limits of this boot, and `register` must add the natives
+    /// that the host has added to this boot.
+    pub fn find_blame(&mut self, builder: impl Fn() -> Builder, register: impl Fn(&mut Interpreter) -> Result<()>) {
+        self.blame = self.suspicious_run.and_then(|run| {
+            blame::find(&Setup { game: &self.emulator.game, vm: &self.vm, run, builder: &builder, register: &register })
+        });
+    }
+
     /// Returns a report of the natives that the game has used so far, and of those that its other code mentions.
     pub fn report(&self) -> Report {
         let objects = self.last_objects.clone();
         let objects = objects.unwrap_or_else(|| ObjectTree::of(&self.vm));
         Report::new(&self.emulator, &self.vm, &self.journal.borrow(), self.ending, objects)
+            .with_blame(self.blame.clone())
     }
 }
 

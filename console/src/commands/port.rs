@@ -21,6 +21,7 @@ const DEFAULT_STEPS: u64 = 1_000_000_000;
 
 /// Boot a game without its engine, and report what a new engine must supply
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("emit").multiple(true))]
 pub(crate) struct Args {
     /// The game's folder, an archive of it, or its main script; it is never written
     #[arg(value_name = "GAME")]
@@ -35,11 +36,15 @@ pub(crate) struct Args {
     exclusions: Vec<String>,
 
     /// Write a Rust module that registers the natives
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", group = "emit")]
     emit_rust: Option<PathBuf>,
 
-    /// Replace the file of --emit-rust even if you have edited it
-    #[arg(long, requires = "emit_rust")]
+    /// Write a C file that registers the natives
+    #[arg(long, value_name = "FILE", group = "emit")]
+    emit_c: Option<PathBuf>,
+
+    /// Replace the file of --emit-rust or --emit-c even if you have edited it
+    #[arg(long, requires = "emit")]
     force: bool,
 
     /// The engine to behave as [default: worked out]
@@ -98,6 +103,8 @@ pub(super) fn execute(args: Args) -> Outcome {
     show_progress(&mut boot, &bar);
 
     let ran = boot.run(args.end);
+    bar.set_message("looking for what held the boot up");
+    boot.find_blame(Interpreter::builder, |_| Ok(()));
     bar.finish_and_clear();
     let ran = ran.map_err(|error| terminal.report(&error));
     let flushed = terminal.flush();
@@ -110,9 +117,11 @@ pub(super) fn execute(args: Args) -> Outcome {
         write_report(&path, format, render(&report).as_bytes())?;
         announce(path);
     }
-    if let Some(path) = args.emit_rust {
-        write_template(&path, report.to_rust().as_bytes(), args.force)?;
-        announce(path);
+    for (path, generate) in [(args.emit_rust, Report::to_rust as fn(&Report) -> String), (args.emit_c, Report::to_c)] {
+        if let Some(path) = path {
+            write_template(&path, generate(&report).as_bytes(), args.force)?;
+            announce(path);
+        }
     }
     ran.and(flushed)?;
     if let Some(status) = quit_status.filter(|&status| status != 0) {

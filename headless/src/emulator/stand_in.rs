@@ -26,6 +26,12 @@ const MAX_REPEATS: u64 = 300_000;
 
 pub(super) fn answer(call: &mut Call, native: &NativeName, burst: Burst) -> Result<Value> {
     call.emulator.test.add_stand_in(call.vm, native);
+    let result = result(call, native, burst)?;
+    call.emulator.usage.borrow_mut().add_answer(call.vm, native, &result);
+    Ok(result)
+}
+
+fn result(call: &mut Call, native: &NativeName, burst: Burst) -> Result<Value> {
     if burst.calls >= POLL_THRESHOLD
         && let Some(result) = end_loop(call, native, burst)?
     {

@@ -153,6 +153,11 @@ pub(super) struct Burst {
 }
 
 impl Use {
+    /// Returns the simulated time of the latest call.
+    pub(crate) fn last_time(&self) -> Duration {
+        self.latest.0
+    }
+
     fn count(&mut self, now: Duration, args: u64) {
         if self.latest.0 != now {
             (self.latest.0, self.burst) = (now, Burst::default());
@@ -171,7 +176,11 @@ pub(crate) struct Usage {
     pub(crate) exclusions: Exclusions,
     budget: RecordBudget,
     meter: Meter,
+    watcher: Option<Watcher>,
 }
+
+/// A hook that receives each stand-in that has answered a call, with its result.
+type Watcher = Box<dyn FnMut(&Interpreter, &NativeName, &Value)>;
 
 impl Usage {
     pub(super) fn new(meter: Meter) -> Self {
@@ -180,7 +189,16 @@ impl Usage {
             exclusions: Exclusions::default(),
             budget: RecordBudget::new(meter.clone()),
             meter,
+            watcher: None,
         }
+    }
+
+    pub(crate) fn watch(&mut self, watcher: impl FnMut(&Interpreter, &NativeName, &Value) + 'static) {
+        self.watcher = Some(Box::new(watcher));
+    }
+
+    pub(super) fn add_answer(&mut self, vm: &Interpreter, native: &NativeName, result: &Value) {
+        self.watcher.iter_mut().for_each(|watcher| watcher(vm, native, result));
     }
 
     /// Records a call, and pays for reading its arguments. A new native is left out once the table is full.

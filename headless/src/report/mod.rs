@@ -45,9 +45,8 @@ struct Findings {
     warnings: Vec<Warning>,
     #[serde(flatten)]
     objects: ObjectTree,
-    /// Each class that the skeleton registers, with its parent, parents first.
     #[serde(skip)]
-    class_tree: Vec<(String, String)>,
+    skeleton: skeleton::Skeleton,
 }
 
 #[derive(Debug, Serialize)]
@@ -128,7 +127,7 @@ impl Report {
             simulated_ms: vm.time().as_millis(),
             blame: None,
             excluded: exclusions.describe(&game.inventory),
-            class_tree: skeleton::class_tree(emulator, &natives),
+            skeleton: skeleton::Skeleton::new(emulator, vm, &natives),
             no_effect: no_effect.iter().map(|entry| entry.native.to_string()).collect(),
             natives,
             files: Files::of(game, journal, &exclusions),

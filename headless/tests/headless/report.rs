@@ -7,12 +7,6 @@ use tscript::Interpreter;
 
 use crate::{MINUTE, Run, Tree};
 
-/// The output of `to_rust` for [`sample`], compiled as part of these tests.
-#[rustfmt::skip]
-#[allow(unreachable_pub)]
-#[path = "sample/natives.rs"]
-mod natives;
-
 const MAIN: &str = r#"exec("./Scripts/a.cs"); exec("gone.cs"); exec("scripts/a.cs");
 setNetPort(28000);
 setNetPort("</td><script>alert(1)</script>\n*/ \"");
@@ -78,32 +72,6 @@ fn a_games_text_is_escaped_in_the_page() {
     assert_eq!(page.matches("<script").count(), 1);
     assert!(!page.contains("<img") && page.contains("&lt;img src=x&gt;"));
     assert!(page.contains("&lt;script&gt;alert(1)") && !page.contains("http"));
-}
-
-/// Set `UPDATE_SKELETON` to accept a change.
-#[test]
-fn the_skeleton_is_the_one_that_is_compiled_here() {
-    let skeleton = Run::of(&sample().game()).boot.report().to_rust();
-    if std::env::var_os("UPDATE_SKELETON").is_some() {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/headless/sample/natives.rs");
-        std::fs::write(path, &skeleton).unwrap();
-    }
-    assert_eq!(skeleton, include_str!("sample/natives.rs"));
-}
-
-#[test]
-fn the_skeleton_registers_the_natives_with_or_without_the_stand_ins() {
-    let mut bare = Interpreter::new();
-    natives::register(&mut bare).unwrap();
-    let code = "return setNetPort(1) SPC (new Player()).getDamageLevel() SPC isFunction(steamInit);";
-    assert_eq!(bare.eval(code).unwrap().to_string(), "1 0 1");
-
-    let tree = sample();
-    let mut run = Run::prepared(&tree.game());
-    natives::register(run.boot.interpreter()).unwrap();
-    run.boot.run(MINUTE).unwrap();
-    assert!(run.native("setNetPort").is_null() && run.native("steamInit").is_null());
-    assert_eq!(run.native("getTransform")["calls"], 1);
 }
 
 /// Returns the paths in one list of the report's `files`.

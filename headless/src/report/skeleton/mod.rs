@@ -1,146 +1,163 @@
-//! Generates the skeleton: a Rust module that registers a game's natives. Text from the game appears in the code only
-//! if it is a plain identifier. All other text is escaped and put in comments.
+//! The skeleton: generated code that declares a game's natives, each as a stub for the porter to fill in.
+//!
+//! Text from the game appears in the code only if it is a plain identifier. All other text is escaped, and stands in a
+//! string or a comment.
 
-use std::fmt::Write;
+mod c;
+mod parameters;
+mod rust;
 
 use indexmap::IndexMap;
+use tscript::Interpreter;
 
 use super::natives::{Entry, Shape};
-use super::{Findings, Report, printable};
+use super::{Report, printable};
 use crate::api::Returns;
-use crate::emulator::usage::{Kind, Provider};
+use crate::emulator::usage::{Kind, NativeName, Provider};
 use crate::emulator::{Emulator, is_identifier, parent_of};
 use crate::key;
+use parameters::{Calls, Parameters, Type};
 
-/// The most arguments that get their own parameter. A native's closure has at most seven parameters, of which two are
-/// `vm` and `this`.
-const MAX_NAMED_ARGUMENTS: usize = 5;
 const ROOT_CLASS: &str = "SimObject";
 
-const HEADER: &str = r#"// The natives that this game uses. Each body gives what its stand-in gave: fill them in.
-//
-// Call `register` on a bare interpreter, or on that of a `tscript_headless::Boot`. There each
-// native replaces its stand-in, and one that is deleted here keeps it.
-
-#[allow(unused_imports)]
-use tscript::{Class, Interpreter, Object, Rest, Result, Value};
-
-/// Registers all of them.
-pub fn register(vm: &mut Interpreter) -> Result<()> {
-    classes(vm)?;
-    needed(vm)?;
-    mentioned(vm)
+/// What the generated code declares, in any language.
+#[derive(Debug)]
+pub(super) struct Skeleton {
+    /// Each class with its parent, parents first.
+    classes: Vec<(String, String)>,
+    stubs: Vec<Stub>,
+    /// The natives that no code can name, because their names are not identifiers.
+    left_out: Vec<String>,
 }
 
-/// To give a class data, fields or hooks of its own, pass a `Class::new` to `extend_class`.
-fn classes(vm: &mut Interpreter) -> Result<()> {
-    for (name, parent) in CLASSES {
-        if !vm.has_class(name) {
-            vm.register_class(Class::plain(name).parent(parent))?;
+/// A function or a method to declare.
+#[derive(Debug)]
+struct Stub {
+    native: NativeName,
+    /// Whether the boot called it.
+    is_needed: bool,
+    /// The lines of its comment.
+    notes: Vec<String>,
+    parameters: Parameters,
+    result: Answer,
+}
+
+/// What a stub returns.
+#[derive(Debug)]
+enum Answer {
+    Nothing,
+    Bool(bool),
+    Int(i32),
+    Float(i32),
+    Text(String),
+}
+
+impl Skeleton {
+    pub(super) fn new(emulator: &Emulator, vm: &Interpreter, natives: &[Entry]) -> Self {
+        let mut classes = IndexMap::new();
+        for Entry { native, .. } in natives {
+            let own = (native.kind == Kind::Class).then_some(&native.name);
+            own.or(native.class.as_ref()).inspect(|class| add_class(&mut classes, emulator, class));
         }
-    }
-    Ok(())
-}
-"#;
-
-/// Returns the classes that `natives` need, each with its parent, parents first.
-pub(super) fn class_tree(emulator: &Emulator, natives: &[Entry]) -> Vec<(String, String)> {
-    let mut tree = IndexMap::new();
-    for Entry { native, .. } in natives {
-        let own = (native.kind == Kind::Class).then_some(&native.name);
-        let first = own.or(native.class.as_ref()).map(String::as_str);
-        let first = first.filter(|class| is_identifier(class));
-        let chain = std::iter::successors(first, |class| Some(parent_of(emulator, class)));
-        let is_new = |class: &&str| *class != ROOT_CLASS && !tree.contains_key(&key(class));
-        for class in chain.take_while(is_new).collect::<Vec<_>>().into_iter().rev() {
-            tree.insert(key(class), (class.to_owned(), parent_of(emulator, class).to_owned()));
-        }
-    }
-    tree.into_values().collect()
-}
-
-pub(super) fn skeleton(report: &Findings) -> String {
-    let mut code = format!("{HEADER}\nconst CLASSES: &[(&str, &str)] = &[\n");
-    for class in &report.class_tree {
-        _ = writeln!(code, "    {class:?},");
-    }
-    code += "];\n";
-    for (needed, name, about) in
-        [(true, "needed", "The boot calls these."), (false, "mentioned", "Only code that did not run mentions these.")]
-    {
-        _ = writeln!(code, "\n/// {about}\n#[allow(unused_variables)]");
-        _ = writeln!(code, "fn {name}(vm: &mut Interpreter) -> Result<()> {{");
-        for entry in report.natives.iter().filter(|entry| entry.needed == needed) {
-            for line in registration(entry).lines() {
-                code += format!("    {line}").trim_end();
-                code += "\n";
+        let calls = Calls::new(&emulator.game.inventory.project);
+        let (mut stubs, mut left_out) = (IndexMap::new(), Vec::new());
+        for entry in natives.iter().filter(|entry| entry.native.kind != Kind::Class) {
+            if !entry.native.to_string().splitn(2, "::").all(is_identifier) {
+                left_out.push(printable(&entry.native.to_string()));
+                continue;
+            }
+            for native in owners(emulator, &entry.native, &classes) {
+                stubs.entry(native.key()).or_insert_with(|| Stub::new(emulator, vm, &calls, entry, native));
             }
         }
-        code += "    Ok(())\n}\n";
+        Self { classes: classes.into_values().collect(), stubs: stubs.into_values().collect(), left_out }
     }
-    code
 }
 
-fn registration(entry: &Entry) -> String {
-    let Shape::Callable { min_args, max_args, returns, result } = &entry.shape else {
-        return String::new();
-    };
-    let native = &entry.native;
-    let (register, name, this) = match (native.kind, &native.class) {
-        (Kind::Method, class) => {
-            let name = format!("{}::{}", class.as_deref().unwrap_or(ROOT_CLASS), native.name);
-            ("register_method", name, ", this: Object")
-        }
-        _ => ("register_function", native.name.clone(), ""),
-    };
-    if !name.splitn(2, "::").all(is_identifier) {
-        return format!("// Left out, since its name is not plain: {}\n\n", printable(&name));
+/// Adds a class after its ancestors.
+fn add_class(classes: &mut IndexMap<String, (String, String)>, emulator: &Emulator, class: &str) {
+    let parent = |class: &String| Some(parent_of(emulator, class).to_string());
+    let is_new = |class: &String| is_identifier(class) && class != ROOT_CLASS && !classes.contains_key(&key(class));
+    let lineage: Vec<_> = std::iter::successors(Some(class.to_owned()), parent).take_while(is_new).collect();
+    for class in lineage.into_iter().rev() {
+        let parent = parent_of(emulator, &class).to_string();
+        classes.insert(key(&class), (class, parent));
     }
+}
 
-    let mut code = String::new();
-    if let Some(site) = entry.examples.sites.first() {
+/// Returns the natives to declare for an entry of the report. A method of an unknown class is declared for each of the
+/// game's classes that has one of that name, because their stand-ins would hide a method of the root class.
+fn owners(emulator: &Emulator, native: &NativeName, classes: &IndexMap<String, (String, String)>) -> Vec<NativeName> {
+    if native.kind != Kind::Method || native.class.is_some() {
+        return vec![native.clone()];
+    }
+    let declared = emulator.stock.methods_named(&native.name).iter().map(NativeName::from);
+    let used = declared.filter(|method| method.class.as_ref().is_some_and(|class| classes.contains_key(&key(class))));
+    let used: Vec<_> = used.collect();
+    if used.is_empty() { vec![NativeName::new(Kind::Method, Some(ROOT_CLASS), &native.name)] } else { used }
+}
+
+impl Stub {
+    fn new(emulator: &Emulator, vm: &Interpreter, calls: &Calls, entry: &Entry, native: NativeName) -> Self {
         let sample = entry.samples().next().unwrap_or_default();
-        _ = writeln!(code, "// {}", printable(&format!("{site}: {}({sample})", native.name)));
+        let example = entry.examples.sites.first().map(|site| printable(&format!("{site}: {}({sample})", native.name)));
+        let provider = match emulator.provider(&native) {
+            _ if entry.provider == Provider::Shim => Some("A shim answers this call, until it is written here."),
+            Provider::Model => Some("The model of an engine answers this call, until it is written here."),
+            _ => None,
+        };
+        let known = emulator.api.native(&native);
+        let text = match &entry.shape {
+            Shape::Callable { result, .. } if entry.native == native => result,
+            _ => crate::emulator::default_result(emulator, &native),
+        };
+        let result = match (known.map(|known| known.returns), text.parse::<i32>()) {
+            (None | Some(Returns::Void), _) if text.is_empty() => Answer::Nothing,
+            (Some(Returns::Bool), Ok(number)) => Answer::Bool(number != 0),
+            (Some(Returns::Int), Ok(number)) => Answer::Int(number),
+            (Some(Returns::Float), Ok(number)) => Answer::Float(number),
+            _ => Answer::Text(text.to_owned()),
+        };
+        let values = if entry.needed { &entry.examples.samples[..] } else { &[] };
+        let mut parameters = Parameters::infer(vm, known, values, calls.of(&native));
+        if let [only] = &mut parameters.named[..]
+            && matches!(only.kind, Type::Int | Type::Any)
+            && sets_a_float(emulator, &native)
+        {
+            only.kind = Type::Float;
+        }
+        Self {
+            is_needed: entry.needed,
+            notes: example.into_iter().chain(provider.map(Into::into)).collect(),
+            parameters,
+            result,
+            native,
+        }
     }
-    // If a method's class is unknown, several classes may declare it, so the argument limit is unreliable.
-    let max_args = max_args.filter(|_| native.kind == Kind::Function || native.class.is_some());
-    let (names, parameters) = parameters(min_args.unwrap_or(0), max_args);
-    let body = match (returns, result.parse::<i32>()) {
-        (None | Some(Returns::Void), _) if result.is_empty() => "{}".to_owned(),
-        (Some(Returns::Bool), Ok(number)) => (number != 0).to_string(),
-        (Some(Returns::Int), Ok(number)) => format!("{number}_i32"),
-        (Some(Returns::Float), Ok(number)) => format!("{number}_f32"),
-        _ => format!("{result:?}"),
-    };
-    let call = format!(
-        "vm.{register}(\n    \"{name}({names})\",\n    \"\",\n    \
-         |vm: &mut Interpreter{this}{parameters}| {body},\n)?;"
-    );
-    if entry.provider == Provider::StandIn {
-        return code + &call + "\n\n";
+
+    /// Returns the signature that the native is registered with.
+    fn signature(&self) -> String {
+        let names = self.parameters.named.iter().map(|parameter| &*parameter.name);
+        let names: Vec<_> = names.chain(self.parameters.takes_more.then_some(parameters::REST)).collect();
+        format!("{}({})", self.native, names.join(", "))
     }
-    // Replacing a model or a shim with an empty body would change the boot, so the registration is conditional.
-    let call = call.replace('\n', "\n    ");
-    code + &format!("if !vm.has_function(\"{name}\") {{\n    {call}\n}}\n\n")
 }
 
-/// Returns the argument names for a native's signature, and the parameter list for its closure.
-fn parameters(min: usize, max: Option<usize>) -> (String, String) {
-    let Some(max) = max.filter(|max| *max <= MAX_NAMED_ARGUMENTS) else {
-        return ("args".into(), ", args: Rest<Value>".into());
-    };
-    let names: Vec<_> = (1..=max).map(|number| format!("arg{number}")).collect();
-    let parameters = names
-        .iter()
-        .enumerate()
-        .map(|(index, name)| format!(", {name}: {}", if index < min { "Value" } else { "Option<Value>" }));
-    let parameters = parameters.collect();
-    (names.join(", "), parameters)
+/// Returns whether a native is a `setX` whose `getX` returns a float, although the game may pass only whole numbers.
+fn sets_a_float(emulator: &Emulator, native: &NativeName) -> bool {
+    let getter =
+        native.name.strip_prefix("set").map(|rest| NativeName { name: format!("get{rest}"), ..native.clone() });
+    getter.and_then(|getter| emulator.api.native(&getter)).is_some_and(|getter| getter.returns == Returns::Float)
 }
 
 impl Report {
     /// Returns the source of a Rust module that registers the game's natives, with bodies to fill in.
     pub fn to_rust(&self) -> String {
-        skeleton(&self.0)
+        rust::module(&self.0.skeleton)
+    }
+
+    /// Returns the same as [`to_rust`](Self::to_rust) for the C API, as a file that compiles as C99 and as C++.
+    pub fn to_c(&self) -> String {
+        c::file(&self.0.skeleton)
     }
 }

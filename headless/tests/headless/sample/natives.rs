@@ -1,10 +1,13 @@
-// The natives that this game uses. Each body gives what its stand-in gave: fill them in.
+// The natives that this game uses. To write one, replace the `Stub(..)` in its body.
 //
-// Call `register` on a bare interpreter, or on that of a `tscript_headless::Boot`. There each
-// native replaces its stand-in, and one that is deleted here keeps it.
+// Call `register` on the interpreter of a `tscript_headless::Boot`, before the boot runs. A
+// native that still returns a `Stub` keeps its stand-in or its model there, and any other
+// replaces it. On a bare interpreter, each `Stub` is registered and returns its value.
+//
+// The names and types of the parameters are inferred from the game's calls: check them.
 
 #[allow(unused_imports)]
-use tscript::{Class, Interpreter, Object, Rest, Result, Value};
+use tscript::{Class, Interpreter, Object, Rest, Result, Stub, Value};
 
 /// Registers all of them.
 pub fn register(vm: &mut Interpreter) -> Result<()> {
@@ -13,12 +16,11 @@ pub fn register(vm: &mut Interpreter) -> Result<()> {
     mentioned(vm)
 }
 
-/// To give a class data, fields or hooks of its own, pass a `Class::new` to `extend_class`.
+/// To give a class data, fields or hooks of its own, pass a `Class::new` to `vm.extend_class`
+/// after this loop.
 fn classes(vm: &mut Interpreter) -> Result<()> {
     for (name, parent) in CLASSES {
-        if !vm.has_class(name) {
-            vm.register_class(Class::plain(name).parent(parent))?;
-        }
+        vm.register_class(Class::stub(name).parent(parent))?;
     }
     Ok(())
 }
@@ -26,44 +28,112 @@ fn classes(vm: &mut Interpreter) -> Result<()> {
 const CLASSES: &[(&str, &str)] = &[
     ("SimSet", "SimObject"),
     ("SimGroup", "SimSet"),
+    ("NetConnection", "SimGroup"),
+    ("GameConnection", "NetConnection"),
     ("NetObject", "SimGroup"),
     ("SceneObject", "NetObject"),
     ("GameBase", "SceneObject"),
     ("ShapeBase", "GameBase"),
     ("Player", "ShapeBase"),
-    ("Rocket", "SimGroup"),
-    ("Item", "ShapeBase"),
+    ("SimDataBlock", "SimObject"),
+    ("GameBaseData", "SimDataBlock"),
+    ("ShapeBaseData", "GameBaseData"),
+    ("PlayerData", "ShapeBaseData"),
+    ("Rocket", "SceneObject"),
+    ("GuiControl", "SimGroup"),
+    ("GuiButtonBaseCtrl", "GuiControl"),
+    ("GuiButtonCtrl", "GuiButtonBaseCtrl"),
+    ("GuiContainer", "GuiControl"),
+    ("GuiTextCtrl", "GuiContainer"),
 ];
+
+// Left out, since its name is not plain: odd"); name??/
 
 /// The boot calls these.
 #[allow(unused_variables)]
 fn needed(vm: &mut Interpreter) -> Result<()> {
-    // Left out, since its name is not plain: odd"); name
-
-    // main.cs:2: setNetPort(28000)
+    // main.cs:3: setNetPort(28000)
     vm.register_function(
-        "setNetPort(arg1, arg2)",
+        "setNetPort(port, arg2)",
         "",
-        |vm: &mut Interpreter, arg1: Value, arg2: Option<Value>| true,
+        |vm: &mut Interpreter, port: i32, arg2: Option<bool>| Stub(true),
     )?;
 
-    // main.cs:5: getTransform()
-    if !vm.has_function("SceneObject::getTransform") {
-        vm.register_method(
-            "SceneObject::getTransform()",
-            "",
-            |vm: &mut Interpreter, this: Object| "",
-        )?;
-    }
+    // main.cs:5: steamUnlock("*/ "\n??/", "1 2 3", 0.5)
+    vm.register_function(
+        "steamUnlock(arg1, arg2, arg3)",
+        "",
+        |vm: &mut Interpreter, arg1: String, arg2: [f32; 3], arg3: f32| Stub(()),
+    )?;
 
-    // main.cs:5: setEnergyLevel(5)
-    if !vm.has_function("ShapeBase::setEnergyLevel") {
-        vm.register_method(
-            "ShapeBase::setEnergyLevel(arg1)",
-            "",
-            |vm: &mut Interpreter, this: Object, arg1: Value| {},
-        )?;
-    }
+    // main.cs:17: connectLocal()
+    // The model of an engine answers this call, until it is written here.
+    vm.register_method(
+        "NetConnection::connectLocal()",
+        "",
+        |vm: &mut Interpreter, this: Object| Stub(""),
+    )?;
+
+    // main.cs:13: follow("Ann")
+    vm.register_method(
+        "Rocket::follow(arg1)",
+        "",
+        |vm: &mut Interpreter, this: Object, arg1: Object| Stub(()),
+    )?;
+
+    // main.cs:14: getFuel()
+    vm.register_method(
+        "Rocket::getFuel()",
+        "",
+        |vm: &mut Interpreter, this: Object| Stub(()),
+    )?;
+
+    // main.cs:12: setFuel(3)
+    vm.register_method(
+        "Rocket::setFuel(arg1)",
+        "",
+        |vm: &mut Interpreter, this: Object, arg1: i32| Stub(()),
+    )?;
+
+    // main.cs:14: getTransform()
+    // The model of an engine answers this call, until it is written here.
+    vm.register_method(
+        "SceneObject::getTransform()",
+        "",
+        |vm: &mut Interpreter, this: Object| Stub(""),
+    )?;
+
+    // main.cs:11: getEnergyLevel()
+    // The model of an engine answers this call, until it is written here.
+    vm.register_method(
+        "ShapeBase::getEnergyLevel()",
+        "",
+        |vm: &mut Interpreter, this: Object| Stub(0_f32),
+    )?;
+
+    // main.cs:11: getSkinName()
+    // The model of an engine answers this call, until it is written here.
+    vm.register_method(
+        "ShapeBase::getSkinName()",
+        "",
+        |vm: &mut Interpreter, this: Object| Stub(""),
+    )?;
+
+    // main.cs:9: setEnergyLevel(5)
+    // The model of an engine answers this call, until it is written here.
+    vm.register_method(
+        "ShapeBase::setEnergyLevel(arg1)",
+        "",
+        |vm: &mut Interpreter, this: Object, arg1: f32| Stub(()),
+    )?;
+
+    // main.cs:10: setSkinName("blue")
+    // The model of an engine answers this call, until it is written here.
+    vm.register_method(
+        "ShapeBase::setSkinName(arg1)",
+        "",
+        |vm: &mut Interpreter, this: Object, arg1: String| Stub(()),
+    )?;
 
     Ok(())
 }
@@ -71,28 +141,35 @@ fn needed(vm: &mut Interpreter) -> Result<()> {
 /// Only code that did not run mentions these.
 #[allow(unused_variables)]
 fn mentioned(vm: &mut Interpreter) -> Result<()> {
-    // main.cs:7: playJournal("a" @ %b)
+    // main.cs:21: playJournal(%type)
     vm.register_function(
         "playJournal(arg1)",
         "",
-        |vm: &mut Interpreter, arg1: Value| {},
+        |vm: &mut Interpreter, arg1: Value| Stub(()),
     )?;
 
-    // main.cs:7: steamInit()
+    // main.cs:22: steamFade(%fadeTime, %fadeTime, %type, 1, 2, 3, 4, 5)
     vm.register_function(
-        "steamInit(args)",
+        "steamFade(fade_time, arg2, arg3, arg4, arg5, arg6, args)",
         "",
-        |vm: &mut Interpreter, args: Rest<Value>| {},
+        |vm: &mut Interpreter, fade_time: Option<Value>, arg2: Option<Value>, arg3: Option<Value>, arg4: Option<i32>, arg5: Option<i32>, arg6: Option<i32>, args: Rest<Value>| Stub(()),
     )?;
 
-    // main.cs:7: getDamageLevel()
-    if !vm.has_function("ShapeBase::getDamageLevel") {
-        vm.register_method(
-            "ShapeBase::getDamageLevel()",
-            "",
-            |vm: &mut Interpreter, this: Object| 0_f32,
-        )?;
-    }
+    // main.cs:24: setText("a")
+    // The model of an engine answers this call, until it is written here.
+    vm.register_method(
+        "GuiButtonBaseCtrl::setText(arg1)",
+        "",
+        |vm: &mut Interpreter, this: Object, arg1: String| Stub(()),
+    )?;
+
+    // main.cs:24: setText("a")
+    // The model of an engine answers this call, until it is written here.
+    vm.register_method(
+        "GuiTextCtrl::setText(arg1)",
+        "",
+        |vm: &mut Interpreter, this: Object, arg1: String| Stub(()),
+    )?;
 
     Ok(())
 }

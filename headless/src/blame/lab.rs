@@ -1,0 +1,90 @@
+//! Boots a game again with a shim on trial.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use tscript::{Job, Level, MemoryFiles, Overlay, Result};
+
+use super::standing::{Milestone, Standing};
+use super::trial::{Trace, Trial};
+use super::values::Sources;
+use super::{Setup, has_result};
+use crate::Boot;
+use crate::boot::MountedGame;
+use crate::report::Ending;
+
+/// The name of the shim on trial, whose lines and functions do not count as progress.
+const SHIM: &str = "<trial>";
+const MAX_TRIALS: usize = 40;
+/// The steps that a trial may take. A real boot takes a few million.
+const TRIAL_STEPS: u64 = 20_000_000;
+/// The steps after which no further trial starts.
+const TOTAL_STEPS: u64 = 100_000_000;
+
+/// Runs trials, within a budget for all of them.
+pub(super) struct Lab<'a> {
+    setup: &'a Setup<'a>,
+    pub(super) sources: Sources<'a>,
+    trials: usize,
+    steps: u64,
+}
+
+impl<'a> Lab<'a> {
+    pub(super) fn new(setup: &'a Setup<'a>) -> Self {
+        Self { setup, sources: Sources::new(&*setup.game.files), trials: 0, steps: 0 }
+    }
+
+    /// Boots the game with a shim. Returns `None` if the budget is spent or the user has interrupted the search.
+    pub(super) fn run(&mut self, shim: &str) -> Option<Trial> {
+        if self.trials == MAX_TRIALS || self.steps >= TOTAL_STEPS || self.setup.vm.meter().spend(0).is_err() {
+            return None;
+        }
+        let trace = Rc::new(RefCell::new(Trace::default()));
+        let mut boot = self.prepare(&trace).ok()?;
+        let ending = boot.interpreter().run(Job::source(SHIM, shim)).and_then(|_| boot.run_until(self.setup.run.end));
+        let vm = boot.interpreter();
+        (self.trials, self.steps) = (self.trials + 1, self.steps + vm.steps());
+        let standing =
+            Standing { ending: ending.unwrap_or(Ending::Error), milestone: Milestone::of(vm), time: vm.time() };
+        Some(Trial { standing, trace: trace.take() })
+    }
+
+    fn prepare(&self, trace: &Rc<RefCell<Trace>>) -> Result<Boot> {
+        // What a trial writes is thrown away.
+        let files = Rc::new(Overlay::new(Rc::clone(&self.setup.game.files)).layer(MemoryFiles::new()));
+        let game = MountedGame { opened: Rc::clone(&self.setup.game.opened), files };
+        let mut limits = self.setup.vm.limits();
+        limits.total_steps = Some(limits.total_steps.map_or(TRIAL_STEPS, |own| own.min(TRIAL_STEPS)));
+        let mut boot = Boot::mounted(game, (self.setup.builder)().limits(limits), |_: Level, _: &[u8]| {})?;
+        let [on_answer, on_line, on_call, on_exec, on_quit] = std::array::from_fn(|_| Rc::clone(trace));
+        let emulator = Rc::downgrade(&boot.emulator);
+        boot.emulator.usage.borrow_mut().watch(move |vm, native, result| {
+            if emulator.upgrade().is_some_and(|emulator| has_result(&emulator, native)) {
+                on_answer.borrow_mut().add_answer(vm, native, result);
+            }
+        });
+        let vm = boot.interpreter();
+        (self.setup.register)(vm)?;
+        vm.on_line(move |line| {
+            if line.file() != SHIM {
+                on_line.borrow_mut().add_line(line);
+            }
+        });
+        vm.on_call(move |call| {
+            if call.location().is_some_and(|at| at.file() != SHIM) {
+                on_call.borrow_mut().add_function(call.function());
+            }
+        });
+        vm.on_exec(move |path| on_exec.borrow_mut().add_script(path));
+        for name in ["quit", "realQuit", "quitWithStatus", "quitWithErrorMessage"] {
+            let (alias, trace) = (format!("trial_{name}"), Rc::clone(&on_quit));
+            if vm.alias_function(name, &alias).is_ok() {
+                vm.register_wrapper(&format!("{name}()"), "", move |vm, args| {
+                    trace.borrow_mut().add_quit(vm);
+                    vm.call(&alias, args)
+                })?;
+            }
+        }
+        Ok(boot)
+    }
+}

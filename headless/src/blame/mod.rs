@@ -1,0 +1,206 @@
+//! Finds the stand-ins whose results made a boot quit early or stall.
+//!
+//! The method is experiment: the game boots again, in a [`Trial`], with a shim that changes the result of one of the
+//! last stand-ins. A change is kept if the boot then gets further.
+
+mod lab;
+mod standing;
+mod trial;
+mod values;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use serde::Serialize;
+use tscript::{Builder, ErrorKind, Interpreter, Result};
+
+use crate::api::Returns;
+use crate::boot::MountedGame;
+use crate::detect::Start;
+use crate::emulator::usage::{Kind, NativeName, Provider, Site, Use};
+use crate::emulator::{Emulator, is_identifier};
+use crate::record_budget::shortened;
+use crate::report::Ending;
+use lab::Lab;
+use standing::{Milestone, Standing};
+use trial::{Answer, Trial};
+
+/// The most stand-ins that one shim replaces.
+const MAX_CHANGES: usize = 6;
+/// How many of the last stand-ins are tried after a boot has stopped.
+const SUSPECTS_OF_A_STOP: usize = 8;
+/// The same after a stall. A game that only waits has no last branch to go by, so fewer are plausible.
+const SUSPECTS_OF_A_STALL: usize = 4;
+
+/// Why a boot did not get further.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Blame {
+    /// The stand-ins to blame, the likeliest first. There is at least one.
+    pub(crate) suspects: Vec<Suspect>,
+    /// The source of a shim to try.
+    pub(crate) shim: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Suspect {
+    /// The native, as `name` or `Class::name`.
+    pub(crate) native: String,
+    /// Its last call.
+    pub(crate) site: Option<Site>,
+    /// What the stand-in returned.
+    pub(crate) result: String,
+    /// The TorqueScript expression that the shim returns instead.
+    pub(crate) instead: String,
+    /// What the whole shim changes, as the end of a sentence, such as "the boot runs 12 more scripts".
+    pub(crate) effect: String,
+}
+
+/// A run of the real boot that a stand-in may have held up.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    /// The simulated time at which it was to end.
+    end: Duration,
+}
+
+impl Run {
+    /// Returns `None` for a run that went well, which so costs no trials.
+    pub(crate) fn if_suspicious(
+        emulator: &Emulator,
+        vm: &Interpreter,
+        ending: &Result<Ending>,
+        end: Duration,
+    ) -> Option<Self> {
+        let ending = match ending {
+            Err(error) if matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::Syntax) => return None,
+            ending => *ending.as_ref().unwrap_or(&Ending::Error),
+        };
+        let standing = Standing { ending, milestone: Milestone::of(vm), time: vm.time() };
+        // Loose scripts are not meant to get anywhere.
+        let has_goal = emulator.game.start != Start::AllScripts || standing.has_stopped();
+        let is_suspect = |used: &Use| {
+            used.provider == Provider::StandIn
+                && has_result(emulator, &used.native)
+                && standing.may_be_held_up_at(used.last_time())
+        };
+        (has_goal && emulator.usage.borrow().iter().any(is_suspect)).then_some(Self { end })
+    }
+}
+
+fn has_result(emulator: &Emulator, native: &NativeName) -> bool {
+    native.kind != Kind::Class && emulator.api.native(native).is_none_or(|known| known.returns != Returns::Void)
+}
+
+/// How to boot the game as the host has booted it.
+pub(crate) struct Setup<'a> {
+    pub(crate) game: &'a MountedGame,
+    /// The interpreter of the real boot.
+    pub(crate) vm: &'a Interpreter,
+    pub(crate) run: Run,
+    pub(crate) builder: &'a dyn Fn() -> Builder,
+    pub(crate) register: &'a dyn Fn(&mut Interpreter) -> Result<()>,
+}
+
+/// A stand-in, and the TorqueScript expression that a shim returns in its place.
+#[derive(Clone)]
+struct Change {
+    answer: Answer,
+    value: String,
+}
+
+/// Searches for a shim with which the boot gets further.
+pub(crate) fn find(setup: &Setup) -> Option<Blame> {
+    let mut lab = Lab::new(setup);
+    let first = lab.run("")?;
+    let (mut changes, mut best) = (Vec::new(), None);
+    while let Some((more, trial)) = improve(&mut lab, best.as_ref().unwrap_or(&first), &changes) {
+        (changes, best) = (more, Some(trial));
+    }
+    match best {
+        Some(best) => Some(blame(&changes, &best.gain_over(&first))),
+        None => {
+            let answer = lab.sources.decider_of_stop(&first).filter(|answer| is_plain(&answer.native))?;
+            let value = lab.sources.values_to_try(answer, &first).into_iter().next()?;
+            let effect = "the boot does not get further, although this result decided its last branch: \
+                          find out what the script expects";
+            Some(blame(&[Change { answer: answer.clone(), value }], effect))
+        }
+    }
+}
+
+/// Returns `kept` with further changes that get the boot beyond `stuck`, and the trial that shows it.
+fn improve(lab: &mut Lab, stuck: &Trial, kept: &[Change]) -> Option<(Vec<Change>, Trial)> {
+    // In `a() && b()`, a change to `a` only leads to `b`. Each change that reveals a new stand-in is followed up.
+    let mut leads = VecDeque::from([(kept.to_vec(), options(lab, stuck, kept))]);
+    while let Some((base, options_of_base)) = leads.pop_front() {
+        for change in options_of_base.into_iter().flatten().filter(|_| base.len() < MAX_CHANGES) {
+            let changes = [base.clone(), vec![change]].concat();
+            let trial = lab.run(&shim(&changes))?;
+            if trial.is_beyond(stuck) {
+                return Some((changes, trial));
+            }
+            let mut revealed = options(lab, &trial, &changes);
+            revealed.retain(|values| values.iter().all(|change| !stuck.has_called(&change.answer.native)));
+            leads.push_back((changes, revealed));
+        }
+    }
+    change_together(lab, stuck, kept)
+}
+
+/// Changes all suspects at once, for a script that asks several before it tests any. Then drops the needless changes.
+fn change_together(lab: &mut Lab, stuck: &Trial, kept: &[Change]) -> Option<(Vec<Change>, Trial)> {
+    let failures = options(lab, stuck, kept).into_iter().filter_map(|values| values.into_iter().next());
+    let mut changes = kept.to_vec();
+    changes.extend(failures.filter(|change| !change.answer.result.as_bool()));
+    changes.truncate(MAX_CHANGES);
+    let mut best = (changes.len() > kept.len() + 1).then(|| lab.run(&shim(&changes)))??;
+    if !best.is_beyond(stuck) {
+        return None;
+    }
+    for index in (kept.len()..changes.len()).rev() {
+        let mut fewer = changes.clone();
+        fewer.remove(index);
+        if let Some(trial) = lab.run(&shim(&fewer)).filter(|trial| trial.is_beyond(stuck)) {
+            (changes, best) = (fewer, trial);
+        }
+    }
+    Some((changes, best))
+}
+
+/// Returns the changes to try for each of a trial's last stand-ins, the latest first.
+fn options(lab: &Lab, trial: &Trial, made: &[Change]) -> Vec<Vec<Change>> {
+    let is_open =
+        |answer: &&Answer| is_plain(&answer.native) && made.iter().all(|change| change.answer.native != answer.native);
+    let count = if trial.standing.has_stopped() { SUSPECTS_OF_A_STOP } else { SUSPECTS_OF_A_STALL };
+    let changes = |answer: &Answer| {
+        lab.sources
+            .values_to_try(answer, trial)
+            .into_iter()
+            .map(|value| Change { answer: answer.clone(), value })
+            .collect()
+    };
+    trial.suspects().filter(is_open).take(count).map(changes).collect()
+}
+
+/// Returns whether a script can define a function of this name. A name that `call` was given can be any text.
+fn is_plain(native: &NativeName) -> bool {
+    native.to_string().splitn(2, "::").all(is_identifier)
+}
+
+fn shim(changes: &[Change]) -> String {
+    let define = |Change { answer, value }: &Change| {
+        let this = if answer.native.kind == Kind::Method { "%this" } else { "" };
+        format!("function {}({this}) {{ return {value}; }}\n", answer.native)
+    };
+    changes.iter().map(define).collect()
+}
+
+fn blame(changes: &[Change], effect: &str) -> Blame {
+    let suspect = |Change { answer, value }: &Change| Suspect {
+        native: answer.native.to_string(),
+        site: answer.site.clone(),
+        result: shortened(&answer.result.to_string(), values::MAX_VALUE_BYTES),
+        instead: value.clone(),
+        effect: effect.to_owned(),
+    };
+    Blame { suspects: changes.iter().map(suspect).collect(), shim: shim(changes) }
+}
