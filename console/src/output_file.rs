@@ -9,11 +9,13 @@ use tscript::{FileSystem, Folder, Severity};
 use crate::exit::{Outcome, Stop};
 use crate::notice::Notice;
 
-/// The kinds of report. A report is generated anew on every run, so it replaces an earlier one.
+/// The kinds of report, of which an export is one. A report is generated anew on every run, so it replaces an earlier one.
 #[derive(Clone, Copy)]
 pub(crate) enum Format {
     Html,
     Json,
+    Export,
+    Gltf,
     Junit,
     Lcov,
 }
@@ -24,8 +26,18 @@ impl Format {
         match self {
             Self::Html => ("<title>Porting report: ", "</script>\n</html>\n"),
             Self::Json => ("\n  \"game\": {\n    \"root\": ", "\n}\n"),
+            Self::Export => ("{\n  \"format\": \"tscript-export\",\n", "\n}\n"),
+            Self::Gltf => ("\n    \"generator\": \"tscript export\",\n", "\n}\n"),
             Self::Junit => ("\n<testsuites name=\"tscript\" ", "</testsuites>\n"),
             Self::Lcov => ("TN:\nSF:", "end_of_record\n"),
+        }
+    }
+
+    /// Returns the words for what a file holds if it is not of this kind.
+    fn other_content(self) -> &'static str {
+        match self {
+            Self::Export | Self::Gltf => "something other than an export",
+            _ => "something other than a report",
         }
     }
 
@@ -45,7 +57,7 @@ impl Format {
 pub(crate) fn write_report(path: &Path, format: Format, bytes: &[u8]) -> Outcome {
     let write = || {
         if path.is_file() && !format.matches(path)? {
-            keep_copy(path, "something other than a report")?;
+            keep_copy(path, format.other_content())?;
         }
         replace(path, bytes)
     };

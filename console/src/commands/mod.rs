@@ -5,6 +5,7 @@ mod completions;
 mod dap;
 mod decompile;
 mod disasm;
+mod export;
 mod port;
 mod repl;
 mod run;
@@ -21,6 +22,7 @@ pub(crate) enum Command {
     Check(check::Args),
     Test(test::Args),
     Port(port::Args),
+    Export(export::Args),
     Decompile(decompile::Args),
     Disasm(disasm::Args),
     Dap(dap::Args),
@@ -41,6 +43,7 @@ impl Command {
             Self::Check(args) => check::execute(args),
             Self::Test(args) => test::execute(args),
             Self::Port(args) => port::execute(args),
+            Self::Export(args) => export::execute(args),
             Self::Decompile(args) => decompile::execute(args),
             Self::Disasm(args) => disasm::execute(args),
             Self::Dap(args) => dap::execute(args),

@@ -1,5 +1,6 @@
 //! Listing what an interpreter holds, for consoles and other tools.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use tscript_grammar::lossy_text;
@@ -80,7 +81,9 @@ impl FunctionInfo {
 pub struct FieldInfo {
     name: String,
     value: Value,
-    is_dynamic: bool,
+    /// The type of a built-in field.
+    type_name: Option<Cow<'static, str>>,
+    is_assigned: bool,
 }
 
 impl FieldInfo {
@@ -96,7 +99,18 @@ impl FieldInfo {
 
     /// Returns whether the field was added to this object, as opposed to being built into its class.
     pub fn is_dynamic(&self) -> bool {
-        self.is_dynamic
+        self.type_name.is_none()
+    }
+
+    /// Returns the type that the class declares for a built-in field, such as `TypeF32`, or `None` for a dynamic field.
+    pub fn type_name(&self) -> Option<&str> {
+        self.type_name.as_deref()
+    }
+
+    /// Returns whether the field has been written or copied, as opposed to holding its class's default. A field that
+    /// the interpreter does not store as text counts as assigned unless it is empty, or is a flag that is unchanged.
+    pub fn is_assigned(&self) -> bool {
+        self.is_assigned
     }
 }
 
@@ -236,7 +250,9 @@ impl Interpreter {
                     format!("{}[{index}]", lossy_text(field.name.text()))
                 };
                 let value = self.world.read_builtin(Subject::Registered(object.0), &field, index as i32);
-                fields.push(FieldInfo { name, value: self.host_value(value.unwrap_or_default()), is_dynamic: false });
+                let value = self.host_value(value.unwrap_or_default());
+                let is_assigned = field.is_written(found, index as i32).unwrap_or(!value.is_empty());
+                fields.push(FieldInfo { name, value, type_name: Some(field.type_name.clone()), is_assigned });
             }
         }
         fields.extend(self.dynamic_fields(object));
@@ -250,8 +266,16 @@ impl Interpreter {
         fields.flat_map(|object| object.fields.iter(self.world.meter())).map(|(key, value)| FieldInfo {
             name: lossy_text(&key.to_bytes()).into_owned(),
             value: self.host_value(value.clone()),
-            is_dynamic: true,
+            type_name: None,
+            is_assigned: true,
         })
+    }
+
+    /// Returns where a script last declared an object. The line is 0 for a declaration in an `eval`. The result is
+    /// `None` if no file declared the object, or if the object has been deleted.
+    pub fn declaration(&self, object: Object) -> Option<Location> {
+        let site = self.world.heap.objects.get(object.0)?.site.as_ref()?;
+        Some(Location { file: site.file.clone(), line: site.line, excerpt: None })
     }
 
     /// Returns the name of every native class.

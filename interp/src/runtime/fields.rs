@@ -34,6 +34,17 @@ fn stored<'o>(object: &'o Object, field: &Field, index: i32) -> Option<&'o Value
     object.extras()?.builtin_fields.get(&element_key(field, index))
 }
 
+impl Field {
+    /// Returns whether an object's element has been written, or `None` if the field's storage does not tell.
+    pub(crate) fn is_written(&self, object: &Object, index: i32) -> Option<bool> {
+        match self.storage {
+            Storage::Text(_) => Some(stored(object, self, index).is_some()),
+            Storage::Flag(flag, _) => Some(object.flag(flag)),
+            _ => None,
+        }
+    }
+}
+
 fn name_value(name: Option<&Name>) -> Value {
     name.map_or(Value::EMPTY, |name| name.text().clone().into())
 }

@@ -1,9 +1,10 @@
 //! Gives the built-in fields of the engine's classes their types and their defaults.
 
 mod colors;
+mod exporting;
 mod types;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -13,6 +14,7 @@ use tscript_engines::NativeTable;
 use super::Emulator;
 use crate::EngineApi;
 use crate::api::{EngineField, rows};
+use crate::export::Stage;
 use colors::StockColors;
 use types::FieldType;
 
@@ -29,6 +31,7 @@ pub(super) struct FieldTables {
     defaults: Vec<Vec<&'static str>>,
     /// The table that lends its defaults to the tables that were read from source, and so have none.
     recorded: OnceCell<EngineApi>,
+    export_stage: Rc<Cell<Stage>>,
 }
 
 impl FieldTables {
@@ -39,6 +42,7 @@ impl FieldTables {
             enums: enums.map(|row| (row[1], row[2..].into())).collect(),
             defaults: rows(include_str!("../../../data/defaults.tsv")).collect(),
             recorded: OnceCell::new(),
+            export_stage: Rc::default(),
         })
     }
 
@@ -54,6 +58,8 @@ impl FieldTables {
             class = class.stored_field(&field.name, &field.type_name, field.count, &default);
             if let Some(kind) = kind.filter(|kind| kind.fits(&default)) {
                 class = class.convert_field(&field.name, move |write: &FieldWrite| kind.convert(write));
+            } else {
+                class = self.convert_for_export(emulator, name, field, class);
             }
         }
         class
@@ -61,12 +67,9 @@ impl FieldTables {
 
     /// Returns a field's default. An unknown one is that of Torque3D, or else zero, if the field holds numbers.
     fn default(&self, emulator: &Emulator, class: &str, field: &EngineField, kind: Option<&FieldType>) -> String {
-        let is_listed = |row: &&Vec<&str>| {
-            row[1].eq_ignore_ascii_case(&field.name) && emulator.api.lineage(class).any(|base| base == row[0])
-        };
         let inherits = || field.default.is_empty() || emulator.api.class(class).is_some_and(|own| !own.declares(field));
-        if let Some(row) = self.defaults.iter().find(is_listed).filter(|_| inherits()) {
-            return row[2].to_owned();
+        if let Some(listed) = self.listed_default(emulator, class, field).filter(|_| inherits()) {
+            return listed.to_owned();
         }
         let Some(zero) = kind.and_then(FieldType::zero).filter(|_| field.default.is_empty()) else {
             return field.default.clone();
@@ -76,6 +79,14 @@ impl FieldTables {
         let lent =
             lent.map(|lent| &lent.default).filter(|lent| !lent.is_empty() && kind.is_some_and(|own| own.fits(lent)));
         lent.map_or(zero, Clone::clone)
+    }
+
+    /// Returns the default that `defaults.tsv` gives a field.
+    fn listed_default(&self, emulator: &Emulator, class: &str, field: &EngineField) -> Option<&'static str> {
+        let is_listed = |row: &&Vec<&str>| {
+            row[1].eq_ignore_ascii_case(&field.name) && emulator.api.lineage(class).any(|base| base == row[0])
+        };
+        self.defaults.iter().find(is_listed).map(|row| row[2])
     }
 }
 

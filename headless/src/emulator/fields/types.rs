@@ -13,6 +13,7 @@ use crate::api::EngineField;
 use crate::emulator::geometry::Rotation;
 use crate::emulator::ticks::TICK_MS;
 use crate::emulator::{Emulator, scan};
+use crate::export::has_path_prefix;
 
 /// The most numbers that a point or a rectangle has.
 const MAX_COMPONENTS: usize = 6;
@@ -127,9 +128,7 @@ impl FieldType {
                 let named = values.iter().find(|name| name.as_bytes().eq_ignore_ascii_case(text));
                 named.or(values.first()).copied().into()
             }
-            Self::File if [&b"./"[..], b"../", b"~/", b"^"].iter().any(|start| text.starts_with(start)) => {
-                write.path().map_or_else(|_| value.clone(), Value::from)
-            }
+            Self::File if has_path_prefix(text) => write.path().map_or_else(|_| value.clone(), Value::from),
             Self::OwnDatablock if text.is_empty() => NO_DATABLOCK.into(),
             Self::File | Self::OwnDatablock => value.clone(),
             Self::Datablock(class) => write.object(class).map(|object| write.name_or_id(object)).into(),

@@ -61,7 +61,8 @@ pub(super) fn admit(call: &mut Call, kind: Kind) -> Result<bool> {
         return Ok(true);
     }
     // A declaration that does not mention a datablock is a placeholder, such as a host's test of its own natives.
-    let (class, is_kept) = (call.emulator.class_of(call.vm, call.this), named.is_empty());
+    let is_kept = named.is_empty() || call.emulator.is_placed_for_export(call.vm, call.this);
+    let class = call.emulator.class_of(call.vm, call.this);
     let outcome =
         if is_kept { format!("the engine would not make this {class}") } else { format!("the {class} is not made") };
     call.vm.warn(DiagnosticKind::Object, "", &format!("{outcome}, because {cause}"));
