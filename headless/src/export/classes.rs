@@ -6,6 +6,7 @@ use tscript::{FieldInfo, Interpreter, Object};
 
 use super::kinds::FieldKind;
 use super::records::one_line;
+use crate::api::EngineField;
 use crate::emulator::{Emulator, parent_of};
 use crate::key;
 
@@ -95,13 +96,16 @@ impl ClassRecord {
             return None;
         }
         let is_transform = TRANSFORM_FIELDS.contains(&&*folded);
-        let bases = &self.bases;
+        let (bases, is_stock) = (&self.bases, emulator.stock.has_class(class));
         let rule = self.fields.entry(folded).or_insert_with(|| {
             // No table has a class of the game's own engine, but one has its base.
             let class = if emulator.api.has_class(class) { class } else { bases.first().map_or(class, |base| base) };
             let (known, type_name) = (emulator.api.field(class, name), info.type_name().unwrap_or_default());
             let is_placed = is_transform && emulator.api.lineage(class).any(|base| base == "SceneObject");
-            let is_known = is_placed || known.is_none_or(|field| emulator.knows_default(class, field));
+            let is_known = is_placed
+                || known.is_none_or(|field| {
+                    emulator.knows_default(class, field) && (is_stock || !is_stock_field(emulator, class, field))
+                });
             FieldRule {
                 name: known.map_or(name, |field| field.name).to_owned(),
                 kind: FieldKind::of(&emulator.api, class, name, type_name),
@@ -110,4 +114,12 @@ impl ClassRecord {
         });
         Some(rule.clone())
     }
+}
+
+/// Returns whether a class has a field from a class of the stock engine. If the stock engine lacks `class` itself, the
+/// base is a guess, and the class may well start the field with another value.
+fn is_stock_field(emulator: &Emulator, class: &str, field: &EngineField) -> bool {
+    let own_bases = emulator.api.lineage(class).take_while(|base| !emulator.stock.has_class(base));
+    let mut own_fields = own_bases.filter_map(|base| emulator.api.class(base)).flat_map(|base| &base.fields);
+    !own_fields.any(|own| std::ptr::eq(own, field))
 }

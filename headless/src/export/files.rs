@@ -55,9 +55,11 @@ impl<'e> Files<'e> {
             return found.to_owned();
         }
         let Some(path) = expand(vm, name, origin.script) else { return name.to_owned() };
-        // `#` and `$` name what the renderer draws, and a button adds the suffix of its state to its bitmap.
+        // A button adds the suffix of its state to its bitmap, and a shape's sequence has its name after its file.
         let has_states = self.with_extension(&format!("{path}_n"), IMAGES).is_some();
-        if !name.starts_with(['#', '$']) && !has_states {
+        let is_sequence = path.rsplit_once(' ').is_some_and(|(file, _)| self.spellings.contains_key(&key(file)));
+        // `#` and `$` name what the renderer draws.
+        if !name.starts_with(['#', '$']) && !has_states && !is_sequence {
             self.missing.insert(path.clone());
         }
         path

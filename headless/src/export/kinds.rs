@@ -92,7 +92,16 @@ fn names_class(api: &EngineApi, type_name: &str) -> bool {
 pub(super) fn suggests_file(field: &str) -> bool {
     const ENDINGS: &str = "file filename shape shapename bitmap bitmapname bitmapbase texture textures texturename \
                            texname imagename materiallist diffusemap normalmap detailmap macromap";
+    !ends_with_any(field, "profile") && ends_with_any(field, ENDINGS)
+}
+
+/// Returns whether a field's name is that of a field which holds words for the player, or a script's own keyword.
+pub(super) fn suggests_words(field: &str) -> bool {
+    ends_with_any(field, "name text title label description tag type category class mode")
+}
+
+/// Returns whether a field's name has one of these endings, before any index.
+fn ends_with_any(field: &str, endings: &str) -> bool {
     let name = key(field);
-    let name = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    !name.ends_with("profile") && ENDINGS.split(' ').any(|ending| name.ends_with(ending))
+    endings.split(' ').any(|ending| name.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with(ending))
 }

@@ -223,7 +223,7 @@ impl<'a> Recorder<'a> {
         }
         dynamic.sort_by_cached_key(|field| key(field.name()));
         for field in dynamic {
-            self.add_dynamic(&mut record, &script, &field)?;
+            self.add_dynamic(&mut record, object, &script, &field)?;
         }
         record.shape = record.own_shape();
         Ok(record)
@@ -251,7 +251,7 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    fn add_dynamic(&mut self, record: &mut Record, script: &str, field: &FieldInfo) -> Result<()> {
+    fn add_dynamic(&mut self, record: &mut Record, object: Object, script: &str, field: &FieldInfo) -> Result<()> {
         self.pay(cost(field.name().len() + field.value().as_bytes().len()))?;
         let mut name = self.spellings.get(&key(field.name())).copied().unwrap_or(field.name()).to_owned();
         // Names that differ only in bytes which are not UTF-8 would otherwise be one key.
@@ -259,7 +259,7 @@ impl<'a> Recorder<'a> {
             name = format!("{name}#{}", record.fields.len());
         }
         let text = self.text(field.value())?;
-        let value = self.inferred(&text, Origin { script, class: &record.class, field: &name });
+        let value = self.inferred(object, &text, Origin { script, class: &record.class, field: &name });
         record.fields.insert(name.clone(), value);
         record.dynamic.insert(name, text);
         Ok(())

@@ -1,6 +1,7 @@
 //! Starts the server of a game whose boot stops at a menu, because that is when most games load their datablocks.
 
 use tscript::{ErrorKind, FunctionInfo, Interpreter, Result};
+use tscript_analysis::Project;
 use tscript_engines::{Dimensions, Rules};
 
 use super::gaps::Warning;
@@ -26,19 +27,13 @@ pub(super) fn start(
     if Rules::of(emulator.game.engine).game.dimensions != Dimensions::Three || vm.find("ServerGroup").is_some() {
         return Ok(None);
     }
-    let Some((name, function)) = START_FUNCTIONS.iter().find_map(|name| Some((*name, vm.function(name)?))) else {
+    let project = &emulator.game.inventory.project;
+    let defined = START_FUNCTIONS.into_iter().find(|name| vm.has_function(name));
+    let Some(name) = defined.or(START_FUNCTIONS.into_iter().find(|name| project.defines(name))) else {
         return Ok(None);
     };
     vm.eval(OVERRIDES)?;
-    let outcome = vm.call(name, &arguments(&function, mission.unwrap_or(NO_MISSION))[..]);
-    match outcome {
-        Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-        Err(error) => {
-            let message = format!("`{name}` failed, so datablocks may be missing: {}", error.diagnostic().message());
-            warnings.push(Warning::at(error.diagnostic().location().map(Into::into), message));
-        }
-        Ok(_) => {}
-    }
+    let outcome = call(project, vm, name, mission.unwrap_or(NO_MISSION));
     // The oldest engines would also deactivate every package that the server has activated since.
     vm.eval(
         "package TscriptExport {
@@ -46,7 +41,25 @@ pub(super) fn start(
                  function deleteDataBlocks() { Parent::deleteDataBlocks(); }
              };",
     )?;
-    Ok(Some(name))
+    match outcome {
+        Ok(()) => Ok(Some(name)),
+        Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
+        Err(error) => {
+            let message = format!("`{name}` failed, so datablocks may be missing: {}", error.diagnostic().message());
+            warnings.push(Warning::at(error.diagnostic().location().map(Into::into), message));
+            Ok(None)
+        }
+    }
+}
+
+/// Calls a function. A boot that waits for a login has not yet run the function's script, which is then run first.
+fn call(project: &Project, vm: &mut Interpreter, name: &str, mission: &str) -> Result<()> {
+    let script = project.definitions(name).find(|(_, function)| function.package.is_none());
+    if let Some((script, _)) = script.filter(|_| !vm.has_function(name)) {
+        vm.exec(script.path())?;
+    }
+    let arguments = vm.function(name).map_or(Vec::new(), |function| arguments(&function, mission));
+    vm.call(name, &arguments[..]).map(drop)
 }
 
 /// Chooses the arguments by the names of the parameters, because games differ in their order.

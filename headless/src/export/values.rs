@@ -1,10 +1,10 @@
 //! Turns the text of fields into typed values.
 
 use serde_json::{Value as Json, json};
-use tscript::{Result, Value};
+use tscript::{Object, Result, Value};
 
 use super::files::{self, Origin, has_path_prefix};
-use super::kinds::{FieldKind, suggests_file};
+use super::kinds::{FieldKind, suggests_file, suggests_words};
 use super::records::Recorder;
 
 /// The value of a colour's channel at its brightest, as a byte.
@@ -32,7 +32,11 @@ impl Recorder<'_> {
                 None => numbers(&text).map(Json::from),
             },
             FieldKind::ColorBytes => stock_color().map(Json::from).or_else(|| numbers(&text).map(Json::from)),
-            FieldKind::File => Some(self.files.path(self.vm, &text, origin).into()),
+            FieldKind::File => {
+                // Torque3D 4 also takes an asset in place of a file.
+                let of_asset = if text.contains(':') { files::of_asset(self.vm, &text)? } else { None };
+                Some(of_asset.unwrap_or_else(|| self.files.path(self.vm, &text, origin)).into())
+            }
             FieldKind::Asset => Some(json!({ "asset": text, "file": files::of_asset(self.vm, &text)? })),
             FieldKind::Reference if text == "0" => Some(Json::Null),
             FieldKind::Reference => Some(self.reference(&text)),
@@ -41,8 +45,8 @@ impl Recorder<'_> {
     }
 
     /// Converts the text of a dynamic field to what it looks like.
-    pub(super) fn inferred(&mut self, text: &str, origin: Origin) -> Json {
-        let is_datablock = |name: &str| self.vm.find(name).is_some_and(|found| self.vm.is_a(found, "SimDataBlock"));
+    pub(super) fn inferred(&mut self, owner: Object, text: &str, origin: Origin) -> Json {
+        let is_datablock = |found: Object| found != owner && self.vm.is_a(found, "SimDataBlock");
         if text.split_whitespace().all(is_plain_number)
             && let Some(numbers) = numbers(text).filter(|all| !all.is_empty() && !all.contains(&Json::Null))
         {
@@ -54,7 +58,7 @@ impl Recorder<'_> {
         } else if let Some(path) = suggests_file(origin.field).then(|| self.files.find(self.vm, text, origin)).flatten()
         {
             path.into()
-        } else if is_name(text) && is_datablock(text) {
+        } else if is_name(text) && !suggests_words(origin.field) && self.vm.find(text).is_some_and(is_datablock) {
             self.reference(text)
         } else {
             text.into()
