@@ -107,7 +107,7 @@ impl ClassRecord {
                     emulator.knows_default(class, field) && (is_stock || !is_stock_field(emulator, class, field))
                 });
             FieldRule {
-                name: known.map_or(name, |field| field.name).to_owned(),
+                name: known.map_or(name, |field| &field.name).to_owned(),
                 kind: FieldKind::of(&emulator.api, class, name, type_name),
                 has_default: is_known && type_name != "deprecated",
             }

@@ -8,7 +8,7 @@ use crate::emulator::Emulator;
 use crate::{join_path, key, split_path};
 
 /// The extensions that an engine tries, in order, for a name that has none or has another of the same family.
-const IMAGES: &[&str] = &["dds", "png", "jpg", "jpeg", "bmp", "gif", "tga", "bm8"];
+const IMAGES: &[&str] = &["dds", "png", "jpg", "jpeg", "bmp", "gif", "tga", "jng", "bm8"];
 const SOUNDS: &[&str] = &["wav", "ogg"];
 const SHAPES: &[&str] = &["dts", "dae"];
 /// The folders in which Tribes 2 looks for each kind of file.
@@ -55,6 +55,9 @@ impl<'e> Files<'e> {
             return found.to_owned();
         }
         let Some(path) = expand(vm, name, origin.script) else { return name.to_owned() };
+        if name.ends_with('/') {
+            return path + "/";
+        }
         // A button adds the suffix of its state to its bitmap, and a shape's sequence has its name after its file.
         let has_states = self.with_extension(&format!("{path}_n"), IMAGES).is_some();
         let is_sequence = path.rsplit_once(' ').is_some_and(|(file, _)| self.spellings.contains_key(&key(file)));

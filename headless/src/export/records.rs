@@ -67,8 +67,9 @@ impl Record {
     /// Returns the shape that the object names by itself.
     fn own_shape(&self) -> Option<String> {
         let prefab = self.field("fileName").filter(|_| self.class == "Prefab");
-        let mut values = SHAPE_FIELDS.split(' ').filter_map(|name| self.field(name)).chain(prefab);
-        values.find_map(|value| value.get("file").unwrap_or(value).as_str().map(String::from))
+        let values = SHAPE_FIELDS.split(' ').filter_map(|name| self.field(name)).chain(prefab);
+        let mut texts = values.filter_map(|value| value.get("file").unwrap_or(value).as_str());
+        texts.find(|text| text.contains(['.', '/']) && !text.ends_with('/')).map(String::from)
     }
 }
 
@@ -170,7 +171,7 @@ impl<'a> Recorder<'a> {
 
     fn class_name(&self, object: Object) -> String {
         let class = self.vm.class_name(object).unwrap_or_default();
-        self.emulator.api.class(&class).map_or(class, |known| known.name.to_owned())
+        self.emulator.api.class(&class).map_or(class, |known| known.name.to_string())
     }
 
     /// Returns the name of an object in the export. One that has none is called after its class, as in `Item#2`.

@@ -20,13 +20,13 @@ impl FieldTables {
         field: &EngineField,
         class: Class,
     ) -> Class {
-        let convert = match FieldKind::of(&emulator.api, name, field.name, field.type_name) {
+        let convert = match FieldKind::of(&emulator.api, name, &field.name, &field.type_name) {
             FieldKind::File => |write: &FieldWrite, _: &Meter| FieldType::File.convert(write),
             FieldKind::Rows => add_row,
             _ => return class,
         };
         let (stage, meter) = (Rc::clone(&self.export_stage), emulator.meter.clone());
-        class.convert_field(field.name, move |write: &FieldWrite| match stage.get() {
+        class.convert_field(&field.name, move |write: &FieldWrite| match stage.get() {
             Stage::Inactive => Ok(write.value()),
             Stage::Booting | Stage::LoadingLevel => convert(write, &meter),
         })
