@@ -1,12 +1,15 @@
 //! Native classes, whose objects carry a C struct.
 
 use std::ffi::{c_char, c_void};
+use std::ptr::NonNull;
 
-use tscript::{Class, FromValue, Interpreter, Object, Value};
+use tscript::{Class, DiagnosticKind, FromValue, Interpreter, Object, Value};
 
-use crate::handle::enter;
+use crate::callback::Call;
+use crate::data::{Extensions, Holder, Maker, Slot, Struct};
+use crate::handle::{Handle, act};
 use crate::status::{Failure, Outcome};
-use crate::{TSCRIPT_OK, text, tscript_object, tscript_status, tscript_vm};
+use crate::{text, tscript_object, tscript_status, tscript_vm};
 
 /// The kind of an `int32_t` field.
 pub const TSCRIPT_FIELD_INT: u32 = 0;
@@ -30,10 +33,12 @@ pub struct tscript_field {
     pub count: u32,
 }
 
-/// A callback for the addition or removal of an object. The callback may use `vm` freely, and reports
-/// failure in the same way as a tscript_native.
-pub type tscript_hook =
-    Option<unsafe extern "C" fn(vm: *mut tscript_vm, user: *mut c_void, object: tscript_object) -> tscript_status>;
+/// A callback about an object: a hook for its addition or removal, or the native of a
+/// tscript_definition. The callback may use `vm` freely, and reports failure in the same way as a
+/// tscript_native.
+pub type tscript_hook = Option<
+    unsafe extern "C-unwind" fn(vm: *mut tscript_vm, user: *mut c_void, object: tscript_object) -> tscript_status,
+>;
 
 /// The declaration of a class. Every field except `name` may be NULL or 0.
 #[repr(C)]
@@ -44,11 +49,13 @@ pub struct tscript_class {
     pub parent: *const c_char,
     /// Allocates the data of a new object. This callback replaces the parent's `create`, so the data
     /// must start with the parent's struct. If it is NULL, the class inherits both `create` and
-    /// `destroy`. Neither callback can use the interpreter.
-    pub create: Option<unsafe extern "C" fn(user: *mut c_void) -> *mut c_void>,
+    /// `destroy`. Neither callback can use the interpreter. If `create` calls tscript_fail, the object
+    /// is refused.
+    pub create: Option<unsafe extern "C-unwind" fn(user: *mut c_void) -> *mut c_void>,
     /// Frees the data that `create` returned, when its object is deleted or the interpreter is freed.
-    pub destroy: Option<unsafe extern "C" fn(user: *mut c_void, data: *mut c_void)>,
-    /// Runs when an object has its fields and its id, before the script's `onAdd`.
+    pub destroy: Option<unsafe extern "C-unwind" fn(user: *mut c_void, data: *mut c_void)>,
+    /// Runs when an object has its fields and its id, before the script's `onAdd`. It can refuse the
+    /// object with tscript_decline.
     pub on_add: tscript_hook,
     /// Runs when an object is deleted, after the script's `onRemove`.
     pub on_remove: tscript_hook,
@@ -60,48 +67,25 @@ pub struct tscript_class {
     pub user: *mut c_void,
 }
 
-/// A pointer to an object's C struct, which may be NULL.
-pub(crate) struct Data {
-    pub(crate) pointer: *mut c_void,
-    destroy: Option<unsafe extern "C" fn(*mut c_void, *mut c_void)>,
-    user: *mut c_void,
-}
-
-impl Data {
-    /// Wraps data that the host continues to own.
-    pub(crate) fn borrowed(pointer: *mut c_void) -> Data {
-        Data { pointer, destroy: None, user: std::ptr::null_mut() }
-    }
-
-    fn element<T>(&self, offset: usize, index: usize) -> Option<*mut T> {
-        (!self.pointer.is_null()).then(|| self.pointer.wrapping_byte_add(offset).cast::<T>().wrapping_add(index))
-    }
-}
-
-impl Drop for Data {
-    fn drop(&mut self) {
-        if let Some(destroy) = self.destroy.filter(|_| !self.pointer.is_null()) {
-            // SAFETY: the pointer came from the matching `create`, and `self` is its only owner.
-            unsafe { destroy(self.user, self.pointer) }
-        }
-    }
-}
-
 /// # Safety
-/// The data of every object of the class must hold the field's elements, of type `T`, at its offset.
-unsafe fn with_field<T: FromValue + Into<Value> + Default + Copy>(
-    class: Class<Data>,
+/// The struct in `slot` of every object of the class must hold the field's elements, of type `T`, at its
+/// offset.
+unsafe fn with_field<H: Holder, T: FromValue + Into<Value> + Default + Copy>(
+    class: Class<H>,
+    slot: &Slot,
     name: &str,
     field: &tscript_field,
-) -> Class<Data> {
-    let offset = field.offset;
-    let get = move |data: &Data, index| match data.element::<T>(offset, index) {
-        // SAFETY: the caller guarantees the layout, and the index is below the count.
-        Some(element) => unsafe { element.read_unaligned() },
-        None => T::default(),
+) -> Class<H> {
+    let (offset, slot) = (field.offset, slot.clone());
+    let element = move |holder: &H, index: usize| {
+        let first = NonNull::new(holder.pointer(&slot))?.as_ptr().wrapping_byte_add(offset);
+        Some(first.cast::<T>().wrapping_add(index))
     };
-    let set = move |data: &mut Data, index, value| {
-        if let Some(element) = data.element::<T>(offset, index) {
+    let written = element.clone();
+    // SAFETY: the caller guarantees the layout, and the index is below the count.
+    let get = move |holder: &H, index| element(holder, index).map_or(T::default(), |at| unsafe { at.read_unaligned() });
+    let set = move |holder: &mut H, index, value| {
+        if let Some(element) = written(holder, index) {
             // SAFETY: the caller guarantees the layout, and the index is below the count.
             unsafe { element.write_unaligned(value) }
         }
@@ -109,44 +93,65 @@ unsafe fn with_field<T: FromValue + Into<Value> + Default + Copy>(
     class.array_field(name, field.count.max(1), get, set)
 }
 
+/// Adds the fields and the hooks of a declaration to a class whose struct is in `slot`.
+///
 /// # Safety
-/// `declared` must follow the header's rules, and `vm` must be the handle that registers the class.
-unsafe fn build(vm: *mut tscript_vm, declared: &tscript_class) -> Outcome<Class<Data>> {
-    let &tscript_class { destroy, user, .. } = declared;
-    // SAFETY: under this function's contract, the callbacks stay valid as long as the handle does.
+/// `declared` must follow the header's rules, and its callbacks must stay valid as long as the handle.
+unsafe fn with_members<H: Holder>(
+    handle: Handle,
+    mut class: Class<H>,
+    slot: Slot,
+    declared: &tscript_class,
+) -> Outcome<Class<H>> {
+    // SAFETY: this function's own safety contract covers the calls.
     unsafe {
-        let name = text::name(declared.name, "the name of the class")?;
-        let mut class = match declared.create {
-            Some(create) => Class::new(&name, move || Data { pointer: create(user), destroy, user }),
-            None => Class::inheriting(&name),
-        };
-        if let Some(parent) = text::optional_name(declared.parent, "the parent")? {
-            class = class.parent(&parent);
-        }
         for field in text::items(declared.fields, declared.field_count, "the list of fields")? {
             let name = text::name(field.name, "the name of a field")?;
             class = match field.kind {
-                TSCRIPT_FIELD_INT => with_field::<i32>(class, &name, field),
-                TSCRIPT_FIELD_FLOAT => with_field::<f32>(class, &name, field),
-                TSCRIPT_FIELD_BOOL => with_field::<bool>(class, &name, field),
-                TSCRIPT_FIELD_VECTOR => with_field::<[f32; 3]>(class, &name, field),
+                TSCRIPT_FIELD_INT => with_field::<H, i32>(class, &slot, &name, field),
+                TSCRIPT_FIELD_FLOAT => with_field::<H, f32>(class, &slot, &name, field),
+                TSCRIPT_FIELD_BOOL => with_field::<H, bool>(class, &slot, &name, field),
+                TSCRIPT_FIELD_VECTOR => with_field::<H, [f32; 3]>(class, &slot, &name, field),
                 other => return Err(Failure::usage(format!("the field `{name}` has the unknown kind {other}"))),
             };
         }
-        let wrap = |hook: tscript_hook| {
-            hook.map(|hook| {
-                move |interpreter: &mut Interpreter, object: Object| {
-                    (*vm).run_callback(interpreter, || hook(vm, user, object.id())).map(drop)
-                }
-            })
-        };
-        if let Some(hook) = wrap(declared.on_add) {
-            class = class.on_add(hook);
-        }
-        if let Some(hook) = wrap(declared.on_remove) {
-            class = class.on_remove(hook);
-        }
-        Ok(class.script_callbacks().script_namespaces())
+        let &tscript_class { on_add, on_remove, user, .. } = declared;
+        class = class.admit(move |interpreter: &mut Interpreter, object: Object| {
+            if let Some(error) = slot.failure(interpreter, object) {
+                interpreter.warn(DiagnosticKind::Object, "", error.diagnostic().message());
+                handle.refusal.set(Some(error));
+                return Ok(false);
+            }
+            let Some(on_add) = on_add else { return Ok(true) };
+            let reply = handle.offer(interpreter, Call::default(), |vm| on_add(vm, user, object.id()))?;
+            Ok(reply.is_some())
+        });
+        Ok(match hook(handle, on_remove, user) {
+            Some(hook) => class.on_remove(hook),
+            None => class,
+        })
+    }
+}
+
+/// Wraps a hook for Rust.
+///
+/// # Safety
+/// `hook` and `user` must stay valid as long as the handle.
+pub(crate) unsafe fn hook(
+    handle: Handle,
+    hook: tscript_hook,
+    user: *mut c_void,
+) -> Option<impl Fn(&mut Interpreter, Object) -> tscript::Result<()>> {
+    let hook = hook?;
+    Some(move |interpreter: &mut Interpreter, object: Object| {
+        // SAFETY: this function's own safety contract covers the call.
+        handle.call(interpreter, Call::default(), |vm| unsafe { hook(vm, user, object.id()) }).map(drop)
+    })
+}
+
+impl tscript_class {
+    fn maker(&self, handle: Handle) -> Option<Maker> {
+        Some(Maker { handle, create: self.create?, destroy: self.destroy, user: self.user })
     }
 }
 
@@ -159,10 +164,88 @@ pub unsafe extern "C" fn tscript_register_class(
 ) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
     unsafe {
-        enter(vm, |_, interpreter| {
+        act(vm, |handle, interpreter| {
             let declared = declaration.as_ref().ok_or_else(|| Failure::usage("the class is NULL"))?;
-            interpreter.register_class(build(vm, declared)?)?;
-            Ok(TSCRIPT_OK)
+            let name = text::name(declared.name, "the name of the class")?;
+            let mut class = match declared.maker(handle) {
+                Some(maker) => Class::new(&name, move || Struct::made_by(maker)),
+                None => Class::inheriting(&name),
+            };
+            if let Some(parent) = text::optional_name(declared.parent, "the parent")? {
+                class = class.parent(&parent);
+            }
+            let class = with_members(handle, class, Slot::Own, declared)?;
+            interpreter.register_class(class.script_callbacks().script_namespaces())?;
+            if declared.create.is_some() {
+                handle.set_slot(&name, Slot::Own);
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Adds a struct, fields and hooks to a class that exists, such as a stand-in, and so to its subclasses.
+/// The class keeps its parent, its methods and its own behaviour, so `parent` must be NULL.
+///
+/// The struct from `create` is separate from the structs of other classes: it need not start with a
+/// parent's, and tscript_data returns it for exactly this class's name. A class can get only one struct.
+/// An object that exists already gets its struct on first use, and on_add does not run for it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tscript_extend_class(
+    vm: *mut tscript_vm,
+    declaration: *const tscript_class,
+) -> tscript_status {
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe {
+        act(vm, |handle, interpreter| {
+            let declared = declaration.as_ref().ok_or_else(|| Failure::usage("the class is NULL"))?;
+            let name = text::name(declared.name, "the name of the class")?;
+            if !declared.parent.is_null() {
+                return Err(Failure::usage(format!("`{name}` keeps its parent, so `parent` must be NULL")));
+            }
+            let slot = match (declared.maker(handle), handle.declared_slot(&name)) {
+                (Some(_), Some(_)) => return Err(Failure::usage(format!("`{name}` has a struct already"))),
+                (Some(maker), None) => Slot::Extension(maker.into()),
+                (None, None) if declared.field_count > 0 => {
+                    return Err(Failure::usage(format!("`{name}` has no struct for its fields, so it needs `create`")));
+                }
+                (None, slot) => slot.unwrap_or(Slot::Own),
+            };
+            match slot {
+                Slot::Own => interpreter.extend_class(with_members::<Struct>(
+                    handle,
+                    Class::inheriting(&name),
+                    slot,
+                    declared,
+                )?)?,
+                Slot::Extension(_) => {
+                    let class = Class::new(&name, Extensions::default);
+                    interpreter.extend_class(with_members(handle, class, slot.clone(), declared)?)?;
+                    Extensions::give_to_existing(interpreter, &name)?;
+                    handle.set_slot(&name, slot);
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Registers a placeholder for a class, with no data and no fields. Nothing happens if the class exists,
+/// or if there is a fallback for unknown classes, as in a game. `parent` may be NULL for SimObject.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tscript_register_stub_class(
+    vm: *mut tscript_vm,
+    name: *const c_char,
+    parent: *const c_char,
+) -> tscript_status {
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe {
+        act(vm, |_, interpreter| {
+            let mut class = Class::stub(&text::name(name, "the name of the class")?);
+            if let Some(parent) = text::optional_name(parent, "the parent")? {
+                class = class.parent(&parent);
+            }
+            Ok(interpreter.register_class(class)?)
         })
     }
 }

@@ -1,14 +1,17 @@
-//! Functions, methods and globals.
+//! Registering functions and methods.
 
 use std::ffi::{c_char, c_void};
+use std::ops::RangeInclusive;
+use std::rc::Rc;
 
-use tscript::{DiagnosticKind, Interpreter, Object, Rest, Value};
-use tscript_grammar::lossy_text;
+use tscript::{DiagnosticKind, Interpreter, IntoResult, Object, Rest, Value};
 
-use crate::handle::enter;
+use crate::callback::{Call, UserData};
+use crate::handle::{Handle, act};
+use crate::sized::{self, Growable};
 use crate::status::{Failure, Outcome};
 use crate::text::{self, to_c};
-use crate::{TSCRIPT_ERROR_HOST, TSCRIPT_ERROR_USAGE, TSCRIPT_OK, tscript_object, tscript_status, tscript_vm};
+use crate::{tscript_hook, tscript_object, tscript_status, tscript_vm};
 
 /// The value of `max_args` that allows any number of arguments.
 pub const TSCRIPT_ANY_ARGS: u32 = u32::MAX;
@@ -19,7 +22,7 @@ pub const TSCRIPT_ANY_ARGS: u32 = u32::MAX;
 /// Any status other than TSCRIPT_OK ends the script's run. To fail, return the result of tscript_fail,
 /// or the status of a call that has just failed.
 pub type tscript_native = Option<
-    unsafe extern "C" fn(
+    unsafe extern "C-unwind" fn(
         vm: *mut tscript_vm,
         user: *mut c_void,
         object: tscript_object,
@@ -47,50 +50,111 @@ pub struct tscript_function {
     pub user: *mut c_void,
 }
 
-/// # Safety
-/// `declared` must follow the header's rules, and `vm` must be the handle of `interpreter`.
-unsafe fn register(vm: *mut tscript_vm, interpreter: &mut Interpreter, declared: &tscript_function) -> Outcome<()> {
-    // SAFETY: this function's own safety contract covers the call.
-    let (signature, help) = unsafe {
-        (
-            text::name(declared.signature, "the signature")?,
-            text::optional_name(declared.help, "the help")?.unwrap_or_default(),
-        )
-    };
-    let native = declared.native.ok_or_else(|| Failure::usage(format!("the native of `{signature}` is NULL")))?;
-    let (counts, user, display_signature) =
-        (declared.min_args as usize..=declared.max_args as usize, declared.user, signature.clone());
-    let call = move |interpreter: &mut Interpreter, object: tscript_object, arguments: Vec<Vec<u8>>| {
-        if !counts.contains(&arguments.len()) {
-            let name = display_signature.split('(').next().unwrap_or_default();
-            interpreter.warn(
-                DiagnosticKind::Arguments,
-                name,
-                &format!("`{display_signature}` cannot take {} arguments, and was not run", arguments.len()),
-            );
-            return Ok(Value::default());
-        }
-        let texts: Vec<_> = arguments.into_iter().map(to_c).collect();
-        let argv: Vec<_> = texts.iter().map(|text| text.as_ptr()).collect();
-        // SAFETY: the handle outlives its interpreter, and the host keeps `native` and `user` valid.
-        unsafe { (*vm).run_callback(interpreter, || native(vm, user, object, argv.len(), argv.as_ptr())) }
-    };
-    if signature.contains("::") {
-        interpreter.register_method(
-            &signature,
-            &help,
-            move |interpreter: &mut Interpreter, object: Object, Rest(arguments): Rest<Vec<u8>>| {
-                call(interpreter, object.id(), arguments)
-            },
-        )?;
-    } else {
-        interpreter.register_function(
-            &signature,
-            &help,
-            move |interpreter: &mut Interpreter, Rest(arguments): Rest<Vec<u8>>| call(interpreter, 0, arguments),
-        )?;
+/// The declaration of a function or a method that reads its arguments with tscript_argument_*. No
+/// argument is turned into text unless the native asks for that.
+#[repr(C)]
+pub struct tscript_definition {
+    /// `sizeof(tscript_definition)`.
+    pub size: usize,
+    /// The signature: "name(first, second)", or "Class::name(first, second)" for a method.
+    pub signature: *const c_char,
+    /// One line of help, or NULL.
+    pub help: *const c_char,
+    /// The minimum number of arguments, as in a tscript_function.
+    pub min_args: u32,
+    /// The maximum number of arguments, or TSCRIPT_ANY_ARGS.
+    pub max_args: u32,
+    /// The implementation. Its `object` is 0 for a function.
+    pub native: tscript_hook,
+    /// Your own pointer, which is passed to `native` and `release`.
+    pub user: *mut c_void,
+    /// Frees `user` once the native can no longer be called, and also if it cannot be registered. It may
+    /// be NULL, and cannot use the interpreter.
+    pub release: Option<unsafe extern "C-unwind" fn(user: *mut c_void)>,
+}
+
+// SAFETY: the struct starts with its size, and any bytes are valid for its members.
+unsafe impl Growable for tscript_definition {
+    const NAME: &'static str = "tscript_definition";
+}
+
+/// What both kinds of declaration say about a native.
+struct Prototype {
+    signature: String,
+    help: String,
+    counts: RangeInclusive<usize>,
+}
+
+impl Prototype {
+    /// # Safety
+    /// The pointers must follow the header's rules.
+    unsafe fn read(signature: *const c_char, help: *const c_char, min_args: u32, max_args: u32) -> Outcome<Prototype> {
+        // SAFETY: this function's own safety contract covers the calls.
+        let (signature, help) =
+            unsafe { (text::name(signature, "the signature")?, text::optional_name(help, "the help")?) };
+        Ok(Prototype { signature, help: help.unwrap_or_default(), counts: min_args as usize..=max_args as usize })
     }
-    Ok(())
+
+    /// Returns the name with its namespace.
+    fn name(&self) -> &str {
+        self.signature.split('(').next().unwrap_or_default()
+    }
+
+    fn require<F>(&self, native: Option<F>) -> Outcome<F> {
+        native.ok_or_else(|| Failure::usage(format!("the native of `{}` is NULL", self.signature)))
+    }
+
+    /// Registers `body`, whose result passes through `finish`.
+    fn register<R: IntoResult>(
+        self,
+        interpreter: &mut Interpreter,
+        finish: impl Fn(tscript::Result<Value>) -> R + 'static,
+        body: impl Fn(&mut Interpreter, Option<Object>, Vec<Value>) -> tscript::Result<Value> + 'static,
+    ) -> Outcome<()> {
+        let (signature, help) = (self.signature.clone(), self.help.clone());
+        let call = move |interpreter: &mut Interpreter, object: Option<Object>, arguments: Vec<Value>| {
+            if self.counts.contains(&arguments.len()) {
+                return finish(body(interpreter, object, arguments));
+            }
+            let message = format!("`{}` cannot take {} arguments, and was not run", self.signature, arguments.len());
+            interpreter.warn(DiagnosticKind::Arguments, self.name(), &message);
+            finish(Ok(Value::default()))
+        };
+        if signature.contains("::") {
+            let method = move |vm: &mut Interpreter, object: Object, Rest(arguments)| call(vm, Some(object), arguments);
+            Ok(interpreter.register_method(&signature, &help, method)?)
+        } else {
+            let function = move |vm: &mut Interpreter, Rest(arguments)| call(vm, None, arguments);
+            Ok(interpreter.register_function(&signature, &help, function)?)
+        }
+    }
+}
+
+/// # Safety
+/// The pointers must follow the header's rules, and the natives must stay valid as long as the handle.
+unsafe fn register_all<R: IntoResult + 'static>(
+    vm: *mut tscript_vm,
+    functions: *const tscript_function,
+    count: usize,
+    finish: fn(tscript::Result<Value>) -> R,
+) -> tscript_status {
+    // SAFETY: this function's own safety contract covers the calls.
+    unsafe {
+        act(vm, |handle, interpreter| {
+            for declared in text::items(functions, count, "the list of functions")? {
+                let prototype =
+                    Prototype::read(declared.signature, declared.help, declared.min_args, declared.max_args)?;
+                let (native, user) = (prototype.require(declared.native)?, declared.user);
+                prototype.register(interpreter, finish, move |interpreter, object, arguments| {
+                    let texts: Vec<_> = arguments.iter().map(|argument| to_c(argument.as_bytes())).collect();
+                    let argv: Vec<_> = texts.iter().map(|text| text.as_ptr()).collect();
+                    let (call, id) = (Call { object, arguments, replaced: None }, object.map_or(0, Object::id));
+                    handle.call(interpreter, call, |vm| native(vm, user, id, argv.len(), argv.as_ptr()))
+                })?;
+            }
+            Ok(())
+        })
+    }
 }
 
 /// Adds or replaces `count` functions and methods. Register a class before its methods.
@@ -101,71 +165,83 @@ pub unsafe extern "C" fn tscript_register_functions(
     count: usize,
 ) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe {
-        enter(vm, |_, interpreter| {
-            for declared in text::items(functions, count, "the list of functions")? {
-                register(vm, interpreter, declared)?;
-            }
-            Ok(TSCRIPT_OK)
-        })
+    unsafe { register_all(vm, functions, count, |result| result) }
+}
+
+/// The result of a placeholder. Unlike a [`tscript::Stub`], it can be an error.
+struct StubResult(tscript::Result<Value>);
+
+impl IntoResult for StubResult {
+    fn into_result(self) -> tscript::Result<Value> {
+        self.0
+    }
+
+    fn is_stub() -> bool {
+        true
     }
 }
 
-/// # Safety
-/// The contract of [`enter`] applies.
-unsafe fn set_returned(vm: *mut tscript_vm, value: Outcome<Value>) -> tscript_status {
-    // SAFETY: this function's own safety contract covers the call.
-    unsafe { enter(vm, |handle, _| value.map(|value| handle.returned.set(value)).map(|()| TSCRIPT_OK)) }
-}
-
-/// Sets the value that the running native returns to the script. The default is "".
+/// Adds `count` placeholders for functions and methods. A placeholder is left out if that very function
+/// exists, or if there is a fallback for unknown functions, as in a game.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tscript_return(vm: *mut tscript_vm, value: *const c_char) -> tscript_status {
-    // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { set_returned(vm, text::bytes(value, "the value").map(Value::from)) }
-}
-
-/// Sets a number as the value that the running native returns. A whole number keeps all its digits, so
-/// this function can return an object's id.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tscript_return_number(vm: *mut tscript_vm, number: f64) -> tscript_status {
-    let is_whole = number.fract() == 0.0 && number.abs() <= f64::from(u32::MAX);
-    // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { set_returned(vm, Ok(if is_whole { (number as i64).into() } else { number.into() })) }
-}
-
-/// Records `message` and returns TSCRIPT_ERROR_HOST. A callback that returns this status ends the run
-/// with the message.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tscript_fail(vm: *mut tscript_vm, message: *const c_char) -> tscript_status {
-    // SAFETY: the caller follows the header's rules for pointers.
-    let (handle, message) = unsafe { (vm.as_ref(), text::bytes(message, "the message")) };
-    let failure =
-        message.map_or_else(|failure| failure, |message| Failure::new(TSCRIPT_ERROR_HOST, lossy_text(&message)));
-    handle.map_or(TSCRIPT_ERROR_USAGE, |handle| handle.fail(failure))
-}
-
-/// Reads a global, whose value tscript_result then returns. The `$` in `name` is optional.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tscript_get_global(vm: *mut tscript_vm, name: *const c_char) -> tscript_status {
-    // SAFETY: the caller follows the header's rules for pointers.
-    unsafe {
-        enter(vm, |handle, interpreter| Ok(handle.set_result(interpreter.global(&text::name(name, "the name")?))))
-    }
-}
-
-/// Sets a global.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tscript_set_global(
+pub unsafe extern "C" fn tscript_register_stubs(
     vm: *mut tscript_vm,
-    name: *const c_char,
-    value: *const c_char,
+    functions: *const tscript_function,
+    count: usize,
 ) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { register_all(vm, functions, count, StubResult) }
+}
+
+/// Registers a definition. `keep` runs first, and may return a name for the function that it replaces.
+///
+/// # Safety
+/// The pointers must follow the header's rules, and the native must stay valid until `release`.
+unsafe fn define(
+    vm: *mut tscript_vm,
+    definition: *const tscript_definition,
+    keep: impl FnOnce(Handle, &mut Interpreter, &str) -> Outcome<Option<Rc<str>>>,
+) -> tscript_status {
+    // SAFETY: this function's own safety contract covers the calls.
     unsafe {
-        enter(vm, |_, interpreter| {
-            interpreter.set_global(&text::name(name, "the name")?, text::bytes(value, "the value")?)?;
-            Ok(TSCRIPT_OK)
+        let given = sized::read(definition).map(|given| (UserData::new(given.user, given.release), given));
+        act(vm, |handle, interpreter| {
+            let (user, given) = given?;
+            let prototype = Prototype::read(given.signature, given.help, given.min_args, given.max_args)?;
+            let native = prototype.require(given.native)?;
+            let replaced = keep(handle, interpreter, prototype.name())?;
+            prototype.register(
+                interpreter,
+                |result| result,
+                move |interpreter, object, arguments| {
+                    let call = Call { object, arguments, replaced: replaced.clone() };
+                    handle.call(interpreter, call, |vm| native(vm, user.pointer(), object.map_or(0, Object::id)))
+                },
+            )
         })
     }
+}
+
+/// Adds or replaces a function or a method.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tscript_define(vm: *mut tscript_vm, definition: *const tscript_definition) -> tscript_status {
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { define(vm, definition, |_, _, _| Ok(None)) }
+}
+
+/// Replaces a function or a method, and keeps the old one for tscript_call_replaced. The old one may be a
+/// stand-in, a built-in, a native or a script function, and may be inherited. If there is none, this
+/// fails with TSCRIPT_ERROR_NOT_FOUND.
+///
+/// The old function is kept under another name that scripts can call, so a wrapper is no sandbox.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tscript_wrap(vm: *mut tscript_vm, definition: *const tscript_definition) -> tscript_status {
+    let keep = |handle: Handle, interpreter: &mut Interpreter, name: &str| {
+        handle.wrappers.update(|count| count + 1);
+        let alias = format!("{name}_replaced{}", handle.wrappers.get());
+        interpreter.alias_function(name, &alias)?;
+        Ok(Some(alias.into()))
+    };
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { define(vm, definition, keep) }
 }

@@ -1,4 +1,4 @@
-//! The handle that C holds, and the guards for calls from C and callbacks into C.
+//! The handle that C holds, and the guards for calls from C.
 //!
 //! C passes the same handle from inside callbacks, while Rust holds a mutable borrow of the
 //! interpreter. The handle therefore only lends the interpreter out: each call takes the pointer out of
@@ -6,52 +6,116 @@
 //! other callback the handle has no pointer, so calls fail.
 
 use std::cell::{Cell, RefCell};
-use std::ffi::c_char;
+use std::collections::HashMap;
+use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::{self, NonNull};
+use std::sync::OnceLock;
 
-use tscript::{Error, Interpreter, Interrupter, Value};
+use tscript::{Error, Interpreter, Interrupter, Reservation, Value};
 
+use crate::callback::Frame;
+use crate::data::Slot;
+use crate::game::OpenGame;
 use crate::status::{Failure, LastError, Outcome};
 use crate::text::TextBuffer;
 use crate::{TSCRIPT_ERROR_INTERNAL, TSCRIPT_ERROR_USAGE, TSCRIPT_OK, tscript_error, tscript_status};
 
+/// What holds the interpreter of a handle.
+pub(crate) enum Owner {
+    Bare(Box<Interpreter>),
+    Game(Box<OpenGame>),
+}
+
+impl Owner {
+    pub(crate) fn interpreter(&mut self) -> &mut Interpreter {
+        match self {
+            Owner::Bare(interpreter) => interpreter,
+            Owner::Game(game) => game.boot.interpreter(),
+        }
+    }
+}
+
+/// What a call from C may use.
+#[derive(Clone, Copy)]
+pub(crate) enum Borrow {
+    /// No other call is in progress.
+    Owner(NonNull<Owner>),
+    /// A callback is running, and has received the interpreter.
+    Callback(NonNull<Interpreter>),
+}
+
 /// An opaque handle to an interpreter.
+#[derive(Default)]
 pub struct tscript_vm {
-    /// The interpreter, from a `Box` that this handle owns.
-    owned: NonNull<Interpreter>,
-    /// The borrow that the next call may use.
-    borrow: Cell<Option<NonNull<Interpreter>>>,
-    /// The number of calls from C that are in progress.
-    depth: Cell<usize>,
-    interrupter: Interrupter,
-    result: RefCell<Value>,
-    /// The value that the running native has passed to `tscript_return`.
-    pub(crate) returned: Cell<Value>,
-    result_text: TextBuffer,
+    /// The borrow that the next call may use. Between calls it is the owner, from a `Box` that this handle
+    /// owns.
+    pub(crate) borrow: Cell<Option<Borrow>>,
+    pub(crate) interrupter: OnceLock<Interrupter>,
+    pub(crate) result: RefCell<Value>,
+    pub(crate) result_text: TextBuffer,
     pub(crate) file: TextBuffer,
-    last_error: RefCell<Option<LastError>>,
+    pub(crate) last_error: RefCell<Option<LastError>>,
+    /// The state of the innermost callback that has received the interpreter.
+    pub(crate) frame: RefCell<Frame>,
+    /// What the callbacks that cannot use the interpreter have passed to `tscript_fail`.
+    pub(crate) unreported: RefCell<Vec<Error>>,
+    /// The reason that a `create` callback has last refused an object.
+    pub(crate) refusal: Cell<Option<Error>>,
+    /// The slot of each class that has declared a struct, by the class's name in lowercase.
+    pub(crate) slots: RefCell<HashMap<String, Slot>>,
+    /// The number of functions that have been wrapped, which keeps their aliases distinct.
+    pub(crate) wrappers: Cell<u64>,
+    pub(crate) host_memory: RefCell<Option<Reservation>>,
+}
+
+/// A pointer to a live handle. It may be kept only in what the handle owns, such as the closures of its
+/// interpreter, which are dropped before the handle is.
+#[derive(Clone, Copy)]
+pub(crate) struct Handle(NonNull<tscript_vm>);
+
+impl Deref for Handle {
+    type Target = tscript_vm;
+
+    fn deref(&self) -> &tscript_vm {
+        // SAFETY: a `Handle` does not outlive what it points to.
+        unsafe { self.0.as_ref() }
+    }
+}
+
+impl Handle {
+    /// Creates a handle for what `build` returns. If `build` fails, the handle gets a default interpreter
+    /// and the failure.
+    pub(crate) fn create(build: impl FnOnce(Handle) -> Outcome<Owner>) -> (Handle, tscript_status) {
+        let handle = Handle(NonNull::from(Box::leak(Box::default())));
+        let (mut owner, status) = match without_panic(|| build(handle)) {
+            Ok(owner) => (owner, TSCRIPT_OK),
+            Err(failure) => (Owner::Bare(Box::default()), handle.fail(failure)),
+        };
+        handle.interrupter.get_or_init(|| owner.interpreter().interrupter());
+        let owned = NonNull::from(Box::leak(Box::new(owner)));
+        handle.borrow.set(Some(Borrow::Owner(owned)));
+        (handle, status)
+    }
+
+    /// Returns a handle that has no interpreter of its own, for one that Rust owns and lends to callbacks.
+    ///
+    /// # Safety
+    /// `empty` must outlive that interpreter.
+    pub(crate) unsafe fn of(empty: &tscript_vm) -> Handle {
+        Handle(empty.into())
+    }
+
+    /// Returns the pointer that C knows the handle by.
+    pub(crate) fn pointer(self) -> *mut tscript_vm {
+        self.0.as_ptr()
+    }
 }
 
 impl tscript_vm {
-    pub(crate) fn new(interpreter: Interpreter) -> *mut tscript_vm {
-        let interrupter = interpreter.interrupter();
-        let owned = NonNull::from(Box::leak(Box::new(interpreter)));
-        Box::into_raw(Box::new(tscript_vm {
-            owned,
-            borrow: Cell::new(Some(owned)),
-            depth: Cell::new(0),
-            interrupter,
-            result: RefCell::default(),
-            returned: Cell::default(),
-            result_text: TextBuffer::default(),
-            file: TextBuffer::default(),
-            last_error: RefCell::default(),
-        }))
-    }
-
     pub(crate) fn fail(&self, failure: Failure) -> tscript_status {
         let status = failure.status;
+        self.frame.borrow_mut().remember(failure.clone());
         self.last_error.replace(Some(failure.into()));
         status
     }
@@ -60,63 +124,84 @@ impl tscript_vm {
         self.result.replace(value);
         TSCRIPT_OK
     }
+}
 
-    /// Runs a C callback that may re-enter the interpreter. Returns the callback's result for the
-    /// script.
-    pub(crate) fn run_callback(
-        &self,
-        interpreter: &mut Interpreter,
-        callback: impl FnOnce() -> tscript_status,
-    ) -> tscript::Result<Value> {
-        let outer = (self.borrow.replace(Some(interpreter.into())), self.returned.take());
-        self.last_error.take();
-        let status = callback();
-        self.borrow.set(outer.0);
-        let returned = self.returned.replace(outer.1);
-        match self.last_error.take() {
-            _ if status == TSCRIPT_OK => Ok(returned),
-            Some(last_error) if last_error.view.status == status => Err(last_error.error),
-            _ => Err(Error::new(format!("a native callback returned the status {status}"))),
+fn without_panic<T>(body: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+    let outcome = catch_unwind(AssertUnwindSafe(body));
+    outcome.unwrap_or_else(|_| Err(Failure::new(TSCRIPT_ERROR_INTERNAL, "tscript panicked")))
+}
+
+impl Borrow {
+    /// # Safety
+    /// The borrow must have been taken out of its handle, and the result must not be used once it is back.
+    pub(crate) unsafe fn interpreter<'b>(self) -> &'b mut Interpreter {
+        // SAFETY: this is the innermost borrow, so nothing else uses what it points to.
+        unsafe {
+            match self {
+                Borrow::Owner(mut owner) => owner.as_mut().interpreter(),
+                Borrow::Callback(mut interpreter) => interpreter.as_mut(),
+            }
         }
     }
 }
 
-/// Runs the body of a call from C, and records any failure or panic for `tscript_last_error`.
+/// Runs the body of a call from C with the borrow taken out of the handle, and records any failure or
+/// panic for `tscript_last_error`.
 ///
 /// # Safety
 /// `vm` must be NULL, or a live handle that belongs to this thread.
-pub(crate) unsafe fn enter(
+pub(crate) unsafe fn lend(
     vm: *mut tscript_vm,
-    body: impl FnOnce(&tscript_vm, &mut Interpreter) -> Outcome<tscript_status>,
+    body: impl FnOnce(Handle, Borrow) -> Outcome<tscript_status>,
 ) -> tscript_status {
-    // SAFETY: the caller guarantees that `vm` is valid, and it cannot be freed while `depth` is above
-    // 0.
-    let Some(handle) = (unsafe { vm.as_ref() }) else { return TSCRIPT_ERROR_USAGE };
-    let Some(mut borrow) = handle.borrow.take() else {
+    // The handle cannot be freed while its owner is lent out.
+    let Some(handle) = NonNull::new(vm).map(Handle) else { return TSCRIPT_ERROR_USAGE };
+    let Some(borrow) = handle.borrow.take() else {
         return handle.fail(Failure::usage("the interpreter cannot be used from this callback"));
     };
-    handle.depth.set(handle.depth.get() + 1);
-    // SAFETY: this is the innermost borrow, and it has been taken out of the handle.
-    let outcome = catch_unwind(AssertUnwindSafe(|| body(handle, unsafe { borrow.as_mut() })));
-    handle.depth.set(handle.depth.get() - 1);
+    let outcome = without_panic(|| {
+        let outcome = body(handle, borrow);
+        // SAFETY: the borrow is still out of the handle, and `body` has finished with it.
+        handle.warn_of_unreported(unsafe { borrow.interpreter() });
+        outcome
+    });
     handle.borrow.set(Some(borrow));
-    let outcome = outcome.unwrap_or_else(|_| Err(Failure::new(TSCRIPT_ERROR_INTERNAL, "tscript panicked")));
     outcome.unwrap_or_else(|failure| handle.fail(failure))
 }
 
-/// Calls [`enter`] for a function that returns a value and not a status. The safety contract is the
-/// same.
+/// Calls [`lend`] for a function that needs the interpreter. The safety contract is the same, here and in
+/// the three functions below.
+pub(crate) unsafe fn enter(
+    vm: *mut tscript_vm,
+    body: impl FnOnce(Handle, &mut Interpreter) -> Outcome<tscript_status>,
+) -> tscript_status {
+    // SAFETY: `lend` takes the borrow out of the handle until `body` has returned.
+    unsafe { lend(vm, |handle, borrow| body(handle, borrow.interpreter())) }
+}
+
+/// Calls [`enter`] for a function that either succeeds or fails.
+pub(crate) unsafe fn act(
+    vm: *mut tscript_vm,
+    body: impl FnOnce(Handle, &mut Interpreter) -> Outcome<()>,
+) -> tscript_status {
+    // SAFETY: this function's own safety contract covers the call.
+    unsafe { enter(vm, |handle, interpreter| body(handle, interpreter).map(|()| TSCRIPT_OK)) }
+}
+
+/// Calls [`enter`] for a getter, whose value `tscript_result` then returns.
+pub(crate) unsafe fn get(vm: *mut tscript_vm, body: impl FnOnce(&mut Interpreter) -> Outcome<Value>) -> tscript_status {
+    // SAFETY: this function's own safety contract covers the call.
+    unsafe { enter(vm, |handle, interpreter| Ok(handle.set_result(body(interpreter)?))) }
+}
+
+/// Calls [`enter`] for a function that returns a value and not a status.
 pub(crate) unsafe fn query<T>(
     vm: *mut tscript_vm,
-    body: impl FnOnce(&tscript_vm, &mut Interpreter) -> Outcome<Option<T>>,
+    body: impl FnOnce(Handle, &mut Interpreter) -> Outcome<Option<T>>,
 ) -> Option<T> {
     let mut answer = None;
-    let keep = |handle: &tscript_vm, interpreter: &mut Interpreter| {
-        answer = body(handle, interpreter)?;
-        Ok(TSCRIPT_OK)
-    };
     // SAFETY: this function's own safety contract covers the call.
-    unsafe { enter(vm, keep) };
+    unsafe { act(vm, |handle, interpreter| body(handle, interpreter).map(|value| answer = value)) };
     answer
 }
 
@@ -126,28 +211,44 @@ pub(crate) unsafe fn query<T>(
 pub unsafe extern "C" fn tscript_free(vm: *mut tscript_vm) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
     let Some(handle) = (unsafe { vm.as_ref() }) else { return TSCRIPT_OK };
-    if handle.depth.get() > 0 {
+    let Some(Borrow::Owner(owner)) = handle.borrow.get() else {
         return handle.fail(Failure::usage("the interpreter cannot be freed while it runs"));
-    }
+    };
     // The `destroy` callbacks run next. They must find the handle alive and the interpreter
     // unavailable.
-    handle.depth.set(1);
     handle.borrow.set(None);
-    // SAFETY: the interpreter came from a `Box`, and no call is borrowing it.
-    let dropped = catch_unwind(AssertUnwindSafe(|| drop(unsafe { Box::from_raw(handle.owned.as_ptr()) })));
+    // SAFETY: the owner came from a `Box`, and no call is borrowing it.
+    let dropped = catch_unwind(AssertUnwindSafe(|| drop(unsafe { Box::from_raw(owner.as_ptr()) })));
     // SAFETY: the handle came from a `Box`, and the closures that pointed to it have been dropped.
     drop(unsafe { Box::from_raw(vm) });
     dropped.map_or(TSCRIPT_ERROR_INTERNAL, |()| TSCRIPT_OK)
+}
+
+/// # Safety
+/// `vm` must be NULL or a live handle, which may belong to another thread.
+unsafe fn with_interrupter(vm: *mut tscript_vm, action: impl FnOnce(&Interrupter)) {
+    // SAFETY: only `interrupter` is borrowed, and it can be shared between threads.
+    if !vm.is_null()
+        && let Some(interrupter) = unsafe { (*vm).interrupter.get() }
+    {
+        action(interrupter);
+    }
 }
 
 /// Stops the running job with TSCRIPT_ERROR_INTERRUPTED, or the next job if none is running. Any thread
 /// may call this function until the interpreter is freed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_interrupt(vm: *mut tscript_vm) {
-    if !vm.is_null() {
-        // SAFETY: only `interrupter` is borrowed, and it can be shared between threads.
-        unsafe { (*vm).interrupter.interrupt() }
-    }
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { with_interrupter(vm, Interrupter::interrupt) }
+}
+
+/// Withdraws a call of tscript_interrupt that has not yet stopped a job. Any thread may call this
+/// function.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tscript_clear_interrupt(vm: *mut tscript_vm) {
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { with_interrupter(vm, Interrupter::reset) }
 }
 
 /// Returns the details of the call that has just failed, or NULL if no call has failed. The interpreter
@@ -159,17 +260,16 @@ pub unsafe extern "C" fn tscript_last_error(vm: *mut tscript_vm) -> *const tscri
     last_error.as_deref().and_then(Option::as_ref).map_or(ptr::null(), |last_error| &last_error.view)
 }
 
-/// Returns the value of the last job or getter as text, which is never NULL. The interpreter owns the
-/// text.
+/// Forgets the last error, so that tscript_last_error returns NULL until a call fails. In a native or a
+/// hook, this also withdraws the message of tscript_fail.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tscript_result(vm: *mut tscript_vm) -> *const c_char {
+pub unsafe extern "C" fn tscript_clear_error(vm: *mut tscript_vm) {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { vm.as_ref() }.map_or(c"".as_ptr(), |handle| handle.result_text.store(handle.result.borrow().as_bytes()))
-}
-
-/// Returns the number that the value of the last job or getter starts with, or 0 if there is none.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tscript_result_number(vm: *mut tscript_vm) -> f64 {
-    // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { vm.as_ref() }.map_or(0.0, |handle| handle.result.borrow().as_f64())
+    if let Some(handle) = unsafe { vm.as_ref() } {
+        handle.last_error.take();
+        // A callback that cannot use the interpreter has no frame, so this one would be its caller's.
+        if handle.borrow.get().is_some() {
+            handle.frame.borrow_mut().forget_failures();
+        }
+    }
 }

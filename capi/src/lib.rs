@@ -5,19 +5,53 @@
 // The contract is the same for every function, so the header states it once.
 #![allow(clippy::missing_safety_doc)]
 
+mod argument;
+mod callback;
 mod class;
+mod data;
+mod diagnostic;
+mod event;
+mod fallback;
+mod files;
 mod function;
+mod game;
+mod global;
 mod handle;
+mod inspect;
+mod invocation;
+mod meter;
 mod object;
 mod options;
+mod property;
+mod report;
+mod result;
 mod run;
+mod settings;
+mod sized;
 mod status;
 mod text;
+mod version;
 
+pub use argument::*;
+pub use callback::*;
 pub use class::*;
+pub use diagnostic::*;
+pub use event::*;
+pub use fallback::*;
+pub use files::*;
 pub use function::*;
+pub use game::*;
+pub use global::*;
 pub use handle::*;
+pub use inspect::*;
+pub use invocation::*;
+pub use meter::*;
 pub use object::*;
 pub use options::*;
+pub use property::*;
+pub use report::*;
+pub use result::*;
 pub use run::*;
+pub use settings::*;
 pub use status::*;
+pub use version::*;

@@ -2,10 +2,11 @@
 
 use std::ffi::{c_char, c_void};
 
-use tscript::{Interpreter, NewObject, Object};
+use tscript::{ErrorKind, Interpreter, NewObject, Object, Value};
 
-use crate::class::Data;
-use crate::handle::{enter, query};
+use crate::data::Struct;
+use crate::handle::{Handle, act, enter, query};
+use crate::sized::{self, Growable};
 use crate::status::{Failure, Outcome};
 use crate::{TSCRIPT_ERROR_NOT_FOUND, TSCRIPT_OK, text, tscript_status, tscript_vm};
 
@@ -35,27 +36,91 @@ pub unsafe extern "C" fn tscript_create(
     data: *mut c_void,
     object: *mut tscript_object,
 ) -> tscript_status {
+    let size = size_of::<tscript_new_object>();
+    let new = tscript_new_object { size, class_name, name, fields, data, ..Default::default() };
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { tscript_create_object(vm, &new, object) }
+}
+
+/// The description of an object, for tscript_create_object. Only `size` and `class_name` are required.
+#[repr(C)]
+#[derive(Default)]
+pub struct tscript_new_object {
+    /// `sizeof(tscript_new_object)`.
+    pub size: usize,
+    /// The object's class.
+    pub class_name: *const c_char,
+    /// The object's name.
+    pub name: *const c_char,
+    /// A NULL-terminated array of alternating names and values, which are set before the hooks run.
+    pub fields: *const *const c_char,
+    /// The object's struct, which takes the place of the one from `create`.
+    pub data: *mut c_void,
+    /// The class with which tscript_data finds `data`, if that is a base class that you have extended.
+    pub data_class: *const c_char,
+    /// Frees `data` when the object is deleted or the interpreter is freed, and also if no object is
+    /// created. It cannot use the interpreter. If it is NULL, you keep ownership of `data`.
+    pub destroy: Option<unsafe extern "C-unwind" fn(user: *mut c_void, data: *mut c_void)>,
+    /// Your own pointer, which is passed to `destroy`.
+    pub user: *mut c_void,
+    /// The id of the group or the set that the object joins.
+    pub group: usize,
+}
+
+// SAFETY: the struct starts with its size, and any bytes are valid for its members.
+unsafe impl Growable for tscript_new_object {
+    const NAME: &'static str = "tscript_new_object";
+}
+
+/// # Safety
+/// The pointers in `given` must follow the header's rules.
+unsafe fn describe(
+    handle: Handle,
+    interpreter: &Interpreter,
+    given: &tscript_new_object,
+    data: Option<Struct>,
+) -> Outcome<NewObject> {
+    // SAFETY: this function's own safety contract covers the calls.
+    unsafe {
+        let class = text::name(given.class_name, "the class")?;
+        let mut new = NewObject::new(&class).name(&text::optional_name(given.name, "the name")?.unwrap_or_default());
+        let mut field = given.fields;
+        while !field.is_null() && !(*field).is_null() {
+            let name = text::name(*field, "the name of a field")?;
+            new = new.field(&name, text::bytes(*field.add(1), "the value of a field")?);
+            field = field.add(2);
+        }
+        if given.group != 0 {
+            new = new.group(require(interpreter, given.group.try_into().unwrap_or(0))?);
+        }
+        let data_class = text::optional_name(given.data_class, "data_class")?.unwrap_or(class);
+        Ok(match data {
+            Some(data) => handle.slot(&data_class).supply(new, data),
+            None => new,
+        })
+    }
+}
+
+/// Creates an object as tscript_create does. The object can also own its data, and start in a group.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tscript_create_object(
+    vm: *mut tscript_vm,
+    description: *const tscript_new_object,
+    object: *mut tscript_object,
+) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
     unsafe {
-        enter(vm, |_, interpreter| {
-            let mut new = NewObject::new(&text::name(class_name, "the class")?)
-                .name(&text::optional_name(name, "the name")?.unwrap_or_default());
-            let mut field = fields;
-            while !field.is_null() && !(*field).is_null() {
-                new = new.field(
-                    &text::name(*field, "the name of a field")?,
-                    text::bytes(*field.add(1), "the value of a field")?,
-                );
-                field = field.add(2);
-            }
-            if !data.is_null() {
-                new = new.data(Data::borrowed(data));
-            }
-            let created = interpreter.create(new)?;
-            if !object.is_null() {
-                object.write(created.id());
-            }
-            Ok(TSCRIPT_OK)
+        let given = sized::read(description);
+        let with_data = given.as_ref().ok().filter(|given| !given.data.is_null());
+        let data = with_data.map(|given| Struct::given(given.data, given.destroy, given.user));
+        act(vm, |handle, interpreter| {
+            let new = describe(handle, interpreter, &given?, data)?;
+            handle.refusal.take();
+            let created = interpreter
+                .create(new)
+                .map_err(|error| handle.refusal.take().filter(|_| error.kind() == ErrorKind::Usage).unwrap_or(error))?;
+            text::store(object, created.id());
+            Ok(())
         })
     }
 }
@@ -85,17 +150,19 @@ pub unsafe extern "C" fn tscript_exists(vm: *mut tscript_vm, object: tscript_obj
 /// Returns an object's data if the object is of the given class or a subclass, and otherwise NULL.
 /// Scripts can pass any object, so this check is what makes casting the result safe. The data is valid
 /// until the object is deleted, which any running script may do.
+///
+/// If tscript_extend_class has given the class a struct, the result is that struct.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_data(
     vm: *mut tscript_vm,
     object: tscript_object,
     class_name: *const c_char,
 ) -> *mut c_void {
-    let body = |_: &tscript_vm, interpreter: &mut Interpreter| {
+    let body = |handle: Handle, interpreter: &mut Interpreter| {
         // SAFETY: the caller follows the header's rules for pointers.
         let class = unsafe { text::name(class_name, "the class") }?;
         let object = interpreter.object(object).filter(|&object| interpreter.is_a(object, &class));
-        Ok(object.and_then(|object| interpreter.data::<Data>(object)).map(|data| data.pointer))
+        Ok(object.map(|object| handle.slot(&class).pointer(interpreter, object)))
     };
     // SAFETY: the caller follows the header's rules for pointers.
     unsafe { query(vm, body) }.unwrap_or_default()
@@ -116,6 +183,22 @@ pub unsafe extern "C" fn tscript_get_field(
     }
 }
 
+/// # Safety
+/// The pointers must follow the header's rules.
+unsafe fn set_field(
+    vm: *mut tscript_vm,
+    object: tscript_object,
+    name: *const c_char,
+    value: Outcome<Value>,
+) -> tscript_status {
+    // SAFETY: this function's own safety contract covers the call.
+    unsafe {
+        act(vm, |_, interpreter| {
+            Ok(interpreter.set_field(require(interpreter, object)?, &text::name(name, "the name")?, value?)?)
+        })
+    }
+}
+
 /// Sets a field or an element.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_set_field(
@@ -125,14 +208,40 @@ pub unsafe extern "C" fn tscript_set_field(
     value: *const c_char,
 ) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe {
-        enter(vm, |_, interpreter| {
-            interpreter.set_field(
-                require(interpreter, object)?,
-                &text::name(name, "the name")?,
-                text::bytes(value, "the value")?,
-            )?;
-            Ok(TSCRIPT_OK)
-        })
-    }
+    unsafe { set_field(vm, object, name, text::bytes(value, "the value").map(Value::from)) }
+}
+
+/// Sets a field or an element to a number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tscript_set_field_number(
+    vm: *mut tscript_vm,
+    object: tscript_object,
+    name: *const c_char,
+    number: f64,
+) -> tscript_status {
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { set_field(vm, object, name, Ok(text::number(number))) }
+}
+
+/// Sets a field or an element to three floats.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tscript_set_field_vector(
+    vm: *mut tscript_vm,
+    object: tscript_object,
+    name: *const c_char,
+    vector: *const f32,
+) -> tscript_status {
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { set_field(vm, object, name, text::vector(vector)) }
+}
+
+/// Adds an object to a set, or moves it to a group.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tscript_add(
+    vm: *mut tscript_vm,
+    set: tscript_object,
+    member: tscript_object,
+) -> tscript_status {
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { act(vm, |_, interpreter| Ok(interpreter.add(require(interpreter, set)?, require(interpreter, member)?)?)) }
 }

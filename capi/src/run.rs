@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tscript::{Interpreter, Job, Progress};
 
-use crate::handle::{enter, query};
+use crate::handle::{Handle, act, enter, get, query};
 use crate::object::require;
 use crate::status::Outcome;
 use crate::{TSCRIPT_OK, TSCRIPT_PAUSED, text, tscript_object, tscript_status, tscript_vm};
@@ -15,23 +15,32 @@ use crate::{TSCRIPT_OK, TSCRIPT_PAUSED, text, tscript_object, tscript_status, ts
 /// paused at a time.
 pub const TSCRIPT_TO_END: u64 = u64::MAX;
 
-fn resume(handle: &tscript_vm, interpreter: &mut Interpreter, steps: u64) -> Outcome<tscript_status> {
+fn resume(handle: Handle, interpreter: &mut Interpreter, steps: u64) -> Outcome<tscript_status> {
     Ok(match interpreter.resume(steps)? {
         Progress::Paused => TSCRIPT_PAUSED,
         Progress::Done(value) => handle.set_result(value),
     })
 }
 
+/// Runs a job to completion, or its first slice.
+pub(crate) fn start(handle: Handle, interpreter: &mut Interpreter, job: Job, steps: u64) -> Outcome<tscript_status> {
+    if steps == TSCRIPT_TO_END {
+        return Ok(handle.set_result(interpreter.run(job)?));
+    }
+    interpreter.start(job)?;
+    resume(handle, interpreter, steps)
+}
+
 /// # Safety
 /// The contract of [`enter`] applies.
-unsafe fn run(vm: *mut tscript_vm, steps: u64, job: impl FnOnce(&Interpreter) -> Outcome<Job>) -> tscript_status {
-    let body = |handle: &tscript_vm, interpreter: &mut Interpreter| {
+pub(crate) unsafe fn run(
+    vm: *mut tscript_vm,
+    steps: u64,
+    job: impl FnOnce(&Interpreter) -> Outcome<Job>,
+) -> tscript_status {
+    let body = |handle: Handle, interpreter: &mut Interpreter| {
         let job = job(interpreter)?;
-        if steps == TSCRIPT_TO_END {
-            return Ok(handle.set_result(interpreter.run(job)?));
-        }
-        interpreter.start(job)?;
-        resume(handle, interpreter, steps)
+        start(handle, interpreter, job, steps)
     };
     // SAFETY: this function's own safety contract covers the call.
     unsafe { enter(vm, body) }
@@ -114,10 +123,17 @@ pub unsafe extern "C" fn tscript_resume(vm: *mut tscript_vm, steps: u64) -> tscr
     unsafe { enter(vm, |handle, interpreter| resume(handle, interpreter, steps)) }
 }
 
+/// Returns whether there is a job to resume.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tscript_is_paused(vm: *mut tscript_vm) -> bool {
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { query(vm, |_, interpreter| Ok(Some(interpreter.is_paused()))) }.unwrap_or(false)
+}
+
 /// Discards the paused job, if there is one. The job's effects so far are not undone.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_abort(vm: *mut tscript_vm) -> tscript_status {
-    let body = |_: &tscript_vm, interpreter: &mut Interpreter| {
+    let body = |_: Handle, interpreter: &mut Interpreter| {
         interpreter.abort();
         Ok(TSCRIPT_OK)
     };
@@ -155,4 +171,46 @@ pub unsafe extern "C" fn tscript_current_line(vm: *mut tscript_vm) -> u32 {
 pub unsafe extern "C" fn tscript_has_quit(vm: *mut tscript_vm) -> bool {
     // SAFETY: the caller follows the header's rules for pointers.
     unsafe { query(vm, |_, interpreter| Ok(interpreter.quit_status())) }.is_some()
+}
+
+/// Returns the status that a script has passed to `quitWithStatus`, and otherwise 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tscript_quit_status(vm: *mut tscript_vm) -> i32 {
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { query(vm, |_, interpreter| Ok(interpreter.quit_status())) }.unwrap_or(0)
+}
+
+/// Forgets that a script has called `quit`, so that scheduled events run again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tscript_clear_quit(vm: *mut tscript_vm) -> tscript_status {
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { act(vm, |_, interpreter| Ok(_ = interpreter.take_quit_status())) }
+}
+
+/// Compiles `length` bytes as if they were the file `path`, and runs none of them. Fails with
+/// TSCRIPT_ERROR_SYNTAX if they do not compile, or with TSCRIPT_ERROR_FORBIDDEN if they use a forbidden
+/// feature.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tscript_check(
+    vm: *mut tscript_vm,
+    path: *const c_char,
+    script: *const c_char,
+    length: usize,
+) -> tscript_status {
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe {
+        act(vm, |_, interpreter| {
+            let script = text::items(script.cast::<u8>(), length, "the script")?;
+            // `check` gives diagnostics, and only this method gives the error that C expects.
+            Ok(_ = interpreter.disassemble(&text::name(path, "the path")?, script)?)
+        })
+    }
+}
+
+/// Resolves a path as the running script would, such as `./art/sky.png`. tscript_result then returns it
+/// relative to the root.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tscript_resolve_path(vm: *mut tscript_vm, path: *const c_char) -> tscript_status {
+    // SAFETY: the caller follows the header's rules for pointers.
+    unsafe { get(vm, |interpreter| Ok(interpreter.resolve_path(&text::name(path, "the path")?)?.into())) }
 }

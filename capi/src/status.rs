@@ -4,6 +4,7 @@ use std::ffi::{CString, c_char};
 
 use tscript::{Error, ErrorKind};
 
+use crate::diagnostic::{backtrace_text, file_and_line};
 use crate::text::to_c;
 
 /// The result of a call. Errors are negative, and leave the interpreter usable.
@@ -49,6 +50,7 @@ pub struct tscript_error {
 
 pub(crate) type Outcome<T> = Result<T, Failure>;
 
+#[derive(Clone)]
 pub(crate) struct Failure {
     pub(crate) status: tscript_status,
     pub(crate) error: Error,
@@ -61,6 +63,15 @@ impl Failure {
 
     pub(crate) fn usage(message: impl Into<String>) -> Failure {
         Failure::new(TSCRIPT_ERROR_USAGE, message)
+    }
+
+    /// Converts an error from opening a game. `tscript-headless` is a host of the interpreter, so its errors
+    /// about files have the kind that C knows as a failed callback.
+    pub(crate) fn of_input(error: Error) -> Failure {
+        match error.kind() {
+            ErrorKind::Host => Failure { status: TSCRIPT_ERROR_FILE, error },
+            _ => error.into(),
+        }
     }
 }
 
@@ -81,9 +92,8 @@ impl From<Error> for Failure {
     }
 }
 
-/// An error together with the `tscript_error` that C reads, which points into `_texts`.
+/// The `tscript_error` that C reads, which points into `_texts`.
 pub(crate) struct LastError {
-    pub(crate) error: Error,
     pub(crate) view: tscript_error,
     _texts: [CString; 3],
 }
@@ -91,10 +101,9 @@ pub(crate) struct LastError {
 impl From<Failure> for LastError {
     fn from(Failure { status, error }: Failure) -> LastError {
         let diagnostic = error.diagnostic();
-        let (file, line) = diagnostic.location().map_or(("", 0), |place| (place.file(), place.line()));
-        let backtrace: String = diagnostic.backtrace().iter().map(|frame| format!("{frame}\n")).collect();
-        let texts = [diagnostic.message(), file, &backtrace].map(to_c);
+        let (file, line) = file_and_line(diagnostic);
+        let texts = [diagnostic.message(), file, &backtrace_text(diagnostic.backtrace())].map(to_c);
         let [message, file, backtrace] = texts.each_ref().map(|text| text.as_ptr());
-        LastError { view: tscript_error { status, message, file, line, backtrace }, error, _texts: texts }
+        LastError { view: tscript_error { status, message, file, line, backtrace }, _texts: texts }
     }
 }

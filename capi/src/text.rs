@@ -72,3 +72,70 @@ pub(crate) unsafe fn values(argv: *const *const c_char, argc: usize) -> Outcome<
     // SAFETY: this function's own safety contract covers the call.
     unsafe { items(argv, argc, "argv")?.iter().map(|&text| bytes(text, "an argument").map(Value::from)).collect() }
 }
+
+/// Copies a NULL-terminated list of names or paths.
+///
+/// # Safety
+/// `first` must be NULL, or point to strings as for [`bytes`], followed by NULL.
+pub(crate) unsafe fn names(first: *const *const c_char, what: &str) -> Outcome<Vec<String>> {
+    let mut names = Vec::new();
+    // SAFETY: the caller guarantees that the list goes on until its NULL.
+    while !first.is_null()
+        && let Some(name) = unsafe { optional_name(*first.add(names.len()), what) }?
+    {
+        names.push(name);
+    }
+    Ok(names)
+}
+
+/// Converts a number from C. A whole number keeps all its digits, so that it can be an object's id.
+pub(crate) fn number(number: f64) -> Value {
+    let is_whole = number.fract() == 0.0 && number.abs() <= f64::from(u32::MAX);
+    if is_whole { (number as i64).into() } else { number.into() }
+}
+
+/// # Safety
+/// `vector` must be NULL, or point to three floats.
+pub(crate) unsafe fn vector(vector: *const f32) -> Outcome<Value> {
+    // SAFETY: this function's own safety contract covers the call.
+    let vector = unsafe { vector.cast::<[f32; 3]>().as_ref() };
+    vector.map(|&vector| vector.into()).ok_or_else(|| Failure::usage("the vector is NULL"))
+}
+
+/// Stores a value through a pointer that C has provided for it, unless the pointer is NULL.
+///
+/// # Safety
+/// `place` must be NULL, or valid for writing.
+pub(crate) unsafe fn store<T>(place: *mut T, value: T) {
+    if !place.is_null() {
+        // SAFETY: the pointer is not NULL, and the caller guarantees the rest.
+        unsafe { place.write(value) }
+    }
+}
+
+/// Returns the bits that are set in a combination of flags.
+pub(crate) fn flags(combined: u64) -> impl Iterator<Item = u64> {
+    (0..u64::BITS).map(|shift| 1 << shift).filter(move |bit| combined & bit != 0)
+}
+
+/// Returns arguments that are each either a text or, where there is no text, a number.
+///
+/// # Safety
+/// `texts` and `numbers` must meet the contract of [`items`], and each text must meet that of [`bytes`].
+pub(crate) unsafe fn mixed_values(
+    argc: usize,
+    texts: *const *const c_char,
+    numbers: *const f64,
+) -> Outcome<Vec<Value>> {
+    // SAFETY: neither pointer is read if it is NULL, and the index is below `argc`.
+    let value = |index| unsafe {
+        if !texts.is_null() && !(*texts.add(index)).is_null() {
+            bytes(*texts.add(index), "an argument").map(Value::from)
+        } else if !numbers.is_null() {
+            Ok(number(*numbers.add(index)))
+        } else {
+            Err(Failure::usage(format!("argument {index} has neither a text nor a number")))
+        }
+    };
+    (0..argc).map(value).collect()
+}
