@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use tscript::{Job, Level, MemoryFiles, Overlay, Result};
 
-use super::standing::{Milestone, Standing};
+use super::Setup;
+use super::standing::{Milestone, ResultSource, Standing};
 use super::trial::{Trace, Trial};
 use super::values::Sources;
-use super::{Setup, has_result};
 use crate::Boot;
 use crate::boot::MountedGame;
 use crate::report::Ending;
@@ -59,8 +59,8 @@ impl<'a> Lab<'a> {
         let [on_answer, on_line, on_call, on_exec, on_quit] = std::array::from_fn(|_| Rc::clone(trace));
         let emulator = Rc::downgrade(&boot.emulator);
         boot.emulator.usage.borrow_mut().watch(move |vm, native, result| {
-            if emulator.upgrade().is_some_and(|emulator| has_result(&emulator, native)) {
-                on_answer.borrow_mut().add_answer(vm, native, result);
+            if let Some(source) = emulator.upgrade().and_then(|emulator| ResultSource::of(&emulator, native)) {
+                on_answer.borrow_mut().add_answer(vm, native, result, source);
             }
         });
         let vm = boot.interpreter();

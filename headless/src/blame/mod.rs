@@ -14,7 +14,6 @@ use std::time::Duration;
 use serde::Serialize;
 use tscript::{Builder, ErrorKind, Interpreter, Result};
 
-use crate::api::Returns;
 use crate::boot::MountedGame;
 use crate::detect::Start;
 use crate::emulator::usage::{Kind, NativeName, Provider, Site, Use};
@@ -22,7 +21,7 @@ use crate::emulator::{Emulator, is_identifier};
 use crate::record_budget::shortened;
 use crate::report::Ending;
 use lab::Lab;
-use standing::{Milestone, Standing};
+use standing::{Milestone, ResultSource, Standing};
 use trial::{Answer, Trial};
 
 /// The most stand-ins that one shim replaces.
@@ -78,16 +77,11 @@ impl Run {
         // Loose scripts are not meant to get anywhere.
         let has_goal = emulator.game.start != Start::AllScripts || standing.has_stopped();
         let is_suspect = |used: &Use| {
-            used.provider == Provider::StandIn
-                && has_result(emulator, &used.native)
-                && standing.may_be_held_up_at(used.last_time())
+            let source = ResultSource::of(emulator, &used.native).filter(|_| used.provider == Provider::StandIn);
+            source.is_some_and(|source| standing.may_be_held_up_by(source, used.last_time()))
         };
         (has_goal && emulator.usage.borrow().iter().any(is_suspect)).then_some(Self { end })
     }
-}
-
-fn has_result(emulator: &Emulator, native: &NativeName) -> bool {
-    native.kind != Kind::Class && emulator.api.native(native).is_none_or(|known| known.returns != Returns::Void)
 }
 
 /// How to boot the game as the host has booted it.
@@ -178,7 +172,7 @@ fn options(lab: &Lab, trial: &Trial, made: &[Change]) -> Vec<Vec<Change>> {
             .map(|value| Change { answer: answer.clone(), value })
             .collect()
     };
-    trial.suspects().filter(is_open).take(count).map(changes).collect()
+    trial.suspects().filter(is_open).filter(|answer| !lab.sources.discards(answer)).take(count).map(changes).collect()
 }
 
 /// Returns whether a script can define a function of this name. A name that `call` was given can be any text.

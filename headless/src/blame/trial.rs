@@ -7,7 +7,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use tscript::{Interpreter, Location, Value};
 
-use super::standing::{Milestone, Standing};
+use super::standing::{Milestone, ResultSource, Standing};
 use crate::emulator::usage::{NativeName, Site};
 use crate::report::Ending;
 
@@ -26,6 +26,7 @@ pub(super) struct Answer {
     pub(super) site: Option<Site>,
     /// The line of the call, and the lines that ran next. They hold the tests of the result.
     pub(super) lines: Vec<Location>,
+    source: ResultSource,
     time: Duration,
 }
 
@@ -75,7 +76,7 @@ impl Trace {
         self.last_lines.push_back(line.clone());
     }
 
-    pub(super) fn add_answer(&mut self, vm: &Interpreter, native: &NativeName, result: &Value) {
+    pub(super) fn add_answer(&mut self, vm: &Interpreter, native: &NativeName, result: &Value, source: ResultSource) {
         self.called.insert(hash(native));
         if self.quit.is_some() {
             return;
@@ -90,7 +91,7 @@ impl Trace {
         let lines = location.into_iter().chain(callers).collect();
         self.answers.insert(
             native.clone(),
-            Answer { native: native.clone(), result: result.clone(), site, lines, time: vm.time() },
+            Answer { native: native.clone(), result: result.clone(), site, lines, source, time: vm.time() },
         );
     }
 }
@@ -112,7 +113,7 @@ impl Trial {
 
     /// Returns the stand-ins that may have held the boot up, the latest first.
     pub(super) fn suspects(&self) -> impl Iterator<Item = &Answer> {
-        self.trace.answers.values().rev().filter(|answer| self.standing.may_be_held_up_at(answer.time))
+        self.trace.answers.values().rev().filter(|answer| self.standing.may_be_held_up_by(answer.source, answer.time))
     }
 
     /// Returns whether this trial got further than `stuck`.
@@ -146,10 +147,12 @@ impl Trial {
             _ => None,
         };
         let milestone = match self.standing.milestone {
-            Milestone::Screen if self.standing.milestone > stuck.standing.milestone => Some("shows a screen"),
-            Milestone::Level if self.standing.milestone > stuck.standing.milestone => Some("loads a level"),
-            _ => None,
+            Milestone::Screen => Some("shows a screen"),
+            Milestone::Menu => Some("shows its menu"),
+            Milestone::Level => Some("loads a level"),
+            Milestone::Nothing => None,
         };
+        let milestone = milestone.filter(|_| self.standing.milestone > stuck.standing.milestone);
         let code = more(&new.scripts, &old.scripts, "script").or_else(|| more(&new.lines, &old.lines, "line"));
         let gains: Vec<_> =
             ending.map(String::from).into_iter().chain(code).chain(milestone.map(String::from)).collect();

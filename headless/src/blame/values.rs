@@ -51,6 +51,20 @@ impl<'a> Sources<'a> {
         words(&self.lines(line, 1)).iter().any(|(_, word)| wanted.contains(word))
     }
 
+    /// Returns whether the call of a stand-in is a whole statement, so that its result cannot matter.
+    pub(super) fn discards(&self, answer: &Answer) -> bool {
+        let line = answer.lines.first().map(|line| self.lines(line, 1)).unwrap_or_default();
+        let words = words(&line);
+        let callee: Vec<_> = words.iter().take_while(|(_, word)| *word != "(").collect();
+        let is_name =
+            |(kind, word): &&(TokenKind, &str)| matches!(kind, TokenKind::Word | TokenKind::Variable) || *word == ".";
+        callee.iter().all(is_name)
+            && callee.last().is_some_and(|(_, name)| name.eq_ignore_ascii_case(&answer.native.name))
+            && words.iter().filter(|(_, word)| *word == "(").count() == 1
+            && words.iter().filter(|(_, word)| *word == ";").count() == 1
+            && !words.iter().any(|(_, word)| TESTS.contains(word))
+    }
+
     fn values_in(&self, line: &Location) -> Vec<String> {
         compared_values(&self.lines(line, if self.has_any(line, &["switch", "switch$"]) { SWITCH_LINES } else { 1 }))
     }

@@ -89,6 +89,18 @@ fn each_kind_of_stall_is_blamed() {
 }
 
 #[test]
+fn a_boot_that_waits_at_another_screen_than_its_menu_is_blamed() {
+    let main = |shown: &str, hidden: &str| {
+        let screens = format!("createCanvas(); new GuiControl({shown}); new GuiControl({hidden});");
+        let choice =
+            format!("if (%ticket $= \"valid\")\nCanvas.setContent({hidden});\nelse\nCanvas.setContent({shown});");
+        blame_in(&Tree::new(&[("main.cs", &format!("{screens}\n%ticket = getTicket();\n{choice}"))]))
+    };
+    assert_eq!(main("RegisterGui", "MainMenuGui")["shim"], "function getTicket() { return \"valid\"; }\n");
+    assert_eq!(main("MainMenuGui", "RegisterGui"), Json::Null);
+}
+
+#[test]
 fn a_result_that_cannot_be_guessed_is_still_named() {
     let blame = blame_in(&Tree::new(&[("main.cs", "if (strlen(readKey()) * 2 - 40)\nquit();")]));
     assert_eq!(blame["suspects"][0]["native"], "readKey");
