@@ -176,6 +176,11 @@ impl EngineApi {
         self.class(name).is_some()
     }
 
+    /// Returns whether a table has this class, and not only a description. The models know only such classes.
+    pub(crate) fn is_in_table(&self, name: &str) -> bool {
+        self.class(name).is_some_and(|class| class.origin == ClassOrigin::Table)
+    }
+
     /// Returns whether a class is only known from the source of an engine whose other classes were recorded. Most such
     /// classes belong to editors and options, and so are not in a game's engine.
     pub(crate) fn is_optional(&self, class: &str) -> bool {

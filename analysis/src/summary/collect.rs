@@ -7,7 +7,7 @@ use tscript_grammar::ast::{
     Scope, Span, Stmt, StmtKind, SwitchKind, Variable,
 };
 use tscript_grammar::visit::{self, Visitor};
-use tscript_grammar::{ColorCodes, is_identifier, lossy_text, print_expression};
+use tscript_grammar::{ColorCodes, lossy_text, print_expression};
 
 use super::headers::{self, Header};
 use super::scope::{Access, LocalScope};
@@ -84,7 +84,16 @@ impl<'t> Collector<'t> {
 
     fn add_header(&mut self, Header { namespace, name, span }: Header, origin: Origin) {
         let mentions_before = self.summary.mentions.len();
-        let definition = Definition { package: None, namespace, name, origin, name_span: span, span, mentions_before };
+        let definition = Definition {
+            package: None,
+            namespace,
+            name,
+            parameters: Vec::new(),
+            origin,
+            name_span: span,
+            span,
+            mentions_before,
+        };
         self.summary.definitions.push(definition);
     }
 
@@ -116,7 +125,16 @@ impl<'t> Collector<'t> {
     }
 
     fn mention(&self, kind: MentionKind, name: String, span: Span) -> Mention {
-        Mention { kind, name, span, fields: Vec::new(), is_damaged: self.is_damaged(span), arguments: Vec::new() }
+        Mention {
+            kind,
+            name,
+            span,
+            fields: Vec::new(),
+            object_name: None,
+            named_values: Vec::new(),
+            is_damaged: self.is_damaged(span),
+            arguments: Vec::new(),
+        }
     }
 
     fn call(&mut self, call: &Call) {
@@ -167,10 +185,8 @@ impl<'t> Collector<'t> {
     fn object(&mut self, object: &Object) {
         let source = object.source.as_ref().map(|source| source.span).filter(|&span| !self.is_damaged(span));
         self.summary.first_copy_source = self.summary.first_copy_source.or(source);
-        if let Some(ObjectName::Global(name)) = &object.name {
-            let name = constants::text(name).filter(|name| is_identifier(name));
-            self.summary.object_names.extend(name.map(|name| lossy_text(&name).into_owned()));
-        }
+        let object_name = if let Some(ObjectName::Global(name)) = &object.name { constants::name(name) } else { None };
+        self.summary.object_names.extend(object_name.clone());
         let ExprKind::Word(class) = &object.class.kind else { return };
         let kind = match object.keyword {
             _ if class.is_empty() => return,
@@ -178,7 +194,10 @@ impl<'t> Collector<'t> {
             ObjectKeyword::New | ObjectKeyword::Singleton => MentionKind::Object,
         };
         let fields = object.fields.iter().map(|field| field.name.text.to_string()).collect();
-        self.summary.mentions.push(Mention { fields, ..self.mention(kind, class.to_string(), object.class.span) });
+        let values = object.fields.iter().enumerate();
+        let named_values = values.filter_map(|(at, field)| Some((at, constants::name(&field.value)?))).collect();
+        let mention = self.mention(kind, class.to_string(), object.class.span);
+        self.summary.mentions.push(Mention { fields, object_name, named_values, ..mention });
     }
 
     fn chain(&mut self, chain: &Chain) {
@@ -204,6 +223,7 @@ impl<'t> Collector<'t> {
 
     fn literal(&mut self, text: &[u8], span: Span) {
         self.scope.add_literal(text, span);
+        self.summary.event_words.extend(constants::event_words(text));
         for header in headers::in_literal(text) {
             self.add_header(Header { span, ..header }, Origin::Text);
         }
@@ -236,6 +256,7 @@ impl<'t> Visitor<'t> for Collector<'t> {
                 package: self.package.map(str::to_owned),
                 namespace: function.namespace.as_ref().map(|name| name.text.to_string()),
                 name: function.name.text.to_string(),
+                parameters: function.parameters.iter().map(|own| own.variable.name.text.to_string()).collect(),
                 origin: if self.is_damaged(function.span) { Origin::Damaged } else { Origin::Code },
                 name_span: Span { start, end: function.name.span.end },
                 span: function.span,
@@ -252,6 +273,7 @@ impl<'t> Visitor<'t> for Collector<'t> {
             ExprKind::Assign(assign) => self.place(&assign.place, Access::Write),
             ExprKind::Call(call) => self.call(call),
             ExprKind::Object(object) => self.object(object),
+            ExprKind::Word(word) => self.summary.event_words.extend(constants::event_words(word.as_bytes())),
             ExprKind::Chain(chain) => self.chain(chain),
             ExprKind::Text(text) => self.literal(text, expression.span),
             _ => {}

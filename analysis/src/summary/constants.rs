@@ -2,12 +2,27 @@
 
 use tscript_engines::{Engine, Rules};
 use tscript_grammar::ast::{BinaryOp, Expr, ExprKind, Place, Scope};
+use tscript_grammar::{is_identifier, lossy_text};
 
 /// Returns the text of a literal, a bare word, an engine's extension variable, or a concatenation of those.
 pub(super) fn text(expression: &Expr) -> Option<Vec<u8>> {
     let ExprKind::Chain(chain) = &expression.kind else { return Some(operand(expression)?.to_vec()) };
     let rest = chain.rest.iter().map(|(operator, next)| operand(next).filter(|_| *operator == BinaryOp::Join));
     Some(std::iter::once(operand(&chain.first)).chain(rest).collect::<Option<Vec<_>>>()?.concat())
+}
+
+/// Returns the text of a constant that is an identifier.
+pub(super) fn name(expression: &Expr) -> Option<String> {
+    let name = |text: &[u8]| is_identifier(text).then(|| lossy_text(text).into_owned());
+    operand(expression).map_or_else(|| name(&text(expression)?), name)
+}
+
+/// Returns, in lower case, the names that start with `on` and that `text` is or calls.
+pub(super) fn event_words(text: &[u8]) -> impl Iterator<Item = String> {
+    let pieces = text.split_inclusive(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
+    let words = pieces.filter_map(|piece| piece.strip_suffix(b"(").or((piece.len() == text.len()).then_some(piece)));
+    let events = words.filter(|word| word.get(..2).is_some_and(|start| start.eq_ignore_ascii_case(b"on")));
+    events.map(|word| lossy_text(word).to_ascii_lowercase())
 }
 
 fn operand<'t>(expression: &'t Expr) -> Option<&'t [u8]> {

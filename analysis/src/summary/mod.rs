@@ -38,6 +38,8 @@ pub struct Summary {
     pub execs: Vec<Exec>,
     /// Whether some parameter has a default value.
     pub has_default_arguments: bool,
+    /// The lower-case names that start with `on`, and that a literal or a bare word is, or calls in code for `eval`.
+    pub event_words: Vec<String>,
     /// The first name from which a declaration copies fields.
     pub(crate) first_copy_source: Option<Span>,
     /// The names of the objects that the file declares.
@@ -62,6 +64,8 @@ pub struct Definition {
     pub namespace: Option<String>,
     /// The name without its namespace.
     pub name: String,
+    /// The names of the parameters, without `%`. A definition that is not in the tree has none.
+    pub parameters: Vec<String>,
     /// How the definition was found.
     pub origin: Origin,
     /// The name with its namespace. For [`Origin::Text`], the literal.
@@ -105,9 +109,21 @@ pub struct Mention {
     pub span: Span,
     /// The fields that an object's declaration sets.
     pub fields: Vec<String>,
+    /// The name that a declaration gives to its object, if it is constant.
+    pub object_name: Option<String>,
+    /// The position in `fields` and the value of each field that is set to a name, as `class` is.
+    pub(crate) named_values: Vec<(usize, String)>,
     /// Whether the mention is in code that a syntax error makes unreliable.
     pub is_damaged: bool,
     pub(crate) arguments: Vec<Argument>,
+}
+
+impl Mention {
+    /// Returns the names to which a declaration sets a field, or the elements of that field.
+    pub fn names_in<'m>(&'m self, field: &'m str) -> impl Iterator<Item = &'m str> {
+        let values = self.named_values.iter().filter(move |(at, _)| self.fields[*at].eq_ignore_ascii_case(field));
+        values.map(|(_, value)| value.as_str())
+    }
 }
 
 /// The kinds of [`Mention`].

@@ -57,7 +57,7 @@ fn register(emulator: &Rc<Emulator>, vm: &mut Interpreter, name: &str) -> Result
     let parent = parent_of(emulator, name);
     register(emulator, vm, parent)?;
     let is_stock = emulator.stock.has_class(name);
-    let is_in_table = emulator.stock.class(name).is_some_and(|class| class.origin == ClassOrigin::Table);
+    let is_in_table = emulator.stock.is_in_table(name);
     let fields = emulator.api.class(name).map_or(&[][..], |class| &class.fields);
     let is_own = |class: Option<&str>| class.is_some_and(|class| class.eq_ignore_ascii_case(name));
     let (mut methods, mut bytes): (Vec<&Native>, _) = (Vec::new(), 0);

@@ -85,20 +85,21 @@ fn named<'a, 't>(form: Form, all: Arguments<'a, 't>) -> Option<(Option<&'a str>,
 
 /// Reads a macro that declares a native. The error is the cause of a fault.
 pub(super) fn native(form: Form, style: Style, arguments: Arguments) -> Result<NativeFacts, String> {
-    let Some((class, name, [result, first, second, ..])) = named(form, arguments) else {
-        return Err("expected the name, the result and the arguments of a native".into());
+    let Some((class, name, [result, rest @ ..])) = named(form, arguments) else {
+        return Err("expected the name and the result of a native".into());
     };
     let returns = word(result).map_or(Returns::String, Returns::of_type);
     let native = match (form, class) {
         (Form::Static, Some(class)) => NativeFacts::new(None, &format!("{class}::{name}"), returns),
         _ => NativeFacts::new(class, name, returns),
     }?;
-    Ok(match style {
-        Style::Counted => counted(native, first, second),
-        Style::Typed => {
-            let count = items(first).len();
-            native.taking(count.saturating_sub(items(second).len()), Some(count), Counts::Exact)
+    Ok(match (style, rest) {
+        (Style::Counted, [min, max, ..]) => counted(native, min, max),
+        (Style::Typed, [parameters, defaults, ..]) => {
+            let count = items(parameters).len();
+            native.taking(count.saturating_sub(items(defaults).len()), Some(count), Counts::Exact)
         }
+        _ => native,
     })
 }
 

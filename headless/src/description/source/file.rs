@@ -1,12 +1,13 @@
 //! Walks over the tokens of one C++ file, and keeps track of the class that they belong to.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::calls::{self, Target};
+use super::calls::{self, ScriptCall, Target, Variables};
 use super::declarations::{self, Declaration, Form};
 use super::tokens::{Code, Kind, Token, number, quoted_name, word};
 use super::{Findings, FoundField};
 use crate::api::Returns;
+use crate::callbacks::is_event_name;
 use crate::description::Fault;
 
 /// The most tokens between `class` and its `{`.
@@ -19,10 +20,18 @@ pub(super) fn scan(tokens: &[Token], findings: &mut Findings) -> Result<(), Faul
         depth: 0,
         bodies: Vec::new(),
         owner: None,
-        arrays: HashMap::new(),
+        variables: Variables::default(),
         results: HashMap::new(),
+        called: HashSet::new(),
+        named: Vec::new(),
     };
-    (0..tokens.len()).try_for_each(|at| scanner.read(at).map_err(|cause| Fault::new(tokens[at].line, cause)))
+    (0..tokens.len()).try_for_each(|at| scanner.read(at).map_err(|cause| Fault::new(tokens[at].line, cause)))?;
+    // A name that no call spells out reaches a call through a variable.
+    for (owner, name) in scanner.named.into_iter().filter(|(_, name)| !scanner.called.contains(*name)) {
+        let call = ScriptCall { target: Target::DatablockOrOwn, name: name.into(), count: None };
+        scanner.findings.calls.push((owner.map(String::from), call));
+    }
+    Ok(())
 }
 
 struct Scanner<'c, 't> {
@@ -34,8 +43,11 @@ struct Scanner<'c, 't> {
     bodies: Vec<(&'c str, usize)>,
     /// The class of the latest method. The braces do not say where that ends, since both branches of an `#if` are read.
     owner: Option<&'c str>,
-    /// The name that was last put at the start of each array.
-    arrays: HashMap<&'c str, String>,
+    variables: Variables<'c>,
+    /// The names of the script functions that the file calls.
+    called: HashSet<String>,
+    /// The literals that look like the names of callbacks, each with the class whose code has it.
+    named: Vec<(Option<&'c str>, &'c str)>,
     /// The result of each function that can be given to `addCommand`.
     results: HashMap<&'c str, Returns>,
 }
@@ -51,6 +63,12 @@ impl<'c> Scanner<'c, '_> {
                     self.owner = self.bodies.last().map(|(class, _)| *class);
                 }
             }
+            (Kind::Text, name, _) if is_event_name(name) => self.named.push((self.owner, name)),
+            (Kind::Word, class, [star, name, end, ..])
+                if star.is("*") && ["=", ",", ")", ";"].iter().any(|own| end.is(own)) =>
+            {
+                self.variables.pointers.extend(name.word().map(|name| (name, class)));
+            }
             (Kind::Word, "class" | "struct", _) => self.read_class(rest),
             (Kind::Word, "Parent", [next, ..]) => self.read_parent(at, next),
             (Kind::Word, name, [next, ..]) if next.is("(") => return self.read_call(at, name),
@@ -60,6 +78,9 @@ impl<'c> Scanner<'c, '_> {
             {
                 if let Some(value) = number(std::slice::from_ref(value)) {
                     self.findings.add_constant(name, value);
+                    self.owner
+                        .into_iter()
+                        .for_each(|class| self.findings.add_constant(&format!("{class}::{name}"), value));
                 }
             }
             _ => {}
@@ -78,10 +99,12 @@ impl<'c> Scanner<'c, '_> {
         let is_name = head.iter().all(|token| token.kind == Kind::Word || token.is("::"));
         let name = head.iter().filter_map(Token::word).rfind(|word| *word != "final");
         let Some(name) = name.filter(|_| is_name) else { return };
-        let bases = parts.next().unwrap_or_default().split(|token| token.is(","));
-        let bases =
-            bases.filter_map(|base| base.iter().take_while(|token| !token.is("<")).filter_map(Token::word).last());
-        self.findings.bases.entry(name.into()).or_default().extend(bases.map(String::from));
+        let known = self.findings.bases.entry(name.into()).or_default();
+        for (index, base) in parts.next().unwrap_or_default().split(|token| token.is(",")).enumerate() {
+            // A first base such as `Mixin<SceneObject>` usually derives from its argument.
+            let names = base.split(|token| token.is("<")).take(if index == 0 { 2 } else { 1 });
+            known.extend(names.filter_map(|name| name.iter().rev().find_map(Token::word)).map(String::from));
+        }
         self.bodies.push((name, self.depth));
         self.owner = Some(name);
     }
@@ -109,8 +132,8 @@ impl<'c> Scanner<'c, '_> {
             _ => return,
         };
         match quoted_name(std::slice::from_ref(value)) {
-            Some(name) => self.arrays.insert(array, name),
-            None => self.arrays.remove(array),
+            Some(name) => self.variables.arrays.insert(array, name),
+            None => self.variables.arrays.remove(array),
         };
     }
 
@@ -129,18 +152,26 @@ impl<'c> Scanner<'c, '_> {
             return self.read_declaration(at, declaration).map_err(|cause| format!("`{name}`: {cause}"));
         } else if (scope == Some("Con") || name == "isMethod")
             && let Some(arguments) = self.code.arguments(at + 1)
-            && let Some(mut call) = calls::read(name, &arguments, |array| self.arrays.get(array).cloned())
+            && let Some(mut call) = calls::read(name, &arguments, &self.variables)
         {
             if is_of_object {
                 call.target = Target::Unknown;
             }
+            self.called.insert(call.name.clone());
             self.findings.calls.push((self.owner.map(String::from), call));
         }
         Ok(())
     }
 
     fn read_declaration(&mut self, at: usize, declaration: Declaration) -> Result<(), String> {
-        let arguments = self.code.arguments(at + 1).ok_or("its `(` is not closed")?;
+        // Released engines have broken code under an `#ifdef`. The first arguments still give a native's name.
+        let first_arguments = || {
+            let inside = self.code.tokens.get(at + 2..).unwrap_or_default();
+            let whole = inside[..inside.len().min(MAX_HEADER_TOKENS)].split_inclusive(|token| token.is(","));
+            let count = if matches!(declaration, Declaration::Native(Form::Function, _)) { 2 } else { 3 };
+            whole.take(count).filter_map(|argument| Some(argument.split_last()?.1)).collect()
+        };
+        let arguments = self.code.arguments(at + 1).unwrap_or_else(first_arguments);
         let facts = &mut self.findings.facts;
         match declaration {
             Declaration::Native(form, style) => {

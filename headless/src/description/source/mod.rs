@@ -91,7 +91,7 @@ struct FoundField {
 }
 
 impl Findings {
-    /// Records a constant. Scopes are not followed, so a name keeps its greatest value, with which no array is too small.
+    /// Records a constant. A name that several scopes use keeps its greatest value, with which no array is too small.
     fn add_constant(&mut self, name: &str, value: usize) {
         let known = self.constants.entry(name.into()).or_default();
         *known = value.max(*known);
@@ -99,30 +99,40 @@ impl Findings {
 
     fn into_facts(mut self) -> Facts {
         let mut facts = std::mem::take(&mut self.facts);
+        let mut fields: HashMap<&str, Vec<_>> = HashMap::new();
+        self.fields.iter().for_each(|field| fields.entry(&field.class).or_default().push(field));
         for name in &self.classes {
-            let class = ClassFacts { name: name.clone(), bases: self.parents(name), is_native: true };
-            facts.classes.insert(key(name), class);
+            let bases = self.parents(name);
+            // A class also has the fields of those of its bases that scripts cannot use.
+            let owners = std::iter::once(name).chain(bases.iter().filter(|base| !self.classes.contains(*base)));
+            for field in owners.filter_map(|owner| fields.get(owner.as_str())).flatten() {
+                facts.add_field(self.field_of(name, field));
+            }
+            facts.classes.insert(key(name), ClassFacts { name: name.clone(), bases, is_native: true });
         }
-        for FoundField { class, name, type_name, elements } in std::mem::take(&mut self.fields) {
-            let count = match elements {
-                Elements::Number(count) => Some(count),
-                Elements::Constant(name) => self.constants.get(&name).copied(),
-                Elements::Unknown => None,
-            };
-            facts.add_field(FieldFacts {
-                class,
-                name,
-                type_name,
-                count: count.and_then(|count| count.try_into().ok()),
-            });
+        // The source of a class's macro may be outside the folder, as for a patch to the stock engine.
+        for field in self.fields.iter().filter(|field| !self.classes.contains(&field.class)) {
+            facts.add_field(self.field_of(&field.class, field));
         }
         for (owner, ScriptCall { target, name, count }) in &self.calls {
-            let receiver = self.receiver(owner.as_deref(), *target);
+            let Some(receiver) = self.receiver(owner.as_deref(), target) else { continue };
             let arguments =
                 count.filter(|&count| count <= EngineCallback::MAX_ARGUMENTS).map(|count| vec![None; count]);
             facts.callbacks.push(EngineCallback { receiver, name: name.clone(), arguments });
         }
         facts
+    }
+
+    fn field_of(&self, class: &str, field: &FoundField) -> FieldFacts {
+        let count = match &field.elements {
+            Elements::Number(count) => Some(count),
+            Elements::Constant(name) => {
+                self.constants.get(&format!("{}::{name}", field.class)).or_else(|| self.constants.get(name))
+            }
+            Elements::Unknown => None,
+        };
+        let count = count.and_then(|&count| count.try_into().ok());
+        FieldFacts { class: class.into(), name: field.name.clone(), type_name: field.type_name.clone(), count }
     }
 
     /// Returns the candidates for a class's parent, nearest first. They end with the first class that scripts can use.
@@ -140,17 +150,29 @@ impl Findings {
         found.into_iter().take(next).skip(1).map(String::from).collect()
     }
 
-    fn receiver(&self, owner: Option<&str>, target: Target) -> Receiver {
+    /// Returns what a call in the code of `owner` is made on, or `None` for the datablock of a class that has none.
+    fn receiver(&self, owner: Option<&str>, target: &Target) -> Option<Receiver> {
         let class = match target {
-            Target::None => return Receiver::None,
-            Target::Own => owner.map(String::from),
-            Target::Datablock => owner.map(|owner| format!("{owner}Data")),
+            Target::None => return Some(Receiver::None),
+            Target::Own => owner,
+            Target::Class(class) => Some(class.as_str()),
+            Target::Datablock => {
+                let parent = |class: &String| self.parents(class).pop();
+                let lineage = std::iter::successors(owner.map(String::from), parent).take(MAX_ANCESTORS);
+                return lineage
+                    .map(|class| class + "Data")
+                    .find(|data| self.classes.contains(data))
+                    .map(Receiver::Class);
+            }
+            Target::DatablockOrOwn => {
+                return self.receiver(owner, &Target::Datablock).or_else(|| self.receiver(owner, &Target::Own));
+            }
             Target::Unknown => None,
         };
-        match (class.filter(|class| self.classes.contains(class)), target) {
-            (Some(class), _) => Receiver::Class(class),
-            (None, Target::Datablock) => Receiver::Class("SimDataBlock".into()),
-            (None, _) => Receiver::Unknown,
-        }
+        Some(
+            class
+                .filter(|class| self.classes.contains(*class))
+                .map_or(Receiver::Unknown, |class| Receiver::Class(class.into())),
+        )
     }
 }
