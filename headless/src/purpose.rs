@@ -51,7 +51,7 @@ impl Purpose {
 }
 
 /// Splits a name such as `SFXSource` or `setMLText2` where a capital letter starts a word, and drops all but letters.
-fn words(name: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words(name: &str) -> impl Iterator<Item = &str> {
     name.split(|c: char| !c.is_ascii_alphabetic()).flat_map(|mut rest| {
         std::iter::from_fn(move || {
             let is_capital = |at: usize| rest.as_bytes().get(at).map(u8::is_ascii_uppercase);

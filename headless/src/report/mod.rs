@@ -1,17 +1,25 @@
 //! The porting report. The structs here serialize to its JSON form, which `docs/port-report.md` specifies.
 
 mod exclusions;
+mod execs;
 mod files;
 mod html;
+mod levels;
 mod natives;
 mod objects;
+mod plan;
+mod progress;
 mod skeleton;
+mod subsystem;
 mod summary;
+mod suppliers;
+mod syntax;
 
 use serde::Serialize;
-use tscript::{DiagnosticKind, Interpreter};
+use tscript::{DiagnosticKind, Engine, Interpreter};
 
 use crate::blame::Blame;
+use crate::callbacks::{self, Callback};
 use crate::detect::{Start, inner_games};
 use crate::emulator::Emulator;
 use crate::emulator::usage::Site;
@@ -21,6 +29,9 @@ pub(crate) use exclusions::Exclusions;
 use files::Files;
 use natives::Entry;
 pub(crate) use objects::ObjectTree;
+use plan::{Setting, Step};
+use progress::{Group, Survey, Tally};
+use suppliers::Suppliers;
 
 /// The version of the JSON format. Increase it when a key is removed or changes its meaning, but not when a key is
 /// added.
@@ -36,15 +47,25 @@ struct Findings {
     game: GameFacts,
     ending: Ending,
     simulated_ms: u128,
+    plan: Vec<Step>,
     blame: Option<Blame>,
+    progress: Tally,
+    /// The subsystems, in the order to build them.
+    subsystems: Vec<Group>,
     excluded: Vec<Excluded>,
     natives: Vec<Entry>,
     /// The natives that should have had an effect and had none, the most called first.
     no_effect: Vec<String>,
+    callbacks: Vec<Callback>,
     files: Files,
+    execs: Vec<execs::Exec>,
+    levels: Vec<levels::Level>,
+    syntax_errors: Vec<syntax::SyntaxError>,
     warnings: Vec<Warning>,
     #[serde(flatten)]
     objects: ObjectTree,
+    #[serde(skip)]
+    engine: Engine,
     #[serde(skip)]
     skeleton: skeleton::Skeleton,
 }
@@ -81,6 +102,8 @@ struct Warning {
     message: String,
     site: Option<Site>,
     count: u64,
+    #[serde(skip)]
+    ends_boot: bool,
 }
 
 impl Report {
@@ -108,11 +131,18 @@ impl Report {
             message: message.clone(),
             site: site.clone(),
             count: raised.count,
+            ends_boot: raised.ends_boot,
         });
-        let natives = natives::list(emulator, vm, &exclusions);
+        let (suppliers, survey) = (Suppliers::of(emulator, vm), Survey::new(emulator, &exclusions));
+        let mut natives = natives::list(emulator, &exclusions, &suppliers, &survey);
+        let (mut subsystems, setting) =
+            (survey.groups(&natives, &suppliers, &objects), Setting::of(emulator, &objects));
+        setting.sort(&mut subsystems);
+        natives::remove_hosted(&mut natives, emulator, &suppliers);
+        let files = Files::of(game, journal, &exclusions);
         let mut no_effect: Vec<_> = natives.iter().filter(|entry| entry.had_no_effect()).collect();
         no_effect.sort_by_key(|entry| std::cmp::Reverse(entry.calls));
-        Self(Findings {
+        let mut findings = Findings {
             version: FORMAT_VERSION,
             game: GameFacts {
                 root: game.root.display().to_string(),
@@ -125,18 +155,29 @@ impl Report {
             },
             ending,
             simulated_ms: vm.time().as_millis(),
+            plan: Vec::new(),
             blame: None,
+            progress: Tally::of(subsystems.iter().flat_map(|group| &group.natives)),
+            subsystems,
             excluded: exclusions.describe(&game.inventory),
             skeleton: skeleton::Skeleton::new(emulator, vm, &natives),
             no_effect: no_effect.iter().map(|entry| entry.native.to_string()).collect(),
             natives,
-            files: Files::of(game, journal, &exclusions),
+            callbacks: callbacks::list(emulator, vm, &|path| exclusions.includes(path)),
+            execs: execs::list(game, &files.run, &exclusions),
+            levels: levels::list(game, &files.run, &exclusions),
+            syntax_errors: syntax::list(&game.inventory, journal, &exclusions),
+            files,
+            engine: game.engine,
             warnings: warnings.collect(),
             objects,
-        })
+        };
+        findings.plan = plan::steps(&findings, emulator, setting);
+        Self(findings)
     }
 
     pub(crate) fn with_blame(mut self, blame: Option<Blame>) -> Self {
+        self.0.plan.splice(..0, blame.as_ref().map(plan::blame_step));
         self.0.blame = blame;
         self
     }
@@ -167,6 +208,17 @@ fn kind_name(kind: DiagnosticKind) -> &'static str {
         DiagnosticKind::Fatal => "fatal",
         _ => "other",
     }
+}
+
+/// Returns a callback as `Class::name(arguments)`.
+fn signature(callback: &Callback) -> String {
+    let class = callback.class.as_ref().map(|class| format!("{class}::")).unwrap_or_default();
+    format!("{class}{}({})", callback.name, callback.arguments.join(", "))
+}
+
+/// Escapes the control characters of some code, but keeps its lines.
+fn printable_lines(code: &str) -> String {
+    code.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 
 /// Escapes control characters, so that text fits on one line of a terminal, a page or a comment.

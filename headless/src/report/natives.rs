@@ -4,10 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use tscript::Interpreter;
 use tscript_analysis::{Mention, MentionKind};
 
 use super::Exclusions;
+use super::progress::{Survey, task_key};
+use super::subsystem::Subsystem;
+use super::suppliers::{Supplier, Suppliers};
 use crate::api::Returns;
 use crate::emulator::usage::{Examples, Kind, NativeName, Provider, Site};
 use crate::emulator::{self, Emulator};
@@ -26,6 +28,10 @@ pub(super) struct Entry {
     pub(super) provider: Provider,
     /// What a function or a method is for, as inferred from its name.
     pub(super) purpose: Option<Purpose>,
+    pub(super) subsystem: Subsystem,
+    /// How the porter has supplied this very native, if at all.
+    #[serde(skip)]
+    pub(super) supplier: Option<Supplier>,
     pub(super) calls: u64,
     pub(super) mentions: u64,
     #[serde(flatten)]
@@ -50,7 +56,7 @@ pub(super) enum Shape {
 }
 
 impl Entry {
-    fn new(emulator: &Emulator, native: NativeName) -> Self {
+    fn new(emulator: &Emulator, suppliers: &Suppliers, survey: &Survey, native: NativeName) -> Self {
         let row = emulator.api.native(&native);
         let (known, shape) = match native.kind {
             Kind::Class => {
@@ -67,8 +73,11 @@ impl Entry {
                 (emulator.stock.native(&native).is_some(), shape)
             }
         };
+        let supplier = suppliers.supplier(&native);
         Self {
-            provider: emulator.provider(&native),
+            provider: if supplier == Some(Supplier::Shim) { Provider::Shim } else { emulator.provider(&native) },
+            subsystem: survey.subsystem(&native),
+            supplier,
             purpose: Purpose::of(&native),
             native,
             needed: false,
@@ -98,8 +107,10 @@ impl Entry {
     }
 }
 
-/// Returns the report's natives. Those that the boot needed come first, and each group is sorted by kind and name.
-pub(super) fn list(emulator: &Emulator, vm: &Interpreter, exclusions: &Exclusions) -> Vec<Entry> {
+/// Returns the game's natives, with those of the host that scripts mention. Those that the boot needed come first, and
+/// each group is sorted by kind and name.
+pub(super) fn list(emulator: &Emulator, exclusions: &Exclusions, suppliers: &Suppliers, survey: &Survey) -> Vec<Entry> {
+    let new_entry = |native| Entry::new(emulator, suppliers, survey, native);
     let mut entries = IndexMap::new();
     for used in emulator.usage.borrow().iter().filter(|used| used.calls > 0) {
         let entry = Entry {
@@ -107,11 +118,11 @@ pub(super) fn list(emulator: &Emulator, vm: &Interpreter, exclusions: &Exclusion
             provider: used.provider,
             calls: used.calls,
             examples: used.examples.clone(),
-            ..Entry::new(emulator, used.native.clone())
+            ..new_entry(used.native.clone())
         };
         entries.insert(used.native.key(), entry);
     }
-    let resolver = MentionResolver::new(emulator, vm, exclusions);
+    let resolver = MentionResolver::new(emulator, suppliers, exclusions);
     // Scripts repeat a few thousand names many times, so each name is resolved only once.
     let mut resolved = HashMap::new();
     for (file, mention) in exclusions.mentions(&emulator.game.inventory) {
@@ -119,7 +130,7 @@ pub(super) fn list(emulator: &Emulator, vm: &Interpreter, exclusions: &Exclusion
             let native = resolver.native(mention)?;
             let entry = entries.entry(native.key());
             let index = entry.index();
-            entry.or_insert_with(|| Entry::new(emulator, native));
+            entry.or_insert_with(|| new_entry(native));
             Some(index)
         });
         if let Some(entry) = entry_index.map(|index| &mut entries[index]) {
@@ -134,12 +145,19 @@ pub(super) fn list(emulator: &Emulator, vm: &Interpreter, exclusions: &Exclusion
     entries.into_values().collect()
 }
 
+/// Removes the natives that only scripts mention and that the host has registered. A method goes by its name alone. A
+/// class that the host has only extended stays, since it is still a stand-in class.
+pub(super) fn remove_hosted(entries: &mut Vec<Entry>, emulator: &Emulator, suppliers: &Suppliers) {
+    let hosted = suppliers.iter().filter(|(_, supplier)| *supplier == Supplier::Host).map(|(native, _)| native);
+    let hosted = hosted.filter(|native| native.kind != Kind::Class || !emulator.stands_in_for_class(&native.name));
+    let hosted: HashSet<_> = hosted.map(task_key).collect();
+    entries.retain(|entry| entry.needed || !hosted.contains(&task_key(&entry.native)));
+}
+
 /// Resolves a name in a script to the native that it refers to, if any.
 struct MentionResolver<'a> {
     emulator: &'a Emulator,
-    vm: &'a Interpreter,
-    /// The keys of the natives that the library or the host supplies: `f` for a function, and `::f` for a method.
-    supplied: HashSet<String>,
+    suppliers: &'a Suppliers,
     /// The keys of the classes that the game uses, and of their ancestors.
     classes: HashSet<String>,
     /// The method that the boot called most and its calls, by the key of its name without the class.
@@ -147,14 +165,7 @@ struct MentionResolver<'a> {
 }
 
 impl<'a> MentionResolver<'a> {
-    fn new(emulator: &'a Emulator, vm: &'a Interpreter, exclusions: &Exclusions) -> Self {
-        let mut supplied = HashSet::new();
-        for function in vm.functions() {
-            if function.is_native() && function.help() != emulator::HELP {
-                let separator = function.namespace().map_or("", |_| "::");
-                supplied.insert(key(&format!("{separator}{}", function.name())));
-            }
-        }
+    fn new(emulator: &'a Emulator, suppliers: &'a Suppliers, exclusions: &Exclusions) -> Self {
         let declared = exclusions.mentions(&emulator.game.inventory).filter(|(_, mention)| mention.kind.is_class());
         let declared: HashSet<_> = declared.map(|(_, class)| class.name.as_str()).collect();
         let classes = declared.into_iter().flat_map(|class| emulator.api.lineage(class));
@@ -166,14 +177,14 @@ impl<'a> MentionResolver<'a> {
                 most_called.insert(name, (used.calls, used.native.clone()));
             }
         }
-        Self { emulator, vm, supplied, classes, most_called }
+        Self { emulator, suppliers, classes, most_called }
     }
 
     fn native(&self, mention: &Mention) -> Option<NativeName> {
         let (api, project, name) = (&self.emulator.stock, &self.emulator.game.inventory.project, mention.name.as_str());
         match (mention.kind, name.split_once("::")) {
             (MentionKind::Object | MentionKind::Datablock, _) => {
-                let is_supplied = self.vm.has_class(name) && !self.emulator.stands_in_for_class(name);
+                let is_supplied = self.suppliers.is_in_library(Kind::Class, name);
                 let name = api.class(name).map_or(name, |class| &class.name);
                 (!is_supplied).then(|| NativeName::new(Kind::Class, None, name))
             }
@@ -187,7 +198,7 @@ impl<'a> MentionResolver<'a> {
                     _ => Some(NativeName::new(Kind::Function, None, name)),
                 }
             }
-            (MentionKind::Call, _) if !self.supplied.contains(&key(name)) => {
+            (MentionKind::Call, _) if !self.suppliers.is_in_library(Kind::Function, name) => {
                 let name = api.function(name).map_or(name, |known| known.name());
                 Some(NativeName::new(Kind::Function, None, name))
             }
@@ -197,7 +208,7 @@ impl<'a> MentionResolver<'a> {
     }
 
     fn has_method(&self, name: &str) -> bool {
-        self.supplied.contains(&key(&format!("::{name}")))
+        self.suppliers.is_in_library(Kind::Method, name)
     }
 
     /// Resolves a method call, although scripts do not reveal an object's class. The choice is the method of that name

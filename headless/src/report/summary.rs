@@ -3,22 +3,58 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::natives::Entry;
-use super::{Ending, Findings, Report, printable};
+use super::plan::{StepKind, counted};
+use super::{Ending, Findings, Report, printable, printable_lines};
 use crate::emulator::usage::Kind;
 
 /// The most names that one line shows.
 const MAX_NAMES: usize = 8;
 
+/// The most steps of the plan that the summary shows, unless more come before the first subsystem.
+const MAX_STEPS: usize = 4;
+
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let lines = lines(&self.0);
-        let lines = lines.iter().map(|(label, text)| format!("{label:>12}  {}", printable(text)));
-        f.write_str(&lines.collect::<Vec<_>>().join("\n"))
+        let line = |(label, text): (&str, String)| format!("{label:>12}  {}", printable(&text));
+        let report = &self.0;
+        let lines = next_steps(report).into_iter().chain([("Done", progress(report))]).chain(facts(report));
+        f.write_str(&lines.map(line).collect::<Vec<_>>().join("\n"))?;
+        // The shim has lines of its own with no label, so that it can be copied.
+        report.blame.iter().try_for_each(|blame| {
+            let advice = line(("Shim", "save this as shim.cs, and run again with --shim shim.cs".into()));
+            write!(f, "\n{advice}\n\n{}\n", printable_lines(&blame.shim))
+        })
     }
 }
 
-/// Returns the summary as pairs of a label and a text.
-pub(super) fn lines(report: &Findings) -> Vec<(&'static str, String)> {
+fn next_steps(report: &Findings) -> Vec<(&'static str, String)> {
+    let first_build = report.plan.iter().position(|step| step.kind == StepKind::Subsystem);
+    let shown = MAX_STEPS.max(first_build.map_or(0, |index| index + 1));
+    let mut lines = Vec::new();
+    for (index, step) in report.plan.iter().enumerate().take(shown) {
+        let names: Vec<_> = step.classes.iter().take(2).chain(&step.names).map(String::as_str).collect();
+        let separator = if step.kind == StepKind::Exclude { " " } else { ", " };
+        let names =
+            if names.is_empty() { String::new() } else { format!(": {}", names[..names.len().min(4)].join(separator)) };
+        lines.push((if index == 0 { "Next" } else { "" }, format!("{}. {}{names}", index + 1, step.title)));
+        lines.extend((step.kind == StepKind::Blame).then(|| ("", format!("   {}", step.reason))));
+    }
+    let more = report.plan.len().saturating_sub(shown);
+    lines.extend((more > 0).then(|| ("", format!("and {} in the report", counted(more, "more step")))));
+    lines
+}
+
+fn progress(report: &Findings) -> String {
+    let all = report.progress;
+    let (done, total, percent) = (all.done, counted(all.total, "native"), all.percent());
+    let groups =
+        report.subsystems.iter().map(|own| format!("{} {}/{}", own.name.label(), own.tally.done, own.tally.total));
+    let groups = groups.collect::<Vec<_>>().join(", ");
+    format!("{done} of {total} ({percent}%){}{groups}", if groups.is_empty() { "" } else { ": " })
+}
+
+/// Returns the facts of the boot as pairs of a label and a text.
+pub(super) fn facts(report: &Findings) -> Vec<(&'static str, String)> {
     let (game, files) = (&report.game, &report.files);
     let start = match (&game.main, game.start) {
         (Some(main), _) => main,
@@ -42,6 +78,10 @@ pub(super) fn lines(report: &Findings) -> Vec<(&'static str, String)> {
         (listed, 0) => listed.to_string(),
         (listed, left_out) => format!("{}, of which the report lists {listed}", listed + left_out),
     };
+    let excluded = report.excluded.iter().map(|excluded| match excluded.files {
+        0 => format!("{} (matches no file)", excluded.glob),
+        files => format!("{} ({})", excluded.glob, counted(files, "file")),
+    });
 
     let mut lines = vec![
         ("Game", game.root.clone()),
@@ -50,6 +90,7 @@ pub(super) fn lines(report: &Findings) -> Vec<(&'static str, String)> {
         ("Games inside", names(game.inner_games.iter().cloned())),
         ("Stopped", format!("{ending}, after {seconds} s of simulated time")),
         ("Scripts", format!("{} run, {} never reached", distinct.len(), files.never_reached.len())),
+        ("Excluded", names(excluded)),
         ("Objects", objects),
         ("Boot needs", counts(natives(true))),
         ("Mentioned", counts(natives(false))),

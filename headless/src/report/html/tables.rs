@@ -1,14 +1,14 @@
-//! Renders the report as one HTML page. The page works without its JavaScript, which only adds tabs, sorting and
-//! filtering.
+//! Renders the report's tables.
 
 use std::fmt::{Display, Write};
 
-use quick_xml::escape::escape;
-
-use super::files::BadPath;
-use super::natives::{Entry, Shape};
-use super::{Findings, printable, summary};
+use super::Section;
+use crate::callbacks::Callback;
 use crate::emulator::usage::{Kind, Provider};
+use crate::report::files::BadPath;
+use crate::report::natives::{Entry, Shape};
+use crate::report::suppliers::Supplier;
+use crate::report::{Findings, signature};
 
 /// The deepest indentation in the object tree.
 const MAX_INDENT: usize = 24;
@@ -17,7 +17,7 @@ const MAX_INDENT: usize = 24;
 struct Cell(String);
 
 fn text(text: impl Display) -> Cell {
-    Cell(escape(printable(&text.to_string())).into_owned())
+    Cell(super::text(text))
 }
 
 fn lines<T: Display>(items: impl IntoIterator<Item = T>) -> Cell {
@@ -25,7 +25,7 @@ fn lines<T: Display>(items: impl IntoIterator<Item = T>) -> Cell {
     Cell(items.collect())
 }
 
-struct Section<'r> {
+struct Table<'r> {
     id: &'static str,
     title: &'static str,
     note: &'static str,
@@ -35,33 +35,15 @@ struct Section<'r> {
     rows: Box<dyn ExactSizeIterator<Item = Vec<Cell>> + 'r>,
 }
 
-pub(super) fn page(report: &Findings) -> String {
-    let sections = sections(report);
-    let title = text(&report.game.root).0;
-    let mut page = format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>Porting report: {title}</title>\n<style>\n{}</style>\n\
-         <h1>Porting report</h1>\n<dl>\n",
-        include_str!("page.css")
-    );
-    for (label, line) in summary::lines(report) {
-        _ = writeln!(page, "<dt>{label}</dt><dd>{}</dd>", text(line).0);
-    }
-    page += "</dl>\n<nav>\n";
-    for Section { id, title, rows, .. } in &sections {
-        _ = writeln!(page, "<a href=\"#{id}\">{title} <span>{}</span></a>", rows.len());
-    }
-    page += "<input type=\"search\" placeholder=\"Filter by words\" aria-label=\"Filter\">\n</nav>\n";
-    for section in sections {
-        write_section(&mut page, section);
-    }
-    page + "<script>\n" + include_str!("page.js") + "</script>\n</html>\n"
+pub(super) fn sections(report: &Findings) -> impl Iterator<Item = Section<'_>> {
+    tables(report).into_iter().map(|table| {
+        let (id, title, note, count) = (table.id, table.title, table.note, table.rows.len());
+        Section { id, title, note, count, write: Box::new(move |page| write_table(page, table)) }
+    })
 }
 
-fn write_section(page: &mut String, section: Section) {
-    let Section { id, title, note, columns, rows } = section;
-    _ = write!(page, "<section id=\"{id}\">\n<h2>{title}</h2>\n<p>{note}</p>\n<table>\n<thead><tr>");
+fn write_table(page: &mut String, Table { columns, rows, .. }: Table) {
+    *page += "<table>\n<thead><tr>";
     let class = |column: &str| if column.starts_with('#') { " class=\"number\"" } else { "" };
     for column in columns {
         let heading = column.trim_start_matches('#');
@@ -75,10 +57,10 @@ fn write_section(page: &mut String, section: Section) {
         }
         *page += "</tr>\n";
     }
-    *page += "</tbody>\n</table>\n</section>\n";
+    *page += "</tbody>\n</table>\n";
 }
 
-fn sections(report: &Findings) -> [Section<'_>; 9] {
+fn tables(report: &Findings) -> [Table<'_>; 11] {
     let files = &report.files;
     let natives = |is_listed: fn(&&Entry) -> bool| {
         Box::new(report.natives.iter().filter(is_listed).collect::<Vec<_>>().into_iter().map(native_row))
@@ -93,66 +75,85 @@ fn sections(report: &Findings) -> [Section<'_>; 9] {
         let class = Cell(format!("<div style=\"margin-left:{indent}em\">{class}</div>"));
         vec![class, text(&object.name), text(object.id)]
     });
+    let syntax_errors = report
+        .syntax_errors
+        .iter()
+        .map(|error| vec![text(&error.message), text(if error.needed { "yes" } else { "no" }), lines([&error.site])]);
     [
-        Section {
+        Table {
+            id: "callbacks",
+            title: "Callbacks",
+            note: "Functions that the game defines for its engine to call. A method also gets its object as %this. \
+                   Your engine must make those that tscript does not, and the others once it replaces the model.",
+            columns: &["Callback", "Evidence", "Made by tscript", "#Definitions", "Defined as"],
+            rows: Box::new(report.callbacks.iter().map(callback_row)),
+        },
+        Table {
             id: "needed",
             title: "The boot needs",
             note: "Natives that were called, and classes whose objects were made. One that is not \
                    stock belongs to the game's own engine, or to a script that is missing.",
-            columns: &["Name", "Kind", "Stock", "Played by", "#Calls", "Sample arguments", "Where"],
+            columns: &["Name", "Kind", "Subsystem", "Stock", "Played by", "#Calls", "Sample arguments", "Where"],
             rows: natives(|entry| entry.needed),
         },
-        Section {
+        Table {
             id: "no-effect",
             title: "Had no effect",
             note: "Natives that were called to change something, and have only a stand-in. Those that only draw, \
                    make sound or answer a question are left out.",
-            columns: &["Name", "Kind", "Stock", "Played by", "#Calls", "Sample arguments", "Where"],
+            columns: &["Name", "Kind", "Subsystem", "Stock", "Played by", "#Calls", "Sample arguments", "Where"],
             rows: natives(|entry| entry.had_no_effect()),
         },
-        Section {
+        Table {
             id: "mentioned",
             title: "Only mentioned",
             note: "Natives that only code which did not run refers to. Arguments are as written.",
-            columns: &["Name", "Kind", "Stock", "Played by", "#Mentions", "Sample arguments", "Where"],
+            columns: &["Name", "Kind", "Subsystem", "Stock", "Played by", "#Mentions", "Sample arguments", "Where"],
             rows: natives(|entry| !entry.needed),
         },
-        Section {
+        Table {
             id: "run",
             title: "Files run",
             note: "In order, with repeats.",
             columns: &["#Order", "File"],
             rows: Box::new(runs.map(|(index, file)| vec![text(index + 1), text(file)])),
         },
-        Section {
+        Table {
             id: "never-reached",
             title: "Never reached",
             note: "Scripts that this boot did not run.",
             columns: &["File"],
             rows: Box::new(files.never_reached.iter().map(|file| vec![text(file)])),
         },
-        Section {
+        Table {
+            id: "syntax",
+            title: "Syntax errors",
+            note: "The first few of each script. The command tscript check lists them all.",
+            columns: &["Message", "Script ran", "Where"],
+            rows: Box::new(syntax_errors),
+        },
+        Table {
             id: "missing",
             title: "Missing files",
             note: "Paths that lead to no file.",
             columns: &["Path", "Asked for by", "Where"],
             rows: Box::new(files.missing.iter().map(path_row)),
         },
-        Section {
+        Table {
             id: "wrong-case",
             title: "Wrong case",
             note: "Paths that work only where letter case is ignored.",
             columns: &["Path", "On disk", "Asked for by", "Where"],
             rows: Box::new(files.wrong_case.iter().map(path_row)),
         },
-        Section {
+        Table {
             id: "warnings",
             title: "Warnings",
             note: "What the interpreter raised during the boot.",
             columns: &["Severity", "Kind", "Message", "#Times", "Where"],
             rows: Box::new(warnings),
         },
-        Section {
+        Table {
             id: "objects",
             title: "Objects",
             note: "The tree when the boot stopped.",
@@ -169,6 +170,7 @@ fn native_row(entry: &Entry) -> Vec<Cell> {
         _ => "function".into(),
     };
     let provider = match entry.provider {
+        _ if entry.supplier == Some(Supplier::Host) => "host",
         Provider::StandIn => "stand-in",
         Provider::Model => "model",
         Provider::Shim => "shim",
@@ -176,11 +178,22 @@ fn native_row(entry: &Entry) -> Vec<Cell> {
     vec![
         text(&entry.native),
         text(kind),
+        text(entry.subsystem.label()),
         if entry.known { text("yes") } else { Cell("<mark>unknown</mark>".into()) },
         text(provider),
         text(if entry.needed { entry.calls } else { entry.mentions }),
         lines(entry.samples()),
         lines(&entry.examples.sites),
+    ]
+}
+
+fn callback_row(callback: &Callback) -> Vec<Cell> {
+    vec![
+        lines([signature(callback)]),
+        if callback.known { text("known") } else { Cell("<mark>inferred</mark>".into()) },
+        text(if callback.modelled { "yes" } else { "no" }),
+        text(callback.definitions),
+        lines(callback.examples.iter().map(|example| format!("{} at {}", example.name, example.site))),
     ]
 }
 

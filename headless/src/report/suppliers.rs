@@ -1,0 +1,85 @@
+//! Tells apart the natives of tscript's library, and those that the porter has supplied in a host or in a shim.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use tscript::{FunctionInfo, Interpreter};
+
+use crate::boot::is_hosted_class;
+use crate::emulator::usage::{Kind, NativeName};
+use crate::emulator::{self, Emulator};
+use crate::key;
+
+/// How a porter has supplied a native.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Supplier {
+    Host,
+    Shim,
+}
+
+pub(super) struct Suppliers {
+    /// The keys of what the library has, even if the host has replaced it. They have no class.
+    library: HashSet<(Kind, String)>,
+    /// What the porter has supplied, by the key of its whole name.
+    supplied: IndexMap<(Kind, String), (NativeName, Supplier)>,
+}
+
+impl Suppliers {
+    pub(super) fn of(emulator: &Emulator, vm: &Interpreter) -> Self {
+        let bare = Interpreter::builder().engine(emulator.game.engine).build();
+        let (mut library, mut supplied) = (HashSet::new(), IndexMap::new());
+        let mut supply = |native: NativeName, supplier| _ = supplied.insert(native.key(), (native, supplier));
+        for function in vm.functions() {
+            let (space, name) = (function.namespace(), function.name());
+            if let Some(name) = name_in_shim(emulator, &function) {
+                supply(native_name(emulator, space, &name), Supplier::Shim);
+            } else if function.is_native() && function.help() != emulator::HELP {
+                let native = native_name(emulator, space, name);
+                if function.section().is_some() || bare.has_function(&native.to_string()) {
+                    library.insert((space.map_or(Kind::Function, |_| Kind::Method), key(name)));
+                } else {
+                    supply(native, Supplier::Host);
+                }
+            }
+        }
+        for class in vm.classes() {
+            if bare.has_class(&class) {
+                library.insert((Kind::Class, key(&class)));
+            } else if !emulator.stands_in_for_class(&class) || is_hosted_class(vm, &class) {
+                supply(NativeName::new(Kind::Class, None, &class), Supplier::Host);
+            }
+        }
+        Self { library, supplied }
+    }
+
+    /// Returns whether the library has a class, a function, or a method of any class, by this name.
+    pub(super) fn is_in_library(&self, kind: Kind, name: &str) -> bool {
+        self.library.contains(&(kind, key(name)))
+    }
+
+    pub(super) fn supplier(&self, native: &NativeName) -> Option<Supplier> {
+        self.supplied.get(&native.key()).map(|(_, supplier)| *supplier)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &(NativeName, Supplier)> {
+        self.supplied.values()
+    }
+}
+
+/// Returns the name under which a shim defined a function. A shim's native is kept under another name, since its own
+/// goes to a wrapper that counts calls.
+fn name_in_shim(emulator: &Emulator, function: &FunctionInfo) -> Option<String> {
+    let file = function.location()?.file();
+    emulator.game.shims.iter().find(|(shim, _)| shim == file && function.package().is_none())?;
+    Some(function.signature().split('(').next()?.rsplit("::").next()?.to_owned())
+}
+
+fn native_name(emulator: &Emulator, space: Option<&str>, name: &str) -> NativeName {
+    let whole = NativeName::new(Kind::Function, space, name).to_string();
+    match space {
+        Some(_) if emulator.api.function(&whole).is_none() => NativeName::new(Kind::Method, space, name),
+        _ => NativeName::new(Kind::Function, None, &whole),
+    }
+}
