@@ -105,6 +105,18 @@ pub(super) fn faulty_objects(objects: &[Record]) -> Vec<Warning> {
     warnings
 }
 
+/// Warns of the first object of each file that has text in another encoding than UTF-8.
+pub(super) fn garbled_texts(records: &Records) -> Vec<Warning> {
+    let mut files = HashSet::new();
+    let garbled = records.all().filter_map(|record| Some((record, record.garbled_field.as_ref()?)));
+    let first = garbled.filter(|(record, _)| files.insert(record.declared.as_ref().map(|declared| &declared.file)));
+    let warning = |(record, field): (&Record, _)| {
+        let message = format!("the {field} of `{}` loses letters: save the script as UTF-8", record.name);
+        Warning::at(record.declared.clone(), message)
+    };
+    first.map(warning).collect()
+}
+
 /// Lists the scripts from which the export has none of the datablocks or controls. Other levels are not listed.
 pub(super) fn absent_scripts(emulator: &Emulator, records: &Records) -> Vec<AbsentScript> {
     let files_of = |records: &[Record]| -> HashSet<_> {

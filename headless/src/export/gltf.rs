@@ -1,6 +1,7 @@
 //! Writes a level as a glTF scene. Only placed objects are nodes, and all of them are at the top of the scene, because
 //! Torque's groups have no transforms.
 
+use gltf_json::accessor::FLOAT;
 use gltf_json::scene::UnitQuaternion;
 use gltf_json::{Asset, Extras, Node, Root, Scene};
 use serde_json::{Map, Value as Json, json};
@@ -16,6 +17,7 @@ const OWN_KEY: &str = "tscript";
 pub(super) fn scene(document: &Document) -> Root {
     let asset = Asset { generator: Some("tscript export".into()), ..Asset::default() };
     let mut root = Root { asset, ..Root::default() };
+    add_unused_accessor(&mut root);
     let (mut nodes, mut unplaced) = (Vec::new(), Vec::new());
     for object in &document.objects {
         match &object.pose {
@@ -29,6 +31,16 @@ pub(super) fn scene(document: &Document) -> Root {
     let scene = Scene { name: Some(name.into()), nodes, extras: extras(json!({ OWN_KEY: own })), extensions: None };
     root.scene = Some(root.push(scene));
     root
+}
+
+/// Adds one number that nothing uses, because Godot 3.2 refuses a file that has no buffer view or no accessor.
+fn add_unused_accessor(root: &mut Root) {
+    let buffer = json!({ "byteLength": 4, "uri": "data:application/octet-stream;base64,AAAAAA==" });
+    let view = json!({ "buffer": 0, "byteLength": 4 });
+    let accessor = json!({ "bufferView": 0, "componentType": FLOAT, "count": 1, "type": "SCALAR" });
+    root.buffers.extend(serde_json::from_value(buffer).ok());
+    root.buffer_views.extend(serde_json::from_value(view).ok());
+    root.accessors.extend(serde_json::from_value(accessor).ok());
 }
 
 fn node(object: &Record, pose: &Pose) -> Node {

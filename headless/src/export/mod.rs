@@ -8,8 +8,10 @@ mod kinds;
 mod level;
 mod missions;
 mod pose;
+mod recorder;
 mod records;
 mod server;
+mod spellings;
 mod summary;
 mod values;
 
@@ -26,7 +28,8 @@ pub(crate) use missions::is_level_file;
 use crate::Boot;
 use classes::ClassRecord;
 use gaps::{AbsentScript, Warning};
-use records::{Record, Recorder};
+use recorder::Recorder;
+use records::Record;
 
 /// The version of both formats. A key may be added within a version, but none is changed or removed.
 const VERSION: u32 = 1;
@@ -196,6 +199,7 @@ impl Boot {
         let records = Recorder::new(emulator, vm, source.as_ref()).record_all(level.as_ref())?;
         warnings.extend(source.iter().flat_map(|source| gaps::lost_objects(source, &records)));
         warnings.extend(gaps::faulty_objects(&records.objects));
+        warnings.extend(gaps::garbled_texts(&records));
         let document = Document {
             format: "tscript-export",
             version: VERSION,

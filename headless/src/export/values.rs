@@ -5,7 +5,7 @@ use tscript::{Object, Result, Value};
 
 use super::files::{self, Origin, has_path_prefix};
 use super::kinds::{FieldKind, suggests_file, suggests_words};
-use super::records::Recorder;
+use super::recorder::Recorder;
 
 /// The value of a colour's channel at its brightest, as a byte.
 const FULL: f32 = 255.0;

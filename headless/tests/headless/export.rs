@@ -202,6 +202,22 @@ fn what_the_export_lacks_is_named() {
 }
 
 #[test]
+fn text_that_is_not_utf8_is_a_warning() {
+    let tree = Tree::new(&[]);
+    tree.write("main.cs", b"\ndatablock ItemData(Cup) { label = \"Caf\xe9\"; };");
+    let warnings = try_export(&tree.game(), None).unwrap().warnings();
+    assert_eq!(warnings[1], "main.cs:2: the label of `Cup` loses letters: save the script as UTF-8");
+}
+
+#[test]
+fn names_are_spelled_as_they_are_declared() {
+    let main = "function door() {} function PAINT() {} function gadget() {}
+                new SimGroup(MissionGroup) { new Gadget( Door ) { paint = 3; }; };";
+    let door = &data(&export("t3d3", &[("main.cs", main)], None))["objects"][1];
+    assert_eq!([&door["name"], &door["class"], &door["dynamic"]["paint"]], ["Door", "Gadget", "3"]);
+}
+
+#[test]
 fn a_chosen_level_replaces_the_running_one() {
     let level = |x| format!("new SimGroup(MissionGroup) {{ new Sun(theSun) {{ position = \"{x} 0 0\"; }}; }};");
     let files = [("main.cs", r#"exec("menu.mis");"#), ("menu.mis", &level(1)), ("real.mis", &level(2))];
