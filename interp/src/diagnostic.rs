@@ -160,6 +160,11 @@ pub struct Location {
 }
 
 impl Location {
+    /// Creates the location of a line, counted from 1, in a file.
+    pub fn new(file: &str, line: u32) -> Location {
+        Location { file: file.into(), line, excerpt: None }
+    }
+
     /// Returns the file's path from the game root, or a name such as `<eval>`.
     pub fn file(&self) -> &str {
         &self.file
@@ -201,6 +206,11 @@ pub struct StackFrame {
 }
 
 impl StackFrame {
+    /// Creates a frame, for a [`ForeignStack`](crate::ForeignStack).
+    pub fn new(function: impl Into<String>, location: Option<Location>) -> StackFrame {
+        StackFrame { function: function.into(), location }
+    }
+
     /// Returns the function's name with its namespace, or `top level` or `eval` for code outside a function. For the
     /// entry that replaces the middle of a deep backtrace, returns text such as `... 100 more calls`.
     pub fn function(&self) -> &str {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Diagnostic, DiagnosticKind, Severity};
+use crate::{Diagnostic, DiagnosticKind, Location, Severity};
 
 /// The result type of this crate's fallible operations.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -36,12 +36,26 @@ pub enum ErrorKind {
     Panic,
     /// The host made a request that is invalid, or is not valid in the interpreter's current state.
     Usage,
+    /// The code of a foreign [`Language`](crate::Language) raised an error, and did not catch it.
+    Script,
 }
 
 impl Error {
     /// Creates an error of kind [`ErrorKind::Host`]. A native function can return it to end the running job.
     pub fn new(message: impl Into<String>) -> Error {
         Error::of(ErrorKind::Host, message)
+    }
+
+    /// Creates an error of any kind.
+    pub fn with_kind(kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error::of(kind, message)
+    }
+
+    /// Sets the location that the error points to.
+    #[must_use]
+    pub fn at(mut self, location: Location) -> Error {
+        self.diagnostic_mut().location = Some(location);
+        self
     }
 
     #[cold]

@@ -19,6 +19,7 @@
 //! | Create objects and keep handles to them | [`NewObject`], [`Object`] |
 //! | Restrict a script | [`Limits`], [`Policy`], [`Interrupter`], [`Meter`] |
 //! | Change code while it runs | [`Interpreter::reload`] |
+//! | Add a second script language | [`Language`] |
 //! | Show what went wrong | [`Error`], [`Diagnostic`] |
 //! | Debug and profile scripts | [`Debugger`], [`Interpreter::start_profile`] |
 //!
@@ -45,11 +46,11 @@ pub use diagnostic::{Diagnostic, DiagnosticKind, Location, Severity, StackFrame}
 pub use error::{Error, ErrorKind, Result};
 pub use host::{Capture, Clock, Level, Output, SystemClock};
 pub use mode::Mode;
-pub use runtime::FunctionProfile;
+pub use runtime::{ForeignStack, FunctionProfile};
 pub use sandbox::{Feature, FileAccess, Limits, Policy};
 pub use tscript_engines::{Engine, UnknownEngine};
 pub use tscript_files::{FileEntry, FileMetadata, FileSystem, Folder, MemoryFiles, Overlay};
-pub use vm::{Breakpoint, Debugger, Interpreter, Proceed, StopReason};
+pub use vm::{Breakpoint, Debugger, ForeignCode, ForeignFile, Interpreter, Language, Proceed, StopReason};
 
 /// Makes doctests of the examples in the embedding manual.
 #[cfg(doctest)]

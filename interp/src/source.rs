@@ -61,6 +61,15 @@ impl Source {
         }
     }
 
+    /// Returns the span of a line without its indentation, or `None` if there is no such line.
+    pub(crate) fn span_of_line(&self, line: u32) -> Option<Span> {
+        let text = self.text.as_ref()?;
+        let lines = self.lines(text);
+        let start = (1..=lines.line(text.len() as u32)).contains(&line).then(|| lines.line_start(line))?;
+        let indent = text.get(start as usize..)?.iter().take(EXCERPT_AFTER).take_while(|byte| b" \t".contains(byte));
+        Some(Span { start: start + indent.count() as u32, end: text.len() as u32 })
+    }
+
     /// Returns the location of a span, without the text of its line.
     pub(crate) fn place(&self, span: Span) -> Location {
         Location { file: self.name.clone(), line: self.line(span), excerpt: None }

@@ -7,8 +7,8 @@ use tscript_files::{GameFiles, ReadOnly};
 
 use crate::runtime::{Host, World};
 use crate::{
-    Clock, Dialect, Engine, Feature, FileAccess, FileSystem, Interpreter, Level, Limits, MemoryFiles, Mode, Output,
-    Overlay, Policy,
+    Clock, Dialect, Engine, Feature, FileAccess, FileSystem, Interpreter, Language, Level, Limits, MemoryFiles, Mode,
+    Output, Overlay, Policy,
 };
 
 /// The settings for a new [`Interpreter`]. By default, the interpreter has no files and no clock, and discards its
@@ -34,6 +34,7 @@ pub struct Builder {
     output: Option<Box<dyn Output>>,
     clock: Option<Box<dyn Clock>>,
     mode: Mode,
+    languages: Vec<Rc<dyn Language>>,
 }
 
 impl Builder {
@@ -72,6 +73,12 @@ impl Builder {
         Builder { clock: Some(Box::new(clock)), ..self }
     }
 
+    /// Adds a second script language, whose files then run as TorqueScript's do.
+    pub fn language(mut self, language: impl Language) -> Builder {
+        self.languages.push(Rc::new(language));
+        self
+    }
+
     /// Sets how code is run. The modes other than the default serve to test the interpreter.
     pub fn mode(self, mode: Mode) -> Builder {
         Builder { mode, ..self }
@@ -97,7 +104,9 @@ impl Builder {
         let host = Host::new(files, output, self.clock, self.policy);
         let mut world = World::new(Rules::of(self.engine), self.mode, self.limits, host);
         crate::library::install(&mut world);
-        Interpreter::with_world(world)
+        let mut vm = Interpreter::with_world(world);
+        self.languages.into_iter().for_each(|language| vm.add_shared_language(language));
+        vm
     }
 }
 

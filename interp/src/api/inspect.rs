@@ -173,6 +173,9 @@ impl Interpreter {
                 (builtin.signature.to_owned(), builtin.help, Some(builtin.section), builtin.arity, None)
             }
             Function::Host(host) => (host.signature.clone(), &*host.help, None, host.arity, None),
+            Function::Foreign(foreign) => {
+                (foreign.signature.clone(), "", None, Arity::ANY, Some(foreign.location.clone()))
+            }
             Function::Script(code) => (code.signature(), "", None, Arity::ANY, code.place_of_definition()),
         };
         FunctionInfo {

@@ -38,6 +38,11 @@ impl Meter {
         Ok(Reservation(self.0.reserve(bytes)?))
     }
 
+    /// Fails if a string of this many bytes would exceed [`Limits::string_bytes`](crate::Limits::string_bytes).
+    pub fn check_length(&self, bytes: usize) -> Result<()> {
+        Ok(self.0.check_length(bytes)?)
+    }
+
     /// Returns the total of all charges for memory so far. Each charge is an estimate, and freeing refunds nothing.
     pub fn bytes_charged(&self) -> u64 {
         self.0.bytes_charged()

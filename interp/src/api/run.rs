@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::compiler::Selection;
+use crate::source::Source;
 use crate::{
     Diagnostic, DiagnosticKind, Interpreter, IntoArgs, Job, Level, Location, Object, Result, StackFrame, Value,
 };
@@ -46,6 +47,10 @@ impl Interpreter {
     /// If the script has syntax errors, only those are returned. Otherwise the result holds up to 100 other compile
     /// errors, such as uses of forbidden features.
     pub fn check(&mut self, name: &str, script: &[u8]) -> Vec<Diagnostic> {
+        if let Some(language) = self.world.calls.foreign.language_of(name) {
+            let compiled = self.compile_foreign(language, &Source::file(name, Some(script.into())), false);
+            return compiled.err().iter().map(|error| error.diagnostic().clone()).collect();
+        }
         self.world.errors_in_file(name, script).iter().map(|error| error.diagnostic().clone()).collect()
     }
 
@@ -100,7 +105,8 @@ impl Interpreter {
     }
 
     /// Returns the running calls of script code, innermost first. The middle of a stack of more than 32 calls is
-    /// replaced by one entry; [`call_stack`](Self::call_stack) returns them all.
+    /// replaced by one entry. [`call_stack`](Self::call_stack) returns them all, except those of a foreign
+    /// [`Language`](crate::Language).
     pub fn backtrace(&self) -> Vec<StackFrame> {
         self.world.calls.short_backtrace()
     }

@@ -59,6 +59,17 @@ pub(crate) enum Role {
     Function(FunctionHeader),
     /// The empty code in the frame of a task, which is a resumable built-in or a job of the host.
     Task,
+    /// The empty code that stands for a file of the foreign language with this index, which the VM hands the file to.
+    Foreign(usize, ForeignRun),
+}
+
+/// The reason that a foreign file runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ForeignRun {
+    Job,
+    Reload,
+    /// A script called `exec`, and continues if the file does not compile.
+    Exec,
 }
 
 /// The full name of a function, and the source span of its definition.
@@ -102,6 +113,10 @@ impl Locals {
 impl Code {
     /// Returns the code for the frames of tasks. It has no instructions.
     pub(crate) fn task_stub() -> Code {
+        Code::empty(Role::Task, Source::new("".into(), None, None))
+    }
+
+    pub(crate) fn empty(role: Role, source: Rc<Source>) -> Code {
         Code {
             ops: Box::default(),
             spans: Box::default(),
@@ -109,8 +124,8 @@ impl Code {
             local_count: 0,
             slot_count: 1,
             locals: Rc::default(),
-            role: Role::Task,
-            source: Source::new("".into(), None, None),
+            role,
+            source,
             bytes: 0,
         }
     }
@@ -123,7 +138,7 @@ impl Code {
                 None => lossy_text(header.name.text()).into_owned(),
             },
             Role::Eval => "eval".into(),
-            Role::File | Role::Task => "top level".into(),
+            Role::File | Role::Task | Role::Foreign(..) => "top level".into(),
         }
     }
 

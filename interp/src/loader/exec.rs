@@ -5,9 +5,11 @@ use std::rc::Rc;
 use tscript_engines::{ScriptRules, dso_version};
 use tscript_files::{FileError, name};
 
+use crate::bytecode::{Code, ForeignRun, Role};
 use crate::compiler::Selection;
 use crate::diagnostic::abbreviated;
 use crate::runtime::{CodeBlock, Env, Function, Step, World, lookup_steps};
+use crate::source::Source;
 use crate::{Diagnostic, DiagnosticKind, Engine, Result, Severity};
 
 /// Returns whether `exec` accepts the extension of a script, or of the script that a DSO was compiled from.
@@ -37,6 +39,12 @@ impl World {
             });
         }
         Ok((found, bytes))
+    }
+
+    /// Returns the code that stands for a file of a foreign language, or `None` if the file is TorqueScript.
+    fn foreign_file(&self, path: &str, bytes: &[u8], run: ForeignRun) -> Option<Rc<CodeBlock>> {
+        let role = Role::Foreign(self.calls.foreign.language_of(path)?, run);
+        Some(CodeBlock::new(Rc::new(Code::empty(role, Source::file(path, Some(bytes.into()))))))
     }
 
     /// Reports a note if a different engine compiled the script. Only the first such script is reported.
@@ -86,6 +94,18 @@ impl Env<'_, World> {
                 return Ok(None);
             }
         };
+        if let Some(code) = self.foreign_file(&path, &bytes, ForeignRun::Exec) {
+            if selection == Selection::NoCalls {
+                self.warn(
+                    DiagnosticKind::File,
+                    format!("`{path}` is not TorqueScript, so it cannot run with `noCalls`"),
+                );
+                return Ok(None);
+            }
+            self.host.notify_exec(&path)?;
+            self.reserve_for_script(&bytes)?;
+            return Ok(Some(Step::Run(code, None)));
+        }
         if !has_script_extension(&path, &self.rules.scripts) {
             self.warn(DiagnosticKind::File, format!("this engine does not run `{path}`, because of its extension"));
             return Ok(None);
@@ -121,6 +141,7 @@ impl Env<'_, World> {
     /// Compiles bytes as the file `name`. Any error in them fails the load.
     pub(crate) fn load_source(&mut self, name: &str, bytes: &[u8], selection: Selection) -> Result<Rc<CodeBlock>> {
         self.reserve_for_script(bytes)?;
-        self.compile_file(name, bytes, selection).whole()
+        let run = if selection == Selection::Definitions { ForeignRun::Reload } else { ForeignRun::Job };
+        self.foreign_file(name, bytes, run).map_or_else(|| self.compile_file(name, bytes, selection).whole(), Ok)
     }
 }

@@ -9,7 +9,7 @@ use tscript_sim::{Layer, Meter, Namespaces, ObjectId, Table, Value};
 
 use super::scheduler::Origin;
 use super::tracing::Tracers;
-use super::{CodeBlock, Function, Hook, PendingObject, RunningTask};
+use super::{CodeBlock, Foreign, Function, Hook, PendingObject, RunningTask};
 use crate::Error;
 use crate::bytecode::{Convert, Role};
 
@@ -155,6 +155,7 @@ pub(crate) struct CallStack {
     pub(crate) tracers: Tracers,
     /// Whether a tracer is on. Calls then stay in the baseline interpreter, where the tracers see them.
     pub(crate) tracing: bool,
+    pub(crate) foreign: Foreign,
     meter: Meter,
 }
 
@@ -174,6 +175,7 @@ impl CallStack {
             frames_below_event: 0,
             tracers: Tracers::default(),
             tracing: false,
+            foreign: Foreign::default(),
             meter: meter.clone(),
         }
     }
@@ -208,6 +210,13 @@ impl CallStack {
         self.meter.each(self.frames.iter().rev())
     }
 
+    /// Returns the frames from the innermost on, as far as the innermost call of foreign code.
+    #[inline]
+    pub(super) fn frames_above_foreign(&self) -> impl Iterator<Item = &Frame> {
+        let below = self.foreign.calls.last().map_or(0, |call| call.frames_below);
+        self.innermost_first().take(self.frames.len().saturating_sub(below))
+    }
+
     /// Returns the index of the innermost script frame of the current job.
     pub(crate) fn caller(&self) -> Option<usize> {
         self.meter.each((self.first_frame..self.frames.len()).rev()).find(|&at| self.frames[at].is_script())
@@ -215,7 +224,8 @@ impl CallStack {
 
     /// Returns the file of the innermost code that has one.
     pub(crate) fn script_path(&self) -> Option<Arc<str>> {
-        self.innermost_first().find_map(|frame| frame.code.source.script.clone())
+        let of_script = self.frames_above_foreign().find_map(|frame| frame.code.source.script.clone());
+        of_script.or_else(|| self.foreign.running_place()?.0.script.clone())
     }
 
     /// Returns a frame's table for writing, and allocates one if the frame has none yet.

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use tscript_sim::{Layer, Meter, Name, Names, NamespaceId, Namespaces};
 
-use super::{Builtin, Classes, CodeBlock, HostFunction, Signature, World};
+use super::{Builtin, Classes, CodeBlock, ForeignFunction, HostFunction, Signature, World};
+use crate::DiagnosticKind;
 use crate::diagnostic::abbreviated;
 
 /// A function of any kind, as a namespace stores it.
@@ -14,6 +15,7 @@ pub(crate) enum Function {
     /// An index into [`Definitions::builtins`].
     Builtin(usize),
     Host(Rc<HostFunction>),
+    Foreign(Rc<ForeignFunction>),
 }
 
 /// The names that the interpreter itself looks up, interned once.
@@ -77,6 +79,16 @@ impl Definitions {
 }
 
 impl World {
+    /// Returns whether the engine ignores a script's definition of a function, and warns if so.
+    pub(crate) fn refuses_definition(&mut self, layer: Layer, name: &Name, title: impl FnOnce() -> String) -> bool {
+        let is_refused = layer.package.is_none() && self.is_final_builtin(layer.namespace, name);
+        if is_refused {
+            let message = format!("`{}` is built into this engine, so only a package can replace it", title());
+            self.warn(DiagnosticKind::Other, message);
+        }
+        is_refused
+    }
+
     /// Returns whether the engine ignores a script's plain definition of this function.
     pub(crate) fn is_final_builtin(&self, namespace: NamespaceId, name: &Name) -> bool {
         let (list, namespaces) = (self.rules.language.final_builtins, &self.definitions.namespaces);

@@ -38,6 +38,7 @@ impl World {
         self.caches.clear();
         let of_function = |function: &Function| match function {
             Function::Script(code) => code.heap_bytes(),
+            Function::Foreign(function) => size_of_val(&**function) + function.signature.len(),
             _ => 0,
         };
         let of_declared = |declared: &PendingObject| match declared {
@@ -54,6 +55,7 @@ impl World {
                 .map(|table| size_of::<Table>() + table.heap_bytes())
                 .sum(),
             self.calls.declared.iter().map(of_declared).sum(),
+            self.calls.foreign.heap_bytes(),
             self.heap.objects.heap_bytes(),
             self.scheduler.events.heap_bytes(&self.heap.objects, Action::heap_bytes),
             self.definitions.namespaces.heap_bytes(),

@@ -79,11 +79,10 @@ impl World {
 
     /// Returns whether a warning should be reported here, and if so records it as reported.
     pub(crate) fn should_report(&mut self, kind: DiagnosticKind, subject: &[u8]) -> bool {
-        let frame = self.calls.blamed_frame();
-        let place =
-            (frame.map(|frame| frame.code.source.name.clone()), frame.map_or(0, |frame| frame.span().start), kind);
+        let (file, offset) = self.calls.blamed_place().map(|(source, span)| (source.name.clone(), span.start)).unzip();
+        let place = (file, offset.unwrap_or(0), kind);
         let most = match kind {
-            _ if frame.is_none() => MAX_FILES,
+            _ if offset.is_none() => MAX_FILES,
             DiagnosticKind::MissingFile | DiagnosticKind::WrongCase | DiagnosticKind::Syntax => MAX_FILES,
             _ => MAX_SUBJECTS,
         };

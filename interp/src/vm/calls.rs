@@ -142,6 +142,7 @@ impl Interpreter {
             }
             Function::Builtin(index) => self.call_builtin(index, call)?,
             Function::Host(host) => self.call_host(&host, call)?,
+            Function::Foreign(foreign) => self.call_foreign(foreign, call)?,
         };
         self.finish_native(result, call.result, call.convert)
     }

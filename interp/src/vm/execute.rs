@@ -258,9 +258,8 @@ impl World {
                 .map_or(NamespaceId::GLOBAL, |name| self.definitions.namespaces.open(name)),
             package: header.package.as_ref().map(|name| self.definitions.namespaces.define_package(name)),
         };
-        if layer.package.is_none() && self.is_final_builtin(layer.namespace, &header.name) {
-            let message = format!("`{}` is built into this engine, so only a package can replace it", function.title());
-            return self.warn(DiagnosticKind::Other, message);
+        if self.refuses_definition(layer, &header.name, || function.title()) {
+            return;
         }
         function.layer.set(Some(layer));
         self.definitions.namespaces.define(layer, &header.name, Function::Script(function.clone()));

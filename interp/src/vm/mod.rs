@@ -12,6 +12,7 @@ mod debug;
 mod dispatch;
 mod execute;
 mod foreach;
+mod foreign;
 mod host_closure;
 mod jobs;
 mod keys;
@@ -28,6 +29,7 @@ use tscript_sim::Value;
 
 pub use debug::{Breakpoint, Debugger, Proceed, StopReason};
 pub(crate) use dispatch::Stop;
+pub use foreign::{ForeignCode, ForeignFile, Language};
 pub(crate) use host_closure::{HostFailure, host_closure};
 pub(crate) use jobs::ActiveJob;
 pub(crate) use unknown::{Fallbacks, MissingCall};
@@ -55,6 +57,8 @@ pub struct Interpreter {
     /// Whether the outermost job, or a job inside it, has been stopped by an interrupt.
     was_interrupted: bool,
     pub(crate) fallbacks: Fallbacks,
+    /// The foreign languages, in the order in which the world lists them.
+    languages: Vec<Rc<dyn Language>>,
     pub(crate) debugging: Option<Box<debug::Debugging>>,
     traced_lines: debug::LineTracker,
 }
@@ -71,6 +75,7 @@ impl Interpreter {
             depth: 0,
             was_interrupted: false,
             fallbacks: Fallbacks::default(),
+            languages: Vec::new(),
             debugging: None,
             traced_lines: debug::LineTracker::default(),
         }

@@ -7,7 +7,7 @@ use super::Interpreter;
 use super::calls::Invocation;
 use super::unknown::Missing;
 use crate::Result;
-use crate::bytecode::Convert;
+use crate::bytecode::{Convert, Role};
 use crate::runtime::{Arguments, Callable, Env, Frame, RunningTask, Stack, Step, Task, id_value};
 
 impl Invocation {
@@ -59,6 +59,11 @@ impl Interpreter {
             Step::Call(callable, arguments) => self.call_for_task(callable, arguments, base),
             Step::Notify(function, id) => self.notify(function, id, base),
             Step::Run(code, sharing) => {
+                if let Role::Foreign(language, run) = code.role {
+                    let has_run = self.run_foreign_file(language, &code.source, run)?;
+                    self.stack[base] = if has_run { Value::EMPTY } else { Value::from_int(0) };
+                    return Ok(());
+                }
                 let mut frame = Frame::new(code, base + 1, base, Convert::Keep, None);
                 match sharing {
                     Some(sharing) => (frame.base, frame.table) = (sharing.base, sharing.table),

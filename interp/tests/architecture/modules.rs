@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{ImplItem, Item, UseTree};
 use walkdir::WalkDir;
@@ -55,12 +55,14 @@ fn sources() -> Vec<File> {
     paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).map(read).collect()
 }
 
-/// Flattens tokens to words and marks. Groups keep their brackets, and comments and literals say nothing.
+/// Flattens tokens to words and marks. A group opens with `(` if it is in parentheses and otherwise with `{`,
+/// and closes with `)`. Comments and literals say nothing.
 fn words(tokens: TokenStream, out: &mut Vec<String>) {
     for token in tokens {
         match token {
             TokenTree::Group(group) => {
-                out.push("(".into());
+                let is_parenthesis = group.delimiter() == Delimiter::Parenthesis;
+                out.push(if is_parenthesis { "(" } else { "{" }.into());
                 words(group.stream(), out);
                 out.push(")".into());
             }
@@ -74,14 +76,14 @@ fn words(tokens: TokenStream, out: &mut Vec<String>) {
 fn first_segments(rest: &[String]) -> Vec<&str> {
     let (mut depth, mut found, mut is_start) = (0, Vec::new(), true);
     for word in rest {
-        depth += i32::from(word == "(") - i32::from(word == ")");
-        if is_start && word != "(" && word != ")" {
+        depth += i32::from(word == "(" || word == "{") - i32::from(word == ")");
+        if is_start && word != "{" && word != ")" {
             found.push(word.as_str());
         }
         if depth == 0 {
             break;
         }
-        is_start = depth == 1 && (word == "(" || word == ",");
+        is_start = depth == 1 && (word == "{" || word == ",");
     }
     found
 }

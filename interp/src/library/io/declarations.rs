@@ -51,7 +51,11 @@ fn current_functions(env: &DumpEnv, wanted: Wanted) -> Result<MeteredVec<(Namesp
     let (namespaces, mut functions) = (&env.definitions().namespaces, MeteredVec::new(env.meter()));
     for definition in namespaces.definitions() {
         env.meter().spend(1)?;
-        let is_wanted = if matches!(definition.function, Function::Script(_)) { wanted.script } else { wanted.native };
+        let is_wanted = if matches!(definition.function, Function::Script(_) | Function::Foreign(_)) {
+            wanted.script
+        } else {
+            wanted.native
+        };
         let namespace = definition.layer.namespace;
         let found = namespaces.find_uncached(namespace, &definition.name);
         let found = found.filter(|&found| is_wanted && std::ptr::eq(namespaces.definition(found), definition));

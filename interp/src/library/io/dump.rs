@@ -150,6 +150,7 @@ pub(in crate::library) fn entry(env: &Env<impl Uses<Definitions>>, function: Fun
             (builtin.signature.to_owned(), builtin.arity, builtin.help, None)
         }
         Function::Host(host) => (host.signature.clone(), host.arity, &*host.help, None),
+        Function::Foreign(foreign) => (foreign.signature.clone(), Arity::ANY, "", Some(foreign.location.clone())),
         Function::Script(code) => (code.signature(), Arity::ANY, "", code.place_of_definition()),
     };
     env.meter().charge(4 + (signature.len() + help.len()) as u64 / 16);

@@ -4,6 +4,7 @@ use tscript_engines::Rules;
 use tscript_sim::{Text, Value};
 
 use crate::Result;
+use crate::bytecode::Role;
 use crate::compiler::Selection;
 use crate::library::Library;
 use crate::runtime::{Argument, BoundGlobal, Callable, Definitions, Env, Host, Rest, Step, World, call_once};
@@ -14,8 +15,12 @@ fn exec(env: &mut Env<World>, path: Text, no_calls: Option<Value>, _journal: Opt
     };
     let selection = if no_calls.as_ref().is_some_and(is_on) { Selection::NoCalls } else { Selection::All };
     let Some(step) = env.exec_step(&path, selection)? else { return Ok(Value::from_int(0)) };
+    // A foreign file is compiled only when its step is taken, and gives a result only if that fails.
+    let is_foreign = matches!(&step, Step::Run(code, _) if matches!(code.role, Role::Foreign(..)));
     let mut step = Some(step);
-    env.finish_with(move |_: &mut Env<World>, _| Ok(step.take().unwrap_or(Step::Done(Value::from_int(1)))))
+    env.finish_with(move |_: &mut Env<World>, result: Value| {
+        Ok(step.take().unwrap_or(Step::Done(Value::from_int((!is_foreign || result.is_empty()).into()))))
+    })
 }
 
 /// Binds a global that reads as a part of the running script's path and ignores assignments.

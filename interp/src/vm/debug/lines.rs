@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use crate::bytecode::{Code, Op, Role};
 use crate::compiler::Selection;
 use crate::runtime::Frame;
-use crate::{Interpreter, Location, Result};
+use crate::{Error, ErrorKind, Interpreter, Location, Result};
 
 fn is_definition(op: &Op) -> bool {
     matches!(op, Op::Define { .. } | Op::DefinePackage { .. })
@@ -108,8 +108,15 @@ impl Interpreter {
         self.step()
     }
 
-    /// Returns the lines of a script at which a run can stop, in order. The script does not run.
+    /// Returns the lines of a script at which a run can stop, in order. The script does not run. A run cannot
+    /// stop in the file of a foreign [`Language`](crate::Language), so that is an error.
     pub fn breakpoint_lines(&mut self, name: &str, script: &[u8]) -> Result<Vec<u32>> {
+        if self.world.calls.foreign.language_of(name).is_some() {
+            return Err(Error::of(
+                ErrorKind::Usage,
+                format!("a run can stop only in TorqueScript, and not in `{name}`"),
+            ));
+        }
         // The compiler numbers anonymous functions, and scripts can see those numbers, so the count is restored.
         let lambdas = self.world.definitions.lambda_count;
         let compiled = self.world.compile_file(name, script, Selection::All).whole();
