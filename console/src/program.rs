@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tscript::{FileEntry, FileSystem, Folder, Interpreter, Job, Limits, Output, Severity};
 use tscript_headless::Boot;
+use tscript_lua::Lua;
 
 use crate::commands::{Entry, WallClock, set_arguments};
 use crate::exit::{Outcome, Stop};
@@ -41,7 +42,7 @@ enum Host {
 impl Launch {
     /// Creates the interpreter. No script runs yet, except a game's shims.
     pub(crate) fn prepare(self, output: impl Output + 'static) -> Outcome<Program> {
-        let builder = Interpreter::builder().limits(self.limits).clock(WallClock::default());
+        let builder = Interpreter::builder().limits(self.limits).clock(WallClock::default()).language(Lua::default());
         let failed = |error: tscript::Error| Stop::Failed(error.to_string());
         let GameOptions { mods, shims, writes, main, engine, arguments } = &self.options;
         match self.target {

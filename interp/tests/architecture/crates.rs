@@ -11,11 +11,12 @@ const DSO: &str = "tscript-dso";
 const ANALYSIS: &str = "tscript-analysis";
 const HEADLESS: &str = "tscript-headless";
 const CONFORMANCE: &str = "tscript-conformance";
+const LUA: &str = "tscript-lua";
 /// The crate that any test may use. It is not published, so Cargo lets no published code depend on it.
 const TESTING: &str = "tscript-testing";
 
 /// Each crate of the workspace, and the crates of the workspace that it may name in its manifest.
-const MAY_USE: [(&str, &[&str]); 12] = [
+const MAY_USE: [(&str, &[&str]); 13] = [
     (TESTING, &[]),
     (GRAMMAR, &[]),
     (SIM, &[]),
@@ -26,8 +27,9 @@ const MAY_USE: [(&str, &[&str]); 12] = [
     (VM, &[GRAMMAR, SIM, ENGINES, FILES, DSO, ANALYSIS]),
     (HEADLESS, &[GRAMMAR, SIM, ENGINES, FILES, ANALYSIS, VM]),
     (CONFORMANCE, &[GRAMMAR, ANALYSIS, VM, HEADLESS]),
+    (LUA, &[VM]),
     ("tscript-capi", &[GRAMMAR, VM, HEADLESS]),
-    ("tscript-console", &[GRAMMAR, ENGINES, FILES, DSO, ANALYSIS, VM, HEADLESS, CONFORMANCE]),
+    ("tscript-console", &[GRAMMAR, ENGINES, FILES, DSO, ANALYSIS, VM, HEADLESS, CONFORMANCE, LUA]),
 ];
 
 /// The direct dependencies of each crate. Versions of one crate are merged.
@@ -78,6 +80,13 @@ fn the_crates_for_tools_reach_neither_the_vm_nor_clap() {
     for name in [DSO, ANALYSIS] {
         assert_eq!(graph.forbidden_below(name), [""; 0], "{name} must work without these");
     }
+}
+
+#[test]
+fn only_the_crate_for_lua_uses_mlua() {
+    let graph = Graph::of_workspace();
+    let users: Vec<_> = graph.0.iter().filter(|(_, used)| used.contains("mlua")).map(|(name, _)| name).collect();
+    assert_eq!(users, [LUA]);
 }
 
 #[test]

@@ -29,6 +29,11 @@ fn tscript_conformance() {
     check("conformance", "tscript-conformance");
 }
 
+#[test]
+fn tscript_lua() {
+    check("lua", "tscript-lua");
+}
+
 fn check(folder: &str, name: &str) {
     let mut items = items_of(folder);
     let re_exported: Vec<_> = items.iter().flat_map(re_exported_items).collect();

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use crate::exit::{Outcome, Stop};
 use crate::options;
 
-const MAIN_SCRIPTS: [&str; 4] = ["main.cs", "main.tscript", "main.cs.dso", "main.tscript.dso"];
+const MAIN_SCRIPTS: [&str; 5] = ["main.cs", "main.tscript", "main.cs.dso", "main.tscript.dso", "main.lua"];
 
 /// How many folders deep a game is searched for a compiled script.
 const DSO_SEARCH_DEPTH: usize = 3;

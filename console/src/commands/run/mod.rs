@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use tscript::{Interpreter, Job};
+use tscript_lua::Lua;
 
 use crate::exit::Outcome;
 use crate::options::{self, Budgets, DialectOption};
@@ -25,7 +26,7 @@ const CODE_NAME: &str = "<command line>";
 /// Run a script, and then the events that it schedules
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A script, a .dso file, or a folder with a main script; - is standard input
+    /// A script, a .lua or .dso file, or a folder with a main script; - is standard input
     #[arg(required_unless_present = "code")]
     path: Option<PathBuf>,
 
@@ -81,6 +82,7 @@ pub(super) fn execute(args: Args) -> Outcome {
         .output(terminal.clone())
         .clock(clock.clone())
         .limits(limits)
+        .language(Lua::default())
         .build();
     set_arguments(&mut vm, &entry.name, &args.arguments).map_err(|error| terminal.report(&error))?;
 
