@@ -74,6 +74,18 @@
 // What tscript_next_event returns if nothing is pending.
 #define TSCRIPT_NEVER UINT64_MAX
 
+// The summary of an export, as `tscript export` prints it.
+#define TSCRIPT_EXPORT_SUMMARY 0
+
+// The datablocks, the level and the GUIs as JSON.
+#define TSCRIPT_EXPORT_JSON 1
+
+// The level as a glTF scene.
+#define TSCRIPT_EXPORT_GLTF 2
+
+// A line for each thing that the export lacks or could not represent.
+#define TSCRIPT_EXPORT_WARNINGS 3
+
 // The value of `max_args` that allows any number of arguments.
 #define TSCRIPT_ANY_ARGS UINT32_MAX
 
@@ -634,7 +646,8 @@ tscript_status tscript_register_class(struct tscript_vm *vm,
 // The class keeps its parent, its methods and its own behaviour, so `parent` must be NULL.
 //
 // The struct from `create` is separate from the structs of other classes: it need not start with a
-// parent's, and tscript_data returns it for exactly this class's name. A class can get only one struct.
+// parent's, and tscript_data returns it for exactly this class's name. A class can get only one struct,
+// and a class of your own gets it from tscript_register_class.
 // An object that exists already gets its struct on first use, and on_add does not run for it.
 tscript_status tscript_extend_class(struct tscript_vm *vm,
                                     const struct tscript_class *declaration);
@@ -680,6 +693,21 @@ tscript_status tscript_schedule_tick(struct tscript_vm *vm,
                                      tscript_action tick,
                                      void *user);
 
+// Runs the game for at most this much simulated time, and takes its data for tscript_get_export, as
+// `tscript export` does. That may start a server and load a level. Call this instead of starting the game,
+// because some fields are recorded only during an export.
+//
+// `mission` is the path of a level in the game, or NULL for the level that the run leaves. An unknown
+// mission fails with TSCRIPT_ERROR_NOT_FOUND.
+tscript_status tscript_export(struct tscript_vm *vm,
+                              uint64_t milliseconds,
+                              const char *mission);
+
+// Writes what the last tscript_export took in one of the formats TSCRIPT_EXPORT_*. tscript_result then
+// returns it. glTF fails with TSCRIPT_ERROR_NOT_FOUND if there was no level.
+tscript_status tscript_get_export(struct tscript_vm *vm,
+                                  uint32_t format);
+
 // Sets the fallback for functions and methods. `user` is passed to it until the interpreter is freed. In a
 // game, it takes the place of the stand-ins for the natives that the dialect's engine did not have.
 tscript_status tscript_on_unknown_function(struct tscript_vm *vm,
@@ -714,7 +742,8 @@ tscript_status tscript_define(struct tscript_vm *vm, const struct tscript_defini
 
 // Replaces a function or a method, and keeps the old one for tscript_call_replaced. The old one may be a
 // stand-in, a built-in, a native or a script function, and may be inherited. If there is none, this
-// fails with TSCRIPT_ERROR_NOT_FOUND.
+// fails with TSCRIPT_ERROR_NOT_FOUND. That includes a game's native that is not stock, which only a fallback
+// answers.
 //
 // The old function is kept under another name that scripts can call, so a wrapper is no sandbox.
 tscript_status tscript_wrap(struct tscript_vm *vm,
@@ -939,7 +968,8 @@ tscript_status tscript_set_field_vector(struct tscript_vm *vm,
 tscript_status tscript_add(struct tscript_vm *vm, tscript_object set, tscript_object member);
 
 // Adds a field to a class that you have registered or extended with a struct, and so to its subclasses.
-// The field takes the place of a built-in field of the same name.
+// The field takes the place of a built-in field of the same name. A property that only watches a field
+// can be added to any class.
 tscript_status tscript_add_property(struct tscript_vm *vm,
                                     const char *class_name,
                                     const struct tscript_property *property);

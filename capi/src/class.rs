@@ -176,9 +176,7 @@ pub unsafe extern "C" fn tscript_register_class(
             }
             let class = with_members(handle, class, Slot::Own, declared)?;
             interpreter.register_class(class.script_callbacks().script_namespaces())?;
-            if declared.create.is_some() {
-                handle.set_slot(&name, Slot::Own);
-            }
+            handle.set_slot(&name, Slot::Own);
             Ok(())
         })
     }
@@ -188,7 +186,8 @@ pub unsafe extern "C" fn tscript_register_class(
 /// The class keeps its parent, its methods and its own behaviour, so `parent` must be NULL.
 ///
 /// The struct from `create` is separate from the structs of other classes: it need not start with a
-/// parent's, and tscript_data returns it for exactly this class's name. A class can get only one struct.
+/// parent's, and tscript_data returns it for exactly this class's name. A class can get only one struct,
+/// and a class of your own gets it from tscript_register_class.
 /// An object that exists already gets its struct on first use, and on_add does not run for it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_extend_class(
@@ -204,7 +203,9 @@ pub unsafe extern "C" fn tscript_extend_class(
                 return Err(Failure::usage(format!("`{name}` keeps its parent, so `parent` must be NULL")));
             }
             let slot = match (declared.maker(handle), handle.declared_slot(&name)) {
-                (Some(_), Some(_)) => return Err(Failure::usage(format!("`{name}` has a struct already"))),
+                (Some(_), Some(_)) => {
+                    return Err(Failure::usage(format!("`{name}` is your own class, or has a struct already")));
+                }
                 (Some(maker), None) => Slot::Extension(maker.into()),
                 (None, None) if declared.field_count > 0 => {
                     return Err(Failure::usage(format!("`{name}` has no struct for its fields, so it needs `create`")));

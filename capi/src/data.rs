@@ -148,7 +148,7 @@ impl Slot {
 }
 
 impl tscript_vm {
-    /// Returns the slot of a class that has declared a struct itself.
+    /// Returns the slot of a class, if the host has registered that very class or given it a struct.
     pub(crate) fn declared_slot(&self, class: &str) -> Option<Slot> {
         self.slots.borrow().get(&class.to_ascii_lowercase()).cloned()
     }

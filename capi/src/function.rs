@@ -231,7 +231,8 @@ pub unsafe extern "C" fn tscript_define(vm: *mut tscript_vm, definition: *const 
 
 /// Replaces a function or a method, and keeps the old one for tscript_call_replaced. The old one may be a
 /// stand-in, a built-in, a native or a script function, and may be inherited. If there is none, this
-/// fails with TSCRIPT_ERROR_NOT_FOUND.
+/// fails with TSCRIPT_ERROR_NOT_FOUND. That includes a game's native that is not stock, which only a fallback
+/// answers.
 ///
 /// The old function is kept under another name that scripts can call, so a wrapper is no sandbox.
 #[unsafe(no_mangle)]

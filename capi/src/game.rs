@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::time::Duration;
 
-use tscript_headless::{Boot, EngineDescription, Game, ModelPart};
+use tscript_headless::{Boot, EngineDescription, Export, Game, ModelPart};
 
 use crate::handle::{Borrow, Handle, Owner, lend};
 use crate::run::start;
@@ -69,6 +69,7 @@ unsafe impl Growable for tscript_game {
 pub(crate) struct OpenGame {
     pub(crate) boot: Boot,
     pub(crate) sandbox: Sandbox,
+    pub(crate) export: Option<Export>,
     has_started: bool,
 }
 
@@ -128,7 +129,7 @@ pub unsafe extern "C" fn tscript_open_game(
             }
             let game = output.options.engine()?.into_iter().fold(sized::read(game)?.game()?, Game::engine);
             let boot = game.prepare(sandbox.builder(), output).map_err(Failure::of_input)?;
-            Ok(Owner::Game(OpenGame { boot, sandbox, has_started: false }.into()))
+            Ok(Owner::Game(OpenGame { boot, sandbox, export: None, has_started: false }.into()))
         })
     }
 }
@@ -160,11 +161,16 @@ impl OpenGame {
         }
     }
 
-    /// Runs the game for at most this long, and returns the simulated time that is left.
-    fn run(&mut self, milliseconds: u64) -> Outcome<Duration> {
+    /// Notes that the game is about to run for this long, and returns the simulated time at which to stop.
+    pub(crate) fn begin_run(&mut self, milliseconds: u64) -> Outcome<Duration> {
         self.require_no_job()?;
         self.has_started = true;
-        let end = self.boot.interpreter().time().saturating_add(Duration::from_millis(milliseconds));
+        Ok(self.boot.interpreter().time().saturating_add(Duration::from_millis(milliseconds)))
+    }
+
+    /// Runs the game for at most this long, and returns the simulated time that is left.
+    fn run(&mut self, milliseconds: u64) -> Outcome<Duration> {
+        let end = self.begin_run(milliseconds)?;
         self.boot.run(end)?;
         Ok(end.saturating_sub(self.boot.interpreter().time()))
     }

@@ -62,7 +62,7 @@ pub struct tscript_vm {
     pub(crate) unreported: RefCell<Vec<Error>>,
     /// The reason that a `create` callback has last refused an object.
     pub(crate) refusal: Cell<Option<Error>>,
-    /// The slot of each class that has declared a struct, by the class's name in lowercase.
+    /// The slot of each class that the host has registered or given a struct, by the class's name in lowercase.
     pub(crate) slots: RefCell<HashMap<String, Slot>>,
     /// The number of functions that have been wrapped, which keeps their aliases distinct.
     pub(crate) wrappers: Cell<u64>,

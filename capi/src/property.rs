@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::ptr::null_mut;
 
-use tscript::{Class, FromValue, Interpreter, Value};
+use tscript::{Class, FromValue, Interpreter, ScriptValue, Value};
 
 use crate::class::hook;
 use crate::data::{Extensions, Holder, Slot, Struct};
@@ -54,16 +54,35 @@ trait Kind: FromValue + Into<Value> + 'static {
     fn set(self, property: &tscript_property, data: *mut c_void, index: usize);
 }
 
-impl Kind for f64 {
-    fn get(property: &tscript_property, data: *mut c_void, index: usize) -> f64 {
+/// A number that converts to a value as every number from C does.
+#[derive(Default)]
+struct Number(f64);
+
+impl FromValue for Number {
+    const EXPECTED: &'static str = f64::EXPECTED;
+    const TYPE_NAME: &'static str = f64::TYPE_NAME;
+
+    fn from_value(value: ScriptValue<'_>) -> Option<Number> {
+        value.get().map(Number)
+    }
+}
+
+impl From<Number> for Value {
+    fn from(number: Number) -> Value {
+        text::number(number.0)
+    }
+}
+
+impl Kind for Number {
+    fn get(property: &tscript_property, data: *mut c_void, index: usize) -> Number {
         // SAFETY: the host keeps the callback valid.
-        property.get_number.map_or(0.0, |get| unsafe { get(property.user, data, index) })
+        Number(property.get_number.map_or(0.0, |get| unsafe { get(property.user, data, index) }))
     }
 
     fn set(self, property: &tscript_property, data: *mut c_void, index: usize) {
         if let Some(set) = property.set_number {
             // SAFETY: the host keeps the callback valid.
-            unsafe { set(property.user, data, index, self) }
+            unsafe { set(property.user, data, index, self.0) }
         }
     }
 }
@@ -125,7 +144,11 @@ impl tscript_property {
             self.count.max(1).try_into().map_err(|_| Failure::usage(format!("`{name}` has too many elements")))?;
         let (class, slot) = (Class::<H>::inheriting(class_name), handle.slot(class_name));
         let class = match self.accessors(&name)? {
-            Accessors::Number => self.with_field::<H, f64>(class, slot, &name, count),
+            Accessors::Number | Accessors::Text if handle.declared_slot(class_name).is_none() => {
+                let cause = "register it, or extend it with `create`";
+                return Err(Failure::usage(format!("`{class_name}` has no struct for the field `{name}`: {cause}")));
+            }
+            Accessors::Number => self.with_field::<H, Number>(class, slot, &name, count),
             Accessors::Text => self.with_field::<H, Vec<u8>>(class, slot, &name, count),
             Accessors::None => class,
         };
@@ -149,7 +172,8 @@ impl tscript_property {
 }
 
 /// Adds a field to a class that you have registered or extended with a struct, and so to its subclasses.
-/// The field takes the place of a built-in field of the same name.
+/// The field takes the place of a built-in field of the same name. A property that only watches a field
+/// can be added to any class.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_add_property(
     vm: *mut tscript_vm,
@@ -180,7 +204,7 @@ pub unsafe extern "C" fn tscript_bind_property(
             let property = sized::read(property)?;
             let name = text::name(property.name, "the name")?;
             match property.accessors(&name)? {
-                Accessors::Number if property.is_for_global() => property.bind::<f64>(interpreter, &name),
+                Accessors::Number if property.is_for_global() => property.bind::<Number>(interpreter, &name),
                 Accessors::Text if property.is_for_global() => property.bind::<Vec<u8>>(interpreter, &name),
                 _ => return Err(Failure::usage(format!("the global `{name}` can have neither `count` nor `on_set`"))),
             }

@@ -1,4 +1,4 @@
-// Tests valid and invalid uses of every function in the header. This file is valid as both C and C++.
+// Tests valid and invalid uses of the basic functions. This file is valid as both C and C++.
 
 #include <pthread.h>
 #include <stdio.h>
