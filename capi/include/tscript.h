@@ -507,7 +507,8 @@ typedef struct tscript_new_object {
   const char *const *fields;
   // The object's struct, which takes the place of the one from `create`.
   void *data;
-  // The class with which tscript_data finds `data`, if that is a base class that you have extended.
+  // The base class whose struct `data` is, if tscript_extend_class has given that class a struct. By
+  // default, `data` is the struct of `class_name`.
   const char *data_class;
   // Frees `data` when the object is deleted or the interpreter is freed, and also if no object is
   // created. It cannot use the interpreter. If it is NULL, you keep ownership of `data`.

@@ -199,7 +199,12 @@ pub unsafe extern "C" fn tscript_return_result(vm: *mut tscript_vm) -> tscript_s
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_decline(vm: *mut tscript_vm) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { act(vm, |handle, _| Ok(handle.frame.borrow_mut().is_declined = true)) }
+    unsafe {
+        act(vm, |handle, _| {
+            handle.frame.borrow_mut().is_declined = true;
+            Ok(())
+        })
+    }
 }
 
 /// Records `message` and returns TSCRIPT_ERROR_HOST. A callback that returns this status ends the run

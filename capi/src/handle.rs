@@ -226,13 +226,10 @@ pub unsafe extern "C" fn tscript_free(vm: *mut tscript_vm) -> tscript_status {
 
 /// # Safety
 /// `vm` must be NULL or a live handle, which may belong to another thread.
-unsafe fn with_interrupter(vm: *mut tscript_vm, action: impl FnOnce(&Interrupter)) {
+unsafe fn with_interrupter(vm: *mut tscript_vm, action: fn(&Interrupter)) {
     // SAFETY: only `interrupter` is borrowed, and it can be shared between threads.
-    if !vm.is_null()
-        && let Some(interrupter) = unsafe { (*vm).interrupter.get() }
-    {
-        action(interrupter);
-    }
+    let interrupter = if vm.is_null() { None } else { unsafe { (*vm).interrupter.get() } };
+    interrupter.into_iter().for_each(action);
 }
 
 /// Stops the running job with TSCRIPT_ERROR_INTERRUPTED, or the next job if none is running. Any thread

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 
 use tscript::{ErrorKind, Interpreter, NewObject, Object, Value};
 
-use crate::data::Struct;
+use crate::data::{Slot, Struct};
 use crate::handle::{Handle, act, enter, query};
 use crate::sized::{self, Growable};
 use crate::status::{Failure, Outcome};
@@ -56,7 +56,8 @@ pub struct tscript_new_object {
     pub fields: *const *const c_char,
     /// The object's struct, which takes the place of the one from `create`.
     pub data: *mut c_void,
-    /// The class with which tscript_data finds `data`, if that is a base class that you have extended.
+    /// The base class whose struct `data` is, if tscript_extend_class has given that class a struct. By
+    /// default, `data` is the struct of `class_name`.
     pub data_class: *const c_char,
     /// Frees `data` when the object is deleted or the interpreter is freed, and also if no object is
     /// created. It cannot use the interpreter. If it is NULL, you keep ownership of `data`.
@@ -93,9 +94,15 @@ unsafe fn describe(
         if given.group != 0 {
             new = new.group(require(interpreter, given.group.try_into().unwrap_or(0))?);
         }
-        let data_class = text::optional_name(given.data_class, "data_class")?.unwrap_or(class);
+        let slot = match text::optional_name(given.data_class, "data_class")? {
+            None => handle.slot(&class),
+            Some(base) => match handle.slot(&base) {
+                Slot::Own => return Err(Failure::usage(format!("`{base}` has not been extended with a struct"))),
+                slot => slot,
+            },
+        };
         Ok(match data {
-            Some(data) => handle.slot(&data_class).supply(new, data),
+            Some(data) => slot.supply(new, data),
             None => new,
         })
     }

@@ -78,14 +78,11 @@ pub(crate) unsafe fn values(argv: *const *const c_char, argc: usize) -> Outcome<
 /// # Safety
 /// `first` must be NULL, or point to strings as for [`bytes`], followed by NULL.
 pub(crate) unsafe fn names(first: *const *const c_char, what: &str) -> Outcome<Vec<String>> {
-    let mut names = Vec::new();
-    // SAFETY: the caller guarantees that the list goes on until its NULL.
-    while !first.is_null()
-        && let Some(name) = unsafe { optional_name(*first.add(names.len()), what) }?
-    {
-        names.push(name);
+    if first.is_null() {
+        return Ok(Vec::new());
     }
-    Ok(names)
+    // SAFETY: the caller guarantees that the list goes on until its NULL.
+    (0..).map_while(|index| unsafe { optional_name(*first.add(index), what) }.transpose()).collect()
 }
 
 /// Converts a number from C. A whole number keeps all its digits, so that it can be an object's id.

@@ -33,12 +33,15 @@ constexpr uint64_t FRAME_MILLISECONDS = 32;
 constexpr float STRIDE = 0.25f;
 constexpr float REACH = 1.5f;
 
+std::string place(const std::string &file, uint32_t line) {
+    return file.empty() ? "" : file + ':' + std::to_string(line) + ": ";
+}
+
 void check(tscript_vm *vm, tscript_status status) {
     if (status >= 0) return;
     const tscript_error *error = tscript_last_error(vm);
     if (!error) throw std::runtime_error("there is no interpreter");
-    const std::string place = *error->file ? error->file + (":" + std::to_string(error->line)) + ": " : "";
-    throw std::runtime_error(place + error->message);
+    throw std::runtime_error(place(error->file, error->line) + error->message);
 }
 
 Item &item_of(tscript_vm *vm, tscript_object object) {
@@ -64,7 +67,7 @@ tscript::Vm open_game(const char *path, const char *const *args) {
     auto settings = tscript::sized<tscript_settings>();
     settings.options = &options;
     settings.on_diagnostic = [](void *, const tscript_diagnostic *warning) {
-        std::cerr << warning->file << ':' << warning->line << ": " << warning->message << '\n';
+        std::cerr << place(warning->file, warning->line) << warning->message << '\n';
     };
 
     tscript_vm *opened = nullptr;
@@ -131,7 +134,8 @@ void fetch(tscript_vm *vm, tscript_object hero, tscript_object item) {
         const Point goal = item_of(vm, item).position;
         const float left = distance(at, goal);
         if (!(left > REACH)) {
-            std::cout << "after " << frames << " frames, the hero reaches the item at " << goal[0] << ", " << goal[1] << '\n';
+            std::cout << "after " << frames << " frames, ";
+            std::cout << "the hero reaches the item at " << goal[0] << ", " << goal[1] << '\n';
             return collide(vm, item, hero);
         }
         for (size_t axis = 0; axis < at.size(); axis++) at[axis] += (goal[axis] - at[axis]) * STRIDE / left;

@@ -7,6 +7,7 @@
 mod program;
 
 use std::os::unix::process::ExitStatusExt;
+use std::process::Command;
 use std::{env, fs};
 
 use tscript_testing::Process;
@@ -40,7 +41,18 @@ fn every_function_of_the_header_is_tested_and_documented() {
     assert!(untested.is_empty() && undocumented.is_empty(), "untested: {untested:?}\nundocumented: {undocumented:?}");
 }
 
-/// Makes two tests of each program in `tests/programs`.
+/// Padding holds arbitrary bytes, which another release of the library would take for a member.
+#[test]
+fn only_the_released_structs_have_padding() {
+    let paddings = |header| {
+        let output = Process::output(Command::new("cc").args(["-Wpadded", "-fsyntax-only"]).arg(in_crate(header)));
+        tscript_grammar::lossy_text(&output.stderr).matches("[-Wpadded]").count()
+    };
+    assert_ne!(paddings("tests/released/tscript.h"), 0);
+    assert_eq!(paddings("include/tscript.h"), paddings("tests/released/tscript.h"));
+}
+
+/// Makes two tests of each of these programs in `tests/programs`.
 macro_rules! programs {
     ($($name:ident)*) => {$(
         mod $name {
@@ -62,7 +74,20 @@ macro_rules! programs {
     )*};
 }
 
-programs!(basics failures game natives objects settings);
+programs!(basics failures natives objects settings);
+
+#[test]
+fn games_boot_from_c() {
+    assert_eq!(stdout_of(&mut Program::build(C, "tests/programs/game.c", SHARED).command()), "passed\n");
+}
+
+/// So many boots would miss the deadline under Valgrind.
+#[test]
+#[ignore = "needs a C++ compiler with sanitizers"]
+fn games_boot_cleanly_from_cpp() {
+    let compiler = [CPP, &["-fsanitize=address,undefined"]].concat();
+    assert_eq!(stdout_of(&mut Program::build(&compiler, "tests/programs/game.c", SHARED).command()), "passed\n");
+}
 
 const OGRE: &str = "\
 Ogre has 30 left

@@ -12,7 +12,8 @@ static char output[1 << 16];
 
 static inline void fail_at(int line, const char *what, const char *found) {
     const tscript_error *error = tscript_last_error(vm);
-    printf("line %d: %s\nfound: %s\nlast error: %s\noutput: %s\n", line, what, found, error ? error->message : "", output);
+    printf("line %d: %s\nfound: %s\n", line, what, found);
+    printf("last error: %s\noutput: %s\n", error ? error->message : "", output);
     exit(1);
 }
 
@@ -22,7 +23,8 @@ static inline void check_text(int line, const char *found, const char *wanted) {
 
 static inline void check_error(int line, tscript_status status, tscript_status wanted, const char *words) {
     const tscript_error *error = tscript_last_error(vm);
-    if (status != wanted || !error || error->status != wanted || !strstr(error->message, words)) fail_at(line, words, "");
+    const bool matches = status == wanted && error && error->status == wanted && strstr(error->message, words);
+    if (!matches) fail_at(line, words, "");
 }
 
 #define CHECK(condition) ((condition) ? (void)0 : fail_at(__LINE__, #condition, "false"))

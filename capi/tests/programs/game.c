@@ -83,7 +83,8 @@ static void destroy(void *user, void *shape) { free(shape); }
 
 HOOK(open_port) {
     CHECK_ERROR(tscript_step_game(own, 1), TSCRIPT_ERROR_USAGE, "from a callback");
-    return tscript_argument_number(own, 0) == 28000 ? tscript_print(own, 0, "port opened") : tscript_fail(own, "wrong port");
+    if (tscript_argument_number(own, 0) != 28000) return tscript_fail(own, "wrong port");
+    return tscript_print(own, TSCRIPT_LEVEL_INFO, "port opened");
 }
 
 HOOK(halves) {
@@ -110,7 +111,8 @@ static void replacing(void) {
     CHECK(tscript_resume(vm, TSCRIPT_TO_END) == TSCRIPT_OK && printed("port opened"));
     CHECK(tscript_run_game(vm, 1000) == TSCRIPT_OK && !strstr(output, "port opened"));
     Shape *box = (Shape *)tscript_data(vm, tscript_find(vm, "Box"), "ShapeBase");
-    CHECK(box->position[2] == 3 && ((Shape *)tscript_data(vm, tscript_find(vm, "Ferry"), "Hovercraft"))->position[0] == 4);
+    CHECK(box->position[2] == 3);
+    CHECK(((Shape *)tscript_data(vm, tscript_find(vm, "Ferry"), "Hovercraft"))->position[0] == 4);
     CHECK_VALUE("Box.applyDamage(30); return Box.getDamageLevel();", "15");
     CHECK(run("Box.setTransform(\"7 8 9 0 0 1 0\");") == TSCRIPT_OK && box->position[0] == 7);
     CHECK_OK(tscript_set_field(vm, tscript_find(vm, "Box"), "position", "5 8 9"));
@@ -146,7 +148,8 @@ static void exporting(void) {
     CHECK_ERROR(tscript_get_export(vm, TSCRIPT_EXPORT_JSON), TSCRIPT_ERROR_USAGE, "no export");
     CHECK_OK(tscript_export(vm, 1000, NULL));
     CHECK(exports(TSCRIPT_EXPORT_JSON, "\"Crate\"") && exports(TSCRIPT_EXPORT_GLTF, "\"translation\""));
-    CHECK(exports(TSCRIPT_EXPORT_SUMMARY, "level.mis") && tscript_get_export(vm, TSCRIPT_EXPORT_WARNINGS) == TSCRIPT_OK);
+    CHECK(exports(TSCRIPT_EXPORT_SUMMARY, "level.mis"));
+    CHECK(tscript_get_export(vm, TSCRIPT_EXPORT_WARNINGS) == TSCRIPT_OK);
     CHECK_ERROR(tscript_export(vm, 0, "absent.mis"), TSCRIPT_ERROR_NOT_FOUND, "absent.mis");
 }
 
@@ -167,7 +170,8 @@ static void blaming(void) {
     int boots = 0;
     CHECK(tscript_run_game(vm, 60000) == TSCRIPT_OK && tscript_has_quit(vm));
     CHECK(tscript_find_blame(vm, set_up, &boots) == TSCRIPT_OK && boots > 0);
-    CHECK(reports(TSCRIPT_REPORT_JSON, "function hasLicence()") && !reports(TSCRIPT_REPORT_JSON, "function isOnline()"));
+    CHECK(reports(TSCRIPT_REPORT_JSON, "function hasLicence()"));
+    CHECK(!reports(TSCRIPT_REPORT_JSON, "function isOnline()"));
 }
 
 static void mistakes(void) {

@@ -104,7 +104,8 @@ static tscript_status unknown_function(tscript_vm *own, void *user, tscript_obje
                                        const char *name) {
     if (strcmp(name, "unwanted") == 0) return tscript_decline(own);
     char text[128];
-    snprintf(text, sizeof text, "%s|%d|%s|%s|%s", (const char *)user, object != 0, space, name, tscript_argument_text(own, 0));
+    snprintf(text, sizeof text, "%s|%d|%s|%s|%s", (const char *)user, object != 0, space, name,
+             tscript_argument_text(own, 0));
     return tscript_return(own, text);
 }
 
@@ -212,7 +213,8 @@ static void events(void) {
     const tscript_invocation call = {sizeof call, "echo", 0, 1, &text, NULL};
     tscript_event kept, cancelled;
     CHECK(tscript_next_event(vm) == TSCRIPT_NEVER);
-    CHECK(tscript_schedule(vm, 50, &call, &kept) == TSCRIPT_OK && tscript_schedule(vm, 20, &call, &cancelled) == TSCRIPT_OK);
+    CHECK(tscript_schedule(vm, 50, &call, &kept) == TSCRIPT_OK);
+    CHECK(tscript_schedule(vm, 20, &call, &cancelled) == TSCRIPT_OK);
     CHECK(tscript_next_event(vm) == 20 && tscript_cancel(vm, cancelled) && !tscript_cancel(vm, cancelled));
     int ticks = 0;
     CHECK_OK(tscript_schedule_tick(vm, 10, tick, &ticks));

@@ -81,7 +81,8 @@ static void extensions(void) {
 
     CHECK_OK(run("new ScriptGroup(G) { mass = 4; radius = 1.5; }; new SimSet(S);"));
     const tscript_object g = tscript_find(vm, "G"), root = tscript_find(vm, "RootGroup");
-    CHECK(((Body *)tscript_data(vm, g, "simgroup"))->mass == 4 && ((Bounds *)tscript_data(vm, g, "SimSet"))->radius == 1.5f);
+    CHECK(((Body *)tscript_data(vm, g, "simgroup"))->mass == 4);
+    CHECK(((Bounds *)tscript_data(vm, g, "SimSet"))->radius == 1.5f);
     CHECK(!tscript_data(vm, tscript_find(vm, "S"), "SimGroup") && !tscript_data(vm, g, "ScriptGroup"));
     CHECK(run("G.delete();") == TSCRIPT_OK && hooks == 3 && created == 3 && destroyed == 2);
     ((Body *)tscript_data(vm, root, "SimGroup"))->mass = 6;
@@ -95,6 +96,8 @@ static void extensions(void) {
     given.data_class = "SimSet";
     CHECK_OK(tscript_create_object(vm, &given, NULL));
     CHECK_VALUE("Given.radius SPC Given.mass", "8 0");
+    given.data_class = "SimObject";
+    CHECK_ERROR(tscript_create_object(vm, &given, NULL), TSCRIPT_ERROR_USAGE, "not been extended");
 
     CHECK_ERROR(tscript_extend_class(vm, &set), TSCRIPT_ERROR_USAGE, "has a struct already");
     set.name = "Nothing";
@@ -151,13 +154,15 @@ static void questions(void) {
     const tscript_object level = tscript_find(vm, "Level"), chosen = tscript_find(vm, "Chosen");
     tscript_object ids[3] = {0, 0, 0};
     CHECK(tscript_members(vm, level, NULL, 0) == 2 && tscript_members(vm, level, ids, 1) == 2 && ids[1] == 0);
-    CHECK(tscript_members(vm, level, ids, 3) == 2 && tscript_group(vm, ids[1]) == level && !tscript_members(vm, 0, ids, 3));
+    CHECK(tscript_members(vm, level, ids, 3) == 2 && tscript_group(vm, ids[1]) == level);
+    CHECK(!tscript_members(vm, 0, ids, 3));
     CHECK(tscript_get_name(vm, ids[1]) == TSCRIPT_OK && !*tscript_result(vm));
     CHECK_OK(tscript_get_name(vm, ids[0]));
     CHECK_TEXT(tscript_result(vm), "First");
     CHECK_OK(tscript_get_class_name(vm, ids[0]));
     CHECK_TEXT(tscript_result(vm), "ScriptObject");
-    CHECK(tscript_is_a(vm, level, "SimSet") && !tscript_is_a(vm, chosen, "SimGroup") && !tscript_is_a(vm, 0, "SimObject"));
+    CHECK(tscript_is_a(vm, level, "SimSet") && !tscript_is_a(vm, chosen, "SimGroup"));
+    CHECK(!tscript_is_a(vm, 0, "SimObject"));
     CHECK(tscript_add(vm, chosen, ids[0]) == TSCRIPT_OK && tscript_members(vm, chosen, NULL, 0) == 1);
     CHECK_ERROR(tscript_add(vm, ids[0], chosen), TSCRIPT_ERROR_USAGE, "no set");
     CHECK_ERROR(tscript_get_name(vm, 999999), TSCRIPT_ERROR_NOT_FOUND, "999999");

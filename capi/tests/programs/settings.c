@@ -120,8 +120,8 @@ static void clocks(void) {
 static void record_diagnostic(void *user, const tscript_diagnostic *warning) {
     char line[512];
     CHECK(warning->size == sizeof *warning);
-    snprintf(line, sizeof line, "%u %u %s:%u:%u [%s] [%s] %s", warning->kind, warning->level, warning->file, warning->line,
-             warning->column, warning->subject, warning->help, warning->message);
+    snprintf(line, sizeof line, "%u %u %s:%u:%u [%s] [%s] %s", warning->kind, warning->level, warning->file,
+             warning->line, warning->column, warning->subject, warning->help, warning->message);
     record(user, 0, line);
     record(user, 0, warning->backtrace);
 }
@@ -205,9 +205,15 @@ static void *resized(const void *original, size_t size) {
 
 static tscript_status use_settings(void *given) { return close_vm(), tscript_open((tscript_settings *)given, &vm); }
 static tscript_status use_definition(void *given) { return tscript_define(vm, (tscript_definition *)given); }
-static tscript_status use_invocation(void *given) { return tscript_invoke(vm, (tscript_invocation *)given, TSCRIPT_TO_END); }
-static tscript_status use_new_object(void *given) { return tscript_create_object(vm, (tscript_new_object *)given, NULL); }
-static tscript_status use_property(void *given) { return tscript_add_property(vm, "SimObject", (tscript_property *)given); }
+static tscript_status use_invocation(void *given) {
+    return tscript_invoke(vm, (tscript_invocation *)given, TSCRIPT_TO_END);
+}
+static tscript_status use_new_object(void *given) {
+    return tscript_create_object(vm, (tscript_new_object *)given, NULL);
+}
+static tscript_status use_property(void *given) {
+    return tscript_add_property(vm, "SimObject", (tscript_property *)given);
+}
 
 static tscript_status use_files(void *given) {
     SIZED(tscript_settings, settings);
