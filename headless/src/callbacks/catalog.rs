@@ -122,7 +122,9 @@ impl Catalog {
                         name,
                         if has_time { "obj slot dt" } else { "obj slot" },
                     ));
-                    is_modelled.then(|| self.add_modelled(IMAGE_CLASS, name));
+                    if is_modelled {
+                        self.add_modelled(IMAGE_CLASS, name);
+                    }
                 } else if emulator.stock.field(&datablock.name, "stateScript").is_some() {
                     self.add(EngineCallback::of_row(&datablock.name, name, "*"));
                 }

@@ -161,17 +161,13 @@ impl<'e> Matcher<'e> {
             return None;
         }
         let class = self.namespaces.classes(namespace).next();
-        let may_receive = |receiver: &str| self.namespaces.may_serve(namespace, receiver);
-        let mut possible: Vec<_> = candidates.iter().filter(|own| own.class().is_some_and(may_receive)).collect();
-        let is_used = |callback: &&EngineCallback| callback.class().is_some_and(|class| self.namespaces.is_used(class));
-        if possible.iter().any(is_used) {
-            possible.retain(is_used);
+        if let Some(callback) = candidates.iter().find(|own| own.receiver == Receiver::Unknown) {
+            return Some(callback.on(Some(class.unwrap_or(ROOT_CLASS))));
         }
+        let may_receive = |receiver: &str| self.namespaces.may_serve(namespace, receiver);
+        let possible: Vec<_> = candidates.iter().filter(|own| own.class().is_some_and(may_receive)).collect();
         match possible[..] {
-            [] => {
-                let callback = candidates.iter().find(|own| own.receiver == Receiver::Unknown)?;
-                Some(callback.on(Some(class.unwrap_or(ROOT_CLASS))))
-            }
+            [] => None,
             [only] => Some(only.on(only.class())),
             [first, ..] => {
                 let shared = self.namespaces.common_ancestor(possible.iter().filter_map(|own| own.class()));

@@ -35,10 +35,9 @@ impl<'e> Namespaces<'e> {
             let class = emulator.api.class(class).map_or(class, |known| &known.name);
             used.insert(class.to_owned());
             // The class is a namespace too, which matters if no table has it.
-            for space in spaces {
-                classes.get_mut(&key(space)).map(|classes| classes.insert(class.to_owned()));
+            for space in spaces.map(key).chain([key(class)]) {
+                classes.entry(space).and_modify(|classes| _ = classes.insert(class.to_owned()));
             }
-            classes.get_mut(&key(class)).map(|classes| classes.insert(class.to_owned()));
         };
         for (_, object) in project.mentions().filter(|(_, mention)| mention.kind.is_class()) {
             let fields = NAMESPACE_FIELDS.iter().flat_map(|field| object.names_in(field));
@@ -78,7 +77,7 @@ impl<'e> Namespaces<'e> {
         self.classes(namespace).next().is_none() || self.is_a(class, namespace)
     }
 
-    pub(super) fn is_used(&self, class: &str) -> bool {
+    fn is_used(&self, class: &str) -> bool {
         self.used.contains(&key(class))
     }
 

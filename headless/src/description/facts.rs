@@ -81,6 +81,10 @@ impl Facts {
         self.natives.is_empty() && !self.classes.values().any(|class| class.is_native)
     }
 
+    pub(super) fn largest_list(&self) -> usize {
+        self.classes.len().max(self.fields.len()).max(self.natives.len()).max(self.callbacks.len())
+    }
+
     /// Adds a native. One that is declared twice, as for two platforms, accepts the arguments of both.
     pub(super) fn add_native(&mut self, new: NativeFacts) {
         let class = new.native.class().map(|class| format!("{class}::")).unwrap_or_default();

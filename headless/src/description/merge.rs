@@ -1,5 +1,9 @@
 //! Lays a description over the table of an engine. Nothing is removed, because a description may be partial.
 
+use std::collections::HashSet;
+
+use tscript_analysis::{MentionKind, Project};
+
 use super::EngineDescription;
 use super::facts::{ClassFacts, Counts, Facts, FieldFacts, MAX_ANCESTORS, NativeFacts};
 use crate::api::{ClassOrigin, EngineClass, EngineField, UNKNOWN_COUNT};
@@ -10,13 +14,30 @@ const ROOT_CLASS: &str = "SimObject";
 impl EngineApi {
     /// Adds the natives of a game's own engine. Where both have a native, the description's argument counts apply.
     #[must_use]
-    pub fn with_description(mut self, description: &EngineDescription) -> Self {
-        let facts = &description.facts;
+    pub fn with_description(self, description: &EngineDescription) -> Self {
+        self.with_facts(&description.facts, &HashSet::new())
+    }
+
+    /// Adds the descriptions of a game's engine. Its scripts show which of a dump's methods are static.
+    pub(crate) fn with_descriptions(self, descriptions: &[EngineDescription], scripts: &Project) -> Self {
+        if descriptions.is_empty() {
+            return self;
+        }
+        let names =
+            |kind| scripts.mentions().filter(move |(_, call)| call.kind == kind).map(|(_, call)| key(&call.name));
+        let on_objects: HashSet<_> = names(MentionKind::MethodCall).collect();
+        let is_static = |name: &String| name.split_once("::").is_some_and(|(_, name)| !on_objects.contains(name));
+        let statics = names(MentionKind::Call).filter(is_static).collect();
+        descriptions.iter().fold(self, |api, description| api.with_facts(&description.facts, &statics))
+    }
+
+    /// `statics` has the key of each `Class::name` that scripts call, and never call on an object.
+    fn with_facts(mut self, facts: &Facts, statics: &HashSet<String>) -> Self {
         facts.classes.values().for_each(|class| self.add_class(class));
         facts.classes.values().for_each(|class| self.set_parent(class));
         self.cut_long_lineages();
         self.add_fields(facts);
-        facts.natives.values().for_each(|native| self.add_native(*native));
+        facts.natives.values().for_each(|native| self.add_native(*native, statics));
         self
     }
 
@@ -51,8 +72,7 @@ impl EngineApi {
     /// Adds the fields that are lacking. Ancestors come first, because old dumps repeat inherited fields.
     fn add_fields(&mut self, facts: &Facts) {
         let own = self.classes.iter().flat_map(|(class, own)| own.fields.iter().map(move |field| (class, field)));
-        let mut known: std::collections::HashSet<_> =
-            own.map(|(class, field)| (class.clone(), key(&field.name))).collect();
+        let mut known: HashSet<_> = own.map(|(class, field)| (class.clone(), key(&field.name))).collect();
         let mut fields: Vec<_> = facts.fields.values().collect();
         fields.sort_by_cached_key(|field| self.lineage(&field.class).count());
         for FieldFacts { class, name, type_name, count } in fields {
@@ -71,8 +91,8 @@ impl EngineApi {
         }
     }
 
-    fn add_native(&mut self, new: NativeFacts) {
-        let native = self.as_static(&new).unwrap_or(new.native);
+    fn add_native(&mut self, new: NativeFacts, statics: &HashSet<String>) {
+        let native = self.as_static(&new, statics).unwrap_or(new.native);
         let known = match native.class() {
             None => self.functions.entry(key(native.name())).or_insert(native),
             Some(class) => {
@@ -89,11 +109,16 @@ impl EngineApi {
         }
     }
 
-    /// Returns a dumped method as a static one, if the table says that it is static or its namespace is no class.
-    fn as_static(&self, NativeFacts { native, may_be_static, .. }: &NativeFacts) -> Option<Native> {
+    /// Returns a dumped method as a static one, if the table or the scripts say so, or its namespace is no class.
+    fn as_static(
+        &self,
+        NativeFacts { native, may_be_static, .. }: &NativeFacts,
+        statics: &HashSet<String>,
+    ) -> Option<Native> {
         let class = native.class().filter(|_| *may_be_static)?;
         let name = format!("{class}::{}", native.name());
-        let is_static = self.function(&name).is_some() || !self.has_class(class);
+        let seems_static = || statics.contains(&key(&name)) || !self.has_class(class);
+        let is_static = self.function(&name).is_some() || self.method(class, native.name()).is_none() && seems_static();
         let mut function = Native::new(None, &name, native.returns).filter(|_| is_static)?;
         (function.min_args, function.max_args) = (native.min_args, native.max_args);
         Some(function)

@@ -16,6 +16,9 @@ use tscript::{Error, Limits, Result};
 use crate::Native;
 use facts::{Counts, Facts};
 
+/// The most entries of each kind. The largest engines have a tenth of this.
+const MAX_ENTRIES: usize = 50_000;
+
 /// The natives of a game's own engine. With [`Game::engine_description`](crate::Game::engine_description), they count
 /// as stock. A clone shares its contents.
 ///
@@ -45,6 +48,10 @@ impl EngineDescription {
         };
         if facts.is_empty() {
             return Err(unusable(path.display(), format!("it describes no natives; expected {expected}")));
+        }
+        if facts.largest_list() > MAX_ENTRIES {
+            let cause = format!("it has more than {MAX_ENTRIES} classes, fields, natives or callbacks");
+            return Err(unusable(path.display(), cause));
         }
         Ok(Self { facts: Arc::new(facts) })
     }

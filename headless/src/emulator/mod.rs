@@ -106,7 +106,7 @@ impl Emulator {
         let models = parts.iter().flat_map(|part| part.models).copied().flatten();
         let models = models.map(|(name, model)| (key(name), *model)).collect();
         let answers = rows(include_str!("../../data/answers.tsv"));
-        let described = |api| game.descriptions.iter().fold(api, EngineApi::with_description);
+        let described = |api: EngineApi| api.with_descriptions(&game.descriptions, &game.inventory.project);
         let stock = described(EngineApi::of_engine(game.engine));
         let api = described(EngineApi::with_related_engines(game.engine));
         let mentions_connecting =
