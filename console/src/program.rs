@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use tscript::{FileEntry, FileSystem, Folder, Interpreter, Job, Limits, Output, Severity};
+use tscript::{Builder, FileEntry, FileSystem, Folder, Interpreter, Job, Limits, Output, Severity};
 use tscript_headless::Boot;
 use tscript_lua::Lua;
 
@@ -39,10 +39,15 @@ enum Host {
     Game(Box<Boot>),
 }
 
+/// Lets an interpreter run Lua files, as every command that runs scripts does.
+pub(crate) fn with_lua(builder: Builder) -> Builder {
+    builder.language(Lua::default())
+}
+
 impl Launch {
     /// Creates the interpreter. No script runs yet, except a game's shims.
     pub(crate) fn prepare(self, output: impl Output + 'static) -> Outcome<Program> {
-        let builder = Interpreter::builder().limits(self.limits).clock(WallClock::default()).language(Lua::default());
+        let builder = with_lua(Interpreter::builder()).limits(self.limits).clock(WallClock::default());
         let failed = |error: tscript::Error| Stop::Failed(error.to_string());
         let GameOptions { mods, shims, writes, main, engine, arguments } = &self.options;
         match self.target {

@@ -11,10 +11,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use tscript::{Interpreter, Job};
-use tscript_lua::Lua;
 
 use crate::exit::Outcome;
 use crate::options::{self, Budgets, DialectOption};
+use crate::program::with_lua;
 use crate::terminal::Terminal;
 pub(crate) use entry::Entry;
 pub(crate) use session::WallClock;
@@ -76,13 +76,12 @@ pub(super) fn execute(args: Args) -> Outcome {
     // `--max-steps` covers the script and all its events together.
     let mut limits = args.budgets.limits();
     limits.total_steps = limits.steps.take();
-    let mut vm = Interpreter::builder()
+    let mut vm = with_lua(Interpreter::builder())
         .engine(args.dialect.for_script(&entry.name, entry.dso_engine))
         .files(entry.files.clone())
         .output(terminal.clone())
         .clock(clock.clone())
         .limits(limits)
-        .language(Lua::default())
         .build();
     set_arguments(&mut vm, &entry.name, &args.arguments).map_err(|error| terminal.report(&error))?;
 
