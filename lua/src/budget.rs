@@ -122,7 +122,7 @@ impl State {
         Ok(())
     }
 
-    /// Measures the room that the rest of the interpreter leaves, and collects the garbage if the heap takes much of it.
+    /// Measures the room that the rest of the interpreter leaves, and collects the garbage if room is short.
     fn review_memory(&self, vm: &mut Interpreter, wanted: usize) -> Result<()> {
         let budget = &self.budget;
         let Some(limit) = budget.limits.get().memory else {
@@ -148,8 +148,8 @@ impl State {
         self.budget.pay_for_bytes(heap)
     }
 
-    /// Accounts for the heap when a call into Lua has ended. What a runaway has left behind is freed at once, so that it
-    /// does not count against the next job.
+    /// Accounts for the heap when a call into Lua has ended. What a runaway has left behind is freed at once, so that
+    /// it does not count against the next job.
     pub(crate) fn settle_memory<T>(&self, vm: &mut Interpreter, outcome: Result<T>) -> Result<T> {
         match &outcome {
             Ok(_) => self.make_room(vm, 0)?,

@@ -7,9 +7,12 @@ use mlua::{Function, LuaString, MultiValue};
 use tscript::{Interpreter, Location, Result, Value};
 
 use crate::convert;
-use crate::errors::Reported;
+use crate::errors::{Reported, script_error};
 use crate::stack::definition;
 use crate::state::State;
+
+/// An estimate of the memory that a defined function takes outside of Lua and of the interpreter.
+const DEFINITION_BYTES: usize = 384;
 
 /// Lua values that are on their way through the interpreter to other Lua code, with the text that they became. Text
 /// cannot tell `false` from 0, or `nil` from `""`, so the receiver takes the original if the text is still the same.
@@ -91,11 +94,16 @@ impl State {
 
     /// Defines the script function `name` or `Space::name`, in the package that is being defined if there is one.
     pub(crate) fn define(&self, vm: &mut Interpreter, name: &str, function: Function) -> Result<()> {
+        if name.contains('(') {
+            return Err(script_error(format!("`{name}` cannot be the name of a function")));
+        }
         let package = self.entries.borrow().last().and_then(|entry| entry.package.clone());
         let location = definition(&function).or_else(|| self.location()).unwrap_or_else(|| Location::new("<Lua>", 0));
         self.stack.titles.raw_set(&function, name).reported()?;
         let (state, bare): (_, Rc<str>) = (self.clone(), without_namespace(name).into());
+        let reservation = self.budget.meter.reserve(DEFINITION_BYTES + name.len() + location.file().len())?;
         vm.define_foreign_function(name, package.as_deref(), location, move |vm, arguments| {
+            let _lasts_as_long_as_the_function = &reservation;
             state.answer(vm, &bare, &function, &arguments)
         })
     }

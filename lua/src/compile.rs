@@ -12,6 +12,9 @@ use crate::state::{State, with_enough_stack};
 const BYTES_PER_TOKEN: usize = 160;
 const BYTES_PER_BYTE: usize = 4;
 
+/// Lua walks a list of jumps for each one that it adds, so a long chain of `or` takes quadratic time to compile.
+const JUMP_PAIRS_PER_STEP: u64 = 256;
+
 /// Lua source and the settings for compiling it.
 pub(crate) struct Chunk<'c> {
     /// The name that Lua keeps: `@` and a path, or `=` and any other text.
@@ -65,7 +68,9 @@ impl State {
     pub(crate) fn compile(&self, vm: &mut Interpreter, chunk: &Chunk, locals: &Table) -> Result<Function> {
         self.make_room(vm, 0)?;
         self.budget.pay_for_bytes(chunk.source.len())?;
-        let bytes = rewrite::token_count(chunk.source) * BYTES_PER_TOKEN + chunk.source.len() * BYTES_PER_BYTE;
+        let (tokens, jumps) = rewrite::count_tokens_and_jumps(chunk.source);
+        self.budget.meter.spend((jumps as u64).saturating_pow(2) / JUMP_PAIRS_PER_STEP)?;
+        let bytes = tokens * BYTES_PER_TOKEN + chunk.source.len() * BYTES_PER_BYTE;
         self.make_room(vm, bytes)?;
         self.budget.pay_for_bytes(bytes)?;
         self.load(chunk, "=", chunk.source)?;

@@ -13,6 +13,8 @@ use crate::rewrite::LONG_STRING;
 use crate::stack::{ENTRY_CHUNK, LIBRARY_CHUNK};
 use crate::state::{State, Support};
 
+const LIBRARIES: [&str; 6] = ["_G", "coroutine", "math", "string", "table", "utf8"];
+
 const SUPPORT: &str = include_str!("scripts/support.lua");
 
 /// The scripts that are rewritten like any other, so that their loops pay. Each may use what those before it share.
@@ -215,8 +217,10 @@ impl State {
     }
 
     fn start_support(&self, host: &Table) -> mlua::Result<Support> {
-        // For every error, mlua searches these modules for the names of functions, and a script can make them large.
-        self.lua.set_named_registry_value("_LOADED", self.lua.create_table()?)?;
+        // Errors search the loaded modules for the names of functions. No script can make these copies large.
+        let copy = |name| self.lua.create_table_from(self.library(name)?);
+        let copies = LIBRARIES.into_iter().map(|name| Ok((name, copy(name)?))).collect::<mlua::Result<Vec<_>>>()?;
+        self.lua.set_named_registry_value("_LOADED", self.lua.create_table_from(copies)?)?;
         for raiser in ["error", "assert"] {
             self.stack.titles.raw_set(self.lua.globals().get::<Function>(raiser)?, raiser)?;
         }
@@ -226,14 +230,16 @@ impl State {
         Ok(Support { enter, upvalues: upvalues.into_vec() })
     }
 
+    /// Returns the functions of one of Lua's libraries, by name.
+    fn library(&self, name: &str) -> mlua::Result<Vec<(String, Function)>> {
+        let members = self.lua.globals().get::<Table>(name)?.pairs().collect::<mlua::Result<Vec<(String, Value)>>>()?;
+        Ok(members.into_iter().filter_map(|(name, value)| Some((name, value.as_function()?.clone()))).collect())
+    }
+
     fn list_library_names(&self) -> mlua::Result<()> {
-        for library in ["_G", "coroutine", "math", "string", "table", "utf8"] {
-            self.lua.globals().get::<Table>(library)?.for_each(|name: String, value: Value| {
-                if value.as_function().is_some_and(|function| function.info().what != "C") {
-                    self.library_names.borrow_mut().insert(name);
-                }
-                Ok(())
-            })?;
+        for library in LIBRARIES {
+            let in_lua = self.library(library)?.into_iter().filter(|(_, function)| function.info().what != "C");
+            self.library_names.borrow_mut().extend(in_lua.map(|(name, _)| name));
         }
         Ok(())
     }

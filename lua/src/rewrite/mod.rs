@@ -4,8 +4,8 @@
 //! the comparison of two long strings as one instruction. Nor can `__index` tell `gate.width` from `gate:width()`.
 //!
 //! The rewriter only inserts text, on the same lines, so Lua's line numbers stay true. What it inserts calls the
-//! functions of `scripts/support.lua`, which every chunk gets as upvalues. Lua has accepted the source beforehand, which
-//! bounds its nesting and so the recursion here.
+//! functions of `scripts/support.lua`, which every chunk gets as upvalues. Lua has accepted the source beforehand,
+//! which bounds its nesting and so the recursion here.
 
 mod expressions;
 mod lexer;
@@ -21,8 +21,8 @@ use tscript::Feature;
 const PREFIX: &str = "__tscript_";
 
 /// The chunk's own variables, and then the functions that `scripts/support.lua` returns.
-const HEADER: &str = "local $steps, $locals, $spend, $long, $weigh, $select, $receiver, $owner, $same, $watch, $iterate, $restore \
-                      = 0, ... return function(...)";
+const HEADER: &str = "local $steps, $locals, $spend, $long, $weigh, $select, $receiver, $owner, $same, $watch, \
+                      $iterate, $restore = 0, ... return function(...)";
 
 /// A chunk adds up its steps, and pays when they exceed this number.
 const UNPAID_STEPS: usize = 256;
@@ -51,8 +51,13 @@ pub(crate) struct Rewritten {
 pub(crate) type Failure = (String, usize);
 type Parsed<T = ()> = Result<T, Failure>;
 
-pub(crate) fn token_count(source: &[u8]) -> usize {
-    lexer::tokens(source).count()
+/// Counts the tokens of any text, and those of them that Lua compiles to a jump which it keeps in a list.
+pub(crate) fn count_tokens_and_jumps(source: &[u8]) -> (usize, usize) {
+    lexer::tokens(source).fold((0, 0), |(tokens, jumps), token| {
+        let is_jump =
+            matches!(&source[token.start..token.end], b"and" | b"or" | b"elseif" | b"goto" | b"break" | b"::");
+        (tokens + 1, jumps + usize::from(is_jump))
+    })
 }
 
 pub(crate) fn rewrite(source: &[u8], options: &Options) -> Result<Rewritten, Failure> {

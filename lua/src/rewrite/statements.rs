@@ -196,7 +196,7 @@ impl Rewriter<'_> {
         if self.accept("=") {
             self.expression_list()?;
         }
-        // An error in `__close` replaces the error that is passing. The watch is closed first, and so sees the original.
+        // An error in `__close` replaces the error that is passing. The watch is closed first, and sees that one.
         if attributes.iter().any(|attribute| attribute == "close") {
             self.edit(self.last(), Side::After, "local $watching <close> = $watch;");
         }

@@ -4,6 +4,7 @@ local host = ...
 local error, rawget, select, tostring, type = error, rawget, select, tostring, type
 local tointeger, tonumber, concat = math.tointeger, tonumber, table.concat
 local check_caught, on_caught, weigh = host.check_caught, host.on_caught, host.weigh
+local long_strings = host.long_strings
 
 dofile, loadfile = nil, nil
 
@@ -28,20 +29,22 @@ function host.integer(value, position, name, default)
   return tointeger(number) or refuse(position, name, "number has no integer representation")
 end
 
--- Pays for some values, and returns them. Using `...` costs a step for each.
+-- Pays for some values, none of which is longer than a string that has been paid for, and returns them.
+-- Using `...` costs a step for each.
 local function weigh_all(...)
-  if select("#", ...) == 1 then return weigh(...) end
-  local values = { ... }
-  for index = 1, select("#", ...) do weigh(values[index]) end
+  if long_strings.exists then
+    local values = { ... }
+    for index = 1, select("#", ...) do weigh(values[index]) end
+  end
   return ...
 end
 host.weigh_all = weigh_all
 
--- Returns a function that pays for the arguments and the results of one of Lua's own. Calling that through a table keeps
+-- Returns a function that pays for the arguments and the result of one of Lua's own. Calling that through a table keeps
 -- Lua from naming it, so that the message handler can.
 function host.paying(original)
   local call, key = { original }, 1
-  return function(...) return weigh_all(call[key](weigh_all(...))) end
+  return function(...) return weigh(call[key](weigh_all(...))) end
 end
 
 _G.tonumber, rawequal = host.paying(tonumber), host.paying(rawequal)
@@ -52,10 +55,15 @@ function _G.rawget(table, key) return (originals.rawget(table, weigh(key))) end
 
 function rawset(table, key, value) return (originals.rawset(table, weigh(key), value)) end
 
--- A finalizer runs at no particular time, even after its job has ended, and Lua ignores its errors.
+-- A finalizer runs at no particular time, even after its job has ended, and Lua ignores its errors. Lua follows a
+-- `__call` that is not a function in a loop that nothing can stop.
 function setmetatable(table, ...)
   local metatable = ...
-  if type(metatable) == "table" and rawget(metatable, "__gc") ~= nil then error("`__gc` is not available") end
+  if type(metatable) == "table" then
+    local call = rawget(metatable, "__call")
+    if call ~= nil and type(call) ~= "function" then error("`__call` must be a function") end
+    if rawget(metatable, "__gc") ~= nil then error("`__gc` is not available") end
+  end
   return (originals.setmetatable(table, ...))
 end
 
@@ -67,7 +75,11 @@ end
 
 function print(...) host.print(false, joined("\t", ...)) end
 
-function warn(...) host.print(true, joined("", ...)) end
+function warn(...)
+  local message = joined("", ...)
+  -- Warnings are always on.
+  if message ~= "@on" and message ~= "@off" then host.print(true, message) end
+end
 
 originals.collectgarbage = collectgarbage
 
@@ -150,7 +162,7 @@ local function ended(succeeded, ...)
   error(check_caught((...)), 0)
 end
 
--- The body runs under the message handler, which records the backtrace of an error while the coroutine's stack is whole.
+-- The body runs under the message handler, which records an error's backtrace before the stack is unwound.
 local function new_coroutine(body, name)
   expect("function", body, 1, name)
   return create(function(...) return ended(protected_call(body, host.handler, ...)) end)

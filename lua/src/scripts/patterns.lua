@@ -55,7 +55,8 @@ local function parse_template(template)
     parts[#parts + 1] = sub(template, start, escape and escape - 1)
     if not escape then return parts end
     local code = byte(template, escape + 1) or 0
-    parts[#parts + 1] = code == byte("%") and "%" or code >= byte("0") and code <= byte("9") and code - byte("0") or false
+    local is_digit = code >= byte("0") and code <= byte("9")
+    parts[#parts + 1] = code == byte("%") and "%" or is_digit and code - byte("0")
     start = escape + 2
   end
 end

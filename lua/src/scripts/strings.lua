@@ -1,7 +1,7 @@
 -- The libraries for strings and UTF-8, apart from patterns. Each function pays for the bytes that it reads or makes.
 
 local host = ...
-local error, getmetatable, ipairs, pairs, rawget, tonumber, type = error, getmetatable, ipairs, pairs, rawget, tonumber, type
+local error, getmetatable, rawget, tonumber, type = error, getmetatable, rawget, tonumber, type
 local abs, max, min = math.abs, math.max, math.min
 local integer, text, weigh, weigh_all = host.integer, host.text, host.weigh, host.weigh_all
 local long_length, pay_for_string = host.long_length, host.pay_for_string

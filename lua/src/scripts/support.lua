@@ -4,8 +4,8 @@
 -- their own functions with each other through `host`.
 
 local host = ...
-local error, getmetatable, select, setmetatable, tostring, type = error, getmetatable, select, setmetatable, tostring, type
-local xpcall, rawget = xpcall, rawget
+local error, getmetatable, rawget, select = error, getmetatable, rawget, select
+local setmetatable, tostring, type, xpcall = setmetatable, tostring, type, xpcall
 local long_length, pay_for_string = host.long_length, host.pay_for_string
 
 -- Pays for a value if it is a long string, and returns it.

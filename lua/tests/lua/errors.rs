@@ -71,6 +71,8 @@ fn errors_name_the_line_of_the_script_and_never_the_library() {
         ("return 'a' + 1", "attempt to"),
         ("error({})", "an error was raised with a table value"),
         ("error(setmetatable({}, { __tostring = function() return 'own' end }))", "own"),
+        ("local t = {} t.__call = t setmetatable(t, t)()", "`__call` must be a function"),
+        ("Torque['f(x)'] = print", "cannot be the name of a function"),
         ("Torque.speed = 5", "`speed` must be a function"),
         ("members(ScriptObject{})", "is not a set"),
         ("local __tscript_steps = 0", "are reserved"),

@@ -171,6 +171,14 @@ fn work_on_large_values_is_paid_for() {
 }
 
 #[test]
+fn a_long_chain_of_jumps_pays_before_it_is_compiled() {
+    within_deadline(|| {
+        let mut game = limited(|limits| limits.steps = Some(10_000_000));
+        assert_stopped(&mut game, "load('return ' .. ('a or '):rep(5e5) .. 'a')", ErrorKind::Limit, "steps");
+    });
+}
+
+#[test]
 fn a_small_file_fits_small_limits() {
     let mut game = limited(|limits| (limits.steps, limits.memory) = (Some(500), Some(1 << 20)));
     assert_eq!(game.lua("print(1 + 1)"), "2");

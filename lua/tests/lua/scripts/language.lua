@@ -53,6 +53,7 @@ show(pcall(function() return a .. t.none end))
 show(pcall(function() return a < t end))
 show(pcall(function() error("up", 2) end))
 show(pcall(function() t:none() end))
+show(pcall(ipairs)) show(pcall(math.floor, {}))
 show(xpcall(error, function(e) return e.code end, { code = 4 }))
 
 local generator = coroutine.wrap(function(...)
