@@ -4,6 +4,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod generated;
 mod program;
 
 use std::os::unix::process::ExitStatusExt;

@@ -8,10 +8,10 @@ mod dap;
 mod endings;
 mod engine;
 mod export;
-mod generated;
 mod lua;
 mod other_commands;
 mod port;
+mod porting_walk;
 mod repl;
 #[cfg(unix)]
 mod repl_terminal;

@@ -14,7 +14,8 @@ const HEADER: &str = r#"// The natives that this game uses, for the C API of tsc
 // or its model there, so that its body does not run, and a NATIVE replaces it. On a bare
 // interpreter, each STUB is registered too.
 //
-// The names and types of the parameters are inferred from the game's calls: check them.
+// The names and types of the parameters are inferred from the game's calls: check them. An
+// argument that is left out reads as "" or as 0.
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -37,14 +38,6 @@ const HEADER: &str = r#"// The natives that this game uses, for the C API of tsc
     static tscript_status name(tscript_vm *vm, void *user, tscript_object self, size_t argc, const char *const *argv)
 #define STUB(name) DEFINE(name, 1)
 #define NATIVE(name) DEFINE(name, 0)
-
-// An argument that is left out reads as "" or as 0.
-#define TEXT_AT(index) ((index) < argc ? argv[index] : "")
-#define NUMBER_AT(index) tscript_argument_number(vm, index)
-
-static bool read_bool(const char *text) {
-    return text[0] == 't' || text[0] == 'T' || strtod(text, NULL) != 0;
-}
 
 static void read_vector(const char *text, float *numbers, int count) {
     for (int i = 0; i < count; i++) {
@@ -122,14 +115,15 @@ fn definition(stub: &Stub, name: &str) -> String {
 /// Declares the variable that holds an argument.
 fn local((index, Parameter { name, kind, .. }): (usize, &Parameter)) -> String {
     let declaration = match kind {
-        Type::Bool => format!("bool {name} = read_bool(TEXT_AT({index}));"),
-        Type::Int => format!("int {name} = (int)NUMBER_AT({index});"),
-        Type::Float => format!("float {name} = (float)NUMBER_AT({index});"),
+        Type::Bool => format!("bool {name} = tscript_argument_bool(vm, {index});"),
+        Type::Int => format!("int {name} = (int)tscript_argument_number(vm, {index});"),
+        Type::Float => format!("float {name} = (float)tscript_argument_number(vm, {index});"),
+        Type::Vector(3) => format!("float {name}[3];\n    tscript_argument_vector(vm, {index}, {name});"),
         Type::Vector(length) => {
-            format!("float {name}[{length}];\n    read_vector(TEXT_AT({index}), {name}, {length});")
+            format!("float {name}[{length}];\n    read_vector(tscript_argument_text(vm, {index}), {name}, {length});")
         }
-        Type::Object => format!("tscript_object {name} = tscript_find(vm, TEXT_AT({index}));"),
-        Type::Text | Type::Any => format!("const char *{name} = TEXT_AT({index});"),
+        Type::Object => format!("tscript_object {name} = tscript_argument_object(vm, {index});"),
+        Type::Text | Type::Any => format!("const char *{name} = tscript_argument_text(vm, {index});"),
     };
     format!("    {declaration}\n")
 }

@@ -92,7 +92,9 @@ impl Parameters {
         let counts = || values.iter().chain(&sources).map(Vec::len);
         let least = known.map(Native::min_args).into_iter().chain(counts()).min().unwrap_or(0);
         let limit = known.and_then(Native::max_args);
-        let most = limit.into_iter().chain(counts()).max().unwrap_or(0).max(least);
+        // What follows the fixed arguments of a native such as `commandToClient` differs from call to call.
+        let is_variadic = known.is_some() && limit.is_none();
+        let most = if is_variadic { least } else { limit.into_iter().chain(counts()).max().unwrap_or(0) };
         let mut named: Vec<Parameter> = Vec::new();
         for index in 0..most.min(MAX_NAMED) {
             let code = || sources.iter().filter_map(|call| call.get(index));
@@ -106,10 +108,7 @@ impl Parameters {
             let kind = if kind == Type::Bool && !is_flag { Type::Int } else { kind };
             named.push(Parameter { name, kind, is_optional: index >= least });
         }
-        Self {
-            named,
-            takes_more: most > MAX_NAMED || limit.is_none() && (known.is_some() || counts().next().is_none()),
-        }
+        Self { named, takes_more: most > MAX_NAMED || is_variadic || known.is_none() && counts().next().is_none() }
     }
 }
 
