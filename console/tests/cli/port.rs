@@ -105,3 +105,13 @@ fn a_report_replaces_an_earlier_one_and_keeps_a_copy_of_anything_else() {
         }
     }
 }
+
+#[test]
+fn exclude_leaves_scripts_out_and_says_what_it_could_not() {
+    let game = game();
+    let ran = game.tscript(&["port", "game", "--exclude", "A.cs", "--exclude", "tools", "--report", "r.json"]);
+    ran.ended(0, "--exclude `tools` matches no file").ended(0, "Excluded  A.cs (1 file), tools (matches no file)");
+    assert!(!game.read("r.json").contains("nobody"));
+    let ran = game.tscript(&["port", "game", "--exclude", "a["]).ended(2, "cannot exclude `a[`: unclosed character");
+    assert_eq!(ran.stdout, "");
+}

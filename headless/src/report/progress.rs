@@ -170,7 +170,7 @@ impl<'a> Survey<'a> {
             *votes.entry(Subsystem::of_class(self.emulator, class)).or_default() += 1;
         }
         // The game's own scripts mention the method, so an editor's class is not the one that they mean.
-        votes.remove(&Some(Subsystem::Editor));
+        votes.retain(|subsystem, _| subsystem.is_some_and(|own| own != Subsystem::Editor));
         let preferred = by_callers.or(Some(Subsystem::World));
         if votes.contains_key(&preferred) { preferred } else { winner(votes.into_iter()) }
     }
@@ -186,17 +186,18 @@ impl<'a> Survey<'a> {
         let mut tasks = Vec::new();
         for (key, entries) in &by_task {
             let Some(first) = entries.first() else { continue };
+            let subsystem = self.task_subsystem(&first.native);
             let waiting = entries.iter().find(|entry| entry.needed && entry.supplier.is_none());
             let task = match supplied.swap_remove(key) {
                 Some((native, supplier)) if waiting.is_none() => Task::done(native, *supplier),
                 _ => {
                     let mut open = entries.iter().filter(|entry| entry.supplier.is_none());
-                    let is_modelled = open.all(|entry| entry.provider == Provider::Model);
+                    let is_modelled = open.all(|entry| self.is_modelled(entry, subsystem));
                     let state = if is_modelled { State::Model } else { State::StandIn };
                     Task { native: waiting.unwrap_or(first).native.clone(), state, needed: waiting.is_some() }
                 }
             };
-            tasks.push((self.task_subsystem(&first.native), task));
+            tasks.push((subsystem, task));
         }
         let hosted = supplied.into_values().filter(|(_, supplier)| *supplier == Supplier::Host);
         for native in self.used_unseen(hosted.map(|(native, _)| native).collect(), suppliers, objects) {
@@ -205,6 +206,18 @@ impl<'a> Survey<'a> {
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         tasks.into_iter().for_each(|(subsystem, task)| groups.entry(subsystem).or_default().push(task));
         groups.into_iter().map(|(name, natives)| Group { name, tally: Tally::of(natives.iter()), natives }).collect()
+    }
+
+    /// Returns whether the model covers a native. For a method whose class is unknown, any class of its subsystem counts.
+    fn is_modelled(&self, entry: &Entry, subsystem: Subsystem) -> bool {
+        let (emulator, native) = (self.emulator, &entry.native);
+        let is_own = |class| Subsystem::of_class(emulator, class) == Some(subsystem);
+        let methods = emulator.api.methods_named(&native.name).iter();
+        let mut methods = methods.filter(|method| method.class().is_some_and(is_own));
+        match (native.kind, &native.class) {
+            (Kind::Method, None) => methods.any(|method| emulator.provider(&method.into()) == Provider::Model),
+            _ => entry.provider == Provider::Model,
+        }
     }
 
     /// Returns those of the host's natives that the game seems to use, although no mention resolves to them: a class

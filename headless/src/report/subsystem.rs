@@ -144,8 +144,7 @@ pub(super) fn editor_part(path: &str) -> Option<&str> {
     for name in path.split('/') {
         // Below the root, `tools` may hold what a player carries.
         let is_editor = end == 0 && is_one_of(name, ["tools", "creator"])
-            || words(name).any(|word| is_one_of(word, ["editor", "editors"]))
-            || name.split('.').skip(1).any(|extension| extension.eq_ignore_ascii_case("ed"));
+            || words(name).any(|word| is_one_of(word, ["editor", "editors"]));
         end += name.len() + 1;
         if is_editor {
             return path.get(..end - 1);
@@ -178,7 +177,7 @@ mod tests {
         for (path, part) in [
             ("Tools/base/main.cs", Some("Tools")),
             ("common/guiEditor/a.cs", Some("common/guiEditor")),
-            ("core/menu.ed.cs", Some("core/menu.ed.cs")),
+            ("gui/AIEditorGui.gui", Some("gui/AIEditorGui.gui")),
             ("server/tools/wrench.cs", None),
             ("client/creditors.cs", None),
         ] {

@@ -21,7 +21,7 @@ impl Display for Report {
         f.write_str(&lines.map(line).collect::<Vec<_>>().join("\n"))?;
         // The shim has lines of its own with no label, so that it can be copied.
         report.blame.iter().try_for_each(|blame| {
-            let advice = line(("Shim", "save this as shim.cs, and run again with --shim shim.cs".into()));
+            let advice = line(("Shim", "put this in a file, and run again with --shim FILE".into()));
             write!(f, "\n{advice}\n\n{}\n", printable_lines(&blame.shim))
         })
     }

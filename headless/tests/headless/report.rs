@@ -1,11 +1,13 @@
-//! Tests of the report as JSON, HTML and Rust.
+//! Tests of the report as JSON, as HTML and as a summary.
 
-use std::path::Path;
+mod exclusions;
+mod maps;
+mod plan;
+mod progress;
 
 use serde_json::json;
-use tscript::Interpreter;
 
-use crate::{MINUTE, Run, Tree};
+use crate::{Run, Tree};
 
 const MAIN: &str = r#"exec("./Scripts/a.cs"); exec("gone.cs"); exec("scripts/a.cs");
 setNetPort(28000);
@@ -107,4 +109,9 @@ fn paths_are_reported_as_exec_reads_them() {
     let run = Run::of(&tree.game());
     assert_eq!(paths(&run, "missing"), ["gone.tscript", "lib/joined.cs", "th\u{fffd}.cs"]);
     assert_eq!(paths(&run, "wrong_case"), [""; 0]);
+}
+
+/// Returns one key of each item in a list, as text.
+fn column(list: &serde_json::Value, key: &str) -> Vec<String> {
+    list.as_array().unwrap().iter().map(|item| item[key].as_str().unwrap_or_default().to_owned()).collect()
 }

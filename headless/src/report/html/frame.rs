@@ -82,7 +82,9 @@ fn median(mut numbers: Vec<f64>) -> f64 {
 /// Returns the greatest distance from the middle that is not an outlier's.
 fn reach_limit(mut reaches: Vec<f64>) -> f64 {
     reaches.sort_by(f64::total_cmp);
-    let farther = reaches.iter().skip(reaches.len().saturating_sub(1) * 3 / 4);
+    // Of two objects, neither is an outlier.
+    let last = reaches.len().saturating_sub(1);
+    let farther = reaches.iter().skip((last * 3 / 4).max(last.min(1)));
     let mut farther = farther.copied().skip_while(|reach| *reach <= 0.0);
     let usual = farther.next().unwrap_or_default();
     let is_near = |reach: f64, limit: f64| reach <= (limit * MAX_JUMP).min(usual * MAX_REACH);

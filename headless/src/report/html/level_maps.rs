@@ -9,7 +9,7 @@ use super::frame::{Frame, SIZE};
 use super::{Section, text};
 use crate::key;
 use crate::report::Findings;
-use crate::report::levels::{Contents, Format, Level, Outline, Placed, Point};
+use crate::report::levels::{Contents, Format, Level, MAX_MAPS, Outline, Placed, Point};
 use crate::report::plan::counted;
 
 /// The most objects that are drawn on one map, and on all maps together.
@@ -26,7 +26,7 @@ pub(super) fn section(report: &Findings) -> Section<'_> {
         *page += "<div class=\"levels\">\n";
         let mut room = MAX_TOTAL_MARKS;
         for (index, level) in report.levels.iter().enumerate() {
-            let share = room / (report.levels.len() - index).min(crate::report::levels::MAX_MAPS);
+            let share = room / (report.levels.len() - index).min(MAX_MAPS);
             room -= write_level(page, level, &level.read(report.engine), share.min(MAX_MARKS));
         }
         *page += "</div>\n";

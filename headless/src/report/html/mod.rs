@@ -35,7 +35,9 @@ pub(super) fn page(report: &Findings) -> String {
         "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>Porting report: {title}</title>\n<style>\n{}</style>\n\
-         <header><h1>Porting report</h1> <span>{title}</span></header>\n<div class=\"top\">\n",
+         <header><h1>Porting report</h1> <span>{title}</span>\n\
+         <a href=\"#levels\">Levels</a> <a href=\"#scripts\">Script map</a> <a href=\"#callbacks\">Callbacks</a>\
+         </header>\n<div class=\"top\">\n",
         include_str!("../page.css")
     );
     plan::write_steps(&mut page, report);

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::{Section, text};
+use crate::emulator::usage::Kind;
 use crate::report::plan::{Step, StepKind};
 use crate::report::progress::{Group, State, Tally, Task};
 use crate::report::{Findings, printable_lines};
@@ -22,7 +23,7 @@ pub(super) fn write_steps(page: &mut String, report: &Findings) {
         match &report.blame {
             Some(blame) if step.kind == StepKind::Blame => {
                 let shim = printable_lines(&blame.shim);
-                *page += " <p>Save this as <code>shim.cs</code>, and run again with <code>--shim shim.cs</code>.</p>";
+                *page += " <p>Put it in a file, and run again with <code>--shim FILE</code>.</p>";
                 _ = write!(page, "<pre>{}</pre>", quick_xml::escape::escape(shim));
             }
             _ => {
@@ -40,7 +41,7 @@ pub(super) fn write_steps(page: &mut String, report: &Findings) {
 fn lead(report: &Findings, first_build: Option<usize>) -> String {
     let step = first_build.and_then(|index| report.plan.get(index));
     let build = step.and_then(|step| {
-        let names = step.classes.iter().take(2).chain(&step.names).take(3);
+        let names = step.classes.iter().chain(&step.names).take(3);
         let names: Vec<_> = names.map(|name| format!("<code>{}</code>", text(name))).collect();
         let start = if names.is_empty() { String::new() } else { format!(", starting with {}", names.join(", ")) };
         Some((step.subsystem?.phrase(), start))
@@ -123,7 +124,7 @@ fn write_group(page: &mut String, group: &Group) {
     for (heading, tasks) in rows {
         _ = write!(page, "<div class=\"group row\"><h4>{heading}</h4><div class=\"chips\">");
         for task in tasks {
-            let kind = if task.native.kind == crate::emulator::usage::Kind::Class { " class" } else { "" };
+            let kind = if task.native.kind == Kind::Class { " class" } else { "" };
             let state = match task.state {
                 State::StandIn => "",
                 State::Model => " model",

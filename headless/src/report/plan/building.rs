@@ -1,12 +1,13 @@
 //! The steps that build the engine: the game's own natives, each subsystem, and the callbacks.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use super::{Step, StepKind, counted, first_few};
 use crate::emulator::Emulator;
 use crate::emulator::usage::{Kind, Provider};
 use crate::report::natives::Entry;
-use crate::report::progress::Group;
+use crate::report::progress::{Group, task_key};
 use crate::report::subsystem::Subsystem::{self, *};
 use crate::report::subsystem::descends_from;
 use crate::report::{Findings, ObjectTree};
@@ -14,41 +15,45 @@ use crate::report::{Findings, ObjectTree};
 /// Where a boot ended up, which decides what matters most.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::report) enum Setting {
-    /// There is no canvas, as in a dedicated server.
-    NoScreen,
+    /// A level, and no canvas.
+    Server,
     Level,
     Menu,
+    /// Neither a level nor a canvas, as for a mod on its own.
+    Bare,
 }
 
 impl Setting {
     pub(in crate::report) fn of(emulator: &Emulator, objects: &ObjectTree) -> Self {
-        let classes: std::collections::HashSet<_> = objects.nodes.iter().map(|object| &object.class).collect();
+        let classes: HashSet<_> = objects.nodes.iter().map(|object| &object.class).collect();
         let has = |ancestor| classes.iter().any(|class| descends_from(emulator, class, ancestor));
-        if !has("GuiCanvas") {
-            Self::NoScreen
-        } else if ["SceneObject", "Scene", "t2dSceneGraph"].into_iter().any(has) {
-            Self::Level
-        } else {
-            Self::Menu
+        match (has("GuiCanvas"), ["SceneObject", "Scene", "t2dSceneGraph"].into_iter().any(has)) {
+            (false, true) => Self::Server,
+            (true, true) => Self::Level,
+            (true, false) => Self::Menu,
+            (false, false) => Self::Bare,
         }
     }
 
     /// Puts the subsystems in the order to build them. Those with natives that the boot needs come first, and among
     /// them what runs the game comes before what shows it.
     pub(in crate::report) fn sort(self, groups: &mut [Group]) {
-        let order = match self {
-            Self::NoScreen => [World, Network, Platform, Gui, Input, Graphics, Sound],
-            Self::Level => [World, Gui, Input, Graphics, Sound, Network, Platform],
-            Self::Menu => [Gui, Input, World, Graphics, Sound, Network, Platform],
+        let order: &[_] = match self {
+            Self::Server => &[World, Network, Platform, Gui, Input, Graphics, Sound],
+            Self::Level => &[World, Gui, Input, Graphics, Sound, Network, Platform],
+            Self::Menu => &[Gui, Input, World, Graphics, Sound, Network, Platform],
+            Self::Bare => &[],
         };
-        let place = |group: &Group| order.iter().position(|own| *own == group.name);
-        groups.sort_by_key(|group| (group.name == Editor, group.tally.needed == 0, place(group)));
+        groups.sort_by_key(|&Group { name, tally, .. }| {
+            let place = order.iter().position(|own| *own == name);
+            (name == Editor, tally.needed == 0, place, Reverse((tally.needed, tally.left())))
+        });
     }
 
     /// Returns what the boot does that makes the subsystem lead, if it does.
     fn reason(self, subsystem: Subsystem) -> Option<&'static str> {
         match (self, subsystem) {
-            (Self::NoScreen, World) => Some("runs without a window"),
+            (Self::Server, World) => Some("runs a level with no window"),
             (Self::Level, World) => Some("loads a level"),
             (Self::Menu, Gui) => Some("shows a screen with no level"),
             _ => None,
@@ -72,8 +77,11 @@ fn with_natives<'e>(mut step: Step, emulator: &Emulator, entries: impl Iterator<
     step.naming(others.into_iter())
 }
 
-fn open_natives(report: &Findings) -> impl Iterator<Item = &Entry> + Clone {
-    report.natives.iter().filter(|entry| entry.supplier.is_none())
+/// Returns the natives that are not done.
+fn open_natives(report: &Findings) -> Vec<&Entry> {
+    let tasks = report.subsystems.iter().flat_map(|group| &group.natives);
+    let open: HashSet<_> = tasks.filter(|task| !task.state.is_done()).map(|task| task_key(&task.native)).collect();
+    report.natives.iter().filter(|entry| entry.supplier.is_none() && open.contains(&task_key(&entry.native))).collect()
 }
 
 /// Returns the steps for the natives that no known engine has: those that the boot needs, and the others.
@@ -82,22 +90,27 @@ pub(super) fn unknown_natives(report: &Findings, emulator: &Emulator) -> (Option
         Kind::Class => emulator.api.has_class(&entry.native.name),
         Kind::Function | Kind::Method => emulator.api.native(&entry.native).is_some(),
     };
-    let unknown = open_natives(report).filter(|entry| !entry.known && !is_related(entry) && entry.subsystem != Editor);
-    let step = |needed, kind, (verb, noun), reason| {
-        let entries = unknown.clone().filter(|entry| entry.needed == needed);
-        let count = Some(entries.clone().count()).filter(|count| *count > 0)?;
-        Some(with_natives(Step::new(kind, format!("{verb} {}", counted(count, noun)), reason), emulator, entries))
-    };
-    let own = "The boot needs them, and no engine that tscript knows has them, so their stand-ins are guesses.";
-    let other = "Only code that did not run mentions them. Each is the game's own native, or dead code.";
-    (
-        step(true, StepKind::OwnNatives, ("Work out the game's", "own native"), own),
-        step(false, StepKind::UnknownNames, ("Check", "unknown name"), other),
-    )
+    let mut unknown = open_natives(report);
+    unknown.retain(|entry| !entry.known && !is_related(entry) && entry.subsystem != Editor);
+    let (needed, mentioned): (Vec<_>, Vec<_>) = unknown.into_iter().partition(|entry| entry.needed);
+    let advice = if emulator.game.descriptions.is_empty() { " Pass its C++ with --engine if you have it." } else { "" };
+    let own = Step::new(
+        StepKind::OwnNatives,
+        format!("Work out {} of the game's own engine", counted(needed.len(), "native")),
+        format!("The boot runs on guesses here.{advice}"),
+    );
+    let other = Step::new(
+        StepKind::UnknownNames,
+        format!("Check {}", counted(mentioned.len(), "unknown name")),
+        "Each is in code that did not run, and is either the game's own native or dead code.",
+    );
+    let fill = |step, entries: Vec<_>| (!entries.is_empty()).then(|| with_natives(step, emulator, entries.into_iter()));
+    (fill(own, needed), fill(other, mentioned))
 }
 
 pub(super) fn subsystems(report: &Findings, emulator: &Emulator, setting: Setting) -> impl Iterator<Item = Step> {
-    report.subsystems.iter().filter(|group| group.tally.left() > 0).map(move |Group { name, tally, .. }| {
+    let open = open_natives(report);
+    report.subsystems.iter().filter(|group| group.tally.left() > 0).map(move |Group { name, tally, natives }| {
         let title = format!("Build {}{}", name.phrase(), if *name == Editor { ", if you want them" } else { "" });
         let left = format!("{} left", counted(tally.left(), "native"));
         let reason = match (tally.needed, setting.reason(*name)) {
@@ -106,7 +119,12 @@ pub(super) fn subsystems(report: &Findings, emulator: &Emulator, setting: Settin
             (needed, None) => format!("The boot needs {needed} of the {left}."),
         };
         let step = Step { subsystem: Some(*name), ..Step::new(StepKind::Subsystem, title, reason) };
-        with_natives(step, emulator, open_natives(report).filter(|entry| entry.subsystem == *name))
+        let step = with_natives(step, emulator, open.iter().copied().filter(|entry| entry.subsystem == *name));
+        match step.classes.is_empty() && step.names.is_empty() {
+            // All that is left are names which the boot called on a class of another subsystem.
+            true => step.naming(natives.iter().filter(|task| !task.state.is_done()).map(|task| &task.native.name)),
+            false => step,
+        }
     })
 }
 
@@ -115,7 +133,7 @@ pub(super) fn callbacks(report: &Findings) -> Option<Step> {
     callbacks.sort_by_key(|callback| (!callback.known, callback.modelled, Reverse(callback.definitions)));
     let count = Some(callbacks.len()).filter(|count| *count > 0)?;
     let modelled = callbacks.iter().filter(|callback| callback.modelled).count();
-    let reason = format!("The game defines them for its engine to call. tscript already makes {modelled} of them.");
+    let reason = format!("The game defines functions for its engine to call. tscript already calls {modelled}.");
     let step = Step::new(StepKind::Callbacks, format!("Make {}", counted(count, "callback")), reason);
     Some(step.naming(callbacks.into_iter().map(crate::report::signature)))
 }

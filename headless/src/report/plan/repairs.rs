@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::{Step, StepKind, counted};
-use crate::blame::Blame;
+use crate::blame::{Blame, Suspect};
 use crate::key;
 use crate::purpose::words;
 use crate::report::subsystem::{Subsystem, editor_part};
@@ -17,16 +17,19 @@ const SETTINGS_WORDS: [&str; 6] = ["prefs", "preferences", "config", "settings",
 pub(in crate::report) fn blame(blame: &Blame) -> Step {
     let reasons = blame.suspects.iter().map(|suspect| {
         let site = suspect.site.as_ref().map(|site| format!(" at {site}")).unwrap_or_default();
-        let (native, result, instead, effect) = (&suspect.native, &suspect.result, &suspect.instead, &suspect.effect);
-        format!("The stand-in for {native} returned \"{result}\"{site}. With \"{instead}\", {effect}.")
+        let Suspect { native, result, instead, .. } = suspect;
+        format!("The stand-in for {native} returned \"{result}\"{site}, and the shim returns {instead}.")
     });
-    let step = Step::new(StepKind::Blame, "Unblock the boot with a shim", reasons.collect::<Vec<_>>().join(" "));
+    let effect = blame.suspects.first().map(|suspect| format!("With the shim, {}.", suspect.effect));
+    let reason = reasons.chain(effect).collect::<Vec<_>>().join(" ");
+    let step = Step::new(StepKind::Blame, "Unblock the boot with a shim", reason);
     step.naming(blame.suspects.iter().map(|suspect| &suspect.native))
 }
 
 pub(super) fn error(report: &Findings) -> Option<Step> {
     let error = report.warnings.iter().rfind(|warning| warning.ends_boot && report.ending == Ending::Error)?;
-    let reason = format!("The boot ended early, so the game may need more than this report shows: {}.", error.message);
+    let reason = format!("The boot ended early, so the game may need more than this report shows: {}", error.message);
+    let reason = reason.trim_end_matches('.').to_owned() + ".";
     Some(Step::new(StepKind::Error, "Get the boot past its error", reason).naming(error.site.iter()))
 }
 
@@ -40,10 +43,13 @@ pub(super) fn syntax(report: &Findings) -> Option<Step> {
     let first = report.syntax_errors.first()?;
     let mut scripts = HashSet::new();
     let errors: Vec<_> = report.syntax_errors.iter().filter(|error| scripts.insert(&error.site.file)).collect();
-    let ran = errors.iter().filter(|error| error.needed).count();
-    let ran = if ran == 0 { "none".into() } else { ran.to_string() };
+    let ran = match errors.iter().filter(|error| error.needed).count() {
+        0 => "no script".into(),
+        count => counted(count, "script"),
+    };
     let title = format!("Fix the syntax of {}", counted(errors.len(), "script"));
-    let reason = format!("The boot runs {ran} of them. The first error: {}.", first.message);
+    let reason =
+        format!("The boot runs {ran} with an error. The first error: {}.", first.message.trim_end_matches('.'));
     Some(Step::new(StepKind::Syntax, title, reason).naming(errors.iter().map(|error| &error.site)))
 }
 
@@ -55,16 +61,17 @@ pub(super) fn missing_files(report: &Findings) -> Option<Step> {
     let missing = report.files.missing.iter().filter(|bad| bad.needed && !is_settings(&bad.path));
     let count = Some(missing.clone().count()).filter(|count| *count > 0)?;
     let reason = match report.game.start {
-        "all-scripts" => "The boot asks for them. If they belong to a base game, port that, and add this with --mod.",
-        _ => "The boot asks for them. Restore each, or remove its exec if the game runs without it.",
+        "all-scripts" => "A mod takes files from its base game. Port that game, and add this one with --mod.",
+        _ => "Restore what the boot asks for, or stop asking if the game runs without it.",
     };
     let step = Step::new(StepKind::MissingFiles, format!("Find {}", counted(count, "missing file")), reason);
     Some(step.naming(missing.map(|bad| &bad.path)))
 }
 
-/// Suggests globs for the editors' scripts, if those have natives of their own.
+/// Suggests globs for the editors' scripts, if the natives that only they need are more than a trifle.
 pub(super) fn exclude(report: &Findings) -> Option<Step> {
-    let editors = report.subsystems.iter().find(|group| group.name == Subsystem::Editor && group.tally.left() > 0)?;
+    let editors = report.subsystems.iter().find(|group| group.name == Subsystem::Editor);
+    let editors = editors.filter(|group| group.tally.left() * 50 > report.progress.total)?;
     let mut seen = HashSet::new();
     let scripts = report.files.run.iter().chain(&report.files.never_reached).filter(|path| seen.insert(*path));
     let (mut parts, mut other_names) = (IndexMap::<_, usize>::new(), HashSet::new());
@@ -78,17 +85,15 @@ pub(super) fn exclude(report: &Findings) -> Option<Step> {
     parts.retain(|part, _| part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._/ -".contains(&byte)));
     parts.sort_by(|_, first, _, second| second.cmp(first));
     parts.truncate(super::MAX_NAMES);
+    let most = parts.first().map_or(0, |(_, count)| *count);
+    parts.retain(|_, count| *count * 10 >= most);
     let count = Some(parts.values().sum()).filter(|count| *count > 0)?;
     let options = parts.keys().map(|part| {
         let root = if other_names.contains(&key(part)) || part.starts_with('-') { "./" } else { "" };
         let quote = if part.contains(' ') { "\"" } else { "" };
         format!("--exclude {quote}{root}{part}{quote}")
     });
-    let reason = format!(
-        "Editors take {} and {} of the {} natives. The game may not need them.",
-        counted(count, "script"),
-        editors.tally.total,
-        report.progress.total,
-    );
+    let (natives, total) = (editors.tally.total, report.progress.total);
+    let reason = format!("They take {}, and {natives} of the {total} natives.", counted(count, "script"));
     Some(Step::new(StepKind::Exclude, "Leave out the editors", reason).naming(options))
 }
