@@ -3,17 +3,21 @@
 use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
-use tscript_analysis::{File, MentionKind};
+use tscript_analysis::File;
 use tscript_grammar::{TokenKind, lossy_text, tokens};
 
 use super::Exclusions;
 use crate::emulator::usage::Site;
 use crate::game::OpenedGame;
-use crate::key;
+use crate::inventory::{locate_script, without_dso};
+use crate::purpose::words;
 use crate::record_budget::MAX_ENTRIES;
+use crate::{join_path, key, split_path};
 
 /// The most calls with a computed path that each script which ran is compared with.
-const MAX_PATTERNS: usize = 500;
+const MAX_PATTERNS: usize = 1000;
+/// The words in the names of the functions that run scripts or look for them, such as `queueExec` and `findFirstFile`.
+const LOADING_WORDS: [&str; 3] = ["exec", "load", "first"];
 
 /// A call of `exec`, and the script that it runs.
 #[derive(Debug, Serialize)]
@@ -27,17 +31,20 @@ pub(super) struct Exec {
     pub(super) literal: bool,
 }
 
-/// A call of `exec` whose path is computed, and the keys of the strings in its expression.
+/// A call that runs or finds scripts by a path that is no constant, and the keys of the constant parts of that path.
 struct Pattern {
     site: Site,
     parts: Vec<String>,
+    /// Whether the call is of `exec` itself. For any other call, the last part must be the script's name.
+    is_exec: bool,
 }
 
 impl Pattern {
     /// Returns how many bytes of a path the pattern explains, if all its parts occur there in order.
     fn fit(&self, path: &str) -> Option<usize> {
-        self.parts.iter().try_fold(path, |rest, part| Some(rest.split_once(part)?.1))?;
-        Some(self.parts.iter().map(String::len).sum())
+        let rest = self.parts.iter().try_fold(path, |rest, part| Some(rest.split_once(part)?.1))?;
+        let is_whole = rest.is_empty() || rest.starts_with('.') && !rest.contains('/');
+        (self.is_exec || is_whole).then(|| self.parts.iter().map(String::len).sum())
     }
 }
 
@@ -84,7 +91,7 @@ fn literals(game: &OpenedGame, exclusions: &Exclusions) -> Vec<Option<Exec>> {
     let calls = game.inventory.execs().filter(|(caller, ..)| covered.contains(caller));
     let calls = calls.filter_map(|(caller, line, path)| {
         let listed = spellings.get(&key(&path)).map(|path| (*path).to_owned());
-        let script = listed.or_else(|| crate::inventory::locate_script(&*game.files, &path))?;
+        let script = listed.or_else(|| locate_script(&*game.files, &path))?;
         let site = Some(Site::new(caller, line));
         exclusions.includes(&script).then_some(Some(Exec { script, site, ran: false, literal: true }))
     });
@@ -94,26 +101,32 @@ fn literals(game: &OpenedGame, exclusions: &Exclusions) -> Vec<Option<Exec>> {
 fn patterns(file: &File) -> Vec<Pattern> {
     let summary = file.summary();
     let resolved = summary.execs.iter().filter(|exec| exec.path.resolve(file.path()).is_some());
-    let resolved: Vec<_> = resolved.map(|exec| summary.call_of(exec)).collect();
-    let resolved: HashSet<_> = resolved.into_iter().map(std::ptr::from_ref).collect();
-    let calls = summary.mentions.iter().filter(|call| call.kind == MentionKind::Call);
-    let calls = calls.filter(|call| call.name.eq_ignore_ascii_case("exec"));
+    let resolved: HashSet<_> = resolved.map(|exec| std::ptr::from_ref(summary.call_of(exec))).collect();
+    let is_loading = |word: &str| LOADING_WORDS.iter().any(|own| own.eq_ignore_ascii_case(word));
+    let calls = summary.mentions.iter().filter(|call| !call.kind.is_class() && words(&call.name).any(is_loading));
     let patterns = calls.filter(|call| !resolved.contains(&std::ptr::from_ref(*call))).filter_map(|call| {
-        let code = file.arguments(call).next()?.into_bytes();
-        let strings = tokens(&code).filter(|token| token.kind == TokenKind::Text);
-        let parts = strings.map(|token| own_part(&key(lossy_text(token.text(&code)).trim_matches(['"', '\'']))));
-        let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
-        // An extension or a slash alone fits any script.
-        let is_telling = parts.iter().any(|part| part.split('.').next().is_some_and(|stem| stem.len() > 1));
-        is_telling.then(|| Pattern { site: Site::new(file.path(), file.line(call.span)), parts })
+        let parts = constant_parts(file.path(), file.arguments(call).next()?.as_bytes());
+        let is_exec = call.name.eq_ignore_ascii_case("exec");
+        // An extension or a slash alone fits any script, and a bare word need not be a path.
+        let has_stem = |part: &String| part.split('.').next().is_some_and(|stem| stem.len() > 1);
+        let is_telling = parts.iter().any(|part| has_stem(part) && (is_exec || part.contains(['/', '.'])));
+        is_telling.then(|| Pattern { site: Site::new(file.path(), file.line(call.span)), parts, is_exec })
     });
     patterns.collect()
 }
 
-/// Drops the start of a path, such as `./`, `~/` or `^module/`, that stands for some folder.
-fn own_part(path: &str) -> String {
-    match path.split_once('/') {
-        Some((start, rest)) if matches!(start, "." | ".." | "~") || start.starts_with('^') => rest.to_owned(),
-        _ => path.to_owned(),
+/// Returns the keys of the strings in the code of a path, split at wildcards.
+fn constant_parts(script: &str, code: &[u8]) -> Vec<String> {
+    let mut parts = Vec::new();
+    for token in tokens(code).filter(|token| token.kind == TokenKind::Text) {
+        let text = lossy_text(token.text(code));
+        let text = text.trim_matches(['"', '\'']);
+        let path = match text.split_once('/') {
+            Some(("." | "..", _)) => join_path(split_path(script).0, text).unwrap_or_default(),
+            Some((start, rest)) if start == "~" || start.starts_with('^') => rest.to_owned(),
+            _ => text.to_owned(),
+        };
+        parts.extend(without_dso(&path).split('*').filter(|part| !part.is_empty()).map(key));
     }
+    parts
 }

@@ -97,7 +97,9 @@ impl Subsystem {
 
     /// Returns the subsystem of a class and of its methods. A general class, such as `SimGroup`, has none.
     pub(super) fn of_class(emulator: &Emulator, class: &str) -> Option<Self> {
-        let named: Vec<_> = lineage(emulator, class).filter_map(Self::of_name).collect();
+        // A `NetObject` is anything that clients see, such as an old engine's sun.
+        let telling = lineage(emulator, class).filter(|class| *class != "NetObject");
+        let named: Vec<_> = telling.filter_map(Self::of_name).collect();
         let descends = |ancestor| descends_from(emulator, class, ancestor);
         if named.contains(&Editor) {
             Some(Editor)
@@ -106,7 +108,7 @@ impl Subsystem {
         } else if descends("GuiControl") {
             Some(Gui)
         } else {
-            named.first().copied().or(descends("SimDataBlock").then_some(World))
+            named.first().copied().or(["SimDataBlock", "NetObject"].into_iter().any(descends).then_some(World))
         }
     }
 

@@ -12,6 +12,9 @@ use crate::report::subsystem::Subsystem::{self, *};
 use crate::report::subsystem::descends_from;
 use crate::report::{Findings, ObjectTree};
 
+/// The classes whose objects, and those of their descendants, make up a level.
+const LEVEL_CLASSES: [&str; 3] = ["SceneObject", "Scene", "t2dSceneGraph"];
+
 /// Where a boot ended up, which decides what matters most.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::report) enum Setting {
@@ -27,7 +30,7 @@ impl Setting {
     pub(in crate::report) fn of(emulator: &Emulator, objects: &ObjectTree) -> Self {
         let classes: HashSet<_> = objects.nodes.iter().map(|object| &object.class).collect();
         let has = |ancestor| classes.iter().any(|class| descends_from(emulator, class, ancestor));
-        match (has("GuiCanvas"), ["SceneObject", "Scene", "t2dSceneGraph"].into_iter().any(has)) {
+        match (has("GuiCanvas"), LEVEL_CLASSES.into_iter().any(has)) {
             (false, true) => Self::Server,
             (true, true) => Self::Level,
             (true, false) => Self::Menu,
@@ -61,14 +64,16 @@ impl Setting {
     }
 }
 
-/// Fills in a step's first classes and its first other natives. What the boot needs comes first, an object before its
-/// datablock, and a stand-in before what the model covers.
+/// Fills in a step's first classes and its first other natives. What the boot needs comes first. Then what is in a level
+/// or on a screen comes before other classes, and a stand-in before what the model covers.
 fn with_natives<'e>(mut step: Step, emulator: &Emulator, entries: impl Iterator<Item = &'e Entry>) -> Step {
     let mut entries: Vec<_> = entries.collect();
     entries.sort_by_cached_key(|entry| {
-        let is_datablock =
-            entry.native.kind == Kind::Class && descends_from(emulator, &entry.native.name, "SimDataBlock");
-        let can_wait = is_datablock || entry.provider == Provider::Model;
+        let is_a = |ancestor| descends_from(emulator, &entry.native.name, ancestor);
+        let can_wait = match entry.native.kind {
+            Kind::Class => !LEVEL_CLASSES.into_iter().chain(["GuiControl"]).any(is_a),
+            Kind::Function | Kind::Method => entry.provider == Provider::Model,
+        };
         (!entry.needed, can_wait, Reverse((entry.calls, entry.mentions)))
     });
     let (classes, others): (Vec<_>, Vec<_>) =
@@ -93,10 +98,11 @@ pub(super) fn unknown_natives(report: &Findings, emulator: &Emulator) -> (Option
     let mut unknown = open_natives(report);
     unknown.retain(|entry| !entry.known && !is_related(entry) && entry.subsystem != Editor);
     let (needed, mentioned): (Vec<_>, Vec<_>) = unknown.into_iter().partition(|entry| entry.needed);
-    let advice = if emulator.game.descriptions.is_empty() { " Pass its C++ with --engine if you have it." } else { "" };
+    let advice = " If the game has its own engine, pass that with --engine.";
+    let advice = if emulator.game.descriptions.is_empty() { advice } else { "" };
     let own = Step::new(
         StepKind::OwnNatives,
-        format!("Work out {} of the game's own engine", counted(needed.len(), "native")),
+        format!("Work out {} that no known engine has", counted(needed.len(), "native")),
         format!("The boot runs on guesses here.{advice}"),
     );
     let other = Step::new(

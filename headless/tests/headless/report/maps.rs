@@ -27,12 +27,14 @@ fn placed(class: &str, name: &str, position: &str) -> String {
 
 #[test]
 fn each_script_is_matched_to_the_call_that_runs_it() {
-    let main = "exec(\"./a.cs\");\n%mod = game; exec(%mod @ \"/start.cs\");\n%path = \"far.cs\"; exec(%path);";
+    let main = "exec(\"./a.cs\");\n%mod = game; exec(%mod @ \"/start.cs\");\n%path = \"far.cs\"; exec(%path);\n\
+        exec(findFirstFile(\"*/materials.cs\"));";
     let files = [
         ("main.cs", main),
         ("a.cs", ""),
         ("game/start.cs", ""),
         ("far.cs", ""),
+        ("art/materials.cs", ""),
         ("idle/one.cs", "exec(\"./TWO.cs\"); exec(\"a.cs\");"),
         ("idle/two.cs", "exec(\"./one.cs\");"),
     ];
@@ -43,6 +45,7 @@ fn each_script_is_matched_to_the_call_that_runs_it() {
         {"script": "a.cs", "site": site("main.cs", 1), "ran": true, "literal": true},
         {"script": "game/start.cs", "site": site("main.cs", 2), "ran": true, "literal": false},
         {"script": "far.cs", "site": null, "ran": true, "literal": false},
+        {"script": "art/materials.cs", "site": site("main.cs", 4), "ran": true, "literal": false},
         {"script": "idle/two.cs", "site": site("idle/one.cs", 1), "ran": false, "literal": true},
         {"script": "a.cs", "site": site("idle/one.cs", 1), "ran": false, "literal": true},
         {"script": "idle/one.cs", "site": site("idle/two.cs", 1), "ran": false, "literal": true},

@@ -1,7 +1,7 @@
 //! Tests of the steps with which a report opens.
 
 use serde_json::{Value as Json, json};
-use tscript::Dialect;
+use tscript::{Dialect, Interpreter};
 
 use super::column;
 use crate::{MINUTE, Run, Tree};
@@ -55,10 +55,9 @@ fn the_order_of_the_subsystems_follows_the_boot() {
 
 #[test]
 fn a_blocked_boot_is_the_first_step_and_its_shim_can_be_copied() {
-    let run = Run::of_main(
-        Dialect::T3d3,
-        "if (!hasLicence()) { quit(); return; }\nnew GuiCanvas(); schedule(90000, 0, echo);",
-    );
+    let tree = Tree::new(&[("main.cs", "if (!hasLicence()) { quit(); return; }\nnew GuiCanvas();")]);
+    let mut run = Run::of(&tree.game());
+    run.boot.find_blame(Interpreter::builder, |_| Ok(()));
     let report = run.json();
     assert_eq!((&report["plan"][0]["kind"], &report["plan"][0]["names"]), (&json!("blame"), &json!(["hasLicence"])));
     let (shim, summary) = (report["blame"]["shim"].as_str().unwrap(), run.boot.report().to_string());
