@@ -193,6 +193,15 @@ impl Report {
     }
 }
 
+impl Findings {
+    /// Returns the callbacks, first the known ones that the game defines most often.
+    fn callbacks_by_use(&self) -> Vec<&Callback> {
+        let mut callbacks: Vec<_> = self.callbacks.iter().collect();
+        callbacks.sort_by_key(|callback| (!callback.known, std::cmp::Reverse(callback.definitions), callback.modelled));
+        callbacks
+    }
+}
+
 fn kind_name(kind: DiagnosticKind) -> &'static str {
     match kind {
         DiagnosticKind::Syntax => "syntax",

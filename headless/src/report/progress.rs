@@ -11,7 +11,7 @@ use serde::Serialize;
 use tscript_analysis::MentionKind;
 
 use super::natives::Entry;
-use super::subsystem::{Subsystem, lineage};
+use super::subsystem::{Classifier, Subsystem, lineage};
 use super::suppliers::{Supplier, Suppliers};
 use super::{Exclusions, ObjectTree};
 use crate::emulator::Emulator;
@@ -102,6 +102,7 @@ fn winner(votes: impl Iterator<Item = (Option<Subsystem>, usize)>) -> Option<Sub
 pub(super) struct Survey<'a> {
     emulator: &'a Emulator,
     exclusions: &'a Exclusions,
+    classifier: Classifier<'a>,
     /// What the paths of the scripts that mention each task suggest.
     callers: HashMap<TaskKey, Votes>,
     /// The keys of the classes that scripts declare outside the editors, and of their ancestors.
@@ -110,9 +111,10 @@ pub(super) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub(super) fn new(emulator: &'a Emulator, exclusions: &'a Exclusions) -> Self {
+        let classifier = Classifier::new(emulator);
         let mut spellings: HashMap<_, Votes> = HashMap::new();
         for file in exclusions.scripts(&emulator.game.inventory) {
-            let suggested = Subsystem::of_path(file.path());
+            let suggested = classifier.path(file.path());
             for mention in &file.summary().mentions {
                 *spellings.entry((mention.kind, &mention.name)).or_default().entry(suggested).or_default() += 1;
             }
@@ -130,12 +132,12 @@ impl<'a> Survey<'a> {
             let all = callers.entry(name_key(kind, name)).or_default();
             votes.into_iter().for_each(|(suggested, count)| *all.entry(suggested).or_default() += count);
         }
-        Self { emulator, exclusions, callers, classes }
+        Self { emulator, exclusions, classifier, callers, classes }
     }
 
     /// Returns the subsystem of a native. It differs from its task's if classes of several subsystems share the name.
     pub(super) fn subsystem(&self, native: &NativeName) -> Subsystem {
-        let of_class = native.class.as_ref().and_then(|class| Subsystem::of_class(self.emulator, class));
+        let of_class = native.class.as_ref().and_then(|class| self.classifier.class(class));
         match self.task_subsystem(native) {
             Subsystem::Editor if self.is_for_editors(native) => Subsystem::Editor,
             of_task => of_class.unwrap_or(of_task),
@@ -154,11 +156,11 @@ impl<'a> Survey<'a> {
         let votes = votes.map(|(suggested, count)| (*suggested, *count));
         let by_callers = winner(votes.filter(|(suggested, _)| *suggested != Some(Subsystem::Editor)));
         let (by_class, otherwise) = match native.kind {
-            Kind::Class => (Subsystem::of_class(self.emulator, &native.name), Subsystem::World),
+            Kind::Class => (self.classifier.class(&native.name), Subsystem::World),
             Kind::Method => (self.of_declaring_classes(&native.name, by_callers), Subsystem::World),
             Kind::Function => (None, Subsystem::Platform),
         };
-        by_class.or_else(|| Subsystem::of_name(&native.name)).or(by_callers).unwrap_or(otherwise)
+        by_class.or_else(|| self.classifier.name(&native.name)).or(by_callers).unwrap_or(otherwise)
     }
 
     /// Returns the subsystem of the classes that have a method of this name, and prefers those that the game uses.
@@ -167,7 +169,7 @@ impl<'a> Survey<'a> {
         let (used, unused): (Vec<_>, Vec<_>) = all.partition(|class| self.classes.contains(&key(class)));
         let mut votes = Votes::new();
         for class in if used.is_empty() { unused } else { used } {
-            *votes.entry(Subsystem::of_class(self.emulator, class)).or_default() += 1;
+            *votes.entry(self.classifier.class(class)).or_default() += 1;
         }
         // The game's own scripts mention the method, so an editor's class is not the one that they mean.
         votes.retain(|subsystem, _| subsystem.is_some_and(|own| own != Subsystem::Editor));
@@ -211,7 +213,7 @@ impl<'a> Survey<'a> {
     /// Returns whether the model covers a native. For a method whose class is unknown, any class of its subsystem counts.
     fn is_modelled(&self, entry: &Entry, subsystem: Subsystem) -> bool {
         let (emulator, native) = (self.emulator, &entry.native);
-        let is_own = |class| Subsystem::of_class(emulator, class) == Some(subsystem);
+        let is_own = |class| self.classifier.class(class) == Some(subsystem);
         let methods = emulator.api.methods_named(&native.name).iter();
         let mut methods = methods.filter(|method| method.class().is_some_and(is_own));
         match (native.kind, &native.class) {

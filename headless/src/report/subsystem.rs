@@ -1,8 +1,12 @@
 //! Infers the part of an engine that a native belongs to, from its class, its name or the path of its caller.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use crate::emulator::{Emulator, parent_of};
+use crate::key;
 use crate::purpose::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -90,17 +94,67 @@ impl Subsystem {
             Editor => "the editors",
         }
     }
+}
 
-    pub(super) fn of_name(name: &str) -> Option<Self> {
-        first_match(WORDS, name)
+/// A table of words, indexed by their keys. A whole name is listed with a capital letter, and a word without.
+struct Vocabulary {
+    /// The first row of each entry, by whether it is a whole name and by its key.
+    rows: HashMap<(bool, String), (usize, Subsystem)>,
+}
+
+impl Vocabulary {
+    fn new(table: &[(Subsystem, &str)]) -> Self {
+        let mut rows = HashMap::new();
+        for (row, (subsystem, entries)) in table.iter().enumerate() {
+            for entry in entries.split(' ') {
+                rows.entry((key(entry) != entry, key(entry))).or_insert((row, *subsystem));
+            }
+        }
+        Self { rows }
+    }
+
+    fn first_match(&self, name: &str) -> Option<Subsystem> {
+        let words = words(name).flat_map(|word| [Some(word), word.strip_suffix('s')]).flatten();
+        let entries = words.map(|word| (false, key(word))).chain([(true, key(name))]);
+        entries.filter_map(|entry| self.rows.get(&entry)).min().map(|(_, subsystem)| *subsystem)
+    }
+}
+
+/// The rules that suggest a subsystem. Each gives `None` if it has nothing to go by.
+pub(super) struct Classifier<'a> {
+    emulator: &'a Emulator,
+    names: Vocabulary,
+    paths: Vocabulary,
+    /// The results for the classes so far, since hundreds of methods ask about the same few.
+    classes: RefCell<HashMap<String, Option<Subsystem>>>,
+}
+
+impl<'a> Classifier<'a> {
+    pub(super) fn new(emulator: &'a Emulator) -> Self {
+        let (names, paths) = (Vocabulary::new(WORDS), Vocabulary::new(PATH_WORDS));
+        Self { emulator, names, paths, classes: RefCell::default() }
+    }
+
+    pub(super) fn name(&self, name: &str) -> Option<Subsystem> {
+        self.names.first_match(name)
+    }
+
+    /// Returns the subsystem that a script's path suggests for the natives that it calls.
+    pub(super) fn path(&self, path: &str) -> Option<Subsystem> {
+        editor_part(path).map(|_| Editor).or_else(|| self.paths.first_match(path))
     }
 
     /// Returns the subsystem of a class and of its methods. A general class, such as `SimGroup`, has none.
-    pub(super) fn of_class(emulator: &Emulator, class: &str) -> Option<Self> {
+    pub(super) fn class(&self, class: &str) -> Option<Subsystem> {
+        *self.classes.borrow_mut().entry(class.to_owned()).or_insert_with(|| self.by_lineage(class))
+    }
+
+    fn by_lineage(&self, class: &str) -> Option<Subsystem> {
+        let lineage: Vec<_> = lineage(self.emulator, class).collect();
+        let descends = |ancestor: &str| lineage.iter().any(|own| own.eq_ignore_ascii_case(ancestor));
         // A `NetObject` is anything that clients see, such as an old engine's sun.
-        let telling = lineage(emulator, class).filter(|class| *class != "NetObject");
-        let named: Vec<_> = telling.filter_map(Self::of_name).collect();
-        let descends = |ancestor| descends_from(emulator, class, ancestor);
+        let telling = lineage.iter().filter(|class| **class != "NetObject");
+        let named: Vec<_> = telling.filter_map(|class| self.name(class)).collect();
         if named.contains(&Editor) {
             Some(Editor)
         } else if WORLD_CLASSES.into_iter().any(descends) {
@@ -111,21 +165,6 @@ impl Subsystem {
             named.first().copied().or(["SimDataBlock", "NetObject"].into_iter().any(descends).then_some(World))
         }
     }
-
-    /// Returns the subsystem that a script's path suggests for the natives that it calls.
-    pub(super) fn of_path(path: &str) -> Option<Self> {
-        editor_part(path).map(|_| Editor).or_else(|| first_match(PATH_WORDS, path))
-    }
-}
-
-fn first_match(table: &[(Subsystem, &str)], name: &str) -> Option<Subsystem> {
-    let words: Vec<_> = words(name).flat_map(|word| [word, word.strip_suffix('s').unwrap_or(word)]).collect();
-    // A whole name is listed with a capital letter, and a word without.
-    let fits = |listed: &str| match listed.bytes().any(|byte| byte.is_ascii_uppercase()) {
-        true => listed.eq_ignore_ascii_case(name),
-        false => words.iter().any(|word| listed.eq_ignore_ascii_case(word)),
-    };
-    table.iter().find(|(_, listed)| listed.split(' ').any(fits)).map(|(subsystem, _)| *subsystem)
 }
 
 /// Returns a class and its ancestors below `SimObject`, nearest first. The parent of an unknown class is a guess.
@@ -170,7 +209,7 @@ mod tests {
             ("MESSAGEBOX", Some(Gui)),
             ("planetLandscape", None),
         ] {
-            assert_eq!(Subsystem::of_name(name), subsystem, "{name}");
+            assert_eq!(Vocabulary::new(WORDS).first_match(name), subsystem, "{name}");
         }
     }
 

@@ -93,11 +93,16 @@ fn write_map(page: &mut String, level: &Level, frame: &Frame, mut marks: Vec<(us
         Outline::Dot => 0.0,
     };
     marks.sort_by(|a, b| area(b.1).total_cmp(&area(a.1)).then(a.0.cmp(&b.0)));
-    let density = if marks.len() > 150 { " class=\"dense\"" } else { "" };
+    let is_dense = marks.len() > 150;
+    let (density, space) =
+        (if is_dense { "dense" } else { "sparse" }, if level.format == Format::Mission { "solid" } else { "flat" });
     let (width, height, file) = (SIZE.x, SIZE.y, text(&level.file));
-    _ = writeln!(page, "<svg viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"Map of {file}\"{density}>");
+    _ = writeln!(
+        page,
+        "<svg viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"Map of {file}\" class=\"{density} {space}\">"
+    );
     for (rank, object) in marks {
-        let (tag, attributes) = mark(frame, object, if density.is_empty() { 5 } else { 3 });
+        let (tag, attributes) = mark(frame, object, if is_dense { 3 } else { 5 });
         let up = if level.format == Format::GameBuilder { 1.0 } else { -1.0 };
         let [x, y] = [object.at.x, object.at.y * up].map(|number| (number * 10.0).round() / 10.0 + 0.0);
         let title = text(format!("{} {}", object.class, object.label).trim_end());

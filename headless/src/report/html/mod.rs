@@ -36,8 +36,8 @@ pub(super) fn page(report: &Findings) -> String {
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>Porting report: {title}</title>\n<style>\n{}</style>\n\
          <header><h1>Porting report</h1> <span>{title}</span>\n\
-         <a href=\"#levels\">Levels</a> <a href=\"#scripts\">Script map</a> <a href=\"#callbacks\">Callbacks</a>\
-         </header>\n<div class=\"top\">\n",
+         <div><a href=\"#levels\">Levels</a> <a href=\"#scripts\">Script map</a> <a href=\"#callbacks\">Callbacks</a>\
+         </div></header>\n<div class=\"top\">\n",
         include_str!("../page.css")
     );
     plan::write_steps(&mut page, report);

@@ -86,7 +86,7 @@ fn tables(report: &Findings) -> [Table<'_>; 11] {
             note: "Functions that the game defines for its engine to call. A method also gets its object as %this. \
                    Your engine must make those that tscript does not, and the others once it replaces the model.",
             columns: &["Callback", "Evidence", "Made by tscript", "#Definitions", "Defined as"],
-            rows: Box::new(report.callbacks.iter().map(callback_row)),
+            rows: Box::new(report.callbacks_by_use().into_iter().map(callback_row)),
         },
         Table {
             id: "needed",

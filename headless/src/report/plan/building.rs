@@ -1,7 +1,7 @@
 //! The steps that build the engine: the game's own natives, each subsystem, and the callbacks.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Step, StepKind, counted, first_few};
 use crate::emulator::Emulator;
@@ -68,13 +68,19 @@ impl Setting {
 /// or on a screen comes before other classes, and a stand-in before what the model covers.
 fn with_natives<'e>(mut step: Step, emulator: &Emulator, entries: impl Iterator<Item = &'e Entry>) -> Step {
     let mut entries: Vec<_> = entries.collect();
+    // A class with one object, such as the player's, still matters if the boot calls many of its methods.
+    let mut called_methods = HashMap::<_, u64>::new();
+    for class in entries.iter().filter(|entry| entry.needed).filter_map(|entry| entry.native.class.as_ref()) {
+        *called_methods.entry(class).or_default() += 1;
+    }
     entries.sort_by_cached_key(|entry| {
         let is_a = |ancestor| descends_from(emulator, &entry.native.name, ancestor);
         let can_wait = match entry.native.kind {
             Kind::Class => !LEVEL_CLASSES.into_iter().chain(["GuiControl"]).any(is_a),
             Kind::Function | Kind::Method => entry.provider == Provider::Model,
         };
-        (!entry.needed, can_wait, Reverse((entry.calls, entry.mentions)))
+        let uses = entry.calls + called_methods.get(&entry.native.name).unwrap_or(&0);
+        (!entry.needed, can_wait, Reverse((uses, entry.mentions)))
     });
     let (classes, others): (Vec<_>, Vec<_>) =
         entries.iter().map(|entry| &entry.native).partition(|native| native.kind == Kind::Class);
@@ -135,8 +141,7 @@ pub(super) fn subsystems(report: &Findings, emulator: &Emulator, setting: Settin
 }
 
 pub(super) fn callbacks(report: &Findings) -> Option<Step> {
-    let mut callbacks: Vec<_> = report.callbacks.iter().collect();
-    callbacks.sort_by_key(|callback| (!callback.known, callback.modelled, Reverse(callback.definitions)));
+    let callbacks = report.callbacks_by_use();
     let count = Some(callbacks.len()).filter(|count| *count > 0)?;
     let modelled = callbacks.iter().filter(|callback| callback.modelled).count();
     let reason = format!("The game defines functions for its engine to call. tscript already calls {modelled}.");
