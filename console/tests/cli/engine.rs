@@ -60,3 +60,19 @@ fn a_bad_description_leaves_the_old_report_whole() {
         game.tscript(&["check", "game", "--engine", path]).ended(status, message);
     }
 }
+
+#[test]
+fn the_debugger_takes_one_path_or_several() {
+    let game = game("");
+    for (engine, message) in [
+        (serde_json::json!("game"), "game: it describes no natives"),
+        (serde_json::json!(["source", "game/main.cs"]), "main.cs: it describes no natives"),
+        (serde_json::json!(7), "expected a path or an array of paths"),
+    ] {
+        let arguments = serde_json::json!({"game": "game", "engine": engine});
+        let body = serde_json::json!({"seq": 1, "type": "request", "command": "launch", "arguments": arguments});
+        let request = format!("Content-Length: {}\r\n\r\n{body}", body.to_string().len());
+        let ran = game.tscript_with_input(&["dap"], &request);
+        assert!(ran.stdout.contains(message), "{ran:#?}");
+    }
+}
