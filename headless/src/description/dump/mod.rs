@@ -144,8 +144,8 @@ impl Reader {
         }
         let classes = &self.facts.classes;
         for (class_key, class) in classes {
-            let lineage = std::iter::successors(Some(class), |class| classes.get(&key(class.bases.first()?)));
-            if lineage.skip(MAX_ANCESTORS + 1).next().is_some() {
+            let mut lineage = std::iter::successors(Some(class), |class| classes.get(&key(class.bases.first()?)));
+            if lineage.nth(MAX_ANCESTORS + 1).is_some() {
                 let name = shortened(&class.name, QUOTED_CHARS);
                 let cause = format!("the parents of `{name}` form a cycle, or there are over {MAX_ANCESTORS} of them");
                 return Err(Fault::new(self.header_lines.get(class_key).copied().unwrap_or(1), cause));
