@@ -3,7 +3,7 @@
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Serialize;
 use tscript::{Error, Interpreter, Result};
-use tscript_analysis::{File, Mention};
+use tscript_analysis::File;
 
 use crate::inventory::{Inventory, without_dso};
 use crate::{Boot, TestFile, key};
@@ -68,10 +68,6 @@ impl Exclusions {
     /// Returns the scripts that the report covers, which are no tests.
     pub(super) fn scripts<'i>(&self, inventory: &'i Inventory) -> impl Iterator<Item = &'i File> {
         inventory.project.files().filter(|file| !TestFile::is_named(file.path()) && self.includes(file.path()))
-    }
-
-    pub(super) fn mentions<'i>(&self, inventory: &'i Inventory) -> impl Iterator<Item = (&'i File, &'i Mention)> {
-        self.scripts(inventory).flat_map(|file| file.summary().mentions.iter().map(move |mention| (file, mention)))
     }
 
     pub(super) fn describe(&self, inventory: &Inventory) -> Vec<Excluded> {

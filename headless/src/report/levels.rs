@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use tscript::FileSystem;
+use tscript_analysis::File;
 use tscript_engines::Rules;
 use tscript_grammar::ast::{Expr, ExprKind, ObjectName};
 use tscript_grammar::visit::{Visitor, walk_block, walk_expression};
@@ -11,7 +12,7 @@ use tscript_grammar::{decode, lossy_text, parse, parse_until_error};
 
 use super::Exclusions;
 use crate::game::OpenedGame;
-use crate::inventory::{MAX_SCRIPT_BYTES, without_dso};
+use crate::inventory::{Inventory, MAX_SCRIPT_BYTES, without_dso};
 use crate::record_budget::{MAX_ENTRIES, shortened};
 use crate::{key, xml};
 
@@ -70,6 +71,8 @@ pub(super) enum Outline {
 #[derive(Default)]
 pub(super) struct Contents {
     pub(super) objects: Vec<Placed>,
+    /// The number of objects whose position is computed or is no numbers.
+    pub(super) unplaced: usize,
     pub(super) fault: Option<String>,
 }
 
@@ -119,19 +122,26 @@ fn is_scene(game: &OpenedGame, file: &str) -> bool {
 }
 
 impl Level {
+    /// Analyses a level that is a script, if the game's list of scripts lacks it for its extension.
+    pub(super) fn as_extra_script(&self, inventory: &Inventory) -> Option<File> {
+        let is_extra = self.format != Format::Scene && inventory.project.file(&self.file).is_none();
+        self.bytes.as_ref().ok().filter(|_| is_extra).map(|bytes| File::new(&self.file, bytes))
+    }
+
     pub(super) fn read(&self, engine: tscript::Engine) -> Contents {
-        let mut reader = Reader { format: self.format, objects: Vec::new() };
+        let mut reader = Reader { format: self.format, objects: Vec::new(), unplaced: 0 };
         let outcome = self.bytes.as_ref().map_err(String::clone).and_then(|bytes| match self.format {
             Format::Scene => reader.scene(bytes),
             Format::Mission | Format::GameBuilder => reader.script(bytes, engine),
         });
-        Contents { objects: reader.objects, fault: outcome.err() }
+        Contents { objects: reader.objects, unplaced: reader.unplaced, fault: outcome.err() }
     }
 }
 
 struct Reader {
     format: Format,
     objects: Vec<Placed>,
+    unplaced: usize,
 }
 
 impl Reader {
@@ -193,6 +203,8 @@ impl Reader {
             let parts = [name, look.rsplit(['/', '=']).next().unwrap_or(look)].into_iter().filter(|p| !p.is_empty());
             let label = parts.map(|part| shortened(part, MAX_NAME_CHARS)).collect::<Vec<_>>().join(", ");
             self.objects.push(Placed { class: shortened(class, MAX_NAME_CHARS), label, at, outline });
+        } else if field("position").is_some() {
+            self.unplaced += 1;
         }
     }
 }

@@ -133,13 +133,16 @@ impl Report {
             count: raised.count,
             ends_boot: raised.ends_boot,
         });
-        let (suppliers, survey) = (Suppliers::of(emulator, vm), Survey::new(emulator, &exclusions));
-        let mut natives = natives::list(emulator, &exclusions, &suppliers, &survey);
+        let files = Files::of(game, journal, &exclusions);
+        let levels = levels::list(game, &files.run, &exclusions);
+        let level_scripts: Vec<_> = levels.iter().filter_map(|level| level.as_extra_script(&game.inventory)).collect();
+        let scripts: Vec<_> = exclusions.scripts(&game.inventory).chain(&level_scripts).collect();
+        let (suppliers, survey) = (Suppliers::of(emulator, vm), Survey::new(emulator, &scripts));
+        let mut natives = natives::list(emulator, &scripts, &suppliers, &survey);
         let (mut subsystems, setting) =
             (survey.groups(&natives, &suppliers, &objects), Setting::of(emulator, &objects));
         setting.sort(&mut subsystems);
         natives::remove_hosted(&mut natives, emulator, &suppliers);
-        let files = Files::of(game, journal, &exclusions);
         let mut no_effect: Vec<_> = natives.iter().filter(|entry| entry.had_no_effect()).collect();
         no_effect.sort_by_key(|entry| std::cmp::Reverse(entry.calls));
         let mut findings = Findings {
@@ -165,7 +168,7 @@ impl Report {
             natives,
             callbacks: callbacks::list(emulator, vm, &|path| exclusions.includes(path)),
             execs: execs::list(game, &files.run, &exclusions),
-            levels: levels::list(game, &files.run, &exclusions),
+            levels,
             syntax_errors: syntax::list(&game.inventory, journal, &exclusions),
             files,
             engine: game.engine,

@@ -4,9 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use tscript_analysis::{Mention, MentionKind};
+use tscript_analysis::{File, Mention, MentionKind};
 
-use super::Exclusions;
 use super::progress::{Survey, task_key};
 use super::subsystem::Subsystem;
 use super::suppliers::{Supplier, Suppliers};
@@ -109,7 +108,7 @@ impl Entry {
 
 /// Returns the game's natives, with those of the host that scripts mention. Those that the boot needed come first, and
 /// each group is sorted by kind and name.
-pub(super) fn list(emulator: &Emulator, exclusions: &Exclusions, suppliers: &Suppliers, survey: &Survey) -> Vec<Entry> {
+pub(super) fn list(emulator: &Emulator, scripts: &[&File], suppliers: &Suppliers, survey: &Survey) -> Vec<Entry> {
     let new_entry = |native| Entry::new(emulator, suppliers, survey, native);
     let mut entries = IndexMap::new();
     for used in emulator.usage.borrow().iter().filter(|used| used.calls > 0) {
@@ -122,10 +121,10 @@ pub(super) fn list(emulator: &Emulator, exclusions: &Exclusions, suppliers: &Sup
         };
         entries.insert(used.native.key(), entry);
     }
-    let resolver = MentionResolver::new(emulator, suppliers, exclusions);
+    let resolver = MentionResolver::new(emulator, suppliers, scripts);
     // Scripts repeat a few thousand names many times, so each name is resolved only once.
     let mut resolved = HashMap::new();
-    for (file, mention) in exclusions.mentions(&emulator.game.inventory) {
+    for (file, mention) in mentions(scripts) {
         let entry_index = resolved.entry((mention.kind, &mention.name)).or_insert_with(|| {
             let native = resolver.native(mention)?;
             let entry = entries.entry(native.key());
@@ -143,6 +142,10 @@ pub(super) fn list(emulator: &Emulator, exclusions: &Exclusions, suppliers: &Sup
     }
     entries.sort_by(|a, first, b, second| (!first.needed, a).cmp(&(!second.needed, b)));
     entries.into_values().collect()
+}
+
+fn mentions<'f>(scripts: &[&'f File]) -> impl Iterator<Item = (&'f File, &'f Mention)> {
+    scripts.iter().flat_map(|&file| file.summary().mentions.iter().map(move |mention| (file, mention)))
 }
 
 /// Removes the natives that only scripts mention and that the host has registered. A method goes by its name alone. A
@@ -165,8 +168,8 @@ struct MentionResolver<'a> {
 }
 
 impl<'a> MentionResolver<'a> {
-    fn new(emulator: &'a Emulator, suppliers: &'a Suppliers, exclusions: &Exclusions) -> Self {
-        let declared = exclusions.mentions(&emulator.game.inventory).filter(|(_, mention)| mention.kind.is_class());
+    fn new(emulator: &'a Emulator, suppliers: &'a Suppliers, scripts: &[&File]) -> Self {
+        let declared = mentions(scripts).filter(|(_, mention)| mention.kind.is_class());
         let declared: HashSet<_> = declared.map(|(_, class)| class.name.as_str()).collect();
         let classes = declared.into_iter().flat_map(|class| emulator.api.lineage(class));
         let classes = classes.map(key).collect();

@@ -8,12 +8,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use tscript_analysis::MentionKind;
+use tscript_analysis::{File, MentionKind};
 
+use super::ObjectTree;
 use super::natives::Entry;
 use super::subsystem::{Classifier, Subsystem, lineage};
 use super::suppliers::{Supplier, Suppliers};
-use super::{Exclusions, ObjectTree};
 use crate::emulator::Emulator;
 use crate::emulator::usage::{Kind, NativeName, Provider};
 use crate::key;
@@ -101,7 +101,7 @@ fn winner(votes: impl Iterator<Item = (Option<Subsystem>, usize)>) -> Option<Sub
 /// What the scripts show about their natives without being run.
 pub(super) struct Survey<'a> {
     emulator: &'a Emulator,
-    exclusions: &'a Exclusions,
+    scripts: &'a [&'a File],
     classifier: Classifier<'a>,
     /// What the paths of the scripts that mention each task suggest.
     callers: HashMap<TaskKey, Votes>,
@@ -110,10 +110,10 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn new(emulator: &'a Emulator, exclusions: &'a Exclusions) -> Self {
+    pub(super) fn new(emulator: &'a Emulator, scripts: &'a [&'a File]) -> Self {
         let classifier = Classifier::new(emulator);
         let mut spellings: HashMap<_, Votes> = HashMap::new();
-        for file in exclusions.scripts(&emulator.game.inventory) {
+        for file in scripts {
             let suggested = classifier.path(file.path());
             for mention in &file.summary().mentions {
                 *spellings.entry((mention.kind, &mention.name)).or_default().entry(suggested).or_default() += 1;
@@ -132,7 +132,7 @@ impl<'a> Survey<'a> {
             let all = callers.entry(name_key(kind, name)).or_default();
             votes.into_iter().for_each(|(suggested, count)| *all.entry(suggested).or_default() += count);
         }
-        Self { emulator, exclusions, classifier, callers, classes }
+        Self { emulator, scripts, classifier, callers, classes }
     }
 
     /// Returns the subsystem of a native. It differs from its task's if classes of several subsystems share the name.
@@ -210,7 +210,7 @@ impl<'a> Survey<'a> {
         groups.into_iter().map(|(name, natives)| Group { name, tally: Tally::of(natives.iter()), natives }).collect()
     }
 
-    /// Returns whether the model covers a native. For a method whose class is unknown, any class of its subsystem counts.
+    /// Returns whether the model covers a native. For a method of an unknown class, any class of its subsystem counts.
     fn is_modelled(&self, entry: &Entry, subsystem: Subsystem) -> bool {
         let (emulator, native) = (self.emulator, &entry.native);
         let is_own = |class| self.classifier.class(class) == Some(subsystem);
@@ -240,7 +240,7 @@ impl<'a> Survey<'a> {
         let word_of = |native: &NativeName| task_key(native).1.into_bytes();
         let mut unseen: HashSet<_> = hosted.iter().map(|native| word_of(native)).collect();
         let lengths: HashSet<_> = unseen.iter().map(Vec::len).collect();
-        let texts = self.exclusions.scripts(inventory).take_while(|_| !lengths.is_empty());
+        let texts = self.scripts.iter().take_while(|_| !lengths.is_empty());
         let texts = texts.filter_map(|file| file.text());
         let words = texts.flat_map(|text| text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_'));
         let classes = objects.nodes.iter().map(|object| object.class.as_bytes());

@@ -61,6 +61,13 @@ fn write_level(page: &mut String, level: &Level, contents: &Contents, max_marks:
     if drawn < objects.len() {
         _ = writeln!(page, "<p>To keep the page small, {drawn} of them are drawn.</p>");
     }
+    if contents.unplaced > 0 {
+        _ = writeln!(
+            page,
+            "<p>Not drawn: {} whose position is not plain numbers.</p>",
+            counted(contents.unplaced, "object")
+        );
+    }
     if let Some(fault) = &contents.fault {
         _ = writeln!(page, "<p><mark>{}.</mark></p>", text(fault));
     }

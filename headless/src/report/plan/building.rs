@@ -64,8 +64,8 @@ impl Setting {
     }
 }
 
-/// Fills in a step's first classes and its first other natives. What the boot needs comes first. Then what is in a level
-/// or on a screen comes before other classes, and a stand-in before what the model covers.
+/// Fills in a step's first classes and its first other natives. What the boot needs comes first. Then what is in a
+/// level or on a screen comes before other classes, and a stand-in before what the model covers.
 fn with_natives<'e>(mut step: Step, emulator: &Emulator, entries: impl Iterator<Item = &'e Entry>) -> Step {
     let mut entries: Vec<_> = entries.collect();
     // A class with one object, such as the player's, still matters if the boot calls many of its methods.

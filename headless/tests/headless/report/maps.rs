@@ -88,6 +88,7 @@ fn flat_scenes_have_their_own_axes_and_sizes() {
     assert!(mark(&page, "t2dStaticSprite Low at 0 20").contains("274,370 274,265 326,265 326,370"));
     assert_eq!(center(&page, "Sprite High at 0 20"), (300, 119));
     assert_eq!(page.matches("<figure").count(), 2);
+    assert!(page.contains("class\">t2dStaticSprite</code>"), "the classes of a level that did not load are work too");
 }
 
 #[test]
@@ -99,6 +100,7 @@ fn every_level_is_listed_and_a_faulty_one_says_so() {
     let page = run.boot.report().to_html();
     assert_eq!(center(&page, "Item &lt;b&gt; at 1 1"), (300, 225));
     assert!(page.contains("A syntax error on line 3 may hide objects") && !page.contains("NaN"));
+    assert!(page.contains("Not drawn: 2 objects whose position"));
 }
 
 #[test]
