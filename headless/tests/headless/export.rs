@@ -218,6 +218,17 @@ fn names_are_spelled_as_they_are_declared() {
 }
 
 #[test]
+fn numbers_keep_the_digits_that_the_engine_keeps() {
+    let main = r#"datablock ItemData(Gem) { mass = "1234567"; friction = "0.1"; };
+                  new SimGroup(MissionGroup) {
+                     new Item() { dataBlock = Gem; position = "1000.125 0 0"; rotation = "1 0 0 20"; };
+                  };"#;
+    let all = data(&export("t3d3", &[("main.cs", main)], None));
+    assert_fields(&all["datablocks"][0], &json!({ "mass": 1_234_567, "friction": 0.1 }));
+    assert_fields(&all["objects"][1], &json!({ "position": [1000.125, 0, 0], "rotation": [1, 0, 0, 0] }));
+}
+
+#[test]
 fn a_chosen_level_replaces_the_running_one() {
     let level = |x| format!("new SimGroup(MissionGroup) {{ new Sun(theSun) {{ position = \"{x} 0 0\"; }}; }};");
     let files = [("main.cs", r#"exec("menu.mis");"#), ("menu.mis", &level(1)), ("real.mis", &level(2))];

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use tscript::{Class, FieldWrite, Interpreter, Meter, Object, Result, Value};
 
-use super::FieldTables;
 use super::types::FieldType;
+use super::{FieldTables, float_words};
 use crate::api::EngineField;
 use crate::emulator::Emulator;
 use crate::export::{FieldKind, LEVEL_GROUP, Stage, is_level_file};
@@ -21,7 +21,7 @@ impl FieldTables {
         class: Class,
     ) -> Class {
         let convert = match FieldKind::of(&emulator.api, name, &field.name, &field.type_name) {
-            FieldKind::File => |write: &FieldWrite, _: &Meter| FieldType::File.convert(write),
+            FieldKind::File => |write: &FieldWrite, _: &Meter| FieldType::File.convert(write, float_words),
             FieldKind::Rows => add_row,
             _ => return class,
         };
@@ -31,6 +31,22 @@ impl FieldTables {
             Stage::Booting | Stage::LoadingLevel => convert(write, &meter),
         })
     }
+}
+
+/// Returns the function that joins a field's numbers. The engine keeps more digits than the six that it prints.
+pub(super) fn number_format(stage: Stage) -> fn(&[f32]) -> Value {
+    match stage {
+        Stage::Inactive => float_words,
+        Stage::Booting | Stage::LoadingLevel => exact_words,
+    }
+}
+
+fn exact_words(numbers: &[f32]) -> Value {
+    let word = |number: &f32| match Value::from(*number).to_string() {
+        printed if !number.is_finite() || printed.parse() == Ok(*number) => printed,
+        _ => number.to_string(),
+    };
+    numbers.iter().map(word).collect::<Vec<_>>().join(" ").into()
 }
 
 fn add_row(write: &FieldWrite, meter: &Meter) -> Result<Value> {

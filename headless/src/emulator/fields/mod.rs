@@ -57,7 +57,9 @@ impl FieldTables {
             let default = self.default(emulator, name, field, kind.as_ref());
             class = class.stored_field(&field.name, &field.type_name, field.count, &default);
             if let Some(kind) = kind.filter(|kind| kind.fits(&default)) {
-                class = class.convert_field(&field.name, move |write: &FieldWrite| kind.convert(write));
+                let stage = Rc::clone(&self.export_stage);
+                let convert = move |write: &FieldWrite| kind.convert(write, exporting::number_format(stage.get()));
+                class = class.convert_field(&field.name, convert);
             } else {
                 class = self.convert_for_export(emulator, name, field, class);
             }

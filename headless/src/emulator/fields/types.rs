@@ -108,18 +108,19 @@ impl FieldType {
         }
     }
 
-    pub(super) fn convert(&self, write: &FieldWrite) -> Result<Value> {
+    /// `words` joins the numbers of a field that the engine keeps as they are written.
+    pub(super) fn convert(&self, write: &FieldWrite, words: fn(&[f32]) -> Value) -> Result<Value> {
         let (value, old) = (write.value(), write.old_value());
         let text = &*value.as_bytes();
         Ok(match self {
             Self::Bool => value.as_bool().into(),
             Self::Int => int(text).into(),
-            Self::Float => float_words(&[value.as_f32()]),
-            Self::Mass => float_words(&[Some(value.as_f32()).filter(|mass| *mass > 0.0).unwrap_or(MIN_MASS)]),
+            Self::Float => words(&[value.as_f32()]),
+            Self::Mass => words(&[Some(value.as_f32()).filter(|mass| *mass > 0.0).unwrap_or(MIN_MASS)]),
             Self::Ticks => ((int(text) / TICK_MS as i32).clamp(0, MAX_TICKS) * TICK_MS as i32).into(),
             Self::Ints(count) => int_words(&over(&old, text, scan::ints)[..*count]),
-            Self::Floats(count) => float_words(&over(&old, text, scan::floats)[..*count]),
-            Self::Position => float_words(&scan::floats_or(text, [0.0; 3])),
+            Self::Floats(count) => words(&over(&old, text, scan::floats)[..*count]),
+            Self::Position => words(&scan::floats_or(text, [0.0; 3])),
             Self::Rotation => float_words(&Rotation::of_field(text).to_field()),
             Self::Polyhedron => polyhedron(text).unwrap_or(old),
             Self::ColorFractions(colors) => colors.fractions(text),

@@ -104,7 +104,7 @@ pub(super) fn create(call: &mut Call, kind: Kind) -> Result<()> {
     // Missions set `rotate` after `rotation`, so even an item that spins starts with its heading.
     match upright(kind, declared.rotation) {
         rotation if rotation == declared.rotation => Ok(()),
-        rotation => put(call, object, Transform { rotation, ..declared }),
+        rotation => put_turned(call, object, Transform { rotation, ..declared }),
     }
 }
 
@@ -133,6 +133,11 @@ pub(super) fn place(call: &mut Call, object: Object, wanted: Transform) -> Resul
 /// Gives an object exactly this transform.
 pub(super) fn put(call: &mut Call, object: Object, transform: Transform) -> Result<()> {
     call.store(object, "position", transform.position)?;
+    put_turned(call, object, transform)
+}
+
+/// Does what [`put`] does for an object that keeps its position, whose field then keeps all its digits.
+fn put_turned(call: &mut Call, object: Object, transform: Transform) -> Result<()> {
     call.store(object, "rotation", float_words(&transform.rotation.to_field()))?;
     change(call, object, |body| body.transform = transform)
 }
