@@ -7,6 +7,7 @@ use tscript_headless::{Boot, Game};
 
 use crate::exit::{Outcome, Stop};
 use crate::options::EngineOption;
+use crate::program::with_lua;
 use crate::terminal::Terminal;
 
 #[derive(clap::Args, Default)]
@@ -45,6 +46,7 @@ impl GameOptions {
         terminal: &Terminal,
         output: impl Output + 'static,
     ) -> Outcome<Boot> {
+        let builder = with_lua(builder);
         let boot = self.game(path, dialect)?.prepare(builder, output).map_err(|error| terminal.report(&error))?;
         terminal.set_root(boot.root());
         Ok(boot)

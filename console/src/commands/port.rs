@@ -13,6 +13,7 @@ use crate::game::GameOptions;
 use crate::notice::Notice;
 use crate::options::{self, Budgets};
 use crate::output_file::{Format, write_report, write_template};
+use crate::program::with_lua;
 use crate::terminal::{self, Terminal};
 
 /// The default step limit. A real boot takes a few million steps. The limit stops a loop that waits for the engine, so
@@ -104,7 +105,7 @@ pub(super) fn execute(args: Args) -> Outcome {
 
     let ran = boot.run(args.end);
     bar.set_message("looking for what held the boot up");
-    boot.find_blame(Interpreter::builder, |_| Ok(()));
+    boot.find_blame(|| with_lua(Interpreter::builder()), |_| Ok(()));
     bar.finish_and_clear();
     let ran = ran.map_err(|error| terminal.report(&error));
     let flushed = terminal.flush();

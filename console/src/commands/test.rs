@@ -15,6 +15,7 @@ use crate::game::GameOptions;
 use crate::notice::{Notice, plural};
 use crate::options::{self, Budgets};
 use crate::output_file::{Format, write_report};
+use crate::program::with_lua;
 use crate::{ctrl_c, terminal};
 
 /// Run tests written in TorqueScript, and cases: scripts that end with their expected output
@@ -195,6 +196,7 @@ impl Args {
         options.game = self.game.as_ref().map(|path| self.game_options.game(path, None)).transpose()?;
         options.boot_time = self.boot_time.unwrap_or(options.boot_time);
         (options.root, options.coverage) = (self.root.clone(), coverage);
+        options.configure = with_lua;
         Ok(options)
     }
 

@@ -21,6 +21,7 @@ use serde_json::{Value as Json, json};
 use tscript::{Debugger, Diagnostic, ErrorKind, Interpreter, Job, Proceed, StopReason};
 
 use crate::exit::{Outcome, Stop};
+use crate::program::with_lua;
 use breakpoints::Breakpoints;
 use client::Client;
 use inbox::{Canceller, Incoming};
@@ -80,7 +81,7 @@ pub(crate) fn serve() -> Outcome {
         exit_outcome: None,
     };
     // Until the program starts, an empty interpreter resolves the lines of breakpoints.
-    let mut empty_vm = Interpreter::new();
+    let mut empty_vm = with_lua(Interpreter::builder()).build();
     adapter.canceller.attach(empty_vm.interrupter());
     let mut launched = loop {
         adapter.answer_next(&mut empty_vm, Duration::MAX);

@@ -14,6 +14,7 @@ use tscript_headless::EngineDescription;
 
 use crate::notice::{Notice, Place};
 use crate::options;
+use crate::program::with_lua;
 pub(crate) use sources::DiskProject;
 use sources::Script;
 
@@ -38,7 +39,7 @@ pub(crate) fn syntax_errors(disk: &DiskProject, engine: Option<Engine>) -> Vec<N
         .collect();
     for (script, file) in disk.reported() {
         let engine = engine.unwrap_or(script.engine);
-        let vm = interpreters.entry(engine).or_insert_with(|| Interpreter::builder().engine(engine).build());
+        let vm = interpreters.entry(engine).or_insert_with(|| with_lua(Interpreter::builder()).engine(engine).build());
         let found = vm.check(&script.name, file.text().unwrap_or_default());
         let found = found.iter().filter(|found| found.severity() == Severity::Error);
         errors.extend(found.map(|error| Notice::of(error, Path::new(""))));

@@ -58,3 +58,19 @@ fn the_console_runs_and_reloads_lua() {
     let ran = game.tscript_with_input(&["repl"], "exec(\"door.lua\");\n:reload door.lua\necho(Gate.area(4));\n");
     assert!(ran.stdout.matches("made Gate").count() == 1 && ran.stdout.ends_with("12\n"), "{ran:#?}");
 }
+
+#[test]
+fn a_game_with_a_lua_file_can_be_ported_tested_and_exported() {
+    let game = Game::new(&[
+        ("game/main.cs", "exec(\"./door.lua\"); echo(Gate.area(2));"),
+        ("game/door.lua", &format!("{DOOR}\ndatablock(ItemData, {{ name = 'Trophy', mass = 2 }})")),
+        ("game/door.test.cs", "function testArea() { Test::equal(Gate.area(5), 15); }"),
+    ]);
+    let ported = game.tscript(&["port", "game", "--report", "report.json"]).ended(0, "");
+    assert!(ported.stdout.contains("made Gate\n6\n"), "{ported:#?}");
+    assert!(!game.read("report.json").contains("\"area\""));
+    assert!(game.tscript(&["test", "game/door.test.cs", "--game", "game"]).clean().contains("1 passed, 0 failed"));
+    game.tscript(&["export", "game", "-o", "data.json"]).ended(0, "");
+    let data = game.read("data.json");
+    assert!(data.contains("\"Trophy\"") && data.contains("door.lua"), "{data}");
+}

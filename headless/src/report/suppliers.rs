@@ -35,6 +35,9 @@ impl Suppliers {
             let (space, name) = (function.namespace(), function.name());
             if let Some(name) = name_in_shim(emulator, &function) {
                 supply(native_name(emulator, space, &name), Supplier::Shim);
+            } else if function.location().is_some_and(|at| at.file().to_ascii_lowercase().ends_with(".lua")) {
+                // The analysis reads only TorqueScript, so it takes a function that Lua defines for a native.
+                library.insert((space.map_or(Kind::Function, |_| Kind::Method), key(name)));
             } else if function.is_native() && function.help() != emulator::HELP {
                 let native = native_name(emulator, space, name);
                 if function.section().is_some() || bare.has_function(&native.to_string()) {

@@ -39,6 +39,8 @@ pub struct TestOptions {
     pub max_memory: usize,
     /// The record to which each test adds the lines that it runs.
     pub coverage: Option<Coverage>,
+    /// Changes the settings of each test's interpreter, for example to add a language. The default changes nothing.
+    pub configure: fn(Builder) -> Builder,
 }
 
 impl Default for TestOptions {
@@ -51,6 +53,7 @@ impl Default for TestOptions {
             max_steps: 100_000_000,
             max_memory: 1 << 30,
             coverage: None,
+            configure: |builder| builder,
         }
     }
 }
@@ -63,7 +66,7 @@ impl TestOptions {
     }
 
     fn builder(&self) -> Builder {
-        Interpreter::builder().limits(self.limits()).mode(self.mode)
+        (self.configure)(Interpreter::builder().limits(self.limits()).mode(self.mode))
     }
 }
 

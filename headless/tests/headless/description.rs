@@ -288,3 +288,13 @@ fn cycles_of_parents_do_not_stop_a_boot() {
     let run = boot(Dialect::T3d3, &[("a.cpp", source)], main);
     assert_eq!((run.lines(), run.native("Player")["parent"].clone()), (vec!["1 1 1 1".into()], json!("ShapeBase")));
 }
+
+#[test]
+fn the_models_assume_nothing_about_a_described_class() {
+    let main = r#"
+        datablock GameBaseData(Copper) { category = "pots"; };
+        function Copper::onAdd(%this, %kettle) { echo("added"); }
+        new Kettle() { dataBlock = Copper; };
+    "#;
+    assert_eq!(boot(Dialect::T3d3, &[("kettle.cpp", KETTLE)], main).lines(), ["added"]);
+}

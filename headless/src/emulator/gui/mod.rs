@@ -63,7 +63,7 @@ pub(super) enum Toolkit {
 impl Toolkit {
     pub(super) fn of(call: &Call) -> Self {
         let marks = [("GuiOffscreenCanvas", Self::Torque3d), ("GuiDropDownCtrl", Self::Torque2d)];
-        marks.into_iter().find(|(class, _)| call.emulator.stock.has_class(class)).map_or(Self::Classic, |mark| mark.1)
+        marks.into_iter().find(|(class, _)| call.emulator.stock.is_in_table(class)).map_or(Self::Classic, |mark| mark.1)
     }
 }
 

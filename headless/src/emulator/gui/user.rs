@@ -85,7 +85,7 @@ fn click(call: &mut Call) -> Result<Refusal> {
         }
         _ => {
             // A class that the stock engine lacks is taken to be a kind of button if it has a command.
-            let is_stock = call.emulator.stock.has_class(&call.emulator.class_of(call.vm, call.this));
+            let is_stock = call.emulator.stock.is_in_table(&call.emulator.class_of(call.vm, call.this));
             if (is_stock && Toolkit::of(call) != Toolkit::Torque3d) || !run_command(call, "command")? {
                 return refuse("a click does nothing to it");
             }

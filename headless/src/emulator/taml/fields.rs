@@ -71,7 +71,7 @@ pub(super) struct Fields<'e> {
 impl<'e> Fields<'e> {
     pub(super) fn of(emulator: &'e Emulator, class: &str) -> Self {
         let known = emulator.api.class(class).map_or_else(|| parent_of(emulator, class), |class| &class.name);
-        Self { emulator, class: known, is_complete: emulator.stock.has_class(class) }
+        Self { emulator, class: known, is_complete: emulator.stock.is_in_table(class) }
     }
 
     pub(super) fn built_in(&self, name: &str) -> Option<&'e EngineField> {

@@ -114,7 +114,7 @@ pub(super) fn note_placeholder(call: &mut Call) -> Result<()> {
 }
 
 fn is_stock(call: &Call, object: Object) -> bool {
-    call.emulator.stock.has_class(&call.vm.class_name(object).unwrap_or_default())
+    call.emulator.stock.is_in_table(&call.vm.class_name(object).unwrap_or_default())
 }
 
 fn shape_name(call: &Call, owner: Object) -> Value {
