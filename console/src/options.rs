@@ -61,6 +61,14 @@ impl Budgets {
         limits.memory = self.max_memory.or(limits.memory);
         limits
     }
+
+    /// Returns the same with a default for the steps. A real boot takes a few million, and the limit stops a loop that
+    /// waits for the engine.
+    pub(crate) fn limits_for_boot(&self) -> Limits {
+        let mut limits = self.limits();
+        limits.steps.get_or_insert(1_000_000_000);
+        limits
+    }
 }
 
 pub(crate) fn dialect() -> impl TypedValueParser<Value = Engine> {

@@ -41,7 +41,6 @@ pub struct Boot {
     vm: Interpreter,
     pub(crate) emulator: Rc<Emulator>,
     journal: Rc<RefCell<Journal>>,
-    has_started: bool,
     ending: Ending,
     /// The objects as they were at `quit()`, before the game's `onExit` deleted them.
     last_objects: Option<ObjectTree>,
@@ -85,7 +84,7 @@ impl Boot {
             vm,
             emulator,
             journal,
-            has_started: false,
+
             ending: Ending::Unfinished,
             last_objects: None,
             suspicious_run: None,
@@ -128,7 +127,7 @@ impl Boot {
     /// Returns the job that starts the game, for a host that runs the job itself, such as a debugger. After this call,
     /// [`run`](Self::run) runs only events.
     pub fn take_main_job(&mut self) -> Job {
-        self.has_started = true;
+        self.emulator.has_started.set(true);
         match &self.emulator.game.start {
             Start::Script(main) => Job::file(main),
             Start::Modules | Start::AllScripts => Job::call(START_FUNCTION, ()),
@@ -155,7 +154,7 @@ impl Boot {
     }
 
     pub(crate) fn run_until(&mut self, end: Duration) -> Result<Ending> {
-        if !self.has_started {
+        if !self.emulator.has_started.get() {
             let main = self.take_main_job();
             self.vm.run(main)?;
         }
@@ -202,11 +201,6 @@ impl Boot {
         Report::new(&self.emulator, &self.vm, &self.journal.borrow(), self.ending, objects)
             .with_blame(self.blame.clone())
     }
-}
-
-/// Returns whether the host has made a stand-in class its own.
-pub(crate) fn is_hosted_class(vm: &Interpreter, name: &str) -> bool {
-    vm.is_class_extended(name)
 }
 
 /// Starts a game that has no main script, by loading its modules or else by running each of its scripts.

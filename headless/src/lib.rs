@@ -50,12 +50,12 @@ use tscript_files::paths::{self, MAX_FOLDER_DEPTH, MAX_PATH_BYTES};
 
 pub use api::{EngineApi, Native};
 pub use boot::Boot;
-pub use description::*;
+pub use description::EngineDescription;
 pub use emulator::part::ModelPart;
 pub use emulator::taml::check_taml;
-pub use export::*;
+pub use export::{Export, ExportError, ExportOptions};
 pub use game::Game;
-pub use report::*;
+pub use report::Report;
 pub use tester::{Coverage, InvalidTestFile, TestFile, TestOptions, TestResult, Tester};
 
 /// Returns the lowercase form in which names and paths are compared.

@@ -13,8 +13,6 @@ use crate::options::{self, Budgets};
 use crate::output_file::{Format, write_report};
 use crate::terminal::{self, Terminal};
 
-/// The default step limit, which stops a loop that waits for the engine.
-const DEFAULT_STEPS: u64 = 1_000_000_000;
 /// The most warnings that are shown without `--verbose`. The files hold all of them.
 const SHOWN_WARNINGS: usize = 10;
 
@@ -75,9 +73,7 @@ fn output_file(text: &str) -> Result<OutputFile, &'static str> {
 pub(super) fn execute(args: Args) -> Outcome {
     let terminal = Terminal::new(&args.path);
     let output = GameOutput { terminal: terminal.clone(), verbose: args.verbose };
-    let mut limits = args.budgets.limits();
-    limits.steps.get_or_insert(DEFAULT_STEPS);
-    let builder = Interpreter::builder().limits(limits);
+    let builder = Interpreter::builder().limits(args.budgets.limits_for_boot());
     let mut boot = args.game.prepare(&args.path, args.dialect, builder, &terminal, output)?;
     terminal.attach(boot.interpreter().interrupter());
     exit::on_ctrl_c(boot.interpreter().interrupter(), || {});

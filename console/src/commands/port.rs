@@ -16,10 +16,6 @@ use crate::output_file::{Format, write_report, write_template};
 use crate::program::with_lua;
 use crate::terminal::{self, Terminal};
 
-/// The default step limit. A real boot takes a few million steps. The limit stops a loop that waits for the engine, so
-/// that there is still a report.
-const DEFAULT_STEPS: u64 = 1_000_000_000;
-
 /// Boot a game without its engine, and report what a new engine must supply
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("emit").multiple(true))]
@@ -94,9 +90,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     let terminal = Terminal::new(&args.path);
     let bar = ProgressBar::no_length();
     let output = BootOutput { terminal: terminal.clone(), bar: bar.clone(), verbose: args.verbose };
-    let mut limits = args.budgets.limits();
-    limits.steps.get_or_insert(DEFAULT_STEPS);
-    let builder = Interpreter::builder().limits(limits);
+    let builder = Interpreter::builder().limits(args.budgets.limits_for_boot());
     let mut boot = args.game.prepare(&args.path, args.dialect, builder, &terminal, output)?;
     exclude(&mut boot, &args.exclusions)?;
     terminal.attach(boot.interpreter().interrupter());

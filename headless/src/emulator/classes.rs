@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use tscript::{Class, ErrorKind, Interpreter, NewObject, Object, Result, Value};
+use tscript::{Class, DiagnosticKind, ErrorKind, Interpreter, NewObject, Object, Result, Value};
 use tscript_analysis::{MentionKind, Project};
 
 use super::indexed_list::IndexedList;
@@ -45,7 +45,15 @@ pub(super) fn register_all(emulator: &Rc<Emulator>, vm: &mut Interpreter) -> Res
         register(emulator, vm, &class.name)?;
     }
     let emulator = Rc::clone(emulator);
-    vm.on_unknown_class(move |vm, name| register(&emulator, vm, name));
+    vm.on_unknown_class(move |vm, name| {
+        let is_used = emulator.api.has_class(name) || emulator.declared_parents.contains_key(&key(name));
+        // Any name gets a stand-in, so a host that misspells the class that it extends would not notice.
+        if !is_used && !emulator.has_started.get() && vm.location().is_none() {
+            let message = format!("the host uses the class `{name}`, which neither the engine nor a script declares");
+            vm.warn(DiagnosticKind::UnknownClass, name, &message);
+        }
+        register(&emulator, vm, name)
+    });
     Ok(())
 }
 

@@ -92,6 +92,8 @@ pub(crate) struct Emulator {
     meter: Meter,
     /// The emulator itself, for the hooks that it gives to the interpreter.
     shared: Weak<Emulator>,
+    /// Whether the job that starts the game has been handed out.
+    pub(crate) has_started: Cell<bool>,
     is_tick_pending: Cell<bool>,
     /// Whether a model is writing a field, so that no part reacts to it.
     is_storing: Cell<bool>,
@@ -128,6 +130,7 @@ impl Emulator {
             states_of_first_objects: vm.objects().into_iter().map(|object| (object, States::default())).collect(),
             meter: vm.meter(),
             shared: shared.clone(),
+            has_started: Cell::default(),
             is_tick_pending: Cell::default(),
             is_storing: Cell::default(),
             game,

@@ -6,7 +6,6 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use tscript::{FunctionInfo, Interpreter};
 
-use crate::boot::is_hosted_class;
 use crate::emulator::usage::{Kind, NativeName};
 use crate::emulator::{self, Emulator};
 use crate::key;
@@ -50,7 +49,7 @@ impl Suppliers {
         for class in vm.classes() {
             if bare.has_class(&class) {
                 library.insert((Kind::Class, key(&class)));
-            } else if !emulator.stands_in_for_class(&class) || is_hosted_class(vm, &class) {
+            } else if !emulator.stands_in_for_class(&class) || vm.is_class_extended(&class) {
                 supply(NativeName::new(Kind::Class, None, &class), Supplier::Host);
             }
         }

@@ -73,3 +73,12 @@ fn the_hosts_field_takes_the_place_of_the_engines_in_every_subclass_and_object()
     run.boot.run(MINUTE).unwrap();
     assert_eq!(run.lines(), ["5 4 7 6"]);
 }
+
+#[test]
+fn extending_a_misspelled_class_warns() {
+    let mut run = Run::prepared(&sample());
+    for name in ["Rocket", "Player", "Rockit"] {
+        run.boot.interpreter().extend_class(Class::plain(name)).unwrap();
+    }
+    assert!(run.warnings().contains("the class `Rockit`") && run.warnings().lines().count() == 1, "{}", run.warnings());
+}

@@ -7,7 +7,7 @@ use tscript_engines::Linking;
 use tscript_sim::{ClassId, Value as Raw};
 
 use super::convert::read;
-use super::data::{change_data, read_data};
+use super::data::{change_data, lacks_data, read_data};
 use super::function::parse_signature;
 use crate::runtime::{Converter, Hook, HostData, HostField, Receiver, Storage, World, catch_panic};
 use crate::vm::{HostFailure, host_closure};
@@ -75,8 +75,8 @@ impl<T: 'static> Class<T> {
     }
 
     /// Defines a class whose fields and methods use the `T` that a base class creates, or that the host supplies with
-    /// [`NewObject::data`](crate::NewObject::data). On an object that has no `T`, the fields read as empty. Writing one, or
-    /// calling a method, does nothing but cause a warning.
+    /// [`NewObject::data`](crate::NewObject::data). On an object that has no `T`, the fields read as empty and ignore
+    /// writes, and the methods do not run. A script that uses one gets a warning.
     pub fn inheriting(name: &str) -> Class<T> {
         Class {
             name: name.to_owned(),
@@ -122,9 +122,11 @@ impl<T: 'static> Class<T> {
         set: impl Fn(&mut T, usize, V) + 'static,
     ) -> Class<T> {
         let member = format!("field `{name}`");
+        let read_member = member.clone();
         let field = HostField {
             get: Box::new(move |world, subject, index| {
-                read_data(world, subject, |data| get(data, index).into().into_raw()).unwrap_or(Raw::EMPTY)
+                read_data(world, subject, |data| get(data, index).into().into_raw())
+                    .ok_or_else(|| lacks_data::<T>(world, subject, &read_member))
             }),
             set: Box::new(move |world, subject, index, value| {
                 let value = read(value, world).ok_or(V::EXPECTED)?;

@@ -74,10 +74,15 @@ pub(super) fn change_data<T: Any, R>(
 fn supply<T: Any>(world: &mut World, subject: Subject, member: &str) {
     if let Some(data) = make::<T>(world, subject) {
         attach(world, subject, data);
-    } else if let Some(object) = world.subject(subject) {
-        let (class, kind) =
-            (lossy_text(world.definitions.classes[object.class].name.text()), std::any::type_name::<T>());
-        let message = format!("the host's {member} does nothing on this {class}, which has no data of type `{kind}`");
-        world.warn(DiagnosticKind::Object, message);
+    } else {
+        world.warn(DiagnosticKind::Object, lacks_data::<T>(world, subject, member));
     }
+}
+
+/// Returns the warning that a field or a method of the host has no data to work on.
+#[cold]
+pub(super) fn lacks_data<T>(world: &World, subject: Subject, member: &str) -> String {
+    let class = world.subject(subject).map(|object| lossy_text(world.definitions.classes[object.class].name.text()));
+    let (class, kind) = (class.unwrap_or("object".into()), std::any::type_name::<T>());
+    format!("the host's {member} does nothing on this {class}, which has no data of type `{kind}`")
 }

@@ -29,7 +29,7 @@ pub use field_write::FieldWrite;
 pub use function::{NativeFunction, NativeMethod, UnknownCall};
 pub use inspect::{EventInfo, FieldInfo, FunctionInfo, PackageInfo};
 pub use job::{Interrupter, Job, Progress};
-pub use language::*;
+pub use language::{Declaration, DeclarationKind};
 pub use meter::{Meter, Reservation};
 pub use object::{NewObject, Object};
 pub use outline::{Symbol, SymbolKind, outline};

@@ -138,7 +138,8 @@ pub(crate) struct HostField {
     pub(crate) set: HostSetter,
 }
 
-type HostGetter = Box<dyn Fn(&World, Subject, usize) -> Value>;
+/// A getter returns a warning if the object lacks the data that the field is in.
+type HostGetter = Box<dyn Fn(&World, Subject, usize) -> Result<Value, String>>;
 /// A setter returns a description of what it expected if it rejects the value.
 type HostSetter = Box<dyn Fn(&mut World, Subject, usize, &Value) -> Result<(), &'static str>>;
 

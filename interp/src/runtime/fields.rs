@@ -10,7 +10,7 @@ use tscript_grammar::lossy_text;
 use tscript_sim::number::parse_int;
 use tscript_sim::{Extras, Flag, Index, Key, Name, Number, Object, ObjectId, Value};
 
-use super::{Container, Field, FieldSelection, PendingObject, Storage, World, catch_panic, id_value};
+use super::{Container, Field, FieldSelection, HostField, PendingObject, Storage, World, catch_panic, id_value};
 use crate::diagnostic::abbreviated;
 use crate::{DiagnosticKind, Result};
 
@@ -146,8 +146,26 @@ impl World {
             Storage::Text(default) => stored(object, field, index).unwrap_or(default).clone(),
             Storage::CopySource => stored(object, field, index).unwrap_or(&Value::EMPTY).clone(),
             Storage::Keyed(_) | Storage::Withdrawn => Value::EMPTY,
-            Storage::Host(host) => self.to_lazy_text(&catch_panic(|| Ok((host.get)(self, subject, index as usize)))?),
+            Storage::Host(host) => self.read_hosted(subject, host, index)?.unwrap_or(Value::EMPTY),
         })
+    }
+
+    /// Reads an element of a built-in field as a script's expression does, which warns if the host cannot supply it.
+    #[inline]
+    pub(crate) fn read_builtin_or_warn(&mut self, subject: Subject, field: &Field, index: i32) -> Result<Value> {
+        match &field.storage {
+            Storage::Host(host) if (index as u32) < field.count => {
+                Ok(self.read_hosted(subject, host, index)?.unwrap_or_else(|warning| {
+                    self.warn(DiagnosticKind::Object, warning);
+                    Value::EMPTY
+                }))
+            }
+            _ => self.read_builtin(subject, field, index),
+        }
+    }
+
+    fn read_hosted(&self, subject: Subject, host: &HostField, index: i32) -> Result<Result<Value, String>> {
+        Ok(catch_panic(|| Ok((host.get)(self, subject, index as usize)))?.map(|value| self.to_lazy_text(&value)))
     }
 
     /// Writes an element of a built-in field, with the index still as text.

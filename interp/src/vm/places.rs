@@ -117,7 +117,10 @@ pub(super) fn get(place: &Place, slots: &[Value], world: &mut World) -> Result<V
         }),
         owner => match subject(owner, slots, world) {
             Some(subject) => match world.builtin_field(subject, &place.name) {
-                Some(field) => Some(world.read_builtin(subject, &field, parse_int(&element(place, slots, world)))?),
+                Some(field) => {
+                    let index = parse_int(&element(place, slots, world));
+                    Some(world.read_builtin_or_warn(subject, &field, index)?)
+                }
                 None => known_key(place, slots, world)?.and_then(|key| from(&world.subject(subject)?.fields, key)),
             },
             None => components(place, slots, world)?,

@@ -62,13 +62,14 @@ fn a_field_that_cannot_take_effect_warns() {
     let (mut vm, output) = captured(Interpreter::builder());
     let class = with_mass(Class::inheriting("Ghost")).method("weigh()", "", |mass: &mut f32| *mass);
     vm.register_class(class.field("slot[0]", |_| 0, |_, _: i32| ())).unwrap();
-    vm.eval("new Ghost(G) { mass = 1; };\nG.weigh();").unwrap();
+    vm.eval("new Ghost(G) { mass = 1; };\nG.weigh();\n%x = G.mass;").unwrap();
     assert_eq!(
         warnings(&output),
         [
             "no script can use the field `slot[0]` of `Ghost`: it needs a name without brackets, and at least one element",
             "the host's field `mass` does nothing on this Ghost, which has no data of type `f32`",
             "the host's method does nothing on this Ghost, which has no data of type `f32`",
+            "the host's field `mass` does nothing on this Ghost, which has no data of type `f32`",
         ]
     );
 }
