@@ -79,7 +79,7 @@ impl Boot {
             }
         }
         let runs = Rc::clone(&journal);
-        vm.on_exec(move |path: &str| runs.borrow_mut().add_run(without_dso(path)));
+        vm.on_exec_from(move |path, caller| runs.borrow_mut().add_run(without_dso(path), caller));
         Ok(Self {
             vm,
             emulator,

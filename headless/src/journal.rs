@@ -5,16 +5,16 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use tscript::{Diagnostic, DiagnosticKind, Level, Meter, Output, Severity};
+use tscript::{Diagnostic, DiagnosticKind, Level, Location, Meter, Output, Severity};
 
 use crate::emulator::usage::Site;
-use crate::inventory::Inventory;
+use crate::inventory::{Inventory, without_dso};
 use crate::key;
 use crate::record_budget::{MAX_ENTRIES, MAX_TEXT_CHARS, RecordBudget, shortened};
 
 pub(crate) struct Journal {
-    /// The paths of the files that ran, in order and with repeats.
-    pub(crate) runs: Vec<String>,
+    /// The paths of the files that ran, in order and with repeats, each with the call that ran it.
+    pub(crate) runs: Vec<(String, Option<Site>)>,
     /// The keys of the game's scripts that have not run.
     unreached: HashSet<String>,
     /// Each distinct warning, by its message and its location.
@@ -44,10 +44,10 @@ impl Journal {
         }
     }
 
-    pub(crate) fn add_run(&mut self, path: &str) {
+    pub(crate) fn add_run(&mut self, path: &str, caller: Option<&Location>) {
         self.unreached.remove(&key(path));
-        if self.runs.len() < MAX_ENTRIES && self.run_budget.admit(0, [path]) {
-            self.runs.push(path.to_owned());
+        if self.runs.len() < MAX_ENTRIES && self.run_budget.admit(0, [path, caller.map_or("", Location::file)]) {
+            self.runs.push((path.to_owned(), caller.map(|call| Site::new(without_dso(call.file()), call.line()))));
         }
     }
 

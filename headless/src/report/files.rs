@@ -70,7 +70,7 @@ impl Files {
         let (wrong_case, missing) = bad.into_values().partition(|bad| bad.actual.is_some());
         let scripts = exclusions.scripts(&game.inventory).map(|file| file.path());
         Self {
-            run: journal.runs.iter().filter(|path| exclusions.includes(path)).cloned().collect(),
+            run: journal.runs.iter().map(|(path, _)| path).filter(|path| exclusions.includes(path)).cloned().collect(),
             never_reached: scripts.filter(|path| !journal.has_run(path)).map(str::to_owned).collect(),
             missing,
             wrong_case,

@@ -167,7 +167,7 @@ impl Report {
             no_effect: no_effect.iter().map(|entry| entry.native.to_string()).collect(),
             natives,
             callbacks: callbacks::list(emulator, vm, &|path| exclusions.includes(path)),
-            execs: execs::list(game, &files.run, &exclusions),
+            execs: execs::list(game, journal, &exclusions),
             levels,
             syntax_errors: syntax::list(&game.inventory, journal, &exclusions),
             files,

@@ -63,7 +63,13 @@ impl Interpreter {
     /// Adds a hook that receives the path of each script file that is read in order to be run or reloaded. Hooks run in
     /// the order in which they were added, before the file is compiled, so they also see a file that then fails to
     /// compile. They do not see a [`Job::source`].
-    pub fn on_exec(&mut self, hook: impl FnMut(&str) + 'static) {
+    pub fn on_exec(&mut self, mut hook: impl FnMut(&str) + 'static) {
+        self.on_exec_from(move |path, _| hook(path));
+    }
+
+    /// Adds a hook as [`on_exec`](Self::on_exec) does, which also receives the location of the call that runs the file.
+    /// There is none if the host runs the file while no script is running.
+    pub fn on_exec_from(&mut self, hook: impl FnMut(&str, Option<&Location>) + 'static) {
         self.world.host.on_exec.push(Box::new(hook));
     }
 

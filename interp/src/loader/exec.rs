@@ -102,7 +102,7 @@ impl Env<'_, World> {
                 );
                 return Ok(None);
             }
-            self.host.notify_exec(&path)?;
+            self.notify_exec(&path)?;
             self.reserve_for_script(&bytes)?;
             return Ok(Some(Step::Run(code, None)));
         }
@@ -110,7 +110,7 @@ impl Env<'_, World> {
             self.warn(DiagnosticKind::File, format!("this engine does not run `{path}`, because of its extension"));
             return Ok(None);
         }
-        self.host.notify_exec(&path)?;
+        self.notify_exec(&path)?;
         self.note_foreign_dso(&path, &bytes);
         self.reserve_for_script(&bytes)?;
         let (scope, sharing) = self.scope_of_caller();
@@ -124,7 +124,7 @@ impl Env<'_, World> {
     pub(crate) fn load_file(&mut self, path: &str, selection: Selection) -> Result<Rc<CodeBlock>> {
         let path = self.host.files.expand(path.as_bytes(), self.script_path().as_deref())?;
         let (path, bytes) = self.read_script(&path)?;
-        self.host.notify_exec(&path)?;
+        self.notify_exec(&path)?;
         self.load_source(&path, &bytes, selection)
     }
 

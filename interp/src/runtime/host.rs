@@ -6,7 +6,7 @@ use tscript_files::GameFiles;
 
 use super::report::ReportedWarnings;
 use super::{World, catch_panic};
-use crate::{Clock, Diagnostic, Level, Output, Policy, Result};
+use crate::{Clock, Diagnostic, Level, Location, Output, Policy, Result};
 
 /// The date at which an interpreter with no clock starts: 1 January 2000.
 const CLOCKLESS_START: Duration = Duration::from_secs(946_684_800);
@@ -19,7 +19,7 @@ pub(crate) fn lookup_steps(path: &str) -> u64 {
     FILE_STEPS + (path.split('/').count() as u64).pow(2) + path.len() as u64 / 4
 }
 
-type ExecHook = Box<dyn FnMut(&str)>;
+type ExecHook = Box<dyn FnMut(&str, Option<&Location>)>;
 
 /// The interpreter's only access to the outside world: files, output and the clock, under the host's policy.
 pub(crate) struct Host {
@@ -76,20 +76,21 @@ impl Host {
         self.warned = ReportedWarnings::default();
     }
 
-    /// Tells the host that a file is about to run.
-    pub(crate) fn notify_exec(&mut self, path: &str) -> Result<()> {
-        catch_panic(|| {
-            self.on_exec.iter_mut().for_each(|hook| hook(path));
-            Ok(())
-        })
-    }
-
     pub(crate) fn utc_offset(&self) -> i32 {
         self.clock.as_ref().map_or(0, |clock| clock.utc_offset())
     }
 }
 
 impl World {
+    /// Tells the host that a file is about to run.
+    pub(crate) fn notify_exec(&mut self, path: &str) -> Result<()> {
+        let caller = self.calls.location();
+        catch_panic(|| {
+            self.host.on_exec.iter_mut().for_each(|hook| hook(path, caller.as_ref()));
+            Ok(())
+        })
+    }
+
     /// Returns the time since the Unix epoch. With no clock, the date follows the simulated time.
     pub(super) fn now(&self) -> Duration {
         match &self.host.clock {

@@ -89,7 +89,7 @@ impl<'r> Forest<'r> {
         let (start, others) = ran.split_at(ran.len().min(1));
         for (heading, roots) in [
             ("From the start", start),
-            ("Run by the engine, or by a path that is computed", others),
+            ("Run by the engine, or by code that is not on the map", others),
             ("Never run, and named by no exec with a constant path", &unreached),
         ] {
             if !roots.is_empty() {
@@ -132,9 +132,7 @@ fn relative(path: &str, folder: &str) -> String {
 }
 
 fn write_script(page: &mut String, node: &Node, shown: &str) {
-    let origin = node.call.and_then(|call| {
-        Some(format!(", {}from {}", if call.literal { "" } else { "probably " }, call.site.as_ref()?))
-    });
+    let origin = node.call.and_then(|call| Some(format!(", from {}", call.site.as_ref()?)));
     let (class, title) =
         (if node.ran { "done" } else { "unreached" }, node.path.to_owned() + &origin.unwrap_or_default());
     _ = writeln!(page, "<code class=\"item {class}\" title=\"{}\">{}</code>", text(title), text(shown));

@@ -44,7 +44,7 @@ fn each_script_is_matched_to_the_call_that_runs_it() {
         {"script": "main.cs", "site": null, "ran": true, "literal": false},
         {"script": "a.cs", "site": site("main.cs", 1), "ran": true, "literal": true},
         {"script": "game/start.cs", "site": site("main.cs", 2), "ran": true, "literal": false},
-        {"script": "far.cs", "site": null, "ran": true, "literal": false},
+        {"script": "far.cs", "site": site("main.cs", 3), "ran": true, "literal": false},
         {"script": "art/materials.cs", "site": site("main.cs", 4), "ran": true, "literal": false},
         {"script": "idle/two.cs", "site": site("idle/one.cs", 1), "ran": false, "literal": true},
         {"script": "a.cs", "site": site("idle/one.cs", 1), "ran": false, "literal": true},
