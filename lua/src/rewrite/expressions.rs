@@ -162,6 +162,7 @@ impl Rewriter<'_> {
         let first = self.next;
         let shape = self.expression()?;
         self.weigh(first, shape);
+        self.last_key = first - 1;
         self.expect("]")
     }
 

@@ -7,6 +7,7 @@
 //! functions of `scripts/support.lua`, which every chunk gets as upvalues. Lua has accepted the source beforehand,
 //! which bounds its nesting and so the recursion here.
 
+mod assignments;
 mod expressions;
 mod lexer;
 mod reload;
@@ -22,7 +23,7 @@ const PREFIX: &str = "__tscript_";
 
 /// The chunk's own variables, and then the functions that `scripts/support.lua` returns.
 const HEADER: &str = "local $steps, $locals, $spend, $long, $weigh, $select, $receiver, $owner, $same, $watch, \
-                      $iterate, $restore = 0, ... return function(...)";
+                      $iterate, $restore, $check_call, $refuse_index = 0, ... return function(...)";
 
 /// A chunk adds up its steps, and pays when they exceed this number.
 const UNPAID_STEPS: usize = 256;
@@ -66,6 +67,7 @@ pub(crate) fn rewrite(source: &[u8], options: &Options) -> Result<Rewritten, Fai
         options,
         tokens: lexer::tokens(source).collect(),
         next: 0,
+        last_key: 0,
         edits: Vec::new(),
         cost: Cost::default(),
         features: Vec::new(),
@@ -119,6 +121,8 @@ struct Rewriter<'r> {
     tokens: Vec<Token>,
     /// The index of the next token.
     next: usize,
+    /// The index of the `[` whose `]` was taken last.
+    last_key: usize,
     edits: Vec<Edit>,
     cost: Cost,
     features: Vec<(Feature, usize)>,

@@ -216,17 +216,4 @@ impl Rewriter<'_> {
         }
         Ok(())
     }
-
-    /// Reads an assignment or a call, and returns whether it assigns a function that it defines.
-    pub(super) fn assignment_or_call(&mut self) -> Parsed<bool> {
-        self.suffixed()?;
-        while self.accept(",") {
-            self.suffixed()?;
-        }
-        if !self.accept("=") {
-            return Ok(false);
-        }
-        let is_definition = self.peek() == "function";
-        self.expression_list().map(|_| is_definition)
-    }
 }

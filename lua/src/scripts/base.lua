@@ -4,7 +4,7 @@ local host = ...
 local error, rawget, select, tostring, type = error, rawget, select, tostring, type
 local tointeger, tonumber, concat = math.tointeger, tonumber, table.concat
 local check_caught, on_caught, weigh = host.check_caught, host.on_caught, host.weigh
-local long_strings = host.long_strings
+local check_call, long_strings, metatables = host.check_call, host.long_strings, host.metatables
 
 dofile, loadfile = nil, nil
 
@@ -53,15 +53,17 @@ local originals = { rawget = rawget, rawset = rawset, setmetatable = setmetatabl
 
 function _G.rawget(table, key) return (originals.rawget(table, weigh(key))) end
 
-function rawset(table, key, value) return (originals.rawset(table, weigh(key), value)) end
+function rawset(table, key, value)
+  if key == "__call" then check_call(table, value) end
+  return (originals.rawset(table, weigh(key), value))
+end
 
--- A finalizer runs at no particular time, even after its job has ended, and Lua ignores its errors. Lua follows a
--- `__call` that is not a function in a loop that nothing can stop.
+-- A finalizer runs at no particular time, even after its job has ended, and Lua ignores its errors.
 function setmetatable(table, ...)
   local metatable = ...
   if type(metatable) == "table" then
-    local call = rawget(metatable, "__call")
-    if call ~= nil and type(call) ~= "function" then error("`__call` must be a function") end
+    metatables[metatable] = true
+    check_call(metatable, rawget(metatable, "__call"))
     if rawget(metatable, "__gc") ~= nil then error("`__gc` is not available") end
   end
   return (originals.setmetatable(table, ...))

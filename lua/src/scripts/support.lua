@@ -15,6 +15,8 @@ local function weigh(value)
 end
 host.weigh = weigh
 
+local function quoted(name) return name ~= "" and " ('" .. name .. "')" or "" end
+
 -- Receives the object of a method call, directly before Lua looks the method up.
 local is_method_call = false
 local function receiver(object, name)
@@ -22,7 +24,7 @@ local function receiver(object, name)
   if kind == "number" or kind == "string" then
     is_method_call = true
   elseif object == nil then
-    error("attempt to call a method of a nil value" .. (name ~= "" and " ('" .. name .. "')" or ""))
+    error("attempt to call a method of a nil value" .. quoted(name))
   end
   return object
 end
@@ -64,6 +66,22 @@ end
 -- Returns the values that a file's locals had before a reload, or else their initial values.
 local function restore(current, initial) return (current or initial)() end
 
+-- The tables that are in use as metatables.
+local metatables = setmetatable({ [getmetatable("")] = true }, { __mode = "k" })
+host.metatables = metatables
+
+-- Receives a table and the `__call` that it is about to get. Lua follows one that is not a function in a loop that
+-- nothing can stop. A table that has a metatable may pass the value on through `__newindex`.
+local function check_call(table, call)
+  if call ~= nil and type(call) ~= "function" and (metatables[table] or getmetatable(table) ~= nil) then
+    error("`__call` must be a function")
+  end
+end
+host.check_call = check_call
+
+-- Fails for an assignment to an index of nil or false, whose name Lua no longer knows.
+local function refuse_index(value, name) error("attempt to index a " .. type(value) .. " value" .. quoted(name)) end
+
 -- The message handler for an error that will end a coroutine or a call into Lua.
 function host.handler(thrown)
   is_method_call = false
@@ -75,4 +93,5 @@ function host.handler(thrown)
   return (host.on_uncaught(thrown, text))
 end
 
-return host.spend, host.long_strings, weigh, select, receiver, owner, same, watch, iterate, restore
+return host.spend, host.long_strings, weigh, select, receiver, owner, same, watch, iterate, restore,
+  check_call, refuse_index

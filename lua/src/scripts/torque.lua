@@ -74,6 +74,7 @@ host.number_metatable = {
   end,
   __newindex = host.set_field,
 }
+host.metatables[host.number_metatable] = true
 
 getmetatable("").__newindex = host.set_field
 getmetatable("").__index = function(reference, name)

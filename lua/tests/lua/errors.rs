@@ -68,6 +68,7 @@ fn errors_name_the_line_of_the_script_and_never_the_library() {
         ("return string.rep()", "bad argument #1 to 'rep' (string expected, got nil)"),
         ("return ('a'):find('[a')", "malformed pattern (missing ']')"),
         ("local door; door:open()", "attempt to call a method of a nil value ('door')"),
+        ("local door = {} door.keys[#door] = 1", "attempt to index a nil value ('keys')"),
         ("return 'a' + 1", "attempt to"),
         ("error({})", "an error was raised with a table value"),
         ("error(setmetatable({}, { __tostring = function() return 'own' end }))", "own"),
@@ -126,5 +127,30 @@ fn a_panic_of_the_host_cannot_be_caught() {
     tscript_lua::install(&mut vm);
     for code in ["pcall(print, 1)", "pcall(Torque.echo, 1)"] {
         assert_eq!(vm.run(tscript::Job::source("a.lua", code)).unwrap_err().kind(), ErrorKind::Panic);
+    }
+}
+
+#[test]
+fn a_metatable_in_use_cannot_get_a_call_that_is_not_a_function() {
+    let writes = [
+        ("m", "m.__call = {}"),
+        ("m", "m['__c\\97ll'] = {}"),
+        ("m", "local key = '__call' m[key] = {}"),
+        ("m", "local a a, m['__' .. 'call'], m[1] = 1, {}, 2"),
+        ("m", "m[-setmetatable({}, { __unm = function() return '__call' end })] = {}"),
+        ("m", "rawset(m, '__call', {})"),
+        ("m", "local _ENV = m __call = {}"),
+        ("m", "setmetatable({}, { __newindex = m, __metatable = false }).__call = {}"),
+        ("n", "n.__call, setmetatable({}, { __newindex = function() setmetatable({}, n) end }).x = {}, 1"),
+        ("getmetatable('')", "getmetatable('').__call = 'a'"),
+        ("getmetatable(0)", "getmetatable(0).__call = 1"),
+        ("getmetatable(_G)", "getmetatable(_G).__call = {}"),
+        ("getmetatable(Torque)", "getmetatable(Torque).__call = {}"),
+    ];
+    for (metatable, write) in writes {
+        let mut game = Game::new();
+        let error = game.failure(&format!("m, n = {{}}, {{}} setmetatable({{}}, m)\n{write}"));
+        assert_eq!(error.to_string(), "test.lua:2: `__call` must be a function", "{write}");
+        assert_eq!(game.lua(&format!("print(rawget({metatable}, '__call'))")), "nil", "{write}");
     }
 }

@@ -26,6 +26,11 @@ fn the_language_is_unchanged() {
 }
 
 #[test]
+fn assignments_are_unchanged() {
+    assert_same_as_plain_lua(include_str!("scripts/assignments.lua"));
+}
+
+#[test]
 fn the_library_is_unchanged() {
     assert_same_as_plain_lua(include_str!("scripts/library.lua"));
 }
