@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tscript::{Diagnostic, Engine, Interpreter, Level, Output, Severity};
+use tscript::{Diagnostic, Engine, ErrorKind, Interpreter, Level, Output, Severity};
 use tscript_headless::{Export, ExportError, ExportOptions};
 
 use crate::exit::{self, Outcome, Stop};
@@ -15,6 +15,7 @@ use crate::terminal::{self, Terminal};
 
 /// The most warnings that are shown without `--verbose`. The files hold all of them.
 const SHOWN_WARNINGS: usize = 10;
+const STALL_ADVICE: &str = "if a stand-in has stalled the boot, `tscript port` names it and prints a shim for --shim";
 
 /// Write a game's datablocks, level and GUIs as JSON, or its level as glTF
 #[derive(clap::Args)]
@@ -79,7 +80,13 @@ pub(super) fn execute(args: Args) -> Outcome {
     exit::on_ctrl_c(boot.interpreter().interrupter(), || {});
 
     let stop = |error| match error {
-        ExportError::Script(error) => terminal.report(&error),
+        ExportError::Script(error) => {
+            let stop = terminal.report(&error);
+            if error.kind() == ErrorKind::Limit {
+                Notice::new(Severity::Note, STALL_ADVICE).print();
+            }
+            stop
+        }
         ExportError::UnknownMission(message) => Stop::Usage(message),
         other => Stop::Failed(other.to_string()),
     };

@@ -41,9 +41,14 @@ fn a_failure_is_explained_and_leaves_the_old_outputs_whole() {
     export(&["--mission", "broken"]).ended(1, "broken.mis:2");
     export(&[]).ended(1, "choose one with --mission");
     export(&["--max-steps", "1"]).ended(1, "step");
+    game.write("game/main.cs", "while (!isReady()) {}");
+    export(&["--max-steps", "100000"]).ended(1, "`tscript port` names it");
+    game.write("game/main.cs", r#"exec("levels/broken.mis");"#);
+    game.tscript(&["export", "game", "-o", "a.json"]).ended(1, "level does not compile: levels/broken.mis:2");
     export(&["-o", "a.glb"]).ended(2, "expected a name that ends in .json or .gltf");
     assert_eq!((game.read("a.json"), game.read("a.gltf")), old);
 
+    game.write("game/main.cs", "");
     game.write("folder.json/file", "");
     for output in ["folder.json", "absent/a.json", "a.json/b.json"] {
         game.tscript(&["export", "game", "-o", output]).ended(1, &format!("error: cannot write `{output}`"));

@@ -51,7 +51,7 @@ pub(super) struct AbsentScript {
 }
 
 /// Returns a file's declarations of objects, each with whether it is outside every function.
-fn declarations(file: &File) -> impl Iterator<Item = (&Mention, bool)> {
+pub(super) fn declarations(file: &File) -> impl Iterator<Item = (&Mention, bool)> {
     let summary = file.summary();
     let mut bodies: Vec<_> = summary.definitions.iter().map(|function| function.span).collect();
     bodies.sort_by_key(|body| body.start);

@@ -1,6 +1,8 @@
 //! Exports the datablocks, the level and the controls of a game. `docs/export.md` describes the formats.
 
+mod authors;
 mod classes;
+mod faults;
 mod files;
 mod gaps;
 mod gltf;
@@ -192,11 +194,16 @@ impl Boot {
             Some(path) => Some(level::load(emulator, vm, path)?),
             None => running,
         };
+        let report = self.report();
+        if level.is_none() {
+            faults::check_levels_compiled(&report)?;
+        }
+        warnings.extend(faults::warnings(emulator, &report, level.as_ref().and_then(|level| level.file.as_deref())));
         let lack_of_level = level.is_none().then(|| missions::advice(emulator));
         warnings.extend(lack_of_level.clone().map(Warning::new));
 
         let source = level.as_ref().and_then(|level| level.source(emulator));
-        let records = Recorder::new(emulator, vm, source.as_ref()).record_all(level.as_ref())?;
+        let records = Recorder::new(emulator, self.interpreter(), source.as_ref()).record_all(level.as_ref())?;
         warnings.extend(source.iter().flat_map(|source| gaps::lost_objects(source, &records)));
         warnings.extend(gaps::faulty_objects(&records.objects));
         warnings.extend(gaps::garbled_texts(&records));

@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 use tscript::{Error, FieldInfo, Interpreter, Location, Object, Result};
 use tscript_analysis::File;
 
+use super::authors::Authors;
 use super::classes::{ClassRecord, Role};
 use super::files::{Files, Origin};
 use super::level::{self, Level};
@@ -34,6 +35,7 @@ pub(super) struct Recorder<'a> {
     /// The objects that fields refer to, and that are in no list yet.
     referred: VecDeque<Object>,
     spellings: Spellings<'a>,
+    authors: Authors<'a>,
     classes: BTreeMap<String, ClassRecord>,
     /// The memory that is left. Many fields can share one long text, which the export has to copy for each.
     room: usize,
@@ -41,10 +43,11 @@ pub(super) struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub(super) fn new(emulator: &'a Emulator, vm: &'a mut Interpreter, level: Option<&'a File>) -> Self {
-        let spellings = Spellings::of(emulator.game.inventory.project.files().chain(level));
+        let scripts = || emulator.game.inventory.project.files().chain(level);
+        let (spellings, authors) = (Spellings::of(scripts()), Authors::of(scripts()));
         let room = vm.limits().memory.map_or(usize::MAX, |limit| limit.saturating_sub(vm.memory_used()));
         let (names, unnamed, referred, classes) = Default::default();
-        Self { emulator, vm, files: Files::of(emulator), names, unnamed, referred, spellings, classes, room }
+        Self { emulator, vm, files: Files::of(emulator), names, unnamed, referred, spellings, authors, classes, room }
     }
 
     pub(super) fn record_all(mut self, level: Option<&Level>) -> Result<Records> {
@@ -180,6 +183,8 @@ impl<'a> Recorder<'a> {
             name = format!("{name}#{}", record.fields.len());
         }
         let text = self.text(field.value())?;
+        let author = self.authors.of_copied(self.vm, object, field);
+        let script = author.as_deref().unwrap_or(script);
         let value = self.inferred(object, &text, Origin { script, class: &record.class, field: &name });
         record.fields.insert(name.clone(), value);
         record.dynamic.insert(name, text);

@@ -98,7 +98,8 @@ pub(crate) enum Ending {
 #[derive(Debug, Serialize)]
 struct Warning {
     severity: String,
-    kind: &'static str,
+    #[serde(serialize_with = "serialize_kind")]
+    kind: DiagnosticKind,
     message: String,
     site: Option<Site>,
     count: u64,
@@ -127,7 +128,7 @@ impl Report {
         });
         let warnings = warnings.map(|((message, site), raised)| Warning {
             severity: raised.severity.to_string(),
-            kind: kind_name(raised.kind),
+            kind: raised.kind,
             message: message.clone(),
             site: site.clone(),
             count: raised.count,
@@ -185,6 +186,11 @@ impl Report {
         self
     }
 
+    /// Returns the kind, the message and the site of each warning that has a site.
+    pub(crate) fn located_warnings(&self) -> impl Iterator<Item = (DiagnosticKind, &str, &Site)> {
+        self.0.warnings.iter().filter_map(|warning| Some((warning.kind, &*warning.message, warning.site.as_ref()?)))
+    }
+
     /// Returns the whole report as JSON.
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(&self.0).expect("every key of a report is text") + "\n"
@@ -203,6 +209,10 @@ impl Findings {
         callbacks.sort_by_key(|callback| (!callback.known, std::cmp::Reverse(callback.definitions), callback.modelled));
         callbacks
     }
+}
+
+fn serialize_kind<S: serde::Serializer>(kind: &DiagnosticKind, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(kind_name(*kind))
 }
 
 fn kind_name(kind: DiagnosticKind) -> &'static str {

@@ -254,6 +254,7 @@ fn a_malformed_description_names_its_line_and_cause() {
             "namespace Global {\n virtual void f(\n};",
             "d.log:2: expected a function, a field or `};`, but found `virtual void f(`",
         ),
+        ("d.log", "namespace Global {\n virtual void f() {}\n};\nclass  A : pub", "d.log:4: the file ends inside"),
         ("d.log", "clas A {\n virtual void f() {}\n};", "d.log:2: `virtual void f() {}` is in no `class`"),
         ("d.log", "\nclass  A : public B {\n};\nclass  B : public A {\n};", "d.log:2: the parents of `A` form a cycle"),
         ("d.log", "namespace Global {\n virtual Script f() {}\n};", "d.log: it describes no natives"),

@@ -202,6 +202,37 @@ fn what_the_export_lacks_is_named() {
 }
 
 #[test]
+fn a_script_or_a_declaration_that_fails_is_a_warning() {
+    let main = r#"exec("broken.cs"); exec("prefs.cs"); exec("a.mis"); eval("1 +"); Nobody.x = 1;
+        datablock ItemData(Orphan : Typo) {};
+        datablock ItemData(Gem) {};
+        datablock PlayerData(Gem) {};"#;
+    let level = "new SimGroup(MissionGroup) {};\nexec(\"props.cs\");";
+    let export = export("t3d3", &[("main.cs", main), ("broken.cs", "\n\n$a = ;"), ("a.mis", level)], None);
+    let warnings = export.warnings();
+    let places: Vec<_> =
+        warnings.iter().map(|warning| warning.split(": the export may lack").next().unwrap()).collect();
+    assert_eq!(places, ["broken.cs:3", "a.mis:2", "main.cs:2", "main.cs:4"]);
+    assert!(warnings[2].contains("Typo"), "{warnings:?}");
+}
+
+#[test]
+fn a_copied_path_starts_at_the_script_that_wrote_it() {
+    for (dialect, copy) in [("t3d3", "(Copy : Base)"), ("tge", "(Copy) : Base")] {
+        let copy = format!(r#"datablock KiteData{copy} {{ icon = "./icon.png"; }};"#);
+        let last = copy.replace("Copy", "Last").replace("Base", "Copy").replace("icon =", "other =");
+        let files = [
+            ("main.cs", r#"exec("a/base.cs"); exec("b/copy.cs"); exec("c/last.cs");"#),
+            ("a/base.cs", r#"datablock KiteData(Base) { shapeFile = "./kite.dts"; icon = "./icon.png"; };"#),
+            ("b/copy.cs", &copy),
+            ("c/last.cs", &last),
+        ];
+        let blocks = &data(&export(dialect, &files, None))["datablocks"];
+        assert_fields(&blocks[2], &json!({ "shapeFile": "a/kite.dts", "icon": "b/icon.png", "other": "c/icon.png" }));
+    }
+}
+
+#[test]
 fn text_that_is_not_utf8_is_a_warning() {
     let tree = Tree::new(&[]);
     tree.write("main.cs", b"\ndatablock ItemData(Cup) { label = \"Caf\xe9\"; };");

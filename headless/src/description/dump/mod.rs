@@ -26,7 +26,13 @@ pub(super) fn parse(text: &str) -> Result<Facts, Fault> {
     for (number, text) in lines::statements(text) {
         reader.read(number, &text)?;
     }
-    reader.finish()
+    // Only a dump puts two spaces after `class`.
+    match lines::statements(text).filter(|(_, line)| !line.is_empty()).last() {
+        Some((number, line)) if reader.block.is_none() && line.starts_with("class  ") => {
+            Err(Fault::new(number, "the file ends inside the header of a class"))
+        }
+        _ => reader.finish(),
+    }
 }
 
 #[derive(Default)]

@@ -66,7 +66,7 @@ fn tables(report: &Findings) -> [Table<'_>; 11] {
         Box::new(report.natives.iter().filter(is_listed).collect::<Vec<_>>().into_iter().map(native_row))
     };
     let warnings = report.warnings.iter().map(|warning| {
-        let (kind, site) = (text(warning.kind), lines(&warning.site));
+        let (kind, site) = (text(crate::report::kind_name(warning.kind)), lines(&warning.site));
         vec![text(&warning.severity), kind, text(&warning.message), text(warning.count), site]
     });
     let runs = files.run.iter().enumerate();
