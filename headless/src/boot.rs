@@ -186,12 +186,15 @@ impl Boot {
     /// [`report`](Self::report) then names them, with a shim to try.
     ///
     /// This boots the game again up to 40 times, each time with other results, and discards what those boots print and
-    /// write. Each of them starts from `builder` and has the limits of this boot, and `register` must add the natives
-    /// that the host has added to this boot.
+    /// write. Each of them starts from `builder` and has the limits of this boot, less the memory that this one holds.
+    /// `register` must add the natives that the host has added to this boot.
     pub fn find_blame(&mut self, builder: impl Fn() -> Builder, register: impl Fn(&mut Interpreter) -> Result<()>) {
-        self.blame = self.suspicious_run.and_then(|run| {
-            blame::find(&Setup { game: &self.emulator.game, vm: &self.vm, run, builder: &builder, register: &register })
+        let found = self.suspicious_run.and_then(|run| {
+            let (game, meter, mut limits) = (&self.emulator.game, self.vm.meter(), self.vm.limits());
+            limits.memory = limits.memory.map(|limit| limit.saturating_sub(self.vm.memory_used()));
+            blame::find(&Setup { game, meter, limits, run, builder: &builder, register: &register })
         });
+        self.blame = found.or_else(|| blame::of_loops(&self.emulator));
     }
 
     /// Returns a report of the natives that the game has used so far, and of those that its other code mentions.

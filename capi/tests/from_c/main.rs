@@ -32,6 +32,7 @@ fn the_header_is_current() {
 fn every_function_of_the_header_is_tested_and_documented() {
     let read = |path| fs::read_to_string(path).unwrap();
     let programs = fs::read_dir(in_crate("tests/programs")).unwrap().map(|entry| read(entry.unwrap().path()));
+    let programs = programs.chain([read(in_crate("tests/released/interface.c"))]);
     let (programs, manual): (String, _) = (programs.collect(), read(in_crate("../docs/c-api.md")));
     let header = read(in_crate("include/tscript.h"));
     let declarations = header.lines().filter(|line| !line.starts_with([' ', '/', '#']) && !line.starts_with("typedef"));

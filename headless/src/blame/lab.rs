@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use tscript::{Job, Level, MemoryFiles, Overlay, Result};
+use tscript::{ErrorKind, Job, Level, MemoryFiles, Meter, Overlay, Result};
 
 use super::Setup;
 use super::standing::{Milestone, ResultSource, Standing};
@@ -36,7 +36,7 @@ impl<'a> Lab<'a> {
 
     /// Boots the game with a shim. Returns `None` if the budget is spent or the user has interrupted the search.
     pub(super) fn run(&mut self, shim: &str) -> Option<Trial> {
-        if self.trials == MAX_TRIALS || self.steps >= TOTAL_STEPS || self.setup.vm.meter().spend(0).is_err() {
+        if self.trials == MAX_TRIALS || self.steps >= TOTAL_STEPS {
             return None;
         }
         let trace = Rc::new(RefCell::new(Trace::default()));
@@ -46,14 +46,14 @@ impl<'a> Lab<'a> {
         (self.trials, self.steps) = (self.trials + 1, self.steps + vm.steps());
         let standing =
             Standing { ending: ending.unwrap_or(Ending::Error), milestone: Milestone::of(vm), time: vm.time() };
-        Some(Trial { standing, trace: trace.take() })
+        (!is_interrupted(&self.setup.meter)).then(|| Trial { standing, trace: trace.take() })
     }
 
     fn prepare(&self, trace: &Rc<RefCell<Trace>>) -> Result<Boot> {
         // What a trial writes is thrown away.
         let files = Rc::new(Overlay::new(Rc::clone(&self.setup.game.files)).layer(MemoryFiles::new()));
         let game = MountedGame { opened: Rc::clone(&self.setup.game.opened), files };
-        let mut limits = self.setup.vm.limits();
+        let mut limits = self.setup.limits;
         limits.total_steps = Some(limits.total_steps.map_or(TRIAL_STEPS, |own| own.min(TRIAL_STEPS)));
         let mut boot = Boot::mounted(game, (self.setup.builder)().limits(limits), |_: Level, _: &[u8]| {})?;
         let [on_answer, on_line, on_call, on_exec, on_quit] = std::array::from_fn(|_| Rc::clone(trace));
@@ -65,7 +65,11 @@ impl<'a> Lab<'a> {
         });
         let vm = boot.interpreter();
         (self.setup.register)(vm)?;
+        let (real_meter, interrupter) = (self.setup.meter.clone(), vm.interrupter());
         vm.on_line(move |line| {
+            if is_interrupted(&real_meter) {
+                interrupter.interrupt();
+            }
             if line.file() != SHIM {
                 on_line.borrow_mut().add_line(line);
             }
@@ -87,4 +91,8 @@ impl<'a> Lab<'a> {
         }
         Ok(boot)
     }
+}
+
+fn is_interrupted(meter: &Meter) -> bool {
+    meter.spend(0).is_err_and(|error| error.kind() == ErrorKind::Interrupted)
 }

@@ -12,12 +12,12 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use serde::Serialize;
-use tscript::{Builder, ErrorKind, Interpreter, Result};
+use tscript::{Builder, ErrorKind, Interpreter, Limits, Meter, Result, Value};
 
 use crate::boot::MountedGame;
 use crate::detect::Start;
 use crate::emulator::usage::{Kind, NativeName, Provider, Site, Use};
-use crate::emulator::{Emulator, is_identifier};
+use crate::emulator::{Emulator, default_result, is_identifier};
 use crate::record_budget::shortened;
 use crate::report::Ending;
 use lab::Lab;
@@ -87,8 +87,9 @@ impl Run {
 /// How to boot the game as the host has booted it.
 pub(crate) struct Setup<'a> {
     pub(crate) game: &'a MountedGame,
-    /// The interpreter of the real boot.
-    pub(crate) vm: &'a Interpreter,
+    /// The meter of the real boot, which learns of an interruption.
+    pub(crate) meter: Meter,
+    pub(crate) limits: Limits,
     pub(crate) run: Run,
     pub(crate) builder: &'a dyn Fn() -> Builder,
     pub(crate) register: &'a dyn Fn(&mut Interpreter) -> Result<()>,
@@ -97,8 +98,16 @@ pub(crate) struct Setup<'a> {
 /// A stand-in, and the TorqueScript expression that a shim returns in its place.
 #[derive(Clone)]
 struct Change {
-    answer: Answer,
+    native: NativeName,
+    site: Option<Site>,
+    result: Value,
     value: String,
+}
+
+impl Change {
+    fn of(answer: &Answer, value: String) -> Self {
+        Self { native: answer.native.clone(), site: answer.site.clone(), result: answer.result.clone(), value }
+    }
 }
 
 /// Searches for a shim with which the boot gets further.
@@ -116,7 +125,7 @@ pub(crate) fn find(setup: &Setup) -> Option<Blame> {
             let value = lab.sources.values_to_try(answer, &first).into_iter().next()?;
             let effect = "the boot does not get further, although this result decided its last branch: \
                           find out what the script expects";
-            Some(blame(&[Change { answer: answer.clone(), value }], effect))
+            Some(blame(&[Change::of(answer, value)], effect))
         }
     }
 }
@@ -133,7 +142,7 @@ fn improve(lab: &mut Lab, stuck: &Trial, kept: &[Change]) -> Option<(Vec<Change>
                 return Some((changes, trial));
             }
             let mut revealed = options(lab, &trial, &changes);
-            revealed.retain(|values| values.iter().all(|change| !stuck.has_called(&change.answer.native)));
+            revealed.retain(|values| values.iter().all(|change| !stuck.has_called(&change.native)));
             leads.push_back((changes, revealed));
         }
     }
@@ -144,7 +153,7 @@ fn improve(lab: &mut Lab, stuck: &Trial, kept: &[Change]) -> Option<(Vec<Change>
 fn change_together(lab: &mut Lab, stuck: &Trial, kept: &[Change]) -> Option<(Vec<Change>, Trial)> {
     let failures = options(lab, stuck, kept).into_iter().filter_map(|values| values.into_iter().next());
     let mut changes = kept.to_vec();
-    changes.extend(failures.filter(|change| !change.answer.result.as_bool()));
+    changes.extend(failures.filter(|change| !change.result.as_bool()));
     changes.truncate(MAX_CHANGES);
     let mut best = (changes.len() > kept.len() + 1).then(|| lab.run(&shim(&changes)))??;
     if !best.is_beyond(stuck) {
@@ -163,14 +172,10 @@ fn change_together(lab: &mut Lab, stuck: &Trial, kept: &[Change]) -> Option<(Vec
 /// Returns the changes to try for each of a trial's last stand-ins, the latest first.
 fn options(lab: &Lab, trial: &Trial, made: &[Change]) -> Vec<Vec<Change>> {
     let is_open =
-        |answer: &&Answer| is_plain(&answer.native) && made.iter().all(|change| change.answer.native != answer.native);
+        |answer: &&Answer| is_plain(&answer.native) && made.iter().all(|change| change.native != answer.native);
     let count = if trial.standing.has_stopped() { SUSPECTS_OF_A_STOP } else { SUSPECTS_OF_A_STALL };
     let changes = |answer: &Answer| {
-        lab.sources
-            .values_to_try(answer, trial)
-            .into_iter()
-            .map(|value| Change { answer: answer.clone(), value })
-            .collect()
+        lab.sources.values_to_try(answer, trial).into_iter().map(|value| Change::of(answer, value)).collect()
     };
     trial.suspects().filter(is_open).filter(|answer| !lab.sources.discards(answer)).take(count).map(changes).collect()
 }
@@ -180,20 +185,31 @@ fn is_plain(native: &NativeName) -> bool {
     native.to_string().splitn(2, "::").all(is_identifier)
 }
 
+/// Blames the stand-ins that a loop has waited for until they gave another result by themselves.
+pub(crate) fn of_loops(emulator: &Emulator) -> Option<Blame> {
+    let change = |used: &Use| {
+        let (site, value) = used.ended_loop.clone().filter(|_| is_plain(&used.native))?;
+        let result = default_result(emulator, &used.native).into();
+        Some(Change { native: used.native.clone(), site: Some(site), result, value: format!("\"{value}\"") })
+    };
+    let changes: Vec<_> = emulator.usage.borrow().iter().filter_map(change).take(MAX_CHANGES).collect();
+    (!changes.is_empty()).then(|| blame(&changes, "the boot no longer waits in a loop"))
+}
+
 fn shim(changes: &[Change]) -> String {
-    let define = |Change { answer, value }: &Change| {
-        let this = if answer.native.kind == Kind::Method { "%this" } else { "" };
-        format!("function {}({this}) {{ return {value}; }}\n", answer.native)
+    let define = |change: &Change| {
+        let this = if change.native.kind == Kind::Method { "%this" } else { "" };
+        format!("function {}({this}) {{ return {}; }}\n", change.native, change.value)
     };
     changes.iter().map(define).collect()
 }
 
 fn blame(changes: &[Change], effect: &str) -> Blame {
-    let suspect = |Change { answer, value }: &Change| Suspect {
-        native: answer.native.to_string(),
-        site: answer.site.clone(),
-        result: shortened(&answer.result.to_string(), values::MAX_VALUE_BYTES),
-        instead: value.clone(),
+    let suspect = |change: &Change| Suspect {
+        native: change.native.to_string(),
+        site: change.site.clone(),
+        result: shortened(&change.result.to_string(), values::MAX_VALUE_BYTES),
+        instead: change.value.clone(),
         effect: effect.to_owned(),
     };
     Blame { suspects: changes.iter().map(suspect).collect(), shim: shim(changes) }

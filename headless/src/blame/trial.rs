@@ -19,7 +19,6 @@ const MAX_ANSWERS: usize = 64;
 const FAILURE_LINES: usize = 50;
 
 /// The last call of a stand-in.
-#[derive(Clone)]
 pub(super) struct Answer {
     pub(super) native: NativeName,
     pub(super) result: Value,

@@ -4,7 +4,7 @@ use tscript::{Error, Result, Value};
 
 use super::call::ok;
 use super::indexed_list::{IndexedList, Key};
-use super::usage::{Burst, NativeName};
+use super::usage::{Burst, NativeName, Site};
 use super::{Call, Emulator};
 use crate::api::Returns;
 use crate::key;
@@ -60,6 +60,14 @@ fn end_loop(call: &mut Call, native: &NativeName, burst: Burst) -> Result<Option
         return Ok(None);
     }
     let result = OTHER_RESULTS.get((calls / POLL_THRESHOLD - 1) as usize).copied();
+    let site = (calls % POLL_THRESHOLD <= 1).then(|| call.vm.location().as_ref().map(Site::from)).flatten();
+    match (site, result) {
+        (Some(site), Some(result)) if calls.is_multiple_of(POLL_THRESHOLD) => {
+            call.emulator.usage.borrow_mut().offer_to_loop(native, site, result);
+        }
+        (Some(site), _) => call.emulator.usage.borrow_mut().note_next_call(native, &site),
+        _ => {}
+    }
     if let Some(result) = result.filter(|_| calls.is_multiple_of(POLL_THRESHOLD)) {
         call.fail(&format!("{}, so it now gives \"{result}\", in case a loop waits for that", message()))?;
     }

@@ -139,6 +139,8 @@ pub(crate) struct Use {
     /// The calls from the scripts that the report covers. The examples are from those calls.
     pub(crate) calls: u64,
     pub(crate) examples: Examples,
+    /// The call at which a loop that waited for the stand-in has accepted another result, and that result.
+    pub(crate) ended_loop: Option<(Site, &'static str)>,
     burst: Burst,
     /// The simulated time and the hash of the arguments of the latest call.
     latest: (Duration, u64),
@@ -197,6 +199,16 @@ impl Usage {
         self.watcher = Some(Box::new(watcher));
     }
 
+    /// Notes that a stand-in has begun to give `result`, in case a loop waits for it.
+    pub(super) fn offer_to_loop(&mut self, native: &NativeName, site: Site, result: &'static str) {
+        self.uses.get_mut(&native.key()).into_iter().for_each(|used| used.ended_loop = Some((site.clone(), result)));
+    }
+
+    /// Withdraws that note if the same call is made again, since its loop has then gone on.
+    pub(super) fn note_next_call(&mut self, native: &NativeName, site: &Site) {
+        self.uses.get_mut(&native.key()).and_then(|used| used.ended_loop.take_if(|(offered, _)| offered == site));
+    }
+
     pub(super) fn add_answer(&mut self, vm: &Interpreter, native: &NativeName, result: &Value) {
         self.watcher.iter_mut().for_each(|watcher| watcher(vm, native, result));
     }
@@ -224,6 +236,7 @@ impl Usage {
             provider: by,
             calls: 0,
             examples: Examples::default(),
+            ended_loop: None,
             burst: Burst::default(),
             latest: Default::default(),
         });

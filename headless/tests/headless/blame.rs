@@ -101,6 +101,17 @@ fn a_boot_that_waits_at_another_screen_than_its_menu_is_blamed() {
 }
 
 #[test]
+fn a_loop_that_a_stand_in_has_ended_by_itself_is_blamed() {
+    let blame = |main| {
+        let mut run = Run::of_main(Dialect::T3d3, &format!("new SimGroup(MissionGroup) {{ new SimSet(); }};\n{main}"));
+        run.boot.find_blame(Interpreter::builder, |_| Ok(()));
+        run.json()["blame"]["shim"].take()
+    };
+    assert_eq!(blame("while (!isUp()) {}\nisUp();"), "function isUp() { return \"1\"; }\n");
+    assert_eq!(blame("for (%i = 0; %i < 50010; %i++) isUp();"), Json::Null);
+}
+
+#[test]
 fn a_result_that_cannot_be_guessed_is_still_named() {
     let blame = blame_in(&Tree::new(&[("main.cs", "if (strlen(readKey()) * 2 - 40)\nquit();")]));
     assert_eq!(blame["suspects"][0]["native"], "readKey");
@@ -130,4 +141,15 @@ fn trials_use_the_natives_of_the_host_and_leave_no_files() {
     run.boot.find_blame(Interpreter::builder, register);
     assert_eq!(run.json()["blame"]["shim"], "function isUp() { return true; }\n");
     assert!(writes.path().join("ran").exists() && !writes.path().join("ran1").exists());
+}
+
+#[test]
+fn an_interruption_ends_the_search() {
+    let mut run = Run::of_main(Dialect::T3d3, "if (!isUp())\nquit();");
+    run.boot.interpreter().interrupter().interrupt();
+    run.boot.find_blame(Interpreter::builder, |_| Ok(()));
+    assert_eq!(run.json()["blame"], Json::Null);
+    run.boot.interpreter().interrupter().reset();
+    run.boot.find_blame(Interpreter::builder, |_| Ok(()));
+    assert_eq!(run.json()["blame"]["suspects"][0]["native"], "isUp");
 }
