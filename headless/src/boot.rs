@@ -40,7 +40,7 @@ impl Deref for MountedGame {
 pub struct Boot {
     vm: Interpreter,
     pub(crate) emulator: Rc<Emulator>,
-    journal: Rc<RefCell<Journal>>,
+    pub(crate) journal: Rc<RefCell<Journal>>,
     ending: Ending,
     /// The objects as they were at `quit()`, before the game's `onExit` deleted them.
     last_objects: Option<ObjectTree>,

@@ -56,6 +56,11 @@ impl Journal {
         !self.unreached.contains(&key(path))
     }
 
+    /// Returns the kind, the message and the site of each warning that has a site.
+    pub(crate) fn located_warnings(&self) -> impl Iterator<Item = (DiagnosticKind, &str, &Site)> {
+        self.warnings.iter().filter_map(|((message, site), raised)| Some((raised.kind, &**message, site.as_ref()?)))
+    }
+
     fn add_warning(&mut self, warning: &Diagnostic) {
         self.add(warning, false);
     }

@@ -10,11 +10,12 @@ use super::gaps::{Warning, declarations};
 use super::records::Declared;
 use super::{ExportError, is_level_file};
 use crate::emulator::Emulator;
-use crate::{Report, key};
+use crate::journal::Journal;
+use crate::key;
 
 /// Fails if the boot ran the file of a level that does not compile.
-pub(super) fn check_levels_compiled(report: &Report) -> Result<(), ExportError> {
-    let mut raised = report.located_warnings();
+pub(super) fn check_levels_compiled(journal: &Journal) -> Result<(), ExportError> {
+    let mut raised = journal.located_warnings();
     match raised.find(|(kind, _, site)| *kind == DiagnosticKind::Syntax && is_level_file(&site.file)) {
         Some((_, message, site)) => {
             let place = format!("{}:{}", display_path(&site.file), site.line);
@@ -26,9 +27,9 @@ pub(super) fn check_levels_compiled(report: &Report) -> Result<(), ExportError> 
 
 /// Warns of each script that did not compile, of each file that the level asked for in vain, and of each declaration
 /// of a datablock or a control that went wrong.
-pub(super) fn warnings(emulator: &Emulator, report: &Report, level_file: Option<&str>) -> Vec<Warning> {
+pub(super) fn warnings(emulator: &Emulator, journal: &Journal, level_file: Option<&str>) -> Vec<Warning> {
     let (project, mut data_lines) = (&emulator.game.inventory.project, HashMap::new());
-    let warnings = report.located_warnings().filter_map(|(kind, message, site)| {
+    let warnings = journal.located_warnings().filter_map(|(kind, message, site)| {
         let script = project.file(&site.file);
         let lack = match kind {
             DiagnosticKind::Syntax if script.is_some() || is_level_file(&site.file) => "what this script declares",

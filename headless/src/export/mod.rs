@@ -194,11 +194,14 @@ impl Boot {
             Some(path) => Some(level::load(emulator, vm, path)?),
             None => running,
         };
-        let report = self.report();
         if level.is_none() {
-            faults::check_levels_compiled(&report)?;
+            faults::check_levels_compiled(&self.journal.borrow())?;
         }
-        warnings.extend(faults::warnings(emulator, &report, level.as_ref().and_then(|level| level.file.as_deref())));
+        warnings.extend(faults::warnings(
+            emulator,
+            &self.journal.borrow(),
+            level.as_ref().and_then(|level| level.file.as_deref()),
+        ));
         let lack_of_level = level.is_none().then(|| missions::advice(emulator));
         warnings.extend(lack_of_level.clone().map(Warning::new));
 

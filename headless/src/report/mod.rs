@@ -186,11 +186,6 @@ impl Report {
         self
     }
 
-    /// Returns the kind, the message and the site of each warning that has a site.
-    pub(crate) fn located_warnings(&self) -> impl Iterator<Item = (DiagnosticKind, &str, &Site)> {
-        self.0.warnings.iter().filter_map(|warning| Some((warning.kind, &*warning.message, warning.site.as_ref()?)))
-    }
-
     /// Returns the whole report as JSON.
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(&self.0).expect("every key of a report is text") + "\n"

@@ -145,7 +145,8 @@ fn trials_use_the_natives_of_the_host_and_leave_no_files() {
 
 #[test]
 fn an_interruption_ends_the_search() {
-    let mut run = Run::of_main(Dialect::T3d3, "if (!isUp())\nquit();");
+    let tree = Tree::new(&[("main.cs", "if (!isUp())\nquit();")]);
+    let mut run = Run::of(&tree.game());
     run.boot.interpreter().interrupter().interrupt();
     run.boot.find_blame(Interpreter::builder, |_| Ok(()));
     assert_eq!(run.json()["blame"], Json::Null);
