@@ -76,7 +76,7 @@ impl<T: 'static> Class<T> {
 
     /// Defines a class whose fields and methods use the `T` that a base class creates, or that the host supplies with
     /// [`NewObject::data`](crate::NewObject::data). On an object that has no `T`, the fields read as empty and ignore
-    /// writes, and the methods do not run. A script that uses one gets a warning.
+    /// writes, and the methods do not run. A write, a call or a script's `%object.field` causes a warning.
     pub fn inheriting(name: &str) -> Class<T> {
         Class {
             name: name.to_owned(),
