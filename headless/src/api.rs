@@ -83,6 +83,8 @@ pub(crate) struct EngineField {
     pub(crate) is_recorded: bool,
 }
 
+pub(crate) const ROOT_CLASS: &str = "SimObject";
+
 /// The size assumed for an array field whose size the table lacks. No real array field is this large.
 pub(crate) const UNKNOWN_COUNT: u32 = 64;
 

@@ -17,7 +17,7 @@ use tscript::{Builder, ErrorKind, Interpreter, Limits, Meter, Result, Value};
 use crate::boot::MountedGame;
 use crate::detect::Start;
 use crate::emulator::usage::{Kind, NativeName, Provider, Site, Use};
-use crate::emulator::{Emulator, default_result, is_identifier};
+use crate::emulator::{Emulator, default_result};
 use crate::record_budget::shortened;
 use crate::report::Ending;
 use lab::Lab;
@@ -76,11 +76,16 @@ impl Run {
         let standing = Standing { ending, milestone: Milestone::of(vm), time: vm.time() };
         // Loose scripts are not meant to get anywhere.
         let has_goal = emulator.game.start != Start::AllScripts || standing.has_stopped();
+        // A host runs the game frame by frame, so the natives are not gone through unless one could be to blame.
+        if !has_goal || !standing.may_be_held_up_by(ResultSource::Guess, standing.time) {
+            return None;
+        }
         let is_suspect = |used: &Use| {
-            let source = ResultSource::of(emulator, &used.native).filter(|_| used.provider == Provider::StandIn);
-            source.is_some_and(|source| standing.may_be_held_up_by(source, used.last_time()))
+            used.provider == Provider::StandIn
+                && ResultSource::of(emulator, &used.native)
+                    .is_some_and(|source| standing.may_be_held_up_by(source, used.last_time()))
         };
-        (has_goal && emulator.usage.borrow().iter().any(is_suspect)).then_some(Self { end })
+        emulator.usage.borrow().iter().any(is_suspect).then_some(Self { end })
     }
 }
 
@@ -121,7 +126,7 @@ pub(crate) fn find(setup: &Setup) -> Option<Blame> {
     match best {
         Some(best) => Some(blame(&changes, &best.gain_over(&first))),
         None => {
-            let answer = lab.sources.decider_of_stop(&first).filter(|answer| is_plain(&answer.native))?;
+            let answer = lab.sources.decider_of_stop(&first).filter(|answer| answer.native.is_plain())?;
             let value = lab.sources.values_to_try(answer, &first).into_iter().next()?;
             let effect = "the boot does not get further, although this result decided its last branch: \
                           find out what the script expects";
@@ -172,7 +177,7 @@ fn change_together(lab: &mut Lab, stuck: &Trial, kept: &[Change]) -> Option<(Vec
 /// Returns the changes to try for each of a trial's last stand-ins, the latest first.
 fn options(lab: &Lab, trial: &Trial, made: &[Change]) -> Vec<Vec<Change>> {
     let is_open =
-        |answer: &&Answer| is_plain(&answer.native) && made.iter().all(|change| change.native != answer.native);
+        |answer: &&Answer| answer.native.is_plain() && made.iter().all(|change| change.native != answer.native);
     let count = if trial.standing.has_stopped() { SUSPECTS_OF_A_STOP } else { SUSPECTS_OF_A_STALL };
     let changes = |answer: &Answer| {
         lab.sources.values_to_try(answer, trial).into_iter().map(|value| Change::of(answer, value)).collect()
@@ -180,15 +185,10 @@ fn options(lab: &Lab, trial: &Trial, made: &[Change]) -> Vec<Vec<Change>> {
     trial.suspects().filter(is_open).filter(|answer| !lab.sources.discards(answer)).take(count).map(changes).collect()
 }
 
-/// Returns whether a script can define a function of this name. A name that `call` was given can be any text.
-fn is_plain(native: &NativeName) -> bool {
-    native.to_string().splitn(2, "::").all(is_identifier)
-}
-
 /// Blames the stand-ins that a loop has waited for until they gave another result by themselves.
 pub(crate) fn of_loops(emulator: &Emulator) -> Option<Blame> {
     let change = |used: &Use| {
-        let (site, value) = used.ended_loop.clone().filter(|_| is_plain(&used.native))?;
+        let (site, value) = used.ended_loop.clone().filter(|_| used.native.is_plain())?;
         let result = default_result(emulator, &used.native).into();
         Some(Change { native: used.native.clone(), site: Some(site), result, value: format!("\"{value}\"") })
     };

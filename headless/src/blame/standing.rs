@@ -7,6 +7,7 @@ use tscript::Interpreter;
 use crate::api::Returns;
 use crate::emulator::Emulator;
 use crate::emulator::usage::{Kind, NativeName};
+use crate::export::LEVEL_GROUP;
 use crate::key;
 use crate::report::Ending;
 
@@ -28,7 +29,7 @@ impl Milestone {
         let first_member = |name| vm.members(vm.find(name)?).first().copied();
         let is_menu = |name: String| MENU_WORDS.iter().any(|word| key(&name).contains(word));
         match first_member("Canvas") {
-            _ if first_member("MissionGroup").is_some() => Self::Level,
+            _ if first_member(LEVEL_GROUP).is_some() => Self::Level,
             Some(content) if vm.name(content).is_some_and(is_menu) => Self::Menu,
             Some(_) => Self::Screen,
             None => Self::Nothing,

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 use tscript::{Interpreter, Location, Value};
+use tscript_analysis::plural;
 
 use super::standing::{Milestone, ResultSource, Standing};
 use crate::emulator::usage::{NativeName, Site};
@@ -137,7 +138,7 @@ impl Trial {
     pub(super) fn gain_over(&self, stuck: &Trial) -> String {
         let more = |new: &HashSet<u64>, old: &HashSet<u64>, what| {
             let count = new.len().checked_sub(old.len()).filter(|count| *count > 0)?;
-            Some(format!("runs {count} more {what}{}", if count == 1 { "" } else { "s" }))
+            Some(format!("runs {}", plural(count, &format!("more {what}"))))
         };
         let (new, old) = (&self.trace, &stuck.trace);
         let ending = match (stuck.standing.ending, self.standing.has_stopped()) {

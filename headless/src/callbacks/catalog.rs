@@ -75,13 +75,10 @@ pub(super) struct Catalog {
 impl Catalog {
     pub(super) fn new(emulator: &Emulator, vm: &Interpreter) -> Self {
         let (game, mut catalog) = (&emulator.game, Self::default());
-        let table = Rules::of(game.engine).game.natives.name();
         // The descriptions come first, so that their names for the arguments apply.
         game.descriptions.iter().flat_map(|own| &own.facts.callbacks).for_each(|own| catalog.add(own.clone()));
-        for row in rows(include_str!("../../data/callbacks.tsv")) {
-            if row[0].split(' ').any(|name| name == table) {
-                catalog.add(EngineCallback::of_row(row[1], row[2], row[3]));
-            }
+        for row in emulator.engine_rows(include_str!("../../data/callbacks.tsv")) {
+            catalog.add(EngineCallback::of_row(row[1], row[2], row[3]));
         }
         for row in rows(include_str!("../../data/modelled.tsv")) {
             let is_flat = Rules::of(game.engine).game.dimensions == Dimensions::Two;
@@ -91,7 +88,7 @@ impl Catalog {
             }
         }
         catalog.has_commands = emulator.stock.function("commandToServer").is_some();
-        catalog.models_commands = !game.left_out.contains(&ModelPart::Network);
+        catalog.models_commands = emulator.models(ModelPart::Network);
         catalog.add_state_scripts(emulator);
         catalog.add_module_functions(vm);
         catalog
@@ -113,7 +110,7 @@ impl Catalog {
     /// Adds the methods that the states of weapons and turrets name.
     fn add_state_scripts(&mut self, emulator: &Emulator) {
         let has_time = Rules::of(emulator.game.engine).game.play.images_keep_exact_time;
-        let is_modelled = !emulator.game.left_out.contains(&ModelPart::Images);
+        let is_modelled = emulator.models(ModelPart::Images);
         for (_, datablock) in emulator.game.inventory.project.mentions() {
             for name in datablock.names_in("stateScript") {
                 if emulator.api.lineage(&datablock.name).any(|class| class == IMAGE_CLASS) {

@@ -9,12 +9,13 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use tscript::Interpreter;
 
+use crate::api::ROOT_CLASS;
 use crate::emulator::usage::Site;
 use crate::emulator::{Emulator, is_identifier};
 use crate::{TestFile, key};
 use catalog::Catalog;
 pub(crate) use catalog::{EngineCallback, Receiver};
-use namespaces::{Namespaces, ROOT_CLASS};
+use namespaces::Namespaces;
 
 /// The most definitions that are listed for one callback.
 const MAX_EXAMPLES: usize = 5;

@@ -5,11 +5,10 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexSet;
 use tscript::Interpreter;
 
-use crate::api::ClassOrigin;
-use crate::emulator::{Emulator, parent_of};
+use crate::api::{ClassOrigin, ROOT_CLASS};
+use crate::emulator::{Emulator, lineage_of};
 use crate::key;
 
-pub(super) const ROOT_CLASS: &str = "SimObject";
 /// The class of the objects that name a behavior, whose methods get the callbacks of any object.
 const BEHAVIOR_CLASS: &str = "BehaviorTemplate";
 /// The fields whose values are namespaces of their object.
@@ -87,9 +86,7 @@ impl<'e> Namespaces<'e> {
 
     /// Returns a class and then its ancestors, including those that are guessed.
     pub(super) fn lineage<'a>(&'a self, class: &'a str) -> impl Iterator<Item = &'a str> {
-        let parent =
-            |class: &&'a str| (!class.eq_ignore_ascii_case(ROOT_CLASS)).then(|| parent_of(self.emulator, class));
-        std::iter::successors(Some(class), parent)
+        lineage_of(self.emulator, class)
     }
 
     pub(super) fn common_ancestor<'a>(&'a self, mut classes: impl Iterator<Item = &'a str> + Clone) -> &'a str {

@@ -6,10 +6,8 @@ use tscript_analysis::{MentionKind, Project};
 
 use super::EngineDescription;
 use super::facts::{ClassFacts, Counts, Facts, FieldFacts, MAX_ANCESTORS, NativeFacts};
-use crate::api::{ClassOrigin, EngineClass, EngineField, UNKNOWN_COUNT};
+use crate::api::{ClassOrigin, EngineClass, EngineField, ROOT_CLASS, UNKNOWN_COUNT};
 use crate::{EngineApi, Native, key};
-
-const ROOT_CLASS: &str = "SimObject";
 
 impl EngineApi {
     /// Adds the natives of a game's own engine. Where both have a native, the description's argument counts apply.

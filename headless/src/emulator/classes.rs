@@ -9,7 +9,7 @@ use tscript_analysis::{MentionKind, Project};
 use super::indexed_list::IndexedList;
 use super::usage::{Kind, NativeName, Provider};
 use super::{Call, Emulator, MAX_NAME_BYTES, modules};
-use crate::api::{ClassOrigin, EngineClass};
+use crate::api::{ClassOrigin, EngineClass, ROOT_CLASS};
 use crate::paid::{Paid, heap_size, spend};
 use crate::record_budget::{MAX_TEXT_CHARS, shortened};
 use crate::{EngineApi, Native, key};
@@ -138,14 +138,20 @@ pub(crate) fn is_identifier(name: &str) -> bool {
 /// name and from how scripts declare its objects.
 pub(crate) fn parent_of<'e>(emulator: &'e Emulator, name: &str) -> &'e str {
     if let Some(known) = emulator.api.class(name).filter(|known| !known.lacks_parent()) {
-        return known.parent.as_deref().unwrap_or("SimObject");
+        return known.parent.as_deref().unwrap_or(ROOT_CLASS);
     }
     let name = key(name);
     let declared = emulator.declared_parents.get(&name).copied();
     let guess = declared.unwrap_or_else(|| guess_parent(&emulator.stock, &name, &Declarations::default()));
     // A guess that leads to another guess could close a cycle.
     let root = emulator.api.lineage(guess).last().and_then(|root| emulator.api.class(root));
-    if root.is_some_and(EngineClass::lacks_parent) { "SimObject" } else { guess }
+    if root.is_some_and(EngineClass::lacks_parent) { ROOT_CLASS } else { guess }
+}
+
+/// Returns a class and then its known or inferred ancestors, of which the last is [`ROOT_CLASS`].
+pub(crate) fn lineage_of<'a>(emulator: &'a Emulator, class: &'a str) -> impl Iterator<Item = &'a str> {
+    let parent = |class: &&'a str| (!class.eq_ignore_ascii_case(ROOT_CLASS)).then(|| parent_of(emulator, class));
+    std::iter::successors(Some(class), parent)
 }
 
 /// How the scripts declare the objects of one class.

@@ -41,7 +41,7 @@ use std::rc::{Rc, Weak};
 use tscript::{Class, Interpreter, Meter, Object, Rest, Result, UnknownCall, Value};
 
 pub(crate) use call::Call;
-pub(crate) use classes::{is_identifier, parent_of};
+pub(crate) use classes::{is_identifier, lineage_of, parent_of};
 use fields::FieldTables;
 use part::{Model, ModelPart, Models, PARTS, Part};
 pub(crate) use stand_in::default_result;
@@ -201,12 +201,12 @@ impl Emulator {
         Ok(())
     }
 
-    fn engine_rows(&self, table: &'static str) -> impl Iterator<Item = Vec<&'static str>> + use<> {
+    pub(crate) fn engine_rows(&self, table: &'static str) -> impl Iterator<Item = Vec<&'static str>> + use<> {
         rows_of(self.rules, table)
     }
 
     /// Returns whether the host has kept a part of the model.
-    fn models(&self, part: ModelPart) -> bool {
+    pub(crate) fn models(&self, part: ModelPart) -> bool {
         !self.game.left_out.contains(&part)
     }
 

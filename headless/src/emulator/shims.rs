@@ -25,11 +25,8 @@ pub(crate) fn run_all(emulator: &Rc<Emulator>, vm: &mut Interpreter) -> Result<(
     let called: HashSet<_> = calls.map(|(_, call)| key(&call.name)).collect();
     for function in vm.functions().iter().filter(|f| !f.is_native() && f.package().is_none()) {
         let (space, name) = (function.namespace(), function.name());
-        let full = NativeName::new(Kind::Function, space, name).to_string();
-        let native = match space {
-            Some(_) if emulator.api.function(&full).is_none() => NativeName::new(Kind::Method, space, name),
-            _ => NativeName::new(Kind::Function, None, &full),
-        };
+        let native = NativeName::of_definition(&emulator.api, space, name);
+        let full = native.to_string();
         let is_lacking = called.contains(&key(name)) && !emulator.game.inventory.project.defines(&full);
         if emulator.stock.native(&native).is_some() || is_lacking {
             let alias = NativeName::new(Kind::Function, space, &format!("{PREFIX}{name}")).to_string();

@@ -10,7 +10,7 @@ use tscript::{Interpreter, Location, Meter, Result, Value};
 use crate::paid::spend;
 use crate::record_budget::{MAX_ENTRIES, RecordBudget, shortened};
 use crate::report::Exclusions;
-use crate::{Native, key};
+use crate::{EngineApi, Native, key};
 
 const MAX_SAMPLES: usize = 3;
 const MAX_SITES: usize = 5;
@@ -47,6 +47,20 @@ impl NativeName {
     pub(crate) fn new(kind: Kind, class: Option<&str>, name: &str) -> Self {
         let (class, name) = (class.map(Into::into), name.into());
         Self { kind, class, name }
+    }
+
+    /// Returns the native that a definition of `space::name` replaces. A static method is a function.
+    pub(crate) fn of_definition(api: &EngineApi, space: Option<&str>, name: &str) -> Self {
+        let whole = Self::new(Kind::Function, space, name).to_string();
+        match space {
+            Some(_) if api.function(&whole).is_none() => Self::new(Kind::Method, space, name),
+            _ => Self::new(Kind::Function, None, &whole),
+        }
+    }
+
+    /// Returns whether code can spell the name. One that `call` was given can be any text.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.to_string().splitn(2, "::").all(super::is_identifier)
     }
 
     pub(crate) fn key(&self) -> (Kind, String) {

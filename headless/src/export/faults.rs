@@ -41,7 +41,7 @@ pub(super) fn warnings(emulator: &Emulator, journal: &Journal, level_file: Optio
             }
             _ => return None,
         };
-        let place = Declared { file: site.file.clone(), line: Some(site.line).filter(|line| *line > 0) };
+        let place = Declared::new(&site.file, site.line);
         Some(Warning::at(Some(place), format!("the export may lack {lack}: {message}")))
     });
     warnings.collect()

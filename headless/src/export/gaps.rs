@@ -76,7 +76,7 @@ pub(super) fn lost_objects(source: &File, records: &Records) -> Vec<Warning> {
             Some(count @ 1..) => *count -= 1,
             _ => {
                 let causes = "the engine refused it, or a script deleted it or took it out of the level";
-                let place = Declared { file: source.path().to_owned(), line: Some(line).filter(|line| *line > 0) };
+                let place = Declared::new(source.path(), line);
                 warnings.push(Warning::at(Some(place), format!("this {} is not exported: {causes}", mention.name)));
             }
         }

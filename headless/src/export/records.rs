@@ -23,9 +23,16 @@ pub(super) struct Declared {
     pub(super) line: Option<u32>,
 }
 
+impl Declared {
+    /// Line 0 is where a compiled script records no line.
+    pub(super) fn new(file: &str, line: u32) -> Self {
+        Self { file: file.to_owned(), line: Some(line).filter(|line| *line > 0) }
+    }
+}
+
 impl From<&Location> for Declared {
     fn from(place: &Location) -> Self {
-        Self { file: place.file().to_owned(), line: Some(place.line()).filter(|line| *line > 0) }
+        Self::new(place.file(), place.line())
     }
 }
 

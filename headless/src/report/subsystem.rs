@@ -5,7 +5,8 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::emulator::{Emulator, parent_of};
+use crate::api::ROOT_CLASS;
+use crate::emulator::{Emulator, lineage_of};
 use crate::key;
 use crate::purpose::words;
 
@@ -170,8 +171,7 @@ impl<'a> Classifier<'a> {
 /// Returns a class and its ancestors below `SimObject`, nearest first. The parent of an unknown class is a guess.
 pub(super) fn lineage<'a>(emulator: &'a Emulator, class: &'a str) -> impl Iterator<Item = &'a str> {
     const MAX_ANCESTORS: usize = 64;
-    let classes = std::iter::successors(Some(class), |class| Some(parent_of(emulator, class)));
-    classes.take_while(|class| !class.eq_ignore_ascii_case("SimObject")).take(MAX_ANCESTORS)
+    lineage_of(emulator, class).take_while(|class| !class.eq_ignore_ascii_case(ROOT_CLASS)).take(MAX_ANCESTORS)
 }
 
 pub(super) fn descends_from(emulator: &Emulator, class: &str, ancestor: &str) -> bool {

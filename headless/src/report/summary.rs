@@ -1,9 +1,10 @@
 //! The short summary of a boot.
 
 use std::fmt::{self, Display, Formatter};
+use tscript_analysis::plural;
 
 use super::natives::Entry;
-use super::plan::{StepKind, counted};
+use super::plan::StepKind;
 use super::{Ending, Findings, Report, printable, printable_lines};
 use crate::emulator::usage::Kind;
 
@@ -40,13 +41,13 @@ fn next_steps(report: &Findings) -> Vec<(&'static str, String)> {
         lines.extend((step.kind == StepKind::Blame).then(|| ("", format!("   {}", step.reason))));
     }
     let more = report.plan.len().saturating_sub(shown);
-    lines.extend((more > 0).then(|| ("", format!("and {} in the report", counted(more, "more step")))));
+    lines.extend((more > 0).then(|| ("", format!("and {} in the report", plural(more, "more step")))));
     lines
 }
 
 fn progress(report: &Findings) -> String {
     let all = report.progress;
-    let (done, total, percent) = (all.done, counted(all.total, "native"), all.percent());
+    let (done, total, percent) = (all.done, plural(all.total, "native"), all.percent());
     let groups =
         report.subsystems.iter().map(|own| format!("{} {}/{}", own.name.label(), own.tally.done, own.tally.total));
     let groups = groups.collect::<Vec<_>>().join(", ");
@@ -80,7 +81,7 @@ pub(super) fn facts(report: &Findings) -> Vec<(&'static str, String)> {
     };
     let excluded = report.excluded.iter().map(|excluded| match excluded.files {
         0 => format!("{} (matches no file)", excluded.glob),
-        files => format!("{} ({})", excluded.glob, counted(files, "file")),
+        files => format!("{} ({})", excluded.glob, plural(files, "file")),
     });
 
     let mut lines = vec![

@@ -33,12 +33,12 @@ impl Suppliers {
         for function in vm.functions() {
             let (space, name) = (function.namespace(), function.name());
             if let Some(name) = name_in_shim(emulator, &function) {
-                supply(native_name(emulator, space, &name), Supplier::Shim);
+                supply(NativeName::of_definition(&emulator.api, space, &name), Supplier::Shim);
             } else if function.location().is_some_and(|at| at.file().to_ascii_lowercase().ends_with(".lua")) {
                 // The analysis reads only TorqueScript, so it takes a function that Lua defines for a native.
                 library.insert((space.map_or(Kind::Function, |_| Kind::Method), key(name)));
             } else if function.is_native() && function.help() != emulator::HELP {
-                let native = native_name(emulator, space, name);
+                let native = NativeName::of_definition(&emulator.api, space, name);
                 if function.section().is_some() || bare.has_function(&native.to_string()) {
                     library.insert((space.map_or(Kind::Function, |_| Kind::Method), key(name)));
                 } else {
@@ -76,12 +76,4 @@ fn name_in_shim(emulator: &Emulator, function: &FunctionInfo) -> Option<String> 
     let file = function.location()?.file();
     emulator.game.shims.iter().find(|(shim, _)| shim == file && function.package().is_none())?;
     Some(function.signature().split('(').next()?.rsplit("::").next()?.to_owned())
-}
-
-fn native_name(emulator: &Emulator, space: Option<&str>, name: &str) -> NativeName {
-    let whole = NativeName::new(Kind::Function, space, name).to_string();
-    match space {
-        Some(_) if emulator.api.function(&whole).is_none() => NativeName::new(Kind::Method, space, name),
-        _ => NativeName::new(Kind::Function, None, &whole),
-    }
 }

@@ -256,11 +256,11 @@ impl Interpreter {
     /// because the class of the stub has a method of its own.
     fn has_better_than_stub(&self, signature: &str) -> Result<bool> {
         let Signature { namespace, name, .. } = parse_signature(signature)?;
-        let found = self.function(&namespace.map_or(name.to_owned(), |namespace| format!("{namespace}::{name}")));
+        let found = || self.function(&namespace.map_or(name.to_owned(), |namespace| format!("{namespace}::{name}")));
         let is_own = |found: FunctionInfo| {
             found.namespace().unwrap_or_default().eq_ignore_ascii_case(namespace.unwrap_or_default())
         };
-        Ok(self.fallbacks.function.is_some() || found.is_some_and(is_own))
+        Ok(self.fallbacks.function.is_some() || found().is_some_and(is_own))
     }
 
     pub(super) fn define_native(

@@ -7,9 +7,7 @@ use tscript_grammar::lossy_text;
 use tscript_sim::{Layer, NamespaceId, Site};
 
 use super::function::parse_signature;
-use crate::runtime::{
-    Callable, DeclarationStart, ForeignFunction, Function, Registration, Step, Subject, call_once, split_element,
-};
+use crate::runtime::{Callable, ForeignFunction, Function, Registration, Step, Subject, call_once, split_element};
 use crate::vm::{HostFailure, host_closure};
 use crate::{Error, ErrorKind, Feature, Interpreter, Location, Object, Result, Value};
 
@@ -60,12 +58,8 @@ impl Interpreter {
         };
         let (name, source) = (self.world.object_name(name.as_bytes())?, self.world.object_name(source.as_bytes())?);
         let outer = self.world.calls.declared.len();
-        loop {
-            match self.world.open_declaration(keyword, class, name.clone(), source.as_ref())? {
-                DeclarationStart::Begun => break,
-                DeclarationStart::Replaces(old) => self.delete(Object(old))?,
-                DeclarationStart::Refused => return Ok(None),
-            }
+        if !self.begin_declaration(keyword, class, name, source.as_ref())? {
+            return Ok(None);
         }
         let registration = self.fill_declaration(fields).inspect_err(|_| self.world.calls.declared.truncate(outer))?;
         let id = registration.id();

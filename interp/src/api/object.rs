@@ -5,7 +5,7 @@ use std::fmt;
 
 use tscript_grammar::ast::ObjectKeyword;
 use tscript_grammar::lossy_text;
-use tscript_sim::{NativeData, ObjectId, Value as Raw};
+use tscript_sim::{ClassId, Name, NativeData, ObjectId, Value as Raw};
 
 use crate::runtime::{Container, DeclarationStart, Deletion, HostData, Registration, Subject, split_element};
 use crate::{Error, ErrorKind, Interpreter, Result, Value};
@@ -91,14 +91,8 @@ impl Interpreter {
         let class =
             class.ok_or_else(|| Error::of(ErrorKind::NotFound, format!("there is no class `{}`", new.class)))?;
         let name = self.world.optional_name(new.name.as_bytes());
-        loop {
-            match self.world.open_declaration(ObjectKeyword::New, class, name.clone(), None)? {
-                DeclarationStart::Begun => break,
-                DeclarationStart::Replaces(old) => self.delete(Object(old))?,
-                DeclarationStart::Refused => {
-                    return Err(Error::of(ErrorKind::Usage, format!("a {} cannot be named `{}`", new.class, new.name)));
-                }
-            }
+        if !self.begin_declaration(ObjectKeyword::New, class, name, None)? {
+            return Err(Error::of(ErrorKind::Usage, format!("a {} cannot be named `{}`", new.class, new.name)));
         }
         let (outer, class_name) = (self.world.calls.declared.len() - 1, new.class.clone());
         let registration = self.initialize(new).inspect_err(|_| self.world.calls.declared.truncate(outer))?;
@@ -108,6 +102,23 @@ impl Interpreter {
             return Err(Error::of(ErrorKind::Usage, format!("the class `{class_name}` has refused the new object")));
         }
         Ok(object)
+    }
+
+    /// Opens a declaration, after deleting the objects that it replaces. Returns false if the engine refuses it.
+    pub(super) fn begin_declaration(
+        &mut self,
+        keyword: ObjectKeyword,
+        class: ClassId,
+        name: Option<Name>,
+        source: Option<&Name>,
+    ) -> Result<bool> {
+        loop {
+            match self.world.open_declaration(keyword, class, name.clone(), source)? {
+                DeclarationStart::Begun => return Ok(true),
+                DeclarationStart::Replaces(old) => self.delete(Object(old))?,
+                DeclarationStart::Refused => return Ok(false),
+            }
+        }
     }
 
     /// Sets the data and the fields of the object that is being declared, and registers it. The returned task runs its

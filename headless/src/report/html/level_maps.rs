@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use indexmap::IndexMap;
+use tscript_analysis::plural;
 
 use super::frame::{Frame, SIZE};
 use super::{Section, text};
 use crate::key;
 use crate::report::Findings;
 use crate::report::levels::{Contents, Format, Level, MAX_MAPS, Outline, Placed, Point};
-use crate::report::plan::counted;
 
 /// The most objects that are drawn on one map, and on all maps together.
 const MAX_MARKS: usize = 2000;
@@ -45,7 +45,7 @@ pub(super) fn section(report: &Findings) -> Section<'_> {
 fn write_level(page: &mut String, level: &Level, contents: &Contents, max_marks: usize) -> usize {
     let (objects, ran) = (&contents.objects, if level.ran { ", run by the boot" } else { "" });
     _ = write!(page, "<figure class=\"item\"><figcaption><b>{}</b> ", text(&level.file));
-    _ = writeln!(page, "<small>{}{ran}</small></figcaption>", counted(objects.len(), "placed object"));
+    _ = writeln!(page, "<small>{}{ran}</small></figcaption>", plural(objects.len(), "placed object"));
     let mut drawn = 0;
     if !objects.is_empty() {
         let mut classes = IndexMap::<_, Vec<_>>::new();
@@ -65,7 +65,7 @@ fn write_level(page: &mut String, level: &Level, contents: &Contents, max_marks:
         _ = writeln!(
             page,
             "<p>Not drawn: {} whose position is not plain numbers.</p>",
-            counted(contents.unplaced, "object")
+            plural(contents.unplaced, "object")
         );
     }
     if let Some(fault) = &contents.fault {

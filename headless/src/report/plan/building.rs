@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
+use tscript_analysis::plural;
 
-use super::{Step, StepKind, counted, first_few};
+use super::{Step, StepKind, first_few};
 use crate::emulator::Emulator;
 use crate::emulator::usage::{Kind, Provider};
 use crate::report::natives::Entry;
@@ -108,12 +109,12 @@ pub(super) fn unknown_natives(report: &Findings, emulator: &Emulator) -> (Option
     let advice = if emulator.game.descriptions.is_empty() { advice } else { "" };
     let own = Step::new(
         StepKind::OwnNatives,
-        format!("Work out {} that no known engine has", counted(needed.len(), "native")),
+        format!("Work out {} that no known engine has", plural(needed.len(), "native")),
         format!("The boot runs on guesses here.{advice}"),
     );
     let other = Step::new(
         StepKind::UnknownNames,
-        format!("Check {}", counted(mentioned.len(), "unknown name")),
+        format!("Check {}", plural(mentioned.len(), "unknown name")),
         "Each is in code that did not run, and is either the game's own native or dead code.",
     );
     let fill = |step, entries: Vec<_>| (!entries.is_empty()).then(|| with_natives(step, emulator, entries.into_iter()));
@@ -124,7 +125,7 @@ pub(super) fn subsystems(report: &Findings, emulator: &Emulator, setting: Settin
     let open = open_natives(report);
     report.subsystems.iter().filter(|group| group.tally.left() > 0).map(move |Group { name, tally, natives }| {
         let title = format!("Build {}{}", name.phrase(), if *name == Editor { ", if you want them" } else { "" });
-        let left = format!("{} left", counted(tally.left(), "native"));
+        let left = format!("{} left", plural(tally.left(), "native"));
         let reason = match (tally.needed, setting.reason(*name)) {
             (0, _) => format!("It has {left}, which this boot does not need."),
             (needed, Some(reason)) => format!("The boot {reason}, and needs {needed} of the {left}."),
@@ -145,6 +146,6 @@ pub(super) fn callbacks(report: &Findings) -> Option<Step> {
     let count = Some(callbacks.len()).filter(|count| *count > 0)?;
     let modelled = callbacks.iter().filter(|callback| callback.modelled).count();
     let reason = format!("The game defines functions for its engine to call. tscript already calls {modelled}.");
-    let step = Step::new(StepKind::Callbacks, format!("Make {}", counted(count, "callback")), reason);
+    let step = Step::new(StepKind::Callbacks, format!("Make {}", plural(count, "callback")), reason);
     Some(step.naming(callbacks.into_iter().map(crate::report::signature)))
 }

@@ -79,8 +79,3 @@ pub(super) use repairs::blame as blame_step;
 fn first_few(names: impl Iterator<Item = impl ToString>) -> Vec<String> {
     names.take(MAX_NAMES).map(|name| name.to_string()).collect()
 }
-
-/// Returns a count with its noun, such as "1 script" or "2 scripts".
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

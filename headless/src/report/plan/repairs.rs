@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
+use tscript_analysis::plural;
 
-use super::{Step, StepKind, counted};
+use super::{Step, StepKind};
 use crate::blame::{Blame, Suspect};
 use crate::key;
 use crate::purpose::words;
@@ -45,9 +46,9 @@ pub(super) fn syntax(report: &Findings) -> Option<Step> {
     let errors: Vec<_> = report.syntax_errors.iter().filter(|error| scripts.insert(&error.site.file)).collect();
     let ran = match errors.iter().filter(|error| error.needed).count() {
         0 => "no script".into(),
-        count => counted(count, "script"),
+        count => plural(count, "script"),
     };
-    let title = format!("Fix the syntax of {}", counted(errors.len(), "script"));
+    let title = format!("Fix the syntax of {}", plural(errors.len(), "script"));
     let reason =
         format!("The boot runs {ran} with an error. The first error: {}.", first.message.trim_end_matches('.'));
     Some(Step::new(StepKind::Syntax, title, reason).naming(errors.iter().map(|error| &error.site)))
@@ -64,7 +65,7 @@ pub(super) fn missing_files(report: &Findings) -> Option<Step> {
         "all-scripts" => "A mod takes files from its base game. Port that game, and add this one with --mod.",
         _ => "Restore what the boot asks for, or stop asking if the game runs without it.",
     };
-    let step = Step::new(StepKind::MissingFiles, format!("Find {}", counted(count, "missing file")), reason);
+    let step = Step::new(StepKind::MissingFiles, format!("Find {}", plural(count, "missing file")), reason);
     Some(step.naming(missing.map(|bad| &bad.path)))
 }
 
@@ -94,6 +95,6 @@ pub(super) fn exclude(report: &Findings) -> Option<Step> {
         format!("--exclude {quote}{root}{part}{quote}")
     });
     let (natives, total) = (editors.tally.total, report.progress.total);
-    let reason = format!("They take {}, and {natives} of the {total} natives.", counted(count, "script"));
+    let reason = format!("They take {}, and {natives} of the {total} natives.", plural(count, "script"));
     Some(Step::new(StepKind::Exclude, "Leave out the editors", reason).naming(options))
 }

@@ -10,15 +10,13 @@ mod rust;
 use indexmap::IndexMap;
 use tscript::Interpreter;
 
-use super::natives::{Entry, Shape};
+use super::natives::Entry;
 use super::{Report, printable};
-use crate::api::Returns;
+use crate::api::{ROOT_CLASS, Returns};
 use crate::emulator::usage::{Kind, NativeName, Provider};
-use crate::emulator::{Emulator, is_identifier, parent_of};
+use crate::emulator::{Emulator, default_result, is_identifier, lineage_of, parent_of};
 use crate::key;
 use parameters::{Calls, Parameters, Type};
-
-const ROOT_CLASS: &str = "SimObject";
 
 /// What the generated code declares, in any language.
 #[derive(Debug)]
@@ -62,7 +60,7 @@ impl Skeleton {
         let calls = Calls::new(&emulator.game.inventory.project);
         let (mut stubs, mut left_out) = (IndexMap::new(), Vec::new());
         for entry in natives.iter().filter(|entry| entry.native.kind != Kind::Class) {
-            if !entry.native.to_string().splitn(2, "::").all(is_identifier) {
+            if !entry.native.is_plain() {
                 left_out.push(printable(&entry.native.to_string()));
                 continue;
             }
@@ -76,12 +74,9 @@ impl Skeleton {
 
 /// Adds a class after its ancestors.
 fn add_class(classes: &mut IndexMap<String, (String, String)>, emulator: &Emulator, class: &str) {
-    let parent = |class: &String| Some(parent_of(emulator, class).to_string());
-    let is_new = |class: &String| is_identifier(class) && class != ROOT_CLASS && !classes.contains_key(&key(class));
-    let lineage: Vec<_> = std::iter::successors(Some(class.to_owned()), parent).take_while(is_new).collect();
-    for class in lineage.into_iter().rev() {
-        let parent = parent_of(emulator, &class).to_string();
-        classes.insert(key(&class), (class, parent));
+    let is_new = |class: &&str| is_identifier(class) && *class != ROOT_CLASS && !classes.contains_key(&key(class));
+    for class in lineage_of(emulator, class).take_while(is_new).collect::<Vec<_>>().into_iter().rev() {
+        classes.insert(key(class), (class.to_owned(), parent_of(emulator, class).to_owned()));
     }
 }
 
@@ -107,10 +102,7 @@ impl Stub {
             _ => None,
         };
         let known = emulator.api.native(&native);
-        let text = match &entry.shape {
-            Shape::Callable { result, .. } if entry.native == native => result,
-            _ => crate::emulator::default_result(emulator, &native),
-        };
+        let text = default_result(emulator, &native);
         let result = match (known.map(|known| known.returns), text.parse::<i32>()) {
             (None | Some(Returns::Void), _) if text.is_empty() => Answer::Nothing,
             (Some(Returns::Bool), Ok(number)) => Answer::Bool(number != 0),
