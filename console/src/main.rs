@@ -1,12 +1,14 @@
 //! The `tscript` command. Each subcommand is a module of [`commands`].
 
 mod commands;
+mod config;
 mod ctrl_c;
 mod dap;
 mod describe;
 mod exit;
 mod game;
 mod lint;
+mod lsp;
 mod names;
 mod notice;
 mod options;

@@ -126,7 +126,7 @@ fn keep_copy(path: &Path, held: &str) -> io::Result<()> {
 }
 
 /// Replaces a file atomically, so that a failure leaves the old file intact.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let name = path.file_name().and_then(|name| name.to_str());
     match path.parent().zip(name) {

@@ -55,6 +55,20 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
+/// Returns the file `original` with `code` in place of what [`decode`] finds in it. The encoding, the byte order mark
+/// and the padding stay. Returns `None` if `original` is malformed UTF-16, which cannot be written back as it was.
+pub fn encode_like(original: &[u8], code: &[u8]) -> Option<Vec<u8>> {
+    let (encoding, text) = Encoding::from_prefix(original).unwrap_or((Encoding::Utf8, original));
+    let encode = |code: &[u8]| match encoding {
+        Encoding::Utf16Le => lossy_text(code).encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        Encoding::Utf16Be => lossy_text(code).encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        Encoding::Utf8 | Encoding::Windows1252 => code.to_vec(),
+    };
+    let mark = &original[..original.len() - text.len()];
+    let padding = text.strip_prefix(&*encode(&decode(original)))?;
+    Some([mark, &encode(code), padding].concat())
+}
+
 /// Shows bytes as text. Whatever is not UTF-8 becomes U+FFFD.
 #[allow(clippy::disallowed_methods)]
 pub fn lossy_text(bytes: &[u8]) -> Cow<'_, str> {
@@ -77,4 +91,22 @@ fn without_padding(mut bytes: &[u8]) -> &[u8] {
         bytes = rest;
     }
     bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn new_code_keeps_the_encoding_the_mark_and_the_padding() {
+        for (original, code, expected) in [
+            (&b"a\xE9"[..], &b"\xE9b"[..], &b"\xE9b"[..]),
+            (b"\xEF\xBB\xBFa\x1A\r\n", b"b", b"\xEF\xBB\xBFb\x1A\r\n"),
+            (b"\xFF\xFEa\0\0\0", "é".as_bytes(), b"\xFF\xFE\xE9\0\0\0"),
+            (b"\0a\0b", b"cd", b"\0c\0d"),
+        ] {
+            assert_eq!(encode_like(original, code).as_deref(), Some(expected));
+        }
+        assert_eq!(encode_like(b"\xFF\xFE\0\xD8a\0", b"a"), None);
+    }
 }

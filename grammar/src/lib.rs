@@ -27,7 +27,7 @@ mod source;
 mod words;
 
 pub use comments::{Comment, CommentKind};
-pub use encoding::{Encoding, decode, lossy_text};
+pub use encoding::{Encoding, decode, encode_like, lossy_text};
 pub use errors::{SyntaxError, SyntaxErrorKind};
 pub use options::{ColorCodes, DocComments, Keywords, Options};
 pub use parse::{Parsed, ValidPrefix, all_errors, parse, parse_expression, parse_until_error};

@@ -7,6 +7,7 @@ mod calls;
 mod comparisons;
 mod duplicates;
 mod files;
+mod fix;
 mod locals;
 mod silence;
 mod suggest;
@@ -18,6 +19,7 @@ use tscript_engines::{Engine, Rules};
 use tscript_grammar::ast::Span;
 
 use crate::{File, Natives, Project, ScriptFinder};
+pub use fix::{Edit, Fix, Safety};
 use suggest::Dictionary;
 
 /// A kind of mistake. `docs/checking.md` describes each for users.
@@ -94,11 +96,13 @@ pub struct Finding {
     pub message: String,
     /// What to do about the mistake.
     pub help: Option<String>,
+    /// The changes that would mend the mistake, the likeliest first.
+    pub fixes: Vec<Fix>,
 }
 
 impl Finding {
     fn new(lint: Lint, span: Span, message: String) -> Self {
-        Self { lint, span, message, help: None }
+        Self { lint, span, message, help: None, fixes: Vec::new() }
     }
 
     fn help(self, help: impl Into<Option<String>>) -> Self {

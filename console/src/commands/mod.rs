@@ -6,6 +6,8 @@ mod dap;
 mod decompile;
 mod disasm;
 mod export;
+mod fmt;
+mod lsp;
 mod port;
 mod repl;
 mod run;
@@ -20,11 +22,13 @@ pub(crate) enum Command {
     Repl(repl::Args),
     Run(run::Args),
     Check(check::Args),
+    Fmt(fmt::Args),
     Test(test::Args),
     Port(port::Args),
     Export(export::Args),
     Decompile(decompile::Args),
     Disasm(disasm::Args),
+    Lsp(lsp::Args),
     Dap(dap::Args),
     Completions(completions::Args),
 }
@@ -41,11 +45,13 @@ impl Command {
             Self::Repl(args) => repl::execute(args),
             Self::Run(args) => run::execute(args),
             Self::Check(args) => check::execute(args),
+            Self::Fmt(args) => fmt::execute(args),
             Self::Test(args) => test::execute(args),
             Self::Port(args) => port::execute(args),
             Self::Export(args) => export::execute(args),
             Self::Decompile(args) => decompile::execute(args),
             Self::Disasm(args) => disasm::execute(args),
+            Self::Lsp(args) => lsp::execute(args),
             Self::Dap(args) => dap::execute(args),
             Self::Completions(args) => completions::execute(args),
         }

@@ -1,13 +1,20 @@
 //! End-to-end tests of the `tscript` binary.
 
+mod attach;
 mod check;
+mod check_fix;
+mod check_formats;
 mod compiled;
+mod config;
 #[cfg(unix)]
 mod ctrl_c;
 mod dap;
 mod endings;
 mod engine;
 mod export;
+mod fmt;
+mod lint;
+mod lsp;
 mod lua;
 mod other_commands;
 mod port;
