@@ -20,12 +20,16 @@ impl Project {
     /// Adds a file, or replaces the file at that path. The bytes are source or a compiled script. No other file is
     /// parsed again.
     pub fn set(&mut self, path: &str, bytes: &[u8]) -> &File {
-        let id = *self.ids.entry(path.to_owned()).or_insert_with(|| {
+        self.insert(File::new(path, bytes))
+    }
+
+    /// Adds a file that is already analysed, or replaces the file at its path.
+    pub fn insert(&mut self, file: File) -> &File {
+        let id = *self.ids.entry(file.path().to_owned()).or_insert_with(|| {
             self.next_id.0 += 1;
             self.next_id
         });
         self.take(id);
-        let file = File::new(path, bytes);
         self.index.add(id, file.summary());
         self.files.entry(id).or_insert(file)
     }
