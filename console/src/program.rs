@@ -1,12 +1,15 @@
 //! The program that the REPL or the debugger runs: a script, or a game with stand-ins for its engine.
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+mod sources;
 
-use tscript::{Builder, FileEntry, FileSystem, Folder, Interpreter, Job, Limits, Output, Severity};
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use tscript::{Builder, Interpreter, Job, Limits, Output, Severity};
 use tscript_headless::Boot;
 use tscript_lua::Lua;
 
+pub(crate) use self::sources::Sources;
 use crate::commands::{Entry, WallClock, set_arguments};
 use crate::exit::{Outcome, Stop};
 use crate::game::GameOptions;
@@ -63,17 +66,15 @@ impl Launch {
                 let mut vm = builder.engine(dialect).files(entry.files.clone()).output(output).build();
                 let arguments: Vec<_> = arguments.iter().map(OsString::from).collect();
                 set_arguments(&mut vm, &entry.name, &arguments).map_err(failed)?;
-                let sources = Sources { root: entry.root, folders: vec![entry.files] };
+                let sources = Sources::of_script(entry.root, entry.files);
                 Ok(Program { host: Host::Script(Box::new(vm)), main: entry.job, sources })
             }
             Target::Game(path) => {
                 let mut boot =
                     self.options.game(&path, self.dialect.dialect)?.prepare(builder, output).map_err(failed)?;
-                let root = boot.root().to_owned();
-                // Archives are skipped: their scripts run, but an editor cannot open them.
-                let folders = mods.iter().rev().chain([&root]).filter_map(|path| Folder::new(path).ok()).collect();
+                let sources = Sources::of_game(boot.root().to_owned(), mods);
                 let main = Some(boot.take_main_job());
-                Ok(Program { host: Host::Game(Box::new(boot)), main, sources: Sources { root, folders } })
+                Ok(Program { host: Host::Game(Box::new(boot)), main, sources })
             }
         }
     }
@@ -120,37 +121,5 @@ impl PathBudget {
             Notice::new(Severity::Warning, message).print();
         }
         true
-    }
-}
-
-/// Maps between game paths and files on disk.
-#[derive(Clone, Default)]
-pub(crate) struct Sources {
-    /// The game root as the user named it.
-    pub(crate) root: PathBuf,
-    /// The folders in search order: the last mod first, and the game last.
-    folders: Vec<Folder>,
-}
-
-impl Sources {
-    /// Returns the file on disk for a game path. A script outside the game is named by its own path on disk.
-    pub(crate) fn on_disk(&self, name: &str) -> Option<PathBuf> {
-        let inside = self.folders.iter().filter_map(|folder| folder.disk_path(name).ok());
-        let found = inside.chain(std::path::absolute(name)).find(|path| path.is_file())?;
-        // Prefer the path as the user named it, since the editor knows the file by that path. It may lead through
-        // symbolic links.
-        let as_named = std::path::absolute(self.root.join(name)).ok();
-        Some(as_named.filter(|path| path.canonicalize().is_ok_and(|path| path == found)).unwrap_or(found))
-    }
-
-    /// Returns the name that scripts use for a file on disk.
-    pub(crate) fn name_of(&self, path: &Path) -> String {
-        let inside = self.folders.iter().find_map(|folder| folder.game_path(path));
-        inside.unwrap_or_else(|| path.display().to_string())
-    }
-
-    pub(crate) fn list(&self, folder: &str) -> Vec<FileEntry> {
-        let list = |files: &Folder| files.list(&files.locate(folder)?).ok();
-        self.folders.iter().filter_map(list).flatten().collect()
     }
 }
