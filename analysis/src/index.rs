@@ -1,8 +1,11 @@
 //! The project-wide index. A file's entries are added when it is set, and removed when it changes.
 
+mod dictionary;
+
 use std::collections::{BTreeSet, HashMap};
 
 use crate::{Definition, Origin, Summary};
+pub(crate) use dictionary::{Dictionary, nearest};
 
 /// Identifies a file for as long as a project holds it. Files that were added later have greater ids.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,6 +59,13 @@ pub(crate) struct Index {
     pub(crate) optional_files: Sites,
     /// The locals that scopes assign where other files can see them.
     pub(crate) shared_locals: Sites,
+    /// The shared locals that are assigned outside functions, where a caller of `exec` can see them.
+    pub(crate) top_level_locals: Sites,
+    /// The files that call `setModPaths`, under an empty key.
+    mod_path_setters: Sites,
+    /// The names of the functions without a namespace, and the keys of `methods`, for suggestions.
+    pub(crate) function_names: Dictionary,
+    pub(crate) method_names: Dictionary,
 }
 
 /// Returns a key that two definitions share if they define the same function in the same package.
@@ -73,6 +83,11 @@ impl Index {
         self.apply(file, summary, Sites::remove);
     }
 
+    /// Returns whether some file calls `setModPaths`.
+    pub(crate) fn uses_mods(&self) -> bool {
+        self.mod_path_setters.contains("")
+    }
+
     /// Calls `change` for each entry of a file, so that adding and removing cannot disagree.
     fn apply(&mut self, file: FileId, summary: &Summary, change: fn(&mut Sites, String, Site)) {
         for (at, definition @ Definition { namespace, name, .. }) in summary.definitions.iter().enumerate() {
@@ -80,9 +95,16 @@ impl Index {
             if definition.origin == Origin::Code {
                 change(&mut self.packaged, package_key(definition), (file, at));
             }
+            let key = name.to_ascii_lowercase();
             if namespace.is_some() {
-                change(&mut self.methods, name.to_ascii_lowercase(), (file, at));
+                change(&mut self.methods, key.clone(), (file, at));
+                self.method_names.set(&key, self.methods.contains(&key));
+            } else {
+                self.function_names.set(&key, self.definitions.contains(&key));
             }
+        }
+        if summary.sets_mod_paths {
+            change(&mut self.mod_path_setters, String::new(), (file, 0));
         }
         for (at, name) in summary.tested_names.iter().enumerate() {
             change(&mut self.tested_names, name.clone(), (file, at));
@@ -91,7 +113,12 @@ impl Index {
             change(&mut self.optional_files, name.clone(), (file, at));
         }
         for (at, scope) in summary.scopes.iter().enumerate() {
-            scope.shared_assignments().for_each(|name| change(&mut self.shared_locals, name.clone(), (file, at)));
+            for name in scope.shared_assignments() {
+                change(&mut self.shared_locals, name.clone(), (file, at));
+                if scope.span.is_none() {
+                    change(&mut self.top_level_locals, name.clone(), (file, at));
+                }
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Calls, checked against the project's definitions and the natives.
 
-use super::suggest::Dictionary;
 use super::{Finding, Lint, Linter};
+use crate::index::nearest;
 use crate::natives::Overloads;
 use crate::{File, Mention, MentionKind, plural};
 
@@ -17,8 +17,8 @@ fn check_call(linter: &Linter, call: &Mention) -> Option<Finding> {
     // A namespace can inherit from any other, so `Namespace::name()` is looked up as a method is.
     let is_method = qualified.is_some() || call.kind == MentionKind::MethodCall;
     let (defined, known, dictionary, lint, noun) = match is_method {
-        true => (&index.methods, &natives.methods, &linter.methods, Lint::UndefinedMethod, "method"),
-        false => (&index.definitions, &natives.functions, &linter.functions, Lint::UndefinedFunction, "function"),
+        true => (&index.methods, &natives.methods, &index.method_names, Lint::UndefinedMethod, "method"),
+        false => (&index.definitions, &natives.functions, &index.function_names, Lint::UndefinedFunction, "function"),
     };
     let key = name.to_ascii_lowercase();
     if defined.contains(&key) {
@@ -29,14 +29,15 @@ fn check_call(linter: &Linter, call: &Mention) -> Option<Finding> {
         if is_optional() {
             return None;
         }
-        let all_names = || {
-            let scripted = defined.firsts().filter(|(key, _)| !key.contains(':') && !known.contains_key(*key));
-            let scripted = scripted.filter_map(|(_, site)| Some(linter.project.definition_at(site)?.1.name.as_str()));
-            Dictionary::of(known.values().map(|native| native.spelling.as_str()).chain(scripted))
+        let search = || {
+            let scripted = dictionary.candidates(&key);
+            let meant = nearest(&key, known.keys().chain(&scripted))?;
+            let in_script = || Some(&linter.project.definition_at(defined.get(meant).next()?)?.1.name);
+            known.get(meant).map(|native| &native.spelling).or_else(in_script).cloned()
         };
-        let search = || dictionary.get_or_init(all_names).suggest(name, "");
-        let help = linter.suggestions.borrow_mut().entry((lint, key)).or_insert_with(search).clone();
-        return Some(Finding::new(lint, call.span, format!("nothing defines the {noun} `{name}`")).help(help));
+        let meant = linter.suggestions.borrow_mut().entry((lint, key.clone())).or_insert_with(search).clone();
+        let finding = Finding::new(lint, call.span, format!("nothing defines the {noun} `{name}`"));
+        return Some(finding.suggest(meant, &[call.span]));
     };
     if let Some(target) = &linter.settings.target
         && !is_method

@@ -1,7 +1,6 @@
 //! Functions that are defined twice, so that the order of loading decides which definition counts.
 
-use tscript_grammar::{TokenKind, tokens};
-
+use super::fix::code_in;
 use super::{Finding, Lint};
 use crate::index::package_key;
 use crate::{Definition, File, Origin, Project};
@@ -29,7 +28,5 @@ fn check_definition(project: &Project, file: &File, definition: &Definition) -> 
 
 /// Returns the tokens of a definition, without its comments.
 fn code<'f>(file: &'f File, definition: &Definition) -> Option<impl Iterator<Item = &'f [u8]>> {
-    let text = file.slice(definition.span)?;
-    let code = tokens(text).filter(|token| !matches!(token.kind, TokenKind::Comment | TokenKind::DocComment));
-    Some(code.map(|token| token.text(text)))
+    Some(code_in(file, definition.span)?.into_iter().map(|(_, text)| text))
 }

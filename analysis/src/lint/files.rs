@@ -1,24 +1,61 @@
 //! The paths that scripts pass to `exec`, checked against the files that exist.
 
-use super::{Finding, Lint, Linter};
-use crate::{Exec, File, Lookup, display_path};
+use tscript_engines::{Engine, Rules};
+use tscript_files::{GameFiles, name};
+
+use super::{Finding, Fix, Lint, Linter, Safety, path_case};
+use crate::{Anchor, Exec, ExecPath, File, FoundScript, Lookup, display_path};
 
 pub(super) fn check(linter: &Linter, file: &File) -> impl Iterator<Item = Finding> {
     let execs = file.summary().execs.iter().filter(|exec| !file.summary().call_of(exec).is_damaged);
     execs.filter_map(|exec| check_exec(linter, file, exec))
 }
 
-fn check_exec(linter: &Linter, file: &File, Exec { path, span, .. }: &Exec) -> Option<Finding> {
+fn check_exec(linter: &Linter, file: &File, exec @ Exec { path, span, .. }: &Exec) -> Option<Finding> {
     let written = display_path(path.written());
-    match linter.settings.finder?.find(file.path(), path) {
+    let lookup = linter.settings.finder?.find(file.path(), path);
+    if let (Lookup::Found(found), Some(engine)) = (&lookup, linter.settings.engine)
+        && let Some(reason) = refusal(linter, engine, path, found)
+    {
+        return Some(Finding::new(Lint::MissingFile, *span, format!("{engine} cannot run `{written}`")).help(reason));
+    }
+    match lookup {
         Lookup::Found(found) if found.is_wrong_case => {
             let message = format!("`{written}` is spelled `{}` on disk", display_path(&found.path));
             let help = "tscript finds it, but an engine on Linux may not".to_owned();
-            Some(Finding::new(Lint::WrongCase, *span, message).help(help))
+            let title = "Spell the path as it is on disk".to_owned();
+            let fix = path_case::edits(file, exec, &found.path).map(|edits| Fix { title, safety: Safety::Safe, edits });
+            Some(Finding::new(Lint::WrongCase, *span, message).help(help).fix(fix))
         }
         Lookup::Missing if !linter.project.index.optional_files.contains(&path.file_key()) => {
             Some(Finding::new(Lint::MissingFile, *span, format!("there is no file `{written}`")))
         }
         _ => None,
     }
+}
+
+/// Returns why an engine does not run a file that a finder has found. A finder accepts what any engine would.
+fn refusal(linter: &Linter, engine: Engine, path: &ExecPath, found: &FoundScript) -> Option<String> {
+    let paths = &mut GameFiles::new(None, engine, 0).paths;
+    if linter.project.index.uses_mods() {
+        paths.use_mods();
+    }
+    let (rules, written) = (&Rules::of(engine).scripts, path.written());
+    if path.split()?.0 != Anchor::Root && paths.replace_prefix(&written.replace('\\', "/"), None).is_none() {
+        return Some(match written.starts_with('~') {
+            true => "in this engine, `~` is an ordinary name until a script calls `setModPaths`".to_owned(),
+            false => "in this engine, `../` starts at the game root and not at the script".to_owned(),
+        });
+    }
+    if !rules.exec_resolves_parents && written.contains("/../") {
+        return Some("this engine does not resolve `..` in a path".to_owned());
+    }
+    let on_disk = name::fold(name::split(&found.path).1);
+    if !tscript_dso::script_candidates(&path.file_key(), rules.own_extension.into_iter()).any(|own| own == on_disk) {
+        return Some(format!("this engine does not add the extension of `{}`", display_path(&found.path)));
+    }
+    // The folders in which an engine accepts an extension are not compared, because a finder may not know the root.
+    let extension = tscript_dso::source_path(&on_disk).unwrap_or(&on_disk).rsplit_once('.').map(|(_, end)| end);
+    let is_accepted = |extension| rules.exec_accepts.is_none_or(|all| all.iter().any(|(_, own)| *own == extension));
+    (!extension.is_some_and(is_accepted)).then(|| "this engine refuses the file because of its extension".to_owned())
 }

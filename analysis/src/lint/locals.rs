@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use tscript_engines::{LocalKind, Rules};
 
-use super::suggest::Dictionary;
 use super::{Finding, Lint, Linter};
-use crate::File;
+use crate::index::{Dictionary, nearest};
 use crate::summary::{Local, LocalScope};
+use crate::{ExecPath, File};
 
 pub(super) fn check(linter: &Linter, file: &File) -> Vec<Finding> {
     let target = linter.settings.target.as_ref();
@@ -20,15 +20,41 @@ pub(super) fn check(linter: &Linter, file: &File) -> Vec<Finding> {
             findings.extend(eval_locals(scope, title));
             findings.extend(top_level_locals(scope, title));
         }
-        let is_assigned_elsewhere = |name: &str| scope.is_shared() && linter.project.index.shared_locals.contains(name);
-        let assigned = LazyCell::new(|| {
-            Dictionary::of(scope.all().filter(|(_, local)| local.is_assigned).map(|(_, local)| local.spelling.as_str()))
-        });
-        for (is_array, locals) in [(false, &scope.plain), (true, &scope.arrays)] {
-            for (name, local) in locals {
-                if !local.is_assigned && !may_be_assigned(scope, name, is_array) && !is_assigned_elsewhere(name) {
-                    findings.push(unassigned(local, &assigned));
-                }
+        findings.extend(unassigned_locals(linter, scope));
+    }
+    findings
+}
+
+fn unassigned_locals(linter: &Linter, scope: &LocalScope) -> Vec<Finding> {
+    let rules = linter.settings.engine.map(Rules::of);
+    let shares_locals = rules.is_none_or(|rules| rules.language.locals == LocalKind::Named);
+    let index = &linter.project.index;
+    let visible = if scope.span.is_some() { &index.top_level_locals } else { &index.shared_locals };
+    let is_assigned_elsewhere = |name: &str| {
+        let in_other_file = scope.is_shared() && visible.contains(name);
+        shares_locals && (in_other_file || scope.named_in_text.contains(name))
+            || rules.is_none_or(|rules| !rules.text.next_token_is_global) && scope.token_names.contains(name)
+    };
+    // From this offset on, code that the linter cannot read may have assigned any local.
+    let unknown_from = LazyCell::new(|| {
+        let is_unknown = |path: &Option<ExecPath>| path.as_ref().is_none_or(|path| !linter.has_script(path));
+        let unknown = scope.inclusions.iter().filter(|inclusion| shares_locals && is_unknown(&inclusion.path));
+        unknown.map(|inclusion| inclusion.visible_from).min()
+    });
+    let mut findings = Vec::new();
+    for (is_array, locals) in [(false, &scope.plain), (true, &scope.arrays)] {
+        let assigned = LazyCell::new(|| Dictionary::of(locals.keys().filter(|name| locals[*name].is_assigned)));
+        for (name, local) in locals {
+            if local.is_assigned || may_be_assigned(scope, name, is_array) || is_assigned_elsewhere(name) {
+                continue;
+            }
+            let meant = nearest(name, assigned.candidates(name).iter()).and_then(|meant| locals.get(meant));
+            let may_be_filled = || unknown_from.is_some_and(|from| local.reads.iter().any(|read| read.start >= from));
+            // A name that is so like another is a typo, whatever other code runs.
+            if meant.is_some() || !may_be_filled() {
+                let message = format!("`%{}` is never assigned, so it is always empty", local.spelling);
+                let meant = meant.map(|meant| format!("%{}", meant.spelling));
+                findings.push(Finding::new(Lint::UnassignedLocal, local.first, message).suggest(meant, &local.reads));
             }
         }
     }
@@ -42,20 +68,13 @@ fn may_be_assigned(scope: &LocalScope, name: &str, is_array: bool) -> bool {
         let mut longer = locals.range(name.to_owned()..).take_while(|(other, _)| other.starts_with(name));
         longer.any(|(_, local)| local.is_assigned)
     };
-    scope.named_in_text.contains(name)
-        || stems(scope, name).any(|(_, array)| array.is_assigned)
+    stems(scope, name).any(|(_, array)| array.is_assigned)
         || is_array && (has_longer(&scope.plain) || has_longer(&scope.arrays))
 }
 
 /// Returns each array of which `name` could be an element, as a pair of that element's index and the array.
 fn stems<'s>(scope: &'s LocalScope, name: &'s str) -> impl Iterator<Item = (&'s str, &'s Local)> {
     (1..name.len()).filter_map(|end| Some((name.get(end..)?, scope.arrays.get(name.get(..end)?)?)))
-}
-
-fn unassigned(local: &Local, assigned: &Dictionary) -> Finding {
-    let help = assigned.suggest(&local.spelling, "%");
-    let message = format!("`%{}` is never assigned, so it is always empty", local.spelling);
-    Finding::new(Lint::UnassignedLocal, local.first, message).help(help)
 }
 
 fn array_alias(scope: &LocalScope, name: &str, local: &Local, target: &str) -> Option<Finding> {

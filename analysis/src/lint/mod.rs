@@ -9,20 +9,21 @@ mod duplicates;
 mod files;
 mod fix;
 mod locals;
+mod path_case;
 mod silence;
-mod suggest;
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use tscript_engines::{Engine, Rules};
+use tscript_files::name;
 use tscript_grammar::ast::Span;
 
-use crate::{File, Natives, Project, ScriptFinder};
-pub use fix::{Edit, Fix, Safety};
-use suggest::Dictionary;
+use crate::{ExecPath, File, Natives, Project, ScriptFinder};
+pub use fix::{Edit, Fix, Fixed, Safety, apply};
+pub use silence::silence;
 
-/// A kind of mistake. `docs/checking.md` describes each for users.
+/// A kind of mistake. `docs/lints.md` describes each for users.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Lint {
@@ -78,6 +79,32 @@ impl Lint {
         NAMES.iter().find(|(lint, _)| *lint == self).map_or("", |(_, name)| name)
     }
 
+    /// Returns one sentence that says what the lint reports.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::UndefinedFunction => "A function is called that no script, built-in or native defines.",
+            Self::UndefinedMethod => "A method is called that no script, built-in or native defines.",
+            Self::ArgumentCount => {
+                "A built-in or native is called with the wrong number of arguments, so the engine skips the call."
+            }
+            Self::UnassignedLocal => "A local variable is read but never assigned, so it is always empty.",
+            Self::TextComparison => "Text is compared as a number, so it equals every other word.",
+            Self::MissingFile => "A path is passed to `exec` that leads to no file which the engine can run.",
+            Self::WrongCase => "A path is passed to `exec` in another letter case than that of the file on disk.",
+            Self::DuplicateFunction => {
+                "A function is defined twice in one package, so the order of loading decides which definition counts."
+            }
+            Self::EvalLocal => {
+                "Text for `eval` names a local variable, which the target engine does not share with it."
+            }
+            Self::TopLevelLocal => {
+                "A local variable is used outside a function, which the target engine does not allow."
+            }
+            Self::LocalArrayAlias => "`%a1` and `%a[1]` are used as one variable, but are two in the target engine.",
+            Self::RemovedFunction => "A native is called that the target engine does not have.",
+        }
+    }
+
     /// Returns the lint that has a name, in any letter case.
     pub fn named(name: &str) -> Option<Lint> {
         Lint::all().find(|lint| lint.name().eq_ignore_ascii_case(name))
@@ -108,11 +135,27 @@ impl Finding {
     fn help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into(), ..self }
     }
+
+    fn fix(mut self, fix: Option<Fix>) -> Self {
+        self.fixes.extend(fix);
+        self
+    }
+
+    /// Suggests the name that was probably meant, if there is one, for each of the `uses` of a misspelled name.
+    fn suggest(self, meant: Option<String>, uses: &[Span]) -> Self {
+        let Some(meant) = meant else { return self };
+        let mut edits: Vec<_> = uses.iter().map(|&span| Edit::replace(span, meant.as_str())).collect();
+        edits.sort_by_key(|edit| edit.span.start);
+        let fix = Fix { title: format!("Change to `{meant}`"), safety: Safety::Guess, edits };
+        self.help(format!("did you mean `{meant}`?")).fix(Some(fix))
+    }
 }
 
 /// What to lint for. The default runs every lint that needs only the texts.
 #[derive(Default)]
 pub struct Settings<'a> {
+    /// The engine that runs the game. With `None`, whatever works in some engine is accepted.
+    pub engine: Option<Engine>,
     /// Whether the natives are those of the game's own engine, so that their argument counts can be trusted.
     pub natives_are_exact: bool,
     /// Where `exec` paths are looked up. Paths are not checked without a finder.
@@ -148,9 +191,8 @@ pub struct Linter<'a> {
     project: &'a Project,
     natives: &'a Natives,
     settings: &'a Settings<'a>,
-    /// The names of all functions and of all methods, which are collected when the first suggestion is needed.
-    functions: OnceCell<Dictionary<'a>>,
-    methods: OnceCell<Dictionary<'a>>,
+    /// The folded names of the project's files without their folders, which few files need.
+    file_names: OnceCell<HashSet<String>>,
     /// The suggestion for each undefined name so far, because a game calls the same name in many places.
     suggestions: RefCell<HashMap<(Lint, String), Option<String>>>,
 }
@@ -158,8 +200,15 @@ pub struct Linter<'a> {
 impl<'a> Linter<'a> {
     /// Creates a linter for a project that can call `natives`.
     pub fn new(project: &'a Project, natives: &'a Natives, settings: &'a Settings<'a>) -> Self {
-        let (functions, methods, suggestions) = Default::default();
-        Self { project, natives, settings, functions, methods, suggestions }
+        Self { project, natives, settings, file_names: OnceCell::new(), suggestions: RefCell::default() }
+    }
+
+    /// Returns whether the project has a file with the name that a path ends in.
+    fn has_script(&self, path: &ExecPath) -> bool {
+        let file_name = |file: &File| name::fold(file.path().rsplit(['/', '\\']).next().unwrap_or_default());
+        let names = self.file_names.get_or_init(|| self.project.files().map(file_name).collect());
+        tscript_dso::script_candidates(&path.file_key(), tscript_engines::own_extensions())
+            .any(|own| names.contains(&own))
     }
 
     /// Returns the findings that are not silenced in one of the project's files, in source order.
@@ -173,6 +222,9 @@ impl<'a> Linter<'a> {
         if !findings.is_empty() {
             let silenced = silence::Silenced::of(file);
             findings.retain(|finding| !silenced.covers(finding.lint, file.line(finding.span)));
+        }
+        if file.text().is_none() {
+            findings.iter_mut().for_each(|finding| finding.fixes.clear());
         }
         findings.sort_by_key(|finding| finding.span.start);
         findings

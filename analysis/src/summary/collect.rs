@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use tscript_grammar::ast::{
-    BinaryOp, Call, Callee, Chain, Expr, ExprKind, Function, Object, ObjectKeyword, ObjectName, Parameter, Place,
-    Scope, Span, Stmt, StmtKind, SwitchKind, Variable,
+    Call, Callee, Expr, ExprKind, Function, Object, ObjectKeyword, ObjectName, Parameter, Place, Scope, Span, Stmt,
+    StmtKind, Variable,
 };
 use tscript_grammar::visit::{self, Visitor};
 use tscript_grammar::{ColorCodes, lossy_text, print_expression};
@@ -12,8 +12,8 @@ use tscript_grammar::{ColorCodes, lossy_text, print_expression};
 use super::headers::{self, Header};
 use super::scope::{Access, LocalScope};
 use super::{
-    Argument, Comparison, Definition, Exec, MAX_ARGUMENT_BYTES, Mention, MentionKind, Origin, Summary, TextComparison,
-    Tree, constants,
+    Argument, Definition, Exec, MAX_ARGUMENT_BYTES, Mention, MentionKind, Origin, Summary, TextComparison, Tree,
+    comparisons, constants,
 };
 use crate::ExecPath;
 
@@ -137,8 +137,8 @@ impl<'t> Collector<'t> {
         }
     }
 
-    fn call(&mut self, call: &Call) {
-        self.scope.add_call(call);
+    fn call(&mut self, call: &Call, span: Span) {
+        self.scope.add_call(call, span);
         let own = &call.name.text;
         let (kind, name) = match &call.callee {
             _ if own.is_empty() => return,
@@ -173,6 +173,8 @@ impl<'t> Collector<'t> {
                     literal: constants::script_literal(path).map(|literal| lossy_text(literal).into_owned()),
                 })
             }));
+        } else if is_any(&["setModPaths"]) {
+            summary.sets_mod_paths = true;
         } else if is_any(&["isFunction", "isMethod"]) {
             summary.tested_names.extend(texts.map(|name| lossy_text(&name).to_ascii_lowercase()));
         } else if is_any(&["isFile", "isScriptFile", "save", "openForWrite", "openForAppend"]) {
@@ -200,25 +202,10 @@ impl<'t> Collector<'t> {
         self.summary.mentions.push(Mention { fields, object_name, named_values, ..mention });
     }
 
-    fn chain(&mut self, chain: &Chain) {
-        let mut left = Some(&chain.first);
-        for (operator, right) in &chain.rest {
-            let operator = match operator {
-                BinaryOp::Eq => Comparison::Equal,
-                BinaryOp::Ne => Comparison::NotEqual,
-                _ => continue,
-            };
-            if self.comparison(operator, left.take().into_iter().chain([right])) {
-                return;
-            }
+    fn text_comparison(&mut self, comparison: TextComparison) {
+        if !self.is_damaged(comparison.span) {
+            self.summary.text_comparisons.push(comparison);
         }
-    }
-
-    /// Records the first operand that is not a number. Returns whether there is one.
-    fn comparison<'e>(&mut self, operator: Comparison, mut operands: impl Iterator<Item = &'e Expr<'e>>) -> bool {
-        let text = operands.find(|operand| constants::is_non_numeric(operand) && !self.is_damaged(operand.span));
-        self.summary.text_comparisons.extend(text.map(|text| TextComparison { operator, span: text.span }));
-        text.is_some()
     }
 
     fn literal(&mut self, text: &[u8], span: Span) {
@@ -240,12 +227,19 @@ impl<'t> Visitor<'t> for Collector<'t> {
                 return;
             }
             StmtKind::Foreach(each) => self.variable(&each.variable, Access::Write),
-            StmtKind::Switch(switch) if switch.kind == SwitchKind::Number => {
-                self.comparison(Comparison::Switch, switch.cases.iter().flat_map(|case| &case.labels));
+            StmtKind::Switch(switch) => {
+                comparisons::in_switch(switch, statement.span).into_iter().for_each(|text| self.text_comparison(text));
             }
             _ => {}
         }
+        let outer_loop = self.scope.loop_start;
+        if let StmtKind::While { .. } | StmtKind::DoWhile { .. } | StmtKind::For(_) | StmtKind::Foreach(_) =
+            statement.kind
+        {
+            self.scope.loop_start.get_or_insert(statement.span.start);
+        }
         visit::walk_statement(self, statement);
+        self.scope.loop_start = outer_loop;
     }
 
     fn function(&mut self, function: &'t Function<'t>) {
@@ -271,10 +265,12 @@ impl<'t> Visitor<'t> for Collector<'t> {
             ExprKind::Lambda { parameters, body } => return self.body(expression.span, parameters, body),
             ExprKind::Read(place) => self.place(place, Access::Read),
             ExprKind::Assign(assign) => self.place(&assign.place, Access::Write),
-            ExprKind::Call(call) => self.call(call),
+            ExprKind::Call(call) => self.call(call, expression.span),
             ExprKind::Object(object) => self.object(object),
             ExprKind::Word(word) => self.summary.event_words.extend(constants::event_words(word.as_bytes())),
-            ExprKind::Chain(chain) => self.chain(chain),
+            ExprKind::Chain(chain) => {
+                comparisons::in_chain(chain, expression.span).for_each(|text| self.text_comparison(text))
+            }
             ExprKind::Text(text) => self.literal(text, expression.span),
             _ => {}
         }

@@ -1,6 +1,7 @@
 //! The facts about one file. This module states the only meaning of "defined" and "mentioned".
 
 mod collect;
+mod comparisons;
 mod constants;
 mod headers;
 mod scope;
@@ -10,6 +11,7 @@ use tscript_grammar::ast::{Span, Stmt};
 
 use crate::ExecPath;
 pub(crate) use collect::of;
+pub(crate) use comparisons::{Comparison, Operands, Rewrite, TextComparison};
 pub(crate) use scope::{Local, LocalScope};
 
 /// The most bytes that are kept of an argument. An argument may hold other calls, so whole arguments would take
@@ -50,6 +52,8 @@ pub struct Summary {
     pub(crate) tested_names: Vec<String>,
     /// The lower-case names of the files that the file tests for or writes, which need not exist yet.
     pub(crate) optional_files: Vec<String>,
+    /// Whether the file calls `setModPaths`, which gives `~/` its meaning in every engine.
+    pub(crate) sets_mod_paths: bool,
     /// The locals of each function, and last those of the top level.
     pub(crate) scopes: Vec<LocalScope>,
     pub(crate) text_comparisons: Vec<TextComparison>,
@@ -172,18 +176,4 @@ impl Summary {
     pub fn call_of(&self, exec: &Exec) -> &Mention {
         &self.mentions[exec.mention]
     }
-}
-
-/// A literal that is not a number, in a numeric comparison.
-#[derive(Debug)]
-pub(crate) struct TextComparison {
-    pub(crate) operator: Comparison,
-    pub(crate) span: Span,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Comparison {
-    Equal,
-    NotEqual,
-    Switch,
 }

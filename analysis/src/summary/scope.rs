@@ -5,6 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use tscript_grammar::ast::{Call, Callee, Element, Expr, ExprKind, Name, Span};
 use tscript_grammar::{TokenKind, lossy_text, tokens};
 
+use super::constants;
+use crate::ExecPath;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Access {
     Read,
@@ -17,6 +20,17 @@ pub(crate) struct Local {
     /// The first use.
     pub(crate) first: Span,
     pub(crate) is_assigned: bool,
+    /// Every use, if the local is never assigned.
+    pub(crate) reads: Vec<Span>,
+}
+
+/// A call that runs other code with the locals of its scope.
+#[derive(Debug)]
+pub(crate) struct Inclusion {
+    /// The offset from which the scope's code can run after the call.
+    pub(crate) visible_from: u32,
+    /// The file that runs, or `None` if the code is known only at run time.
+    pub(crate) path: Option<ExecPath>,
 }
 
 /// The locals of one scope. Every name is in lower case and has no `%`.
@@ -28,12 +42,18 @@ pub(crate) struct LocalScope {
     pub(crate) arrays: BTreeMap<String, Local>,
     /// The whole names, such as `a1_2`, of the elements whose indices are literals.
     pub(crate) literal_elements: BTreeSet<String>,
-    /// The names that `eval` or `nextToken` may assign.
+    /// The names that `eval` may assign.
     pub(crate) named_in_text: BTreeSet<String>,
+    /// The names that `nextToken` may assign.
+    pub(crate) token_names: BTreeSet<String>,
     /// Each `%name` in a literal, which may reach `eval`, with the span of the literal.
     pub(crate) in_literals: Vec<(String, Span)>,
     pub(crate) calls_eval: bool,
     calls_exec: bool,
+    /// The calls of `exec`, and those of `eval` that may assign a local which no literal names.
+    pub(crate) inclusions: Vec<Inclusion>,
+    /// The start of the outermost loop around the code that is being visited.
+    pub(super) loop_start: Option<u32>,
     /// Whether a syntax error may have hidden some of the scope's code.
     pub(crate) is_damaged: bool,
 }
@@ -67,14 +87,24 @@ impl LocalScope {
         self.literal_elements.extend(whole_name(element));
     }
 
-    pub(super) fn add_call(&mut self, call: &Call) {
+    pub(super) fn add_call(&mut self, call: &Call, span: Span) {
         if call.callee != Callee::Function {
             return;
         }
-        self.calls_eval |= call.name.text.eq_ignore_ascii_case("eval");
-        self.calls_exec |= call.name.text.eq_ignore_ascii_case("exec");
+        let visible_from = self.loop_start.unwrap_or(span.end);
+        let code = call.arguments.first();
+        if call.name.text.eq_ignore_ascii_case("eval") {
+            self.calls_eval = true;
+            self.inclusions
+                .extend(code.is_some_and(may_name_any_local).then_some(Inclusion { visible_from, path: None }));
+        }
+        if call.name.text.eq_ignore_ascii_case("exec") {
+            self.calls_exec = true;
+            let path = code.and_then(constants::text).map(|path| ExecPath::new(&path));
+            self.inclusions.push(Inclusion { visible_from, path });
+        }
         if call.name.text.eq_ignore_ascii_case("nextToken") {
-            self.named_in_text.extend(match call.arguments.get(1).map(|name| &name.kind) {
+            self.token_names.extend(match call.arguments.get(1).map(|name| &name.kind) {
                 Some(ExprKind::Text(name)) => Some(lossy_text(name).to_ascii_lowercase()),
                 Some(ExprKind::Word(name)) => Some(name.to_ascii_lowercase()),
                 _ => None,
@@ -97,8 +127,26 @@ impl LocalScope {
 }
 
 fn add(locals: &mut BTreeMap<String, Local>, name: &Name, access: Access) {
-    let new = || Local { spelling: name.text.to_string(), first: name.span, is_assigned: false };
-    locals.entry(name.text.to_ascii_lowercase()).or_insert_with(new).is_assigned |= access == Access::Write;
+    let new = || Local { spelling: name.text.to_string(), first: name.span, is_assigned: false, reads: Vec::new() };
+    let local = locals.entry(name.text.to_ascii_lowercase()).or_insert_with(new);
+    local.is_assigned |= access == Access::Write;
+    if local.is_assigned {
+        local.reads = Vec::new();
+    } else {
+        local.reads.push(name.span);
+    }
+}
+
+/// Returns whether code for `eval` starts with computed text, or computes the end of a local's name.
+fn may_name_any_local(code: &Expr) -> bool {
+    let ExprKind::Chain(chain) = &code.kind else { return !matches!(code.kind, ExprKind::Text(_)) };
+    let ends_in_local = |piece: &Expr| {
+        let ExprKind::Text(text) = &piece.kind else { return false };
+        text.iter().rfind(|byte| !byte.is_ascii_alphanumeric() && **byte != b'_') == Some(&b'%')
+    };
+    !matches!(chain.first.kind, ExprKind::Text(_))
+        || ends_in_local(&chain.first)
+        || chain.rest.iter().any(|(_, piece)| ends_in_local(piece))
 }
 
 /// Returns the lower-case name of an element whose indices are all literals.

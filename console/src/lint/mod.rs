@@ -54,6 +54,7 @@ pub(crate) fn warnings(disk: &DiskProject, options: Options) -> Vec<Notice> {
     let mut natives = natives::callable_in(&engines, &options.descriptions);
     natives::add_test_functions(&mut natives, &disk.project);
     let settings = Settings {
+        engine: options.engine,
         natives_are_exact: options.engine.is_some(),
         finder: Some(disk),
         target: options.target.map(|engine| Target { engine, natives: natives::of_engine(engine) }),
