@@ -19,6 +19,8 @@ fn check_exec(linter: &Linter, file: &File, exec @ Exec { path, span, .. }: &Exe
     {
         return Some(Finding::new(Lint::MissingFile, *span, format!("{engine} cannot run `{written}`")).help(reason));
     }
+    let key = path.file_key();
+    let source = tscript_dso::source_path(&key).unwrap_or(&key);
     match lookup {
         Lookup::Found(found) if found.is_wrong_case => {
             let message = format!("`{written}` is spelled `{}` on disk", display_path(&found.path));
@@ -27,7 +29,7 @@ fn check_exec(linter: &Linter, file: &File, exec @ Exec { path, span, .. }: &Exe
             let fix = path_case::edits(file, exec, &found.path).map(|edits| Fix { title, safety: Safety::Safe, edits });
             Some(Finding::new(Lint::WrongCase, *span, message).help(help).fix(fix))
         }
-        Lookup::Missing if !linter.project.index.optional_files.contains(&path.file_key()) => {
+        Lookup::Missing if !linter.project.index.optional_files.contains(source) => {
             Some(Finding::new(Lint::MissingFile, *span, format!("there is no file `{written}`")))
         }
         _ => None,

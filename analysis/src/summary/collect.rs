@@ -161,8 +161,7 @@ impl<'t> Collector<'t> {
     /// Records the names and paths that a call passes to the built-ins that look for functions and files.
     fn constant_arguments(&mut self, call: &Call) {
         let is_any = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(&call.name.text));
-        let mut texts = call.arguments.iter().filter_map(constants::text);
-        let file_name = |path: Vec<u8>| ExecPath::new(&path).file_key();
+        let texts = call.arguments.iter().filter_map(constants::text);
         let summary = &mut self.summary;
         if is_any(&["exec"]) && call.callee == Callee::Function {
             summary.execs.extend(call.arguments.first().and_then(|path| {
@@ -178,9 +177,9 @@ impl<'t> Collector<'t> {
         } else if is_any(&["isFunction", "isMethod"]) {
             summary.tested_names.extend(texts.map(|name| lossy_text(&name).to_ascii_lowercase()));
         } else if is_any(&["isFile", "isScriptFile", "save", "openForWrite", "openForAppend"]) {
-            summary.optional_files.extend(texts.map(file_name));
-        } else if is_any(&["export", "pathCopy"]) {
-            summary.optional_files.extend(texts.next_back().map(file_name));
+            summary.optional_files.extend(call.arguments.iter().filter_map(constants::file_key));
+        } else if is_any(&["export", "pathCopy", "fileCopy"]) {
+            summary.optional_files.extend(call.arguments.get(1).and_then(constants::file_key));
         }
     }
 
@@ -211,6 +210,7 @@ impl<'t> Collector<'t> {
     fn literal(&mut self, text: &[u8], span: Span) {
         self.scope.add_literal(text, span);
         self.summary.event_words.extend(constants::event_words(text));
+        self.summary.tested_names.extend(headers::method_of_computed_namespace(text));
         for header in headers::in_literal(text) {
             self.add_header(Header { span, ..header }, Origin::Text);
         }

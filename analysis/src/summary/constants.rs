@@ -4,11 +4,24 @@ use tscript_engines::{Engine, Rules};
 use tscript_grammar::ast::{BinaryOp, Expr, ExprKind, Place, Scope};
 use tscript_grammar::{is_identifier, lossy_text};
 
+use crate::ExecPath;
+
 /// Returns the text of a literal, a bare word, an engine's extension variable, or a concatenation of those.
 pub(super) fn text(expression: &Expr) -> Option<Vec<u8>> {
     let ExprKind::Chain(chain) = &expression.kind else { return Some(operand(expression)?.to_vec()) };
     let rest = chain.rest.iter().map(|(operator, next)| operand(next).filter(|_| *operator == BinaryOp::Join));
     Some(std::iter::once(operand(&chain.first)).chain(rest).collect::<Option<Vec<_>>>()?.concat())
+}
+
+/// Returns the key of the script that a path names, even if its folder is computed.
+pub(super) fn file_key(path: &Expr) -> Option<String> {
+    let after_folder = || {
+        let ExprKind::Chain(chain) = &path.kind else { return None };
+        let end: Vec<_> = chain.rest.iter().rev().map_while(|(_, piece)| operand(piece)).collect();
+        Some(end.into_iter().rev().flatten().copied().collect())
+    };
+    let key = ExecPath::new(&text(path).or_else(after_folder)?).file_key();
+    Some(tscript_dso::source_path(&key).unwrap_or(&key).to_owned())
 }
 
 /// Returns the text of a constant that is an identifier.

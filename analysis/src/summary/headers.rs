@@ -28,6 +28,14 @@ pub(super) fn in_literal(text: &[u8]) -> Vec<Header> {
     })
 }
 
+/// Returns the lower-case name of the method in a literal such as `"::name(%this) {"`, to which a script joins the
+/// keyword and the namespace.
+pub(super) fn method_of_computed_namespace(text: &[u8]) -> Option<String> {
+    let pieces = pieces(text.strip_prefix(b"::")?);
+    let (header, rest) = name(&pieces)?;
+    matches!(after_parameters(rest)?, [(_, b"{", _), ..]).then(|| header.name.to_ascii_lowercase())
+}
+
 /// Returns the headers in source with syntax errors, including those whose keyword is misspelled or missing.
 pub(super) fn in_damaged_source(source: &[u8]) -> Vec<Header> {
     let source = without_unclosed_openers(source);

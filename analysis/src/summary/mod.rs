@@ -48,7 +48,8 @@ pub struct Summary {
     pub(crate) object_names: Vec<String>,
     /// The names, without `$`, of the globals that the file assigns.
     pub(crate) assigned_globals: Vec<String>,
-    /// The lower-case names that the file passes to `isFunction` or `isMethod`, and so knows may be missing.
+    /// The lower-case names that the file passes to `isFunction` or `isMethod`, and so knows may be missing, and those
+    /// of the methods that it gives to a namespace whose name is computed.
     pub(crate) tested_names: Vec<String>,
     /// The lower-case names of the files that the file tests for or writes, which need not exist yet.
     pub(crate) optional_files: Vec<String>,

@@ -6,12 +6,15 @@ use tscript_headless::{EngineApi, EngineDescription, Native, Tester};
 
 /// The natives that engines have only on some platforms or in some builds, and that their tables therefore lack.
 const OPTIONAL_NATIVES: &str = include_str!("optional_natives.txt");
+/// The natives of the engines that have no table of their own, as far as they differ from the table that they use.
+const ENGINE_NATIVES: &str = include_str!("engine_natives.tsv");
 
 /// Returns everything that a script can call in any of the engines, with the descriptions of the game's own engine.
 pub(super) fn callable_in(engines: &[Engine], descriptions: &[EngineDescription]) -> Natives {
     let mut natives = Natives::default();
     for &engine in engines {
         add_engine(&mut natives, &descriptions.iter().fold(EngineApi::of_engine(engine), EngineApi::with_description));
+        extra_natives(engine).for_each(|signature| natives.add(Provider::Engine, signature));
         for function in Interpreter::builder().engine(engine).build().functions() {
             let (namespace, name) = (function.namespace(), function.name());
             let (min_args, max_args) = (function.min_args(), function.max_args());
@@ -43,6 +46,20 @@ pub(super) fn of_engine(engine: Engine) -> Natives {
 
 fn add_engine(natives: &mut Natives, api: &EngineApi) {
     api.functions().chain(api.methods()).for_each(|native| natives.add(Provider::Engine, signature(native)));
+}
+
+fn extra_natives(engine: Engine) -> impl Iterator<Item = Signature<'static>> {
+    let rows = ENGINE_NATIVES.lines().filter_map(move |row| row.strip_prefix(engine.name())?.strip_prefix('\t'));
+    rows.filter_map(|row| {
+        let mut columns = row.split('\t');
+        let (namespace, name) = (Some(columns.next()?).filter(|class| !class.is_empty()), columns.next()?);
+        Some(Signature {
+            namespace,
+            name,
+            min_args: columns.next()?.parse().ok()?,
+            max_args: columns.next()?.parse().ok(),
+        })
+    })
 }
 
 fn signature(native: &Native) -> Signature<'_> {

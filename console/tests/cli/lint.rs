@@ -102,3 +102,33 @@ fn no_other_code_assigns_a_local_that_is_a_register() {
     assert_lints(script, &[], &["--dialect", "t3d4"]);
     assert_lints(&script.replace("//!", "//"), &[], &["--dialect", "t3d3"]);
 }
+
+#[test]
+fn an_engine_without_a_table_has_its_own_natives() {
+    let (builder, marble) = ("t2dVectorAdd(1, 2); $window.getSceneGraph();", "setGravityDir(1); upperFirst(1);");
+    assert_lints(&format!("{builder} {marble}"), &[], &[]);
+    assert_lints(&format!("{builder}\nt2dVectorAdd(1); //! argument-count"), &[], &["--dialect", "tgb"]);
+    assert_lints(&format!("{marble}\nt2dVectorAdd(1, 2); //! undefined-function"), &[], &["--dialect", "mbg"]);
+}
+
+#[test]
+fn a_file_that_the_game_writes_or_tests_for_may_be_missing() {
+    let script = r#"
+        export("$pref::*", "./a.cs", False); exec("./a.cs");
+        export("$pref::*", $folder @ "/b" @ ".cs"); exec("config/b.cs");
+        if (isFile("c.cs.dso")) exec("c.cs");
+        fileCopy("d.cs", "e.cs"); exec("e.cs");
+        exec("d.cs"); //! missing-file
+        export("$pref::*", $folder @ "/f.cs" @ $suffix); exec("f.cs"); //! missing-file
+    "#;
+    assert_lints(script, &[], &[]);
+}
+
+#[test]
+fn a_method_of_a_computed_namespace_is_defined() {
+    let script = r#"
+        eval("function " @ $name @ "::made(%this) {}"); $a.made();
+        eval($name @ "::called($a);"); $a.called(); //! undefined-method
+    "#;
+    assert_lints(script, &[], &[]);
+}
