@@ -3,6 +3,7 @@
 //!
 //! No handler is installed if the process was started with SIGINT ignored, as a shell starts its background jobs.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -19,6 +20,9 @@ const MESSAGE_TIME: Duration = Duration::from_millis(50);
 
 /// The time of the Ctrl-C that has not been acknowledged yet, if there is one.
 static PRESSED_AT: Mutex<Option<Instant>> = Mutex::new(None);
+
+/// Whether another program has the terminal, so that Ctrl-C is meant for that program.
+static IS_LENT: AtomicBool = AtomicBool::new(false);
 
 fn pressed_at() -> MutexGuard<'static, Option<Instant>> {
     PRESSED_AT.lock().unwrap_or_else(PoisonError::into_inner)
@@ -42,6 +46,9 @@ pub(crate) fn stop_or_exit(mut stop: impl FnMut() + Send + 'static) {
 /// to end the process. This suits an interactive session, whose state is worth waiting for.
 pub(crate) fn stop_or_offer_exit(stop: impl Fn() + Send + 'static) {
     let _ = ctrlc::try_set_handler(move || {
+        if IS_LENT.load(Ordering::SeqCst) {
+            return;
+        }
         if pressed_at().is_some_and(|time| time.elapsed() > GRACE_PERIOD) {
             exit();
         }
@@ -51,6 +58,14 @@ pub(crate) fn stop_or_offer_exit(stop: impl Fn() + Send + 'static) {
         });
         stop();
     });
+}
+
+/// Runs `work`, which lends the terminal to another program. Meanwhile, an interactive session ignores Ctrl-C.
+pub(crate) fn ignore_during<T>(work: impl FnOnce() -> T) -> T {
+    IS_LENT.store(true, Ordering::SeqCst);
+    let result = work();
+    IS_LENT.store(false, Ordering::SeqCst);
+    result
 }
 
 /// Records that the script has stopped, so that the command may take its time from here on.

@@ -14,6 +14,7 @@ mod notice;
 mod options;
 mod output_file;
 mod program;
+mod reload;
 mod repl;
 mod terminal;
 

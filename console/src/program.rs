@@ -88,6 +88,13 @@ impl Program {
         }
     }
 
+    pub(crate) fn game(&mut self) -> Option<&mut Boot> {
+        match &mut self.host {
+            Host::Script(_) => None,
+            Host::Game(boot) => Some(boot),
+        }
+    }
+
     /// Runs a game's `onExit` if a script has called `quit()`.
     pub(crate) fn shut_down(&mut self) -> tscript::Result<()> {
         let (has_quit, now) = (self.vm().quit_status().is_some(), self.vm().time());

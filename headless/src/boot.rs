@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ use crate::game::OpenedGame;
 use crate::inventory::without_dso;
 use crate::journal::{Journal, Recorder};
 use crate::report::{Ending, ObjectTree};
-use crate::{Report, TestFile, key};
+use crate::{EngineApi, Report, TestFile, key};
 
 /// The native that starts a game which has no main script.
 const START_FUNCTION: &str = "startWithoutMainScript";
@@ -117,6 +117,24 @@ impl Boot {
     /// Returns the game root: the folder or archive that the game's paths are relative to.
     pub fn root(&self) -> &Path {
         &self.emulator.game.root
+    }
+
+    /// Returns the folders on disk in which a path from the game root is looked up, in that order: the folder for
+    /// writes, the mods and the game. Archives are left out.
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.emulator.game.folders
+    }
+
+    /// Returns the natives of the game's engine, with those that its descriptions add.
+    pub fn engine_api(&self) -> &EngineApi {
+        &self.emulator.stock
+    }
+
+    /// Makes the interpreter warn of a name that no engine has and that the game's scripts did not use when it was
+    /// opened. By default, such a name is taken for a native of the game's own engine and gets a stand-in, which hides
+    /// the typos in code that a user enters.
+    pub fn warn_of_typos(&mut self) {
+        self.emulator.typos.enable(&self.emulator.game.inventory.project);
     }
 
     /// Returns the number of script files in the game.

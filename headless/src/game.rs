@@ -30,6 +30,8 @@ pub struct Game {
 /// A game whose files have been mounted and analysed.
 pub(crate) struct OpenedGame {
     pub(crate) root: PathBuf,
+    /// The folders on disk that `files` shows, highest layer first.
+    pub(crate) folders: Vec<PathBuf>,
     pub(crate) files: Rc<Overlay>,
     pub(crate) inventory: Inventory,
     pub(crate) start: Start,
@@ -167,6 +169,7 @@ impl Game {
             None => detect_engine::engine(&files, &inventory, &start),
         };
         Ok(OpenedGame {
+            folders: self.folders(&root, &search_path::folders(&files, &self.args)),
             shims: self.shims.iter().map(|s| read_shim(s)).collect::<Result<_>>()?,
             files: Rc::new(self.writable(files)?),
             descriptions: self.descriptions.clone(),
@@ -179,6 +182,16 @@ impl Game {
             engine_reason,
             archive_errors,
         })
+    }
+
+    /// Returns the folders on disk in which a game path is looked up, highest layer first. `searched` is the game's
+    /// search path.
+    fn folders(&self, root: &Path, searched: &[String]) -> Vec<PathBuf> {
+        let layers = || self.mods.iter().rev().map(PathBuf::as_path).chain([root]);
+        let inner = search_path::highest_first(searched).flat_map(|inner| {
+            layers().map(move |layer| if inner.is_empty() { layer.to_owned() } else { layer.join(inner) })
+        });
+        self.writes.iter().cloned().chain(inner.filter(|folder| folder.is_dir())).collect()
     }
 
     /// Returns the folder below `root` that is the game's real root. The folders that mods add are no candidates.

@@ -35,6 +35,12 @@ pub(crate) fn merge(files: Overlay, folders: &[String]) -> Overlay {
     mods.iter().map(inside).fold(merged, Overlay::layer)
 }
 
+/// Returns the folders in the order in which [`merge`] consults them. The root is the empty path.
+pub(crate) fn highest_first(folders: &[String]) -> impl Iterator<Item = &str> {
+    let mods = folders.iter().skip(1).rev().map(String::as_str);
+    mods.chain([""]).chain(folders.first().map(String::as_str))
+}
+
 /// Returns the contents of one folder of `files`.
 pub(crate) fn subfolder(files: Overlay, folder: &str) -> Overlay {
     Overlay::new(Subfolder { files: Rc::new(files), folder: folder.to_owned() })

@@ -37,6 +37,10 @@ pub(crate) struct Args {
     #[arg(long)]
     paused: bool,
 
+    /// Reload the functions of each executed file when it is saved
+    #[arg(long)]
+    watch: bool,
+
     /// Show each warning of a game's boot, and not only their number
     #[arg(long, requires = "game")]
     verbose: bool,
@@ -55,6 +59,6 @@ pub(super) fn execute(args: Args) -> Outcome {
         None => (Target::Script { path: args.file, root: args.root }, Duration::ZERO),
     };
     let launch = Launch { target, dialect: args.dialect, limits: args.budgets.limits(), options: args.options };
-    let start = Start { until: args.boot_time.unwrap_or(boot_time), hides_warnings };
+    let start = Start { until: args.boot_time.unwrap_or(boot_time), hides_warnings, watches: args.watch };
     repl::run(launch, start, if args.paused { Pace::Paused } else { Pace::Real })
 }

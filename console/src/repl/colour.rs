@@ -1,4 +1,4 @@
-//! Syntax highlighting for the line that is being edited.
+//! Syntax highlighting, for the line that is being edited and for listings of code.
 
 use std::fmt::Write;
 
@@ -9,7 +9,8 @@ const DIM: Style = Style::new().dimmed();
 const PAIRED: Style = Style::new().bold().underline();
 
 fn painted(style: Style, text: &str) -> String {
-    format!("{style}{text}{style:#}")
+    // Each line is painted on its own, since a listing may be cut between two lines.
+    text.split('\n').map(|line| format!("{style}{line}{style:#}")).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn prompt(text: &str) -> String {
@@ -18,6 +19,14 @@ pub(super) fn prompt(text: &str) -> String {
 
 pub(super) fn hint(text: &str) -> String {
     painted(DIM, text)
+}
+
+/// Returns code from a script as a listing shows it: coloured if colours are on, and without the control characters
+/// that would act on the terminal.
+pub(super) fn listing(script: &[u8]) -> String {
+    let text = tscript_grammar::lossy_text(script).replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}");
+    if super::screen::has_colour() { code(&text, None) } else { text }
 }
 
 /// Highlights code. If a bracket is at the cursor or just before it, marks that bracket and its match.

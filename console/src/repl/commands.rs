@@ -5,11 +5,14 @@ use std::time::Instant;
 use tscript::{Job, Object};
 use tscript_analysis::completion::{self, Completions};
 
-use super::{Session, listings};
+use super::{Session, listings, searches};
 use crate::exit::{Outcome, Stop};
 use crate::names::Scope;
-use crate::notice::Notice;
+use crate::notice::{Notice, plural};
 use crate::options;
+
+/// The most lines that a search prints at a time.
+const PAGE_LINES: usize = 500;
 
 struct Command {
     name: &'static str,
@@ -20,8 +23,13 @@ struct Command {
 }
 
 #[rustfmt::skip]
-const COMMANDS: [Command; 10] = [
+const COMMANDS: [Command; 15] = [
     Command { name: "help", argument: "[name]", help: "Describe a function or a method, or search their names", run: Session::help },
+    Command { name: "source", argument: "function", help: "Show a function's code, in every package that has it", run: Session::source },
+    Command { name: "edit", argument: "[what]", help: "Open a function, a file or the last entry in your editor", run: Session::edit },
+    Command { name: "globals", argument: "[pattern]", help: "List the globals that match, such as $Pref::*", run: Session::globals },
+    Command { name: "objects", argument: "[class]", help: "List the objects of a class, or count those of each", run: Session::objects },
+    Command { name: "more", argument: "", help: "Continue a long listing", run: Session::more },
     Command { name: "tree", argument: "[object]", help: "Show a group and all that is in it", run: Session::tree },
     Command { name: "inspect", argument: "object", help: "Show an object's fields, namespaces and methods", run: Session::inspect },
     Command { name: "packages", argument: "", help: "List the packages, the active ones first", run: Session::packages },
@@ -35,6 +43,8 @@ const COMMANDS: [Command; 10] = [
 
 /// Returns the only command whose name starts with `name`.
 fn find(name: &str) -> Option<&'static Command> {
+    // `:e` meant `:events` before there was `:edit`.
+    let name = if name == "e" { "events" } else { name };
     let mut found = COMMANDS.iter().filter(|command| command.name.starts_with(name));
     found.next().filter(|_| found.next().is_none())
 }
@@ -45,7 +55,7 @@ impl Command {
     }
 
     fn summary(&self) -> String {
-        format!("{:<18} {}", self.usage(), self.help)
+        format!("{:<19} {}", self.usage(), self.help)
     }
 }
 
@@ -56,18 +66,37 @@ pub(super) fn complete(scope: &Scope, entry: &str) -> Completions {
         let names = COMMANDS.iter().map(|command| format!(":{} ", command.name));
         return Completions::matching(entry, entry.len() - command.len() - 1, names);
     };
+    let start = entry.len() - argument.trim_start().len();
     match find(name).map(|command| command.name) {
-        Some("reload") => completion::complete_path(entry, entry.len() - argument.trim_start().len(), scope),
-        Some("help" | "disasm") => {
-            let mut found = completion::complete(entry, scope);
-            found.candidates.iter_mut().for_each(|name| name.truncate(name.trim_end_matches('(').len()));
-            found
+        Some("reload") => completion::complete_path(entry, start, scope),
+        Some("help" | "disasm" | "source" | "callers") => complete_name(scope, entry),
+        Some("edit") => {
+            let (mut paths, names) = (completion::complete_path(entry, start, scope), complete_name(scope, entry));
+            if names.start == paths.start && !entry[start..].contains('/') {
+                paths.candidates.extend(names.candidates);
+            } else if paths.candidates.is_empty() && !entry[start..].contains('/') {
+                return names;
+            }
+            paths
         }
+        Some("globals") => {
+            let sigil = usize::from(!entry[start..].starts_with('$'));
+            let names = scope.vm.globals().into_iter().filter_map(|name| Some(name.get(sigil..)?.to_owned()));
+            Completions::matching(entry, start, names.filter(|name| !name.contains(char::is_control)))
+        }
+        Some("objects") => Completions::matching(entry, start, searches::class_names(scope.vm)),
         _ => completion::complete(entry, scope),
     }
 }
 
-fn usage_error<T>(message: String) -> Outcome<T> {
+/// Completes the name of a function that is not being called.
+fn complete_name(scope: &Scope, entry: &str) -> Completions {
+    let mut found = completion::complete(entry, scope);
+    found.candidates.iter_mut().for_each(|name| name.truncate(name.trim_end_matches('(').len()));
+    found
+}
+
+pub(super) fn usage_error<T>(message: String) -> Outcome<T> {
     Err(Stop::Usage(message))
 }
 
@@ -97,8 +126,14 @@ impl Session {
         Ok(())
     }
 
+    /// Shows the first page of a listing, and keeps the rest for `:more`.
+    pub(super) fn show_paged(&mut self, lines: Vec<String>) -> Outcome {
+        self.unlisted = lines.into_iter();
+        self.more("")
+    }
+
     /// Resolves an id, a name, a path or an expression to an object.
-    fn object(&mut self, given: &str) -> Outcome<Object> {
+    pub(super) fn object(&mut self, given: &str) -> Outcome<Object> {
         let is_reference = given.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '/'));
         let reference = match is_reference {
             true => given.to_owned(),
@@ -109,7 +144,7 @@ impl Session {
 
     /// Returns the function name that `given` refers to. `object.name` becomes `Namespace::name`; other names are
     /// unchanged.
-    fn function_name(&mut self, given: &str) -> Outcome<String> {
+    pub(super) fn function_name(&mut self, given: &str) -> Outcome<String> {
         let given = given.trim_end_matches(['(', ')', ';']);
         let Some((object, name)) = given.rsplit_once('.') else { return Ok(given.to_owned()) };
         let object = self.object(object)?;
@@ -119,7 +154,7 @@ impl Session {
     fn help(&mut self, topic: &str) -> Outcome {
         if topic.is_empty() {
             let introduction = "Enter statements, or an expression to see its value. Tab completes, Ctrl-R searches\n\
-                                the history, Ctrl-C stops a script, and Ctrl-D leaves.\n";
+                                the history, Alt-Enter adds a line, Ctrl-C stops a script, and Ctrl-D leaves.\n";
             return self.show([introduction.to_owned()].into_iter().chain(COMMANDS.map(|it| it.summary())).collect());
         }
         if let Some(command) = topic.strip_prefix(':').and_then(find) {
@@ -159,23 +194,26 @@ impl Session {
         Ok(())
     }
 
-    fn reload(&mut self, file: &str) -> Outcome {
-        let mut files = vec![file.trim_matches('"').to_owned()];
-        if file.is_empty() {
-            files = self.executed.borrow().changed(&self.program.sources);
+    fn globals(&mut self, pattern: &str) -> Outcome {
+        let lines = searches::globals(self.program.vm(), pattern);
+        self.show_paged(lines)
+    }
+
+    fn objects(&mut self, class: &str) -> Outcome {
+        let lines = match class {
+            "" => searches::object_counts(self.program.vm()),
+            _ => searches::objects(self.program.vm(), class, &self.scripts)?,
+        };
+        self.show_paged(lines)
+    }
+
+    fn more(&mut self, _: &str) -> Outcome {
+        if self.unlisted.len() == 0 {
+            return usage_error("the last listing has no more lines".to_owned());
         }
-        if files.is_empty() {
-            self.screen.say("no file has changed since it ran");
-        }
-        for file in files {
-            match self.program.vm().reload(&file) {
-                Ok(()) => self.screen.say(format!("reloaded {file}")),
-                Err(error) => {
-                    self.screen.error(&error);
-                    // The old functions stay, so the file must still count as changed.
-                    self.executed.borrow_mut().mark_changed(&file);
-                }
-            }
+        self.unlisted.by_ref().take(PAGE_LINES).for_each(|line| self.screen.say(line));
+        if let left @ 1.. = self.unlisted.len() {
+            self.screen.say(format!("... and {}; :more continues", plural(left, "more line")));
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ use tscript_analysis::completion::Callee;
 
 use super::draft::Draft;
 use super::history::{self, History};
-use super::{Connection, Message, colour, commands, screen};
+use super::{Connection, Message, colour, commands, keys, screen};
 use crate::exit::{Outcome, Stop};
 use crate::names::Scope;
 use crate::notice::Notice;
@@ -44,6 +44,7 @@ pub(super) fn read(connection: &Connection) -> Outcome {
         marks_brackets: Cell::new(false),
         draft: RefCell::default(),
     }));
+    keys::bind(&mut editor);
     let mut history = History::of_user();
     for entry in history.load() {
         let _ = editor.add_history_entry(entry);
@@ -55,7 +56,15 @@ pub(super) fn read(connection: &Connection) -> Outcome {
     });
 
     let prompt = (PROMPT, colour::prompt(PROMPT));
-    while connection.ready.recv().is_ok() {
+    let mut remember = |editor: &mut Editor<_, _>, entry: &str| {
+        if !entry.trim().is_empty() && editor.add_history_entry(entry.trim_end()).unwrap_or(false) {
+            history.add(entry.trim_end());
+        }
+    };
+    while let Ok(edited_code) = connection.ready.recv() {
+        if let Some(code) = edited_code {
+            remember(&mut editor, &code);
+        }
         let entry = loop {
             connection.queue.set_editing(has_printer);
             let read = editor.readline(&prompt);
@@ -76,9 +85,7 @@ pub(super) fn read(connection: &Connection) -> Outcome {
                 }
             }
         };
-        if !entry.trim().is_empty() && editor.add_history_entry(entry.trim_end()).unwrap_or(false) {
-            history.add(entry.trim_end());
-        }
+        remember(&mut editor, &entry);
         let _ = connection.messages.send(Message::Entry(entry.into_bytes()));
     }
     Ok(())

@@ -17,7 +17,7 @@ fn origin(function: &FunctionInfo) -> String {
     function.package().map_or(place.clone(), |package| format!("{place}, package {package}"))
 }
 
-fn full_name(function: &FunctionInfo) -> &str {
+pub(super) fn full_name(function: &FunctionInfo) -> &str {
     function.signature().split('(').next().unwrap_or_default()
 }
 

@@ -4,17 +4,20 @@
 mod colour;
 mod commands;
 mod draft;
+mod edit;
 mod editor;
 pub(crate) mod entry;
-mod executed;
+mod external_editor;
+mod files;
 mod history;
+mod keys;
 mod listings;
 mod piped;
 mod screen;
+mod searches;
+mod source;
 
-use std::cell::RefCell;
 use std::io::{self, IsTerminal};
-use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
@@ -29,8 +32,8 @@ use crate::exit::{Outcome, Stop};
 use crate::names::Scope;
 use crate::notice::{Notice, plural};
 use crate::program::{Launch, Program};
+use crate::reload::{Places, Scripts};
 use crate::terminal;
-use executed::Executed;
 use screen::{Queue, Screen};
 
 /// The stack size of the interpreter's thread, which is the usual size for a main thread.
@@ -56,6 +59,8 @@ pub(crate) struct Start {
     pub(crate) until: Duration,
     /// Whether warnings are only counted. A game's boot raises many, and `tscript port` reports them better.
     pub(crate) hides_warnings: bool,
+    /// Whether the files that run are watched, and reloaded when they are saved.
+    pub(crate) watches: bool,
 }
 
 /// A message to the interpreter's thread.
@@ -64,14 +69,17 @@ enum Message {
     /// A query for completion or a hint, which runs on the interpreter's thread.
     Question(Box<dyn FnOnce(&Scope) + Send>),
     Interrupt,
+    /// The watcher has noticed that a file was saved.
+    Saved,
     End(Outcome),
 }
 
 /// The input thread's connection to the interpreter's thread.
 struct Connection {
     messages: Sender<Message>,
-    /// Receives a signal whenever the interpreter is ready for the next entry.
-    ready: Receiver<()>,
+    /// Receives a signal whenever the interpreter is ready for the next entry. It carries any code that the user has
+    /// just written in an editor, for the history.
+    ready: Receiver<Option<String>>,
     interrupter: Interrupter,
     queue: Arc<Queue>,
 }
@@ -85,7 +93,15 @@ impl Connection {
 struct Session {
     program: Program,
     screen: Screen,
-    executed: Rc<RefCell<Executed>>,
+    scripts: Scripts,
+    /// The latest code that was entered or edited, with which `:edit` starts.
+    last_code: Vec<u8>,
+    /// Code from an editor that the history does not have yet.
+    edited_code: Option<String>,
+    /// The `///` comments that were entered on their own, and so belong to the next entry.
+    doc_comments: Vec<u8>,
+    /// The rest of the latest listing, for `:more`.
+    unlisted: std::vec::IntoIter<String>,
     pace: Pace,
     is_interactive: bool,
 }
@@ -123,6 +139,10 @@ fn interpret(launch: Launch, start: Start, pace: Pace, start_reading: impl FnOnc
     let ((sender, messages), (ready_sender, ready)) = (mpsc::channel(), mpsc::channel());
     let (interrupter, queue) = (session.program.vm().interrupter(), session.screen.queue());
     let connection = Connection { messages: sender.clone(), ready, interrupter: interrupter.clone(), queue };
+    if start.watches {
+        let sender = sender.clone();
+        session.scripts.watch(move || _ = sender.send(Message::Saved))?;
+    }
     let stop = move || {
         interrupter.interrupt();
         let _ = sender.send(Message::Interrupt);
@@ -139,6 +159,10 @@ fn interpret(launch: Launch, start: Start, pace: Pace, start_reading: impl FnOnc
         ctrl_c::stop_or_exit(stop);
     }
     session.start(start.until);
+    if start.watches {
+        let files = plural(session.scripts.count_on_disk(), "file");
+        session.screen.notice(&Notice::new(Severity::Note, format!("watching {files}, and each file that runs later")));
+    }
     start_reading(connection)?;
     let outcome = session.read_eval_loop(&messages, &ready_sender);
     let flushed = session.screen.flush();
@@ -151,10 +175,21 @@ impl Session {
     fn new(mut program: Program, screen: Screen, pace: Pace) -> Self {
         let interrupter = program.vm().interrupter();
         screen.attach(&program.sources.root, interrupter);
-        let executed = Rc::<RefCell<Executed>>::default();
-        let (files, sources) = (executed.clone(), program.sources.clone());
-        program.vm().on_exec(move |name: &str| files.borrow_mut().record(name, &sources));
-        Self { program, screen, executed, pace, is_interactive: is_interactive() }
+        let places = match program.game() {
+            Some(game) => Places::new(game.folders()),
+            None => Places::new(std::slice::from_ref(&program.sources.root)),
+        };
+        Self {
+            scripts: Scripts::follow(program.vm(), places),
+            program,
+            screen,
+            last_code: Vec::new(),
+            edited_code: None,
+            doc_comments: Vec::new(),
+            unlisted: Default::default(),
+            pace,
+            is_interactive: is_interactive(),
+        }
     }
 
     /// Runs the main script, and then its events until none is left or simulated time reaches `boot_time`.
@@ -173,25 +208,34 @@ impl Session {
             self.screen.notice(&Notice::new(Severity::Note, message));
         }
         self.ignore_quit();
+        self.scripts.add_unannounced(self.program.vm());
+        if let Some(game) = self.program.game() {
+            game.warn_of_typos();
+        }
     }
 
     /// Executes entries until the input ends or an entry quits.
-    fn read_eval_loop(&mut self, messages: &Receiver<Message>, ready_sender: &Sender<()>) -> Outcome {
+    fn read_eval_loop(&mut self, messages: &Receiver<Message>, ready_sender: &Sender<Option<String>>) -> Outcome {
         loop {
+            let mut was_saved = false;
             // Discard any Ctrl-C that was meant for the last entry.
             for message in messages.try_iter() {
                 match message {
                     Message::End(outcome) => return outcome,
                     Message::Interrupt => ctrl_c::acknowledge(),
+                    Message::Saved => was_saved = true,
                     Message::Entry(_) | Message::Question(_) => {}
                 }
             }
             self.program.vm().interrupter().reset();
+            if was_saved {
+                self.reload_saved();
+            }
             if self.pace == Pace::Real && !self.is_interactive {
                 self.advance_time(Duration::ZERO);
             }
             self.screen.flush()?;
-            let _ = ready_sender.send(());
+            let _ = ready_sender.send(self.edited_code.take());
             let Some(entry) = self.wait_for_entry(messages)? else { return Ok(()) };
             self.screen.flush()?;
             self.program.vm().interrupter().reset();
@@ -221,6 +265,10 @@ impl Session {
                 Ok(Message::Question(answer)) => {
                     let sources = self.program.sources.clone();
                     answer(&Scope { vm: self.program.vm(), frame: None, sources: &sources });
+                }
+                Ok(Message::Saved) => {
+                    self.reload_saved();
+                    self.screen.check()?;
                 }
                 Ok(Message::Interrupt) if self.is_interactive => {
                     ctrl_c::acknowledge();
@@ -258,9 +306,25 @@ impl Session {
     }
 
     fn execute_entry(&mut self, entry: &[u8]) -> Outcome {
-        match entry.trim_ascii_start().strip_prefix(b":") {
-            Some(command) => return self.command(&tscript_grammar::lossy_text(command)),
-            None => self.evaluate(entry),
+        let comments = std::mem::take(&mut self.doc_comments);
+        if let Some(command) = entry.trim_ascii_start().strip_prefix(b":") {
+            return self.command(&tscript_grammar::lossy_text(command));
+        }
+        match draft::code_tokens(entry).next().map(|first| first.text(entry)) {
+            None => {
+                self.doc_comments = comments;
+                for line in entry.split(|&byte| byte == b'\n') {
+                    match line.trim_ascii_start().starts_with(b"///") {
+                        true => self.doc_comments.extend(line.iter().chain(b"\n")),
+                        false => self.doc_comments.clear(),
+                    }
+                }
+            }
+            Some(first) => {
+                let code = if first == b"function" { [&comments, entry].concat() } else { entry.to_vec() };
+                self.evaluate(&code);
+                self.last_code = code;
+            }
         }
         Ok(())
     }

@@ -22,7 +22,7 @@ pub(super) fn read(connection: &Connection) -> Outcome {
     let (sender, lines) = mpsc::sync_channel(LINES_READ_AHEAD);
     let reader = move || send_lines(&sender).or_else(|cause| sender.send(Err(cause)).map_err(drop));
     std::thread::Builder::new().spawn(reader).map_err(unreadable)?;
-    let mut entries = Entries { lines, ahead: None };
+    let mut entries = Entries { lines, ahead: Vec::new() };
     while connection.ready.recv().is_ok()
         && let Some(entry) = entries.next().map_err(unreadable)?
     {
@@ -59,13 +59,14 @@ fn send_lines(lines: &SyncSender<Line>) -> io::Result<()> {
 /// Groups input lines into entries.
 struct Entries {
     lines: Receiver<Line>,
-    /// A line that was read to see whether it continues the last entry, and did not.
-    ahead: Option<Vec<u8>>,
+    /// What was read to see whether it continues the last entry, and did not, with the next line last. A run of lines
+    /// without code counts as one.
+    ahead: Vec<Vec<u8>>,
 }
 
 impl Entries {
     fn line(&mut self) -> io::Result<Option<Vec<u8>>> {
-        self.ahead.take().map(Ok).or_else(|| self.lines.recv().ok()).transpose()
+        self.ahead.pop().map(Ok).or_else(|| self.lines.recv().ok()).transpose()
     }
 
     fn next(&mut self) -> io::Result<Option<Vec<u8>>> {
@@ -95,19 +96,21 @@ impl Entries {
     fn continuation(&mut self, draft: &Draft) -> io::Result<Option<Vec<u8>>> {
         let mut skipped = Vec::new();
         while draft.can_continue()
-            && let Ok(line) = self.lines.recv_timeout(CONTINUATION_TIMEOUT)
+            && let Some(line) = self.ahead.pop().map(Ok).or_else(|| self.lines.recv_timeout(CONTINUATION_TIMEOUT).ok())
         {
             let line = line?;
             let continues = code_tokens(&line).next().map(|first| draft.continues_with(first.text(&line)));
             match continues {
                 Some(true) => return Ok(Some([skipped, line].concat())),
                 Some(false) => {
-                    self.ahead = Some(line);
+                    self.ahead.push(line);
                     break;
                 }
-                None => skipped.push(b'\n'),
+                None if skipped.len() > Limits::default().file_bytes => return Err(too_long()),
+                None => skipped.extend(line.iter().chain(b"\n")),
             }
         }
+        self.ahead.extend(skipped.strip_suffix(b"\n").map(<[u8]>::to_vec));
         Ok(None)
     }
 }

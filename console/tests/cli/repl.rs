@@ -1,5 +1,11 @@
 //! Tests of the REPL with piped input, and of `run --profile`.
 
+#[cfg(unix)]
+mod edit;
+mod reloading;
+mod searches;
+mod source;
+
 use std::io::{BufRead, BufReader, Write};
 
 use super::{Game, Ran};
@@ -162,6 +168,37 @@ fn a_game_boots_first() {
     let ran = game.tscript_with_input(&["repl", "--game", "game", "--", "-dedicated"], "$late");
     assert_eq!(ran.ended(0, "the boot gave").stdout, "-dedicated\n");
     game.tscript(&["repl", "--mod", "game"]).ended(2, "only for a game");
+}
+
+#[test]
+fn a_game_reports_typos_but_not_the_natives_of_its_own_engine() {
+    let main = "function createServer() { ownNative(); RootGroup.ownMethod(); new OwnClass(); %p.setEnergyLevel(1); }";
+    let game = Game::new(&[("main.cs", main)]);
+    let enter = |code| game.tscript_with_input(&["repl", "--game", "."], code);
+    for (code, warning) in [
+        ("createServr()", "did you mean `createServer`?"),
+        ("RootGroup.getCuont()", "has no method `getCuont`"),
+        ("RootGroup.setEnergyLevel(1)", "has no method `setEnergyLevel`"),
+        ("ownMethod()", "no function `ownMethod`"),
+        ("Nowhere::act()", "no function `Nowhere::act`"),
+        ("new ScriptObjct();", "no class `ScriptObjct`"),
+        ("call(\"tpyo\")", "no function `tpyo`"),
+        ("schedule(0, 0, tpyo);", "no function `tpyo`"),
+        ("function f() { tpyo(); }\nf()", "no function `tpyo`"),
+    ] {
+        enter(code).ended(0, warning);
+    }
+    enter("ownNative();\nRootGroup.ownMethod();\nnew OwnClass();\nsetNetPort(1);").clean();
+}
+
+#[test]
+fn piped_line_ends_of_any_kind_count_as_one_line() {
+    for end in ["\n", "\r\n", "\r"] {
+        for start in [["function f()", "{", ""], ["function f() {", "", "// why"], ["function f()", "", "{"]] {
+            let ran = repl(&[&["echo(1);"], &start[..], &["   nope();", "}", "f();", ""]].concat().join(end));
+            assert_eq!(ran.ended(0, "<eval>:4:4").stdout, "1\n", "{start:?} {end:?}");
+        }
+    }
 }
 
 #[test]

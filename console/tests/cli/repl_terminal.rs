@@ -210,3 +210,75 @@ fn code_is_coloured_unless_no_color_is_set() {
         assert_eq!(console.cell(4).underline(), is_coloured);
     }
 }
+
+#[test]
+fn alt_enter_adds_a_line_to_a_complete_entry() {
+    let game = Game::new(&[]);
+    let mut console = Console::open(&game, &[]);
+    console.press("if (0) echo(1);\x1b\relse echo(2);\r", "==> if (0) echo(1);\nelse echo(2);\n2\n==>");
+    console.press("4 * 2\x02\x1b\r1\r", "==> 4 *\n12\n48\n==>");
+    console.leave();
+}
+
+#[test]
+fn a_paste_with_any_line_ends_runs_once_and_keeps_its_line_numbers() {
+    let lines = ["function f()", "{", "", "   nope();", "}", "echo($n++);", ""];
+    for end in ["\r\n", "\r", "\n"] {
+        for paste in [lines.join(end), format!("\x1b[200~{}\x1b[201~\r", lines.join(end))] {
+            let game = Game::new(&[]);
+            let mut console = Console::open(&game, &[]);
+            console.press(&paste, "\n1\n==>").press("f(); $n + 41\r", "\n42\n==>");
+            let text = console.text();
+            assert!(text.contains("==> function f()\n{\n\n   nope();\n}\n") && text.contains("<eval>:4:4"), "{text}");
+            assert!(!text.contains("==>\n"), "{text}");
+            console.leave();
+        }
+    }
+}
+
+#[test]
+fn tab_completes_the_arguments_of_commands() {
+    let game = Game::new(&[(
+        "scripts/dog.cs",
+        "function Dog::fetch() {} $Kennel::size = 2; new ScriptObject(Rex) { class = Dog; };",
+    )]);
+    let mut console = Console::open(&game, &[]);
+    console.press("exec(\"scripts/dog.cs\");\r", ";\n==>");
+    for (keys, completed) in [
+        (":so\tDog::f\t", ":source Dog::fetch"),
+        (":ed\tscripts/d\t", ":edit scripts/dog.cs"),
+        (":ed\tDog::f\t", ":edit Dog::fetch"),
+        (":ed\tRex.fe\t", ":edit Rex.fetch"),
+        (":g\tkenn\t", ":globals Kennel::size"),
+        (":g\t$kenn\t", ":globals $Kennel::size"),
+        (":o\tdo\t", ":objects Dog"),
+    ] {
+        console.press(keys, &format!("==> {completed}")).press("\x15", "\n==>");
+    }
+    console.press(":source Rex.fetch\r", "function Dog::fetch() {}\n==>");
+    let screen = console.terminal.screen();
+    assert_ne!(screen.cell(screen.cursor_position().0 - 1, 0).unwrap().fgcolor(), vt100::Color::Default);
+    console.leave();
+}
+
+#[test]
+fn a_saved_file_is_reloaded_above_the_line_that_is_being_typed() {
+    let game = Game::new(&[("main.cs", "function f() { return 1; }")]);
+    let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_tscript"));
+    command.args(["repl", "main.cs", "--watch"]);
+    let mut console = Console::start(command, &game, &[]);
+    console.press("40 +", "==> 40 +");
+    game.write("main.cs", "function f() { return 2; }");
+    console.press("", "\nreloaded main.cs\n==> 40 +").press(" f()\r", "\n42\n==>");
+    console.leave();
+}
+
+#[test]
+fn the_editor_has_the_terminal_and_its_ctrl_c_and_its_text_joins_the_history() {
+    let editor = "trap 'echo caught' INT; echo editing; until read -r line; do :; done; echo \"$line\" > \"$1\"";
+    let game = Game::new(&[("editor", editor)]);
+    let mut console = Console::open(&game, &[("EDITOR", "/bin/sh editor")]);
+    console.press(":edit\r", "\nediting").press(CTRL_C, "caught");
+    console.press("6 * 7\r", "caught\n6 * 7\n42\n==>").press("\x1b[A", "42\n==> 6 * 7").press("\x15", "\n==>");
+    console.leave();
+}

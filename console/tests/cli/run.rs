@@ -128,3 +128,17 @@ fn a_huge_message_is_shortened() {
     let ran = eval(r#"Assert(false, strrepeat("é", 1000000));"#, &[]).ended(0, "éé...");
     assert!(ran.stderr.len() < 20_000);
 }
+
+#[test]
+fn watch_outlasts_a_folder_that_is_made_again() {
+    let main = "exec(\"./lib/a.cs\"); function poll() { step(); schedule(5, 0, poll); } poll();";
+    let game = Game::new(&[("main.cs", main), ("lib/a.cs", "function step() {}")]);
+    let mut child = game.spawn(&["run", ".", "--watch"]);
+    let mut stderr = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(stderr.any(|line| line.starts_with("watching 2 files")));
+    std::fs::remove_dir_all(game.0.path().join("lib")).unwrap();
+    game.write("lib/a.cs", "function step() { $n = 2; }");
+    assert_eq!(stderr.next().unwrap(), "reloaded ./lib/a.cs");
+    game.write("lib/a.cs", "function step() { echo(seen); quit(); }");
+    assert_eq!(child.finish(b"").stdout, b"seen\n");
+}

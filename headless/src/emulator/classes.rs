@@ -8,7 +8,7 @@ use tscript_analysis::{MentionKind, Project};
 
 use super::indexed_list::IndexedList;
 use super::usage::{Kind, NativeName, Provider};
-use super::{Call, Emulator, MAX_NAME_BYTES, modules};
+use super::{Call, Emulator, MAX_NAME_BYTES, modules, typos};
 use crate::api::{ClassOrigin, EngineClass, ROOT_CLASS};
 use crate::paid::{Paid, heap_size, spend};
 use crate::record_budget::{MAX_TEXT_CHARS, shortened};
@@ -47,6 +47,9 @@ pub(super) fn register_all(emulator: &Rc<Emulator>, vm: &mut Interpreter) -> Res
     let emulator = Rc::clone(emulator);
     vm.on_unknown_class(move |vm, name| {
         let is_used = emulator.api.has_class(name) || emulator.declared_parents.contains_key(&key(name));
+        if !is_used && typos::is_misspelled_class(&emulator, vm) {
+            return Ok(());
+        }
         // Any name gets a stand-in, so a host that misspells the class that it extends would not notice.
         if !is_used && !emulator.has_started.get() && vm.location().is_none() {
             let message = format!("the host uses the class `{name}`, which neither the engine nor a script declares");

@@ -30,6 +30,7 @@ mod state;
 pub(crate) mod taml;
 pub(crate) mod testing;
 mod ticks;
+mod typos;
 pub(crate) mod usage;
 mod weak_objects;
 mod world;
@@ -73,6 +74,7 @@ pub(crate) struct Emulator {
     pub(crate) api: EngineApi,
     pub(crate) usage: RefCell<Usage>,
     pub(crate) test: Rc<testing::TestState>,
+    pub(crate) typos: typos::Typos,
     rules: &'static Rules,
     /// The parts of the model that this engine has.
     parts: Vec<&'static Part>,
@@ -127,6 +129,7 @@ impl Emulator {
             classes: RefCell::default(),
             usage: RefCell::new(Usage::new(vm.meter())),
             test: Rc::default(),
+            typos: typos::Typos::default(),
             states_of_first_objects: vm.objects().into_iter().map(|object| (object, States::default())).collect(),
             meter: vm.meter(),
             shared: shared.clone(),
@@ -211,8 +214,8 @@ impl Emulator {
     }
 
     /// Handles a call to an undefined function or method by treating it as a native of the game's own engine. If a
-    /// script was meant to define it, or a test calls a name that no engine has, returns `None`, so that the interpreter
-    /// warns.
+    /// script was meant to define it, or a test or a user calls a name that no engine has, returns `None`, so that the
+    /// interpreter warns.
     fn unknown_call(&self, vm: &mut Interpreter, call: &UnknownCall) -> Result<Option<Value>> {
         let (project, name) = (&self.game.inventory.project, call.name());
         if name.len().max(call.namespace().map_or(0, str::len)) > MAX_NAME_BYTES {
@@ -238,7 +241,10 @@ impl Emulator {
             (None, None) => NativeName::new(Kind::Function, None, name),
         };
         let is_scripted = project.defines(&native.name) || network::is_command(name);
-        if native.kind == Kind::Function && is_scripted || testing::rejects(self, vm, &native, call.object()) {
+        let is_rejected = || self.test.is_running() || typos::is_misspelled_call(self, vm, &native);
+        if native.kind == Kind::Function && is_scripted
+            || is_rejected() && testing::is_unknown(self, vm, &native, call.object())
+        {
             return Ok(None);
         }
         self.answer(vm, &native, call.object(), call.args()).map(Some)

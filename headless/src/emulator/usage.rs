@@ -265,6 +265,10 @@ impl Usage {
         Ok(used.burst)
     }
 
+    pub(super) fn contains(&self, native: &NativeName) -> bool {
+        self.uses.contains_key(&native.key())
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Use> {
         self.uses.values()
     }

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use tscript_grammar::lossy_text;
-use tscript_sim::Definition;
+use tscript_sim::{Definition, Meter};
 
 use crate::runtime::{Action, Arity, Callable, Function, Subject};
-use crate::{Interpreter, Location, Object, Value};
+use crate::{Interpreter, Location, Object, Value, wildcard};
 
 /// A description of a function or a method.
 #[derive(Clone, Debug)]
@@ -199,6 +199,15 @@ impl Interpreter {
         self.world.definitions.namespaces.definitions().map(|definition| self.describe_function(definition)).collect()
     }
 
+    /// Returns each function that was compiled from TorqueScript source, with the whole text of the file or the `eval`
+    /// that defined it, as it was then. A function from a `.dso` file has no text, and is left out.
+    pub fn function_scripts(&self) -> impl Iterator<Item = (FunctionInfo, &[u8])> {
+        self.world.definitions.namespaces.definitions().filter_map(|definition| {
+            let Function::Script(code) = &definition.function else { return None };
+            Some((self.describe_function(definition), &**code.source.text()?))
+        })
+    }
+
     fn definition_named(&self, name: &str) -> Option<&Definition<Function>> {
         let Callable::Function(namespace, name) = Callable::qualified(name.into()) else { return None };
         Some(self.world.definitions.namespaces.definition(self.world.function(namespace.as_deref(), &name)?))
@@ -296,6 +305,16 @@ impl Interpreter {
     /// Returns the name of every global that is set or bound. Each name includes its `$`.
     pub fn globals(&self) -> Vec<String> {
         self.world.heap.global_keys().map(|key| lossy_text(&key.to_bytes()).into_owned()).collect()
+    }
+
+    /// Returns those of [`globals`](Self::globals) whose names, with the `$`, match a pattern as in `deleteVariables`:
+    /// `*` matches any text, `?` matches one byte, and letter case is ignored.
+    pub fn globals_matching(&self, pattern: &str) -> Vec<String> {
+        // The host's own query is not charged to the scripts.
+        let meter = Meter::default();
+        let names = self.world.heap.global_keys().map(|key| key.to_bytes());
+        let matching = names.filter(|name| wildcard::is_match(pattern.as_bytes(), name, &meter).unwrap_or(false));
+        matching.map(|name| lossy_text(&name).into_owned()).collect()
     }
 
     /// Returns the active packages in the order of their activation, followed by the inactive ones.

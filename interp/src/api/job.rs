@@ -37,6 +37,7 @@ enum Work {
     File(String),
     Reload(String),
     Source(String, Vec<u8>),
+    ReloadSource(String, Vec<u8>),
     Eval(Text),
     Call(Text, Vec<Raw>),
     Method(Object, Text, Vec<Raw>),
@@ -86,11 +87,15 @@ impl Job {
         Job(Work::Reload(path.to_owned()))
     }
 
+    pub(super) fn reload_source(name: &str, script: Vec<u8>) -> Job {
+        Job(Work::ReloadSource(name.to_owned(), script))
+    }
+
     /// Estimates the memory that the job takes while it waits.
     fn heap_bytes(&self) -> usize {
         let owned = match &self.0 {
             Work::File(path) | Work::Reload(path) => path.len(),
-            Work::Source(name, script) => name.len() + script.len(),
+            Work::Source(name, script) | Work::ReloadSource(name, script) => name.len() + script.len(),
             Work::Eval(code) => code.heap_bytes(),
             Work::Call(name, args) | Work::Method(_, name, args) => name.heap_bytes() + bytes_of_arguments(args),
             Work::Advance(_) => 0,
@@ -103,6 +108,7 @@ impl Job {
             Work::File(path) => Step::Run(env.load_file(&path, Selection::All)?, None),
             Work::Reload(path) => Step::Run(env.load_for_reload(&path)?, None),
             Work::Source(name, script) => Step::Run(env.load_source(&name, &script, Selection::All)?, None),
+            Work::ReloadSource(name, script) => Step::Run(env.load_source_for_reload(&name, &script)?, None),
             Work::Eval(code) => env.host_eval_step(code, None)?,
             Work::Call(name, args) => Step::Call(Callable::qualified(name), args.into()),
             Work::Method(Object(id), name, args) => {

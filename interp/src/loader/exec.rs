@@ -131,11 +131,22 @@ impl Env<'_, World> {
     /// Compiles only the definitions of a file, and withdraws the functions that the file has put in packages before.
     pub(crate) fn load_for_reload(&mut self, path: &str) -> Result<Rc<CodeBlock>> {
         let code = self.load_file(path, Selection::Definitions)?;
+        self.withdraw_packages_of(&code);
+        Ok(code)
+    }
+
+    /// Does the same as [`load_for_reload`](Self::load_for_reload) for bytes that stand for the file `name`.
+    pub(crate) fn load_source_for_reload(&mut self, name: &str, bytes: &[u8]) -> Result<Rc<CodeBlock>> {
+        let code = self.load_source(name, bytes, Selection::Definitions)?;
+        self.withdraw_packages_of(&code);
+        Ok(code)
+    }
+
+    fn withdraw_packages_of(&mut self, code: &CodeBlock) {
         self.definitions.namespaces.withdraw(|definition| {
             definition.layer.package.is_some()
                 && matches!(&definition.function, Function::Script(old) if old.source.name == code.source.name)
         });
-        Ok(code)
     }
 
     /// Compiles bytes as the file `name`. Any error in them fails the load.

@@ -3,7 +3,6 @@
 mod entry;
 mod profile;
 mod session;
-mod watch;
 
 use std::ffi::OsString;
 use std::mem::ManuallyDrop;
@@ -91,7 +90,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     // Freeing every object one by one would only delay the exit. The interpreter flushes its files after each job.
     let mut session = ManuallyDrop::new(Session::new(vm, terminal.clone()));
     if args.watch {
-        session.watch(entry.files, entry.root.clone())?;
+        session.watch(entry.root.clone())?;
     }
     let code = args.code.iter().map(|code| Job::source(CODE_NAME, code.as_encoded_bytes().to_vec()));
     let pace = if args.fast { Pace::Fast(clock) } else { Pace::Real };

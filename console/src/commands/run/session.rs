@@ -6,11 +6,12 @@ use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use tscript::{Clock, Folder, Interpreter, Job, SystemClock};
+use tscript::{Clock, Interpreter, Job, SystemClock};
 
-use super::watch::Watcher;
 use crate::exit::{self, Outcome, Stop};
-use crate::terminal::Terminal;
+use crate::notice::plural;
+use crate::reload::{Places, Scripts};
+use crate::terminal::{self, Terminal};
 
 pub(super) enum Pace {
     Real,
@@ -43,7 +44,8 @@ pub(super) enum Wake {
 pub(super) struct Session {
     pub(super) vm: Interpreter,
     terminal: Terminal,
-    watcher: Option<Watcher>,
+    /// The files that have run, under `--watch`.
+    watched: Option<Scripts>,
     waker: Sender<Wake>,
     wakes: Receiver<Wake>,
 }
@@ -54,11 +56,13 @@ impl Session {
         let (waker, wakes) = mpsc::channel();
         let handler_waker = waker.clone();
         exit::on_ctrl_c(vm.interrupter(), move || _ = handler_waker.send(Wake::Interrupt));
-        Self { vm, terminal, watcher: None, waker, wakes }
+        Self { vm, terminal, watched: None, waker, wakes }
     }
 
-    pub(super) fn watch(&mut self, files: Folder, root: PathBuf) -> Outcome {
-        self.watcher = Some(Watcher::start(&mut self.vm, files, root, self.waker.clone())?);
+    pub(super) fn watch(&mut self, root: PathBuf) -> Outcome {
+        let (scripts, waker) = (Scripts::follow(&mut self.vm, Places::new(&[root])), self.waker.clone());
+        scripts.watch(move || _ = waker.send(Wake::Saved))?;
+        self.watched = Some(scripts);
         Ok(())
     }
 
@@ -69,9 +73,10 @@ impl Session {
                 self.run_job(job)?;
             }
         }
-        if let Some(watcher) = &self.watcher {
+        if let Some(scripts) = &self.watched {
+            scripts.add_unannounced(&self.vm);
             self.terminal.flush()?;
-            watcher.announce();
+            terminal::say(&format!("watching {}; press Ctrl-C to stop", plural(scripts.count_on_disk(), "file")));
         }
         self.run_events(pace, end)?;
         match self.vm.quit_status() {
@@ -85,7 +90,7 @@ impl Session {
         while self.vm.quit_status().is_none() {
             let now = self.vm.time();
             let due = self.vm.next_event().map(|delay| now.saturating_add(delay));
-            if due.is_none() && self.watcher.is_none() {
+            if due.is_none() && self.watched.is_none() {
                 break;
             }
             let goal = due.into_iter().chain(end).min().unwrap_or(Duration::MAX);
@@ -116,14 +121,26 @@ impl Session {
             self.terminal.flush()?;
             self.wakes.recv_timeout(time).ok()
         };
-        match (wake, &self.watcher) {
-            (Some(Wake::Interrupt), _) => Err(Stop::Interrupted),
-            (Some(Wake::Saved), Some(watcher)) => {
-                watcher.reload(&mut self.vm, &self.wakes, &self.terminal)?;
-                Ok(true)
-            }
-            _ => Ok(false),
+        match wake {
+            Some(Wake::Interrupt) => Err(Stop::Interrupted),
+            Some(Wake::Saved) => self.reload_saved().and(Ok(true)),
+            None => Ok(false),
         }
+    }
+
+    fn reload_saved(&mut self) -> Outcome {
+        let Some(scripts) = &self.watched else { return Ok(()) };
+        for name in scripts.take_saved() {
+            self.terminal.flush()?;
+            let reloaded = scripts.reload(&mut self.vm, &name);
+            if let Err(error) = &reloaded
+                && let Stop::Interrupted = self.terminal.report(error)
+            {
+                return Err(Stop::Interrupted);
+            }
+            terminal::say(&scripts.describe_reload(&name, &reloaded));
+        }
+        Ok(())
     }
 
     fn run_job(&mut self, job: Job) -> Outcome {

@@ -125,13 +125,13 @@ pub(crate) fn assumed_natives(emulator: &Emulator) -> Vec<(NativeName, Option<Si
     assumed.map(|used| (used.native.clone(), used.examples.sites.first().cloned())).collect()
 }
 
-/// Returns whether a test is running, and no engine's table and no model has this native. Outside a test, such a name
-/// is taken to be a native of the game's own engine.
-pub(super) fn rejects(emulator: &Emulator, vm: &Interpreter, native: &NativeName, this: Option<Object>) -> bool {
+/// Returns whether no engine's table and no model has this native. Outside a test, such a name is usually taken to be a
+/// native of the game's own engine.
+pub(super) fn is_unknown(emulator: &Emulator, vm: &Interpreter, native: &NativeName, this: Option<Object>) -> bool {
     let is_known = |native: &NativeName| is_known(emulator, native);
     // The tables lack the ancestors of a class that only this game's engine had.
     let is_inherited = |object| {
         vm.namespaces(object).iter().any(|class| is_known(&NativeName::new(Kind::Method, Some(class), &native.name)))
     };
-    emulator.test.is_running() && !is_known(native) && !this.is_some_and(is_inherited)
+    !is_known(native) && !this.is_some_and(is_inherited)
 }
