@@ -8,18 +8,20 @@ use std::error::Error;
 use std::time::{Duration, Instant};
 
 use tscript::Interpreter;
+use tscript_engines::{is_script, is_script_name};
 use walkdir::WalkDir;
 
 const ROUNDS: usize = 30;
-const EXTENSIONS: [&str; 4] = ["cs", "gui", "mis", "tscript"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = std::env::args().skip(1).find(|argument| !argument.starts_with("--"));
     let mut scripts = Vec::new();
     for entry in WalkDir::new(folder.as_deref().unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/cases"))) {
         let path = entry?.into_path();
-        if EXTENSIONS.iter().any(|known| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(known))) {
-            scripts.push((path.display().to_string(), std::fs::read(path)?));
+        let name = path.display().to_string();
+        if is_script_name(&name) {
+            let bytes = std::fs::read(path)?;
+            scripts.extend(is_script(&name, &bytes).then_some((name, bytes)));
         }
     }
     if scripts.is_empty() {

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use tscript::{Builder, Engine, Output};
 use tscript_headless::{Boot, Game};
 
+use crate::config::paths::resolved;
+use crate::config::{self, Config};
 use crate::exit::{Outcome, Stop};
 use crate::options::EngineOption;
 use crate::program::with_lua;
@@ -36,32 +38,63 @@ pub(crate) struct GameOptions {
     pub(crate) arguments: Vec<String>,
 }
 
+/// A game as the command line and the project file describe it together.
+pub(crate) struct Setup {
+    pub(crate) game: Game,
+    pub(crate) path: PathBuf,
+    pub(crate) mods: Vec<PathBuf>,
+}
+
 impl GameOptions {
-    /// Makes the game at `path` ready to run. `output` is `terminal`, or forwards to it.
+    /// Describes the game at `path`, or else the project's game. Each option overrides its key in the project file.
+    pub(crate) fn setup(
+        &self,
+        path: Option<&Path>,
+        dialect: Option<Engine>,
+        config: Option<&Config>,
+    ) -> Outcome<Setup> {
+        let path = match (path, config) {
+            (Some(path), _) if config.is_none_or(|config| !config.is_project(path)) => path,
+            (_, Some(config)) => config.require_own(&config.root, "as the game").map(|()| &config.root)?,
+            (_, None) => return Err(config::no_path("GAME")),
+        };
+        let (mut mods, mut shims, mut main) = (self.mods.clone(), &self.shims, self.main.as_ref());
+        if let Some(config) = config {
+            if mods.is_empty() {
+                // A mod that is booted by itself is not laid over itself.
+                mods.extend(config.mods.iter().filter(|mod_| resolved(mod_) != resolved(path)).cloned());
+                mods.iter().try_for_each(|path| config.require_own(path, "with --mod"))?;
+            }
+            if shims.is_empty() {
+                config.shims.iter().try_for_each(|path| config.require(path))?;
+                shims = &config.shims;
+            }
+            main = main.or(config.main.as_ref().filter(|_| resolved(path) == resolved(&config.root)));
+        }
+        for input in mods.iter().chain(shims).map(|p| &**p).chain([path]) {
+            (input.metadata()).map_err(|cause| Stop::unreadable(input, &cause))?;
+        }
+        let mut game = Game::new(path).args(&self.arguments);
+        game = mods.iter().fold(game, Game::add_mod);
+        game = shims.iter().fold(game, Game::add_shim);
+        game = self.engine.read(config)?.into_iter().fold(game, Game::engine_description);
+        game = self.writes.iter().fold(game, Game::writes);
+        game = main.into_iter().fold(game, Game::main);
+        game = dialect.or(config.and_then(|config| config.dialect)).into_iter().fold(game, Game::engine);
+        Ok(Setup { game, path: path.to_owned(), mods })
+    }
+}
+
+impl Setup {
+    /// Makes the game ready to run. `output` is `terminal`, or forwards to it.
     pub(crate) fn prepare(
         &self,
-        path: &Path,
-        dialect: Option<Engine>,
         builder: Builder,
         terminal: &Terminal,
         output: impl Output + 'static,
     ) -> Outcome<Boot> {
-        let builder = with_lua(builder);
-        let boot = self.game(path, dialect)?.prepare(builder, output).map_err(|error| terminal.report(&error))?;
+        let boot = self.game.prepare(with_lua(builder), output).map_err(|error| terminal.report(&error))?;
         terminal.set_root(boot.root());
         Ok(boot)
-    }
-
-    pub(crate) fn game(&self, path: &Path, dialect: Option<Engine>) -> Outcome<Game> {
-        for input in self.mods.iter().chain(&self.shims).map(|p| &**p).chain([path]) {
-            (input.metadata()).map_err(|cause| Stop::unreadable(input, &cause))?;
-        }
-        let mut game = Game::new(path).args(&self.arguments);
-        game = self.mods.iter().fold(game, Game::add_mod);
-        game = self.shims.iter().fold(game, Game::add_shim);
-        game = self.engine.read()?.into_iter().fold(game, Game::engine_description);
-        game = self.writes.iter().fold(game, Game::writes);
-        game = self.main.iter().fold(game, Game::main);
-        Ok(dialect.into_iter().fold(game, Game::engine))
     }
 }

@@ -9,6 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tscript::{Engine, Limits};
 use tscript_headless::EngineDescription;
 
+use crate::config::Config;
 use crate::exit::{Outcome, Stop};
 
 #[derive(clap::Args, Default)]
@@ -19,10 +20,10 @@ pub(crate) struct DialectOption {
 }
 
 impl DialectOption {
-    /// Returns the engine for a script: the `--dialect` option, or else `of_dso`, the engine that compiled the script
-    /// or its game, or else the engine that the extension implies.
-    pub(crate) fn for_script(&self, path: &str, of_dso: Option<Engine>) -> Engine {
-        self.dialect.or(of_dso).unwrap_or_else(|| Engine::of_path(path))
+    /// Returns the engine for a script: the `--dialect` option, or else the project's, or else `of_dso`, the engine
+    /// that compiled the script or its game, or else the engine that the extension implies.
+    pub(crate) fn for_script(&self, path: &str, of_dso: Option<Engine>, config: Option<&Config>) -> Engine {
+        self.dialect.or(config.and_then(|config| config.dialect)).or(of_dso).unwrap_or_else(|| Engine::of_path(path))
     }
 }
 
@@ -34,12 +35,18 @@ pub(crate) struct EngineOption {
 }
 
 impl EngineOption {
-    pub(crate) fn read(&self) -> Outcome<Vec<EngineDescription>> {
+    /// Reads the descriptions that the option names, or else those of the project.
+    pub(crate) fn read(&self, config: Option<&Config>) -> Outcome<Vec<EngineDescription>> {
+        let mut paths = &self.descriptions;
+        if let Some(config) = config.filter(|_| paths.is_empty()) {
+            config.engine.iter().try_for_each(|path| config.require(path))?;
+            paths = &config.engine;
+        }
         let read = |path: &PathBuf| {
             path.metadata().map_err(|cause| Stop::unreadable(path, &cause))?;
             EngineDescription::read(path).map_err(|error| Stop::Failed(error.to_string()))
         };
-        self.descriptions.iter().map(read).collect()
+        paths.iter().map(read).collect()
     }
 }
 

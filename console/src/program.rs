@@ -11,8 +11,9 @@ use tscript_lua::Lua;
 
 pub(crate) use self::sources::Sources;
 use crate::commands::{Entry, WallClock, set_arguments};
+use crate::config::ConfigOption;
 use crate::exit::{Outcome, Stop};
-use crate::game::GameOptions;
+use crate::game::{GameOptions, Setup};
 use crate::notice::Notice;
 use crate::options::DialectOption;
 
@@ -61,8 +62,9 @@ impl Launch {
                 Err(Stop::Usage("the description of an engine is only for a game".into()))
             }
             Target::Script { path, root } => {
-                let entry = Entry::find(path.as_deref(), root.as_deref())?;
-                let dialect = self.dialect.for_script(&entry.name, entry.dso_engine);
+                let config = ConfigOption::default().find(path.iter().chain(&root).take(1))?;
+                let entry = Entry::find(path.as_deref(), root.as_deref(), config.as_ref())?;
+                let dialect = self.dialect.for_script(&entry.name, entry.dso_engine, config.as_ref());
                 let mut vm = builder.engine(dialect).files(entry.files.clone()).output(output).build();
                 let arguments: Vec<_> = arguments.iter().map(OsString::from).collect();
                 set_arguments(&mut vm, &entry.name, &arguments).map_err(failed)?;
@@ -70,8 +72,10 @@ impl Launch {
                 Ok(Program { host: Host::Script(Box::new(vm)), main: entry.job, sources })
             }
             Target::Game(path) => {
-                let mut boot =
-                    self.options.game(&path, self.dialect.dialect)?.prepare(builder, output).map_err(failed)?;
+                let config = ConfigOption::default().find([&path])?;
+                let Setup { game, mods, .. } =
+                    &self.options.setup(Some(&path), self.dialect.dialect, config.as_ref())?;
+                let mut boot = game.prepare(builder, output).map_err(failed)?;
                 let sources = Sources::of_game(boot.root().to_owned(), mods);
                 let main = Some(boot.take_main_job());
                 Ok(Program { host: Host::Game(Box::new(boot)), main, sources })

@@ -6,9 +6,11 @@
 //! This crate is internal to `tscript` and makes no promise of stability, except for what `tscript` re-exports.
 
 mod engine;
+mod extensions;
 mod rules;
 mod table;
 
 pub use engine::{Engine, UnknownEngine, dso_version, own_extensions};
+pub use extensions::{ScriptKind, is_script, is_script_name};
 pub use rules::*;
 pub use table::{T2D, T3D3, T3D4, TGE};

@@ -7,6 +7,8 @@
 pub mod archive;
 mod folder;
 mod game;
+#[cfg(feature = "globs")]
+mod glob;
 mod listings;
 mod memory;
 pub mod name;
@@ -20,6 +22,8 @@ mod walk;
 
 pub use folder::Folder;
 pub use game::{FileError, GameFiles};
+#[cfg(feature = "globs")]
+pub use glob::Glob;
 pub use memory::MemoryFiles;
 pub use overlay::Overlay;
 pub use read_only::ReadOnly;

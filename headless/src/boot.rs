@@ -8,6 +8,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use tscript::{Builder, Dialect, Engine, Interpreter, Job, Output, Overlay, Result};
+use tscript_engines::ScriptKind;
 
 use crate::blame::{self, Blame, Setup};
 use crate::detect::Start;
@@ -234,7 +235,7 @@ fn start_without_main(emulator: &Emulator, journal: &RefCell<Journal>, vm: &mut 
     let inventory = &emulator.game.inventory;
     let called: HashSet<_> = inventory.execs().map(|(_, _, path)| key(&path)).collect();
     let mut scripts: Vec<_> = inventory.scripts().collect();
-    scripts.retain(|script| !key(script).ends_with(".mis") && !TestFile::is_named(script));
+    scripts.retain(|script| ScriptKind::of(script) == Some(ScriptKind::Code) && !TestFile::is_named(script));
     scripts.sort_by_key(|script| (called.contains(&key(script)), !crate::detect::starts_add_on(script)));
     for path in scripts {
         if vm.quit_status().is_none() && !journal.borrow().has_run(path) {

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use tscript::FileSystem;
 use tscript_analysis::{Project, Summary, find_script};
+use tscript_engines::{is_script, is_script_name};
 
 use crate::{MAX_FOLDER_DEPTH, MAX_PATH_BYTES, key, split_path, walk};
 
-/// The extensions of scripts, besides those that are one engine's own.
-const COMMON_EXTENSIONS: [&str; 4] = ["cs", "gui", "mis", "ts"];
 /// The limits on what is analysed, which are far above any real game. They are needed because a small archive can
 /// unpack to any size.
 pub(crate) const MAX_SCRIPT_BYTES: usize = 8 << 20;
@@ -56,7 +55,7 @@ impl Inventory {
         for file in &files {
             // A source file is listed before its `.dso` file, and so takes precedence.
             let path = without_dso(file);
-            if !is_script(path) || !seen.insert(key(path)) {
+            if !is_script_name(path) || !seen.insert(key(path)) {
                 continue;
             }
             let size = system.metadata(file).map_or(0, |file| file.size()).try_into().unwrap_or(usize::MAX);
@@ -65,9 +64,11 @@ impl Inventory {
                 project.set(path, b"");
             } else {
                 let bytes = system.read(file, MAX_SCRIPT_BYTES).unwrap_or_default();
-                let Summary { definitions, mentions, execs, .. } = project.set(path, &bytes).summary();
-                names += definitions.len() + mentions.len() + execs.len();
                 total_bytes += size;
+                if path != file || is_script(path, &bytes) {
+                    let Summary { definitions, mentions, execs, .. } = project.set(path, &bytes).summary();
+                    names += definitions.len() + mentions.len() + execs.len();
+                }
             }
         }
         Self { files, project, unread, is_listed_in_full }
@@ -107,11 +108,6 @@ impl Inventory {
             })
         })
     }
-}
-
-fn is_script(path: &str) -> bool {
-    let mut known = COMMON_EXTENSIONS.into_iter().chain(tscript_engines::own_extensions());
-    path.rsplit_once('.').is_some_and(|(_, extension)| known.any(|known| known.eq_ignore_ascii_case(extension)))
 }
 
 pub(crate) fn without_dso(path: &str) -> &str {

@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
-use tscript::{Engine, Severity};
+use tscript::Engine;
 use tscript_analysis::lint::{Lint, Target};
 
+use crate::config::ConfigOption;
 use crate::exit::{Outcome, Stop};
-use crate::lint::{self, DiskProject};
-use crate::notice::{Notice, plural};
+use crate::lint::problem::{self, Problem};
+use crate::lint::{self, Checker, DiskProject};
+use crate::notice::plural;
 use crate::options::{DialectOption, EngineOption};
 use crate::terminal;
 
@@ -19,8 +21,8 @@ const JSON_VERSION: u32 = 1;
 /// Find syntax errors and likely mistakes, without running anything
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Scripts, or folders of .cs, .tscript, .gui and .mis files; - is standard input
-    #[arg(required = true, value_name = "PATH")]
+    /// Scripts, archives, or folders of them; - is standard input [default: the project]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -32,6 +34,9 @@ pub(crate) struct Args {
     /// The game that the paths belong to: its scripts count as definitions, but are not reported
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
+
+    #[command(flatten)]
+    config: ConfigOption,
 
     /// Also list what breaks on moving to this engine
     #[arg(long, value_name = "NAME", value_parser = target())]
@@ -69,28 +74,30 @@ fn lint() -> impl TypedValueParser<Value = Lint> {
 }
 
 pub(super) fn execute(args: Args) -> Outcome {
-    let project = DiskProject::load(&args.paths, args.root.as_deref())?;
+    let config = args.config.find(args.paths.iter().chain(&args.root))?;
+    let project = DiskProject::load(&args.paths, args.root.as_deref(), config.as_ref())?;
     let files = project.reported_files();
     if files == 0 {
-        return Err(Stop::Failed("found no .cs, .tscript, .gui or .mis file to check".to_owned()));
+        return Err(Stop::Failed("found no script to check".to_owned()));
     }
     let options = lint::Options {
         engine: args.dialect.dialect,
-        descriptions: args.engine.read()?,
+        descriptions: args.engine,
         target: args.target,
         allowed: args.allow,
-        merges_repeats: matches!(args.format, Format::Text),
     };
-    let mut notices = lint::syntax_errors(&project, options.engine);
-    let errors = notices.len();
-    if !args.syntax_only {
-        // Errors are printed last, so that warnings do not scroll them away.
-        notices.splice(..0, lint::warnings(&project, options));
+    let checker = Checker::new(options, config.as_ref())?;
+    let mut problems = if args.syntax_only { Vec::new() } else { problem::warnings(&checker, &project) };
+    if matches!(args.format, Format::Text) {
+        problems = problem::merge_repeats(problems);
     }
-    let warnings = notices.len() - errors;
+    // Errors are printed last, so that warnings do not scroll them away.
+    problems.extend(problem::errors(&checker, &project));
+    let errors = problems.iter().filter(|problem| problem.is_error()).count();
+    let warnings = problems.len() - errors;
     match args.format {
         Format::Text => {
-            notices.iter().for_each(Notice::print);
+            problems.iter().for_each(|problem| problem.notice.print());
             let [files, errors, warnings] =
                 [(files, "file"), (errors, "error"), (warnings, "warning")].map(|(count, noun)| plural(count, noun));
             terminal::say(&format!("checked {files}: {errors}, {warnings}"));
@@ -101,7 +108,7 @@ pub(super) fn execute(args: Args) -> Outcome {
                 "files": files,
                 "errors": errors,
                 "warnings": warnings,
-                "findings": notices.iter().map(finding).collect::<Vec<_>>(),
+                "findings": problems.iter().map(finding).collect::<Vec<_>>(),
             });
             terminal::print(format!("{report:#}\n"))?;
         }
@@ -109,10 +116,10 @@ pub(super) fn execute(args: Args) -> Outcome {
     if errors > 0 || args.strict && warnings > 0 { Err(Stop::Reported) } else { Ok(()) }
 }
 
-fn finding(notice: &Notice) -> serde_json::Value {
-    let place = notice.place.as_ref();
+fn finding(problem: &Problem) -> serde_json::Value {
+    let (notice, place) = (&problem.notice, problem.notice.place.as_ref());
     json!({
-        "severity": if notice.severity == Severity::Error { "error" } else { "warning" },
+        "severity": problem.level(),
         "lint": notice.lint,
         "message": notice.message,
         "help": notice.help,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use tscript::{Diagnostic, Engine, ErrorKind, Interpreter, Level, Output, Severity};
 use tscript_headless::{Export, ExportError, ExportOptions};
 
+use crate::config::ConfigOption;
 use crate::exit::{self, Outcome, Stop};
 use crate::game::GameOptions;
 use crate::notice::{Notice, plural};
@@ -20,9 +21,9 @@ const STALL_ADVICE: &str = "if a stand-in has stalled the boot, `tscript port` n
 /// Write a game's datablocks, level and GUIs as JSON, or its level as glTF
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The game's folder, an archive of it, or its main script; it is never written
+    /// The game's folder, an archive of it, or its main script; it is never written [default: the project's root]
     #[arg(value_name = "GAME")]
-    path: PathBuf,
+    path: Option<PathBuf>,
 
     /// Write this .json or .gltf file; may be repeated
     #[arg(short, long = "output", value_name = "FILE", required = true, value_parser = output_file)]
@@ -46,6 +47,9 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     budgets: Budgets,
+
+    #[command(flatten)]
+    config: ConfigOption,
 
     #[command(flatten)]
     game: GameOptions,
@@ -72,10 +76,12 @@ fn output_file(text: &str) -> Result<OutputFile, &'static str> {
 }
 
 pub(super) fn execute(args: Args) -> Outcome {
-    let terminal = Terminal::new(&args.path);
+    let config = args.config.find(&args.path)?;
+    let setup = args.game.setup(args.path.as_deref(), args.dialect, config.as_ref())?;
+    let terminal = Terminal::new(&setup.path);
     let output = GameOutput { terminal: terminal.clone(), verbose: args.verbose };
     let builder = Interpreter::builder().limits(args.budgets.limits_for_boot());
-    let mut boot = args.game.prepare(&args.path, args.dialect, builder, &terminal, output)?;
+    let mut boot = setup.prepare(builder, &terminal, output)?;
     terminal.attach(boot.interpreter().interrupter());
     exit::on_ctrl_c(boot.interpreter().interrupter(), || {});
 

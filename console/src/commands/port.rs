@@ -1,6 +1,6 @@
 //! `tscript port`: boots a game without its engine, and reports what a new engine must supply.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,8 +8,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tscript::{Diagnostic, Engine, Interpreter, Level, Output, Severity};
 use tscript_headless::{Boot, Report};
 
+use crate::config::{Config, ConfigOption};
 use crate::exit::{self, Outcome, Stop};
-use crate::game::GameOptions;
+use crate::game::{GameOptions, Setup};
 use crate::notice::Notice;
 use crate::options::{self, Budgets};
 use crate::output_file::{Format, write_report, write_template};
@@ -20,9 +21,9 @@ use crate::terminal::{self, Terminal};
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("emit").multiple(true))]
 pub(crate) struct Args {
-    /// The game's folder, an archive of it, or its main script; it is never written
+    /// The game's folder, an archive of it, or its main script; it is never written [default: the project's root]
     #[arg(value_name = "GAME")]
-    path: PathBuf,
+    path: Option<PathBuf>,
 
     /// Write the report to this .html or .json file; may be repeated
     #[arg(long = "report", value_name = "FILE", value_parser = report_file)]
@@ -64,6 +65,9 @@ pub(crate) struct Args {
     budgets: Budgets,
 
     #[command(flatten)]
+    config: ConfigOption,
+
+    #[command(flatten)]
     game: GameOptions,
 }
 
@@ -87,12 +91,15 @@ fn report_file(text: &str) -> Result<ReportFile, &'static str> {
 }
 
 pub(super) fn execute(args: Args) -> Outcome {
-    let terminal = Terminal::new(&args.path);
+    let config = args.config.find(&args.path)?;
+    let setup = args.game.setup(args.path.as_deref(), args.dialect, config.as_ref())?;
+    let terminal = Terminal::new(&setup.path);
     let bar = ProgressBar::no_length();
     let output = BootOutput { terminal: terminal.clone(), bar: bar.clone(), verbose: args.verbose };
     let builder = Interpreter::builder().limits(args.budgets.limits_for_boot());
-    let mut boot = args.game.prepare(&args.path, args.dialect, builder, &terminal, output)?;
+    let mut boot = setup.prepare(builder, &terminal, output)?;
     exclude(&mut boot, &args.exclusions)?;
+    config.map_or(Ok(()), |config| exclude_for_project(&mut boot, &config, &setup))?;
     terminal.attach(boot.interpreter().interrupter());
     exit::on_ctrl_c(boot.interpreter().interrupter(), || {});
     show_progress(&mut boot, &bar);
@@ -131,6 +138,17 @@ fn exclude(boot: &mut Boot, globs: &[String]) -> Outcome {
             let message = format!("--exclude `{glob}` matches no file; paths start at `{}`", boot.root().display());
             Notice::new(Severity::Warning, message).print();
         }
+    }
+    Ok(())
+}
+
+/// Leaves out what the project file excludes. Its globs serve every command, so one may well match no file of the game.
+fn exclude_for_project(boot: &mut Boot, config: &Config, setup: &Setup) -> Outcome {
+    let layers = setup.mods.iter().map(PathBuf::as_path).chain([boot.root()]);
+    let globs: BTreeSet<_> = layers.flat_map(|layer| config.exclusions_inside(layer)).collect();
+    // A glob for the whole of one layer would also hide the others, whose paths start at the same root.
+    for glob in globs.iter().filter(|glob| *glob != "./**") {
+        boot.exclude(glob).map_err(|error| Stop::Usage(error.diagnostic().message().to_owned()))?;
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ use tscript::{Engine, Mode, Severity};
 use tscript_conformance::{Error, Program, Report, Runner, Suite};
 use tscript_headless::{Coverage, TestOptions};
 
+use crate::config::{self, Config, ConfigOption};
 use crate::exit::{Outcome, Stop};
 use crate::game::GameOptions;
 use crate::notice::{Notice, plural};
@@ -33,8 +34,8 @@ A case is a script, then a block for each group of dialects:
 )]
 #[command(mut_arg("writes", |writes| writes.hide(true)))]
 pub(crate) struct Args {
-    /// Test files and cases, or folders of them
-    #[arg(required = true, value_name = "PATH")]
+    /// Test files and cases, or folders of them [default: the project]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
     /// Only tests and cases whose name, AREA/FILE::TEST, contains this; may be repeated
@@ -70,6 +71,9 @@ pub(crate) struct Args {
     verbose: bool,
 
     #[command(flatten)]
+    config: ConfigOption,
+
+    #[command(flatten)]
     budgets: Budgets,
 
     /// Write what each case prints into the case, as its expected output
@@ -89,7 +93,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Tests")]
     coverage: Option<PathBuf>,
 
-    /// The game root; it is never written [default: the folder of the test file]
+    /// The game root; it is never written [default: the project's, or the folder of the test file]
     #[arg(long, value_name = "DIR", help_heading = "Tests")]
     root: Option<PathBuf>,
 
@@ -112,7 +116,14 @@ fn program(command: &str) -> Result<Program, &'static str> {
 
 pub(super) fn execute(args: Args) -> Outcome {
     let coverage = args.coverage.as_ref().map(|_| Coverage::default());
-    let suite = args.suite(args.test_options(coverage.clone())?)?;
+    let config = args.config.find(args.paths.iter().chain(&args.game))?;
+    let mut suite = args.suite(config.as_ref())?;
+    if suite.test_count() > 0 || args.game.is_some() {
+        suite.set_test_options(args.test_options(coverage.clone(), config.as_ref())?);
+    } else {
+        // Cases take nothing from the project, but a wrong option is still an error.
+        args.test_options(None, None)?;
+    }
     let threads = args.jobs.or(thread::available_parallelism().ok());
     let report = suite.run(&args.runner(), threads.unwrap_or(NonZeroUsize::MIN));
     if args.program.as_ref().is_some_and(Program::is_stopped) {
@@ -144,12 +155,23 @@ fn write_junit(path: &Path, report: &Report) -> Outcome {
 }
 
 impl Args {
-    fn suite(&self, test_options: TestOptions) -> Outcome<Suite> {
-        let mut suite = Suite::find(&self.paths).map_err(|error| match error {
+    fn suite(&self, config: Option<&Config>) -> Outcome<Suite> {
+        let paths = match config {
+            _ if !self.paths.is_empty() => &self.paths,
+            // Blessing rewrites scripts, so it takes only the paths that the user names.
+            Some(_) if self.bless => return Err(Stop::Usage("--bless needs the paths of the cases".into())),
+            Some(config) => std::slice::from_ref(&config.folder),
+            None => return Err(config::no_path("PATH")),
+        };
+        let mut suite = Suite::find(paths).map_err(|error| match error {
             Error::Unreadable { path, cause } => Stop::unreadable(&path, &cause),
             error => Stop::Failed(error.to_string()),
         })?;
-        for folder in self.game.iter().chain(&self.root).chain(&self.game_options.mods) {
+        let of_project = config.into_iter().flat_map(|config| {
+            let whole = self.paths.is_empty().then_some(&config.folder);
+            [&config.root].into_iter().chain(&config.mods).chain(&config.shims).chain(whole)
+        });
+        for folder in self.game.iter().chain(&self.root).chain(&self.game_options.mods).chain(of_project) {
             suite.skip_scripts_of(folder);
         }
         if !self.filter.is_empty() {
@@ -174,11 +196,10 @@ impl Args {
             // The program has a process group of its own, which the terminal's Ctrl-C does not reach.
             ctrl_c::stop_or_exit(move || program.stop());
         }
-        suite.set_test_options(test_options);
         Ok(suite)
     }
 
-    fn test_options(&self, coverage: Option<Coverage>) -> Outcome<TestOptions> {
+    fn test_options(&self, coverage: Option<Coverage>, config: Option<&Config>) -> Outcome<TestOptions> {
         let GameOptions { mods, shims, writes, main, engine, arguments } = &self.game_options;
         if writes.is_some() {
             return Err(Stop::Usage("a test has no --writes: what it writes stays in memory".into()));
@@ -193,9 +214,17 @@ impl Args {
             root.read_dir().map_err(|cause| Stop::unreadable(root, &cause))?;
         }
         let mut options = TestOptions::default();
-        options.game = self.game.as_ref().map(|path| self.game_options.game(path, None)).transpose()?;
+        let setup = self.game.as_deref().map(|path| self.game_options.setup(Some(path), None, config));
+        options.game = setup.transpose()?.map(|setup| setup.game);
         options.boot_time = self.boot_time.unwrap_or(options.boot_time);
         (options.root, options.coverage) = (self.root.clone(), coverage);
+        if let Some(config) = config.filter(|_| self.game.is_none()) {
+            options.engine = config.dialect;
+            if self.root.is_none() && !config.root.is_file() {
+                config.require_own(&config.root, "with --root")?;
+                options.root = Some(config.root.clone());
+            }
+        }
         options.configure = with_lua;
         Ok(options)
     }

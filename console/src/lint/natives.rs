@@ -1,8 +1,8 @@
 //! Describes tscript's library and the engines' natives to the linter.
 
 use tscript::{Engine, Interpreter};
-use tscript_analysis::{Natives, Project, Provider, Signature};
-use tscript_headless::{EngineApi, EngineDescription, Native, Tester};
+use tscript_analysis::{Natives, Provider, Signature};
+use tscript_headless::{EngineApi, EngineDescription, Native};
 
 /// The natives that engines have only on some platforms or in some builds, and that their tables therefore lack.
 const OPTIONAL_NATIVES: &str = include_str!("optional_natives.txt");
@@ -10,12 +10,12 @@ const OPTIONAL_NATIVES: &str = include_str!("optional_natives.txt");
 const ENGINE_NATIVES: &str = include_str!("engine_natives.tsv");
 
 /// Returns everything that a script can call in any of the engines, with the descriptions of the game's own engine.
-pub(super) fn callable_in(engines: &[Engine], descriptions: &[EngineDescription]) -> Natives {
+pub(super) fn callable_in(apis: &[(Engine, EngineApi)], descriptions: &[EngineDescription]) -> Natives {
     let mut natives = Natives::default();
-    for &engine in engines {
-        add_engine(&mut natives, &descriptions.iter().fold(EngineApi::of_engine(engine), EngineApi::with_description));
-        extra_natives(engine).for_each(|signature| natives.add(Provider::Engine, signature));
-        for function in Interpreter::builder().engine(engine).build().functions() {
+    for (engine, api) in apis {
+        add_engine(&mut natives, api);
+        extra_natives(*engine).for_each(|signature| natives.add(Provider::Engine, signature));
+        for function in Interpreter::builder().engine(*engine).build().functions() {
             let (namespace, name) = (function.namespace(), function.name());
             let (min_args, max_args) = (function.min_args(), function.max_args());
             natives.add(Provider::Library, Signature { namespace, name, min_args, max_args });
@@ -26,15 +26,6 @@ pub(super) fn callable_in(engines: &[Engine], descriptions: &[EngineDescription]
     }
     OPTIONAL_NATIVES.split_whitespace().for_each(|name| natives.add_optional(name));
     natives
-}
-
-/// Adds the `Test::` functions that a project calls. The linter matches a method by its name alone, so adding the
-/// others would hide a call of an undefined method such as `wait`.
-pub(super) fn add_test_functions(natives: &mut Natives, project: &Project) {
-    let is_called = |name: &&str| project.mentions().any(|(_, mention)| mention.name.eq_ignore_ascii_case(name));
-    for (namespace, name) in Tester::functions().filter(is_called).filter_map(|name| name.split_once("::")) {
-        natives.add(Provider::Engine, Signature { namespace: Some(namespace), name, min_args: 0, max_args: None });
-    }
 }
 
 /// Returns the natives of the real engine, without tscript's library.

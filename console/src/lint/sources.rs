@@ -1,74 +1,96 @@
-//! Reads the scripts to check, and those that they can see, from disk into a project.
+//! Decides which scripts make up a project: those to check, and those that they can see.
 
-use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use tscript::{Engine, Folder};
-use tscript_analysis::{Anchor, ExecPath, File, FoundScript, Lookup, Project, ScriptFinder, find_script};
-use walkdir::{DirEntry, WalkDir};
+use tscript_analysis::{File, Project};
 
+use super::layers::{Contents, Game, is_archive};
+use super::lookup::Folders;
+use super::script::{Location, Script, Unread};
+use crate::config::paths::{resolved, with_folder_resolved};
+use crate::config::{self, Config};
 use crate::exit::{Outcome, Stop};
 use crate::options;
 
-/// The extensions of scripts, besides those that are one engine's own.
-const COMMON_EXTENSIONS: [&str; 3] = ["cs", "gui", "mis"];
+/// The index of the game that the user or the project file names, if there is one.
+pub(super) const MAIN_GAME: usize = 0;
 
 /// A project, and where on disk its files came from.
 #[derive(Default)]
 pub(crate) struct DiskProject {
-    pub(super) project: Project,
-    /// Each file that could not be read, with the reason.
-    pub(super) unreadable: Vec<(PathBuf, String)>,
-    /// The origin of each file of the project, by its path there.
-    scripts: HashMap<String, Script>,
-    /// The files whose `exec` calls have not been followed yet.
-    pending: Vec<String>,
-    /// The canonical paths of the files that were read.
-    seen: HashSet<PathBuf>,
-    folders: Folders,
+    pub(crate) project: Project,
+    pub(super) unreadable: Vec<Unreadable>,
+    /// The origin of each file of the project, by its key there.
+    pub(super) scripts: HashMap<String, Script>,
+    /// The key of each script, by its identity.
+    pub(super) keys: HashMap<PathBuf, String>,
+    /// The main game, and one for each path that is checked without a root.
+    pub(super) games: Vec<Game>,
+    /// The root of the main game.
+    pub(super) root: Option<PathBuf>,
+    /// The project file's mods, shims and exclusions.
+    pub(super) config: Config,
+    /// The folder that keys leave out of a path.
+    pub(super) base: PathBuf,
+    pub(super) folders: Folders,
 }
 
-/// The folders from which paths have been looked up. A `Folder` remembers its listings, so each is opened only once.
-#[derive(Default)]
-struct Folders(RefCell<HashMap<PathBuf, Option<Folder>>>);
-
-pub(super) struct Script {
-    /// The script's name in messages.
-    pub(super) name: String,
-    /// The engine that the file's format or extension implies.
-    pub(super) engine: Engine,
-    path: PathBuf,
-    /// The folder that game paths are relative to.
-    root: PathBuf,
-    /// Whether findings in the script are reported. Otherwise it counts only for its definitions.
-    is_reported: bool,
+/// A file or a folder that should have been checked.
+pub(super) struct Unreadable {
+    pub(super) path: PathBuf,
+    pub(super) message: String,
+    /// Whether it may hold no script, as an archive that was only met in a folder may.
+    pub(super) is_doubtful: bool,
 }
 
 impl DiskProject {
-    pub(crate) fn load(paths: &[PathBuf], root: Option<&Path>) -> Outcome<Self> {
-        let mut disk = Self::default();
+    /// Loads the paths that `check` names, or else the whole project. `root` overrides the project's root.
+    pub(crate) fn load(paths: &[PathBuf], root: Option<&Path>, config: Option<&Config>) -> Outcome<Self> {
         for path in paths.iter().map(PathBuf::as_path).filter(|path| !options::is_stdin(path)).chain(root) {
             path.metadata().map_err(|cause| Stop::unreadable(path, &cause))?;
         }
+        if let Some(config) = config {
+            let own_root = [&config.root].into_iter().filter(|_| root.is_none());
+            own_root.chain(&config.mods).chain(&config.shims).try_for_each(|path| config.require(path))?;
+        } else if paths.is_empty() {
+            return Err(config::no_path("PATH"));
+        }
+        let mut disk = Self::new(root.or(config.map(|config| &*config.root)), config);
+        let mut files = Vec::new();
         for path in paths {
-            if path.is_dir() {
-                disk.add_folder(path, root.unwrap_or(path), true);
-            } else {
-                disk.add(path, root.or(path.parent()).unwrap_or(Path::new("")), true);
-            }
+            let found = disk.files_at(path);
+            files.extend(found.into_iter().map(Unread::reported));
         }
-        if let Some(root) = root {
-            disk.add_folder(root, root, false);
+        if paths.is_empty() {
+            disk.base = ".".into();
+            files.extend(disk.files_of_main_game());
+        } else {
+            let count = disk.unreadable.len();
+            files.extend(disk.files_of_main_game().into_iter().map(Unread::unreported));
+            disk.unreadable.truncate(count);
         }
-        while !disk.pending.is_empty() {
-            std::mem::take(&mut disk.pending).iter().for_each(|caller| disk.add_executed(caller));
-        }
+        disk.add(files);
         Ok(disk)
     }
 
+    pub(super) fn new(root: Option<&Path>, config: Option<&Config>) -> Self {
+        let config = config.cloned().unwrap_or_default();
+        let games = root.map(|root| Game::open(root, &config.mods)).into_iter().collect();
+        Self { games, root: root.map(Path::to_owned), config, ..Self::default() }
+    }
+
+    pub(super) fn main_game(&self) -> Option<usize> {
+        self.root.is_some().then_some(MAIN_GAME)
+    }
+
+    /// Returns the script that has a key in the project.
+    pub(crate) fn script(&self, key: &str) -> Option<&Script> {
+        self.scripts.get(key)
+    }
+
     /// Returns the files whose findings are reported.
-    pub(super) fn reported(&self) -> impl Iterator<Item = (&Script, &File)> {
+    pub(crate) fn reported(&self) -> impl Iterator<Item = (&Script, &File)> {
         let all = self.project.files().filter_map(|file| Some((self.scripts.get(file.path())?, file)));
         all.filter(|(script, _)| script.is_reported)
     }
@@ -77,107 +99,131 @@ impl DiskProject {
         self.reported().count() + self.unreadable.len()
     }
 
-    fn add_folder(&mut self, folder: &Path, root: &Path, is_reported: bool) {
-        let is_visible =
-            |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-        for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
-            match entry {
-                Ok(entry) if is_script(entry.path()) => self.add(entry.path(), root, is_reported),
-                Err(error) if is_reported => {
-                    self.unreadable.push((error.path().unwrap_or(folder).to_owned(), error.to_string()))
+    /// Returns the root, the mods and the shims.
+    pub(super) fn parts(&self) -> impl Iterator<Item = &PathBuf> + Clone {
+        self.root.iter().chain(&self.config.mods).chain(&self.config.shims)
+    }
+
+    /// Returns whether the findings in one of the [`parts`](Self::parts) are reported. A part outside the project's
+    /// folder is someone else's, such as the game that a mod is made for, unless the folder has no part at all.
+    pub(super) fn is_own(&self, part: &Path) -> bool {
+        self.config.holds(part) || !self.parts().any(|part| self.config.holds(part))
+    }
+
+    /// Returns the scripts of the root, the mods and the shims.
+    pub(super) fn files_of_main_game(&mut self) -> Vec<Unread> {
+        let mut files = Vec::new();
+        for part in self.parts().cloned().collect::<Vec<_>>() {
+            let (full, count) = (resolved(&part), self.unreadable.len());
+            let found = match self.games.get(MAIN_GAME) {
+                _ if part.is_dir() => self.files_in_folder(MAIN_GAME, &part, true),
+                Some(game) if game.archives.contains_key(&full) => {
+                    let found = self.files_in_archive(MAIN_GAME, &part, &full, false);
+                    self.wanted(found, true)
                 }
-                _ => {}
+                _ => vec![self.loose(MAIN_GAME, part.clone(), with_folder_resolved(&part))],
+            };
+            let is_own = self.is_own(&part);
+            files.extend(found.into_iter().map(if is_own { Unread::reported } else { Unread::unreported }));
+            if !is_own {
+                self.unreadable.truncate(count);
             }
         }
+        files
     }
 
-    /// Adds the files that a script runs by name, for the functions that they define.
-    fn add_executed(&mut self, caller: &str) {
-        let (Some(script), Some(file)) = (self.scripts.get(caller), self.project.file(caller)) else { return };
-        let found: Vec<_> =
-            file.summary().execs.iter().filter_map(|exec| script.find(&exec.path, &self.folders)).collect();
-        let root = script.root.clone();
-        found.iter().for_each(|(on_disk, _)| self.add(on_disk, &root, false));
-    }
-
-    fn add(&mut self, path: &Path, root: &Path, is_reported: bool) {
-        if !self.seen.insert(path.canonicalize().unwrap_or(path.to_owned())) {
-            return;
+    /// Returns the scripts that a path on the command line stands for.
+    fn files_at(&mut self, path: &Path) -> Vec<Unread> {
+        let full = with_folder_resolved(path);
+        if path.is_dir() {
+            let game = self.main_game().unwrap_or_else(|| self.add_game(Game::open(path, &[])));
+            // The user wants a folder checked even though the project leaves it out.
+            return self.files_in_folder(game, path, !self.config.excludes_resolved(&full));
         }
-        match read_source(path) {
-            Ok((source, engine)) => {
-                // The text of a compiled script exists in no file.
-                let note = if options::is_compiled(path) { " (decompiled)" } else { "" };
-                let name = options::script_name(path) + note;
-                // Two paths that are not UTF-8 can have the same display name, so the key keeps their bytes.
-                let key = match path.to_str() {
-                    Some(_) => tscript_files::name::decode(name.as_bytes()),
-                    None => tscript_files::name::decode(path.as_os_str().as_encoded_bytes()) + note,
-                };
-                self.project.set(&key, &source);
-                self.pending.push(key.clone());
-                let (path, root) = (path.to_owned(), root.to_owned());
-                self.scripts.insert(key, Script { name, engine, path, root, is_reported });
+        if is_archive(path) {
+            let game = self.add_game(Game::around(path));
+            return self.files_in_archive(game, path, &full, false);
+        }
+        let game = self.main_game().unwrap_or_else(|| self.game_around(path, &full));
+        vec![self.loose(game, path.to_owned(), full)]
+    }
+
+    fn add_game(&mut self, game: Game) -> usize {
+        self.games.push(game);
+        self.games.len() - 1
+    }
+
+    /// Returns the game of a lone script. A shell may name thousands of scripts in a row that share their folder.
+    fn game_around(&mut self, path: &Path, full: &Path) -> usize {
+        match self.games.last() {
+            Some(last) if last.archives.is_empty() && Some(last.root()) == full.parent() => self.games.len() - 1,
+            _ => self.add_game(Game::around(path)),
+        }
+    }
+
+    fn files_in_folder(&mut self, game: usize, folder: &Path, has_exclusions: bool) -> Vec<Unread> {
+        let (contents, full) = (Contents::of(folder), resolved(folder));
+        let is_excluded = |config: &Config, path: &Path| has_exclusions && config.excludes(path);
+        let errors = contents.errors.into_iter().filter(|(path, _)| !is_excluded(&self.config, path));
+        self.unreadable.extend(errors.map(|(path, message)| Unreadable { path, message, is_doubtful: false }));
+        let loose = contents.scripts.iter().map(|path| self.loose(game, folder.join(path), full.join(path)));
+        let mut files: Vec<_> = loose.map(Unread::doubtful).collect();
+        for path in contents.archives {
+            let (named, full) = (folder.join(&path), full.join(&path));
+            if !is_excluded(&self.config, &named) {
+                let is_mounted = self.games.get(game).is_some_and(|game| game.archives.contains_key(&full));
+                let game = if is_mounted { game } else { self.add_game(Game::around(&named)) };
+                files.extend(self.files_in_archive(game, &named, &full, true));
             }
-            Err(Stop::Usage(cause) | Stop::Failed(cause)) if is_reported => {
-                self.unreadable.push((path.to_owned(), cause))
+        }
+        self.wanted(files, has_exclusions)
+    }
+
+    fn files_in_archive(&mut self, index: usize, named: &Path, full: &Path, is_doubtful: bool) -> Vec<Unread> {
+        let Some(game) = self.games.get(index) else { return Vec::new() };
+        if let Some(Err(cause)) = game.archives.get(full) {
+            let message = format!("cannot read the archive `{}`: {cause}", named.display());
+            self.unreadable.push(Unreadable { path: named.to_owned(), message, is_doubtful });
+        }
+        let mut files = game.scripts_in(full);
+        // A compiled entry counts only if its source is not there.
+        files.retain(|file| !options::is_compiled(&file.script.full) || !game.replaces(&file.script));
+        for file in &mut files {
+            (file.script.game, file.is_doubtful) = (index, true);
+            if let Location::Archived { archive, .. } = &mut file.script.location {
+                named.clone_into(archive);
             }
-            Err(_) => {}
         }
+        files
+    }
+
+    /// Leaves out the files that others replace, and those that the project excludes.
+    pub(super) fn wanted(&self, mut files: Vec<Unread>, has_exclusions: bool) -> Vec<Unread> {
+        files.retain(|Unread { script, .. }| {
+            let is_excluded = has_exclusions && self.config.excludes_resolved(&script.full);
+            !is_excluded && !self.games.get(script.game).is_some_and(|game| game.replaces(script))
+        });
+        files
+    }
+
+    /// Returns a file on disk, by its path as named and with its folder resolved.
+    pub(super) fn loose(&self, game: usize, named: PathBuf, full: PathBuf) -> Unread {
+        let game_path = self.games.get(game).and_then(|game| game.path_of(&full));
+        let script = Script { game, ..Script::new(Location::Source(named), full, game_path) };
+        Unread { script, archives: None, is_doubtful: false }
     }
 }
 
-impl ScriptFinder for DiskProject {
-    fn find(&self, script: &str, path: &ExecPath) -> Lookup {
-        match self.scripts.get(script).filter(|_| path.split().is_some()) {
-            Some(script) => script.find(path, &self.folders).map_or(Lookup::Missing, |(_, found)| Lookup::Found(found)),
-            None => Lookup::Unknown,
-        }
+impl Unread {
+    pub(super) fn reported(self) -> Self {
+        Self { script: Script { is_reported: true, ..self.script }, ..self }
     }
-}
 
-impl Script {
-    /// Finds the file that `exec(path)` in this script would run, and its path on disk.
-    fn find(&self, path: &ExecPath, folders: &Folders) -> Option<(PathBuf, FoundScript)> {
-        let (anchor, path) = path.split()?;
-        let full = |path: &Path| Path::new(".").join(path).canonicalize().ok();
-        let (folder, root) = (full(self.path.parent()?)?, full(&self.root)?);
-        if anchor == Anchor::Script {
-            return folders.find(&folder, &path);
-        }
-        // The real game root is not known. The folder being checked may be a mod itself, or hold several games, so
-        // its parent and each folder down to the script are tried too.
-        let top = root.parent().unwrap_or(&root);
-        let starts = folder.ancestors().take_while(|start| start.starts_with(top));
-        std::iter::once(&*root).chain(starts).find_map(|start| folders.find(start, &path))
+    pub(super) fn unreported(self) -> Self {
+        Self { script: Script { is_reported: false, ..self.script }, ..self }
     }
-}
 
-impl Folders {
-    fn find(&self, mut start: &Path, path: &str) -> Option<(PathBuf, FoundScript)> {
-        let path = tscript_files::paths::simplify(path.trim_start_matches('/'));
-        let mut path = path.as_str();
-        while let Some(rest) = path.strip_prefix("../") {
-            (start, path) = (start.parent()?, rest);
-        }
-        let mut folders = self.0.borrow_mut();
-        let folder = folders.entry(start.to_owned()).or_insert_with(|| Folder::new(start).ok()).as_ref()?;
-        let found = find_script(folder, path)?;
-        Some((folder.disk_path(&found.path).ok()?, found))
+    pub(super) fn doubtful(self) -> Self {
+        Self { is_doubtful: true, ..self }
     }
-}
-
-/// Returns a script's source, decompiled if necessary, and the engine that the file's format or extension implies.
-fn read_source(path: &Path) -> Outcome<(Vec<u8>, Engine)> {
-    let bytes = options::read_script(path)?;
-    let dso_engine = Engine::of_dso(&bytes);
-    let is_compiled = dso_engine.is_some() || options::is_compiled(path);
-    let source = if is_compiled { options::decompile(path, &bytes)? } else { bytes };
-    Ok((source, dso_engine.unwrap_or_else(|| Engine::of_path(&options::script_name(path)))))
-}
-
-fn is_script(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    let mut known = COMMON_EXTENSIONS.into_iter().chain(tscript_engines::own_extensions());
-    (known.any(|known| extension.eq_ignore_ascii_case(known)) || options::is_only_compiled(path)) && path.is_file()
 }

@@ -3,7 +3,7 @@
 mod layout;
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read};
@@ -134,6 +134,28 @@ impl Archives {
         Ok(())
     }
 
+    /// Returns the archive on disk that holds the file at `path`.
+    pub fn source(&self, path: &str) -> Option<&Path> {
+        let Content::File(packed) = self.node(path).ok()?.content else { return None };
+        Some(&self.sources[packed.source])
+    }
+
+    /// Returns the name that the file at `path` has in its archive.
+    pub fn entry_name(&self, path: &str) -> Option<String> {
+        let Content::File(packed) = self.node(path).ok()?.content else { return None };
+        checked_name(&decode(self.zip(packed.source).ok()?.by_index_raw(packed.index).ok()?.name_raw())).ok()
+    }
+
+    /// Returns an archive, which is opened again if it was closed to make room for others.
+    fn zip(&self, source: usize) -> io::Result<RefMut<'_, Zip>> {
+        let mut all = self.open.borrow_mut();
+        let zip = all.shift_remove(&source).map_or_else(|| open(&self.sources[source]), Ok)?;
+        if all.len() == MAX_OPEN {
+            all.shift_remove_index(0);
+        }
+        Ok(RefMut::map(all, |all| all.entry(source).or_insert(zip)))
+    }
+
     fn node(&self, path: &str) -> io::Result<&Node> {
         let path = fold(path);
         self.listed.0.get(&path).or_else(|| self.aliases.0.get(&path)).ok_or(ErrorKind::NotFound.into())
@@ -202,12 +224,7 @@ impl FileSystem for Archives {
         if packed.size > max_bytes as u64 {
             return Err(ErrorKind::FileTooLarge.into());
         }
-        let mut all = self.open.borrow_mut();
-        let zip = all.shift_remove(&packed.source).map_or_else(|| open(&self.sources[packed.source]), Ok)?;
-        if all.len() == MAX_OPEN {
-            all.shift_remove_index(0);
-        }
-        let zip = all.entry(packed.source).or_insert(zip);
+        let mut zip = self.zip(packed.source)?;
         // The stated size may be wrong, so it is enforced as a limit on decompression.
         let mut bytes = Vec::new();
         let entry = zip.by_index(packed.index)?;

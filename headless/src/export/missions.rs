@@ -2,6 +2,7 @@
 
 use tscript::Interpreter;
 use tscript_analysis::display_path;
+use tscript_engines::ScriptKind;
 
 use super::{ExportError, LEVEL_GROUP, files};
 use crate::emulator::Emulator;
@@ -9,21 +10,22 @@ use crate::inventory::{locate_script, without_dso};
 use crate::record_budget::shortened;
 use crate::{join_path, key, split_path};
 
-const LEVEL_ENDINGS: [&str; 3] = [".mis", ".t2d", ".scene.taml"];
+/// The ending of the levels that are not scripts.
+const SCENE_ENDING: &str = ".scene.taml";
 /// The most levels that a message suggests.
 const MAX_SUGGESTIONS: usize = 3;
 /// The most characters of a name that are compared and quoted.
 const MAX_NAME_CHARS: usize = 200;
 
 pub(crate) fn is_level_file(path: &str) -> bool {
-    let path = key(path);
-    LEVEL_ENDINGS.iter().any(|ending| path.ends_with(ending))
+    ScriptKind::of(path) == Some(ScriptKind::Level) || key(path).ends_with(SCENE_ENDING)
 }
 
 /// Returns the key of a path without its level's extension.
 fn stem(path: &str) -> String {
     let path = key(path);
-    LEVEL_ENDINGS.iter().find_map(|ending| path.strip_suffix(ending)).unwrap_or(&path).to_owned()
+    let of_script = path.rsplit_once('.').filter(|_| is_level_file(&path)).map(|(stem, _)| stem);
+    path.strip_suffix(SCENE_ENDING).or(of_script).unwrap_or(&path).to_owned()
 }
 
 fn levels(emulator: &Emulator) -> Vec<&str> {

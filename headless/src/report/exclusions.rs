@@ -1,12 +1,12 @@
 //! The globs that leave scripts, such as editors and tools, out of the report.
 
-use globset::{GlobBuilder, GlobMatcher};
 use serde::Serialize;
 use tscript::{Error, Interpreter, Result};
 use tscript_analysis::File;
+use tscript_files::Glob;
 
-use crate::inventory::{Inventory, without_dso};
-use crate::{Boot, TestFile, key};
+use crate::inventory::Inventory;
+use crate::{Boot, TestFile};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Exclusions(Vec<Exclusion>);
@@ -14,7 +14,7 @@ pub(crate) struct Exclusions(Vec<Exclusion>);
 #[derive(Clone, Debug)]
 struct Exclusion {
     written: String,
-    matcher: GlobMatcher,
+    glob: Glob,
 }
 
 /// A glob, and the number of the game's files that it matches.
@@ -26,38 +26,19 @@ pub(super) struct Excluded {
 
 impl Exclusion {
     fn new(written: &str) -> Result<Self> {
-        let unusable = |cause: &dyn std::fmt::Display| Error::new(format!("cannot exclude `{written}`: {cause}"));
-        let glob = key(written).replace('\\', "/");
-        let glob = glob.trim_end_matches('/');
-        let glob = match glob.strip_prefix("./").or(glob.strip_prefix('/')) {
-            _ if glob.is_empty() => return Err(unusable(&"it names no file")),
-            Some(from_root) => from_root.to_owned(),
-            None if glob.contains('/') => glob.to_owned(),
-            None => format!("**/{glob}"),
-        };
-        let glob = GlobBuilder::new(&glob).literal_separator(true).build().map_err(|error| unusable(error.kind()))?;
-        // A set reports a glob that is too large to compile, where a single matcher would panic.
-        globset::GlobSet::new([&glob]).map_err(|error| unusable(error.kind()))?;
-        Ok(Self { written: written.to_owned(), matcher: glob.compile_matcher() })
-    }
-
-    /// Returns whether the glob matches a path, its compiled copy or one of its folders.
-    fn matches(&self, path: &str) -> bool {
-        let source = key(without_dso(path));
-        let compiled = format!("{source}.dso");
-        let folders = source.match_indices('/').map(|(at, _)| &source[..at]);
-        folders.chain([&*source, &*compiled]).any(|path| self.matcher.is_match(path))
+        let glob = Glob::new(written).map_err(|cause| Error::new(format!("cannot exclude `{written}`: {cause}")))?;
+        Ok(Self { written: written.to_owned(), glob })
     }
 
     fn count(&self, inventory: &Inventory) -> usize {
-        inventory.files.iter().filter(|file| self.matches(file)).count()
+        inventory.files.iter().filter(|file| self.glob.matches(file)).count()
     }
 }
 
 impl Exclusions {
     /// Returns whether the report covers a file.
     pub(crate) fn includes(&self, path: &str) -> bool {
-        !self.0.iter().any(|exclusion| exclusion.matches(path))
+        !self.0.iter().any(|exclusion| exclusion.glob.matches(path))
     }
 
     /// Returns whether the report covers the script that is running.

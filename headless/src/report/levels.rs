@@ -4,15 +4,15 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use tscript::FileSystem;
-use tscript_analysis::File;
 use tscript_engines::Rules;
+use tscript_engines::ScriptKind;
 use tscript_grammar::ast::{Expr, ExprKind, ObjectName};
 use tscript_grammar::visit::{Visitor, walk_block, walk_expression};
 use tscript_grammar::{decode, lossy_text, parse, parse_until_error};
 
 use super::Exclusions;
 use crate::game::OpenedGame;
-use crate::inventory::{Inventory, MAX_SCRIPT_BYTES, without_dso};
+use crate::inventory::{MAX_SCRIPT_BYTES, without_dso};
 use crate::record_budget::{MAX_ENTRIES, shortened};
 use crate::{key, xml};
 
@@ -106,8 +106,8 @@ pub(super) fn list(game: &OpenedGame, runs: &[String], exclusions: &Exclusions) 
 
 fn format_of(path: &str) -> Option<Format> {
     match path.rsplit_once('.')? {
-        (_, "mis" | "mcs") => Some(Format::Mission),
         (_, "t2d") => Some(Format::GameBuilder),
+        _ if ScriptKind::of(path) == Some(ScriptKind::Level) => Some(Format::Mission),
         (stem, "taml") if !stem.ends_with(".asset") && !stem.ends_with("module") => Some(Format::Scene),
         _ => None,
     }
@@ -122,12 +122,6 @@ fn is_scene(game: &OpenedGame, file: &str) -> bool {
 }
 
 impl Level {
-    /// Analyses a level that is a script, if the game's list of scripts lacks it for its extension.
-    pub(super) fn as_extra_script(&self, inventory: &Inventory) -> Option<File> {
-        let is_extra = self.format != Format::Scene && inventory.project.file(&self.file).is_none();
-        self.bytes.as_ref().ok().filter(|_| is_extra).map(|bytes| File::new(&self.file, bytes))
-    }
-
     pub(super) fn read(&self, engine: tscript::Engine) -> Contents {
         let mut reader = Reader { format: self.format, objects: Vec::new(), unplaced: 0 };
         let outcome = self.bytes.as_ref().map_err(String::clone).and_then(|bytes| match self.format {

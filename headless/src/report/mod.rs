@@ -136,8 +136,7 @@ impl Report {
         });
         let files = Files::of(game, journal, &exclusions);
         let levels = levels::list(game, &files.run, &exclusions);
-        let level_scripts: Vec<_> = levels.iter().filter_map(|level| level.as_extra_script(&game.inventory)).collect();
-        let scripts: Vec<_> = exclusions.scripts(&game.inventory).chain(&level_scripts).collect();
+        let scripts: Vec<_> = exclusions.scripts(&game.inventory).collect();
         let (suppliers, survey) = (Suppliers::of(emulator, vm), Survey::new(emulator, &scripts));
         let mut natives = natives::list(emulator, &scripts, &suppliers, &survey);
         let (mut subsystems, setting) =

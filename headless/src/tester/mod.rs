@@ -31,6 +31,9 @@ pub struct TestOptions {
     pub boot_time: Duration,
     /// The game root of tests that have no game. The default is the folder of the test file.
     pub root: Option<PathBuf>,
+    /// The engine of tests that have no game, unless [`Tester::run`] is given one. The default is the one that the
+    /// file's extension implies.
+    pub engine: Option<Engine>,
     /// The mode in which the interpreter runs code.
     pub mode: Mode,
     /// The most steps of a test, and the most steps of its boot. The default is 100 million.
@@ -49,6 +52,7 @@ impl Default for TestOptions {
             game: None,
             boot_time: Duration::from_secs(60),
             root: None,
+            engine: None,
             mode: Mode::default(),
             max_steps: 100_000_000,
             max_memory: 1 << 30,
@@ -114,7 +118,8 @@ impl Tester {
         let (options, own_folder) = (&self.options, file.folder());
         let Some(game) = &options.game else {
             let root = options.root.as_deref().unwrap_or(own_folder);
-            let subject = Subject::Folder(open_folder(root)?, engine.unwrap_or_else(|| file.engine()));
+            let subject =
+                Subject::Folder(open_folder(root)?, engine.or(options.engine).unwrap_or_else(|| file.engine()));
             return Ok((subject, Folders::new(root, &[], file)?));
         };
         let opened = self.games.entry(engine).or_insert_with(|| {

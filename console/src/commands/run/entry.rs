@@ -4,10 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use tscript::{Engine, FileSystem, Folder, Job};
+use tscript::{Engine, FileSystem, Folder, Job, Severity};
 use walkdir::WalkDir;
 
+use crate::config::Config;
+use crate::config::paths::resolved;
 use crate::exit::{Outcome, Stop};
+use crate::notice::Notice;
 use crate::options;
 
 const MAIN_SCRIPTS: [&str; 5] = ["main.cs", "main.tscript", "main.cs.dso", "main.tscript.dso", "main.lua"];
@@ -27,7 +30,27 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    pub(crate) fn find(path: Option<&Path>, root: Option<&Path>) -> Outcome<Self> {
+    /// Finds the entry script. The project supplies the root unless `root` is given, and the main script of that root.
+    pub(crate) fn find(path: Option<&Path>, root: Option<&Path>, config: Option<&Config>) -> Outcome<Self> {
+        let Some(config) = config else { return Self::at(path, root) };
+        let is_game = |path: &&Path| config.is_project(path) || resolved(path) == resolved(&config.root);
+        let Some(named) = path.filter(is_game) else {
+            return Self::at(path, root.or_else(|| project_root(path, config)));
+        };
+        if config.is_project(named) && root.is_none() {
+            config.require_own(&config.root, "as PATH")?;
+        }
+        let game = if config.is_project(named) { root.unwrap_or(&config.root) } else { named };
+        let Some(main) = &config.main else { return Self::at(Some(game), root) };
+        let found = tscript_files::paths::join_path("", main).zip(open(game).ok());
+        let found = found.and_then(|(main, files)| tscript_analysis::find_script(&files, &main)).ok_or_else(|| {
+            Stop::Usage(format!("{}: `{}` has no script `{main}`", config.file.display(), game.display()))
+        })?;
+        let entry = Self::at(Some(&game.join(found.path)), root.or(Some(game)))?;
+        Ok(Self { dso_engine: entry.dso_engine.or_else(|| engine_of_folder(game)), ..entry })
+    }
+
+    fn at(path: Option<&Path>, root: Option<&Path>) -> Outcome<Self> {
         let game_folder = path.filter(|path| path.is_dir());
         let path = path.map(|path| script_path(path, root)).transpose()?;
         let own_folder = path.as_deref().and_then(script_folder);
@@ -50,6 +73,18 @@ impl Entry {
         let dso_engine = dso_engine.or_else(|| engine_of_folder(game_folder?));
         Ok(Self { root, files, name, job: Some(job), dso_engine })
     }
+}
+
+/// Returns the project's root, or the mod that holds the script. Scripts may write there, so a folder outside the
+/// project's own is not used.
+fn project_root<'c>(script: Option<&Path>, config: &'c Config) -> Option<&'c Path> {
+    let root = script.and_then(|script| config.layer_of(script)).unwrap_or(&config.root);
+    if let Err(Stop::Usage(cause)) = config.require_own(root, "with --root") {
+        Notice::new(Severity::Warning, cause).print();
+        return None;
+    }
+    // The working directory is the empty path, so that messages do not start with `./`.
+    root.is_dir().then(|| root.strip_prefix(".").unwrap_or(root))
 }
 
 /// Returns the engine that compiled a file, judging by the DSO version in its first four bytes.

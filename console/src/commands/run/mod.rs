@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use tscript::{Interpreter, Job};
 
+use crate::config::{self, ConfigOption};
 use crate::exit::Outcome;
 use crate::options::{self, Budgets, DialectOption};
 use crate::program::with_lua;
@@ -25,8 +26,7 @@ const CODE_NAME: &str = "<command line>";
 /// Run a script, and then the events that it schedules
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A script, a .lua or .dso file, or a folder with a main script; - is standard input
-    #[arg(required_unless_present = "code")]
+    /// A script, a .lua or .dso file, or a folder with a main script; - is standard input [default: the project]
     path: Option<PathBuf>,
 
     /// Run this code, after PATH if there is one; may be repeated
@@ -36,7 +36,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     dialect: DialectOption,
 
-    /// The game root, which confines all file access [default: the folder of PATH]
+    /// The game root, which confines all file access [default: the project's, or the folder of PATH]
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
 
@@ -61,6 +61,9 @@ pub(crate) struct Args {
     profile: bool,
 
     #[command(flatten)]
+    config: ConfigOption,
+
+    #[command(flatten)]
     budgets: Budgets,
 
     /// What scripts see as $Game::argv1, $Game::argv2 and so on
@@ -69,14 +72,20 @@ pub(crate) struct Args {
 }
 
 pub(super) fn execute(args: Args) -> Outcome {
-    let entry = Entry::find(args.path.as_deref(), args.root.as_deref())?;
+    let config = args.config.find(args.path.iter().chain(&args.root).take(1))?;
+    let path = match (&args.path, &config) {
+        (None, None) if args.code.is_empty() => return Err(config::no_path("PATH")),
+        (None, Some(config)) if args.code.is_empty() => Some(args.root.as_ref().unwrap_or(&config.folder)),
+        (path, _) => path.as_ref(),
+    };
+    let entry = Entry::find(path.map(PathBuf::as_path), args.root.as_deref(), config.as_ref())?;
     let terminal = Terminal::new(&entry.root);
     let clock = WallClock::default();
     // `--max-steps` covers the script and all its events together.
     let mut limits = args.budgets.limits();
     limits.total_steps = limits.steps.take();
     let mut vm = with_lua(Interpreter::builder())
-        .engine(args.dialect.for_script(&entry.name, entry.dso_engine))
+        .engine(args.dialect.for_script(&entry.name, entry.dso_engine, config.as_ref()))
         .files(entry.files.clone())
         .output(terminal.clone())
         .clock(clock.clone())

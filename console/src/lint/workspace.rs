@@ -1,0 +1,115 @@
+//! Keeps a project up to date with an editor and with the disk.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use tscript::Engine;
+use tscript_analysis::File;
+use tscript_files::name;
+
+use super::layers::{Game, has_script_name, is_archive, is_hidden, source_path};
+use super::lookup::Folders;
+use super::script::{Location, Script, Unread};
+use super::sources::{DiskProject, MAIN_GAME};
+use crate::config::Config;
+use crate::config::paths::{resolved, with_folder_resolved};
+use crate::options;
+
+impl DiskProject {
+    /// Loads the project of an editor's folder. Keys are paths from that folder, or whole paths outside it.
+    pub(crate) fn of_workspace(folder: &Path, config: Option<&Config>) -> Self {
+        let mut disk = Self::new(Some(config.map_or(folder, |config| &config.root)), config);
+        disk.base = folder.to_owned();
+        let files = disk.files_of_main_game();
+        disk.add(files);
+        disk
+    }
+
+    /// Returns the key of a file on disk, if the project has it.
+    pub(crate) fn key(&self, path: &Path) -> Option<&str> {
+        self.keys.get(&resolved(path)).map(String::as_str)
+    }
+
+    /// Sets the source of a file, whatever the disk holds, until the file is [refreshed](Self::refresh). The file may be
+    /// new, excluded or outside the root.
+    pub(crate) fn set(&mut self, path: &Path, bytes: &[u8]) -> &File {
+        let known = self.key(path).and_then(|key| Some((key.to_owned(), self.script(key)?.clone())));
+        let (key, mut script) = known.unwrap_or_else(|| {
+            let mut script = self.loose(MAIN_GAME, path.to_owned(), with_folder_resolved(path)).script;
+            script.is_reported = !self.config.excludes_resolved(&script.full);
+            let key = script.name_from(&self.base);
+            script.engine = Engine::of_path(&key);
+            (key, script)
+        });
+        script.location = Location::Source(script.location.file().to_owned());
+        self.insert(script, File::new(&key, bytes));
+        self.add(self.executed_by(&key));
+        self.project.file(&key).expect("the file was just inserted")
+    }
+
+    /// Reads a file, an archive or a folder again. Whatever is gone, or was only there by [`set`](Self::set), is dropped.
+    pub(crate) fn refresh(&mut self, path: &Path) {
+        let (full, identity) = (with_folder_resolved(path), resolved(path));
+        self.folders = Folders::default();
+        let is_below = |script: &Script| script.full.starts_with(&full) || script.identity.starts_with(&identity);
+        let changed: Vec<_> = self.scripts.values().filter(|script| is_below(script)).cloned().collect();
+        let was_folder = changed.iter().any(|script| script.full != full && script.identity != identity);
+        let is_tree = was_folder || path.is_dir() || is_archive(path);
+        let (stale, files) = if is_tree { self.reopen(changed) } else { self.rivals_of(path, full, changed) };
+        // A file is removed only after the others are read, so that one that stays keeps its place in the order.
+        let keys: Vec<_> = stale.iter().filter_map(|script| self.keys.remove(&script.identity)).collect();
+        keys.iter().for_each(|key| drop(self.scripts.remove(key)));
+        self.unreadable.clear();
+        self.add(files);
+        // A file that is no part of the project stays if a script runs it.
+        if !stale.iter().all(|script| self.keys.contains_key(&script.identity) || !script.location.file().exists()) {
+            self.add(self.scripts.keys().flat_map(|key| self.executed_by(key)).collect());
+        }
+        for key in keys.iter().filter(|key| !self.scripts.contains_key(*key)) {
+            self.project.remove(key);
+        }
+    }
+
+    /// Mounts the game again. Returns `changed` with the scripts that others now replace, and all the game's files.
+    fn reopen(&mut self, mut changed: Vec<Script>) -> (Vec<Script>, Vec<Unread>) {
+        self.games = self.root.iter().map(|root| Game::open(root, &self.config.mods)).collect();
+        let files = self.files_of_main_game();
+        let kept: HashSet<_> = files.iter().map(|file| &file.script.identity).collect();
+        let is_replaced = |script: &&Script| {
+            !kept.contains(&script.identity) && self.games.get(MAIN_GAME).is_some_and(|game| game.replaces(script))
+        };
+        changed.extend(self.scripts.values().filter(is_replaced).cloned());
+        (changed, files)
+    }
+
+    /// Does the same for one file, which can only replace or uncover the files that have its game path.
+    fn rivals_of(&self, path: &Path, full: PathBuf, mut changed: Vec<Script>) -> (Vec<Script>, Vec<Unread>) {
+        let Some(game) = self.games.get(MAIN_GAME) else { return (changed, Vec::new()) };
+        let own = self.loose(MAIN_GAME, path.to_owned(), full);
+        if self.config.shims.iter().any(|shim| resolved(shim) == own.script.identity) {
+            return (changed, vec![self.with_reporting(own)]);
+        }
+        let is_listed = |game_path: &&str| {
+            (has_script_name(path) || options::is_compiled(path)) && !game_path.split('/').any(is_hidden)
+        };
+        let Some(game_path) = own.script.game_path.as_deref().filter(is_listed).map(source_path) else {
+            return (changed, Vec::new());
+        };
+        let winner = game.script_for(game_path);
+        let is_loser = |script: &&Script| {
+            script.game_path.as_deref().is_some_and(|other| name::same(source_path(other), game_path))
+                && game.replaces(script)
+        };
+        changed.extend(self.scripts.values().filter(is_loser).cloned());
+        // The game's folders hide a link that leads out of them, but a listing finds it.
+        let winner =
+            winner.or_else(|| path.is_file().then(|| self.loose(MAIN_GAME, path.to_owned(), own.script.full.clone())));
+        let files = winner.map(|file| self.with_reporting(file.doubtful()));
+        (changed, self.wanted(files.into_iter().collect(), true))
+    }
+
+    fn with_reporting(&self, file: Unread) -> Unread {
+        let is_own = |part: &PathBuf| file.script.full.starts_with(resolved(part)) && self.is_own(part);
+        if self.parts().any(is_own) { file.reported() } else { file }
+    }
+}
