@@ -10,6 +10,7 @@ use tscript_grammar::visit::{self, Visitor};
 use tscript_grammar::{ColorCodes, lossy_text, print_expression};
 
 use super::headers::{self, Header};
+use super::intact::IntactTest;
 use super::scope::{Access, LocalScope};
 use super::{
     Argument, Definition, Exec, MAX_ARGUMENT_BYTES, Mention, MentionKind, Origin, Summary, TextComparison, Tree,
@@ -23,7 +24,9 @@ pub(crate) fn of(tree: Tree) -> Summary {
         Tree::Valid(statements) | Tree::Compiled(statements) => statements,
         Tree::Damaged(parsed, _) => &parsed.statements,
     };
-    let mut collector = Collector { tree, summary: Summary::default(), scope: LocalScope::default(), package: None };
+    let intact_test = if let Tree::Damaged(_, source) = tree { Some(IntactTest::new(source)) } else { None };
+    let (summary, scope) = Default::default();
+    let mut collector = Collector { tree, summary, scope, package: None, intact_test, in_intact_statement: false };
     visit::walk_block(&mut collector, statements);
     if let Tree::Damaged(_, source) = tree {
         if let Some(damaged) = collector.damage_outside_functions(statements) {
@@ -42,11 +45,20 @@ struct Collector<'t> {
     /// The scope of the code that is being visited.
     scope: LocalScope,
     package: Option<&'t str>,
+    intact_test: Option<IntactTest<'t>>,
+    /// Whether the statement that is being visited has no error, though the function around it has.
+    in_intact_statement: bool,
 }
 
 impl<'t> Collector<'t> {
     fn is_damaged(&self, span: Span) -> bool {
-        matches!(self.tree, Tree::Damaged(parsed, _) if parsed.is_damaged(span))
+        !self.in_intact_statement && matches!(self.tree, Tree::Damaged(parsed, _) if parsed.is_damaged(span))
+    }
+
+    /// Returns whether a statement of a damaged function has no error itself.
+    fn is_intact(&mut self, statement: Span) -> bool {
+        let in_damaged_function = self.scope.span.is_some() && self.is_damaged(statement);
+        in_damaged_function && self.intact_test.as_mut().is_some_and(|test| test.passes(statement))
     }
 
     /// Returns the span from the end of the first damaged top-level code to the start of the last. This looks at
@@ -219,6 +231,12 @@ impl<'t> Collector<'t> {
 
 impl<'t> Visitor<'t> for Collector<'t> {
     fn statement(&mut self, statement: &'t Stmt<'t>) {
+        if self.is_intact(statement.span) {
+            self.in_intact_statement = true;
+            self.statement(statement);
+            self.in_intact_statement = false;
+            return;
+        }
         match &statement.kind {
             StmtKind::Package { name, functions } => {
                 self.package = Some(&name.text);

@@ -4,6 +4,7 @@ mod collect;
 mod comparisons;
 mod constants;
 mod headers;
+mod intact;
 mod scope;
 
 use tscript_grammar::Parsed;

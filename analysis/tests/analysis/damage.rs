@@ -11,7 +11,8 @@ fn the_rest_of_the_file_is_linted() {
         function broken() { gone(%never; if (%a == \"word\") {} }
         function whole() { echo(%typo); }
         echo(%top);";
-    let expected = ["a.cs:1 undefined-function", "a.cs:3 unassigned-local", "a.cs:4 unassigned-local"];
+    let expected =
+        ["a.cs:1 undefined-function", "a.cs:2 text-comparison", "a.cs:3 unassigned-local", "a.cs:4 unassigned-local"];
     assert_eq!(findings(&project(&[("a.cs", script)])), expected);
 }
 
@@ -20,7 +21,22 @@ fn a_damaged_function_still_defines_and_mentions() {
     let script = "function A::broken() { first(); %a = ; isFunction(maybe); new Item(); }";
     let project = project(&[("a.cs", script), ("b.cs", "$a.broken(); maybe();")]);
     assert_eq!(mentioned(&project), ["first", "isFunction", "Item", "broken", "maybe"]);
-    assert_eq!(findings(&project), [""; 0]);
+    assert_eq!(findings(&project), ["a.cs:1 undefined-function"]);
+}
+
+#[test]
+fn the_whole_statements_of_a_damaged_function_are_linted() {
+    let script = "function broken(%a) {
+        before(%never);
+        %a halfTyped();
+        if (%a) {
+            echo(inside(%a;
+            gone();
+        }
+        while (%a == \"word\") { %a.getId(1); }
+    }";
+    let expected = ["2 undefined-function", "6 undefined-function", "8 text-comparison", "8 argument-count"];
+    assert_eq!(findings(&project(&[("a.cs", script)])), expected.map(|found| format!("a.cs:{found}")));
 }
 
 #[test]
