@@ -1,6 +1,7 @@
 //! Booting a game against the stand-ins.
 
 use std::ffi::c_char;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use tscript_headless::{Boot, EngineDescription, Export, Game, ModelPart};
@@ -123,12 +124,15 @@ pub unsafe extern "C" fn tscript_open_game(
 ) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
     unsafe {
-        open(settings, vm, |_, sandbox, output| {
+        open(settings, vm, |handle, sandbox, output| {
             if !output.options.root.is_null() || !output.settings.files.is_null() {
                 return Err(Failure::usage("a game has its own files, so `root` and `files` must be NULL"));
             }
-            let game = output.options.engine()?.into_iter().fold(sized::read(game)?.game()?, Game::engine);
+            let named = sized::read(game)?;
+            let game = output.options.engine()?.into_iter().fold(named.game()?, Game::engine);
             let boot = game.prepare(sandbox.builder(), output).map_err(Failure::of_input)?;
+            let mods = text::names(named.mods, "a mod")?.into_iter().map(PathBuf::from);
+            handle.script_folders.replace([boot.root().to_owned()].into_iter().chain(mods).collect());
             Ok(Owner::Game(OpenGame { boot, sandbox, export: None, has_started: false }.into()))
         })
     }

@@ -9,10 +9,13 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::ptr::{self, NonNull};
+use std::rc::Rc;
 use std::sync::OnceLock;
 
 use tscript::{Error, Interpreter, Interrupter, Reservation, Value};
+use tscript_dap::Listener;
 
 use crate::callback::Frame;
 use crate::data::Slot;
@@ -67,6 +70,9 @@ pub struct tscript_vm {
     /// The number of functions that have been wrapped, which keeps their aliases distinct.
     pub(crate) wrappers: Cell<u64>,
     pub(crate) host_memory: RefCell<Option<Reservation>>,
+    /// The root, or a game and then its mods, for the listener.
+    pub(crate) script_folders: RefCell<Vec<PathBuf>>,
+    pub(crate) listener: RefCell<Option<Rc<Listener>>>,
 }
 
 /// A pointer to a live handle. It may be kept only in what the handle owns, such as the closures of its

@@ -136,7 +136,10 @@ pub unsafe extern "C" fn tscript_open(settings: *const tscript_settings, vm: *mu
             let builder = sandbox.builder().engine(output.options.engine()?.unwrap_or_default());
             let builder = match (output.options.folder()?, output.settings.files) {
                 (None, files) if files.is_null() => builder,
-                (Some(folder), files) if files.is_null() => builder.files(folder),
+                (Some(folder), files) if files.is_null() => {
+                    handle.script_folders.borrow_mut().extend(folder.disk_path(""));
+                    builder.files(folder)
+                }
                 (None, files) => builder.files(HostFiles::new(handle, files)?),
                 (Some(_), _) => return Err(Failure::usage("an interpreter cannot have both `root` and `files`")),
             };

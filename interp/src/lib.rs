@@ -50,7 +50,7 @@ pub use runtime::{ForeignStack, FunctionProfile};
 pub use sandbox::{Feature, FileAccess, Limits, Policy};
 pub use tscript_engines::{Engine, UnknownEngine};
 pub use tscript_files::{FileEntry, FileMetadata, FileSystem, Folder, MemoryFiles, Overlay};
-pub use vm::{Breakpoint, Debugger, ForeignCode, ForeignFile, Interpreter, Language, Proceed, StopReason};
+pub use vm::{Breakpoint, Debugger, ForeignCode, ForeignFile, FrameSource, Interpreter, Language, Proceed, StopReason};
 
 /// Makes doctests of the examples in the embedding manual.
 #[cfg(doctest)]

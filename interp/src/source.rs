@@ -25,6 +25,8 @@ pub(crate) struct Source {
     pub(crate) script: Option<Arc<str>>,
     /// The text, or `None` for a `.dso` file. A span in a `.dso` file holds a line number as its start.
     text: Option<Text>,
+    /// The bytes of a `.dso` file, which a debugger decompiles.
+    compiled: Option<Box<[u8]>>,
     lines: OnceCell<LineIndex>,
     is_file: bool,
 }
@@ -32,18 +34,31 @@ pub(crate) struct Source {
 impl Source {
     /// Returns a source that is not a file, such as the text of an `eval`.
     pub(crate) fn new(name: Arc<str>, script: Option<Arc<str>>, text: Option<Text>) -> Rc<Source> {
-        Rc::new(Source { name, script, text, lines: OnceCell::new(), is_file: false })
+        Rc::new(Source { name, script, text, compiled: None, lines: OnceCell::new(), is_file: false })
     }
 
     /// Returns the source of a game file, or of a script that the host runs as if it were one.
     pub(crate) fn file(path: &str, text: Option<Text>) -> Rc<Source> {
+        Source::of_file(path, text, None)
+    }
+
+    /// Returns the source of a `.dso` file.
+    pub(crate) fn compiled_file(path: &str, compiled: &[u8]) -> Rc<Source> {
+        Source::of_file(path, None, Some(compiled.into()))
+    }
+
+    fn of_file(path: &str, text: Option<Text>, compiled: Option<Box<[u8]>>) -> Rc<Source> {
         // As in the engines, a compiled script is known by the path of its source file.
         let script = Some(tscript_dso::source_path(path).unwrap_or(path).into());
-        Rc::new(Source { name: path.into(), script, text, lines: OnceCell::new(), is_file: true })
+        Rc::new(Source { name: path.into(), script, text, compiled, lines: OnceCell::new(), is_file: true })
     }
 
     pub(crate) fn text(&self) -> Option<&Text> {
         self.text.as_ref()
+    }
+
+    pub(crate) fn compiled(&self) -> Option<&[u8]> {
+        self.compiled.as_deref()
     }
 
     pub(crate) fn is_file(&self) -> bool {
@@ -93,7 +108,8 @@ impl Source {
     /// Returns the memory of the text divided by the number of owners, so that summing over them counts it once.
     pub(crate) fn heap_bytes(self: &Rc<Source>) -> usize {
         let lines = self.lines.get().zip(self.text.as_ref()).map_or(0, |(lines, text)| lines.line(text.len() as u32));
-        let own = 128 + self.text.as_ref().map_or(0, Text::heap_bytes) + 2 * lines as usize * size_of::<u32>();
+        let contents = self.text.as_ref().map_or(0, Text::heap_bytes) + self.compiled().map_or(0, <[u8]>::len);
+        let own = 128 + contents + 2 * lines as usize * size_of::<u32>();
         own.div_ceil(Rc::strong_count(self))
     }
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Deserialize;
-use tscript::{Engine, Limits, Output};
+use tscript::{Engine, Interpreter, Limits, Output};
+use tscript_dap::adapter::{self, Launched};
 
 use crate::exit::Stop;
 use crate::game::GameOptions;
@@ -44,13 +45,14 @@ impl Default for Paths {
     }
 }
 
-/// A program that is ready to run, and how to run it.
-pub(super) struct Launched {
-    pub(super) program: Program,
-    pub(super) is_fast: bool,
-    pub(super) end: Duration,
-    pub(super) stops_on_entry: bool,
-    pub(super) has_breakpoints: bool,
+impl adapter::Program for Program {
+    fn vm(&mut self) -> &mut Interpreter {
+        self.vm()
+    }
+
+    fn shut_down(&mut self) -> tscript::Result<()> {
+        self.shut_down()
+    }
 }
 
 impl Configuration {
@@ -77,12 +79,14 @@ impl Configuration {
             limits: Limits::default(),
             options: GameOptions { mods, shims, writes, main, engine, arguments },
         };
-        let program = launch.prepare(output).map_err(|stop| match stop {
+        let mut program = launch.prepare(output).map_err(|stop| match stop {
             Stop::Usage(cause) | Stop::Failed(cause) => cause,
             _ => "the program could not be started".into(),
         })?;
         Ok(Launched {
-            program,
+            main: program.main.take(),
+            sources: program.sources.clone(),
+            program: Box::new(program),
             is_fast: self.fast,
             end: end.unwrap_or(Duration::MAX),
             stops_on_entry: self.stop_on_entry && !self.no_debug,

@@ -231,7 +231,7 @@ fn variables_expand_and_change() {
     assert_eq!(editor.ask("evaluate", hover("this.eaten"))["result"], "3");
     editor.expect_error("evaluate", hover("%this.delete()"));
     let completions = editor.ask("completions", json!({"frameId": 1, "text": "%this.eat", "column": 10}));
-    assert_eq!(completions["targets"], json!([{"label": "eaten", "length": 3}]));
+    assert_eq!(completions["targets"], json!([{"label": "eaten", "start": 7, "length": 3}]));
     assert_eq!(editor.finish().1, "33 very old 7\n");
 }
 

@@ -3,11 +3,24 @@
 //! A frame is identified by its index in [`Interpreter::call_stack`]. `None` stands for the locals that persist from
 //! one [`Interpreter::eval`] to the next.
 
+use tscript_files::FileError;
 use tscript_grammar::lossy_text;
 use tscript_sim::{Key, Value as Raw};
 
 use crate::runtime::{Frame, TableId};
-use crate::{Error, ErrorKind, Interpreter, Result, StackFrame, Value};
+use crate::{Error, ErrorKind, Interpreter, Object, Result, StackFrame, Value};
+
+/// The variables that [`Interpreter::variables`] lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum VariableSet {
+    /// The globals that are set or bound.
+    Globals,
+    /// The [locals](Interpreter::locals) of a frame, or with no frame those of [`eval`](Interpreter::eval).
+    Locals(Option<usize>),
+    /// The dynamic fields of an object. A deleted object has none.
+    DynamicFields(Object),
+}
 
 impl Interpreter {
     /// Returns every running call of script code, innermost first. Unlike [`backtrace`](Self::backtrace), this never
@@ -27,8 +40,42 @@ impl Interpreter {
     /// Returns the names and values of a frame's parameters, and of its other locals that are set. Each name includes
     /// its sigil. With no frame, returns the locals of [`eval`](Self::eval).
     pub fn locals(&self, frame: Option<usize>) -> Result<Vec<(String, Value)>> {
+        let locals = self.raw_locals(frame)?.into_iter();
+        Ok(locals.map(|(name, value)| (lossy_text(&name).into_owned(), value)).collect())
+    }
+
+    /// Returns the names and values of a set of variables. A name is given as its exact bytes, because the index of an
+    /// array element need not be UTF-8. The name of a global or a local includes its sigil.
+    pub fn variables(&self, set: VariableSet) -> Result<Vec<(Vec<u8>, Value)>> {
+        let named = |key: Key, value: Raw| (key.to_bytes().to_vec(), self.host_value(value));
+        let global = |key: Key| {
+            let value = self.world.global_at(&key).ok().flatten().unwrap_or_default();
+            named(key, value)
+        };
+        Ok(match set {
+            VariableSet::Globals => self.world.heap.global_keys().map(global).collect(),
+            VariableSet::Locals(frame) => self.raw_locals(frame)?,
+            VariableSet::DynamicFields(object) => {
+                let found = self.world.heap.objects.get(object.0).into_iter();
+                let fields = found.flat_map(|object| object.fields.iter(self.world.meter()));
+                fields.map(|(key, value)| named(key, value.clone())).collect()
+            }
+        })
+    }
+
+    /// Reads one of the game's files, given by its path from the game root in any letter case. A debugger shows such a
+    /// file when its user cannot open it, as in an archive.
+    pub fn read_file(&self, path: &str) -> Result<Vec<u8>> {
+        // Anything but a plain path from the root must not reach the host's file system.
+        if path.split('/').any(|part| matches!(part, "" | "." | "..")) {
+            return Err(FileError::OutsideRoot(path.to_owned()).into());
+        }
+        Ok(self.world.host.files.read(path)?.1)
+    }
+
+    fn raw_locals(&self, frame: Option<usize>) -> Result<Vec<(Vec<u8>, Value)>> {
         let frame = frame.map(|frame| self.frame_index(frame)).transpose()?.map(|at| &self.world.calls.frames[at]);
-        let named = |key: &Key, value: &Raw| (lossy_text(&key.to_bytes()).into_owned(), self.host_value(value.clone()));
+        let named = |key: &Key, value: &Raw| (key.to_bytes().to_vec(), self.host_value(value.clone()));
         let mut locals = Vec::new();
         if let Some(Frame { code, base, .. }) = frame {
             for (slot, (key, value)) in code.locals.keys.iter().zip(&self.stack[*base..]).enumerate() {

@@ -23,6 +23,7 @@ mod value;
 pub use builder::Builder;
 pub use class::Class;
 pub use convert::{FromValue, Rest, ScriptValue};
+pub use debug::VariableSet;
 pub use dialect::Dialect;
 pub use dso::decompile;
 pub use field_write::FieldWrite;

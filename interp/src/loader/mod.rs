@@ -86,7 +86,7 @@ impl World {
     }
 
     fn compile_dso(&mut self, path: &str, bytes: &[u8], selection: Selection, scope: Scope) -> Compiled {
-        let source = Source::file(path, None);
+        let source = Source::compiled_file(path, bytes);
         match tscript_dso::read(bytes, self.budget.limits.nesting) {
             Ok(statements) => self.compiler(source, selection).script(&statements, Role::File, scope).into(),
             Err(cause) => {
@@ -100,6 +100,21 @@ impl World {
     /// Compiles a source file or a `.dso` file, with locals of its own.
     pub(crate) fn compile_file(&mut self, path: &str, bytes: &[u8], selection: Selection) -> Compiled {
         self.compile_file_in(path, bytes, selection, Scope::Own)
+    }
+
+    /// Compiles a file that will not run. The compiler numbers anonymous functions, and scripts can see those numbers,
+    /// so the count is restored.
+    pub(crate) fn compile_aside(
+        &mut self,
+        path: &str,
+        bytes: &[u8],
+        selection: Selection,
+        scope: Scope,
+    ) -> Result<Rc<CodeBlock>> {
+        let lambdas = self.definitions.lambda_count;
+        let compiled = self.compile_file_in(path, bytes, selection, scope);
+        self.definitions.lambda_count = lambdas;
+        compiled.whole()
     }
 
     fn compile_file_in(&mut self, path: &str, bytes: &[u8], selection: Selection, scope: Scope) -> Compiled {

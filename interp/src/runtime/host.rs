@@ -25,6 +25,8 @@ type ExecHook = Box<dyn FnMut(&str, Option<&Location>)>;
 pub(crate) struct Host {
     pub(crate) files: GameFiles,
     pub(super) output: Box<dyn Output>,
+    /// A second output, which gets a copy of everything for a debugger.
+    pub(crate) output_copy: Option<Box<dyn Output>>,
     clock: Option<Box<dyn Clock>>,
     pub(crate) policy: Policy,
     pub(crate) on_exec: Vec<ExecHook>,
@@ -55,6 +57,7 @@ impl Host {
             created_at: clock.as_ref().map_or(CLOCKLESS_START, |clock| clock.now()),
             files,
             output,
+            output_copy: None,
             clock,
             policy,
             on_exec: Vec::new(),
@@ -69,6 +72,7 @@ impl Host {
 
     pub(crate) fn print(&mut self, level: Level, line: &[u8]) {
         self.output.print(level, line);
+        self.output_copy.iter_mut().for_each(|copy| copy.print(level, line));
     }
 
     /// Lets every warning be reported again.

@@ -126,6 +126,7 @@ impl World {
         self.meter().charge(REPORT_STEPS);
         self.meter().charge_bytes(diagnostic.backtrace.iter().map(|frame| 64 + frame.function.len()).sum());
         self.host.output.diagnostic(&diagnostic);
+        self.host.output_copy.iter_mut().for_each(|copy| copy.diagnostic(&diagnostic));
         if self.host.keeps_last_warning && diagnostic.severity != crate::Severity::Note {
             self.host.last_warning = Some(diagnostic);
         }

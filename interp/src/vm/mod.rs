@@ -27,7 +27,7 @@ use std::rc::Rc;
 
 use tscript_sim::Value;
 
-pub use debug::{Breakpoint, Debugger, Proceed, StopReason};
+pub use debug::{Breakpoint, Debugger, FrameSource, Proceed, StopReason};
 pub(crate) use dispatch::Stop;
 pub use foreign::{ForeignCode, ForeignFile, Language};
 pub(crate) use host_closure::{HostFailure, host_closure};

@@ -12,11 +12,13 @@ const ANALYSIS: &str = "tscript-analysis";
 const HEADLESS: &str = "tscript-headless";
 const CONFORMANCE: &str = "tscript-conformance";
 const LUA: &str = "tscript-lua";
+const INSPECT: &str = "tscript-inspect";
+const DAP: &str = "tscript-dap";
 /// The crate that any test may use. It is not published, so Cargo lets no published code depend on it.
 const TESTING: &str = "tscript-testing";
 
 /// Each crate of the workspace, and the crates of the workspace that it may name in its manifest.
-const MAY_USE: [(&str, &[&str]); 13] = [
+const MAY_USE: [(&str, &[&str]); 15] = [
     (TESTING, &[]),
     (GRAMMAR, &[]),
     (SIM, &[]),
@@ -28,8 +30,10 @@ const MAY_USE: [(&str, &[&str]); 13] = [
     (HEADLESS, &[GRAMMAR, SIM, ENGINES, FILES, ANALYSIS, VM]),
     (CONFORMANCE, &[GRAMMAR, ANALYSIS, VM, HEADLESS]),
     (LUA, &[VM]),
-    ("tscript-capi", &[GRAMMAR, VM, HEADLESS]),
-    ("tscript-console", &[GRAMMAR, ENGINES, FILES, DSO, ANALYSIS, VM, HEADLESS, CONFORMANCE, LUA]),
+    (INSPECT, &[GRAMMAR, ENGINES, ANALYSIS, VM]),
+    (DAP, &[GRAMMAR, ENGINES, DSO, ANALYSIS, VM, INSPECT]),
+    ("tscript-capi", &[GRAMMAR, VM, HEADLESS, DAP]),
+    ("tscript-console", &[GRAMMAR, ENGINES, FILES, DSO, ANALYSIS, VM, HEADLESS, CONFORMANCE, LUA, INSPECT, DAP]),
 ];
 
 /// The direct dependencies of each crate. Versions of one crate are merged.

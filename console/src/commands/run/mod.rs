@@ -12,6 +12,7 @@ use std::time::Duration;
 use tscript::{Interpreter, Job};
 
 use crate::config::{self, ConfigOption};
+use crate::dap::DebugOptions;
 use crate::exit::Outcome;
 use crate::options::{self, Budgets, DialectOption};
 use crate::program::with_lua;
@@ -64,6 +65,9 @@ pub(crate) struct Args {
     config: ConfigOption,
 
     #[command(flatten)]
+    debug: DebugOptions,
+
+    #[command(flatten)]
     budgets: Budgets,
 
     /// What scripts see as $Game::argv1, $Game::argv2 and so on
@@ -93,17 +97,20 @@ pub(super) fn execute(args: Args) -> Outcome {
         .build();
     set_arguments(&mut vm, &entry.name, &args.arguments).map_err(|error| terminal.report(&error))?;
 
+    let listener = args.debug.listen(&mut vm, &entry.root)?;
     if args.profile {
         vm.start_profile();
     }
     // Freeing every object one by one would only delay the exit. The interpreter flushes its files after each job.
     let mut session = ManuallyDrop::new(Session::new(vm, terminal.clone()));
+    session.listener = listener;
     if args.watch {
         session.watch(entry.root.clone())?;
     }
     let code = args.code.iter().map(|code| Job::source(CODE_NAME, code.as_encoded_bytes().to_vec()));
     let pace = if args.fast { Pace::Fast(clock) } else { Pace::Real };
     let ran = session.run(entry.job.into_iter().chain(code), &pace, args.end);
+    session.listener = None;
     if args.profile {
         terminal.flush()?;
         profile::print(&session.vm.finish_profile(), &entry.root);

@@ -7,7 +7,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use tscript::{Clock, Interpreter, Job, SystemClock};
+use tscript_dap::Listener;
 
+use crate::dap::POLL_INTERVAL;
 use crate::exit::{self, Outcome, Stop};
 use crate::notice::plural;
 use crate::reload::{Places, Scripts};
@@ -43,6 +45,7 @@ pub(super) enum Wake {
 
 pub(super) struct Session {
     pub(super) vm: Interpreter,
+    pub(super) listener: Option<Listener>,
     terminal: Terminal,
     /// The files that have run, under `--watch`.
     watched: Option<Scripts>,
@@ -56,7 +59,7 @@ impl Session {
         let (waker, wakes) = mpsc::channel();
         let handler_waker = waker.clone();
         exit::on_ctrl_c(vm.interrupter(), move || _ = handler_waker.send(Wake::Interrupt));
-        Self { vm, terminal, watched: None, waker, wakes }
+        Self { vm, listener: None, terminal, watched: None, waker, wakes }
     }
 
     pub(super) fn watch(&mut self, root: PathBuf) -> Outcome {
@@ -88,6 +91,7 @@ impl Session {
     fn run_events(&mut self, pace: &Pace, end: Option<Duration>) -> Outcome {
         let start = Instant::now();
         while self.vm.quit_status().is_none() {
+            self.listener.iter().for_each(|listener| listener.poll(&mut self.vm));
             let now = self.vm.time();
             let due = self.vm.next_event().map(|delay| now.saturating_add(delay));
             if due.is_none() && self.watched.is_none() {
@@ -99,6 +103,10 @@ impl Session {
                 Pace::Fast(_) if due.is_some() || end.is_some() => Duration::ZERO,
                 _ => goal.saturating_sub(start.elapsed()),
             };
+            if self.listener.is_some() && wait > POLL_INTERVAL {
+                self.sleep(POLL_INTERVAL)?;
+                continue;
+            }
             if self.sleep(wait)? {
                 continue;
             }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::bytecode::{Code, Op, Role};
+use crate::bytecode::{Code, Op, Role, Scope};
 use crate::compiler::Selection;
 use crate::runtime::Frame;
 use crate::{Error, ErrorKind, Interpreter, Location, Result};
@@ -13,7 +13,7 @@ fn is_definition(op: &Op) -> bool {
 }
 
 impl Code {
-    fn line_at(&self, pc: usize) -> u32 {
+    pub(super) fn line_at(&self, pc: usize) -> u32 {
         self.spans.get(pc).map_or(0, |&span| self.source.line(span))
     }
 
@@ -66,8 +66,9 @@ impl LineTracker {
         self.lines.clear();
     }
 
-    /// Records the instruction that is about to run, and returns the arrival if it starts a new line.
-    pub(super) fn record(&mut self, frames: &[Frame]) -> Option<Arrival> {
+    /// Records the instruction that is about to run, and returns the arrival if it starts a new line. The lines are
+    /// those of `twin` if there is one, and otherwise those of the innermost frame's code.
+    pub(super) fn record(&mut self, frames: &[Frame], twin: Option<&Code>) -> Option<Arrival> {
         if let Some(ended) = self.frames.get(frames.len()) {
             self.lines.truncate(ended.first_line);
             self.frames.truncate(frames.len());
@@ -76,7 +77,7 @@ impl LineTracker {
             self.frames.push(Visits { last_pc: None, first_line: self.lines.len(), greatest_line: 0 });
         }
         let (frame, visits) = (frames.last().filter(|frame| frame.is_script())?, self.frames.last_mut()?);
-        let (code, pc, last_pc) = (&frame.code, frame.pc as usize, visits.last_pc.replace(frame.pc));
+        let (code, pc, last_pc) = (twin.unwrap_or(&frame.code), frame.pc as usize, visits.last_pc.replace(frame.pc));
         let is_entry = last_pc.is_none() && pc == 0 && matches!(code.role, Role::Function(_));
         let has_jumped_back = last_pc.is_some_and(|last| frame.pc <= last);
         if has_jumped_back {
@@ -99,7 +100,7 @@ impl Interpreter {
     pub(crate) fn step_traced(&mut self) -> Result<()> {
         let calls = &mut self.world.calls;
         if !calls.tracers.on_line.is_empty()
-            && let Some(Arrival { line, .. }) = self.traced_lines.record(&calls.frames)
+            && let Some(Arrival { line, .. }) = self.traced_lines.record(&calls.frames, None)
             && let Some(frame) = calls.frames.last().filter(|frame| frame.code.source.is_file())
         {
             let location = Location { file: frame.code.source.name.clone(), line, excerpt: None };
@@ -117,11 +118,8 @@ impl Interpreter {
                 format!("a run can stop only in TorqueScript, and not in `{name}`"),
             ));
         }
-        // The compiler numbers anonymous functions, and scripts can see those numbers, so the count is restored.
-        let lambdas = self.world.definitions.lambda_count;
-        let compiled = self.world.compile_file(name, script, Selection::All).whole();
-        self.world.definitions.lambda_count = lambdas;
-        let (top_level, mut lines) = (compiled?, BTreeSet::new());
+        let top_level = self.world.compile_aside(name, script, Selection::All, Scope::Own)?;
+        let mut lines = BTreeSet::new();
         let mut pending = vec![&**top_level];
         while let Some(code) = pending.pop() {
             lines.extend((0..code.ops.len()).filter_map(|pc| code.line_started_at(pc)));

@@ -1,13 +1,16 @@
 //! The core of a debugger, independent of any protocol: breakpoints, stepping and evaluation in a frame.
 
+mod decompiled;
 mod evaluate;
+mod frame_source;
 mod lines;
 mod watch;
 
+pub use frame_source::FrameSource;
 pub(crate) use lines::LineTracker;
 pub(crate) use watch::Debugging;
 
-use crate::{Diagnostic, Interpreter};
+use crate::{Diagnostic, Interpreter, Output};
 
 /// The host's side of a debugger. A run stops by calling the debugger, so it can stop anywhere, even in script that a
 /// native function has called. Script that the debugger's own methods run never stops.
@@ -36,6 +39,13 @@ pub trait Debugger {
     /// Called when the run has stopped. The run continues when this method returns. To end the run instead, use an
     /// [`Interrupter`](crate::Interrupter).
     fn stopped(&mut self, vm: &mut Interpreter, reason: StopReason) -> Proceed;
+
+    /// Called for each line or function breakpoint that the run reaches with a true condition, with the breakpoint's
+    /// index. If this returns `false`, the run passes the breakpoint, and a step in progress goes on. A debugger counts
+    /// hits and prints log messages here.
+    fn should_stop(&mut self, _vm: &mut Interpreter, _breakpoint: usize) -> bool {
+        true
+    }
 
     /// Called every few thousand steps of a run, so that the debugger can process its user's requests.
     fn poll(&mut self, _vm: &mut Interpreter) {}
@@ -76,6 +86,7 @@ pub enum Proceed {
 pub struct Breakpoint {
     trigger: Trigger,
     condition: Option<String>,
+    text: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,7 +99,7 @@ enum Trigger {
 
 impl Breakpoint {
     fn on(trigger: Trigger) -> Breakpoint {
-        Breakpoint { trigger, condition: None }
+        Breakpoint { trigger, condition: None, text: None }
     }
 
     /// Stops before a line, which must be one of [`Interpreter::breakpoint_lines`]. `file` is a path from the game
@@ -118,6 +129,13 @@ impl Breakpoint {
     pub fn when(self, condition: &str) -> Breakpoint {
         Breakpoint { condition: Some(condition.to_owned()), ..self }
     }
+
+    /// Stops only in code whose [text](FrameSource::text) is this one. The text tells apart sources that have the same
+    /// name, such as those of `eval`.
+    #[must_use]
+    pub fn in_text(self, text: &[u8]) -> Breakpoint {
+        Breakpoint { text: Some(text.to_owned()), ..self }
+    }
 }
 
 impl Interpreter {
@@ -138,6 +156,21 @@ impl Interpreter {
         if let Some(debugging) = &mut self.debugging {
             debugging.breakpoints = breakpoints.into_iter().collect();
         }
+    }
+
+    /// Makes the attached debugger see each `.dso` file as its [decompiled](crate::decompile) text. Breakpoints, steps
+    /// and [`frame_sources`](Self::frame_sources) then go by the lines of that text. A [`Location`](crate::Location)
+    /// still has the line that the file records.
+    pub fn use_decompiled_lines(&mut self) {
+        if let Some(debugging) = &mut self.debugging {
+            debugging.decompiled.get_or_insert_default();
+        }
+    }
+
+    /// Sends a copy of all printed lines and diagnostics to a second output, such as a debugger's console. This replaces
+    /// the previous copy, and `None` ends it.
+    pub fn copy_output(&mut self, copy: Option<Box<dyn Output>>) {
+        self.world.host.output_copy = copy;
     }
 
     /// Asks the attached debugger to stop at the next line that runs, or cancels that request.

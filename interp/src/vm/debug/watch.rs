@@ -1,6 +1,7 @@
 //! Running under a debugger. The dispatch loop knows nothing of debugging: this module calls it for one step at a time,
 //! and checks for breakpoints in between.
 
+use super::decompiled::Decompiled;
 use super::lines::{Arrival, LineTracker};
 use super::{Breakpoint, Debugger, Proceed, StopReason, Trigger};
 use crate::bytecode::{Code, Role};
@@ -16,6 +17,8 @@ pub(crate) struct Debugging {
     debugger: Option<Box<dyn Debugger>>,
     pub(super) breakpoints: Vec<Breakpoint>,
     pub(super) is_stop_requested: bool,
+    /// The compiled scripts, if the debugger goes by the lines of their decompiled text.
+    pub(super) decompiled: Option<Decompiled>,
     step: Option<Stepping>,
     lines: LineTracker,
     next_poll: u64,
@@ -56,6 +59,7 @@ impl Debugging {
             debugger: Some(debugger),
             breakpoints: Vec::new(),
             is_stop_requested: false,
+            decompiled: None,
             step: None,
             lines: LineTracker::default(),
             next_poll: 0,
@@ -137,14 +141,19 @@ impl Interpreter {
         let Some(debugging) = self.debugging.as_mut().filter(|debugging| debugging.watches_each_step()) else {
             return;
         };
-        let arrival = debugging.lines.record(&self.world.calls.frames);
+        let Some(code) = self.world.calls.frames.last().map(|frame| frame.code.clone()) else { return };
+        let twin = debugging.decompiled.as_mut().and_then(|decompiled| decompiled.twin(&mut self.world, &code));
+        let arrival = debugging.lines.record(&self.world.calls.frames, twin.as_ref().map(|twin| &***twin));
         let reason = match debugging.has_finished_step(&self.world.calls.frames, arrival.is_some()) {
             true => Some(StopReason::Step),
             false => (debugging.is_stop_requested && arrival.is_some()).then_some(StopReason::Requested),
         };
         let breakpoint = arrival.and_then(|arrival| {
-            let code = self.world.calls.frames.last()?.code.clone();
-            self.first_breakpoint(Moment::Before, |trigger| trigger.is_reached(&code, &arrival))
+            let text = twin.as_ref().unwrap_or(&code).source.text().map(|text| &text[..]);
+            self.reach_breakpoints(|breakpoint| {
+                breakpoint.trigger.is_reached(&code, &arrival)
+                    && breakpoint.text.as_deref().is_none_or(|wanted| Some(wanted) == text)
+            })
         });
         if let Some(reason) = breakpoint.map(StopReason::Breakpoint).or(reason) {
             self.stop(Moment::Before, reason);
@@ -154,7 +163,7 @@ impl Interpreter {
     fn stop_for_warning(&mut self) {
         if let Some(warning) = self.world.host.last_warning.take()
             && self.world.calls.frames.iter().any(Frame::is_script)
-            && self.first_breakpoint(Moment::After, |trigger| *trigger == Trigger::Warnings).is_some()
+            && self.stops_after(&Trigger::Warnings)
         {
             self.stop(Moment::After, StopReason::Warning(warning));
         }
@@ -165,7 +174,7 @@ impl Interpreter {
         if should_report
             && error.kind() != ErrorKind::Interrupted
             && self.world.calls.caller().is_some()
-            && self.first_breakpoint(Moment::After, |trigger| *trigger == Trigger::Errors).is_some()
+            && self.stops_after(&Trigger::Errors)
         {
             self.world.calls.locate(error.diagnostic_mut());
             // A pending task belongs to the call that failed, so script that the debugger runs must not start it.
@@ -178,16 +187,34 @@ impl Interpreter {
         }
     }
 
-    /// Returns the index of the first breakpoint that is triggered and whose condition holds.
-    fn first_breakpoint(&mut self, moment: Moment, is_triggered: impl Fn(&Trigger) -> bool) -> Option<usize> {
-        let mut from = 0;
+    fn stops_after(&mut self, trigger: &Trigger) -> bool {
+        self.next_breakpoint(0, Moment::After, |breakpoint| breakpoint.trigger == *trigger).is_some()
+    }
+
+    /// Offers the debugger every breakpoint that is triggered, so that each counts its hit. Returns the index of the
+    /// first at which the debugger wants to stop.
+    fn reach_breakpoints(&mut self, is_triggered: impl Fn(&Breakpoint) -> bool) -> Option<usize> {
+        let (mut from, mut first) = (0, None);
+        while let Some(index) = self.next_breakpoint(from, Moment::Before, &is_triggered) {
+            let stops = self.with_debugger(Moment::Before, |debugger, vm| debugger.should_stop(vm, index));
+            first = first.or((stops == Some(true)).then_some(index));
+            from = index + 1;
+        }
+        first
+    }
+
+    /// Returns the first index, from `from` on, of a breakpoint that is triggered and whose condition holds.
+    fn next_breakpoint(
+        &mut self,
+        mut from: usize,
+        moment: Moment,
+        is_triggered: impl Fn(&Breakpoint) -> bool,
+    ) -> Option<usize> {
         loop {
             let mut rest = self.debugging.as_ref()?.breakpoints.iter().enumerate().skip(from);
-            let (index, breakpoint) = rest.find(|(_, breakpoint)| is_triggered(&breakpoint.trigger))?;
+            let (index, breakpoint) = rest.find(|(_, breakpoint)| is_triggered(breakpoint))?;
             let Some(condition) = breakpoint.condition.clone() else { return Some(index) };
-            let frame = self.world.calls.frames.iter().rposition(Frame::is_script);
-            let result = self.with_debugger(moment, |_, vm| vm.run_in_frame(frame, condition.as_bytes()))?;
-            if result.map_or(true, |value| value.is_true(&self.world.rules.numbers)) {
+            if self.with_debugger(moment, |_, vm| vm.evaluate_condition(&condition))?.unwrap_or(true) {
                 return Some(index);
             }
             from = index + 1;

@@ -1,38 +1,42 @@
 //! Handles the requests that inspect the program: stack traces, variables, evaluation and completion.
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
 use serde_json::json;
 use tscript::{Interpreter, Object, Value};
 use tscript_analysis::completion;
+use tscript_inspect::describe;
+use tscript_inspect::entry::Code;
+use tscript_inspect::names::Scope;
 
-use super::requests::Answer;
-use super::variables::{self, Node};
-use super::{Adapter, Phase};
-use crate::describe;
-use crate::names::Scope;
-use crate::repl::entry::Code;
+use crate::client::Counting;
+use crate::disk;
+use crate::requests::Answer;
+use crate::session::{Phase, Session};
+use crate::variables::{self, Node};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct StackTrace {
+pub(crate) struct StackTrace {
     start_frame: Option<usize>,
     levels: Option<usize>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct InFrame {
+pub(crate) struct InFrame {
     frame_id: Option<usize>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Parent {
+pub(crate) struct Parent {
     variables_reference: usize,
 }
 
 #[derive(Deserialize)]
-pub(super) struct SetVariable {
+pub(crate) struct SetVariable {
     #[serde(flatten)]
     parent: Parent,
     name: String,
@@ -40,7 +44,7 @@ pub(super) struct SetVariable {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Evaluate {
+pub(crate) struct Evaluate {
     #[serde(flatten)]
     frame: InFrame,
     expression: String,
@@ -48,7 +52,7 @@ pub(super) struct Evaluate {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Complete {
+pub(crate) struct Complete {
     #[serde(flatten)]
     frame: InFrame,
     text: String,
@@ -56,41 +60,57 @@ pub(super) struct Complete {
     column: usize,
 }
 
-impl Adapter {
+impl Session {
     /// Converts a frame id, which is the frame's index plus 1, to the index. Returns `None` between events, when there
     /// is no frame and the locals of `eval` are used.
     fn frame(&self, InFrame { frame_id }: InFrame, vm: &Interpreter) -> Option<usize> {
         frame_id.filter(|_| self.phase == Phase::Stopped && vm.location().is_some()).map(|id| id.wrapping_sub(1))
     }
 
-    pub(super) fn stack_trace(&self, StackTrace { start_frame, levels }: StackTrace, vm: &Interpreter) -> Answer {
+    pub(crate) fn stack_trace(
+        &mut self,
+        StackTrace { start_frame, levels }: StackTrace,
+        vm: &mut Interpreter,
+    ) -> Answer {
         if self.phase != Phase::Stopped {
             return Err("the program is not stopped".into());
         }
-        let stack = vm.call_stack();
+        let (stack, sources) = (vm.call_stack(), vm.frame_sources());
+        // The frames of a deep stack share a few texts, so each text is looked up once.
+        let mut shown = HashMap::new();
         let frame = |index: usize| {
             let name = stack.get(index).map_or("(waiting for an event)", |call| call.function());
             let frame = json!({"id": index + 1, "name": name, "line": 0, "column": 0});
-            self.client.located(frame, stack.get(index).and_then(|call| call.location()))
+            let (Some(location), Some(Some(source))) =
+                (stack.get(index).and_then(|call| call.location()), sources.get(index))
+            else {
+                return frame;
+            };
+            let (file, text) = (location.file(), source.text());
+            let shown = shown.entry((file, text.as_ptr())).or_insert_with(|| {
+                let on_disk = self.client.disk.borrow().file_of(vm, file);
+                on_disk.map_or_else(|| self.served.add(file, text), |path| disk::source(&path))
+            });
+            self.client.located(frame, shown.clone(), source.line())
         };
         let (count, levels) = (stack.len().max(1), levels.filter(|&levels| levels > 0).unwrap_or(usize::MAX));
         let frames: Vec<_> = (start_frame.unwrap_or(0)..count).take(levels).map(frame).collect();
         Ok(json!({"stackFrames": frames, "totalFrames": count}))
     }
 
-    pub(super) fn scopes(&mut self, frame: InFrame, vm: &Interpreter) -> Answer {
+    pub(crate) fn scopes(&mut self, frame: InFrame, vm: &Interpreter) -> Answer {
         let frame = self.frame(frame, vm);
         vm.locals(frame).map_err(|error| error.to_string())?;
         Ok(self.variables.scopes(vm, frame))
     }
 
-    pub(super) fn children(&mut self, parent: Parent, vm: &Interpreter) -> Answer {
+    pub(crate) fn children(&mut self, parent: Parent, vm: &Interpreter) -> Answer {
         self.variables.children(vm, parent.variables_reference)
     }
 
     /// Handles `setVariable`. The new value is an expression, which is evaluated in the frame of a local, and otherwise
     /// in the innermost frame.
-    pub(super) fn set_variable(&mut self, change: SetVariable, vm: &mut Interpreter) -> Answer {
+    pub(crate) fn set_variable(&mut self, change: SetVariable, vm: &mut Interpreter) -> Answer {
         let reference = change.parent.variables_reference;
         let frame = match self.variables.node(reference)? {
             Node::Locals(frame) => frame,
@@ -107,10 +127,10 @@ impl Adapter {
     }
 
     fn run(&self, vm: &mut Interpreter, frame: Option<usize>, code: &[u8]) -> Result<Value, String> {
-        self.canceller.during(|| vm.evaluate(frame, code)).map_err(|error| error.diagnostic().message().to_owned())
+        self.canceller.during(|| vm.evaluate(frame, code))
     }
 
-    pub(super) fn evaluate(&mut self, request: Evaluate, vm: &mut Interpreter) -> Answer {
+    pub(crate) fn evaluate(&mut self, request: Evaluate, vm: &mut Interpreter) -> Answer {
         let frame = self.frame(request.frame, vm);
         let (text, object) = match request.context.as_deref() {
             Some("hover") => {
@@ -124,7 +144,7 @@ impl Adapter {
     /// Returns the value under the mouse pointer. Hovering must not run code, so only variables, fields and names have
     /// one.
     fn hover(&self, vm: &Interpreter, frame: Option<usize>, code: &str) -> Option<(String, Option<Object>)> {
-        let scope = Scope { vm, frame, sources: &self.client.sources.borrow() };
+        let scope = Scope { vm, frame, sources: &self.client.disk.borrow().sources };
         // VS Code treats `%` as an operator, and leaves it out of the hovered text.
         let value = scope.peek(&format!("%{code}")).or_else(|| scope.peek(code))?;
         Some(variables::shown(vm, &value)).filter(|(_, object)| object.is_some() || value != code)
@@ -143,26 +163,34 @@ impl Adapter {
         let value = self.run(vm, frame, code.last)?;
         Ok(match describe::object_of(vm, &expression, &value) {
             Some(object) => (describe::title(vm, object), Some(object)),
-            None => (describe::literal(&value), describe::referent(vm, &value)),
+            None => (describe::exact_literal(vm, &value), describe::referent(vm, &value)),
         })
     }
 
     /// Handles `completions`. The protocol counts columns in UTF-16 code units.
-    pub(super) fn completions(&self, request: Complete, vm: &Interpreter) -> Answer {
+    pub(crate) fn completions(&self, request: Complete, vm: &Interpreter) -> Answer {
         let (first_line, first_column) =
             (self.client.first_line.get() as usize, self.client.first_column.get() as usize);
-        let line = request.text.lines().nth(request.line.map_or(0, |line| line.saturating_sub(first_line)));
-        let units = line.unwrap_or_default().encode_utf16().take(request.column.saturating_sub(first_column));
+        let mut lines = request.text.split_inclusive('\n');
+        let earlier: String =
+            lines.by_ref().take(request.line.map_or(0, |line| line.saturating_sub(first_line))).collect();
+        let line = lines.next().unwrap_or_default().trim_end_matches(['\r', '\n']);
+        let units = line.encode_utf16().take(request.column.saturating_sub(first_column));
         let code = String::from_utf16_lossy(&units.collect::<Vec<_>>());
-        let scope = Scope { vm, frame: self.frame(request.frame, vm), sources: &self.client.sources.borrow() };
+        let scope = Scope { vm, frame: self.frame(request.frame, vm), sources: &self.client.disk.borrow().sources };
         let found = completion::complete(&code, &scope);
         let length = code[found.start..].encode_utf16().count();
-        // Editors disagree on where `start` counts from, so it is left out. `length` then counts back from the cursor.
-        let targets = found.candidates.iter().map(|label| json!({"label": label, "length": length}));
+        let before = earlier + &code[..found.start];
+        let start = match self.client.completion_start.get() {
+            Counting::AsColumns => before.encode_utf16().count() + first_column,
+            Counting::UnitsFromZero => before.encode_utf16().count(),
+            Counting::BytesFromZero => before.len(),
+        };
+        let targets = found.candidates.iter().map(|label| json!({"label": label, "start": start, "length": length}));
         Ok(json!({"targets": targets.collect::<Vec<_>>()}))
     }
 
-    pub(super) fn exception_info(&self) -> Answer {
+    pub(crate) fn exception_info(&self) -> Answer {
         let found = self.exception.as_ref().ok_or("the program is not stopped at a warning or an error")?;
         let description =
             found.help().map_or(found.message().to_owned(), |help| format!("{} ({help})", found.message()));

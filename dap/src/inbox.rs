@@ -1,0 +1,117 @@
+//! Reads requests on a separate thread, while the interpreter's thread runs script.
+
+use std::io::{self, BufRead};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use tscript::Interrupter;
+
+use crate::wire::{self, MAX_REQUEST_BYTES, Request};
+
+/// How long the requests of an editor that has left may take, before the script that they run is interrupted.
+pub(crate) const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
+const REQUESTS_READ_AHEAD: usize = 32;
+
+pub(crate) enum Incoming {
+    Request(Request),
+    /// A message that is not a valid request, with the reason.
+    Malformed(String),
+    /// The input has ended, or cannot be read any further.
+    End(io::Result<()>),
+}
+
+pub(crate) fn channel() -> (SyncSender<Incoming>, Receiver<Incoming>) {
+    mpsc::sync_channel(REQUESTS_READ_AHEAD)
+}
+
+/// Waits for the next message, and lets it interrupt a script if it asks for that.
+pub(crate) fn read(input: &mut impl BufRead, canceller: &Canceller) -> Incoming {
+    let incoming = match wire::read_body(input, MAX_REQUEST_BYTES) {
+        Ok(Some(body)) => Request::parse(&body).map_or_else(Incoming::Malformed, Incoming::Request),
+        end => Incoming::End(end.map(drop)),
+    };
+    match &incoming {
+        Incoming::Request(request) if request.command == "pause" => canceller.with(State::stop_evaluation),
+        Incoming::Request(request) if request.is_farewell() => canceller.give_up_after_grace(),
+        Incoming::End(_) => canceller.give_up_after_grace(),
+        _ => {}
+    }
+    incoming
+}
+
+/// Lets the reading thread interrupt a script. A session handles no requests while it evaluates code for the editor,
+/// so nothing else could stop that code.
+#[derive(Clone, Default)]
+pub(crate) struct Canceller(Arc<Mutex<State>>);
+
+#[derive(Default)]
+struct State {
+    interrupter: Option<Interrupter>,
+    /// Whether the program ends with the session. A host's own scripts are never interrupted.
+    owns_program: bool,
+    evaluation: Evaluation,
+    is_leaving: bool,
+    /// Whether the editor has left, and its time of grace is over.
+    has_left: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Evaluation {
+    #[default]
+    None,
+    Running,
+    Interrupted,
+}
+
+impl State {
+    fn stop_evaluation(&mut self) {
+        if self.evaluation == Evaluation::Running {
+            self.evaluation = Evaluation::Interrupted;
+            self.interrupter.iter().for_each(Interrupter::interrupt);
+        }
+    }
+}
+
+impl Canceller {
+    fn with<T>(&self, action: impl FnOnce(&mut State) -> T) -> T {
+        action(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub(crate) fn attach(&self, interrupter: Interrupter, owns_program: bool) {
+        self.with(|state| (state.interrupter, state.owns_program) = (Some(interrupter), owns_program));
+    }
+
+    /// Runs an evaluation that a `pause` request can interrupt. The program itself can continue afterwards.
+    pub(crate) fn during<T>(&self, evaluation: impl FnOnce() -> tscript::Result<T>) -> Result<T, String> {
+        self.with(|state| {
+            state.evaluation = Evaluation::Running;
+            if state.has_left && !state.owns_program {
+                state.stop_evaluation();
+            }
+        });
+        let result = evaluation();
+        self.with(|state| {
+            if std::mem::take(&mut state.evaluation) == Evaluation::Interrupted {
+                state.interrupter.iter().for_each(Interrupter::reset);
+            }
+        });
+        result.map_err(|error| error.diagnostic().message().to_owned())
+    }
+
+    pub(crate) fn give_up_after_grace(&self) {
+        if self.with(|state| std::mem::replace(&mut state.is_leaving, true)) {
+            return;
+        }
+        let canceller = self.clone();
+        let _ = thread::Builder::new().spawn(move || {
+            thread::sleep(SHUTDOWN_GRACE);
+            canceller.with(|state| {
+                (state.is_leaving, state.has_left) = (false, true);
+                state.stop_evaluation();
+                state.interrupter.iter().filter(|_| state.owns_program).for_each(Interrupter::interrupt);
+            });
+        });
+    }
+}

@@ -1,0 +1,10 @@
+//! Shows a running interpreter to its user: its values, its names and its files. The REPL and the debugger share this.
+//!
+//! This crate is internal to `tscript` and makes no promise of stability.
+
+pub mod describe;
+pub mod entry;
+pub mod names;
+mod sources;
+
+pub use sources::Sources;
