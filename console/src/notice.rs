@@ -77,6 +77,11 @@ fn readable(bytes: &[u8]) -> String {
     text.replace(|c: char| c.is_control() && !c.is_ascii(), "\u{fffd}")
 }
 
+/// Returns the column that follows the start of a line, unless that is too long to be shown.
+pub(crate) fn column_after(start: &[u8]) -> Option<usize> {
+    (start.len() <= MAX_SHOWN_LINE_BYTES).then(|| readable(start).chars().count() + 1)
+}
+
 /// Returns a game path as seen from the working directory, so that an editor can open it.
 pub(crate) fn shown_path(file: &str, root: &Path) -> String {
     let on_disk = root.join(file);
@@ -152,7 +157,7 @@ fn shortened(text: &str) -> String {
 }
 
 /// Replaces control characters, so that text from a script cannot send escape sequences to the terminal.
-fn sanitize(text: &str) -> String {
+pub(crate) fn sanitize(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }
 

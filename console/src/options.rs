@@ -125,19 +125,22 @@ pub(crate) fn decompile(path: &Path, compiled: &[u8]) -> Outcome<Vec<u8>> {
 
 /// Reads a script that the command line names. `-` is standard input.
 pub(crate) fn read_script(path: &Path) -> Outcome<Vec<u8>> {
-    let limit = Limits::default().file_bytes;
-    let read = |source: &mut dyn Read| {
-        let mut bytes = Vec::new();
-        source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-        if bytes.len() > limit {
-            let cause = format!("it is larger than the limit of {} MB for a file", limit >> 20);
-            return Err(io::Error::other(cause));
-        }
-        Ok(bytes)
-    };
-    let bytes =
-        if is_stdin(path) { read(&mut io::stdin()) } else { File::open(path).and_then(|mut file| read(&mut file)) };
+    let bytes = if is_stdin(path) { read_limited(io::stdin()) } else { read_file(path) };
     bytes.map_err(|cause| Stop::unreadable(path, &cause))
+}
+
+/// Reads a file that is within the size limit of a script.
+pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    read_limited(File::open(path)?)
+}
+
+fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
+    let (limit, mut bytes) = (Limits::default().file_bytes, Vec::new());
+    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MB for a file", limit >> 20)));
+    }
+    Ok(bytes)
 }
 
 pub(crate) fn is_stdin(path: &Path) -> bool {

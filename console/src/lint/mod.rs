@@ -1,6 +1,8 @@
 //! Connects `tscript check` and the language server to the analysis crate. A [`DiskProject`] holds the scripts, and a
 //! [`Checker`] says what is wrong with them, so that an editor and `check` agree.
 
+pub(crate) mod fixing;
+pub(crate) mod formats;
 mod layers;
 mod loading;
 mod lookup;

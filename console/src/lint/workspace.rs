@@ -113,3 +113,131 @@ impl DiskProject {
         if self.parts().any(is_own) { file.reported() } else { file }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::io::Write;
+
+    use super::*;
+    use crate::lint::{Checker, Options};
+
+    struct Workspace {
+        folder: tempfile::TempDir,
+        disk: DiskProject,
+    }
+
+    impl Workspace {
+        fn new(files: &[(&str, &str)]) -> Self {
+            let mut workspace = Self { folder: tempfile::tempdir().unwrap(), disk: DiskProject::default() };
+            files.iter().for_each(|(name, text)| workspace.write(name, text));
+            let config = Config::find(workspace.folder.path()).unwrap();
+            workspace.disk = DiskProject::of_workspace(workspace.folder.path(), config.as_ref());
+            workspace
+        }
+
+        fn path(&self, name: &str) -> PathBuf {
+            self.folder.path().join(name)
+        }
+
+        /// Writes a file. A name such as `a.zip!b.cs` stands for an archive with one entry.
+        fn write(&self, name: &str, text: &str) {
+            let (name, entry) = name.split_once('!').unwrap_or((name, ""));
+            fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+            if entry.is_empty() {
+                return fs::write(self.path(name), text).unwrap();
+            }
+            let mut archive = zip::ZipWriter::new(fs::File::create(self.path(name)).unwrap());
+            archive.start_file(entry, zip::write::SimpleFileOptions::default()).unwrap();
+            archive.write_all(text.as_bytes()).unwrap();
+        }
+
+        /// Refreshes a path, and returns the keys of all files.
+        fn refresh(&mut self, name: &str) -> Vec<&str> {
+            self.disk.refresh(&self.path(name));
+            let mut keys: Vec<_> = self.disk.project.files().map(File::path).collect();
+            keys.sort_unstable();
+            keys
+        }
+
+        fn resolved(&self, key: &str) -> Vec<Option<&str>> {
+            let execs = &self.disk.project.file(key).unwrap().summary().execs;
+            execs.iter().map(|exec| self.disk.resolve(key, &exec.path)).collect()
+        }
+    }
+
+    const MODDED: (&str, &str) = ("tscript.toml", "root = 'game'\nmods = ['mod']\nexclude = ['old']");
+
+    #[test]
+    fn a_file_replaces_and_uncovers_the_one_below() {
+        let mut workspace = Workspace::new(&[MODDED, ("game/base.vl2!a.cs", ""), ("mod/b.cs", "exec(\"./a.cs\");")]);
+        assert_eq!(workspace.resolved("mod/b.cs"), [Some("game/base.vl2/a.cs")]);
+        for name in ["game/a.cs", "mod/A.cs"] {
+            workspace.write(name, "");
+            assert_eq!(workspace.refresh(name), [name, "mod/b.cs"]);
+            assert_eq!(workspace.resolved("mod/b.cs"), [Some(name)]);
+        }
+        for (name, uncovered) in [("mod/A.cs", "game/a.cs"), ("game/a.cs", "game/base.vl2/a.cs")] {
+            fs::remove_file(workspace.path(name)).unwrap();
+            assert_eq!(workspace.refresh(name), [uncovered, "mod/b.cs"]);
+        }
+    }
+
+    #[test]
+    fn folders_and_archives_come_and_go() {
+        let mut workspace = Workspace::new(&[("a.cs", ""), ("lib/b.cs", ""), ("lib/c.zip!d.cs", "")]);
+        workspace.write("lib/c.zip!e.cs", "");
+        assert_eq!(workspace.refresh("lib/c.zip"), ["a.cs", "lib/b.cs", "lib/c.zip/e.cs"]);
+        let location = Location::Archived { archive: workspace.path("lib/c.zip"), entry: "e.cs".into() };
+        assert_eq!(workspace.disk.script("lib/c.zip/e.cs").unwrap().location, location);
+        fs::rename(workspace.path("lib"), workspace.path("new")).unwrap();
+        workspace.refresh("lib");
+        assert_eq!(workspace.refresh("new"), ["a.cs", "new/b.cs", "new/c.zip/e.cs"]);
+    }
+
+    #[test]
+    fn unsaved_text_lasts_until_its_file_is_refreshed() {
+        let files = [MODDED, ("game/a.cs", "function saved() {}"), ("game/old/b.cs", ""), ("mod/c.cs", "")];
+        let mut workspace = Workspace::new(&files);
+        for name in ["game/a.cs", "game/new.cs", "game/old/b.cs", "outside.cs"] {
+            let path = workspace.path(name);
+            assert_eq!(workspace.disk.set(&path, b"function unsaved() {}").path(), name);
+            workspace.refresh("mod");
+            assert_eq!((workspace.disk.key(&path), workspace.disk.project.defines("unsaved")), (Some(name), true));
+            assert_eq!(workspace.refresh(name), ["game/a.cs", "mod/c.cs"]);
+            assert!(workspace.disk.project.defines("saved") && !workspace.disk.project.defines("unsaved"));
+        }
+    }
+
+    #[test]
+    fn an_open_file_that_a_mod_replaces_is_no_duplicate() {
+        let mut workspace = Workspace::new(&[MODDED, ("game/a.cs", ""), ("mod/a.cs", "function f() { return 1; }")]);
+        let path = workspace.path("game/a.cs");
+        workspace.disk.set(&path, b"function f() { return 2; }\necho(;");
+        let (checker, disk) = (Checker::new(Options::default(), None).unwrap(), &workspace.disk);
+        assert!(disk.project.files().all(|file| checker.findings(disk, file).is_empty()));
+        let (script, file) = (disk.script("game/a.cs").unwrap(), disk.project.file("game/a.cs").unwrap());
+        assert_eq!(file.slice(checker.errors(script, file)[0].span), Some(&b"("[..]));
+    }
+
+    #[test]
+    fn paths_start_at_the_script_its_mod_or_the_game() {
+        let script = "exec(\"~/main.cs\"); exec(\"main.cs\"); exec(\"./main.cs\");";
+        let files =
+            [("g/main.cs", ""), ("g/fps/main.cs", ""), ("g/fps/server/a.cs", script), ("g/fps/art.zip!b.cs", "")];
+        let (workspace, key) = (Workspace::new(&files), "g/fps/server/a.cs");
+        assert_eq!(workspace.resolved(key), [Some("g/fps/main.cs"), Some("g/main.cs"), None]);
+        let in_mod = ["art.zip", "main.cs", "art", "server"];
+        for (folder, expected) in [
+            ("./", &["a.cs"][..]),
+            ("../", &in_mod),
+            ("~/", &in_mod),
+            ("", &["main.cs", "fps"]),
+            ("FPS\\art\\", &["b.cs"]),
+            ("./gone/", &[]),
+        ] {
+            let entries = workspace.disk.list(key, folder);
+            assert_eq!(entries.iter().map(|entry| entry.name()).collect::<Vec<_>>(), expected, "{folder}");
+        }
+    }
+}

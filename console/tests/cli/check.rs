@@ -1,9 +1,20 @@
 //! Tests of `tscript check`.
 
+use std::io::{Cursor, Write};
+
 use crate::Game;
 
+pub(crate) fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
 /// Runs `check` and returns each finding as `file:line lint`. An error has `error` in place of the lint.
-fn findings(game: &Game, arguments: &[&str]) -> Vec<String> {
+pub(crate) fn findings(game: &Game, arguments: &[&str]) -> Vec<String> {
     let ran = game.tscript(&[&["check", "--format", "json"], arguments].concat());
     let report: serde_json::Value = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
     assert_eq!(ran.status, Some(i32::from(report["errors"] != 0)));
@@ -201,4 +212,60 @@ fn an_error_in_a_long_line_has_its_true_column_or_none() {
     let game = Game::new(&[("long.cs", &line(300)), ("endless.cs", &line(3000))]);
     game.tscript(&["check", "long.cs"]).ended(1, "long.cs:1:1505\n");
     game.tscript(&["check", "endless.cs"]).ended(1, "endless.cs:1\n");
+}
+
+#[test]
+fn levels_are_scripts_and_other_programs_files_are_not() {
+    let game = Game::new(&[
+        ("main.cs", "echo(1);"),
+        ("levels/one.mcs", "new SimGroup(Level) { size = 3 };"),
+        ("levels/two.t2d", "%levelContent = new t2dSceneGraph() {"),
+        ("web/app.ts", "export const size: number = 3;"),
+        ("unity/tree.prefab", "%YAML 1.1\n"),
+    ]);
+    assert_eq!(findings(&game, &["."]), ["levels/one.mcs:1 error", "levels/two.t2d:1 error"]);
+    game.tscript(&["port", ".", "--report", "r.json"]).ended(0, "");
+    let report: serde_json::Value = serde_json::from_str(&game.read("r.json")).unwrap();
+    assert_eq!(report["files"]["never_reached"], serde_json::json!(["levels/one.mcs", "levels/two.t2d"]));
+}
+
+#[test]
+fn a_named_archive_is_opened() {
+    let game = Game::new(&[("bad.zip", "not an archive")]);
+    let server = b"exec(\"./PING.cs\"); ping();\nexec(\"Add-Ons/Script_Ping/ping.cs\");\nexec(\"./gone.cs\");";
+    let entries = [("server.cs", &server[..]), ("ping.cs", b"function ping() { return 1; }"), ("a.txt", b"(")];
+    game.write("Add-Ons/Script_Ping.zip", zip(&entries));
+    assert_eq!(findings(&game, &["Add-Ons/Script_Ping.zip"]), ["Add-Ons/Script_Ping.zip/server.cs:3 missing-file"]);
+    let report = game.tscript(&["check", "Add-Ons/Script_Ping.zip", "--format", "json"]).stdout;
+    assert!(report.contains(r#""archive": "Add-Ons/Script_Ping.zip""#) && report.contains(r#""entry": "server.cs""#));
+    game.tscript(&["check", "bad.zip"]).ended(1, "error: cannot read the archive `bad.zip`");
+}
+
+#[test]
+fn the_archives_of_a_folder_are_mounted_as_in_a_boot() {
+    let game = Game::new(&[
+        ("main.cs", "exec(\"base/scripts/a.cs\"); exec(\"Add-Ons/Gun/server.cs\"); a(); b(); gun();"),
+        ("base/scripts/b.cs", "function b() { return 2; }"),
+        ("download.zip", "cut short"),
+    ]);
+    let entries = [("scripts/a.cs", &b"function a() {}\necho(;"[..]), ("scripts/b.cs", b"function b() { return 1; }")];
+    game.write("base/scripts.vl2", zip(&entries));
+    game.write("Add-Ons/Gun.zip", zip(&[("server.cs", b"function gun() {}"), ("__MACOSX/._server.cs", b"\0\x05")]));
+    assert_eq!(findings(&game, &["."]), ["download.zip:null error", "base/scripts.vl2/scripts/a.cs:2 error"]);
+    game.tscript(&["check", "."]).ended(1, "warning: cannot read the archive").ended(1, "1 error, 1 warning");
+    assert_eq!(findings(&game, &["main.cs", "--root", "."]), [""; 0]);
+}
+
+#[test]
+fn an_archive_cannot_unpack_without_limit_or_lead_outside() {
+    let game = Game::new(&[]);
+    game.write("large.zip", zip(&[("a.cs", &vec![b' '; 9 << 20])]));
+    game.tscript(&["check", "large.zip"]).ended(1, "cannot read `large.zip/a.cs`: it unpacks to over 8 MB");
+    game.write("out.zip", zip(&[("../a.cs", b"")]));
+    game.tscript(&["check", "out.zip"]).ended(1, "lies outside it");
+}
+
+#[test]
+fn the_functions_of_tests_hide_no_method() {
+    assert_lints("Test::wait(1);\n$a.equal(1, 2); //! undefined-method", &[], &[]);
 }
