@@ -2,7 +2,8 @@
 
 mod dictionary;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::{Definition, Origin, Summary};
 pub(crate) use dictionary::{Dictionary, nearest};
@@ -46,6 +47,25 @@ impl Sites {
     }
 }
 
+/// Pairs of names, each with the number of times that the project states it.
+#[derive(Debug, Default)]
+pub(crate) struct Pairs(BTreeMap<(String, String), isize>);
+
+impl Pairs {
+    /// Returns the second name of each pair that starts with `first`.
+    pub(crate) fn get<'p>(&'p self, first: &'p str) -> impl Iterator<Item = &'p str> {
+        let from_first = self.0.range((first.to_owned(), String::new())..).map(|(pair, _)| pair);
+        from_first.take_while(move |(own, _)| own == first).map(|(_, second)| second.as_str())
+    }
+
+    fn count(&mut self, pair: (String, String), step: isize) {
+        match self.0.entry(pair) {
+            Entry::Occupied(entry) if entry.get() + step == 0 => drop(entry.remove()),
+            entry => *entry.or_default() += step,
+        }
+    }
+}
+
 /// What the files of a project say about each name. Every key is in lower case.
 #[derive(Debug, Default)]
 pub(crate) struct Index {
@@ -61,6 +81,10 @@ pub(crate) struct Index {
     pub(crate) shared_locals: Sites,
     /// The shared locals that are assigned outside functions, where a caller of `exec` can see them.
     pub(crate) top_level_locals: Sites,
+    /// Each owner with its class.
+    pub(crate) owner_classes: Pairs,
+    /// Each method with an owner on which it is called.
+    pub(crate) method_owners: Pairs,
     /// The files that call `setModPaths`, under an empty key.
     mod_path_setters: Sites,
     /// The names of the functions without a namespace, and the keys of `methods`, for suggestions.
@@ -77,10 +101,21 @@ pub(crate) fn package_key(definition: &Definition) -> String {
 impl Index {
     pub(crate) fn add(&mut self, file: FileId, summary: &Summary) {
         self.apply(file, summary, Sites::insert);
+        self.count_pairs(summary, 1);
     }
 
     pub(crate) fn remove(&mut self, file: FileId, summary: &Summary) {
         self.apply(file, summary, Sites::remove);
+        self.count_pairs(summary, -1);
+    }
+
+    fn count_pairs(&mut self, summary: &Summary, step: isize) {
+        summary.owner_classes.iter().for_each(|pair| self.owner_classes.count(pair.clone(), step));
+        for call in &summary.mentions {
+            if let (Some(owner), Some(method)) = (&call.owner, call.name.rsplit(':').next()) {
+                self.method_owners.count((method.to_ascii_lowercase(), owner.to_string()), step);
+            }
+        }
     }
 
     /// Returns whether some file calls `setModPaths`.

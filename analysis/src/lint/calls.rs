@@ -1,9 +1,18 @@
 //! Calls, checked against the project's definitions and the natives.
 
-use super::{Finding, Lint, Linter};
+use super::{Finding, Lint, Linter, own_classes};
 use crate::index::nearest;
 use crate::natives::Overloads;
 use crate::{File, Mention, MentionKind, plural};
+
+/// What a name is taken for when no script and no known native has it.
+#[derive(Clone)]
+pub(super) enum Unknown {
+    /// A mistake, with the name that was probably meant.
+    Undefined(Option<String>),
+    /// A method that the game's own engine probably has.
+    OwnNative,
+}
 
 pub(super) fn check(linter: &Linter, file: &File) -> impl Iterator<Item = Finding> {
     let calls = file.summary().mentions.iter().filter(|mention| !mention.kind.is_class() && !mention.is_damaged);
@@ -31,11 +40,15 @@ fn check_call(linter: &Linter, call: &Mention) -> Option<Finding> {
         }
         let search = || {
             let scripted = dictionary.candidates(&key);
-            let meant = nearest(&key, known.keys().chain(&scripted))?;
+            let Some(meant) = nearest(&key, known.keys().chain(&scripted)) else {
+                let is_own_native = is_method && own_classes::may_define(linter, &key);
+                return if is_own_native { Unknown::OwnNative } else { Unknown::Undefined(None) };
+            };
             let in_script = || Some(&linter.project.definition_at(defined.get(meant).next()?)?.1.name);
-            known.get(meant).map(|native| &native.spelling).or_else(in_script).cloned()
+            Unknown::Undefined(known.get(meant).map(|native| &native.spelling).or_else(in_script).cloned())
         };
-        let meant = linter.suggestions.borrow_mut().entry((lint, key.clone())).or_insert_with(search).clone();
+        let unknown = linter.unknown_names.borrow_mut().entry((lint, key.clone())).or_insert_with(search).clone();
+        let Unknown::Undefined(meant) = unknown else { return None };
         let finding = Finding::new(lint, call.span, format!("nothing defines the {noun} `{name}`"));
         return Some(finding.suggest(meant, &[call.span]));
     };
@@ -48,7 +61,8 @@ fn check_call(linter: &Linter, call: &Mention) -> Option<Finding> {
         return Some(Finding::new(Lint::RemovedFunction, call.span, message));
     }
     let is_trusted = native.is_certain || linter.settings.natives_are_exact;
-    is_trusted.then(|| wrong_count(call, qualified.is_some(), native))?
+    let finding = is_trusted.then(|| wrong_count(call, qualified.is_some(), native))?;
+    finding.filter(|_| !call.owner.as_ref().is_some_and(|owner| own_classes::includes(linter, owner)))
 }
 
 fn wrong_count(call: &Mention, is_qualified: bool, native: &Overloads) -> Option<Finding> {

@@ -1,5 +1,7 @@
 //! Functions that are defined twice, so that the order of loading decides which definition counts.
 
+use tscript_engines::ScriptKind;
+
 use super::fix::code_in;
 use super::{Finding, Lint};
 use crate::index::package_key;
@@ -13,7 +15,9 @@ pub(super) fn check<'a>(project: &'a Project, file: &'a File) -> impl Iterator<I
 fn check_definition(project: &Project, file: &File, definition: &Definition) -> Option<Finding> {
     let name = definition.full_name();
     let (first_file, first) = project.definition_at(project.index.packaged.get(&package_key(definition)).next()?)?;
-    if std::ptr::eq(first, definition) {
+    // A level runs each time that it is loaded, so each level gets its own definition.
+    let is_level = |file: &File| ScriptKind::of(file.path()) == Some(ScriptKind::Level);
+    if std::ptr::eq(first, definition) || !std::ptr::eq(first_file, file) && is_level(first_file) && is_level(file) {
         return None;
     }
     // Identical copies in different files are harmless, whichever runs last. A compiled file has no text to compare, so

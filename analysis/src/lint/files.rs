@@ -4,7 +4,7 @@ use tscript_engines::{Engine, Rules};
 use tscript_files::{GameFiles, name};
 
 use super::{Finding, Fix, Lint, Linter, Safety, path_case};
-use crate::{Anchor, Exec, ExecPath, File, FoundScript, Lookup, display_path};
+use crate::{Anchor, Exec, ExecPath, File, FoundScript, Lookup, ScriptFinder, display_path};
 
 pub(super) fn check(linter: &Linter, file: &File) -> impl Iterator<Item = Finding> {
     let execs = file.summary().execs.iter().filter(|exec| !file.summary().call_of(exec).is_damaged);
@@ -13,7 +13,7 @@ pub(super) fn check(linter: &Linter, file: &File) -> impl Iterator<Item = Findin
 
 fn check_exec(linter: &Linter, file: &File, exec @ Exec { path, span, .. }: &Exec) -> Option<Finding> {
     let written = display_path(path.written());
-    let lookup = linter.settings.finder?.find(file.path(), path);
+    let lookup = find(linter.settings.finder?, file, path);
     if let (Lookup::Found(found), Some(engine)) = (&lookup, linter.settings.engine)
         && let Some(reason) = refusal(linter, engine, path, found)
     {
@@ -33,6 +33,17 @@ fn check_exec(linter: &Linter, file: &File, exec @ Exec { path, span, .. }: &Exe
             Some(Finding::new(Lint::MissingFile, *span, format!("there is no file `{written}`")))
         }
         _ => None,
+    }
+}
+
+/// Looks up a path. Tribes 2, which its main script gives away, also searches its folder `base`.
+fn find(finder: &dyn ScriptFinder, file: &File, path: &ExecPath) -> Lookup {
+    let other = |path: &str| finder.find(file.path(), &ExecPath::new(&name::encode(path)));
+    match (finder.find(file.path(), path), path.split()) {
+        (Lookup::Missing, Some((Anchor::Root, path))) if matches!(other("console_start.cs"), Lookup::Found(_)) => {
+            other(&name::join("base", &path))
+        }
+        (lookup, _) => lookup,
     }
 }
 

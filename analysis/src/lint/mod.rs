@@ -9,6 +9,7 @@ mod duplicates;
 mod files;
 mod fix;
 mod locals;
+mod own_classes;
 mod path_case;
 mod silence;
 
@@ -193,14 +194,14 @@ pub struct Linter<'a> {
     settings: &'a Settings<'a>,
     /// The folded names of the project's files without their folders, which few files need.
     file_names: OnceCell<HashSet<String>>,
-    /// The suggestion for each undefined name so far, because a game calls the same name in many places.
-    suggestions: RefCell<HashMap<(Lint, String), Option<String>>>,
+    /// What each unknown name so far was taken for, because a game calls the same name in many places.
+    unknown_names: RefCell<HashMap<(Lint, String), calls::Unknown>>,
 }
 
 impl<'a> Linter<'a> {
     /// Creates a linter for a project that can call `natives`.
     pub fn new(project: &'a Project, natives: &'a Natives, settings: &'a Settings<'a>) -> Self {
-        Self { project, natives, settings, file_names: OnceCell::new(), suggestions: RefCell::default() }
+        Self { project, natives, settings, file_names: OnceCell::new(), unknown_names: RefCell::default() }
     }
 
     /// Returns whether the project has a file with the name that a path ends in.

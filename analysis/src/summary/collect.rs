@@ -11,6 +11,7 @@ use tscript_grammar::{ColorCodes, lossy_text, print_expression};
 
 use super::headers::{self, Header};
 use super::intact::IntactTest;
+use super::owners::{self, LocalOwners};
 use super::scope::{Access, LocalScope};
 use super::{
     Argument, Definition, Exec, MAX_ARGUMENT_BYTES, Mention, MentionKind, Origin, Summary, TextComparison, Tree,
@@ -25,8 +26,9 @@ pub(crate) fn of(tree: Tree) -> Summary {
         Tree::Damaged(parsed, _) => &parsed.statements,
     };
     let intact_test = if let Tree::Damaged(_, source) = tree { Some(IntactTest::new(source)) } else { None };
-    let (summary, scope) = Default::default();
-    let mut collector = Collector { tree, summary, scope, package: None, intact_test, in_intact_statement: false };
+    let (summary, scope, owners) = Default::default();
+    let mut collector =
+        Collector { tree, summary, scope, owners, package: None, intact_test, in_intact_statement: false };
     visit::walk_block(&mut collector, statements);
     if let Tree::Damaged(_, source) = tree {
         if let Some(damaged) = collector.damage_outside_functions(statements) {
@@ -36,6 +38,9 @@ pub(crate) fn of(tree: Tree) -> Summary {
         collector.add_hidden_definitions(source);
     }
     collector.summary.scopes.push(collector.scope);
+    collector.summary.owner_classes.sort_unstable();
+    collector.summary.owner_classes.dedup();
+    collector.summary.owner_classes.shrink_to_fit();
     collector.summary
 }
 
@@ -44,6 +49,7 @@ struct Collector<'t> {
     summary: Summary,
     /// The scope of the code that is being visited.
     scope: LocalScope,
+    owners: LocalOwners,
     package: Option<&'t str>,
     intact_test: Option<IntactTest<'t>>,
     /// Whether the statement that is being visited has no error, though the function around it has.
@@ -110,12 +116,14 @@ impl<'t> Collector<'t> {
     }
 
     /// Visits the body of a function or a lambda, which has locals of its own.
-    fn body(&mut self, span: Span, parameters: &'t [Parameter<'t>], body: &'t [Stmt<'t>]) {
+    fn body(&mut self, span: Span, parameters: &'t [Parameter<'t>], body: &'t [Stmt<'t>], owners: LocalOwners) {
+        let outer_owners = std::mem::replace(&mut self.owners, owners);
         let inner = LocalScope::of_function(span, self.is_damaged(span));
         let outer = std::mem::replace(&mut self.scope, inner);
         parameters.iter().for_each(|parameter| self.variable(&parameter.variable, Access::Write));
         self.summary.has_default_arguments |= parameters.iter().any(|parameter| parameter.default.is_some());
         visit::walk_definition(self, parameters, body);
+        self.owners = outer_owners;
         self.summary.scopes.push(std::mem::replace(&mut self.scope, outer));
     }
 
@@ -144,6 +152,7 @@ impl<'t> Collector<'t> {
             fields: Vec::new(),
             object_name: None,
             named_values: Vec::new(),
+            owner: None,
             is_damaged: self.is_damaged(span),
             arguments: Vec::new(),
         }
@@ -161,7 +170,8 @@ impl<'t> Collector<'t> {
         };
         self.constant_arguments(call);
         let arguments = call.arguments.iter().map(|argument| self.argument(argument)).collect();
-        self.summary.mentions.push(Mention { arguments, ..self.mention(kind, name, call.name.span) });
+        let owner = self.owners.of_call(call).map(Into::into);
+        self.summary.mentions.push(Mention { arguments, owner, ..self.mention(kind, name, call.name.span) });
     }
 
     fn argument(&self, argument: &Expr) -> Argument {
@@ -200,6 +210,7 @@ impl<'t> Collector<'t> {
         self.summary.first_copy_source = self.summary.first_copy_source.or(source);
         let object_name = if let Some(ObjectName::Global(name)) = &object.name { constants::name(name) } else { None };
         self.summary.object_names.extend(object_name.clone());
+        self.summary.owner_classes.extend(owners::declared(object, object_name.as_deref()));
         let ExprKind::Word(class) = &object.class.kind else { return };
         let kind = match object.keyword {
             _ if class.is_empty() => return,
@@ -275,14 +286,19 @@ impl<'t> Visitor<'t> for Collector<'t> {
                 mentions_before: self.summary.mentions.len(),
             });
         }
-        self.body(function.span, &function.parameters, &function.body);
+        self.body(function.span, &function.parameters, &function.body, LocalOwners::of(function));
     }
 
     fn expression(&mut self, expression: &'t Expr<'t>) {
         match &expression.kind {
-            ExprKind::Lambda { parameters, body } => return self.body(expression.span, parameters, body),
+            ExprKind::Lambda { parameters, body } => {
+                return self.body(expression.span, parameters, body, LocalOwners::default());
+            }
             ExprKind::Read(place) => self.place(place, Access::Read),
-            ExprKind::Assign(assign) => self.place(&assign.place, Access::Write),
+            ExprKind::Assign(assign) => {
+                self.place(&assign.place, Access::Write);
+                self.summary.owner_classes.extend(self.owners.assign(assign));
+            }
             ExprKind::Call(call) => self.call(call, expression.span),
             ExprKind::Object(object) => self.object(object),
             ExprKind::Word(word) => self.summary.event_words.extend(constants::event_words(word.as_bytes())),

@@ -5,6 +5,7 @@ mod comparisons;
 mod constants;
 mod headers;
 mod intact;
+mod owners;
 mod scope;
 
 use tscript_grammar::Parsed;
@@ -47,6 +48,8 @@ pub struct Summary {
     pub(crate) first_copy_source: Option<Span>,
     /// The names of the objects that the file declares.
     pub(crate) object_names: Vec<String>,
+    /// Each [owner](owners) that the file declares, with its class in lower case, sorted and without repeats.
+    pub(crate) owner_classes: Vec<(String, String)>,
     /// The names, without `$`, of the globals that the file assigns.
     pub(crate) assigned_globals: Vec<String>,
     /// The lower-case names that the file passes to `isFunction` or `isMethod`, and so knows may be missing, and those
@@ -119,6 +122,8 @@ pub struct Mention {
     pub object_name: Option<String>,
     /// The position in `fields` and the value of each field that is set to a name, as `class` is.
     pub(crate) named_values: Vec<(usize, String)>,
+    /// The [owner](owners) on which a method is called, if the code shows it.
+    pub(crate) owner: Option<Box<str>>,
     /// Whether the mention is in code that a syntax error makes unreliable.
     pub is_damaged: bool,
     pub(crate) arguments: Vec<Argument>,

@@ -1,5 +1,7 @@
 //! Describes tscript's library and the engines' natives to the linter.
 
+use std::collections::HashSet;
+
 use tscript::{Engine, Interpreter};
 use tscript_analysis::{Natives, Provider, Signature};
 use tscript_headless::{EngineApi, EngineDescription, Native};
@@ -12,18 +14,22 @@ const ENGINE_NATIVES: &str = include_str!("engine_natives.tsv");
 /// Returns everything that a script can call in any of the engines, with the descriptions of the game's own engine.
 pub(super) fn callable_in(apis: &[(Engine, EngineApi)], descriptions: &[EngineDescription]) -> Natives {
     let mut natives = Natives::default();
+    let described = || descriptions.iter().flat_map(EngineDescription::counted_natives).map(signature);
+    let key = |native: &Signature| (native.namespace.map(str::to_ascii_lowercase), native.name.to_ascii_lowercase());
+    let replaced: HashSet<_> = described().map(|native| key(&native)).collect();
     for (engine, api) in apis {
         add_engine(&mut natives, api);
-        extra_natives(*engine).for_each(|signature| natives.add(Provider::Engine, signature));
+        for signature in extra_natives(*engine).filter(|native| !replaced.contains(&key(native))) {
+            natives.add(Provider::Engine, signature);
+            signature.namespace.into_iter().for_each(|class| natives.add_class(class));
+        }
         for function in Interpreter::builder().engine(*engine).build().functions() {
             let (namespace, name) = (function.namespace(), function.name());
             let (min_args, max_args) = (function.min_args(), function.max_args());
             natives.add(Provider::Library, Signature { namespace, name, min_args, max_args });
         }
     }
-    for native in descriptions.iter().flat_map(EngineDescription::counted_natives) {
-        natives.add(Provider::OwnEngine, signature(native));
-    }
+    described().for_each(|native| natives.add(Provider::OwnEngine, native));
     OPTIONAL_NATIVES.split_whitespace().for_each(|name| natives.add_optional(name));
     natives
 }

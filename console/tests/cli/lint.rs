@@ -132,3 +132,18 @@ fn a_method_of_a_computed_namespace_is_defined() {
     "#;
     assert_lints(script, &[], &[]);
 }
+
+#[test]
+fn each_level_may_define_a_function_anew() {
+    let game = Game::new(&[("a.mis", "function start() { return 1; }"), ("b.mis", "function start() { return 2; }")]);
+    assert_eq!(findings(&game, &[]), [""; 0]);
+    game.write("c.cs", "function start() {}");
+    assert_eq!(findings(&game, &[]), ["c.cs:1 duplicate-function"]);
+}
+
+#[test]
+fn only_tribes_2_searches_its_base_folder() {
+    let script = "exec(\"scripts/a.cs\"); //! missing-file\nexec(\"scripts/b.cs\"); //! missing-file";
+    assert_lints(script, &[("base/scripts/a.cs", "")], &[]);
+    assert_lints(&script.replacen("//!", "//", 1), &[("base/scripts/a.cs", ""), ("console_start.cs", "")], &[]);
+}
