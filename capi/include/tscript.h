@@ -659,6 +659,32 @@ tscript_status tscript_register_stub_class(struct tscript_vm *vm,
                                            const char *name,
                                            const char *parent);
 
+// Lets an editor attach on a port of 127.0.0.1, or on a free one if `port` is 0. There is no password: any
+// user of the machine can then attach, and run script. A breakpoint blocks your call of the interpreter
+// until the editor continues. A port that cannot be opened fails with TSCRIPT_ERROR_FILE.
+tscript_status tscript_debug_listen(struct tscript_vm *vm,
+                                    uint16_t port);
+
+// Returns the port that tscript_debug_listen has opened, or 0 if none is open.
+uint16_t tscript_debug_port(struct tscript_vm *vm);
+
+// Names a folder on disk in which the editor can open your scripts. This is needed only with your own `files`
+// or with tscript_exec_bytes, because the `root` and a game's folders are known. A later folder takes priority.
+tscript_status tscript_debug_add_folder(struct tscript_vm *vm,
+                                        const char *path);
+
+// Answers the editor's requests. Call this once in each frame. It does nothing if no port is open, and blocks
+// only while the editor has paused the program.
+tscript_status tscript_debug_poll(struct tscript_vm *vm);
+
+// Blocks until an editor has attached and set its breakpoints, for at most this long. Returns whether one is
+// attached, so 0 milliseconds only asks. The result is false, and the call fails, if no port is open.
+bool tscript_debug_wait(struct tscript_vm *vm,
+                        uint64_t milliseconds);
+
+// Closes the port, if one is open, and ends the editor's session. tscript_free does this too.
+tscript_status tscript_debug_close(struct tscript_vm *vm);
+
 // Prints a line at one of TSCRIPT_LEVEL_*, as `echo`, `warn` and `error` do.
 tscript_status tscript_print(struct tscript_vm *vm, uint32_t level, const char *line);
 

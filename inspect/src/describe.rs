@@ -39,19 +39,19 @@ pub fn literal(value: &Value) -> String {
 pub fn exact_literal(vm: &Interpreter, value: &Value) -> String {
     let text = value.as_bytes();
     match str::from_utf8(&text) {
-        Ok(number) if survives_as_number(number) => number.to_owned(),
+        Ok(number) if survives_as_number(vm, number) => number.to_owned(),
         _ => quoted(&text, Rules::of(vm.engine()).syntax.options().colors),
     }
 }
 
-/// Returns whether every engine prints a number as it is written. An engine keeps six digits of any number but a whole
-/// one without a sign, and uses an exponent below 0.0001.
-fn survives_as_number(text: &str) -> bool {
-    let digits = text.trim_start_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit).count();
+/// Returns whether the engine prints a number as it is written. A whole number without a sign keeps its digits. Any
+/// other is a float, which an engine may narrow to 32 bits.
+fn survives_as_number(vm: &Interpreter, text: &str) -> bool {
     let is_whole = |number: i32| number >= 0 && number.to_string() == text;
-    let is_short =
-        |number: f64| digits <= 6 && number.is_finite() && number.abs() >= 0.0001 && number.to_string() == text;
-    text.parse().is_ok_and(is_whole) || text.parse().is_ok_and(is_short)
+    let prints_the_same = |number: Value| vm.value(number) == text;
+    let is_exact =
+        |number: f64| number.is_normal() && prints_the_same(number.into()) && prints_the_same((number as f32).into());
+    text.parse().is_ok_and(is_whole) || text.parse().is_ok_and(is_exact)
 }
 
 /// Shows bytes as text, with an escape such as `\xE9` for each byte that is not UTF-8.
@@ -109,7 +109,7 @@ mod tests {
     #[test]
     fn an_exact_literal_gives_its_value_in_every_engine() {
         let numbers = "0 7 -7 007 -0 1.50 0.1 -0.25 .5 5. 0.0001 0.00001 999999 1234567 -1234567 2147483647 2147483648 \
-                       1.2345678 0.333333 123456.5 1e+06 0x10 inf NaN +1";
+                       1.2345678 0.333333 0.100000001 0.333333343 1e-05 -1e+06 3e+09 123456.5 1e+06 0x10 inf NaN +1";
         let bytes = (1..=255).flat_map(|byte| [vec![byte], vec![b'a', byte, b'1']]);
         let others = [&b"\\'"[..], b"\x02\x01a", b"caf\xE9 caf\xC3\xA9", b""].into_iter();
         let texts: Vec<_> = numbers.split(' ').map(str::as_bytes).chain(others).map(Vec::from).chain(bytes).collect();

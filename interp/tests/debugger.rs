@@ -229,3 +229,39 @@ fn hooks_see_every_line_and_call_even_of_hot_code() {
     vm.eval("f(0); eval(\"$a = 1;\");").unwrap();
     assert_eq!(*seen.borrow(), ["f at a.cs:1", "a.cs:2", "a.cs:4"]);
 }
+
+/// Steps through the start of a script, and returns the line of each frame at each stop.
+fn lines_of_steps(engine: Engine, name: &str, script: &[u8], main: &str) -> Vec<Vec<Option<u32>>> {
+    const STEPS: [Proceed; 60] = {
+        let mut steps = [Proceed::StepIn; 60];
+        steps[59] = Proceed::Continue;
+        steps
+    };
+    let files = tscript::MemoryFiles::new();
+    tscript::FileSystem::write(&files, name, script).unwrap();
+    let mut vm = Interpreter::builder().engine(engine).files(files).output(Capture::default()).build();
+    let stops = note_stops(&mut vm, &STEPS, |vm, _| {
+        vm.frame_sources().iter().map(|source| Some(source.as_ref()?.line())).collect()
+    });
+    vm.use_decompiled_lines();
+    vm.request_stop(true);
+    // A case may end in an error on purpose.
+    let _ = vm.run(Job::source("main.cs", main));
+    stops.take()
+}
+
+#[test]
+fn a_compiled_script_steps_as_its_decompiled_text_does() {
+    let folder = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../conformance/dso")).sort_by_file_name();
+    let paths = folder.into_iter().map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
+    let mains = ["%a = 1; exec(\"a.cs\");", "exec(\"a.cs\", true);"];
+    let mut stops = 0;
+    for (path, main) in paths.step_by(7).zip(mains.iter().cycle()) {
+        let compiled = std::fs::read(&path).unwrap();
+        let (Some(engine), Ok(text)) = (Engine::of_dso(&compiled), tscript::decompile(&compiled)) else { continue };
+        let lines = lines_of_steps(engine, "a.cs.dso", &compiled, main);
+        assert_eq!(lines, lines_of_steps(engine, "a.cs", &text, main), "{}", path.display());
+        stops += lines.len();
+    }
+    assert!(stops > 1000, "{stops}");
+}

@@ -76,7 +76,7 @@ macro_rules! programs {
     )*};
 }
 
-programs!(basics failures natives objects settings);
+programs!(basics debug failures natives objects settings);
 
 #[test]
 fn games_boot_from_c() {

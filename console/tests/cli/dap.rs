@@ -1,169 +1,13 @@
 //! Tests of `tscript dap`, driven as an editor would drive it.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::ChildStdout;
+mod actions;
+pub(crate) mod editor;
+mod sources;
+mod values;
 
 use serde_json::{Value as Json, json};
-use tscript_testing::Process;
 
-use super::Game;
-
-struct Editor {
-    game: Game,
-    child: Process,
-    stdout: BufReader<ChildStdout>,
-    sent: u64,
-    received: u64,
-    /// The events that have arrived but that no test has waited for yet.
-    events: Vec<Json>,
-}
-
-fn framed(body: &str) -> String {
-    format!("Content-Length: {}\r\n\r\n{body}", body.len())
-}
-
-impl Editor {
-    fn new(files: &[(&str, &str)]) -> Self {
-        Self::with_capabilities(files, json!({"adapterID": "tscript"}))
-    }
-
-    fn with_capabilities(files: &[(&str, &str)], capabilities: Json) -> Self {
-        let game = Game::new(files);
-        let mut child = game.spawn(&["dap"]);
-        let stdout = BufReader::new(child.stdout.take().unwrap());
-        let mut editor = Self { game, child, stdout, sent: 0, received: 0, events: Vec::new() };
-        assert_eq!(editor.ask("initialize", capabilities)["supportsConfigurationDoneRequest"], true);
-        editor.event("initialized");
-        editor
-    }
-
-    fn path(&self, name: &str) -> String {
-        self.game.0.path().join(name).to_str().unwrap().to_owned()
-    }
-
-    fn write(&mut self, text: &str) {
-        self.child.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
-    }
-
-    fn send(&mut self, command: &str, arguments: Json) {
-        self.sent += 1;
-        let request = json!({"seq": self.sent, "type": "request", "command": command, "arguments": arguments});
-        self.write(&framed(&request.to_string()));
-    }
-
-    fn receive(&mut self) -> Json {
-        let mut header = String::new();
-        (0..2).for_each(|_| _ = self.stdout.read_line(&mut header).unwrap());
-        let length = header.strip_prefix("Content-Length: ").and_then(|rest| rest.strip_suffix("\r\n\r\n"));
-        let mut body = vec![0; length.unwrap_or_else(|| panic!("{header:?} {:#?}", self.events)).parse().unwrap()];
-        self.stdout.read_exact(&mut body).unwrap();
-        let message: Json = serde_json::from_slice(&body).unwrap();
-        self.received += 1;
-        assert_eq!(message["seq"], self.received);
-        message
-    }
-
-    fn response(&mut self) -> Json {
-        loop {
-            match self.receive() {
-                message if message["type"] == "response" => return message,
-                event => self.events.push(event),
-            }
-        }
-    }
-
-    #[track_caller]
-    fn ask(&mut self, command: &str, arguments: Json) -> Json {
-        self.send(command, arguments);
-        let response = self.response();
-        assert!(response["success"] == true && response["request_seq"] == self.sent, "{response}");
-        response["body"].clone()
-    }
-
-    #[track_caller]
-    fn expect_error(&mut self, command: &str, arguments: Json) -> String {
-        self.send(command, arguments);
-        let response = self.response();
-        assert_eq!(response["success"], false, "{response}");
-        response["message"].as_str().unwrap().to_owned()
-    }
-
-    #[track_caller]
-    fn event(&mut self, name: &str) -> Json {
-        loop {
-            if let Some(at) = self.events.iter().position(|event| event["event"] == name) {
-                return self.events.remove(at)["body"].clone();
-            }
-            assert!(self.events.iter().all(|event| event["event"] != "terminated"), "{:#?}", self.events);
-            let event = self.receive();
-            self.events.push(event);
-        }
-    }
-
-    fn set_breakpoints(&mut self, file: &str, breakpoints: Json) -> Json {
-        let source = json!({"path": self.path(file)});
-        self.ask("setBreakpoints", json!({"source": source, "breakpoints": breakpoints}))["breakpoints"].clone()
-    }
-
-    fn launch(&mut self, mut configuration: Json) {
-        if configuration["game"].is_null() {
-            configuration["program"] = self.path("main.cs").into();
-        }
-        self.ask("launch", configuration);
-        self.ask("configurationDone", Json::Null);
-    }
-
-    /// Waits for a `stopped` event, and returns its reason and the call stack.
-    #[track_caller]
-    fn stop(&mut self) -> String {
-        let reason = self.event("stopped")["reason"].as_str().unwrap().to_owned();
-        let frames = self.ask("stackTrace", json!({"threadId": 1}))["stackFrames"].clone();
-        let call = |frame: &Json| format!("{}:{}", frame["name"].as_str().unwrap(), frame["line"]);
-        format!("{reason}: {}", frames.as_array().unwrap().iter().map(call).collect::<Vec<_>>().join(" < "))
-    }
-
-    #[track_caller]
-    fn step(&mut self, command: &str) -> String {
-        self.ask(command, json!({"threadId": 1}));
-        self.stop()
-    }
-
-    fn evaluate(&mut self, frame: u32, code: &str) -> Json {
-        self.ask("evaluate", json!({"frameId": frame, "expression": code}))["result"].clone()
-    }
-
-    fn scope(&mut self, frame: u32, index: usize) -> Json {
-        self.ask("scopes", json!({"frameId": frame}))["scopes"][index].clone()
-    }
-
-    #[track_caller]
-    fn child(&mut self, parent: &Json, name: &str) -> Json {
-        let all = self.ask("variables", json!({"variablesReference": parent["variablesReference"]}));
-        let found = all["variables"].as_array().unwrap().iter().find(|variable| variable["name"] == name);
-        found.unwrap_or_else(|| panic!("no {name} in {all}")).clone()
-    }
-
-    fn set(&mut self, parent: &Json, name: &str, value: &str) -> Json {
-        let change = json!({"variablesReference": parent["variablesReference"], "name": name, "value": value});
-        self.ask("setVariable", change)["value"].clone()
-    }
-
-    /// Lets the program run to its end, and returns its exit code and its output.
-    #[track_caller]
-    fn finish(mut self) -> (Json, String) {
-        self.ask("continue", json!({"threadId": 1}));
-        let code = self.event("exited")["exitCode"].clone();
-        self.event("terminated");
-        let output = self.events.iter().filter_map(|event| event["body"]["output"].as_str()).collect();
-        self.disconnect();
-        (code, output)
-    }
-
-    fn disconnect(mut self) {
-        self.ask("disconnect", json!({}));
-        assert!(self.child.wait().success());
-    }
-}
+use editor::{Editor, framed};
 
 const MAIN: &str = "exec(\"./lib/dog.cs\");
 $Kennel::size = 2;
@@ -283,7 +127,7 @@ fn an_endless_program_ends_with_its_editor() {
     editor.ask("terminate", json!({}));
     editor.event("terminated");
     editor.disconnect();
-    assert!(endless().child.wait().success());
+    assert!(endless().wait().success());
 }
 
 #[test]
@@ -336,7 +180,7 @@ fn a_message_past_the_limits_is_refused_unread() {
         let mut editor = kennel();
         editor.write(&start);
         assert!(editor.event("output")["output"].as_str().unwrap().contains(cause));
-        assert_eq!(editor.child.wait().code(), Some(1));
+        assert_eq!(editor.wait().code(), Some(1));
     }
 }
 
