@@ -1,4 +1,4 @@
-//! Parses TorqueScript source into a syntax tree, and prints a tree as source.
+//! Parses TorqueScript source into a syntax tree, prints a tree as source, and formats source.
 //!
 //! `torquescript.pest` matches one top-level statement at a time, `build` turns the match into
 //! the [`ast`], and `errors` writes the error messages. For a script with errors, `recovery` builds
@@ -14,6 +14,7 @@ mod build;
 mod comments;
 mod encoding;
 mod errors;
+mod format;
 mod layout;
 mod matcher;
 mod operators;
@@ -29,6 +30,7 @@ mod words;
 pub use comments::{Comment, CommentKind};
 pub use encoding::{Encoding, decode, encode_like, lossy_text};
 pub use errors::{SyntaxError, SyntaxErrorKind};
+pub use format::{FormatError, format};
 pub use options::{ColorCodes, DocComments, Keywords, Options};
 pub use parse::{Parsed, ValidPrefix, all_errors, parse, parse_expression, parse_until_error};
 pub use print::{print, print_expression};

@@ -99,7 +99,10 @@ fn first_token(text: &[u8]) -> Option<(TokenKind, usize)> {
             (Variable, name.len() - colons)
         }
         [first, ..] if is_letter(first) => match text.split_at(run(text, 0, is_identifier_byte)) {
-            (word @ (b"switch" | b"foreach"), [b'$', ..]) => (Keyword, word.len() + 1),
+            // `foreach` can be a name, and then `$=` can follow it.
+            (word @ (b"switch" | b"foreach"), [b'$', rest @ ..]) if !rest.starts_with(b"=") => {
+                (Keyword, word.len() + 1)
+            }
             (word, _) if is_reserved(word) => (Keyword, word.len()),
             (word, _) => (Word, word.len()),
         },

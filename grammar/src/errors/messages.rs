@@ -42,7 +42,7 @@ pub(super) fn csharp(layout: &Layout<'_>) -> Option<SyntaxError> {
         b"#" => matches!(second.text, b"region" | b"nullable" | b"pragma"),
         _ => false,
     };
-    is_csharp.then(|| invalid(first.span, "this looks like C#, not TorqueScript"))
+    is_csharp.then(|| invalid(first.span, super::LOOKS_LIKE_CSHARP))
 }
 
 pub(super) fn explain(fault: &Fault, layout: &Layout<'_>) -> SyntaxError {

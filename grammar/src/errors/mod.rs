@@ -10,6 +10,8 @@ use crate::ast::Span;
 use crate::layout::Layout;
 use crate::matcher::Rule;
 
+pub(crate) const LOOKS_LIKE_CSHARP: &str = "this looks like C#, not TorqueScript";
+
 /// What is wrong with a script, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {

@@ -1,6 +1,8 @@
-//! Tests of the parser and the printer, through the crate's public API.
+//! Tests of the parser, the printer and the formatter, through the crate's public API.
 
 mod errors;
+mod format;
+mod format_comments;
 mod lexical;
 mod limits;
 mod properties;

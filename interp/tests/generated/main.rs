@@ -3,6 +3,7 @@
 
 mod compare;
 mod features;
+mod formatting;
 mod program;
 
 use proptest::collection::vec;
