@@ -28,11 +28,6 @@ impl Sites {
         self.0.get(key).into_iter().flatten().copied()
     }
 
-    /// Returns each key with its first site, in no particular order.
-    pub(crate) fn firsts(&self) -> impl Iterator<Item = (&str, Site)> {
-        self.0.iter().filter_map(|(key, sites)| Some((key.as_str(), *sites.first()?)))
-    }
-
     fn insert(&mut self, key: String, site: Site) {
         self.0.entry(key).or_default().insert(site);
     }

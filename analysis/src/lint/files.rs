@@ -1,6 +1,6 @@
 //! The paths that scripts pass to `exec`, checked against the files that exist.
 
-use tscript_engines::{Engine, Rules};
+use tscript_engines::{Engine, Rules, is_script_name};
 use tscript_files::{GameFiles, name};
 
 use super::{Finding, Fix, Lint, Linter, Safety, path_case};
@@ -33,6 +33,15 @@ fn check_exec(linter: &Linter, file: &File, exec @ Exec { path, span, .. }: &Exe
             Some(Finding::new(Lint::MissingFile, *span, format!("there is no file `{written}`")))
         }
         _ => None,
+    }
+}
+
+/// Returns whether a path leads to a file that a project would hold: one that exists, under an extension of scripts.
+pub(super) fn is_in_project(linter: &Linter, file: &File, path: &ExecPath) -> bool {
+    match linter.settings.finder.map(|finder| find(finder, file, path)) {
+        Some(Lookup::Found(found)) => is_script_name(tscript_dso::source_path(&found.path).unwrap_or(&found.path)),
+        Some(Lookup::Missing) => false,
+        Some(Lookup::Unknown) | None => is_script_name(path.written()),
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use tscript_engines::{LocalKind, Rules};
 
-use super::{Finding, Lint, Linter};
+use super::{Finding, Lint, Linter, files};
 use crate::index::{Dictionary, nearest};
 use crate::summary::{Local, LocalScope};
 use crate::{ExecPath, File};
@@ -20,12 +20,12 @@ pub(super) fn check(linter: &Linter, file: &File) -> Vec<Finding> {
             findings.extend(eval_locals(scope, title));
             findings.extend(top_level_locals(scope, title));
         }
-        findings.extend(unassigned_locals(linter, scope));
+        findings.extend(unassigned_locals(linter, file, scope));
     }
     findings
 }
 
-fn unassigned_locals(linter: &Linter, scope: &LocalScope) -> Vec<Finding> {
+fn unassigned_locals(linter: &Linter, file: &File, scope: &LocalScope) -> Vec<Finding> {
     let rules = linter.settings.engine.map(Rules::of);
     let shares_locals = rules.is_none_or(|rules| rules.language.locals == LocalKind::Named);
     let index = &linter.project.index;
@@ -37,7 +37,8 @@ fn unassigned_locals(linter: &Linter, scope: &LocalScope) -> Vec<Finding> {
     };
     // From this offset on, code that the linter cannot read may have assigned any local.
     let unknown_from = LazyCell::new(|| {
-        let is_unknown = |path: &Option<ExecPath>| path.as_ref().is_none_or(|path| !linter.has_script(path));
+        let is_unknown =
+            |path: &Option<ExecPath>| path.as_ref().is_none_or(|path| !files::is_in_project(linter, file, path));
         let unknown = scope.inclusions.iter().filter(|inclusion| shares_locals && is_unknown(&inclusion.path));
         unknown.map(|inclusion| inclusion.visible_from).min()
     });

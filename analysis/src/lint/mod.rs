@@ -13,14 +13,13 @@ mod own_classes;
 mod path_case;
 mod silence;
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 use tscript_engines::{Engine, Rules};
-use tscript_files::name;
 use tscript_grammar::ast::Span;
 
-use crate::{ExecPath, File, Natives, Project, ScriptFinder};
+use crate::{File, Natives, Project, ScriptFinder};
 pub use fix::{Edit, Fix, Fixed, Safety, apply};
 pub use silence::silence;
 
@@ -192,8 +191,6 @@ pub struct Linter<'a> {
     project: &'a Project,
     natives: &'a Natives,
     settings: &'a Settings<'a>,
-    /// The folded names of the project's files without their folders, which few files need.
-    file_names: OnceCell<HashSet<String>>,
     /// What each unknown name so far was taken for, because a game calls the same name in many places.
     unknown_names: RefCell<HashMap<(Lint, String), calls::Unknown>>,
 }
@@ -201,15 +198,7 @@ pub struct Linter<'a> {
 impl<'a> Linter<'a> {
     /// Creates a linter for a project that can call `natives`.
     pub fn new(project: &'a Project, natives: &'a Natives, settings: &'a Settings<'a>) -> Self {
-        Self { project, natives, settings, file_names: OnceCell::new(), unknown_names: RefCell::default() }
-    }
-
-    /// Returns whether the project has a file with the name that a path ends in.
-    fn has_script(&self, path: &ExecPath) -> bool {
-        let file_name = |file: &File| name::fold(file.path().rsplit(['/', '\\']).next().unwrap_or_default());
-        let names = self.file_names.get_or_init(|| self.project.files().map(file_name).collect());
-        tscript_dso::script_candidates(&path.file_key(), tscript_engines::own_extensions())
-            .any(|own| names.contains(&own))
+        Self { project, natives, settings, unknown_names: RefCell::default() }
     }
 
     /// Returns the findings that are not silenced in one of the project's files, in source order.

@@ -137,16 +137,19 @@ fn add(locals: &mut BTreeMap<String, Local>, name: &Name, access: Access) {
     }
 }
 
-/// Returns whether code for `eval` starts with computed text, or computes the end of a local's name.
+/// Returns whether code for `eval` starts with computed text that is not a callee or an object, or computes the end of
+/// a local's name.
 fn may_name_any_local(code: &Expr) -> bool {
     let ExprKind::Chain(chain) = &code.kind else { return !matches!(code.kind, ExprKind::Text(_)) };
     let ends_in_local = |piece: &Expr| {
         let ExprKind::Text(text) = &piece.kind else { return false };
         text.iter().rfind(|byte| !byte.is_ascii_alphanumeric() && **byte != b'_') == Some(&b'%')
     };
-    !matches!(chain.first.kind, ExprKind::Text(_))
-        || ends_in_local(&chain.first)
-        || chain.rest.iter().any(|(_, piece)| ends_in_local(piece))
+    let second = chain.rest.first().map(|(_, piece)| &piece.kind);
+    let continues_name =
+        matches!(second, Some(ExprKind::Text(text)) if matches!(text.first(), Some(b'(' | b'.' | b':')));
+    let mut pieces = std::iter::once(&chain.first).chain(chain.rest.iter().map(|(_, piece)| piece));
+    !matches!(chain.first.kind, ExprKind::Text(_)) && !continues_name || pieces.any(ends_in_local)
 }
 
 /// Returns the lower-case name of an element whose indices are all literals.

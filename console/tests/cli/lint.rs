@@ -87,6 +87,7 @@ fn code_that_cannot_be_read_may_assign_any_local() {
         function argument() { exec(%file); } //! unassigned-local
         function typo(%file) { exec(%file); echo(%flie); } //! unassigned-local
         function known() { exec("./known.cs"); return %content; } //! unassigned-local
+        function callback(%name) { eval(%name @ "(1);"); return %content; } //! unassigned-local
         function called(%n) { eval("echo(" @ %n @ ");"); return %content; } //! unassigned-local
     "#;
     assert_lints(script, &[("known.cs", "$ran = 1;")], &[]);
