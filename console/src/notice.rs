@@ -17,6 +17,7 @@ const MAX_SHOWN_LINE_BYTES: usize = 10_000;
 const MAX_MESSAGE_BYTES: usize = 10_000;
 
 /// An error, warning or note that is ready to print.
+#[derive(Clone)]
 pub(crate) struct Notice {
     pub(crate) severity: Severity,
     /// The name of the lint that raised the notice.
@@ -30,6 +31,7 @@ pub(crate) struct Notice {
 }
 
 /// The source position of a notice.
+#[derive(Clone)]
 pub(crate) struct Place {
     pub(crate) file: String,
     pub(crate) line: u32,

@@ -141,7 +141,7 @@ fn check_path_to_fix(path: &Path) -> Outcome {
 
 /// Prints the problems for a person. `fix` is the value of `--fix`.
 fn print_text(problems: &[Problem], files: usize, fix: Option<&[Lint]>) {
-    problems.iter().for_each(|problem| problem.notice.print());
+    problems.iter().for_each(Problem::print);
     if fix.is_none() {
         print_fixable(problems);
     }

@@ -10,6 +10,7 @@ use tscript::{Engine, Mode, Severity};
 use tscript_conformance::{Error, Program, Report, Runner, Suite};
 use tscript_headless::{Coverage, TestOptions};
 
+use crate::config::paths::resolved;
 use crate::config::{self, Config, ConfigOption};
 use crate::exit::{Outcome, Stop};
 use crate::game::GameOptions;
@@ -167,10 +168,12 @@ impl Args {
             Error::Unreadable { path, cause } => Stop::unreadable(&path, &cause),
             error => Stop::Failed(error.to_string()),
         })?;
-        let of_project = config.into_iter().flat_map(|config| {
-            let whole = self.paths.is_empty().then_some(&config.folder);
-            [&config.root].into_iter().chain(&config.mods).chain(&config.shims).chain(whole)
-        });
+        // In a folder that the user names inside the project's game, a script without a block is still a new case.
+        let is_searched = |part: &&PathBuf| paths.iter().any(|path| resolved(part).starts_with(resolved(path)));
+        let parts = config
+            .into_iter()
+            .flat_map(|config| [&config.folder, &config.root].into_iter().chain(&config.mods).chain(&config.shims));
+        let of_project = parts.filter(is_searched);
         for folder in self.game.iter().chain(&self.root).chain(&self.game_options.mods).chain(of_project) {
             suite.skip_scripts_of(folder);
         }

@@ -8,15 +8,18 @@ use tscript_analysis::File;
 use tscript_analysis::lint::{Finding, Fix, Lint};
 use tscript_grammar::ast::Span;
 
-use super::{Checker, DiskProject, Script};
+use super::{Checker, DiskProject, Location, Script};
 use crate::notice::{Notice, Place};
 use crate::options;
 
 /// How many other places a merged warning lists.
 const LISTED_PLACES: usize = 3;
+/// A small archive can hold millions of mistakes.
+const MAX_ARCHIVED_WARNINGS: usize = 100_000;
 
 /// An error or a warning.
 pub(crate) struct Problem<'d> {
+    /// The notice of a lint lacks its place until it is shown, because each place holds a copy of its line.
     pub(crate) notice: Notice,
     pub(crate) lint: Option<Lint>,
     /// The file on disk, which is the archive for an entry.
@@ -38,9 +41,7 @@ pub(crate) struct Code<'d> {
 pub(crate) fn errors<'d>(checker: &Checker, disk: &'d DiskProject) -> Vec<Problem<'d>> {
     let unreadable = disk.unreadable.iter().map(|unreadable| {
         let severity = if unreadable.is_doubtful { Severity::Warning } else { Severity::Error };
-        let file = Some(options::script_name(&unreadable.path));
-        let notice = Notice { file, ..Notice::new(severity, &unreadable.message) };
-        Problem { notice, lint: None, path: &unreadable.path, code: None, fixes: Vec::new() }
+        Problem::of_file(&unreadable.path, severity, &unreadable.message)
     });
     let found = disk.reported().flat_map(|(script, file)| {
         checker.errors(script, file).into_iter().map(move |error| {
@@ -55,13 +56,23 @@ pub(crate) fn warnings<'d>(checker: &Checker, disk: &'d DiskProject) -> Vec<Prob
     let findings = checker.findings_of_each(disk, disk.reported().map(|(_, file)| file));
     let of_file = |((script, file), findings): (_, Vec<Finding>)| {
         findings.into_iter().map(move |Finding { lint, span, message, help, fixes, .. }| {
-            let code = Code { script, file, span };
-            let (name, place) = (Some(lint.name().to_owned()), code.place());
-            let notice = Notice { lint: name, help, place, ..Notice::new(Severity::Warning, message) };
-            Problem { lint: Some(lint), fixes, ..Problem::new(notice, code) }
+            let notice = Notice { lint: Some(lint.name().to_owned()), help, ..Notice::new(Severity::Warning, message) };
+            Problem { lint: Some(lint), fixes, ..Problem::new(notice, Code { script, file, span }) }
         })
     };
-    disk.reported().zip(findings).flat_map(of_file).collect()
+    let mut archived = 0;
+    let within_limit = |problem: Problem<'d>| {
+        let is_archived = problem.code.is_some_and(|code| matches!(code.script.location, Location::Archived { .. }));
+        archived += usize::from(is_archived);
+        if !is_archived || archived <= MAX_ARCHIVED_WARNINGS {
+            return Some(problem);
+        }
+        (archived == MAX_ARCHIVED_WARNINGS + 1).then(|| {
+            let message = format!("only the first {MAX_ARCHIVED_WARNINGS} warnings in archives are reported");
+            Problem::of_file(problem.path, Severity::Warning, &message)
+        })
+    };
+    disk.reported().zip(findings).flat_map(of_file).filter_map(within_limit).collect()
 }
 
 /// Keeps only the first warning about each undefined name, and lists the other places in its help. A game calls the
@@ -87,6 +98,20 @@ pub(crate) fn merge_repeats(problems: Vec<Problem>) -> Vec<Problem> {
 impl<'d> Problem<'d> {
     fn new(notice: Notice, code: Code<'d>) -> Self {
         Self { notice, lint: None, path: code.script.location.file(), code: Some(code), fixes: Vec::new() }
+    }
+
+    fn of_file(path: &'d Path, severity: Severity, message: &str) -> Self {
+        let notice = Notice { file: Some(options::script_name(path)), ..Notice::new(severity, message) };
+        Self { notice, lint: None, path, code: None, fixes: Vec::new() }
+    }
+
+    /// Returns the position and the line of the code.
+    pub(crate) fn place(&self) -> Option<Place> {
+        self.notice.place.clone().or_else(|| self.lint.and(self.code)?.place())
+    }
+
+    pub(crate) fn print(&self) {
+        Notice { place: self.place(), ..self.notice.clone() }.print();
     }
 
     pub(crate) fn is_error(&self) -> bool {

@@ -53,6 +53,11 @@ impl DiskProject {
         self.folders = Folders::default();
         let is_below = |script: &Script| script.full.starts_with(&full) || script.identity.starts_with(&identity);
         let changed: Vec<_> = self.scripts.values().filter(|script| is_below(script)).cloned().collect();
+        // Version control changes its hidden folder all the time.
+        let game_path = self.games.get(MAIN_GAME).and_then(|game| game.path_of(&full));
+        if changed.is_empty() && game_path.is_some_and(|path| path.split('/').any(is_hidden)) {
+            return;
+        }
         let was_folder = changed.iter().any(|script| script.full != full && script.identity != identity);
         let is_tree = was_folder || path.is_dir() || is_archive(path);
         let (stale, files) = if is_tree { self.reopen(changed) } else { self.rivals_of(path, full, changed) };

@@ -117,6 +117,9 @@ fn tests_take_the_dialect_and_cases_keep_their_own() {
     game.write("cases/third.cs", format!("{THIRD}\n//--- t3d3\n//> {SIX_DIGITS}"));
     let ran = game.tscript(&["test"]).ended(0, "");
     assert!(ran.stdout.contains("2 passed"), "{ran:#?}");
+    game.write("game/cases/new.cs", "echo(1);");
+    game.tscript(&["test", "--bless", "game/cases"]).ended(0, "");
+    assert!(game.read("game/cases/new.cs").contains("//> 1"));
 }
 
 #[test]

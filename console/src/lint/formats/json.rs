@@ -26,7 +26,8 @@ pub(crate) fn render(problems: &[Problem], files: usize, fixed: Option<usize>) -
 }
 
 fn finding(problem: &Problem) -> Value {
-    let (notice, place) = (&problem.notice, problem.notice.place.as_ref());
+    let (notice, place) = (&problem.notice, problem.place());
+    let place = place.as_ref();
     let mut finding = json!({
         "severity": problem.level(),
         "lint": notice.lint,
