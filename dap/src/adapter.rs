@@ -15,7 +15,7 @@ use tscript_inspect::Sources;
 
 pub use crate::client::ScriptOutput;
 use crate::finder::Finder;
-use crate::inbox::{self, Canceller, Incoming};
+use crate::inbox::{self, Canceller, Incoming, SHUTDOWN_GRACE};
 use crate::outbox::Outbox;
 use crate::relay::{Preamble, Relay};
 use crate::session::{Ending, Phase, Role, Session};
@@ -113,6 +113,13 @@ fn open(input: impl Read + Send + 'static, output: impl Write + Send + 'static) 
     thread::Builder::new().spawn(move || {
         loop {
             let incoming = inbox::read(&mut input, &canceller);
+            if incoming.is_farewell() {
+                let canceller = canceller.clone();
+                let _ = thread::Builder::new().spawn(move || {
+                    thread::sleep(SHUTDOWN_GRACE);
+                    canceller.give_up();
+                });
+            }
             let is_last = matches!(incoming, Incoming::End(_));
             if sender.send(incoming).is_err() || is_last {
                 break;

@@ -1,6 +1,7 @@
 //! The editor's breakpoints, which may be set before the program is launched.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -73,7 +74,7 @@ pub(crate) struct Entry {
 }
 
 /// The breakpoints that one request replaces.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Group {
     Source(Source),
     Functions,
@@ -81,11 +82,11 @@ enum Group {
 
 #[derive(Default)]
 pub(crate) struct Breakpoints {
-    groups: BTreeMap<Group, Vec<Entry>>,
+    groups: BTreeMap<Rc<Group>, Vec<Entry>>,
     filters: Vec<Filter>,
     last_id: u64,
     /// The group and the position of the entry behind each breakpoint that the interpreter has.
-    applied: Vec<(Group, usize)>,
+    applied: Vec<(Rc<Group>, usize)>,
 }
 
 /// Returns the exception filters that the adapter offers.
@@ -177,7 +178,7 @@ fn states(entries: &[Entry]) -> Json {
 impl Breakpoints {
     /// Replaces a group. An editor sends the whole group for each change, so an unchanged breakpoint keeps its hits.
     fn replace(&mut self, group: Group, requested: Vec<Requested>) -> &mut Vec<Entry> {
-        let entries = self.groups.entry(group).or_default();
+        let entries = self.groups.entry(group.into()).or_default();
         let mut hits = BTreeMap::new();
         for entry in entries.drain(..) {
             // An editor may ask for a breakpoint again at the line to which it has moved.
@@ -201,7 +202,7 @@ impl Breakpoints {
             return Err("a breakpoint needs a `line`".into());
         }
         // The path alone identifies a source, whatever reference an earlier request gave with it.
-        self.groups.retain(|group, _| !matches!(group, Group::Source(old) if old.path.is_some() && old.path == source.path && *old != source));
+        self.groups.retain(|group, _| !matches!(&**group, Group::Source(old) if old.path.is_some() && old.path == source.path && *old != source));
         let entries = self.replace(Group::Source(source.clone()), breakpoints);
         place_in_source(entries, &source, finder);
         Ok(states(entries))
@@ -210,7 +211,7 @@ impl Breakpoints {
     /// Places the line breakpoints again, now that the program is known, and tells the editor of those that change.
     pub(crate) fn place_again(&mut self, finder: &mut Finder) {
         for (group, entries) in &mut self.groups {
-            let Group::Source(source) = group else { continue };
+            let Group::Source(source) = &**group else { continue };
             let before: Vec<_> = entries.iter().map(|entry| entry.state.clone()).collect();
             place_in_source(entries, source, finder);
             let changed = entries.iter().zip(before).filter(|(entry, before)| entry.state != *before);

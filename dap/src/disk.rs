@@ -26,7 +26,7 @@ pub(crate) enum Standing {
     Script(Vec<String>),
     /// Another file hides this one under this game path.
     Replaced(String),
-    /// The file is none of the game's. A host can still run it under one of these names.
+    /// The file is none of the game's. A host can still run it from memory, under one of these names.
     Outside(Vec<String>),
 }
 
@@ -116,32 +116,26 @@ impl Disk {
                 }
                 Ok(_) => replaced = replaced.or(inside.contains(name).then(|| name.clone())),
                 Err(_) if inside.contains(name) => names.push(name.clone()),
-                Err(_) => unknown.push(name),
+                Err(_) => unknown.push(name.clone()),
             }
+        }
+        if names.is_empty() && replaced.is_none() {
+            names = loaded_from(vm, path);
         }
         match replaced {
             _ if !names.is_empty() => Standing::Script(names),
             Some(name) => Standing::Replaced(name),
-            None => outside(vm, path, &unknown),
+            None => Standing::Outside(unknown),
         }
     }
 }
 
-/// Returns the standing of a file that the interpreter cannot read. A host may run it from memory, under its own path
-/// or under one of its `endings`.
-fn outside(vm: &Interpreter, path: &Path, endings: &[&String]) -> Standing {
-    let functions = vm.functions();
-    let running = vm.call_stack();
+/// Returns the names of the loaded scripts that are the file at `path`, which the host has run from memory.
+fn loaded_from(vm: &Interpreter, path: &Path) -> Vec<String> {
+    let (functions, running) = (vm.functions(), vm.call_stack());
     let locations = functions.iter().filter_map(|function| function.location());
     let locations = locations.chain(running.iter().filter_map(|call| call.location()));
     let loaded: BTreeSet<_> = locations.map(Location::file).collect();
-    let is_this_file = |name: &&str| {
-        endings.iter().any(|ending| ending.eq_ignore_ascii_case(name))
-            || is_same_file(name.as_ref(), path) && vm.read_file(name).is_err()
-    };
-    let names: Vec<_> = loaded.into_iter().filter(is_this_file).map(str::to_owned).collect();
-    if !names.is_empty() {
-        return Standing::Script(names);
-    }
-    Standing::Outside(endings.iter().map(|name| (*name).clone()).collect())
+    let is_this_file = |name: &&str| is_same_file(name.as_ref(), path) && vm.read_file(name).is_err();
+    loaded.into_iter().filter(is_this_file).map(str::to_owned).collect()
 }

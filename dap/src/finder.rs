@@ -1,6 +1,7 @@
 //! Finds the script and the line that an editor's breakpoint refers to.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use tscript::{Breakpoint, Interpreter};
 
@@ -20,8 +21,8 @@ pub(crate) struct Finder<'a> {
 pub(crate) struct Target {
     /// The names under which the interpreter may run the script.
     names: Vec<String>,
-    /// The text, if the editor got it from the `source` request.
-    text: Option<Vec<u8>>,
+    /// The text, if another script may have one of those names.
+    text: Option<Arc<[u8]>>,
     /// The lines at which a run can stop, in order.
     lines: Vec<u32>,
     /// The reason that the program may never run the script.
@@ -40,14 +41,14 @@ impl Finder<'_> {
     fn on_disk(&mut self, path: &str, bytes: &[u8]) -> Result<Target, String> {
         let text = served::text_of(path, bytes)?;
         let lines = self.lines(&Path::new(path).file_name().unwrap_or_default().to_string_lossy(), &text)?;
-        let (names, doubt) = match self.client.disk.borrow_mut().standing(self.vm, path.as_ref(), bytes) {
-            Standing::Script(names) => (names, None),
-            Standing::Replaced(name) => {
-                return Err(format!("this file does not run, because another `{name}` replaces it"));
+        match self.client.disk.borrow_mut().standing(self.vm, path.as_ref(), bytes) {
+            Standing::Script(names) => Ok(Target { names, text: None, lines, doubt: None }),
+            Standing::Replaced(name) => Err(format!("this file does not run, because another `{name}` replaces it")),
+            Standing::Outside(names) => {
+                let doubt = self.has_program.then_some("this file is none of the program's files");
+                Ok(Target { names, text: Some(text.into()), lines, doubt })
             }
-            Standing::Outside(names) => (names, self.has_program.then_some("this file is none of the program's files")),
-        };
-        Ok(Target { names, text: None, lines, doubt })
+        }
     }
 
     fn served(&mut self, source: &Source) -> Result<Target, String> {
@@ -59,7 +60,7 @@ impl Finder<'_> {
             return Err("this file cannot be read".into());
         }
         let lines = self.lines(&script.name, &script.text)?;
-        Ok(Target { names: vec![script.name.clone()], text: Some(script.text.clone()), lines, doubt: None })
+        Ok(Target { names: vec![script.name.clone()], text: Some(script.text[..].into()), lines, doubt: None })
     }
 
     fn lines(&mut self, name: &str, text: &[u8]) -> Result<Vec<u32>, String> {
@@ -76,8 +77,9 @@ impl Target {
     }
 
     pub(crate) fn breakpoints(&self, line: u32) -> Vec<Breakpoint> {
-        let in_text =
-            |breakpoint| self.text.iter().fold(breakpoint, |breakpoint: Breakpoint, text| breakpoint.in_text(text));
+        let in_text = |breakpoint| {
+            self.text.iter().fold(breakpoint, |breakpoint: Breakpoint, text| breakpoint.in_text(text.clone()))
+        };
         self.names.iter().map(|name| in_text(Breakpoint::line(name, line))).collect()
     }
 }

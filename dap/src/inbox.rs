@@ -3,7 +3,6 @@
 use std::io::{self, BufRead};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
 use std::time::Duration;
 
 use tscript::Interrupter;
@@ -22,6 +21,17 @@ pub(crate) enum Incoming {
     End(io::Result<()>),
 }
 
+impl Incoming {
+    /// Returns whether the editor has finished with the program.
+    pub(crate) fn is_farewell(&self) -> bool {
+        match self {
+            Incoming::Request(request) => request.is_farewell(),
+            Incoming::Malformed(_) => false,
+            Incoming::End(_) => true,
+        }
+    }
+}
+
 pub(crate) fn channel() -> (SyncSender<Incoming>, Receiver<Incoming>) {
     mpsc::sync_channel(REQUESTS_READ_AHEAD)
 }
@@ -32,11 +42,8 @@ pub(crate) fn read(input: &mut impl BufRead, canceller: &Canceller) -> Incoming 
         Ok(Some(body)) => Request::parse(&body).map_or_else(Incoming::Malformed, Incoming::Request),
         end => Incoming::End(end.map(drop)),
     };
-    match &incoming {
-        Incoming::Request(request) if request.command == "pause" => canceller.with(State::stop_evaluation),
-        Incoming::Request(request) if request.is_farewell() => canceller.give_up_after_grace(),
-        Incoming::End(_) => canceller.give_up_after_grace(),
-        _ => {}
+    if matches!(&incoming, Incoming::Request(request) if request.command == "pause") {
+        canceller.with(State::stop_evaluation);
     }
     incoming
 }
@@ -52,7 +59,6 @@ struct State {
     /// Whether the program ends with the session. A host's own scripts are never interrupted.
     owns_program: bool,
     evaluation: Evaluation,
-    is_leaving: bool,
     /// Whether the editor has left, and its time of grace is over.
     has_left: bool,
 }
@@ -100,18 +106,12 @@ impl Canceller {
         result.map_err(|error| error.diagnostic().message().to_owned())
     }
 
-    pub(crate) fn give_up_after_grace(&self) {
-        if self.with(|state| std::mem::replace(&mut state.is_leaving, true)) {
-            return;
-        }
-        let canceller = self.clone();
-        let _ = thread::Builder::new().spawn(move || {
-            thread::sleep(SHUTDOWN_GRACE);
-            canceller.with(|state| {
-                (state.is_leaving, state.has_left) = (false, true);
-                state.stop_evaluation();
-                state.interrupter.iter().filter(|_| state.owns_program).for_each(Interrupter::interrupt);
-            });
+    /// Interrupts what still runs for an editor that has left.
+    pub(crate) fn give_up(&self) {
+        self.with(|state| {
+            state.has_left = true;
+            state.stop_evaluation();
+            state.interrupter.iter().filter(|_| state.owns_program).for_each(Interrupter::interrupt);
         });
     }
 }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::json;
 use tscript::{Interpreter, Object, Value};
 use tscript_analysis::completion;
+use tscript_grammar::ast::ExprKind;
 use tscript_inspect::describe;
 use tscript_inspect::entry::Code;
 use tscript_inspect::names::Scope;
@@ -163,7 +164,12 @@ impl Session {
         let value = self.run(vm, frame, code.last)?;
         Ok(match describe::object_of(vm, &expression, &value) {
             Some(object) => (describe::title(vm, object), Some(object)),
-            None => (describe::exact_literal(vm, &value), describe::referent(vm, &value)),
+            None => {
+                // The result of arithmetic is a number, even if it has more digits than a variable would keep.
+                let is_computed = matches!(expression.kind, ExprKind::Chain(_) | ExprKind::Unary(..));
+                let number = Some(describe::literal(&value)).filter(|text| is_computed && !text.starts_with('"'));
+                (number.unwrap_or_else(|| describe::exact_literal(vm, &value)), describe::referent(vm, &value))
+            }
         })
     }
 

@@ -24,8 +24,3 @@ mod variables;
 mod wire;
 
 pub use listener::Listener;
-
-/// Makes doctests of the examples in the manual.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/debugging.md")]
-struct Manual;

@@ -38,11 +38,12 @@ use crate::session::{Phase, Role, Session};
 pub struct Listener(Rc<Shared>);
 
 struct Shared {
-    port: Port,
     sources: RefCell<Sources>,
     /// Script that runs while this is borrowed is the editor's own, and does not stop.
     editor: RefCell<Option<Editor>>,
     is_attached: Cell<bool>,
+    /// The port comes last, so that it is dropped after the editor.
+    port: Port,
 }
 
 struct Editor {
@@ -56,13 +57,15 @@ impl Listener {
     pub fn open(vm: &mut Interpreter, port: u16) -> io::Result<Listener> {
         let (sources, editor, is_attached) = Default::default();
         let shared = Rc::new(Shared { port: Port::open(port)?, sources, editor, is_attached });
+        // An earlier listener may have left its editor's copy behind.
+        vm.copy_output(None);
         vm.attach_debugger(Hooks(Rc::downgrade(&shared)));
         Ok(Listener(shared))
     }
 
     /// Returns the number of the port.
     pub fn port(&self) -> u16 {
-        self.0.port.address.port()
+        self.0.port.number()
     }
 
     /// Names a folder on disk that holds the game's scripts, for the editors that attach from now on. Add the game

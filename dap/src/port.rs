@@ -1,14 +1,15 @@
-//! The threads behind a listener's port. They admit one editor at a time, and never touch the interpreter.
+//! The threads behind a listener's port. They admit one editor at a time, and never touch the interpreter. None of them
+//! outlives the port.
 
 use std::io::{self, BufReader, Read};
 use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender, TrySendError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use crate::inbox::{self, Canceller, Incoming};
+use crate::inbox::{self, Canceller, Incoming, SHUTDOWN_GRACE};
 use crate::outbox::Outbox;
 use crate::wire::{self, MAX_REQUEST_BYTES, Request};
 
@@ -28,19 +29,28 @@ pub(crate) struct Connection {
 }
 
 /// Closes a connection when it is dropped, which ends the thread that reads from it.
-pub(crate) struct Socket(TcpStream);
+pub(crate) struct Socket {
+    stream: Arc<TcpStream>,
+    /// Dropping this sender tells that thread that the session is over.
+    _session: Sender<()>,
+}
 
 impl Drop for Socket {
     fn drop(&mut self) {
-        let _ = self.0.shutdown(Shutdown::Both);
+        let _ = self.stream.shutdown(Shutdown::Both);
     }
 }
 
+/// An open port. Drop it after the connections that it has given out, because it waits for their threads.
 pub(crate) struct Port {
-    pub(crate) address: SocketAddr,
     pub(crate) connections: Receiver<Connection>,
+    acceptor: Acceptor,
+}
+
+struct Acceptor {
+    address: SocketAddr,
     is_closed: Arc<AtomicBool>,
-    acceptor: Option<JoinHandle<()>>,
+    thread: Option<JoinHandle<()>>,
 }
 
 /// What the threads of the connections share.
@@ -56,68 +66,83 @@ impl Port {
         let (address, is_closed) = (listener.local_addr()?, Arc::new(AtomicBool::new(false)));
         let ((sender, connections), has_closed) = (mpsc::sync_channel(1), is_closed.clone());
         let door = Arc::new(Door { connections: sender, has_editor: Mutex::new(false), editor_left: Condvar::new() });
-        let acceptor = thread::Builder::new().name("tscript-dap".into()).spawn(move || {
-            for stream in listener.incoming().take_while(|_| !has_closed.load(Ordering::SeqCst)) {
-                match stream {
-                    Ok(_) if Arc::strong_count(&door) > MAX_CONNECTIONS => {}
-                    Ok(stream) => {
-                        let door = door.clone();
-                        // A connection that fails, or gets no thread, is closed. That is all that its peer can be told.
-                        let _ = thread::Builder::new().spawn(move || door.admit(stream));
-                    }
-                    // An error such as a lack of file descriptors may last, and must not make this loop spin.
-                    Err(_) => thread::sleep(Duration::from_millis(100)),
-                }
-            }
-        })?;
-        Ok(Port { address, connections, is_closed, acceptor: Some(acceptor) })
+        let thread =
+            thread::Builder::new().name("tscript-dap".into()).spawn(move || accept(&listener, &door, &has_closed))?;
+        Ok(Port { connections, acceptor: Acceptor { address, is_closed, thread: Some(thread) } })
+    }
+
+    pub(crate) fn number(&self) -> u16 {
+        self.acceptor.address.port()
     }
 }
 
-impl Drop for Port {
+impl Drop for Acceptor {
     fn drop(&mut self) {
         self.is_closed.store(true, Ordering::SeqCst);
         // Only a connection wakes the accepting thread. Once that thread has ended, the port can be opened again.
         if TcpStream::connect_timeout(&self.address, PATIENCE).is_ok() {
-            let _ = self.acceptor.take().map(JoinHandle::join);
+            let _ = self.thread.take().map(JoinHandle::join);
         }
     }
 }
 
+/// Gives each connection a thread until the port is closed, and then ends those threads.
+fn accept(listener: &TcpListener, door: &Arc<Door>, is_closed: &AtomicBool) {
+    let mut open: Vec<(Weak<TcpStream>, JoinHandle<_>)> = Vec::new();
+    for stream in listener.incoming().take_while(|_| !is_closed.load(Ordering::SeqCst)) {
+        open.retain(|(_, thread)| !thread.is_finished());
+        match stream.map(Arc::new) {
+            Ok(_) if open.len() >= MAX_CONNECTIONS => {}
+            Ok(stream) => {
+                let (door, weak) = (door.clone(), Arc::downgrade(&stream));
+                // A connection that fails, or gets no thread, is closed. That is all that its peer can be told.
+                open.extend(thread::Builder::new().spawn(move || door.admit(&stream)).map(|thread| (weak, thread)));
+            }
+            // An error such as a lack of file descriptors may last, and must not make this loop spin.
+            Err(_) => thread::sleep(Duration::from_millis(100)),
+        }
+    }
+    open.iter().filter_map(|(stream, _)| stream.upgrade()).for_each(|stream| _ = stream.shutdown(Shutdown::Both));
+    open.into_iter().for_each(|(_, thread)| _ = thread.join());
+}
+
 impl Door {
     /// Reads the requests of a connection until it ends, unless it is no editor's or another editor is attached.
-    fn admit(&self, stream: TcpStream) -> io::Result<()> {
+    fn admit(&self, stream: &Arc<TcpStream>) -> io::Result<()> {
         stream.set_nodelay(true)?;
         stream.set_read_timeout(Some(PATIENCE))?;
         stream.set_write_timeout(Some(PATIENCE))?;
-        let mut input = BufReader::new(stream.try_clone()?);
+        let mut input = BufReader::new(&**stream);
         let Some(first) = wire::read_first_request(&mut input) else { return Ok(()) };
         let outbox = Outbox::new(stream.try_clone()?);
-        let Some(turn) = self.take_turn() else { return refuse(&first, &outbox, &stream) };
+        let Some(turn) = self.take_turn() else { return refuse(&first, &outbox, stream) };
         stream.set_read_timeout(None)?;
         let ((sender, inbox), canceller) = (inbox::channel(), Canceller::default());
-        let connection = Connection { socket: Socket(stream), outbox, inbox, canceller: canceller.clone() };
-        if self.connections.send(connection).is_err() {
+        let (session, session_end) = mpsc::channel();
+        let socket = Socket { stream: stream.clone(), _session: session };
+        if self.connections.send(Connection { socket, outbox, inbox, canceller: canceller.clone() }).is_err() {
             return Ok(());
         }
         let mut next = Incoming::Request(first);
-        let last = loop {
-            match next {
-                Incoming::Request(ref request) if request.command != "disconnect" => {
-                    if sender.send(next).is_err() {
-                        return Ok(());
-                    }
-                }
-                Incoming::Malformed(cause) => {
-                    break Incoming::End(Err(io::Error::other(format!("a message is no request: {cause}"))));
-                }
-                last => break last,
+        while !next.is_farewell() {
+            if sender.send(next).is_err() {
+                return Ok(());
             }
-            next = inbox::read(&mut input, &canceller);
-        };
-        canceller.give_up_after_grace();
+            next = match inbox::read(&mut input, &canceller) {
+                Incoming::Malformed(cause) => {
+                    Incoming::End(Err(io::Error::other(format!("a message is no request: {cause}"))))
+                }
+                incoming => incoming,
+            };
+        }
         drop(turn);
-        let _ = sender.send(last);
+        // The inbox may be full behind an evaluation that only giving up can end.
+        let sent = sender.try_send(next);
+        let _ = session_end.recv_timeout(SHUTDOWN_GRACE);
+        canceller.give_up();
+        if let Err(TrySendError::Full(farewell)) = sent {
+            let _ = sender.send(farewell);
+        }
         Ok(())
     }
 

@@ -114,6 +114,21 @@ fn breakpoints_stop_in_what_the_host_calls() {
 }
 
 #[test]
+fn a_script_from_memory_stops_only_for_the_file_with_its_text() {
+    let host = Host::start();
+    let (mut editor, sources) =
+        (host.attach(&[]), Game::new(&[("a/packed.cs", "$a = 1;\n$a = 2;"), ("b/packed.cs", "$b = 1;")]));
+    for (file, line) in [("a/packed.cs", 2), ("b/packed.cs", 1)] {
+        let set = editor.set_breakpoints(sources.0.path().join(file).to_str().unwrap(), json!([{"line": line}]));
+        assert_eq!(set[0]["verified"], false);
+    }
+    let script = sources.read("a/packed.cs");
+    host.begin(|vm| vm.run(tscript::Job::source("packed.cs", script)));
+    assert_eq!(editor.stop(), "breakpoint: top level:2");
+    assert_eq!(editor.event("breakpoint")["breakpoint"], json!({"id": 1, "verified": true, "line": 2}));
+}
+
+#[test]
 fn an_editor_that_leaves_in_any_way_frees_the_host() {
     let ways: [fn(Editor); 6] = [
         Editor::disconnect,
@@ -194,7 +209,12 @@ fn a_dropped_listener_frees_its_port_and_its_interpreter() {
     assert!(!listener.wait_for_editor(&mut vm, Duration::from_millis(1)));
     drop(listener);
     assert_eq!(vm.eval("1 + 1").unwrap(), "2");
-    assert_eq!(Listener::open(&mut vm, port).unwrap().port(), port);
+    // A process that another test is starting holds a copy of the socket for a moment.
+    tscript_testing::within_deadline(move || {
+        while Listener::open(&mut Interpreter::new(), port).is_err() {
+            thread::yield_now();
+        }
+    });
 }
 
 #[test]

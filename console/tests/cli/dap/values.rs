@@ -40,6 +40,7 @@ fn the_name_and_the_value_of_each_variable_evaluate_to_it() {
         for value in [r#""caf\xE9""#, r#""\c2x""#, r#""1.50""#, "5", "6", "7", "8", "9", "10", "11", "12", "13", "14"] {
             assert!(values.iter().any(|shown| shown == value), "{value} in {dialect}: {values:?}");
         }
+        assert!(editor.evaluate(1, "1 / 3").as_str().unwrap().starts_with("0.333333"));
         editor.disconnect();
     }
 }

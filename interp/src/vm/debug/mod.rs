@@ -6,6 +6,8 @@ mod frame_source;
 mod lines;
 mod watch;
 
+use std::sync::Arc;
+
 pub use frame_source::FrameSource;
 pub(crate) use lines::LineTracker;
 pub(crate) use watch::Debugging;
@@ -86,7 +88,7 @@ pub enum Proceed {
 pub struct Breakpoint {
     trigger: Trigger,
     condition: Option<String>,
-    text: Option<Vec<u8>>,
+    text: Option<Arc<[u8]>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -133,8 +135,8 @@ impl Breakpoint {
     /// Stops only in code whose [text](FrameSource::text) is this one. The text tells apart sources that have the same
     /// name, such as those of `eval`.
     #[must_use]
-    pub fn in_text(self, text: &[u8]) -> Breakpoint {
-        Breakpoint { text: Some(text.to_owned()), ..self }
+    pub fn in_text(self, text: impl Into<Arc<[u8]>>) -> Breakpoint {
+        Breakpoint { text: Some(text.into()), ..self }
     }
 }
 
