@@ -1,7 +1,8 @@
 //! The formatter, which changes only the white space between tokens.
 //!
 //! `pieces` measures the author's layout, `roles` adds what the grammar knows about each token, `lines` decides where
-//! lines start and what their indentation follows, `columns` places every token, and `write` produces the text.
+//! lines start and what their indentation follows, `alignment` finds the author's tables, `columns` places every token,
+//! and `write` produces the text.
 
 mod alignment;
 mod columns;
@@ -21,7 +22,7 @@ use pieces::Pieces;
 const INDENT: usize = 3;
 
 /// The most times that a script is laid out. The formatter keeps alignment, and a new layout can align lines by
-/// chance, so it lays out its own result until nothing changes. The second pass is nearly always the last.
+/// chance, so it lays out its own result until nothing changes.
 const MAX_PASSES: usize = 8;
 
 /// Why a script was not formatted.

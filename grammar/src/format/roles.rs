@@ -1,9 +1,10 @@
 //! Gives each token the role that it has in the grammar's match. The syntax tree would not do, since it has no
 //! parentheses and no braces.
 
+use super::INDENT;
 use super::pieces::Pieces;
-use crate::Options;
 use crate::matcher::{Input, Matcher, Node, Rule};
+use crate::{Options, TokenKind};
 
 /// The most fields of an object that may stay on one line.
 const MAX_INLINE_FIELDS: usize = 4;
@@ -211,6 +212,26 @@ impl Finder<'_, '_> {
         // The engine writes the brace of a `new` on the line of its header, and programmers mostly write it below.
         let is_declaration = matches!(self.pieces[owner].text, b"datablock" | b"singleton");
         self.block(body, if is_declaration { Break::Always } else { Break::AsWritten }, owner, 1);
+        if !is_declaration && self.is_on_one_line(owner, self.first(body)) {
+            self.dynamic_fields(body, owner);
+        }
+    }
+
+    /// Keeps the further level by which the engine indents dynamic fields, if the object is as the engine wrote it.
+    fn dynamic_fields(&mut self, body: Node<'_>, owner: usize) {
+        let (pieces, close) = (self.pieces, self.last(body));
+        let fields: Vec<_> = body.children.filter(|item| item.rule == Rule::field).collect();
+        let is_saved_at = |field: &Node<'_>, levels: usize| {
+            let name = &pieces[self.first(*field)];
+            let value = &pieces[self.last(*field).saturating_sub(2)..];
+            name.starts_line
+                && name.column == pieces[close].column + levels * INDENT
+                && matches!(value, [equals, text, ..] if equals.text == b"=" && text.kind == TokenKind::Text)
+        };
+        if fields.iter().all(|field| is_saved_at(field, 1) || is_saved_at(field, 2)) {
+            let dynamic: Vec<_> = fields.into_iter().filter(|field| is_saved_at(field, 2)).collect();
+            dynamic.into_iter().for_each(|field| self.start(field, Break::Always, owner, 2));
+        }
     }
 }
 

@@ -85,7 +85,8 @@ switch$ (%a)
 #[test]
 fn objects_keep_the_forms_that_torque_uses() {
     formats(
-        "datablock D( a:b ){x[ 0,1 ]=1;\nTypeF32 y=2;} ;\n%s.add(new A(){z=1;new B([n]){k=1;};});\n%o=new (%c)(:b)\n{\nz=1;};",
+        "datablock D( a:b ){x[ 0,1 ]=1;\nTypeF32 y=2;} ;\n\
+         %s.add(new A(){z=1;new B([n]){k=1;};});\n%o=new (%c)(:b)\n{\nz=1;};",
         "
 datablock D(a : b)
 {
@@ -103,6 +104,12 @@ datablock D(a : b)
 ",
     );
     stays("%s.add(\n   new A() {\n      z = 1;\n   },\n   function(%a?, %b = 1) { return %a; }\n);\n");
+}
+
+#[test]
+fn dynamic_fields_stay_where_the_engine_writes_them() {
+    stays("%l = new A() {\n   a[0] = \"1\";\n      b = \"2\";\n\n   new B() {\n         c = \"3\";\n   };\n};\n");
+    formats("new A() {\n      a = \"1\";\n      b = 2;\n};", "new A() {\n   a = \"1\";\n   b = 2;\n};\n");
 }
 
 #[test]
