@@ -67,7 +67,9 @@ impl State {
     }
 
     fn record(&mut self, name: &str) {
-        if self.last_runs.contains_key(name) || self.budget.admits(name.len()) {
+        // A watcher keeps the file's paths on disk as well.
+        let copies = if self.watcher.is_some() { 3 } else { 1 };
+        if self.last_runs.contains_key(name) || self.budget.admits(copies * name.len()) {
             self.watch(name);
             let run = LastRun { order: self.runs, version: self.version(name), has_failed: false };
             self.last_runs.insert(name.to_owned(), run);
@@ -117,8 +119,7 @@ impl Scripts {
         let functions = vm.functions();
         let files: BTreeSet<_> = functions.iter().filter_map(|function| Some(function.location()?.file())).collect();
         for name in files.into_iter().filter(|name| !self.has_run(name)) {
-            let is_in_game = vm.resolve_path(name).is_ok_and(|path| path == name) && vm.read_game_file(name).is_ok();
-            if is_in_game || self.admit_outside(name) {
+            if vm.read_file(name).is_ok() || self.admit_outside(name) {
                 self.0.borrow_mut().record(name);
             }
         }
@@ -155,8 +156,16 @@ impl Scripts {
     }
 
     /// Returns a script's file. There is none for a script in an archive or in memory.
-    pub(crate) fn on_disk(&self, name: &str) -> Option<PathBuf> {
-        self.0.borrow().on_disk(name)
+    pub(crate) fn on_disk(&self, vm: &Interpreter, name: &str) -> Option<PathBuf> {
+        self.0.borrow().on_disk(name).filter(|_| !self.is_hidden(vm, name))
+    }
+
+    /// Returns whether scripts see something else in place of the file on disk: a copy in an archived mod, or one that
+    /// the game has written to memory.
+    pub(crate) fn is_hidden(&self, vm: &Interpreter, name: &str) -> bool {
+        let on_disk = || options::read_script(&self.0.borrow().on_disk(name)?).ok();
+        // The file is read again, in case the difference comes from a save that is under way.
+        on_disk().is_some_and(|own| self.read(vm, name).is_ok_and(|seen| seen != own) && on_disk() == Some(own))
     }
 
     /// Returns where to create a file of the game, if its folder exists.
@@ -196,7 +205,7 @@ impl Scripts {
 
     /// Reads a script as it is now.
     pub(crate) fn read(&self, vm: &Interpreter, name: &str) -> tscript::Result<Vec<u8>> {
-        let Some(path) = self.0.borrow().outside.get(name).cloned() else { return vm.read_game_file(name) };
+        let Some(path) = self.0.borrow().outside.get(name).cloned() else { return vm.read_file(name) };
         options::read_script(&path).map_err(|stop| match stop {
             Stop::Usage(message) | Stop::Failed(message) => Error::new(message),
             _ => Error::new(format!("cannot read `{name}`")),

@@ -8,17 +8,15 @@ use tscript_analysis::File;
 use tscript_grammar::{decode, lossy_text};
 
 use super::commands::usage_error;
-use super::files::split_line;
+use super::files::{is_lua, split_line};
 use super::{Session, external_editor, source};
 use crate::exit::{Outcome, Stop};
 use crate::notice::Notice;
 use crate::options;
 use crate::reload::Version;
 
-/// Returns whether a file's extension is that of a script which defines functions.
 fn is_script(name: &str) -> bool {
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    tscript_engines::own_extensions().chain(["cs", "lua"]).any(|known| known.eq_ignore_ascii_case(extension))
+    tscript_engines::is_script_name(name) || is_lua(name)
 }
 
 impl Session {
@@ -62,7 +60,7 @@ impl Session {
             return usage_error(format!("`{title}` is native, and has no code to edit"));
         };
         let name = location.file();
-        if let Some(path) = self.scripts.on_disk(name).filter(|_| !source::is_compiled(location)) {
+        if let Some(path) = self.scripts.on_disk(self.program.vm(), name).filter(|_| !source::is_compiled(location)) {
             // The function may have moved since the file ran.
             let file = File::new(name, &options::read_script(&path).unwrap_or_default());
             let found = source::definition_in(&file, function, location.line());
@@ -87,7 +85,7 @@ impl Session {
     }
 
     fn edit_file(&mut self, name: &str, line: Option<u32>) -> Outcome {
-        match self.scripts.on_disk(name) {
+        match self.scripts.on_disk(self.program.vm(), name) {
             Some(path) if !options::is_compiled(&path) => self.edit_on_disk(name, &path, line),
             Some(_) => {
                 usage_error(format!("`{name}` is compiled; edit one of its functions, or use `tscript decompile`"))
@@ -156,7 +154,13 @@ impl Session {
         })?;
         self.last_code = decode(&saved).into_owned();
         self.edited_code = Some(lossy_text(&self.last_code).replace("\r\n", "\n"));
-        edited.or_else(|cause| usage_error(format!("{cause}, so nothing ran; `:edit` opens what you saved")))?;
+        if let Err(cause) = edited {
+            path.disable_cleanup(true);
+            return usage_error(format!(
+                "{cause}, so nothing ran; `:edit` opens your text, kept in `{}`",
+                path.display()
+            ));
+        }
         Ok(self.last_code.clone())
     }
 }

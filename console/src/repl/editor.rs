@@ -12,7 +12,8 @@ use rustyline::hint::{Hint, Hinter};
 use rustyline::history::MemHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{ColorMode, CompletionType, Config, Context, Editor, ExternalPrinter};
-use tscript_analysis::completion::Callee;
+use tscript_analysis::completion::{self, Callee, Expected};
+use tscript_grammar::{TokenKind, tokens};
 
 use super::draft::Draft;
 use super::history::{self, History};
@@ -115,12 +116,26 @@ impl Completer for EditorHelper {
 
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
         let code = &line[..cursor];
-        if code.rsplit('\n').next().unwrap_or_default().trim().is_empty() {
-            return Ok((cursor, vec![INDENT.to_owned()]));
+        if let Some(space) = space_for_tab(code) {
+            return Ok((cursor, vec![space.to_owned()]));
         }
         let found = self.ask(code, COMPLETION_TIMEOUT, commands::complete).unwrap_or_default();
         Ok((found.start, found.candidates))
     }
+}
+
+/// Returns what Tab inserts after `code` if there is no name to complete. Without bracketed paste, the tabs that align
+/// pasted code arrive as keys, and a list of every name would swallow the text that follows.
+fn space_for_tab(code: &str) -> Option<&'static str> {
+    if code.rsplit('\n').next().unwrap_or_default().trim().is_empty() {
+        return Some(INDENT);
+    }
+    let is_in_comment = tokens(code.as_bytes()).last().is_some_and(|last| {
+        matches!(last.kind, TokenKind::Comment | TokenKind::DocComment) && last.span.end as usize == code.len()
+    });
+    let has_no_name = completion::Context::at_end_of(code)
+        .is_none_or(|at| at.expected == Expected::Word && at.start == code.len() && !code.ends_with('('));
+    ((is_in_comment || has_no_name) && !code.trim_start().starts_with(':')).then_some("\t")
 }
 
 /// A hint that shows a function's signature. Unlike a `String` hint, the right arrow key does not insert it.

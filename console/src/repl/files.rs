@@ -5,6 +5,10 @@ use std::path::Path;
 use super::Session;
 use crate::exit::Outcome;
 
+pub(super) fn is_lua(name: &str) -> bool {
+    Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
+}
+
 /// Splits a file as messages show it, such as `a.cs:3:1`, into its path and its line.
 pub(super) fn split_line(given: &str) -> (&str, Option<u32>) {
     let (mut path, mut line) = (given.trim_matches('"'), None);
@@ -19,7 +23,7 @@ impl Session {
     /// If the two readings differ, a file that has changed is preferred, and then one that has run.
     pub(super) fn script_named(&mut self, path: &str) -> Option<String> {
         let (vm, scripts) = (&*self.program.vm(), &self.scripts);
-        let in_game = vm.resolve_path(path).ok().filter(|name| vm.read_game_file(name).is_ok()).map(|name| {
+        let in_game = vm.resolve_path(path).ok().filter(|name| vm.read_file(name).is_ok()).map(|name| {
             // The name must have the letter case under which the file ran.
             scripts.all().into_iter().find(|known| tscript_files::name::same(known, &name)).unwrap_or(name)
         });
@@ -52,8 +56,13 @@ impl Session {
 
     pub(super) fn reload_changed(&mut self, name: &str) {
         let reloaded = self.scripts.reload(self.program.vm(), name);
-        if let Err(error) = &reloaded {
-            self.screen.error(error);
+        match &reloaded {
+            Err(error) => self.screen.error(error),
+            Ok(()) if self.scripts.is_hidden(self.program.vm(), name) => {
+                let message = "has no effect: the game sees a copy in an archive, or one that it has written";
+                return self.screen.say(format!("{} {message}", self.scripts.shown(name)));
+            }
+            Ok(()) => {}
         }
         self.screen.say(self.scripts.describe_reload(name, &reloaded));
     }

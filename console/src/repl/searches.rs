@@ -16,16 +16,16 @@ const MAX_VALUE_BYTES: usize = 200;
 pub(super) fn globals(vm: &Interpreter, pattern: &str) -> Vec<String> {
     // An array element's name is its array's name followed by its indices.
     let bare = pattern.trim_matches('"').trim_start_matches('$').replace(['[', ']'], "").replace(',', "_");
-    let mut names = vm.globals_matching(&format!("${bare}"));
-    if names.is_empty() && !bare.contains(['*', '?']) {
-        names = vm.globals_matching(&format!("$*{bare}*"));
+    let mut found = vm.globals_matching(&format!("${bare}"));
+    if found.is_empty() && !bare.contains(['*', '?']) {
+        found = vm.globals_matching(&format!("$*{bare}*"));
     }
-    if names.is_empty() {
+    if found.is_empty() {
         return vec![if bare.is_empty() { "no global is set".into() } else { format!("no global matches {pattern}") }];
     }
-    names.sort_by_cached_key(|name| sort_key(name));
-    let line = |name: &String| format!("{} = {}", name.escape_debug(), shortened(vm, &vm.global(name)));
-    names.iter().map(line).collect()
+    found.sort_by_cached_key(|(name, _)| sort_key(name));
+    let line = |(name, value): &(String, Value)| format!("{} = {}", name.escape_debug(), shortened(vm, value));
+    found.iter().map(line).collect()
 }
 
 /// Returns a key that ignores letter case, and puts `$a2` before `$a10`.

@@ -141,7 +141,10 @@ impl Session {
 
     /// Returns the heading and the code of a script function.
     fn describe_script(&mut self, function: &FunctionInfo, location: &Location) -> (String, Vec<u8>) {
-        let mut heading = Location::new(&self.scripts.shown(location.file()), location.line()).to_string();
+        let mut heading = match self.scripts.is_hidden(self.program.vm(), location.file()) {
+            true => format!("{location}, not from the file on disk"),
+            false => Location::new(&self.scripts.shown(location.file()), location.line()).to_string(),
+        };
         match self.code_of(function, location) {
             Ok(code) => {
                 heading += if is_compiled(location) { ", decompiled" } else { "" };

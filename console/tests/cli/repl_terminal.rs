@@ -237,6 +237,14 @@ fn a_paste_with_any_line_ends_runs_once_and_keeps_its_line_numbers() {
 }
 
 #[test]
+fn tabs_that_align_pasted_code_complete_nothing() {
+    let game = Game::new(&[]);
+    let mut console = Console::open(&game, &[]);
+    console.press("%a =\t\t\"x\ty\";\t// ec\tho\r\nstrcmp(%a,\t\"x\\ty\") + 42\t\r\n", "\n42\n==>");
+    console.leave();
+}
+
+#[test]
 fn tab_completes_the_arguments_of_commands() {
     let game = Game::new(&[(
         "scripts/dog.cs",

@@ -307,14 +307,15 @@ impl Interpreter {
         self.world.heap.global_keys().map(|key| lossy_text(&key.to_bytes()).into_owned()).collect()
     }
 
-    /// Returns those of [`globals`](Self::globals) whose names, with the `$`, match a pattern as in `deleteVariables`:
-    /// `*` matches any text, `?` matches one byte, and letter case is ignored.
-    pub fn globals_matching(&self, pattern: &str) -> Vec<String> {
+    /// Returns the name and the value of each global whose name, with the `$`, matches a pattern as in
+    /// `deleteVariables`: `*` matches any text, `?` matches one byte, and letter case is ignored.
+    pub fn globals_matching(&self, pattern: &str) -> Vec<(String, Value)> {
         // The host's own query is not charged to the scripts.
         let meter = Meter::default();
         let names = self.world.heap.global_keys().map(|key| key.to_bytes());
         let matching = names.filter(|name| wildcard::is_match(pattern.as_bytes(), name, &meter).unwrap_or(false));
-        matching.map(|name| lossy_text(&name).into_owned()).collect()
+        let value = |name: &[u8]| self.host_value(self.world.global(name).ok().flatten().unwrap_or_default());
+        matching.map(|name| (lossy_text(&name).into_owned(), value(&name))).collect()
     }
 
     /// Returns the active packages in the order of their activation, followed by the inactive ones.

@@ -47,11 +47,6 @@ impl Interpreter {
         self.run(Job::reload_source(name, script.into())).map(drop)
     }
 
-    /// Reads one of the game's files as scripts see it, by its path from the game root.
-    pub fn read_game_file(&self, path: &str) -> Result<Vec<u8>> {
-        Ok(self.world.host.files.read(&self.resolve_path(path)?)?.1)
-    }
-
     /// Compiles a script without running it, and returns its errors.
     ///
     /// If the script has syntax errors, only those are returned. Otherwise the result holds up to 100 other compile

@@ -9,7 +9,7 @@ use crate::{Game, Ran};
 fn edit(game: &Game, arguments: &[&str], script: &str, input: &str) -> Ran {
     game.write("my editor", format!("for file; do :; done\n{script}"));
     let mut command = game.command(&[&["repl"], arguments].concat());
-    command.env("VISUAL", "/bin/sh 'my editor' --option").env("EDITOR", "false");
+    command.env("VISUAL", "/bin/sh 'my editor' --option").env("EDITOR", "false").env("TMPDIR", game.0.path());
     Process::spawn(&mut command).finish(input.as_bytes()).into()
 }
 
@@ -33,6 +33,7 @@ fn a_failing_editor_runs_nothing_and_loses_nothing() {
     let fails_once =
         r#"if [ -e failed ]; then touch "$file"; else echo 'echo(kept);' > "$file"; touch failed; exit 3; fi"#;
     let ran = edit(&game, &[], fails_once, ":edit\n:help :edit\n:edit");
+    assert_eq!(std::fs::read_to_string(ran.stderr.rsplit('`').nth(1).unwrap()).unwrap(), "echo(kept);\n");
     let stdout = ran.ended(0, "failed (exit status: 3), so nothing ran").stdout;
     assert!(stdout.starts_with(":edit [what]") && stdout.ends_with("editor\nkept\n"), "{stdout}");
 
@@ -88,6 +89,7 @@ fn a_function_without_a_file_is_edited_as_a_copy() {
                    deactivatePackage(P); f() $= \"\"";
     assert_eq!(edit(&game, &[], DOUBLE, entered).clean(), "42\n1\n");
 
+    game.write("game/packed.cs", "function packed() { return hiddenByTheArchive; }");
     game.write("extra.zip", archive("packed.cs", "function packed() { return 21; }"));
     game.write("game/lib.cs.dso", compiled());
     let arguments = ["--game", "game", "--mod", "extra.zip"];

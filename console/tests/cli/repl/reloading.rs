@@ -136,3 +136,12 @@ fn a_broken_save_keeps_the_old_functions_and_is_reported_once() {
     save(&game, "b.cs", "// new");
     assert_eq!([console.line(), console.ask("v()")], ["reloaded b.cs", "0"]);
 }
+
+#[test]
+fn a_save_that_an_archive_hides_is_not_called_a_reload() {
+    let game = Game::new(&[("game/main.cs", "exec(\"a.cs\");"), ("game/a.cs", &version(1))]);
+    game.write("mod.zip", super::source::archive("a.cs", &version(0)));
+    let mut console = Console::open(&game, &["repl", "--game", "game", "--mod", "mod.zip", "--watch"]);
+    save(&game, "game/a.cs", &version(2));
+    assert!(console.line().starts_with("game/a.cs has no effect"));
+}

@@ -12,6 +12,7 @@ fn globals_match_as_in_scripts() {
     }
     assert_eq!(list("$pref::a[10]"), "$pref::A10 = 1\n");
     assert_eq!(list("efi*"), "no global matches efi*\n");
+    assert_eq!(repl("$n[\"\\xe9\"] = 5;\n:globals n?").clean(), "$n\u{fffd} = 5\n");
     assert!(list("").contains("$Prefix = 2\n"));
 }
 
