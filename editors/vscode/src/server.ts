@@ -1,7 +1,7 @@
 // Starts and stops `tscript lsp`. One server serves every folder of the window.
 
 import * as vscode from "vscode";
-import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import { CloseAction, ErrorAction, type ErrorHandler, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 import { findProgram, PATH_SETTING } from "./program";
 
 const LANGUAGE = "torquescript";
@@ -23,6 +23,8 @@ export class Server {
     this.showStatus("tscript serves only files on a disk");
     const onOpen = (document: vscode.TextDocument) => {
       if (vscode.languages.match(DOCUMENTS, document) > 0) this.want();
+      // VS Code does not show the status item for a document that has just been switched, unless the item changes.
+      if (document.languageId === LANGUAGE) this.status.selector = LANGUAGE;
     };
     vscode.workspace.textDocuments.forEach(onOpen);
     void vscode.workspace.findFiles("**/tscript.toml", undefined, 1).then(([file]) => {
@@ -69,19 +71,13 @@ export class Server {
     }
     const command = await findProgram("lsp");
     this.log ??= vscode.window.createOutputChannel("TorqueScript");
-    const client = new LanguageClient(
-      "tscript",
-      "TorqueScript",
-      // By default the server would run in the first workspace folder, where its name could mean another program.
-      { command, args: ["lsp"], options: { cwd: process.cwd() } },
-      { documentSelector: DOCUMENTS, outputChannel: this.log, revealOutputChannelOn: RevealOutputChannelOn.Never },
-    );
-    client.onDidChangeState(({ newState }) => {
+    this.client = createClient(command, this.log);
+    this.client.onDidChangeState(({ newState }) => {
       const word = { [State.Starting]: "is starting", [State.Running]: "is running", [State.Stopped]: "has stopped" };
       this.showStatus(`tscript ${word[newState]}`, RESTART);
     });
-    this.client = client;
-    await client.start();
+    // The client tells the user about a failed start, and offers the log.
+    await this.client.start().catch(() => undefined);
   }
 
   private showStatus(text: string, command?: vscode.Command, severity = vscode.LanguageStatusSeverity.Information): void {
@@ -95,4 +91,30 @@ export class Server {
       await vscode.commands.executeCommand("workbench.action.openSettings", PATH_SETTING);
     }
   }
+}
+
+function createClient(command: string, log: vscode.OutputChannel): LanguageClient {
+  // A server that crashes is restarted a few times, but one that never came up would only fail again.
+  let onCrash: ErrorHandler | undefined;
+  const message = `"${command} lsp" ended while it was starting. Its output may say why.`;
+  const client = new LanguageClient(
+    "tscript",
+    "TorqueScript",
+    // By default the server would run in the first workspace folder, where its name could mean another program.
+    { command, args: ["lsp"], options: { cwd: process.cwd() } },
+    {
+      documentSelector: DOCUMENTS,
+      outputChannel: log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: (...details) => onCrash?.error(...details) ?? { action: ErrorAction.Continue, handled: true },
+        closed: () => onCrash?.closed() ?? { action: CloseAction.DoNotRestart, message },
+      },
+    },
+  );
+  client.onDidChangeState(({ newState }) => {
+    if (newState === State.Running) onCrash ??= client.createDefaultErrorHandler();
+  });
+  return client;
 }
