@@ -1,10 +1,14 @@
 //! A script that has been parsed once.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
 use tscript_engines::{CopyForm, Engine, Rules, dso_version};
-use tscript_grammar::ast::Span;
-use tscript_grammar::{LineIndex, Options, SyntaxError, decode, lossy_text, parse, parse_until_error};
+use tscript_grammar::ast::{Span, Stmt};
+use tscript_grammar::{Encoding, LineIndex, Options, SyntaxError, decode, lossy_text, parse, parse_until_error};
 
 use crate::display_path;
+use crate::ide::occurrences::{self, Occurrences};
 use crate::summary::{self, Argument, MAX_ARGUMENT_BYTES, Mention, Summary, Tree};
 
 /// A script and its summary.
@@ -18,34 +22,57 @@ pub struct File {
     source: Option<Source>,
     errors: Vec<SyntaxError>,
     summary: Summary,
+    occurrences: OnceLock<Occurrences>,
 }
 
 #[derive(Debug)]
 struct Source {
     text: Vec<u8>,
     lines: LineIndex,
+    encoding: Encoding,
+    recovery: Recovery,
 }
 
 impl File {
     /// Analyses the bytes of a file, which are a compiled script or source in any supported encoding.
     pub fn new(path: impl Into<String>, bytes: &[u8]) -> Self {
-        // Error recovery would find names in the tables of a compiled script that cannot be read.
-        let is_binary = dso_version(bytes).is_some();
-        Self::read(path.into(), bytes, if is_binary { analyse_until_error } else { analyse })
+        Self::read(path.into(), bytes, Recovery::of(bytes), Purpose::Summary)
+    }
+
+    /// Does the same as [`File::new`], and prepares the file for [`crate::ide`], which would otherwise parse it again.
+    pub fn for_editor(path: impl Into<String>, bytes: &[u8]) -> Self {
+        Self::read(path.into(), bytes, Recovery::of(bytes), Purpose::Editor)
     }
 
     /// Analyses only the statements before the first syntax error, in the default engine's syntax.
     pub(crate) fn until_error(bytes: &[u8]) -> Self {
-        Self::read(String::new(), bytes, analyse_until_error)
+        Self::read(String::new(), bytes, Recovery::Stop, Purpose::Summary)
     }
 
-    fn read(path: String, bytes: &[u8], analyse: fn(&[u8]) -> (Summary, Vec<SyntaxError>)) -> Self {
+    fn read(path: String, bytes: &[u8], recovery: Recovery, purpose: Purpose) -> Self {
+        let occurrences = OnceLock::new();
         if let Ok(statements) = tscript_dso::read(bytes, Options::default().max_nesting) {
-            return Self { path, source: None, errors: Vec::new(), summary: summary::of(Tree::Compiled(&statements)) };
+            let summary = summary::of(Tree::Compiled(&statements));
+            return Self { path, source: None, errors: Vec::new(), summary, occurrences };
         }
         let text = decode(bytes).into_owned();
-        let (summary, errors) = analyse(&text);
-        Self { path, source: Some(Source { lines: LineIndex::new(&text), text }), errors, summary }
+        let (summary, errors) = recovery.parse(&text, |tree| {
+            if purpose == Purpose::Editor {
+                occurrences.get_or_init(|| occurrences::of(statements(tree), &text));
+            }
+            summary::of(tree)
+        });
+        let source = Source { lines: LineIndex::new(&text), encoding: Encoding::of(bytes), recovery, text };
+        Self { path, source: Some(source), errors, summary, occurrences }
+    }
+
+    pub(crate) fn occurrences(&self) -> &Occurrences {
+        self.occurrences.get_or_init(|| match &self.source {
+            Some(Source { text, recovery, .. }) => {
+                recovery.parse(text, |tree| occurrences::of(statements(tree), text)).0
+            }
+            None => Occurrences::default(),
+        })
     }
 
     /// Returns the path under which a project holds the file.
@@ -90,6 +117,11 @@ impl File {
         self.text()?.get(span.start as usize..span.end as usize)
     }
 
+    /// Returns the source in a span as the text that an editor shows for the file's encoding.
+    pub fn show(&self, span: Span) -> Cow<'_, str> {
+        self.source.as_ref().zip(self.slice(span)).map_or("".into(), |(source, bytes)| source.encoding.text(bytes))
+    }
+
     /// Returns `path:line`, for a message.
     pub fn position(&self, span: Span) -> String {
         format!("{}:{}", display_path(&self.path), self.line(span))
@@ -107,28 +139,51 @@ impl File {
     }
 }
 
-fn analyse_until_error(text: &[u8]) -> (Summary, Vec<SyntaxError>) {
-    let prefix = parse_until_error(text, Options::default());
-    (summary::of(Tree::Valid(&prefix.statements)), prefix.error.into_iter().collect())
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Summary,
+    Editor,
 }
 
-/// Summarises source in the first syntax that accepts it, or else in the syntax that gets furthest.
-///
-/// The engine is not a parameter, because a game's engine is detected from the summaries of its scripts.
-fn analyse(text: &[u8]) -> (Summary, Vec<SyntaxError>) {
-    let mut failures: Vec<(Options, u32)> = Vec::new();
-    for engine in std::iter::once(Engine::default()).chain(Engine::all()) {
-        // Color escapes never decide whether a script parses.
-        let options = Options { colors: Default::default(), ..Rules::of(engine).syntax.options() };
-        if failures.iter().all(|(tried, _)| *tried != options) {
-            let prefix = parse_until_error(text, options);
-            match prefix.error {
-                None => return (summary::of(Tree::Valid(&prefix.statements)), Vec::new()),
-                Some(error) => failures.push((options, error.span.start)),
+/// What parsing does at a syntax error.
+#[derive(Clone, Copy, Debug)]
+enum Recovery {
+    Stop,
+    Continue,
+}
+
+impl Recovery {
+    fn of(bytes: &[u8]) -> Self {
+        // Error recovery would find names in the tables of a compiled script that cannot be read.
+        if dso_version(bytes).is_some() { Self::Stop } else { Self::Continue }
+    }
+
+    /// Parses source in the first syntax that accepts it, or else in the syntax that gets furthest, and passes the
+    /// tree to `read`.
+    ///
+    /// The engine is not a parameter, because a game's engine is detected from the summaries of its scripts.
+    fn parse<T>(self, text: &[u8], read: impl FnOnce(Tree) -> T) -> (T, Vec<SyntaxError>) {
+        let mut failures: Vec<(Options, u32)> = Vec::new();
+        for engine in std::iter::once(Engine::default()).chain(Engine::all()) {
+            // Color escapes never decide whether a script parses.
+            let options = Options { colors: Default::default(), ..Rules::of(engine).syntax.options() };
+            if failures.iter().all(|(tried, _)| *tried != options) {
+                let prefix = parse_until_error(text, options);
+                match (prefix.error, self) {
+                    (Some(error), Self::Continue) => failures.push((options, error.span.start)),
+                    (error, _) => return (read(Tree::Valid(&prefix.statements)), error.into_iter().collect()),
+                }
             }
         }
+        let furthest = failures.into_iter().min_by_key(|(_, reached)| std::cmp::Reverse(*reached));
+        let parsed = parse(text, furthest.map(|(options, _)| options).unwrap_or_default());
+        (read(Tree::Damaged(&parsed, text)), parsed.errors)
     }
-    let furthest = failures.into_iter().min_by_key(|(_, reached)| std::cmp::Reverse(*reached));
-    let parsed = parse(text, furthest.map(|(options, _)| options).unwrap_or_default());
-    (summary::of(Tree::Damaged(&parsed, text)), parsed.errors)
+}
+
+fn statements(tree: Tree<'_>) -> &[Stmt<'_>] {
+    match tree {
+        Tree::Valid(statements) | Tree::Compiled(statements) => statements,
+        Tree::Damaged(parsed, _) => &parsed.statements,
+    }
 }

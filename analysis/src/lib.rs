@@ -4,7 +4,7 @@
 //!
 //! 1. A [`File`] is parsed once, and keeps a [`Summary`] that depends on its own bytes only.
 //! 2. A [`Project`] holds files by path, and an index over their summaries. Changing one file parses only that file.
-//! 3. [`lint`] and [`completion`] answer questions about a project. They parse no file.
+//! 3. [`lint`] and [`ide`] answer questions about a project. [`completion`] answers for a live interpreter.
 //!
 //! This crate runs no script, prints nothing and opens no file. The caller supplies the texts, the [`Natives`], and
 //! a [`ScriptFinder`] if paths are to be checked.
@@ -28,6 +28,7 @@
 //! This crate is internal to `tscript` and makes no promise of stability, except for what `tscript` re-exports.
 
 pub mod completion;
+pub mod ide;
 pub mod lint;
 
 mod exec;

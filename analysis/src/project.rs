@@ -1,7 +1,9 @@
 //! A set of scripts that can see each other's definitions.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::OnceLock;
 
+use crate::ide::declarations::Declarations;
 use crate::index::{FileId, Index, Site};
 use crate::{Definition, File, Mention};
 
@@ -14,6 +16,8 @@ pub struct Project {
     ids: HashMap<String, FileId>,
     next_id: FileId,
     pub(crate) index: Index,
+    /// Only an editor needs this index, so it is built on first use and kept up to date from then on.
+    declarations: OnceLock<Declarations>,
 }
 
 impl Project {
@@ -31,6 +35,7 @@ impl Project {
         });
         self.take(id);
         self.index.add(id, file.summary());
+        self.declarations.get_mut().into_iter().for_each(|index| index.add(id, &file));
         self.files.entry(id).or_insert(file)
     }
 
@@ -43,6 +48,7 @@ impl Project {
     fn take(&mut self, id: FileId) -> Option<File> {
         let file = self.files.remove(&id)?;
         self.index.remove(id, file.summary());
+        self.declarations.get_mut().into_iter().for_each(|index| index.remove(id, &file));
         Some(file)
     }
 
@@ -74,6 +80,18 @@ impl Project {
     /// Returns whether some file defines a function of this name in any namespace.
     pub fn defines_method(&self, name: &str) -> bool {
         self.index.methods.contains(&name.to_ascii_lowercase())
+    }
+
+    pub(crate) fn declarations(&self) -> &Declarations {
+        self.declarations.get_or_init(|| {
+            let mut index = Declarations::default();
+            self.files.iter().for_each(|(id, file)| index.add(*id, file));
+            index
+        })
+    }
+
+    pub(crate) fn file_by_id(&self, id: FileId) -> Option<&File> {
+        self.files.get(&id)
     }
 
     pub(crate) fn definition_at(&self, (file, at): Site) -> Option<(&File, &Definition)> {

@@ -30,6 +30,14 @@ impl Encoding {
         }
     }
 
+    /// Shows part of what [`decode`] returns for a file in this encoding.
+    pub fn text(self, bytes: &[u8]) -> Cow<'_, str> {
+        match self {
+            Self::Windows1252 => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
+            _ => lossy_text(bytes),
+        }
+    }
+
     /// Returns the encoding that the first bytes show, if any, and the text without its byte order mark.
     fn from_prefix(bytes: &[u8]) -> Option<(Self, &[u8])> {
         Some(match bytes {

@@ -1,11 +1,10 @@
-//! Completion of the code before a cursor.
+//! Completion at a prompt, where the cursor is at the end of the code.
 //!
 //! Half-typed code has no reliable tree, so a [`Context`] is read from tokens. The candidates come from [`Names`],
-//! which is a [`ProjectNames`] for an editor, or the caller's view of a live interpreter.
+//! which is the caller's view of a live interpreter. An editor's completion is in [`crate::ide`].
 
 mod context;
 mod operand;
-mod project;
 
 use std::collections::HashSet;
 
@@ -15,9 +14,8 @@ use tscript_grammar::{TokenKind, is_identifier, tokens};
 
 pub use context::{Callee, Context, Expected};
 pub use operand::Operand;
-pub use project::ProjectNames;
 
-const KEYWORDS: &str = "break case continue datablock default else false for foreach function if new package \
+pub(crate) const KEYWORDS: &str = "break case continue datablock default else false for foreach function if new package \
     return singleton switch true while";
 
 /// The names that code can see. No method may run script.
