@@ -23,9 +23,10 @@ struct Command {
 }
 
 #[rustfmt::skip]
-const COMMANDS: [Command; 15] = [
+const COMMANDS: [Command; 16] = [
     Command { name: "help", argument: "[name]", help: "Describe a function or a method, or search their names", run: Session::help },
     Command { name: "source", argument: "function", help: "Show a function's code, in every package that has it", run: Session::source },
+    Command { name: "callers", argument: "function", help: "List the calls of a function in the scripts that have run", run: Session::callers },
     Command { name: "edit", argument: "[what]", help: "Open a function, a file or the last entry in your editor", run: Session::edit },
     Command { name: "globals", argument: "[pattern]", help: "List the globals that match, such as $Pref::*", run: Session::globals },
     Command { name: "objects", argument: "[class]", help: "List the objects of a class, or count those of each", run: Session::objects },

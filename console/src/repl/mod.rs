@@ -1,6 +1,7 @@
 //! The REPL. Events run on the interpreter's thread while an input thread waits for the next entry. The input thread
 //! runs `editor` on a terminal, and `piped` otherwise.
 
+mod callers;
 mod colour;
 mod commands;
 mod draft;

@@ -254,6 +254,7 @@ fn tab_completes_the_arguments_of_commands() {
     console.press("exec(\"scripts/dog.cs\");\r", ";\n==>");
     for (keys, completed) in [
         (":so\tDog::f\t", ":source Dog::fetch"),
+        (":ca\tRex.fe\t", ":callers Rex.fetch"),
         (":ed\tscripts/d\t", ":edit scripts/dog.cs"),
         (":ed\tDog::f\t", ":edit Dog::fetch"),
         (":ed\tRex.fe\t", ":edit Rex.fetch"),

@@ -1,6 +1,8 @@
 //! Tests of `:globals`, `:objects`, `:callers` and `:more`.
 
+use super::source::compiled;
 use super::{repl, zoo};
+use crate::Game;
 
 #[test]
 fn globals_match_as_in_scripts() {
@@ -47,4 +49,42 @@ fn objects_include_subclasses_and_script_classes() {
 #[test]
 fn a_prefix_keeps_its_meaning() {
     assert_eq!(repl(":e").clean(), "at 0.000s: 0 events pending\n");
+}
+
+#[test]
+fn callers_include_the_names_in_strings() {
+    let main = r#"function hit() {}
+function A::later(%this)
+{
+   schedule(10, 0, "Hit");
+   call(hit); // hit()
+   echo("hit");
+}
+function serverCmdJump() { commandToClient(0, 'Land'); }
+new ScriptObject(A) { command = "hit(); commandToServer('Jump');"; };
+exec("./lib.cs");"#;
+    let game = Game::new(&[("game/main.cs", main), ("game/unused.cs", "hit();")]);
+    game.write("game/lib.cs.dso", compiled());
+    let input = "function typed() { hit(1); } function kept() {}\nfunction typed() {\nhit(2); }\n\
+                 :callers hit\n:callers serverCmdJump\n:callers clientCmdLand\n:callers A.later\n:callers isOdd";
+    let stdout = game.tscript_with_input(&["repl", "game"], input).stdout;
+    insta::assert_snapshot!(&stdout[stdout.find("game/main.cs").unwrap()..], @r#"
+    game/main.cs:4 in A::later: schedule(10, 0, "Hit");
+    game/main.cs:5 in A::later: call(hit); // hit()
+    game/main.cs:9 at the top level: new ScriptObject(A) { command = "hit(); commandToServer('Jump');"; };
+    <eval>:2 in typed: hit(2); }
+    game/main.cs:9 at the top level: new ScriptObject(A) { command = "hit(); commandToServer('Jump');"; };
+    game/main.cs:8 in serverCmdJump: function serverCmdJump() { commandToClient(0, 'Land'); }
+    no call of A::later was found in the 2 files that ran
+    game/lib.cs.dso (decompiled):8 in isEven: return %n == 0 ? "even" : isOdd(%n - 1);
+    "#);
+}
+
+#[test]
+fn a_call_in_a_long_line_is_shown_with_what_is_near_it() {
+    let padding = "$a = 1; ".repeat(1000);
+    let game = Game::new(&[("main.cs", &format!("function f() {{}} {padding}f(); {padding}"))]);
+    let stdout = game.tscript_with_input(&["repl", "main.cs"], ":callers f").clean();
+    assert!(stdout.starts_with("main.cs:1 at the top level: ...") && stdout.ends_with("...\n"), "{stdout}");
+    assert!(stdout.contains("; f(); ") && stdout.len() < 200, "{stdout}");
 }
