@@ -45,6 +45,8 @@ pub struct Natives {
     /// The methods of all classes together, by lower-case name, because scripts seldom state an object's class.
     pub(crate) methods: HashMap<String, Overloads>,
     pub(crate) optional: HashSet<String>,
+    /// The names of the classes, in lower case.
+    pub(crate) classes: HashSet<String>,
 }
 
 impl Natives {
@@ -55,6 +57,11 @@ impl Natives {
         let overloads = names.entry(name.to_ascii_lowercase()).or_insert_with(new);
         overloads.is_certain |= provider != Provider::Engine;
         overloads.counts.push(min_args..=max_args.unwrap_or(usize::MAX));
+    }
+
+    /// Adds the name of a class. Once `SimObject` is among them, any other class counts as a game's own.
+    pub fn add_class(&mut self, name: &str) {
+        self.classes.insert(name.to_ascii_lowercase());
     }
 
     /// Adds the name of a function or method that exists only on some platforms or in some builds. No lint reports

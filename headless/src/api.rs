@@ -206,6 +206,11 @@ impl EngineApi {
         self.functions.values()
     }
 
+    /// Returns the name of every class.
+    pub fn class_names(&self) -> impl Iterator<Item = &str> {
+        self.classes.values().map(|class| &*class.name)
+    }
+
     /// Looks up a method that `class` declares or inherits.
     pub(crate) fn method(&self, class: &str, name: &str) -> Option<&Native> {
         let candidates = self.methods_named(name);

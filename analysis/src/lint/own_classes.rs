@@ -2,26 +2,14 @@
 //! methods that nothing here lists.
 
 use super::Linter;
-use crate::Natives;
 
 /// The class that every engine has.
 const ROOT_CLASS: &str = "simobject";
 
-impl Natives {
-    /// Adds the name of a class. Once `SimObject` is among them, any other class counts as a game's own.
-    pub fn add_class(&mut self, name: &str) {
-        self.add_optional(&format!("{name}::"));
-    }
-
-    fn has_class(&self, key: &str) -> bool {
-        self.optional.contains(&format!("{key}::"))
-    }
-}
-
 /// Returns whether an owner may be an object of one of the game's own classes.
 pub(super) fn includes(linter: &Linter, owner: &str) -> bool {
     let mut classes = linter.project.index.owner_classes.get(owner);
-    linter.natives.has_class(ROOT_CLASS) && classes.any(|class| !linter.natives.has_class(class))
+    linter.natives.classes.contains(ROOT_CLASS) && classes.any(|class| !linter.natives.classes.contains(class))
 }
 
 /// Returns whether some script calls a method on an object of one of the game's own classes.

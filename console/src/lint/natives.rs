@@ -19,6 +19,7 @@ pub(super) fn callable_in(apis: &[(Engine, EngineApi)], descriptions: &[EngineDe
     let replaced: HashSet<_> = described().map(|native| key(&native)).collect();
     for (engine, api) in apis {
         add_engine(&mut natives, api);
+        api.class_names().for_each(|class| natives.add_class(class));
         for signature in extra_natives(*engine).filter(|native| !replaced.contains(&key(native))) {
             natives.add(Provider::Engine, signature);
             signature.namespace.into_iter().for_each(|class| natives.add_class(class));

@@ -148,3 +148,27 @@ fn only_tribes_2_searches_its_base_folder() {
     assert_lints(script, &[("base/scripts/a.cs", "")], &[]);
     assert_lints(&script.replacen("//!", "//", 1), &[("base/scripts/a.cs", ""), ("console_start.cs", "")], &[]);
 }
+
+#[test]
+fn a_class_that_no_engine_has_may_have_any_method() {
+    let script = r#"
+        new RadarCtrl(Radar) { class = Sweeper; }; $sonar = new SonarCtrl(); new GuiControl(Panel);
+        Radar.ping(); "radar".scan(); $sonar.dive(); RadarCtrl::calibrate(Radar); Radar.getId(1, 2);
+        function Sweeper::run(%this, %other) { %this.rotateBeam(); %other.ping(); }
+        function build() { %new = new RadarCtrl(); %new.warmUp(); }
+        function swap(%given) { %radar = Radar; %radar = %given; %radar.coolDown(); } //! undefined-method
+        function Panel::run(%this) { %this.fold(); } //! undefined-method
+        Panel.unfold(); //! undefined-method
+        Panel.getId(1, 2); //! argument-count
+        Radar.setVisibel(1); //! undefined-method
+        ping(); //! undefined-function
+    "#;
+    assert_lints(script, &[], &[]);
+}
+
+#[test]
+fn a_described_class_has_only_the_described_methods() {
+    let source = "IMPLEMENT_CONOBJECT(RadarCtrl);\nConsoleMethod(RadarCtrl, ping, void, 2, 2, \"\") {}";
+    let script = "new RadarCtrl(Radar); Radar.ping();\nRadar.calibrate(); //! undefined-method";
+    assert_lints(script, &[("engine/radar.cc", source)], &["--engine", "engine"]);
+}
