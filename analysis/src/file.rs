@@ -36,12 +36,12 @@ struct Source {
 impl File {
     /// Analyses the bytes of a file, which are a compiled script or source in any supported encoding.
     pub fn new(path: impl Into<String>, bytes: &[u8]) -> Self {
-        Self::read(path.into(), bytes, Recovery::of(bytes), Purpose::Summary)
+        Self::for_purpose(path, bytes, Purpose::Summary)
     }
 
-    /// Does the same as [`File::new`], and prepares the file for [`crate::ide`], which would otherwise parse it again.
-    pub fn for_editor(path: impl Into<String>, bytes: &[u8]) -> Self {
-        Self::read(path.into(), bytes, Recovery::of(bytes), Purpose::Editor)
+    /// Does the same as [`File::new`], and also prepares what `purpose` needs.
+    pub fn for_purpose(path: impl Into<String>, bytes: &[u8], purpose: Purpose) -> Self {
+        Self::read(path.into(), bytes, Recovery::of(bytes), purpose)
     }
 
     /// Analyses only the statements before the first syntax error, in the default engine's syntax.
@@ -139,9 +139,13 @@ impl File {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Purpose {
+/// What a [`File`] is parsed for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// Only the summary is kept, so [`crate::ide`] would have to parse the file again.
+    #[default]
     Summary,
+    /// The file's occurrences are kept too.
     Editor,
 }
 

@@ -40,7 +40,7 @@ mod project;
 mod summary;
 
 pub use exec::{Anchor, ExecPath, FoundScript, Lookup, ScriptFinder, find_script};
-pub use file::File;
+pub use file::{File, Purpose};
 pub use natives::{Natives, Provider, Signature};
 pub use outline::{Symbol, SymbolKind, outline};
 pub use project::Project;

@@ -16,7 +16,7 @@ use self::paths::{inside, resolved};
 use crate::exit::{Outcome, Stop};
 use crate::options;
 
-const FILE_NAME: &str = "tscript.toml";
+pub(crate) const FILE_NAME: &str = "tscript.toml";
 /// The environment variable that makes every command ignore project files.
 const IGNORE_VARIABLE: &str = "TSCRIPT_NO_CONFIG";
 

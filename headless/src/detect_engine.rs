@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use tscript::{Engine, FileSystem};
-use tscript_analysis::MentionKind;
+use tscript_analysis::{MentionKind, Project};
 use tscript_engines::{CopyForm, Detection, Rules, Sign, dso_version, own_extensions};
 
 use crate::detect::Start;
@@ -39,6 +39,18 @@ pub(crate) fn engine(files: &dyn FileSystem, inventory: &Inventory, start: &Star
         .unwrap_or_else(|| (Engine::default(), "nothing points to another".into()))
 }
 
+/// Detects the engine from source alone, which is all that an editor has read.
+pub(crate) fn of_scripts(project: &Project) -> Engine {
+    let evidence = Evidence::of_scripts(project);
+    let is_usual = |extension: &&str| {
+        evidence.paths.iter().filter(|path| path.ends_with(&format!(".{extension}"))).count() * 2 > evidence.paths.len()
+    };
+    let extension = own_extensions().find(is_usual);
+    let candidates: Vec<_> = Engine::all().filter(|own| Rules::of(*own).scripts.own_extension == extension).collect();
+    let found = evidence.by_sign(&candidates).or_else(|| evidence.by_natives(&candidates)).map(|(engine, _)| engine);
+    found.or(extension.and(candidates.first().copied())).unwrap_or_default()
+}
+
 /// Returns an engine's own script extension, if the main script or most scripts have it.
 fn own_extension(inventory: &Inventory, start: &Start) -> Option<&'static str> {
     own_extensions().find(|extension| {
@@ -55,7 +67,7 @@ fn detection(engine: Engine) -> Detection {
 
 /// What a game has that tells engines apart. Paths and names are in lower case.
 struct Evidence<'i> {
-    inventory: &'i Inventory,
+    project: &'i Project,
     paths: HashSet<String>,
     /// The functions and the methods that scripts call and do not define.
     functions: HashSet<String>,
@@ -66,9 +78,8 @@ struct Evidence<'i> {
 }
 
 impl<'i> Evidence<'i> {
-    fn of(files: &dyn FileSystem, inventory: &'i Inventory) -> Self {
-        let (project, mut functions, mut methods, mut classes) =
-            (&inventory.project, HashSet::new(), HashSet::new(), HashSet::new());
+    fn of_scripts(project: &'i Project) -> Self {
+        let (mut functions, mut methods, mut classes) = (HashSet::new(), HashSet::new(), HashSet::new());
         for (_, mention) in project.mentions() {
             match mention.kind {
                 MentionKind::Call => functions.insert(key(&mention.name)),
@@ -78,16 +89,21 @@ impl<'i> Evidence<'i> {
         }
         functions.retain(|name| !project.defines(name));
         methods.retain(|name| !project.defines_method(name));
+        let paths = project.files().map(|file| key(file.path())).collect();
+        Self { project, paths, functions, methods, classes, compiled: None }
+    }
+
+    fn of(files: &dyn FileSystem, inventory: &'i Inventory) -> Self {
         let compiled = inventory.files.iter().find(|file| key(file).ends_with(".dso")).and_then(|file| {
             let bytes = files.read(file, MAX_SCRIPT_BYTES).ok()?;
             Some((dso_version(&bytes)?, (Engine::of_dso(&bytes)?, format!("that is the format of `{file}`"))))
         });
         let paths = inventory.files.iter().map(|file| key(file)).collect();
-        Self { inventory, paths, functions, methods, classes, compiled }
+        Self { paths, compiled, ..Self::of_scripts(&inventory.project) }
     }
 
     fn shows(&self, sign: Sign) -> bool {
-        let mut scripts = self.inventory.project.files();
+        let mut scripts = self.project.files();
         match sign {
             Sign::Folder(name) => self.paths.iter().any(|path| path.split_once('/').is_some_and(|p| p.0 == key(name))),
             Sign::FilesTogether(first, second) => {

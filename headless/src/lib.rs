@@ -31,6 +31,8 @@ mod charges;
 mod description;
 mod detect;
 mod detect_engine;
+#[doc(hidden)]
+pub mod editor;
 mod emulator;
 mod export;
 mod game;

@@ -25,6 +25,8 @@ pub struct Candidates {
     pub best: Vec<Candidate>,
     /// Whether those are all.
     pub is_complete: bool,
+    /// Whether the name is the whole of a string literal.
+    pub is_quoted: bool,
 }
 
 /// A name that can be typed.
@@ -82,7 +84,7 @@ impl<'a> Ide<'a> {
             place.offer_word(meaning, &mut offers);
         }
         let (best, is_complete) = offers.finish(MAX_CANDIDATES);
-        Some(Candidates { span: Span { start, end }, best, is_complete })
+        Some(Candidates { span: Span { start, end }, best, is_complete, is_quoted })
     }
 }
 

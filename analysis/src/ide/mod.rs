@@ -56,7 +56,7 @@ pub trait Files {
     fn resolve(&self, script: &str, path: &ExecPath) -> Option<&str>;
     /// Lists a folder, which is spelled as `script` would spell it in a path.
     fn list(&self, script: &str, folder: &str) -> Vec<FileEntry>;
-    /// Returns whether the user can change a script, which is not so if it is compiled or archived.
+    /// Returns whether the user can change a script, which is not so if it is compiled, archived or someone else's.
     fn is_editable(&self, script: &str) -> bool;
 }
 

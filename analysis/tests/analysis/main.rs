@@ -3,6 +3,7 @@
 mod completion;
 mod damage;
 mod facts;
+mod ide;
 mod incremental;
 
 use tscript_analysis::lint::{Linter, Settings};

@@ -1,6 +1,7 @@
 //! Measures the `tscript` binary: `cargo bench --bench speed [-- PART...]`. `docs/performance.md` says what each part
 //! does. If no part is named, all but the slow ones run.
 
+mod editor;
 mod growth;
 mod play;
 mod process;
@@ -15,18 +16,19 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 type Part = fn() -> Outcome;
 
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 10] = [
     ("workloads", workloads::standard),
     ("games", workloads::games),
     ("startup", workloads::startup),
     ("growth", growth::growth),
     ("reload", reload::reload),
+    ("editor", editor::editor),
     ("play", play::play),
     ("runaways", runaways::runaways),
     ("soak", soak::soak),
     ("instructions", growth::instructions),
 ];
-const SLOW_PARTS: [&str; 2] = ["soak", "instructions"];
+const SLOW_PARTS: [&str; 3] = ["editor", "soak", "instructions"];
 
 fn main() -> ExitCode {
     // Cargo passes `--bench`.

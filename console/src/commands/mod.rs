@@ -13,6 +13,7 @@ mod repl;
 mod run;
 mod test;
 
+pub(crate) use fmt::format_code;
 pub(crate) use run::{Entry, WallClock, set_arguments};
 
 use crate::exit::Outcome;

@@ -83,7 +83,7 @@ impl DiskProject {
     }
 
     fn insert_all(&mut self, mut tasks: Vec<Task>, unpacked: &mut Unpacked) -> Vec<String> {
-        analyse_all(&mut tasks);
+        analyse_all(&mut tasks, self.purpose);
         let mut keys = Vec::new();
         for Task { script, is_packed, file, .. } in tasks {
             match file {
@@ -121,13 +121,14 @@ impl DiskProject {
     }
 }
 
-fn analyse_all(tasks: &mut [Task]) {
+fn analyse_all(tasks: &mut [Task], purpose: tscript_analysis::Purpose) {
     let threads = thread::available_parallelism().map_or(1, NonZeroUsize::get).min(tasks.len());
     let queue = Mutex::new(tasks.iter_mut());
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work = || {
         while let Some(task) = next() {
-            task.file = Some(task.script.analyse(std::mem::take(&mut task.key), std::mem::take(&mut task.bytes)));
+            task.file =
+                Some(task.script.analyse(std::mem::take(&mut task.key), std::mem::take(&mut task.bytes), purpose));
         }
     };
     thread::scope(|scope| {

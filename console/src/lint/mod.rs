@@ -78,6 +78,16 @@ impl Checker {
         })
     }
 
+    /// Returns the engine that the user or the project file names.
+    pub(crate) fn named_engine(&self) -> Option<Engine> {
+        self.engine
+    }
+
+    /// Returns the descriptions of the game's own engine.
+    pub(crate) fn descriptions(&self) -> &[EngineDescription] {
+        &self.descriptions
+    }
+
     /// Returns the engine whose syntax a script must have.
     pub(crate) fn engine_of(&self, script: &Script) -> Engine {
         self.engine.unwrap_or(script.engine)

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use tscript::{Engine, FileSystem};
-use tscript_analysis::{File, display_path};
+use tscript_analysis::{File, Purpose, display_path};
 use tscript_engines::{is_script, is_script_name};
 use tscript_files::archive::Archives;
 use tscript_files::name;
@@ -89,7 +89,7 @@ impl Script {
     }
 
     /// Analyses the file's bytes, decompiled if necessary, and notes what they turn out to be.
-    pub(super) fn analyse(&mut self, mut key: String, mut bytes: Vec<u8>) -> Outcome<File> {
+    pub(super) fn analyse(&mut self, mut key: String, mut bytes: Vec<u8>, purpose: Purpose) -> Outcome<File> {
         let (dso_engine, is_named_compiled) = (Engine::of_dso(&bytes), options::is_compiled(&self.full));
         self.engine = dso_engine.unwrap_or_else(|| Engine::of_path(&key));
         if dso_engine.is_some() || is_named_compiled {
@@ -102,7 +102,7 @@ impl Script {
             // The text of a compiled script exists in no file.
             [&mut key, &mut self.name].into_iter().for_each(|name| name.push_str(" (decompiled)"));
         }
-        Ok(File::new(key, &bytes))
+        Ok(File::for_purpose(key, &bytes, purpose))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use tscript_analysis::{File, Project};
+use tscript_analysis::{File, Project, Purpose};
 
 use super::layers::{Contents, Game, is_archive};
 use super::lookup::Folders;
@@ -34,6 +34,7 @@ pub(crate) struct DiskProject {
     /// The folder that keys leave out of a path.
     pub(super) base: PathBuf,
     pub(super) folders: Folders,
+    pub(super) purpose: Purpose,
 }
 
 /// A file or a folder that should have been checked.

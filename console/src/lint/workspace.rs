@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use tscript::Engine;
-use tscript_analysis::File;
+use tscript_analysis::{File, Purpose};
 use tscript_files::name;
 
 use super::layers::{Game, has_script_name, is_archive, is_hidden, source_path};
@@ -19,7 +19,7 @@ impl DiskProject {
     /// Loads the project of an editor's folder. Keys are paths from that folder, or whole paths outside it.
     pub(crate) fn of_workspace(folder: &Path, config: Option<&Config>) -> Self {
         let mut disk = Self::new(Some(config.map_or(folder, |config| &config.root)), config);
-        disk.base = folder.to_owned();
+        (disk.base, disk.purpose) = (folder.to_owned(), Purpose::Editor);
         let files = disk.files_of_main_game();
         disk.add(files);
         disk
@@ -42,7 +42,7 @@ impl DiskProject {
             (key, script)
         });
         script.location = Location::Source(script.location.file().to_owned());
-        self.insert(script, File::new(&key, bytes));
+        self.insert(script, File::for_purpose(&key, bytes, Purpose::Editor));
         self.add(self.executed_by(&key));
         self.project.file(&key).expect("the file was just inserted")
     }

@@ -39,7 +39,7 @@ impl EngineCallback {
     /// The most arguments that an engine passes.
     pub(crate) const MAX_ARGUMENTS: usize = 20;
 
-    fn of_row(class: &str, name: &str, arguments: &str) -> Self {
+    pub(crate) fn of_row(class: &str, name: &str, arguments: &str) -> Self {
         let receiver = match class {
             "" => Receiver::None,
             "?" => Receiver::Unknown,

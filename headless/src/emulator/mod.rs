@@ -302,7 +302,7 @@ impl Emulator {
 
 /// Returns the rows of a data file that apply to an engine. The first column lists the native tables that a row applies
 /// to.
-fn rows_of(rules: &Rules, table: &'static str) -> impl Iterator<Item = Vec<&'static str>> + use<> {
+pub(crate) fn rows_of(rules: &Rules, table: &'static str) -> impl Iterator<Item = Vec<&'static str>> + use<> {
     let own = rules.game.natives.name();
     rows(table).filter(move |row| row[0].split(' ').any(|name| name == own))
 }

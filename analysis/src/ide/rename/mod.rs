@@ -54,7 +54,10 @@ impl<'a> Ide<'a> {
             return refuse(format!("No script defines `{name}`, so it may be the engine's."));
         }
         if let Some(fixed) = sites.iter().find(|own| !self.files.is_editable(own.file.path())) {
-            return refuse(format!("`{name}` is used at {}, in a compiled or archived script.", fixed.position()));
+            return refuse(format!(
+                "`{name}` is used at {}, in a script that is compiled, archived or not the project's own.",
+                fixed.position()
+            ));
         }
         hazards::check(self, site, kind, &sites)?;
         Ok(Rename { at_cursor: Location { file, span: site.span }, site, kind, sites })
