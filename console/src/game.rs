@@ -94,7 +94,7 @@ impl Setup {
         output: impl Output + 'static,
     ) -> Outcome<Boot> {
         let boot = self.game.prepare(with_lua(builder), output).map_err(|error| terminal.report(&error))?;
-        terminal.set_root(boot.root());
+        terminal.set_folders(boot.folders());
         Ok(boot)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::ops::Range;
-use std::path::Path;
+use std::path::PathBuf;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use tscript::{Diagnostic, Location, Severity};
@@ -61,8 +61,8 @@ impl Place {
         }
     }
 
-    fn of(location: &Location, root: &Path) -> Self {
-        let (file, line) = (shown_path(location.file(), root), location.line());
+    fn of(location: &Location, folders: &[PathBuf]) -> Self {
+        let (file, line) = (shown_path(location.file(), folders), location.line());
         match location.source_line() {
             Some(text) => Self::new(file, line, text, location.columns()),
             None => Self { file, line, column: None, excerpt: None },
@@ -84,10 +84,11 @@ pub(crate) fn column_after(start: &[u8]) -> Option<usize> {
     (start.len() <= MAX_SHOWN_LINE_BYTES).then(|| readable(start).chars().count() + 1)
 }
 
-/// Returns a game path as seen from the working directory, so that an editor can open it.
-pub(crate) fn shown_path(file: &str, root: &Path) -> String {
-    let on_disk = root.join(file);
-    if on_disk.is_file() { on_disk.display().to_string() } else { file.to_owned() }
+/// Returns a game path as seen from the working directory, so that an editor can open it. `folders` are in search
+/// order, so a mod's copy of a file comes before the game's.
+pub(crate) fn shown_path(file: &str, folders: &[PathBuf]) -> String {
+    let on_disk = folders.iter().map(|folder| folder.join(file)).find(|path| path.is_file());
+    on_disk.map_or_else(|| file.to_owned(), |path| path.display().to_string())
 }
 
 impl Notice {
@@ -100,12 +101,12 @@ impl Notice {
         Self::new(Severity::Error, message)
     }
 
-    /// Converts an interpreter's diagnostic. `root` is the game root as the user named it.
-    pub(crate) fn of(diagnostic: &Diagnostic, root: &Path) -> Self {
+    /// Converts an interpreter's diagnostic. `folders` hold the scripts, and are as the user named them.
+    pub(crate) fn of(diagnostic: &Diagnostic, folders: &[PathBuf]) -> Self {
         Self {
             help: diagnostic.help().map(shortened),
-            place: diagnostic.location().map(|location| Place::of(location, root)),
-            backtrace: backtrace(diagnostic, root),
+            place: diagnostic.location().map(|location| Place::of(location, folders)),
+            backtrace: backtrace(diagnostic, folders),
             ..Self::new(diagnostic.severity(), shortened(diagnostic.message()))
         }
     }
@@ -164,7 +165,7 @@ pub(crate) fn sanitize(text: &str) -> String {
 }
 
 /// Formats the backtrace, innermost call first. Repeated frames are collapsed into one line with a count.
-fn backtrace(diagnostic: &Diagnostic, root: &Path) -> Vec<String> {
+fn backtrace(diagnostic: &Diagnostic, folders: &[PathBuf]) -> Vec<String> {
     let frames: Vec<_> = (diagnostic.backtrace().iter())
         .map(|frame| (frame.function(), frame.location().map(|at| (at.file(), at.line()))))
         .collect();
@@ -177,7 +178,7 @@ fn backtrace(diagnostic: &Diagnostic, root: &Path) -> Vec<String> {
         let (function, place) = repeats[0];
         let mut line = shortened(function);
         if let Some((file, number)) = place {
-            line += &format!(" at {}", shown_path(file, root));
+            line += &format!(" at {}", shown_path(file, folders));
             line.extend((number > 0).then(|| format!(":{number}")));
         }
         if repeats.len() > 1 {

@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use tscript::{FileSystem, Folder, Severity};
+use tscript_files::name;
 
 use crate::exit::{Outcome, Stop};
 use crate::notice::Notice;
@@ -128,10 +129,30 @@ fn keep_copy(path: &Path, held: &str) -> io::Result<()> {
 /// Replaces a file atomically, so that a failure leaves the old file intact.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let name = path.file_name().and_then(|name| name.to_str());
+    let name = path.file_name().map(|name| name::decode(name.as_encoded_bytes()));
     match path.parent().zip(name) {
-        Some((folder, name)) if path.is_file() || !path.exists() => Folder::new(folder)?.write(name, bytes),
+        Some((folder, name)) if path.is_file() || !path.exists() => Folder::new(folder)?.write(&name, bytes),
         // A device or a pipe cannot be replaced.
         _ => fs::write(path, bytes),
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    use super::*;
+
+    #[test]
+    fn a_file_of_any_name_is_replaced_and_not_rewritten() {
+        for name in [b"a.cs".as_slice(), b"caf\xE9.cs", "\u{F7E9}.cs".as_bytes()] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join(OsStr::from_bytes(name));
+            fs::write(&path, "old").unwrap();
+            let old = File::open(&path).unwrap();
+            replace(&path, b"new").unwrap();
+            assert_eq!([io::read_to_string(old).unwrap(), fs::read_to_string(&path).unwrap()], ["old", "new"]);
+        }
     }
 }

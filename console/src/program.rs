@@ -1,15 +1,13 @@
 //! The program that the REPL or the debugger runs: a script, or a game with stand-ins for its engine.
 
-mod sources;
-
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use tscript::{Builder, Interpreter, Job, Limits, Output, Severity};
 use tscript_headless::Boot;
+use tscript_inspect::Sources;
 use tscript_lua::Lua;
 
-pub(crate) use self::sources::Sources;
 use crate::commands::{Entry, WallClock, set_arguments};
 use crate::config::ConfigOption;
 use crate::exit::{Outcome, Stop};
@@ -96,6 +94,14 @@ impl Program {
         match &mut self.host {
             Host::Script(_) => None,
             Host::Game(boot) => Some(boot),
+        }
+    }
+
+    /// Returns the folders that hold the scripts, in search order and as the user named them.
+    pub(crate) fn folders(&self) -> &[PathBuf] {
+        match &self.host {
+            Host::Script(_) => std::slice::from_ref(&self.sources.root),
+            Host::Game(boot) => boot.folders(),
         }
     }
 

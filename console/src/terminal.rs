@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -23,8 +23,8 @@ pub(crate) struct Terminal {
     stdout: Arc<Mutex<Buffered>>,
     /// Whether standard output is a terminal, in which case each line is flushed at once.
     is_interactive: bool,
-    /// The game root as the user named it.
-    root: Rc<RefCell<PathBuf>>,
+    /// The folders that hold the scripts, in search order and as the user named them.
+    folders: Rc<RefCell<Vec<PathBuf>>>,
     warnings: Rc<Cell<usize>>,
 }
 
@@ -42,14 +42,19 @@ impl Terminal {
         Self {
             stdout: Arc::new(Mutex::new(stdout)),
             is_interactive: io::stdout().is_terminal(),
-            root: Rc::new(RefCell::new(root.into())),
+            folders: Rc::new(RefCell::new(vec![root.into()])),
             warnings: Rc::default(),
         }
     }
 
-    /// Changes the game root, for a game whose root is not the path that the user named.
-    pub(crate) fn set_root(&self, root: &Path) {
-        self.root.replace(root.to_owned());
+    /// Replaces the game root with every folder that holds scripts, in search order.
+    pub(crate) fn set_folders(&self, folders: &[PathBuf]) {
+        self.folders.replace(folders.to_owned());
+    }
+
+    /// Converts a diagnostic, and names its files as the user would.
+    pub(crate) fn describe(&self, diagnostic: &Diagnostic) -> Notice {
+        Notice::of(diagnostic, &self.folders.borrow())
     }
 
     /// Attaches a running script. A background thread flushes its output, so that a pipe gets it promptly, and a failed
@@ -102,7 +107,7 @@ impl Terminal {
         if was_interrupted && let Err(lost_output) = self.check() {
             return lost_output;
         }
-        self.notice(&Notice::of(error.diagnostic(), &self.root.borrow()));
+        self.notice(&self.describe(error.diagnostic()));
         if !was_interrupted {
             return Stop::Reported;
         }
@@ -153,7 +158,7 @@ impl Output for Terminal {
 
     fn diagnostic(&mut self, diagnostic: &Diagnostic) {
         self.count(diagnostic);
-        self.notice(&Notice::of(diagnostic, &self.root.borrow()));
+        self.notice(&self.describe(diagnostic));
     }
 }
 

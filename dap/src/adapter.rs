@@ -45,6 +45,8 @@ pub struct Launched {
     pub stops_on_entry: bool,
     /// Whether breakpoints apply.
     pub has_breakpoints: bool,
+    /// Turns a game's warnings of unknown names on or off. They are on only for the code that the user enters.
+    pub warn_of_typos: Rc<dyn Fn(bool)>,
 }
 
 /// The stream that has failed.
@@ -145,6 +147,7 @@ impl Session {
             *has_program = true;
         }
         (self.has_breakpoints, self.stops_on_entry) = (launched.has_breakpoints, launched.stops_on_entry);
+        self.evaluator.warn_of_typos = launched.warn_of_typos.clone();
         self.client.disk.borrow_mut().sources = launched.sources.clone();
         self.canceller.attach(vm.interrupter(), true);
         self.breakpoints.place_again(&mut Finder { vm, client: &self.client, served: &self.served, has_program: true });

@@ -128,7 +128,7 @@ impl Session {
     }
 
     fn run(&self, vm: &mut Interpreter, frame: Option<usize>, code: &[u8]) -> Result<Value, String> {
-        self.canceller.during(|| vm.evaluate(frame, code))
+        self.evaluator.run(|| vm.evaluate(frame, code))
     }
 
     pub(crate) fn evaluate(&mut self, request: Evaluate, vm: &mut Interpreter) -> Answer {

@@ -7,6 +7,7 @@ pub mod adapter;
 mod breakpoints;
 mod client;
 mod disk;
+mod evaluator;
 mod finder;
 mod hit_condition;
 mod inbox;

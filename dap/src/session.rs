@@ -13,6 +13,7 @@ use tscript::{Diagnostic, Interpreter, Proceed, StopReason};
 
 use crate::breakpoints::Breakpoints;
 use crate::client::Client;
+use crate::evaluator::Evaluator;
 use crate::inbox::{Canceller, Incoming};
 use crate::outbox::Outbox;
 use crate::served::Served;
@@ -58,6 +59,7 @@ pub(crate) struct Session {
     pub(crate) role: Role,
     pub(crate) client: Rc<Client>,
     pub(crate) inbox: Receiver<Incoming>,
+    pub(crate) evaluator: Evaluator,
     pub(crate) canceller: Canceller,
     pub(crate) phase: Phase,
     pub(crate) has_breakpoints: bool,
@@ -80,6 +82,7 @@ impl Session {
             role,
             client: Client::new(outbox),
             inbox,
+            evaluator: Evaluator::new(canceller.clone()),
             canceller,
             phase: Phase::Preparing { has_program: false, is_configured: false },
             has_breakpoints: true,
@@ -186,7 +189,7 @@ impl Session {
         }
         // A condition that fails counts as true, so that the user notices.
         if let Some(condition) = &entry.action.condition {
-            match self.canceller.during(|| vm.evaluate_condition(condition)) {
+            match self.evaluator.run(|| vm.evaluate_condition(condition)) {
                 Ok(true) => {}
                 Ok(false) => return false,
                 Err(cause) => {
@@ -199,7 +202,7 @@ impl Session {
             return false;
         }
         let Some(message) = &entry.action.log_message else { return true };
-        let line = message.format(|code| self.canceller.during(|| vm.evaluate(Some(0), code)));
+        let line = message.format(|code| self.evaluator.run(|| vm.evaluate(Some(0), code)));
         self.client.outbox.output("console", &line);
         false
     }

@@ -131,11 +131,14 @@ impl Boot {
         &self.emulator.stock
     }
 
-    /// Makes the interpreter warn of a name that no engine has and that the game's scripts did not use when it was
-    /// opened. By default, such a name is taken for a native of the game's own engine and gets a stand-in, which hides
-    /// the typos in code that a user enters.
-    pub fn warn_of_typos(&mut self) {
-        self.emulator.typos.enable(&self.emulator.game.inventory.project);
+    /// Returns a function that turns warnings of typos on or off, even while a script is running.
+    ///
+    /// A typo is a name that no engine has and that the game's scripts did not use when it was opened. By default, such
+    /// a name is taken for a native of the game's own engine and gets a stand-in, which hides the mistakes in code that
+    /// a user enters.
+    pub fn typo_switch(&self) -> impl Fn(bool) + use<> {
+        let emulator = self.emulator.clone();
+        move |is_on| emulator.typos.are_reported.set(is_on)
     }
 
     /// Returns the number of script files in the game.

@@ -69,7 +69,7 @@ fn refusal(linter: &Linter, engine: Engine, path: &ExecPath, found: &FoundScript
             false => "in this engine, `../` starts at the game root and not at the script".to_owned(),
         });
     }
-    if !rules.exec_resolves_parents && written.contains("/../") {
+    if rules.refuses_parent_in(written.as_bytes()) {
         return Some("this engine does not resolve `..` in a path".to_owned());
     }
     let on_disk = name::fold(name::split(&found.path).1);
@@ -77,7 +77,6 @@ fn refusal(linter: &Linter, engine: Engine, path: &ExecPath, found: &FoundScript
         return Some(format!("this engine does not add the extension of `{}`", display_path(&found.path)));
     }
     // The folders in which an engine accepts an extension are not compared, because a finder may not know the root.
-    let extension = tscript_dso::source_path(&on_disk).unwrap_or(&on_disk).rsplit_once('.').map(|(_, end)| end);
-    let is_accepted = |extension| rules.exec_accepts.is_none_or(|all| all.iter().any(|(_, own)| *own == extension));
-    (!extension.is_some_and(is_accepted)).then(|| "this engine refuses the file because of its extension".to_owned())
+    let is_accepted = rules.accepts_extension_of(tscript_dso::source_path(&on_disk).unwrap_or(&on_disk), |_| true);
+    (!is_accepted).then(|| "this engine refuses the file because of its extension".to_owned())
 }

@@ -1,6 +1,7 @@
 //! The arguments of `launch`, which users write in their editor's configuration.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -86,6 +87,10 @@ impl Configuration {
         Ok(Launched {
             main: program.main.take(),
             sources: program.sources.clone(),
+            warn_of_typos: match program.game() {
+                Some(game) => Rc::new(game.typo_switch()),
+                None => Rc::new(drop),
+            },
             program: Box::new(program),
             is_fast: self.fast,
             end: end.unwrap_or(Duration::MAX),

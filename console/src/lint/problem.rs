@@ -44,9 +44,10 @@ pub(crate) fn errors<'d>(checker: &Checker, disk: &'d DiskProject) -> Vec<Proble
         Problem::of_file(&unreadable.path, severity, &unreadable.message)
     });
     let found = disk.reported().flat_map(|(script, file)| {
-        checker.errors(script, file).into_iter().map(move |error| {
-            Problem::new(Notice::of(&error.diagnostic, Path::new("")), Code { script, file, span: error.span })
-        })
+        checker
+            .errors(script, file)
+            .into_iter()
+            .map(move |error| Problem::new(Notice::of(&error.diagnostic, &[]), Code { script, file, span: error.span }))
     });
     unreadable.chain(found).collect()
 }

@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use tscript::{Job, Object};
 use tscript_analysis::completion::{self, Completions};
+use tscript_inspect::names::Scope;
 
 use super::{Session, listings, searches};
 use crate::exit::{Outcome, Stop};
-use crate::names::Scope;
 use crate::notice::{Notice, plural};
 use crate::options;
 

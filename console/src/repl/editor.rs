@@ -14,12 +14,12 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{ColorMode, CompletionType, Config, Context, Editor, ExternalPrinter};
 use tscript_analysis::completion::{self, Callee, Expected};
 use tscript_grammar::{TokenKind, tokens};
+use tscript_inspect::names::Scope;
 
 use super::draft::Draft;
 use super::history::{self, History};
 use super::{Connection, Message, colour, commands, keys, screen};
 use crate::exit::{Outcome, Stop};
-use crate::names::Scope;
 use crate::notice::Notice;
 
 const PROMPT: &str = "==> ";

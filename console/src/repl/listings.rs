@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use tscript::{FunctionInfo, Interpreter, Object};
+use tscript_inspect::describe::{self, title};
+use tscript_inspect::names::methods;
 
-use crate::describe::{self, title};
-use crate::names::methods;
 use crate::notice::plural;
 
 const WIDTH: usize = 100;

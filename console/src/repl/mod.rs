@@ -26,11 +26,12 @@ use std::time::{Duration, Instant};
 
 use tscript::{Interrupter, Job, Severity, Value};
 use tscript_grammar::ast::ExprKind;
+use tscript_inspect::describe;
+use tscript_inspect::entry::Code;
+use tscript_inspect::names::Scope;
 
 use crate::ctrl_c;
-use crate::describe;
 use crate::exit::{Outcome, Stop};
-use crate::names::Scope;
 use crate::notice::{Notice, plural};
 use crate::program::{Launch, Program};
 use crate::reload::{Places, Scripts};
@@ -175,11 +176,8 @@ fn interpret(launch: Launch, start: Start, pace: Pace, start_reading: impl FnOnc
 impl Session {
     fn new(mut program: Program, screen: Screen, pace: Pace) -> Self {
         let interrupter = program.vm().interrupter();
-        screen.attach(&program.sources.root, interrupter);
-        let places = match program.game() {
-            Some(game) => Places::new(game.folders()),
-            None => Places::new(std::slice::from_ref(&program.sources.root)),
-        };
+        screen.attach(program.folders(), interrupter);
+        let places = Places::new(program.folders());
         Self {
             scripts: Scripts::follow(program.vm(), places),
             program,
@@ -211,7 +209,8 @@ impl Session {
         self.ignore_quit();
         self.scripts.add_unannounced(self.program.vm());
         if let Some(game) = self.program.game() {
-            game.warn_of_typos();
+            let warn_of_typos = game.typo_switch();
+            warn_of_typos(true);
         }
     }
 
@@ -332,7 +331,7 @@ impl Session {
 
     /// Runs code, and prints the value of the expression with which it ends.
     fn evaluate(&mut self, text: &[u8]) {
-        let code = entry::Code::of(text);
+        let code = Code::of(text);
         if !code.statements.is_empty() && self.run(Job::eval(&code.statements)).is_none() {
             return;
         }

@@ -1,7 +1,7 @@
 //! The REPL's output. While a line is being edited, the line editor prints output above that line.
 
-use std::cell::{Cell, RefCell};
-use std::path::{Path, PathBuf};
+use std::cell::Cell;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -21,7 +21,6 @@ const MAX_QUEUED_BYTES: usize = 64 << 10;
 pub(super) struct Screen {
     terminal: Terminal,
     queue: Arc<Queue>,
-    root: Rc<RefCell<PathBuf>>,
     /// The number of warnings hidden so far, or `None` while warnings are shown.
     hidden: Rc<Cell<Option<usize>>>,
 }
@@ -65,11 +64,11 @@ impl Queue {
 
 impl Screen {
     pub(super) fn new() -> Self {
-        Self { terminal: Terminal::new(""), queue: Arc::default(), root: Rc::default(), hidden: Rc::default() }
+        Self { terminal: Terminal::new(""), queue: Arc::default(), hidden: Rc::default() }
     }
 
-    pub(super) fn attach(&self, root: &Path, interrupter: Interrupter) {
-        self.root.replace(root.to_owned());
+    pub(super) fn attach(&self, folders: &[PathBuf], interrupter: Interrupter) {
+        self.terminal.set_folders(folders);
         self.terminal.attach(interrupter);
     }
 
@@ -112,7 +111,7 @@ impl Screen {
     pub(super) fn error(&self, error: &Error) {
         // A failed write interrupts the script and is reported separately, so that interruption is not shown.
         if self.check().is_ok() {
-            self.notice(&Notice::of(error.diagnostic(), &self.root.borrow()));
+            self.notice(&self.terminal.describe(error.diagnostic()));
         }
         if error.kind() == ErrorKind::Interrupted {
             ctrl_c::acknowledge();
@@ -140,7 +139,7 @@ impl Output for Screen {
     fn diagnostic(&mut self, diagnostic: &Diagnostic) {
         match self.hidden.get().filter(|_| diagnostic.severity() != Severity::Error) {
             Some(count) => self.hidden.set(Some(count + 1)),
-            None => self.notice(&Notice::of(diagnostic, &self.root.borrow())),
+            None => self.notice(&self.terminal.describe(diagnostic)),
         }
     }
 }

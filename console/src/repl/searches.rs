@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tscript::{Interpreter, Location, Object, Value};
+use tscript_inspect::describe::{self, title};
 
 use super::commands::usage_error;
-use crate::describe::{self, title};
 use crate::exit::Outcome;
 use crate::reload::Scripts;
 

@@ -145,6 +145,30 @@ fn a_game_stops_in_its_mod_and_in_on_exit() {
 }
 
 #[test]
+fn a_typo_in_entered_code_is_reported_and_the_game_keeps_its_stand_ins() {
+    let mut editor = Editor::new(&[("game/main.cs", "ownNative();\neval(\"computed\" @ \"Native();\");")]);
+    editor.launch(json!({"game": editor.path("game"), "stopOnEntry": true}));
+    editor.stop();
+    editor.evaluate(1, "ownNative(); ecoh(1);");
+    let output = editor.finish().1;
+    assert!(output.contains("no function `ecoh`") && !output.contains("Native"), "{output}");
+}
+
+#[test]
+fn a_launch_follows_the_project_file() {
+    let mut editor = Editor::new(&[
+        ("tscript.toml", "root = \"game\"\nmods = [\"mod\"]\nmain = \"start.cs\""),
+        ("game/start.cs", "exec(\"./a.cs\");"),
+        ("game/a.cs", "echo(\"game\");"),
+        ("mod/a.cs", "echo(\"mod\");"),
+    ]);
+    editor.set_breakpoints("mod/a.cs", json!([{"line": 1}]));
+    editor.launch(json!({"game": editor.path("")}));
+    assert_eq!(editor.stop(), "breakpoint: top level:1 < top level:1");
+    assert_eq!(editor.finish(), (json!(0), "mod\n".into()));
+}
+
+#[test]
 fn bad_requests_are_rejected_and_the_session_continues() {
     let mut editor = kennel();
     for (command, arguments, cause) in [

@@ -115,3 +115,12 @@ fn exclude_leaves_scripts_out_and_says_what_it_could_not() {
     let ran = game.tscript(&["port", "game", "--exclude", "a["]).ended(2, "cannot exclude `a[`: unclosed character");
     assert_eq!(ran.stdout, "");
 }
+
+#[test]
+fn a_warning_names_the_copy_of_a_file_that_ran() {
+    let game = Game::new(&[("game/main.cs", "exec(\"./a.cs\");"), ("game/a.cs", ""), ("mod/a.cs", "Nobody.jump();")]);
+    for command in [&["port"][..], &["repl", "--game"]] {
+        let stderr = game.tscript_with_input(&[command, &["game", "--mod", "mod", "--verbose"]].concat(), "").stderr;
+        assert!(stderr.contains("--> mod/a.cs:1") && stderr.contains("at game/main.cs:1"), "{command:?}: {stderr}");
+    }
+}

@@ -24,6 +24,22 @@ pub struct ScriptRules {
     pub compile_passes_broken_files: bool,
 }
 
+impl ScriptRules {
+    /// Returns whether `exec` finds no file at a path because of a `..` inside it.
+    pub fn refuses_parent_in(&self, path: &[u8]) -> bool {
+        !self.exec_resolves_parents && path.windows(4).any(|part| part == b"/../")
+    }
+
+    /// Returns whether `exec` accepts the extension of a file name in lower case. An engine may accept an extension only
+    /// in some paths, so `path_starts_with` tests the file's path.
+    pub fn accepts_extension_of(&self, name: &str, path_starts_with: impl Fn(&str) -> bool) -> bool {
+        name.rsplit_once('.').is_some_and(|(_, extension)| {
+            let fits = |&(start, own): &(&str, &str)| own == extension && path_starts_with(start);
+            self.exec_accepts.is_none_or(|accepted| accepted.iter().any(fits))
+        })
+    }
+}
+
 /// How `findFirstFile` and the other searches read a pattern.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Patterns {

@@ -1,7 +1,7 @@
 //! Tells a typo in new code from a native of the game's own engine. No table has either, but the game's scripts use
 //! only the native.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::HashSet;
 
 use tscript::Interpreter;
@@ -13,39 +13,40 @@ use crate::key;
 
 #[derive(Default)]
 pub(crate) struct Typos {
-    /// The functions and methods that the game's scripts call, by their keys. It is set once typos are to be reported.
+    pub(crate) are_reported: Cell<bool>,
+    /// The functions and methods that the game's scripts call, by their keys.
     called: OnceCell<HashSet<(Kind, String)>>,
 }
 
 impl Typos {
-    pub(crate) fn enable(&self, project: &Project) {
+    fn is_called(&self, project: &Project, native: &NativeName) -> bool {
         let calls = project.mentions().filter_map(|(_, mention)| match mention.kind {
             MentionKind::Call => Some((Kind::Function, key(&mention.name))),
             MentionKind::MethodCall => Some((Kind::Method, key(&mention.name))),
             _ => None,
         });
-        self.called.get_or_init(|| calls.collect());
+        self.called.get_or_init(|| calls.collect()).contains(&(native.kind, key(&native.name)))
     }
 }
 
 /// Returns whether typos are reported, and nothing shows that the game's own engine has this native.
 pub(super) fn is_misspelled_call(emulator: &Emulator, vm: &Interpreter, native: &NativeName) -> bool {
-    let Some(called) = emulator.typos.called.get() else { return false };
+    let (typos, project) = (&emulator.typos, &emulator.game.inventory.project);
     // A call in a script does not name its object's class. If the table lists this class without the method, and
     // another class has it, the call was meant for that one.
     let is_of_another_class = || {
         native.class.as_ref().is_some_and(|class| emulator.stock.is_in_table(class))
-            && (emulator.game.inventory.project.defines_method(&native.name)
-                || !emulator.api.methods_named(&native.name).is_empty())
+            && (project.defines_method(&native.name) || !emulator.api.methods_named(&native.name).is_empty())
     };
-    !emulator.usage.borrow().contains(native)
-        && (!called.contains(&(native.kind, key(&native.name))) || is_entered(vm) && is_of_another_class())
+    typos.are_reported.get()
+        && !emulator.usage.borrow().contains(native)
+        && (!typos.is_called(project, native) || is_entered(vm) && is_of_another_class())
 }
 
 /// Returns whether a class that no table has and no script declares is to be reported. A script may compute the name
 /// of a class that it needs, so only entered code counts.
 pub(super) fn is_misspelled_class(emulator: &Emulator, vm: &Interpreter) -> bool {
-    emulator.typos.called.get().is_some() && is_entered(vm)
+    emulator.typos.are_reported.get() && is_entered(vm)
 }
 
 /// Returns whether the running code comes from no file. Its location then has a name such as `<eval>`.

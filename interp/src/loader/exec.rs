@@ -15,10 +15,7 @@ use crate::{Diagnostic, DiagnosticKind, Engine, Result, Severity};
 /// Returns whether `exec` accepts the extension of a script, or of the script that a DSO was compiled from.
 fn has_script_extension(path: &str, rules: &ScriptRules) -> bool {
     let source = name::fold(tscript_dso::source_path(path).unwrap_or(path));
-    name::split(&source).1.rsplit_once('.').is_some_and(|(_, extension)| {
-        let fits = |&(start, own): &(&str, &str)| own == extension && source.starts_with(start);
-        rules.exec_accepts.is_none_or(|accepted| accepted.iter().any(fits))
-    })
+    rules.accepts_extension_of(name::split(&source).1, |start| source.starts_with(start))
 }
 
 impl World {
@@ -82,7 +79,7 @@ impl Env<'_, World> {
     /// Returns the step that runs a file for a script's `exec`, or `None` if the file is empty or cannot run. A file
     /// that cannot be read or compiled is also reported.
     pub(crate) fn exec_step(&mut self, path: &[u8], selection: Selection) -> Result<Option<Step>> {
-        if !self.rules.scripts.exec_resolves_parents && path.windows(4).any(|part| part == b"/../") {
+        if self.rules.scripts.refuses_parent_in(path) {
             self.warn(DiagnosticKind::File, format!("this engine cannot find `{}`, which has `..`", abbreviated(path)));
             return Ok(None);
         }

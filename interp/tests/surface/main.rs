@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use quote::ToTokens;
 use syn::{
@@ -34,6 +34,12 @@ fn tscript_lua() {
     check("lua", "tscript-lua");
 }
 
+#[test]
+fn tscript_dap() {
+    // The only public module, `adapter`, is hidden and makes no promise of stability.
+    insta::assert_snapshot!("tscript-dap", surface(root_items_of("dap")));
+}
+
 fn check(folder: &str, name: &str) {
     let mut items = items_of(folder);
     let re_exported: Vec<_> = items.iter().flat_map(re_exported_items).collect();
@@ -41,16 +47,26 @@ fn check(folder: &str, name: &str) {
     insta::assert_snapshot!(name, surface(items));
 }
 
+fn sources_of(folder: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder).join("src")
+}
+
 fn items_of(folder: &str) -> Vec<Item> {
-    let mut items = Vec::new();
-    read_items(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder).join("src"), &mut items);
-    items
+    read_items(&sources_of(folder))
+}
+
+/// Returns the items outside a crate's public modules, in which an item may have the name of one at the root.
+fn root_items_of(folder: &str) -> Vec<Item> {
+    let sources = sources_of(folder);
+    let root = fs::read_to_string(sources.join("lib.rs")).unwrap();
+    let is_public = |path: &Path| root.contains(&format!("pub mod {};", path.file_stem().unwrap().display()));
+    children(&sources).filter(|path| !is_public(path)).flat_map(|path| read_items(&path)).collect()
 }
 
 /// Returns the declarations and impls of `A` and `B` for an item such as `pub use tscript_files::{A, B}`.
 fn re_exported_items(item: &Item) -> Vec<Item> {
     let Item::Use(ItemUse { vis: Visibility::Public(_), tree: UseTree::Path(path), .. }) = item else { return vec![] };
-    let Some(mut items) = path.ident.to_string().strip_prefix("tscript_").map(items_of) else { return vec![] };
+    let Some(mut items) = path.ident.to_string().strip_prefix("tscript_").map(root_items_of) else { return vec![] };
     let names = path.tree.to_token_stream().to_string();
     let is_exported =
         |name: &str| names.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == name);
@@ -67,14 +83,17 @@ fn re_exported_items(item: &Item) -> Vec<Item> {
     items
 }
 
-fn read_items(folder: &Path, items: &mut Vec<Item>) {
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.is_dir() {
-            read_items(&path, items);
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
-            items.extend(syn::parse_file(&fs::read_to_string(path).unwrap()).unwrap().items);
-        }
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+}
+
+fn read_items(path: &Path) -> Vec<Item> {
+    if path.is_dir() {
+        children(path).flat_map(|child| read_items(&child)).collect()
+    } else if path.extension().is_some_and(|extension| extension == "rs") {
+        syn::parse_file(&fs::read_to_string(path).unwrap()).unwrap().items
+    } else {
+        Vec::new()
     }
 }
 

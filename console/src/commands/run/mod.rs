@@ -113,7 +113,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     session.listener = None;
     if args.profile {
         terminal.flush()?;
-        profile::print(&session.vm.finish_profile(), &entry.root);
+        profile::print(&session.vm.finish_profile(), &[entry.root]);
     }
     terminal.flush()?;
     ran?;

@@ -1,3 +1,0 @@
-//! Formats values and objects.
-
-pub(crate) use tscript_inspect::describe::*;

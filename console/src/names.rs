@@ -1,3 +1,0 @@
-//! The names and values of a live interpreter.
-
-pub(crate) use tscript_inspect::names::*;
