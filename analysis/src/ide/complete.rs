@@ -216,6 +216,7 @@ impl<'a> Place<'a, '_> {
                 class.into_iter().for_each(|class| offers.add_objects_of(class));
                 offers.next_tier();
                 offers.add_objects();
+                offers.remove(cursor.back(2));
             }
             // The name of a new object is the user's to choose.
             ("(", Some(_)) => {}

@@ -55,6 +55,11 @@ impl<'a, 'i> Offers<'a, 'i> {
         self.found.entry((key(name), is_callable)).or_insert_with(|| (quality, self.tier, name.to_owned(), source));
     }
 
+    /// Withdraws a name that is not a function's.
+    pub(super) fn remove(&mut self, name: &str) {
+        self.found.remove(&(key(name), false));
+    }
+
     pub(super) fn add_site(&mut self, site: Site<'a>) {
         self.add(&site.written_name(), Source::Script(site));
     }
