@@ -32,7 +32,10 @@ pub fn describe(engine: Engine, descriptions: &[EngineDescription], scripts: &Pr
             });
         }
     }
-    api.functions().chain(api.methods()).for_each(|native| catalog.add_function(function(native)));
+    for native in api.functions().chain(api.methods()) {
+        let names = descriptions.iter().find_map(|own| own.facts.parameters_of(native));
+        catalog.add_function(function(native, names.unwrap_or_default()));
+    }
     let rows = |table| rows_of(Rules::of(engine), table);
     let stock = rows(include_str!("../data/callbacks.tsv")).map(|row| EngineCallback::of_row(row[1], row[2], row[3]));
     let described = descriptions.iter().flat_map(|own| own.facts.callbacks.iter().cloned());
@@ -41,12 +44,15 @@ pub fn describe(engine: Engine, descriptions: &[EngineDescription], scripts: &Pr
     rows(include_str!("../data/globals.tsv")).for_each(|row| catalog.add_global(row[1]));
 }
 
-/// The tables have the number of a native's arguments, but not their names.
-fn function(native: &Native) -> NativeFunction {
+/// The tables have only the number of a native's arguments. Their `names` come from a description.
+fn function(native: &Native, names: &[Option<String>]) -> NativeFunction {
     let (class, name) = native.name().split_once("::").map_or((native.class(), native.name()), |(a, b)| (Some(a), b));
     let (min, max) = (native.min_args.min(EngineCallback::MAX_ARGUMENTS), native.max_args);
     let listed = max.filter(|max| *max <= min + MAX_OPTIONAL);
-    let parameter = |number| if number <= min { format!("arg{number}") } else { format!("[arg{number}]") };
+    let parameter = |number: usize| {
+        let name = names.get(number - 1).cloned().flatten().unwrap_or_else(|| format!("arg{number}"));
+        if number <= min { name } else { format!("[{name}]") }
+    };
     let parameters = (1..=listed.unwrap_or(min)).map(parameter).chain(listed.is_none().then(|| "...".to_owned()));
     let returns = (native.returns != Returns::Void).then(|| format!("{:?}", native.returns).to_ascii_lowercase());
     let (class, name) = (class.map(str::to_owned), name.to_owned());

@@ -1,6 +1,6 @@
 //! The classes, fields, functions and callbacks of a game's engine, as the caller describes them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use super::{key, strip_prefix};
 
@@ -13,7 +13,7 @@ const MAX_ANCESTORS: usize = 64;
 #[derive(Debug, Default)]
 pub struct Catalog {
     /// The members of each namespace by its key. Functions are in the namespace whose key is empty.
-    namespaces: HashMap<String, Members>,
+    namespaces: BTreeMap<String, Members>,
     classes: BTreeMap<String, Class>,
     /// The name and the class of each object that exists before the main script runs.
     objects: BTreeMap<String, (String, String)>,
@@ -113,10 +113,8 @@ impl Catalog {
     }
 
     /// Returns the members of every class, in the order of the classes' names.
-    pub(super) fn all_members(&self) -> Vec<&Members> {
-        let mut all: Vec<_> = self.namespaces.iter().filter(|(name, _)| !name.is_empty()).collect();
-        all.sort_by_key(|(name, _)| *name);
-        all.into_iter().map(|(_, members)| members).collect()
+    pub(super) fn all_members(&self) -> impl ExactSizeIterator<Item = &Members> {
+        self.namespaces.values().skip(usize::from(self.namespaces.contains_key("")))
     }
 
     pub(super) fn function(&self, namespace: &str, name: &str) -> Option<&NativeFunction> {
@@ -125,12 +123,12 @@ impl Catalog {
 
     pub(super) fn methods_named(&self, name: &str) -> Vec<&NativeFunction> {
         let name = key(name);
-        self.all_members().into_iter().filter_map(|members| members.functions.get(&name)).collect()
+        self.all_members().filter_map(|members| members.functions.get(&name)).collect()
     }
 
     pub(super) fn fields_named(&self, name: &str) -> Vec<&NativeField> {
         let name = key(name);
-        self.all_members().into_iter().filter_map(|members| members.fields.get(&name)).collect()
+        self.all_members().filter_map(|members| members.fields.get(&name)).collect()
     }
 
     /// Returns the engine's spelling of a class.

@@ -182,6 +182,8 @@ impl<'a> Place<'a, '_> {
         let last = cursor.len().saturating_sub(1);
         let is_datablock = |class: &str| ide.catalog.lineage(class).any(|own| own == DATABLOCK_CLASS);
         match (cursor.back(1), self.declared(ide)) {
+            // The dot is a decimal point.
+            (".", _) if cursor.back(2).starts_with(|c: char| c.is_ascii_digit()) => {}
             (".", _) => {
                 let (site, owner) = self.owner(ide, last);
                 site.into_iter().for_each(|site| offers.add_assigned_fields(&owner_name(site)));

@@ -16,6 +16,8 @@ pub(super) enum Table {
     Methods,
     /// The headers of methods, by their namespace.
     MethodsOf,
+    /// The headers of methods, by `Namespace::name`.
+    QualifiedMethods,
     /// The names in the declarations of objects.
     Objects,
     /// The values of `class` fields and their kin in declarations. The site is the field.
@@ -61,6 +63,7 @@ fn entries(file: &File) -> Vec<(Table, String, Id)> {
             (Kind::Function, Role::Declaration) => add(Table::Functions, &site.name()),
             (Kind::Method, Role::Declaration) => {
                 add(Table::Methods, &site.name());
+                add(Table::QualifiedMethods, &site.full_name());
                 site.namespace().into_iter().for_each(|namespace| add(Table::MethodsOf, &namespace.name()));
             }
             (Kind::Object, Role::Declaration) => add(Table::Objects, &site.name()),

@@ -12,6 +12,11 @@ use super::{Ide, key, strip_prefix};
 
 /// How many values one inference may follow. This also bounds its recursion, and ends it on a cycle.
 const FUEL: u32 = 200;
+/// How many names the inferences for one question may look at. After that, classes are unknown, which is always a safe
+/// answer. A question may infer at every use of a name, so generated code could otherwise take quadratic time.
+const MAX_WORK: usize = 2_000_000;
+/// The work of following one value, which may read the comment above it.
+const FOLLOW_WORK: usize = 8;
 /// How many assignments, declarations or copy sources are followed for one name.
 const MAX_SOURCES: usize = 24;
 const CONNECTION_CLASS: &str = "GameConnection";
@@ -91,7 +96,19 @@ impl<'a> Ide<'a> {
         infer()
     }
 
+    /// Counts work, and returns `None` once the question has had its share.
+    pub(super) fn spend(&self, work: usize) -> Option<()> {
+        self.work.set(self.work.get().saturating_add(work));
+        (self.work.get() <= MAX_WORK).then_some(())
+    }
+
+    /// Passes names on, and counts each as work.
+    fn counted(&self, sites: impl Iterator<Item = Site<'a>>) -> impl Iterator<Item = Site<'a>> {
+        sites.inspect(|_| _ = self.spend(1))
+    }
+
     pub(super) fn follow(&self, site: Site<'a>) -> Option<Type<'a>> {
+        self.spend(FOLLOW_WORK)?;
         self.fuel.set(self.fuel.get().checked_sub(1)?);
         let found = match site.kind {
             Kind::Class => return Some(self.declared_type(site)),
@@ -100,7 +117,7 @@ impl<'a> Ide<'a> {
             Kind::Child => return self.child_type(site),
             Kind::Function | Kind::Method => return self.result_type(site),
             Kind::Local => self.local_type(site),
-            Kind::Global => self.assigned_type(self.project.declared(Table::Globals, &site.name())),
+            Kind::Global => self.assigned_type(self.counted(self.project.declared(Table::Globals, &site.name()))),
             Kind::Field => self.field_type(site),
         };
         found.or_else(|| self.conventional_type(&site.name()))
@@ -116,7 +133,8 @@ impl<'a> Ide<'a> {
         let mut found = Type { namespaces: Vec::new(), objects, bound: Bound::Exact };
         found.extend(class.object().and_then(|object| class.to(object.name?)).map(Site::name));
         for field in CLASS_FIELDS {
-            let set = found.objects.iter().find_map(|object| object.fields().find(|own| own.is_named(field)));
+            let set =
+                found.objects.iter().find_map(|object| self.counted(object.fields()).find(|own| own.is_named(field)));
             match set.map(|set| (set.value, set.assigned())) {
                 Some((_, Some(value))) if value.kind == Kind::Namespace => found.extend([value.name()]),
                 Some(_) => found.bound = Bound::OrDerived,
@@ -218,7 +236,8 @@ impl<'a> Ide<'a> {
     /// Returns the type of a local. The nearest assignment above it comes first, and so decides if they differ.
     fn local_type(&self, local: Site<'a>) -> Option<Type<'a>> {
         let name = local.name();
-        let writes = Site::of_local(local.file, local.scope, &name).filter(|site| site.role != Role::Read);
+        let writes =
+            self.counted(Site::of_local(local.file, local.scope, &name)).filter(|site| site.role != Role::Read);
         let (mut above, below): (Vec<_>, Vec<_>) = writes.partition(|write| write.id <= local.id);
         // In `%a = %a.next()`, the assignment has not happened yet when `%a` is read.
         above.retain(|write| *write == local || write.assigned().is_none_or(|value| value.id < local.id));
@@ -265,8 +284,8 @@ impl<'a> Ide<'a> {
             owner.is_some_and(|owner| owner.has(&other))
                 || written_owner.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(&other))
         };
-        let assigned = self.project.declared(Table::Fields, &name).filter(is_related);
-        declared.filter(|own| own.is_named(&name)).chain(assigned).collect()
+        let assigned = self.counted(self.project.declared(Table::Fields, &name)).filter(is_related);
+        self.counted(declared).filter(|own| own.is_named(&name)).chain(assigned).collect()
     }
 
     fn field_type(&self, field: Site<'a>) -> Option<Type<'a>> {
@@ -282,7 +301,7 @@ impl<'a> Ide<'a> {
 
     /// Returns the declarations that an internal name may stand for: those inside its owner's, or else all.
     pub(super) fn children_named(&self, child: Site<'a>) -> Vec<Site<'a>> {
-        let all: Vec<_> = self.project.declared(Table::InternalNames, &child.name()).collect();
+        let all: Vec<_> = self.counted(self.project.declared(Table::InternalNames, &child.name())).collect();
         let owner = child.receiver().and_then(|owner| self.follow(owner));
         let inside = all.iter().filter(|name| owner.as_ref().is_some_and(|owner| is_inside(**name, owner)));
         Some(inside.copied().collect::<Vec<_>>()).filter(|inside| !inside.is_empty()).unwrap_or(all)
@@ -305,6 +324,7 @@ impl<'a> Ide<'a> {
             _ => {}
         }
         let callees = self.callees(call);
+        self.spend(callees.scripted.len())?;
         let scripted = callees.scripted.iter().flat_map(|function| match self.hinted_type(*function, Hint::Returns) {
             Some(hinted) => vec![Some(hinted)],
             None => {

@@ -48,6 +48,8 @@ pub struct Ide<'a> {
     namespace_types: RefCell<HashMap<String, infer::Type<'a>>>,
     /// How many more values the current inference may follow.
     fuel: Cell<u32>,
+    /// How many names all inferences together have looked at.
+    work: Cell<usize>,
 }
 
 /// What only the owner of a project knows about its files.
@@ -91,7 +93,7 @@ pub enum Category {
 impl<'a> Ide<'a> {
     /// Prepares to answer questions about a project whose engine `catalog` describes.
     pub fn new(project: &'a Project, catalog: &'a Catalog, files: &'a dyn Files) -> Self {
-        Self { project, catalog, files, namespace_types: RefCell::default(), fuel: Cell::new(0) }
+        Self { project, catalog, files, namespace_types: RefCell::default(), fuel: Cell::new(0), work: Cell::new(0) }
     }
 }
 

@@ -128,7 +128,7 @@ impl<'a, 'i> Offers<'a, 'i> {
 
     pub(super) fn add_all_methods(&mut self) {
         self.add_table(Table::Methods);
-        let natives = self.ide.catalog.all_members().into_iter().flat_map(|members| members.functions.values());
+        let natives = self.ide.catalog.all_members().flat_map(|members| members.functions.values());
         natives.for_each(|native| self.add(&native.name, Source::Native(native)));
     }
 

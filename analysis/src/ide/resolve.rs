@@ -144,7 +144,7 @@ impl<'a> Ide<'a> {
         }
         let mut scripted: Vec<_> = self.project.declared(Table::Methods, &name).collect();
         scripted.retain(|method| !is_hidden_from(call, *method));
-        if let Some(dispatch) = self.dispatch(call) {
+        if let Some(dispatch) = self.spend(scripted.len()).and_then(|()| self.dispatch(call)) {
             let is_holder = |method: &Site| {
                 method.namespace().zip(dispatch.holder.as_ref()).is_some_and(|(own, holder)| own.is_named(holder))
             };
@@ -156,6 +156,7 @@ impl<'a> Ide<'a> {
                 return Callees { scripted: reached, natives: native.into_iter().collect(), is_sure };
             }
         }
+        self.spend(self.catalog.all_members().len());
         Callees { scripted, natives: self.catalog.methods_named(&name), is_sure: false }
     }
 
@@ -177,9 +178,8 @@ impl<'a> Ide<'a> {
         };
         let name = call.name();
         let has_method = |namespace: &&String| {
-            let mut methods = self.project.declared(Table::MethodsOf, namespace);
-            self.catalog.function(namespace, &name).is_some()
-                || methods.any(|method| method.is_named(&name) && !is_hidden_from(call, method))
+            let mut methods = self.project.declared(Table::QualifiedMethods, &format!("{namespace}::{name}"));
+            self.catalog.function(namespace, &name).is_some() || methods.any(|method| !is_hidden_from(call, method))
         };
         Some(Dispatch { holder: receiver.namespaces.iter().find(has_method).cloned(), receiver })
     }
@@ -221,7 +221,9 @@ impl<'a> Ide<'a> {
 
     /// Returns whether a call or a header may stand for the method of one of some namespaces.
     fn may_reach(&self, call: Site<'a>, namespaces: &[String]) -> bool {
-        let Some(Dispatch { receiver, holder: Some(holder) }) = self.refuelled(|| self.dispatch(call)) else {
+        let Some(Dispatch { receiver, holder: Some(holder) }) =
+            self.spend(namespaces.len()).and_then(|()| self.refuelled(|| self.dispatch(call)))
+        else {
             return true;
         };
         namespaces.iter().any(|namespace| {

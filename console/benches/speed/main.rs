@@ -1,5 +1,5 @@
 //! Measures the `tscript` binary: `cargo bench --bench speed [-- PART...]`. `docs/performance.md` says what each part
-//! does. If no part is named, all but the slow ones run.
+//! does. If no part is named, all run but those that are slow or need a game.
 
 mod editor;
 mod growth;
@@ -28,7 +28,7 @@ const PARTS: [(&str, Part); 10] = [
     ("soak", soak::soak),
     ("instructions", growth::instructions),
 ];
-const SLOW_PARTS: [&str; 3] = ["editor", "soak", "instructions"];
+const ONLY_IF_NAMED: [&str; 3] = ["editor", "soak", "instructions"];
 
 fn main() -> ExitCode {
     // Cargo passes `--bench`.
@@ -39,7 +39,7 @@ fn main() -> ExitCode {
     }
     let mut status = ExitCode::SUCCESS;
     for (name, run) in PARTS {
-        if asked.iter().any(|word| word == name) || (asked.is_empty() && !SLOW_PARTS.contains(&name)) {
+        if asked.iter().any(|word| word == name) || (asked.is_empty() && !ONLY_IF_NAMED.contains(&name)) {
             println!("\n## {name}\n");
             if let Err(error) = run() {
                 eprintln!("{name}: {error}");

@@ -20,12 +20,15 @@ impl<'a> Positions<'a> {
 
     fn position(&self, offset: u32) -> Position {
         let line = self.file.line(Span { start: offset, end: offset });
-        let (start, column) = match self.latest.get() {
-            (latest, position) if latest <= offset && position.line + 1 == line => (latest, position.character),
-            _ => (self.file.line_span(line).unwrap_or_default().start, 0),
+        let width = |start, end| self.file.show(Span { start, end }).encode_utf16().count() as u32;
+        let column = match self.latest.get() {
+            (_, latest) if latest.line + 1 != line => {
+                width(self.file.line_span(line).unwrap_or_default().start, offset)
+            }
+            (from, latest) if from <= offset => latest.character + width(from, offset),
+            (from, latest) => latest.character.saturating_sub(width(offset, from)),
         };
-        let width = self.file.show(Span { start, end: offset }).encode_utf16().count() as u32;
-        let position = Position::new(line.saturating_sub(1), column + width);
+        let position = Position::new(line.saturating_sub(1), column);
         self.latest.set((offset, position));
         position
     }

@@ -214,7 +214,7 @@ impl State {
         let reason = match outcome {
             Ok(value) => return Some(value),
             Err(Stop::Usage(reason) | Stop::Failed(reason)) => reason,
-            Err(_) => format!("`{FILE_NAME}` has an error, which the server's log shows"),
+            Err(_) => format!("`{FILE_NAME}` cannot be used"),
         };
         self.client.warn(reason);
         None

@@ -18,6 +18,8 @@ pub(crate) struct Facts {
     pub(super) fields: IndexMap<String, FieldFacts>,
     pub(super) natives: IndexMap<String, NativeFacts>,
     pub(crate) callbacks: Vec<EngineCallback>,
+    /// The names of the parameters of those natives whose declarations have them.
+    parameters: IndexMap<String, Vec<Option<String>>>,
 }
 
 #[derive(Debug)]
@@ -69,6 +71,10 @@ impl NativeFacts {
 }
 
 impl Native {
+    fn key(&self) -> String {
+        key(&(self.class().map(|class| format!("{class}::")).unwrap_or_default() + self.name()))
+    }
+
     /// Makes the native also accept the argument counts of `other`.
     pub(super) fn widen(&mut self, other: &Self) {
         self.min_args = self.min_args.min(other.min_args);
@@ -87,13 +93,23 @@ impl Facts {
 
     /// Adds a native. One that is declared twice, as for two platforms, accepts the arguments of both.
     pub(super) fn add_native(&mut self, new: NativeFacts) {
-        let class = new.native.class().map(|class| format!("{class}::")).unwrap_or_default();
-        let known = self.natives.entry(key(&(class + new.native.name()))).or_insert(new);
+        let known = self.natives.entry(new.native.key()).or_insert(new);
         if new.counts > known.counts {
             *known = new;
         } else if new.counts == known.counts {
             known.native.widen(&new.native);
         }
+    }
+
+    pub(super) fn name_parameters(&mut self, native: &Native, mut names: Vec<Option<String>>) {
+        names.truncate(EngineCallback::MAX_ARGUMENTS);
+        if names.iter().any(Option::is_some) {
+            self.parameters.entry(native.key()).or_insert(names);
+        }
+    }
+
+    pub(crate) fn parameters_of(&self, native: &Native) -> Option<&[Option<String>]> {
+        self.parameters.get(&native.key()).map(Vec::as_slice)
     }
 
     pub(super) fn add_field(&mut self, mut field: FieldFacts) {

@@ -3,6 +3,7 @@
 //! This module finds the occurrences and checks the new name. `hazards` looks for what else may hold the old name.
 
 mod hazards;
+mod search;
 
 use tscript_grammar::{is_identifier, is_keyword, is_variable_name};
 
@@ -105,7 +106,7 @@ impl<'a> Ide<'a> {
             Kind::Function if catalog.function("", name).is_some() => "a function of the engine",
             Kind::Function if catalog.members("").is_some_and(is_callback) => "a function that the engine calls",
             Kind::Method if !catalog.methods_named(name).is_empty() => "a method of the engine",
-            Kind::Method if catalog.all_members().into_iter().any(is_callback) => "a method that the engine calls",
+            Kind::Method if catalog.all_members().any(is_callback) => "a method that the engine calls",
             Kind::Field if !catalog.fields_named(name).is_empty() => "a field of the engine",
             Kind::Field if super::occurrences::naming::of_field(name).is_some() => "a field with a meaning of its own",
             Kind::Namespace if catalog.class(name).is_some() || self.project.declares(Table::Classes, name) => {
@@ -134,6 +135,7 @@ impl<'a> Ide<'a> {
         let mut family: Vec<_> = others.extract_if(.., |own| Some(&*own) == first.as_ref()).collect();
         let mut next = 0;
         while let Some(member) = family.get(next).cloned() {
+            self.spend(others.len()).ok_or_else(|| Refusal(format!("Too many namespaces define `{name}`.")))?;
             let is_related =
                 |other: &mut String| self.namespace_type(other).has(&member) || self.namespace_type(&member).has(other);
             family.extend(others.extract_if(.., is_related).collect::<Vec<_>>());

@@ -48,3 +48,12 @@ fn symbols_and_folds_survive_a_syntax_error() {
     assert_eq!(editor.ask("textDocument/foldingRange", params), folds);
     assert_eq!(each(&editor.ask("workspace/symbol", json!({ "query": "botgr" })), "name"), ["Bot::greet"]);
 }
+
+#[test]
+fn generated_code_gives_up_inference_and_keeps_every_reference() {
+    let mut editor = Editor::new(&[]);
+    let calls = "%a = %a.go();\n".repeat(5000);
+    let mut params = editor.typing(&format!("function A::|go(%this) {{ return %this; }} function f(%a) {{ {calls} }}"));
+    params["context"] = json!({ "includeDeclaration": false });
+    assert_eq!(editor.places("references", params).len(), 5000);
+}

@@ -86,3 +86,16 @@ fn semantic_tokens_tell_names_apart() {
     let expected = [[0, 9, 1, 2, 1], [0, 2, 2, 6, 1], [1, 2, 4, 2, 2], [0, 5, 4, 5, 8], [0, 13, 2, 6, 0]];
     assert_eq!(tokens["data"], serde_json::json!(expected.concat()));
 }
+
+#[test]
+fn a_described_engine_names_its_parameters() {
+    let mut editor = Editor::new(&[
+        ("tscript.toml", "engine = ['source', 'dump.txt']"),
+        ("source/a.cpp", "DefineEngineMethod(Player, hop, void, (F32 height, bool land), (true), \"\") {}"),
+        ("dump.txt", "namespace Global {\n   virtual bool warp(( string level )) {}\n};\n"),
+    ]);
+    for (marked, label) in [("$a.hop(|", "Player::hop(height, [land])"), ("warp(|", "warp(level) -> bool")] {
+        let params = editor.typing(marked);
+        assert_eq!(editor.ask("textDocument/signatureHelp", params)["signatures"][0]["label"], label);
+    }
+}

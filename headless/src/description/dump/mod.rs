@@ -102,6 +102,7 @@ impl Reader {
                     let counts = if parameters::is_generated(parameters) { Counts::Exact } else { Counts::Documented };
                     native = native.taking(min, max, counts);
                 }
+                self.facts.name_parameters(&native.native, parameters::names(parameters));
                 self.facts.add_native(NativeFacts { may_be_static: true, ..native });
                 block.has_methods = true;
             }

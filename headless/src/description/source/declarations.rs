@@ -131,13 +131,19 @@ fn is_count(argument: &[Token]) -> bool {
     word(argument).is_none_or(|word| !matches!(word, "true" | "false"))
 }
 
-pub(super) fn callback(form: Form, arguments: Arguments) -> Option<EngineCallback> {
-    let (class, name, [_, parameters, ..]) = named(form, arguments)? else { return None };
+/// Reads the names in a macro that lists typed parameters after its result.
+pub(super) fn parameter_names(form: Form, arguments: Arguments) -> Option<Vec<Option<String>>> {
+    let (_, _, [_, parameters, ..]) = named(form, arguments)? else { return None };
     let name_of = |parameter: &[Token]| Some(parameter.get(1..)?.last()?.word()?.to_owned());
+    Some(items(parameters).into_iter().map(name_of).collect())
+}
+
+pub(super) fn callback(form: Form, arguments: Arguments) -> Option<EngineCallback> {
+    let (class, name, _) = named(form, arguments)?;
     Some(EngineCallback {
         receiver: class.map_or(Receiver::None, |class| Receiver::Class(class.into())),
         name: name.into(),
-        arguments: Some(items(parameters).into_iter().map(name_of).collect()),
+        arguments: Some(parameter_names(form, arguments)?),
     })
 }
 

@@ -175,7 +175,14 @@ impl<'c> Scanner<'c, '_> {
         let facts = &mut self.findings.facts;
         match declaration {
             Declaration::Native(form, style) => {
-                facts.add_native(declarations::native(form, style, &arguments)?);
+                let native = declarations::native(form, style, &arguments)?;
+                if matches!(style, declarations::Style::Typed) {
+                    facts.name_parameters(
+                        &native.native,
+                        declarations::parameter_names(form, &arguments).unwrap_or_default(),
+                    );
+                }
+                facts.add_native(native);
                 self.owner = arguments.first().and_then(|class| word(class)).filter(|_| form == Form::Method);
             }
             Declaration::Command => {
