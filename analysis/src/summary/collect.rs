@@ -128,10 +128,8 @@ impl<'t> Collector<'t> {
     }
 
     fn variable(&mut self, variable: &Variable, access: Access) {
-        match (variable.scope, access) {
-            (Scope::Local, _) => self.scope.add_variable(&variable.name, access),
-            (Scope::Global, Access::Write) => self.summary.assigned_globals.push(variable.name.text.to_string()),
-            (Scope::Global, Access::Read) => {}
+        if variable.scope == Scope::Local {
+            self.scope.add_variable(&variable.name, access);
         }
     }
 
@@ -209,7 +207,6 @@ impl<'t> Collector<'t> {
         let source = object.source.as_ref().map(|source| source.span).filter(|&span| !self.is_damaged(span));
         self.summary.first_copy_source = self.summary.first_copy_source.or(source);
         let object_name = if let Some(ObjectName::Global(name)) = &object.name { constants::name(name) } else { None };
-        self.summary.object_names.extend(object_name.clone());
         self.summary.owner_classes.extend(owners::declared(object, object_name.as_deref()));
         let ExprKind::Word(class) = &object.class.kind else { return };
         let kind = match object.keyword {

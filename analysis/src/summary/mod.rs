@@ -46,12 +46,8 @@ pub struct Summary {
     pub event_words: Vec<String>,
     /// The first name from which a declaration copies fields.
     pub(crate) first_copy_source: Option<Span>,
-    /// The names of the objects that the file declares.
-    pub(crate) object_names: Vec<String>,
     /// Each [owner](owners) that the file declares, with its class in lower case, sorted and without repeats.
     pub(crate) owner_classes: Vec<(String, String)>,
-    /// The names, without `$`, of the globals that the file assigns.
-    pub(crate) assigned_globals: Vec<String>,
     /// The lower-case names that the file passes to `isFunction` or `isMethod`, and so knows may be missing, and those
     /// of the methods that it gives to a namespace whose name is computed.
     pub(crate) tested_names: Vec<String>,

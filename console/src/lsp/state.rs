@@ -154,10 +154,8 @@ impl State {
         // The set is sorted, so a folder comes just before its contents, which are read with it.
         let mut stale: Vec<_> = stale.into_iter().collect();
         stale.dedup_by(|inner, outer| inner.starts_with(outer));
-        for (path, workspace) in
-            stale.iter().flat_map(|path| self.workspaces.keys().map(move |key| (path, key.clone()))).collect::<Vec<_>>()
-        {
-            self.workspaces.entry(workspace).and_modify(|workspace| workspace.disk.refresh(path));
+        for workspace in self.workspaces.values_mut() {
+            stale.iter().for_each(|path| workspace.disk.refresh(path));
         }
         let is_outdated =
             |document: &Document| !document.is_analysed || stale.iter().any(|path| document.path.starts_with(path));
