@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use tscript_grammar::ast::Span;
-use tscript_sim::{Layer, Meter, Namespaces, ObjectId, Table, Value};
+use tscript_sim::{FunctionId, Layer, Meter, Namespaces, ObjectId, Table, Value};
 
 use super::scheduler::Origin;
 use super::tracing::Tracers;
@@ -146,6 +146,8 @@ pub(crate) struct CallStack {
     pub(crate) field_hooks: VecDeque<(Hook, ObjectId)>,
     /// The new object that a hook has just refused, and destroyed.
     pub(crate) refused: Option<ObjectId>,
+    /// The host function that threaded code has exited to call, and its receiver.
+    pub(crate) host_callee: (FunctionId, Option<ObjectId>),
     /// The error at which threaded code has stopped.
     pub(crate) failure: Option<Error>,
     /// Where the running event was scheduled. Warnings point there if the event is running no script.
@@ -170,6 +172,7 @@ impl CallStack {
             pending_task: None,
             field_hooks: VecDeque::new(),
             refused: None,
+            host_callee: Default::default(),
             failure: None,
             event_origin: None,
             frames_below_event: 0,

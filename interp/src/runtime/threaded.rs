@@ -43,6 +43,9 @@ pub(crate) enum Exit {
     SlowPath(u32),
     /// The instruction needs the whole interpreter, so the baseline interpreter must run it.
     Baseline(u32),
+    /// The instruction calls the host function in [`CallStack::host_callee`](super::CallStack::host_callee), which needs
+    /// the whole interpreter.
+    Host(u32),
     /// The dispatch loop has work: an error, a task to start, a limit to check, or a frame with no threaded code.
     Dispatcher(u32),
 }

@@ -82,15 +82,15 @@ impl Interpreter {
                 exit => break exit,
             }
         };
-        if let Exit::Baseline(pc) | Exit::Dispatcher(pc) = exit {
+        if let Exit::Baseline(pc) | Exit::Host(pc) | Exit::Dispatcher(pc) = exit {
             self.world.budget.fuel -= pc as isize;
             self.world.calls.save_pc(pc as usize);
         }
         self.world.meter().charge((steps as isize - self.world.budget.fuel) as u64);
         match exit {
             // A charge may have used up the steps, so the dispatch loop checks them before the next instruction.
-            Exit::Baseline(_) if self.world.meter().spend(0).is_err() => Ok(()),
-            Exit::Baseline(_) => self.step(),
+            Exit::Baseline(_) | Exit::Host(_) if self.world.meter().spend(0).is_err() => Ok(()),
+            Exit::Baseline(_) | Exit::Host(_) => self.step(),
             Exit::Returned => Ok(()),
             _ => self.handle_dispatcher_exit(),
         }

@@ -173,7 +173,11 @@ impl Call {
         match machine.world.definitions.namespaces.definition(function).function {
             Function::Script(ref callee) => self.call_script(callee.clone(), this, pc, slots, machine),
             Function::Builtin(index) => self.call_builtin(index, this, pc, slots, machine),
-            Function::Host(_) | Function::Foreign(_) => Exit::Baseline(pc),
+            Function::Host(_) => {
+                machine.world.calls.host_callee = (function, this);
+                Exit::Host(pc)
+            }
+            Function::Foreign(_) => Exit::Baseline(pc),
         }
     }
 
