@@ -1,10 +1,14 @@
 //! Measures the `tscript` binary: `cargo bench --bench speed [-- PART...]`. `docs/performance.md` says what each part
 //! does. If no part is named, all run but those that are slow or need a game.
 
+mod choice;
+mod cliffs;
 mod editor;
 mod growth;
 mod play;
+mod port;
 mod process;
+mod ratios;
 mod reload;
 mod runaways;
 mod soak;
@@ -14,19 +18,26 @@ use std::process::ExitCode;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-type Part = fn() -> Outcome;
+enum Part {
+    /// Folders of workloads, which are measured against Lua and summed up together at the end.
+    Workloads(&'static [&'static str]),
+    Other(fn() -> Outcome),
+}
 
-const PARTS: [(&str, Part); 10] = [
-    ("workloads", workloads::standard),
-    ("games", workloads::games),
-    ("startup", workloads::startup),
-    ("growth", growth::growth),
-    ("reload", reload::reload),
-    ("editor", editor::editor),
-    ("play", play::play),
-    ("runaways", runaways::runaways),
-    ("soak", soak::soak),
-    ("instructions", growth::instructions),
+const PARTS: [(&str, Part); 13] = [
+    ("workloads", Part::Workloads(workloads::STANDARD)),
+    ("games", Part::Workloads(workloads::GAMES)),
+    ("mods", Part::Workloads(workloads::MODS)),
+    ("port", Part::Other(port::port)),
+    ("cliffs", Part::Other(cliffs::cliffs)),
+    ("startup", Part::Other(workloads::startup)),
+    ("growth", Part::Other(growth::growth)),
+    ("reload", Part::Other(reload::reload)),
+    ("editor", Part::Other(editor::editor)),
+    ("play", Part::Other(play::play)),
+    ("runaways", Part::Other(runaways::runaways)),
+    ("soak", Part::Other(soak::soak)),
+    ("instructions", Part::Other(growth::instructions)),
 ];
 const ONLY_IF_NAMED: [&str; 3] = ["editor", "soak", "instructions"];
 
@@ -38,14 +49,25 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     }
     let mut status = ExitCode::SUCCESS;
-    for (name, run) in PARTS {
+    let mut rows = Vec::new();
+    for (name, part) in PARTS {
         if asked.iter().any(|word| word == name) || (asked.is_empty() && !ONLY_IF_NAMED.contains(&name)) {
             println!("\n## {name}\n");
-            if let Err(error) = run() {
+            let outcome = match part {
+                Part::Workloads(folders) => workloads::table(folders, &mut rows),
+                Part::Other(run) => run(),
+            };
+            if let Err(error) = outcome {
                 eprintln!("{name}: {error}");
                 status = ExitCode::FAILURE;
             }
         }
+    }
+    if !rows.is_empty()
+        && let Err(error) = workloads::summary(&rows)
+    {
+        eprintln!("{error}");
+        status = ExitCode::FAILURE;
     }
     status
 }
