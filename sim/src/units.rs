@@ -9,7 +9,7 @@ use std::ops::Range;
 use crate::long_text::LongText;
 use crate::meter::{Exceeded, Meter};
 use crate::metered::TextBuf;
-use crate::text::Text;
+use crate::text::{Text, word};
 
 /// The bytes that end a unit.
 pub trait Separators: Copy + 'static {
@@ -17,6 +17,20 @@ pub trait Separators: Copy + 'static {
     fn contains(self, byte: u8) -> bool;
     /// Returns the separators as a set.
     fn set(self) -> ByteSet;
+    /// Returns the high bit of each byte of a word that is a separator.
+    fn marks(self, word: u64) -> u64;
+}
+
+/// A word in which each byte is 1.
+const EACH: u64 = 0x0101_0101_0101_0101;
+/// The high bit of each byte of a word.
+const HIGH: u64 = 0x80 * EACH;
+
+/// Returns the high bit of each byte of a word that equals `byte`.
+#[inline(always)]
+fn marks_of(byte: u8, word: u64) -> u64 {
+    let differences = word ^ (u64::from(byte) * EACH);
+    !(((differences & !HIGH) + !HIGH) | differences) & HIGH
 }
 
 /// Separators that are known at compile time, so that searches compile to SIMD instructions.
@@ -40,6 +54,11 @@ impl<const A: u8, const B: u8, const C: u8> Separators for Fixed<A, B, C> {
     fn set(self) -> ByteSet {
         const { ByteSet::new(&[A, B, C]) }
     }
+
+    #[inline(always)]
+    fn marks(self, word: u64) -> u64 {
+        marks_of(A, word) | marks_of(B, word) | marks_of(C, word)
+    }
 }
 
 /// A set of bytes with constant-time membership tests.
@@ -48,6 +67,8 @@ pub struct ByteSet {
     bits: [u64; 4],
     /// The byte that was given first, with which a list is padded to make it longer.
     first: Option<u8>,
+    /// Whether `first` was the only byte given.
+    is_single: bool,
 }
 
 impl ByteSet {
@@ -58,7 +79,7 @@ impl ByteSet {
             bits[*byte as usize / 64] |= 1 << (*byte % 64);
             rest = others;
         }
-        ByteSet { bits, first: bytes.first().copied() }
+        ByteSet { bits, first: bytes.first().copied(), is_single: bytes.len() == 1 }
     }
 }
 
@@ -72,46 +93,62 @@ impl Separators for ByteSet {
     fn set(self) -> ByteSet {
         self
     }
+
+    #[inline]
+    fn marks(self, word: u64) -> u64 {
+        match self.first {
+            Some(only) if self.is_single => marks_of(only, word),
+            _ => u64::from_le_bytes(word.to_le_bytes().map(|byte| u8::from(self.contains(byte)) << 7)),
+        }
+    }
 }
 
-/// The bytes that are compared at once.
-const LANES: usize = 16;
+/// Returns a word in which each byte counts the separators up to and including that byte of `bytes`, which has from one
+/// to eight. Lists have short units, so a loop over single bytes would spend its time on mispredicted branches.
+#[inline(always)]
+fn running_counts(bytes: &[u8], separators: impl Separators) -> u64 {
+    let present = HIGH >> (8 * (8 - bytes.len()));
+    ((separators.marks(word(bytes)) & present) >> 7).wrapping_mul(EACH)
+}
+
+/// Returns the last of the [`running_counts`].
+#[inline(always)]
+fn total(counts: u64) -> usize {
+    (counts >> 56) as usize
+}
 
 #[inline(always)]
-fn count_in_lanes(lanes: &[u8; LANES], separators: impl Separators) -> usize {
-    let found = lanes.iter().map(|&byte| u8::from(separators.contains(byte)));
-    usize::from(found.sum::<u8>())
-}
-
-#[inline]
 fn count_separators(text: &[u8], separators: impl Separators) -> usize {
-    let (lanes, rest) = text.as_chunks();
-    let in_lanes: usize = lanes.iter().map(|lanes| count_in_lanes(lanes, separators)).sum();
-    in_lanes + rest.iter().filter(|&&byte| separators.contains(byte)).count()
+    let (words, rest) = text.as_chunks::<8>();
+    let mut count = if rest.is_empty() { 0 } else { total(running_counts(rest, separators)) };
+    for bytes in words {
+        count += total(running_counts(bytes, separators));
+    }
+    count
 }
 
 /// Returns the offset after `count` separators. If the text has too few, the error is the number that are missing.
-#[inline]
+#[inline(always)]
 fn skip(text: &[u8], count: usize, separators: impl Separators) -> Result<usize, usize> {
-    let (mut offset, mut left) = (0, count);
-    if left == 0 {
+    if count == 0 {
         return Ok(0);
     }
-    while let Some(lanes) = text[offset..].first_chunk() {
-        let found = count_in_lanes(lanes, separators);
-        if found >= left {
-            break;
+    let (mut rest, mut left) = (text, count);
+    let counts = loop {
+        let counts = match rest.first_chunk::<8>() {
+            Some(bytes) => running_counts(bytes, separators),
+            None if rest.is_empty() => return Err(left),
+            None => running_counts(rest, separators),
+        };
+        if total(counts) >= left {
+            break counts;
         }
-        offset += LANES;
-        left -= found;
-    }
-    for (step, &byte) in text[offset..].iter().enumerate() {
-        left -= usize::from(separators.contains(byte));
-        if left == 0 {
-            return Ok(offset + step + 1);
-        }
-    }
-    Err(left)
+        left -= total(counts);
+        rest = rest.get(8..).ok_or(left)?;
+    };
+    // The sum sets the high bit of each byte whose count has reached `left`.
+    let reached = (counts + (0x80 - left as u64) * EACH) & HIGH;
+    Ok(text.len() - rest.len() + reached.trailing_zeros() as usize / 8 + 1)
 }
 
 /// Returns the units of a list in order. A final separator does not start another unit.
@@ -167,7 +204,9 @@ impl UnitIndex {
 /// A text that is read as a list. Each method charges for the bytes that it has to scan.
 #[derive(Clone, Copy)]
 pub struct List<'a, S> {
-    text: &'a Text,
+    text: &'a [u8],
+    /// Where the indexes are kept, if the text is shared.
+    long: Option<&'a LongText>,
     separators: S,
     meter: &'a Meter,
 }
@@ -176,16 +215,24 @@ impl<'a, S: Separators> List<'a, S> {
     /// Reads a text as a list.
     #[inline(always)]
     pub fn new(text: &'a Text, separators: S, meter: &'a Meter) -> Self {
-        List { text, separators, meter }
+        List::borrowed(text, if let Text::Shared(long) = text { Some(long) } else { None }, separators, meter)
+    }
+
+    /// Reads bytes as a list. `long` is the shared text that consists of those bytes, if there is one.
+    #[inline(always)]
+    pub fn borrowed(text: &'a [u8], long: Option<&'a LongText>, separators: S, meter: &'a Meter) -> Self {
+        List { text, long, separators, meter }
     }
 
     /// Applies `read` to the text's index for these separators. Returns `None` if the text is too short to have one.
     #[inline(always)]
     fn with_index<T>(self, read: impl FnOnce(&mut UnitIndex, &[u8]) -> T) -> Option<T> {
-        let text = match self.text {
-            Text::Shared(text) if text.len() >= MIN_INDEXED_BYTES => text,
-            _ => return None,
-        };
+        let text = self.long.filter(|_| self.text.len() >= MIN_INDEXED_BYTES)?;
+        Some(self.read_index(text, read))
+    }
+
+    #[inline(never)]
+    fn read_index<T>(self, text: &LongText, read: impl FnOnce(&mut UnitIndex, &[u8]) -> T) -> T {
         let (indexes, separators) = (&mut *LongText::indexes(text).borrow_mut(), self.separators.set());
         let at = indexes.iter().position(|index| index.separators.bits == separators.bits).unwrap_or_else(|| {
             indexes.truncate(MAX_INDEXES - 1);
@@ -194,7 +241,7 @@ impl<'a, S: Separators> List<'a, S> {
             self.meter.charge_memory(2 * size_of::<UnitIndex>());
             indexes.len() - 1
         });
-        Some(read(&mut indexes[at], text))
+        read(&mut indexes[at], text)
     }
 
     /// Returns the offset at which a unit starts. If the list is too short, the error is the number of missing
@@ -211,7 +258,10 @@ impl<'a, S: Separators> List<'a, S> {
             index.cursor = (unit, offset);
             Ok(offset)
         });
-        indexed.unwrap_or_else(|| skip(self.text, unit, self.separators))
+        match indexed {
+            Some(start) => start,
+            None => skip(self.text, unit, self.separators),
+        }
     }
 
     /// Returns the range of the `count` units that start at offset `from`, without the separator after them.
@@ -229,7 +279,7 @@ impl<'a, S: Separators> List<'a, S> {
     }
 
     /// Counts the units. A final separator does not start another unit.
-    #[inline]
+    #[inline(always)]
     pub fn count(self) -> usize {
         let indexed = self.with_index(|index, text| {
             let (length, count) = index.counted;
@@ -288,6 +338,18 @@ mod tests {
     }
 
     proptest! {
+        #[test]
+        fn short_lists_agree_with_splitting(
+            bytes in prop::collection::vec(prop::sample::select(&b"a \t\n\0\x01\x7f\x80\xa0\xff"[..]), 0..30),
+            unit in 0..12_usize,
+        ) {
+            let text = Text::from(bytes);
+            check(&text, unit, WORDS)?;
+            for separators in [&b""[..], b"\0", b"\xff", b"\0\x80 "] {
+                check(&text, unit, ByteSet::new(separators))?;
+            }
+        }
+
         #[test]
         fn indexed_reads_agree_with_splitting_while_the_text_grows(
             start in "[ab \t\n]{15,400}",

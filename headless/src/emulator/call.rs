@@ -42,6 +42,7 @@ pub(super) fn id_or(object: Option<Object>, none: impl Into<Value>) -> Result<Va
 impl<'a> Call<'a> {
     /// Creates a context without arguments, for work that no script called for.
     pub(crate) fn new(emulator: &'a Emulator, vm: &'a mut Interpreter) -> Self {
+        emulator.new_states.hand_over(vm);
         let (this, args) = (vm.root(), &[]);
         Self { emulator, vm, this, args }
     }

@@ -39,14 +39,14 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
-use tscript::{Class, Interpreter, Meter, Object, Rest, Result, UnknownCall, Value};
+use tscript::{Interpreter, Meter, Object, Rest, Result, UnknownCall, Value};
 
 pub(crate) use call::Call;
 pub(crate) use classes::{is_identifier, lineage_of, parent_of};
 use fields::FieldTables;
 use part::{Model, ModelPart, Models, PARTS, Part};
 pub(crate) use stand_in::default_result;
-use state::States;
+use state::NewStates;
 use usage::{Burst, Kind, NativeName, Provider, Usage};
 
 use crate::api::{rows, unescape};
@@ -89,8 +89,7 @@ pub(crate) struct Emulator {
     classes: RefCell<HashMap<String, Paid<String>>>,
     /// The likely parent of each class that scripts declare and no table has, by its key.
     declared_parents: HashMap<String, &'static str>,
-    /// The models' state for the objects that are older than the emulator. Later objects hold their own.
-    states_of_first_objects: HashMap<Object, States>,
+    new_states: NewStates,
     meter: Meter,
     /// The emulator itself, for the hooks that it gives to the interpreter.
     shared: Weak<Emulator>,
@@ -130,7 +129,7 @@ impl Emulator {
             usage: RefCell::new(Usage::new(vm.meter())),
             test: Rc::default(),
             typos: typos::Typos::default(),
-            states_of_first_objects: vm.objects().into_iter().map(|object| (object, States::default())).collect(),
+            new_states: NewStates::default(),
             meter: vm.meter(),
             shared: shared.clone(),
             has_started: Cell::default(),
@@ -146,7 +145,6 @@ impl Emulator {
         // classes, so that a menu's `add` is not mistaken for the `add` that it inherits from `SimSet`.
         let natives = self.stock.functions().chain(self.stock.methods()).map(NativeName::from);
         let lacking: Vec<_> = natives.filter(|native| !vm.has_function(&native.to_string())).collect();
-        vm.extend_class(Class::new("SimObject", States::default))?;
         let field_tables = FieldTables::new(self, vm)?;
         self.field_tables.get_or_init(|| field_tables);
         classes::register_all(self, vm)?;
@@ -185,7 +183,9 @@ impl Emulator {
         register(vm, native, move |vm, _, this, args| {
             let this = this.unwrap_or(vm.root());
             spend(&emulator.meter, CALL_STEPS, args.iter().map(|arg| arg.as_bytes().len()).sum())?;
-            model(&mut Call { emulator: &emulator, vm, this, args })
+            let result = model(&mut Call { emulator: &emulator, vm, this, args });
+            emulator.new_states.hand_over(vm);
+            result
         })
     }
 
@@ -257,10 +257,12 @@ impl Emulator {
         let burst = self.record(vm, native, provider, args)?;
         let this = this.unwrap_or(vm.root());
         let mut call = Call { emulator: self, vm, this, args };
-        match model {
+        let result = match model {
             Some(model) => model(&mut call),
             None => stand_in::answer(&mut call, native, burst),
-        }
+        };
+        self.new_states.hand_over(vm);
+        result
     }
 
     /// Records a call to a native, and pays for reading its arguments.

@@ -3,8 +3,10 @@
 
 use std::any::Any;
 use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
 
-use tscript::{Object, Result};
+use tscript::{Interpreter, Object, Result};
 
 use super::Call;
 use crate::paid::{HeapSize, Paid};
@@ -15,13 +17,31 @@ pub(super) trait State: HeapSize + Default + 'static {}
 impl<T: HeapSize + Default + 'static> State for T {}
 
 /// One object's states, each of which is a `Paid` of a different type.
+#[derive(Clone, Default)]
+struct States(Rc<RefCell<Vec<Box<dyn Any>>>>);
+
+/// The states that are not their objects' data yet. An object gets data only when a model first keeps something for it,
+/// so that other objects cost no more than they do without an emulator. A model cannot change the interpreter then.
 #[derive(Default)]
-pub(super) struct States(RefCell<Vec<Box<dyn Any>>>);
+pub(super) struct NewStates(RefCell<HashMap<Object, States>>);
+
+impl NewStates {
+    /// Gives each object its states.
+    pub(super) fn hand_over(&self, vm: &mut Interpreter) {
+        if !self.0.borrow().is_empty() {
+            for (object, states) in self.0.take() {
+                // This fails if the object has been deleted since, and its states are then dropped.
+                _ = vm.set_data(object, states);
+            }
+        }
+    }
+}
 
 impl Call<'_> {
     /// Calls `work` with an object's state of type `T`, or with the default if it has none.
     pub(super) fn read<T: State, R>(&self, object: Object, work: impl FnOnce(&T) -> R) -> R {
-        let all = self.states(object).map(|states| states.0.borrow());
+        let states = self.states(object);
+        let all = states.as_ref().map(|states| states.0.borrow());
         match all.iter().flat_map(|all| all.iter()).find_map(|state| state.downcast_ref::<Paid<T>>()) {
             Some(state) => work(state),
             None => work(&T::default()),
@@ -41,7 +61,9 @@ impl Call<'_> {
     /// Changes an object's state of type `T`, and pays for its growth. A deleted object keeps no state. `work` must not
     /// use other state of the object, because all of it is borrowed meanwhile.
     pub(super) fn change<T: State, R>(&self, object: Object, work: impl FnOnce(&mut T) -> R) -> Result<R> {
-        let Some(states) = self.states(object) else { return Ok(work(&mut T::default())) };
+        let Some(states) = self.states(object).or_else(|| self.new_states(object)) else {
+            return Ok(work(&mut T::default()));
+        };
         let mut all = states.0.borrow_mut();
         if let Some(state) = all.iter_mut().find_map(|state| state.downcast_mut::<Paid<T>>()) {
             return state.change(self.meter(), work);
@@ -72,7 +94,12 @@ impl Call<'_> {
         self.vm.root()
     }
 
-    fn states(&self, object: Object) -> Option<&States> {
-        self.vm.data(object).or_else(|| self.emulator.states_of_first_objects.get(&object))
+    fn states(&self, object: Object) -> Option<States> {
+        let new = || self.emulator.new_states.0.borrow().get(&object).filter(|_| self.vm.exists(object)).cloned();
+        self.vm.data(object).cloned().or_else(new)
+    }
+
+    fn new_states(&self, object: Object) -> Option<States> {
+        self.vm.exists(object).then(|| self.emulator.new_states.0.borrow_mut().entry(object).or_default().clone())
     }
 }

@@ -79,6 +79,36 @@ pub fn write_general(out: &mut impl Sink, x: f64, digits: u8, notation: Notation
 /// Formats `x` as C's `%.{places}f` does.
 pub fn write_fixed(out: &mut impl Sink, x: f64, places: u8, notation: Notation) {
     write_sign(out, x, notation);
+    match round_to_places(x.abs(), places) {
+        Some(scaled) => write_scaled(out, scaled, places),
+        None => write_fixed_exactly(out, x, places, notation),
+    }
+}
+
+/// Returns `size * 10^places` as the nearest integer, unless the rounding of that product could change it.
+fn round_to_places(size: f64, places: u8) -> Option<u64> {
+    // Below this limit, the error of the product is under 0.0001.
+    const LIMIT: f64 = 1e12;
+    let scaled = size * POWERS.get(usize::from(places))?;
+    let nearest = (scaled + 0.5) as u64;
+    (scaled < LIMIT && (scaled - nearest as f64).abs() < 0.499).then_some(nearest)
+}
+
+/// Writes `scaled / 10^places` with that many places.
+fn write_scaled(out: &mut impl Sink, scaled: u64, places: u8) {
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(scaled).as_bytes();
+    let (whole, fraction) = digits.split_at(digits.len().saturating_sub(places.into()));
+    out.put(if whole.is_empty() { b"0" } else { whole });
+    if places > 0 {
+        out.put(b".");
+        (fraction.len()..places.into()).for_each(|_| out.put(b"0"));
+        out.put(fraction);
+    }
+}
+
+/// Writes any number, without its sign.
+fn write_fixed_exactly(out: &mut impl Sink, x: f64, places: u8, notation: Notation) {
     if notation == Notation::Standard {
         return out.put(format!("{:.*}", places.into(), x.abs()).to_lowercase().as_bytes());
     }
@@ -189,5 +219,23 @@ pub(super) fn write_figures(out: &mut impl Sink, figures: &[u8], magnitude: i32,
             out.put(b"0");
         }
         write_int(out, magnitude.abs());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn fixed_places_agree_with_exact_formatting(digits in 0..200_000_u32, power in -12..9, places in 0..10_u8) {
+            let x = f64::from(digits) * 10_f64.powi(power);
+            for notation in [Notation::Standard, Notation::Microsoft] {
+                let (mut fast, mut exact) = (Vec::new(), Vec::new());
+                write_fixed(&mut fast, x, places, notation);
+                write_fixed_exactly(&mut exact, x, places, notation);
+                proptest::prop_assert_eq!(fast, exact);
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Parsing numbers, with the same results as C's `atof`, `scanf` and `atoi`.
 
 use super::Notation;
+use super::decimal::POWERS;
 
 /// Returns whether a byte is white space, as C's `isspace` does.
 #[inline]
@@ -22,14 +23,42 @@ fn split_sign(text: &[u8]) -> (bool, &[u8]) {
 }
 
 /// Returns the number that `text` starts with and the offset of its end, as C's `strtod` finds them.
+#[inline]
 pub fn scan_float(text: &[u8]) -> Option<(f64, usize)> {
     let (negative, unsigned) = split_sign(text);
-    let (size, used) = match unsigned {
-        [b'0', b'x' | b'X', rest @ ..] => scan_hex(rest).map_or((0.0, 1), |(size, used)| (size, used + 2)),
-        [b'0'..=b'9' | b'.' | b'i' | b'I' | b'n' | b'N', ..] => fast_float2::parse_partial(unsigned).ok()?,
-        _ => return None,
-    };
+    let (size, used) = scan_short_decimal(unsigned).or_else(|| scan_unsigned(unsigned))?;
     Some((if negative { -size } else { size }, text.len() - unsigned.len() + used))
+}
+
+/// The fast path for digits with or without a point, before white space or the end. With so few digits, both operands
+/// of the division are exact, so it rounds correctly.
+#[inline(always)]
+fn scan_short_decimal(text: &[u8]) -> Option<(f64, usize)> {
+    const MAX_BYTES: usize = 15;
+    let (mut mantissa, mut used, mut point) = (0_i64, 0, None);
+    for &byte in text {
+        match byte {
+            _ if used == MAX_BYTES => return None,
+            b'0'..=b'9' => mantissa = mantissa * 10 + i64::from(byte - b'0'),
+            b'.' if used > 0 && point.is_none() => point = Some(used),
+            ..=b' ' => break,
+            _ => return None,
+        }
+        used += 1;
+    }
+    match point {
+        None => (used > 0).then_some((mantissa as f64, used)),
+        Some(point) => Some((mantissa as f64 / POWERS[used - point - 1], used)),
+    }
+}
+
+#[inline(never)]
+fn scan_unsigned(text: &[u8]) -> Option<(f64, usize)> {
+    Some(match text {
+        [b'0', b'x' | b'X', rest @ ..] => scan_hex(rest).map_or((0.0, 1), |(size, used)| (size, used + 2)),
+        [b'0'..=b'9' | b'.' | b'i' | b'I' | b'n' | b'N', ..] => fast_float2::parse_partial(text).ok()?,
+        _ => return None,
+    })
 }
 
 /// Reads what follows `0x`: digits, a fraction and a binary exponent.
@@ -131,4 +160,18 @@ pub(crate) fn parse_vector(mut text: &[u8], notation: Notation) -> [f32; 3] {
         text = &text[used..];
     }
     vector
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn the_fast_path_agrees_with_the_full_parser(text in "[0-9]{0,16}[.]?[0-9]{0,16}[ .e\t]?[0-9]?") {
+            if let fast @ Some(_) = scan_short_decimal(text.as_bytes()) {
+                proptest::prop_assert_eq!(fast, scan_unsigned(text.as_bytes()));
+            }
+        }
+    }
 }

@@ -5,8 +5,10 @@ use std::cmp::Ordering;
 use tscript_sim::Text;
 use tscript_sim::number::is_blank;
 
+use super::borrowed::TextRef;
 use super::{is_digit, leading, trim_end, trim_start};
 use crate::library::Library;
+use crate::runtime::{Env, World};
 
 /// Whether a comparison is case-sensitive.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +43,7 @@ impl Case {
 pub(super) fn register(lib: &mut Library) {
     let rules = &lib.rules().text;
     let compare = |case: Case| {
-        move |a: Text, b: Text| {
+        move |_: &mut Env<World>, a: TextRef, b: TextRef| {
             let difference = difference(&a, &b, case);
             if rules.compare_gives_sign { difference.signum() } else { difference }
         }

@@ -3,25 +3,33 @@
 use tscript_sim::units::{ByteSet, Separators, WORDS};
 use tscript_sim::{Short, Text, TextBuf};
 
+use super::borrowed::{Finished, TextRef};
 use super::search::find;
-use super::{part, trim_end, trim_start, without};
+use super::{leading, part, trim_end, without};
 use crate::Result;
 use crate::library::Library;
-use crate::runtime::{Budget, Env};
+use crate::runtime::{Budget, Env, World};
 
 pub(super) fn register(lib: &mut Library) {
     let blank = |byte| WORDS.contains(byte);
     lib.function(
         "trim(text)",
         "Returns the text without leading and trailing spaces, tabs and newlines.",
-        move |text: Text| part(&text, trim_end(trim_start(&text, blank), blank)),
+        move |env: &mut Env<World>, text: TextRef| {
+            let kept = trim_end(&text, blank);
+            text.part(leading(kept, blank)..kept.len(), env)
+        },
     );
-    lib.function("ltrim(text)", "Returns the text without leading spaces, tabs and newlines.", move |text: Text| {
-        part(&text, trim_start(&text, blank))
-    });
-    lib.function("rtrim(text)", "Returns the text without trailing spaces, tabs and newlines.", move |text: Text| {
-        part(&text, trim_end(&text, blank))
-    });
+    lib.function(
+        "ltrim(text)",
+        "Returns the text without leading spaces, tabs and newlines.",
+        move |env: &mut Env<World>, text: TextRef| text.part(leading(&text, blank)..text.len(), env),
+    );
+    lib.function(
+        "rtrim(text)",
+        "Returns the text without trailing spaces, tabs and newlines.",
+        move |env: &mut Env<World>, text: TextRef| text.part(0..trim_end(&text, blank).len(), env),
+    );
     lib.function(
         "stripTrailingSpaces(text)",
         "Returns the text without trailing spaces and underscores.",
@@ -35,12 +43,16 @@ pub(super) fn register(lib: &mut Library) {
             without(&text, |byte| unwanted.contains(byte))
         },
     );
-    lib.function("strlwr(text)", "Returns the text with its ASCII letters in lower case.", |text: Text| {
-        change_case(&text, u8::to_ascii_lowercase)
-    });
-    lib.function("strupr(text)", "Returns the text with its ASCII letters in upper case.", |text: Text| {
-        change_case(&text, u8::to_ascii_uppercase)
-    });
+    lib.function(
+        "strlwr(text)",
+        "Returns the text with its ASCII letters in lower case.",
+        |_: &mut Env<World>, text: TextRef| change_case(&text, u8::to_ascii_lowercase),
+    );
+    lib.function(
+        "strupr(text)",
+        "Returns the text with its ASCII letters in upper case.",
+        |_: &mut Env<World>, text: TextRef| change_case(&text, u8::to_ascii_uppercase),
+    );
     lib.function(
         "strreplace(text, from, to)",
         "Returns the text with every occurrence of `from` replaced by `to`. The search is case-sensitive.",
@@ -74,11 +86,18 @@ fn change_case(text: &[u8], change: impl Fn(&u8) -> u8) -> Text {
     Text::from(&*short)
 }
 
-fn replace(env: &mut Env<Budget>, text: Text, from: Text, to: Text) -> Result<Text> {
-    let Some(first) = find(&text, &from).filter(|_| !from.is_empty()) else { return Ok(text) };
+fn replace(env: &mut Env<World>, text: TextRef, from: TextRef, to: TextRef) -> Finished {
+    match find(&text, &from).filter(|_| !from.is_empty()) {
+        Some(first) => Finished::of(replace_from(first, env, &text, &from, &to), env),
+        None => text.part(0..text.len(), env),
+    }
+}
+
+/// Replaces the occurrence at offset `first`, and those after it.
+fn replace_from(first: usize, env: &mut Env<World>, text: &[u8], from: &[u8], to: &[u8]) -> Result<Text> {
     let matches = std::iter::successors(Some(first), |last| {
         let after = last + from.len();
-        Some(after + find(&text[after..], &from)?)
+        Some(after + find(&text[after..], from)?)
     });
     // Counting the matches takes an extra pass, so count only if the result can be longer than the text.
     let growth = match to.len().saturating_sub(from.len()) {
@@ -89,7 +108,7 @@ fn replace(env: &mut Env<Budget>, text: Text, from: Text, to: Text) -> Result<Te
     let mut copied = 0;
     for found in matches {
         env.meter().spend(1)?;
-        result.put_all([&text[copied..found], &to])?;
+        result.put_all([&text[copied..found], to])?;
         copied = found + from.len();
     }
     result.put(&text[copied..])?;

@@ -3,13 +3,14 @@
 use tscript_sim::units::{ByteSet, FIELDS, List, RECORDS, Separators, WORDS};
 use tscript_sim::{Text, TextBuf, Value};
 
+use super::borrowed::{Finished, TextRef};
 use super::{int, leading, trim_start};
 use crate::library::Library;
 use crate::runtime::{Budget, Env, Unscanned, World};
 use crate::{DiagnosticKind, Feature, Result};
 
 /// A parameter that is read as a [`List`], which charges for the part that it scans.
-type ListText = Unscanned<Text>;
+type ListText<'a> = Unscanned<TextRef<'a>>;
 
 pub(super) fn register(lib: &mut Library) {
     words(lib);
@@ -72,18 +73,24 @@ fn words(lib: &mut Library) {
     lib.function(
         "getWord(text, index)",
         "Returns the word at `index`, counting from 0. Each space, tab or newline ends a word.",
-        |env: &mut Env<Budget>, Unscanned(list): Unscanned<Value>, index: i32| {
+        |env: &mut Env<World>, Unscanned(list): Unscanned<&Value>, index: i32| {
             // A vector's component is read without formatting the whole vector.
-            list.component(index as usize, env.rules().numbers.notation)
-                .unwrap_or_else(|| get(env, &env.text(&list), index, WORDS).into())
+            match list {
+                Value::Vector(_) => Finished::of(list.component(index as usize, env.rules().numbers.notation), env),
+                _ => {
+                    let mut buffer = None;
+                    let text = TextRef::new(list, &mut buffer, env);
+                    get(env, text, index, WORDS)
+                }
+            }
         },
     );
     lib.function(
         "getWordCount(text)",
         "Returns the number of words in the text. Each space, tab or newline ends a word.",
-        |env: &mut Env<Budget>, Unscanned(list): Unscanned<Value>| match list {
+        |env: &mut Env<World>, Unscanned(list): Unscanned<&Value>| match list {
             Value::Vector(parts) => int(parts.len()),
-            _ => count(env, &env.text(&list), WORDS),
+            _ => count(env, TextRef::new(list, &mut None, env), WORDS),
         },
     );
     editors(
@@ -109,16 +116,16 @@ fn words(lib: &mut Library) {
     lib.function(
         "firstWord(text)",
         "Returns the first word of the text. In tge and t2d, only a space ends that word.",
-        move |env: &mut Env<Budget>, Unscanned(text): ListText| {
+        move |env: &mut Env<World>, Unscanned(text): ListText| {
             let length = first_length(&text);
             env.meter().charge_bytes(length);
-            text.part(0..length)
+            text.part(0..length, env)
         },
     );
     lib.function(
         "restWords(text)",
         "Returns the text after the word that `firstWord` returns and its separator.",
-        move |text: Text| text.get(first_length(&text) + 1..).map(Text::from),
+        move |env: &mut Env<World>, text: TextRef| text.part(text.len().min(first_length(&text) + 1)..text.len(), env),
     );
     lib.function(
         "t2dGetCommonElements(a, b)",
@@ -129,11 +136,11 @@ fn words(lib: &mut Library) {
 
 /// Declares the functions that get one unit of a list and that count its units.
 fn readers(lib: &mut Library, separators: impl Separators, [one, counter]: [Declaration; 2]) {
-    lib.function(one.0, one.1, move |env: &mut Env<Budget>, Unscanned(text): ListText, index: i32| {
-        get(env, &text, index, separators)
+    lib.function(one.0, one.1, move |env: &mut Env<World>, Unscanned(text): ListText, index: i32| {
+        get(env, text, index, separators)
     });
-    lib.function(counter.0, counter.1, move |env: &mut Env<Budget>, Unscanned(text): ListText| {
-        count(env, &text, separators)
+    lib.function(counter.0, counter.1, move |env: &mut Env<World>, Unscanned(text): ListText| {
+        count(env, text, separators)
     });
 }
 
@@ -142,47 +149,61 @@ fn editors(lib: &mut Library, separators: impl Separators, [several, setter, rem
     lib.function(
         several.0,
         several.1,
-        move |env: &mut Env<Budget>, Unscanned(text): ListText, first: i32, last: Option<i32>| {
-            range(env, &text, first, last, separators)
+        move |env: &mut Env<World>, Unscanned(text): ListText, first: i32, last: Option<i32>| {
+            range(env, text, first, last, separators)
         },
     );
-    lib.function(setter.0, setter.1, move |env: &mut Env<Budget>, list: Value, index: i32, unit: Value| {
-        match list.with_component(index as usize, &unit, env.rules().numbers.precision) {
-            Some(vector) if separators.contains(b' ') => Ok(vector),
-            _ => set(env, &env.text(&list), index, &env.text(&unit), separators).map(|text| Text::from(text).into()),
-        }
-    });
-    lib.function(remover.0, remover.1, move |env: &mut Env<Budget>, text: Text, index: i32| {
-        remove(env, &text, index, separators)
+    lib.function(
+        setter.0,
+        setter.1,
+        move |env: &mut Env<World>,
+              Unscanned(list): Unscanned<&Value>,
+              index: i32,
+              Unscanned(unit): Unscanned<&Value>| {
+            match list.with_component(index as usize, unit, env.rules().numbers.precision) {
+                Some(vector) if separators.contains(b' ') => Finished::of(vector, env),
+                _ => {
+                    let (mut first, mut second) = (None, None);
+                    let (text, unit) = (TextRef::new(list, &mut first, env), TextRef::new(unit, &mut second, env));
+                    env.meter().charge_bytes(text.len() + unit.len());
+                    Finished::of(set(env, text, index, &unit, separators), env)
+                }
+            }
+        },
+    );
+    lib.function(remover.0, remover.1, move |env: &mut Env<World>, text: TextRef, index: i32| {
+        remove(env, text, index, separators)
     });
 }
 
 fn tokens(lib: &mut Library) {
     let rules = &lib.rules().text;
-    let token = |env: &mut Env<Budget>, Unscanned(text): ListText, separators: Text, index: i32| {
-        get(env, &text, index, ByteSet::new(&separators))
+    let token = |env: &mut Env<World>, Unscanned(text): ListText, separators: TextRef, index: i32| {
+        get(env, text, index, ByteSet::new(&separators))
     };
     let help = "Returns the token at `index`, counting from 0. Each byte of `separators` ends a token.";
     lib.function("getToken(text, separators, index)", help, token);
     lib.function(
         "getUnit(text, index, separators)",
         help,
-        move |env: &mut Env<Budget>, text: ListText, index: i32, separators: Text| token(env, text, separators, index),
+        move |env: &mut Env<World>, text: ListText, index: i32, separators: TextRef| {
+            token(env, text, separators, index)
+        },
     );
     for signature in ["getTokenCount(text, separators)", "getUnitCount(text, separators)"] {
         lib.function(
             signature,
             "Returns the number of tokens in the text. Each byte of `separators` ends a token.",
-            |env: &mut Env<Budget>, Unscanned(text): ListText, separators: Text| {
-                count(env, &text, ByteSet::new(&separators))
+            |env: &mut Env<World>, Unscanned(text): ListText, separators: TextRef| {
+                count(env, text, ByteSet::new(&separators))
             },
         );
     }
     lib.function(
         "getTokens(text, separators, first, last)",
         "Returns the tokens from index `first` through `last`, or to the end if `last` is omitted.",
-        |env: &mut Env<Budget>, Unscanned(text): ListText, separators: Text, first: i32, last: Option<i32>| {
-            range(env, &text, first, last, ByteSet::new(&separators))
+        |env: &mut Env<World>, Unscanned(text): ListText, separators: TextRef, first: i32, last: Option<i32>| {
+            range(env, text, first, last, ByteSet::new(&separators))
         },
     );
     let help = "Returns the text with the token at `index` replaced. If there are too few tokens, pads the text \
@@ -190,36 +211,36 @@ fn tokens(lib: &mut Library) {
     lib.function(
         "setToken(text, separators, index, token)",
         help,
-        |env: &mut Env<Budget>, text: Text, separators: Text, index: i32, token: Text| {
-            set(env, &text, index, &token, ByteSet::new(&separators))
+        |env: &mut Env<World>, text: TextRef, separators: TextRef, index: i32, token: TextRef| {
+            set(env, text, index, &token, ByteSet::new(&separators))
         },
     );
     lib.function(
         "setUnit(text, index, token, separators)",
         help,
-        |env: &mut Env<Budget>, text: Text, index: i32, token: Text, separators: Text| {
-            set(env, &text, index, &token, ByteSet::new(&separators))
+        |env: &mut Env<World>, text: TextRef, index: i32, token: TextRef, separators: TextRef| {
+            set(env, text, index, &token, ByteSet::new(&separators))
         },
     );
     lib.function(
         "removeToken(text, separators, index)",
         "Returns the text without the token at `index` and its separator.",
-        |env: &mut Env<Budget>, text: Text, separators: Text, index: i32| {
-            remove(env, &text, index, ByteSet::new(&separators))
+        |env: &mut Env<World>, text: TextRef, separators: TextRef, index: i32| {
+            remove(env, text, index, ByteSet::new(&separators))
         },
     );
     lib.function(
         "nextToken(text, variable, separators)",
         "Stores the first token in the named variable, and returns the remaining text. The variable is a \
          local of the calling function, or a global in t3d4 and outside functions.",
-        move |env: &mut Env<World>, text: Text, variable: Text, separators: Text| {
+        move |env: &mut Env<World>, text: TextRef, variable: TextRef, separators: TextRef| {
             let separators = ByteSet::new(&separators);
             let is_separator = |byte| separators.contains(byte);
             let rest = trim_start(&text, is_separator);
             let (token, rest) = rest.split_at(leading(rest, |byte| !is_separator(byte)));
             let token = env.charged(token.into());
             if text.is_empty() && !rules.next_token_clears {
-                return Ok(text);
+                return Ok(Text::default());
             } else if rules.next_token_is_global {
                 env.require(Feature::GlobalWrites)?;
                 env.set_global(&variable, token)?;
@@ -231,46 +252,49 @@ fn tokens(lib: &mut Library) {
     );
 }
 
-#[inline]
-fn get(env: &Env<Budget>, text: &Text, index: i32, separators: impl Separators) -> Text {
-    let span = usize::try_from(index).ok().and_then(|index| List::new(text, separators, env.meter()).find(index));
-    span.map_or_else(Text::default, |span| text.part(span))
+#[inline(always)]
+fn get(env: &mut Env<World>, text: TextRef, index: i32, separators: impl Separators) -> Finished {
+    let span = if index < 0 { None } else { text.list(separators, env.meter()).find(index as usize) };
+    text.part(span.unwrap_or_default(), env)
 }
 
-#[inline]
-fn count(env: &Env<Budget>, text: &Text, separators: impl Separators) -> i32 {
-    int(List::new(text, separators, env.meter()).count())
+#[inline(always)]
+fn count(env: &Env<World>, text: TextRef, separators: impl Separators) -> i32 {
+    int(text.list(separators, env.meter()).count())
 }
 
-fn range(env: &Env<Budget>, text: &Text, first: i32, last: Option<i32>, separators: impl Separators) -> Option<Text> {
-    let (list, rules) = (List::new(text, separators, env.meter()), &env.rules().text);
+fn range(env: &mut Env<World>, text: TextRef, first: i32, last: Option<i32>, separators: impl Separators) -> Finished {
+    let (list, rules) = (text.list(separators, env.meter()), &env.rules().text);
     let last = last.filter(|&last| last >= 0 || !rules.negative_range_end_is_open);
-    let first = usize::try_from(first).ok()?;
-    let count = usize::try_from(last.unwrap_or(i32::MAX)).ok()?.checked_sub(first)? + 1;
-    let mut span = list.span(list.start(first).ok()?, count);
-    if rules.range_keeps_final_separator && span.end + 1 == text.len() {
-        span.end += 1;
-    }
-    Some(text.part(span))
+    let span = || {
+        let first = usize::try_from(first).ok()?;
+        let count = usize::try_from(last.unwrap_or(i32::MAX)).ok()?.checked_sub(first)? + 1;
+        let mut span = list.span(list.start(first).ok()?, count);
+        if rules.range_keeps_final_separator && span.end + 1 == text.len() {
+            span.end += 1;
+        }
+        Some(span)
+    };
+    text.part(span().unwrap_or_default(), env)
 }
 
-fn set(env: &mut Env<Budget>, text: &Text, index: i32, unit: &[u8], separators: impl Separators) -> Result<TextBuf> {
+fn set(env: &mut Env<World>, text: TextRef, index: i32, unit: &[u8], separators: impl Separators) -> Result<TextBuf> {
     let Ok(index) = usize::try_from(index) else {
         env.warn(DiagnosticKind::Arguments, format!("cannot set item {index} of a list: the first is 0"));
         let mut unchanged = env.text_buffer(text.len())?;
-        unchanged.put(text)?;
+        unchanged.put(&text)?;
         return Ok(unchanged);
     };
     env.make_room(text.len() + unit.len())?;
-    Ok(List::new(text, separators, env.meter()).replace(index, unit)?)
+    Ok(text.list(separators, env.meter()).replace(index, unit)?)
 }
 
-fn remove(env: &Env<Budget>, text: &Text, index: i32, separators: impl Separators) -> Text {
+fn remove(env: &mut Env<World>, text: TextRef, index: i32, separators: impl Separators) -> Finished {
     let removes_final_separator = env.rules().text.removes_final_separator;
-    match usize::try_from(index).ok().and_then(|index| List::new(text, separators, env.meter()).find(index)) {
-        Some(span) if span.end < text.len() => [&text[..span.start], &text[span.end + 1..]].concat().into(),
-        Some(span) if !span.is_empty() || removes_final_separator => text[..span.start.saturating_sub(1)].into(),
-        _ => text.clone(),
+    match usize::try_from(index).ok().and_then(|index| text.list(separators, env.meter()).find(index)) {
+        Some(span) if span.end < text.len() => Finished::of([&text[..span.start], &text[span.end + 1..]].concat(), env),
+        Some(span) if !span.is_empty() || removes_final_separator => text.part(0..span.start.saturating_sub(1), env),
+        _ => text.part(0..text.len(), env),
     }
 }
 

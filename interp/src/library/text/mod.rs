@@ -1,6 +1,7 @@
 //! Text functions. Text is bytes: offsets count bytes, and only ASCII letters have a case.
 
 mod bad_words;
+mod borrowed;
 mod classify;
 mod compare;
 mod digests;
