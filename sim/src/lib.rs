@@ -40,3 +40,9 @@ pub use scalar::{Form, Number};
 pub use table::{Index, Key, Table};
 pub use text::{Packed, Short, Text};
 pub use value::Value;
+
+/// Marks a branch as unlikely. The compiler then lays the likely case out straight, and keeps its test out of any jump
+/// table.
+#[cold]
+#[inline(always)]
+pub fn unlikely() {}

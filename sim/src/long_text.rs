@@ -47,7 +47,7 @@ impl LongText {
     /// Returns whether the caller's reference is the only one, and the text can be changed in place.
     #[inline]
     pub fn is_editable(self: &Rc<LongText>) -> bool {
-        Rc::strong_count(self) == 1 && self.is_appendable()
+        Rc::strong_count(self) == 1 && Rc::weak_count(self) == 0 && self.is_appendable()
     }
 
     /// Returns false for a long number. Changing it in place would make the next read parse all of it again for one

@@ -14,8 +14,9 @@ use string_interner::DefaultSymbol;
 
 use crate::meter::Meter;
 use crate::namespace::NamespaceId;
-use crate::object::ObjectId;
-use crate::text::{Text, fold, word};
+use crate::object::{ClassId, ObjectId};
+use crate::text::{Packed, Short, Text, fold, word};
+use crate::value::Value;
 
 /// An interned identifier. Two names are equal if they differ at most in letter case, and comparing them compares
 /// pointers.
@@ -29,12 +30,19 @@ pub(crate) struct NameData {
     is_provisional: Cell<bool>,
     hash: u32,
     hint: Cell<u32>,
-    builtin_field: Cell<bool>,
+    /// Present if any class has a built-in field of this name. It holds the classes that are known to have none.
+    dynamic_in: OnceCell<Box<ClassSet>>,
+    is_bound: Cell<bool>,
+    /// Whether the spelling could not be an id or a path.
+    pub(crate) is_plain_reference: bool,
     pub(crate) object: Cell<Option<ObjectId>>,
     pub(crate) namespace: Cell<Option<NamespaceId>>,
     /// The symbol under which namespaces store functions of this name, once any has been defined.
     pub(crate) function: Cell<Option<DefaultSymbol>>,
 }
+
+/// A bit for each of the first classes. Any later class is never in the set.
+type ClassSet = [Cell<u64>; 16];
 
 impl Name {
     /// Returns the spelling that was interned first, not counting a provisional one.
@@ -76,16 +84,35 @@ impl Name {
         self.0.function.get().is_some()
     }
 
-    /// Returns whether any class has a built-in field of this name. The interpreter also sets this mark on the stem of
-    /// a global that the host has bound. In both cases the value may be stored outside of a table.
+    /// Returns whether a class is known to have no built-in field of this name. False means that a lookup is needed.
     #[inline(always)]
-    pub fn names_a_builtin_field(&self) -> bool {
-        self.0.builtin_field.get()
+    pub fn is_dynamic_in(&self, ClassId(class): ClassId) -> bool {
+        let has_class =
+            |set: &ClassSet| set.get(usize::from(class / 64)).is_some_and(|bits| bits.get() >> (class % 64) & 1 == 1);
+        self.0.dynamic_in.get().is_none_or(|set| has_class(set))
     }
 
-    /// Sets the mark that [`names_a_builtin_field`](Self::names_a_builtin_field) reads. The mark is never cleared.
+    /// Records that a lookup has found no built-in field of this name in a class.
+    pub fn record_dynamic_in(&self, ClassId(class): ClassId) {
+        if let Some(bits) = self.0.dynamic_in.get().and_then(|set| set.get(usize::from(class / 64))) {
+            bits.set(bits.get() | 1 << (class % 64));
+        }
+    }
+
+    /// Forgets what lookups have found. Call this method whenever a class gains a built-in field of this name.
     pub fn mark_builtin_field(&self) {
-        self.0.builtin_field.set(true);
+        self.0.dynamic_in.get_or_init(Box::default).iter().for_each(|bits| bits.set(0));
+    }
+
+    /// Returns whether this is the stem of a global that the host has bound, whose value is not in a table.
+    #[inline(always)]
+    pub fn is_bound(&self) -> bool {
+        self.0.is_bound.get()
+    }
+
+    /// Sets the mark that [`is_bound`](Self::is_bound) reads. The mark is never cleared.
+    pub fn mark_bound(&self) {
+        self.0.is_bound.set(true);
     }
 
     /// Returns the position in a table at which this name was found last, for callers that have no hint of their own.
@@ -149,6 +176,7 @@ pub struct Names {
     sweep_at: usize,
     /// No name is longer than this, so a longer text need not be read to know that it is none.
     longest: usize,
+    version: u64,
 }
 
 /// The first sweep waits for more bytes than the names of a large game take, so that they keep their first spellings.
@@ -159,7 +187,15 @@ impl Names {
     /// Creates a table with no names.
     pub fn new(meter: Meter) -> Names {
         let table = HashTable::with_capacity(1024);
-        Names { meter, table, hasher: Default::default(), fresh_bytes: 0, sweep_at: FIRST_SWEEP, longest: 0 }
+        Names {
+            meter,
+            table,
+            hasher: Default::default(),
+            fresh_bytes: 0,
+            sweep_at: FIRST_SWEEP,
+            longest: 0,
+            version: 0,
+        }
     }
 
     #[inline(always)]
@@ -185,6 +221,31 @@ impl Names {
     #[inline]
     pub fn get(&self, text: &[u8]) -> Option<&Name> {
         if text.len() > self.longest { None } else { self.find(text, self.hash(text)) }
+    }
+
+    /// Returns the name with this spelling, as [`get`](Self::get) does, with no loop over its bytes.
+    #[inline(always)]
+    pub fn get_short(&self, text: &Short) -> Option<&Name> {
+        let folded = Packed::from(text).folded();
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write_u128(folded);
+        let mut candidates = self.table.iter_hash(spread(hasher.finish() as u32));
+        candidates.find(|name| matches!(&name.0.spelling, Text::Short(own) if own.eq_ignore_case(text)))
+    }
+
+    /// Returns the name that a value spells, if it is interned. Lazily formatted text is not looked up.
+    #[inline]
+    pub fn get_value(&self, value: &Value) -> Option<&Name> {
+        match value {
+            Value::Short(text) => self.get_short(text),
+            _ => self.get(value.existing_text()?),
+        }
+    }
+
+    /// Returns a number that changes whenever a name is added.
+    #[inline(always)]
+    pub fn version(&self) -> u64 {
+        self.version
     }
 
     /// Returns a length that no name exceeds.
@@ -220,13 +281,16 @@ impl Names {
             self.sweep();
         }
         self.longest = self.longest.max(text.len());
+        self.version += 1;
         let name = Name(Rc::new(NameData {
             spelling: text.into(),
             respelling: OnceCell::new(),
             is_provisional: Cell::new(false),
             hash,
             hint: Cell::new(0),
-            builtin_field: Cell::new(false),
+            dynamic_in: OnceCell::new(),
+            is_bound: Cell::new(false),
+            is_plain_reference: !text.first().is_none_or(u8::is_ascii_digit) && !text.contains(&b'/'),
             object: Cell::new(None),
             namespace: Cell::new(None),
             function: Cell::new(None),

@@ -73,7 +73,6 @@ pub struct Definition<F> {
 struct Namespace {
     name: Option<Name>,
     parent: Option<NamespaceId>,
-    link_version: u64,
     /// The number of objects and child namespaces that use the link.
     users: usize,
     /// Whether the link stays when it has no users.
@@ -99,8 +98,20 @@ struct CacheLine {
     found: Option<FunctionId>,
 }
 
-/// Each set of the method cache has two lines, so that two hot functions that share a set do not evict each other.
-const CACHE_SETS: usize = 256;
+impl CacheLine {
+    #[inline(always)]
+    fn lookup(self, version: Version, symbol: DefaultSymbol) -> Option<Option<FunctionId>> {
+        (self.version == version && self.symbol == Some(symbol)).then_some(self.found)
+    }
+}
+
+const CACHE_LINES: usize = 1024;
+
+#[inline(always)]
+fn cache_line(start: NamespaceId, symbol: DefaultSymbol) -> usize {
+    (start.0 as usize * 2 + symbol.to_usize() * 73) % CACHE_LINES
+}
+
 /// The memory of a definition and of its entries in the tables of its namespace, which may have no others.
 const BYTES_PER_DEFINITION: usize = 240;
 const BYTES_PER_PACKAGE: usize = 96;
@@ -110,6 +121,8 @@ const BYTES_PER_PACKAGE: usize = 96;
 pub struct Namespaces<F> {
     meter: Meter,
     spaces: Vec<Namespace>,
+    /// [`Version::link`] of each namespace. Every call of a method reads one, so they are kept close together.
+    link_versions: Vec<u64>,
     free: Vec<NamespaceId>,
     definitions: Vec<Definition<F>>,
     /// The symbols of function names. Only a defined function gets one, since neither symbols nor definitions are
@@ -121,8 +134,8 @@ pub struct Namespaces<F> {
     /// A counter of changes, from which versions and ranks are taken.
     clock: u64,
     definitions_version: u64,
-    /// A global method cache behind the inline caches, for call sites that see many namespaces.
-    cache: Box<[[Cell<CacheLine>; 2]]>,
+    /// The global method cache.
+    cache: Box<[Cell<CacheLine>; CACHE_LINES]>,
 }
 
 impl<F> Namespaces<F> {
@@ -132,13 +145,14 @@ impl<F> Namespaces<F> {
             meter,
             active: BTreeMap::new(),
             spaces: vec![Namespace { permanent: true, ..Namespace::default() }],
+            link_versions: vec![0],
             free: Vec::new(),
             definitions: Vec::with_capacity(768),
             symbols: StringInterner::with_capacity(768),
             packages: IndexMap::default(),
             clock: 1,
             definitions_version: 1,
-            cache: vec![Default::default(); CACHE_SETS].into(),
+            cache: Box::new(std::array::from_fn(|_| Cell::default())),
         }
     }
 
@@ -164,11 +178,11 @@ impl<F> Namespaces<F> {
             let id = self.free.pop().unwrap_or_else(|| {
                 self.meter.charge_memory(size_of::<Namespace>());
                 self.spaces.push(Namespace::default());
+                self.link_versions.push(0);
                 NamespaceId(self.spaces.len() as u32 - 1)
             });
-            let version = self.tick();
-            let space = self.space_mut(id);
-            (space.name, space.link_version) = (Some(name.clone()), version);
+            self.link_versions[id.0 as usize] = self.tick();
+            self.space_mut(id).name = Some(name.clone());
             name.0.namespace.set(Some(id));
             id
         })
@@ -213,8 +227,7 @@ impl<F> Namespaces<F> {
         if may_have_children {
             self.definitions_version = version;
         }
-        let space = self.space_mut(child);
-        (space.parent, space.link_version) = (Some(parent), version);
+        (self.space_mut(child).parent, self.link_versions[child.0 as usize]) = (Some(parent), version);
         true
     }
 
@@ -261,14 +274,14 @@ impl<F> Namespaces<F> {
                 name.0.namespace.set(None);
                 self.free.push(id);
             }
-            self.space_mut(id).link_version = self.tick();
+            self.link_versions[id.0 as usize] = self.tick();
         }
     }
 
     /// Returns the current version of a namespace.
     #[inline(always)]
     pub fn version(&self, id: NamespaceId) -> Version {
-        Version { definitions: self.definitions_version, link: self.space(id).link_version }
+        Version { definitions: self.definitions_version, link: self.link_versions[id.0 as usize] }
     }
 
     /// Returns whether a version of the global namespace is still current.
@@ -330,16 +343,35 @@ impl<F> Namespaces<F> {
     /// Finds a function, starting at the top layer of a namespace.
     #[inline]
     pub fn find(&self, start: NamespaceId, name: &Name) -> Option<FunctionId> {
+        self.probe(start, name).unwrap_or_else(|| self.find_and_cache(start, name))
+    }
+
+    /// The fast path of [`find`](Self::find), which makes no call. Returns `None` if a full lookup is needed.
+    #[inline(always)]
+    pub fn probe(&self, start: NamespaceId, name: &Name) -> Option<Option<FunctionId>> {
+        let Some(symbol) = name.0.function.get() else { return Some(None) };
+        let version =
+            Version { definitions: self.definitions_version, link: *self.link_versions.get(start.0 as usize)? };
+        self.cache[cache_line(start, symbol)].get().lookup(version, symbol)
+    }
+
+    #[inline(never)]
+    fn find_and_cache(&self, start: NamespaceId, name: &Name) -> Option<FunctionId> {
         let (symbol, version) = (name.0.function.get()?, self.version(start));
-        let [recent, older] = &self.cache[(start.0 as usize * 31 + symbol.to_usize()) % CACHE_SETS];
-        for line in [recent, older] {
-            let cached = line.get();
-            if cached.version == version && cached.symbol == Some(symbol) {
-                return cached.found;
-            }
+        // An evicted line moves next door, so that two hot functions which share a line both stay in the cache.
+        let [line, neighbour] = [0, 1].map(|flip| &self.cache[cache_line(start, symbol) ^ flip]);
+        if let Some(found) = neighbour.get().lookup(version, symbol) {
+            return found;
         }
-        let found = self.find_uncached(start, name);
-        older.set(recent.replace(CacheLine { version, symbol: Some(symbol), found }));
+        // Every named object has a namespace, and most of those are empty. Their parent's line serves them all.
+        let space = self.space(start);
+        let inherited =
+            space.parent.filter(|&parent| space.functions.is_empty() && !self.space(parent).functions.is_empty());
+        let found = inherited.map_or_else(|| self.find_uncached(start, name), |parent| self.find(parent, name));
+        let evicted = line.replace(CacheLine { version, symbol: Some(symbol), found });
+        if evicted.version.definitions == version.definitions {
+            neighbour.set(evicted);
+        }
         found
     }
 

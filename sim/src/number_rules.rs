@@ -105,6 +105,15 @@ pub struct NumberRules {
 }
 
 impl NumberRules {
+    /// Truncates an integer to the type in which the integer operators compute.
+    #[inline(always)]
+    pub fn in_width(&self, int: i64) -> i64 {
+        match self.width {
+            IntWidth::Unsigned32 => (int as u32).into(),
+            IntWidth::Signed64 => int,
+        }
+    }
+
     /// Returns the float that a text starts with, as the engine reads it.
     #[inline]
     pub fn parse_float(&self, text: &[u8]) -> f64 {

@@ -1,11 +1,13 @@
 //! A map from ids to objects.
 //!
-//! Ids are consecutive, so their low bits are a nearly perfect hash into a direct-mapped table. The few objects that
-//! collide with another are *displaced* to a hash map.
+//! Ids are consecutive, so their low bits are a nearly perfect hash into a direct-mapped table. New ids wrap around onto
+//! the objects that have lived long, so each id has a second bucket, half of the table away. The few objects that find
+//! both taken are *displaced* to a hash map.
 
 use foldhash::HashMap;
 
 use crate::object::{Object, ObjectId};
+use crate::unlikely;
 
 pub(crate) struct ObjectTable {
     /// The direct-mapped table, whose length is a power of two.
@@ -13,6 +15,8 @@ pub(crate) struct ObjectTable {
     displaced: HashMap<ObjectId, Box<Object>>,
     count: usize,
 }
+
+const SPARSE_UP_TO: usize = 1 << 17;
 
 fn vacant(len: usize) -> Vec<Option<Box<Object>>> {
     std::iter::repeat_with(|| None).take(len).collect()
@@ -23,29 +27,45 @@ impl ObjectTable {
         ObjectTable { direct: vacant(1024), displaced: HashMap::default(), count: 0 }
     }
 
+    /// Returns the first bucket of an id.
     #[inline(always)]
     fn bucket(&self, id: u32) -> usize {
         id as usize & self.direct.len().wrapping_sub(1)
     }
 
     #[inline(always)]
-    pub(crate) fn get(&self, id: u32) -> Option<&Object> {
-        match self.direct.get(self.bucket(id)) {
-            Some(Some(object)) if object.id.get() == id => Some(object),
-            _ => self.get_displaced(id),
+    fn other_bucket(&self, first: usize) -> usize {
+        first ^ (self.direct.len() / 2)
+    }
+
+    /// Returns the bucket that holds an object.
+    #[inline(always)]
+    fn find(&self, id: u32) -> Option<usize> {
+        let holds =
+            |bucket| matches!(self.direct.get(bucket), Some(Some::<Box<Object>>(object)) if object.id.get() == id);
+        let first = self.bucket(id);
+        if holds(first) {
+            return Some(first);
         }
+        unlikely();
+        Some(self.other_bucket(first)).filter(|&second| holds(second))
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, id: u32) -> Option<&Object> {
+        self.probe(id).or_else(|| self.get_displaced(id))
     }
 
     /// Returns the object if it is in the direct-mapped table. `None` does not mean that there is no such object.
     #[inline(always)]
     pub(crate) fn probe(&self, id: u32) -> Option<&Object> {
-        self.direct.get(self.bucket(id))?.as_deref().filter(|object| object.id.get() == id)
+        self.direct.get(self.find(id)?)?.as_deref()
     }
 
     #[inline(always)]
     pub(crate) fn probe_mut(&mut self, id: u32) -> Option<&mut Object> {
-        let bucket = self.bucket(id);
-        self.direct.get_mut(bucket)?.as_deref_mut().filter(|object| object.id.get() == id)
+        let bucket = self.find(id)?;
+        self.direct.get_mut(bucket)?.as_deref_mut()
     }
 
     #[inline(never)]
@@ -55,17 +75,17 @@ impl ObjectTable {
 
     #[inline(always)]
     pub(crate) fn get_mut(&mut self, id: u32) -> Option<&mut Object> {
-        let bucket = self.bucket(id);
-        match self.direct.get_mut(bucket) {
-            Some(Some(object)) if object.id.get() == id => Some(object),
-            _ => get_displaced_mut(&mut self.displaced, id),
+        match self.find(id) {
+            Some(bucket) => self.direct.get_mut(bucket)?.as_deref_mut(),
+            None => get_displaced_mut(&mut self.displaced, id),
         }
     }
 
     #[inline]
     pub(crate) fn insert(&mut self, object: Box<Object>) {
         self.count += 1;
-        if self.count > self.direct.len() {
+        // A small table can afford to be mostly empty.
+        if self.count * if self.direct.len() < SPARSE_UP_TO { 4 } else { 1 } > self.direct.len() {
             self.grow();
         }
         self.store(object);
@@ -73,7 +93,8 @@ impl ObjectTable {
 
     #[inline]
     fn store(&mut self, object: Box<Object>) {
-        let bucket = self.bucket(object.id.get());
+        let first = self.bucket(object.id.get());
+        let bucket = if self.direct[first].is_none() { first } else { self.other_bucket(first) };
         match &mut self.direct[bucket] {
             Some(_) => drop(self.displaced.insert(object.id, object)),
             free => *free = Some(object),
@@ -92,8 +113,10 @@ impl ObjectTable {
 
     #[inline]
     pub(crate) fn remove(&mut self, id: ObjectId) -> Option<Box<Object>> {
-        let bucket = self.bucket(id.get());
-        let object = self.direct[bucket].take_if(|object| object.id == id).or_else(|| self.displaced.remove(&id))?;
+        let object = match self.find(id.get()) {
+            Some(bucket) => self.direct[bucket].take()?,
+            None => self.displaced.remove(&id)?,
+        };
         self.count -= 1;
         Some(object)
     }

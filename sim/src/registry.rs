@@ -8,6 +8,7 @@ use crate::name::{Name, Names};
 use crate::numbering::TakenNumbers;
 use crate::object::{ClassId, Object, ObjectId, Stage};
 use crate::object_table::ObjectTable;
+use crate::text::Short;
 
 /// What may follow the digits of an id in a reference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -188,6 +189,15 @@ impl Registry {
             name => names.get(name)?.object()?,
         };
         steps.try_fold(start, |set, step| self.member_named(set, names.get(step)?))
+    }
+
+    /// Resolves a short reference as [`find`](Self::find) does. Most are a name alone.
+    #[inline]
+    pub fn find_short(&self, reference: &Short, names: &Names) -> Option<ObjectId> {
+        match names.get_short(reference) {
+            Some(name) if name.0.is_plain_reference => name.object(),
+            _ => self.find(reference, names),
+        }
     }
 
     /// Tells from the start of a long reference whether it may find an object. `%list.x` first asks whether the list is

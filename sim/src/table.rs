@@ -28,6 +28,18 @@ pub enum Index {
 }
 
 impl Index {
+    /// The largest integer that a name can end in. Further digits belong to the stem.
+    pub const MAX: u32 = 999_999_999;
+
+    /// Replaces the last integer.
+    #[inline(always)]
+    pub fn with_last(self, last: u32) -> Index {
+        match self {
+            Index::None | Index::One(_) => Index::One(last),
+            Index::Two(first, _) => Index::Two(first, last),
+        }
+    }
+
     /// Splits a name into its stem and its index. Leading zeros stay in the stem.
     #[inline]
     pub fn split(name: &[u8]) -> (&[u8], Index) {

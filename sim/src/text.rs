@@ -7,7 +7,11 @@ use std::rc::Rc;
 use crate::long_text::LongText;
 
 /// Text that fits inside a value. The bytes past its length are zero.
+///
+/// A processor stalls on a load that spans several recent stores. The fast paths therefore load and store the bytes only
+/// in three *pieces* of 2, 4 and 8 bytes, which are also where a value keeps the parts of a number.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[repr(C)]
 pub struct Short {
     len: u8,
     bytes: [u8; Short::CAPACITY],
@@ -20,23 +24,53 @@ impl Short {
     pub const EMPTY: Short = Short { len: 0, bytes: [0; Short::CAPACITY] };
 
     /// Creates short text, or returns `None` if the text is too long.
-    #[inline]
+    #[inline(always)]
     pub fn new(text: &[u8]) -> Option<Short> {
-        if text.len() > Short::CAPACITY {
-            return None;
-        }
-        let (head, tail) = text.split_at(text.len().min(8));
+        let (head, tail) = match text.len() {
+            ..=6 => (word(text), 0),
+            7..=Short::CAPACITY => (word(&text[..6]), word(&text[6..])),
+            _ => return None,
+        };
+        Some(Short::of_pieces(text.len() as u8, (head as u16, (head >> 16) as u32, tail)))
+    }
+
+    #[inline(always)]
+    fn of_pieces(len: u8, (first, second, third): (u16, u32, u64)) -> Short {
         let mut bytes = [0; Short::CAPACITY];
-        bytes[..8].copy_from_slice(&word(head).to_le_bytes());
-        bytes[8..].copy_from_slice(&word(tail).to_le_bytes()[..6]);
-        Some(Short { len: text.len() as u8, bytes })
+        bytes[..2].copy_from_slice(&first.to_le_bytes());
+        bytes[2..6].copy_from_slice(&second.to_le_bytes());
+        bytes[6..].copy_from_slice(&third.to_le_bytes());
+        Short { len, bytes }
+    }
+
+    #[inline(always)]
+    fn pieces(&self) -> (u16, u32, u64) {
+        let [a, b, c, d, e, f, rest @ ..] = &self.bytes;
+        (u16::from_le_bytes([*a, *b]), u32::from_le_bytes([*c, *d, *e, *f]), u64::from_le_bytes(*rest))
+    }
+
+    /// Returns the first six bytes and the other eight.
+    #[inline(always)]
+    pub(crate) fn halves(&self) -> (u64, u64) {
+        let (first, second, third) = self.pieces();
+        (u64::from(first) | u64::from(second) << 16, third)
+    }
+
+    /// Copies the text piece by piece.
+    #[inline(always)]
+    pub fn copied(&self) -> Short {
+        Short::of_pieces(self.len, self.pieces())
     }
 
     /// Compares as `$=` does, ignoring ASCII case.
-    #[inline]
+    #[inline(always)]
     pub fn eq_ignore_case(&self, other: &Short) -> bool {
-        let folded = |text: &Short| (fold(word(&text.bytes[..8])), fold(word(&text.bytes[6..])));
-        self.len == other.len && (self.bytes == other.bytes || folded(self) == folded(other))
+        const CASE_BITS: u64 = 0x2020_2020_2020_2020;
+        let ((a, b), (c, d)) = (self.halves(), other.halves());
+        let differing = (a ^ c) | (b ^ d);
+        differing & !CASE_BITS == 0
+            && self.len == other.len
+            && (differing == 0 || (fold(a), fold(b)) == (fold(c), fold(d)))
     }
 }
 
@@ -68,10 +102,10 @@ impl Packed {
         (len <= Short::CAPACITY).then(|| Packed { bits: self.bits | next.bits << (8 * self.len), len })
     }
 
-    /// Returns an integer that is different for each text.
+    /// Returns the bytes in lower case.
     #[inline(always)]
-    pub(crate) fn identity(self) -> u128 {
-        self.bits | (self.len as u128) << 120
+    pub(crate) fn folded(self) -> u128 {
+        u128::from(fold((self.bits >> 64) as u64)) << 64 | u128::from(fold(self.bits as u64))
     }
 
     /// Appends the text.
@@ -86,16 +120,15 @@ impl Packed {
 impl From<&Short> for Packed {
     #[inline(always)]
     fn from(short: &Short) -> Packed {
-        let (low, high) = (word(&short.bytes[..8]), word(&short.bytes[6..]) >> 16);
-        Packed { bits: u128::from(high) << 64 | u128::from(low), len: short.len.into() }
+        let (head, tail) = short.halves();
+        Packed { bits: u128::from(tail) << 48 | u128::from(head), len: short.len.into() }
     }
 }
 
 impl From<Packed> for Short {
     #[inline(always)]
     fn from(packed: Packed) -> Short {
-        let [bytes @ .., _, _] = packed.bits.to_le_bytes();
-        Short { len: packed.len as u8, bytes }
+        Short::of_pieces(packed.len as u8, (packed.bits as u16, (packed.bits >> 16) as u32, (packed.bits >> 48) as u64))
     }
 }
 
@@ -115,7 +148,7 @@ impl fmt::Debug for Short {
 }
 
 /// Loads up to eight bytes as a little-endian word. Overlapping loads are faster than a call to `memcpy`.
-#[inline]
+#[inline(always)]
 pub(crate) fn word(bytes: &[u8]) -> u64 {
     let len = bytes.len();
     if let Some(all) = bytes.first_chunk() {
@@ -131,7 +164,7 @@ pub(crate) fn word(bytes: &[u8]) -> u64 {
 }
 
 /// Converts the ASCII capitals among eight bytes to lower case.
-#[inline]
+#[inline(always)]
 pub(crate) fn fold(word: u64) -> u64 {
     const EACH: u64 = 0x0101_0101_0101_0101;
     let ascii = word & (0x7f * EACH);

@@ -9,12 +9,13 @@ use std::rc::Rc;
 
 use crate::long_text::LongText;
 use crate::number::{self, Buffer, Decimal, Notation, Sink, exact_int};
-use crate::number_rules::{IntWidth, NumberRules, Precision, Truth};
+use crate::number_rules::{NumberRules, Precision, Truth};
 use crate::scalar::{Form, Number};
+use crate::table::Index;
 use crate::text::{Packed, Short, Text};
 
 /// The contents of a variable, a field or a slot of the value stack.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 #[repr(u8)]
 pub enum Value {
     /// The fields of a [`Number`], flattened so that the small ones share a word with the tag.
@@ -35,6 +36,20 @@ pub enum Value {
 
 const _: () = assert!(size_of::<Value>() == 16);
 
+impl Clone for Value {
+    #[inline]
+    fn clone(&self) -> Value {
+        match *self {
+            Value::Number { form, exponent, int, float } => Value::Number { form, exponent, int, float },
+            Value::Unset => Value::Unset,
+            Value::Short(ref short) => Value::Short(short.copied()),
+            Value::Wide(int) => Value::Wide(int),
+            Value::Vector(vector) => Value::Vector(vector),
+            Value::Shared(ref text) => Value::Shared(text.clone()),
+        }
+    }
+}
+
 impl From<Number> for Value {
     #[inline(always)]
     fn from(Number { form, exponent, int, float }: Number) -> Value {
@@ -46,7 +61,7 @@ impl From<Text> for Value {
     #[inline]
     fn from(text: Text) -> Value {
         match text {
-            Text::Short(short) => Value::Short(short),
+            Text::Short(short) => Value::Short(short.copied()),
             Text::Shared(bytes) => Value::Shared(bytes),
         }
     }
@@ -84,10 +99,7 @@ impl Value {
     /// Creates the result of an integer operator, truncated to the engine's integer width.
     #[inline]
     pub fn from_int_result(int: i64, rules: &NumberRules) -> Value {
-        let int = match rules.width {
-            IntWidth::Unsigned32 => i64::from(int as u32),
-            IntWidth::Signed64 => int,
-        };
+        let int = rules.in_width(int);
         if int as u64 <= u64::from(Number::SMALL) { Value::from_int(int as i32) } else { Value::Wide(int) }
     }
 
@@ -156,6 +168,25 @@ impl Value {
         }
     }
 
+    /// Returns the integer of any sign that the value's text consists of, if that is known without formatting or parsing.
+    #[inline(always)]
+    pub fn whole(&self, rules: &NumberRules) -> Option<i32> {
+        match *self {
+            Value::Number { form: Form::Int | Form::Digits | Form::LongDigits, int, .. } => Some(int),
+            Value::Number { form: Form::Float, float, .. } => Some(Number::lazy_whole(float, rules.precision)?.int),
+            Value::Wide(int) if rules.ints_print_wide => int.try_into().ok(),
+            Value::Wide(int) => Some(int as i32),
+            _ => None,
+        }
+    }
+
+    /// Returns the integer that a name ends in if the value's text is its last index, if that is known without formatting
+    /// or parsing.
+    #[inline(always)]
+    pub fn as_index(&self, rules: &NumberRules) -> Option<u32> {
+        Some(self.whole(rules)? as u32).filter(|&index| index <= Index::MAX)
+    }
+
     /// Returns whether the value was ever assigned.
     #[inline(always)]
     pub fn is_set(&self) -> bool {
@@ -198,14 +229,14 @@ impl Value {
         }
     }
 
-    /// Returns a cache key for the value: two values with the same identity have the same text. Shared text has no
-    /// identity. The result is never `u128::MAX`.
+    /// Returns a cache key for the value: two values with the same identity have the same text. The identity of shared
+    /// text is its address, so a cache must hold a weak reference to it. The top byte of the result is below 64.
     #[inline(always)]
-    pub fn identity(&self) -> Option<u128> {
+    pub fn identity(&self) -> u128 {
         // The top byte is the length for short text, and a larger tag for the other kinds.
         let pack = |tag: u8, high: u64, low: u64| u128::from(tag) << 120 | u128::from(high) << 64 | u128::from(low);
-        Some(match *self {
-            Value::Short(ref short) => Packed::from(short).identity(),
+        match *self {
+            Value::Short(ref short) => pack(short.len() as u8, short.halves().0, short.halves().1),
             Value::Number { form, exponent, int, float } => {
                 pack(32 + form as u8, u64::from(exponent as u16) << 32 | u64::from(int as u32), float.to_bits())
             }
@@ -215,8 +246,8 @@ impl Value {
                 let [x, y, z] = vector.map(|component| u64::from(component.to_bits()));
                 pack(17, x, y << 32 | z)
             }
-            Value::Shared(_) => return None,
-        })
+            Value::Shared(ref text) => pack(18, 0, Rc::as_ptr(text).addr() as u64),
+        }
     }
 
     /// Returns the value's text, and formats it into `buffer` if necessary.
@@ -245,7 +276,7 @@ impl Value {
     #[inline]
     pub fn to_text(&self, rules: &NumberRules) -> Text {
         match self {
-            Value::Short(short) => Text::Short(*short),
+            Value::Short(short) => Text::Short(short.copied()),
             Value::Shared(bytes) => Text::Shared(bytes.clone()),
             _ => self.format_now(rules),
         }

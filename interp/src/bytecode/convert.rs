@@ -4,7 +4,7 @@
 //! carries the conversion that reproduces it.
 
 use tscript_sim::number::truncate;
-use tscript_sim::{Form, IntWidth, Number, NumberRules, TextToInt, Value};
+use tscript_sim::{Form, Number, NumberRules, TextToInt, Value};
 
 /// A conversion that an instruction applies to a value.
 ///
@@ -64,6 +64,9 @@ impl Convert {
         if self == Convert::FieldDouble {
             return Some(Number::float(number.double()));
         }
+        if self == Convert::Text && number.form == Form::Int {
+            return Some(Number::digits(number.int));
+        }
         if self <= Convert::Narrow || (self == Convert::Text && number.is_text()) { Some(number) } else { None }
     }
 
@@ -119,24 +122,39 @@ impl Convert {
     /// Converts the result of an integer operator.
     #[inline(always)]
     pub(crate) fn apply_to_int(self, int: i64, rules: &NumberRules) -> Value {
-        match (self, Value::from_int_result(int, rules)) {
-            (Convert::Keep, value) => value,
-            (Convert::Variable, Value::Wide(wide)) => wide_variable(wide, rules).into(),
-            (_, value) => self.apply(&value, rules),
+        let value = Value::from_int_result(int, rules);
+        if self == Convert::Keep { value } else { self.apply(&value, rules) }
+    }
+
+    /// Converts a wide integer on the fast path. Returns `None` unless the conversion makes it a [`Number`] without a call.
+    #[inline(always)]
+    pub(crate) fn wide(self, wide: i64, rules: &NumberRules) -> Option<Number> {
+        let int = Number::int(wide as i32);
+        match self {
+            Convert::Variable => {
+                let form = if rules.ints_print_wide { Form::Unsigned } else { Form::Int };
+                Some(Number { form, float: f64::from(wide as u32 as f32), ..int })
+            }
+            Convert::Narrow => Some(Number { float: f64::from(wide as i32 as f32), ..int }),
+            Convert::Text => Value::Wide(wide).whole(rules).map(Number::digits),
+            _ => None,
         }
     }
 
     /// Converts `src` straight into `dst`, without an intermediate value.
     #[inline(never)]
     pub(crate) fn store(self, src: &Value, dst: &mut Value, rules: &NumberRules) {
+        if let Some(number) = src.number().and_then(|number| self.number(number, rules)) {
+            return *dst = number.into();
+        }
         match *src {
             Value::Number { form: Form::Float, float, .. } if self == Convert::Text => {
                 *dst = Value::lazy_float(float, rules.precision, rules.notation)
             }
-            Value::Short(text) if self.keeps_text() => *dst = Value::Short(text),
+            Value::Short(ref text) if self.keeps_text() => *dst = Value::Short(text.copied()),
             Value::Vector(vector) if self.keeps_text() => *dst = Value::Vector(vector),
             Value::Shared(ref text) if self.keeps_text() => *dst = Value::Shared(text.clone()),
-            _ => *dst = self.apply(src, rules),
+            _ => *dst = self.apply_to_any(src, rules),
         }
     }
 
@@ -165,9 +183,8 @@ impl Convert {
             (Convert::SignedInt, _) => int(value.prefix_int(rules).into()),
             (Convert::Long, _) => int(value.prefix_long(rules)),
             (Convert::Low32, &Value::Wide(wide)) => int((wide as i32).into()),
-            (Convert::Variable, &Value::Wide(wide)) => wide_variable(wide, rules).into(),
-            (Convert::Narrow, &Value::Wide(wide)) => {
-                Number { float: f64::from(wide as i32 as f32), ..Number::int(wide as i32) }.into()
+            (Convert::Variable | Convert::Narrow, &Value::Wide(wide)) => {
+                self.wide(wide, rules).map_or(Value::Wide(wide), Value::from)
             }
             (Convert::Variable | Convert::Narrow, &Value::Number { form: Form::Float, float, .. }) => {
                 Value::from_float(f64::from(float as f32))
@@ -175,6 +192,11 @@ impl Convert {
             (_, Value::Unset) => Value::EMPTY,
             _ => value.clone(),
         }
+    }
+
+    /// Returns one conversion for all those that treat a float alike.
+    pub(crate) fn for_floats(self) -> Convert {
+        if self == Convert::Narrow { Convert::Variable } else { self }
     }
 
     /// Returns the conversion to use instead if the callee is native, because a native's integer results are exact.
@@ -185,13 +207,6 @@ impl Convert {
             other => other,
         }
     }
-}
-
-/// Returns the number that a 32-bit variable holds after an integer is stored in it.
-#[inline(always)]
-fn wide_variable(wide: i64, rules: &NumberRules) -> Number {
-    let form = if rules.ints_print_wide { Form::Unsigned } else { Form::Int };
-    Number { form, float: f64::from(wide as u32 as f32), ..Number::int(wide as i32) }
 }
 
 fn is_too_long(value: &Value, rules: &NumberRules) -> bool {
@@ -206,16 +221,26 @@ pub(crate) fn variable_float(value: &Value, rules: &NumberRules) -> f64 {
 /// Reads a variable as an integer of the engine's width.
 #[inline(always)]
 pub(crate) fn variable_int(value: &Value, rules: &NumberRules) -> i64 {
+    quick_variable_int(value, rules).unwrap_or_else(|| rules.in_width(variable_text_int(value, rules).into()))
+}
+
+/// The cases of [`variable_int`] that need neither formatting nor parsing.
+#[inline(always)]
+pub(crate) fn quick_variable_int(value: &Value, rules: &NumberRules) -> Option<i64> {
     let int = match *value {
+        Value::Number { form: Form::Int | Form::Digits | Form::Unsigned, int, .. } => int,
         Value::Wide(int) => int as i32,
-        Value::Number { form: Form::Int | Form::Unsigned, int, .. } => int,
         Value::Number { form: Form::Float, float, .. } => match truncate(float) {
             int if rules.large_variable_is_lowest => int.try_into().unwrap_or(i32::MIN),
             int => int as i32,
         },
-        _ => variable_text_int(value, rules),
+        Value::Number { form: Form::LongDigits, int, float, .. } => match rules.variable_text_int {
+            TextToInt::Prefix | TextToInt::ThroughDouble => int,
+            TextToInt::ThroughSingle => truncate(float) as i32,
+        },
+        _ => return None,
     };
-    in_width(int.into(), rules)
+    Some(rules.in_width(int.into()))
 }
 
 fn variable_text_int(text: &Value, rules: &NumberRules) -> i32 {
@@ -227,22 +252,29 @@ fn variable_text_int(text: &Value, rules: &NumberRules) -> i32 {
     }
 }
 
-fn in_width(int: i64, rules: &NumberRules) -> i64 {
-    match rules.width {
-        IntWidth::Unsigned32 => (int as u32).into(),
-        IntWidth::Signed64 => int,
-    }
-}
-
 /// Reads any value other than a variable as an integer of the engine's width.
 #[inline(always)]
 pub(crate) fn result_int(value: &Value, rules: &NumberRules) -> i64 {
+    quick_result_int(value, rules).unwrap_or_else(|| match value.prefix_int(rules) {
+        int if value.is_text() => result_text_int(int, rules),
+        int => rules.in_width(int.into()),
+    })
+}
+
+/// The cases of [`result_int`] that need neither formatting nor parsing.
+#[inline(always)]
+pub(crate) fn quick_result_int(value: &Value, rules: &NumberRules) -> Option<i64> {
     let int = match *value {
         Value::Wide(int) => int,
         Value::Number { form: Form::Int, int, .. } => int.into(),
+        Value::Number { form: Form::Digits | Form::LongDigits, int, .. } => result_text_int(int, rules),
         Value::Number { form: Form::Float, float, .. } => truncate(float),
-        _ if value.is_text() && rules.result_text_int_is_unsigned => (value.prefix_int(rules) as u32).into(),
-        _ => value.prefix_int(rules).into(),
+        _ => return None,
     };
-    in_width(int, rules)
+    Some(rules.in_width(int))
+}
+
+#[inline(always)]
+fn result_text_int(int: i32, rules: &NumberRules) -> i64 {
+    if rules.result_text_int_is_unsigned { (int as u32).into() } else { rules.in_width(int.into()) }
 }

@@ -16,7 +16,7 @@ use tscript_grammar::ast::Span;
 use tscript_grammar::lossy_text;
 use tscript_sim::{Index, Key, Name};
 
-pub(crate) use convert::{Convert, result_int, variable_float, variable_int};
+pub(crate) use convert::{Convert, quick_result_int, quick_variable_int, result_int, variable_float, variable_int};
 pub(crate) use op::{Arithmetic, BitOperator, Comparison, Op, Operand, Slot, Target};
 pub(crate) use site::{CallSite, Callee, Declaration, Join, Owner, Place, Shape, component_index, selected_words};
 pub(crate) use size::estimate_bytes;

@@ -148,6 +148,7 @@ impl Comparison {
 
 /// An instruction. A conditional jump is taken if the result of its test equals `when`.
 #[rustfmt::skip]
+#[derive(Clone)]
 #[repr(u8)]
 pub(crate) enum Op {
     /// `dst = value`
@@ -217,6 +218,15 @@ pub(crate) enum Op {
 const _: () = assert!(size_of::<Op>() <= 40);
 
 impl Op {
+    /// Returns the place of an instruction that reads, writes or updates one.
+    #[inline(always)]
+    pub(crate) fn place(&self) -> Option<&Place> {
+        match self {
+            Op::Get { place, .. } | Op::Set { place, .. } | Op::Update { place, .. } => Some(place),
+            _ => None,
+        }
+    }
+
     /// Returns the jump target, if the instruction has one.
     pub(crate) fn target_mut(&mut self) -> Option<&mut Target> {
         match self {

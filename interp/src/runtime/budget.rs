@@ -13,8 +13,6 @@ pub(crate) struct Budget {
     /// While threaded code runs, the instructions that it may still run plus the index of the running instruction.
     /// Including the index means that only jumps, calls and returns have to update the fuel.
     pub(crate) fuel: isize,
-    /// The number of frames at which a call must leave threaded code, to bound the depth of the Rust stack.
-    pub(crate) frame_ceiling: usize,
 }
 
 impl Budget {
@@ -22,7 +20,7 @@ impl Budget {
         meter.set_limits(limits.memory, limits.string_bytes);
         // Nothing is in use yet, so this cannot fail.
         let _ = meter.renew_allowance(0, 0);
-        Budget { limits, meter, checkpoint: 0, fuel: 0, frame_ceiling: 0 }
+        Budget { limits, meter, checkpoint: 0, fuel: 0 }
     }
 
     /// Replaces the limits. A new memory limit causes a measurement at the next allocation.

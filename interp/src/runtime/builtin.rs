@@ -19,6 +19,7 @@ pub(crate) struct Builtin {
     pub(crate) section: &'static str,
     pub(crate) arity: Arity,
     pub(crate) is_method: bool,
+    pub(crate) intrinsic: Option<Intrinsic>,
     /// The implementation. The caller must have checked the number of arguments against `arity`.
     pub(crate) body: BuiltinBody,
 }
@@ -32,7 +33,38 @@ impl Builtin {
         body: B,
     ) -> Builtin {
         let body = Box::new(move |env: &mut Env<World>, arguments: &[Value]| body.call(env, arguments));
-        Builtin { signature, help, section, arity: B::ARITY, is_method, body }
+        Builtin { signature, help, section, arity: B::ARITY, is_method, intrinsic: Intrinsic::of(signature), body }
+    }
+}
+
+/// A built-in whose common case threaded code runs without calling its body.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Intrinsic {
+    Call,
+    Delete,
+    IsObject,
+    GetId,
+    GetCount,
+    GetObject,
+    Strlen,
+    GetSubStr,
+    Floor,
+}
+
+impl Intrinsic {
+    fn of(signature: &str) -> Option<Intrinsic> {
+        Some(match signature {
+            "call(name, arguments...)" | "SimObject::call(method, arguments...)" => Intrinsic::Call,
+            "SimObject::delete()" => Intrinsic::Delete,
+            "isObject(object)" => Intrinsic::IsObject,
+            "SimObject::getId()" => Intrinsic::GetId,
+            "SimSet::getCount()" => Intrinsic::GetCount,
+            "SimSet::getObject(index)" => Intrinsic::GetObject,
+            "strlen(text)" => Intrinsic::Strlen,
+            "getSubStr(text, start, length)" => Intrinsic::GetSubStr,
+            "mFloor(x)" => Intrinsic::Floor,
+            _ => return None,
+        })
     }
 }
 

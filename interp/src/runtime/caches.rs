@@ -1,11 +1,11 @@
 //! The data that an interpreter keeps only for speed. Dropping any of it changes no result.
 
 use std::cell::Cell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use tscript_sim::{Key, Name, Text};
+use tscript_sim::{Key, LongText, Meter, Name, Text};
 
 use super::CodeBlock;
 use crate::bytecode::Scope;
@@ -25,45 +25,62 @@ impl Caches {
     pub(super) fn clear(&mut self) {
         const KEPT_SCRATCH_BYTES: usize = 4096;
         self.evals.clear();
-        self.keys.0.clear();
+        self.keys = KeyCache::default();
         self.scratch.clear();
         self.scratch.shrink_to(KEPT_SCRATCH_BYTES);
     }
 }
 
 /// A direct-mapped cache from a name and its indices to a key, for elements such as `$a[%name]` whose key would
-/// otherwise have to be built as text. A name and its indices always produce the same key, so a line never needs to be
-/// invalidated.
+/// otherwise have to be built as text. A name and its indices always produce the same key, so a line that has a key never
+/// needs to be invalidated. The cache grows while many lookups miss it.
 #[derive(Default)]
-pub(crate) struct KeyCache(Vec<Option<KeyLine>>);
-
-/// An extra line that lookups never hit. It holds the latest key whose indices were too long or too many to cache.
-pub(crate) const SPARE_LINE: usize = KeyCache::LINES;
+pub(crate) struct KeyCache {
+    lines: Vec<Option<KeyLine>>,
+    /// How many lines have been evicted since the cache last grew.
+    evictions: usize,
+    /// The key of the latest lookup that did not come straight from a line, for the caller to borrow.
+    pub(crate) latest: Option<Key>,
+}
 
 /// An entry of the [`KeyCache`].
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct KeyLine {
     pub(crate) name: Name,
-    /// The [identity](tscript_sim::Value::identity) of each index, or all ones where there is no index.
-    pub(crate) indices: [u128; KeyCache::MAX_INDICES],
-    pub(crate) key: Key,
+    /// The key, or the version of the names that lacked its stem.
+    pub(crate) key: Result<Key, u64>,
     /// The position in a table at which the key's stem was found last.
     pub(crate) hint: Cell<u32>,
+    /// The number of indices.
+    pub(crate) count: u32,
+    /// The [identities](tscript_sim::Value::identity) of the first two indices.
+    pub(crate) first: [u128; 2],
+    pub(crate) others: Box<[u128]>,
+    /// The shared texts among the indices. These references keep each text from changing, and its address from being reused.
+    pub(crate) _texts: Box<[Weak<LongText>]>,
 }
 
 impl KeyCache {
-    pub(crate) const LINES: usize = 2048;
-    pub(crate) const MAX_INDICES: usize = 3;
+    const FEWEST_LINES: usize = 256;
+    const MOST_LINES: usize = 16_384;
 
     #[inline(always)]
-    pub(crate) fn line(&self, at: usize) -> Option<&KeyLine> {
-        self.0.get(at)?.as_ref()
+    pub(crate) fn line(&self, hash: u32) -> Option<&KeyLine> {
+        self.lines.get(hash as usize & self.lines.len().wrapping_sub(1))?.as_ref()
     }
 
-    #[inline]
-    pub(crate) fn set_line(&mut self, at: usize, line: KeyLine) {
-        self.0.resize(SPARE_LINE + 1, None);
-        self.0[at] = Some(line);
+    pub(crate) fn set_line(&mut self, hash: u32, line: KeyLine, meter: &Meter) {
+        let size = (4 * self.lines.len()).max(KeyCache::FEWEST_LINES);
+        let bytes = size * size_of::<KeyLine>();
+        if self.lines.is_empty()
+            || self.evictions > size && size <= KeyCache::MOST_LINES && meter.has_allowance(4 * bytes)
+        {
+            meter.charge_memory(bytes);
+            (self.lines, self.evictions) = (vec![None; size], 0);
+        }
+        let at = hash as usize & (self.lines.len() - 1);
+        self.evictions += usize::from(self.lines[at].replace(line).is_some());
     }
 }
 

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use tscript_grammar::ast::Span;
-use tscript_sim::{FunctionId, Layer, Meter, Namespaces, ObjectId, Table, Value};
+use tscript_sim::{FunctionId, Layer, Meter, Namespaces, NumberRules, ObjectId, Table, Value};
 
 use super::scheduler::Origin;
 use super::tracing::Tracers;
-use super::{CodeBlock, Foreign, Function, Hook, PendingObject, RunningTask};
+use super::{CodeBlock, Foreign, Function, Hook, PendingObject, RunningTask, World};
 use crate::Error;
 use crate::bytecode::{Convert, Role};
 
@@ -42,6 +42,17 @@ pub(crate) enum ParentStart {
     Own,
     /// The current top layer, since the function was in the top layer when the packages changed.
     Top,
+}
+
+/// What remains to be done when a frame ends. Threaded code runs the two most common tasks without a frame of their own,
+/// and leaves their last step here.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Plain,
+    /// The frame was called by `call`, which turns its result into text.
+    ResultAsText,
+    /// The frame is the `onRemove` that `delete` called. Its receiver is destroyed, and its result is dropped.
+    Destroy,
 }
 
 /// A read-only view of the lower part of the value stack, which is needed to measure memory.
@@ -91,6 +102,7 @@ pub(crate) struct Frame {
     /// Whether the table is freed with the frame. An `eval` may share the table of its caller.
     pub(crate) owns_table: bool,
     pub(crate) parent_start: ParentStart,
+    pub(crate) ending: Ending,
 }
 
 impl Frame {
@@ -112,7 +124,19 @@ impl Frame {
             table: TableId::NONE,
             owns_table: false,
             parent_start: ParentStart::Unchanged,
+            ending: Ending::Plain,
         }
+    }
+
+    /// Converts the value that the frame returns to what its caller receives.
+    #[inline(always)]
+    pub(crate) fn convert_result(&self, result: Value, rules: &NumberRules) -> Value {
+        let result = match self.ending {
+            Ending::Plain => result,
+            Ending::ResultAsText => Convert::Text.apply_owned(result, rules),
+            Ending::Destroy => Value::EMPTY,
+        };
+        self.convert.apply_owned(result, rules)
     }
 
     /// Returns whether the frame runs script rather than a task.
@@ -146,7 +170,7 @@ pub(crate) struct CallStack {
     pub(crate) field_hooks: VecDeque<(Hook, ObjectId)>,
     /// The new object that a hook has just refused, and destroyed.
     pub(crate) refused: Option<ObjectId>,
-    /// The host function that threaded code has exited to call, and its receiver.
+    /// The function that a handler has found for its call, and its receiver.
     pub(crate) host_callee: (FunctionId, Option<ObjectId>),
     /// The error at which threaded code has stopped.
     pub(crate) failure: Option<Error>,
@@ -245,20 +269,26 @@ impl CallStack {
         frame.table
     }
 
-    #[inline(always)]
-    pub(crate) fn pop_frame(&mut self) {
-        if let Some(Frame { code, table, owns_table, .. }) = self.frames.pop() {
-            drop(code);
-            if owns_table {
-                self.free_table(table);
-            }
-        }
-    }
-
     #[cold]
     #[inline(never)]
     fn free_table(&mut self, table: TableId) {
         self.tables[table.index()].recycle();
         self.free_tables.push(table);
+    }
+}
+
+impl World {
+    /// Drops the innermost frame, whether it has returned or is being unwound.
+    #[inline(always)]
+    pub(crate) fn pop_frame(&mut self) {
+        if let Some(Frame { code, table, owns_table, ending, this, .. }) = self.calls.frames.pop() {
+            drop(code);
+            if owns_table {
+                self.calls.free_table(table);
+            }
+            if let (Ending::Destroy, Some(id)) = (ending, this) {
+                self.destroy(id);
+            }
+        }
     }
 }

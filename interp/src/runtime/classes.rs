@@ -188,10 +188,15 @@ impl Classes {
     /// Finds a built-in field of a class or of one of its bases.
     #[inline]
     pub(crate) fn field(&self, id: ClassId, name: &Name) -> Option<&Rc<Field>> {
-        if !name.names_a_builtin_field() {
-            return None;
+        if name.is_dynamic_in(id) { None } else { self.search_field(id, name) }
+    }
+
+    fn search_field(&self, id: ClassId, name: &Name) -> Option<&Rc<Field>> {
+        let field = self.chain(id).find_map(|id| self[id].fields.get(name)).filter(|field| !field.is_withdrawn());
+        if field.is_none() {
+            name.record_dynamic_in(id);
         }
-        self.chain(id).find_map(|id| self[id].fields.get(name)).filter(|field| !field.is_withdrawn())
+        field
     }
 
     /// Propagates to the subclasses of `id` what that class has gained. `before` is a copy of the class from before the

@@ -6,9 +6,8 @@ use std::rc::Rc;
 
 use tscript_sim::{Layer, Site};
 
-use super::Function;
 use super::threaded::Handler;
-use crate::bytecode::Code;
+use crate::bytecode::{Code, Op};
 
 /// A function, file or `eval` that has been loaded into an interpreter.
 pub(crate) struct CodeBlock {
@@ -29,26 +28,10 @@ pub(crate) struct CodeBlock {
 pub(crate) struct Feedback {
     /// For a variable or a field: the position in its table at which it was found last.
     pub(crate) hint: Cell<u32>,
-    /// For a call: the kind of function that was called last.
-    pub(crate) callee: Cell<Option<CalleeKind>>,
     /// For a declaration: its file and line.
     site: OnceCell<Rc<Site>>,
     /// For a definition: the function, so that defining it again keeps its threaded code.
     pub(crate) function: OnceCell<Rc<CodeBlock>>,
-}
-
-/// The kinds of function for which a call has a specialised handler.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum CalleeKind {
-    Builtin,
-    Other,
-}
-
-impl CalleeKind {
-    #[inline]
-    pub(crate) fn of(function: &Function) -> CalleeKind {
-        if matches!(function, Function::Builtin(_)) { CalleeKind::Builtin } else { CalleeKind::Other }
-    }
 }
 
 impl CodeBlock {
@@ -80,8 +63,7 @@ impl CodeBlock {
 
     /// Estimates the memory of the threaded code.
     pub(crate) fn bytes_of_handlers(&self) -> usize {
-        const PER_HANDLER: usize = 192;
-        self.ops.len() * PER_HANDLER
+        self.ops.len() * (size_of::<Handler>() + size_of::<Op>())
     }
 }
 

@@ -32,7 +32,7 @@ pub(crate) struct Definitions {
     pub(crate) classes: Classes,
     pub(crate) namespaces: Namespaces<Function>,
     pub(crate) builtins: Rc<[Builtin]>,
-    pub(super) known_names: KnownNames,
+    pub(crate) known_names: KnownNames,
     /// How many anonymous functions have been compiled. Each is named after its number.
     pub(crate) lambda_count: u32,
     /// Whether new functions and fields leave the letter case of their names to the first script that uses them.

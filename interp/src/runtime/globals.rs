@@ -28,11 +28,10 @@ impl Heap {
         Key::find(&with_sigil(name), &self.names)
     }
 
-    /// Returns the host's binding of a global. Bound stems carry the mark for built-in fields, so most globals need no
-    /// lookup.
+    /// Returns the host's binding of a global. Bound stems carry a mark, so most globals need no lookup.
     #[inline]
     fn binding(&self, key: &Key) -> Option<Rc<BoundGlobal>> {
-        key.stem.names_a_builtin_field().then(|| self.bound_globals.get(key).cloned())?
+        key.stem.is_bound().then(|| self.bound_globals.get(key).cloned())?
     }
 
     /// Returns the key of every global that has a value. Each key includes the `$`.
@@ -77,7 +76,7 @@ impl World {
 
     pub(crate) fn bind_global(&mut self, name: &[u8], bound: BoundGlobal) {
         let key = self.intern_key(&with_sigil(name));
-        key.stem.mark_builtin_field();
+        key.stem.mark_bound();
         self.heap.globals.remove(&key);
         self.heap.bound_globals.insert(key, Rc::new(bound));
     }

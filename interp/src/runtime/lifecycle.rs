@@ -1,8 +1,9 @@
 //! The registration and the deletion of objects. Both are tasks, because they call hooks and script callbacks.
 
 use smallvec::{SmallVec, smallvec};
+use tscript_engines::Callbacks;
 use tscript_grammar::ast::ObjectKeyword;
-use tscript_sim::{ClassId, Index, Name, Object, ObjectId, Stage, Value};
+use tscript_sim::{ClassId, FunctionId, Index, Name, Object, ObjectId, Stage, Value};
 
 use super::{Arguments, Callable, Container, Env, MemberCallbacks, PendingObject, Step, Task, World, id_value};
 use crate::{DiagnosticKind, Result};
@@ -257,12 +258,28 @@ impl World {
         self.link(id);
     }
 
-    #[inline]
-    fn destroy(&mut self, id: ObjectId) {
+    #[inline(never)]
+    pub(crate) fn destroy(&mut self, id: ObjectId) {
         if let Some(object) = self.heap.objects.get(id) {
             self.definitions.namespaces.release(object.namespace);
             self.heap.objects.destroy(id);
         }
+    }
+
+    /// Returns the `onRemove` of an object, or `Some(None)` if it has none. Returns `None` if deleting the object takes
+    /// more than to call that method and to [destroy](Self::destroy) the object.
+    #[inline]
+    pub(crate) fn only_callback_of_deletion(&self, id: ObjectId) -> Option<Option<FunctionId>> {
+        let object = self.heap.objects.get(id).filter(|object| object.stage == Stage::Alive)?;
+        let class = &self.definitions.classes[object.class];
+        (class.remove_hooks.is_empty() && class.container != Container::Group)
+            .then(|| self.lifecycle_method(id, &self.definitions.known_names.on_remove))
+    }
+
+    /// Returns the number of arguments of `onAdd` and `onRemove`, each of which is the id. Torque3D passes it twice.
+    #[inline]
+    pub(crate) fn arguments_of_lifecycle_callback(&self) -> usize {
+        if self.rules.objects.callbacks == Callbacks::ScriptClasses { 2 } else { 1 }
     }
 
     /// Destroys a new object that a hook does not admit, without callbacks. Its declaration then gives 0.
@@ -306,10 +323,12 @@ impl World {
     /// Returns the step that calls `onAdd` or `onRemove`, if the object's class has callbacks and the method exists.
     #[inline(always)]
     fn lifecycle_callback(&self, id: ObjectId, name: &Name) -> Option<Step> {
-        if !name.names_a_function() || !self.class_of(id)?.has_callbacks {
-            return None;
-        }
-        Some(Step::Notify(self.method(id, name)?, id))
+        Some(Step::Notify(self.lifecycle_method(id, name)?, id))
+    }
+
+    #[inline(always)]
+    fn lifecycle_method(&self, id: ObjectId, name: &Name) -> Option<FunctionId> {
+        if name.names_a_function() && self.class_of(id)?.has_callbacks { self.method(id, name) } else { None }
     }
 
     #[inline]

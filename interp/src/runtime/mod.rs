@@ -35,11 +35,11 @@ use tscript_engines::Rules;
 use tscript_sim::{Meter, Text, Value};
 
 pub(crate) use budget::Budget;
-pub(crate) use builtin::{Argument, Body, Builtin, Reference, Rest, ReturnValue, This, Unscanned};
-pub(crate) use caches::{Caches, KeyCache, KeyLine, SPARE_LINE};
-pub(crate) use call_stack::{CallStack, Frame, ParentStart, Stack, TableId};
+pub(crate) use builtin::{Argument, Body, Builtin, Intrinsic, Reference, Rest, ReturnValue, This, Unscanned};
+pub(crate) use caches::{Caches, KeyCache, KeyLine};
+pub(crate) use call_stack::{CallStack, Ending, Frame, ParentStart, Stack, TableId};
 pub(crate) use classes::{Classes, Container, Converter, Field, Hook, HostData, HostField, Storage};
-pub(crate) use code_block::{CalleeKind, CodeBlock, Feedback};
+pub(crate) use code_block::CodeBlock;
 pub(crate) use copying::FieldSelection;
 pub(crate) use declare::{DeclarationStart, PendingObject};
 pub(crate) use definitions::{Definitions, Function};

@@ -1,51 +1,126 @@
-//! The calling convention of threaded code. A [`CodeBlock`](super::CodeBlock) stores handlers, and `vm::threaded`
-//! builds and runs them.
+//! The form of threaded code. A [`CodeBlock`](super::CodeBlock) stores handlers, and `vm::threaded` builds and runs
+//! them.
 //!
-//! Each handler ends by tail-calling the next. A *sequence* is one unbroken run of such calls. Rust does not guarantee
-//! that a tail call becomes a jump, so the length of a sequence is bounded.
+//! Each handler ends by tail-calling a later one. A *sequence* is one unbroken run of such calls. Rust does not
+//! guarantee that a tail call becomes a jump, so a sequence only goes forward, and its length is bounded.
 
-use std::rc::Rc;
+use std::cell::Cell;
 
-use tscript_sim::Value;
+use tscript_sim::{FunctionId, Name, Value, Version};
 
-use super::{Builtin, Stack, World};
+use super::World;
+use crate::bytecode::{Convert, Op, Slot};
 
-/// The signature of a handler: the index of its instruction, the value stack from its frame upward, and the rest of the
-/// machine. The index is an argument because finding each handler through the previous one would stall the processor.
-type Run = dyn Fn(usize, &mut [Value], &mut Machine) -> Exit;
+/// The function of a handler. It takes the handlers that the sequence may still run, starting with its own, and the value
+/// stack from the frame upward.
+pub(crate) type Run = fn(&[Handler], &mut [Value], &mut World) -> Next;
 
-/// A closure that runs one instruction and then calls the next handler.
-pub(crate) struct Handler(pub(crate) Box<Run>);
+/// An instruction in threaded code: a function that is specialised for it, and its decoded operands.
+///
+/// Every handler has every field, so that a function reads its operands without a test or an indirection. Most
+/// functions need only the fields up to `distance`, which share a cache line.
+#[repr(C, align(64))]
+pub(crate) struct Handler {
+    /// A handler may replace its own function, if another suits the values that it meets.
+    pub(crate) run: Cell<Run>,
+    /// The slot that is written, or for a write to a place the slot that is read.
+    pub(crate) dst: Slot,
+    /// The first operand, the first index of a place, or the first argument of a call.
+    pub(crate) left: Slot,
+    /// The second operand, or the second index of a place.
+    pub(crate) right: Slot,
+    /// The slot that refers to the object of a place.
+    pub(crate) object: Slot,
+    /// A constant operand, as a float.
+    pub(crate) float: f64,
+    /// A constant operand or index as an integer, or the number of a call's arguments.
+    pub(crate) int: i64,
+    /// The name of a function, or that of a place as it was written.
+    pub(crate) name: Name,
+    /// The stem of a place's key.
+    pub(crate) stem: Name,
+    /// The inline cache of a place: the position in a table at which it was found last.
+    pub(crate) hint: Cell<u32>,
+    /// The number of instructions that a jump skips, which is negative for a backward jump.
+    pub(crate) distance: i32,
 
-/// What a handler can reach besides its slots.
-pub(crate) struct Machine<'m> {
-    pub(crate) world: &'m mut World,
-    /// The frame's handlers, cut off at the point that the running sequence may not pass.
-    pub(crate) handlers: &'m [Handler],
-    /// A backward jump ends the sequence if no more than this many steps are left.
-    pub(crate) fuel_floor: isize,
-    /// The value stack below the frame.
-    pub(crate) lower_stack: Stack<'m>,
-    pub(crate) builtins: &'m Rc<[Builtin]>,
+    pub(crate) pc: u32,
+    /// The number of locals in the frame, which tells them from temporaries.
+    pub(crate) local_count: u32,
+    pub(crate) constant: Value,
+    /// The name of the object or the namespace, if the instruction has it as a bare word.
+    pub(crate) owner: Name,
+    /// The inline cache of a call: the version of the namespace where the last lookup began, and the function found.
+    pub(crate) version: Cell<Version>,
+    pub(crate) function: Cell<FunctionId>,
+    pub(crate) convert: Convert,
+    /// A copy of [`CallSite::narrows_ints`](crate::bytecode::CallSite::narrows_ints).
+    pub(crate) narrows_ints: bool,
+    /// The instruction itself, for the cases that the decoded operands do not cover.
+    pub(crate) op: Box<Op>,
 }
 
-/// The reason that a sequence of handlers ended. The number is the index of the innermost frame's next instruction.
+const _: () = assert!(size_of::<Handler>() == 128);
+
+/// What the trampoline must do when a sequence has ended: a flag for the action, above the index of an instruction.
+///
+/// This type is not an enum, because the Rust compiler turns no call into a jump if an enum is returned in two registers.
 #[derive(Clone, Copy)]
-#[repr(u32)]
-pub(crate) enum Exit {
-    /// The sequence continues at this instruction. A handler that cannot tail-call the next one returns this instead.
-    Next(u32),
-    /// A new sequence starts at this instruction, if any steps are left.
-    GoTo(u32),
-    /// The function has ended, and has left its result in its first slot.
-    Returned,
-    /// The handler does not cover this case. The slow path runs the instruction, without leaving the fast tier.
-    SlowPath(u32),
-    /// The instruction needs the whole interpreter, so the baseline interpreter must run it.
-    Baseline(u32),
-    /// The instruction calls the host function in [`CallStack::host_callee`](super::CallStack::host_callee), which needs
-    /// the whole interpreter.
-    Host(u32),
-    /// The dispatch loop has work: an error, a task to start, a limit to check, or a frame with no threaded code.
-    Dispatcher(u32),
+pub(crate) struct Next(u64);
+
+impl Next {
+    const CALL: u64 = 1 << 32;
+    const SLOW_PATH: u64 = 1 << 33;
+    const BASELINE: u64 = 1 << 34;
+    /// Return from the function, which has left its result in its first slot.
+    pub(crate) const RETURN: Next = Next(1 << 35);
+
+    /// Start a new sequence at this instruction.
+    #[inline(always)]
+    pub(crate) fn go_to(pc: u32) -> Next {
+        Next(pc.into())
+    }
+
+    /// Make the call of this instruction, to [`CallStack::host_callee`](super::CallStack::host_callee).
+    #[inline(always)]
+    pub(crate) fn call(pc: u32) -> Next {
+        Next(Next::CALL | u64::from(pc))
+    }
+
+    /// Run this instruction on the slow path, without leaving the fast tier.
+    #[inline(always)]
+    pub(crate) fn slow_path(pc: u32) -> Next {
+        Next(Next::SLOW_PATH | u64::from(pc))
+    }
+
+    /// Leave this instruction to the baseline interpreter.
+    #[inline(always)]
+    pub(crate) fn baseline(pc: u32) -> Next {
+        Next(Next::BASELINE | u64::from(pc))
+    }
+
+    #[inline(always)]
+    pub(crate) fn pc(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_go_to(self) -> bool {
+        self.0 < Next::CALL
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_call(self) -> bool {
+        self.0 & Next::CALL != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_return(self) -> bool {
+        self.0 & Next::RETURN.0 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_slow_path(self) -> bool {
+        self.0 & Next::SLOW_PATH != 0
+    }
 }

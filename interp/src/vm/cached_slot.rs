@@ -4,12 +4,12 @@
 
 use std::cell::Cell;
 
-use tscript_sim::{Index, Name, Table, Value};
+use tscript_sim::{Index, Key, Meter, Name, Table, Value};
 
-use super::keys::{self, Intent, Lookup};
+use super::keys::{self, Intent};
 use super::places::{self, object_number};
 use crate::bytecode::{Convert, Owner, Place, Slot};
-use crate::runtime::{TableId, World};
+use crate::runtime::{Frame, World};
 
 /// The memory that is charged for a new variable or field.
 const ENTRY_BYTES: usize = 96;
@@ -18,12 +18,14 @@ const ENTRY_BYTES: usize = 96;
 pub(super) type Site<'p> = (&'p Place, &'p Cell<u32>);
 
 /// The table and the key of a place, which may not have an entry yet.
-struct CachedSlot<'w> {
-    table: &'w mut Table,
-    stem: &'w Name,
-    index: Index,
-    hint: &'w Cell<u32>,
-    may_have_slot: bool,
+pub(super) struct CachedSlot<'w> {
+    pub(super) table: &'w mut Table,
+    pub(super) stem: &'w Name,
+    pub(super) index: Index,
+    pub(super) hint: &'w Cell<u32>,
+    /// The frame, if the name may be that of one of its slots.
+    pub(super) frame: Option<&'w Frame>,
+    pub(super) meter: &'w Meter,
 }
 
 impl<'w> CachedSlot<'w> {
@@ -38,42 +40,80 @@ impl<'w> CachedSlot<'w> {
     ) -> Option<Option<CachedSlot<'w>>> {
         let object = match place.owner {
             _ if world.is_plain() => return None,
-            Owner::Globals | Owner::Locals => 0,
-            _ if place.name.names_a_builtin_field() => return None,
-            Owner::Object(slot) => object_number(&slots[slot], world)?,
-            Owner::Named(ref name) => name.object()?.get(),
+            Owner::Globals | Owner::Locals => None,
+            Owner::Object(slot) => Some(object_number(&slots[slot], world)?),
+            Owner::Named(ref name) => Some(name.object()?.get()),
             Owner::Declared => return None,
         };
-        let (stem, index, hint, may_have_slot) = match places::index(place, slots, world) {
-            Some(index) => (&place.stem, index, hint, place.may_have_slot),
+        if let Some(id) = object
+            && !place.name.is_dynamic_in(world.heap.objects.by_number(id)?.class)
+        {
+            return None;
+        }
+        let is_local = matches!(place.owner, Owner::Locals);
+        if is_local && intent == Intent::Write {
+            world.calls.own_table(world.calls.frames.len().checked_sub(1)?);
+        }
+        let ((stem, index, hint), may_have_slot) = match places::index(place, slots, world) {
+            Some(index) => ((&place.stem, index, hint), place.may_have_slot),
             None => {
-                if !is_variable(place) {
-                    world.heap.objects.by_number(object)?;
-                }
-                let Lookup::Line(at) = keys::find(place, intent, slots, world)? else { return Some(None) };
-                let line = world.caches.keys.line(at)?;
-                (&line.key.stem, line.key.index, &line.hint, matches!(place.owner, Owner::Locals))
+                let Some(key) = keys::find(place, intent, slots, world)? else { return Some(None) };
+                let key = &*world.caches.keys.latest.insert(key);
+                ((&key.stem, key.index, key.stem.hint()), is_local)
             }
         };
-        let table = match place.owner {
-            Owner::Globals => &mut world.heap.globals,
-            Owner::Locals => world.calls.tables.get_mut(world.calls.frames.last()?.table.index())?,
-            _ => &mut world.heap.objects.by_number_mut(object)?.fields,
+        let frame = world.calls.frames.last()?;
+        let table = match object {
+            Some(id) => &mut world.heap.objects.by_number_mut(id)?.fields,
+            None if is_local => world.calls.tables.get_mut(frame.table.index())?,
+            None => &mut world.heap.globals,
         };
-        Some(Some(CachedSlot { table, stem, index, hint, may_have_slot }))
+        let (frame, meter) = (may_have_slot.then_some(frame), &world.budget.meter);
+        Some(Some(CachedSlot { table, stem, index, hint, frame, meter }))
     }
 
-    /// Returns whether a missing entry means that the place has no value. Otherwise the value may be in a slot of the
-    /// frame, or in a global that the host has bound.
+    /// Returns the value to read, which is empty text if there is no entry. `cached` is `None` if no table can have one.
     #[inline(always)]
-    fn is_only_in_table(&self) -> bool {
-        !self.may_have_slot && !self.stem.names_a_builtin_field()
+    pub(super) fn read(cached: Option<Self>, convert: Convert) -> Option<&'w Value> {
+        const EMPTY: &Value = &Value::EMPTY;
+        if let Some(CachedSlot { table, stem, index, hint, frame, .. }) = cached {
+            match table.at(stem, index, hint) {
+                Some(value) => return Some(value),
+                None if !is_only_in_table(stem, index, frame) => return None,
+                None => {}
+            }
+        }
+        (convert != Convert::Existing).then_some(EMPTY)
+    }
+
+    /// Updates the value in place. A new entry starts as empty text. `how` must not leave a field empty.
+    #[inline(always)]
+    pub(super) fn change(self, how: impl Fn(&mut Value)) -> Option<()> {
+        if let Some(old) = self.table.at_mut(self.stem, self.index, self.hint) {
+            how(old);
+        } else if is_only_in_table(self.stem, self.index, self.frame) && !self.stem.is_provisional() {
+            let mut new = Value::EMPTY;
+            how(&mut new);
+            self.table.put(self.stem, self.index, self.hint, new);
+            self.meter.charge_memory(ENTRY_BYTES);
+        } else {
+            return None;
+        }
+        Some(())
+    }
+
+    /// Removes a field, as assigning empty text does.
+    #[inline(always)]
+    pub(super) fn remove(self) -> Option<()> {
+        (!self.stem.is_provisional()).then(|| self.table.remove(&Key { stem: self.stem.clone(), index: self.index }))
     }
 }
 
+/// Returns whether a missing entry means that the place has no value. Otherwise the value may be in a slot of the
+/// frame, or in a global that the host has bound.
 #[inline(always)]
-fn is_variable(place: &Place) -> bool {
-    matches!(place.owner, Owner::Globals | Owner::Locals)
+fn is_only_in_table(stem: &Name, index: Index, frame: Option<&Frame>) -> bool {
+    !stem.is_bound() && frame.is_none_or(|frame| frame.code.locals.slot(&Key { stem: stem.clone(), index }).is_none())
 }
 
 /// Returns the value of a place, if it has one.
@@ -85,15 +125,8 @@ pub(super) fn value_mut<'w>(place: &'w Place, slots: &[Value], world: &'w mut Wo
 /// Reads a place into `dst`.
 #[inline(always)]
 pub(super) fn get(site: Site, dst: Slot, convert: Convert, slots: &mut [Value], world: &mut World) -> Option<()> {
-    const EMPTY: &Value = &Value::EMPTY;
     let rules = &world.rules.numbers;
-    let cached = CachedSlot::of(site, Intent::Read, slots, world)?;
-    let value = match cached.as_ref().and_then(|cached| cached.table.at(cached.stem, cached.index, cached.hint)) {
-        Some(value) => value,
-        None if convert == Convert::Existing => return None,
-        None if cached.as_ref().is_none_or(CachedSlot::is_only_in_table) => EMPTY,
-        None => return None,
-    };
+    let value = CachedSlot::read(CachedSlot::of(site, Intent::Read, slots, world)?, convert)?;
     convert.store(value, &mut slots[dst], rules);
     Some(())
 }
@@ -102,27 +135,19 @@ pub(super) fn get(site: Site, dst: Slot, convert: Convert, slots: &mut [Value], 
 #[inline(always)]
 pub(super) fn set(site: Site, value: &Value, convert: Convert, slots: &[Value], world: &mut World) -> Option<()> {
     let rules = &world.rules.numbers;
-    // Empty text removes a field, and a missing variable may not be copied. Both are left to the slow path.
-    if value.is_empty() && (!is_variable(site.0) || convert == Convert::Existing && !value.is_set()) {
+    // A missing variable may not be copied, which is left to the slow path.
+    if convert == Convert::Existing && !value.is_set() {
         return None;
     }
-    change(site, slots, world, |old| convert.store(value, old, rules))
+    let cached = CachedSlot::of(site, Intent::Write, slots, world)??;
+    match site.0.owner {
+        Owner::Object(_) | Owner::Named(_) if value.is_empty() => cached.remove(),
+        _ => cached.change(|old| convert.store(value, old, rules)),
+    }
 }
 
-/// Updates the value of a place in place. A new entry starts as empty text. `how` must not leave a field empty.
+/// Updates the value of a place in place, as [`CachedSlot::change`] does.
 #[inline(always)]
 pub(super) fn change(site: Site, slots: &[Value], world: &mut World, how: impl Fn(&mut Value)) -> Option<()> {
-    let has_table = !matches!(site.0.owner, Owner::Locals) || world.calls.frames.last()?.table != TableId::NONE;
-    let cached = CachedSlot::of(site, Intent::Write, slots, world)??;
-    if let Some(old) = cached.table.at_mut(cached.stem, cached.index, cached.hint) {
-        how(old);
-    } else if has_table && cached.is_only_in_table() && !cached.stem.is_provisional() {
-        let mut new = Value::EMPTY;
-        how(&mut new);
-        cached.table.put(cached.stem, cached.index, cached.hint, new);
-        world.meter().charge_memory(ENTRY_BYTES);
-    } else {
-        return None;
-    }
-    Some(())
+    CachedSlot::of(site, Intent::Write, slots, world)??.change(how)
 }

@@ -7,13 +7,12 @@ use super::{HostFailure, Interpreter};
 use crate::bytecode::{CallSite, Callee, Code, Convert};
 use crate::diagnostic::abbreviated;
 use crate::runtime::{
-    Arity, CalleeKind, CodeBlock, Env, Frame, Function, HostFunction, ParentStart, Receiver, Signature, Stack, World,
-    id_value,
+    Arity, CodeBlock, Env, Frame, Function, HostFunction, ParentStart, Receiver, Signature, Stack, World, id_value,
 };
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
 /// Unsetting this many locals costs one step.
-const LOCALS_PER_STEP: u64 = 32;
+pub(super) const LOCALS_PER_STEP: u32 = 32;
 
 /// A call whose arguments are on the stack.
 #[derive(Clone, Copy)]
@@ -57,7 +56,7 @@ pub(super) fn clear_locals(slots: &mut [Value], code: &Code, arguments: usize) {
 
 /// Rounds wide integer arguments through a 32-bit float, as Torque3D 3 does. That engine also garbles a negative
 /// integer, but here a negative integer stays negative.
-#[inline(never)]
+#[inline]
 pub(super) fn narrow_ints(slots: &mut [Value], count: u32) {
     for argument in slots.iter_mut().take(count as usize) {
         if let Value::Wide(wide) = *argument {
@@ -88,8 +87,8 @@ impl World {
 }
 
 impl Interpreter {
-    /// Runs the call at `pc`, with a full lookup.
-    pub(super) fn call_site(&mut self, site: &CallSite, code: &CodeBlock, pc: usize, base: usize) -> Result<()> {
+    /// Runs a call, with a full lookup.
+    pub(super) fn call_site(&mut self, site: &CallSite, code: &CodeBlock, base: usize) -> Result<()> {
         let world = &mut self.world;
         let mut call = Invocation {
             this: None,
@@ -121,7 +120,6 @@ impl Interpreter {
         };
         let Some(function) = found else { return self.call_missing(missing, site.name.text(), call) };
         let callee = &world.definitions.namespaces.definition(function).function;
-        code.feedback(pc).callee.set(Some(CalleeKind::of(callee)));
         if site.narrows_ints && matches!(callee, Function::Script(_)) {
             narrow_ints(&mut self.stack[call.base..], site.count);
         }
@@ -136,7 +134,7 @@ impl Interpreter {
                 if self.world.calls.tracing {
                     self.world.trace_entry(&self.stack[call.base..call.base + call.count]);
                 }
-                self.world.meter().charge(u64::from(code.local_count) / LOCALS_PER_STEP);
+                self.world.meter().charge((code.local_count / LOCALS_PER_STEP).into());
                 clear_locals(&mut self.stack[call.base..], &code, call.count);
                 return Ok(());
             }
@@ -188,9 +186,9 @@ impl Interpreter {
             self.world.trace_return(&result);
         }
         if let Some(frame) = self.world.calls.frames.last() {
-            self.stack[frame.result] = frame.convert.apply_owned(result, &self.world.rules.numbers);
+            self.stack[frame.result] = frame.convert_result(result, &self.world.rules.numbers);
         }
-        self.world.calls.pop_frame();
+        self.world.pop_frame();
     }
 
     /// Stores a native function's result, or starts the task that the function has left pending.

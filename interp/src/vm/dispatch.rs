@@ -4,9 +4,8 @@
 use tscript_sim::{Exceeded, Value};
 
 use super::Interpreter;
-use super::threaded::{Exit, MAX_NESTED_CALLS, Machine, WINDOW};
+use super::threaded::{self, Exit};
 use crate::bytecode::{Convert, Op};
-use crate::runtime::Stack;
 use crate::{Mode, Result};
 
 /// Threaded code stops only at a jump or a call, so the baseline interpreter runs any budget smaller than this.
@@ -62,24 +61,12 @@ impl Interpreter {
     fn run_threaded(&mut self, steps: u64) -> Result<()> {
         (self.world.budget.checkpoint, self.world.budget.fuel) = (self.world.meter().steps() + steps, steps as isize);
         let exit = loop {
-            let Interpreter { world, stack, builtins, .. } = self;
-            let Some(frame) = world.calls.frames.last() else { return Ok(()) };
-            let (code, base, pc) = (frame.code.clone(), frame.base, frame.pc);
-            let (lower_stack, slots) = stack.split_at_mut(base);
-            world.budget.fuel += pc as isize;
-            if slots.len() < WINDOW {
-                break Exit::Dispatcher(pc);
-            }
-            world.budget.frame_ceiling = world.budget.limits.frames.min(world.calls.frames.len() + MAX_NESTED_CALLS);
-            match Machine::new(world, Stack::of(lower_stack), builtins).run(&code, pc, slots) {
-                Exit::Returned => {
-                    let result = std::mem::take(&mut slots[0]);
-                    self.leave(result);
-                    if self.world.calls.frames.last().is_some_and(|frame| !frame.is_script()) {
-                        break Exit::Returned;
-                    }
-                }
-                exit => break exit,
+            let exit = threaded::run(&mut self.world, &mut self.stack, &self.builtins);
+            let (Exit::Returned, Some(frame)) = (exit, self.world.calls.frames.last()) else { break exit };
+            let result = std::mem::take(&mut self.stack[frame.base]);
+            self.leave(result);
+            if self.world.calls.frames.last().is_none_or(|frame| !frame.is_script()) {
+                break exit;
             }
         };
         if let Exit::Baseline(pc) | Exit::Host(pc) | Exit::Dispatcher(pc) = exit {
@@ -96,15 +83,14 @@ impl Interpreter {
         }
     }
 
-    /// Does the work for which threaded code has exited: raises its error, starts its pending task, or grows the stack
-    /// for a new frame.
+    /// Does the work for which threaded code has exited: raises its error, or starts its pending task.
     fn handle_dispatcher_exit(&mut self) -> Result<()> {
         if let Some(error) = self.world.calls.failure.take() {
             return Err(error);
         }
         let Some(frame) = self.world.calls.frames.last() else { return Ok(()) };
         if self.world.calls.pending_task.is_none() {
-            return self.grow_stack(frame.base + WINDOW.max(frame.code.slot_count as usize));
+            return Ok(());
         }
         let (dst, convert) = match &frame.code.ops[frame.pc as usize - 1] {
             Op::Call { site } => (site.dst, site.convert),

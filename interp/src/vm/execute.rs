@@ -47,7 +47,7 @@ pub(super) fn execute_in_frame(
 ) -> Result<Flow> {
     let hint = || &code.feedback(pc).hint;
     let rules = &world.rules.numbers;
-    let reader = Reader::new(code, rules);
+    let reader = Reader::new(code.local_count, rules);
     match code.ops[pc] {
         Op::Load { dst, ref value } => slots[dst] = value.clone(),
         Op::Move { convert: Convert::Existing, dst, src } if !slots[src].is_set() => keep(code, dst, slots),
@@ -162,7 +162,7 @@ impl Interpreter {
         frame.pc += 1;
         self.world.meter().charge(1);
         match code.ops[pc] {
-            Op::Call { ref site } => self.call_site(site, &code, pc, base)?,
+            Op::Call { ref site } => self.call_site(site, &code, base)?,
             Op::Return { convert, ref src } => {
                 self.leave(convert.apply(src.get(&self.stack[base..]), &self.world.rules.numbers))
             }

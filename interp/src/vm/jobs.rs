@@ -119,7 +119,7 @@ impl Interpreter {
         }
         while let Some(frame) = self.world.calls.frames.get(job.first_frame..).and_then(<[_]>::last) {
             let running = if frame.is_script() { None } else { self.tasks.pop() };
-            self.world.calls.pop_frame();
+            self.world.pop_frame();
             if let Some(mut running) = running {
                 running.task.abandon(&mut self.world);
             }

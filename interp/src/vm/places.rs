@@ -14,7 +14,7 @@ use crate::runtime::{Subject, World, numeric_id};
 /// Returns the index part of a place's key, if that is known without building the name.
 #[inline(always)]
 pub(super) fn index(place: &Place, slots: &[Value], world: &World) -> Option<Index> {
-    let whole = |slot| Value::small_whole(&slots[slot], world.rules.numbers.precision);
+    let whole = |slot| Value::as_index(&slots[slot], &world.rules.numbers);
     match place.shape {
         Shape::Fixed(index) => Some(index),
         Shape::One(slot) => Some(Index::One(whole(slot)?)),

@@ -2,7 +2,7 @@
 
 use tscript_sim::{NumberRules, Value};
 
-use crate::bytecode::{Arithmetic, BitOperator, Code, Convert, Operand, result_int, variable_float, variable_int};
+use crate::bytecode::{Arithmetic, BitOperator, Convert, Operand, result_int, variable_float, variable_int};
 
 /// Reads operands as numbers. A local is converted by the engine's rules for variables, and any other operand by the
 /// rules for results.
@@ -14,8 +14,8 @@ pub(super) struct Reader {
 
 impl Reader {
     #[inline(always)]
-    pub(super) fn new(code: &Code, rules: &'static NumberRules) -> Reader {
-        Reader { local_count: code.local_count, rules }
+    pub(super) fn new(local_count: u32, rules: &'static NumberRules) -> Reader {
+        Reader { local_count, rules }
     }
 
     #[inline(always)]
@@ -27,6 +27,7 @@ impl Reader {
     pub(super) fn float(self, operand: &Operand, slots: &[Value]) -> f64 {
         match operand.get(slots) {
             &Value::Number { float, .. } => float,
+            value if value.is_empty() => 0.0,
             value if self.is_local(operand) => variable_float(value, self.rules),
             value => value.to_float(self.rules),
         }

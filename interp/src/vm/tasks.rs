@@ -1,6 +1,5 @@
 //! Running a task as a frame.
 
-use tscript_engines::Callbacks;
 use tscript_sim::{FunctionId, ObjectId, Value};
 
 use super::Interpreter;
@@ -83,8 +82,7 @@ impl Interpreter {
     /// Calls `onAdd` or `onRemove` for the task whose frame starts at `base`.
     #[inline(always)]
     fn notify(&mut self, function: FunctionId, id: ObjectId, base: usize) -> Result<()> {
-        // Torque3D passes the id twice.
-        let count = if self.world.rules.objects.callbacks == Callbacks::ScriptClasses { 2 } else { 1 };
+        let count = self.world.arguments_of_lifecycle_callback();
         let call = Invocation { this: Some(id), ..Invocation::of_task(base, count) };
         self.grow_stack(call.base + count)?;
         self.stack[call.base..call.base + count].iter_mut().for_each(|argument| *argument = id_value(id));

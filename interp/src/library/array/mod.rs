@@ -51,13 +51,9 @@ fn classes(lib: &mut Library) {
         storage: Storage::Keyed(add_by_field),
         converter: None,
     };
-    world.definitions.classes[array_object].fields.insert(key.clone(), Rc::new(field));
-    world.definitions.classes[array_object].attach_data(move || {
-        // Marking a name slows down every field with that name, and `key` is a common one. So the name is marked only
-        // when the first ArrayObject is created.
-        key.mark_builtin_field();
-        Pairs::default()
-    });
+    key.mark_builtin_field();
+    world.definitions.classes[array_object].fields.insert(key, Rc::new(field));
+    world.definitions.classes[array_object].attach_data(Pairs::default);
     world.definitions.classes[array].attach_data(Pairs::default);
     world.definitions.classes[array].attach_data(|| InternsText);
 }

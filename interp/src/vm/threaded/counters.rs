@@ -1,151 +1,129 @@
-//! Handlers for `%i++` and `%i += step`. If the next instruction is a loop's test of that counter, the two are fused
-//! into one superinstruction.
+//! Handlers for `%i++`, `%i--` and `%i += step`. If the next instruction is a loop's test of that counter, the two are
+//! fused into one superinstruction.
 
 use tscript_sim::{Form, Number, Value, number};
 
-use super::window::{Reg, Source, Window, put};
-use super::{Exit, Handler, JumpOffset, Rules};
-use crate::bytecode::Operand::{Constant, Slot};
-use crate::bytecode::{self, Arithmetic, Comparison, Convert, Op};
+use super::numbers::any_arithmetic;
+use super::operands::{Constant, float, put, unlikely};
+use super::{Handler, Next, Run, handler, jump, restart, specialise, step};
+use crate::bytecode::{Arithmetic, Comparison, Convert, Op, Operand};
+use crate::runtime::World;
 
-pub(super) fn handler(op: &Op, next: &Op, pc: usize, rules: Rules) -> Option<Handler> {
-    let &Op::Arithmetic {
-        operator,
-        convert: convert @ (Convert::Keep | Convert::Variable),
-        dst,
-        left: Slot(left),
-        ref right,
-    } = op
-    else {
+/// How a counter changes.
+#[derive(Clone, Copy)]
+enum Change {
+    Increment,
+    Decrement,
+    AddConstant,
+    AddSlot,
+}
+
+/// The test that continues a loop. `NotLess` and `NotLessEqual` are `>=` and `>` in an engine where they hold for a NaN.
+#[derive(Clone, Copy)]
+enum Test {
+    Less,
+    LessEqual,
+    NotLess,
+    NotLessEqual,
+}
+
+pub(super) fn select(this: &Handler, next: &Op) -> Option<Run> {
+    let Op::Arithmetic { operator, convert: Convert::Keep | Convert::Variable, ref right, .. } = *this.op else {
         return None;
     };
-    let counter = Counter { slot: Reg::of(Some(dst).filter(|&dst| dst == left)?), convert };
-    let test = Test { op: next, counter: dst, pc, rules };
-    match (operator, right) {
-        (Arithmetic::Add, Constant(step)) if step.to_float(rules) == 1.0 => {
-            let increment = move |slots: &mut Window| counter.increment(&mut slots[counter.slot]);
-            Some(
-                test.fuse(increment)
-                    .unwrap_or_else(|| Handler::from_action(move |slots, _| increment(slots).map(drop))),
-            )
-        }
-        (Arithmetic::Add, &Slot(step)) => test.fuse(counter.adding(Reg::of(step))),
-        (Arithmetic::Add, Constant(step)) => test.fuse(counter.adding(step.to_float(rules))),
-        (Arithmetic::Subtract, Constant(step)) => test.fuse(counter.adding(-step.to_float(rules))),
-        _ => None,
-    }
-}
-
-/// The instruction that follows a counter's update, which may be the test of a loop.
-struct Test<'o> {
-    op: &'o Op,
-    counter: bytecode::Slot,
-    /// The index of the instruction that updates the counter.
-    pc: usize,
-    rules: Rules,
-}
-
-/// A closure that updates a counter and returns its new value.
-trait Change: Fn(&mut Window) -> Option<f64> + 'static {}
-
-impl<F: Fn(&mut Window) -> Option<f64> + 'static> Change for F {}
-
-impl Test<'_> {
-    /// Builds the fused handler, if this instruction compares the counter with a limit.
-    fn fuse(&self, change: impl Change) -> Option<Handler> {
-        let &Op::Compare { comparison, when, target, ref left, ref right } = self.op else { return None };
-        let is_counter = |operand| matches!(operand, &Slot(slot) if slot == self.counter);
-        let (limit, counter_is_left) = match (is_counter(left), is_counter(right)) {
-            (true, false) => (right, true),
-            (false, true) => (left, false),
-            _ => return None,
-        };
-        let offset = JumpOffset::new(self.pc + 1, target);
-        match limit {
-            &Slot(limit) => by_comparison(change, offset, Reg::of(limit), (comparison, when), counter_is_left),
-            Constant(limit) => {
-                by_comparison(change, offset, limit.to_float(self.rules), (comparison, when), counter_is_left)
-            }
-        }
-    }
-}
-
-fn by_comparison(
-    change: impl Change,
-    offset: JumpOffset,
-    limit: impl Source<f64>,
-    (comparison, when): (Comparison, bool),
-    counter_is_left: bool,
-) -> Option<Handler> {
-    let (less, at_most) = (|a, b| Comparison::Less.of_floats(a, b), |a, b| Comparison::LessEqual.of_floats(a, b));
-    Some(match (comparison, when, counter_is_left) {
-        (Comparison::Less, true, true) => loop_handler(change, offset, limit, less),
-        (Comparison::LessEqual, true, true) => loop_handler(change, offset, limit, at_most),
-        (Comparison::Less, true, false) => loop_handler(change, offset, limit, move |count, limit| less(limit, count)),
-        (Comparison::LessEqual, true, false) => {
-            loop_handler(change, offset, limit, move |count, limit| at_most(limit, count))
-        }
-        // These two are `<` and `<=` in an engine where they hold for a NaN.
-        (Comparison::LessEqual, false, false) => {
-            loop_handler(change, offset, limit, move |count, limit| !at_most(limit, count))
-        }
-        (Comparison::Less, false, false) => {
-            loop_handler(change, offset, limit, move |count, limit| !less(limit, count))
-        }
+    let change = match (operator, right) {
+        _ if this.left != this.dst || this.dst.0 >= this.local_count => return None,
+        (Arithmetic::Add, Operand::Constant(_)) if this.float == 1.0 => Change::Increment,
+        (Arithmetic::Subtract, Operand::Constant(_)) if this.float == 1.0 => Change::Decrement,
+        (Arithmetic::Add, Operand::Constant(_)) => Change::AddConstant,
+        (Arithmetic::Add, Operand::Slot(_)) => Change::AddSlot,
         _ => return None,
+    };
+    fuse(change, next).or_else(|| {
+        specialise!(
+            CHANGE: Change = change, [Increment, Decrement] =>
+            Some(handler!(step(any_arithmetic, |this, slots, _| CHANGE.apply(this, slots)))),
+            else None
+        )
     })
 }
 
-fn loop_handler(
-    change: impl Change,
-    offset: JumpOffset,
-    limit: impl Source<f64>,
-    continues: impl Fn(f64, f64) -> bool + 'static,
-) -> Handler {
-    Handler::new(move |pc, slots, machine| {
-        if let Some(window) = slots.first_chunk_mut()
-            && let Some(limit) = limit.read(window)
-            && let Some(count) = change(window)
-        {
-            return if continues(count, limit) {
-                offset.take(pc + 1, slots, machine)
-            } else {
-                machine.go_to(pc + 2, slots)
-            };
-        }
-        Exit::SlowPath(pc as u32)
-    })
+/// Selects the fused function, if the next instruction is the test of a loop.
+fn fuse(change: Change, next: &Op) -> Option<Run> {
+    let Op::Compare { comparison, when, ref left, ref right, .. } = *next else { return None };
+    let test = match (comparison, when) {
+        (Comparison::Less, true) => Test::Less,
+        (Comparison::LessEqual, true) => Test::LessEqual,
+        (Comparison::Less, false) => Test::NotLess,
+        (Comparison::LessEqual, false) => Test::NotLessEqual,
+        _ => return None,
+    };
+    Some(specialise!(
+        CHANGE: Change = change, [Increment, Decrement, AddConstant, AddSlot] => specialise!(
+        TEST: Test = test, [Less, LessEqual, NotLess, NotLessEqual] => specialise!(
+        CONSTANT: Constant = Constant::among(left, right)?, [Neither, Left, Right] =>
+        handler!(count_and_test(CHANGE, TEST, CONSTANT))
+    ))))
 }
 
-#[derive(Clone, Copy)]
-struct Counter {
-    slot: Reg,
-    convert: Convert,
-}
-
-impl Counter {
-    fn adding(self, step: impl Source<f64>) -> impl Change {
-        move |slots: &mut Window| {
-            let old: f64 = self.slot.read(slots)?;
-            let sum = self.convert.narrow(old + step.read(slots)?);
-            put(&mut slots[self.slot], || Value::from_float(sum)).and(Some(sum))
-        }
+#[inline(always)]
+fn count_and_test(
+    sequence: &[Handler],
+    slots: &mut [Value],
+    world: &mut World,
+    change: Change,
+    test: Test,
+    constant: Constant,
+) -> Next {
+    let [counter, comparison, next, ..] = sequence else { return restart(sequence) };
+    if change.apply(counter, slots).is_none() {
+        return any_arithmetic(sequence, slots, world);
     }
+    let Some((left, right)) = constant.floats(comparison, slots) else {
+        return comparison.run.get()(&sequence[1..], slots, world);
+    };
+    let continues = match test {
+        Test::Less => Comparison::Less.of_floats(left, right),
+        Test::LessEqual => Comparison::LessEqual.of_floats(left, right),
+        Test::NotLess => !Comparison::Less.of_floats(left, right),
+        Test::NotLessEqual => !Comparison::LessEqual.of_floats(left, right),
+    };
+    if continues {
+        jump(comparison, &sequence[2..], slots, world)
+    } else {
+        next.run.get()(&sequence[2..], slots, world)
+    }
+}
 
-    /// Adds 1, and returns the sum. A small whole counter is stored as an integer, which scripts cannot tell from the
-    /// float and which is faster to index with.
+impl Change {
+    /// Changes the counter. A small whole counter that goes up or down by 1 is stored as an integer, which scripts cannot
+    /// tell from the float and which is faster to index with.
     #[inline(always)]
-    fn increment(self, counter: &mut Value) -> Option<f64> {
+    fn apply(self, this: &Handler, slots: &mut [Value]) -> Option<()> {
         const PRINTS_IN_FULL: u32 = 999_999;
+        let step = match self {
+            Change::Increment => 1,
+            Change::Decrement => -1,
+            Change::AddConstant => return add(this, this.float, slots),
+            Change::AddSlot => return add(this, float(slots, this.right)?, slots),
+        };
+        let counter = slots.get_mut(this.dst.index())?;
         let Value::Number { form, int, float, .. } = counter else { return None };
-        if *form == Form::Int && (*int as u32) < PRINTS_IN_FULL {
-            *int += 1;
+        // The integer -1 may read as unsigned, so the old value must be in range too.
+        if *form == Form::Int && (int.wrapping_add(step.min(0)) as u32) < PRINTS_IN_FULL {
+            *int += step;
             *float = f64::from(*int);
-            return Some(*float);
+            return Some(());
         }
-        let sum = self.convert.narrow(*float + 1.0);
+        unlikely();
+        let sum = this.convert.narrow(*float + f64::from(step));
         let whole = number::exact_int(sum).filter(|&whole| whole as u32 <= PRINTS_IN_FULL);
-        put(counter, || whole.map_or(Number::float(sum), Number::int).into())?;
-        Some(sum)
+        put(counter, || whole.map_or(Number::float(sum), Number::int).into())
     }
+}
+
+#[inline(always)]
+fn add(this: &Handler, step: f64, slots: &mut [Value]) -> Option<()> {
+    let sum = this.convert.narrow(float(slots, this.dst)? + step);
+    put(slots.get_mut(this.dst.index())?, || Value::from_float(sum))
 }

@@ -1,57 +1,63 @@
 //! Handlers for concatenation.
 
-use std::rc::Rc;
+use tscript_sim::{NumberRules, Value};
 
-use tscript_sim::Value;
-
-use super::window::{Reg, put};
-use super::{Handler, Rules, within_limits};
-use crate::bytecode::{Join, Operand, Slot};
+use super::decode::CONSTANT;
+use super::operands::put_at;
+use super::{Handler, Next, Run, handler, slow_path, step, within_limits};
+use crate::bytecode::{Join, Op, Operand, Slot};
+use crate::runtime::World;
 use crate::vm::text::{self, MAX_FORMATTED_BYTES};
 
-pub(super) fn handler(dst: Slot, join: &Rc<Join>, rules: Rules) -> Handler {
-    let (words, join) = (three_words(join, rules), join.clone());
-    let generic = Handler::from_action(move |slots, world| text::join_short(&join, dst, slots, within_limits(world)?));
-    let Some(words) = words else { return generic };
-    // `%x SPC %y SPC %z` becomes a lazily formatted vector.
-    let dst = Reg::of(dst);
-    generic.with_fast_path(move |slots, world| {
-        let component = |word| match word {
-            Word::Slot(slot) => slots[slot].as_component(rules.precision),
-            Word::Constant(component) => Some(component),
+pub(super) fn select(this: &mut Handler, join: &Join, rules: &NumberRules) -> Run {
+    let Some([x, y, z]) = three_words(join, rules) else { return any_join };
+    // `%x SPC %y SPC %z` becomes a lazily formatted vector. The handler's constant is a vector of the constant words.
+    let constant =
+        |word: &Operand| if let Operand::Constant(word) = word { word.as_component(rules.precision) } else { None };
+    this.constant = Value::Vector([&x, &y, &z].map(|word| constant(word).unwrap_or_default()));
+    [this.left, this.right, this.object] =
+        [x, y, z].map(|word| if let Operand::Slot(slot) = word { slot } else { CONSTANT });
+    handler!(step(any_join, |this, slots, world| {
+        let Value::Vector([x, y, z]) = this.constant else { return None };
+        let component = |slot: Slot, constant| match slots.get(slot.index()) {
+            Some(word) => word.as_component(world.rules.numbers.precision),
+            None => Some(constant),
         };
-        let vector = [component(words[0])?, component(words[1])?, component(words[2])?];
+        let vector = [component(this.left, x)?, component(this.right, y)?, component(this.object, z)?];
         // Whole numbers are quick to format, and three of them are as likely to be a key as a position.
         if vector.iter().all(|&part| part == part as i32 as f32)
             || world.budget.limits.string_bytes < MAX_FORMATTED_BYTES
         {
             return None;
         }
-        put(&mut slots[dst], || Value::Vector(vector))
+        put_at(slots, this.dst, || Value::Vector(vector))
+    }))
+}
+
+#[inline(never)]
+fn any_join(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
+    step(sequence, slots, world, slow_path, |this, slots, world| {
+        let Op::Join { dst, ref join } = *this.op else { return None };
+        text::join_short(join, dst, slots, within_limits(world)?)
     })
 }
 
-/// One of the three words of a concatenation that may be a vector.
-#[derive(Clone, Copy)]
-enum Word {
-    Slot(Reg),
-    Constant(f32),
-}
-
 /// Returns the words of a concatenation that has exactly three, each of them a slot or a constant number.
-fn three_words(join: &Join, rules: Rules) -> Option<[Word; 3]> {
+fn three_words(join: &Join, rules: &NumberRules) -> Option<[Operand; 3]> {
     let mut words = vec![None];
-    let fill = |words: &mut Vec<Option<Word>>, word| words.last_mut()?.replace(word).is_none().then_some(());
+    let fill = |words: &mut Vec<Option<Operand>>, word| words.last_mut()?.replace(word).is_none().then_some(());
     for part in &join.parts {
         match part {
-            Operand::Slot(slot) => fill(&mut words, Word::Slot(Reg::of(*slot)))?,
+            Operand::Slot(_) => fill(&mut words, part.clone())?,
             Operand::Constant(constant) => {
                 for (at, piece) in constant.to_text(rules).splitn(4, |&byte| byte == b' ').enumerate() {
                     if at > 0 {
                         words.push(None);
                     }
                     if !piece.is_empty() {
-                        fill(&mut words, Word::Constant(Value::recognize(piece).as_component(rules.precision)?))?;
+                        let word =
+                            Some(Value::recognize(piece)).filter(|word| word.as_component(rules.precision).is_some());
+                        fill(&mut words, Operand::Constant(word?))?;
                     }
                 }
             }

@@ -2,109 +2,73 @@
 
 use tscript_sim::{NumberRules, Value};
 
-use super::window::{Reg, Source};
-use super::{Handler, JumpOffset, Rules, within_limits};
-use crate::bytecode::Operand::{Constant, Slot};
-use crate::bytecode::{Comparison, Op};
-use crate::runtime::numeric_id;
-use crate::vm::foreach;
+use super::integers::natural;
+use super::operands::{Constant, float, unlikely};
+use super::{Handler, Next, Run, branch, handler, slow_path, specialise, within_limits};
+use crate::bytecode::{Comparison, Op, Operand};
+use crate::runtime::{World, numeric_id};
+use crate::vm::reader::Reader;
+use crate::vm::{foreach, text};
 
-pub(super) fn handler(op: &Op, pc: usize, rules: Rules) -> Option<Handler> {
+pub(super) fn select(op: &Op) -> Option<Run> {
     Some(match *op {
-        Op::Jump { target } => Handler::branch(true, JumpOffset::new(pc, target), |_, _| Some(true)),
-        Op::JumpFloat { when, src, target } => is_not_zero::<f64>(when, JumpOffset::new(pc, target), Reg::of(src)),
-        Op::JumpInt { when, src, target } => is_not_zero::<i64>(when, JumpOffset::new(pc, target), Reg::of(src)),
-        Op::JumpBool { when, src, target } => {
-            let src = Reg::of(src);
-            Handler::branch(when, JumpOffset::new(pc, target), move |slots, _| match slots[src] {
-                Value::Number { float, .. } => Some(float != 0.0),
-                ref other => other.is_empty().then_some(false),
-            })
+        Op::Jump { .. } => handler!(branch(slow_path, |_, _, _| Some(true))),
+        Op::JumpFloat { when, .. } | Op::JumpBool { when, .. } => {
+            specialise!(WHEN = when => handler!(branch(any_test, |this, slots, _| {
+                let is_true = float(slots, this.left).map(|float| float != 0.0);
+                Some(is_true.or_else(|| false_if_empty(this, slots))? == WHEN)
+            })))
         }
-        Op::JumpSet { when, src, target } => {
-            let src = Reg::of(src);
-            Handler::branch(when, JumpOffset::new(pc, target), move |slots, _| Some(slots[src].is_set()))
+        Op::JumpInt { when, .. } => specialise!(WHEN = when => handler!(branch(any_test, |this, slots, _| {
+            let is_true = natural(slots, this.left).map(|int| int != 0);
+            Some(is_true.or_else(|| false_if_empty(this, slots))? == WHEN)
+        }))),
+        Op::JumpSet { when, .. } => specialise!(WHEN = when => handler!(branch(slow_path, |this, slots, _| {
+            Some(slots.get(this.left.index())?.is_set() == WHEN)
+        }))),
+        Op::JumpObject { when, .. } => specialise!(WHEN = when => handler!(branch(slow_path, |this, slots, world| {
+            world.heap.objects.probe(numeric_id(slots.get(this.left.index())?)?).map(|_| WHEN)
+        }))),
+        Op::Compare { comparison: Comparison::Same, when, ref left, ref right, .. } => same_text(when, left, right)?,
+        Op::Compare { comparison, when, ref left, ref right, .. } => specialise!(
+            COMPARISON: Comparison = comparison, [Less, LessEqual, Equal, LessOrGreater] => specialise!(
+            CONSTANT: Constant = Constant::among(left, right)?, [Neither, Left, Right] => specialise!(
+            WHEN = when => handler!(branch(any_test, |this, slots, _| {
+                let (left, right) = CONSTANT.floats(this, slots)?;
+                Some(COMPARISON.of_floats(left, right) == WHEN)
+            })))),
+            else slow_path
+        ),
+        Op::NextMember { .. } => {
+            handler!(branch(slow_path, |this, slots, world| Some(foreach::next_member(
+                slots, this.left, this.dst, world
+            ))))
         }
-        Op::JumpObject { when, src, target } => {
-            let src = Reg::of(src);
-            Handler::branch(when, JumpOffset::new(pc, target), move |slots, world| {
-                world.heap.objects.probe(numeric_id(&slots[src])?).map(|_| true)
-            })
-        }
-        Op::Compare { comparison: Comparison::Same, when, target, ref left, ref right } => match (left, right) {
-            (&Slot(left), &Slot(right)) => {
-                let (left, right) = (Reg::of(left), Reg::of(right));
-                Handler::branch(when, JumpOffset::new(pc, target), move |slots, _| {
-                    same(&slots[left], &slots[right], rules)
-                })
-            }
-            (&Slot(slot), Constant(k)) | (Constant(k), &Slot(slot)) => {
-                same_as(when, JumpOffset::new(pc, target), Reg::of(slot), k.clone(), rules)
-            }
-            (Constant(_), Constant(_)) => return None,
-        },
-        Op::Compare { comparison, when, target, ref left, ref right } => match (left, right) {
-            (Slot(left), Slot(right)) => {
-                compare(when, JumpOffset::new(pc, target), comparison, Reg::of(*left), Reg::of(*right))
-            }
-            (Slot(left), Constant(right)) => {
-                compare(when, JumpOffset::new(pc, target), comparison, Reg::of(*left), right.to_float(rules))
-            }
-            (Constant(left), Slot(right)) => {
-                compare(when, JumpOffset::new(pc, target), comparison, left.to_float(rules), Reg::of(*right))
-            }
-            (Constant(_), Constant(_)) => return None,
-        },
-        Op::NextMember { dst, list, target } => {
-            Handler::branch(true, JumpOffset::new(pc, target), move |slots, world| {
-                Some(foreach::next_member(slots, list, dst, world))
-            })
-        }
-        Op::NextWord { dst, list, target } => {
-            Handler::branch(true, JumpOffset::new(pc, target), move |slots, world| {
-                Some(foreach::next_word(slots, list, dst, within_limits(world)?))
-            })
-        }
+        Op::NextWord { .. } => handler!(branch(slow_path, |this, slots, world| {
+            Some(foreach::next_word(slots, this.left, this.dst, within_limits(world)?))
+        })),
         _ => return None,
     })
 }
 
-fn is_not_zero<T: Default + PartialEq>(when: bool, offset: JumpOffset, src: Reg) -> Handler
-where
-    Reg: Source<T>,
-{
-    Handler::branch(when, offset, move |slots, _| match src.read(slots) {
-        Some(number) => Some(number != T::default()),
-        None => slots[src].is_empty().then_some(false),
+#[inline(always)]
+fn false_if_empty(this: &Handler, slots: &[Value]) -> Option<bool> {
+    slots.get(this.left.index())?.is_empty().then_some(false)
+}
+
+/// Selects the function for `$=` or `!$=`.
+fn same_text(when: bool, left: &Operand, right: &Operand) -> Option<Run> {
+    Some(match (left, right) {
+        (Operand::Constant(_), Operand::Constant(_)) => return None,
+        (Operand::Slot(_), Operand::Constant(constant)) if constant.is_empty() => {
+            specialise!(WHEN = when => handler!(branch(slow_path, |this, slots, _| {
+                Some(slots.get(this.left.index())?.is_empty() == WHEN)
+            })))
+        }
+        _ => specialise!(WHEN = when => handler!(branch(any_test, |this, slots, world| {
+            Some(same(this.value(this.left, slots), this.value(this.right, slots), &world.rules.numbers)? == WHEN)
+        }))),
     })
-}
-
-fn compare(
-    when: bool,
-    offset: JumpOffset,
-    comparison: Comparison,
-    left: impl Source<f64>,
-    right: impl Source<f64>,
-) -> Handler {
-    match comparison {
-        Comparison::Less => Handler::branch(when, offset, move |slots, _| Some(left.read(slots)? < right.read(slots)?)),
-        Comparison::LessEqual => {
-            Handler::branch(when, offset, move |slots, _| Some(left.read(slots)? <= right.read(slots)?))
-        }
-        Comparison::LessOrGreater => Handler::branch(when, offset, move |slots, _| {
-            Some(Comparison::LessOrGreater.of_floats(left.read(slots)?, right.read(slots)?))
-        }),
-        Comparison::Equal | Comparison::Same => {
-            Handler::branch(when, offset, move |slots, _| Some(left.read(slots)? == right.read(slots)?))
-        }
-    }
-}
-
-fn same_as(when: bool, offset: JumpOffset, src: Reg, constant: Value, rules: Rules) -> Handler {
-    match constant {
-        _ if constant.is_empty() => Handler::branch(when, offset, move |slots, _| Some(slots[src].is_empty())),
-        _ => Handler::branch(when, offset, move |slots, _| same(&slots[src], &constant, rules)),
-    }
 }
 
 /// Evaluates `left $= right`. Returns `None` if that would need formatting or a comparison of long text.
@@ -113,8 +77,32 @@ fn same(left: &Value, right: &Value, rules: &NumberRules) -> Option<bool> {
     if let (Value::Short(left), Value::Short(right)) = (left, right) {
         return Some(left.eq_ignore_case(right));
     }
+    unlikely();
     match (left.existing_text(), right.existing_text()) {
         (Some(left), Some(right)) => (left.len() != right.len()).then_some(false),
-        _ => Some(left.small_whole(rules.precision)? == right.small_whole(rules.precision)?),
+        (None, None) => Some(left.small_whole(rules.precision)? == right.small_whole(rules.precision)?),
+        // The text of a number or a vector starts with a digit, a sign, `inf` or `nan`.
+        (Some(text), None) | (None, Some(text)) => {
+            (!matches!(text.first(), Some(b'0'..=b'9' | b'-' | b'i' | b'I' | b'n' | b'N'))).then_some(false)
+        }
     }
+}
+
+/// The generic function of every conditional jump that reads numbers or text.
+#[inline(never)]
+fn any_test(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
+    branch(sequence, slots, world, slow_path, |this, slots, world| {
+        let reader = Reader::new(this.local_count, &world.rules.numbers);
+        Some(match *this.op {
+            Op::Compare { comparison: Comparison::Same, when, ref left, ref right, .. } => {
+                text::same(left.get(slots), right.get(slots), within_limits(world)?) == when
+            }
+            Op::Compare { comparison, when, ref left, ref right, .. } => {
+                comparison.of_floats(reader.float(left, slots), reader.float(right, slots)) == when
+            }
+            Op::JumpFloat { when, src, .. } => (reader.float(&Operand::Slot(src), slots) != 0.0) == when,
+            Op::JumpInt { when, src, .. } => (reader.int(&Operand::Slot(src), slots) != 0) == when,
+            _ => return None,
+        })
+    })
 }

@@ -1,141 +1,68 @@
-//! Handlers for loads, moves, arithmetic and integer operators.
+//! Handlers for loads, moves and arithmetic.
 
-use tscript_sim::{Form, Number, Value, number};
+use tscript_sim::Value;
 
-use super::window::{Conversion, Existing, Reg, Source, copy, copy_within, put, with_conversion};
-use super::{Handler, Rules};
-use crate::bytecode::Operand::{Constant, Slot};
-use crate::bytecode::{Arithmetic, BitOperator, Convert, Op, result_int};
+use super::operands::{Constant, copy, copy_within, put_at};
+use super::{Handler, Next, Run, handler, slow_path, specialise, step};
+use crate::bytecode::{Arithmetic, Convert, Op};
+use crate::runtime::World;
 use crate::vm::reader::Reader;
 
-pub(super) fn handler(op: &Op, reader: Reader, rules: Rules) -> Option<Handler> {
+pub(super) fn select(op: &Op) -> Option<Run> {
     Some(match *op {
-        Op::Load { dst, ref value } => load(Reg::of(dst), value.clone(), rules),
-        Op::Move { convert: Convert::Existing, dst, src } => moving(Reg::of(dst), Reg::of(src), Existing, rules),
-        Op::Move { convert, dst, src } => {
-            let (dst, src) = (Reg::of(dst), Reg::of(src));
-            let generic = with_conversion!(convert => moving(dst, src, convert, rules));
-            if convert != Convert::Text {
-                return Some(generic);
-            }
-            // Most arguments are ids and small counts.
-            generic.with_fast_path(move |slots, _| match slots[src] {
-                Value::Number { form: Form::Int | Form::Digits, int, float, .. } if int as u32 <= Number::SMALL => {
-                    put(&mut slots[dst], || Value::Number { form: Form::Digits, exponent: 0, int, float })
-                }
-                _ => None,
-            })
-        }
-        Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
-            let (dst, operands) = (Reg::of(dst), [left.clone(), right.clone()]);
-            let generic = Handler::from_action(move |slots, _| {
-                slots[dst] = reader.arithmetic(operator, convert, operands.each_ref(), slots);
-                Some(())
-            });
-            let operation = Operation { dst, convert, rules, generic };
-            match (left, right) {
-                (Slot(left), Slot(right)) => operation.arithmetic(operator, Reg::of(*left), Reg::of(*right)),
-                (Slot(left), Constant(right)) => operation.arithmetic(operator, Reg::of(*left), right.to_float(rules)),
-                (Constant(left), Slot(right)) => operation.arithmetic(operator, left.to_float(rules), Reg::of(*right)),
-                (Constant(_), Constant(_)) => return None,
-            }
-        }
-        Op::Bits { operator, convert, dst, ref left, ref right } => {
-            let (dst, operands) = (Reg::of(dst), [left.clone(), right.clone()]);
-            let generic = Handler::from_action(move |slots, _| {
-                slots[dst] = reader.bits(operator, convert, operands.each_ref(), slots);
-                Some(())
-            });
-            let operation = Operation { dst, convert, rules, generic };
-            match (left, right) {
-                _ if convert > Convert::Text => operation.generic,
-                (Slot(left), Slot(right)) => operation.bits(operator, Reg::of(*left), Reg::of(*right)),
-                (Slot(left), Constant(right)) => operation.bits(operator, Reg::of(*left), result_int(right, rules)),
-                (Constant(left), Slot(right)) => operation.bits(operator, result_int(left, rules), Reg::of(*right)),
-                (Constant(_), Constant(_)) => return None,
-            }
-        }
+        Op::Load { .. } => handler!(step(any_load, |this, slots, world| {
+            copy(slots.get_mut(this.dst.index())?, &this.constant, Convert::Keep, &world.rules.numbers)
+        })),
+        Op::Move { convert, .. } => specialise!(
+            CONVERT: Convert = convert, [VariableFloat, Existing, Keep, Variable, Narrow, Text, VariableInt, Int] =>
+            handler!(step(any_move, |this, slots, world| {
+                copy_within(slots, this.dst.index(), this.left.index(), CONVERT, &world.rules.numbers)
+            })),
+            else any_move
+        ),
+        Op::Arithmetic { operator, convert, ref left, ref right, .. } => specialise!(
+            OPERATOR: Arithmetic = operator, [Add, Subtract, Multiply, Divide, Negate] => specialise!(
+            CONSTANT: Constant = Constant::among(left, right)?, [Neither, Left, Right] => specialise!(
+            CONVERT: Convert = convert.for_floats(), [Keep, Variable, Text] =>
+            handler!(step(any_arithmetic, |this, slots, world| {
+                let (left, right) = CONSTANT.floats(this, slots)?;
+                let number = CONVERT.float(OPERATOR.apply(left, right), &world.rules.numbers)?;
+                put_at(slots, this.dst, || number.into())
+            })),
+            else any_arithmetic
+        ))),
         _ => return None,
     })
 }
 
-fn moving(dst: Reg, src: Reg, convert: impl Conversion, rules: Rules) -> Handler {
-    Handler::from_action(move |slots, _| copy_within(slots, dst.index(), src.index(), convert.get(), rules))
+#[inline(never)]
+fn any_load(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
+    step(sequence, slots, world, slow_path, |this, slots, _| {
+        slots[this.dst] = this.constant.clone();
+        Some(())
+    })
 }
 
-fn load(dst: Reg, value: Value, rules: Rules) -> Handler {
-    match (value.number(), value) {
-        (Some(number), _) => Handler::from_action(move |slots, _| put(&mut slots[dst], || number.into())),
-        (_, Value::Short(text)) => Handler::from_action(move |slots, _| put(&mut slots[dst], || Value::Short(text))),
-        (_, value) => Handler::from_action(move |slots, _| copy(&mut slots[dst], &value, Convert::Keep, rules)),
-    }
-}
-
-/// What the handlers of an operator share: where and how the result is stored, and the fallback.
-struct Operation {
-    dst: Reg,
-    convert: Convert,
-    rules: Rules,
-    /// The generic handler, for operands of any type.
-    generic: Handler,
-}
-
-impl Operation {
-    fn arithmetic(self, operator: Arithmetic, left: impl Source<f64>, right: impl Source<f64>) -> Handler {
-        match operator {
-            Arithmetic::Add => self.float(left, right, |a, b| a + b),
-            Arithmetic::Subtract => self.float(left, right, |a, b| a - b),
-            Arithmetic::Multiply => self.float(left, right, |a, b| a * b),
-            Arithmetic::Divide => self.float(left, right, |a, b| a / b),
-            Arithmetic::Negate => self.float(left, right, |a, _| number::negate(a)),
+#[inline(never)]
+fn any_move(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
+    step(sequence, slots, world, slow_path, |this, slots, world| {
+        if this.convert == Convert::Existing && !slots[this.left].is_set() {
+            return None;
         }
-    }
-
-    fn float(
-        self,
-        left: impl Source<f64>,
-        right: impl Source<f64>,
-        apply: impl Fn(f64, f64) -> f64 + 'static,
-    ) -> Handler {
-        let Operation { dst, convert, rules, generic } = self;
-        with_conversion!(convert => generic.with_fast_path(move |slots, _| {
-            let number = convert.get().float(apply(left.read(slots)?, right.read(slots)?), rules)?;
-            put(&mut slots[dst], || number.into())
-        }))
-    }
-
-    fn bits(self, operator: BitOperator, left: impl Source<i64>, right: impl Source<i64>) -> Handler {
-        let width = self.rules.width;
-        match operator {
-            BitOperator::Remainder => {
-                self.int(left, right, |a, b| Some(u32::try_from(a).ok()?.checked_rem(b.try_into().ok()?)?.into()))
-            }
-            BitOperator::And => self.int(left, right, |a, b| Some(a & b)),
-            BitOperator::Or => self.int(left, right, |a, b| Some(a | b)),
-            BitOperator::Xor => self.int(left, right, |a, b| Some(a ^ b)),
-            BitOperator::ShiftLeft => {
-                self.int(left, right, move |a, b| Some(BitOperator::ShiftLeft.apply(a, b, width)))
-            }
-            BitOperator::ShiftRight => {
-                self.int(left, right, move |a, b| Some(BitOperator::ShiftRight.apply(a, b, width)))
-            }
+        match slots.get_disjoint_mut([this.dst.index(), this.left.index()]) {
+            Ok([dst, src]) => this.convert.store(src, dst, &world.rules.numbers),
+            Err(_) => slots[this.dst] = this.convert.apply(&slots[this.left], &world.rules.numbers),
         }
-    }
+        Some(())
+    })
+}
 
-    fn int(
-        self,
-        left: impl Source<i64>,
-        right: impl Source<i64>,
-        apply: impl Fn(i64, i64) -> Option<i64> + 'static,
-    ) -> Handler {
-        let Operation { dst, convert, rules, generic } = self;
-        let form = if convert == Convert::Text { Form::Digits } else { Form::Int };
-        generic.with_fast_path(move |slots, _| match apply(left.read(slots)?, right.read(slots)?)? {
-            int if int as u64 <= Number::SMALL.into() => {
-                put(&mut slots[dst], || Number { form, ..Number::int(int as i32) }.into())
-            }
-            int if convert == Convert::Keep => put(&mut slots[dst], || Value::from_int_result(int, rules)),
-            _ => None,
-        })
-    }
+#[inline(never)]
+pub(super) fn any_arithmetic(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
+    step(sequence, slots, world, slow_path, |this, slots, world| {
+        let Op::Arithmetic { operator, convert, dst, ref left, ref right } = *this.op else { return None };
+        let reader = Reader::new(this.local_count, &world.rules.numbers);
+        slots[dst] = reader.arithmetic(operator, convert, [left, right], slots);
+        Some(())
+    })
 }

@@ -1,317 +1,366 @@
-//! Handlers for variables and fields. A handler is specialised for the owner of its place and the shape of its index.
-//! The fastest handlers cover indices that are small whole numbers.
+//! Handlers for variables and fields, which are specialised for the owner of the place and the shape of its index.
+//!
+//! There are three levels. The first covers an entry that needs no hashing to find, and makes no call. The second
+//! searches the table and adds entries. The third, [`any_access`], also takes indices that are text.
 
-use std::cell::Cell;
-use std::rc::Rc;
+use tscript_sim::{Index, Number, NumberRules, Precision, Table, Value};
 
-use tscript_sim::{Index, Name, Number, Precision, Table, Value};
-
-use super::window::{AsFloat, Conversion, Existing, Keep, Reg, Source, Window, copy, put, with_conversion};
-use super::{Handler, Rules, within_limits};
-use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Place, Shape, component_index};
-use crate::runtime::{Feedback, World, numeric_id};
-use crate::vm::cached_slot::{self, Site};
+use super::operands::{copy, float, put, put_at};
+use super::{Handler, Next, Run, handler, slow_path, specialise, step, within_limits};
+use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Shape, Slot, component_index};
+use crate::runtime::{Frame, Heap, KeyCache, TableId, World, numeric_id};
+use crate::vm::cached_slot::{self, CachedSlot};
+use crate::vm::keys::{HintedKey, MAX_INDICES, Query};
 use crate::vm::reader::Reader;
 
-/// The owner of a place's table: the globals, the running frame or an object.
-trait TableOwner: Clone + 'static {
-    /// Whether the table holds fields. If so, empty text removes an entry, and a built-in field hides a dynamic one.
-    const IS_OBJECT: bool;
+/// The frames, and the tables of their locals.
+type FrameTables<'w> = (&'w [Frame], &'w mut [Table]);
 
-    fn table<'w>(&self, slots: &Window, world: &'w World) -> Option<&'w Table>;
-    fn table_mut<'w>(&self, slots: &Window, world: &'w mut World) -> Option<&'w mut Table>;
+/// The owner of a place's table: the globals, the running frame or an object.
+trait TableOwner {
+    /// Whether the table holds fields. If so, empty text removes an entry.
+    const IS_OBJECT: bool;
+    const IS_FRAME: bool = false;
+
+    fn table<'w>(this: &Handler, slots: &[Value], heap: &'w mut Heap, calls: FrameTables<'w>) -> Option<&'w mut Table>;
 }
 
-#[derive(Clone)]
 struct Globals;
 
 impl TableOwner for Globals {
     const IS_OBJECT: bool = false;
 
     #[inline(always)]
-    fn table<'w>(&self, _: &Window, world: &'w World) -> Option<&'w Table> {
-        Some(&world.heap.globals)
-    }
-
-    #[inline(always)]
-    fn table_mut<'w>(&self, _: &Window, world: &'w mut World) -> Option<&'w mut Table> {
-        Some(&mut world.heap.globals)
+    fn table<'w>(_: &Handler, _: &[Value], heap: &'w mut Heap, _: FrameTables<'w>) -> Option<&'w mut Table> {
+        Some(&mut heap.globals)
     }
 }
 
-#[derive(Clone)]
 struct Locals;
 
 impl TableOwner for Locals {
     const IS_OBJECT: bool = false;
+    const IS_FRAME: bool = true;
 
     #[inline(always)]
-    fn table<'w>(&self, _: &Window, world: &'w World) -> Option<&'w Table> {
-        world.calls.tables.get(world.calls.frames.last()?.table.index())
-    }
-
-    #[inline(always)]
-    fn table_mut<'w>(&self, _: &Window, world: &'w mut World) -> Option<&'w mut Table> {
-        world.calls.tables.get_mut(world.calls.frames.last()?.table.index())
-    }
-}
-
-/// A reference to an object: a slot that holds its id, or its name.
-trait Reference: Clone + 'static {
-    fn id(&self, slots: &Window) -> Option<u32>;
-}
-
-impl Reference for Reg {
-    #[inline(always)]
-    fn id(&self, slots: &Window) -> Option<u32> {
-        numeric_id(&slots[*self])
+    fn table<'w>(
+        _: &Handler,
+        _: &[Value],
+        _: &'w mut Heap,
+        (frames, tables): FrameTables<'w>,
+    ) -> Option<&'w mut Table> {
+        tables.get_mut(Some(frames.last()?.table).filter(|&table| table != TableId::NONE)?.index())
     }
 }
 
-impl Reference for Name {
-    #[inline(always)]
-    fn id(&self, _: &Window) -> Option<u32> {
-        Some(Name::object(self)?.get())
-    }
-}
+/// An object that is given by a bare word, or else by its id in a slot.
+struct Object<const IS_NAMED: bool>;
 
-impl<R: Reference> TableOwner for R {
+impl<const IS_NAMED: bool> TableOwner for Object<IS_NAMED> {
     const IS_OBJECT: bool = true;
 
     #[inline(always)]
-    fn table<'w>(&self, slots: &Window, world: &'w World) -> Option<&'w Table> {
-        Some(&world.heap.objects.probe(self.id(slots)?)?.fields)
+    fn table<'w>(this: &Handler, slots: &[Value], heap: &'w mut Heap, _: FrameTables<'w>) -> Option<&'w mut Table> {
+        let id = if IS_NAMED { this.owner.object()?.get() } else { numeric_id(slots.get(this.object.index())?)? };
+        let object = heap.objects.probe_mut(id)?;
+        // A built-in field hides a dynamic one.
+        this.name.is_dynamic_in(object.class).then_some(&mut object.fields)
     }
+}
+
+/// The source of a place's key.
+trait Indexing {
+    /// Whether the key comes from the key cache.
+    const IS_KEYED: bool = false;
+
+    /// Returns the key, or `Some(None)` if no table can have it.
+    fn key<'k>(
+        this: &'k Handler,
+        slots: &[Value],
+        cache: &'k KeyCache,
+        heap: &Heap,
+        rules: &NumberRules,
+    ) -> Option<Option<HintedKey<'k>>>;
+}
+
+/// An index that is a constant.
+struct Fixed;
+
+impl Indexing for Fixed {
+    #[inline(always)]
+    fn key<'k>(
+        this: &'k Handler,
+        _: &[Value],
+        _: &'k KeyCache,
+        _: &Heap,
+        _: &NumberRules,
+    ) -> Option<Option<HintedKey<'k>>> {
+        Some(Some((&this.stem, Index::One(this.int as u32), &this.hint)))
+    }
+}
+
+/// An index that is made of this many slots with small whole numbers.
+struct Slots<const COUNT: usize>;
+
+impl<const COUNT: usize> Indexing for Slots<COUNT> {
+    #[inline(always)]
+    fn key<'k>(
+        this: &'k Handler,
+        slots: &[Value],
+        _: &'k KeyCache,
+        _: &Heap,
+        rules: &NumberRules,
+    ) -> Option<Option<HintedKey<'k>>> {
+        let index = match COUNT {
+            0 => Index::None,
+            1 => Index::One(small_whole(slots, this.left, rules)?),
+            _ => Index::Two(small_whole(slots, this.left, rules)?, small_whole(slots, this.right, rules)?),
+        };
+        Some(Some((&this.stem, index, &this.hint)))
+    }
+}
+
+#[inline(always)]
+fn small_whole(slots: &[Value], slot: Slot, rules: &NumberRules) -> Option<u32> {
+    slots.get(slot.index())?.small_whole(rules.precision)
+}
+
+/// Exactly this many indices of any kind, or up to [`MAX_INDICES`].
+struct Keyed<const COUNT: usize>;
+
+impl<const COUNT: usize> Indexing for Keyed<COUNT> {
+    const IS_KEYED: bool = true;
 
     #[inline(always)]
-    fn table_mut<'w>(&self, slots: &Window, world: &'w mut World) -> Option<&'w mut Table> {
-        Some(&mut world.heap.objects.probe_mut(self.id(slots)?)?.fields)
+    fn key<'k>(
+        this: &'k Handler,
+        slots: &[Value],
+        cache: &'k KeyCache,
+        heap: &Heap,
+        rules: &NumberRules,
+    ) -> Option<Option<HintedKey<'k>>> {
+        let indices = &this.op.place()?.indices;
+        let indices = if COUNT < MAX_INDICES { indices.get(..COUNT)? } else { indices };
+        Query::<COUNT>::new(&this.name, indices, slots, rules)?.probe(cache, &heap.names)
     }
 }
 
-/// The source of a place's index: nothing, a constant, or one or two slots.
-trait Indexing: Copy + 'static {
-    fn index(self, slots: &Window, rules: Rules) -> Option<Index>;
-}
-
-impl Indexing for () {
-    #[inline(always)]
-    fn index(self, _: &Window, _: Rules) -> Option<Index> {
-        Some(Index::None)
-    }
-}
-
-impl Indexing for u32 {
-    #[inline(always)]
-    fn index(self, _: &Window, _: Rules) -> Option<Index> {
-        Some(Index::One(self))
-    }
-}
-
-impl Indexing for [Reg; 1] {
-    #[inline(always)]
-    fn index(self, slots: &Window, rules: Rules) -> Option<Index> {
-        Some(Index::One(slots[self[0]].small_whole(rules.precision)?))
-    }
-}
-
-impl Indexing for [Reg; 2] {
-    #[inline(always)]
-    fn index(self, slots: &Window, rules: Rules) -> Option<Index> {
-        Some(Index::Two(slots[self[0]].small_whole(rules.precision)?, slots[self[1]].small_whole(rules.precision)?))
-    }
-}
-
-/// A place with its inline cache, which all the handlers of one instruction share.
-struct CachedPlace {
-    place: Place,
-    /// The position in a table at which the place was found last.
-    hint: Cell<u32>,
-}
-
-impl CachedPlace {
-    #[inline(always)]
-    fn site(&self) -> Site<'_> {
-        (&self.place, &self.hint)
-    }
-}
-
-/// An access to a place, specialised for one kind of owner and one kind of index.
-#[derive(Clone)]
-struct Access<H, I> {
-    owner: H,
-    indexing: I,
-    cached: Rc<CachedPlace>,
-    rules: Rules,
-}
-
-impl<H: TableOwner, I: Indexing> Access<H, I> {
-    #[inline(always)]
-    fn value<'w>(&self, slots: &Window, world: &'w World) -> Option<&'w Value> {
-        let (place, hint) = self.cached.site();
-        if H::IS_OBJECT && place.name.names_a_builtin_field() {
-            return None;
-        }
-        let value =
-            self.owner.table(slots, world)?.probe(&place.stem, self.indexing.index(slots, self.rules)?, hint)?;
-        // A variable that the table lacks may have a slot, or be bound by the host.
-        let may_be_elsewhere = || !H::IS_OBJECT && (place.may_have_slot || place.stem.names_a_builtin_field());
-        if !value.is_set() && may_be_elsewhere() { None } else { Some(value) }
-    }
-
-    #[inline(always)]
-    fn value_mut<'w>(&self, slots: &Window, world: &'w mut World) -> Option<&'w mut Value> {
-        let (place, hint) = self.cached.site();
-        if H::IS_OBJECT && place.name.names_a_builtin_field() {
-            return None;
-        }
-        self.owner.table_mut(slots, world)?.probe_mut(&place.stem, self.indexing.index(slots, self.rules)?, hint)
-    }
-
-    /// Builds the specialised handler, which falls back to `generic`.
-    fn handler(self, op: &Op, generic: Handler) -> Handler {
-        let rules = self.rules;
-        match *op {
-            Op::Get { convert: Convert::Keep, dst, .. } => self.get_unconverted(Reg::of(dst), Keep, generic),
-            Op::Get { convert: Convert::VariableFloat, dst, .. } if !H::IS_OBJECT => {
-                self.get_unconverted(Reg::of(dst), AsFloat, generic)
-            }
-            Op::Get { convert: Convert::Existing, dst, .. } if !H::IS_OBJECT => {
-                self.get_unconverted(Reg::of(dst), Existing, generic)
-            }
-            Op::Get { convert, dst, .. } => self.get(Reg::of(dst), convert, generic),
-            Op::Set { convert: Convert::Existing, src: Operand::Slot(src), .. } if !H::IS_OBJECT => {
-                self.set(Reg::of(src), Existing, generic)
-            }
-            Op::Set { convert, src: Operand::Slot(src), .. } => {
-                with_conversion!(convert => self.set(Reg::of(src), convert, generic))
-            }
-            Op::Set { convert, src: Operand::Constant(ref value), .. } => match convert.apply(value, rules) {
-                value if H::IS_OBJECT && value.is_empty() => generic,
-                value => generic.with_fast_path(move |slots, world| {
-                    copy(self.value_mut(slots, world)?, &value, Convert::Keep, rules)
-                }),
-            },
-            Op::Update { operator, read, convert, ref amount, .. } => match (operator, amount) {
-                (Arithmetic::Add, Operand::Slot(amount)) => {
-                    self.update([read, convert], Reg::of(*amount), generic, |a, b| a + b)
-                }
-                (Arithmetic::Add, Operand::Constant(amount)) => {
-                    self.update([read, convert], amount.to_float(rules), generic, |a, b| a + b)
-                }
-                (_, Operand::Slot(amount)) => {
-                    self.update([read, convert], Reg::of(*amount), generic, move |a, b| operator.apply(a, b))
-                }
-                (_, Operand::Constant(amount)) => {
-                    self.update([read, convert], amount.to_float(rules), generic, move |a, b| operator.apply(a, b))
-                }
-            },
-            _ => generic,
-        }
-    }
-
-    /// Builds a read for a conversion that leaves numbers unchanged, with an extra fast path for numbers.
-    fn get_unconverted(self, dst: Reg, convert: impl Conversion, generic: Handler) -> Handler {
-        self.clone().get(dst, convert, generic).with_fast_path(move |slots, world| {
-            let number = self.value_mut(slots, world)?.number()?;
-            put(&mut slots[dst], || number.into())
-        })
-    }
-
-    fn get(self, dst: Reg, convert: impl Conversion, generic: Handler) -> Handler {
-        generic.with_fast_path(move |slots, world| {
-            let value = self.value(slots, world)?;
-            copy(&mut slots[dst], value, convert.get(), self.rules)
-        })
-    }
-
-    fn set(self, src: Reg, convert: impl Conversion, generic: Handler) -> Handler {
-        generic.with_fast_path(move |slots, world| {
-            if H::IS_OBJECT && slots[src].is_empty() {
-                return None;
-            }
-            copy(self.value_mut(slots, world)?, &slots[src], convert.get(), self.rules)
-        })
-    }
-
-    fn update(
-        self,
-        [read, convert]: [Convert; 2],
-        amount: impl Source<f64>,
-        generic: Handler,
-        apply: impl Fn(f64, f64) -> f64 + 'static,
-    ) -> Handler {
-        generic.with_fast_path(move |slots, world| {
-            let value = self.value_mut(slots, world)?;
-            let old = value.number()?;
-            let old = if H::IS_OBJECT && read == Convert::FieldDouble { old.double() } else { old.float };
-            let new = apply(old, amount.read(slots)?);
-            let new =
-                if H::IS_OBJECT { Convert::Text.float(new, self.rules)? } else { Number::float(convert.narrow(new)) };
-            put(value, || new.into())
-        })
-    }
-}
-
-pub(super) fn handler(op: &Op, feedback: &Feedback, reader: Reader, world: &World) -> Option<Handler> {
-    let (Op::Get { place, .. } | Op::Set { place, .. } | Op::Update { place, .. }) = op else { return None };
-    let cached = Rc::new(CachedPlace { place: Place::clone(place), hint: feedback.hint.clone() });
-    let field = by_owner(&cached, op, generic_handler(op, cached.clone(), reader)?, &world.rules.numbers)?;
-    let &Op::Get { convert, dst, .. } = op else { return Some(field) };
+pub(super) fn select(this: &mut Handler, op: &Op, world: &World) -> Option<Run> {
+    let place = op.place()?;
     let word = component_index(place.name.text(), world.rules).filter(|_| place.indices.is_empty());
-    let (&Owner::Object(list), Some(word)) = (&place.owner, word) else { return Some(field) };
-    // A name such as `x` may also select a component of a lazily formatted vector, as in `%vector.x`.
-    let (list, dst, rules) = (Reg::of(list), Reg::of(dst), &world.rules.numbers);
-    Some(field.with_fast_path(move |slots, _| {
-        let Value::Vector(vector) = &slots[list] else { return None };
-        let text = Number::lazy_float_fast((*vector.get(usize::from(word))?).into(), Precision::Six)?;
-        let number = convert.number(text, rules)?;
-        put(&mut slots[dst], || number.into())
-    }))
+    match (&place.owner, op, word) {
+        (Owner::Globals, ..) => by_shape::<Globals>(op, place.shape),
+        (Owner::Locals, ..) if place.may_have_slot => keyed::<Locals>(op),
+        (Owner::Locals, ..) => by_shape::<Locals>(op, place.shape),
+        (Owner::Object(_), Op::Get { .. }, Some(word)) if matches!(place.shape, Shape::Fixed(Index::None)) => {
+            this.int = word.into();
+            Some(component)
+        }
+        (Owner::Object(_), ..) => by_shape::<Object<false>>(op, place.shape),
+        (Owner::Named(_), ..) => by_shape::<Object<true>>(op, place.shape),
+        (Owner::Declared, ..) => None,
+    }
 }
 
-/// Builds the generic handler, which takes any index, including a sparse one or text.
-fn generic_handler(op: &Op, cached: Rc<CachedPlace>, reader: Reader) -> Option<Handler> {
+/// Reads `%vector.x` from a lazily formatted vector. A handler that meets an object instead changes to reading its field.
+fn component(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
+    step(sequence, slots, world, any_access, |this, slots, world| {
+        let Value::Vector(vector) = &slots[this.object] else {
+            if numeric_id(&slots[this.object]).is_some() {
+                this.run.set(by_op::<Object<false>, Slots<0>>(&this.op)?);
+            }
+            return None;
+        };
+        let text = Number::lazy_float_fast((*vector.get(this.int as usize)?).into(), Precision::Six)?;
+        let number = this.convert.number(text, &world.rules.numbers)?;
+        put_at(slots, this.dst, || number.into())
+    })
+}
+
+fn by_shape<O: TableOwner>(op: &Op, shape: Shape) -> Option<Run> {
+    match shape {
+        Shape::Fixed(Index::None) => by_op::<O, Slots<0>>(op),
+        Shape::Fixed(Index::One(_)) => by_op::<O, Fixed>(op),
+        Shape::One(_) => by_op::<O, Slots<1>>(op),
+        Shape::Two(..) => by_op::<O, Slots<2>>(op),
+        Shape::Fixed(Index::Two(..)) | Shape::Computed => keyed::<O>(op),
+    }
+}
+
+/// Selects the second level with the key cache.
+fn keyed<O: TableOwner>(op: &Op) -> Option<Run> {
+    fn by_op<O: TableOwner, I: Indexing>(op: &Op) -> Run {
+        match op {
+            Op::Get { .. } => search_and_get::<O, I>,
+            Op::Set { .. } => search_and_set::<O, I>,
+            _ => search_and_update::<O, I>,
+        }
+    }
+
+    Some(match op.place()?.indices.len() {
+        1 => by_op::<O, Keyed<1>>(op),
+        2 => by_op::<O, Keyed<2>>(op),
+        3 => by_op::<O, Keyed<3>>(op),
+        _ => by_op::<O, Keyed<MAX_INDICES>>(op),
+    })
+}
+
+fn by_op<O: TableOwner, I: Indexing>(op: &Op) -> Option<Run> {
     Some(match *op {
-        Op::Get { convert, dst, .. } => Handler::from_action(move |slots, world| {
-            cached_slot::get(cached.site(), dst, convert, slots, within_limits(world)?)
-        }),
-        Op::Set { convert, ref src, .. } => {
-            let src = src.clone();
-            Handler::from_action(move |slots, world| {
-                cached_slot::set(cached.site(), src.get(slots), convert, slots, within_limits(world)?)
-            })
-        }
-        Op::Update { operator, read, convert, ref amount, .. } => {
-            let amount = amount.clone();
-            Handler::from_action(move |slots, world| {
-                let amount = reader.float(&amount, slots);
-                let update = |value: &mut Value| *value = reader.updated(value, [read, convert], operator, amount);
-                cached_slot::change(cached.site(), slots, within_limits(world)?, update)
-            })
-        }
+        Op::Get { convert, .. } => specialise!(
+            CONVERT: Convert = convert, [VariableFloat, Existing, Keep, Text, FieldDouble, VariableInt, Int, Long] =>
+            handler!(step(search_and_get::<O, I>, |this, slots, world| {
+                let rules = &world.rules.numbers;
+                let (stem, index, hint) = I::key(this, slots, &world.caches.keys, &world.heap, rules)??;
+                let value = O::table(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?.probe(stem, index, hint)?;
+                if !O::IS_OBJECT && !value.is_set() && this.stem.is_bound() {
+                    return None;
+                }
+                copy(slots.get_mut(this.dst.index())?, value, CONVERT, rules)
+            })),
+            else search_and_get::<O, I>
+        ),
+        Op::Set { src: Operand::Constant(ref value), .. } if O::IS_OBJECT && value.is_empty() => search_and_set::<O, I>,
+        Op::Set { src: Operand::Constant(_), .. } => handler!(step(search_and_set::<O, I>, |this, slots, world| {
+            let rules = &world.rules.numbers;
+            copy(entry::<O, I>(this, slots, world)?, &this.constant, Convert::Keep, rules)
+        })),
+        Op::Set { convert, .. } => specialise!(
+            CONVERT: Convert = convert, [Existing, Keep, Variable, Text] =>
+            handler!(step(search_and_set::<O, I>, |this, slots, world| {
+                let (value, rules) = (slots.get(this.dst.index())?, &world.rules.numbers);
+                if O::IS_OBJECT && value.is_empty() {
+                    return None;
+                }
+                copy(entry::<O, I>(this, slots, world)?, value, CONVERT, rules)
+            })),
+            else search_and_set::<O, I>
+        ),
+        Op::Update { operator, read, ref amount, .. } => specialise!(
+            OPERATOR: Arithmetic = operator, [Add, Subtract, Multiply] => specialise!(
+            IS_CONSTANT = matches!(amount, Operand::Constant(_)) => specialise!(
+            IS_DOUBLE = O::IS_OBJECT && read == Convert::FieldDouble =>
+            handler!(step(search_and_update::<O, I>, |this, slots, world| {
+                let amount = if IS_CONSTANT { this.float } else { float(slots, this.dst)? };
+                let rules = &world.rules.numbers;
+                let value = entry::<O, I>(this, slots, world)?;
+                let old = value.number()?;
+                let new = OPERATOR.apply(if IS_DOUBLE { old.double() } else { old.float }, amount);
+                let new = if O::IS_OBJECT { Convert::Text.float(new, rules)? } else { Number::float(this.convert.narrow(new)) };
+                put(value, || new.into())
+            })))),
+            else search_and_update::<O, I>
+        ),
         _ => return None,
     })
 }
 
-fn by_owner(cached: &Rc<CachedPlace>, op: &Op, generic: Handler, rules: Rules) -> Option<Handler> {
-    Some(match &cached.place.owner {
-        Owner::Globals => by_shape(Globals, cached.clone(), op, generic, rules),
-        Owner::Locals => by_shape(Locals, cached.clone(), op, generic, rules),
-        Owner::Object(slot) => by_shape(Reg::of(*slot), cached.clone(), op, generic, rules),
-        Owner::Named(name) => by_shape(name.clone(), cached.clone(), op, generic, rules),
-        Owner::Declared => return None,
+/// Returns the entry of a place, if it exists and its hint is right.
+#[inline(always)]
+fn entry<'w, O: TableOwner, I: Indexing>(
+    this: &Handler,
+    slots: &[Value],
+    world: &'w mut World,
+) -> Option<&'w mut Value> {
+    let (stem, index, hint) = I::key(this, slots, &world.caches.keys, &world.heap, &world.rules.numbers)??;
+    O::table(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?.probe_mut(stem, index, hint)
+}
+
+/// Resolves a place for the second level. Returns `Some(None)` if no table can have its key.
+#[inline(always)]
+fn resolve<'w, O: TableOwner, I: Indexing>(
+    this: &'w Handler,
+    slots: &[Value],
+    world: &'w mut World,
+) -> Option<Option<CachedSlot<'w>>> {
+    let Some(key) = I::key(this, slots, &world.caches.keys, &world.heap, &world.rules.numbers) else {
+        if !I::IS_KEYED {
+            change_to_keyed::<O>(this, slots, &world.rules.numbers);
+        }
+        return None;
+    };
+    let frame = if I::IS_KEYED && O::IS_FRAME { world.calls.frames.last() } else { None };
+    let table = O::table(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?;
+    let Some((stem, index, hint)) = key else { return Some(None) };
+    Some(Some(CachedSlot { table, stem, index, hint, frame, meter: &world.budget.meter }))
+}
+
+/// Makes a handler use the key cache from now on, if it has met an index that the table cannot take as a number.
+#[cold]
+#[inline(never)]
+fn change_to_keyed<O: TableOwner>(this: &Handler, slots: &[Value], rules: &NumberRules) {
+    // An index that is empty is most likely a counter that has not been set yet.
+    let needs_key = |index: &Operand| !index.get(slots).is_empty() && index.get(slots).as_index(rules).is_none();
+    let is_needed = this.op.place().is_some_and(|place| place.indices.iter().any(needs_key));
+    if let Some(run) = keyed::<O>(&this.op).filter(|_| is_needed) {
+        this.run.set(run);
+    }
+}
+
+#[inline(never)]
+fn search_and_get<O: TableOwner, I: Indexing>(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
+    step(sequence, slots, world, any_access, |this, slots, world| {
+        let rules = &world.rules.numbers;
+        let value = CachedSlot::read(resolve::<O, I>(this, slots, world)?, this.convert)?;
+        let dst = slots.get_mut(this.dst.index())?;
+        if this.convert > Convert::Keep
+            || this.convert == Convert::VariableFloat && value.number().is_none()
+            || copy(dst, value, Convert::Keep, rules).is_none()
+        {
+            this.convert.store(value, dst, rules);
+        }
+        Some(())
     })
 }
 
-fn by_shape(owner: impl TableOwner, cached: Rc<CachedPlace>, op: &Op, generic: Handler, rules: Rules) -> Handler {
-    match cached.place.shape {
-        Shape::Fixed(Index::None) => Access { owner, indexing: (), cached, rules }.handler(op, generic),
-        Shape::Fixed(Index::One(indexing)) => Access { owner, indexing, cached, rules }.handler(op, generic),
-        Shape::One(index) => Access { owner, indexing: [Reg::of(index)], cached, rules }.handler(op, generic),
-        Shape::Two(first, second) => {
-            Access { owner, indexing: [first, second].map(Reg::of), cached, rules }.handler(op, generic)
+#[inline(never)]
+fn search_and_set<O: TableOwner, I: Indexing>(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
+    step(sequence, slots, world, any_access, |this, slots, world| {
+        let (value, rules) = (Some(this.value(this.dst, slots)).filter(|value| value.is_set())?, &world.rules.numbers);
+        let cached = resolve::<O, I>(this, slots, within_limits(world)?)??;
+        if O::IS_OBJECT && value.is_empty() {
+            cached.remove()
+        } else {
+            cached.change(|old| this.convert.store(value, old, rules))
         }
-        Shape::Fixed(Index::Two(..)) | Shape::Computed => generic,
-    }
+    })
+}
+
+#[inline(never)]
+fn search_and_update<O: TableOwner, I: Indexing>(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
+    step(sequence, slots, world, any_access, |this, slots, world| {
+        let update = update(this, slots, &world.rules.numbers)?;
+        resolve::<O, I>(this, slots, within_limits(world)?)??.change(update)
+    })
+}
+
+/// Returns what a compound assignment does to the value of its place.
+#[inline(always)]
+fn update(this: &Handler, slots: &[Value], rules: &'static NumberRules) -> Option<impl Fn(&mut Value) + use<>> {
+    let Op::Update { operator, read, convert, ref amount, .. } = *this.op else { return None };
+    let reader = Reader::new(this.local_count, rules);
+    let amount = reader.float(amount, slots);
+    Some(
+        #[inline(always)]
+        move |value: &mut Value| *value = reader.updated(value, [read, convert], operator, amount),
+    )
+}
+
+/// The generic function, which takes any index and any reference to an object.
+#[inline(never)]
+fn any_access(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
+    step(sequence, slots, world, slow_path, |this, slots, world| {
+        let world = within_limits(world)?;
+        match *this.op {
+            Op::Get { convert, dst, ref place } => cached_slot::get((place, &this.hint), dst, convert, slots, world),
+            Op::Set { convert, ref src, ref place } => {
+                cached_slot::set((place, &this.hint), src.get(slots), convert, slots, world)
+            }
+            Op::Update { ref place, .. } => {
+                let update = update(this, slots, &world.rules.numbers)?;
+                cached_slot::change((place, &this.hint), slots, world, update)
+            }
+            _ => None,
+        }
+    })
 }

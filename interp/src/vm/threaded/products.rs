@@ -1,83 +1,86 @@
 //! Superinstructions that fuse a multiplication with the addition or subtraction that uses its product.
 
-use super::window::{Conversion, Keep, Reg, Single, Source, put};
-use super::{Exit, Handler, Rules};
-use crate::bytecode::Operand::{Constant, Slot};
-use crate::bytecode::{Arithmetic, Code, Convert, Op};
+use tscript_sim::Value;
 
-pub(super) fn handler(op: &Op, next: &Op, code: &Code, rules: Rules) -> Option<Handler> {
-    let (
-        &Op::Arithmetic {
-            operator: Arithmetic::Multiply,
-            convert: Convert::Keep,
-            dst: product,
-            left: ref a,
-            right: ref b,
-        },
-        &Op::Arithmetic { operator, convert, dst, left: Slot(left), right: Slot(right) },
-    ) = (op, next)
+use super::numbers::any_arithmetic;
+use super::operands::{Constant, float, put_at};
+use super::{Handler, Next, Run, handler, restart, specialise};
+use crate::bytecode::{Arithmetic, Convert, Op, Operand};
+use crate::runtime::World;
+
+/// How the second instruction uses the product.
+#[derive(Clone, Copy)]
+enum Sum {
+    PlusRight,
+    MinusRight,
+    PlusConstant,
+    LeftPlus,
+    LeftMinus,
+}
+
+pub(super) fn select(this: &Handler, next: &Op) -> Option<Run> {
+    let Op::Arithmetic { operator: Arithmetic::Multiply, convert: Convert::Keep, dst, left: ref a, right: ref b } =
+        *this.op
     else {
         return None;
     };
+    let Op::Arithmetic { operator, convert, ref left, ref right, .. } = *next else { return None };
     // A temporary that an operator reads is not read again, so it need not be stored.
-    let other = match (left == product, right == product) {
-        _ if product.0 < code.local_count => return None,
-        (true, false) => right,
-        (false, true) => left,
+    let is_product =
+        |operand: &Operand| matches!(*operand, Operand::Slot(slot) if slot == dst && dst.0 >= this.local_count);
+    let sum = match (operator, left, right) {
+        _ if is_product(left) == is_product(right) => return None,
+        (Arithmetic::Add, Operand::Constant(_), _) | (Arithmetic::Add, _, Operand::Constant(_)) => Sum::PlusConstant,
+        (_, Operand::Constant(_), _) | (_, _, Operand::Constant(_)) => return None,
+        (Arithmetic::Add, ..) if is_product(left) => Sum::PlusRight,
+        (Arithmetic::Subtract, ..) if is_product(left) => Sum::MinusRight,
+        (Arithmetic::Add, ..) => Sum::LeftPlus,
+        (Arithmetic::Subtract, ..) => Sum::LeftMinus,
         _ => return None,
     };
-    let sum =
-        Sum { operator, product_is_first: left == product, other: Reg::of(other), dst: Reg::of(dst), convert, rules };
-    match (a, b) {
-        (&Slot(a), &Slot(b)) => sum.of(Reg::of(a), Reg::of(b)),
-        (&Slot(a), Constant(b)) | (Constant(b), &Slot(a)) => sum.of(Reg::of(a), b.to_float(rules)),
-        (Constant(_), Constant(_)) => None,
-    }
+    specialise!(
+        SUM: Sum = sum, [PlusRight, MinusRight, PlusConstant, LeftPlus, LeftMinus] => specialise!(
+        CONSTANT: Constant = Constant::among(a, b)?, [Neither, Left, Right] => specialise!(
+        CONVERT: Convert = convert.for_floats(), [Keep, Variable] =>
+        Some(handler!(multiply_and_add(CONSTANT, SUM, CONVERT))),
+        else None
+    )))
 }
 
-/// The addition or subtraction that uses the product. `other` is its other operand.
-struct Sum {
-    operator: Arithmetic,
-    product_is_first: bool,
-    other: Reg,
-    dst: Reg,
+#[inline(always)]
+fn multiply_and_add(
+    sequence: &[Handler],
+    slots: &mut [Value],
+    world: &mut World,
+    constant: Constant,
+    sum: Sum,
     convert: Convert,
-    rules: Rules,
+) -> Next {
+    let [first, second, next, ..] = sequence else { return restart(sequence) };
+    match sum.store(first, second, constant, convert, slots) {
+        Some(()) => next.run.get()(&sequence[2..], slots, world),
+        None => any_arithmetic(sequence, slots, world),
+    }
 }
 
 impl Sum {
-    fn of(self, a: Reg, b: impl Source<f64>) -> Option<Handler> {
-        match (self.operator, self.product_is_first) {
-            (Arithmetic::Add, _) => self.converted(a, b, |product, other| product + other),
-            (Arithmetic::Subtract, true) => self.converted(a, b, |product, other| product - other),
-            (Arithmetic::Subtract, false) => self.converted(a, b, |product, other| other - product),
-            _ => None,
-        }
-    }
-
-    fn converted(self, a: Reg, b: impl Source<f64>, combine: impl Fn(f64, f64) -> f64 + 'static) -> Option<Handler> {
-        match self.convert {
-            Convert::Keep => Some(self.handler(a, b, combine, Keep)),
-            Convert::Variable | Convert::Narrow => Some(self.handler(a, b, combine, Single)),
-            _ => None,
-        }
-    }
-
-    fn handler(
+    #[inline(always)]
+    fn store(
         self,
-        a: Reg,
-        b: impl Source<f64>,
-        combine: impl Fn(f64, f64) -> f64 + 'static,
-        convert: impl Conversion,
-    ) -> Handler {
-        let Sum { other, dst, rules, .. } = self;
-        Handler::new(move |pc, slots, machine| {
-            let done = slots.first_chunk_mut().and_then(|slots| {
-                let a: f64 = a.read(slots)?;
-                let result = convert.get().float(combine(a * b.read(slots)?, other.read(slots)?), rules)?;
-                put(&mut slots[dst], || result.into())
-            });
-            if done.is_some() { machine.go_to(pc + 2, slots) } else { Exit::SlowPath(pc as u32) }
-        })
+        first: &Handler,
+        second: &Handler,
+        constant: Constant,
+        convert: Convert,
+        slots: &mut [Value],
+    ) -> Option<()> {
+        let (a, b) = constant.floats(first, slots)?;
+        let result = match self {
+            Sum::PlusRight => a * b + float(slots, second.right)?,
+            Sum::MinusRight => a * b - float(slots, second.right)?,
+            Sum::PlusConstant => a * b + second.float,
+            Sum::LeftPlus => float(slots, second.left)? + a * b,
+            Sum::LeftMinus => float(slots, second.left)? - a * b,
+        };
+        put_at(slots, second.dst, || Value::from_float(convert.narrow(result)))
     }
 }

@@ -1,0 +1,193 @@
+//! Handlers that run the common case of a few built-ins themselves. These built-ins do what other languages do with an
+//! operator, such as taking a length or an element, so a call would cost several times as much as their work.
+//!
+//! The moves of the last arguments are fused with the call, and those arguments are read where they are. Any other case
+//! takes the moves and the call one by one, so the built-in's body remains the definition of what it does.
+
+use tscript_engines::FloatWidth;
+use tscript_sim::{NamespaceId, Number, NumberRules, ObjectId, Short, Value};
+
+use super::calls::{self, cached_function, cached_method};
+use super::decode::CONSTANT;
+use super::operands::{float, put_at};
+use super::{Handler, Next, Run, handler, numbers, restart, slow_path, specialise};
+use crate::bytecode::{CallSite, Callee, Convert, Op};
+use crate::runtime::{CodeBlock, Function, Intrinsic, World, numeric_id};
+
+/// The most arguments that an intrinsic takes.
+const MAX_ARGUMENTS: usize = 3;
+
+/// Selects the function for a call of an intrinsic, or for a move of one of its last arguments.
+pub(super) fn select(code: &CodeBlock, this: &mut Handler, world: &World) -> Option<Run> {
+    let ahead = code.ops.get(this.pc as usize..)?;
+    let moves = ahead.iter().take(MAX_ARGUMENTS + 1).position(|op| matches!(op, Op::Call { .. }))?;
+    let Op::Call { site } = &ahead[moves] else { return None };
+    let first_moved = site.arguments.0 + site.count.checked_sub(moves as u32)?;
+    let moves_argument = |(op, argument): (&Op, u32)| match *op {
+        Op::Load { dst, .. } => dst.0 == argument,
+        Op::Move { convert: Convert::Text | Convert::Keep, dst, src } => dst.0 == argument && src < site.arguments,
+        _ => false,
+    };
+    if !ahead[..moves].iter().zip(first_moved..).all(moves_argument) {
+        return None;
+    }
+    let (index, intrinsic) = expected_builtin(site, world)?;
+    let (is_method, count) = intrinsic.shape()?;
+    // A move rounds a float as text would, which `mFloor` can tell.
+    let can_floor = moves == 0 && world.rules.math.scalar_width == FloatWidth::Single;
+    if is_method != matches!(site.callee, Callee::Method(_))
+        || count != site.count as usize
+        || intrinsic == Intrinsic::Floor && !can_floor
+    {
+        return None;
+    }
+    this.distance = index.try_into().ok()?;
+    specialise!(
+        INTRINSIC: Intrinsic = intrinsic, [IsObject, GetId, GetCount, GetObject, Strlen, GetSubStr, Floor] => Some(match moves {
+            0 => handler!(run(INTRINSIC, 0)),
+            1 => handler!(run(INTRINSIC, 1)),
+            2 => handler!(run(INTRINSIC, 2)),
+            _ => handler!(run(INTRINSIC, 3)),
+        }),
+        else None
+    )
+}
+
+/// Returns the built-in that a site calls now, or for a method the one that it would call on a SimSet.
+fn expected_builtin(site: &CallSite, world: &World) -> Option<(usize, Intrinsic)> {
+    let start = match site.callee {
+        Callee::Function => NamespaceId::GLOBAL,
+        Callee::Method(_) => world.definitions.classes[world.class_named(b"SimSet")?].namespace,
+        Callee::Namespace(_) | Callee::Parent => return None,
+    };
+    let namespaces = &world.definitions.namespaces;
+    let Function::Builtin(index) = namespaces.definition(namespaces.find(start, &site.name)?).function else {
+        return None;
+    };
+    Some((index, world.definitions.builtins[index].intrinsic?))
+}
+
+/// Runs `moves` moves and the call that follows them.
+#[inline(always)]
+fn run(sequence: &[Handler], slots: &mut [Value], world: &mut World, intrinsic: Intrinsic, moves: usize) -> Next {
+    let Some([_, next, ..]) = sequence.get(moves..) else { return restart(sequence) };
+    match intrinsic.call(&sequence[..=moves], slots, world) {
+        Some(()) => next.run.get()(&sequence[moves + 1..], slots, world),
+        None => unfused(sequence, slots, world),
+    }
+}
+
+/// Runs one instruction with the function that it would have if there were no intrinsics. A handler that keeps coming here
+/// changes to that function.
+#[inline(never)]
+fn unfused(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
+    const MAX_MISSES: u32 = 1000;
+    let Some(this) = sequence.first() else { return restart(sequence) };
+    let run = if let Op::Call { site } = &*this.op {
+        calls::select(site)
+    } else {
+        numbers::select(&this.op).unwrap_or(slow_path)
+    };
+    if this.hint.replace(this.hint.get() + 1) == MAX_MISSES {
+        this.run.set(run);
+    }
+    run(sequence, slots, world)
+}
+
+impl Intrinsic {
+    /// Returns whether the intrinsic is a method, and its number of arguments including any receiver.
+    #[inline(always)]
+    fn shape(self) -> Option<(bool, usize)> {
+        Some(match self {
+            Intrinsic::IsObject | Intrinsic::Strlen | Intrinsic::Floor => (false, 1),
+            Intrinsic::GetSubStr => (false, 3),
+            Intrinsic::GetId | Intrinsic::GetCount => (true, 1),
+            Intrinsic::GetObject => (true, 2),
+            Intrinsic::Call | Intrinsic::Delete => return None,
+        })
+    }
+
+    /// Stores the result of the call that ends `fused`, if that call still goes to the built-in.
+    #[inline(always)]
+    fn call(self, fused: &[Handler], slots: &mut [Value], world: &World) -> Option<()> {
+        let ((call, moves), (is_method, count)) = (fused.split_last()?, self.shape()?);
+        let (rules, objects) = (&world.rules.numbers, &world.heap.objects);
+        let in_place = count.checked_sub(moves.len())?;
+        let argument = inlined(
+            #[inline(always)]
+            |at: usize| argument(call, moves, in_place, at, slots),
+        );
+        let (function, this) = match is_method {
+            false => (cached_function(call, world)?, None),
+            true if call.object == CONSTANT => cached_method(call.owner.object()?.get(), call, world)?,
+            true => cached_method(numeric_id(argument(0)?)?, call, world)?,
+        };
+        let function = &world.definitions.namespaces.definition(function).function;
+        if !matches!(*function, Function::Builtin(index) if index == fused[0].distance as usize) {
+            return None;
+        }
+        let whole = inlined(
+            #[inline(always)]
+            |at| Some(argument(at)?.small_whole(rules.precision)? as usize),
+        );
+        let int = match self {
+            Intrinsic::IsObject => match argument(0)? {
+                Value::Shared(_) => return None,
+                reference => world.find(reference).is_some().into(),
+            },
+            Intrinsic::GetId => this.map(ObjectId::get)? as i32,
+            Intrinsic::GetCount => objects.member_count(this?) as i32,
+            Intrinsic::Strlen => argument(0)?.existing_text()?.len().try_into().ok()?,
+            Intrinsic::Floor => floor(float(slots, call.left)? as f32)?,
+            Intrinsic::GetObject => {
+                let id = i32::try_from(objects.member(this?, whole(1)?)?.get()).ok()?;
+                return store(
+                    call,
+                    if world.rules.objects.returns_objects_as_text { Number::digits(id) } else { Number::int(id) },
+                    slots,
+                    rules,
+                );
+            }
+            Intrinsic::GetSubStr => {
+                let rest = argument(0)?.existing_text()?.get(whole(1)?..)?;
+                let part = Short::new(&rest[..rest.len().min(whole(2)?)]).filter(|_| call.convert.keeps_text())?;
+                return put_at(slots, call.dst, || Value::Short(part));
+            }
+            Intrinsic::Call | Intrinsic::Delete => return None,
+        };
+        store(call, Number::int(int), slots, rules)
+    }
+}
+
+#[inline(always)]
+fn store(call: &Handler, result: Number, slots: &mut [Value], rules: &NumberRules) -> Option<()> {
+    let result = call.convert.for_native().number(result, rules)?;
+    put_at(slots, call.dst, || result.into())
+}
+
+/// Returns an argument of a call. The first `in_place` are in their slots, and the others are the sources of `moves`.
+#[inline(always)]
+fn argument<'v>(
+    call: &Handler,
+    moves: &'v [Handler],
+    in_place: usize,
+    at: usize,
+    slots: &'v [Value],
+) -> Option<&'v Value> {
+    match at.checked_sub(in_place) {
+        Some(at) => moves.get(at).map(|this| this.value(this.left, slots)),
+        None => slots.get(call.left.index() + at),
+    }
+}
+
+/// Rounds down without a call, if the float is far from overflowing.
+#[inline(always)]
+fn floor(x: f32) -> Option<i32> {
+    (x.abs() < 1e9).then(|| x as i32 - i32::from(x as i32 as f32 > x))
+}
+
+/// Returns a closure as it is. Rust allows an attribute on a closure only where the closure is an argument.
+#[inline(always)]
+fn inlined<T, F: Fn(usize) -> T>(closure: F) -> F {
+    closure
+}
