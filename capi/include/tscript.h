@@ -169,6 +169,10 @@
 // paused at a time.
 #define TSCRIPT_TO_END UINT64_MAX
 
+// An opaque handle to the name of a function or a method. Each call through it reaches the function that a
+// call by name would, so it follows redefinitions, packages and links.
+typedef struct tscript_handle tscript_handle;
+
 // An opaque list of a folder's entries, which `list` fills with tscript_list_entry.
 typedef struct tscript_listing tscript_listing;
 
@@ -775,6 +779,29 @@ tscript_status tscript_define(struct tscript_vm *vm, const struct tscript_defini
 // The old function is kept under another name that scripts can call, so a wrapper is no sandbox.
 tscript_status tscript_wrap(struct tscript_vm *vm,
                             const struct tscript_definition *definition);
+
+// Returns the handle of the function `name` or `Namespace::name`, or of the method `name` of any object,
+// which need not be defined yet. The interpreter owns the handle, which is valid until the interpreter is
+// freed, and returns the same one for the same text. The result is NULL if the call fails.
+const struct tscript_handle *tscript_function_handle(struct tscript_vm *vm,
+                                                     const char *name);
+
+// Calls a method of `object` through a handle, or a function if `object` is 0. The arguments are given as
+// in a tscript_invocation, and tscript_result then returns the result. A handle of another interpreter fails
+// with TSCRIPT_ERROR_USAGE.
+tscript_status tscript_call_handle(struct tscript_vm *vm,
+                                   const struct tscript_handle *handle,
+                                   tscript_object object,
+                                   size_t argc,
+                                   const char *const *texts,
+                                   const double *numbers,
+                                   uint64_t steps);
+
+// Returns whether `object` exists and has the handle's method, or if `object` is 0, whether the handle's
+// function exists.
+bool tscript_handle_is_defined(struct tscript_vm *vm,
+                               const struct tscript_handle *handle,
+                               tscript_object object);
 
 // Creates an interpreter with a game's files and a stand-in for each native of its engine, and runs the
 // shims. Replace the stand-ins that you have natives for, and then call tscript_run_game.

@@ -2,21 +2,23 @@
 
 use std::ffi::c_char;
 
-use tscript::{Interpreter, Job, Object, Value};
+use tscript::{Interpreter, IntoArgs, Object, Value};
 
+use crate::frame::Frame;
 use crate::handle::{Handle, enter, query};
+use crate::passed::Passed;
 use crate::status::{Failure, Outcome};
-use crate::text::{self, to_c};
-use crate::{tscript_object, tscript_status, tscript_vm};
+use crate::{text, tscript_object, tscript_status, tscript_vm};
 
 /// Converts an argument, or returns the default if there is none.
 ///
 /// # Safety
 /// `vm` must follow the header's rules.
+#[inline(always)]
 unsafe fn argument<T: Default>(vm: *mut tscript_vm, index: usize, convert: impl FnOnce(&Value) -> T) -> T {
     // SAFETY: this function's own safety contract covers the call.
     let handle = unsafe { vm.as_ref() };
-    handle.and_then(|handle| handle.frame.borrow().call.arguments.get(index).map(convert)).unwrap_or_default()
+    handle.and_then(|handle| handle.frame()?.call.arguments.get(index)).map(convert).unwrap_or_default()
 }
 
 /// Returns the number of the running native's arguments, not counting a method's object. Outside a native,
@@ -24,7 +26,7 @@ unsafe fn argument<T: Default>(vm: *mut tscript_vm, index: usize, convert: impl 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_argument_count(vm: *mut tscript_vm) -> usize {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { vm.as_ref() }.map_or(0, |handle| handle.frame.borrow().call.arguments.len())
+    unsafe { vm.as_ref() }.and_then(tscript_vm::frame).map_or(0, |frame| frame.call.arguments.len())
 }
 
 /// Returns an argument of the running native, counted from 0, as a script would read it as a number. The
@@ -63,37 +65,26 @@ pub unsafe extern "C" fn tscript_argument_object(vm: *mut tscript_vm, index: usi
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_argument_text(vm: *mut tscript_vm, index: usize) -> *const c_char {
     // SAFETY: the caller follows the header's rules for pointers.
-    let Some(handle) = (unsafe { vm.as_ref() }) else { return c"".as_ptr() };
-    let frame = &mut *handle.frame.borrow_mut();
-    frame.texts.resize(frame.call.arguments.len(), None);
-    match frame.call.arguments.get(index).zip(frame.texts.get_mut(index)) {
-        Some((argument, text)) => text.get_or_insert_with(|| to_c(argument.as_bytes())).as_ptr(),
-        None => c"".as_ptr(),
-    }
+    unsafe { vm.as_ref() }.and_then(|handle| handle.argument_text(index)).unwrap_or(c"".as_ptr())
 }
 
-fn call_replaced(handle: Handle, interpreter: &mut Interpreter, arguments: Vec<Value>) -> Outcome<tscript_status> {
-    let job = {
-        let call = &handle.frame.borrow().call;
-        let alias = call.replaced.as_ref();
-        let alias = alias.ok_or_else(|| Failure::usage("only a native from tscript_wrap can call what it replaced"))?;
-        Job::call(alias, call.object.map(Value::from).into_iter().chain(arguments).collect::<Vec<_>>())
-    };
-    let result = interpreter.run(job)?;
-    handle.frame.borrow_mut().returned = result.clone();
-    Ok(handle.set_result(result))
+/// Calls the function that the running native has replaced, with these arguments or else with the native's own.
+fn call_replaced(handle: Handle, interpreter: &mut Interpreter, arguments: Option<Passed>) -> Outcome<tscript_status> {
+    let result = handle.frame().and_then(|frame @ Frame { call, .. }| {
+        let arguments = arguments.map_or_else(|| call.arguments.to_vec(), Passed::into_args);
+        let arguments: Vec<_> = call.object.map(Value::from).into_iter().chain(arguments).collect();
+        Some(interpreter.call(call.replaced?, arguments).inspect(|result| frame.set_returned(result.clone())))
+    });
+    let misused = || Failure::usage("only a native from tscript_wrap can call what it replaced");
+    Ok(handle.set_result(result.ok_or_else(misused)??))
 }
 
 /// Calls the function that the running native has replaced through tscript_wrap, with the same object and
 /// arguments. tscript_result then returns its result, and so does the native unless it sets another.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_call_replaced(vm: *mut tscript_vm) -> tscript_status {
-    let body = |handle: Handle, interpreter: &mut Interpreter| {
-        let arguments = handle.frame.borrow().call.arguments.clone();
-        call_replaced(handle, interpreter, arguments)
-    };
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { enter(vm, body) }
+    unsafe { enter(vm, |handle, interpreter| call_replaced(handle, interpreter, None)) }
 }
 
 /// Does the same as tscript_call_replaced, with other arguments. They are given as in a
@@ -107,6 +98,6 @@ pub unsafe extern "C" fn tscript_call_replaced_with(
 ) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
     unsafe {
-        enter(vm, |handle, interpreter| call_replaced(handle, interpreter, text::mixed_values(argc, texts, numbers)?))
+        enter(vm, |handle, interpreter| call_replaced(handle, interpreter, Some(Passed::mixed(argc, texts, numbers)?)))
     }
 }

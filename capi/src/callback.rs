@@ -1,65 +1,24 @@
 //! Calling into C, and the ways in which a callback answers: with a value, by declining, or by failing.
 
-use std::ffi::{CString, c_char, c_void};
-use std::rc::Rc;
+use std::ffi::{c_char, c_void};
+use std::mem::ManuallyDrop;
+use std::ptr::NonNull;
 
-use tscript::{DiagnosticKind, Error, Interpreter, Object, Value};
+use tscript::{DiagnosticKind, Error, Interpreter, Value};
 use tscript_grammar::lossy_text;
 
+use crate::frame::{Call, Extras, Frame};
 use crate::handle::{Borrow, Handle, act};
-use crate::status::{Failure, Outcome};
-use crate::{TSCRIPT_ERROR_HOST, TSCRIPT_ERROR_USAGE, TSCRIPT_OK, text, tscript_status, tscript_vm};
+use crate::status::Outcome;
+use crate::{TSCRIPT_ERROR_USAGE, TSCRIPT_OK, text, tscript_status, tscript_vm};
 
 /// The most messages of `tscript_fail` that wait for the end of one call from C.
 const MAX_UNREPORTED: usize = 100;
 
-/// What a callback was called with.
-#[derive(Default)]
-pub(crate) struct Call {
-    pub(crate) object: Option<Object>,
-    pub(crate) arguments: Vec<Value>,
-    /// The alias of the function that the native has wrapped.
-    pub(crate) replaced: Option<Rc<str>>,
-}
-
-/// The state of a running callback that has received the interpreter.
-#[derive(Default)]
-pub(crate) struct Frame {
-    pub(crate) call: Call,
-    /// The text of each argument that the callback has asked for as text.
-    pub(crate) texts: Vec<Option<CString>>,
-    pub(crate) returned: Value,
-    is_declined: bool,
-    /// What the callback has last passed to `tscript_fail`.
-    message: Option<Error>,
-    /// The last of the callback's failed calls with each status, oldest first.
-    failures: Vec<Failure>,
-}
-
-impl Frame {
-    pub(crate) fn remember(&mut self, failure: Failure) {
-        self.failures.retain(|earlier| earlier.status != failure.status);
-        self.failures.push(failure);
-    }
-
-    pub(crate) fn forget_failures(&mut self) {
-        (self.message, self.failures) = (None, Vec::new());
-    }
-
-    /// Returns the error that the callback means by a status, and takes `message` if that is the one.
-    fn take_error(&mut self, status: tscript_status) -> Error {
-        let failed_call = self.failures.iter().find(|failure| failure.status == status);
-        let message = self.message.take_if(|_| status == TSCRIPT_ERROR_HOST || failed_call.is_none());
-        message.or_else(|| failed_call.map(|failure| failure.error.clone())).unwrap_or_else(|| {
-            let cause = self.failures.last().map(|last| format!(", after this error: {}", last.error));
-            Error::new(format!("a native callback returned the status {status}{}", cause.unwrap_or_default()))
-        })
-    }
-}
-
 /// Runs a callback, and aborts the process if a C++ exception leaves it. Unwinding further would leave
 /// the handle with a borrow that has ended.
 #[allow(improper_ctypes_definitions)]
+#[inline(always)]
 extern "C" fn abort_on_exception(callback: impl FnOnce() -> tscript_status) -> tscript_status {
     callback()
 }
@@ -73,29 +32,69 @@ impl Handle {
         call: Call,
         callback: impl FnOnce(*mut tscript_vm) -> tscript_status,
     ) -> tscript::Result<Option<Value>> {
-        let outer_frame = self.frame.replace(Frame { call, ..Frame::default() });
-        let outer_borrow = self.borrow.replace(Some(Borrow::Callback(interpreter.into())));
-        self.last_error.take();
-        let status = abort_on_exception(|| callback(self.pointer()));
-        self.last_error.take();
-        self.borrow.set(outer_borrow);
-        let mut frame = self.frame.replace(outer_frame);
-        let error = (status != TSCRIPT_OK).then(|| frame.take_error(status));
-        if let Some(unused) = frame.message {
-            warn(interpreter, &unused);
-        }
-        error.map_or(Ok((!frame.is_declined).then_some(frame.returned)), Err)
+        let frame = Frame::new(call);
+        Ok(self.run_in(&frame, interpreter, callback)?.then(|| frame.returned.take()))
     }
 
-    /// Calls [`offer`](Self::offer) for a callback that cannot decline.
+    /// Runs a C callback that may use the interpreter, and that cannot decline. Returns its result for the script.
+    #[inline(always)]
     pub(crate) fn call(
         self,
         interpreter: &mut Interpreter,
         call: Call,
         callback: impl FnOnce(*mut tscript_vm) -> tscript_status,
     ) -> tscript::Result<Value> {
-        let misused = || Error::new("only an on_add hook and the fallback for functions can call tscript_decline");
-        self.offer(interpreter, call, callback)?.ok_or_else(misused)
+        // The frame owns nothing once its extras and its value have been taken.
+        let frame = ManuallyDrop::new(Frame::new(call));
+        match self.run_in(&frame, interpreter, callback) {
+            Ok(true) => Ok(frame.returned.take()),
+            outcome => {
+                drop(frame.returned.take());
+                let misused =
+                    || Error::new("only an on_add hook and the fallback for functions can call tscript_decline");
+                Err(outcome.err().unwrap_or_else(misused))
+            }
+        }
+    }
+
+    /// Runs a C callback with this frame. Returns false if the callback has declined.
+    #[inline(always)]
+    fn run_in(
+        self,
+        frame: &Frame,
+        interpreter: &mut Interpreter,
+        callback: impl FnOnce(*mut tscript_vm) -> tscript_status,
+    ) -> tscript::Result<bool> {
+        let outer_frame = self.frame.replace(Some(NonNull::from(frame).cast()));
+        let outer_borrow = self.borrow.replace(Some(Borrow::Callback(interpreter.into())));
+        self.forget_last_error();
+        let status = abort_on_exception(|| callback(self.pointer()));
+        self.borrow.set(outer_borrow);
+        self.frame.set(outer_frame);
+        // A call that fails is recorded in the extras, so without them there is no last error to forget.
+        match frame.extras.take() {
+            None if status == TSCRIPT_OK => Ok(true),
+            extras => self.conclude(interpreter, status, extras),
+        }
+    }
+
+    /// Handles the end of a callback that has failed or has used its extras. Returns false if it has declined.
+    #[inline(never)]
+    fn conclude(
+        self,
+        interpreter: &mut Interpreter,
+        status: tscript_status,
+        extras: Option<Box<Extras>>,
+    ) -> tscript::Result<bool> {
+        let mut extras = extras.unwrap_or_default();
+        self.forget_last_error();
+        let outcome = if status == TSCRIPT_OK { Ok(!extras.is_declined) } else { Err(extras.take_error(status)) };
+        if let Some(unused) = &extras.message {
+            warn(interpreter, unused);
+        }
+        extras.reset();
+        self.spare_extras.set(Some(extras));
+        outcome
     }
 
     /// Runs a C callback that cannot use the interpreter. Returns its result, and what it has last passed
@@ -106,11 +105,17 @@ impl Handle {
     }
 
     /// Reports the messages of the callbacks that have no way to end a run.
+    #[inline(always)]
     pub(crate) fn warn_of_unreported(self, interpreter: &mut Interpreter) {
-        if !self.unreported.borrow().is_empty() {
-            self.unreported.take().iter().for_each(|error| warn(interpreter, error));
+        #[cold]
+        fn warn_of_all(handle: Handle, interpreter: &mut Interpreter) {
+            handle.unreported.take().iter().for_each(|error| warn(interpreter, error));
             // A `print` callback that always fails would otherwise be told so after every call.
-            self.unreported.take();
+            handle.unreported.take();
+        }
+
+        if !self.unreported.borrow().is_empty() {
+            warn_of_all(self, interpreter);
         }
     }
 }
@@ -159,38 +164,61 @@ impl Drop for UserData {
 
 /// # Safety
 /// The contract of [`act`] applies.
-unsafe fn set_returned(vm: *mut tscript_vm, value: Outcome<Value>) -> tscript_status {
+#[inline(never)]
+unsafe fn set_returned(vm: *mut tscript_vm, value: impl FnOnce() -> Outcome<Value>) -> tscript_status {
     // SAFETY: this function's own safety contract covers the call.
-    unsafe { act(vm, |handle, _| value.map(|value| handle.frame.borrow_mut().returned = value)) }
+    unsafe { act(vm, |handle, _| value().map(|value| _ = handle.frame().map(|frame| frame.set_returned(value)))) }
 }
 
 /// Sets the value that the running native returns to the script. The default is "".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_return(vm: *mut tscript_vm, value: *const c_char) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { set_returned(vm, text::bytes(value, "the value").map(Value::from)) }
+    unsafe { set_returned(vm, || text::value(value, "the value")) }
 }
 
 /// Sets a number as the value that the running native returns. A whole number keeps all its digits, so
 /// this function can return an object's id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_return_number(vm: *mut tscript_vm, number: f64) -> tscript_status {
+    /// Having the ABI of its caller lets this function be reached by a jump.
+    #[cold]
+    #[inline(never)]
+    unsafe extern "C" fn guarded(vm: *mut tscript_vm, number: f64) -> tscript_status {
+        // SAFETY: the caller follows the header's rules for pointers.
+        unsafe { set_returned(vm, || Ok(text::number(number))) }
+    }
+
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { set_returned(vm, Ok(text::number(number))) }
+    let handle = unsafe { vm.as_ref() };
+    // Storing a number can neither fail nor panic, so a native that may use the interpreter needs no guards.
+    match handle.filter(|handle| handle.borrow.get().is_some()).and_then(tscript_vm::frame) {
+        Some(frame) if text::is_within_i32(number) && !frame.has_returned.get() => {
+            frame.has_returned.set(true);
+            text::with_number(
+                number,
+                #[inline(always)]
+                |value| frame.returned.overwrite(value),
+            );
+            TSCRIPT_OK
+        }
+        // SAFETY: the caller follows the header's rules for pointers.
+        _ => unsafe { guarded(vm, number) },
+    }
 }
 
 /// Sets three floats as the value that the running native returns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_return_vector(vm: *mut tscript_vm, vector: *const f32) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { set_returned(vm, text::vector(vector)) }
+    unsafe { set_returned(vm, || text::vector(vector)) }
 }
 
 /// Sets the value of the last job or getter as the value that the running native returns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_return_result(vm: *mut tscript_vm) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { set_returned(vm, Ok(vm.as_ref().map(|handle| handle.result.borrow().clone()).unwrap_or_default())) }
+    unsafe { set_returned(vm, || Ok(vm.as_ref().map(|handle| handle.result.with(Value::clone)).unwrap_or_default())) }
 }
 
 /// Declines, and returns TSCRIPT_OK. In an on_add hook, this refuses the object: it is destroyed without
@@ -201,7 +229,7 @@ pub unsafe extern "C" fn tscript_decline(vm: *mut tscript_vm) -> tscript_status 
     // SAFETY: the caller follows the header's rules for pointers.
     unsafe {
         act(vm, |handle, _| {
-            handle.frame.borrow_mut().is_declined = true;
+            handle.with_extras(|extras| extras.is_declined = true);
             Ok(())
         })
     }
@@ -220,7 +248,7 @@ pub unsafe extern "C" fn tscript_fail(vm: *mut tscript_vm, message: *const c_cha
         Err(failure) => return handle.fail(failure),
     };
     match handle.borrow.get() {
-        Some(_) => handle.frame.borrow_mut().message = Some(error.clone()),
+        Some(_) => _ = handle.with_extras(|extras| extras.message = Some(error.clone())),
         None => handle.report_later(error.clone()),
     }
     handle.fail(error.into())

@@ -5,8 +5,8 @@ use std::ptr::NonNull;
 
 use tscript::{Class, DiagnosticKind, FromValue, Interpreter, Object, Value};
 
-use crate::callback::Call;
 use crate::data::{Extensions, Holder, Maker, Slot, Struct};
+use crate::frame::Call;
 use crate::handle::{Handle, act};
 use crate::status::{Failure, Outcome};
 use crate::{text, tscript_object, tscript_status, tscript_vm};

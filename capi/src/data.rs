@@ -9,6 +9,7 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::rc::Rc;
 
+use smallvec::SmallVec;
 use tscript::{Error, Interpreter, NewObject, Object};
 
 use crate::handle::Handle;
@@ -150,15 +151,18 @@ impl Slot {
 impl tscript_vm {
     /// Returns the slot of a class, if the host has registered that very class or given it a struct.
     pub(crate) fn declared_slot(&self, class: &str) -> Option<Slot> {
-        self.slots.borrow().get(&class.to_ascii_lowercase()).cloned()
+        let mut key = SmallVec::<[u8; 64]>::from_slice(class.as_bytes());
+        key.make_ascii_lowercase();
+        self.slots.borrow().get(&key[..]).cloned()
     }
 
     /// Returns the slot of the struct that a class's name stands for.
     pub(crate) fn slot(&self, class: &str) -> Slot {
-        self.declared_slot(class).unwrap_or(Slot::Own)
+        self.has_extensions.get().then(|| self.declared_slot(class)).flatten().unwrap_or(Slot::Own)
     }
 
     pub(crate) fn set_slot(&self, class: &str, slot: Slot) {
-        self.slots.borrow_mut().insert(class.to_ascii_lowercase(), slot);
+        self.has_extensions.update(|has_any| has_any || matches!(slot, Slot::Extension(_)));
+        self.slots.borrow_mut().insert(class.as_bytes().to_ascii_lowercase(), slot);
     }
 }

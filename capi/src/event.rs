@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::time::Duration;
 
-use crate::callback::Call;
+use crate::frame::Call;
 use crate::handle::{act, query};
 use crate::status::Failure;
 use crate::{sized, text, tscript_invocation, tscript_status, tscript_vm};

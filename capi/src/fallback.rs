@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 
 use tscript::Object;
 
-use crate::callback::Call;
+use crate::frame::Call;
 use crate::handle::act;
 use crate::status::Failure;
 use crate::text::to_c;
@@ -42,7 +42,7 @@ pub unsafe extern "C" fn tscript_on_unknown_function(
             let fallback = fallback.ok_or_else(|| Failure::usage("the fallback is NULL"))?;
             interpreter.on_unknown_function(move |interpreter, unknown| {
                 let (space, name) = (to_c(unknown.namespace().unwrap_or_default()), to_c(unknown.name()));
-                let call = Call { object: unknown.object(), arguments: unknown.args().to_vec(), replaced: None };
+                let call = Call { object: unknown.object(), arguments: unknown.args(), replaced: None };
                 let object = unknown.object().map_or(0, Object::id);
                 handle.offer(interpreter, call, |vm| fallback(vm, user, object, space.as_ptr(), name.as_ptr()))
             });

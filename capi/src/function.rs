@@ -1,17 +1,16 @@
 //! Registering functions and methods.
 
 use std::ffi::{c_char, c_void};
-use std::ops::RangeInclusive;
-use std::rc::Rc;
 
-use tscript::{DiagnosticKind, Interpreter, IntoResult, Object, Rest, Value};
+use smallvec::SmallVec;
+use tscript::{DiagnosticKind, Interpreter, IntoResult, Object, Value};
 
-use crate::callback::{Call, UserData};
+use crate::callback::UserData;
+use crate::frame::Call;
 use crate::handle::{Handle, act};
 use crate::sized::{self, Growable};
 use crate::status::{Failure, Outcome};
-use crate::text::{self, to_c};
-use crate::{tscript_hook, tscript_object, tscript_status, tscript_vm};
+use crate::{text, tscript_hook, tscript_object, tscript_status, tscript_vm};
 
 /// The value of `max_args` that allows any number of arguments.
 pub const TSCRIPT_ANY_ARGS: u32 = u32::MAX;
@@ -82,7 +81,8 @@ unsafe impl Growable for tscript_definition {
 struct Prototype {
     signature: String,
     help: String,
-    counts: RangeInclusive<usize>,
+    min_args: usize,
+    max_args: usize,
 }
 
 impl Prototype {
@@ -92,7 +92,12 @@ impl Prototype {
         // SAFETY: this function's own safety contract covers the calls.
         let (signature, help) =
             unsafe { (text::name(signature, "the signature")?, text::optional_name(help, "the help")?) };
-        Ok(Prototype { signature, help: help.unwrap_or_default(), counts: min_args as usize..=max_args as usize })
+        Ok(Prototype {
+            signature,
+            help: help.unwrap_or_default(),
+            min_args: min_args as usize,
+            max_args: max_args as usize,
+        })
     }
 
     /// Returns the name with its namespace.
@@ -109,24 +114,49 @@ impl Prototype {
         self,
         interpreter: &mut Interpreter,
         finish: impl Fn(tscript::Result<Value>) -> R + 'static,
-        body: impl Fn(&mut Interpreter, Option<Object>, Vec<Value>) -> tscript::Result<Value> + 'static,
+        body: impl Fn(&mut Interpreter, Option<Object>, &[Value]) -> tscript::Result<Value> + 'static,
     ) -> Outcome<()> {
         let (signature, help) = (self.signature.clone(), self.help.clone());
-        let call = move |interpreter: &mut Interpreter, object: Option<Object>, arguments: Vec<Value>| {
-            if self.counts.contains(&arguments.len()) {
-                return finish(body(interpreter, object, arguments));
-            }
-            let message = format!("`{}` cannot take {} arguments, and was not run", self.signature, arguments.len());
-            interpreter.warn(DiagnosticKind::Arguments, self.name(), &message);
-            finish(Ok(Value::default()))
-        };
         if signature.contains("::") {
-            let method = move |vm: &mut Interpreter, object: Object, Rest(arguments)| call(vm, Some(object), arguments);
-            Ok(interpreter.register_method(&signature, &help, method)?)
+            interpreter.register_method(
+                &signature,
+                &help,
+                #[inline(always)]
+                move |vm: &mut Interpreter, object: Object, arguments: &[Value]| {
+                    finish(if self.accepts(vm, arguments) {
+                        body(vm, Some(object), arguments)
+                    } else {
+                        Ok(Value::default())
+                    })
+                },
+            )?;
         } else {
-            let function = move |vm: &mut Interpreter, Rest(arguments)| call(vm, None, arguments);
-            Ok(interpreter.register_function(&signature, &help, function)?)
+            interpreter.register_function(
+                &signature,
+                &help,
+                #[inline(always)]
+                move |vm: &mut Interpreter, arguments: &[Value]| {
+                    finish(if self.accepts(vm, arguments) { body(vm, None, arguments) } else { Ok(Value::default()) })
+                },
+            )?;
         }
+        Ok(())
+    }
+
+    /// Returns whether the native takes this many arguments, and warns if it does not.
+    #[inline(always)]
+    fn accepts(&self, interpreter: &mut Interpreter, arguments: &[Value]) -> bool {
+        let is_allowed = (self.min_args..=self.max_args).contains(&arguments.len());
+        if !is_allowed {
+            self.warn_of_count(interpreter, arguments.len());
+        }
+        is_allowed
+    }
+
+    #[cold]
+    fn warn_of_count(&self, interpreter: &mut Interpreter, count: usize) {
+        let message = format!("`{}` cannot take {count} arguments, and was not run", self.signature);
+        interpreter.warn(DiagnosticKind::Arguments, self.name(), &message);
     }
 }
 
@@ -136,7 +166,7 @@ unsafe fn register_all<R: IntoResult + 'static>(
     vm: *mut tscript_vm,
     functions: *const tscript_function,
     count: usize,
-    finish: fn(tscript::Result<Value>) -> R,
+    finish: impl Fn(tscript::Result<Value>) -> R + Copy + 'static,
 ) -> tscript_status {
     // SAFETY: this function's own safety contract covers the calls.
     unsafe {
@@ -146,10 +176,11 @@ unsafe fn register_all<R: IntoResult + 'static>(
                     Prototype::read(declared.signature, declared.help, declared.min_args, declared.max_args)?;
                 let (native, user) = (prototype.require(declared.native)?, declared.user);
                 prototype.register(interpreter, finish, move |interpreter, object, arguments| {
-                    let texts: Vec<_> = arguments.iter().map(|argument| to_c(argument.as_bytes())).collect();
-                    let argv: Vec<_> = texts.iter().map(|text| text.as_ptr()).collect();
-                    let (call, id) = (Call { object, arguments, replaced: None }, object.map_or(0, Object::id));
-                    handle.call(interpreter, call, |vm| native(vm, user, id, argv.len(), argv.as_ptr()))
+                    handle.call(interpreter, Call { object, arguments, replaced: None }, |vm| {
+                        let argv: SmallVec<[_; 8]> =
+                            (0..arguments.len()).filter_map(|at| handle.argument_text(at)).collect();
+                        native(vm, user, object.map_or(0, Object::id), argv.len(), argv.as_ptr())
+                    })
                 })?;
             }
             Ok(())
@@ -200,7 +231,7 @@ pub unsafe extern "C" fn tscript_register_stubs(
 unsafe fn define(
     vm: *mut tscript_vm,
     definition: *const tscript_definition,
-    keep: impl FnOnce(Handle, &mut Interpreter, &str) -> Outcome<Option<Rc<str>>>,
+    keep: impl FnOnce(Handle, &mut Interpreter, &str) -> Outcome<Option<Box<str>>>,
 ) -> tscript_status {
     // SAFETY: this function's own safety contract covers the calls.
     unsafe {
@@ -213,8 +244,9 @@ unsafe fn define(
             prototype.register(
                 interpreter,
                 |result| result,
+                #[inline(always)]
                 move |interpreter, object, arguments| {
-                    let call = Call { object, arguments, replaced: replaced.clone() };
+                    let call = Call { object, arguments, replaced: replaced.as_deref() };
                     handle.call(interpreter, call, |vm| native(vm, user.pointer(), object.map_or(0, Object::id)))
                 },
             )

@@ -31,7 +31,7 @@ pub unsafe extern "C" fn tscript_set_global(
     value: *const c_char,
 ) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { set_global(vm, name, text::bytes(value, "the value").map(Value::from)) }
+    unsafe { set_global(vm, name, text::value(value, "the value")) }
 }
 
 /// Sets a global to a number.

@@ -6,7 +6,6 @@
 //! other callback the handle has no pointer, so calls fail.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -14,15 +13,17 @@ use std::ptr::{self, NonNull};
 use std::rc::Rc;
 use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use tscript::{Error, Interpreter, Interrupter, Reservation, Value};
 use tscript_dap::Listener;
 
-use crate::callback::Frame;
 use crate::data::Slot;
+use crate::frame::{Extras, Frame};
 use crate::game::OpenGame;
+use crate::result::ValueCell;
 use crate::status::{Failure, LastError, Outcome};
 use crate::text::TextBuffer;
-use crate::{TSCRIPT_ERROR_INTERNAL, TSCRIPT_ERROR_USAGE, TSCRIPT_OK, tscript_error, tscript_status};
+use crate::{TSCRIPT_ERROR_INTERNAL, TSCRIPT_ERROR_USAGE, TSCRIPT_OK, tscript_error, tscript_handle, tscript_status};
 
 /// What holds the interpreter of a handle.
 pub(crate) enum Owner {
@@ -55,18 +56,23 @@ pub struct tscript_vm {
     /// owns.
     pub(crate) borrow: Cell<Option<Borrow>>,
     pub(crate) interrupter: OnceLock<Interrupter>,
-    pub(crate) result: RefCell<Value>,
+    pub(crate) result: ValueCell,
     pub(crate) result_text: TextBuffer,
     pub(crate) file: TextBuffer,
     pub(crate) last_error: RefCell<Option<LastError>>,
     /// The state of the innermost callback that has received the interpreter.
-    pub(crate) frame: RefCell<Frame>,
+    pub(crate) frame: Cell<Option<NonNull<Frame<'static>>>>,
+    pub(crate) spare_extras: Cell<Option<Box<Extras>>>,
+    /// The handles that C has asked for, by their names.
+    pub(crate) function_handles: RefCell<HashMap<String, Rc<tscript_handle>>>,
     /// What the callbacks that cannot use the interpreter have passed to `tscript_fail`.
     pub(crate) unreported: RefCell<Vec<Error>>,
     /// The reason that a `create` callback has last refused an object.
     pub(crate) refusal: Cell<Option<Error>>,
     /// The slot of each class that the host has registered or given a struct, by the class's name in lowercase.
-    pub(crate) slots: RefCell<HashMap<String, Slot>>,
+    pub(crate) slots: RefCell<HashMap<Vec<u8>, Slot>>,
+    /// Whether any of those slots is that of an extension.
+    pub(crate) has_extensions: Cell<bool>,
     /// The number of functions that have been wrapped, which keeps their aliases distinct.
     pub(crate) wrappers: Cell<u64>,
     pub(crate) host_memory: RefCell<Option<Reservation>>,
@@ -119,19 +125,30 @@ impl Handle {
 }
 
 impl tscript_vm {
+    #[cold]
     pub(crate) fn fail(&self, failure: Failure) -> tscript_status {
         let status = failure.status;
-        self.frame.borrow_mut().remember(failure.clone());
+        self.with_extras(|extras| extras.remember(failure.clone()));
         self.last_error.replace(Some(failure.into()));
         status
     }
 
+    #[inline(always)]
+    pub(crate) fn forget_last_error(&self) {
+        // SAFETY: no borrow of the cell outlasts the function that makes it, and none of those calls this one.
+        if unsafe { &*self.last_error.as_ptr() }.is_some() {
+            self.last_error.take();
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn set_result(&self, value: Value) -> tscript_status {
-        self.result.replace(value);
+        self.result.set(value);
         TSCRIPT_OK
     }
 }
 
+#[inline(always)]
 fn without_panic<T>(body: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
     let outcome = catch_unwind(AssertUnwindSafe(body));
     outcome.unwrap_or_else(|_| Err(Failure::new(TSCRIPT_ERROR_INTERNAL, "tscript panicked")))
@@ -156,6 +173,7 @@ impl Borrow {
 ///
 /// # Safety
 /// `vm` must be NULL, or a live handle that belongs to this thread.
+#[inline(always)]
 pub(crate) unsafe fn lend(
     vm: *mut tscript_vm,
     body: impl FnOnce(Handle, Borrow) -> Outcome<tscript_status>,
@@ -177,6 +195,7 @@ pub(crate) unsafe fn lend(
 
 /// Calls [`lend`] for a function that needs the interpreter. The safety contract is the same, here and in
 /// the three functions below.
+#[inline(always)]
 pub(crate) unsafe fn enter(
     vm: *mut tscript_vm,
     body: impl FnOnce(Handle, &mut Interpreter) -> Outcome<tscript_status>,
@@ -186,6 +205,7 @@ pub(crate) unsafe fn enter(
 }
 
 /// Calls [`enter`] for a function that either succeeds or fails.
+#[inline(always)]
 pub(crate) unsafe fn act(
     vm: *mut tscript_vm,
     body: impl FnOnce(Handle, &mut Interpreter) -> Outcome<()>,
@@ -272,7 +292,7 @@ pub unsafe extern "C" fn tscript_clear_error(vm: *mut tscript_vm) {
         handle.last_error.take();
         // A callback that cannot use the interpreter has no frame, so this one would be its caller's.
         if handle.borrow.get().is_some() {
-            handle.frame.borrow_mut().forget_failures();
+            handle.with_extras(Extras::forget_failures);
         }
     }
 }

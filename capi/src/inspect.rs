@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 
 use tscript::{Interpreter, Object};
 
-use crate::callback::Call;
+use crate::frame::Call;
 use crate::handle::{act, get, query};
 use crate::object::require;
 use crate::status::Failure;

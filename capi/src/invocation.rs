@@ -3,14 +3,15 @@
 use std::ffi::c_char;
 use std::ptr::null;
 
-use tscript::{Interpreter, Job, Value};
+use tscript::{Interpreter, Job, Object, Value};
 
-use crate::handle::enter;
+use crate::handle::{Handle, enter};
 use crate::object::require;
-use crate::run::{run, start};
+use crate::passed::Passed;
+use crate::run::start;
 use crate::sized::{self, Growable};
 use crate::status::Outcome;
-use crate::{text, tscript_object, tscript_status, tscript_vm};
+use crate::{TSCRIPT_TO_END, text, tscript_object, tscript_status, tscript_vm};
 
 /// The description of a call of a function or a method. Argument `i` is `texts[i]`, or `numbers[i]` if that
 /// text or the whole of `texts` is NULL. A whole number keeps all its digits, so it can be an object's id.
@@ -36,25 +37,65 @@ unsafe impl Growable for tscript_invocation {
 }
 
 impl tscript_invocation {
-    /// # Safety
-    /// The pointers in `self` must follow the header's rules, here and in the other method.
-    pub(crate) unsafe fn job(&self, interpreter: &Interpreter) -> Outcome<Job> {
-        // SAFETY: this function's own safety contract covers the calls.
-        let (name, arguments) = unsafe {
-            (text::name(self.name, "the name")?, text::mixed_values(self.argc as usize, self.texts, self.numbers)?)
-        };
-        Ok(match self.object {
-            0 => Job::call(&name, arguments),
-            object => Job::method(require(interpreter, object)?, &name, arguments),
-        })
+    fn receiver(&self, interpreter: &Interpreter) -> Outcome<Option<Object>> {
+        (self.object != 0).then(|| require(interpreter, self.object)).transpose()
     }
 
-    unsafe fn is_defined(&self, interpreter: &Interpreter) -> Outcome<bool> {
+    /// # Safety
+    /// The pointers in `self` must follow the header's rules, here and in the next method.
+    unsafe fn arguments(&self) -> Outcome<Passed> {
         // SAFETY: this function's own safety contract covers the call.
-        let name = unsafe { text::name(self.name, "the name") }?;
-        Ok(match self.object {
-            0 => interpreter.has_function(&name),
-            object => interpreter.has_method(require(interpreter, object)?, &name),
+        unsafe { Passed::mixed(self.argc as usize, self.texts, self.numbers) }
+    }
+
+    pub(crate) unsafe fn job(&self, interpreter: &Interpreter) -> Outcome<Job> {
+        // SAFETY: this function's own safety contract covers the calls.
+        let (name, arguments) = unsafe { (text::name(self.name, "the name")?, self.arguments()?) };
+        Ok(job(self.receiver(interpreter)?, &name, arguments))
+    }
+}
+
+fn job(object: Option<Object>, name: &str, arguments: Passed) -> Job {
+    match object {
+        Some(object) => Job::method(object, name, arguments),
+        None => Job::call(name, arguments),
+    }
+}
+
+/// Calls a method of an object, or else a function, to completion or for its first slice.
+#[inline(never)]
+pub(crate) fn call_named(
+    handle: Handle,
+    interpreter: &mut Interpreter,
+    object: Option<Object>,
+    name: &str,
+    arguments: Passed,
+    steps: u64,
+) -> Outcome<tscript_status> {
+    let result = match object {
+        _ if steps != TSCRIPT_TO_END => return start(handle, interpreter, job(object, name, arguments), steps),
+        Some(object) => interpreter.call_method(object, name, arguments),
+        None => interpreter.call(name, arguments),
+    };
+    Ok(handle.set_result(result?))
+}
+
+/// Calls [`call_named`] for a function of the header.
+///
+/// # Safety
+/// The pointers must follow the header's rules.
+pub(crate) unsafe fn call(
+    vm: *mut tscript_vm,
+    object: Option<tscript_object>,
+    name: *const c_char,
+    arguments: Outcome<Passed>,
+    steps: u64,
+) -> tscript_status {
+    // SAFETY: this function's own safety contract covers the calls.
+    unsafe {
+        enter(vm, |handle, interpreter| {
+            let object = object.map(|object| require(interpreter, object)).transpose()?;
+            text::with_name(name, "the name", |name| call_named(handle, interpreter, object, name, arguments?, steps))
         })
     }
 }
@@ -67,7 +108,15 @@ pub unsafe extern "C" fn tscript_invoke(
     steps: u64,
 ) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { run(vm, steps, |interpreter| sized::read(invocation)?.job(interpreter)) }
+    unsafe {
+        enter(vm, |handle, interpreter| {
+            let invocation = sized::read(invocation)?;
+            text::with_name(invocation.name, "the name", |name| {
+                let (arguments, object) = (invocation.arguments()?, invocation.receiver(interpreter)?);
+                call_named(handle, interpreter, object, name, arguments, steps)
+            })
+        })
+    }
 }
 
 /// Makes a callback as an engine does. This is tscript_invoke, except that if the function or the method is
@@ -82,11 +131,14 @@ pub unsafe extern "C" fn tscript_callback(
     unsafe {
         enter(vm, |handle, interpreter| {
             let invocation = sized::read(invocation)?;
-            if !invocation.is_defined(interpreter)? {
-                return Ok(handle.set_result(Value::default()));
-            }
-            let job = invocation.job(interpreter)?;
-            start(handle, interpreter, job, steps)
+            text::with_name(invocation.name, "the name", |name| {
+                let object = invocation.receiver(interpreter)?;
+                if !object.map_or_else(|| interpreter.has_function(name), |object| interpreter.has_method(object, name))
+                {
+                    return Ok(handle.set_result(Value::default()));
+                }
+                call_named(handle, interpreter, object, name, invocation.arguments()?, steps)
+            })
         })
     }
 }
@@ -101,9 +153,7 @@ pub unsafe extern "C" fn tscript_call_numbers(
     steps: u64,
 ) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe {
-        run(vm, steps, |_| Ok(Job::call(&text::name(name, "the name")?, text::mixed_values(argc, null(), numbers)?)))
-    }
+    unsafe { call(vm, None, name, Passed::mixed(argc, null(), numbers), steps) }
 }
 
 /// Calls a method as tscript_call_method does, with numbers as its arguments.
@@ -117,10 +167,5 @@ pub unsafe extern "C" fn tscript_call_method_numbers(
     steps: u64,
 ) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe {
-        run(vm, steps, |interpreter| {
-            let arguments = text::mixed_values(argc, null(), numbers)?;
-            Ok(Job::method(require(interpreter, object)?, &text::name(name, "the name")?, arguments))
-        })
-    }
+    unsafe { call(vm, Some(object), name, Passed::mixed(argc, null(), numbers), steps) }
 }

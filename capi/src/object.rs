@@ -166,10 +166,12 @@ pub unsafe extern "C" fn tscript_data(
     class_name: *const c_char,
 ) -> *mut c_void {
     let body = |handle: Handle, interpreter: &mut Interpreter| {
+        let data = |class: &str| {
+            let object = interpreter.object(object).filter(|&object| interpreter.is_a(object, class));
+            Ok(object.map(|object| handle.slot(class).pointer(interpreter, object)))
+        };
         // SAFETY: the caller follows the header's rules for pointers.
-        let class = unsafe { text::name(class_name, "the class") }?;
-        let object = interpreter.object(object).filter(|&object| interpreter.is_a(object, &class));
-        Ok(object.map(|object| handle.slot(&class).pointer(interpreter, object)))
+        unsafe { text::with_name(class_name, "the class", data) }
     };
     // SAFETY: the caller follows the header's rules for pointers.
     unsafe { query(vm, body) }.unwrap_or_default()
@@ -215,7 +217,7 @@ pub unsafe extern "C" fn tscript_set_field(
     value: *const c_char,
 ) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { set_field(vm, object, name, text::bytes(value, "the value").map(Value::from)) }
+    unsafe { set_field(vm, object, name, text::value(value, "the value")) }
 }
 
 /// Sets a field or an element to a number.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use tscript::Interpreter;
 
-use crate::callback::Call;
+use crate::frame::Call;
 use crate::game::{OpenGame, enter_game};
 use crate::handle::Handle;
 use crate::status::Failure;

@@ -6,7 +6,8 @@ use std::time::Duration;
 use tscript::{Interpreter, Job, Progress};
 
 use crate::handle::{Handle, act, enter, get, query};
-use crate::object::require;
+use crate::invocation::call;
+use crate::passed::Passed;
 use crate::status::Outcome;
 use crate::{TSCRIPT_OK, TSCRIPT_PAUSED, text, tscript_object, tscript_status, tscript_vm};
 
@@ -33,15 +34,8 @@ pub(crate) fn start(handle: Handle, interpreter: &mut Interpreter, job: Job, ste
 
 /// # Safety
 /// The contract of [`enter`] applies.
-pub(crate) unsafe fn run(
-    vm: *mut tscript_vm,
-    steps: u64,
-    job: impl FnOnce(&Interpreter) -> Outcome<Job>,
-) -> tscript_status {
-    let body = |handle: Handle, interpreter: &mut Interpreter| {
-        let job = job(interpreter)?;
-        start(handle, interpreter, job, steps)
-    };
+unsafe fn run(vm: *mut tscript_vm, steps: u64, job: impl FnOnce() -> Outcome<Job>) -> tscript_status {
+    let body = |handle: Handle, interpreter: &mut Interpreter| start(handle, interpreter, job()?, steps);
     // SAFETY: this function's own safety contract covers the call.
     unsafe { enter(vm, body) }
 }
@@ -50,14 +44,14 @@ pub(crate) unsafe fn run(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_eval(vm: *mut tscript_vm, code: *const c_char, steps: u64) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { run(vm, steps, |_| Ok(Job::eval(text::bytes(code, "the code")?))) }
+    unsafe { run(vm, steps, || Ok(Job::eval(text::bytes(code, "the code")?))) }
 }
 
 /// Runs a file under the root. If the file has a syntax error, none of it runs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_exec(vm: *mut tscript_vm, path: *const c_char, steps: u64) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { run(vm, steps, |_| Ok(Job::file(&text::name(path, "the path")?))) }
+    unsafe { run(vm, steps, || Ok(Job::file(&text::name(path, "the path")?))) }
 }
 
 /// Runs `length` bytes, which need not end in NUL, as if they were the file `path`.
@@ -71,7 +65,7 @@ pub unsafe extern "C" fn tscript_exec_bytes(
 ) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
     unsafe {
-        run(vm, steps, |_| {
+        run(vm, steps, || {
             Ok(Job::source(&text::name(path, "the path")?, text::items(script.cast::<u8>(), length, "the script")?))
         })
     }
@@ -88,7 +82,7 @@ pub unsafe extern "C" fn tscript_call(
     steps: u64,
 ) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { run(vm, steps, |_| Ok(Job::call(&text::name(name, "the name")?, text::values(argv, argc)?))) }
+    unsafe { call(vm, None, name, Passed::texts(argc, argv), steps) }
 }
 
 /// Calls a method. tscript_result then returns its result.
@@ -102,18 +96,14 @@ pub unsafe extern "C" fn tscript_call_method(
     steps: u64,
 ) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe {
-        run(vm, steps, |interpreter| {
-            Ok(Job::method(require(interpreter, object)?, &text::name(name, "the name")?, text::values(argv, argc)?))
-        })
-    }
+    unsafe { call(vm, Some(object), name, Passed::texts(argc, argv), steps) }
 }
 
 /// Advances simulated time, and runs the scheduled events that become due.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_advance(vm: *mut tscript_vm, milliseconds: u64, steps: u64) -> tscript_status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { run(vm, steps, |_| Ok(Job::advance(Duration::from_millis(milliseconds)))) }
+    unsafe { run(vm, steps, || Ok(Job::advance(Duration::from_millis(milliseconds)))) }
 }
 
 /// Continues the paused job.

@@ -65,6 +65,11 @@ impl Failure {
         Failure::new(TSCRIPT_ERROR_USAGE, message)
     }
 
+    #[cold]
+    pub(crate) fn null(what: &str) -> Failure {
+        Failure::usage(format!("{what} is NULL"))
+    }
+
     /// Converts an error from opening a game. `tscript-headless` is a host of the interpreter, so its errors
     /// about files have the kind that C knows as a failed callback.
     pub(crate) fn of_input(error: Error) -> Failure {

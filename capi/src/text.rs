@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 
+use smallvec::SmallVec;
 use tscript::Value;
 
 use crate::status::{Failure, Outcome};
@@ -14,20 +15,63 @@ pub(crate) fn to_c(text: impl Into<Vec<u8>>) -> CString {
     CString::new(bytes).unwrap_or_default()
 }
 
+/// Returns the part of a text that C can see, which ends before the first NUL.
+fn before_nul(text: &[u8]) -> &[u8] {
+    text.split(|&byte| byte == 0).next().unwrap_or_default()
+}
+
+/// A C string whose memory is reused for the next one, unless it is large. It starts out with no string.
+#[derive(Default)]
+pub(crate) struct CBuffer(Vec<u8>);
+
+impl CBuffer {
+    const KEPT_BYTES: usize = 4096;
+
+    /// Returns the string, if there is one.
+    pub(crate) fn get(&self) -> Option<*const c_char> {
+        (!self.0.is_empty()).then(|| self.0.as_ptr().cast())
+    }
+
+    /// Replaces the string, and returns a pointer to it.
+    pub(crate) fn set(&mut self, text: &[u8]) -> *const c_char {
+        self.clear();
+        self.0.reserve(text.len() + 1);
+        self.0.extend_from_slice(text);
+        self.0.push(0);
+        self.0.as_ptr().cast()
+    }
+
+    pub(crate) fn clear(&mut self) {
+        if self.0.capacity() > CBuffer::KEPT_BYTES {
+            self.0 = Vec::new();
+        }
+        self.0.clear();
+    }
+}
+
 /// Owns the text that was last returned to C.
 #[derive(Default)]
-pub(crate) struct TextBuffer(RefCell<CString>);
+pub(crate) struct TextBuffer(RefCell<CBuffer>);
 
 impl TextBuffer {
     /// Stores `text` and returns a pointer to it. Storing the same text again leaves the earlier
     /// pointer valid.
-    pub(crate) fn store(&self, text: impl Into<Vec<u8>>) -> *const c_char {
-        let (text, mut kept) = (to_c(text), self.0.borrow_mut());
-        if *kept != text {
-            *kept = text;
-        }
-        kept.as_ptr()
+    pub(crate) fn store(&self, text: impl AsRef<[u8]>) -> *const c_char {
+        let (text, mut kept) = (before_nul(text.as_ref()), self.0.borrow_mut());
+        let is_same = kept.0.strip_suffix(&[0]) == Some(text);
+        kept.get().filter(|_| is_same).unwrap_or_else(|| kept.set(text))
     }
+}
+
+/// Borrows a required C string.
+///
+/// # Safety
+/// `text` must be NULL, or point to a NUL-terminated string. The string may be a result, so the slice must not be used
+/// once script or a callback has run.
+#[inline]
+unsafe fn borrow<'a>(text: *const c_char, what: &str) -> Outcome<&'a [u8]> {
+    // SAFETY: the pointer is not NULL, and the caller guarantees the rest.
+    if text.is_null() { Err(Failure::null(what)) } else { Ok(unsafe { CStr::from_ptr(text) }.to_bytes()) }
 }
 
 /// Copies a required C string. The copy is needed because the string may be a result that the call will
@@ -36,17 +80,39 @@ impl TextBuffer {
 /// # Safety
 /// `text` must be NULL, or point to a NUL-terminated string.
 pub(crate) unsafe fn bytes(text: *const c_char, what: &str) -> Outcome<Vec<u8>> {
-    if text.is_null() {
-        return Err(Failure::usage(format!("{what} is NULL")));
+    // SAFETY: this function's own safety contract covers the call.
+    unsafe { borrow(text, what) }.map(<[u8]>::to_vec)
+}
+
+/// Copies a required C string into a value. The safety contract is that of [`bytes`].
+#[inline]
+pub(crate) unsafe fn value(text: *const c_char, what: &str) -> Outcome<Value> {
+    // SAFETY: this function's own safety contract covers the call.
+    unsafe { borrow(text, what) }.map(Value::from)
+}
+
+/// Calls `body` with a copy of a required name, which needs no allocation if it is short. The safety contract is that
+/// of [`bytes`].
+pub(crate) unsafe fn with_name<T>(
+    text: *const c_char,
+    what: &str,
+    body: impl FnOnce(&str) -> Outcome<T>,
+) -> Outcome<T> {
+    // SAFETY: this function's own safety contract covers the call.
+    let name = unsafe { borrow(text, what) }?;
+    if !name.is_ascii() && str::from_utf8(name).is_err() {
+        return Err(Failure::usage(format!("{what} is not UTF-8")));
     }
-    // SAFETY: the pointer is not NULL, and the caller guarantees the rest.
-    Ok(unsafe { CStr::from_ptr(text) }.to_bytes().to_vec())
+    let mut copy = SmallVec::<[u8; 64]>::new();
+    copy.extend_from_slice(name);
+    // SAFETY: the bytes have just been checked.
+    body(unsafe { str::from_utf8_unchecked(&copy) })
 }
 
 /// Copies a required name or path, which must be UTF-8. The safety contract is that of [`bytes`].
 pub(crate) unsafe fn name(text: *const c_char, what: &str) -> Outcome<String> {
     // SAFETY: this function's own safety contract covers the call.
-    String::from_utf8(unsafe { bytes(text, what) }?).map_err(|_| Failure::usage(format!("{what} is not UTF-8")))
+    unsafe { with_name(text, what, |name| Ok(name.to_owned())) }
 }
 
 /// Copies a name or a path, or returns `None` for NULL. The safety contract is that of [`bytes`].
@@ -60,17 +126,10 @@ pub(crate) unsafe fn optional_name(text: *const c_char, what: &str) -> Outcome<O
 pub(crate) unsafe fn items<'a, T>(first: *const T, count: usize, what: &str) -> Outcome<&'a [T]> {
     match count {
         0 => Ok(&[]),
-        _ if first.is_null() => Err(Failure::usage(format!("{what} is NULL"))),
+        _ if first.is_null() => Err(Failure::null(what)),
         // SAFETY: the pointer is not NULL, and the caller guarantees the rest.
         _ => Ok(unsafe { std::slice::from_raw_parts(first, count) }),
     }
-}
-
-/// # Safety
-/// `argv` must meet the contract of [`items`], and each item must meet that of [`bytes`].
-pub(crate) unsafe fn values(argv: *const *const c_char, argc: usize) -> Outcome<Vec<Value>> {
-    // SAFETY: this function's own safety contract covers the call.
-    unsafe { items(argv, argc, "argv")?.iter().map(|&text| bytes(text, "an argument").map(Value::from)).collect() }
 }
 
 /// Copies a NULL-terminated list of names or paths.
@@ -87,8 +146,31 @@ pub(crate) unsafe fn names(first: *const *const c_char, what: &str) -> Outcome<V
 
 /// Converts a number from C. A whole number keeps all its digits, so that it can be an object's id.
 pub(crate) fn number(number: f64) -> Value {
-    let is_whole = number.fract() == 0.0 && number.abs() <= f64::from(u32::MAX);
-    if is_whole { (number as i64).into() } else { number.into() }
+    with_number(number, |value| value)
+}
+
+#[inline(always)]
+pub(crate) fn is_within_i32(number: f64) -> bool {
+    number.abs() <= f64::from(i32::MAX)
+}
+
+/// Converts a number as [`number`] does. Each common kind of number has its own call of `store`, in which the compiler
+/// knows what to write.
+#[inline(always)]
+pub(crate) fn with_number<T>(number: f64, mut store: impl FnMut(Value) -> T) -> T {
+    #[cold]
+    fn large(number: f64) -> Value {
+        let is_whole = number.fract() == 0.0 && number.abs() <= f64::from(u32::MAX);
+        if is_whole { (number as i64).into() } else { number.into() }
+    }
+
+    if is_within_i32(number) {
+        // SAFETY: the number is in the range of the type, and so is not NaN.
+        let whole = unsafe { number.to_int_unchecked::<i32>() };
+        if f64::from(whole) == number { store(whole.into()) } else { store(number.into()) }
+    } else {
+        store(large(number))
+    }
 }
 
 /// # Safety
@@ -113,26 +195,4 @@ pub(crate) unsafe fn store<T>(place: *mut T, value: T) {
 /// Returns the bits that are set in a combination of flags.
 pub(crate) fn flags(combined: u64) -> impl Iterator<Item = u64> {
     (0..u64::BITS).map(|shift| 1 << shift).filter(move |bit| combined & bit != 0)
-}
-
-/// Returns arguments that are each either a text or, where there is no text, a number.
-///
-/// # Safety
-/// `texts` and `numbers` must meet the contract of [`items`], and each text must meet that of [`bytes`].
-pub(crate) unsafe fn mixed_values(
-    argc: usize,
-    texts: *const *const c_char,
-    numbers: *const f64,
-) -> Outcome<Vec<Value>> {
-    // SAFETY: neither pointer is read if it is NULL, and the index is below `argc`.
-    let value = |index| unsafe {
-        if !texts.is_null() && !(*texts.add(index)).is_null() {
-            bytes(*texts.add(index), "an argument").map(Value::from)
-        } else if !numbers.is_null() {
-            Ok(number(*numbers.add(index)))
-        } else {
-            Err(Failure::usage(format!("argument {index} has neither a text nor a number")))
-        }
-    };
-    (0..argc).map(value).collect()
 }

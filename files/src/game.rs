@@ -186,6 +186,13 @@ impl GameFiles {
         self.append_buffer.borrow_mut().failure.take().map_or(Ok(()), Err)
     }
 
+    /// Returns whether [`flush`](Self::flush) has anything to write or to report.
+    #[inline]
+    pub fn needs_flush(&self) -> bool {
+        let buffer = self.append_buffer.borrow();
+        !buffer.bytes.is_empty() || buffer.failure.is_some()
+    }
+
     /// Removes a file or an empty folder.
     pub fn remove(&self, path: &str) -> Result<(), FileError> {
         self.change("delete", path, |system, path| system.remove(path))

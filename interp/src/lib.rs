@@ -14,6 +14,7 @@
 //! |---|---|
 //! | Choose an engine, files, output and a clock | [`Builder`], [`Engine`], [`FileSystem`], [`Output`], [`Clock`] |
 //! | Run scripts, to completion or in slices | [`Interpreter::eval`], [`Interpreter::call`], [`Job`] |
+//! | Call a script function often | [`FunctionHandle`] |
 //! | Provide functions and classes to scripts | [`Interpreter::register_function`], [`Class`] |
 //! | Bind a global to the host's data | [`Interpreter::bind_global`] |
 //! | Create objects and keep handles to them | [`NewObject`], [`Object`] |

@@ -76,7 +76,7 @@ macro_rules! programs {
     )*};
 }
 
-programs!(basics failures natives objects settings);
+programs!(basics failures handles natives objects settings);
 
 #[test]
 fn an_editor_attaches_to_c() {
@@ -131,8 +131,8 @@ fn the_programs_in_the_manual_run() {
         stdout_of(program.command().arg(in_crate("../examples/vault")))
     });
     let outputs: Vec<_> = outputs.collect();
-    let [first, game] = &outputs[..] else { panic!("{outputs:?}") };
-    assert_eq!(first, "42\n");
+    let [first, game, handle] = &outputs[..] else { panic!("{outputs:?}") };
+    assert_eq!((first.as_str(), handle.as_str()), ("42\n", "3\n"));
     assert!(game.starts_with("showing MainMenu\n") && game.contains("main.cs"), "{game}");
 }
 

@@ -7,10 +7,10 @@ use tscript_engines::Linking;
 use tscript_sim::{ClassId, Value as Raw};
 
 use super::convert::read;
-use super::data::{change_data, lacks_data, read_data};
+use super::data::{data_to_change, lacks_data, read_data};
 use super::function::parse_signature;
 use crate::runtime::{Converter, Hook, HostData, HostField, Receiver, Storage, World, catch_panic};
-use crate::vm::{HostFailure, host_closure};
+use crate::vm::{hook_closure, host_closure};
 use crate::{
     DiagnosticKind, Error, ErrorKind, FieldWrite, FromValue, Interpreter, NativeMethod, Object, Result, Value,
 };
@@ -124,13 +124,15 @@ impl<T: 'static> Class<T> {
         let member = format!("field `{name}`");
         let read_member = member.clone();
         let field = HostField {
-            get: Box::new(move |world, subject, index| {
-                read_data(world, subject, |data| get(data, index).into().into_raw())
-                    .ok_or_else(|| lacks_data::<T>(world, subject, &read_member))
+            get: Box::new(move |world, subject, index| match read_data(world, subject, |data| get(data, index)) {
+                Some(value) => Ok(value.into().into_raw()),
+                None => Err(lacks_data::<T>(world, subject, &read_member)),
             }),
             set: Box::new(move |world, subject, index, value| {
                 let value = read(value, world).ok_or(V::EXPECTED)?;
-                change_data(world, subject, &member, |data| set(data, index, value));
+                if let Some(data) = data_to_change(world, subject, &member) {
+                    set(data, index, value);
+                }
                 Ok(())
             }),
         };
@@ -203,7 +205,7 @@ impl<T: 'static> Class<T> {
     pub fn method<M, F: NativeMethod<T, M>>(mut self, signature: &str, help: &str, body: F) -> Class<T> {
         let (signature, help) = (format!("{}::{signature}", self.name), help.to_owned());
         self.error = self.error.or(parse_signature(&signature).err());
-        let body = host_closure(move |vm, this, arguments| body.call(vm, this, arguments));
+        let body = host_closure(move |vm, call| body.call(vm, call));
         self.changes.push(Box::new(move |vm, class| {
             vm.define_native(&signature, &help, F::ARITY, Receiver::OfClass(class), body)
         }));
@@ -246,10 +248,7 @@ impl<T: 'static> Class<T> {
 }
 
 pub(super) fn host_hook(hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 'static) -> Hook {
-    Hook::Host(host_closure(move |vm, this, _| {
-        this.map_or(Ok(()), |id| hook(vm, Object(id))).map_err(HostFailure::Error)?;
-        Ok(Raw::EMPTY)
-    }))
+    hook_closure(move |vm, id| hook(vm, Object(id)))
 }
 
 impl Interpreter {

@@ -7,6 +7,7 @@ use tscript_grammar::lossy_text;
 use tscript_sim::Value as Raw;
 use tscript_sim::number::{is_blank, scan_float};
 
+use super::value::to_f64;
 use crate::diagnostic::abbreviated;
 use crate::runtime::{Arity, HostData, World};
 use crate::{Error, ErrorKind, Interpreter, Object, Result, Value};
@@ -108,7 +109,7 @@ impl fmt::Debug for ScriptValue<'_> {
 }
 
 /// Converts a value, or returns `None` if it is not of this type.
-#[inline]
+#[inline(always)]
 pub(super) fn read<T: FromValue>(value: &Raw, world: &World) -> Option<T> {
     T::from_value(ScriptValue { value, world })
 }
@@ -126,9 +127,12 @@ impl Interpreter {
 }
 
 /// Returns the number at the start of a value, or `None` if the value is text that is neither empty nor a number.
+#[inline(always)]
 fn number(value: &Raw, world: &World) -> Option<f64> {
-    let is_number = value.existing_text().is_none_or(|text| text.is_empty() || scan_float(text).is_some());
-    is_number.then(|| Value::new(value.clone(), &world.rules.numbers).as_f64())
+    match value.existing_text() {
+        Some(text) if !text.is_empty() && scan_float(text).is_none() => None,
+        _ => Some(to_f64(value, &world.rules.numbers)),
+    }
 }
 
 macro_rules! readers {
@@ -137,7 +141,7 @@ macro_rules! readers {
             const EXPECTED: &'static str = $expected;
             const TYPE_NAME: &'static str = $type_name;
 
-            #[inline]
+            #[inline(always)]
             fn from_value(ScriptValue { value, world }: ScriptValue) -> Option<$kind> {
                 let convert: fn(&Raw, &World) -> Option<$kind> = $read;
                 convert(value, world)
@@ -147,7 +151,11 @@ macro_rules! readers {
 }
 
 readers! {
-    Value, "TypeString", "a value": |value, world| Some(Value::new(value.clone(), &world.rules.numbers));
+    Value, "TypeString", "a value": |value, world| {
+        let mut copy = Value::of_set(Raw::EMPTY, &world.rules.numbers);
+        copy.fill(value);
+        Some(copy)
+    };
     f64, "TypeF32", "a number": number;
     f32, "TypeF32", "a number": |value, world| Some(number(value, world)? as f32);
     i64, "TypeS32", "a number": |value, world| Some(number(value, world)? as i64);
@@ -155,8 +163,13 @@ readers! {
     i32, "TypeS32", "a number": |value, world| Some(read::<i64>(value, world)? as i32);
     u32, "TypeS32", "a number": |value, world| Some(read::<i64>(value, world)? as u32);
     usize, "TypeS32", "a number that is not negative": |value, world| read::<i64>(value, world)?.try_into().ok();
-    String, "TypeString", "text": |value, world| Some(lossy_text(&world.text(value)).into_owned());
-    Vec<u8>, "TypeString", "text": |value, world| Some(world.text(value).to_vec());
+    String, "TypeString", "text": |value, world| {
+        let utf8 = String::from_utf8(read(value, world)?);
+        Some(utf8.unwrap_or_else(|invalid| lossy_text(invalid.as_bytes()).into_owned()))
+    };
+    Vec<u8>, "TypeString", "text": |value, world| {
+        Some(value.existing_text().map_or_else(|| world.text(value).to_vec(), <[u8]>::to_vec))
+    };
     Object, "TypeSimObject", "an object": |value, world| world.find(value).map(Object);
     bool, "TypeBool", "true, false or a number": |value, world| match value.existing_text() {
         Some(text) if text.eq_ignore_ascii_case(b"true") => Some(true),
@@ -200,10 +213,13 @@ impl<T> std::ops::Deref for Rest<T> {
 impl<T: FromValue> Parameter for T {
     const ARITY: Arity = if T::OMITTED.is_some() { Arity::OPTIONAL } else { Arity::REQUIRED };
 
-    #[inline]
+    #[inline(always)]
     fn take(arguments: &mut &[Raw], world: &World) -> Result<T, &'static str> {
         let value = match arguments.first() {
-            Some(value) => read(value, world),
+            Some(value) => {
+                world.charge_for_reading(value);
+                read(value, world)
+            }
             None => T::OMITTED.map(|make| make()),
         };
         let value = value.ok_or(T::EXPECTED)?;

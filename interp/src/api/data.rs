@@ -47,27 +47,27 @@ fn make<T: Any>(world: &World, subject: Subject) -> Option<Box<dyn NativeData>> 
 }
 
 /// Calls the getter of a field with the object's data. Returns `None` if the object can have no `T`.
+#[inline(always)]
 pub(super) fn read_data<T: Any, R>(world: &World, subject: Subject, get: impl FnOnce(&T) -> R) -> Option<R> {
-    match world.subject(subject)?.data() {
-        Some(HostData(data)) => Some(get(data)),
-        None => <dyn Any>::downcast_ref(&*make::<T>(world, subject)?).map(|HostData(data)| get(data)),
-    }
+    let made;
+    let HostData(data) = match world.subject(subject)?.data() {
+        Some(data) => data,
+        None => {
+            made = make::<T>(world, subject)?;
+            <dyn Any>::downcast_ref(&*made)?
+        }
+    };
+    Some(get(data))
 }
 
-/// Calls a method, or the setter of a field, with the object's data. If the object can have no `T`, warns that this
+/// Returns the object's data for a method, or for the setter of a field. If the object can have no `T`, warns that this
 /// `member` does nothing, and returns `None`.
-#[inline]
-pub(super) fn change_data<T: Any, R>(
-    world: &mut World,
-    subject: Subject,
-    member: &str,
-    change: impl FnOnce(&mut T) -> R,
-) -> Option<R> {
-    if let Some(HostData(data)) = world.subject_mut(subject)?.data_mut() {
-        return Some(change(data));
+#[inline(always)]
+pub(super) fn data_to_change<'w, T: Any>(world: &'w mut World, subject: Subject, member: &str) -> Option<&'w mut T> {
+    if world.subject(subject)?.data::<HostData<T>>().is_none() {
+        supply::<T>(world, subject, member);
     }
-    supply::<T>(world, subject, member);
-    world.subject_mut(subject)?.data_mut().map(|HostData(data)| change(data))
+    world.subject_mut(subject)?.data_mut().map(|HostData(data)| data)
 }
 
 #[cold]

@@ -2,46 +2,49 @@
 
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-use tscript_sim::{ObjectId, Value as Raw};
+use tscript_sim::Value as Raw;
 
 use super::convert::read;
 use super::convert::sealed::Parameter;
-use super::data::change_data;
+use super::data::data_to_change;
 use crate::diagnostic::abbreviated;
 use crate::runtime::{
     Arity, BoundGlobal, Function, HostClosure, HostFunction, Receiver, Signature, Subject, World, id_value,
 };
-use crate::vm::{HostFailure, MissingCall, host_closure};
+use crate::vm::{HostCall, HostFailure, MissingCall, host_closure};
 use crate::{
     DiagnosticKind, Error, ErrorKind, FromValue, FunctionInfo, Interpreter, IntoResult, Object, Result, Value,
 };
 
 #[allow(unreachable_pub, private_interfaces)]
 pub(super) mod sealed {
-    use super::{Arity, HostFailure, Interpreter, ObjectId, Raw};
+    use super::{Arity, HostCall, HostFailure, Interpreter};
 
     pub trait Function<Marker>: 'static {
         const ARITY: Arity;
 
         fn is_stub() -> bool;
 
-        fn call(&self, vm: &mut Interpreter, arguments: &[Raw]) -> Result<Raw, HostFailure>;
+        fn call(&self, vm: &mut Interpreter, call: &HostCall) -> Result<(), HostFailure>;
     }
 
     pub trait Method<T, Marker>: 'static {
         const ARITY: Arity;
 
-        fn call(&self, vm: &mut Interpreter, this: Option<ObjectId>, arguments: &[Raw]) -> Result<Raw, HostFailure>;
+        fn call(&self, vm: &mut Interpreter, call: &HostCall) -> Result<(), HostFailure>;
     }
 
     /// Marks the closures that take a `&mut Interpreter`, so that their impls do not overlap with the others.
     pub struct WithInterpreter;
+
+    /// Marks the closures that take their arguments as a slice.
+    pub struct WithSlice;
 }
 
 /// A closure that scripts can call. It takes up to eight [`FromValue`] parameters, of which the last can be a
 /// [`Rest`](crate::Rest), and returns an [`IntoResult`]. If it needs the interpreter, it takes a `&mut Interpreter`
-/// before those parameters.
+/// before those parameters. Such a closure can also take all its arguments, or all after an [`Object`], as a
+/// `&[Value]`, which saves the allocation of a `Rest`.
 ///
 /// Rust infers `Marker` from the closure's parameters.
 pub trait NativeFunction<Marker>: sealed::Function<Marker> {}
@@ -55,6 +58,7 @@ pub trait NativeMethod<T, Marker>: sealed::Method<T, Marker> {}
 impl<F: sealed::Method<T, Marker>, T, Marker> NativeMethod<T, Marker> for F {}
 
 /// Converts the next parameter. `count` is the number of all arguments, from which a failure gets its index.
+#[inline(always)]
 fn take_argument<P: Parameter>(remaining: &mut &[Raw], count: usize, world: &World) -> Result<P, HostFailure> {
     P::take(remaining, world).map_err(|expected| HostFailure::Argument { index: count - remaining.len(), expected })
 }
@@ -73,8 +77,10 @@ pub(super) fn parse_signature(signature: &str) -> Result<Signature<'_>> {
     Ok(parsed)
 }
 
-fn raw_result(result: impl IntoResult) -> Result<Raw, HostFailure> {
-    result.into_result().map(Value::into_raw).map_err(HostFailure::Error)
+#[inline(always)]
+pub(super) fn finish(result: impl IntoResult, vm: &mut Interpreter, call: &HostCall) -> Result<(), HostFailure> {
+    call.finish(vm, result.into_result()?.into_raw());
+    Ok(())
 }
 
 /// Implements the sealed traits for closures with these parameters, and with each shorter list of them.
@@ -97,9 +103,11 @@ macro_rules! closures {
                     R::is_stub()
                 }
 
-                fn call(&self, vm: &mut Interpreter, mut arguments: &[Raw]) -> Result<Raw, HostFailure> {
+                #[inline(always)]
+                fn call(&self, vm: &mut Interpreter, call: &HostCall) -> Result<(), HostFailure> {
+                    let mut arguments = call.arguments(vm);
                     let count = arguments.len();
-                    raw_result(self($(take_argument::<$parameter>(&mut arguments, count, &vm.world)?),*))
+                    finish(self($(take_argument::<$parameter>(&mut arguments, count, &vm.world)?),*), vm, call)
                 }
             }
 
@@ -114,10 +122,12 @@ macro_rules! closures {
                     R::is_stub()
                 }
 
-                fn call(&self, vm: &mut Interpreter, mut arguments: &[Raw]) -> Result<Raw, HostFailure> {
+                #[inline(always)]
+                fn call(&self, vm: &mut Interpreter, call: &HostCall) -> Result<(), HostFailure> {
+                    let mut arguments = call.arguments(vm);
                     let count = arguments.len();
                     $(let $parameter = take_argument::<$parameter>(&mut arguments, count, &vm.world)?;)*
-                    raw_result(self(vm, $($parameter),*))
+                    finish(self(vm, $($parameter),*), vm, call)
                 }
             }
 
@@ -128,17 +138,15 @@ macro_rules! closures {
             {
                 const ARITY: Arity = Arity::NONE$(.plus($parameter::ARITY))*;
 
-                fn call(
-                    &self,
-                    vm: &mut Interpreter,
-                    this: Option<ObjectId>,
-                    mut arguments: &[Raw],
-                ) -> Result<Raw, HostFailure> {
+                #[inline(always)]
+                fn call(&self, vm: &mut Interpreter, call: &HostCall) -> Result<(), HostFailure> {
+                    let (this, mut arguments) = (call.this, call.arguments(vm));
                     let count = arguments.len();
                     $(let $parameter = take_argument::<$parameter>(&mut arguments, count, &vm.world)?;)*
-                    let call = |data: &mut T| raw_result(self(data, $($parameter),*));
-                    let result = this.and_then(|id| change_data(&mut vm.world, Subject::Registered(id), "method", call));
-                    result.unwrap_or(Ok(Raw::EMPTY))
+                    match this.and_then(|id| data_to_change(&mut vm.world, Subject::Registered(id), "method")) {
+                        Some(data) => finish(self(data, $($parameter),*), vm, call),
+                        None => finish((), vm, call),
+                    }
                 }
             }
         };
@@ -146,6 +154,93 @@ macro_rules! closures {
 }
 
 closures!(A B C D E F G H);
+
+/// Calls `body` with the arguments after the first `skipped` as the host's values. A few of them need no allocation.
+#[inline(always)]
+fn call_with_slice<R: IntoResult>(
+    vm: &mut Interpreter,
+    call: &HostCall,
+    skipped: usize,
+    body: impl Fn(&mut Interpreter, &[Value]) -> R,
+) -> Result<(), HostFailure> {
+    match call.arguments(vm).len().saturating_sub(skipped) {
+        0 => call_with_array::<0, R>(vm, call, body),
+        1 => call_with_array::<1, R>(vm, call, body),
+        2 => call_with_array::<2, R>(vm, call, body),
+        3 => call_with_array::<3, R>(vm, call, body),
+        4 => call_with_array::<4, R>(vm, call, body),
+        _ => {
+            let values: Vec<_> = call.arguments(vm)[skipped..].iter().map(|value| vm.read_argument(value)).collect();
+            finish(body(vm, &values), vm, call)
+        }
+    }
+}
+
+/// Calls `body` with the last `N` arguments.
+#[inline(always)]
+fn call_with_array<const N: usize, R: IntoResult>(
+    vm: &mut Interpreter,
+    call: &HostCall,
+    body: impl Fn(&mut Interpreter, &[Value]) -> R,
+) -> Result<(), HostFailure> {
+    let mut values: [Value; N] = std::array::from_fn(|_| Value::of_set(Raw::EMPTY, &vm.world.rules.numbers));
+    if let Some(arguments) = call.arguments(vm).last_chunk::<N>() {
+        for (at, value) in values.iter_mut().enumerate() {
+            vm.world.charge_for_reading(&arguments[at]);
+            value.fill(&arguments[at]);
+        }
+    }
+    finish(body(vm, &values), vm, call)
+}
+
+#[allow(private_interfaces)]
+impl<Func, R: IntoResult> sealed::Function<(sealed::WithInterpreter, sealed::WithSlice)> for Func
+where
+    Func: Fn(&mut Interpreter, &[Value]) -> R + 'static,
+{
+    const ARITY: Arity = Arity::ANY;
+
+    fn is_stub() -> bool {
+        R::is_stub()
+    }
+
+    #[inline(always)]
+    fn call(&self, vm: &mut Interpreter, call: &HostCall) -> Result<(), HostFailure> {
+        call_with_slice(
+            vm,
+            call,
+            0,
+            #[inline(always)]
+            |vm, values| (*self)(vm, values),
+        )
+    }
+}
+
+#[allow(private_interfaces)]
+impl<Func, R: IntoResult> sealed::Function<(sealed::WithInterpreter, Object, sealed::WithSlice)> for Func
+where
+    Func: Fn(&mut Interpreter, Object, &[Value]) -> R + 'static,
+{
+    const ARITY: Arity = Arity::REQUIRED.plus(Arity::ANY);
+
+    fn is_stub() -> bool {
+        R::is_stub()
+    }
+
+    #[inline(always)]
+    fn call(&self, vm: &mut Interpreter, call: &HostCall) -> Result<(), HostFailure> {
+        let mut arguments = call.arguments(vm);
+        let count = arguments.len();
+        let object = take_argument(&mut arguments, count, &vm.world)?;
+        call_with_slice(
+            vm,
+            call,
+            1,
+            #[inline(always)]
+            |vm, values| (*self)(vm, object, values),
+        )
+    }
+}
 
 /// A call of a function or a method that does not exist.
 #[derive(Clone, Debug)]
@@ -200,13 +295,7 @@ impl Interpreter {
         if F::is_stub() && self.has_better_than_stub(signature)? {
             return Ok(());
         }
-        self.define_native(
-            signature,
-            help,
-            F::ARITY,
-            Receiver::None,
-            host_closure(move |vm, _, arguments| body.call(vm, arguments)),
-        )
+        self.define_native(signature, help, F::ARITY, Receiver::None, host_closure(move |vm, call| body.call(vm, call)))
     }
 
     /// Adds or replaces a method of a native class or of any other namespace. `signature` has the form
@@ -223,10 +312,9 @@ impl Interpreter {
             return Ok(());
         }
         let receiver = self.world.class_named(namespace.as_bytes()).map_or(Receiver::Any, Receiver::OfClass);
-        let body = host_closure(move |vm, this, arguments| {
-            let arguments: SmallVec<[Raw; 6]> =
-                this.map(id_value).into_iter().chain(arguments.iter().cloned()).collect();
-            body.call(vm, &arguments).map_err(|failure| match failure {
+        let body = host_closure(move |vm, call| {
+            let call = call.with_receiver_first(vm)?;
+            body.call(vm, &call).map_err(|failure| match failure {
                 HostFailure::Argument { index, expected } => {
                     HostFailure::Argument { index: index.saturating_sub(1), expected }
                 }
@@ -244,10 +332,10 @@ impl Interpreter {
         help: &str,
         body: impl Fn(&mut Interpreter, Vec<Value>) -> Result<Value> + 'static,
     ) -> Result<()> {
-        let body = host_closure(move |vm, this, arguments| {
-            let arguments = this.map(id_value).into_iter().chain(arguments.iter().cloned());
-            let arguments = arguments.map(|argument| vm.host_value(argument)).collect();
-            raw_result(body(vm, arguments))
+        let body = host_closure(move |vm, call| {
+            let this = call.this.map(id_value);
+            let arguments = this.iter().chain(call.arguments(vm)).map(|argument| vm.read_argument(argument)).collect();
+            finish(body(vm, arguments), vm, call)
         });
         self.define_native(signature, help, Arity { least: 0, most: None }, Receiver::None, body)
     }

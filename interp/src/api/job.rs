@@ -177,12 +177,9 @@ impl Interpreter {
     fn prepare_job(&mut self, job: Job) -> Result<Box<dyn Task>> {
         let world = &self.world;
         let missing = match &job.0 {
-            Work::Call(name, _) => match Callable::qualified(name.clone()) {
-                Callable::Function(namespace, bare) if world.function(namespace.as_deref(), &bare).is_none() => {
-                    Some(format!("there is no function `{}`", lossy_text(name)))
-                }
-                _ => None,
-            },
+            Work::Call(name, _) => {
+                world.qualified_function(name).is_none().then(|| format!("there is no function `{}`", lossy_text(name)))
+            }
             Work::Method(object, name, _) => {
                 let id = self.require_object(*object)?;
                 world
@@ -205,6 +202,17 @@ impl Interpreter {
     /// Runs a job to completion, and returns its result. This also works inside a native, and while another job is
     /// paused.
     pub fn run(&mut self, job: Job) -> Result<Value> {
+        let rules = &self.world.rules.numbers;
+        let values = |args: Vec<Raw>| args.into_iter().map(|arg| Value::new(arg, rules)).collect::<Vec<_>>();
+        match job.0 {
+            Work::Call(name, args) => self.call(&lossy_text(&name), values(args)),
+            Work::Method(object, name, args) => self.call_method(object, &lossy_text(&name), values(args)),
+            work => self.run_as_task(Job(work)),
+        }
+    }
+
+    /// Runs a job to completion as a task, which can call a function of any kind and report one that is missing.
+    pub(super) fn run_as_task(&mut self, job: Job) -> Result<Value> {
         let task = self.prepare_job(job)?;
         self.run_task(task).map(|result| self.host_value(result))
     }

@@ -6,9 +6,9 @@ use tscript_grammar::ast::ObjectKeyword;
 use tscript_grammar::lossy_text;
 use tscript_sim::{Layer, NamespaceId, Site};
 
-use super::function::parse_signature;
+use super::function::{finish, parse_signature};
 use crate::runtime::{Callable, ForeignFunction, Function, Registration, Step, Subject, call_once, split_element};
-use crate::vm::{HostFailure, host_closure};
+use crate::vm::host_closure;
 use crate::{Error, ErrorKind, Feature, Interpreter, Location, Object, Result, Value};
 
 /// An estimate of the memory that a foreign function takes in the interpreter, apart from its name.
@@ -109,9 +109,9 @@ impl Interpreter {
         if world.refuses_definition(layer, &bare, || name.to_owned()) {
             return Ok(());
         }
-        let body = host_closure(move |vm, _, arguments| {
-            let arguments = arguments.iter().map(|argument| vm.host_value(argument.clone())).collect();
-            body(vm, arguments).map(Value::into_raw).map_err(HostFailure::Error)
+        let body = host_closure(move |vm, call| {
+            let arguments = call.arguments(vm).iter().map(|argument| vm.read_argument(argument)).collect();
+            finish(body(vm, arguments), vm, call)
         });
         let function = ForeignFunction { language, layer, name: bare.clone(), signature, location, body };
         world.definitions.namespaces.define(layer, &bare, Function::Foreign(Rc::new(function)));

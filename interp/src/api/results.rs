@@ -45,14 +45,16 @@ impl<T: Into<Value>> IntoResult for Stub<T> {
 }
 
 impl<T: Into<Value>> IntoResult for T {
+    #[inline(always)]
     fn into_result(self) -> Result<Value> {
         Ok(self.into())
     }
 }
 
 impl<T: Into<Value>> IntoResult for Result<T> {
+    #[inline(always)]
     fn into_result(self) -> Result<Value> {
-        self.map(Into::into)
+        Ok(self?.into())
     }
 }
 
@@ -60,6 +62,15 @@ impl<T: Into<Value>> IntoResult for Result<T> {
 pub trait IntoArgs {
     /// Returns the arguments in order.
     fn into_args(self) -> Vec<Value>;
+
+    /// Passes the arguments to `each` in order, without collecting them if possible.
+    #[doc(hidden)]
+    fn for_each_arg(self, each: impl FnMut(Value))
+    where
+        Self: Sized,
+    {
+        self.into_args().into_iter().for_each(each);
+    }
 }
 
 impl IntoArgs for Vec<Value> {
@@ -71,6 +82,10 @@ impl IntoArgs for Vec<Value> {
 impl IntoArgs for &[Value] {
     fn into_args(self) -> Vec<Value> {
         self.to_vec()
+    }
+
+    fn for_each_arg(self, each: impl FnMut(Value)) {
+        self.iter().cloned().for_each(each);
     }
 }
 
@@ -86,6 +101,13 @@ macro_rules! tuples {
             fn into_args(self) -> Vec<Value> {
                 let ($($item,)*) = self;
                 vec![$($item.into()),*]
+            }
+
+            #[inline(always)]
+            #[allow(unused_mut, unused_variables)]
+            fn for_each_arg(self, mut each: impl FnMut(Value)) {
+                let ($($item,)*) = self;
+                $(each($item.into());)*
             }
         }
     };

@@ -21,12 +21,12 @@ impl Interpreter {
 
     /// Calls a function, and returns its result. See [`Job::call`].
     pub fn call(&mut self, name: &str, args: impl IntoArgs) -> Result<Value> {
-        self.run(Job::call(name, args))
+        self.call_found(self.world.qualified_function(name.as_bytes()), None, name, args)
     }
 
     /// Calls a method of an object, and returns its result. See [`Job::method`].
     pub fn call_method(&mut self, object: Object, name: &str, args: impl IntoArgs) -> Result<Value> {
-        self.run(Job::method(object, name, args))
+        self.call_found(self.world.method_named(object.0, name.as_bytes()), Some(object), name, args)
     }
 
     /// Advances simulated time, and runs the events that become due. See [`Job::advance`].

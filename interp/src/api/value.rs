@@ -8,6 +8,7 @@ use tscript_grammar::lossy_text;
 use tscript_sim::{Form, Notation, Number, NumberRules, Text, Value as Raw};
 
 use crate::runtime::id_value;
+use crate::vm::overwrite;
 use crate::{Engine, Interpreter, Object};
 
 /// A script value. To scripts every value is text, so any value can be read as any type.
@@ -22,21 +23,52 @@ pub struct Value {
 
 impl Value {
     /// Wraps a value that the host created, which follows the default engine's rules for numbers.
+    #[inline]
     fn of(raw: Raw) -> Value {
         Value { raw, rules: &Rules::of(Engine::default()).numbers }
     }
 
+    #[inline]
     pub(crate) fn new(raw: Raw, rules: &'static NumberRules) -> Value {
         Value { raw: if raw.is_set() { raw } else { Raw::EMPTY }, rules }
     }
 
+    /// Wraps a value that is not [`Raw::Unset`].
+    #[inline(always)]
+    pub(super) fn of_set(raw: Raw, rules: &'static NumberRules) -> Value {
+        Value { raw, rules }
+    }
+
+    /// Turns empty text into a copy of a value. A number is copied by its fields, as in `vm::slots`.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, from: &Raw) {
+        match *from {
+            Raw::Number { form, exponent, int, float } => {
+                overwrite(&mut self.raw, Raw::Number { form, exponent, int, float })
+            }
+            Raw::Short(text) => overwrite(&mut self.raw, Raw::Short(text)),
+            Raw::Unset => {}
+            _ => overwrite(&mut self.raw, from.clone()),
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn into_raw(self) -> Raw {
         self.raw
     }
 
     /// Returns the value's text, which need not be UTF-8.
+    #[inline]
     pub fn as_bytes(&self) -> Cow<'_, [u8]> {
-        self.raw.existing_text().map_or_else(|| self.raw.to_text(self.rules).to_vec().into(), Cow::Borrowed)
+        #[inline(never)]
+        fn format(value: &Value) -> Vec<u8> {
+            value.raw.to_text(value.rules).to_vec()
+        }
+
+        match self.raw.existing_text() {
+            Some(text) => Cow::Borrowed(text),
+            None => Cow::Owned(format(self)),
+        }
     }
 
     /// Returns whether the value's text is empty, as it is for a variable that was never set.
@@ -46,21 +78,21 @@ impl Value {
 
     /// Returns the number at the start of the value without its fraction, or 0 if there is none. A number that is
     /// outside the range of `i32` but within that of `i64` wraps.
+    #[inline]
     pub fn as_i32(&self) -> i32 {
         self.as_f64() as i64 as i32
     }
 
     /// Returns the number at the start of the value as an `f32`, or 0 if there is none.
+    #[inline]
     pub fn as_f32(&self) -> f32 {
         self.as_f64() as f32
     }
 
     /// Returns the number at the start of the value, or 0 if there is none.
+    #[inline]
     pub fn as_f64(&self) -> f64 {
-        match self.raw.number() {
-            Some(number) if number.form == Form::Int => number.int.into(),
-            _ => self.raw.to_double(self.rules),
-        }
+        to_f64(&self.raw, self.rules)
     }
 
     /// Returns whether the value is `true`, in any letter case, or starts with a number other than 0. A value from
@@ -75,14 +107,37 @@ impl Value {
     }
 }
 
+/// Returns the number at the start of a value, or 0 if there is none.
+#[inline(always)]
+pub(super) fn to_f64(raw: &Raw, rules: &NumberRules) -> f64 {
+    #[inline(never)]
+    fn parse(raw: &Raw, rules: &NumberRules) -> f64 {
+        raw.to_double(rules)
+    }
+
+    match *raw {
+        Raw::Number { form: Form::Digits | Form::Float, float, .. } => float,
+        Raw::Number { form: Form::Int, int, .. } => int.into(),
+        _ => parse(raw, rules),
+    }
+}
+
 impl Interpreter {
+    /// Copies the argument of a native for the host, and charges for that.
+    pub(super) fn read_argument(&self, argument: &Raw) -> Value {
+        self.world.charge_for_reading(argument);
+        self.host_value(argument.clone())
+    }
+
     /// Wraps a VM value for the host, with this interpreter's rules for numbers.
+    #[inline]
     pub(crate) fn host_value(&self, raw: Raw) -> Value {
         Value::new(raw, &self.world.rules.numbers)
     }
 }
 
 impl Default for Value {
+    #[inline]
     fn default() -> Value {
         Value::of(Raw::EMPTY)
     }
@@ -117,6 +172,7 @@ impl PartialEq<&str> for Value {
 macro_rules! value_from {
     ($($kind:ty: $convert:expr;)*) => {$(
         impl From<$kind> for Value {
+            #[inline(always)]
             fn from(given: $kind) -> Value {
                 let convert: fn($kind) -> Raw = $convert;
                 Value::of(convert(given))
@@ -126,8 +182,17 @@ macro_rules! value_from {
 }
 
 /// Converts an integer to its exact decimal text.
+#[inline(always)]
 fn integer(number: impl TryInto<i32> + ToString + Copy) -> Raw {
-    number.try_into().map_or_else(|_| number.to_string().as_str().into(), |int| Number::digits(int).into())
+    #[cold]
+    fn long(number: impl ToString) -> Text {
+        number.to_string().as_str().into()
+    }
+
+    match number.try_into() {
+        Ok(int) => Number::digits(int).into(),
+        Err(_) => long(number).into(),
+    }
 }
 
 value_from! {
@@ -139,7 +204,7 @@ value_from! {
     usize: integer;
     f32: |float| Raw::from_float(float.into());
     f64: Raw::from_float;
-    &str: |text| text.into();
+    &str: |text| text.as_bytes().into();
     &String: |text| text.as_str().into();
     String: |text| Text::from(text).into();
     &[u8]: |text| text.into();
@@ -158,6 +223,7 @@ impl<const N: usize> From<[f32; N]> for Value {
 }
 
 impl From<&Value> for Value {
+    #[inline]
     fn from(value: &Value) -> Value {
         value.clone()
     }

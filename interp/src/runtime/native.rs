@@ -95,10 +95,14 @@ pub(crate) enum Receiver {
 pub(crate) type HostClosure = Rc<dyn Any>;
 
 /// Runs the host's code, and turns a panic in it into an error.
+#[inline(always)]
 pub(crate) fn catch_panic<T>(host_code: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(host_code)).unwrap_or_else(|payload| {
-        let text = payload.downcast_ref::<String>().map(String::as_str);
-        let cause = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        Err(Error::of(ErrorKind::Panic, format!("native code panicked: {cause}")))
-    })
+    catch_unwind(AssertUnwindSafe(host_code)).unwrap_or_else(|payload| Err(error_of_panic(payload)))
+}
+
+#[cold]
+fn error_of_panic(payload: Box<dyn Any + Send>) -> Error {
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    let cause = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+    Error::of(ErrorKind::Panic, format!("native code panicked: {cause}"))
 }

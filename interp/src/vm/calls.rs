@@ -1,14 +1,16 @@
 //! Calls in the baseline interpreter: looking up the callee, entering it and returning from it.
 
+use std::ops::Range;
+use std::rc::Rc;
+
+use tscript_engines::Rules;
 use tscript_sim::{FunctionId, NamespaceId, Number, ObjectId, Value};
 
+use super::Interpreter;
 use super::unknown::Missing;
-use super::{HostFailure, Interpreter};
 use crate::bytecode::{CallSite, Callee, Code, Convert};
 use crate::diagnostic::abbreviated;
-use crate::runtime::{
-    Arity, CodeBlock, Env, Frame, Function, HostFunction, ParentStart, Receiver, Signature, Stack, World, id_value,
-};
+use crate::runtime::{Arity, CodeBlock, Env, Frame, Function, ParentStart, Receiver, Stack, World, id_value};
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
 /// Unsetting this many locals costs one step.
@@ -29,6 +31,22 @@ pub(super) struct Invocation {
     pub(super) prefers_running_object: bool,
     /// Whether the host made this call directly. Wrong arguments are then an error instead of a warning.
     pub(super) is_from_host: bool,
+}
+
+impl Invocation {
+    /// Describes the call at a site of the frame that starts at `base`, as yet with no receiver.
+    #[inline(always)]
+    pub(super) fn of_site(site: &CallSite, base: usize, rules: &Rules) -> Invocation {
+        Invocation {
+            this: None,
+            base: base + site.arguments.index(),
+            count: site.count as usize,
+            result: base + site.dst.index(),
+            convert: site.convert,
+            prefers_running_object: !rules.language.parent_uses_argument,
+            is_from_host: false,
+        }
+    }
 }
 
 /// Resolves the receiver of a method call. In engines where `%this` is always an id, the argument is replaced by the
@@ -66,6 +84,13 @@ pub(super) fn narrow_ints(slots: &mut [Value], count: u32) {
     }
 }
 
+#[cold]
+fn too_many_frames(limit: usize) -> Error {
+    let mut error = Error::of(ErrorKind::Limit, format!("calls are nested deeper than the limit of {limit} frames"));
+    error.diagnostic_mut().help = Some("is there a recursion that never ends?".into());
+    error
+}
+
 impl World {
     /// Charges for the result of a host function, which may be a new text.
     pub(super) fn charged_for_host(&self, result: Value) -> Value {
@@ -73,6 +98,15 @@ impl World {
             self.charge_if_new(text);
         }
         result
+    }
+
+    /// Returns whether an object exists, and is of a class that a native function accepts as its receiver.
+    #[inline(always)]
+    fn suits(&self, receiver: Receiver, id: ObjectId) -> bool {
+        match (self.heap.objects.get(id), receiver) {
+            (Some(object), Receiver::OfClass(class)) => self.definitions.classes.is_a(object.class, class),
+            (object, _) => object.is_some(),
+        }
     }
 
     /// Finds the function that the running function's `Parent::` call reaches.
@@ -90,15 +124,7 @@ impl Interpreter {
     /// Runs a call, with a full lookup.
     pub(super) fn call_site(&mut self, site: &CallSite, code: &CodeBlock, base: usize) -> Result<()> {
         let world = &mut self.world;
-        let mut call = Invocation {
-            this: None,
-            base: base + site.arguments.index(),
-            count: site.count as usize,
-            result: base + site.dst.index(),
-            convert: site.convert,
-            prefers_running_object: !world.rules.language.parent_uses_argument,
-            is_from_host: false,
-        };
+        let mut call = Invocation::of_site(site, base, world.rules);
         let start_at = |world: &World, namespace| world.function_in(namespace, &site.name);
         let (found, missing) = match &site.callee {
             Callee::Function => (start_at(world, NamespaceId::GLOBAL), Missing::Function(None)),
@@ -128,54 +154,76 @@ impl Interpreter {
 
     /// Calls a function. A script function only gets its frame here, and the dispatch loop then runs it.
     pub(super) fn invoke(&mut self, function: FunctionId, call: Invocation) -> Result<()> {
-        let result = match self.world.definitions.namespaces.definition(function).function.clone() {
-            Function::Script(code) => {
-                self.push_frame(Frame::new(code.clone(), call.base, call.result, call.convert, call.this))?;
-                if self.world.calls.tracing {
-                    self.world.trace_entry(&self.stack[call.base..call.base + call.count]);
-                }
-                self.world.meter().charge((code.local_count / LOCALS_PER_STEP).into());
-                clear_locals(&mut self.stack[call.base..], &code, call.count);
-                return Ok(());
+        match self.world.definitions.namespaces.definition(function).function.clone() {
+            Function::Script(code) => self.enter_function(code, &call),
+            Function::Builtin(index) => {
+                let result = self.call_builtin(index, &call)?;
+                self.finish_native(result, call.result, call.convert)
             }
-            Function::Builtin(index) => self.call_builtin(index, call)?,
-            Function::Host(host) => self.call_host(&host, call)?,
-            Function::Foreign(foreign) => self.call_foreign(foreign, call)?,
-        };
-        self.finish_native(result, call.result, call.convert)
+            Function::Host(host) => self.call_host(&host, call),
+            Function::Foreign(foreign) => self.call_foreign(foreign, &call),
+        }
+    }
+
+    /// Pushes the frame of a script function.
+    #[inline(always)]
+    pub(super) fn enter_function(&mut self, code: Rc<CodeBlock>, call: &Invocation) -> Result<()> {
+        self.make_room_for_frame(call.base + code.slot_count as usize)?;
+        if self.world.calls.tracing {
+            self.enter_traced(code, *call);
+            return Ok(());
+        }
+        self.prepare_locals(&code, call);
+        let Invocation { base, result, convert, this, .. } = *call;
+        // Unlike `push`, `extend` constructs the frame in place.
+        let frame = move || Frame::new(code, base, result, convert, this);
+        self.world.calls.frames.extend(std::iter::once_with(frame));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn enter_traced(&mut self, code: Rc<CodeBlock>, call: Invocation) {
+        self.traced_lines.forget_from(self.world.calls.frames.len());
+        self.world.calls.frames.push(Frame::new(code.clone(), call.base, call.result, call.convert, call.this));
+        self.world.trace_entry(&self.stack[call.base..call.base + call.count]);
+        self.prepare_locals(&code, &call);
+    }
+
+    /// Unsets the locals that have no argument, if there are any, and charges for that.
+    #[inline(always)]
+    fn prepare_locals(&mut self, code: &Code, call: &Invocation) {
+        if code.local_count as usize > call.count.min(code.parameter_count as usize) {
+            self.world.meter().charge((code.local_count / LOCALS_PER_STEP).into());
+            clear_locals(&mut self.stack[call.base..], code, call.count);
+        }
     }
 
     #[inline(always)]
     pub(super) fn push_frame(&mut self, frame: Frame) -> Result<()> {
-        let top = frame.base + frame.code.slot_count as usize;
-        if self.world.calls.frames.len() >= self.world.budget.limits.frames || top > self.stack.len() {
-            self.make_room_for_frame(top)?;
-        }
+        self.make_room_for_frame(frame.base + frame.code.slot_count as usize)?;
         self.world.calls.frames.extend(std::iter::once(frame));
         Ok(())
     }
 
-    #[cold]
+    /// Checks the limit on frames, and grows the value stack, for a new frame whose slots end at `top`.
+    #[inline(always)]
     fn make_room_for_frame(&mut self, top: usize) -> Result<()> {
-        if self.world.calls.frames.len() >= self.world.budget.limits.frames {
-            let message =
-                format!("calls are nested deeper than the limit of {} frames", self.world.budget.limits.frames);
-            let mut error = Error::of(ErrorKind::Limit, message);
-            error.diagnostic_mut().help = Some("is there a recursion that never ends?".into());
-            return Err(error);
-        }
-        self.grow_stack(top)
+        let limit = self.world.budget.limits.frames;
+        if self.world.calls.frames.len() >= limit { Err(too_many_frames(limit)) } else { self.grow_stack(top) }
     }
 
     /// Makes the value stack at least this long, within the memory limit.
-    #[inline]
+    #[inline(always)]
     pub(super) fn grow_stack(&mut self, slots: usize) -> Result<()> {
+        if slots > self.stack.len() { self.reallocate_stack(slots) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn reallocate_stack(&mut self, slots: usize) -> Result<()> {
         const SPARE_SLOTS: usize = 256;
-        if slots > self.stack.len() {
-            let added = slots + SPARE_SLOTS - self.stack.len();
-            drop(self.world.reserve(added * size_of::<Value>(), &Stack::of(&self.stack))?);
-            self.stack.resize(slots + SPARE_SLOTS, Value::Unset);
-        }
+        let added = slots + SPARE_SLOTS - self.stack.len();
+        drop(self.world.reserve(added * size_of::<Value>(), &Stack::of(&self.stack))?);
+        self.stack.resize(slots + SPARE_SLOTS, Value::Unset);
         Ok(())
     }
 
@@ -203,48 +251,56 @@ impl Interpreter {
 
     /// Checks a call of a native function. Returns the receiver and the stack range of the arguments without `%this`,
     /// or `None` after a warning.
-    fn check_native_call(
+    #[inline(always)]
+    pub(super) fn check_native_call(
         &mut self,
         signature: &str,
         arity: Arity,
         receiver: Receiver,
-        call: Invocation,
-    ) -> Result<Option<(Option<ObjectId>, std::ops::Range<usize>)>> {
-        let world = &mut self.world;
-        let skipped = usize::from(receiver != Receiver::None || call.this.is_some()).min(call.count);
-        let is_suitable = |&id: &ObjectId| match (world.heap.objects.get(id), receiver) {
-            (Some(object), Receiver::OfClass(class)) => world.definitions.classes.is_a(object.class, class),
-            (object, _) => object.is_some(),
+        call: &Invocation,
+    ) -> Result<Option<(Option<ObjectId>, Range<usize>)>> {
+        let is_method = receiver != Receiver::None;
+        let skipped = usize::from(is_method || call.this.is_some()).min(call.count);
+        let this = match call.this {
+            None if is_method => self.implied_receiver(receiver, *call),
+            this => this.filter(|&id| self.world.suits(receiver, id)),
         };
-        let this = call.this.filter(is_suitable).or_else(|| {
-            let running = || world.calls.innermost_first().find_map(|frame| frame.this).filter(is_suitable);
-            let argument = || {
-                self.stack[call.base..call.base + skipped]
-                    .first()
-                    .and_then(|first| world.find(first))
-                    .filter(is_suitable)
-            };
-            match (receiver, call.this, call.prefers_running_object) {
-                (Receiver::None, ..) | (_, Some(_), _) => None,
-                (_, _, true) => running().or_else(argument),
-                (_, _, false) => argument().or_else(running),
-            }
-        });
-        let count = call.count - skipped;
-        let problem = if receiver != Receiver::None && this.is_none() {
-            "needs an object of its class".into()
-        } else if !arity.allows(count) {
-            format!("takes {arity}, but got {count}")
-        } else {
-            return Ok(Some((this, call.base + skipped..call.base + call.count)));
-        };
-        self.refuse_arguments(signature, &problem, call).map(|()| None)
+        let (lacks_object, count) = (is_method && this.is_none(), call.count - skipped);
+        if lacks_object || !arity.allows(count) {
+            return self
+                .refuse_native_call(signature, (!lacks_object).then_some((arity, count)), call.is_from_host)
+                .map(|()| None);
+        }
+        Ok(Some((this, call.base + skipped..call.base + call.count)))
+    }
+
+    /// Finds the receiver of a native method that is called without an object.
+    #[inline(never)]
+    fn implied_receiver(&self, receiver: Receiver, call: Invocation) -> Option<ObjectId> {
+        let world = &self.world;
+        let suits = |&id: &ObjectId| world.suits(receiver, id);
+        let running = || world.calls.innermost_first().find_map(|frame| frame.this).filter(suits);
+        let first = self.stack[call.base..call.base + call.count].first();
+        let argument = || first.and_then(|first| world.find(first)).filter(suits);
+        if call.prefers_running_object { running().or_else(argument) } else { argument().or_else(running) }
+    }
+
+    /// Reports a call whose number of arguments does not match the arity, or else one that lacks its object.
+    #[cold]
+    fn refuse_native_call(
+        &mut self,
+        signature: &str,
+        mismatch: Option<(Arity, usize)>,
+        is_from_host: bool,
+    ) -> Result<()> {
+        let problem = mismatch.map(|(arity, count)| format!("takes {arity}, but got {count}"));
+        self.refuse_arguments(signature, problem.as_deref().unwrap_or("needs an object of its class"), is_from_host)
     }
 
     /// Reports wrong arguments: as an error if the host made the call, and otherwise as a warning.
-    fn refuse_arguments(&mut self, signature: &str, problem: &str, call: Invocation) -> Result<()> {
+    pub(super) fn refuse_arguments(&mut self, signature: &str, problem: &str, is_from_host: bool) -> Result<()> {
         let name = signature.split('(').next().unwrap_or_default();
-        if call.is_from_host {
+        if is_from_host {
             return Err(Error::of(ErrorKind::Argument, format!("`{name}` {problem}")));
         }
         self.world.warn_about(DiagnosticKind::Arguments, name.as_bytes(), |_| {
@@ -253,7 +309,7 @@ impl Interpreter {
         Ok(())
     }
 
-    fn call_builtin(&mut self, index: usize, call: Invocation) -> Result<Value> {
+    fn call_builtin(&mut self, index: usize, call: &Invocation) -> Result<Value> {
         let builtins = self.builtins.clone();
         let builtin = &builtins[index];
         let receiver = if builtin.is_method { Receiver::Any } else { Receiver::None };
@@ -263,30 +319,5 @@ impl Interpreter {
         let (stack, above) = self.stack.split_at_mut(own.start);
         let arguments = &above[..own.len()];
         (builtin.body)(&mut Env::new(&mut self.world, stack, Stack::EMPTY, this), arguments)
-    }
-
-    fn call_host(&mut self, host: &HostFunction, call: Invocation) -> Result<Value> {
-        let Some((this, own)) = self.check_native_call(&host.signature, host.arity, host.receiver, call)? else {
-            return Ok(Value::EMPTY);
-        };
-        // The arguments are copied because the host may run script, which reuses the stack.
-        let arguments: smallvec::SmallVec<[Value; 6]> = self.stack[own].into();
-        arguments.iter().for_each(|argument| self.world.charge_for_reading(argument));
-        match self.call_closure(&host.body, this, &arguments) {
-            Ok(result) => Ok(self.world.charged_for_host(result)),
-            Err(HostFailure::Error(error)) => Err(error),
-            Err(HostFailure::Argument { index, expected }) => {
-                let name = Signature::parse(&host.signature)
-                    .parameter(index)
-                    .map_or(String::new(), |name| format!(" (`{name}`)"));
-                let given = arguments.get(index).map_or(String::new(), |given| abbreviated(&self.world.text(given)));
-                self.refuse_arguments(
-                    &host.signature,
-                    &format!("needs {expected} as argument {}{name}, but got \"{given}\"", index + 1),
-                    call,
-                )?;
-                Ok(Value::EMPTY)
-            }
-        }
     }
 }

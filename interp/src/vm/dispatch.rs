@@ -6,6 +6,7 @@ use tscript_sim::{Exceeded, Value};
 use super::Interpreter;
 use super::threaded::{self, Exit};
 use crate::bytecode::{Convert, Op};
+use crate::runtime::{CallStack, Ending, Frame, World};
 use crate::{Mode, Result};
 
 /// Threaded code stops only at a jump or a call, so the baseline interpreter runs any budget smaller than this.
@@ -14,72 +15,173 @@ const FEW_STEPS: u64 = 64;
 const STEPS_BETWEEN_CHECKS: u64 = 10_000;
 
 /// The reason that the dispatch loop stopped.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stop {
     Finished,
     OutOfSteps,
 }
 
+/// What follows a run of threaded code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sequel {
+    /// The dispatch loop decides.
+    Dispatch,
+    /// The baseline interpreter must run the next instruction.
+    Baseline,
+}
+
+impl CallStack {
+    /// Returns the innermost frame, unless the innermost job has no frames left.
+    #[inline(always)]
+    fn innermost_of_job(&self) -> Option<&Frame> {
+        self.frames.last().filter(|_| self.frames.len() > self.first_frame)
+    }
+}
+
 impl Interpreter {
     /// Runs the innermost job until it ends, or until the step count reaches about `stop_at`.
+    #[inline(never)]
     pub(crate) fn dispatch(&mut self, stop_at: u64) -> Result<Stop> {
-        while let Some(frame) = self.world.calls.frames.get(self.world.calls.first_frame..).and_then(<[_]>::last) {
-            let (has_handlers, task) =
-                (frame.code.handlers.get().is_some(), (!frame.is_script()).then_some(frame.base));
+        self.dispatch_until(stop_at, |_| false)
+    }
+
+    /// Runs as [`dispatch`](Self::dispatch) does, but also stops if `must_pause` returns true. It is asked before each
+    /// step of a task, each instruction of the baseline interpreter and each run of threaded code.
+    #[inline(always)]
+    pub(super) fn dispatch_until(&mut self, stop_at: u64, must_pause: impl Fn(&mut Self) -> bool) -> Result<Stop> {
+        while let Some(frame) = self.world.calls.innermost_of_job() {
+            let (is_threaded, task) = (self.is_threaded(frame), (!frame.is_script()).then_some(frame.base));
             if self.world.meter().is_interrupted() {
                 return Err(Exceeded::Interrupted.into());
             }
             match (stop_at.saturating_sub(self.world.meter().steps()), task) {
-                (0, _) => return Ok(Stop::OutOfSteps),
+                (left, _) if left == 0 || must_pause(self) => return Ok(Stop::OutOfSteps),
                 (_, Some(base)) => self.resume_task(base)?,
-                (left, _) if has_handlers && !self.world.calls.tracing && self.burst(left) >= FEW_STEPS => {
-                    self.run_threaded(self.burst(left))?
+                (left, _) if is_threaded && self.burst(left) >= FEW_STEPS => {
+                    let steps = self.burst(left);
+                    let exit = self.start_threaded(steps);
+                    if self.continue_threaded(exit, steps)? == Sequel::Baseline && !must_pause(self) {
+                        self.step()?;
+                    }
                 }
-                _ if self.world.mode == Mode::Eager && frame.code.build_handlers(&self.world) => {}
+                _ if self.world.mode == Mode::Eager && self.build_innermost_handlers() => {}
                 _ if self.world.calls.tracing => self.step_traced()?,
                 _ => self.step()?,
             }
-            self.run_field_hooks()?;
-            if self.world.budget.must_measure() {
-                self.measure()?;
-            }
+            self.run_deferred_work()?;
         }
         Ok(Stop::Finished)
+    }
+
+    /// Runs the frame that a job has just started with as threaded code, if that is possible. Returns whether the job has
+    /// ended. For a short function, the dispatch loop would cost more than the function does.
+    #[inline(always)]
+    pub(super) fn run_first_frame(&mut self) -> Result<bool> {
+        let steps = self.burst(u64::MAX);
+        if steps < FEW_STEPS || !self.world.calls.frames.last().is_some_and(|frame| self.is_threaded(frame)) {
+            return Ok(false);
+        }
+        let exit = self.start_threaded(steps);
+        let World { calls, budget, .. } = &self.world;
+        if matches!(exit, Exit::Returned) && calls.frames.len() == calls.first_frame + 1 && !budget.needs_dispatcher() {
+            // The result is in the frame's first slot, which is where the job's caller expects it.
+            budget.meter.charge((steps as isize - budget.fuel) as u64);
+            self.world.pop_frame();
+            return Ok(true);
+        }
+        if self.continue_threaded(exit, steps)? == Sequel::Baseline {
+            self.step()?;
+        }
+        self.run_deferred_work().map(|()| false)
+    }
+
+    #[inline(always)]
+    fn is_threaded(&self, frame: &Frame) -> bool {
+        frame.code.handlers.get().is_some() && !self.world.calls.tracing
+    }
+
+    fn build_innermost_handlers(&self) -> bool {
+        self.world.calls.frames.last().is_some_and(|frame| frame.code.build_handlers(&self.world))
+    }
+
+    /// Does what has to wait until an instruction has ended: runs the hooks of fields, and measures memory.
+    #[inline(always)]
+    fn run_deferred_work(&mut self) -> Result<()> {
+        self.run_field_hooks()?;
+        if self.world.budget.must_measure() { self.measure() } else { Ok(()) }
     }
 
     /// Returns the steps for one run of threaded code, out of those that are left in the slice. Threaded code may use
     /// them once for its instructions and again for their charges, and stops a little late. Near the deadline it
     /// therefore gets only a part of what is left, and the baseline interpreter takes the last steps.
-    #[inline]
+    #[inline(always)]
     fn burst(&self, left: u64) -> u64 {
         let meter = self.world.meter();
         let safe = meter.deadline().map_or(u64::MAX, |(step, _)| step.saturating_sub(meter.steps()) / 4);
         left.min(safe).min(STEPS_BETWEEN_CHECKS)
     }
 
-    /// Runs threaded code for about this many steps, or until it needs the baseline interpreter or the dispatch loop.
-    #[inline(never)]
-    fn run_threaded(&mut self, steps: u64) -> Result<()> {
+    /// Starts a run of threaded code that may take about this many steps.
+    #[inline(always)]
+    fn start_threaded(&mut self, steps: u64) -> Exit {
         (self.world.budget.checkpoint, self.world.budget.fuel) = (self.world.meter().steps() + steps, steps as isize);
-        let exit = loop {
-            let exit = threaded::run(&mut self.world, &mut self.stack, &self.builtins);
-            let (Exit::Returned, Some(frame)) = (exit, self.world.calls.frames.last()) else { break exit };
-            let result = std::mem::take(&mut self.stack[frame.base]);
-            self.leave(result);
-            if self.world.calls.frames.last().is_none_or(|frame| !frame.is_script()) {
-                break exit;
+        threaded::run(&mut self.world, &mut self.stack, &self.builtins)
+    }
+
+    /// Handles the first exit of a run that started with this many steps. After a call of a host function or a return,
+    /// the run continues.
+    #[inline(never)]
+    fn continue_threaded(&mut self, mut exit: Exit, steps: u64) -> Result<Sequel> {
+        // The fuel that was left when the instructions were last charged to the meter.
+        let mut charged_fuel = steps as isize;
+        loop {
+            let budget = &mut self.world.budget;
+            if let Exit::Host(pc) = exit
+                && !budget.needs_dispatcher()
+            {
+                budget.fuel -= pc as isize + 1;
+                budget.meter.charge((charged_fuel - budget.fuel) as u64);
+                charged_fuel = budget.fuel;
+                self.call_host_at(pc)?;
+                // A host function that has run a job has requested the dispatch loop, so otherwise the fuel is valid.
+                if self.world.budget.needs_dispatcher() || self.world.meter().is_interrupted() {
+                    return Ok(Sequel::Dispatch);
+                }
+            } else if !matches!(exit, Exit::Returned) || !self.return_to_script() {
+                return self.end_threaded(exit, charged_fuel);
             }
-        };
+            exit = threaded::run(&mut self.world, &mut self.stack, &self.builtins);
+        }
+    }
+
+    /// Leaves the frame whose threaded code has returned. Returns whether its caller is script of the same job.
+    #[inline(never)]
+    fn return_to_script(&mut self) -> bool {
+        match self.world.calls.frames.last() {
+            Some(frame)
+                if (frame.result, frame.convert, frame.ending) != (frame.base, Convert::Keep, Ending::Plain) =>
+            {
+                let result = self.take_slot(frame.base);
+                self.leave(result);
+            }
+            _ => self.world.pop_frame(),
+        }
+        self.world.calls.innermost_of_job().is_some_and(Frame::is_script)
+    }
+
+    /// Charges for the instructions that threaded code has run since it had this much fuel, and handles its last exit.
+    #[inline(never)]
+    fn end_threaded(&mut self, exit: Exit, charged_fuel: isize) -> Result<Sequel> {
         if let Exit::Baseline(pc) | Exit::Host(pc) | Exit::Dispatcher(pc) = exit {
             self.world.budget.fuel -= pc as isize;
             self.world.calls.save_pc(pc as usize);
         }
-        self.world.meter().charge((steps as isize - self.world.budget.fuel) as u64);
+        self.world.meter().charge((charged_fuel - self.world.budget.fuel) as u64);
         match exit {
             // A charge may have used up the steps, so the dispatch loop checks them before the next instruction.
-            Exit::Baseline(_) | Exit::Host(_) if self.world.meter().spend(0).is_err() => Ok(()),
-            Exit::Baseline(_) | Exit::Host(_) => self.step(),
-            Exit::Returned => Ok(()),
-            _ => self.handle_dispatcher_exit(),
+            Exit::Baseline(_) | Exit::Host(_) if self.world.meter().spend(0).is_ok() => Ok(Sequel::Baseline),
+            Exit::Dispatcher(_) => self.handle_dispatcher_exit().map(|()| Sequel::Dispatch),
+            _ => Ok(Sequel::Dispatch),
         }
     }
 
@@ -110,7 +212,7 @@ mod tests {
 
     use super::*;
     use crate::compiler::Selection;
-    use crate::runtime::{CodeBlock, Host, Step, World, call_once};
+    use crate::runtime::{CodeBlock, Host, Step, call_once};
     use crate::{Engine, Level, Limits, Policy};
 
     /// Runs a script once, and returns its top level.

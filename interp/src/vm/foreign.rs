@@ -5,7 +5,7 @@ use std::rc::Rc;
 use tscript_sim::{ObjectId, Value};
 
 use super::calls::Invocation;
-use super::{HostFailure, Interpreter};
+use super::{HostCall, HostFailure, Interpreter};
 use crate::bytecode::ForeignRun;
 use crate::runtime::{ForeignCall, ForeignFunction, ForeignStack, Function, catch_panic};
 use crate::source::Source;
@@ -91,16 +91,13 @@ impl Interpreter {
 
     /// Calls a foreign function. Like a script function, it takes any arguments, and a method's first is its object.
     #[inline(never)]
-    pub(super) fn call_foreign(&mut self, function: Rc<ForeignFunction>, call: Invocation) -> Result<Value> {
-        // The arguments are copied because the function may run script, which reuses the stack.
-        let arguments: smallvec::SmallVec<[Value; 6]> = self.stack[call.base..call.base + call.count].into();
-        arguments.iter().for_each(|argument| self.world.charge_for_reading(argument));
-        let body = function.body.clone();
-        let run = |vm: &mut Interpreter| vm.call_closure(&body, None, &arguments);
+    pub(super) fn call_foreign(&mut self, function: Rc<ForeignFunction>, call: &Invocation) -> Result<()> {
+        let (body, checked) = (function.body.clone(), HostCall::new(call, None, call.base..call.base + call.count));
+        let run = |vm: &mut Interpreter| vm.call_closure(&body, &checked);
         match self.in_foreign_call(function.language, Some(function), call.this, run) {
-            Ok(result) => Ok(self.world.charged_for_host(result)),
+            Ok(()) => self.convert_host_result(call.result, call.convert),
             Err(HostFailure::Error(error)) => Err(error),
-            Err(HostFailure::Argument { .. }) => Ok(Value::EMPTY),
+            Err(HostFailure::Argument { .. }) => self.finish_native(Value::EMPTY, call.result, call.convert),
         }
     }
 

@@ -1,15 +1,69 @@
 //! Calling the closures that the host has registered as functions, methods and hooks.
 
+use std::ops::Range;
 use std::rc::Rc;
 
-use tscript_sim::{ObjectId, Value};
+use tscript_sim::{Number, ObjectId, Value};
 
-use super::Interpreter;
-use crate::runtime::{Hook, HostClosure, Step, call_once, catch_panic};
+use super::calls::Invocation;
+use super::{Interpreter, overwrite};
+use crate::bytecode::{Convert, Op};
+use crate::diagnostic::abbreviated;
+use crate::runtime::{
+    Function, Hook, HostClosure, HostFunction, Receiver, Signature, Step, call_once, catch_panic, id_value,
+};
 use crate::{Error, Result};
 
-/// What a [`HostClosure`] holds. The object is the receiver of a method, or the subject of a hook.
-type Body = Box<dyn Fn(&mut Interpreter, Option<ObjectId>, &[Value]) -> Result<Value, HostFailure>>;
+/// What the [`HostClosure`] of a function holds. It ends with [`HostCall::finish`], unless it fails.
+type FunctionBody = Box<dyn Fn(&mut Interpreter, &HostCall) -> Result<(), HostFailure>>;
+/// What the [`HostClosure`] of a hook holds.
+type HookBody = Box<dyn Fn(&mut Interpreter, ObjectId) -> Result<()>>;
+
+/// A call of a host function, whose arguments are still on the value stack. The function must read them, and charge for
+/// that, before it runs any script, which reuses the stack.
+pub(crate) struct HostCall {
+    /// The receiver of a method.
+    pub(crate) this: Option<ObjectId>,
+    /// The positions of the arguments, without `%this`.
+    arguments: Range<usize>,
+    /// The position of `%this` if the call passes it, and otherwise of the first argument.
+    base: usize,
+    /// The position that receives the result.
+    result: usize,
+    convert: Convert,
+    is_from_host: bool,
+}
+
+impl HostCall {
+    #[inline(always)]
+    pub(super) fn new(call: &Invocation, this: Option<ObjectId>, arguments: Range<usize>) -> HostCall {
+        let Invocation { base, result, convert, is_from_host, .. } = *call;
+        HostCall { this, arguments, base, result, convert, is_from_host }
+    }
+
+    #[inline(always)]
+    pub(crate) fn arguments<'v>(&self, vm: &'v Interpreter) -> &'v [Value] {
+        &vm.stack[self.arguments.clone()]
+    }
+
+    /// Stores the function's result.
+    #[inline(always)]
+    pub(crate) fn finish(&self, vm: &mut Interpreter, result: Value) {
+        vm.set_slot(self.result, result);
+    }
+
+    /// Returns this call with the id of its receiver, if it has one, as the first argument.
+    #[inline]
+    pub(crate) fn with_receiver_first(&self, vm: &mut Interpreter) -> Result<HostCall, HostFailure> {
+        let mut arguments = self.arguments.clone();
+        if let Some(id) = self.this {
+            arguments = self.base..arguments.end.max(self.base + 1);
+            vm.grow_stack(arguments.end)?;
+            vm.set_slot(self.base, id_value(id));
+        }
+        Ok(HostCall { arguments, ..*self })
+    }
+}
 
 /// The ways in which a host closure can fail.
 pub(crate) enum HostFailure {
@@ -21,24 +75,117 @@ pub(crate) enum HostFailure {
     Error(Error),
 }
 
-/// Erases the type of a closure, so that the runtime can store it.
+impl From<Error> for HostFailure {
+    fn from(error: Error) -> HostFailure {
+        HostFailure::Error(error)
+    }
+}
+
+/// Erases the type of a function's closure, so that the runtime can store it.
 pub(crate) fn host_closure(
-    body: impl Fn(&mut Interpreter, Option<ObjectId>, &[Value]) -> Result<Value, HostFailure> + 'static,
+    body: impl Fn(&mut Interpreter, &HostCall) -> Result<(), HostFailure> + 'static,
 ) -> HostClosure {
-    Rc::new(Box::new(body) as Body)
+    Rc::new(Box::new(body) as FunctionBody)
+}
+
+/// Erases the type of a hook's closure, so that the runtime can store it.
+pub(crate) fn hook_closure(body: impl Fn(&mut Interpreter, ObjectId) -> Result<()> + 'static) -> Hook {
+    Hook::Host(Rc::new(Box::new(body) as HookBody))
 }
 
 impl Interpreter {
-    /// Calls a host closure. A panic in the closure becomes an error.
-    #[inline]
-    pub(super) fn call_closure(
-        &mut self,
-        closure: &HostClosure,
-        this: Option<ObjectId>,
-        arguments: &[Value],
-    ) -> Result<Value, HostFailure> {
-        let body = closure.downcast_ref::<Body>().expect("only `host_closure` creates host closures");
-        catch_panic(|| Ok(body(self, this, arguments))).map_err(HostFailure::Error)?
+    /// Makes the call at which threaded code has exited, which is the innermost frame's instruction `pc`.
+    #[inline(always)]
+    pub(super) fn call_host_at(&mut self, pc: u32) -> Result<()> {
+        let ((function, this), world) = (self.world.calls.host_callee, &mut self.world);
+        let [.., frame] = &mut world.calls.frames[..] else { return Ok(()) };
+        frame.pc = pc + 1;
+        let callee = &world.definitions.namespaces.definition(function).function;
+        let (Some(Op::Call { site }), Function::Host(host)) = (frame.code.ops.get(pc as usize), callee) else {
+            unreachable!("threaded code exits for the host only at a call of a host function");
+        };
+        // The function may replace itself while it runs.
+        let (host, call) = (host.clone(), Invocation { this, ..Invocation::of_site(site, frame.base, world.rules) });
+        if this.is_none() && host.receiver == Receiver::None && host.arity.allows(call.count) {
+            self.call_checked(&host, HostCall::new(&call, None, call.base..call.base + call.count))
+        } else {
+            self.call_host(&host, call)
+        }
+    }
+
+    /// Calls a host function, and stores its result.
+    #[inline(never)]
+    pub(super) fn call_host(&mut self, host: &HostFunction, call: Invocation) -> Result<()> {
+        match self.check_native_call(&host.signature, host.arity, host.receiver, &call)? {
+            Some((this, own)) => self.call_checked(host, HostCall::new(&call, this, own)),
+            None => self.finish_native(Value::EMPTY, call.result, call.convert),
+        }
+    }
+
+    #[inline(always)]
+    fn call_checked(&mut self, host: &HostFunction, call: HostCall) -> Result<()> {
+        match self.call_closure(&host.body, &call) {
+            Ok(()) => self.convert_host_result(call.result, call.convert),
+            Err(failure) => self.report_host_failure(failure, &host.signature, &call),
+        }
+    }
+
+    #[cold]
+    fn report_host_failure(&mut self, failure: HostFailure, signature: &str, call: &HostCall) -> Result<()> {
+        let (index, expected) = match failure {
+            HostFailure::Argument { index, expected } => (index, expected),
+            HostFailure::Error(error) => return Err(error),
+        };
+        let name = Signature::parse(signature).parameter(index).map_or(String::new(), |name| format!(" (`{name}`)"));
+        let given = call.arguments(self).get(index).map_or(String::new(), |given| abbreviated(&self.world.text(given)));
+        let problem = format!("needs {expected} as argument {}{name}, but got \"{given}\"", index + 1);
+        self.refuse_arguments(signature, &problem, call.is_from_host)?;
+        self.finish_native(Value::EMPTY, call.result, call.convert)
+    }
+
+    /// Calls the closure of a function. A panic in the closure becomes an error.
+    #[inline(always)]
+    pub(super) fn call_closure(&mut self, closure: &HostClosure, call: &HostCall) -> Result<(), HostFailure> {
+        let body = closure.downcast_ref::<FunctionBody>().expect("only `host_closure` creates host functions");
+        let mut failure = None;
+        catch_panic(|| {
+            if let Err(failed) = body(self, call) {
+                failure = Some(failed);
+            }
+            Ok(())
+        })?;
+        failure.map_or(Ok(()), Err)
+    }
+
+    /// Converts the result that a host closure has stored, and charges for it.
+    #[inline(always)]
+    pub(super) fn convert_host_result(&mut self, result: usize, convert: Convert) -> Result<()> {
+        let (slot, rules) = (&mut self.stack[result], &self.world.rules.numbers);
+        match slot {
+            _ if self.world.is_plain() => {}
+            Value::Number { .. } if convert <= Convert::Keep => return Ok(()),
+            &mut Value::Number { form, exponent, int, float } => {
+                let number = Number { form, exponent, int, float };
+                // The most common conversion gets a copy of the code, which the compiler then specialises.
+                let converted = match convert {
+                    Convert::Text => Convert::Text.number(number, rules),
+                    _ => convert.for_native().number(number, rules),
+                };
+                if let Some(number) = converted {
+                    overwrite(slot, number.into());
+                    return Ok(());
+                }
+            }
+            Value::Short(_) | Value::Vector(_) if convert.keeps_text() => return Ok(()),
+            _ => {}
+        }
+        self.convert_any_host_result(result, convert)
+    }
+
+    #[inline(never)]
+    fn convert_any_host_result(&mut self, result: usize, convert: Convert) -> Result<()> {
+        let value = self.world.charged_for_host(std::mem::take(&mut self.stack[result]));
+        self.finish_native(value, result, convert)
     }
 
     /// Runs the hooks of the fields that have been written, if there are any.
@@ -60,14 +207,14 @@ impl Interpreter {
 
     pub(super) fn run_hook(&mut self, hook: &Hook, id: ObjectId) -> Result<()> {
         match hook {
-            Hook::Builtin(hook) => hook(&mut self.world, id),
+            Hook::Builtin(hook) => {
+                hook(&mut self.world, id);
+                Ok(())
+            }
             Hook::Host(closure) => {
-                // A hook takes no arguments, so it can only fail with an error of its own.
-                if let Err(HostFailure::Error(error)) = self.call_closure(closure, Some(id), &[]) {
-                    return Err(error);
-                }
+                let body = closure.downcast_ref::<HookBody>().expect("only `hook_closure` creates host hooks");
+                catch_panic(|| body(self, id))
             }
         }
-        Ok(())
     }
 }

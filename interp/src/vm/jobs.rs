@@ -3,15 +3,17 @@
 //! A *job* is one request of the host, such as running a file or calling a function. Jobs nest when a host function
 //! runs script.
 
+use std::rc::Rc;
 use std::sync::atomic::Ordering;
 
-use tscript_sim::Value;
+use tscript_sim::{ObjectId, Value};
 
-use super::Interpreter;
+use super::calls::Invocation;
 use super::dispatch::Stop;
 use super::threaded::STACK_BYTES;
+use super::{ArgumentSlots, Interpreter};
 use crate::bytecode::Convert;
-use crate::runtime::{Task, catch_panic};
+use crate::runtime::{CodeBlock, Task, World, catch_panic};
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
 /// A job whose frames are on the call stack.
@@ -27,23 +29,40 @@ pub(crate) struct ActiveJob {
     steps_left: Option<u64>,
 }
 
+/// What a running job has to restore.
+struct Outer {
+    first_frame: usize,
+    /// Whether the job has set the meter's deadline. A job inside another keeps the deadline that it finds.
+    sets_deadline: bool,
+}
+
 /// A value stack with more slots than this is freed when the interpreter becomes idle.
 const KEPT_SLOTS: usize = 4096;
+/// The steps for entering and leaving a function that the host calls, as a task that made the call would take.
+const CALL_STEPS: u64 = 2;
+/// Passing this many arguments costs one more step.
+const ARGUMENTS_PER_STEP: u64 = 4;
 
 impl Interpreter {
     pub(crate) fn is_running(&self) -> bool {
         self.depth > 0
     }
 
+    /// Describes a job whose first frame is about to be pushed.
+    #[inline(always)]
+    fn next_job(&self, result: usize) -> ActiveJob {
+        let World { calls, budget, .. } = &self.world;
+        ActiveJob {
+            first_frame: calls.frames.len(),
+            declared: calls.declared.len(),
+            result,
+            steps_left: budget.limits.steps,
+        }
+    }
+
     /// Pushes a task as the first frame of a new job, without running it.
     pub(crate) fn begin_job(&mut self, task: Box<dyn Task>) -> Result<ActiveJob> {
-        let world = &self.world;
-        let job = ActiveJob {
-            first_frame: world.calls.frames.len(),
-            declared: world.calls.declared.len(),
-            result: world.calls.stack_top(),
-            steps_left: world.budget.limits.steps,
-        };
+        let job = self.next_job(self.world.calls.stack_top());
         self.push_task(task, None, job.result, Convert::Keep)?;
         Ok(job)
     }
@@ -56,57 +75,118 @@ impl Interpreter {
 
     /// Runs the innermost job for a slice of steps, or to its end. Returns the job's result if it has ended.
     pub(crate) fn continue_job(&mut self, job: &mut ActiveJob, slice: Option<u64>) -> Result<Option<Value>> {
-        if self.depth == 0 {
+        let start = self.world.meter().steps();
+        let outer = self.enter_job(job);
+        let stop = catch_panic(|| self.check_host_depth().and_then(|()| self.dispatch_within_limits(slice)));
+        job.steps_left = job.steps_left.map(|left| left.saturating_sub(self.world.meter().steps() - start));
+        let stop = self.leave_job(job, outer, stop)?;
+        Ok((stop == Stop::Finished).then(|| std::mem::take(&mut self.stack[job.result])))
+    }
+
+    /// Calls a script function as a new job, whose first frame is the function's own. The arguments, including `%this`,
+    /// are in `slots`, and the result takes the place of the first of them.
+    pub(crate) fn run_function(
+        &mut self,
+        code: Rc<CodeBlock>,
+        this: Option<ObjectId>,
+        slots: ArgumentSlots,
+    ) -> Result<()> {
+        let (job, count) = (self.next_job(slots.base()), slots.count());
+        let outer = self.enter_job(&job);
+        let outcome = catch_panic(
+            #[inline(always)]
+            || self.call_first_frame(code, this, job.result, count),
+        );
+        self.leave_job(&job, outer, outcome).map(drop)
+    }
+
+    #[inline(always)]
+    fn call_first_frame(
+        &mut self,
+        code: Rc<CodeBlock>,
+        this: Option<ObjectId>,
+        base: usize,
+        count: usize,
+    ) -> Result<Stop> {
+        self.check_host_depth()?;
+        self.world.meter().spend(CALL_STEPS + count as u64 / ARGUMENTS_PER_STEP)?;
+        let (result, convert) = (base, Convert::Keep);
+        let call = Invocation { this, base, count, result, convert, prefers_running_object: false, is_from_host: true };
+        self.enter_function(code, &call)?;
+        let has_stack = stacker::remaining_stack().is_some_and(|bytes| bytes >= STACK_BYTES);
+        if has_stack && self.debugging.is_none() && self.run_first_frame()? {
+            return Ok(Stop::Finished);
+        }
+        self.dispatch_within_limits(None)
+    }
+
+    /// Makes a job the innermost running one. The caller must then catch any panic, which comes from the host's output,
+    /// clock or files, or from a bug in the interpreter.
+    #[inline(always)]
+    fn enter_job(&mut self, job: &ActiveJob) -> Outer {
+        let has_limit = job.steps_left.is_some() || self.world.budget.limits.total_steps.is_some();
+        let sets_deadline = has_limit && self.depth == 0;
+        if sets_deadline {
             self.world.meter().set_deadline(self.world.budget.deadline(job.steps_left));
         }
-        let (outer_frame, start) = (self.world.calls.first_frame, self.world.meter().steps());
-        self.world.calls.first_frame = job.first_frame;
         self.depth += 1;
-        // A panic here comes from the host's output, clock or files, or from a bug in the interpreter.
-        let outcome =
-            catch_panic(|| stacker::maybe_grow(STACK_BYTES, 8 * STACK_BYTES, || self.dispatch_within_limits(slice)));
+        Outer { first_frame: std::mem::replace(&mut self.world.calls.first_frame, job.first_frame), sets_deadline }
+    }
+
+    /// Returns to what ran before a job or a slice of it. An error unwinds the job.
+    #[inline(always)]
+    fn leave_job(&mut self, job: &ActiveJob, outer: Outer, outcome: Result<Stop>) -> Result<Stop> {
         self.depth -= 1;
-        job.steps_left = job.steps_left.map(|left| left.saturating_sub(self.world.meter().steps() - start));
-        self.world.calls.first_frame = outer_frame;
-        if self.depth == 0 {
+        self.world.calls.first_frame = outer.first_frame;
+        // This job has used up the fuel of any threaded code that called the host.
+        self.world.budget.request_dispatcher();
+        if outer.sets_deadline {
             self.world.meter().set_deadline(None);
         }
-        let outcome = match outcome {
-            Ok(Stop::OutOfSteps) => Ok(None),
-            Ok(Stop::Finished) => Ok(Some(std::mem::take(&mut self.stack[job.result]))),
-            Err(mut error) => {
-                // The request stays set until the outermost job has ended, even if a host function in between ignores
-                // the error.
-                self.was_interrupted |= error.kind() == ErrorKind::Interrupted;
-                self.world.calls.locate(error.diagnostic_mut());
-                self.unwind(job);
-                Err(error)
-            }
-        };
-        if self.depth == 0 && !matches!(outcome, Ok(None)) && std::mem::take(&mut self.was_interrupted) {
-            self.world.meter().interrupt_flag().store(false, Ordering::Relaxed);
+        match outcome {
+            Ok(stop) if self.needs_clean_up() => self.clean_up(stop),
+            Ok(_) => {}
+            Err(error) => return Err(self.fail_job(*job, error)),
         }
-        self.clean_up_after_job();
         outcome
     }
 
-    /// Runs the dispatch loop, and enforces the limits on steps and on the nesting of jobs.
+    #[inline(always)]
+    fn check_host_depth(&self) -> Result<()> {
+        #[cold]
+        fn too_deep(limit: usize) -> Error {
+            Error::of(ErrorKind::Limit, format!("the host and script call each other deeper than the limit of {limit}"))
+        }
+
+        let limit = self.world.budget.limits.host_depth;
+        if self.depth > limit { Err(too_deep(limit)) } else { Ok(()) }
+    }
+
+    /// Runs the dispatch loop with enough of the Rust stack, and enforces the limits on steps.
+    #[inline(never)]
     fn dispatch_within_limits(&mut self, slice: Option<u64>) -> Result<Stop> {
-        if self.depth > self.world.budget.limits.host_depth {
-            let message = format!(
-                "the host and script call each other deeper than the limit of {}",
-                self.world.budget.limits.host_depth
-            );
-            return Err(Error::of(ErrorKind::Limit, message));
+        let meter = self.world.meter();
+        let end_of_slice = slice.map_or(u64::MAX, |slice| meter.steps().saturating_add(slice));
+        let stop_at = meter.deadline().map_or(end_of_slice, |(step, _)| step.min(end_of_slice));
+        let dispatch = || if self.is_debugged() { self.dispatch_debugged(stop_at) } else { self.dispatch(stop_at) };
+        if stacker::maybe_grow(STACK_BYTES, 8 * STACK_BYTES, dispatch)? == Stop::Finished {
+            return Ok(Stop::Finished);
         }
-        let deadline = self.world.meter().deadline();
-        let end_of_slice = slice.map_or(u64::MAX, |slice| self.world.meter().steps().saturating_add(slice));
-        let stop_at = deadline.map_or(end_of_slice, |(step, _)| step.min(end_of_slice));
-        let stop = if self.is_debugged() { self.dispatch_debugged(stop_at)? } else { self.dispatch(stop_at)? };
-        match (stop, deadline) {
-            (Stop::OutOfSteps, Some((step, limit))) if self.world.meter().steps() >= step => Err(limit.into()),
-            (stop, _) => Ok(stop),
+        match self.world.meter().deadline() {
+            Some((step, limit)) if self.world.meter().steps() >= step => Err(limit.into()),
+            _ => Ok(Stop::OutOfSteps),
         }
+    }
+
+    /// Locates the error that ends a job, and unwinds the job.
+    #[cold]
+    fn fail_job(&mut self, job: ActiveJob, mut error: Error) -> Error {
+        // The request stays set until the outermost job has ended, even if a host function in between ignores the error.
+        self.was_interrupted |= error.kind() == ErrorKind::Interrupted;
+        self.world.calls.locate(error.diagnostic_mut());
+        self.unwind(&job);
+        self.clean_up(Stop::Finished);
+        error
     }
 
     /// Drops the frames of a job, and abandons its tasks and its pending objects.
@@ -131,13 +211,25 @@ impl Interpreter {
         }
     }
 
-    /// Flushes written files, and frees a large value stack if nothing is running.
-    fn clean_up_after_job(&mut self) {
+    #[inline(always)]
+    fn needs_clean_up(&self) -> bool {
+        self.was_interrupted
+            || self.world.host.files.needs_flush()
+            || (self.stack.len() > KEPT_SLOTS && self.depth == 0)
+    }
+
+    /// Flushes written files. If nothing is running, also withdraws an interrupt that has stopped a job, and frees a
+    /// large value stack except for the slot of the result.
+    #[cold]
+    fn clean_up(&mut self, stop: Stop) {
+        if self.depth == 0 && stop == Stop::Finished && std::mem::take(&mut self.was_interrupted) {
+            self.world.meter().interrupt_flag().store(false, Ordering::Relaxed);
+        }
         if let Err(failure) = self.world.host.files.flush() {
             self.world.warn(DiagnosticKind::File, failure.to_string());
         }
         if self.world.calls.frames.is_empty() && self.stack.len() > KEPT_SLOTS {
-            self.stack = Vec::new();
+            self.stack = vec![std::mem::take(&mut self.stack[0])];
         }
     }
 }

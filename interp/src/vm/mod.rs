@@ -18,6 +18,7 @@ mod jobs;
 mod keys;
 mod places;
 mod reader;
+mod slots;
 mod tasks;
 mod text;
 mod threaded;
@@ -30,8 +31,9 @@ use tscript_sim::Value;
 pub use debug::{Breakpoint, Debugger, FrameSource, Proceed, StopReason};
 pub(crate) use dispatch::Stop;
 pub use foreign::{ForeignCode, ForeignFile, Language};
-pub(crate) use host_closure::{HostFailure, host_closure};
+pub(crate) use host_closure::{HostCall, HostFailure, hook_closure, host_closure};
 pub(crate) use jobs::ActiveJob;
+pub(crate) use slots::{ArgumentSlots, overwrite};
 pub(crate) use unknown::{Fallbacks, MissingCall};
 
 use crate::bytecode::Code;
@@ -61,6 +63,8 @@ pub struct Interpreter {
     languages: Vec<Rc<dyn Language>>,
     pub(crate) debugging: Option<Box<debug::Debugging>>,
     traced_lines: debug::LineTracker,
+    /// An allocation whose address tells this interpreter from every other, as long as a reference to it is left.
+    pub(crate) identity: Rc<()>,
 }
 
 impl Interpreter {
@@ -78,6 +82,7 @@ impl Interpreter {
             languages: Vec::new(),
             debugging: None,
             traced_lines: debug::LineTracker::default(),
+            identity: Rc::new(()),
         }
     }
 }

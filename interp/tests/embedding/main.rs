@@ -4,6 +4,7 @@ mod classes;
 mod errors;
 mod extending;
 mod functions;
+mod handles;
 mod limits;
 mod own_types;
 mod policy;

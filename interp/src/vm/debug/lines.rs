@@ -66,13 +66,19 @@ impl LineTracker {
         self.lines.clear();
     }
 
+    /// Forgets the frame that has this index, and those above it.
+    #[inline]
+    pub(crate) fn forget_from(&mut self, frame: usize) {
+        if let Some(ended) = self.frames.get(frame) {
+            self.lines.truncate(ended.first_line);
+            self.frames.truncate(frame);
+        }
+    }
+
     /// Records the instruction that is about to run, and returns the arrival if it starts a new line. The lines are
     /// those of `twin` if there is one, and otherwise those of the innermost frame's code.
     pub(super) fn record(&mut self, frames: &[Frame], twin: Option<&Code>) -> Option<Arrival> {
-        if let Some(ended) = self.frames.get(frames.len()) {
-            self.lines.truncate(ended.first_line);
-            self.frames.truncate(frames.len());
-        }
+        self.forget_from(frames.len());
         while self.frames.len() < frames.len() {
             self.frames.push(Visits { last_pc: None, first_line: self.lines.len(), greatest_line: 0 });
         }

@@ -73,6 +73,13 @@ impl Debugging {
         self.is_stop_requested || self.step.is_some() || self.breakpoints.iter().any(is_needed)
     }
 
+    /// Forgets the frames of a job that is ending, since the next job's frames take their places. `frames` are those
+    /// below the job.
+    fn leave_job(&mut self, frames: &[Frame]) {
+        self.lines.forget_from(frames.len());
+        self.has_finished_step(frames, false);
+    }
+
     fn has_finished_step(&mut self, frames: &[Frame], is_at_line: bool) -> bool {
         let Some(step) = &mut self.step else { return false };
         if frames.len() < step.frames && step.frames != usize::MAX {
@@ -109,6 +116,14 @@ impl Interpreter {
         if self.depth == 1 {
             self.world.host.last_warning = None;
         }
+        let outcome = self.dispatch_watched(stop_at);
+        if let (Some(debugging), Ok(Stop::Finished) | Err(_)) = (&mut self.debugging, &outcome) {
+            debugging.leave_job(&self.world.calls.frames[..self.world.calls.first_frame]);
+        }
+        outcome
+    }
+
+    fn dispatch_watched(&mut self, stop_at: u64) -> Result<Stop> {
         while self.world.meter().steps() < stop_at {
             self.before_step();
             let Some(debugging) = &mut self.debugging else { return self.dispatch(stop_at) };
