@@ -24,6 +24,7 @@ mod print;
 mod reader;
 mod recovery;
 mod scan;
+mod shapes;
 mod source;
 mod words;
 
@@ -35,6 +36,7 @@ pub use options::{ColorCodes, DocComments, Keywords, Options};
 pub use parse::{Parsed, ValidPrefix, all_errors, parse, parse_expression, parse_until_error};
 pub use print::{print, print_expression};
 pub use scan::{Token, TokenKind, tokens};
+pub use shapes::ShapeCache;
 pub use source::LineIndex;
 pub use words::{is_identifier, is_keyword, is_variable_name};
 

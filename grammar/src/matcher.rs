@@ -67,6 +67,10 @@ pub(crate) struct Node<'t> {
 pub(crate) struct Nodes<'t>(&'t [Entry]);
 
 impl<'t> Nodes<'t> {
+    pub(crate) fn new(entries: &'t [Entry]) -> Self {
+        Self(entries)
+    }
+
     pub(crate) fn peek(&self) -> Option<Node<'t>> {
         let (entry, rest) = self.0.split_first()?;
         Some(Node { rule: entry.rule, span: entry.span, children: Nodes(&rest[..entry.descendants]) })
@@ -126,6 +130,11 @@ impl Matcher {
             }
         }
         Nodes(&self.entries).next()
+    }
+
+    /// Returns the latest match.
+    pub(crate) fn entries(&self) -> &[Entry] {
+        &self.entries
     }
 
     fn begin(&mut self, rule: Rule, start: u32) {

@@ -2,6 +2,7 @@
 
 use crate::ast::{Block, Expr, Span};
 use crate::comments::comments;
+use crate::matcher::Entry;
 use crate::reader::Reader;
 use crate::recovery::{Damage, recover};
 use crate::{Comment, Options, SyntaxError, errors};
@@ -17,6 +18,11 @@ pub struct ValidPrefix<'s> {
 
 /// Parses a script as far as its first error.
 pub fn parse_until_error(source: &[u8], options: Options) -> ValidPrefix<'_> {
+    read_until_error(source, options, |_| {})
+}
+
+/// Parses a script as far as its first error, and passes the match of each statement before it to `matched`.
+pub(crate) fn read_until_error(source: &[u8], options: Options, mut matched: impl FnMut(&[Entry])) -> ValidPrefix<'_> {
     let mut reader = Reader::new(source, options);
     let mut statements = Vec::new();
     loop {
@@ -29,6 +35,7 @@ pub fn parse_until_error(source: &[u8], options: Options) -> ValidPrefix<'_> {
         if error.is_some() || !more {
             return ValidPrefix { statements, error };
         }
+        matched(reader.matcher.entries());
     }
 }
 

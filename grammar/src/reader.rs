@@ -16,7 +16,7 @@ pub(crate) struct Reader<'s> {
     text: Cow<'s, str>,
     position: usize,
     max_nesting: usize,
-    matcher: Matcher,
+    pub(crate) matcher: Matcher,
     pub(crate) builder: Builder<'s>,
 }
 

@@ -6,8 +6,8 @@ mod exec;
 use std::rc::Rc;
 
 use tscript_grammar::ast::Span;
-use tscript_grammar::{Options, SyntaxError, SyntaxErrorKind};
-use tscript_sim::Text;
+use tscript_grammar::{Options, ShapeCache, SyntaxError, SyntaxErrorKind};
+use tscript_sim::{NativeData, Text};
 
 use crate::bytecode::{Code, Role, Scope};
 use crate::compiler::{Compiler, Context, Selection};
@@ -18,6 +18,16 @@ use crate::{DiagnosticKind, Error, ErrorKind, Result};
 /// An estimate of the memory that one token takes as a syntax tree and as bytecode, until the tree is dropped. Source
 /// with no comments and no long names takes up to one and a half times as much.
 const BYTES_PER_TOKEN: usize = 80;
+
+/// The matches of the texts that `eval` has parsed.
+#[derive(Default)]
+struct EvalShapes(ShapeCache);
+
+impl NativeData for EvalShapes {
+    fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes()
+    }
+}
 
 /// The result of compiling a script that may have errors.
 pub(crate) struct Compiled {
@@ -78,7 +88,11 @@ impl World {
     /// Compiles the statements of a source text that come before its first syntax error.
     fn compile(&mut self, source: &Rc<Source>, role: Role, selection: Selection, scope: Scope) -> Compiled {
         let text = source.text().map_or(&[][..], |text| text);
-        let parsed = tscript_grammar::parse_until_error(text, self.parse_options());
+        let options = self.parse_options();
+        let parsed = match role {
+            Role::Eval if !self.is_plain() => self.heap.state::<EvalShapes>().0.parse(text, options),
+            _ => tscript_grammar::parse_until_error(text, options),
+        };
         let mut compiled =
             Compiled::from(self.compiler(source.clone(), selection).script(&parsed.statements, role, scope));
         compiled.errors.extend(parsed.error.map(|error| syntax_error(error, source)));
