@@ -8,7 +8,7 @@ use std::ops::{Deref, Range};
 
 use tscript_sim::number::Buffer;
 use tscript_sim::units::{List, Separators};
-use tscript_sim::{LongText, Meter, Short, Text, Value};
+use tscript_sim::{LongText, Meter, Number, Packed, Short, Text, Value};
 
 use crate::Result;
 use crate::runtime::{Argument, Arity, Body, Env, ReturnValue, Unscanned, World};
@@ -52,6 +52,32 @@ impl<'a> TextRef<'a> {
             None => long_part(self.value, piece, env),
         }
     }
+
+    /// Works as [`part`](Self::part) does, for a unit of a list. A unit that spells an integer is nearly always used
+    /// as one, so it becomes lazily formatted text, which needs no parsing.
+    #[inline(always)]
+    pub(super) fn unit(self, range: Range<usize>, env: &mut Env<World>) -> Finished {
+        match small_int(&self.bytes[range.clone()]) {
+            Some(int) if !env.is_plain() => Finished(Ok(Number::digits(int).into())),
+            _ => self.part(range, env),
+        }
+    }
+}
+
+/// Returns the integer that is formatted as exactly this text, if it has at most nine digits.
+#[inline(always)]
+fn small_int(text: &[u8]) -> Option<i32> {
+    let (sign, digits) = match text {
+        [b'0'] => return Some(0),
+        [b'1'..=b'9', ..] => (1, text),
+        [b'-', digits @ ..] if matches!(digits, [b'1'..=b'9', ..]) => (-1, digits),
+        _ => return None,
+    };
+    if digits.len() > 9 {
+        return None;
+    }
+    let append = |size: i32, digit: &u8| digit.is_ascii_digit().then(|| size * 10 + i32::from(digit - b'0'));
+    Some(sign * digits.iter().try_fold(0, append)?)
 }
 
 /// Copies a piece of a value's text, unless the piece is all of a text that can be shared.
@@ -79,6 +105,16 @@ impl Finished {
     #[inline(always)]
     pub(super) fn of(result: impl ReturnValue, env: &mut Env<World>) -> Finished {
         Finished(result.into_value(env))
+    }
+
+    /// Concatenates pieces of the arguments, without allocating if the result is short.
+    #[inline]
+    pub(super) fn joined<const N: usize>(pieces: [&[u8]; N], env: &mut Env<World>) -> Finished {
+        let join = |joined: Packed, piece: &&[u8]| joined.join((&Short::new(piece)?).into());
+        match pieces.iter().try_fold(Packed::default(), join) {
+            Some(short) => Finished(Ok(Value::Short(short.into()))),
+            None => Finished::of(pieces.concat(), env),
+        }
     }
 }
 
@@ -202,3 +238,14 @@ bodies!(A);
 bodies!(A B);
 bodies!(A B C);
 bodies!(A B C D);
+
+#[cfg(test)]
+mod tests {
+    proptest::proptest! {
+        #[test]
+        fn a_unit_is_an_integer_only_if_it_formats_back(text in "[-+]?[0-9]{0,11}[ .e]?") {
+            let is_exact = |int: &i32| int.to_string() == text && int.unsigned_abs() < 1_000_000_000;
+            proptest::prop_assert_eq!(super::small_int(text.as_bytes()), text.parse().ok().filter(is_exact));
+        }
+    }
+}

@@ -38,7 +38,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "stripChars(text, characters)",
         "Returns the text without any of the bytes that occur in `characters`.",
-        |text: Text, characters: Text| {
+        |_: &mut Env<World>, text: TextRef, characters: TextRef| {
             let unwanted = ByteSet::new(&characters);
             without(&text, |byte| unwanted.contains(byte))
         },

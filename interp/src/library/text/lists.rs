@@ -116,16 +116,21 @@ fn words(lib: &mut Library) {
     lib.function(
         "firstWord(text)",
         "Returns the first word of the text. In tge and t2d, only a space ends that word.",
-        move |env: &mut Env<World>, Unscanned(text): ListText| {
+        move |env: &mut Env<World>, Unscanned(list): Unscanned<&Value>| {
+            if let Value::Vector(_) = list {
+                return Finished::of(list.component(0, env.rules().numbers.notation), env);
+            }
+            let mut buffer = None;
+            let text = TextRef::new(list, &mut buffer, env);
             let length = first_length(&text);
             env.meter().charge_bytes(length);
-            text.part(0..length, env)
+            text.unit(0..length, env)
         },
     );
     lib.function(
         "restWords(text)",
         "Returns the text after the word that `firstWord` returns and its separator.",
-        move |env: &mut Env<World>, text: TextRef| text.part(text.len().min(first_length(&text) + 1)..text.len(), env),
+        move |env: &mut Env<World>, text: TextRef| text.unit(text.len().min(first_length(&text) + 1)..text.len(), env),
     );
     lib.function(
         "t2dGetCommonElements(a, b)",
@@ -166,7 +171,7 @@ fn editors(lib: &mut Library, separators: impl Separators, [several, setter, rem
                     let (mut first, mut second) = (None, None);
                     let (text, unit) = (TextRef::new(list, &mut first, env), TextRef::new(unit, &mut second, env));
                     env.meter().charge_bytes(text.len() + unit.len());
-                    Finished::of(set(env, text, index, &unit, separators), env)
+                    set(env, text, index, &unit, separators)
                 }
             }
         },
@@ -255,7 +260,7 @@ fn tokens(lib: &mut Library) {
 #[inline(always)]
 fn get(env: &mut Env<World>, text: TextRef, index: i32, separators: impl Separators) -> Finished {
     let span = if index < 0 { None } else { text.list(separators, env.meter()).find(index as usize) };
-    text.part(span.unwrap_or_default(), env)
+    text.unit(span.unwrap_or_default(), env)
 }
 
 #[inline(always)]
@@ -278,21 +283,27 @@ fn range(env: &mut Env<World>, text: TextRef, first: i32, last: Option<i32>, sep
     text.part(span().unwrap_or_default(), env)
 }
 
-fn set(env: &mut Env<World>, text: TextRef, index: i32, unit: &[u8], separators: impl Separators) -> Result<TextBuf> {
+fn set(env: &mut Env<World>, text: TextRef, index: i32, unit: &[u8], separators: impl Separators) -> Finished {
+    /// A result of up to this length is built first and paid for afterwards, which is faster.
+    const SMALL_BYTES: usize = 1024;
     let Ok(index) = usize::try_from(index) else {
         env.warn(DiagnosticKind::Arguments, format!("cannot set item {index} of a list: the first is 0"));
-        let mut unchanged = env.text_buffer(text.len())?;
-        unchanged.put(&text)?;
-        return Ok(unchanged);
+        return text.part(0..text.len(), env);
     };
-    env.make_room(text.len() + unit.len())?;
-    Ok(text.list(separators, env.meter()).replace(index, unit)?)
+    if text.len() + unit.len() <= SMALL_BYTES
+        && let Some(span) = text.list(separators, env.meter()).find(index)
+    {
+        return Finished::joined([&text[..span.start], unit, &text[span.end..]], env);
+    }
+    let room = env.make_room(text.len() + unit.len());
+    let replaced = room.and_then(|()| Ok(text.list(separators, env.meter()).replace(index, unit)?));
+    Finished::of(replaced, env)
 }
 
 fn remove(env: &mut Env<World>, text: TextRef, index: i32, separators: impl Separators) -> Finished {
     let removes_final_separator = env.rules().text.removes_final_separator;
     match usize::try_from(index).ok().and_then(|index| text.list(separators, env.meter()).find(index)) {
-        Some(span) if span.end < text.len() => Finished::of([&text[..span.start], &text[span.end + 1..]].concat(), env),
+        Some(span) if span.end < text.len() => Finished::joined([&text[..span.start], &text[span.end + 1..]], env),
         Some(span) if !span.is_empty() || removes_final_separator => text.part(0..span.start.saturating_sub(1), env),
         _ => text.part(0..text.len(), env),
     }
