@@ -220,7 +220,7 @@ fn added(call: &mut Call) -> Result<bool> {
         spend(call.meter(), 0, name.as_ref().map_or(0, String::len))?;
         let name = name.map(|name| Value::from(shortened(&name, MAX_TEXT_CHARS)));
         let native = NativeName::new(Kind::Class, None, &class);
-        (call.emulator).record(call.vm, &native, Provider::StandIn, name.as_slice())?;
+        (call.emulator).record(call.vm, &native, &native.key(), Provider::StandIn, name.as_slice())?;
     }
     for part in &call.emulator.parts {
         if !(part.admit)(call)? {

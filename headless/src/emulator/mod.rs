@@ -47,7 +47,7 @@ use fields::FieldTables;
 use part::{Model, ModelPart, Models, PARTS, Part};
 pub(crate) use stand_in::default_result;
 use state::NewStates;
-use usage::{Burst, Kind, NativeName, Provider, Usage};
+use usage::{Burst, Kind, NativeKey, NativeName, Provider, Usage};
 
 use crate::api::{rows, unescape};
 use crate::boot::MountedGame;
@@ -64,6 +64,13 @@ const GLOBALS: &str = include_str!("../../data/globals.tsv");
 const MAX_NAME_BYTES: usize = 256;
 /// The steps for finding and recording a native, which take several lookups by name.
 const CALL_STEPS: usize = 16;
+
+/// A native, with what each of its calls would otherwise have to work out from its name.
+struct FoundNative {
+    name: NativeName,
+    key: NativeKey,
+    model: Option<Model>,
+}
 
 /// The stand-ins and models that replace one game's engine.
 pub(crate) struct Emulator {
@@ -162,7 +169,11 @@ impl Emulator {
 
     fn stand_in_for(self: &Rc<Self>, vm: &mut Interpreter, native: NativeName) -> Result<()> {
         let emulator = Rc::clone(self);
-        register(vm, native, move |vm, native, this, args| emulator.answer(vm, native, this, args))
+        // Most natives are never called, so each is looked up on its first call.
+        let found = OnceCell::new();
+        register(vm, native, move |vm, native, this, args| {
+            emulator.answer(vm, found.get_or_init(|| emulator.look_up(native.clone())), this, args)
+        })
     }
 
     /// Defines a model that is no native. `Space::name` is a method if `Space` is a class of this engine.
@@ -247,14 +258,18 @@ impl Emulator {
         {
             return Ok(None);
         }
-        self.answer(vm, &native, call.object(), call.args()).map(Some)
+        self.answer(vm, &self.look_up(native), call.object(), call.args()).map(Some)
+    }
+
+    fn look_up(&self, name: NativeName) -> Box<FoundNative> {
+        Box::new(FoundNative { key: name.key(), model: self.model(&name), name })
     }
 
     /// Records a call to a native, and runs its model or its stand-in.
-    fn answer(&self, vm: &mut Interpreter, native: &NativeName, this: Option<Object>, args: &[Value]) -> Result<Value> {
-        let model = self.model(native);
+    fn answer(&self, vm: &mut Interpreter, found: &FoundNative, this: Option<Object>, args: &[Value]) -> Result<Value> {
+        let FoundNative { name: native, key, model } = found;
         let provider = model.map_or(Provider::StandIn, |_| Provider::Model);
-        let burst = self.record(vm, native, provider, args)?;
+        let burst = self.record(vm, native, key, provider, args)?;
         let this = this.unwrap_or(vm.root());
         let mut call = Call { emulator: self, vm, this, args };
         let result = match model {
@@ -266,9 +281,16 @@ impl Emulator {
     }
 
     /// Records a call to a native, and pays for reading its arguments.
-    fn record(&self, vm: &Interpreter, native: &NativeName, provider: Provider, args: &[Value]) -> Result<Burst> {
+    fn record(
+        &self,
+        vm: &Interpreter,
+        native: &NativeName,
+        key: &NativeKey,
+        provider: Provider,
+        args: &[Value],
+    ) -> Result<Burst> {
         spend(&self.meter, CALL_STEPS, 0)?;
-        self.usage.borrow_mut().record(vm, native, provider, args)
+        self.usage.borrow_mut().record(vm, native, key, provider, args)
     }
 
     /// Returns whether the emulator registered a class, rather than the library or the host.

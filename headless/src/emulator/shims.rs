@@ -40,7 +40,7 @@ pub(crate) fn run_all(emulator: &Rc<Emulator>, vm: &mut Interpreter) -> Result<(
 fn count_calls(emulator: &Rc<Emulator>, vm: &mut Interpreter, native: NativeName, alias: String) -> Result<()> {
     let emulator = Rc::clone(emulator);
     register(vm, native, move |vm, native, this: Option<Object>, args| {
-        emulator.record(vm, native, Provider::Shim, args)?;
+        emulator.record(vm, native, &native.key(), Provider::Shim, args)?;
         let this = this.map(Value::from).into_iter();
         vm.call(&alias, this.chain(args.iter().cloned()).collect::<Vec<_>>())
     })

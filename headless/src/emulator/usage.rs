@@ -63,10 +63,13 @@ impl NativeName {
         self.to_string().splitn(2, "::").all(super::is_identifier)
     }
 
-    pub(crate) fn key(&self) -> (Kind, String) {
+    pub(crate) fn key(&self) -> NativeKey {
         (self.kind, key(&self.to_string()))
     }
 }
+
+/// The kind and the lowercase name of a native.
+pub(crate) type NativeKey = (Kind, String);
 
 impl From<&Native> for NativeName {
     fn from(native: &Native) -> Self {
@@ -187,7 +190,7 @@ impl Use {
 }
 
 pub(crate) struct Usage {
-    uses: IndexMap<(Kind, String), Use>,
+    uses: IndexMap<NativeKey, Use>,
     /// The scripts whose calls the report leaves out.
     pub(crate) exclusions: Exclusions,
     budget: RecordBudget,
@@ -232,6 +235,7 @@ impl Usage {
         &mut self,
         vm: &Interpreter,
         native: &NativeName,
+        key: &NativeKey,
         by: Provider,
         args: &[Value],
     ) -> Result<Burst> {
@@ -240,20 +244,28 @@ impl Usage {
             spend(&self.meter, 1, bytes.len())?;
             bytes.hash(&mut hasher);
         }
-        let key = native.key();
         let mut has_room = || self.uses.len() < MAX_ENTRIES && self.budget.admit(2 * size_of::<Use>(), [&*key.1; 2]);
-        if !self.uses.contains_key(&key) && !has_room() {
-            return Ok(Burst::default());
-        }
-        let used = self.uses.entry(key).or_insert_with(|| Use {
-            native: native.clone(),
-            provider: by,
-            calls: 0,
-            examples: Examples::default(),
-            ended_loop: None,
-            burst: Burst::default(),
-            latest: Default::default(),
-        });
+        let at = match self.uses.get_index_of(key) {
+            Some(at) => at,
+            None if has_room() => {
+                self.uses
+                    .insert_full(
+                        key.clone(),
+                        Use {
+                            native: native.clone(),
+                            provider: by,
+                            calls: 0,
+                            examples: Examples::default(),
+                            ended_loop: None,
+                            burst: Burst::default(),
+                            latest: Default::default(),
+                        },
+                    )
+                    .0
+            }
+            None => return Ok(Burst::default()),
+        };
+        let used = &mut self.uses[at];
         used.count(vm.time(), hasher.finish());
         if !self.exclusions.includes_caller(vm) {
             return Ok(used.burst);

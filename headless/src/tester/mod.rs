@@ -19,7 +19,7 @@ use crate::game::OpenedGame;
 pub use coverage::Coverage;
 pub use file::{InvalidTestFile, TestFile};
 use folders::Folders;
-use run::{Run, Subject};
+use run::{Calls, Run, Subject};
 
 /// The settings with which tests run.
 #[derive(Clone, Debug)]
@@ -106,10 +106,21 @@ impl Tester {
     }
 
     /// Runs one of the [`tests`](TestFile::tests) of a file. The default engine is the game's, or else the one that the
-    /// file's extension implies.
+    /// file's extension implies. A test that fails runs a second time, to gather the clues for its message.
     pub fn run(&mut self, file: &TestFile, test: &str, engine: Option<Engine>) -> TestResult {
+        // Noting each call keeps code out of the fast tier, and only the message of a failure needs the calls. So a test
+        // that fails runs again to note them. Coverage slows the code as much, and must count each test once.
+        if self.options.coverage.is_some() {
+            return self.run_once(file, test, engine, Calls::Noted);
+        }
+        let result = self.run_once(file, test, engine, Calls::Ignored);
+        let repeated = result.failure.is_some().then(|| self.run_once(file, test, engine, Calls::Noted));
+        repeated.filter(|repeated| repeated.failure.is_some()).unwrap_or(result)
+    }
+
+    fn run_once(&mut self, file: &TestFile, test: &str, engine: Option<Engine>, calls: Calls) -> TestResult {
         match self.prepare(file, engine) {
-            Ok((subject, folders)) => Run::new(&self.options, file, folders).perform(subject, test),
+            Ok((subject, folders)) => Run::new(&self.options, file, folders, calls).perform(subject, test),
             Err(error) => TestResult { engine, failure: Some(error.to_string()), printed: Vec::new() },
         }
     }

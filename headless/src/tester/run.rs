@@ -20,18 +20,26 @@ pub(super) enum Subject {
     Game(Rc<OpenedGame>),
 }
 
+/// Whether a run keeps the latest calls of the game's functions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Calls {
+    Noted,
+    Ignored,
+}
+
 pub(super) struct Run<'a> {
     options: &'a TestOptions,
     file: &'a TestFile,
     folders: Folders,
+    calls: Calls,
     recorder: Recorder,
     tally: Option<Tally>,
     emulator: Option<Rc<Emulator>>,
 }
 
 impl<'a> Run<'a> {
-    pub(super) fn new(options: &'a TestOptions, file: &'a TestFile, folders: Folders) -> Self {
-        Self { options, file, folders, recorder: Recorder::default(), tally: None, emulator: None }
+    pub(super) fn new(options: &'a TestOptions, file: &'a TestFile, folders: Folders, calls: Calls) -> Self {
+        Self { options, file, folders, calls, recorder: Recorder::default(), tally: None, emulator: None }
     }
 
     pub(super) fn perform(mut self, subject: Subject, test: &str) -> TestResult {
@@ -90,8 +98,10 @@ impl<'a> Run<'a> {
         limits.total_steps = Some(last_step);
         vm.set_limits(limits);
         vm.forget_warnings();
-        let recorder = self.recorder.clone();
-        vm.on_call(move |call| recorder.0.borrow_mut().add_call(call));
+        if self.calls == Calls::Noted {
+            let recorder = self.recorder.clone();
+            vm.on_call(move |call| recorder.0.borrow_mut().add_call(call));
+        }
         state.start();
         {
             let mut record = self.recorder.0.borrow_mut();
