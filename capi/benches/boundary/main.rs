@@ -1,9 +1,12 @@
 //! Measures the crossings between a host and its scripts, from Rust and from C, as ratios to the same crossings through
 //! Lua 5.4's C API. It needs `cc`, `pkg-config` and Lua's static library, which is in Debian's `liblua5.4-dev`.
+//! A second table shows what a debugger and the profiler cost.
 //!
-//! Run it with `cargo bench -p tscript-capi --bench boundary`. An argument selects the rows whose titles contain it.
+//! Run it with `cargo bench -p tscript-capi --bench boundary`. An argument selects the rows whose titles contain it, and
+//! `debugger` selects the second table.
 
 mod c_host;
+mod debugging;
 mod rust_host;
 
 use std::error::Error;
@@ -56,13 +59,24 @@ fn measure(c_host: &CHost, function: &str) -> Outcome<[f64; 3]> {
     Ok(best)
 }
 
-fn main() -> Outcome<()> {
-    let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+fn print_crossings(wanted: &str) -> Outcome<()> {
     let c_host = CHost::build()?;
     println!("| {:60} | Lua, ns | Rust |    C |\n|---|--:|--:|--:|", "Crossing");
-    for (title, function) in ROWS.into_iter().filter(|(title, _)| title.contains(&wanted)) {
+    for (title, function) in ROWS.into_iter().filter(|(title, _)| title.contains(wanted)) {
         let [lua, rust, c] = measure(&c_host, function)?;
         println!("| {title:60} | {lua:7.1} | {:.2} | {:.2} |", rust / lua, c / lua);
     }
     Ok(())
+}
+
+fn main() -> Outcome<()> {
+    match std::env::args().skip(1).find(|argument| !argument.starts_with('-')).as_deref() {
+        Some("debugger") => debugging::print_table(),
+        Some(wanted) => print_crossings(wanted),
+        None => {
+            print_crossings("")?;
+            println!();
+            debugging::print_table()
+        }
+    }
 }

@@ -9,12 +9,14 @@ impl Interpreter {
     /// discarded. The times include the time during which a job is paused.
     pub fn start_profile(&mut self) {
         self.world.change_tracers(|tracers| tracers.profiler = Some(Box::default()));
+        self.renew_traps();
     }
 
     /// Stops profiling, and returns the functions that were called, in descending order of their own time. The list is
     /// empty if no profile was started.
     pub fn finish_profile(&mut self) -> Vec<FunctionProfile> {
         let profiler = self.world.change_tracers(|tracers| tracers.profiler.take());
+        self.renew_traps();
         let mut profiles = profiler.map_or(Vec::new(), |profiler| profiler.finish());
         profiles.sort_by_key(|profile| Reverse(profile.own_time()));
         profiles

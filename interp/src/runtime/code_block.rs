@@ -1,12 +1,12 @@
 //! Bytecode together with what the VM learns and builds while it runs that bytecode.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
 use tscript_sim::{Layer, Site};
 
-use super::threaded::Handler;
+use super::threaded::{Handler, Traps};
 use crate::bytecode::{Code, Op};
 
 /// A function, file or `eval` that has been loaded into an interpreter.
@@ -20,6 +20,8 @@ pub(crate) struct CodeBlock {
     feedback: OnceCell<Box<[Feedback]>>,
     /// The threaded code: a handler for each instruction, once the code is hot.
     pub(crate) handlers: OnceCell<Box<[Handler]>>,
+    /// The traps, once a debugger has met the code.
+    pub(crate) traps: OnceCell<Box<RefCell<Traps>>>,
 }
 
 /// What the baseline interpreter has recorded about one instruction, for its own use and for building the instruction's
@@ -36,8 +38,8 @@ pub(crate) struct Feedback {
 
 impl CodeBlock {
     pub(crate) fn new(code: Rc<Code>) -> Rc<CodeBlock> {
-        let (layer, hotness, feedback, handlers) = Default::default();
-        Rc::new(CodeBlock { code, layer, hotness, feedback, handlers })
+        let (layer, hotness, feedback, handlers, traps) = Default::default();
+        Rc::new(CodeBlock { code, layer, hotness, feedback, handlers, traps })
     }
 
     #[inline]

@@ -1,10 +1,12 @@
 //! What the host supplies to an interpreter, and what the interpreter has to tell the host.
 
+use std::cell::RefCell;
 use std::time::Duration;
 
 use tscript_files::GameFiles;
 
 use super::report::ReportedWarnings;
+use super::threaded::ThreadedBlocks;
 use super::{World, catch_panic};
 use crate::{Clock, Diagnostic, Level, Location, Output, Policy, Result};
 
@@ -40,6 +42,8 @@ pub(crate) struct Host {
     pub(crate) last_warning: Option<Diagnostic>,
     /// Whether a debugger has run code. Only then is `last_warning` kept.
     pub(crate) keeps_last_warning: bool,
+    /// The code in which a debugger must set traps before it runs.
+    pub(crate) threaded_blocks: RefCell<ThreadedBlocks>,
     /// Whether the note about a `.dso` file from another engine has been reported.
     pub(crate) noted_foreign_dso: bool,
     /// Whether the code of the latest `eval` had an error that was reported.
@@ -65,6 +69,7 @@ impl Host {
             warned: ReportedWarnings::default(),
             last_warning: None,
             keeps_last_warning: false,
+            threaded_blocks: RefCell::default(),
             noted_foreign_dso: false,
             last_eval_had_error: false,
         }

@@ -5,10 +5,11 @@
 //! guarantee that a tail call becomes a jump, so a sequence only goes forward, and its length is bounded.
 
 use std::cell::Cell;
+use std::rc::{Rc, Weak};
 
 use tscript_sim::{FunctionId, Name, Value, Version};
 
-use super::World;
+use super::{CodeBlock, World};
 use crate::bytecode::{Convert, Op, Slot};
 
 /// The function of a handler. It takes the handlers that the sequence may still run, starting with its own, and the value
@@ -122,5 +123,53 @@ impl Next {
     #[inline(always)]
     pub(crate) fn is_slow_path(self) -> bool {
         self.0 & Next::SLOW_PATH != 0
+    }
+}
+
+/// The instructions of one block of code at which threaded code must exit for a debugger or the profiler.
+#[derive(Default)]
+pub(crate) struct Traps {
+    /// The interpreter's version of traps at the time when these were chosen.
+    pub(crate) version: u64,
+    /// The instructions at which a run may reach a breakpoint, in order.
+    pub(crate) stops: Vec<u32>,
+    /// Whether threaded code must be able to exit right after any instruction that warns.
+    pub(crate) watches_warnings: bool,
+    /// Whether the baseline interpreter must enter and leave each script function, so that the profiler sees it.
+    pub(crate) watches_calls: bool,
+    /// The instruction to which a call returns in a frame that the debugger is watching.
+    pub(crate) return_point: Option<u32>,
+    /// The functions that the patched handlers had, in the order of patching.
+    pub(crate) replaced: Vec<(u32, Run)>,
+}
+
+/// Every block that has threaded code. Threaded code enters such a block without the dispatch loop, so a debugger must
+/// set the block's traps in advance.
+#[derive(Default)]
+pub(crate) struct ThreadedBlocks {
+    blocks: Vec<Weak<CodeBlock>>,
+    /// How many of the blocks have been taken since they were last rewound.
+    taken: usize,
+}
+
+impl ThreadedBlocks {
+    pub(crate) fn add(&mut self, code: &Rc<CodeBlock>) {
+        if self.blocks.len() == self.blocks.capacity() {
+            self.blocks.retain(|block| block.strong_count() > 0);
+            self.blocks.reserve(self.blocks.len());
+            self.rewind();
+        }
+        self.blocks.push(Rc::downgrade(code));
+    }
+
+    /// Returns the next block that has not been taken.
+    #[inline]
+    pub(crate) fn take_next(&mut self) -> Option<Rc<CodeBlock>> {
+        self.blocks.get(self.taken..)?.iter().inspect(|_| self.taken += 1).find_map(Weak::upgrade)
+    }
+
+    /// Lets every block be taken again.
+    pub(crate) fn rewind(&mut self) {
+        self.taken = 0;
     }
 }

@@ -50,21 +50,22 @@ impl Interpreter {
     #[inline(always)]
     pub(super) fn dispatch_until(&mut self, stop_at: u64, must_pause: impl Fn(&mut Self) -> bool) -> Result<Stop> {
         while let Some(frame) = self.world.calls.innermost_of_job() {
-            let (is_threaded, task) = (self.is_threaded(frame), (!frame.is_script()).then_some(frame.base));
+            let (has_handlers, task) =
+                (frame.code.handlers.get().is_some(), (!frame.is_script()).then_some(frame.base));
             if self.world.meter().is_interrupted() {
                 return Err(Exceeded::Interrupted.into());
             }
             match (stop_at.saturating_sub(self.world.meter().steps()), task) {
                 (left, _) if left == 0 || must_pause(self) => return Ok(Stop::OutOfSteps),
                 (_, Some(base)) => self.resume_task(base)?,
-                (left, _) if is_threaded && self.burst(left) >= FEW_STEPS => {
+                (left, _) if has_handlers && self.tracers_allow_threaded_code() && self.burst(left) >= FEW_STEPS => {
                     let steps = self.burst(left);
                     let exit = self.start_threaded(steps);
                     if self.continue_threaded(exit, steps)? == Sequel::Baseline && !must_pause(self) {
                         self.step()?;
                     }
                 }
-                _ if self.world.mode == Mode::Eager && self.build_innermost_handlers() => {}
+                (FEW_STEPS.., _) if self.world.mode == Mode::Eager && self.build_innermost_handlers() => {}
                 _ if self.world.calls.tracing => self.step_traced()?,
                 _ => self.step()?,
             }
@@ -78,7 +79,8 @@ impl Interpreter {
     #[inline(always)]
     pub(super) fn run_first_frame(&mut self) -> Result<bool> {
         let steps = self.burst(u64::MAX);
-        if steps < FEW_STEPS || !self.world.calls.frames.last().is_some_and(|frame| self.is_threaded(frame)) {
+        let has_handlers = self.world.calls.frames.last().is_some_and(|frame| frame.code.handlers.get().is_some());
+        if steps < FEW_STEPS || !has_handlers || self.world.calls.tracing {
             return Ok(false);
         }
         let exit = self.start_threaded(steps);
@@ -95,9 +97,16 @@ impl Interpreter {
         self.run_deferred_work().map(|()| false)
     }
 
+    /// Returns whether threaded code may run. Most tracers must see every instruction or every call. The profiler needs
+    /// only the calls of script functions, for which it has traps.
     #[inline(always)]
-    fn is_threaded(&self, frame: &Frame) -> bool {
-        frame.code.handlers.get().is_some() && !self.world.calls.tracing
+    fn tracers_allow_threaded_code(&mut self) -> bool {
+        if !self.world.calls.tracing {
+            return true;
+        }
+        self.trap_new_threaded_code();
+        let tracers = &self.world.calls.tracers;
+        !tracers.prints && tracers.on_call.is_empty() && tracers.on_line.is_empty()
     }
 
     fn build_innermost_handlers(&self) -> bool {
@@ -124,7 +133,9 @@ impl Interpreter {
     /// Starts a run of threaded code that may take about this many steps.
     #[inline(always)]
     fn start_threaded(&mut self, steps: u64) -> Exit {
-        (self.world.budget.checkpoint, self.world.budget.fuel) = (self.world.meter().steps() + steps, steps as isize);
+        let budget = &mut self.world.budget;
+        (budget.checkpoint, budget.fuel) =
+            (budget.meter.steps() + steps.min(budget.checkpoint_distance), steps as isize);
         threaded::run(&mut self.world, &mut self.stack, &self.builtins)
     }
 

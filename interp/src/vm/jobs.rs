@@ -204,6 +204,9 @@ impl Interpreter {
                 running.task.abandon(&mut self.world);
             }
         }
+        if let Some(debugging) = &mut self.debugging {
+            debugging.leave_job(&self.world.calls.frames);
+        }
         self.world.calls.declared.truncate(job.declared);
         self.world.calls.field_hooks.clear();
         if let Some(unused) = self.stack.get_mut(job.result..) {

@@ -62,6 +62,8 @@ pub struct Interpreter {
     /// The foreign languages, in the order in which the world lists them.
     languages: Vec<Rc<dyn Language>>,
     pub(crate) debugging: Option<Box<debug::Debugging>>,
+    /// Changes whenever the debugger, its breakpoints or the profiler do, which outdates the traps of all code.
+    traps_version: u64,
     traced_lines: debug::LineTracker,
     /// An allocation whose address tells this interpreter from every other, as long as a reference to it is left.
     pub(crate) identity: Rc<()>,
@@ -81,6 +83,7 @@ impl Interpreter {
             fallbacks: Fallbacks::default(),
             languages: Vec::new(),
             debugging: None,
+            traps_version: 0,
             traced_lines: debug::LineTracker::default(),
             identity: Rc::new(()),
         }

@@ -20,7 +20,7 @@ impl Code {
     /// Returns the line that an instruction starts, if any. The order in the code decides, not the order of execution,
     /// because the jump that ends a block has the preceding line, which may have been skipped. A definition starts no
     /// line, so that a breakpoint on a function's header moves into its body.
-    fn line_started_at(&self, pc: usize) -> Option<u32> {
+    pub(super) fn line_started_at(&self, pc: usize) -> Option<u32> {
         if is_definition(self.ops.get(pc)?) {
             return None;
         }
@@ -33,6 +33,18 @@ impl Code {
         }
         Some(self.line_at(pc)).filter(|&line| line != self.line_at(before))
     }
+
+    /// Returns the target of an instruction that may jump backward.
+    pub(super) fn loop_head_of(&self, pc: usize) -> Option<usize> {
+        Some(self.ops.get(pc)?.clone().target_mut()?.0 as usize).filter(|&target| target <= pc)
+    }
+
+    /// Returns whether a line starts on the way to an instruction, after the last loop that starts or ends before it.
+    fn has_line_before(&self, line: u32, pc: usize) -> bool {
+        let boundary = |jump| self.loop_head_of(jump).map(|head| if jump < pc { jump + 1 } else { head });
+        let start = (0..self.ops.len()).filter_map(boundary).filter(|&start| start <= pc).max().unwrap_or(0);
+        (start..pc).any(|earlier| self.line_started_at(earlier) == Some(line))
+    }
 }
 
 /// Tracks the lines that each frame reaches. A frame arrives at a line once in each iteration of a loop, even if a
@@ -42,11 +54,16 @@ pub(crate) struct LineTracker {
     frames: Vec<Visits>,
     /// The lines that each frame has arrived at since it last jumped back.
     lines: Vec<u32>,
+    /// The indices of the *watched* frames, innermost last. Each of their instructions must be recorded until they jump
+    /// back, because they may return to the line of a breakpoint, which is then no new arrival.
+    watched: Vec<usize>,
 }
 
 /// The tracker's state for one frame.
 struct Visits {
     last_pc: Option<u32>,
+    /// The instruction at which recording began, until the frame jumps back.
+    first_pc: u32,
     /// The index at which this frame's part of `lines` starts.
     first_line: usize,
     /// The highest line in that part, which saves searching it for a line that is higher still.
@@ -61,18 +78,35 @@ pub(super) struct Arrival {
 }
 
 impl LineTracker {
-    pub(super) fn reset(&mut self) {
-        self.frames.clear();
-        self.lines.clear();
-    }
-
     /// Forgets the frame that has this index, and those above it.
     #[inline]
     pub(crate) fn forget_from(&mut self, frame: usize) {
         if let Some(ended) = self.frames.get(frame) {
             self.lines.truncate(ended.first_line);
             self.frames.truncate(frame);
+            while self.watched.pop_if(|watched| *watched >= frame).is_some() {}
         }
+    }
+
+    /// Watches the frame whose instruction was recorded last.
+    pub(super) fn watch_innermost(&mut self) {
+        if self.watched_frames() < self.frames.len() {
+            self.watched.push(self.frames.len() - 1);
+        }
+    }
+
+    /// Returns the number of frames up to the innermost watched one.
+    #[inline]
+    pub(super) fn watched_frames(&self) -> usize {
+        self.watched.last().map_or(0, |frame| frame + 1)
+    }
+
+    /// Returns whether the innermost frame has probably been at a line before its recording began, as it has if the line
+    /// starts a statement that is still running.
+    pub(super) fn has_missed(&self, line: u32, code: &Code) -> bool {
+        self.frames
+            .last()
+            .is_some_and(|visits| visits.first_pc > 0 && code.has_line_before(line, visits.first_pc as usize))
     }
 
     /// Records the instruction that is about to run, and returns the arrival if it starts a new line. The lines are
@@ -80,15 +114,18 @@ impl LineTracker {
     pub(super) fn record(&mut self, frames: &[Frame], twin: Option<&Code>) -> Option<Arrival> {
         self.forget_from(frames.len());
         while self.frames.len() < frames.len() {
-            self.frames.push(Visits { last_pc: None, first_line: self.lines.len(), greatest_line: 0 });
+            self.frames.push(Visits { last_pc: None, first_pc: 0, first_line: self.lines.len(), greatest_line: 0 });
         }
         let (frame, visits) = (frames.last().filter(|frame| frame.is_script())?, self.frames.last_mut()?);
         let (code, pc, last_pc) = (twin.unwrap_or(&frame.code), frame.pc as usize, visits.last_pc.replace(frame.pc));
         let is_entry = last_pc.is_none() && pc == 0 && matches!(code.role, Role::Function(_));
         let has_jumped_back = last_pc.is_some_and(|last| frame.pc <= last);
-        if has_jumped_back {
+        if last_pc.is_none() {
+            visits.first_pc = frame.pc;
+        } else if has_jumped_back {
             self.lines.truncate(visits.first_line);
-            visits.greatest_line = 0;
+            (visits.greatest_line, visits.first_pc) = (0, 0);
+            self.watched.pop_if(|watched| *watched == frames.len() - 1);
         }
         let line = if has_jumped_back || is_entry { code.line_at(pc) } else { code.line_started_at(pc)? };
         if line <= visits.greatest_line && self.lines[visits.first_line..].iter().rev().any(|&seen| seen == line) {

@@ -4,14 +4,18 @@ mod decompiled;
 mod evaluate;
 mod frame_source;
 mod lines;
+mod traps;
 mod watch;
 
 use std::sync::Arc;
+
+use tscript_sim::Name;
 
 pub use frame_source::FrameSource;
 pub(crate) use lines::LineTracker;
 pub(crate) use watch::Debugging;
 
+use crate::bytecode::{Code, Role};
 use crate::{Diagnostic, Interpreter, Output};
 
 /// The host's side of a debugger. A run stops by calling the debugger, so it can stop anywhere, even in script that a
@@ -99,9 +103,31 @@ enum Trigger {
     Errors,
 }
 
+impl Trigger {
+    /// Returns the line of a trigger that is in the file of this code.
+    fn line_in(&self, code: &Code) -> Option<u32> {
+        match self {
+            Trigger::Line { line, file } if file.eq_ignore_ascii_case(&code.source.name) => Some(*line),
+            _ => None,
+        }
+    }
+
+    /// Returns whether the trigger is the start of the function that has this code.
+    fn names_function(&self, code: &Code) -> bool {
+        let (Trigger::Function { namespace, name }, Role::Function(header)) = (self, &code.role) else { return false };
+        let is = |wanted: &str, name: &Name| name.text().eq_ignore_ascii_case(wanted.as_bytes());
+        let is_in = |wanted: &String| header.namespace.as_ref().is_some_and(|space| is(wanted, space));
+        is(name, &header.name) && namespace.as_ref().is_none_or(is_in)
+    }
+}
+
 impl Breakpoint {
     fn on(trigger: Trigger) -> Breakpoint {
         Breakpoint { trigger, condition: None, text: None }
+    }
+
+    fn applies_to_text_of(&self, code: &Code) -> bool {
+        self.text.as_deref().is_none_or(|wanted| code.source.text().is_some_and(|text| text[..] == *wanted))
     }
 
     /// Stops before a line, which must be one of [`Interpreter::breakpoint_lines`]. `file` is a path from the game
@@ -145,18 +171,21 @@ impl Interpreter {
     /// run makes no debugging checks.
     pub fn attach_debugger(&mut self, debugger: impl Debugger + 'static) {
         self.debugging = Some(Box::new(Debugging::new(Box::new(debugger))));
+        self.renew_traps();
     }
 
     /// Drops the debugger and its breakpoints.
     pub fn detach_debugger(&mut self) {
         self.debugging = None;
+        self.renew_traps();
     }
 
-    /// Replaces the breakpoints of the attached debugger. While there are any, script runs one
-    /// instruction at a time.
+    /// Replaces the breakpoints of the attached debugger. Code that reaches none of them keeps nearly
+    /// its full speed.
     pub fn set_breakpoints(&mut self, breakpoints: impl IntoIterator<Item = Breakpoint>) {
         if let Some(debugging) = &mut self.debugging {
             debugging.breakpoints = breakpoints.into_iter().collect();
+            self.renew_traps();
         }
     }
 
@@ -166,6 +195,7 @@ impl Interpreter {
     pub fn use_decompiled_lines(&mut self) {
         if let Some(debugging) = &mut self.debugging {
             debugging.decompiled.get_or_insert_default();
+            self.renew_traps();
         }
     }
 
@@ -179,6 +209,7 @@ impl Interpreter {
     pub fn request_stop(&mut self, is_wanted: bool) {
         if let Some(debugging) = &mut self.debugging {
             debugging.is_stop_requested = is_wanted;
+            self.world.budget.request_dispatcher();
         }
     }
 }

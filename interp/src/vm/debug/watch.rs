@@ -1,10 +1,13 @@
-//! Running under a debugger. The dispatch loop knows nothing of debugging: this module calls it for one step at a time,
-//! and checks for breakpoints in between.
+//! Running under a debugger. Code runs at full speed up to a trap, which is an instruction that may reach a breakpoint.
+//! From there, and during a step, the frame is *watched*: this module calls the dispatch loop for one instruction at a
+//! time, and checks for breakpoints in between. The calls that a watched frame makes run at full speed again.
+//!
+//! [`Mode::Plain`](crate::Mode::Plain) watches every frame while there are breakpoints, and so defines where a run stops.
 
 use super::decompiled::Decompiled;
-use super::lines::{Arrival, LineTracker};
+use super::lines::LineTracker;
+use super::traps::ReturnTrap;
 use super::{Breakpoint, Debugger, Proceed, StopReason, Trigger};
-use crate::bytecode::{Code, Role};
 use crate::runtime::Frame;
 use crate::vm::Stop;
 use crate::{Error, ErrorKind, Interpreter, Result};
@@ -21,6 +24,7 @@ pub(crate) struct Debugging {
     pub(super) decompiled: Option<Decompiled>,
     step: Option<Stepping>,
     lines: LineTracker,
+    pub(super) return_trap: Option<ReturnTrap>,
     next_poll: u64,
     /// Whether the current error has been offered to the debugger. An error passes through each job that it ends, and
     /// stops only in the innermost.
@@ -62,20 +66,25 @@ impl Debugging {
             decompiled: None,
             step: None,
             lines: LineTracker::default(),
+            return_trap: None,
             next_poll: 0,
             is_unwinding: false,
         }
     }
 
-    /// Returns whether the run must be checked before every instruction.
-    fn watches_each_step(&self) -> bool {
+    /// Returns how many frames, from the outermost on, must be checked before each of their instructions.
+    #[inline]
+    fn watched_frames(&self, is_plain: bool) -> usize {
         let is_needed = |breakpoint: &Breakpoint| breakpoint.trigger != Trigger::Errors;
-        self.is_stop_requested || self.step.is_some() || self.breakpoints.iter().any(is_needed)
+        if self.is_stop_requested || (is_plain && self.breakpoints.iter().any(is_needed)) {
+            return usize::MAX;
+        }
+        self.lines.watched_frames().max(self.step.map_or(0, |step| step.frames))
     }
 
     /// Forgets the frames of a job that is ending, since the next job's frames take their places. `frames` are those
     /// below the job.
-    fn leave_job(&mut self, frames: &[Frame]) {
+    pub(in crate::vm) fn leave_job(&mut self, frames: &[Frame]) {
         self.lines.forget_from(frames.len());
         self.has_finished_step(frames, false);
     }
@@ -87,20 +96,6 @@ impl Debugging {
         }
         let is_in_file = frames.last().is_some_and(|frame| frame.code.source.is_file());
         is_in_file && frames.len() <= step.frames && (is_at_line || step.is_leaving)
-    }
-}
-
-impl Trigger {
-    fn is_reached(&self, code: &Code, arrival: &Arrival) -> bool {
-        match (self, &code.role) {
-            (Trigger::Line { line, file }, _) => *line == arrival.line && file.eq_ignore_ascii_case(&code.source.name),
-            (Trigger::Function { namespace, name }, Role::Function(header)) if arrival.is_entry => {
-                let is = |wanted: &str, name: &tscript_sim::Name| name.text().eq_ignore_ascii_case(wanted.as_bytes());
-                let is_in = |wanted: &String| header.namespace.as_ref().is_some_and(|space| is(wanted, space));
-                is(name, &header.name) && namespace.as_ref().is_none_or(is_in)
-            }
-            _ => false,
-        }
     }
 }
 
@@ -117,7 +112,7 @@ impl Interpreter {
             self.world.host.last_warning = None;
         }
         let outcome = self.dispatch_watched(stop_at);
-        if let (Some(debugging), Ok(Stop::Finished) | Err(_)) = (&mut self.debugging, &outcome) {
+        if let (Some(debugging), Ok(Stop::Finished)) = (&mut self.debugging, &outcome) {
             debugging.leave_job(&self.world.calls.frames[..self.world.calls.first_frame]);
         }
         outcome
@@ -125,15 +120,17 @@ impl Interpreter {
 
     fn dispatch_watched(&mut self, stop_at: u64) -> Result<Stop> {
         while self.world.meter().steps() < stop_at {
-            self.before_step();
+            self.poll_if_due();
+            let is_watched = self.needs_watching();
+            if is_watched {
+                self.before_step();
+            }
             let Some(debugging) = &mut self.debugging else { return self.dispatch(stop_at) };
             debugging.is_unwinding = false;
-            let mut until = self.world.meter().steps() + 1;
-            if !debugging.watches_each_step() {
-                debugging.lines.reset();
-                until = debugging.next_poll.clamp(until, stop_at.max(until));
-            }
-            match self.dispatch(until) {
+            let next_step = self.world.meter().steps() + 1;
+            let next_poll = debugging.next_poll.clamp(next_step, stop_at.max(next_step));
+            let must_pause = |vm: &mut Interpreter| vm.world.host.last_warning.is_some() || vm.needs_watching();
+            match if is_watched { self.dispatch(next_step) } else { self.dispatch_until(next_poll, must_pause) } {
                 Ok(Stop::OutOfSteps) => self.stop_for_warning(),
                 Ok(Stop::Finished) => return Ok(Stop::Finished),
                 Err(mut error) => {
@@ -145,31 +142,57 @@ impl Interpreter {
         Ok(Stop::OutOfSteps)
     }
 
-    /// Polls the debugger if that is due, and stops if a breakpoint, a step or a request applies to the next
-    /// instruction.
-    fn before_step(&mut self) {
+    #[inline]
+    fn poll_if_due(&mut self) {
         let steps = self.world.meter().steps();
         if let Some(debugging) = self.debugging.as_mut().filter(|debugging| steps >= debugging.next_poll) {
             debugging.next_poll = steps + STEPS_BETWEEN_POLLS;
             self.with_debugger(Moment::Before, |debugger, vm| debugger.poll(vm));
         }
-        let Some(debugging) = self.debugging.as_mut().filter(|debugging| debugging.watches_each_step()) else {
-            return;
-        };
-        let Some(code) = self.world.calls.frames.last().map(|frame| frame.code.clone()) else { return };
+    }
+
+    /// Returns whether the next instruction must be checked. If not, makes sure that threaded code exits before the
+    /// first instruction that must.
+    fn needs_watching(&mut self) -> bool {
+        let Some(debugging) = &mut self.debugging else { return false };
+        // The run goes on, so the host has ignored any error of a job inside this one.
+        debugging.is_unwinding = false;
+        let watched = debugging.watched_frames(self.world.is_plain());
+        if self.world.calls.frames.len() <= watched {
+            return true;
+        }
+        debugging.lines.forget_from(watched);
+        self.trap_return_to(watched);
+        self.trap_new_threaded_code();
+        self.is_at_trap()
+    }
+
+    /// Stops if a breakpoint, a step or a request applies to the next instruction.
+    fn before_step(&mut self) {
+        let is_at_trap = self.is_at_trap();
+        let (Some(debugging), Some(frame)) = (&mut self.debugging, self.world.calls.frames.last()) else { return };
+        let code = frame.code.clone();
         let twin = debugging.decompiled.as_mut().and_then(|decompiled| decompiled.twin(&mut self.world, &code));
-        let arrival = debugging.lines.record(&self.world.calls.frames, twin.as_ref().map(|twin| &***twin));
-        let reason = match debugging.has_finished_step(&self.world.calls.frames, arrival.is_some()) {
+        let (shown, frames) = (twin.as_ref().unwrap_or(&code), &self.world.calls.frames);
+        let arrival = debugging.lines.record(frames, Some(shown));
+        let is_at_line = debugging.step.is_some()
+            && arrival.as_ref().is_some_and(|arrival| !debugging.lines.has_missed(arrival.line, shown));
+        let reason = match debugging.has_finished_step(frames, is_at_line) {
             true => Some(StopReason::Step),
             false => (debugging.is_stop_requested && arrival.is_some()).then_some(StopReason::Requested),
         };
-        let breakpoint = arrival.and_then(|arrival| {
-            let text = twin.as_ref().unwrap_or(&code).source.text().map(|text| &text[..]);
-            self.reach_breakpoints(|breakpoint| {
-                breakpoint.trigger.is_reached(&code, &arrival)
-                    && breakpoint.text.as_deref().is_none_or(|wanted| Some(wanted) == text)
-            })
-        });
+        let is_triggered = |breakpoint: &Breakpoint| {
+            let is_reached = arrival.as_ref().is_some_and(|arrival| {
+                breakpoint.trigger.line_in(&code) == Some(arrival.line)
+                    || (arrival.is_entry && breakpoint.trigger.names_function(&code))
+            });
+            is_reached && breakpoint.applies_to_text_of(shown)
+        };
+        let has_breakpoint = arrival.is_some() && debugging.breakpoints.iter().any(is_triggered);
+        if is_at_trap || has_breakpoint || reason.is_some() {
+            debugging.lines.watch_innermost();
+        }
+        let breakpoint = has_breakpoint.then(|| self.reach_breakpoints(is_triggered)).flatten();
         if let Some(reason) = breakpoint.map(StopReason::Breakpoint).or(reason) {
             self.stop(Moment::Before, reason);
         }

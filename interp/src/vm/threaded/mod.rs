@@ -25,8 +25,10 @@ mod places;
 mod products;
 mod shortcuts;
 mod trampoline;
+mod traps;
 
 use std::ops::Deref;
+use std::rc::Rc;
 
 use tscript_sim::Value;
 
@@ -147,7 +149,7 @@ impl CodeBlock {
     /// Counts an instruction that has run in the baseline interpreter, and builds the threaded code once the
     /// counted instructions have cost about as much as building it will. Code that runs once never gets any.
     #[inline]
-    pub(super) fn count_instruction(&self, world: &World) {
+    pub(super) fn count_instruction(self: &Rc<Self>, world: &World) {
         self.hotness.set(self.hotness.get() + 1);
         if self.hotness.get() == self.ops.len() + 1 && !world.is_plain() {
             self.build_handlers(world);
@@ -155,16 +157,20 @@ impl CodeBlock {
     }
 
     /// Builds the threaded code, if it fits in memory. Returns whether any was built.
-    pub(super) fn build_handlers(&self, world: &World) -> bool {
+    pub(super) fn build_handlers(self: &Rc<Self>, world: &World) -> bool {
         let build = |pc| {
             let mut handler = decode::decode(self, pc, world);
             let run = self.select(&mut handler, world);
             handler.run.set(run.unwrap_or(slow_path));
             handler
         };
-        self.handlers.get().is_none()
+        let is_built = self.handlers.get().is_none()
             && world.meter().reserve(self.bytes_of_handlers()).is_ok()
-            && self.handlers.set((0..self.ops.len()).map(build).collect()).is_ok()
+            && self.handlers.set((0..self.ops.len()).map(build).collect()).is_ok();
+        if is_built {
+            world.host.threaded_blocks.borrow_mut().add(self);
+        }
+        is_built
     }
 
     /// Selects the function for an instruction, and may prepare its operands for that function.
