@@ -43,6 +43,12 @@ pub use value::Value;
 
 /// Marks a branch as unlikely. The compiler then lays the likely case out straight, and keeps its test out of any jump
 /// table.
-#[cold]
 #[inline(always)]
-pub fn unlikely() {}
+pub fn unlikely() {
+    #[cold]
+    #[inline(always)]
+    fn cold() {}
+
+    cold();
+    std::hint::black_box(());
+}

@@ -45,7 +45,7 @@ impl Registry {
     }
 
     /// Returns the member at this index.
-    #[inline]
+    #[inline(always)]
     pub fn member(&self, set: ObjectId, index: usize) -> Option<ObjectId> {
         let members = self.list(set)?;
         members.at(members.slot_of(index)).copied()
@@ -126,6 +126,12 @@ impl Registry {
             Some(Some(_)) => self.leave_group(member),
             Some(None) => {}
         }
+        self.append_to_group(group, member)
+    }
+
+    /// Adds an object to a group, with no check. The object must have no group, and must not enclose this one.
+    #[inline]
+    pub fn append_to_group(&mut self, group: ObjectId, member: ObjectId) -> bool {
         let slot = self.list_mut(group).map(|members| members.push(member));
         let (Some(slot), Some(object)) = (slot, self.get_mut(member)) else { return false };
         (object.group, object.slot) = (Some(group), slot as u32);
@@ -171,7 +177,9 @@ impl Registry {
                 self.list_mut(id).and_then(Members::pop);
             }
         }
-        while let Some((&(_, set), _)) = self.set_slots.range((id, ObjectId::LOWEST)..=(id, ObjectId::ROOT)).next() {
+        while !self.set_slots.is_empty()
+            && let Some((&(_, set), _)) = self.set_slots.range((id, ObjectId::LOWEST)..=(id, ObjectId::ROOT)).next()
+        {
             self.meter.charge(1);
             self.remove(set, id);
         }

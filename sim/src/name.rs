@@ -58,6 +58,11 @@ impl Name {
         self.0.is_provisional.get()
     }
 
+    #[inline(always)]
+    fn is_spelled(&self, text: &Short) -> bool {
+        matches!(&self.0.spelling, Text::Short(own) if own.eq_ignore_case(text))
+    }
+
     #[cold]
     fn settle_spelling(&self, text: &[u8]) {
         self.0.is_provisional.set(false);
@@ -177,10 +182,13 @@ pub struct Names {
     /// No name is longer than this, so a longer text need not be read to know that it is none.
     longest: usize,
     version: u64,
+    /// The buckets in which short texts were found last. A bucket is checked on each use, so it may be stale.
+    recent: Box<[Cell<u32>; 256]>,
 }
 
 /// The first sweep waits for more bytes than the names of a large game take, so that they keep their first spellings.
 const FIRST_SWEEP: usize = 4 << 20;
+const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 const BYTES_PER_NAME: usize = 96;
 
 impl Names {
@@ -195,6 +203,7 @@ impl Names {
             sweep_at: FIRST_SWEEP,
             longest: 0,
             version: 0,
+            recent: Box::new(std::array::from_fn(|_| Cell::new(0))),
         }
     }
 
@@ -218,19 +227,31 @@ impl Names {
     }
 
     /// Returns the name with this spelling, if it is interned.
-    #[inline]
     pub fn get(&self, text: &[u8]) -> Option<&Name> {
+        if let Some(short) = Short::new(text) {
+            return self.get_short(&short);
+        }
         if text.len() > self.longest { None } else { self.find(text, self.hash(text)) }
     }
 
     /// Returns the name with this spelling, as [`get`](Self::get) does, with no loop over its bytes.
     #[inline(always)]
     pub fn get_short(&self, text: &Short) -> Option<&Name> {
-        let folded = Packed::from(text).folded();
+        let (head, tail) = text.halves();
+        let recent = &self.recent[((head ^ tail.rotate_left(48)).wrapping_mul(SPREAD) >> 56) as usize];
+        match self.table.get_bucket(recent.get() as usize) {
+            Some(name) if name.is_spelled(text) => Some(name),
+            _ => self.search_short(text, recent),
+        }
+    }
+
+    #[inline(never)]
+    fn search_short(&self, text: &Short, recent: &Cell<u32>) -> Option<&Name> {
         let mut hasher = self.hasher.build_hasher();
-        hasher.write_u128(folded);
-        let mut candidates = self.table.iter_hash(spread(hasher.finish() as u32));
-        candidates.find(|name| matches!(&name.0.spelling, Text::Short(own) if own.eq_ignore_case(text)))
+        hasher.write_u128(Packed::from(text).folded());
+        let bucket = self.table.find_bucket_index(spread(hasher.finish() as u32), |name| name.is_spelled(text))?;
+        recent.set(bucket as u32);
+        self.table.get_bucket(bucket)
     }
 
     /// Returns the name that a value spells, if it is interned. Lazily formatted text is not looked up.

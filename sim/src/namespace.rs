@@ -284,6 +284,12 @@ impl<F> Namespaces<F> {
         Version { definitions: self.definitions_version, link: self.link_versions[id.0 as usize] }
     }
 
+    /// Returns whether a version is the current one of a namespace.
+    #[inline(always)]
+    pub fn is_current(&self, id: NamespaceId, version: Version) -> bool {
+        self.is_current_global(version) && self.link_versions.get(id.0 as usize) == Some(&version.link)
+    }
+
     /// Returns whether a version of the global namespace is still current.
     #[inline(always)]
     pub fn is_current_global(&self, version: Version) -> bool {

@@ -33,6 +33,17 @@ pub enum IntWidth {
     Signed64,
 }
 
+impl IntWidth {
+    /// Truncates an integer to this type.
+    #[inline(always)]
+    pub fn truncate(self, int: i64) -> i64 {
+        match self {
+            IntWidth::Unsigned32 => (int as u32).into(),
+            IntWidth::Signed64 => int,
+        }
+    }
+}
+
 /// What becomes of a decimal integer that does not fit in 32 bits, in text or as a literal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overflow {
@@ -105,15 +116,6 @@ pub struct NumberRules {
 }
 
 impl NumberRules {
-    /// Truncates an integer to the type in which the integer operators compute.
-    #[inline(always)]
-    pub fn in_width(&self, int: i64) -> i64 {
-        match self.width {
-            IntWidth::Unsigned32 => (int as u32).into(),
-            IntWidth::Signed64 => int,
-        }
-    }
-
     /// Returns the float that a text starts with, as the engine reads it.
     #[inline]
     pub fn parse_float(&self, text: &[u8]) -> f64 {

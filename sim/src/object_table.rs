@@ -7,7 +7,6 @@
 use foldhash::HashMap;
 
 use crate::object::{Object, ObjectId};
-use crate::unlikely;
 
 pub(crate) struct ObjectTable {
     /// The direct-mapped table, whose length is a power of two.
@@ -34,50 +33,53 @@ impl ObjectTable {
     }
 
     #[inline(always)]
-    fn other_bucket(&self, first: usize) -> usize {
-        first ^ (self.direct.len() / 2)
+    fn other_bucket(&self, id: u32) -> usize {
+        self.bucket(id) ^ (self.direct.len() / 2)
     }
 
-    /// Returns the bucket that holds an object.
     #[inline(always)]
-    fn find(&self, id: u32) -> Option<usize> {
-        let holds =
-            |bucket| matches!(self.direct.get(bucket), Some(Some::<Box<Object>>(object)) if object.id.get() == id);
-        let first = self.bucket(id);
-        if holds(first) {
-            return Some(first);
-        }
-        unlikely();
-        Some(self.other_bucket(first)).filter(|&second| holds(second))
+    fn holds(&self, bucket: usize, id: u32) -> bool {
+        matches!(self.direct.get(bucket), Some(Some(object)) if object.id.get() == id)
     }
 
     #[inline(always)]
     pub(crate) fn get(&self, id: u32) -> Option<&Object> {
-        self.probe(id).or_else(|| self.get_displaced(id))
+        match self.probe(id) {
+            Some(object) => Some(object),
+            None => self.search(id),
+        }
     }
 
-    /// Returns the object if it is in the direct-mapped table. `None` does not mean that there is no such object.
+    /// Returns the object if it is in its first bucket. `None` does not mean that there is no such object.
     #[inline(always)]
     pub(crate) fn probe(&self, id: u32) -> Option<&Object> {
-        self.direct.get(self.find(id)?)?.as_deref()
+        self.direct.get(self.bucket(id))?.as_deref().filter(|object| object.id.get() == id)
     }
 
     #[inline(always)]
     pub(crate) fn probe_mut(&mut self, id: u32) -> Option<&mut Object> {
-        let bucket = self.find(id)?;
-        self.direct.get_mut(bucket)?.as_deref_mut()
+        let bucket = self.bucket(id);
+        self.direct.get_mut(bucket)?.as_deref_mut().filter(|object| object.id.get() == id)
     }
 
     #[inline(never)]
-    fn get_displaced(&self, id: u32) -> Option<&Object> {
-        self.displaced.get(&ObjectId::new(id)?).map(|object| &**object)
+    fn search(&self, id: u32) -> Option<&Object> {
+        match self.other_bucket(id) {
+            bucket if self.holds(bucket, id) => self.direct[bucket].as_deref(),
+            _ => self.displaced.get(&ObjectId::new(id)?).map(|object| &**object),
+        }
     }
 
     #[inline(always)]
     pub(crate) fn get_mut(&mut self, id: u32) -> Option<&mut Object> {
-        match self.find(id) {
-            Some(bucket) => self.direct.get_mut(bucket)?.as_deref_mut(),
-            None => get_displaced_mut(&mut self.displaced, id),
+        if self.probe(id).is_some() { self.probe_mut(id) } else { self.search_mut(id) }
+    }
+
+    #[inline(never)]
+    fn search_mut(&mut self, id: u32) -> Option<&mut Object> {
+        match self.other_bucket(id) {
+            bucket if self.holds(bucket, id) => self.direct[bucket].as_deref_mut(),
+            _ => self.displaced.get_mut(&ObjectId::new(id)?).map(|object| &mut **object),
         }
     }
 
@@ -94,7 +96,7 @@ impl ObjectTable {
     #[inline]
     fn store(&mut self, object: Box<Object>) {
         let first = self.bucket(object.id.get());
-        let bucket = if self.direct[first].is_none() { first } else { self.other_bucket(first) };
+        let bucket = if self.direct[first].is_none() { first } else { self.other_bucket(object.id.get()) };
         match &mut self.direct[bucket] {
             Some(_) => drop(self.displaced.insert(object.id, object)),
             free => *free = Some(object),
@@ -113,10 +115,12 @@ impl ObjectTable {
 
     #[inline]
     pub(crate) fn remove(&mut self, id: ObjectId) -> Option<Box<Object>> {
-        let object = match self.find(id.get()) {
-            Some(bucket) => self.direct[bucket].take()?,
-            None => self.displaced.remove(&id)?,
-        };
+        let object =
+            match [self.bucket(id.get()), self.other_bucket(id.get())].into_iter().find(|&at| self.holds(at, id.get()))
+            {
+                Some(bucket) => self.direct[bucket].take()?,
+                None => self.displaced.remove(&id)?,
+            };
         self.count -= 1;
         Some(object)
     }
@@ -137,9 +141,4 @@ impl ObjectTable {
     pub(crate) fn heap_bytes(&self) -> usize {
         self.direct.len() * 8 + self.displaced.capacity() * 17 + self.iter().map(Object::heap_bytes).sum::<usize>()
     }
-}
-
-#[inline(never)]
-fn get_displaced_mut(displaced: &mut HashMap<ObjectId, Box<Object>>, id: u32) -> Option<&mut Object> {
-    displaced.get_mut(&ObjectId::new(id)?).map(|object| &mut **object)
 }

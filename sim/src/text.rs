@@ -68,8 +68,8 @@ impl Short {
         const CASE_BITS: u64 = 0x2020_2020_2020_2020;
         let ((a, b), (c, d)) = (self.halves(), other.halves());
         let differing = (a ^ c) | (b ^ d);
-        differing & !CASE_BITS == 0
-            && self.len == other.len
+        self.len == other.len
+            && differing & !CASE_BITS == 0
             && (differing == 0 || (fold(a), fold(b)) == (fold(c), fold(d)))
     }
 }

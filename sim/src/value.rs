@@ -44,7 +44,7 @@ impl Clone for Value {
             Value::Unset => Value::Unset,
             Value::Short(ref short) => Value::Short(short.copied()),
             Value::Wide(int) => Value::Wide(int),
-            Value::Vector(vector) => Value::Vector(vector),
+            Value::Vector([x, y, z]) => Value::Vector([x, y, z]),
             Value::Shared(ref text) => Value::Shared(text.clone()),
         }
     }
@@ -99,27 +99,33 @@ impl Value {
     /// Creates the result of an integer operator, truncated to the engine's integer width.
     #[inline]
     pub fn from_int_result(int: i64, rules: &NumberRules) -> Value {
-        let int = rules.in_width(int);
+        let int = rules.width.truncate(int);
         if int as u64 <= u64::from(Number::SMALL) { Value::from_int(int as i32) } else { Value::Wide(int) }
     }
 
     /// Converts a vector to text, which is lazily formatted if possible.
     #[inline(always)]
-    pub fn from_vector([x, y, z]: [f32; 3], notation: Notation) -> Value {
+    pub fn from_vector(vector: [f32; 3], notation: Notation) -> Value {
+        Value::lazy_vector(vector, notation).map_or_else(|| format_vector(vector, notation), Value::Vector)
+    }
+
+    /// Returns the components of a vector's lazily formatted text, unless the text must be formatted at once.
+    #[inline(always)]
+    pub fn lazy_vector([x, y, z]: [f32; 3], notation: Notation) -> Option<[f32; 3]> {
         let round = |component| number::through_six_digits(component, notation);
         let mut vector = [round(x), round(y), round(z)];
         // A subnormal float has too little precision for six digits to survive a round trip.
         if vector.iter().any(|component| component.is_subnormal()) {
-            return format_vector([x, y, z], notation);
+            return None;
         }
         if notation == Notation::Microsoft {
             // The text of a special value does not parse back to it, and the text of a zero has no sign.
             if !(x.is_finite() && y.is_finite() && z.is_finite()) {
-                return format_vector([x, y, z], notation);
+                return None;
             }
             vector = vector.map(|component| component + 0.0);
         }
-        Value::Vector(vector)
+        Some(vector)
     }
 
     /// Converts a float to text, which is lazily formatted if possible.

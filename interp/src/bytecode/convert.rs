@@ -61,13 +61,13 @@ impl Convert {
         if number.form == Form::Float {
             return self.float(number.float, rules);
         }
-        if self == Convert::FieldDouble {
-            return Some(Number::float(number.double()));
+        match (self, number.form) {
+            (Convert::Variable | Convert::Narrow, _) => Some(number),
+            (Convert::Text, Form::Int) => Some(Number::digits(number.int)),
+            (Convert::Text, _) => Some(number).filter(|number| number.is_text()),
+            (Convert::FieldDouble, _) => Some(Number::float(number.double())),
+            _ => None,
         }
-        if self == Convert::Text && number.form == Form::Int {
-            return Some(Number::digits(number.int));
-        }
-        if self <= Convert::Narrow || (self == Convert::Text && number.is_text()) { Some(number) } else { None }
     }
 
     /// Converts a float on the fast path. Returns `None` if the conversion needs [`apply_to_any`](Self::apply_to_any).
@@ -152,7 +152,7 @@ impl Convert {
                 *dst = Value::lazy_float(float, rules.precision, rules.notation)
             }
             Value::Short(ref text) if self.keeps_text() => *dst = Value::Short(text.copied()),
-            Value::Vector(vector) if self.keeps_text() => *dst = Value::Vector(vector),
+            Value::Vector([x, y, z]) if self.keeps_text() => *dst = Value::Vector([x, y, z]),
             Value::Shared(ref text) if self.keeps_text() => *dst = Value::Shared(text.clone()),
             _ => *dst = self.apply_to_any(src, rules),
         }
@@ -221,7 +221,7 @@ pub(crate) fn variable_float(value: &Value, rules: &NumberRules) -> f64 {
 /// Reads a variable as an integer of the engine's width.
 #[inline(always)]
 pub(crate) fn variable_int(value: &Value, rules: &NumberRules) -> i64 {
-    quick_variable_int(value, rules).unwrap_or_else(|| rules.in_width(variable_text_int(value, rules).into()))
+    quick_variable_int(value, rules).unwrap_or_else(|| rules.width.truncate(variable_text_int(value, rules).into()))
 }
 
 /// The cases of [`variable_int`] that need neither formatting nor parsing.
@@ -240,7 +240,7 @@ pub(crate) fn quick_variable_int(value: &Value, rules: &NumberRules) -> Option<i
         },
         _ => return None,
     };
-    Some(rules.in_width(int.into()))
+    Some(rules.width.truncate(int.into()))
 }
 
 fn variable_text_int(text: &Value, rules: &NumberRules) -> i32 {
@@ -257,7 +257,7 @@ fn variable_text_int(text: &Value, rules: &NumberRules) -> i32 {
 pub(crate) fn result_int(value: &Value, rules: &NumberRules) -> i64 {
     quick_result_int(value, rules).unwrap_or_else(|| match value.prefix_int(rules) {
         int if value.is_text() => result_text_int(int, rules),
-        int => rules.in_width(int.into()),
+        int => rules.width.truncate(int.into()),
     })
 }
 
@@ -271,10 +271,10 @@ pub(crate) fn quick_result_int(value: &Value, rules: &NumberRules) -> Option<i64
         Value::Number { form: Form::Float, float, .. } => truncate(float),
         _ => return None,
     };
-    Some(rules.in_width(int))
+    Some(rules.width.truncate(int))
 }
 
 #[inline(always)]
 fn result_text_int(int: i32, rules: &NumberRules) -> i64 {
-    if rules.result_text_int_is_unsigned { (int as u32).into() } else { rules.in_width(int.into()) }
+    if rules.result_text_int_is_unsigned { (int as u32).into() } else { rules.width.truncate(int.into()) }
 }

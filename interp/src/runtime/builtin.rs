@@ -47,6 +47,7 @@ pub(crate) enum Intrinsic {
     GetCount,
     GetObject,
     Strlen,
+    Strasc,
     GetSubStr,
     Floor,
 }
@@ -61,6 +62,7 @@ impl Intrinsic {
             "SimSet::getCount()" => Intrinsic::GetCount,
             "SimSet::getObject(index)" => Intrinsic::GetObject,
             "strlen(text)" => Intrinsic::Strlen,
+            "strasc(text)" => Intrinsic::Strasc,
             "getSubStr(text, start, length)" => Intrinsic::GetSubStr,
             "mFloor(x)" => Intrinsic::Floor,
             _ => return None,
@@ -286,7 +288,15 @@ return_values! {
 impl ReturnValue for [f32; 3] {
     #[inline(always)]
     fn into_value(self, env: &mut Env<World>) -> Result<Value> {
-        Ok(Value::from_vector(self, env.rules.numbers.notation))
+        #[cold]
+        #[inline(never)]
+        fn format(vector: [f32; 3], env: &Env<World>) -> Result<Value> {
+            Ok(Value::from_vector(vector, env.rules.numbers.notation))
+        }
+
+        // Two returns let the compiler build the common one in place.
+        let Some([x, y, z]) = Value::lazy_vector(self, env.rules.numbers.notation) else { return format(self, env) };
+        Ok(Value::Vector([x, y, z]))
     }
 }
 

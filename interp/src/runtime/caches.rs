@@ -77,6 +77,7 @@ impl KeyCache {
             || self.evictions > size && size <= KeyCache::MOST_LINES && meter.has_allowance(4 * bytes)
         {
             meter.charge_memory(bytes);
+            meter.charge_bytes(bytes);
             (self.lines, self.evictions) = (vec![None; size], 0);
         }
         let at = hash as usize & (self.lines.len() - 1);

@@ -159,6 +159,8 @@ pub(crate) struct CallStack {
     pub(crate) frames: Vec<Frame>,
     /// The index of the first frame of the innermost job.
     pub(crate) first_frame: usize,
+    /// The number of frames at which a call must leave threaded code, to bound the depth of the Rust stack.
+    pub(crate) frame_ceiling: usize,
     /// The locals that have no slot, by [`TableId`].
     pub(crate) tables: Vec<Table>,
     free_tables: Vec<TableId>,
@@ -170,7 +172,7 @@ pub(crate) struct CallStack {
     pub(crate) field_hooks: VecDeque<(Hook, ObjectId)>,
     /// The new object that a hook has just refused, and destroyed.
     pub(crate) refused: Option<ObjectId>,
-    /// The function that a handler has found for its call, and its receiver.
+    /// The native function that a handler has found for its call, and its receiver.
     pub(crate) host_callee: (FunctionId, Option<ObjectId>),
     /// The error at which threaded code has stopped.
     pub(crate) failure: Option<Error>,
@@ -190,6 +192,7 @@ impl CallStack {
         CallStack {
             frames: Vec::new(),
             first_frame: 0,
+            frame_ceiling: 0,
             tables: vec![Table::default(); TableId::RESERVED],
             free_tables: Vec::new(),
             declared: Vec::new(),
@@ -268,27 +271,30 @@ impl CallStack {
         }
         frame.table
     }
-
-    #[cold]
-    #[inline(never)]
-    fn free_table(&mut self, table: TableId) {
-        self.tables[table.index()].recycle();
-        self.free_tables.push(table);
-    }
 }
 
 impl World {
     /// Drops the innermost frame, whether it has returned or is being unwound.
     #[inline(always)]
     pub(crate) fn pop_frame(&mut self) {
-        if let Some(Frame { code, table, owns_table, ending, this, .. }) = self.calls.frames.pop() {
+        if self.calls.frames.last().is_some_and(|frame| frame.owns_table || frame.ending == Ending::Destroy) {
+            self.release_frame();
+        }
+        if let Some(Frame { code, .. }) = self.calls.frames.pop() {
             drop(code);
-            if owns_table {
-                self.calls.free_table(table);
-            }
-            if let (Ending::Destroy, Some(id)) = (ending, this) {
-                self.destroy(id);
-            }
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn release_frame(&mut self) {
+        let Some(&Frame { table, owns_table, ending, this, .. }) = self.calls.frames.last() else { return };
+        if owns_table {
+            self.calls.tables[table.index()].recycle();
+            self.calls.free_tables.push(table);
+        }
+        if let (Ending::Destroy, Some(id)) = (ending, this) {
+            self.destroy(id);
         }
     }
 }

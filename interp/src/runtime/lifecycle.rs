@@ -2,10 +2,10 @@
 
 use smallvec::{SmallVec, smallvec};
 use tscript_engines::Callbacks;
-use tscript_grammar::ast::ObjectKeyword;
 use tscript_sim::{ClassId, FunctionId, Index, Name, Object, ObjectId, Stage, Value};
 
-use super::{Arguments, Callable, Container, Env, MemberCallbacks, PendingObject, Step, Task, World, id_value};
+use super::membership::MEMBER_BYTES;
+use super::{Arguments, Callable, Container, Env, MemberCallbacks, Step, Task, World, id_value};
 use crate::{DiagnosticKind, Result};
 
 /// Where an object is placed after its `onAdd` has run.
@@ -288,28 +288,26 @@ impl World {
         Deletion { pending: smallvec![(id, DeletionStep::Members)] }.abandon(self);
     }
 
-    /// The fast path of a declaration: registers the pending object and adds it to the default group. Returns `None`,
-    /// and does nothing, unless the object is an unnamed `new` that no hook or callback can observe.
+    /// The fast path of a [`Registration`]: adds a new object to the default group. Returns false, and does nothing, if a
+    /// hook or a callback could observe the object.
     #[inline]
-    pub(crate) fn register_without_callbacks(&mut self) -> Option<ObjectId> {
-        let Some(PendingObject::New { object, name: None, group: None, keyword: ObjectKeyword::New }) =
-            self.calls.declared.last()
-        else {
-            return None;
-        };
-        let class = &self.definitions.classes[object.class];
-        if !class.add_hooks.is_empty()
-            || self.definitions.known_names.on_object_added.names_a_function()
-            || (class.has_callbacks && self.definitions.known_names.on_add.names_a_function())
-        {
-            return None;
+    pub(crate) fn complete_without_callbacks(&mut self, registration: &Registration) -> bool {
+        let (id, names) = (registration.id, &self.definitions.known_names);
+        let Some(object) = self.heap.objects.get(id) else { return false };
+        let (class, group) =
+            (&self.definitions.classes[object.class], self.instant_group(id).unwrap_or(ObjectId::ROOT));
+        let is_unobserved =
+            matches!((registration.placement, registration.next), (Placement::Default, RegistrationStep::Hook(0)))
+                && object.group().is_none()
+                && class.add_hooks.is_empty()
+                && class.field_hooks.is_empty()
+                && self.lifecycle_method(id, &names.on_add).is_none()
+                && !(names.on_object_added.names_a_function() && self.method(group, &names.on_object_added).is_some());
+        if is_unobserved {
+            self.heap.objects.append_to_group(group, id);
+            self.meter().charge_memory(MEMBER_BYTES);
         }
-        let id = self.heap.objects.take_id()?;
-        if let Some(PendingObject::New { object, .. }) = self.calls.declared.pop() {
-            self.register_object(object, id, None);
-            let _ = self.join_group(id, Placement::Default);
-        }
-        Some(id)
+        is_unobserved
     }
 
     /// Returns the step that calls a method, if the object has it. `%this` is inserted before the arguments.
@@ -341,11 +339,16 @@ impl World {
             }
             Placement::Datablocks => self.heap.datablock_group.filter(is_group),
             Placement::Parent(_) => None,
-            Placement::Default => {
-                let name = &self.definitions.known_names.instant_group;
-                self.heap.globals.at(name, Index::None, name.hint()).and_then(|group| self.find(group)).filter(is_group)
-            }
+            Placement::Default => self.instant_group(id),
         };
         self.add_member(group.unwrap_or(ObjectId::ROOT), id)
+    }
+
+    /// Returns the group that `$instantGroup` refers to, unless that is the new object itself.
+    #[inline]
+    fn instant_group(&self, new: ObjectId) -> Option<ObjectId> {
+        let name = &self.definitions.known_names.instant_group;
+        let group = self.find(self.heap.globals.at(name, Index::None, name.hint())?)?;
+        (self.container(group) == Container::Group && group != new).then_some(group)
     }
 }

@@ -32,6 +32,13 @@ impl World {
         let Some(object) = self.heap.objects.get(id) else { return };
         let class = &self.definitions.classes[object.class];
         let (native, linking) = (class.namespace, class.linking);
+        // Most objects have only a `class`, which an earlier object has linked.
+        if let (Some(Linking::Live), None, None) = (linking, object.name(), object.super_class())
+            && let Some(namespace) = object.script_class.as_ref().map_or(Some(native), Name::namespace)
+            && (object.script_class.is_none() || self.definitions.namespaces.parent(namespace) == Some(native))
+        {
+            return self.use_namespace(id, namespace);
+        }
         let (name, script_class, super_class) =
             (object.name().cloned(), object.script_class.clone(), object.super_class().cloned());
         let namespace = match (linking, script_class) {
@@ -57,6 +64,11 @@ impl World {
             }
             _ => native,
         };
+        self.use_namespace(id, namespace);
+    }
+
+    #[inline(always)]
+    fn use_namespace(&mut self, id: ObjectId, namespace: NamespaceId) {
         self.definitions.namespaces.hold(namespace);
         if let Some(object) = self.heap.objects.get_mut(id) {
             object.namespace = namespace;

@@ -6,6 +6,9 @@ use tscript_sim::{Name, ObjectId, Value};
 use super::{Container, Env, Step, Subject, Task, World, id_value};
 use crate::{DiagnosticKind, Result};
 
+/// The memory that is charged for a new membership.
+pub(super) const MEMBER_BYTES: usize = 64;
+
 /// The calls of `onObjectRemoved` and `onObjectAdded` that are due after a change of membership. Each entry holds the
 /// set, the name of the callback and the member.
 #[derive(Default)]
@@ -74,7 +77,7 @@ impl World {
             }
         };
         if is_added {
-            self.meter().charge_memory(64);
+            self.meter().charge_memory(MEMBER_BYTES);
             self.queue_member_callback(&mut callbacks, set, &self.definitions.known_names.on_object_added, member);
         }
         callbacks

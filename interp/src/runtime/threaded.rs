@@ -9,12 +9,20 @@ use std::rc::{Rc, Weak};
 
 use tscript_sim::{FunctionId, Name, Value, Version};
 
-use super::{CodeBlock, World};
+use super::{Builtin, CodeBlock, Stack, World};
 use crate::bytecode::{Convert, Op, Slot};
 
 /// The function of a handler. It takes the handlers that the sequence may still run, starting with its own, and the value
 /// stack from the frame upward.
-pub(crate) type Run = fn(&[Handler], &mut [Value], &mut World) -> Next;
+pub(crate) type Run = fn(&[Handler], &mut [Value], &mut Machine) -> Next;
+
+/// What a handler can reach besides its slots.
+pub(crate) struct Machine<'m> {
+    pub(crate) world: &'m mut World,
+    /// The value stack below the frame.
+    pub(crate) lower_stack: Stack<'m>,
+    pub(crate) builtins: &'m Rc<[Builtin]>,
+}
 
 /// An instruction in threaded code: a function that is specialised for it, and its decoded operands.
 ///
@@ -63,66 +71,62 @@ pub(crate) struct Handler {
 
 const _: () = assert!(size_of::<Handler>() == 128);
 
-/// What the trampoline must do when a sequence has ended: a flag for the action, above the index of an instruction.
+/// The reason that threaded code has stopped. The number is the index of the innermost frame's next instruction.
+#[derive(Clone, Copy)]
+pub(crate) enum Exit {
+    /// The innermost frame has ended, and has left its result in its first slot. It is still on the call stack.
+    Returned,
+    /// The instruction needs the whole interpreter, so the baseline interpreter must run it.
+    Baseline(u32),
+    /// The instruction calls the host function in [`CallStack::host_callee`](super::CallStack::host_callee).
+    Host(u32),
+    /// The dispatch loop has work: an error, a task to start, a limit to check, or a frame with no threaded code.
+    Dispatcher(u32),
+}
+
+/// The result of a sequence: either the instruction at which the next one starts, or an [`Exit`].
 ///
 /// This type is not an enum, because the Rust compiler turns no call into a jump if an enum is returned in two registers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Next(u64);
 
 impl Next {
-    const CALL: u64 = 1 << 32;
-    const SLOW_PATH: u64 = 1 << 33;
-    const BASELINE: u64 = 1 << 34;
-    /// Return from the function, which has left its result in its first slot.
-    pub(crate) const RETURN: Next = Next(1 << 35);
+    pub(crate) const RETURN: Next = Next(1 << 32);
 
-    /// Start a new sequence at this instruction.
     #[inline(always)]
     pub(crate) fn go_to(pc: u32) -> Next {
         Next(pc.into())
     }
 
-    /// Make the call of this instruction, to [`CallStack::host_callee`](super::CallStack::host_callee).
-    #[inline(always)]
-    pub(crate) fn call(pc: u32) -> Next {
-        Next(Next::CALL | u64::from(pc))
-    }
-
-    /// Run this instruction on the slow path, without leaving the fast tier.
-    #[inline(always)]
-    pub(crate) fn slow_path(pc: u32) -> Next {
-        Next(Next::SLOW_PATH | u64::from(pc))
-    }
-
-    /// Leave this instruction to the baseline interpreter.
     #[inline(always)]
     pub(crate) fn baseline(pc: u32) -> Next {
-        Next(Next::BASELINE | u64::from(pc))
+        Next(2 << 32 | u64::from(pc))
     }
 
     #[inline(always)]
-    pub(crate) fn pc(self) -> u32 {
-        self.0 as u32
+    pub(crate) fn host(pc: u32) -> Next {
+        Next(3 << 32 | u64::from(pc))
     }
 
     #[inline(always)]
-    pub(crate) fn is_go_to(self) -> bool {
-        self.0 < Next::CALL
+    pub(crate) fn dispatcher(pc: u32) -> Next {
+        Next(4 << 32 | u64::from(pc))
+    }
+
+    /// Returns the instruction at which the next sequence starts, unless this is an exit.
+    #[inline(always)]
+    pub(crate) fn target(self) -> Option<u32> {
+        self.0.try_into().ok()
     }
 
     #[inline(always)]
-    pub(crate) fn is_call(self) -> bool {
-        self.0 & Next::CALL != 0
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_return(self) -> bool {
-        self.0 & Next::RETURN.0 != 0
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_slow_path(self) -> bool {
-        self.0 & Next::SLOW_PATH != 0
+    pub(crate) fn exit(self) -> Exit {
+        match (self.0 >> 32, self.0 as u32) {
+            (1, _) => Exit::Returned,
+            (2, pc) => Exit::Baseline(pc),
+            (3, pc) => Exit::Host(pc),
+            (_, pc) => Exit::Dispatcher(pc),
+        }
     }
 }
 
@@ -133,8 +137,6 @@ pub(crate) struct Traps {
     pub(crate) version: u64,
     /// The instructions at which a run may reach a breakpoint, in order.
     pub(crate) stops: Vec<u32>,
-    /// Whether threaded code must be able to exit right after any instruction that warns.
-    pub(crate) watches_warnings: bool,
     /// Whether the baseline interpreter must enter and leave each script function, so that the profiler sees it.
     pub(crate) watches_calls: bool,
     /// The instruction to which a call returns in a frame that the debugger is watching.

@@ -68,13 +68,17 @@ pub(super) fn receiver_by_name(site: &CallSite, slots: &mut [Value], world: &Wor
 pub(super) fn clear_locals(slots: &mut [Value], code: &Code, arguments: usize) {
     let given = arguments.min(code.parameter_count as usize);
     for local in slots.get_mut(given..code.local_count as usize).unwrap_or_default() {
-        *local = Value::Unset;
+        match local {
+            Value::Shared(_) => *local = Value::Unset,
+            // Any other value owns no memory, so its drop code can be skipped.
+            _ => std::mem::forget(std::mem::take(local)),
+        }
     }
 }
 
 /// Rounds wide integer arguments through a 32-bit float, as Torque3D 3 does. That engine also garbles a negative
 /// integer, but here a negative integer stays negative.
-#[inline]
+#[inline(always)]
 pub(super) fn narrow_ints(slots: &mut [Value], count: u32) {
     for argument in slots.iter_mut().take(count as usize) {
         if let Value::Wide(wide) = *argument {

@@ -113,7 +113,7 @@ impl Interpreter {
     fn choose_traps(&mut self, code: &CodeBlock) {
         let stops = self.stops_in(code);
         let traps = &mut *code.traps_mut();
-        (traps.version, traps.stops, traps.watches_warnings) = (self.traps_version, stops, self.watches_warnings());
+        (traps.version, traps.stops) = (self.traps_version, stops);
         traps.watches_calls = self.world.calls.tracers.profiler.is_some();
     }
 

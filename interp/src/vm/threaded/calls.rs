@@ -1,48 +1,61 @@
-//! Handlers for calls and returns. A call's handler only finds the callee, and the trampoline then calls it.
+//! Handlers for calls and returns: finding the callee through the caches, and leaving a result.
 
-use tscript_sim::{FunctionId, Layer, NamespaceId, ObjectId, Value};
+use tscript_sim::{FunctionId, Layer, NamespaceId, Number, ObjectId, Value};
 
-use super::operands::{copy, copy_within, move_within};
-use super::{Handler, Next, Run, handler, pc_of, specialise, within_limits};
+use super::natives::call_native;
+use super::operands::{copy, copy_within, move_within, put_at, unlikely};
+use super::trampoline::call_script;
+use super::{Handler, Machine, Next, Run, handler, pc_of, restart, specialise, within_limits};
 use crate::bytecode::{CallSite, Callee, Convert, Op, Operand, Slot};
-use crate::runtime::{ParentStart, World, id_value, numeric_id};
+use crate::runtime::{Function, ParentStart, World, numeric_id};
 use crate::vm::calls::receiver_by_name;
 
 /// A callee, and the receiver if it is called as a method.
 pub(super) type Found = (FunctionId, Option<ObjectId>);
 
-pub(super) fn select(site: &CallSite) -> Run {
-    match site.callee {
-        Callee::Function => handler!(call(|this, _, world| Some((cached_function(this, world)?, None)))),
-        Callee::Namespace(_) => handler!(call(|this, _, world| cached_in(this.owner.namespace()?, this, world))),
-        Callee::Parent => handler!(call(|this, _, world| cached_in(own_layer(world)?.namespace, this, world))),
-        Callee::Method(None) => {
-            handler!(call(|this, slots, world| cached_method(numeric_id(slots.get(this.left.index())?)?, this, world)))
-        }
-        Callee::Method(Some(_)) => handler!(call(|this, slots, world| {
-            let id = this.owner.object()?;
+pub(super) fn select(site: &CallSite, world: &World) -> Run {
+    specialise!(IS_NATIVE = matches!(likely_callee(site, world), Some(Function::Builtin(_) | Function::Host(_))) => match site.callee {
+        Callee::Function => handler!(call(IS_NATIVE, |this, _, world| Some((cached_function(this, world)?, None)))),
+        Callee::Namespace(_) => handler!(call(false, |this, _, world| cached_in(this.owner.namespace()?, this, world))),
+        Callee::Parent => handler!(call(false, |this, _, world| cached_in(own_layer(world)?.namespace, this, world))),
+        Callee::Method(None) => handler!(call(IS_NATIVE, |this, slots, world| {
+            cached_method(numeric_id(slots.get(this.left.index())?)?, this, world)
+        })),
+        Callee::Method(Some(_)) => handler!(call(IS_NATIVE, |this, slots, world| {
+            let id = this.owner.object().filter(|&id| id != ObjectId::ROOT)?;
             let found = cached_method(id.get(), this, world)?;
             if world.rules.language.this_is_id {
-                *slots.get_mut(this.left.index())? = id_value(id);
+                put_at(slots, this.left, || Number::digits(id.get() as i32).into())?;
             }
             Some(found)
         })),
-    }
+    })
 }
 
-/// Has the trampoline call the function that `find` gets from a cache.
+/// Returns the function that a site would call now, or for a method the one that it would call on a SimSet.
+pub(super) fn likely_callee<'w>(site: &CallSite, world: &'w World) -> Option<&'w Function> {
+    let start = match site.callee {
+        Callee::Function => NamespaceId::GLOBAL,
+        Callee::Method(_) => world.definitions.classes[world.class_named(b"SimSet")?].namespace,
+        Callee::Namespace(_) | Callee::Parent => return None,
+    };
+    let namespaces = &world.definitions.namespaces;
+    Some(&namespaces.definition(namespaces.find(start, &site.name)?).function)
+}
+
+/// Calls the function that `find` gets from a cache. The likely kind of function is tried first.
 #[inline(always)]
 fn call(
     sequence: &[Handler],
     slots: &mut [Value],
-    world: &mut World,
+    machine: &mut Machine,
+    is_native_likely: bool,
     find: impl FnOnce(&Handler, &mut [Value], &World) -> Option<Found>,
 ) -> Next {
-    let Some((this, found)) = sequence.first().and_then(|this| Some((this, find(this, slots, world)?))) else {
-        return any_call(sequence, slots, world);
-    };
-    world.calls.host_callee = found;
-    Next::call(this.pc)
+    let [this, ..] = sequence else { return restart(sequence) };
+    let Some(found) = find(this, slots, machine.world) else { return any_call(sequence, slots, machine) };
+    machine.world.calls.host_callee = found;
+    if is_native_likely { call_native(sequence, slots, machine) } else { call_script(sequence, slots, machine) }
 }
 
 #[inline(always)]
@@ -52,14 +65,20 @@ pub(super) fn cached_function(this: &Handler, world: &World) -> Option<FunctionI
 
 #[inline(always)]
 fn cached_in(namespace: NamespaceId, this: &Handler, world: &World) -> Option<Found> {
-    (world.definitions.namespaces.version(namespace) == this.version.get()).then(|| (this.function.get(), None))
+    world.definitions.namespaces.is_current(namespace, this.version.get()).then(|| (this.function.get(), None))
 }
 
-/// Finds a method in the global method cache. An inline cache would be little faster, and many sites meet several classes.
+/// Finds a method in the inline cache, or else in the global method cache. A site that meets several classes leaves its
+/// inline cache as it is, since refilling it would cost more than it saves.
 #[inline(always)]
 pub(super) fn cached_method(id: u32, this: &Handler, world: &World) -> Option<Found> {
-    let object = world.heap.objects.probe(id)?;
-    Some((world.definitions.namespaces.probe(object.namespace, &this.name)??, Some(object.id())))
+    let (object, namespaces) = (world.heap.objects.probe(id)?, &world.definitions.namespaces);
+    let inline = cached_function(this, world)?;
+    if namespaces.is_current(object.namespace, this.version.get()) {
+        return Some((inline, Some(object.id())));
+    }
+    unlikely();
+    Some((namespaces.probe(object.namespace, &this.name)??, Some(object.id())))
 }
 
 /// Returns the layer of the running function, unless its `Parent::` calls start somewhere else.
@@ -70,31 +89,34 @@ fn own_layer(world: &World) -> Option<Layer> {
 
 /// Finds the callee with a full lookup. If there is no function to call, the baseline interpreter reports that.
 #[inline(never)]
-pub(super) fn any_call(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
-    match sequence.first().and_then(|this| look_up(this, slots, within_limits(&*world)?)) {
-        Some(found) => {
-            world.calls.host_callee = found;
-            Next::call(pc_of(sequence))
-        }
-        None => Next::baseline(pc_of(sequence)),
-    }
+pub(super) fn any_call(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
+    let Some(found) = sequence.first().and_then(|this| look_up(this, slots, machine.world)) else {
+        return Next::baseline(pc_of(sequence));
+    };
+    machine.world.calls.host_callee = found;
+    call_script(sequence, slots, machine)
 }
 
 #[inline(always)]
-fn look_up(this: &Handler, slots: &mut [Value], world: &World) -> Option<Found> {
+pub(super) fn look_up(this: &Handler, slots: &mut [Value], world: &World) -> Option<Found> {
+    let world = within_limits(world)?;
     let (Op::Call { site }, namespaces) = (&*this.op, &world.definitions.namespaces) else { return None };
-    let (start, function) = match &site.callee {
-        Callee::Function => (NamespaceId::GLOBAL, namespaces.find(NamespaceId::GLOBAL, &site.name)?),
-        Callee::Namespace(name) => (name.namespace()?, namespaces.find(name.namespace()?, &site.name)?),
-        Callee::Parent => (own_layer(world)?.namespace, namespaces.find_below(own_layer(world)?, &site.name)?),
+    let (start, receiver) = match &site.callee {
+        Callee::Function => (NamespaceId::GLOBAL, None),
+        Callee::Namespace(name) => (name.namespace()?, None),
+        Callee::Parent => (own_layer(world)?.namespace, None),
         Callee::Method(_) => {
             let id = receiver_by_name(site, slots, world)?;
-            return Some((namespaces.find(world.heap.objects.get(id)?.namespace, &site.name)?, Some(id)));
+            (world.heap.objects.get(id)?.namespace, Some(id))
         }
+    };
+    let function = match site.callee {
+        Callee::Parent => namespaces.find_below(own_layer(world)?, &site.name)?,
+        _ => namespaces.find(start, &site.name)?,
     };
     this.version.set(namespaces.version(start));
     this.function.set(function);
-    Some((function, None))
+    Some((function, receiver))
 }
 
 /// Selects the function for a `return`, which leaves the result in slot 0.
@@ -121,25 +143,25 @@ pub(super) fn select_return(convert: Convert, src: &Operand) -> Run {
 fn leave(
     sequence: &[Handler],
     slots: &mut [Value],
-    world: &mut World,
+    machine: &mut Machine,
     store: impl FnOnce(&Handler, &mut [Value], &World) -> Option<()>,
 ) -> Next {
-    if sequence.first().and_then(|this| store(this, slots, world)).is_none() {
-        return any_return(sequence, slots, world);
+    if sequence.first().and_then(|this| store(this, slots, machine.world)).is_none() {
+        return any_return(sequence, slots, machine);
     }
-    world.budget.fuel -= pc_of(sequence) as isize + 1;
+    machine.world.budget.fuel -= pc_of(sequence) as isize + 1;
     Next::RETURN
 }
 
 #[inline(never)]
-fn any_return(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
+fn any_return(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
     match sequence.first() {
         Some(this) if this.left.index() < slots.len() => {
-            move_within(slots, 0, this.left.index(), this.convert, &world.rules.numbers)
+            move_within(slots, 0, this.left.index(), this.convert, &machine.world.rules.numbers)
         }
         Some(this) => slots[0] = this.constant.clone(),
         None => {}
     }
-    world.budget.fuel -= pc_of(sequence) as isize + 1;
+    machine.world.budget.fuel -= pc_of(sequence) as isize + 1;
     Next::RETURN
 }

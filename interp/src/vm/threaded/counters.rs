@@ -5,9 +5,8 @@ use tscript_sim::{Form, Number, Value, number};
 
 use super::numbers::any_arithmetic;
 use super::operands::{Constant, float, put, unlikely};
-use super::{Handler, Next, Run, handler, jump, restart, specialise, step};
+use super::{Handler, Machine, Next, Run, handler, jump, restart, specialise, step};
 use crate::bytecode::{Arithmetic, Comparison, Convert, Op, Operand};
-use crate::runtime::World;
 
 /// How a counter changes.
 #[derive(Clone, Copy)]
@@ -70,17 +69,17 @@ fn fuse(change: Change, next: &Op) -> Option<Run> {
 fn count_and_test(
     sequence: &[Handler],
     slots: &mut [Value],
-    world: &mut World,
+    machine: &mut Machine,
     change: Change,
     test: Test,
     constant: Constant,
 ) -> Next {
     let [counter, comparison, next, ..] = sequence else { return restart(sequence) };
     if change.apply(counter, slots).is_none() {
-        return any_arithmetic(sequence, slots, world);
+        return any_arithmetic(sequence, slots, machine);
     }
     let Some((left, right)) = constant.floats(comparison, slots) else {
-        return comparison.run.get()(&sequence[1..], slots, world);
+        return comparison.run.get()(&sequence[1..], slots, machine);
     };
     let continues = match test {
         Test::Less => Comparison::Less.of_floats(left, right),
@@ -89,9 +88,9 @@ fn count_and_test(
         Test::NotLessEqual => !Comparison::LessEqual.of_floats(left, right),
     };
     if continues {
-        jump(comparison, &sequence[2..], slots, world)
+        jump(comparison, &sequence[2..], slots, machine)
     } else {
-        next.run.get()(&sequence[2..], slots, world)
+        next.run.get()(&sequence[2..], slots, machine)
     }
 }
 

@@ -84,7 +84,7 @@ pub(super) fn decode(code: &CodeBlock, pc: usize, world: &World) -> Handler {
 
 impl Handler {
     /// Returns an operand's slot, or stores its constant and returns [`CONSTANT`].
-    fn operand(&mut self, operand: &Operand, rules: &NumberRules) -> Slot {
+    pub(super) fn operand(&mut self, operand: &Operand, rules: &NumberRules) -> Slot {
         match operand {
             Operand::Slot(slot) => *slot,
             Operand::Constant(value) => {

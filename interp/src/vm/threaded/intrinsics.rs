@@ -5,13 +5,13 @@
 //! takes the moves and the call one by one, so the built-in's body remains the definition of what it does.
 
 use tscript_engines::FloatWidth;
-use tscript_sim::{NamespaceId, Number, NumberRules, ObjectId, Short, Value};
+use tscript_sim::{Number, NumberRules, ObjectId, Short, Value};
 
 use super::calls::{self, cached_function, cached_method};
 use super::decode::CONSTANT;
 use super::operands::{float, put_at};
-use super::{Handler, Next, Run, handler, numbers, restart, slow_path, specialise};
-use crate::bytecode::{CallSite, Callee, Convert, Op};
+use super::{Handler, Machine, Next, Run, handler, numbers, restart, specialise};
+use crate::bytecode::{Callee, Convert, Op};
 use crate::runtime::{CodeBlock, Function, Intrinsic, World, numeric_id};
 
 /// The most arguments that an intrinsic takes.
@@ -31,7 +31,8 @@ pub(super) fn select(code: &CodeBlock, this: &mut Handler, world: &World) -> Opt
     if !ahead[..moves].iter().zip(first_moved..).all(moves_argument) {
         return None;
     }
-    let (index, intrinsic) = expected_builtin(site, world)?;
+    let &Function::Builtin(index) = calls::likely_callee(site, world)? else { return None };
+    let intrinsic = world.definitions.builtins[index].intrinsic?;
     let (is_method, count) = intrinsic.shape()?;
     // A move rounds a float as text would, which `mFloor` can tell.
     let can_floor = moves == 0 && world.rules.math.scalar_width == FloatWidth::Single;
@@ -43,7 +44,7 @@ pub(super) fn select(code: &CodeBlock, this: &mut Handler, world: &World) -> Opt
     }
     this.distance = index.try_into().ok()?;
     specialise!(
-        INTRINSIC: Intrinsic = intrinsic, [IsObject, GetId, GetCount, GetObject, Strlen, GetSubStr, Floor] => Some(match moves {
+        INTRINSIC: Intrinsic = intrinsic, [IsObject, GetId, GetCount, GetObject, Strlen, Strasc, GetSubStr, Floor] => Some(match moves {
             0 => handler!(run(INTRINSIC, 0)),
             1 => handler!(run(INTRINSIC, 1)),
             2 => handler!(run(INTRINSIC, 2)),
@@ -53,45 +54,31 @@ pub(super) fn select(code: &CodeBlock, this: &mut Handler, world: &World) -> Opt
     )
 }
 
-/// Returns the built-in that a site calls now, or for a method the one that it would call on a SimSet.
-fn expected_builtin(site: &CallSite, world: &World) -> Option<(usize, Intrinsic)> {
-    let start = match site.callee {
-        Callee::Function => NamespaceId::GLOBAL,
-        Callee::Method(_) => world.definitions.classes[world.class_named(b"SimSet")?].namespace,
-        Callee::Namespace(_) | Callee::Parent => return None,
-    };
-    let namespaces = &world.definitions.namespaces;
-    let Function::Builtin(index) = namespaces.definition(namespaces.find(start, &site.name)?).function else {
-        return None;
-    };
-    Some((index, world.definitions.builtins[index].intrinsic?))
-}
-
 /// Runs `moves` moves and the call that follows them.
 #[inline(always)]
-fn run(sequence: &[Handler], slots: &mut [Value], world: &mut World, intrinsic: Intrinsic, moves: usize) -> Next {
+fn run(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine, intrinsic: Intrinsic, moves: usize) -> Next {
     let Some([_, next, ..]) = sequence.get(moves..) else { return restart(sequence) };
-    match intrinsic.call(&sequence[..=moves], slots, world) {
-        Some(()) => next.run.get()(&sequence[moves + 1..], slots, world),
-        None => unfused(sequence, slots, world),
+    match intrinsic.call(&sequence[..=moves], slots, machine.world) {
+        Some(()) => next.run.get()(&sequence[moves + 1..], slots, machine),
+        None => unfused(sequence, slots, machine),
     }
 }
 
 /// Runs one instruction with the function that it would have if there were no intrinsics. A handler that keeps coming here
 /// changes to that function.
 #[inline(never)]
-fn unfused(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
+fn unfused(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
     const MAX_MISSES: u32 = 1000;
     let Some(this) = sequence.first() else { return restart(sequence) };
     let run = if let Op::Call { site } = &*this.op {
-        calls::select(site)
+        calls::select(site, machine.world)
     } else {
-        numbers::select(&this.op).unwrap_or(slow_path)
+        if let Op::Move { convert, .. } = *this.op { numbers::select_move(convert) } else { numbers::any_load }
     };
     if this.hint.replace(this.hint.get() + 1) == MAX_MISSES {
         this.run.set(run);
     }
-    run(sequence, slots, world)
+    run(sequence, slots, machine)
 }
 
 impl Intrinsic {
@@ -99,7 +86,7 @@ impl Intrinsic {
     #[inline(always)]
     fn shape(self) -> Option<(bool, usize)> {
         Some(match self {
-            Intrinsic::IsObject | Intrinsic::Strlen | Intrinsic::Floor => (false, 1),
+            Intrinsic::IsObject | Intrinsic::Strlen | Intrinsic::Strasc | Intrinsic::Floor => (false, 1),
             Intrinsic::GetSubStr => (false, 3),
             Intrinsic::GetId | Intrinsic::GetCount => (true, 1),
             Intrinsic::GetObject => (true, 2),
@@ -138,6 +125,7 @@ impl Intrinsic {
             Intrinsic::GetId => this.map(ObjectId::get)? as i32,
             Intrinsic::GetCount => objects.member_count(this?) as i32,
             Intrinsic::Strlen => argument(0)?.existing_text()?.len().try_into().ok()?,
+            Intrinsic::Strasc => argument(0)?.existing_text()?.first().copied().filter(u8::is_ascii)?.into(),
             Intrinsic::Floor => floor(float(slots, call.left)? as f32)?,
             Intrinsic::GetObject => {
                 let id = i32::try_from(objects.member(this?, whole(1)?)?.get()).ok()?;

@@ -4,9 +4,8 @@ use tscript_sim::{NumberRules, Value};
 
 use super::decode::CONSTANT;
 use super::operands::put_at;
-use super::{Handler, Next, Run, handler, slow_path, step, within_limits};
+use super::{Handler, Machine, Next, Run, handler, slow_path, step, within_limits};
 use crate::bytecode::{Join, Op, Operand, Slot};
-use crate::runtime::World;
 use crate::vm::text::{self, MAX_FORMATTED_BYTES};
 
 pub(super) fn select(this: &mut Handler, join: &Join, rules: &NumberRules) -> Run {
@@ -19,11 +18,12 @@ pub(super) fn select(this: &mut Handler, join: &Join, rules: &NumberRules) -> Ru
         [x, y, z].map(|word| if let Operand::Slot(slot) = word { slot } else { CONSTANT });
     handler!(step(any_join, |this, slots, world| {
         let Value::Vector([x, y, z]) = this.constant else { return None };
-        let component = |slot: Slot, constant| match slots.get(slot.index()) {
-            Some(word) => word.as_component(world.rules.numbers.precision),
-            None => Some(constant),
-        };
-        let vector = [component(this.left, x)?, component(this.right, y)?, component(this.object, z)?];
+        let rules = &world.rules.numbers;
+        let vector = [
+            component(slots, this.left, x, rules)?,
+            component(slots, this.right, y, rules)?,
+            component(slots, this.object, z, rules)?,
+        ];
         // Whole numbers are quick to format, and three of them are as likely to be a key as a position.
         if vector.iter().all(|&part| part == part as i32 as f32)
             || world.budget.limits.string_bytes < MAX_FORMATTED_BYTES
@@ -34,9 +34,17 @@ pub(super) fn select(this: &mut Handler, join: &Join, rules: &NumberRules) -> Ru
     }))
 }
 
+#[inline(always)]
+fn component(slots: &[Value], slot: Slot, constant: f32, rules: &NumberRules) -> Option<f32> {
+    match slots.get(slot.index()) {
+        Some(word) => word.as_component(rules.precision),
+        None => Some(constant),
+    }
+}
+
 #[inline(never)]
-fn any_join(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
-    step(sequence, slots, world, slow_path, |this, slots, world| {
+fn any_join(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
+    step(sequence, slots, machine, slow_path, |this, slots, world| {
         let Op::Join { dst, ref join } = *this.op else { return None };
         text::join_short(join, dst, slots, within_limits(world)?)
     })

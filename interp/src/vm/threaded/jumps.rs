@@ -2,11 +2,11 @@
 
 use tscript_sim::{NumberRules, Value};
 
-use super::integers::natural;
+use super::integers::whole;
 use super::operands::{Constant, float, unlikely};
-use super::{Handler, Next, Run, branch, handler, slow_path, specialise, within_limits};
+use super::{Handler, Machine, Next, Run, branch, handler, slow_path, specialise, within_limits};
 use crate::bytecode::{Comparison, Op, Operand};
-use crate::runtime::{World, numeric_id};
+use crate::runtime::numeric_id;
 use crate::vm::reader::Reader;
 use crate::vm::{foreach, text};
 
@@ -20,7 +20,7 @@ pub(super) fn select(op: &Op) -> Option<Run> {
             })))
         }
         Op::JumpInt { when, .. } => specialise!(WHEN = when => handler!(branch(any_test, |this, slots, _| {
-            let is_true = natural(slots, this.left).map(|int| int != 0);
+            let is_true = whole(slots, this.left).map(|int| int != 0);
             Some(is_true.or_else(|| false_if_empty(this, slots))? == WHEN)
         }))),
         Op::JumpSet { when, .. } => specialise!(WHEN = when => handler!(branch(slow_path, |this, slots, _| {
@@ -65,9 +65,21 @@ fn same_text(when: bool, left: &Operand, right: &Operand) -> Option<Run> {
                 Some(slots.get(this.left.index())?.is_empty() == WHEN)
             })))
         }
-        _ => specialise!(WHEN = when => handler!(branch(any_test, |this, slots, world| {
-            Some(same(this.value(this.left, slots), this.value(this.right, slots), &world.rules.numbers)? == WHEN)
-        }))),
+        (Operand::Slot(_), Operand::Constant(Value::Short(_))) => {
+            specialise!(WHEN = when => handler!(branch(any_same, |this, slots, _| {
+                let (Value::Short(text), Value::Short(constant)) = (slots.get(this.left.index())?, &this.constant) else { return None };
+                Some(text.eq_ignore_case(constant) == WHEN)
+            })))
+        }
+        _ => any_same,
+    })
+}
+
+#[inline(never)]
+fn any_same(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
+    branch(sequence, slots, machine, any_test, |this, slots, world| {
+        let Op::Compare { when, .. } = *this.op else { return None };
+        Some(same(this.value(this.left, slots), this.value(this.right, slots), &world.rules.numbers)? == when)
     })
 }
 
@@ -90,8 +102,8 @@ fn same(left: &Value, right: &Value, rules: &NumberRules) -> Option<bool> {
 
 /// The generic function of every conditional jump that reads numbers or text.
 #[inline(never)]
-fn any_test(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
-    branch(sequence, slots, world, slow_path, |this, slots, world| {
+fn any_test(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
+    branch(sequence, slots, machine, slow_path, |this, slots, world| {
         let reader = Reader::new(this.local_count, &world.rules.numbers);
         Some(match *this.op {
             Op::Compare { comparison: Comparison::Same, when, ref left, ref right, .. } => {

@@ -9,7 +9,8 @@
 //! *generic* function, which takes operands of any type and may make calls, or to the slow path, which is the baseline
 //! interpreter's code. Either tier can therefore take over at any instruction.
 //!
-//! Backward jumps, calls and returns go through the loop in [`trampoline`], so script never nests on the Rust stack.
+//! A handler calls a script function by recursion on the Rust stack, up to a small depth. It still pushes a frame, so that
+//! the [`trampoline`] can resume any of the calls after an exit.
 
 mod calls;
 mod counters;
@@ -18,12 +19,14 @@ mod integers;
 mod intrinsics;
 mod joins;
 mod jumps;
+mod natives;
 mod numbers;
 mod objects;
 mod operands;
 mod places;
 mod products;
 mod shortcuts;
+mod slow_path;
 mod trampoline;
 mod traps;
 
@@ -32,10 +35,12 @@ use std::rc::Rc;
 
 use tscript_sim::Value;
 
-pub(super) use trampoline::{Exit, run};
+use slow_path::slow_path;
+pub(super) use trampoline::run;
 
 use crate::bytecode::{Op, Owner, Role};
-use crate::runtime::threaded::{Handler, Next, Run};
+pub(super) use crate::runtime::threaded::Exit;
+use crate::runtime::threaded::{Handler, Machine, Next, Run};
 use crate::runtime::{CodeBlock, World};
 
 /// The Rust stack that handlers need in the worst case, where no tail call has become a jump.
@@ -68,7 +73,7 @@ use specialise;
 /// Creates the function of a handler from [`step`] or [`branch`] and their last arguments.
 macro_rules! handler {
     ($shape:ident($($argument:expr),+ $(,)?)) => {{
-        let run: $crate::runtime::threaded::Run = |sequence, slots, world| $shape(sequence, slots, world, $($argument),+);
+        let run: $crate::runtime::threaded::Run = |sequence, slots, machine| $shape(sequence, slots, machine, $($argument),+);
         run
     }};
 }
@@ -79,14 +84,14 @@ use handler;
 fn step(
     sequence: &[Handler],
     slots: &mut [Value],
-    world: &mut World,
+    machine: &mut Machine,
     fallback: Run,
     action: impl FnOnce(&Handler, &mut [Value], &mut World) -> Option<()>,
 ) -> Next {
     let [this, next, ..] = sequence else { return restart(sequence) };
-    match action(this, slots, world) {
-        Some(()) => next.run.get()(&sequence[1..], slots, world),
-        None => fallback(sequence, slots, world),
+    match action(this, slots, machine.world) {
+        Some(()) => next.run.get()(&sequence[1..], slots, machine),
+        None => fallback(sequence, slots, machine),
     }
 }
 
@@ -95,27 +100,34 @@ fn step(
 fn branch(
     sequence: &[Handler],
     slots: &mut [Value],
-    world: &mut World,
+    machine: &mut Machine,
     fallback: Run,
     test: impl FnOnce(&Handler, &mut [Value], &mut World) -> Option<bool>,
 ) -> Next {
     let [this, next, ..] = sequence else { return restart(sequence) };
-    match test(this, slots, world) {
-        Some(true) => jump(this, &sequence[1..], slots, world),
-        Some(false) => next.run.get()(&sequence[1..], slots, world),
-        None => fallback(sequence, slots, world),
+    match test(this, slots, machine.world) {
+        Some(true) => jump(this, &sequence[1..], slots, machine),
+        Some(false) => next.run.get()(&sequence[1..], slots, machine),
+        None => fallback(sequence, slots, machine),
     }
 }
 
 /// Takes a handler's jump, and adjusts the fuel so that skipped instructions cost nothing and repeated ones cost again.
 #[inline(always)]
-fn jump(this: &Handler, after: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
-    world.budget.fuel += this.distance as isize;
+fn jump(this: &Handler, after: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
+    machine.world.budget.fuel += this.distance as isize;
     let distance = this.distance as usize;
     match after.get(distance) {
-        Some(target) => target.run.get()(&after[distance..], slots, world),
+        Some(target) => target.run.get()(&after[distance..], slots, machine),
         None => Next::go_to((this.pc + 1).wrapping_add_signed(this.distance)),
     }
+}
+
+/// Gives the first handler of a sequence another function, and runs that.
+#[inline(always)]
+fn change_to(run: Run, sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
+    sequence.first().inspect(|this| this.run.set(run));
+    run(sequence, slots, machine)
 }
 
 /// Returns the index of the instruction at which a sequence stands.
@@ -129,13 +141,6 @@ fn pc_of(sequence: &[Handler]) -> u32 {
 fn restart(sequence: &[Handler]) -> Next {
     operands::unlikely();
     Next::go_to(pc_of(sequence))
-}
-
-/// The function that leaves its instruction to the slow path.
-#[cold]
-#[inline(never)]
-fn slow_path(sequence: &[Handler], _: &mut [Value], _: &mut World) -> Next {
-    Next::slow_path(pc_of(sequence))
 }
 
 /// Returns `None` if a limit needs checking. A handler that may charge the meter calls this first, and need not check
@@ -189,7 +194,7 @@ impl CodeBlock {
             Op::Set { place, .. } if matches!(place.owner, Owner::Declared) => objects::select(handler, op, world),
             Op::Get { .. } | Op::Set { .. } | Op::Update { .. } => places::select(handler, op, world),
             Op::Join { join, .. } => Some(joins::select(handler, join, &world.rules.numbers)),
-            Op::Call { site } => Some(calls::select(site)),
+            Op::Call { site } => Some(calls::select(site, world)),
             // A handler returns the result in slot 0, which code other than a function may share with its caller.
             Op::Return { convert, src } => {
                 matches!(self.role, Role::Function(_)).then(|| calls::select_return(*convert, src))

@@ -57,18 +57,25 @@ pub(super) fn float(slots: &[Value], slot: Slot) -> Option<f64> {
 /// Stores a value in `dst`. Returns `None` if `dst` holds the last reference to a text, because freeing needs a call.
 #[inline(always)]
 pub(super) fn put(dst: &mut Value, value: impl FnOnce() -> Value) -> Option<()> {
-    if let Value::Shared(text) = dst {
+    if let Value::Shared(_) = dst {
         unlikely();
-        if Rc::strong_count(text) <= 1 {
-            return None;
-        }
-        // Dropping the `Rc` alone is inlined, whereas dropping a `Value` is a call.
-        match std::mem::replace(dst, Value::Unset) {
-            Value::Shared(text) => drop(text),
-            other => std::mem::forget(other),
-        }
+        release(dst)?;
     }
     std::mem::forget(std::mem::replace(dst, value()));
+    Some(())
+}
+
+/// Unsets a value, unless it holds the last reference to a text. The compiler sees that this drop cannot free.
+#[inline(always)]
+fn release(value: &mut Value) -> Option<()> {
+    match std::mem::replace(value, Value::Unset) {
+        Value::Shared(text) if Rc::strong_count(&text) > 1 => drop(text),
+        Value::Shared(text) => {
+            std::mem::forget(std::mem::replace(value, Value::Shared(text)));
+            return None;
+        }
+        other => std::mem::forget(other),
+    }
     Some(())
 }
 
@@ -103,8 +110,8 @@ pub(super) fn copy(dst: &mut Value, src: &Value, convert: Convert, rules: &Numbe
         } else {
             put(dst, || Value::Shared(text.clone()))
         }
-    } else if let Value::Vector(vector) = *src {
-        put(dst, || Value::Vector(vector))
+    } else if let Value::Vector([x, y, z]) = *src {
+        put(dst, || Value::Vector([x, y, z]))
     } else {
         if src.is_set() || convert == Convert::Existing { None } else { put(dst, || Value::EMPTY) }
     }

@@ -6,7 +6,7 @@
 use tscript_sim::{Index, Number, NumberRules, Precision, Table, Value};
 
 use super::operands::{copy, float, put, put_at};
-use super::{Handler, Next, Run, handler, slow_path, specialise, step, within_limits};
+use super::{Handler, Machine, Next, Run, handler, slow_path, specialise, step, within_limits};
 use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Shape, Slot, component_index};
 use crate::runtime::{Frame, Heap, KeyCache, TableId, World, numeric_id};
 use crate::vm::cached_slot::{self, CachedSlot};
@@ -22,7 +22,12 @@ trait TableOwner {
     const IS_OBJECT: bool;
     const IS_FRAME: bool = false;
 
-    fn table<'w>(this: &Handler, slots: &[Value], heap: &'w mut Heap, calls: FrameTables<'w>) -> Option<&'w mut Table>;
+    fn table<'w, const MAY_HASH: bool>(
+        this: &Handler,
+        slots: &[Value],
+        heap: &'w mut Heap,
+        calls: FrameTables<'w>,
+    ) -> Option<&'w mut Table>;
 }
 
 struct Globals;
@@ -31,7 +36,12 @@ impl TableOwner for Globals {
     const IS_OBJECT: bool = false;
 
     #[inline(always)]
-    fn table<'w>(_: &Handler, _: &[Value], heap: &'w mut Heap, _: FrameTables<'w>) -> Option<&'w mut Table> {
+    fn table<'w, const MAY_HASH: bool>(
+        _: &Handler,
+        _: &[Value],
+        heap: &'w mut Heap,
+        _: FrameTables<'w>,
+    ) -> Option<&'w mut Table> {
         Some(&mut heap.globals)
     }
 }
@@ -43,7 +53,7 @@ impl TableOwner for Locals {
     const IS_FRAME: bool = true;
 
     #[inline(always)]
-    fn table<'w>(
+    fn table<'w, const MAY_HASH: bool>(
         _: &Handler,
         _: &[Value],
         _: &'w mut Heap,
@@ -60,9 +70,14 @@ impl<const IS_NAMED: bool> TableOwner for Object<IS_NAMED> {
     const IS_OBJECT: bool = true;
 
     #[inline(always)]
-    fn table<'w>(this: &Handler, slots: &[Value], heap: &'w mut Heap, _: FrameTables<'w>) -> Option<&'w mut Table> {
+    fn table<'w, const MAY_HASH: bool>(
+        this: &Handler,
+        slots: &[Value],
+        heap: &'w mut Heap,
+        _: FrameTables<'w>,
+    ) -> Option<&'w mut Table> {
         let id = if IS_NAMED { this.owner.object()?.get() } else { numeric_id(slots.get(this.object.index())?)? };
-        let object = heap.objects.probe_mut(id)?;
+        let object = if MAY_HASH { heap.objects.by_number_mut(id)? } else { heap.objects.probe_mut(id)? };
         // A built-in field hides a dynamic one.
         this.name.is_dynamic_in(object.class).then_some(&mut object.fields)
     }
@@ -163,8 +178,8 @@ pub(super) fn select(this: &mut Handler, op: &Op, world: &World) -> Option<Run> 
 }
 
 /// Reads `%vector.x` from a lazily formatted vector. A handler that meets an object instead changes to reading its field.
-fn component(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
-    step(sequence, slots, world, any_access, |this, slots, world| {
+fn component(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
+    step(sequence, slots, machine, any_access, |this, slots, world| {
         let Value::Vector(vector) = &slots[this.object] else {
             if numeric_id(&slots[this.object]).is_some() {
                 this.run.set(by_op::<Object<false>, Slots<0>>(&this.op)?);
@@ -212,7 +227,7 @@ fn by_op<O: TableOwner, I: Indexing>(op: &Op) -> Option<Run> {
             handler!(step(search_and_get::<O, I>, |this, slots, world| {
                 let rules = &world.rules.numbers;
                 let (stem, index, hint) = I::key(this, slots, &world.caches.keys, &world.heap, rules)??;
-                let value = O::table(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?.probe(stem, index, hint)?;
+                let value = O::table::<false>(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?.probe(stem, index, hint)?;
                 if !O::IS_OBJECT && !value.is_set() && this.stem.is_bound() {
                     return None;
                 }
@@ -263,7 +278,8 @@ fn entry<'w, O: TableOwner, I: Indexing>(
     world: &'w mut World,
 ) -> Option<&'w mut Value> {
     let (stem, index, hint) = I::key(this, slots, &world.caches.keys, &world.heap, &world.rules.numbers)??;
-    O::table(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?.probe_mut(stem, index, hint)
+    O::table::<false>(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?
+        .probe_mut(stem, index, hint)
 }
 
 /// Resolves a place for the second level. Returns `Some(None)` if no table can have its key.
@@ -280,7 +296,7 @@ fn resolve<'w, O: TableOwner, I: Indexing>(
         return None;
     };
     let frame = if I::IS_KEYED && O::IS_FRAME { world.calls.frames.last() } else { None };
-    let table = O::table(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?;
+    let table = O::table::<true>(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?;
     let Some((stem, index, hint)) = key else { return Some(None) };
     Some(Some(CachedSlot { table, stem, index, hint, frame, meter: &world.budget.meter }))
 }
@@ -298,8 +314,12 @@ fn change_to_keyed<O: TableOwner>(this: &Handler, slots: &[Value], rules: &Numbe
 }
 
 #[inline(never)]
-fn search_and_get<O: TableOwner, I: Indexing>(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
-    step(sequence, slots, world, any_access, |this, slots, world| {
+fn search_and_get<O: TableOwner, I: Indexing>(
+    sequence: &[Handler],
+    slots: &mut [Value],
+    machine: &mut Machine,
+) -> Next {
+    step(sequence, slots, machine, any_access, |this, slots, world| {
         let rules = &world.rules.numbers;
         let value = CachedSlot::read(resolve::<O, I>(this, slots, world)?, this.convert)?;
         let dst = slots.get_mut(this.dst.index())?;
@@ -314,8 +334,12 @@ fn search_and_get<O: TableOwner, I: Indexing>(sequence: &[Handler], slots: &mut 
 }
 
 #[inline(never)]
-fn search_and_set<O: TableOwner, I: Indexing>(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
-    step(sequence, slots, world, any_access, |this, slots, world| {
+fn search_and_set<O: TableOwner, I: Indexing>(
+    sequence: &[Handler],
+    slots: &mut [Value],
+    machine: &mut Machine,
+) -> Next {
+    step(sequence, slots, machine, any_access, |this, slots, world| {
         let (value, rules) = (Some(this.value(this.dst, slots)).filter(|value| value.is_set())?, &world.rules.numbers);
         let cached = resolve::<O, I>(this, slots, within_limits(world)?)??;
         if O::IS_OBJECT && value.is_empty() {
@@ -327,8 +351,12 @@ fn search_and_set<O: TableOwner, I: Indexing>(sequence: &[Handler], slots: &mut 
 }
 
 #[inline(never)]
-fn search_and_update<O: TableOwner, I: Indexing>(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
-    step(sequence, slots, world, any_access, |this, slots, world| {
+fn search_and_update<O: TableOwner, I: Indexing>(
+    sequence: &[Handler],
+    slots: &mut [Value],
+    machine: &mut Machine,
+) -> Next {
+    step(sequence, slots, machine, any_access, |this, slots, world| {
         let update = update(this, slots, &world.rules.numbers)?;
         resolve::<O, I>(this, slots, within_limits(world)?)??.change(update)
     })
@@ -348,8 +376,8 @@ fn update(this: &Handler, slots: &[Value], rules: &'static NumberRules) -> Optio
 
 /// The generic function, which takes any index and any reference to an object.
 #[inline(never)]
-fn any_access(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
-    step(sequence, slots, world, slow_path, |this, slots, world| {
+fn any_access(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
+    step(sequence, slots, machine, slow_path, |this, slots, world| {
         let world = within_limits(world)?;
         match *this.op {
             Op::Get { convert, dst, ref place } => cached_slot::get((place, &this.hint), dst, convert, slots, world),

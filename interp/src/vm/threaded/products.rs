@@ -4,9 +4,8 @@ use tscript_sim::Value;
 
 use super::numbers::any_arithmetic;
 use super::operands::{Constant, float, put_at};
-use super::{Handler, Next, Run, handler, restart, specialise};
+use super::{Handler, Machine, Next, Run, handler, restart, specialise};
 use crate::bytecode::{Arithmetic, Convert, Op, Operand};
-use crate::runtime::World;
 
 /// How the second instruction uses the product.
 #[derive(Clone, Copy)]
@@ -51,15 +50,15 @@ pub(super) fn select(this: &Handler, next: &Op) -> Option<Run> {
 fn multiply_and_add(
     sequence: &[Handler],
     slots: &mut [Value],
-    world: &mut World,
+    machine: &mut Machine,
     constant: Constant,
     sum: Sum,
     convert: Convert,
 ) -> Next {
     let [first, second, next, ..] = sequence else { return restart(sequence) };
     match sum.store(first, second, constant, convert, slots) {
-        Some(()) => next.run.get()(&sequence[2..], slots, world),
-        None => any_arithmetic(sequence, slots, world),
+        Some(()) => next.run.get()(&sequence[2..], slots, machine),
+        None => any_arithmetic(sequence, slots, machine),
     }
 }
 

@@ -2,31 +2,36 @@
 
 use tscript_sim::Value;
 
-use super::{Handler, Next, Run, calls, pc_of, slow_path};
+use super::natives::call_native;
+use super::{Handler, Machine, Next, Run, calls, pc_of, slow_path};
 use crate::bytecode::Op;
 use crate::runtime::threaded::Traps;
-use crate::runtime::{CodeBlock, Function, Intrinsic, World};
+use crate::runtime::{CodeBlock, Function, Intrinsic};
 
 /// The most instructions that a superinstruction runs after its own.
 const MAX_FUSED: usize = 3;
 
 /// The function of a trapped handler. The dispatch loop asks the debugger before it runs the instruction.
-fn trap(sequence: &[Handler], _: &mut [Value], _: &mut World) -> Next {
+fn trap(sequence: &[Handler], _: &mut [Value], _: &mut Machine) -> Next {
     Next::baseline(pc_of(sequence))
 }
 
 /// The function of a call under the profiler, which traps unless the callee is a native that enters no script itself.
-fn profiled_call(sequence: &[Handler], slots: &mut [Value], world: &mut World) -> Next {
-    let next = calls::any_call(sequence, slots, world);
-    let stays_native = next.is_call()
-        && match world.definitions.namespaces.definition(world.calls.host_callee.0).function {
-            Function::Builtin(index) => {
-                !matches!(world.definitions.builtins[index].intrinsic, Some(Intrinsic::Call | Intrinsic::Delete))
-            }
-            Function::Host(_) => true,
-            Function::Script(_) | Function::Foreign(_) => false,
-        };
-    if stays_native { next } else { trap(sequence, slots, world) }
+fn profiled_call(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
+    let definitions = &machine.world.definitions;
+    let stays_native = |&(function, _): &calls::Found| match definitions.namespaces.definition(function).function {
+        Function::Builtin(index) => {
+            !matches!(definitions.builtins[index].intrinsic, Some(Intrinsic::Call | Intrinsic::Delete))
+        }
+        Function::Host(_) => true,
+        Function::Script(_) | Function::Foreign(_) => false,
+    };
+    let Some(found) = sequence.first().and_then(|this| calls::look_up(this, slots, machine.world)).filter(stays_native)
+    else {
+        return trap(sequence, slots, machine);
+    };
+    machine.world.calls.host_callee = found;
+    call_native(sequence, slots, machine)
 }
 
 impl Handler {
@@ -41,18 +46,16 @@ impl CodeBlock {
     /// Makes the threaded code, if there is any, have these traps and no others.
     pub(in crate::vm) fn patch(&self, traps: &mut Traps) {
         let Some(handlers) = self.handlers.get() else { return };
-        let Traps { stops, watches_warnings, watches_calls, return_point, replaced, .. } = traps;
+        let Traps { stops, watches_calls, return_point, replaced, .. } = traps;
         while let Some((pc, run)) = replaced.pop() {
             handlers[pc as usize].run.set(run);
         }
         let mut replace = |handler: &Handler, run: Run| replaced.push((handler.pc, handler.run.replace(run)));
-        if *watches_warnings || *watches_calls {
+        if *watches_calls {
             for handler in handlers {
                 match *handler.op {
-                    // This is the only handler that may report a warning and then continue without a check.
-                    Op::Register { .. } if *watches_warnings => replace(handler, slow_path),
-                    Op::Call { .. } if *watches_calls => replace(handler, profiled_call),
-                    Op::Return { .. } if *watches_calls => replace(handler, trap),
+                    Op::Call { .. } => replace(handler, profiled_call),
+                    Op::Return { .. } => replace(handler, trap),
                     _ => {}
                 }
             }
