@@ -18,7 +18,16 @@ use crate::{text, tscript_object, tscript_status, tscript_vm};
 unsafe fn argument<T: Default>(vm: *mut tscript_vm, index: usize, convert: impl FnOnce(&Value) -> T) -> T {
     // SAFETY: this function's own safety contract covers the call.
     let handle = unsafe { vm.as_ref() };
-    handle.and_then(|handle| handle.frame()?.call.arguments.get(index)).map(convert).unwrap_or_default()
+    match handle.and_then(|handle| handle.frame()?.call.arguments.get(index)) {
+        Some(argument) => convert(argument),
+        None => absent(),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn absent<T: Default>() -> T {
+    T::default()
 }
 
 /// Returns the number of the running native's arguments, not counting a method's object. Outside a native,

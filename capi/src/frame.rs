@@ -1,5 +1,6 @@
 //! The state of a running callback that has received the interpreter.
 
+use std::borrow::Cow;
 use std::cell::{Cell, UnsafeCell};
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -137,7 +138,11 @@ impl tscript_vm {
     pub(crate) fn argument_text(&self, index: usize) -> Option<*const c_char> {
         let frame = self.frame()?;
         let argument = frame.call.arguments.get(index)?;
-        frame.keep_short_text(index, &argument.as_bytes()).or_else(|| self.keep_any_text(index, argument))
+        let copy = match argument.as_bytes() {
+            Cow::Borrowed(text) => frame.keep_short_text(index, text),
+            Cow::Owned(text) => frame.keep_short_text(index, &text),
+        };
+        copy.or_else(|| self.keep_any_text(index, argument))
     }
 
     #[cold]

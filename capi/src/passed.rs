@@ -57,6 +57,8 @@ impl IntoArgs for Passed {
         values
     }
 
+    // Passing `each` by reference would call it through a shim that is not inlined.
+    #[allow(clippy::redundant_closure)]
     #[inline(always)]
     fn for_each_arg(self, mut each: impl FnMut(Value)) {
         for index in 0..self.count {

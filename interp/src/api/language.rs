@@ -6,7 +6,8 @@ use tscript_grammar::ast::ObjectKeyword;
 use tscript_grammar::lossy_text;
 use tscript_sim::{Layer, NamespaceId, Site};
 
-use super::function::{finish, parse_signature};
+use super::closures::finish;
+use super::function::parse_signature;
 use crate::runtime::{Callable, ForeignFunction, Function, Registration, Step, Subject, call_once, split_element};
 use crate::vm::host_closure;
 use crate::{Error, ErrorKind, Feature, Interpreter, Location, Object, Result, Value};

@@ -2,6 +2,7 @@
 
 mod builder;
 mod class;
+mod closures;
 mod convert;
 mod data;
 mod debug;
@@ -23,12 +24,13 @@ mod value;
 
 pub use builder::Builder;
 pub use class::Class;
+pub use closures::{NativeFunction, NativeMethod};
 pub use convert::{FromValue, Rest, ScriptValue};
 pub use debug::VariableSet;
 pub use dialect::Dialect;
 pub use dso::decompile;
 pub use field_write::FieldWrite;
-pub use function::{NativeFunction, NativeMethod, UnknownCall};
+pub use function::UnknownCall;
 pub use handle::FunctionHandle;
 pub use inspect::{EventInfo, FieldInfo, FunctionInfo, PackageInfo};
 pub use job::{Interrupter, Job, Progress};

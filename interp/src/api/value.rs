@@ -60,6 +60,7 @@ impl Value {
     /// Returns the value's text, which need not be UTF-8.
     #[inline]
     pub fn as_bytes(&self) -> Cow<'_, [u8]> {
+        #[cold]
         #[inline(never)]
         fn format(value: &Value) -> Vec<u8> {
             value.raw.to_text(value.rules).to_vec()
@@ -110,6 +111,7 @@ impl Value {
 /// Returns the number at the start of a value, or 0 if there is none.
 #[inline(always)]
 pub(super) fn to_f64(raw: &Raw, rules: &NumberRules) -> f64 {
+    #[cold]
     #[inline(never)]
     fn parse(raw: &Raw, rules: &NumberRules) -> f64 {
         raw.to_double(rules)
@@ -190,6 +192,8 @@ fn integer(number: impl TryInto<i32> + ToString + Copy) -> Raw {
     }
 
     match number.try_into() {
+        // A small integer needs no rounding to 32 bits, which would take most of the time here.
+        Ok(int) if i32::unsigned_abs(int) <= Number::SMALL => Number { form: Form::Digits, ..Number::int(int) }.into(),
         Ok(int) => Number::digits(int).into(),
         Err(_) => long(number).into(),
     }

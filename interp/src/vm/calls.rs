@@ -89,6 +89,12 @@ pub(super) fn narrow_ints(slots: &mut [Value], count: u32) {
 }
 
 #[cold]
+#[inline(never)]
+fn push_and_grow(frames: &mut Vec<Frame>, frame: Frame) {
+    frames.push(frame);
+}
+
+#[cold]
 fn too_many_frames(limit: usize) -> Error {
     let mut error = Error::of(ErrorKind::Limit, format!("calls are nested deeper than the limit of {limit} frames"));
     error.diagnostic_mut().help = Some("is there a recursion that never ends?".into());
@@ -178,10 +184,13 @@ impl Interpreter {
             return Ok(());
         }
         self.prepare_locals(&code, call);
-        let Invocation { base, result, convert, this, .. } = *call;
-        // Unlike `push`, `extend` constructs the frame in place.
-        let frame = move || Frame::new(code, base, result, convert, this);
-        self.world.calls.frames.extend(std::iter::once_with(frame));
+        let (frames, Invocation { base, result, convert, this, .. }) = (&mut self.world.calls.frames, *call);
+        // `push` constructs the frame in place only if the compiler knows that it fits.
+        if frames.len() != frames.capacity() {
+            frames.push(Frame::new(code, base, result, convert, this));
+        } else {
+            push_and_grow(frames, Frame::new(code, base, result, convert, this));
+        }
         Ok(())
     }
 

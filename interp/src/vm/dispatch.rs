@@ -61,6 +61,9 @@ impl Interpreter {
                 (left, _) if has_handlers && self.tracers_allow_threaded_code() && self.burst(left) >= FEW_STEPS => {
                     let steps = self.burst(left);
                     let exit = self.start_threaded(steps);
+                    if self.end_call_from_host(exit, steps) {
+                        break;
+                    }
                     if self.continue_threaded(exit, steps)? == Sequel::Baseline && !must_pause(self) {
                         self.step()?;
                     }
@@ -84,17 +87,27 @@ impl Interpreter {
             return Ok(false);
         }
         let exit = self.start_threaded(steps);
-        let World { calls, budget, .. } = &self.world;
-        if matches!(exit, Exit::Returned) && calls.frames.len() == calls.first_frame + 1 && !budget.needs_dispatcher() {
-            // The result is in the frame's first slot, which is where the job's caller expects it.
-            budget.meter.charge((steps as isize - budget.fuel) as u64);
-            self.world.pop_frame();
+        if self.end_call_from_host(exit, steps) {
             return Ok(true);
         }
         if self.continue_threaded(exit, steps)? == Sequel::Baseline {
             self.step()?;
         }
         self.run_deferred_work().map(|()| false)
+    }
+
+    /// Ends the job if threaded code has returned from the job's first frame, and nothing else is left to do. The result is
+    /// in that frame's first slot, which is where the host expects it.
+    #[inline(always)]
+    fn end_call_from_host(&mut self, exit: Exit, steps: u64) -> bool {
+        let World { calls, budget, .. } = &self.world;
+        let has_ended =
+            matches!(exit, Exit::Returned) && calls.frames.len() == calls.first_frame + 1 && !budget.needs_dispatcher();
+        if has_ended {
+            budget.meter.charge((steps as isize - budget.fuel) as u64);
+            self.world.pop_frame();
+        }
+        has_ended
     }
 
     /// Returns whether threaded code may run. Most tracers must see every instruction or every call. The profiler needs

@@ -105,10 +105,12 @@ impl Interpreter {
             unreachable!("threaded code exits for the host only at a call of a host function");
         };
         // The function may replace itself while it runs.
-        let (host, call) = (host.clone(), Invocation { this, ..Invocation::of_site(site, frame.base, world.rules) });
-        if this.is_none() && host.receiver == Receiver::None && host.arity.allows(call.count) {
+        let host = host.clone();
+        if this.is_none() && host.receiver == Receiver::None && host.arity.allows(site.count as usize) {
+            let call = Invocation::of_site(site, frame.base, world.rules);
             self.call_checked(&host, HostCall::new(&call, None, call.base..call.base + call.count))
         } else {
+            let call = Invocation { this, ..Invocation::of_site(site, frame.base, world.rules) };
             self.call_host(&host, call)
         }
     }

@@ -183,7 +183,7 @@ fn a_hot_call_keeps_the_limits_notices_an_interrupt_and_leaves_a_paused_job_alon
     assert_eq!(twice.call(&mut vm, (1,)).unwrap_err().kind(), ErrorKind::Interrupted);
     assert_eq!(vm.resume(100_000).unwrap(), Progress::Done(124_750.into()));
 
-    let mut limits = vm.limits().clone();
+    let mut limits = vm.limits();
     limits.total_steps = Some(vm.steps() + 2000);
     vm.set_limits(limits);
     let calls = (0..2000).take_while(|n| twice.call(&mut vm, (*n,)).is_ok()).count();
