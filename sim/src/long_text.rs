@@ -3,8 +3,9 @@
 //! A script can read the same long text any number of times for one step each, so no read may scan the whole text
 //! again. The results of such scans are kept with the text, and are freed with it.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
+use std::hash::{BuildHasher, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -18,6 +19,8 @@ const MAX_REPARSED_BYTES: usize = 40;
 /// Text that is too long to be stored in a value.
 pub struct LongText {
     bytes: Vec<u8>,
+    /// The hash of the bytes, once it has been needed.
+    hash: Cell<Option<u32>>,
     cache: OnceCell<Box<Cache>>,
 }
 
@@ -35,7 +38,7 @@ impl LongText {
 
     #[inline]
     pub(crate) fn new(bytes: Vec<u8>) -> Rc<LongText> {
-        Rc::new(LongText { bytes, cache: OnceCell::new() })
+        Rc::new(LongText { bytes, hash: Cell::new(None), cache: OnceCell::new() })
     }
 
     /// Returns the length to which the text can grow without moving.
@@ -47,7 +50,7 @@ impl LongText {
     /// Returns whether the caller's reference is the only one, and the text can be changed in place.
     #[inline]
     pub fn is_editable(self: &Rc<LongText>) -> bool {
-        Rc::strong_count(self) == 1 && Rc::weak_count(self) == 0 && self.is_appendable()
+        Rc::strong_count(self) == 1 && self.is_appendable()
     }
 
     /// Returns false for a long number. Changing it in place would make the next read parse all of it again for one
@@ -61,6 +64,7 @@ impl LongText {
     #[inline]
     pub fn append(&mut self, bytes: &[u8]) {
         self.bytes.extend_from_slice(bytes);
+        self.hash.set(None);
         if let Some(cache) = self.cache.get_mut() {
             cache.number.take();
         }
@@ -70,7 +74,23 @@ impl LongText {
     #[inline]
     pub fn clear(&mut self) {
         self.bytes.clear();
+        self.hash.set(None);
         self.cache.take();
+    }
+
+    /// Returns a hash of the bytes, for a cache in which a collision is only a miss.
+    #[inline(always)]
+    pub(crate) fn hash(&self) -> u32 {
+        self.hash.get().unwrap_or_else(|| self.compute_hash())
+    }
+
+    #[inline(never)]
+    fn compute_hash(&self) -> u32 {
+        let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+        hasher.write(self);
+        let hash = hasher.finish() as u32;
+        self.hash.set(Some(hash));
+        hash
     }
 
     #[inline]

@@ -235,8 +235,8 @@ impl Value {
         }
     }
 
-    /// Returns a cache key for the value: two values with the same identity have the same text. The identity of shared
-    /// text is its address, so a cache must hold a weak reference to it. The top byte of the result is below 64.
+    /// Returns a cache key for the value, whose top byte is below 64. Two values with the same identity have the same text,
+    /// except for shared text, whose identity is only a hash.
     #[inline(always)]
     pub fn identity(&self) -> u128 {
         // The top byte is the length for short text, and a larger tag for the other kinds.
@@ -252,7 +252,7 @@ impl Value {
                 let [x, y, z] = vector.map(|component| u64::from(component.to_bits()));
                 pack(17, x, y << 32 | z)
             }
-            Value::Shared(ref text) => pack(18, 0, Rc::as_ptr(text).addr() as u64),
+            Value::Shared(ref text) => pack(18, 0, text.hash().into()),
         }
     }
 

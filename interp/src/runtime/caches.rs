@@ -1,7 +1,7 @@
 //! The data that an interpreter keeps only for speed. Dropping any of it changes no result.
 
 use std::cell::Cell;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -37,8 +37,8 @@ impl Caches {
 #[derive(Default)]
 pub(crate) struct KeyCache {
     lines: Vec<Option<KeyLine>>,
-    /// How many lines have been evicted since the cache last grew.
-    evictions: usize,
+    /// How many new lines have found their place taken since the cache last grew.
+    conflicts: usize,
     /// The key of the latest lookup that did not come straight from a line, for the caller to borrow.
     pub(crate) latest: Option<Key>,
 }
@@ -57,8 +57,8 @@ pub(crate) struct KeyLine {
     /// The [identities](tscript_sim::Value::identity) of the first two indices.
     pub(crate) first: [u128; 2],
     pub(crate) others: Box<[u128]>,
-    /// The shared texts among the indices. These references keep each text from changing, and its address from being reused.
-    pub(crate) _texts: Box<[Weak<LongText>]>,
+    /// The indices that are shared text, which an identity alone does not tell apart.
+    pub(crate) texts: Box<[Rc<LongText>]>,
 }
 
 impl KeyCache {
@@ -70,18 +70,23 @@ impl KeyCache {
         self.lines.get(hash as usize & self.lines.len().wrapping_sub(1))?.as_ref()
     }
 
-    pub(crate) fn set_line(&mut self, hash: u32, line: KeyLine, meter: &Meter) {
+    /// Stores a line, unless the cache is too small for the keys in use. Replacing a line costs more than a miss does, so
+    /// the largest cache keeps most of its lines.
+    #[inline]
+    pub(crate) fn offer(&mut self, hash: u32, meter: &Meter, line: impl FnOnce() -> KeyLine) {
+        const CONFLICTS_PER_REPLACEMENT: usize = 16;
         let size = (4 * self.lines.len()).max(KeyCache::FEWEST_LINES);
-        let bytes = size * size_of::<KeyLine>();
-        if self.lines.is_empty()
-            || self.evictions > size && size <= KeyCache::MOST_LINES && meter.has_allowance(4 * bytes)
-        {
+        let (bytes, can_grow) = (size * size_of::<KeyLine>(), size <= KeyCache::MOST_LINES);
+        if self.lines.is_empty() || can_grow && self.conflicts > size && meter.has_allowance(4 * bytes) {
             meter.charge_memory(bytes);
             meter.charge_bytes(bytes);
-            (self.lines, self.evictions) = (vec![None; size], 0);
+            (self.lines, self.conflicts) = (vec![None; size], 0);
         }
         let at = hash as usize & (self.lines.len() - 1);
-        self.evictions += usize::from(self.lines[at].replace(line).is_some());
+        self.conflicts += usize::from(self.lines[at].is_some());
+        if self.lines[at].is_none() || can_grow || self.conflicts.is_multiple_of(CONFLICTS_PER_REPLACEMENT) {
+            self.lines[at] = Some(line());
+        }
     }
 }
 

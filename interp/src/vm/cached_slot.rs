@@ -8,7 +8,7 @@ use tscript_sim::{Index, Key, Meter, Name, Table, Value};
 
 use super::keys::{self, Intent};
 use super::places::{self, object_number};
-use crate::bytecode::{Convert, Owner, Place, Slot};
+use crate::bytecode::{Convert, Owner, Place};
 use crate::runtime::{Frame, World};
 
 /// The memory that is charged for a new variable or field.
@@ -72,18 +72,15 @@ impl<'w> CachedSlot<'w> {
         Some(Some(CachedSlot { table, stem, index, hint, frame, meter }))
     }
 
-    /// Returns the value to read, which is empty text if there is no entry. `cached` is `None` if no table can have one.
+    /// Returns the value, which is unset if there is no entry. `cached` is `None` if no table can have one.
     #[inline(always)]
-    pub(super) fn read(cached: Option<Self>, convert: Convert) -> Option<&'w Value> {
-        const EMPTY: &Value = &Value::EMPTY;
-        if let Some(CachedSlot { table, stem, index, hint, frame, .. }) = cached {
-            match table.at(stem, index, hint) {
-                Some(value) => return Some(value),
-                None if !is_only_in_table(stem, index, frame) => return None,
-                None => {}
-            }
+    pub(super) fn read(cached: Option<Self>) -> Option<&'w Value> {
+        const UNSET: &Value = &Value::Unset;
+        let Some(CachedSlot { table, stem, index, hint, frame, .. }) = cached else { return Some(UNSET) };
+        match table.at(stem, index, hint) {
+            None => is_only_in_table(stem, index, frame).then_some(UNSET),
+            found => found,
         }
-        (convert != Convert::Existing).then_some(EMPTY)
     }
 
     /// Updates the value in place. A new entry starts as empty text. `how` must not leave a field empty.
@@ -122,13 +119,10 @@ pub(super) fn value_mut<'w>(place: &'w Place, slots: &[Value], world: &'w mut Wo
     cached.table.at_mut(cached.stem, cached.index, cached.hint)
 }
 
-/// Reads a place into `dst`.
+/// Returns the value of a place, which is unset if it has none.
 #[inline(always)]
-pub(super) fn get(site: Site, dst: Slot, convert: Convert, slots: &mut [Value], world: &mut World) -> Option<()> {
-    let rules = &world.rules.numbers;
-    let value = CachedSlot::read(CachedSlot::of(site, Intent::Read, slots, world)?, convert)?;
-    convert.store(value, &mut slots[dst], rules);
-    Some(())
+pub(super) fn get<'w>(site: Site<'w>, slots: &[Value], world: &'w mut World) -> Option<&'w Value> {
+    CachedSlot::read(CachedSlot::of(site, Intent::Read, slots, world)?)
 }
 
 /// Writes a value to a place.

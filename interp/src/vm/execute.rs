@@ -25,16 +25,6 @@ fn jump_if(is_taken: bool, target: Target) -> Flow {
     if is_taken { Flow::Jump(target) } else { Flow::Next }
 }
 
-/// Copies a variable that does not exist. A local keeps its value and exists from now on, and a temporary stands for
-/// the missing variable.
-fn keep(code: &CodeBlock, dst: Slot, slots: &mut [Value]) {
-    if dst.0 >= code.local_count {
-        slots[dst] = Value::Unset;
-    } else if !slots[dst].is_set() {
-        slots[dst] = Value::EMPTY;
-    }
-}
-
 /// Runs an instruction that neither pushes nor pops a frame. `slots` starts at the frame, and `lower_stack` is the
 /// value stack below it.
 #[inline(never)]
@@ -50,7 +40,7 @@ pub(super) fn execute_in_frame(
     let reader = Reader::new(code.local_count, rules);
     match code.ops[pc] {
         Op::Load { dst, ref value } => slots[dst] = value.clone(),
-        Op::Move { convert: Convert::Existing, dst, src } if !slots[src].is_set() => keep(code, dst, slots),
+        Op::Move { convert: Convert::Existing, dst, src } if !slots[src].is_set() => reader.keep(dst, slots),
         Op::Move { convert, dst, src } => slots[dst] = convert.apply(&slots[src], rules),
         Op::Arithmetic { operator, convert, dst, ref left, ref right } => {
             slots[dst] = reader.arithmetic(operator, convert, [left, right], slots)
@@ -86,14 +76,10 @@ pub(super) fn execute_in_frame(
         }
         Op::NextWord { dst, list, target } => return Ok(jump_if(foreach::next_word(slots, list, dst, world), target)),
 
-        Op::Get { convert, dst, ref place } => {
-            if cached_slot::get((place, hint()), dst, convert, slots, world).is_none() {
-                match places::get(place, slots, world)? {
-                    Value::Unset if convert == Convert::Existing => keep(code, dst, slots),
-                    value => slots[dst] = convert.apply_owned(value, rules),
-                }
-            }
-        }
+        Op::Get { convert, dst, ref place } => match cached_slot::get((place, hint()), slots, world) {
+            Some(value) => reader.store(value, convert, dst, slots),
+            None => reader.store(&places::get(place, slots, world)?, convert, dst, slots),
+        },
         Op::Set { convert: Convert::Existing, ref src, ref place } if !src.get(slots).is_set() => {
             if !places::get(place, slots, world)?.is_set() {
                 places::set(place, Value::EMPTY, slots, world)?;

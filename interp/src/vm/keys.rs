@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use tscript_sim::{Index, Key, Name, Names, NumberRules, Value};
+use tscript_sim::{Index, Key, LongText, Name, Names, NumberRules, Value};
 
 use super::places;
 use crate::bytecode::{Operand, Place};
@@ -22,11 +22,16 @@ pub(super) type HintedKey<'k> = (&'k Name, Index, &'k Cell<u32>);
 /// The most indices that a cached element has.
 pub(super) const MAX_INDICES: usize = 8;
 
+/// The most memory of an index that is cached. A longer one is read, and charged for, on each access.
+const MAX_TEXT_BYTES: usize = 512;
+
 /// What the cache knows an element by. `N` is at least the number of its indices.
 pub(super) struct Query<'p, const N: usize> {
     name: &'p Name,
+    indices: &'p [Operand],
+    slots: &'p [Value],
     identities: [u128; N],
-    count: usize,
+    has_shared_text: bool,
     hash: u32,
     /// The magnitude of a last index that is an integer, unless its digits could run into those before it. The stem does
     /// not depend on that number, so one line serves every element of a row.
@@ -36,32 +41,45 @@ pub(super) struct Query<'p, const N: usize> {
 impl<'p, const N: usize> Query<'p, N> {
     /// Returns `None` if the element cannot be cached.
     #[inline(always)]
-    pub(super) fn new(name: &'p Name, indices: &[Operand], slots: &[Value], rules: &NumberRules) -> Option<Self> {
+    pub(super) fn new(name: &'p Name, indices: &'p [Operand], slots: &'p [Value], rules: &NumberRules) -> Option<Self> {
         const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
         // The top byte of a value's identity is below 64.
         const INTEGER: u128 = 64 << 120;
         const LAST_INTEGER: u128 = 65 << 120;
-        let (mut identities, mut hash, mut last) = ([0; N], name.table_hash(), None);
+        let (mut identities, mut hash, mut last, mut has_shared_text) = ([0; N], name.table_hash(), None, false);
         for (at, identity) in identities.get_mut(..indices.len())?.iter_mut().enumerate() {
             let value = indices[at].get(slots);
-            *identity = match (value, value.whole(rules)) {
-                (_, Some(int))
-                    if at + 1 == indices.len() && int.unsigned_abs() <= Index::MAX && (int < 0 || at > 0) =>
-                {
-                    last = Some(int.unsigned_abs());
-                    LAST_INTEGER | u128::from(int < 0)
+            *identity = if let Value::Short(_) = value {
+                value.identity()
+            } else if let Some(int) = value.whole(rules) {
+                let is_split_off = at + 1 == indices.len() && int.unsigned_abs() <= Index::MAX && (int < 0 || at > 0);
+                last = is_split_off.then_some(int.unsigned_abs());
+                if is_split_off { LAST_INTEGER | u128::from(int < 0) } else { INTEGER | u128::from(int as u32) }
+            } else {
+                if let Value::Shared(text) = value {
+                    has_shared_text = (text.capacity() <= MAX_TEXT_BYTES).then_some(true)?;
                 }
-                (_, Some(int)) => INTEGER | u128::from(int as u32),
-                // A text that only a slot refers to has probably been built for this one access.
-                (Value::Shared(text), _) if Rc::strong_count(text) == 1 && matches!(indices[at], Operand::Slot(_)) => {
-                    return None;
-                }
-                _ => value.identity(),
+                value.identity()
             };
-            hash = (hash ^ *identity as u64).wrapping_mul(SPREAD);
-            hash = (hash.rotate_left(32) ^ (*identity >> 64) as u64).wrapping_mul(SPREAD);
+            hash = (hash.rotate_left(32) ^ *identity as u64 ^ ((*identity >> 64) as u64).rotate_left(5))
+                .wrapping_mul(SPREAD);
         }
-        Some(Query { name, identities, count: indices.len(), hash: (hash >> 48) as u32, last })
+        Some(Query {
+            name,
+            indices,
+            slots,
+            identities,
+            has_shared_text,
+            hash: ((hash ^ hash >> 32).wrapping_mul(SPREAD) >> 48) as u32,
+            last,
+        })
+    }
+
+    #[inline(always)]
+    fn shared_texts(&self) -> impl Iterator<Item = &'p Rc<LongText>> {
+        self.indices
+            .iter()
+            .filter_map(|index| if let Value::Shared(text) = index.get(self.slots) { Some(text) } else { None })
     }
 
     /// Returns the cached key, or `Some(None)` if its stem is known not to be interned.
@@ -70,9 +88,11 @@ impl<'p, const N: usize> Query<'p, N> {
         let line = cache.line(self.hash)?;
         let is_same = |(a, b): (&u128, &u128)| a == b;
         let is_hit = line.name == *self.name
-            && line.count as usize == self.count
+            && line.count as usize == self.indices.len()
             && self.identities.iter().zip(&line.first).all(is_same)
-            && self.identities.iter().skip(2).zip(&line.others).all(is_same);
+            && self.identities.iter().skip(2).zip(&line.others).all(is_same)
+            && (!self.has_shared_text
+                || self.shared_texts().zip(&line.texts).all(|(a, b)| Rc::ptr_eq(a, b) || a[..] == b[..]));
         match line.key {
             _ if !is_hit => None,
             Ok(ref key) => {
@@ -87,7 +107,15 @@ impl<'p, const N: usize> Query<'p, N> {
 /// its name would exceed the limit on strings.
 #[inline(never)]
 pub(super) fn find(place: &Place, intent: Intent, slots: &[Value], world: &mut World) -> Option<Option<Key>> {
-    let Some(query) = Query::<MAX_INDICES>::new(&place.name, &place.indices, slots, &world.rules.numbers) else {
+    match place.indices.len() {
+        ..=2 => find_with::<2>(place, intent, slots, world),
+        _ => find_with::<MAX_INDICES>(place, intent, slots, world),
+    }
+}
+
+#[inline(always)]
+fn find_with<const N: usize>(place: &Place, intent: Intent, slots: &[Value], world: &mut World) -> Option<Option<Key>> {
+    let Some(query) = Query::<N>::new(&place.name, &place.indices, slots, &world.rules.numbers) else {
         return build_key(place, intent, slots, world);
     };
     match query.probe(&world.caches.keys, &world.heap.names) {
@@ -95,23 +123,29 @@ pub(super) fn find(place: &Place, intent: Intent, slots: &[Value], world: &mut W
         Some(None) if intent == Intent::Read => return Some(None),
         _ => {}
     }
+    let version = world.heap.names.version();
     let key = build_key(place, intent, slots, world)?;
-    let weak =
-        |index: &Operand| if let Value::Shared(text) = index.get(slots) { Some(Rc::downgrade(text)) } else { None };
-    let line = KeyLine {
-        name: place.name.clone(),
-        key: key.clone().ok_or(world.heap.names.version()),
-        hint: key.as_ref().map(|key| key.stem.hint().clone()).unwrap_or_default(),
-        count: query.count as u32,
-        first: [query.identities[0], query.identities[1]],
-        others: query.identities.get(2..query.count).unwrap_or_default().into(),
-        _texts: place.indices.iter().filter_map(weak).collect(),
-    };
-    world.caches.keys.set_line(query.hash, line, &world.budget.meter);
+    // A key that has just been created may never be used again.
+    if world.heap.names.version() == version {
+        let meter = &world.budget.meter;
+        world.caches.keys.offer(query.hash, meter, || {
+            query.shared_texts().for_each(|text| meter.charge_memory(LongText::OVERHEAD + text.capacity()));
+            KeyLine {
+                name: place.name.clone(),
+                key: key.clone().ok_or(version),
+                hint: key.as_ref().map(|key| key.stem.hint().clone()).unwrap_or_default(),
+                count: place.indices.len() as u32,
+                first: [query.identities[0], query.identities[1]],
+                others: query.identities.get(2..place.indices.len()).unwrap_or_default().into(),
+                texts: query.shared_texts().cloned().collect(),
+            }
+        });
+    }
     Some(key)
 }
 
 /// Builds a place's name and returns its key, or `Some(None)` if a read finds that its stem is not interned.
+#[inline(never)]
 fn build_key(place: &Place, intent: Intent, slots: &[Value], world: &mut World) -> Option<Option<Key>> {
     places::spell(place, slots, world).ok()?;
     Some(match intent {

@@ -2,7 +2,7 @@
 
 use tscript_sim::{NumberRules, Value};
 
-use crate::bytecode::{Arithmetic, BitOperator, Convert, Operand, result_int, variable_float, variable_int};
+use crate::bytecode::{Arithmetic, BitOperator, Convert, Operand, Slot, result_int, variable_float, variable_int};
 
 /// Reads operands as numbers. A local is converted by the engine's rules for variables, and any other operand by the
 /// rules for results.
@@ -60,6 +60,26 @@ impl Reader {
     ) -> Value {
         convert
             .apply_to_int(operator.apply(self.int(left, slots), self.int(right, slots), self.rules.width), self.rules)
+    }
+
+    /// Stores a value that has been read from a place.
+    #[inline(always)]
+    pub(super) fn store(self, value: &Value, convert: Convert, dst: Slot, slots: &mut [Value]) {
+        match value {
+            Value::Unset if convert == Convert::Existing => self.keep(dst, slots),
+            _ => convert.store(value, &mut slots[dst], self.rules),
+        }
+    }
+
+    /// Copies a variable that does not exist. A local keeps its value and exists from now on, and a temporary stands for
+    /// the missing variable.
+    #[inline]
+    pub(super) fn keep(self, dst: Slot, slots: &mut [Value]) {
+        if dst.0 >= self.local_count {
+            slots[dst] = Value::Unset;
+        } else if !slots[dst].is_set() {
+            slots[dst] = Value::EMPTY;
+        }
     }
 
     /// Returns the new value of a place after a compound assignment such as `old += amount`.

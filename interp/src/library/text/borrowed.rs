@@ -1,7 +1,7 @@
 //! Built-ins that read their text arguments in place.
 //!
 //! A [`Text`] parameter is a copy of its argument, and a `Text` result is copied again to become a value. For a function
-//! such as `getSubStr`, those copies take longer than the work. A closure whose first two parameters are an `Env<World>`
+//! such as `getSubStr`, those copies take longer than the work. A closure whose first two parameters are an `Env<Budget>`
 //! and a [`TextRef`] borrows its arguments instead, and can build its result with [`TextRef::part`].
 
 use std::ops::{Deref, Range};
@@ -11,7 +11,7 @@ use tscript_sim::units::{List, Separators};
 use tscript_sim::{LongText, Meter, Number, Packed, Short, Text, Value};
 
 use crate::Result;
-use crate::runtime::{Argument, Arity, Body, Env, ReturnValue, Unscanned, World};
+use crate::runtime::{Argument, Arity, Body, Budget, Env, Parts, ReturnValue, Unscanned, World};
 
 /// The text of an argument.
 #[derive(Clone, Copy)]
@@ -23,9 +23,9 @@ pub(super) struct TextRef<'a> {
 impl<'a> TextRef<'a> {
     /// Borrows a value's text, and formats it into `buffer` if necessary.
     #[inline(always)]
-    pub(super) fn new(value: &'a Value, buffer: &'a mut Option<Buffer>, env: &Env<World>) -> Self {
+    pub(super) fn new(value: &'a Value, buffer: &'a mut Option<Buffer>, env: &Env<impl Parts>) -> Self {
         #[inline(never)]
-        fn format<'a>(value: &'a Value, buffer: &'a mut Option<Buffer>, env: &Env<World>) -> &'a [u8] {
+        fn format<'a>(value: &'a Value, buffer: &'a mut Option<Buffer>, env: &Env<impl Parts>) -> &'a [u8] {
             value.bytes(buffer.insert(Buffer::default()), &env.rules().numbers)
         }
 
@@ -45,7 +45,7 @@ impl<'a> TextRef<'a> {
 
     /// Returns a range of the text as the built-in's result.
     #[inline(always)]
-    pub(super) fn part(self, range: Range<usize>, env: &mut Env<World>) -> Finished {
+    pub(super) fn part(self, range: Range<usize>, env: &mut Env<Budget>) -> Finished {
         let piece = &self.bytes[range];
         match Short::new(piece) {
             Some(short) => Finished(Ok(Value::Short(short))),
@@ -56,7 +56,7 @@ impl<'a> TextRef<'a> {
     /// Works as [`part`](Self::part) does, for a unit of a list. A unit that spells an integer is nearly always used
     /// as one, so it becomes lazily formatted text, which needs no parsing.
     #[inline(always)]
-    pub(super) fn unit(self, range: Range<usize>, env: &mut Env<World>) -> Finished {
+    pub(super) fn unit(self, range: Range<usize>, env: &mut Env<Budget>) -> Finished {
         match small_int(&self.bytes[range.clone()]) {
             Some(int) if !env.is_plain() => Finished(Ok(Number::digits(int).into())),
             _ => self.part(range, env),
@@ -82,7 +82,7 @@ fn small_int(text: &[u8]) -> Option<i32> {
 
 /// Copies a piece of a value's text, unless the piece is all of a text that can be shared.
 #[inline(never)]
-fn long_part(whole: &Value, piece: &[u8], env: &mut Env<World>) -> Finished {
+fn long_part(whole: &Value, piece: &[u8], env: &mut Env<Budget>) -> Finished {
     match whole {
         Value::Shared(long) if long.len() == piece.len() => Finished::of(whole.clone(), env),
         _ => Finished::of(Text::from(piece), env),
@@ -103,13 +103,13 @@ pub(super) struct Finished(Result<Value>);
 
 impl Finished {
     #[inline(always)]
-    pub(super) fn of(result: impl ReturnValue, env: &mut Env<World>) -> Finished {
-        Finished(result.into_value(env))
+    pub(super) fn of(result: impl ReturnValue, env: &mut Env<Budget>) -> Finished {
+        Finished(env.convert_result(result))
     }
 
     /// Concatenates pieces of the arguments, without allocating if the result is short.
     #[inline]
-    pub(super) fn joined<const N: usize>(pieces: [&[u8]; N], env: &mut Env<World>) -> Finished {
+    pub(super) fn joined<const N: usize>(pieces: [&[u8]; N], env: &mut Env<Budget>) -> Finished {
         let join = |joined: Packed, piece: &&[u8]| joined.join((&Short::new(piece)?).into());
         match pieces.iter().try_fold(Packed::default(), join) {
             Some(short) => Finished(Ok(Value::Short(short.into()))),
@@ -203,8 +203,8 @@ macro_rules! bodies {
         #[allow(non_snake_case)]
         impl<Func, R, $($parameter),*> Body<(Borrowing, ($($parameter,)*))> for Func
         where
-            Func: Fn(&mut Env<World>, $($parameter),*) -> R + 'static,
-            Func: for<'a> Fn(&mut Env<World>, $($parameter::During<'a>),*) -> R,
+            Func: Fn(&mut Env<Budget>, $($parameter),*) -> R + 'static,
+            Func: for<'a> Fn(&mut Env<Budget>, $($parameter::During<'a>),*) -> R,
             R: ReturnValue,
             $first: Borrows,
             $($parameter: Parameter,)*
@@ -216,8 +216,8 @@ macro_rules! bodies {
                 /// Picks the second bound.
                 #[inline(always)]
                 fn call<R, $($parameter),*>(
-                    body: impl Fn(&mut Env<World>, $($parameter),*) -> R,
-                    env: &mut Env<World>,
+                    body: impl Fn(&mut Env<Budget>, $($parameter),*) -> R,
+                    env: &mut Env<Budget>,
                     $($parameter: $parameter),*
                 ) -> R {
                     body(env, $($parameter),*)
@@ -228,7 +228,7 @@ macro_rules! bodies {
                     let mut buffer = None;
                     let $parameter = $parameter::read(arguments.next(), &mut buffer, env);
                 )*
-                call::<R, $($parameter::During<'_>),*>(self, env, $($parameter),*).into_value(env)
+                call::<R, $($parameter::During<'_>),*>(self, &mut env.restrict(), $($parameter),*).into_value(env)
             }
         }
     };

@@ -8,7 +8,7 @@ use tscript_sim::number::is_blank;
 use super::borrowed::TextRef;
 use super::{is_digit, leading, trim_end, trim_start};
 use crate::library::Library;
-use crate::runtime::{Env, World};
+use crate::runtime::{Budget, Env};
 
 /// Whether a comparison is case-sensitive.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +43,7 @@ impl Case {
 pub(super) fn register(lib: &mut Library) {
     let rules = &lib.rules().text;
     let compare = |case: Case| {
-        move |_: &mut Env<World>, a: TextRef, b: TextRef| {
+        move |_: &mut Env<Budget>, a: TextRef, b: TextRef| {
             let difference = difference(&a, &b, case);
             if rules.compare_gives_sign { difference.signum() } else { difference }
         }

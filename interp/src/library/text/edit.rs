@@ -8,14 +8,14 @@ use super::search::find;
 use super::{leading, part, trim_end, without};
 use crate::Result;
 use crate::library::Library;
-use crate::runtime::{Budget, Env, World};
+use crate::runtime::{Budget, Env};
 
 pub(super) fn register(lib: &mut Library) {
     let blank = |byte| WORDS.contains(byte);
     lib.function(
         "trim(text)",
         "Returns the text without leading and trailing spaces, tabs and newlines.",
-        move |env: &mut Env<World>, text: TextRef| {
+        move |env: &mut Env<Budget>, text: TextRef| {
             let kept = trim_end(&text, blank);
             text.part(leading(kept, blank)..kept.len(), env)
         },
@@ -23,12 +23,12 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "ltrim(text)",
         "Returns the text without leading spaces, tabs and newlines.",
-        move |env: &mut Env<World>, text: TextRef| text.part(leading(&text, blank)..text.len(), env),
+        move |env: &mut Env<Budget>, text: TextRef| text.part(leading(&text, blank)..text.len(), env),
     );
     lib.function(
         "rtrim(text)",
         "Returns the text without trailing spaces, tabs and newlines.",
-        move |env: &mut Env<World>, text: TextRef| text.part(0..trim_end(&text, blank).len(), env),
+        move |env: &mut Env<Budget>, text: TextRef| text.part(0..trim_end(&text, blank).len(), env),
     );
     lib.function(
         "stripTrailingSpaces(text)",
@@ -38,7 +38,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "stripChars(text, characters)",
         "Returns the text without any of the bytes that occur in `characters`.",
-        |_: &mut Env<World>, text: TextRef, characters: TextRef| {
+        |_: &mut Env<Budget>, text: TextRef, characters: TextRef| {
             let unwanted = ByteSet::new(&characters);
             without(&text, |byte| unwanted.contains(byte))
         },
@@ -46,12 +46,12 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "strlwr(text)",
         "Returns the text with its ASCII letters in lower case.",
-        |_: &mut Env<World>, text: TextRef| change_case(&text, u8::to_ascii_lowercase),
+        |_: &mut Env<Budget>, text: TextRef| change_case(&text, u8::to_ascii_lowercase),
     );
     lib.function(
         "strupr(text)",
         "Returns the text with its ASCII letters in upper case.",
-        |_: &mut Env<World>, text: TextRef| change_case(&text, u8::to_ascii_uppercase),
+        |_: &mut Env<Budget>, text: TextRef| change_case(&text, u8::to_ascii_uppercase),
     );
     lib.function(
         "strreplace(text, from, to)",
@@ -86,7 +86,7 @@ fn change_case(text: &[u8], change: impl Fn(&u8) -> u8) -> Text {
     Text::from(&*short)
 }
 
-fn replace(env: &mut Env<World>, text: TextRef, from: TextRef, to: TextRef) -> Finished {
+fn replace(env: &mut Env<Budget>, text: TextRef, from: TextRef, to: TextRef) -> Finished {
     match find(&text, &from).filter(|_| !from.is_empty()) {
         Some(first) => Finished::of(replace_from(first, env, &text, &from, &to), env),
         None => text.part(0..text.len(), env),
@@ -94,7 +94,7 @@ fn replace(env: &mut Env<World>, text: TextRef, from: TextRef, to: TextRef) -> F
 }
 
 /// Replaces the occurrence at offset `first`, and those after it.
-fn replace_from(first: usize, env: &mut Env<World>, text: &[u8], from: &[u8], to: &[u8]) -> Result<Text> {
+fn replace_from(first: usize, env: &mut Env<Budget>, text: &[u8], from: &[u8], to: &[u8]) -> Result<Text> {
     let matches = std::iter::successors(Some(first), |last| {
         let after = last + from.len();
         Some(after + find(&text[after..], from)?)

@@ -73,7 +73,7 @@ fn words(lib: &mut Library) {
     lib.function(
         "getWord(text, index)",
         "Returns the word at `index`, counting from 0. Each space, tab or newline ends a word.",
-        |env: &mut Env<World>, Unscanned(list): Unscanned<&Value>, index: i32| {
+        |env: &mut Env<Budget>, Unscanned(list): Unscanned<&Value>, index: i32| {
             // A vector's component is read without formatting the whole vector.
             match list {
                 Value::Vector(_) => Finished::of(list.component(index as usize, env.rules().numbers.notation), env),
@@ -88,7 +88,7 @@ fn words(lib: &mut Library) {
     lib.function(
         "getWordCount(text)",
         "Returns the number of words in the text. Each space, tab or newline ends a word.",
-        |env: &mut Env<World>, Unscanned(list): Unscanned<&Value>| match list {
+        |env: &mut Env<Budget>, Unscanned(list): Unscanned<&Value>| match list {
             Value::Vector(parts) => int(parts.len()),
             _ => count(env, TextRef::new(list, &mut None, env), WORDS),
         },
@@ -116,7 +116,7 @@ fn words(lib: &mut Library) {
     lib.function(
         "firstWord(text)",
         "Returns the first word of the text. In tge and t2d, only a space ends that word.",
-        move |env: &mut Env<World>, Unscanned(list): Unscanned<&Value>| {
+        move |env: &mut Env<Budget>, Unscanned(list): Unscanned<&Value>| {
             if let Value::Vector(_) = list {
                 return Finished::of(list.component(0, env.rules().numbers.notation), env);
             }
@@ -130,7 +130,7 @@ fn words(lib: &mut Library) {
     lib.function(
         "restWords(text)",
         "Returns the text after the word that `firstWord` returns and its separator.",
-        move |env: &mut Env<World>, text: TextRef| text.unit(text.len().min(first_length(&text) + 1)..text.len(), env),
+        move |env: &mut Env<Budget>, text: TextRef| text.unit(text.len().min(first_length(&text) + 1)..text.len(), env),
     );
     lib.function(
         "t2dGetCommonElements(a, b)",
@@ -141,10 +141,10 @@ fn words(lib: &mut Library) {
 
 /// Declares the functions that get one unit of a list and that count its units.
 fn readers(lib: &mut Library, separators: impl Separators, [one, counter]: [Declaration; 2]) {
-    lib.function(one.0, one.1, move |env: &mut Env<World>, Unscanned(text): ListText, index: i32| {
+    lib.function(one.0, one.1, move |env: &mut Env<Budget>, Unscanned(text): ListText, index: i32| {
         get(env, text, index, separators)
     });
-    lib.function(counter.0, counter.1, move |env: &mut Env<World>, Unscanned(text): ListText| {
+    lib.function(counter.0, counter.1, move |env: &mut Env<Budget>, Unscanned(text): ListText| {
         count(env, text, separators)
     });
 }
@@ -154,14 +154,14 @@ fn editors(lib: &mut Library, separators: impl Separators, [several, setter, rem
     lib.function(
         several.0,
         several.1,
-        move |env: &mut Env<World>, Unscanned(text): ListText, first: i32, last: Option<i32>| {
+        move |env: &mut Env<Budget>, Unscanned(text): ListText, first: i32, last: Option<i32>| {
             range(env, text, first, last, separators)
         },
     );
     lib.function(
         setter.0,
         setter.1,
-        move |env: &mut Env<World>,
+        move |env: &mut Env<Budget>,
               Unscanned(list): Unscanned<&Value>,
               index: i32,
               Unscanned(unit): Unscanned<&Value>| {
@@ -176,14 +176,14 @@ fn editors(lib: &mut Library, separators: impl Separators, [several, setter, rem
             }
         },
     );
-    lib.function(remover.0, remover.1, move |env: &mut Env<World>, text: TextRef, index: i32| {
+    lib.function(remover.0, remover.1, move |env: &mut Env<Budget>, text: TextRef, index: i32| {
         remove(env, text, index, separators)
     });
 }
 
 fn tokens(lib: &mut Library) {
     let rules = &lib.rules().text;
-    let token = |env: &mut Env<World>, Unscanned(text): ListText, separators: TextRef, index: i32| {
+    let token = |env: &mut Env<Budget>, Unscanned(text): ListText, separators: TextRef, index: i32| {
         get(env, text, index, ByteSet::new(&separators))
     };
     let help = "Returns the token at `index`, counting from 0. Each byte of `separators` ends a token.";
@@ -191,7 +191,7 @@ fn tokens(lib: &mut Library) {
     lib.function(
         "getUnit(text, index, separators)",
         help,
-        move |env: &mut Env<World>, text: ListText, index: i32, separators: TextRef| {
+        move |env: &mut Env<Budget>, text: ListText, index: i32, separators: TextRef| {
             token(env, text, separators, index)
         },
     );
@@ -199,7 +199,7 @@ fn tokens(lib: &mut Library) {
         lib.function(
             signature,
             "Returns the number of tokens in the text. Each byte of `separators` ends a token.",
-            |env: &mut Env<World>, Unscanned(text): ListText, separators: TextRef| {
+            |env: &mut Env<Budget>, Unscanned(text): ListText, separators: TextRef| {
                 count(env, text, ByteSet::new(&separators))
             },
         );
@@ -207,7 +207,7 @@ fn tokens(lib: &mut Library) {
     lib.function(
         "getTokens(text, separators, first, last)",
         "Returns the tokens from index `first` through `last`, or to the end if `last` is omitted.",
-        |env: &mut Env<World>, Unscanned(text): ListText, separators: TextRef, first: i32, last: Option<i32>| {
+        |env: &mut Env<Budget>, Unscanned(text): ListText, separators: TextRef, first: i32, last: Option<i32>| {
             range(env, text, first, last, ByteSet::new(&separators))
         },
     );
@@ -216,21 +216,21 @@ fn tokens(lib: &mut Library) {
     lib.function(
         "setToken(text, separators, index, token)",
         help,
-        |env: &mut Env<World>, text: TextRef, separators: TextRef, index: i32, token: TextRef| {
+        |env: &mut Env<Budget>, text: TextRef, separators: TextRef, index: i32, token: TextRef| {
             set(env, text, index, &token, ByteSet::new(&separators))
         },
     );
     lib.function(
         "setUnit(text, index, token, separators)",
         help,
-        |env: &mut Env<World>, text: TextRef, index: i32, token: TextRef, separators: TextRef| {
+        |env: &mut Env<Budget>, text: TextRef, index: i32, token: TextRef, separators: TextRef| {
             set(env, text, index, &token, ByteSet::new(&separators))
         },
     );
     lib.function(
         "removeToken(text, separators, index)",
         "Returns the text without the token at `index` and its separator.",
-        |env: &mut Env<World>, text: TextRef, separators: TextRef, index: i32| {
+        |env: &mut Env<Budget>, text: TextRef, separators: TextRef, index: i32| {
             remove(env, text, index, ByteSet::new(&separators))
         },
     );
@@ -238,7 +238,7 @@ fn tokens(lib: &mut Library) {
         "nextToken(text, variable, separators)",
         "Stores the first token in the named variable, and returns the remaining text. The variable is a \
          local of the calling function, or a global in t3d4 and outside functions.",
-        move |env: &mut Env<World>, text: TextRef, variable: TextRef, separators: TextRef| {
+        move |env: &mut Env<World>, text: Text, variable: Text, separators: Text| {
             let separators = ByteSet::new(&separators);
             let is_separator = |byte| separators.contains(byte);
             let rest = trim_start(&text, is_separator);
@@ -258,17 +258,17 @@ fn tokens(lib: &mut Library) {
 }
 
 #[inline(always)]
-fn get(env: &mut Env<World>, text: TextRef, index: i32, separators: impl Separators) -> Finished {
+fn get(env: &mut Env<Budget>, text: TextRef, index: i32, separators: impl Separators) -> Finished {
     let span = if index < 0 { None } else { text.list(separators, env.meter()).find(index as usize) };
     text.unit(span.unwrap_or_default(), env)
 }
 
 #[inline(always)]
-fn count(env: &Env<World>, text: TextRef, separators: impl Separators) -> i32 {
+fn count(env: &Env<Budget>, text: TextRef, separators: impl Separators) -> i32 {
     int(text.list(separators, env.meter()).count())
 }
 
-fn range(env: &mut Env<World>, text: TextRef, first: i32, last: Option<i32>, separators: impl Separators) -> Finished {
+fn range(env: &mut Env<Budget>, text: TextRef, first: i32, last: Option<i32>, separators: impl Separators) -> Finished {
     let (list, rules) = (text.list(separators, env.meter()), &env.rules().text);
     let last = last.filter(|&last| last >= 0 || !rules.negative_range_end_is_open);
     let span = || {
@@ -283,7 +283,7 @@ fn range(env: &mut Env<World>, text: TextRef, first: i32, last: Option<i32>, sep
     text.part(span().unwrap_or_default(), env)
 }
 
-fn set(env: &mut Env<World>, text: TextRef, index: i32, unit: &[u8], separators: impl Separators) -> Finished {
+fn set(env: &mut Env<Budget>, text: TextRef, index: i32, unit: &[u8], separators: impl Separators) -> Finished {
     /// A result of up to this length is built first and paid for afterwards, which is faster.
     const SMALL_BYTES: usize = 1024;
     let Ok(index) = usize::try_from(index) else {
@@ -300,7 +300,7 @@ fn set(env: &mut Env<World>, text: TextRef, index: i32, unit: &[u8], separators:
     Finished::of(replaced, env)
 }
 
-fn remove(env: &mut Env<World>, text: TextRef, index: i32, separators: impl Separators) -> Finished {
+fn remove(env: &mut Env<Budget>, text: TextRef, index: i32, separators: impl Separators) -> Finished {
     let removes_final_separator = env.rules().text.removes_final_separator;
     match usize::try_from(index).ok().and_then(|index| text.list(separators, env.meter()).find(index)) {
         Some(span) if span.end < text.len() => Finished::joined([&text[..span.start], &text[span.end + 1..]], env),

@@ -7,7 +7,7 @@ use tscript_sim::Text;
 use super::borrowed::TextRef;
 use super::{Case, int, position};
 use crate::library::Library;
-use crate::runtime::{Budget, Env, Unscanned, World};
+use crate::runtime::{Budget, Env, Unscanned};
 use crate::{DiagnosticKind, Result, wildcard};
 
 pub(super) fn register(lib: &mut Library) {
@@ -21,7 +21,7 @@ fn measures(lib: &mut Library) {
     lib.function(
         "strlen(text)",
         "Returns the length of the text in bytes.",
-        |_: &mut Env<World>, Unscanned(text): Unscanned<TextRef>| int(text.len()),
+        |_: &mut Env<Budget>, Unscanned(text): Unscanned<TextRef>| int(text.len()),
     );
     lib.function(
         "strlenskip(text, open, close)",
@@ -55,7 +55,7 @@ fn substrings(lib: &mut Library) {
         "getSubStr(text, start, length)",
         "Returns up to `length` bytes of the text from offset `start`. If `length` is omitted, or is -1 in \
          t3d3 and t3d4, returns the rest of the text.",
-        move |env: &mut Env<World>, Unscanned(text): Unscanned<TextRef>, start: i32, length: Option<i32>| {
+        move |env: &mut Env<Budget>, Unscanned(text): Unscanned<TextRef>, start: i32, length: Option<i32>| {
             let length =
                 length.filter(|&length| length != -1 || !rules.substring_length_may_be_open).unwrap_or(i32::MAX);
             let (start, length) = if start < 0 || length < 0 {
@@ -70,13 +70,13 @@ fn substrings(lib: &mut Library) {
     lib.function(
         "strstr(text, needle)",
         "Returns the offset of the first occurrence of `needle`, or -1. The search is case-sensitive.",
-        |_: &mut Env<World>, text: TextRef, needle: TextRef| position(find(&text, &needle)),
+        |_: &mut Env<Budget>, text: TextRef, needle: TextRef| position(find(&text, &needle)),
     );
     lib.function(
         "strpos(text, needle, offset)",
         "Returns the offset of the first occurrence of `needle` at or after `offset`, or -1. The search is \
          case-sensitive.",
-        |env: &mut Env<World>, Unscanned(text): Unscanned<TextRef>, needle: TextRef, offset: Option<i32>| {
+        |env: &mut Env<Budget>, Unscanned(text): Unscanned<TextRef>, needle: TextRef, offset: Option<i32>| {
             position(from_offset(&text, offset, |rest| forward(env, rest, find(rest, &needle))))
         },
     );
@@ -92,21 +92,21 @@ fn substrings(lib: &mut Library) {
     lib.function(
         "startsWith(text, prefix, caseSensitive)",
         "Returns whether the text starts with `prefix`. Ignores case unless `caseSensitive` is true.",
-        |_: &mut Env<World>, text: TextRef, prefix: TextRef, exact: Option<bool>| {
+        |_: &mut Env<Budget>, text: TextRef, prefix: TextRef, exact: Option<bool>| {
             text.get(..prefix.len()).is_some_and(|start| Case::from_flag(exact).same(start, &prefix))
         },
     );
     lib.function(
         "endsWith(text, suffix, caseSensitive)",
         "Returns whether the text ends with `suffix`. Ignores case unless `caseSensitive` is true.",
-        |_: &mut Env<World>, text: TextRef, suffix: TextRef, exact: Option<bool>| {
+        |_: &mut Env<Budget>, text: TextRef, suffix: TextRef, exact: Option<bool>| {
             text.len().checked_sub(suffix.len()).is_some_and(|from| Case::from_flag(exact).same(&text[from..], &suffix))
         },
     );
 }
 
 #[cold]
-fn negative_substring(env: &mut Env<World>) {
+fn negative_substring(env: &mut Env<Budget>) {
     env.warn(DiagnosticKind::Arguments, "the start and the length of getSubStr must not be negative");
 }
 
@@ -117,21 +117,21 @@ fn single_bytes(lib: &mut Library) {
     lib.function(
         "strchr(text, character)",
         "Returns the text from the first occurrence of a character onward, or empty text if there is none.",
-        move |env: &mut Env<World>, text: TextRef, wanted: TextRef| {
+        move |env: &mut Env<Budget>, text: TextRef, wanted: TextRef| {
             text.part(first(&text, &wanted).unwrap_or(text.len())..text.len(), env)
         },
     );
     lib.function(
         "strrchr(text, character)",
         "Returns the text from the last occurrence of a character onward, or empty text if there is none.",
-        move |env: &mut Env<World>, text: TextRef, wanted: TextRef| {
+        move |env: &mut Env<Budget>, text: TextRef, wanted: TextRef| {
             text.part(last(&text, &wanted).unwrap_or(text.len())..text.len(), env)
         },
     );
     lib.function(
         "strchrpos(text, character, offset)",
         "Returns the offset of the first occurrence of a character at or after `offset`, or -1.",
-        move |env: &mut Env<World>, Unscanned(text): Unscanned<TextRef>, wanted: TextRef, offset: Option<i32>| {
+        move |env: &mut Env<Budget>, Unscanned(text): Unscanned<TextRef>, wanted: TextRef, offset: Option<i32>| {
             position(from_offset(&text, offset, |rest| forward(env, rest, first(rest, &wanted))))
         },
     );
@@ -170,7 +170,7 @@ fn patterns(lib: &mut Library) {
 
 /// Charges for a search from the start of `text`, which has read only as far as what it found.
 #[inline]
-fn forward(env: &Env<World>, text: &[u8], found: Option<usize>) -> Option<usize> {
+fn forward(env: &Env<Budget>, text: &[u8], found: Option<usize>) -> Option<usize> {
     env.meter().charge_bytes(found.unwrap_or(text.len()));
     found
 }

@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 use tscript_engines::Rules;
 use tscript_sim::{Meter, MeteredVec, ObjectId, Reservation, Text, TextBuf, Value};
 
-use crate::runtime::{Stack, World, id_value};
+use crate::runtime::{ReturnValue, Stack, World, id_value};
 use crate::{DiagnosticKind, Feature, Limits, Result};
 
 pub(crate) use parts::{Parts, Uses};
@@ -102,6 +102,18 @@ impl<P: Parts> Env<'_, P> {
         let mut text = TextBuf::new(self.meter());
         text.join(pieces, separator)?;
         Ok(text)
+    }
+
+    /// Converts and charges for a result, as returning it from the built-in would.
+    #[inline(always)]
+    pub(crate) fn convert_result(&mut self, result: impl ReturnValue) -> Result<Value> {
+        result.into_value(&mut Env::new(self.world, self.slots, self.lower_stack, self.this))
+    }
+
+    /// Returns whether text must not be lazily formatted.
+    #[inline(always)]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.world.is_plain()
     }
 
     /// Reads a value as a built-in reads a float argument.

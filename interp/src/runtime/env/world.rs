@@ -40,7 +40,7 @@ impl<'v> Env<'v, World> {
 
     /// Lends the parts that a built-in has named.
     #[inline(always)]
-    pub(in crate::runtime) fn restrict<P>(&mut self) -> Env<'_, P> {
+    pub(crate) fn restrict<P>(&mut self) -> Env<'_, P> {
         Env { world: self.world, slots: self.slots, lower_stack: self.lower_stack, this: self.this, parts: PhantomData }
     }
 

@@ -12,6 +12,7 @@
 //! A handler calls a script function by recursion on the Rust stack, up to a small depth. It still pushes a frame, so that
 //! the [`trampoline`] can resume any of the calls after an exit.
 
+mod addressing;
 mod calls;
 mod counters;
 mod decode;

@@ -66,7 +66,8 @@ pub(super) fn any_load(sequence: &[Handler], slots: &mut [Value], machine: &mut 
 fn any_move(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
     step(sequence, slots, machine, slow_path, |this, slots, world| {
         if this.convert == Convert::Existing && !slots[this.left].is_set() {
-            return None;
+            Reader::new(this.local_count, &world.rules.numbers).keep(this.dst, slots);
+            return Some(());
         }
         match slots.get_disjoint_mut([this.dst.index(), this.left.index()]) {
             Ok([dst, src]) => this.convert.store(src, dst, &world.rules.numbers),

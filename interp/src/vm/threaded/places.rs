@@ -1,164 +1,19 @@
 //! Handlers for variables and fields, which are specialised for the owner of the place and the shape of its index.
 //!
 //! There are three levels. The first covers an entry that needs no hashing to find, and makes no call. The second
-//! searches the table and adds entries. The third, [`any_access`], also takes indices that are text.
+//! searches the table, adds entries, and gets the key of any other index from the key cache. The third, [`any_access`],
+//! fills that cache, and takes any reference to an object.
 
-use tscript_sim::{Index, Number, NumberRules, Precision, Table, Value};
+use tscript_sim::{Index, Number, NumberRules, Precision, Value};
 
+use super::addressing::{Fixed, Globals, Indexing, Keyed, Locals, Object, Slots, TableOwner};
 use super::operands::{copy, float, put, put_at};
 use super::{Handler, Machine, Next, Run, handler, slow_path, specialise, step, within_limits};
-use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Shape, Slot, component_index};
-use crate::runtime::{Frame, Heap, KeyCache, TableId, World, numeric_id};
+use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Shape, component_index};
+use crate::runtime::{World, numeric_id};
 use crate::vm::cached_slot::{self, CachedSlot};
-use crate::vm::keys::{HintedKey, MAX_INDICES, Query};
+use crate::vm::keys::MAX_INDICES;
 use crate::vm::reader::Reader;
-
-/// The frames, and the tables of their locals.
-type FrameTables<'w> = (&'w [Frame], &'w mut [Table]);
-
-/// The owner of a place's table: the globals, the running frame or an object.
-trait TableOwner {
-    /// Whether the table holds fields. If so, empty text removes an entry.
-    const IS_OBJECT: bool;
-    const IS_FRAME: bool = false;
-
-    fn table<'w, const MAY_HASH: bool>(
-        this: &Handler,
-        slots: &[Value],
-        heap: &'w mut Heap,
-        calls: FrameTables<'w>,
-    ) -> Option<&'w mut Table>;
-}
-
-struct Globals;
-
-impl TableOwner for Globals {
-    const IS_OBJECT: bool = false;
-
-    #[inline(always)]
-    fn table<'w, const MAY_HASH: bool>(
-        _: &Handler,
-        _: &[Value],
-        heap: &'w mut Heap,
-        _: FrameTables<'w>,
-    ) -> Option<&'w mut Table> {
-        Some(&mut heap.globals)
-    }
-}
-
-struct Locals;
-
-impl TableOwner for Locals {
-    const IS_OBJECT: bool = false;
-    const IS_FRAME: bool = true;
-
-    #[inline(always)]
-    fn table<'w, const MAY_HASH: bool>(
-        _: &Handler,
-        _: &[Value],
-        _: &'w mut Heap,
-        (frames, tables): FrameTables<'w>,
-    ) -> Option<&'w mut Table> {
-        tables.get_mut(Some(frames.last()?.table).filter(|&table| table != TableId::NONE)?.index())
-    }
-}
-
-/// An object that is given by a bare word, or else by its id in a slot.
-struct Object<const IS_NAMED: bool>;
-
-impl<const IS_NAMED: bool> TableOwner for Object<IS_NAMED> {
-    const IS_OBJECT: bool = true;
-
-    #[inline(always)]
-    fn table<'w, const MAY_HASH: bool>(
-        this: &Handler,
-        slots: &[Value],
-        heap: &'w mut Heap,
-        _: FrameTables<'w>,
-    ) -> Option<&'w mut Table> {
-        let id = if IS_NAMED { this.owner.object()?.get() } else { numeric_id(slots.get(this.object.index())?)? };
-        let object = if MAY_HASH { heap.objects.by_number_mut(id)? } else { heap.objects.probe_mut(id)? };
-        // A built-in field hides a dynamic one.
-        this.name.is_dynamic_in(object.class).then_some(&mut object.fields)
-    }
-}
-
-/// The source of a place's key.
-trait Indexing {
-    /// Whether the key comes from the key cache.
-    const IS_KEYED: bool = false;
-
-    /// Returns the key, or `Some(None)` if no table can have it.
-    fn key<'k>(
-        this: &'k Handler,
-        slots: &[Value],
-        cache: &'k KeyCache,
-        heap: &Heap,
-        rules: &NumberRules,
-    ) -> Option<Option<HintedKey<'k>>>;
-}
-
-/// An index that is a constant.
-struct Fixed;
-
-impl Indexing for Fixed {
-    #[inline(always)]
-    fn key<'k>(
-        this: &'k Handler,
-        _: &[Value],
-        _: &'k KeyCache,
-        _: &Heap,
-        _: &NumberRules,
-    ) -> Option<Option<HintedKey<'k>>> {
-        Some(Some((&this.stem, Index::One(this.int as u32), &this.hint)))
-    }
-}
-
-/// An index that is made of this many slots with small whole numbers.
-struct Slots<const COUNT: usize>;
-
-impl<const COUNT: usize> Indexing for Slots<COUNT> {
-    #[inline(always)]
-    fn key<'k>(
-        this: &'k Handler,
-        slots: &[Value],
-        _: &'k KeyCache,
-        _: &Heap,
-        rules: &NumberRules,
-    ) -> Option<Option<HintedKey<'k>>> {
-        let index = match COUNT {
-            0 => Index::None,
-            1 => Index::One(small_whole(slots, this.left, rules)?),
-            _ => Index::Two(small_whole(slots, this.left, rules)?, small_whole(slots, this.right, rules)?),
-        };
-        Some(Some((&this.stem, index, &this.hint)))
-    }
-}
-
-#[inline(always)]
-fn small_whole(slots: &[Value], slot: Slot, rules: &NumberRules) -> Option<u32> {
-    slots.get(slot.index())?.small_whole(rules.precision)
-}
-
-/// Exactly this many indices of any kind, or up to [`MAX_INDICES`].
-struct Keyed<const COUNT: usize>;
-
-impl<const COUNT: usize> Indexing for Keyed<COUNT> {
-    const IS_KEYED: bool = true;
-
-    #[inline(always)]
-    fn key<'k>(
-        this: &'k Handler,
-        slots: &[Value],
-        cache: &'k KeyCache,
-        heap: &Heap,
-        rules: &NumberRules,
-    ) -> Option<Option<HintedKey<'k>>> {
-        let indices = &this.op.place()?.indices;
-        let indices = if COUNT < MAX_INDICES { indices.get(..COUNT)? } else { indices };
-        Query::<COUNT>::new(&this.name, indices, slots, rules)?.probe(cache, &heap.names)
-    }
-}
 
 pub(super) fn select(this: &mut Handler, op: &Op, world: &World) -> Option<Run> {
     let place = op.place()?;
@@ -226,7 +81,7 @@ fn by_op<O: TableOwner, I: Indexing>(op: &Op) -> Option<Run> {
             CONVERT: Convert = convert, [VariableFloat, Existing, Keep, Text, FieldDouble, VariableInt, Int, Long] =>
             handler!(step(search_and_get::<O, I>, |this, slots, world| {
                 let rules = &world.rules.numbers;
-                let (stem, index, hint) = I::key(this, slots, &world.caches.keys, &world.heap, rules)??;
+                let (stem, index, hint) = I::key::<false>(this, slots, &world.caches.keys, &world.heap, rules)??;
                 let value = O::table::<false>(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?.probe(stem, index, hint)?;
                 if !O::IS_OBJECT && !value.is_set() && this.stem.is_bound() {
                     return None;
@@ -277,7 +132,7 @@ fn entry<'w, O: TableOwner, I: Indexing>(
     slots: &[Value],
     world: &'w mut World,
 ) -> Option<&'w mut Value> {
-    let (stem, index, hint) = I::key(this, slots, &world.caches.keys, &world.heap, &world.rules.numbers)??;
+    let (stem, index, hint) = I::key::<false>(this, slots, &world.caches.keys, &world.heap, &world.rules.numbers)??;
     O::table::<false>(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?
         .probe_mut(stem, index, hint)
 }
@@ -289,7 +144,7 @@ fn resolve<'w, O: TableOwner, I: Indexing>(
     slots: &[Value],
     world: &'w mut World,
 ) -> Option<Option<CachedSlot<'w>>> {
-    let Some(key) = I::key(this, slots, &world.caches.keys, &world.heap, &world.rules.numbers) else {
+    let Some(key) = I::key::<true>(this, slots, &world.caches.keys, &world.heap, &world.rules.numbers) else {
         if !I::IS_KEYED {
             change_to_keyed::<O>(this, slots, &world.rules.numbers);
         }
@@ -321,13 +176,10 @@ fn search_and_get<O: TableOwner, I: Indexing>(
 ) -> Next {
     step(sequence, slots, machine, any_access, |this, slots, world| {
         let rules = &world.rules.numbers;
-        let value = CachedSlot::read(resolve::<O, I>(this, slots, world)?, this.convert)?;
-        let dst = slots.get_mut(this.dst.index())?;
-        if this.convert > Convert::Keep
-            || this.convert == Convert::VariableFloat && value.number().is_none()
-            || copy(dst, value, Convert::Keep, rules).is_none()
-        {
-            this.convert.store(value, dst, rules);
+        let value = CachedSlot::read(resolve::<O, I>(this, slots, world)?)?;
+        let is_kept = this.convert == Convert::Keep || this.convert < Convert::Keep && value.number().is_some();
+        if !is_kept || copy(slots.get_mut(this.dst.index())?, value, Convert::Keep, rules).is_none() {
+            Reader::new(this.local_count, rules).store(value, this.convert, this.dst, slots);
         }
         Some(())
     })
@@ -380,7 +232,11 @@ fn any_access(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) 
     step(sequence, slots, machine, slow_path, |this, slots, world| {
         let world = within_limits(world)?;
         match *this.op {
-            Op::Get { convert, dst, ref place } => cached_slot::get((place, &this.hint), dst, convert, slots, world),
+            Op::Get { convert, dst, ref place } => {
+                let reader = Reader::new(this.local_count, &world.rules.numbers);
+                cached_slot::get((place, &this.hint), slots, world)
+                    .map(|value| reader.store(value, convert, dst, slots))
+            }
             Op::Set { convert, ref src, ref place } => {
                 cached_slot::set((place, &this.hint), src.get(slots), convert, slots, world)
             }

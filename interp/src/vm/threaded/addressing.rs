@@ -1,0 +1,164 @@
+//! The ways in which a handler finds the table and the key of a place. Each is a type, so that a handler can be
+//! specialised for it. `MAY_HASH` is true in a handler that may make calls, and so can afford a full lookup.
+
+use tscript_sim::{Index, NumberRules, Table, Value};
+
+use super::Handler;
+use crate::bytecode::Slot;
+use crate::runtime::{Frame, Heap, KeyCache, TableId, numeric_id};
+use crate::vm::keys::{HintedKey, MAX_INDICES, Query};
+
+/// The frames, and the tables of their locals.
+pub(super) type FrameTables<'w> = (&'w [Frame], &'w mut [Table]);
+
+/// The owner of a place's table: the globals, the running frame or an object.
+pub(super) trait TableOwner {
+    /// Whether the table holds fields. If so, empty text removes an entry.
+    const IS_OBJECT: bool;
+    const IS_FRAME: bool = false;
+
+    fn table<'w, const MAY_HASH: bool>(
+        this: &Handler,
+        slots: &[Value],
+        heap: &'w mut Heap,
+        calls: FrameTables<'w>,
+    ) -> Option<&'w mut Table>;
+}
+
+pub(super) struct Globals;
+
+impl TableOwner for Globals {
+    const IS_OBJECT: bool = false;
+
+    #[inline(always)]
+    fn table<'w, const MAY_HASH: bool>(
+        _: &Handler,
+        _: &[Value],
+        heap: &'w mut Heap,
+        _: FrameTables<'w>,
+    ) -> Option<&'w mut Table> {
+        Some(&mut heap.globals)
+    }
+}
+
+pub(super) struct Locals;
+
+impl TableOwner for Locals {
+    const IS_OBJECT: bool = false;
+    const IS_FRAME: bool = true;
+
+    #[inline(always)]
+    fn table<'w, const MAY_HASH: bool>(
+        _: &Handler,
+        _: &[Value],
+        _: &'w mut Heap,
+        (frames, tables): FrameTables<'w>,
+    ) -> Option<&'w mut Table> {
+        tables.get_mut(Some(frames.last()?.table).filter(|&table| table != TableId::NONE)?.index())
+    }
+}
+
+/// An object that is given by a bare word, or else by its id in a slot.
+pub(super) struct Object<const IS_NAMED: bool>;
+
+impl<const IS_NAMED: bool> TableOwner for Object<IS_NAMED> {
+    const IS_OBJECT: bool = true;
+
+    #[inline(always)]
+    fn table<'w, const MAY_HASH: bool>(
+        this: &Handler,
+        slots: &[Value],
+        heap: &'w mut Heap,
+        _: FrameTables<'w>,
+    ) -> Option<&'w mut Table> {
+        let id = match slots.get(this.object.index()) {
+            _ if IS_NAMED => this.owner.object()?.get(),
+            // Text that starts with a digit may be a list, for which the engines have rules of their own.
+            Some(Value::Short(name)) if MAY_HASH && !name.first()?.is_ascii_digit() => {
+                heap.objects.find_short(name, &heap.names)?.get()
+            }
+            reference => numeric_id(reference?)?,
+        };
+        let object = if MAY_HASH { heap.objects.by_number_mut(id)? } else { heap.objects.probe_mut(id)? };
+        // A built-in field hides a dynamic one.
+        this.name.is_dynamic_in(object.class).then_some(&mut object.fields)
+    }
+}
+
+/// The source of a place's key.
+pub(super) trait Indexing {
+    /// Whether the key comes from the key cache.
+    const IS_KEYED: bool = false;
+
+    /// Returns the key, or `Some(None)` if no table can have it.
+    fn key<'k, const MAY_HASH: bool>(
+        this: &'k Handler,
+        slots: &[Value],
+        cache: &'k KeyCache,
+        heap: &Heap,
+        rules: &NumberRules,
+    ) -> Option<Option<HintedKey<'k>>>;
+}
+
+/// An index that is a constant.
+pub(super) struct Fixed;
+
+impl Indexing for Fixed {
+    #[inline(always)]
+    fn key<'k, const MAY_HASH: bool>(
+        this: &'k Handler,
+        _: &[Value],
+        _: &'k KeyCache,
+        _: &Heap,
+        _: &NumberRules,
+    ) -> Option<Option<HintedKey<'k>>> {
+        Some(Some((&this.stem, Index::One(this.int as u32), &this.hint)))
+    }
+}
+
+/// An index that is made of this many slots with whole numbers.
+pub(super) struct Slots<const COUNT: usize>;
+
+impl<const COUNT: usize> Indexing for Slots<COUNT> {
+    #[inline(always)]
+    fn key<'k, const MAY_HASH: bool>(
+        this: &'k Handler,
+        slots: &[Value],
+        _: &'k KeyCache,
+        _: &Heap,
+        rules: &NumberRules,
+    ) -> Option<Option<HintedKey<'k>>> {
+        let index = match COUNT {
+            0 => Index::None,
+            1 => Index::One(index::<MAY_HASH>(slots, this.left, rules)?),
+            _ => Index::Two(index::<MAY_HASH>(slots, this.left, rules)?, index::<MAY_HASH>(slots, this.right, rules)?),
+        };
+        Some(Some((&this.stem, index, &this.hint)))
+    }
+}
+
+#[inline(always)]
+fn index<const MAY_HASH: bool>(slots: &[Value], slot: Slot, rules: &NumberRules) -> Option<u32> {
+    let value = slots.get(slot.index())?;
+    if MAY_HASH { value.as_index(rules) } else { value.small_whole(rules.precision) }
+}
+
+/// Exactly this many indices of any kind, or up to [`MAX_INDICES`].
+pub(super) struct Keyed<const COUNT: usize>;
+
+impl<const COUNT: usize> Indexing for Keyed<COUNT> {
+    const IS_KEYED: bool = true;
+
+    #[inline(always)]
+    fn key<'k, const MAY_HASH: bool>(
+        this: &'k Handler,
+        slots: &[Value],
+        cache: &'k KeyCache,
+        heap: &Heap,
+        rules: &NumberRules,
+    ) -> Option<Option<HintedKey<'k>>> {
+        let indices = &this.op.place()?.indices;
+        let indices = if COUNT < MAX_INDICES { indices.get(..COUNT)? } else { indices };
+        Query::<COUNT>::new(&this.name, indices, slots, rules)?.probe(cache, &heap.names)
+    }
+}
