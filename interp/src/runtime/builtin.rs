@@ -49,6 +49,10 @@ pub(crate) enum Intrinsic {
     Strlen,
     Strasc,
     GetSubStr,
+    GetWord,
+    GetField,
+    GetWordCount,
+    GetFieldCount,
     Floor,
 }
 
@@ -64,6 +68,10 @@ impl Intrinsic {
             "strlen(text)" => Intrinsic::Strlen,
             "strasc(text)" => Intrinsic::Strasc,
             "getSubStr(text, start, length)" => Intrinsic::GetSubStr,
+            "getWord(text, index)" => Intrinsic::GetWord,
+            "getField(text, index)" => Intrinsic::GetField,
+            "getWordCount(text)" => Intrinsic::GetWordCount,
+            "getFieldCount(text)" => Intrinsic::GetFieldCount,
             "mFloor(x)" => Intrinsic::Floor,
             _ => return None,
         })

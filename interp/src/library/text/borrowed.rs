@@ -66,7 +66,7 @@ impl<'a> TextRef<'a> {
 
 /// Returns the integer that is formatted as exactly this text, if it has at most nine digits.
 #[inline(always)]
-fn small_int(text: &[u8]) -> Option<i32> {
+pub(crate) fn small_int(text: &[u8]) -> Option<i32> {
     let (sign, digits) = match text {
         [b'0'] => return Some(0),
         [b'1'..=b'9', ..] => (1, text),

@@ -4,6 +4,7 @@
 use tscript_sim::{Index, NumberRules, Table, Value};
 
 use super::Handler;
+use super::decode::CONSTANT;
 use crate::bytecode::Slot;
 use crate::runtime::{Frame, Heap, KeyCache, TableId, numeric_id};
 use crate::vm::keys::{HintedKey, MAX_INDICES, Query};
@@ -157,6 +158,15 @@ impl<const COUNT: usize> Indexing for Keyed<COUNT> {
         heap: &Heap,
         rules: &NumberRules,
     ) -> Option<Option<HintedKey<'k>>> {
+        // A site that has met other indices may still meet numbers that the table takes as they are.
+        if let Some(first) = index::<true>(slots, this.left, rules) {
+            if this.right == CONSTANT {
+                return Some(Some((&this.stem, Index::One(first), &this.hint)));
+            }
+            if let Some(second) = index::<true>(slots, this.right, rules) {
+                return Some(Some((&this.stem, Index::Two(first, second), &this.hint)));
+            }
+        }
         let indices = &this.op.place()?.indices;
         let indices = if COUNT < MAX_INDICES { indices.get(..COUNT)? } else { indices };
         Query::<COUNT>::new(&this.name, indices, slots, rules)?.probe(cache, &heap.names)

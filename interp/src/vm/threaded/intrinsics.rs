@@ -5,13 +5,15 @@
 //! takes the moves and the call one by one, so the built-in's body remains the definition of what it does.
 
 use tscript_engines::FloatWidth;
+use tscript_sim::units::{FIELDS, List, Separators, WORDS};
 use tscript_sim::{Number, NumberRules, ObjectId, Short, Value};
 
 use super::calls::{self, cached_function, cached_method};
 use super::decode::CONSTANT;
-use super::operands::{float, put_at};
-use super::{Handler, Machine, Next, Run, handler, numbers, restart, specialise};
+use super::operands::{float, put_at, word_of};
+use super::{Handler, Machine, Next, Run, handler, numbers, restart, specialise, within_limits};
 use crate::bytecode::{Callee, Convert, Op};
+use crate::library::text::small_int;
 use crate::runtime::{CodeBlock, Function, Intrinsic, World, numeric_id};
 
 /// The most arguments that an intrinsic takes.
@@ -44,7 +46,7 @@ pub(super) fn select(code: &CodeBlock, this: &mut Handler, world: &World) -> Opt
     }
     this.distance = index.try_into().ok()?;
     specialise!(
-        INTRINSIC: Intrinsic = intrinsic, [IsObject, GetId, GetCount, GetObject, Strlen, Strasc, GetSubStr, Floor] => Some(match moves {
+        INTRINSIC: Intrinsic = intrinsic, [IsObject, GetId, GetCount, GetObject, Strlen, Strasc, GetSubStr, GetWord, GetField, GetWordCount, GetFieldCount, Floor] => Some(match moves {
             0 => handler!(run(INTRINSIC, 0)),
             1 => handler!(run(INTRINSIC, 1)),
             2 => handler!(run(INTRINSIC, 2)),
@@ -87,6 +89,8 @@ impl Intrinsic {
     fn shape(self) -> Option<(bool, usize)> {
         Some(match self {
             Intrinsic::IsObject | Intrinsic::Strlen | Intrinsic::Strasc | Intrinsic::Floor => (false, 1),
+            Intrinsic::GetWordCount | Intrinsic::GetFieldCount => (false, 1),
+            Intrinsic::GetWord | Intrinsic::GetField => (false, 2),
             Intrinsic::GetSubStr => (false, 3),
             Intrinsic::GetId | Intrinsic::GetCount => (true, 1),
             Intrinsic::GetObject => (true, 2),
@@ -138,8 +142,24 @@ impl Intrinsic {
             }
             Intrinsic::GetSubStr => {
                 let rest = argument(0)?.existing_text()?.get(whole(1)?..)?;
-                let part = Short::new(&rest[..rest.len().min(whole(2)?)]).filter(|_| call.convert.keeps_text())?;
-                return put_at(slots, call.dst, || Value::Short(part));
+                return store_text(call, Short::new(&rest[..rest.len().min(whole(2)?)])?, slots);
+            }
+            Intrinsic::GetWordCount => list(argument(0)?, WORDS, world)?.count().try_into().ok()?,
+            Intrinsic::GetFieldCount => list(argument(0)?, FIELDS, world)?.count().try_into().ok()?,
+            Intrinsic::GetWord | Intrinsic::GetField => {
+                let (text, index) = (argument(0)?, whole(1)?);
+                let unit = match (self, text) {
+                    (Intrinsic::GetWord, Value::Vector(vector)) => {
+                        return store(call, word_of(vector, index)?, slots, rules);
+                    }
+                    (Intrinsic::GetWord, _) => list(text, WORDS, world)?.find(index),
+                    _ => list(text, FIELDS, world)?.find(index),
+                };
+                let unit = text.existing_text()?.get(unit.unwrap_or_default())?;
+                return match small_int(unit) {
+                    Some(int) => store(call, Number::digits(int), slots, rules),
+                    None => store_text(call, Short::new(unit)?, slots),
+                };
             }
             Intrinsic::Call | Intrinsic::Delete => return None,
         };
@@ -151,6 +171,18 @@ impl Intrinsic {
 fn store(call: &Handler, result: Number, slots: &mut [Value], rules: &NumberRules) -> Option<()> {
     let result = call.convert.for_native().number(result, rules)?;
     put_at(slots, call.dst, || result.into())
+}
+
+#[inline(always)]
+fn store_text(call: &Handler, result: Short, slots: &mut [Value]) -> Option<()> {
+    if call.convert.keeps_text() { put_at(slots, call.dst, || Value::Short(result)) } else { None }
+}
+
+/// Reads text as a list, which charges for what it scans.
+#[inline(always)]
+fn list<'v, S: Separators>(text: &'v Value, separators: S, world: &'v World) -> Option<List<'v, S>> {
+    let long = if let Value::Shared(long) = text { Some(&**long) } else { None };
+    Some(List::borrowed(text.existing_text()?, long, separators, within_limits(world)?.meter()))
 }
 
 /// Returns an argument of a call. The first `in_place` are in their slots, and the others are the sources of `moves`.

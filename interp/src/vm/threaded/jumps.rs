@@ -15,8 +15,7 @@ pub(super) fn select(op: &Op) -> Option<Run> {
         Op::Jump { .. } => handler!(branch(slow_path, |_, _, _| Some(true))),
         Op::JumpFloat { when, .. } | Op::JumpBool { when, .. } => {
             specialise!(WHEN = when => handler!(branch(any_test, |this, slots, _| {
-                let is_true = float(slots, this.left).map(|float| float != 0.0);
-                Some(is_true.or_else(|| false_if_empty(this, slots))? == WHEN)
+                Some((float(slots, this.left)? != 0.0) == WHEN)
             })))
         }
         Op::JumpInt { when, .. } => specialise!(WHEN = when => handler!(branch(any_test, |this, slots, _| {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 pub(super) use tscript_sim::unlikely;
-use tscript_sim::{NumberRules, Value};
+use tscript_sim::{Number, NumberRules, Precision, Value};
 
 use super::Handler;
 use crate::bytecode::{Convert, Operand, Slot, quick_result_int, quick_variable_int};
@@ -48,10 +48,21 @@ impl Constant {
     }
 }
 
-/// Reads a slot that holds a number as a float.
+/// Reads a slot that holds a number or empty text as a float.
 #[inline(always)]
 pub(super) fn float(slots: &[Value], slot: Slot) -> Option<f64> {
-    if let Value::Number { float, .. } = *slots.get(slot.index())? { Some(float) } else { None }
+    let value = slots.get(slot.index())?;
+    if let Value::Number { float, .. } = *value {
+        return Some(float);
+    }
+    unlikely();
+    value.is_empty().then_some(0.0)
+}
+
+/// Returns a word of a lazily formatted vector.
+#[inline(always)]
+pub(super) fn word_of(vector: &[f32; 3], index: usize) -> Option<Number> {
+    Number::lazy_float_fast((*vector.get(index)?).into(), Precision::Six)
 }
 
 /// Stores a value in `dst`. Returns `None` if `dst` holds the last reference to a text, because freeing needs a call.

@@ -4,10 +4,10 @@
 //! searches the table, adds entries, and gets the key of any other index from the key cache. The third, [`any_access`],
 //! fills that cache, and takes any reference to an object.
 
-use tscript_sim::{Index, Number, NumberRules, Precision, Value};
+use tscript_sim::{Index, Number, NumberRules, Value};
 
 use super::addressing::{Fixed, Globals, Indexing, Keyed, Locals, Object, Slots, TableOwner};
-use super::operands::{copy, float, put, put_at};
+use super::operands::{copy, float, put, put_at, word_of};
 use super::{Handler, Machine, Next, Run, handler, slow_path, specialise, step, within_limits};
 use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Shape, component_index};
 use crate::runtime::{World, numeric_id};
@@ -20,6 +20,7 @@ pub(super) fn select(this: &mut Handler, op: &Op, world: &World) -> Option<Run> 
     let word = component_index(place.name.text(), world.rules).filter(|_| place.indices.is_empty());
     match (&place.owner, op, word) {
         (Owner::Globals, ..) => by_shape::<Globals>(op, place.shape),
+        (Owner::Locals, ..) if place.may_have_slot && matches!(place.shape, Shape::Fixed(_)) => Some(any_access),
         (Owner::Locals, ..) if place.may_have_slot => keyed::<Locals>(op),
         (Owner::Locals, ..) => by_shape::<Locals>(op, place.shape),
         (Owner::Object(_), Op::Get { .. }, Some(word)) if matches!(place.shape, Shape::Fixed(Index::None)) => {
@@ -41,8 +42,7 @@ fn component(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -
             }
             return None;
         };
-        let text = Number::lazy_float_fast((*vector.get(this.int as usize)?).into(), Precision::Six)?;
-        let number = this.convert.number(text, &world.rules.numbers)?;
+        let number = this.convert.number(word_of(vector, this.int as usize)?, &world.rules.numbers)?;
         put_at(slots, this.dst, || number.into())
     })
 }
@@ -53,7 +53,8 @@ fn by_shape<O: TableOwner>(op: &Op, shape: Shape) -> Option<Run> {
         Shape::Fixed(Index::One(_)) => by_op::<O, Fixed>(op),
         Shape::One(_) => by_op::<O, Slots<1>>(op),
         Shape::Two(..) => by_op::<O, Slots<2>>(op),
-        Shape::Fixed(Index::Two(..)) | Shape::Computed => keyed::<O>(op),
+        Shape::Fixed(Index::Two(..)) => Some(any_access),
+        Shape::Computed => keyed::<O>(op),
     }
 }
 
