@@ -66,10 +66,11 @@ impl Handle {
         callback: impl FnOnce(*mut tscript_vm) -> tscript_status,
     ) -> tscript::Result<bool> {
         let outer_frame = self.frame.replace(Some(NonNull::from(frame).cast()));
-        let outer_borrow = self.borrow.replace(Some(Borrow::Callback(interpreter.into())));
+        // Whatever runs the interpreter has taken its borrow out of the handle.
+        self.borrow.set(Some(Borrow::Callback(interpreter.into())));
         self.forget_last_error();
         let status = abort_on_exception(|| callback(self.pointer()));
-        self.borrow.set(outer_borrow);
+        self.borrow.set(None);
         self.frame.set(outer_frame);
         // A call that fails is recorded in the extras, so without them there is no last error to forget.
         match frame.extras.take() {
@@ -79,6 +80,7 @@ impl Handle {
     }
 
     /// Handles the end of a callback that has failed or has used its extras. Returns false if it has declined.
+    #[cold]
     #[inline(never)]
     fn conclude(
         self,

@@ -7,6 +7,7 @@ use std::mem::MaybeUninit;
 
 use tscript::{Error, Object, Value};
 
+use crate::packed_text::PackedText;
 use crate::result::ValueCell;
 use crate::status::Failure;
 use crate::text::CBuffer;
@@ -55,10 +56,22 @@ impl<'c> Frame<'c> {
         self.returned.set(value);
     }
 
+    /// Does what [`keep_short_text`](Self::keep_short_text) does, for a text that fits in a register.
+    #[inline(always)]
+    fn keep_packed_text(&self, index: usize, text: &[u8]) -> Option<*const c_char> {
+        let packed = PackedText::new(text).filter(|_| index < SHORT_TEXTS)?;
+        // SAFETY: the index is within the array, to which no reference points, and an element has the room.
+        unsafe {
+            let copy = self.short_texts.get().cast::<ShortText>().add(index);
+            packed.write(copy.cast());
+            Some(copy.cast_const().cast())
+        }
+    }
+
     /// Copies the text of an argument into the frame, if there is room for it. Copying it again changes no byte.
     #[inline(always)]
     fn keep_short_text(&self, index: usize, text: &[u8]) -> Option<*const c_char> {
-        // SAFETY: the index and the length are within the array, which only this method writes and no reference points to.
+        // SAFETY: the index and the length are within the array, to which no reference points.
         (index < SHORT_TEXTS && text.len() < size_of::<ShortText>()).then(|| unsafe {
             let copy = self.short_texts.get().cast::<ShortText>().add(index).cast::<u8>();
             copy.copy_from_nonoverlapping(text.as_ptr(), text.len());
@@ -137,19 +150,21 @@ impl tscript_vm {
     #[inline(always)]
     pub(crate) fn argument_text(&self, index: usize) -> Option<*const c_char> {
         let frame = self.frame()?;
-        let argument = frame.call.arguments.get(index)?;
-        let copy = match argument.as_bytes() {
-            Cow::Borrowed(text) => frame.keep_short_text(index, text),
-            Cow::Owned(text) => frame.keep_short_text(index, &text),
-        };
-        copy.or_else(|| self.keep_any_text(index, argument))
+        match frame.call.arguments.get(index)?.as_bytes() {
+            Cow::Borrowed(text) => frame.keep_packed_text(index, text).or_else(|| self.keep_any_text(index, text)),
+            Cow::Owned(text) => self.keep_any_text(index, &text),
+        }
     }
 
     #[cold]
-    fn keep_any_text(&self, index: usize, argument: &Value) -> Option<*const c_char> {
+    #[inline(never)]
+    fn keep_any_text(&self, index: usize, text: &[u8]) -> Option<*const c_char> {
+        if let kept @ Some(_) = self.frame()?.keep_short_text(index, text) {
+            return kept;
+        }
         self.with_extras(|Extras { texts, .. }| {
             texts.resize_with(texts.len().max(index + 1), CBuffer::default);
-            texts[index].get().unwrap_or_else(|| texts[index].set(&argument.as_bytes()))
+            texts[index].get().unwrap_or_else(|| texts[index].set(text))
         })
     }
 }

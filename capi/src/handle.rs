@@ -221,6 +221,7 @@ pub(crate) unsafe fn get(vm: *mut tscript_vm, body: impl FnOnce(&mut Interpreter
 }
 
 /// Calls [`enter`] for a function that returns a value and not a status.
+#[inline(always)]
 pub(crate) unsafe fn query<T>(
     vm: *mut tscript_vm,
     body: impl FnOnce(Handle, &mut Interpreter) -> Outcome<Option<T>>,

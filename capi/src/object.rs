@@ -166,12 +166,10 @@ pub unsafe extern "C" fn tscript_data(
     class_name: *const c_char,
 ) -> *mut c_void {
     let body = |handle: Handle, interpreter: &mut Interpreter| {
-        let data = |class: &str| {
-            let object = interpreter.object(object).filter(|&object| interpreter.is_a(object, class));
-            Ok(object.map(|object| handle.slot(class).pointer(interpreter, object)))
-        };
-        // SAFETY: the caller follows the header's rules for pointers.
-        unsafe { text::with_name(class_name, "the class", data) }
+        // SAFETY: the caller follows the header's rules for pointers. Only `pointer` may run a callback.
+        let class = unsafe { text::borrow_name(class_name, "the class") }?;
+        let object = interpreter.object(object).filter(|&object| interpreter.is_a(object, class));
+        Ok(object.map(|object| handle.slot(class).pointer(interpreter, object)))
     };
     // SAFETY: the caller follows the header's rules for pointers.
     unsafe { query(vm, body) }.unwrap_or_default()

@@ -91,6 +91,20 @@ pub(crate) unsafe fn value(text: *const c_char, what: &str) -> Outcome<Value> {
     unsafe { borrow(text, what) }.map(Value::from)
 }
 
+/// Borrows a required name, which must be UTF-8. The safety contract is that of [`borrow`].
+#[inline(always)]
+pub(crate) unsafe fn borrow_name<'a>(text: *const c_char, what: &str) -> Outcome<&'a str> {
+    #[cold]
+    fn checked<'a>(name: &'a [u8], what: &str) -> Outcome<&'a str> {
+        str::from_utf8(name).map_err(|_| Failure::usage(format!("{what} is not UTF-8")))
+    }
+
+    // SAFETY: this function's own safety contract covers the call.
+    let name = unsafe { borrow(text, what) }?;
+    // SAFETY: ASCII is UTF-8.
+    if name.is_ascii() { Ok(unsafe { str::from_utf8_unchecked(name) }) } else { checked(name, what) }
+}
+
 /// Calls `body` with a copy of a required name, which needs no allocation if it is short. The safety contract is that
 /// of [`bytes`].
 pub(crate) unsafe fn with_name<T>(
@@ -99,13 +113,8 @@ pub(crate) unsafe fn with_name<T>(
     body: impl FnOnce(&str) -> Outcome<T>,
 ) -> Outcome<T> {
     // SAFETY: this function's own safety contract covers the call.
-    let name = unsafe { borrow(text, what) }?;
-    if !name.is_ascii() && str::from_utf8(name).is_err() {
-        return Err(Failure::usage(format!("{what} is not UTF-8")));
-    }
-    let mut copy = SmallVec::<[u8; 64]>::new();
-    copy.extend_from_slice(name);
-    // SAFETY: the bytes have just been checked.
+    let copy = SmallVec::<[u8; 64]>::from_slice(unsafe { borrow_name(text, what) }?.as_bytes());
+    // SAFETY: the bytes are those of a `str`.
     body(unsafe { str::from_utf8_unchecked(&copy) })
 }
 

@@ -162,12 +162,10 @@ fn call_with_array<const N: usize, R: IntoResult>(
     call: &HostCall,
     body: impl Fn(&mut Interpreter, &[Value]) -> R,
 ) -> Result<(), HostFailure> {
-    let mut values: [Value; N] = std::array::from_fn(|_| Value::of_set(Raw::EMPTY, &vm.world.rules.numbers));
-    if let Some(arguments) = call.arguments(vm).last_chunk::<N>() {
-        for (at, value) in values.iter_mut().enumerate() {
-            vm.world.charge_for_reading(&arguments[at]);
-            value.fill(&arguments[at]);
-        }
+    let mut values: [Value; N] = std::array::from_fn(|_| Value::blank(&vm.world.rules.numbers));
+    let arguments = call.arguments(vm);
+    for (value, argument) in values.iter_mut().zip(&arguments[arguments.len() - N..]) {
+        value.fill(argument, || vm.world.charge_for_reading(argument));
     }
     finish(body(vm, &values), vm, call)
 }

@@ -152,8 +152,8 @@ macro_rules! readers {
 
 readers! {
     Value, "TypeString", "a value": |value, world| {
-        let mut copy = Value::of_set(Raw::EMPTY, &world.rules.numbers);
-        copy.fill(value);
+        let mut copy = Value::blank(&world.rules.numbers);
+        copy.fill(value, || ());
         Some(copy)
     };
     f64, "TypeF32", "a number": number;

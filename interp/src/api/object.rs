@@ -151,6 +151,7 @@ impl Interpreter {
     }
 
     /// Returns the object that has this [`Object::id`], if it exists.
+    #[inline]
     pub fn object(&self, id: u32) -> Option<Object> {
         ObjectId::new(id).map(Object).filter(|&object| self.exists(object))
     }
@@ -161,6 +162,7 @@ impl Interpreter {
     }
 
     /// Returns whether an object still exists.
+    #[inline]
     pub fn exists(&self, object: Object) -> bool {
         self.world.heap.objects.get(object.0).is_some()
     }
@@ -177,7 +179,9 @@ impl Interpreter {
 
     /// Returns whether the object's native class is `class` or derives from it.
     pub fn is_a(&self, object: Object, class: &str) -> bool {
-        self.world.is_of_class(object.0, class)
+        // Most often the class is the object's own, which needs no lookup of the name.
+        self.world.class_of(object.0).is_some_and(|own| **own.name.text() == *class.as_bytes())
+            || self.world.is_of_class(object.0, class)
     }
 
     /// Returns the value of a field, or of an array element such as `slot[2]`. The value is empty if the field or the

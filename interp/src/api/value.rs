@@ -39,17 +39,31 @@ impl Value {
         Value { raw, rules }
     }
 
-    /// Turns empty text into a copy of a value. A number is copied by its fields, as in `vm::slots`.
+    /// Returns a value that must be [filled](Self::fill) before the host sees it.
     #[inline(always)]
-    pub(super) fn fill(&mut self, from: &Raw) {
-        match *from {
-            Raw::Number { form, exponent, int, float } => {
-                overwrite(&mut self.raw, Raw::Number { form, exponent, int, float })
-            }
-            Raw::Short(text) => overwrite(&mut self.raw, Raw::Short(text)),
-            Raw::Unset => {}
-            _ => overwrite(&mut self.raw, from.clone()),
+    pub(super) fn blank(rules: &'static NumberRules) -> Value {
+        Value { raw: Raw::Unset, rules }
+    }
+
+    /// Turns a blank value into a copy of another. Numbers and short text are copied in the pieces in which they were
+    /// written, as in `vm::slots`. `on_other` is called for the other kinds.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, from: &Raw, on_other: impl FnOnce()) {
+        #[cold]
+        #[inline(never)]
+        fn fill_any(blank: &mut Raw, from: &Raw) {
+            overwrite(blank, if from.is_set() { from.clone() } else { Raw::EMPTY });
         }
+
+        if let Some(number) = from.number() {
+            return overwrite(&mut self.raw, number.into());
+        }
+        tscript_sim::unlikely();
+        if let Raw::Short(text) = from {
+            return overwrite(&mut self.raw, Raw::Short(text.copied()));
+        }
+        on_other();
+        fill_any(&mut self.raw, from);
     }
 
     #[inline(always)]
@@ -191,12 +205,13 @@ fn integer(number: impl TryInto<i32> + ToString + Copy) -> Raw {
         number.to_string().as_str().into()
     }
 
-    match number.try_into() {
-        // A small integer needs no rounding to 32 bits, which would take most of the time here.
-        Ok(int) if i32::unsigned_abs(int) <= Number::SMALL => Number { form: Form::Digits, ..Number::int(int) }.into(),
-        Ok(int) => Number::digits(int).into(),
-        Err(_) => long(number).into(),
+    let Ok(int) = number.try_into() else { return long(number).into() };
+    // A small integer needs no rounding to 32 bits, which would take most of the time here.
+    if int as u32 <= Number::SMALL {
+        return Number { form: Form::Digits, ..Number::int(int) }.into();
     }
+    tscript_sim::unlikely();
+    Number::digits(int).into()
 }
 
 value_from! {

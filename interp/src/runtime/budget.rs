@@ -10,8 +10,6 @@ pub(crate) struct Budget {
     pub(crate) meter: Meter,
     /// The step at which threaded code returns to the dispatch loop, which checks limits and interrupts.
     pub(crate) checkpoint: u64,
-    /// The most steps that may be charged before the checkpoint. Only a debugger sets a limit.
-    pub(crate) checkpoint_distance: u64,
     /// While threaded code runs, the instructions that it may still run plus the index of the running instruction.
     /// Including the index means that only jumps, calls and returns have to update the fuel.
     pub(crate) fuel: isize,
@@ -22,13 +20,14 @@ impl Budget {
         meter.set_limits(limits.memory, limits.string_bytes);
         // Nothing is in use yet, so this cannot fail.
         let _ = meter.renew_allowance(0, 0);
-        Budget { limits, meter, checkpoint: 0, checkpoint_distance: u64::MAX, fuel: 0 }
+        Budget { limits, meter, checkpoint: 0, fuel: 0 }
     }
 
     /// Replaces the limits. A new memory limit causes a measurement at the next allocation.
     pub(crate) fn set_limits(&mut self, limits: Limits) {
         self.meter.set_limits(limits.memory, limits.string_bytes);
         self.limits = limits;
+        self.request_dispatcher();
     }
 
     /// Returns the deadline of a job that has this many steps left of its own limit.

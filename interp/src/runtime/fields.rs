@@ -11,6 +11,7 @@ use tscript_sim::number::parse_int;
 use tscript_sim::{Extras, Flag, Index, Key, Name, Number, Object, ObjectId, Value};
 
 use super::{Container, Field, FieldSelection, HostField, PendingObject, Storage, World, catch_panic, id_value};
+use crate::bytecode::Convert;
 use crate::diagnostic::abbreviated;
 use crate::{DiagnosticKind, Result};
 
@@ -146,26 +147,39 @@ impl World {
             Storage::Text(default) => stored(object, field, index).unwrap_or(default).clone(),
             Storage::CopySource => stored(object, field, index).unwrap_or(&Value::EMPTY).clone(),
             Storage::Keyed(_) | Storage::Withdrawn => Value::EMPTY,
-            Storage::Host(host) => self.read_hosted(subject, host, index)?.unwrap_or(Value::EMPTY),
+            Storage::Host(host) => {
+                self.ask_host(subject, host, index)?.map_or(Value::EMPTY, |value| self.to_lazy_text(&value))
+            }
         })
     }
 
     /// Reads an element of a built-in field as a script's expression does, which warns if the host cannot supply it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read_builtin_or_warn(&mut self, subject: Subject, field: &Field, index: i32) -> Result<Value> {
         match &field.storage {
             Storage::Host(host) if (index as u32) < field.count => {
-                Ok(self.read_hosted(subject, host, index)?.unwrap_or_else(|warning| {
-                    self.warn(DiagnosticKind::Object, warning);
-                    Value::EMPTY
-                }))
+                match &self.ask_host(subject, host, index)? {
+                    // A number is converted in registers, since copying one that was just built stalls the processor.
+                    Ok(value) => {
+                        match value.number().and_then(|number| Convert::Text.number(number, &self.rules.numbers)) {
+                            Some(text) if !self.is_plain() => Ok(text.into()),
+                            _ => Ok(self.to_lazy_text(value)),
+                        }
+                    }
+                    Err(warning) => {
+                        self.warn(DiagnosticKind::Object, warning);
+                        Ok(Value::EMPTY)
+                    }
+                }
             }
             _ => self.read_builtin(subject, field, index),
         }
     }
 
-    fn read_hosted(&self, subject: Subject, host: &HostField, index: i32) -> Result<Result<Value, String>> {
-        Ok(catch_panic(|| Ok((host.get)(self, subject, index as usize)))?.map(|value| self.to_lazy_text(&value)))
+    /// Calls the host's getter, which gives either a value or a warning.
+    #[inline(always)]
+    fn ask_host(&self, subject: Subject, host: &HostField, index: i32) -> Result<Result<Value, String>> {
+        catch_panic(|| Ok((host.get)(self, subject, index as usize)))
     }
 
     /// Writes an element of a built-in field, with the index still as text.
@@ -239,6 +253,7 @@ impl World {
 
     /// Queues the hooks of an object's written fields. A hook may run script, so it waits until the instruction or the
     /// built-in that writes has ended.
+    #[inline]
     pub(super) fn queue_field_hooks(&mut self, subject: Subject, is_written: impl Fn(&Name) -> bool) {
         let Subject::Registered(id) = subject else { return };
         let Some(object) = self.heap.objects.get(id) else { return };

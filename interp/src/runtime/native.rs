@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use tscript_sim::ClassId;
 
+use super::threaded::CalledByVm;
 use crate::{Error, ErrorKind, Result};
 
 /// How many arguments a native function takes, not counting `%this`.
@@ -90,9 +91,8 @@ pub(crate) enum Receiver {
     OfClass(ClassId),
 }
 
-/// A closure that the host has registered. Its type is erased because it takes the whole interpreter, which the runtime
-/// does not know. The runtime only stores the closure, and the VM calls it.
-pub(crate) type HostClosure = Rc<dyn Any>;
+/// A closure that the host has registered. The runtime only stores it, and the VM calls it.
+pub(crate) type HostClosure = Rc<<HostFunction as CalledByVm>::Closure>;
 
 /// Runs the host's code, and turns a panic in it into an error.
 #[inline(always)]

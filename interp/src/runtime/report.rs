@@ -129,6 +129,8 @@ impl World {
         self.host.output_copy.iter_mut().for_each(|copy| copy.diagnostic(&diagnostic));
         if self.host.keeps_last_warning && diagnostic.severity != crate::Severity::Note {
             self.host.last_warning = Some(diagnostic);
+            // A debugger may want to stop at the warning.
+            self.budget.request_dispatcher();
         }
     }
 }

@@ -71,6 +71,12 @@ pub(crate) struct Handler {
 
 const _: () = assert!(size_of::<Handler>() == 128);
 
+/// A function for which threaded code exits, because its closure takes the whole interpreter. The runtime does not know
+/// the interpreter, so the VM implements this trait to name the closure's type.
+pub(crate) trait CalledByVm {
+    type Closure;
+}
+
 /// The reason that threaded code has stopped. The number is the index of the innermost frame's next instruction.
 #[derive(Clone, Copy)]
 pub(crate) enum Exit {
@@ -117,6 +123,12 @@ impl Next {
     #[inline(always)]
     pub(crate) fn target(self) -> Option<u32> {
         self.0.try_into().ok()
+    }
+
+    /// Returns the instruction that calls the host, if that is the reason for this exit.
+    #[inline(always)]
+    pub(crate) fn host_call(self) -> Option<u32> {
+        (self == Next::host(self.0 as u32)).then_some(self.0 as u32)
     }
 
     #[inline(always)]

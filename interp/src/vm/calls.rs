@@ -10,6 +10,7 @@ use super::Interpreter;
 use super::unknown::Missing;
 use crate::bytecode::{CallSite, Callee, Code, Convert};
 use crate::diagnostic::abbreviated;
+use crate::runtime::threaded::Handler;
 use crate::runtime::{Arity, CodeBlock, Env, Frame, Function, ParentStart, Receiver, Stack, World, id_value};
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
@@ -43,6 +44,20 @@ impl Invocation {
             count: site.count as usize,
             result: base + site.dst.index(),
             convert: site.convert,
+            prefers_running_object: !rules.language.parent_uses_argument,
+            is_from_host: false,
+        }
+    }
+
+    /// Describes the call that a handler makes in the frame that starts at `base`.
+    #[inline(always)]
+    pub(super) fn of_handler(call: &Handler, base: usize, this: Option<ObjectId>, rules: &Rules) -> Invocation {
+        Invocation {
+            this,
+            base: base + call.left.index(),
+            count: call.int as usize,
+            result: base + call.dst.index(),
+            convert: call.convert,
             prefers_running_object: !rules.language.parent_uses_argument,
             is_from_host: false,
         }
@@ -170,7 +185,7 @@ impl Interpreter {
                 let result = self.call_builtin(index, &call)?;
                 self.finish_native(result, call.result, call.convert)
             }
-            Function::Host(host) => self.call_host(&host, call),
+            Function::Host(host) => self.call_host(&host, &call),
             Function::Foreign(foreign) => self.call_foreign(foreign, &call),
         }
     }

@@ -147,8 +147,7 @@ impl Interpreter {
     #[inline(always)]
     fn start_threaded(&mut self, steps: u64) -> Exit {
         let budget = &mut self.world.budget;
-        (budget.checkpoint, budget.fuel) =
-            (budget.meter.steps() + steps.min(budget.checkpoint_distance), steps as isize);
+        (budget.checkpoint, budget.fuel) = (budget.meter.steps() + steps, steps as isize);
         threaded::run(&mut self.world, &mut self.stack, &self.builtins)
     }
 
@@ -159,22 +158,18 @@ impl Interpreter {
         // The fuel that was left when the instructions were last charged to the meter.
         let mut charged_fuel = steps as isize;
         loop {
-            let budget = &mut self.world.budget;
-            if let Exit::Host(pc) = exit
-                && !budget.needs_dispatcher()
-            {
-                budget.fuel -= pc as isize + 1;
-                budget.meter.charge((charged_fuel - budget.fuel) as u64);
-                charged_fuel = budget.fuel;
-                self.call_host_at(pc)?;
-                // A host function that has run a job has requested the dispatch loop, so otherwise the fuel is valid.
-                if self.world.budget.needs_dispatcher() || self.world.meter().is_interrupted() {
-                    return Ok(Sequel::Dispatch);
+            exit = match exit {
+                Exit::Host(pc) if !self.world.budget.needs_dispatcher() => {
+                    match self.run_host_calls(pc, &mut charged_fuel)? {
+                        Some(exit) => exit,
+                        None => return Ok(Sequel::Dispatch),
+                    }
                 }
-            } else if !matches!(exit, Exit::Returned) || !self.return_to_script() {
-                return self.end_threaded(exit, charged_fuel);
-            }
-            exit = threaded::run(&mut self.world, &mut self.stack, &self.builtins);
+                Exit::Returned if self.return_to_script() => {
+                    threaded::run(&mut self.world, &mut self.stack, &self.builtins)
+                }
+                _ => return self.end_threaded(exit, charged_fuel),
+            };
         }
     }
 

@@ -3,21 +3,22 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use tscript_sim::{Number, ObjectId, Value};
+use tscript_sim::{ObjectId, Value};
 
 use super::calls::Invocation;
 use super::{Interpreter, overwrite};
-use crate::bytecode::{Convert, Op};
+use crate::bytecode::Convert;
 use crate::diagnostic::abbreviated;
+use crate::runtime::threaded::{CalledByVm, Handler};
 use crate::runtime::{
     Function, Hook, HostClosure, HostFunction, Receiver, Signature, Step, call_once, catch_panic, id_value,
 };
 use crate::{Error, Result};
 
-/// What the [`HostClosure`] of a function holds. It ends with [`HostCall::finish`], unless it fails.
-type FunctionBody = Box<dyn Fn(&mut Interpreter, &HostCall) -> Result<(), HostFailure>>;
-/// What the [`HostClosure`] of a hook holds.
-type HookBody = Box<dyn Fn(&mut Interpreter, ObjectId) -> Result<()>>;
+impl CalledByVm for HostFunction {
+    /// The closure of a function ends with [`HostCall::finish`], unless it fails.
+    type Closure = Box<dyn Fn(&mut Interpreter, &HostCall) -> Result<(), HostFailure>>;
+}
 
 /// A call of a host function, whose arguments are still on the value stack. The function must read them, and charge for
 /// that, before it runs any script, which reuses the stack.
@@ -41,6 +42,11 @@ impl HostCall {
         HostCall { this, arguments, base, result, convert, is_from_host }
     }
 
+    /// Describes the call of a hook, which has neither arguments nor a result.
+    fn of_hook(id: ObjectId) -> HostCall {
+        HostCall { this: Some(id), arguments: 0..0, base: 0, result: 0, convert: Convert::Keep, is_from_host: false }
+    }
+
     #[inline(always)]
     pub(crate) fn arguments<'v>(&self, vm: &'v Interpreter) -> &'v [Value] {
         &vm.stack[self.arguments.clone()]
@@ -53,7 +59,7 @@ impl HostCall {
     }
 
     /// Returns this call with the id of its receiver, if it has one, as the first argument.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn with_receiver_first(&self, vm: &mut Interpreter) -> Result<HostCall, HostFailure> {
         let mut arguments = self.arguments.clone();
         if let Some(id) = self.this {
@@ -81,54 +87,52 @@ impl From<Error> for HostFailure {
     }
 }
 
-/// Erases the type of a function's closure, so that the runtime can store it.
+/// Wraps a function's closure, so that the runtime can store it.
 pub(crate) fn host_closure(
     body: impl Fn(&mut Interpreter, &HostCall) -> Result<(), HostFailure> + 'static,
 ) -> HostClosure {
-    Rc::new(Box::new(body) as FunctionBody)
+    Rc::new(Box::new(body))
 }
 
-/// Erases the type of a hook's closure, so that the runtime can store it.
+/// Wraps a hook's closure, so that the runtime can store it.
 pub(crate) fn hook_closure(body: impl Fn(&mut Interpreter, ObjectId) -> Result<()> + 'static) -> Hook {
-    Hook::Host(Rc::new(Box::new(body) as HookBody))
+    Hook::Host(host_closure(move |vm, call| Ok(call.this.map_or(Ok(()), |id| body(vm, id))?)))
 }
 
 impl Interpreter {
-    /// Makes the call at which threaded code has exited, which is the innermost frame's instruction `pc`.
+    /// Makes the call at which threaded code has exited. The calling frame starts at `base`.
     #[inline(always)]
-    pub(super) fn call_host_at(&mut self, pc: u32) -> Result<()> {
-        let ((function, this), world) = (self.world.calls.host_callee, &mut self.world);
-        let [.., frame] = &mut world.calls.frames[..] else { return Ok(()) };
-        frame.pc = pc + 1;
-        let callee = &world.definitions.namespaces.definition(function).function;
-        let (Some(Op::Call { site }), Function::Host(host)) = (frame.code.ops.get(pc as usize), callee) else {
+    pub(super) fn call_host_at(&mut self, site: &Handler, base: usize) -> Result<()> {
+        let (function, this) = self.world.calls.host_callee;
+        let Function::Host(host) = &self.world.definitions.namespaces.definition(function).function else {
             unreachable!("threaded code exits for the host only at a call of a host function");
         };
         // The function may replace itself while it runs.
         let host = host.clone();
-        if this.is_none() && host.receiver == Receiver::None && host.arity.allows(site.count as usize) {
-            let call = Invocation::of_site(site, frame.base, world.rules);
-            self.call_checked(&host, HostCall::new(&call, None, call.base..call.base + call.count))
+        let call = |vm: &Interpreter, this| Invocation::of_handler(site, base, this, vm.world.rules);
+        if this.is_none() && host.receiver == Receiver::None && host.arity.allows(site.int as usize) {
+            let call = call(self, None);
+            self.call_checked(&host, &HostCall::new(&call, None, call.base..call.base + call.count))
         } else {
-            let call = Invocation { this, ..Invocation::of_site(site, frame.base, world.rules) };
-            self.call_host(&host, call)
+            tscript_sim::unlikely();
+            self.call_host(&host, &call(self, this))
         }
     }
 
     /// Calls a host function, and stores its result.
     #[inline(never)]
-    pub(super) fn call_host(&mut self, host: &HostFunction, call: Invocation) -> Result<()> {
-        match self.check_native_call(&host.signature, host.arity, host.receiver, &call)? {
-            Some((this, own)) => self.call_checked(host, HostCall::new(&call, this, own)),
+    pub(super) fn call_host(&mut self, host: &HostFunction, call: &Invocation) -> Result<()> {
+        match self.check_native_call(&host.signature, host.arity, host.receiver, call)? {
+            Some((this, own)) => self.call_checked(host, &HostCall::new(call, this, own)),
             None => self.finish_native(Value::EMPTY, call.result, call.convert),
         }
     }
 
     #[inline(always)]
-    fn call_checked(&mut self, host: &HostFunction, call: HostCall) -> Result<()> {
-        match self.call_closure(&host.body, &call) {
+    fn call_checked(&mut self, host: &HostFunction, call: &HostCall) -> Result<()> {
+        match self.call_closure(&host.body, call) {
             Ok(()) => self.convert_host_result(call.result, call.convert),
-            Err(failure) => self.report_host_failure(failure, &host.signature, &call),
+            Err(failure) => self.report_host_failure(failure, &host.signature, call),
         }
     }
 
@@ -148,10 +152,9 @@ impl Interpreter {
     /// Calls the closure of a function. A panic in the closure becomes an error.
     #[inline(always)]
     pub(super) fn call_closure(&mut self, closure: &HostClosure, call: &HostCall) -> Result<(), HostFailure> {
-        let body = closure.downcast_ref::<FunctionBody>().expect("only `host_closure` creates host functions");
         let mut failure = None;
         catch_panic(|| {
-            if let Err(failed) = body(self, call) {
+            if let Err(failed) = closure(self, call) {
                 failure = Some(failed);
             }
             Ok(())
@@ -163,23 +166,25 @@ impl Interpreter {
     #[inline(always)]
     pub(super) fn convert_host_result(&mut self, result: usize, convert: Convert) -> Result<()> {
         let (slot, rules) = (&mut self.stack[result], &self.world.rules.numbers);
-        match slot {
-            _ if self.world.is_plain() => {}
-            Value::Number { .. } if convert <= Convert::Keep => return Ok(()),
-            &mut Value::Number { form, exponent, int, float } => {
-                let number = Number { form, exponent, int, float };
-                // The most common conversion gets a copy of the code, which the compiler then specialises.
-                let converted = match convert {
-                    Convert::Text => Convert::Text.number(number, rules),
-                    _ => convert.for_native().number(number, rules),
-                };
-                if let Some(number) = converted {
-                    overwrite(slot, number.into());
-                    return Ok(());
-                }
+        if self.world.is_plain() {
+            return self.convert_any_host_result(result, convert);
+        }
+        if let Some(number) = slot.number() {
+            if convert <= Convert::Keep {
+                return Ok(());
             }
-            Value::Short(_) | Value::Vector(_) if convert.keeps_text() => return Ok(()),
-            _ => {}
+            // The most common conversion gets a copy of the code, which the compiler then specialises.
+            let converted = match convert {
+                Convert::Text if number.is_small() && number.is_text() => return Ok(()),
+                Convert::Text => Convert::Text.number(number, rules),
+                _ => convert.for_native().number(number, rules),
+            };
+            if let Some(number) = converted {
+                overwrite(slot, number.into());
+                return Ok(());
+            }
+        } else if matches!(slot, Value::Short(_) | Value::Vector(_)) && convert.keeps_text() {
+            return Ok(());
         }
         self.convert_any_host_result(result, convert)
     }
@@ -213,10 +218,10 @@ impl Interpreter {
                 hook(&mut self.world, id);
                 Ok(())
             }
-            Hook::Host(closure) => {
-                let body = closure.downcast_ref::<HookBody>().expect("only `hook_closure` creates host hooks");
-                catch_panic(|| body(self, id))
-            }
+            Hook::Host(closure) => match self.call_closure(closure, &HostCall::of_hook(id)) {
+                Err(HostFailure::Error(error)) => Err(error),
+                Ok(()) | Err(HostFailure::Argument { .. }) => Ok(()),
+            },
         }
     }
 }

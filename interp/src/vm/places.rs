@@ -9,7 +9,7 @@ use tscript_sim::{Index, Key, Table, Text, TextBuf, Value};
 use crate::Result;
 use crate::bytecode::{Owner, Place, Shape, selected_words};
 use crate::diagnostic::abbreviated;
-use crate::runtime::{Subject, World, numeric_id};
+use crate::runtime::{Storage, Subject, World, numeric_id};
 
 /// Returns the index part of a place's key, if that is known without building the name.
 #[inline(always)]
@@ -91,10 +91,19 @@ fn element(place: &Place, slots: &[Value], world: &World) -> Text {
     index
 }
 
-#[inline]
+/// Returns the number of the element of a built-in field that a place selects.
+#[inline(always)]
+fn element_number(place: &Place, slots: &[Value], world: &World) -> i32 {
+    if place.indices.is_empty() { 0 } else { parse_int(&element(place, slots, world)) }
+}
+
+#[inline(always)]
 fn subject(owner: &Owner, slots: &[Value], world: &World) -> Option<Subject> {
     match owner {
-        Owner::Object(slot) => world.find_for_field(&slots[*slot]).map(Subject::Registered),
+        Owner::Object(slot) => {
+            let by_id = numeric_id(&slots[*slot]).and_then(|id| Some(world.heap.objects.probe(id)?.id()));
+            by_id.or_else(|| world.find_for_field(&slots[*slot])).map(Subject::Registered)
+        }
         Owner::Named(name) => name.object().map(Subject::Registered),
         _ => world.calls.declared.last().map(|declared| declared.subject()),
     }
@@ -117,10 +126,7 @@ pub(super) fn get(place: &Place, slots: &[Value], world: &mut World) -> Result<V
         }),
         owner => match subject(owner, slots, world) {
             Some(subject) => match world.builtin_field(subject, &place.name) {
-                Some(field) => {
-                    let index = parse_int(&element(place, slots, world));
-                    Some(world.read_builtin_or_warn(subject, &field, index)?)
-                }
+                Some(field) => return world.read_builtin_or_warn(subject, &field, element_number(place, slots, world)),
                 None => known_key(place, slots, world)?.and_then(|key| from(&world.subject(subject)?.fields, key)),
             },
             None => components(place, slots, world)?,
@@ -176,7 +182,10 @@ pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut 
         }
         owner => match subject(owner, slots, world) {
             Some(subject) => match world.builtin_field(subject, &place.name) {
-                Some(field) => world.write_element(subject, &field, &element(place, slots, world), &value)?,
+                Some(field) if matches!(field.storage, Storage::Keyed(_)) => {
+                    world.write_element(subject, &field, &element(place, slots, world), &value)?
+                }
+                Some(field) => world.write_builtin(subject, &field, element_number(place, slots, world), &value)?,
                 None => {
                     let key = key_to_write(place, slots, world)?;
                     world.set_dynamic_field(subject, &key, value);

@@ -3,14 +3,11 @@
 use std::cell::RefMut;
 use std::rc::Rc;
 
-use super::{Breakpoint, Trigger};
+use super::Breakpoint;
 use crate::Interpreter;
 use crate::bytecode::Code;
 use crate::runtime::CodeBlock;
 use crate::runtime::threaded::Traps;
-
-/// Reporting a warning charges at least this many steps, so threaded code that may charge no more exits after each one.
-const STEPS_OF_WARNING: u64 = 16;
 
 impl Code {
     /// Returns the instructions that may arrive at one of these lines, or at the start of the code if `stops_at_entry`.
@@ -51,15 +48,9 @@ impl Interpreter {
     /// Brings all traps up to date after a change of the debugger, of its breakpoints or of the profiler.
     pub(crate) fn renew_traps(&mut self) {
         self.traps_version += 1;
-        self.world.budget.checkpoint_distance = if self.watches_warnings() { STEPS_OF_WARNING } else { u64::MAX };
         self.world.budget.request_dispatcher();
         self.world.host.threaded_blocks.get_mut().rewind();
         self.trap_new_threaded_code();
-    }
-
-    pub(super) fn watches_warnings(&self) -> bool {
-        let breakpoints = self.debugging.iter().flat_map(|debugging| &debugging.breakpoints);
-        breakpoints.map(|breakpoint| &breakpoint.trigger).any(|trigger| *trigger == Trigger::Warnings)
     }
 
     /// Sets the traps of the blocks that have got threaded code since the last call.

@@ -14,7 +14,11 @@ use crate::vm::calls::receiver_by_name;
 pub(super) type Found = (FunctionId, Option<ObjectId>);
 
 pub(super) fn select(site: &CallSite, world: &World) -> Run {
-    specialise!(IS_NATIVE = matches!(likely_callee(site, world), Some(Function::Builtin(_) | Function::Host(_))) => match site.callee {
+    let likely = likely_callee(site, world);
+    if let (Callee::Function, Some(Function::Host(_))) = (&site.callee, likely) {
+        return call_host_function;
+    }
+    specialise!(IS_NATIVE = matches!(likely, Some(Function::Builtin(_) | Function::Host(_))) => match site.callee {
         Callee::Function => handler!(call(IS_NATIVE, |this, _, world| Some((cached_function(this, world)?, None)))),
         Callee::Namespace(_) => handler!(call(false, |this, _, world| cached_in(this.owner.namespace()?, this, world))),
         Callee::Parent => handler!(call(false, |this, _, world| cached_in(own_layer(world)?.namespace, this, world))),
@@ -56,6 +60,17 @@ fn call(
     let Some(found) = find(this, slots, machine.world) else { return any_call(sequence, slots, machine) };
     machine.world.calls.host_callee = found;
     if is_native_likely { call_native(sequence, slots, machine) } else { call_script(sequence, slots, machine) }
+}
+
+/// Calls a function that is likely to be the host's, for which threaded code exits.
+fn call_host_function(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
+    let [this, ..] = sequence else { return restart(sequence) };
+    let Some(function) = cached_function(this, machine.world) else { return any_call(sequence, slots, machine) };
+    machine.world.calls.host_callee = (function, None);
+    match machine.world.definitions.namespaces.definition(function).function {
+        Function::Host(_) => Next::host(this.pc),
+        _ => call_script(sequence, slots, machine),
+    }
 }
 
 #[inline(always)]

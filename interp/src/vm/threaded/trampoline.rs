@@ -10,6 +10,7 @@ use super::{Exit, Handler, Machine, Next, restart};
 use crate::bytecode::Convert;
 use crate::runtime::{Builtin, CodeBlock, Ending, Frame, Function, Stack, World};
 use crate::vm::calls::{LOCALS_PER_STEP, clear_locals, narrow_ints};
+use crate::{Interpreter, Result};
 
 // These limits bound the Rust stack that handlers use, which is far larger without optimisation.
 /// How many instructions past its start one sequence of handlers may reach.
@@ -24,20 +25,81 @@ pub(in crate::vm) fn run(world: &mut World, stack: &mut [Value], builtins: &Rc<[
     loop {
         let Some(frame) = world.calls.frames.last() else { return Exit::Returned };
         let (code, pc) = (frame.code.clone(), frame.pc);
-        let (lower_stack, slots) = stack.split_at_mut(frame.base);
+        let base = frame.base;
         world.budget.fuel += pc as isize;
-        world.calls.frame_ceiling = world.budget.limits.frames.min(world.calls.frames.len() + MAX_NESTED_CALLS);
-        let next = run_frame(&code, pc, slots, &mut Machine { world, lower_stack: Stack::of(lower_stack), builtins });
+        allow_nested_calls(world);
+        let next = resume_frame(handlers_of(&code), pc, base, world, stack, builtins);
         if next != Next::RETURN || leave(stack, world).is_none() {
             return next.exit();
         }
     }
 }
 
+impl Interpreter {
+    /// Calls the host function for which threaded code has exited at instruction `pc`, and then continues as [`run`] does.
+    /// Further calls of the host by the same frame are made here too, which saves finding that frame again.
+    ///
+    /// The instructions before each call are charged, and `charged_fuel` follows that. Returns `None` if a host function has
+    /// left work for the dispatch loop.
+    #[inline(always)]
+    pub(in crate::vm) fn run_host_calls(&mut self, mut pc: u32, charged_fuel: &mut isize) -> Result<Option<Exit>> {
+        let Some(frame) = self.world.calls.frames.last() else { return Ok(None) };
+        let (code, base, depth) = (frame.code.clone(), frame.base, self.world.calls.frames.len());
+        let handlers = handlers_of(&code);
+        allow_nested_calls(&mut self.world);
+        let next = loop {
+            let World { budget, calls, .. } = &mut self.world;
+            let fuel = budget.fuel - (pc as isize + 1);
+            budget.meter.charge((std::mem::replace(charged_fuel, fuel) - fuel) as u64);
+            calls.frames[depth - 1].pc = pc + 1;
+            self.call_host_at(&handlers[pc as usize], base)?;
+            // A host function that has run a job has requested the dispatch loop, so otherwise the fuel is valid.
+            if self.world.budget.needs_dispatcher() || self.world.meter().is_interrupted() {
+                return Ok(None);
+            }
+            let next = resume_frame(handlers, pc + 1, base, &mut self.world, &mut self.stack, &self.builtins);
+            match next.host_call() {
+                Some(call) if self.world.calls.frames.len() == depth && !self.world.budget.needs_dispatcher() => {
+                    pc = call
+                }
+                _ => break next,
+            }
+        };
+        if next != Next::RETURN || leave(&mut self.stack, &mut self.world).is_none() {
+            return Ok(Some(next.exit()));
+        }
+        Ok(Some(run(&mut self.world, &mut self.stack, &self.builtins)))
+    }
+}
+
+#[inline(always)]
+fn handlers_of(code: &CodeBlock) -> &[Handler] {
+    code.handlers.get().map_or(&[], |handlers| handlers)
+}
+
+/// Sets how deep the calls of the innermost frame may nest on the Rust stack.
+#[inline(always)]
+fn allow_nested_calls(world: &mut World) {
+    world.calls.frame_ceiling = world.budget.limits.frames.min(world.calls.frames.len() + MAX_NESTED_CALLS);
+}
+
+/// Runs the innermost frame, which starts at `base` and has no handler waiting for it, as [`run_frame`] does.
+#[inline(always)]
+fn resume_frame(
+    handlers: &[Handler],
+    pc: u32,
+    base: usize,
+    world: &mut World,
+    stack: &mut [Value],
+    builtins: &Rc<[Builtin]>,
+) -> Next {
+    let (lower_stack, slots) = stack.split_at_mut(base);
+    run_frame(handlers, pc, slots, &mut Machine { world, lower_stack: Stack::of(lower_stack), builtins })
+}
+
 /// Runs the innermost frame from instruction `pc` until it exits.
 #[inline(always)]
-fn run_frame(code: &CodeBlock, mut pc: u32, slots: &mut [Value], machine: &mut Machine) -> Next {
-    let handlers = code.handlers.get().map_or(&[][..], |handlers| handlers);
+fn run_frame(handlers: &[Handler], mut pc: u32, slots: &mut [Value], machine: &mut Machine) -> Next {
     while machine.world.budget.fuel > pc as isize
         && let Some(first) = handlers.get(pc as usize)
     {
@@ -130,7 +192,8 @@ impl Entry {
             prepare_locals(&callee, call, count, above, world);
         }
         let lower_stack = machine.lower_stack.with(below);
-        let next = run_frame(&callee, 0, above, &mut Machine { world, lower_stack, builtins: machine.builtins });
+        let next =
+            run_frame(handlers_of(&callee), 0, above, &mut Machine { world, lower_stack, builtins: machine.builtins });
         if next != Next::RETURN {
             return Err(next);
         }
