@@ -93,17 +93,20 @@ impl Registry {
         }))
     }
 
+    #[inline]
     fn slot(&self, set: ObjectId, member: ObjectId) -> Option<usize> {
-        let in_group = self.get(member).filter(|object| object.group == Some(set)).map(|object| object.slot);
-        in_group
-            .filter(|&slot| slot != UNLISTED)
-            .or_else(|| self.set_slots.get(&(member, set)).copied())
-            .map(|slot| slot as usize)
+        let slot = match self.get(member) {
+            Some(object) if object.group == Some(set) && object.slot != UNLISTED => object.slot,
+            Some(&Object { first_set: Some((first, slot)), .. }) if first == set => slot,
+            _ => *self.set_slots.get(&(member, set))?,
+        };
+        Some(slot as usize)
     }
 
     fn set_slot(&mut self, set: ObjectId, member: ObjectId, slot: usize) {
         match self.get_mut(member) {
             Some(object) if object.group == Some(set) => object.slot = slot as u32,
+            Some(Object { first_set: Some((first, own)), .. }) if *first == set => *own = slot as u32,
             _ => drop(self.set_slots.insert((member, set), slot as u32)),
         }
     }
@@ -113,8 +116,12 @@ impl Registry {
         if self.contains(set, member) || self.get(member).is_none() {
             return false;
         }
-        let slot = self.list_mut(set).map(|members| members.push(member));
-        slot.map(|slot| self.set_slots.insert((member, set), slot as u32)).is_some()
+        let Some(slot) = self.list_mut(set).map(|members| members.push(member) as u32) else { return false };
+        match self.get_mut(member) {
+            Some(Object { first_set: first @ None, .. }) => *first = Some((set, slot)),
+            _ => drop(self.set_slots.insert((member, set), slot)),
+        }
+        true
     }
 
     /// Moves an object to a group. Returns false if it was there already, or if the group would come to own itself.
@@ -140,7 +147,8 @@ impl Registry {
 
     /// Removes a member from a set or a group. Returns false if it was not a member.
     pub fn remove(&mut self, set: ObjectId, member: ObjectId) -> bool {
-        if let Some(slot) = self.set_slots.remove(&(member, set)) {
+        let first = self.get_mut(member).and_then(|object| object.first_set.take_if(|(first, _)| *first == set));
+        if let Some(slot) = first.map(|(_, slot)| slot).or_else(|| self.set_slots.remove(&(member, set))) {
             self.vacate(set, slot as usize);
         } else if self.contains(set, member) {
             self.leave_group(member);
@@ -176,6 +184,9 @@ impl Registry {
                 // The member has been disowned.
                 self.list_mut(id).and_then(Members::pop);
             }
+        }
+        if let Some((set, _)) = self.get(id).and_then(|object| object.first_set) {
+            self.remove(set, id);
         }
         while !self.set_slots.is_empty()
             && let Some((&(_, set), _)) = self.set_slots.range((id, ObjectId::LOWEST)..=(id, ObjectId::ROOT)).next()

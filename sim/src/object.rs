@@ -101,6 +101,8 @@ pub struct Object {
     pub(crate) group: Option<ObjectId>,
     /// The object's slot in the member list of its group.
     pub(crate) slot: u32,
+    /// One of the sets that the object is in, and its slot there. The registry records any others.
+    pub(crate) first_set: Option<(ObjectId, u32)>,
     flags: u8,
     extras: Option<Box<Extras>>,
     /// The stage of the object's life cycle.
@@ -117,7 +119,7 @@ pub struct Object {
     pub fields: Table,
 }
 
-const _: () = assert!(size_of::<Object>() <= 96);
+const _: () = assert!(size_of::<Object>() <= 104);
 
 /// Data that native code keeps on an object or for the whole interpreter. Keeping it requires this trait, so that
 /// measuring memory cannot miss any.
@@ -150,6 +152,7 @@ impl Object {
             name: None,
             group: None,
             slot: 0,
+            first_set: None,
             flags: 0,
             extras: None,
             stage: Stage::Declared,

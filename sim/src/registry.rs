@@ -40,7 +40,7 @@ pub struct Registry {
     table: ObjectTable,
     next_id: u32,
     next_datablock_id: u32,
-    /// The slot of each member in each set, keyed by member and then set. An object stores its group's slot itself.
+    /// The slot of each member in each set, keyed by member and then set. An object stores the slots in its group and in one set itself.
     pub(crate) set_slots: BTreeMap<(ObjectId, ObjectId), u32>,
     /// The objects that have an `internalName`, under the hash of that name.
     by_internal_name: BTreeSet<(u64, ObjectId)>,
@@ -194,8 +194,12 @@ impl Registry {
     /// Resolves a short reference as [`find`](Self::find) does. Most are a name alone.
     #[inline]
     pub fn find_short(&self, reference: &Short, names: &Names) -> Option<ObjectId> {
+        if reference.first()?.is_ascii_digit() {
+            return self.find(reference, names);
+        }
         match names.get_short(reference) {
             Some(name) if name.0.is_plain_reference => name.object(),
+            None if !reference.contains(&b'/') => None,
             _ => self.find(reference, names),
         }
     }

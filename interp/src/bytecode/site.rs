@@ -15,7 +15,7 @@ use super::{Convert, Operand, Slot};
 pub(crate) struct Place {
     pub(crate) owner: Owner,
     pub(crate) shape: Shape,
-    /// The stem of the key. It is not used if the shape is [`Shape::Computed`].
+    /// The stem of the key. If the shape is [`Shape::Computed`], it is only the name.
     pub(crate) stem: Name,
     /// Whether the name may turn out to be that of a local with a slot, as `%a[%i]` may be `%a1`.
     pub(crate) may_have_slot: bool,

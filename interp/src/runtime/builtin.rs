@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use tscript_sim::{Form, LongText, ObjectId, Text, TextBuf, Value, number};
 
-use super::{Arity, Env, Parts, World, id_value};
+use super::{Arguments, Arity, Env, Parts, World, id_value};
 use crate::Result;
 
 /// A function or a method of the standard library.
@@ -92,7 +92,7 @@ pub(crate) struct Reference(pub(crate) Option<ObjectId>);
 pub(crate) struct Unscanned<T>(pub(crate) T);
 
 /// A parameter that receives all the remaining arguments.
-pub(crate) struct Rest(pub(crate) Vec<Value>);
+pub(crate) struct Rest(pub(crate) Arguments);
 
 impl World {
     /// Charges the steps for reading a value's text once.
@@ -250,7 +250,7 @@ impl Parameter for Rest {
     #[inline]
     fn take(arguments: &mut &[Value], env: &Env<World>) -> Rest {
         arguments.iter().for_each(|argument| env.charge_for_reading(argument));
-        Rest(std::mem::take(arguments).to_vec())
+        Rest(std::mem::take(arguments).into())
     }
 }
 

@@ -47,7 +47,8 @@ pub(crate) struct KeyCache {
 #[derive(Clone)]
 #[repr(C)]
 pub(crate) struct KeyLine {
-    pub(crate) name: Name,
+    /// The part of the name before the indices.
+    pub(crate) start: Name,
     /// The key, or the version of the names that lacked its stem.
     pub(crate) key: Result<Key, u64>,
     /// The position in a table at which the key's stem was found last.

@@ -57,8 +57,8 @@ impl Heap {
             Value::Number { form: Form::LongDigits, int: id @ 0.., .. } => {
                 Some(self.objects.by_number(id as u32)?.id())
             }
-            Value::Short(ref text) if !text.is_empty() => self.objects.find_short(text, &self.names),
-            Value::Short(_) | Value::Unset => None,
+            Value::Short(ref text) => self.objects.find_short(text, &self.names),
+            Value::Unset => None,
             _ => self.objects.find(reference.bytes(&mut Buffer::default(), rules), &self.names),
         }
     }

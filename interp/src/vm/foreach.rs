@@ -5,6 +5,7 @@ use tscript_sim::{Number, Value};
 
 use super::execute::id_in;
 use crate::bytecode::Slot;
+use crate::library::text::small_int;
 use crate::runtime::World;
 
 /// Returns the position of a loop, which is stored in the slot after its list.
@@ -42,7 +43,11 @@ pub(super) fn next_word(slots: &mut [Value], list: Slot, dst: Slot, world: &Worl
         return false;
     }
     let length = rest.iter().position(|&byte| is_blank(byte)).unwrap_or(rest.len());
-    slots[dst] = world.charged(rest[..length].into());
+    let word = &rest[..length];
+    match small_int(word).filter(|_| !world.is_plain()) {
+        Some(int) => slots[dst] = Number::digits(int).into(),
+        None => slots[dst] = world.charged(word.into()),
+    }
     advance(slots, list, at + length + 1);
     true
 }

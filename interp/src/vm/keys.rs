@@ -3,10 +3,10 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use tscript_sim::{Index, Key, LongText, Name, Names, NumberRules, Value};
+use tscript_sim::{Index, Key, LongText, Meter, Name, Names, NumberRules, Value};
 
 use super::places;
-use crate::bytecode::{Operand, Place};
+use crate::bytecode::{Place, Shape};
 use crate::runtime::{KeyCache, KeyLine, World};
 
 /// The purpose of a lookup. Only a write interns a name, because the first spelling of a name is the one that stays.
@@ -22,14 +22,16 @@ pub(super) type HintedKey<'k> = (&'k Name, Index, &'k Cell<u32>);
 /// The most indices that a cached element has.
 pub(super) const MAX_INDICES: usize = 8;
 
+/// What fills the unused part of a list of indices.
+pub(super) const NO_INDEX: &Value = &Value::Unset;
+
 /// The most memory of an index that is cached. A longer one is read, and charged for, on each access.
 const MAX_TEXT_BYTES: usize = 512;
 
-/// What the cache knows an element by. `N` is at least the number of its indices.
+/// What the cache knows an element by: the start of its name, and the `N` or fewer indices that follow.
 pub(super) struct Query<'p, const N: usize> {
-    name: &'p Name,
-    indices: &'p [Operand],
-    slots: &'p [Value],
+    start: &'p Name,
+    indices: &'p [&'p Value],
     identities: [u128; N],
     has_shared_text: bool,
     hash: u32,
@@ -41,14 +43,13 @@ pub(super) struct Query<'p, const N: usize> {
 impl<'p, const N: usize> Query<'p, N> {
     /// Returns `None` if the element cannot be cached.
     #[inline(always)]
-    pub(super) fn new(name: &'p Name, indices: &'p [Operand], slots: &'p [Value], rules: &NumberRules) -> Option<Self> {
+    pub(super) fn new(start: &'p Name, indices: &'p [&'p Value], rules: &NumberRules) -> Option<Self> {
         const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
         // The top byte of a value's identity is below 64.
         const INTEGER: u128 = 64 << 120;
         const LAST_INTEGER: u128 = 65 << 120;
-        let (mut identities, mut hash, mut last, mut has_shared_text) = ([0; N], name.table_hash(), None, false);
-        for (at, identity) in identities.get_mut(..indices.len())?.iter_mut().enumerate() {
-            let value = indices[at].get(slots);
+        let (mut identities, mut hash, mut last, mut has_shared_text) = ([0; N], start.table_hash(), None, false);
+        for (at, (identity, &value)) in identities.get_mut(..indices.len())?.iter_mut().zip(indices).enumerate() {
             *identity = if let Value::Short(_) = value {
                 value.identity()
             } else if let Some(int) = value.whole(rules) {
@@ -61,25 +62,10 @@ impl<'p, const N: usize> Query<'p, N> {
                 }
                 value.identity()
             };
-            hash = (hash.rotate_left(32) ^ *identity as u64 ^ ((*identity >> 64) as u64).rotate_left(5))
-                .wrapping_mul(SPREAD);
+            hash =
+                hash.rotate_left(23) ^ (*identity as u64).wrapping_add((*identity >> 64) as u64).wrapping_mul(SPREAD);
         }
-        Some(Query {
-            name,
-            indices,
-            slots,
-            identities,
-            has_shared_text,
-            hash: ((hash ^ hash >> 32).wrapping_mul(SPREAD) >> 48) as u32,
-            last,
-        })
-    }
-
-    #[inline(always)]
-    fn shared_texts(&self) -> impl Iterator<Item = &'p Rc<LongText>> {
-        self.indices
-            .iter()
-            .filter_map(|index| if let Value::Shared(text) = index.get(self.slots) { Some(text) } else { None })
+        Some(Query { start, indices, identities, has_shared_text, hash: (hash >> 48 ^ hash >> 32) as u32, last })
     }
 
     /// Returns the cached key, or `Some(None)` if its stem is known not to be interned.
@@ -87,12 +73,11 @@ impl<'p, const N: usize> Query<'p, N> {
     pub(super) fn probe<'c>(&self, cache: &'c KeyCache, names: &Names) -> Option<Option<HintedKey<'c>>> {
         let line = cache.line(self.hash)?;
         let is_same = |(a, b): (&u128, &u128)| a == b;
-        let is_hit = line.name == *self.name
+        let is_hit = line.start == *self.start
             && line.count as usize == self.indices.len()
             && self.identities.iter().zip(&line.first).all(is_same)
             && self.identities.iter().skip(2).zip(&line.others).all(is_same)
-            && (!self.has_shared_text
-                || self.shared_texts().zip(&line.texts).all(|(a, b)| Rc::ptr_eq(a, b) || a[..] == b[..]));
+            && (!self.has_shared_text || self.has_texts(&line.texts));
         match line.key {
             _ if !is_hit => None,
             Ok(ref key) => {
@@ -101,23 +86,57 @@ impl<'p, const N: usize> Query<'p, N> {
             Err(version) => (version == names.version()).then_some(None),
         }
     }
+
+    #[inline(always)]
+    fn has_texts(&self, mut texts: &[Rc<LongText>]) -> bool {
+        for index in self.indices {
+            if let Value::Shared(own) = index
+                && !texts.split_off_first().is_some_and(|text| Rc::ptr_eq(own, text) || own[..] == text[..])
+            {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn line(&self, key: Result<Key, u64>, meter: &Meter) -> KeyLine {
+        let shared = |index: &&Value| if let Value::Shared(text) = index { Some(text.clone()) } else { None };
+        let texts: Box<[_]> = self.indices.iter().filter_map(shared).collect();
+        meter.charge_memory(texts.iter().map(|text| LongText::OVERHEAD + text.capacity()).sum());
+        KeyLine {
+            start: self.start.clone(),
+            hint: key.as_ref().map(|key| key.stem.hint().clone()).unwrap_or_default(),
+            key,
+            count: self.indices.len() as u32,
+            first: [self.identities[0], self.identities[1]],
+            others: self.identities.get(2..self.indices.len()).unwrap_or_default().into(),
+            texts,
+        }
+    }
+}
+
+/// Collects the values of the indices that follow a place's stem, and returns their number, unless there are too many.
+#[inline(always)]
+pub(super) fn open_indices<'v>(place: &'v Place, slots: &'v [Value], values: &mut [&'v Value]) -> Option<usize> {
+    let count = match place.shape {
+        Shape::Fixed(_) => return None,
+        Shape::One(_) => 1,
+        Shape::Two(..) => 2,
+        Shape::Computed => place.indices.len(),
+    };
+    let indices = place.indices.get(place.indices.len().checked_sub(count)?..)?;
+    values.get_mut(..count)?.iter_mut().zip(indices).for_each(|(value, index)| *value = index.get(slots));
+    Some(count)
 }
 
 /// Finds a place's key, and caches it. Returns `Some(None)` if a read finds that its stem is not interned, and `None` if
 /// its name would exceed the limit on strings.
 #[inline(never)]
 pub(super) fn find(place: &Place, intent: Intent, slots: &[Value], world: &mut World) -> Option<Option<Key>> {
-    match place.indices.len() {
-        ..=2 => find_with::<2>(place, intent, slots, world),
-        _ => find_with::<MAX_INDICES>(place, intent, slots, world),
-    }
-}
-
-#[inline(always)]
-fn find_with<const N: usize>(place: &Place, intent: Intent, slots: &[Value], world: &mut World) -> Option<Option<Key>> {
-    let Some(query) = Query::<N>::new(&place.name, &place.indices, slots, &world.rules.numbers) else {
-        return build_key(place, intent, slots, world);
-    };
+    let mut values = [NO_INDEX; MAX_INDICES];
+    let query = open_indices(place, slots, &mut values)
+        .and_then(|count| Query::<MAX_INDICES>::new(&place.stem, &values[..count], &world.rules.numbers));
+    let Some(query) = query else { return build_key(place, intent, slots, world) };
     match query.probe(&world.caches.keys, &world.heap.names) {
         Some(Some((stem, index, _))) => return Some(Some(Key { stem: stem.clone(), index })),
         Some(None) if intent == Intent::Read => return Some(None),
@@ -128,18 +147,7 @@ fn find_with<const N: usize>(place: &Place, intent: Intent, slots: &[Value], wor
     // A key that has just been created may never be used again.
     if world.heap.names.version() == version {
         let meter = &world.budget.meter;
-        world.caches.keys.offer(query.hash, meter, || {
-            query.shared_texts().for_each(|text| meter.charge_memory(LongText::OVERHEAD + text.capacity()));
-            KeyLine {
-                name: place.name.clone(),
-                key: key.clone().ok_or(version),
-                hint: key.as_ref().map(|key| key.stem.hint().clone()).unwrap_or_default(),
-                count: place.indices.len() as u32,
-                first: [query.identities[0], query.identities[1]],
-                others: query.identities.get(2..place.indices.len()).unwrap_or_default().into(),
-                texts: query.shared_texts().cloned().collect(),
-            }
-        });
+        world.caches.keys.offer(query.hash, meter, || query.line(key.clone().ok_or(version), meter));
     }
     Some(key)
 }

@@ -60,7 +60,7 @@ pub(super) fn register(lib: &mut Library) {
         "Calls a method on each member that has it, including the members of nested sets.",
         |env: &mut Env<World>, This(set): This, method: Text, arguments: Rest| {
             let calls = env.collect(env.heap().objects.descendants(set).map(|id| (id, method.clone())))?;
-            broadcast(env, calls, arguments.0, Value::EMPTY)
+            broadcast(env, calls, arguments.0.into_vec(), Value::EMPTY)
         },
     );
     lib.method(
@@ -68,7 +68,7 @@ pub(super) fn register(lib: &mut Library) {
         "Calls a method on each direct member that has it.",
         |env: &mut Env<World>, This(set): This, method: Text, arguments: Rest| {
             let calls = env.collect(env.heap().objects.members(set).map(|id| (id, method.clone())))?;
-            broadcast(env, calls, arguments.0, Value::EMPTY)
+            broadcast(env, calls, arguments.0.into_vec(), Value::EMPTY)
         },
     );
 }

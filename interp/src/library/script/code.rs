@@ -37,7 +37,7 @@ pub(super) fn register(lib: &mut Library) {
         "call(name, arguments...)",
         "Calls the function with this name, and returns its result.",
         |env: &mut Env<World>, name: Text, arguments: Rest| {
-            env.finish_with(call_once(Step::Call(Callable::Function(None, name), arguments.0.into())))
+            env.finish_with(call_once(Step::Call(Callable::Function(None, name), arguments.0)))
         },
     );
     lib.function(

@@ -8,7 +8,7 @@ use crate::runtime::{Action, Env, Heap, Parts, Reference, Rest, Scheduler, This,
 /// Converts an event's arguments to text, which fixes their values at the time of scheduling.
 fn capture_arguments(env: &Env<impl Parts>, Rest(mut arguments): Rest) -> Box<[Value]> {
     arguments.iter_mut().for_each(|argument| *argument = env.to_lazy_text(argument));
-    arguments.into()
+    arguments.into_boxed_slice()
 }
 
 fn schedule(env: &mut Env<impl Uses<Scheduler>>, delay: f64, owner: Option<ObjectId>, action: Action) -> i32 {

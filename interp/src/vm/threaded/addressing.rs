@@ -4,10 +4,9 @@
 use tscript_sim::{Index, NumberRules, Table, Value};
 
 use super::Handler;
-use super::decode::CONSTANT;
 use crate::bytecode::Slot;
 use crate::runtime::{Frame, Heap, KeyCache, TableId, numeric_id};
-use crate::vm::keys::{HintedKey, MAX_INDICES, Query};
+use crate::vm::keys::{HintedKey, MAX_INDICES, NO_INDEX, Query, open_indices};
 
 /// The frames, and the tables of their locals.
 pub(super) type FrameTables<'w> = (&'w [Frame], &'w mut [Table]);
@@ -144,10 +143,11 @@ fn index<const MAY_HASH: bool>(slots: &[Value], slot: Slot, rules: &NumberRules)
     if MAY_HASH { value.as_index(rules) } else { value.small_whole(rules.precision) }
 }
 
-/// Exactly this many indices of any kind, or up to [`MAX_INDICES`].
-pub(super) struct Keyed<const COUNT: usize>;
+/// This many indices of any kind, whose key is cached. If `ARE_SLOTS`, there are one or two, and they are the handler's
+/// operands. Otherwise there may be fewer.
+pub(super) struct Keyed<const COUNT: usize, const ARE_SLOTS: bool>;
 
-impl<const COUNT: usize> Indexing for Keyed<COUNT> {
+impl<const COUNT: usize, const ARE_SLOTS: bool> Indexing for Keyed<COUNT, ARE_SLOTS> {
     const IS_KEYED: bool = true;
 
     #[inline(always)]
@@ -158,17 +158,24 @@ impl<const COUNT: usize> Indexing for Keyed<COUNT> {
         heap: &Heap,
         rules: &NumberRules,
     ) -> Option<Option<HintedKey<'k>>> {
-        // A site that has met other indices may still meet numbers that the table takes as they are.
-        if let Some(first) = index::<true>(slots, this.left, rules) {
-            if this.right == CONSTANT {
-                return Some(Some((&this.stem, Index::One(first), &this.hint)));
+        let (mut values, mut count) = ([NO_INDEX; COUNT], COUNT);
+        if ARE_SLOTS {
+            for (value, slot) in values.iter_mut().zip([this.left, this.right]) {
+                *value = slots.get(slot.index())?;
             }
-            if let Some(second) = index::<true>(slots, this.right, rules) {
-                return Some(Some((&this.stem, Index::Two(first, second), &this.hint)));
+            // A site that has met other indices may still meet numbers that the table takes as they are.
+            if !matches!(values[0], Value::Short(_))
+                && let Some(key) = Slots::<COUNT>::key::<true>(this, slots, cache, heap, rules)
+            {
+                return Some(key);
             }
+        } else if COUNT < MAX_INDICES {
+            for (value, index) in values.iter_mut().zip(this.op.place()?.indices.get(..COUNT)?) {
+                *value = index.get(slots);
+            }
+        } else {
+            count = open_indices(this.op.place()?, slots, &mut values)?;
         }
-        let indices = &this.op.place()?.indices;
-        let indices = if COUNT < MAX_INDICES { indices.get(..COUNT)? } else { indices };
-        Query::<COUNT>::new(&this.name, indices, slots, rules)?.probe(cache, &heap.names)
+        Query::<COUNT>::new(&this.stem, values.get(..count)?, rules)?.probe(cache, &heap.names)
     }
 }

@@ -109,7 +109,6 @@ impl Handler {
             Owner::Named(name) => self.owner = name.clone(),
             Owner::Globals | Owner::Locals | Owner::Declared => {}
         }
-        (self.left, self.right) = (CONSTANT, CONSTANT);
         match place.shape {
             Shape::Fixed(Index::One(index)) => self.int = index.into(),
             Shape::One(index) => self.left = index,
@@ -125,5 +124,5 @@ impl Handler {
     }
 }
 
-/// The slot that stands for a constant operand, or for none. It is beyond the end of any value stack.
+/// The slot that stands for a constant operand. It is beyond the end of any value stack.
 pub(super) const CONSTANT: Slot = Slot(u32::MAX);

@@ -158,6 +158,10 @@ impl Intrinsic {
                 let unit = text.existing_text()?.get(unit.unwrap_or_default())?;
                 return match small_int(unit) {
                     Some(int) => store(call, Number::digits(int), slots, rules),
+                    None if unit.len() > Short::CAPACITY && call.convert.keeps_text() => {
+                        let long = world.charged(unit.into());
+                        slots.get_mut(call.dst.index()).map(|dst| *dst = long)
+                    }
                     None => store_text(call, Short::new(unit)?, slots),
                 };
             }

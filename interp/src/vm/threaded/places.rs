@@ -20,7 +20,6 @@ pub(super) fn select(this: &mut Handler, op: &Op, world: &World) -> Option<Run> 
     let word = component_index(place.name.text(), world.rules).filter(|_| place.indices.is_empty());
     match (&place.owner, op, word) {
         (Owner::Globals, ..) => by_shape::<Globals>(op, place.shape),
-        (Owner::Locals, ..) if place.may_have_slot && matches!(place.shape, Shape::Fixed(_)) => Some(any_access),
         (Owner::Locals, ..) if place.may_have_slot => keyed::<Locals>(op),
         (Owner::Locals, ..) => by_shape::<Locals>(op, place.shape),
         (Owner::Object(_), Op::Get { .. }, Some(word)) if matches!(place.shape, Shape::Fixed(Index::None)) => {
@@ -53,8 +52,7 @@ fn by_shape<O: TableOwner>(op: &Op, shape: Shape) -> Option<Run> {
         Shape::Fixed(Index::One(_)) => by_op::<O, Fixed>(op),
         Shape::One(_) => by_op::<O, Slots<1>>(op),
         Shape::Two(..) => by_op::<O, Slots<2>>(op),
-        Shape::Fixed(Index::Two(..)) => Some(any_access),
-        Shape::Computed => keyed::<O>(op),
+        Shape::Fixed(Index::Two(..)) | Shape::Computed => keyed::<O>(op),
     }
 }
 
@@ -68,11 +66,14 @@ fn keyed<O: TableOwner>(op: &Op) -> Option<Run> {
         }
     }
 
-    Some(match op.place()?.indices.len() {
-        1 => by_op::<O, Keyed<1>>(op),
-        2 => by_op::<O, Keyed<2>>(op),
-        3 => by_op::<O, Keyed<3>>(op),
-        _ => by_op::<O, Keyed<MAX_INDICES>>(op),
+    let place = op.place()?;
+    Some(match (place.shape, place.indices.len()) {
+        (Shape::Fixed(_), _) => any_access,
+        (Shape::One(_), _) => by_op::<O, Keyed<1, true>>(op),
+        (Shape::Two(..), _) => by_op::<O, Keyed<2, true>>(op),
+        (Shape::Computed, 2) => by_op::<O, Keyed<2, false>>(op),
+        (Shape::Computed, 3) => by_op::<O, Keyed<3, false>>(op),
+        (Shape::Computed, _) => by_op::<O, Keyed<MAX_INDICES, false>>(op),
     })
 }
 
@@ -196,10 +197,17 @@ fn search_and_set<O: TableOwner, I: Indexing>(
         let (value, rules) = (Some(this.value(this.dst, slots)).filter(|value| value.is_set())?, &world.rules.numbers);
         let cached = resolve::<O, I>(this, slots, within_limits(world)?)??;
         if O::IS_OBJECT && value.is_empty() {
-            cached.remove()
-        } else {
-            cached.change(|old| this.convert.store(value, old, rules))
+            return cached.remove();
         }
+        cached.change(
+            #[inline(always)]
+            |old| {
+                let is_text = O::IS_OBJECT && this.convert == Convert::Text;
+                if !is_text || copy(old, value, Convert::Text, rules).is_none() {
+                    this.convert.store(value, old, rules)
+                }
+            },
+        )
     })
 }
 
