@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use tscript_engines::Rules;
-use tscript_sim::{FunctionId, NamespaceId, Number, ObjectId, Value};
+use tscript_sim::{FunctionId, NamespaceId, Number, ObjectId, Value, unlikely};
 
-use super::Interpreter;
 use super::unknown::Missing;
+use super::{Interpreter, overwrite};
 use crate::bytecode::{CallSite, Callee, Code, Convert};
 use crate::diagnostic::abbreviated;
 use crate::runtime::threaded::Handler;
@@ -83,12 +83,18 @@ pub(super) fn receiver_by_name(site: &CallSite, slots: &mut [Value], world: &Wor
 pub(super) fn clear_locals(slots: &mut [Value], code: &Code, arguments: usize) {
     let given = arguments.min(code.parameter_count as usize);
     for local in slots.get_mut(given..code.local_count as usize).unwrap_or_default() {
-        match local {
-            Value::Shared(_) => *local = Value::Unset,
-            // Any other value owns no memory, so its drop code can be skipped.
-            _ => std::mem::forget(std::mem::take(local)),
+        if let Value::Shared(_) = local {
+            unlikely();
+            release_text(local);
         }
+        // The value owns no memory, so its drop code can be skipped.
+        std::mem::forget(std::mem::take(local));
     }
+}
+
+#[inline(never)]
+fn release_text(value: &mut Value) {
+    *value = Value::Unset;
 }
 
 /// Rounds wide integer arguments through a 32-bit float, as Torque3D 3 does. That engine also garbles a negative
@@ -97,8 +103,9 @@ pub(super) fn clear_locals(slots: &mut [Value], code: &Code, arguments: usize) {
 pub(super) fn narrow_ints(slots: &mut [Value], count: u32) {
     for argument in slots.iter_mut().take(count as usize) {
         if let Value::Wide(wide) = *argument {
+            unlikely();
             let float = wide as i32 as f32;
-            *argument = Number { float: float.into(), ..Number::int(float as i32) }.into();
+            overwrite(argument, Number { float: float.into(), ..Number::int(float as i32) }.into());
         }
     }
 }

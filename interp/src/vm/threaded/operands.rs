@@ -153,9 +153,13 @@ pub(super) fn copy_within(
         return put(slots.get_mut(dst)?, || number.into());
     }
     unlikely();
+    if let (Value::Short(text), true) = (&slots[src], convert.keeps_text()) {
+        let text = text.copied();
+        return put(slots.get_mut(dst)?, || Value::Short(text));
+    }
+    unlikely();
     if dst == src {
-        return (convert.keeps_text() && matches!(slots[src], Value::Short(_) | Value::Vector(_) | Value::Shared(_)))
-            .then_some(());
+        return (convert.keeps_text() && matches!(slots[src], Value::Vector(_) | Value::Shared(_))).then_some(());
     }
     let [dst, src] = slots.get_disjoint_mut([dst, src]).ok()?;
     copy(dst, src, convert, rules)

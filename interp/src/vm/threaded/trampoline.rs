@@ -100,17 +100,28 @@ fn resume_frame(
 /// Runs the innermost frame from instruction `pc` until it exits.
 #[inline(always)]
 fn run_frame(handlers: &[Handler], mut pc: u32, slots: &mut [Value], machine: &mut Machine) -> Next {
-    while machine.world.budget.fuel > pc as isize
-        && let Some(first) = handlers.get(pc as usize)
-    {
-        let sequence = &handlers[pc as usize..];
-        let next = first.run.get()(&sequence[..sequence.len().min(MAX_SEQUENCE_LENGTH)], slots, machine);
-        match next.target() {
-            Some(target) => pc = target,
-            None => return next,
-        }
+    loop {
+        let next = run_sequence(handlers, pc, slots, machine);
+        let Some(target) = next.target() else { return next };
+        pc = target;
     }
-    Next::dispatcher(pc)
+}
+
+#[inline(never)]
+fn run_rest_of_frame(handlers: &[Handler], pc: u32, slots: &mut [Value], machine: &mut Machine) -> Next {
+    run_frame(handlers, pc, slots, machine)
+}
+
+/// Runs the sequence that starts at instruction `pc`, if any fuel is left.
+#[inline(always)]
+fn run_sequence(handlers: &[Handler], pc: u32, slots: &mut [Value], machine: &mut Machine) -> Next {
+    match handlers.get(pc as usize) {
+        Some(first) if machine.world.budget.fuel > pc as isize => {
+            let sequence = &handlers[pc as usize..];
+            first.run.get()(&sequence[..sequence.len().min(MAX_SEQUENCE_LENGTH)], slots, machine)
+        }
+        _ => Next::dispatcher(pc),
+    }
 }
 
 /// Pops a frame that has returned with no handler waiting for it, and passes on its result. Returns `None`, with nothing
@@ -188,12 +199,22 @@ impl Entry {
             ..Frame::new(code.clone(), base, result, convert, this)
         }));
         world.budget.fuel -= call.pc as isize + 1;
-        if call.narrows_ints || callee.local_count > count || callee.local_count > callee.parameter_count {
-            prepare_locals(&callee, call, count, above, world);
+        if callee.local_count > count || callee.local_count > callee.parameter_count {
+            clear_locals(above, &callee, count as usize);
+            world.budget.fuel -= (callee.local_count / LOCALS_PER_STEP) as isize;
         }
-        let lower_stack = machine.lower_stack.with(below);
-        let next =
-            run_frame(handlers_of(&callee), 0, above, &mut Machine { world, lower_stack, builtins: machine.builtins });
+        if call.narrows_ints {
+            narrow_ints(above, callee.parameter_count.min(count));
+        }
+        let (handlers, lower_stack) = (handlers_of(&callee), machine.lower_stack.with(below));
+        let inner = &mut Machine { world, lower_stack, builtins: machine.builtins };
+        // Most calls take one sequence, whose start is known.
+        let mut next = run_sequence(handlers, 0, above, inner);
+        if next != Next::RETURN
+            && let Some(pc) = next.target()
+        {
+            next = run_rest_of_frame(handlers, pc, above, inner);
+        }
         if next != Next::RETURN {
             return Err(next);
         }
@@ -203,16 +224,6 @@ impl Entry {
         pass_result(slots, [call.dst.index(), start], ending, convert, &world.rules.numbers);
         world.pop_frame();
         Ok(())
-    }
-}
-
-/// Unsets the callee's locals that have no argument, and narrows the integer arguments if the call needs it.
-#[inline(never)]
-fn prepare_locals(callee: &CodeBlock, call: &Handler, count: u32, slots: &mut [Value], world: &mut World) {
-    clear_locals(slots, callee, count as usize);
-    world.budget.fuel -= (callee.local_count / LOCALS_PER_STEP) as isize;
-    if call.narrows_ints {
-        narrow_ints(slots, callee.parameter_count.min(count));
     }
 }
 
@@ -231,7 +242,7 @@ fn pass_result(slots: &mut [Value], [dst, src]: [usize; 2], ending: Ending, conv
     }
 }
 
-/// The fast path for a result that the caller wants as text: a small whole number, such as an id, or short text.
+/// The fast path for a result that the caller wants as text: a small whole number, or short or lazily formatted text.
 #[inline(always)]
 fn pass_as_text(slots: &mut [Value], dst: usize, src: usize, rules: &NumberRules) -> Option<()> {
     let Some(result) = slots.get(src)?.number() else {
@@ -242,7 +253,8 @@ fn pass_as_text(slots: &mut [Value], dst: usize, src: usize, rules: &NumberRules
     };
     let digits = match result.form {
         Form::Float => Number::lazy_whole(result.float, rules.precision)?,
-        _ => Convert::Text.number(Some(result).filter(|result| result.is_small())?, rules)?,
+        Form::Int => Convert::Text.number(Some(result).filter(|result| result.is_small())?, rules)?,
+        _ => Some(result).filter(|result| result.is_text())?,
     };
     put(slots.get_mut(dst)?, || digits.into())
 }
