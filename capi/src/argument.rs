@@ -74,7 +74,7 @@ pub unsafe extern "C" fn tscript_argument_object(vm: *mut tscript_vm, index: usi
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tscript_argument_text(vm: *mut tscript_vm, index: usize) -> *const c_char {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { vm.as_ref() }.and_then(|handle| handle.argument_text(index)).unwrap_or(c"".as_ptr())
+    unsafe { vm.as_ref() }.map_or(c"".as_ptr(), |handle| handle.argument_text(index))
 }
 
 /// Calls the function that the running native has replaced, with these arguments or else with the native's own.

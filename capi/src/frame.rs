@@ -59,7 +59,10 @@ impl<'c> Frame<'c> {
     /// Does what [`keep_short_text`](Self::keep_short_text) does, for a text that fits in a register.
     #[inline(always)]
     fn keep_packed_text(&self, index: usize, text: &[u8]) -> Option<*const c_char> {
-        let packed = PackedText::new(text).filter(|_| index < SHORT_TEXTS)?;
+        if index >= SHORT_TEXTS {
+            return None;
+        }
+        let packed = PackedText::new(text)?;
         // SAFETY: the index is within the array, to which no reference points, and an element has the room.
         unsafe {
             let copy = self.short_texts.get().cast::<ShortText>().add(index);
@@ -146,22 +149,28 @@ impl tscript_vm {
         Some(result)
     }
 
-    /// Returns an argument of the running callback as text, which is valid until the callback returns.
+    /// Returns an argument of the running callback as text, which is valid until the callback returns. An absent argument
+    /// is empty.
     #[inline(always)]
-    pub(crate) fn argument_text(&self, index: usize) -> Option<*const c_char> {
-        let frame = self.frame()?;
-        match frame.call.arguments.get(index)?.as_bytes() {
-            Cow::Borrowed(text) => frame.keep_packed_text(index, text).or_else(|| self.keep_any_text(index, text)),
+    pub(crate) fn argument_text(&self, index: usize) -> *const c_char {
+        let Some(frame) = self.frame() else { return c"".as_ptr() };
+        let Some(argument) = frame.call.arguments.get(index) else { return c"".as_ptr() };
+        match argument.as_bytes() {
+            Cow::Borrowed(text) => {
+                frame.keep_packed_text(index, text).unwrap_or_else(|| self.keep_any_text(index, text))
+            }
             Cow::Owned(text) => self.keep_any_text(index, &text),
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn keep_any_text(&self, index: usize, text: &[u8]) -> Option<*const c_char> {
-        if let kept @ Some(_) = self.frame()?.keep_short_text(index, text) {
-            return kept;
-        }
+    fn keep_any_text(&self, index: usize, text: &[u8]) -> *const c_char {
+        let kept = self.frame().and_then(|frame| frame.keep_short_text(index, text));
+        kept.or_else(|| self.keep_in_extras(index, text)).unwrap_or(c"".as_ptr())
+    }
+
+    fn keep_in_extras(&self, index: usize, text: &[u8]) -> Option<*const c_char> {
         self.with_extras(|Extras { texts, .. }| {
             texts.resize_with(texts.len().max(index + 1), CBuffer::default);
             texts[index].get().unwrap_or_else(|| texts[index].set(text))

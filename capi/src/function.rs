@@ -177,8 +177,7 @@ unsafe fn register_all<R: IntoResult + 'static>(
                 let (native, user) = (prototype.require(declared.native)?, declared.user);
                 prototype.register(interpreter, finish, move |interpreter, object, arguments| {
                     handle.call(interpreter, Call { object, arguments, replaced: None }, |vm| {
-                        let argv: SmallVec<[_; 8]> =
-                            (0..arguments.len()).filter_map(|at| handle.argument_text(at)).collect();
+                        let argv: SmallVec<[_; 8]> = (0..arguments.len()).map(|at| handle.argument_text(at)).collect();
                         native(vm, user, object.map_or(0, Object::id), argv.len(), argv.as_ptr())
                     })
                 })?;

@@ -15,12 +15,22 @@ impl PackedText {
     /// Returns `None` if the text is too long.
     #[inline(always)]
     pub(crate) fn new(text: &[u8]) -> Option<PackedText> {
-        Some(PackedText(match text.len() {
-            ..=2 => word(text).into(),
-            3..=6 => (word(&text[..2]) | word(&text[2..]) << 16).into(),
-            7..=14 => u128::from(word(&text[..2]) | word(&text[2..6]) << 16) | u128::from(word(&text[6..])) << 48,
+        let Some((&first, rest)) = text.split_first_chunk() else { return Some(PackedText(small_word(text).into())) };
+        let first = u64::from(u16::from_le_bytes(first));
+        let Some((&second, rest)) = rest.split_first_chunk() else {
+            return Some(PackedText((first | small_word(rest) << 16).into()));
+        };
+        let head = first | u64::from(u32::from_le_bytes(second)) << 16;
+        let third = match rest.len() {
+            ..4 => small_word(rest),
+            length @ 4..=8 => {
+                let four_at =
+                    |at: usize| u64::from(u32::from_le_bytes([rest[at], rest[at + 1], rest[at + 2], rest[at + 3]]));
+                four_at(0) | four_at(length - 4) << (8 * (length - 4))
+            }
             _ => return None,
-        }))
+        };
+        Some(PackedText(u128::from(head) | u128::from(third) << 48))
     }
 
     /// Writes the text as a C string.
@@ -49,15 +59,14 @@ impl PackedText {
     }
 }
 
-/// Reads up to 8 bytes as a little-endian number, in at most two loads that may overlap.
+/// Reads up to 3 bytes as a little-endian number.
 #[inline(always)]
-fn word(bytes: &[u8]) -> u64 {
-    if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        u64::from(u32::from_le_bytes(first)) | u64::from(u32::from_le_bytes(last)) << (8 * (bytes.len() - 4))
-    } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        u64::from(u16::from_le_bytes(first)) | u64::from(u16::from_le_bytes(last)) << (8 * (bytes.len() - 2))
-    } else {
-        bytes.first().map_or(0, |&only| only.into())
+fn small_word(bytes: &[u8]) -> u64 {
+    match *bytes {
+        [] => 0,
+        [a] => a.into(),
+        [a, b] => u16::from_le_bytes([a, b]).into(),
+        [a, b, c, ..] => u32::from_le_bytes([a, b, c, 0]).into(),
     }
 }
 
