@@ -149,8 +149,8 @@ impl tscript_vm {
         Some(result)
     }
 
-    /// Returns an argument of the running callback as text, which is valid until the callback returns. An absent argument
-    /// is empty.
+    /// Returns an argument of the running callback as text, which is valid until the callback returns. An absent
+    /// argument is empty.
     #[inline(always)]
     pub(crate) fn argument_text(&self, index: usize) -> *const c_char {
         let Some(frame) = self.frame() else { return c"".as_ptr() };

@@ -8,8 +8,9 @@ use tscript::{Class, Engine, Interpreter, Job, Level, Mode};
 
 const NUMBERS: &str = r#"0; 1; 7; -1; -7; 2.5; -2.5; 0 * -1; 999999; 1000000; 16777216; 16777217; -16777217; 999999999;
     1000000000; 2147483647; 1 << 31; 3 << 30; ~5; 3e9; -3e10; ""; "12"; "-3"; "007"; "1e3"; "x""#;
-const TEXTS: &str = r#"0; 2; 20; -1; 1.5; ""; "a"; "A"; "inf"; "5"; "1 2 3"; VectorAdd("1.5 2 3", "0 0 0"); "a\tb c\n-4\t07";
-    "fourteen bytes"; "fifteen bytes.."; "FIFTEEN BYTES.."; "word averyveryverylongword 12"; "\xc3\xa9"; Set; Set.getId()"#;
+const TEXTS: &str = r#"0; 2; 20; -1; 1.5; ""; "a"; "A"; "inf"; "5"; "1 2 3"; VectorAdd("1.5 2 3", "0 0 0");
+    "a\tb c\n-4\t07"; "fourteen bytes"; "fifteen bytes.."; "FIFTEEN BYTES.."; "word averyveryverylongword 12";
+    "\xc3\xa9"; Set; Set.getId()"#;
 
 /// Returns what a script prints and warns.
 fn output(engine: Engine, mode: Mode, script: &str) -> Vec<String> {
@@ -71,14 +72,15 @@ fn counters_and_conditions_agree() {
         NUMBERS,
         "%c = %a; %c++; %d = %a; %d--; %e = %a; %e += %b; %n = 0;
         for (%f = %a; %f >= %b && %n < 2; %f--) %n++;
-        echo(%c SPC %d SPC %e SPC %n SPC %f SPC (%a < %b) SPC (%o.a && %b) SPC %a * %b + 1 SPC mFloor(%a / 2) SPC mFloor(%o.b));",
+        echo(%c SPC %d SPC %e SPC %n SPC %f SPC (%a < %b) SPC (%o.a && %b) SPC %a * %b + 1);
+        echo(mFloor(%a / 2) SPC mFloor(%o.b));",
     );
 }
 
 #[test]
 fn every_spelling_of_an_element_reaches_one_entry() {
-    let statements = r#"$t[%a, %b] = %i; %t[%a] += 1; %o.t1[%b] = %j; $u["x", %a]++; $v[%a, 1, %b, %a] = %j; %o.e[%a, %b] = %b;
-        %copy = $absent[%a @ %b];
+    let statements = r#"$t[%a, %b] = %i; %t[%a] += 1; %o.t1[%b] = %j; $u["x", %a]++;
+        $v[%a, 1, %b, %a] = %j; %o.e[%a, %b] = %b; %copy = $absent[%a @ %b];
         echo($t[%a @ "_" @ %b] SPC $t[%b, %a] SPC %t[%o.b] SPC %o.t["1" @ %a] SPC $u["x_" @ %b] SPC $v[%b, 1, %a, %b]
             SPC %o.e[%b, %a] SPC %copy SPC %o.getDynamicFieldCount());"#;
     assert_modes_agree_on_pairs(NUMBERS, statements);
@@ -124,7 +126,8 @@ fn call_and_delete_agree_with_their_tasks() {
         for (%i = 0; %i < 40; %i++) {
             %node = new ScriptObject() { class = Node; next = %node; };
             %kept = call("third", %i);
-            echo(%kept * 3 SPC call(third, 1 << 30 | 1, 0) SPC (call(third, 7) | 0) SPC %node.call(half, %i) SPC call(strlen, %i));
+            echo(%kept * 3 SPC call(third, 1 << 30 | 1, 0) SPC (call(third, 7) | 0));
+            echo(%node.call(half, %i) SPC call(strlen, %i));
         }
         for (%i = 0; %i < 3; %i++) echo("[" @ %node.delete() @ "]" SPC isObject(%node - 39));"#,
     );

@@ -1,5 +1,5 @@
-//! Checks that breakpoints and the profiler see hot code exactly as they see it in `Mode::Plain`, which has no traps and
-//! checks every instruction.
+//! Checks that breakpoints and the profiler see hot code exactly as they see it in `Mode::Plain`, which has no traps
+//! and checks every instruction.
 
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -1,8 +1,8 @@
 //! A map from ids to objects.
 //!
-//! Ids are consecutive, so their low bits are a nearly perfect hash into a direct-mapped table. New ids wrap around onto
-//! the objects that have lived long, so each id has a second bucket, half of the table away. The few objects that find
-//! both taken are *displaced* to a hash map.
+//! Ids are consecutive, so their low bits are a nearly perfect hash into a direct-mapped table. New ids wrap around
+//! onto the objects that have lived long, so each id has a second bucket, half of the table away. The few objects that
+//! find both taken are *displaced* to a hash map.
 
 use foldhash::HashMap;
 

@@ -40,7 +40,8 @@ pub struct Registry {
     table: ObjectTable,
     next_id: u32,
     next_datablock_id: u32,
-    /// The slot of each member in each set, keyed by member and then set. An object stores the slots in its group and in one set itself.
+    /// The slot of each member in each set, keyed by member and then set. An object stores the slots in its group and
+    /// in one set itself.
     pub(crate) set_slots: BTreeMap<(ObjectId, ObjectId), u32>,
     /// The objects that have an `internalName`, under the hash of that name.
     by_internal_name: BTreeSet<(u64, ObjectId)>,

@@ -312,7 +312,8 @@ impl Table {
         self.plain.entries().len() + self.arrays.as_ref().map_or(0, |arrays| arrays.count)
     }
 
-    /// Returns every key with its value, first the names with no index and then the arrays, and charges a step for each.
+    /// Returns every key with its value, first the names with no index and then the arrays, and charges a step for
+    /// each.
     pub fn iter<'a>(&'a self, meter: &'a Meter) -> impl Iterator<Item = (Key, &'a Value)> {
         let plain = meter.each(self.plain.entries().iter());
         let plain = plain.map(|(stem, value)| (Key { stem: stem.clone(), index: Index::None }, value));

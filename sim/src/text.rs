@@ -8,8 +8,8 @@ use crate::long_text::LongText;
 
 /// Text that fits inside a value. The bytes past its length are zero.
 ///
-/// A processor stalls on a load that spans several recent stores. The fast paths therefore load and store the bytes only
-/// in three *pieces* of 2, 4 and 8 bytes, which are also where a value keeps the parts of a number.
+/// A processor stalls on a load that spans several recent stores. The fast paths therefore load and store the bytes
+/// only in three *pieces* of 2, 4 and 8 bytes, which are also where a value keeps the parts of a number.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct Short {

@@ -174,7 +174,8 @@ impl Value {
         }
     }
 
-    /// Returns the integer of any sign that the value's text consists of, if that is known without formatting or parsing.
+    /// Returns the integer of any sign that the value's text consists of, if that is known without formatting or
+    /// parsing.
     #[inline(always)]
     pub fn whole(&self, rules: &NumberRules) -> Option<i32> {
         match *self {
@@ -186,8 +187,8 @@ impl Value {
         }
     }
 
-    /// Returns the integer that a name ends in if the value's text is its last index, if that is known without formatting
-    /// or parsing.
+    /// Returns the integer that a name ends in if the value's text is its last index, if that is known without
+    /// formatting or parsing.
     #[inline(always)]
     pub fn as_index(&self, rules: &NumberRules) -> Option<u32> {
         Some(self.whole(rules)? as u32).filter(|&index| index <= Index::MAX)
@@ -235,8 +236,8 @@ impl Value {
         }
     }
 
-    /// Returns a cache key for the value, whose top byte is below 64. Two values with the same identity have the same text,
-    /// except for shared text, whose identity is only a hash.
+    /// Returns a cache key for the value, whose top byte is below 64. Two values with the same identity have the same
+    /// text, except for shared text, whose identity is only a hash.
     #[inline(always)]
     pub fn identity(&self) -> u128 {
         // The top byte is the length for short text, and a larger tag for the other kinds.

@@ -2,8 +2,8 @@
 //! Lua 5.4's C API. It needs `cc`, `pkg-config` and Lua's static library, which is in Debian's `liblua5.4-dev`.
 //! A second table shows what a debugger and the profiler cost.
 //!
-//! Run it with `cargo bench -p tscript-capi --bench boundary`. An argument selects the rows whose titles contain it, and
-//! `debugger` selects the second table.
+//! Run it with `cargo bench -p tscript-capi --bench boundary`. An argument selects the rows whose titles contain it,
+//! and `debugger` selects the second table.
 
 mod c_host;
 mod debugging;

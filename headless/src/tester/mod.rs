@@ -108,8 +108,8 @@ impl Tester {
     /// Runs one of the [`tests`](TestFile::tests) of a file. The default engine is the game's, or else the one that the
     /// file's extension implies. A test that fails runs a second time, to gather the clues for its message.
     pub fn run(&mut self, file: &TestFile, test: &str, engine: Option<Engine>) -> TestResult {
-        // Noting each call keeps code out of the fast tier, and only the message of a failure needs the calls. So a test
-        // that fails runs again to note them. Coverage slows the code as much, and must count each test once.
+        // Noting each call keeps code out of the fast tier, and only the message of a failure needs the calls. So a
+        // test that fails runs again to note them. Coverage slows the code as much, and must count each test once.
         if self.options.coverage.is_some() {
             return self.run_once(file, test, engine, Calls::Noted);
         }

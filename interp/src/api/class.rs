@@ -59,8 +59,8 @@ impl Class {
         Class::inheriting(name)
     }
 
-    /// Defines a plain class that has not been written yet, as a [`Stub`](crate::Stub) is for a function. Registering it
-    /// does nothing if the class exists, or if there is a [fallback](Interpreter::on_unknown_class).
+    /// Defines a plain class that has not been written yet, as a [`Stub`](crate::Stub) is for a function. Registering
+    /// it does nothing if the class exists, or if there is a [fallback](Interpreter::on_unknown_class).
     pub fn stub(name: &str) -> Class {
         Class { is_stub: true, ..Class::plain(name) }
     }
@@ -102,8 +102,8 @@ impl<T: 'static> Class<T> {
     }
 
     /// Adds a field that is stored in the object's data, and that scripts access through `get` and `set`. It takes the
-    /// place of any [stored field](Self::stored_field) of the same name, in subclasses too. A field that no script could
-    /// reach, because its name has brackets or it has no elements, causes a warning.
+    /// place of any [stored field](Self::stored_field) of the same name, in subclasses too. A field that no script
+    /// could reach, because its name has brackets or it has no elements, causes a warning.
     pub fn field<V: FromValue + Into<Value>>(
         self,
         name: &str,
@@ -164,8 +164,8 @@ impl<T: 'static> Class<T> {
         })
     }
 
-    /// Gives a type to a [stored field](Self::stored_field) that the class declares or inherits. `convert` runs for each
-    /// write, also in a declaration, and returns the value to store. Any other kind of field is left unchanged.
+    /// Gives a type to a [stored field](Self::stored_field) that the class declares or inherits. `convert` runs for
+    /// each write, also in a declaration, and returns the value to store. Any other kind of field is left unchanged.
     ///
     /// ```
     /// use tscript::{Class, FieldWrite, Interpreter};
@@ -217,8 +217,8 @@ impl<T: 'static> Class<T> {
         self.with_change(|world, class| world.definitions.classes[class].add_hooks.push(host_hook(hook)))
     }
 
-    /// Adds a hook like that of [`on_add`](Self::on_add), which may refuse the new object by returning false. The object
-    /// is then destroyed without further hooks or callbacks, `new` gives 0, and [`Interpreter::create`] fails.
+    /// Adds a hook like that of [`on_add`](Self::on_add), which may refuse the new object by returning false. The
+    /// object is then destroyed without further hooks or callbacks, `new` gives 0, and [`Interpreter::create`] fails.
     pub fn admit(self, hook: impl Fn(&mut Interpreter, Object) -> Result<bool> + 'static) -> Class<T> {
         self.on_add(move |vm, object| {
             if !hook(vm, object)? {
@@ -253,7 +253,8 @@ pub(super) fn host_hook(hook: impl Fn(&mut Interpreter, Object) -> Result<()> + 
 
 impl Interpreter {
     /// Registers a class. This fails if the name is taken, if the parent class does not exist, if a method's signature
-    /// is invalid, or if there are already 65,536 classes. The [fallback](Self::on_unknown_class) may supply the parent.
+    /// is invalid, or if there are already 65,536 classes. The [fallback](Self::on_unknown_class) may supply the
+    /// parent.
     pub fn register_class<T>(&mut self, class: Class<T>) -> Result<()> {
         class.error.map_or(Ok(()), Err)?;
         if class.is_stub && (self.has_class(&class.name) || self.fallbacks.class.is_some()) {
@@ -271,8 +272,8 @@ impl Interpreter {
     }
 
     /// Adds data, fields, methods and hooks to an existing class, and thus to the classes that derive from it. The
-    /// class keeps its parent. An object that exists already gets the new data only when one of the new fields is written
-    /// or one of the new methods is called, or from [`set_data`](Self::set_data).
+    /// class keeps its parent. An object that exists already gets the new data only when one of the new fields is
+    /// written or one of the new methods is called, or from [`set_data`](Self::set_data).
     ///
     /// This fails if the class does not exist and the [fallback](Self::on_unknown_class) does not register it, or if a
     /// method's signature is invalid. In the second case, whatever was listed before that method is still added.
@@ -307,8 +308,9 @@ impl Interpreter {
         self.world.class_named(name.as_bytes()).is_some()
     }
 
-    /// Sets the fallback that runs when a declaration, [`create`](Self::create), [`extend_class`](Self::extend_class) or
-    /// the parent of a new class names a class that does not exist. If the fallback registers that class, it is used.
+    /// Sets the fallback that runs when a declaration, [`create`](Self::create), [`extend_class`](Self::extend_class)
+    /// or the parent of a new class names a class that does not exist. If the fallback registers that class, it is
+    /// used.
     pub fn on_unknown_class(&mut self, fallback: impl Fn(&mut Interpreter, &str) -> Result<()> + 'static) {
         self.fallbacks.class = Some(Rc::new(fallback));
     }

@@ -41,7 +41,8 @@ use sealed::Parameter;
 ///   scripts pass "no object".
 ///
 /// Implement this trait to take a type of your own as an argument. Implement `From<YourType>` for [`Value`] to return
-/// it. A type with both can also be a [field](crate::Class::field) or a [bound global](crate::Interpreter::bind_global).
+/// it. A type with both can also be a [field](crate::Class::field) or a [bound
+/// global](crate::Interpreter::bind_global).
 ///
 /// ```
 /// use tscript::{FromValue, Interpreter, ScriptValue, Value};

@@ -126,7 +126,8 @@ impl Convert {
         if self == Convert::Keep { value } else { self.apply(&value, rules) }
     }
 
-    /// Converts a wide integer on the fast path. Returns `None` unless the conversion makes it a [`Number`] without a call.
+    /// Converts a wide integer on the fast path. Returns `None` unless the conversion makes it a [`Number`] without a
+    /// call.
     #[inline(always)]
     pub(crate) fn wide(self, wide: i64, rules: &NumberRules) -> Option<Number> {
         let int = Number::int(wide as i32);

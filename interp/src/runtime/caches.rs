@@ -32,8 +32,8 @@ impl Caches {
 }
 
 /// A direct-mapped cache from a name and its indices to a key, for elements such as `$a[%name]` whose key would
-/// otherwise have to be built as text. A name and its indices always produce the same key, so a line that has a key never
-/// needs to be invalidated. The cache grows while many lookups miss it.
+/// otherwise have to be built as text. A name and its indices always produce the same key, so a line that has a key
+/// never needs to be invalidated. The cache grows while many lookups miss it.
 #[derive(Default)]
 pub(crate) struct KeyCache {
     lines: Vec<Option<KeyLine>>,
@@ -71,8 +71,8 @@ impl KeyCache {
         self.lines.get(hash as usize & self.lines.len().wrapping_sub(1))?.as_ref()
     }
 
-    /// Stores a line, unless the cache is too small for the keys in use. Replacing a line costs more than a miss does, so
-    /// the largest cache keeps most of its lines.
+    /// Stores a line, unless the cache is too small for the keys in use. Replacing a line costs more than a miss does,
+    /// so the largest cache keeps most of its lines.
     #[inline]
     pub(crate) fn offer(&mut self, hash: u32, meter: &Meter, line: impl FnOnce() -> KeyLine) {
         const CONFLICTS_PER_REPLACEMENT: usize = 16;

@@ -44,8 +44,8 @@ pub(crate) enum ParentStart {
     Top,
 }
 
-/// What remains to be done when a frame ends. Threaded code runs the two most common tasks without a frame of their own,
-/// and leaves their last step here.
+/// What remains to be done when a frame ends. Threaded code runs the two most common tasks without a frame of their
+/// own, and leaves their last step here.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ending {
     Plain,
@@ -172,8 +172,8 @@ pub(crate) struct CallStack {
     pub(crate) field_hooks: VecDeque<(Hook, ObjectId)>,
     /// The new object that a hook has just refused, and destroyed.
     pub(crate) refused: Option<ObjectId>,
-    /// The native function that a handler has found for its call, and its receiver.
-    pub(crate) host_callee: (FunctionId, Option<ObjectId>),
+    /// The function that a handler has found for its call, and its receiver.
+    pub(crate) callee: (FunctionId, Option<ObjectId>),
     /// The error at which threaded code has stopped.
     pub(crate) failure: Option<Error>,
     /// Where the running event was scheduled. Warnings point there if the event is running no script.
@@ -199,7 +199,7 @@ impl CallStack {
             pending_task: None,
             field_hooks: VecDeque::new(),
             refused: None,
-            host_callee: Default::default(),
+            callee: Default::default(),
             failure: None,
             event_origin: None,
             frames_below_event: 0,

@@ -141,8 +141,8 @@ impl Deletion {
         size_of_val(&*self.pending)
     }
 
-    /// Sorts a group's members and queues them, so that the highest id is deleted first. Returns false if there are none
-    /// to delete.
+    /// Sorts a group's members and queues them, so that the highest id is deleted first. Returns false if there are
+    /// none to delete.
     fn queue_members(&mut self, world: &mut World, group: ObjectId) -> bool {
         if !world.heap.objects.members(group).is_sorted() {
             world.heap.objects.reorder(group, <[ObjectId]>::sort_unstable);
@@ -288,8 +288,8 @@ impl World {
         Deletion { pending: smallvec![(id, DeletionStep::Members)] }.abandon(self);
     }
 
-    /// The fast path of a [`Registration`]: adds a new object to the default group. Returns false, and does nothing, if a
-    /// hook or a callback could observe the object.
+    /// The fast path of a [`Registration`]: adds a new object to the default group. Returns false, and does nothing, if
+    /// a hook or a callback could observe the object.
     #[inline]
     pub(crate) fn complete_without_callbacks(&mut self, registration: &Registration) -> bool {
         let (id, names) = (registration.id, &self.definitions.known_names);

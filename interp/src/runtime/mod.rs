@@ -53,7 +53,7 @@ pub(crate) use host::{FILE_STEPS, Host, lookup_steps};
 pub(crate) use lifecycle::{Deletion, Leaving, Placement, Registration};
 pub(crate) use lookup::{id_value, numeric_id};
 pub(crate) use membership::MemberCallbacks;
-pub(crate) use native::{Arity, HostClosure, HostFunction, Receiver, Signature, catch_panic};
+pub(crate) use native::{Arity, CalledByVm, HostClosure, HostFunction, Receiver, Signature, catch_panic};
 pub(crate) use scheduler::{Action, Advance, Scheduler, bytes_of_arguments};
 pub(crate) use task::{Arguments, Callable, RunningTask, SharedLocals, Step, Task, call_once};
 pub use tracing::FunctionProfile;

@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use tscript_sim::ClassId;
 
-use super::threaded::CalledByVm;
 use crate::{Error, ErrorKind, Result};
 
 /// How many arguments a native function takes, not counting `%this`.
@@ -93,6 +92,12 @@ pub(crate) enum Receiver {
 
 /// A closure that the host has registered. The runtime only stores it, and the VM calls it.
 pub(crate) type HostClosure = Rc<<HostFunction as CalledByVm>::Closure>;
+
+/// A function whose closure takes the whole interpreter. The runtime does not know the interpreter, so the VM
+/// implements this trait to name the closure's type.
+pub(crate) trait CalledByVm {
+    type Closure;
+}
 
 /// Runs the host's code, and turns a panic in it into an error.
 #[inline(always)]

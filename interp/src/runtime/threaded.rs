@@ -12,8 +12,8 @@ use tscript_sim::{FunctionId, Name, Value, Version};
 use super::{Builtin, CodeBlock, Stack, World};
 use crate::bytecode::{Convert, Op, Slot};
 
-/// The function of a handler. It takes the handlers that the sequence may still run, starting with its own, and the value
-/// stack from the frame upward.
+/// The function of a handler. It takes the handlers that the sequence may still run, starting with its own, and the
+/// value stack from the frame upward.
 pub(crate) type Run = fn(&[Handler], &mut [Value], &mut Machine) -> Next;
 
 /// What a handler can reach besides its slots.
@@ -38,19 +38,22 @@ pub(crate) struct Handler {
     pub(crate) left: Slot,
     /// The second operand, or the second index of a place.
     pub(crate) right: Slot,
-    /// The slot that refers to the object of a place.
+    /// The slot that refers to the object of a place, or the third word of a vector. A call has no slot here if its
+    /// receiver is a bare word.
     pub(crate) object: Slot,
     /// A constant operand, as a float.
     pub(crate) float: f64,
-    /// A constant operand or index as an integer, or the number of a call's arguments.
+    /// A constant operand or index as an integer, the number of a call's arguments, or the class of a new object.
     pub(crate) int: i64,
     /// The name of a function, or that of a place as it was written.
     pub(crate) name: Name,
     /// The stem of a place's key.
     pub(crate) stem: Name,
-    /// The inline cache of a place: the position in a table at which it was found last.
+    /// The inline cache of a place: the position in a table at which it was found last. An intrinsic counts its
+    /// misses here.
     pub(crate) hint: Cell<u32>,
-    /// The number of instructions that a jump skips, which is negative for a backward jump.
+    /// The number of instructions that a jump skips, which is negative for a backward jump. An intrinsic keeps the
+    /// index of its built-in here.
     pub(crate) distance: i32,
 
     pub(crate) pc: u32,
@@ -71,12 +74,6 @@ pub(crate) struct Handler {
 
 const _: () = assert!(size_of::<Handler>() == 128);
 
-/// A function for which threaded code exits, because its closure takes the whole interpreter. The runtime does not know
-/// the interpreter, so the VM implements this trait to name the closure's type.
-pub(crate) trait CalledByVm {
-    type Closure;
-}
-
 /// The reason that threaded code has stopped. The number is the index of the innermost frame's next instruction.
 #[derive(Clone, Copy)]
 pub(crate) enum Exit {
@@ -84,7 +81,7 @@ pub(crate) enum Exit {
     Returned,
     /// The instruction needs the whole interpreter, so the baseline interpreter must run it.
     Baseline(u32),
-    /// The instruction calls the host function in [`CallStack::host_callee`](super::CallStack::host_callee).
+    /// The instruction calls the host function in [`CallStack::callee`](super::CallStack::callee).
     Host(u32),
     /// The dispatch loop has work: an error, a task to start, a limit to check, or a frame with no threaded code.
     Dispatcher(u32),
@@ -92,7 +89,8 @@ pub(crate) enum Exit {
 
 /// The result of a sequence: either the instruction at which the next one starts, or an [`Exit`].
 ///
-/// This type is not an enum, because the Rust compiler turns no call into a jump if an enum is returned in two registers.
+/// This type is not an enum, because the Rust compiler turns no call into a jump if an enum is returned in two
+/// registers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Next(u64);
 

@@ -3,9 +3,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use std::mem::ManuallyDrop;
+
 use tscript_engines::Rules;
 use tscript_sim::{FunctionId, NamespaceId, Number, ObjectId, Value, unlikely};
 
+use super::slots::store;
 use super::unknown::Missing;
 use super::{Interpreter, overwrite};
 use crate::bytecode::{CallSite, Callee, Code, Convert};
@@ -83,18 +86,8 @@ pub(super) fn receiver_by_name(site: &CallSite, slots: &mut [Value], world: &Wor
 pub(super) fn clear_locals(slots: &mut [Value], code: &Code, arguments: usize) {
     let given = arguments.min(code.parameter_count as usize);
     for local in slots.get_mut(given..code.local_count as usize).unwrap_or_default() {
-        if let Value::Shared(_) = local {
-            unlikely();
-            release_text(local);
-        }
-        // The value owns no memory, so its drop code can be skipped.
-        std::mem::forget(std::mem::take(local));
+        store(local, ManuallyDrop::new(Value::Unset));
     }
-}
-
-#[inline(never)]
-fn release_text(value: &mut Value) {
-    *value = Value::Unset;
 }
 
 /// Rounds wide integer arguments through a 32-bit float, as Torque3D 3 does. That engine also garbles a negative

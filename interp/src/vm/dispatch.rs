@@ -77,8 +77,8 @@ impl Interpreter {
         Ok(Stop::Finished)
     }
 
-    /// Runs the frame that a job has just started with as threaded code, if that is possible. Returns whether the job has
-    /// ended. For a short function, the dispatch loop would cost more than the function does.
+    /// Runs the frame that a job has just started with as threaded code, if that is possible. Returns whether the job
+    /// has ended. For a short function, the dispatch loop would cost more than the function does.
     #[inline(always)]
     pub(super) fn run_first_frame(&mut self) -> Result<bool> {
         let steps = self.burst(u64::MAX);
@@ -96,8 +96,8 @@ impl Interpreter {
         self.run_deferred_work().map(|()| false)
     }
 
-    /// Ends the job if threaded code has returned from the job's first frame, and nothing else is left to do. The result is
-    /// in that frame's first slot, which is where the host expects it.
+    /// Ends the job if threaded code has returned from the job's first frame, and nothing else is left to do. The
+    /// result is in that frame's first slot, which is where the host expects it.
     #[inline(always)]
     fn end_call_from_host(&mut self, exit: Exit, steps: u64) -> bool {
         let World { calls, budget, .. } = &self.world;

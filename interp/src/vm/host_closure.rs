@@ -9,9 +9,9 @@ use super::calls::Invocation;
 use super::{Interpreter, overwrite};
 use crate::bytecode::Convert;
 use crate::diagnostic::abbreviated;
-use crate::runtime::threaded::{CalledByVm, Handler};
+use crate::runtime::threaded::Handler;
 use crate::runtime::{
-    Function, Hook, HostClosure, HostFunction, Receiver, Signature, Step, call_once, catch_panic, id_value,
+    CalledByVm, Function, Hook, HostClosure, HostFunction, Receiver, Signature, Step, call_once, catch_panic, id_value,
 };
 use crate::{Error, Result};
 
@@ -103,7 +103,7 @@ impl Interpreter {
     /// Makes the call at which threaded code has exited. The calling frame starts at `base`.
     #[inline(always)]
     pub(super) fn call_host_at(&mut self, site: &Handler, base: usize) -> Result<()> {
-        let (function, this) = self.world.calls.host_callee;
+        let (function, this) = self.world.calls.callee;
         let Function::Host(host) = &self.world.definitions.namespaces.definition(function).function else {
             unreachable!("threaded code exits for the host only at a call of a host function");
         };

@@ -181,7 +181,8 @@ impl Interpreter {
     /// Locates the error that ends a job, and unwinds the job.
     #[cold]
     fn fail_job(&mut self, job: ActiveJob, mut error: Error) -> Error {
-        // The request stays set until the outermost job has ended, even if a host function in between ignores the error.
+        // The request stays set until the outermost job has ended, even if a host function in between ignores the
+        // error.
         self.was_interrupted |= error.kind() == ErrorKind::Interrupted;
         self.world.calls.locate(error.diagnostic_mut());
         self.unwind(&job);

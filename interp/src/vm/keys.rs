@@ -35,8 +35,8 @@ pub(super) struct Query<'p, const N: usize> {
     identities: [u128; N],
     has_shared_text: bool,
     hash: u32,
-    /// The magnitude of a last index that is an integer, unless its digits could run into those before it. The stem does
-    /// not depend on that number, so one line serves every element of a row.
+    /// The magnitude of a last index that is an integer, unless its digits could run into those before it. The stem
+    /// does not depend on that number, so one line serves every element of a row.
     last: Option<u32>,
 }
 
@@ -129,8 +129,8 @@ pub(super) fn open_indices<'v>(place: &'v Place, slots: &'v [Value], values: &mu
     Some(count)
 }
 
-/// Finds a place's key, and caches it. Returns `Some(None)` if a read finds that its stem is not interned, and `None` if
-/// its name would exceed the limit on strings.
+/// Finds a place's key, and caches it. Returns `Some(None)` if a read finds that its stem is not interned, and `None`
+/// if its name would exceed the limit on strings.
 #[inline(never)]
 pub(super) fn find(place: &Place, intent: Intent, slots: &[Value], world: &mut World) -> Option<Option<Key>> {
     let mut values = [NO_INDEX; MAX_INDICES];

@@ -71,8 +71,8 @@ impl Reader {
         }
     }
 
-    /// Copies a variable that does not exist. A local keeps its value and exists from now on, and a temporary stands for
-    /// the missing variable.
+    /// Copies a variable that does not exist. A local keeps its value and exists from now on, and a temporary stands
+    /// for the missing variable.
     #[inline]
     pub(super) fn keep(self, dst: Slot, slots: &mut [Value]) {
         if dst.0 >= self.local_count {

@@ -29,8 +29,9 @@ impl Interpreter {
     }
 }
 
+/// Replaces a value, with no call unless it is shared text.
 #[inline(always)]
-fn store(slot: &mut Value, value: ManuallyDrop<Value>) {
+pub(super) fn store(slot: &mut Value, value: ManuallyDrop<Value>) {
     if let Value::Shared(_) = slot {
         unset(slot);
     }

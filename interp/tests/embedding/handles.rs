@@ -49,8 +49,11 @@ fn a_handle_follows_definitions_reloads_and_packages() {
 fn a_handle_finds_the_method_of_each_object_as_it_is_linked_now() {
     let mut vm = Interpreter::new();
     let speak = vm.function_handle("speak");
-    vm.eval("function Cat::speak(%this, %n) { return %this.getId() SPC meow SPC %n; } function Dog::speak() { return woof; }")
-        .unwrap();
+    vm.eval(
+        "function Cat::speak(%this, %n) { return %this.getId() SPC meow SPC %n; }
+        function Dog::speak() { return woof; }",
+    )
+    .unwrap();
     let [cat, dog, fish] = ["Cat", "Dog", "Fish"].map(|class| object_of_class(&mut vm, class));
     for _ in 0..50 {
         assert_eq!(speak.call_method(&mut vm, cat, (2,)).unwrap().to_string(), format!("{cat} meow 2"));

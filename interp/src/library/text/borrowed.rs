@@ -1,8 +1,8 @@
 //! Built-ins that read their text arguments in place.
 //!
-//! A [`Text`] parameter is a copy of its argument, and a `Text` result is copied again to become a value. For a function
-//! such as `getSubStr`, those copies take longer than the work. A closure whose first two parameters are an `Env<Budget>`
-//! and a [`TextRef`] borrows its arguments instead, and can build its result with [`TextRef::part`].
+//! A [`Text`] parameter is a copy of its argument, and a `Text` result is copied again to become a value. For a
+//! function such as `getSubStr`, those copies take longer than the work. A closure whose first two parameters are an
+//! `Env<Budget>` and a [`TextRef`] borrows its arguments instead, and can build its result with [`TextRef::part`].
 
 use std::ops::{Deref, Range};
 

@@ -101,8 +101,8 @@ impl LineTracker {
         self.watched.last().map_or(0, |frame| frame + 1)
     }
 
-    /// Returns whether the innermost frame has probably been at a line before its recording began, as it has if the line
-    /// starts a statement that is still running.
+    /// Returns whether the innermost frame has probably been at a line before its recording began, as it has if the
+    /// line starts a statement that is still running.
     pub(super) fn has_missed(&self, line: u32, code: &Code) -> bool {
         self.frames
             .last()

@@ -199,8 +199,8 @@ impl Interpreter {
         }
     }
 
-    /// Sends a copy of all printed lines and diagnostics to a second output, such as a debugger's console. This replaces
-    /// the previous copy, and `None` ends it.
+    /// Sends a copy of all printed lines and diagnostics to a second output, such as a debugger's console. This
+    /// replaces the previous copy, and `None` ends it.
     pub fn copy_output(&mut self, copy: Option<Box<dyn Output>>) {
         self.world.host.output_copy = copy;
     }

@@ -64,7 +64,8 @@ impl Interpreter {
         }
     }
 
-    /// Makes threaded code exit when it returns to the last of this many frames, and to no frame that was named earlier.
+    /// Makes threaded code exit when it returns to the last of this many frames, and to no frame that was named
+    /// earlier.
     #[inline]
     pub(super) fn trap_return_to(&mut self, frames: usize) {
         let Some(debugging) = &mut self.debugging else { return };

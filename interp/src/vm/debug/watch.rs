@@ -2,7 +2,8 @@
 //! From there, and during a step, the frame is *watched*: this module calls the dispatch loop for one instruction at a
 //! time, and checks for breakpoints in between. The calls that a watched frame makes run at full speed again.
 //!
-//! [`Mode::Plain`](crate::Mode::Plain) watches every frame while there are breakpoints, and so defines where a run stops.
+//! [`Mode::Plain`](crate::Mode::Plain) watches every frame while there are breakpoints, and so defines where a run
+//! stops.
 
 use super::decompiled::Decompiled;
 use super::lines::LineTracker;

@@ -4,7 +4,7 @@ use tscript_sim::{FunctionId, Layer, NamespaceId, Number, ObjectId, Value};
 
 use super::natives::call_native;
 use super::operands::{copy, copy_within, move_within, put_at, unlikely};
-use super::trampoline::call_script;
+use super::scripts::call_script;
 use super::{Handler, Machine, Next, Run, handler, pc_of, restart, specialise, within_limits};
 use crate::bytecode::{CallSite, Callee, Convert, Op, Operand, Slot};
 use crate::runtime::{Function, ParentStart, World, numeric_id};
@@ -58,7 +58,7 @@ fn call(
 ) -> Next {
     let [this, ..] = sequence else { return restart(sequence) };
     let Some(found) = find(this, slots, machine.world) else { return any_call(sequence, slots, machine) };
-    machine.world.calls.host_callee = found;
+    machine.world.calls.callee = found;
     if is_native_likely { call_native(sequence, slots, machine) } else { call_script(sequence, slots, machine) }
 }
 
@@ -66,7 +66,7 @@ fn call(
 fn call_host_function(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
     let [this, ..] = sequence else { return restart(sequence) };
     let Some(function) = cached_function(this, machine.world) else { return any_call(sequence, slots, machine) };
-    machine.world.calls.host_callee = (function, None);
+    machine.world.calls.callee = (function, None);
     match machine.world.definitions.namespaces.definition(function).function {
         Function::Host(_) => Next::host(this.pc),
         _ => call_script(sequence, slots, machine),
@@ -108,7 +108,7 @@ pub(super) fn any_call(sequence: &[Handler], slots: &mut [Value], machine: &mut 
     let Some(found) = sequence.first().and_then(|this| look_up(this, slots, machine.world)) else {
         return Next::baseline(pc_of(sequence));
     };
-    machine.world.calls.host_callee = found;
+    machine.world.calls.callee = found;
     call_script(sequence, slots, machine)
 }
 
@@ -140,7 +140,9 @@ pub(super) fn select_return(convert: Convert, src: &Operand) -> Run {
         Operand::Slot(Slot(0)) if convert == Convert::Keep => handler!(leave(|_, _, _| Some(()))),
         Operand::Slot(_) => specialise!(
             CONVERT: Convert = convert, [Keep, Narrow, Text] =>
-            handler!(leave(|this, slots, world| copy_within(slots, 0, this.left.index(), CONVERT, &world.rules.numbers))),
+            handler!(leave(|this, slots, world| {
+                copy_within(slots, 0, this.left.index(), CONVERT, &world.rules.numbers)
+            })),
             else any_return
         ),
         Operand::Constant(_) => {

@@ -17,7 +17,8 @@ enum Change {
     AddSlot,
 }
 
-/// The test that continues a loop. `NotLess` and `NotLessEqual` are `>=` and `>` in an engine where they hold for a NaN.
+/// The test that continues a loop. `NotLess` and `NotLessEqual` are `>=` and `>` in an engine where they hold for a
+/// NaN.
 #[derive(Clone, Copy)]
 enum Test {
     Less,
@@ -95,8 +96,8 @@ fn count_and_test(
 }
 
 impl Change {
-    /// Changes the counter. A small whole counter that goes up or down by 1 is stored as an integer, which scripts cannot
-    /// tell from the float and which is faster to index with.
+    /// Changes the counter. A small whole counter that goes up or down by 1 is stored as an integer, which scripts
+    /// cannot tell from the float and which is faster to index with.
     #[inline(always)]
     fn apply(self, this: &Handler, slots: &mut [Value]) -> Option<()> {
         const PRINTS_IN_FULL: u32 = 999_999;

@@ -36,7 +36,8 @@ pub(super) fn select(op: &Op) -> Option<Run> {
     ))))
 }
 
-/// Reads a whole number of 32 bits. Unless it is negative, every engine reads it alike, whether or not it is in a local.
+/// Reads a whole number of 32 bits. Unless it is negative, every engine reads it alike, whether or not it is in a
+/// local.
 #[inline(always)]
 pub(super) fn whole(slots: &[Value], slot: Slot) -> Option<i64> {
     let Number { form, int, float, .. } = slots.get(slot.index())?.number()?;
@@ -81,7 +82,9 @@ fn select_wide(op: &Op, width: IntWidth) -> Option<Run> {
         IS_KEPT = convert == Convert::Keep =>
         handler!(step(any_bits, |this, slots, world| {
             let rules = &world.rules.numbers;
-            let (left, right) = CONSTANT.operands(this, this.int, #[inline(always)] |slot| integer(this, slots, slot, WIDTH, rules))?;
+            let (left, right) = CONSTANT.operands(this, this.int, #[inline(always)] |slot| {
+                integer(this, slots, slot, WIDTH, rules)
+            })?;
             let int = WIDTH.truncate(OPERATOR.apply(left, right, WIDTH));
             let number = match int as u64 <= Number::SMALL.into() {
                 true if !IS_KEPT && this.convert == Convert::Text => Number::digits(int as i32),

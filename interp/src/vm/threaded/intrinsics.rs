@@ -46,7 +46,10 @@ pub(super) fn select(code: &CodeBlock, this: &mut Handler, world: &World) -> Opt
     }
     this.distance = index.try_into().ok()?;
     specialise!(
-        INTRINSIC: Intrinsic = intrinsic, [IsObject, GetId, GetCount, GetObject, Strlen, Strasc, GetSubStr, GetWord, GetField, GetWordCount, GetFieldCount, Floor] => Some(match moves {
+        INTRINSIC: Intrinsic = intrinsic, [
+            IsObject, GetId, GetCount, GetObject, Strlen, Strasc, GetSubStr, GetWord, GetField, GetWordCount,
+            GetFieldCount, Floor
+        ] => Some(match moves {
             0 => handler!(run(INTRINSIC, 0)),
             1 => handler!(run(INTRINSIC, 1)),
             2 => handler!(run(INTRINSIC, 2)),
@@ -66,8 +69,8 @@ fn run(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine, intrins
     }
 }
 
-/// Runs one instruction with the function that it would have if there were no intrinsics. A handler that keeps coming here
-/// changes to that function.
+/// Runs one instruction with the function that it would have if there were no intrinsics. A handler that keeps coming
+/// here changes to that function.
 #[inline(never)]
 fn unfused(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
     const MAX_MISSES: u32 = 1000;
@@ -214,4 +217,22 @@ fn floor(x: f32) -> Option<i32> {
 #[inline(always)]
 fn inlined<T, F: Fn(usize) -> T>(closure: F) -> F {
     closure
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Engine, Interpreter};
+
+    #[test]
+    fn every_intrinsic_has_its_built_in() {
+        for engine in Engine::all() {
+            let vm = Interpreter::builder().engine(engine).build();
+            let mut found: Vec<_> =
+                vm.builtins.iter().filter_map(|builtin| Some(builtin.intrinsic? as usize)).collect();
+            found.sort_unstable();
+            found.dedup();
+            assert_eq!(found, (0..=Intrinsic::Floor as usize).collect::<Vec<_>>(), "{engine}");
+        }
+    }
 }

@@ -66,7 +66,8 @@ fn same_text(when: bool, left: &Operand, right: &Operand) -> Option<Run> {
         }
         (Operand::Slot(_), Operand::Constant(Value::Short(_))) => {
             specialise!(WHEN = when => handler!(branch(any_same, |this, slots, _| {
-                let (Value::Short(text), Value::Short(constant)) = (slots.get(this.left.index())?, &this.constant) else { return None };
+                let Value::Short(text) = slots.get(this.left.index())? else { return None };
+                let Value::Short(constant) = &this.constant else { return None };
                 Some(text.eq_ignore_case(constant) == WHEN)
             })))
         }

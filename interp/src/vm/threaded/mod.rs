@@ -2,15 +2,15 @@
 //! the instruction and then tail-calls the next handler.
 //!
 //! A specialised function is compiled for one operator, conversion and kind of operand, so it tests little more than
-//! the tags of values. It calls nothing but the next handler, so it saves few registers, and the Rust compiler turns that
-//! call into a jump.
+//! the tags of values. It calls nothing but the next handler, so it saves few registers, and the Rust compiler turns
+//! that call into a jump.
 //!
 //! A function checks for its common case before it changes anything. In any other case it falls back, either to a
 //! *generic* function, which takes operands of any type and may make calls, or to the slow path, which is the baseline
 //! interpreter's code. Either tier can therefore take over at any instruction.
 //!
-//! A handler calls a script function by recursion on the Rust stack, up to a small depth. It still pushes a frame, so that
-//! the [`trampoline`] can resume any of the calls after an exit.
+//! A handler calls a script function by recursion on the Rust stack, up to a small depth. It still pushes a frame, so
+//! that the [`trampoline`] can resume any of the calls after an exit.
 
 mod addressing;
 mod calls;
@@ -26,6 +26,7 @@ mod objects;
 mod operands;
 mod places;
 mod products;
+mod scripts;
 mod shortcuts;
 mod slow_path;
 mod trampoline;
@@ -74,7 +75,8 @@ use specialise;
 /// Creates the function of a handler from [`step`] or [`branch`] and their last arguments.
 macro_rules! handler {
     ($shape:ident($($argument:expr),+ $(,)?)) => {{
-        let run: $crate::runtime::threaded::Run = |sequence, slots, machine| $shape(sequence, slots, machine, $($argument),+);
+        let run: $crate::runtime::threaded::Run =
+            |sequence, slots, machine| $shape(sequence, slots, machine, $($argument),+);
         run
     }};
 }

@@ -3,16 +3,16 @@
 use tscript_sim::{ObjectId, Value};
 
 use super::operands::copy;
-use super::trampoline::call_script;
+use super::scripts::call_script;
 use super::{Handler, Machine, Next, restart, shortcuts};
 use crate::bytecode::Convert;
 use crate::runtime::{Builtin, Env, Function, World};
 
-/// Calls the function in [`CallStack::host_callee`](crate::runtime::CallStack::host_callee), which may be of any kind.
+/// Calls the function in [`CallStack::callee`](crate::runtime::CallStack::callee), which may be of any kind.
 #[inline(never)]
 pub(super) fn call_native(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
     let [call, next, ..] = sequence else { return restart(sequence) };
-    let (function, this) = machine.world.calls.host_callee;
+    let (function, this) = machine.world.calls.callee;
     let index = match machine.world.definitions.namespaces.definition(function).function {
         Function::Builtin(index) => index,
         Function::Host(_) => return Next::host(call.pc),

@@ -7,6 +7,7 @@ use tscript_sim::{Number, NumberRules, Precision, Value};
 
 use super::Handler;
 use crate::bytecode::{Convert, Operand, Slot, quick_result_int, quick_variable_int};
+use crate::vm::overwrite;
 
 /// Which of an instruction's two operands is a constant.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,7 +73,7 @@ pub(super) fn put(dst: &mut Value, value: impl FnOnce() -> Value) -> Option<()> 
         unlikely();
         release(dst)?;
     }
-    std::mem::forget(std::mem::replace(dst, value()));
+    overwrite(dst, value());
     Some(())
 }
 
@@ -82,7 +83,7 @@ fn release(value: &mut Value) -> Option<()> {
     match std::mem::replace(value, Value::Unset) {
         Value::Shared(text) if Rc::strong_count(&text) > 1 => drop(text),
         Value::Shared(text) => {
-            std::mem::forget(std::mem::replace(value, Value::Shared(text)));
+            overwrite(value, Value::Shared(text));
             return None;
         }
         other => std::mem::forget(other),

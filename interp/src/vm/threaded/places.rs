@@ -32,7 +32,8 @@ pub(super) fn select(this: &mut Handler, op: &Op, world: &World) -> Option<Run> 
     }
 }
 
-/// Reads `%vector.x` from a lazily formatted vector. A handler that meets an object instead changes to reading its field.
+/// Reads `%vector.x` from a lazily formatted vector. A handler that meets an object instead changes to reading its
+/// field.
 fn component(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
     step(sequence, slots, machine, any_access, |this, slots, world| {
         let Value::Vector(vector) = &slots[this.object] else {
@@ -84,7 +85,8 @@ fn by_op<O: TableOwner, I: Indexing>(op: &Op) -> Option<Run> {
             handler!(step(search_and_get::<O, I>, |this, slots, world| {
                 let rules = &world.rules.numbers;
                 let (stem, index, hint) = I::key::<false>(this, slots, &world.caches.keys, &world.heap, rules)??;
-                let value = O::table::<false>(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?.probe(stem, index, hint)?;
+                let tables = (&world.calls.frames[..], &mut world.calls.tables[..]);
+                let value = O::table::<false>(this, slots, &mut world.heap, tables)?.probe(stem, index, hint)?;
                 if !O::IS_OBJECT && !value.is_set() && this.stem.is_bound() {
                     return None;
                 }
@@ -118,7 +120,10 @@ fn by_op<O: TableOwner, I: Indexing>(op: &Op) -> Option<Run> {
                 let value = entry::<O, I>(this, slots, world)?;
                 let old = value.number()?;
                 let new = OPERATOR.apply(if IS_DOUBLE { old.double() } else { old.float }, amount);
-                let new = if O::IS_OBJECT { Convert::Text.float(new, rules)? } else { Number::float(this.convert.narrow(new)) };
+                let new = match O::IS_OBJECT {
+                    true => Convert::Text.float(new, rules)?,
+                    false => Number::float(this.convert.narrow(new)),
+                };
                 put(value, || new.into())
             })))),
             else search_and_update::<O, I>

@@ -1,11 +1,12 @@
-//! Shortcuts for the built-ins that call script most often, `call` and `delete`. Their bodies return a task, which costs
-//! several times as much as a call. In the common case, threaded code enters the script function directly instead.
+//! Shortcuts for the built-ins that call script most often, `call` and `delete`. Their bodies return a task, which
+//! costs several times as much as a call. In the common case, threaded code enters the script function directly
+//! instead.
 
 use std::rc::Rc;
 
 use tscript_sim::{FunctionId, NamespaceId, ObjectId, Stage, Value};
 
-use super::trampoline::Entry;
+use super::scripts::Entry;
 use super::{Handler, Machine, Next, within_limits};
 use crate::runtime::{CodeBlock, Ending, Function, Intrinsic, World, id_value};
 

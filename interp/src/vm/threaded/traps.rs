@@ -30,13 +30,13 @@ fn profiled_call(sequence: &[Handler], slots: &mut [Value], machine: &mut Machin
     else {
         return trap(sequence, slots, machine);
     };
-    machine.world.calls.host_callee = found;
+    machine.world.calls.callee = found;
     call_native(sequence, slots, machine)
 }
 
 impl Handler {
-    /// Returns whether a superinstruction can continue past this handler's instruction. None goes past a jump, a call or
-    /// a return.
+    /// Returns whether a superinstruction can continue past this handler's instruction. None goes past a jump, a call
+    /// or a return.
     fn may_fuse_with_next(&self) -> bool {
         !matches!(*self.op, Op::Call { .. } | Op::Return { .. }) && self.op.clone().target_mut().is_none()
     }
