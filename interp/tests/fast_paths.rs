@@ -60,7 +60,8 @@ fn integer_operators_agree_on_negative_and_wide_operands() {
     let statements = ["%", "&", "|", "^", "<<", ">>"].map(|op| {
         format!(
             "%c = %a {op} %b; $c = %o.a {op} %o.b; %o.c = (%a | 0) {op} (%b + 0);
-            echo(%c SPC %c + 0 SPC $c SPC ($c & -1) SPC %o.c SPC same(%a {op} -3) SPC (-3 {op} %b));"
+            echo(%c SPC %c + 0 SPC $c SPC ($c & -1) SPC %o.c SPC same(%a {op} -3) SPC (-3 {op} %b));
+            echo((%a {op} 1) SPC (%a {op} 9973) SPC (%o.a {op} 2147483647) SPC (%a {op} 0));"
         )
     });
     assert_modes_agree_on_pairs(NUMBERS, &statements.concat());

@@ -10,10 +10,15 @@ use super::{Handler, Machine, Next, Run, change_to, handler, slow_path, speciali
 use crate::bytecode::{BitOperator, Convert, Op, Slot, quick_result_int, quick_variable_int};
 use crate::vm::reader::Reader;
 
-pub(super) fn select(op: &Op) -> Option<Run> {
+pub(super) fn select(this: &mut Handler, op: &Op) -> Option<Run> {
     let Op::Bits { operator, convert, ref left, ref right, .. } = *op else { return None };
     if convert > Convert::Text {
         return Some(any_bits);
+    }
+    if let (BitOperator::Remainder, Some(Constant::Right), Ok(divisor @ 1..)) =
+        (operator, Constant::among(left, right), u32::try_from(this.int))
+    {
+        return Some(select_remainder(this, divisor, convert));
     }
     Some(specialise!(
         OPERATOR: BitOperator = operator, [Remainder, And, Or, Xor, ShiftLeft, ShiftRight] => specialise!(
@@ -29,11 +34,29 @@ pub(super) fn select(op: &Op) -> Option<Run> {
                 BitOperator::Remainder => u32::try_from(left).ok()?.checked_rem(right.try_into().ok()?)?.into(),
                 _ => OPERATOR.apply(left, right, world.rules.numbers.width),
             };
-            let form = if AS_TEXT { Form::Digits } else { Form::Int };
-            let small = (int as u64 <= Number::SMALL.into()).then_some(int as i32)?;
-            put_at(slots, this.dst, || Number { form, ..Number::int(small) }.into())
+            store_small(this, slots, int, AS_TEXT)
         }))
     ))))
+}
+
+/// Selects the function for `%` by a constant, which multiplies instead of dividing. The fractional part of the quotient,
+/// with 64 bits, is exact enough for every dividend of 32.
+fn select_remainder(this: &mut Handler, divisor: u32, convert: Convert) -> Run {
+    // The handler has no use for its constant as a float, so the reciprocal takes that place.
+    this.float = f64::from_bits((u64::MAX / u64::from(divisor)).wrapping_add(1));
+    specialise!(AS_TEXT = convert == Convert::Text => handler!(step(widen, |this, slots, _| {
+        let fraction = this.float.to_bits().wrapping_mul(u32::try_from(whole(slots, this.left)?).ok()?.into());
+        store_small(this, slots, ((u128::from(fraction) * u128::from(this.int as u32)) >> 64) as i64, AS_TEXT)
+    })))
+}
+
+/// Stores a result from 0 to [`Number::SMALL`].
+#[inline(always)]
+fn store_small(this: &Handler, slots: &mut [Value], int: i64, is_text: bool) -> Option<()> {
+    let small = (int as u64 <= Number::SMALL.into()).then_some(int as i32)?;
+    put_at(slots, this.dst, || {
+        Number { form: if is_text { Form::Digits } else { Form::Int }, ..Number::int(small) }.into()
+    })
 }
 
 /// Reads a whole number of 32 bits. Unless it is negative, every engine reads it alike, whether or not it is in a

@@ -192,7 +192,7 @@ impl CodeBlock {
             Op::Arithmetic { .. } => counters::select(handler, next?)
                 .or_else(|| products::select(handler, next?))
                 .or_else(|| numbers::select(op)),
-            Op::Bits { .. } => integers::select(op),
+            Op::Bits { .. } => integers::select(handler, op),
             Op::Declare { .. } | Op::Register { .. } => objects::select(handler, op, world),
             Op::Set { place, .. } if matches!(place.owner, Owner::Declared) => objects::select(handler, op, world),
             Op::Get { .. } | Op::Set { .. } | Op::Update { .. } => places::select(handler, op, world),

@@ -2,7 +2,7 @@
 
 use tscript_sim::{ObjectId, Value};
 
-use super::operands::copy;
+use super::operands::{copy, unlikely};
 use super::scripts::call_script;
 use super::{Handler, Machine, Next, restart, shortcuts};
 use crate::bytecode::Convert;
@@ -13,11 +13,14 @@ use crate::runtime::{Builtin, Env, Function, World};
 pub(super) fn call_native(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
     let [call, next, ..] = sequence else { return restart(sequence) };
     let (function, this) = machine.world.calls.callee;
-    let index = match machine.world.definitions.namespaces.definition(function).function {
-        Function::Builtin(index) => index,
-        Function::Host(_) => return Next::host(call.pc),
-        Function::Script(_) => return call_script(sequence, slots, machine),
-        Function::Foreign(_) => return Next::baseline(call.pc),
+    let function = &machine.world.definitions.namespaces.definition(function).function;
+    let &Function::Builtin(index) = function else {
+        unlikely();
+        return match function {
+            Function::Script(_) => call_script(sequence, slots, machine),
+            Function::Host(_) => Next::host(call.pc),
+            Function::Builtin(_) | Function::Foreign(_) => Next::baseline(call.pc),
+        };
     };
     let builtin = &machine.builtins[index];
     if let Some(intrinsic) = builtin.intrinsic
