@@ -33,10 +33,10 @@ pub(super) mod sealed {
     pub struct WithSlice;
 }
 
-/// A closure that scripts can call. It takes up to eight [`FromValue`] parameters, of which the last can be a
-/// [`Rest`](crate::Rest), and returns an [`IntoResult`]. If it needs the interpreter, it takes a `&mut Interpreter`
-/// before those parameters. Such a closure can also take all its arguments, or all after an [`Object`], as a
-/// `&[Value]`, which saves the allocation of a `Rest`.
+/// A closure that scripts can call. It takes up to eight [`FromValue`](crate::FromValue) parameters, of which the
+/// last can be a [`Rest`](crate::Rest), and returns an [`IntoResult`]. If it needs the interpreter, it takes a `&mut
+/// Interpreter` before those parameters. Such a closure can also take all its arguments, or all after an [`Object`], as
+/// a `&[Value]`, which saves the allocation of a `Rest`.
 ///
 /// Rust infers `Marker` from the closure's parameters.
 pub trait NativeFunction<Marker>: sealed::Function<Marker> {}

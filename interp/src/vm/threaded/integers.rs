@@ -39,8 +39,8 @@ pub(super) fn select(this: &mut Handler, op: &Op) -> Option<Run> {
     ))))
 }
 
-/// Selects the function for `%` by a constant, which multiplies instead of dividing. The fractional part of the quotient,
-/// with 64 bits, is exact enough for every dividend of 32.
+/// Selects the function for `%` by a constant, which multiplies instead of dividing. The fractional part of the
+/// quotient, with 64 bits, is exact enough for every dividend of 32.
 fn select_remainder(this: &mut Handler, divisor: u32, convert: Convert) -> Run {
     // The handler has no use for its constant as a float, so the reciprocal takes that place.
     this.float = f64::from_bits((u64::MAX / u64::from(divisor)).wrapping_add(1));
