@@ -1,13 +1,12 @@
 //! Calling into C, and the ways in which a callback answers: with a value, by declining, or by failing.
 
 use std::ffi::{c_char, c_void};
-use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
-use tscript::{DiagnosticKind, Error, Interpreter, Value};
+use tscript::{DiagnosticKind, Error, Interpreter, IntoResult, Value};
 use tscript_grammar::lossy_text;
 
-use crate::frame::{Call, Extras, Frame};
+use crate::frame::{Answer, Call, Extras, Frame, ShortTexts};
 use crate::handle::{Borrow, Handle, act};
 use crate::status::Outcome;
 use crate::{TSCRIPT_ERROR_USAGE, TSCRIPT_OK, text, tscript_status, tscript_vm};
@@ -32,8 +31,9 @@ impl Handle {
         call: Call,
         callback: impl FnOnce(*mut tscript_vm) -> tscript_status,
     ) -> tscript::Result<Option<Value>> {
-        let frame = Frame::new(call);
-        Ok(self.run_in(&frame, interpreter, callback)?.then(|| frame.returned.take()))
+        let short_texts = ShortTexts::new();
+        let frame = Frame::new(call, &short_texts);
+        self.run_in(&frame, interpreter, callback)?.then(|| frame.take_answer().into_result()).transpose()
     }
 
     /// Runs a C callback that may use the interpreter, and that cannot decline. Returns its result for the script.
@@ -43,18 +43,23 @@ impl Handle {
         interpreter: &mut Interpreter,
         call: Call,
         callback: impl FnOnce(*mut tscript_vm) -> tscript_status,
-    ) -> tscript::Result<Value> {
-        // The frame owns nothing once its extras and its value have been taken.
-        let frame = ManuallyDrop::new(Frame::new(call));
+    ) -> Answer {
+        let short_texts = ShortTexts::new();
+        let frame = Frame::new(call, &short_texts);
+        let misused = || Error::new("only an on_add hook and the fallback for functions can call tscript_decline");
         match self.run_in(&frame, interpreter, callback) {
-            Ok(true) => Ok(frame.returned.take()),
-            outcome => {
-                drop(frame.returned.take());
-                let misused =
-                    || Error::new("only an on_add hook and the fallback for functions can call tscript_decline");
-                Err(outcome.err().unwrap_or_else(misused))
-            }
+            Ok(true) => frame.take_answer(),
+            outcome => Answer::Other(Err(outcome.err().unwrap_or_else(misused))),
         }
+    }
+
+    /// Runs a C callback as [`call`](Self::call) does, but one that has neither arguments nor a result.
+    pub(crate) fn notify(
+        self,
+        interpreter: &mut Interpreter,
+        callback: impl FnOnce(*mut tscript_vm) -> tscript_status,
+    ) -> tscript::Result<()> {
+        self.call(interpreter, Call::default(), callback).into_result().map(drop)
     }
 
     /// Runs a C callback with this frame. Returns false if the callback has declined.
@@ -195,17 +200,12 @@ pub unsafe extern "C" fn tscript_return_number(vm: *mut tscript_vm, number: f64)
     let handle = unsafe { vm.as_ref() };
     // Storing a number can neither fail nor panic, so a native that may use the interpreter needs no guards.
     match handle.filter(|handle| handle.borrow.get().is_some()).and_then(tscript_vm::frame) {
-        Some(frame) if text::is_within_i32(number) && !frame.has_returned.get() => {
-            frame.has_returned.set(true);
-            text::with_number(
-                number,
-                #[inline(always)]
-                |value| frame.returned.overwrite(value),
-            );
+        Some(frame) => {
+            frame.returned_number.set(Some(number));
             TSCRIPT_OK
         }
         // SAFETY: the caller follows the header's rules for pointers.
-        _ => unsafe { guarded(vm, number) },
+        None => unsafe { guarded(vm, number) },
     }
 }
 

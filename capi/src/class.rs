@@ -145,7 +145,7 @@ pub(crate) unsafe fn hook(
     let hook = hook?;
     Some(move |interpreter: &mut Interpreter, object: Object| {
         // SAFETY: this function's own safety contract covers the call.
-        handle.call(interpreter, Call::default(), |vm| unsafe { hook(vm, user, object.id()) }).map(drop)
+        handle.notify(interpreter, |vm| unsafe { hook(vm, user, object.id()) })
     })
 }
 

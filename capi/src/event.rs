@@ -3,7 +3,6 @@
 use std::ffi::c_void;
 use std::time::Duration;
 
-use crate::frame::Call;
 use crate::handle::{act, query};
 use crate::status::Failure;
 use crate::{sized, text, tscript_invocation, tscript_status, tscript_vm};
@@ -76,7 +75,7 @@ pub unsafe extern "C" fn tscript_schedule_tick(
         act(vm, |handle, interpreter| {
             let tick = tick.ok_or_else(|| Failure::usage("the tick is NULL"))?;
             interpreter.schedule_tick(Duration::from_millis(milliseconds), move |interpreter| {
-                handle.call(interpreter, Call::default(), |vm| tick(vm, user)).map(drop)
+                handle.notify(interpreter, |vm| tick(vm, user))
             });
             Ok(())
         })

@@ -65,7 +65,7 @@ pub unsafe extern "C" fn tscript_on_unknown_class(
             let fallback = fallback.ok_or_else(|| Failure::usage("the fallback is NULL"))?;
             interpreter.on_unknown_class(move |interpreter, name| {
                 let name = to_c(name);
-                handle.call(interpreter, Call::default(), |vm| fallback(vm, user, name.as_ptr())).map(drop)
+                handle.notify(interpreter, |vm| fallback(vm, user, name.as_ptr()))
             });
             Ok(())
         })

@@ -1,16 +1,14 @@
 //! The state of a running callback that has received the interpreter.
 
-use std::borrow::Cow;
 use std::cell::{Cell, UnsafeCell};
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use tscript::{Error, Object, Value};
+use tscript::{Error, IntoResult, Object, Value};
 
-use crate::packed_text::PackedText;
 use crate::result::ValueCell;
 use crate::status::Failure;
-use crate::text::CBuffer;
+use crate::text::{self, CBuffer};
 use crate::{TSCRIPT_ERROR_HOST, tscript_status, tscript_vm};
 
 /// What a callback was called with.
@@ -25,62 +23,85 @@ pub(crate) struct Call<'c> {
 /// The state of one callback. It lives on the Rust stack while the callback runs, and the handle points to it.
 pub(crate) struct Frame<'c> {
     pub(crate) call: Call<'c>,
-    pub(crate) returned: ValueCell,
-    /// Whether `returned` has been set. Until then, it owns no memory.
-    pub(crate) has_returned: Cell<bool>,
+    /// The number that the callback returns. If there is none, it returns `returned_value`.
+    pub(crate) returned_number: Cell<Option<f64>>,
+    returned_value: ValueCell,
     /// The state that few callbacks need, once this callback has needed it.
     pub(crate) extras: Cell<Option<Box<Extras>>>,
-    /// The texts of the first arguments, if they are short and the callback has asked for them.
-    short_texts: UnsafeCell<MaybeUninit<[ShortText; SHORT_TEXTS]>>,
+    short_texts: &'c ShortTexts,
 }
+
+/// Room for the texts of the first arguments, if they are short and the callback asks for them. As a part of the frame,
+/// it would be cleared with the rest.
+pub(crate) struct ShortTexts(UnsafeCell<MaybeUninit<[ShortText; SHORT_TEXTS]>>);
 
 /// Room for a text and its NUL.
 type ShortText = [u8; 64];
 const SHORT_TEXTS: usize = 4;
 
-impl<'c> Frame<'c> {
+impl ShortTexts {
     #[inline(always)]
-    pub(crate) fn new(call: Call<'c>) -> Frame<'c> {
-        let short_texts = UnsafeCell::new(MaybeUninit::uninit());
-        Frame {
-            call,
-            returned: ValueCell::default(),
-            has_returned: Cell::new(false),
-            extras: Cell::new(None),
-            short_texts,
-        }
+    pub(crate) fn new() -> ShortTexts {
+        ShortTexts(UnsafeCell::new(MaybeUninit::uninit()))
     }
 
-    pub(crate) fn set_returned(&self, value: Value) {
-        self.has_returned.set(true);
-        self.returned.set(value);
-    }
-
-    /// Does what [`keep_short_text`](Self::keep_short_text) does, for a text that fits in a register.
+    /// Copies the text of an argument, if there is room for it. Copying it again changes no byte.
     #[inline(always)]
-    fn keep_packed_text(&self, index: usize, text: &[u8]) -> Option<*const c_char> {
-        if index >= SHORT_TEXTS {
-            return None;
-        }
-        let packed = PackedText::new(text)?;
-        // SAFETY: the index is within the array, to which no reference points, and an element has the room.
-        unsafe {
-            let copy = self.short_texts.get().cast::<ShortText>().add(index);
-            packed.write(copy.cast());
-            Some(copy.cast_const().cast())
-        }
-    }
-
-    /// Copies the text of an argument into the frame, if there is room for it. Copying it again changes no byte.
-    #[inline(always)]
-    fn keep_short_text(&self, index: usize, text: &[u8]) -> Option<*const c_char> {
+    fn keep(&self, index: usize, text: &[u8]) -> Option<*const c_char> {
         // SAFETY: the index and the length are within the array, to which no reference points.
         (index < SHORT_TEXTS && text.len() < size_of::<ShortText>()).then(|| unsafe {
-            let copy = self.short_texts.get().cast::<ShortText>().add(index).cast::<u8>();
+            let copy = self.0.get().cast::<ShortText>().add(index).cast::<u8>();
             copy.copy_from_nonoverlapping(text.as_ptr(), text.len());
             copy.add(text.len()).write(0);
             copy.cast_const().cast()
         })
+    }
+}
+
+/// What a callback gives to the script. A number is kept apart, so that it reaches the script's slot in registers.
+pub(crate) enum Answer {
+    Number(f64),
+    Other(tscript::Result<Value>),
+}
+
+impl IntoResult for Answer {
+    fn into_result(self) -> tscript::Result<Value> {
+        match self {
+            Answer::Number(number) => Ok(text::number(number)),
+            Answer::Other(result) => result,
+        }
+    }
+
+    #[inline(always)]
+    fn store_result(self, store: impl FnMut(Value)) -> tscript::Result<()> {
+        match self {
+            Answer::Number(number) => {
+                text::with_number(number, store);
+                Ok(())
+            }
+            Answer::Other(result) => result.map(store),
+        }
+    }
+}
+
+impl<'c> Frame<'c> {
+    #[inline(always)]
+    pub(crate) fn new(call: Call<'c>, short_texts: &'c ShortTexts) -> Frame<'c> {
+        let (returned_number, returned_value, extras) = Default::default();
+        Frame { call, returned_number, returned_value, extras, short_texts }
+    }
+
+    pub(crate) fn set_returned(&self, value: Value) {
+        self.returned_number.set(None);
+        self.returned_value.set(value);
+    }
+
+    #[inline(always)]
+    pub(crate) fn take_answer(&self) -> Answer {
+        match self.returned_number.get() {
+            Some(number) => Answer::Number(number),
+            None => Answer::Other(Ok(self.returned_value.take())),
+        }
     }
 }
 
@@ -155,19 +176,16 @@ impl tscript_vm {
     pub(crate) fn argument_text(&self, index: usize) -> *const c_char {
         let Some(frame) = self.frame() else { return c"".as_ptr() };
         let Some(argument) = frame.call.arguments.get(index) else { return c"".as_ptr() };
-        match argument.as_bytes() {
-            Cow::Borrowed(text) => {
-                frame.keep_packed_text(index, text).unwrap_or_else(|| self.keep_any_text(index, text))
-            }
-            Cow::Owned(text) => self.keep_any_text(index, &text),
+        match argument.as_padded_bytes() {
+            Some(text) => text.as_ptr().cast(),
+            None => self.copy_argument(frame, index, argument),
         }
     }
 
-    #[cold]
     #[inline(never)]
-    fn keep_any_text(&self, index: usize, text: &[u8]) -> *const c_char {
-        let kept = self.frame().and_then(|frame| frame.keep_short_text(index, text));
-        kept.or_else(|| self.keep_in_extras(index, text)).unwrap_or(c"".as_ptr())
+    fn copy_argument(&self, frame: &Frame, index: usize, argument: &Value) -> *const c_char {
+        let text = argument.as_bytes();
+        frame.short_texts.keep(index, &text).or_else(|| self.keep_in_extras(index, &text)).unwrap_or(c"".as_ptr())
     }
 
     fn keep_in_extras(&self, index: usize, text: &[u8]) -> Option<*const c_char> {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use tscript::{DiagnosticKind, Interpreter, IntoResult, Object, Value};
 
 use crate::callback::UserData;
-use crate::frame::Call;
+use crate::frame::{Answer, Call};
 use crate::handle::{Handle, act};
 use crate::sized::{self, Growable};
 use crate::status::{Failure, Outcome};
@@ -113,8 +113,8 @@ impl Prototype {
     fn register<R: IntoResult>(
         self,
         interpreter: &mut Interpreter,
-        finish: impl Fn(tscript::Result<Value>) -> R + 'static,
-        body: impl Fn(&mut Interpreter, Option<Object>, &[Value]) -> tscript::Result<Value> + 'static,
+        finish: impl Fn(Answer) -> R + 'static,
+        body: impl Fn(&mut Interpreter, Option<Object>, &[Value]) -> Answer + 'static,
     ) -> Outcome<()> {
         let (signature, help) = (self.signature.clone(), self.help.clone());
         if signature.contains("::") {
@@ -126,7 +126,7 @@ impl Prototype {
                     finish(if self.accepts(vm, arguments) {
                         body(vm, Some(object), arguments)
                     } else {
-                        Ok(Value::default())
+                        Answer::Other(Ok(Value::default()))
                     })
                 },
             )?;
@@ -136,7 +136,11 @@ impl Prototype {
                 &help,
                 #[inline(always)]
                 move |vm: &mut Interpreter, arguments: &[Value]| {
-                    finish(if self.accepts(vm, arguments) { body(vm, None, arguments) } else { Ok(Value::default()) })
+                    finish(if self.accepts(vm, arguments) {
+                        body(vm, None, arguments)
+                    } else {
+                        Answer::Other(Ok(Value::default()))
+                    })
                 },
             )?;
         }
@@ -166,7 +170,7 @@ unsafe fn register_all<R: IntoResult + 'static>(
     vm: *mut tscript_vm,
     functions: *const tscript_function,
     count: usize,
-    finish: impl Fn(tscript::Result<Value>) -> R + Copy + 'static,
+    finish: impl Fn(Answer) -> R + Copy + 'static,
 ) -> tscript_status {
     // SAFETY: this function's own safety contract covers the calls.
     unsafe {
@@ -199,11 +203,11 @@ pub unsafe extern "C" fn tscript_register_functions(
 }
 
 /// The result of a placeholder. Unlike a [`tscript::Stub`], it can be an error.
-struct StubResult(tscript::Result<Value>);
+struct StubResult(Answer);
 
 impl IntoResult for StubResult {
     fn into_result(self) -> tscript::Result<Value> {
-        self.0
+        self.0.into_result()
     }
 
     fn is_stub() -> bool {

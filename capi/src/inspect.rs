@@ -4,7 +4,6 @@ use std::ffi::{c_char, c_void};
 
 use tscript::{Interpreter, Object};
 
-use crate::frame::Call;
 use crate::handle::{act, get, query};
 use crate::object::require;
 use crate::status::Failure;
@@ -124,7 +123,7 @@ pub unsafe extern "C" fn tscript_each_field(
             let visit = visit.ok_or_else(|| Failure::usage("the visitor is NULL"))?;
             for field in interpreter.fields(require(interpreter, object)?) {
                 let (name, value) = (to_c(field.name()), to_c(field.value().as_bytes()));
-                handle.call(interpreter, Call::default(), |vm| visit(vm, user, name.as_ptr(), value.as_ptr()))?;
+                handle.notify(interpreter, |vm| visit(vm, user, name.as_ptr(), value.as_ptr()))?;
             }
             Ok(())
         })

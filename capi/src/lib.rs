@@ -26,7 +26,6 @@ mod invocation;
 mod meter;
 mod object;
 mod options;
-mod packed_text;
 mod passed;
 mod property;
 mod report;

@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use tscript::Interpreter;
 
-use crate::frame::Call;
 use crate::game::{OpenGame, enter_game};
 use crate::handle::Handle;
 use crate::status::Failure;
@@ -68,7 +67,7 @@ pub unsafe extern "C" fn tscript_find_blame(
             empty.interrupter.get_or_init(|| trial.interrupter());
             handles.borrow_mut().push(Rc::clone(&empty));
             // SAFETY: `handles` outlives the trial's interpreter, and the caller keeps `set_up` valid.
-            let outcome = unsafe { Handle::of(&empty).call(trial, Call::default(), |vm| set_up(vm, user)) };
+            let outcome = unsafe { Handle::of(&empty).notify(trial, |vm| set_up(vm, user)) };
             outcome.map(drop).inspect_err(|error| _ = failure.replace(Some(error.clone())))
         };
         game.boot.find_blame(|| game.sandbox.builder(), register);

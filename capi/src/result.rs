@@ -19,14 +19,8 @@ impl ValueCell {
         let value = ManuallyDrop::new(value);
         // SAFETY: only `with` lends the value out. Dropping a value neither panics nor runs code that reaches the cell.
         unsafe { self.0.get().drop_in_place() };
-        self.overwrite(ManuallyDrop::into_inner(value));
-    }
-
-    /// Replaces the value without dropping it.
-    #[inline(always)]
-    pub(crate) fn overwrite(&self, value: Value) {
-        // SAFETY: only `with` lends the value out.
-        unsafe { self.0.get().write(value) }
+        // SAFETY: as above, and the old value has been dropped.
+        unsafe { self.0.get().write(ManuallyDrop::into_inner(value)) }
     }
 
     #[inline(always)]

@@ -158,11 +158,6 @@ pub(crate) fn number(number: f64) -> Value {
     with_number(number, |value| value)
 }
 
-#[inline(always)]
-pub(crate) fn is_within_i32(number: f64) -> bool {
-    number.abs() <= f64::from(i32::MAX)
-}
-
 /// Converts a number as [`number`] does. Each common kind of number has its own call of `store`, in which the compiler
 /// knows what to write.
 #[inline(always)]
@@ -173,7 +168,7 @@ pub(crate) fn with_number<T>(number: f64, mut store: impl FnMut(Value) -> T) -> 
         if is_whole { (number as i64).into() } else { number.into() }
     }
 
-    if is_within_i32(number) {
+    if number.abs() <= f64::from(i32::MAX) {
         // SAFETY: the number is in the range of the type, and so is not NaN.
         let whole = unsafe { number.to_int_unchecked::<i32>() };
         if f64::from(whole) == number { store(whole.into()) } else { store(number.into()) }

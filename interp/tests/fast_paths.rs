@@ -88,6 +88,33 @@ fn every_spelling_of_an_element_reaches_one_entry() {
     assert_modes_agree_on_pairs(TEXTS, statements);
 }
 
+/// Each call reaches other locals, and starts on slots that `litter` has filled.
+#[test]
+fn locals_that_a_call_has_not_reached_are_unset() {
+    let each = |count: usize, code: &str| (0..count).map(|at| code.replace('#', &at.to_string())).collect::<String>();
+    for count in [30, 100, 2000] {
+        let (last, middle) = (count - 1, count / 2 + 12);
+        assert_modes_agree(&format!(
+            r#"function litter() {{ {litter} }}
+            function large(%case, %at) {{
+                if (%case == 0) {{ {assign} }}
+                if (%case == 1) %v[%at] = "by name";
+                if (%case == 2) eval("%v{last} = %v{middle} @ 2;");
+                if (%case == 3) echo(%v[%at] SPC isDefined("%v{last}") SPC isDefined("%v{middle}", 3));
+                if (%case == 4 && (%v{last} = 4)) %v{middle}++;
+                for (%turn = 0; %turn < %case - 4; %turn++) if (%turn) echo(%v{last}); else %v{last} = %v{last} @ 5;
+                switch (%case) {{ case 7: %v[{middle}] = 7; case 8: foreach$ (%v{middle} in "a b") continue; }}
+                echo(%case SPC (%case % 2 ? %v{last} : %v{middle}) SPC %v{middle} SPC %v{last});
+                return {join} "";
+            }}
+            for (%i = 0; %i < 200; %i++) {{ litter(); echo(large(%i % 10, {last})); }}"#,
+            litter = each(count + 8, r#"%w# = "a text that is left over";"#),
+            assign = each(count, "%v# = #;"),
+            join = each(count.min(100), "%v# @ "),
+        ));
+    }
+}
+
 #[test]
 fn intrinsics_agree_with_their_built_ins() {
     assert_modes_agree_on_pairs(
@@ -95,6 +122,7 @@ fn intrinsics_agree_with_their_built_ins() {
         r#"echo(strlen(%a) SPC strasc(%o.a) SPC isObject(%a) SPC getSubStr(%a, %b, 1) SPC getSubStr(%o.a, 1, %b));
         echo(getWord(%a, %b) SPC getField(%a, %b) SPC getWord(%a, 1) + 1 SPC getWordCount(%a) SPC getFieldCount(%o.a));
         echo(%a.getCount() SPC %a.getId() SPC Set.getObject(%b) SPC (%a $= %b) SPC (%a $= "inf") SPC (%a $= "a"));
+        echo(%a.isMethod(%b) SPC Set.isMethod(%b) SPC Set.isMethod("getId") SPC %o.isMethod("getCount") + 1);
         foreach$ (%word in %a) echo(%word SPC %word + 1);"#,
     );
 }

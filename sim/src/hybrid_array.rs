@@ -1,6 +1,7 @@
 //! The elements of an array, stored as in a Lua table: a dense vector for low indices, and a hash map for the rest.
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use hashbrown::HashMap;
 
 use crate::meter::Meter;
 use crate::value::Value;
@@ -36,20 +37,36 @@ impl<T: Element> Element for HybridArray<T> {
     }
 }
 
+/// The elements of an array that a fast path looks among. Code that searches the sparse map needs more registers, and so
+/// is slower for a dense element too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// Only those in the dense vector.
+    Dense,
+    /// Those in the sparse map as well.
+    Sparse,
+}
+
 /// A map from integer indices to elements.
 #[derive(Clone, Default)]
 pub(crate) struct HybridArray<T> {
     dense: Vec<T>,
-    /// The elements past the end of `dense`. The map is boxed because few arrays need it.
+    /// The elements that `dense` has no position for. The map is boxed because few arrays need it.
     #[allow(clippy::box_collection)]
-    sparse: Option<Box<HashMap<u32, T>>>,
+    sparse: Option<Box<HashMap<i32, T, RandomState>>>,
     /// The number of elements that are present.
     count: usize,
 }
 
+/// Returns the position of an index in the dense vector. That of a negative index is past the end of any vector.
+#[inline(always)]
+fn position(number: i32) -> usize {
+    number as usize
+}
+
 /// Returns whether `count` elements use at least about a quarter of a vector that ends with index `last`.
-fn is_worth_a_vector(last: u32, count: usize) -> bool {
-    (last as usize) < 4 * count + 8
+fn is_worth_a_vector(last: i32, count: usize) -> bool {
+    position(last) < 4 * count + 8
 }
 
 /// Returns whether so little of a vector or a map is in use that its memory should be given back.
@@ -59,51 +76,57 @@ fn is_mostly_empty(size: usize, count: usize) -> bool {
 
 impl<T: Element> HybridArray<T> {
     #[inline(always)]
-    pub(crate) fn get(&self, number: u32) -> Option<&T> {
-        match self.dense.get(number as usize) {
+    pub(crate) fn get(&self, number: i32) -> Option<&T> {
+        match self.dense.get(position(number)) {
             Some(item) => item.is_present().then_some(item),
             None => self.get_sparse(number),
         }
     }
 
-    /// Looks up an element without hashing. Returns `None` if the sparse map would have to be searched. An element that
-    /// is returned may be absent.
+    /// Looks up an element with no call. Returns `None` if it would have to search the sparse map, and may not. An
+    /// element that is returned may be absent.
     #[inline(always)]
-    pub(crate) fn probe(&self, number: u32) -> Option<Option<&T>> {
-        match self.dense.get(number as usize) {
-            None if self.sparse.is_some() => None,
-            place => Some(place),
+    pub(crate) fn probe(&self, number: i32, reach: Reach) -> Option<Option<&T>> {
+        match (self.dense.get(position(number)), &self.sparse) {
+            (None, Some(sparse)) => (reach == Reach::Sparse).then(
+                #[inline(always)]
+                || sparse.get(&number),
+            ),
+            (place, _) => Some(place),
         }
     }
 
-    /// Returns an element of the dense vector, which may be absent.
+    /// Returns an element as [`probe`](Self::probe) does.
     #[inline(always)]
-    pub(crate) fn dense_mut(&mut self, number: u32) -> Option<&mut T> {
-        self.dense.get_mut(number as usize)
+    pub(crate) fn probe_mut(&mut self, number: i32, reach: Reach) -> Option<&mut T> {
+        match self.dense.get_mut(position(number)) {
+            None if reach == Reach::Sparse => self.sparse.as_mut()?.get_mut(&number),
+            place => place,
+        }
     }
 
     #[inline(never)]
-    fn get_sparse(&self, number: u32) -> Option<&T> {
+    fn get_sparse(&self, number: i32) -> Option<&T> {
         self.sparse.as_ref()?.get(&number)
     }
 
     #[inline(always)]
-    pub(crate) fn get_mut(&mut self, number: u32) -> Option<&mut T> {
-        if number as usize >= self.dense.len() {
+    pub(crate) fn get_mut(&mut self, number: i32) -> Option<&mut T> {
+        if position(number) >= self.dense.len() {
             return self.get_sparse_mut(number);
         }
-        Some(&mut self.dense[number as usize]).filter(|item| item.is_present())
+        Some(&mut self.dense[position(number)]).filter(|item| item.is_present())
     }
 
     #[inline(never)]
-    fn get_sparse_mut(&mut self, number: u32) -> Option<&mut T> {
+    fn get_sparse_mut(&mut self, number: i32) -> Option<&mut T> {
         self.sparse.as_mut()?.get_mut(&number)
     }
 
     /// Returns an element for writing, and adds it if it is absent. The caller must leave it present.
     #[inline]
-    pub(crate) fn entry(&mut self, number: u32) -> &mut T {
-        let index = number as usize;
+    pub(crate) fn entry(&mut self, number: i32) -> &mut T {
+        let index = position(number);
         if self.get(number).is_none() {
             self.count += 1;
             if index == self.dense.len() && self.sparse.is_none() {
@@ -119,8 +142,8 @@ impl<T: Element> HybridArray<T> {
     }
 
     /// Grows the dense vector if enough of it would be in use.
-    fn make_room(&mut self, number: u32) {
-        let worth_it = |number: u32| is_worth_a_vector(number, self.count);
+    fn make_room(&mut self, number: i32) {
+        let worth_it = |number: i32| is_worth_a_vector(number, self.count);
         let last = match &self.sparse {
             _ if worth_it(number) => number,
             // An array that is filled from the top, or by object id, may have become dense by now. Looking costs
@@ -133,7 +156,7 @@ impl<T: Element> HybridArray<T> {
             }
             _ => return,
         };
-        for next in self.dense.len() as u32..=last {
+        for next in self.dense.len() as i32..=last {
             let item = self.sparse.as_mut().and_then(|sparse| sparse.remove(&next));
             self.dense.push(item.unwrap_or_default());
         }
@@ -141,8 +164,8 @@ impl<T: Element> HybridArray<T> {
     }
 
     /// Removes an element that is present, or that the caller has just emptied.
-    pub(crate) fn discard(&mut self, number: u32) {
-        match (self.dense.get_mut(number as usize), &mut self.sparse) {
+    pub(crate) fn discard(&mut self, number: i32) {
+        match (self.dense.get_mut(position(number)), &mut self.sparse) {
             (Some(item), _) => *item = T::default(),
             (None, Some(sparse)) => drop(sparse.remove(&number)),
             (None, None) => return,
@@ -179,10 +202,12 @@ impl<T: Element> HybridArray<T> {
     }
 
     /// Returns the elements in the order of their indices, and charges a step for each.
-    pub(crate) fn iter<'a>(&'a self, meter: &'a Meter) -> impl Iterator<Item = (u32, &'a T)> {
-        let mut sparse: Vec<u32> = meter.each(self.sparse.iter().flat_map(|sparse| sparse.keys().copied())).collect();
-        sparse.sort_unstable();
+    pub(crate) fn iter<'a>(&'a self, meter: &'a Meter) -> impl Iterator<Item = (i32, &'a T)> {
+        let sparse = meter.each(self.sparse.iter().flat_map(|sparse| sparse.iter()));
+        let mut negative: Vec<_> = sparse.map(|(&number, item)| (number, item)).collect();
+        negative.sort_unstable_by_key(|&(number, _)| number);
+        let high = negative.split_off(negative.partition_point(|&(number, _)| number < 0));
         let dense = meter.each((0..).zip(&self.dense).filter(|(_, item)| item.is_present()));
-        dense.chain(sparse.into_iter().filter_map(|number| Some((number, self.get_sparse(number)?))))
+        negative.into_iter().chain(dense).chain(high)
     }
 }

@@ -26,6 +26,7 @@ pub mod units;
 mod value;
 
 pub use events::{Event, EventId, Events, Ties};
+pub use hybrid_array::Reach;
 pub use long_text::LongText;
 pub use members::Removal;
 pub use meter::{Deadline, Exceeded, Meter, Reservation};

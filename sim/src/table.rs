@@ -8,7 +8,7 @@ use std::cell::{Cell, OnceCell};
 
 use foldhash::HashMap;
 
-use crate::hybrid_array::{Element, HybridArray};
+use crate::hybrid_array::{Element, HybridArray, Reach};
 use crate::meter::{Exceeded, Meter};
 use crate::name::{Name, Names};
 use crate::name_map::NameMap;
@@ -22,18 +22,15 @@ pub enum Index {
     /// No integer, as in `a`.
     None,
     /// One integer, as in `a1`.
-    One(u32),
-    /// Two integers, as in `a1_2`.
-    Two(u32, u32),
+    One(i32),
+    /// Two integers, as in `a1_-2`.
+    Two(i32, i32),
 }
 
 impl Index {
-    /// The largest integer that a name can end in. Further digits belong to the stem.
-    pub const MAX: u32 = 999_999_999;
-
     /// Replaces the last integer.
     #[inline(always)]
-    pub fn with_last(self, last: u32) -> Index {
+    pub fn with_last(self, last: i32) -> Index {
         match self {
             Index::None | Index::One(_) => Index::One(last),
             Index::Two(first, _) => Index::Two(first, last),
@@ -54,18 +51,27 @@ impl Index {
 
     /// Returns whether this name remains the stem when integer indices are appended to it.
     pub fn is_stem(name: &[u8]) -> bool {
-        !name.strip_suffix(b"_").unwrap_or(name).last().is_some_and(u8::is_ascii_digit)
+        !name.ends_with(b"-") && !name.strip_suffix(b"_").unwrap_or(name).last().is_some_and(u8::is_ascii_digit)
     }
 }
 
-/// Splits off a trailing integer of at most nine digits, not counting leading zeros.
+/// Splits off a trailing integer of 32 bits. A minus sign is part of it unless a zero follows the sign.
 #[inline]
-fn split_integer(name: &[u8]) -> Option<(&[u8], u32)> {
+fn split_integer(name: &[u8]) -> Option<(&[u8], i32)> {
+    const MAX_FIGURES: usize = 10;
     let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     let run = &name[name.len() - digits..];
     let zeros = run.split_last()?.1.iter().take_while(|&&digit| digit == b'0').count();
     let (stem, figures) = name.split_at(name.len() - digits + zeros);
-    (figures.len() <= 9).then(|| (stem, figures.iter().fold(0, |n, digit| n * 10 + u32::from(digit - b'0'))))
+    if figures.len() > MAX_FIGURES {
+        return None;
+    }
+    let magnitude = figures.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0'));
+    let (stem, number) = match stem.strip_suffix(b"-") {
+        Some(stem) if magnitude > 0 => (stem, -magnitude),
+        _ => (stem, magnitude),
+    };
+    Some((stem, number.try_into().ok()?))
 }
 
 /// The full name of a variable or a dynamic field.
@@ -224,37 +230,58 @@ impl Table {
         }
     }
 
-    /// The fast path of [`at`](Self::at), with no hashing and no call. Returns [`Value::Unset`] if the name is known to
+    /// The fast path of [`at`](Self::at), with no call. Returns [`Value::Unset`] if the name is known to
     /// have no value, and `None` if a full lookup is needed.
     #[inline(always)]
-    pub fn probe(&self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&Value> {
+    pub fn probe(&self, stem: &Name, index: Index, hint: &Cell<u32>, reach: Reach) -> Option<&Value> {
         const UNSET: &Value = &Value::Unset;
         let found = match (index, &self.arrays) {
             (Index::None, _) => self.plain.probe(stem, hint)?,
             (_, None) => None,
             (Index::One(number), Some(arrays)) => match arrays.by_stem.probe(stem, hint)? {
-                Some(array) => array.row.probe(number)?,
+                Some(array) => array.row.probe(number, reach)?,
                 None => None,
             },
-            (Index::Two(first, second), Some(arrays)) => match arrays.by_stem.probe(stem, hint)??.grid.probe(first)? {
-                Some(row) => row.probe(second)?,
-                None => None,
-            },
+            (Index::Two(first, second), Some(arrays)) => {
+                match arrays.by_stem.probe(stem, hint)??.grid.probe(first, reach)? {
+                    Some(row) => row.probe(second, reach)?,
+                    None => None,
+                }
+            }
         };
         Some(found.unwrap_or(UNSET))
     }
 
     /// The fast path of [`at_mut`](Self::at_mut). Succeeds only if the hint is right and the lookup needs no call.
     #[inline(always)]
-    pub fn probe_mut(&mut self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&mut Value> {
+    pub fn probe_mut(&mut self, stem: &Name, index: Index, hint: &Cell<u32>, reach: Reach) -> Option<&mut Value> {
         let element = match index {
             Index::None => return self.plain.hinted_mut(stem, hint),
-            Index::One(number) => self.arrays.as_mut()?.by_stem.hinted_mut(stem, hint)?.row.dense_mut(number)?,
-            Index::Two(first, second) => {
-                self.arrays.as_mut()?.by_stem.hinted_mut(stem, hint)?.grid.dense_mut(first)?.dense_mut(second)?
-            }
+            Index::One(number) => self.arrays.as_mut()?.by_stem.hinted_mut(stem, hint)?.row.probe_mut(number, reach)?,
+            Index::Two(first, second) => self
+                .arrays
+                .as_mut()?
+                .by_stem
+                .hinted_mut(stem, hint)?
+                .grid
+                .probe_mut(first, reach)?
+                .probe_mut(second, reach)?,
         };
         if element.is_set() { Some(element) } else { None }
+    }
+
+    /// Returns whether only [`Reach::Sparse`] can tell if an element is present.
+    #[inline(always)]
+    pub fn is_sparse(&self, stem: &Name, index: Index, hint: &Cell<u32>) -> bool {
+        let Some(array) = self.arrays.as_ref().and_then(|arrays| arrays.by_stem.get(stem, hint)) else { return false };
+        match index {
+            Index::None => false,
+            Index::One(number) => array.row.probe(number, Reach::Dense).is_none(),
+            Index::Two(first, second) => array
+                .grid
+                .probe(first, Reach::Dense)
+                .is_none_or(|row| row.is_some_and(|row| row.probe(second, Reach::Dense).is_none())),
+        }
     }
 
     /// Sets the value of a name. An unset value is stored as empty text.

@@ -56,6 +56,12 @@ impl Short {
         (u64::from(first) | u64::from(second) << 16, third)
     }
 
+    /// Returns the text and the zeros after it, unless there are none.
+    #[inline(always)]
+    pub fn padded(&self) -> Option<&[u8]> {
+        (usize::from(self.len) < Short::CAPACITY).then_some(&self.bytes)
+    }
+
     /// Copies the text piece by piece.
     #[inline(always)]
     pub fn copied(&self) -> Short {

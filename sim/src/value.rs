@@ -11,7 +11,6 @@ use crate::long_text::LongText;
 use crate::number::{self, Buffer, Decimal, Notation, Sink, exact_int};
 use crate::number_rules::{NumberRules, Precision, Truth};
 use crate::scalar::{Form, Number};
-use crate::table::Index;
 use crate::text::{Packed, Short, Text};
 
 /// The contents of a variable, a field or a slot of the value stack.
@@ -185,13 +184,6 @@ impl Value {
             Value::Wide(int) => Some(int as i32),
             _ => None,
         }
-    }
-
-    /// Returns the integer that a name ends in if the value's text is its last index, if that is known without
-    /// formatting or parsing.
-    #[inline(always)]
-    pub fn as_index(&self, rules: &NumberRules) -> Option<u32> {
-        Some(self.whole(rules)? as u32).filter(|&index| index <= Index::MAX)
     }
 
     /// Returns whether the value was ever assigned.

@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tscript_sim::{Index, Key, Meter, Names, Table, Value};
+use tscript_sim::{Index, Key, Meter, Names, Reach, Table, Value};
 
 /// Generates a name and its indices, such that many results spell the same full name.
-fn element() -> impl Strategy<Value = (String, Vec<u32>)> {
-    let index = prop_oneof![4 => 0..3u32, 2 => 0..40u32, 1 => 0..=(1u32 << 24)];
-    ("[aA][012_]{0,3}|a9{9,10}", vec(index, 0..4))
+fn element() -> impl Strategy<Value = (String, Vec<i32>)> {
+    let index = prop_oneof![4 => -2..3, 2 => 0..40, 1 => any::<i32>(), 1 => Just(i32::MIN), 1 => Just(i32::MAX)];
+    ("[aA][012_-]{0,3}|a-?(9{9,10}|21474836(4[6-9])?)", vec(index, 0..4))
 }
 
 /// Returns the key as compiled code finds it: without building the name, where that is possible.
-fn key(name: &str, indices: &[u32], names: &mut Names) -> Key {
+fn key(name: &str, indices: &[i32], names: &mut Names) -> Key {
     let index = match *indices {
         [only] => Index::One(only),
         [first, second] => Index::Two(first, second),
@@ -26,8 +26,8 @@ fn key(name: &str, indices: &[u32], names: &mut Names) -> Key {
     }
 }
 
-fn whole_name(name: &str, indices: &[u32]) -> String {
-    name.to_lowercase() + &indices.iter().map(u32::to_string).collect::<Vec<_>>().join("_")
+fn whole_name(name: &str, indices: &[i32]) -> String {
+    name.to_lowercase() + &indices.iter().map(i32::to_string).collect::<Vec<_>>().join("_")
 }
 
 proptest! {
@@ -47,7 +47,8 @@ proptest! {
             let (key, whole) = (key(&name, &indices, &mut names), whole_name(&name, &indices));
             prop_assert_eq!(&key, &Key::intern(whole.as_bytes(), &mut names));
             prop_assert_eq!(table.get(&key).and_then(int), model.get(&whole).copied());
-            if let Some(probed) = table.probe(&key.stem, key.index, key.stem.hint()) {
+            let probe = |reach| table.probe(&key.stem, key.index, key.stem.hint(), reach);
+            for probed in [Reach::Dense, Reach::Sparse].into_iter().filter_map(probe) {
                 prop_assert_eq!(int(probed), model.get(&whole).copied());
             }
             match change {

@@ -58,8 +58,10 @@ fn take_argument<P: Parameter>(remaining: &mut &[Raw], count: usize, world: &Wor
 /// Stores the result of a closure, or returns its error.
 #[inline(always)]
 pub(super) fn finish(result: impl IntoResult, vm: &mut Interpreter, call: &HostCall) -> Result<(), HostFailure> {
-    call.finish(vm, result.into_result()?.into_raw());
-    Ok(())
+    Ok(result.store_result(
+        #[inline(always)]
+        |value| call.finish(vm, value.into_raw()),
+    )?)
 }
 
 /// Implements the sealed traits for closures with these parameters, and with each shorter list of them.

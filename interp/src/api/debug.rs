@@ -7,6 +7,7 @@ use tscript_files::FileError;
 use tscript_grammar::lossy_text;
 use tscript_sim::{Key, Value as Raw};
 
+use crate::bytecode::Slot;
 use crate::runtime::{Frame, TableId};
 use crate::{Error, ErrorKind, Interpreter, Object, Result, StackFrame, Value};
 
@@ -77,9 +78,10 @@ impl Interpreter {
         let frame = frame.map(|frame| self.frame_index(frame)).transpose()?.map(|at| &self.world.calls.frames[at]);
         let named = |key: &Key, value: &Raw| (key.to_bytes().to_vec(), self.host_value(value.clone()));
         let mut locals = Vec::new();
-        if let Some(Frame { code, base, .. }) = frame {
-            for (slot, (key, value)) in code.locals.keys.iter().zip(&self.stack[*base..]).enumerate() {
-                if value.is_set() || slot < code.parameter_count as usize {
+        if let Some(frame @ Frame { code, base, .. }) = frame {
+            for (slot, key) in (0..).zip(&code.locals.keys) {
+                let value = frame.local(Slot(slot), &self.stack[*base..]);
+                if value.is_set() || slot < code.parameter_count {
                     locals.push(named(key, value));
                 }
             }
@@ -97,9 +99,9 @@ impl Interpreter {
             self.world.calls.tables[TableId::CONSOLE.index()].set(&key, value);
             return Ok(());
         };
-        let frame = &self.world.calls.frames[at];
+        let frame = &mut self.world.calls.frames[at];
         match frame.code.locals.slot(&key) {
-            Some(slot) => self.stack[frame.base + slot.index()] = value,
+            Some(slot) => frame.set_local(slot, value, &mut self.stack[frame.base..]),
             None => {
                 let table = self.world.calls.own_table(at);
                 self.world.calls.tables[table.index()].set(&key, value);

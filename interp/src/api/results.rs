@@ -7,6 +7,18 @@ pub trait IntoResult {
     /// Returns the value for the script, or the error that ends the job.
     fn into_result(self) -> Result<Value>;
 
+    /// Passes the value to `store`. Each kind of value may have a call of its own, in which the compiler knows what to
+    /// write.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn store_result(self, mut store: impl FnMut(Value)) -> Result<()>
+    where
+        Self: Sized,
+    {
+        store(self.into_result()?);
+        Ok(())
+    }
+
     #[doc(hidden)]
     fn is_stub() -> bool
     where

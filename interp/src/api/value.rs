@@ -86,6 +86,13 @@ impl Value {
         }
     }
 
+    /// Returns the value's text followed by at least one NUL, if the value holds those bytes itself.
+    #[doc(hidden)]
+    #[inline]
+    pub fn as_padded_bytes(&self) -> Option<&[u8]> {
+        if let Raw::Short(text) = &self.raw { text.padded() } else { None }
+    }
+
     /// Returns whether the value's text is empty, as it is for a variable that was never set.
     pub fn is_empty(&self) -> bool {
         self.raw.is_empty()

@@ -155,6 +155,13 @@ impl Disassembler<'_> {
             Op::Append { place, join } => format!("{} = {}", self.place(place), self.list(&join.parts, " @ ")),
             Op::Join { dst, join } => set(dst, &Convert::Keep, self.list(&join.parts, " @ ")),
             Op::SetWord { word, list, src } => format!("word {word} of {} = {}", s(list), s(src)),
+            Op::Prepare { groups } => {
+                let name = |index: usize| self.slot(Slot(index as u32));
+                let ranges = self.code.groups.slots(*groups);
+                ranges.fold("prepare".into(), |text, slots| {
+                    format!("{text} {}..{}", name(slots.start), name(slots.end - 1))
+                })
+            }
             Op::Tag { dst, text } => set(dst, &Convert::Keep, format!("tag {}", self.value(text))),
             Op::Call { site } => {
                 let mut arguments: Vec<_> = (0..site.count).map(|n| s(&Slot(site.arguments.0 + n))).collect();

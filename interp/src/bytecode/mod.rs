@@ -5,6 +5,7 @@
 
 mod convert;
 mod disassemble;
+mod local_groups;
 mod op;
 mod site;
 mod size;
@@ -17,6 +18,7 @@ use tscript_grammar::lossy_text;
 use tscript_sim::{Index, Key, Name};
 
 pub(crate) use convert::{Convert, quick_result_int, quick_variable_int, result_int, variable_float, variable_int};
+pub(crate) use local_groups::{GroupSet, LocalGroups};
 pub(crate) use op::{Arithmetic, BitOperator, Comparison, Op, Operand, Slot, Target};
 pub(crate) use site::{CallSite, Callee, Declaration, Join, Owner, Place, Shape, component_index, selected_words};
 pub(crate) use size::estimate_bytes;
@@ -33,6 +35,7 @@ pub(crate) struct Code {
     pub(crate) parameter_count: u32,
     /// The number of locals that have a slot, including the parameters. The slots after them hold temporaries.
     pub(crate) local_count: u32,
+    pub(crate) groups: LocalGroups,
     /// The size of a frame, in slots.
     pub(crate) slot_count: u32,
     pub(crate) locals: Rc<Locals>,
@@ -122,6 +125,7 @@ impl Code {
             spans: Box::default(),
             parameter_count: 0,
             local_count: 0,
+            groups: LocalGroups::none(0),
             slot_count: 1,
             locals: Rc::default(),
             role,

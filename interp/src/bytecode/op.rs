@@ -11,7 +11,7 @@ use std::rc::Rc;
 use tscript_grammar::ast::Search;
 use tscript_sim::{IntWidth, Name, Value, number};
 
-use super::{CallSite, Code, Convert, Declaration, Join, Place};
+use super::{CallSite, Code, Convert, Declaration, GroupSet, Join, Place};
 
 /// A virtual register: the index of a parameter, a local or a temporary in a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -199,6 +199,8 @@ pub(crate) enum Op {
     /// `dst = 'text'`, a tagged string.
     Tag { dst: Slot, text: Value },
 
+    /// Unsets those of these groups of locals that are not ready yet.
+    Prepare { groups: GroupSet },
     /// Calls a function or a method.
     Call { site: Rc<CallSite> },
     Return { convert: Convert, src: Operand },

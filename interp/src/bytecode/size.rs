@@ -50,6 +50,7 @@ fn of_operands(op: &Op) -> usize {
         | Op::NextMember { .. }
         | Op::NextWord { .. }
         | Op::SetWord { .. }
+        | Op::Prepare { .. }
         | Op::DefinePackage { .. }
         | Op::Register { .. }
         | Op::Child { .. } => 0,

@@ -7,7 +7,7 @@ use tscript_grammar::ast::Span;
 use super::Compiler;
 use super::locals::LocalType;
 use crate::ErrorKind;
-use crate::bytecode::{Code, Locals, Op, Operand, Role, Slot, Target, estimate_bytes};
+use crate::bytecode::{Code, GroupSet, LocalGroups, Locals, Op, Operand, Role, Slot, Target, estimate_bytes};
 use crate::source::Source;
 
 /// A function or a top level under construction, which becomes a [`Code`].
@@ -15,9 +15,13 @@ use crate::source::Source;
 pub(super) struct Body {
     ops: Vec<Op>,
     spans: Vec<Span>,
-    /// The index of the instruction to which each label is bound.
-    labels: Vec<u32>,
+    labels: Vec<Label>,
     pub(super) locals: Rc<Locals>,
+    pub(super) groups: LocalGroups,
+    /// The groups of locals that are ready on every path to the next instruction.
+    ready: GroupSet,
+    /// The index of the instruction that prepares the locals of the outermost loop, while that loop is compiled.
+    loop_preparation: Option<usize>,
     /// The static type of each local, by slot. The list is empty unless the locals are registers of this body.
     pub(super) local_types: Vec<LocalType>,
     pub(super) parameter_count: u32,
@@ -32,6 +36,13 @@ pub(super) struct Body {
     pub(super) yields_last_text: bool,
 }
 
+struct Label {
+    /// The index of the instruction to which the label is bound.
+    position: u32,
+    /// The groups of locals that were ready where the label was created. Every path to the label passes that point.
+    ready: GroupSet,
+}
+
 /// The labels to which `continue` and `break` jump.
 #[derive(Clone, Copy)]
 pub(super) struct LoopLabels {
@@ -42,13 +53,14 @@ pub(super) struct LoopLabels {
 impl Body {
     /// Returns an empty body that uses these locals, and whose temporaries start at `first_temporary`.
     pub(super) fn sharing(locals: Rc<Locals>, first_temporary: u32) -> Body {
-        Body { locals, next_temporary: first_temporary, slot_count: first_temporary, ..Body::default() }
+        let groups = LocalGroups::none(locals.keys.len() as u32);
+        Body { locals, groups, next_temporary: first_temporary, slot_count: first_temporary, ..Body::default() }
     }
 
     /// Replaces each label with the index of its instruction, and returns the finished code.
     pub(super) fn finish(mut self, role: Role, source: Rc<Source>) -> Rc<Code> {
         for target in self.ops.iter_mut().filter_map(Op::target_mut) {
-            target.0 = self.labels[target.0 as usize];
+            target.0 = self.labels[target.0 as usize].position;
         }
         let own_locals = if Rc::strong_count(&self.locals) == 1 { self.locals.keys.len() } else { 0 };
         Rc::new(Code {
@@ -57,6 +69,7 @@ impl Body {
             spans: self.spans.into(),
             parameter_count: self.parameter_count,
             local_count: self.locals.keys.len() as u32,
+            groups: self.groups,
             slot_count: self.slot_count,
             locals: self.locals,
             role,
@@ -87,13 +100,37 @@ impl Compiler<'_> {
 
     /// Creates a label, to which jumps can refer before it is bound.
     pub(super) fn label(&mut self) -> Target {
-        self.body.labels.push(0);
+        self.body.labels.push(Label { position: 0, ready: self.body.ready });
         Target(self.body.labels.len() as u32 - 1)
     }
 
     /// Binds a label to the next instruction that will be emitted.
     pub(super) fn bind(&mut self, label: Target) {
-        self.body.labels[label.0 as usize] = self.body.ops.len() as u32;
+        let label = &mut self.body.labels[label.0 as usize];
+        (label.position, self.body.ready) = (self.body.ops.len() as u32, label.ready);
+    }
+
+    /// Makes sure that a local is ready for the next instruction, and returns its slot.
+    pub(super) fn prepared(&mut self, local: Slot) -> Slot {
+        let missing = self.body.groups.of(local).without(self.body.ready);
+        if let Some(Op::Prepare { groups }) = self.body.loop_preparation.map(|at| &mut self.body.ops[at]) {
+            *groups = *groups | missing;
+        } else if missing != GroupSet::EMPTY {
+            self.emit(Op::Prepare { groups: missing });
+            self.body.ready = self.body.ready | missing;
+        }
+        local
+    }
+
+    /// Compiles a loop, after one instruction that prepares all its locals.
+    pub(super) fn with_prepared_locals(&mut self, compile_loop: impl FnOnce(&mut Self)) {
+        if self.body.groups.is_empty() || self.body.loop_preparation.is_some() {
+            return compile_loop(self);
+        }
+        self.body.loop_preparation = Some(self.body.ops.len());
+        self.emit(Op::Prepare { groups: GroupSet::EMPTY });
+        compile_loop(self);
+        self.body.loop_preparation = None;
     }
 
     pub(super) fn jump(&mut self, target: Target) {

@@ -129,13 +129,13 @@ impl Compiler<'_> {
         Key::intern(&self.scratch, self.names)
     }
 
-    /// Returns the slot of a variable, if it has one.
+    /// Returns the slot of a variable, if it has one, and prepares it for use.
     pub(super) fn slot_of(&mut self, variable: &Variable) -> Option<Slot> {
         if variable.scope == Scope::Global {
             return None;
         }
         let key = self.key(variable);
-        self.body.locals.slot(&key)
+        self.body.locals.slot(&key).map(|slot| self.prepared(slot))
     }
 
     /// Returns the slot of a local, if the expression only reads that local.

@@ -25,7 +25,7 @@ use tscript_engines::Rules;
 use tscript_grammar::ast::{Parameter, Span, Stmt};
 use tscript_sim::{Name, Names};
 
-use crate::bytecode::{Code, FunctionHeader, Role, Scope};
+use crate::bytecode::{Code, FunctionHeader, LocalGroups, Role, Scope};
 use crate::source::Source;
 use crate::{Error, ErrorKind, Feature, Limits, Mode, Policy};
 use body::Body;
@@ -108,6 +108,9 @@ impl<'w> Compiler<'w> {
         self.require(Feature::Functions, header.span);
         let body = self.new_body(parameters, statements);
         let outer = std::mem::replace(&mut self.body, body);
+        if !self.plain {
+            self.body.groups = LocalGroups::of_function(self.body.parameter_count, self.body.locals.keys.len() as u32);
+        }
         self.body.yields_last_text = self.rules.language.functions_yield_last_text;
         self.body.span = header.span;
         self.bind_parameters(parameters);

@@ -73,7 +73,7 @@ impl Compiler<'_> {
             (&place.owner, place.shape, self.rules.language.locals)
             && let Some(alias) = self.body.locals.slot(&Key { stem: place.stem.clone(), index })
         {
-            return Lvalue::Local(alias);
+            return Lvalue::Local(self.prepared(alias));
         }
         Lvalue::Named(place)
     }
@@ -168,8 +168,7 @@ impl Compiler<'_> {
                 Index::is_stem(name.text()).then(|| name.clone())?
             }
         };
-        let precision = self.rules.numbers.precision;
-        let is_text = |index: &Operand| matches!(index, Operand::Constant(k) if k.small_whole(precision).is_none());
+        let is_text = |index: &Operand| matches!(index, Operand::Constant(k) if k.whole(&self.rules.numbers).is_none());
         let shape = match rest {
             _ if rest.iter().any(is_text) => return None,
             [only] => Shape::One(self.in_slot(only.clone())),

@@ -56,20 +56,22 @@ impl Compiler<'_> {
             }
             StmtKind::Expr(expression) => self.discard(expression),
             StmtKind::If { arms, otherwise } => self.if_chain(arms, otherwise.as_deref(), position),
-            StmtKind::While { test, body } => self.test_first_loop(Some(test), None, body),
-            StmtKind::For(each) => {
+            StmtKind::While { test, body } => {
+                self.with_prepared_locals(|compiler| compiler.test_first_loop(Some(test), None, body))
+            }
+            StmtKind::For(each) => self.with_prepared_locals(|compiler| {
                 if let Some(init) = &each.init {
-                    self.discard(init);
+                    compiler.discard(init);
                 }
-                self.test_first_loop(each.test.as_ref(), each.step.as_ref(), &each.body);
-            }
-            StmtKind::DoWhile { body, test } => {
-                let (start, end) = self.loop_body(|compiler| compiler.block(body, Position::Earlier));
-                self.body.span = test.span;
-                self.test(test, true, start);
-                self.bind(end);
-            }
-            StmtKind::Foreach(each) => self.foreach(each),
+                compiler.test_first_loop(each.test.as_ref(), each.step.as_ref(), &each.body);
+            }),
+            StmtKind::DoWhile { body, test } => self.with_prepared_locals(|compiler| {
+                let (start, end) = compiler.loop_body(|compiler| compiler.block(body, Position::Earlier));
+                compiler.body.span = test.span;
+                compiler.test(test, true, start);
+                compiler.bind(end);
+            }),
+            StmtKind::Foreach(each) => self.with_prepared_locals(|compiler| compiler.foreach(each)),
             StmtKind::Switch(switch) => self.switch(switch, position),
             StmtKind::Break | StmtKind::Continue => {
                 if let Some(&LoopLabels { continue_target, break_target }) = self.body.loops.last() {

@@ -9,24 +9,20 @@ use tscript_sim::Text;
 use super::Compiled;
 use crate::bytecode::{Locals, Role, Scope};
 use crate::compiler::Selection;
-use crate::runtime::{Env, SharedLocals, Step, TableId, World};
+use crate::runtime::{Env, Frame, SharedLocals, Step, World};
 use crate::{Feature, Result};
 
 impl Env<'_, World> {
-    /// Returns what code needs in order to use the locals of `frame`: a scope to compile it in, and the slots and table
-    /// to run it with. Its temporaries start at the stack index `task_top`, above the task that runs it.
-    fn share_locals(&mut self, frame: usize, task_top: usize) -> (Scope, SharedLocals) {
-        let table = self.calls.own_table(frame);
-        let frame = &self.calls.frames[frame];
-        (
-            Scope::Shared(frame.code.locals.clone(), (task_top - frame.base) as u32),
-            SharedLocals { base: frame.base, table },
-        )
+    /// Returns what code needs in order to use the locals of `frame`: a scope to compile it in, and the locals to run
+    /// it with. Its temporaries start at the stack index `task_top`, above the task that runs it.
+    fn share_locals(&self, frame: usize, task_top: usize) -> (Scope, SharedLocals) {
+        let Frame { code, base, .. } = &self.calls.frames[frame];
+        (Scope::Shared(code.locals.clone(), (task_top - base) as u32), SharedLocals::Frame(frame))
     }
 
     /// Returns the scope for the code that `eval` or `exec` runs, which shares the caller's locals unless they are
     /// registers. The task that will run the code must not have its frame yet.
-    pub(super) fn scope_of_caller(&mut self) -> (Scope, Option<SharedLocals>) {
+    pub(super) fn scope_of_caller(&self) -> (Scope, Option<SharedLocals>) {
         let caller = self.calls.caller().filter(|_| self.rules.language.locals == LocalKind::Named);
         let (scope, sharing) = caller.map(|caller| self.share_locals(caller, self.calls.stack_top() + 1)).unzip();
         (scope.unwrap_or(Scope::Own), sharing)
@@ -60,7 +56,7 @@ impl Env<'_, World> {
         let top = self.calls.stack_top();
         let (scope, sharing) = match frame {
             Some(frame) => self.share_locals(frame, top),
-            None => (Scope::Shared(Rc::new(Locals::default()), 0), SharedLocals { base: top, table: TableId::CONSOLE }),
+            None => (Scope::Shared(Rc::new(Locals::default()), 0), SharedLocals::Console),
         };
         let script = self.script_path();
         let source = self.caches.evals.source(text.clone(), script);

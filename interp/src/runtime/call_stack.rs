@@ -11,7 +11,7 @@ use super::scheduler::Origin;
 use super::tracing::Tracers;
 use super::{CodeBlock, Foreign, Function, Hook, PendingObject, RunningTask, World};
 use crate::Error;
-use crate::bytecode::{Convert, Role};
+use crate::bytecode::{Convert, GroupSet, Role, Slot};
 
 /// An index into [`CallStack::tables`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,6 +97,8 @@ pub(crate) struct Frame {
     pub(crate) pc: u32,
     /// The receiver, if this is a method call.
     pub(crate) this: Option<ObjectId>,
+    /// The groups of locals that have been unset. The slots of the others hold what earlier calls have left.
+    pub(crate) ready: GroupSet,
     /// The table of the locals that have no slot.
     pub(crate) table: TableId,
     /// Whether the table is freed with the frame. An `eval` may share the table of its caller.
@@ -121,11 +123,34 @@ impl Frame {
             convert,
             pc: 0,
             this,
+            ready: GroupSet::EMPTY,
             table: TableId::NONE,
             owns_table: false,
             parent_start: ParentStart::Unchanged,
             ending: Ending::Plain,
         }
+    }
+
+    /// Unsets those of these groups of locals that are not ready yet. `slots` starts at the frame.
+    #[inline(always)]
+    pub(crate) fn prepare(&mut self, groups: GroupSet, slots: &mut [Value]) {
+        for group in self.code.groups.slots(groups.without(self.ready)) {
+            unset_all(&mut slots[group]);
+        }
+        self.ready = self.ready | groups;
+    }
+
+    /// Returns the value of a local, which is unset if its group is not ready. `slots` starts at the frame.
+    pub(crate) fn local<'s>(&self, local: Slot, slots: &'s [Value]) -> &'s Value {
+        const UNSET: &Value = &Value::Unset;
+        let is_ready = self.code.groups.of(local).without(self.ready) == GroupSet::EMPTY;
+        slots.get(local.index()).filter(|_| is_ready).unwrap_or(UNSET)
+    }
+
+    /// Sets a local whose group may not be ready. `slots` starts at the frame.
+    pub(crate) fn set_local(&mut self, local: Slot, value: Value, slots: &mut [Value]) {
+        self.prepare(self.code.groups.of(local), slots);
+        slots[local] = value;
     }
 
     /// Converts the value that the frame returns to what its caller receives.
@@ -151,6 +176,23 @@ impl Frame {
 
     pub(crate) fn span_at(&self, pc: u32) -> Span {
         self.code.spans.get(pc as usize).copied().unwrap_or_default()
+    }
+}
+
+/// Unsets slots, with no call unless one holds shared text.
+#[inline(always)]
+pub(crate) fn unset_all(slots: &mut [Value]) {
+    #[cold]
+    #[inline(never)]
+    fn release(slot: &mut Value) {
+        *slot = Value::Unset;
+    }
+
+    for slot in slots {
+        if let Value::Shared(_) = slot {
+            release(slot);
+        }
+        std::mem::forget(std::mem::take(slot));
     }
 }
 

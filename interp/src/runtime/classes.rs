@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -148,7 +149,12 @@ type HostSetter = Box<dyn Fn(&mut World, Subject, usize, &Value) -> Result<(), &
 pub(crate) struct Classes {
     all: Vec<Class>,
     by_name: HashMap<Name, ClassId>,
+    /// Every field of each class, including those of its bases. A map is built when it is first needed, and any change
+    /// to a class drops them all.
+    flattened: OnceCell<Box<[OnceCell<FieldMap>]>>,
 }
+
+type FieldMap = HashMap<Name, Rc<Field>>;
 
 impl std::ops::Index<ClassId> for Classes {
     type Output = Class;
@@ -161,6 +167,7 @@ impl std::ops::Index<ClassId> for Classes {
 
 impl std::ops::IndexMut<ClassId> for Classes {
     fn index_mut(&mut self, id: ClassId) -> &mut Class {
+        self.flattened.take();
         &mut self.all[usize::from(id.0)]
     }
 }
@@ -192,7 +199,9 @@ impl Classes {
     }
 
     fn search_field(&self, id: ClassId, name: &Name) -> Option<&Rc<Field>> {
-        let field = self.chain(id).find_map(|id| self[id].fields.get(name)).filter(|field| !field.is_withdrawn());
+        let flatten = || self.fields(id).into_iter().map(|field| (field.name.clone(), field)).collect();
+        let maps = self.flattened.get_or_init(|| vec![OnceCell::new(); self.all.len()].into());
+        let field = maps[usize::from(id.0)].get_or_init(flatten).get(name);
         if field.is_none() {
             name.record_dynamic_in(id);
         }
@@ -320,6 +329,7 @@ impl World {
                 field_hooks: Vec::new(),
             },
         };
+        self.definitions.classes.flattened.take();
         self.definitions.classes.all.push(class);
         Ok(id)
     }
@@ -340,7 +350,8 @@ impl World {
 
     /// Gives a converter to a field that a class declares or inherits, if the field is stored as text.
     pub(crate) fn set_converter(&mut self, class: ClassId, name: &str, converter: Converter) {
-        let field = self.heap.names.get(name.as_bytes()).and_then(|name| self.definitions.classes.field(class, name));
+        let (classes, name) = (&self.definitions.classes, self.heap.names.get(name.as_bytes()));
+        let field = name.and_then(|name| classes.chain(class).find_map(|id| classes[id].fields.get(name)));
         if let Some(Field { name, type_name, count, storage: Storage::Text(default), .. }) = field.map(Rc::as_ref) {
             let (name, type_name, storage) = (name.clone(), type_name.clone(), Storage::Text(default.clone()));
             let field = Field { name: name.clone(), type_name, count: *count, storage, converter: Some(converter) };

@@ -306,6 +306,6 @@ impl World {
 
 /// Returns the key of an element in an object's table of built-in fields.
 fn element_key(field: &Field, index: i32) -> Key {
-    let index = if field.count == 1 { Index::None } else { Index::One(index as u32) };
+    let index = if field.count == 1 { Index::None } else { Index::One(index) };
     Key { stem: field.name.clone(), index }
 }

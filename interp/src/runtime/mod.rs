@@ -37,7 +37,7 @@ use tscript_sim::{Meter, Text, Value};
 pub(crate) use budget::Budget;
 pub(crate) use builtin::{Argument, Body, Builtin, Intrinsic, Reference, Rest, ReturnValue, This, Unscanned};
 pub(crate) use caches::{Caches, KeyCache, KeyLine};
-pub(crate) use call_stack::{CallStack, Ending, Frame, ParentStart, Stack, TableId};
+pub(crate) use call_stack::{CallStack, Ending, Frame, ParentStart, Stack, TableId, unset_all};
 pub(crate) use classes::{Classes, Container, Converter, Field, Hook, HostData, HostField, Storage};
 pub(crate) use code_block::CodeBlock;
 pub(crate) use copying::FieldSelection;

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 use tscript_sim::{FunctionId, ObjectId, Reservation, Text, Value};
 
-use super::{CodeBlock, Env, Hook, TableId, World};
+use super::{CodeBlock, Env, Hook, World};
 use crate::Result;
 
 /// A resumable native operation. The VM runs a task as a frame, so that it can call script and be paused. A closure
@@ -70,11 +70,13 @@ impl Callable {
     }
 }
 
-/// The locals of another frame, for code that was compiled to share them.
+/// The locals that code was compiled to share.
 #[derive(Clone, Copy)]
-pub(crate) struct SharedLocals {
-    pub(crate) base: usize,
-    pub(crate) table: TableId,
+pub(crate) enum SharedLocals {
+    /// The slots and the table of the frame with this index.
+    Frame(usize),
+    /// The locals of code that the host evaluates, which have no slots.
+    Console,
 }
 
 /// A task, and any step that it has returned but the VM has not yet taken.

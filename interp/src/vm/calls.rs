@@ -3,18 +3,17 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use std::mem::ManuallyDrop;
-
 use tscript_engines::Rules;
 use tscript_sim::{FunctionId, NamespaceId, Number, ObjectId, Value, unlikely};
 
-use super::slots::store;
 use super::unknown::Missing;
 use super::{Interpreter, overwrite};
 use crate::bytecode::{CallSite, Callee, Code, Convert};
 use crate::diagnostic::abbreviated;
 use crate::runtime::threaded::Handler;
-use crate::runtime::{Arity, CodeBlock, Env, Frame, Function, ParentStart, Receiver, Stack, World, id_value};
+use crate::runtime::{
+    Arity, CodeBlock, Env, Frame, Function, ParentStart, Receiver, Stack, World, id_value, unset_all,
+};
 use crate::{DiagnosticKind, Error, ErrorKind, Result};
 
 /// Unsetting this many locals costs one step.
@@ -81,13 +80,11 @@ pub(super) fn receiver_by_name(site: &CallSite, slots: &mut [Value], world: &Wor
     Some(id)
 }
 
-/// Unsets the locals of a new frame that no argument has filled.
+/// Unsets the first locals of a new frame, apart from those that arguments have filled.
 #[inline(always)]
 pub(super) fn clear_locals(slots: &mut [Value], code: &Code, arguments: usize) {
     let given = arguments.min(code.parameter_count as usize);
-    for local in slots.get_mut(given..code.local_count as usize).unwrap_or_default() {
-        store(local, ManuallyDrop::new(Value::Unset));
-    }
+    unset_all(slots.get_mut(given..code.groups.first as usize).unwrap_or_default());
 }
 
 /// Rounds wide integer arguments through a 32-bit float, as Torque3D 3 does. That engine also garbles a negative
@@ -220,7 +217,7 @@ impl Interpreter {
     /// Unsets the locals that have no argument, if there are any, and charges for that.
     #[inline(always)]
     fn prepare_locals(&mut self, code: &Code, call: &Invocation) {
-        if code.local_count as usize > call.count.min(code.parameter_count as usize) {
+        if code.groups.first as usize > call.count.min(code.parameter_count as usize) {
             self.world.meter().charge((code.local_count / LOCALS_PER_STEP).into());
             clear_locals(&mut self.stack[call.base..], code, call.count);
         }

@@ -120,6 +120,9 @@ pub(super) fn execute_in_frame(
         }
         Op::Tag { dst, ref text } => slots[dst] = crate::library::tags::tag_literal(world, world.text(text)),
 
+        Op::Prepare { groups } => {
+            world.calls.frames.last_mut().into_iter().for_each(|frame| frame.prepare(groups, slots))
+        }
         Op::Define { ref function } => {
             world.define(code.feedback(pc).function.get_or_init(|| CodeBlock::new(function.clone())))
         }

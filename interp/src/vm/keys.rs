@@ -35,9 +35,9 @@ pub(super) struct Query<'p, const N: usize> {
     identities: [u128; N],
     has_shared_text: bool,
     hash: u32,
-    /// The magnitude of a last index that is an integer, unless its digits could run into those before it. The stem
-    /// does not depend on that number, so one line serves every element of a row.
-    last: Option<u32>,
+    /// A last index that is an integer, unless it could run into the text before it. The stem does not depend on that
+    /// number, so one line serves every element of a row.
+    last: Option<i32>,
 }
 
 impl<'p, const N: usize> Query<'p, N> {
@@ -53,9 +53,9 @@ impl<'p, const N: usize> Query<'p, N> {
             *identity = if let Value::Short(_) = value {
                 value.identity()
             } else if let Some(int) = value.whole(rules) {
-                let is_split_off = at + 1 == indices.len() && int.unsigned_abs() <= Index::MAX && (int < 0 || at > 0);
-                last = is_split_off.then_some(int.unsigned_abs());
-                if is_split_off { LAST_INTEGER | u128::from(int < 0) } else { INTEGER | u128::from(int as u32) }
+                let is_split_off = at + 1 == indices.len() && (int < 0 || at > 0);
+                last = is_split_off.then_some(int);
+                if is_split_off { LAST_INTEGER } else { INTEGER | u128::from(int as u32) }
             } else {
                 if let Value::Shared(text) = value {
                     has_shared_text = (text.capacity() <= MAX_TEXT_BYTES).then_some(true)?;

@@ -7,14 +7,14 @@ use tscript_sim::units::{List, WORDS};
 use tscript_sim::{Index, Key, Table, Text, TextBuf, Value};
 
 use crate::Result;
-use crate::bytecode::{Owner, Place, Shape, selected_words};
+use crate::bytecode::{Owner, Place, Shape, Slot, selected_words};
 use crate::diagnostic::abbreviated;
 use crate::runtime::{Storage, Subject, World, numeric_id};
 
 /// Returns the index part of a place's key, if that is known without building the name.
 #[inline(always)]
 pub(super) fn index(place: &Place, slots: &[Value], world: &World) -> Option<Index> {
-    let whole = |slot| Value::as_index(&slots[slot], &world.rules.numbers);
+    let whole = |slot| Value::whole(&slots[slot], &world.rules.numbers);
     match place.shape {
         Shape::Fixed(index) => Some(index),
         Shape::One(slot) => Some(Index::One(whole(slot)?)),
@@ -98,7 +98,7 @@ fn element_number(place: &Place, slots: &[Value], world: &World) -> i32 {
 }
 
 #[inline(always)]
-fn subject(owner: &Owner, slots: &[Value], world: &World) -> Option<Subject> {
+pub(super) fn subject(owner: &Owner, slots: &[Value], world: &World) -> Option<Subject> {
     match owner {
         Owner::Object(slot) => {
             let by_id = numeric_id(&slots[*slot]).and_then(|id| Some(world.heap.objects.probe(id)?.id()));
@@ -110,9 +110,9 @@ fn subject(owner: &Owner, slots: &[Value], world: &World) -> Option<Subject> {
 }
 
 /// Returns the slot of a local whose name was computed, as `%a[1]` is `%a1`, in engines that look locals up by name.
-fn alias(key: &Key, world: &World) -> Option<usize> {
+fn alias(key: &Key, world: &World) -> Option<Slot> {
     let frame = world.calls.frames.last().filter(|_| world.rules.language.locals == LocalKind::Named)?;
-    Some(frame.code.locals.slot(key)?.index())
+    frame.code.locals.slot(key)
 }
 
 /// Reads a place. A variable or a dynamic field that does not exist is unset.
@@ -121,7 +121,7 @@ pub(super) fn get(place: &Place, slots: &[Value], world: &mut World) -> Result<V
     let value = match &place.owner {
         Owner::Globals => known_key(place, slots, world)?.map(|key| world.global_at(&key)).transpose()?.flatten(),
         Owner::Locals => known_key(place, slots, world)?.and_then(|key| match alias(&key, world) {
-            Some(slot) => Some(slots[slot].clone()),
+            Some(slot) => Some(world.calls.frames.last()?.local(slot, slots).clone()),
             None => from(&world.calls.tables[world.calls.frames.last()?.table.index()], key),
         }),
         owner => match subject(owner, slots, world) {
@@ -171,9 +171,9 @@ pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut 
         }
         Owner::Locals => {
             let key = key_to_write(place, slots, world)?;
-            match alias(&key, world) {
-                Some(slot) => slots[slot] = value,
-                None => {
+            match (alias(&key, world), world.calls.frames.last_mut()) {
+                (Some(slot), Some(frame)) => frame.set_local(slot, value, slots),
+                _ => {
                     let table = world.calls.own_table(world.calls.frames.len() - 1);
                     world.meter().charge_memory(48);
                     world.calls.tables[table.index()].set(&key, value);

@@ -31,7 +31,7 @@ impl Interpreter {
 
 /// Replaces a value, with no call unless it is shared text.
 #[inline(always)]
-pub(super) fn store(slot: &mut Value, value: ManuallyDrop<Value>) {
+fn store(slot: &mut Value, value: ManuallyDrop<Value>) {
     if let Value::Shared(_) = slot {
         unset(slot);
     }

@@ -6,8 +6,10 @@ use super::Interpreter;
 use super::calls::Invocation;
 use super::unknown::Missing;
 use crate::Result;
-use crate::bytecode::{Convert, Role};
-use crate::runtime::{Arguments, Callable, Env, Frame, RunningTask, Stack, Step, Task, id_value};
+use crate::bytecode::{Convert, GroupSet, Role};
+use crate::runtime::{
+    Arguments, Callable, Env, Frame, RunningTask, SharedLocals, Stack, Step, TableId, Task, id_value,
+};
 
 impl Invocation {
     /// Describes a call by the task whose frame starts at `base`.
@@ -65,7 +67,13 @@ impl Interpreter {
                 }
                 let mut frame = Frame::new(code, base + 1, base, Convert::Keep, None);
                 match sharing {
-                    Some(sharing) => (frame.base, frame.table) = (sharing.base, sharing.table),
+                    Some(SharedLocals::Frame(owner)) => {
+                        frame.table = self.world.calls.own_table(owner);
+                        let owner = &mut self.world.calls.frames[owner];
+                        frame.base = owner.base;
+                        owner.prepare(GroupSet::ALL, &mut self.stack[frame.base..]);
+                    }
+                    Some(SharedLocals::Console) => frame.table = TableId::CONSOLE,
                     None => {
                         let locals = frame.base..frame.base + frame.code.local_count as usize;
                         self.grow_stack(locals.end)?;

@@ -75,7 +75,9 @@ impl<'v> Env<'v, World> {
         let (frame, key) =
             (&self.calls.frames[self.calls.caller()?], Key::find(&[b"%", name].concat(), &self.heap.names)?);
         match frame.code.locals.slot(&key) {
-            Some(slot) => self.slots.get(self.position(frame.base + slot.index())?).filter(|value| value.is_set()),
+            Some(slot) => {
+                Some(frame.local(slot, self.slots.get(self.position(frame.base)?..)?)).filter(|value| value.is_set())
+            }
             None => self.calls.tables[frame.table.index()].get(&key),
         }
     }
@@ -87,8 +89,8 @@ impl<'v> Env<'v, World> {
         let frame = &self.world.calls.frames[caller];
         match frame.code.locals.slot(&key) {
             Some(slot) => {
-                if let Some(local) = self.position(frame.base + slot.index()).and_then(|at| self.slots.get_mut(at)) {
-                    *local = value;
+                if let Some(slots) = self.position(frame.base).and_then(|at| self.slots.get_mut(at..)) {
+                    self.world.calls.frames[caller].set_local(slot, value, slots);
                 }
             }
             None => {

@@ -1,11 +1,12 @@
 //! The ways in which a handler finds the table and the key of a place. Each is a type, so that a handler can be
 //! specialised for it. `MAY_HASH` is true in a handler that may make calls, and so can afford a full lookup.
 
-use tscript_sim::{Index, NumberRules, Table, Value};
+use tscript_engines::Rules;
+use tscript_sim::{Form, Index, Names, NumberRules, Reach, Table, Value};
 
 use super::Handler;
 use crate::bytecode::Slot;
-use crate::runtime::{Frame, Heap, KeyCache, TableId, numeric_id};
+use crate::runtime::{Caches, Frame, Heap, KeyCache, TableId, numeric_id};
 use crate::vm::keys::{HintedKey, MAX_INDICES, NO_INDEX, Query, open_indices};
 
 /// The frames, and the tables of their locals.
@@ -85,18 +86,32 @@ impl<const IS_NAMED: bool> TableOwner for Object<IS_NAMED> {
     }
 }
 
+/// The parts of the world in which a key is found. The key borrows only from the cache.
+#[derive(Clone, Copy)]
+pub(super) struct KeyContext<'k, 'n> {
+    cache: &'k KeyCache,
+    names: &'n Names,
+    rules: &'static NumberRules,
+}
+
+impl<'k, 'n> KeyContext<'k, 'n> {
+    #[inline(always)]
+    pub(super) fn new(caches: &'k Caches, heap: &'n Heap, rules: &'static Rules) -> Self {
+        KeyContext { cache: &caches.keys, names: &heap.names, rules: &rules.numbers }
+    }
+}
+
 /// The source of a place's key.
 pub(super) trait Indexing {
     /// Whether the key comes from the key cache.
     const IS_KEYED: bool = false;
+    const REACH: Reach = Reach::Dense;
 
     /// Returns the key, or `Some(None)` if no table can have it.
     fn key<'k, const MAY_HASH: bool>(
         this: &'k Handler,
         slots: &[Value],
-        cache: &'k KeyCache,
-        heap: &Heap,
-        rules: &NumberRules,
+        context: KeyContext<'k, '_>,
     ) -> Option<Option<HintedKey<'k>>>;
 }
 
@@ -108,11 +123,9 @@ impl Indexing for Fixed {
     fn key<'k, const MAY_HASH: bool>(
         this: &'k Handler,
         _: &[Value],
-        _: &'k KeyCache,
-        _: &Heap,
-        _: &NumberRules,
+        _: KeyContext<'k, '_>,
     ) -> Option<Option<HintedKey<'k>>> {
-        Some(Some((&this.stem, Index::One(this.int as u32), &this.hint)))
+        Some(Some((&this.stem, Index::One(this.int as i32), &this.hint)))
     }
 }
 
@@ -124,23 +137,44 @@ impl<const COUNT: usize> Indexing for Slots<COUNT> {
     fn key<'k, const MAY_HASH: bool>(
         this: &'k Handler,
         slots: &[Value],
-        _: &'k KeyCache,
-        _: &Heap,
-        rules: &NumberRules,
+        context: KeyContext<'k, '_>,
     ) -> Option<Option<HintedKey<'k>>> {
         let index = match COUNT {
             0 => Index::None,
-            1 => Index::One(index::<MAY_HASH>(slots, this.left, rules)?),
-            _ => Index::Two(index::<MAY_HASH>(slots, this.left, rules)?, index::<MAY_HASH>(slots, this.right, rules)?),
+            1 => Index::One(index::<MAY_HASH>(slots, this.left, context.rules)?),
+            _ => Index::Two(
+                index::<MAY_HASH>(slots, this.left, context.rules)?,
+                index::<MAY_HASH>(slots, this.right, context.rules)?,
+            ),
         };
         Some(Some((&this.stem, index, &this.hint)))
     }
 }
 
 #[inline(always)]
-fn index<const MAY_HASH: bool>(slots: &[Value], slot: Slot, rules: &NumberRules) -> Option<u32> {
+fn index<const MAY_HASH: bool>(slots: &[Value], slot: Slot, rules: &NumberRules) -> Option<i32> {
     let value = slots.get(slot.index())?;
-    if MAY_HASH { value.as_index(rules) } else { value.small_whole(rules.precision) }
+    match *value {
+        Value::Number { form: Form::Int | Form::Digits, int, .. } => Some(int),
+        _ if MAY_HASH => value.whole(rules),
+        _ => Some(value.small_whole(rules.precision)? as i32),
+    }
+}
+
+/// An index of another kind, at a site that has met a negative one or one that is far from the others.
+pub(super) struct Sparse<I>(I);
+
+impl<I: Indexing> Indexing for Sparse<I> {
+    const REACH: Reach = Reach::Sparse;
+
+    #[inline(always)]
+    fn key<'k, const MAY_HASH: bool>(
+        this: &'k Handler,
+        slots: &[Value],
+        context: KeyContext<'k, '_>,
+    ) -> Option<Option<HintedKey<'k>>> {
+        I::key::<true>(this, slots, context)
+    }
 }
 
 /// This many indices of any kind, whose key is cached. If `ARE_SLOTS`, there are one or two, and they are the handler's
@@ -154,9 +188,7 @@ impl<const COUNT: usize, const ARE_SLOTS: bool> Indexing for Keyed<COUNT, ARE_SL
     fn key<'k, const MAY_HASH: bool>(
         this: &'k Handler,
         slots: &[Value],
-        cache: &'k KeyCache,
-        heap: &Heap,
-        rules: &NumberRules,
+        context: KeyContext<'k, '_>,
     ) -> Option<Option<HintedKey<'k>>> {
         let (mut values, mut count) = ([NO_INDEX; COUNT], COUNT);
         if ARE_SLOTS {
@@ -165,7 +197,7 @@ impl<const COUNT: usize, const ARE_SLOTS: bool> Indexing for Keyed<COUNT, ARE_SL
             }
             // A site that has met other indices may still meet numbers that the table takes as they are.
             if !matches!(values[0], Value::Short(_))
-                && let Some(key) = Slots::<COUNT>::key::<true>(this, slots, cache, heap, rules)
+                && let Some(key) = Slots::<COUNT>::key::<true>(this, slots, context)
             {
                 return Some(key);
             }
@@ -176,6 +208,6 @@ impl<const COUNT: usize, const ARE_SLOTS: bool> Indexing for Keyed<COUNT, ARE_SL
         } else {
             count = open_indices(this.op.place()?, slots, &mut values)?;
         }
-        Query::<COUNT>::new(&this.stem, values.get(..count)?, rules)?.probe(cache, &heap.names)
+        Query::<COUNT>::new(&this.stem, values.get(..count)?, context.rules)?.probe(context.cache, context.names)
     }
 }

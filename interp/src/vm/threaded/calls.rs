@@ -5,7 +5,7 @@ use tscript_sim::{FunctionId, Layer, NamespaceId, Number, ObjectId, Value};
 use super::natives::call_native;
 use super::operands::{copy, copy_within, move_within, put_at, unlikely};
 use super::scripts::call_script;
-use super::{Handler, Machine, Next, Run, handler, pc_of, restart, specialise, within_limits};
+use super::{Handler, Machine, Next, Run, handler, pc_of, restart, slow_path, specialise, step, within_limits};
 use crate::bytecode::{CallSite, Callee, Convert, Op, Operand, Slot};
 use crate::runtime::{Function, ParentStart, World, numeric_id};
 use crate::vm::calls::receiver_by_name;
@@ -132,6 +132,14 @@ pub(super) fn look_up(this: &Handler, slots: &mut [Value], world: &World) -> Opt
     this.version.set(namespaces.version(start));
     this.function.set(function);
     Some((function, receiver))
+}
+
+/// Unsets the groups of locals that the next instructions use.
+pub(super) fn prepare(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
+    step(sequence, slots, machine, slow_path, |this, slots, world| {
+        let Op::Prepare { groups } = *this.op else { return None };
+        world.calls.frames.last_mut().map(|frame| frame.prepare(groups, slots))
+    })
 }
 
 /// Selects the function for a `return`, which leaves the result in slot 0.

@@ -47,7 +47,7 @@ pub(super) fn select(code: &CodeBlock, this: &mut Handler, world: &World) -> Opt
     this.distance = index.try_into().ok()?;
     specialise!(
         INTRINSIC: Intrinsic = intrinsic, [
-            IsObject, GetId, GetCount, GetObject, Strlen, Strasc, GetSubStr, GetWord, GetField, GetWordCount,
+            IsObject, IsMethod, GetId, GetCount, GetObject, Strlen, Strasc, GetSubStr, GetWord, GetField, GetWordCount,
             GetFieldCount, Floor
         ] => Some(match moves {
             0 => handler!(run(INTRINSIC, 0)),
@@ -96,7 +96,7 @@ impl Intrinsic {
             Intrinsic::GetWord | Intrinsic::GetField => (false, 2),
             Intrinsic::GetSubStr => (false, 3),
             Intrinsic::GetId | Intrinsic::GetCount => (true, 1),
-            Intrinsic::GetObject => (true, 2),
+            Intrinsic::GetObject | Intrinsic::IsMethod => (true, 2),
             Intrinsic::Call | Intrinsic::Delete => return None,
         })
     }
@@ -114,7 +114,13 @@ impl Intrinsic {
         let (function, this) = match is_method {
             false => (cached_function(call, world)?, None),
             true if call.object == CONSTANT => cached_method(call.owner.object()?.get(), call, world)?,
-            true => cached_method(numeric_id(argument(0)?)?, call, world)?,
+            true => match argument(0)? {
+                // The usual reason to ask for an id is to have a name.
+                Value::Short(name) if self == Intrinsic::GetId => {
+                    cached_method(objects.find_short(name, &world.heap.names)?.get(), call, world)?
+                }
+                receiver => cached_method(numeric_id(receiver)?, call, world)?,
+            },
         };
         let function = &world.definitions.namespaces.definition(function).function;
         if !matches!(*function, Function::Builtin(index) if index == fused[0].distance as usize) {
@@ -129,6 +135,10 @@ impl Intrinsic {
                 Value::Shared(_) => return None,
                 reference => world.find(reference).is_some().into(),
             },
+            Intrinsic::IsMethod => {
+                let Value::Short(name) = argument(1)? else { return None };
+                world.heap.names.get_short(name).and_then(|name| world.method(this?, name)).is_some().into()
+            }
             Intrinsic::GetId => this.map(ObjectId::get)? as i32,
             Intrinsic::GetCount => objects.member_count(this?) as i32,
             Intrinsic::Strlen => argument(0)?.existing_text()?.len().try_into().ok()?,

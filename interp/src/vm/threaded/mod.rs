@@ -13,6 +13,7 @@
 //! that the [`trampoline`] can resume any of the calls after an exit.
 
 mod addressing;
+mod builtin_fields;
 mod calls;
 mod counters;
 mod decode;
@@ -197,6 +198,7 @@ impl CodeBlock {
             Op::Set { place, .. } if matches!(place.owner, Owner::Declared) => objects::select(handler, op, world),
             Op::Get { .. } | Op::Set { .. } | Op::Update { .. } => places::select(handler, op, world),
             Op::Join { join, .. } => Some(joins::select(handler, join, &world.rules.numbers)),
+            Op::Prepare { .. } => Some(calls::prepare),
             Op::Call { site } => Some(calls::select(site, world)),
             // A handler returns the result in slot 0, which code other than a function may share with its caller.
             Op::Return { convert, src } => {

@@ -1,14 +1,14 @@
 //! Handlers for variables and fields, which are specialised for the owner of the place and the shape of its index.
 //!
-//! There are three levels. The first covers an entry that needs no hashing to find, and makes no call. The second
+//! There are three levels. The first covers an entry whose position hint is right, and makes no call. The second
 //! searches the table, adds entries, and gets the key of any other index from the key cache. The third, [`any_access`],
 //! fills that cache, and takes any reference to an object.
 
-use tscript_sim::{Index, Number, NumberRules, Value};
+use tscript_sim::{Index, Number, NumberRules, Reach, Value};
 
-use super::addressing::{Fixed, Globals, Indexing, Keyed, Locals, Object, Slots, TableOwner};
+use super::addressing::{Fixed, Globals, Indexing, KeyContext, Keyed, Locals, Object, Slots, Sparse, TableOwner};
 use super::operands::{copy, float, put, put_at, word_of};
-use super::{Handler, Machine, Next, Run, handler, slow_path, specialise, step, within_limits};
+use super::{Handler, Machine, Next, Run, builtin_fields, handler, specialise, step, within_limits};
 use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Shape, component_index};
 use crate::runtime::{World, numeric_id};
 use crate::vm::cached_slot::{self, CachedSlot};
@@ -30,6 +30,15 @@ pub(super) fn select(this: &mut Handler, op: &Op, world: &World) -> Option<Run> 
         (Owner::Named(_), ..) => by_shape::<Object<true>>(op, place.shape),
         (Owner::Declared, ..) => None,
     }
+}
+
+/// Gives a handler its first function for a field again.
+pub(super) fn restore(this: &Handler) {
+    let run = this.op.place().and_then(|place| match place.owner {
+        Owner::Named(_) => by_shape::<Object<true>>(&this.op, place.shape),
+        _ => by_shape::<Object<false>>(&this.op, place.shape),
+    });
+    this.run.set(run.unwrap_or(any_access));
 }
 
 /// Reads `%vector.x` from a lazily formatted vector. A handler that meets an object instead changes to reading its
@@ -84,9 +93,9 @@ fn by_op<O: TableOwner, I: Indexing>(op: &Op) -> Option<Run> {
             CONVERT: Convert = convert, [VariableFloat, Existing, Keep, Text, FieldDouble, VariableInt, Int, Long] =>
             handler!(step(search_and_get::<O, I>, |this, slots, world| {
                 let rules = &world.rules.numbers;
-                let (stem, index, hint) = I::key::<false>(this, slots, &world.caches.keys, &world.heap, rules)??;
+                let (stem, index, hint) = I::key::<false>(this, slots, KeyContext::new(&world.caches, &world.heap, world.rules))??;
                 let tables = (&world.calls.frames[..], &mut world.calls.tables[..]);
-                let value = O::table::<false>(this, slots, &mut world.heap, tables)?.probe(stem, index, hint)?;
+                let value = O::table::<false>(this, slots, &mut world.heap, tables)?.probe(stem, index, hint, I::REACH)?;
                 if !O::IS_OBJECT && !value.is_set() && this.stem.is_bound() {
                     return None;
                 }
@@ -139,9 +148,13 @@ fn entry<'w, O: TableOwner, I: Indexing>(
     slots: &[Value],
     world: &'w mut World,
 ) -> Option<&'w mut Value> {
-    let (stem, index, hint) = I::key::<false>(this, slots, &world.caches.keys, &world.heap, &world.rules.numbers)??;
-    O::table::<false>(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?
-        .probe_mut(stem, index, hint)
+    let (stem, index, hint) = I::key::<false>(this, slots, KeyContext::new(&world.caches, &world.heap, world.rules))??;
+    O::table::<false>(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?.probe_mut(
+        stem,
+        index,
+        hint,
+        I::REACH,
+    )
 }
 
 /// Resolves a place for the second level. Returns `Some(None)` if no table can have its key.
@@ -151,7 +164,7 @@ fn resolve<'w, O: TableOwner, I: Indexing>(
     slots: &[Value],
     world: &'w mut World,
 ) -> Option<Option<CachedSlot<'w>>> {
-    let Some(key) = I::key::<true>(this, slots, &world.caches.keys, &world.heap, &world.rules.numbers) else {
+    let Some(key) = I::key::<true>(this, slots, KeyContext::new(&world.caches, &world.heap, world.rules)) else {
         if !I::IS_KEYED {
             change_to_keyed::<O>(this, slots, &world.rules.numbers);
         }
@@ -160,7 +173,22 @@ fn resolve<'w, O: TableOwner, I: Indexing>(
     let frame = if I::IS_KEYED && O::IS_FRAME { world.calls.frames.last() } else { None };
     let table = O::table::<true>(this, slots, &mut world.heap, (&world.calls.frames, &mut world.calls.tables))?;
     let Some((stem, index, hint)) = key else { return Some(None) };
+    if !I::IS_KEYED && I::REACH == Reach::Dense && index != Index::None && table.is_sparse(stem, index, hint) {
+        change_to_sparse::<O>(this);
+    }
     Some(Some(CachedSlot { table, stem, index, hint, frame, meter: &world.budget.meter }))
+}
+
+/// Makes a handler search the sparse part of arrays at its first level from now on.
+#[cold]
+#[inline(never)]
+fn change_to_sparse<O: TableOwner>(this: &Handler) {
+    let run = match this.op.place().map(|place| place.shape) {
+        Some(Shape::One(_)) => by_op::<O, Sparse<Slots<1>>>(&this.op),
+        Some(Shape::Two(..)) => by_op::<O, Sparse<Slots<2>>>(&this.op),
+        _ => None,
+    };
+    this.run.set(run.unwrap_or(this.run.get()));
 }
 
 /// Makes a handler use the key cache from now on, if it has met an index that the table cannot take as a number.
@@ -168,7 +196,7 @@ fn resolve<'w, O: TableOwner, I: Indexing>(
 #[inline(never)]
 fn change_to_keyed<O: TableOwner>(this: &Handler, slots: &[Value], rules: &NumberRules) {
     // An index that is empty is most likely a counter that has not been set yet.
-    let needs_key = |index: &Operand| !index.get(slots).is_empty() && index.get(slots).as_index(rules).is_none();
+    let needs_key = |index: &Operand| !index.get(slots).is_empty() && index.get(slots).whole(rules).is_none();
     let is_needed = this.op.place().is_some_and(|place| place.indices.iter().any(needs_key));
     if let Some(run) = keyed::<O>(&this.op).filter(|_| is_needed) {
         this.run.set(run);
@@ -242,8 +270,8 @@ fn update(this: &Handler, slots: &[Value], rules: &'static NumberRules) -> Optio
 
 /// The generic function, which takes any index and any reference to an object.
 #[inline(never)]
-fn any_access(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
-    step(sequence, slots, machine, slow_path, |this, slots, world| {
+pub(super) fn any_access(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
+    step(sequence, slots, machine, builtin_fields::first_access, |this, slots, world| {
         let world = within_limits(world)?;
         match *this.op {
             Op::Get { convert, dst, ref place } => {

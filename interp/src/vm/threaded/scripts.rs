@@ -77,7 +77,7 @@ impl Entry {
             ..Frame::new(code.clone(), base, result, convert, this)
         }));
         world.budget.fuel -= call.pc as isize + 1;
-        if callee.local_count > count || callee.local_count > callee.parameter_count {
+        if callee.groups.first > count.min(callee.parameter_count) {
             clear_locals(above, &callee, count as usize);
             world.budget.fuel -= (callee.local_count / LOCALS_PER_STEP) as isize;
         }
