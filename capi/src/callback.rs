@@ -1,12 +1,13 @@
 //! Calling into C, and the ways in which a callback answers: with a value, by declining, or by failing.
 
 use std::ffi::{c_char, c_void};
+use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
 use tscript::{DiagnosticKind, Error, Interpreter, IntoResult, Value};
 use tscript_grammar::lossy_text;
 
-use crate::frame::{Answer, Call, Extras, Frame, ShortTexts};
+use crate::frame::{Answer, Call, Extras, Frame, Returned, ShortTexts};
 use crate::handle::{Borrow, Handle, act};
 use crate::status::Outcome;
 use crate::{TSCRIPT_ERROR_USAGE, TSCRIPT_OK, text, tscript_status, tscript_vm};
@@ -33,7 +34,8 @@ impl Handle {
     ) -> tscript::Result<Option<Value>> {
         let short_texts = ShortTexts::new();
         let frame = Frame::new(call, &short_texts);
-        self.run_in(&frame, interpreter, callback)?.then(|| frame.take_answer().into_result()).transpose()
+        let (outcome, answer) = (self.run_in(&frame, interpreter, callback), frame.take_answer());
+        outcome?.then(|| answer.into_result()).transpose()
     }
 
     /// Runs a C callback that may use the interpreter, and that cannot decline. Returns its result for the script.
@@ -45,11 +47,15 @@ impl Handle {
         callback: impl FnOnce(*mut tscript_vm) -> tscript_status,
     ) -> Answer {
         let short_texts = ShortTexts::new();
-        let frame = Frame::new(call, &short_texts);
+        // The frame owns nothing once its extras and its answer have been taken.
+        let frame = ManuallyDrop::new(Frame::new(call, &short_texts));
         let misused = || Error::new("only an on_add hook and the fallback for functions can call tscript_decline");
         match self.run_in(&frame, interpreter, callback) {
             Ok(true) => frame.take_answer(),
-            outcome => Answer::Other(Err(outcome.err().unwrap_or_else(misused))),
+            outcome => {
+                drop(frame.take_answer());
+                Answer::Other(Err(outcome.err().unwrap_or_else(misused)))
+            }
         }
     }
 
@@ -200,12 +206,12 @@ pub unsafe extern "C" fn tscript_return_number(vm: *mut tscript_vm, number: f64)
     let handle = unsafe { vm.as_ref() };
     // Storing a number can neither fail nor panic, so a native that may use the interpreter needs no guards.
     match handle.filter(|handle| handle.borrow.get().is_some()).and_then(tscript_vm::frame) {
-        Some(frame) => {
-            frame.returned_number.set(Some(number));
+        Some(frame) if !matches!(frame.returned.get(), Returned::Value) => {
+            frame.returned.set(Returned::Number(number));
             TSCRIPT_OK
         }
         // SAFETY: the caller follows the header's rules for pointers.
-        None => unsafe { guarded(vm, number) },
+        _ => unsafe { guarded(vm, number) },
     }
 }
 

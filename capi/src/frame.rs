@@ -6,7 +6,6 @@ use std::mem::MaybeUninit;
 
 use tscript::{Error, IntoResult, Object, Value};
 
-use crate::result::ValueCell;
 use crate::status::Failure;
 use crate::text::{self, CBuffer};
 use crate::{TSCRIPT_ERROR_HOST, tscript_status, tscript_vm};
@@ -23,12 +22,20 @@ pub(crate) struct Call<'c> {
 /// The state of one callback. It lives on the Rust stack while the callback runs, and the handle points to it.
 pub(crate) struct Frame<'c> {
     pub(crate) call: Call<'c>,
-    /// The number that the callback returns. If there is none, it returns `returned_value`.
-    pub(crate) returned_number: Cell<Option<f64>>,
-    returned_value: ValueCell,
+    pub(crate) returned: Cell<Returned>,
+    /// The value of [`Returned::Value`].
+    returned_value: Cell<MaybeUninit<Value>>,
     /// The state that few callbacks need, once this callback has needed it.
     pub(crate) extras: Cell<Option<Box<Extras>>>,
     short_texts: &'c ShortTexts,
+}
+
+/// What a callback has set as its result so far.
+#[derive(Clone, Copy)]
+pub(crate) enum Returned {
+    Nothing,
+    Number(f64),
+    Value,
 }
 
 /// Room for the texts of the first arguments, if they are short and the callback asks for them. As a part of the frame,
@@ -55,6 +62,41 @@ impl ShortTexts {
             copy.add(text.len()).write(0);
             copy.cast_const().cast()
         })
+    }
+}
+
+/// Whether the processor has AVX, which is asked once for each handle.
+#[cfg(target_arch = "x86_64")]
+pub(crate) struct HasAvx(bool);
+
+#[cfg(target_arch = "x86_64")]
+impl Default for HasAvx {
+    fn default() -> HasAvx {
+        HasAvx(is_x86_feature_detected!("avx"))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl ShortTexts {
+    /// Copies a padded text without stalling the processor, which a load that spans several recent stores does. The text
+    /// has just been written in pieces of 2, 4 and 8 bytes, and C's string functions read 32 bytes at once.
+    ///
+    /// # Safety
+    /// `index` must be less than [`SHORT_TEXTS`].
+    #[target_feature(enable = "avx")]
+    unsafe extern "C" fn keep_with_one_store(&self, index: usize, text: &[u8; 14]) -> *const c_char {
+        use std::arch::x86_64::{_mm256_set_epi64x, _mm256_storeu_si256};
+
+        let [a, b, c, d, e, f, third @ ..] = *text;
+        let [first, second] = [u16::from_le_bytes([a, b]).into(), u32::from_le_bytes([c, d, e, f])].map(u64::from);
+        let third = u64::from_le_bytes(third);
+        let vector = _mm256_set_epi64x(0, 0, (third >> 16) as i64, (first | second << 16 | third << 48) as i64);
+        // SAFETY: the element is within the array, to which no reference points, and has room for the vector.
+        unsafe {
+            let copy = self.0.get().cast::<ShortText>().add(index);
+            _mm256_storeu_si256(copy.cast(), vector);
+            copy.cast_const().cast()
+        }
     }
 }
 
@@ -87,20 +129,24 @@ impl IntoResult for Answer {
 impl<'c> Frame<'c> {
     #[inline(always)]
     pub(crate) fn new(call: Call<'c>, short_texts: &'c ShortTexts) -> Frame<'c> {
-        let (returned_number, returned_value, extras) = Default::default();
-        Frame { call, returned_number, returned_value, extras, short_texts }
+        let (returned, returned_value) = (Cell::new(Returned::Nothing), Cell::new(MaybeUninit::uninit()));
+        Frame { call, returned, returned_value, extras: Cell::new(None), short_texts }
     }
 
     pub(crate) fn set_returned(&self, value: Value) {
-        self.returned_number.set(None);
-        self.returned_value.set(value);
+        drop(self.take_answer());
+        self.returned_value.set(MaybeUninit::new(value));
+        self.returned.set(Returned::Value);
     }
 
+    /// Takes the result out of the frame, which does not drop it otherwise.
     #[inline(always)]
     pub(crate) fn take_answer(&self) -> Answer {
-        match self.returned_number.get() {
-            Some(number) => Answer::Number(number),
-            None => Answer::Other(Ok(self.returned_value.take())),
+        match self.returned.replace(Returned::Nothing) {
+            Returned::Nothing => Answer::Other(Ok(Value::default())),
+            Returned::Number(number) => Answer::Number(number),
+            // SAFETY: `set_returned` has stored the value, and this is the only read of it.
+            Returned::Value => Answer::Other(Ok(unsafe { self.returned_value.as_ptr().read().assume_init() })),
         }
     }
 }
@@ -177,13 +223,19 @@ impl tscript_vm {
         let Some(frame) = self.frame() else { return c"".as_ptr() };
         let Some(argument) = frame.call.arguments.get(index) else { return c"".as_ptr() };
         match argument.as_padded_bytes() {
+            #[cfg(target_arch = "x86_64")]
+            Some(text) if index < SHORT_TEXTS && self.has_avx.0 => {
+                // SAFETY: the processor has the feature, and the index is within the array.
+                unsafe { frame.short_texts.keep_with_one_store(index, text) }
+            }
             Some(text) => text.as_ptr().cast(),
             None => self.copy_argument(frame, index, argument),
         }
     }
 
+    /// Having the ABI of its caller lets this function be reached by a jump.
     #[inline(never)]
-    fn copy_argument(&self, frame: &Frame, index: usize, argument: &Value) -> *const c_char {
+    extern "C" fn copy_argument(&self, frame: &Frame, index: usize, argument: &Value) -> *const c_char {
         let text = argument.as_bytes();
         frame.short_texts.keep(index, &text).or_else(|| self.keep_in_extras(index, &text)).unwrap_or(c"".as_ptr())
     }

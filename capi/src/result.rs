@@ -8,7 +8,7 @@ use tscript::Value;
 
 use crate::{text, tscript_vm};
 
-/// A value that C sets or reads. The value is built in place, because copying one that has only just been built stalls
+/// A value that C reads. The value is built in place, because copying one that has only just been built stalls
 /// the processor.
 #[derive(Default)]
 pub(crate) struct ValueCell(UnsafeCell<Value>);
@@ -21,12 +21,6 @@ impl ValueCell {
         unsafe { self.0.get().drop_in_place() };
         // SAFETY: as above, and the old value has been dropped.
         unsafe { self.0.get().write(ManuallyDrop::into_inner(value)) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn take(&self) -> Value {
-        // SAFETY: only `with` lends the value out.
-        unsafe { self.0.get().replace(Value::default()) }
     }
 
     /// # Safety

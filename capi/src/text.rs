@@ -162,18 +162,19 @@ pub(crate) fn number(number: f64) -> Value {
 /// knows what to write.
 #[inline(always)]
 pub(crate) fn with_number<T>(number: f64, mut store: impl FnMut(Value) -> T) -> T {
+    /// Below this magnitude, every whole number other than -0 is small.
+    const SMALL: f64 = 1e7;
+
     #[cold]
-    fn large(number: f64) -> Value {
+    fn any(number: f64) -> Value {
         let is_whole = number.fract() == 0.0 && number.abs() <= f64::from(u32::MAX);
         if is_whole { (number as i64).into() } else { number.into() }
     }
 
-    if number.abs() <= f64::from(i32::MAX) {
-        // SAFETY: the number is in the range of the type, and so is not NaN.
-        let whole = unsafe { number.to_int_unchecked::<i32>() };
-        if f64::from(whole) == number { store(whole.into()) } else { store(number.into()) }
-    } else {
-        store(large(number))
+    match Value::of_small_whole(number) {
+        Some(whole) => store(whole),
+        None if number != 0.0 && number.abs() < SMALL => store(number.into()),
+        None => store(any(number)),
     }
 }
 

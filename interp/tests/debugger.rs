@@ -115,6 +115,29 @@ fn a_run_stops_inside_natives_and_eval() {
 }
 
 #[test]
+fn a_large_frame_has_only_the_locals_that_it_has_set() {
+    let assignments: String = (0..100).map(|at| format!("%v{at} = {at};")).collect();
+    let script = format!(
+        "function large(%all) {{ if (%all) {{ {assignments} return; }}\n\
+         %all = 2;\nreturn %v50 @ %v51 SPC %v99; }}\n\
+         large(true); $result = large(false);"
+    );
+    for dialect in Engine::all() {
+        let mut vm = Interpreter::builder().engine(dialect).build();
+        let notes = note_stops(&mut vm, &[Proceed::Continue], |vm, _| {
+            vm.set_local(Some(0), "%v50", "set").unwrap();
+            let names = vm.locals(Some(0)).unwrap().into_iter().map(|(name, _)| name).collect::<Vec<_>>();
+            assert_eq!(vm.evaluate(Some(0), "%v99 = %v99 @ 1").unwrap(), "1");
+            names
+        });
+        vm.set_breakpoints([at(2)]);
+        vm.run(Job::source("a.cs", script.clone())).unwrap();
+        assert_eq!(notes.take(), [["%all", "%v50"]]);
+        assert_eq!(vm.global("result"), "set 1");
+    }
+}
+
+#[test]
 fn frames_show_and_change_their_locals() {
     for dialect in Engine::all() {
         let mut vm = Interpreter::builder().engine(dialect).build();

@@ -182,3 +182,30 @@ fn a_field_that_a_class_gains_is_seen_by_hot_code() {
     vm.extend_class(Class::plain("Crate").stored_field("mass", "float", 1, "2")).unwrap();
     assert_eq!(vm.eval(masses).unwrap(), "2|3");
 }
+
+#[test]
+fn built_in_fields_agree_at_sites_that_meet_several_classes() {
+    let run = |mode| {
+        let lines = Rc::new(RefCell::new(Vec::new()));
+        let sink = lines.clone();
+        let output = move |_: Level, line: &[u8]| sink.borrow_mut().push(line.escape_ascii().to_string());
+        let mut vm = Interpreter::builder().mode(mode).output(output).build();
+        let hosted = Class::new("Unit", || 0).field("mass", |mass| *mass, |mass: &mut i32, new| *mass = new);
+        vm.register_class(hosted.on_field_set("mass", |vm, _| vm.eval("$writes++;").map(drop))).unwrap();
+        vm.register_class(Class::plain("Crate").stored_field("mass", "float", 1, "2")).unwrap();
+        let script = r#"function weigh(%o, %mass) {
+                %old = %o.mass;
+                %o.mass = %mass;
+                Hero.mass = %mass;
+                echo(%old SPC %o.mass + 1 SPC Hero.mass SPC %o.name SPC $writes);
+            }
+            %objects = new Unit(Hero) SPC new Crate() SPC new ScriptObject() SPC "Hero Nobody";
+            for (%i = 0; %i < 60; %i++) weigh(getWord(%objects, %i / 2 % 5), %i % 7 ? %i / 4 : "heavy");"#;
+        vm.run(Job::source("main.cs", script)).unwrap();
+        lines.take()
+    };
+    let expected = run(Mode::Plain);
+    assert!(expected.iter().any(|line| line.contains("main.cs:3: there is no object")), "{expected:?}");
+    assert_eq!(run(Mode::Eager), expected);
+    assert_eq!(run(Mode::Tiered), expected);
+}

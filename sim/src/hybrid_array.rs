@@ -83,7 +83,7 @@ impl<T: Element> HybridArray<T> {
         }
     }
 
-    /// Looks up an element with no call. Returns `None` if it would have to search the sparse map, and may not. An
+    /// Looks up an element. Returns `None` if it is out of reach. An
     /// element that is returned may be absent.
     #[inline(always)]
     pub(crate) fn probe(&self, number: i32, reach: Reach) -> Option<Option<&T>> {

@@ -105,7 +105,7 @@ impl CacheLine {
     }
 }
 
-const CACHE_LINES: usize = 1024;
+const CACHE_LINES: usize = 4096;
 
 #[inline(always)]
 fn cache_line(start: NamespaceId, symbol: DefaultSymbol) -> usize {
@@ -135,7 +135,7 @@ pub struct Namespaces<F> {
     clock: u64,
     definitions_version: u64,
     /// The global method cache.
-    cache: Box<[Cell<CacheLine>; CACHE_LINES]>,
+    cache: Box<[Cell<CacheLine>]>,
 }
 
 impl<F> Namespaces<F> {
@@ -152,7 +152,7 @@ impl<F> Namespaces<F> {
             packages: IndexMap::default(),
             clock: 1,
             definitions_version: 1,
-            cache: Box::new(std::array::from_fn(|_| Cell::default())),
+            cache: vec![Cell::default(); CACHE_LINES].into(),
         }
     }
 
@@ -358,17 +358,18 @@ impl<F> Namespaces<F> {
         let Some(symbol) = name.0.function.get() else { return Some(None) };
         let version =
             Version { definitions: self.definitions_version, link: *self.link_versions.get(start.0 as usize)? };
-        self.cache[cache_line(start, symbol)].get().lookup(version, symbol)
+        let line = cache_line(start, symbol);
+        if let found @ Some(_) = self.cache.get(line)?.get().lookup(version, symbol) {
+            return found;
+        }
+        // An evicted line moves next door, so that two hot functions which share a line both stay in the cache.
+        self.cache.get(line ^ 1)?.get().lookup(version, symbol)
     }
 
     #[inline(never)]
     fn find_and_cache(&self, start: NamespaceId, name: &Name) -> Option<FunctionId> {
         let (symbol, version) = (name.0.function.get()?, self.version(start));
-        // An evicted line moves next door, so that two hot functions which share a line both stay in the cache.
         let [line, neighbour] = [0, 1].map(|flip| &self.cache[cache_line(start, symbol) ^ flip]);
-        if let Some(found) = neighbour.get().lookup(version, symbol) {
-            return found;
-        }
         // Every named object has a namespace, and most of those are empty. Their parent's line serves them all.
         let space = self.space(start);
         let inherited =

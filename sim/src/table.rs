@@ -230,7 +230,7 @@ impl Table {
         }
     }
 
-    /// The fast path of [`at`](Self::at), with no call. Returns [`Value::Unset`] if the name is known to
+    /// The fast path of [`at`](Self::at), which hashes no name. Returns [`Value::Unset`] if the name is known to
     /// have no value, and `None` if a full lookup is needed.
     #[inline(always)]
     pub fn probe(&self, stem: &Name, index: Index, hint: &Cell<u32>, reach: Reach) -> Option<&Value> {
@@ -252,7 +252,7 @@ impl Table {
         Some(found.unwrap_or(UNSET))
     }
 
-    /// The fast path of [`at_mut`](Self::at_mut). Succeeds only if the hint is right and the lookup needs no call.
+    /// The fast path of [`at_mut`](Self::at_mut). Succeeds only if the hint is right.
     #[inline(always)]
     pub fn probe_mut(&mut self, stem: &Name, index: Index, hint: &Cell<u32>, reach: Reach) -> Option<&mut Value> {
         let element = match index {

@@ -58,7 +58,7 @@ impl Short {
 
     /// Returns the text and the zeros after it, unless there are none.
     #[inline(always)]
-    pub fn padded(&self) -> Option<&[u8]> {
+    pub fn padded(&self) -> Option<&[u8; Short::CAPACITY]> {
         (usize::from(self.len) < Short::CAPACITY).then_some(&self.bytes)
     }
 

@@ -80,6 +80,28 @@ static void argument_texts(void) {
     CHECK_OK(run("%long = strrepeat(b, 63); %same = true;"
                  "for (%i = 0; %i < 3; %i++) { %same &= join(a, %long) $= (a @ %long); %long = %long @ %i; }"));
     CHECK_VALUE("%same", "1");
+    CHECK_OK(run("for (%i = 0; %i < 18; %i++) { %t = getSubStr(bcdefghijklmnopqrs, 0, %i);"
+                 "%same &= !strcmp(join(a, %t, 1, 2, %t), a @ %t @ 12 @ %t); }"));
+    CHECK_VALUE("%same", "1");
+}
+
+// Sets each argument as its result in turn, as a number if it is not 0.
+HOOK(last) {
+    for (size_t i = 0; i < tscript_argument_count(own); i++) {
+        const double number = tscript_argument_number(own, i);
+        CHECK_OK(number ? tscript_return_number(own, number) : tscript_return(own, tscript_argument_text(own, i)));
+    }
+    return TSCRIPT_OK;
+}
+
+HOOK(negated) { return tscript_return_number(own, -tscript_argument_number(own, 0)); }
+
+static void results(void) {
+    define("last(values)", last);
+    define("negated(number)", negated);
+    CHECK_VALUE("last() @ last(1, 2) SPC last(3, \"a text on the heap\")", "2 a text on the heap");
+    CHECK_VALUE("last(\"a text on the heap\", 2.5) SPC last(\"a text on the heap\", 4, b)", "2.5 b");
+    CHECK_VALUE("negated(0) SPC negated(\"-9999999\") SPC negated(\"20000001\")", "0 9999999 -20000001");
 }
 
 int main(void) {
@@ -88,5 +110,6 @@ int main(void) {
     methods();
     misuse();
     argument_texts();
+    results();
     return passed();
 }

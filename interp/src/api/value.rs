@@ -5,7 +5,7 @@ use std::fmt;
 
 use tscript_engines::Rules;
 use tscript_grammar::lossy_text;
-use tscript_sim::{Form, Notation, Number, NumberRules, Text, Value as Raw};
+use tscript_sim::{Form, Notation, Number, NumberRules, Precision, Text, Value as Raw};
 
 use crate::runtime::id_value;
 use crate::vm::overwrite;
@@ -86,10 +86,17 @@ impl Value {
         }
     }
 
+    /// Converts a small whole number as an integer would be converted, without waiting for the processor to do that.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn of_small_whole(number: f64) -> Option<Value> {
+        Some(Value::of(Number::lazy_whole(number, Precision::Nine)?.into()))
+    }
+
     /// Returns the value's text followed by at least one NUL, if the value holds those bytes itself.
     #[doc(hidden)]
     #[inline]
-    pub fn as_padded_bytes(&self) -> Option<&[u8]> {
+    pub fn as_padded_bytes(&self) -> Option<&[u8; 14]> {
         if let Raw::Short(text) = &self.raw { text.padded() } else { None }
     }
 

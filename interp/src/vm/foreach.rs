@@ -1,11 +1,10 @@
 //! Advancing `foreach` over the members of a set, and `foreach$` over the words of a list. Both tiers use this code.
 
-use tscript_sim::number::is_blank;
+use tscript_sim::number::{is_blank, scan_int};
 use tscript_sim::{Number, Value};
 
 use super::execute::id_in;
 use crate::bytecode::Slot;
-use crate::library::text::small_int;
 use crate::runtime::World;
 
 /// Returns the position of a loop, which is stored in the slot after its list.
@@ -44,7 +43,7 @@ pub(super) fn next_word(slots: &mut [Value], list: Slot, dst: Slot, world: &Worl
     }
     let length = rest.iter().position(|&byte| is_blank(byte)).unwrap_or(rest.len());
     let word = &rest[..length];
-    match small_int(word).filter(|_| !world.is_plain()) {
+    match scan_int(word).filter(|_| !world.is_plain()) {
         Some(int) => slots[dst] = Number::digits(int).into(),
         None => slots[dst] = world.charged(word.into()),
     }

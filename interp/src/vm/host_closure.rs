@@ -183,8 +183,11 @@ impl Interpreter {
                 overwrite(slot, number.into());
                 return Ok(());
             }
-        } else if matches!(slot, Value::Short(_) | Value::Vector(_)) && convert.keeps_text() {
-            return Ok(());
+        } else {
+            tscript_sim::unlikely();
+            if matches!(slot, Value::Short(_) | Value::Vector(_)) && convert.keeps_text() {
+                return Ok(());
+            }
         }
         self.convert_any_host_result(result, convert)
     }

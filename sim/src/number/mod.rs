@@ -7,7 +7,7 @@ mod parse;
 pub(crate) use decimal::through_six_digits;
 pub use decimal::{Decimal, exact_int};
 pub use format::{Buffer, Sink, write_fixed, write_general, write_int};
-pub use parse::{is_blank, parse_float, parse_int, parse_long, scan_float};
+pub use parse::{is_blank, parse_float, parse_int, parse_long, scan_float, scan_int};
 pub(crate) use parse::{is_numeric_byte, parse_decimal, parse_vector, parse_wrapping_int};
 
 /// How a C library writes and reads floats.

@@ -162,6 +162,22 @@ pub(crate) fn parse_vector(mut text: &[u8], notation: Notation) -> [f32; 3] {
     vector
 }
 
+/// Returns the integer that is formatted as exactly this text, if it has at most nine digits.
+#[inline(always)]
+pub fn scan_int(text: &[u8]) -> Option<i32> {
+    let (sign, digits) = match text {
+        [b'0'] => return Some(0),
+        [b'1'..=b'9', ..] => (1, text),
+        [b'-', digits @ ..] if matches!(digits, [b'1'..=b'9', ..]) => (-1, digits),
+        _ => return None,
+    };
+    if digits.len() > 9 {
+        return None;
+    }
+    let append = |size: i32, digit: &u8| digit.is_ascii_digit().then(|| size * 10 + i32::from(digit - b'0'));
+    Some(sign * digits.iter().try_fold(0, append)?)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -172,6 +188,14 @@ mod tests {
             if let fast @ Some(_) = scan_short_decimal(text.as_bytes()) {
                 proptest::prop_assert_eq!(fast, scan_unsigned(text.as_bytes()));
             }
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn text_is_an_integer_only_if_it_formats_back(text in "[-+]?[0-9]{0,11}[ .e]?") {
+            let is_exact = |int: &i32| int.to_string() == text && int.unsigned_abs() < 1_000_000_000;
+            proptest::prop_assert_eq!(scan_int(text.as_bytes()), text.parse().ok().filter(is_exact));
         }
     }
 }

@@ -6,7 +6,7 @@
 
 use std::ops::{Deref, Range};
 
-use tscript_sim::number::Buffer;
+use tscript_sim::number::{Buffer, scan_int};
 use tscript_sim::units::{List, Separators};
 use tscript_sim::{LongText, Meter, Number, Packed, Short, Text, Value};
 
@@ -57,27 +57,11 @@ impl<'a> TextRef<'a> {
     /// as one, so it becomes lazily formatted text, which needs no parsing.
     #[inline(always)]
     pub(super) fn unit(self, range: Range<usize>, env: &mut Env<Budget>) -> Finished {
-        match small_int(&self.bytes[range.clone()]) {
+        match scan_int(&self.bytes[range.clone()]) {
             Some(int) if !env.is_plain() => Finished(Ok(Number::digits(int).into())),
             _ => self.part(range, env),
         }
     }
-}
-
-/// Returns the integer that is formatted as exactly this text, if it has at most nine digits.
-#[inline(always)]
-pub(crate) fn small_int(text: &[u8]) -> Option<i32> {
-    let (sign, digits) = match text {
-        [b'0'] => return Some(0),
-        [b'1'..=b'9', ..] => (1, text),
-        [b'-', digits @ ..] if matches!(digits, [b'1'..=b'9', ..]) => (-1, digits),
-        _ => return None,
-    };
-    if digits.len() > 9 {
-        return None;
-    }
-    let append = |size: i32, digit: &u8| digit.is_ascii_digit().then(|| size * 10 + i32::from(digit - b'0'));
-    Some(sign * digits.iter().try_fold(0, append)?)
 }
 
 /// Copies a piece of a value's text, unless the piece is all of a text that can be shared.
@@ -238,14 +222,3 @@ bodies!(A);
 bodies!(A B);
 bodies!(A B C);
 bodies!(A B C D);
-
-#[cfg(test)]
-mod tests {
-    proptest::proptest! {
-        #[test]
-        fn a_unit_is_an_integer_only_if_it_formats_back(text in "[-+]?[0-9]{0,11}[ .e]?") {
-            let is_exact = |int: &i32| int.to_string() == text && int.unsigned_abs() < 1_000_000_000;
-            proptest::prop_assert_eq!(super::small_int(text.as_bytes()), text.parse().ok().filter(is_exact));
-        }
-    }
-}

@@ -17,7 +17,6 @@ mod recode;
 mod regex;
 mod search;
 
-pub(crate) use borrowed::small_int;
 use tscript_sim::Text;
 
 use super::Library;

@@ -5,15 +5,15 @@
 //! takes the moves and the call one by one, so the built-in's body remains the definition of what it does.
 
 use tscript_engines::FloatWidth;
+use tscript_sim::number::scan_int;
 use tscript_sim::units::{FIELDS, List, Separators, WORDS};
 use tscript_sim::{Number, NumberRules, ObjectId, Short, Value};
 
-use super::calls::{self, cached_function, cached_method};
+use super::calls::{self, Found, cached_function, cached_method};
 use super::decode::CONSTANT;
 use super::operands::{float, put_at, word_of};
-use super::{Handler, Machine, Next, Run, handler, numbers, restart, specialise, within_limits};
+use super::{Handler, Machine, Next, Run, handler, numbers, restart, slow_path, specialise, within_limits};
 use crate::bytecode::{Callee, Convert, Op};
-use crate::library::text::small_int;
 use crate::runtime::{CodeBlock, Function, Intrinsic, World, numeric_id};
 
 /// The most arguments that an intrinsic takes.
@@ -63,10 +63,20 @@ pub(super) fn select(code: &CodeBlock, this: &mut Handler, world: &World) -> Opt
 #[inline(always)]
 fn run(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine, intrinsic: Intrinsic, moves: usize) -> Next {
     let Some([_, next, ..]) = sequence.get(moves..) else { return restart(sequence) };
-    match intrinsic.call(&sequence[..=moves], slots, machine.world) {
+    let Some(callee) = intrinsic.callee(&sequence[..=moves], slots, machine.world) else {
+        return look_up(sequence, slots, machine);
+    };
+    match intrinsic.call(callee, &sequence[..=moves], slots, machine.world) {
         Some(()) => next.run.get()(&sequence[moves + 1..], slots, machine),
         None => unfused(sequence, slots, machine),
     }
+}
+
+/// Runs one instruction of a call whose callee is in no cache.
+#[inline(never)]
+fn look_up(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
+    let Some(this) = sequence.first() else { return restart(sequence) };
+    select_argument(&this.op).unwrap_or(calls::any_call)(sequence, slots, machine)
 }
 
 /// Runs one instruction with the function that it would have if there were no intrinsics. A handler that keeps coming
@@ -75,15 +85,22 @@ fn run(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine, intrins
 fn unfused(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
     const MAX_MISSES: u32 = 1000;
     let Some(this) = sequence.first() else { return restart(sequence) };
-    let run = if let Op::Call { site } = &*this.op {
-        calls::select(site, machine.world)
-    } else {
-        if let Op::Move { convert, .. } = *this.op { numbers::select_move(convert) } else { numbers::any_load }
+    let run = match &*this.op {
+        Op::Call { site } => calls::select(site, machine.world),
+        op => select_argument(op).unwrap_or(slow_path),
     };
     if this.hint.replace(this.hint.get() + 1) == MAX_MISSES {
         this.run.set(run);
     }
     run(sequence, slots, machine)
+}
+
+/// Selects the function for a move or a load that is not fused.
+fn select_argument(op: &Op) -> Option<Run> {
+    match *op {
+        Op::Move { convert, .. } => Some(numbers::select_move(convert)),
+        _ => numbers::select(op),
+    }
 }
 
 impl Intrinsic {
@@ -101,27 +118,34 @@ impl Intrinsic {
         })
     }
 
+    /// Finds the callee of the call that ends `fused` in the caches.
+    #[inline(always)]
+    fn callee(self, fused: &[Handler], slots: &[Value], world: &World) -> Option<Found> {
+        let ((call, moves), (is_method, count)) = (fused.split_last()?, self.shape()?);
+        let receiver = match is_method {
+            false => return Some((cached_function(call, world)?, None)),
+            true if call.object == CONSTANT => call.owner.object()?.get(),
+            true => match argument(call, moves, count.checked_sub(moves.len())?, 0, slots)? {
+                // The usual reason to ask for an id is to have a name.
+                Value::Short(name) if self == Intrinsic::GetId => {
+                    world.heap.objects.find_short(name, &world.heap.names)?.get()
+                }
+                receiver => numeric_id(receiver)?,
+            },
+        };
+        cached_method(receiver, call, world)
+    }
+
     /// Stores the result of the call that ends `fused`, if that call still goes to the built-in.
     #[inline(always)]
-    fn call(self, fused: &[Handler], slots: &mut [Value], world: &World) -> Option<()> {
-        let ((call, moves), (is_method, count)) = (fused.split_last()?, self.shape()?);
+    fn call(self, (function, this): Found, fused: &[Handler], slots: &mut [Value], world: &World) -> Option<()> {
+        let ((call, moves), (_, count)) = (fused.split_last()?, self.shape()?);
         let (rules, objects) = (&world.rules.numbers, &world.heap.objects);
         let in_place = count.checked_sub(moves.len())?;
         let argument = inlined(
             #[inline(always)]
             |at: usize| argument(call, moves, in_place, at, slots),
         );
-        let (function, this) = match is_method {
-            false => (cached_function(call, world)?, None),
-            true if call.object == CONSTANT => cached_method(call.owner.object()?.get(), call, world)?,
-            true => match argument(0)? {
-                // The usual reason to ask for an id is to have a name.
-                Value::Short(name) if self == Intrinsic::GetId => {
-                    cached_method(objects.find_short(name, &world.heap.names)?.get(), call, world)?
-                }
-                receiver => cached_method(numeric_id(receiver)?, call, world)?,
-            },
-        };
         let function = &world.definitions.namespaces.definition(function).function;
         if !matches!(*function, Function::Builtin(index) if index == fused[0].distance as usize) {
             return None;
@@ -169,7 +193,7 @@ impl Intrinsic {
                     _ => list(text, FIELDS, world)?.find(index),
                 };
                 let unit = text.existing_text()?.get(unit.unwrap_or_default())?;
-                return match small_int(unit) {
+                return match scan_int(unit) {
                     Some(int) => store(call, Number::digits(int), slots, rules),
                     None if unit.len() > Short::CAPACITY && call.convert.keeps_text() => {
                         let long = world.charged(unit.into());

@@ -13,6 +13,10 @@ pub(super) fn select(op: &Op) -> Option<Run> {
             let number = this.constant.number()?;
             put_at(slots, this.dst, || number.into())
         })),
+        Op::Load { value: Value::Short(_), .. } => handler!(step(any_load, |this, slots, _| {
+            let Value::Short(text) = &this.constant else { return None };
+            put_at(slots, this.dst, || Value::Short(text.copied()))
+        })),
         Op::Load { .. } => handler!(step(any_load, |this, slots, world| {
             copy(slots.get_mut(this.dst.index())?, &this.constant, Convert::Keep, &world.rules.numbers)
         })),
@@ -55,7 +59,7 @@ fn change_to_any_text(sequence: &[Handler], slots: &mut [Value], machine: &mut M
 }
 
 #[inline(never)]
-pub(super) fn any_load(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
+fn any_load(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
     step(sequence, slots, machine, slow_path, |this, slots, _| {
         slots[this.dst] = this.constant.clone();
         Some(())

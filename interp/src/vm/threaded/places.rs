@@ -1,8 +1,8 @@
 //! Handlers for variables and fields, which are specialised for the owner of the place and the shape of its index.
 //!
-//! There are three levels. The first covers an entry whose position hint is right, and makes no call. The second
-//! searches the table, adds entries, and gets the key of any other index from the key cache. The third, [`any_access`],
-//! fills that cache, and takes any reference to an object.
+//! There are three levels. The first covers an entry whose position hint is right. The second searches the table, adds
+//! entries, and gets the key of an index that is not an integer from the key cache. The third, [`any_access`], fills
+//! that cache, and takes any reference to an object.
 
 use tscript_sim::{Index, Number, NumberRules, Reach, Value};
 
