@@ -28,12 +28,13 @@ pub enum Index {
 }
 
 impl Index {
-    /// Replaces the last integer.
+    /// Replaces as many of the last integers as `end` has.
     #[inline(always)]
-    pub fn with_last(self, last: i32) -> Index {
-        match self {
-            Index::None | Index::One(_) => Index::One(last),
-            Index::Two(first, _) => Index::Two(first, last),
+    pub fn ending_in(self, end: Index) -> Index {
+        match (self, end) {
+            (_, Index::None) => self,
+            (Index::Two(first, _), Index::One(last)) => Index::Two(first, last),
+            _ => end,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::Cell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -145,16 +145,32 @@ type HostGetter = Box<dyn Fn(&World, Subject, usize) -> Result<Value, String>>;
 type HostSetter = Box<dyn Fn(&mut World, Subject, usize, &Value) -> Result<(), &'static str>>;
 
 /// All native classes, by id and by name.
-#[derive(Default)]
 pub(crate) struct Classes {
     all: Vec<Class>,
     by_name: HashMap<Name, ClassId>,
-    /// Every field of each class, including those of its bases. A map is built when it is first needed, and any change
-    /// to a class drops them all.
-    flattened: OnceCell<Box<[OnceCell<FieldMap>]>>,
+    /// A number that changes whenever a class may have.
+    version: u64,
+    /// A direct-mapped cache of the fields that were found recently, which saves a search of each base class.
+    found: Box<[Cell<Option<FoundField>>]>,
 }
 
-type FieldMap = HashMap<Name, Rc<Field>>;
+const CACHED_FIELDS: usize = 256;
+
+/// Where a field of `class` is declared: at `position` among the fields of `owner`.
+#[derive(Clone, Copy)]
+struct FoundField {
+    version: u64,
+    class: ClassId,
+    owner: ClassId,
+    position: usize,
+}
+
+impl Default for Classes {
+    fn default() -> Classes {
+        let found = vec![Cell::new(None); CACHED_FIELDS].into();
+        Classes { all: Vec::new(), by_name: HashMap::default(), version: 0, found }
+    }
+}
 
 impl std::ops::Index<ClassId> for Classes {
     type Output = Class;
@@ -167,7 +183,7 @@ impl std::ops::Index<ClassId> for Classes {
 
 impl std::ops::IndexMut<ClassId> for Classes {
     fn index_mut(&mut self, id: ClassId) -> &mut Class {
-        self.flattened.take();
+        self.version += 1;
         &mut self.all[usize::from(id.0)]
     }
 }
@@ -199,13 +215,23 @@ impl Classes {
     }
 
     fn search_field(&self, id: ClassId, name: &Name) -> Option<&Rc<Field>> {
-        let flatten = || self.fields(id).into_iter().map(|field| (field.name.clone(), field)).collect();
-        let maps = self.flattened.get_or_init(|| vec![OnceCell::new(); self.all.len()].into());
-        let field = maps[usize::from(id.0)].get_or_init(flatten).get(name);
-        if field.is_none() {
-            name.record_dynamic_in(id);
+        let line = &self.found[(name.table_hash() as usize ^ usize::from(id.0)) % CACHED_FIELDS];
+        if let Some(found) = line.get().filter(|found| found.version == self.version && found.class == id)
+            && let Some((own, field)) = self[found.owner].fields.get_index(found.position)
+            && own == name
+        {
+            return Some(field);
         }
-        field
+        match self.chain(id).find_map(|owner| Some((owner, self[owner].fields.get_full(name)?))) {
+            Some((owner, (position, _, field))) if !field.is_withdrawn() => {
+                line.set(Some(FoundField { version: self.version, class: id, owner, position }));
+                Some(field)
+            }
+            _ => {
+                name.record_dynamic_in(id);
+                None
+            }
+        }
     }
 
     /// Propagates to the subclasses of `id` what that class has gained. `before` is a copy of the class from before the
@@ -329,7 +355,6 @@ impl World {
                 field_hooks: Vec::new(),
             },
         };
-        self.definitions.classes.flattened.take();
         self.definitions.classes.all.push(class);
         Ok(id)
     }
@@ -350,8 +375,7 @@ impl World {
 
     /// Gives a converter to a field that a class declares or inherits, if the field is stored as text.
     pub(crate) fn set_converter(&mut self, class: ClassId, name: &str, converter: Converter) {
-        let (classes, name) = (&self.definitions.classes, self.heap.names.get(name.as_bytes()));
-        let field = name.and_then(|name| classes.chain(class).find_map(|id| classes[id].fields.get(name)));
+        let field = self.heap.names.get(name.as_bytes()).and_then(|name| self.definitions.classes.field(class, name));
         if let Some(Field { name, type_name, count, storage: Storage::Text(default), .. }) = field.map(Rc::as_ref) {
             let (name, type_name, storage) = (name.clone(), type_name.clone(), Storage::Text(default.clone()));
             let field = Field { name: name.clone(), type_name, count: *count, storage, converter: Some(converter) };

@@ -35,9 +35,9 @@ pub(super) struct Query<'p, const N: usize> {
     identities: [u128; N],
     has_shared_text: bool,
     hash: u32,
-    /// A last index that is an integer, unless it could run into the text before it. The stem does not depend on that
-    /// number, so one line serves every element of a row.
-    last: Option<i32>,
+    /// The last one or two indices that are integers, unless they could run into the text before them. The stem does not
+    /// depend on those numbers, so one line serves a whole row or plane of elements.
+    trailing: Index,
 }
 
 impl<'p, const N: usize> Query<'p, N> {
@@ -47,15 +47,20 @@ impl<'p, const N: usize> Query<'p, N> {
         const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
         // The top byte of a value's identity is below 64.
         const INTEGER: u128 = 64 << 120;
-        const LAST_INTEGER: u128 = 65 << 120;
-        let (mut identities, mut hash, mut last, mut has_shared_text) = ([0; N], start.table_hash(), None, false);
-        for (at, (identity, &value)) in identities.get_mut(..indices.len())?.iter_mut().zip(indices).enumerate() {
+        const TRAILING: u128 = 65 << 120;
+        let (mut identities, mut hash, mut has_shared_text) = ([0; N], start.table_hash(), false);
+        let mut trailing = Index::None;
+        for (at, (identity, &value)) in identities.get_mut(..indices.len())?.iter_mut().zip(indices).enumerate().rev() {
             *identity = if let Value::Short(_) = value {
                 value.identity()
             } else if let Some(int) = value.whole(rules) {
-                let is_split_off = at + 1 == indices.len() && (int < 0 || at > 0);
-                last = is_split_off.then_some(int);
-                if is_split_off { LAST_INTEGER } else { INTEGER | u128::from(int as u32) }
+                let longer = match (indices.len() - at, trailing) {
+                    (1, _) if at > 0 || int < 0 => Some(Index::One(int)),
+                    (2, Index::One(last)) if at > 0 => Some(Index::Two(int, last)),
+                    _ => None,
+                };
+                trailing = longer.unwrap_or(trailing);
+                if longer.is_some() { TRAILING } else { INTEGER | u128::from(int as u32) }
             } else {
                 if let Value::Shared(text) = value {
                     has_shared_text = (text.capacity() <= MAX_TEXT_BYTES).then_some(true)?;
@@ -65,7 +70,7 @@ impl<'p, const N: usize> Query<'p, N> {
             hash =
                 hash.rotate_left(23) ^ (*identity as u64).wrapping_add((*identity >> 64) as u64).wrapping_mul(SPREAD);
         }
-        Some(Query { start, indices, identities, has_shared_text, hash: (hash >> 48 ^ hash >> 32) as u32, last })
+        Some(Query { start, indices, identities, has_shared_text, hash: (hash >> 48 ^ hash >> 32) as u32, trailing })
     }
 
     /// Returns the cached key, or `Some(None)` if its stem is known not to be interned.
@@ -80,9 +85,7 @@ impl<'p, const N: usize> Query<'p, N> {
             && (!self.has_shared_text || self.has_texts(&line.texts));
         match line.key {
             _ if !is_hit => None,
-            Ok(ref key) => {
-                Some(Some((&key.stem, self.last.map_or(key.index, |last| key.index.with_last(last)), &line.hint)))
-            }
+            Ok(ref key) => Some(Some((&key.stem, key.index.ending_in(self.trailing), &line.hint))),
             Err(version) => (version == names.version()).then_some(None),
         }
     }
