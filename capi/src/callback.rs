@@ -7,8 +7,9 @@ use std::ptr::NonNull;
 use tscript::{DiagnosticKind, Error, Interpreter, IntoResult, Value};
 use tscript_grammar::lossy_text;
 
-use crate::frame::{Answer, Call, Extras, Frame, Returned, ShortTexts};
+use crate::frame::{Answer, Call, Extras, Frame, Returned};
 use crate::handle::{Borrow, Handle, act};
+use crate::short_texts::ShortTexts;
 use crate::status::Outcome;
 use crate::{TSCRIPT_ERROR_USAGE, TSCRIPT_OK, text, tscript_status, tscript_vm};
 

@@ -63,7 +63,7 @@ pub struct tscript_vm {
     /// The state of the innermost callback that has received the interpreter.
     pub(crate) frame: Cell<Option<NonNull<Frame<'static>>>>,
     #[cfg(target_arch = "x86_64")]
-    pub(crate) has_avx: crate::frame::HasAvx,
+    pub(crate) has_avx: crate::short_texts::HasAvx,
     pub(crate) spare_extras: Cell<Option<Box<Extras>>>,
     /// The handles that C has asked for, by their names.
     pub(crate) function_handles: RefCell<HashMap<String, Rc<tscript_handle>>>,

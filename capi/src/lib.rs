@@ -32,6 +32,7 @@ mod report;
 mod result;
 mod run;
 mod settings;
+mod short_texts;
 mod sized;
 mod status;
 mod text;

@@ -68,7 +68,7 @@ pub unsafe extern "C" fn tscript_find_blame(
             handles.borrow_mut().push(Rc::clone(&empty));
             // SAFETY: `handles` outlives the trial's interpreter, and the caller keeps `set_up` valid.
             let outcome = unsafe { Handle::of(&empty).notify(trial, |vm| set_up(vm, user)) };
-            outcome.map(drop).inspect_err(|error| _ = failure.replace(Some(error.clone())))
+            outcome.inspect_err(|error| _ = failure.replace(Some(error.clone())))
         };
         game.boot.find_blame(|| game.sandbox.builder(), register);
         failure.take().map_or(Ok(TSCRIPT_OK), |error| Err(error.into()))

@@ -37,8 +37,8 @@ impl<T: Element> Element for HybridArray<T> {
     }
 }
 
-/// The elements of an array that a fast path looks among. Code that searches the sparse map needs more registers, and so
-/// is slower for a dense element too.
+/// The elements of an array that a fast path looks among. Code that searches the sparse map needs more registers, and
+/// so is slower for a dense element too.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
     /// Only those in the dense vector.

@@ -1,7 +1,7 @@
 //! Unsetting the locals of a large function on demand.
 //!
-//! A new frame's slots hold whatever earlier calls left there. A call unsets only the first few locals, so that its cost
-//! does not grow with locals that it never reaches. The others are divided into *groups*. The compiler puts an
+//! A new frame's slots hold whatever earlier calls left there. A call unsets only the first few locals, so that its
+//! cost does not grow with locals that it never reaches. The others are divided into *groups*. The compiler puts an
 //! [`Op::Prepare`](super::Op::Prepare) before the first use of a group, and the frame records which groups are ready.
 
 use std::ops::{BitOr, Range};

@@ -53,8 +53,8 @@ pub(crate) struct KeyLine {
     pub(crate) key: Result<Key, u64>,
     /// The position in a table at which the key's stem was found last.
     pub(crate) hint: Cell<u32>,
-    /// The number of indices.
-    pub(crate) count: u32,
+    /// The number of indices, and how many of them the line is found by. The others are integers.
+    pub(crate) counts: [u16; 2],
     /// The [identities](tscript_sim::Value::identity) of the first two indices.
     pub(crate) first: [u128; 2],
     pub(crate) others: Box<[u128]>,

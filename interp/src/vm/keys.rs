@@ -31,12 +31,15 @@ const MAX_TEXT_BYTES: usize = 512;
 /// What the cache knows an element by: the start of its name, and the `N` or fewer indices that follow.
 pub(super) struct Query<'p, const N: usize> {
     start: &'p Name,
-    indices: &'p [&'p Value],
+    /// The number of all the indices.
+    count: u16,
+    /// The indices before the trailing ones.
+    leading: &'p [&'p Value],
     identities: [u128; N],
     has_shared_text: bool,
     hash: u32,
-    /// The last one or two indices that are integers, unless they could run into the text before them. The stem does not
-    /// depend on those numbers, so one line serves a whole row or plane of elements.
+    /// The last one or two indices, if they are integers and follow another. The stem does not depend on those
+    /// numbers, so one line serves a whole row or plane of elements.
     trailing: Index,
 }
 
@@ -44,23 +47,39 @@ impl<'p, const N: usize> Query<'p, N> {
     /// Returns `None` if the element cannot be cached.
     #[inline(always)]
     pub(super) fn new(start: &'p Name, indices: &'p [&'p Value], rules: &NumberRules) -> Option<Self> {
+        let count = indices.len();
+        if let [_, .., last] = indices
+            && let Some(last) = last.whole(rules)
+        {
+            if let [_, .., first, _] = indices
+                && let Some(first) = first.whole(rules)
+            {
+                return Self::of_parts(start, indices, count - 2, Index::Two(first, last), rules);
+            }
+            return Self::of_parts(start, indices, count - 1, Index::One(last), rules);
+        }
+        Self::of_parts(start, indices, count, Index::None, rules)
+    }
+
+    #[inline(always)]
+    fn of_parts(
+        start: &'p Name,
+        indices: &'p [&'p Value],
+        leading: usize,
+        trailing: Index,
+        rules: &NumberRules,
+    ) -> Option<Self> {
         const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
         // The top byte of a value's identity is below 64.
         const INTEGER: u128 = 64 << 120;
-        const TRAILING: u128 = 65 << 120;
-        let (mut identities, mut hash, mut has_shared_text) = ([0; N], start.table_hash(), false);
-        let mut trailing = Index::None;
-        for (at, (identity, &value)) in identities.get_mut(..indices.len())?.iter_mut().zip(indices).enumerate().rev() {
+        let (count, leading) = (indices.len() as u16, indices.get(..leading)?);
+        let (mut identities, mut hash, mut has_shared_text) =
+            ([0; N], start.table_hash() ^ u64::from(count) << 32, false);
+        for (identity, &value) in identities.get_mut(..leading.len())?.iter_mut().zip(leading) {
             *identity = if let Value::Short(_) = value {
                 value.identity()
             } else if let Some(int) = value.whole(rules) {
-                let longer = match (indices.len() - at, trailing) {
-                    (1, _) if at > 0 || int < 0 => Some(Index::One(int)),
-                    (2, Index::One(last)) if at > 0 => Some(Index::Two(int, last)),
-                    _ => None,
-                };
-                trailing = longer.unwrap_or(trailing);
-                if longer.is_some() { TRAILING } else { INTEGER | u128::from(int as u32) }
+                INTEGER | u128::from(int as u32)
             } else {
                 if let Value::Shared(text) = value {
                     has_shared_text = (text.capacity() <= MAX_TEXT_BYTES).then_some(true)?;
@@ -70,7 +89,13 @@ impl<'p, const N: usize> Query<'p, N> {
             hash =
                 hash.rotate_left(23) ^ (*identity as u64).wrapping_add((*identity >> 64) as u64).wrapping_mul(SPREAD);
         }
-        Some(Query { start, indices, identities, has_shared_text, hash: (hash >> 48 ^ hash >> 32) as u32, trailing })
+        let hash = (hash >> 48 ^ hash >> 32) as u32;
+        Some(Query { start, count, leading, identities, has_shared_text, hash, trailing })
+    }
+
+    #[inline(always)]
+    fn counts(&self) -> [u16; 2] {
+        [self.count, self.leading.len() as u16]
     }
 
     /// Returns the cached key, or `Some(None)` if its stem is known not to be interned.
@@ -79,7 +104,7 @@ impl<'p, const N: usize> Query<'p, N> {
         let line = cache.line(self.hash)?;
         let is_same = |(a, b): (&u128, &u128)| a == b;
         let is_hit = line.start == *self.start
-            && line.count as usize == self.indices.len()
+            && line.counts == self.counts()
             && self.identities.iter().zip(&line.first).all(is_same)
             && self.identities.iter().skip(2).zip(&line.others).all(is_same)
             && (!self.has_shared_text || self.has_texts(&line.texts));
@@ -92,7 +117,7 @@ impl<'p, const N: usize> Query<'p, N> {
 
     #[inline(always)]
     fn has_texts(&self, mut texts: &[Rc<LongText>]) -> bool {
-        for index in self.indices {
+        for index in self.leading {
             if let Value::Shared(own) = index
                 && !texts.split_off_first().is_some_and(|text| Rc::ptr_eq(own, text) || own[..] == text[..])
             {
@@ -104,15 +129,15 @@ impl<'p, const N: usize> Query<'p, N> {
 
     fn line(&self, key: Result<Key, u64>, meter: &Meter) -> KeyLine {
         let shared = |index: &&Value| if let Value::Shared(text) = index { Some(text.clone()) } else { None };
-        let texts: Box<[_]> = self.indices.iter().filter_map(shared).collect();
+        let texts: Box<[_]> = self.leading.iter().filter_map(shared).collect();
         meter.charge_memory(texts.iter().map(|text| LongText::OVERHEAD + text.capacity()).sum());
         KeyLine {
             start: self.start.clone(),
             hint: key.as_ref().map(|key| key.stem.hint().clone()).unwrap_or_default(),
             key,
-            count: self.indices.len() as u32,
+            counts: self.counts(),
             first: [self.identities[0], self.identities[1]],
-            others: self.identities.get(2..self.indices.len()).unwrap_or_default().into(),
+            others: self.identities.get(2..self.leading.len()).unwrap_or_default().into(),
             texts,
         }
     }

@@ -1,5 +1,5 @@
-//! Handlers for the fields that native classes declare. A handler changes to these functions when it meets such a field,
-//! and changes back when it meets an object whose field of that name is dynamic.
+//! Handlers for the fields that native classes declare. A handler changes to these functions when it meets such a
+//! field, and changes back when it meets an object whose field of that name is dynamic.
 
 use std::rc::Rc;
 

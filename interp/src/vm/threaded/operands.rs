@@ -169,5 +169,13 @@ pub(super) fn copy_within(
 /// Performs `slots[dst] = convert(slots[src])` in every case. Text in `src` is moved, so `src` must be dead.
 #[inline(never)]
 pub(super) fn move_within(slots: &mut [Value], dst: usize, src: usize, convert: Convert, rules: &NumberRules) {
+    // A number that has just been written is moved by its fields.
+    if let Some(number) = slots[src].number() {
+        return match convert.apply_to_any(&number.into(), rules) {
+            Value::Number { form, exponent, int, float } => slots[dst] = Value::Number { form, exponent, int, float },
+            Value::Wide(int) => slots[dst] = Value::Wide(int),
+            text => slots[dst] = text,
+        };
+    }
     slots[dst] = convert.apply_owned(std::mem::take(&mut slots[src]), rules);
 }
