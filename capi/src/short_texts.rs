@@ -44,8 +44,8 @@ impl Default for HasAvx {
 
 #[cfg(target_arch = "x86_64")]
 impl ShortTexts {
-    /// Copies a padded text without stalling the processor, which a load that spans several recent stores does. The text
-    /// has just been written in pieces of 2, 4 and 8 bytes, and C's string functions read 32 bytes at once.
+    /// Copies a padded text without stalling the processor, which a load that spans several recent stores does. The
+    /// text has just been written in pieces of 2, 4 and 8 bytes, and C's string functions read 32 bytes at once.
     ///
     /// # Safety
     /// `index` must be less than [`SHORT_TEXTS`].

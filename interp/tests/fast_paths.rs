@@ -82,6 +82,8 @@ fn counters_and_conditions_agree() {
 fn every_spelling_of_an_element_reaches_one_entry() {
     let statements = r#"$t[%a, %b] = %i; %t[%a] += 1; %o.t1[%b] = %j; $u["x", %a]++;
         $v[%a, 1, %b, %a] = %j; %o.e[%a, %b] = %b; %copy = $absent[%a @ %b];
+        %o.w[%a, %j % 2, %b] = %b; $w[1, 2, -1] += %a; %o.w[0, 1] = %b;
+        echo(%o.w[%b, 1, %a] SPC %o.w["0_1"] SPC $w[1, 2, -1]);
         $w[%i % 2, %a, %b] = %i; echo($w[0, %b, %a] SPC $w["1_" @ %b, %a] SPC $w["0_" @ %a @ "_" @ %b]);
         echo($t[%a @ "_" @ %b] SPC $t[%b, %a] SPC %t[%o.b] SPC %o.t["1" @ %a] SPC $u["x_" @ %b] SPC $v[%b, 1, %a, %b]
             SPC %o.e[%b, %a] SPC %copy SPC %o.getDynamicFieldCount());"#;

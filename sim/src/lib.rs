@@ -3,6 +3,7 @@
 //!
 //! This crate is internal to `tscript` and makes no promise of stability.
 
+mod array;
 mod events;
 mod hybrid_array;
 mod long_text;

@@ -1,14 +1,15 @@
 //! Tables of variables and dynamic fields.
 //!
 //! An array element is only a name: `$a[1]` is `$a1`, and `$a[1, 2]` is `$a1_2`. Every name is split in the same way
-//! into a *stem* and up to two trailing integers. All spellings of a name therefore have the same key, and an access
+//! into a *stem* and up to three trailing integers. All spellings of a name therefore have the same key, and an access
 //! with integer indices need not build the name.
 
 use std::cell::{Cell, OnceCell};
 
 use foldhash::HashMap;
 
-use crate::hybrid_array::{Element, HybridArray, Reach};
+use crate::array::Array;
+use crate::hybrid_array::Reach;
 use crate::meter::{Exceeded, Meter};
 use crate::name::{Name, Names};
 use crate::name_map::NameMap;
@@ -25,6 +26,8 @@ pub enum Index {
     One(i32),
     /// Two integers, as in `a1_-2`.
     Two(i32, i32),
+    /// Three integers, as in `a1_2_3`.
+    Three(i32, i32, i32),
 }
 
 impl Index {
@@ -34,6 +37,8 @@ impl Index {
         match (self, end) {
             (_, Index::None) => self,
             (Index::Two(first, _), Index::One(last)) => Index::Two(first, last),
+            (Index::Three(first, second, _), Index::One(last)) => Index::Three(first, second, last),
+            (Index::Three(first, ..), Index::Two(second, last)) => Index::Three(first, second, last),
             _ => end,
         }
     }
@@ -44,9 +49,11 @@ impl Index {
         let Some((stem, last)) = split_integer(name) else {
             return (name, Index::None);
         };
-        match stem.strip_suffix(b"_").and_then(split_integer) {
-            Some((stem, first)) => (stem, Index::Two(first, last)),
-            None => (stem, Index::One(last)),
+        let previous = |stem| <[u8]>::strip_suffix(stem, b"_").and_then(split_integer);
+        let Some((stem, before_last)) = previous(stem) else { return (stem, Index::One(last)) };
+        match previous(stem) {
+            Some((stem, first)) => (stem, Index::Three(first, before_last, last)),
+            None => (stem, Index::Two(before_last, last)),
         }
     }
 
@@ -102,24 +109,18 @@ impl Key {
     /// Returns the full name as text.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut name = self.stem.text().to_vec();
-        match self.index {
-            Index::None => {}
-            Index::One(number) => write_int(&mut name, number),
-            Index::Two(first, second) => {
-                write_int(&mut name, first);
-                name.push(b'_');
-                write_int(&mut name, second);
-            }
+        let numbers: &[i32] = match self.index {
+            Index::None => &[],
+            Index::One(only) => &[only],
+            Index::Two(first, second) => &[first, second],
+            Index::Three(first, second, third) => &[first, second, third],
+        };
+        for (at, &number) in numbers.iter().enumerate() {
+            name.extend((at > 0).then_some(b'_'));
+            write_int(&mut name, number);
         }
         name
     }
-}
-
-/// The elements of one stem: `row` has those with one index, and `grid` those with two.
-#[derive(Clone, Default)]
-struct Array {
-    row: HybridArray<Value>,
-    grid: HybridArray<HybridArray<Value>>,
 }
 
 /// The arrays of a table.
@@ -166,29 +167,15 @@ impl Listing {
 impl Arrays {
     fn iter<'a>(&'a self, meter: &'a Meter) -> impl Iterator<Item = (Key, &'a Value)> {
         meter.each(self.by_stem.entries().iter()).flat_map(move |(stem, array)| {
-            let row = array.row.iter(meter).map(|(number, value)| (Index::One(number), value));
-            let grid = array.grid.iter(meter).flat_map(move |(first, row)| {
-                row.iter(meter).map(move |(second, value)| (Index::Two(first, second), value))
-            });
-            row.chain(grid).map(move |(index, value)| (Key { stem: stem.clone(), index }, value))
+            array.iter(meter).map(move |(index, value)| (Key { stem: stem.clone(), index }, value))
         })
     }
 
     /// Removes an element that is present.
     fn remove(&mut self, key: &Key) {
         let Some(array) = self.by_stem.get_mut(&key.stem, key.stem.hint()) else { return };
-        match key.index {
-            Index::None => return,
-            Index::One(number) => array.row.discard(number),
-            Index::Two(first, second) => {
-                let row = array.grid.entry(first);
-                row.discard(second);
-                if !row.is_present() {
-                    array.grid.discard(first);
-                }
-            }
-        }
-        if !array.row.is_present() && !array.grid.is_present() {
+        array.discard(key.index);
+        if array.is_empty() {
             self.by_stem.remove(&key.stem);
         }
         self.count -= 1;
@@ -214,8 +201,7 @@ impl Table {
     pub fn at(&self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&Value> {
         match index {
             Index::None => self.plain.get(stem, hint),
-            Index::One(number) => self.arrays.as_ref()?.by_stem.get(stem, hint)?.row.get(number),
-            Index::Two(first, second) => self.arrays.as_ref()?.by_stem.get(stem, hint)?.grid.get(first)?.get(second),
+            _ => self.arrays.as_ref()?.by_stem.get(stem, hint)?.get(index),
         }
     }
 
@@ -224,10 +210,7 @@ impl Table {
     pub fn at_mut(&mut self, stem: &Name, index: Index, hint: &Cell<u32>) -> Option<&mut Value> {
         match index {
             Index::None => self.plain.get_mut(stem, hint),
-            Index::One(number) => self.arrays.as_mut()?.by_stem.get_mut(stem, hint)?.row.get_mut(number),
-            Index::Two(first, second) => {
-                self.arrays.as_mut()?.by_stem.get_mut(stem, hint)?.grid.get_mut(first)?.get_mut(second)
-            }
+            _ => self.arrays.as_mut()?.by_stem.get_mut(stem, hint)?.get_mut(index),
         }
     }
 
@@ -239,16 +222,10 @@ impl Table {
         let found = match (index, &self.arrays) {
             (Index::None, _) => self.plain.probe(stem, hint)?,
             (_, None) => None,
-            (Index::One(number), Some(arrays)) => match arrays.by_stem.probe(stem, hint)? {
-                Some(array) => array.row.probe(number, reach)?,
+            (_, Some(arrays)) => match arrays.by_stem.probe(stem, hint)? {
+                Some(array) => array.probe(index, reach)?,
                 None => None,
             },
-            (Index::Two(first, second), Some(arrays)) => {
-                match arrays.by_stem.probe(stem, hint)??.grid.probe(first, reach)? {
-                    Some(row) => row.probe(second, reach)?,
-                    None => None,
-                }
-            }
         };
         Some(found.unwrap_or(UNSET))
     }
@@ -258,15 +235,7 @@ impl Table {
     pub fn probe_mut(&mut self, stem: &Name, index: Index, hint: &Cell<u32>, reach: Reach) -> Option<&mut Value> {
         let element = match index {
             Index::None => return self.plain.hinted_mut(stem, hint),
-            Index::One(number) => self.arrays.as_mut()?.by_stem.hinted_mut(stem, hint)?.row.probe_mut(number, reach)?,
-            Index::Two(first, second) => self
-                .arrays
-                .as_mut()?
-                .by_stem
-                .hinted_mut(stem, hint)?
-                .grid
-                .probe_mut(first, reach)?
-                .probe_mut(second, reach)?,
+            _ => self.arrays.as_mut()?.by_stem.hinted_mut(stem, hint)?.probe_mut(index, reach)?,
         };
         if element.is_set() { Some(element) } else { None }
     }
@@ -274,41 +243,26 @@ impl Table {
     /// Returns whether only [`Reach::Sparse`] can tell if an element is present.
     #[inline(always)]
     pub fn is_sparse(&self, stem: &Name, index: Index, hint: &Cell<u32>) -> bool {
-        let Some(array) = self.arrays.as_ref().and_then(|arrays| arrays.by_stem.get(stem, hint)) else { return false };
-        match index {
-            Index::None => false,
-            Index::One(number) => array.row.probe(number, Reach::Dense).is_none(),
-            Index::Two(first, second) => array
-                .grid
-                .probe(first, Reach::Dense)
-                .is_none_or(|row| row.is_some_and(|row| row.probe(second, Reach::Dense).is_none())),
-        }
+        let array = self.arrays.as_ref().and_then(|arrays| arrays.by_stem.get(stem, hint));
+        array.is_some_and(|array| array.probe(index, Reach::Dense).is_none())
     }
 
     /// Sets the value of a name. An unset value is stored as empty text.
     #[inline]
     pub fn put(&mut self, stem: &Name, index: Index, hint: &Cell<u32>, value: Value) {
         let value = if value.is_set() { value } else { Value::EMPTY };
-        let (first, second) = match index {
-            Index::None => {
-                return match self.plain.get_mut(stem, hint) {
-                    Some(old) => *old = value,
-                    None => _ = self.plain.push(stem, value),
-                };
-            }
-            Index::One(number) => (number, None),
-            Index::Two(first, second) => (first, Some(second)),
-        };
+        if index == Index::None {
+            return match self.plain.get_mut(stem, hint) {
+                Some(old) => *old = value,
+                None => _ = self.plain.push(stem, value),
+            };
+        }
         let arrays = self.arrays.get_or_insert_default();
         let array = match arrays.by_stem.get_mut(stem, hint) {
             Some(array) => array,
             None => arrays.by_stem.push(stem, Array::default()),
         };
-        let element = match second {
-            None => array.row.entry(first),
-            Some(second) => array.grid.entry(first).entry(second),
-        };
-        if !std::mem::replace(element, value).is_set() {
+        if array.entry(index).is_some_and(|element| !std::mem::replace(element, value).is_set()) {
             arrays.count += 1;
             if arrays.listing.get_mut().is_some_and(|listing| !listing.add(Key { stem: stem.clone(), index })) {
                 arrays.listing.take();
@@ -375,10 +329,7 @@ impl Table {
         self.arrays.take_if(|arrays| arrays.by_stem.entries().len() > KEPT_ARRAYS || arrays.listing.get().is_some());
         let Some(arrays) = &mut self.arrays else { return };
         arrays.count = 0;
-        for array in arrays.by_stem.items_mut() {
-            array.row.clear();
-            array.grid.clear();
-        }
+        arrays.by_stem.items_mut().for_each(Array::clear);
     }
 
     /// Removes every key.
@@ -399,7 +350,7 @@ impl Table {
     }
 
     fn bytes_with(&self, of_value: fn(&Value) -> usize) -> usize {
-        let of_array = |array: &Array| array.row.heap_bytes(of_value) + array.grid.heap_bytes(of_value);
+        let of_array = |array: &Array| array.heap_bytes(of_value);
         let of_arrays = |arrays: &Arrays| {
             let listing = arrays.listing.get().map_or(0, |listing| {
                 size_of::<Listing>() + listing.keys.heap_bytes() + listing.slots.capacity() * size_of::<(Key, usize)>()

@@ -10,7 +10,7 @@ use tscript_sim::{Index, Key, Meter, Names, Reach, Table, Value};
 /// Generates a name and its indices, such that many results spell the same full name.
 fn element() -> impl Strategy<Value = (String, Vec<i32>)> {
     let index = prop_oneof![4 => -2..3, 2 => 0..40, 1 => any::<i32>(), 1 => Just(i32::MIN), 1 => Just(i32::MAX)];
-    ("[aA][012_-]{0,3}|a-?(9{9,10}|21474836(4[6-9])?)", vec(index, 0..4))
+    ("[aA][012_-]{0,3}|a-?(9{9,10}|21474836(4[6-9])?)", vec(index, 0..5))
 }
 
 /// Returns the key as compiled code finds it: without building the name, where that is possible.
@@ -18,6 +18,7 @@ fn key(name: &str, indices: &[i32], names: &mut Names) -> Key {
     let index = match *indices {
         [only] => Index::One(only),
         [first, second] => Index::Two(first, second),
+        [first, second, third] => Index::Three(first, second, third),
         _ => Index::None,
     };
     match index != Index::None && Index::is_stem(name.as_bytes()) {

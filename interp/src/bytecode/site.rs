@@ -10,7 +10,7 @@ use super::{Convert, Operand, Slot};
 /// A variable or a field that is looked up by name at run time: anything but a local that is known to have a slot.
 ///
 /// An index is part of a name, so `$a[1]` is `$a1`. A table's [`Key`](tscript_sim::Key) splits that name into a *stem*
-/// (`$a`) and up to two trailing integers, so that a lookup need not build the text.
+/// (`$a`) and up to three trailing integers, so that a lookup need not build the text.
 #[derive(Clone)]
 pub(crate) struct Place {
     pub(crate) owner: Owner,
@@ -43,10 +43,12 @@ pub(crate) enum Owner {
 pub(crate) enum Shape {
     /// The key is known at compile time.
     Fixed(Index),
-    /// The key is the stem and the index in this slot, if that is a small whole number at run time.
+    /// The key is the stem and the index in this slot, if that is an integer at run time.
     One(Slot),
-    /// The key is the stem and the indices in these slots, if both are small whole numbers at run time.
+    /// The key is the stem and the indices in these slots, if both are integers at run time.
     Two(Slot, Slot),
+    /// The same, with three slots.
+    Three(Slot, Slot, Slot),
     /// The full name must be built as text.
     Computed,
 }

@@ -173,6 +173,10 @@ impl Compiler<'_> {
             _ if rest.iter().any(is_text) => return None,
             [only] => Shape::One(self.in_slot(only.clone())),
             [first, second] => Shape::Two(self.in_slot(first.clone()), self.in_slot(second.clone())),
+            [first, second, third] => {
+                let [first, second, third] = [first, second, third].map(|index| self.in_slot(index.clone()));
+                Shape::Three(first, second, third)
+            }
             _ => return None,
         };
         Some((stem, shape))

@@ -43,7 +43,8 @@ pub(crate) struct Handler {
     pub(crate) object: Slot,
     /// A constant operand, as a float.
     pub(crate) float: f64,
-    /// A constant operand or index as an integer, the number of a call's arguments, or the class of a new object.
+    /// A constant operand or index as an integer, the slot of a third index, the number of a call's arguments, or the
+    /// class of a new object.
     pub(crate) int: i64,
     /// The name of a function, or that of a place as it was written.
     pub(crate) name: Name,

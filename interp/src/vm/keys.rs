@@ -86,8 +86,8 @@ impl<'p, const N: usize> Query<'p, N> {
                 }
                 value.identity()
             };
-            hash =
-                hash.rotate_left(23) ^ (*identity as u64).wrapping_add((*identity >> 64) as u64).wrapping_mul(SPREAD);
+            let folded = (*identity as u64).wrapping_add((*identity >> 64) as u64);
+            hash = (hash.rotate_left(23) ^ folded).wrapping_mul(SPREAD);
         }
         let hash = (hash >> 48 ^ hash >> 32) as u32;
         Some(Query { start, count, leading, identities, has_shared_text, hash, trailing })
@@ -150,6 +150,7 @@ pub(super) fn open_indices<'v>(place: &'v Place, slots: &'v [Value], values: &mu
         Shape::Fixed(_) => return None,
         Shape::One(_) => 1,
         Shape::Two(..) => 2,
+        Shape::Three(..) => 3,
         Shape::Computed => place.indices.len(),
     };
     let indices = place.indices.get(place.indices.len().checked_sub(count)?..)?;

@@ -19,6 +19,7 @@ pub(super) fn index(place: &Place, slots: &[Value], world: &World) -> Option<Ind
         Shape::Fixed(index) => Some(index),
         Shape::One(slot) => Some(Index::One(whole(slot)?)),
         Shape::Two(first, second) => Some(Index::Two(whole(first)?, whole(second)?)),
+        Shape::Three(first, second, third) => Some(Index::Three(whole(first)?, whole(second)?, whole(third)?)),
         Shape::Computed => None,
     }
 }

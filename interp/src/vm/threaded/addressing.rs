@@ -5,7 +5,7 @@ use tscript_engines::Rules;
 use tscript_sim::{Form, Index, Names, NumberRules, Reach, Table, Value};
 
 use super::Handler;
-use crate::bytecode::Slot;
+use crate::bytecode::{Shape, Slot};
 use crate::runtime::{Caches, Frame, Heap, KeyCache, TableId, numeric_id};
 use crate::vm::keys::{HintedKey, MAX_INDICES, NO_INDEX, Query, open_indices};
 
@@ -129,6 +129,23 @@ impl Indexing for Fixed {
     }
 }
 
+/// Several indices that are constants.
+pub(super) struct SeveralFixed;
+
+impl Indexing for SeveralFixed {
+    const REACH: Reach = Reach::Sparse;
+
+    #[inline(always)]
+    fn key<'k, const MAY_HASH: bool>(
+        this: &'k Handler,
+        _: &[Value],
+        _: KeyContext<'k, '_>,
+    ) -> Option<Option<HintedKey<'k>>> {
+        let Shape::Fixed(index @ (Index::Two(..) | Index::Three(..))) = this.op.place()?.shape else { return None };
+        Some(Some((&this.stem, index, &this.hint)))
+    }
+}
+
 /// An index that is made of this many slots with whole numbers.
 pub(super) struct Slots<const COUNT: usize>;
 
@@ -139,16 +156,24 @@ impl<const COUNT: usize> Indexing for Slots<COUNT> {
         slots: &[Value],
         context: KeyContext<'k, '_>,
     ) -> Option<Option<HintedKey<'k>>> {
+        let ([first, second, third], rules) = (index_slots(this), context.rules);
         let index = match COUNT {
             0 => Index::None,
-            1 => Index::One(index::<MAY_HASH>(slots, this.left, context.rules)?),
-            _ => Index::Two(
-                index::<MAY_HASH>(slots, this.left, context.rules)?,
-                index::<MAY_HASH>(slots, this.right, context.rules)?,
+            1 => Index::One(index::<MAY_HASH>(slots, first, rules)?),
+            2 => Index::Two(index::<MAY_HASH>(slots, first, rules)?, index::<MAY_HASH>(slots, second, rules)?),
+            _ => Index::Three(
+                index::<MAY_HASH>(slots, first, rules)?,
+                index::<MAY_HASH>(slots, second, rules)?,
+                index::<MAY_HASH>(slots, third, rules)?,
             ),
         };
         Some(Some((&this.stem, index, &this.hint)))
     }
+}
+
+#[inline(always)]
+fn index_slots(this: &Handler) -> [Slot; 3] {
+    [this.left, this.right, Slot(this.int as u32)]
 }
 
 #[inline(always)]
@@ -177,8 +202,8 @@ impl<I: Indexing> Indexing for Sparse<I> {
     }
 }
 
-/// This many indices of any kind, whose key is cached. If `ARE_SLOTS`, there are one or two, and they are the handler's
-/// operands. Otherwise there may be fewer.
+/// This many indices of any kind, whose key is cached. If `ARE_SLOTS`, there are up to three, and they are the
+/// handler's operands. Otherwise there may be fewer.
 pub(super) struct Keyed<const COUNT: usize, const ARE_SLOTS: bool>;
 
 impl<const COUNT: usize, const ARE_SLOTS: bool> Indexing for Keyed<COUNT, ARE_SLOTS> {
@@ -192,7 +217,7 @@ impl<const COUNT: usize, const ARE_SLOTS: bool> Indexing for Keyed<COUNT, ARE_SL
     ) -> Option<Option<HintedKey<'k>>> {
         let (mut values, mut count) = ([NO_INDEX; COUNT], COUNT);
         if ARE_SLOTS {
-            for (value, slot) in values.iter_mut().zip([this.left, this.right]) {
+            for (value, slot) in values.iter_mut().zip(index_slots(this)) {
                 *value = slots.get(slot.index())?;
             }
             // A site that has met other indices may still meet numbers that the table takes as they are.

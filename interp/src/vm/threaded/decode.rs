@@ -113,6 +113,7 @@ impl Handler {
             Shape::Fixed(Index::One(index)) => self.int = index.into(),
             Shape::One(index) => self.left = index,
             Shape::Two(first, second) => (self.left, self.right) = (first, second),
+            Shape::Three(first, second, third) => (self.left, self.right, self.int) = (first, second, third.0.into()),
             Shape::Fixed(_) | Shape::Computed => {}
         }
     }

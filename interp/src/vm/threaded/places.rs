@@ -6,7 +6,9 @@
 
 use tscript_sim::{Index, Number, NumberRules, Reach, Value};
 
-use super::addressing::{Fixed, Globals, Indexing, KeyContext, Keyed, Locals, Object, Slots, Sparse, TableOwner};
+use super::addressing::{
+    Fixed, Globals, Indexing, KeyContext, Keyed, Locals, Object, SeveralFixed, Slots, Sparse, TableOwner,
+};
 use super::operands::{copy, float, put, put_at, word_of};
 use super::{Handler, Machine, Next, Run, builtin_fields, handler, specialise, step, within_limits};
 use crate::bytecode::{Arithmetic, Convert, Op, Operand, Owner, Shape, component_index};
@@ -62,7 +64,9 @@ fn by_shape<O: TableOwner>(op: &Op, shape: Shape) -> Option<Run> {
         Shape::Fixed(Index::One(_)) => by_op::<O, Fixed>(op),
         Shape::One(_) => by_op::<O, Slots<1>>(op),
         Shape::Two(..) => by_op::<O, Slots<2>>(op),
-        Shape::Fixed(Index::Two(..)) | Shape::Computed => keyed::<O>(op),
+        Shape::Three(..) => by_op::<O, Slots<3>>(op),
+        Shape::Fixed(_) => by_op::<O, SeveralFixed>(op),
+        Shape::Computed => keyed::<O>(op),
     }
 }
 
@@ -81,6 +85,7 @@ fn keyed<O: TableOwner>(op: &Op) -> Option<Run> {
         (Shape::Fixed(_), _) => any_access,
         (Shape::One(_), _) => by_op::<O, Keyed<1, true>>(op),
         (Shape::Two(..), _) => by_op::<O, Keyed<2, true>>(op),
+        (Shape::Three(..), _) => by_op::<O, Keyed<3, true>>(op),
         (Shape::Computed, 2) => by_op::<O, Keyed<2, false>>(op),
         (Shape::Computed, 3) => by_op::<O, Keyed<3, false>>(op),
         (Shape::Computed, _) => by_op::<O, Keyed<MAX_INDICES, false>>(op),
@@ -93,9 +98,11 @@ fn by_op<O: TableOwner, I: Indexing>(op: &Op) -> Option<Run> {
             CONVERT: Convert = convert, [VariableFloat, Existing, Keep, Text, FieldDouble, VariableInt, Int, Long] =>
             handler!(step(search_and_get::<O, I>, |this, slots, world| {
                 let rules = &world.rules.numbers;
-                let (stem, index, hint) = I::key::<false>(this, slots, KeyContext::new(&world.caches, &world.heap, world.rules))??;
+                let context = KeyContext::new(&world.caches, &world.heap, world.rules);
+                let (stem, index, hint) = I::key::<false>(this, slots, context)??;
                 let tables = (&world.calls.frames[..], &mut world.calls.tables[..]);
-                let value = O::table::<false>(this, slots, &mut world.heap, tables)?.probe(stem, index, hint, I::REACH)?;
+                let table = O::table::<false>(this, slots, &mut world.heap, tables)?;
+                let value = table.probe(stem, index, hint, I::REACH)?;
                 if !O::IS_OBJECT && !value.is_set() && this.stem.is_bound() {
                     return None;
                 }
@@ -186,6 +193,7 @@ fn change_to_sparse<O: TableOwner>(this: &Handler) {
     let run = match this.op.place().map(|place| place.shape) {
         Some(Shape::One(_)) => by_op::<O, Sparse<Slots<1>>>(&this.op),
         Some(Shape::Two(..)) => by_op::<O, Sparse<Slots<2>>>(&this.op),
+        Some(Shape::Three(..)) => by_op::<O, Sparse<Slots<3>>>(&this.op),
         _ => None,
     };
     this.run.set(run.unwrap_or(this.run.get()));
