@@ -83,8 +83,7 @@ impl<T: Element> HybridArray<T> {
         }
     }
 
-    /// Looks up an element. Returns `None` if it is out of reach. An
-    /// element that is returned may be absent.
+    /// Looks up an element. Returns `None` if it is out of reach. An element that is returned may be absent.
     #[inline(always)]
     pub(crate) fn probe(&self, number: i32, reach: Reach) -> Option<Option<&T>> {
         match (self.dense.get(position(number)), &self.sparse) {
