@@ -37,7 +37,17 @@ function tick(%left) {
     if (%left > 0)
         schedule(1, 0, tick, %left - 1);
 }
+function large(%n) {
+    if (%n < 0) return %a @ %b @ %c @ %d @ %e @ %f @ %g @ %h @ %i @ %j @ %k @ %l @ %m @ %o @ %p @ %q @ %r @ %s @ %t;
+    if (%n < 0) return %u @ %v @ %w @ %x @ %y @ %z;
+    do {
+        %turns++;
+    } while (%turns < %n)
+    %late =
+        getSimTime();
+}
 function main() {
+    large(2);
     for (%i = 0; %i < 12; %i++) {
         %sum += leaf(%i) + spin(%i % 3);
         if (%i % 4 == 0)

@@ -62,6 +62,12 @@ impl Body {
         for target in self.ops.iter_mut().filter_map(Op::target_mut) {
             target.0 = self.labels[target.0 as usize].position;
         }
+        // Preparing locals must not give a debugger a line to stop at that it would not have otherwise.
+        for (at, op) in self.ops.iter().enumerate().rev() {
+            if let (Op::Prepare { .. }, Some(&next)) = (op, self.spans.get(at + 1)) {
+                self.spans[at] = next;
+            }
+        }
         let own_locals = if Rc::strong_count(&self.locals) == 1 { self.locals.keys.len() } else { 0 };
         Rc::new(Code {
             bytes: estimate_bytes(&self.ops, own_locals),
