@@ -91,6 +91,19 @@ fn every_spelling_of_an_element_reaches_one_entry() {
     assert_modes_agree_on_pairs(TEXTS, statements);
 }
 
+/// There are more keys than their cache has lines, so lines are replaced.
+#[test]
+fn many_keys_reach_their_own_entries() {
+    let script = r#"function main() {
+            for (%i = 0; %i < 40000; %i++) $t[%key[%i] = "k" @ %i @ "x"] = %i;
+            for (%turn = 0; %turn < 10; %turn++)
+                for (%i = 0; %i < 40000; %i++) %right += $t[%key[%i]]++ == %i + %turn + 1;
+            echo(%right);
+        }
+        main();"#;
+    assert_eq!(output(Engine::default(), Mode::Tiered, script), ["400000"]);
+}
+
 /// Each call reaches other locals, and starts on slots that `litter` has filled.
 #[test]
 fn locals_that_a_call_has_not_reached_are_unset() {

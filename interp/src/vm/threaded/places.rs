@@ -88,6 +88,7 @@ fn keyed<O: TableOwner>(op: &Op) -> Option<Run> {
         (Shape::Three(..), _) => by_op::<O, Keyed<3, true>>(op),
         (Shape::Computed, 2) => by_op::<O, Keyed<2, false>>(op),
         (Shape::Computed, 3) => by_op::<O, Keyed<3, false>>(op),
+        (Shape::Computed, 4) => by_op::<O, Keyed<4, false>>(op),
         (Shape::Computed, _) => by_op::<O, Keyed<MAX_INDICES, false>>(op),
     })
 }
