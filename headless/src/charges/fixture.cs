@@ -110,8 +110,6 @@ function makeTexts(%unique)
    $word = strrepeat("a", $bytes) @ %unique @ "z";
    $words = strrepeat("1 a\tB\n<", $bytes / 7) @ %unique;
    $digits = strrepeat("1", $bytes) @ %unique;
-   // A long number is parsed only once, so making its text pays for that.
-   mAbs($digits);
    $pattern = "*" @ strrepeat("a", $bytes / 2) @ "b*";
    $path = strrepeat("m1/", $bytes / 3) @ %unique;
 }
