@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
-use tscript::{Builder, Dialect, Engine, Interpreter, Job, Output, Overlay, Result};
+use tscript::{Builder, Dialect, Engine, FileSystem, Interpreter, Job, Output, Overlay, Progress, Result, Value};
 use tscript_engines::ScriptKind;
 
 use crate::blame::{self, Blame, Setup};
@@ -126,6 +126,11 @@ impl Boot {
         &self.emulator.game.folders
     }
 
+    /// Returns the files that the game's scripts see, including those that they have written.
+    pub fn files(&self) -> impl FileSystem + use<> {
+        Rc::clone(&self.emulator.game.files)
+    }
+
     /// Returns the natives of the game's engine, with those that its descriptions add.
     pub fn engine_api(&self) -> &EngineApi {
         &self.emulator.stock
@@ -163,6 +168,20 @@ impl Boot {
     /// still describes everything up to the error.
     pub fn run(&mut self, end: Duration) -> Result<()> {
         let ending = self.run_until(end);
+        self.finish(ending, end)
+    }
+
+    /// Does about `steps` steps of what [`run`](Self::run) does. Call this with the same `end` until the result is
+    /// [`Progress::Done`]. The game's exit functions are not paused, nor is code that a stand-in calls.
+    pub fn run_slice(&mut self, end: Duration, steps: u64) -> Result<Progress> {
+        match self.slice_until(end, steps).transpose() {
+            Some(ending) => self.finish(ending, end).map(|()| Progress::Done(Value::default())),
+            None => Ok(Progress::Paused),
+        }
+    }
+
+    /// Records how a run has ended, and shuts the game down if it has quit.
+    fn finish(&mut self, ending: Result<Ending>, end: Duration) -> Result<()> {
         self.suspicious_run = blame::Run::if_suspicious(&self.emulator, &self.vm, &ending, end);
         let ending = ending.and_then(|ending| self.shut_down().and(Ok(ending)));
         self.ending = match &ending {
@@ -176,19 +195,38 @@ impl Boot {
     }
 
     pub(crate) fn run_until(&mut self, end: Duration) -> Result<Ending> {
-        if !self.emulator.has_started.get() {
-            let main = self.take_main_job();
-            self.vm.run(main)?;
+        while let Some(job) = self.next_job(end) {
+            self.vm.run(job)?;
         }
-        while self.vm.quit_status().is_none() {
-            let left = end.saturating_sub(self.vm.time());
-            match self.vm.next_event() {
-                None => return Ok(Ending::Idle),
-                Some(delay) if delay > left => return self.vm.advance(left).and(Ok(Ending::Time)),
-                Some(delay) => self.vm.advance(delay)?,
+        match (self.vm.quit_status(), self.vm.next_event()) {
+            (Some(_), _) => Ok(Ending::Quit),
+            (None, None) => Ok(Ending::Idle),
+            (None, Some(_)) => self.vm.advance(end.saturating_sub(self.vm.time())).and(Ok(Ending::Time)),
+        }
+    }
+
+    /// Returns `None` if the steps are used up before the run has ended.
+    fn slice_until(&mut self, end: Duration, steps: u64) -> Result<Option<Ending>> {
+        let mut left = steps;
+        while left > 0 {
+            if !self.vm.is_paused() {
+                let Some(job) = self.next_job(end) else { return self.run_until(end).map(Some) };
+                self.vm.start(job)?;
             }
+            let before = self.vm.steps();
+            self.vm.resume(left)?;
+            left = left.saturating_sub((self.vm.steps() - before).max(1));
         }
-        Ok(Ending::Quit)
+        Ok(None)
+    }
+
+    /// Returns the job that starts the game or that runs its next events, unless no script is left to run before `end`.
+    fn next_job(&mut self, end: Duration) -> Option<Job> {
+        if !self.emulator.has_started.get() {
+            return Some(self.take_main_job());
+        }
+        let left = end.saturating_sub(self.vm.time());
+        self.vm.next_event().filter(|delay| *delay <= left && self.vm.quit_status().is_none()).map(Job::advance)
     }
 
     /// Runs the game's exit functions, once, if a script has called `quit()`.

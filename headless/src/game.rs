@@ -1,15 +1,15 @@
-//! Opens a game on disk, and builds the layered file system that its scripts see.
+//! Opens a game, and builds the layered file system that its scripts see.
 
 use std::fmt::Display;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use tscript::{Builder, Dialect, Engine, Error, FileSystem, Folder, Limits, MemoryFiles, Output, Overlay, Result};
-use tscript_files::archive::{Archives, Context, Layout};
+use tscript::{Builder, Dialect, Engine, Error, FileSystem, Folder, MemoryFiles, Output, Overlay, Result};
+use tscript_files::archive::Layout;
 
 use crate::detect::{self, Start};
-use crate::inventory::{Inventory, list_files, locate_script};
+use crate::inventory::{Inventory, locate_script};
+use crate::storage::Storage;
 use crate::{Boot, EngineDescription, ModelPart, detect_engine, search_path};
 
 /// A builder that describes which game to boot, and how. No file is read until [`prepare`](Self::prepare).
@@ -126,12 +126,25 @@ impl Game {
     ///
     /// Use `builder` to set limits, a policy or a clock. The builder's engine, files and output are replaced.
     pub fn prepare(&self, builder: Builder, output: impl Output + 'static) -> Result<Boot> {
-        Boot::new(self.open()?, builder, output)
+        Boot::new(self.open(&Storage::Disk)?, builder, output)
     }
 
-    fn root_and_main(&self) -> (PathBuf, Option<String>) {
+    /// Does what [`prepare`](Self::prepare) does, but looks up the paths of the game, its mods and its shims in `files`
+    /// instead of on disk. The path `""` is the whole of `files`, which are never changed.
+    ///
+    /// The archives in `files` are held in memory, up to 512 MB for the game and for each mod.
+    pub fn prepare_in(
+        &self,
+        files: impl FileSystem + 'static,
+        builder: Builder,
+        output: impl Output + 'static,
+    ) -> Result<Boot> {
+        Boot::new(self.open(&Storage::Host(Rc::new(files)))?, builder, output)
+    }
+
+    fn root_and_main(&self, storage: &Storage) -> (PathBuf, Option<String>) {
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        if self.path.is_file() && Layout::of(&name).is_none() {
+        if storage.is_file(&self.path) && Layout::of(&name).is_none() {
             let folder = self.path.parent().filter(|p| !p.as_os_str().is_empty());
             let main = self.main.clone().unwrap_or(name.into_owned());
             (folder.unwrap_or(".".as_ref()).to_owned(), Some(main))
@@ -140,17 +153,17 @@ impl Game {
         }
     }
 
-    fn open(&self) -> Result<OpenedGame> {
-        let (mut root, main) = self.root_and_main();
-        let (mut files, mut inventory, mut archive_errors) = self.mount(&root, "")?;
+    fn open(&self, storage: &Storage) -> Result<OpenedGame> {
+        let (mut root, main) = self.root_and_main(storage);
+        let (mut files, mut inventory, mut archive_errors) = self.mount(storage, &root, "")?;
         if main.is_none()
-            && let Some(inner) = self.inner_root(&root, &files, &inventory)?
+            && let Some(inner) = self.inner_root(storage, &root, &files, &inventory)?
         {
-            let is_packed = !root.join(&inner).is_dir();
+            let is_packed = !storage.is_folder(&root.join(&inner));
             if !is_packed {
                 root.push(&inner);
             }
-            (files, inventory, archive_errors) = self.mount(&root, if is_packed { &inner } else { "" })?;
+            (files, inventory, archive_errors) = self.mount(storage, &root, if is_packed { &inner } else { "" })?;
         }
         let start = match main {
             Some(main) => crate::join_path("", &main)
@@ -168,10 +181,13 @@ impl Game {
             Some(engine) => (engine, "it was asked for".into()),
             None => detect_engine::engine(&files, &inventory, &start),
         };
+        let read_shim = |path: &PathBuf| {
+            Ok((path.display().to_string(), storage.read_script(path).map_err(|cause| unusable(path, cause))?))
+        };
         Ok(OpenedGame {
-            folders: self.folders(&root, &search_path::folders(&files, &self.args)),
-            shims: self.shims.iter().map(|s| read_shim(s)).collect::<Result<_>>()?,
-            files: Rc::new(self.writable(files)?),
+            folders: self.folders(storage, &root, &search_path::folders(&files, &self.args)),
+            shims: self.shims.iter().map(read_shim).collect::<Result<_>>()?,
+            files: Rc::new(self.writable(storage, files)?),
             descriptions: self.descriptions.clone(),
             args: self.args.clone(),
             left_out: self.left_out.clone(),
@@ -186,37 +202,49 @@ impl Game {
 
     /// Returns the folders on disk in which a game path is looked up, highest layer first. `searched` is the game's
     /// search path.
-    fn folders(&self, root: &Path, searched: &[String]) -> Vec<PathBuf> {
+    fn folders(&self, storage: &Storage, root: &Path, searched: &[String]) -> Vec<PathBuf> {
         let layers = || self.mods.iter().rev().map(PathBuf::as_path).chain([root]);
         let inner = search_path::highest_first(searched).flat_map(|inner| {
             layers().map(move |layer| if inner.is_empty() { layer.to_owned() } else { layer.join(inner) })
         });
-        self.writes.iter().cloned().chain(inner.filter(|folder| folder.is_dir())).collect()
+        self.writes
+            .iter()
+            .cloned()
+            .chain(inner.filter(|folder| matches!(storage, Storage::Disk) && folder.is_dir()))
+            .collect()
     }
 
     /// Returns the folder below `root` that is the game's real root. The folders that mods add are no candidates.
-    fn inner_root(&self, root: &Path, files: &Overlay, inventory: &Inventory) -> Result<Option<String>> {
+    fn inner_root(
+        &self,
+        storage: &Storage,
+        root: &Path,
+        files: &Overlay,
+        inventory: &Inventory,
+    ) -> Result<Option<String>> {
         if self.mods.is_empty() || matches!(Start::of(files, inventory), Start::Script(_)) {
             return Ok(detect::inner_root(files, inventory));
         }
-        let (files, inventory, _) = Self { mods: Vec::new(), ..self.clone() }.mount(root, "")?;
+        let (files, inventory, _) = Self { mods: Vec::new(), ..self.clone() }.mount(storage, root, "")?;
         Ok(detect::inner_root(&files, &inventory))
     }
 
     /// Mounts the game and its mods, each with its loose files over its archives. Returns the file system, its
     /// inventory, and a message for each archive that could not be read. Unless `packed_root` is empty, the game is
     /// that folder inside an archive.
-    fn mount(&self, root: &Path, packed_root: &str) -> Result<(Overlay, Inventory, Vec<String>)> {
+    fn mount(&self, storage: &Storage, root: &Path, packed_root: &str) -> Result<(Overlay, Inventory, Vec<String>)> {
         let mut archive_errors = Vec::new();
-        let mut files = layer(root, Layout::Beside, &|_| false, &mut archive_errors).map_err(|e| unusable(root, e))?;
+        let mut files =
+            storage.layer(root, Layout::Beside, &|_| false, &mut archive_errors).map_err(|e| unusable(root, e))?;
         if !packed_root.is_empty() {
-            files = search_path::subfolder(files, packed_root);
+            files = search_path::subfolder(Rc::new(files), packed_root);
         }
         for path in &self.mods {
             // An argument such as `-mod Extra` shows that the game expects a folder which only the mod has.
             let is_named = |path: &str| self.args.iter().any(|arg| arg.eq_ignore_ascii_case(path));
             let has_path = |path: &str| files.locate(path).is_some() || is_named(path);
-            let added = layer(path, Layout::Mod, &has_path, &mut archive_errors).map_err(|e| unusable(path, e))?;
+            let added =
+                storage.layer(path, Layout::Mod, &has_path, &mut archive_errors).map_err(|e| unusable(path, e))?;
             files = files.layer(added);
         }
         let searched = search_path::folders(&files, &self.args);
@@ -226,57 +254,19 @@ impl Game {
     }
 
     /// Adds the top layer, which receives all writes.
-    fn writable(&self, files: Overlay) -> Result<Overlay> {
+    fn writable(&self, storage: &Storage, files: Overlay) -> Result<Overlay> {
         let Some(path) = &self.writes else {
             return Ok(files.layer(MemoryFiles::new()));
         };
         let writes = resolved(path);
-        let inputs = self.mods.iter().cloned().chain([self.root_and_main().0]);
-        let mut inputs = inputs.map(|input| resolved(&input));
+        let inputs = self.mods.iter().cloned().chain([self.root_and_main(storage).0]);
+        let mut inputs = inputs.filter(|_| matches!(storage, Storage::Disk)).map(|input| resolved(&input));
         if inputs.any(|input| input.starts_with(&writes) || writes.starts_with(&input)) {
             return Err(unusable(path, "writes must go to a folder apart from the game"));
         }
         let folder = std::fs::create_dir_all(path).and_then(|()| Folder::new(path));
         Ok(files.layer(folder.map_err(|cause| unusable(path, cause))?))
     }
-}
-
-/// Opens a folder with its archives, or else an archive in `layout`. `is_below` says which paths the lower layers have.
-fn layer(
-    path: &Path,
-    layout: Layout,
-    is_below: &dyn Fn(&str) -> bool,
-    archive_errors: &mut Vec<String>,
-) -> io::Result<Overlay> {
-    let (mut archives, decode) = (Archives::default(), crate::xml::decode);
-    if path.is_file() {
-        // Only a mod's name says something about its layout.
-        let name = path.file_name().filter(|_| matches!(layout, Layout::Mod)).unwrap_or_default().to_string_lossy();
-        archives.mount(&name, path, layout, &Context { has_path: is_below, decode })?;
-        return Ok(Overlay::new(archives));
-    }
-    let folder = Folder::new(path)?.read_only();
-    let context = Context { has_path: &|path| folder.locate(path).is_some() || is_below(path), decode };
-    for file in list_files(&folder).0 {
-        if let Some(layout) = Layout::of(&file)
-            && let Err(cause) =
-                folder.disk_path(&file).and_then(|on_disk| archives.mount(&file, &on_disk, layout, &context))
-        {
-            archive_errors.push(format!("cannot read the archive `{file}`: {cause}"));
-        }
-    }
-    Ok(Overlay::new(archives).layer(folder))
-}
-
-fn read_shim(path: &Path) -> Result<(String, Vec<u8>)> {
-    let read = || {
-        let whole = path.canonicalize()?;
-        let folder = Folder::new(whole.parent().unwrap_or(&whole))?;
-        let name = folder.game_path(&whole).ok_or(io::ErrorKind::NotFound)?;
-        folder.read(&name, Limits::default().file_bytes)
-    };
-    let source = read().map_err(|cause| unusable(path, cause))?;
-    Ok((path.display().to_string(), source))
 }
 
 fn unusable(path: &Path, cause: impl Display) -> Error {

@@ -43,6 +43,7 @@ mod purpose;
 mod record_budget;
 mod report;
 mod search_path;
+mod storage;
 mod tester;
 mod xml;
 

@@ -4,6 +4,7 @@ use std::io;
 use std::rc::Rc;
 
 use tscript::{FileEntry, FileMetadata, FileSystem, Overlay};
+use tscript_files::name;
 
 use crate::inventory::locate_script;
 
@@ -28,7 +29,7 @@ pub(crate) fn merge(files: Overlay, folders: &[String]) -> Overlay {
     let Some((base, mods)) = folders.split_first() else {
         return files;
     };
-    let files = Rc::new(files);
+    let files: Rc<dyn FileSystem> = Rc::new(files);
     let inside = |folder: &String| Subfolder { files: Rc::clone(&files), folder: folder.clone() };
     // The root overrides `base`, because the mods that the host adds are mounted at the root.
     let merged = Overlay::new(inside(base)).layer(Rc::clone(&files));
@@ -41,14 +42,14 @@ pub(crate) fn highest_first(folders: &[String]) -> impl Iterator<Item = &str> {
     mods.chain([""]).chain(folders.first().map(String::as_str))
 }
 
-/// Returns the contents of one folder of `files`.
-pub(crate) fn subfolder(files: Overlay, folder: &str) -> Overlay {
-    Overlay::new(Subfolder { files: Rc::new(files), folder: folder.to_owned() })
+/// Returns the contents of one folder of `files`, which cannot be changed through the result.
+pub(crate) fn subfolder(files: Rc<dyn FileSystem>, folder: &str) -> Overlay {
+    Overlay::new(Subfolder { files, folder: folder.to_owned() })
 }
 
 /// A file system whose root is a folder of another file system.
 struct Subfolder {
-    files: Rc<Overlay>,
+    files: Rc<dyn FileSystem>,
     folder: String,
 }
 
@@ -56,7 +57,7 @@ impl Subfolder {
     fn outer(&self, path: &str) -> String {
         match path {
             "" => self.folder.clone(),
-            _ => format!("{}/{path}", self.folder),
+            _ => name::join(&self.folder, path),
         }
     }
 }
@@ -76,7 +77,7 @@ impl FileSystem for Subfolder {
 
     fn locate(&self, path: &str) -> Option<String> {
         let outer = self.files.locate(&self.outer(path))?;
-        let inner = outer.split('/').skip(self.folder.split('/').count());
+        let inner = outer.split('/').skip(self.folder.split_terminator('/').count());
         Some(inner.collect::<Vec<_>>().join("/"))
     }
 }

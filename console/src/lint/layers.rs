@@ -132,7 +132,7 @@ impl Game {
         let context = Context { has_path: &has_path, decode: tscript_grammar::lossy_text };
         let mut archives = Archives::default();
         for (path, on_disk, layout) in to_mount {
-            let mounted = archives.mount(&path, &on_disk, layout, &context);
+            let mounted = archives.mount(&path, on_disk.as_path().into(), layout, &context);
             self.archives.insert(on_disk, mounted.map(|()| Vec::new()).map_err(|cause| cause.to_string()));
         }
         for entry in tscript_files::walk(&archives, "", |name, level| level < MAX_FOLDER_DEPTH && !is_hidden(name)) {

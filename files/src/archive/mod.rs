@@ -1,19 +1,20 @@
 //! A read-only file system that presents zip and vl2 archives as folders.
 
 mod layout;
+mod source;
 
 use std::borrow::Cow;
 use std::cell::{RefCell, RefMut};
 use std::collections::{BTreeMap, HashMap};
-use std::fs::File;
-use std::io::{self, BufReader, ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
 
 use indexmap::IndexMap;
-use zip::ZipArchive;
 
 pub use layout::Layout;
 use layout::placements;
+pub use source::Source;
+use source::Zip;
 
 use crate::name::{below, decode, fold, same, split};
 use crate::paths::{MAX_FOLDER_DEPTH, join_path};
@@ -25,13 +26,10 @@ const MAX_NAME_BYTES: usize = 1024;
 /// How many archives stay open. A game can have more archives than a process has file handles.
 const MAX_OPEN: usize = 32;
 
-type Zip = ZipArchive<BufReader<File>>;
-
 /// The contents of a folder's archives. This layer goes under the folder's loose files.
 #[derive(Default)]
 pub struct Archives {
-    /// The path of each archive on disk.
-    sources: Vec<PathBuf>,
+    sources: Vec<Source>,
     /// The open archives by their index in `sources`, least recently read first. Opening an archive reads its whole
     /// directory, which is too slow to do for each file.
     open: RefCell<IndexMap<usize, Zip>>,
@@ -79,10 +77,6 @@ struct Entry {
     packed: Packed,
 }
 
-fn open(path: &Path) -> io::Result<Zip> {
-    Ok(ZipArchive::new(BufReader::new(File::open(path)?))?)
-}
-
 /// Returns whether a file manager added an entry for its own use.
 fn is_clutter(name: &str) -> bool {
     below(name, "__MACOSX").is_some()
@@ -91,8 +85,8 @@ fn is_clutter(name: &str) -> bool {
 
 impl Archives {
     /// Adds the archive whose game path is `path`. Its files hide those of earlier archives.
-    pub fn mount(&mut self, path: &str, on_disk: &Path, layout: Layout, context: &Context) -> io::Result<()> {
-        let mut zip = open(on_disk)?;
+    pub fn mount(&mut self, path: &str, source: Source, layout: Layout, context: &Context) -> io::Result<()> {
+        let mut zip = source.open()?;
         let too_many = || io::Error::other(format!("archives hold over {MAX_ENTRIES} entries"));
         if self.listed.0.len() + zip.len() > MAX_ENTRIES {
             return Err(too_many());
@@ -111,7 +105,7 @@ impl Archives {
             }
         }
         entries.retain(|entry| !is_clutter(&entry.name));
-        self.sources.push(on_disk.to_owned());
+        self.sources.push(source);
 
         let [listed, other] = placements(path, layout, &entries, context);
         let mut is_free = HashMap::new();
@@ -137,7 +131,7 @@ impl Archives {
     /// Returns the archive on disk that holds the file at `path`.
     pub fn source(&self, path: &str) -> Option<&Path> {
         let Content::File(packed) = self.node(path).ok()?.content else { return None };
-        Some(&self.sources[packed.source])
+        self.sources[packed.source].path_on_disk()
     }
 
     /// Returns the name that the file at `path` has in its archive.
@@ -149,7 +143,7 @@ impl Archives {
     /// Returns an archive, which is opened again if it was closed to make room for others.
     fn zip(&self, source: usize) -> io::Result<RefMut<'_, Zip>> {
         let mut all = self.open.borrow_mut();
-        let zip = all.shift_remove(&source).map_or_else(|| open(&self.sources[source]), Ok)?;
+        let zip = all.shift_remove(&source).map_or_else(|| self.sources[source].open(), Ok)?;
         if all.len() == MAX_OPEN {
             all.shift_remove_index(0);
         }
