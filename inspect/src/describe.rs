@@ -102,6 +102,17 @@ pub fn object_of(vm: &Interpreter, expression: &Expr, value: &Value) -> Option<O
     }
 }
 
+/// Returns the line that a prompt shows for the value of an expression. Most functions return nothing, so the empty
+/// result of a call has no line.
+pub fn result(vm: &Interpreter, expression: &Expr, value: &Value) -> Option<Vec<u8>> {
+    match object_of(vm, expression, value) {
+        Some(object) => Some(title(vm, object).into()),
+        None if !value.is_empty() => Some(value.as_bytes().into()),
+        None if matches!(expression.kind, ExprKind::Call(_)) => None,
+        None => Some("\"\"".into()),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

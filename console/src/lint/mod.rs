@@ -21,6 +21,7 @@ use tscript_analysis::lint::{Finding, Lint, Linter, Settings, Target};
 use tscript_analysis::{File, Natives};
 use tscript_grammar::ast::Span;
 use tscript_headless::{EngineApi, EngineDescription, Tester};
+use tscript_inspect::library::span_of;
 
 use crate::config::Config;
 use crate::exit::Outcome;
@@ -154,24 +155,6 @@ impl Checker {
         self.spare_target.set(settings.target);
         findings
     }
-}
-
-/// Returns where an error is in a file. A diagnostic has no columns very far into a line, where the parser's own error
-/// on that line stands in.
-fn span_of(diagnostic: &Diagnostic, file: &File) -> Span {
-    let (location, length) = (diagnostic.location(), file.text().map_or(0, <[u8]>::len));
-    let line = location.map_or(1, |location| location.line().max(1));
-    let start = file.line_span(line).map_or(0, |line| line.start);
-    let Some(columns) = location.and_then(|location| location.columns()) else {
-        let errors = file.errors();
-        let same_line = errors.get(errors.partition_point(|error| error.span.start < start));
-        return same_line
-            .map(|error| error.span)
-            .filter(|span| file.line(*span) == line)
-            .unwrap_or(Span { start, end: start });
-    };
-    let [start, end] = [columns.start, columns.end].map(|column| (start as usize + column).min(length) as u32);
-    Span { start, end }
 }
 
 /// Returns whether a finding is about a call such as `Test::wait`. These functions are no natives, because the linter

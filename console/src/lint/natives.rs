@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use tscript::{Engine, Interpreter};
 use tscript_analysis::{Natives, Provider, Signature};
 use tscript_headless::{EngineApi, EngineDescription, Native};
+use tscript_inspect::library;
 
 /// The natives that engines have only on some platforms or in some builds, and that their tables therefore lack.
 const OPTIONAL_NATIVES: &str = include_str!("optional_natives.txt");
@@ -24,11 +25,7 @@ pub(super) fn callable_in(apis: &[(Engine, EngineApi)], descriptions: &[EngineDe
             natives.add(Provider::Engine, signature);
             signature.namespace.into_iter().for_each(|class| natives.add_class(class));
         }
-        for function in Interpreter::builder().engine(*engine).build().functions() {
-            let (namespace, name) = (function.namespace(), function.name());
-            let (min_args, max_args) = (function.min_args(), function.max_args());
-            natives.add(Provider::Library, Signature { namespace, name, min_args, max_args });
-        }
+        library::add_to_natives(&Interpreter::builder().engine(*engine).build(), &mut natives);
     }
     described().for_each(|native| natives.add(Provider::OwnEngine, native));
     OPTIONAL_NATIVES.split_whitespace().for_each(|name| natives.add_optional(name));

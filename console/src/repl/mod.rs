@@ -25,7 +25,6 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use tscript::{Interrupter, Job, Severity, Value};
-use tscript_grammar::ast::ExprKind;
 use tscript_inspect::describe;
 use tscript_inspect::entry::Code;
 use tscript_inspect::names::Scope;
@@ -337,13 +336,8 @@ impl Session {
         }
         let Some(expression) = code.expression() else { return };
         let Some(value) = self.run(Job::eval(code.last)) else { return };
-        let vm = self.program.vm();
-        match describe::object_of(vm, &expression, &value) {
-            Some(object) => self.screen.say(describe::title(vm, object)),
-            None if !value.is_empty() => self.screen.say(value.as_bytes()),
-            // Most functions return nothing, so an empty result of a call is not printed.
-            None if matches!(expression.kind, ExprKind::Call(_)) => {}
-            None => self.screen.say("\"\""),
+        if let Some(line) = describe::result(self.program.vm(), &expression, &value) {
+            self.screen.say(line);
         }
     }
 }

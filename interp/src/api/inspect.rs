@@ -295,6 +295,13 @@ impl Interpreter {
         self.world.definitions.classes.iter().map(|class| lossy_text(class.name.text()).into_owned()).collect()
     }
 
+    /// Returns the class from which a native class derives, unless that class is the root or does not exist.
+    pub fn parent_class(&self, class: &str) -> Option<String> {
+        let classes = &self.world.definitions.classes;
+        let parent = classes[self.world.class_named(class.as_bytes())?].parent?;
+        Some(lossy_text(classes[parent].name.text()).into_owned())
+    }
+
     /// Returns every object, sorted by id.
     pub fn objects(&self) -> Vec<Object> {
         let mut objects: Vec<_> = self.world.heap.objects.iter().map(|object| Object(object.id())).collect();
