@@ -22,6 +22,9 @@ pub(crate) use generated::Rule;
 const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) { 48 << 10 } else { 8 << 10 };
 const SPARE_STACK: usize = 1 << 20;
 const MAX_STACK: usize = 1 << 30;
+/// The parser's stack in WebAssembly. Calls there also fill a second stack, which no code can measure and whose overflow
+/// is a trap. This size makes the parser give up first, but only beyond the default limit on nesting.
+const WASM_STACK: usize = 192 << 10;
 
 /// A source in the form that pest can read.
 pub(crate) struct Input<'s> {
@@ -114,11 +117,7 @@ impl Matcher {
         max_nesting: usize,
         faults: &mut Vec<Fault>,
     ) -> Option<Node<'_>> {
-        let attempt = || generated::Grammar::parse(rule, &text[start..]).ok();
-        let pairs = attempt().or_else(|| {
-            let needed = max_nesting.saturating_mul(STACK_PER_LEVEL).min(MAX_STACK);
-            stacker::grow(needed + SPARE_STACK, attempt)
-        })?;
+        let pairs = with_stack_for(max_nesting, || generated::Grammar::parse(rule, &text[start..]).ok())?;
 
         self.entries.clear();
         let tokens = pairs.tokens();
@@ -164,6 +163,15 @@ impl Matcher {
             }
         }
     }
+}
+
+/// Runs the generated parser, which gives up when its stack is nearly full, with room for `max_nesting` levels.
+fn with_stack_for<T>(max_nesting: usize, attempt: impl Fn() -> Option<T>) -> Option<T> {
+    if cfg!(target_family = "wasm") {
+        return stacker::grow(WASM_STACK, attempt);
+    }
+    let needed = max_nesting.saturating_mul(STACK_PER_LEVEL).min(MAX_STACK);
+    attempt().or_else(|| stacker::grow(needed + SPARE_STACK, &attempt))
 }
 
 /// Whether `rule` matches a syntax error. `no_body` is not always an error, so the builder decides that case.

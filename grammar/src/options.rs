@@ -19,7 +19,8 @@ impl Default for Options {
             colors: ColorCodes::default(),
             doc_comments: DocComments::default(),
             keywords: Keywords::default(),
-            max_nesting: 2_500,
+            // A browser gives WebAssembly about half a megabyte for its calls, and that stack cannot grow.
+            max_nesting: if cfg!(target_family = "wasm") { 200 } else { 2_500 },
         }
     }
 }

@@ -18,7 +18,7 @@ const DAP: &str = "tscript-dap";
 const TESTING: &str = "tscript-testing";
 
 /// Each crate of the workspace, and the crates of the workspace that it may name in its manifest.
-const MAY_USE: [(&str, &[&str]); 15] = [
+const MAY_USE: [(&str, &[&str]); 16] = [
     (TESTING, &[]),
     (GRAMMAR, &[]),
     (SIM, &[]),
@@ -33,6 +33,7 @@ const MAY_USE: [(&str, &[&str]); 15] = [
     (INSPECT, &[GRAMMAR, ENGINES, ANALYSIS, VM]),
     (DAP, &[GRAMMAR, ENGINES, DSO, ANALYSIS, VM, INSPECT]),
     ("tscript-capi", &[GRAMMAR, VM, HEADLESS, DAP]),
+    ("tscript-web", &[GRAMMAR, ENGINES, FILES, ANALYSIS, VM, HEADLESS, INSPECT]),
     ("tscript-console", &[GRAMMAR, ENGINES, FILES, DSO, ANALYSIS, VM, HEADLESS, CONFORMANCE, LUA, INSPECT, DAP]),
 ];
 
