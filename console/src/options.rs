@@ -90,7 +90,7 @@ pub(crate) fn duration(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn size(text: &str) -> Result<usize, &'static str> {
-    let [k, m, g] = [1, 2, 3].map(|power| 1024_f64.powi(power));
+    let [k, m, g] = [10, 20, 30].map(|bits| f64::from(1 << bits));
     let units = [("", 1.0), ("k", k), ("ki", k), ("m", m), ("mi", m), ("g", g), ("gi", g)];
     let bytes = quantity(text.strip_suffix(['b', 'B']).unwrap_or(text), &units);
     let bytes = bytes.ok_or("expected a size such as 512KB, 64MB or 2GB")?;

@@ -7,6 +7,7 @@ mod array;
 mod events;
 mod hybrid_array;
 mod long_text;
+pub mod math;
 mod members;
 mod meter;
 mod metered;

@@ -27,8 +27,8 @@ fn number() -> impl Strategy<Value = f64> {
         any::<u32>().prop_map(|bits| f32::from_bits(bits).into()),
         any::<i32>().prop_map(f64::from),
         (any::<i32>(), 0..32, -12..12)
-            .prop_map(|(int, shift, power)| (f64::from(int >> shift) + 0.5) * 10f64.powi(power)),
-        (any::<i32>(), 0..32, 0..30).prop_map(|(int, shift, power)| f64::from(int >> shift) / 2f64.powi(power)),
+            .prop_map(|(int, shift, power)| (f64::from(int >> shift) + 0.5) * libm::exp10(f64::from(power))),
+        (any::<i32>(), 0..32, 0..30).prop_map(|(int, shift, power)| f64::from(int >> shift) / f64::from(1 << power)),
     ]
     .prop_filter("finite, and not rounded to a subnormal", |x| x.abs() < 1e308 && !x.is_subnormal())
 }

@@ -33,7 +33,7 @@ pub(crate) fn print_summary(rows: &[Row]) {
             worsts.push("-".into());
             continue;
         };
-        let mean = (ratios.iter().map(|(ratio, _)| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+        let mean = libm::exp(ratios.iter().map(|(ratio, _)| libm::log(*ratio)).sum::<f64>() / ratios.len() as f64);
         let covered =
             if ratios.len() < rows.len() { format!(" ({} of {})", ratios.len(), rows.len()) } else { "".into() };
         means.push(format!("{mean:.2}{covered}"));

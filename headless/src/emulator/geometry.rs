@@ -3,6 +3,7 @@
 use std::ops::{Add, Mul, Sub};
 
 use tscript::Value;
+use tscript_sim::math::{asinf, atan2f, sincosf};
 
 use super::fields::float_words;
 use super::scan;
@@ -104,7 +105,7 @@ impl Default for Rotation {
 impl Rotation {
     /// Like the engines, this does not normalise the axis.
     pub(super) fn around(axis: Vector, radians: f32) -> Self {
-        let (sine, cosine) = (radians / 2.0).sin_cos();
+        let (sine, cosine) = sincosf(radians / 2.0);
         let part = axis * sine;
         Self(Vector::AXES.map(|unit| unit + part.cross(part.cross(unit) - unit * cosine) * 2.0))
     }
@@ -123,7 +124,7 @@ impl Rotation {
     /// Returns the upright orientation that faces in a direction, also if that is above or below the horizon.
     pub(super) fn facing(direction: Vector) -> Self {
         let Vector([x, y, z]) = direction.unit();
-        let (sine, cosine) = x.atan2(y).sin_cos();
+        let (sine, cosine) = sincosf(atan2f(x, y));
         let level = (1.0 - z * z).max(0.0).sqrt();
         let (right, forward) = (Vector([cosine, -sine, 0.0]), Vector([sine * level, cosine * level, z]));
         Self([right, forward, right.cross(forward)])
@@ -154,14 +155,14 @@ impl Rotation {
         };
         match part.length() {
             0.0 => (Vector::AXES[0], 0.0),
-            sine => (part.unit(), 2.0 * sine.atan2(whole)),
+            sine => (part.unit(), 2.0 * atan2f(sine, whole)),
         }
     }
 
     /// Returns the pitch, the roll and the heading, in radians.
     pub(super) fn euler_angles(self) -> Vector {
         let [Vector(right), Vector(forward), Vector(up)] = self.0;
-        Vector([up[1].clamp(-1.0, 1.0).asin(), (-up[0]).atan2(up[2]), (-right[1]).atan2(forward[1])])
+        Vector([asinf(up[1].clamp(-1.0, 1.0)), atan2f(-up[0], up[2]), atan2f(-right[1], forward[1])])
     }
 
     pub(super) fn apply(self, Vector([x, y, z]): Vector) -> Vector {

@@ -45,7 +45,8 @@ impl Fields<'_> {
         let y_up = |[x, y, z]: [f32; 3]| Vec3::new(x, z, -y);
         let [x, y, z, degrees] = self.numbers("rotation", [0.0; 4]);
         // Torque turns clockwise about the axis. An axis of no length turns nothing.
-        let turn = |axis| Quat::from_axis_angle(axis, -degrees.to_radians()).normalize();
+        // `Quat::normalize` would add in an order that depends on the processor.
+        let turn = |axis| Quat::from_axis_angle(axis, -degrees.to_radians()).as_dquat().normalize().as_quat();
         let rotation = y_up([x, y, z]).try_normalize().map_or(Quat::IDENTITY, turn);
         let [width, depth, height] = self.numbers("scale", [1.0; 3]);
         (y_up(self.numbers("position", [0.0; 3])), rotation, Vec3::new(width, height, depth))

@@ -2,6 +2,7 @@
 
 mod any_arguments;
 mod coverage;
+mod digits;
 mod files;
 mod math;
 mod objects;

@@ -86,7 +86,7 @@ fn scan_hex(text: &[u8]) -> Option<(f64, usize)> {
             used += 1 + sign + digits;
         }
     }
-    any_digit.then(|| (size * 2f64.powi(exponent), used))
+    any_digit.then(|| (libm::scalbn(size, exponent), used))
 }
 
 /// Parses a float as C's `atof` does.

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use tscript::{Result, Value};
+use tscript_sim::math::atan2f;
 
 use super::numbers::{Format, words};
 use crate::emulator::call::ok;
@@ -26,9 +27,9 @@ pub(super) const MODELS: Models = &[
         let tolerance = c.args.get(2).map_or(0.0001, Value::as_f32);
         with_vectors(c, |[a, b]| (a.distance(b) <= tolerance).into())
     }),
-    ("t2dAngleBetween", |c| with_vectors(c, |[a, b]| a.perp_dot(b).abs().atan2(a.dot(b)).to_degrees().into())),
+    ("t2dAngleBetween", |c| with_vectors(c, |[a, b]| atan2f(a.perp_dot(b).abs(), a.dot(b)).to_degrees().into())),
     // The angle is clockwise from straight up, as an object's rotation is.
-    ("t2dAngleToPoint", |c| with_vectors(c, |[from, to]| (to.x - from.x).atan2(from.y - to.y).to_degrees().into())),
+    ("t2dAngleToPoint", |c| with_vectors(c, |[from, to]| atan2f(to.x - from.x, from.y - to.y).to_degrees().into())),
     ("t2dRectNormalise", |c| with_vectors(c, |[a, b]| FORMAT.corners(a.min(b), a.max(b)))),
     ("t2dGetMin", |c| ok(c.arg(0).as_f32().min(c.arg(1).as_f32()))),
     ("t2dGetMax", |c| ok(c.arg(0).as_f32().max(c.arg(1).as_f32()))),

@@ -1,6 +1,7 @@
 //! What an action map does with one input, and how it changes the input's value.
 
 use tscript::{Object, Value};
+use tscript_sim::math::powf;
 
 use super::keys::Input;
 use crate::paid::{HeapSize, heap_size, owns_nothing};
@@ -102,6 +103,6 @@ impl Response {
             }
             None => value,
         };
-        if self.is_curved { value.abs().powf(std::f32::consts::E).copysign(value) } else { value }
+        if self.is_curved { powf(value.abs(), std::f32::consts::E).copysign(value) } else { value }
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use tscript::{Object, Result, Value};
+use tscript_sim::math::atan2f;
 
 use super::arguments::{Arguments, with_point, with_two_points};
 use super::rectangle::{Rectangle, turned};
@@ -65,7 +66,7 @@ pub(super) const MODELS: Models = &[
     ("SceneObject::getLinearVelocityY", |c| ok(own(c).velocity.y)),
     ("SceneObject::getLinearVelocityPolar", |c| {
         let (flavor, velocity) = (Flavor::own(c), own(c).velocity);
-        let angle = flavor.heading().perp_dot(velocity).atan2(flavor.heading().dot(velocity) + 0.0);
+        let angle = atan2f(flavor.heading().perp_dot(velocity), flavor.heading().dot(velocity) + 0.0);
         ok(flavor.list_format().list(&[angle.to_degrees(), velocity.length()]))
     }),
     ("SceneObject::setAngularVelocity", |c| set(c, |body, speed| body.angular_velocity = speed)),

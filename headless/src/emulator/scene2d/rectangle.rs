@@ -12,7 +12,7 @@ pub(super) struct Rectangle {
 
 /// Returns the x axis turned by an angle. The sine and cosine are rounded once, so that right angles are exact.
 pub(super) fn turned(degrees: f32) -> Vec2 {
-    let (sin, cos) = f64::from(degrees % 360.0).to_radians().sin_cos();
+    let (sin, cos) = libm::sincos(f64::from(degrees % 360.0).to_radians());
     Vec2::from([cos, sin].map(|part| if part.abs() < 1e-12 { 0.0 } else { part as f32 }))
 }
 

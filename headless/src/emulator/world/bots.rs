@@ -1,6 +1,7 @@
 //! What a bot aims at, and what it can see. It neither walks nor turns.
 
 use tscript::{Object, Result, Value};
+use tscript_sim::math::cosf;
 
 use super::bodies::{self, Body};
 use super::{damage, players, searches};
@@ -17,7 +18,7 @@ pub(super) const MODELS: Models = &[
         let (own, degrees) = (bodies::own(c).transform, c.args.get(1).map_or(45.0, Value::as_f32));
         let direction = target(c, 2).map(|target| (c.get::<Body>(target).world_box().center() - own.position).unit());
         ok(direction
-            .is_some_and(|direction| direction.dot(own.rotation.forward()) > (degrees / 2.0).to_radians().cos()))
+            .is_some_and(|direction| direction.dot(own.rotation.forward()) > cosf((degrees / 2.0).to_radians())))
     }),
     ("AIPlayer::setAimObject", |c| {
         let object = c.object_of(0, "GameBase");

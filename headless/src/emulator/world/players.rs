@@ -1,6 +1,7 @@
 //! What is particular to players and cameras: their states, their eyes, and the mission's area.
 
 use tscript::{Object, Result, Value};
+use tscript_sim::math::{atan2f, cosf, hypotf, sinf};
 
 use super::bodies::{self, Body};
 use super::{damage, datablocks, mounts, process, searches};
@@ -30,11 +31,11 @@ pub(super) const MODELS: Models = &[
     }),
     ("Camera::getRotation", |c| {
         let Vector([x, y, z]) = bodies::own(c).transform.rotation.forward();
-        ok(Vector([-z.atan2(x.hypot(y)), 0.0, x.atan2(y)]))
+        ok(Vector([-atan2f(z, hypotf(x, y)), 0.0, atan2f(x, y)]))
     }),
     ("Camera::setRotation", |c| {
         let Vector([pitch, _, heading]) = Vector::of(&c.arg(0));
-        let forward = Vector([heading.sin() * pitch.cos(), heading.cos() * pitch.cos(), -pitch.sin()]);
+        let forward = Vector([sinf(heading) * cosf(pitch), cosf(heading) * cosf(pitch), -sinf(pitch)]);
         bodies::place(c, c.this, Transform { rotation: Rotation::facing(forward), ..bodies::own(c).transform })
             .and(ok(()))
     }),

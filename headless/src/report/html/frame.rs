@@ -53,8 +53,8 @@ impl Frame {
     /// Returns a round length in the level that is at most a quarter of the map's width, and its decimal places.
     pub(super) fn ruler(&self) -> (f64, usize) {
         let most = SIZE.x / 4.0 / self.scale;
-        let exponent = most.log10().floor();
-        let lengths = [5.0, 2.0, 1.0].map(|digit| digit * 10_f64.powf(exponent));
+        let exponent = libm::log10(most).floor();
+        let lengths = [5.0, 2.0, 1.0].map(|digit| digit * libm::exp10(exponent));
         (lengths.into_iter().find(|length| *length <= most).unwrap_or(most), (-exponent).max(0.0) as usize)
     }
 }

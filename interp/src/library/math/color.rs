@@ -2,6 +2,7 @@
 
 use tscript_engines::{ColorCurve, MathRules};
 use tscript_sim::Text;
+use tscript_sim::math::powf;
 
 use super::list;
 use super::stock_colors::{self, Rgba};
@@ -104,7 +105,7 @@ fn to_bytes(mut color: [f32; 4], curve: ColorCurve) -> Rgba {
     if curve == ColorCurve::Srgb {
         color[3] = color[3].clamp(0.0, 1.0);
         for part in &mut color[..3] {
-            *part = if *part < 0.003_130_8 { 12.92 * *part } else { 1.055 * part.powf(1.0 / 2.4) - 0.055 };
+            *part = if *part < 0.003_130_8 { 12.92 * *part } else { 1.055 * powf(*part, 1.0 / 2.4) - 0.055 };
         }
     }
     // Components that are out of range wrap around, as they do in the engines.
@@ -116,7 +117,7 @@ pub(super) fn to_fractions(color: Rgba, curve: ColorCurve) -> [f32; 4] {
     if curve == ColorCurve::Srgb {
         for (fraction, part) in fractions[..3].iter_mut().zip(color) {
             let encoded = f64::from(part) / 255.0;
-            let linear = if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) };
+            let linear = if encoded <= 0.04045 { encoded / 12.92 } else { libm::pow((encoded + 0.055) / 1.055, 2.4) };
             // The engine keeps six decimals of the curve.
             *fraction = ((linear * 1e6).round() / 1e6) as f32;
         }

@@ -2,7 +2,9 @@
 
 use std::f32::consts::{PI, TAU};
 
+use libm::sin;
 use tscript_sim::Text;
+use tscript_sim::math::{cosf, exp2f, sinf};
 
 use super::scalar::clamp;
 use crate::library::Library;
@@ -10,9 +12,9 @@ use crate::library::Library;
 type Curve = fn(f32) -> f32;
 
 const CURVES: [(&str, Curve); 12] = [
-    ("easeIn", |t| 1.0 - (t * PI / 2.0).cos()),
-    ("easeOut", |t| (t * PI / 2.0).sin()),
-    ("easeInOut", |t| -((PI * t).cos() - 1.0) / 2.0),
+    ("easeIn", |t| 1.0 - cosf(t * PI / 2.0)),
+    ("easeOut", |t| sinf(t * PI / 2.0)),
+    ("easeInOut", |t| -(cosf(PI * t) - 1.0) / 2.0),
     ("easeInBack", |t| overshoot(t, 2.70158, -1.70158) as f32),
     ("easeOutBack", |t| (1.0 + overshoot(t - 1.0, 2.70158, 1.70158)) as f32),
     ("easeInOutBack", |t| match t {
@@ -25,10 +27,10 @@ const CURVES: [(&str, Curve); 12] = [
         ..0.5 => (-spring(20.0 * t - 10.0, t * 20.0, 11.125, 4.5) / 2.0) as f32,
         _ => (spring(10.0 - 20.0 * t, t * 20.0, 11.125, 4.5) / 2.0 + 1.0) as f32,
     }),
-    ("easeInBounce", |t| (6.0 * (t - 1.0)).exp2() * (t * PI * 3.5).sin().abs()),
-    ("easeOutBounce", |t| 1.0 - (-6.0 * t).exp2() * (t * PI * 3.5).cos().abs()),
+    ("easeInBounce", |t| exp2f(6.0 * (t - 1.0)) * sinf(t * PI * 3.5).abs()),
+    ("easeOutBounce", |t| 1.0 - exp2f(-6.0 * t) * cosf(t * PI * 3.5).abs()),
     ("easeInOutBounce", |t| {
-        let bounce = |decay: f32| 8.0 * (8.0 * decay).exp2() * (t * PI * 7.0).sin().abs();
+        let bounce = |decay: f32| 8.0 * exp2f(8.0 * decay) * sinf(t * PI * 7.0).abs();
         if t < 0.5 { bounce(t - 1.0) } else { 1.0 - bounce(-t) }
     }),
 ];
@@ -53,5 +55,5 @@ fn overshoot(t: f32, cubic: f64, square: f64) -> f64 {
 
 /// Evaluates a sine wave of the given period, scaled by two to the power of `growth`.
 fn spring(growth: f32, time: f32, delay: f64, period: f32) -> f64 {
-    f64::from(growth.exp2()) * ((f64::from(time) - delay) * f64::from(TAU / period)).sin()
+    f64::from(exp2f(growth)) * sin((f64::from(time) - delay) * f64::from(TAU / period))
 }

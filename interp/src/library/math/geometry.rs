@@ -3,6 +3,7 @@
 
 use glam::{Mat3, Quat, Vec3};
 use tscript_engines::{AxisMethod, EulerTurn, FloatWidth};
+use tscript_sim::math::{acosf, sincosf};
 
 use super::list;
 
@@ -61,7 +62,7 @@ impl AxisAngle {
             AxisMethod::FromLength => turn.xyz().length(),
         };
         let axis = if sine == 0.0 { Vec3::X } else { turn.xyz() / sine };
-        Self::new(axis, 2.0 * cosine.acos())
+        Self::new(axis, 2.0 * acosf(cosine))
     }
 
     pub(super) fn from_matrix(matrix: Mat3, method: AxisMethod) -> Self {
@@ -79,7 +80,7 @@ impl AxisAngle {
     }
 
     pub(super) fn quaternion(self) -> Quat {
-        let (sine, cosine) = (self.angle * 0.5).sin_cos();
+        let (sine, cosine) = sincosf(self.angle * 0.5);
         Quat::from_vec4((self.axis * sine).extend(cosine))
     }
 
@@ -99,7 +100,7 @@ pub(super) fn euler_quaternion(angles: Vec3, turn: EulerTurn) -> Quat {
         EulerTurn::Clockwise => (-0.5, -1.0),
         EulerTurn::Anticlockwise => (0.5, 1.0),
     };
-    let [(sx, cx), (sy, cy), (sz, cz)] = (angles * half).to_array().map(f32::sin_cos);
+    let [(sx, cx), (sy, cy), (sz, cz)] = (angles * half).to_array().map(sincosf);
     Quat::from_xyzw(
         cy * cz * sx + sy * sz * cx,
         sy * cz * cx + handedness * (cy * sz * sx),

@@ -179,7 +179,7 @@ fn random_normal(env: &mut Env<(Heap, Host)>, a: i32, b: i32, mean: Option<i32>,
     let meter = env.meter().clone();
     let random = entropy(env);
     // The Box-Muller transform.
-    let mut normal = || (-2.0 * (1.0 - random.f64()).ln()).sqrt() * (TAU * random.f64()).cos();
+    let mut normal = || (-2.0 * libm::log(1.0 - random.f64())).sqrt() * libm::cos(TAU * random.f64());
     let mut draws = meter.each(0..MAX_ATTEMPTS).map(|_| (mean + deviation * normal()).round());
     draws.find(|draw| (low..=high).contains(draw)).unwrap_or(mean) as i32
 }

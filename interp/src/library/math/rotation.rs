@@ -6,8 +6,10 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Mat3, Quat, Vec3};
+use libm::{acos, sin};
 use tscript_engines::{AxisMethod, EulerTurn, FloatWidth};
 use tscript_sim::Text;
+use tscript_sim::math::{asinf, atan2f, sincosf};
 use tscript_sim::units::{WORDS, split};
 
 use super::geometry::{self, AxisAngle, NEGLIGIBLE, normalize_or_up};
@@ -174,7 +176,7 @@ impl Rotation {
 
 fn matrix_to_euler(matrix: Mat3) -> Vec3 {
     let Mat3 { x_axis, y_axis, z_axis } = matrix;
-    Vec3::new(z_axis.y.clamp(-1.0, 1.0).asin(), (-z_axis.x).atan2(z_axis.z), (-x_axis.y).atan2(y_axis.y))
+    Vec3::new(asinf(z_axis.y.clamp(-1.0, 1.0)), atan2f(-z_axis.x, z_axis.z), atan2f(-x_axis.y, y_axis.y))
 }
 
 fn euler_to_axis(angles: Vec3) -> AxisAngle {
@@ -185,16 +187,16 @@ fn euler_to_axis(angles: Vec3) -> AxisAngle {
 
 fn axis_to_euler(AxisAngle { axis, angle }: AxisAngle) -> Vec3 {
     let Vec3 { x, y, z } = axis;
-    let (sine, cosine) = angle.sin_cos();
+    let (sine, cosine) = sincosf(angle);
     let versine = 1.0 - cosine;
     let tilt = x * y * versine + z * sine;
     if tilt.abs() > 1.0 - NEGLIGIBLE {
         // Gimbal lock: only the sum of the other two angles is known.
-        let (sine, cosine) = (angle / 2.0).sin_cos();
-        return Vec3::new(0.0, 2.0 * tilt.signum() * (x * sine).atan2(cosine), -FRAC_PI_2);
+        let (sine, cosine) = sincosf(angle / 2.0);
+        return Vec3::new(0.0, 2.0 * tilt.signum() * atan2f(x * sine, cosine), -FRAC_PI_2);
     }
-    let about = |own: f32, other: f32| (own * sine - other * z * versine).atan2(1.0 - (own * own + z * z) * versine);
-    Vec3::new(about(x, y), about(y, x), tilt.asin())
+    let about = |own: f32, other: f32| atan2f(own * sine - other * z * versine, 1.0 - (own * own + z * z) * versine);
+    Vec3::new(about(x, y), about(y, x), asinf(tilt))
 }
 
 fn look_along(direction: Vec3, up: Vec3) -> Mat3 {
@@ -211,8 +213,8 @@ fn look_along(direction: Vec3, up: Vec3) -> Mat3 {
 fn slerp(from: Quat, to: Quat, fraction: f32) -> Quat {
     // `dot` would add in an order that depends on the processor.
     let cosine = f64::from(from.xyz().dot(to.xyz()) + from.w * to.w);
-    let arc = cosine.abs().acos();
-    let weight = |share: f64| if 1.0 - cosine.abs() > 1e-5 { (share * arc).sin() / arc.sin() } else { share };
+    let arc = acos(cosine.abs());
+    let weight = |share: f64| if 1.0 - cosine.abs() > 1e-5 { sin(share * arc) / sin(arc) } else { share };
     let near = weight(1.0 - f64::from(fraction));
     let far = weight(f64::from(fraction)) * if cosine < 0.0 { -1.0 } else { 1.0 };
     let (from, to) = (from.to_array(), to.to_array());

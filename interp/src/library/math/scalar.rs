@@ -3,6 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use tscript_engines::{AngleUnit, FloatWidth};
+use tscript_sim::math::{acosf, asinf, atan2f, cosf, logf, powf, sinf, tanf};
 use tscript_sim::{Text, Value, number};
 
 use super::geometry::{to_degrees, to_radians};
@@ -73,7 +74,7 @@ fn rounding(lib: &mut Library) {
         |x: f32, places: Option<i32>| match places.unwrap_or(0) {
             ..=0 => floor(x + 0.5) as f32,
             places => {
-                let scale = 10_f32.powi(places.min(9));
+                let scale = 10_i32.pow(places.min(9) as u32) as f32;
                 (f64::from(x * scale) + 0.5).floor() as f32 / scale
             }
         },
@@ -108,10 +109,10 @@ fn powers(lib: &mut Library) {
     unary(lib, "mSqrt(x)", "Returns the square root of `x`.", f32::sqrt, f64::sqrt);
     let (signature, help) = ("mPow(x, power)", "Returns `x` raised to `power`.");
     match lib.rules().math.scalar_width {
-        FloatWidth::Single => lib.function(signature, help, f32::powf),
-        FloatWidth::Double => lib.function(signature, help, f64::powf),
+        FloatWidth::Single => lib.function(signature, help, powf),
+        FloatWidth::Double => lib.function(signature, help, libm::pow),
     }
-    unary(lib, "mLog(x)", "Returns the natural logarithm of `x`.", f32::ln, f64::ln);
+    unary(lib, "mLog(x)", "Returns the natural logarithm of `x`.", logf, libm::log);
 }
 
 fn trigonometry(lib: &mut Library) {
@@ -126,15 +127,15 @@ fn trigonometry(lib: &mut Library) {
         AngleUnit::Degrees => to_degrees(radians, width),
     };
     let help = "Returns the sine of an angle in radians (degrees in t2d).";
-    unary(lib, "mSin(angle)", help, move |angle| angle_in(angle).sin(), f64::sin);
+    unary(lib, "mSin(angle)", help, move |angle| sinf(angle_in(angle)), libm::sin);
     let help = "Returns the cosine of an angle in radians (degrees in t2d).";
-    unary(lib, "mCos(angle)", help, move |angle| angle_in(angle).cos(), f64::cos);
+    unary(lib, "mCos(angle)", help, move |angle| cosf(angle_in(angle)), libm::cos);
     let help = "Returns the tangent of an angle in radians (degrees in t2d).";
-    unary(lib, "mTan(angle)", help, move |angle| angle_in(angle).tan(), f64::tan);
+    unary(lib, "mTan(angle)", help, move |angle| tanf(angle_in(angle)), libm::tan);
     let help = "Returns the angle whose sine is `x`, in radians (degrees in t2d).";
-    unary(lib, "mAsin(x)", help, move |x| angle_out(x.asin()), f64::asin);
+    unary(lib, "mAsin(x)", help, move |x| angle_out(asinf(x)), libm::asin);
     let help = "Returns the angle whose cosine is `x`, in radians (degrees in t2d).";
-    unary(lib, "mAcos(x)", help, move |x| angle_out(x.acos()), f64::acos);
+    unary(lib, "mAcos(x)", help, move |x| angle_out(acosf(x)), libm::acos);
     lib.function(
         "mAtan(y, x)",
         "Returns the angle in radians of a direction, given as `y` and `x` or as one vector \"x y\". In \
@@ -153,7 +154,7 @@ fn trigonometry(lib: &mut Library) {
                     (y, x)
                 }
             };
-            angle_out(y.atan2(x))
+            angle_out(atan2f(y, x))
         },
     );
     lib.function("mDegToRad(degrees)", "Converts degrees to radians.", move |degrees: f32| to_radians(degrees, width));

@@ -3,6 +3,7 @@
 use std::f64::consts::FRAC_PI_3;
 
 use tscript_engines::MathRules;
+use tscript_sim::math::{acosf, cosf, powf};
 
 use super::list;
 use crate::library::Library;
@@ -38,7 +39,7 @@ fn format_roots(mut roots: Vec<f32>, places: usize) -> list::Numbers {
 }
 
 fn cube_root(x: f32) -> f32 {
-    x.abs().powf(THIRD).copysign(x)
+    powf(x.abs(), THIRD).copysign(x)
 }
 
 fn shifted(roots: Vec<f32>, by: f32) -> Vec<f32> {
@@ -86,10 +87,10 @@ impl Solver {
             Some(0.0) => vec![-2.0 * cube_root(q), cube_root(q)],
             Some(root) => vec![cube_root(root - q) - cube_root(root + q)],
             None => {
-                let angle = THIRD * (-q / (-(p * p * p)).sqrt()).acos();
+                let angle = THIRD * acosf(-q / (-(p * p * p)).sqrt());
                 let radius = 2.0 * (-p).sqrt();
-                let opposite = |turn: f64| (f64::from(-radius) * (f64::from(angle) + turn).cos()) as f32;
-                vec![radius * angle.cos(), opposite(FRAC_PI_3), opposite(-FRAC_PI_3)]
+                let opposite = |turn: f64| (f64::from(-radius) * libm::cos(f64::from(angle) + turn)) as f32;
+                vec![radius * cosf(angle), opposite(FRAC_PI_3), opposite(-FRAC_PI_3)]
             }
         };
         shifted(roots, THIRD * b)

@@ -1,6 +1,7 @@
 //! Three-dimensional vectors. They are lazily formatted, so passing one between functions does not convert it to text.
 
 use glam::Vec3;
+use tscript_sim::math::{acosf, sincosf};
 use tscript_sim::{Precision, Text, Value};
 
 use super::geometry::{is_negligible, normalize_or_up};
@@ -66,7 +67,7 @@ pub(super) fn register(lib: &mut Library) {
         "VectorRot(vector, radians)",
         "Rotates a vector anticlockwise about the z axis.",
         |[x, y, z]: Vector, radians: f32| {
-            let (sine, cosine) = radians.sin_cos();
+            let (sine, cosine) = sincosf(radians);
             [x * cosine - y * sine, x * sine + y * cosine, z]
         },
     );
@@ -115,5 +116,5 @@ fn scalar_operation(operation: impl Fn(Vec3, Vec3) -> f32) -> impl Fn(Vector, Ve
 }
 
 fn angle_between(a: Vec3, b: Vec3) -> f32 {
-    (a.dot(b) / (a.length_squared() * b.length_squared()).sqrt()).acos()
+    acosf(a.dot(b) / (a.length_squared() * b.length_squared()).sqrt())
 }

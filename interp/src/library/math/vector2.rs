@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use tscript_engines::FloatWidth;
+use tscript_sim::math::acosf;
 use tscript_sim::units::{WORDS, split};
 use tscript_sim::{Text, number};
 
@@ -58,7 +59,7 @@ pub(super) fn register(lib: &mut Library) {
     lib.function(
         "Vector2AngleBetween(a, b)",
         "Returns the angle between two 2D vectors, in degrees.",
-        binary(|a, b| to_degrees(normalize(a).dot(normalize(b)).acos(), FloatWidth::Double)),
+        binary(|a, b| to_degrees(acosf(normalize(a).dot(normalize(b))), FloatWidth::Double)),
     );
     lib.function(
         "Vector2AngleToPoint(from, to)",
