@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["**/target/", "editors/vscode/dist/"] },
+  { ignores: ["**/target/", "editors/vscode/dist/", "web/"] },
   js.configs.recommended,
   {
     files: ["editors/**/*.ts"],

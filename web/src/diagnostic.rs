@@ -44,7 +44,7 @@ pub(crate) struct JsDiagnostic<'d> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct JsLocation<'d> {
+pub(crate) struct JsLocation<'d> {
     file: &'d str,
     line: u32,
     source_line: Option<String>,
@@ -74,7 +74,7 @@ impl<'d> JsDiagnostic<'d> {
 }
 
 impl<'d> JsLocation<'d> {
-    fn of(location: &'d Location) -> Self {
+    pub(crate) fn of(location: &'d Location) -> Self {
         let line = location.source_line();
         let column = |line: &[u8], end: usize| lossy_text(line.get(..end).unwrap_or(line)).encode_utf16().count();
         Self {

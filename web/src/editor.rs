@@ -193,3 +193,9 @@ pub fn decompile(compiled: &[u8]) -> Outcome<Vec<String>> {
 pub fn decode_script(bytes: &[u8]) -> String {
     decode(&tscript_grammar::decode(bytes))
 }
+
+/// Returns whether a file's name and content are those of a script.
+#[wasm_bindgen(js_name = isScript)]
+pub fn is_script(name: &str, bytes: &[u8]) -> bool {
+    tscript_engines::is_script(name, bytes)
+}

@@ -4,6 +4,7 @@ use tscript::{Job, Progress};
 use tscript_files::name::encode;
 use wasm_bindgen::prelude::*;
 
+use crate::diagnostic::JsLocation;
 use crate::host::{duration, milliseconds};
 use crate::value::{all_from_js, no_object, text};
 use crate::vm::Vm;
@@ -68,6 +69,10 @@ impl Vm {
     #[wasm_bindgen(js_name = isPaused)]
     pub fn is_paused(&self) -> Outcome<bool> {
         self.with(|vm| Ok(vm.is_paused()))
+    }
+
+    pub fn location(&self) -> Outcome<String> {
+        self.with(|vm| Ok(to_json(&vm.location().as_ref().map(JsLocation::of))))
     }
 
     pub fn abort(&self) -> Outcome {

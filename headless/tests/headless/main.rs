@@ -10,6 +10,7 @@ mod files;
 mod formats;
 mod generated;
 mod gui;
+mod hosted;
 mod limits;
 mod modules;
 mod network;

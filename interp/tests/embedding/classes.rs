@@ -217,3 +217,11 @@ fn extras_leave_the_letter_case_of_their_names_to_scripts() {
     vm.eval("new ScriptObject(Near); new ScriptObject(Far);").unwrap();
     assert_eq!(vm.eval("return Near.getName() SPC Far.getName() SPC near();").unwrap(), "Near far 2");
 }
+
+#[test]
+fn a_class_names_its_parent() {
+    let mut vm = Interpreter::new();
+    vm.register_class(Class::plain("Fleet").parent("simgroup")).unwrap();
+    let parents = ["FLEET", "SimObject", "Missing"].map(|class| vm.parent_class(class));
+    assert_eq!(parents, [Some("SimGroup".to_owned()), None, None]);
+}
