@@ -51,7 +51,7 @@ fn is_add_on(files: &dyn FileSystem, folder: &str) -> bool {
 }
 
 /// Returns the script in `folder` that an engine would run first. A `main.cs` in an add-on is only one of its helpers.
-fn main_script(files: &dyn FileSystem, folder: &str) -> Option<String> {
+pub(crate) fn main_script(files: &dyn FileSystem, folder: &str) -> Option<String> {
     let mut outer = std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| split_path(folder).0));
     if outer.any(|folder| is_add_on(files, folder)) {
         return None;
@@ -87,15 +87,8 @@ pub(crate) fn inner_games<'s>(files: &dyn FileSystem, inventory: &'s Inventory) 
     games
 }
 
-/// Returns the game's real root, if it is below the folder that the user named. The root is the only folder with a main
-/// script, or else the folder from which the most `exec` paths resolve.
-pub(crate) fn inner_root(files: &dyn FileSystem, inventory: &Inventory) -> Option<String> {
-    if main_script(files, "").is_some() {
-        return None;
-    }
-    if let [only] = inner_games(files, inventory)[..] {
-        return Some(only.to_owned());
-    }
+/// Returns the folder from which the most `exec` paths resolve, unless that is the root.
+pub(crate) fn root_of_execs(inventory: &Inventory) -> Option<String> {
     let scripts: HashSet<_> = inventory.scripts().map(key).collect();
     let targets: HashSet<_> = inventory.execs().map(|(_, _, path)| key(&path)).collect();
     let (found, lost): (HashSet<_>, HashSet<_>) =

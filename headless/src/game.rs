@@ -1,5 +1,6 @@
 //! Opens a game, and builds the layered file system that its scripts see.
 
+use std::cell::OnceCell;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -47,6 +48,26 @@ pub(crate) struct OpenedGame {
     pub(crate) shims: Vec<(String, Vec<u8>)>,
     /// A message for each archive that could not be read.
     pub(crate) archive_errors: Vec<String>,
+}
+
+/// The files of a game and its mods, as seen from a folder that may not be the game's real root.
+struct Layers {
+    files: Overlay,
+    /// The game's search path.
+    searched: Vec<String>,
+    archive_errors: Vec<String>,
+    /// Analysing the scripts takes most of a boot's time, and is wasted if the root turns out to be another.
+    inventory: OnceCell<Inventory>,
+}
+
+impl Layers {
+    /// Returns the only folder with a main script, or else the folder from which the most `exec` paths resolve.
+    fn inner_root(&self) -> Option<String> {
+        match detect::inner_games(&self.files, &Inventory::of_names(&self.files, &self.searched))[..] {
+            [only] => Some(only.to_owned()),
+            _ => detect::root_of_execs(self.inventory.get_or_init(|| Inventory::of(&self.files, &self.searched))),
+        }
+    }
 }
 
 impl Game {
@@ -155,16 +176,18 @@ impl Game {
 
     fn open(&self, storage: &Storage) -> Result<OpenedGame> {
         let (mut root, main) = self.root_and_main(storage);
-        let (mut files, mut inventory, mut archive_errors) = self.mount(storage, &root, "")?;
+        let mut layers = self.mount(storage, &root, "")?;
         if main.is_none()
-            && let Some(inner) = self.inner_root(storage, &root, &files, &inventory)?
+            && let Some(inner) = self.inner_root(storage, &root, &layers)?
         {
             let is_packed = !storage.is_folder(&root.join(&inner));
             if !is_packed {
                 root.push(&inner);
             }
-            (files, inventory, archive_errors) = self.mount(storage, &root, if is_packed { &inner } else { "" })?;
+            layers = self.mount(storage, &root, if is_packed { &inner } else { "" })?;
         }
+        let Layers { files, searched, archive_errors, inventory } = layers;
+        let inventory = inventory.into_inner().unwrap_or_else(|| Inventory::of(&files, &searched));
         let start = match main {
             Some(main) => crate::join_path("", &main)
                 .and_then(|main| locate_script(&files, &main))
@@ -215,24 +238,20 @@ impl Game {
     }
 
     /// Returns the folder below `root` that is the game's real root. The folders that mods add are no candidates.
-    fn inner_root(
-        &self,
-        storage: &Storage,
-        root: &Path,
-        files: &Overlay,
-        inventory: &Inventory,
-    ) -> Result<Option<String>> {
-        if self.mods.is_empty() || matches!(Start::of(files, inventory), Start::Script(_)) {
-            return Ok(detect::inner_root(files, inventory));
+    fn inner_root(&self, storage: &Storage, root: &Path, layers: &Layers) -> Result<Option<String>> {
+        if detect::main_script(&layers.files, "").is_some() {
+            return Ok(None);
         }
-        let (files, inventory, _) = Self { mods: Vec::new(), ..self.clone() }.mount(storage, root, "")?;
-        Ok(detect::inner_root(&files, &inventory))
+        if self.mods.is_empty() {
+            return Ok(layers.inner_root());
+        }
+        let game = Self { mods: Vec::new(), ..self.clone() };
+        game.inner_root(storage, root, &game.mount(storage, root, "")?)
     }
 
-    /// Mounts the game and its mods, each with its loose files over its archives. Returns the file system, its
-    /// inventory, and a message for each archive that could not be read. Unless `packed_root` is empty, the game is
-    /// that folder inside an archive.
-    fn mount(&self, storage: &Storage, root: &Path, packed_root: &str) -> Result<(Overlay, Inventory, Vec<String>)> {
+    /// Mounts the game and its mods, each with its loose files over its archives. Unless `packed_root` is empty, the
+    /// game is that folder inside an archive.
+    fn mount(&self, storage: &Storage, root: &Path, packed_root: &str) -> Result<Layers> {
         let mut archive_errors = Vec::new();
         let mut files =
             storage.layer(root, Layout::Beside, &|_| false, &mut archive_errors).map_err(|e| unusable(root, e))?;
@@ -249,8 +268,7 @@ impl Game {
         }
         let searched = search_path::folders(&files, &self.args);
         let files = search_path::merge(files, &searched);
-        let inventory = Inventory::of(&files, &searched);
-        Ok((files, inventory, archive_errors))
+        Ok(Layers { files, searched, archive_errors, inventory: OnceCell::new() })
     }
 
     /// Adds the top layer, which receives all writes.

@@ -44,6 +44,15 @@ pub(crate) fn list_files(system: &dyn FileSystem) -> (Vec<String>, bool) {
 impl Inventory {
     /// Lists and analyses a game. A file in one of the `searched` folders is listed only under its path at the root.
     pub(crate) fn of(system: &dyn FileSystem, searched: &[String]) -> Self {
+        Self::with_texts(system, searched, |bytes| bytes)
+    }
+
+    /// Lists a game, and takes each of its scripts to be empty.
+    pub(crate) fn of_names(system: &dyn FileSystem, searched: &[String]) -> Self {
+        Self::with_texts(system, searched, |_| &[])
+    }
+
+    fn with_texts(system: &dyn FileSystem, searched: &[String], analysed: fn(&[u8]) -> &[u8]) -> Self {
         let (mut files, is_listed_in_full) = list_files(system);
         // macOS keeps a file's attributes in a file whose name has this prefix.
         files.retain(|file| !split_path(file).1.starts_with("._"));
@@ -66,7 +75,7 @@ impl Inventory {
                 let bytes = system.read(file, MAX_SCRIPT_BYTES).unwrap_or_default();
                 total_bytes += size;
                 if path != file || is_script(path, &bytes) {
-                    let Summary { definitions, mentions, execs, .. } = project.set(path, &bytes).summary();
+                    let Summary { definitions, mentions, execs, .. } = project.set(path, analysed(&bytes)).summary();
                     names += definitions.len() + mentions.len() + execs.len();
                 }
             }
