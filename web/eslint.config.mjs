@@ -11,7 +11,12 @@ export default defineConfig({ ignores: ["dist/", "site/", "wasm/"] }, js.configs
       "error",
       { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: "test" }] },
     ],
-    "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+    "@typescript-eslint/no-confusing-void-expression": [
+      "error",
+      { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true, ignoreVoidOperator: true },
+    ],
+    // Each of the three modules declares its own classes, which share their shape by coming from one crate.
+    "@typescript-eslint/no-unsafe-class-instance-assignment": "off",
     "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
   },
 });

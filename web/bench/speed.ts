@@ -26,7 +26,7 @@ async function runHere(path: string): Promise<Run> {
     run = () => lua.doStringSync(source) as unknown;
   } else {
     const vm = await createInterpreter({ onOutput: (line) => lines.push(line) });
-    run = () => [vm.run({ source }), vm.advance(1e9)];
+    run = () => [{ source }, { advance: 1e9 }].map((job) => vm.run(job));
   }
   const start = performance.now();
   run();

@@ -79,11 +79,10 @@ export class Host {
       return new ScriptError("host", diagnostic, { cause: interrupting.thrown });
     }
     if (!ofNative || error.kind !== "host") return error;
-    // The error of a job that a native has run keeps its kind, so that a limit is still a limit.
+    // An error that a native only passes on keeps its kind, so that a limit is still a limit.
     const { thrown } = ofNative;
-    return thrown instanceof ScriptError && thrown.diagnostic.location
-      ? thrown
-      : new ScriptError("host", error.diagnostic, { cause: thrown });
+    if (thrown instanceof ScriptError && thrown.diagnostic.location) return thrown;
+    return new ScriptError(thrown instanceof ScriptError ? thrown.kind : "host", error.diagnostic, { cause: thrown });
   }
 
   #withdrawInterrupt(vm: Vm): void {

@@ -7,6 +7,7 @@ import { toPlain, type Value } from "./values.js";
  * A handle to an object of an interpreter. Ids are never reused, so compare handles by their `id`. Once the object is
  * deleted, every member but `id` and `exists` throws.
  */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- a native class knows its data
 export class SimObject<Data = unknown> {
   readonly #host: Host;
 

@@ -22,7 +22,7 @@ export async function inSlices<T>(resume: (steps: number) => T | undefined, opti
   const { signal, sliceMilliseconds = 8, ...others } = options;
   noOthers(others);
   amount(sliceMilliseconds, "sliceMilliseconds");
-  for (let steps = MIN_STEPS; ; await nextTask()) {
+  for (let steps = MIN_STEPS; ;) {
     const start = performance.now();
     let now = start;
     do {
@@ -34,5 +34,6 @@ export async function inSlices<T>(resume: (steps: number) => T | undefined, opti
       const isQuick = now - before < sliceMilliseconds / 4;
       steps = isQuick ? Math.min(steps * 2, MAX_STEPS) : Math.max(steps >> 1, MIN_STEPS);
     } while (now - start < sliceMilliseconds);
+    await nextTask();
   }
 }

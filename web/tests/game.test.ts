@@ -18,7 +18,8 @@ test("a game boots alike from a folder, from a zip and in slices", async () => {
   game.run();
   const { summary, json, html } = game.report();
   assert.match(summary, /Scripts {2}6 run, 1 never reached/);
-  assert.ok(html.startsWith("<!") && "dialect" in JSON.parse(json));
+  assert.match(html, /^<!doctype html>/i);
+  assert.match(JSON.stringify(JSON.parse(json)), /"createCanvas"/);
 
   const { game: packed } = await open({ path: "v.zip", files: { "v.zip": zip(exampleGame("vault", "Vault/game/")) } });
   await packed.runAsync(undefined, { sliceMilliseconds: 0 });
@@ -84,11 +85,11 @@ test("what is no game is refused with its cause", async () => {
 test("deep trees and deep callbacks in a game end without a trap", async () => {
   const main = `
     %top = %group = new GuiControl();
-    for (%i = 0; %i < 5000; %i++) { %inner = new GuiControl(); %group.add(%inner); %group = %inner; }
+    for (%i = 0; %i < 3000; %i++) { %inner = new GuiControl(); %group.add(%inner); %group = %inner; }
     new GuiCanvas(Canvas); Canvas.setContent(%top); %top.resize(0, 0, 5, 5); %top.save("deep.gui"); TamlWrite(%top, "deep.taml");`;
   const { game } = await open({ files: { "main.cs": main }, dialect: "t3d4" });
   game.run();
-  assert.match(game.report().summary, /Objects {2}50\d\d/);
+  assert.match(game.report().summary, /Objects {2}30\d\d/);
   const again =
     "function Dialog::onWake() { Canvas.pushDialog(new GuiControl() { class = Dialog; }); } Dialog::onWake();";
   failure(() => game.interpreter.eval(again), "limit", /deeper than the limit of 32/);

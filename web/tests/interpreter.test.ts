@@ -19,7 +19,8 @@ test("a module that cannot be loaded is named, and can be loaded later", async (
 
 test("the interpreter alone is at most 1 MB gzipped", () => {
   const files = ["interpreter_bg.wasm", "interpreter.js"].map((name) => readFileSync(fromRoot("web/dist/wasm", name)));
-  assert.ok(gzipSync(Buffer.concat(files), { level: 9 }).length <= 1_000_000);
+  const { length } = gzipSync(Buffer.concat(files), { level: 9 });
+  assert.ok(length <= 1_000_000, `it has ${length} bytes`);
 });
 
 test("each dialect gives its own results, and the playground offers each", async () => {
@@ -164,7 +165,7 @@ test("time passes only when the host advances it", async () => {
 
 test("the date comes from the host's clock", async () => {
   const { vm } = await open({ clock: () => new Date(2004, 6, 15, 13, 30) });
-  assert.match(vm.eval("getLocalTime()"), /^7\/15\/2004 13:30/);
+  assert.equal(vm.eval("getLocalTime()"), "4 7 15 2004 13 30 00");
 });
 
 test("an error names its place, and leaves the interpreter usable", async () => {

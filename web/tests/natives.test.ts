@@ -39,7 +39,7 @@ test("a native uses its interpreter, even through another", async () => {
   other.defineFunction("bounce(n)", ["int"], (n) => vm.call("factorial", n));
   assert.equal(vm.call("factorial", 6), "720");
   vm.defineFunction("leave()", [], () => vm.dispose());
-  failure(() => vm.eval("leave();"), "host", /cannot be disposed of while it is running/);
+  failure(() => vm.eval("leave();"), "usage", /cannot be disposed of while it is running/);
 });
 
 test("an exception becomes a script error with its cause, and the interpreter stays usable", async () => {

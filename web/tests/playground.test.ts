@@ -26,7 +26,7 @@ function inPage(
   test(name, async () => {
     const context = await browser.newContext(options);
     const [requests, errors] = [[] as string[], [] as string[]];
-    context.setDefaultTimeout(60_000);
+    context.setDefaultTimeout(30_000);
     context.on("request", (request) => requests.push(`${request.method()} ${request.url()}`));
     context.on("weberror", (error) => errors.push(String(error.error())));
     try {
@@ -60,6 +60,7 @@ const editor = (page: Page) => page.getByRole("textbox", { name: "Script" });
 async function write(page: Page, source: string): Promise<void> {
   await editor(page).press("ControlOrMeta+a");
   await page.keyboard.insertText(source);
+  await shows(page, "#editor", source.trim().split("\n", 1).join());
 }
 
 async function run(page: Page, source: string): Promise<void> {
@@ -156,7 +157,7 @@ inPage("the editor colours, completes, explains, checks and formats", async (pag
 });
 
 inPage("engines are compared side by side, with their differences marked", async (page) => {
-  await write(page, 'echo("same"); echo("third:" SPC 1 / 3);');
+  await write(page, 'echo("same"); echo("third: ", 1 / 3);');
   await page.getByRole("tab", { name: "Compare engines" }).click();
   await shows(page, "#compare-summary", "9 engines give 2 different results");
   await shows(page, "#comparison th:nth-child(2)", /t2d.*t3d4/);
@@ -283,7 +284,7 @@ inPage("a file that cannot be used gets a message, and the page goes on", async 
     ["cut.zip", zip(exampleGame("vault")).subarray(0, 900), /cut.zip cannot be booted.*zip archive/is],
     ["photos.zip", zip({ "a.png": "\x89PNG" }), /holds no scripts/],
     ["photo.png", "\x89PNG\0", /photo.png cannot be opened.*not a script/s],
-    ["photo.cs", "\x89PNG\0", /photo.cs cannot be opened.*not a script/s],
+    ["photo.cs", "\x89PNG\r\n\x1a\n\0\0\0\rIHDR", /photo.cs cannot be opened.*not a script/s],
     [
       "cut.cs.dso",
       readFileSync(fromRoot("conformance/dso/tge/control_loops.cs.dso")).subarray(0, 50),

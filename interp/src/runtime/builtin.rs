@@ -230,7 +230,7 @@ pub(crate) trait Parameter: Sized {
 impl<T: Argument> Parameter for T {
     const ARITY: Arity = Arity::REQUIRED;
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn take(arguments: &mut &[Value], env: &Env<World>) -> T {
         const MISSING: &Value = &Value::EMPTY;
         T::read(arguments.split_off_first().unwrap_or(MISSING), env)
@@ -240,7 +240,7 @@ impl<T: Argument> Parameter for T {
 impl<T: Argument> Parameter for Option<T> {
     const ARITY: Arity = Arity::OPTIONAL;
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn take(arguments: &mut &[Value], env: &Env<World>) -> Option<T> {
         arguments.split_off_first().map(|value| T::read(value, env))
     }
@@ -259,7 +259,7 @@ impl Parameter for Rest {
 impl Parameter for This {
     const ARITY: Arity = Arity::NONE;
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn take(_: &mut &[Value], env: &Env<World>) -> This {
         // The VM calls no method without an object.
         This(env.this.unwrap_or(ObjectId::ROOT))
@@ -296,7 +296,7 @@ return_values! {
 }
 
 impl ReturnValue for [f32; 3] {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn into_value(self, env: &mut Env<World>) -> Result<Value> {
         #[cold]
         #[inline(never)]
@@ -311,7 +311,7 @@ impl ReturnValue for [f32; 3] {
 }
 
 impl ReturnValue for Value {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn into_value(self, env: &mut Env<World>) -> Result<Value> {
         if let Value::Shared(text) = &self {
             env.meter().check_length(text.len())?;
@@ -322,7 +322,7 @@ impl ReturnValue for Value {
 }
 
 impl ReturnValue for Text {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn into_value(self, env: &mut Env<World>) -> Result<Value> {
         Value::from(self).into_value(env)
     }
@@ -351,14 +351,14 @@ impl ReturnValue for String {
 }
 
 impl<T: ReturnValue> ReturnValue for Option<T> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn into_value(self, env: &mut Env<World>) -> Result<Value> {
         self.map_or(Ok(Value::EMPTY), |value| value.into_value(env))
     }
 }
 
 impl<T: ReturnValue> ReturnValue for Result<T> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn into_value(self, env: &mut Env<World>) -> Result<Value> {
         self?.into_value(env)
     }

@@ -31,7 +31,7 @@ pub(super) struct CachedSlot<'w> {
 impl<'w> CachedSlot<'w> {
     /// Resolves a place. Returns `None` if the slow path is needed, and `Some(None)` if the name is not interned, so
     /// that no table can have it.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn of(
         (place, hint): Site<'w>,
         intent: Intent,
@@ -73,7 +73,7 @@ impl<'w> CachedSlot<'w> {
     }
 
     /// Returns the value, which is unset if there is no entry. `cached` is `None` if no table can have one.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn read(cached: Option<Self>) -> Option<&'w Value> {
         const UNSET: &Value = &Value::Unset;
         let Some(CachedSlot { table, stem, index, hint, frame, .. }) = cached else { return Some(UNSET) };
@@ -84,7 +84,7 @@ impl<'w> CachedSlot<'w> {
     }
 
     /// Updates the value in place. A new entry starts as empty text. `how` must not leave a field empty.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn change(self, how: impl Fn(&mut Value)) -> Option<()> {
         if let Some(old) = self.table.at_mut(self.stem, self.index, self.hint) {
             how(old);
@@ -100,7 +100,7 @@ impl<'w> CachedSlot<'w> {
     }
 
     /// Removes a field, as assigning empty text does.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn remove(self) -> Option<()> {
         (!self.stem.is_provisional()).then(|| self.table.remove(&Key { stem: self.stem.clone(), index: self.index }))
     }

@@ -99,7 +99,7 @@ impl<'p, const N: usize> Query<'p, N> {
     }
 
     /// Returns the cached key, or `Some(None)` if its stem is known not to be interned.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn probe<'c>(&self, cache: &'c KeyCache, names: &Names) -> Option<Option<HintedKey<'c>>> {
         let line = cache.line(self.hash)?;
         let is_same = |(a, b): (&u128, &u128)| a == b;

@@ -63,7 +63,7 @@ impl Reader {
     }
 
     /// Stores a value that has been read from a place.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn store(self, value: &Value, convert: Convert, dst: Slot, slots: &mut [Value]) {
         match value {
             Value::Unset if convert == Convert::Existing => self.keep(dst, slots),
@@ -83,7 +83,7 @@ impl Reader {
     }
 
     /// Returns the new value of a place after a compound assignment such as `old += amount`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn updated(
         self,
         old: &Value,

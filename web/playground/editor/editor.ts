@@ -88,7 +88,7 @@ export class Editor {
     const extensions = [
       dialectField.init(() => dialect),
       [language, colours, assistance],
-      [lineNumbers(), lintGutter(), highlightActiveLine(), highlightSpecialChars()],
+      [lineNumbers(), lintGutter(), highlightActiveLine(), highlightSpecialChars(), EditorView.lineWrapping],
       [history(), bracketMatching(), closeBrackets()],
       keymap.of([...keys, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
       EditorView.contentAttributes.of({ "aria-label": "Script" }),

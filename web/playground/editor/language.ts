@@ -10,7 +10,7 @@ export const setDialect = StateEffect.define<Dialect>();
 
 export const dialectField = StateField.define<Dialect>({
   create: () => DEFAULT_DIALECT,
-  update: (old, { effects }) => (effects.find((effect) => effect.is(setDialect))?.value as Dialect | undefined) ?? old,
+  update: (old, { effects }) => effects.find((effect) => effect.is(setDialect))?.value ?? old,
 });
 
 export function scriptOf(state: EditorState): Script {

@@ -22,7 +22,7 @@ pub(super) struct TextRef<'a> {
 
 impl<'a> TextRef<'a> {
     /// Borrows a value's text, and formats it into `buffer` if necessary.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn new(value: &'a Value, buffer: &'a mut Option<Buffer>, env: &Env<impl Parts>) -> Self {
         #[inline(never)]
         fn format<'a>(value: &'a Value, buffer: &'a mut Option<Buffer>, env: &Env<impl Parts>) -> &'a [u8] {
@@ -44,7 +44,7 @@ impl<'a> TextRef<'a> {
     }
 
     /// Returns a range of the text as the built-in's result.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn part(self, range: Range<usize>, env: &mut Env<Budget>) -> Finished {
         let piece = &self.bytes[range];
         match Short::new(piece) {
@@ -55,7 +55,7 @@ impl<'a> TextRef<'a> {
 
     /// Works as [`part`](Self::part) does, for a unit of a list. A unit that spells an integer is nearly always used
     /// as one, so it becomes lazily formatted text, which needs no parsing.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn unit(self, range: Range<usize>, env: &mut Env<Budget>) -> Finished {
         match scan_int(&self.bytes[range.clone()]) {
             Some(int) if !env.is_plain() => Finished(Ok(Number::digits(int).into())),

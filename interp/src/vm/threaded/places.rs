@@ -166,7 +166,7 @@ fn entry<'w, O: TableOwner, I: Indexing>(
 }
 
 /// Resolves a place for the second level. Returns `Some(None)` if no table can have its key.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn resolve<'w, O: TableOwner, I: Indexing>(
     this: &'w Handler,
     slots: &[Value],
@@ -241,16 +241,19 @@ fn search_and_set<O: TableOwner, I: Indexing>(
         if O::IS_OBJECT && value.is_empty() {
             return cached.remove();
         }
-        cached.change(
-            #[inline(always)]
-            |old| {
-                let is_text = O::IS_OBJECT && this.convert == Convert::Text;
-                if !is_text || copy(old, value, Convert::Text, rules).is_none() {
-                    this.convert.store(value, old, rules)
-                }
-            },
-        )
+        cached.change(assignment(value, this.convert, O::IS_OBJECT && this.convert == Convert::Text, rules))
     })
+}
+
+/// Returns what an assignment does to the value of its place.
+#[inline(always)]
+fn assignment(value: &Value, convert: Convert, is_text: bool, rules: &NumberRules) -> impl Fn(&mut Value) {
+    #[inline(always)]
+    move |old: &mut Value| {
+        if !is_text || copy(old, value, Convert::Text, rules).is_none() {
+            convert.store(value, old, rules)
+        }
+    }
 }
 
 #[inline(never)]
@@ -266,7 +269,7 @@ fn search_and_update<O: TableOwner, I: Indexing>(
 }
 
 /// Returns what a compound assignment does to the value of its place.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn update(this: &Handler, slots: &[Value], rules: &'static NumberRules) -> Option<impl Fn(&mut Value) + use<>> {
     let Op::Update { operator, read, convert, ref amount, .. } = *this.op else { return None };
     let reader = Reader::new(this.local_count, rules);
