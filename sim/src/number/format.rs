@@ -229,7 +229,7 @@ mod tests {
     proptest::proptest! {
         #[test]
         fn fixed_places_agree_with_exact_formatting(digits in 0..200_000_u32, power in -12..9, places in 0..10_u8) {
-            let x = f64::from(digits) * libm::exp10(power.into());
+            let x = f64::from(digits) * libm::exp10(f64::from(power));
             for notation in [Notation::Standard, Notation::Microsoft] {
                 let (mut fast, mut exact) = (Vec::new(), Vec::new());
                 write_fixed(&mut fast, x, places, notation);
