@@ -59,7 +59,7 @@ fn parse(folder: &Path, line: &str) -> Result<(PathBuf, Departure), String> {
     const FORM: &str = "expected `CASE DIALECT: REASON`";
     let (run, reason) = line.split_once(':').filter(|(_, why)| !why.is_empty()).ok_or(FORM)?;
     let (case, engine) = run.trim_end().rsplit_once([' ', '\t']).ok_or(FORM)?;
-    let path = folder.join(case.trim_end().replace('\\', "/")).canonicalize();
+    let path = dunce::canonicalize(folder.join(case.trim_end().replace('\\', "/")));
     let departure = Departure { engine: case::parse_engine(engine)?, reason: reason.trim().to_owned() };
     Ok((path.map_err(|_| format!("there is no case `{case}`"))?, departure))
 }

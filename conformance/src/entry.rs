@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use path_slash::PathExt;
 use tscript::Engine;
 use tscript_headless::{TestFile, Tester};
 
@@ -87,7 +88,7 @@ impl Entry {
             && let Err(cause) = bless::save(&self.full_path, case, &recorded)
         {
             for run in runs.iter_mut().filter(|run| matches!(run.outcome, Outcome::Blessed)) {
-                run.outcome = failed(format!("not blessed: cannot write `{}`: {cause}", self.path.display()));
+                run.outcome = failed(format!("not blessed: cannot write `{}`: {cause}", self.path.to_slash_lossy()));
             }
         }
         runs

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use path_slash::PathExt;
 use tscript_headless::TestFile;
 use walkdir::WalkDir;
 
@@ -15,10 +16,10 @@ use crate::{Case, Error};
 /// Returns an entry for each case, and for each test in a test file.
 pub(crate) fn entries(paths: &[impl AsRef<Path>]) -> Result<Vec<Entry>, Error> {
     let (mut entries, mut departures, mut seen) = (Vec::new(), Departures::default(), HashSet::new());
-    let named: HashSet<_> = paths.iter().filter_map(|path| path.as_ref().canonicalize().ok()).collect();
+    let named: HashSet<_> = paths.iter().filter_map(|path| dunce::canonicalize(path).ok()).collect();
     for root in paths.iter().map(AsRef::as_ref) {
         for path in case_files(root)? {
-            let full = path.canonicalize().unwrap_or_else(|_| path.clone());
+            let full = dunce::canonicalize(&path).unwrap_or_else(|_| path.clone());
             if !seen.insert(full.clone()) {
                 continue;
             }
@@ -78,5 +79,5 @@ fn area(root: &Path, case: &Path, full: &Path) -> String {
         Some(between) => between.as_os_str(),
         None => full.parent().and_then(Path::file_name).unwrap_or_default(),
     };
-    folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    Path::new(folder).to_slash_lossy().into_owned()
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use path_slash::PathExt;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use quick_xml::writer::ElementWriter;
@@ -45,7 +46,7 @@ fn test<W: io::Write>(xml: &mut Writer<W>, run: &Run) -> io::Result<()> {
     let element = xml.create_element("testcase").with_attributes([
         ("name", &*run.label(&run.name)),
         ("classname", &printable(&run.area)),
-        ("file", &printable(&run.path.to_string_lossy())),
+        ("file", &printable(&run.path.to_slash_lossy())),
         ("time", &format!("{:.6}", run.time.as_secs_f64())),
     ]);
     match &run.outcome {

@@ -19,8 +19,6 @@ const POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// How long the pipes get to close after the program has ended.
 const CLOSING_TIME: Duration = Duration::from_secs(5);
 const MAX_ERROR_BYTES: usize = 4096;
-/// The statuses with which a shell says that it could not start a command, or that a signal ended the command.
-const SHELL_FAILURES: std::ops::RangeInclusive<i32> = 126..=159;
 
 /// A shell command that runs a case and prints its output. Clones share the request to [`stop`](Self::stop).
 #[derive(Clone, Debug)]
@@ -107,16 +105,30 @@ impl Program {
         }
     }
 
-    fn transcript(&self, status: Option<ExitStatus>, mut printed: Vec<u8>, errors: &[u8]) -> Transcript {
+    fn transcript(&self, status: Option<ExitStatus>, printed: Vec<u8>, errors: &[u8]) -> Transcript {
+        let mut printed = if cfg!(windows) { with_plain_line_endings(printed) } else { printed };
         printed.extend(printed.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
         let warnings = lossy_text(errors).lines().take(MAX_WARNINGS).map(Into::into).collect();
         let doubt = status.filter(|status| !status.success()).map(|status| format!("the program ended with {status}"));
         let error = match status.map(|status| status.code()) {
             None => Some(format!("the program did not end within {:?}", self.timeout)),
-            Some(code) => doubt.clone().filter(|_| code.is_none_or(|code| SHELL_FAILURES.contains(&code))),
+            Some(code) => doubt.clone().filter(|_| code.is_none_or(shell::is_failure)),
         };
         Transcript { printed, warnings, error, doubt }
     }
+}
+
+/// Undoes what the C library of Windows does to a program's output: if every line ends in CRLF, each loses its CR.
+fn with_plain_line_endings(printed: Vec<u8>) -> Vec<u8> {
+    let lines = printed.split_inclusive(|&byte| byte == b'\n');
+    if lines.clone().any(|line| line.ends_with(b"\n") && !line.ends_with(b"\r\n")) {
+        return printed;
+    }
+    lines
+        .flat_map(|line| line.strip_suffix(b"\r\n").map_or([line, b""], |text| [text, b"\n"]))
+        .flatten()
+        .copied()
+        .collect()
 }
 
 /// Reads a pipe to its end on another thread, and keeps its first bytes.
@@ -142,6 +154,11 @@ mod shell {
         Ok(shlex::try_quote(&path.to_string_lossy()).map_err(io::Error::other)?.into_owned())
     }
 
+    /// Returns whether a status says that the shell could not start a command, or that a signal ended the command.
+    pub(super) fn is_failure(status: i32) -> bool {
+        (126..=159).contains(&status)
+    }
+
     /// Returns a command with a process group of its own, so that whatever it starts can be ended with it.
     pub(super) fn command(line: &str) -> Command {
         let mut command = Command::new("sh");
@@ -165,9 +182,14 @@ mod shell {
         Ok(format!("\"{}\"", path.display()))
     }
 
+    /// Returns whether a status says that `cmd` did not find a command, or that an exception ended the command.
+    pub(super) fn is_failure(status: i32) -> bool {
+        status == 9009 || status as u32 >> 28 == 0xC
+    }
+
     pub(super) fn command(line: &str) -> Command {
         let mut command = Command::new("cmd");
-        command.raw_arg(format!("/S /C \"{line}\""));
+        command.raw_arg(format!("/D /S /C \"{line}\""));
         command
     }
 

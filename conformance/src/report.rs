@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
+use path_slash::PathExt;
 use tscript::Engine;
 
 use crate::Failure;
@@ -77,7 +78,7 @@ impl Run {
     /// Returns the file, the test and the engine.
     fn title(&self) -> String {
         let test = self.test.as_ref().map_or(String::new(), |test| format!("::{test}"));
-        self.label(format_args!("{}{test}", self.path.display()))
+        self.label(format_args!("{}{test}", self.path.to_slash_lossy()))
     }
 
     /// Returns `subject`, followed by the engine's name in brackets.

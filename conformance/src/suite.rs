@@ -52,7 +52,7 @@ impl Suite {
 
     /// Leaves out the scripts in a game's folder that have no block, unless [`find`](Self::find) was given their paths.
     pub fn skip_scripts_of(&mut self, game: &Path) {
-        if let Ok(game) = game.canonicalize() {
+        if let Ok(game) = dunce::canonicalize(game) {
             self.entries.retain(|entry| !entry.is_plain_script_in(&game));
         }
     }

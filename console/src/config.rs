@@ -8,6 +8,7 @@ pub(crate) mod paths;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use path_slash::PathExt;
 use tscript::Engine;
 use tscript_analysis::lint::Lint;
 use tscript_files::Glob;
@@ -71,7 +72,7 @@ impl ConfigOption {
         };
         let full = resolved(&file);
         if let Some(other) = files.find(|other| *other != file && resolved(other) != full) {
-            let (file, other) = (file.display(), other.display());
+            let (file, other) = (file.to_slash_lossy(), other.to_slash_lossy());
             let advice = "give the paths of one at a time, or pass --no-config";
             return Err(Stop::Usage(format!("the paths belong to two projects, `{file}` and `{other}`: {advice}")));
         }
@@ -139,7 +140,7 @@ impl Config {
 
     /// Fails, naming the line, if one of the file's paths does not exist.
     pub(crate) fn require(&self, path: &Path) -> Outcome {
-        let cause = |cause| format!("{}: cannot read `{}`: {cause}", self.place_of(path), path.display());
+        let cause = |cause| format!("{}: cannot read `{}`: {cause}", self.place_of(path), path.to_slash_lossy());
         path.metadata().map(drop).map_err(|error| Stop::Usage(cause(error)))
     }
 
@@ -149,13 +150,13 @@ impl Config {
         if self.holds(path) {
             return Ok(());
         }
-        let (place, path) = (self.place_of(path), path.display());
+        let (place, path) = (self.place_of(path), path.to_slash_lossy());
         let rule = format!("so scripts get its files only if you name it {option}");
         Err(Stop::Usage(format!("{place}: `{path}` is outside the project's folder, {rule}")))
     }
 
     fn place_of(&self, path: &Path) -> String {
         let line = self.lines.get(path).map(|line| format!(":{line}")).unwrap_or_default();
-        format!("{}{line}", self.file.display())
+        format!("{}{line}", self.file.to_slash_lossy())
     }
 }

@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
+use path_slash::PathExt;
 use tscript::Interrupter;
 
 use crate::ctrl_c;
@@ -34,7 +35,7 @@ pub(crate) enum Stop {
 impl Stop {
     /// Returns the error for a file that cannot be read. A wrong path counts as a usage error.
     pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> Self {
-        let message = format!("cannot read `{}`: {cause}", path.display());
+        let message = format!("cannot read `{}`: {cause}", path.to_slash_lossy());
         match cause.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory | io::ErrorKind::IsADirectory => {
                 Self::Usage(message)
@@ -44,7 +45,7 @@ impl Stop {
     }
 
     pub(crate) fn unwritable(path: &Path, cause: &io::Error) -> Self {
-        Self::Failed(format!("cannot write `{}`: {cause}", path.display()))
+        Self::Failed(format!("cannot write `{}`: {cause}", path.to_slash_lossy()))
     }
 
     /// Returns the error for a failed write to standard output.

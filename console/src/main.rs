@@ -30,7 +30,14 @@ struct Cli {
     command: Option<commands::Command>,
 }
 
+/// The stack that Linux and macOS give the main thread. Windows gives it only 1 or 2 MB.
+const STACK_BYTES: usize = 8 << 20;
+
 fn main() -> ExitCode {
+    stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, run)
+}
+
+fn run() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| suggest_run(error).exit());
     exit::code(cli.command.unwrap_or_default().execute())
 }

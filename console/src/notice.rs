@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use path_slash::PathExt;
 use tscript::{Diagnostic, Location, Severity};
 pub(crate) use tscript_analysis::plural;
 use tscript_grammar::lossy_text;
@@ -88,7 +89,7 @@ pub(crate) fn column_after(start: &[u8]) -> Option<usize> {
 /// order, so a mod's copy of a file comes before the game's.
 pub(crate) fn shown_path(file: &str, folders: &[PathBuf]) -> String {
     let on_disk = folders.iter().map(|folder| folder.join(file)).find(|path| path.is_file());
-    on_disk.map_or_else(|| file.to_owned(), |path| path.display().to_string())
+    on_disk.map_or_else(|| file.to_owned(), |path| path.to_slash_lossy().into_owned())
 }
 
 impl Notice {

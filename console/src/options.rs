@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use path_slash::PathExt;
 use tscript::{Engine, Limits};
 use tscript_headless::EngineDescription;
 
@@ -149,7 +150,7 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
 
 /// Returns the name that messages use for a script from the command line.
 pub(crate) fn script_name(path: &Path) -> String {
-    if is_stdin(path) { "<stdin>".to_owned() } else { path.display().to_string() }
+    if is_stdin(path) { "<stdin>".to_owned() } else { path.to_slash_lossy().into_owned() }
 }
 
 #[cfg(test)]

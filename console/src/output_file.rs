@@ -1,11 +1,12 @@
 //! Writes the files that options such as `--report` name, without losing what the user may have put in them.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use path_slash::PathExt;
 use tscript::{FileSystem, Folder, Severity};
-use tscript_files::name;
+use tscript_files::{is_device_on_windows, name};
 
 use crate::exit::{Outcome, Stop};
 use crate::notice::Notice;
@@ -57,7 +58,7 @@ impl Format {
 /// Writes a report. If the file holds anything but an earlier report, a copy of it is kept.
 pub(crate) fn write_report(path: &Path, format: Format, bytes: &[u8]) -> Outcome {
     let write = || {
-        if path.is_file() && !format.matches(path)? {
+        if is_file(path) && !format.matches(path)? {
             keep_copy(path, format.other_content())?;
         }
         replace(path, bytes)
@@ -84,7 +85,7 @@ enum Existing {
 
 impl Existing {
     fn at(path: &Path) -> io::Result<Self> {
-        let old = if path.is_file() { fs::read(path)? } else { Vec::new() };
+        let old = if is_file(path) { fs::read(path)? } else { Vec::new() };
         let template = old.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default();
         Ok(if old.is_empty() || old == stamped(template) {
             Self::Disposable
@@ -105,11 +106,20 @@ pub(crate) fn write_template(path: &Path, template: &[u8], force: bool) -> Outco
             Existing::Unknown => keep_copy(path, "text that may be your work").map_err(unwritable)?,
             Existing::Edited => {
                 let advice = "choose another name, or replace it with --force";
-                return Err(Stop::Failed(format!("`{}` has been edited: {advice}", path.display())));
+                return Err(Stop::Failed(format!("`{}` has been edited: {advice}", path.to_slash_lossy())));
             }
         }
     }
     replace(path, &stamped(template)).map_err(unwritable)
+}
+
+/// Returns whether a path is one such as `NUL`, which Windows may describe as a file.
+fn names_device(path: &Path) -> bool {
+    cfg!(windows) && path.file_name().is_some_and(|name| is_device_on_windows(&name.to_string_lossy()))
+}
+
+fn is_file(path: &Path) -> bool {
+    !names_device(path) && path.is_file()
 }
 
 fn contains(bytes: &[u8], text: &str) -> bool {
@@ -121,14 +131,17 @@ fn keep_copy(path: &Path, held: &str) -> io::Result<()> {
     let mut names = (1..u32::MAX).map(|number| path.with_added_extension(format!("{number}.bak")));
     let copy = names.find(|name| name.symlink_metadata().is_err()).ok_or(io::ErrorKind::AlreadyExists)?;
     fs::copy(path, &copy)?;
-    let message = format!("`{}` held {held}, which is now in `{}`", path.display(), copy.display());
+    let message = format!("`{}` held {held}, which is now in `{}`", path.to_slash_lossy(), copy.to_slash_lossy());
     Notice::new(Severity::Warning, message).print();
     Ok(())
 }
 
 /// Replaces a file atomically, so that a failure leaves the old file intact.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    if names_device(path) {
+        return File::options().write(true).open(path)?.write_all(bytes);
+    }
+    let path = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let name = path.file_name().map(|name| name::decode(name.as_encoded_bytes()));
     match path.parent().zip(name) {
         Some((folder, name)) if path.is_file() || !path.exists() => Folder::new(folder)?.write(&name, bytes),

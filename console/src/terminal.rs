@@ -1,5 +1,6 @@
 //! Writes the output of scripts: `echo` to standard output, and everything else to standard error.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::path::PathBuf;
@@ -8,7 +9,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use anstream::ColorChoice;
 use tscript::{Diagnostic, Error, ErrorKind, Interrupter, Level, Output, Severity};
+use tscript_grammar::lossy_text;
 
 use crate::ctrl_c;
 use crate::exit::{Outcome, Stop};
@@ -124,6 +127,19 @@ fn write_line(out: &mut impl Write, line: &[u8]) -> io::Result<()> {
     out.write_all(line).and_then(|()| out.write_all(b"\n"))
 }
 
+/// Returns bytes that a stream accepts. A console of Windows refuses those that are not UTF-8, which old scripts print.
+fn fit_for<'b>(stream: &impl IsTerminal, bytes: &'b [u8]) -> Cow<'b, [u8]> {
+    match cfg!(windows) && str::from_utf8(bytes).is_err() && stream.is_terminal() {
+        true => lossy_text(bytes).into_owned().into_bytes().into(),
+        false => bytes.into(),
+    }
+}
+
+/// Returns whether standard output should get ANSI colours. Asking also turns them on in a console of Windows.
+pub(crate) fn has_colour() -> bool {
+    anstream::stdout().current_choice() == ColorChoice::AlwaysAnsi
+}
+
 impl Buffered {
     fn write(&mut self, write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) {
         if self.failure.is_none()
@@ -139,7 +155,7 @@ impl Output for Terminal {
     fn print(&mut self, level: Level, line: &[u8]) {
         let mut stdout = lock(&self.stdout);
         if level == Level::Info {
-            stdout.write(|out| write_line(out, line));
+            stdout.write(|out| write_line(out, &fit_for(&io::stdout(), line)));
         }
         if level != Level::Info || self.is_interactive {
             stdout.write(Write::flush);
@@ -147,7 +163,7 @@ impl Output for Terminal {
         if level != Level::Info {
             // The buffer joins a short line with its line ending, and does not copy a long one.
             let mut stderr = BufWriter::new(io::stderr());
-            let written = write_line(&mut stderr, line).and_then(|()| stderr.flush());
+            let written = write_line(&mut stderr, &fit_for(&io::stderr(), line)).and_then(|()| stderr.flush());
             // A closed standard error counts as a failed write, so that `2>&1 | head` ends a script that prints only
             // errors.
             stdout.write(|_| {
@@ -165,7 +181,10 @@ impl Output for Terminal {
 /// Writes a command's own result to standard output.
 pub(crate) fn print(text: impl AsRef<[u8]>) -> Outcome {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()).map_err(|cause| Stop::output(&cause))
+    stdout
+        .write_all(&fit_for(&io::stdout(), text.as_ref()))
+        .and_then(|()| stdout.flush())
+        .map_err(|cause| Stop::output(&cause))
 }
 
 /// Writes a line of progress or a summary to standard error.

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 use tscript::{FileSystem, Folder, Interpreter, Limits, Location};
@@ -56,7 +56,7 @@ fn locate(folder: &Folder, name: &str) -> Option<PathBuf> {
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    dunce::canonicalize(a).is_ok_and(|a| dunce::canonicalize(b).is_ok_and(|b| a == b))
 }
 
 impl Disk {
@@ -67,7 +67,7 @@ impl Disk {
 
     /// Returns every file that a game path may stand for, the likeliest first.
     fn candidates(&self, name: &str) -> impl Iterator<Item = PathBuf> {
-        let revealed = self.revealed.iter().map(move |folder| folder.join(name));
+        let revealed = self.revealed.iter().map(move |folder| folder.join(name.replace('/', MAIN_SEPARATOR_STR)));
         // Tribes 2 looks for a script in `base` and in the folder of each mod.
         let searched = self.sources.folders().iter().flat_map(move |folder| {
             let inner = folder.list("").unwrap_or_default().into_iter().filter(|entry| entry.is_folder());

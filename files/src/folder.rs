@@ -1,14 +1,14 @@
 //! A folder on disk as the game root.
 
 use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, OpenOptions};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::UNIX_EPOCH;
 
+use super::disk_name::{self, outside_root};
 use super::listings::{Listings, Stamp};
 use super::{FileEntry, FileMetadata, FileSystem, name};
 
@@ -16,10 +16,14 @@ use super::{FileEntry, FileMetadata, FileSystem, name};
 /// a file grows with the square of its depth.
 const MAX_NEW_DEPTH: usize = 128;
 
+/// Whether the system's usual disks open a file by a name in the wrong case.
+const DISKS_IGNORE_CASE: bool = cfg!(any(windows, target_vendor = "apple"));
+
 /// A [`FileSystem`] that is stored in a folder on disk.
 ///
 /// Nothing outside the folder can be reached through `..`, an absolute path or a symbolic link. Links that stay inside
-/// are followed. Devices, pipes and sockets are hidden.
+/// are followed. Devices, pipes and sockets are hidden. On Windows, a junction counts as a link, and the names that are
+/// not those of ordinary files are refused, such as `CON`, `a.cs:stream` and the short name `LONGNA~1.CS`.
 #[derive(Clone)]
 pub struct Folder {
     root: PathBuf,
@@ -36,7 +40,7 @@ impl std::fmt::Debug for Folder {
 impl Folder {
     /// Opens an existing folder for reading and writing.
     pub fn new(path: impl AsRef<Path>) -> io::Result<Self> {
-        let root = path.as_ref().canonicalize()?;
+        let root = canonical(path.as_ref())?;
         if !root.is_dir() {
             return Err(ErrorKind::NotADirectory.into());
         }
@@ -54,15 +58,19 @@ impl Folder {
         let path = path.as_ref();
         // Only the folder is resolved, so that a link keeps its own name.
         let full = match (path.parent(), path.file_name()) {
-            (Some(folder), Some(file)) if path.is_file() => Path::new(".").join(folder).canonicalize().ok()?.join(file),
-            _ => path.canonicalize().ok()?,
+            (Some(folder), Some(file)) if path.is_file() => canonical(&Path::new(".").join(folder)).ok()?.join(file),
+            _ => canonical(path).ok()?,
         };
         let parts = full.strip_prefix(&self.root).ok()?.iter();
-        Some(parts.map(game_name).collect::<Vec<_>>().join("/"))
+        Some(parts.map(disk_name::in_game).collect::<Vec<_>>().join("/"))
     }
 
     /// Returns the location on disk of a root-relative path, with symbolic links resolved. The file need not exist yet.
     pub fn disk_path(&self, path: &str) -> io::Result<PathBuf> {
+        Ok(dunce::simplified(&self.resolve(path)?).to_owned())
+    }
+
+    fn resolve(&self, path: &str) -> io::Result<PathBuf> {
         if path.is_empty() {
             return Ok(self.root.clone());
         }
@@ -71,19 +79,44 @@ impl Folder {
 
     /// Adds one component to a location on disk, and resolves it if it is a symbolic link.
     fn descend(&self, mut full: PathBuf, part: &str) -> io::Result<PathBuf> {
-        let part = disk_name(part);
-        // Requiring one normal component also rejects parts that only Windows reads as paths, such as `C:` and `a\b`.
-        if Path::new(&part).components().ne([Component::Normal(&part)]) {
-            return Err(outside_root());
+        let name = disk_name::on_disk(part)?;
+        if cfg!(windows) && self.is_short_name(&full, part) {
+            return Err(io::Error::new(ErrorKind::InvalidFilename, "it is the short name of another file"));
         }
-        full.push(part);
+        full.push(name);
         if full.is_symlink() {
-            full = full.canonicalize().map_err(|_| outside_root())?;
+            full = canonical(&full).map_err(|_| outside_root())?;
             if !full.starts_with(&self.root) {
                 return Err(outside_root());
             }
         }
         Ok(full)
+    }
+
+    /// Returns whether a name such as `LONGNA~1.CS` opens a file that its folder lists under another name.
+    fn is_short_name(&self, folder: &Path, name: &str) -> bool {
+        name.contains('~')
+            && folder.join(name).symlink_metadata().is_ok()
+            && self.listings().spellings(folder, name).is_empty()
+    }
+
+    /// Finds a path in the listings of its folders, and returns it as it is spelled there.
+    fn search(&self, path: &str) -> Option<String> {
+        // A game treats folders whose names differ only in case as one folder, so all of them are searched. They are
+        // keyed by their location, so that links to one folder do not multiply the search.
+        let mut found = BTreeMap::from([(self.root.clone(), String::new())]);
+        for part in path.split('/') {
+            for (on_disk, folder) in std::mem::take(&mut found) {
+                let spellings = self.listings().spellings(&on_disk, part);
+                for name in spellings {
+                    if let Ok(next) = self.descend(on_disk.clone(), &name) {
+                        found.entry(next).or_insert_with(|| name::join(&folder, &name));
+                    }
+                }
+            }
+        }
+        let found = found.into_iter().filter(|(on_disk, _)| on_disk.is_file() || on_disk.is_dir());
+        found.map(|(_, spelled)| spelled).min_by_key(|spelled| (spelled != path, spelled.clone()))
     }
 
     pub(super) fn listings(&self) -> MutexGuard<'_, Listings> {
@@ -105,19 +138,19 @@ impl Folder {
         outcome
     }
 
-    fn writable_disk_path(&self, path: &str) -> io::Result<PathBuf> {
+    fn resolve_for_change(&self, path: &str) -> io::Result<PathBuf> {
         if !self.writable {
             return Err(ErrorKind::ReadOnlyFilesystem.into());
         }
-        self.disk_path(path)
+        self.resolve(path)
     }
 
     /// Returns the type of the target of a symbolic link in `folder`. The result is `None` for a link to `folder` or
     /// one of its ancestors, so that a walk of the tree terminates.
     fn link_target_type(&self, folder: &str, link: &str) -> Option<fs::FileType> {
-        let target = self.disk_path(&name::join(folder, link)).ok()?;
+        let target = self.resolve(&name::join(folder, link)).ok()?;
         let ends = folder.match_indices('/').map(|(slash, _)| slash);
-        let mut ancestors = ends.chain([folder.len()]).map(|end| self.disk_path(&folder[..end]));
+        let mut ancestors = ends.chain([folder.len()]).map(|end| self.resolve(&folder[..end]));
         if ancestors.any(|ancestor| ancestor.is_ok_and(|ancestor| ancestor.starts_with(&target))) {
             return None;
         }
@@ -127,7 +160,7 @@ impl Folder {
 
 impl FileSystem for Folder {
     fn read(&self, path: &str, max_bytes: usize) -> io::Result<Vec<u8>> {
-        let full = self.disk_path(path)?;
+        let full = self.resolve(path)?;
         let metadata = full.metadata()?;
         if !metadata.is_file() {
             return Err(not_a_file());
@@ -146,7 +179,7 @@ impl FileSystem for Folder {
     }
 
     fn metadata(&self, path: &str) -> io::Result<FileMetadata> {
-        let found = self.disk_path(path)?.metadata()?;
+        let found = self.resolve(path)?.metadata()?;
         let metadata = match found.file_type() {
             kind if kind.is_dir() => FileMetadata::folder(),
             kind if kind.is_file() => FileMetadata::file(found.len()),
@@ -158,9 +191,9 @@ impl FileSystem for Folder {
 
     fn list(&self, folder: &str) -> io::Result<Vec<FileEntry>> {
         let mut entries = Vec::new();
-        for entry in fs::read_dir(self.disk_path(folder)?)? {
+        for entry in fs::read_dir(self.resolve(folder)?)? {
             let entry = entry?;
-            let name = game_name(&entry.file_name());
+            let name = disk_name::in_game(&entry.file_name());
             let kind = match entry.file_type() {
                 Ok(kind) if kind.is_symlink() => self.link_target_type(folder, &name),
                 kind => kind.ok(),
@@ -175,7 +208,7 @@ impl FileSystem for Folder {
     }
 
     fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        let full = self.writable_disk_path(path)?;
+        let full = self.resolve_for_change(path)?;
         self.change(&full, || {
             let old = prepare_write(&full)?;
             let (temporary, mut file) = create_temporary(&full)?;
@@ -191,12 +224,14 @@ impl FileSystem for Folder {
     }
 
     fn append(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        let full = self.writable_disk_path(path)?;
+        let full = self.resolve_for_change(path)?;
         self.change(&full, || {
             let old = prepare_write(&full)?;
             let mut file = OpenOptions::new().append(true).create(true).open(&full)?;
             file.write_all(bytes).inspect_err(|_| {
-                let _ = file.set_len(old.map_or(0, |old| old.len()));
+                // Windows cannot shorten a file through a handle that appends.
+                let length = old.map_or(0, |old| old.len());
+                let _ = OpenOptions::new().write(true).open(&full).and_then(|file| file.set_len(length));
             })
         })
     }
@@ -206,15 +241,15 @@ impl FileSystem for Folder {
             return Err(ErrorKind::PermissionDenied.into());
         }
         // Only the parent folder is resolved, because removing a link must not remove its target.
-        self.writable_disk_path(path)?;
+        self.resolve_for_change(path)?;
         let (folder, name) = name::split(path);
-        let full = self.disk_path(folder)?.join(disk_name(name));
-        let is_folder = full.symlink_metadata()?.is_dir();
+        let full = self.resolve(folder)?.join(disk_name::on_disk(name)?);
+        let is_folder = is_removed_as_folder(full.symlink_metadata()?.file_type());
         self.change(&full, || if is_folder { fs::remove_dir(&full) } else { fs::remove_file(&full) })
     }
 
     fn create_folder(&self, path: &str) -> io::Result<()> {
-        let full = self.writable_disk_path(path)?;
+        let full = self.resolve_for_change(path)?;
         self.change(&full, || fs::create_dir_all(&full))
     }
 
@@ -227,22 +262,9 @@ impl FileSystem for Folder {
     }
 
     fn locate(&self, path: &str) -> Option<String> {
-        if self.metadata(path).is_ok() {
-            return Some(path.to_owned());
-        }
-        // A game treats folders whose names differ only in case as one folder, so all of them are searched. They are
-        // keyed by their location, so that links to one folder do not multiply the search.
-        let mut found = BTreeMap::from([(self.root.clone(), String::new())]);
-        for part in path.split('/') {
-            for (on_disk, folder) in std::mem::take(&mut found) {
-                for name in self.listings().spellings(&on_disk, part) {
-                    if let Ok(next) = self.descend(on_disk.clone(), &name) {
-                        found.entry(next).or_insert_with(|| name::join(&folder, &name));
-                    }
-                }
-            }
-        }
-        found.into_iter().filter(|(on_disk, _)| on_disk.is_file() || on_disk.is_dir()).map(|(_, path)| path).min()
+        let as_given = || self.metadata(path).is_ok().then(|| path.to_owned());
+        // On a disk that ignores case, only the listings tell how a path is spelled.
+        if DISKS_IGNORE_CASE { self.search(path).or_else(as_given) } else { as_given().or_else(|| self.search(path)) }
     }
 }
 
@@ -272,24 +294,21 @@ fn create_temporary(file: &Path) -> io::Result<(PathBuf, File)> {
     }
 }
 
-fn outside_root() -> io::Error {
-    io::Error::new(ErrorKind::PermissionDenied, "it leads outside the game root")
+/// Resolves a path. On Windows the result always starts with `\\?\`, so any two results can be compared.
+#[expect(clippy::disallowed_methods)]
+fn canonical(path: &Path) -> io::Result<PathBuf> {
+    path.canonicalize()
+}
+
+/// Returns whether an entry is removed as a folder is. On Windows, a junction and a link to a folder are too.
+fn is_removed_as_folder(kind: fs::FileType) -> bool {
+    #[cfg(windows)]
+    if std::os::windows::fs::FileTypeExt::is_symlink_dir(&kind) {
+        return true;
+    }
+    kind.is_dir()
 }
 
 fn not_a_file() -> io::Error {
     io::Error::new(ErrorKind::InvalidInput, "it is not a regular file")
-}
-
-fn game_name(name: &OsStr) -> String {
-    name::decode(name.as_encoded_bytes())
-}
-
-#[cfg(unix)]
-fn disk_name(name: &str) -> OsString {
-    std::os::unix::ffi::OsStringExt::from_vec(name::encode(name))
-}
-
-#[cfg(not(unix))]
-fn disk_name(name: &str) -> OsString {
-    name.into()
 }

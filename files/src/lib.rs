@@ -5,6 +5,7 @@
 
 #[cfg(feature = "archives")]
 pub mod archive;
+mod disk_name;
 mod folder;
 mod game;
 #[cfg(feature = "globs")]
@@ -19,7 +20,10 @@ mod system;
 #[cfg(test)]
 mod tests;
 mod walk;
+#[cfg(all(test, windows))]
+mod windows_tests;
 
+pub use disk_name::is_device_on_windows;
 pub use folder::Folder;
 pub use game::{FileError, GameFiles};
 #[cfg(feature = "globs")]

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use super::name;
+use super::{disk_name, name};
 
 /// The size of the cache without its largest listing. Beyond it, the cache starts again.
 const MAX_BYTES: usize = 8 << 20;
@@ -92,7 +92,7 @@ impl Listing {
     }
 
     fn set(&mut self, name: &OsStr, exists: bool) {
-        let name = name::decode(name.as_encoded_bytes());
+        let name = disk_name::in_game(name);
         let (bytes, entry) = (name_bytes(&name), (name::fold(&name), name));
         if exists {
             self.bytes += if self.names.insert(entry) { bytes } else { 0 };

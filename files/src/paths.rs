@@ -1,5 +1,7 @@
 //! Expansion of the paths in scripts: `./`, `../`, `~/`, `^name/` and absolute paths.
 
+use std::path::{Component, Path};
+
 use super::{FileError, name};
 use tscript_engines::{Engine, FileRules, Rules};
 
@@ -105,6 +107,7 @@ impl Paths {
         let path = VOLUMES.into_iter().find_map(on_volume).unwrap_or(path);
         let path = simplify(&path);
         let path = match name::below(&path, ROOT) {
+            Some(inside) if starts_with_drive(inside) => return Err(FileError::OutsideRoot(given)),
             Some(inside) => inside.to_owned(),
             None if is_full(&path) || name::below(&path, "..").is_some() => return Err(FileError::OutsideRoot(given)),
             None => path,
@@ -112,6 +115,12 @@ impl Paths {
         // A prefix or the current folder lengthens a path, and a script could repeat that without end.
         if is_too_long(&path) { Err(FileError::PathTooLong) } else { Ok(path) }
     }
+}
+
+/// Returns whether the system reads the start of a path as a drive. Joined to a folder on disk, such a path would
+/// replace the folder.
+fn starts_with_drive(path: &str) -> bool {
+    matches!(Path::new(path).components().next(), Some(Component::Prefix(_)))
 }
 
 /// Returns whether a decoded path is over the limit. Characters are counted, because decoding lengthens a raw byte.

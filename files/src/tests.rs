@@ -4,22 +4,22 @@ use std::io::ErrorKind;
 use super::*;
 use tscript_engines::{T2D, T3D3};
 
-fn game(system: impl FileSystem + 'static) -> GameFiles {
+pub(super) fn game(system: impl FileSystem + 'static) -> GameFiles {
     GameFiles::new(Some(Box::new(system)), T3D3.engine(), 1000)
 }
 
-fn filled<F: FileSystem>(system: F, files: &[(&str, &str)]) -> F {
+pub(super) fn filled<F: FileSystem>(system: F, files: &[(&str, &str)]) -> F {
     for (path, text) in files {
         system.write(path, text.as_bytes()).unwrap();
     }
     system
 }
 
-fn text(files: &GameFiles, path: &str) -> String {
+pub(super) fn text(files: &GameFiles, path: &str) -> String {
     String::from_utf8(files.read(path).unwrap().1).unwrap()
 }
 
-fn tree(files: &GameFiles) -> String {
+pub(super) fn tree(files: &GameFiles) -> String {
     let entries = files.walk("", usize::MAX);
     entries.iter().map(FileEntry::name).collect::<Vec<_>>().join(" ")
 }
@@ -81,6 +81,16 @@ fn a_latin_1_name_finds_a_file_named_in_utf_8() {
     on_each_system(&[("café.cs", "found")], |files| {
         assert_eq!(text(&files, &files.expand(b"CAF\xc9.cs", None).unwrap()), "found");
     });
+}
+
+#[test]
+fn a_file_is_found_by_the_bytes_that_named_it_and_by_its_listed_name() {
+    for bytes in [&b"caf\xe9/\xff.cs"[..], "\u{f7e9}.cs".as_bytes()] {
+        on_each_system(&[(&name::decode(bytes), "found")], |files| {
+            let listed = files.walk("", usize::MAX).pop().unwrap();
+            assert_eq!([text(&files, &name::decode(bytes)), text(&files, listed.name())], ["found"; 2]);
+        });
+    }
 }
 
 #[test]
@@ -253,7 +263,9 @@ fn changes_by_another_program_are_seen_at_once() {
         fs::write(disk.path().join(format!("new{number}")), "").unwrap();
         assert_eq!(folder.locate(&format!("NEW{number}")), Some(format!("new{number}")));
     }
-    fs::rename(disk.path().join("new0"), disk.path().join("New0")).unwrap();
+    // Wine ignores a rename that changes only the case.
+    fs::rename(disk.path().join("new0"), disk.path().join("moved")).unwrap();
+    fs::rename(disk.path().join("moved"), disk.path().join("New0")).unwrap();
     assert_eq!(folder.locate("NEW0").as_deref(), Some("New0"));
 }
 

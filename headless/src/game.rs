@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use path_slash::PathExt;
 use tscript::{Builder, Dialect, Engine, Error, FileSystem, Folder, MemoryFiles, Output, Overlay, Result};
 use tscript_files::archive::Layout;
 
@@ -205,7 +206,7 @@ impl Game {
             None => detect_engine::engine(&files, &inventory, &start),
         };
         let read_shim = |path: &PathBuf| {
-            Ok((path.display().to_string(), storage.read_script(path).map_err(|cause| unusable(path, cause))?))
+            Ok((path.to_slash_lossy().into_owned(), storage.read_script(path).map_err(|cause| unusable(path, cause))?))
         };
         Ok(OpenedGame {
             folders: self.folders(storage, &root, &search_path::folders(&files, &self.args)),
@@ -288,7 +289,7 @@ impl Game {
 }
 
 fn unusable(path: &Path, cause: impl Display) -> Error {
-    Error::new(format!("cannot use `{}`: {cause}", path.display()))
+    Error::new(format!("cannot use `{}`: {cause}", path.to_slash_lossy()))
 }
 
 /// Makes a path absolute, and resolves symbolic links in the part of it that exists.
@@ -300,7 +301,7 @@ fn resolved(path: &Path) -> PathBuf {
             whole.pop();
         } else {
             whole.push(part);
-            whole = whole.canonicalize().unwrap_or(whole);
+            whole = dunce::canonicalize(&whole).unwrap_or(whole);
         }
     }
     whole

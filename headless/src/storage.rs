@@ -60,7 +60,7 @@ impl Storage {
         let max_bytes = Limits::default().file_bytes;
         match self {
             Self::Disk => {
-                let whole = path.canonicalize()?;
+                let whole = dunce::canonicalize(path)?;
                 let folder = Folder::new(whole.parent().unwrap_or(&whole))?;
                 folder.read(&folder.game_path(&whole).ok_or(io::ErrorKind::NotFound)?, max_bytes)
             }

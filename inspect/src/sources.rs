@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use path_slash::PathExt;
 use tscript::{FileEntry, FileSystem, Folder};
 
 /// Maps between game paths and files on disk.
@@ -53,13 +54,13 @@ impl Sources {
     /// links.
     pub fn as_named(&self, name: &str, found: PathBuf) -> PathBuf {
         let as_named = std::path::absolute(self.root.join(name)).ok();
-        as_named.filter(|path| path.canonicalize().is_ok_and(|path| path == found)).unwrap_or(found)
+        as_named.filter(|path| dunce::canonicalize(path).is_ok_and(|path| path == found)).unwrap_or(found)
     }
 
     /// Returns the name that scripts use for a file on disk.
     pub fn name_of(&self, path: &Path) -> String {
         let inside = self.folders.iter().find_map(|folder| folder.game_path(path));
-        inside.unwrap_or_else(|| path.display().to_string())
+        inside.unwrap_or_else(|| path.to_slash_lossy().into_owned())
     }
 
     /// Lists a folder of the game, with what the mods add to it.

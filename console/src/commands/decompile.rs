@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
+use path_slash::PathExt;
 use tscript::Engine;
 use tscript_engines::Rules;
 use walkdir::WalkDir;
@@ -94,7 +95,7 @@ fn find_tasks(paths: &[PathBuf], output: Option<&Path>) -> Outcome<Vec<Task>> {
             })?;
             let is_wanted = entry.depth() == 0 || options::is_compiled(entry.path());
             let from = entry.into_path();
-            if !is_wanted || from.is_dir() || !seen.insert(from.canonicalize().unwrap_or(from.clone())) {
+            if !is_wanted || from.is_dir() || !seen.insert(dunce::canonicalize(&from).unwrap_or(from.clone())) {
                 continue;
             }
             let inside = base.and_then(|base| from.strip_prefix(base).ok());
@@ -133,7 +134,7 @@ fn with_colors_of(wanted: Engine, source: &[u8], written_for: Engine, path: &Pat
     let parsed = tscript_grammar::parse_until_error(source, Rules::of(written_for).syntax.options());
     match parsed.error {
         None => Ok(tscript_grammar::print(&parsed.statements, Rules::of(wanted).syntax.colors)),
-        Some(error) => Err(Stop::Failed(format!("cannot write `{}` for {wanted}: {error}", path.display()))),
+        Some(error) => Err(Stop::Failed(format!("cannot write `{}` for {wanted}: {error}", path.to_slash_lossy()))),
     }
 }
 
@@ -172,7 +173,7 @@ impl Task {
     }
 
     fn skipped(&self, reason: &str) -> Stop {
-        let (from, to) = (self.from.display(), self.to.display());
+        let (from, to) = (self.from.to_slash_lossy(), self.to.to_slash_lossy());
         Stop::Failed(format!("skipped `{from}`: `{to}` {reason}"))
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use path_slash::PathExt;
 use tscript::{Diagnostic, Engine, ErrorKind, Interpreter, Level, Output, Severity};
 use tscript_headless::{Export, ExportError, ExportOptions};
 
@@ -108,7 +109,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     terminal::say(&export.to_string());
     for (file, text) in args.outputs.iter().zip(texts) {
         write_report(&file.path, file.format, text.as_bytes())?;
-        terminal::say(&format!("{:>12}  {}", "Wrote", file.path.display()));
+        terminal::say(&format!("{:>12}  {}", "Wrote", file.path.to_slash_lossy()));
     }
     flushed
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use path_slash::PathExt;
 use tscript::{Diagnostic, Engine, Interpreter, Level, Output, Severity};
 use tscript_headless::{Boot, Report};
 
@@ -114,7 +115,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     // Freeing every object one by one would only delay the exit.
     std::mem::forget(boot);
     terminal::say(&report.to_string());
-    let announce = |path: PathBuf| terminal::say(&format!("{:>12}  {}", "Wrote", path.display()));
+    let announce = |path: PathBuf| terminal::say(&format!("{:>12}  {}", "Wrote", path.to_slash_lossy()));
     for ReportFile { path, format, render } in args.reports {
         write_report(&path, format, render(&report).as_bytes())?;
         announce(path);
@@ -135,7 +136,8 @@ pub(super) fn execute(args: Args) -> Outcome {
 fn exclude(boot: &mut Boot, globs: &[String]) -> Outcome {
     for glob in globs {
         if boot.exclude(glob).map_err(|error| Stop::Usage(error.diagnostic().message().to_owned()))? == 0 {
-            let message = format!("--exclude `{glob}` matches no file; paths start at `{}`", boot.root().display());
+            let message =
+                format!("--exclude `{glob}` matches no file; paths start at `{}`", boot.root().to_slash_lossy());
             Notice::new(Severity::Warning, message).print();
         }
     }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use anstream::{AutoStream, ColorChoice};
 use tscript::{Engine, Mode, Severity};
 use tscript_conformance::{Error, Program, Report, Runner, Suite};
 use tscript_headless::{Coverage, TestOptions};
@@ -140,10 +139,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     if args.verbose {
         terminal::print(report.listing() + "\n")?;
     }
-    terminal::print(match AutoStream::choice(&std::io::stdout()) {
-        ColorChoice::Never => format!("{report}"),
-        _ => format!("{report:#}"),
-    })?;
+    terminal::print(if terminal::has_colour() { format!("{report:#}") } else { format!("{report}") })?;
     coverage.map_or(Ok(()), |coverage| terminal::print(format!("{coverage}\n")))?;
     saved_junit.and(saved_coverage)?;
     if report.failed() > 0 { Err(Stop::Reported) } else { Ok(()) }

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use path_slash::PathExt;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use tscript::Engine;
@@ -38,7 +39,11 @@ pub(super) fn read(file: &Path) -> Outcome<Config> {
     let mut bytes = Vec::new();
     let read = File::open(file).and_then(|opened| opened.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
     if read.map_err(|cause| Stop::unreadable(file, &cause))? as u64 > MAX_FILE_BYTES {
-        return Err(Stop::Usage(format!("`{}` is over the limit of {} KB", file.display(), MAX_FILE_BYTES >> 10)));
+        return Err(Stop::Usage(format!(
+            "`{}` is over the limit of {} KB",
+            file.to_slash_lossy(),
+            MAX_FILE_BYTES >> 10
+        )));
     }
     let text = lossy_text(&tscript_grammar::decode(&bytes)).into_owned();
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")).to_owned();
@@ -114,7 +119,7 @@ impl Reader<'_> {
         let before = before.rsplit('\n').next().unwrap_or_default();
         let after = after.lines().next().unwrap_or_default();
         let (line, column) = (self.line_of(span.start), before.chars().count());
-        let heading = format!("{}:{line}:{}: {message}", self.config.file.display(), column + 1);
+        let heading = format!("{}:{line}:{}: {message}", self.config.file.to_slash_lossy(), column + 1);
         if column >= MAX_QUOTED_CHARS {
             return heading;
         }

@@ -1,6 +1,6 @@
 //! Compares and converts paths on disk.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use tscript_files::name;
 
@@ -13,7 +13,7 @@ pub(super) fn absolute(path: &Path) -> PathBuf {
             continue;
         }
         if whole.is_symlink() {
-            whole = whole.canonicalize().unwrap_or(whole);
+            whole = dunce::canonicalize(&whole).unwrap_or(whole);
         }
         whole.pop();
     }
@@ -24,7 +24,7 @@ pub(super) fn absolute(path: &Path) -> PathBuf {
 pub(crate) fn resolved(path: &Path) -> PathBuf {
     let path = absolute(path);
     let resolve = |start: &Path| {
-        let mut full = start.canonicalize().ok()?;
+        let mut full = dunce::canonicalize(start).ok()?;
         full.extend(path.strip_prefix(start).ok()?);
         Some(full)
     };
@@ -54,9 +54,9 @@ pub(crate) fn from_working_directory(path: &Path) -> PathBuf {
     if way.as_os_str().is_empty() { ".".into() } else { way }
 }
 
-/// Returns a relative path as scripts write it.
+/// Returns a path as scripts write it.
 pub(crate) fn slashed(path: &Path) -> String {
-    path.iter().map(|part| name::decode(part.as_encoded_bytes())).collect::<Vec<_>>().join("/")
+    name::decode(path.as_os_str().as_encoded_bytes()).replace(MAIN_SEPARATOR, "/")
 }
 
 /// Returns the path of a file inside a folder as scripts write it, if the file is in there.

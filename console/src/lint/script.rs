@@ -79,7 +79,7 @@ impl Script {
         // Two paths that are not UTF-8 can have the same display name, so the key keeps their bytes.
         let mut key = match options::is_stdin(path) {
             true => options::script_name(path),
-            false => name::decode(path.as_os_str().as_encoded_bytes()),
+            false => paths::slashed(path),
         };
         if let Location::Archived { entry, .. } = &self.location {
             key = name::join(&key, entry);

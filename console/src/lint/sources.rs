@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use path_slash::PathExt;
 use tscript_analysis::{File, Project, Purpose};
 
 use super::layers::{Contents, Game, is_archive};
@@ -183,7 +184,7 @@ impl DiskProject {
     fn files_in_archive(&mut self, index: usize, named: &Path, full: &Path, is_doubtful: bool) -> Vec<Unread> {
         let Some(game) = self.games.get(index) else { return Vec::new() };
         if let Some(Err(cause)) = game.archives.get(full) {
-            let message = format!("cannot read the archive `{}`: {cause}", named.display());
+            let message = format!("cannot read the archive `{}`: {cause}", named.to_slash_lossy());
             self.unreadable.push(Unreadable { path: named.to_owned(), message, is_doubtful });
         }
         let mut files = game.scripts_in(full);

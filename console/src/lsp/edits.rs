@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use lsp_types::{self as lsp, TextEdit, Url};
+use path_slash::PathExt;
 use tscript_analysis::ide::{Refusal, Rename};
 use tscript_grammar::ast::Span;
 use tscript_grammar::{lossy_text, tokens};
@@ -68,9 +69,10 @@ fn check_other_files(workspace: &Workspace, rename: &Rename) -> Answer<()> {
     };
     let mut files = workspace.parts().flat_map(WalkDir::new).flatten().filter(|entry| entry.file_type().is_file());
     match files.find(|entry| is_unread(entry.path()) && has_name(entry.path())) {
-        Some(entry) => {
-            Err(Failure::new(format!("`{name}` is in {}, which renaming cannot change.", entry.path().display())))
-        }
+        Some(entry) => Err(Failure::new(format!(
+            "`{name}` is in {}, which renaming cannot change.",
+            entry.path().to_slash_lossy()
+        ))),
         None => Ok(()),
     }
 }

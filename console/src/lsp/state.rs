@@ -6,6 +6,7 @@ use std::sync::mpsc::Sender;
 
 use lsp_types::notification::PublishDiagnostics;
 use lsp_types::{self as lsp, PublishDiagnosticsParams, TextDocumentPositionParams, Url};
+use path_slash::PathExt;
 use tscript_analysis::File;
 
 use super::positions::{self, Positions};
@@ -202,7 +203,9 @@ impl State {
             |part: &&Path| !self.is_watched_by_editor || !self.folders.iter().any(|own| part.starts_with(own));
         match watch::folders(workspace.parts().filter(is_unwatched), self.events.clone()) {
             Ok(watcher) => workspace.watcher = Some(watcher),
-            Err(cause) => self.client.warn(format!("Changes to files in {} go unnoticed: {cause}", folder.display())),
+            Err(cause) => {
+                self.client.warn(format!("Changes to files in {} go unnoticed: {cause}", folder.to_slash_lossy()))
+            }
         }
         workspace
     }

@@ -9,6 +9,7 @@ use lsp_types::Url;
 use tscript::FileEntry;
 use tscript_analysis::ide::{self, Catalog, Ide};
 use tscript_analysis::{ExecPath, File};
+use tscript_files::is_device_on_windows;
 use tscript_grammar::ast::Span;
 
 use crate::config::Config;
@@ -79,14 +80,29 @@ impl Copies {
         let folder = self.folder.insert(temporary).path().join(self.paths.len().to_string());
         // An archive chooses its entries' names, so only the plain characters of the last part are kept.
         let name = file.path().rsplit('/').next().unwrap_or_default().split(".dso").next().unwrap_or_default();
-        let path = folder.join(name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_"));
+        let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_");
+        let path = folder.join(if is_device_on_windows(&name) { format!("_{name}") } else { name });
         fs::create_dir_all(&folder)?;
         fs::write(&path, file.show(Span { start: 0, end: text.len() as u32 }).as_bytes())?;
-        let mut permissions = path.metadata()?.permissions();
-        permissions.set_readonly(true);
-        fs::set_permissions(&path, permissions)?;
+        set_read_only(&path, true)?;
         Ok(self.paths.entry(key).or_insert(path).clone())
     }
+}
+
+/// Some disks of Windows refuse to delete a read-only file, which would leave the temporary folder behind.
+#[cfg(windows)]
+impl Drop for Copies {
+    fn drop(&mut self) {
+        for path in self.paths.values() {
+            let _ = set_read_only(path, false);
+        }
+    }
+}
+
+fn set_read_only(path: &Path, is_read_only: bool) -> io::Result<()> {
+    let mut permissions = path.metadata()?.permissions();
+    permissions.set_readonly(is_read_only);
+    fs::set_permissions(path, permissions)
 }
 
 impl ide::Files for Workspace {

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
 
+use path_slash::PathExt;
 use tscript::{Error, Interpreter};
 
 use crate::exit::{Outcome, Stop};
@@ -127,14 +128,14 @@ impl Scripts {
 
     /// Takes `name` as the path of a script outside the game, and returns whether there is such a file.
     fn admit_outside(&self, name: &str) -> bool {
-        let Some(path) = Path::new(name).canonicalize().ok().filter(|path| path.is_file()) else { return false };
+        let Some(path) = dunce::canonicalize(name).ok().filter(|path| path.is_file()) else { return false };
         self.0.borrow_mut().outside.insert(name.to_owned(), path);
         true
     }
 
     /// Returns the name of the script that is at a path on disk, whether or not it has run.
     pub(crate) fn name_of(&self, path: &Path) -> Option<String> {
-        let (state, whole) = (self.0.borrow(), path.canonicalize().ok().filter(|whole| whole.is_file())?);
+        let (state, whole) = (self.0.borrow(), dunce::canonicalize(path).ok().filter(|whole| whole.is_file())?);
         let is_this = |name: &str, _: &LastRun| state.on_disk(name).is_some_and(|found| found == whole);
         let in_game = state.places.name_of(path);
         let has_run = in_game.clone().filter(|name| state.last_runs.contains_key(name));
@@ -177,7 +178,7 @@ impl Scripts {
     pub(crate) fn shown(&self, name: &str) -> String {
         let state = self.0.borrow();
         let found = state.places.find(name).filter(|_| !state.outside.contains_key(name));
-        let shown = found.map_or_else(|| name.to_owned(), |(_, named)| named.display().to_string());
+        let shown = found.map_or_else(|| name.to_owned(), |(_, named)| named.to_slash_lossy().into_owned());
         tscript_analysis::display_path(&shown).replace(char::is_control, "\u{fffd}")
     }
 

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use path_slash::PathExt;
 use tscript::Severity;
 
 use crate::exit::{Outcome, Stop};
@@ -25,7 +26,8 @@ pub(super) struct Watcher {
     filter: Arc<Mutex<Filter>>,
 }
 
-/// Picks out the system's events that matter. Its paths are in lower case, as a game ignores letter case.
+/// Picks out the system's events that matter. Its paths have slashes, and are in lower case, as a game ignores letter
+/// case.
 #[derive(Default)]
 struct Filter {
     files: HashSet<String>,
@@ -40,7 +42,7 @@ enum Change {
 }
 
 fn folded(path: &Path) -> String {
-    path.to_string_lossy().to_lowercase()
+    path.to_slash_lossy().to_lowercase()
 }
 
 impl Filter {
@@ -104,7 +106,7 @@ impl Watcher {
                 && folder.starts_with(root)
                 && folder.is_dir()
             {
-                Notice::new(Severity::Warning, format!("cannot watch `{}`: {cause}", folder.display())).print();
+                Notice::new(Severity::Warning, format!("cannot watch `{}`: {cause}", folder.to_slash_lossy())).print();
             }
         }
     }

@@ -26,7 +26,7 @@ pub(super) fn hint(text: &str) -> String {
 pub(super) fn listing(script: &[u8]) -> String {
     let text = tscript_grammar::lossy_text(script).replace("\r\n", "\n").replace('\r', "\n");
     let text = text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}");
-    if super::screen::has_colour() { code(&text, None) } else { text }
+    if crate::terminal::has_colour() { code(&text, None) } else { text }
 }
 
 /// Highlights code. If a bracket is at the cursor or just before it, marks that bracket and its match.

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
+use path_slash::PathExt;
 use tscript::{FunctionInfo, Job, Severity};
 use tscript_analysis::File;
 use tscript_grammar::{decode, lossy_text};
@@ -158,7 +159,7 @@ impl Session {
             path.disable_cleanup(true);
             return usage_error(format!(
                 "{cause}, so nothing ran; `:edit` opens your text, kept in `{}`",
-                path.display()
+                path.to_slash_lossy()
             ));
         }
         Ok(self.last_code.clone())

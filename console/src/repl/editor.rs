@@ -18,7 +18,7 @@ use tscript_inspect::names::Scope;
 
 use super::draft::Draft;
 use super::history::{self, History};
-use super::{Connection, Message, colour, commands, keys, screen};
+use super::{Connection, Message, colour, commands, keys};
 use crate::exit::{Outcome, Stop};
 use crate::notice::Notice;
 
@@ -38,7 +38,8 @@ pub(super) fn read(connection: &Connection) -> Outcome {
     let failed = |cause| Stop::Failed(format!("cannot use the terminal: {cause}"));
     let config = Config::builder().max_history_size(history::MAX_ENTRIES).map_err(failed)?;
     let config = config.completion_type(CompletionType::List).completion_show_all_if_ambiguous(true);
-    let config = config.color_mode(if screen::has_colour() { ColorMode::Forced } else { ColorMode::Disabled }).build();
+    let config =
+        config.color_mode(if crate::terminal::has_colour() { ColorMode::Forced } else { ColorMode::Disabled }).build();
     let mut editor = Editor::with_history(config.clone(), MemHistory::with_config(&config)).map_err(failed)?;
     editor.set_helper(Some(EditorHelper {
         messages: connection.messages.clone(),

@@ -38,6 +38,9 @@ fn split_program(editor: &str) -> (&str, &str) {
 
 fn command(editor: &str, program: &str, options: &str) -> Command {
     if cfg!(windows) || editor == program && Path::new(program).is_file() && program.contains('/') {
+        // `Command` finds only an `.exe`, and VS Code's `code` is a `.cmd`.
+        #[cfg(windows)]
+        let program = which::which(program).unwrap_or_else(|_| program.into());
         let mut command = Command::new(program);
         command.args(options.split_whitespace());
         return command;

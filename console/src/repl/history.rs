@@ -8,6 +8,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use path_slash::PathExt;
 use tscript::Severity;
 
 use crate::notice::Notice;
@@ -31,6 +32,7 @@ fn default_path() -> Option<PathBuf> {
 
 /// Returns options that create a file which only its owner can read, since entries may hold passwords.
 fn owner_only() -> OpenOptions {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -53,7 +55,8 @@ impl History {
         if let Some(path) = self.path.as_deref().filter(|_| entry.len() <= MAX_ENTRY_BYTES)
             && let Err(cause) = append(path, entry)
         {
-            Notice::new(Severity::Warning, format!("cannot keep the history in `{}`: {cause}", path.display())).print();
+            Notice::new(Severity::Warning, format!("cannot keep the history in `{}`: {cause}", path.to_slash_lossy()))
+                .print();
             self.path = None;
         }
     }

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use anstream::{AutoStream, ColorChoice};
 use tscript::{Diagnostic, Error, ErrorKind, Interrupter, Level, Output, Severity};
 
 use crate::ctrl_c;
 use crate::exit::Outcome;
 use crate::notice::Notice;
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, has_colour};
 
 /// The most output that is queued. An event that prints more blocks until the line editor catches up.
 const MAX_QUEUED_BYTES: usize = 64 << 10;
@@ -36,10 +35,6 @@ pub(super) struct Queue {
 struct Queued {
     is_editing: bool,
     text: String,
-}
-
-pub(super) fn has_colour() -> bool {
-    AutoStream::choice(&std::io::stdout()) != ColorChoice::Never
 }
 
 impl Queue {

@@ -2,8 +2,6 @@
 
 use std::io::{BufRead, BufReader};
 
-use tscript_testing::Process;
-
 use crate::{Game, Ran, eval};
 
 #[test]
@@ -61,7 +59,7 @@ fn a_closed_pipe_ends_an_endless_script_in_silence() {
 fn a_full_disk_is_an_error() {
     for arguments in [&["run", "-e", "echo(1);"][..], &["completions", "bash"]] {
         let full = std::fs::File::create("/dev/full").unwrap();
-        let output = Process::spawn(Game::new(&[]).command(arguments).stdout(full)).finish(b"");
+        let output = tscript_testing::Process::spawn(Game::new(&[]).command(arguments).stdout(full)).finish(b"");
         Ran::from(output).ended(1, "cannot write the output: No space left");
     }
 }
@@ -80,13 +78,13 @@ fn endless_growth_exits_with_1_and_names_the_limit() {
     eval("while (true) $s = $s @ $s @ x;", &[]).ended(1, "longer than the limit of 256 MB");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_write_that_fails_is_a_warning_and_keeps_the_old_file() {
-    use std::os::unix::fs::PermissionsExt;
-
     let game = Game::new(&[("locked.cs", "old"), ("plain", "")]);
-    std::fs::set_permissions(game.0.path().join("locked.cs"), PermissionsExt::from_mode(0o444)).unwrap();
+    let locked = game.0.path().join("locked.cs");
+    let mut permissions = locked.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(locked, permissions).unwrap();
     let code = r#"$a = 1; export("$a", "locked.cs"); echo(RootGroup.save("plain/a.cs"));"#;
     let ran = game.tscript(&["run", "-e", code]).ended(0, "cannot write `locked.cs`").ended(0, "`plain/a.cs`");
     assert_eq!((&*ran.stdout, &*game.read("locked.cs")), ("0\n", "old"));

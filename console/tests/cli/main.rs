@@ -26,8 +26,11 @@ mod run;
 mod test;
 #[cfg(unix)]
 mod test_with;
+#[cfg(windows)]
+mod windows;
 
 use std::fs;
+use std::io::Write;
 use std::process::{Command, Stdio};
 
 use tscript_testing::Process;
@@ -58,6 +61,16 @@ impl Game {
 
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    /// Writes a zip archive of scripts.
+    fn write_zip(&self, name: &str, entries: &[(&str, &str)]) {
+        let mut zip = zip::ZipWriter::new(fs::File::create(self.0.path().join(name)).unwrap());
+        for (name, text) in entries {
+            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+        zip.finish().unwrap();
     }
 
     fn command(&self, arguments: &[&str]) -> Command {

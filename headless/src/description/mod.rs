@@ -11,6 +11,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
+use path_slash::PathExt;
 use tscript::{Error, Limits, Result};
 
 use crate::Native;
@@ -47,11 +48,11 @@ impl EngineDescription {
             (facts, "what `dumpConsoleClasses()` or `dumpConsoleFunctions()` prints, or a folder of C++ source")
         };
         if facts.is_empty() {
-            return Err(unusable(path.display(), format!("it describes no natives; expected {expected}")));
+            return Err(unusable(path.to_slash_lossy(), format!("it describes no natives; expected {expected}")));
         }
         if facts.largest_list() > MAX_ENTRIES {
             let cause = format!("it has more than {MAX_ENTRIES} classes, fields, natives or callbacks");
-            return Err(unusable(path.display(), cause));
+            return Err(unusable(path.to_slash_lossy(), cause));
         }
         Ok(Self { facts: Arc::new(facts) })
     }
@@ -75,7 +76,7 @@ impl Fault {
     }
 
     fn in_file(self, path: &Path) -> Error {
-        unusable(format_args!("{}:{}", path.display(), self.line), self.cause)
+        unusable(format_args!("{}:{}", path.to_slash_lossy(), self.line), self.cause)
     }
 }
 
@@ -91,7 +92,7 @@ fn read_text(path: &Path) -> Result<String> {
         true => Err(io::Error::other(format!("it is larger than the limit of {} MB for a file", limit >> 20))),
         false => Ok(()),
     });
-    read.map_err(|cause| unusable(path.display(), cause))?;
+    read.map_err(|cause| unusable(path.to_slash_lossy(), cause))?;
     let text = tscript_grammar::decode(&bytes);
     Ok(tscript_grammar::lossy_text(&text).replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -67,7 +67,7 @@ pub(super) fn locate(emulator: &Emulator, vm: &mut Interpreter, name: &str) -> R
 
 /// Returns the path in the game of a file on disk, as a shell completes it.
 fn from_disk(emulator: &Emulator, name: &str) -> Option<String> {
-    let (file, root) = (std::fs::canonicalize(name).ok()?, emulator.game.root.canonicalize().ok()?);
+    let (file, root) = (dunce::canonicalize(name).ok()?, dunce::canonicalize(&emulator.game.root).ok()?);
     Some(file.strip_prefix(root).ok()?.to_str()?.replace('\\', "/"))
 }
 

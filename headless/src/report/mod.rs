@@ -15,6 +15,7 @@ mod summary;
 mod suppliers;
 mod syntax;
 
+use path_slash::PathExt;
 use serde::Serialize;
 use tscript::{DiagnosticKind, Engine, Interpreter};
 
@@ -148,7 +149,7 @@ impl Report {
         let mut findings = Findings {
             version: FORMAT_VERSION,
             game: GameFacts {
-                root: game.root.display().to_string(),
+                root: game.root.to_slash_lossy().into_owned(),
                 dialect: game.engine.name(),
                 dialect_reason: game.engine_reason.clone(),
                 start,

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use path_slash::PathExt;
 use tscript::{FileEntry, FileMetadata, FileSystem, Folder, MemoryFiles, Overlay, Result};
 
 use super::{TestFile, open_folder};
@@ -46,7 +47,7 @@ impl Folders {
             (Some((_, folder)), Ok(inner)) => Some(folder.join(inner)),
             _ => self.game.iter().map(|folder| folder.join(script)).find(|path| path.is_file()),
         };
-        on_disk.map_or_else(|| script.to_owned(), |path| path.display().to_string())
+        on_disk.map_or_else(|| script.to_owned(), |path| path.to_slash_lossy().into_owned())
     }
 
     pub(super) fn root(&self) -> &Path {

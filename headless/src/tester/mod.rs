@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
+use path_slash::PathExt;
 use tscript::{Builder, Engine, Error, FileAccess, Folder, Interpreter, Level, Limits, Mode, Policy, Result};
 
 use crate::Game;
@@ -148,5 +149,5 @@ impl Tester {
 /// Opens a folder for reading. An empty path is the working directory.
 fn open_folder(path: &Path) -> Result<Folder> {
     let folder = Folder::new(Path::new(".").join(path)).map(Folder::read_only);
-    folder.map_err(|cause| Error::new(format!("cannot use `{}`: {cause}", path.display())))
+    folder.map_err(|cause| Error::new(format!("cannot use `{}`: {cause}", path.to_slash_lossy())))
 }

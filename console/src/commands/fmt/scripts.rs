@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use path_slash::PathExt;
 use tscript::Engine;
 use walkdir::WalkDir;
 
@@ -37,7 +38,9 @@ pub(super) fn find(paths: &[PathBuf], option: &ConfigOption) -> Outcome<Found> {
         }
     }
     let mut seen = HashSet::new();
-    found.scripts.retain(|script| seen.insert(script.path.canonicalize().unwrap_or_else(|_| script.path.clone())));
+    found
+        .scripts
+        .retain(|script| seen.insert(dunce::canonicalize(&script.path).unwrap_or_else(|_| script.path.clone())));
     Ok(found)
 }
 
@@ -53,7 +56,7 @@ impl Found {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
-                    let (path, cause) = (error.path().unwrap_or(top).display(), error.io_error());
+                    let (path, cause) = (error.path().unwrap_or(top).to_slash_lossy(), error.io_error());
                     self.errors.push(format!(
                         "cannot read `{path}`: {}",
                         cause.map_or(error.to_string(), |cause| cause.to_string())

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use path_slash::PathExt;
 use tscript::{Engine, FileSystem, Folder, Job, Severity};
 use walkdir::WalkDir;
 
@@ -44,7 +45,7 @@ impl Entry {
         let Some(main) = &config.main else { return Self::at(Some(game), root) };
         let found = tscript_files::paths::join_path("", main).zip(open(game).ok());
         let found = found.and_then(|(main, files)| tscript_analysis::find_script(&files, &main)).ok_or_else(|| {
-            Stop::Usage(format!("{}: `{}` has no script `{main}`", config.file.display(), game.display()))
+            Stop::Usage(format!("{}: `{}` has no script `{main}`", config.file.to_slash_lossy(), game.to_slash_lossy()))
         })?;
         let entry = Self::at(Some(&game.join(found.path)), root.or(Some(game)))?;
         Ok(Self { dso_engine: entry.dso_engine.or_else(|| engine_of_folder(game)), ..entry })
@@ -123,7 +124,7 @@ fn script_path(path: &Path, root: Option<&Path>) -> Outcome<PathBuf> {
     let folder = open(&path)?;
     let main = MAIN_SCRIPTS.iter().find_map(|name| folder.locate(name));
     main.map(|name| path.join(name)).ok_or_else(|| {
-        let folder = path.display();
+        let folder = path.to_slash_lossy();
         Stop::Usage(format!("`{folder}` has no main.cs or main.tscript: name the script to run"))
     })
 }

@@ -1,5 +1,6 @@
 //! tscript's own JSON report.
 
+use path_slash::PathExt;
 use serde_json::{Value, json};
 use tscript_analysis::display_path;
 
@@ -38,7 +39,7 @@ fn finding(problem: &Problem) -> Value {
         "column": place.and_then(|place| place.column),
     });
     if let Some(Location::Archived { archive, entry }) = problem.code.map(|code| &code.script.location) {
-        finding["archive"] = archive.display().to_string().into();
+        finding["archive"] = archive.to_slash_lossy().into();
         finding["entry"] = display_path(entry).into();
     }
     finding

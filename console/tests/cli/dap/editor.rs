@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
+use std::path::MAIN_SEPARATOR_STR;
 use std::process::ExitStatus;
 use std::rc::Rc;
 
@@ -63,7 +64,7 @@ impl Editor {
     }
 
     pub(crate) fn path(&self, name: &str) -> String {
-        self.game.0.path().join(name).to_str().unwrap().to_owned()
+        self.game.0.path().join(name.replace('/', MAIN_SEPARATOR_STR)).to_str().unwrap().to_owned()
     }
 
     pub(crate) fn write(&mut self, text: &str) {

@@ -135,7 +135,7 @@ fn a_script_outside_the_game_stops_too() {
     editor.set_breakpoints("shim.cs", json!([{"line": 2}]));
     editor.launch(json!({"game": "game", "shims": ["./shim.cs"]}));
     assert_eq!(editor.stop(), "breakpoint: shim:2 < top level:1");
-    assert!(editor.frames()[0]["source"]["path"].as_str().unwrap().ends_with("/shim.cs"));
+    assert!(std::path::Path::new(editor.frames()[0]["source"]["path"].as_str().unwrap()).ends_with("shim.cs"));
     assert_eq!(editor.set_breakpoints("other.cs", json!([{"line": 1}]))[0]["verified"], false);
     editor.disconnect();
 }

@@ -112,3 +112,26 @@ fn an_archived_script_opens_as_a_read_only_copy() {
     editor.server.wait();
     assert!(!copy.exists());
 }
+
+#[test]
+fn a_copy_is_not_named_as_a_device_of_windows() {
+    let game = Game::new(&[("main.cs", "packed();")]);
+    game.write_zip("lib.zip", &[("con.cs", "function packed() {}")]);
+    let mut editor = Editor::of(game);
+    assert_eq!(editor.places("definition", editor.at("main.cs", "|packed")), ["_con.cs:1"]);
+}
+
+/// VS Code writes a drive as `c%3A`.
+#[cfg(windows)]
+#[test]
+fn a_drive_may_be_escaped_and_in_lower_case() {
+    let mut editor = Editor::new(&[("main.cs", "old();"), ("lib/a.cs", "function f() {}")]);
+    let plain = editor.uri("main.cs");
+    let (drive, rest) = plain.path().split_once(':').unwrap();
+    let uri = format!("file://{}%3A{rest}", drive.to_lowercase());
+    let document = json!({ "uri": uri, "languageId": "torquescript", "version": 1, "text": "f();" });
+    editor.tell("textDocument/didOpen", json!({ "textDocument": document }));
+    let mut params = editor.at("lib/a.cs", "|f()");
+    params["context"]["includeDeclaration"] = false.into();
+    assert_eq!(super::each(&editor.ask("textDocument/references", params), "uri"), [uri]);
+}

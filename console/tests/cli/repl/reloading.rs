@@ -101,6 +101,8 @@ fn watch_follows_folders_that_are_deleted_renamed_and_made_again() {
         fs::remove_dir_all(game.0.path().join(folder)).unwrap();
         save_twice(&mut console);
     }
+    // Windows lets no program rename a folder that has a watched folder inside it.
+    #[cfg(not(windows))]
     for folder in ["top/game/lib/deep", "top/game/lib", "top/game"] {
         fs::rename(game.0.path().join(folder), game.0.path().join(format!("{folder}.old"))).unwrap();
         save_twice(&mut console);

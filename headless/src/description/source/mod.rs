@@ -10,6 +10,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
+use path_slash::PathExt;
 use tscript::Result;
 use walkdir::WalkDir;
 
@@ -51,7 +52,7 @@ fn source_files(root: &Path) -> Result<Vec<PathBuf>> {
     let (mut paths, mut entered) = (Vec::new(), HashSet::new());
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
         let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
-        !is_hidden && (!entry.file_type().is_dir() || entered.insert(entry.path().canonicalize().ok()))
+        !is_hidden && (!entry.file_type().is_dir() || entered.insert(dunce::canonicalize(entry.path()).ok()))
     });
     for entry in walk {
         match entry {
@@ -61,7 +62,7 @@ fn source_files(root: &Path) -> Result<Vec<PathBuf>> {
                 let path = error.path().unwrap_or(root);
                 // A link that loops or leads nowhere hides no source, unless it has the name of a source file.
                 if let Some(cause) = error.io_error().filter(|_| is_source(path) || path.is_dir()) {
-                    return Err(unusable(path.display(), cause));
+                    return Err(unusable(path.to_slash_lossy(), cause));
                 }
             }
         }
