@@ -1,8 +1,6 @@
 //! Tests of what a policy keeps untrusted scripts from doing.
 
-use std::fs;
-
-use tscript::{ErrorKind, Feature, FileAccess, FileSystem, Folder, Interpreter, Policy};
+use tscript::{ErrorKind, Feature, FileAccess, FileSystem, Interpreter, Policy};
 
 use crate::{captured, failure, files, value, warnings};
 
@@ -120,7 +118,10 @@ fn file_access_decides_where_writes_go() {
 #[test]
 #[cfg(unix)]
 fn nothing_escapes_the_root() {
+    use std::fs;
     use std::os::unix::fs::symlink;
+
+    use tscript::Folder;
 
     let temporary = tempfile::tempdir().unwrap();
     let (root, outside) = (temporary.path().join("game"), temporary.path().join("outside"));

@@ -139,3 +139,16 @@ fn a_script_outside_the_game_stops_too() {
     assert_eq!(editor.set_breakpoints("other.cs", json!([{"line": 1}]))[0]["verified"], false);
     editor.disconnect();
 }
+
+/// VS Code writes a drive in lower case, and an editor may spell the rest of a path as it was typed.
+#[cfg(windows)]
+#[test]
+fn a_breakpoint_is_set_through_a_path_in_any_case() {
+    let mut editor = Editor::new(&[("Game/main.cs", "exec(\"lib/a.cs\");"), ("Game/Lib/A.cs", "echo(1);")]);
+    let path = editor.path("Game/Lib/A.cs");
+    editor.set_breakpoints(&path.to_lowercase(), json!([{"line": 1}]));
+    editor.launch(json!({"program": "Game/main.cs"}));
+    assert_eq!(editor.stop(), "breakpoint: top level:1 < top level:1");
+    assert_eq!(editor.frames()[0]["source"]["path"].as_str().unwrap().to_lowercase(), path.to_lowercase());
+    editor.disconnect();
+}
