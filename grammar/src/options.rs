@@ -20,7 +20,7 @@ impl Default for Options {
             doc_comments: DocComments::default(),
             keywords: Keywords::default(),
             // A browser gives WebAssembly about half a megabyte for its calls, and that stack cannot grow.
-            max_nesting: if cfg!(target_family = "wasm") { 200 } else { 2_500 },
+            max_nesting: if cfg!(target_family = "wasm") { 128 } else { 2_500 },
         }
     }
 }

@@ -31,8 +31,9 @@ pub struct Limits {
     pub frames: usize,
     /// The greatest depth to which the host and scripts may call each other. The default is 256.
     pub host_depth: usize,
-    /// The greatest depth of nested brackets and statements in source code. The default is 2,500. Deeper code is
-    /// rejected like a syntax error, so a script that passes it to `exec` or `eval` continues.
+    /// The greatest depth of nested brackets and statements in source code. The default is 2,500, and 128 in
+    /// WebAssembly. Deeper code is rejected like a syntax error, so a script that passes it to `exec` or `eval`
+    /// continues.
     pub nesting: usize,
     /// The greatest length of one string, in bytes. The default is 256 MB.
     pub string_bytes: usize,

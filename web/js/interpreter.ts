@@ -36,7 +36,7 @@ function settingsJson(settings: object): string {
   );
 }
 
-/** Opens an interpreter, or a game, in a module that is loaded. */
+/** Opens an interpreter, or a game, in a module that is loaded. @internal */
 export function openHost(
   bindings: Bindings,
   options: data.InterpreterOptions,

@@ -18,7 +18,7 @@ export type Job =
   /** Lets this many milliseconds of simulated time pass. */
   | { advance: number };
 
-/** Checks a job, and returns the function that creates it in a module. */
+/** Checks a job, and returns the function that creates it in a module. @internal */
 export function prepare(bindings: Bindings, job: Job): (vm: Vm) => Work {
   if ("eval" in job) {
     const code = string(job.eval, "code");

@@ -95,6 +95,7 @@ function splitParameters(parameters: readonly Parameter[]): { required: Type[]; 
   return split;
 }
 
+/** @internal */
 export function defineNative(host: Host, kind: "function" | "method", prototype: Prototype, body: unknown): void {
   const { signature, parameters, help } = prototype;
   if (!Array.isArray(parameters)) throw new TypeError('the parameters must be an array of types, such as ["int"]');
@@ -109,6 +110,7 @@ export function defineNative(host: Host, kind: "function" | "method", prototype:
   host.use((vm) => vm.define(json, kind === "method", native));
 }
 
+/** @internal */
 export function defineClass<Data>(
   host: Host,
   name: string,
@@ -149,6 +151,7 @@ export function defineClass<Data>(
   return new NativeClass(host, name);
 }
 
+/** @internal */
 export function bindGlobal(host: Host, name: string, type: Type, get: () => Value, set: (value: never) => void): void {
   const read = (): Plain => host.infallible(() => toPlain(get()), "");
   const write = (value: unknown) => host.infallible(() => set(fromPlain(host, type, value) as never), undefined);
@@ -156,6 +159,7 @@ export function bindGlobal(host: Host, name: string, type: Type, get: () => Valu
   host.use((vm) => vm.bindGlobal(name, json, read, write));
 }
 
+/** @internal */
 export function onUnknownFunction(host: Host, fallback: (call: UnknownCall) => Value): void {
   const native = host.fallible((namespace: string | undefined, name: string, id?: number, ...args: string[]) => {
     const result = fallback({ namespace, name, object: id === undefined ? id : new SimObject(host, id), args });

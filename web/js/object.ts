@@ -95,6 +95,7 @@ export class SimObject<Data = unknown> {
   }
 }
 
+/** @internal */
 export function objectsOf(host: Host, ids: Uint32Array): SimObject[] {
   return Array.from(ids, (id) => new SimObject(host, id));
 }

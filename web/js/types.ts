@@ -19,7 +19,7 @@ export interface Limits {
   frames?: number;
   /** The depth to which natives and scripts call each other. The default and maximum is 32. */
   hostDepth?: number;
-  /** The nesting of source code. The default and maximum is 200. Deeper code is a syntax error. */
+  /** The nesting of source code. The default and maximum is 128. Deeper code does not compile. */
   nesting?: number;
   /** The length of one string. The default and maximum is 256 MB. */
   stringBytes?: number;

@@ -45,7 +45,7 @@ export function toPlain(value: unknown): Plain {
   );
 }
 
-/** Completes the conversion of a value that a module has read as `type`. */
+/** Completes the conversion of a value that a module has read as `type`. @internal */
 export function fromPlain(host: Host, type: Type | undefined, value: unknown): unknown {
   return type === "object" && typeof value === "number" ? new SimObject(host, value) : value;
 }

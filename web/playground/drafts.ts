@@ -1,6 +1,5 @@
 // The user's scripts, in the browser's local storage. Each has its own key, so that saving one cannot harm another.
-//
-// Version 1 is `{"version": 1, "source": TEXT, "dialect": NAME, "saved": MILLISECONDS}` under `tscript.draft.ID`.
+// `docs/playground.md` has the format.
 
 import { ENGINES, type Script } from "./engines.js";
 

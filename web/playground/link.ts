@@ -1,6 +1,5 @@
 // A link that carries a script. The script is in the fragment, which a browser sends to no server.
-//
-// Version 1 is `#v=1&dialect=NAME&code=TEXT`, where TEXT is the UTF-8 source, compressed as zlib data, in base64url.
+// `docs/playground.md` has the format.
 
 import { ENGINES, MAX_SOURCE_BYTES, type Script } from "./engines.js";
 

@@ -1,13 +1,12 @@
 // Whatever a script does ends in one of our errors, and never in a trap.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { createInterpreter, type Interpreter, ScriptError } from "tscript-wasm";
-import { loadTools } from "tscript-wasm/tools";
 
-import { goDeep } from "./user/deep.js";
 import { failure, fromRoot, open } from "./support.js";
 
 const ignore = () => undefined;
@@ -30,8 +29,15 @@ test("steps are limited for each job and in total", async () => {
   failure(() => vm.eval("while (1) {}"), "limit", /steps/);
 });
 
-test("deep recursion and deep nesting end in errors", async () => {
-  assert.deepEqual(await goDeep(() => createInterpreter({ onOutput: ignore }), await loadTools()), []);
+test("deep recursion and deep nesting end in errors, on a stack of 450 KB", () => {
+  const script = `
+    import { createInterpreter } from "tscript-wasm";
+    import { loadTools } from "tscript-wasm/tools";
+    import { goDeep } from "./tests/user/deep.ts";
+    console.log(JSON.stringify(await goDeep(createInterpreter, await loadTools())));`;
+  const args = ["--stack-size=450", "--import=tsx", "--input-type=module", "--eval", script];
+  const output = execFileSync(process.execPath, args, { encoding: "utf8", timeout: 600_000, stdio: "pipe" });
+  assert.deepEqual(JSON.parse(output), []);
 });
 
 test("each runaway script of the benchmark is stopped", async () => {

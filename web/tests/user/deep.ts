@@ -1,4 +1,4 @@
-// Scripts that go as deep as they can. They run under Node.js and in a browser's worker, whose stack is smaller.
+// Scripts that go as deep as they can. They run under Node.js and in a browser's worker.
 
 import type { Interpreter, ScriptError } from "tscript-wasm";
 import type { Tools } from "tscript-wasm/tools";
@@ -60,9 +60,9 @@ export async function goDeep(create: () => Promise<Interpreter>, tools: Tools): 
     if (!kinds.includes(kind)) faults.push(`${code.slice(0, 60)} (${code.length}): ${kind} ${message.slice(0, 200)}`);
   };
   const runs = [
-    ...[...nested(95), ...CHAINS].map((code) => ({ code, kinds: ["ok"] })),
-    ...nested(197).map((code) => ({ code, kinds: ["ok", "syntax"] })),
-    ...[...nested(300), ...nested(20_000)].map((code) => ({ code, kinds: ["syntax"] })),
+    ...[...nested(60), ...nested(124).slice(0, -1), ...CHAINS].map((code) => ({ code, kinds: ["ok"] })),
+    ...nested(124).slice(-1).map((code) => ({ code, kinds: ["ok", "limit"] })),
+    ...[...nested(130), ...nested(20_000)].map((code) => ({ code, kinds: ["limit"] })),
     ...RECURSIONS.map((code) => ({ code, kinds: ["limit"] })),
   ];
   for (const { code, kinds } of runs) {
@@ -74,7 +74,7 @@ export async function goDeep(create: () => Promise<Interpreter>, tools: Tools): 
     vm.eval(
       "function down(%n) { if (%n == -1) return; if (%n < 15) down(%n + 1); else descend(); } for (%i = 0; %i < 99; %i++) down(-1);",
     );
-    expect(kinds, code, () => (kinds.includes("limit") ? vm.run({ source: code }) : vm.call("down", 0)));
+    expect(kinds, code, () => (RECURSIONS.includes(code) ? vm.run({ source: code }) : vm.call("down", 0)));
     expect(["ok"], code, () => vm.eval("1"));
     vm.dispose();
     expect(["ok"], code, () => [tools.check(code), tools.highlight(code), tools.complete(code, code.length >> 1)]);
