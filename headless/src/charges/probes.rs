@@ -1,9 +1,12 @@
 //! The table of probes: each operator, built-in and model, with each shape of arguments.
 
+use std::sync::LazyLock;
+
 use tscript::{Engine, Interpreter};
 use tscript_engines::{Dimensions, Rules};
 
 use super::world::Kind;
+use crate::EngineApi;
 use crate::emulator::part::PARTS;
 
 /// A statement to measure.
@@ -120,9 +123,16 @@ fn models(is_wanted: impl Fn(Option<Dimensions>) -> bool) -> impl Iterator<Item 
 }
 
 fn native_calls(name: &str) -> Vec<Probe> {
+    static APIS: LazyLock<Vec<EngineApi>> = LazyLock::new(|| Engine::all().map(EngineApi::of_engine).collect());
     let method = name.split_once("::").filter(|(space, _)| *space != "Test");
     let (class, name) = method.map_or((None, name), |(class, name)| (Some(class), name));
-    calls(class, name, 3)
+    let declared = APIS.iter().filter_map(|api| class.map_or(api.function(name), |class| api.method(class, name)));
+    if declared.map(|native| native.max_args() != Some(0)).max() != Some(false) {
+        return calls(class, name, 3);
+    }
+    // No engine gives this native an argument, so one shape stands for all. Each of the others would have to build
+    // the large target of a `clear` or a `delete` again.
+    calls(class, name, 0).into_iter().chain(calls(class, name, 3).into_iter().take(1)).collect()
 }
 
 /// Groups probes by their class, so that its large object is seldom built.
