@@ -339,19 +339,17 @@ impl Interpreter {
 
     /// Returns the pending events, in the order in which they will run.
     pub fn events(&self) -> Vec<EventInfo> {
+        self.pending_events().collect()
+    }
+
+    /// Returns the same events one at a time, so that the caller need not hold the descriptions of all.
+    pub fn pending_events(&self) -> impl ExactSizeIterator<Item = EventInfo> {
         let world = &self.world;
-        let describe = |(id, event): (tscript_sim::EventId, &tscript_sim::Event<Action>)| {
+        let describe = move |(id, event): (tscript_sim::EventId, &tscript_sim::Event<Action>)| {
             let description = match &event.action {
                 Action::Function(name, arguments, _) | Action::Method(name, arguments, _) => {
-                    let arguments: Vec<_> =
-                        arguments.iter().map(|argument| format!("{:?}", self.host_value(argument.clone()))).collect();
                     let owner = event.owner.filter(|_| matches!(event.action, Action::Method(..)));
-                    format!(
-                        "{}{}({})",
-                        owner.map_or(String::new(), |id| format!("{id}.")),
-                        lossy_text(name),
-                        arguments.join(", ")
-                    )
+                    self.describe_call(owner.map(Object), name, arguments)
                 }
                 Action::Native(_) => "a timer".into(),
                 Action::Task(_) => "a job of the host's".into(),
@@ -363,6 +361,23 @@ impl Interpreter {
                 description,
             }
         };
-        world.scheduler.events.list(&world.heap.objects).into_iter().map(describe).collect()
+        world.scheduler.events.list(&world.heap.objects).into_iter().map(describe)
+    }
+
+    /// Spells a call as a script would. Any number of events can share a long text, so a long call is cut short.
+    fn describe_call(&self, object: Option<Object>, name: &[u8], arguments: &[tscript_sim::Value]) -> String {
+        const MAX_BYTES: usize = 10_000;
+        let mut call = object.map_or(String::new(), |object| format!("{object}."));
+        call += &lossy_text(&name[..name.len().min(MAX_BYTES)]);
+        call.push('(');
+        for (at, argument) in arguments.iter().enumerate() {
+            let argument = self.host_value(argument.clone());
+            call += if at == 0 { "" } else { ", " };
+            if call.len() + argument.as_bytes().len() > MAX_BYTES {
+                return call + "...)";
+            }
+            call += &format!("{argument:?}");
+        }
+        call + ")"
     }
 }

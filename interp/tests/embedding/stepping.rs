@@ -167,3 +167,11 @@ fn the_host_cancels_its_own_events_and_those_of_scripts() {
     assert_eq!(vm.global("ran"), "b");
     assert!(!vm.cancel(cancelled) && !vm.cancel(kept) && !vm.cancel(0));
 }
+
+#[test]
+fn the_description_of_an_event_leaves_out_a_long_argument() {
+    let mut vm = Interpreter::new();
+    vm.eval(r#"schedule(1, 0, f, 1, "a b"); RootGroup.schedule(2, g, 2, strrepeat(a, 1 << 20), 3);"#).unwrap();
+    let described: Vec<_> = vm.pending_events().map(|event| event.description().to_owned()).collect();
+    assert_eq!(described, [r#"f("1", "a b")"#.to_owned(), format!(r#"{}.g("2", ...)"#, vm.root())]);
+}
