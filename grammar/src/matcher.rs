@@ -24,7 +24,7 @@ const SPARE_STACK: usize = 1 << 20;
 const MAX_STACK: usize = 1 << 30;
 /// The parser's stack in WebAssembly. Calls there also fill a second stack, which no code can measure and whose overflow
 /// is a trap. With this size, the parser gives up before it has taken 300 KB of that one.
-const WASM_STACK: usize = 256 << 10;
+const WASM_STACK: usize = 232 << 10;
 
 /// A source in the form that pest can read.
 pub(crate) struct Input<'s> {

@@ -184,7 +184,8 @@ export class Interpreter {
   }
 
   events(): data.EventInfo[] {
-    return JSON.parse(this.#host.use((vm) => vm.events())) as data.EventInfo[];
+    const rows = this.#host.use((vm) => vm.events()) as [number, number, string][];
+    return rows.map(([id, delay, description]) => ({ id, delay, description }));
   }
 
   /** Adds an event, and returns its id. */

@@ -72,7 +72,8 @@ export class SimObject<Data = unknown> {
   }
 
   fields(): FieldInfo[] {
-    return JSON.parse(this.#host.use((vm) => vm.fields(this.id))) as FieldInfo[];
+    const rows = this.#host.use((vm) => vm.fields(this.id)) as [string, string, boolean][];
+    return rows.map(([name, value, isDynamic]) => ({ name, value, isDynamic }));
   }
 
   hasMethod(method: string): boolean {

@@ -21,9 +21,9 @@ export interface Limits {
   hostDepth?: number;
   /** The nesting of source code. The default and maximum is 128. Deeper code does not compile. */
   nesting?: number;
-  /** The length of one string. The default and maximum is 256 MB. */
+  /** The length of one string. The default and maximum is 128 MB. */
   stringBytes?: number;
-  /** The size of one file, which cannot be changed later. The default is 64 MB, and the maximum 256 MB. */
+  /** The size of one file, which cannot be changed later. The default is 64 MB, and the maximum 128 MB. */
   fileBytes?: number;
 }
 

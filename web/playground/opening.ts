@@ -40,6 +40,7 @@ function show(content: () => HTMLElement[]): void {
 function showMessage(title: string, text: string): void {
   const message = element("div", "empty", element("h2", "", title), element("p", "", text));
   show(() => [Object.assign(message, { role: "alert" })]);
+  revealTab("file");
 }
 
 function showReport(name: string, report: Report, error: string | undefined): void {
@@ -100,6 +101,7 @@ async function decompile(file: File, edit: Edit): Promise<void> {
     ),
     Object.assign(element("pre", "", script.source), { tabIndex: 0 }),
   ]);
+  revealTab("file");
 }
 
 async function openScript(file: File, edit: Edit): Promise<void> {
@@ -124,18 +126,15 @@ function gameOf(files: Dropped): DroppedGame | undefined {
 export async function openDropped(files: Dropped, edit: Edit): Promise<void> {
   notify();
   const file = files[0]?.[1];
-  if (!file) return notify("That folder is empty.");
+  if (!file) throw new Error("That folder is empty.");
   const dropped = gameOf(files);
   if (dropped) {
     await stop();
-    revealTab("file");
     return perform({ status: "Booting…", work: (signal) => bootGame(dropped, signal) });
   }
   try {
-    if (!COMPILED.test(file.name)) return await openScript(file, edit);
-    await decompile(file, edit);
+    await (COMPILED.test(file.name) ? decompile : openScript)(file, edit);
   } catch (error) {
     showMessage(`${file.name} cannot be opened`, reasonOf(error));
   }
-  revealTab("file");
 }

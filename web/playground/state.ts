@@ -1,6 +1,7 @@
 // Shows the console's clock, objects and events.
 
 import { byId, element, setEnabled } from "./dom.js";
+import { visible } from "./text.js";
 import type { ObjectNode, Shortened, Snapshot } from "./workers/snapshot.js";
 
 const seconds = (milliseconds: number) => `${(milliseconds / 1000).toFixed(3)} s`;
@@ -16,10 +17,14 @@ const chosen = new Map<string, boolean>();
 function objectTree(object: ObjectNode, above: string): HTMLElement {
   const { id, className, name, fields, members } = object;
   const path = `${above}/${id}`;
-  const title = [element("span", "token-class", className), name && ` ${name}`, element("span", "note", ` ${id}`)];
+  const title = [
+    element("span", "token-class", className),
+    name && ` ${visible(name)}`,
+    element("span", "note", ` ${id}`),
+  ];
   const content = [
     ...listed(fields, ([field, value]) =>
-      element("div", "", `${field} = `, element("span", "token-string", `"${value}"`)),
+      element("div", "", `${visible(field)} = `, element("span", "token-string", `"${visible(value)}"`)),
     ),
     ...listed(members, (member) => objectTree(member, path)),
   ];
@@ -37,8 +42,8 @@ let shownTree = "";
 export function showState({ time, events, root }: Snapshot): void {
   byId("time", HTMLElement).textContent = seconds(time);
   setEnabled(byId("next-event", HTMLElement), events.items.length > 0);
-  const rows = listed(events, ({ delay, description }) =>
-    element("div", "", element("span", "note", `in ${seconds(delay)} `), description),
+  const rows = listed(events, ([delay, description]) =>
+    element("div", "", element("span", "note", `in ${seconds(delay)} `), visible(description)),
   );
   byId("events", HTMLElement).replaceChildren(...(rows.length > 0 ? rows : [element("span", "note", "none")]));
 

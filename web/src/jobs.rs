@@ -1,6 +1,7 @@
 //! Running jobs, whole or in slices, and simulated time.
 
-use tscript::{Job, Progress};
+use js_sys::Array;
+use tscript::{EventInfo, Job, Progress};
 use tscript_files::name::encode;
 use wasm_bindgen::prelude::*;
 
@@ -87,12 +88,11 @@ impl Vm {
         self.with(move |vm| Ok(vm.cancel(event)))
     }
 
-    pub fn events(&self) -> Outcome<String> {
-        let describe = |event: &tscript::EventInfo| {
-            let delay = milliseconds(event.delay());
-            serde_json::json!({ "id": event.id(), "delay": delay, "description": event.description() })
-        };
-        self.with(move |vm| Ok(to_json(&vm.events().iter().map(describe).collect::<Vec<_>>())))
+    /// Returns the id, the delay and the description of each event.
+    pub fn events(&self) -> Outcome<Array> {
+        let row =
+            |own: EventInfo| Array::of3(&own.id().into(), &milliseconds(own.delay()).into(), &own.description().into());
+        self.with(move |vm| Ok(vm.pending_events().map(row).collect()))
     }
 
     pub fn time(&self) -> Outcome<f64> {

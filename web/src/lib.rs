@@ -22,6 +22,8 @@ mod lender;
 mod natives;
 mod objects;
 mod options;
+#[cfg(feature = "tools")]
+mod snapshot;
 mod value;
 mod vm;
 

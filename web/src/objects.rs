@@ -1,13 +1,13 @@
 //! Objects, which JavaScript names by their ids.
 
-use tscript::{Interpreter, NewObject, Object, Result};
-use tscript_files::name::decode;
+use js_sys::Array;
+use tscript::{FieldInfo, Interpreter, NewObject, Object, Result};
 use wasm_bindgen::prelude::*;
 
+use crate::Outcome;
 use crate::classes::Data;
 use crate::value::{from_js, no_object, text};
 use crate::vm::Vm;
-use crate::{Outcome, to_json};
 
 fn ids(objects: Vec<Object>) -> Vec<u32> {
     objects.into_iter().map(Object::id).collect()
@@ -94,12 +94,11 @@ impl Vm {
         self.with_object(id, move |vm, object| vm.set_field(object, &name, value))
     }
 
-    pub fn fields(&self, id: u32) -> Outcome<String> {
-        let describe = |field: &tscript::FieldInfo| {
-            let value = decode(&field.value().as_bytes());
-            serde_json::json!({ "name": field.name(), "value": value, "isDynamic": field.is_dynamic() })
-        };
-        self.with_object(id, move |vm, object| Ok(to_json(&vm.fields(object).iter().map(describe).collect::<Vec<_>>())))
+    /// Returns the name and the value of each field, and whether it is dynamic. Many fields can share one long text, so
+    /// they cross one by one.
+    pub fn fields(&self, id: u32) -> Outcome<Array> {
+        let row = |own: &FieldInfo| Array::of3(&own.name().into(), &text(own.value()).into(), &own.is_dynamic().into());
+        self.with_object(id, move |vm, object| Ok(vm.fields(object).iter().map(row).collect()))
     }
 
     pub fn group(&self, id: u32) -> Outcome<Option<u32>> {

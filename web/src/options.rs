@@ -11,6 +11,8 @@ use crate::{Failure, Outcome, from_json, to_json};
 /// A module has 4 GB, and scripts can take a few times their limit.
 pub(crate) const MAX_MEMORY: usize = 1 << 30;
 const DEFAULT_MEMORY: usize = 256 << 20;
+/// A byte can take three in UTF-8, and JavaScript reads at most 512 MB as one string.
+const MAX_STRING_BYTES: usize = 128 << 20;
 /// How deep calls between the host and scripts can nest in the half megabyte of stack that a browser's worker has.
 const MAX_HOST_DEPTH: usize = 32;
 
@@ -89,7 +91,8 @@ impl Options {
     /// Returns a builder with the limits, the policy and the clock.
     pub(crate) fn builder(&self, host: &Host) -> Outcome<Builder> {
         let mut limits = Limits::default();
-        (limits.memory, limits.host_depth) = (Some(DEFAULT_MEMORY), MAX_HOST_DEPTH);
+        (limits.memory, limits.host_depth, limits.string_bytes) =
+            (Some(DEFAULT_MEMORY), MAX_HOST_DEPTH, MAX_STRING_BYTES);
         let builder = Interpreter::builder().limits(self.limits.apply(limits)?).policy(self.policy.policy());
         Ok(if self.has_clock { builder.clock(host.clone()) } else { builder })
     }
@@ -110,9 +113,8 @@ impl JsLimits {
         limits.frames = size("frames", self.frames, usize::MAX, limits.frames)?;
         limits.host_depth = size("hostDepth", self.host_depth, MAX_HOST_DEPTH, limits.host_depth)?;
         limits.nesting = size("nesting", self.nesting, Limits::default().nesting, limits.nesting)?;
-        limits.string_bytes =
-            size("stringBytes", self.string_bytes, Limits::default().string_bytes, limits.string_bytes)?;
-        limits.file_bytes = size("fileBytes", self.file_bytes, Limits::default().string_bytes, limits.file_bytes)?;
+        limits.string_bytes = size("stringBytes", self.string_bytes, MAX_STRING_BYTES, limits.string_bytes)?;
+        limits.file_bytes = size("fileBytes", self.file_bytes, MAX_STRING_BYTES, limits.file_bytes)?;
         Ok(limits)
     }
 }

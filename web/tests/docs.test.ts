@@ -11,7 +11,10 @@ import { fromRoot } from "./support.js";
 
 for (const page of ["docs/web.md", "web/README.md"]) {
   test(`the examples of ${page} print what they say`, () => {
-    const examples = Array.from(readFileSync(fromRoot(page), "utf8").matchAll(/```ts\n([^]*?)```/g), ([, code = ""]) => code);
+    const examples = Array.from(
+      readFileSync(fromRoot(page), "utf8").matchAll(/```ts\n([^]*?)```/g),
+      ([, code = ""]) => code,
+    );
     assert.notEqual(examples.length, 0);
     for (const code of examples) {
       const script = ts.transpile(code, { module: ts.ModuleKind.ESNext, target: ts.ScriptTarget.ES2022 });

@@ -60,6 +60,13 @@ test("the highest memory limit holds in a heap of 32 bits", async () => {
   }
 });
 
+test("the longest text reaches JavaScript, even if none of it is UTF-8", async () => {
+  const { vm, lines } = await open({ limits: { memory: 1 << 30 } });
+  assert.equal(vm.eval('$s = strrepeat("\\xff", 128 << 20); echo($s); return $s;').length, 128 << 20);
+  assert.equal(lines[0]?.length, 128 << 20);
+  vm.dispose();
+});
+
 test("no argument makes a built-in overflow 32 bits", async () => {
   const edges = ["2147483647", "-2147483648", "1073741825", "65536", "-1", '"1e30"', "$long", '""', "Box"];
   const create = async () => {

@@ -180,6 +180,12 @@ inPage("an endless loop, a flood and runaway scripts get messages, and the page 
   await shows(page, "#log .error", /limit of 20000/);
   await run(page, "$m = strrepeat(a, 1 << 20); while (1) $a[$n++] = $m @ $n;");
   await shows(page, "#log .error", /memory/);
+  await run(
+    page,
+    "$m = strrepeat(a, 1 << 26); for ($i = 0; $i < 100; $i++) { RootGroup.a[$i] = $m; schedule(1, 0, f, $m); }",
+  );
+  await shows(page, "#objects", "and 50 more");
+  await shows(page, "#events", "and 50 more");
   await stillWorks(page);
 });
 

@@ -10,7 +10,7 @@ import { bindings, load } from "../../js/tools-module.js";
 import type { Dialect, InterpreterOptions } from "../../js/types.js";
 import { plural, visible } from "../text.js";
 import { diagnosticLine, errorLine, type Line, LineBuffer, SCRIPT_NAME } from "./lines.js";
-import { type Snapshot, snapshot } from "./snapshot.js";
+import type { Snapshot } from "./snapshot.js";
 
 /** What each engine gets in a comparison, which must end by itself. */
 const COMPARED_STEPS = 100_000_000;
@@ -37,6 +37,10 @@ class Session {
       onDiagnostic: (diagnostic) => lines.add(diagnosticLine(diagnostic)),
     });
     this.vm = new Interpreter(bindings, this.host);
+  }
+
+  snapshot(): Snapshot {
+    return JSON.parse(this.host.use((vm) => (vm as bindings.Vm).snapshot())) as Snapshot;
   }
 
   /** Runs a job, and returns its result unless it has failed or was stopped. */
@@ -90,7 +94,7 @@ const api = {
   async perform(dialect: Dialect, request: Request | undefined): Promise<Snapshot> {
     const { signal } = (running = new AbortController());
     const own = await session(dialect);
-    if (!request) return snapshot(own.vm);
+    if (!request) return own.snapshot();
     if ("advance" in request) await own.run(request, signal);
     else if ("nextEvent" in request) await own.run({ advance: own.vm.nextEvent ?? 0 }, signal);
     else {
@@ -101,7 +105,7 @@ const api = {
         ? own.run({ source: request.run, name: SCRIPT_NAME }, signal)
         : own.enter(request.enter, signal));
     }
-    return snapshot(own.vm);
+    return own.snapshot();
   },
 
   /** Runs a script and its first events in a new interpreter. Returns its output, unless it was stopped. */

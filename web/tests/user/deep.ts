@@ -6,7 +6,6 @@ import type { Tools } from "tscript-wasm/tools";
 /** Each way to nest: what comes before the levels, what opens one, the core, what closes one, and the end. */
 const NESTINGS: readonly (readonly [string, string, string, string, string])[] = [
   ["$a = ", "(", "1", ")", ";"],
-  ["$a = ", "(1 + ", "1", ")", ";"],
   ["$a = ", "!", "1", "", ";"],
   ["$a = ", "- ", "1", "", ";"],
   ["", "$a = ", "1", "", ";"],
@@ -22,6 +21,8 @@ const NESTINGS: readonly (readonly [string, string, string, string, string])[] =
   ["", "for (%i = 0; %i < 1; %i++) { ", "$a = 1;", " }", ""],
   ["", "switch (1) { case 1: ", "$a = 1;", " }", ""],
   ["", "new SimGroup() { ", "", " };", ""],
+  // The last two take more than one level for each repetition.
+  ["$a = ", "(1 + ", "1", ")", ";"],
   ["", "new ScriptObject() { a = ", "1", "; }", ";"],
 ];
 
@@ -60,8 +61,10 @@ export async function goDeep(create: () => Promise<Interpreter>, tools: Tools): 
     if (!kinds.includes(kind)) faults.push(`${code.slice(0, 60)} (${code.length}): ${kind} ${message.slice(0, 200)}`);
   };
   const runs = [
-    ...[...nested(60), ...nested(124).slice(0, -1), ...CHAINS].map((code) => ({ code, kinds: ["ok"] })),
-    ...nested(124).slice(-1).map((code) => ({ code, kinds: ["ok", "limit"] })),
+    ...[...nested(60), ...nested(124).slice(0, -2), ...CHAINS].map((code) => ({ code, kinds: ["ok"] })),
+    ...nested(124)
+      .slice(-2)
+      .map((code) => ({ code, kinds: ["ok", "limit"] })),
     ...[...nested(130), ...nested(20_000)].map((code) => ({ code, kinds: ["limit"] })),
     ...RECURSIONS.map((code) => ({ code, kinds: ["limit"] })),
   ];
