@@ -90,7 +90,7 @@ impl Vm {
         if let Some(hook) = members.on_remove().map(|hook| Callback::new(hook, self)) {
             class = class.on_remove(move |vm, object| hook.call(vm, &arguments(object)).map(drop));
         }
-        self.with(move |vm| match is_extension {
+        self.try_with(move |vm| match is_extension {
             true => vm.extend_class(class),
             false => vm.register_class(class.script_callbacks().script_namespaces()),
         })

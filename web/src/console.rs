@@ -30,7 +30,7 @@ impl Vm {
     #[wasm_bindgen(js_name = showResult)]
     pub fn show_result(&self, expression: String, value: &str) -> Outcome<Option<String>> {
         let value = Value::from(encode(value));
-        self.with(move |vm| {
+        self.try_with(move |vm| {
             let expression = Code::of(expression.as_bytes()).expression();
             Ok(expression.and_then(|expression| describe::result(vm, &expression, &value)).map(|line| decode(&line)))
         })
@@ -39,7 +39,7 @@ impl Vm {
     /// Returns the length of what is typed of a name at the end of `code`, and the names that start with it.
     #[wasm_bindgen(js_name = completeEntry)]
     pub fn complete_entry(&self, code: String) -> Outcome<String> {
-        self.with(move |vm| {
+        self.try_with(move |vm| {
             let found = completion::complete(&code, &Scope { vm, frame: None, sources: &Sources::default() });
             Ok(to_json(&(code.get(found.start..).unwrap_or_default().encode_utf16().count(), found.candidates)))
         })

@@ -81,7 +81,10 @@ impl Vm {
 
     #[wasm_bindgen(js_name = findBlame)]
     pub fn find_blame(&self) -> Outcome {
-        self.with_boot(|boot| Ok(boot.find_blame(Interpreter::builder, |_| Ok(()))))
+        self.with_boot(|boot| {
+            boot.find_blame(Interpreter::builder, |_| Ok(()));
+            Ok(())
+        })
     }
 
     pub fn report(&self) -> Outcome<Report> {

@@ -34,7 +34,7 @@ impl Vm {
     #[wasm_bindgen(js_name = callJob)]
     pub fn call_job(&self, object: Option<u32>, name: String, args: Vec<JsValue>) -> Outcome<Work> {
         let args = all_from_js(&args);
-        self.with(move |vm| match object {
+        self.try_with(move |vm| match object {
             Some(id) => Ok(Work(Job::method(vm.object(id).ok_or_else(|| no_object(id))?, &name, args))),
             None => Ok(Work(Job::call(&name, args))),
         })
@@ -48,20 +48,20 @@ impl Vm {
     /// Calls a function without a job object, which JavaScript would have to wrap.
     pub fn call(&self, name: String, args: Vec<JsValue>) -> Outcome<String> {
         let args = all_from_js(&args);
-        self.with(move |vm| Ok(text(&vm.call(&name, args)?)))
+        self.try_with(move |vm| Ok(text(&vm.call(&name, args)?)))
     }
 
     pub fn run(&self, work: Work) -> Outcome<String> {
-        self.with(move |vm| Ok(text(&vm.run(work.0)?)))
+        self.try_with(move |vm| Ok(text(&vm.run(work.0)?)))
     }
 
     pub fn start(&self, work: Work) -> Outcome {
-        self.with(move |vm| vm.start(work.0))
+        self.try_with(move |vm| vm.start(work.0))
     }
 
     /// Returns the job's result, once it has ended.
     pub fn resume(&self, steps: f64) -> Outcome<Option<String>> {
-        self.with(move |vm| match vm.resume(steps as u64)? {
+        self.try_with(move |vm| match vm.resume(steps as u64)? {
             Progress::Done(result) => Ok(Some(text(&result))),
             _ => Ok(None),
         })
@@ -69,48 +69,48 @@ impl Vm {
 
     #[wasm_bindgen(js_name = isPaused)]
     pub fn is_paused(&self) -> Outcome<bool> {
-        self.with(|vm| Ok(vm.is_paused()))
+        self.with(|vm| vm.is_paused())
     }
 
     pub fn location(&self) -> Outcome<String> {
-        self.with(|vm| Ok(to_json(&vm.location().as_ref().map(JsLocation::of))))
+        self.with(|vm| to_json(&vm.location().as_ref().map(JsLocation::of)))
     }
 
     pub fn abort(&self) -> Outcome {
-        self.with(|vm| Ok(vm.abort()))
+        self.with(|vm| vm.abort())
     }
 
     pub fn schedule(&self, delay: f64, work: Work) -> Outcome<u32> {
-        self.with(move |vm| Ok(vm.schedule(duration(delay), work.0)))
+        self.with(move |vm| vm.schedule(duration(delay), work.0))
     }
 
     pub fn cancel(&self, event: u32) -> Outcome<bool> {
-        self.with(move |vm| Ok(vm.cancel(event)))
+        self.with(move |vm| vm.cancel(event))
     }
 
     /// Returns the id, the delay and the description of each event.
     pub fn events(&self) -> Outcome<Array> {
         let row =
             |own: EventInfo| Array::of3(&own.id().into(), &milliseconds(own.delay()).into(), &own.description().into());
-        self.with(move |vm| Ok(vm.pending_events().map(row).collect()))
+        self.with(move |vm| vm.pending_events().map(row).collect())
     }
 
     pub fn time(&self) -> Outcome<f64> {
-        self.with(|vm| Ok(milliseconds(vm.time())))
+        self.with(|vm| milliseconds(vm.time()))
     }
 
     #[wasm_bindgen(js_name = nextEvent)]
     pub fn next_event(&self) -> Outcome<Option<f64>> {
-        self.with(|vm| Ok(vm.next_event().map(milliseconds)))
+        self.with(|vm| vm.next_event().map(milliseconds))
     }
 
     #[wasm_bindgen(js_name = quitStatus)]
     pub fn quit_status(&self) -> Outcome<Option<i32>> {
-        self.with(|vm| Ok(vm.quit_status()))
+        self.with(|vm| vm.quit_status())
     }
 
     #[wasm_bindgen(js_name = takeQuitStatus)]
     pub fn take_quit_status(&self) -> Outcome<Option<i32>> {
-        self.with(|vm| Ok(vm.take_quit_status()))
+        self.with(|vm| vm.take_quit_status())
     }
 }

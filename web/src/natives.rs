@@ -81,7 +81,7 @@ impl Vm {
     pub fn define(&self, prototype: &str, is_method: bool, body: Function) -> Outcome {
         let (prototype, body): (Prototype, _) = (from_json(prototype)?, Callback::new(body, self));
         let (signature, help) = (prototype.signature.clone(), prototype.help.clone());
-        self.with(move |vm| match is_method {
+        self.try_with(move |vm| match is_method {
             true => {
                 vm.register_method(&signature, &help, move |vm: &mut Interpreter, this: Object, given: &[Value]| {
                     prototype.call(&body, vm, Some(this), given)
@@ -98,7 +98,7 @@ impl Vm {
     #[wasm_bindgen(js_name = onUnknownFunction)]
     pub fn on_unknown_function(&self, fallback: Function) -> Outcome {
         let fallback = Callback::new(fallback, self);
-        self.with(move |vm| {
+        self.try_with(move |vm| {
             vm.on_unknown_function(move |vm, call| {
                 let callee = [call.namespace().into(), call.name().into(), call.object().map(Object::id).into()];
                 let arguments = callee.into_iter().chain(call.args().iter().map(|value| JsValue::from(text(value))));
@@ -115,7 +115,7 @@ impl Vm {
         let of: Type = from_json(type_json)?;
         let get = move || get.call0(&JsValue::UNDEFINED).unwrap_or_default();
         let set = move |value: JsValue| drop(set.call1(&JsValue::UNDEFINED, &value));
-        self.with(move |vm| {
+        self.try_with(move |vm| {
             with_type!(T = of => vm.bind_global(&name, move || Js::<T>::new(get()), move |value| set(value.0)));
             Ok(())
         })

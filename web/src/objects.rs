@@ -19,7 +19,7 @@ impl Vm {
         id: u32,
         work: impl FnOnce(&mut Interpreter, Object) -> Result<T> + 'static,
     ) -> Outcome<T> {
-        self.with(move |vm| work(vm, vm.object(id).ok_or_else(|| no_object(id))?))
+        self.try_with(move |vm| work(vm, vm.object(id).ok_or_else(|| no_object(id))?))
     }
 }
 
@@ -39,26 +39,26 @@ impl Vm {
         if !data.is_undefined() {
             new = new.data(Data(Ok(data)));
         }
-        self.with(move |vm| {
+        self.try_with(move |vm| {
             let group = group.map(|id| vm.object(id).ok_or_else(|| no_object(id))).transpose()?;
             Ok(vm.create(group.into_iter().fold(new, NewObject::group))?.id())
         })
     }
 
     pub fn find(&self, reference: String) -> Outcome<Option<u32>> {
-        self.with(move |vm| Ok(vm.find(&reference).map(Object::id)))
+        self.with(move |vm| vm.find(&reference).map(Object::id))
     }
 
     pub fn objects(&self) -> Outcome<Vec<u32>> {
-        self.with(|vm| Ok(ids(vm.objects())))
+        self.with(|vm| ids(vm.objects()))
     }
 
     pub fn root(&self) -> Outcome<u32> {
-        self.with(|vm| Ok(vm.root().id()))
+        self.with(|vm| vm.root().id())
     }
 
     pub fn exists(&self, id: u32) -> Outcome<bool> {
-        self.with(move |vm| Ok(vm.object(id).is_some()))
+        self.with(move |vm| vm.object(id).is_some())
     }
 
     pub fn delete(&self, id: u32) -> Outcome {

@@ -145,17 +145,17 @@ impl JsPolicy {
 impl Vm {
     #[wasm_bindgen(js_name = setLimits)]
     pub fn set_limits(&self, json: &str) -> Outcome {
-        let (given, old): (JsLimits, _) = (from_json(json)?, self.with(|vm| Ok(vm.limits()))?);
+        let (given, old): (JsLimits, _) = (from_json(json)?, self.try_with(|vm| Ok(vm.limits()))?);
         let limits = given.apply(old)?;
         if limits.file_bytes != old.file_bytes {
             return Err(Failure::usage("the limit `fileBytes` can only be set when an interpreter is created"));
         }
-        self.with(move |vm| Ok(vm.set_limits(limits)))
+        self.with(move |vm| vm.set_limits(limits))
     }
 
     pub fn forbid(&self, json: &str) -> Outcome {
         let feature: JsFeature = from_json(json)?;
-        self.with(move |vm| Ok(vm.forbid(feature.into())))
+        self.with(move |vm| vm.forbid(feature.into()))
     }
 }
 

@@ -86,7 +86,7 @@ fn node(vm: &Interpreter, object: Object, depth: usize, room: &mut usize) -> Nod
 #[wasm_bindgen]
 impl Vm {
     pub fn snapshot(&self) -> Outcome<String> {
-        self.with(|vm| {
+        self.try_with(|vm| {
             Ok(to_json(&Snapshot {
                 time: milliseconds(vm.time()),
                 events: Shortened::of(vm.pending_events(), |event| {

@@ -134,6 +134,6 @@ pub(crate) fn no_object(id: u32) -> Error {
 impl Vm {
     pub fn convert(&self, value: &JsValue, type_json: &str) -> Outcome<JsValue> {
         let (value, to): (_, Type) = (from_js(value), from_json(type_json)?);
-        self.with(move |vm| to.convert(vm, &value))
+        self.try_with(move |vm| to.convert(vm, &value))
     }
 }

@@ -47,17 +47,21 @@ impl Vm {
     }
 
     /// Runs `work` with the interpreter, whether that is idle or has called the native which is running.
-    pub(crate) fn with<T: 'static>(
-        &self,
-        work: impl FnOnce(&mut Interpreter) -> tscript::Result<T> + 'static,
-    ) -> Outcome<T> {
+    pub(crate) fn with<T: 'static>(&self, work: impl FnOnce(&mut Interpreter) -> T + 'static) -> Outcome<T> {
         let result = match self.owner.try_borrow_mut() {
             Ok(mut owner) => Some(with_stack(|| work(owner.interpreter()))),
             Err(_) => self.lender.borrow(work),
         };
         let busy =
             "the interpreter is busy: a native or a hook may use it, but not an output, a clock, a file or an accessor";
-        Ok(result.ok_or_else(|| Failure::usage(busy))??)
+        result.ok_or_else(|| Failure::usage(busy))
+    }
+
+    pub(crate) fn try_with<T: 'static>(
+        &self,
+        work: impl FnOnce(&mut Interpreter) -> tscript::Result<T> + 'static,
+    ) -> Outcome<T> {
+        Ok(self.with(work)??)
     }
 }
 
@@ -73,7 +77,7 @@ impl Vm {
     }
 
     pub fn dialect(&self) -> Outcome<String> {
-        self.with(|vm| Ok(vm.engine().name().to_owned()))
+        self.with(|vm| vm.engine().name().to_owned())
     }
 
     pub fn interrupt(&self) {
@@ -86,22 +90,22 @@ impl Vm {
     }
 
     pub fn global(&self, name: String) -> Outcome<String> {
-        self.with(move |vm| Ok(text(&vm.global(&name))))
+        self.with(move |vm| text(&vm.global(&name)))
     }
 
     #[wasm_bindgen(js_name = setGlobal)]
     pub fn set_global(&self, name: String, value: &JsValue) -> Outcome {
         let value = from_js(value);
-        self.with(move |vm| vm.set_global(&name, value))
+        self.try_with(move |vm| vm.set_global(&name, value))
     }
 
     pub fn globals(&self) -> Outcome<Vec<String>> {
-        self.with(|vm| Ok(vm.globals()))
+        self.with(|vm| vm.globals())
     }
 
     #[wasm_bindgen(js_name = hasFunction)]
     pub fn has_function(&self, name: String) -> Outcome<bool> {
-        self.with(move |vm| Ok(vm.has_function(&name)))
+        self.with(move |vm| vm.has_function(&name))
     }
 
     pub fn functions(&self) -> Outcome<String> {
@@ -115,37 +119,37 @@ impl Vm {
                 "isNative": own.is_native(),
             })
         };
-        self.with(move |vm| Ok(to_json(&vm.functions().iter().map(describe).collect::<Vec<_>>())))
+        self.with(move |vm| to_json(&vm.functions().iter().map(describe).collect::<Vec<_>>()))
     }
 
     pub fn check(&self, name: String, script: Vec<u8>) -> Outcome<String> {
-        self.with(move |vm| Ok(to_json(&vm.check(&name, &script).iter().map(JsDiagnostic::of).collect::<Vec<_>>())))
+        self.with(move |vm| to_json(&vm.check(&name, &script).iter().map(JsDiagnostic::of).collect::<Vec<_>>()))
     }
 
     pub fn reload(&self, path: String) -> Outcome {
-        self.with(move |vm| vm.reload(&path))
+        self.try_with(move |vm| vm.reload(&path))
     }
 
     pub fn warn(&self, message: String) -> Outcome {
-        self.with(move |vm| Ok(vm.warn(DiagnosticKind::Other, "", &message)))
+        self.with(move |vm| vm.warn(DiagnosticKind::Other, "", &message))
     }
 
     #[wasm_bindgen(js_name = forgetWarnings)]
     pub fn forget_warnings(&self) -> Outcome {
-        self.with(|vm| Ok(vm.forget_warnings()))
+        self.with(|vm| vm.forget_warnings())
     }
 
     pub fn steps(&self) -> Outcome<f64> {
-        self.with(|vm| Ok(vm.steps() as f64))
+        self.with(|vm| vm.steps() as f64)
     }
 
     pub fn spend(&self, steps: f64) -> Outcome {
-        self.with(move |vm| vm.meter().spend(steps as u64))
+        self.try_with(move |vm| vm.meter().spend(steps as u64))
     }
 
     #[wasm_bindgen(js_name = memoryUsed)]
     pub fn memory_used(&self) -> Outcome<usize> {
-        self.with(|vm| Ok(vm.memory_used()))
+        self.with(|vm| vm.memory_used())
     }
 }
 
