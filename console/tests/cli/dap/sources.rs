@@ -147,7 +147,7 @@ fn a_breakpoint_is_set_through_a_path_in_any_case() {
     let mut editor = Editor::new(&[("Game/main.cs", "exec(\"lib/a.cs\");"), ("Game/Lib/A.cs", "echo(1);")]);
     let path = editor.path("Game/Lib/A.cs");
     editor.set_breakpoints(&path.to_lowercase(), json!([{"line": 1}]));
-    editor.launch(json!({"program": "Game/main.cs"}));
+    editor.launch(json!({"game": "game"}));
     assert_eq!(editor.stop(), "breakpoint: top level:1 < top level:1");
     assert_eq!(editor.frames()[0]["source"]["path"].as_str().unwrap().to_lowercase(), path.to_lowercase());
     editor.disconnect();

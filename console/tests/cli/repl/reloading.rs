@@ -110,6 +110,18 @@ fn watch_follows_folders_that_are_deleted_renamed_and_made_again() {
 }
 
 #[test]
+fn watch_follows_a_deep_folder_that_is_deleted_and_made_again() {
+    const FILE: &str = "game/lib/deep/a.cs";
+    let game = Game::new(&[("game/main.cs", "exec(\"lib/deep/a.cs\");"), (FILE, &version(0))]);
+    let mut console = Console::open(&game, &["repl", "game", "--watch"]);
+    save(&game, FILE, &version(1));
+    console.sees(FILE, 1);
+    fs::remove_dir_all(game.0.path().join("game/lib/deep")).unwrap();
+    save(&game, FILE, &version(2));
+    console.sees(FILE, 2);
+}
+
+#[test]
 fn watch_follows_the_file_that_overrides_the_others() {
     let game = Game::new(&[("game/main.cs", "exec(\"lib/a.cs\");"), ("game/lib/a.cs", &version(0)), ("mod/x.txt", "")]);
     let mut console = Console::open(&game, &["repl", "--game", "game", "--mod", "mod", "--watch"]);
