@@ -16,7 +16,7 @@ fn run(tree: &Tree, file: &str, mut options: TestOptions) -> Vec<TestResult> {
         let mut tester = Tester::new(options);
         file.tests().map(|test| tester.run(&file, test, None)).collect::<Vec<_>>()
     });
-    let root = format!("{}{}", tree.path().display(), std::path::MAIN_SEPARATOR);
+    let root = format!("{}/", path_slash::PathExt::to_slash_lossy(tree.path()));
     for failure in results.iter_mut().filter_map(|result| result.failure.as_mut()) {
         *failure = failure.replace(&root, "");
     }
