@@ -8,7 +8,9 @@ const LONG = 2000;
 let current: { stop: () => void; done: Promise<unknown> } | undefined;
 
 export function setStatus(text: string): void {
-  byId("status", HTMLElement).textContent = text;
+  const status = byId("status", HTMLElement);
+  // A screen reader would repeat the same text at each step of a playing clock.
+  if (status.textContent !== text) status.textContent = text;
 }
 
 export function isBusy(): boolean {
