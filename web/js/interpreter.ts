@@ -184,7 +184,7 @@ export class Interpreter {
   }
 
   events(): data.EventInfo[] {
-    const rows = this.#host.use((vm) => vm.events()) as [number, number, string][];
+    const rows = this.#host.use((vm): unknown => vm.events()) as [number, number, string][];
     return rows.map(([id, delay, description]) => ({ id, delay, description }));
   }
 

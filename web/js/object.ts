@@ -72,7 +72,7 @@ export class SimObject<Data = unknown> {
   }
 
   fields(): FieldInfo[] {
-    const rows = this.#host.use((vm) => vm.fields(this.id)) as [string, string, boolean][];
+    const rows = this.#host.use((vm): unknown => vm.fields(this.id)) as [string, string, boolean][];
     return rows.map(([name, value, isDynamic]) => ({ name, value, isDynamic }));
   }
 
