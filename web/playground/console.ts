@@ -1,8 +1,9 @@
 // The console: its output, and the requests to its interpreter.
 
+import { messageOf } from "../js/errors.js";
 import type { Dialect } from "../js/types.js";
 import { isBusy, perform, stop } from "./activity.js";
-import { button, byId, element, onClick, reasonOf, reporting } from "./dom.js";
+import { button, byId, element, onClick, reporting } from "./dom.js";
 import { createPrompt } from "./editor/prompt.js";
 import { LONG_RUN, runScript } from "./running.js";
 import { showState } from "./state.js";
@@ -116,7 +117,7 @@ export class Console {
       } catch (error) {
         session.terminate();
         this.pause();
-        this.#print([{ kind: "error", text: reasonOf(error) }]);
+        this.#print([{ kind: "error", text: messageOf(error) }]);
         return undefined;
       } finally {
         clearTimeout(timer);

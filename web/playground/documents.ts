@@ -1,6 +1,7 @@
 // Which script the editor holds. An example, a link or a file is only shown: changing it starts a new draft.
 
-import { byId, element, notify, onClick, reasonOf } from "./dom.js";
+import { messageOf } from "../js/errors.js";
+import { byId, element, notify, onClick } from "./dom.js";
 import { allDrafts, deleteDraft, type Draft, lastOpened, loadDraft, rememberOpened, saveDraft } from "./drafts.js";
 import type { Editor } from "./editor/editor.js";
 import { EXAMPLES } from "./examples.js";
@@ -57,7 +58,7 @@ export class Documents {
     try {
       this.#draft = saveDraft(this.editor.script, this.#draft);
     } catch (error) {
-      if (!this.#isUnsaved) notify(`This browser cannot save the draft, so copy it or use Share. ${reasonOf(error)}`);
+      if (!this.#isUnsaved) notify(`This browser cannot save the draft, so copy it or use Share. ${messageOf(error)}`);
       this.#isUnsaved = true;
       return;
     }

@@ -1,5 +1,7 @@
 // Building the page. Text only ever becomes a text node, so nothing that a script prints is read as HTML.
 
+import { messageOf } from "../js/errors.js";
+
 export function byId<T extends HTMLElement>(id: string, type: new () => T): T {
   const found = document.getElementById(id);
   if (found instanceof type) return found;
@@ -36,11 +38,7 @@ export function notify(message?: string): void {
 
 /** Returns a listener that shows why its action has failed. */
 export function reporting<A extends unknown[]>(action: (...args: A) => Promise<unknown>): (...args: A) => void {
-  return (...args) => void action(...args).catch((error: unknown) => notify(reasonOf(error)));
-}
-
-export function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return (...args) => void action(...args).catch((error: unknown) => notify(messageOf(error)));
 }
 
 export function onClick(id: string, action: () => unknown): void {

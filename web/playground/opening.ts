@@ -1,9 +1,10 @@
 // Opens what the user has dropped: a script, a compiled script or a game.
 
+import { messageOf } from "../js/errors.js";
 import type { Report } from "../js/game.js";
 import { perform, setStatus, stop } from "./activity.js";
 import { Terminated } from "./background.js";
-import { button, byId, element, notify, reasonOf } from "./dom.js";
+import { button, byId, element, notify } from "./dom.js";
 import type { Dropped } from "./dropping.js";
 import { MAX_SOURCE_BYTES, type Script } from "./engines.js";
 import { revealTab } from "./tabs.js";
@@ -74,7 +75,7 @@ async function bootGame(dropped: DroppedGame, signal: AbortSignal): Promise<void
     const blamed = await game.call((api) => api.blame());
     if (blamed && blamed.json !== report.json) showReport(name, blamed, error);
   } catch (error) {
-    if (!(error instanceof Terminated)) showMessage(`${name} cannot be booted`, reasonOf(error));
+    if (!(error instanceof Terminated)) showMessage(`${name} cannot be booted`, messageOf(error));
     else if (!isShown) showMessage(`The boot of ${name} was stopped`, "Drop the game again to start over.");
   } finally {
     game.terminate();
@@ -135,6 +136,6 @@ export async function openDropped(files: Dropped, edit: Edit): Promise<void> {
   try {
     await (COMPILED.test(file.name) ? decompile : openScript)(file, edit);
   } catch (error) {
-    showMessage(`${file.name} cannot be opened`, reasonOf(error));
+    showMessage(`${file.name} cannot be opened`, messageOf(error));
   }
 }

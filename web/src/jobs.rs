@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::diagnostic::JsLocation;
 use crate::host::{duration, milliseconds};
-use crate::value::{all_from_js, no_object, text};
+use crate::value::{all_from_js, object_of, text};
 use crate::vm::Vm;
 use crate::{Outcome, to_json};
 
@@ -35,7 +35,7 @@ impl Vm {
     pub fn call_job(&self, object: Option<u32>, name: String, args: Vec<JsValue>) -> Outcome<Work> {
         let args = all_from_js(&args);
         self.try_with(move |vm| match object {
-            Some(id) => Ok(Work(Job::method(vm.object(id).ok_or_else(|| no_object(id))?, &name, args))),
+            Some(id) => Ok(Work(Job::method(object_of(vm, id)?, &name, args))),
             None => Ok(Work(Job::call(&name, args))),
         })
     }

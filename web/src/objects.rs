@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::Outcome;
 use crate::classes::Data;
-use crate::value::{from_js, no_object, text};
+use crate::value::{from_js, object_of, text};
 use crate::vm::Vm;
 
 fn ids(objects: Vec<Object>) -> Vec<u32> {
@@ -19,7 +19,7 @@ impl Vm {
         id: u32,
         work: impl FnOnce(&mut Interpreter, Object) -> Result<T> + 'static,
     ) -> Outcome<T> {
-        self.try_with(move |vm| work(vm, vm.object(id).ok_or_else(|| no_object(id))?))
+        self.try_with(move |vm| work(vm, object_of(vm, id)?))
     }
 }
 
@@ -40,7 +40,7 @@ impl Vm {
             new = new.data(Data(Ok(data)));
         }
         self.try_with(move |vm| {
-            let group = group.map(|id| vm.object(id).ok_or_else(|| no_object(id))).transpose()?;
+            let group = group.map(|id| object_of(vm, id)).transpose()?;
             Ok(vm.create(group.into_iter().fold(new, NewObject::group))?.id())
         })
     }
@@ -110,7 +110,7 @@ impl Vm {
     }
 
     pub fn add(&self, id: u32, member: u32) -> Outcome {
-        self.with_object(id, move |vm, set| vm.add(set, vm.object(member).ok_or_else(|| no_object(member))?))
+        self.with_object(id, move |vm, set| vm.add(set, object_of(vm, member)?))
     }
 
     pub fn data(&self, id: u32) -> Outcome<JsValue> {

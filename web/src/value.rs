@@ -126,8 +126,8 @@ pub(crate) fn all_from_js(values: &[JsValue]) -> Vec<Value> {
     values.iter().map(from_js).collect()
 }
 
-pub(crate) fn no_object(id: u32) -> Error {
-    Error::with_kind(tscript::ErrorKind::NotFound, format!("there is no object {id}"))
+pub(crate) fn object_of(vm: &Interpreter, id: u32) -> Result<Object> {
+    vm.object(id).ok_or_else(|| Error::with_kind(tscript::ErrorKind::NotFound, format!("there is no object {id}")))
 }
 
 #[wasm_bindgen]

@@ -9,7 +9,8 @@ import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { diffLines } from "diff";
 
-import { byId, reasonOf } from "../dom.js";
+import { messageOf } from "../../js/errors.js";
+import { byId } from "../dom.js";
 import { DEFAULT_DIALECT, ENGINES, type Script } from "../engines.js";
 import { tools } from "../workers.js";
 import { colours } from "./colours.js";
@@ -67,7 +68,7 @@ export class Editor {
     const formatted = await tools
       .call((api) => api.format(script))
       .catch((cause: unknown) => {
-        throw new Error(`The script cannot be formatted. ${reasonOf(cause)}`, { cause });
+        throw new Error(`The script cannot be formatted. ${messageOf(cause)}`, { cause });
       });
     if (this.script.source !== script.source) return;
     const parts = diffLines(script.source, formatted, { maxEditLength: 1000 });
