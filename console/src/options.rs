@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use path_slash::PathExt;
-use tscript::{Engine, Limits};
+use tscript::{Engine, Limits, Mode};
 use tscript_headless::EngineDescription;
 
 use crate::config::Config;
@@ -76,6 +76,19 @@ impl Budgets {
         let mut limits = self.limits();
         limits.steps.get_or_insert(1_000_000_000);
         limits
+    }
+}
+
+#[derive(clap::Args, Clone, Copy, Default)]
+pub(crate) struct JitOption {
+    /// Compile no script to machine code
+    #[arg(long)]
+    no_jit: bool,
+}
+
+impl JitOption {
+    pub(crate) fn mode(self) -> Mode {
+        if self.no_jit { Mode::NoJit } else { Mode::default() }
     }
 }
 

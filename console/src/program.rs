@@ -13,13 +13,14 @@ use crate::config::ConfigOption;
 use crate::exit::{Outcome, Stop};
 use crate::game::{GameOptions, Setup};
 use crate::notice::Notice;
-use crate::options::DialectOption;
+use crate::options::{DialectOption, JitOption};
 
 /// The settings from which a [`Program`] is prepared.
 pub(crate) struct Launch {
     pub(crate) target: Target,
     pub(crate) dialect: DialectOption,
     pub(crate) limits: Limits,
+    pub(crate) jit: JitOption,
     /// The options for a game. A script accepts only their `arguments`.
     pub(crate) options: GameOptions,
 }
@@ -49,7 +50,7 @@ pub(crate) fn with_lua(builder: Builder) -> Builder {
 impl Launch {
     /// Creates the interpreter. No script runs yet, except a game's shims.
     pub(crate) fn prepare(self, output: impl Output + 'static) -> Outcome<Program> {
-        let builder = with_lua(Interpreter::builder()).limits(self.limits).clock(WallClock::default());
+        let builder = with_lua(Interpreter::builder()).limits(self.limits).mode(self.jit.mode()).clock(WallClock::default());
         let failed = |error: tscript::Error| Stop::Failed(error.to_string());
         let GameOptions { mods, shims, writes, main, engine, arguments } = &self.options;
         match self.target {

@@ -5,15 +5,15 @@ use crate::meter::Meter;
 use crate::table::Index;
 use crate::value::Value;
 
-type Row = HybridArray<Value>;
-type Grid = HybridArray<Row>;
+pub(crate) type Row = HybridArray<Value>;
+pub(crate) type Grid = HybridArray<Row>;
 
 /// The elements of one stem. None of them has [`Index::None`].
 #[derive(Clone, Default)]
 pub(crate) struct Array {
-    row: Row,
-    grid: Grid,
-    cube: HybridArray<Grid>,
+    pub(crate) row: Row,
+    pub(crate) grid: Grid,
+    pub(crate) cube: HybridArray<Grid>,
 }
 
 impl Array {

@@ -50,7 +50,7 @@ pub enum Reach {
 /// A map from integer indices to elements.
 #[derive(Clone, Default)]
 pub(crate) struct HybridArray<T> {
-    dense: Vec<T>,
+    pub(crate) dense: Vec<T>,
     /// The elements that `dense` has no position for. The map is boxed because few arrays need it.
     #[allow(clippy::box_collection)]
     sparse: Option<Box<HashMap<i32, T, RandomState>>>,

@@ -4,8 +4,10 @@
 //! This crate is internal to `tscript` and makes no promise of stability.
 
 mod array;
+pub mod convert;
 mod events;
 mod hybrid_array;
+pub mod layout;
 mod long_text;
 pub mod math;
 mod members;
@@ -19,6 +21,7 @@ mod number_rules;
 mod numbering;
 mod object;
 mod object_table;
+pub mod operators;
 mod ranked_list;
 mod registry;
 mod scalar;

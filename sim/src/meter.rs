@@ -84,6 +84,11 @@ impl Meter {
         self.0.steps.set(self.steps().saturating_add(steps));
     }
 
+    /// Takes back the steps of work that will be done again.
+    pub fn rewind_to(&self, steps: u64) {
+        self.0.steps.set(steps);
+    }
+
     /// Charges steps for work on this many bytes, without checking the limits.
     #[inline(always)]
     pub fn charge_bytes(&self, bytes: usize) {

@@ -77,6 +77,11 @@ impl Name {
         self.0.object.get()
     }
 
+    /// Returns the cell that [`object`](Self::object) reads.
+    pub fn object_cell(&self) -> &Cell<Option<ObjectId>> {
+        &self.0.object
+    }
+
     /// Returns the namespace of this name, if it exists.
     #[inline]
     pub fn namespace(&self) -> Option<NamespaceId> {
@@ -95,6 +100,11 @@ impl Name {
         let has_class =
             |set: &ClassSet| set.get(usize::from(class / 64)).is_some_and(|bits| bits.get() >> (class % 64) & 1 == 1);
         self.0.dynamic_in.get().is_none_or(|set| has_class(set))
+    }
+
+    /// Returns whether no class has a built-in field of this name.
+    pub fn is_dynamic_in_all(&self) -> bool {
+        self.0.dynamic_in.get().is_none()
     }
 
     /// Records that a lookup has found no built-in field of this name in a class.

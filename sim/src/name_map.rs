@@ -11,7 +11,7 @@ const MAX_LINEAR: usize = 8;
 
 #[derive(Clone)]
 pub(crate) struct NameMap<T> {
-    entries: Vec<(Name, T)>,
+    pub(crate) entries: Vec<(Name, T)>,
     /// The hash index into `entries`, once the map has outgrown a linear search.
     positions: Option<Box<HashTable<u32>>>,
 }

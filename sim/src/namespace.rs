@@ -20,11 +20,18 @@ use crate::name::Name;
 
 /// The id of a namespace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
 pub struct NamespaceId(u32);
 
 impl NamespaceId {
     /// The namespace of the functions that are declared without one.
     pub const GLOBAL: NamespaceId = NamespaceId(0);
+
+    /// Returns the namespace's position in [`Namespaces::link_versions`].
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 /// The id of a package.
@@ -134,6 +141,7 @@ pub struct Namespaces<F> {
     /// A counter of changes, from which versions and ranks are taken.
     clock: u64,
     definitions_version: u64,
+    redefinitions: u64,
     /// The global method cache.
     cache: Box<[Cell<CacheLine>]>,
 }
@@ -152,6 +160,7 @@ impl<F> Namespaces<F> {
             packages: IndexMap::default(),
             clock: 1,
             definitions_version: 1,
+            redefinitions: 0,
             cache: vec![Cell::default(); CACHE_LINES].into(),
         }
     }
@@ -284,6 +293,18 @@ impl<F> Namespaces<F> {
         Version { definitions: self.definitions_version, link: self.link_versions[id.0 as usize] }
     }
 
+    /// Returns the part of each namespace's version that changes with its link. No two namespaces have the same.
+    #[inline(always)]
+    pub fn link_versions(&self) -> &Vec<u64> {
+        &self.link_versions
+    }
+
+    /// Returns a number that grows whenever the version of every namespace changes, or a function is replaced.
+    #[inline(always)]
+    pub fn edits(&self) -> u64 {
+        self.definitions_version + self.redefinitions
+    }
+
     /// Returns whether a version is the current one of a namespace.
     #[inline(always)]
     pub fn is_current(&self, id: NamespaceId, version: Version) -> bool {
@@ -313,6 +334,7 @@ impl<F> Namespaces<F> {
         if let Some(id) = existing {
             let definition = &mut self.definitions[id.0 as usize];
             definition.function = function;
+            self.redefinitions += 1;
             if std::mem::take(&mut definition.is_withdrawn) {
                 self.definitions_version = self.tick();
             }

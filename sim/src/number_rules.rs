@@ -16,7 +16,7 @@ pub enum Precision {
 impl Precision {
     /// Returns the first whole float that is formatted with an exponent, or that a 32-bit float may not hold exactly.
     #[inline(always)]
-    pub(crate) fn whole_limit(self) -> u32 {
+    pub const fn whole_limit(self) -> u32 {
         match self {
             Precision::Six => 1_000_000,
             Precision::Nine => Number::SMALL,

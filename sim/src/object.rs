@@ -13,6 +13,7 @@ use crate::table::Table;
 
 /// The number by which scripts refer to an object. An id is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
 pub struct ObjectId(NonZeroU32);
 
 impl ObjectId {
@@ -41,6 +42,7 @@ impl fmt::Display for ObjectId {
 
 /// The id of a native class. The interpreter defines the classes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(transparent)]
 pub struct ClassId(pub u16);
 
 /// The stage of an object's life cycle.

@@ -10,7 +10,7 @@ use crate::object::{Object, ObjectId};
 
 pub(crate) struct ObjectTable {
     /// The direct-mapped table, whose length is a power of two.
-    direct: Vec<Option<Box<Object>>>,
+    pub(crate) direct: Vec<Option<Box<Object>>>,
     displaced: HashMap<ObjectId, Box<Object>>,
     count: usize,
 }

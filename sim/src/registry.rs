@@ -37,7 +37,7 @@ const MAX_POOLED: usize = 4096;
 pub struct Registry {
     pub(crate) meter: Meter,
     pub(crate) rules: RegistryRules,
-    table: ObjectTable,
+    pub(crate) table: ObjectTable,
     next_id: u32,
     next_datablock_id: u32,
     /// The slot of each member in each set, keyed by member and then set. An object stores the slots in its group and

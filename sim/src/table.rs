@@ -125,8 +125,8 @@ impl Key {
 
 /// The arrays of a table.
 #[derive(Clone, Default)]
-struct Arrays {
-    by_stem: NameMap<Array>,
+pub(crate) struct Arrays {
+    pub(crate) by_stem: NameMap<Array>,
     /// The number of elements in all of the arrays.
     count: usize,
     /// The keys of the elements, for [`Table::nth`].
@@ -191,8 +191,8 @@ impl Arrays {
 /// against the stem, so a hint never needs to be invalidated.
 #[derive(Clone, Default)]
 pub struct Table {
-    plain: NameMap<Value>,
-    arrays: Option<Box<Arrays>>,
+    pub(crate) plain: NameMap<Value>,
+    pub(crate) arrays: Option<Box<Arrays>>,
 }
 
 impl Table {

@@ -11,7 +11,7 @@ use crate::config::ConfigOption;
 use crate::exit::{self, Outcome, Stop};
 use crate::game::GameOptions;
 use crate::notice::{Notice, plural};
-use crate::options::{self, Budgets};
+use crate::options::{self, Budgets, JitOption};
 use crate::output_file::{Format, write_report};
 use crate::terminal::{self, Terminal};
 
@@ -50,6 +50,9 @@ pub(crate) struct Args {
     budgets: Budgets,
 
     #[command(flatten)]
+    jit: JitOption,
+
+    #[command(flatten)]
     config: ConfigOption,
 
     #[command(flatten)]
@@ -81,7 +84,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     let setup = args.game.setup(args.path.as_deref(), args.dialect, config.as_ref())?;
     let terminal = Terminal::new(&setup.path);
     let output = GameOutput { terminal: terminal.clone(), verbose: args.verbose };
-    let builder = Interpreter::builder().limits(args.budgets.limits_for_boot());
+    let builder = Interpreter::builder().limits(args.budgets.limits_for_boot()).mode(args.jit.mode());
     let mut boot = setup.prepare(builder, &terminal, output)?;
     terminal.attach(boot.interpreter().interrupter());
     exit::on_ctrl_c(boot.interpreter().interrupter(), || {});

@@ -13,7 +13,7 @@ use crate::config::{Config, ConfigOption};
 use crate::exit::{self, Outcome, Stop};
 use crate::game::{GameOptions, Setup};
 use crate::notice::Notice;
-use crate::options::{self, Budgets};
+use crate::options::{self, Budgets, JitOption};
 use crate::output_file::{Format, write_report, write_template};
 use crate::program::with_lua;
 use crate::terminal::{self, Terminal};
@@ -66,6 +66,9 @@ pub(crate) struct Args {
     budgets: Budgets,
 
     #[command(flatten)]
+    jit: JitOption,
+
+    #[command(flatten)]
     config: ConfigOption,
 
     #[command(flatten)]
@@ -97,7 +100,7 @@ pub(super) fn execute(args: Args) -> Outcome {
     let terminal = Terminal::new(&setup.path);
     let bar = ProgressBar::no_length();
     let output = BootOutput { terminal: terminal.clone(), bar: bar.clone(), verbose: args.verbose };
-    let builder = Interpreter::builder().limits(args.budgets.limits_for_boot());
+    let builder = Interpreter::builder().limits(args.budgets.limits_for_boot()).mode(args.jit.mode());
     let mut boot = setup.prepare(builder, &terminal, output)?;
     exclude(&mut boot, &args.exclusions)?;
     config.map_or(Ok(()), |config| exclude_for_project(&mut boot, &config, &setup))?;
@@ -107,7 +110,7 @@ pub(super) fn execute(args: Args) -> Outcome {
 
     let ran = boot.run(args.end);
     bar.set_message("looking for what held the boot up");
-    boot.find_blame(|| with_lua(Interpreter::builder()), |_| Ok(()));
+    boot.find_blame(|| with_lua(Interpreter::builder()).mode(args.jit.mode()), |_| Ok(()));
     bar.finish_and_clear();
     let ran = ran.map_err(|error| terminal.report(&error));
     let flushed = terminal.flush();

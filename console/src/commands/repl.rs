@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::exit::Outcome;
 use crate::game::GameOptions;
-use crate::options::{self, Budgets, DialectOption};
+use crate::options::{self, Budgets, DialectOption, JitOption};
 use crate::program::{Launch, Target};
 use crate::repl::{self, Pace, Start};
 
@@ -49,6 +49,9 @@ pub(crate) struct Args {
     budgets: Budgets,
 
     #[command(flatten)]
+    jit: JitOption,
+
+    #[command(flatten)]
     options: GameOptions,
 }
 
@@ -58,7 +61,7 @@ pub(super) fn execute(args: Args) -> Outcome {
         Some(path) => (Target::Game(path), BOOT_TIME),
         None => (Target::Script { path: args.file, root: args.root }, Duration::ZERO),
     };
-    let launch = Launch { target, dialect: args.dialect, limits: args.budgets.limits(), options: args.options };
+    let launch = Launch { target, dialect: args.dialect, limits: args.budgets.limits(), jit: args.jit, options: args.options };
     let start = Start { until: args.boot_time.unwrap_or(boot_time), hides_warnings, watches: args.watch };
     repl::run(launch, start, if args.paused { Pace::Paused } else { Pace::Real })
 }

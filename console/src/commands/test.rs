@@ -14,7 +14,7 @@ use crate::config::{self, Config, ConfigOption};
 use crate::exit::{Outcome, Stop};
 use crate::game::GameOptions;
 use crate::notice::{Notice, plural};
-use crate::options::{self, Budgets};
+use crate::options::{self, Budgets, JitOption};
 use crate::output_file::{Format, write_report};
 use crate::program::with_lua;
 use crate::{ctrl_c, terminal};
@@ -59,12 +59,20 @@ pub(crate) struct Args {
     slice: Option<u64>,
 
     /// Use the interpreter's plain mode, without caches or lazy values
-    #[arg(long)]
+    #[arg(long, group = "mode")]
     plain: bool,
 
     /// Run all code in the interpreter's fast tier from its first instruction
-    #[arg(long, conflicts_with = "plain")]
+    #[arg(long, group = "mode")]
     eager: bool,
+
+    /// Compile all code to machine code before its first instruction
+    #[arg(long, group = "mode", conflicts_with = "no_jit")]
+    eager_jit: bool,
+
+    /// The same, and make the guards of that code fail at random
+    #[arg(long, conflicts_with_all = ["plain", "eager", "no_jit"])]
+    failing_guards: bool,
 
     /// List every run, and what each test printed
     #[arg(long)]
@@ -75,6 +83,9 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     budgets: Budgets,
+
+    #[command(flatten)]
+    jit: JitOption,
 
     /// Write what each case prints into the case, as its expected output
     #[arg(long, help_heading = "Cases")]
@@ -229,10 +240,12 @@ impl Args {
     }
 
     fn runner(&self) -> Runner {
-        let mode = match (self.plain, self.eager) {
-            (true, _) => Mode::Plain,
-            (_, true) => Mode::Eager,
-            _ => Mode::default(),
+        let mode = match self {
+            Args { plain: true, .. } => Mode::Plain,
+            Args { eager: true, .. } => Mode::Eager,
+            Args { failing_guards: true, .. } => Mode::FailingGuards,
+            Args { eager_jit: true, .. } => Mode::EagerJit,
+            _ => self.jit.mode(),
         };
         let mut runner = Runner::new().mode(mode);
         if let Some(steps) = self.slice {

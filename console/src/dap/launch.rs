@@ -78,6 +78,7 @@ impl Configuration {
             target,
             dialect: options::DialectOption { dialect: dialect.map_err(|cause| format!("`dialect`: {cause}"))? },
             limits: Limits::default(),
+            jit: options::JitOption::default(),
             options: GameOptions { mods, shims, writes, main, engine, arguments },
         };
         let mut program = launch.prepare(output).map_err(|stop| match stop {

@@ -79,7 +79,7 @@ impl Builder {
         self
     }
 
-    /// Sets how code is run. The modes other than the default serve to test the interpreter.
+    /// Sets how code is run. [`Mode::NoJit`] turns the JIT off, and the other modes serve to test the interpreter.
     pub fn mode(self, mode: Mode) -> Builder {
         Builder { mode, ..self }
     }
@@ -135,6 +135,14 @@ impl Interpreter {
     /// Returns the family of the interpreter's engine.
     pub fn dialect(&self) -> Dialect {
         Dialect::of_engine(self.engine())
+    }
+
+    /// Returns the size of the machine code that functions and running scripts have now. It is 0 if there is no JIT.
+    pub fn machine_code_bytes(&self) -> usize {
+        #[cfg(feature = "jit")]
+        return self.world.jit.machine_code_bytes();
+        #[cfg(not(feature = "jit"))]
+        0
     }
 
     /// Returns the current limits.

@@ -3,8 +3,9 @@
 //! The bytecode is register-based: an [`Op`] names the [`Slot`]s of its frame that it reads and writes. It is also
 //! immutable, so the runtime keeps its inline caches, counters and threaded code beside it.
 
-mod convert;
 mod disassemble;
+#[cfg(feature = "jit")]
+mod effects;
 mod local_groups;
 mod op;
 mod site;
@@ -17,11 +18,12 @@ use tscript_grammar::ast::Span;
 use tscript_grammar::lossy_text;
 use tscript_sim::{Index, Key, Name};
 
-pub(crate) use convert::{Convert, quick_result_int, quick_variable_int, result_int, variable_float, variable_int};
 pub(crate) use local_groups::{GroupSet, LocalGroups};
-pub(crate) use op::{Arithmetic, BitOperator, Comparison, Op, Operand, Slot, Target};
+pub(crate) use op::{Op, Operand, Slot, Target};
 pub(crate) use site::{CallSite, Callee, Declaration, Join, Owner, Place, Shape, component_index, selected_words};
 pub(crate) use size::estimate_bytes;
+pub(crate) use tscript_sim::convert::{Convert, quick_result_int, quick_variable_int, result_int, variable_float, variable_int};
+pub(crate) use tscript_sim::operators::{Arithmetic, BitOperator, Comparison};
 
 use crate::Location;
 use crate::source::Source;

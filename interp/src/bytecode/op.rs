@@ -4,14 +4,13 @@
 //! how an engine's precision rules reach the VM. An instruction converts its own operands to the type that it needs. It
 //! reads a local by the rules for variables, and a temporary or a constant by the rules for results.
 
-use std::cmp::Ordering;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
 use tscript_grammar::ast::Search;
-use tscript_sim::{IntWidth, Name, Value, number};
+use tscript_sim::{Name, Value};
 
-use super::{CallSite, Code, Convert, Declaration, GroupSet, Join, Place};
+use super::{Arithmetic, BitOperator, CallSite, Code, Comparison, Convert, Declaration, GroupSet, Join, Place};
 
 /// A virtual register: the index of a parameter, a local or a temporary in a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,86 +61,6 @@ impl Operand {
         match self {
             Operand::Slot(slot) => &slots[*slot],
             Operand::Constant(value) => value,
-        }
-    }
-}
-
-/// The operators that work on floats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Arithmetic {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    /// `-left`. It differs from multiplying by -1 only for a NaN. The right operand is not used.
-    Negate,
-}
-
-impl Arithmetic {
-    #[inline(always)]
-    pub(crate) fn apply(self, left: f64, right: f64) -> f64 {
-        match self {
-            Arithmetic::Add => left + right,
-            Arithmetic::Subtract => left - right,
-            Arithmetic::Multiply => left * right,
-            Arithmetic::Divide => left / right,
-            Arithmetic::Negate => number::negate(left),
-        }
-    }
-}
-
-/// The operators that work on integers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BitOperator {
-    Remainder,
-    And,
-    Or,
-    Xor,
-    ShiftLeft,
-    ShiftRight,
-}
-
-impl BitOperator {
-    /// Applies the operator to operands of the engine's integer width. The caller must truncate the result to that
-    /// width.
-    #[inline(always)]
-    pub(crate) fn apply(self, left: i64, right: i64, width: IntWidth) -> i64 {
-        let count = || match width {
-            IntWidth::Unsigned32 => right as u32 % 32,
-            IntWidth::Signed64 => right as u32 % 64,
-        };
-        match self {
-            BitOperator::Remainder => left.checked_rem(right).unwrap_or(0),
-            BitOperator::And => left & right,
-            BitOperator::Or => left | right,
-            BitOperator::Xor => left ^ right,
-            BitOperator::ShiftLeft => left << count(),
-            BitOperator::ShiftRight => left >> count(),
-        }
-    }
-}
-
-/// The test that [`Op::Compare`] applies. The compiler expresses `>`, `>=`, `!=` and `!$=` by swapping the operands or
-/// inverting the jump.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Comparison {
-    Less,
-    LessEqual,
-    Equal,
-    /// `left < right || left > right`, which unlike `!=` is false for a NaN.
-    LessOrGreater,
-    /// Text equality, `$=`. The other comparisons work on floats.
-    Same,
-}
-
-impl Comparison {
-    #[inline(always)]
-    pub(crate) fn of_floats(self, left: f64, right: f64) -> bool {
-        match self {
-            Comparison::Less => left < right,
-            Comparison::LessEqual => left <= right,
-            Comparison::Equal | Comparison::Same => left == right,
-            Comparison::LessOrGreater => left.partial_cmp(&right).is_some_and(Ordering::is_ne),
         }
     }
 }

@@ -19,6 +19,8 @@ pub(crate) struct Builtin {
     pub(crate) section: &'static str,
     pub(crate) arity: Arity,
     pub(crate) is_method: bool,
+    /// Whether the body has no effect but to pay and warn.
+    pub(crate) is_pure: bool,
     pub(crate) intrinsic: Option<Intrinsic>,
     /// The implementation. The caller must have checked the number of arguments against `arity`.
     pub(crate) body: BuiltinBody,
@@ -33,11 +35,11 @@ impl Builtin {
         body: B,
     ) -> Builtin {
         let body = Box::new(move |env: &mut Env<World>, arguments: &[Value]| body.call(env, arguments));
-        Builtin { signature, help, section, arity: B::ARITY, is_method, intrinsic: Intrinsic::of(signature), body }
+        Builtin { signature, help, section, arity: B::ARITY, is_method, is_pure: B::IS_PURE, intrinsic: Intrinsic::of(signature), body }
     }
 }
 
-/// A built-in whose common case threaded code runs without calling its body.
+/// A built-in whose common case threaded code or machine code runs without calling its body.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Intrinsic {
     Call,
@@ -55,6 +57,8 @@ pub(crate) enum Intrinsic {
     GetWordCount,
     GetFieldCount,
     Floor,
+    Abs,
+    Sqrt,
 }
 
 impl Intrinsic {
@@ -75,6 +79,8 @@ impl Intrinsic {
             "getWordCount(text)" => Intrinsic::GetWordCount,
             "getFieldCount(text)" => Intrinsic::GetFieldCount,
             "mFloor(x)" => Intrinsic::Floor,
+            "mAbs(x)" => Intrinsic::Abs,
+            "mSqrt(x)" => Intrinsic::Sqrt,
             _ => return None,
         })
     }
@@ -367,6 +373,7 @@ impl<T: ReturnValue> ReturnValue for Result<T> {
 /// A closure that can be a built-in. `Marker` exists only to keep the blanket implementations from overlapping.
 pub(crate) trait Body<Marker>: 'static {
     const ARITY: Arity;
+    const IS_PURE: bool;
 
     fn call(&self, env: &mut Env<World>, arguments: &[Value]) -> Result<Value>;
 }
@@ -390,6 +397,7 @@ macro_rules! bodies {
             $($parameter: Parameter,)*
         {
             const ARITY: Arity = Arity::NONE$(.plus($parameter::ARITY))*;
+            const IS_PURE: bool = true;
 
             #[inline(always)]
             fn call(&self, env: &mut Env<World>, mut arguments: &[Value]) -> Result<Value> {
@@ -405,6 +413,7 @@ macro_rules! bodies {
             $($parameter: Parameter,)*
         {
             const ARITY: Arity = Arity::NONE$(.plus($parameter::ARITY))*;
+            const IS_PURE: bool = P::IS_EMPTY;
 
             #[inline(always)]
             fn call(&self, env: &mut Env<World>, mut arguments: &[Value]) -> Result<Value> {

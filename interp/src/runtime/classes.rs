@@ -369,6 +369,7 @@ impl World {
     ) {
         let name = self.definitions.intern(&mut self.heap.names, name);
         name.mark_builtin_field();
+        self.outdate_machine_code();
         let field = Field { name: name.clone(), type_name: type_name.into(), count, storage, converter: None };
         self.definitions.classes[class].fields.insert(name, Rc::new(field));
     }

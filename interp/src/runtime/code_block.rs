@@ -16,12 +16,18 @@ pub(crate) struct CodeBlock {
     pub(crate) layer: Cell<Option<Layer>>,
     /// How many instructions have run in the baseline interpreter.
     pub(crate) hotness: Cell<usize>,
+    /// How many steps the code is estimated to have run for, once it has threaded code.
+    #[cfg(feature = "jit")]
+    pub(crate) heat: Cell<u64>,
     /// The feedback of each instruction. Most functions of a game never run, so the entries are created on first use.
     feedback: OnceCell<Box<[Feedback]>>,
     /// The threaded code: a handler for each instruction, once the code is hot.
     pub(crate) handlers: OnceCell<Box<[Handler]>>,
     /// The traps, once a debugger has met the code.
     pub(crate) traps: OnceCell<Box<RefCell<Traps>>>,
+    /// The type feedback and the machine code, once the code has been found running.
+    #[cfg(feature = "jit")]
+    pub(crate) profile: OnceCell<Box<super::jit::Profile>>,
 }
 
 /// What the baseline interpreter has recorded about one instruction, for its own use and for building the instruction's
@@ -39,7 +45,11 @@ pub(crate) struct Feedback {
 impl CodeBlock {
     pub(crate) fn new(code: Rc<Code>) -> Rc<CodeBlock> {
         let (layer, hotness, feedback, handlers, traps) = Default::default();
-        Rc::new(CodeBlock { code, layer, hotness, feedback, handlers, traps })
+        Rc::new(CodeBlock { code, layer, hotness, feedback, handlers, traps,
+#[cfg(feature = "jit")]
+heat: Cell::new(0),
+#[cfg(feature = "jit")]
+profile: OnceCell::new() })
     }
 
     #[inline]
@@ -60,6 +70,8 @@ impl CodeBlock {
         let feedback = self.ops.len() * size_of::<Feedback>();
         let handlers = self.handlers.get().map_or(0, |_| self.bytes_of_handlers());
         let all = size_of::<CodeBlock>() + self.bytes + feedback + handlers + self.source.heap_bytes();
+        #[cfg(feature = "jit")]
+        let all = all + self.profile.get().map_or(0, |profile| profile.heap_bytes());
         all.div_ceil(Rc::strong_count(self))
     }
 

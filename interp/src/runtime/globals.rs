@@ -77,6 +77,7 @@ impl World {
     pub(crate) fn bind_global(&mut self, name: &[u8], bound: BoundGlobal) {
         let key = self.intern_key(&with_sigil(name));
         key.stem.mark_bound();
+        self.outdate_machine_code();
         self.heap.globals.remove(&key);
         self.heap.bound_globals.insert(key, Rc::new(bound));
     }

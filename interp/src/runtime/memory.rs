@@ -1,6 +1,6 @@
 //! Measuring the memory that a world takes, for its [`Budget`](super::Budget).
 
-use tscript_sim::{Reservation, Table};
+use tscript_sim::{Exceeded, Reservation, Table};
 
 use super::{Action, Function, PendingObject, Stack, World};
 use crate::Result;
@@ -29,6 +29,9 @@ impl World {
     /// Measures the live memory. Fails unless `wanted` more bytes are within the limit.
     #[cold]
     pub(crate) fn measure(&mut self, wanted: usize, stack: &Stack) -> Result<()> {
+        if self.must_wait_for_frame() {
+            return Err(Exceeded::Interrupted.into());
+        }
         let used = if self.budget.limits.memory.is_some() { self.memory_used(stack) } else { 0 };
         Ok(self.meter().renew_allowance(used, wanted)?)
     }
@@ -63,6 +66,8 @@ impl World {
             self.heap.names.sweep(),
             self.heap.bytes_of_states(),
             self.host.files.memory_used(),
+            #[cfg(feature = "jit")]
+            self.jit.heap_bytes(),
         ];
         let used = parts.into_iter().fold(0, usize::saturating_add);
         self.meter().charge((self.heap.objects.count() + self.heap.globals.count()) as u64);

@@ -19,6 +19,8 @@ mod foreign;
 mod globals;
 mod heap;
 mod host;
+#[cfg(feature = "jit")]
+pub(crate) mod jit;
 mod lifecycle;
 mod linking;
 mod lookup;
@@ -58,6 +60,7 @@ pub(crate) use scheduler::{Action, Advance, Scheduler, bytes_of_arguments};
 pub(crate) use task::{Arguments, Callable, RunningTask, SharedLocals, Step, Task, call_once};
 pub use tracing::FunctionProfile;
 
+use crate::bytecode::Slot;
 use crate::{Limits, Mode};
 
 /// The state of one interpreter, divided into parts that have one job each.
@@ -74,6 +77,8 @@ pub(crate) struct World {
     pub(crate) budget: Budget,
     pub(crate) host: Host,
     pub(crate) caches: Caches,
+    #[cfg(feature = "jit")]
+    pub(crate) jit: jit::Jit,
 }
 
 impl World {
@@ -91,6 +96,8 @@ impl World {
             budget: Budget::new(limits, meter),
             host,
             caches: Caches::default(),
+            #[cfg(feature = "jit")]
+            jit: jit::Jit::new(mode),
         }
     }
 
@@ -103,6 +110,40 @@ impl World {
     #[inline(always)]
     pub(crate) fn is_plain(&self) -> bool {
         self.mode == Mode::Plain
+    }
+
+    /// Returns whether machine code is having handlers run for a function whose frame it has not pushed. A handler that
+    /// needs the frame must then exit to the baseline interpreter, and is run again with the frame.
+    #[inline(always)]
+    pub(crate) fn lacks_frame(&self) -> bool {
+        #[cfg(feature = "jit")]
+        return self.jit.frame != jit::FrameState::Present;
+        #[cfg(not(feature = "jit"))]
+        false
+    }
+
+    /// Returns [`lacks_frame`](Self::lacks_frame) for a built-in that has no effects. If that is true, the built-in's
+    /// result is ignored, and it is called again with the frame.
+    #[inline]
+    pub(crate) fn must_wait_for_frame(&mut self) -> bool {
+        #[cfg(feature = "jit")]
+        if self.lacks_frame() {
+            self.jit.frame = jit::FrameState::Wanted;
+        }
+        self.lacks_frame()
+    }
+
+    /// Discards all machine code, which assumes that no name becomes that of a built-in field or a bound global.
+    pub(crate) fn outdate_machine_code(&mut self) {
+        #[cfg(feature = "jit")]
+        (self.jit.epoch += 1);
+    }
+
+    /// Sets a local of a running frame by its name, which machine code cannot foresee. `slots` starts at the frame.
+    pub(crate) fn set_named_local(&mut self, frame: usize, local: Slot, value: Value, slots: &mut [Value]) {
+        #[cfg(feature = "jit")]
+        (self.jit.named_writes += 1);
+        self.calls.frames[frame].set_local(local, value, slots);
     }
 
     /// Formats a value as text.

@@ -28,6 +28,7 @@ pub(crate) struct Machine<'m> {
 ///
 /// Every handler has every field, so that a function reads its operands without a test or an indirection. Most
 /// functions need only the fields up to `distance`, which share a cache line.
+#[derive(Clone)]
 #[repr(C, align(64))]
 pub(crate) struct Handler {
     /// A handler may replace its own function, if another suits the values that it meets.
@@ -122,6 +123,13 @@ impl Next {
     #[inline(always)]
     pub(crate) fn target(self) -> Option<u32> {
         self.0.try_into().ok()
+    }
+
+    /// Returns the instruction that needs the baseline interpreter, if that is the reason for this exit.
+    #[cfg(feature = "jit")]
+    #[inline(always)]
+    pub(crate) fn baseline_instruction(self) -> Option<u32> {
+        (self == Next::baseline(self.0 as u32)).then_some(self.0 as u32)
     }
 
     /// Returns the instruction that calls the host, if that is the reason for this exit.

@@ -5,9 +5,9 @@ use tscript_sim::{Exceeded, Value};
 
 use super::Interpreter;
 use super::threaded::{self, Exit};
+use crate::Result;
 use crate::bytecode::{Convert, Op};
 use crate::runtime::{CallStack, Ending, Frame, World};
-use crate::{Mode, Result};
 
 /// Threaded code stops only at a jump or a call, so the baseline interpreter runs any budget smaller than this.
 const FEW_STEPS: u64 = 64;
@@ -59,8 +59,7 @@ impl Interpreter {
                 (left, _) if left == 0 || must_pause(self) => return Ok(Stop::OutOfSteps),
                 (_, Some(base)) => self.resume_task(base)?,
                 (left, _) if has_handlers && self.tracers_allow_threaded_code() && self.burst(left) >= FEW_STEPS => {
-                    let steps = self.burst(left);
-                    let exit = self.start_threaded(steps);
+                    let (exit, steps) = self.start_threaded(self.burst(left));
                     if self.end_call_from_host(exit, steps) {
                         break;
                     }
@@ -68,7 +67,7 @@ impl Interpreter {
                         self.step()?;
                     }
                 }
-                (FEW_STEPS.., _) if self.world.mode == Mode::Eager && self.build_innermost_handlers() => {}
+                (FEW_STEPS.., _) if self.world.mode.is_eager() && self.build_innermost_handlers() => {}
                 _ if self.world.calls.tracing => self.step_traced()?,
                 _ => self.step()?,
             }
@@ -86,7 +85,7 @@ impl Interpreter {
         if steps < FEW_STEPS || !has_handlers || self.world.calls.tracing {
             return Ok(false);
         }
-        let exit = self.start_threaded(steps);
+        let (exit, steps) = self.start_threaded(steps);
         if self.end_call_from_host(exit, steps) {
             return Ok(true);
         }
@@ -143,12 +142,16 @@ impl Interpreter {
         left.min(safe).min(STEPS_BETWEEN_CHECKS)
     }
 
-    /// Starts a run of threaded code that may take about this many steps.
+    /// Starts a run of threaded code that may take about this many steps. Returns its exit, and the fuel that it got.
     #[inline(always)]
-    fn start_threaded(&mut self, steps: u64) -> Exit {
-        let budget = &mut self.world.budget;
-        (budget.checkpoint, budget.fuel) = (budget.meter.steps() + steps, steps as isize);
-        threaded::run(&mut self.world, &mut self.stack, &self.builtins)
+    fn start_threaded(&mut self, steps: u64) -> (Exit, u64) {
+        let now = self.world.meter().steps();
+        self.world.budget.checkpoint = now + steps;
+        // The run must stop where the next sample is due, which may be in the middle of a short job.
+        #[cfg(feature = "jit")]
+        let steps = steps.min(self.world.jit.next_sample.saturating_sub(now).max(FEW_STEPS));
+        self.world.budget.fuel = steps as isize;
+        (threaded::run(&mut self.world, &mut self.stack, &self.builtins), steps)
     }
 
     /// Handles the first exit of a run that started with this many steps. After a call of a host function or a return,
@@ -196,6 +199,10 @@ impl Interpreter {
             self.world.calls.save_pc(pc as usize);
         }
         self.world.meter().charge((charged_fuel - self.world.budget.fuel) as u64);
+        #[cfg(feature = "jit")]
+        if self.world.meter().steps() >= self.world.jit.next_sample {
+            threaded::sample(&mut self.world);
+        }
         match exit {
             // A charge may have used up the steps, so the dispatch loop checks them before the next instruction.
             Exit::Baseline(_) | Exit::Host(_) if self.world.meter().spend(0).is_ok() => Ok(Sequel::Baseline),

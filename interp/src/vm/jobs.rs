@@ -192,6 +192,8 @@ impl Interpreter {
 
     /// Drops the frames of a job, and abandons its tasks and its pending objects.
     pub(crate) fn unwind(&mut self, job: &ActiveJob) {
+        #[cfg(feature = "jit")]
+        (self.world.jit.frame = crate::runtime::jit::FrameState::Present);
         if let Some(mut running) = self.world.calls.pending_task.take() {
             running.task.abandon(&mut self.world);
         }

@@ -172,8 +172,8 @@ pub(super) fn set(place: &Place, value: Value, slots: &mut [Value], world: &mut 
         }
         Owner::Locals => {
             let key = key_to_write(place, slots, world)?;
-            match (alias(&key, world), world.calls.frames.last_mut()) {
-                (Some(slot), Some(frame)) => frame.set_local(slot, value, slots),
+            match (alias(&key, world), world.calls.frames.len().checked_sub(1)) {
+                (Some(slot), Some(frame)) => world.set_named_local(frame, slot, value, slots),
                 _ => {
                     let table = world.calls.own_table(world.calls.frames.len() - 1);
                     world.meter().charge_memory(48);

@@ -22,7 +22,7 @@ const MAGNITUDES: [f64; 45] = {
 };
 
 /// Adding this constant to a number below 2^51 rounds it to an integer, which is then in the low bits of the sum.
-const INTEGER_SHIFT: f64 = (3u64 << 51) as f64;
+pub const INTEGER_SHIFT: f64 = (3u64 << 51) as f64;
 
 /// Returns the integer that equals `x` exactly, if there is one in range. Returns `None` for `-0`.
 #[inline(always)]

@@ -5,7 +5,7 @@ mod format;
 mod parse;
 
 pub(crate) use decimal::through_six_digits;
-pub use decimal::{Decimal, exact_int};
+pub use decimal::{Decimal, INTEGER_SHIFT, exact_int};
 pub use format::{Buffer, Sink, write_fixed, write_general, write_int};
 pub use parse::{is_blank, parse_float, parse_int, parse_long, scan_float, scan_int};
 pub(crate) use parse::{is_numeric_byte, parse_decimal, parse_vector, parse_wrapping_int};
@@ -28,6 +28,12 @@ const NEGATED_NAN: u64 = 1 << 50;
 #[inline(always)]
 pub fn negate(x: f64) -> f64 {
     if x.is_nan() { f64::from_bits(x.to_bits() ^ NEGATED_NAN) } else { -x }
+}
+
+/// Returns whether the text of a number or a vector can start with this byte, in either case.
+#[inline(always)]
+pub fn may_start_number(byte: u8) -> bool {
+    matches!(byte, b'0'..=b'9' | b'-' | b'i' | b'I' | b'n' | b'N')
 }
 
 /// Cuts a float toward zero as an x86 processor does, which gives the lowest integer for anything out of range.

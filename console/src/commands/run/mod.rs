@@ -14,7 +14,7 @@ use tscript::{Interpreter, Job};
 use crate::config::{self, ConfigOption};
 use crate::dap::DebugOptions;
 use crate::exit::Outcome;
-use crate::options::{self, Budgets, DialectOption};
+use crate::options::{self, Budgets, DialectOption, JitOption};
 use crate::program::with_lua;
 use crate::terminal::Terminal;
 pub(crate) use entry::Entry;
@@ -70,6 +70,9 @@ pub(crate) struct Args {
     #[command(flatten)]
     budgets: Budgets,
 
+    #[command(flatten)]
+    jit: JitOption,
+
     /// What scripts see as $Game::argv1, $Game::argv2 and so on
     #[arg(last = true, value_name = "ARGS")]
     arguments: Vec<OsString>,
@@ -94,6 +97,7 @@ pub(super) fn execute(args: Args) -> Outcome {
         .output(terminal.clone())
         .clock(clock.clone())
         .limits(limits)
+        .mode(args.jit.mode())
         .build();
     set_arguments(&mut vm, &entry.name, &args.arguments).map_err(|error| terminal.report(&error))?;
 

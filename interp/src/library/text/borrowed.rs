@@ -194,6 +194,7 @@ macro_rules! bodies {
             $($parameter: Parameter,)*
         {
             const ARITY: Arity = Arity::NONE$(.plus($parameter::ARITY))*;
+            const IS_PURE: bool = true;
 
             #[inline(always)]
             fn call(&self, env: &mut Env<World>, arguments: &[Value]) -> Result<Value> {

@@ -129,7 +129,9 @@ impl<P: Parts> Env<'_, P> {
 
     /// Reports a warning at the calling line.
     pub(crate) fn warn(&mut self, kind: DiagnosticKind, message: impl Into<String>) {
-        self.world.warn(kind, message);
+        if !self.world.must_wait_for_frame() {
+            self.world.warn(kind, message);
+        }
     }
 
     /// Reports a warning about a name or a path. `describe` may read the whole world to build the message.
@@ -139,10 +141,14 @@ impl<P: Parts> Env<'_, P> {
         subject: &[u8],
         describe: impl FnOnce(&World) -> (String, Option<String>),
     ) {
-        self.world.warn_about(kind, subject, describe);
+        if !self.world.must_wait_for_frame() {
+            self.world.warn_about(kind, subject, describe);
+        }
     }
 
     pub(crate) fn warn_of_missing_object(&mut self, reference: &[u8], purpose: &str) {
-        self.world.warn_of_missing_object(reference, purpose);
+        if !self.world.must_wait_for_frame() {
+            self.world.warn_of_missing_object(reference, purpose);
+        }
     }
 }

@@ -13,12 +13,19 @@ use crate::runtime::{Action, Budget, Definitions, Field, Heap, Host, Scheduler, 
 use crate::{Level, Result};
 
 /// A set of parts of the [`World`], as the parameter of an [`Env`].
-pub(crate) trait Parts: 'static {}
+pub(crate) trait Parts: 'static {
+    /// Whether the set has no part, so that a built-in can only pay and warn.
+    const IS_EMPTY: bool = false;
+}
 
 /// Says that a set of parts includes `Part`.
 pub(crate) trait Uses<Part>: Parts {}
 
 impl Parts for World {}
+
+impl Parts for Budget {
+    const IS_EMPTY: bool = true;
+}
 
 impl<Part> Uses<Part> for World {}
 
@@ -31,7 +38,6 @@ macro_rules! sets {
 }
 
 sets! {
-    Budget:;
     Definitions: Definitions;
     Heap: Heap;
     Host: Host;

@@ -90,7 +90,7 @@ impl<'v> Env<'v, World> {
         match frame.code.locals.slot(&key) {
             Some(slot) => {
                 if let Some(slots) = self.position(frame.base).and_then(|at| self.slots.get_mut(at..)) {
-                    self.world.calls.frames[caller].set_local(slot, value, slots);
+                    self.world.set_named_local(caller, slot, value, slots);
                 }
             }
             None => {

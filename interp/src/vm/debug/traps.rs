@@ -48,6 +48,8 @@ impl Interpreter {
     /// Brings all traps up to date after a change of the debugger, of its breakpoints or of the profiler.
     pub(crate) fn renew_traps(&mut self) {
         self.traps_version += 1;
+        #[cfg(feature = "jit")]
+        (self.world.jit.is_suspended = self.is_debugged() || self.world.calls.tracers.profiler.is_some());
         self.world.budget.request_dispatcher();
         self.world.host.threaded_blocks.get_mut().rewind();
         self.trap_new_threaded_code();

@@ -63,6 +63,9 @@ fn access(
         return places::any_access(sequence, slots, machine);
     };
     // The access may warn, and the warning needs the location of this instruction.
+    if machine.world.lacks_frame() {
+        return Next::baseline(this.pc);
+    }
     machine.world.calls.save_pc(this.pc as usize + 1);
     if let Err(error) = action(this, subject, &field, slots, machine.world) {
         machine.world.fail(error);

@@ -27,7 +27,8 @@ enum Test {
     NotLessEqual,
 }
 
-pub(super) fn select(this: &Handler, next: &Op) -> Option<Run> {
+/// Selects the function for a counter, which is fused with `next` if possible.
+pub(super) fn select(this: &Handler, next: Option<&Op>) -> Option<Run> {
     let Op::Arithmetic { operator, convert: Convert::Keep | Convert::Variable, ref right, .. } = *this.op else {
         return None;
     };
@@ -39,7 +40,7 @@ pub(super) fn select(this: &Handler, next: &Op) -> Option<Run> {
         (Arithmetic::Add, Operand::Slot(_)) => Change::AddSlot,
         _ => return None,
     };
-    fuse(change, next).or_else(|| {
+    next.and_then(|next| fuse(change, next)).or_else(|| {
         specialise!(
             CHANGE: Change = change, [Increment, Decrement] =>
             Some(handler!(step(any_arithmetic, |this, slots, _| CHANGE.apply(this, slots)))),

@@ -96,7 +96,7 @@ fn unfused(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> 
 }
 
 /// Selects the function for a move or a load that is not fused.
-fn select_argument(op: &Op) -> Option<Run> {
+pub(super) fn select_argument(op: &Op) -> Option<Run> {
     match *op {
         Op::Move { convert, .. } => Some(numbers::select_move(convert)),
         _ => numbers::select(op),
@@ -114,7 +114,7 @@ impl Intrinsic {
             Intrinsic::GetSubStr => (false, 3),
             Intrinsic::GetId | Intrinsic::GetCount => (true, 1),
             Intrinsic::GetObject | Intrinsic::IsMethod => (true, 2),
-            Intrinsic::Call | Intrinsic::Delete => return None,
+            Intrinsic::Call | Intrinsic::Delete | Intrinsic::Abs | Intrinsic::Sqrt => return None,
         })
     }
 
@@ -202,7 +202,7 @@ impl Intrinsic {
                     None => store_text(call, Short::new(unit)?, slots),
                 };
             }
-            Intrinsic::Call | Intrinsic::Delete => return None,
+            Intrinsic::Call | Intrinsic::Delete | Intrinsic::Abs | Intrinsic::Sqrt => return None,
         };
         store(call, Number::int(int), slots, rules)
     }

@@ -1,6 +1,6 @@
 //! Handlers for jumps and conditional branches.
 
-use tscript_sim::{NumberRules, Value};
+use tscript_sim::{NumberRules, Value, number};
 
 use super::integers::whole;
 use super::operands::{Constant, float, unlikely};
@@ -93,9 +93,8 @@ fn same(left: &Value, right: &Value, rules: &NumberRules) -> Option<bool> {
     match (left.existing_text(), right.existing_text()) {
         (Some(left), Some(right)) => (left.len() != right.len()).then_some(false),
         (None, None) => Some(left.small_whole(rules.precision)? == right.small_whole(rules.precision)?),
-        // The text of a number or a vector starts with a digit, a sign, `inf` or `nan`.
         (Some(text), None) | (None, Some(text)) => {
-            (!matches!(text.first(), Some(b'0'..=b'9' | b'-' | b'i' | b'I' | b'n' | b'N'))).then_some(false)
+            text.first().is_none_or(|&first| !number::may_start_number(first)).then_some(false)
         }
     }
 }

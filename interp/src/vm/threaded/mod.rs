@@ -19,6 +19,8 @@ mod counters;
 mod decode;
 mod integers;
 mod intrinsics;
+#[cfg(feature = "jit")]
+mod jit;
 mod joins;
 mod jumps;
 mod natives;
@@ -39,6 +41,8 @@ use std::rc::Rc;
 use tscript_sim::Value;
 
 use slow_path::slow_path;
+#[cfg(feature = "jit")]
+pub(super) use jit::sample;
 pub(super) use trampoline::run;
 
 use crate::bytecode::{Op, Owner, Role};
@@ -178,6 +182,8 @@ impl CodeBlock {
             && self.handlers.set((0..self.ops.len()).map(build).collect()).is_ok();
         if is_built {
             world.host.threaded_blocks.borrow_mut().add(self);
+            #[cfg(feature = "jit")]
+            jit::prepare_if_eager(self, world);
         }
         is_built
     }
@@ -190,7 +196,7 @@ impl CodeBlock {
         }
         match op {
             Op::Load { .. } | Op::Move { .. } => numbers::select(op),
-            Op::Arithmetic { .. } => counters::select(handler, next?)
+            Op::Arithmetic { .. } => counters::select(handler, next)
                 .or_else(|| products::select(handler, next?))
                 .or_else(|| numbers::select(op)),
             Op::Bits { .. } => integers::select(handler, op),

@@ -23,6 +23,9 @@ pub(super) fn call_native(sequence: &[Handler], slots: &mut [Value], machine: &m
         };
     };
     let builtin = &machine.builtins[index];
+    if machine.world.lacks_frame() && !builtin.is_pure {
+        return Next::baseline(call.pc);
+    }
     if let Some(intrinsic) = builtin.intrinsic
         && builtin.is_method == this.is_some()
         && let Some(next) = shortcuts::shortcut(intrinsic, this, sequence, slots, machine)
@@ -38,7 +41,8 @@ pub(super) fn call_native(sequence: &[Handler], slots: &mut [Value], machine: &m
     next.run.get()(&sequence[1..], slots, machine)
 }
 
-/// Calls a built-in. Returns `None` for wrong arguments, which the baseline interpreter reports.
+/// Calls a built-in. Returns `None` for wrong arguments, which the baseline interpreter reports, or if the call needs a
+/// frame that machine code has not pushed.
 #[inline(always)]
 fn call_builtin(
     builtin: &Builtin,
@@ -52,8 +56,17 @@ fn call_builtin(
     if !builtin.arity.allows(arguments.len()) || builtin.is_method && this.is_none() {
         return None;
     }
-    world.calls.save_pc(call.pc as usize + 1);
+    if !world.lacks_frame() {
+        world.calls.save_pc(call.pc as usize + 1);
+    }
+    #[cfg(feature = "jit")]
+    let steps = world.meter().steps();
     let result = (builtin.body)(&mut Env::new(world, below, &machine.lower_stack, this), arguments);
+    #[cfg(feature = "jit")]
+    if world.jit.frame == crate::runtime::jit::FrameState::Wanted {
+        world.meter().rewind_to(steps);
+        return None;
+    }
     let (dst, rules) = (&mut slots[call.dst], &world.rules.numbers);
     let is_stored = match result {
         Ok(Value::Shared(_)) | Err(_) => None,

@@ -23,7 +23,7 @@ pub(super) fn call_script(sequence: &[Handler], slots: &mut [Value], machine: &m
     };
     let entry =
         Entry { this, start: call.left.index(), count: call.int as u32, convert: call.convert, ending: Ending::Plain };
-    if !entry.fits(callee, slots, machine.world) {
+    if !entry.fits(callee, slots, machine.world) || machine.world.lacks_frame() {
         return Next::baseline(call.pc);
     }
     match entry.run::<true>(callee.clone(), call, slots, machine) {

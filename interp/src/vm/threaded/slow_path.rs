@@ -11,7 +11,8 @@ use crate::vm::execute::{Flow, execute_in_frame};
 #[inline(never)]
 pub(super) fn slow_path(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
     let (pc, world) = (pc_of(sequence), &mut *machine.world);
-    let Some(frame) = world.calls.frames.last_mut().filter(|_| !world.budget.needs_dispatcher()) else {
+    let may_run = !world.budget.needs_dispatcher() && !world.lacks_frame();
+    let Some(frame) = world.calls.frames.last_mut().filter(|_| may_run) else {
         return Next::baseline(pc);
     };
     frame.pc = pc + 1;

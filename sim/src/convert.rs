@@ -1,17 +1,18 @@
-//! The conversions that narrow a value or change its type. `compiler/precision.rs` chooses among them.
+//! The conversions that narrow a value or change its type. The compiler's `precision.rs` chooses among them.
 //!
 //! The engines lose precision when they store or pass a value, and scripts can observe the loss, so each instruction
 //! carries the conversion that reproduces it.
 
-use tscript_sim::number::truncate;
-use tscript_sim::{Form, Number, NumberRules, TextToInt, Value};
+use crate::number::truncate;
+use crate::{Form, Number, NumberRules, TextToInt, Value};
 
 /// A conversion that an instruction applies to a value.
 ///
 /// The order of the variants matters, because it lets one or two comparisons select the common cases. Their names
 /// appear in disassembly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Convert {
+#[repr(u8)]
+pub enum Convert {
     /// Reads a variable as a float. Most numbers can be read that way already, and stay unchanged.
     VariableFloat,
     /// Leaves the value of a variable unchanged. If the variable does not exist, the destination keeps its own value.
@@ -51,7 +52,7 @@ impl Convert {
     /// Converts a number on the fast path, where only its form changes or it is rounded. Returns `None` if the
     /// conversion needs [`apply_to_any`](Self::apply_to_any).
     #[inline(always)]
-    pub(crate) fn number(self, number: Number, rules: &NumberRules) -> Option<Number> {
+    pub fn number(self, number: Number, rules: &NumberRules) -> Option<Number> {
         if self <= Convert::Keep {
             return Some(number);
         }
@@ -72,7 +73,7 @@ impl Convert {
 
     /// Converts a float on the fast path. Returns `None` if the conversion needs [`apply_to_any`](Self::apply_to_any).
     #[inline(always)]
-    pub(crate) fn float(self, float: f64, rules: &NumberRules) -> Option<Number> {
+    pub fn float(self, float: f64, rules: &NumberRules) -> Option<Number> {
         if self <= Convert::Narrow {
             return Some(Number::float(self.narrow(float)));
         }
@@ -84,7 +85,7 @@ impl Convert {
 
     /// Rounds a float to 32 bits if the conversion does so. It is valid only for the variants up to `Narrow`.
     #[inline(always)]
-    pub(crate) fn narrow(self, float: f64) -> f64 {
+    pub fn narrow(self, float: f64) -> f64 {
         if self <= Convert::Keep { float } else { f64::from(float as f32) }
     }
 
@@ -97,13 +98,13 @@ impl Convert {
 
     /// Returns whether the conversion leaves text unchanged.
     #[inline(always)]
-    pub(crate) fn keeps_text(self) -> bool {
+    pub fn keeps_text(self) -> bool {
         self >= Convert::Existing && self <= Convert::Text
     }
 
     /// Converts a value, with the common cases inline.
     #[inline(always)]
-    pub(crate) fn apply(self, src: &Value, rules: &NumberRules) -> Value {
+    pub fn apply(self, src: &Value, rules: &NumberRules) -> Value {
         match src.number().and_then(|number| self.number(number, rules)) {
             Some(number) => number.into(),
             None => self.apply_to_any(src, rules),
@@ -112,7 +113,7 @@ impl Convert {
 
     /// Converts the result of arithmetic.
     #[inline(always)]
-    pub(crate) fn apply_to_float(self, float: f64, rules: &NumberRules) -> Value {
+    pub fn apply_to_float(self, float: f64, rules: &NumberRules) -> Value {
         match self.float(float, rules) {
             Some(number) => number.into(),
             None => self.apply_to_any(&Value::from_float(float), rules),
@@ -121,7 +122,7 @@ impl Convert {
 
     /// Converts the result of an integer operator.
     #[inline(always)]
-    pub(crate) fn apply_to_int(self, int: i64, rules: &NumberRules) -> Value {
+    pub fn apply_to_int(self, int: i64, rules: &NumberRules) -> Value {
         let value = Value::from_int_result(int, rules);
         if self == Convert::Keep { value } else { self.apply(&value, rules) }
     }
@@ -129,7 +130,7 @@ impl Convert {
     /// Converts a wide integer on the fast path. Returns `None` unless the conversion makes it a [`Number`] without a
     /// call.
     #[inline(always)]
-    pub(crate) fn wide(self, wide: i64, rules: &NumberRules) -> Option<Number> {
+    pub fn wide(self, wide: i64, rules: &NumberRules) -> Option<Number> {
         let int = Number::int(wide as i32);
         match self {
             Convert::Variable => {
@@ -144,7 +145,7 @@ impl Convert {
 
     /// Converts `src` straight into `dst`, without an intermediate value.
     #[inline(never)]
-    pub(crate) fn store(self, src: &Value, dst: &mut Value, rules: &NumberRules) {
+    pub fn store(self, src: &Value, dst: &mut Value, rules: &NumberRules) {
         if let Some(number) = src.number().and_then(|number| self.number(number, rules)) {
             return *dst = number.into();
         }
@@ -161,7 +162,7 @@ impl Convert {
 
     /// Converts a value as [`apply`](Self::apply) does, but moves text instead of cloning it.
     #[inline(always)]
-    pub(crate) fn apply_owned(self, value: Value, rules: &NumberRules) -> Value {
+    pub fn apply_owned(self, value: Value, rules: &NumberRules) -> Value {
         match value {
             Value::Short(_) | Value::Vector(_) | Value::Shared(_) if self.keeps_text() => value,
             _ => self.apply(&value, rules),
@@ -170,7 +171,7 @@ impl Convert {
 
     /// Converts any value. This is the slow path, and it defines what each conversion means.
     #[inline(never)]
-    pub(crate) fn apply_to_any(self, value: &Value, rules: &NumberRules) -> Value {
+    pub fn apply_to_any(self, value: &Value, rules: &NumberRules) -> Value {
         let int = |int: i64| Value::from_int_result(int, rules);
         match (self, value) {
             (Convert::Text, _) => value.to_lazy_text(rules),
@@ -196,13 +197,14 @@ impl Convert {
     }
 
     /// Returns one conversion for all those that treat a float alike.
-    pub(crate) fn for_floats(self) -> Convert {
+    #[inline]
+    pub fn for_floats(self) -> Convert {
         if self == Convert::Narrow { Convert::Variable } else { self }
     }
 
     /// Returns the conversion to use instead if the callee is native, because a native's integer results are exact.
     #[inline(always)]
-    pub(crate) fn for_native(self) -> Convert {
+    pub fn for_native(self) -> Convert {
         match self {
             Convert::IntThroughFloat => Convert::Int,
             other => other,
@@ -215,19 +217,19 @@ fn is_too_long(value: &Value, rules: &NumberRules) -> bool {
 }
 
 /// Reads a variable as a float.
-pub(crate) fn variable_float(value: &Value, rules: &NumberRules) -> f64 {
+pub fn variable_float(value: &Value, rules: &NumberRules) -> f64 {
     if is_too_long(value, rules) { 0.0 } else { value.to_float(rules) }
 }
 
 /// Reads a variable as an integer of the engine's width.
 #[inline(always)]
-pub(crate) fn variable_int(value: &Value, rules: &NumberRules) -> i64 {
+pub fn variable_int(value: &Value, rules: &NumberRules) -> i64 {
     quick_variable_int(value, rules).unwrap_or_else(|| rules.width.truncate(variable_text_int(value, rules).into()))
 }
 
 /// The cases of [`variable_int`] that need neither formatting nor parsing.
 #[inline(always)]
-pub(crate) fn quick_variable_int(value: &Value, rules: &NumberRules) -> Option<i64> {
+pub fn quick_variable_int(value: &Value, rules: &NumberRules) -> Option<i64> {
     let int = match *value {
         Value::Number { form: Form::Int | Form::Digits | Form::Unsigned, int, .. } => int,
         Value::Wide(int) => int as i32,
@@ -255,7 +257,7 @@ fn variable_text_int(text: &Value, rules: &NumberRules) -> i32 {
 
 /// Reads any value other than a variable as an integer of the engine's width.
 #[inline(always)]
-pub(crate) fn result_int(value: &Value, rules: &NumberRules) -> i64 {
+pub fn result_int(value: &Value, rules: &NumberRules) -> i64 {
     quick_result_int(value, rules).unwrap_or_else(|| match value.prefix_int(rules) {
         int if value.is_text() => result_text_int(int, rules),
         int => rules.width.truncate(int.into()),
@@ -264,7 +266,7 @@ pub(crate) fn result_int(value: &Value, rules: &NumberRules) -> i64 {
 
 /// The cases of [`result_int`] that need neither formatting nor parsing.
 #[inline(always)]
-pub(crate) fn quick_result_int(value: &Value, rules: &NumberRules) -> Option<i64> {
+pub fn quick_result_int(value: &Value, rules: &NumberRules) -> Option<i64> {
     let int = match *value {
         Value::Wide(int) => int,
         Value::Number { form: Form::Int, int, .. } => int.into(),

@@ -1,0 +1,234 @@
+//! Deciding what to compile, and when.
+//!
+//! Compiling an instruction takes as long as running it tens of thousands of times, so code is compiled only when the
+//! time that it is expected to save is well above that cost. All times here are in steps.
+
+use std::rc::Rc;
+
+use tscript_jit::{Compiler, Failure, Function, Op, Pins, Plan};
+
+use tscript_sim::Version;
+
+use super::super::Handler;
+use super::super::trampoline::handlers_of;
+use super::lower;
+use crate::runtime::jit::{Callees, Compiled, Profile, Stage};
+use crate::runtime::{self, CodeBlock, World};
+
+/// The steps between two samples.
+const SAMPLE_PERIOD: u64 = 10_000;
+/// The heat at which code is first recorded, for each of its instructions up to `WARM_INSTRUCTIONS`.
+const WARM: u64 = 3_000;
+const WARM_INSTRUCTIONS: usize = 50;
+/// A program is expected to run for as long again as it has run, and for at least this long.
+const HORIZON: u64 = 20_000_000;
+/// The cost of compiling one instruction that machine code runs itself. A function costs a few more.
+const COMPILE_STEPS: u64 = 16_000;
+/// What a guard that fails costs.
+const MISS_STEPS: u64 = 40;
+/// The most times that one block of code is compiled.
+const MAX_GENERATIONS: u32 = 5;
+/// The most instructions that are compiled for one block, which bounds the time and the memory of compiling.
+const MAX_COMPILED: usize = 1_500;
+/// An estimate of the memory for one compiled instruction.
+const BYTES_PER_INSTRUCTION: usize = 400;
+
+/// Returns whether the JIT may take this much memory. It leaves the last of the memory limit to the script.
+pub(super) fn has_memory_for(bytes: usize, world: &World) -> bool {
+    world.meter().has_allowance(4 * bytes)
+}
+
+/// Credits the running code with the steps since the last sample, and installs the machine code that is ready.
+#[cold]
+pub(in crate::vm) fn sample(world: &mut World) {
+    let now = world.meter().steps();
+    // A period that varies cannot fall in step with a loop.
+    world.jit.next_sample = now + SAMPLE_PERIOD / 2 + fastrand::Rng::with_seed(now).u64(..SAMPLE_PERIOD);
+    if world.jit.is_suspended {
+        return;
+    }
+    for (code, pending) in std::mem::take(&mut world.jit.pending) {
+        match (pending.poll(), code.upgrade()) {
+            (Ok(outcome), Some(code)) => install(&code, outcome, world),
+            (Err(pending), Some(_)) => world.jit.pending.push((code, pending)),
+            (_, None) => {}
+        }
+    }
+    if let Some(code) = sampled_code(world) {
+        code.heat.update(|heat| heat + SAMPLE_PERIOD);
+        review(&code, world);
+    }
+    if let Some(code) = world.jit.nominee.take().upgrade() {
+        review(&code, world);
+    }
+}
+
+/// Guesses which code was running when the fuel ran out. That is noticed only at the next call or turn of a loop, so
+/// this goes back by as many instructions as the fuel is overdrawn, and takes the last function that has returned.
+fn sampled_code(world: &World) -> Option<Rc<CodeBlock>> {
+    let (code, pc) = match &world.calls.frames[..] {
+        [.., caller, own] if own.pc == 0 && caller.is_script() => (&caller.code, caller.pc.saturating_sub(1)),
+        frames => frames.last().map(|own| (&own.code, own.pc))?,
+    };
+    let overdrawn = usize::try_from(-world.budget.fuel).unwrap_or(0);
+    let recent = handlers_of(code).get(..pc as usize).unwrap_or_default().iter().rev().take(overdrawn);
+    let has_called = |handler: &&Handler| handler.version.get() != Version::default();
+    let callee = recent.filter(has_called).find_map(|call| {
+        match &world.definitions.namespaces.definition(call.function.get()).function {
+            runtime::Function::Script(callee) => Some(callee),
+            _ => None,
+        }
+    });
+    Some(callee.unwrap_or(code).clone())
+}
+
+/// Credits a function with calls that machine code has had to leave to the interpreter.
+pub(super) fn credit_calls(code: &Rc<CodeBlock>, calls: u64, world: &World) {
+    const STEPS_PER_CALL: u64 = 12;
+    code.heat.update(|heat| heat + calls * STEPS_PER_CALL);
+    world.jit.nominee.set(Rc::downgrade(code));
+}
+
+/// Takes the next step toward machine code, if the code has become hot enough for it.
+fn review(code: &Rc<CodeBlock>, world: &mut World) {
+    let heat = code.heat.get();
+    if heat < WARM * code.ops.len().min(WARM_INSTRUCTIONS) as u64 {
+        return;
+    }
+    let Some(profile) = code.profile_or_new(world) else { return };
+    discard_if_outdated(profile, world);
+    match profile.stage.get() {
+        Stage::Recording if heat >= profile.next_review.get() => {
+            let has_feedback = profile.next_review.replace(heat + heat / 2) > 0;
+            let expected = heat as f64 * (HORIZON as f64 / world.meter().steps() as f64).max(1.0);
+            match lower::plan(code, profile, world).filter(|_| has_feedback) {
+                Some((plan, pins)) if is_worthwhile(&plan, profile, heat, expected) => start(code, profile, plan, pins, world),
+                _ => code.start_recording(profile),
+            }
+        }
+        Stage::Compiled if u64::from(profile.misses.get()) * MISS_STEPS >= profile.next_review.get() => {
+            if let Some((plan, pins)) = plan_again(code, profile, world) {
+                start(code, profile, plan, pins, world);
+            }
+        }
+        Stage::Compiled if (heat / SAMPLE_PERIOD).is_multiple_of(16) => code.hook_entries(profile),
+        _ => {}
+    }
+}
+
+fn discard_if_outdated(profile: &Profile, world: &World) {
+    let outdated = profile.function.borrow_mut().take_if(|function| function.runtime().epoch != world.jit.epoch);
+    if outdated.is_some() && profile.stage.get() == Stage::Compiled {
+        profile.stage.set(Stage::Recording);
+        profile.generation.set(0);
+    }
+}
+
+/// Plans code whose guards have failed. If that has been tried too often, the code stays threaded instead.
+fn plan_again(code: &CodeBlock, profile: &Profile, world: &World) -> Option<(Plan, Pins)> {
+    let generation = profile.generation.get();
+    for site in &profile.sites {
+        let misses_often = site.misses.get() > profile.misses.get() / 16;
+        if misses_often && (!site.has_news.get() || generation > 2) {
+            site.is_unpredictable.set(true);
+        }
+    }
+    let plan = lower::plan(code, profile, world).filter(|_| generation < MAX_GENERATIONS);
+    if plan.is_none() {
+        profile.stage.set(Stage::Refused);
+        profile.function.take();
+    }
+    plan
+}
+
+fn compiled_count(plan: &Plan) -> usize {
+    plan.instructions.iter().filter(|instruction| !matches!(instruction.op, Op::Exit | Op::Covered)).count()
+}
+
+fn cost_of(plan: &Plan) -> u64 {
+    COMPILE_STEPS * (compiled_count(plan) as u64 + 4)
+}
+
+/// Returns whether compiling is likely to pay, if the code runs for `expected` more steps.
+fn is_worthwhile(plan: &Plan, profile: &Profile, heat: u64, expected: f64) -> bool {
+    let (mut saved, mut steps) = (-6.0 * f64::from(profile.outside_calls.get()), 0.0);
+    for (instruction, site) in plan.instructions.iter().zip(&profile.sites) {
+        let (runs, fallbacks) = (f64::from(site.runs.get()), f64::from(site.fallbacks.get()));
+        let overhead = if site.types.get().callee == Callees::Host { 8.0 } else { 0.0 };
+        steps += runs;
+        saved += match instruction.op {
+            Op::Exit | Op::Covered => 0.0,
+            Op::Interpret { .. } => -0.6 * runs,
+            Op::Call(_) => 3.0 * runs,
+            Op::Get { .. } | Op::Set { .. } | Op::Update { .. } | Op::Intrinsic { .. } => runs - 3.0 * fallbacks,
+            _ => 0.6 * runs,
+        } - overhead * runs;
+    }
+    let cost = cost_of(plan);
+    4 * heat >= cost && expected * saved / steps >= 2.0 * cost as f64
+}
+
+/// Prepares to compile a plan. Returns `None` if the plan is too large, or the memory too scarce.
+fn begin(code: &Rc<CodeBlock>, profile: &Profile, plan: &Plan, world: &mut World) -> Option<Compiled> {
+    let count = compiled_count(plan);
+    let shared_bytes = if world.jit.compiler.is_none() { Compiler::<Compiled>::BYTES } else { 0 };
+    if count > MAX_COMPILED || !has_memory_for(shared_bytes + count * BYTES_PER_INSTRUCTION, world) {
+        return None;
+    }
+    world.meter().charge_memory(shared_bytes);
+    let services = lower::services(code, profile, plan, world);
+    profile.stage.set(Stage::Compiling);
+    profile.generation.update(|generation| generation + 1);
+    profile.next_review.set(cost_of(plan));
+    profile.sites.iter().for_each(|site| site.has_news.set(false));
+    Some(services)
+}
+
+/// Has a plan compiled on the compiler's thread.
+fn start(code: &Rc<CodeBlock>, profile: &Profile, plan: Plan, pins: Pins, world: &mut World) {
+    let Some(services) = begin(code, profile, &plan, world) else {
+        return profile.next_review.update(|next| next.saturating_mul(2));
+    };
+    if std::env::var_os("JITLOG").is_some() { eprintln!("{:>9} start {} gen {} n={} heat={} misses={:?}", world.meter().steps(), code.title(), profile.generation.get(), compiled_count(&plan), code.heat.get(), profile.sites.iter().enumerate().filter(|(_, s)| s.misses.get() > 20).map(|(pc, s)| (pc, s.misses.get())).collect::<Vec<_>>()); } // LOG
+    match world.jit.compiler.get_or_insert_default().start(plan, pins, services) {
+        Ok(pending) => world.jit.pending.push((Rc::downgrade(code), pending)),
+        Err(failure) => install(code, Err(failure), world),
+    }
+}
+
+/// Compiles code at once if it has no machine code, or if that has met other types. This is for the modes that test the
+/// JIT, in which a few misses are enough.
+#[cold]
+pub(super) fn compile_eagerly(code: &Rc<CodeBlock>, profile: &Profile, world: &mut World) {
+    discard_if_outdated(profile, world);
+    let generation = profile.generation.get();
+    let is_due = match profile.stage.get() {
+        Stage::Recording => true,
+        Stage::Compiled => generation < MAX_GENERATIONS && profile.misses.get() >> (3 * generation - 2) > 0,
+        Stage::Compiling | Stage::Refused => false,
+    };
+    if let Some((plan, pins)) = is_due.then(|| lower::plan(code, profile, world)).flatten()
+        && let Some(services) = begin(code, profile, &plan, world)
+    {
+        let outcome = world.jit.compiler.get_or_insert_default().compile_now(plan, pins, services);
+        if let Err(Failure::Bug(report)) = &outcome {
+            panic!("`{}` was translated wrongly: {report}", code.title());
+        }
+        install(code, outcome, world);
+    } else if is_due && generation == 0 {
+        profile.stage.set(Stage::Refused);
+    }
+}
+
+fn install(code: &CodeBlock, outcome: Result<Function<Compiled>, Failure>, world: &mut World) {
+    let Some(profile) = code.profile.get() else { return };
+    if let Err(Failure::Unsupported) = outcome {
+        world.jit.next_sample = u64::MAX;
+    }
+    let function = outcome.ok().inspect(|function| world.meter().charge_memory(function.bytes() + function.runtime().heap_bytes()));
+    profile.stage.set(if function.is_some() { Stage::Compiled } else { Stage::Refused });
+    profile.function.replace(function.map(Rc::new));
+    profile.misses.set(0);
+    profile.sites.iter().for_each(|site| site.misses.set(0));
+    code.hook_entries(profile);
+}
