@@ -11,13 +11,16 @@ use tscript_conformance::{Runner, Suite};
 
 /// The ways to run a case that are compared with the plain mode: a mode, and the steps of a slice. A slice of fewer
 /// than 64 steps never enters the fast tier, so the eager mode needs longer slices.
-const RUNS: [(Mode, Option<u64>); 6] = [
+const RUNS: [(Mode, Option<u64>); 9] = [
     (Mode::Tiered, None),
     (Mode::Tiered, Some(1)),
     (Mode::Tiered, Some(7)),
     (Mode::Tiered, Some(1000)),
     (Mode::Eager, None),
     (Mode::Eager, Some(97)),
+    (Mode::EagerJit, None),
+    (Mode::EagerJit, Some(97)),
+    (Mode::FailingGuards, None),
 ];
 
 fn main() -> ExitCode {

@@ -18,7 +18,9 @@ pub(crate) struct Job {
     pub(crate) helpers: Helpers,
     /// The address of the table of calls.
     pub(crate) call_table: usize,
-    /// The key of instruction 0 in the table of calls. The other instructions follow.
+    /// The address of the table of keys, if the plan needs it.
+    pub(crate) key_table: usize,
+    /// The key of instruction 0 in both tables. The other instructions follow.
     pub(crate) first_site: u64,
     /// By instruction, the address of its [`Runtime::Stretch`](crate::Runtime::Stretch).
     pub(crate) stretches: Vec<usize>,

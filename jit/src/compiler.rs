@@ -80,7 +80,8 @@ impl<R: Runtime> Compiler<R> {
         let address = |pc| std::ptr::from_ref(runtime.stretch(pc)).expose_provenance();
         let stretches = (0..plan.instructions.len() as u32).map(address).collect();
         let draft = Draft { shared: self.shared.clone(), shape: Shape::of(&plan, first_site), pins, runtime };
-        (Job { plan, helpers: Helpers::of::<R>(), call_table: self.shared.call_table_address(), first_site, stretches }, draft)
+        let key_table = if plan.has_keyed_access() { self.shared.key_table_address() } else { 0 };
+        (Job { plan, helpers: Helpers::of::<R>(), call_table: self.shared.call_table_address(), key_table, first_site, stretches }, draft)
     }
 }
 

@@ -30,7 +30,7 @@ pub use compiler::{Compiler, Failure, Pending};
 pub use graph::{Edges, Graph, SlotSet};
 pub use plan::{
     Access, Call, Callee, Constant, Input, Instruction, Intrinsic, Lookup, OnMiss, Op, Owner, PinnedName, Pins, Plan,
-    Receiver, Source, Test,
+    Receiver, Source, Stem, Test,
 };
 pub use run::{Function, Runtime, View};
 pub use seen::Seen;

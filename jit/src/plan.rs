@@ -7,6 +7,7 @@ use tscript_sim::operators::{Arithmetic, BitOperator, Comparison};
 use tscript_sim::{ClassId, Name, NamespaceId, Number, NumberRules, Value};
 
 use crate::layout::{word_of, words_of};
+use crate::run::{HintedStem, KeyLine};
 use crate::{Graph, Seen, SlotSet};
 
 /// A block of code to compile. Every slot that it names must be below `slot_count`.
@@ -31,6 +32,12 @@ pub struct Plan {
     pub has_displaced_objects: bool,
     /// Whether guards also fail at random, which tests the ways out of machine code.
     pub is_unstable: bool,
+}
+
+impl Plan {
+    pub(crate) fn has_keyed_access(&self) -> bool {
+        self.instructions.iter().any(|instruction| matches!(instruction.op.access(), Some(Access { stem: Stem::Keyed(..), .. })))
+    }
 }
 
 /// An instruction, with its effects on the frame.
@@ -86,6 +93,16 @@ pub enum Op {
     Return { convert: Convert, src: Input },
 }
 
+impl Op {
+    /// Returns the place that the operation reads or writes, if any.
+    pub fn access(&self) -> Option<&Access> {
+        match self {
+            Op::Get { access, .. } | Op::Set { access, .. } | Op::Update { access, .. } => Some(access),
+            _ => None,
+        }
+    }
+}
+
 /// The condition of a jump.
 pub enum Test {
     /// The input is not 0, as a float.
@@ -131,7 +148,7 @@ pub struct Constant {
 pub struct PinnedName {
     /// The word that the name consists of.
     pub(crate) word: usize,
-    /// The address of a copy of the name.
+    /// The address of a [`HintedStem`] with the name.
     pub(crate) address: usize,
     /// The address of the id of the object that has the name.
     pub(crate) object: usize,
@@ -142,14 +159,14 @@ pub struct PinnedName {
 pub struct Pins {
     // Machine code has the address of each name, so none may move.
     #[allow(clippy::vec_box)]
-    names: Vec<Box<Name>>,
+    names: Vec<Box<HintedStem>>,
     constants: Vec<Value>,
 }
 
 impl Pins {
     /// Keeps a name alive.
     pub fn name(&mut self, name: &Name) -> PinnedName {
-        let copy = Box::new(name.clone());
+        let copy = Box::new(HintedStem { name: Some(name.clone()).into(), ..HintedStem::default() });
         let address = std::ptr::from_ref(&*copy).expose_provenance();
         self.names.push(copy);
         PinnedName { word: word_of(name), address, object: name.object_cell().as_ptr().expose_provenance() }
@@ -163,18 +180,32 @@ impl Pins {
     }
 }
 
-/// A variable or a dynamic field whose indices are whole numbers.
+/// A variable or a dynamic field.
 pub struct Access {
     /// The table.
     pub owner: Owner,
     /// The stem of the key, which must not be that of a bound global.
-    pub stem: PinnedName,
-    /// At most three indices.
+    pub stem: Stem,
+    /// The whole numbers that the key ends in. A key has at most three, including any that comes with its stem.
     pub indices: Vec<Input>,
     /// How the entry is found.
     pub lookup: Lookup,
     /// The values that the entry has held.
     pub seen: Seen,
+}
+
+/// The source of a key's stem.
+pub enum Stem {
+    /// The stem is in the instruction.
+    Fixed(PinnedName),
+    /// The stem depends on the text of at most [`Stem::MAX_INDICES`] indices. The flag says whether that text ends in a
+    /// number, which is then the first of the key's.
+    Keyed(Vec<Input>, bool),
+}
+
+impl Stem {
+    /// The most indices that a stem can depend on.
+    pub const MAX_INDICES: usize = KeyLine::MAX_INDICES;
 }
 
 /// The table of a variable or a field.

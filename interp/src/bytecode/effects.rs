@@ -1,8 +1,8 @@
 //! Which slots an instruction reads and writes.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use super::{Code, Convert, Op, Operand, Owner, Place, Slot};
+use super::{Code, Convert, Op, Operand, Owner, Place, Shape, Slot};
 
 type Slots = SmallVec<[Slot; 8]>;
 
@@ -12,8 +12,15 @@ fn slots_among<'o>(operands: impl IntoIterator<Item = &'o Operand>) -> Slots {
 
 /// Returns the slots of an operand and of a place.
 fn with_place<'o>(operands: impl IntoIterator<Item = &'o Operand>, place: &'o Place) -> Slots {
-    let mut slots = slots_among(operands.into_iter().chain(&place.indices));
+    let mut slots = slots_among(operands);
     slots.extend(if let Owner::Object(object) = place.owner { Some(object) } else { None });
+    // A shape has a slot even for an index that is a constant.
+    slots.extend(match place.shape {
+        Shape::One(x) => smallvec![x],
+        Shape::Two(x, y) => smallvec![x, y],
+        Shape::Three(x, y, z) => smallvec![x, y, z],
+        Shape::Fixed(_) | Shape::Computed => slots_among(&place.indices),
+    });
     slots
 }
 

@@ -24,6 +24,20 @@ pub(crate) struct Place {
     pub(crate) indices: Box<[Operand]>,
 }
 
+impl Place {
+    /// Returns how many of the last indices are not part of the stem, and must be read at run time.
+    #[inline(always)]
+    pub(crate) fn open_index_count(&self) -> usize {
+        match self.shape {
+            Shape::Fixed(_) => 0,
+            Shape::One(_) => 1,
+            Shape::Two(..) => 2,
+            Shape::Three(..) => 3,
+            Shape::Computed => self.indices.len(),
+        }
+    }
+}
+
 /// The table or the object in which a [`Place`] is looked up.
 #[derive(Clone)]
 pub(crate) enum Owner {

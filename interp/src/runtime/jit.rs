@@ -137,6 +137,8 @@ pub(crate) struct Types {
     pub(crate) position: Option<u32>,
     /// Whether the place has also been absent, or somewhere else.
     pub(crate) is_irregular: bool,
+    /// For a place whose key comes from the cache of keys, the number of integers in the first such key.
+    pub(crate) key_numbers: Option<usize>,
     /// The first class of the objects that have had a field.
     pub(crate) class: Option<ClassId>,
     pub(crate) callee: Callees,
@@ -180,8 +182,20 @@ pub(crate) struct Stretch {
     pub(crate) target: u32,
     /// For a call, how many more times it is made before its callee is looked at again.
     pub(crate) calls_to_skip: Cell<u8>,
-    /// The index of the built-in that machine code runs itself here, if any.
-    pub(crate) intrinsic: Option<usize>,
+    pub(crate) expects: Expectation,
+}
+
+/// What machine code takes for granted when it runs the first instruction of a stretch itself.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Expectation {
+    #[default]
+    Nothing,
+    /// The call goes to a script function.
+    Script,
+    /// The call goes to the built-in with this index.
+    Builtin(usize),
+    /// The key of the place has this many integers.
+    KeyNumbers(usize),
 }
 
 impl Compiled {

@@ -146,13 +146,7 @@ impl<'p, const N: usize> Query<'p, N> {
 /// Collects the values of the indices that follow a place's stem, and returns their number, unless there are too many.
 #[inline(always)]
 pub(super) fn open_indices<'v>(place: &'v Place, slots: &'v [Value], values: &mut [&'v Value]) -> Option<usize> {
-    let count = match place.shape {
-        Shape::Fixed(_) => return None,
-        Shape::One(_) => 1,
-        Shape::Two(..) => 2,
-        Shape::Three(..) => 3,
-        Shape::Computed => place.indices.len(),
-    };
+    let count = Some(place.open_index_count()).filter(|_| !matches!(place.shape, Shape::Fixed(_)))?;
     let indices = place.indices.get(place.indices.len().checked_sub(count)?..)?;
     values.get_mut(..count)?.iter_mut().zip(indices).for_each(|(value, index)| *value = index.get(slots));
     Some(count)

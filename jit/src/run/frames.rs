@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use tscript_sim::{ObjectId, Value};
 
 use super::call_table::{Line, Target};
-use super::{Activation, Code, Context, Registers, STOPPED};
+use super::{Activation, Code, Context, KeyLine, Registers, STOPPED};
 use crate::Runtime;
 
 /// The state that a helper works on.
@@ -188,6 +188,22 @@ pub(super) unsafe extern "C" fn attempt<R: Runtime>(
     };
     // SAFETY: Machine code passes its own arguments on.
     unsafe { go_on((context, slots, activation), stretch, progress) }
+}
+
+/// Puts the key of a place into a line of the table of keys. Returns 0, with nothing changed, if there is none.
+pub(super) unsafe extern "C" fn find_key<R: Runtime>(
+    context: &Context<R>,
+    slots: *const Value,
+    stretch: &R::Stretch,
+    line: &KeyLine,
+) -> u64 {
+    // SAFETY: Machine code passes its own slots, which reach to the end of the stack.
+    let slots = unsafe { std::slice::from_raw_parts(slots, context.registers.stack_end.offset_from_unsigned(slots)) };
+    let Some((stem, number)) = R::find_key(stretch, context.machine, slots) else { return 0 };
+    line.stem.position.set(stem.hint().get());
+    line.stem.number.set(number);
+    line.stem.name.set(Some(stem));
+    1
 }
 
 helper! {

@@ -8,18 +8,21 @@
 
 mod call_table;
 mod frames;
+mod key_table;
 mod values;
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::mem::MaybeUninit;
 use std::ptr::{self, NonNull};
 use std::rc::Rc;
 
 use memmap2::Mmap;
-use tscript_sim::{Names, NamespaceId, ObjectId, Registry, Table, Value};
+use tscript_sim::{Name, Names, NamespaceId, ObjectId, Registry, Table, Value};
 
 pub(crate) use call_table::{CallTable, Line};
+
+pub(crate) use key_table::{HintedStem, KeyLine};
 
 use crate::{Pins, Plan};
 
@@ -85,6 +88,10 @@ pub trait Runtime: Sized {
     /// Runs the innermost frame, which machine code has called, from `pc` until it returns. Its result is then in its
     /// first slot, and it is still pushed.
     fn finish_frame(machine: &mut Self::Machine<'_>, pc: u32, stack: &mut [Value], base: usize) -> Result<(), Self::Exit>;
+
+    /// Returns the stem of the [keyed](crate::Stem::Keyed) place at the start of a stretch, and the number that its text
+    /// ends in, if the key has the form that the plan expects. This method must not panic.
+    fn find_key(stretch: &Self::Stretch, machine: &Self::Machine<'_>, slots: &[Value]) -> Option<(Name, i32)>;
 
     /// Finds the function that the call at the start of a stretch goes to. `remember` gets the call's instruction, the
     /// namespace where its lookup begins, and the machine code of a script function or `None` for the built-in of an
@@ -179,6 +186,7 @@ pub(crate) struct Helpers {
     pub(crate) attempt: usize,
     pub(crate) interpret: usize,
     pub(crate) call: usize,
+    pub(crate) find_key: usize,
     pub(crate) leave: usize,
     pub(crate) pop_frame: usize,
     pub(crate) unset: usize,
@@ -199,6 +207,7 @@ impl Helpers {
             attempt: address(frames::attempt::<R> as _),
             interpret: address(frames::interpret::<R> as _),
             call: address(frames::call::<R> as _),
+            find_key: address(frames::find_key::<R> as _),
             leave: address(frames::leave::<R> as _),
             pop_frame: address(frames::pop_frame::<R> as _),
             unset: address(values::unset as _),
@@ -217,6 +226,8 @@ impl Helpers {
 /// What the functions of one compiler share.
 pub(crate) struct Shared<R> {
     calls: CallTable,
+    /// The table of keys, once a plan has needed it.
+    keys: OnceCell<Box<[KeyLine]>>,
     /// The [`View::version`] for which the table of calls is valid.
     version: Cell<u64>,
     /// How many entries into machine code are in progress.
@@ -229,11 +240,15 @@ pub(crate) struct Shared<R> {
 }
 
 impl<R> Shared<R> {
-    pub(crate) const BYTES: usize = CallTable::BYTES;
+    pub(crate) const BYTES: usize = CallTable::BYTES + KeyLine::COUNT * size_of::<KeyLine>();
 
     pub(crate) fn new() -> Self {
         let (version, depth, retired, random, code_bytes) = Default::default();
-        Shared { calls: CallTable::new(), version, depth, retired, random, code_bytes }
+        Shared { calls: CallTable::new(), keys: OnceCell::new(), version, depth, retired, random, code_bytes }
+    }
+
+    pub(crate) fn key_table_address(&self) -> usize {
+        self.keys.get_or_init(KeyLine::new_table).as_ptr().expose_provenance()
     }
 
     pub(crate) fn call_table_address(&self) -> usize {

@@ -4,7 +4,9 @@
 use std::ptr;
 
 use tscript_sim::convert::{Convert, result_int, variable_float, variable_int};
-use tscript_sim::{Index, Name, Names, Number, NumberRules, Object, ObjectId, Registry, Table, Value};
+use tscript_sim::{Index, Names, Number, NumberRules, Object, ObjectId, Registry, Table, Value};
+
+use super::HintedStem;
 
 /// Unsets the values from `start` up to `end`.
 pub(super) unsafe extern "C" fn unset(start: *mut Value, end: *mut Value) {
@@ -27,7 +29,7 @@ pub(super) extern "C" fn read_int(value: &Value, is_variable: bool, rules: &Numb
 }
 
 /// Returns the entry of a key with `count` indices. If there is none, returns an unset value, which must not be written.
-pub(super) extern "C" fn find_entry(table: &mut Table, stem: &Name, count: u32, x: i32, y: i32, z: i32) -> *const Value {
+pub(super) extern "C" fn find_entry(table: &mut Table, stem: &HintedStem, count: u32, x: i32, y: i32, z: i32) -> *const Value {
     const UNSET: &Value = &Value::Unset;
     let index = match count {
         0 => Index::None,
@@ -35,7 +37,10 @@ pub(super) extern "C" fn find_entry(table: &mut Table, stem: &Name, count: u32, 
         2 => Index::Two(x, y),
         _ => Index::Three(x, y, z),
     };
-    table.at_mut(stem, index, stem.hint()).map_or(UNSET, |entry| ptr::from_mut(entry).cast_const())
+    let name = stem.name.take();
+    let entry = name.as_ref().and_then(|name| table.at_mut(name, index, &stem.position));
+    stem.name.set(name);
+    entry.map_or(UNSET, |entry| ptr::from_mut(entry).cast_const())
 }
 
 pub(super) extern "C" fn find_object(objects: &mut Registry, id: i64) -> Option<&mut Object> {

@@ -11,6 +11,7 @@ mod convert;
 mod emit;
 mod flow;
 mod guards;
+mod keys;
 mod known;
 mod loops;
 mod numbers;
@@ -208,10 +209,10 @@ impl Translator<'_> {
                 let condition = self.test(test);
                 self.branch(pc, condition, when, true);
             }
-            Op::Get { convert, dst, ref access } => self.get(access, convert, dst),
-            Op::Set { convert, src, ref access } => self.set(access, src, convert),
+            Op::Get { convert, dst, ref access } => self.get(pc, access, convert, dst),
+            Op::Set { convert, src, ref access } => self.set(pc, access, src, convert),
             Op::Update { operator, read, convert, amount, ref access, result } => {
-                self.update(access, operator, [read, convert], amount, result)
+                self.update(pc, access, (operator, amount), [read, convert], result)
             }
             Op::Call(ref call) => self.call(pc, call),
             Op::Intrinsic { intrinsic, ref call, inputs } => self.intrinsic(pc, intrinsic, call, inputs),

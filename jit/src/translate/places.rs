@@ -17,20 +17,28 @@ use super::guards::type_for;
 use super::known::{Found, Known, TableKey, Type};
 use super::values::{Destination, Operand};
 use crate::layout::Tag;
-use crate::run::{Activation, Registers};
+use crate::run::{Activation, HintedStem, Registers};
 use crate::seen::Classes;
-use crate::{Access, Input, Lookup, Owner, PinnedName, Receiver, Seen};
+use crate::{Access, Input, Lookup, Owner, PinnedName, Receiver, Seen, Stem};
 
 const SET: Classes = Classes(Classes::ALL.0 & !Classes::UNSET.0);
 
+/// The stem of a key, and the position in a table at which it is expected.
+#[derive(Clone, Copy)]
+enum StemAt {
+    Fixed(PinnedName, u32),
+    /// Both are in the [`HintedStem`] at this address.
+    Keyed(Address),
+}
+
 impl Translator<'_> {
-    pub(super) fn get(&mut self, access: &Access, convert: Convert, dst: u32) {
-        let entry = self.entry(access);
+    pub(super) fn get(&mut self, pc: u32, access: &Access, convert: Convert, dst: u32) {
+        let entry = self.entry(pc, access);
         self.write(Destination::Slot(dst), Operand::new(entry, access.seen), convert);
     }
 
-    pub(super) fn set(&mut self, access: &Access, src: Input, convert: Convert) {
-        let (mut entry, mut operand) = (self.entry(access), self.operand(src));
+    pub(super) fn set(&mut self, pc: u32, access: &Access, src: Input, convert: Convert) {
+        let (mut entry, mut operand) = (self.entry(pc, access), self.operand(src));
         let expected = if access.seen.is_number() { Classes::NUMBERS } else { type_for(access.seen).classes() };
         let destination = self.writable(&mut entry, expected.and(SET));
         // Assigning empty text removes a field.
@@ -48,9 +56,9 @@ impl Translator<'_> {
         self.write(destination, operand, convert);
     }
 
-    pub(super) fn update(&mut self, access: &Access, operator: Arithmetic, converts: [Convert; 2], amount: Input, result: Seen) {
-        let [read, convert] = converts;
-        let mut old = Operand::new(self.entry(access), access.seen);
+    pub(super) fn update(&mut self, pc: u32, access: &Access, change: (Arithmetic, Input), converts: [Convert; 2], result: Seen) {
+        let ((operator, amount), [read, convert]) = (change, converts);
+        let mut old = Operand::new(self.entry(pc, access), access.seen);
         if access.seen.is_natural() {
             self.whole(&mut old);
         }
@@ -204,71 +212,103 @@ impl Translator<'_> {
     }
 
     /// Returns the value of a place. If there is none, a guard fails or the value is unset.
-    fn entry(&mut self, access: &Access) -> Known {
+    fn entry(&mut self, pc: u32, access: &Access) -> Known {
         let table = self.table_key(&access.owner);
         let index = |&input: &Input| {
             let mut operand = self.operand(input);
             self.plain_whole(&mut operand)
         };
-        let indices: Vec<_> = access.indices.iter().map(index).collect();
-        let position = match access.lookup {
-            Lookup::At(position) => {
-                let address = self.probe(table, access.stem, position, &indices);
+        let mut indices: Vec<_> = access.indices.iter().map(index).collect();
+        let stem = match (&access.stem, access.lookup) {
+            (&Stem::Fixed(name), Lookup::At(position)) => {
+                let address = self.probe(table, StemAt::Fixed(name, position), &indices);
                 return Known::at(address, if indices.is_empty() { Type::Of(SET) } else { Type::ANY });
             }
-            Lookup::Search(position) => position,
+            (&Stem::Fixed(name), Lookup::Search(position)) => StemAt::Fixed(name, position),
+            (Stem::Keyed(texts, ends_in_number), _) => {
+                let stem = self.keyed_stem(pc, texts);
+                if *ends_in_number {
+                    indices.insert(0, self.code.load_i32(stem.plus(offset_of!(HintedStem, number) as i32)));
+                }
+                StemAt::Keyed(stem)
+            }
         };
         let probe = |this: &mut Self| {
-            let address = this.probe(table, access.stem, position, &indices);
+            let address = this.probe(table, stem, &indices);
             this.code.pointer(address)
         };
         let address = self.with_fallback(probe, |this| {
             let table = this.table(table);
-            let mut arguments = vec![this.code.pointer(table), this.code.int(access.stem.address as i64)];
-            arguments.push(this.code.int(indices.len() as i64));
+            let stem = match stem {
+                StemAt::Fixed(name, _) => this.code.int(name.address as i64),
+                StemAt::Keyed(address) => this.code.pointer(address),
+            };
+            let mut arguments = vec![this.code.pointer(table), stem, this.code.int(indices.len() as i64)];
             arguments.extend(indices.iter().copied().chain([arguments[2]; 3]).take(3));
             this.code.call(this.helpers.find_entry, &arguments, I64)
         });
-        Known::at(Address(address, 0), Type::ANY)
+        let mut entry = Known::at(Address(address, 0), Type::ANY);
+        // A local that is not in the table may have a slot.
+        if let (TableKey::Locals, StemAt::Keyed(_)) = (table, stem) {
+            self.guard_classes(&mut entry, SET);
+        }
+        entry
     }
 
-    /// Guards that a stem is at this position, and that an element is in the dense part of its array.
-    fn probe(&mut self, key: TableKey, stem: PinnedName, position: u32, indices: &[Value]) -> Address {
-        let Some(levels) = indices.len().checked_sub(1).map(|count| layout::LEVELS[count]) else {
-            return self.find_once(Found::Entry(key, stem.word), |this| {
-                let table = this.table(key);
-                this.item(table, layout::PLAIN, stem, position)
-            });
-        };
-        let mut address = self.find_once(Found::Array(key, stem.word), |this| {
+    /// Guards that a stem is where it is expected, and that an element is in the dense part of its array.
+    fn probe(&mut self, key: TableKey, stem: StemAt, indices: &[Value]) -> Address {
+        let levels = indices.len().checked_sub(1).map_or(&[][..], |count| layout::LEVELS[count]);
+        let find = |this: &mut Self| {
             let table = this.table(key);
+            if levels.is_empty() {
+                return this.item(table, layout::PLAIN, stem);
+            }
             let arrays = this.code.load(table.plus(layout::TABLE_ARRAYS as i32));
             this.guard(arrays);
-            this.item(Address(arrays, 0), layout::ARRAYS, stem, position)
-        });
+            this.item(Address(arrays, 0), layout::ARRAYS, stem)
+        };
+        let mut address = match stem {
+            StemAt::Fixed(name, _) if levels.is_empty() => self.find_once(Found::Entry(key, name.word), find),
+            StemAt::Fixed(name, _) => self.find_once(Found::Array(key, name.word), find),
+            StemAt::Keyed(_) => find(self),
+        };
         for (level, &index) in levels.iter().zip(indices) {
-            let elements = address.plus(level.elements as i32);
-            let length = self.vec_length(elements);
-            let is_dense = self.code.ins().icmp(IntCC::UnsignedLessThan, index, length);
-            self.guard(is_dense);
-            address = self.vec_element(elements, index, level.element_size);
+            address = self.checked_element(address.plus(level.elements as i32), index, level.element_size);
         }
         address
     }
 
-    /// Guards that a map has a name at this position, and returns the address of its item.
-    fn item(&mut self, owner: Address, map: Map, name: PinnedName, position: u32) -> Address {
+    /// Guards that a `Vec` has an element at an index, and returns its address.
+    fn checked_element(&mut self, vec: Address, index: Value, size: usize) -> Address {
+        let length = self.vec_length(vec);
+        let is_within = self.code.ins().icmp(IntCC::UnsignedLessThan, index, length);
+        self.guard(is_within);
+        self.vec_element(vec, index, size)
+    }
+
+    /// Guards that a map has a stem where it is expected, and returns the address of its item.
+    fn item(&mut self, owner: Address, map: Map, stem: StemAt) -> Address {
         let entries = owner.plus(map.entries as i32);
-        let length = self.vec_length(entries);
-        let is_long_enough = self.code.compare(IntCC::UnsignedGreaterThan, length, position.into());
-        self.guard(is_long_enough);
-        let (start, offset) = (self.vec_pointer(entries), i64::from(position) * map.entry_size as i64);
-        let entry = match i16::try_from(offset) {
-            Ok(near) => Address(start, near.into()),
-            Err(_) => Address(self.code.add(start, offset), 0),
+        let (entry, name) = match stem {
+            StemAt::Fixed(name, position) => {
+                let length = self.vec_length(entries);
+                let is_within = self.code.compare(IntCC::UnsignedGreaterThan, length, position.into());
+                self.guard(is_within);
+                let (start, offset) = (self.vec_pointer(entries), i64::from(position) * map.entry_size as i64);
+                let entry = match i16::try_from(offset) {
+                    Ok(near) => Address(start, near.into()),
+                    Err(_) => Address(self.code.add(start, offset), 0),
+                };
+                (entry, self.code.int(name.word as i64))
+            }
+            StemAt::Keyed(stem) => {
+                let position = self.code.load_u32(stem.plus(offset_of!(HintedStem, position) as i32));
+                let entry = self.checked_element(entries, position, map.entry_size);
+                (entry, self.code.load(stem.plus(offset_of!(HintedStem, name) as i32)))
+            }
         };
         let own_name = self.code.load(entry.plus(map.name as i32));
-        let is_same = self.code.equals(own_name, name.word as i64);
+        let is_same = self.code.ins().icmp(IntCC::Equal, own_name, name);
         self.guard(is_same);
         entry.plus(map.item as i32)
     }

@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use tscript_engines::FloatWidth;
-use tscript_jit::{self as jit, Input, Instruction, Lookup, OnMiss, Pins, Plan, Receiver, Seen, SlotSet, Source, Test};
-use tscript_sim::{Index, NamespaceId, Value};
+use tscript_jit::{self as jit, Input, Instruction, Lookup, OnMiss, Pins, Plan, Receiver, Seen, SlotSet, Source, Stem, Test};
+use tscript_sim::{NamespaceId, Value};
 
 use super::super::trampoline::handlers_of;
 use super::super::{Handler, Next, calls, pc_of};
 use super::hook::unfused;
+use super::record::numbers_of;
 use crate::Mode;
 use crate::bytecode::{CallSite, Callee, Comparison, Convert, Op, Operand, Owner, Place, Role, Shape, Slot, result_int};
-use crate::runtime::jit::{Callees, Compiled, Profile, Stretch, Types};
+use crate::runtime::jit::{Callees, Compiled, Expectation, Profile, Stretch, Types};
 use crate::runtime::{CodeBlock, Function, Intrinsic, World};
 use crate::vm::calls::LOCALS_PER_STEP;
 
@@ -92,9 +93,11 @@ pub(super) fn services(code: &Rc<CodeBlock>, profile: &Profile, plan: &Plan, wor
         };
         let end = Handler { pc: last as u32 + 1, ..originals[last].clone() };
         end.run.set(|sequence, _, _| Next::go_to(pc_of(sequence)));
-        let intrinsic = match (&instruction.op, callee_of(&code.ops[pc], profile.sites[pc].types.get(), world)) {
-            (jit::Op::Intrinsic { .. }, Callees::Builtin(index)) => Some(index),
-            _ => None,
+        let types = profile.sites[pc].types.get();
+        let expects = match (&instruction.op, callee_of(&code.ops[pc], types, world), types.key_numbers) {
+            (jit::Op::Intrinsic { .. }, Callees::Builtin(index), _) => Expectation::Builtin(index),
+            (jit::Op::Call(_), ..) => Expectation::Script,
+            (.., count) => count.map_or(Expectation::Nothing, Expectation::KeyNumbers),
         };
         Stretch {
             start: pc as u32,
@@ -102,7 +105,7 @@ pub(super) fn services(code: &Rc<CodeBlock>, profile: &Profile, plan: &Plan, wor
             target: profile.graph.target(last as u32).unwrap_or(end.pc),
             calls_to_skip: 0.into(),
             handlers: (pc..).zip(own).map(copy).chain([end]).collect(),
-            intrinsic,
+            expects,
         }
     };
     Compiled {
@@ -167,7 +170,8 @@ impl<'l> Lowering<'l> {
             _ => jit::Op::Interpret { count: 1 },
         };
         // A wrong guess must not keep the rest of the code from being tested.
-        let is_tolerant = self.types.has_fallen_back || site.is_unpredictable.get() || is_guessed && mode == Mode::EagerJit;
+        // A key that no cache has yet is nothing unusual.
+        let is_tolerant = self.types.has_fallen_back || self.types.key_numbers.is_some() || site.is_unpredictable.get() || is_guessed && mode == Mode::EagerJit;
         let numbers = |slots: &[Slot]| slots.iter().map(|slot| slot.0).collect::<SlotSet>();
         Instruction {
             op,
@@ -267,21 +271,31 @@ impl<'l> Lowering<'l> {
             Owner::Named(name) => jit::Owner::Object(Receiver::Named(self.pins.name(name)), class?),
             _ => return None,
         };
-        let mut constants = |ints: &[i32]| ints.iter().map(|&int| self.pins.constant(&Value::from_int(int))).collect();
-        let indices: Vec<_> = match place.shape {
-            Shape::Fixed(Index::None) => Vec::new(),
-            Shape::Fixed(Index::One(x)) => constants(&[x]),
-            Shape::Fixed(Index::Two(x, y)) => constants(&[x, y]),
-            Shape::Fixed(Index::Three(x, y, z)) => constants(&[x, y, z]),
-            Shape::One(x) => vec![self.slot(x)],
-            Shape::Two(x, y) => vec![self.slot(x), self.slot(y)],
-            Shape::Three(x, y, z) => vec![self.slot(x), self.slot(y), self.slot(z)],
-            Shape::Computed => return None,
+        let (stem, indices) = match place.shape {
+            Shape::Fixed(index) => {
+                let numbers = numbers_of(index).into_iter().map(|int| self.pins.constant(&Value::from_int(int))).collect();
+                (Stem::Fixed(self.pins.name(&place.stem)), numbers)
+            }
+            _ => self.computed_key(place)?,
         };
         let position = self.types.position.unwrap_or(0);
         let lookup = if self.types.is_irregular { Lookup::Search(position) } else { Lookup::At(position) };
-        let is_inline = self.world.mode.is_eager() || indices.iter().all(|index| index.seen.is_whole());
-        is_inline.then(|| jit::Access { owner, stem: self.pins.name(&place.stem), indices, lookup, seen: self.types.entry })
+        Some(jit::Access { owner, stem, indices, lookup, seen: self.types.entry })
+    }
+
+    /// Divides the indices of a place into those that decide its stem, and the whole numbers that follow.
+    fn computed_key(&mut self, place: &Place) -> Option<(Stem, Vec<Input>)> {
+        let open = &place.indices[place.indices.len() - place.open_index_count()..];
+        let mut texts: Vec<_> = open.iter().map(|index| self.input(index, Value::clone)).collect();
+        let whole_count = texts.iter().rev().take_while(|index| index.seen.is_whole()).count();
+        let Some(key_numbers) = self.types.key_numbers else {
+            let is_numbered = !matches!(place.shape, Shape::Computed) && (whole_count == open.len() || self.world.mode.is_eager());
+            return is_numbered.then(|| (Stem::Fixed(self.pins.name(&place.stem)), texts));
+        };
+        let numbers = texts.split_off(open.len() - whole_count.min(open.len() - 1).min(key_numbers));
+        texts.retain(|index| matches!(index.source, Source::Slot(_)));
+        let in_text = key_numbers - numbers.len();
+        ((1..=Stem::MAX_INDICES).contains(&texts.len()) && in_text <= 1).then_some((Stem::Keyed(texts, in_text == 1), numbers))
     }
 
     fn call(&mut self, site: &CallSite) -> Option<jit::Op> {

@@ -2,13 +2,15 @@
 
 use std::cell::Cell;
 
+use smallvec::{SmallVec, smallvec};
 use tscript_jit::Seen;
-use tscript_sim::{FunctionId, NamespaceId, Object, Reach, Table, Value};
+use tscript_sim::{FunctionId, Index, Name, NamespaceId, Object, Reach, Table, Value};
 
 use super::super::Handler;
-use crate::bytecode::{Callee, Convert, Op, Owner, Place};
+use crate::bytecode::{Callee, Convert, Op, Operand, Owner, Place};
 use crate::runtime::jit::{Callees, Profile, Types};
 use crate::runtime::{CodeBlock, Ending, Function, Intrinsic, World, numeric_id};
+use crate::vm::keys::{MAX_INDICES, NO_INDEX, Query, open_indices};
 use crate::vm::places;
 use crate::vm::reader::Reader;
 
@@ -139,11 +141,37 @@ fn find<'w>(place: &Place, types: &mut Types, slots: &[Value], world: &'w World)
         Owner::Named(name) => fields(object_with_id(name.object()?.get(), world))?,
         Owner::Declared => return None,
     };
-    let (index, hint) = (places::index(place, slots, world)?, Cell::new(types.position.unwrap_or(0)));
+    let Some(index) = places::index(place, slots, world) else {
+        let (stem, index) = cached_key(place, slots, world)?;
+        let count = numbers_of(index).len();
+        let is_usual = *types.key_numbers.get_or_insert(count) == count
+            && place.indices.iter().all(|index| matches!(index, Operand::Constant(_)) || !matches!(index.get(slots), Value::Shared(_)));
+        let value = table.at(stem, index, &Cell::new(0));
+        return value.or((!matches!(place.owner, Owner::Locals)).then_some(UNSET)).filter(|_| is_usual);
+    };
+    let hint = Cell::new(types.position.unwrap_or(0));
     let value = table.at(&place.stem, index, &hint);
     let is_dense = value.is_some() && table.probe(&place.stem, index, &hint, Reach::Dense).is_some();
     types.is_irregular |= !is_dense || *types.position.get_or_insert(hint.get()) != hint.get();
     Some(value.unwrap_or(UNSET))
+}
+
+/// Returns the key of a place, if the cache of keys has it.
+#[inline]
+pub(super) fn cached_key<'w>(place: &Place, slots: &[Value], world: &'w World) -> Option<(&'w Name, Index)> {
+    let mut values = [NO_INDEX; MAX_INDICES];
+    let count = open_indices(place, slots, &mut values)?;
+    let query = Query::<MAX_INDICES>::new(&place.stem, &values[..count], &world.rules.numbers)?;
+    query.probe(&world.caches.keys, &world.heap.names)?.map(|(stem, index, _)| (stem, index))
+}
+
+pub(super) fn numbers_of(index: Index) -> SmallVec<[i32; 3]> {
+    match index {
+        Index::None => smallvec![],
+        Index::One(x) => smallvec![x],
+        Index::Two(x, y) => smallvec![x, y],
+        Index::Three(x, y, z) => smallvec![x, y, z],
+    }
 }
 
 /// Returns the namespace where the lookup of a call begins, and the function that a cache has for that call.

@@ -1,14 +1,14 @@
 //! What machine code asks of the interpreter.
 
 use tscript_jit::{Function as MachineFunction, Runtime, View};
-use tscript_sim::{NamespaceId, ObjectId, Value};
+use tscript_sim::{Name, NamespaceId, ObjectId, Value};
 
 use super::super::scripts::pass_result;
 use super::super::trampoline::{handlers_of, run_rest_of_frame};
 use super::super::{Machine, Next};
 use super::{policy, record};
 use crate::bytecode::{Callee, Op};
-use crate::runtime::jit::{Compiled, FrameState, Stretch};
+use crate::runtime::jit::{Compiled, Expectation, FrameState, Stretch};
 use crate::runtime::{Frame, Function, World};
 use crate::Mode;
 
@@ -163,6 +163,13 @@ impl Runtime for Compiled {
         }
     }
 
+    fn find_key(stretch: &Stretch, machine: &Machine<'_>, slots: &[Value]) -> Option<(Name, i32)> {
+        let (stem, index) = record::cached_key(stretch.handlers.first()?.op.place()?, slots, machine.world)?;
+        let numbers = record::numbers_of(index);
+        let is_expected = stretch.expects == Expectation::KeyNumbers(numbers.len()) && !stem.is_bound();
+        is_expected.then(|| (stem.clone(), numbers.first().copied().unwrap_or(0)))
+    }
+
     #[inline(always)]
     fn find_callee(
         &self,
@@ -185,9 +192,9 @@ impl Runtime for Compiled {
             _ => record::cached_callee(call, slots, world),
         });
         let Some((namespace, function)) = found else { return };
-        match (&world.definitions.namespaces.definition(function).function, stretch.intrinsic) {
-            (&Function::Builtin(index), Some(expected)) if index == expected => return remember(stretch.start, namespace, None),
-            (Function::Script(code), None) => {
+        match (&world.definitions.namespaces.definition(function).function, stretch.expects) {
+            (&Function::Builtin(index), Expectation::Builtin(expected)) if index == expected => return remember(stretch.start, namespace, None),
+            (Function::Script(code), Expectation::Script) => {
                 let function = code.profile.get().map(|profile| profile.function.borrow());
                 let valid = function.as_deref().and_then(Option::as_deref);
                 match valid.filter(|function| function.runtime().epoch == world.jit.epoch) {
