@@ -14,6 +14,7 @@ include(GNUInstallDirs)
 set(TSCRIPT_CARGO_PROFILE release CACHE STRING "The Cargo profile with which to build tscript")
 set(TSCRIPT_CARGO_TARGET_DIR "${CMAKE_CURRENT_BINARY_DIR}/cargo" CACHE PATH "The folder in which Cargo builds tscript")
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}" is_top_level)
+option(TSCRIPT_JIT "Compile hot scripts to machine code" OFF)
 option(TSCRIPT_INSTALL "Install tscript" ${is_top_level})
 
 find_program(TSCRIPT_CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin")
@@ -31,10 +32,15 @@ set(_tscript_include_dir "${CMAKE_CURRENT_SOURCE_DIR}/include")
 set(_tscript_scope GLOBAL)
 include(cmake/tscript-targets.cmake)
 
+set(features)
+if(TSCRIPT_JIT)
+  set(features --features jit)
+endif()
+
 # Cargo knows what is out of date, so it runs in every build.
 add_custom_target(tscript_cargo ALL
   COMMAND "${TSCRIPT_CARGO}" build --locked --package tscript-capi --profile "${TSCRIPT_CARGO_PROFILE}"
-          --target-dir "${TSCRIPT_CARGO_TARGET_DIR}"
+          --target-dir "${TSCRIPT_CARGO_TARGET_DIR}" ${features}
   BYPRODUCTS "${_tscript_static}" "${_tscript_shared}" ${_tscript_import_library}
   WORKING_DIRECTORY "${workspace}"
   USES_TERMINAL VERBATIM)

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 use std::panic::{UnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use tscript::{Builder, Clock, Interpreter, Limits, Policy, SystemClock};
+use tscript::{Builder, Clock, Interpreter, Limits, Mode, Policy, SystemClock};
 
 use crate::diagnostic::HostOutput;
 use crate::event::milliseconds;
@@ -92,7 +92,9 @@ pub(crate) struct Sandbox {
 
 impl Sandbox {
     pub(crate) fn builder(&self) -> Builder {
-        let builder = Interpreter::builder().limits(self.limits).policy(self.policy.clone());
+        // A build of the whole workspace turns on the JIT of `tscript` for every crate, which this one must not follow.
+        let mode = if cfg!(feature = "jit") { Mode::Tiered } else { Mode::NoJit };
+        let builder = Interpreter::builder().limits(self.limits).policy(self.policy.clone()).mode(mode);
         self.clock.into_iter().fold(builder, Builder::clock)
     }
 }

@@ -50,7 +50,8 @@ pub(crate) fn with_lua(builder: Builder) -> Builder {
 impl Launch {
     /// Creates the interpreter. No script runs yet, except a game's shims.
     pub(crate) fn prepare(self, output: impl Output + 'static) -> Outcome<Program> {
-        let builder = with_lua(Interpreter::builder()).limits(self.limits).mode(self.jit.mode()).clock(WallClock::default());
+        let builder =
+            with_lua(Interpreter::builder()).limits(self.limits).mode(self.jit.mode()).clock(WallClock::default());
         let failed = |error: tscript::Error| Stop::Failed(error.to_string());
         let GameOptions { mods, shims, writes, main, engine, arguments } = &self.options;
         match self.target {

@@ -2,6 +2,7 @@
 
 #![no_main]
 
+#[allow(dead_code)]
 #[path = "../../interp/tests/generated/compare.rs"]
 mod compare;
 #[path = "../../interp/tests/generated/features.rs"]
@@ -20,5 +21,5 @@ fuzz_target!(|bytes: &[u8]| {
     };
     let (program, engine) = (generate(choices), tscript_fuzz::engine_of(bytes));
     tscript_fuzz::show(engine, program.as_bytes());
-    compare::assert_modes_agree(&program, engine);
+    compare::assert_modes_agree(&program, engine, compare::INTERPRETED);
 });

@@ -26,7 +26,9 @@ fn assert_modes_agree(script: &str) {
     for engine in Engine::all() {
         let expected = output(engine, Mode::Plain, script);
         assert!(expected.len() > 1);
-        for mode in [Mode::Eager, Mode::Tiered] {
+        // Cranelift is slow in a debug build.
+        let compiles = !cfg!(debug_assertions) || engine == Engine::default();
+        for mode in [Mode::Eager, Mode::Tiered].into_iter().chain(compiles.then_some(Mode::EagerJit)) {
             let found = output(engine, mode, script);
             found.iter().zip(&expected).for_each(|(found, expected)| assert_eq!(found, expected, "{engine}, {mode:?}"));
             assert_eq!(found.len(), expected.len(), "{engine}, {mode:?}");

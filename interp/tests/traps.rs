@@ -270,7 +270,7 @@ fn a_job_in_slices_stops_as_often_as_a_whole_one() {
 
 #[test]
 fn a_profile_counts_the_calls_of_hot_code() {
-    let [plain, tiered, eager] = [Mode::Plain, Mode::Tiered, Mode::Eager].map(|mode| {
+    let [plain, others @ ..] = [Mode::Plain, Mode::Tiered, Mode::Eager, Mode::EagerJit].map(|mode| {
         let mut vm = interpreter(Engine::default(), mode);
         run(&mut vm);
         vm.start_profile();
@@ -284,5 +284,5 @@ fn a_profile_counts_the_calls_of_hot_code() {
         calls
     });
     assert!(plain.contains(&("Thing::onRemove".to_owned(), 36)), "{plain:?}");
-    assert_eq!((&tiered, &eager), (&plain, &plain));
+    others.iter().for_each(|calls| assert_eq!(*calls, plain));
 }

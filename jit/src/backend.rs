@@ -63,7 +63,14 @@ impl Backend {
         if code.buffer.frame_layout().is_some_and(|frame| frame.frame_to_fp_offset > MAX_FRAME_BYTES) {
             return Err(Failure::TooLarge);
         }
-        if std::env::var_os("JITLOG").is_some() { eprintln!("   compiled insts={insts} blocks={blocks} bytes={} translate={t1:?} all={:?}", code.code_buffer().len(), t0.elapsed()); std::fs::write(format!("/tmp/jit{}.bin", job.first_site), code.code_buffer()).ok(); } // LOG
+        if std::env::var_os("JITLOG").is_some() {
+            eprintln!(
+                "   compiled insts={insts} blocks={blocks} bytes={} translate={t1:?} all={:?}",
+                code.code_buffer().len(),
+                t0.elapsed()
+            );
+            std::fs::write(format!("/tmp/jit{}.bin", job.first_site), code.code_buffer()).ok();
+        } // LOG
         let mut memory = MmapMut::map_anon(code.code_buffer().len()).map_err(|_| Failure::Unsupported)?;
         memory.copy_from_slice(code.code_buffer());
         memory.make_exec().map_err(|_| Failure::Unsupported)

@@ -81,7 +81,17 @@ impl<R: Runtime> Compiler<R> {
         let stretches = (0..plan.instructions.len() as u32).map(address).collect();
         let draft = Draft { shared: self.shared.clone(), shape: Shape::of(&plan, first_site), pins, runtime };
         let key_table = if plan.has_keyed_access() { self.shared.key_table_address() } else { 0 };
-        (Job { plan, helpers: Helpers::of::<R>(), call_table: self.shared.call_table_address(), key_table, first_site, stretches }, draft)
+        (
+            Job {
+                plan,
+                helpers: Helpers::of::<R>(),
+                call_table: self.shared.call_table_address(),
+                key_table,
+                first_site,
+                stretches,
+            },
+            draft,
+        )
     }
 }
 

@@ -136,7 +136,9 @@ impl Graph {
     /// Returns whether an instruction is reached from the one before it, and from no other.
     pub fn only_follows(&self, pc: u32) -> bool {
         let is_reachable = |pc: u32| pc == 0 || self.entry_counts[pc as usize] > 0;
-        let falls_in = pc.checked_sub(1).is_some_and(|before| is_reachable(before) && self.edges[before as usize].next == Some(pc));
+        let falls_in = pc
+            .checked_sub(1)
+            .is_some_and(|before| is_reachable(before) && self.edges[before as usize].next == Some(pc));
         falls_in && self.entry_counts[pc as usize] == 1
     }
 
@@ -162,7 +164,8 @@ impl Graph {
         let (mut live, mut has_grown) = (vec![SlotSet::default(); self.edges.len()], true);
         while std::mem::take(&mut has_grown) {
             for &pc in self.order.iter().rev() {
-                let after = self.edges[pc as usize].iter().fold(SlotSet::default(), |all, next| all | live[next as usize]);
+                let after =
+                    self.edges[pc as usize].iter().fold(SlotSet::default(), |all, next| all | live[next as usize]);
                 let (reads, overwrites) = effects(pc);
                 let before = after.without(overwrites) | reads;
                 has_grown |= std::mem::replace(&mut live[pc as usize], before) != before;

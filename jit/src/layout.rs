@@ -52,7 +52,9 @@ pub(crate) fn words_of(value: &Value) -> [i64; 2] {
             u128::from(head) | u128::from(float.to_bits()) << 64
         }
         Value::Unset => 0,
-        Value::Short(text) => text.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte)) << 16 | (text.len() as u128) << 8,
+        Value::Short(text) => {
+            text.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte)) << 16 | (text.len() as u128) << 8
+        }
         Value::Wide(int) => u128::from(int as u64) << 64,
         Value::Vector(vector) => vector.iter().rev().fold(0, |bits, part| (bits | u128::from(part.to_bits())) << 32),
         Value::Shared(ref text) => (pointer_in(text) as u128) << 64,

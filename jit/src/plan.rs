@@ -36,7 +36,9 @@ pub struct Plan {
 
 impl Plan {
     pub(crate) fn has_keyed_access(&self) -> bool {
-        self.instructions.iter().any(|instruction| matches!(instruction.op.access(), Some(Access { stem: Stem::Keyed(..), .. })))
+        self.instructions
+            .iter()
+            .any(|instruction| matches!(instruction.op.access(), Some(Access { stem: Stem::Keyed(..), .. })))
     }
 }
 
@@ -74,23 +76,68 @@ pub enum Op {
     /// The interpreter takes over the frame. This is for code that has never run.
     Exit,
     /// The interpreter runs this many instructions, of which only the last may jump and only the first is a target.
-    Interpret { count: u32 },
+    Interpret {
+        count: u32,
+    },
     /// An instruction that an earlier [`Op::Interpret`] covers.
     Covered,
-    Move { convert: Convert, dst: u32, src: Input },
-    Arithmetic { operator: Arithmetic, convert: Convert, dst: u32, left: Input, right: Input, result: Seen },
-    Bits { operator: BitOperator, convert: Convert, dst: u32, left: Input, right: Input, result: Seen },
+    Move {
+        convert: Convert,
+        dst: u32,
+        src: Input,
+    },
+    Arithmetic {
+        operator: Arithmetic,
+        convert: Convert,
+        dst: u32,
+        left: Input,
+        right: Input,
+        result: Seen,
+    },
+    Bits {
+        operator: BitOperator,
+        convert: Convert,
+        dst: u32,
+        left: Input,
+        right: Input,
+        result: Seen,
+    },
     Jump,
     /// Jumps if the result of the test equals `when`.
-    Branch { test: Test, when: bool },
-    Get { convert: Convert, dst: u32, access: Access },
-    Set { convert: Convert, src: Input, access: Access },
-    Update { operator: Arithmetic, read: Convert, convert: Convert, amount: Input, access: Access, result: Seen },
+    Branch {
+        test: Test,
+        when: bool,
+    },
+    Get {
+        convert: Convert,
+        dst: u32,
+        access: Access,
+    },
+    Set {
+        convert: Convert,
+        src: Input,
+        access: Access,
+    },
+    Update {
+        operator: Arithmetic,
+        read: Convert,
+        convert: Convert,
+        amount: Input,
+        access: Access,
+        result: Seen,
+    },
     /// A call of a script function. The interpreter makes the call if the callee has no machine code.
     Call(Call),
     /// A call that always goes to this built-in.
-    Intrinsic { intrinsic: Intrinsic, call: Call, inputs: [Input; 2] },
-    Return { convert: Convert, src: Input },
+    Intrinsic {
+        intrinsic: Intrinsic,
+        call: Call,
+        inputs: [Input; 2],
+    },
+    Return {
+        convert: Convert,
+        src: Input,
+    },
 }
 
 impl Op {

@@ -40,7 +40,7 @@ function inNode(path: string): Run {
 
 function natively(binary: string, path: string): Run {
   const start = performance.now();
-  const output = execFileSync(binary, ["run", "--fast", path], { encoding: "utf8" }).trimEnd();
+  const output = execFileSync(binary, ["run", "--fast", "--no-jit", path], { encoding: "utf8" }).trimEnd();
   return { milliseconds: performance.now() - start, output };
 }
 

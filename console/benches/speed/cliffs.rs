@@ -116,7 +116,8 @@ impl Language {
         let Self::TorqueScript(engine) = self else { return lua() };
         let mut command = tscript();
         // A warning usually means that the script does not do what its row says.
-        command.args(["--strict", "--dialect", engine.name()]);
+        // The JIT would compile only the smaller sizes of some rows.
+        command.args(["--strict", "--no-jit", "--dialect", engine.name()]);
         command
     }
 

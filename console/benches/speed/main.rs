@@ -5,6 +5,7 @@ mod choice;
 mod cliffs;
 mod editor;
 mod growth;
+mod jit;
 mod play;
 mod port;
 mod process;
@@ -24,10 +25,11 @@ enum Part {
     Other(fn() -> Outcome),
 }
 
-const PARTS: [(&str, Part); 13] = [
+const PARTS: [(&str, Part); 15] = [
     ("workloads", Part::Workloads(workloads::STANDARD)),
     ("games", Part::Workloads(workloads::GAMES)),
     ("mods", Part::Workloads(workloads::MODS)),
+    ("jit", Part::Other(jit::against_no_jit)),
     ("port", Part::Other(port::port)),
     ("cliffs", Part::Other(cliffs::cliffs)),
     ("startup", Part::Other(workloads::startup)),
@@ -37,9 +39,10 @@ const PARTS: [(&str, Part); 13] = [
     ("play", Part::Other(play::play)),
     ("runaways", Part::Other(runaways::runaways)),
     ("soak", Part::Other(soak::soak)),
+    ("redefine", Part::Other(jit::redefine)),
     ("instructions", Part::Other(growth::instructions)),
 ];
-const ONLY_IF_NAMED: [&str; 3] = ["editor", "soak", "instructions"];
+const ONLY_IF_NAMED: [&str; 4] = ["editor", "soak", "redefine", "instructions"];
 
 fn main() -> ExitCode {
     // Cargo passes `--bench`.

@@ -61,7 +61,8 @@ pub(super) fn execute(args: Args) -> Outcome {
         Some(path) => (Target::Game(path), BOOT_TIME),
         None => (Target::Script { path: args.file, root: args.root }, Duration::ZERO),
     };
-    let launch = Launch { target, dialect: args.dialect, limits: args.budgets.limits(), jit: args.jit, options: args.options };
+    let launch =
+        Launch { target, dialect: args.dialect, limits: args.budgets.limits(), jit: args.jit, options: args.options };
     let start = Start { until: args.boot_time.unwrap_or(boot_time), hides_warnings, watches: args.watch };
     repl::run(launch, start, if args.paused { Pace::Paused } else { Pace::Real })
 }

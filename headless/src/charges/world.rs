@@ -45,7 +45,7 @@ pub(super) struct World {
 impl World {
     pub(super) fn new(engine: Engine, kind: Kind, size: Size) -> World {
         let (folder, discard) = (TempDir::new().unwrap(), |_: Level, _: &[u8]| {});
-        let builder = Interpreter::builder().engine(engine).files(MemoryFiles::new()).output(discard);
+        let builder = Interpreter::builder().engine(engine).mode(Mode::NoJit).files(MemoryFiles::new()).output(discard);
         let mut vm = match kind {
             Kind::Baseline => builder.build(),
             Kind::Threaded => builder.mode(Mode::Eager).build(),

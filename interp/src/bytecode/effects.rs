@@ -7,7 +7,10 @@ use super::{Code, Convert, Op, Operand, Owner, Place, Shape, Slot};
 type Slots = SmallVec<[Slot; 8]>;
 
 fn slots_among<'o>(operands: impl IntoIterator<Item = &'o Operand>) -> Slots {
-    operands.into_iter().filter_map(|operand| if let Operand::Slot(slot) = operand { Some(*slot) } else { None }).collect()
+    operands
+        .into_iter()
+        .filter_map(|operand| if let Operand::Slot(slot) = operand { Some(*slot) } else { None })
+        .collect()
 }
 
 /// Returns the slots of an operand and of a place.

@@ -22,7 +22,9 @@ pub(crate) use local_groups::{GroupSet, LocalGroups};
 pub(crate) use op::{Op, Operand, Slot, Target};
 pub(crate) use site::{CallSite, Callee, Declaration, Join, Owner, Place, Shape, component_index, selected_words};
 pub(crate) use size::estimate_bytes;
-pub(crate) use tscript_sim::convert::{Convert, quick_result_int, quick_variable_int, result_int, variable_float, variable_int};
+pub(crate) use tscript_sim::convert::{
+    Convert, quick_result_int, quick_variable_int, result_int, variable_float, variable_int,
+};
 pub(crate) use tscript_sim::operators::{Arithmetic, BitOperator, Comparison};
 
 use crate::Location;

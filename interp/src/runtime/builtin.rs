@@ -35,7 +35,16 @@ impl Builtin {
         body: B,
     ) -> Builtin {
         let body = Box::new(move |env: &mut Env<World>, arguments: &[Value]| body.call(env, arguments));
-        Builtin { signature, help, section, arity: B::ARITY, is_method, is_pure: B::IS_PURE, intrinsic: Intrinsic::of(signature), body }
+        Builtin {
+            signature,
+            help,
+            section,
+            arity: B::ARITY,
+            is_method,
+            is_pure: B::IS_PURE,
+            intrinsic: Intrinsic::of(signature),
+            body,
+        }
     }
 }
 

@@ -45,11 +45,18 @@ pub(crate) struct Feedback {
 impl CodeBlock {
     pub(crate) fn new(code: Rc<Code>) -> Rc<CodeBlock> {
         let (layer, hotness, feedback, handlers, traps) = Default::default();
-        Rc::new(CodeBlock { code, layer, hotness, feedback, handlers, traps,
-#[cfg(feature = "jit")]
-heat: Cell::new(0),
-#[cfg(feature = "jit")]
-profile: OnceCell::new() })
+        Rc::new(CodeBlock {
+            code,
+            layer,
+            hotness,
+            feedback,
+            handlers,
+            traps,
+            #[cfg(feature = "jit")]
+            heat: Cell::new(0),
+            #[cfg(feature = "jit")]
+            profile: OnceCell::new(),
+        })
     }
 
     #[inline]

@@ -231,6 +231,7 @@ impl Interpreter {
 
 #[cfg(test)]
 mod tests {
+    use crate::Mode;
     use std::rc::Rc;
 
     use tscript_engines::Rules;

@@ -9,6 +9,7 @@ const ENGINES: &str = "tscript-engines";
 const FILES: &str = "tscript-files";
 const DSO: &str = "tscript-dso";
 const ANALYSIS: &str = "tscript-analysis";
+const JIT: &str = "tscript-jit";
 const HEADLESS: &str = "tscript-headless";
 const CONFORMANCE: &str = "tscript-conformance";
 const LUA: &str = "tscript-lua";
@@ -18,7 +19,7 @@ const DAP: &str = "tscript-dap";
 const TESTING: &str = "tscript-testing";
 
 /// Each crate of the workspace, and the crates of the workspace that it may name in its manifest.
-const MAY_USE: [(&str, &[&str]); 16] = [
+const MAY_USE: [(&str, &[&str]); 17] = [
     (TESTING, &[]),
     (GRAMMAR, &[]),
     (SIM, &[]),
@@ -26,7 +27,8 @@ const MAY_USE: [(&str, &[&str]); 16] = [
     (FILES, &[ENGINES]),
     (DSO, &[GRAMMAR, ENGINES]),
     (ANALYSIS, &[GRAMMAR, SIM, ENGINES, FILES, DSO]),
-    (VM, &[GRAMMAR, SIM, ENGINES, FILES, DSO, ANALYSIS]),
+    (JIT, &[SIM]),
+    (VM, &[GRAMMAR, SIM, ENGINES, FILES, DSO, ANALYSIS, JIT]),
     (HEADLESS, &[GRAMMAR, SIM, ENGINES, FILES, ANALYSIS, VM]),
     (CONFORMANCE, &[GRAMMAR, ENGINES, ANALYSIS, VM, HEADLESS]),
     (LUA, &[VM]),
@@ -92,6 +94,14 @@ fn only_the_crate_for_lua_uses_mlua() {
     let graph = Graph::of_workspace();
     let users: Vec<_> = graph.0.iter().filter(|(_, used)| used.contains("mlua")).map(|(name, _)| name).collect();
     assert_eq!(users, [LUA]);
+}
+
+#[test]
+fn only_the_crate_for_machine_code_uses_cranelift() {
+    let graph = Graph::of_workspace();
+    let uses_cranelift = |used: &BTreeSet<String>| used.iter().any(|name| name.starts_with("cranelift"));
+    let users = graph.0.iter().filter(|(name, used)| name.starts_with("tscript") && uses_cranelift(used));
+    assert_eq!(users.map(|(name, _)| name).collect::<Vec<_>>(), [JIT]);
 }
 
 #[test]

@@ -9,8 +9,11 @@ use tscript::{Engine, Interpreter, Job, Level, Limits, MemoryFiles, Mode, Object
 use super::features::MISMATCH;
 
 /// The ways to run a program that are compared with the plain mode: a mode, and the steps of a slice.
-const RUNS: [(Mode, u64); 4] =
-    [(Mode::Tiered, u64::MAX), (Mode::Tiered, 97), (Mode::Eager, u64::MAX), (Mode::Eager, 97)];
+pub(crate) const INTERPRETED: &[(Mode, u64)] =
+    &[(Mode::Tiered, u64::MAX), (Mode::Tiered, 97), (Mode::Eager, u64::MAX), (Mode::Eager, 97)];
+/// The same, for machine code.
+pub(crate) const COMPILED: &[(Mode, u64)] =
+    &[(Mode::EagerJit, u64::MAX), (Mode::EagerJit, 97), (Mode::FailingGuards, u64::MAX)];
 
 /// Returns the lines and warnings that a program prints, and then the state that it leaves. No byte is lost.
 fn transcript(program: &str, engine: Engine, (mode, steps): (Mode, u64)) -> Vec<String> {
@@ -68,10 +71,10 @@ fn check_object(vm: &Interpreter, object: Object, program: &str) {
     }
 }
 
-/// Every mode, whole and in slices, must give the same bytes as the plain mode.
-pub(crate) fn assert_modes_agree(program: &str, engine: Engine) {
+/// Each of these runs must give the same bytes as the plain mode.
+pub(crate) fn assert_modes_agree(program: &str, engine: Engine, runs: &[(Mode, u64)]) {
     let plain = transcript(program, engine, (Mode::Plain, u64::MAX));
-    for run in RUNS {
+    for &run in runs {
         let other = transcript(program, engine, run);
         let difference = plain.iter().zip(&other).enumerate().find(|(_, (plain, other))| plain != other);
         assert!(plain == other, "in {engine}, (line, (plain, {run:?})) is {difference:?} for\n{program}");

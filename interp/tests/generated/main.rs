@@ -4,12 +4,15 @@
 mod compare;
 mod features;
 mod formatting;
+mod hot;
 mod program;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tscript::{Engine, Interpreter, Mode};
+
+use compare::{COMPILED, INTERPRETED};
 
 fn config() -> ProptestConfig {
     let given = ProptestConfig::default();
@@ -26,17 +29,47 @@ proptest! {
 
     #[test]
     fn every_mode_gives_what_the_plain_mode_gives(bytes in vec(any::<u8>(), 0..1500), engine in engines()) {
-        compare::assert_modes_agree(&program::program(&bytes), engine);
+        compare::assert_modes_agree(&program::program(&bytes), engine, INTERPRETED);
     }
 
     #[test]
     fn features_that_keep_state_agree_in_every_mode(bytes in vec(any::<u8>(), 0..120), engine in engines()) {
-        compare::assert_modes_agree(&program::feature_program(&bytes), engine);
+        compare::assert_modes_agree(&program::feature_program(&bytes), engine, INTERPRETED);
     }
 
     #[test]
     fn objects_stay_consistent(bytes in vec(any::<u8>(), 0..300), engine in engines()) {
-        compare::assert_modes_agree(&program::object_program(&bytes), engine);
+        compare::assert_modes_agree(&program::object_program(&bytes), engine, INTERPRETED);
+    }
+}
+
+/// Compiling takes much longer than running, above all in a debug build.
+fn config_for_machine_code() -> ProptestConfig {
+    let divisor = if cfg!(debug_assertions) { 64 } else { 4 };
+    ProptestConfig { cases: config().cases.div_ceil(divisor), ..config() }
+}
+
+proptest! {
+    #![proptest_config(config_for_machine_code())]
+
+    #[test]
+    fn machine_code_agrees_on_programs(bytes in vec(any::<u8>(), 0..1500), engine in engines()) {
+        compare::assert_modes_agree(&program::program(&bytes), engine, COMPILED);
+    }
+
+    #[test]
+    fn machine_code_agrees_on_features(bytes in vec(any::<u8>(), 0..120), engine in engines()) {
+        compare::assert_modes_agree(&program::feature_program(&bytes), engine, COMPILED);
+    }
+
+    #[test]
+    fn machine_code_agrees_on_objects(bytes in vec(any::<u8>(), 0..300), engine in engines()) {
+        compare::assert_modes_agree(&program::object_program(&bytes), engine, COMPILED);
+    }
+
+    #[test]
+    fn machine_code_agrees_when_its_types_change(bytes in vec(any::<u8>(), 0..300), engine in engines()) {
+        compare::assert_modes_agree(&hot::program(&bytes), engine, COMPILED);
     }
 }
 

@@ -167,7 +167,9 @@ pub(super) unsafe extern "C" fn attempt<R: Runtime>(
         stretch: &R::Stretch,
         progress: std::thread::Result<R::Exit>,
     ) -> i64 {
-        let body = |frame: &mut Frame<R>| frame.interpret(stretch, Some(progress.unwrap_or_else(|panic| resume_unwind(panic))));
+        let body = |frame: &mut Frame<R>| {
+            frame.interpret(stretch, Some(progress.unwrap_or_else(|panic| resume_unwind(panic))))
+        };
         // SAFETY: These are the arguments of the compiled function, as `attempt` got them.
         unsafe { with_frame(context, slots, activation, body) }
     }
@@ -200,6 +202,8 @@ pub(super) unsafe extern "C" fn find_key<R: Runtime>(
     // SAFETY: Machine code passes its own slots, which reach to the end of the stack.
     let slots = unsafe { std::slice::from_raw_parts(slots, context.registers.stack_end.offset_from_unsigned(slots)) };
     let Some((stem, number)) = R::find_key(stretch, context.machine, slots) else { return 0 };
+    // The line is empty until machine code has written the rest of it.
+    line.site.set(0);
     line.stem.position.set(stem.hint().get());
     line.stem.number.set(number);
     line.stem.name.set(Some(stem));

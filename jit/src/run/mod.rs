@@ -87,7 +87,12 @@ pub trait Runtime: Sized {
 
     /// Runs the innermost frame, which machine code has called, from `pc` until it returns. Its result is then in its
     /// first slot, and it is still pushed.
-    fn finish_frame(machine: &mut Self::Machine<'_>, pc: u32, stack: &mut [Value], base: usize) -> Result<(), Self::Exit>;
+    fn finish_frame(
+        machine: &mut Self::Machine<'_>,
+        pc: u32,
+        stack: &mut [Value],
+        base: usize,
+    ) -> Result<(), Self::Exit>;
 
     /// Returns the stem of the [keyed](crate::Stem::Keyed) place at the start of a stretch, and the number that its text
     /// ends in, if the key has the form that the plan expects. This method must not panic.

@@ -17,7 +17,9 @@ pub(super) unsafe extern "C" fn unset(start: *mut Value, end: *mut Value) {
 /// Performs `*dst = convert(*src)`. The two may be the same.
 pub(super) unsafe extern "C" fn convert(dst: *mut Value, src: *const Value, convert: Convert, rules: &NumberRules) {
     // SAFETY: Both point to values, and a reference to each is made only if they differ.
-    unsafe { if ptr::eq(dst, src) { *dst = convert.apply(&*src, rules) } else { convert.store(&*src, &mut *dst, rules) } }
+    unsafe {
+        if ptr::eq(dst, src) { *dst = convert.apply(&*src, rules) } else { convert.store(&*src, &mut *dst, rules) }
+    }
 }
 
 pub(super) extern "C" fn read_float(value: &Value, is_variable: bool, rules: &NumberRules) -> f64 {
@@ -29,7 +31,14 @@ pub(super) extern "C" fn read_int(value: &Value, is_variable: bool, rules: &Numb
 }
 
 /// Returns the entry of a key with `count` indices. If there is none, returns an unset value, which must not be written.
-pub(super) extern "C" fn find_entry(table: &mut Table, stem: &HintedStem, count: u32, x: i32, y: i32, z: i32) -> *const Value {
+pub(super) extern "C" fn find_entry(
+    table: &mut Table,
+    stem: &HintedStem,
+    count: u32,
+    x: i32,
+    y: i32,
+    z: i32,
+) -> *const Value {
     const UNSET: &Value = &Value::Unset;
     let index = match count {
         0 => Index::None,
@@ -48,7 +57,11 @@ pub(super) extern "C" fn find_object(objects: &mut Registry, id: i64) -> Option<
 }
 
 /// Returns the object that an id or a short name refers to. Text that starts with a digit is left to the interpreter.
-pub(super) extern "C" fn find_named_object<'o>(objects: &'o mut Registry, names: &Names, reference: &Value) -> Option<&'o mut Object> {
+pub(super) extern "C" fn find_named_object<'o>(
+    objects: &'o mut Registry,
+    names: &Names,
+    reference: &Value,
+) -> Option<&'o mut Object> {
     let id = match reference {
         Value::Short(name) if !name.first()?.is_ascii_digit() => objects.find_short(name, names)?.get(),
         _ => reference.number().filter(|number| number.is_small())?.int as u32,

@@ -9,9 +9,9 @@ use tscript_sim::convert::Convert;
 use tscript_sim::{Form, Number, Value};
 
 use super::Translator;
+use super::guards::{type_for, whole_bounds};
 use super::known::{Bounds, Known, Type};
 use super::values::{Destination, Operand};
-use super::guards::{type_for, whole_bounds};
 use crate::layout::{Tag, words_of};
 use crate::seen::Classes;
 use crate::{Input, Seen};
@@ -122,7 +122,9 @@ impl Translator<'_> {
             Type::Of(own) => {
                 let likely = Some(own.and(seen.classes)).filter(|&likely| likely != Classes::NONE).unwrap_or(own);
                 let narrowed = Value::from_float((FRACTION as f32).into());
-                if likely == Classes::FLOAT && words_of(&self.apply(convert, &Value::from_float(FRACTION))) == words_of(&narrowed) {
+                if likely == Classes::FLOAT
+                    && words_of(&self.apply(convert, &Value::from_float(FRACTION))) == words_of(&narrowed)
+                {
                     self.guard_classes(&mut operand.known, Classes::FLOAT);
                     let float = self.float(&mut operand.known);
                     return Some(Known::of_float(self.code.as_single(float, |_, single| single)));
@@ -153,17 +155,22 @@ impl Translator<'_> {
     /// Converts a whole number, if the conversion changes only its form at both ends of its range.
     fn convert_whole(&mut self, mut known: Known, classes: Classes, bounds: Bounds, convert: Convert) -> Option<Known> {
         let mut samples = Vec::new();
-        for form in [Form::Int, Form::Digits, Form::Float].into_iter().filter(|&form| classes.meets(Classes::of_form(form))) {
+        for form in
+            [Form::Int, Form::Digits, Form::Float].into_iter().filter(|&form| classes.meets(Classes::of_form(form)))
+        {
             let bounds = if form == Form::Float { bounds.limited_to(Bounds::WHOLE) } else { bounds };
             samples.extend([bounds.min, bounds.max].map(|int| (int, whole_number(form, int))));
         }
         let gives = |expected: &dyn Fn(i64, &Value) -> Value| {
-            samples.iter().all(|(int, sample)| words_of(&self.apply(convert, sample)) == words_of(&expected(*int, sample)))
+            samples
+                .iter()
+                .all(|(int, sample)| words_of(&self.apply(convert, sample)) == words_of(&expected(*int, sample)))
         };
         if gives(&|_, sample| sample.clone()) {
             return Some(known);
         }
-        let form = [Form::Digits, Form::Int, Form::Float].into_iter().find(|&form| gives(&|int, _| whole_number(form, int)));
+        let form =
+            [Form::Digits, Form::Int, Form::Float].into_iter().find(|&form| gives(&|int, _| whole_number(form, int)));
         if let Some(form) = form {
             let converted = Known::whole(Classes::of_form(form), self.int(&mut known), bounds);
             return Some(Known { float: known.float, object: known.object, ..converted });

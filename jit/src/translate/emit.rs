@@ -3,7 +3,9 @@
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F32, F64, I64};
-use cranelift_codegen::ir::{self, AbiParam, Block, BlockArg, InstBuilder, MemFlagsData, SigRef, Signature, Type, Value};
+use cranelift_codegen::ir::{
+    self, AbiParam, Block, BlockArg, InstBuilder, MemFlagsData, SigRef, Signature, Type, Value,
+};
 use cranelift_codegen::isa::CallConv;
 
 const MEMORY: MemFlagsData = MemFlagsData::trusted();
@@ -114,7 +116,11 @@ impl<'f> Emitter<'f> {
     /// Jumps if the condition equals `when`, and otherwise continues in a new block.
     pub(super) fn jump_if(&mut self, condition: Value, when: bool, to: impl Into<Jump>) {
         let next = self.new_block();
-        if when { self.branch(condition, to, next) } else { self.branch(condition, next, to) }
+        if when {
+            self.branch(condition, to, next)
+        } else {
+            self.branch(condition, next, to)
+        }
         self.continue_in(next);
     }
 

@@ -128,7 +128,9 @@ impl Translator<'_> {
     /// Guards that a value has a type that [`type_for`] has returned.
     pub(super) fn guard_type(&mut self, known: &mut Known, kind: Type) {
         match (kind, known.kind) {
-            (Type::Whole(classes, bounds), Type::Whole(own, _)) if own.within(classes) => self.guard_bounds(known, bounds),
+            (Type::Whole(classes, bounds), Type::Whole(own, _)) if own.within(classes) => {
+                self.guard_bounds(known, bounds)
+            }
             (Type::Whole(_, bounds), Type::IntResult(_)) => self.guard_bounds(known, Bounds::up_to(bounds.max)),
             (Type::Whole(INTEGERS, _), _) => self.guard_natural(known),
             (Type::Whole(_, bounds), _) => self.guard_whole(known, bounds),
@@ -149,7 +151,8 @@ impl Translator<'_> {
     }
 
     fn guard_whole(&mut self, known: &mut Known, bounds: Bounds) {
-        if !known.classes().meets(WHOLE_NUMBERS) || known.classes().within(Classes::NUMBERS.without(Classes::UNSIGNED)) {
+        if !known.classes().meets(WHOLE_NUMBERS) || known.classes().within(Classes::NUMBERS.without(Classes::UNSIGNED))
+        {
             self.guard_classes(known, WHOLE_NUMBERS);
         } else {
             // This quicker test lets an unsigned integer through, which acts as a signed one if it is within bounds.

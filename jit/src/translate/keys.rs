@@ -38,7 +38,8 @@ impl Translator<'_> {
         let line = self.code.element(table, position, size_of::<KeyLine>());
         let word_at = |at: usize| line.plus((offset_of!(KeyLine, words) + at * size_of::<u64>()) as i32);
         let site = (line.plus(offset_of!(KeyLine, site) as i32), self.code.int(site));
-        let parts: Vec<(Address, Value)> = words.iter().enumerate().map(|(at, &word)| (word_at(at), word)).chain([site]).collect();
+        let parts: Vec<(Address, Value)> =
+            words.iter().enumerate().map(|(at, &word)| (word_at(at), word)).chain([site]).collect();
 
         let mut difference = None;
         for &(address, wanted) in &parts {

@@ -135,7 +135,8 @@ impl Translator<'_> {
         // The helper is needed for a missing argument or for shared text, either of which makes this number negative.
         let mut spare = self.code.add(count, -i64::from(parameters));
         for slot in parameters..end {
-            let (tag, below_shared) = (self.code.load_u8(self.slot_address(slot)), self.code.int(Tag::Shared as i64 - 1));
+            let (tag, below_shared) =
+                (self.code.load_u8(self.slot_address(slot)), self.code.int(Tag::Shared as i64 - 1));
             let margin = self.code.ins().isub(below_shared, tag);
             spare = self.code.ins().bor(spare, margin);
         }

@@ -148,7 +148,8 @@ impl Translator<'_> {
         if operator == Arithmetic::Negate {
             right = Operand::new(Known::whole(Classes::FLOAT, self.code.int(-1), Bounds::exactly(-1)), Seen::SMALL);
         }
-        let is_exact = matches!(operator, Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply | Arithmetic::Negate);
+        let is_exact =
+            matches!(operator, Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply | Arithmetic::Negate);
         if is_exact && Self::is_likely_whole(&left) && Self::is_likely_whole(&right) {
             self.whole(&mut left);
             self.refresh(&mut right);
@@ -184,8 +185,8 @@ impl Translator<'_> {
         let bounds = bounds_of(operator, left.bounds(), right.bounds())?;
         let is_product = matches!(operator, Arithmetic::Multiply | Arithmetic::Negate);
         let gives_minus_zero = |a: Bounds, b: Bounds| a.min < 0 && Bounds::exactly(0).within(b);
-        let may_be_minus_zero =
-            is_product && (gives_minus_zero(left.bounds(), right.bounds()) || gives_minus_zero(right.bounds(), left.bounds()));
+        let may_be_minus_zero = is_product
+            && (gives_minus_zero(left.bounds(), right.bounds()) || gives_minus_zero(right.bounds(), left.bounds()));
         if may_be_minus_zero && !result.is_whole() {
             return None;
         }

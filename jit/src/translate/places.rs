@@ -56,7 +56,14 @@ impl Translator<'_> {
         self.write(destination, operand, convert);
     }
 
-    pub(super) fn update(&mut self, pc: u32, access: &Access, change: (Arithmetic, Input), converts: [Convert; 2], result: Seen) {
+    pub(super) fn update(
+        &mut self,
+        pc: u32,
+        access: &Access,
+        change: (Arithmetic, Input),
+        converts: [Convert; 2],
+        result: Seen,
+    ) {
         let ((operator, amount), [read, convert]) = (change, converts);
         let mut old = Operand::new(self.entry(pc, access), access.seen);
         if access.seen.is_natural() {
@@ -153,7 +160,11 @@ impl Translator<'_> {
     }
 
     /// Returns the result of `probe`, or that of `search` if one of the guards in `probe` fails.
-    fn with_fallback(&mut self, probe: impl FnOnce(&mut Self) -> Value, search: impl FnOnce(&mut Self) -> Value) -> Value {
+    fn with_fallback(
+        &mut self,
+        probe: impl FnOnce(&mut Self) -> Value,
+        search: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
         let (found, known_before) = (self.code.new_block(), self.state.found.len());
         let finish = |this: &mut Self, result| this.code.jump(Jump(found, vec![result]));
         self.guarded_by(

@@ -40,9 +40,9 @@ use std::rc::Rc;
 
 use tscript_sim::Value;
 
-use slow_path::slow_path;
 #[cfg(feature = "jit")]
 pub(super) use jit::sample;
+use slow_path::slow_path;
 pub(super) use trampoline::run;
 
 use crate::bytecode::{Op, Owner, Role};

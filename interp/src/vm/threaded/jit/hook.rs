@@ -16,7 +16,7 @@ use crate::runtime::{CodeBlock, ParentStart, World};
 /// How many runs of an instruction are recorded at a time.
 const RECORDS: u8 = 24;
 /// A larger block is mostly code that runs once, and is not worth a profile.
-const MAX_INSTRUCTIONS: usize = 10_000;
+const MAX_INSTRUCTIONS: usize = 4_000;
 
 /// Returns the function of a handler that runs no instruction but its own.
 pub(super) fn unfused(handler: &Handler, own: Run) -> Run {
@@ -30,7 +30,9 @@ pub(super) fn unfused(handler: &Handler, own: Run) -> Run {
 
 fn graph_of(code: &Code) -> Graph {
     let edges = |(pc, op): (u32, &Op)| Edges {
-        next: (!matches!(op, Op::Jump { .. } | Op::Return { .. })).then_some(pc + 1).filter(|&next| next < code.ops.len() as u32),
+        next: (!matches!(op, Op::Jump { .. } | Op::Return { .. }))
+            .then_some(pc + 1)
+            .filter(|&next| next < code.ops.len() as u32),
         // Only the baseline interpreter refuses a declaration.
         target: op.clone().target_mut().map(|target| target.0).filter(|_| !matches!(op, Op::Declare { .. })),
     };
@@ -57,13 +59,17 @@ impl CodeBlock {
         let is_compilable = (1..=MAX_INSTRUCTIONS).contains(&handlers.len()) && self.slot_count < SlotSet::CAPACITY;
         if self.profile.get().is_none() && is_compilable && policy::has_memory_for(bytes, world) {
             let site = |handler: &Handler| {
-                let (records_left, runs, fallbacks, types, arrivals, has_news, misses, is_unpredictable) = Default::default();
+                let (records_left, runs, fallbacks, types, arrivals, has_news, misses, is_unpredictable) =
+                    Default::default();
                 let original = handler.run.clone();
                 Site { original, records_left, runs, fallbacks, types, arrivals, has_news, misses, is_unpredictable }
             };
             let (function, next_review, generation, misses, outside_calls) = Default::default();
-            let (graph, sites, stage) = (graph_of(self), handlers.iter().map(site).collect(), Cell::new(Stage::Recording));
-            self.profile.get_or_init(|| Box::new(Profile { graph, sites, function, stage, next_review, generation, misses, outside_calls }));
+            let (graph, sites, stage) =
+                (graph_of(self), handlers.iter().map(site).collect(), Cell::new(Stage::Recording));
+            self.profile.get_or_init(|| {
+                Box::new(Profile { graph, sites, function, stage, next_review, generation, misses, outside_calls })
+            });
             world.meter().charge_memory(bytes);
         }
         self.profile.get().map(|profile| &**profile)
@@ -92,7 +98,9 @@ impl CodeBlock {
                 site.hook(handler);
                 site.records_left.set(0);
                 // A counter that is fused with the test of its loop would run past the hook.
-                if let Some((counter, site)) = before.filter(|(counter, _)| matches!(*counter.op, Op::Arithmetic { .. })) {
+                if let Some((counter, site)) =
+                    before.filter(|(counter, _)| matches!(*counter.op, Op::Arithmetic { .. }))
+                {
                     site.hook(counter);
                     site.original.set(unfused(counter, slow_path));
                 }
@@ -120,7 +128,9 @@ pub(in crate::vm::threaded) fn prepare_if_eager(code: &CodeBlock, world: &World)
 
 #[inline(never)]
 fn hook(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Next {
-    let (Some(this), Some(frame)) = (sequence.first(), machine.world.calls.frames.last()) else { return restart(sequence) };
+    let (Some(this), Some(frame)) = (sequence.first(), machine.world.calls.frames.last()) else {
+        return restart(sequence);
+    };
     let code = frame.code.clone();
     let Some(profile) = code.profile.get() else { return slow_path(sequence, slots, machine) };
     let (site, is_entry) = (&profile.sites[this.pc as usize], profile.is_entry(this.pc));
@@ -129,7 +139,10 @@ fn hook(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Nex
         site.records_left.set(left);
         record::record(&code, profile, this, slots, machine.world);
         run = unfused(this, run);
-    } else if !is_entry || profile.stage.get() == Stage::Refused || profile.stage.get() == Stage::Recording && !machine.world.mode.is_eager() {
+    } else if !is_entry
+        || profile.stage.get() == Stage::Refused
+        || profile.stage.get() == Stage::Recording && !machine.world.mode.is_eager()
+    {
         this.run.set(run);
     } else if let Some(next) = enter(&code, profile, this.pc, slots, machine) {
         return next;

@@ -1,23 +1,22 @@
-//! Describing a block of code and its feedback to `tscript_jit`, and choosing what machine code leaves to threaded code.
-
-use std::rc::Rc;
+//! Describing a block of code and its feedback to `tscript_jit`.
 
 use tscript_engines::FloatWidth;
-use tscript_jit::{self as jit, Input, Instruction, Lookup, OnMiss, Pins, Plan, Receiver, Seen, SlotSet, Source, Stem, Test};
+use tscript_jit::{
+    self as jit, Input, Instruction, Lookup, OnMiss, Pins, Plan, Receiver, Seen, SlotSet, Source, Stem, Test,
+};
 use tscript_sim::{NamespaceId, Value};
 
 use super::super::trampoline::handlers_of;
-use super::super::{Handler, Next, calls, pc_of};
-use super::hook::unfused;
+use super::super::Handler;
 use super::record::numbers_of;
+use super::stretches::{callee_of, join_stretches, may_lack_frame};
 use crate::Mode;
-use crate::bytecode::{CallSite, Callee, Comparison, Convert, Op, Operand, Owner, Place, Role, Shape, Slot, result_int};
-use crate::runtime::jit::{Callees, Compiled, Expectation, Profile, Stretch, Types};
-use crate::runtime::{CodeBlock, Function, Intrinsic, World};
+use crate::bytecode::{
+    CallSite, Callee, Comparison, Convert, Op, Operand, Owner, Place, Role, Shape, Slot, result_int,
+};
+use crate::runtime::jit::{Callees, Profile, Types};
+use crate::runtime::{CodeBlock, Intrinsic, World};
 use crate::vm::calls::LOCALS_PER_STEP;
-
-/// The most instructions in a stretch, which bounds the Rust stack as the length of a sequence does.
-const MAX_STRETCH: usize = 16;
 
 struct Lowering<'l> {
     code: &'l CodeBlock,
@@ -55,93 +54,6 @@ pub(super) fn plan(code: &CodeBlock, profile: &Profile, world: &World) -> Option
     Some((plan, lowering.pins))
 }
 
-/// Lets one call of the interpreter run as many instructions as it can. The moves that prepare its operands are left to
-/// it too, because compiling them would gain almost nothing.
-fn join_stretches(code: &CodeBlock, profile: &Profile, instructions: &mut [Instruction]) {
-    for pc in (1..instructions.len()).rev() {
-        let ([.., before], [this, ..]) = instructions.split_at_mut(pc) else { continue };
-        let jit::Op::Interpret { count } = this.op else { continue };
-        let can_lead = match (&before.op, &code.ops[pc - 1]) {
-            (jit::Op::Interpret { .. }, op) => op.clone().target_mut().is_none() || matches!(op, Op::Declare { .. }),
-            (jit::Op::Move { dst, .. }, _) => *dst >= code.local_count,
-            _ => false,
-        };
-        if can_lead && (count as usize) < MAX_STRETCH && profile.graph.only_follows(pc as u32) {
-            (before.op, this.op) = (jit::Op::Interpret { count: count + 1 }, jit::Op::Covered);
-            before.needs_frame |= this.needs_frame;
-        }
-    }
-}
-
-/// Returns what the interpreter keeps for the machine code of a plan.
-pub(super) fn services(code: &Rc<CodeBlock>, profile: &Profile, plan: &Plan, world: &World) -> Compiled {
-    let originals = handlers_of(code);
-    let stretch = |(pc, instruction): (usize, &Instruction)| {
-        let count = match (&instruction.op, instruction.on_miss) {
-            (jit::Op::Interpret { count }, _) => *count as usize,
-            (jit::Op::Exit | jit::Op::Covered | jit::Op::Return { .. }, _) => return Stretch::default(),
-            (jit::Op::Call(_) | jit::Op::Intrinsic { .. }, _) | (_, OnMiss::Interpret) => 1,
-            (_, OnMiss::Exit) => return Stretch::default(),
-        };
-        let (own, last) = (&originals[pc..pc + count], pc + count - 1);
-        let copy = |(at, handler): (usize, &Handler)| {
-            let run = profile.sites[at].own_function(handler);
-            // A move stays fused with the call of an intrinsic only if the stretch has that call.
-            let leads_to_call = matches!(*handler.op, Op::Load { .. } | Op::Move { .. })
-                && code.ops[at..=last].iter().any(|op| matches!(op, Op::Call { .. }));
-            Handler { run: if leads_to_call { run } else { unfused(handler, run) }.into(), ..handler.clone() }
-        };
-        let end = Handler { pc: last as u32 + 1, ..originals[last].clone() };
-        end.run.set(|sequence, _, _| Next::go_to(pc_of(sequence)));
-        let types = profile.sites[pc].types.get();
-        let expects = match (&instruction.op, callee_of(&code.ops[pc], types, world), types.key_numbers) {
-            (jit::Op::Intrinsic { .. }, Callees::Builtin(index), _) => Expectation::Builtin(index),
-            (jit::Op::Call(_), ..) => Expectation::Script,
-            (.., count) => count.map_or(Expectation::Nothing, Expectation::KeyNumbers),
-        };
-        Stretch {
-            start: pc as u32,
-            end: end.pc,
-            target: profile.graph.target(last as u32).unwrap_or(end.pc),
-            calls_to_skip: 0.into(),
-            handlers: (pc..).zip(own).map(copy).chain([end]).collect(),
-            expects,
-        }
-    };
-    Compiled {
-        code: Rc::downgrade(code),
-        epoch: world.jit.epoch,
-        calls_parent: code.ops.iter().any(|op| matches!(op, Op::Call { site } if matches!(site.callee, Callee::Parent))),
-        stretches: plan.instructions.iter().enumerate().map(stretch).collect(),
-    }
-}
-
-/// Returns whether a handler is likely to need no frame, and checks [`World::lacks_frame`] wherever it does.
-fn may_lack_frame(op: &Op, types: Types, world: &World) -> bool {
-    match op {
-        Op::Get { place, .. } | Op::Set { place, .. } | Op::Update { place, .. } => !matches!(place.owner, Owner::Locals),
-        Op::Call { site } => match (&site.callee, callee_of(op, types, world)) {
-            (Callee::Function | Callee::Method(_), Callees::Builtin(index)) => {
-                let builtin = &world.definitions.builtins[index];
-                builtin.is_pure || !matches!(builtin.intrinsic, None | Some(Intrinsic::Call | Intrinsic::Delete))
-            }
-            _ => false,
-        },
-        Op::Load { .. } | Op::Move { .. } | Op::Arithmetic { .. } | Op::Bits { .. } | Op::Join { .. } => true,
-        Op::Compare { .. } | Op::JumpFloat { .. } | Op::JumpInt { .. } | Op::NextMember { .. } | Op::NextWord { .. } => true,
-        _ => false,
-    }
-}
-
-/// Returns what a call has gone to, or else what it is likely to go to.
-fn callee_of(op: &Op, types: Types, world: &World) -> Callees {
-    let (Callees::None, Op::Call { site }) = (types.callee, op) else { return types.callee };
-    match calls::likely_callee(site, world) {
-        Some(&Function::Builtin(index)) => Callees::Builtin(index),
-        _ => Callees::Script,
-    }
-}
-
 /// Invents the feedback of an instruction that has never run, for the modes that test the JIT.
 fn guess_types(handler: &Handler, random: &mut fastrand::Rng) -> Types {
     let mut guess = || Seen::guess(random.u32(..));
@@ -164,14 +76,19 @@ impl<'l> Lowering<'l> {
             arrivals = Box::default();
         }
         let leaves_code = matches!(self.op, Op::Return { .. }) && !matches!(code.role, Role::Function(_));
+        // Looking for a key in vain costs more than any other guard that fails.
+        let tolerated_quarters = if self.types.key_numbers.is_some() { 1 } else { 3 };
         let op = match self.operation(site.is_unpredictable.get()) {
             _ if runs == 0 && !is_guessed || leaves_code => jit::Op::Exit,
-            Some(op) if 4 * site.fallbacks.get() <= 3 * runs => op,
+            Some(op) if 4 * site.fallbacks.get() <= tolerated_quarters * runs => op,
             _ => jit::Op::Interpret { count: 1 },
         };
         // A wrong guess must not keep the rest of the code from being tested.
         // A key that no cache has yet is nothing unusual.
-        let is_tolerant = self.types.has_fallen_back || self.types.key_numbers.is_some() || site.is_unpredictable.get() || is_guessed && mode == Mode::EagerJit;
+        let is_tolerant = self.types.has_fallen_back
+            || self.types.key_numbers.is_some()
+            || site.is_unpredictable.get()
+            || is_guessed && mode == Mode::EagerJit;
         let numbers = |slots: &[Slot]| slots.iter().map(|slot| slot.0).collect::<SlotSet>();
         Instruction {
             op,
@@ -206,7 +123,9 @@ impl<'l> Lowering<'l> {
             }
             Op::Jump { .. } => jit::Op::Jump,
             Op::JumpFloat { when, src, .. } => branch(Test::Float(self.slot(src)), when),
-            Op::JumpBool { when, src, .. } => branch(Test::Float(Some(self.slot(src)).filter(|src| src.seen.is_number())?), when),
+            Op::JumpBool { when, src, .. } => {
+                branch(Test::Float(Some(self.slot(src)).filter(|src| src.seen.is_number())?), when)
+            }
             Op::JumpInt { when, src, .. } => branch(Test::Int(self.slot(src)), when),
             Op::JumpSet { when, src, .. } => branch(Test::IsSet(self.slot(src)), when),
             Op::JumpObject { when, src, .. } => branch(Test::IsObject(self.slot(src)), when),
@@ -233,7 +152,10 @@ impl<'l> Lowering<'l> {
             Op::Call { ref site } => self.call(site)?,
             Op::Return { convert, ref src } => {
                 let (src, convert) = self.converted(src, convert)?;
-                jit::Op::Return { convert, src: if is_unpredictable { Input { seen: Seen::ANYTHING, ..src } } else { src } }
+                jit::Op::Return {
+                    convert,
+                    src: if is_unpredictable { Input { seen: Seen::ANYTHING, ..src } } else { src },
+                }
             }
             _ => return None,
         })
@@ -263,7 +185,9 @@ impl<'l> Lowering<'l> {
     }
 
     fn access(&mut self, place: &Place) -> Option<jit::Access> {
-        let class = if place.name.is_dynamic_in_all() { Some(None) } else { self.types.class.map(Some) };
+        // The class may have gained a built-in field since it was recorded.
+        let usual_class = self.types.class.filter(|&class| place.name.is_dynamic_in(class));
+        let class = if place.name.is_dynamic_in_all() { Some(None) } else { usual_class.map(Some) };
         let owner = match &place.owner {
             Owner::Globals if !place.stem.is_bound() => jit::Owner::Globals,
             Owner::Locals if !place.may_have_slot => jit::Owner::Locals,
@@ -273,7 +197,8 @@ impl<'l> Lowering<'l> {
         };
         let (stem, indices) = match place.shape {
             Shape::Fixed(index) => {
-                let numbers = numbers_of(index).into_iter().map(|int| self.pins.constant(&Value::from_int(int))).collect();
+                let numbers =
+                    numbers_of(index).into_iter().map(|int| self.pins.constant(&Value::from_int(int))).collect();
                 (Stem::Fixed(self.pins.name(&place.stem)), numbers)
             }
             _ => self.computed_key(place)?,
@@ -289,13 +214,15 @@ impl<'l> Lowering<'l> {
         let mut texts: Vec<_> = open.iter().map(|index| self.input(index, Value::clone)).collect();
         let whole_count = texts.iter().rev().take_while(|index| index.seen.is_whole()).count();
         let Some(key_numbers) = self.types.key_numbers else {
-            let is_numbered = !matches!(place.shape, Shape::Computed) && (whole_count == open.len() || self.world.mode.is_eager());
+            let is_numbered =
+                !matches!(place.shape, Shape::Computed) && (whole_count == open.len() || self.world.mode.is_eager());
             return is_numbered.then(|| (Stem::Fixed(self.pins.name(&place.stem)), texts));
         };
         let numbers = texts.split_off(open.len() - whole_count.min(open.len() - 1).min(key_numbers));
         texts.retain(|index| matches!(index.source, Source::Slot(_)));
         let in_text = key_numbers - numbers.len();
-        ((1..=Stem::MAX_INDICES).contains(&texts.len()) && in_text <= 1).then_some((Stem::Keyed(texts, in_text == 1), numbers))
+        ((1..=Stem::MAX_INDICES).contains(&texts.len()) && in_text <= 1)
+            .then_some((Stem::Keyed(texts, in_text == 1), numbers))
     }
 
     fn call(&mut self, site: &CallSite) -> Option<jit::Op> {
@@ -305,7 +232,10 @@ impl<'l> Lowering<'l> {
             Callee::Parent => jit::Callee::From(self.code.layer.get()?.namespace),
             Callee::Method(None) => {
                 let receiver = self.slot(site.arguments);
-                jit::Callee::Method(Receiver::Value(receiver), self.world.rules.language.this_is_id && !receiver.seen.is_whole())
+                jit::Callee::Method(
+                    Receiver::Value(receiver),
+                    self.world.rules.language.this_is_id && !receiver.seen.is_whole(),
+                )
             }
             Callee::Method(Some(name)) => {
                 jit::Callee::Method(Receiver::Named(self.pins.name(name)), self.world.rules.language.this_is_id)
@@ -345,7 +275,9 @@ impl<'l> Lowering<'l> {
             (Intrinsic::Sqrt, Callee::Function, 1) if is_single => jit::Intrinsic::Sqrt,
             (Intrinsic::GetId, Callee::Method(_), 1) => jit::Intrinsic::GetId,
             (Intrinsic::GetCount, Callee::Method(_), 1) => jit::Intrinsic::GetCount,
-            (Intrinsic::GetObject, Callee::Method(_), 2) => jit::Intrinsic::GetObject(rules.objects.returns_objects_as_text),
+            (Intrinsic::GetObject, Callee::Method(_), 2) => {
+                jit::Intrinsic::GetObject(rules.objects.returns_objects_as_text)
+            }
             _ => return None,
         })
     }

@@ -10,6 +10,7 @@ mod lower;
 mod policy;
 mod record;
 mod services;
+mod stretches;
 
 pub(super) use hook::prepare_if_eager;
 pub(in crate::vm) use policy::sample;

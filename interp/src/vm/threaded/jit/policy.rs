@@ -11,7 +11,7 @@ use tscript_sim::Version;
 
 use super::super::Handler;
 use super::super::trampoline::handlers_of;
-use super::lower;
+use super::{lower, stretches};
 use crate::runtime::jit::{Callees, Compiled, Profile, Stage};
 use crate::runtime::{self, CodeBlock, World};
 
@@ -41,6 +41,7 @@ pub(super) fn has_memory_for(bytes: usize, world: &World) -> bool {
 /// Credits the running code with the steps since the last sample, and installs the machine code that is ready.
 #[cold]
 pub(in crate::vm) fn sample(world: &mut World) {
+    struct T(std::time::Instant); impl Drop for T { fn drop(&mut self) { if self.0.elapsed().as_micros() > 100 && std::env::var_os("JITLOG").is_some() { eprintln!("pause {}", self.0.elapsed().as_micros()) } } } let _t = T(std::time::Instant::now()); // PAUSE
     let now = world.meter().steps();
     // A period that varies cannot fall in step with a loop.
     world.jit.next_sample = now + SAMPLE_PERIOD / 2 + fastrand::Rng::with_seed(now).u64(..SAMPLE_PERIOD);
@@ -56,6 +57,11 @@ pub(in crate::vm) fn sample(world: &mut World) {
     }
     if let Some(code) = sampled_code(world) {
         code.heat.update(|heat| heat + SAMPLE_PERIOD);
+        review(&code, world);
+    }
+    // A function that is called through `call`, or by one that is not worth compiling, is noticed only as it starts.
+    if let Some(code) = world.calls.frames.last().filter(|frame| frame.pc == 0).map(|frame| frame.code.clone()) {
+        code.heat.update(|heat| heat + SAMPLE_PERIOD / 2);
         review(&code, world);
     }
     if let Some(code) = world.jit.nominee.take().upgrade() {
@@ -91,18 +97,20 @@ pub(super) fn credit_calls(code: &Rc<CodeBlock>, calls: u64, world: &World) {
 
 /// Takes the next step toward machine code, if the code has become hot enough for it.
 fn review(code: &Rc<CodeBlock>, world: &mut World) {
+    code.profile.get().inspect(|profile| discard_if_outdated(code, profile, world));
     let heat = code.heat.get();
     if heat < WARM * code.ops.len().min(WARM_INSTRUCTIONS) as u64 {
         return;
     }
     let Some(profile) = code.profile_or_new(world) else { return };
-    discard_if_outdated(profile, world);
     match profile.stage.get() {
         Stage::Recording if heat >= profile.next_review.get() => {
             let has_feedback = profile.next_review.replace(heat + heat / 2) > 0;
             let expected = heat as f64 * (HORIZON as f64 / world.meter().steps() as f64).max(1.0);
             match lower::plan(code, profile, world).filter(|_| has_feedback) {
-                Some((plan, pins)) if is_worthwhile(&plan, profile, heat, expected) => start(code, profile, plan, pins, world),
+                Some((plan, pins)) if is_worthwhile(&plan, profile, heat, expected) => {
+                    start(code, profile, plan, pins, world)
+                }
                 _ => code.start_recording(profile),
             }
         }
@@ -116,11 +124,14 @@ fn review(code: &Rc<CodeBlock>, world: &mut World) {
     }
 }
 
-fn discard_if_outdated(profile: &Profile, world: &World) {
+/// Drops machine code of an earlier epoch. Its block must then become hot again.
+fn discard_if_outdated(code: &CodeBlock, profile: &Profile, world: &World) {
     let outdated = profile.function.borrow_mut().take_if(|function| function.runtime().epoch != world.jit.epoch);
     if outdated.is_some() && profile.stage.get() == Stage::Compiled {
         profile.stage.set(Stage::Recording);
         profile.generation.set(0);
+        profile.next_review.set(0);
+        code.heat.set(0);
     }
 }
 
@@ -176,7 +187,7 @@ fn begin(code: &Rc<CodeBlock>, profile: &Profile, plan: &Plan, world: &mut World
         return None;
     }
     world.meter().charge_memory(shared_bytes);
-    let services = lower::services(code, profile, plan, world);
+    let services = stretches::services(code, profile, plan, world);
     profile.stage.set(Stage::Compiling);
     profile.generation.update(|generation| generation + 1);
     profile.next_review.set(cost_of(plan));
@@ -189,7 +200,23 @@ fn start(code: &Rc<CodeBlock>, profile: &Profile, plan: Plan, pins: Pins, world:
     let Some(services) = begin(code, profile, &plan, world) else {
         return profile.next_review.update(|next| next.saturating_mul(2));
     };
-    if std::env::var_os("JITLOG").is_some() { eprintln!("{:>9} start {} gen {} n={} heat={} misses={:?}", world.meter().steps(), code.title(), profile.generation.get(), compiled_count(&plan), code.heat.get(), profile.sites.iter().enumerate().filter(|(_, s)| s.misses.get() > 20).map(|(pc, s)| (pc, s.misses.get())).collect::<Vec<_>>()); } // LOG
+    if std::env::var_os("JITLOG").is_some() {
+        eprintln!(
+            "{:>9} start {} gen {} n={} heat={} misses={:?}",
+            world.meter().steps(),
+            code.title(),
+            profile.generation.get(),
+            compiled_count(&plan),
+            code.heat.get(),
+            profile
+                .sites
+                .iter()
+                .enumerate()
+                .filter(|(_, s)| s.misses.get() > 20)
+                .map(|(pc, s)| (pc, s.misses.get()))
+                .collect::<Vec<_>>()
+        );
+    } // LOG
     match world.jit.compiler.get_or_insert_default().start(plan, pins, services) {
         Ok(pending) => world.jit.pending.push((Rc::downgrade(code), pending)),
         Err(failure) => install(code, Err(failure), world),
@@ -200,7 +227,7 @@ fn start(code: &Rc<CodeBlock>, profile: &Profile, plan: Plan, pins: Pins, world:
 /// JIT, in which a few misses are enough.
 #[cold]
 pub(super) fn compile_eagerly(code: &Rc<CodeBlock>, profile: &Profile, world: &mut World) {
-    discard_if_outdated(profile, world);
+    discard_if_outdated(code, profile, world);
     let generation = profile.generation.get();
     let is_due = match profile.stage.get() {
         Stage::Recording => true,
@@ -225,7 +252,9 @@ fn install(code: &CodeBlock, outcome: Result<Function<Compiled>, Failure>, world
     if let Err(Failure::Unsupported) = outcome {
         world.jit.next_sample = u64::MAX;
     }
-    let function = outcome.ok().inspect(|function| world.meter().charge_memory(function.bytes() + function.runtime().heap_bytes()));
+    let function = outcome
+        .ok()
+        .inspect(|function| world.meter().charge_memory(function.bytes() + function.runtime().heap_bytes()));
     profile.stage.set(if function.is_some() { Stage::Compiled } else { Stage::Refused });
     profile.function.replace(function.map(Rc::new));
     profile.misses.set(0);

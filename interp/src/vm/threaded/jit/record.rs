@@ -27,7 +27,8 @@ pub(super) fn record(code: &CodeBlock, profile: &Profile, handler: &Handler, slo
     if pc == 0 && !is_called_by_warm_code(world) {
         profile.outside_calls.update(|calls| calls + 1);
     }
-    let mut is_news = site.types.replace(types) != types || world.jit.has_displaced_objects.get() != had_displaced_objects;
+    let mut is_news =
+        site.types.replace(types) != types || world.jit.has_displaced_objects.get() != had_displaced_objects;
     if profile.graph.is_loop_head(handler.pc) {
         let mut arrivals = site.arrivals.borrow_mut();
         if arrivals.is_empty() {
@@ -43,7 +44,9 @@ pub(super) fn record(code: &CodeBlock, profile: &Profile, handler: &Handler, slo
     if profile.graph.only_follows(handler.pc)
         && let Op::Call { site: call } = &code.ops[pc - 1]
     {
-        profile.sites[pc - 1].types.update(|types| Types { result: types.result | Seen::of(&slots[call.dst]), ..types });
+        profile.sites[pc - 1]
+            .types
+            .update(|types| Types { result: types.result | Seen::of(&slots[call.dst]), ..types });
     }
 }
 
@@ -78,7 +81,9 @@ fn observe(handler: &Handler, types: &mut Types, slots: &[Value], world: &World)
         }
         Op::Call { .. } => {
             // A callee that is in no cache yet says nothing about the next.
-            let Some((_, function)) = cached_callee(handler, slots, world) else { return has_receiver(handler, slots, world) };
+            let Some((_, function)) = cached_callee(handler, slots, world) else {
+                return has_receiver(handler, slots, world);
+            };
             types.callee = match (types.callee, &world.definitions.namespaces.definition(function).function) {
                 (Callees::Script, _) | (_, Function::Script(_)) => Callees::Script,
                 (Callees::None, &Function::Builtin(index)) => Callees::Builtin(index),
@@ -89,7 +94,9 @@ fn observe(handler: &Handler, types: &mut Types, slots: &[Value], world: &World)
             // Machine code can tell that an id has no object, but not that a name has none.
             if let Callees::Builtin(index) = types.callee
                 && world.definitions.builtins[index].intrinsic == Some(Intrinsic::IsObject)
-                && let Some(name) = slots.get(handler.left.index()).filter(|name| !Seen::of(name).is_id_or_empty() || !types.inputs[0].is_id_or_empty())
+                && let Some(name) = slots
+                    .get(handler.left.index())
+                    .filter(|name| !Seen::of(name).is_id_or_empty() || !types.inputs[0].is_id_or_empty())
             {
                 object(name, world)?;
             }
@@ -115,7 +122,9 @@ fn is_called_by_warm_code(world: &World) -> bool {
 #[inline]
 fn object<'w>(reference: &Value, world: &'w World) -> Option<&'w Object> {
     match reference {
-        Value::Short(name) if !name.first()?.is_ascii_digit() => world.heap.objects.get(world.heap.names.get_short(name)?.object()?),
+        Value::Short(name) if !name.first()?.is_ascii_digit() => {
+            world.heap.objects.get(world.heap.names.get_short(name)?.object()?)
+        }
         _ => object_with_id(numeric_id(reference)?, world),
     }
 }
@@ -145,7 +154,10 @@ fn find<'w>(place: &Place, types: &mut Types, slots: &[Value], world: &'w World)
         let (stem, index) = cached_key(place, slots, world)?;
         let count = numbers_of(index).len();
         let is_usual = *types.key_numbers.get_or_insert(count) == count
-            && place.indices.iter().all(|index| matches!(index, Operand::Constant(_)) || !matches!(index.get(slots), Value::Shared(_)));
+            && place
+                .indices
+                .iter()
+                .all(|index| matches!(index, Operand::Constant(_)) || !matches!(index.get(slots), Value::Shared(_)));
         let value = table.at(stem, index, &Cell::new(0));
         return value.or((!matches!(place.owner, Owner::Locals)).then_some(UNSET)).filter(|_| is_usual);
     };

@@ -7,10 +7,10 @@ use super::super::scripts::pass_result;
 use super::super::trampoline::{handlers_of, run_rest_of_frame};
 use super::super::{Machine, Next};
 use super::{policy, record};
+use crate::Mode;
 use crate::bytecode::{Callee, Op};
 use crate::runtime::jit::{Compiled, Expectation, FrameState, Stretch};
 use crate::runtime::{Frame, Function, World};
-use crate::Mode;
 
 impl World {
     /// Returns a number that changes with anything that machine code has assumed about calls.
@@ -48,7 +48,8 @@ impl Runtime for Compiled {
 
     #[inline(always)]
     fn view<'v>(machine: &'v mut Machine<'_>) -> View<'v> {
-        let (version, World { heap, calls, definitions, budget, .. }) = (machine.world.version_of_calls(), &mut *machine.world);
+        let (version, World { heap, calls, definitions, budget, .. }) =
+            (machine.world.version_of_calls(), &mut *machine.world);
         View {
             globals: &mut heap.globals,
             tables: &mut calls.tables,
@@ -107,7 +108,8 @@ impl Runtime for Compiled {
         stack: &mut [Value],
         base: usize,
     ) -> Result<u32, Next> {
-        let mut from = progress.map_or(Ok(stretch.start), |next| next.baseline_instruction().or(next.target()).ok_or(next))?;
+        let mut from =
+            progress.map_or(Ok(stretch.start), |next| next.baseline_instruction().or(next.target()).ok_or(next))?;
         let (world, (below, slots)) = (&mut *machine.world, stack.split_at_mut(base));
         if world.mode == Mode::EagerJit && from == stretch.start {
             self.learn_from_fallback(stretch, slots, world);
@@ -146,9 +148,16 @@ impl Runtime for Compiled {
 
     fn finish_frame(machine: &mut Machine<'_>, pc: u32, stack: &mut [Value], base: usize) -> Result<(), Next> {
         let (world, (below, slots)) = (&mut *machine.world, stack.split_at_mut(base));
-        let Some(code) = world.calls.frames.last().map(|frame| frame.code.clone()) else { return Err(Next::dispatcher(pc)) };
+        let Some(code) = world.calls.frames.last().map(|frame| frame.code.clone()) else {
+            return Err(Next::dispatcher(pc));
+        };
         let (before, lower_stack) = (world.disturbances(), machine.lower_stack.with(below));
-        let next = run_rest_of_frame(handlers_of(&code), pc, slots, &mut Machine { world, lower_stack, builtins: machine.builtins });
+        let next = run_rest_of_frame(
+            handlers_of(&code),
+            pc,
+            slots,
+            &mut Machine { world, lower_stack, builtins: machine.builtins },
+        );
         let world = &mut *machine.world;
         match &world.calls.frames[..] {
             _ if next != Next::RETURN => Err(next),
@@ -193,7 +202,9 @@ impl Runtime for Compiled {
         });
         let Some((namespace, function)) = found else { return };
         match (&world.definitions.namespaces.definition(function).function, stretch.expects) {
-            (&Function::Builtin(index), Expectation::Builtin(expected)) if index == expected => return remember(stretch.start, namespace, None),
+            (&Function::Builtin(index), Expectation::Builtin(expected)) if index == expected => {
+                return remember(stretch.start, namespace, None);
+            }
             (Function::Script(code), Expectation::Script) => {
                 let function = code.profile.get().map(|profile| profile.function.borrow());
                 let valid = function.as_deref().and_then(Option::as_deref);
