@@ -37,7 +37,7 @@ impl Backend {
     pub(crate) fn new() -> Result<Backend, Failure> {
         let mut flags = settings::builder();
         // The translation removes redundant guards and loads itself, so Cranelift's optimiser would gain little.
-        let verifies = if cfg!(debug_assertions) || std::env::var_os("JITVERIFY").is_some() { "true" } else { "false" };
+        let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
         for (name, value) in [("opt_level", "none"), ("enable_verifier", verifies), ("unwind_info", "false")] {
             flags.set(name, value).map_err(|_| Failure::Unsupported)?;
         }
@@ -50,9 +50,7 @@ impl Backend {
     /// Compiles a plan. The memory is filled before it becomes executable, and is never writable again.
     pub(crate) fn compile(&mut self, job: &Job) -> Result<Mmap, Failure> {
         self.context.clear();
-        let t0 = std::time::Instant::now(); // LOG
         translate::translate(job, self.layout, self.isa.default_call_conv(), &mut self.context.func);
-        let (t1, insts, blocks) = (t0.elapsed(), self.context.func.dfg.num_insts(), self.context.func.dfg.num_blocks()); // LOG
         let code = match self.context.compile(&*self.isa, &mut ControlPlane::default()) {
             Ok(code) => code,
             Err(error) => return Err(Failure::Bug(format!("{:?}\n{}", error.inner, error.func))),
@@ -63,14 +61,6 @@ impl Backend {
         if code.buffer.frame_layout().is_some_and(|frame| frame.frame_to_fp_offset > MAX_FRAME_BYTES) {
             return Err(Failure::TooLarge);
         }
-        if std::env::var_os("JITLOG").is_some() {
-            eprintln!(
-                "   compiled insts={insts} blocks={blocks} bytes={} translate={t1:?} all={:?}",
-                code.code_buffer().len(),
-                t0.elapsed()
-            );
-            std::fs::write(format!("/tmp/jit{}.bin", job.first_site), code.code_buffer()).ok();
-        } // LOG
         let mut memory = MmapMut::map_anon(code.code_buffer().len()).map_err(|_| Failure::Unsupported)?;
         memory.copy_from_slice(code.code_buffer());
         memory.make_exec().map_err(|_| Failure::Unsupported)

@@ -246,7 +246,7 @@ pub enum Stem {
     /// The stem is in the instruction.
     Fixed(PinnedName),
     /// The stem depends on the text of at most [`Stem::MAX_INDICES`] indices. The flag says whether that text ends in a
-    /// number, which is then the first of the key's.
+    /// number, which is then the first of the key's. The owner must not be [`Owner::Locals`].
     Keyed(Vec<Input>, bool),
 }
 

@@ -58,8 +58,8 @@ fn compare(name: String, rounds: usize, command: &dyn Fn() -> Command) -> Outcom
 /// Redefines a function again and again while a compiled loop calls it, and fails if memory grows.
 pub(crate) fn redefine() -> Outcome {
     const MAX_EXTRA_MEGABYTES: f64 = 2.0;
-    // The flags, the calls of each version, and the numbers of versions. Without `--eager-jit`, a version must run for a
-    // while before it is compiled.
+    // The flags, the calls of each version, and the numbers of versions. Without `--eager-jit`, a version must run for
+    // a while before it is compiled.
     let soaks: [(&[&str], u32, [u32; 2]); 2] =
         [(&["--eager-jit"], 1, [10_000, 1_000_000]), (&[], 100_000, [1_000, 10_000])];
     println!("| Compiled | Versions | CPU time | Peak memory |\n|---|--:|--:|--:|");

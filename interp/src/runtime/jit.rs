@@ -182,6 +182,8 @@ pub(crate) struct Stretch {
     pub(crate) target: u32,
     /// For a call, how many more times it is made before its callee is looked at again.
     pub(crate) calls_to_skip: Cell<u8>,
+    /// For a place, how many times machine code has lately had to ask for its key.
+    pub(crate) key_searches: Cell<u32>,
     pub(crate) expects: Expectation,
 }
 

@@ -68,8 +68,8 @@ pub trait Runtime: Sized {
         slots: &mut [Value],
     ) -> Result<u32, Self::Exit>;
 
-    /// Runs a stretch in the innermost frame, from its start or from where an attempt without the frame has got. Returns
-    /// the next instruction, which must be a successor of the stretch's last.
+    /// Runs a stretch in the innermost frame, from its start or from where an attempt without the frame has got.
+    /// Returns the next instruction, which must be a successor of the stretch's last.
     fn interpret(
         &self,
         stretch: &Self::Stretch,
@@ -94,8 +94,8 @@ pub trait Runtime: Sized {
         base: usize,
     ) -> Result<(), Self::Exit>;
 
-    /// Returns the stem of the [keyed](crate::Stem::Keyed) place at the start of a stretch, and the number that its text
-    /// ends in, if the key has the form that the plan expects. This method must not panic.
+    /// Returns the stem of the [keyed](crate::Stem::Keyed) place at the start of a stretch, and the number that its
+    /// text ends in, if the key has the form that the plan expects. This method must not panic.
     fn find_key(stretch: &Self::Stretch, machine: &Self::Machine<'_>, slots: &[Value]) -> Option<(Name, i32)>;
 
     /// Finds the function that the call at the start of a stretch goes to. `remember` gets the call's instruction, the

@@ -30,7 +30,8 @@ pub(super) extern "C" fn read_int(value: &Value, is_variable: bool, rules: &Numb
     if is_variable { variable_int(value, rules) } else { result_int(value, rules) }
 }
 
-/// Returns the entry of a key with `count` indices. If there is none, returns an unset value, which must not be written.
+/// Returns the entry of a key with `count` indices. If there is none, returns an unset value, which must not be
+/// written.
 pub(super) extern "C" fn find_entry(
     table: &mut Table,
     stem: &HintedStem,

@@ -258,12 +258,7 @@ impl Translator<'_> {
             arguments.extend(indices.iter().copied().chain([arguments[2]; 3]).take(3));
             this.code.call(this.helpers.find_entry, &arguments, I64)
         });
-        let mut entry = Known::at(Address(address, 0), Type::ANY);
-        // A local that is not in the table may have a slot.
-        if let (TableKey::Locals, StemAt::Keyed(_)) = (table, stem) {
-            self.guard_classes(&mut entry, SET);
-        }
-        entry
+        Known::at(Address(address, 0), Type::ANY)
     }
 
     /// Guards that a stem is where it is expected, and that an element is in the dense part of its array.

@@ -6,8 +6,8 @@ use tscript_jit::{
 };
 use tscript_sim::{NamespaceId, Value};
 
-use super::super::trampoline::handlers_of;
 use super::super::Handler;
+use super::super::trampoline::handlers_of;
 use super::record::numbers_of;
 use super::stretches::{callee_of, join_stretches, may_lack_frame};
 use crate::Mode;
@@ -77,24 +77,26 @@ impl<'l> Lowering<'l> {
         }
         let leaves_code = matches!(self.op, Op::Return { .. }) && !matches!(code.role, Role::Function(_));
         // Looking for a key in vain costs more than any other guard that fails.
-        let tolerated_quarters = if self.types.key_numbers.is_some() { 1 } else { 3 };
+        let is_keyed = self.types.key_numbers.is_some();
+        let tolerated_quarters = if is_keyed { 1 } else { 3 };
         let op = match self.operation(site.is_unpredictable.get()) {
             _ if runs == 0 && !is_guessed || leaves_code => jit::Op::Exit,
+            _ if is_keyed && site.is_unpredictable.get() => jit::Op::Interpret { count: 1 },
             Some(op) if 4 * site.fallbacks.get() <= tolerated_quarters * runs => op,
             _ => jit::Op::Interpret { count: 1 },
         };
-        // A wrong guess must not keep the rest of the code from being tested.
-        // A key that no cache has yet is nothing unusual.
+        // A key that no cache has yet is nothing unusual, and a wrong guess must not keep the rest of the code from
+        // being tested.
         let is_tolerant = self.types.has_fallen_back
-            || self.types.key_numbers.is_some()
+            || is_keyed
             || site.is_unpredictable.get()
             || is_guessed && mode == Mode::EagerJit;
         let numbers = |slots: &[Slot]| slots.iter().map(|slot| slot.0).collect::<SlotSet>();
         Instruction {
             op,
             on_miss: if is_tolerant { OnMiss::Interpret } else { OnMiss::Exit },
-            // Only a run with a frame is recorded.
-            needs_frame: !may_lack_frame(self.op, self.types, self.world) || is_guessed && pc % 2 == 0,
+            // Only a run with a frame is recorded, which half of the guesses are given.
+            needs_frame: !may_lack_frame(self.op, self.types, self.world) || is_guessed && pc.is_multiple_of(2),
             reads: numbers(&self.op.reads()),
             writes: numbers(&code.written_by(self.op)),
             overwrites: numbers(code.overwritten_by(self.op).as_slice()),

@@ -17,6 +17,8 @@ use crate::runtime::{self, CodeBlock, World};
 
 /// The steps between two samples.
 const SAMPLE_PERIOD: u64 = 10_000;
+/// The samples of compiled code between two check-ups.
+const SAMPLES_PER_CHECK: u64 = 16;
 /// The heat at which code is first recorded, for each of its instructions up to `WARM_INSTRUCTIONS`.
 const WARM: u64 = 3_000;
 const WARM_INSTRUCTIONS: usize = 50;
@@ -41,7 +43,6 @@ pub(super) fn has_memory_for(bytes: usize, world: &World) -> bool {
 /// Credits the running code with the steps since the last sample, and installs the machine code that is ready.
 #[cold]
 pub(in crate::vm) fn sample(world: &mut World) {
-    struct T(std::time::Instant); impl Drop for T { fn drop(&mut self) { if self.0.elapsed().as_micros() > 100 && std::env::var_os("JITLOG").is_some() { eprintln!("pause {}", self.0.elapsed().as_micros()) } } } let _t = T(std::time::Instant::now()); // PAUSE
     let now = world.meter().steps();
     // A period that varies cannot fall in step with a loop.
     world.jit.next_sample = now + SAMPLE_PERIOD / 2 + fastrand::Rng::with_seed(now).u64(..SAMPLE_PERIOD);
@@ -119,8 +120,24 @@ fn review(code: &Rc<CodeBlock>, world: &mut World) {
                 start(code, profile, plan, pins, world);
             }
         }
-        Stage::Compiled if (heat / SAMPLE_PERIOD).is_multiple_of(16) => code.hook_entries(profile),
+        Stage::Compiled if (heat / SAMPLE_PERIOD).is_multiple_of(SAMPLES_PER_CHECK) => check_up(code, profile),
         _ => {}
+    }
+}
+
+/// Looks after compiled code from time to time.
+fn check_up(code: &CodeBlock, profile: &Profile) {
+    const STEPS: u64 = SAMPLES_PER_CHECK * SAMPLE_PERIOD;
+    code.hook_entries(profile);
+    // Misses that take under 2% of the time never add up to a reason for compiling again.
+    profile.misses.update(|misses| misses.saturating_sub((STEPS / 50 / MISS_STEPS) as u32));
+    let Some(function) = profile.function.borrow().clone() else { return };
+    for (stretch, site) in function.runtime().stretches.iter().zip(&profile.sites) {
+        // With more keys than the table of keys holds, threaded code is faster.
+        if u64::from(stretch.key_searches.take()) * MISS_STEPS > STEPS {
+            site.is_unpredictable.set(true);
+            profile.misses.set(u32::MAX);
+        }
     }
 }
 
@@ -200,23 +217,6 @@ fn start(code: &Rc<CodeBlock>, profile: &Profile, plan: Plan, pins: Pins, world:
     let Some(services) = begin(code, profile, &plan, world) else {
         return profile.next_review.update(|next| next.saturating_mul(2));
     };
-    if std::env::var_os("JITLOG").is_some() {
-        eprintln!(
-            "{:>9} start {} gen {} n={} heat={} misses={:?}",
-            world.meter().steps(),
-            code.title(),
-            profile.generation.get(),
-            compiled_count(&plan),
-            code.heat.get(),
-            profile
-                .sites
-                .iter()
-                .enumerate()
-                .filter(|(_, s)| s.misses.get() > 20)
-                .map(|(pc, s)| (pc, s.misses.get()))
-                .collect::<Vec<_>>()
-        );
-    } // LOG
     match world.jit.compiler.get_or_insert_default().start(plan, pins, services) {
         Ok(pending) => world.jit.pending.push((Rc::downgrade(code), pending)),
         Err(failure) => install(code, Err(failure), world),

@@ -50,7 +50,8 @@ pub(super) fn record(code: &CodeBlock, profile: &Profile, handler: &Handler, slo
     }
 }
 
-/// Records what is particular to an instruction. Returns `None` if machine code would leave this run to the interpreter.
+/// Records what is particular to an instruction. Returns `None` if machine code would leave this run to the
+/// interpreter.
 fn observe(handler: &Handler, types: &mut Types, slots: &[Value], world: &World) -> Option<()> {
     let reader = Reader::new(handler.local_count, &world.rules.numbers);
     let is_copyable = |convert, value: &Value| (convert != Convert::Existing || value.is_set()).then_some(());
@@ -151,15 +152,15 @@ fn find<'w>(place: &Place, types: &mut Types, slots: &[Value], world: &'w World)
         Owner::Declared => return None,
     };
     let Some(index) = places::index(place, slots, world) else {
-        let (stem, index) = cached_key(place, slots, world)?;
+        // Such a local may have a slot, and is usually new in each call anyway.
+        let (stem, index) = cached_key(place, slots, world).filter(|_| !matches!(place.owner, Owner::Locals))?;
         let count = numbers_of(index).len();
         let is_usual = *types.key_numbers.get_or_insert(count) == count
             && place
                 .indices
                 .iter()
                 .all(|index| matches!(index, Operand::Constant(_)) || !matches!(index.get(slots), Value::Shared(_)));
-        let value = table.at(stem, index, &Cell::new(0));
-        return value.or((!matches!(place.owner, Owner::Locals)).then_some(UNSET)).filter(|_| is_usual);
+        return is_usual.then(|| table.at(stem, index, &Cell::new(0)).unwrap_or(UNSET));
     };
     let hint = Cell::new(types.position.unwrap_or(0));
     let value = table.at(&place.stem, index, &hint);

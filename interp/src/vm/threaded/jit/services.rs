@@ -173,6 +173,7 @@ impl Runtime for Compiled {
     }
 
     fn find_key(stretch: &Stretch, machine: &Machine<'_>, slots: &[Value]) -> Option<(Name, i32)> {
+        stretch.key_searches.update(|searches| searches.saturating_add(1));
         let (stem, index) = record::cached_key(stretch.handlers.first()?.op.place()?, slots, machine.world)?;
         let numbers = record::numbers_of(index);
         let is_expected = stretch.expects == Expectation::KeyNumbers(numbers.len()) && !stem.is_bound();

@@ -1,5 +1,5 @@
-//! The instructions that machine code leaves to threaded code. Each [`Stretch`] has its own copies of their handlers, so
-//! that it neither runs past its end nor meets a hook.
+//! The instructions that machine code leaves to threaded code. Each [`Stretch`] has its own copies of their handlers,
+//! so that it neither runs past its end nor meets a hook.
 
 use std::rc::Rc;
 
@@ -65,6 +65,7 @@ pub(super) fn services(code: &Rc<CodeBlock>, profile: &Profile, plan: &Plan, wor
             target: profile.graph.target(last as u32).unwrap_or(end.pc),
             calls_to_skip: 0.into(),
             handlers: (pc..).zip(own).map(copy).chain([end]).collect(),
+            key_searches: 0.into(),
             expects,
         }
     };
