@@ -10,35 +10,30 @@ use tscript::{Diagnostic, Level, Mode, Output};
 use tscript_conformance::{Runner, Suite};
 
 /// The ways to run a case that are compared with the plain mode: a mode, and the steps of a slice. A slice of fewer
-/// than 64 steps never enters the fast tier, so the eager mode needs longer slices.
-const RUNS: [(Mode, Option<u64>); 6] = [
+/// than 64 steps never enters the fast tier, so the eager modes need longer slices.
+const RUNS: [(Mode, Option<u64>); 9] = [
     (Mode::Tiered, None),
     (Mode::Tiered, Some(1)),
     (Mode::Tiered, Some(7)),
     (Mode::Tiered, Some(1000)),
     (Mode::Eager, None),
     (Mode::Eager, Some(97)),
+    (Mode::EagerJit, None),
+    (Mode::EagerJit, Some(97)),
+    (Mode::FailingGuards, None),
 ];
-/// The same, for machine code.
-const COMPILED_RUNS: [(Mode, Option<u64>); 3] =
-    [(Mode::EagerJit, None), (Mode::EagerJit, Some(97)), (Mode::FailingGuards, None)];
 
 fn main() -> ExitCode {
     let suite = Suite::find(&[concat!(env!("CARGO_MANIFEST_DIR"), "/cases")]).unwrap();
-    // Cranelift is slow in a debug build, so there only some of the cases are compiled, in one way each.
-    let compiled_runs = |at: usize| match cfg!(debug_assertions) {
-        true => COMPILED_RUNS.get(at % 19..=at % 19).unwrap_or_default(),
-        false => &COMPILED_RUNS[..],
-    };
-    let trial = |(at, (name, case))| Trial::test(name, move || in_every_mode(&case, compiled_runs(at)));
-    let trials: Vec<_> = suite.split().into_iter().enumerate().map(trial).collect();
+    let trial = |(name, case)| Trial::test(name, move || in_every_mode(&case));
+    let trials: Vec<_> = suite.split().into_iter().map(trial).collect();
     assert!(!trials.is_empty());
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-fn in_every_mode(case: &Suite, compiled_runs: &[(Mode, Option<u64>)]) -> Result<(), Failed> {
+fn in_every_mode(case: &Suite) -> Result<(), Failed> {
     let plain = run(case, Runner::new().mode(Mode::Plain))?;
-    for &(mode, slice) in RUNS.iter().chain(compiled_runs) {
+    for (mode, slice) in RUNS {
         let runner = Runner::new().mode(mode);
         let runner = slice.map_or(runner, |steps| runner.slice(steps));
         let other = run(case, runner)?;

@@ -6,7 +6,6 @@
 use std::rc::Rc;
 
 use tscript_jit::{Compiler, Failure, Function, Op, Pins, Plan};
-
 use tscript_sim::Version;
 
 use super::super::Handler;
@@ -108,7 +107,7 @@ fn review(code: &Rc<CodeBlock>, world: &mut World) {
         Stage::Recording if heat >= profile.next_review.get() => {
             let has_feedback = profile.next_review.replace(heat + heat / 2) > 0;
             let expected = heat as f64 * (HORIZON as f64 / world.meter().steps() as f64).max(1.0);
-            match lower::plan(code, profile, world).filter(|_| has_feedback) {
+            match has_feedback.then(|| lower::plan(code, profile, world)).flatten() {
                 Some((plan, pins)) if is_worthwhile(&plan, profile, heat, expected) => {
                     start(code, profile, plan, pins, world)
                 }
@@ -179,20 +178,27 @@ fn cost_of(plan: &Plan) -> u64 {
 
 /// Returns whether compiling is likely to pay, if the code runs for `expected` more steps.
 fn is_worthwhile(plan: &Plan, profile: &Profile, heat: u64, expected: f64) -> bool {
-    let (mut saved, mut steps) = (-6.0 * f64::from(profile.outside_calls.get()), 0.0);
+    // Rough costs in steps, which were fitted to the benchmarks.
+    const ENTERING: f64 = 6.0;
+    const EXITING: f64 = 8.0;
+    const FALLING_BACK: f64 = 3.0;
+    let (mut saved, mut steps) = (-ENTERING * f64::from(profile.outside_calls.get()), 0.0);
     for (instruction, site) in plan.instructions.iter().zip(&profile.sites) {
         let (runs, fallbacks) = (f64::from(site.runs.get()), f64::from(site.fallbacks.get()));
-        let overhead = if site.types.get().callee == Callees::Host { 8.0 } else { 0.0 };
+        let overhead = if site.types.get().callee == Callees::Host { EXITING } else { 0.0 };
         steps += runs;
         saved += match instruction.op {
             Op::Exit | Op::Covered => 0.0,
             Op::Interpret { .. } => -0.6 * runs,
             Op::Call(_) => 3.0 * runs,
-            Op::Get { .. } | Op::Set { .. } | Op::Update { .. } | Op::Intrinsic { .. } => runs - 3.0 * fallbacks,
+            Op::Get { .. } | Op::Set { .. } | Op::Update { .. } | Op::Intrinsic { .. } => {
+                runs - FALLING_BACK * fallbacks
+            }
             _ => 0.6 * runs,
         } - overhead * runs;
     }
     let cost = cost_of(plan);
+    // A program that ends early loses the cost, so the code must first have run for a part of it.
     4 * heat >= cost && expected * saved / steps >= 2.0 * cost as f64
 }
 
