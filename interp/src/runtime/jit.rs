@@ -81,7 +81,9 @@ pub(crate) struct Profile {
     pub(crate) generation: Cell<u32>,
     /// How many guards have failed since then.
     pub(crate) misses: Cell<u32>,
-    /// How many of the recorded calls came from something that cannot become machine code.
+    /// Whether no instruction has used up its records yet, so that they still show how often each runs.
+    pub(crate) is_weighing: Cell<bool>,
+    /// How many of the weighed calls came from something that cannot become machine code.
     pub(crate) outside_calls: Cell<u32>,
 }
 
@@ -96,6 +98,20 @@ pub(crate) enum Stage {
 }
 
 impl Profile {
+    pub(crate) fn new(graph: Graph, handlers: &[Handler]) -> Profile {
+        Profile {
+            graph,
+            sites: handlers.iter().map(Site::new).collect(),
+            function: RefCell::default(),
+            stage: Cell::new(Stage::Recording),
+            next_review: Cell::new(0),
+            generation: Cell::new(0),
+            misses: Cell::new(0),
+            is_weighing: Cell::new(false),
+            outside_calls: Cell::new(0),
+        }
+    }
+
     pub(crate) fn heap_bytes(&self) -> usize {
         let of_function = |function: &Function<Compiled>| function.bytes() + function.runtime().heap_bytes();
         let sites = self.sites.iter().map(|site| size_of::<Site>() + size_of_val(&**site.arrivals.borrow()));
@@ -113,6 +129,8 @@ pub(crate) struct Site {
     /// runs count for less.
     pub(crate) runs: Cell<u32>,
     pub(crate) fallbacks: Cell<u32>,
+    /// How many runs have been recorded while the profile was weighing.
+    pub(crate) weight: Cell<u32>,
     pub(crate) types: Cell<Types>,
     /// For the head of a loop, what each slot has held there.
     pub(crate) arrivals: RefCell<Box<[Seen]>>,
@@ -122,6 +140,23 @@ pub(crate) struct Site {
     pub(crate) misses: Cell<u32>,
     /// Whether guards keep failing here for a reason that the feedback does not show.
     pub(crate) is_unpredictable: Cell<bool>,
+}
+
+impl Site {
+    fn new(handler: &Handler) -> Site {
+        Site {
+            original: handler.run.clone(),
+            records_left: Cell::new(0),
+            runs: Cell::new(0),
+            fallbacks: Cell::new(0),
+            weight: Cell::new(0),
+            types: Cell::default(),
+            arrivals: RefCell::default(),
+            has_news: Cell::new(false),
+            misses: Cell::new(0),
+            is_unpredictable: Cell::new(false),
+        }
+    }
 }
 
 /// The type feedback of one instruction.
@@ -166,6 +201,8 @@ pub(crate) struct Compiled {
     pub(crate) epoch: u64,
     /// Whether the code is valid only in a frame whose `Parent::` calls start below its own layer.
     pub(crate) calls_parent: bool,
+    /// How many times one of its instructions has lately made all machine code exit.
+    pub(crate) disturbances: Cell<u32>,
     /// By instruction, what runs when machine code asks the interpreter to run it.
     pub(crate) stretches: Box<[Stretch]>,
 }

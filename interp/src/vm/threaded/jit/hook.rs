@@ -1,6 +1,5 @@
 //! The function that takes the place of a handler's own, to record its types or to enter machine code.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use tscript_jit::{Edges, Graph, SlotSet};
@@ -58,18 +57,7 @@ impl CodeBlock {
         let (handlers, bytes) = (self.handlers.get()?, self.ops.len() * size_of::<Site>());
         let is_compilable = (1..=MAX_INSTRUCTIONS).contains(&handlers.len()) && self.slot_count < SlotSet::CAPACITY;
         if self.profile.get().is_none() && is_compilable && policy::has_memory_for(bytes, world) {
-            let site = |handler: &Handler| {
-                let (records_left, runs, fallbacks, types, arrivals, has_news, misses, is_unpredictable) =
-                    Default::default();
-                let original = handler.run.clone();
-                Site { original, records_left, runs, fallbacks, types, arrivals, has_news, misses, is_unpredictable }
-            };
-            let (function, next_review, generation, misses, outside_calls) = Default::default();
-            let (graph, sites, stage) =
-                (graph_of(self), handlers.iter().map(site).collect(), Cell::new(Stage::Recording));
-            self.profile.get_or_init(|| {
-                Box::new(Profile { graph, sites, function, stage, next_review, generation, misses, outside_calls })
-            });
+            self.profile.get_or_init(|| Box::new(Profile::new(graph_of(self), handlers)));
             world.meter().charge_memory(bytes);
         }
         self.profile.get().map(|profile| &**profile)
@@ -81,12 +69,14 @@ impl CodeBlock {
 
     /// Has the next few runs of every instruction recorded.
     pub(super) fn start_recording(&self, profile: &Profile) {
+        profile.is_weighing.set(true);
         profile.outside_calls.update(|calls| calls / 2);
         for (handler, site) in self.sites(profile) {
             site.hook(handler);
             site.records_left.set(RECORDS);
             site.runs.update(|runs| runs.div_ceil(2));
             site.fallbacks.update(|fallbacks| fallbacks / 2);
+            site.weight.update(|weight| weight / 2);
         }
     }
 

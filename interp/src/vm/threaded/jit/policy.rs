@@ -27,6 +27,8 @@ const HORIZON: u64 = 20_000_000;
 const COMPILE_STEPS: u64 = 16_000;
 /// What a guard that fails costs.
 const MISS_STEPS: u64 = 40;
+/// What it costs when an instruction makes all machine code exit, as a change of packages does.
+const DISTURBANCE_STEPS: u64 = 80;
 /// The most times that one block of code is compiled.
 const MAX_GENERATIONS: u32 = 5;
 /// The most instructions that are compiled for one block, which bounds the time and the memory of compiling.
@@ -131,6 +133,10 @@ fn check_up(code: &CodeBlock, profile: &Profile) {
     // Misses that take under 2% of the time never add up to a reason for compiling again.
     profile.misses.update(|misses| misses.saturating_sub((STEPS / 50 / MISS_STEPS) as u32));
     let Some(function) = profile.function.borrow().clone() else { return };
+    // No other plan would avoid these exits, so code that spends much of its time on them stays threaded.
+    if u64::from(function.runtime().disturbances.take()) * DISTURBANCE_STEPS > STEPS {
+        return refuse(profile);
+    }
     for (stretch, site) in function.runtime().stretches.iter().zip(&profile.sites) {
         // With more keys than the table of keys holds, threaded code is faster.
         if u64::from(stretch.key_searches.take()) * MISS_STEPS > STEPS {
@@ -162,10 +168,14 @@ fn plan_again(code: &CodeBlock, profile: &Profile, world: &World) -> Option<(Pla
     }
     let plan = lower::plan(code, profile, world).filter(|_| generation < MAX_GENERATIONS);
     if plan.is_none() {
-        profile.stage.set(Stage::Refused);
-        profile.function.take();
+        refuse(profile);
     }
     plan
+}
+
+fn refuse(profile: &Profile) {
+    profile.stage.set(Stage::Refused);
+    profile.function.take();
 }
 
 fn compiled_count(plan: &Plan) -> usize {
@@ -184,12 +194,13 @@ fn is_worthwhile(plan: &Plan, profile: &Profile, heat: u64, expected: f64) -> bo
     const FALLING_BACK: f64 = 3.0;
     let (mut saved, mut steps) = (-ENTERING * f64::from(profile.outside_calls.get()), 0.0);
     for (instruction, site) in plan.instructions.iter().zip(&profile.sites) {
-        let (runs, fallbacks) = (f64::from(site.runs.get()), f64::from(site.fallbacks.get()));
+        let runs = f64::from(site.weight.get());
+        let fallbacks = runs * f64::from(site.fallbacks.get()) / f64::from(site.runs.get().max(1));
         let overhead = if site.types.get().callee == Callees::Host { EXITING } else { 0.0 };
         steps += runs;
         saved += match instruction.op {
             Op::Exit | Op::Covered => 0.0,
-            Op::Interpret { .. } => -0.6 * runs,
+            Op::Interpret { .. } => -1.2 * runs,
             Op::Call(_) => 3.0 * runs,
             Op::Get { .. } | Op::Set { .. } | Op::Update { .. } | Op::Intrinsic { .. } => {
                 runs - FALLING_BACK * fallbacks
@@ -249,7 +260,7 @@ pub(super) fn compile_eagerly(code: &Rc<CodeBlock>, profile: &Profile, world: &m
         }
         install(code, outcome, world);
     } else if is_due && generation == 0 {
-        profile.stage.set(Stage::Refused);
+        refuse(profile);
     }
 }
 

@@ -8,7 +8,7 @@ use tscript_sim::{FunctionId, Index, Name, NamespaceId, Object, Reach, Table, Va
 
 use super::super::Handler;
 use crate::bytecode::{Callee, Convert, Op, Operand, Owner, Place};
-use crate::runtime::jit::{Callees, Profile, Types};
+use crate::runtime::jit::{Callees, Profile, Stage, Types};
 use crate::runtime::{CodeBlock, Ending, Function, Intrinsic, World, numeric_id};
 use crate::vm::keys::{MAX_INDICES, NO_INDEX, Query, open_indices};
 use crate::vm::places;
@@ -24,8 +24,11 @@ pub(super) fn record(code: &CodeBlock, profile: &Profile, handler: &Handler, slo
     types.has_fallen_back |= falls_back;
     site.runs.update(|runs| runs.saturating_add(1));
     site.fallbacks.update(|fallbacks| fallbacks.saturating_add(falls_back.into()));
-    if pc == 0 && !is_called_by_warm_code(world) {
-        profile.outside_calls.update(|calls| calls + 1);
+    if profile.is_weighing.get() {
+        profile.is_weighing.set(site.records_left.get() > 0);
+        site.weight.update(|weight| weight.saturating_add(1));
+        let is_outside_call = pc == 0 && !is_called_by_warm_code(world);
+        profile.outside_calls.update(|calls| calls.saturating_add(is_outside_call.into()));
     }
     let mut is_news =
         site.types.replace(types) != types || world.jit.has_displaced_objects.get() != had_displaced_objects;
@@ -116,7 +119,8 @@ fn has_receiver(call: &Handler, slots: &[Value], world: &World) -> Option<()> {
 /// Returns whether the innermost frame was called directly by code that may become machine code.
 fn is_called_by_warm_code(world: &World) -> bool {
     let frames = world.calls.frames.get(world.calls.first_frame..).unwrap_or_default();
-    matches!(frames, [.., caller, own] if own.ending == Ending::Plain && caller.code.profile.get().is_some())
+    let is_warm = |code: &CodeBlock| code.profile.get().is_some_and(|profile| profile.stage.get() != Stage::Refused);
+    matches!(frames, [.., caller, own] if own.ending == Ending::Plain && is_warm(&caller.code))
 }
 
 /// Returns the object that an id or a plain, short name refers to.

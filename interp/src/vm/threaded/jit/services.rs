@@ -120,7 +120,10 @@ impl Runtime for Compiled {
             let next = stretch.run_from((from - stretch.start) as usize, slots, inner);
             match (stretch.successor(next), next.target().ok_or(next)?) {
                 (Some(pc), _) if inner.world.disturbances() == before => return Ok(pc),
-                (Some(pc), _) => return Err(Next::dispatcher(pc)),
+                (Some(pc), _) => {
+                    self.disturbances.update(|count| count.saturating_add(1));
+                    return Err(Next::dispatcher(pc));
+                }
                 (None, pc) if pc > from && pc < stretch.end => from = pc,
                 (None, pc) => {
                     self.note_miss(pc);

@@ -76,6 +76,7 @@ pub(super) fn services(code: &Rc<CodeBlock>, profile: &Profile, plan: &Plan, wor
             .ops
             .iter()
             .any(|op| matches!(op, Op::Call { site } if matches!(site.callee, Callee::Parent))),
+        disturbances: 0.into(),
         stretches: plan.instructions.iter().enumerate().map(stretch).collect(),
     }
 }
