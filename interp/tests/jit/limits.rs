@@ -30,8 +30,8 @@ fn machine_code_pays_the_steps_of_threaded_code() {
 }
 
 #[test]
-fn an_endless_loop_stops_at_the_same_step() {
-    let [expected, found @ ..] = [Mode::Plain, Mode::EagerJit, Mode::FailingGuards].map(|mode| {
+fn an_endless_loop_stops_at_the_step_where_threaded_code_does() {
+    let [expected, found @ ..] = [Mode::Eager, Mode::EagerJit, Mode::FailingGuards].map(|mode| {
         let mut limits = Limits::default();
         limits.steps = Some(50_000);
         let mut vm = builder(mode).limits(limits).build();

@@ -16,7 +16,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use tscript::{Diagnostic, Dialect, Error, FileSystem, Interpreter, Job, Level, Limits, MemoryFiles, Output};
+use tscript::{Builder, Diagnostic, Dialect, Error, FileSystem, Interpreter, Job, Level, Limits, MemoryFiles, Output};
 use tscript_grammar::lossy_text;
 
 #[derive(Clone, Default)]
@@ -43,8 +43,11 @@ struct Game {
 
 impl Game {
     fn new(dialect: impl Into<tscript::Engine>, limits: Limits) -> Game {
+        Game::from_builder(Interpreter::builder().engine(dialect.into()).limits(limits))
+    }
+
+    fn from_builder(builder: Builder) -> Game {
         let (files, record) = (Rc::new(MemoryFiles::new()), Record::default());
-        let builder = Interpreter::builder().engine(dialect.into()).limits(limits);
         Game { vm: builder.files(files.clone()).output(record.clone()).build(), files, record }
     }
 

@@ -1,6 +1,6 @@
 //! Tests of scripts that never finish.
 
-use tscript::{Dialect, Limits};
+use tscript::{Interpreter, Limits, Mode};
 
 use crate::{Game, refused, refused_under};
 
@@ -107,7 +107,8 @@ fn what_is_freed_can_be_used_again() {
         ),
         ("", "activatePackage(missing @ %i); deactivatePackage(missing @ %i);"),
     ] {
-        let mut game = Game::new(Dialect::default(), Limits::default());
+        // The JIT allocates its tables when it first compiles, which would look like growth here.
+        let mut game = Game::from_builder(Interpreter::builder().mode(Mode::NoJit));
         game.run(format!("{setup} function go(%from, %to) {{ for (%i = %from; %i < %to; %i++) {{ {round} }} }}"))
             .unwrap();
         let [early, late] = [(1, 2000), (2000, 30_000)].map(|rounds| {

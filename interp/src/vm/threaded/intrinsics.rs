@@ -266,7 +266,7 @@ mod tests {
                 vm.builtins.iter().filter_map(|builtin| Some(builtin.intrinsic? as usize)).collect();
             found.sort_unstable();
             found.dedup();
-            assert_eq!(found, (0..=Intrinsic::Floor as usize).collect::<Vec<_>>(), "{engine}");
+            assert_eq!(found, (0..=Intrinsic::Sqrt as usize).collect::<Vec<_>>(), "{engine}");
         }
     }
 }
