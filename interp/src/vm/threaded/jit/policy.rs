@@ -192,6 +192,8 @@ fn is_worthwhile(plan: &Plan, profile: &Profile, heat: u64, expected: f64) -> bo
     const ENTERING: f64 = 6.0;
     const EXITING: f64 = 8.0;
     const FALLING_BACK: f64 = 3.0;
+    // A smaller saving for each step is within the error of those costs, and may be a loss.
+    const MIN_SAVING: f64 = 0.13;
     let (mut saved, mut steps) = (-ENTERING * f64::from(profile.outside_calls.get()), 0.0);
     for (instruction, site) in plan.instructions.iter().zip(&profile.sites) {
         let runs = f64::from(site.weight.get());
@@ -208,9 +210,9 @@ fn is_worthwhile(plan: &Plan, profile: &Profile, heat: u64, expected: f64) -> bo
             _ => 0.6 * runs,
         } - overhead * runs;
     }
-    let cost = cost_of(plan);
+    let (cost, saving) = (cost_of(plan), saved / steps);
     // A program that ends early loses the cost, so the code must first have run for a part of it.
-    4 * heat >= cost && expected * saved / steps >= 2.0 * cost as f64
+    4 * heat >= cost && saving >= MIN_SAVING && expected * saving >= 2.0 * cost as f64
 }
 
 /// Prepares to compile a plan. Returns `None` if the plan is too large, or the memory too scarce.
