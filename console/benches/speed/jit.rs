@@ -8,7 +8,8 @@ use crate::ratios::{self, Row};
 use crate::workloads::{self, GAMES, MODS, STANDARD};
 use crate::{Outcome, choice};
 
-const ROUNDS: usize = 7;
+/// Fewer rounds cannot tell a loss of 5% from noise.
+const ROUNDS: usize = 21;
 /// The rounds for a command that takes only milliseconds.
 const SHORT_ROUNDS: usize = 101;
 
@@ -30,7 +31,7 @@ pub(crate) fn against_no_jit() -> Outcome {
     let arena = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples/arena");
     for game in [arena].into_iter().chain(std::env::var_os("TSCRIPT_GAME").map(PathBuf::from)) {
         let port = || with_arguments(Command::new(binary()), [Path::new("port"), &game]);
-        add(format!("boot {}", workloads::name(&game)), 3 * ROUNDS, &port)?;
+        add(format!("boot {}", workloads::name(&game)), ROUNDS, &port)?;
     }
     ratios::print_summary(&rows);
     Ok(())

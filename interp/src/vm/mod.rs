@@ -1,8 +1,8 @@
-//! The virtual machine, which has two tiers.
+//! The virtual machine, which has up to three tiers.
 //!
 //! The baseline interpreter (`execute`) runs one instruction at a time, and defines what each instruction does. Hot
 //! code is also compiled to threaded code (`threaded`), the fast tier, which covers the common cases. The dispatch loop
-//! (`dispatch`) chooses between the two.
+//! (`dispatch`) chooses between the two. With the feature `jit`, threaded code enters machine code (`threaded::jit`).
 //!
 //! Every script call has a frame on the world's call stack, so a run can pause at any instruction.
 
