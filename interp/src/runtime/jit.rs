@@ -85,6 +85,8 @@ pub(crate) struct Profile {
     pub(crate) is_weighing: Cell<bool>,
     /// How many of the weighed calls came from something that cannot become machine code.
     pub(crate) outside_calls: Cell<u32>,
+    /// How many came from code that has machine code already.
+    pub(crate) compiled_calls: Cell<u32>,
 }
 
 /// How far a block of code is on its way to machine code.
@@ -109,6 +111,7 @@ impl Profile {
             misses: Cell::new(0),
             is_weighing: Cell::new(false),
             outside_calls: Cell::new(0),
+            compiled_calls: Cell::new(0),
         }
     }
 

@@ -71,6 +71,7 @@ impl CodeBlock {
     pub(super) fn start_recording(&self, profile: &Profile) {
         profile.is_weighing.set(true);
         profile.outside_calls.update(|calls| calls / 2);
+        profile.compiled_calls.update(|calls| calls / 2);
         for (handler, site) in self.sites(profile) {
             site.hook(handler);
             site.records_left.set(RECORDS);

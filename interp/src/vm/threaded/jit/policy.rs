@@ -191,10 +191,14 @@ fn is_worthwhile(plan: &Plan, profile: &Profile, heat: u64, expected: f64) -> bo
     // Rough costs in steps, which were fitted to the benchmarks.
     const ENTERING: f64 = 6.0;
     const EXITING: f64 = 8.0;
+    const CALLING_HANDLERS: f64 = 1.5;
     const FALLING_BACK: f64 = 3.0;
     // A smaller saving for each step is within the error of those costs, and may be a loss.
     const MIN_SAVING: f64 = 0.13;
-    let (mut saved, mut steps) = (-ENTERING * f64::from(profile.outside_calls.get()), 0.0);
+    // A compiled caller must leave its machine code for as long as this code has none.
+    let mut saved = EXITING * f64::from(profile.compiled_calls.get());
+    saved -= ENTERING * f64::from(profile.outside_calls.get());
+    let mut steps = 0.0;
     for (instruction, site) in plan.instructions.iter().zip(&profile.sites) {
         let runs = f64::from(site.weight.get());
         let fallbacks = runs * f64::from(site.fallbacks.get()) / f64::from(site.runs.get().max(1));
@@ -202,7 +206,7 @@ fn is_worthwhile(plan: &Plan, profile: &Profile, heat: u64, expected: f64) -> bo
         steps += runs;
         saved += match instruction.op {
             Op::Exit | Op::Covered => 0.0,
-            Op::Interpret { .. } => -1.2 * runs,
+            Op::Interpret { .. } => -CALLING_HANDLERS * runs,
             Op::Call(_) => 3.0 * runs,
             Op::Get { .. } | Op::Set { .. } | Op::Update { .. } | Op::Intrinsic { .. } => {
                 runs - FALLING_BACK * fallbacks

@@ -27,8 +27,13 @@ pub(super) fn record(code: &CodeBlock, profile: &Profile, handler: &Handler, slo
     if profile.is_weighing.get() {
         profile.is_weighing.set(site.records_left.get() > 0);
         site.weight.update(|weight| weight.saturating_add(1));
-        let is_outside_call = pc == 0 && !is_called_by_warm_code(world);
-        profile.outside_calls.update(|calls| calls.saturating_add(is_outside_call.into()));
+        let count = |calls: &Cell<u32>| calls.update(|calls| calls.saturating_add(1));
+        match stage_of_caller(world) {
+            _ if pc > 0 => {}
+            None | Some(Stage::Refused) => count(&profile.outside_calls),
+            Some(Stage::Compiling | Stage::Compiled) => count(&profile.compiled_calls),
+            Some(Stage::Recording) => {}
+        }
     }
     let mut is_news =
         site.types.replace(types) != types || world.jit.has_displaced_objects.get() != had_displaced_objects;
@@ -116,11 +121,10 @@ fn has_receiver(call: &Handler, slots: &[Value], world: &World) -> Option<()> {
     (!is_in_slot || object(&slots[call.left], world).is_some()).then_some(())
 }
 
-/// Returns whether the innermost frame was called directly by code that may become machine code.
-fn is_called_by_warm_code(world: &World) -> bool {
-    let frames = world.calls.frames.get(world.calls.first_frame..).unwrap_or_default();
-    let is_warm = |code: &CodeBlock| code.profile.get().is_some_and(|profile| profile.stage.get() != Stage::Refused);
-    matches!(frames, [.., caller, own] if own.ending == Ending::Plain && is_warm(&caller.code))
+/// Returns the stage of the code that has called the innermost frame, if it is warm and has called it directly.
+fn stage_of_caller(world: &World) -> Option<Stage> {
+    let [.., caller, own] = world.calls.frames.get(world.calls.first_frame..)? else { return None };
+    caller.code.profile.get().filter(|_| own.ending == Ending::Plain).map(|profile| profile.stage.get())
 }
 
 /// Returns the object that an id or a plain, short name refers to.
