@@ -114,6 +114,15 @@ function makeTexts(%unique)
    $path = strrepeat("m1/", $bytes / 3) @ %unique;
 }
 
+// A long number is parsed only once, so making its text pays for that. Probes that are counted in instructions share one
+// such number, because parsing takes longer than most of them do.
+function useParsedDigits()
+{
+   if ($parsedDigits $= "")
+      mAbs($parsedDigits = $digits);
+   $digits = $parsedDigits;
+}
+
 function dropTexts()
 {
    $word = $words = $digits = $pattern = $path = "";

@@ -37,6 +37,7 @@ impl Counter for Log {
         let (mut steps, mut in_call) = Default::default();
         let in_all = allocation_counter::measure(|| {
             world.arrange(probe);
+            world.vm.call("useParsedDigits", ()).unwrap();
             in_call = allocation_counter::measure(|| steps = call(&mut world.vm));
             world.tidy();
         });

@@ -107,10 +107,6 @@ impl World {
         let this = self.target.as_ref().map_or(0, |(object, _)| object.id());
         let definition = format!("function probe() {{ %this = {this}; {} }} makeTexts({});", probe.code, self.count);
         self.vm.eval(definition).unwrap_or_else(|error| panic!("{}: {error}", probe.code));
-        // A long number is parsed only once, so making its text pays for that. It takes longer than most probes do.
-        if probe.code.contains("$digits") {
-            self.vm.eval("mAbs($digits);").unwrap();
-        }
         let mut limits = Limits::default();
         (limits.steps, limits.string_bytes) = (Some(8 * self.size.items as u64), 16 * self.size.bytes);
         self.vm.set_limits(limits);
