@@ -3,8 +3,9 @@
 use crate::Outcome;
 use crate::process::{run_checked, tscript};
 
-/// The shortest run is long enough for memory to level off, since unused names are freed only from time to time.
-const ROUNDS: [u32; 3] = [100_000, 300_000, 1_000_000];
+/// The shortest run is long enough for memory to level off. Unused names are freed only from time to time, and some
+/// functions become machine code late.
+const ROUNDS: [u32; 3] = [300_000, 1_000_000, 3_000_000];
 /// How much more memory than the shortest run a longer one may take.
 const MAX_EXTRA_MEGABYTES: f64 = 2.0;
 
