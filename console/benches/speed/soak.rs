@@ -4,7 +4,7 @@ use crate::Outcome;
 use crate::process::{run_checked, tscript};
 
 /// The shortest run is long enough for memory to level off. Unused names are freed only from time to time, and some
-/// functions become machine code late.
+/// functions may become machine code late.
 const ROUNDS: [u32; 3] = [300_000, 1_000_000, 3_000_000];
 /// How much more memory than the shortest run a longer one may take.
 const MAX_EXTRA_MEGABYTES: f64 = 2.0;

@@ -85,7 +85,7 @@ pub(crate) struct Profile {
     pub(crate) is_weighing: Cell<bool>,
     /// How many of the weighed calls came from something that cannot become machine code.
     pub(crate) outside_calls: Cell<u32>,
-    /// How many came from code that has machine code already.
+    /// How many came from code that has machine code, or is being compiled.
     pub(crate) compiled_calls: Cell<u32>,
 }
 

@@ -27,12 +27,8 @@ pub(super) fn record(code: &CodeBlock, profile: &Profile, handler: &Handler, slo
     if profile.is_weighing.get() {
         profile.is_weighing.set(site.records_left.get() > 0);
         site.weight.update(|weight| weight.saturating_add(1));
-        let count = |calls: &Cell<u32>| calls.update(|calls| calls.saturating_add(1));
-        match stage_of_caller(world) {
-            _ if pc > 0 => {}
-            None | Some(Stage::Refused) => count(&profile.outside_calls),
-            Some(Stage::Compiling | Stage::Compiled) => count(&profile.compiled_calls),
-            Some(Stage::Recording) => {}
+        if pc == 0 {
+            count_call(profile, world);
         }
     }
     let mut is_news =
@@ -119,6 +115,16 @@ fn observe(handler: &Handler, types: &mut Types, slots: &[Value], world: &World)
 fn has_receiver(call: &Handler, slots: &[Value], world: &World) -> Option<()> {
     let is_in_slot = matches!(&*call.op, Op::Call { site } if matches!(site.callee, Callee::Method(None)));
     (!is_in_slot || object(&slots[call.left], world).is_some()).then_some(())
+}
+
+/// Counts the call of the innermost frame, according to whether its caller can run as machine code.
+fn count_call(profile: &Profile, world: &World) {
+    let calls = match stage_of_caller(world) {
+        None | Some(Stage::Refused) => &profile.outside_calls,
+        Some(Stage::Compiling | Stage::Compiled) => &profile.compiled_calls,
+        Some(Stage::Recording) => return,
+    };
+    calls.update(|calls| calls.saturating_add(1));
 }
 
 /// Returns the stage of the code that has called the innermost frame, if it is warm and has called it directly.
