@@ -28,7 +28,7 @@ pub(crate) struct Jit {
     pub(crate) frame: FrameState,
     /// Whether an object has been found outside the first bucket of its id.
     pub(crate) has_displaced_objects: Cell<bool>,
-    /// A function that machine code has been calling, which the next sample considers for compiling.
+    /// A function that machine code has been calling or leaving, which the next sample considers for compiling.
     pub(crate) nominee: Cell<Weak<CodeBlock>>,
 }
 
@@ -87,6 +87,8 @@ pub(crate) struct Profile {
     pub(crate) outside_calls: Cell<u32>,
     /// How many came from code that has machine code, or is being compiled.
     pub(crate) compiled_calls: Cell<u32>,
+    /// The steps that machine code has lately run, less those that it takes for entering from threaded code to pay.
+    pub(crate) entry_credit: Cell<isize>,
 }
 
 /// How far a block of code is on its way to machine code.
@@ -112,6 +114,7 @@ impl Profile {
             is_weighing: Cell::new(false),
             outside_calls: Cell::new(0),
             compiled_calls: Cell::new(0),
+            entry_credit: Cell::new(0),
         }
     }
 

@@ -50,6 +50,10 @@ fn hot_code_is_compiled_in_the_background_and_changes_neither_results_nor_steps(
         assert!(Instant::now() < deadline, "nothing was compiled");
     }
     (0..20).for_each(|_| _ = run_both("main()"));
+    // Calls by name are too short to be worth entering machine code for, and text then makes its guards fail.
+    for n in ["$i", r#"$i @ "x""#] {
+        run_both(&format!(r#"for ($i = 0; $i < 30000; $i++) call("step", $o, {n}); return main();"#));
+    }
 }
 
 #[test]

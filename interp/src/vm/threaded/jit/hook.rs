@@ -83,6 +83,7 @@ impl CodeBlock {
 
     /// Makes threaded code enter the machine code wherever it can.
     pub(super) fn hook_entries(&self, profile: &Profile) {
+        profile.entry_credit.set(policy::FIRST_ENTRY_CREDIT);
         let mut before = None::<(&Handler, &Site)>;
         for (handler, site) in self.sites(profile) {
             if profile.is_entry(handler.pc) {
@@ -132,7 +133,7 @@ fn hook(sequence: &[Handler], slots: &mut [Value], machine: &mut Machine) -> Nex
         run = unfused(this, run);
     } else if !is_entry
         || profile.stage.get() == Stage::Refused
-        || profile.stage.get() == Stage::Recording && !machine.world.mode.is_eager()
+        || !policy::is_worth_entering(profile) && !machine.world.mode.is_eager()
     {
         this.run.set(run);
     } else if let Some(next) = enter(&code, profile, this.pc, slots, machine) {
@@ -156,5 +157,11 @@ fn enter(code: &Rc<CodeBlock>, profile: &Profile, pc: u32, slots: &mut [Value], 
     if function.runtime().calls_parent && world.calls.frames.last()?.parent_start == ParentStart::Top {
         return None;
     }
-    Some(function.enter(pc, slots, machine)?.err().unwrap_or(Next::RETURN))
+    let fuel = world.budget.fuel - pc as isize;
+    let exit = function.enter(pc, slots, machine)?.err();
+    match exit {
+        None => policy::note_return(profile, fuel - machine.world.budget.fuel),
+        Some(_) => policy::note_exit(code, profile, machine.world),
+    }
+    Some(exit.unwrap_or(Next::RETURN))
 }

@@ -29,6 +29,10 @@ const COMPILE_STEPS: u64 = 16_000;
 const MISS_STEPS: u64 = 40;
 /// What it costs when an instruction makes all machine code exit, as a change of packages does.
 const DISTURBANCE_STEPS: u64 = 80;
+/// The steps that machine code must run before it returns, to win back the time of entering it from threaded code.
+const STEPS_PER_ENTRY: isize = 14;
+/// By how many steps in all the entries may fall short of that between two check-ups.
+pub(super) const FIRST_ENTRY_CREDIT: isize = 500;
 /// The most times that one block of code is compiled.
 const MAX_GENERATIONS: u32 = 5;
 /// The most instructions that are compiled for one block, which bounds the time and the memory of compiling.
@@ -97,6 +101,33 @@ pub(super) fn credit_calls(code: &Rc<CodeBlock>, calls: u64, world: &World) {
     world.jit.nominee.set(Rc::downgrade(code));
 }
 
+/// Notes that threaded code has entered machine code, and that it has returned after these steps.
+#[inline(always)]
+pub(super) fn note_return(profile: &Profile, steps: isize) {
+    profile.entry_credit.update(|credit| credit.saturating_add(steps - STEPS_PER_ENTRY));
+}
+
+/// Notes that machine code has exited. Code whose guards keep failing is nominated, because no sample need ever find
+/// it, as when a built-in calls it back.
+#[inline(always)]
+pub(super) fn note_exit(code: &Rc<CodeBlock>, profile: &Profile, world: &World) {
+    if has_missed_too_often(profile) {
+        world.jit.nominee.set(Rc::downgrade(code));
+    }
+}
+
+/// Returns whether failed guards have cost as much as compiling again would.
+fn has_missed_too_often(profile: &Profile) -> bool {
+    u64::from(profile.misses.get()) * MISS_STEPS >= profile.next_review.get()
+}
+
+/// Returns whether threaded code should try to enter machine code. After runs that were too short to pay for that, only
+/// other machine code calls it until the next check-up.
+#[inline(always)]
+pub(super) fn is_worth_entering(profile: &Profile) -> bool {
+    profile.stage.get() != Stage::Recording && profile.entry_credit.get() >= 0
+}
+
 /// Takes the next step toward machine code, if the code has become hot enough for it.
 fn review(code: &Rc<CodeBlock>, world: &mut World) {
     code.profile.get().inspect(|profile| discard_if_outdated(code, profile, world));
@@ -116,7 +147,7 @@ fn review(code: &Rc<CodeBlock>, world: &mut World) {
                 _ => code.start_recording(profile),
             }
         }
-        Stage::Compiled if u64::from(profile.misses.get()) * MISS_STEPS >= profile.next_review.get() => {
+        Stage::Compiled if has_missed_too_often(profile) => {
             if let Some((plan, pins)) = plan_again(code, profile, world) {
                 start(code, profile, plan, pins, world);
             }
