@@ -5,16 +5,13 @@ use std::process::{Command, Stdio};
 
 use crate::process::{binary, measure, median, run, tscript};
 use crate::ratios::{self, Row};
-use crate::workloads::{self, GAMES, MODS, STANDARD};
+use crate::workloads::{self, CHANGING, GAMES, MODS, STANDARD};
 use crate::{Outcome, choice};
 
 /// Fewer rounds cannot tell a loss of 5% from noise.
 const ROUNDS: usize = 21;
 /// The rounds for a command that takes only milliseconds.
 const SHORT_ROUNDS: usize = 101;
-
-/// The folder of the scripts whose code is compiled for one use and then put to another, from `conformance/bench`.
-const CHANGING: &[&str] = &["../../console/benches/speed/changing"];
 
 /// Prints the CPU time of each workload, of start-up and of game boots as a multiple of their time with `--no-jit`.
 pub(crate) fn against_no_jit() -> Outcome {
@@ -27,7 +24,7 @@ pub(crate) fn against_no_jit() -> Outcome {
         }
         Ok(())
     };
-    for script in [workloads::scripts(&[STANDARD, GAMES, MODS].concat())?, workloads::scripts(CHANGING)?].concat() {
+    for script in workloads::scripts(&[STANDARD, GAMES, MODS, CHANGING].concat())? {
         add(workloads::name(&script), ROUNDS, &|| with_arguments(tscript(), [&script]))?;
     }
     add("start-up".into(), SHORT_ROUNDS, &|| with_arguments(tscript(), ["-e", "echo(1);"]))?;

@@ -19,6 +19,8 @@ const STARTUP_RUNS: usize = 301;
 pub(crate) const STANDARD: &[&str] = &[".", "programs"];
 pub(crate) const GAMES: &[&str] = &["games"];
 pub(crate) const MODS: &[&str] = &["mods"];
+/// Code that is compiled for one use and then put to another. It has no Lua version.
+pub(crate) const CHANGING: &[&str] = &["changing"];
 
 /// The heading and the flag of each column for LuaJIT.
 const LUAJITS: [(&str, &str); 2] = [("`luajit -joff`", "-joff"), ("`luajit`", "-jon")];
